@@ -1,0 +1,1 @@
+"""The rules as a function: plain Python, with no Django, clock or randomness."""

@@ -1,0 +1,88 @@
+"""The gate that every move passes through."""
+
+from dataclasses import replace
+from functools import cache
+
+from games.rules.dice import Dice
+from games.rules.frame import MOVES, steps
+from games.rules.frame.automatic import automatic_moves
+from games.rules.frame.options import frame_options
+from games.rules.marks import _
+from games.rules.moves import Event, Move, Option
+from games.rules.refusal import Refusal
+from games.rules.registry import RULESETS
+from games.rules.ruleset import RuleSet
+from games.rules.state import GM, Play, Stage
+from games.rules.turn import Turn
+
+Outcome = tuple[Play, list[Event]]
+
+
+def rules_of(play: Play) -> RuleSet:
+    return RULESETS[play.stage.ruleset]
+
+
+def new_play(stage: Stage) -> Play:
+    return Play(stage, own=RULESETS[stage.ruleset].own_type())
+
+
+@cache
+def move_types(ruleset: str) -> dict[str, type[Move]]:
+    return {move.kind: move for move in (*MOVES, *RULESETS[ruleset].moves)}
+
+
+def options(play: Play) -> list[Option]:
+    """Every move open to every seat. Buttons, validation and the inbox all come from here."""
+    return [
+        replace(option, awaited=False)
+        if option.awaited and option.seat != GM and play.heroes[option.seat].away
+        else option
+        for option in (*rules_of(play).options(play), *frame_options(play, rules_of(play)))
+    ]
+
+
+def find_option(play: Play, seat: int, kind: str, ref: int) -> Option | None:
+    return next((o for o in options(play) if (o.seat, o.kind, o.ref) == (seat, kind, ref)), None)
+
+
+def apply(play: Play, move: Move, dice: Dice) -> Outcome:
+    """Make one move, or raise a Refusal."""
+    option = find_option(play, move.seat, move.kind, move.ref)
+    if move.at and (option is None or option.at != move.at):
+        raise Refusal("stale", _("The scene has moved on since this form was shown."))
+    if option is None:
+        raise Refusal("not_open", _("That move is not open to you now."))
+    turn = Turn(play, rules_of(play), dice, move.by)
+    move.run(turn)
+    steps.reconcile(turn)
+    return turn.play, turn.events
+
+
+def settle(play: Play, dice: Dice) -> Outcome:
+    """Catch up with changed sheets, then make every move that needs nobody's word."""
+    turn = Turn(play, rules_of(play), dice)
+    steps.reconcile(turn)
+    play, events = turn.play, turn.events
+    while move := next(automatic_moves(play, turn.rules), None):
+        play, more = apply(play, move, dice)
+        events += more
+    return play, events
+
+
+def depart(play: Play, hero: int, dice: Dice) -> Outcome:
+    """End the scene for one hero (S5). They stay in the result, so that healing can be saved."""
+    turn = Turn(play, rules_of(play), dice)
+    steps.leave_scene(turn, hero)
+    return turn.play, turn.events
+
+
+def close(play: Play, dice: Dice, *, waive: bool = False) -> Outcome:
+    """End the scene for everyone (S5)."""
+    turn = Turn(play, rules_of(play), dice)
+    if play.conflict or turn.rules.pending(play):
+        raise Refusal("pending", _("Finish or call off the conflict and the rolls owed first."))
+    if play.debts and not waive:
+        raise Refusal("narration_owed", _("Narration is still owed. Wait for it, or waive it."))
+    for hero in play.heroes:
+        steps.leave_scene(turn, hero)
+    return replace(new_play(turn.play.stage), serial=play.serial), turn.events

@@ -1,0 +1,146 @@
+"""How a lone check comes to be agreed (E2, E5)."""
+
+from dataclasses import dataclass, replace
+
+from games.rules.enigma.state import Check, Pledge, add_check, drop_check, own, set_check
+from games.rules.marks import _
+from games.rules.moves import Move
+from games.rules.refusal import Refusal
+from games.rules.state import GM
+from games.rules.turn import Turn, require_able, require_between
+
+MOST_GEAR = 3
+
+
+def vet_numbers(difficulty: int, gear: int) -> None:
+    require_between(difficulty, 1, 3, _("The difficulty is %(low)s to %(high)s."))
+    require_between(gear, 0, MOST_GEAR, _("Gear adds %(low)s to %(high)s dice."))
+
+
+def vet_skill(skill: str) -> None:
+    if not skill.strip():
+        raise Refusal("no_skill", _("Name the skill."))
+
+
+@dataclass(frozen=True)
+class _Offer(Move):
+    skill: str = ""
+    difficulty: int = 1
+    gear: int = 0
+    helpers: tuple[int, ...] = ()
+
+    def shape(self, turn: Turn, check: Check) -> Check:
+        """The check on these terms. A helper who has consented is not asked again."""
+        vet_skill(self.skill)
+        vet_numbers(self.difficulty, self.gear)
+        wanted = tuple(hero for hero in dict.fromkeys(self.helpers) if hero != check.hero)
+        require_able(turn, (check.hero, *wanted))
+        pledges = own(turn.play).pledges
+        helpers = tuple(h for h in wanted if h in check.helpers or Pledge(h, check.hero) in pledges)
+        return replace(
+            check,
+            skill=self.skill,
+            difficulty=self.difficulty,
+            gear=self.gear,
+            helpers=helpers,
+            asked=tuple(hero for hero in wanted if hero not in helpers),
+        )
+
+    def new_check(self, turn: Turn, hero: int, purpose: str) -> Check:
+        untrained = turn.play.stage.settings["untrained"]
+        return self.shape(turn, Check(turn.next_id(), hero, "", 0, untrained, purpose))
+
+
+@dataclass(frozen=True)
+class Propose(_Offer):
+    kind, label, rule = "propose", _("Propose a check"), "E2"
+
+    text: str = ""
+    at_once: bool = False
+    effort: int = 0
+
+    def run(self, turn: Turn) -> None:
+        if not 0 <= self.effort <= turn.hero(self.seat).effort:
+            raise Refusal("no_effort", _("There is not enough effort left for that."))
+        check = self.new_check(turn, self.seat, self.text)
+        order = self.effort if self.at_once else None
+        add_check(turn, replace(check, proposed=True, agreed=False, order=order))
+        turn.announce(
+            "proposed", self.seat, skill=self.skill, difficulty=self.difficulty, text=self.text
+        )
+
+
+@dataclass(frozen=True)
+class Call(_Offer):
+    kind, label, rule = "call", _("Call for a check"), "E2"
+
+    heroes: tuple[int, ...] = ()
+    text: str = ""
+
+    def run(self, turn: Turn) -> None:
+        heroes = tuple(dict.fromkeys(self.heroes))
+        if not heroes:
+            raise Refusal("nobody", _("Choose at least one character."))
+        for hero in heroes:
+            add_check(turn, self.new_check(turn, hero, self.text))
+        turn.emit(
+            "called", heroes=heroes, skill=self.skill, difficulty=self.difficulty, text=self.text
+        )
+
+
+@dataclass(frozen=True)
+class Agree(_Offer):
+    kind, label, rule, urgency = "agree", _("Agree the check"), "E2", 1
+
+    def run(self, turn: Turn) -> None:
+        old = own(turn.play).check(self.ref)
+        new = self.shape(turn, old)
+        same = _substance(new) == _substance(old)
+        changes = replace(
+            new, agreed=True, edition=old.edition + (not same), order=old.order if same else None
+        )
+        set_check(turn, old.id, **vars(changes))
+        turn.emit("agreed", old.hero, skill=self.skill, difficulty=self.difficulty)
+
+
+def _substance(check: Check) -> tuple[object, ...]:
+    return check.skill, check.difficulty, check.gear, {*check.helpers, *check.asked}
+
+
+@dataclass(frozen=True)
+class Help(Move):
+    kind, label, rule, urgency = "help", _("Answer a request for help"), "E5", 2
+
+    answer: str = "no"  # "once", "scene" or "no".
+
+    def run(self, turn: Turn) -> None:
+        check = own(turn.play).check(self.ref)
+        asked = tuple(hero for hero in check.asked if hero != self.seat)
+        if self.answer in ("once", "scene"):
+            set_check(turn, check.id, asked=asked, helpers=(*check.helpers, self.seat))
+        else:
+            set_check(turn, check.id, asked=asked, order=None)
+        if self.answer == "scene":
+            turn.set_own(pledges=(*own(turn.play).pledges, Pledge(self.seat, check.hero)))
+        kind = {"once": "helps", "scene": "pledges"}.get(self.answer, "will_not_help")
+        turn.announce(kind, self.seat, heroes=[check.hero])
+
+
+@dataclass(frozen=True)
+class EndHelp(Move):
+    kind, label, rule = "end_help", _("Ask me before counting on my help"), "E5"
+
+    def run(self, turn: Turn) -> None:
+        turn.set_own(pledges=tuple(p for p in own(turn.play).pledges if p.helper != self.seat))
+        turn.announce("unpledges", self.seat)
+
+
+@dataclass(frozen=True)
+class Cancel(Move):
+    kind, label, rule, urgency = "cancel_check", _("Cancel the check"), "E2", 3
+
+    def run(self, turn: Turn) -> None:
+        check = own(turn.play).check(self.ref)
+        drop_check(turn, check.id)
+        kind = "check_cancelled" if self.seat == GM else "check_withdrawn"
+        turn.announce(kind, check.hero, skill=check.skill)

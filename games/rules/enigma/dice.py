@@ -1,0 +1,81 @@
+"""Thresholds, pools and odds (E3-E8)."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from games.rules import odds
+from games.rules.dice import Pool, Term
+from games.rules.enigma.state import Check
+from games.rules.state import Hero, Play
+
+SIDES = 6
+OUTCOMES = ("trouble", "success", "brilliant")
+
+
+def level(hero: Hero, skill_name: str) -> int:
+    skill = hero.skill(skill_name)
+    return skill.rating if skill else 0
+
+
+def threshold(skill_level: int, untrained: bool) -> int:
+    return SIDES if untrained and not skill_level else SIDES + 1 - skill_level
+
+
+def base_dice(skill_level: int, untrained: bool) -> int:
+    return 1 if untrained and not skill_level else 2
+
+
+def outcome(successes: int, difficulty: int) -> str:
+    return OUTCOMES[(successes >= difficulty) + (successes > difficulty)]
+
+
+def spread(dice: int, needed_face: int) -> odds.Spread:
+    return odds.successes(dice, SIDES, SIDES + 1 - needed_face)
+
+
+def chances(successes: odds.Spread, difficulty: int) -> dict[str, Fraction]:
+    found = dict.fromkeys(OUTCOMES, Fraction(0))
+    for count, chance in successes.items():
+        found[outcome(count, difficulty)] += chance
+    return found
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A check as it would be rolled with this much effort."""
+
+    effort: int
+    pool: Pool
+    threshold: int
+    difficulty: int
+
+    @classmethod
+    def of(cls, play: Play, check: Check, effort: int = 0) -> "Attempt":
+        skill_level = level(play.heroes[check.hero], check.skill)
+        pool = Pool.of(
+            Term("dice", base_dice(skill_level, check.untrained)),
+            Term("gear", check.gear),
+            Term("helper", len(check.helpers)),
+            *(Term("talent", boost.dice, boost.name) for boost in play.boosts_of(check.hero)),
+            Term("effort", effort),
+        )
+        return cls(effort, pool, threshold(skill_level, check.untrained), check.difficulty)
+
+    @property
+    def hopeless(self) -> bool:
+        """No face can be a success, so effort is refused (E8)."""
+        return self.threshold > SIDES
+
+    @property
+    def impossible(self) -> bool:
+        return self.hopeless or self.pool.size < self.difficulty
+
+    @property
+    def chances(self) -> dict[str, Fraction]:
+        return chances(spread(self.pool.size, self.threshold), self.difficulty or 1)
+
+
+def attempts(play: Play, check: Check) -> list[Attempt]:
+    """One for each amount of effort that may be spent."""
+    most = 0 if Attempt.of(play, check).hopeless else play.heroes[check.hero].effort
+    return [Attempt.of(play, check, effort) for effort in range(most + 1)]

@@ -1,0 +1,147 @@
+"""Rolling a check, alone or as a conflict's step (E6-E9)."""
+
+from dataclasses import dataclass, replace
+
+from games.rules.dice import HIT, MISS
+from games.rules.enigma import dice
+from games.rules.enigma.state import Check, Rolled, add_check, drop_check, own, set_check
+from games.rules.frame.rewind import strike_out
+from games.rules.frame.steps import finish_step
+from games.rules.marks import _
+from games.rules.moves import Move
+from games.rules.refusal import Refusal
+from games.rules.state import GM, Cost, Part, Play
+from games.rules.turn import Turn
+
+
+def lead_of(play: Play, side: int) -> Part | None:
+    """The one named by the GM, or else the first to declare of those who are here."""
+    named = play.fight.terms.leads[side] if play.fight.terms else 0
+    declared = [part for part in play.active(side) if part.declared]
+    return min(
+        declared,
+        key=lambda p: (p.hero != named, play.heroes[p.hero].away, p.declared),
+        default=None,
+    )
+
+
+def step_check(play: Play, lead: Part, check_id: int = 0) -> Check:
+    conflict, side = play.fight, lead.side
+    helpers = tuple(
+        p.hero for p in play.active(side) if p.declared and p.helps and p.hero != lead.hero
+    )
+    return Check(
+        check_id,
+        lead.hero,
+        lead.skill,
+        0 if conflict.duel else play.terms.needs[0],
+        conflict.settings["untrained"],
+        gear=play.terms.gear[side],
+        helpers=helpers,
+        side=side,
+    )
+
+
+def begin_step(turn: Turn) -> None:
+    for side in turn.play.fight.sides:
+        if lead := lead_of(turn.play, side):
+            check_id = turn.next_id()
+            add_check(turn, step_check(turn.play, lead, check_id))
+    _resolve_step(turn)
+
+
+def abandon_step(turn: Turn) -> None:
+    turn.set_own(checks=tuple(check for check in own(turn.play).checks if check.side is None))
+
+
+def withdraw(turn: Turn, hero: int) -> None:
+    for check in own(turn.play).step_checks:
+        if check.hero == hero and check.open:
+            set_check(turn, check.id, stopped=True)
+            turn.announce("stopped", hero, turn.play.fight.step)
+            _resolve_step(turn)
+            return
+
+
+def _resolve_step(turn: Turn) -> None:
+    checks, conflict = own(turn.play).step_checks, turn.play.fight
+    if any(check.open for check in checks):
+        return
+    # A side that did not roll scores below one that rolled nothing.
+    scores = [-1, -1]
+    for check in checks:
+        scores[check.side or 0] = -1 if check.successes is None else check.successes
+    won = scores[0] > scores[1] if conflict.duel else scores[0] >= turn.play.terms.needs[0]
+    winner = 0 if won else 1
+    abandon_step(turn)
+    finish_step(turn, winner, tuple(part.hero for part in turn.play.active(winner)) or (GM,))
+
+
+@dataclass(frozen=True)
+class Stop(Move):
+    kind, label, rule, urgency, prominent = "stop", _("Stop"), "E9", 0, True
+
+    def run(self, turn: Turn) -> None:
+        withdraw(turn, self.seat)
+
+
+@dataclass(frozen=True)
+class Roll(Move):
+    kind, label, rule, urgency = "roll", _("Roll"), "E6", 0
+
+    effort: int = 0
+
+    def run(self, turn: Turn) -> None:
+        check, hero = own(turn.play).check(self.ref), turn.hero(self.seat)
+        if not 0 <= self.effort <= hero.effort:
+            raise Refusal("no_effort", _("There is not enough effort left for that."))
+        attempt = dice.Attempt.of(turn.play, check, self.effort)
+        if attempt.hopeless and self.effort:
+            raise Refusal(
+                "hopeless", _("At level 0 no die can succeed, so effort would be wasted.")
+            )
+        faces = list(turn.dice(attempt.pool.size, dice.SIDES))
+        marks = [HIT if face >= attempt.threshold else MISS for face in faces]
+        successes = marks.count(HIT)
+        verdict = dice.outcome(successes, check.difficulty) if check.difficulty else ""
+        mark = check.id if check.side is None else turn.play.fight.step
+        cost = Cost(hero.id, effort=self.effort, boosts=turn.take_boosts(hero.id))
+        turn.set_hero(hero.id, effort=hero.effort - self.effort)
+        turn.announce_roll(
+            hero.id,
+            mark,
+            attempt.pool,
+            label=check.skill,
+            occasion="check",
+            sides=dice.SIDES,
+            faces=faces,
+            marks=marks,
+            successes=successes,
+            verdict=verdict,
+            hitting=[attempt.threshold, dice.SIDES],
+        )
+        if check.side is None:
+            drop_check(turn, check.id)
+            others = (past for past in own(turn.play).rolled if past.check.hero != hero.id)
+            turn.set_own(rolled=(*others, Rolled(check, cost)))
+            turn.owe(verdict, (GM if verdict == "trouble" else hero.id,), mark, hero.id)
+        else:
+            turn.note_cost(mark, cost)
+            set_check(turn, check.id, successes=successes)
+            _resolve_step(turn)
+
+
+@dataclass(frozen=True)
+class RewindCheck(Move):
+    kind, label, rule = "rewind_check", _("Rewind a check"), "rewind"
+
+    reason: str = ""
+
+    def run(self, turn: Turn) -> None:
+        rolled = own(turn.play).rolled
+        past = next(past for past in rolled if past.check.id == self.ref)
+        strike_out(turn, "check_rewound", self.ref, self.reason, past.check.hero)
+        turn.set_own(rolled=tuple(other for other in rolled if other != past))
+        turn.refund(past.cost)
+        here = tuple(hero for hero in past.check.helpers if hero in turn.play.heroes)
+        add_check(turn, replace(past.check, id=turn.next_id(), order=None, helpers=here, asked=()))

@@ -1,0 +1,168 @@
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from games.rules.enigma import agreeing, details, dice, rolling
+from games.rules.enigma.words import KNOBS, LINES, REASONS, SETTINGS, SHEET, WORDS
+from games.rules.enigma.state import Check, EnigmaState, own
+from games.rules.frame.open_phase import GiveOrders
+from games.rules.marks import _
+from games.rules.moves import BY_ABSENCE, BY_ORDER, Move, Option
+from games.rules.refusal import Refusal
+from games.rules.ruleset import Chart, Details, RuleSet
+from games.rules.state import GM, Hero, Orders, Play, Terms
+from games.rules.turn import Turn
+
+
+class Enigma(RuleSet):
+    key = "enigma"
+    name = _("Enigma")
+    summary = _("Mystery. Clues are never lost to dice; checks are a few d6 and scarce effort.")
+    arc_name = _("Investigation")
+    own_type = EnigmaState
+    moves = (
+        agreeing.Propose,
+        agreeing.Call,
+        agreeing.Agree,
+        agreeing.Help,
+        agreeing.EndHelp,
+        agreeing.Cancel,
+        rolling.Roll,
+        rolling.Stop,
+        rolling.RewindCheck,
+    )
+    settings = SETTINGS
+    sheet = SHEET
+    knobs = KNOBS
+    lines = LINES
+    words = WORDS
+    reasons = REASONS
+
+    def suggest_terms(self, play: Play) -> Terms:
+        last = play.fight.last_terms
+        return Terms(last.action if last else play.fight.action, (1,) * len(play.fight.sides))
+
+    def vet_terms(self, play: Play, terms: Terms) -> Terms:
+        needs = (1, 1) if play.fight.duel else terms.needs
+        for side in play.fight.sides:
+            agreeing.vet_numbers(needs[side], terms.gear[side])
+            if terms.leads[side] not in (0, *(part.hero for part in play.active(side))):
+                raise Refusal("not_in", _("That character is not in the conflict."))
+        return replace(terms, needs=needs, stake=0)
+
+    def vet_declaration(self, hero: Hero, skill: str, orders: Orders) -> None:
+        agreeing.vet_skill(skill)
+        if not 0 <= orders.effort <= hero.effort:
+            raise Refusal("no_effort", _("There is not enough effort left for that."))
+
+    def begin_step(self, turn: Turn) -> None:
+        rolling.begin_step(turn)
+
+    def withdraw(self, turn: Turn, hero: int) -> None:
+        rolling.withdraw(turn, hero)
+
+    def abandon_step(self, turn: Turn) -> None:
+        rolling.abandon_step(turn)
+
+    def forget(self, turn: Turn, step: int) -> None:
+        """A finished step leaves nothing owing but narration, which the frame keeps."""
+
+    def depart(self, turn: Turn, hero: int) -> None:
+        state = own(turn.play)
+        turn.set_own(
+            checks=tuple(
+                replace(
+                    check,
+                    helpers=tuple(other for other in check.helpers if other != hero),
+                    asked=tuple(other for other in check.asked if other != hero),
+                    order=None if hero in check.helpers + check.asked else check.order,
+                )
+                for check in state.checks
+                if check.hero != hero or check.side is not None
+            ),
+            pledges=tuple(p for p in state.pledges if hero not in (p.helper, p.hero)),
+            rolled=tuple(past for past in state.rolled if past.check.hero != hero),
+        )
+
+    def options(self, play: Play) -> Iterator[Option]:
+        state = own(play)
+        able = [hero.id for hero in play.heroes.values() if hero.able]
+        for check in state.checks:
+            if check.open:
+                yield from _check_options(play, check)
+        yield from (Option(hero, "propose") for hero in able)
+        if able:
+            yield Option(GM, "call")
+        yield from (Option(h, "end_help") for h in dict.fromkeys(p.helper for p in state.pledges))
+        yield from (Option(GM, "rewind_check", past.check.id) for past in state.rolled)
+
+    def automatic(self, play: Play) -> Iterator[Move]:
+        for check in own(play).checks:
+            for helper in check.asked:
+                if play.heroes[helper].away:
+                    yield agreeing.Help(helper, check.id, by=BY_ABSENCE, answer="no")
+            if check.open and play.heroes[check.hero].able:
+                yield from (
+                    _lone_order(play, check) if check.side is None else _step_order(play, check)
+                )
+
+    def pending(self, play: Play) -> bool:
+        return bool(own(play).checks)
+
+    def status(self, play: Play) -> Details:
+        return details.status(play)
+
+    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> Details:
+        return details.details(play, option, values)
+
+    def charts(self, knobs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
+        level, untrained = knobs["level"], settings["untrained"]
+        size = dice.base_dice(level, untrained) + knobs["extra"]
+        spread = dice.spread(size, dice.threshold(level, untrained))
+        chances = dice.chances(spread, knobs["difficulty"])
+        return [
+            Chart(_("Outcome"), tuple((self.words["verdict"][k], v) for k, v in chances.items())),
+            Chart(_("Successes"), tuple(sorted(spread.items()))),
+        ]
+
+
+def _check_options(play: Play, check: Check) -> Iterator[Option]:
+    at, hero = f"{check.id}.{check.edition}", play.heroes[check.hero]
+    if check.agreed and hero.able:
+        yield Option(hero.id, "roll", check.id, awaited=True, at=at)
+    if check.side is not None:
+        yield Option(hero.id, "stop", at=at)
+        return
+    yield Option(GM, "agree", check.id, awaited=not check.agreed, at=at)
+    # A lone check is never forfeited: when its roller is silent, the GM is asked.
+    yield Option(GM, "cancel_check", check.id, awaited=hero.away or not hero.able, at=at)
+    if check.proposed:
+        yield Option(hero.id, "cancel_check", check.id, at=at)
+    yield from (Option(helper, "help", check.id, awaited=True, at=at) for helper in check.asked)
+
+
+def _can_spend(play: Play, check: Check, effort: int) -> bool:
+    return effort < len(dice.attempts(play, check))
+
+
+def _lone_order(play: Play, check: Check) -> Iterator[Move]:
+    waiting = check.asked or any(use.hero == check.hero for use in play.talent_uses)
+    if (
+        check.agreed
+        and not waiting
+        and check.order is not None
+        and _can_spend(play, check, check.order)
+    ):
+        yield rolling.Roll(check.hero, check.id, by=BY_ORDER, effort=check.order)
+
+
+def _step_order(play: Play, check: Check) -> Iterator[Move]:
+    part = play.fight.part(check.hero)
+    assert part is not None
+    if part.ready and part.orders.at_lock:
+        if _can_spend(play, check, part.orders.effort):
+            yield rolling.Roll(part.hero, check.id, by=BY_ORDER, effort=part.orders.effort)
+        else:
+            yield GiveOrders(part.hero, by=BY_ORDER)
+    elif play.heroes[part.hero].away and play.present(part.side):
+        yield rolling.Stop(part.hero, by=BY_ABSENCE)

@@ -1,0 +1,75 @@
+from dataclasses import dataclass, replace
+from typing import Any
+
+from games.rules.state import Cost, Play
+from games.rules.turn import Turn
+
+
+@dataclass(frozen=True)
+class Check:
+    id: int
+    hero: int
+    skill: str
+    difficulty: int  # 0 when opposed.
+    untrained: bool  # The setting that it began with.
+    purpose: str = ""
+    gear: int = 0
+    helpers: tuple[int, ...] = ()
+    asked: tuple[int, ...] = ()  # Helpers who have not answered.
+    proposed: bool = False
+    agreed: bool = True
+    edition: int = 0
+    order: int | None = None  # The effort to roll with as soon as it is agreed.
+    side: int | None = None  # Set when the check is a conflict's step.
+    successes: int | None = None  # Set while an opposed check waits for the other.
+    stopped: bool = False
+
+    @property
+    def open(self) -> bool:
+        return self.successes is None and not self.stopped
+
+
+@dataclass(frozen=True)
+class Rolled:
+    check: Check
+    cost: Cost
+
+
+@dataclass(frozen=True)
+class Pledge:
+    """Consent to help one hero for the whole scene."""
+
+    helper: int
+    hero: int
+
+
+@dataclass(frozen=True)
+class EnigmaState:
+    checks: tuple[Check, ...] = ()
+    pledges: tuple[Pledge, ...] = ()
+    rolled: tuple[Rolled, ...] = ()  # Each hero's latest lone check, for a rewind.
+
+    def check(self, check_id: int) -> Check:
+        return next(check for check in self.checks if check.id == check_id)
+
+    @property
+    def step_checks(self) -> list[Check]:
+        return [check for check in self.checks if check.side is not None]
+
+
+def own(play: Play) -> EnigmaState:
+    state: EnigmaState = play.own
+    return state
+
+
+def set_check(turn: Turn, check_id: int, **changes: Any) -> None:
+    checks = own(turn.play).checks
+    turn.set_own(checks=tuple(replace(c, **changes) if c.id == check_id else c for c in checks))
+
+
+def add_check(turn: Turn, check: Check) -> None:
+    turn.set_own(checks=(*own(turn.play).checks, check))
+
+
+def drop_check(turn: Turn, check_id: int) -> None:
+    turn.set_own(checks=tuple(check for check in own(turn.play).checks if check.id != check_id))

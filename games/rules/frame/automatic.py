@@ -1,0 +1,36 @@
+"""Moves that make themselves. A missed deadline only marks a hero away; the rest follows here."""
+
+from collections.abc import Iterator
+
+from games.rules.frame import options
+from games.rules.frame.conflict import Consent
+from games.rules.frame.narration import PassNarration
+from games.rules.frame.open_phase import Lock
+from games.rules.moves import BY_ABSENCE, BY_ITSELF, Move
+from games.rules.ruleset import RuleSet
+from games.rules.state import GM, Play
+
+
+def automatic_moves(play: Play, rules: RuleSet) -> Iterator[Move]:
+    yield from rules.automatic(play)
+    if play.conflict and not play.conflict.locked:
+        for part in play.active():
+            if not part.consented and play.heroes[part.hero].away:
+                yield Consent(part.hero, by=BY_ABSENCE, agree=False)
+        if _locks_itself(play):
+            yield Lock(GM, by=BY_ITSELF, without_silent=True)
+    for debt in play.debts:
+        for seat in debt.seats:
+            if seat != GM and play.heroes[seat].away:
+                yield PassNarration(seat, by=BY_ABSENCE)
+
+
+def _locks_itself(play: Play) -> bool:
+    return (
+        play.stage.auto_lock
+        and play.stage.has_goal
+        and play.fight.terms is not None
+        and options.everyone_ready(play)
+        and options.nothing_to_decide(play)
+        and not options.a_side_is_silent(play)
+    )

@@ -1,0 +1,241 @@
+"""Moves that start, shape and end a conflict (F1, F3, F8)."""
+
+from dataclasses import dataclass
+
+from games.rules.frame import steps
+from games.rules.marks import _
+from games.rules.moves import Move
+from games.rules.refusal import Refusal
+from games.rules.state import GM, STEPS_TO_WIN, Conflict, Part, Petition
+from games.rules.turn import Turn, require_able
+
+
+def suggested_tempo(rolls: int) -> str:
+    return "whole" if rolls <= 1 else "combo" if rolls <= 3 else "action"
+
+
+def neighbouring_tempos(tempo: str) -> list[str]:
+    return [other for other, n in STEPS_TO_WIN.items() if abs(n - STEPS_TO_WIN[tempo]) == 1]
+
+
+def _require_free(turn: Turn, heroes: tuple[int, ...]) -> None:
+    require_able(turn, heroes)
+    if any(turn.hero(hero).busy for hero in heroes):
+        raise Refusal("busy", _("A character can be in only one conflict at a time."))
+
+
+@dataclass(frozen=True)
+class Start(Move):
+    kind, label, rule = "start", _("Start a conflict"), "F1"
+
+    about: str = ""
+    action: str = "combined"
+    tempo: str = "whole"
+    heroes: tuple[int, ...] = ()
+    rivals: tuple[int, ...] = ()
+    npcs: tuple[int, ...] = ()
+
+    def run(self, turn: Turn) -> None:
+        rivals = tuple(dict.fromkeys(self.rivals))
+        starter = () if self.seat == GM else (self.seat,)
+        heroes = tuple(dict.fromkeys(starter + self.heroes))
+        turn.require_text(self.about, _("Say what the conflict is about."))
+        if self.tempo not in STEPS_TO_WIN:
+            raise Refusal("bad_tempo", _("Choose one of the tempos offered."))
+        if not heroes:
+            raise Refusal("nobody", _("Choose at least one character."))
+        if set(heroes) & set(rivals):
+            raise Refusal("both_sides", _("A character cannot be on both sides."))
+        _require_free(turn, heroes + rivals)
+        parts = tuple(
+            Part(hero, side, consented=not rivals or hero == self.seat)
+            for side, members in enumerate((heroes, rivals))
+            for hero in members
+        )
+        action = self.action or "combined"
+        conflict = Conflict(
+            self.about,
+            action,
+            self.tempo,
+            self.seat,
+            bool(rivals),
+            parts,
+            turn.play.stage.settings,
+            turn.next_id(),
+            self.npcs,
+        )
+        turn.set(conflict=conflict, undo=None)
+        turn.announce(
+            "duel_started" if rivals else "started",
+            self.seat,
+            heroes=heroes,
+            rivals=rivals,
+            action=action,
+            tempo=self.tempo,
+            text=self.about,
+        )
+
+
+@dataclass(frozen=True)
+class Consent(Move):
+    kind, label, rule, urgency = "consent", _("Accept or decline the challenge"), "duel", 2
+
+    agree: bool = False
+
+    def run(self, turn: Turn) -> None:
+        turn.announce("consented" if self.agree else "declined", self.seat)
+        if self.agree:
+            turn.set_part(self.seat, consented=True)
+            return
+        # One refusal spares that character; the duel is off when it leaves a side empty.
+        parts = tuple(part for part in turn.play.fight.parts if part.hero != self.seat)
+        turn.set_conflict(parts=parts)
+        if not (turn.play.active(0) and turn.play.active(1)):
+            steps.end_conflict(turn, None)
+
+
+@dataclass(frozen=True)
+class Shift(Move):
+    kind, label, rule = "shift", _("Shift the tempo"), "F3"
+
+    tempo: str = ""
+
+    def run(self, turn: Turn) -> None:
+        if self.tempo not in neighbouring_tempos(turn.play.fight.tempo):
+            raise Refusal("bad_tempo", _("Choose one of the tempos offered."))
+        turn.set_conflict(tempo=self.tempo, tempo_fixed=True)
+        turn.announce("shifted", self.seat, tempo=self.tempo)
+
+
+def _vet_side(turn: Turn, side: int) -> None:
+    if side not in turn.play.fight.sides:
+        raise Refusal("bad_side", _("Choose a side of this conflict."))
+
+
+@dataclass(frozen=True)
+class AskToJoin(Move):
+    kind, label, rule = "ask_to_join", _("Ask to join the conflict"), "F8"
+
+    side: int = 0
+
+    def run(self, turn: Turn) -> None:
+        _vet_side(turn, self.side)
+        turn.set_conflict(petitions=(*turn.play.fight.petitions, Petition(self.seat, self.side)))
+        turn.announce("asked_to_join", self.seat)
+
+
+@dataclass(frozen=True)
+class AskToLeave(Move):
+    kind, label, rule = "ask_to_leave", _("Ask to leave the conflict"), "F8"
+
+    def run(self, turn: Turn) -> None:
+        turn.set_conflict(petitions=(*turn.play.fight.petitions, Petition(self.seat)))
+        turn.announce("asked_to_leave", self.seat)
+
+
+def _join(turn: Turn, hero: int, side: int, *, consented: bool) -> None:
+    _require_free(turn, (hero,))
+    conflict = turn.play.fight
+    turn.set_conflict(
+        parts=(*conflict.parts, Part(hero, side, consented)),
+        petitions=tuple(wish for wish in conflict.petitions if wish.hero != hero),
+    )
+    turn.emit("joined_conflict", hero)
+
+
+@dataclass(frozen=True)
+class AnswerPetition(Move):
+    kind, label, rule, urgency = "petition", _("Decide who is in the conflict"), "F8", 3
+
+    agree: bool = False
+
+    def run(self, turn: Turn) -> None:
+        conflict = turn.play.fight
+        wish = next(wish for wish in conflict.petitions if wish.hero == self.ref)
+        if not self.agree:
+            turn.set_conflict(petitions=tuple(w for w in conflict.petitions if w != wish))
+            turn.emit("petition_refused", wish.hero)
+        elif conflict.part(wish.hero):
+            steps.leave_conflict(turn, wish.hero)
+        else:
+            _join(turn, wish.hero, wish.side, consented=True)
+
+
+@dataclass(frozen=True)
+class Enlist(Move):
+    kind, label, rule = "enlist", _("Bring a character into the conflict"), "F8"
+
+    hero: int = 0
+    side: int = 0
+
+    def run(self, turn: Turn) -> None:
+        _vet_side(turn, self.side)
+        if turn.play.fight.part(self.hero):
+            raise Refusal("already_in", _("That character is in the conflict already."))
+        _join(turn, self.hero, self.side, consented=not turn.play.fight.duel)
+
+
+@dataclass(frozen=True)
+class Dismiss(Move):
+    kind, label, rule = "dismiss", _("Take a character out of the conflict"), "F8"
+
+    hero: int = 0
+
+    def run(self, turn: Turn) -> None:
+        if not turn.play.fight.part(self.hero):
+            raise Refusal("not_in", _("That character is not in the conflict."))
+        steps.leave_conflict(turn, self.hero)
+
+
+@dataclass(frozen=True)
+class Concede(Move):
+    kind, label, rule = "concede", _("Offer to concede"), "F8"
+
+    def run(self, turn: Turn) -> None:
+        turn.set_part(self.seat, conceding=True)
+        turn.announce("offered_concession", self.seat)
+
+
+@dataclass(frozen=True)
+class FightOn(Move):
+    kind, label, rule = "fight_on", _("Take back the offer to concede"), "F8"
+
+    def run(self, turn: Turn) -> None:
+        turn.set_part(self.seat, conceding=False)
+        turn.announce("fights_on", self.seat)
+
+
+@dataclass(frozen=True)
+class CallOff(Move):
+    kind, label, rule = "call_off", _("Call the conflict off"), "F8"
+
+    def run(self, turn: Turn) -> None:
+        steps.end_conflict(turn, None)
+
+
+@dataclass(frozen=True)
+class Forfeit(Move):
+    kind, label, rule, urgency = "forfeit", _("Decide for a silent side"), "F6", 3
+
+    def run(self, turn: Turn) -> None:
+        step = turn.play.fight.step
+        for part in turn.play.active():
+            conflict = turn.play.conflict
+            if conflict and conflict.step == step and turn.hero(part.hero).away:
+                turn.rules.withdraw(turn, part.hero)
+
+
+MOVES = (
+    Start,
+    Consent,
+    Shift,
+    AskToJoin,
+    AskToLeave,
+    AnswerPetition,
+    Enlist,
+    Dismiss,
+    Concede,
+    FightOn,
+    CallOff,
+    Forfeit,
+)

@@ -1,0 +1,68 @@
+"""What the forms of the frame's moves offer, and the values that they start with."""
+
+from dataclasses import asdict
+
+from games.rules.frame.conflict import neighbouring_tempos, suggested_tempo
+from games.rules.frame.options import free_heroes
+from games.rules.moves import Option
+from games.rules.ruleset import Details, RuleSet
+from games.rules.state import GM, STEPS_TO_WIN, Play
+
+
+def starting_values(play: Play, rules: RuleSet, option: Option) -> Details:
+    match option.kind:
+        case "start":
+            heroes = [h.id for h in free_heroes(play) if not h.away] if option.seat == GM else []
+            return {"tempo": suggested_tempo(play.stage.rolls), "heroes": heroes}
+        case "terms":
+            terms = play.fight.terms or rules.suggest_terms(play)
+            return {
+                "action": terms.action,
+                "stake": terms.stake,
+                "need": terms.needs[0],
+                "rival_need": terms.needs[-1],
+                "gear": terms.gear[0],
+                "rival_gear": terms.gear[1],
+                "lead": terms.leads[0],
+                "rival_lead": terms.leads[1],
+            }
+        case "declare" | "orders":
+            part = play.fight.part(option.seat)
+            assert part is not None
+            skills = play.heroes[option.seat].skills
+            return {
+                **asdict(part.orders),
+                "at_lock": part.orders.at_lock or not part.declared,
+                "goal": part.goal,
+                "intention": part.intention,
+                "helps": part.helps,
+                "skill": part.skill or (skills[0].name if skills else ""),
+                "ready": True,
+            }
+        case "confirm_talent":
+            return {"dice": next(u.talent.dice for u in play.talent_uses if u.id == option.ref)}
+    return {}
+
+
+def frame_details(play: Play, option: Option) -> Details:
+    match option.kind:
+        case "start":
+            free = [hero.id for hero in free_heroes(play) if hero.id != option.seat]
+            return {"free": free, "tempos": list(STEPS_TO_WIN)}
+        case "enlist":
+            return {"free": [hero.id for hero in free_heroes(play)]}
+        case "shift":
+            return {"tempos": neighbouring_tempos(play.fight.tempo)}
+        case "declare" | "orders":
+            return {"part": play.fight.part(option.seat)}
+        case "answer":
+            return {"question": next(q for q in play.fight.questions if q.id == option.ref)}
+        case "petition":
+            return {"leaving": play.fight.part(option.ref) is not None}
+        case "lock":
+            return {"silent": [part.hero for part in play.active() if not part.declared]}
+        case "narrate":
+            return {"debts": [debt for debt in play.debts if option.seat in debt.seats]}
+        case "confirm_talent":
+            return {"use": next(use for use in play.talent_uses if use.id == option.ref)}
+    return {}

@@ -1,0 +1,44 @@
+"""The right to narrate (F7). The prose itself is a post, which the rules never see."""
+
+from dataclasses import dataclass
+
+from games.rules.frame import steps
+from games.rules.marks import _
+from games.rules.moves import Move
+from games.rules.turn import Turn
+
+
+@dataclass(frozen=True)
+class Narrate(Move):
+    """One telling pays everything that the seat owes."""
+
+    kind, label, rule, urgency = "narrate", _("Narrate"), "F7", 4
+
+    aloud: bool = False
+
+    def run(self, turn: Turn) -> None:
+        turn.set(debts=tuple(debt for debt in turn.play.debts if self.seat not in debt.seats))
+        if self.aloud:
+            turn.announce("told_aloud", self.seat)
+
+
+@dataclass(frozen=True)
+class PassNarration(Move):
+    kind, label, rule = "pass_narration", _("Leave the narration to others"), "F7"
+
+    def run(self, turn: Turn) -> None:
+        if any(debt.seats == (self.seat,) for debt in turn.play.debts):
+            turn.announce("narration_passed", self.seat)
+        steps.pass_debts(turn, self.seat)
+
+
+@dataclass(frozen=True)
+class Waive(Move):
+    kind, label, rule = "waive", _("Waive the narration owed"), "S5"
+
+    def run(self, turn: Turn) -> None:
+        turn.set(debts=())
+        turn.emit("waived")
+
+
+MOVES = (Narrate, PassNarration, Waive)

@@ -1,0 +1,179 @@
+"""Terms, declarations, questions and the lock (F4-F6)."""
+
+from dataclasses import dataclass, replace
+
+from games.rules.marks import _
+from games.rules.moves import BY_ORDER, Event, Move
+from games.rules.refusal import Refusal
+from games.rules.state import Orders, Question, Terms, Undo
+from games.rules.turn import Turn
+
+
+def _only_eases(old: Terms, new: Terms) -> bool:
+    return (
+        replace(old, needs=new.needs, stake=new.stake) == new
+        and new.stake <= old.stake
+        and all(now <= before for now, before in zip(new.needs, old.needs, strict=True))
+    )
+
+
+@dataclass(frozen=True)
+class SetTerms(Move):
+    kind, label, rule, urgency = "terms", _("Set the terms"), "F5", 2
+
+    action: str = ""
+    need: int = 1
+    rival_need: int = 1
+    stake: int = 1
+    gear: int = 0
+    rival_gear: int = 0
+    lead: int = 0
+    rival_lead: int = 0
+
+    def run(self, turn: Turn) -> None:
+        conflict = turn.play.fight
+        wanted = Terms(
+            self.action or conflict.action,
+            (self.need, self.rival_need)[: len(conflict.sides)],
+            self.stake,
+            (self.gear, self.rival_gear),
+            (self.lead, self.rival_lead),
+        )
+        terms = turn.rules.vet_terms(turn.play, wanted)
+        if terms == conflict.terms:
+            return
+        turn.set_conflict(terms=terms)
+        turn.emit(
+            "duel_terms" if conflict.duel else "terms",
+            number=conflict.number,
+            action=terms.action,
+            need=terms.needs[0],
+            rival_need=terms.needs[-1],
+            stake=terms.stake,
+        )
+        if conflict.terms is None or not _only_eases(conflict.terms, terms):
+            parts = tuple(replace(part, ready=False) for part in conflict.parts)
+            turn.set_conflict(parts=parts, terms_edition=conflict.terms_edition + 1)
+            if any(part.ready for part in conflict.parts):
+                turn.emit("ready_cleared")
+
+
+@dataclass(frozen=True)
+class GiveOrders(Move):
+    kind, label, rule = "orders", _("Change my standing orders"), "orders"
+
+    at_lock: bool = False
+    repeat: str = ""
+    second_repeat: str = ""
+    effort: int = 0
+
+    @property
+    def orders(self) -> Orders:
+        return Orders(self.at_lock, self.repeat, self.second_repeat, self.effort)
+
+    def run(self, turn: Turn) -> None:
+        part = turn.play.fight.part(self.seat)
+        assert part is not None
+        if self.by == BY_ORDER:
+            turn.events.append(Event("order_lapsed", self.seat, private=True))
+        else:
+            turn.rules.vet_declaration(turn.hero(self.seat), part.skill, self.orders)
+        turn.set_part(self.seat, orders=self.orders, ready=True)
+
+
+@dataclass(frozen=True)
+class Declare(GiveOrders):
+    kind, label, rule, urgency, prominent = "declare", _("Declare"), "F5", 1, True
+
+    goal: str = ""
+    intention: str = ""
+    skill: str = ""
+    helps: bool = False
+    ready: bool = False
+
+    def run(self, turn: Turn) -> None:
+        old = turn.play.fight.part(self.seat)
+        assert old is not None
+        goal = self.goal or old.goal
+        turn.require_text(goal, _("State your goal: the outcome you want from this conflict."))
+        turn.require_text(self.intention, _("Say what your character does in this step."))
+        turn.rules.vet_declaration(turn.hero(self.seat), self.skill, self.orders)
+        turn.set_part(
+            self.seat,
+            goal=goal,
+            intention=self.intention,
+            skill=self.skill,
+            helps=self.helps,
+            ready=self.ready,
+            orders=self.orders,
+            declared=old.declared or turn.next_id(),
+        )
+        if not old.declared or (goal, self.intention, self.skill) != (
+            old.goal,
+            old.intention,
+            old.skill,
+        ):
+            turn.announce(
+                "revised" if old.declared else "declared",
+                self.seat,
+                skill=self.skill,
+                text=self.intention,
+                goal=goal if goal != old.goal else "",
+            )
+
+
+@dataclass(frozen=True)
+class Ask(Move):
+    kind, label, rule = "ask", _("Ask the GM a question"), "F5"
+
+    text: str = ""
+
+    def run(self, turn: Turn) -> None:
+        if not self.text.strip():
+            raise Refusal("text_missing", _("Write your question first."))
+        question = Question(turn.next_id(), self.seat, self.text)
+        turn.set_conflict(questions=(*turn.play.fight.questions, question))
+        turn.announce("asked", self.seat, text=self.text)
+
+
+@dataclass(frozen=True)
+class Answer(Move):
+    kind, label, rule, urgency = "answer", _("Answer a question"), "F5", 1
+
+    text: str = ""
+
+    def run(self, turn: Turn) -> None:
+        turn.require_text(self.text, _("Write your answer first."))
+        questions = turn.play.fight.questions
+        turn.set_conflict(questions=tuple(q for q in questions if q.id != self.ref))
+        turn.emit("answered", next(q.hero for q in questions if q.id == self.ref), text=self.text)
+
+
+@dataclass(frozen=True)
+class Lock(Move):
+    kind, label, rule, urgency, prominent = "lock", _("Lock the phase"), "F6", 2, True
+
+    without_silent: bool = False
+
+    def run(self, turn: Turn) -> None:
+        play = turn.play
+        silent = [part.hero for part in play.active() if not part.declared]
+        if not play.stage.has_goal:
+            raise Refusal("no_scene_goal", _("Set the scene's goal before the first roll."))
+        if silent and not self.without_silent:
+            raise Refusal("silent", _("Not everyone has declared yet."))
+        # Whoever has not consented to a duel by now is not in it.
+        parts = tuple(part for part in play.fight.parts if part.consented)
+        turn.set_conflict(tempo_fixed=True, parts=parts, questions=(), petitions=())
+        turn.set(undo=Undo(turn.play.fight))
+        turn.set_conflict(locked=True)
+        turn.announce(
+            "locked_without" if silent else "locked",
+            mark=play.fight.step,
+            number=play.fight.number,
+            heroes=silent,
+        )
+        turn.rules.begin_step(turn)
+
+
+MOVES = (SetTerms, GiveOrders, Declare, Ask, Answer, Lock)

@@ -1,0 +1,102 @@
+"""Which of the frame's moves are open, and to whom."""
+
+from collections.abc import Iterator
+
+from games.rules.moves import Option
+from games.rules.ruleset import RuleSet
+from games.rules.state import GM, Hero, Play
+
+
+def free_heroes(play: Play) -> list[Hero]:
+    """Those who could enter a conflict in this scene."""
+    return [
+        hero
+        for hero in play.heroes.values()
+        if hero.able and not hero.busy and not (play.conflict and play.conflict.part(hero.id))
+    ]
+
+
+def everyone_ready(play: Play) -> bool:
+    return all(part.ready for part in play.present())
+
+
+def a_side_is_silent(play: Play) -> bool:
+    return any(not play.present(side) for side in play.fight.sides)
+
+
+def nothing_to_decide(play: Play) -> bool:
+    return not (play.fight.questions or play.fight.petitions or play.talent_uses)
+
+
+def frame_options(play: Play, rules: RuleSet) -> Iterator[Option]:
+    if play.conflict is None:
+        free = free_heroes(play)
+        yield from (Option(hero.id, "start") for hero in free)
+        if free:
+            yield Option(GM, "start")
+    else:
+        yield from _locked(play, rules) if play.conflict.locked else _open(play)
+        yield from _throughout(play)
+    for seat in dict.fromkeys(seat for debt in play.debts for seat in debt.seats):
+        yield Option(seat, "narrate", awaited=True)
+        if seat != GM:
+            yield Option(seat, "pass_narration")
+    if play.debts:
+        yield Option(GM, "waive")
+    yield from (Option(h.id, "use_talent") for h in play.heroes.values() if h.talents and h.able)
+    yield from (Option(GM, "confirm_talent", use.id, awaited=True) for use in play.talent_uses)
+    if play.undo:
+        yield Option(GM, "rewind", at=str(play.undo.conflict.step))
+
+
+def _open(play: Play) -> Iterator[Option]:
+    conflict = play.fight
+    at = f"{conflict.step}.open"
+    # A ready mark is given to the terms as they were shown.
+    shown = f"{at}.{conflict.terms_edition}"
+    settled = conflict.terms is not None and play.stage.has_goal
+    yield Option(GM, "terms", awaited=not settled, at=at)
+    petitioners = {wish.hero for wish in conflict.petitions}
+    for part in play.active():
+        if not part.consented:
+            yield Option(part.hero, "consent", awaited=True, at=at)
+            continue
+        yield Option(part.hero, "declare", awaited=settled and not part.ready, at=shown)
+        yield Option(part.hero, "ask", at=at)
+        if part.hero not in petitioners:
+            yield Option(part.hero, "ask_to_leave", at=at)
+    free = free_heroes(play)
+    yield from (Option(h.id, "ask_to_join", at=at) for h in free if h.id not in petitioners)
+    if free:
+        yield Option(GM, "enlist", at=at)
+    yield from (Option(GM, "petition", hero, True, at) for hero in sorted(petitioners))
+    yield from (Option(GM, "answer", question.id, True, at) for question in conflict.questions)
+    if not conflict.tempo_fixed:
+        yield from (Option(seat, "shift", at=at) for seat in _challenged(play))
+    consenting = {part.side for part in play.active() if part.consented}
+    if conflict.terms and len(consenting) == len(conflict.sides):
+        due = settled and everyone_ready(play) and nothing_to_decide(play)
+        yield Option(GM, "lock", awaited=due, at=shown)
+
+
+def _challenged(play: Play) -> list[int]:
+    if play.fight.duel:
+        return [part.hero for part in play.active(1)]
+    return [part.hero for part in play.active()] if play.fight.starter == GM else [GM]
+
+
+def _locked(play: Play, rules: RuleSet) -> Iterator[Option]:
+    at = f"{play.fight.step}.locked"
+    yield from (Option(part.hero, "orders", at=at) for part in play.active() if part.declared)
+    deciding = {option.seat for option in rules.options(play) if option.kind == "stop"}
+    if any(part.hero in deciding and not play.present(part.side) for part in play.active()):
+        yield Option(GM, "forfeit", awaited=True, at=at)
+
+
+def _throughout(play: Play) -> Iterator[Option]:
+    at = str(play.fight.step)
+    for part in play.active():
+        if part.consented:
+            yield Option(part.hero, "fight_on" if part.conceding else "concede", at=at)
+    yield Option(GM, "dismiss", at=at)
+    yield Option(GM, "call_off", at=at)

@@ -1,0 +1,42 @@
+from dataclasses import dataclass, replace
+
+from games.rules.frame import steps
+from games.rules.marks import _
+from games.rules.moves import Move
+from games.rules.refusal import Refusal
+from games.rules.turn import Turn
+
+
+def strike_out(turn: Turn, kind: str, mark: int, reason: str, hero: int = 0) -> None:
+    if not reason.strip():
+        raise Refusal("text_missing", _("Give the table a reason for the rewind."))
+    turn.set(debts=tuple(debt for debt in turn.play.debts if debt.mark != mark))
+    turn.emit(kind, hero, strikes=mark, text=reason)
+
+
+@dataclass(frozen=True)
+class Rewind(Move):
+    """Return to the open phase of the step that was locked last."""
+
+    kind, label, rule = "rewind", _("Rewind the latest step"), "rewind"
+
+    reason: str = ""
+
+    def run(self, turn: Turn) -> None:
+        undo, scene = turn.play.undo, turn.play.stage.scene
+        assert undo is not None
+        step = undo.conflict.step
+        parts = tuple(part for part in undo.conflict.parts if part.hero in turn.play.heroes)
+        if any(turn.hero(part.hero).busy for part in parts):
+            raise Refusal("busy", _("A character can be in only one conflict at a time."))
+        strike_out(turn, "rewound", step, self.reason)
+        if turn.play.conflict and turn.play.fight.locked:
+            turn.rules.abandon_step(turn)
+        turn.rules.forget(turn, step)
+        for cost in undo.costs:
+            turn.refund(cost)
+        for hero in turn.play.heroes.values():
+            kept = tuple(w for w in hero.wounds if (w.scene, w.step) != (scene, step))
+            turn.set_hero(hero.id, wounds=kept)
+        fresh = turn.next_id()
+        turn.set(conflict=steps.reopened(replace(undo.conflict, parts=parts), fresh), undo=None)

@@ -1,0 +1,115 @@
+"""How steps and conflicts end, and how heroes leave them (F2, F8, S5)."""
+
+from dataclasses import replace
+
+from games.rules.state import GM, Conflict, Part
+from games.rules.turn import Turn
+
+
+def reopened(conflict: Conflict, step: int) -> Conflict:
+    """The conflict in a fresh open phase: goals stay, declarations and orders go."""
+    parts = tuple(Part(p.hero, p.side, goal=p.goal, skill=p.skill) for p in conflict.parts)
+    return replace(conflict, step=step, parts=parts, locked=False, questions=(), petitions=())
+
+
+def heroes_on(conflict: Conflict, side: int) -> tuple[int, ...]:
+    return tuple(part.hero for part in conflict.parts if part.side == side)
+
+
+def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: object) -> None:
+    """Score the step. With no `narrators`, the rule set decides later who narrates."""
+    conflict = turn.play.fight
+    tally = tuple(count + (side == winner) for side, count in enumerate(conflict.tally))
+    kind = "step_taken" if conflict.duel else ("step_won", "step_lost")[winner]
+    turn.emit(
+        kind,
+        mark=conflict.step,
+        number=conflict.number,
+        heroes=heroes_on(conflict, winner),
+        score="{}:{}".format(*tally),
+        **data,
+    )
+    if narrators:
+        turn.owe("loss" if narrators == (GM,) else "win", narrators, conflict.step)
+    turn.set_conflict(tally=tally, locked=False)
+    if tally[winner] >= conflict.steps_to_win:
+        end_conflict(turn, winner, conflict.step)
+    elif not _end_if_deserted(turn, conflict.step):
+        terms = conflict.terms if turn.play.stage.carry_terms else None
+        following = replace(turn.play.fight, terms=terms, last_terms=conflict.terms)
+        step = turn.next_id()
+        turn.set(conflict=reopened(following, step))
+
+
+def end_conflict(turn: Turn, winner: int | None, mark: int = 0) -> None:
+    """With no winner, the conflict is called off."""
+    conflict = turn.play.fight
+    if conflict.locked:
+        turn.rules.abandon_step(turn)
+    if winner is None:
+        turn.emit("called_off")
+    else:
+        kind = "conflict_taken" if conflict.duel else ("conflict_won", "conflict_lost")[winner]
+        turn.emit(kind, mark=mark, heroes=heroes_on(conflict, winner))
+    turn.set(conflict=None)
+
+
+def reconcile(turn: Turn) -> None:
+    """Sheets change outside the conflict too: never wait for one who can no longer act."""
+    for part in turn.play.conflict.parts if turn.play.conflict else ():
+        conflict = turn.play.conflict
+        if conflict and conflict.locked and not turn.hero(part.hero).able:
+            turn.rules.withdraw(turn, part.hero)
+    if turn.play.conflict and not turn.play.fight.locked:
+        _end_if_deserted(turn)
+    for side in turn.play.conflict.sides if turn.play.conflict else ():
+        voters = turn.play.present(side) if turn.play.conflict else []
+        if voters and all(part.conceding for part in voters):
+            step = turn.play.fight.step
+            narrators = heroes_on(turn.play.fight, 1 - side) or (GM,)
+            turn.emit("conceded", heroes=heroes_on(turn.play.fight, side))
+            end_conflict(turn, 1 - side)
+            turn.owe("concession", narrators, step)
+
+
+def _end_if_deserted(turn: Turn, mark: int = 0) -> bool:
+    """W10. When both sides are gone, side 0 started it and so loses."""
+    for side in turn.play.fight.sides:
+        if not turn.play.active(side):
+            end_conflict(turn, 1 - side, mark)
+            return True
+    return False
+
+
+def leave_conflict(turn: Turn, hero: int) -> None:
+    if turn.play.conflict and turn.play.fight.locked:
+        turn.rules.withdraw(turn, hero)
+    conflict = turn.play.conflict
+    if conflict is None:
+        return
+    if conflict.part(hero):
+        turn.emit("left_conflict", hero)
+    turn.set_conflict(
+        parts=tuple(part for part in conflict.parts if part.hero != hero),
+        petitions=tuple(wish for wish in conflict.petitions if wish.hero != hero),
+        questions=tuple(question for question in conflict.questions if question.hero != hero),
+    )
+    reconcile(turn)
+
+
+def pass_debts(turn: Turn, hero: int) -> None:
+    """Narration that only this hero could give goes to the GM."""
+    turn.set(
+        debts=tuple(
+            replace(debt, seats=tuple(seat for seat in debt.seats if seat != hero) or (GM,))
+            for debt in turn.play.debts
+        )
+    )
+
+
+def leave_scene(turn: Turn, hero: int) -> None:
+    leave_conflict(turn, hero)
+    turn.rules.depart(turn, hero)
+    pass_debts(turn, hero)
+    turn.take_boosts(hero)
+    turn.set(talent_uses=tuple(use for use in turn.play.talent_uses if use.hero != hero))

@@ -1,0 +1,49 @@
+"""What every move and event is made of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+if TYPE_CHECKING:
+    from games.rules.turn import Turn
+
+BY_ORDER, BY_ABSENCE, BY_GM, BY_ITSELF = "order", "absence", "gm", "itself"
+
+
+@dataclass(frozen=True)
+class Option:
+    """A move that is open to a seat. `awaited` means that play is waiting for it."""
+
+    seat: int
+    kind: str
+    ref: int = 0
+    awaited: bool = False
+    at: str = ""  # The step and phase that it belongs to.
+
+
+@dataclass(frozen=True)
+class Move:
+    kind: ClassVar[str]
+    label: ClassVar[str]
+    rule: ClassVar[str] = ""
+    urgency: ClassVar[int] = 5  # Lower comes first, in the inbox and in the panel.
+    prominent: ClassVar[bool] = False  # Shown even when nobody is waiting for it.
+    players_own: ClassVar[bool] = False  # Not even in person may the GM make it for them.
+
+    seat: int
+    ref: int = 0
+    at: str = ""
+    by: str = ""
+
+    def run(self, turn: "Turn") -> None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: str
+    hero: int = 0
+    data: Mapping[str, Any] = field(default_factory=dict)
+    mark: int = 0  # The step or check whose rewind strikes it out.
+    by: str = ""
+    private: bool = False  # For the hero's player and the GMs.

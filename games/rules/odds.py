@@ -1,0 +1,34 @@
+"""Exact odds. A spread maps a number of successes to its chance."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+
+Spread = Mapping[int, Fraction]
+
+
+def combine(spreads: Iterable[Spread]) -> Spread:
+    total: Spread = {0: Fraction(1)}
+    for spread in spreads:
+        summed: dict[int, Fraction] = defaultdict(Fraction)
+        for so_far, first in total.items():
+            for more, second in spread.items():
+                summed[so_far + more] += first * second
+        total = dict(summed)
+    return total
+
+
+@lru_cache(maxsize=1024)
+def successes(dice: int, sides: int, hitting: int, cancelling: int = 0) -> Spread:
+    """A roll's successes, when `hitting` faces add one and `cancelling` faces take one."""
+    weights = {1: hitting, -1: cancelling, 0: sides - hitting - cancelling}
+    die = {value: Fraction(faces, sides) for value, faces in weights.items() if faces}
+    floored: dict[int, Fraction] = defaultdict(Fraction)
+    for net, chance in combine([die] * dice).items():
+        floored[max(0, net)] += chance
+    return dict(floored)
+
+
+def at_least(spread: Spread, need: int) -> Fraction:
+    return sum((chance for count, chance in spread.items() if count >= need), Fraction(0))

@@ -1,0 +1,5 @@
+from games.rules.enigma.ruleset import Enigma
+from games.rules.ruleset import RuleSet
+from games.rules.wind.ruleset import Wind
+
+RULESETS: dict[str, RuleSet] = {rules.key: rules for rules in (Wind(), Enigma())}

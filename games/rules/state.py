@@ -1,0 +1,246 @@
+"""What the rules know about a scene. Everything here is frozen."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+GM = 0
+"""The GM's seat. Every other seat is a hero's id."""
+
+STEPS_TO_WIN = {"whole": 1, "combo": 2, "action": 3}
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Skill:
+    name: str
+    rating: int
+    dice: int = 0
+
+
+@dataclass(frozen=True)
+class Talent:
+    id: int
+    name: str
+    text: str = ""
+    cost: int = 0
+    dice: int = 0
+
+
+@dataclass(frozen=True)
+class Wound:
+    scene: int | None = None
+    step: int = 0
+    passing: bool = False  # Heals when its scene ends.
+    id: int | None = None
+
+
+@dataclass(frozen=True)
+class Hero:
+    id: int
+    skills: tuple[Skill, ...] = ()
+    talents: tuple[Talent, ...] = ()
+    wounds: tuple[Wound, ...] = ()
+    wind: int = 0
+    effort: int = 0
+    max_effort: int = 0
+    out_in: int | None = None  # The scene that put them out of action.
+    retired: bool = False
+    away: bool = False
+    busy: bool = False  # In another scene's conflict.
+
+    @property
+    def able(self) -> bool:
+        return self.out_in is None and not self.retired
+
+    def skill(self, name: str) -> Skill | None:
+        return next((skill for skill in self.skills if skill.name == name), None)
+
+
+@dataclass(frozen=True)
+class Orders:
+    """How far to go unasked. A repeat is "" (ask me), "stop" or "roll:<skill>"."""
+
+    at_lock: bool = False
+    repeat: str = ""
+    second_repeat: str = ""
+    effort: int = 0
+
+
+@dataclass(frozen=True)
+class Part:
+    """A hero's part in a conflict. Side 1 is the GM's, or the challenged players'."""
+
+    hero: int
+    side: int = 0
+    consented: bool = True
+    goal: str = ""
+    intention: str = ""
+    skill: str = ""
+    helps: bool = True
+    declared: int = 0  # Place in the order of declaration; 0 while silent.
+    ready: bool = False
+    orders: Orders = Orders()
+    conceding: bool = False
+
+
+@dataclass(frozen=True)
+class Terms:
+    action: str
+    needs: tuple[int, ...]  # One for each side of players.
+    stake: int = 0
+    gear: tuple[int, ...] = (0, 0)
+    leads: tuple[int, ...] = (0, 0)
+
+
+@dataclass(frozen=True)
+class Question:
+    id: int
+    hero: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Petition:
+    """A wish to join the conflict or, for one who is in it, to leave."""
+
+    hero: int
+    side: int = 0
+
+
+@dataclass(frozen=True)
+class Conflict:
+    about: str
+    action: str
+    tempo: str
+    starter: int
+    duel: bool
+    parts: tuple[Part, ...]
+    settings: Settings
+    step: int  # Unique in the scene: a rewound step gets a new one.
+    npcs: tuple[int, ...] = ()
+    tally: tuple[int, ...] = (0, 0)
+    tempo_fixed: bool = False
+    terms: Terms | None = None
+    last_terms: Terms | None = None
+    terms_edition: int = 0
+    questions: tuple[Question, ...] = ()
+    petitions: tuple[Petition, ...] = ()
+    locked: bool = False
+
+    @property
+    def number(self) -> int:
+        return sum(self.tally) + 1
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return (0, 1) if self.duel else (0,)
+
+    @property
+    def steps_to_win(self) -> int:
+        return STEPS_TO_WIN[self.tempo]
+
+    def part(self, hero: int) -> Part | None:
+        return next((part for part in self.parts if part.hero == hero), None)
+
+
+@dataclass(frozen=True)
+class Debt:
+    """Narration owed. Any one of the seats may pay it."""
+
+    topic: str
+    seats: tuple[int, ...]
+    mark: int
+    hero: int = 0
+
+
+@dataclass(frozen=True)
+class TalentUse:
+    id: int
+    hero: int
+    talent: Talent
+
+
+@dataclass(frozen=True)
+class Boost:
+    """A confirmed talent's dice, waiting for the hero's roll."""
+
+    hero: int
+    name: str
+    dice: int
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What a roll took from a hero, kept so that a rewind can give it back."""
+
+    hero: int
+    wind: int = 0
+    effort: int = 0
+    out: bool = False
+    retired: bool = False
+    boosts: tuple[Boost, ...] = ()
+
+
+@dataclass(frozen=True)
+class Undo:
+    conflict: Conflict  # As it stood at the latest lock.
+    costs: tuple[Cost, ...] = ()
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What the rules are told afresh for each move, and never store."""
+
+    ruleset: str
+    scene: int
+    heroes: Mapping[int, Hero]
+    settings: Settings = field(default_factory=dict)
+    rolls: int = 1
+    has_goal: bool = True
+    auto_lock: bool = False
+    carry_terms: bool = False
+    in_person: bool = False
+
+
+@dataclass(frozen=True)
+class Play:
+    stage: Stage
+    own: Any  # The rule set's own frozen state.
+    serial: int = 0
+    conflict: Conflict | None = None
+    debts: tuple[Debt, ...] = ()
+    talent_uses: tuple[TalentUse, ...] = ()
+    boosts: tuple[Boost, ...] = ()
+    undo: Undo | None = None
+
+    @property
+    def heroes(self) -> Mapping[int, Hero]:
+        return self.stage.heroes
+
+    @property
+    def fight(self) -> Conflict:
+        """The conflict, for code that runs only during one."""
+        assert self.conflict is not None
+        return self.conflict
+
+    @property
+    def terms(self) -> Terms:
+        assert self.fight.terms is not None
+        return self.fight.terms
+
+    def active(self, side: int | None = None) -> list[Part]:
+        """The parts of heroes who can still act."""
+        return [
+            part
+            for part in self.fight.parts
+            if side in (None, part.side)
+            and part.hero in self.heroes
+            and self.heroes[part.hero].able
+        ]
+
+    def present(self, side: int | None = None) -> list[Part]:
+        return [part for part in self.active(side) if not self.heroes[part.hero].away]
+
+    def boosts_of(self, hero: int) -> tuple[Boost, ...]:
+        return tuple(boost for boost in self.boosts if boost.hero == hero)

@@ -1,0 +1,100 @@
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
+
+from games.rules.dice import Dice, Pool
+from games.rules.marks import _
+from games.rules.moves import Event
+from games.rules.refusal import Refusal
+from games.rules.state import Boost, Cost, Debt, Hero, Play
+
+if TYPE_CHECKING:
+    from games.rules.ruleset import RuleSet
+
+
+class Turn:
+    """The scratch pad of one move: each method swaps in a new frozen state."""
+
+    def __init__(self, play: Play, rules: "RuleSet", dice: Dice, by: str = "") -> None:
+        self.play = play
+        self.rules = rules
+        self.dice = dice
+        self.by = by
+        self.events: list[Event] = []
+
+    def hero(self, hero: int) -> Hero:
+        return self.play.heroes[hero]
+
+    def set(self, **changes: Any) -> None:
+        self.play = replace(self.play, **changes)
+
+    def set_own(self, **changes: Any) -> None:
+        self.set(own=replace(self.play.own, **changes))
+
+    def set_conflict(self, **changes: Any) -> None:
+        self.set(conflict=replace(self.play.fight, **changes))
+
+    def set_part(self, hero: int, **changes: Any) -> None:
+        parts = self.play.fight.parts
+        self.set_conflict(
+            parts=tuple(replace(p, **changes) if p.hero == hero else p for p in parts)
+        )
+
+    def set_hero(self, hero: int, **changes: Any) -> None:
+        heroes = {**self.play.heroes, hero: replace(self.hero(hero), **changes)}
+        self.set(stage=replace(self.play.stage, heroes=heroes))
+
+    def next_id(self) -> int:
+        self.set(serial=self.play.serial + 1)
+        return self.play.serial
+
+    def emit(self, kind: str, hero: int = 0, mark: int = 0, **data: Any) -> None:
+        self.events.append(Event(kind, hero, data, mark))
+
+    def announce(self, kind: str, hero: int = 0, mark: int = 0, **data: Any) -> None:
+        """Emit the move's own event, which says so if its seat did not make it in person."""
+        self.events.append(Event(kind, hero, data, mark, self.by))
+
+    def announce_roll(self, hero: int, mark: int, pool: Pool, **data: Any) -> None:
+        self.announce("roll", hero, mark, pool=[asdict(term) for term in pool.terms], **data)
+
+    def owe(self, topic: str, seats: tuple[int, ...], mark: int, hero: int = 0) -> None:
+        self.set(debts=(*self.play.debts, Debt(topic, seats, mark, hero)))
+
+    def take_boosts(self, hero: int) -> tuple[Boost, ...]:
+        taken = self.play.boosts_of(hero)
+        self.set(boosts=tuple(boost for boost in self.play.boosts if boost.hero != hero))
+        return taken
+
+    def note_cost(self, step: int, cost: Cost) -> None:
+        undo = self.play.undo
+        if undo and undo.conflict.step == step:
+            self.set(undo=replace(undo, costs=(*undo.costs, cost)))
+
+    def refund(self, cost: Cost) -> None:
+        hero = self.play.heroes.get(cost.hero)
+        if hero is None:
+            return
+        self.set_hero(
+            hero.id,
+            wind=min(hero.wind + cost.wind, max(hero.wind, self.rules.sheet.most_wind)),
+            effort=min(hero.effort + cost.effort, max(hero.effort, hero.max_effort)),
+            out_in=None if cost.out else hero.out_in,
+            retired=hero.retired and not cost.retired,
+        )
+        self.set(boosts=self.play.boosts + cost.boosts)
+
+    def require_text(self, text: str, message: str) -> None:
+        if not text.strip() and not self.play.stage.in_person:
+            raise Refusal("text_missing", message)
+
+
+def require_between(value: int, low: int, high: int, message: str) -> None:
+    if not low <= value <= high:
+        raise Refusal("out_of_range", message, low=low, high=high)
+
+
+def require_able(turn: Turn, heroes: tuple[int, ...]) -> None:
+    if any(hero not in turn.play.heroes or not turn.hero(hero).able for hero in heroes):
+        raise Refusal(
+            "not_able", _("Only characters who are in the scene and can act may do that.")
+        )

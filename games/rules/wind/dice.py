@@ -1,0 +1,86 @@
+"""Reading a roll, building a pool, and the odds of both (W1-W5)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from games.rules import odds
+from games.rules.dice import CANCELLED, CANCELLER, HIT, MISS, Pool, Term
+from games.rules.state import Boost, Settings, Skill
+
+SIDES = 10
+
+
+def hitting_faces(rating: int, settings: Settings) -> range:
+    return range(rating, SIDES) if settings["direction"] == "over" else range(1, rating + 1)
+
+
+def read(faces: Sequence[int], rating: int, settings: Settings) -> list[str]:
+    hitting = hitting_faces(rating, settings)
+    marks = [CANCELLER if face == SIDES else HIT if face in hitting else MISS for face in faces]
+    hits = sorted((i for i, mark in enumerate(marks) if mark == HIT), key=lambda i: -faces[i])
+    for index in hits[: marks.count(CANCELLER)]:
+        marks[index] = CANCELLED
+    return marks
+
+
+def pool(skill: Skill, wounds: int, failures: int, boosts: Sequence[Boost] = ()) -> Pool:
+    return Pool.of(
+        Term("dice", skill.dice),
+        *(Term("talent", boost.dice, boost.name) for boost in boosts),
+        Term("wound", -wounds),
+        Term("failure", -failures),
+    )
+
+
+def spread(dice: int, rating: int, settings: Settings) -> odds.Spread:
+    return odds.successes(dice, SIDES, len(hitting_faces(rating, settings)), cancelling=1)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The skills that one hero means to roll, phase by phase."""
+
+    skills: tuple[Skill, ...]
+    wounds: int = 0
+    boosts: tuple[Boost, ...] = ()
+
+    def pools(self, settings: Settings) -> list[int]:
+        """The dice for each phase, if all before it fail. It ends where the dice run out."""
+        sizes = []
+        for phase, skill in enumerate(self.skills):
+            costly = self.skills[: phase if settings["stacking"] else min(phase, 1)]
+            boosts = self.boosts if phase == 0 else ()
+            size = pool(skill, self.wounds + (phase == 2), costly.count(skill), boosts).size
+            if not size:
+                break
+            sizes.append(size)
+        return sizes
+
+
+@dataclass(frozen=True)
+class Ladder:
+    wins: tuple[Fraction, ...]  # The chance of winning in each phase.
+    wound: Fraction
+    out: Fraction
+
+    @property
+    def win(self) -> Fraction:
+        return sum(self.wins, Fraction(0))
+
+
+def ladder(mine: Plan, allies: Sequence[Plan], need: int, settings: Settings) -> Ladder:
+    """The odds of a whole step, for as long as `mine` keeps rolling."""
+    sized = [(plan, plan.pools(settings)) for plan in (mine, *allies)]
+    wins, failures, reached = [], [], Fraction(1)
+    for phase in range(len(sized[0][1])):
+        rolls = (
+            spread(sizes[phase], plan.skills[phase].rating, settings)
+            for plan, sizes in sized
+            if phase < len(sizes)
+        )
+        wins.append(reached * odds.at_least(odds.combine(rolls), need))
+        reached -= wins[-1]
+        failures.append(reached)
+    failures += [Fraction(0)] * 3
+    return Ladder(tuple(wins), wound=failures[1], out=failures[2])

@@ -1,0 +1,149 @@
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from games.rules import odds
+from games.rules.frame.open_phase import GiveOrders
+from games.rules.marks import _
+from games.rules.moves import BY_ABSENCE, BY_ORDER, Move, Option
+from games.rules.refusal import Refusal
+from games.rules.ruleset import Chart, Details, RuleSet
+from games.rules.state import Hero, Orders, Part, Play, Skill, Terms
+from games.rules.turn import Turn, require_between
+from games.rules.wind import details, dice, fate, step
+from games.rules.wind.words import KNOBS, LINES, REASONS, SETTINGS, SHEET, WORDS
+from games.rules.wind.state import INITIAL, PHASES, WindState, own
+
+MOST_NEED = 20
+
+
+class Wind(RuleSet):
+    key = "wind"
+    name = _("Wind")
+    summary = _("Adventure. Pools of d10, and a choice to press on at the risk of wounds.")
+    arc_name = _("Adventure")
+    own_type = WindState
+    moves = (step.Roll, step.Stop, fate.WindRoll, fate.Die)
+    settings = SETTINGS
+    sheet = SHEET
+    knobs = KNOBS
+    lines = LINES
+    words = WORDS
+    reasons = REASONS
+
+    def points(self, skill: Skill, settings: Mapping[str, Any]) -> int:
+        return len(dice.hitting_faces(skill.rating, settings))
+
+    def suggest_terms(self, play: Play) -> Terms:
+        conflict, last = play.fight, play.fight.last_terms
+        needs = tuple(min(MOST_NEED, len(play.present(side)) or 1) for side in conflict.sides)
+        return Terms(last.action if last else conflict.action, needs, last.stake if last else 1)
+
+    def vet_terms(self, play: Play, terms: Terms) -> Terms:
+        for need in terms.needs:
+            require_between(need, 1, MOST_NEED, _("The need is %(low)s to %(high)s successes."))
+        require_between(terms.stake, 1, 3, _("The stake is %(low)s to %(high)s wind points."))
+        return Terms(terms.action, terms.needs, terms.stake)
+
+    def vet_declaration(self, hero: Hero, skill: str, orders: Orders) -> None:
+        allowed = {"", "stop", *(f"roll:{known.name}" for known in hero.skills)}
+        if hero.skill(skill) is None or not {orders.repeat, orders.second_repeat} <= allowed:
+            raise Refusal("no_skill", _("Choose a skill from the sheet."))
+
+    def begin_step(self, turn: Turn) -> None:
+        step.begin(turn)
+
+    def withdraw(self, turn: Turn, hero: int) -> None:
+        step.stop(turn, hero)
+
+    def abandon_step(self, turn: Turn) -> None:
+        turn.set_own(round=None)
+
+    def forget(self, turn: Turn, step: int) -> None:
+        state = own(turn.play)
+        turn.set_own(
+            owed=tuple(fall for fall in state.owed if fall.step != step),
+            mortal=tuple(fall for fall in state.mortal if fall.step != step),
+        )
+
+    def depart(self, turn: Turn, hero: int) -> None:
+        fate.depart(turn, hero)
+
+    def options(self, play: Play) -> Iterator[Option]:
+        state = own(play)
+        if state.round:
+            at = f"{play.fight.step}.{PHASES[state.round.phase]}"
+            for fighter in state.round.fighters:
+                if fighter.deciding:
+                    can_roll = bool(step.rollable(play, fighter.hero))
+                    if can_roll:
+                        yield Option(fighter.hero, "roll", awaited=True, at=at)
+                    yield Option(fighter.hero, "stop", awaited=not can_roll, at=at)
+        for fall in state.owed:
+            yield Option(fall.hero, "wind_roll", fall.step, awaited=True, at=str(fall.step))
+        for hero in dict.fromkeys(fall.hero for fall in state.mortal):
+            yield Option(hero, "die")
+
+    def automatic(self, play: Play) -> Iterator[Move]:
+        state = own(play)
+        if state.round:
+            deciding = {fighter.hero for fighter in state.round.fighters if fighter.deciding}
+            parts = [part for part in play.active() if part.hero in deciding]
+            for part in sorted(parts, key=lambda part: part.declared):
+                if part.ready:
+                    yield from _follow_order(play, part, state.round.phase)
+            for part in parts:
+                if play.heroes[part.hero].away and play.present(part.side):
+                    yield step.Stop(part.hero, by=BY_ABSENCE)
+        for fall in state.owed:
+            if play.heroes[fall.hero].away:
+                yield fate.WindRoll(fall.hero, fall.step, by=BY_ABSENCE)
+
+    def pending(self, play: Play) -> bool:
+        return bool(own(play).owed)
+
+    def status(self, play: Play) -> Details:
+        return details.status(play)
+
+    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> Details:
+        return details.details(play, option, values)
+
+    def charts(self, knobs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
+        skill = Skill("", knobs["rating"], knobs["dice"])
+        plan = dice.Plan((skill,) * len(PHASES), knobs["wounds"])
+        ladder = dice.ladder(plan, [plan] * (knobs["party"] - 1), knobs["need"], settings)
+        roll = dice.spread(dice.pool(skill, plan.wounds, 0).size, skill.rating, settings)
+        labels = (
+            _("Win on the initial roll"),
+            _("Win on the repeat"),
+            _("Win on the second repeat"),
+        )
+        rungs = (
+            *zip(labels, ladder.wins, strict=False),
+            (_("Win in all"), ladder.win),
+            (_("A wound"), ladder.wound),
+            (_("Out of action"), ladder.out),
+        )
+        total = odds.combine([roll] * knobs["party"])
+        return [
+            Chart(_("Rolling the same skill to the end"), rungs),
+            Chart(_("Successes on the initial roll"), tuple(sorted(total.items()))),
+        ]
+
+
+def _follow_order(play: Play, part: Part, phase: int) -> Iterator[Move]:
+    if phase == INITIAL:
+        order, cleared = (
+            f"roll:{part.skill}" * part.orders.at_lock,
+            replace(part.orders, at_lock=False),
+        )
+    else:
+        asking: dict[str, Any] = {PHASES[phase]: ""}
+        order, cleared = getattr(part.orders, PHASES[phase]), replace(part.orders, **asking)
+    skill = order.removeprefix("roll:")
+    if order == "stop":
+        yield step.Stop(part.hero, by=BY_ORDER)
+    elif order and any(known.name == skill for known in step.rollable(play, part.hero)):
+        yield step.Roll(part.hero, by=BY_ORDER, skill=skill)
+    elif order:
+        yield GiveOrders(part.hero, by=BY_ORDER, **asdict(cleared))

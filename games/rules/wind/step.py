@@ -1,0 +1,194 @@
+"""The three phases of a locked step (W6-W10, W14)."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from games.rules.dice import HIT, Pool
+from games.rules.frame.steps import finish_step, heroes_on
+from games.rules.marks import _
+from games.rules.moves import Move
+from games.rules.refusal import Refusal
+from games.rules.state import GM, Cost, Play, Skill, Wound
+from games.rules.turn import Turn
+from games.rules.wind import dice
+from games.rules.wind.state import (
+    HARMS,
+    INITIAL,
+    PHASES,
+    REPEAT,
+    SECOND_REPEAT,
+    Fall,
+    Fighter,
+    Round,
+    current_round,
+    own,
+)
+
+
+def pool_now(play: Play, hero: int, skill: Skill) -> Pool:
+    running = own(play).round
+    fighter = running.fighter(hero) if running else None
+    boosts = play.boosts_of(hero) if running is None or running.phase == INITIAL else ()
+    failures = fighter.failed.count(skill.name) if fighter else 0
+    return dice.pool(skill, len(play.heroes[hero].wounds), failures, boosts)
+
+
+def rollable(play: Play, hero: int) -> list[Skill]:
+    """The initial roll is of the declared skill, unless that has no dice left (W5)."""
+    skills = [skill for skill in play.heroes[hero].skills if pool_now(play, hero, skill).size]
+    part = play.fight.part(hero)
+    if part and current_round(play).phase == INITIAL:
+        return [skill for skill in skills if skill.name == part.skill] or skills
+    return skills
+
+
+def begin(turn: Turn) -> None:
+    fighters = tuple(Fighter(p.hero, p.side, stopped=not p.declared) for p in turn.play.active())
+    turn.set_own(round=Round(fighters))
+    _resolve(turn)
+
+
+def stop(turn: Turn, hero: int) -> None:
+    fighter = current_round(turn.play).fighter(hero)
+    if fighter and not fighter.stopped:
+        _set_fighter(turn, hero, stopped=True)
+        turn.announce("stopped", hero, turn.play.fight.step)
+        _resolve(turn)
+
+
+@dataclass(frozen=True)
+class Stop(Move):
+    kind, label, rule, urgency, prominent = "stop", _("Stop"), "W9", 0, True
+
+    def run(self, turn: Turn) -> None:
+        stop(turn, self.seat)
+
+
+@dataclass(frozen=True)
+class Roll(Move):
+    kind, label, rule, urgency = "roll", _("Roll"), "W8", 0
+
+    skill: str = ""
+
+    def run(self, turn: Turn) -> None:
+        play, running = turn.play, current_round(turn.play)
+        skill = turn.hero(self.seat).skill(self.skill)
+        if skill is None:
+            raise Refusal("no_skill", _("Choose a skill from the sheet."))
+        pool = pool_now(play, self.seat, skill)
+        if not pool.size:
+            raise Refusal("no_dice", _("That skill has no dice left. Pick another, or stop."))
+        if skill not in rollable(play, self.seat):
+            raise Refusal("not_declared", _("The initial roll uses the skill that you declared."))
+        faces = list(turn.dice(pool.size, dice.SIDES))
+        marks = dice.read(faces, skill.rating, play.fight.settings)
+        hitting = dice.hitting_faces(skill.rating, play.fight.settings)
+        _set_fighter(turn, self.seat, rolled=skill.name, successes=marks.count(HIT))
+        turn.announce_roll(
+            self.seat,
+            play.fight.step,
+            pool,
+            label=skill.name,
+            occasion=PHASES[running.phase],
+            sides=dice.SIDES,
+            faces=faces,
+            marks=marks,
+            successes=marks.count(HIT),
+            hitting=[hitting[0], hitting[-1]],
+        )
+        _resolve(turn)
+
+
+def _set_fighter(turn: Turn, hero: int, **changes: Any) -> None:
+    running = current_round(turn.play)
+    fighters = tuple(replace(f, **changes) if f.hero == hero else f for f in running.fighters)
+    turn.set_own(round=replace(running, fighters=fighters))
+
+
+def _resolve(turn: Turn) -> None:
+    running, conflict = current_round(turn.play), turn.play.fight
+    if not conflict.duel and running.total(0) >= turn.play.terms.needs[0]:
+        _win(turn, 0)
+    elif any(fighter.deciding for fighter in running.fighters):
+        return
+    elif conflict.duel:
+        _resolve_duel(turn)
+    elif not running.standing(0):
+        _finish(turn, 1, (GM,))
+    else:
+        _fail(turn, 0)
+        if running.phase == SECOND_REPEAT:
+            _finish(turn, 1, ())
+        else:
+            _next_phase(turn)
+
+
+def _resolve_duel(turn: Turn) -> None:
+    running = current_round(turn.play)
+    surplus = [running.total(side) - turn.play.terms.needs[side] for side in (0, 1)]
+    if not running.standing(0) or not running.standing(1):
+        _win(turn, 0 if running.standing(0) else 1)
+    elif max(surplus) >= 0:
+        winner = 0 if surplus[0] > surplus[1] else 1
+        if surplus[1 - winner] < 0:
+            _fail(turn, 1 - winner)
+        _win(turn, winner)
+    else:
+        _fail(turn, 0)
+        _fail(turn, 1)
+        if running.phase == SECOND_REPEAT:
+            _finish(turn, 1, heroes_on(turn.play.fight, 1))
+        else:
+            _next_phase(turn)
+
+
+def _fail(turn: Turn, side: int) -> None:
+    running, conflict = current_round(turn.play), turn.play.fight
+    scene, step = turn.play.stage.scene, conflict.step
+    for fighter in running.standing(side):
+        hero = turn.hero(fighter.hero)
+        turn.emit(HARMS[running.phase], hero.id, step)
+        if running.phase == SECOND_REPEAT:
+            turn.set_hero(hero.id, out_in=scene)
+            turn.set_own(owed=(*own(turn.play).owed, Fall(hero.id, step, turn.play.terms.stake)))
+            turn.note_cost(step, Cost(hero.id, out=True))
+            continue
+        turn.owe(HARMS[running.phase], (hero.id,), step, hero.id)
+        if running.phase == REPEAT:
+            turn.set_hero(hero.id, wounds=(*hero.wounds, Wound(scene, step)))
+        if running.phase == INITIAL or conflict.settings["stacking"]:
+            _set_fighter(turn, hero.id, failed=(*fighter.failed, fighter.rolled))
+
+
+def _win(turn: Turn, side: int) -> None:
+    running = current_round(turn.play)
+    here = (turn.play.stage.scene, turn.play.fight.step)
+    for fighter in running.standing(side) if running.phase == SECOND_REPEAT else ():
+        old = turn.hero(fighter.hero).wounds
+        wounds = tuple(replace(w, passing=True) if (w.scene, w.step) == here else w for w in old)
+        if wounds != old:
+            turn.set_hero(fighter.hero, wounds=wounds)
+            turn.emit("wound_passing", fighter.hero, turn.play.fight.step)
+    _finish(turn, side, tuple(part.hero for part in turn.play.active(side)))
+
+
+def _spend_boosts(turn: Turn) -> None:
+    """A talent's dice are for the initial roll of this step, made or not (C4)."""
+    running = current_round(turn.play)
+    for fighter in running.fighters if running.phase == INITIAL else ():
+        if boosts := turn.take_boosts(fighter.hero):
+            turn.note_cost(turn.play.fight.step, Cost(fighter.hero, boosts=boosts))
+
+
+def _next_phase(turn: Turn) -> None:
+    _spend_boosts(turn)
+    running = current_round(turn.play)
+    fighters = tuple(replace(fighter, rolled="", successes=0) for fighter in running.fighters)
+    turn.set_own(round=Round(fighters, running.phase + 1))
+
+
+def _finish(turn: Turn, winner: int, narrators: tuple[int, ...]) -> None:
+    _spend_boosts(turn)
+    phase = PHASES[current_round(turn.play).phase]
+    turn.set_own(round=None)
+    finish_step(turn, winner, narrators, phase=phase)

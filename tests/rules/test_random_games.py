@@ -1,0 +1,120 @@
+"""Random legal play, with sheets changing and people vanishing under it."""
+
+import random
+from contextlib import suppress
+from dataclasses import fields, replace
+
+import pytest
+
+from games.rules import engine
+from games.rules.frame.details import frame_details, starting_values
+from games.rules.refusal import Refusal
+from games.rules.state import GM
+from tests.rules.game import Game
+
+
+class RandomDice(random.Random):
+    rolls = ()
+
+    def queue(self):
+        pass
+
+    def __call__(self, count, sides):
+        assert count > 0
+        return [self.randint(1, sides) for _ in range(count)]
+
+
+def random_fields(rng, game, option):
+    heroes = list(game.play.heroes)
+    order = rng.choice(["", "stop", "roll:sword", "roll:talk"])
+    special = {
+        "tempo": rng.choice(["whole", "combo", "action"]),
+        "skill": rng.choice(["sword", "talk"]),
+        "repeat": order,
+        "second_repeat": order,
+        "answer": rng.choice(["once", "scene", "no"]),
+        "hero": rng.choice(heroes),
+        "talent": option.seat,
+        "lead": 0,
+        "rival_lead": 0,
+        "side": rng.randint(0, 1),
+        "effort": rng.randint(0, 1),
+        "by": "",
+        "seat": option.seat,
+        "ref": option.ref,
+        "at": option.at,
+    }
+    by_type = {
+        str: lambda: "text",
+        int: lambda: rng.randint(1, 3),
+        bool: lambda: rng.random() < 0.8,
+        tuple[int, ...]: lambda: tuple(rng.sample(heroes, rng.randint(0, min(2, len(heroes))))),
+    }
+    move = engine.move_types(game.play.stage.ruleset)[option.kind]
+    return {
+        f.name: special[f.name] if f.name in special else by_type[f.type]() for f in fields(move)
+    }
+
+
+def attempt(rng, game, option):
+    rules = engine.rules_of(game.play)
+    rules.details(game.play, option, starting_values(game.play, rules, option))
+    frame_details(game.play, option)
+    with suppress(Refusal):
+        game.move(kind=option.kind, **random_fields(rng, game, option))
+
+
+def unfinished(game):
+    return game.play.conflict or engine.rules_of(game.play).pending(game.play)
+
+
+def check_invariants(game):
+    for hero in game.play.heroes.values():
+        assert 0 <= hero.wind <= 5 and 0 <= hero.effort <= 3
+    engine.rules_of(game.play).status(game.play)
+    if game.play.conflict:
+        assert (
+            0
+            <= min(game.play.fight.tally)
+            <= max(game.play.fight.tally)
+            < game.play.fight.steps_to_win
+        )
+    if unfinished(game):
+        assert game.awaited(), "play is stuck with nobody to move"
+
+
+def disturb(rng, game):
+    hero = rng.choice(list(game.play.heroes))
+    if rng.random() < 0.7:
+        game.change(hero, away=not game.hero(hero).away)
+    elif len(game.play.heroes) > 1:
+        play, _ = engine.depart(game.play, hero, game.dice)
+        rest = {seat: other for seat, other in play.heroes.items() if seat != hero}
+        game.play = replace(play, stage=replace(play.stage, heroes=rest))
+        game.settle()
+
+
+@pytest.mark.parametrize("ruleset", ["wind", "enigma"])
+@pytest.mark.parametrize("seed", range(40))
+def test_every_game_can_end_and_someone_always_has_a_move(ruleset, seed):
+    rng = RandomDice(seed)
+    settings = {"stacking": seed % 2 == 0, "untrained": seed % 2 == 0}
+    game = Game(ruleset, 1 + seed % 4, settings, auto_lock=seed % 3 == 0, carry_terms=seed % 5 == 0)
+    game.dice = rng
+    for _ in range(150):
+        every = engine.options(game.play)
+        awaited = [option for option in every if option.awaited]
+        if rng.random() < 0.04:
+            disturb(rng, game)
+        elif every:
+            attempt(rng, game, rng.choice(awaited if awaited and rng.random() < 0.7 else every))
+        check_invariants(game)
+    for _ in range(1000):
+        if not unfinished(game):
+            break
+        attempt(rng, game, rng.choice([o for o in engine.options(game.play) if o.awaited]))
+        check_invariants(game)
+    game.close()
+    assert all(hero.out_in is None for hero in game.play.heroes.values())
+    assert all(roll.data["successes"] >= 0 for roll in game.happened("roll"))
+    assert "call_off" not in game.kinds(GM)
