@@ -1,0 +1,49 @@
+"""Comparing words as people do. No database folds Cyrillic or ё for us, so it is done here."""
+
+import re
+import threading
+import unicodedata
+from functools import lru_cache
+from html import escape
+
+import Stemmer
+
+_IGNORED = "\u0301\u00ad\u200b"  # A stress mark, a soft hyphen, a zero-width space.
+_FOLDING = str.maketrans("ё", "е", _IGNORED)
+_EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
+_WORD = re.compile(rf"[^\W_](?:[^\W_]|[\u0300-\u036f{_IGNORED}])*|[{_EMOJI}]")
+_CYRILLIC = re.compile("[а-я]")
+_stemmers = threading.local()  # A stemmer must not be shared between threads.
+
+
+def fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().translate(_FOLDING)
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    # Folding can bring back ASCII punctuation, as in "⑴", which an index would split on.
+    word = re.sub(r"[^0-9a-z\x80-\U0010ffff]", "", fold(word))[:60]
+    language = "russian" if _CYRILLIC.search(word) else "english"
+    if not hasattr(_stemmers, language):
+        setattr(_stemmers, language, Stemmer.Stemmer(language))
+    return str(getattr(_stemmers, language).stemWord(word))
+
+
+def stems(text: str) -> list[str]:
+    return [found for found in dict.fromkeys(map(stem, _WORD.findall(text))) if found]
+
+
+def excerpt(text: str, wanted: set[str], width: int = 240) -> str:
+    """HTML for the passage around the first wanted word, with those words marked."""
+    first = next((m.start() for m in _WORD.finditer(text) if stem(m[0]) in wanted), 0)
+    start = text.find(" ", first - width // 3, first) + 1 if first > width // 3 else 0
+    start = start if first - start <= width // 3 else first
+    end = text.find(" ", start + width, start + width + 40)
+    end = end if end > 0 else start + width + 40
+    pieces, position = ["… " if start else ""], start
+    for match in _WORD.finditer(text, start, end):
+        if stem(match[0]) in wanted:
+            pieces += [escape(text[position : match.start()]), f"<mark>{escape(match[0])}</mark>"]
+            position = match.end()
+    return "".join([*pieces, escape(text[position:end]), " …" if end < len(text) else ""])
