@@ -1,0 +1,1 @@
+"""Who may see what. Fetching and authorising are one call, and a stranger gets 404."""

@@ -1,0 +1,99 @@
+from dataclasses import dataclass
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.utils import timezone
+
+from games.models import Campaign, Membership, Oversight, User
+from games.models.campaigns import GM_ROLES, Role
+
+Visitor = User | AnonymousUser | None
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Someone looking at one campaign. With nothing set, it is a stranger."""
+
+    campaign: Campaign
+    user: User | None = None
+    member: Membership | None = None
+    is_gm: bool = False
+    is_table: bool = False
+
+    @property
+    def user_id(self) -> int | None:
+        return self.user.pk if self.user else None
+
+    @property
+    def is_insider(self) -> bool:
+        return self.is_gm or self.member is not None
+
+    @property
+    def may_play(self) -> bool:
+        return self.is_gm or (self.member is not None and self.member.role == Role.PLAYER)
+
+    @property
+    def is_head_gm(self) -> bool:
+        """The GM proper, or the site's owner standing in for them."""
+        return self.is_gm and (self.member is None or self.member.role != Role.CO_GM)
+
+    def owns(self, user_id: int | None) -> bool:
+        return user_id is not None and user_id == self.user_id and self.is_insider
+
+    def shares_secrets_of(self, user_id: int | None) -> bool:
+        return self.is_gm or self.owns(user_id)
+
+
+def as_member(campaign: Campaign, member: Membership) -> Viewer:
+    return Viewer(campaign, member.user, member, member.is_gm)
+
+
+def look(campaign: Campaign, visitor: Visitor) -> Viewer:
+    """The visitor as the campaign knows them, even if it is closed to them."""
+    if not isinstance(visitor, User):
+        return Viewer(campaign)
+    found = Membership.objects.filter(
+        campaign=campaign, user=visitor, status=Membership.Status.ACTIVE
+    )
+    member = next(iter(found), None)
+    return Viewer(campaign, visitor, member, member is not None and member.is_gm)
+
+
+def admit(viewer: Viewer) -> Viewer:
+    if not (viewer.is_insider or viewer.is_table or viewer.campaign.public):
+        raise Http404
+    return viewer
+
+
+def moderated_campaigns(user: User) -> QuerySet[Campaign]:
+    """The campaigns whose secrets this user may see in the admin."""
+    running = Membership.objects.filter(
+        user=user, status=Membership.Status.ACTIVE, role__in=GM_ROLES
+    )
+    allowed = Q(pk__in=running.values("campaign"))
+    if user.is_superuser:
+        opened = Oversight.objects.filter(user=user, until__gt=timezone.now())
+        allowed |= Q(pk__in=opened.values("campaign"))
+    return Campaign.objects.filter(allowed)
+
+
+def as_moderator(campaign_id: int, user: User) -> Viewer:
+    campaign = moderated_campaigns(user).filter(pk=campaign_id).first()
+    if campaign is None:
+        raise Http404
+    viewer = look(campaign, user)
+    return viewer if viewer.is_gm else Viewer(campaign, user, is_gm=True)
+
+
+def as_referee(campaign: Campaign) -> Viewer:
+    """The app itself, when it enforces a deadline."""
+    return Viewer(campaign, is_gm=True)
+
+
+def look_again(viewer: Viewer) -> Viewer:
+    """The same viewer, after the campaign may have changed."""
+    if viewer.user and viewer.is_gm and viewer.member is None:
+        return as_moderator(viewer.campaign.pk, viewer.user)
+    campaign = Campaign.objects.get(pk=viewer.campaign.pk)
+    return look(campaign, viewer.user) if viewer.user else Viewer(campaign, is_gm=viewer.is_gm)

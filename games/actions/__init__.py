@@ -1,0 +1,1 @@
+"""Every write. Pages, the admin and deadlines all call these through `change.perform`."""

@@ -1,0 +1,46 @@
+from typing import Any
+
+from django.db import transaction
+
+from games.access.viewer import look
+from games.actions import members, waits
+from games.actions.change import Change, perform
+from games.live import publish
+from games.models import Campaign, LogRecord, Membership, User
+from games.rules.marks import _
+from games.rules.refusal import Refusal
+
+
+def save_profile(user: User, fields: dict[str, Any]) -> None:
+    User.objects.filter(pk=user.pk).update(**fields)
+
+
+def end_sockets(user_id: int) -> None:
+    transaction.on_commit(
+        lambda: publish.send([publish.access_changed(publish.user_group(user_id))])
+    )
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """The story keeps their posts, without their name."""
+    if (
+        user.is_superuser
+        and not User.objects.filter(is_superuser=True).exclude(pk=user.pk).exists()
+    ):
+        raise Refusal("last_owner", _("The site needs an owner. Make someone else one first."))
+    for campaign in Campaign.objects.filter(memberships__user=user).order_by("pk"):
+        perform(look(campaign, user), _forget)
+    end_sockets(user.pk)
+    user.delete()
+
+
+def _forget(change: Change) -> None:
+    user = change.viewer.user
+    assert user is not None
+    if change.viewer.member:
+        members.leave(change)
+    Membership.objects.filter(campaign=change.campaign, user=user).delete()
+    LogRecord.objects.filter(campaign=change.campaign, subject=user.username).update(subject="—")
+    waits.sync_requests(change)
+    change.restyle()

@@ -1,0 +1,177 @@
+"""One way to write: lock the campaign, spend the form's key, act, and publish on commit."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import Model
+from django.http import Http404
+from django.utils import timezone
+
+from games.access.viewer import Viewer, look_again
+from games.access.visibility import sees_scene
+from games.live import publish
+from games.models import Campaign, LogRecord, Membership, Receipt, Scene, User
+from games.models.moderation import Deed
+from games.rules.marks import _
+from games.rules.refusal import Refusal
+
+Action = Callable[..., str | None]
+"""Takes a Change first. May return the address of what it made."""
+AnyAction = TypeVar("AnyAction", bound=Action)
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A form's one-time key, and a digest of what was sent with it."""
+
+    key: str
+    digest: str = ""
+
+
+class Change:
+    def __init__(self, viewer: Viewer, reason: str) -> None:
+        self.viewer, self.campaign, self.reason = viewer, viewer.campaign, reason
+        self.now = timezone.now()
+        self._restyled = False
+        self._messages: list[publish.Message] = []
+
+    def tick(self) -> int:
+        self.campaign.clock = max(self.campaign.clock + 1, time.time_ns() // 1000)
+        return self.campaign.clock
+
+    def reshape(self) -> None:
+        """More than prose is changing, so cached state is no longer to be trusted."""
+        self.campaign.unsettled = True
+
+    def restyle(self) -> None:
+        """A name, colour or portrait is changing, so rendered entries are out of date."""
+        self._restyled = True
+
+    def publish(self, message: publish.Message) -> None:
+        if message not in self._messages:
+            self._messages.append(message)
+
+    def nudge(self, scene: Scene | None = None, only: Iterable[int] | None = None) -> None:
+        on_table = scene is None or (
+            scene.status in (Scene.Status.OPEN, Scene.Status.CLOSED)
+            and (not scene.private or scene.pk == self.campaign.pinned_scene_id)
+        )
+        self.publish(
+            publish.changed(
+                self.campaign.pk, scene.pk if scene else None, only, on_table and only is None
+            )
+        )
+
+    def recheck_sockets(self) -> None:
+        self.publish(publish.access_changed(publish.campaign_group(self.campaign.pk)))
+
+    def log(self, deed: Deed, subject: object) -> None:
+        LogRecord.objects.create(
+            campaign=self.campaign,
+            actor=self.viewer.user,
+            deed=deed,
+            subject=str(subject)[:200],
+            reason=self.reason,
+        )
+
+    def require(self, allowed: object) -> None:
+        if not allowed:
+            raise Refusal("forbidden", _("You are not allowed to do that."))
+
+    def require_gm(self) -> None:
+        self.require(self.viewer.is_gm)
+
+    def require_sight(self, scene: Scene) -> None:
+        if not sees_scene(self.viewer, scene):
+            raise Http404
+
+    def require_voice(self) -> None:
+        self.require(self.viewer.is_insider)
+        if self.viewer.member and self.viewer.member.muted:
+            raise Refusal("muted", _("A GM has muted you in this campaign, so you cannot write."))
+
+    def finish(self) -> None:
+        campaign, now = self.campaign, self.tick()
+        clocks = ["clock"] + ["state_clock"] * campaign.unsettled + ["look_clock"] * self._restyled
+        Campaign.objects.filter(pk=campaign.pk).update(**dict.fromkeys(clocks, now))
+        for clock in clocks:
+            setattr(campaign, clock, now)
+        # Whoever has lost access is dropped before the nudges go out.
+        messages = sorted(self._messages, key=lambda message: message[1]["type"] != "recheck")
+        transaction.on_commit(lambda: publish.send(messages))
+
+
+_prose_only: set[Action] = set()
+
+
+def prose_only(action: AnyAction) -> AnyAction:
+    """Marks an action that leaves cached state valid, unless it calls `reshape`."""
+    _prose_only.add(action)
+    return action
+
+
+def perform(
+    viewer: Viewer, action: Action, *args: Any, ticket: Ticket | None = None, reason: str = ""
+) -> str:
+    """Run an action. Rows among `args` must have been read with or after the viewer's campaign."""
+    with transaction.atomic():
+        locked = Campaign.objects.select_for_update(no_key=True).filter(pk=viewer.campaign.pk)
+        stale = locked.values_list("clock", flat=True).get() != viewer.campaign.clock
+        if (earlier := earlier_result(viewer.user, ticket)) is not None:
+            return earlier
+        if stale:
+            viewer = look_again(viewer)
+            _refresh(args)
+        change = Change(viewer, reason)
+        try:
+            if action not in _prose_only:
+                change.reshape()
+            result = action(change, *args) or ""
+            change.finish()
+        finally:
+            change.campaign.unsettled = False
+        keep_receipt(viewer.user, ticket, result)
+    return result
+
+
+def _refresh(args: tuple[Any, ...]) -> None:
+    for row in args:
+        if isinstance(row, Model) and not row._state.adding:
+            try:
+                row.refresh_from_db()
+            except row.DoesNotExist:
+                raise Refusal("gone", _("Someone else has dealt with that already.")) from None
+
+
+def earlier_result(user: User | None, ticket: Ticket | None) -> str | None:
+    if user is None or ticket is None:
+        return None
+    for digest, result in Receipt.objects.filter(user=user, key=ticket.key).values_list(
+        "digest", "result"
+    ):
+        if digest != ticket.digest:
+            raise Refusal(
+                "key_spent",
+                _("This form was sent before, with other contents. Send it again to add this too."),
+            )
+        return result
+    return None
+
+
+def keep_receipt(user: User | None, ticket: Ticket | None, result: str) -> None:
+    if user and ticket:
+        Receipt.objects.create(user=user, key=ticket.key, digest=ticket.digest, result=result)
+
+
+def note_return(change: Change) -> bool:
+    """Whoever acts is back. True if they had been away."""
+    member = change.viewer.member
+    if not (member and member.away):
+        return False
+    change.reshape()
+    Membership.objects.filter(pk=member.pk).update(away=False, away_until=None)
+    member.away = False
+    return True

@@ -1,0 +1,113 @@
+"""A seat's move, with the prose or scene goal that its form may carry."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from games.access.viewer import Viewer
+from games.actions import dice, play, posts
+from games.actions.change import Change, note_return
+from games.actions.personal import discard_draft
+from games.models import Scene
+from games.models.moderation import Deed
+from games.queries.standing import Standing, standing
+from games.rules import engine
+from games.rules.frame.conflict import Start
+from games.rules.frame.narration import Narrate
+from games.rules.frame.open_phase import SetTerms
+from games.rules.marks import _
+from games.rules.moves import BY_GM, Move
+from games.rules.refusal import Refusal
+from games.rules.state import GM
+
+_LOGGED = {"call_off": Deed.CALL_OFF, "rewind": Deed.REWIND, "rewind_check": Deed.REWIND}
+
+
+@dataclass(frozen=True)
+class Extras:
+    body: str = ""
+    scene_goal: str = ""
+
+
+def holds_seat(viewer: Viewer, now: Standing, seat: int) -> bool:
+    if seat == GM:
+        return viewer.is_gm
+    return seat in now.play.heroes and viewer.owns(now.roster.characters[seat].player_id)
+
+
+def may_stand_in(viewer: Viewer, move: type[Move]) -> bool:
+    return viewer.is_gm and viewer.campaign.in_person and not move.players_own
+
+
+def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras()) -> str:
+    change.require_sight(scene)
+    if not scene.is_open:
+        raise Refusal("scene_not_open", _("Moves are made only in a scene that is under way."))
+    returned = note_return(change)
+    if extras.scene_goal and change.viewer.is_gm and not scene.goal:
+        scene.goal = extras.scene_goal
+        scene.save(update_fields=["goal"])
+    now = standing(change.campaign, scene)
+    if not holds_seat(change.viewer, now, move.seat):
+        change.require(may_stand_in(change.viewer, type(move)))
+        move = replace(move, by=BY_GM)
+    if isinstance(move, Narrate):
+        move = replace(move, aloud=change.campaign.in_person and not extras.body)
+    elif isinstance(move, Start):
+        move = _with_npcs(change, scene, now, move)
+    elif move.kind == "ask":
+        change.require_voice()
+    state, events = engine.apply(now.play, move, dice.roll)
+    if isinstance(move, Narrate) and not move.aloud:
+        topics = [debt.topic for debt in now.play.debts if move.seat in debt.seats]
+        posts.add_narration(
+            change, scene, now.roster.characters.get(move.seat), extras.body, topics
+        )
+    play.commit(change, scene, now, state, events)
+    # That someone changed their orders is itself theirs to keep.
+    private = move.kind == "orders" and not events
+    change.nudge(scene, {change.viewer.user_id or 0, *now.roster.gm_ids} if private else None)
+    discard_draft(change.viewer, scene, f"{move.kind}-{move.seat}-{move.ref}")
+    if move.kind in _LOGGED:
+        change.reason = getattr(move, "reason", change.reason)
+        change.log(_LOGGED[move.kind], scene)
+    if returned:
+        play.resettle(change, but=scene)
+    return f"{scene.get_absolute_url()}#now"
+
+
+def start_with_terms(
+    change: Change, scene: Scene, start: Start, terms: SetTerms, extras: Extras
+) -> str:
+    """A GM who starts a conflict sets its first terms too. A need of 0 takes the suggestion."""
+    url = make_move(change, scene, start, extras)
+    state = standing(change.campaign, scene).play
+    if state.conflict:
+        needs = engine.rules_of(state).suggest_terms(state).needs
+        make_move(
+            change,
+            scene,
+            replace(terms, need=terms.need or needs[0], rival_need=terms.need or needs[-1]),
+        )
+    return url
+
+
+def rewind_latest_check(change: Change, scene: Scene) -> str:
+    option = next(
+        (o for o in reversed(standing(change.campaign, scene).options) if o.kind == "rewind_check"),
+        None,
+    )
+    if option is None:
+        raise Refusal("not_open", _("That move is not open to you now."))
+    move: Any = engine.move_types(change.campaign.ruleset)[option.kind]
+    return make_move(change, scene, move(GM, option.ref, reason=change.reason))
+
+
+def _with_npcs(change: Change, scene: Scene, now: Standing, start: Start) -> Start:
+    npcs = [
+        c
+        for c in now.cast
+        if c.is_npc and c.pk in start.npcs and (change.viewer.is_gm or not c.hidden)
+    ]
+    for npc in npcs:
+        posts.bring_out(change, scene, npc)
+    return replace(start, npcs=tuple(npc.pk for npc in npcs))

@@ -1,0 +1,98 @@
+"""Running the rules on a scene, and saving what came of it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from games.actions import dice, timeline, waits
+from games.actions.change import Change
+from games.models import Character, Presence, Scene, SheetChange, Wound
+from games.queries.standing import Standing, standing
+from games.rules import codec, engine
+from games.rules.moves import Event
+from games.rules.state import Hero, Play
+
+
+def commit(
+    change: Change,
+    scene: Scene,
+    before: Standing,
+    play: Play,
+    events: list[Event],
+    gone: Iterable[int] = (),
+) -> None:
+    """Save the outcome of a move, after the moves that follow from it by themselves."""
+    leavers = {hero: play.heroes[hero] for hero in gone if hero in play.heroes}
+    staying = {seat: hero for seat, hero in play.heroes.items() if seat not in leavers}
+    play = replace(play, stage=replace(play.stage, heroes=staying))
+    if scene.is_open:
+        play, more = engine.settle(play, dice.roll)
+        events = events + more
+    affected = _save_engagement(scene, before.play, play)
+    for seat, hero in {**play.heroes, **leavers}.items():
+        if hero != before.play.heroes[seat]:
+            _save_hero(scene, before.play.heroes[seat], hero)
+            affected.add(seat)
+    if (stored := codec.dump(play)) != scene.play:
+        scene.play = stored
+        scene.save(update_fields=["play"])
+    for event in events:
+        timeline.add_rule_event(change, scene, event, before.roster.characters.get(event.hero))
+    waits.sync_moves(change, scene, play, before.roster)
+    if affected:
+        resettle(change, affected, but=scene)
+
+
+def resettle(
+    change: Change, characters: Iterable[int] | None = None, but: Scene | None = None
+) -> None:
+    """Let open scenes catch up with changed sheets, absences or settings."""
+    scenes = Scene.objects.filter(campaign=change.campaign, status=Scene.Status.OPEN)
+    if characters is not None:
+        there = Presence.objects.filter(character__in=list(characters), inside=True)
+        scenes = scenes.filter(pk__in=there.values("scene"))
+    for pk in scenes.exclude(pk=but.pk if but else 0).values_list("pk", flat=True):
+        # Read each one late: settling one scene can change the next.
+        settle(change, Scene.objects.get(pk=pk))
+
+
+def settle(change: Change, scene: Scene) -> None:
+    now = standing(change.campaign, scene)
+    commit(change, scene, now, now.play, [])
+    change.nudge(scene)
+
+
+def _save_engagement(scene: Scene, before: Play, after: Play) -> set[int]:
+    was, now = (
+        {part.hero for part in p.conflict.parts} if p.conflict else set() for p in (before, after)
+    )
+    for heroes, where in ((was - now, None), (now - was, scene)):
+        if heroes:
+            Character.objects.filter(pk__in=heroes).update(conflict_in=where)
+    return was ^ now
+
+
+def _condition(hero: Hero) -> Mapping[str, Any]:
+    status = Character.Status.RETIRED if hero.retired else Character.Status.APPROVED
+    return {"wind": hero.wind, "effort": hero.effort, "out_in": hero.out_in, "status": status.value}
+
+
+def _save_hero(scene: Scene, old: Hero, new: Hero) -> None:
+    Character.objects.filter(pk=new.id).update(**_condition(new))
+    if new.wounds != old.wounds:
+        kept = [wound.id for wound in new.wounds if wound.id]
+        Wound.objects.filter(character=new.id).exclude(pk__in=kept).delete()
+        for wound in new.wounds:
+            if wound not in old.wounds:
+                Wound(wound.id, new.id, wound.scene, wound.step, wound.passing).save()
+    before, after = (
+        {**_condition(hero), "out_in": hero.out_in is not None, "wounds": len(hero.wounds)}
+        for hero in (old, new)
+    )
+    SheetChange.objects.bulk_create(
+        SheetChange(
+            character_id=new.id, scene=scene, field=name, before=str(before[name]), after=str(value)
+        )
+        for name, value in after.items()
+        if value != before[name]
+    )

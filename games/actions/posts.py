@@ -1,0 +1,283 @@
+"""Writing, editing and removing posts."""
+
+from dataclasses import dataclass
+
+from games.access.viewer import Viewer, as_member
+from games.access.visibility import sees_scene
+from games.actions import dice, notices, play, timeline, waits
+from games.actions.change import Change, note_return, prose_only
+from games.actions.personal import discard_draft
+from games.live import publish
+from games.markup import notation, prose
+from games.markup.words import fold
+from games.models import Campaign, Character, Entry, Mention, Revision, Scene, SearchText, Wait
+from games.queries.memo import settled
+from games.queries.roster import roster
+from games.queries.standing import standing
+from games.rules.marks import _
+from games.rules.refusal import Refusal
+
+
+@dataclass(frozen=True)
+class Text:
+    """A post's three parts, rendered before the lock is taken."""
+
+    body: prose.Prose
+    ooc: prose.Prose
+    gm_note: prose.Prose
+
+    @classmethod
+    def render(cls, campaign: Campaign, body: str, ooc: str = "", gm_note: str = "") -> "Text":
+        names = {member.user.username_key for member in roster(campaign).members.values()}
+        return cls(prose.render(body, names), prose.render(ooc, names), prose.render(gm_note))
+
+    @property
+    def is_spoken(self) -> bool:
+        return bool(self.body.source or self.ooc.source)
+
+    @property
+    def fields(self) -> dict[str, str]:
+        return {
+            "body": self.body.source,
+            "html": self.body.html,
+            "ooc": self.ooc.source,
+            "ooc_html": self.ooc.html,
+            "gm_note": self.gm_note.source,
+            "gm_note_html": self.gm_note.html,
+        }
+
+
+@dataclass(frozen=True)
+class FreeRoll:
+    formula: notation.Formula
+    label: str
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class NewPost:
+    text: Text
+    character: int = 0
+    whisper_to: frozenset[int] = frozenset()
+    awaits: frozenset[int] = frozenset()
+    roll: FreeRoll | None = None
+
+
+def scene_readers(campaign: Campaign, scene: Scene) -> frozenset[int]:
+    def load() -> frozenset[int]:
+        members = roster(campaign).members.items()
+        return frozenset(user for user, m in members if sees_scene(as_member(campaign, m), scene))
+
+    return settled(campaign, ("readers", scene.pk), load)
+
+
+def may_post(viewer: Viewer, scene: Scene) -> bool:
+    return not scene.is_over and (viewer.is_insider if scene.is_talk else viewer.may_play)
+
+
+def voices(viewer: Viewer, scene: Scene) -> list[Character]:
+    """The characters that the viewer may post as here."""
+    if scene.status not in (Scene.Status.OPEN, Scene.Status.DRAFT):
+        return []
+    now = standing(viewer.campaign, scene)
+    npcs = [c for c in now.roster.characters.values() if c.is_npc and viewer.is_gm]
+    return [c for c in now.cast if viewer.owns(c.player_id) and c.in_play] + npcs
+
+
+@prose_only
+def add_post(change: Change, scene: Scene, post: NewPost) -> str:
+    viewer, text = change.viewer, post.text
+    change.require_sight(scene)
+    change.require_voice()
+    if scene.is_over:
+        raise Refusal("scene_over", _("This scene is over, and takes no more posts."))
+    change.require(
+        may_post(viewer, scene) and (viewer.is_gm or not (post.roll and post.roll.secret))
+    )
+    if not (text.is_spoken or text.gm_note.source or post.roll):
+        raise Refusal("empty", _("Write something first."))
+    character = next((c for c in voices(viewer, scene) if c.pk == post.character), None)
+    if post.character and character is None:
+        raise Refusal("not_your_voice", _("You cannot post as that character in this scene."))
+    if not post.whisper_to | post.awaits <= scene_readers(change.campaign, scene):
+        raise Refusal("not_a_reader", _("Someone you chose cannot see this scene."))
+    author = {viewer.user_id or 0}
+    readers = author | post.whisper_to if post.whisper_to else None
+    if readers and not post.awaits <= readers | roster(change.campaign).gm_ids:
+        raise Refusal(
+            "not_in_whisper", _("You await a reply from someone who is not in the whisper.")
+        )
+    _reveal_speaker(change, scene, post, character)
+    if note_return(change):
+        play.resettle(change)
+    entries = []
+    if text.is_spoken or text.gm_note.source:
+        narrator = viewer.is_gm and not character and scene.status in ("open", "draft")
+        entries.append(
+            timeline.add_entry(
+                change,
+                scene,
+                Entry.Kind.POST,
+                readers if text.is_spoken else author,
+                character=character,
+                data={"narrator": True} if narrator else {},
+                **text.fields,
+            )
+        )
+        _tell(change, entries[0], text, post.awaits)
+    if post.roll:
+        entries.append(
+            _roll_freely(change, scene, post.roll, character, () if post.roll.secret else readers)
+        )
+    discard_draft(viewer, scene, "post")
+    return f"{scene.get_absolute_url()}#e{entries[0].seq}"
+
+
+def add_narration(
+    change: Change, scene: Scene, character: Character | None, body: str, topics: list[str]
+) -> None:
+    change.require_voice()
+    text = Text.render(change.campaign, body)
+    if not text.is_spoken:
+        raise Refusal("empty", _("Write something first."))
+    data = {"topics": list(dict.fromkeys(topics)), "narrator": character is None}
+    entry = timeline.add_entry(
+        change, scene, Entry.Kind.POST, character=character, data=data, **text.fields
+    )
+    _tell(change, entry, text)
+
+
+def _reveal_speaker(
+    change: Change, scene: Scene, post: NewPost, character: Character | None
+) -> None:
+    if not (character and character.hidden):
+        return
+    secret = bool(post.roll and post.roll.secret)
+    if secret and post.text.is_spoken:
+        raise Refusal(
+            "would_reveal",
+            _("A post would reveal %(name)s. Send the secret roll alone, or post as the narrator."),
+            name=character.name,
+        )
+    if not secret and not post.whisper_to and (post.text.is_spoken or post.roll):
+        bring_out(change, scene, character)
+
+
+def bring_out(change: Change, scene: Scene, npc: Character) -> None:
+    """A hidden NPC appears. In a private scene that is nobody else's business."""
+    if npc.hidden and scene.is_open and not scene.private:
+        change.reshape()
+        change.restyle()
+        Character.objects.filter(pk=npc.pk).update(hidden=False)
+
+
+def _roll_freely(
+    change: Change,
+    scene: Scene,
+    roll: FreeRoll,
+    character: Character | None,
+    readers: set[int] | tuple[()] | None,
+) -> Entry:
+    thrown, total = roll.formula.roll(dice.roll)
+    entry = timeline.add_entry(change, scene, Entry.Kind.ROLL, readers, character=character)
+    faces = [
+        {
+            "sides": die.sides,
+            "face": die.face,
+            "shown": str(die.value),
+            "mark": "plain" if die.kept else "dropped",
+        }
+        for die in thrown
+    ]
+    timeline.add_roll(
+        change,
+        entry,
+        occasion="free",
+        label=roll.label,
+        formula=str(roll.formula),
+        dice=faces,
+        result=total,
+    )
+    return entry
+
+
+def _audience(change: Change, entry: Entry) -> set[int]:
+    readers = set(scene_readers(change.campaign, entry.scene)) - {entry.author_id}
+    return (
+        readers if entry.public else readers & (entry.reader_ids | roster(change.campaign).gm_ids)
+    )
+
+
+def _mention(change: Change, entry: Entry, text: Text, but: set[int]) -> set[int]:
+    members, names = roster(change.campaign).members, text.body.mentions | text.ooc.mentions
+    mentioned = {
+        u for u in _audience(change, entry) - but if fold(members[u].user.username) in names
+    }
+    Mention.objects.bulk_create(Mention(user_id=user, entry=entry) for user in mentioned)
+    notices.about_post(change, "mention", entry, mentioned)
+    return mentioned
+
+
+def _tell(change: Change, entry: Entry, text: Text, awaits: frozenset[int] = frozenset()) -> None:
+    audience, scope = _audience(change, entry), waits.replies_scope(entry.scene)
+    awaited = audience & awaits
+    mentioned = _mention(change, entry, text, but=set())
+    notices.about_post(change, "post", entry, audience - mentioned - awaited)
+    for user in audience:
+        change.publish(publish.unread_changed(user))
+    # A whisper must not show the table that someone has replied, or is awaited.
+    earlier = Wait.objects.filter(scope=scope, user__in=[entry.author_id, *awaited])
+    waits.drop(change, earlier if entry.public else earlier.filter(shown=False))
+    members = roster(change.campaign).members
+    waits.add(
+        change,
+        scope,
+        [
+            Wait(
+                user_id=user,
+                scene=entry.scene,
+                kind="reply",
+                token=str(entry.seq),
+                url=entry.get_absolute_url(),
+                shown=entry.public,
+            )
+            for user in awaited
+            if not members[user].away
+        ],
+    )
+
+
+@prose_only
+def edit_post(change: Change, entry: Entry, text: Text) -> str:
+    change.require_sight(entry.scene)
+    change.require_voice()
+    change.require(change.viewer.owns(entry.author_id) and not entry.hidden)
+    if not (text.is_spoken or (text.gm_note.source and not entry.public)):
+        raise Refusal("empty", _("A post cannot be empty. You can remove it instead."))
+    spoken = (text.body.source, text.ooc.source) != (entry.body, entry.ooc)
+    if spoken or text.gm_note.source != entry.gm_note:
+        Revision.objects.create(
+            entry=entry,
+            body=entry.body,
+            ooc=entry.ooc,
+            gm_note=entry.gm_note,
+            written=entry.edited or entry.created,
+        )
+        # A change to the note alone is as secret as the note.
+        only = None if spoken else {entry.author_id or 0}
+        timeline.touch(
+            change, entry, only=only, edited=change.now if spoken else entry.edited, **text.fields
+        )
+        SearchText.objects.filter(entry=entry).delete()
+        timeline.index(change, entry)
+        _mention(change, entry, text, but=set(entry.mentions.values_list("user", flat=True)))
+    return entry.get_absolute_url()
+
+
+@prose_only
+def withdraw_post(change: Change, entry: Entry, hidden: bool) -> str:
+    """An author removes their post, or brings it back. What a GM hid is not theirs to restore."""
+    change.require_sight(entry.scene)
+    change.require(change.viewer.owns(entry.author_id) and "verdict" not in entry.data)
+    timeline.touch(change, entry, hidden=hidden)
+    return entry.get_absolute_url()

@@ -1,0 +1,123 @@
+"""Adding to a scene's timeline."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from games.actions.change import Change
+from games.markup.words import stems
+from games.models import Character, Entry, Roll, Scene, SearchText
+from games.queries.roster import roster
+from games.queries.search import plain, searchable_text
+from games.rules.moves import Event
+
+
+def add_entry(
+    change: Change, scene: Scene, kind: str, readers: Iterable[int] | None = None, **fields: Any
+) -> Entry:
+    """With `readers`, only they and the GMs see it."""
+    tick = change.tick()
+    entry = Entry.objects.create(
+        scene=scene,
+        seq=tick,
+        changed=tick,
+        kind=kind,
+        author_id=change.viewer.user_id,
+        created=change.now,
+        public=readers is None,
+        readers="" if readers is None else Entry.pack_readers(readers),
+        **fields,
+    )
+    marks = ["last_public"] * entry.public + ["last_post"] * (kind == Entry.Kind.POST)
+    if marks:
+        Scene.objects.filter(pk=scene.pk).update(**dict.fromkeys(marks, tick))
+    if kind != Entry.Kind.ROLL:
+        index(change, entry)
+    announce(change, entry)
+    return entry
+
+
+def add_event(
+    change: Change,
+    scene: Scene,
+    name: str,
+    character: Character | None = None,
+    readers: Iterable[int] | None = None,
+    **data: Any,
+) -> Entry:
+    return add_entry(
+        change, scene, Entry.Kind.EVENT, readers, character=character, data={"event": name, **data}
+    )
+
+
+def add_roll(change: Change, entry: Entry, **fields: Any) -> None:
+    number = None
+    if entry.public and not entry.scene.private and entry.scene.status != Scene.Status.DRAFT:
+        number = change.campaign.rolls_numbered = change.campaign.rolls_numbered + 1
+        change.campaign.save(update_fields=["rolls_numbered"])
+    Roll.objects.create(entry=entry, campaign=change.campaign, number=number, **fields)
+    index(change, entry)
+
+
+def add_rule_event(change: Change, scene: Scene, event: Event, character: Character | None) -> None:
+    readers = player_of(character) if event.private else None
+    data, by = dict(event.data), {"by": event.by} if event.by else {}
+    if event.kind == "roll":
+        entry = add_entry(
+            change, scene, Entry.Kind.ROLL, readers, character=character, mark=event.mark, data=by
+        )
+        dice = [
+            {"sides": data["sides"], "face": face, "shown": str(face), "mark": mark}
+            for face, mark in zip(data["faces"], data["marks"], strict=True)
+        ]
+        add_roll(
+            change,
+            entry,
+            occasion=data["occasion"],
+            label=data["label"],
+            dice=dice,
+            pool=data["pool"],
+            hitting=data["hitting"],
+            result=data["successes"],
+            verdict=data.get("verdict", ""),
+        )
+        return
+    if struck := data.pop("strikes", None):
+        for entry in Entry.objects.filter(scene=scene, mark=struck, struck=False).order_by("seq"):
+            touch(change, entry, struck=True)
+    data = {"event": event.kind, **data, **by}
+    add_entry(
+        change, scene, Entry.Kind.EVENT, readers, character=character, mark=event.mark, data=data
+    )
+
+
+def player_of(character: Character | None) -> list[int]:
+    return [character.player_id] if character and character.player_id else []
+
+
+def touch(change: Change, entry: Entry, *, only: set[int] | None = None, **fields: Any) -> None:
+    """Change an entry so that open pages fetch it again."""
+    for name, value in {**fields, "changed": change.tick()}.items():
+        setattr(entry, name, value)
+    entry.save(update_fields=[*fields, "changed"])
+    announce(change, entry, only)
+
+
+def announce(change: Change, entry: Entry, only: set[int] | None = None) -> None:
+    if only is None and entry.public:
+        change.nudge(entry.scene)
+    else:
+        readers = entry.reader_ids if only is None else only
+        change.nudge(entry.scene, readers | roster(change.campaign).gm_ids)
+
+
+def index(change: Change, entry: Entry) -> None:
+    for row in search_rows(change, entry):
+        row.save()
+
+
+def search_rows(change: Change, entry: Entry) -> Iterator[SearchText]:
+    scopes = {"g": change.campaign.pk, "s": entry.scene_id, "c": entry.character_id}
+    tags = [SearchText.scope(kind, pk) for kind, pk in scopes.items() if pk]
+    for is_note, text in ((False, searchable_text(entry)), (True, plain(entry.gm_note_html))):
+        if words := stems(text):
+            yield SearchText(entry=entry, is_note=is_note, terms=" ".join(words + tags))

@@ -1,0 +1,132 @@
+"""Keeping the rows behind the inbox, "waiting on" and deadlines in step with their sources."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from games.actions import notices
+from games.actions.change import Change
+from games.live import publish
+from games.models import Campaign, Character, Inquiry, Membership, Presence, Report, Scene, Wait
+from games.queries.roster import Roster, roster
+from games.rules import engine
+from games.rules.state import GM, Play
+
+
+def start_clock(campaign: Campaign, wait: Wait, now: datetime) -> None:
+    pace = timedelta(hours=campaign.pace_hours or 0)
+    wait.due, wait.alarm = (now + pace, now + pace / 2) if campaign.deadlines_run else (None, None)
+
+
+def add(change: Change, scope: str, waits: list[Wait]) -> None:
+    for wait in waits:
+        wait.campaign, wait.scope, wait.since = change.campaign, scope, change.now
+        start_clock(change.campaign, wait, change.now)
+        change.publish(publish.inbox_changed(wait.user_id))
+    if waits:
+        notices.about_waits(change, "move", Wait.objects.bulk_create(waits))
+
+
+def drop(change: Change, waits: QuerySet[Wait] | list[Wait]) -> list[Wait]:
+    dropped = list(waits)
+    for wait in dropped:
+        change.publish(publish.inbox_changed(wait.user_id))
+    if dropped:
+        Wait.objects.filter(pk__in=[wait.pk for wait in dropped]).delete()
+    return dropped
+
+
+def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
+    """A wait that goes on keeps its row, and so its deadline."""
+    new = {(wait.user_id, wait.token): wait for wait in wanted}
+    old = {(wait.user_id, wait.token): wait for wait in Wait.objects.filter(scope=scope)}
+    drop(change, [wait for key, wait in old.items() if key not in new])
+    add(change, scope, [wait for key, wait in new.items() if key not in old])
+
+
+def replies_scope(scene: Scene) -> str:
+    return f"replies:{scene.pk}"
+
+
+def sync_moves(change: Change, scene: Scene, play: Play, people: Roster) -> None:
+    _sync(change, f"moves:{scene.pk}", _moves(scene, play, people) if scene.is_open else ())
+
+
+def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
+    url = f"{scene.get_absolute_url()}#now"
+    for option in engine.options(play):
+        if not option.awaited:
+            continue
+        character = people.characters.get(option.seat)
+        for user in {character.player_id} if character else people.gm_ids:
+            yield Wait(
+                user_id=user,
+                scene=scene,
+                kind=option.kind,
+                url=url,
+                shown=True,
+                token=f"{option.kind}:{option.seat}:{option.ref}:{option.at}",
+                subject=character.name if character else "",
+                forfeits=option.seat != GM,
+                urgency=engine.move_types(play.stage.ruleset)[option.kind].urgency,
+            )
+
+
+def sync_requests(change: Change) -> None:
+    """Everything outside the rules that awaits a GM's decision or a player's second try."""
+    people = roster(change.campaign)
+    _sync(
+        change,
+        f"requests:{change.campaign.pk}",
+        (
+            Wait(
+                user_id=user,
+                kind=kind,
+                token=f"{kind}:{key}",
+                scene=scene,
+                subject=subject,
+                url=url,
+                urgency=2 if kind == "inquiry" else 6,
+            )
+            for kind, key, player, scene, subject, url in _requests(change.campaign, people)
+            for user in (people.gm_ids if player is GM else {player} & people.members.keys())
+        ),
+    )
+
+
+def _requests(
+    campaign: Campaign, people: Roster
+) -> Iterator[tuple[str, object, int | None, Scene | None, str, str]]:
+    for scene in Scene.objects.filter(campaign=campaign, status__in=("applied", "returned")):
+        kind, who = (
+            ("application", GM)
+            if scene.status == "applied"
+            else ("rework_scene", scene.applicant_id)
+        )
+        yield kind, scene.pk, who, scene, "", f"{scene.get_absolute_url()}#now"
+    for character in people.characters.values():
+        if character.status == Character.Status.SUBMITTED:
+            yield "sheet", character.pk, GM, None, character.name, character.get_absolute_url()
+        elif character.status == Character.Status.RETURNED:
+            yield (
+                "rework_sheet",
+                character.pk,
+                character.player_id,
+                None,
+                character.name,
+                character.get_absolute_url(),
+            )
+    for member in Membership.objects.filter(campaign=campaign, status="asking").select_related(
+        "user"
+    ):
+        yield "join", member.pk, GM, None, str(member), reverse("members", args=[campaign.pk])
+    for report in Report.objects.filter(entry__scene__campaign=campaign, settled=False):
+        yield "report", report.pk, GM, None, "", reverse("admin:index")
+    asking = Presence.objects.filter(scene__campaign=campaign, asking=True).select_related("scene")
+    inquiries = Inquiry.objects.filter(scene__campaign=campaign).select_related("scene")
+    for kind, rows in (("cast", asking), ("inquiry", inquiries)):
+        for row in rows:
+            name = people.characters[row.character_id].name
+            yield kind, row.pk, GM, row.scene, name, f"{row.scene.get_absolute_url()}#now"

@@ -1,0 +1,92 @@
+import asyncio
+import logging
+import uuid
+from collections.abc import Coroutine, Iterable
+from typing import Any
+
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
+
+logger = logging.getLogger(__name__)
+Message = tuple[str, dict[str, Any]]
+TIMEOUT = 3
+
+_server_loop: asyncio.AbstractEventLoop | None = None
+
+
+def note_server_loop() -> None:
+    """In-process sockets can be woken promptly only from their own loop."""
+    global _server_loop
+    _server_loop = asyncio.get_running_loop()
+
+
+def campaign_group(campaign_id: int) -> str:
+    return f"campaign.{campaign_id}"
+
+
+def user_group(user_id: int) -> str:
+    return f"user.{user_id}"
+
+
+def changed(
+    campaign_id: int, scene_id: int | None, users: Iterable[int] | None, table: bool
+) -> Message:
+    """With no scene it is for every scene, and with no users for all who are let in."""
+    only = None if users is None else sorted(users)
+    return campaign_group(campaign_id), {
+        "type": "changed",
+        "scene": scene_id,
+        "users": only,
+        "table": table,
+    }
+
+
+def inbox_changed(user_id: int) -> Message:
+    return user_group(user_id), {"type": "personal", "word": "inbox"}
+
+
+def unread_changed(user_id: int) -> Message:
+    return user_group(user_id), {"type": "personal", "word": "unread"}
+
+
+def access_changed(group: str) -> Message:
+    return group, {"type": "recheck"}
+
+
+def send(messages: list[Message]) -> None:
+    """Never waits and never fails: a lost nudge only delays a page."""
+    if _server_loop and _server_loop.is_running():
+        asyncio.run_coroutine_threadsafe(_send(messages), _server_loop)
+    elif messages:
+        async_to_sync(_send)(messages)
+
+
+async def _send(messages: list[Message]) -> None:
+    try:
+        async with asyncio.timeout(TIMEOUT):
+            for group, message in messages:
+                await get_channel_layer().group_send(group, message)
+    except Exception as error:
+        logger.warning("A live update was not sent: %r", error)
+
+
+def layer_works() -> bool:
+    probe: Coroutine[Any, Any, bool] = _echo()
+    if _server_loop and _server_loop.is_running():
+        return asyncio.run_coroutine_threadsafe(probe, _server_loop).result()
+    return asyncio.run(probe)
+
+
+async def _echo() -> bool:
+    layer, group = get_channel_layer(), f"health.{uuid.uuid4().hex}"
+    try:
+        async with asyncio.timeout(TIMEOUT):
+            channel = await layer.new_channel()
+            await layer.group_add(group, channel)
+            await layer.group_send(group, {"type": "echo"})
+            await layer.receive(channel)
+            await layer.group_discard(group, channel)
+    except Exception as error:
+        logger.warning("The channel layer does not answer: %r", error)
+        return False
+    return True

@@ -1,0 +1,46 @@
+from games.models.campaigns import Campaign, Investigation, Invite, Membership, Page, Role
+from games.models.characters import Character, Knowledge, SheetChange, Skill, Talent, Wound
+from games.models.clues import Clue, Inquiry
+from games.models.entries import Entry, Revision, Roll, SearchText
+from games.models.moderation import LogRecord, Oversight, Report
+from games.models.personal import Draft, Mention, ReadMark, Receipt
+from games.models.scenes import Presence, Scene
+from games.models.screens import Pairing, Screen
+from games.models.users import User
+from games.models.waiting import Notice, Pulse, Wait
+
+__all__ = [
+    "Campaign",
+    "Character",
+    "Clue",
+    "Draft",
+    "Entry",
+    "Inquiry",
+    "Investigation",
+    "Invite",
+    "Knowledge",
+    "LogRecord",
+    "Membership",
+    "Mention",
+    "Notice",
+    "Oversight",
+    "Page",
+    "Pairing",
+    "Presence",
+    "Pulse",
+    "ReadMark",
+    "Receipt",
+    "Report",
+    "Revision",
+    "Role",
+    "Roll",
+    "Scene",
+    "Screen",
+    "SearchText",
+    "SheetChange",
+    "Skill",
+    "Talent",
+    "User",
+    "Wait",
+    "Wound",
+]

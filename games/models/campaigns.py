@@ -1,0 +1,151 @@
+import secrets
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games.rules.registry import RULESETS
+from games.rules.ruleset import RuleSet
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Role(models.TextChoices):
+    GM = "gm", _("GM")
+    CO_GM = "co_gm", _("Co-GM")
+    PLAYER = "player", _("Player")
+    SPECTATOR = "spectator", _("Spectator")
+
+
+GM_ROLES = (Role.GM, Role.CO_GM)
+
+
+class Campaign(models.Model):
+    title = models.CharField(_("title"), max_length=120)
+    description = models.TextField(_("description"), blank=True)
+    ruleset = models.CharField(_("rule set"), max_length=20)
+    language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES)
+    public = models.BooleanField(
+        _("Readable by all"),
+        default=False,
+        help_text=_("Anyone may read its open scenes and ask to join. Otherwise only members can."),
+    )
+    rule_settings = models.JSONField(default=dict)
+    skill_list = models.JSONField(default=list)
+    knowledge_list = models.JSONField(default=list)
+    limits = models.JSONField(default=dict)
+    pace_hours = models.PositiveSmallIntegerField(
+        _("Hours for a move"),
+        null=True,
+        blank=True,
+        help_text=_("A reminder goes out halfway. Leave it empty for no deadlines."),
+    )
+    auto_lock = models.BooleanField(_("Lock an open phase once everyone is ready"), default=True)
+    carry_terms = models.BooleanField(_("Carry the terms over to the next step"), default=False)
+    paused = models.BooleanField(_("Paused: deadlines rest"), default=False)
+    in_person = models.BooleanField(
+        _("In-person play"),
+        default=False,
+        help_text=_("Text becomes optional, deadlines rest, and the GM can move for a player."),
+    )
+    pinned_scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
+    rolls_numbered = models.PositiveIntegerField(default=0)
+    # Ticks are microseconds that never repeat or go back, so their gaps betray no secret entry.
+    clock = models.BigIntegerField(default=0)  # The latest change of any kind.
+    state_clock = models.BigIntegerField(default=0)  # The latest that was more than prose.
+    look_clock = models.BigIntegerField(default=0)  # The latest to a name, colour or portrait.
+    created = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+
+    unsettled = False  # True while an action is changing it, when nothing cached can be trusted.
+
+    class Meta:
+        verbose_name = _("campaign")
+        verbose_name_plural = _("campaigns")
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.pk])
+
+    @property
+    def rules(self) -> RuleSet:
+        return RULESETS[self.ruleset]
+
+    @property
+    def chosen_settings(self) -> dict[str, Any]:
+        return self.rules.with_defaults(self.rule_settings)
+
+    @property
+    def deadlines_run(self) -> bool:
+        return bool(self.pace_hours) and not self.paused and not self.in_person
+
+
+class Membership(models.Model):
+    class Status(models.TextChoices):
+        ACTIVE = "active", _("Member")
+        ASKING = "asking", _("Asks to join")
+        REFUSED = "refused", _("Refused")
+        REMOVED = "removed", _("Removed")
+        BANNED = "banned", _("Banned")
+
+    campaign = models.ForeignKey(
+        Campaign, models.CASCADE, related_name="memberships", verbose_name=_("campaign")
+    )
+    user = models.ForeignKey(
+        "User", models.CASCADE, related_name="memberships", verbose_name=_("account")
+    )
+    role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.PLAYER)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.ACTIVE)
+    message = models.TextField(_("message"), blank=True)  # Sent with a request to join.
+    verdict = models.TextField(_("reason"), blank=True)  # The GM's latest reason, shown to them.
+    muted = models.BooleanField(_("muted"), default=False)
+    away = models.BooleanField(_("away"), default=False)
+    away_until = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        verbose_name = _("member")
+        verbose_name_plural = _("members")
+        constraints = [models.UniqueConstraint(fields=["user", "campaign"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return self.user.username
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role in GM_ROLES
+
+
+class Invite(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+    role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.PLAYER)
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.token])
+
+
+class Investigation(models.Model):
+    """A run of scenes; in Wind, an adventure. A campaign's newest is its current one."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="investigations")
+    title = models.CharField(_("title"), max_length=120)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Page(models.Model):
+    """A pinned page: the setting, house rules."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pages")
+    title = models.CharField(_("title"), max_length=120)
+    body = models.TextField(_("text"))
+
+    def get_absolute_url(self) -> str:
+        return reverse("page", args=[self.pk])

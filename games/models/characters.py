@@ -1,0 +1,144 @@
+from pathlib import PurePath
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+COLOURS = [
+    ("rust", _("Rust")),
+    ("pine", _("Pine")),
+    ("sea", _("Sea")),
+    ("plum", _("Plum")),
+    ("ochre", _("Ochre")),
+    ("teal", _("Teal")),
+    ("rose", _("Rose")),
+    ("slate", _("Slate")),
+]
+
+
+class Character(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        SUBMITTED = "submitted", _("Awaiting the GM")
+        RETURNED = "returned", _("Returned for changes")
+        APPROVED = "approved", _("In play")
+        RETIRED = "retired", _("Retired")
+
+    campaign = models.ForeignKey(
+        "Campaign", models.CASCADE, related_name="characters", verbose_name=_("campaign")
+    )
+    player = models.ForeignKey(
+        "User", models.SET_NULL, null=True, related_name="characters", verbose_name=_("player")
+    )
+    name = models.CharField(_("name"), max_length=80)
+    is_npc = models.BooleanField(_("NPC"), default=False)
+    hidden = models.BooleanField(_("Hidden until they appear"), default=False)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.DRAFT)
+    verdict = models.TextField(_("reason"), blank=True)
+    colour = models.CharField(_("colour"), max_length=10, choices=COLOURS, default="rust")
+    portrait = models.FileField(upload_to="portraits", blank=True)
+    appearance = models.TextField(_("appearance"), blank=True)
+    biography = models.TextField(_("biography"), blank=True)
+    gear = models.TextField(_("gear"), blank=True)
+    scars = models.TextField(_("scars"), blank=True)
+    values = models.TextField(_("values"), blank=True)
+    trumps = models.TextField(_("trumps"), blank=True)
+    secret = models.TextField(_("For the GM alone"), blank=True)
+    wind = models.PositiveSmallIntegerField(_("wind points"), default=0)
+    effort = models.PositiveSmallIntegerField(_("effort"), default=0)
+    max_effort = models.PositiveSmallIntegerField(_("effort per investigation"), default=0)
+    out_in = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
+    conflict_in = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        verbose_name = _("character")
+        verbose_name_plural = _("characters")
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("character", args=[self.pk])
+
+    @property
+    def accepted(self) -> bool:
+        return self.status in (self.Status.APPROVED, self.Status.RETIRED)
+
+    @property
+    def in_play(self) -> bool:
+        return self.status == self.Status.APPROVED
+
+    @property
+    def monogram(self) -> str:
+        return "".join(word[0] for word in self.name.split()[:2]).upper()
+
+    @property
+    def portrait_url(self) -> str:
+        if not self.portrait:
+            return ""
+        return f"{reverse('portrait', args=[self.pk])}?v={PurePath(self.portrait.name).stem[:8]}"
+
+
+class Trait(models.Model):
+    name = models.CharField(_("title"), max_length=80)
+
+    class Meta:
+        abstract = True
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Skill(Trait):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="skills")
+    rating = models.PositiveSmallIntegerField(_("Rating"))
+    dice = models.PositiveSmallIntegerField(_("Dice"), default=0, blank=True)
+
+    class Meta(Trait.Meta):
+        verbose_name = _("skill")
+        verbose_name_plural = _("skills")
+
+
+class Knowledge(Trait):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="knowledge")
+
+    class Meta(Trait.Meta):
+        verbose_name = _("field of knowledge")
+        verbose_name_plural = _("Knowledge")
+
+
+class Talent(Trait):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="talents")
+    text = models.TextField(_("What it does"), blank=True, max_length=2000)
+    cost = models.PositiveSmallIntegerField(_("Cost in effort"), default=0, blank=True)
+    dice = models.PositiveSmallIntegerField(_("Dice it adds"), default=0, blank=True)
+
+    class Meta(Trait.Meta):
+        verbose_name = _("talent")
+        verbose_name_plural = _("Talents")
+
+
+class Wound(models.Model):
+    """An unhealed wound. Healing deletes it, and the sheet's record remembers."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="wounds")
+    scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
+    step = models.PositiveIntegerField(default=0)
+    passing = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class SheetChange(models.Model):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="changes")
+    author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
+    scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
+    field = models.CharField(max_length=20)
+    before = models.TextField(blank=True)
+    after = models.TextField(blank=True)
+    reason = models.TextField(blank=True)
+    created = models.DateTimeField(default=timezone.now, editable=False)

@@ -1,0 +1,50 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Clue(models.Model):
+    # A running number would tell players how many they had missed.
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    scene = models.ForeignKey(
+        "Scene", models.CASCADE, related_name="clues", verbose_name=_("scene")
+    )
+    text = models.TextField(_("text"), max_length=5000)
+    found_by = models.JSONField(_("Found with"), default=list)  # Fields of knowledge.
+    spot = models.CharField(
+        _("spot"),
+        max_length=80,
+        blank=True,
+        help_text=_("Such as the door or the cellar. Its clues can be found once you open it."),
+    )
+    is_key = models.BooleanField(_("Key clue"), default=False)
+    ask_first = models.BooleanField(_("Ask me first"), default=False)
+    finders = models.ManyToManyField("Character", related_name="clues", editable=False)
+    found = models.DateTimeField(_("found"), null=True, editable=False)
+    shared = models.BooleanField(_("shared"), default=False, editable=False)
+    created = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        verbose_name = _("clue")
+        verbose_name_plural = _("clues")
+        ordering = ["created"]
+
+    def __str__(self) -> str:
+        return self.text[:60]
+
+
+class Inquiry(models.Model):
+    """A search that waits for the GM's answer."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    scene = models.ForeignKey("Scene", models.CASCADE, related_name="inquiries")
+    character = models.ForeignKey("Character", models.CASCADE, related_name="+")
+    field = models.CharField(max_length=80)
+    spot = models.CharField(max_length=80, blank=True)
+    text = models.TextField(blank=True)
+    created = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ["created"]

@@ -1,0 +1,122 @@
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Entry(models.Model):
+    """One item of a scene's timeline."""
+
+    class Kind(models.TextChoices):
+        POST = "post"
+        ROLL = "roll"
+        EVENT = "event"
+
+    scene = models.ForeignKey(
+        "Scene", models.CASCADE, related_name="entries", db_index=False, verbose_name=_("scene")
+    )
+    seq = models.BigIntegerField()  # The tick that made it: its place, and its public name.
+    changed = models.BigIntegerField()  # The tick that last changed it.
+    kind = models.CharField(max_length=5, choices=Kind)
+    author = models.ForeignKey(
+        "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("author")
+    )
+    character = models.ForeignKey(
+        "Character", models.CASCADE, null=True, related_name="+", verbose_name=_("character")
+    )
+    public = models.BooleanField(default=False)  # Otherwise it is for the GMs and `readers`.
+    readers = models.TextField(blank=True)  # User ids between commas: ",3,14,".
+    body = models.TextField(_("text"), blank=True)
+    html = models.TextField(blank=True)
+    ooc = models.TextField(_("Out of character"), blank=True)
+    ooc_html = models.TextField(blank=True)
+    gm_note = models.TextField(_("Note to the GM"), blank=True)
+    gm_note_html = models.TextField(blank=True)
+    data = models.JSONField(default=dict)
+    mark = models.PositiveIntegerField(default=0)  # The step or check that it came of.
+    struck = models.BooleanField(default=False)
+    hidden = models.BooleanField(_("hidden"), default=False)
+    created = models.DateTimeField(_("created"), default=timezone.now)
+    edited = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = _("post")
+        verbose_name_plural = _("posts")
+        constraints = [models.UniqueConstraint(fields=["scene", "seq"], name="one_entry_a_tick")]
+        indexes = [models.Index(fields=["scene", "changed"])]
+
+    def __str__(self) -> str:
+        return self.body[:60] or self.ooc[:60] or f"#{self.seq}"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('entry', args=[self.scene_id, self.seq])}#e{self.seq}"
+
+    @staticmethod
+    def pack_readers(users: Iterable[int]) -> str:
+        return "".join(f",{user}" for user in sorted(set(users))) + ","
+
+    @property
+    def reader_ids(self) -> set[int]:
+        return {int(user) for user in self.readers.split(",") if user}
+
+
+class Revision(models.Model):
+    """A post as it stood before an edit."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="revisions")
+    body = models.TextField(blank=True)
+    ooc = models.TextField(blank=True)
+    gm_note = models.TextField(blank=True)
+    written = models.DateTimeField()
+
+
+class Roll(models.Model):
+    """The faces and the reason for every die. Written once; a rewind marks only its entry."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, related_name="roll")
+    campaign = models.ForeignKey(
+        "Campaign", models.CASCADE, related_name="rolls", verbose_name=_("campaign")
+    )
+    number = models.PositiveIntegerField(_("number"), null=True)  # Only if all may see it.
+    occasion = models.CharField(max_length=20)
+    label = models.CharField(_("label"), max_length=120, blank=True)
+    formula = models.CharField(max_length=250, blank=True)  # Only a free roll has one.
+    dice = models.JSONField(_("Dice"))  # Each: sides, face, shown, mark.
+    pool = models.JSONField(default=list)  # Each: reason, count, name.
+    hitting = models.JSONField(default=list)  # The lowest and highest face that hits.
+    result = models.IntegerField(_("result"))  # Successes, or a free roll's total.
+    verdict = models.CharField(max_length=20, blank=True)
+
+    class Meta:
+        verbose_name = _("roll")
+        verbose_name_plural = _("rolls")
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "number"], name="one_roll_number")
+        ]
+
+    def __str__(self) -> str:
+        return self.label or self.occasion
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A roll is never updated.")
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("A roll is never deleted.")
+
+
+class SearchText(models.Model):
+    """The stems of an entry, or of its note to the GM. Indexed by FTS5 or GIN in a migration."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    is_note = models.BooleanField(default=False)
+    terms = models.TextField()
+
+    @staticmethod
+    def scope(kind: str, pk: int) -> str:
+        """A term that no typed word can equal."""
+        return f"§{kind}{pk}"

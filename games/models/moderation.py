@@ -1,0 +1,79 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Report(models.Model):
+    entry = models.ForeignKey(
+        "Entry", models.CASCADE, related_name="reports", verbose_name=_("post")
+    )
+    reporter = models.ForeignKey(
+        "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("reported by")
+    )
+    reason = models.TextField(_("reason"), max_length=2000)
+    settled = models.BooleanField(_("settled"), default=False)
+    verdict = models.TextField(_("answer"), blank=True)
+    created = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+
+    class Meta:
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
+
+    def __str__(self) -> str:
+        return self.reason[:60]
+
+
+class Deed(models.TextChoices):
+    APPROVE = "approve", _("Approved")
+    RETURN = "return", _("Returned for changes")
+    REJECT = "reject", _("Rejected")
+    HIDE = "hide", _("Hid a post")
+    RESTORE = "restore", _("Restored a post")
+    DISMISS = "dismiss", _("Dismissed a report")
+    MUTE = "mute", _("Muted a member")
+    UNMUTE = "unmute", _("Let a member write again")
+    REMOVE = "remove", _("Removed a member")
+    BAN = "ban", _("Banned a member")
+    UNBAN = "unban", _("Lifted a ban")
+    ROLE = "role", _("Changed a role")
+    HAND_OVER = "hand_over", _("Handed over")
+    SHEET = "sheet", _("Changed a sheet")
+    HEAL = "heal", _("Healed a wound")
+    REVIVE = "revive", _("Brought back into action")
+    CORRECT = "correct", _("Corrected wind or effort")
+    CALL_OFF = "call_off", _("Called off a conflict")
+    REWIND = "rewind", _("Rewound a step or a check")
+    CLOSE = "close", _("Closed a scene")
+    REOPEN = "reopen", _("Reopened a scene")
+    CLUE = "clue", _("Prepared or changed a clue")
+    CLUE_DELETE = "clue_delete", _("Deleted a clue")
+    REVEAL = "reveal", _("Revealed a clue")
+    OVERSEE = "oversee", _("Opened the campaign as the site's owner")
+
+
+class LogRecord(models.Model):
+    campaign = models.ForeignKey(
+        "Campaign", models.CASCADE, related_name="+", verbose_name=_("campaign")
+    )
+    actor = models.ForeignKey(
+        "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("who")
+    )
+    deed = models.CharField(_("what"), max_length=20, choices=Deed)
+    subject = models.CharField(_("subject"), max_length=200)
+    reason = models.TextField(_("why"), blank=True)
+    created = models.DateTimeField(_("when"), default=timezone.now, editable=False)
+
+    class Meta:
+        verbose_name = _("log record")
+        verbose_name_plural = _("moderation log")
+
+    def __str__(self) -> str:
+        return f"{self.get_deed_display()}: {self.subject}"
+
+
+class Oversight(models.Model):
+    """The site's owner has deliberately opened this campaign in the admin, for a while."""
+
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+")
+    user = models.ForeignKey("User", models.CASCADE, related_name="+")
+    until = models.DateTimeField()

@@ -1,0 +1,114 @@
+from pathlib import PurePath
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+
+class Scene(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        APPLIED = "applied", _("Application")
+        RETURNED = "returned", _("Returned for changes")
+        REJECTED = "rejected", _("Rejected")
+        OPEN = "open", _("Under way")
+        CLOSED = "closed", _("Closed")
+        TALK = "talk", _("Table talk")  # A campaign's one thread outside the story.
+
+    class Scale(models.TextChoices):
+        PERSONAL = "personal", _("personal")
+        SMALL = "small", _("small group")
+        MEDIUM = "medium", _("medium group")
+        LARGE = "large", _("large group")
+        VILLAGE = "village", _("village")
+        TOWN = "town", _("town")
+        REGION = "region", _("region")
+        WORLD = "world", _("world")
+
+    campaign = models.ForeignKey(
+        "Campaign", models.CASCADE, related_name="scenes", verbose_name=_("campaign")
+    )
+    investigation = models.ForeignKey(
+        "Investigation", models.CASCADE, null=True, related_name="scenes"
+    )
+    applicant = models.ForeignKey(
+        "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("applicant")
+    )
+    title = models.CharField(_("title"), max_length=120)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.DRAFT)
+    private = models.BooleanField(
+        _("Participants only"),
+        default=False,
+        help_text=_("Only the GMs and the players of its characters will know of this scene."),
+    )
+    scale = models.CharField(_("scale"), max_length=10, choices=Scale, default=Scale.SMALL)
+    place = models.CharField(_("place"), max_length=200)
+    rolls = models.PositiveSmallIntegerField(
+        _("number of rolls"),
+        default=3,
+        choices=[(n, str(n)) for n in range(1, 6)],
+        help_text=_("It suggests the tempo of a conflict, and is no cap."),
+    )
+    risk = models.TextField(
+        _("risk"), blank=True, max_length=2000, help_text=_("What the characters stand to lose.")
+    )
+    goal = models.TextField(
+        _("goal"),
+        blank=True,
+        max_length=2000,
+        help_text=_("Needed before the first roll of a conflict."),
+    )
+    likely_conflicts = models.TextField(_("likely conflicts"), blank=True, max_length=2000)
+    picture = models.FileField(upload_to="scenes", blank=True)
+    open_spots = models.JSONField(default=list)
+    play = models.JSONField(default=dict)  # See games.rules.codec.
+    last_public = models.BigIntegerField(default=0)  # The newest entry that all its readers see.
+    last_post = models.BigIntegerField(default=0)  # The newest post, whoever may see it.
+
+    class Meta:
+        verbose_name = _("scene")
+        verbose_name_plural = _("scenes")
+
+    def __str__(self) -> str:
+        return gettext("Table talk") if self.is_talk else self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("scene", args=[self.pk])
+
+    @property
+    def is_talk(self) -> bool:
+        return self.status == self.Status.TALK
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == self.Status.OPEN
+
+    @property
+    def is_application(self) -> bool:
+        return self.status in (self.Status.APPLIED, self.Status.RETURNED)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in (self.Status.CLOSED, self.Status.REJECTED)
+
+    @property
+    def picture_url(self) -> str:
+        if not self.picture:
+            return ""
+        return (
+            f"{reverse('scene_picture', args=[self.pk])}?v={PurePath(self.picture.name).stem[:8]}"
+        )
+
+
+class Presence(models.Model):
+    """A character in a scene, or one whose player asks to come in."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="presences")
+    character = models.ForeignKey("Character", models.CASCADE, related_name="presences")
+    inside = models.BooleanField(default=True)
+    asking = models.BooleanField(default=False)  # To come in or, from inside, to leave.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scene", "character"], name="one_presence")]
+        ordering = ["pk"]

@@ -1,0 +1,43 @@
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.contrib.auth import models as auth
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from games.markup.words import fold
+
+
+class UserManager(auth.UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username_key=fold(username or ""))
+
+
+class User(auth.AbstractUser):
+    first_name = None  # type: ignore[assignment]
+    last_name = None  # type: ignore[assignment]
+    username_key = models.CharField(max_length=300, unique=True, editable=False)
+    language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES, blank=True)
+    time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
+    notify_moves = models.BooleanField(_("When it is my move"), default=True)
+    notify_mentions = models.BooleanField(_("When someone mentions me"), default=True)
+    notify_posts = models.BooleanField(_("For every new post"), default=False)
+    notify_by_email = models.BooleanField(_("Send these by email"), default=True)
+    telegram_chat = models.BigIntegerField(null=True, editable=False)
+    telegram_code = models.CharField(max_length=64, blank=True, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    class Meta:
+        verbose_name = _("account")
+        verbose_name_plural = _("accounts")
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.username_key = fold(self.username)
+        super().save(*args, **kwargs)
+
+    def get_full_name(self) -> str:
+        return self.username
+
+    def get_short_name(self) -> str:
+        return self.username

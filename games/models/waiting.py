@@ -1,0 +1,46 @@
+from django.db import models
+
+
+class Wait(models.Model):
+    """Something that awaits one person. Moves are copied here from the engine's list."""
+
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+")
+    scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="waits")
+    user = models.ForeignKey("User", models.CASCADE, related_name="+")
+    scope = models.CharField(max_length=60, db_index=True)  # Its source, which keeps it in step.
+    token = models.CharField(max_length=80)  # What tells it from others in that scope.
+    kind = models.CharField(max_length=20)
+    subject = models.CharField(max_length=200, blank=True)
+    url = models.CharField(max_length=200)
+    urgency = models.PositiveSmallIntegerField(default=5)
+    forfeits = models.BooleanField(default=False)  # Missing its deadline marks the player away.
+    shown = models.BooleanField(default=False)  # Everyone in the scene may know of it.
+    since = models.DateTimeField()
+    due = models.DateTimeField(null=True)
+    alarm = models.DateTimeField(null=True, db_index=True)  # Halfway, then `due`, then never.
+
+
+class Notice(models.Model):
+    """A message in the queue. It is worded, and checked for secrets, when it is sent."""
+
+    EMAIL, TELEGRAM = "email", "telegram"
+
+    user = models.ForeignKey("User", models.CASCADE, null=True, related_name="+")
+    channel = models.CharField(max_length=10)
+    kind = models.CharField(
+        max_length=10
+    )  # move, reminder, overdue, nudge, mention, post or letter.
+    letter = models.JSONField(null=True)  # Account mail, which comes ready worded.
+    wait_id = models.BigIntegerField(null=True)  # Gone, if the person has acted since.
+    entry = models.ForeignKey("Entry", models.CASCADE, null=True, related_name="+")
+    attempts = models.PositiveSmallIntegerField(default=0)
+    next_try = models.DateTimeField(db_index=True)
+
+
+class Pulse(models.Model):
+    """What the background duties of all processes share: a heartbeat, a lease or a cursor."""
+
+    name = models.CharField(max_length=20, primary_key=True)
+    at = models.DateTimeField()
+    holder = models.CharField(max_length=40, blank=True)
+    cursor = models.BigIntegerField(default=0)

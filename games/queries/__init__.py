@@ -1,0 +1,1 @@
+"""Reads, already filtered for the viewer."""

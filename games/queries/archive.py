@@ -1,0 +1,117 @@
+"""The GM's export of a whole campaign as JSON. docs/gm-guide.md describes the format."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Model, QuerySet
+
+from games.access.viewer import Viewer
+from games.access.visibility import scene_entries, visible_clues, visible_scenes
+from games.models import Entry, Scene
+from games.queries.roster import PROSE_FIELDS, roster
+
+VERSION = 1
+BATCH = 200
+
+
+def batches(entries: QuerySet[Entry]) -> Iterator[list[Entry]]:
+    """Each batch is a query of its own, so an export holds neither memory nor a cursor."""
+    position = -1
+    while batch := list(entries.filter(seq__gt=position).order_by("seq")[:BATCH]):
+        yield batch
+        position = batch[-1].seq
+
+
+def _pick(row: Model, names: str) -> dict[str, Any]:
+    return {name: row.serializable_value(name) for name in names.split()}
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False)
+
+
+def _left_open(value: dict[str, Any], key: str) -> str:
+    return f'{_json(value)[:-1]}, "{key}": ['
+
+
+def campaign_json(viewer: Viewer) -> Iterator[str]:
+    yield _left_open(_head(viewer), "scenes")
+    for index, scene in enumerate(visible_scenes(viewer).order_by("pk")):
+        yield "," * bool(index) + _left_open(_scene(scene), "entries")
+        entries = (
+            scene_entries(viewer, scene)
+            .select_related("author", "roll")
+            .prefetch_related("revisions")
+        )
+        for number, batch in enumerate(batches(entries)):
+            yield "," * bool(number) + ",\n".join(_json(_entry(entry)) for entry in batch)
+        yield "]}\n"
+    yield "]}\n"
+
+
+def _head(viewer: Viewer) -> dict[str, Any]:
+    campaign = viewer.campaign
+    sheets = campaign.characters.prefetch_related(
+        "skills", "knowledge", "talents", "wounds", "changes"
+    )
+    return {
+        "format": "openphase-campaign",
+        "version": VERSION,
+        "campaign": _pick(
+            campaign,
+            "title description ruleset language public rule_settings skill_list knowledge_list "
+            "limits pace_hours auto_lock carry_terms created",
+        ),
+        "members": [
+            {"id": user, "username": member.user.username, "role": member.role}
+            for user, member in roster(campaign).members.items()
+        ],
+        "pages": [_pick(page, "title body") for page in campaign.pages.all()],
+        "investigations": [_pick(row, "id title") for row in campaign.investigations.all()],
+        "characters": [
+            {
+                **_pick(
+                    c, "id player name is_npc hidden status colour wind effort max_effort out_in"
+                ),
+                **_pick(c, " ".join(PROSE_FIELDS)),
+                "skills": [_pick(skill, "name rating dice") for skill in c.skills.all()],
+                "knowledge": [field.name for field in c.knowledge.all()],
+                "talents": [_pick(talent, "name text cost dice") for talent in c.talents.all()],
+                "wounds": [_pick(wound, "scene step passing") for wound in c.wounds.all()],
+                "changes": [
+                    _pick(row, "field before after reason created") for row in c.changes.all()
+                ],
+            }
+            for c in sheets
+        ],
+        "clues": [
+            {
+                **_pick(clue, "id scene text found_by spot is_key ask_first found shared"),
+                "finders": [finder.pk for finder in clue.finders.all()],
+            }
+            for clue in visible_clues(viewer).prefetch_related("finders")
+        ],
+    }
+
+
+def _scene(scene: Scene) -> dict[str, Any]:
+    names = "id investigation title status private scale place rolls risk goal likely_conflicts open_spots"
+    cast = scene.presences.filter(inside=True).values_list("character", flat=True)
+    return {**_pick(scene, names), "cast": list(cast)}
+
+
+def _entry(entry: Entry) -> dict[str, Any]:
+    is_roll = entry.kind == Entry.Kind.ROLL
+    return {
+        **_pick(
+            entry, "seq kind character public body ooc gm_note data struck hidden created edited"
+        ),
+        "author": entry.author.username if entry.author else None,
+        "readers": sorted(entry.reader_ids),
+        "revisions": [_pick(old, "body ooc gm_note written") for old in entry.revisions.all()],
+        "roll": _pick(entry.roll, "number occasion label formula dice pool hitting result verdict")
+        if is_roll
+        else None,
+    }

@@ -1,0 +1,54 @@
+"""In-process caches. Every key holds a campaign's clock, so nothing is ever invalidated."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from games.models import Campaign
+
+Value = TypeVar("Value")
+
+
+class Memo:
+    """Least recently used, and unlike Django's cache it does not pickle. Values are read-only."""
+
+    def __init__(self, capacity: int, weigh: Callable[[Any], int] = lambda value: 1) -> None:
+        self._capacity, self._weigh, self._weight = capacity, weigh, 0
+        self._items: OrderedDict[Hashable, Any] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> Any:
+        with self._lock:
+            if key in self._items:
+                self._items.move_to_end(key)
+            return self._items.get(key)
+
+    def put(self, key: Hashable, value: Any) -> None:
+        with self._lock:
+            if key not in self._items:
+                self._items[key] = value
+                self._weight += self._weigh(value)
+            while self._weight > self._capacity:
+                self._weight -= self._weigh(self._items.popitem(last=False)[1])
+
+    def clear(self) -> None:
+        with self._lock:
+            self._items.clear()
+            self._weight = 0
+
+
+states = Memo(500)
+fragments = Memo(8_000_000, len)
+
+
+def settled(campaign: Campaign, name: Hashable, load: Callable[[], Value]) -> Value:
+    """What `load` gives, remembered until something other than prose changes the campaign."""
+    if campaign.unsettled:
+        return load()
+    key = (campaign.pk, campaign.state_clock, name)
+    value: Value | None = states.get(key)
+    if value is None:
+        value = load()
+        states.put(key, value)
+    return value

@@ -1,0 +1,37 @@
+from dataclasses import dataclass
+
+from games.access.viewer import Viewer
+from games.access.visibility import sees_character
+from games.models import Campaign, Character, Membership
+from games.queries.memo import settled
+
+PROSE_FIELDS = ("appearance", "biography", "gear", "scars", "values", "trumps", "secret")
+
+
+@dataclass(frozen=True)
+class Roster:
+    members: dict[int, Membership]  # By user id.
+    characters: dict[int, Character]
+
+    @property
+    def gm_ids(self) -> set[int]:
+        return {user for user, member in self.members.items() if member.is_gm}
+
+    def seen_by(self, viewer: Viewer) -> list[Character]:
+        return [c for c in self.characters.values() if sees_character(viewer, c)]
+
+    def username(self, user_id: int | None) -> str:
+        return self.members[user_id].user.username if user_id in self.members else ""
+
+
+def active_members(campaign: Campaign) -> dict[int, Membership]:
+    members = Membership.objects.filter(campaign=campaign, status=Membership.Status.ACTIVE)
+    return {member.user_id: member for member in members.select_related("user").order_by("pk")}
+
+
+def roster(campaign: Campaign) -> Roster:
+    def load() -> Roster:
+        characters = Character.objects.filter(campaign=campaign).defer(*PROSE_FIELDS)
+        return Roster(active_members(campaign), {c.pk: c for c in characters})
+
+    return settled(campaign, "roster", load)

@@ -1,0 +1,95 @@
+"""Search. Python makes the terms and the database only intersects them, so both engines agree."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import unescape
+
+from django.db import connection
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
+
+from games.access.viewer import Viewer
+from games.access.visibility import campaign_entries, sees_private_parts, sees_text
+from games.markup.words import excerpt, stems
+from games.models import Entry, SearchText
+
+PAGE_SIZE = 20
+MOST_WORDS = 12
+
+_TAG, _LINE_END = re.compile(r'<(?:"[^"]*"|[^">])*>'), re.compile("<br>|</(?:p|cite|summary)>")
+_SQLITE = """
+    FROM games_search JOIN games_searchtext AS text ON text.id = games_search.rowid
+    WHERE games_search MATCH %s"""
+_POSTGRESQL = "FROM games_searchtext AS text WHERE string_to_array(terms, ' ') @> %s::text[]"
+
+
+@dataclass(frozen=True)
+class Hit:
+    entry: Entry
+    excerpt: str
+    is_note: bool
+    position: int
+
+
+def searchable_text(entry: Entry) -> str:
+    if entry.kind == Entry.Kind.POST:
+        return plain(f"{entry.html} {entry.ooc_html}")
+    if entry.kind == Entry.Kind.ROLL:
+        return entry.roll.label
+    return " ".join(filter(None, (entry.data.get(key) for key in ("goal", "note", "text"))))
+
+
+def plain(html: str) -> str:
+    """For our own rendered HTML, in which every "<" opens a tag."""
+    return unescape(_TAG.sub("", _LINE_END.sub("\n", html))).strip()
+
+
+def search(
+    viewer: Viewer, words: str, scene: int | None, character: int | None, before: int | None
+) -> tuple[list[Hit], bool]:
+    """A page of hits, the most recently written first, and whether there are more."""
+    wanted = stems(words)[:MOST_WORDS]
+    scopes = {"g": viewer.campaign.pk, "s": scene, "c": character}
+    terms = wanted + [SearchText.scope(kind, pk) for kind, pk in scopes.items() if pk]
+    hits: list[Hit] = []
+    for batch in _candidates(terms, before) if len(terms) > 1 else ():
+        visible = campaign_entries(viewer).select_related("scene", "character", "author")
+        entries = visible.in_bulk([entry_id for _, entry_id, _ in batch])
+        for position, entry_id, is_note in batch:
+            entry = entries.get(entry_id)
+            if entry and (sees_private_parts if is_note else sees_text)(viewer, entry):
+                if len(hits) == PAGE_SIZE:
+                    return hits, True
+                text = plain(entry.gm_note_html) if is_note else searchable_text(entry)
+                hits.append(Hit(entry, excerpt(text, set(wanted)), bool(is_note), position))
+    return hits, False
+
+
+def _index(terms: list[str]) -> tuple[str, str, str | list[str]]:
+    """The SQL that finds rows with all the terms, the column that orders them, and its argument."""
+    if connection.vendor == "sqlite":
+        return _SQLITE, "games_search.rowid", " ".join(f'"{term}"' for term in terms)
+    return _POSTGRESQL, "text.id", terms
+
+
+def matching(entries: QuerySet[Entry], words: str) -> QuerySet[Entry]:
+    """For a GM, as it looks in notes and hidden posts too."""
+    if not (terms := stems(words)[:MOST_WORDS]):
+        return entries.none()
+    source, _, argument = _index(terms)
+    return entries.filter(pk__in=RawSQL(f"SELECT text.entry_id {source}", [argument]))
+
+
+def _candidates(terms: list[str], before: int | None) -> Iterator[list[tuple[int, int, bool]]]:
+    source, order, argument = _index(terms)
+    sql = f"SELECT text.id, text.entry_id, text.is_note {source} AND {order} < %s ORDER BY {order} DESC LIMIT %s"
+    position, size = before or 2**62, PAGE_SIZE + 1
+    while True:
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [argument, position, size])
+            batch = cursor.fetchall()
+        yield batch
+        if len(batch) < size:
+            return
+        position, size = batch[-1][0], min(size * 3, 500)
