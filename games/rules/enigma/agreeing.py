@@ -53,7 +53,7 @@ class _Offer(Move):
 
 @dataclass(frozen=True)
 class Propose(_Offer):
-    kind, label, rule = "propose", _("Propose a check"), "E2"
+    kind, label, rule, offered = "propose", _("Propose a check"), "E2", True
 
     text: str = ""
     at_once: bool = False
@@ -72,7 +72,7 @@ class Propose(_Offer):
 
 @dataclass(frozen=True)
 class Call(_Offer):
-    kind, label, rule = "call", _("Call for a check"), "E2"
+    kind, label, rule, offered = "call", _("Call for a check"), "E2", True
 
     heroes: tuple[int, ...] = ()
     text: str = ""

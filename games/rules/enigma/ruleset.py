@@ -3,8 +3,8 @@ from dataclasses import replace
 from typing import Any
 
 from games.rules.enigma import agreeing, details, dice, rolling
-from games.rules.enigma.words import KNOBS, LINES, REASONS, SETTINGS, SHEET, WORDS
 from games.rules.enigma.state import Check, EnigmaState, own
+from games.rules.enigma.words import KNOBS, LINES, REASONS, SETTINGS, SHEET, WORDS
 from games.rules.frame.open_phase import GiveOrders
 from games.rules.marks import _
 from games.rules.moves import BY_ABSENCE, BY_ORDER, Move, Option

@@ -26,7 +26,7 @@ def _require_free(turn: Turn, heroes: tuple[int, ...]) -> None:
 
 @dataclass(frozen=True)
 class Start(Move):
-    kind, label, rule = "start", _("Start a conflict"), "F1"
+    kind, label, rule, offered = "start", _("Start a conflict"), "F1", True
 
     about: str = ""
     action: str = "combined"

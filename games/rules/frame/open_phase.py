@@ -19,7 +19,7 @@ def _only_eases(old: Terms, new: Terms) -> bool:
 
 @dataclass(frozen=True)
 class SetTerms(Move):
-    kind, label, rule, urgency = "terms", _("Set the terms"), "F5", 2
+    kind, label, rule, urgency, offered = "terms", _("Set the terms"), "F5", 2, True
 
     action: str = ""
     need: int = 1
@@ -124,7 +124,7 @@ class Declare(GiveOrders):
 
 @dataclass(frozen=True)
 class Ask(Move):
-    kind, label, rule = "ask", _("Ask the GM a question"), "F5"
+    kind, label, rule, offered = "ask", _("Ask the GM a question"), "F5", True
 
     text: str = ""
 

@@ -11,8 +11,8 @@ from games.rules.ruleset import Chart, Details, RuleSet
 from games.rules.state import Hero, Orders, Part, Play, Skill, Terms
 from games.rules.turn import Turn, require_between
 from games.rules.wind import details, dice, fate, step
-from games.rules.wind.words import KNOBS, LINES, REASONS, SETTINGS, SHEET, WORDS
 from games.rules.wind.state import INITIAL, PHASES, WindState, own
+from games.rules.wind.words import KNOBS, LINES, REASONS, SETTINGS, SHEET, WORDS
 
 MOST_NEED = 20
 

@@ -1,0 +1,176 @@
+"""Backups. An archive is a zip with an SQLite file in it, whichever database the site runs on."""
+
+import json
+import os
+import shutil
+import sqlite3
+import tempfile
+import zipfile
+import zlib
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path, PurePosixPath
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.db import connection
+from django.utils import timezone
+
+from config import data_dir, database
+from config.launch import CannotStart
+from games.models import Character, Scene, User
+
+FORMAT = 1
+MANIFEST, DATABASE, UPLOADS = "manifest.json", "database.sqlite3", "uploads/"
+
+
+def back_up(target: Path) -> None:
+    exists, behind = database.survey()
+    if not exists:
+        raise CannotStart(
+            f"There is no site in {settings.DATA_DIR}: name its folder with --data-dir."
+        )
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+            snapshot, partial = Path(folder) / DATABASE, Path(folder) / "archive.zip"
+            _take_snapshot(snapshot, behind)
+            partial.touch(mode=0o600)
+            _pack(partial, snapshot)
+            with partial.open("rb+") as written:
+                os.fsync(written.fileno())
+            partial.replace(target)
+    except (OSError, sqlite3.OperationalError) as error:
+        raise CannotStart(
+            f"Cannot write {target} ({error}): check the folder and its free space."
+        ) from None
+
+
+def _take_snapshot(snapshot: Path, behind: bool) -> None:
+    if database.is_sqlite():
+        database.copy_sqlite(settings.DATABASES["default"]["NAME"], snapshot)
+        return
+    if behind:
+        raise CannotStart(
+            "The database is older than this Openphase: back up with the old release, or run `openphase migrate`."
+        )
+    with database.attached(snapshot) as alias:
+        call_command("migrate", database=alias, verbosity=0)
+        database.copy_rows("default", alias)
+
+
+def _upload_names(snapshot: Path) -> list[str]:
+    with database.attached(snapshot) as alias:
+        portraits = Character.objects.using(alias).values_list("portrait", flat=True)
+        pictures = Scene.objects.using(alias).values_list("picture", flat=True)
+        return sorted({*portraits, *pictures} - {""})
+
+
+def _pack(path: Path, snapshot: Path) -> None:
+    uploads = []
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in _upload_names(snapshot):
+            if not default_storage.exists(name):
+                print(
+                    f"Warning: the picture {name} is missing from storage, and so from the backup."
+                )
+                continue
+            with default_storage.open(name) as picture:
+                archive.writestr(UPLOADS + name, picture.read(), zipfile.ZIP_STORED)
+            uploads.append(name)
+        archive.write(snapshot, DATABASE)
+        archive.writestr(data_dir.KEY_FILE, settings.SECRET_KEY)
+        manifest = {
+            "format": FORMAT,
+            "version": version("openphase"),
+            "made": timezone.now().isoformat(),
+            "uploads": uploads,
+        }
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+
+
+def restore(source: Path, replace: bool) -> None:
+    with (
+        data_dir.hold(settings.DATA_DIR, alone=True),
+        tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as name,
+    ):
+        folder = Path(name)
+        uploads = _unpack(source, folder)
+        with database.attached(folder / DATABASE) as alias:
+            database.survey(alias)
+            call_command("migrate", database=alias, verbosity=0)
+        if not replace and _holds_a_site():
+            raise CannotStart("This site already has data: add --replace to overwrite it.")
+        for upload in uploads:
+            default_storage.delete(upload)
+            with (folder / UPLOADS / upload).open("rb") as picture:
+                default_storage.save(upload, File(picture))
+        _replace_database(folder / DATABASE)
+        data_dir.write_key(settings.DATA_DIR, (folder / data_dir.KEY_FILE).read_text())
+
+
+def _holds_a_site() -> bool:
+    return database.survey()[0] and User.objects.exists()
+
+
+def _replace_database(snapshot: Path) -> None:
+    if not database.is_sqlite():
+        database.migrate()
+        with database.attached(snapshot) as alias:
+            database.copy_rows(alias, "default")
+        return
+    connection.close()
+    live = Path(settings.DATABASES["default"]["NAME"])
+    try:
+        database.copy_sqlite(snapshot, live)
+    except sqlite3.OperationalError as error:
+        raise CannotStart(
+            f"Cannot write the database ({error}): free some space and try again."
+        ) from None
+    except sqlite3.DatabaseError:
+        # The old file is too damaged to be written to. Keep it, out of the way.
+        for path in live.parent.glob(f"{live.name}*"):
+            path.replace(path.with_name(f"damaged-{path.name}"))
+        shutil.copy(snapshot, live)
+
+
+def _release(text: str) -> tuple[int, ...]:
+    return tuple(int(part) for part in text.split(".")[:3] if part.isdigit())
+
+
+def _unpack(source: Path, folder: Path) -> list[str]:
+    """Reads every byte, so that a damaged archive is refused before anything changes."""
+    try:
+        with zipfile.ZipFile(source) as archive:
+            manifest = json.loads(archive.read(MANIFEST))
+            if manifest["format"] > FORMAT or _release(manifest["version"]) > _release(
+                version("openphase")
+            ):
+                raise CannotStart(
+                    f"{source} comes from Openphase {manifest['version']}, which is newer: upgrade first."
+                )
+            uploads: list[str] = manifest["uploads"]
+            if any(name.startswith("/") or ".." in PurePosixPath(name).parts for name in uploads):
+                raise ValueError("a file outside the uploads")
+            archive.extractall(
+                folder, [DATABASE, data_dir.KEY_FILE, *(UPLOADS + name for name in uploads)]
+            )
+        with closing(sqlite3.connect(folder / DATABASE)) as check:
+            if check.execute("PRAGMA integrity_check").fetchone() != ("ok",):
+                raise ValueError("its database is damaged")
+            check.execute("SELECT count(*) FROM games_user")
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        TypeError,
+        EOFError,
+        zipfile.BadZipFile,
+        zlib.error,
+        sqlite3.Error,
+    ) as error:
+        raise CannotStart(
+            f"{source} is not a whole Openphase backup ({error}); nothing was changed: try another copy."
+        ) from None
+    return uploads

@@ -1,0 +1,165 @@
+"""The `openphase` command."""
+
+import argparse
+import gc
+import os
+import socket
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import django
+from django.conf import settings
+from django.core.management import execute_from_command_line
+
+from config import addresses, data_dir
+from config.launch import CannotStart, launch
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "openphase",
+        description="Play-by-post role-playing that referees the game.",
+        epilog="Any other word goes to Django's commands: try `openphase help`.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, summary in (
+        ("serve", "run a real site"),
+        ("demo", "try two ready-made campaigns on this machine"),
+        ("backup", "copy the whole site into FILE, while people play"),
+        ("restore", "check FILE, then make the site what it holds"),
+    ):
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.add_argument("--data-dir", type=Path, help="the site's folder")
+        if name in ("serve", "demo"):
+            command.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+            command.add_argument("--port", type=int, default=8000)
+        else:
+            command.add_argument("file", type=Path, metavar="FILE")
+    commands.choices["demo"].add_argument(
+        "--long-scene",
+        type=int,
+        action="append",
+        default=[],
+        metavar="N",
+        help="add a scene of N posts",
+    )
+    commands.choices["restore"].add_argument(
+        "--replace", action="store_true", help="overwrite existing data"
+    )
+    return parser
+
+
+def main() -> None:
+    if sys.argv[1:2] and sys.argv[1] not in (*_COMMANDS, "-h", "--help"):
+        run_django()
+        return
+    arguments = _parser().parse_args()
+    launch.data_dir = arguments.data_dir
+    _explained(lambda: _COMMANDS[arguments.command](arguments))
+
+
+def run_django() -> None:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--data-dir", type=Path)
+    ours, theirs = parser.parse_known_args()
+    launch.data_dir = ours.data_dir
+    _explained(lambda: execute_from_command_line([sys.argv[0], *theirs]))
+
+
+def _explained(run: Callable[[], None]) -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    try:
+        run()
+    except CannotStart as error:
+        sys.exit(str(error))
+
+
+def _claim_port(host: str, port: int) -> None:
+    """Fail before the slow work. Port 0 picks a free one."""
+    try:
+        family, *_, address = socket.getaddrinfo(
+            host, None, socket.AF_INET6 if ":" in host else socket.AF_INET
+        )[0]
+        with socket.create_server((address[0], port), family=family) as probe:
+            launch.host, launch.port = probe.getsockname()[:2]
+    except (OSError, OverflowError) as error:
+        reason = (
+            os.strerror(error.errno)
+            if isinstance(error, OSError) and (error.errno or 0) > 0
+            else error
+        )
+        raise CannotStart(
+            f"Cannot listen on {host}:{port} ({reason}): choose another --port or --host."
+        ) from None
+
+
+def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -> None:
+    _claim_port(arguments.host, arguments.port)
+    launch.serving = True
+    django.setup()
+    from django.db import connections
+
+    from config import assets, database, server
+    from games.notify import duties
+
+    with data_dir.hold(settings.DATA_DIR, alone=False):
+        database.migrate()
+        assets.collect()
+        lines = [f"Openphase is running at {settings.SITE_URL}/ (Ctrl+C stops it).", *prepare()]
+        connections.close_all()
+
+        def ready() -> None:
+            duties.start()
+            gc.freeze()  # What start-up made lives for good, and need never be scanned again.
+            print("\n".join(lines), flush=True)
+
+        if not server.run(launch.host, launch.port, ready):
+            raise CannotStart(f"Cannot listen on port {launch.port}: choose another --port.")
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    def prepare() -> list[str]:
+        from games.views.signup import owner_link
+
+        link = owner_link()
+        return [f"Create the owner's account (this link works once): {link}"] if link else []
+
+    _run_site(arguments, prepare)
+
+
+def _demo(arguments: argparse.Namespace) -> None:
+    if not addresses.is_loopback(arguments.host):
+        raise CannotStart(
+            "The demo lets anyone sign in, so it stays on this machine: use `openphase serve` for a network."
+        )
+    launch.demo, launch.data_dir = True, arguments.data_dir or Path("openphase-demo")
+
+    def prepare() -> list[str]:
+        from games.demo import fill
+
+        if fill.would_mix_with_real_data():
+            raise CannotStart("That is a real site's data: give the demo an empty --data-dir.")
+        fill.fill(arguments.long_scene)
+        return ["Open it and press a “Play as” button."]
+
+    _run_site(arguments, prepare)
+
+
+def _backup(arguments: argparse.Namespace) -> None:
+    django.setup()
+    from config.backup import back_up
+
+    back_up(arguments.file)
+    print(f"Wrote {arguments.file}. It holds every secret of the site: keep it safe.")
+
+
+def _restore(arguments: argparse.Namespace) -> None:
+    django.setup()
+    from config.backup import restore
+
+    restore(arguments.file, arguments.replace)
+    print(f"Restored {arguments.file} into {settings.DATA_DIR}.")
+
+
+_COMMANDS = {"serve": _serve, "demo": _demo, "backup": _backup, "restore": _restore}

@@ -1,0 +1,59 @@
+"""The folder that holds a site: its database, uploads and secret key."""
+
+import os
+import secrets
+import sys
+import tempfile
+from pathlib import Path
+from typing import IO
+
+from config.launch import CannotStart
+
+KEY_FILE = "secret-key"
+
+
+def prepare(folder: Path) -> Path:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise CannotStart(
+            f"Cannot write to the data folder {folder} ({error.strerror}): "
+            "fix its permissions, or choose another with --data-dir."
+        ) from None
+    return folder.resolve()
+
+
+def secret_key(folder: Path) -> str:
+    if not (folder / KEY_FILE).exists():
+        write_key(folder, secrets.token_urlsafe(50))
+    try:
+        return (folder / KEY_FILE).read_text().strip()
+    except OSError as error:
+        raise CannotStart(
+            f"Cannot read {folder / KEY_FILE} ({error.strerror}): run as its owner."
+        ) from None
+
+
+def write_key(folder: Path, key: str) -> None:
+    """Whole or not at all, and readable by its owner alone."""
+    with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:
+        file.write(key)
+        file.flush()
+        os.fsync(file.fileno())
+    os.replace(file.name, folder / KEY_FILE)
+
+
+def hold(folder: Path, *, alone: bool) -> IO[str]:
+    """Servers share a folder, and a restore needs it alone. The hold lasts while the file is open."""
+    file = (folder / "lock").open("a")
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CannotStart(
+                f"Another Openphase process is using {folder}: stop it first."
+            ) from None
+    return file

@@ -1,0 +1,103 @@
+"""Reading settings from the environment and an env file, with a sentence for each mistake."""
+
+import codecs
+import difflib
+import io
+import json
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+from dotenv.parser import parse_stream
+
+from config.launch import CannotStart
+
+PREFIX = "OPENPHASE_"
+
+
+def read_env_file(path: Path) -> dict[str, str]:
+    try:
+        raw = path.read_bytes()
+        text = raw.decode(
+            "utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+        )
+    except OSError as error:
+        raise CannotStart(
+            f"Cannot read {path} ({error.strerror}): check its path and permissions."
+        ) from None
+    except UnicodeError:
+        raise CannotStart(f"{path} is not in UTF-8: save it again in that encoding.") from None
+    values = {}
+    for binding in parse_stream(io.StringIO(text, newline=None)):
+        original = binding.original
+        if binding.error or (binding.key and binding.value is None):
+            blank = original.string[: len(original.string) - len(original.string.lstrip())]
+            line = original.line + blank.count("\n")
+            raise CannotStart(f"Line {line} of {path} is not a setting: write it as NAME=value.")
+        if binding.key:
+            values[binding.key.upper()] = binding.value or ""
+    return values
+
+
+class Environment:
+    """The process's variables win over the file's."""
+
+    def __init__(self, *, use_file: bool = True) -> None:
+        named = os.environ.get(f"{PREFIX}ENV_FILE")
+        path = Path(named or ".env")
+        from_file = read_env_file(path) if use_file and (named or path.is_file()) else {}
+        self._values = {**from_file, **os.environ}
+        self._known = {f"{PREFIX}ENV_FILE"}
+
+    def text(self, name: str, default: str = "") -> str:
+        self._known.add(name)
+        return self._values.get(name, "").strip() or default
+
+    def choice(self, name: str, *choices: str) -> str:
+        """The first choice is the default."""
+        value = self.text(name, choices[0]).lower()
+        if value not in choices:
+            raise CannotStart(f"{name} is “{value}”: set it to {' or '.join(choices)}.")
+        return value
+
+    def flag(self, name: str) -> bool:
+        return self.choice(name, "false", "true", "0", "1") in ("true", "1")
+
+    def number(self, name: str, default: int) -> int:
+        value = self.text(name, str(default))
+        if not (value.isascii() and value.isdigit() and len(value) < 13 and int(value)):
+            raise CannotStart(f"{name} is “{value}”: set it to a whole number above zero.")
+        return int(value)
+
+    def url(
+        self, name: str, schemes: tuple[str, ...], example: str, *, needs_host: bool = True
+    ) -> SplitResult | None:
+        if not (value := self.text(name)):
+            return None
+        try:
+            url = urlsplit(value)
+            if url.scheme in schemes and (url.hostname or not needs_host) and url.port != 0:
+                return url
+        except ValueError:
+            pass
+        # The value may hold a password, so it is not repeated.
+        raise CannotStart(f"{name} is not an address that can be used: write it like {example}.")
+
+    def json(self, name: str, example: str) -> dict[str, Any]:
+        try:
+            value = json.loads(self.text(name, "{}"))
+        except ValueError:
+            value = None
+        if not isinstance(value, dict):
+            raise CannotStart(f"{name} is not a JSON object: write it like {example}.")
+        return value
+
+    def refuse_misspellings(self) -> None:
+        """Other names with our prefix pass: Kubernetes and the like make their own."""
+        known = [name.removeprefix(PREFIX) for name in self._known]
+        for name in self._values.keys() - self._known:
+            near = difflib.get_close_matches(name.removeprefix(PREFIX), known, 1, 0.8)
+            if name.startswith(PREFIX) and near:
+                meant = near[0] if near[0] in self._known else PREFIX + near[0]
+                raise CannotStart(f"{name} is not a setting: rename it to {meant}, or remove it.")

@@ -1,0 +1,289 @@
+"""Django's settings, worked out from the few that docs/hosting.md lists."""
+
+import re
+import zoneinfo
+from importlib.util import find_spec
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import dj_database_url
+import django_stubs_ext
+
+from config import addresses, data_dir
+from config.environment import Environment
+from config.launch import CannotStart, launch
+
+# Lets generic classes such as ModelAdmin[Scene] be subscripted at run time.
+django_stubs_ext.monkeypatch()
+
+env = Environment(use_file=not launch.demo)
+_package = Path(__file__).resolve().parent
+# In a checkout, templates/ and static/ stand beside this package; in a wheel, inside it.
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+
+
+def _require_extra(module: str, extra: str, setting: str) -> None:
+    if not find_spec(module):
+        raise CannotStart(
+            f"{setting} is set, but its driver is missing: install Openphase with the [{extra}] extra."
+        )
+
+
+# The site
+
+_folder = env.text("OPENPHASE_DATA_DIR", "openphase-data")
+DATA_DIR = data_dir.prepare(launch.data_dir or Path(_folder).expanduser())
+SECRET_KEY = env.text("OPENPHASE_SECRET_KEY") or data_dir.secret_key(DATA_DIR)
+if len(SECRET_KEY) < 50:
+    raise CannotStart(
+        "The secret key is too short: give OPENPHASE_SECRET_KEY 50 random characters or more."
+    )
+DEBUG = env.flag("OPENPHASE_DEBUG") and not launch.demo
+DEMO = launch.demo
+OPEN_SIGNUP = env.choice("OPENPHASE_SIGNUP", "open", "invite") == "open"
+
+_public = env.url("OPENPHASE_PUBLIC_URL", ("https", "http"), "https://play.example.org")
+ALLOWED_HOSTS = addresses.names_for(launch.host)
+SITE_URL = f"http://{ALLOWED_HOSTS[0]}:{launch.port}"
+CSRF_TRUSTED_ORIGINS = []
+if _public:
+    if _public.path.strip("/") or _public.query or _public.username:
+        raise CannotStart("OPENPHASE_PUBLIC_URL has a path: give Openphase a host name of its own.")
+    _host = addresses.in_url((_public.hostname or "").encode("idna").decode())
+    _usual_port = _public.port in (None, {"https": 443, "http": 80}[_public.scheme])
+    SITE_URL = f"{_public.scheme}://{_host}" + ("" if _usual_port else f":{_public.port}")
+    ALLOWED_HOSTS = [_host, *ALLOWED_HOSTS]
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+
+_https = SITE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https else 0
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+SECURE_REFERRER_POLICY = "strict-origin"  # Invite and table links carry their token in the path.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
+CSRF_FAILURE_VIEW = "games.views.errors.csrf_failure"
+SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 90 * 24 * 3600
+
+try:
+    _proxies = env.text("OPENPHASE_TRUSTED_PROXIES", "127.0.0.1,::1" if _https else "")
+    TRUSTED_PROXIES = [
+        ip_network(item, strict=False) for item in _proxies.replace(",", " ").split()
+    ]
+except ValueError:
+    raise CannotStart(
+        "OPENPHASE_TRUSTED_PROXIES is not a list of addresses: write it like 127.0.0.1,10.0.0.0/8."
+    ) from None
+
+# Limits
+
+WRITES_PER_MINUTE = env.number("OPENPHASE_WRITES_PER_MINUTE", 120)
+SOCKETS_PER_USER = env.number("OPENPHASE_SOCKETS_PER_USER", 20)
+SOCKET_FRAME_BYTES = env.number("OPENPHASE_SOCKET_FRAME_BYTES", 1024)
+DATA_UPLOAD_MAX_MEMORY_SIZE = env.number("OPENPHASE_REQUEST_BYTES", 2**20)
+UPLOAD_BYTES = env.number("OPENPHASE_UPLOAD_BYTES", 15 * 2**20)
+DATA_UPLOAD_MAX_NUMBER_FILES = 2
+
+# Storage
+
+
+def sqlite_database(path: Path | str) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        "CONN_MAX_AGE": None,
+        # IMMEDIATE makes writers queue rather than fail. FULL lets a shown roll outlive a power cut.
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+
+
+REQUEST_THREADS = 8
+DATABASES = {"default": sqlite_database(DATA_DIR / "openphase.sqlite3")}
+if env.url(
+    "DATABASE_URL",
+    ("postgres", "postgresql"),
+    "postgres://user:password@localhost/openphase",
+    needs_host=False,
+):
+    _require_extra("psycopg_pool", "postgres", "DATABASE_URL")
+    DATABASES["default"] = dict(
+        dj_database_url.parse(env.text("DATABASE_URL"), conn_health_checks=True)
+    )
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 1,
+        "max_size": REQUEST_THREADS + 4,
+        "timeout": 10,
+    }
+
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "games.live.layer.InProcessLayer"}}
+CACHES: dict[str, Any] = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    }
+}
+if _redis := env.url("REDIS_URL", ("redis", "rediss"), "redis://localhost:6379/0"):
+    _require_extra("channels_redis", "redis", "REDIS_URL")
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [_redis.geturl()], "prefix": f"openphase{_redis.path.strip('/')}"},
+    }
+    CACHES["default"] = {
+        "BACKEND": "config.cache.RedisOrLocalCache",
+        "LOCATION": _redis.geturl(),
+        "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
+    }
+
+MEDIA_ROOT = DATA_DIR / "uploads"
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STATICFILES_DIRS = [_assets / "static"]
+STATIC_IS_COLLECTED = launch.serving and not DEBUG
+STORAGES = {
+    "default": env.json(
+        "OPENPHASE_STORAGE", '{"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {}}'
+    )
+    or {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {
+        "BACKEND": "config.assets.Storage"
+        if STATIC_IS_COLLECTED
+        else "django.contrib.staticfiles.storage.StaticFilesStorage"
+    },
+}
+
+# Notices
+
+_smtp = env.url(
+    "OPENPHASE_SMTP_URL",
+    ("smtp", "smtp+tls", "smtps"),
+    "smtp+tls://user:password@mail.example.org:587",
+)
+EMAIL_ON = _smtp is not None
+DEFAULT_FROM_EMAIL = env.text("OPENPHASE_MAIL_FROM")
+EMAIL_TIMEOUT = 20
+if _smtp:
+    if "@" not in DEFAULT_FROM_EMAIL:
+        raise CannotStart(
+            "Mail needs a sender: set OPENPHASE_MAIL_FROM to an address such as games@example.org."
+        )
+    EMAIL_HOST = _smtp.hostname
+    EMAIL_PORT = _smtp.port or {"smtp": 25, "smtp+tls": 587, "smtps": 465}[_smtp.scheme]
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = (
+        unquote(_smtp.username or ""),
+        unquote(_smtp.password or ""),
+    )
+    EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.scheme == "smtp+tls", _smtp.scheme == "smtps"
+
+TELEGRAM_TOKEN = env.text("OPENPHASE_TELEGRAM_TOKEN")
+_telegram = env.url("OPENPHASE_TELEGRAM_API", ("https", "http"), "https://api.telegram.org")
+TELEGRAM_API = _telegram.geturl().rstrip("/") if _telegram else "https://api.telegram.org"
+if TELEGRAM_TOKEN and not re.fullmatch(r"[0-9]{1,18}:[\w-]+", TELEGRAM_TOKEN):
+    raise CannotStart(
+        "OPENPHASE_TELEGRAM_TOKEN is not a bot token: copy the whole of it from @BotFather."
+    )
+
+# Language and time
+
+LANGUAGES = [("en", "English"), ("ru", "Русский")]
+LANGUAGE_CODE = env.choice("OPENPHASE_LANGUAGE", "en", "ru")
+LOCALE_PATHS = [_package.parent / "games" / "locale"]
+TIME_ZONE = env.text("OPENPHASE_TIME_ZONE", "UTC")
+try:
+    zoneinfo.ZoneInfo(TIME_ZONE)
+except (ValueError, KeyError, OSError):
+    raise CannotStart(
+        f"OPENPHASE_TIME_ZONE is “{TIME_ZONE}”: write a name such as Europe/Moscow."
+    ) from None
+
+env.refuse_misspellings()
+
+# Accounts
+
+AUTH_USER_MODEL = "games.User"
+AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "inbox"
+ACCOUNT_ADAPTER = "games.views.signup.AccountAdapter"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "optional" if EMAIL_ON else "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "Openphase: "
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_RATE_LIMITS = {"signup": "10/m/ip,40/h/ip"}
+
+# Django
+
+INSTALLED_APPS = [
+    "daphne",
+    "games",
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "games.views.middleware.ReaderMiddleware",
+    "games.views.middleware.GuardMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "games.templatetags.openphase",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "redacted": {
+            "()": "config.logs.RedactingFormatter",
+            "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "redacted"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,118 @@
+from functools import partial
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import F, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.utils.translation import gettext_lazy as _
+
+from games.access.viewer import moderated_campaigns
+from games.admin.commands import Command
+from games.forms import sent
+from games.markup.words import fold
+
+
+class CampaignFilter(admin.SimpleListFilter):
+    title = _("campaign")
+    parameter_name = "campaign"
+
+    def lookups(self, request: Any, model_admin: Any) -> list[tuple[Any, str]]:
+        return list(moderated_campaigns(request.user).values_list("pk", "title"))
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return (
+            queryset.filter(moderated=sent.optional_number(self.value()))
+            if self.value()
+            else queryset
+        )
+
+
+class FoldedSearch(admin.ModelAdmin[Any]):
+    """SQLite compares Cyrillic by case, so short tables are searched in Python."""
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        if not (term := fold(search_term.strip())):
+            return queryset, False
+        rows = queryset.values_list("pk", *self.get_search_fields(request))
+        return queryset.filter(
+            pk__in=[pk for pk, *texts in rows if any(term in fold(text or "") for text in texts)]
+        ), False
+
+
+class Moderated(FoldedSearch):
+    """Read-only and scoped unless a subclass says otherwise. It changes rows by `commands`."""
+
+    campaign_path = "campaign"
+    commands: tuple[Command, ...] = ()
+    change_form_template = "admin/row.html"
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    ordering = ("-pk",)
+
+    def get_queryset(self, request: Any) -> QuerySet[Any]:
+        rows = super().get_queryset(request).annotate(moderated=F(self.campaign_path))
+        return rows.filter(moderated__in=moderated_campaigns(request.user).values("pk"))
+
+    def get_list_filter(self, request: HttpRequest) -> Any:
+        return [CampaignFilter, *self.list_filter]
+
+    def view_on_site(self, obj: Any) -> str | None:  # type: ignore[override]
+        return obj.get_absolute_url() if hasattr(obj, "get_absolute_url") else None
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return True
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def construct_change_message(self, *args: Any, **options: Any) -> Any:
+        return ""  # The moderation log says what changed.
+
+    def commands_for(self, request: HttpRequest) -> tuple[Command, ...]:
+        return self.commands
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        return {
+            c.name: (partial(self._confirm, c), c.name, c.label) for c in self.commands_for(request)
+        }
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
+    ) -> HttpResponse:
+        return super().render_change_form(
+            request, {**context, "commands": self.commands_for(request)}, *args, **options
+        )
+
+    def _confirm(
+        self, command: Command, model_admin: Any, request: HttpRequest, queryset: QuerySet[Any]
+    ) -> HttpResponse | None:
+        rows = list(queryset[:500])
+        form = command.form(request.POST if "confirmed" in request.POST else None, rows)
+        if form.is_valid():
+            values = dict(form.cleaned_data)
+            reason = values.pop("reason")
+            command.run(request, [(row.moderated, row) for row in rows], reason, *values.values())
+            return None
+        context = {
+            "title": command.label,
+            "command": command,
+            "rows": rows,
+            "form": form,
+            "opts": self.opts,
+        }
+        return TemplateResponse(
+            request, "admin/command.html", {**self.admin_site.each_context(request), **context}
+        )

@@ -1,0 +1,121 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from games.access.viewer import as_moderator
+from games.actions import characters
+from games.actions.change import perform
+from games.admin import queue
+from games.admin.base import Moderated
+from games.admin.commands import Command
+from games.admin.site import site
+from games.forms.fields import ProseField, TextBox, TextField
+from games.models import Character, Knowledge, Skill, Talent, User
+
+_PROSE = ("appearance", "biography", "gear", "secret")
+
+
+class TraitInline(admin.TabularInline[Any, Character]):
+    """Reached only through a character that the moderator may see."""
+
+    extra = 1
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+    has_add_permission = has_change_permission = has_delete_permission = has_view_permission
+
+    def get_exclude(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        spec = obj.campaign.rules.sheet
+        return ["dice"] * (self.model is Skill and not spec.dice) + ["cost"] * (
+            self.model is Talent and not spec.effort
+        )
+
+
+class SkillInline(TraitInline):
+    model = Skill
+
+
+class KnowledgeInline(TraitInline):
+    model = Knowledge
+
+
+class TalentInline(TraitInline):
+    model = Talent
+    formfield_overrides = {type(Talent._meta.get_field("text")): {"widget": TextBox(2)}}
+
+
+class SheetForm(forms.ModelForm[Character]):
+    reason = TextField(
+        label=_("Reason"),
+        required=False,
+        max_length=2000,
+        help_text=_("Those concerned will see it."),
+    )
+
+    class Meta:
+        field_classes = dict.fromkeys(_PROSE, ProseField)
+        widgets = dict.fromkeys(_PROSE, TextBox(3))
+
+
+def _amount(rows: list[Any]) -> dict[str, forms.Field]:
+    return {
+        "amount": forms.IntegerField(label=_("Wind points or effort"), min_value=0, max_value=9)
+    }
+
+
+def _new_player(rows: list[Any]) -> dict[str, forms.Field]:
+    users = User.objects.filter(
+        memberships__campaign__in={row.campaign_id for row in rows}, memberships__status="active"
+    )
+    return {"player": forms.ModelChoiceField(users.distinct(), label=_("Player"))}
+
+
+@admin.register(Character, site=site)
+class CharacterAdmin(Moderated):
+    form = SheetForm
+    inlines = (SkillInline, KnowledgeInline, TalentInline)
+    list_display = ("name", "player", "status", "is_npc", "campaign")
+    list_select_related = ("player", "campaign")
+    list_filter = ("status", "is_npc")
+    search_fields = ("name",)
+    readonly_fields = ("campaign", "player", "status", "condition")
+    fields = (*readonly_fields, "name", *_PROSE, "reason")
+    commands = (
+        Command("heal", _("Heal a wound"), characters.heal_wound),
+        Command("revive", _("Bring back into action"), characters.revive),
+        Command("correct", _("Correct wind or effort"), characters.correct, fields=_amount),
+        Command("hand_over", _("Hand to another player"), characters.hand_over, fields=_new_player),
+        *queue.SHEETS.commands,
+    )
+
+    @admin.display(description=_("Condition"))
+    def condition(self, character: Character) -> str:
+        if character.campaign.rules.sheet.effort:
+            return f"{_('Effort')}: {character.effort}/{character.max_effort}"
+        return f"{_('Wind points')}: {character.wind} · {_('Wounds')}: {character.wounds.count()}"
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+    def save_model(self, request: HttpRequest, obj: Character, form: Any, change: bool) -> None:
+        """The action saves it, together with its traits."""
+
+    def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
+        skills, knowledge, talents = (
+            [row.instance for row in formset if row.cleaned_data and not row.cleaned_data["DELETE"]]
+            for formset in formsets
+        )
+        fields = {name: form.cleaned_data[name] for name in ("name", *_PROSE)}
+        viewer = as_moderator(form.instance.campaign_id, request.user)
+        sheet = characters.Sheet(fields, characters.Traits(skills, knowledge, talents))
+        perform(
+            viewer,
+            characters.save_sheet,
+            Character.objects.get(pk=form.instance.pk),
+            sheet,
+            reason=form.cleaned_data["reason"],
+        )

@@ -1,0 +1,61 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from games.access.viewer import as_moderator, moderated_campaigns
+from games.actions import clues
+from games.actions.change import perform
+from games.admin.base import Moderated
+from games.admin.commands import Command
+from games.admin.site import site
+from games.forms.scenes import ClueForm
+from games.models import Clue, Scene
+
+
+@admin.register(Clue, site=site)
+class ClueAdmin(Moderated):
+    campaign_path = "scene__campaign"
+    form = ClueForm
+    ordering = ("-created",)
+    list_display = ("__str__", "scene", "spot", "is_key", "found", "shared")
+    list_select_related = ("scene",)
+    list_filter = ("is_key", "shared")
+    search_fields = ("text", "spot")
+    commands = (
+        Command("reveal", _("Reveal to everyone"), clues.share_clue),
+        Command("delete", _("Delete the clue"), clues.delete_clue),
+    )
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return True
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+    def get_form(self, request: Any, obj: Any = None, change: bool = False, **options: Any) -> Any:
+        form = super().get_form(request, obj, change, **options)
+        scenes = Scene.objects.filter(campaign__in=moderated_campaigns(request.user)).exclude(
+            status=Scene.Status.TALK
+        )
+        field: Any = form.base_fields["scene"]
+        field.queryset = (
+            (scenes.filter(campaign=obj.moderated) if obj else scenes)
+            .select_related("campaign")
+            .order_by("-pk")
+        )
+        field.label_from_instance = lambda scene: f"{scene.campaign}: {scene}"
+        return form
+
+    def save_model(self, request: Any, obj: Clue, form: Any, change: bool) -> None:
+        viewer = as_moderator(obj.scene.campaign_id, request.user)
+        perform(
+            viewer,
+            clues.save_clue,
+            Clue.objects.get(pk=obj.pk) if change else obj,
+            form.cleaned_data,
+        )
+
+    def save_related(self, *args: Any, **options: Any) -> None:
+        """A clue's finders are never edited."""

@@ -1,0 +1,68 @@
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from games.access.viewer import Viewer, as_moderator
+from games.actions.change import Action, Ticket, perform
+from games.forms import sent
+from games.forms.fields import TextField, wording
+from games.rules.refusal import Refusal
+
+
+@dataclass(frozen=True)
+class Command:
+    """Something a moderator does to rows: an action that takes the row, then `args`."""
+
+    name: str
+    label: Any
+    action: Action
+    args: tuple[Any, ...] = ()
+    # Further fields for the confirmation page. Their values follow `args`.
+    fields: Callable[[list[Any]], dict[str, forms.Field]] = lambda rows: {}
+    viewer: Callable[[int, Any], Viewer] = as_moderator
+
+    def form(self, data: Any, rows: list[Any]) -> forms.Form:
+        form = forms.Form(data)
+        form.fields.update(self.fields(rows))
+        form.fields["reason"] = TextField(
+            label=_("Reason"),
+            max_length=2000,
+            required=False,
+            help_text=_("Those concerned will see it."),
+        )
+        return form
+
+    def run(
+        self, request: HttpRequest, rows: Iterable[tuple[int, Any]], reason: str, *values: Any
+    ) -> None:
+        """Each row, with its campaign's id, succeeds or is refused on its own."""
+        ticket = sent.ticket(request.POST)
+        for campaign_id, row in rows:
+            viewer = self.viewer(campaign_id, request.user)
+            own_ticket = Ticket(
+                f"{ticket.key[:16]}-{row._meta.model_name[:8]}-{row.pk}", ticket.digest
+            )
+            try:
+                # Read after the campaign, as `perform` requires.
+                fresh = type(row).objects.get(pk=row.pk)
+                perform(
+                    viewer,
+                    self.action,
+                    fresh,
+                    *self.args,
+                    *values,
+                    ticket=own_ticket,
+                    reason=reason,
+                )
+            except Refusal as refusal:
+                messages.error(request, f"{row}: {wording(refusal)}")
+            else:
+                messages.success(
+                    request,
+                    _("%(command)s: %(subject)s. Done.") % {"command": self.label, "subject": row},
+                )

@@ -1,0 +1,36 @@
+"""What can be read here and never changed."""
+
+from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
+
+from games.admin.base import Moderated
+from games.admin.site import site
+from games.models import LogRecord, Roll
+
+
+@admin.register(LogRecord, site=site)
+class LogAdmin(Moderated):
+    list_display = fields = ("created", "actor", "deed", "subject", "reason", "campaign")
+    list_select_related = ("actor", "campaign")
+    list_filter = ("deed",)
+    search_fields = ("subject", "reason")
+
+
+@admin.register(Roll, site=site)
+class RollAdmin(Moderated):
+    list_display = fields = ("number", "roller", "label", "faces", "result", "campaign")
+    list_display_links = ("faces",)
+    list_select_related = ("entry__character", "campaign")
+
+    def view_on_site(self, obj: Roll) -> str:  # type: ignore[override]
+        return obj.entry.get_absolute_url()
+
+    @admin.display(description=_("character"))
+    def roller(self, roll: Roll) -> str:
+        return str(roll.entry.character or "—")
+
+    @admin.display(description=_("Dice"))
+    def faces(self, roll: Roll) -> str:
+        return " ".join(die["shown"] for die in roll.dice) + (
+            f" ({_('rewound')})" if roll.entry.struck else ""
+        )

@@ -1,0 +1,51 @@
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.access.viewer import moderated_campaigns
+from games.admin import queue
+from games.models import User
+from games.views.errors import explain
+
+# "view_on_site" redirects to the address of any row of any model, secret links included.
+_UNWANTED_ROUTES = ("view_on_site", "autocomplete", "password_change", "password_change_done")
+
+
+class ModerationSite(admin.AdminSite):
+    site_header = site_title = "Openphase"
+    index_title = _("Awaiting your decision")
+    index_template = "admin/queue.html"
+    enable_nav_sidebar = False
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        user = request.user
+        if not isinstance(user, User):
+            return False
+        if not hasattr(request, "moderates"):
+            request.moderates = user.is_superuser or moderated_campaigns(user).exists()  # type: ignore[attr-defined]
+        return bool(request.moderates)  # type: ignore[attr-defined]
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if request.user.is_authenticated and not self.has_permission(request):
+            return explain(request, gettext("Moderation is for those who run a campaign."), 403)
+        return redirect_to_login(request.GET.get("next", "/admin/"))
+
+    def get_urls(self) -> list[Any]:
+        stock = [
+            route
+            for route in super().get_urls()
+            if getattr(route, "name", "") not in _UNWANTED_ROUTES
+        ]
+        return [path("queue/", self.admin_view(queue.decide), name="queue"), *stock]
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().index(request, {"sections": queue.pending(request.user)})
+
+
+site = ModerationSite()
+site.disable_action("delete_selected")

@@ -1,0 +1,101 @@
+"""Scenes and posts."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from games.actions import moderation, moves, scenes
+from games.actions.change import Change
+from games.admin import queue
+from games.admin.base import Moderated
+from games.admin.commands import Command
+from games.admin.site import site
+from games.forms.scenes import CloseForm
+from games.models import Entry, Report, Scene
+from games.queries.search import matching
+from games.rules.frame.conflict import CallOff
+from games.rules.frame.rewind import Rewind
+from games.rules.state import GM
+
+
+def _call_off(change: Change, scene: Scene) -> str:
+    return moves.make_move(change, scene, CallOff(GM))
+
+
+def _rewind(change: Change, scene: Scene) -> str:
+    return moves.make_move(change, scene, Rewind(GM, reason=change.reason))
+
+
+def _closing(rows: list[Any]) -> dict[str, forms.Field]:
+    return dict(CloseForm().fields)
+
+
+@admin.register(Scene, site=site)
+class SceneAdmin(Moderated):
+    list_display = ("title", "status", "private", "campaign")
+    list_select_related = ("campaign",)
+    list_filter = ("status",)
+    search_fields = ("title", "place")
+    fields = (
+        "title",
+        "campaign",
+        "status",
+        "private",
+        "place",
+        "scale",
+        "rolls",
+        "risk",
+        "goal",
+        "likely_conflicts",
+    )
+    commands = (
+        *queue.APPLICATIONS.commands,
+        Command("call_off", _("Call the conflict off"), _call_off),
+        Command("rewind", _("Rewind the latest step"), _rewind),
+        Command("rewind_check", _("Rewind the latest check"), moves.rewind_latest_check),
+        Command("close", _("Close the scene"), scenes.close_scene, fields=_closing),
+        Command("reopen", _("Reopen the scene"), scenes.reopen_scene),
+    )
+
+    def get_queryset(self, request: Any) -> QuerySet[Any]:
+        return super().get_queryset(request).exclude(status=Scene.Status.TALK)
+
+
+@admin.register(Entry, site=site)
+class PostAdmin(Moderated):
+    campaign_path = "scene__campaign"
+    list_display = ("opening", "author", "scene", "created", "hidden")
+    list_select_related = ("author", "scene")
+    list_filter = ("hidden",)
+    search_fields = ("body",)
+    fields = ("scene", "author", "character", "created", "hidden", "body", "ooc", "gm_note")
+    commands = (
+        Command("hide", _("Hide the post"), moderation.hide_post),
+        Command("restore", _("Restore"), moderation.restore_post),
+    )
+
+    def get_queryset(self, request: Any) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(kind=Entry.Kind.POST)
+
+    def get_search_results(
+        self, request: Any, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        return (matching(queryset, search_term) if search_term else queryset), False
+
+    @admin.display(description=_("text"))
+    def opening(self, entry: Entry) -> str:
+        return Truncator(entry.body or entry.ooc or entry.gm_note).chars(90)
+
+
+@admin.register(Report, site=site)
+class ReportAdmin(Moderated):
+    campaign_path = "entry__scene__campaign"
+    list_display = ("reason", "entry", "reporter", "created", "settled")
+    list_select_related = ("entry", "reporter")
+    list_filter = ("settled",)
+    fields = ("entry", "reporter", "reason", "settled", "verdict")
+    commands = queue.REPORTS.commands

@@ -1,0 +1,1 @@
+"""Two campaigns to try, made through the real actions."""

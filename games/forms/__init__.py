@@ -1,0 +1,1 @@
+"""What a request carries, checked and turned into an action's arguments."""

@@ -1,0 +1,64 @@
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.contrib.auth.forms import BaseUserCreationForm
+from django.utils.translation import gettext_lazy as _
+
+from games.markup.words import fold
+from games.models import User
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+
+
+def vet_username(username: str) -> str:
+    if len(fold(username)) > 300 or User.objects.filter(username_key=fold(username)).exists():
+        raise forms.ValidationError(_("That name is taken."))
+    return username
+
+
+class ProfileForm(forms.ModelForm[User]):
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        required=False,
+        choices=lambda: [
+            ("", _("The same as this device")),
+            *((zone, zone) for zone in time_zones()),
+        ],
+    )
+
+    class Meta:
+        model = User
+        fields = [
+            "language",
+            "time_zone",
+            "notify_moves",
+            "notify_mentions",
+            "notify_posts",
+            "notify_by_email",
+        ]
+
+
+class OwnerForm(BaseUserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["username"]
+
+    def clean_username(self) -> str:
+        return vet_username(self.cleaned_data["username"])
+
+
+class DeleteAccountForm(forms.Form):
+    password = forms.CharField(label=_("Your password"), strip=False, widget=forms.PasswordInput)
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        self.user = user
+
+    def clean_password(self) -> None:
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError(_("That is not your password."))

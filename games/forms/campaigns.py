@@ -1,0 +1,146 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.actions.characters import LIMIT_LABELS
+from games.forms.fields import NamesField, ProseField, TextBox, TextField
+from games.models import Campaign, Page, Role
+from games.rules.registry import RULESETS
+
+
+class NewCampaignForm(forms.ModelForm[Campaign]):
+    description = ProseField(label=_("Description"), required=False)
+    ruleset = forms.ChoiceField(
+        label=_("Rule set"),
+        widget=forms.RadioSelect,
+        initial=next(iter(RULESETS)),
+        help_text=_("It cannot be changed later."),
+        choices=lambda: [
+            (key, f"{gettext(r.name)} — {gettext(r.summary)}") for key, r in RULESETS.items()
+        ],
+    )
+    language = forms.ChoiceField(label=_("Language of play"), choices=settings.LANGUAGES)
+
+    class Meta:
+        model = Campaign
+        fields = ["title", "ruleset", "language", "description", "public"]
+
+
+class SettingsForm(forms.ModelForm[Campaign]):
+    description = ProseField(label=_("Description"), required=False)
+    pace_hours = forms.IntegerField(
+        label=_("Hours for a move"),
+        required=False,
+        min_value=1,
+        max_value=24 * 60,
+        help_text=Campaign._meta.get_field("pace_hours").help_text,
+    )
+    skill_list = NamesField(
+        label=_("Skills to suggest"), required=False, help_text=_("Separate them with commas.")
+    )
+    knowledge_list = NamesField(
+        label=_("Fields of knowledge"), required=False, help_text=_("Separate them with commas.")
+    )
+
+    class Meta:
+        model = Campaign
+        fields = [
+            "title",
+            "description",
+            "public",
+            "pace_hours",
+            "paused",
+            "auto_lock",
+            "carry_terms",
+            "in_person",
+        ]
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        shown = (*self.Meta.fields, "skill_list", "knowledge_list")
+        super().__init__(data, initial={name: getattr(campaign, name) for name in shown})
+        self.rules, spec = campaign.rules, campaign.rules.sheet
+        for setting in self.rules.settings:
+            self.fields[f"rule_{setting.name}"] = forms.ChoiceField(
+                label=gettext(setting.label),
+                initial=str(campaign.chosen_settings[setting.name]),
+                choices=[(str(value), gettext(label)) for value, label in setting.choices],
+            )
+        ranges = {"wind": spec.wind, "effort": spec.effort, "dice": spec.dice}
+        for name, default in spec.limits.items():
+            allowed = ranges.get(name) or range(201)
+            self.fields[f"limit_{name}"] = forms.IntegerField(
+                label=gettext(LIMIT_LABELS[name]),
+                initial=campaign.limits.get(name, default),
+                min_value=allowed[0],
+                max_value=allowed[-1],
+            )
+
+    def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
+        groups = (
+            (_("Campaign"), ("title", "description", "public")),
+            (_("Pace"), ("pace_hours", "paused", "auto_lock", "carry_terms", "in_person")),
+            (_("Rules"), ("rule_", "skill_list", "knowledge_list")),
+            (_("Limits for a new character"), ("limit_",)),
+        )
+        return [
+            (title, [field for field in self if field.name.startswith(names)])
+            for title, names in groups
+        ]
+
+    def changes(self) -> dict[str, Any]:
+        data = dict(self.cleaned_data)
+        chosen = {s: data.pop(f"rule_{s.name}") for s in self.rules.settings}
+        return {
+            "rule_settings": {
+                s.name: next(v for v, _label in s.choices if str(v) == raw)
+                for s, raw in chosen.items()
+            },
+            "limits": {name: data.pop(f"limit_{name}") for name in self.rules.sheet.limits},
+            **data,
+        }
+
+
+class PageForm(forms.ModelForm[Page]):
+    body = ProseField(label=_("Text"), widget=TextBox(14))
+
+    class Meta:
+        model = Page
+        fields = ["title", "body"]
+
+
+class TitleForm(forms.Form):
+    title = forms.CharField(label=_("Title"), max_length=120)
+
+
+class ReasonForm(forms.Form):
+    reason = TextField(label=_("Reason"), max_length=2000)
+
+
+class JoinForm(forms.Form):
+    message = TextField(label=_("A few words for the GM"), max_length=2000, required=False)
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(label=_("Role"), choices=Role)
+
+
+class AwayForm(forms.Form):
+    until = forms.DateTimeField(label=_("Away until"), widget=forms.DateInput({"type": "date"}))
+
+    def clean_until(self) -> Any:
+        until = self.cleaned_data["until"]
+        if not 0 < (until - timezone.now()).total_seconds() < 3600 * 24 * 366:
+            raise forms.ValidationError(_("Choose a time within the coming year."))
+        return until
+
+
+class DeadlineForm(AwayForm):
+    until = forms.DateTimeField(
+        label=_("New deadline"),
+        help_text=_("In your own time zone."),
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+    )

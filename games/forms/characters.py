@@ -1,0 +1,189 @@
+"""The one page on which a whole sheet is edited."""
+
+from typing import Any
+
+from django import forms
+from django.forms.models import model_to_dict
+from django.utils.translation import gettext, override
+from django.utils.translation import gettext_lazy as _
+
+from games.access.viewer import Viewer
+from games.actions.characters import Sheet, Traits, may_edit_traits, next_colour
+from games.forms.fields import NamesField, ProseField, TextBox, TextField
+from games.forms.pictures import PictureField, upload_from
+from games.models import Campaign, Character, Knowledge, Skill, Talent
+from games.rules import ruleset
+from games.rules.frame.talents import MOST_DICE
+
+LISTS = ("scars", "values", "trumps")
+
+
+def choice_of(numbers: range, label: Any, initial: int) -> forms.Field:
+    return forms.TypedChoiceField(
+        label=label, choices=[(n, n) for n in numbers], coerce=int, initial=initial
+    )
+
+
+class SheetForm(forms.ModelForm[Character]):
+    upload = PictureField(label=_("Portrait"), longest_side=480)
+    remove_picture = forms.BooleanField(label=_("Remove the picture"), required=False)
+
+    class Meta:
+        model = Character
+        fields = [
+            "name",
+            "colour",
+            "hidden",
+            "max_effort",
+            "appearance",
+            "biography",
+            "gear",
+            *LISTS,
+            "secret",
+        ]
+        field_classes = dict.fromkeys(fields[4:], ProseField)
+        widgets = {name: TextBox(2 if name in LISTS else 3) for name in fields[4:]}
+        help_texts = {"secret": _("Only you and the GMs see this.")}
+
+    def fit(self, viewer: Viewer, character: Character | None) -> None:
+        spec = viewer.campaign.rules.sheet
+        unwanted = {name for name in LISTS if name not in spec.lists}
+        unwanted |= set() if character and character.is_npc else {"hidden"}
+        unwanted |= set() if character and character.portrait else {"remove_picture"}
+        if spec.effort and viewer.is_gm and character and not character.is_npc:
+            self.fields["max_effort"] = choice_of(
+                spec.effort, _("Effort per investigation"), spec.effort[0]
+            )
+        else:
+            unwanted.add("max_effort")
+        for name in unwanted:
+            del self.fields[name]
+
+
+class SkillRow(forms.Form):
+    name = forms.CharField(
+        label=_("Name of the skill"),
+        max_length=80,
+        required=False,
+        widget=forms.TextInput({"list": "skills"}),
+    )
+
+    def __init__(self, *args: Any, spec: ruleset.Sheet, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["rating"] = choice_of(
+            spec.rating, gettext(spec.rating_label), spec.rating[len(spec.rating) // 2]
+        )
+        if spec.dice:
+            self.fields["dice"] = choice_of(spec.dice, _("Dice"), spec.limits["dice"])
+
+
+class TalentRow(forms.Form):
+    name = forms.CharField(label=_("Name of the talent"), max_length=80, required=False)
+    text = TextField(label=_("What it does"), max_length=2000, required=False, widget=TextBox(2))
+    dice = choice_of(range(MOST_DICE + 1), _("Dice it adds"), 0)
+
+    def __init__(self, *args: Any, spec: ruleset.Sheet, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if spec.effort:
+            self.fields["cost"] = choice_of(range(spec.effort[-1] + 1), _("Cost in effort"), 0)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("text") and not self.cleaned_data.get("name"):
+            self.add_error("name", _("Give the talent a name."))
+
+
+class KnowledgeForm(forms.Form):
+    known = forms.MultipleChoiceField(
+        label=_("Knowledge"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    other = NamesField(
+        label=_("Other fields"),
+        required=False,
+        widget=forms.TextInput,
+        help_text=_("Separate them with commas."),
+    )
+
+
+def sample_traits(campaign: Campaign) -> Traits:
+    sample = campaign.rules.sheet.sample
+    with override(campaign.language):
+        skills = [
+            Skill(
+                name=gettext(s.name),
+                rating=campaign.rules.points(s, campaign.chosen_settings),
+                dice=s.dice,
+            )
+            for s in sample.skills
+        ]
+        talent = Talent(
+            name=gettext(sample.talent), text=gettext(sample.talent_text), cost=sample.talent_cost
+        )
+        return Traits(
+            skills, [Knowledge(name=gettext(name)) for name in sample.knowledge], [talent]
+        )
+
+
+class SheetEditor:
+    """The sheet's own form, and those of its traits while the viewer may change them."""
+
+    def __init__(
+        self, data: Any, files: Any, viewer: Viewer, character: Character | None, traits: Traits
+    ) -> None:
+        campaign = viewer.campaign
+        self.is_bound = data is not None
+        initial = (
+            model_to_dict(character, SheetForm.Meta.fields)
+            if character
+            else {"colour": next_colour(campaign)}
+        )
+        self.main = SheetForm(data, files, initial=initial)
+        self.main.fit(viewer, character)
+        self.has_traits = may_edit_traits(viewer, character)
+        self.skills = self._rows(SkillRow, "skills", data, campaign, traits.skills)
+        self.talents = self._rows(TalentRow, "talents", data, campaign, traits.talents)
+        known = [field.name for field in traits.knowledge]
+        self.knowledge = KnowledgeForm(data, initial={"known": known})
+        offered = dict.fromkeys(
+            [*campaign.knowledge_list, *known, *(data.getlist("known") if data else ())]
+        )
+        self.knowledge.fields["known"].choices = [(n, n) for n in offered if len(n) <= 80]  # type: ignore[attr-defined]
+
+    @staticmethod
+    def _rows(
+        form: type[forms.Form], name: str, data: Any, campaign: Campaign, rows: list[Any]
+    ) -> Any:
+        spare = max(1, min(campaign.limits.get(name, 0), 30) - len(rows))
+        formset = forms.formset_factory(
+            form, extra=spare, max_num=60, absolute_max=60, validate_max=True
+        )
+        return formset(
+            data,
+            prefix=name,
+            initial=[model_to_dict(row) for row in rows],
+            form_kwargs={"spec": campaign.rules.sheet},
+        )
+
+    def is_valid(self) -> bool:
+        parts = [
+            self.main,
+            *([self.skills, self.talents, self.knowledge] if self.has_traits else []),
+        ]
+        return all([part.is_valid() for part in parts])  # noqa: C419 - every part shows its errors.
+
+    def add_error(self, field: None, message: str) -> None:
+        self.main.add_error(field, message)
+
+    def sheet(self, submit: bool) -> Sheet:
+        data = self.main.cleaned_data
+        fields = {name: data[name] for name in SheetForm.Meta.fields if name in data}
+        return Sheet(
+            fields, self._traits() if self.has_traits else None, upload_from(data, "upload"), submit
+        )
+
+    def _traits(self) -> Traits:
+        chosen = self.knowledge.cleaned_data
+        return Traits(
+            [Skill(**row) for row in self.skills.cleaned_data if row.get("name")],
+            [Knowledge(name=name) for name in dict.fromkeys(chosen["known"] + chosen["other"])],
+            [Talent(**row) for row in self.talents.cleaned_data if row.get("name")],
+        )

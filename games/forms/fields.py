@@ -1,0 +1,57 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+
+from games.markup import prose
+from games.rules.refusal import Refusal
+
+
+def wording(refusal: Refusal) -> str:
+    return gettext(refusal.message) % refusal.params
+
+
+class TextBox(forms.Textarea):
+    def __init__(self, rows: int = 3) -> None:
+        super().__init__({"rows": rows})
+
+
+class TextField(forms.CharField):
+    widget = TextBox
+
+    def to_python(self, value: Any) -> str:
+        return prose.tidy(super().to_python(value) or "")
+
+
+class ProseField(TextField):
+    """Text that will be shown through the markup, and so must be within its limits."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{**options, "strip": False})
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        try:
+            prose.render(value)
+        except Refusal as refusal:
+            raise forms.ValidationError(wording(refusal)) from None
+
+
+class NamesField(forms.CharField):
+    """A list of names, one to a line or between commas."""
+
+    widget = TextBox
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        names = (name.strip() for name in super().clean(value).replace("\n", ",").split(","))
+        found = list(dict.fromkeys(filter(None, names)))
+        if len(found) > 200 or any(len(name) > 80 for name in found):
+            raise forms.ValidationError(
+                gettext("Give up to 200 names, of up to 80 characters each.")
+            )
+        if self.required and not found:
+            raise forms.ValidationError(self.error_messages["required"])
+        return found

@@ -1,0 +1,80 @@
+from typing import Any
+
+from django import forms
+from django.forms.models import model_to_dict
+from django.utils.translation import gettext_lazy as _
+
+from games.access.viewer import Viewer
+from games.actions.scenes import Plan, castable
+from games.forms.fields import NamesField, TextBox, TextField
+from games.forms.pictures import PictureField, upload_from
+from games.models import Clue, Scene
+
+
+class SceneForm(forms.ModelForm[Scene]):
+    cast = forms.TypedMultipleChoiceField(
+        label=_("Characters"), coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    upload = PictureField(label=_("Picture"), longest_side=1600)
+    remove_picture = forms.BooleanField(label=_("Remove the picture"), required=False)
+    as_draft = forms.BooleanField(
+        label=_("Keep it as a draft that only the GMs see"), required=False
+    )
+    field_order = ["title", "place", "cast", "scale", "rolls", "risk", "goal", "likely_conflicts"]
+
+    class Meta:
+        model = Scene
+        fields = ["title", "place", "scale", "rolls", "risk", "goal", "likely_conflicts", "private"]
+        widgets = {name: TextBox(2) for name in ("risk", "goal", "likely_conflicts")}
+
+    def __init__(self, data: Any, files: Any, viewer: Viewer, scene: Scene | None = None) -> None:
+        offered = castable(viewer)
+        if scene:
+            cast = list(scene.presences.filter(inside=True).values_list("character", flat=True))
+            initial = {**model_to_dict(scene, self.Meta.fields), "cast": cast}
+        else:
+            initial = {
+                "cast": [
+                    c.pk for c in offered if not c.is_npc and viewer.shares_secrets_of(c.player_id)
+                ]
+            }
+        super().__init__(data, files, initial=initial)
+        self.fields["cast"].choices = [  # type: ignore[attr-defined]
+            (c.pk, f"{c.name} ({_('NPC')})" if c.is_npc else c.name) for c in offered
+        ]
+        if scene or not viewer.is_gm:
+            del self.fields["as_draft"]
+        if not (scene and scene.picture):
+            del self.fields["remove_picture"]
+
+    def plan(self) -> Plan:
+        data = self.cleaned_data
+        return Plan(
+            {name: data[name] for name in self.Meta.fields},
+            frozenset(data["cast"]),
+            upload_from(data, "upload"),
+        )
+
+
+class CloseForm(forms.Form):
+    waive = forms.BooleanField(label=_("Waive the narration that is still owed"), required=False)
+    despite_clues = forms.BooleanField(
+        label=_("Close even with a key clue unfound"), required=False
+    )
+
+
+class ClueForm(forms.ModelForm[Clue]):
+    text = TextField(label=_("What they learn"), max_length=5000)
+    found_by = NamesField(
+        label=_("Found with"),
+        widget=forms.TextInput({"list": "fields"}),
+        help_text=_("Fields of knowledge, separated by commas. Any one of them finds it."),
+    )
+
+    class Meta:
+        model = Clue
+        fields = ["scene", "text", "found_by", "spot", "is_key", "ask_first"]
+        help_texts = {
+            "is_key": _("The story depends on it. You are warned if it may be missed."),
+            "ask_first": _("The search comes to you as a question, instead of finding it at once."),
+        }

@@ -1,0 +1,1 @@
+"""What the server does by itself: deadlines, email and Telegram."""

@@ -1,0 +1,49 @@
+"""Ringing the alarms that are due."""
+
+import logging
+from datetime import datetime, timedelta
+
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import F, Q
+from django.utils import timezone
+
+from games.access.viewer import as_referee
+from games.actions import deadlines
+from games.actions.change import perform
+from games.models import Campaign, Membership, Oversight, Pulse, Receipt, Wait
+
+logger = logging.getLogger(__name__)
+HEARTBEAT = timedelta(minutes=1)
+DOWNTIME = timedelta(minutes=10)  # A longer gap between heartbeats means that the site was down.
+LEAST_GRACE = timedelta(hours=1)
+RECEIPTS_LAST = timedelta(days=90)
+
+
+def tick() -> None:
+    now = timezone.now()
+    _beat(now)
+    ringing = Wait.objects.filter(alarm__lte=now).values("campaign")
+    returning = Membership.objects.filter(away_until__lte=now).values("campaign")
+    for campaign in Campaign.objects.filter(Q(pk__in=ringing) | Q(pk__in=returning)):
+        try:
+            perform(as_referee(campaign), deadlines.enforce)
+        except Exception:
+            logger.exception("The deadlines of campaign %s could not be enforced.", campaign.pk)
+
+
+def _beat(now: datetime) -> None:
+    """Nobody could move while the site was down, so every clock gets that time back."""
+    last = Pulse.objects.get_or_create(name="heartbeat", defaults={"at": now})[0].at
+    if now - last < HEARTBEAT:
+        return
+    with transaction.atomic():
+        if not Pulse.objects.filter(name="heartbeat", at=last).update(at=now):
+            return
+        if now - last > DOWNTIME:
+            grace = max(now - last, LEAST_GRACE)
+            Wait.objects.exclude(alarm=None).update(alarm=F("alarm") + grace, due=F("due") + grace)
+    if now.date() != last.date():
+        Receipt.objects.filter(created__lt=now - RECEIPTS_LAST).delete()
+        Oversight.objects.filter(until__lt=now).delete()
+        Session.objects.filter(expire_date__lt=now).delete()

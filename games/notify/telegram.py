@@ -1,0 +1,109 @@
+"""The Bot API, by long polling, which needs no public address."""
+
+import json
+import secrets
+import urllib.error
+import urllib.request
+from contextlib import suppress
+from datetime import timedelta
+from http.client import HTTPException
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from games.models import Pulse, User
+from games.notify.messages import Message
+from games.notify.outcomes import TryLater, Undeliverable
+
+MOST_UNITS = 4096
+POLL_SECONDS = 25
+LEASE = timedelta(seconds=POLL_SECONDS + 35)
+_this_process = secrets.token_hex(8)
+
+
+def call(method: str, **parameters: Any) -> Any:
+    request = urllib.request.Request(
+        f"{settings.TELEGRAM_API}/bot{settings.TELEGRAM_TOKEN}/{method}",
+        json.dumps(parameters).encode(),
+        {"Content-Type": "application/json"},
+    )
+    try:
+        try:
+            answer = urllib.request.urlopen(request, timeout=parameters.get("timeout", 0) + 15)
+        except urllib.error.HTTPError as refusal:
+            answer = refusal
+        with answer:
+            reply = json.load(answer)
+    except (OSError, HTTPException, ValueError) as error:
+        raise TryLater(f"Telegram cannot be reached ({type(error).__name__})") from None
+    if reply.get("ok"):
+        return reply["result"]
+    reason = f"Telegram answered {reply.get('error_code')}: {reply.get('description')}"
+    if method == "sendMessage" and reply.get("error_code") == 403:
+        User.objects.filter(telegram_chat=parameters["chat_id"]).update(telegram_chat=None)
+    if method == "sendMessage" and reply.get("error_code") in (400, 403):
+        raise Undeliverable(reason)
+    raise TryLater(reason, reply.get("parameters", {}).get("retry_after"))
+
+
+def fit(text: str, link: str) -> str:
+    """Within the limit even if it is counted in UTF-16 units, and with the link whole."""
+    room = MOST_UNITS - len(link) - 2
+    return text.encode("utf-16-le")[: room * 2].decode("utf-16-le", "ignore") + "\n\n" + link
+
+
+def send(user: User, message: Message) -> None:
+    # With no parse_mode, what people wrote stays plain text.
+    text = fit(f"{message.subject}\n{message.body}", message.link)
+    call(
+        "sendMessage",
+        chat_id=user.telegram_chat,
+        text=text,
+        link_preview_options={"is_disabled": True},
+    )
+
+
+def _take_lease(holder: str) -> Pulse | None:
+    """Telegram allows one poller, so the processes take turns through a row."""
+    now = timezone.now()
+    Pulse.objects.get_or_create(name="telegram poll", defaults={"at": now})
+    lease = Pulse.objects.filter(Q(holder__in=(holder, "")) | Q(at__lte=now), name="telegram poll")
+    return lease.get() if lease.update(holder=holder, at=now + LEASE) else None
+
+
+def poll(holder: str = _this_process, seconds: int = POLL_SECONDS) -> None:
+    lease = _take_lease(holder)
+    if lease is None:
+        return
+    bot_id = int(settings.TELEGRAM_TOKEN.partition(":")[0])
+    if not Pulse.objects.filter(name="telegram bot", cursor=bot_id).exists():
+        Pulse("telegram bot", timezone.now(), call("getMe")["username"], bot_id).save()
+        lease.cursor = 0
+    updates = call("getUpdates", offset=lease.cursor, timeout=seconds, allowed_updates=["message"])
+    # After an idle week update ids start afresh, so a confirmed offset is not kept.
+    Pulse.objects.filter(pk=lease.pk).update(cursor=updates[-1]["update_id"] + 1 if updates else 0)
+    for update in updates:
+        _answer(update.get("message", {}))
+
+
+def _answer(message: dict[str, Any]) -> None:
+    command, _space, code = message.get("text", "").partition(" ")
+    chat = message.get("chat", {})
+    if command != "/start" or chat.get("type") != "private":
+        return
+    user = User.objects.filter(telegram_code=code).first() if code else None
+    spoken = message.get("from", {}).get("language_code", "")[:2]
+    with translation.override(
+        (user and user.language)
+        or (spoken if spoken in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE)
+    ):
+        if user:
+            User.objects.filter(pk=user.pk).update(telegram_chat=chat["id"], telegram_code="")
+            text = _("Linked to %(name)s. Your notices will come here.") % {"name": user.username}
+        else:
+            text = _("To link this chat, open your settings on the site and get a fresh link.")
+    with suppress(Undeliverable, TryLater):
+        call("sendMessage", chat_id=chat["id"], text=text)

@@ -1,0 +1,181 @@
+"""The tags and filters that every template may use."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from datetime import datetime
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.http import HttpRequest
+from django.template.context import Context
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
+
+from games.markup import prose as markup
+from games.models import Character, Entry, User
+from games.queries import inbox
+from games.rules.dice import Pool
+from games.rules.frame.words import WORDS
+from games.rules.refusal import Refusal
+from games.templatetags import wording
+
+register = template.Library()
+register.filter("percent", wording.percent)
+register.filter("names", wording.names)
+register.filter("wait_label", lambda kind, ruleset: wording.wait_label(ruleset, kind))
+
+
+@register.simple_tag(takes_context=True)
+def keys(context: Context) -> SafeString:
+    """What every writing form carries: the CSRF token, and a key that makes it act once."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="key" value="{}">',
+        context["csrf_token"],
+        secrets.token_hex(16),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _reversed(name: str, args: tuple[Any, ...]) -> str:
+    return reverse(name, args=args)
+
+
+@register.simple_tag
+def path(name: str, *args: Any) -> str:
+    """Like `url`, but remembered: a scene's page reverses dozens."""
+    return _reversed(name, args)
+
+
+@register.simple_tag
+def setting(name: str) -> Any:
+    return getattr(settings, name)
+
+
+@register.simple_tag
+def inbox_count(user: User) -> int:
+    return inbox.count(user) if user.is_authenticated else 0
+
+
+@register.simple_tag
+def absolute(request: HttpRequest, location: str) -> str:
+    """An address to hand to others: a loopback one gives way to the site's own."""
+    local = request.get_host().startswith(("localhost", "127.", "[::1]"))
+    return settings.SITE_URL + location if local else request.build_absolute_uri(location)
+
+
+@register.filter
+def get(mapping: Mapping[Any, Any], key: Any) -> Any:
+    return mapping.get(key) if mapping else None
+
+
+@register.filter
+def holds(chosen: Any, value: Any) -> bool:
+    """Whether a form's value, or list of values, has this one, be it typed or computed."""
+    return str(value) in map(str, chosen if isinstance(chosen, list | tuple) else [chosen])
+
+
+@register.filter
+def prose(text: str) -> SafeString:
+    try:
+        return mark_safe(markup.render(text).html)
+    except Refusal:
+        return format_html("<p>{}</p>", text)
+
+
+@register.filter
+def when(moment: datetime) -> SafeString:
+    shown = date_format(timezone.localtime(moment), "j E Y, H:i")
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(timespec="seconds"), shown)
+
+
+@register.filter
+def span(faces: Sequence[int]) -> str:
+    return str(faces[0]) if faces[0] == faces[-1] else f"{faces[0]}–{faces[-1]}"
+
+
+@register.filter
+def share(chance: Fraction) -> str:
+    return f"{float(chance):.4f}"
+
+
+@register.simple_tag(takes_context=True)
+def word(context: Context, key: str, value: str) -> str:
+    return wording.word(context["rules"], key, value)
+
+
+@register.simple_tag(takes_context=True)
+def event_line(context: Context, entry: Entry) -> SafeString:
+    return wording.event_line(entry, context["rules"], context["characters"])
+
+
+@register.simple_tag(takes_context=True)
+def pool_sum(context: Context, pool: Pool | list[dict[str, Any]]) -> str:
+    return wording.pool_sum(
+        context["rules"], map(asdict, pool.terms) if isinstance(pool, Pool) else pool
+    )
+
+
+@register.simple_tag(takes_context=True)
+def rule_link(context: Context, anchor: str) -> SafeString:
+    campaign = context["viewer"].campaign
+    return format_html(
+        '<a class="rule" href="{}?campaign={}#{}" aria-label="{}" title="{}">?</a>',
+        path("rules", campaign.ruleset),
+        campaign.pk,
+        anchor,
+        *[gettext("The rule for this")] * 2,
+    )
+
+
+@register.simple_tag
+def number_options(low: int, high: int, chosen: Any) -> SafeString:
+    rows = ((" selected" * holds(chosen, n), n) for n in range(low, high + 1))
+    return format_html_join("", "<option{}>{}</option>", rows)
+
+
+@register.simple_tag
+def action_kinds() -> list[str]:
+    return list(WORDS["action"])
+
+
+@register.simple_tag(takes_context=True)
+def avatar(context: Context, character: Character) -> SafeString:
+    shown = character.portrait and not character.hidden and not context.get("in_book")
+    if not shown:
+        return format_html(
+            '<span class="avatar c-{}" aria-hidden="true">{}</span>',
+            character.colour,
+            character.monogram,
+        )
+    token = context.get("table_token")
+    source = (
+        f"{path('table_portrait', token, character.pk)}?{character.portrait_url.partition('?')[2]}"
+        if token
+        else character.portrait_url
+    )
+    return format_html(
+        '<img class="avatar c-{}" src="{}" alt="" width="40" height="40" loading="lazy">',
+        character.colour,
+        source,
+    )
+
+
+@register.simple_tag
+def pips(kind: str, label: str, count: int, total: int = 0) -> SafeString:
+    marks = "<i></i>" * count + '<i class="empty"></i>' * (total - count)
+    said = f"{label}: {count}" + f"/{total}" * bool(total)
+    return format_html(
+        '<span class="pips {}" role="img" aria-label="{}" title="{}">{}</span>',
+        kind,
+        said,
+        said,
+        mark_safe(marks),
+    )

@@ -1,0 +1,104 @@
+"""Rule events and figures, worded in the reader's language."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from django.utils.formats import number_format
+from django.utils.html import conditional_escape as escape
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext, gettext_noop, ngettext
+
+from games.models import Character, Entry
+from games.rules import engine
+from games.rules.frame import words as frame
+from games.rules.ruleset import RuleSet
+
+SCENE_LINES = {
+    "applied": gettext_noop("The application is sent to the GM."),
+    "reapplied": gettext_noop("The application is changed and sent again."),
+    "returned": gettext_noop("The GM returns the application for changes."),
+    "rejected": gettext_noop("The GM rejects the application."),
+    "opened": gettext_noop("The scene begins."),
+    "closed": gettext_noop("The scene ends."),
+    "reopened": gettext_noop("The GM reopens the scene."),
+    "entered": gettext_noop("%(hero)s enters the scene."),
+    "left": gettext_noop("%(hero)s leaves the scene."),
+    "spot_opened": gettext_noop("A new spot can be examined: %(spot)s."),
+    "examined": gettext_noop("%(hero)s examines %(spot)s · %(skill)s"),
+    "inquired": gettext_noop("%(hero)s examines %(spot)s · %(skill)s. The GM will answer."),
+    "clue_found": gettext_noop("%(hero)s finds a clue"),
+    "clue_shared": gettext_noop("%(hero)s shares a clue"),
+    "clue_revealed": gettext_noop("The GM reveals a clue"),
+    "nudged": gettext_noop("A nudge from the GM: the scene is waiting for you."),
+    "report_upheld": gettext_noop("The post that you reported has been hidden."),
+    "report_dismissed": gettext_noop("The post that you reported stays."),
+}
+WAIT_LABELS = {
+    "reply": gettext_noop("Reply"),
+    "application": gettext_noop("Decide on an application"),
+    "sheet": gettext_noop("Approve a sheet"),
+    "join": gettext_noop("Answer a request to join"),
+    "report": gettext_noop("Look at a reported post"),
+    "cast": gettext_noop("Decide who is in the scene"),
+    "inquiry": gettext_noop("Answer a search"),
+    "rework_scene": gettext_noop("Rework the application"),
+    "rework_sheet": gettext_noop("Rework the sheet"),
+}
+
+
+def word(rules: RuleSet, key: str, value: str) -> str:
+    """A value that has no wording, such as a table's own kind of action, stands as typed."""
+    known = rules.words.get(key, {}).get(value) or frame.WORDS.get(key, {}).get(value)
+    return gettext(known) if known else value
+
+
+def wait_label(ruleset: str, kind: str) -> str:
+    return gettext(WAIT_LABELS.get(kind) or engine.move_types(ruleset)[kind].label)
+
+
+def names(ids: Iterable[int], characters: Mapping[int, Character]) -> str:
+    return ", ".join(characters[pk].name for pk in ids if pk in characters)
+
+
+def event_line(entry: Entry, rules: RuleSet, characters: Mapping[int, Character]) -> SafeString:
+    data, name = entry.data, entry.data["event"]
+    values: dict[str, Any] = {
+        key: word(rules, key, value) if isinstance(value, str) else value
+        for key, value in data.items()
+    }
+    values |= {key: names(data[key], characters) for key in ("heroes", "rivals") if key in data}
+    if "spot" in data:
+        values["spot"] = (
+            gettext("“%s”") % data["spot"] if data["spot"] else gettext("the whole scene")
+        )
+    hero = characters.get(entry.character_id or 0)
+    safe = {key: escape(value) for key, value in values.items()}
+    safe["hero"] = format_html("<b>{}</b>", hero.name if hero else gettext("The GM"))
+    line = rules.lines.get(name) or frame.LINES.get(name) or SCENE_LINES[name]
+    return mark_safe(escape(gettext(line)) % safe)
+
+
+def pool_sum(rules: RuleSet, terms: Iterable[Mapping[str, Any]]) -> str:
+    """As in "3 dice − 1 wound − 1 failed roll = 1"."""
+    terms, parts = list(terms), []
+    for term in terms:
+        count = abs(term["count"])
+        singular, plural = rules.reasons.get(term["reason"]) or frame.REASONS[term["reason"]]
+        parts += [
+            "−" if term["count"] < 0 else "+",
+            ngettext(singular, plural, count) % {"count": count, "name": term["name"]},
+        ]
+    total = ["=", str(max(0, sum(term["count"] for term in terms)))] if len(terms) > 1 else []
+    return " ".join(parts[1:] + total)
+
+
+def percent(chance: Fraction) -> str:
+    """Rounded to a tenth, but never to a certainty that is not one."""
+    if 0 < chance < Fraction(1, 1000):
+        return f"<{number_format(0.1)}%"
+    if Fraction(999, 1000) < chance < 1:
+        return f">{number_format(99.9)}%"
+    tenths = round(chance * 1000)
+    return f"{number_format(tenths / 10) if tenths % 10 else tenths // 10}%"

@@ -1,0 +1,1 @@
+"""Views parse a request, call a query or an action, and render."""

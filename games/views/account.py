@@ -1,0 +1,108 @@
+"""A person's own settings."""
+
+import secrets
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.contrib import auth
+from django.core import signing
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_POST
+
+from games.actions import accounts
+from games.forms import sent
+from games.forms.accounts import DeleteAccountForm, ProfileForm
+from games.models import Pulse, User
+from games.views.respond import Request, button, editing, form_page, posted
+
+unsubscribe_signer = signing.Signer(salt="openphase.unsubscribe")
+
+
+@editing
+def profile(request: Request) -> HttpResponse:
+    user = request.user
+    form = ProfileForm(
+        posted(request), initial={name: getattr(user, name) for name in ProfileForm.Meta.fields}
+    )
+
+    def save() -> str:
+        sent.ticket(request.POST)
+        accounts.save_profile(user, form.cleaned_data)
+        return reverse("profile")
+
+    bot = Pulse.objects.filter(name="telegram bot").values_list("holder", flat=True).first()
+    return form_page(
+        request,
+        form,
+        save,
+        "account/profile.html",
+        title=user.username,
+        verified=EmailAddress.objects.filter(user=user, primary=True, verified=True).exists(),
+        telegram_link=f"https://t.me/{bot}?start={user.telegram_code}"
+        if bot and user.telegram_code
+        else "",
+    )
+
+
+@button
+def telegram(request: Request) -> HttpResponse:
+    code = secrets.token_urlsafe(24) if sent.decision(request.POST, "link") else ""
+    accounts.save_profile(request.user, {"telegram_code": code, "telegram_chat": None})
+    return redirect(reverse("profile") + "#telegram")
+
+
+@editing
+def delete(request: Request) -> HttpResponse:
+    form = DeleteAccountForm(posted(request), request.user)
+
+    def save() -> str:
+        accounts.delete_account(User.objects.get(pk=request.user.pk))
+        auth.logout(request)
+        return reverse("home")
+
+    return form_page(
+        request,
+        form,
+        save,
+        title=_("Delete my account"),
+        submit=_("Delete my account"),
+        intro=_("Your posts stay in their stories, without your name. This cannot be undone."),
+    )
+
+
+@require_POST
+def preferences(request: HttpRequest) -> HttpResponse:
+    """The language and theme switches in the footer."""
+    back = request.POST.get("next", "")
+    response = redirect(
+        back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "/"
+    )
+    if (language := request.POST.get("language")) in dict(settings.LANGUAGES):
+        response.set_cookie(
+            settings.LANGUAGE_COOKIE_NAME,
+            str(language),
+            settings.LANGUAGE_COOKIE_AGE,
+            samesite="Lax",
+        )
+        if isinstance(request.user, User):
+            accounts.save_profile(request.user, {"language": language})
+    if (theme := request.POST.get("theme")) in ("light", "dark", "auto"):
+        response.set_cookie("theme", str(theme), settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
+    return response
+
+
+@csrf_exempt  # A mail client posts here (RFC 8058), and the signed token is the proof.
+@require_http_methods(["GET", "HEAD", "POST"])
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    try:
+        user = User.objects.get(pk=unsubscribe_signer.unsign(token))
+    except (signing.BadSignature, User.DoesNotExist):
+        raise Http404 from None
+    if request.method == "POST":
+        accounts.save_profile(user, {"notify_by_email": False})
+    return render(request, "account/unsubscribe.html", {"done": request.method == "POST"})

@@ -1,0 +1,196 @@
+"""The forms of the Now panel. The engine's open moves become cards, and so do other requests."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from games.access.viewer import Viewer
+from games.actions.moves import holds_seat, may_stand_in
+from games.models import Character, Clue, Scene
+from games.queries.clues import lying_at
+from games.queries.standing import Standing
+from games.rules import engine
+from games.rules.frame.details import frame_details, starting_values
+from games.rules.moves import Option
+from games.rules.state import GM
+from games.templatetags.openphase import path
+
+
+@dataclass
+class Card:
+    name: str  # The form's name.
+    id: str  # Also the name of its draft.
+    label: str
+    action: str
+    templates: list[str]
+    character: Character | None = None
+    option: Option | None = None
+    rule: str = ""
+    urgency: int = 5
+    awaited: bool = False
+    prominent: bool = False
+    offered: bool = False
+    primary: bool = False
+    hidden: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, Any] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)
+    error: str = ""
+
+    @property
+    def edition(self) -> str:
+        """A form that means something new is a new element, so no old choice carries over."""
+        return "-".join(self.option.at.split(".")[:2]) if self.option else ""
+
+
+def card_id(kind: str, seat: object, ref: object) -> str:
+    return f"{kind}-{seat}-{ref}"
+
+
+def move_card(scene: Scene, now: Standing, option: Option) -> Card:
+    key, kind = now.play.stage.ruleset, option.kind
+    move = engine.move_types(key)[kind]
+    return Card(
+        kind,
+        card_id(kind, option.seat, option.ref),
+        _(move.label),
+        path("move", scene.pk, kind),
+        [f"rulesets/{key}/{kind}.html", f"moves/{kind}.html", "moves/plain.html"],
+        now.roster.characters.get(option.seat),
+        option,
+        move.rule,
+        move.urgency,
+        option.awaited,
+        move.prominent,
+        move.offered,
+        hidden={"seat": option.seat, "ref": option.ref, "at": option.at},
+    )
+
+
+def fill(card: Card, now: Standing, typed: dict[str, Any]) -> None:
+    """Give a card that will be shown its values and figures."""
+    if card.option is None:
+        card.values |= typed
+        return
+    rules = engine.rules_of(now.play)
+    values = starting_values(now.play, rules, card.option) | typed
+    card.details = frame_details(now.play, card.option) | rules.details(
+        now.play, card.option, values
+    )
+    card.values = card.details.get("starting", {}) | values
+
+
+def all_cards(viewer: Viewer, scene: Scene, now: Standing, clues: list[Clue]) -> list[Card]:
+    moves = engine.move_types(viewer.campaign.ruleset)
+    cards = [
+        move_card(scene, now, option)
+        for option in now.options
+        if holds_seat(viewer, now, option.seat)
+        or (option.seat != GM and may_stand_in(viewer, moves[option.kind]))
+    ]
+    if scene.is_open:
+        cards += _player_cards(viewer, scene, now)
+    if viewer.is_gm:
+        cards += _gm_cards(scene, now, clues)
+    return sorted(
+        cards,
+        key=lambda card: (not (card.awaited or card.prominent), card.urgency, not card.awaited),
+    )
+
+
+def _request_card(name: str, key: object, label: str, action: str, **options: Any) -> Card:
+    return Card(
+        name,
+        f"{name}-{key}",
+        label,
+        action,
+        [f"requests/{name}.html", "moves/plain.html"],
+        **options,
+    )
+
+
+def _player_cards(viewer: Viewer, scene: Scene, now: Standing) -> Iterator[Card]:
+    standing_in = viewer.is_gm and viewer.campaign.in_person
+    for character in now.roster.characters.values():
+        mine = viewer.owns(character.player_id)
+        if not character.in_play or not (mine or standing_in):
+            continue
+        about: dict[str, Any] = {"character": character, "hidden": {"character": character.pk}}
+        if fields := now.knowledge.get(character.pk):
+            yield _request_card(
+                "examine",
+                character.pk,
+                _("Look for clues"),
+                path("examine", scene.pk),
+                rule="C2",
+                urgency=4,
+                offered=True,
+                details={"fields": fields},
+                **about,
+            )
+        if mine and character not in now.asking:
+            label = (
+                _("Ask to leave the scene") if character in now.cast else _("Ask to join the scene")
+            )
+            absent = not any(viewer.owns(other.player_id) for other in now.cast)
+            yield _request_card(
+                "move_cast",
+                character.pk,
+                label,
+                path("ask_to_move", scene.pk),
+                urgency=9,
+                prominent=absent,
+                **about,
+            )
+
+
+def _gm_cards(scene: Scene, now: Standing, clues: list[Clue]) -> Iterator[Card]:
+    if scene.is_application:
+        yield _request_card(
+            "decide",
+            0,
+            _("Decide on an application"),
+            path("decide_scene", scene.pk),
+            rule="S4",
+            awaited=True,
+        )
+    if not scene.is_open:
+        return
+    for character in now.asking:
+        yield _request_card(
+            "cast",
+            character.pk,
+            _("Decide who is in the scene"),
+            path("answer_move", scene.pk),
+            awaited=True,
+            hidden={"character": character.pk},
+            details={"who": character, "leaving": character in now.cast},
+        )
+    for inquiry in scene.inquiries.all():
+        held = lying_at(
+            [clue for clue in clues if not clue.shared and clue.ask_first],
+            inquiry.spot,
+            inquiry.field,
+        )
+        yield _request_card(
+            "inquiry",
+            inquiry.pk,
+            _("Answer a search"),
+            path("answer_inquiry", scene.pk, inquiry.pk),
+            rule="C2",
+            urgency=2,
+            awaited=True,
+            details={"inquiry": inquiry, "held": held},
+            values={"give": [clue.pk for clue in held]},
+        )
+    spots = sorted({clue.spot for clue in clues} - {"", *scene.open_spots})
+    yield _request_card(
+        "spot",
+        0,
+        _("Open a spot to examine"),
+        path("open_spot", scene.pk),
+        urgency=8,
+        offered=bool(spots),
+        details={"spots": spots},
+    )

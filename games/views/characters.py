@@ -1,0 +1,140 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.access.visibility import visible_scenes
+from games.actions import characters
+from games.forms import sent
+from games.forms.characters import SheetEditor, sample_traits
+from games.models import Character, SheetChange
+from games.models.characters import COLOURS
+from games.rules.refusal import Refusal
+from games.views.respond import Request, act, button, editing, form_page, posted, reading, run
+
+_RECORDED = {
+    "skills": gettext_lazy("skills"),
+    "knowledge": gettext_lazy("Knowledge"),
+    "talents": gettext_lazy("Talents"),
+    "wounds": gettext_lazy("Wounds"),
+    "out_in": gettext_lazy("Out of action"),
+}
+
+
+def _worded(change: SheetChange) -> dict[str, object]:
+    label = _RECORDED.get(change.field) or Character._meta.get_field(change.field).verbose_name  # type: ignore[union-attr]
+    yes_no = {"True": _("yes"), "False": _("no")}
+    words = {
+        "status": dict(Character.Status.choices),
+        "colour": dict(COLOURS),
+        "out_in": yes_no,
+        "hidden": yes_no,
+    }.get(change.field, {})
+    before, after = (words.get(value, value) for value in (change.before, change.after))
+    return {
+        "change": change,
+        "label": label,
+        "before": before,
+        "after": after,
+        "long": len(change.before + change.after) > 120,
+    }
+
+
+@reading
+def sheet(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer, character = fetch.character(request.user, pk)
+    privy = viewer.shares_secrets_of(character.player_id)
+    # An NPC's past, such as what it was called while hidden, is the GM's own.
+    changes = character.changes.select_related("author").order_by("-pk")
+    changes = (
+        changes
+        if privy
+        else changes.none()
+        if character.is_npc
+        else changes.exclude(field="secret")
+    )
+    spec = viewer.campaign.rules.sheet
+    parts = ["appearance", "biography", "gear", *spec.lists]
+    context = {
+        "viewer": viewer,
+        "character": character,
+        "privy": privy,
+        "spec": spec,
+        "traits": characters.Traits.of(character),
+        "wounds": list(character.wounds.all()),
+        "scenes": visible_scenes(viewer).only("title", "status").in_bulk(),
+        "parts": [
+            (Character._meta.get_field(name).verbose_name, getattr(character, name))
+            for name in parts
+        ],  # type: ignore[union-attr]
+        "changes": [_worded(change) for change in changes[:200]],
+    }
+    return render(request, "characters/sheet.html", context)
+
+
+def _editor(request: Request, viewer: Viewer, character: Character | None) -> HttpResponse:
+    campaign = viewer.campaign
+    if character:
+        traits = characters.Traits.of(character)
+    else:
+        traits = sample_traits(campaign) if "sample" in request.GET else characters.Traits()
+    editor = SheetEditor(posted(request), request.FILES or None, viewer, character, traits)
+
+    def save() -> str:
+        filled = editor.sheet(submit="draft" not in request.POST)
+        if character:
+            return run(request, viewer, characters.save_sheet, character, filled)
+        return run(request, viewer, characters.create_character, filled)
+
+    limits = [(_(characters.LIMIT_LABELS[name]), value) for name, value in campaign.limits.items()]
+    return form_page(
+        request,
+        editor,
+        save,
+        "characters/edit.html",
+        viewer=viewer,
+        character=character,
+        spec=campaign.rules.sheet,
+        limits=limits,
+    )
+
+
+@editing
+def create(request: Request, pk: int) -> HttpResponse:
+    viewer = fetch.campaign(request.user, pk)
+    if not viewer.may_play:
+        raise Http404
+    return _editor(request, viewer, None)
+
+
+@editing
+def edit(request: Request, pk: int) -> HttpResponse:
+    viewer, character = fetch.character(request.user, pk)
+    if not viewer.shares_secrets_of(character.player_id):
+        raise Http404
+    return _editor(request, viewer, character)
+
+
+@button
+def create_npc(request: Request, pk: int) -> HttpResponse:
+    """One line makes one: a name, and after a comma whatever describes them."""
+    viewer = fetch.campaign(request.user, pk)
+    name, _comma, appearance = sent.text(request.POST, "text", required=True).partition(",")
+    if not 0 < len(name.strip()) <= 80:
+        raise Refusal("bad_name", gettext_noop("Begin with a name of up to 80 characters."))
+    return act(
+        request,
+        viewer,
+        characters.create_npc,
+        name.strip(),
+        appearance.strip(),
+        sent.flag(request.POST, "hidden"),
+    )
+
+
+@button
+def decide(request: Request, pk: int) -> HttpResponse:
+    viewer, character = fetch.character(request.user, pk)
+    return act(request, viewer, characters.decide_sheet, character, sent.decision(request.POST))

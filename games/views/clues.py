@@ -1,0 +1,142 @@
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.actions import clues
+from games.forms import sent
+from games.forms.scenes import ClueForm
+from games.models import Clue, Scene
+from games.queries import clues as found
+from games.views.respond import (
+    Request,
+    act,
+    button,
+    editing,
+    form_page,
+    go,
+    personal,
+    posted,
+    reading,
+    run,
+)
+from games.views.scene_life import named_character
+
+
+def _arcs(request: HttpRequest, viewer: Viewer) -> dict[str, Any]:
+    arcs = list(viewer.campaign.investigations.order_by("-pk"))
+    chosen = sent.optional_number(request.GET.get("arc"))
+    return {
+        "viewer": viewer,
+        "arcs": arcs,
+        "arc": next((arc for arc in arcs if arc.pk == chosen), arcs[0]),
+    }
+
+
+@reading
+def board(request: HttpRequest, pk: int) -> HttpResponse:
+    context = _arcs(request, fetch.campaign(request.user, pk))
+    return render(
+        request,
+        "clues/board.html",
+        {**context, "pins": found.case_board(context["viewer"], context["arc"])},
+    )
+
+
+@personal
+def grid(request: Request, pk: int) -> HttpResponse:
+    context = _arcs(request, fetch.as_gm(fetch.campaign(request.user, pk)))
+    party, rows = found.grid(context["viewer"], context["arc"])
+    return render(request, "clues/grid.html", {**context, "party": party, "rows": rows})
+
+
+def _clue_form(
+    request: Request, viewer: Viewer, clue: Clue, initial: dict[str, Any]
+) -> HttpResponse:
+    form = ClueForm(posted(request), initial=initial)
+    scenes = viewer.campaign.scenes.exclude(status__in=(Scene.Status.TALK, Scene.Status.REJECTED))
+    form.fields["scene"].queryset = scenes.order_by("-pk")  # type: ignore[attr-defined]
+    form.fields["scene"].empty_label = None  # type: ignore[attr-defined]
+    return form_page(
+        request,
+        form,
+        lambda: run(request, viewer, clues.save_clue, clue, form.cleaned_data),
+        "clues/edit.html",
+        viewer=fetch.as_gm(viewer),
+        title=_("Prepare a clue"),
+        clue=clue if clue.text else None,
+    )
+
+
+@editing
+def create(request: Request, pk: int) -> HttpResponse:
+    return _clue_form(
+        request, fetch.campaign(request.user, pk), Clue(), {"scene": request.GET.get("scene")}
+    )
+
+
+@editing
+def edit(request: Request, pk: UUID) -> HttpResponse:
+    viewer, clue = fetch.clue(request.user, pk)
+    return _clue_form(request, viewer, clue, forms.model_to_dict(clue))
+
+
+@editing
+def delete(request: Request, pk: UUID) -> HttpResponse:
+    viewer, clue = fetch.clue(request.user, pk)
+    return form_page(
+        request,
+        forms.Form(posted(request)),
+        lambda: run(request, viewer, clues.delete_clue, clue),
+        viewer=fetch.as_gm(viewer),
+        title=_("Delete the clue"),
+        intro=clue.text,
+        submit=_("Delete"),
+    )
+
+
+@button
+def share(request: Request, pk: UUID) -> HttpResponse:
+    viewer, clue = fetch.clue(request.user, pk)
+    url = run(request, viewer, clues.share_clue, clue)
+    return go(
+        request, f"{clue.scene.get_absolute_url()}#now" if "in_scene" in request.POST else url
+    )
+
+
+@button
+def examine(request: Request, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    typed = (sent.text(request.POST, name) for name in ("field", "spot", "text"))
+    return act(request, viewer, clues.examine, scene, named_character(request, viewer), *typed)
+
+
+@button
+def open_spot(request: Request, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    return act(
+        request, viewer, clues.open_spot, scene, sent.text(request.POST, "spot", required=True)
+    )
+
+
+@button
+def answer(request: Request, pk: int, inquiry: UUID) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    asked, data = get_object_or_404(scene.inquiries, pk=inquiry), request.POST
+    if not sent.decision(data):
+        return act(request, viewer, clues.answer_inquiry, asked, "", False, [])
+    text = sent.text(data, "text", required="give" not in data)
+    return act(
+        request,
+        viewer,
+        clues.answer_inquiry,
+        asked,
+        text,
+        sent.flag(data, "as_clue"),
+        data.getlist("give"),
+    )

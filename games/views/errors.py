@@ -1,0 +1,108 @@
+"""Error pages. One that answers a form gives back what was typed in it."""
+
+import re
+from contextlib import suppress
+
+from django.core.exceptions import BadRequest, SuspiciousOperation
+from django.http import HttpRequest, HttpResponse
+from django.http.multipartparser import MultiPartParserError
+from django.middleware.csrf import get_token
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from games.forms.sent import PLUMBING
+
+TEXT_FIELDS = {
+    "body",
+    "ooc",
+    "gm_note",
+    "goal",
+    "intention",
+    "text",
+    "about",
+    "reason",
+    "message",
+    "description",
+    "appearance",
+    "biography",
+    "gear",
+    "secret",
+    "risk",
+    "likely_conflicts",
+}
+
+
+def _sent(request: HttpRequest) -> list[tuple[str, str]]:
+    with suppress(SuspiciousOperation, BadRequest, MultiPartParserError, OSError):
+        return [
+            (name.replace("\0", ""), value.replace("\0", ""))
+            for name, values in request.POST.lists()
+            for value in values
+            if name not in PLUMBING
+        ]
+    return []
+
+
+def explain(
+    request: HttpRequest,
+    message: str,
+    status: int,
+    *,
+    resend: bool = False,
+    fresh_key: bool = False,
+) -> HttpResponse:
+    """With `resend`, the page offers to send the same form again."""
+    if request.headers.get("HX-Request"):
+        # The form is still on the page, so the message is all that it needs.
+        headers = {"X-Refusal": "spent" if fresh_key else "refused"}
+        return HttpResponse(
+            message, status=status, content_type="text/plain; charset=utf-8", headers=headers
+        )
+    sent = _sent(request)
+    context = {
+        "message": message,
+        "status": status,
+        "back": scene[0] + "#now"
+        if (scene := re.match(r"/s/\d+/", request.path)) and status != 404
+        else "",
+        "texts": [(name, value) for name, value in sent if name in TEXT_FIELDS and value],
+        "others": [(name, value) for name, value in sent if not (name in TEXT_FIELDS and value)],
+        "resend": resend and bool(sent) and not any("password" in name for name, _value in sent),
+        "key": "" if fresh_key or not sent else request.POST.get("key", ""),
+    }
+    return render(request, "error.html", context, status=status)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    get_token(request)
+    # Another site's form must not be offered for sending with one click.
+    ours = request.headers.get("Origin") == f"{request.scheme}://{request.get_host()}"
+    return explain(
+        request, _("This page had expired, so nothing was sent. Send it again."), 403, resend=ours
+    )
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return explain(request, _("There is no such page, or it is not open to you."), 404)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return explain(request, _("You are not allowed to do that."), 403)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return HttpResponse(
+        render_to_string("failure.html", {"message": _("That request could not be understood.")}),
+        status=400,
+    )
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Touches no database, which may be what failed."""
+    texts = [(name, value) for name, value in _sent(request) if name in TEXT_FIELDS and value]
+    context = {
+        "message": _("Something went wrong on the server. Try again in a moment."),
+        "texts": texts,
+    }
+    return HttpResponse(render_to_string("failure.html", context), status=500)

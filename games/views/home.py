@@ -1,0 +1,95 @@
+import json
+from typing import Any
+
+from django.conf import settings
+from django.contrib import auth
+from django.db import DatabaseError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from games.live import publish
+from games.models import Campaign, Membership, User
+from games.queries import inbox as awaiting
+from games.views.respond import Request, personal, reading
+
+
+def _demo_tables() -> list[dict[str, Any]]:
+    if not settings.DEMO:
+        return []
+    demo = json.loads((settings.DATA_DIR / "demo.json").read_text(encoding="utf-8"))
+    return [table for table in demo.values() if isinstance(table, dict) and "gm" in table]
+
+
+@reading
+def front(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated and not settings.DEMO:
+        return redirect("inbox")
+    tables = [
+        {
+            **table,
+            "about": Campaign.objects.filter(memberships__user__username=table["gm"]).earliest(
+                "pk"
+            ),
+        }
+        for table in _demo_tables()
+    ]
+    return render(request, "home.html", {"tables": tables, "public": _public_campaigns()})
+
+
+def _public_campaigns() -> Any:
+    return Campaign.objects.filter(public=True).only("title", "ruleset").order_by("-pk")[:20]
+
+
+@require_POST
+def play_as(request: HttpRequest) -> HttpResponse:
+    name = request.POST.get("username")
+    for table in _demo_tables():
+        user = User.objects.filter(username=name).first()
+        if user and name in (table["gm"], *table["players"]):
+            auth.login(request, user)
+            return redirect(f"{table['scene']}#now")
+    raise Http404
+
+
+def _inbox(user: User) -> dict[str, Any]:
+    rows = awaiting.memberships(user)
+    return {
+        "waits": awaiting.waits(user),
+        "mentions": awaiting.mentions(user),
+        "unread": awaiting.unread_counts(user, awaiting.readable_scenes(user)),
+        "memberships": [row for row in rows if row.status == Membership.Status.ACTIVE],
+        "others": [
+            row
+            for row in rows
+            if row.status == Membership.Status.ASKING
+            or (row.verdict and row.status != Membership.Status.ACTIVE)
+        ],
+    }
+
+
+@personal
+def inbox(request: Request) -> HttpResponse:
+    return render(
+        request, "inbox/page.html", {**_inbox(request.user), "public": _public_campaigns()}
+    )
+
+
+@personal
+def inbox_update(request: Request) -> HttpResponse:
+    """Other pages ask only for the count in their header."""
+    context = _inbox(request.user) if "whole" in request.GET else {}
+    return render(request, "inbox/update.html", context)
+
+
+@reading
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        database = User.objects.exists() is not None
+    except DatabaseError:
+        database = False
+    checks = {"database": database, "channel_layer": publish.layer_works()}
+    return JsonResponse(
+        {name: "ok" if good else "down" for name, good in checks.items()},
+        status=200 if all(checks.values()) else 503,
+    )

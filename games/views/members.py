@@ -1,0 +1,111 @@
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from games.access import fetch
+from games.actions import members
+from games.forms import sent
+from games.forms.campaigns import AwayForm, JoinForm, RoleForm
+from games.models import Invite, Membership, Role
+from games.queries.roster import roster
+from games.views.respond import Request, act, button, editing, form_page, personal, posted, run
+
+
+@personal
+def listing(request: Request, pk: int) -> HttpResponse:
+    viewer = fetch.as_insider(fetch.campaign(request.user, pk))
+    campaign = viewer.campaign
+    context: dict[str, object] = {"viewer": viewer, "members": roster(campaign).members.values()}
+    if viewer.is_gm:
+        context["requests"] = campaign.memberships.filter(
+            status=Membership.Status.ASKING
+        ).select_related("user")
+        invites = campaign.invites.order_by("pk")
+        context["invites"] = invites if viewer.is_head_gm else invites.exclude(role=Role.CO_GM)
+    return render(request, "campaign/members.html", context)
+
+
+@button
+def new_invite(request: Request, pk: int) -> HttpResponse:
+    viewer = fetch.campaign(request.user, pk)
+    if request.POST.get("role") not in Role.values:
+        raise sent.malformed()
+    return act(request, viewer, members.create_invite, request.POST["role"])
+
+
+@button
+def revoke_invite(request: Request, pk: int) -> HttpResponse:
+    viewer, invite = fetch.in_campaign(request.user, Invite, pk)
+    return act(request, viewer, members.revoke_invite, invite)
+
+
+@editing
+def ask_to_join(request: Request, pk: int) -> HttpResponse:
+    viewer, form = fetch.campaign(request.user, pk), JoinForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: run(request, viewer, members.ask_to_join, form.cleaned_data["message"]),
+        viewer=viewer,
+        title=_("Ask to join"),
+        submit=_("Send to the GM"),
+    )
+
+
+@button
+def decide(request: Request, pk: int) -> HttpResponse:
+    viewer, member = fetch.in_campaign(request.user, Membership, pk)
+    return act(request, viewer, members.decide_request, member, sent.decision(request.POST))
+
+
+@editing
+def set_role(request: Request, pk: int) -> HttpResponse:
+    viewer, member = fetch.in_campaign(request.user, Membership, pk)
+    form = RoleForm(posted(request), initial={"role": member.role})
+    return form_page(
+        request,
+        form,
+        lambda: run(request, viewer, members.set_role, member, form.cleaned_data["role"]),
+        viewer=fetch.as_gm(viewer),
+        title=str(member),
+        intro=_(
+            "Making someone the GM hands them the campaign, and you stay on as a co-GM. A spectator gives up their characters."
+        ),
+    )
+
+
+@editing
+def away(request: Request, pk: int) -> HttpResponse:
+    viewer, form = fetch.as_insider(fetch.campaign(request.user, pk)), AwayForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: run(request, viewer, members.set_away, form.cleaned_data["until"]),
+        viewer=viewer,
+        title=_("I will be away"),
+        intro=_(
+            "Nobody will wait for you. Your characters stop rather than roll, and come to no harm that you did not order."
+        ),
+    )
+
+
+@button
+def back(request: Request, pk: int) -> HttpResponse:
+    return act(request, fetch.campaign(request.user, pk), members.set_away, None)
+
+
+@editing
+def leave(request: Request, pk: int) -> HttpResponse:
+    viewer = fetch.as_insider(fetch.campaign(request.user, pk))
+    return form_page(
+        request,
+        forms.Form(posted(request)),
+        lambda: run(request, viewer, members.leave),
+        viewer=viewer,
+        title=_("Leave the campaign"),
+        submit=_("Leave the campaign"),
+        intro=_(
+            "Your posts stay. Your characters leave their scenes, and the GM may hand them to someone else."
+        ),
+    )

@@ -1,0 +1,137 @@
+import errno
+import logging
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.core.cache import cache
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from games.forms.fields import wording
+from games.rules.refusal import Refusal
+from games.views.errors import explain
+
+logger = logging.getLogger(__name__)
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+_NOT_WRITES = ("save_draft", "mark_read", "preview")
+_DRAFTS_PER_WRITE = 10
+
+
+def device_zone(request: HttpRequest) -> str:
+    """What the browser reported, if it is a zone."""
+    with suppress(ValueError, KeyError, OSError):
+        return ZoneInfo(request.COOKIES.get("zone", "")).key
+    return ""
+
+
+class Middleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+
+class ReaderMiddleware(Middleware):
+    """The reader's language and time zone, and the headers that every page has."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        language = getattr(request.user, "language", "") or translation.get_language_from_request(
+            request
+        )
+        translation.activate(language)
+        request.LANGUAGE_CODE = language
+        timezone.activate(
+            getattr(request.user, "time_zone", "") or device_zone(request) or settings.TIME_ZONE
+        )
+        response = self.get_response(request)
+        response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+        response.headers.setdefault("Cache-Control", "private, no-cache")
+        response.headers["Content-Language"] = language
+        return response
+
+
+class GuardMiddleware(Middleware):
+    """Refuses what no view should see, and words the failures that a person can act on."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        if response.status_code == 405:
+            explained = explain(request, _("This address cannot be opened that way."), 405)
+            explained["Allow"] = response.get("Allow", "")
+            return explained
+        return response
+
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        pieces = [
+            request.path,
+            *(
+                v
+                for data in (request.GET, request.POST)
+                for _n, values in data.lists()
+                for v in values
+            ),
+        ]
+        if any("\0" in piece for piece in pieces):
+            return explain(
+                request,
+                _("The text held a character that cannot be stored. It has been taken out."),
+                400,
+                resend=True,
+            )
+        if request.method == "POST" and (seconds := _seconds_to_wait(request)):
+            message = _("That is too many actions at once. Wait %(seconds)s s and send it again.")
+            response = explain(request, message % {"seconds": seconds}, 429, resend=True)
+            response["Retry-After"] = seconds
+            return response
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Refusal):
+            status = 403 if error.code == "forbidden" else 422
+            return explain(
+                request,
+                wording(error),
+                status,
+                resend=status == 422,
+                fresh_key=error.code == "key_spent",
+            )
+        if _is_disk_full(error):
+            logger.error("Nothing can be saved: %s. Free some disk space.", error)
+            return explain(
+                request,
+                _(
+                    "The server's disk is full, so nothing was saved. Tell its owner, and send this again later."
+                ),
+                507,
+                resend=True,
+            )
+        return None
+
+
+def _seconds_to_wait(request: HttpRequest) -> int:
+    light = request.resolver_match is not None and request.resolver_match.url_name in _NOT_WRITES
+    minute, elapsed = divmod(time.time(), 60)
+    key = f"writes:{light}:{request.user.pk or request.META.get('REMOTE_ADDR')}:{int(minute)}"
+    try:
+        count = cache.incr(key)
+    except ValueError:
+        count = 1 if cache.add(key, 1, 120) else cache.incr(key)
+    return (
+        math.ceil(60 - elapsed)
+        if count > settings.WRITES_PER_MINUTE * (_DRAFTS_PER_WRITE if light else 1)
+        else 0
+    )
+
+
+def _is_disk_full(error: Exception) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    signs = ("disk is full", "disk I/O error", "No space left")
+    return isinstance(error, OperationalError) and any(sign in str(error) for sign in signs)

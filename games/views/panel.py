@@ -1,0 +1,166 @@
+"""What stands beside a scene's timeline: the Now panel and the composer."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import QueryDict
+
+from games.access.viewer import Viewer
+from games.access.visibility import sees_character
+from games.actions import posts
+from games.actions.scenes import may_edit
+from games.models import Character, Draft, Scene, Wait
+from games.queries.clues import out_of_reach
+from games.queries.memo import settled
+from games.queries.standing import Standing, standing
+from games.rules.state import Hero, Orders, Part
+from games.views.cards import all_cards, fill
+
+_LIST_FIELDS = ("whisper_to", "awaits", "heroes", "rivals", "npcs", "helpers", "give")
+_CHECKBOXES = ("ready", "at_lock", "helps", "heroes", "helpers", "give")
+_DRAFTED_IN_CARDS = ("body", "goal", "intention", "text", "about", "reason", "scene_goal")
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A form to show with what was typed in it."""
+
+    form: str
+    values: dict[str, Any]
+    error: str = ""
+    preview: Any = None
+
+
+def typed_values(data: QueryDict | dict[str, list[str]]) -> dict[str, Any]:
+    lists = data.lists() if isinstance(data, QueryDict) else data.items()
+    return {
+        name: values if name in _LIST_FIELDS else values[-1] for name, values in lists if values
+    }
+
+
+@dataclass(frozen=True)
+class Seat:
+    character: Character
+    hero: Hero | None
+    part: Part | None
+    awaited: bool
+    orders: Orders | None  # Only for its player and the GMs.
+
+
+def _seat(viewer: Viewer, now: Standing, character: Character, awaited: bool) -> Seat:
+    part = now.play.conflict.part(character.pk) if now.play.conflict else None
+    privy = part and part.ready and viewer.shares_secrets_of(character.player_id)
+    return Seat(
+        character,
+        now.play.heroes.get(character.pk),
+        part,
+        awaited,
+        part.orders if part and privy else None,
+    )
+
+
+def status(viewer: Viewer, now: Standing) -> dict[str, Any]:
+    """The part that is the same for all who see the scene. The table shows it too."""
+    rules, conflict = viewer.campaign.rules, now.play.conflict
+    awaited = {option.seat for option in now.options if option.awaited}
+    return {
+        "rules": rules,
+        "characters": now.roster.characters,
+        "play": now.play,
+        "conflict": conflict,
+        "status": rules.status(now.play),
+        "status_template": f"rulesets/{rules.key}/status.html",
+        "sides": [[part.hero for part in conflict.parts if part.side == side] for side in (0, 1)]
+        if conflict
+        else [],
+        "seats": [
+            _seat(viewer, now, c, c.pk in awaited) for c in now.cast if sees_character(viewer, c)
+        ],
+    }
+
+
+def awaited(viewer: Viewer, scene: Scene, now: Standing) -> list[dict[str, Any]]:
+    rows: dict[tuple[str, str], dict[str, Any]] = {}
+    gms = now.roster.gm_ids
+    for wait in (
+        Wait.objects.filter(scene=scene)
+        .values("user", "kind", "subject", "since", "due", "shown", "forfeits")
+        .order_by("since", "pk")
+    ):
+        if wait["shown"] or viewer.shares_secrets_of(wait["user"]):
+            for_gm = wait["user"] in gms and not wait["forfeits"] and wait["kind"] != "reply"
+            name = "" if for_gm else wait["subject"] or now.roster.username(wait["user"])
+            rows.setdefault((name, wait["kind"]), {**wait, "name": name})
+    return list(rows.values())
+
+
+def panel(
+    viewer: Viewer, scene: Scene, opened: Collection[str] = (), kept: Kept | None = None
+) -> dict[str, Any]:
+    campaign = viewer.campaign
+    now = standing(campaign, scene)
+    clues = (
+        settled(campaign, ("clues", scene.pk), lambda: list(scene.clues.all()))
+        if viewer.is_gm
+        else []
+    )
+    cards = all_cards(viewer, scene, now, clues)
+    wanted = {*opened, kept.form if kept else ""}
+    shown = [card for card in cards if card.awaited or card.prominent or card.id in wanted]
+    folded = [card for card in cards if card not in shown]
+    saved = drafts(viewer, scene)
+    for card in shown:
+        typed = {k: v for k, v in saved.get(card.id, {}).items() if k in _DRAFTED_IN_CARDS and v}
+        if kept and kept.form == card.id:
+            typed, card.error = dict.fromkeys(_CHECKBOXES, "") | kept.values, kept.error
+        fill(card, now, typed)
+    if shown:
+        next((card for card in shown if card.id in wanted), shown[0]).primary = bool(
+            shown[0].awaited or wanted - {"", "post"}
+        )
+    waiting = awaited(viewer, scene, now)
+    return {
+        **status(viewer, now),
+        "viewer": viewer,
+        "scene": scene,
+        "cards": shown,
+        "npcs": [c.pk for c in now.cast if c.is_npc and sees_character(viewer, c)],
+        "offered": [card for card in folded if card.offered],
+        "more": [card for card in folded if not card.offered],
+        "name_cards": len({card.character for card in cards}) > 1,
+        "waiting": waiting,
+        "may_remind": viewer.is_gm and any(row["name"] for row in waiting),
+        "asking": [c for c in now.asking if viewer.owns(c.player_id)],
+        "unreachable": out_of_reach(clues, now) if scene.is_open else [],
+        "may_edit": may_edit(viewer, scene),
+        "composer": _composer(
+            viewer,
+            scene,
+            now,
+            kept if kept and kept.form == "post" else Kept("post", saved.get("post", {})),
+        ),
+    }
+
+
+def drafts(viewer: Viewer, scene: Scene) -> dict[str, dict[str, Any]]:
+    if not viewer.is_insider:
+        return {}
+    rows = Draft.objects.filter(user=viewer.user_id, scene=scene).values_list("form", "fields")
+    return {form: typed_values(fields) for form, fields in rows}
+
+
+def _composer(viewer: Viewer, scene: Scene, now: Standing, kept: Kept) -> dict[str, Any] | None:
+    if not posts.may_post(viewer, scene):
+        return None
+    readers = posts.scene_readers(viewer.campaign, scene) - {viewer.user_id}
+    voices = posts.voices(viewer, scene)
+    own = next((c.pk for c in voices if not c.is_npc and not viewer.is_gm), 0)
+    return {
+        "values": {"character": own, **kept.values},
+        "error": kept.error,
+        "preview": kept.preview,
+        "voices": voices,
+        "narrates": viewer.is_gm and scene.status in ("open", "draft"),
+        "others": [member for user, member in now.roster.members.items() if user in readers],
+    }

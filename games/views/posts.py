@@ -1,0 +1,123 @@
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from games.access import fetch
+from games.access.visibility import sees_private_parts
+from games.actions import moderation, posts
+from games.forms import sent
+from games.forms.campaigns import ReasonForm
+from games.forms.fields import wording
+from games.rules.refusal import Refusal
+from games.views.panel import Kept, drafts, typed_values
+from games.views.respond import Request, act, button, editing, form_page, personal, posted, run
+from games.views.scene import show, show_refusal
+
+
+@button
+def create(request: Request, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    try:
+        return act(request, viewer, posts.add_post, scene, sent.post(viewer.campaign, request.POST))
+    except Refusal as refusal:
+        return show_refusal(request, viewer, scene, "post", refusal)
+
+
+@button
+def preview(request: Request, pk: int) -> HttpResponse:
+    """Checks a roll's formula, and never rolls it."""
+    viewer, scene = fetch.scene(request.user, pk)
+    try:
+        post = sent.post(fetch.as_insider(viewer).campaign, request.POST)
+    except Refusal as refusal:
+        return show_refusal(request, viewer, scene, "post", refusal)
+    if request.headers.get("HX-Request"):
+        return render(request, "scene/preview.html", {"preview": post})
+    return show(request, viewer, scene, kept=Kept("post", typed_values(request.POST), preview=post))
+
+
+@personal
+def quote(request: Request, pk: int, seq: int) -> HttpResponse:
+    """Only the story is quoted, and a quoted whisper is answered in a whisper."""
+    viewer, entry = fetch.post(request.user, pk, seq)
+    if entry.hidden or not posts.may_post(viewer, entry.scene):
+        raise Http404
+    speaker = str(
+        entry.character or (_("Narrator") if entry.data.get("narrator") else entry.author or "")
+    )
+    text = f"[quote={speaker.replace('[', '(').replace(']', ')') or '…'}]{entry.body or entry.ooc}[/quote]\n\n"
+    readers = [] if entry.public else sorted(entry.reader_ids - {viewer.user_id})
+    if request.headers.get("HX-Request"):
+        return HttpResponse(
+            text, "text/plain; charset=utf-8", headers={"X-Whisper-To": ",".join(map(str, readers))}
+        )
+    draft = drafts(viewer, entry.scene).get("post", {})
+    values = {
+        **draft,
+        "body": f"{draft.get('body', '')}\n\n{text}".lstrip(),
+        "whisper_to": readers or draft.get("whisper_to"),
+    }
+    return show(request, viewer, entry.scene, kept=Kept("post", values))
+
+
+@editing
+def edit(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.post(request.user, pk, seq)
+    if not viewer.owns(entry.author_id):
+        raise Http404
+    context = {"viewer": viewer, "entry": entry, "values": posted(request) or entry}
+    if request.method != "POST":
+        return render(request, "scene/edit_post.html", context)
+    try:
+        return act(
+            request, viewer, posts.edit_post, entry, sent.post_text(viewer.campaign, request.POST)
+        )
+    except Refusal as refusal:
+        return render(
+            request, "scene/edit_post.html", {**context, "error": wording(refusal)}, status=422
+        )
+
+
+@personal
+def history(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.post(request.user, pk, seq)
+    if not sees_private_parts(viewer, entry):
+        raise Http404
+    return render(
+        request,
+        "scene/history.html",
+        {"viewer": viewer, "entry": entry, "revisions": entry.revisions.order_by("-pk")},
+    )
+
+
+@editing
+def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.post(request.user, pk, seq)
+    if not sees_private_parts(viewer, entry):
+        raise Http404
+    as_author = viewer.owns(entry.author_id) and not (viewer.is_gm and "verdict" in entry.data)
+    if request.method != "POST":
+        return render(
+            request,
+            "scene/hide_post.html",
+            {"viewer": viewer, "entry": entry, "as_author": as_author},
+        )
+    hide = sent.decision(request.POST, "hide")
+    if as_author:
+        return act(request, viewer, posts.withdraw_post, entry, hide)
+    return act(request, viewer, moderation.hide_post if hide else moderation.restore_post, entry)
+
+
+@editing
+def report(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.post(request.user, pk, seq)
+    form = ReasonForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: run(request, viewer, moderation.report_post, entry, form.cleaned_data["reason"]),
+        viewer=fetch.as_insider(viewer),
+        title=_("Report this post"),
+        submit=_("Send to the GMs"),
+        intro=_("Only the campaign's GMs will see your report."),
+    )

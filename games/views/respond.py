@@ -1,0 +1,97 @@
+"""The few shapes that a writing view takes."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_safe
+
+from games.access.viewer import Viewer
+from games.actions.change import Action, perform
+from games.forms import sent
+from games.forms.fields import wording
+from games.models import User
+from games.rules.refusal import Refusal
+from games.views.errors import explain
+
+View = Callable[..., HttpResponseBase]
+
+
+class Request(HttpRequest):
+    """A request that has passed `signed_in`."""
+
+    user: User
+
+
+def signed_in(*methods: str) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: HttpRequest, **route: Any) -> HttpResponseBase:
+            if request.user.is_authenticated:
+                return view(request, **route)
+            if request.method == "POST" or request.headers.get("HX-Request"):
+                return explain(
+                    request,
+                    _("You are signed out. Sign in in another tab, then send this again."),
+                    401,
+                    resend=True,
+                )
+            return redirect_to_login(request.get_full_path())
+
+        return require_http_methods(list(methods))(checked)
+
+    return decorate
+
+
+reading = require_safe
+personal = signed_in("GET", "HEAD")
+button = signed_in("POST")
+editing = signed_in("GET", "HEAD", "POST")
+
+
+def run(request: HttpRequest, viewer: Viewer, action: Action, *args: Any) -> str:
+    return perform(
+        viewer,
+        action,
+        *args,
+        ticket=sent.ticket(request.POST),
+        reason=sent.text(request.POST, "reason"),
+    )
+
+
+def go(request: HttpRequest, url: str) -> HttpResponse:
+    """An htmx form stays on its page, which then fetches what changed."""
+    return (
+        HttpResponse(status=204) if request.headers.get("HX-Request") else HttpResponseRedirect(url)
+    )
+
+
+def act(request: HttpRequest, viewer: Viewer, action: Action, *args: Any) -> HttpResponse:
+    return go(request, run(request, viewer, action, *args))
+
+
+def posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+def form_page(
+    request: HttpRequest,
+    form: Any,
+    save: Callable[[], str],
+    template: str = "form.html",
+    **context: Any,
+) -> HttpResponse:
+    """Show a form until it is valid and `save` is not refused."""
+    if form.is_bound and form.is_valid():
+        try:
+            return HttpResponseRedirect(save())
+        except Refusal as refusal:
+            form.add_error(None, wording(refusal))
+    return render(
+        request, template, {"form": form, **context}, status=422 if form.is_bound else 200
+    )

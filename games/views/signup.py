@@ -1,0 +1,131 @@
+"""Ways in: the owner's one-time link, invitations, and our adjustments to django-allauth."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core import context as allauth_context
+from django.conf import settings
+from django.contrib import auth
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from games.access.viewer import look
+from games.actions import members
+from games.actions.change import perform
+from games.forms.accounts import OwnerForm, vet_username
+from games.models import Invite, Notice, User
+from games.views.middleware import device_zone
+from games.views.respond import act, form_page, posted
+
+_INVITE = "invite"
+
+
+def _session_invite(request: HttpRequest) -> Invite | None:
+    return (
+        Invite.objects.filter(token=request.session.get(_INVITE, ""))
+        .select_related("campaign")
+        .first()
+    )
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return bool(settings.OPEN_SIGNUP or _session_invite(request))
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        return vet_username(super().clean_username(username, shallow=True))
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> Any:
+        user.language, user.time_zone = get_language(), device_zone(request)
+        return super().save_user(request, user, form, commit)
+
+    def get_signup_redirect_url(self, request: HttpRequest) -> str:
+        invite = _session_invite(request)
+        request.session.pop(_INVITE, None)
+        if invite is None:
+            return reverse("inbox")
+        return perform(look(invite.campaign, request.user), members.accept_invite, invite)
+
+    def add_message(
+        self, request: HttpRequest, level: int, template: str = "", *args: Any, **options: Any
+    ) -> None:
+        if not (template or "").endswith(("logged_in.txt", "logged_out.txt")):
+            super().add_message(request, level, template, *args, **options)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """Queued like all mail, so that a dead server slows no page."""
+        if settings.EMAIL_ON:
+            request = allauth_context.request
+            site = {"name": "Openphase", "domain": request.get_host()}
+            mail = self.render_mail(
+                template_prefix,
+                email,
+                {"request": request, "email": email, "current_site": site, **context},
+            )
+            letter = {"to": email, "subject": mail.subject, "body": mail.body}
+            Notice.objects.create(
+                user=context.get("user"),
+                channel=Notice.EMAIL,
+                kind="letter",
+                letter=letter,
+                next_try=timezone.now(),
+            )
+
+
+def _owner_token() -> str:
+    return salted_hmac("openphase.owner", "", algorithm="sha256").hexdigest()[:32]
+
+
+def owner_link() -> str | None:
+    """Good only while the site has no owner."""
+    if User.objects.filter(is_superuser=True).exists():
+        return None
+    return settings.SITE_URL + reverse("setup", args=[_owner_token()])
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def create_owner(request: HttpRequest, token: str) -> HttpResponse:
+    if not (owner_link() and constant_time_compare(token, _owner_token())) or settings.DEMO:
+        raise Http404
+    form = OwnerForm(
+        posted(request),
+        instance=User(is_superuser=True, is_staff=True, time_zone=device_zone(request)),
+    )
+
+    def save() -> str:
+        owner = form.save(commit=False)
+        with transaction.atomic():
+            if not owner_link():
+                raise Http404
+            owner.save()
+        auth.login(request, owner)
+        return reverse("inbox")
+
+    return form_page(
+        request,
+        form,
+        save,
+        title=_("Create the owner's account"),
+        submit=_("Create the account"),
+        intro=_("The owner manages the site's accounts. This link stops working once it is used."),
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invite = get_object_or_404(Invite.objects.select_related("campaign"), token=token)
+    viewer = look(invite.campaign, request.user)
+    if viewer.member:
+        return redirect(invite.campaign)
+    if request.method == "POST" and viewer.user:
+        return act(request, viewer, members.accept_invite, invite)
+    if not viewer.user:
+        request.session[_INVITE] = token
+    return render(request, "campaign/join.html", {"invite": invite})

@@ -1,0 +1,160 @@
+"""The table on a shared screen, and the GM's page for setting it up."""
+
+from functools import lru_cache
+from typing import Any
+
+import segno
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone, translation
+from django.utils.safestring import mark_safe
+from django.utils.text import Truncator
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.access.visibility import scene_entries, sees_character, visible_clues, visible_scenes
+from games.actions import campaigns, pairing
+from games.forms import sent
+from games.models import Entry, Pairing, Scene, Screen
+from games.queries.clues import current_investigation
+from games.queries.search import plain
+from games.queries.standing import standing
+from games.templatetags.openphase import absolute
+from games.views import panel
+from games.views.exports import picture_response
+from games.views.respond import Request, act, button, go, personal, reading, run
+
+ROLLS_KEPT, CLUES_SHOWN, PROSE_SHOWN = 12, 3, 1200
+
+
+@lru_cache(maxsize=64)
+def _qr_code(address: str) -> str:
+    if address.split("/")[2].startswith(("localhost", "127.", "[::1]")):
+        return ""  # No phone could follow it.
+    return mark_safe(segno.make(address).svg_inline(omitsize=True, light="#fff", border=2))
+
+
+def _table(request: HttpRequest, token: str, template: str) -> HttpResponse:
+    viewer = fetch.table(token)
+    scenes = visible_scenes(viewer)
+    scene = (
+        scenes.filter(pk=viewer.campaign.pinned_scene_id).first()
+        or scenes.order_by("-status", "-last_public").first()
+    )
+    clues = visible_clues(viewer).filter(
+        scene__investigation=current_investigation(viewer.campaign)
+    )
+    context: dict[str, Any] = {"viewer": viewer, "table_token": token, "scene": scene}
+    if scene:
+        context |= _scene_on_table(viewer, scene)
+        context |= {
+            "clues": list(clues.order_by("-found")[:CLUES_SHOWN]),
+            "qr": _qr_code(absolute(request, scene.get_absolute_url())),
+        }
+    language = request.GET.get("language")
+    with translation.override(language if language in ("en", "ru") else viewer.campaign.language):
+        return render(request, template, context)
+
+
+def _scene_on_table(viewer: Viewer, scene: Scene) -> dict[str, Any]:
+    now = standing(viewer.campaign, scene)
+    entries = scene_entries(viewer, scene).order_by("-seq")
+    post = entries.filter(kind=Entry.Kind.POST, hidden=False).exclude(body="").first()
+    # Looking back a fixed way keeps this quick in a long scene of prose.
+    recent = list(entries.select_related("roll").defer("body", "html")[:60])
+    events = [entry for entry in recent[:8] if entry.kind == Entry.Kind.EVENT and not entry.struck]
+    return {
+        **panel.status(viewer, now),
+        "waiting": panel.awaited(viewer, scene, now),
+        "post": post,
+        "prose": Truncator(plain(post.html)).chars(PROSE_SHOWN) if post else "",
+        "rolls": [entry for entry in recent if entry.kind == Entry.Kind.ROLL][:ROLLS_KEPT][::-1],
+        "events": events[:2][::-1],
+    }
+
+
+@reading
+def page(request: HttpRequest, token: str) -> HttpResponse:
+    return _table(request, token, "table/page.html")
+
+
+@reading
+def update(request: HttpRequest, token: str) -> HttpResponse:
+    return _table(request, token, "table/board.html")
+
+
+@reading
+def portrait(request: HttpRequest, token: str, pk: int) -> HttpResponse:
+    viewer = fetch.table(token)
+    character = get_object_or_404(viewer.campaign.characters, pk=pk)
+    if not sees_character(viewer, character):
+        raise Http404
+    return picture_response(character.portrait)
+
+
+@reading
+def show_code(request: HttpRequest) -> HttpResponse:
+    current = Pairing.objects.filter(
+        secret=request.COOKIES.get("pairing", "").replace("\0", ""), expires__gt=timezone.now()
+    ).first()
+    if current and current.screen:
+        current.delete()
+        return redirect(current.screen)
+    current = current or pairing.new_pairing()
+    response = render(
+        request, "table/code.html", {"code": f"{current.code[:3]} {current.code[3:]}"}
+    )
+    response.set_cookie(
+        "pairing", current.secret, httponly=True, samesite="Lax", secure=request.is_secure()
+    )
+    response["Refresh"] = "3"
+    return response
+
+
+@personal
+def screens(request: Request, pk: int) -> HttpResponse:
+    viewer = fetch.as_gm(fetch.campaign(request.user, pk))
+    context = {
+        "viewer": viewer,
+        "screens": viewer.campaign.screens.order_by("pk"),
+        "scenes": _pinnable(viewer),
+    }
+    return render(request, "table/screens.html", context)
+
+
+def _pinnable(viewer: Viewer) -> Any:
+    return (
+        visible_scenes(viewer)
+        .filter(status__in=(Scene.Status.OPEN, Scene.Status.CLOSED))
+        .order_by("-pk")
+    )
+
+
+@button
+def new_screen(request: Request, pk: int) -> HttpResponse:
+    return act(request, fetch.campaign(request.user, pk), campaigns.create_screen)
+
+
+@button
+def pair(request: Request, pk: int) -> HttpResponse:
+    code = pairing.read_code(sent.text(request.POST, "text"))
+    return act(request, fetch.campaign(request.user, pk), campaigns.pair_screen, code)
+
+
+@button
+def evening(request: Request, pk: int) -> HttpResponse:
+    viewer = fetch.campaign(request.user, pk)
+    pinned = sent.number(request.POST.get("scene", ""))
+    fields = {
+        "pinned_scene": get_object_or_404(_pinnable(viewer), pk=pinned) if pinned else None,
+        "in_person": sent.flag(request.POST, "in_person"),
+    }
+    run(request, viewer, campaigns.configure, fields)
+    return go(request, reverse("screens", args=[pk]))
+
+
+@button
+def revoke(request: Request, pk: int) -> HttpResponse:
+    viewer, screen = fetch.in_campaign(request.user, Screen, pk)
+    return act(request, viewer, campaigns.revoke_screen, screen)

@@ -1,0 +1,41 @@
+// The post form: its audience, quoting, and starting afresh once a post is sent.
+
+import { insert } from "./site.js";
+
+export const composer = document.getElementById("composer");
+
+function showAudience() {
+  const chosen = composer.querySelectorAll("#whisper_to label:has(:checked)");
+  document.getElementById("whisper-names").textContent = [...chosen].map((label) => label.textContent.trim()).join(", ");
+}
+
+// The voice and the whisper stay chosen: a reply must never go public by surprise.
+export function clearComposer() {
+  composer.querySelectorAll("textarea, [name=roll], [name=roll_label]").forEach((field) => (field.value = ""));
+  composer.querySelectorAll("[name=awaits]").forEach((box) => (box.checked = false));
+  composer.querySelectorAll("details:not(:has(:checked))").forEach((details) => (details.open = false));
+  document.getElementById("preview").replaceChildren();
+}
+
+async function quote(link) {
+  const response = await fetch(link.href, { headers: { "HX-Request": "true" } });
+  if (!response.ok) return;
+  const readers = response.headers.get("X-Whisper-To").split(",").filter(Boolean);
+  if (readers.length) {
+    composer.querySelectorAll("[name=whisper_to]").forEach((box) => (box.checked = readers.includes(box.value)));
+    document.getElementById("whisper_to").closest("details").open = true;
+    showAudience();
+  }
+  insert(composer.elements.body, await response.text());
+}
+
+if (composer) {
+  composer.addEventListener("change", showAudience);
+  showAudience();
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("[data-quote]");
+    if (!link) return;
+    event.preventDefault();
+    quote(link);
+  });
+}

@@ -1,0 +1,71 @@
+// Brings a region up to date in place, so that focus, caret and typed text all stay.
+
+const THE_USERS = new Set(["open", "checked", "selected", "data-sending"]);
+
+function identity(node) {
+  if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
+  const picks = node.matches("option, [type=checkbox], [type=radio]");
+  const control = node.matches("label") ? node.querySelector("[name]") : node;
+  const names = [control?.getAttribute("name"), picks && node.value];
+  return [node.nodeName, node.getAttribute("id"), ...names].join();
+}
+
+function copyAttributes(node, fresh) {
+  for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (THE_USERS.has(name)) continue;
+    if (!fresh.hasAttribute(name)) node.removeAttribute(name);
+    else if (node.getAttribute(name) !== fresh.getAttribute(name)) node.setAttribute(name, fresh.getAttribute(name));
+  }
+}
+
+// `spare` is asked about each element that is gone, and may keep it on the page.
+export function morph(node, fresh, spare = () => false) {
+  if (node.nodeType !== Node.ELEMENT_NODE) {
+    if (node.nodeValue !== fresh.nodeValue) node.nodeValue = fresh.nodeValue;
+    return;
+  }
+  // A form keeps its one-time key until it is sent, and its refusal until it is sent again.
+  if (node.matches("textarea, input:not([type=hidden]), [name=key], [data-keep], form [role=alert]")) return;
+  copyAttributes(node, fresh);
+  const waiting = [...node.childNodes];
+  const pairs = [...fresh.childNodes].map((child) => {
+    const index = waiting.findIndex((old) => identity(old) === identity(child));
+    return [index < 0 ? null : waiting.splice(index, 1)[0], child];
+  });
+  if (!node.matches("[data-grows]")) waiting.filter((old) => !spare(old)).forEach((old) => old.remove());
+  let previous = null;
+  for (const [old, child] of pairs) {
+    const placed = old ?? child;
+    const inOrder = old && (!previous || previous.compareDocumentPosition(old) & Node.DOCUMENT_POSITION_FOLLOWING);
+    // Moving a node would blur it, so one that has the focus stays where it is.
+    if (!inOrder && !placed.contains(document.activeElement)) {
+      if (previous) previous.after(placed);
+      else node.prepend(placed);
+    }
+    if (old) morph(old, child, spare);
+    previous = placed;
+  }
+}
+
+export function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return document.importNode(template.content, true);
+}
+
+// Runs a change while holding what the reader is looking at still.
+export function steadily(change) {
+  const inView = (element) => {
+    const box = element.getBoundingClientRect();
+    return box.bottom > 0 && box.top < innerHeight;
+  };
+  const beside = (element) => element.closest("#now") && getComputedStyle(element.closest("#now")).position === "sticky";
+  const focused = document.activeElement.closest("main form");
+  const candidates = [focused, ...document.querySelectorAll("#entries > article, #now, #composer")];
+  const anchor = candidates.find((element) => element && inView(element) && !beside(element));
+  const id = anchor?.getAttribute("id");
+  const before = anchor?.getBoundingClientRect().top;
+  change();
+  const after = id && document.getElementById(id)?.getBoundingClientRect().top;
+  if (typeof after === "number") scrollBy(0, after - before);
+}

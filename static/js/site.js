@@ -1,0 +1,54 @@
+// What every signed-in page does: the time zone, the inbox count, copying and the toolbar.
+
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+document.cookie = `zone=${zone}; path=/; max-age=31536000; samesite=lax`;
+
+export function showCount(fragment) {
+  const fresh = fragment.getElementById("inbox-count");
+  const badge = document.getElementById("inbox-count");
+  if (!fresh || !badge) return;
+  badge.replaceWith(fresh);
+  document.title = (fresh.hidden ? "" : `(${fresh.textContent}) `) + document.title.replace(/^\(\d+\) /, "");
+}
+
+async function copy(button) {
+  // The clipboard API needs https, which a site on a home network does not have.
+  if (navigator.clipboard) await navigator.clipboard.writeText(button.dataset.copy);
+  else {
+    const scratch = Object.assign(document.createElement("textarea"), { value: button.dataset.copy });
+    button.after(scratch);
+    scratch.select();
+    document.execCommand("copy");
+    scratch.remove();
+  }
+  button.textContent = button.dataset.done;
+}
+
+export function insert(field, text) {
+  field.focus();
+  // Unlike setting the value, this keeps the undo history.
+  if (document.execCommand("insertText", false, text)) return;
+  field.setRangeText(text, field.selectionStart, field.selectionEnd, "end");
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function wrap(field, tag) {
+  const { selectionStart: start, selectionEnd: end } = field;
+  insert(field, `[${tag}]${field.value.slice(start, end)}[/${tag}]`);
+  field.setSelectionRange(start + tag.length + 2, end + tag.length + 2);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.dataset.copy) copy(button);
+  if (button?.dataset.tag) wrap(button.form.elements.body, button.dataset.tag);
+});
+
+document.addEventListener("keydown", (event) => {
+  const form = event.target.form;
+  if (!form || event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  form.requestSubmit(form.querySelector("button:not([type=button])"));
+});
+
+document.querySelectorAll(".toolbar").forEach((toolbar) => (toolbar.hidden = false));
