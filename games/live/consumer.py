@@ -35,6 +35,14 @@ class Watch:
         mine = [publish.user_group(self.user)] if self.user else []
         return mine + ([publish.campaign_group(self.campaign)] if self.campaign else [])
 
+    def word_for(self, message: dict[str, Any]) -> str:
+        """What this socket is told, if anything."""
+        if "scene" not in message:
+            return str(message.get("word", ""))
+        here = message["scene"] in (None, self.scene)
+        allowed = message["users"] is None or self.user in message["users"]
+        return "changed" if (message["table"] if self.table else here and allowed) else ""
+
 
 class NudgeConsumer(AsyncWebsocketConsumer):
     """Watches a scene, a campaign's table, or just the signed-in user's inbox."""
@@ -83,16 +91,9 @@ class NudgeConsumer(AsyncWebsocketConsumer):
             with suppress(Exception):
                 await self.channel_layer.group_discard(group, self.channel_name)
 
-    async def changed(self, message: dict[str, Any]) -> None:
-        watch = self.watch
-        assert watch is not None
-        here = message["scene"] in (None, watch.scene)
-        allowed = message["users"] is None or watch.user in message["users"]
-        if message["table"] if watch.table else here and allowed:
-            await self.send("changed")
-
-    async def personal(self, message: dict[str, Any]) -> None:
-        await self.send(message["word"])
+    async def nudge(self, message: dict[str, Any]) -> None:
+        if self.watch and (word := self.watch.word_for(message)):
+            await self.send(word)
 
     async def recheck(self, message: dict[str, Any]) -> None:
         if await self._authorise() != self.watch:

@@ -34,7 +34,7 @@ def changed(
     """With no scene it is for every scene, and with no users for all who are let in."""
     only = None if users is None else sorted(users)
     return campaign_group(campaign_id), {
-        "type": "changed",
+        "type": "nudge",
         "scene": scene_id,
         "users": only,
         "table": table,
@@ -42,11 +42,11 @@ def changed(
 
 
 def inbox_changed(user_id: int) -> Message:
-    return user_group(user_id), {"type": "personal", "word": "inbox"}
+    return user_group(user_id), {"type": "nudge", "word": "inbox"}
 
 
 def unread_changed(user_id: int) -> Message:
-    return user_group(user_id), {"type": "personal", "word": "unread"}
+    return user_group(user_id), {"type": "nudge", "word": "unread"}
 
 
 def access_changed(group: str) -> Message:

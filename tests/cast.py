@@ -1,0 +1,101 @@
+"""One cast for all tests: a GM, two players, a spectator and an outsider."""
+
+import secrets
+
+from django.test import Client
+
+from games.demo.troupe import Troupe
+from games.models import Role, Talent, User
+from tests.pages import Visitor
+
+PASSWORD = "correct horse battery"
+
+
+class Person(Visitor, Client):
+    def __init__(self, name=None, **fields):
+        super().__init__()
+        self.user = User.objects.create_user(name, password=PASSWORD, **fields) if name else None
+        if self.user:
+            self.force_login(self.user)
+
+    def press(self, url, **fields):
+        """A POST that no rendered form need have offered."""
+        return self.post(url, {"key": secrets.token_hex(8), **fields})
+
+
+class Table(Troupe):
+    def __init__(self, ruleset="wind", prefix="", **fields):
+        self.master, self.ann, self.bo, self.watcher, self.outsider = (
+            Person(prefix + name) for name in ("gm", "ann", "bo", "watcher", "outsider")
+        )
+        super().__init__(
+            self.master.user, title=f"{prefix}Saga", ruleset=ruleset, language="en", **fields
+        )
+        self.join(self.ann.user)
+        self.join(self.bo.user)
+        self.join(self.watcher.user, Role.SPECTATOR)
+        self.anna, self.boris = (
+            self.add_hero(self.ann, "Anna", "Forensics"),
+            self.add_hero(self.bo, "Boris", "History"),
+        )
+        self.main = self.add_scene("The gate", [self.anna, self.boris])
+        self.url, self.home = self.main.get_absolute_url(), self.campaign.get_absolute_url()
+
+    def add_hero(self, person, name, field="Law"):
+        wind = self.campaign.ruleset == "wind"
+        luck = Talent(name="Luck", text="Things fall my way.", cost=int(not wind), dice=1)
+        return self.hero(
+            person.user,
+            name,
+            {"Sword": 6 if wind else 2, "Talk": 5 if wind else 4},
+            [field],
+            [luck],
+        )
+
+    def add_scene(self, title, cast, **fields):
+        return self.scene(cast, title=title, place="Town", goal="Get in", **fields)
+
+    def start(self, tempo="whole", heroes=None, **terms):
+        heroes = heroes or [self.anna, self.boris]
+        self.move(
+            self.main,
+            None,
+            "start",
+            about="The guard",
+            tempo=tempo,
+            heroes=tuple(h.pk for h in heroes),
+        )
+        self.move(self.main, None, "terms", **terms)
+
+    def declare(self, *heroes, **fields):
+        for hero in heroes or (self.anna, self.boris):
+            self.move(
+                self.main,
+                hero,
+                "declare",
+                goal="In",
+                intention="Push",
+                skill="Sword",
+                ready=True,
+                **fields,
+            )
+
+    def fall(self, dice, hero):
+        """Three failed rolls: puzzled, wounded, out of action."""
+        dice.queue([7, 8, 9], [7, 8], [9])
+        for _ in range(3):
+            self.move(self.main, hero, "roll", skill="Sword")
+
+    def last(self, **filters):
+        return self.main.entries.filter(**filters).latest("seq")
+
+    def at(self, entry):
+        return f"/s/{entry.scene_id}/e/{entry.seq}/"
+
+    def opened(self, kind, seat=0, ref=0):
+        """The scene's address with one of its folded cards open."""
+        return f"{self.url}?open={kind}-{getattr(seat, 'pk', seat)}-{ref}"
+
+
+def fresh(row):
+    return type(row).objects.get(pk=row.pk)

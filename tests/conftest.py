@@ -1,0 +1,99 @@
+import os
+import shutil
+
+import pytest
+from django.core.cache import cache
+from hypothesis import settings as hypothesis_settings
+
+from tests.dice import ScriptedDice
+from tests.server import Server, new_postgres
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Nothing may skip in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def clean_slate():
+    from django.utils import timezone, translation
+
+    cache.clear()
+    yield
+    translation.deactivate()
+    timezone.deactivate()
+
+
+@pytest.fixture
+def dice(monkeypatch):
+    scripted = ScriptedDice()
+    monkeypatch.setattr("games.actions.dice.roll", scripted)
+    yield scripted
+    assert not scripted.rolls, "scripted rolls were left over"
+
+
+@pytest.fixture
+def wind(db):
+    from tests.cast import Table
+
+    return Table("wind")
+
+
+@pytest.fixture
+def enigma(db):
+    from tests.cast import Table
+
+    return Table("enigma")
+
+
+@pytest.fixture
+def nudges(monkeypatch):
+    """Every message for the channel layer, as if each action had committed."""
+    sent = []
+    monkeypatch.setattr("django.db.transaction.on_commit", lambda run: run())
+    monkeypatch.setattr("games.live.publish.send", sent.extend)
+    return sent
+
+
+@pytest.fixture(scope="session")
+def demo_folder(tmp_path_factory):
+    """A filled demo, made once, for servers to start from copies of."""
+    server = Server(tmp_path_factory.mktemp("demo")).start()
+    server.kill()
+    return server.folder
+
+
+@pytest.fixture
+def launch(demo_folder, tmp_path):
+    """Starts servers, on PostgreSQL and Redis if the suite runs there, and ends them afterwards."""
+    servers = []
+
+    def start(*words, folder=None, sqlite=False, **env):
+        if os.environ.get("TEST_DATABASE_URL") and not (sqlite or folder or "DATABASE_URL" in env):
+            env["DATABASE_URL"] = new_postgres()
+            env.setdefault("REDIS_URL", os.environ.get("TEST_REDIS_URL", ""))
+        folder = folder or tmp_path / f"site{len(servers)}"
+        if not (folder / "static").exists():
+            ready = not (words or folder.exists() or "DATABASE_URL" in env)
+            part = "" if ready else "static"
+            shutil.copytree(demo_folder / part, folder / part)
+        servers.append(Server(folder, *words, **env))
+        return servers[-1].start()
+
+    yield start
+    for server in servers:
+        server.kill()
+        print(server.log)
+
+
+@pytest.fixture
+def demo(launch):
+    server = launch()
+    yield server
+    assert "Traceback" not in server.log

@@ -1,0 +1,97 @@
+"""Against a stand-in on loopback that answers as the Bot API's documentation says."""
+
+import json
+import re
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from games.models import Notice, User
+from games.notify import queue, telegram
+from tests.cast import fresh
+
+
+class BotApi(BaseHTTPRequestHandler):
+    def do_POST(self):
+        bot, method = self.server, self.path.removeprefix("/bot1:token/")
+        sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        bot.calls.append(method)
+        reply = {"ok": True, "result": {"username": "phase_bot"}}
+        if method == "getUpdates":
+            bot.updates = reply["result"] = [
+                u for u in bot.updates if u["update_id"] >= sent["offset"]
+            ]
+        elif method == "sendMessage" and bot.errors:
+            reply = {"ok": False, **bot.errors.pop(0)}
+        elif method == "sendMessage":
+            bot.messages.append(sent)
+        self.send_response(reply.get("error_code", 200))
+        self.end_headers()
+        self.wfile.write(json.dumps(reply).encode())
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def bot(settings):
+    with HTTPServer(("127.0.0.1", 0), BotApi) as server:
+        server.calls, server.updates, server.errors, server.messages = [], [], [], []
+        settings.TELEGRAM_TOKEN, settings.TELEGRAM_API = (
+            "1:token",
+            f"http://127.0.0.1:{server.server_port}",
+        )
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_deep_link_works_once_and_notices_follow(wind, bot):
+    telegram.poll()
+    wind.ann.post("/me/telegram/", {"link": "1"})
+    code = re.search(
+        r"https://t.me/phase_bot\?start=([\w-]{1,64})\"", wind.ann.page("/me/").source
+    )[1]
+    bot.updates = [
+        {
+            "update_id": chat,
+            "message": {"text": f"/start {code}", "chat": {"id": chat, "type": "private"}},
+        }
+        for chat in (7, 8)
+    ]
+    telegram.poll()
+    telegram.poll()
+    assert fresh(wind.ann.user).telegram_chat == 7 and len(bot.messages) == 2
+    wind.start()
+    queue.deliver(Notice.TELEGRAM)
+    assert bot.messages[-1]["chat_id"] == 7 and "Declare · Anna" in bot.messages[-1]["text"]
+
+
+def test_one_process_polls_until_its_lease_runs_out(db, bot, hours_pass):
+    for holder in ("first", "second", "first"):
+        telegram.poll(holder)
+    assert bot.calls.count("getUpdates") == 2
+    hours_pass(0.1)
+    telegram.poll("second")
+    assert bot.calls.count("getUpdates") == 3
+
+
+def test_retry_after_holds_the_whole_queue_and_a_blocked_bot_unlinks(wind, bot, hours_pass):
+    for user in User.objects.all():
+        User.objects.filter(pk=user.pk).update(telegram_chat=user.pk)
+    wind.start()
+    bot.errors = [{"error_code": 429, "parameters": {"retry_after": 600}}, {"error_code": 403}]
+    queue.deliver(Notice.TELEGRAM)
+    hours_pass(0.1)
+    queue.deliver(Notice.TELEGRAM)
+    assert bot.calls == ["sendMessage"]
+    hours_pass(0.1)
+    queue.deliver(Notice.TELEGRAM)
+    assert len(bot.messages) == 1 == User.objects.filter(telegram_chat=None).count()
+    assert not Notice.objects.exists()
+
+
+def test_a_long_message_is_cut_to_fit_and_keeps_its_link():
+    text = telegram.fit("🎲" * 5000, "https://a.b/c")
+    assert len(text.encode("utf-16-le")) // 2 <= 4096 and text.endswith("🎲\n\nhttps://a.b/c")

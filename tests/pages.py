@@ -1,0 +1,100 @@
+"""Reading pages as a browser without JavaScript would."""
+
+from html.parser import HTMLParser
+
+
+class Form:
+    def __init__(self, attrs):
+        self.name, self.action, self.method = (
+            attrs.get("name"),
+            attrs.get("action"),
+            attrs.get("method"),
+        )
+        self.fields = {}
+
+    def add(self, name, value):
+        self.fields.setdefault(name, []).append(value)
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.source, self.forms, self.articles, self.by_id, self._words = source, [], [], {}, []
+        self._form = self._select = self._textarea = None
+        self.feed(source)
+        self.text = " ".join("".join(self._words).split())
+
+    def handle_starttag(self, tag, attributes):
+        attrs = dict(attributes)
+        name = attrs.get("name")
+        self.by_id[attrs.get("id")] = attrs
+        if tag == "article":
+            self.articles.append(attrs)
+        elif tag == "form":
+            self._form = Form(attrs)
+            self.forms.append(self._form)
+        elif self._form and tag == "input" and name and attrs.get("type") != "file":
+            if attrs.get("type") not in ("checkbox", "radio"):
+                self._form.add(name, attrs.get("value") or "")
+            elif "checked" in attrs:
+                self._form.add(name, attrs.get("value", "on"))
+        elif self._form and tag == "textarea" and name:
+            self._textarea = name
+            self._form.fields[name] = [""]
+        elif tag == "select":
+            self._select = name
+        elif (
+            tag == "option"
+            and self._select
+            and ("selected" in attrs or self._select not in self._form.fields)
+        ):
+            self._form.fields[self._select] = [attrs.get("value")]
+
+    def handle_data(self, data):
+        self._words.append(data)
+        if self._textarea:
+            self._form.fields[self._textarea] = [data.removeprefix("\n")]
+        elif self._select and self._form.fields.get(self._select) == [None]:
+            self._form.fields[self._select] = [data.strip()]
+
+    def handle_endtag(self, tag):
+        if tag in ("form", "select", "textarea"):
+            setattr(self, f"_{tag}", None)
+
+    def form(self, name=None):
+        """With no name, the page's first form."""
+        found = [form for form in self.forms if name in (None, form.name)]
+        assert found, (
+            f"no {name} form among {[form.name for form in self.forms]}: {self.text[-900:]}"
+        )
+        return found[0]
+
+    def has_form(self, name):
+        return any(form.name == name for form in self.forms)
+
+    def count(self, kind):
+        return sum(article["data-kind"] == kind for article in self.articles)
+
+
+class Visitor:
+    """What the Django test client and a real HTTP client share: pages and their forms."""
+
+    def page(self, url):
+        response = self.get(url)
+        assert response.status_code == 200, (url, response.status_code)
+        return Page(response.text)
+
+    def send(self, form, url="", **values):
+        fields = {
+            name: value for name, value in {**form.fields, **values}.items() if value is not None
+        }
+        return self.post(form.action or url, fields)
+
+    def attempt(self, url, name=None, /, **values):
+        return self.send(self.page(url).form(name), url, **values)
+
+    def submit(self, url, name=None, /, **values):
+        """Fill in a form as rendered, and return where it leads."""
+        response = self.attempt(url, name, **values)
+        assert response.status_code == 302, Page(response.text).text[-1500:]
+        return response.headers["Location"].partition("#")[0]

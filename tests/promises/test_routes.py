@@ -1,0 +1,124 @@
+"""Every route against every role, and against input that makes no sense."""
+
+import secrets
+from datetime import date, timedelta
+
+import pytest
+from django.test import Client
+
+from games.models import Campaign
+from tests.promises.roles import ACCESS
+from tests.promises.world import ROLES, Watch, World
+
+FIELDS = """key title place body text name reason message role until verdict agree hide character
+    seat at ref seq draft scene spot field found_by link login username password section command
+    row action _selected_action whisper_to skills-TOTAL_FORMS ruleset next""".split()  # noqa: SIM905
+
+
+@pytest.fixture
+def world(db, settings):
+    settings.ACCOUNT_RATE_LIMITS = False
+    return World().plant()
+
+
+def sensible(world):
+    """Values that most forms would accept from someone who is allowed to send them."""
+    return {
+        "key": secrets.token_hex(8),
+        "title": "T",
+        "place": "P",
+        "scale": "small",
+        "rolls": 1,
+        "body": "B",
+        "text": "X",
+        "reason": "R",
+        "role": "spectator",
+        "hide": "1",
+        "agree": "1",
+        "spot": "",
+        "until": date.today() + timedelta(days=9),
+        "ruleset": "wind",
+        "language": "en",
+        "character": world.anna.pk,
+        "cast": [world.anna.pk],
+        "seat": world.anna.pk,
+        "at": "",
+        "draft": "post",
+        "scene": world.main.pk,
+        "found_by": "Law",
+        "field": "Forensics",
+        "name": "N",
+        "colour": "sea",
+        "skills-TOTAL_FORMS": 1,
+        "skills-INITIAL_FORMS": 0,
+        "skills-0-name": "S",
+        "skills-0-rating": 5,
+        "skills-0-dice": 3,
+        "talents-TOTAL_FORMS": 0,
+        "talents-INITIAL_FORMS": 0,
+        "link": "1",
+    }
+
+
+def copy_of(person):
+    """A client whose signing out does not outlast the request."""
+    client = Client()
+    client.cookies.update({name: morsel.value for name, morsel in person.cookies.items()})
+    return client
+
+
+def test_who_may_read_and_who_may_change(world):
+    watch, found = Watch(), {}
+    for name, addresses in world.addresses().items():
+        readers, writers = [], []
+        for role in ROLES:
+            with watch():
+                status = copy_of(world.people[role]).get(addresses[0]).status_code
+            assert not watch.changed, f"a GET of {name} changed something"
+            with watch():
+                copy_of(world.people[role]).post(addresses[0], sensible(world))
+            readers += [role] * (status == 200)
+            writers += [role] * watch.changed
+        found[name] = (" ".join(readers), " ".join(writers))
+    import os, pprint
+
+    if os.environ.get("DUMP"):
+        open("/tmp/access.txt", "w").write(repr(found))
+    assert found == ACCESS
+
+
+@pytest.mark.parametrize("role", ["gm", "ann", "owner"])
+def test_nonsense_causes_no_failure_and_no_change(world, role):
+    watch, other = Watch(), Campaign.objects.get(title="Other")
+    foreign = {
+        "character": 10**6,
+        "seat": world.boris.pk,
+        "scene": other.scenes.get().pk,
+        "whisper_to": world.outsider.user.pk,
+    }
+    for name, addresses in world.addresses().items():
+        address = addresses[0]
+        huge = "/".join("9" * 30 if piece.isdigit() else piece for piece in address.split("/"))
+        requests = [
+            *((method, address, {}) for method in ("put", "delete", "patch", "post")),
+            *(
+                (
+                    "get",
+                    address,
+                    dict.fromkeys(
+                        [*FIELDS, "q", "before", "since", "from", "campaign", "p", "o"], junk
+                    ),
+                )
+                for junk in ("9" * 30, "\0", "-1")
+            ),
+            ("post", address, dict.fromkeys(FIELDS, "9" * 200)),
+            ("post", address, {**sensible(world), "body": "a\0b"}),
+            ("get", huge, {}),
+            ("get", address + "%00/", {}),
+        ]
+        if name in ("post", "move", "examine", "ask_to_move", "new_clue", "edit_clue", "evening"):
+            requests.append(("post", address, {**sensible(world), **foreign}))
+        for method, path, data in requests:
+            with watch():
+                status = getattr(copy_of(world.people[role]), method)(path, data).status_code
+            assert status < 500 and not watch.changed, (name, method, path, str(data)[:80], status)

@@ -1,0 +1,210 @@
+"""A campaign with one of everything, and every address that the URL configuration gives it."""
+
+import itertools
+import re
+from contextlib import contextmanager
+
+from django.apps import apps
+from django.db import connection, transaction
+from django.urls import URLResolver, get_resolver
+
+from games.actions import campaigns, characters, clues, members, moderation, posts, scenes
+from games.actions.personal import save_draft
+from games.admin import site
+from games.markup.notation import parse
+from games.models import Campaign, Clue, Entry, Membership, Page, Role, Scene, User
+from tests.cast import Person, Table, fresh
+
+ROLES = ("gm", "cogm", "ann", "bo", "watcher", "outsider", "rival", "owner", "nobody")
+
+
+def marker(name):
+    """A secret's text. Searching for its first word asks for every secret at once."""
+    return f"planted {name}marker"
+
+
+class World(Table):
+    """`rival` runs another campaign, and `owner` owns the site."""
+
+    def __init__(self, **fields):
+        super().__init__(**fields)
+        self.people = {
+            "gm": self.master,
+            "cogm": Person("cogm"),
+            "ann": self.ann,
+            "bo": self.bo,
+            "watcher": self.watcher,
+            "outsider": self.outsider,
+            "rival": Person("rival"),
+            "owner": Person("owner", is_superuser=True),
+            "nobody": Person(),
+        }
+        self.join(self.people["cogm"].user, Role.CO_GM)
+        campaigns.create_campaign(
+            self.people["rival"].user, {"title": "Other", "ruleset": "wind", "language": "en"}
+        )
+        self.act(None, members.create_invite, Role.PLAYER)
+        self.act(None, campaigns.create_screen)
+        self.act(None, campaigns.save_page, Page(), "Setting", "A town")
+
+    def plant(self):
+        ann, bo, main, anna = self.ann.user, self.bo.user, self.main, self.anna
+        self.post(main, anna, marker("open") + " @bo", gm_note=marker("note"))
+        self.open_post = self.last()
+        self.act(bo, moderation.report_post, fresh(self.open_post), marker("report"))
+        roll = posts.FreeRoll(parse("d6"), marker("whisperroll"))
+        self.post(
+            main,
+            anna,
+            marker("whisper") + " @bo @watcher",
+            whisper_to=frozenset({bo.pk}),
+            roll=roll,
+        )
+        self.post(main, anna, marker("revision"))
+        self.act(ann, posts.edit_post, self.last(), posts.Text.render(self.campaign, "Rewritten"))
+        self.post(main, anna, marker("hidden"))
+        self.act(None, moderation.hide_post, self.last())
+        ghost = self.npc(marker("npc"), hidden=True)
+        self.act(
+            None,
+            scenes.edit_scene,
+            main,
+            scenes.Plan({}, frozenset({anna.pk, self.boris.pk, ghost.pk})),
+        )
+        self.post(
+            main, ghost, "", roll=posts.FreeRoll(parse("d6"), marker("secretroll"), secret=True)
+        )
+        for name, field in (("unfound", "Law"), ("unshared", "Forensics")):
+            self.act(
+                None,
+                clues.save_clue,
+                Clue(),
+                {"scene": main, "text": marker(name), "found_by": [field]},
+            )
+        self.act(ann, clues.examine, main, anna, "Forensics", "", "")
+        self.act(ann, clues.examine, main, anna, "Forensics", "", marker("inquiry"))
+        self.act(ann, characters.save_sheet, anna, characters.Sheet({"secret": marker("sheet")}))
+        save_draft(self.viewer(ann), main, "post", "some-key", {"body": [marker("draft")]})
+        self.add_scene(marker("draftscene"), [anna], as_draft=True)
+        private = self.add_scene(marker("privatetitle"), [anna], private=True)
+        self.post(private, anna, marker("private") + " @bo")
+        self.move(private, None, "start", heroes=(anna.pk,), about="x")
+        self.move(private, None, "call_off")
+        self.start()
+        self.declare(anna, repeat="roll:Talk", second_repeat="stop")
+        return self
+
+    def arguments(self, route):
+        """Every set of values that this campaign has for a route's parameters."""
+        names = re.findall(r"<(?:\w+:)?(\w+)>", route)
+        campaign, head = self.campaign, route.split("/")[0]
+        if "seq" in names:
+            return [
+                {"pk": e.scene_id, "seq": e.seq}
+                for e in Entry.objects.filter(scene__campaign=campaign, kind="post").order_by("seq")
+            ]
+        if head == "admin" and names and names != ["app_label"]:
+            model = next((m for m in site._registry if f"/{m._meta.model_name}/" in route), None)
+            rows = self.rows_of(model) if model else []
+            return [dict.fromkeys(names, row.pk) for row in rows] or [dict.fromkeys(names, "x")]
+        rows = {
+            "c": [campaign],
+            "s": campaign.scenes.exclude(status="talk").order_by("pk"),
+            "pages": campaign.pages.all(),
+            "members": [Membership.objects.get(user=self.bo.user)],
+            "invites": campaign.invites.all(),
+            "characters": campaign.characters.all(),
+            "table": campaign.characters.all(),
+            "clues": Clue.objects.all(),
+            "screens": campaign.screens.all(),
+        }
+        tokens = {"join": campaign.invites.get().token, "table": campaign.screens.get().token}
+        values = {
+            "pk": lambda: [row.pk for row in rows[head]],
+            "token": lambda: [tokens.get(head, "x")],
+            "kind": lambda: ["concede"],
+            "inquiry": lambda: [self.main.inquiries.get().pk],
+            "key": lambda: ["wind"],
+            "uidb36": lambda: ["1"],
+            "app_label": lambda: ["games"],
+        }
+        return [
+            dict(zip(names, chosen, strict=True))
+            for chosen in itertools.product(*(values[name]() for name in names))
+        ]
+
+    def rows_of(self, model):
+        if model is User:
+            return [self.ann.user]
+        path = site._registry[model].campaign_path
+        rows = model.objects.filter(**{path: self.campaign.pk}).order_by("pk")
+        return list(
+            rows.filter(kind="post")
+            if model is Entry
+            else rows.exclude(status="talk")
+            if model is Scene
+            else rows[:4]
+        )
+
+    def addresses(self):
+        """Each route's name or pattern, with its addresses: the most ordinary one first."""
+        return {
+            name: [
+                "/" + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", route).format(**chosen)
+                for chosen in self.arguments(route)
+            ]
+            for name, route in routes()
+        }
+
+
+def routes(resolver=None, prefix="", namespace=""):
+    for entry in (resolver or get_resolver()).url_patterns:
+        piece = re.sub(r"\(\?P<(\w+)>[^)]*\)", r"<\1>", str(entry.pattern)).strip("^$")
+        if isinstance(entry, URLResolver):
+            yield from routes(
+                entry, prefix + piece, f"{entry.namespace}:" if entry.namespace else namespace
+            )
+        else:
+            yield (namespace + entry.name if entry.name else prefix + piece), prefix + piece
+
+
+def body_of(response):
+    content = b"".join(response) if response.streaming else response.content
+    return content.decode(errors="replace") + str(response.headers)
+
+
+def _stored():
+    models = [
+        model
+        for model in apps.get_app_config("games").get_models()
+        if model.__name__ not in ("Receipt", "Pairing", "ReadMark")
+    ]
+    fields = {
+        model: [
+            f.attname for f in model._meta.fields if not (model is Campaign and "clock" in f.name)
+        ]
+        for model in models
+    }
+    return [
+        list(model.objects.order_by("pk").values_list(*names)) for model, names in fields.items()
+    ]
+
+
+class Watch:
+    """Tells whether a request changed anything, and then undoes it."""
+
+    def __init__(self):
+        self.before, self.changed = _stored(), False
+
+    @contextmanager
+    def __call__(self):
+        wrote = []
+
+        def spy(execute, sql, *rest):
+            wrote.append(sql.startswith(("INSERT", "UPDATE", "DELETE")))
+            return execute(sql, *rest)
+
+        with transaction.atomic(), connection.execute_wrapper(spy):
+            yield self
+            self.changed = any(wrote) and _stored() != self.before
+            transaction.set_rollback(True)

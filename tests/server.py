@@ -1,0 +1,203 @@
+"""The real server as a subprocess on loopback, and clients for it."""
+
+import json
+import os
+import secrets
+import socket
+import sqlite3
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+import pytest
+from websockets.sync.client import connect
+
+from tests.pages import Visitor
+
+ROOT = Path(__file__).parent.parent
+OPENPHASE = [sys.executable, "-m", "config"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(check, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def clean_environment(**extra):
+    ours = ("OPENPHASE_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    return {**inherited, "OPENPHASE_ENV_FILE": os.devnull, "LC_ALL": "C.UTF-8", **extra}
+
+
+def openphase(*words, **env):
+    return subprocess.run(
+        [*OPENPHASE, *map(str, words)],
+        env=clean_environment(**env),
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+def new_postgres():
+    """The address of a new, empty database."""
+    admin_url = os.environ.get("TEST_POSTGRES_URL") or os.environ.get("TEST_DATABASE_URL")
+    if not admin_url:
+        pytest.skip("set TEST_POSTGRES_URL to a PostgreSQL server that may create databases")
+    import psycopg
+
+    name = f"openphase_{secrets.token_hex(6)}"
+    with psycopg.connect(admin_url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name} ENCODING 'UTF8' TEMPLATE template0")
+    return f"{admin_url.rpartition('/')[0]}/{name}"
+
+
+class Server:
+    def __init__(self, folder, *words, program=None, cwd=ROOT, **env):
+        self.folder, self.words, self.cwd, self.port = (
+            Path(folder),
+            words or ("demo",),
+            cwd,
+            free_port(),
+        )
+        self.url, self.lines, self.process = f"http://127.0.0.1:{self.port}", [], None
+        self.program = program or [sys.executable, "-m", "tests.run_server"]
+        self.folder.mkdir(exist_ok=True)
+        self.dice_file = self.folder / "dice"
+        self.dice_file.write_text("")
+        self.env = {
+            "OPENPHASE_WRITES_PER_MINUTE": "100000",
+            "TEST_DICE_FILE": str(self.dice_file),
+            **env,
+        }
+
+    def start(self, seconds=120):
+        command = [
+            *self.program,
+            *self.words,
+            "--port",
+            str(self.port),
+            "--data-dir",
+            str(self.folder),
+        ]
+        self.process = subprocess.Popen(
+            command,
+            cwd=self.cwd,
+            env=clean_environment(**self.env),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        threading.Thread(target=self._read, args=(self.process.stdout,), daemon=True).start()
+        eventually(lambda: self.process.poll() is not None or listening(self.port), seconds)
+        assert self.process.poll() is None, self.log
+        return self
+
+    def _read(self, output):
+        with output:
+            for line in output:
+                self.lines.append(line)
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    @property
+    def log(self):
+        return "".join(self.lines)
+
+    @property
+    def demo(self):
+        return json.loads((self.folder / "demo.json").read_text())
+
+    def script(self, *rolls):
+        self.dice_file.write_text("".join(" ".join(map(str, faces)) + "\n" for faces in rolls))
+
+    def sql(self, query):
+        if url := self.env.get("DATABASE_URL"):
+            import psycopg
+
+            with psycopg.connect(url) as connection:
+                return connection.execute(query).fetchall()
+        with closing(sqlite3.connect(self.folder / "openphase.sqlite3", timeout=30)) as connection:
+            return connection.execute(query).fetchall()
+
+    def count(self, table):
+        return self.sql(f"SELECT count(*) FROM games_{table}")[0][0]
+
+    def play_as(self, name):
+        client = Remote(self.url)
+        client.submit("/", username=name)
+        return client
+
+
+class Remote(Visitor):
+    def __init__(self, url, **options):
+        self.url = url
+        self.http = httpx.Client(
+            base_url=url,
+            timeout=60,
+            trust_env=False,
+            headers={"Origin": url},
+            **{"verify": False, **options},
+        )
+
+    def get(self, path, **options):
+        return self.http.get(path, **options)
+
+    def post(self, path, fields, **options):
+        return self.http.post(path, data=fields, **options)
+
+    def sign_in(self, name, password):
+        self.submit("/accounts/login/", "login", login=name, password=password)
+        return self
+
+    @property
+    def cookie(self):
+        return "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.http.cookies.jar)
+
+    def socket(self, path, origin=None, **options):
+        address = f"{self.url.replace('http', 'ws')}/ws{path}"
+        return connect(
+            address,
+            origin=origin or self.url,
+            additional_headers={"Cookie": self.cookie},
+            proxy=None,
+            **options,
+        )
+
+
+def at_once(jobs):
+    """Run the jobs on threads that start together, and return their results."""
+    barrier = threading.Barrier(len(jobs))
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        return list(pool.map(lambda job: (barrier.wait(), job())[1], jobs))
+
+
+def frames(connection, quiet=0.5):
+    """Every frame until the socket has been quiet for a while."""
+    heard = []
+    try:
+        while True:
+            heard.append(connection.recv(quiet))
+    except TimeoutError:
+        return heard

@@ -1,0 +1,189 @@
+import json
+import random
+import re
+
+import html5lib
+import pytest
+
+from games.actions import moderation, posts
+from games.demo.long_scene import add_long_scene
+from games.markup.notation import parse
+from games.models import Roll
+from tests.cast import fresh
+
+
+def ids(page):
+    return [article["id"] for article in page.articles]
+
+
+def test_paging_reaches_every_entry_once(wind):
+    url = wind.act(None, add_long_scene, 120)
+    page = wind.ann.page(url)
+    seen = ids(page)
+    while first := page.by_id["earlier"]["data-first"]:
+        page = wind.ann.page(f"{url}earlier/?before={first}")
+        seen = ids(page) + seen
+    assert len(seen) == 120 and seen == sorted(set(seen))
+    assert ids(wind.ann.page(f"{url}e/{seen[30][1:]}/")) == seen[30:80]
+
+
+def test_a_scene_opens_at_the_first_unread_even_after_a_post_was_hidden_and_restored(wind):
+    wind.post(wind.main, wind.boris, "Read already")
+    middle = wind.last()
+    wind.ann.page(wind.url)
+    for number in range(55):
+        wind.post(wind.main, wind.boris, f"Number {number}.")
+    wind.act(None, moderation.hide_post, fresh(middle))
+    wind.act(None, moderation.restore_post, fresh(middle))
+    assert (
+        "55 new posts" in wind.ann.page("/inbox/").text
+        and "55 new posts" in wind.ann.page(wind.home).text
+    )
+    assert "new post" not in wind.bo.page("/inbox/").text
+    text = wind.ann.page(wind.url).text
+    assert "Number 0." in text and "Read already" not in text and "Number 54." not in text
+    assert "5 new posts" in wind.ann.page("/inbox/").text
+
+
+def test_the_story_view_leaves_out_the_mechanics(wind):
+    wind.post(wind.main, wind.anna, "Story")
+    wind.post(wind.main, wind.anna, "", ooc="Chatter")
+    wind.start()
+    assert [article["data-kind"] for article in wind.ann.page(f"{wind.url}?story").articles] == [
+        "post"
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_old_page_plus_its_updates_equals_a_fresh_page(wind, seed):
+    def articles(page):
+        return {
+            m[1]: m[0] for m in re.finditer(r'<article id="(e\d+)".*?</article>', page.source, re.S)
+        }
+
+    rng, readers = random.Random(seed), [wind.ann, wind.bo, wind.master, wind.watcher]
+    old = {reader: reader.page(wind.url) for reader in readers}
+    held = {reader: articles(page) for reader, page in old.items()}
+    cursors = {reader: page.by_id["entries"]["data-cursor"] for reader, page in old.items()}
+
+    def catch_up(reader):
+        update = reader.page(f"{wind.url}update/?since={cursors[reader]}")
+        held[reader] |= articles(update)
+        cursors[reader] = update.by_id["entries"]["data-cursor"]
+
+    def some_post():
+        return rng.choice(
+            list(wind.main.entries.filter(kind="post", author=wind.ann.user).order_by("seq"))
+        )
+
+    def edit():
+        if not (post := some_post()).hidden:
+            wind.act(
+                wind.ann.user,
+                posts.edit_post,
+                post,
+                posts.Text.render(wind.campaign, str(rng.random())),
+            )
+
+    def step():
+        kinds = {option.kind for option in wind.standing(wind.main).options}
+        if "rewind" in kinds:
+            wind.move(wind.main, None, "rewind", reason="Again")
+        else:
+            if "start" in kinds:
+                wind.start()
+            wind.declare(at_lock=True)
+
+    wind.post(wind.main, wind.anna, "First")
+    happenings = [
+        lambda: wind.post(wind.main, wind.anna, "Open", gm_note="Note"),
+        lambda: wind.post(wind.main, wind.anna, "Hush", whisper_to=frozenset({wind.bo.user.pk})),
+        lambda: wind.post(
+            wind.main, None, "", roll=posts.FreeRoll(parse("d6"), "Luck", secret=True)
+        ),
+        lambda: wind.act(
+            None, rng.choice([moderation.hide_post, moderation.restore_post]), some_post()
+        ),
+        edit,
+    ]
+    for turn in range(16):
+        (step if turn in (5, 11) else rng.choice(happenings))()
+        catch_up(rng.choice(readers))
+    for reader in readers:
+        catch_up(reader)
+        assert sorted(held[reader].items()) == list(articles(reader.page(wind.url)).items())
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("дракон", 2),
+        ("Федор", 1),
+        ("ФЁДОРА драконы", 1),
+        ("running", 1),
+        ("🎲", 1),
+        ("word processor", 1),
+        ('"дракон" OR * -(NEAR', 0),
+        ("дракон!?*", 2),
+        ("%", 0),
+        ("§g1", 0),
+        ("", 0),
+        ("⑴ _ '", 0),
+    ],
+)
+def test_search(wind, words, found):
+    for body in ("Дракон спит.", "Фёдор бился с **драконом**", "She runs.\r\nWord\xa0processor 🎲"):
+        wind.post(wind.main, wind.anna, body)
+    page = wind.bo.get(wind.home, {"q": words}).text
+    assert page.count('data-kind="post"') == found and ("<mark>" in page) == bool(found)
+
+
+def test_search_by_character_and_scene_with_paging(wind):
+    wind.act(None, add_long_scene, 60)
+    wind.post(wind.main, wind.boris, "река")
+    assert wind.ann.page(f"{wind.home}?q=река&scene={wind.main.pk}").count("post") == 1
+    url, total = f"{wind.home}?q=&character={wind.anna.pk}", 0
+    first = wind.ann.page(url)
+    total = first.count("post") + wind.ann.page(
+        url + "&" + re.search(r"before=\d+", first.source)[0]
+    ).count("post")
+    assert total == 30
+
+
+def test_the_book_is_self_contained_and_the_archive_holds_no_account_data(wind, dice):
+    wind.ann.user.email = "ann@private.test"
+    wind.ann.user.save()
+    dice.queue([4])
+    wind.post(wind.main, wind.anna, "Once", roll=posts.FreeRoll(parse("d6"), "Luck"))
+    book = b"".join(wind.bo.get(f"{wind.home}export.html")).decode()
+    html5lib.HTMLParser(strict=True).parse(book)
+    assert "Once" in book and all(
+        link.startswith("#") for link in re.findall(r'(?:href|src)="([^"]*)', book)
+    )
+    raw = b"".join(wind.master.get(f"{wind.home}export.json")).decode()
+    archive = json.loads(raw)
+    assert archive["version"] == 1 and archive["scenes"][1]["entries"][-1]["roll"]["result"] == 4
+    assert "private.test" not in raw and "password" not in raw
+
+
+def test_open_rolls_are_numbered_without_gaps_and_never_change(wind, dice):
+    private = wind.add_scene("Cellar", [wind.anna], private=True)
+    dice.queue([1], [2], [3], [4])
+    for scene, secret in (
+        (wind.main, False),
+        (wind.main, True),
+        (private, False),
+        (wind.main, False),
+    ):
+        wind.post(scene, None, "", roll=posts.FreeRoll(parse("d6"), "x", secret))
+    assert list(Roll.objects.order_by("pk").values_list("number", flat=True)) == [1, None, None, 2]
+    log = f"{wind.home}dice/"
+    assert [person.page(log).count("roll") for person in (wind.bo, wind.ann, wind.master)] == [
+        2,
+        3,
+        4,
+    ]
+    assert "d6, 2 dice rolled" in wind.bo.page(log).text
+    assert wind.ann.page(f"{log}?scene={private.pk}").count("roll") == 1
+    with pytest.raises(TypeError):
+        Roll.objects.first().save()
