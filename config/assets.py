@@ -7,9 +7,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
+from django.core.exceptions import ImproperlyConfigured
+from django.core.files.storage import storages
 from django.core.management import call_command
 from servestatic import ServeStaticASGI
 from servestatic.storage import CompressedManifestStaticFilesStorage
+
+from config.launch import CannotStart
 
 _HASHED = re.compile(r"\.[0-9a-f]{12}\.\w+$")
 
@@ -51,3 +55,12 @@ def with_static_files(application: Any) -> Any:
     for root in [settings.STATIC_ROOT] if collected else _sources():
         server.add_files(str(root), prefix=settings.STATIC_URL)
     return server
+
+
+def check_upload_storage() -> None:
+    try:
+        storages["default"]
+    except (ImproperlyConfigured, KeyError, TypeError) as error:
+        raise CannotStart(
+            f"OPENPHASE_STORAGE cannot be used ({error}): check its BACKEND and OPTIONS."
+        ) from None

@@ -104,6 +104,7 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
     from games.notify import duties
 
     with data_dir.hold(settings.DATA_DIR, alone=False):
+        assets.check_upload_storage()
         database.migrate()
         assets.collect()
         lines = [f"Openphase is running at {settings.SITE_URL}/ (Ctrl+C stops it).", *prepare()]

@@ -48,10 +48,10 @@ class Environment:
         path = Path(named or ".env")
         from_file = read_env_file(path) if use_file and (named or path.is_file()) else {}
         self._values = {**from_file, **os.environ}
-        self._known = {f"{PREFIX}ENV_FILE"}
+        self.known = {f"{PREFIX}ENV_FILE"}
 
     def text(self, name: str, default: str = "") -> str:
-        self._known.add(name)
+        self.known.add(name)
         return self._values.get(name, "").strip() or default
 
     def choice(self, name: str, *choices: str) -> str:
@@ -95,9 +95,9 @@ class Environment:
 
     def refuse_misspellings(self) -> None:
         """Other names with our prefix pass: Kubernetes and the like make their own."""
-        known = [name.removeprefix(PREFIX) for name in self._known]
-        for name in self._values.keys() - self._known:
+        known = [name.removeprefix(PREFIX) for name in self.known]
+        for name in self._values.keys() - self.known:
             near = difflib.get_close_matches(name.removeprefix(PREFIX), known, 1, 0.8)
             if name.startswith(PREFIX) and near:
-                meant = near[0] if near[0] in self._known else PREFIX + near[0]
+                meant = near[0] if near[0] in self.known else PREFIX + near[0]
                 raise CannotStart(f"{name} is not a setting: rename it to {meant}, or remove it.")

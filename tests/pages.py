@@ -41,7 +41,7 @@ class Page(HTMLParser):
         elif self._form and tag == "textarea" and name:
             self._textarea = name
             self._form.fields[name] = [""]
-        elif tag == "select":
+        elif self._form and tag == "select":
             self._select = name
         elif (
             tag == "option"

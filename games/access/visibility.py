@@ -69,6 +69,8 @@ def sees_private_parts(viewer: Viewer, entry: Entry) -> bool:
 
 
 def sees_character(viewer: Viewer, character: Character) -> bool:
+    if character.status == Character.Status.DRAFT:
+        return viewer.owns(character.player_id)
     return viewer.shares_secrets_of(character.player_id) or (
         character.accepted and not character.hidden
     )

@@ -196,7 +196,7 @@ def vet_traits(campaign: Campaign, traits: Traits, *, limited: bool) -> None:
         if count > campaign.limits.get(name, count):
             raise Refusal(
                 "over_limit",
-                _("Over the GM's limit. %(label)s: %(most)s, and you have %(count)s."),
+                _("Over the GM's limit: “%(label)s %(most)s”. You have %(count)s."),
                 label=gettext(LIMIT_LABELS[name]),
                 most=campaign.limits[name],
                 count=count,

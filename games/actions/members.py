@@ -43,6 +43,13 @@ def accept_invite(change: Change, invite: Invite) -> str:
     if change.viewer.member:
         return change.campaign.get_absolute_url()
     row = _own_row(change)
+    if row.pk and row.status != Status.LEFT:
+        # One whom a GM has turned away, or has yet to answer, is not let in by an old link.
+        row.status = Status.ASKING
+        _save(change, row)
+        return reverse("inbox")
+    if invite.role == Role.CO_GM:
+        invite.delete()
     row.role, row.status, row.verdict = invite.role, Status.ACTIVE, ""
     _save(change, row)
     if row.role == Role.PLAYER:
@@ -112,7 +119,7 @@ def remove(change: Change, member: Membership, ban: bool) -> str:
 
 def lift_ban(change: Change, member: Membership) -> str:
     change.require(change.viewer.is_gm and member.status == Status.BANNED)
-    member.status = Status.REMOVED
+    member.status = Status.LEFT
     return _save(change, member, Deed.UNBAN)
 
 
@@ -125,7 +132,12 @@ def leave(change: Change) -> str:
         raise Refusal(
             "head_gm", _("First hand “%(title)s” to another GM."), title=change.campaign.title
         )
-    _end_membership(change, member, Status.REMOVED)
+    if not others.exists():
+        change.campaign.invites.all().delete()
+        change.campaign.screens.all().delete()
+        change.campaign.public = False
+        change.campaign.save(update_fields=["public"])
+    _end_membership(change, member, Status.LEFT)
     member.verdict = ""
     _save(change, member)
     return reverse("inbox")

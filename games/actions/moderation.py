@@ -25,6 +25,7 @@ def report_post(change: Change, entry: Entry, reason: str) -> str:
 def hide_post(change: Change, entry: Entry) -> str:
     change.require_gm()
     timeline.touch(change, entry, hidden=True, data={**entry.data, "verdict": change.reason})
+    waits.drop_replies(change, entry)
     entry.reports.filter(settled=False).update(settled=True, verdict=change.reason)
     waits.sync_requests(change)
     change.log(Deed.HIDE, entry)

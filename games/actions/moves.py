@@ -11,15 +11,15 @@ from games.models import Scene
 from games.models.moderation import Deed
 from games.queries.standing import Standing, standing
 from games.rules import engine
-from games.rules.frame.conflict import Start
+from games.rules.frame.conflict import CallOff, Start
 from games.rules.frame.narration import Narrate
-from games.rules.frame.open_phase import SetTerms
+from games.rules.frame.open_phase import Declare, GiveOrders, SetTerms
 from games.rules.marks import _
 from games.rules.moves import BY_GM, Move
 from games.rules.refusal import Refusal
 from games.rules.state import GM
 
-_LOGGED = {"call_off": Deed.CALL_OFF, "rewind": Deed.REWIND, "rewind_check": Deed.REWIND}
+_SPEECH = ("text", "about", "goal", "intention")
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,11 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
         move = replace(move, aloud=change.campaign.in_person and not extras.body)
     elif isinstance(move, Start):
         move = _with_npcs(change, scene, now, move)
-    elif move.kind == "ask":
-        change.require_voice()
+    if change.viewer.member and change.viewer.member.muted:
+        # They still play, so that nobody waits for them, but put no words on the page.
+        if any(getattr(move, name, "") for name in _SPEECH) and not isinstance(move, Declare):
+            change.require_voice()
+        move = replace(move, goal="…", intention="…") if isinstance(move, Declare) else move
     state, events = engine.apply(now.play, move, dice.roll)
     if isinstance(move, Narrate) and not move.aloud:
         topics = [debt.topic for debt in now.play.debts if move.seat in debt.seats]
@@ -64,12 +67,12 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
         )
     play.commit(change, scene, now, state, events)
     # That someone changed their orders is itself theirs to keep.
-    private = move.kind == "orders" and not events
+    private = type(move) is GiveOrders and not events
     change.nudge(scene, {change.viewer.user_id or 0, *now.roster.gm_ids} if private else None)
     discard_draft(change.viewer, scene, f"{move.kind}-{move.seat}-{move.ref}")
-    if move.kind in _LOGGED:
+    if move.rewinds or isinstance(move, CallOff):
         change.reason = getattr(move, "reason", change.reason)
-        change.log(_LOGGED[move.kind], scene)
+        change.log(Deed.REWIND if move.rewinds else Deed.CALL_OFF, scene)
     if returned:
         play.resettle(change, but=scene)
     return f"{scene.get_absolute_url()}#now"
@@ -91,15 +94,14 @@ def start_with_terms(
     return url
 
 
-def rewind_latest_check(change: Change, scene: Scene) -> str:
-    option = next(
-        (o for o in reversed(standing(change.campaign, scene).options) if o.kind == "rewind_check"),
-        None,
-    )
-    if option is None:
-        raise Refusal("not_open", _("That move is not open to you now."))
-    move: Any = engine.move_types(change.campaign.ruleset)[option.kind]
-    return make_move(change, scene, move(GM, option.ref, reason=change.reason))
+def rewind_latest(change: Change, scene: Scene) -> str:
+    """Whichever step or check was rolled last."""
+    types: dict[str, Any] = engine.move_types(change.campaign.ruleset)
+    offered = [o for o in standing(change.campaign, scene).options if types[o.kind].rewinds]
+    if not offered:
+        raise Refusal("not_open", _("There is nothing to rewind in this scene."))
+    latest = max(offered, key=lambda option: option.ref or int(option.at))
+    return make_move(change, scene, types[latest.kind](GM, latest.ref, reason=change.reason))
 
 
 def _with_npcs(change: Change, scene: Scene, now: Standing, start: Start) -> Start:

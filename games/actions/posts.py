@@ -266,7 +266,12 @@ def edit_post(change: Change, entry: Entry, text: Text) -> str:
         # A change to the note alone is as secret as the note.
         only = None if spoken else {entry.author_id or 0}
         timeline.touch(
-            change, entry, only=only, edited=change.now if spoken else entry.edited, **text.fields
+            change,
+            entry,
+            only=only,
+            data={**entry.data, "revised": True},
+            edited=change.now if spoken else entry.edited,
+            **text.fields,
         )
         SearchText.objects.filter(entry=entry).delete()
         timeline.index(change, entry)
@@ -280,4 +285,5 @@ def withdraw_post(change: Change, entry: Entry, hidden: bool) -> str:
     change.require_sight(entry.scene)
     change.require(change.viewer.owns(entry.author_id) and "verdict" not in entry.data)
     timeline.touch(change, entry, hidden=hidden)
+    waits.drop_replies(change, entry)
     return entry.get_absolute_url()

@@ -22,12 +22,15 @@ Status = Scene.Status
 @dataclass(frozen=True)
 class Plan:
     fields: dict[str, Any]
-    cast: frozenset[int]
+    entering: frozenset[int]
+    leaving: frozenset[int] = frozenset()
     picture: Upload = None
 
 
-def castable(viewer: Viewer) -> list[Character]:
-    return [character for character in roster(viewer.campaign).seen_by(viewer) if character.in_play]
+def castable(viewer: Viewer, scene: Scene | None) -> list[Character]:
+    """Those in play, and those who retired in this scene."""
+    cast = standing(viewer.campaign, scene).cast if scene else []
+    return [c for c in roster(viewer.campaign).seen_by(viewer) if c.in_play or c in cast]
 
 
 def may_edit(viewer: Viewer, scene: Scene) -> bool:
@@ -81,17 +84,18 @@ def _apply_plan(change: Change, scene: Scene, plan: Plan) -> None:
         setattr(scene, name, value)
     replace_picture(scene.picture, plan.picture)
     scene.save()
-    offered = {character.pk: character for character in castable(change.viewer)}
-    change.require(plan.cast <= offered.keys())
+    offered = {character.pk: character for character in castable(change.viewer, scene)}
+    change.require(plan.entering | plan.leaving <= offered.keys())
+    inside = set(scene.presences.filter(inside=True).values_list("character", flat=True))
+    cast = (inside | plan.entering) - plan.leaving
     if not change.viewer.is_gm and not any(
-        change.viewer.owns(offered[pk].player_id) for pk in plan.cast
+        change.viewer.owns(c.player_id) for pk, c in offered.items() if pk in cast
     ):
         raise Refusal("no_own_character", _("Include at least one character of your own."))
-    inside = set(scene.presences.filter(inside=True).values_list("character", flat=True))
     for pk, character in offered.items():
-        if pk in plan.cast - inside:
+        if pk in cast - inside:
             _enter(change, scene, character)
-        elif pk in inside - plan.cast:
+        elif pk in inside - cast:
             leave(change, scene, character)
 
 
@@ -132,7 +136,12 @@ def open_scene(change: Change, scene: Scene) -> str:
     if scene.is_application:
         change.log(Deed.APPROVE, scene)
     scene.investigation = current_investigation(change.campaign)
-    return _set_status(change, scene, Status.OPEN, "opened")
+    url = _set_status(change, scene, Status.OPEN, "opened")
+    for npc in Character.objects.filter(
+        hidden=True, pk__in=scene.entries.filter(public=True).values("character")
+    ):
+        posts.bring_out(change, scene, npc)
+    return url
 
 
 def refuse_application(change: Change, scene: Scene, for_good: bool) -> str:

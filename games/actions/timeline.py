@@ -81,7 +81,7 @@ def add_rule_event(change: Change, scene: Scene, event: Event, character: Charac
             verdict=data.get("verdict", ""),
         )
         return
-    if struck := data.pop("strikes", None):
+    if struck := data.get("strikes"):
         for entry in Entry.objects.filter(scene=scene, mark=struck, struck=False).order_by("seq"):
             touch(change, entry, struck=True)
     data = {"event": event.kind, **data, **by}

@@ -9,7 +9,17 @@ from django.urls import reverse
 from games.actions import notices
 from games.actions.change import Change
 from games.live import publish
-from games.models import Campaign, Character, Inquiry, Membership, Presence, Report, Scene, Wait
+from games.models import (
+    Campaign,
+    Character,
+    Entry,
+    Inquiry,
+    Membership,
+    Presence,
+    Report,
+    Scene,
+    Wait,
+)
 from games.queries.roster import Roster, roster
 from games.rules import engine
 from games.rules.state import GM, Play
@@ -48,6 +58,10 @@ def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
 
 def replies_scope(scene: Scene) -> str:
     return f"replies:{scene.pk}"
+
+
+def drop_replies(change: Change, entry: Entry) -> None:
+    drop(change, Wait.objects.filter(scope=replies_scope(entry.scene), token=str(entry.seq)))
 
 
 def sync_moves(change: Change, scene: Scene, play: Play, people: Roster) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
@@ -57,6 +58,11 @@ class Moderated(FoldedSearch):
         rows = super().get_queryset(request).annotate(moderated=F(self.campaign_path))
         return rows.filter(moderated__in=moderated_campaigns(request.user).values("pk"))
 
+    def changelist_view(self, request: Any, extra_context: Any = None) -> HttpResponse:
+        request.GET = request.GET.copy()
+        request.from_row = request.GET.pop("from_row", None) is not None
+        return super().changelist_view(request, extra_context)
+
     def get_list_filter(self, request: HttpRequest) -> Any:
         return [CampaignFilter, *self.list_filter]
 
@@ -92,8 +98,10 @@ class Moderated(FoldedSearch):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
     ) -> HttpResponse:
+        row = context["original"]
+        fitting = [command for command in self.commands_for(request) if row and command.fits(row)]
         return super().render_change_form(
-            request, {**context, "commands": self.commands_for(request)}, *args, **options
+            request, {**context, "commands": fitting}, *args, **options
         )
 
     def _confirm(
@@ -105,7 +113,12 @@ class Moderated(FoldedSearch):
             values = dict(form.cleaned_data)
             reason = values.pop("reason")
             command.run(request, [(row.moderated, row) for row in rows], reason, *values.values())
-            return None
+            own_page = f"admin:games_{self.opts.model_name}_change"
+            return (
+                redirect(own_page, rows[0].pk)
+                if getattr(request, "from_row", False) and queryset.exists()
+                else None
+            )
         context = {
             "title": command.label,
             "command": command,

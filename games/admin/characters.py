@@ -12,7 +12,7 @@ from games.admin import queue
 from games.admin.base import Moderated
 from games.admin.commands import Command
 from games.admin.site import site
-from games.forms.fields import ProseField, TextBox, TextField
+from games.forms.fields import OnlyChanges, ProseField, TextBox, TextField
 from games.models import Character, Knowledge, Skill, Talent, User
 
 _PROSE = ("appearance", "biography", "gear", "secret")
@@ -48,7 +48,7 @@ class TalentInline(TraitInline):
     formfield_overrides = {type(Talent._meta.get_field("text")): {"widget": TextBox(2)}}
 
 
-class SheetForm(forms.ModelForm[Character]):
+class SheetForm(OnlyChanges, forms.ModelForm[Character]):
     reason = TextField(
         label=_("Reason"),
         required=False,
@@ -85,12 +85,25 @@ class CharacterAdmin(Moderated):
     readonly_fields = ("campaign", "player", "status", "condition")
     fields = (*readonly_fields, "name", *_PROSE, "reason")
     commands = (
-        Command("heal", _("Heal a wound"), characters.heal_wound),
-        Command("revive", _("Bring back into action"), characters.revive),
+        Command(
+            "heal",
+            _("Heal a wound"),
+            characters.heal_wound,
+            fits=lambda character: character.wounds.exists(),
+        ),
+        Command(
+            "revive",
+            _("Bring back into action"),
+            characters.revive,
+            fits=lambda character: character.out_in_id,
+        ),
         Command("correct", _("Correct wind or effort"), characters.correct, fields=_amount),
         Command("hand_over", _("Hand to another player"), characters.hand_over, fields=_new_player),
-        *queue.SHEETS.commands,
+        *queue.SHEETS.commands_when(lambda character: character.status == "submitted"),
     )
+
+    def get_queryset(self, request: Any) -> Any:
+        return super().get_queryset(request).exclude(status=Character.Status.DRAFT)
 
     @admin.display(description=_("Condition"))
     def condition(self, character: Character) -> str:
@@ -109,7 +122,10 @@ class CharacterAdmin(Moderated):
             [row.instance for row in formset if row.cleaned_data and not row.cleaned_data["DELETE"]]
             for formset in formsets
         )
-        fields = {name: form.cleaned_data[name] for name in ("name", *_PROSE)}
+        for row in (*skills, *talents):
+            row.dice, row.cost = row.dice or 0, getattr(row, "cost", 0) or 0
+        fields = form.changes()
+        fields.pop("reason", None)
         viewer = as_moderator(form.instance.campaign_id, request.user)
         sheet = characters.Sheet(fields, characters.Traits(skills, knowledge, talents))
         perform(

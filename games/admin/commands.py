@@ -24,6 +24,7 @@ class Command:
     args: tuple[Any, ...] = ()
     # Further fields for the confirmation page. Their values follow `args`.
     fields: Callable[[list[Any]], dict[str, forms.Field]] = lambda rows: {}
+    fits: Callable[[Any], object] = lambda row: True  # Whether a row's own page offers it.
     viewer: Callable[[int, Any], Viewer] = as_moderator
 
     def form(self, data: Any, rows: list[Any]) -> forms.Form:

@@ -23,19 +23,30 @@ def _role(rows: list[Any]) -> dict[str, forms.Field]:
 
 @admin.register(Membership, site=site)
 class MemberAdmin(Moderated):
-    list_display = ("user", "campaign", "role", "status", "muted", "away")
+    list_display = ("user", "role", "status", "muted", "campaign")
     list_select_related = ("user", "campaign")
     list_filter = ("status", "role")
     search_fields = ("user__username",)
     fields = ("user", "campaign", "role", "status", "muted", "away", "message", "verdict")
     commands = (
-        Command("mute", _("Mute"), members.mute, (True,)),
-        Command("unmute", _("Let them write again"), members.mute, (False,)),
+        Command("mute", _("Mute"), members.mute, (True,), fits=lambda member: not member.muted),
+        Command(
+            "unmute",
+            _("Let them write again"),
+            members.mute,
+            (False,),
+            fits=lambda member: member.muted,
+        ),
         Command("remove", _("Remove from the campaign"), members.remove, (False,)),
         Command("ban", _("Ban"), members.remove, (True,)),
-        Command("unban", _("Lift the ban"), members.lift_ban),
+        Command(
+            "unban",
+            _("Lift the ban"),
+            members.lift_ban,
+            fits=lambda member: member.status == "banned",
+        ),
         Command("role", _("Change the role"), members.set_role, fields=_role),
-        *queue.JOINING.commands,
+        *queue.JOINING.commands_when(lambda member: member.status == "asking"),
     )
 
 

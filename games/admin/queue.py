@@ -1,7 +1,7 @@
 """The admin's first page: everything that awaits a GM's decision."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -24,6 +24,9 @@ class Section:
     rows: Callable[[QuerySet[Campaign]], QuerySet[Any]]
     campaign: Callable[[Any], Campaign]
     commands: tuple[Command, ...]
+
+    def commands_when(self, fits: Callable[[Any], object]) -> tuple[Command, ...]:
+        return tuple(replace(command, fits=fits) for command in self.commands)
 
 
 APPLICATIONS = Section(

@@ -18,16 +18,11 @@ from games.forms.scenes import CloseForm
 from games.models import Entry, Report, Scene
 from games.queries.search import matching
 from games.rules.frame.conflict import CallOff
-from games.rules.frame.rewind import Rewind
 from games.rules.state import GM
 
 
 def _call_off(change: Change, scene: Scene) -> str:
     return moves.make_move(change, scene, CallOff(GM))
-
-
-def _rewind(change: Change, scene: Scene) -> str:
-    return moves.make_move(change, scene, Rewind(GM, reason=change.reason))
 
 
 def _closing(rows: list[Any]) -> dict[str, forms.Field]:
@@ -53,12 +48,32 @@ class SceneAdmin(Moderated):
         "likely_conflicts",
     )
     commands = (
-        *queue.APPLICATIONS.commands,
-        Command("call_off", _("Call the conflict off"), _call_off),
-        Command("rewind", _("Rewind the latest step"), _rewind),
-        Command("rewind_check", _("Rewind the latest check"), moves.rewind_latest_check),
-        Command("close", _("Close the scene"), scenes.close_scene, fields=_closing),
-        Command("reopen", _("Reopen the scene"), scenes.reopen_scene),
+        *queue.APPLICATIONS.commands_when(lambda scene: scene.is_application),
+        Command(
+            "call_off",
+            _("Call the conflict off"),
+            _call_off,
+            fits=lambda scene: scene.play.get("conflict"),
+        ),
+        Command(
+            "rewind",
+            _("Rewind the latest step or check"),
+            moves.rewind_latest,
+            fits=lambda scene: scene.is_open,
+        ),
+        Command(
+            "close",
+            _("Close the scene"),
+            scenes.close_scene,
+            fields=_closing,
+            fits=lambda scene: scene.is_open,
+        ),
+        Command(
+            "reopen",
+            _("Reopen the scene"),
+            scenes.reopen_scene,
+            fits=lambda scene: scene.status == "closed",
+        ),
     )
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
@@ -74,8 +89,10 @@ class PostAdmin(Moderated):
     search_fields = ("body",)
     fields = ("scene", "author", "character", "created", "hidden", "body", "ooc", "gm_note")
     commands = (
-        Command("hide", _("Hide the post"), moderation.hide_post),
-        Command("restore", _("Restore"), moderation.restore_post),
+        Command(
+            "hide", _("Hide the post"), moderation.hide_post, fits=lambda post: not post.hidden
+        ),
+        Command("restore", _("Restore"), moderation.restore_post, fits=lambda post: post.hidden),
     )
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
@@ -98,4 +115,4 @@ class ReportAdmin(Moderated):
     list_select_related = ("entry", "reporter")
     list_filter = ("settled",)
     fields = ("entry", "reporter", "reason", "settled", "verdict")
-    commands = queue.REPORTS.commands
+    commands = queue.REPORTS.commands_when(lambda report: not report.settled)

@@ -33,7 +33,8 @@ class Troupe:
         self.act(None, members.create_invite, role)
         invite = self.campaign.invites.latest("pk")
         self.act(user, members.accept_invite, invite)
-        self.act(None, members.revoke_invite, invite)
+        if role != Role.CO_GM:
+            self.act(None, members.revoke_invite, invite)
 
     def hero(
         self,

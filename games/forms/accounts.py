@@ -3,6 +3,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.utils.translation import gettext_lazy as _
 
@@ -22,6 +23,11 @@ def vet_username(username: str) -> str:
 
 
 class ProfileForm(forms.ModelForm[User]):
+    language = forms.ChoiceField(
+        label=_("language"),
+        required=False,
+        choices=[("", _("The same as this device")), *settings.LANGUAGES],
+    )
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
         required=False,

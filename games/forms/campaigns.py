@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.actions.characters import LIMIT_LABELS
-from games.forms.fields import NamesField, ProseField, TextBox, TextField
+from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField
 from games.models import Campaign, Page, Role
 from games.rules.registry import RULESETS
 
@@ -30,7 +30,7 @@ class NewCampaignForm(forms.ModelForm[Campaign]):
         fields = ["title", "ruleset", "language", "description", "public"]
 
 
-class SettingsForm(forms.ModelForm[Campaign]):
+class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
     description = ProseField(label=_("Description"), required=False)
     pace_hours = forms.IntegerField(
         label=_("Hours for a move"),
@@ -92,15 +92,15 @@ class SettingsForm(forms.ModelForm[Campaign]):
         ]
 
     def changes(self) -> dict[str, Any]:
-        data = dict(self.cleaned_data)
-        chosen = {s: data.pop(f"rule_{s.name}") for s in self.rules.settings}
+        data = self.cleaned_data
+        chosen = {s: data[f"rule_{s.name}"] for s in self.rules.settings}
         return {
             "rule_settings": {
                 s.name: next(v for v, _label in s.choices if str(v) == raw)
                 for s, raw in chosen.items()
             },
-            "limits": {name: data.pop(f"limit_{name}") for name in self.rules.sheet.limits},
-            **data,
+            "limits": {name: data[f"limit_{name}"] for name in self.rules.sheet.limits},
+            **{k: v for k, v in super().changes().items() if not k.startswith(("rule_", "limit_"))},
         }
 
 

@@ -1,5 +1,6 @@
 """The one page on which a whole sheet is edited."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -9,10 +10,10 @@ from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import Viewer
 from games.actions.characters import Sheet, Traits, may_edit_traits, next_colour
-from games.forms.fields import NamesField, ProseField, TextBox, TextField
+from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField
 from games.forms.pictures import PictureField, upload_from
 from games.models import Campaign, Character, Knowledge, Skill, Talent
-from games.rules import ruleset
+from games.rules import ruleset, state
 from games.rules.frame.talents import MOST_DICE
 
 LISTS = ("scars", "values", "trumps")
@@ -24,7 +25,7 @@ def choice_of(numbers: range, label: Any, initial: int) -> forms.Field:
     )
 
 
-class SheetForm(forms.ModelForm[Character]):
+class SheetForm(OnlyChanges, forms.ModelForm[Character]):
     upload = PictureField(label=_("Portrait"), longest_side=480)
     remove_picture = forms.BooleanField(label=_("Remove the picture"), required=False)
 
@@ -94,7 +95,7 @@ class TalentRow(forms.Form):
 
 class KnowledgeForm(forms.Form):
     known = forms.MultipleChoiceField(
-        label=_("Knowledge"), required=False, widget=forms.CheckboxSelectMultiple
+        label=_("Tick what they know"), required=False, widget=forms.CheckboxSelectMultiple
     )
     other = NamesField(
         label=_("Other fields"),
@@ -123,6 +124,22 @@ def sample_traits(campaign: Campaign) -> Traits:
         )
 
 
+def within_limits(campaign: Campaign) -> ruleset.Sheet:
+    """The sheet as a new character may fill it in, so that nothing offered is then refused."""
+    rules, spec, limits = campaign.rules, campaign.rules.sheet, campaign.limits
+    ratings = [
+        n
+        for n in spec.rating
+        if rules.points(state.Skill("", n), campaign.chosen_settings) <= limits["best"]
+    ]
+    return replace(
+        spec,
+        limits=limits,
+        rating=range(ratings[0], ratings[-1] + 1) if ratings else spec.rating,
+        dice=spec.dice and range(spec.dice[0], limits["dice"] + 1),
+    )
+
+
 class SheetEditor:
     """The sheet's own form, and those of its traits while the viewer may change them."""
 
@@ -138,9 +155,12 @@ class SheetEditor:
         )
         self.main = SheetForm(data, files, initial=initial)
         self.main.fit(viewer, character)
-        self.has_traits = may_edit_traits(viewer, character)
-        self.skills = self._rows(SkillRow, "skills", data, campaign, traits.skills)
-        self.talents = self._rows(TalentRow, "talents", data, campaign, traits.talents)
+        # Traits sent after an approval are refused aloud, rather than dropped.
+        self.has_traits = may_edit_traits(viewer, character) or "skills-TOTAL_FORMS" in (data or ())
+        self.is_new = character is None
+        spec = campaign.rules.sheet if viewer.is_gm else within_limits(campaign)
+        self.skills = self._rows(SkillRow, "skills", data, campaign, spec, traits.skills)
+        self.talents = self._rows(TalentRow, "talents", data, campaign, spec, traits.talents)
         known = [field.name for field in traits.knowledge]
         self.knowledge = KnowledgeForm(data, initial={"known": known})
         offered = dict.fromkeys(
@@ -150,7 +170,12 @@ class SheetEditor:
 
     @staticmethod
     def _rows(
-        form: type[forms.Form], name: str, data: Any, campaign: Campaign, rows: list[Any]
+        form: type[forms.Form],
+        name: str,
+        data: Any,
+        campaign: Campaign,
+        spec: ruleset.Sheet,
+        rows: list[Any],
     ) -> Any:
         spare = max(1, min(campaign.limits.get(name, 0), 30) - len(rows))
         formset = forms.formset_factory(
@@ -160,7 +185,7 @@ class SheetEditor:
             data,
             prefix=name,
             initial=[model_to_dict(row) for row in rows],
-            form_kwargs={"spec": campaign.rules.sheet},
+            form_kwargs={"spec": spec},
         )
 
     def is_valid(self) -> bool:
@@ -175,7 +200,8 @@ class SheetEditor:
 
     def sheet(self, submit: bool) -> Sheet:
         data = self.main.cleaned_data
-        fields = {name: data[name] for name in SheetForm.Meta.fields if name in data}
+        changed = data if self.is_new else self.main.changes()
+        fields = {name: data[name] for name in SheetForm.Meta.fields if name in changed}
         return Sheet(
             fields, self._traits() if self.has_traits else None, upload_from(data, "upload"), submit
         )

@@ -45,6 +45,9 @@ class NamesField(forms.CharField):
     def prepare_value(self, value: Any) -> Any:
         return ", ".join(value) if isinstance(value, list) else value
 
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
     def clean(self, value: Any) -> list[str]:
         names = (name.strip() for name in super().clean(value).replace("\n", ",").split(","))
         found = list(dict.fromkeys(filter(None, names)))
@@ -55,3 +58,15 @@ class NamesField(forms.CharField):
         if self.required and not found:
             raise forms.ValidationError(self.error_messages["required"])
         return found
+
+
+class OnlyChanges(forms.BaseForm):
+    """Carries the values it was shown with, so that a stale tab undoes nobody else's edits."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for field in self.fields.values():
+            field.show_hidden_initial = not isinstance(field, forms.FileField)
+
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}

@@ -6,12 +6,13 @@ from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import Viewer
 from games.actions.scenes import Plan, castable
-from games.forms.fields import NamesField, TextBox, TextField
+from games.forms import sent
+from games.forms.fields import NamesField, OnlyChanges, TextBox, TextField
 from games.forms.pictures import PictureField, upload_from
 from games.models import Clue, Scene
 
 
-class SceneForm(forms.ModelForm[Scene]):
+class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
     cast = forms.TypedMultipleChoiceField(
         label=_("Characters"), coerce=int, required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -28,7 +29,7 @@ class SceneForm(forms.ModelForm[Scene]):
         widgets = {name: TextBox(2) for name in ("risk", "goal", "likely_conflicts")}
 
     def __init__(self, data: Any, files: Any, viewer: Viewer, scene: Scene | None = None) -> None:
-        offered = castable(viewer)
+        offered, self.is_new = castable(viewer, scene), scene is None
         if scene:
             cast = list(scene.presences.filter(inside=True).values_list("character", flat=True))
             initial = {**model_to_dict(scene, self.Meta.fields), "cast": cast}
@@ -48,10 +49,12 @@ class SceneForm(forms.ModelForm[Scene]):
             del self.fields["remove_picture"]
 
     def plan(self) -> Plan:
-        data = self.cleaned_data
+        data, changed = self.cleaned_data, self.cleaned_data if self.is_new else self.changes()
+        shown = frozenset(() if self.is_new else sent.numbers(self.data, "initial-cast"))  # type: ignore[arg-type]
         return Plan(
-            {name: data[name] for name in self.Meta.fields},
-            frozenset(data["cast"]),
+            {name: data[name] for name in self.Meta.fields if name in changed},
+            frozenset(data["cast"]) - shown,
+            shown - frozenset(data["cast"]),
             upload_from(data, "upload"),
         )
 

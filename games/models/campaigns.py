@@ -91,6 +91,7 @@ class Membership(models.Model):
         ACTIVE = "active", _("Member")
         ASKING = "asking", _("Asks to join")
         REFUSED = "refused", _("Refused")
+        LEFT = "left", _("Left")
         REMOVED = "removed", _("Removed")
         BANNED = "banned", _("Banned")
 

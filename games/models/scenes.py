@@ -48,7 +48,9 @@ class Scene(models.Model):
         _("number of rolls"),
         default=3,
         choices=[(n, str(n)) for n in range(1, 6)],
-        help_text=_("It suggests the tempo of a conflict, and is no cap."),
+        help_text=_(
+            "Roughly how long its conflict should be: 1 is quick, 5 is blow by blow. It is no cap."
+        ),
     )
     risk = models.TextField(
         _("risk"), blank=True, max_length=2000, help_text=_("What the characters stand to lose.")

@@ -53,7 +53,7 @@ def campaign_json(viewer: Viewer) -> Iterator[str]:
 
 def _head(viewer: Viewer) -> dict[str, Any]:
     campaign = viewer.campaign
-    sheets = campaign.characters.prefetch_related(
+    sheets = campaign.characters.exclude(status="draft").prefetch_related(
         "skills", "knowledge", "talents", "wounds", "changes"
     )
     return {

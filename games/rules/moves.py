@@ -29,6 +29,7 @@ class Move:
     urgency: ClassVar[int] = 5  # Lower comes first, in the inbox and in the panel.
     prominent: ClassVar[bool] = False  # Shown even when nobody is waiting for it.
     offered: ClassVar[bool] = False  # Has a button of its own, rather than a line in a menu.
+    rewinds: ClassVar[bool] = False  # Takes rolls back, and has a `reason` for it.
     players_own: ClassVar[bool] = False  # Not even in person may the GM make it for them.
 
     seat: int

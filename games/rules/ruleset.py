@@ -73,6 +73,7 @@ class RuleSet(ABC):
     name: str
     summary: str
     arc_name: str  # What a run of scenes is called.
+    next_arc: str
     own_type: type
     moves: tuple[type[Move], ...]
     settings: tuple[Setting, ...]
@@ -102,6 +103,10 @@ class RuleSet(ABC):
     @abstractmethod
     def begin_step(self, turn: Turn) -> None:
         """The phase is locked. The rule set runs the step until it calls `finish_step`."""
+
+    @abstractmethod
+    def deciding(self, play: Play) -> set[int]:
+        """The heroes for whom the locked step is waiting."""
 
     @abstractmethod
     def withdraw(self, turn: Turn, hero: int) -> None:

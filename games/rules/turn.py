@@ -71,9 +71,7 @@ class Turn:
             self.set(undo=replace(undo, costs=(*undo.costs, cost)))
 
     def refund(self, cost: Cost) -> None:
-        hero = self.play.heroes.get(cost.hero)
-        if hero is None:
-            return
+        hero = self.hero(cost.hero)
         self.set_hero(
             hero.id,
             wind=min(hero.wind + cost.wind, max(hero.wind, self.rules.sheet.most_wind)),

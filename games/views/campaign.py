@@ -115,7 +115,7 @@ def start_investigation(request: Request, pk: int) -> HttpResponse:
         form,
         lambda: run(request, viewer, campaigns.start_investigation, form.cleaned_data["title"]),
         viewer=viewer,
-        title=_(rules.arc_name),
+        title=_(rules.next_arc),
         submit=_("Begin"),
         intro=_("New scenes will belong to it, with a case board of their own.")
         + " "

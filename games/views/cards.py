@@ -68,17 +68,15 @@ def move_card(scene: Scene, now: Standing, option: Option) -> Card:
     )
 
 
-def fill(card: Card, now: Standing, typed: dict[str, Any]) -> None:
-    """Give a card that will be shown its values and figures."""
-    if card.option is None:
-        card.values |= typed
-        return
-    rules = engine.rules_of(now.play)
-    values = starting_values(now.play, rules, card.option) | typed
-    card.details = frame_details(now.play, card.option) | rules.details(
-        now.play, card.option, values
-    )
-    card.values = card.details.get("starting", {}) | values
+def fill(card: Card, now: Standing, typed: dict[str, Any], whole: bool = False) -> None:
+    """Give a card its values and figures. If `typed` is the whole form, what it lacks was unticked."""
+    if card.option:
+        rules = engine.rules_of(now.play)
+        card.values = starting_values(now.play, rules, card.option)
+        card.details = frame_details(now.play, card.option)
+        card.details |= rules.details(now.play, card.option, card.values | typed)
+        card.values |= card.details.get("starting", {})
+    card.values = typed if whole else card.values | typed
 
 
 def all_cards(viewer: Viewer, scene: Scene, now: Standing, clues: list[Clue]) -> list[Card]:

@@ -1,5 +1,6 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
@@ -11,8 +12,9 @@ from games.forms import sent
 from games.forms.characters import SheetEditor, sample_traits
 from games.models import Character, SheetChange
 from games.models.characters import COLOURS
+from games.queries import inbox
 from games.rules.refusal import Refusal
-from games.views.respond import Request, act, button, editing, form_page, posted, reading, run
+from games.views.respond import Request, act, button, editing, form_page, go, posted, reading, run
 
 _RECORDED = {
     "skills": gettext_lazy("skills"),
@@ -137,4 +139,5 @@ def create_npc(request: Request, pk: int) -> HttpResponse:
 @button
 def decide(request: Request, pk: int) -> HttpResponse:
     viewer, character = fetch.character(request.user, pk)
-    return act(request, viewer, characters.decide_sheet, character, sent.decision(request.POST))
+    url = run(request, viewer, characters.decide_sheet, character, sent.decision(request.POST))
+    return go(request, reverse("inbox") if inbox.count(request.user) else url)

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts, sees_text
-from games.models import Entry
+from games.models import Entry, User
 from games.queries.memo import fragments
 from games.queries.roster import roster
 from games.queries.timeline import Stub
@@ -25,8 +25,6 @@ MILESTONES = {
     "conflict_taken",
     "opened",
     "closed",
-    "rewound",
-    "check_rewound",
 }
 
 
@@ -39,6 +37,8 @@ def render_entries(viewer: Viewer, entries: Sequence[Entry], **extra: Any) -> li
         "characters": people.characters,
         **extra,
     }
+    listed = {user for entry in entries for user in entry.reader_ids}
+    usernames = dict(User.objects.filter(pk__in=listed).values_list("pk", "username"))
     rendered = []
     for entry in entries:
         readers = (
@@ -52,8 +52,8 @@ def render_entries(viewer: Viewer, entries: Sequence[Entry], **extra: Any) -> li
             "readable": sees_text(viewer, entry),
             "private_parts": sees_private_parts(viewer, entry),
             "mine": viewer.owns(entry.author_id),
-            "readers": ", ".join(sorted(filter(None, map(people.username, readers)))),
-            "milestone": entry.data.get("event") in MILESTONES,
+            "readers": ", ".join(sorted(filter(None, map(usernames.get, readers)))),
+            "milestone": entry.data.get("event") in MILESTONES or "strikes" in entry.data,
             "is_clue": entry.data.get("event", "").startswith("clue_"),
         }
         rendered.append(get_template(f"entries/{entry.kind}.html").render({**shared, **context}))
@@ -68,6 +68,7 @@ def entries_html(viewer: Viewer, stubs: Sequence[Stub]) -> SafeString:
         timezone.get_current_timezone_name(),
         viewer.is_gm,
         viewer.is_insider,
+        viewer.may_play,
     )
     keys = {stub.id: (stub.id, stub.changed, viewer.owns(stub.author_id), reader) for stub in stubs}
     found = {pk: fragments.get(key) for pk, key in keys.items()}

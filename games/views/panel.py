@@ -1,7 +1,7 @@
 """What stands beside a scene's timeline: the Now panel and the composer."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from django.http import QueryDict
@@ -14,12 +14,19 @@ from games.models import Character, Draft, Scene, Wait
 from games.queries.clues import out_of_reach
 from games.queries.memo import settled
 from games.queries.standing import Standing, standing
+from games.rules import engine
+from games.rules.registry import RULESETS
 from games.rules.state import Hero, Orders, Part
 from games.views.cards import all_cards, fill
 
-_LIST_FIELDS = ("whisper_to", "awaits", "heroes", "rivals", "npcs", "helpers", "give")
-_CHECKBOXES = ("ready", "at_lock", "helps", "heroes", "helpers", "give")
-_DRAFTED_IN_CARDS = ("body", "goal", "intention", "text", "about", "reason", "scene_goal")
+_LIST_FIELDS = {"whisper_to", "awaits", "give"} | {
+    field.name
+    for key in RULESETS
+    for move in engine.move_types(key).values()
+    for field in fields(move)
+    if field.type == tuple[int, ...]
+}
+_DRAFTED_IN_CARDS = ("body", "goal", "intention", "text", "about", "reason", "scene_goal", "skill")
 
 
 @dataclass(frozen=True)
@@ -113,8 +120,8 @@ def panel(
     for card in shown:
         typed = {k: v for k, v in saved.get(card.id, {}).items() if k in _DRAFTED_IN_CARDS and v}
         if kept and kept.form == card.id:
-            typed, card.error = dict.fromkeys(_CHECKBOXES, "") | kept.values, kept.error
-        fill(card, now, typed)
+            typed, card.error = kept.values, kept.error
+        fill(card, now, typed, whole=bool(card.error))
     if shown:
         next((card for card in shown if card.id in wanted), shown[0]).primary = bool(
             shown[0].awaited or wanted - {"", "post"}
@@ -147,7 +154,7 @@ def drafts(viewer: Viewer, scene: Scene) -> dict[str, dict[str, Any]]:
     if not viewer.is_insider:
         return {}
     rows = Draft.objects.filter(user=viewer.user_id, scene=scene).values_list("form", "fields")
-    return {form: typed_values(fields) for form, fields in rows}
+    return {form: typed_values(saved) for form, saved in rows}
 
 
 def _composer(viewer: Viewer, scene: Scene, now: Standing, kept: Kept) -> dict[str, Any] | None:
@@ -162,5 +169,11 @@ def _composer(viewer: Viewer, scene: Scene, now: Standing, kept: Kept) -> dict[s
         "preview": kept.preview,
         "voices": voices,
         "narrates": viewer.is_gm and scene.status in ("open", "draft"),
+        # Still ticked, so that a whisper to someone who has gone is refused and not published.
+        "gone": [
+            user
+            for user in kept.values.get("whisper_to") or ()
+            if str(user) not in map(str, readers)
+        ],
         "others": [member for user, member in now.roster.members.items() if user in readers],
     }

@@ -99,7 +99,9 @@ def close(request: Request, pk: int) -> HttpResponse:
         clues=clues,
         title=_("Close “%(title)s”") % {"title": scene},
         submit=_("Close the scene"),
-        intro=_("Wounds that are due to heal will heal, and those out of action recover."),
+        intro=_("Wounds that are due to heal will heal, and those out of action recover.")
+        if viewer.campaign.rules.sheet.has_wounds
+        else "",
     )
 
 

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import segno
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -139,7 +140,9 @@ def new_screen(request: Request, pk: int) -> HttpResponse:
 @button
 def pair(request: Request, pk: int) -> HttpResponse:
     code = pairing.read_code(sent.text(request.POST, "text"))
-    return act(request, fetch.campaign(request.user, pk), campaigns.pair_screen, code)
+    response = act(request, fetch.campaign(request.user, pk), campaigns.pair_screen, code)
+    messages.success(request, translation.gettext("The screen is connected."))
+    return response
 
 
 @button

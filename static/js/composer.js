@@ -6,7 +6,7 @@ export const composer = document.getElementById("composer");
 
 function showAudience() {
   const chosen = composer.querySelectorAll("#whisper_to label:has(:checked)");
-  document.getElementById("whisper-names").textContent = [...chosen].map((label) => label.textContent.trim()).join(", ");
+  document.getElementById("whisper-names").textContent = `: ${[...chosen].map((label) => label.textContent.trim()).join(", ")}`;
 }
 
 // The voice and the whisper stay chosen: a reply must never go public by surprise.
@@ -21,8 +21,11 @@ async function quote(link) {
   const response = await fetch(link.href, { headers: { "HX-Request": "true" } });
   if (!response.ok) return;
   const readers = response.headers.get("X-Whisper-To").split(",").filter(Boolean);
+  const boxes = [...composer.querySelectorAll("[name=whisper_to]")];
+  // Only the server can offer a box for someone who has left.
+  if (readers.some((reader) => !boxes.some((box) => box.value === reader))) return location.assign(link.href);
   if (readers.length) {
-    composer.querySelectorAll("[name=whisper_to]").forEach((box) => (box.checked = readers.includes(box.value)));
+    boxes.forEach((box) => (box.checked = readers.includes(box.value)));
     document.getElementById("whisper_to").closest("details").open = true;
     showAudience();
   }

@@ -43,7 +43,18 @@ function keep({ target }) {
   storage((local) => local.setItem(slot(form), stored));
   report(form, "");
   clearTimeout(timers.get(form));
-  timers.set(form, setTimeout(() => upload(form, stored), 700));
+  timers.set(form, setTimeout(async () => {
+    // A send went through but its answer was lost: what is being typed now is a new draft.
+    if (!(await upload(form, stored)) && timers.has(form) && !("sending" in form.dataset)) {
+      renewKey(form);
+      keep({ target });
+    }
+  }, 700));
+}
+
+export function renewKey(form) {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  form.elements.key.value = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 export function forget(form) {

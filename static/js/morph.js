@@ -2,12 +2,11 @@
 
 const THE_USERS = new Set(["open", "checked", "selected", "data-sending"]);
 
-function identity(node) {
-  if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
-  const picks = node.matches("option, [type=checkbox], [type=radio]");
-  const control = node.matches("label") ? node.querySelector("[name]") : node;
-  const names = [control?.getAttribute("name"), picks && node.value];
-  return [node.nodeName, node.getAttribute("id"), ...names].join();
+function identity(element) {
+  const picks = element.matches("option, [type=checkbox], [type=radio]");
+  const control = element.matches("label") ? element.querySelector("[name]") : element;
+  const kind = element.getAttribute("id") ?? element.classList[0];
+  return [element.nodeName, kind, control?.getAttribute("name"), picks && element.value].join();
 }
 
 function copyAttributes(node, fresh) {
@@ -20,16 +19,15 @@ function copyAttributes(node, fresh) {
 
 // `spare` is asked about each element that is gone, and may keep it on the page.
 export function morph(node, fresh, spare = () => false) {
-  if (node.nodeType !== Node.ELEMENT_NODE) {
-    if (node.nodeValue !== fresh.nodeValue) node.nodeValue = fresh.nodeValue;
-    return;
-  }
+  if (node.isEqualNode(fresh)) return;
   // A form keeps its one-time key until it is sent, and its refusal until it is sent again.
   if (node.matches("textarea, input:not([type=hidden]), [name=key], [data-keep], form [role=alert]")) return;
   copyAttributes(node, fresh);
-  const waiting = [...node.childNodes];
+  // Only elements are matched; the text between them is put in anew.
+  [...node.childNodes].filter((child) => child.nodeType !== Node.ELEMENT_NODE).forEach((text) => text.remove());
+  const waiting = [...node.children];
   const pairs = [...fresh.childNodes].map((child) => {
-    const index = waiting.findIndex((old) => identity(old) === identity(child));
+    const index = child.nodeType === Node.ELEMENT_NODE ? waiting.findIndex((old) => identity(old) === identity(child)) : -1;
     return [index < 0 ? null : waiting.splice(index, 1)[0], child];
   });
   if (!node.matches("[data-grows]")) waiting.filter((old) => !spare(old)).forEach((old) => old.remove());

@@ -1,7 +1,7 @@
 // A scene's page: keeps it live, and sends its forms without leaving it.
 
 import { clearComposer, composer } from "./composer.js";
-import { csrfToken, forget, recover } from "./drafts.js";
+import { csrfToken, forget, recover, renewKey } from "./drafts.js";
 import { fetchText, goLive } from "./live.js";
 import { morph, parse, steadily } from "./morph.js";
 import { showCount } from "./site.js";
@@ -11,6 +11,7 @@ const REGIONS = ["scene-head", "now", "voices", "whisper_to", "awaits"];
 const opened = new Set(new URLSearchParams(location.search).getAll("open"));
 const seen = new WeakSet();
 let focusNext = null;
+let showAfter = null;
 
 const hasTyping = (form) => [...form.querySelectorAll("textarea")].some((field) => field.value !== field.defaultValue && field.value.trim());
 const say = (form, text) => (form.querySelector("[role=alert]").textContent = text);
@@ -41,6 +42,7 @@ async function load() {
   const news = fresh.getElementById("entries");
   const hadFocus = document.activeElement.closest("#now");
   const following = atTheEnd();
+  const firstCard = document.querySelector("#cards > form");
   steadily(() => {
     place([...news.children], { announce: true });
     for (const id of REGIONS) {
@@ -49,6 +51,8 @@ async function load() {
     }
   });
   if (following) entries.lastElementChild?.scrollIntoView({ block: "nearest" });
+  if (firstCard !== document.querySelector("#cards > form")) document.getElementById("now").scrollTop = 0;
+  showResult();
   entries.dataset.cursor = news.dataset.cursor;
   showCount(fresh);
   adoptForms();
@@ -63,6 +67,14 @@ async function load() {
 function atTheEnd() {
   const bottom = entries.getBoundingClientRect().bottom;
   return bottom > 0 && bottom <= innerHeight + 2 && getComputedStyle(document.getElementById("now")).position === "sticky" && !composer?.contains(document.activeElement);
+}
+
+// On a phone the panel is below the story, so what one's own move made would be off the screen.
+function showResult() {
+  const made = showAfter && [...entries.querySelectorAll(`#${showAfter} ~ :is(.roll, .clue)`)][0];
+  if (!made) return;
+  showAfter = null;
+  if (made.getBoundingClientRect().top < 0) made.scrollIntoView({ block: "start" });
 }
 
 function adoptForms() {
@@ -83,11 +95,6 @@ function moveFocus(hadFocus) {
     // Not on the next button: a second press of Enter must not make a second move.
     Object.assign(document.getElementById("now-title"), { tabIndex: -1 }).focus({ preventScroll: true });
   }
-}
-
-function renewKey(form) {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  form.elements.key.value = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 function sent(form) {
@@ -134,6 +141,7 @@ document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.requestConfig.verb !== "post") return;
   say(form, "");
   if (detail.elt === form) form.dataset.sending = "";
+  if (form.matches(".card")) showAfter = entries.lastElementChild?.id;
   // Listening here, as the form may have left the page by the time the answer comes.
   detail.xhr.addEventListener("loadend", () => answered(form, detail.xhr, detail.elt === form));
 });
@@ -146,6 +154,7 @@ function answered(form, xhr, isSubmission) {
   else if (xhr.status !== 200) say(form, refusal || xhr.status === 413 ? xhr.responseText : entries.dataset.failed);
   if (refusal && form !== composer) tell(xhr.responseText);
   if (isSubmission) refresh();
+  setTimeout(() => (showAfter = null), 3000);
 }
 
 // The refused card may vanish with the next update, as when someone else has just won the step.

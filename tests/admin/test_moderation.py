@@ -84,7 +84,7 @@ def test_a_check_is_rewound_and_a_conflict_called_off(enigma, dice):
     enigma.move(enigma.main, None, "call", heroes=(enigma.anna.pk,), skill="Sword")
     dice.queue([1, 1, 1])
     enigma.move(enigma.main, enigma.anna, "roll", effort=1)
-    command(enigma.master, "rewind_check", enigma.main, reason="Too hasty")
+    command(enigma.master, "rewind", enigma.main, reason="Too hasty")
     assert fresh(enigma.anna).effort == 3 and enigma.ann.page(enigma.url).has_form("roll")
     enigma.start()
     command(enigma.master, "call_off", enigma.main)

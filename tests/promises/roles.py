@@ -1,1 +1,96 @@
-ACCESS = {}
+"""Who gets a page (200) from each route, and whose POST changes anything. Ann wrote the post,
+and owns the character. A route that is missing here fails the test."""
+
+NOBODY = ""
+GMS = "gm cogm"
+PLAYERS = "gm cogm ann bo"
+MEMBERS = "gm cogm ann bo watcher"
+SIGNED_IN = "gm cogm ann bo watcher outsider rival owner"
+ALL = "gm cogm ann bo watcher outsider rival owner nobody"
+
+_TABLE = {
+    ("nobody", NOBODY): """
+        home account_login account_signup""",
+    (ALL, NOBODY): """
+        health account_inactive account_email_verification_sent account_reset_password
+        account_confirm_email account_reset_password_from_key_done account_reset_password_from_key
+        account_reset_password_done help rules odds tv table table_update""",
+    (SIGNED_IN, NOBODY): """
+        inbox inbox_update delete_account account_logout account_reauthenticate account_email
+        account_change_password""",
+    (NOBODY, NOBODY): """
+        play_as unsubscribe account_request_reauthentication_code
+        account_confirm_reauthentication_code account_set_password account_confirm_login_code
+        setup back mark_read preview plan_odds scene_picture portrait table_portrait admin:login
+        admin:logout admin/games/user/<path:object_id>/ admin:games_character_add
+        admin:games_character_delete admin/games/character/<path:object_id>/
+        admin:games_clue_delete admin/games/clue/<path:object_id>/ admin:games_membership_add
+        admin:games_membership_delete admin/games/membership/<path:object_id>/
+        admin:games_campaign_add admin:games_campaign_delete
+        admin/games/campaign/<path:object_id>/ admin:games_logrecord_add
+        admin:games_logrecord_delete admin/games/logrecord/<path:object_id>/ admin:games_roll_add
+        admin:games_roll_delete admin/games/roll/<path:object_id>/ admin:games_scene_add
+        admin:games_scene_delete admin/games/scene/<path:object_id>/ admin:games_entry_add
+        admin:games_entry_delete admin/games/entry/<path:object_id>/ admin:games_report_add
+        admin:games_report_delete admin/games/report/<path:object_id>/ admin/<url>""",
+    (NOBODY, SIGNED_IN): """
+        preferences telegram""",
+    (SIGNED_IN, SIGNED_IN): """
+        profile new_campaign""",
+    ("outsider rival owner nobody", "outsider rival owner"): """
+        join""",
+    (MEMBERS, NOBODY): """
+        campaign dice_log members ask_to_join board campaign_book scene scene_update scene_earlier
+        entry scene_book page character""",
+    (GMS, NOBODY): """
+        campaign_settings clues screens campaign_archive close_scene extend
+        admin:games_character_history admin:games_character_change admin:games_clue_history
+        admin:games_membership_history admin:games_membership_change admin:games_logrecord_history
+        admin:games_logrecord_change admin:games_roll_history admin:games_roll_change
+        admin:games_scene_history admin:games_scene_change admin:games_entry_history
+        admin:games_entry_change admin:games_report_history admin:games_report_change""",
+    (GMS, GMS): """
+        new_investigation new_page new_clue edit_scene edit_page delete_page set_role edit_clue
+        delete_clue admin:games_clue_change""",
+    (NOBODY, GMS): """
+        new_invite new_npc new_screen pair_screen evening open_spot answer_inquiry decide_scene
+        answer_move remind decide_member revoke_invite decide_character share_clue revoke_screen
+        admin:queue""",
+    (MEMBERS, MEMBERS): """
+        away report_post""",
+    (MEMBERS, "cogm ann bo watcher"): """
+        leave""",
+    (PLAYERS, PLAYERS): """
+        new_character""",
+    (PLAYERS, "gm cogm ann"): """
+        new_scene""",
+    (NOBODY, MEMBERS): """
+        save_draft""",
+    (PLAYERS, NOBODY): """
+        quote""",
+    ("ann", "ann"): """
+        edit_post""",
+    ("gm cogm ann", NOBODY): """
+        post_history""",
+    ("gm cogm ann", "gm cogm ann"): """
+        hide_post""",
+    (NOBODY, "ann"): """
+        post move examine ask_to_move""",
+    ("gm cogm ann", GMS): """
+        edit_character""",
+    ("gm cogm rival owner", NOBODY): """
+        admin:index admin:jsi18n admin:games_character_changelist admin:games_clue_changelist
+        admin:games_membership_changelist admin:games_campaign_changelist
+        admin:games_logrecord_changelist admin:games_roll_changelist admin:games_scene_changelist
+        admin:games_entry_changelist admin:games_report_changelist admin:app_list""",
+    ("owner", NOBODY): """
+        admin:auth_user_password_change admin:games_user_changelist admin:games_user_add
+        admin:games_user_history""",
+    ("owner", "owner"): """
+        admin:games_user_delete admin:games_user_change""",
+    ("gm cogm rival owner", GMS): """
+        admin:games_clue_add""",
+    ("gm cogm owner", NOBODY): """
+        admin:games_campaign_history admin:games_campaign_change""",
+}
+ACCESS = {route: roles for roles, routes in _TABLE.items() for route in routes.split()}

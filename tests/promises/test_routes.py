@@ -6,7 +6,9 @@ from datetime import date, timedelta
 import pytest
 from django.test import Client
 
-from games.models import Campaign
+from games.actions import pairing, scenes
+from games.models import Campaign, Membership
+from tests.cast import Person
 from tests.promises.roles import ACCESS
 from tests.promises.world import ROLES, Watch, World
 
@@ -60,30 +62,54 @@ def sensible(world):
     }
 
 
+def waiting_for_decisions(world):
+    """For routes that would otherwise refuse everyone: an address and fields that can succeed."""
+    application = world.ann.submit(f"{world.home}scenes/new/", title="Wish", place="P")
+    sheet = world.ann.submit(f"{world.home}characters/new/?sample", "sheet", name="Vi")
+    asker = Membership.objects.create(
+        campaign=world.campaign, user=Person("asker").user, status="asking"
+    )
+    world.act(world.bo.user, scenes.ask_to_move, world.main, world.boris)
+    key = {"key": secrets.token_hex(8)}
+    return {
+        "decide_scene": (f"{application}decide/", {**key, "verdict": "open"}),
+        "decide_character": (f"{sheet}decide/", {}),
+        "decide_member": (f"/members/{asker.pk}/decide/", {}),
+        "answer_move": (
+            f"{world.url}cast/answer/",
+            {**key, "character": world.boris.pk, "agree": "0"},
+        ),
+        "open_spot": (f"{world.url}spot/", {**key, "spot": "door"}),
+        "pair_screen": (f"{world.home}screens/pair/", {**key, "text": pairing.new_pairing().code}),
+        "admin:queue": (
+            "/admin/queue/",
+            {**key, "section": "joining", "command": "approve", "row": asker.pk},
+        ),
+    }
+
+
 def copy_of(person):
     """A client whose signing out does not outlast the request."""
     client = Client()
-    client.cookies.update({name: morsel.value for name, morsel in person.cookies.items()})
+    client.cookies.update(person.cookies)
     return client
 
 
 def test_who_may_read_and_who_may_change(world):
+    special = waiting_for_decisions(world)
     watch, found = Watch(), {}
     for name, addresses in world.addresses().items():
+        address, extra = special.get(name, (addresses[0], {}))
         readers, writers = [], []
         for role in ROLES:
             with watch():
-                status = copy_of(world.people[role]).get(addresses[0]).status_code
+                status = copy_of(world.people[role]).get(address).status_code
             assert not watch.changed, f"a GET of {name} changed something"
             with watch():
-                copy_of(world.people[role]).post(addresses[0], sensible(world))
+                copy_of(world.people[role]).post(address, extra or sensible(world))
             readers += [role] * (status == 200)
             writers += [role] * watch.changed
         found[name] = (" ".join(readers), " ".join(writers))
-    import os, pprint
-
-    if os.environ.get("DUMP"):
-        open("/tmp/access.txt", "w").write(repr(found))
     assert found == ACCESS
 
 

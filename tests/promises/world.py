@@ -12,7 +12,7 @@ from games.actions import campaigns, characters, clues, members, moderation, pos
 from games.actions.personal import save_draft
 from games.admin import site
 from games.markup.notation import parse
-from games.models import Campaign, Clue, Entry, Membership, Page, Role, Scene, User
+from games.models import Campaign, Character, Clue, Entry, Membership, Page, Role, Scene, User
 from tests.cast import Person, Table, fresh
 
 ROLES = ("gm", "cogm", "ann", "bo", "watcher", "outsider", "rival", "owner", "nobody")
@@ -85,11 +85,18 @@ class World(Table):
         self.act(ann, clues.examine, main, anna, "Forensics", "", marker("inquiry"))
         self.act(ann, characters.save_sheet, anna, characters.Sheet({"secret": marker("sheet")}))
         save_draft(self.viewer(ann), main, "post", "some-key", {"body": [marker("draft")]})
+        self.act(
+            ann,
+            characters.create_character,
+            characters.Sheet({"name": marker("draft")}, submit=False),
+        )
         self.add_scene(marker("draftscene"), [anna], as_draft=True)
         private = self.add_scene(marker("privatetitle"), [anna], private=True)
         self.post(private, anna, marker("private") + " @bo")
         self.move(private, None, "start", heroes=(anna.pk,), about="x")
         self.move(private, None, "call_off")
+        self.post(main, anna, marker("open"))
+        self.post(main, anna, marker("whisper"), whisper_to=frozenset({bo.pk}))
         self.start()
         self.declare(anna, repeat="roll:Talk", second_repeat="stop")
         return self
@@ -138,6 +145,7 @@ class World(Table):
             return [self.ann.user]
         path = site._registry[model].campaign_path
         rows = model.objects.filter(**{path: self.campaign.pk}).order_by("pk")
+        rows = rows.exclude(status="draft") if model is Character else rows
         return list(
             rows.filter(kind="post")
             if model is Entry

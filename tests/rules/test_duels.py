@@ -98,3 +98,19 @@ def test_a_lead_who_stops_or_meets_trouble_loses_the_step(kind, rolls):
     game.move(ANN, kind, *rolls)
     assert game.happened("step_lost")
     assert game.play.debts[-1].seats == (GM,)
+
+
+def test_nobody_wins_a_duel_that_was_never_accepted():
+    game = Game()
+    game.move(ANN, "start", about="x", rivals=(BO,))
+    game.move(GM, "dismiss", hero=BO)
+    assert game.happened("called_off") and not game.happened("conflict_taken")
+
+
+def test_forfeiting_for_the_silent_spares_one_who_has_rolled():
+    game = duel()
+    game.roll(ANN, [1, 2, 3])
+    game.change(ANN, away=True)
+    game.change(BO, away=True)
+    game.move(GM, "forfeit")
+    assert winners(game) == [[ANN]]

@@ -146,3 +146,14 @@ def test_a_rewind_reverses_only_what_its_step_did():
     assert game.play.fight.tally == (0, 1)
     assert game.awaited() == {(ANN, "declare")}
     assert "die" not in game.kinds(ANN)
+
+
+def test_a_rewind_takes_back_a_concession_too():
+    game = Game(heroes=1).start("combo").lock()
+    game.roll(ANN, [1, 2, 3])
+    game.move(ANN, "concede")
+    [rewound] = game.move(GM, "rewind", reason="Again")
+    assert {event.mark for event in game.happened("conceded", "conflict_lost")} == {
+        rewound.data["strikes"]
+    }
+    assert game.play.debts == ()

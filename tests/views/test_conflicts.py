@@ -46,7 +46,7 @@ def test_a_whole_conflict_with_forms_as_they_are_rendered(wind, dice):
 def test_the_odds_are_shown_before_the_roll_and_for_a_plan(wind):
     wind.start(heroes=[wind.anna])
     plan = f"{wind.url}odds/?seat={wind.anna.pk}&skill=Sword&repeat=roll:Talk&second_repeat=stop"
-    assert "Win96.1%A wound3.9%Out of action0%" in wind.ann.page(plan).text
+    assert "Win95.1%A wound4.9%Out of action0%" in wind.ann.page(plan).text
     wind.declare(wind.anna)
     assert "81%" in wind.ann.page(wind.url).text
 

@@ -129,3 +129,14 @@ def test_the_gm_is_warned_of_a_key_clue_that_may_be_missed(enigma):
     enigma.master.submit(f"{enigma.url}close/")
     enigma.act(None, clues.share_clue, fresh(clue))
     assert "The will" in enigma.watcher.page(f"{enigma.home}board/").text
+
+
+def test_a_duel_goes_on_when_a_lead_leaves_the_scene(enigma, dice):
+    enigma.move(enigma.main, enigma.anna, "start", about="x", rivals=(enigma.boris.pk,))
+    enigma.move(enigma.main, enigma.boris, "consent", agree=True)
+    enigma.move(enigma.main, None, "terms")
+    enigma.declare()
+    enigma.master.submit(f"{enigma.url}edit/", cast=[enigma.anna.pk])
+    dice.queue([1, 1])
+    enigma.ann.submit(enigma.url, "roll")
+    assert "The conflict goes to: Anna" in enigma.ann.page(enigma.url).text

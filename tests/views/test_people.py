@@ -1,5 +1,6 @@
 import pytest
 
+from games.actions import members
 from games.models import Character, Membership, User
 from games.views.signup import owner_link
 from tests.cast import PASSWORD, Person, fresh
@@ -56,9 +57,7 @@ def test_a_public_campaign_is_read_by_all_and_joined_by_asking(wind):
 
 def test_a_sheet_is_limited_returned_and_approved(wind):
     new = f"{wind.home}characters/new/?sample"
-    over = wind.ann.attempt(
-        new, "sheet", name="Vi", biography="Long story", **{"skills-0-rating": 9}
-    )
+    over = wind.ann.attempt(new, "sheet", name="Vi", biography="Long story", other="Law, Sailing")
     assert over.status_code == 422 and "Over the GM" in over.text and "Long story" in over.text
     url = wind.ann.submit(new, "sheet", name="Vi")
     assert wind.bo.get(url).status_code == 404
@@ -71,8 +70,9 @@ def test_a_sheet_is_limited_returned_and_approved(wind):
 
 def test_only_the_gm_changes_an_approved_sheets_numbers_and_it_is_on_record(wind):
     url = wind.anna.get_absolute_url()
-    wind.ann.submit(f"{url}edit/", "sheet", gear="A rope", **{"skills-0-rating": 9})
-    assert wind.anna.skills.first().rating == 6
+    wind.ann.submit(f"{url}edit/", "sheet", gear="A rope")
+    gms_form = wind.master.page(f"{url}edit/").form("sheet")
+    assert wind.ann.send(gms_form, f"{url}edit/", **{"skills-0-rating": 9}).status_code == 422
     wind.master.submit(f"{url}edit/", "sheet", **{"skills-0-rating": 9})
     assert "Sword 6 ×3, Talk 5 ×3 → Sword 9 ×3" in wind.bo.page(url).text
 
@@ -119,3 +119,11 @@ def test_repeated_wrong_passwords_are_throttled(wind):
     for _ in range(5):
         Person().attempt(LOGIN, login="ann", password="wrong")
     assert "Too many" in Page(Person().attempt(LOGIN, login="ann", password=PASSWORD).text).text
+
+
+def test_an_old_link_does_not_undo_a_removal(wind):
+    wind.master.submit(f"{wind.home}members/", "invite")
+    wind.act(None, members.remove, Membership.objects.get(user=wind.bo.user), False)
+    wind.bo.submit(wind.campaign.invites.get().get_absolute_url(), "join")
+    assert wind.bo.get(wind.url).status_code == 404
+    assert "request to join" in wind.master.page("/inbox/").text

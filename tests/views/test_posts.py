@@ -147,3 +147,9 @@ def test_a_portrait_is_upright_small_stripped_and_guarded(wind, kind):
 def test_a_bad_picture_is_refused_and_the_text_kept(wind, make, message):
     response = wind.master.attempt(f"{wind.url}edit/", upload=make(), risk="Kept")
     assert response.status_code == 422 and message in response.text and "Kept" in response.text
+
+
+def test_a_whispers_draft_never_turns_public_when_its_addressee_leaves(wind):
+    wind.ann.press(f"{wind.url}draft/", draft="post", body="Hush", whisper_to=wind.bo.user.pk)
+    wind.bo.submit(f"{wind.home}leave/")
+    assert "cannot see this scene" in wind.ann.attempt(wind.url, "post").text

@@ -62,3 +62,16 @@ def test_pinned_pages(wind):
     assert "<strong>No guns</strong>" in wind.ann.page(url).source
     wind.master.submit(f"{url}delete/")
     assert "House rules" not in wind.ann.page(wind.home).text
+
+
+def test_a_stale_form_changes_only_what_was_changed_in_it(wind):
+    scene = wind.add_scene("Inn", [wind.anna])
+    url = f"{scene.get_absolute_url()}edit/"
+    stale = wind.master.page(url).form()
+    wind.master.submit(url, cast=[wind.anna.pk, wind.boris.pk], risk="Fleas")
+    wind.master.send(stale, url, title="Tavern")
+    assert (fresh(scene).title, fresh(scene).risk, scene.presences.count()) == (
+        "Tavern",
+        "Fleas",
+        2,
+    )

@@ -16,7 +16,11 @@ def status(play: Play) -> Details:
     in_open_phase = play.conflict and not play.conflict.locked
     leads = [lead_of(play, side) for side in play.fight.sides] if in_open_phase else []
     return {
-        "checks": [{"check": c, "attempt": dice.Attempt.of(play, c)} for c in own(play).checks],
+        "checks": [
+            {"check": c, "attempt": dice.Attempt.of(play, c)}
+            for c in own(play).checks
+            if c.hero in play.heroes
+        ],
         "leads": [lead.hero for lead in leads if lead],
     }
 

@@ -56,6 +56,7 @@ def abandon_step(turn: Turn) -> None:
 
 def withdraw(turn: Turn, hero: int) -> None:
     for check in own(turn.play).step_checks:
+        set_check(turn, check.id, helpers=tuple(other for other in check.helpers if other != hero))
         if check.hero == hero and check.open:
             set_check(turn, check.id, stopped=True)
             turn.announce("stopped", hero, turn.play.fight.step)
@@ -133,7 +134,7 @@ class Roll(Move):
 
 @dataclass(frozen=True)
 class RewindCheck(Move):
-    kind, label, rule = "rewind_check", _("Rewind a check"), "rewind"
+    kind, label, rule, rewinds = "rewind_check", _("Rewind a check"), "rewind", True
 
     reason: str = ""
 

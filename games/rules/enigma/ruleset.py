@@ -19,6 +19,7 @@ class Enigma(RuleSet):
     name = _("Enigma")
     summary = _("Mystery. Clues are never lost to dice; checks are a few d6 and scarce effort.")
     arc_name = _("Investigation")
+    next_arc = _("Begin a new investigation")
     own_type = EnigmaState
     moves = (
         agreeing.Propose,
@@ -57,6 +58,9 @@ class Enigma(RuleSet):
 
     def begin_step(self, turn: Turn) -> None:
         rolling.begin_step(turn)
+
+    def deciding(self, play: Play) -> set[int]:
+        return {check.hero for check in own(play).step_checks if check.open}
 
     def withdraw(self, turn: Turn, hero: int) -> None:
         rolling.withdraw(turn, hero)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from games.rules.frame import steps
+from games.rules.frame.options import holding_up
 from games.rules.marks import _
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
@@ -86,12 +87,8 @@ class Consent(Move):
         turn.announce("consented" if self.agree else "declined", self.seat)
         if self.agree:
             turn.set_part(self.seat, consented=True)
-            return
-        # One refusal spares that character; the duel is off when it leaves a side empty.
-        parts = tuple(part for part in turn.play.fight.parts if part.hero != self.seat)
-        turn.set_conflict(parts=parts)
-        if not (turn.play.active(0) and turn.play.active(1)):
-            steps.end_conflict(turn, None)
+        else:
+            steps.leave_conflict(turn, self.seat)
 
 
 @dataclass(frozen=True)
@@ -218,11 +215,9 @@ class Forfeit(Move):
     kind, label, rule, urgency = "forfeit", _("Decide for a silent side"), "F6", 3
 
     def run(self, turn: Turn) -> None:
-        step = turn.play.fight.step
-        for part in turn.play.active():
-            conflict = turn.play.conflict
-            if conflict and conflict.step == step and turn.hero(part.hero).away:
-                turn.rules.withdraw(turn, part.hero)
+        for hero in holding_up(turn.play, turn.rules):
+            if hero in turn.rules.deciding(turn.play):
+                turn.rules.withdraw(turn, hero)
 
 
 MOVES = (

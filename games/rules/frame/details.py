@@ -62,7 +62,8 @@ def frame_details(play: Play, option: Option) -> Details:
         case "lock":
             return {"silent": [part.hero for part in play.active() if not part.declared]}
         case "narrate":
-            return {"debts": [debt for debt in play.debts if option.seat in debt.seats]}
+            owed = {(d.topic, d.hero): d for d in play.debts if option.seat in d.seats}
+            return {"debts": list(owed.values())}
         case "confirm_talent":
             return {"use": next(use for use in play.talent_uses if use.id == option.ref)}
     return {}

@@ -24,6 +24,12 @@ def a_side_is_silent(play: Play) -> bool:
     return any(not play.present(side) for side in play.fight.sides)
 
 
+def holding_up(play: Play, rules: RuleSet) -> list[int]:
+    """Those for whom a locked step waits while their whole side is away."""
+    deciding = rules.deciding(play)
+    return [p.hero for p in play.active() if p.hero in deciding and not play.present(p.side)]
+
+
 def nothing_to_decide(play: Play) -> bool:
     return not (play.fight.questions or play.fight.petitions or play.talent_uses)
 
@@ -88,8 +94,7 @@ def _challenged(play: Play) -> list[int]:
 def _locked(play: Play, rules: RuleSet) -> Iterator[Option]:
     at = f"{play.fight.step}.locked"
     yield from (Option(part.hero, "orders", at=at) for part in play.active() if part.declared)
-    deciding = {option.seat for option in rules.options(play) if option.kind == "stop"}
-    if any(part.hero in deciding and not play.present(part.side) for part in play.active()):
+    if holding_up(play, rules):
         yield Option(GM, "forfeit", awaited=True, at=at)
 
 

@@ -18,7 +18,7 @@ def strike_out(turn: Turn, kind: str, mark: int, reason: str, hero: int = 0) -> 
 class Rewind(Move):
     """Return to the open phase of the step that was locked last."""
 
-    kind, label, rule = "rewind", _("Rewind the latest step"), "rewind"
+    kind, label, rule, rewinds = "rewind", _("Rewind the latest step"), "rewind", True
 
     reason: str = ""
 
@@ -29,6 +29,13 @@ class Rewind(Move):
         parts = tuple(part for part in undo.conflict.parts if part.hero in turn.play.heroes)
         if any(turn.hero(part.hero).busy for part in parts):
             raise Refusal("busy", _("A character can be in only one conflict at a time."))
+        if any(cost.hero not in turn.play.heroes for cost in undo.costs):
+            raise Refusal(
+                "absent",
+                _(
+                    "That step cost someone who has since left. Bring them back into the scene first."
+                ),
+            )
         strike_out(turn, "rewound", step, self.reason)
         if turn.play.conflict and turn.play.fight.locked:
             turn.rules.abandon_step(turn)

@@ -33,21 +33,26 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: obj
         turn.owe("loss" if narrators == (GM,) else "win", narrators, conflict.step)
     turn.set_conflict(tally=tally, locked=False)
     if tally[winner] >= conflict.steps_to_win:
-        end_conflict(turn, winner, conflict.step)
-    elif not _end_if_deserted(turn, conflict.step):
+        end_conflict(turn, winner)
+    elif not _end_if_deserted(turn):
         terms = conflict.terms if turn.play.stage.carry_terms else None
         following = replace(turn.play.fight, terms=terms, last_terms=conflict.terms)
         step = turn.next_id()
         turn.set(conflict=reopened(following, step))
 
 
-def end_conflict(turn: Turn, winner: int | None, mark: int = 0) -> None:
+def _latest_mark(turn: Turn) -> int:
+    """A rewind reopens the conflict, so it must strike out however that ended."""
+    return turn.play.undo.conflict.step if turn.play.undo else 0
+
+
+def end_conflict(turn: Turn, winner: int | None) -> None:
     """With no winner, the conflict is called off."""
-    conflict = turn.play.fight
+    conflict, mark = turn.play.fight, _latest_mark(turn)
     if conflict.locked:
         turn.rules.abandon_step(turn)
     if winner is None:
-        turn.emit("called_off")
+        turn.emit("called_off", mark=mark)
     else:
         kind = "conflict_taken" if conflict.duel else ("conflict_won", "conflict_lost")[winner]
         turn.emit(kind, mark=mark, heroes=heroes_on(conflict, winner))
@@ -65,18 +70,17 @@ def reconcile(turn: Turn) -> None:
     for side in turn.play.conflict.sides if turn.play.conflict else ():
         voters = turn.play.present(side) if turn.play.conflict else []
         if voters and all(part.conceding for part in voters):
-            step = turn.play.fight.step
             narrators = heroes_on(turn.play.fight, 1 - side) or (GM,)
-            turn.emit("conceded", heroes=heroes_on(turn.play.fight, side))
+            turn.emit("conceded", mark=_latest_mark(turn), heroes=heroes_on(turn.play.fight, side))
             end_conflict(turn, 1 - side)
-            turn.owe("concession", narrators, step)
+            turn.owe("concession", narrators, _latest_mark(turn))
 
 
-def _end_if_deserted(turn: Turn, mark: int = 0) -> bool:
+def _end_if_deserted(turn: Turn) -> bool:
     """W10. When both sides are gone, side 0 started it and so loses."""
     for side in turn.play.fight.sides:
         if not turn.play.active(side):
-            end_conflict(turn, 1 - side, mark)
+            end_conflict(turn, 1 - side)
             return True
     return False
 
@@ -87,13 +91,21 @@ def leave_conflict(turn: Turn, hero: int) -> None:
     conflict = turn.play.conflict
     if conflict is None:
         return
-    if conflict.part(hero):
+    part = conflict.part(hero)
+    if part and part.consented:
         turn.emit("left_conflict", hero)
     turn.set_conflict(
         parts=tuple(part for part in conflict.parts if part.hero != hero),
         petitions=tuple(wish for wish in conflict.petitions if wish.hero != hero),
         questions=tuple(question for question in conflict.questions if question.hero != hero),
     )
+    # Nobody wins a duel that the other side never accepted.
+    if (
+        part
+        and not all(any(p.consented for p in conflict.parts if p.side == s) for s in conflict.sides)
+        and not turn.play.active(part.side)
+    ):
+        end_conflict(turn, None)
     reconcile(turn)
 
 

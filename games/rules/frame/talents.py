@@ -18,7 +18,7 @@ def _require_effort(hero: Hero, talent: Talent) -> None:
 
 @dataclass(frozen=True)
 class UseTalent(Move):
-    kind, label, rule = "use_talent", _("Use a talent"), "C4"
+    kind, label, rule, offered = "use_talent", _("Use a talent"), "C4", True
 
     talent: int = 0
     text: str = ""

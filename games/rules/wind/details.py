@@ -56,6 +56,14 @@ def _declared_skill(play: Play, hero: int) -> Skill | None:
     return play.heroes[hero].skill(part.skill) if part and part.declared else None
 
 
+def _best_skill(play: Play, hero: int) -> Skill | None:
+    return max(
+        play.heroes[hero].skills,
+        key=lambda s: odds.at_least(_spread(play, hero, s), 1),
+        default=None,
+    )
+
+
 def _roll(play: Play, hero: int) -> Details:
     running = current_round(play)
     me = running.fighter(hero)
@@ -109,8 +117,9 @@ def _plan(play: Play, hero_id: int, values: Mapping[str, Any]) -> Details:
         chosen.append(skill)
     allies = [
         _plan_of(play, ally.hero, (skill,) * len(PHASES))
-        for ally in play.active(part.side)
-        if ally != part and (skill := _declared_skill(play, ally.hero))
+        for ally in play.present(part.side)
+        if ally != part
+        and (skill := _declared_skill(play, ally.hero) or _best_skill(play, ally.hero))
     ]
     need = play.terms.needs[part.side]
     ladder = dice.ladder(_plan_of(play, hero_id, tuple(chosen)), allies, need, play.fight.settings)

@@ -22,6 +22,7 @@ class Wind(RuleSet):
     name = _("Wind")
     summary = _("Adventure. Pools of d10, and a choice to press on at the risk of wounds.")
     arc_name = _("Adventure")
+    next_arc = _("Begin a new adventure")
     own_type = WindState
     moves = (step.Roll, step.Stop, fate.WindRoll, fate.Die)
     settings = SETTINGS
@@ -52,6 +53,10 @@ class Wind(RuleSet):
 
     def begin_step(self, turn: Turn) -> None:
         step.begin(turn)
+
+    def deciding(self, play: Play) -> set[int]:
+        running = own(play).round
+        return {f.hero for f in running.fighters if f.deciding} if running else set()
 
     def withdraw(self, turn: Turn, hero: int) -> None:
         step.stop(turn, hero)
@@ -87,8 +92,7 @@ class Wind(RuleSet):
     def automatic(self, play: Play) -> Iterator[Move]:
         state = own(play)
         if state.round:
-            deciding = {fighter.hero for fighter in state.round.fighters if fighter.deciding}
-            parts = [part for part in play.active() if part.hero in deciding]
+            parts = [part for part in play.active() if part.hero in self.deciding(play)]
             for part in sorted(parts, key=lambda part: part.declared):
                 if part.ready:
                     yield from _follow_order(play, part, state.round.phase)

@@ -51,7 +51,8 @@ def begin(turn: Turn) -> None:
 def stop(turn: Turn, hero: int) -> None:
     fighter = current_round(turn.play).fighter(hero)
     if fighter and not fighter.stopped:
-        _set_fighter(turn, hero, stopped=True)
+        # One who is taken out after rolling runs no risk, and so adds no successes.
+        _set_fighter(turn, hero, stopped=True, successes=0)
         turn.announce("stopped", hero, turn.play.fight.step)
         _resolve(turn)
 
@@ -145,6 +146,7 @@ def _resolve_duel(turn: Turn) -> None:
 def _fail(turn: Turn, side: int) -> None:
     running, conflict = current_round(turn.play), turn.play.fight
     scene, step = turn.play.stage.scene, conflict.step
+    turn.emit("fell_short", mark=step, got=running.total(side), need=turn.play.terms.needs[side])
     for fighter in running.standing(side):
         hero = turn.hero(fighter.hero)
         turn.emit(HARMS[running.phase], hero.id, step)
@@ -156,6 +158,7 @@ def _fail(turn: Turn, side: int) -> None:
         turn.owe(HARMS[running.phase], (hero.id,), step, hero.id)
         if running.phase == REPEAT:
             turn.set_hero(hero.id, wounds=(*hero.wounds, Wound(scene, step)))
+            turn.note_cost(step, Cost(hero.id))
         if running.phase == INITIAL or conflict.settings["stacking"]:
             _set_fighter(turn, hero.id, failed=(*fighter.failed, fighter.rolled))
 

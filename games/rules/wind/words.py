@@ -7,6 +7,7 @@ LINES = {
     "duel_terms": _(
         "Step %(number)s: %(action)s · needs %(need)s and %(rival_need)s · stake %(stake)s"
     ),
+    "fell_short": _("Not enough: %(got)s of %(need)s. Successes do not carry over."),
     "puzzled": _("%(hero)s is puzzled."),
     "wounded": _("%(hero)s is wounded."),
     "out": _("%(hero)s is out of action, and owes a wind roll."),

@@ -1,0 +1,50 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Module-scoped, as sync Playwright keeps an event loop running that other tests mind."""
+    path = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    if path is None:
+        pytest.skip("there is no Chromium on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking"]
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def browse(chromium):
+    """Opens a new person's browser. A script error or a CSP violation fails the test."""
+    contexts, faults = [], []
+
+    def open_browser(server, play_as=None, width=1280, height=900, **options):
+        context = chromium.new_context(
+            base_url=server.url, viewport={"width": width, "height": height}, **options
+        )
+        contexts.append(context)
+        page = context.new_page()
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.on(
+            "console",
+            lambda line: "Content Security Policy" in line.text and faults.append(line.text),
+        )
+        if play_as:
+            page.goto("/")
+            page.click(f"button[value={play_as}]")
+        return page
+
+    yield open_browser
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -1,0 +1,31 @@
+from playwright.sync_api import expect
+
+from tests.browser.helpers import follow, press, shows
+
+
+def test_a_clue_with_the_gm_offline_and_effort_that_returns_only_with_a_new_case(demo, browse):
+    vera, anton = browse(demo, "vera", width=390, height=844), browse(demo, "anton")
+    follow(vera, "Look for clues")
+    vera.get_by_label("What are you looking for?").fill("Whose hand is it?")
+    press(vera, "Examine")
+    shows(vera, "left-handed")
+    assert "left-handed" not in anton.content()
+    press(vera, "Share with everyone")
+    shows(anton, "left-handed")
+
+    demo.script([1, 1, 1, 1, 4, 2])
+    vera.get_by_label("3 efforts").check()
+    press(vera, "Roll")
+    shows(anton, "2 dice + 1 helper + 3 efforts = 6")
+    shows(vera, "Yours to tell: the success")
+
+    gm = browse(demo, "observer")
+    follow(gm, "Call for a check")
+    gm.get_by_role("group", name="Who rolls").get_by_label("Vera").check()
+    press(gm, "Call for a check")
+    expect(vera.locator("form[name=roll] [name=effort]")).to_have_count(1)
+    follow(gm, "The Six O'Clock Report")
+    follow(gm, "Begin a new investigation")
+    gm.get_by_label("Title").fill("The thaw")
+    press(gm, "Begin")
+    expect(vera.locator("form[name=roll] [name=effort]")).to_have_count(4)

@@ -1,0 +1,125 @@
+from playwright.sync_api import expect
+
+from tests.browser.helpers import connected, follow, press, shows, write
+
+BODY = "#composer [name=body]"
+
+
+def test_a_half_typed_post_keeps_its_text_and_caret_and_survives_a_reload(demo, browse):
+    marta, osip = browse(demo, "marta", width=390, height=844), browse(demo, "osip")
+    marta.fill(BODY, "Half a thought")
+    marta.evaluate("() => document.activeElement.setSelectionRange(4, 4)")
+    place = marta.locator(BODY).bounding_box()["y"]
+    demo.script([7, 8, 9])
+    write(osip, "Mind the ice")
+    press(osip, "Roll")
+    shows(marta, "Brother Osip · Athletics")
+    assert abs(marta.locator(BODY).bounding_box()["y"] - place) < 2
+    marta.keyboard.type("!")
+    marta.reload()
+    expect(marta.locator(BODY)).to_have_value("Half! a thought")
+    expect(browse(demo, "marta").locator(BODY)).to_have_value("Half! a thought")
+    marta.press(BODY, "Control+Enter")
+    shows(osip, "Half! a thought")
+    expect(marta.locator(BODY)).to_have_value("")
+    marta.reload()
+    expect(marta.locator(BODY)).to_have_value("")
+
+
+def test_a_declaration_is_kept_while_others_move_and_even_when_its_form_closes(demo, browse):
+    marta, osip, gm = (browse(demo, name) for name in ("marta", "osip", "ferryman"))
+    gm.click("#more summary")
+    follow(gm, "Rewind the latest step")
+    gm.get_by_label("The reason").fill("Once more")
+    press(gm, "Rewind the latest step")
+    marta.get_by_label("Intention").fill("I was going to")
+    marta.get_by_label("If that fails (").select_option("roll:Threats")
+    odds = marta.locator(".plan-odds")
+    expect(odds).not_to_contain_text("A wound0%")
+    osip.get_by_label("Intention").fill("Pray")
+    osip.get_by_label("Roll when the phase is locked").uncheck()
+    press(osip, "Declare")
+    shows(marta, "Pray")
+    expect(marta.get_by_label("If that fails (")).to_have_value("roll:Threats")
+    press(gm, "Lock without them")
+    shows(marta, "no longer open", "form[name=declare]")
+    expect(marta.get_by_label("Intention")).to_have_value("I was going to")
+
+
+def test_a_page_catches_up_after_a_restart_and_a_failed_send_loses_nothing(demo, browse):
+    marta, osip = browse(demo, "marta"), demo.play_as("osip")
+    connected(marta)
+    demo.kill()
+    marta.fill(BODY, "Written in the dark")
+    press(marta, "Send")
+    shows(marta, "Your text is safe", "#composer")
+    expect(marta.locator("#offline")).to_be_visible()
+    marta.context.set_offline(True)
+    demo.start()
+    for text in ("First", "Second"):
+        osip.submit(demo.demo["wind"]["scene"], "post", body=f"{text} while asleep")
+    marta.context.set_offline(False)
+    expect(marta.locator("#entries .prose", has_text="while asleep")).to_have_text(
+        ["First while asleep", "Second while asleep"]
+    )
+    expect(marta.locator("#offline")).to_be_hidden()
+    marta.get_by_role("button", name="Send", exact=True).dblclick()
+    expect(marta.locator(BODY)).to_have_value("")
+    expect(marta.locator("#entries .prose", has_text="in the dark")).to_have_count(1)
+
+
+def test_the_toolbar_preview_and_quoting_a_whisper(demo, browse):
+    marta, osip = browse(demo, "marta"), browse(demo, "osip")
+    marta.fill(BODY, "hush")
+    marta.press(BODY, "Control+a")
+    press(marta, "Bold")
+    marta.get_by_text("Whisper", exact=True).click()
+    marta.locator("#whisper_to").get_by_label("osip").check()
+    expect(marta.locator(".to-some")).to_be_visible()
+    press(marta, "Preview")
+    expect(marta.locator("#preview strong")).to_have_text("hush")
+    press(marta, "Send")
+    osip.locator(".post.secret").get_by_role("link", name="Quote").click()
+    expect(osip.locator(BODY)).to_have_value("[quote=Marta Reed][b]hush[/b][/quote]\n\n")
+    shows(osip, "marta", ".to-some")
+
+
+def test_earlier_pages_load_without_the_text_jumping(launch, browse):
+    server = launch("demo", "--long-scene", "120")
+    marta = browse(server, "marta", width=390, height=844)
+    marta.goto(server.demo["long_scenes"]["120"])
+    marta.get_by_role("link", name="Earlier").scroll_into_view_if_needed()
+    first = marta.locator(f"#{marta.locator('#entries article').first.get_attribute('id')}")
+    first.scroll_into_view_if_needed()
+    marta.get_by_role("link", name="Earlier").focus()
+    place = first.bounding_box()["y"]
+    marta.keyboard.press("Enter")
+    expect(marta.locator("#entries article")).to_have_count(100)
+    assert abs(first.bounding_box()["y"] - place) < 2
+
+
+def test_a_form_stays_whole_and_in_order_as_the_panel_changes_around_it(demo, browse):
+    marta, gm = browse(demo, "marta", width=390, height=844), demo.play_as("ferryman")
+    scene = demo.demo["wind"]["scene"]
+    gm.submit(f"{scene}?open=call_off-0-0", "call_off")
+    demo.play_as("osip").submit(f"{scene}?open=start-2-0", "start", about="Again", heroes=[1])
+    shows(marta, "yet to set the terms")
+    marta.get_by_label("Goal").fill("Across")
+    marta.get_by_label("Intention").fill("Row")
+    gm.submit(scene, "terms", need=9)
+    shows(marta, "Need 9 successes")
+    marta.get_by_label("Roll when the phase is locked").uncheck()
+    press(marta, "Declare")
+    shows(marta, "You are ready")
+    gm.submit(scene, "lock")
+    press(marta, "Roll")
+    expect(marta.locator(".roll").last).to_be_in_viewport()
+    marta.get_by_label("What happens?").fill("She slips")
+    demo.play_as("marta").submit(scene, "roll")
+    shows(marta, "Second repeat", "form[name=roll] h3")
+    assert marta.locator("#cards > form").evaluate_all("(all) => all.map((form) => form.name)") == [
+        "roll",
+        "stop",
+        "narrate",
+    ]
+    expect(marta.get_by_label("What happens?")).to_be_focused()

@@ -1,0 +1,106 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.helpers import connected, follow, press, shows
+from tests.cast import PASSWORD
+from tests.server import eventually
+
+
+def test_three_people_play_from_sign_up_to_a_closed_scene(launch, browse):
+    server = launch("serve", OPENPHASE_SIGNUP="invite")
+    gm, ann, bo = browse(server), browse(server, width=390, height=844), browse(server)
+    gm.goto(eventually(lambda: re.search(r"http\S+/setup/\S+", server.log))[0])
+    for name, value in {"username": "gm", "password1": PASSWORD, "password2": PASSWORD}.items():
+        gm.fill(f"[name={name}]", value)
+    press(gm, "Create the account")
+    follow(gm, "Start a campaign")
+    gm.get_by_label("Title").fill("Saga")
+    press(gm, "Start the campaign")
+    press(gm, "Invite players")
+    invite = gm.get_by_label("Link").input_value()
+    follow(gm, "Inbox")
+    for player, name in ((ann, "Алёна"), (bo, "Boris")):
+        player.goto(invite)
+        follow(player, "Create an account")
+        player.fill("[name=username]", name)
+        player.fill("[name=password1]", PASSWORD)
+        press(player, "Create the account")
+        follow(player, "Start from a sample")
+        player.get_by_label("Name", exact=True).fill(name)
+        press(player, "Send to the GM")
+        follow(gm, "Approve a sheet")
+        press(gm, "Approve")
+        follow(gm, "Inbox")
+    follow(ann, "Saga")
+    follow(ann, "Apply for a scene")
+    for label, value in {"Title": "The gate", "Place": "Town", "Goal": "Get in"}.items():
+        ann.get_by_label(label).fill(value)
+    ann.get_by_label("Boris").check()
+    ann.get_by_label("Number of rolls").select_option("1")
+    press(ann, "Send to the GM")
+    expect(gm).to_have_title(re.compile(r"^\(1\) "))
+    follow(gm, "Decide on an application")
+    press(gm, "Approve")
+    follow(bo, "Saga")
+    follow(bo, "The gate")
+    everyone = (gm, ann, bo)
+    for page in everyone:
+        connected(page)
+        page.evaluate("() => window.neverReloaded = true")
+
+    follow(gm, "Start a conflict")
+    gm.get_by_label("What is it about?").fill("The guard")
+    press(gm, "Start a conflict")
+    follow(gm, "Set the terms")
+    gm.get_by_label("Wind at stake").select_option("2")
+    press(gm, "Set the terms")
+    for player in (ann, bo):
+        shows(player, "The stake: 2")
+        player.get_by_label("Goal").fill("Pass")
+        player.get_by_label("Intention").fill("Push")
+        player.get_by_label("Roll when the phase is locked").uncheck()
+        press(player, "Declare")
+    server.script([7, 8, 9], [10, 2, 9], [7, 8], [9], [8])
+    press(ann, "Roll")
+    for page in everyone:
+        expect(page.locator("[data-kind=roll]")).to_have_count(1)
+    press(bo, "Roll")
+    shows(bo, "Repeat", "form[name=roll]")
+    expect(ann.locator(".die.cancelled")).to_have_count(1)
+    press(bo, "Stop")
+    for heading in ("Repeat", "Second repeat"):
+        shows(ann, heading, "form[name=roll] h3")
+        ann.get_by_label("Swordplay").check()
+        press(ann, "Roll")
+    shows(bo, "Алёна is wounded")
+    press(ann, "Make the wind roll")
+    for page, story in ((gm, "The gate stays shut."), (ann, "She falls."), (bo, "He backs away.")):
+        page.get_by_label("What happens?").fill(story)
+        press(page, "Narrate")
+    for page in everyone:
+        shows(page, "He backs away.", "#entries")
+        expect(page.locator("[data-kind=roll]")).to_have_count(5)
+        assert page.evaluate("() => window.neverReloaded")
+    follow(gm, "Close the scene")
+    press(gm, "Close the scene")
+    shows(ann, "Алёна is back in action")
+    expect(ann.locator("#composer")).to_be_hidden()
+    assert "Traceback" not in server.log
+
+
+def test_a_step_by_keyboard_alone_and_one_without_javascript(demo, browse):
+    keyboard = browse(demo, "marta")
+    plain = browse(demo, "osip", width=390, java_script_enabled=False)
+    demo.script([1, 8, 9], [1, 2, 9])
+    for _ in range(200):
+        keyboard.keyboard.press("Tab")
+        if keyboard.evaluate("() => document.activeElement.matches('form[name=roll] button')"):
+            break
+    keyboard.keyboard.press("Enter")
+    shows(keyboard, "Seafaring", "#announcer")
+    expect(keyboard.locator("#now-title")).to_be_focused()
+    press(plain, "Roll")
+    plain.get_by_label("What happens?").fill("We are across.")
+    press(plain, "Narrate")
+    shows(keyboard, "We are across.", "#entries")

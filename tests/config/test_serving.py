@@ -1,0 +1,110 @@
+import re
+import shutil
+import ssl
+import subprocess
+
+import httpx
+import pytest
+
+from tests.cast import PASSWORD
+from tests.server import Remote, clean_environment, eventually, free_port, listening
+
+
+def test_static_files_are_hashed_compressed_and_cached_and_pages_are_strict(demo):
+    client = Remote(demo.url)
+    page = client.get("/")
+    assert (
+        "unsafe" not in page.headers["Content-Security-Policy"]
+        and page.headers["Referrer-Policy"] == "strict-origin"
+    )
+    style = client.get(re.search(r"/static/css/base\.\w{12}\.css", page.text)[0])
+    assert (
+        style.headers["Content-Encoding"] == "gzip"
+        and "immutable" in style.headers["Cache-Control"]
+    )
+    assert client.get("/healthz").status_code == 200
+    assert client.get("/", headers={"Host": "evil.test"}).status_code == 400
+
+
+def test_the_demo_is_as_its_file_describes_it_and_is_filled_once(demo):
+    site, posts = demo.demo, demo.count("entry")
+    outsider = Remote(demo.url).sign_in(site["outsider"], site["password"])
+    for table in (site["wind"], site["enigma"]):
+        assert demo.play_as(table["players"][0]).page(table["scene"]).has_form("roll")
+        assert [outsider.get(table[key]).status_code for key in ("campaign", "scene", "table")] == [
+            404,
+            404,
+            200,
+        ]
+    demo.kill()
+    assert (demo.start().demo, demo.count("entry")) == (site, posts)
+
+
+def sign_up_attempts(client_for, count=12):
+    """Refused forms cost no password hashing, and count against the limit all the same."""
+    clients = [client_for(number) for number in range(count)]
+    return [
+        client.attempt("/accounts/signup/", username="", password1="").status_code
+        for client in clients
+    ]
+
+
+def test_a_forged_header_does_not_fool_the_throttle(launch):
+    server = launch("serve", REDIS_URL="")
+
+    def forger(number):
+        client = Remote(server.url)
+        client.http.headers["X-Forwarded-For"] = f"203.0.113.{number}"
+        return client
+
+    assert sign_up_attempts(forger)[-1] == 429
+
+
+@pytest.mark.skipif(not shutil.which("caddy"), reason="there is no caddy on PATH")
+def test_pages_and_sockets_work_through_caddy(launch, tmp_path):
+    port = free_port()
+    url = f"https://localhost:{port}"
+    server = launch("serve", OPENPHASE_PUBLIC_URL=url, REDIS_URL="")
+    (tmp_path / "Caddyfile").write_text(
+        "{\n admin off\n skip_install_trust\n auto_https disable_redirects\n}\n"
+        f"localhost:{port} {{\n bind 127.0.0.1\n tls internal\n reverse_proxy 127.0.0.1:{server.port}\n}}\n"
+    )
+    home = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path))
+    caddy = subprocess.Popen(
+        ["caddy", "run"], cwd=tmp_path, env=clean_environment(**home), stderr=subprocess.DEVNULL
+    )
+    try:
+        eventually(lambda: listening(port) and list(tmp_path.rglob("localhost.key")))
+        trust = ssl.create_default_context(cafile=next(tmp_path.rglob("root.crt")))
+        trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
+
+        def answers():
+            try:
+                return Remote(url, verify=trust).get("/healthz").status_code == 200
+            except httpx.TransportError:
+                return False
+
+        eventually(answers)
+        owner = Remote(url, verify=trust)
+        owner.submit(
+            re.search(rf"{url}(/setup/\S+)", server.log)[1],
+            username="gm",
+            password1=PASSWORD,
+            password2=PASSWORD,
+        )
+        assert all(cookie.secure for cookie in owner.http.cookies.jar)
+        campaign = owner.submit("/c/new/", title="Saga")
+        owner.submit(f"{campaign}members/", "invite")
+        assert f"{url}/join/" in owner.page(f"{campaign}members/").source
+        with owner.socket("/s/1/", ssl=trust) as socket:
+            owner.submit("/s/1/", "post", body="Hello")
+            assert socket.recv(10) == "changed"
+
+        def visitor_from(address):
+            return Remote(url, transport=httpx.HTTPTransport(verify=trust, local_address=address))
+
+        assert sign_up_attempts(lambda number: visitor_from("127.0.0.2"))[-1] == 429
+        assert sign_up_attempts(lambda number: visitor_from("127.0.0.3"), 1) == [200]
+    finally:
+        caddy.kill()
+        caddy.wait()

@@ -1,0 +1,76 @@
+import socket
+from contextlib import ExitStack
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from tests.server import Remote, frames
+
+
+def test_a_socket_checks_the_origin_and_the_membership(demo):
+    scene, marta = demo.demo["wind"]["scene"], demo.play_as("marta")
+    for client, path, origin in (
+        (marta, scene, "http://evil.test"),
+        (marta, scene, "http://127.0.0.1:1"),
+        (demo.play_as("vera"), scene, None),
+        (Remote(demo.url), scene, None),
+        (Remote(demo.url), "/", None),
+        (marta, "/table/guess/", None),
+        (marta, "/nowhere/", None),
+    ):
+        with pytest.raises(InvalidStatus):
+            client.socket(path, origin)
+
+
+def test_frames_hold_no_content_and_removal_ends_the_socket(demo):
+    wind = demo.demo["wind"]
+    marta, osip, lark, gm = (demo.play_as(name) for name in (*wind["players"], wind["gm"]))
+    [(osip_id,)] = demo.sql("SELECT id FROM games_user WHERE username = 'osip'")
+    with (
+        osip.socket(wind["scene"]) as told,
+        lark.socket(wind["scene"]) as other,
+        gm.socket(wind["table"]) as table,
+    ):
+        marta.submit(wind["scene"], "post", body="Hush", whisper_to=osip_id)
+        assert told.recv(10) == "changed"
+        assert (frames(told), frames(other), frames(table)) == (["unread"], [], [])
+        [(member,)] = demo.sql(f"SELECT id FROM games_membership WHERE user_id = {osip_id}")
+        keys = gm.page(wind["scene"]).form("post").fields
+        gm.post(
+            "/admin/games/membership/",
+            {**keys, "action": "remove", "_selected_action": member, "confirmed": "1"},
+        )
+        with pytest.raises(ConnectionClosed) as closed:
+            told.recv(10)
+        assert closed.value.rcvd.code == 4403
+
+
+def test_limits_are_refused_at_once(launch):
+    server = launch(OPENPHASE_SOCKETS_PER_USER="2", OPENPHASE_WRITES_PER_MINUTE="4", REDIS_URL="")
+    marta, scene = server.play_as("marta"), server.demo["wind"]["scene"]
+    with ExitStack() as stack:
+        first, _, third = (stack.enter_context(marta.socket("/")) for _ in range(3))
+        with pytest.raises(ConnectionClosed, match="4429"):
+            third.recv(10)
+        first.send("x" * 2000)
+        with pytest.raises(ConnectionClosed):
+            first.recv(10)
+    form = marta.page(scene).form("post")
+    answers = [marta.send(form, body="Kept text") for _ in range(10)]
+    refused = next(answer for answer in answers if answer.status_code == 429)
+    assert "Kept text" in refused.text and refused.headers["Retry-After"]
+    assert (
+        marta.post(
+            f"{scene}draft/", {**form.fields, "draft": "post", "key": "a-new-key"}
+        ).status_code
+        == 204
+    )
+    # Only the headers are sent: the answer must not wait for the body.
+    for framing in (
+        b"Content-Length: 5000000000\r\n\r\n",
+        b"Transfer-Encoding: chunked\r\n\r\n200000\r\n" + bytes(1_100_000),
+    ):
+        with socket.create_connection(("127.0.0.1", server.port), 5) as raw:
+            raw.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\n" + framing)
+            assert raw.recv(100).startswith(b"HTTP/1.1 413")
+    assert marta.send(form, body="x" * 3_000_000).status_code == 413
