@@ -53,7 +53,8 @@ def _take_snapshot(snapshot: Path, behind: bool) -> None:
         return
     if behind:
         raise CannotStart(
-            "The database is older than this Openphase: back up with the old release, or run `openphase migrate`."
+            "The database is older than this Openphase: back up with the old release, or run "
+            "`openphase migrate`."
         )
     with database.attached(snapshot) as alias:
         call_command("migrate", database=alias, verbosity=0)
@@ -148,7 +149,8 @@ def _unpack(source: Path, folder: Path) -> list[str]:
                 version("openphase")
             ):
                 raise CannotStart(
-                    f"{source} comes from Openphase {manifest['version']}, which is newer: upgrade first."
+                    f"{source} comes from Openphase {manifest['version']}, which is newer: "
+                    "upgrade first."
                 )
             uploads: list[str] = manifest["uploads"]
             if any(name.startswith("/") or ".." in PurePosixPath(name).parts for name in uploads):
@@ -171,6 +173,7 @@ def _unpack(source: Path, folder: Path) -> list[str]:
         sqlite3.Error,
     ) as error:
         raise CannotStart(
-            f"{source} is not a whole Openphase backup ({error}); nothing was changed: try another copy."
+            f"{source} is not a whole Openphase backup ({error}); nothing was changed: try "
+            "another copy."
         ) from None
     return uploads

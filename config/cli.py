@@ -84,11 +84,8 @@ def _claim_port(host: str, port: int) -> None:
         with socket.create_server((address[0], port), family=family) as probe:
             launch.host, launch.port = probe.getsockname()[:2]
     except (OSError, OverflowError) as error:
-        reason = (
-            os.strerror(error.errno)
-            if isinstance(error, OSError) and (error.errno or 0) > 0
-            else error
-        )
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number) if number > 0 else error
         raise CannotStart(
             f"Cannot listen on {host}:{port} ({reason}): choose another --port or --host."
         ) from None
@@ -132,7 +129,8 @@ def _serve(arguments: argparse.Namespace) -> None:
 def _demo(arguments: argparse.Namespace) -> None:
     if not addresses.is_loopback(arguments.host):
         raise CannotStart(
-            "The demo lets anyone sign in, so it stays on this machine: use `openphase serve` for a network."
+            "The demo lets anyone sign in, so it stays on this machine: use `openphase serve` "
+            "for a network."
         )
     launch.demo, launch.data_dir = True, arguments.data_dir or Path("openphase-demo")
 

@@ -45,7 +45,7 @@ def write_key(folder: Path, key: str) -> None:
 
 
 def hold(folder: Path, *, alone: bool) -> IO[str]:
-    """Servers share a folder, and a restore needs it alone. The hold lasts while the file is open."""
+    """Servers share a folder; a restore needs it alone. The hold lasts while the file is open."""
     file = (folder / "lock").open("a")
     if sys.platform != "win32":
         import fcntl

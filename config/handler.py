@@ -48,7 +48,7 @@ class PooledHandler(ASGIHandler):
         if isinstance(response, HttpResponse):
             await send({"type": "http.response.body", "body": response.content})
             return
-        chunks = iter(response)  # type: ignore[call-overload]
+        chunks = iter(response)
         while (
             chunk := await loop.run_in_executor(self.stream_pool, _next_chunk, chunks)
         ) is not None:

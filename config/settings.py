@@ -27,7 +27,8 @@ _assets = _package if (_package / "templates").is_dir() else _package.parent
 def _require_extra(module: str, extra: str, setting: str) -> None:
     if not find_spec(module):
         raise CannotStart(
-            f"{setting} is set, but its driver is missing: install Openphase with the [{extra}] extra."
+            f"{setting} is set, but its driver is missing: install Openphase with the [{extra}] "
+            "extra."
         )
 
 
@@ -94,7 +95,7 @@ def sqlite_database(path: Path | str) -> dict[str, Any]:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": path,
         "CONN_MAX_AGE": None,
-        # IMMEDIATE makes writers queue rather than fail. FULL lets a shown roll outlive a power cut.
+        # IMMEDIATE makes writers queue, not fail. FULL lets a shown roll outlive a power cut.
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,

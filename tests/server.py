@@ -137,7 +137,8 @@ class Server:
             import psycopg
 
             with psycopg.connect(url) as connection:
-                return connection.execute(query).fetchall()
+                cursor = connection.execute(query)
+                return cursor.fetchall() if cursor.description else []
         with closing(sqlite3.connect(self.folder / "openphase.sqlite3", timeout=30)) as connection:
             return connection.execute(query).fetchall()
 

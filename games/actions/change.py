@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 from django.db.models import Model
 from django.http import Http404
@@ -142,7 +143,7 @@ def _refresh(args: tuple[Any, ...]) -> None:
         if isinstance(row, Model) and not row._state.adding:
             try:
                 row.refresh_from_db()
-            except row.DoesNotExist:
+            except ObjectDoesNotExist:
                 raise Refusal("gone", _("Someone else has dealt with that already.")) from None
 
 

@@ -63,5 +63,6 @@ def oversee(change: Change, campaign: Campaign) -> None:
     change.require(user and user.is_superuser)
     if not change.reason:
         raise Refusal("text_missing", _("Give a reason. The campaign's GMs will see it."))
+    assert user is not None
     Oversight.objects.create(campaign=campaign, user=user, until=change.now + OVERSIGHT_LASTS)
     change.log(Deed.OVERSEE, campaign)

@@ -84,7 +84,13 @@ def _save_hero(scene: Scene, old: Hero, new: Hero) -> None:
         Wound.objects.filter(character=new.id).exclude(pk__in=kept).delete()
         for wound in new.wounds:
             if wound not in old.wounds:
-                Wound(wound.id, new.id, wound.scene, wound.step, wound.passing).save()
+                Wound(
+                    id=wound.id,
+                    character_id=new.id,
+                    scene_id=wound.scene,
+                    step=wound.step,
+                    passing=wound.passing,
+                ).save()
     before, after = (
         {**_condition(hero), "out_in": hero.out_in is not None, "wounds": len(hero.wounds)}
         for hero in (old, new)

@@ -1,6 +1,7 @@
 """Writing, editing and removing posts."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from games.access.viewer import Viewer, as_member
 from games.access.visibility import sees_scene
@@ -36,7 +37,7 @@ class Text:
         return bool(self.body.source or self.ooc.source)
 
     @property
-    def fields(self) -> dict[str, str]:
+    def fields(self) -> dict[str, Any]:
         return {
             "body": self.body.source,
             "html": self.body.html,

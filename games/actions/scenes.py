@@ -165,7 +165,8 @@ def close_scene(
         raise Refusal(
             "key_clue",
             _(
-                "A key clue here is still unfound. Move it, reveal it, or confirm that you close anyway."
+                "A key clue here is still unfound. Move it, reveal it, or confirm that you "
+                "close anyway."
             ),
         )
     play.commit(change, scene, now, state, events)

@@ -74,7 +74,7 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
         if not option.awaited:
             continue
         character = people.characters.get(option.seat)
-        for user in {character.player_id} if character else people.gm_ids:
+        for user in filter(None, [character.player_id]) if character else people.gm_ids:
             yield Wait(
                 user_id=user,
                 scene=scene,
@@ -105,7 +105,7 @@ def sync_requests(change: Change) -> None:
                 urgency=2 if kind == "inquiry" else 6,
             )
             for kind, key, player, scene, subject, url in _requests(change.campaign, people)
-            for user in (people.gm_ids if player is GM else {player} & people.members.keys())
+            for user in (people.gm_ids if player == GM else people.members.keys() & {player})
         ),
     )
 

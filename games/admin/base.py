@@ -66,7 +66,7 @@ class Moderated(FoldedSearch):
     def get_list_filter(self, request: HttpRequest) -> Any:
         return [CampaignFilter, *self.list_filter]
 
-    def view_on_site(self, obj: Any) -> str | None:  # type: ignore[override]
+    def view_on_site(self, obj: Any) -> str | None:
         return obj.get_absolute_url() if hasattr(obj, "get_absolute_url") else None
 
     def has_module_permission(self, request: HttpRequest) -> bool:

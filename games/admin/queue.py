@@ -101,9 +101,8 @@ def decide(request: HttpRequest) -> HttpResponse:
     )
     if section is None or command is None:
         raise sent.malformed()
-    rows = section.rows(moderated_campaigns(request.user)).filter(
-        pk__in=sent.numbers(request.POST, "row")
-    )  # type: ignore[arg-type]
+    campaigns = moderated_campaigns(request.user)  # type: ignore[arg-type]
+    rows = section.rows(campaigns).filter(pk__in=sent.numbers(request.POST, "row"))
     command.run(
         request,
         [(section.campaign(row).pk, row) for row in rows],

@@ -22,7 +22,7 @@ class RollAdmin(Moderated):
     list_display_links = ("faces",)
     list_select_related = ("entry__character", "campaign")
 
-    def view_on_site(self, obj: Roll) -> str:  # type: ignore[override]
+    def view_on_site(self, obj: Roll) -> str:
         return obj.entry.get_absolute_url()
 
     @admin.display(description=_("character"))

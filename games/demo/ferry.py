@@ -14,7 +14,8 @@ def play(gm: User, players: list[User]) -> Scene:
         ruleset="wind",
         language=get_language(),
         description=_(
-            "There is fever in Overwater, and one chest of bark that can break it. Between the two lies a river about to freeze."
+            "There is fever in Overwater, and one chest of bark that can break it. Between the "
+            "two lies a river about to freeze."
         ),
     )
     for player in players:
@@ -59,8 +60,10 @@ def play(gm: User, players: list[User]) -> Scene:
         scene,
         None,
         _(
-            "The river has been thickening all afternoon. It no longer runs so much as shoulders past, and along the "
-            "banks it makes a sound like someone sweeping up glass.\n\nThe ferry is still there. So is the chain across "
+            "The river has been thickening all afternoon. It no longer runs so much as "
+            "shoulders past, and along the "
+            "banks it makes a sound like someone sweeping up glass.\n\nThe ferry is still "
+            "there. So is the chain across "
             "it, and the man with the key."
         ),
     )
@@ -68,15 +71,18 @@ def play(gm: User, players: list[User]) -> Scene:
         scene,
         keeper,
         _(
-            "**— Closed till spring,** he says, without taking the pipe from his mouth. **— I have pulled better people than you out of that water. Some of them in April.**"
+            "**— Closed till spring,** he says, without taking the pipe from his mouth. **— I "
+            "have pulled better people than you out of that water. Some of them in April.**"
         ),
     )
     troupe.post(
         scene,
         marta,
         _(
-            "Marta is not looking at him. She is looking at the cable, at how it dips in midstream. *Father spliced that. "
-            "It will hold, or he was a liar in one more thing.*\n\n**— An hour,** she says. **— After that you can walk.**"
+            "Marta is not looking at him. She is looking at the cable, at how it dips in "
+            "midstream. *Father spliced that. "
+            "It will hold, or he was a liar in one more thing.*\n\n**— An hour,** she says. **— "
+            "After that you can walk.**"
         ),
     )
     heroes = [marta, osip, lark]
@@ -118,7 +124,8 @@ def play(gm: User, players: list[User]) -> Scene:
             osip,
             "narrate",
             _(
-                "At the ninth name the pipe goes out. The keeper pats one pocket, then the other, and Lark politely hands him the key. He unlocks the chain himself."
+                "At the ninth name the pipe goes out. The keeper pats one pocket, then the "
+                "other, and Lark politely hands him the key. He unlocks the chain himself."
             ),
         )
     else:
@@ -127,7 +134,8 @@ def play(gm: User, players: list[User]) -> Scene:
             None,
             "narrate",
             _(
-                "The keeper hears them out and drops the key in the river. Sawing through the chain takes the last of the daylight."
+                "The keeper hears them out and drops the key in the river. Sawing through the "
+                "chain takes the last of the daylight."
             ),
         )
         for hero in heroes:
@@ -137,7 +145,8 @@ def play(gm: User, players: list[User]) -> Scene:
         scene,
         None,
         _(
-            "They are past the middle when the cable begins to hum. Upstream, something the size of a barn roof turns slowly in the dark and comes on, edge first."
+            "They are past the middle when the cable begins to hum. Upstream, something the "
+            "size of a barn roof turns slowly in the dark and comes on, edge first."
         ),
     )
     troupe.move(scene, None, "terms", action="combined", need=3, stake=2)

@@ -1,31 +1,16 @@
-"""Scenes of any length, for measuring. Their posts are stored in bulk, as an action would store each."""
+"""Scenes of any length, for measuring. Posts are stored in bulk, as an action would store each."""
 
-import random
 from datetime import UTC, datetime
 from itertools import islice
 
 from games.actions import scenes
 from games.actions.change import Change
 from games.actions.timeline import search_rows
+from games.demo.filler import post_text
 from games.markup import prose
 from games.models import Character, Entry, Scene, SearchText
 
-_WORDS = """река лёд паром канат ветер берег ночь фонарь сундук деревня дорога снег голос огонь
-    мельница дракон сторож ключ цепь туман медленно тихо вдруг снова холодный чёрный старый дальний
-    посмотрела ответил шагнула держит ждёт помнит и в на не но он она за через когда""".split()  # noqa: SIM905
 _DISTINCT_TEXTS = 500
-
-
-def post_text(number: int) -> str:
-    """About 900 characters in three paragraphs, the same for the same number."""
-    rng, paragraphs = random.Random(number), []
-    for mark in ("**", "*", "**"):
-        sentences: list[str] = []
-        while sum(map(len, sentences)) < 265:
-            sentences.append(" ".join(rng.choices(_WORDS, k=rng.randint(6, 12))).capitalize() + ".")
-        sentences[1] = mark + sentences[1] + mark
-        paragraphs.append(" ".join(sentences))
-    return "\n\n".join(paragraphs)
 
 
 def add_long_scene(change: Change, count: int) -> str:

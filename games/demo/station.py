@@ -15,7 +15,8 @@ def play(gm: User, players: list[User]) -> Scene:
         ruleset="enigma",
         language=get_language(),
         description=_(
-            "A weather station in the pass has sent its report every evening for thirty years. Its only observer was buried on Monday. The reports still come."
+            "A weather station in the pass has sent its report every evening for thirty years. "
+            "Its only observer was buried on Monday. The reports still come."
         ),
     )
     for player in players:
@@ -54,15 +55,19 @@ def play(gm: User, players: list[User]) -> Scene:
         scene,
         None,
         _(
-            "The snow at the door lies smooth and a metre deep. Nobody has come or gone since the funeral.\n\n"
-            "Inside, the stove is warm. The logbook is open on the desk, and somebody has already ruled a line for tonight."
+            "The snow at the door lies smooth and a metre deep. Nobody has come or gone since "
+            "the funeral.\n\n"
+            "Inside, the stove is warm. The logbook is open on the desk, and somebody has "
+            "already ruled a line for tonight."
         ),
     )
     troupe.post(
         scene,
         anton,
         _(
-            "Anton lays a palm on the transmitter and takes it back.\n\n**— I'd like it noted that I don't believe in ghosts,** he says. **— And that this one has changed the fuse.**"
+            "Anton lays a palm on the transmitter and takes it back.\n\n**— I'd like it noted "
+            "that I don't believe in ghosts,** he says. **— And that this one has changed the "
+            "fuse.**"
         ),
     )
     prepared = [
@@ -71,7 +76,8 @@ def play(gm: User, players: list[User]) -> Scene:
             _("Forensics"),
             True,
             _(
-                "The entries since Monday copy the old man's hand, but they were written by someone left-handed, and much shorter."
+                "The entries since Monday copy the old man's hand, but they were written by "
+                "someone left-handed, and much shorter."
             ),
         ),
         (
@@ -79,7 +85,8 @@ def play(gm: User, players: list[User]) -> Scene:
             _("Psychology"),
             False,
             _(
-                "Two mugs stand by the stove, and one has been mended with great care. He did not live alone, whatever he told the valley."
+                "Two mugs stand by the stove, and one has been mended with great care. He did "
+                "not live alone, whatever he told the valley."
             ),
         ),
         (
@@ -87,7 +94,8 @@ def play(gm: User, players: list[User]) -> Scene:
             _("Exact sciences"),
             False,
             _(
-                "The readings are real. Someone climbs the mast for them every day, and not from the front door."
+                "The readings are real. Someone climbs the mast for them every day, and not "
+                "from the front door."
             ),
         ),
         (
@@ -124,7 +132,8 @@ def play(gm: User, players: list[User]) -> Scene:
         scene,
         vera,
         _(
-            "**— Then whoever it is will be on the mast in ten minutes,** says Vera, and buttons her useless coat. **— Hold the ladder.**"
+            "**— Then whoever it is will be on the mast in ten minutes,** says Vera, and "
+            "buttons her useless coat. **— Hold the ladder.**"
         ),
     )
     troupe.act(None, clues.open_spot, scene, _("the mast"))

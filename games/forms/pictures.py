@@ -5,8 +5,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.core.files.base import ContentFile
-from django.core.files.uploadedfile import UploadedFile
+from django.core.files.base import ContentFile, File
 from django.utils.translation import gettext as _
 
 MOST_PIXELS = 60_000_000
@@ -35,7 +34,7 @@ class PictureField(forms.FileField):
             return ContentFile(_redraw(upload, self.longest_side), f"{secrets.token_hex(16)}.webp")
 
 
-def _redraw(upload: UploadedFile, longest_side: int) -> bytes:
+def _redraw(upload: File[bytes], longest_side: int) -> bytes:
     # Loaded on first use: most processes never need the memory that these take.
     import pillow_heif
     from PIL import Image, ImageOps

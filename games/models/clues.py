@@ -4,6 +4,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.models.characters import Character
+
 
 class Clue(models.Model):
     # A running number would tell players how many they had missed.
@@ -21,7 +23,7 @@ class Clue(models.Model):
     )
     is_key = models.BooleanField(_("Key clue"), default=False)
     ask_first = models.BooleanField(_("Ask me first"), default=False)
-    finders = models.ManyToManyField("Character", related_name="clues", editable=False)
+    finders = models.ManyToManyField(Character, related_name="clues", editable=False)
     found = models.DateTimeField(_("found"), null=True, editable=False)
     shared = models.BooleanField(_("shared"), default=False, editable=False)
     created = models.DateTimeField(default=timezone.now, editable=False)

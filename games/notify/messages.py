@@ -64,7 +64,7 @@ def _about_post(notice: Notice, user: User) -> Message | None:
     assert notice.entry is not None
     viewer = look(notice.entry.scene.campaign, user)
     entry = (
-        campaign_entries(viewer).filter(pk=notice.entry_id, hidden=False).first()
+        campaign_entries(viewer).filter(pk=notice.entry.pk, hidden=False).first()
         if viewer.member
         else None
     )

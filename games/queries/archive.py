@@ -97,7 +97,10 @@ def _head(viewer: Viewer) -> dict[str, Any]:
 
 
 def _scene(scene: Scene) -> dict[str, Any]:
-    names = "id investigation title status private scale place rolls risk goal likely_conflicts open_spots"
+    names = (
+        "id investigation title status private scale place rolls risk goal "
+        "likely_conflicts open_spots"
+    )
     cast = scene.presences.filter(inside=True).values_list("character", flat=True)
     return {**_pick(scene, names), "cast": list(cast)}
 

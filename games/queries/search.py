@@ -83,7 +83,10 @@ def matching(entries: QuerySet[Entry], words: str) -> QuerySet[Entry]:
 
 def _candidates(terms: list[str], before: int | None) -> Iterator[list[tuple[int, int, bool]]]:
     source, order, argument = _index(terms)
-    sql = f"SELECT text.id, text.entry_id, text.is_note {source} AND {order} < %s ORDER BY {order} DESC LIMIT %s"
+    sql = (
+        f"SELECT text.id, text.entry_id, text.is_note {source} "
+        f"AND {order} < %s ORDER BY {order} DESC LIMIT %s"
+    )
     position, size = before or 2**62, PAGE_SIZE + 1
     while True:
         with connection.cursor() as cursor:

@@ -37,7 +37,8 @@ register.filter("wait_label", lambda kind, ruleset: wording.wait_label(ruleset, 
 def keys(context: Context) -> SafeString:
     """What every writing form carries: the CSRF token, and a key that makes it act once."""
     return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="key" value="{}">',
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="key" value="{}">',
         context["csrf_token"],
         secrets.token_hex(16),
     )

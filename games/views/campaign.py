@@ -44,7 +44,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         )
     visible = visible_scenes(viewer)
     unread = (
-        {scene.pk: scene.unread for scene in inbox.unread_counts(viewer.user, visible)}
+        {scene.pk: vars(scene)["unread"] for scene in inbox.unread_counts(viewer.user, visible)}
         if viewer.member and viewer.user
         else {}
     )

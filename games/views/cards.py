@@ -69,7 +69,7 @@ def move_card(scene: Scene, now: Standing, option: Option) -> Card:
 
 
 def fill(card: Card, now: Standing, typed: dict[str, Any], whole: bool = False) -> None:
-    """Give a card its values and figures. If `typed` is the whole form, what it lacks was unticked."""
+    """Give a card its values and figures. What a `whole` form lacks was unticked."""
     if card.option:
         rules = engine.rules_of(now.play)
         card.values = starting_values(now.play, rules, card.option)

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -25,19 +27,22 @@ _RECORDED = {
 }
 
 
+_LABELS = {field.name: field.verbose_name for field in Character._meta.fields} | _RECORDED
+
+
 def _worded(change: SheetChange) -> dict[str, object]:
-    label = _RECORDED.get(change.field) or Character._meta.get_field(change.field).verbose_name  # type: ignore[union-attr]
     yes_no = {"True": _("yes"), "False": _("no")}
-    words = {
+    choices: dict[str, dict[Any, Any]] = {
         "status": dict(Character.Status.choices),
         "colour": dict(COLOURS),
         "out_in": yes_no,
         "hidden": yes_no,
-    }.get(change.field, {})
+    }
+    words = choices.get(change.field, {})
     before, after = (words.get(value, value) for value in (change.before, change.after))
     return {
         "change": change,
-        "label": label,
+        "label": _LABELS[change.field],
         "before": before,
         "after": after,
         "long": len(change.before + change.after) > 120,
@@ -48,15 +53,10 @@ def _worded(change: SheetChange) -> dict[str, object]:
 def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     viewer, character = fetch.character(request.user, pk)
     privy = viewer.shares_secrets_of(character.player_id)
-    # An NPC's past, such as what it was called while hidden, is the GM's own.
     changes = character.changes.select_related("author").order_by("-pk")
-    changes = (
-        changes
-        if privy
-        else changes.none()
-        if character.is_npc
-        else changes.exclude(field="secret")
-    )
+    if not privy:
+        # An NPC's past, such as what it was called while hidden, is the GM's own.
+        changes = changes.none() if character.is_npc else changes.exclude(field="secret")
     spec = viewer.campaign.rules.sheet
     parts = ["appearance", "biography", "gear", *spec.lists]
     context = {
@@ -67,10 +67,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         "traits": characters.Traits.of(character),
         "wounds": list(character.wounds.all()),
         "scenes": visible_scenes(viewer).only("title", "status").in_bulk(),
-        "parts": [
-            (Character._meta.get_field(name).verbose_name, getattr(character, name))
-            for name in parts
-        ],  # type: ignore[union-attr]
+        "parts": [(_LABELS[name], getattr(character, name)) for name in parts],
         "changes": [_worded(change) for change in changes[:200]],
     }
     return render(request, "characters/sheet.html", context)

@@ -69,7 +69,7 @@ def _as_reader(chunks: Iterator[str]) -> Iterator[str]:
         with translation.override(language), timezone.override(zone):
             return next(chunks, None)
 
-    return iter(resume, None)  # type: ignore[arg-type]
+    return iter(resume, None)
 
 
 def _embedded(picture: FieldFile) -> str:

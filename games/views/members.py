@@ -70,7 +70,8 @@ def set_role(request: Request, pk: int) -> HttpResponse:
         viewer=fetch.as_gm(viewer),
         title=str(member),
         intro=_(
-            "Making someone the GM hands them the campaign, and you stay on as a co-GM. A spectator gives up their characters."
+            "Making someone the GM hands them the campaign, and you stay on as a co-GM. A "
+            "spectator gives up their characters."
         ),
     )
 
@@ -85,7 +86,8 @@ def away(request: Request, pk: int) -> HttpResponse:
         viewer=viewer,
         title=_("I will be away"),
         intro=_(
-            "Nobody will wait for you. Your characters stop rather than roll, and come to no harm that you did not order."
+            "Nobody will wait for you. Your characters stop rather than roll, and come to no "
+            "harm that you did not order."
         ),
     )
 
@@ -106,6 +108,7 @@ def leave(request: Request, pk: int) -> HttpResponse:
         title=_("Leave the campaign"),
         submit=_("Leave the campaign"),
         intro=_(
-            "Your posts stay. Your characters leave their scenes, and the GM may hand them to someone else."
+            "Your posts stay. Your characters leave their scenes, and the GM may hand them to "
+            "someone else."
         ),
     )

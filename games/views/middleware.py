@@ -107,7 +107,8 @@ class GuardMiddleware(Middleware):
             return explain(
                 request,
                 _(
-                    "The server's disk is full, so nothing was saved. Tell its owner, and send this again later."
+                    "The server's disk is full, so nothing was saved. Tell its owner, and send "
+                    "this again later."
                 ),
                 507,
                 resend=True,

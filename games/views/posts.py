@@ -45,7 +45,8 @@ def quote(request: Request, pk: int, seq: int) -> HttpResponse:
     speaker = str(
         entry.character or (_("Narrator") if entry.data.get("narrator") else entry.author or "")
     )
-    text = f"[quote={speaker.replace('[', '(').replace(']', ')') or '…'}]{entry.body or entry.ooc}[/quote]\n\n"
+    speaker = speaker.replace("[", "(").replace("]", ")") or "…"
+    text = f"[quote={speaker}]{entry.body or entry.ooc}[/quote]\n\n"
     readers = [] if entry.public else sorted(entry.reader_ids - {viewer.user_id})
     if request.headers.get("HX-Request"):
         return HttpResponse(

@@ -77,7 +77,7 @@ def _from_first_unread(
 def show_refusal(
     request: HttpRequest, viewer: Viewer, scene: Scene, form: str, refusal: Refusal
 ) -> HttpResponse:
-    """Without JavaScript, the scene comes back with the form as it was typed, if it is still there."""
+    """Without JavaScript, the scene comes back with the form as typed, if it is still open."""
     if request.headers.get("HX-Request") or refusal.code == "forbidden":
         raise refusal
     viewer, scene = fetch.scene(request.user, scene.pk)

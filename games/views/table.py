@@ -40,7 +40,7 @@ def _table(request: HttpRequest, token: str, template: str) -> HttpResponse:
     viewer = fetch.table(token)
     scenes = visible_scenes(viewer)
     scene = (
-        scenes.filter(pk=viewer.campaign.pinned_scene_id).first()
+        scenes.filter(pk=viewer.campaign.pinned_scene_id or 0).first()
         or scenes.order_by("-status", "-last_public").first()
     )
     clues = visible_clues(viewer).filter(

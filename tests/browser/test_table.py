@@ -2,7 +2,9 @@ from playwright.sync_api import expect
 
 from tests.browser.helpers import connected, press, shows, write
 
-KEEP_SOCKETS = "window.WebSocket = class extends WebSocket { constructor(url) { super(url); window.socket = this; } }"
+KEEP_SOCKETS = """window.WebSocket = class extends WebSocket {
+    constructor(url) { super(url); window.socket = this; }
+}"""
 
 
 def open_table(browse, server):
@@ -70,7 +72,8 @@ def test_rolls_that_arrive_together_play_in_turn(demo, browse):
     table, scene = open_table(browse, demo), demo.demo["wind"]["scene"]
     table.evaluate("""() => {
         window.stages = [];
-        new MutationObserver((changes) => changes.forEach(({ target }) => target.dataset.stage && stages.push(target.dataset.stage)))
+        const note = ({ target }) => target.dataset.stage && stages.push(target.dataset.stage);
+        new MutationObserver((changes) => changes.forEach(note))
             .observe(document.body, { subtree: true, attributeFilter: ["data-stage"] });
     }""")
     demo.script([1, 2, 10], [1, 8, 9])

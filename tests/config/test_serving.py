@@ -67,7 +67,8 @@ def test_pages_and_sockets_work_through_caddy(launch, tmp_path):
     server = launch("serve", OPENPHASE_PUBLIC_URL=url, REDIS_URL="")
     (tmp_path / "Caddyfile").write_text(
         "{\n admin off\n skip_install_trust\n auto_https disable_redirects\n}\n"
-        f"localhost:{port} {{\n bind 127.0.0.1\n tls internal\n reverse_proxy 127.0.0.1:{server.port}\n}}\n"
+        f"localhost:{port} {{\n bind 127.0.0.1\n tls internal\n reverse_proxy "
+        f"127.0.0.1:{server.port}\n}}\n"
     )
     home = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path))
     caddy = subprocess.Popen(

@@ -22,7 +22,10 @@ PLAIN = "OPENPHASE_SIGNUP=invite\nOPENPHASE_MAIL_FROM=Игры <a@b.org>\n"
         PLAIN.encode(),
         PLAIN.replace("\n", "\r\n").encode("utf-8-sig"),
         PLAIN.encode("utf-16"),
-        " # mine\n\n export OPENPHASE_SIGNUP = \"invite\"  \r\nOPENPHASE_MAIL_FROM\t=\t'Игры <a@b.org>' # me".encode(),
+        (
+            ' # mine\n\n export OPENPHASE_SIGNUP = "invite"  \r\n'
+            "OPENPHASE_MAIL_FROM\t=\t'Игры <a@b.org>' # me"
+        ).encode(),
     ],
 )
 def test_an_env_file_as_people_save_it(tmp_path, saved):
@@ -96,7 +99,10 @@ def test_listening_everywhere_answers_to_the_machines_own_addresses(monkeypatch)
 
 
 def test_logs_hold_no_tokens():
-    paths = "/join/SECRET/ /ws/table/SECRET/ /setup/SECRET/ /accounts/password/reset/key/SECRET/ /bot1:SECRET/x db://a:SECRET@b"
+    paths = (
+        "/join/SECRET/ /ws/table/SECRET/ /setup/SECRET/ "
+        "/accounts/password/reset/key/SECRET/ /bot1:SECRET/x db://a:SECRET@b"
+    )
     assert "SECRET" not in RedactingFormatter().format(logging.makeLogRecord({"msg": paths}))
 
 

@@ -38,7 +38,8 @@ def test_twenty_kills_lose_nothing_acknowledged_and_half_apply_nothing(demo):
     assert demo.sql("SELECT max(number) FROM games_roll") == [(rolls,)]
     # No hero rolled twice in one phase, as they could if a roll had been stored without its state.
     assert not demo.sql(
-        """SELECT 1 FROM games_roll r JOIN games_entry e ON e.id = r.entry_id WHERE occasion <> 'free'
+        """SELECT 1 FROM games_roll r JOIN games_entry e ON e.id = r.entry_id
+        WHERE occasion <> 'free'
         GROUP BY mark, character_id, occasion HAVING count(*) > 1"""
     )
     finish_conflict([*load.players, load.gm], load.scene, demo)

@@ -85,11 +85,15 @@ def test_a_deadline_against_a_roll_ends_in_one_state_and_fires_once(pair):
     with psycopg.connect(pair.one.env["DATABASE_URL"]) as gate:
         gate.execute("SELECT 1 FROM games_campaign WHERE id = 1 FOR UPDATE")
         pair.one.sql(
-            "UPDATE games_wait SET due = now(), alarm = now() WHERE subject IN ('Marta Reed', 'Lark') RETURNING id"
+            "UPDATE games_wait SET due = now(), alarm = now() WHERE subject IN ('Marta Reed', "
+            "'Lark') RETURNING id"
         )
 
         def release():
-            queued = "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
+            queued = (
+                "SELECT count(*) FROM pg_stat_activity "
+                "WHERE wait_event_type = 'Lock' AND datname = current_database()"
+            )
             eventually(lambda: pair.one.sql(queued) == [(3,)])
             gate.commit()
 

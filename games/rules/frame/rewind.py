@@ -33,7 +33,8 @@ class Rewind(Move):
             raise Refusal(
                 "absent",
                 _(
-                    "That step cost someone who has since left. Bring them back into the scene first."
+                    "That step cost someone who has since left. Bring them back into the scene "
+                    "first."
                 ),
             )
         strike_out(turn, "rewound", step, self.reason)

@@ -1,6 +1,7 @@
 """How steps and conflicts end, and how heroes leave them (F2, F8, S5)."""
 
 from dataclasses import replace
+from typing import Any
 
 from games.rules.state import GM, Conflict, Part
 from games.rules.turn import Turn
@@ -16,7 +17,7 @@ def heroes_on(conflict: Conflict, side: int) -> tuple[int, ...]:
     return tuple(part.hero for part in conflict.parts if part.side == side)
 
 
-def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: object) -> None:
+def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any) -> None:
     """Score the step. With no `narrators`, the rule set decides later who narrates."""
     conflict = turn.play.fight
     tally = tuple(count + (side == winner) for side, count in enumerate(conflict.tally))

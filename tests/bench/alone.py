@@ -1,0 +1,100 @@
+"""Single requests, one at a time."""
+
+import itertools
+import re
+
+from games.demo.filler import post_text
+from tests.bench.client import Client
+from tests.bench.table import Table
+from tests.bench.timing import FLOOR, WARM_UP, interleave, report
+
+OUR_POST, THEIR_POST = b'data-kind="post"', b'class="post-content"'
+GZIP = ("Accept-Encoding: gzip",)
+
+
+def page(client, path, marker=b"", count=0, headers=()):
+    """A case that gets a page, and checks that it is a full one."""
+
+    async def case():
+        answer = await client.request(path() if callable(path) else path, headers=headers)
+        assert not marker or answer.body.count(marker) == count, (path, answer.body.count(marker))
+        return answer.ms
+
+    return case
+
+
+def floor(peer):
+    return {FLOOR: page(Client(peer.port, peer.session), "/floor/")}
+
+
+async def reads(site, peer, rounds):
+    reader, forum = Client(site.ports[0], site.reader), Client(peer.port, peer.session)
+    short, long = site.long_scenes.values()
+    seqs, length = site.seqs_of(long), site.length
+    unseen = iter(seqs[: length // 2 : max(50, length // 2 // (rounds + WARM_UP + 1))])
+
+    def scene(path, headers=()):
+        return page(reader, path, OUR_POST, 50, headers)
+
+    def search(words, hits=20):
+        return page(reader, f"{site.campaign}?q={words}", b'class="hit"', hits)
+
+    cases = {
+        **floor(peer),
+        "Newest page, 1,000 posts": scene(short),
+        f"Newest page, {length:,} posts": scene(long),
+        f"Middle page, {length:,} posts": scene(f"{long}?from={seqs[length // 2]}"),
+        "Newest page, compressed": scene(short, GZIP),
+        "A page that nobody has opened since the start": scene(
+            lambda: f"{long}?from={next(unseen, seqs[0])}"
+        ),
+        "A scene in mid-conflict, with a roll waiting": page(
+            reader, site.scene, b'name="roll" c', 1
+        ),
+        "Inbox with 20 campaigns": page(Client(site.ports[0], site.busy), "/inbox/", b"#now", 20),
+        "Search, one common word": search("дракона"),
+        "Search, three common words": search("дракона+холодная+мельницы"),
+        "Search, a common word and an absent one": search("дракона+зебра", 0),
+        **{
+            f"machina: last page, {int(size):,} posts": page(forum, urls["last"], THEIR_POST, 50)
+            for size, urls in peer.threads.items()
+        },
+    }
+    report("Reading", await interleave(cases, rounds))
+
+
+async def writes(site, peer, rounds):
+    writer, forum = Client(site.ports[0], site.reader), Client(peer.port, peer.session)
+    table, texts = Table(site.ports[:1], **site.eight), map(post_text, itertools.count())
+    long = list(site.long_scenes.values())[-1]
+
+    async def post():
+        return (await writer.post(long, next(texts))).ms
+
+    async def roll():
+        return (await (await table.next_roll())()).ms
+
+    async def reply():
+        form = {"subject": "Re", "content": next(texts)}
+        return (await forum.request(peer.threads["10000"]["reply"], form, 302)).ms
+
+    cases = {
+        **floor(peer),
+        f"Posting, {site.length:,} posts": post,
+        "Rolling, four heroes": roll,
+        "machina: replying, 10,000 posts": reply,
+    }
+    report("Writing", await interleave(cases, rounds))
+
+
+async def first_load(site):
+    reader = Client(site.ports[0], site.reader)
+    pending, sizes = [next(iter(site.long_scenes.values()))], {}
+    while pending:
+        answer = await reader.request(path := pending.pop(), headers=GZIP)
+        sizes[path], text = answer.size, answer.body.decode()
+        assert not re.search(r'(?:src|<link[^>]*href)="(?:https?:)?//', text), path
+        found = re.findall(r'"(/static/[^"]+)"', text)
+        found += [f"/static/js/{name}" for name in re.findall(r'from "\./([^"]+)"', text)]
+        pending += set(found) - sizes.keys() - set(pending)
+    print(f"\nFirst load of a scene: {sum(sizes.values()) / 1000:.0f} KB in {len(sizes)} files.")

@@ -1,0 +1,69 @@
+"""A browser's worth of HTTP and WebSocket, light enough not to be what is measured."""
+
+import asyncio
+import gzip
+import re
+import secrets
+import time
+from dataclasses import dataclass
+from urllib.parse import quote, urlencode
+
+from websockets.asyncio.client import connect
+
+CSRF = "b" * 32  # Django accepts any secret that the cookie and the header agree on.
+
+
+@dataclass
+class Answer:
+    ms: float
+    size: int  # As sent.
+    body: bytes
+
+
+class Client:
+    """One keep-alive connection to a server on loopback, opened when it is first needed."""
+
+    def __init__(self, port, session):
+        self.port, self.session, self._streams = port, session, None
+        self._cookie = f"sessionid={session}; csrftoken={CSRF}"
+
+    async def request(self, path, form=None, status=200, headers=()):
+        self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self.port)
+        reader, writer = self._streams
+        payload = urlencode(form or {}, doseq=True).encode()
+        lines = [
+            f"{'GET' if form is None else 'POST'} {quote(path, '/?=&+')} HTTP/1.1",
+            f"Host: 127.0.0.1:{self.port}",
+            f"Cookie: {self._cookie}",
+            f"X-CSRFToken: {CSRF}",
+            "Content-Type: application/x-www-form-urlencoded",
+            f"Content-Length: {len(payload)}",
+            *headers,
+        ]
+        start = time.perf_counter()
+        writer.write("\r\n".join(lines).encode() + b"\r\n\r\n" + payload)
+        head = (await reader.readuntil(b"\r\n\r\n")).lower()
+        length = re.search(rb"content-length: (\d+)", head)
+        body = await reader.readexactly(int(length[1])) if length else b""
+        elapsed = (time.perf_counter() - start) * 1000
+        if int(head[9:12]) != status:
+            raise RuntimeError(f"{path}: expected {status}, got {head[9:12]}: {body[-600:]}")
+        return Answer(elapsed, len(body), gzip.decompress(body) if b": gzip" in head else body)
+
+    async def post(self, scene, body):
+        form = {"key": secrets.token_hex(16), "body": body}
+        return await self.request(f"{scene}post/", form, 302)
+
+    async def socket(self, path):
+        return await connect(
+            f"ws://127.0.0.1:{self.port}/ws{path}",
+            origin=f"http://127.0.0.1:{self.port}",
+            additional_headers={"Cookie": self._cookie},
+            ping_interval=None,
+            proxy=None,
+        )
+
+    def close(self):
+        if self._streams:
+            self._streams[1].close()
+            self._streams = None

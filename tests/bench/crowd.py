@@ -1,0 +1,111 @@
+"""The server with many people connected, or busy with an export."""
+
+import asyncio
+import random
+import time
+from pathlib import Path
+
+import httpx
+
+from tests.bench.alone import OUR_POST, floor, page
+from tests.bench.client import Client
+from tests.bench.table import Table
+from tests.bench.timing import Figure, interleave, report
+
+
+def megabytes(server):
+    pages = Path(f"/proc/{server.process.pid}/statm").read_text().split()[1]
+    return int(pages) * 4096 / 10**6
+
+
+def memory(site):
+    return " + ".join(f"{megabytes(server):.0f}" for server in site.servers) + " MB"
+
+
+def cpu_seconds(site):
+    stats = (Path(f"/proc/{s.process.pid}/stat").read_text().split() for s in site.servers)
+    return sum(int(fields[13]) + int(fields[14]) for fields in stats) / 100
+
+
+async def live(site, peer, rounds, seconds, rates):
+    tables = [Table(site.ports, **table) for table in site.tables]
+    eight = Table(site.ports, **site.eight)
+    for table in (*tables, eight):
+        await table.open()
+    sockets = sum(len(table.pages) for table in tables)
+    print(f"\nMemory with {sockets:,} idle sockets: {memory(site)}.")
+
+    async def fan_out():
+        roll = await eight.next_roll()
+        await asyncio.sleep(0.15)  # Let the pages finish with the moves that led up to it.
+        elapsed = await eight.until_all_hold(roll)
+        await asyncio.sleep(0.15)
+        return elapsed
+
+    cases = {**floor(peer), "From a roll's POST until 8 pages hold it": fan_out}
+    report("Live", await interleave(cases, rounds))
+    print(f"\n{len(tables)} tables of 5, for {seconds} s: from a move until its table holds it\n")
+    print("| Moves a second | Errors | Missed | Median, ms | p95, ms | Server CPU | Memory |")
+    print("|--:|--:|--:|--:|--:|--:|--:|")
+    for rate in rates:
+        await soak(site, tables, seconds, rate)
+    for table in (*tables, eight):
+        await table.close()
+
+
+async def soak(site, tables, seconds, rate):
+    """Moves start on schedule whether or not the earlier ones have finished."""
+    rng, idle, moves = random.Random(rate), list(tables), []
+
+    async def play(table):
+        try:
+            return await table.until_all_hold((await table.next_move())[1])
+        finally:
+            idle.append(table)
+
+    start, cpu = time.monotonic(), cpu_seconds(site)
+    for number in range(seconds * rate):
+        await asyncio.sleep(start + number / rate - time.monotonic())
+        while not idle:
+            await asyncio.sleep(0.01)
+        moves.append(asyncio.create_task(play(idle.pop(rng.randrange(len(idle))))))
+    results = await asyncio.gather(*moves, return_exceptions=True)
+    load = (cpu_seconds(site) - cpu) / (time.monotonic() - start)
+    await asyncio.sleep(2)
+    missed = sum([await table.missed_updates() for table in tables])
+    errors = [result for result in results if isinstance(result, Exception)]
+    figure = Figure.of([result for result in results if result not in errors])
+    print(
+        f"| {rate} | {len(errors)} | {missed} | {figure.median:.0f} | {figure.p95:.0f} "
+        f"| {load:.0%} | {memory(site)} |",
+        *map(repr, errors[:3]),
+        flush=True,
+    )
+
+
+async def exports(site):
+    server, (short, long) = site.servers[0], site.long_scenes.values()
+    read = page(Client(server.port, site.reader), short, OUR_POST, 50)
+
+    def download(path):
+        with httpx.stream(
+            "GET", server.url + path, cookies={"sessionid": site.gm}, trust_env=False, timeout=60
+        ) as response:
+            return sum(map(len, response.raise_for_status().iter_raw()))
+
+    print(f"\nExporting {site.length:,} posts, while another player keeps opening a scene\n")
+    print("| Format | Seconds | Sent, MB | Memory growth, MB | Their median, ms | p95, ms |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for name, path in {"HTML": f"{long}export.html", "JSON": f"{site.campaign}export.json"}.items():
+        start, sizes, waits = time.monotonic(), [megabytes(server)], []
+        export = asyncio.create_task(asyncio.to_thread(download, path))
+        while not export.done():
+            waits.append(await read())
+            sizes.append(megabytes(server))
+            await asyncio.sleep(0.1)
+        figure = Figure.of(waits)
+        print(
+            f"| {name} | {time.monotonic() - start:.0f} | {export.result() / 10**6:.0f} "
+            f"| {max(sizes) - sizes[0]:.0f} | {figure.median:.0f} | {figure.p95:.0f} |",
+            flush=True,
+        )

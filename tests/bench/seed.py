@@ -1,0 +1,66 @@
+"""Adds people and tables to a filled demo, through the real actions, and writes bench.json."""
+
+import json
+import sys
+
+import django
+
+django.setup()
+
+from django.conf import settings  # noqa: E402
+from django.db import transaction  # noqa: E402
+from django.test import Client  # noqa: E402
+
+from games.demo.filler import post_text  # noqa: E402
+from games.demo.troupe import Troupe  # noqa: E402
+from games.models import Role, User  # noqa: E402
+
+INBOX_CAMPAIGNS = 20
+
+
+def session(user):
+    browser = Client()
+    browser.force_login(user)
+    return browser.session.session_key
+
+
+def person(name):
+    return User.objects.get_or_create(username=name, defaults={"language": "ru"})[0]
+
+
+def table(name, players, spectators=0):
+    """A Wind conflict that awaits everyone's declaration, after a post that nobody has read."""
+    troupe = Troupe(person(f"{name}-gm"), title=name, ruleset="wind", language="ru")
+    watchers = [person(f"{name}-watcher{number}") for number in range(spectators)]
+    for user in players:
+        troupe.join(user)
+    for user in watchers:
+        troupe.join(user, Role.SPECTATOR)
+    heroes = [troupe.hero(user, user.username, {"Меч": 6, "Речь": 5}, [], []) for user in players]
+    scene = troupe.scene(heroes, title="Ворота", place="Город", goal="Войти")
+    troupe.post(scene, None, post_text(0))
+    troupe.move(
+        scene, None, "start", about="Стража", tempo="whole", heroes=tuple(h.pk for h in heroes)
+    )
+    troupe.move(scene, None, "terms", need=5)
+    people = [troupe.gm, *players, *watchers]
+    return {"scene": scene.get_absolute_url(), "sessions": [session(user) for user in people]}
+
+
+def party(name):
+    return [person(f"{name}-{number}") for number in range(4)]
+
+
+with transaction.atomic():
+    busy = person("busy")
+    for number in range(INBOX_CAMPAIGNS):
+        table(f"inbox{number}", [busy])
+    User.objects.filter(username="marta").update(language="ru")
+    seeded = {
+        "reader": session(person("marta")),
+        "gm": session(person("ferryman")),
+        "busy": session(busy),
+        "eight": table("eight", party("eight"), spectators=3),
+        "tables": [table(f"t{n}", party(f"t{n}")) for n in range(int(sys.argv[1]))],
+    }
+(settings.DATA_DIR / "bench.json").write_text(json.dumps(seeded))
