@@ -1,7 +1,9 @@
 """Daphne, with bounds on what it buffers in each direction."""
 
 import asyncio
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from daphne.http_protocol import WebRequest
@@ -79,10 +81,21 @@ class BoundedServer(Server):
             await asyncio.sleep(0.02)
 
 
+def _allow_many_sockets() -> None:
+    """The usual allowance of 1,024 open files would be the first limit that a site met."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65_536)), hard))
+
+
 def run(host: str, port: int, ready: Callable[[], None]) -> bool:
     """Serve until stopped. False if it could not listen."""
     from config.asgi import application
 
+    _allow_many_sockets()
     interface = host.replace(":", r"\:")
     server = BoundedServer(
         application,

@@ -207,7 +207,8 @@ env.refuse_misspellings()
 # Accounts
 
 AUTH_USER_MODEL = "games.User"
-AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend"]
+AUTHENTICATION_BACKENDS = ["games.access.signin.Backend"]
+SESSION_ENGINE = "games.access.signin"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword")
@@ -261,7 +262,7 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "django.templatetags.i18n",
-                "django.templatetags.static",
+                "games.templatetags.remembered",
                 "games.templatetags.openphase",
             ],
             "context_processors": [
@@ -286,5 +287,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        # Scanners cause these all day, and the page itself says what to do.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
     },
 }

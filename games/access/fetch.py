@@ -1,12 +1,13 @@
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from games.access import visibility
 from games.access.viewer import Viewer, Visitor, admit, look
 from games.models import Campaign, Character, Clue, Entry, Scene, Screen
+from games.models.prepared import prepared
 
 Row = TypeVar("Row", bound=Model)
 
@@ -27,10 +28,16 @@ def as_gm(viewer: Viewer) -> Viewer:
     return viewer
 
 
+@prepared
+def _with_campaign(pk: int, /, *, model: type[Model]) -> QuerySet[Any]:
+    return model._default_manager.select_related("campaign").filter(pk=pk).order_by()
+
+
 def in_campaign(visitor: Visitor, model: type[Row], pk: int) -> tuple[Viewer, Row]:
     """One query brings the row and its campaign, so the campaign's clock dates the row too."""
-    row = get_object_or_404(model._default_manager.select_related("campaign"), pk=pk)
-    return admit(look(row.campaign, visitor)), row  # type: ignore[attr-defined]
+    for row in _with_campaign(pk, model=model):
+        return admit(look(row.campaign, visitor)), row
+    raise Http404
 
 
 def scene(visitor: Visitor, pk: int) -> tuple[Viewer, Scene]:

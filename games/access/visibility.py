@@ -1,10 +1,13 @@
 """The filters that serve pages, updates, search, quotes, notices, exports and the table."""
 
+from typing import Literal
+
 from django.db.models import Q, QuerySet
 
 from games.access.viewer import Viewer
 from games.models import Character, Clue, Entry, Presence, Scene
 
+Rank = Literal["gm", "member", "guest"]
 _STORY = (Scene.Status.OPEN, Scene.Status.CLOSED)
 
 
@@ -43,19 +46,28 @@ def entries_open_to_player(user_id: int | None) -> Q:
     return Q(public=True) | Q(readers__contains=f",{user_id},")
 
 
-def _audience(viewer: Viewer) -> Q:
-    if viewer.is_gm:
+def rank(viewer: Viewer) -> Rank:
+    return "gm" if viewer.is_gm else "member" if viewer.member else "guest"
+
+
+def _audience(user_id: int | None, rank: Rank) -> Q:
+    if rank == "gm":
         return Q()
-    return entries_open_to_player(viewer.user_id) if viewer.member else Q(public=True)
+    return entries_open_to_player(user_id) if rank == "member" else Q(public=True)
+
+
+def entries_of(scene_id: int, user_id: int | None, rank: Rank) -> QuerySet[Entry]:
+    return Entry.objects.filter(_audience(user_id, rank), scene=scene_id)
 
 
 def scene_entries(viewer: Viewer, scene: Scene) -> QuerySet[Entry]:
     """For a scene that was fetched for this viewer."""
-    return Entry.objects.filter(_audience(viewer), scene=scene)
+    return entries_of(scene.pk, viewer.user_id, rank(viewer))
 
 
 def campaign_entries(viewer: Viewer) -> QuerySet[Entry]:
-    return Entry.objects.filter(_audience(viewer), scene__in=visible_scenes(viewer))
+    audience = _audience(viewer.user_id, rank(viewer))
+    return Entry.objects.filter(audience, scene__in=visible_scenes(viewer))
 
 
 def sees_text(viewer: Viewer, entry: Entry) -> bool:

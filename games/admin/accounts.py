@@ -4,11 +4,12 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from games.actions import accounts
 from games.admin.base import FoldedSearch
 from games.admin.site import site
+from games.forms import sent
 from games.forms.accounts import OwnerForm
 from games.models import User
 
@@ -58,6 +59,12 @@ class AccountAdmin(FoldedSearch, UserAdmin[User]):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """The stock page would list related rows, from campaigns that the owner has not opened."""
         return [str(user) for user in objs], {}, set(), []
+
+    def delete_view(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
+        # The stock view takes any POST at all for consent.
+        if request.method == "POST" and request.POST.get("post") != "yes":
+            raise sent.malformed()
+        return super().delete_view(request, *args, **options)
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         accounts.delete_account(obj)

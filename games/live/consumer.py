@@ -48,7 +48,7 @@ class NudgeConsumer(AsyncWebsocketConsumer):
     """Watches a scene, a campaign's table, or just the signed-in user's inbox."""
 
     watch: Watch | None = None
-    holder = ""
+    holder = last_batch = ""
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first hop through its one sync thread, to close connections we never open.
@@ -92,8 +92,14 @@ class NudgeConsumer(AsyncWebsocketConsumer):
                 await self.channel_layer.group_discard(group, self.channel_name)
 
     async def nudge(self, message: dict[str, Any]) -> None:
-        if self.watch and (word := self.watch.word_for(message)):
-            await self.send(word)
+        if not (self.watch and (word := self.watch.word_for(message))):
+            return
+        if self.watch.scene:
+            # A scene's update brings the inbox count too, so one word for a change is enough.
+            if word == "unread" or message["batch"] == self.last_batch:
+                return
+            self.last_batch, word = message["batch"], "changed"
+        await self.send(word)
 
     async def recheck(self, message: dict[str, Any]) -> None:
         if await self._authorise() != self.watch:

@@ -55,6 +55,8 @@ def access_changed(group: str) -> Message:
 
 def send(messages: list[Message]) -> None:
     """Never waits and never fails: a lost nudge only delays a page."""
+    batch = uuid.uuid4().hex
+    messages = [(group, {**message, "batch": batch}) for group, message in messages]
     if _server_loop and _server_loop.is_running():
         asyncio.run_coroutine_threadsafe(_send(messages), _server_loop)
     elif messages:

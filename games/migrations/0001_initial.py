@@ -781,7 +781,7 @@ class Migration(migrations.Migration):
                     models.PositiveSmallIntegerField(
                         choices=[(1, "1"), (2, "2"), (3, "3"), (4, "4"), (5, "5")],
                         default=3,
-                        help_text="It suggests the tempo of a conflict, and is no cap.",
+                        help_text="Roughly how long its conflict should be: 1 is quick, 5 is blow by blow. It is no cap.",
                         verbose_name="number of rolls",
                     ),
                 ),

@@ -1,11 +1,14 @@
 """What awaits one person, across their campaigns."""
 
+from typing import Any
+
 from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from games.access.visibility import entries_open_to_player, scenes_open_to_player
-from games.models import Entry, Membership, Mention, ReadMark, Scene, User, Wait
+from games.models import Entry, Membership, Mention, ReadMark, Scene, Wait
 from games.models.campaigns import GM_ROLES
+from games.models.prepared import prepared
 
 MOST_UNREAD = 100
 
@@ -15,44 +18,50 @@ class _Count(Subquery):
     output_field = IntegerField()
 
 
-def waits(user: User) -> list[Wait]:
+@prepared
+def waits(user: int, /) -> QuerySet[Wait]:
     rows = Wait.objects.filter(user=user).annotate(
         campaign_title=F("campaign__title"),
         ruleset=F("campaign__ruleset"),
         scene_title=F("scene__title"),
     )
-    return list(rows.order_by(F("due").asc(nulls_last=True), "urgency", "since"))
+    return rows.order_by(F("due").asc(nulls_last=True), "urgency", "since")
 
 
-def count(user: User) -> int:
-    return Wait.objects.filter(user=user).count()
+@prepared
+def _wait_ids(user: int, /) -> QuerySet[Wait, int]:
+    return Wait.objects.filter(user=user).values_list("pk", flat=True)
 
 
-def memberships(user: User) -> list[Membership]:
+def count(user: int) -> int:
+    return len(_wait_ids(user))
+
+
+@prepared
+def memberships(user: int, /) -> QuerySet[Membership]:
     rows = Membership.objects.filter(user=user).annotate(campaign_title=F("campaign__title"))
-    return list(rows.order_by("campaign_title"))
+    return rows.order_by("campaign_title")
 
 
-def _campaigns(user: User) -> tuple[QuerySet[Membership, int], QuerySet[Membership, int]]:
+def _campaigns(user: int) -> tuple[QuerySet[Membership, int], QuerySet[Membership, int]]:
     mine = Membership.objects.filter(user=user, status=Membership.Status.ACTIVE)
-    return mine.values_list("campaign", flat=True), mine.filter(role__in=GM_ROLES).values_list(
-        "campaign", flat=True
-    )
+    joined = mine.values_list("campaign", flat=True)
+    return joined, joined.filter(role__in=GM_ROLES)
 
 
-def readable_scenes(user: User) -> QuerySet[Scene]:
+def _readable_scenes(user: int) -> QuerySet[Scene]:
     joined, running = _campaigns(user)
     return Scene.objects.filter(
-        Q(campaign__in=running) | scenes_open_to_player(user.pk), campaign__in=joined
+        Q(campaign__in=running) | scenes_open_to_player(user), campaign__in=joined
     )
 
 
-def unread_counts(user: User, scenes: QuerySet[Scene]) -> list[Scene]:
-    """Those of the scenes that have posts for the user to read, each with `unread`."""
+@prepared
+def _scenes_with_news(user: int, /) -> QuerySet[Any]:
     _, running = _campaigns(user)
     marks = ReadMark.objects.filter(user=user, scene=OuterRef("pk")).values("seq")
     fresh = Entry.objects.filter(
-        entries_open_to_player(user.pk) | Q(scene__campaign__in=running),
+        entries_open_to_player(user) | Q(scene__campaign__in=running),
         ~Q(author=user),
         scene=OuterRef("pk"),
         seq__gt=OuterRef("read"),
@@ -60,25 +69,28 @@ def unread_counts(user: User, scenes: QuerySet[Scene]) -> list[Scene]:
         hidden=False,
     )
     counted = (
-        scenes.annotate(read=Coalesce(Subquery(marks), 0))
+        _readable_scenes(user)
+        .annotate(read=Coalesce(Subquery(marks), 0))
         .filter(last_post__gt=F("read"))
         .annotate(
             unread=_Count(fresh.values("pk")[:MOST_UNREAD]), campaign_title=F("campaign__title")
         )
     )
-    return [
-        scene for scene in counted.only("title", "status").order_by("-last_public") if scene.unread
-    ]
+    return counted.only("title", "status").order_by("-last_public")
 
 
-def mentions(user: User) -> list[Mention]:
+def unread_scenes(user: int) -> list[Any]:
+    """The scenes that have posts for the user to read, each with their number as `unread`."""
+    return [scene for scene in _scenes_with_news(user) if scene.unread]
+
+
+@prepared
+def mentions(user: int, /) -> QuerySet[Mention]:
     """A mention is made only for one who may see the post; the scene is checked again here."""
     read = ReadMark.objects.filter(
         user=user, scene=OuterRef("entry__scene"), seq__gte=OuterRef("entry__seq")
     )
-    unread = Mention.objects.filter(~Exists(read), user=user, entry__hidden=False)
-    found = list(unread.select_related("entry__scene", "entry__author").order_by("-pk")[:30])
-    if not found:
-        return []
-    readable = set(readable_scenes(user).values_list("pk", flat=True))
-    return [mention for mention in found if mention.entry.scene_id in readable]
+    unread = Mention.objects.filter(
+        ~Exists(read), user=user, entry__hidden=False, entry__scene__in=_readable_scenes(user)
+    )
+    return unread.select_related("entry__scene", "entry__author").order_by("-pk")[:30]

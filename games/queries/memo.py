@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from games.models import Campaign
@@ -38,8 +39,14 @@ class Memo:
             self._weight = 0
 
 
-states = Memo(500)
+states = Memo(1000)
 fragments = Memo(8_000_000, len)
+_turns = [threading.RLock() for _ in range(64)]
+
+
+def loading(campaign: Campaign) -> AbstractContextManager[object]:
+    """A move sets a whole table asking at once: one reader fills a cache and the rest wait."""
+    return _turns[campaign.pk % len(_turns)]
 
 
 def settled(campaign: Campaign, name: Hashable, load: Callable[[], Value]) -> Value:
@@ -49,6 +56,7 @@ def settled(campaign: Campaign, name: Hashable, load: Callable[[], Value]) -> Va
     key = (campaign.pk, campaign.state_clock, name)
     value: Value | None = states.get(key)
     if value is None:
-        value = load()
-        states.put(key, value)
+        with loading(campaign):
+            if (value := states.get(key)) is None:
+                states.put(key, value := load())
     return value

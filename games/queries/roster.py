@@ -1,8 +1,11 @@
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from games.access.viewer import Viewer
 from games.access.visibility import sees_character
 from games.models import Campaign, Character, Membership
+from games.models.prepared import prepared
 from games.queries.memo import settled
 
 PROSE_FIELDS = ("appearance", "biography", "gear", "scars", "values", "trumps", "secret")
@@ -24,14 +27,20 @@ class Roster:
         return self.members[user_id].user.username if user_id in self.members else ""
 
 
-def active_members(campaign: Campaign) -> dict[int, Membership]:
+@prepared
+def _members(campaign: int, /) -> QuerySet[Membership]:
     members = Membership.objects.filter(campaign=campaign, status=Membership.Status.ACTIVE)
-    return {member.user_id: member for member in members.select_related("user").order_by("pk")}
+    return members.select_related("user").order_by("pk")
+
+
+@prepared
+def _characters(campaign: int, /) -> QuerySet[Character]:
+    return Character.objects.filter(campaign=campaign).defer(*PROSE_FIELDS)
 
 
 def roster(campaign: Campaign) -> Roster:
     def load() -> Roster:
-        characters = Character.objects.filter(campaign=campaign).defer(*PROSE_FIELDS)
-        return Roster(active_members(campaign), {c.pk: c for c in characters})
+        members = {member.user_id: member for member in _members(campaign.pk)}
+        return Roster(members, {c.pk: c for c in _characters(campaign.pk)})
 
     return settled(campaign, "roster", load)

@@ -3,9 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
+
+from django.db.models import Model, QuerySet
 
 from games import models
 from games.models import Campaign, Character, Presence, Scene
+from games.models.prepared import prepared
 from games.queries.memo import settled
 from games.queries.roster import Roster, roster
 from games.rules import codec, engine
@@ -28,9 +32,9 @@ class Standing:
     @cached_property
     def knowledge(self) -> dict[int, list[str]]:
         fields: dict[int, list[str]] = defaultdict(list)
-        rows = models.Knowledge.objects.filter(character__in=list(self.play.heroes))
-        for character, name in rows.values_list("character", "name"):
-            fields[character].append(name)
+        for row in _of_cast(self.play.stage.scene, model=models.Knowledge):
+            if row.character_id in self.play.heroes:
+                fields[row.character_id].append(row.name)
         return dict(fields)
 
     @property
@@ -38,13 +42,28 @@ class Standing:
         return {character.player_id for character in self.cast if character.player_id}
 
 
+@prepared
+def _state_clock(campaign: int, /) -> QuerySet[Campaign, int]:
+    return Campaign.objects.filter(pk=campaign).values_list("state_clock", flat=True)
+
+
+@prepared
+def _presences(scene: int, /) -> QuerySet[Presence, tuple[int, bool, bool]]:
+    return Presence.objects.filter(scene=scene).values_list("character", "inside", "asking")
+
+
+@prepared
+def _of_cast(scene: int, /, *, model: type[Model]) -> QuerySet[Any]:
+    cast = Presence.objects.filter(scene=scene, inside=True).values("character")
+    return model._default_manager.filter(character__in=cast)
+
+
 def standing(campaign: Campaign, scene: Scene) -> Standing:
     def load() -> Standing:
         # A reader holds no lock, so a move may land between its queries. Then it reads again.
         while True:
             found = _load(campaign, scene)
-            clocks = Campaign.objects.filter(pk=campaign.pk).values_list("state_clock", flat=True)
-            if campaign.unsettled or clocks.get() == campaign.state_clock:
+            if campaign.unsettled or _state_clock(campaign.pk) == [campaign.state_clock]:
                 return found
             campaign.refresh_from_db()
             scene.refresh_from_db()
@@ -54,10 +73,9 @@ def standing(campaign: Campaign, scene: Scene) -> Standing:
 
 def _load(campaign: Campaign, scene: Scene) -> Standing:
     people = roster(campaign)
-    rows = Presence.objects.filter(scene=scene).values_list("character", "inside", "asking")
     known = [
         (people.characters[pk], inside, asks)
-        for pk, inside, asks in rows
+        for pk, inside, asks in _presences(scene.pk)
         if pk in people.characters
     ]
     cast = [character for character, inside, _ in known if inside]
@@ -80,10 +98,9 @@ def _load(campaign: Campaign, scene: Scene) -> Standing:
 
 
 def _heroes(scene: Scene, characters: list[Character], away: set[int]) -> dict[int, Hero]:
-    ids = [character.pk for character in characters]
-    skills = list(models.Skill.objects.filter(character__in=ids))
-    talents = list(models.Talent.objects.filter(character__in=ids))
-    wounds = list(models.Wound.objects.filter(character__in=ids))
+    skills, talents, wounds = (
+        _of_cast(scene.pk, model=model) for model in (models.Skill, models.Talent, models.Wound)
+    )
     return {
         c.pk: Hero(
             c.pk,

@@ -1,16 +1,18 @@
 """Pages of a scene's timeline. They are found by sequence number, so length costs nothing."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
 
 from games.access.viewer import Viewer
-from games.access.visibility import scene_entries
+from games.access.visibility import Rank, entries_of, rank, scene_entries
 from games.models import Entry, ReadMark, Scene
+from games.models.prepared import prepared
 
 PAGE_SIZE = 50
 MOST_CHANGES = 200
+_END = 2**62
 
 
 class Stub(NamedTuple):
@@ -20,6 +22,7 @@ class Stub(NamedTuple):
     seq: int
     changed: int
     author_id: int | None
+    kind: str
 
 
 @dataclass(frozen=True)
@@ -33,43 +36,69 @@ def stubs(entries: QuerySet[Entry], count: int) -> list[Stub]:
     return [Stub(*row) for row in entries.values_list(*Stub._fields)[:count]]
 
 
-def _entries(viewer: Viewer, scene: Scene, story_only: bool) -> QuerySet[Entry]:
-    entries = scene_entries(viewer, scene)
-    return entries.filter(kind=Entry.Kind.POST).exclude(body="") if story_only else entries
+def _entries(scene: int, user: int, rank: Rank, story: bool) -> QuerySet[Entry, Any]:
+    entries = entries_of(scene, user, rank).values_list(*Stub._fields)
+    return entries.filter(kind=Entry.Kind.POST).exclude(body="") if story else entries
+
+
+@prepared
+def _before(scene: int, user: int, seq: int, /, *, most: int, **view: Any) -> QuerySet[Entry, Any]:
+    return _entries(scene, user, **view).filter(seq__lt=seq).order_by("-seq")[:most]
+
+
+@prepared
+def _from(scene: int, user: int, seq: int, /, **view: Any) -> QuerySet[Entry, Any]:
+    return _entries(scene, user, **view).filter(seq__gte=seq).order_by("seq")[: PAGE_SIZE + 1]
+
+
+@prepared
+def _changed(
+    scene: int, user: int, since: int, first: int, last: int, /, **view: Any
+) -> QuerySet[Entry, Any]:
+    # "+ 0" keeps the database on the index of changes, which is the short way.
+    entries = _entries(scene, user, **view).alias(place=F("seq") + 0)
+    within = entries.filter(changed__gt=since, place__range=(first, last))
+    return within.order_by("changed")[:MOST_CHANGES]
+
+
+def _ask(query: Any, viewer: Viewer, scene: Scene, *bounds: int, **shape: Any) -> list[Stub]:
+    rows = query(scene.pk, viewer.user_id or 0, *bounds, rank=rank(viewer), **shape)
+    return [Stub(*row) for row in rows]
 
 
 def ending(
     viewer: Viewer, scene: Scene, before: int | None = None, story_only: bool = False
 ) -> Window:
-    entries = _entries(viewer, scene, story_only).order_by("-seq")
-    found = stubs(entries if before is None else entries.filter(seq__lt=before), PAGE_SIZE + 1)
+    bound = _END if before is None else before
+    found = _ask(_before, viewer, scene, bound, most=PAGE_SIZE + 1, story=story_only)
     return Window(found[:PAGE_SIZE][::-1], len(found) > PAGE_SIZE, before is not None)
 
 
 def starting(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -> Window:
     """The page that begins at `seq`, or the newest page if that holds it."""
-    entries = _entries(viewer, scene, story_only)
-    found = stubs(entries.filter(seq__gte=seq).order_by("seq"), PAGE_SIZE + 1)
+    found = _ask(_from, viewer, scene, seq, story=story_only)
     if len(found) <= PAGE_SIZE:
         return ending(viewer, scene, story_only=story_only)
-    return Window(found[:PAGE_SIZE], entries.filter(seq__lt=seq).exists(), True)
+    earlier = _ask(_before, viewer, scene, seq, most=1, story=story_only)
+    return Window(found[:PAGE_SIZE], bool(earlier), True)
 
 
 def changes(
     viewer: Viewer, scene: Scene, since: int, story_only: bool, first: int | None, after: int | None
 ) -> list[Stub]:
     """New, edited and removed entries within a page's bounds, in the order that they changed."""
-    entries = _entries(viewer, scene, story_only).filter(changed__gt=since)
-    if first or after:
-        # "+ 0" keeps the database on the index of changes, which is the short way.
-        entries = entries.alias(place=F("seq") + 0).filter(
-            place__range=(first or 0, (after or 2**62) - 1)
-        )
-    return stubs(entries.order_by("changed"), MOST_CHANGES)
+    return _ask(_changed, viewer, scene, since, first or 0, (after or _END) - 1, story=story_only)
+
+
+def first_by_others(viewer: Viewer, scene: Scene, after: int) -> list[Stub]:
+    others = scene_entries(viewer, scene).filter(seq__gt=after).exclude(author=viewer.user)
+    return stubs(others.order_by("seq"), 1)
+
+
+@prepared
+def _read_marks(scene: int, user: int, /) -> QuerySet[ReadMark, int]:
+    return ReadMark.objects.filter(user=user, scene=scene).values_list("seq", flat=True)
 
 
 def read_up_to(viewer: Viewer, scene: Scene) -> int | None:
-    if viewer.member is None:
-        return None
-    marks = ReadMark.objects.filter(user=viewer.user_id, scene=scene)
-    return next(iter(marks.values_list("seq", flat=True)), None)
+    return next(iter(_read_marks(scene.pk, viewer.member.user_id)), None) if viewer.member else None

@@ -4,19 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from math import lcm
 
 Spread = Mapping[int, Fraction]
 
 
 def combine(spreads: Iterable[Spread]) -> Spread:
-    total: Spread = {0: Fraction(1)}
+    # Whole numbers over one denominator: a Fraction would reduce itself at every step.
+    total, denominator = {0: 1}, 1
     for spread in spreads:
-        summed: dict[int, Fraction] = defaultdict(Fraction)
-        for so_far, first in total.items():
-            for more, second in spread.items():
-                summed[so_far + more] += first * second
-        total = dict(summed)
-    return total
+        scale = lcm(*(chance.denominator for chance in spread.values()))
+        summed: dict[int, int] = defaultdict(int)
+        for more, chance in spread.items():
+            weight = chance.numerator * scale // chance.denominator
+            for so_far, ways in total.items():
+                summed[so_far + more] += ways * weight
+        total, denominator = summed, denominator * scale
+    return {count: Fraction(ways, denominator) for count, ways in total.items()}
 
 
 @lru_cache(maxsize=1024)

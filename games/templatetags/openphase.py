@@ -3,18 +3,13 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from datetime import datetime
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.template.context import Context
-from django.urls import reverse
-from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
@@ -26,6 +21,7 @@ from games.rules.dice import Pool
 from games.rules.frame.words import WORDS
 from games.rules.refusal import Refusal
 from games.templatetags import wording
+from games.templatetags.remembered import path
 
 register = template.Library()
 register.filter("percent", wording.percent)
@@ -44,17 +40,6 @@ def keys(context: Context) -> SafeString:
     )
 
 
-@lru_cache(maxsize=4096)
-def _reversed(name: str, args: tuple[Any, ...]) -> str:
-    return reverse(name, args=args)
-
-
-@register.simple_tag
-def path(name: str, *args: Any) -> str:
-    """Like `url`, but remembered: a scene's page reverses dozens."""
-    return _reversed(name, args)
-
-
 @register.simple_tag
 def setting(name: str) -> Any:
     return getattr(settings, name)
@@ -62,7 +47,7 @@ def setting(name: str) -> Any:
 
 @register.simple_tag
 def inbox_count(user: User) -> int:
-    return inbox.count(user) if user.is_authenticated else 0
+    return inbox.count(user.pk) if user.is_authenticated else 0
 
 
 @register.simple_tag
@@ -89,12 +74,6 @@ def prose(text: str) -> SafeString:
         return mark_safe(markup.render(text).html)
     except Refusal:
         return format_html("<p>{}</p>", text)
-
-
-@register.filter
-def when(moment: datetime) -> SafeString:
-    shown = date_format(timezone.localtime(moment), "j E Y, H:i")
-    return format_html('<time datetime="{}">{}</time>', moment.isoformat(timespec="seconds"), shown)
 
 
 @register.filter

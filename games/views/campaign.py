@@ -44,8 +44,8 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         )
     visible = visible_scenes(viewer)
     unread = (
-        {scene.pk: vars(scene)["unread"] for scene in inbox.unread_counts(viewer.user, visible)}
-        if viewer.member and viewer.user
+        {scene.pk: scene.unread for scene in inbox.unread_scenes(viewer.member.user_id)}
+        if viewer.member
         else {}
     )
     scenes = list(

@@ -15,7 +15,7 @@ from games.rules import engine
 from games.rules.frame.details import frame_details, starting_values
 from games.rules.moves import Option
 from games.rules.state import GM
-from games.templatetags.openphase import path
+from games.templatetags.remembered import path
 
 
 @dataclass

@@ -137,4 +137,4 @@ def create_npc(request: Request, pk: int) -> HttpResponse:
 def decide(request: Request, pk: int) -> HttpResponse:
     viewer, character = fetch.character(request.user, pk)
     url = run(request, viewer, characters.decide_sheet, character, sent.decision(request.POST))
-    return go(request, reverse("inbox") if inbox.count(request.user) else url)
+    return go(request, reverse("inbox") if inbox.count(request.user.pk) else url)

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from django.core.exceptions import BadRequest, SuspiciousOperation
+from django.core.exceptions import BadRequest, DisallowedHost, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from django.middleware.csrf import get_token
@@ -92,10 +92,12 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return HttpResponse(
-        render_to_string("failure.html", {"message": _("That request could not be understood.")}),
-        status=400,
+    message = (
+        _("This site does not answer to this name. Its owner can set OPENPHASE_PUBLIC_URL.")
+        if isinstance(exception, DisallowedHost)
+        else _("That request could not be understood.")
     )
+    return HttpResponse(render_to_string("failure.html", {"message": message}), status=400)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

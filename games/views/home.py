@@ -4,12 +4,14 @@ from typing import Any
 from django.conf import settings
 from django.contrib import auth
 from django.db import DatabaseError
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from games.live import publish
 from games.models import Campaign, Membership, User
+from games.models.prepared import prepared
 from games.queries import inbox as awaiting
 from games.views.respond import Request, personal, reading
 
@@ -37,7 +39,8 @@ def front(request: HttpRequest) -> HttpResponse:
     return render(request, "home.html", {"tables": tables, "public": _public_campaigns()})
 
 
-def _public_campaigns() -> Any:
+@prepared
+def _public_campaigns() -> QuerySet[Campaign]:
     return Campaign.objects.filter(public=True).only("title", "ruleset").order_by("-pk")[:20]
 
 
@@ -52,12 +55,12 @@ def play_as(request: HttpRequest) -> HttpResponse:
     raise Http404
 
 
-def _inbox(user: User) -> dict[str, Any]:
+def _inbox(user: int) -> dict[str, Any]:
     rows = awaiting.memberships(user)
     return {
         "waits": awaiting.waits(user),
         "mentions": awaiting.mentions(user),
-        "unread": awaiting.unread_counts(user, awaiting.readable_scenes(user)),
+        "unread": awaiting.unread_scenes(user),
         "memberships": [row for row in rows if row.status == Membership.Status.ACTIVE],
         "others": [
             row
@@ -71,14 +74,14 @@ def _inbox(user: User) -> dict[str, Any]:
 @personal
 def inbox(request: Request) -> HttpResponse:
     return render(
-        request, "inbox/page.html", {**_inbox(request.user), "public": _public_campaigns()}
+        request, "inbox/page.html", {**_inbox(request.user.pk), "public": _public_campaigns()}
     )
 
 
 @personal
 def inbox_update(request: Request) -> HttpResponse:
     """Other pages ask only for the count in their header."""
-    context = _inbox(request.user) if "whole" in request.GET else {}
+    context = _inbox(request.user.pk) if "whole" in request.GET else {}
     return render(request, "inbox/update.html", context)
 
 

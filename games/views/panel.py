@@ -4,13 +4,17 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import QueryDict
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
 
 from games.access.viewer import Viewer
 from games.access.visibility import sees_character
 from games.actions import posts
 from games.actions.scenes import may_edit
-from games.models import Character, Draft, Scene, Wait
+from games.models import Campaign, Character, Draft, Scene, Wait
+from games.models.prepared import prepared
 from games.queries.clues import out_of_reach
 from games.queries.memo import settled
 from games.queries.standing import Standing, standing
@@ -67,10 +71,8 @@ def _seat(viewer: Viewer, now: Standing, character: Character, awaited: bool) ->
     )
 
 
-def status(viewer: Viewer, now: Standing) -> dict[str, Any]:
-    """The part that is the same for all who see the scene. The table shows it too."""
-    rules, conflict = viewer.campaign.rules, now.play.conflict
-    awaited = {option.seat for option in now.options if option.awaited}
+def _situation(campaign: Campaign, now: Standing) -> dict[str, Any]:
+    rules, conflict = campaign.rules, now.play.conflict
     return {
         "rules": rules,
         "characters": now.roster.characters,
@@ -81,20 +83,37 @@ def status(viewer: Viewer, now: Standing) -> dict[str, Any]:
         "sides": [[part.hero for part in conflict.parts if part.side == side] for side in (0, 1)]
         if conflict
         else [],
-        "seats": [
-            _seat(viewer, now, c, c.pk in awaited) for c in now.cast if sees_character(viewer, c)
-        ],
     }
+
+
+def status(viewer: Viewer, now: Standing) -> dict[str, Any]:
+    """How things stand, and the cast. The table shows them too."""
+    awaited = {option.seat for option in now.options if option.awaited}
+    cast = [character for character in now.cast if sees_character(viewer, character)]
+    seats = [_seat(viewer, now, character, character.pk in awaited) for character in cast]
+    return {**_situation(viewer.campaign, now), "seats": seats}
+
+
+def _situation_html(campaign: Campaign, scene: Scene, now: Standing) -> str:
+    """The same for all who see the scene, so it is rendered once, as for a stranger."""
+
+    def render() -> str:
+        context = {**_situation(campaign, now), "scene": scene, "viewer": Viewer(campaign)}
+        return render_to_string("scene/situation.html", context)
+
+    return settled(campaign, ("situation", scene.pk, get_language()), render)
+
+
+@prepared
+def _waits(scene: int, /) -> QuerySet[Wait, Any]:
+    rows = Wait.objects.filter(scene=scene).order_by("since", "pk")
+    return rows.values("user", "kind", "subject", "since", "due", "shown", "forfeits")
 
 
 def awaited(viewer: Viewer, scene: Scene, now: Standing) -> list[dict[str, Any]]:
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     gms = now.roster.gm_ids
-    for wait in (
-        Wait.objects.filter(scene=scene)
-        .values("user", "kind", "subject", "since", "due", "shown", "forfeits")
-        .order_by("since", "pk")
-    ):
+    for wait in _waits(scene.pk):
         if wait["shown"] or viewer.shares_secrets_of(wait["user"]):
             for_gm = wait["user"] in gms and not wait["forfeits"] and wait["kind"] != "reply"
             name = "" if for_gm else wait["subject"] or now.roster.username(wait["user"])
@@ -131,6 +150,7 @@ def panel(
         **status(viewer, now),
         "viewer": viewer,
         "scene": scene,
+        "situation": _situation_html(campaign, scene, now),
         "cards": shown,
         "npcs": [c.pk for c in now.cast if c.is_npc and sees_character(viewer, c)],
         "offered": [card for card in folded if card.offered],
@@ -150,10 +170,13 @@ def panel(
     }
 
 
+@prepared
+def _drafts(scene: int, user: int, /) -> QuerySet[Draft, Any]:
+    return Draft.objects.filter(user=user, scene=scene).values_list("form", "fields")
+
+
 def drafts(viewer: Viewer, scene: Scene) -> dict[str, dict[str, Any]]:
-    if not viewer.is_insider:
-        return {}
-    rows = Draft.objects.filter(user=viewer.user_id, scene=scene).values_list("form", "fields")
+    rows = _drafts(scene.pk, viewer.user_id or 0) if viewer.is_insider else []
     return {form: typed_values(saved) for form, saved in rows}
 
 

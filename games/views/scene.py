@@ -8,7 +8,6 @@ from django.shortcuts import render
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.access.visibility import scene_entries
 from games.actions import personal
 from games.forms import sent
 from games.forms.fields import wording
@@ -66,8 +65,7 @@ def _from_first_unread(
 ) -> tuple[timeline.Window, int | None]:
     unread = window.stubs
     if window.has_earlier and read < window.stubs[0].seq:
-        others = scene_entries(viewer, scene).filter(seq__gt=read).exclude(author=viewer.user)
-        unread = timeline.stubs(others.order_by("seq"), 1)
+        unread = timeline.first_by_others(viewer, scene, read)
     first = next((s.seq for s in unread if s.seq > read and s.author_id != viewer.user_id), None)
     if first and first < window.stubs[0].seq:
         window = timeline.starting(viewer, scene, first, story)

@@ -109,7 +109,7 @@ function sent(form) {
 const refresh = goLive({
   socketPath: `/ws${entries.dataset.url}`,
   load,
-  words: ["changed", "inbox"],
+  words: ["changed"],
   onGone() {
     if (![...document.forms].some(hasTyping)) location.reload();
   },

@@ -65,7 +65,7 @@ async def reads(site, peer, rounds):
 
 async def writes(site, peer, rounds):
     writer, forum = Client(site.ports[0], site.reader), Client(peer.port, peer.session)
-    table, texts = Table(site.ports[:1], **site.eight), map(post_text, itertools.count())
+    table, texts = Table(site.ports[:1], **site.four), map(post_text, itertools.count())
     long = list(site.long_scenes.values())[-1]
 
     async def post():

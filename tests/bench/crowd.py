@@ -36,11 +36,7 @@ async def live(site, peer, rounds, seconds, rates):
     print(f"\nMemory with {sockets:,} idle sockets: {memory(site)}.")
 
     async def fan_out():
-        roll = await eight.next_roll()
-        await asyncio.sleep(0.15)  # Let the pages finish with the moves that led up to it.
-        elapsed = await eight.until_all_hold(roll)
-        await asyncio.sleep(0.15)
-        return elapsed
+        return await eight.until_all_hold(await eight.next_roll())
 
     cases = {**floor(peer), "From a roll's POST until 8 pages hold it": fan_out}
     report("Live", await interleave(cases, rounds))

@@ -60,6 +60,7 @@ with transaction.atomic():
         "reader": session(person("marta")),
         "gm": session(person("ferryman")),
         "busy": session(busy),
+        "four": table("four", party("four")),
         "eight": table("eight", party("eight"), spectators=3),
         "tables": [table(f"t{n}", party(f"t{n}")) for n in range(int(sys.argv[1]))],
     }

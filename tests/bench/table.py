@@ -17,12 +17,14 @@ WORDS = {"goal": "Войти", "intention": "Напролом", "reason": "Ещ�
 class OpenPage:
     def __init__(self, client, scene):
         self.client, self.scene, self.cursor, self.entries = client, scene, 0, set()
+        self.html, self.is_open = b"", False
         self._nudged, self._updated = asyncio.Event(), asyncio.Event()
 
     async def open(self):
         self._socket = await self.client.socket(self.scene)
         await self.update()
         self.client.close()
+        self.is_open = True
         self.tasks = [asyncio.create_task(job) for job in (self._listen(), self._follow())]
 
     async def close(self):
@@ -34,9 +36,8 @@ class OpenPage:
         await self._socket.close()
 
     async def _listen(self):
-        async for word in self._socket:
-            if word in ("changed", "inbox"):
-                self._nudged.set()
+        async for _ in self._socket:
+            self._nudged.set()
 
     async def _follow(self):
         while await self._nudged.wait():
@@ -47,8 +48,8 @@ class OpenPage:
     async def update(self):
         more = True
         while more:
-            path = f"{self.scene}update/?since={self.cursor}"
-            html = (await self.client.request(path, headers=LIVE)).body
+            path = f"{self.scene}update/?since={self.cursor}&open=rewind-0-0"
+            self.html = html = (await self.client.request(path, headers=LIVE)).body
             self.cursor = int(re.search(rb'data-cursor="(\d+)"', html)[1])
             self.entries.update(re.findall(rb'<article id="(e\d+)"', html))
             more = b"data-incomplete" in html
@@ -66,7 +67,7 @@ class Table:
         seats = list(zip(itertools.cycle(ports), sessions))
         self.scene, self.people = scene, [Client(*seat) for seat in seats]
         self.pages = [OpenPage(Client(*seat), scene) for seat in seats]
-        gm, *players = self.people[: PLAYERS + 1]
+        gm, *players = range(PLAYERS + 1)
         self._script = itertools.cycle(
             [(player, name) for name in ("declare", "roll") for player in players]
             + [(gm, "post"), (gm, "rewind")]
@@ -74,11 +75,13 @@ class Table:
 
     async def next_move(self):
         """Its name, and a function that sends it. A step won early leaves rolls unmade."""
-        for person, name in self._script:
+        for seat, name in self._script:
+            person, tab = self.people[seat], self.pages[seat]
             if name == "post":
                 return name, lambda person=person: person.post(self.scene, post_text(1))
-            path = f"{self.scene}update/?since={2**62}&open=rewind-0-0"
-            page = Page((await person.request(path)).body.decode())
+            if not tab.is_open:
+                await tab.update()
+            page = Page(tab.html.decode())
             if page.has_form(name):
                 form = page.form(name)
                 fields = {**form.fields, **WORDS}
@@ -87,7 +90,7 @@ class Table:
 
     async def next_roll(self):
         while (move := await self.next_move())[0] != "roll":
-            await move[1]()
+            await (self.until_all_hold(move[1]) if self.pages[0].is_open else move[1]())
         return move[1]
 
     async def until_all_hold(self, send):
