@@ -53,7 +53,7 @@ class Traits:
             "skills": ", ".join(
                 f"{s.name} {s.rating}" + f" ×{s.dice}" * bool(s.dice) for s in self.skills
             ),
-            "knowledge": ", ".join(row.name for row in self.knowledge),
+            "knowledge": ", ".join(sorted(row.name for row in self.knowledge)),
             "talents": "\n".join(
                 f"{t.name} (−{t.cost}, +{t.dice}): {t.text}" for t in self.talents
             ),

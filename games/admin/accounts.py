@@ -7,15 +7,17 @@ from django.contrib.auth.admin import UserAdmin
 from django.http import HttpRequest, HttpResponse
 
 from games.actions import accounts
-from games.admin.base import FoldedSearch
+from games.admin.base import Listed
 from games.admin.site import site
 from games.forms import sent
 from games.forms.accounts import OwnerForm
 from games.models import User
 
+_SAVE_BUTTONS = {"_save", "_continue", "_addanother"}
+
 
 @admin.register(User, site=site)
-class AccountAdmin(FoldedSearch, UserAdmin[User]):
+class AccountAdmin(Listed, UserAdmin[User]):
     add_form = OwnerForm
     add_form_template = None
     add_fieldsets = [(None, {"fields": ("username", "password1", "password2")})]
@@ -51,6 +53,12 @@ class AccountAdmin(FoldedSearch, UserAdmin[User]):
     has_view_permission = has_add_permission = has_change_permission = has_delete_permission = (
         has_module_permission
     )
+
+    def change_view(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
+        # The form is all checkboxes, so an empty POST would be valid, and would lock the user out.
+        if request.method == "POST" and not request.POST.keys() & _SAVE_BUTTONS:
+            raise sent.malformed()
+        return super().change_view(request, *args, **options)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

@@ -2,10 +2,11 @@ from functools import partial
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import F, QuerySet
+from django.db.models import BooleanField, F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import moderated_campaigns
@@ -29,12 +30,27 @@ class CampaignFilter(admin.SimpleListFilter):
         )
 
 
-class FoldedSearch(admin.ModelAdmin[Any]):
-    """SQLite compares Cyrillic by case, so short tables are searched in Python."""
+def _worded_flag(field: BooleanField[Any, Any]) -> Any:
+    @admin.display(description=field.verbose_name, ordering=field.name)
+    def flag(row: Any) -> Any:
+        return field.verbose_name if getattr(row, field.name) else ""
+
+    return flag
+
+
+class Listed(admin.ModelAdmin[Any]):
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        """A phone shows no column heads, so a flag that is set says its own name."""
+        flags = {f.name: _worded_flag(f) for f in self.opts.fields if isinstance(f, BooleanField)}
+        return [flags.get(str(name), name) for name in self.list_display]
+
+    def changelist_view(self, request: Any, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": capfirst(self.opts.verbose_name_plural)})
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
+        """SQLite compares Cyrillic by case, so short tables are searched in Python."""
         if not (term := fold(search_term.strip())):
             return queryset, False
         rows = queryset.values_list("pk", *self.get_search_fields(request))
@@ -43,7 +59,7 @@ class FoldedSearch(admin.ModelAdmin[Any]):
         ), False
 
 
-class Moderated(FoldedSearch):
+class Moderated(Listed):
     """Read-only and scoped unless a subclass says otherwise. It changes rows by `commands`."""
 
     campaign_path = "campaign"

@@ -16,7 +16,7 @@ from games.admin.commands import Command
 from games.admin.site import site
 from games.forms.scenes import CloseForm
 from games.models import Entry, Report, Scene
-from games.queries.search import matching
+from games.queries.search import matching, plain
 from games.rules.frame.conflict import CallOff
 from games.rules.state import GM
 
@@ -105,7 +105,7 @@ class PostAdmin(Moderated):
 
     @admin.display(description=_("text"))
     def opening(self, entry: Entry) -> str:
-        return Truncator(entry.body or entry.ooc or entry.gm_note).chars(90)
+        return Truncator(plain(entry.html or entry.ooc_html or entry.gm_note_html)).chars(90)
 
 
 @admin.register(Report, site=site)

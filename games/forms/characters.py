@@ -1,6 +1,7 @@
 """The one page on which a whole sheet is edited."""
 
 from dataclasses import replace
+from hashlib import sha256
 from typing import Any
 
 from django import forms
@@ -124,20 +125,29 @@ def sample_traits(campaign: Campaign) -> Traits:
         )
 
 
+def point_costs(campaign: Campaign) -> dict[int, int]:
+    """What each rating takes of a new character's points."""
+    rules, chosen = campaign.rules, campaign.chosen_settings
+    return {n: rules.points(state.Skill("", n), chosen) for n in rules.sheet.rating}
+
+
 def within_limits(campaign: Campaign) -> ruleset.Sheet:
     """The sheet as a new character may fill it in, so that nothing offered is then refused."""
-    rules, spec, limits = campaign.rules, campaign.rules.sheet, campaign.limits
-    ratings = [
-        n
-        for n in spec.rating
-        if rules.points(state.Skill("", n), campaign.chosen_settings) <= limits["best"]
-    ]
+    spec, limits = campaign.rules.sheet, campaign.limits
+    ratings = [n for n, cost in point_costs(campaign).items() if cost <= limits["best"]]
     return replace(
         spec,
         limits=limits,
         rating=range(ratings[0], ratings[-1] + 1) if ratings else spec.rating,
         dice=spec.dice and range(spec.dice[0], limits["dice"] + 1),
     )
+
+
+def _digests(traits: Traits) -> dict[str, str]:
+    return {
+        name: sha256(f"{name} {text}".encode()).hexdigest()[:16]
+        for name, text in traits.summary().items()
+    }
 
 
 class SheetEditor:
@@ -157,7 +167,8 @@ class SheetEditor:
         self.main.fit(viewer, character)
         # Traits sent after an approval are refused aloud, rather than dropped.
         self.has_traits = may_edit_traits(viewer, character) or "skills-TOTAL_FORMS" in (data or ())
-        self.is_new = character is None
+        self.is_new, self.stored = character is None, traits
+        self.shown = data.getlist("shown") if data else list(_digests(traits).values())
         spec = campaign.rules.sheet if viewer.is_gm else within_limits(campaign)
         self.skills = self._rows(SkillRow, "skills", data, campaign, spec, traits.skills)
         self.talents = self._rows(TalentRow, "talents", data, campaign, spec, traits.talents)
@@ -208,8 +219,13 @@ class SheetEditor:
 
     def _traits(self) -> Traits:
         chosen = self.knowledge.cleaned_data
-        return Traits(
+        sent = Traits(
             [Skill(**row) for row in self.skills.cleaned_data if row.get("name")],
             [Knowledge(name=name) for name in dict.fromkeys(chosen["known"] + chosen["other"])],
             [Talent(**row) for row in self.talents.cleaned_data if row.get("name")],
         )
+        if self.is_new:
+            return sent
+        # A part sent back as it was shown must not undo what someone else has saved since.
+        untouched = [name for name, digest in _digests(sent).items() if digest in self.shown]
+        return replace(sent, **{name: getattr(self.stored, name) for name in untouched})

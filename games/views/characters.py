@@ -11,7 +11,7 @@ from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
 from games.actions import characters
 from games.forms import sent
-from games.forms.characters import SheetEditor, sample_traits
+from games.forms.characters import SheetEditor, point_costs, sample_traits
 from games.models import Character, SheetChange
 from games.models.characters import COLOURS
 from games.queries import inbox
@@ -97,6 +97,7 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
         character=character,
         spec=campaign.rules.sheet,
         limits=limits,
+        costs=point_costs(campaign),
     )
 
 

@@ -62,6 +62,8 @@ def _clue_form(
     scenes = viewer.campaign.scenes.exclude(status__in=(Scene.Status.TALK, Scene.Status.REJECTED))
     form.fields["scene"].queryset = scenes.order_by("-pk")  # type: ignore[attr-defined]
     form.fields["scene"].empty_label = None  # type: ignore[attr-defined]
+    found_by, examples = form.fields["found_by"], ", ".join(viewer.campaign.knowledge_list)
+    found_by.help_text = f"{found_by.help_text} {_('For example')}: {examples}"
     return form_page(
         request,
         form,

@@ -23,19 +23,18 @@ def _demo_tables() -> list[dict[str, Any]]:
     return [table for table in demo.values() if isinstance(table, dict) and "gm" in table]
 
 
+def _described(table: dict[str, Any]) -> dict[str, Any]:
+    campaign = Campaign.objects.filter(memberships__user__username=table["gm"]).earliest("pk")
+    names = dict(campaign.characters.order_by("-pk").values_list("player__username", "name"))
+    heroes = [(player, names.get(player, player)) for player in table["players"]]
+    return {**table, "about": campaign, "heroes": heroes}
+
+
 @reading
 def front(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and not settings.DEMO:
         return redirect("inbox")
-    tables = [
-        {
-            **table,
-            "about": Campaign.objects.filter(memberships__user__username=table["gm"]).earliest(
-                "pk"
-            ),
-        }
-        for table in _demo_tables()
-    ]
+    tables = [_described(table) for table in _demo_tables()]
     return render(request, "home.html", {"tables": tables, "public": _public_campaigns()})
 
 

@@ -67,7 +67,7 @@ def _seat(viewer: Viewer, now: Standing, character: Character, awaited: bool) ->
         now.play.heroes.get(character.pk),
         part,
         awaited,
-        part.orders if part and privy else None,
+        part.orders if part and privy and part.orders != Orders() else None,
     )
 
 

@@ -63,7 +63,7 @@ def _scene_on_table(viewer: Viewer, scene: Scene) -> dict[str, Any]:
     entries = scene_entries(viewer, scene).order_by("-seq")
     post = entries.filter(kind=Entry.Kind.POST, hidden=False).exclude(body="").first()
     # Looking back a fixed way keeps this quick in a long scene of prose.
-    recent = list(entries.select_related("roll").defer("body", "html")[:60])
+    recent = list(entries.select_related("roll", "author").defer("body", "html")[:60])
     events = [entry for entry in recent[:8] if entry.kind == Entry.Kind.EVENT and not entry.struck]
     return {
         **panel.status(viewer, now),

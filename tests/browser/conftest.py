@@ -1,7 +1,7 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+
+from tests.browser.helpers import CHROMIUM, running_chromium
 
 expect.set_options(timeout=15_000)
 
@@ -9,17 +9,10 @@ expect.set_options(timeout=15_000)
 @pytest.fixture(scope="module")
 def chromium():
     """Module-scoped, as sync Playwright keeps an event loop running that other tests mind."""
-    path = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    if path is None:
+    if CHROMIUM is None:
         pytest.skip("there is no Chromium on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking"]
-        )
+    with running_chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

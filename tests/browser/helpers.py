@@ -1,4 +1,18 @@
-from playwright.sync_api import expect
+import shutil
+from contextlib import closing, contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+
+
+@contextmanager
+def running_chromium():
+    options = {"executable_path": CHROMIUM, "args": ["--disable-background-networking"]}
+    with sync_playwright() as playwright, closing(playwright.chromium.launch(**options)) as browser:
+        yield browser
 
 
 def press(page, name):

@@ -64,7 +64,7 @@ def refusal(*words, **env):
         ("DATABASE_URL", "mysql://localhost/x"),
         ("OPENPHASE_TELEGRAM_TOKEN", "x"),
         ("OPENPHASE_STORAGE", '{"BACKEND": "no.such.Storage"}'),
-        ("DATABASE_URL", "postgres://127.0.0.1:1/x"),
+        ("DATABASE_URL", f"postgres:///x?host={os.devnull}"),
     ],
 )
 def test_a_wrong_setting_stops_the_start_with_a_sentence(tmp_path, name, value):

@@ -59,6 +59,8 @@ def sensible(world):
         "talents-TOTAL_FORMS": 0,
         "talents-INITIAL_FORMS": 0,
         "link": "1",
+        "post": "yes",
+        "_save": "1",
     }
 
 

@@ -33,7 +33,7 @@ def test_frames_hold_no_content_and_removal_ends_the_socket(demo):
     ):
         marta.submit(wind["scene"], "post", body="Hush", whisper_to=osip_id)
         assert told.recv(10) == "changed"
-        assert (frames(told), frames(other), frames(table)) == (["unread"], [], [])
+        assert (frames(told), frames(other), frames(table)) == ([], [], [])
         [(member,)] = demo.sql(f"SELECT id FROM games_membership WHERE user_id = {osip_id}")
         keys = gm.page(wind["scene"]).form("post").fields
         gm.post(

@@ -1,7 +1,9 @@
 """Two servers on one PostgreSQL and one Redis."""
 
+import re
 import shutil
 import subprocess
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
@@ -80,7 +82,11 @@ def test_a_deadline_against_a_roll_ends_in_one_state_and_fires_once(pair):
     import psycopg
 
     marta, before = pair.here["marta"], pair.one.count("roll")
-    form = marta.page(pair.scene).form("roll")
+
+    def stops():
+        return Counter(re.findall(r"(Lark|Marta Reed) stops", marta.page(pair.scene).text))
+
+    form, earlier = marta.page(pair.scene).form("roll"), stops()
     # Holding the campaign makes the roll and both processes' deadlines queue for it together.
     with psycopg.connect(pair.one.env["DATABASE_URL"]) as gate:
         gate.execute("SELECT 1 FROM games_campaign WHERE id = 1 FOR UPDATE")
@@ -99,13 +105,10 @@ def test_a_deadline_against_a_roll_ends_in_one_state_and_fires_once(pair):
 
         pair.one.script([9, 9, 9])
         answer, _ = at_once([lambda: marta.send(form), release])
-    text = eventually(lambda: "Lark stops" in (text := marta.page(pair.scene).text) and text)
+    eventually(lambda: stops()["Lark"] > earlier["Lark"])
     rolled = answer.status_code == 302
-    assert (
-        pair.one.count("roll") - before,
-        text.count("Marta Reed stops"),
-        text.count("Lark stops"),
-    ) == (rolled, not rolled, 1)
+    assert pair.one.count("roll") - before == rolled
+    assert stops() - earlier == Counter({"Lark": 1, "Marta Reed": int(not rolled)})
 
 
 def test_moves_commit_while_redis_is_down_and_updates_resume_after(pair):

@@ -68,6 +68,14 @@ def test_a_sheet_is_limited_returned_and_approved(wind):
     assert "Sailing" in wind.bo.page(url).text
 
 
+def test_a_stale_sheet_saves_only_the_traits_that_were_changed_in_it(wind):
+    url = wind.ann.submit(f"{wind.home}characters/new/?sample", "sheet", name="Vi")
+    stale = wind.master.page(f"{url}edit/").form("sheet")
+    wind.ann.submit(f"{url}edit/", "sheet", other="Sailing", **{"skills-0-name": "Juggling"})
+    assert wind.master.send(stale, f"{url}edit/", **{"talents-0-name": "Nose"}).status_code == 302
+    assert all(word in wind.ann.page(url).text for word in ("Juggling", "Sailing", "Nose"))
+
+
 def test_only_the_gm_changes_an_approved_sheets_numbers_and_it_is_on_record(wind):
     url = wind.anna.get_absolute_url()
     wind.ann.submit(f"{url}edit/", "sheet", gear="A rope")

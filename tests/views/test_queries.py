@@ -10,7 +10,22 @@ from games.queries import memo
 from tests.cast import Person
 
 # With nothing cached, then with everything.
-PINNED = {}
+PINNED = {
+    "inbox": (8, 8),
+    "scene": (18, 9),
+    "update": (17, 8),
+    "table": (16, 9),
+    "admin": (7, 7),
+    "admin character": (6, 6),
+    "admin clue": (6, 6),
+    "admin membership": (6, 6),
+    "admin campaign": (5, 5),
+    "admin logrecord": (6, 6),
+    "admin roll": (6, 6),
+    "admin scene": (6, 6),
+    "admin entry": (6, 6),
+    "admin report": (6, 6),
+}
 
 
 def grow(table, number):
