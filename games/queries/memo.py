@@ -39,8 +39,8 @@ class Memo:
             self._weight = 0
 
 
-states = Memo(1000)
-fragments = Memo(8_000_000, len)
+states = Memo(400)
+fragments = Memo(4_000_000, len)  # Characters: about sixty pages of prose.
 _turns = [threading.RLock() for _ in range(64)]
 
 

@@ -39,6 +39,7 @@ async def reads(site, peer, rounds):
     def search(words, hits=20):
         return page(reader, f"{site.campaign}?q={words}", b'class="hit"', hits)
 
+    await reader.request(long)  # Or it would open at the first unread, wherever a case left that.
     cases = {
         **floor(peer),
         "Newest page, 1,000 posts": scene(short),

@@ -27,8 +27,17 @@ class Client:
         self.port, self.session, self._streams = port, session, None
         self._cookie = f"sessionid={session}; csrftoken={CSRF}"
 
-    async def request(self, path, form=None, status=200, headers=()):
-        self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self.port)
+    async def request(self, *args, **options):
+        """Like a browser, it connects afresh if the server has closed an idle connection."""
+        if self._streams:
+            try:
+                return await self._exchange(*args, **options)
+            except (asyncio.IncompleteReadError, ConnectionError):
+                self.close()
+        self._streams = await asyncio.open_connection("127.0.0.1", self.port)
+        return await self._exchange(*args, **options)
+
+    async def _exchange(self, path, form=None, status=200, headers=()):
         reader, writer = self._streams
         payload = urlencode(form or {}, doseq=True).encode()
         lines = [
