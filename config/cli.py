@@ -110,6 +110,7 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
         def ready() -> None:
             duties.start()
             gc.freeze()  # What start-up made lives for good, and need never be scanned again.
+            gc.set_threshold(10_000)  # By default, open sockets are scanned every few seconds.
             print("\n".join(lines), flush=True)
 
         if not server.run(launch.host, launch.port, ready):

@@ -20,11 +20,15 @@ from django.http.response import HttpResponseBase
 
 from games.live import publish
 
+# Threads that fight for the GIL all finish late, so a request runs alone unless it proves slow.
+TURN_SECONDS = 0.03
+
 
 class PooledHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self.pool = ThreadPoolExecutor(settings.REQUEST_THREADS, "request")
+        self.turn = asyncio.Lock()
         # Exports take turns on a thread of their own, and so never use up the others.
         self.stream_pool = ThreadPoolExecutor(1, "stream")
 
@@ -35,7 +39,10 @@ class PooledHandler(ASGIHandler):
             return
         loop = asyncio.get_running_loop()
         with body:
-            response = await loop.run_in_executor(self.pool, self._respond, scope, body)
+            async with self.turn:
+                job = loop.run_in_executor(self.pool, self._respond, scope, body)
+                await asyncio.wait([job], timeout=TURN_SECONDS)
+            response = await job
         headers = [
             (name.encode("ascii"), value.encode("latin1")) for name, value in response.items()
         ]

@@ -6,14 +6,12 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import QueryDict
-from django.template.loader import render_to_string
-from django.utils.translation import get_language
 
 from games.access.viewer import Viewer
 from games.access.visibility import sees_character
 from games.actions import posts
 from games.actions.scenes import may_edit
-from games.models import Campaign, Character, Draft, Scene, Wait
+from games.models import Character, Draft, Scene, Wait
 from games.models.prepared import prepared
 from games.queries.clues import out_of_reach
 from games.queries.memo import settled
@@ -71,8 +69,12 @@ def _seat(viewer: Viewer, now: Standing, character: Character, awaited: bool) ->
     )
 
 
-def _situation(campaign: Campaign, now: Standing) -> dict[str, Any]:
-    rules, conflict = campaign.rules, now.play.conflict
+def status(viewer: Viewer, now: Standing) -> dict[str, Any]:
+    """How things stand, and the cast. The table shows them too."""
+    rules, conflict = viewer.campaign.rules, now.play.conflict
+    parts = conflict.parts if conflict else ()
+    awaited = {option.seat for option in now.options if option.awaited}
+    cast = [character for character in now.cast if sees_character(viewer, character)]
     return {
         "rules": rules,
         "characters": now.roster.characters,
@@ -80,28 +82,9 @@ def _situation(campaign: Campaign, now: Standing) -> dict[str, Any]:
         "conflict": conflict,
         "status": rules.status(now.play),
         "status_template": f"rulesets/{rules.key}/status.html",
-        "sides": [[part.hero for part in conflict.parts if part.side == side] for side in (0, 1)]
-        if conflict
-        else [],
+        "sides": [[part.hero for part in parts if part.side == side] for side in (0, 1)],
+        "seats": [_seat(viewer, now, character, character.pk in awaited) for character in cast],
     }
-
-
-def status(viewer: Viewer, now: Standing) -> dict[str, Any]:
-    """How things stand, and the cast. The table shows them too."""
-    awaited = {option.seat for option in now.options if option.awaited}
-    cast = [character for character in now.cast if sees_character(viewer, character)]
-    seats = [_seat(viewer, now, character, character.pk in awaited) for character in cast]
-    return {**_situation(viewer.campaign, now), "seats": seats}
-
-
-def _situation_html(campaign: Campaign, scene: Scene, now: Standing) -> str:
-    """The same for all who see the scene, so it is rendered once, as for a stranger."""
-
-    def render() -> str:
-        context = {**_situation(campaign, now), "scene": scene, "viewer": Viewer(campaign)}
-        return render_to_string("scene/situation.html", context)
-
-    return settled(campaign, ("situation", scene.pk, get_language()), render)
 
 
 @prepared
@@ -150,7 +133,6 @@ def panel(
         **status(viewer, now),
         "viewer": viewer,
         "scene": scene,
-        "situation": _situation_html(campaign, scene, now),
         "cards": shown,
         "npcs": [c.pk for c in now.cast if c.is_npc and sees_character(viewer, c)],
         "offered": [card for card in folded if card.offered],
