@@ -37,10 +37,6 @@ class Standing:
                 fields[row.character_id].append(row.name)
         return dict(fields)
 
-    @property
-    def player_ids(self) -> set[int]:
-        return {character.player_id for character in self.cast if character.player_id}
-
 
 @prepared
 def _state_clock(campaign: int, /) -> QuerySet[Campaign, int]:
