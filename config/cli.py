@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import socket
 import sys
@@ -68,6 +69,8 @@ def run_django() -> None:
 
 
 def _explained(run: Callable[[], None]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has every character.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
         run()

@@ -40,6 +40,11 @@ def test_the_demo_is_as_its_file_describes_it_and_is_filled_once(demo):
     assert (demo.start().demo, demo.count("entry")) == (site, posts)
 
 
+def test_it_starts_on_a_terminal_that_knows_only_ascii(launch):
+    server = launch(PYTHONIOENCODING="ascii")
+    eventually(lambda: "?Play as?" in server.log)
+
+
 def sign_up_attempts(client_for, count=12):
     """Refused forms cost no password hashing, and count against the limit all the same."""
     clients = [client_for(number) for number in range(count)]
