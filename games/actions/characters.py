@@ -96,9 +96,14 @@ def create_character(change: Change, sheet: Sheet) -> str:
 
 def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = False) -> str:
     change.require_gm()
-    _new_character(
+    npc = _new_character(
         change, name=name, appearance=appearance, hidden=hidden, is_npc=True, status=Status.APPROVED
-    ).save()
+    )
+    if hidden:
+        npc.colour = COLOURS[-1][
+            0
+        ]  # It takes no turn in the round of colours, or a gap would show.
+    npc.save()
     change.nudge(only=roster(change.campaign).gm_ids)
     return f"{change.campaign.get_absolute_url()}#npcs"
 

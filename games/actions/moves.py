@@ -6,7 +6,7 @@ from typing import Any
 from games.access.viewer import Viewer
 from games.actions import dice, play, posts
 from games.actions.change import Change, note_return
-from games.actions.personal import discard_draft
+from games.actions.personal import card_id, discard_draft
 from games.models import Scene
 from games.models.moderation import Deed
 from games.queries.standing import Standing, standing
@@ -69,7 +69,7 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     # That someone changed their orders is itself theirs to keep.
     private = type(move) is GiveOrders and not events
     change.nudge(scene, {change.viewer.user_id or 0, *now.roster.gm_ids} if private else None)
-    discard_draft(change.viewer, scene, f"{move.kind}-{move.seat}-{move.ref}")
+    discard_draft(change.viewer, scene, card_id(move.kind, move.seat, move.ref))
     if move.rewinds or isinstance(move, CallOff):
         change.reason = getattr(move, "reason", change.reason)
         change.log(Deed.REWIND if move.rewinds else Deed.CALL_OFF, scene)

@@ -8,6 +8,11 @@ from games.access.viewer import Viewer
 from games.models import Draft, ReadMark, Receipt, Scene
 
 
+def card_id(kind: str, seat: object, ref: object) -> str:
+    """The name of a move's form, and so of its draft."""
+    return f"{kind}-{seat}-{ref}"
+
+
 def save_draft(
     viewer: Viewer, scene: Scene, form: str, key: str, fields: dict[str, list[str]]
 ) -> bool:

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from games.actions import notices
 from games.actions.change import Change
+from games.actions.personal import card_id
 from games.live import publish
 from games.models import (
     Campaign,
@@ -69,7 +70,7 @@ def sync_moves(change: Change, scene: Scene, play: Play, people: Roster) -> None
 
 
 def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
-    url = f"{scene.get_absolute_url()}#now"
+    home = scene.get_absolute_url()
     for option in engine.options(play):
         if not option.awaited:
             continue
@@ -79,7 +80,7 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
                 user_id=user,
                 scene=scene,
                 kind=option.kind,
-                url=url,
+                url=f"{home}?open={card_id(option.kind, option.seat, option.ref)}#now",
                 shown=True,
                 token=f"{option.kind}:{option.seat}:{option.ref}:{option.at}",
                 subject=character.name if character else "",

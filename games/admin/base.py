@@ -31,7 +31,7 @@ class CampaignFilter(admin.SimpleListFilter):
 
 
 def _worded_flag(field: BooleanField[Any, Any]) -> Any:
-    @admin.display(description=field.verbose_name, ordering=field.name)
+    @admin.display(description=field.verbose_name, ordering=field.name, empty_value="")
     def flag(row: Any) -> Any:
         return field.verbose_name if getattr(row, field.name) else ""
 

@@ -65,5 +65,6 @@ class Command:
             else:
                 messages.success(
                     request,
-                    _("%(command)s: %(subject)s. Done.") % {"command": self.label, "subject": row},
+                    _("%(command)s: “%(subject)s”. Done.")
+                    % {"command": self.label, "subject": row},
                 )

@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.actions import moderation, moves, scenes
@@ -83,7 +84,7 @@ class SceneAdmin(Moderated):
 @admin.register(Entry, site=site)
 class PostAdmin(Moderated):
     campaign_path = "scene__campaign"
-    list_display = ("opening", "author", "scene", "created", "hidden")
+    list_display = ("opening", "author", "scene", "created", "secret", "hidden")
     list_select_related = ("author", "scene")
     list_filter = ("hidden",)
     search_fields = ("body",)
@@ -102,6 +103,10 @@ class PostAdmin(Moderated):
         self, request: Any, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
         return (matching(queryset, search_term) if search_term else queryset), False
+
+    @admin.display(description=_("Secret"), empty_value="")
+    def secret(self, entry: Entry) -> str:
+        return "" if entry.public else gettext("Secret")
 
     @admin.display(description=_("text"))
     def opening(self, entry: Entry) -> str:

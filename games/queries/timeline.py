@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from games.access.viewer import Viewer
 from games.access.visibility import Rank, entries_of, rank, scene_entries
@@ -12,6 +12,7 @@ from games.models.prepared import prepared
 
 PAGE_SIZE = 50
 MOST_CHANGES = 200
+STORY = Q(kind=Entry.Kind.POST) & ~Q(body="")
 _END = 2**62
 
 
@@ -38,7 +39,7 @@ def stubs(entries: QuerySet[Entry], count: int) -> list[Stub]:
 
 def _entries(scene: int, user: int, rank: Rank, story: bool) -> QuerySet[Entry, Any]:
     entries = entries_of(scene, user, rank).values_list(*Stub._fields)
-    return entries.filter(kind=Entry.Kind.POST).exclude(body="") if story else entries
+    return entries.filter(STORY) if story else entries
 
 
 @prepared

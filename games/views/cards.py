@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.actions.moves import holds_seat, may_stand_in
+from games.actions.personal import card_id
 from games.models import Character, Clue, Scene
 from games.queries.clues import lying_at
 from games.queries.standing import Standing
@@ -42,10 +43,6 @@ class Card:
     def edition(self) -> str:
         """A form that means something new is a new element, so no old choice carries over."""
         return "-".join(self.option.at.split(".")[:2]) if self.option else ""
-
-
-def card_id(kind: str, seat: object, ref: object) -> str:
-    return f"{kind}-{seat}-{ref}"
 
 
 def move_card(scene: Scene, now: Standing, option: Option) -> Card:
@@ -91,10 +88,16 @@ def all_cards(viewer: Viewer, scene: Scene, now: Standing, clues: list[Clue]) ->
         cards += _player_cards(viewer, scene, now)
     if viewer.is_gm:
         cards += _gm_cards(scene, now, clues)
-    return sorted(
-        cards,
-        key=lambda card: (not (card.awaited or card.prominent), card.urgency, not card.awaited),
-    )
+    for card in cards:
+        # A GM who stands in for every player would have a wall of buttons.
+        card.offered &= card.character is None or viewer.owns(card.character.player_id)
+    return sorted(cards, key=_place)
+
+
+def _place(card: Card) -> tuple[int, ...]:
+    """What is awaited comes first. Stopping stands with it, beside the roll that it declines."""
+    due = card.awaited or card.name == "stop"
+    return not due, not (due or card.prominent), card.urgency, not card.awaited
 
 
 def _request_card(name: str, key: object, label: str, action: str, **options: Any) -> Card:

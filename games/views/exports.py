@@ -18,6 +18,7 @@ from games.access.visibility import scene_entries, visible_scenes
 from games.models import Scene
 from games.queries import archive
 from games.queries.roster import roster
+from games.queries.timeline import STORY
 from games.views.entries import render_entries
 from games.views.respond import Request, personal, reading
 
@@ -77,7 +78,9 @@ def _embedded(picture: FieldFile) -> str:
     return f"data:image/webp;base64,{base64.b64encode(content).decode()}" if content else ""
 
 
-def _book(viewer: Viewer, title: str, scenes: list[Scene], whole: bool) -> Iterator[str]:
+def _book(
+    viewer: Viewer, title: str, scenes: list[Scene], whole: bool, story: bool
+) -> Iterator[str]:
     styles = "".join(
         Path(str(finders.find(f"css/{name}.css"))).read_text("utf-8")
         for name in ("base", "entries", "book")
@@ -89,6 +92,7 @@ def _book(viewer: Viewer, title: str, scenes: list[Scene], whole: bool) -> Itera
         "scenes": scenes,
         "styles": styles,
         "whole": whole,
+        "story": story,
         "pages": viewer.campaign.pages.order_by("pk") if whole else [],
         "cast": [(c, _embedded(c.portrait)) for c in cast],
     }
@@ -97,7 +101,8 @@ def _book(viewer: Viewer, title: str, scenes: list[Scene], whole: bool) -> Itera
         yield render_to_string(
             "book/chapter.html", {"scene": scene, "picture": _embedded(scene.picture)}
         )
-        for batch in archive.batches(scene_entries(viewer, scene).select_related("author", "roll")):
+        entries = scene_entries(viewer, scene).select_related("author", "roll")
+        for batch in archive.batches(entries.filter(STORY) if story else entries):
             yield "".join(render_entries(viewer, batch, in_book=True))
         yield "</section>"
     yield "</main></body></html>"
@@ -107,7 +112,10 @@ def _book(viewer: Viewer, title: str, scenes: list[Scene], whole: bool) -> Itera
 def scene_book(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     return _download(
-        _book(viewer, str(scene), [scene], whole=False), str(scene), "html", "text/html"
+        _book(viewer, str(scene), [scene], whole=False, story="story" in request.GET),
+        str(scene),
+        "html",
+        "text/html",
     )
 
 
@@ -117,7 +125,13 @@ def campaign_book(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     scenes = visible_scenes(viewer).filter(status__in=(Scene.Status.OPEN, Scene.Status.CLOSED))
     title = viewer.campaign.title
     return _download(
-        _book(viewer, title, list(scenes.order_by("investigation", "pk")), whole=True),
+        _book(
+            viewer,
+            title,
+            list(scenes.order_by("investigation", "pk")),
+            whole=True,
+            story="story" in request.GET,
+        ),
         title,
         "html",
         "text/html",

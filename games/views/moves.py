@@ -5,13 +5,14 @@ from django.shortcuts import render
 
 from games.access import fetch
 from games.actions import moves
+from games.actions.personal import card_id
 from games.forms import sent
 from games.queries.standing import standing
 from games.rules import engine
 from games.rules.frame.open_phase import Declare, SetTerms
 from games.rules.refusal import Refusal
 from games.rules.state import GM
-from games.views.cards import card_id, fill, move_card
+from games.views.cards import fill, move_card
 from games.views.panel import typed_values
 from games.views.respond import Request, act, button, personal
 from games.views.scene import show_refusal

@@ -125,9 +125,8 @@ def panel(
             typed, card.error = kept.values, kept.error
         fill(card, now, typed, whole=bool(card.error))
     if shown:
-        next((card for card in shown if card.id in wanted), shown[0]).primary = bool(
-            shown[0].awaited or wanted - {"", "post"}
-        )
+        shown.sort(key=lambda card: card.id not in wanted)
+        shown[0].primary = shown[0].awaited or shown[0].id in wanted
     waiting = awaited(viewer, scene, now)
     return {
         **status(viewer, now),
@@ -180,5 +179,9 @@ def _composer(viewer: Viewer, scene: Scene, now: Standing, kept: Kept) -> dict[s
             for user in kept.values.get("whisper_to") or ()
             if str(user) not in map(str, readers)
         ],
-        "others": [member for user, member in now.roster.members.items() if user in readers],
+        "others": [
+            (member, ", ".join(c.name for c in now.cast if c.player_id == user))
+            for user, member in now.roster.members.items()
+            if user in readers
+        ],
     }

@@ -81,7 +81,13 @@ def close(request: Request, pk: int) -> HttpResponse:
     form, clues = CloseForm(posted(request)), unfound_key_clues(scene)
     if not clues:
         del form.fields["despite_clues"]
-    if not standing(viewer.campaign, scene).play.debts:
+    now = standing(viewer.campaign, scene)
+    if owing := dict.fromkeys(seat for debt in now.play.debts for seat in debt.seats):
+        names = ", ".join(str(now.roster.characters.get(seat, _("The GM"))) for seat in owing)
+        form.fields["waive"].help_text = _(
+            "Yet to narrate: %(names)s. Wait for them, or tick this."
+        ) % {"names": names}
+    else:
         del form.fields["waive"]
     return form_page(
         request,

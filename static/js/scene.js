@@ -104,6 +104,8 @@ function sent(form) {
   if (form === composer) clearComposer();
   else form.querySelectorAll("textarea").forEach((field) => (field.defaultValue = field.value));
   if (form.matches(".closed")) form.remove();
+  // What was sent lands at the end of the story, which an earlier page does not show.
+  if (entries.dataset.after) location.assign(`${entries.dataset.url}?newest${story ? "&story" : ""}`);
 }
 
 const refresh = goLive({

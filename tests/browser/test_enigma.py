@@ -14,9 +14,9 @@ def test_a_clue_with_the_gm_offline_and_effort_that_returns_only_with_a_new_case
     shows(anton, "left-handed")
 
     demo.script([1, 1, 1, 1, 4, 2])
-    vera.get_by_label("3 efforts").check()
+    vera.get_by_label("3 effort").check()
     press(vera, "Roll")
-    shows(anton, "2 dice + 1 helper + 3 efforts = 6")
+    shows(anton, "2 dice + 1 helper + 3 effort = 6")
     shows(vera, "Yours to tell: the success")
 
     gm = browse(demo, "observer")

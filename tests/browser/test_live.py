@@ -98,6 +98,14 @@ def test_earlier_pages_load_without_the_text_jumping(launch, browse):
     assert abs(first.bounding_box()["y"] - place) < 2
 
 
+def test_a_post_sent_from_an_earlier_page_is_shown(launch, browse):
+    server = launch("demo", "--long-scene", "120")
+    marta = browse(server, "marta")
+    marta.goto(f"{server.demo['long_scenes']['120']}?from=1")
+    write(marta, "A late thought")
+    expect(marta.get_by_text("A late thought")).to_be_in_viewport()
+
+
 def test_a_form_stays_whole_and_in_order_as_the_panel_changes_around_it(demo, browse):
     marta, gm = browse(demo, "marta", width=390, height=844), demo.play_as("ferryman")
     scene = demo.demo["wind"]["scene"]

@@ -96,7 +96,11 @@ def test_a_step_by_keyboard_alone_and_one_without_javascript(demo, browse):
     keyboard = browse(demo, "marta")
     plain = browse(demo, "osip", width=390, java_script_enabled=False)
     demo.script([1, 8, 9], [1, 2, 9])
-    for _ in range(200):
+    keyboard.goto(demo.demo["wind"]["scene"])
+    connected(keyboard)
+    for key in ("Tab", "Tab", "Enter"):  # "Skip to my move".
+        keyboard.keyboard.press(key)
+    for _ in range(5):
         keyboard.keyboard.press("Tab")
         if keyboard.evaluate("() => document.activeElement.matches('form[name=roll] button')"):
             break

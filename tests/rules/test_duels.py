@@ -39,6 +39,7 @@ def test_when_both_reach_it_the_surplus_decides_and_a_tie_goes_to_the_challenged
     game.roll(ANN, anns)
     game.roll(BO, [1, 2, 3])
     assert (winners(game), game.harmed("puzzled")) == ([[winner]], [])
+    assert len(game.happened("tied")) == (anns == [1, 2, 7])
 
 
 def test_when_neither_does_both_fail_and_go_on_until_they_fall_together():
@@ -71,6 +72,7 @@ def test_opposed_checks_go_to_more_successes_and_a_tie_to_the_challenged(bos, wi
     game.move(ANN, "roll", [6, 1])
     game.move(BO, "roll", bos)
     assert winners(game) == [[winner]]
+    assert len(game.happened("tied")) == (bos == [5, 1])
     assert game.play.debts[-1].seats == (winner,)
 
 

@@ -213,3 +213,17 @@ def test_every_move_has_a_form_that_the_server_understands(db, ruleset, language
         assert response.status_code == 302 or "damaged" not in response.text
         seen.add(option.kind)
     assert len(seen) > len(engine.move_types(ruleset)) * 0.6
+
+
+def test_each_line_of_the_inbox_puts_its_own_form_first(wind, dice):
+    wind.start("combo", [wind.anna], need=1)
+    dice.queue([1, 2, 3])
+    wind.declare(wind.anna, at_lock=True)
+
+    def first_card(url):
+        return next(f.name for f in wind.ann.page(url).forms if "seat" in f.fields)
+
+    assert first_card(wind.url) == "narrate"
+    wind.move(wind.main, None, "terms", need=1)
+    lines = Wait.objects.filter(user=wind.ann.user).order_by("kind")
+    assert [first_card(wait.url) for wait in lines] == ["declare", "narrate"]

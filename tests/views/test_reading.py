@@ -160,6 +160,8 @@ def test_the_book_is_self_contained_and_the_archive_holds_no_account_data(wind, 
     assert "Once" in book and all(
         link.startswith("#") for link in re.findall(r'(?:href|src)="([^"]*)', book)
     )
+    story = b"".join(wind.bo.get(f"{wind.home}export.html?story")).decode()
+    assert "Luck" in book and "Luck" not in story and "Once" in story
     raw = b"".join(wind.master.get(f"{wind.home}export.json")).decode()
     archive = json.loads(raw)
     assert archive["version"] == 1 and archive["scenes"][1]["entries"][-1]["roll"]["result"] == 4

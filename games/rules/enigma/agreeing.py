@@ -90,7 +90,7 @@ class Call(_Offer):
 
 @dataclass(frozen=True)
 class Agree(_Offer):
-    kind, label, rule, urgency = "agree", _("Agree the check"), "E2", 1
+    kind, label, rule, urgency = "agree", _("Agree to the check"), "E2", 1
 
     def run(self, turn: Turn) -> None:
         old = own(turn.play).check(self.ref)

@@ -74,6 +74,8 @@ def _resolve_step(turn: Turn) -> None:
         scores[check.side or 0] = -1 if check.successes is None else check.successes
     won = scores[0] > scores[1] if conflict.duel else scores[0] >= turn.play.terms.needs[0]
     winner = 0 if won else 1
+    if conflict.duel and scores[0] == scores[1]:
+        turn.emit("tied", mark=conflict.step)
     abandon_step(turn)
     finish_step(turn, winner, tuple(part.hero for part in turn.play.active(winner)) or (GM,))
 

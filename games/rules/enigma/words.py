@@ -32,7 +32,7 @@ WORDS = {
 REASONS = {
     "gear": ngettext("%(count)s die for gear", "%(count)s dice for gear"),
     "helper": ngettext("%(count)s helper", "%(count)s helpers"),
-    "effort": ngettext("%(count)s effort", "%(count)s efforts"),
+    "effort": ngettext("%(count)s effort", "%(count)s effort"),
 }
 
 SETTINGS = (

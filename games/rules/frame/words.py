@@ -26,6 +26,7 @@ LINES = {
     "locked_without": _("Step %(number)s is locked. Silent, and so stopped: %(heroes)s."),
     "stopped": _("%(hero)s stops."),
     "order_lapsed": _("%(hero)s cannot follow the standing order, and will be asked."),
+    "tied": _("A tie goes to the side that was challenged."),
     "step_won": _("Step %(number)s is won. Score %(score)s."),
     "step_lost": _("Step %(number)s is lost. Score %(score)s."),
     "step_taken": _("Step %(number)s goes to: %(heroes)s. Score %(score)s."),

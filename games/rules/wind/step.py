@@ -131,6 +131,8 @@ def _resolve_duel(turn: Turn) -> None:
         _win(turn, 0 if running.standing(0) else 1)
     elif max(surplus) >= 0:
         winner = 0 if surplus[0] > surplus[1] else 1
+        if surplus[0] == surplus[1]:
+            turn.emit("tied", mark=turn.play.fight.step)
         if surplus[1 - winner] < 0:
             _fail(turn, 1 - winner)
         _win(turn, winner)
@@ -138,6 +140,7 @@ def _resolve_duel(turn: Turn) -> None:
         _fail(turn, 0)
         _fail(turn, 1)
         if running.phase == SECOND_REPEAT:
+            turn.emit("tied", mark=turn.play.fight.step)
             _finish(turn, 1, heroes_on(turn.play.fight, 1))
         else:
             _next_phase(turn)
