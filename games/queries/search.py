@@ -16,6 +16,9 @@ from games.models import Entry, SearchText
 
 PAGE_SIZE = 20
 MOST_WORDS = 12
+COMMON_FROM = 500  # Matches.
+
+Candidate = tuple[int, int, bool]  # Its place in the index, its entry, and whether it is a note.
 
 _TAG, _LINE_END = re.compile(r'<(?:"[^"]*"|[^">])*>'), re.compile("<br>|</(?:p|cite|summary)>")
 _SQLITE = """
@@ -81,18 +84,27 @@ def matching(entries: QuerySet[Entry], words: str) -> QuerySet[Entry]:
     return entries.filter(pk__in=RawSQL(f"SELECT text.entry_id {source}", [argument]))
 
 
-def _candidates(terms: list[str], before: int | None) -> Iterator[list[tuple[int, int, bool]]]:
-    source, order, argument = _index(terms)
-    sql = (
-        f"SELECT text.id, text.entry_id, text.is_note {source} "
-        f"AND {order} < %s ORDER BY {order} DESC LIMIT %s"
-    )
+def _candidates(terms: list[str], before: int | None) -> Iterator[list[Candidate]]:
     position, size = before or 2**62, PAGE_SIZE + 1
     while True:
-        with connection.cursor() as cursor:
-            cursor.execute(sql, [argument, position, size])
-            batch = cursor.fetchall()
-        yield batch
+        yield (batch := _latest(terms, position, size))
         if len(batch) < size:
             return
         position, size = batch[-1][0], min(size * 3, 500)
+
+
+def _latest(terms: list[str], before: int, most: int) -> list[Candidate]:
+    source, order, argument = _index(terms)
+    rows = f"SELECT text.id, text.entry_id, text.is_note {source} AND {order} < %s"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # GIN keeps no order, so asked for the latest, PostgreSQL may read back through every
+            # row. That is quick only for a common word: a rare one is taken whole and sorted here.
+            cursor.execute(
+                f"WITH found AS MATERIALIZED ({rows}) SELECT * FROM found LIMIT %s",
+                [argument, before, COMMON_FROM],
+            )
+            if len(found := cursor.fetchall()) < COMMON_FROM:
+                return sorted(found, reverse=True)[:most]
+        cursor.execute(f"{rows} ORDER BY {order} DESC LIMIT %s", [argument, before, most])
+        return cursor.fetchall()

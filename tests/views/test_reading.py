@@ -9,6 +9,7 @@ from games.actions import moderation, posts
 from games.demo.long_scene import add_long_scene
 from games.markup.notation import parse
 from games.models import Roll
+from games.queries import search
 from tests.cast import fresh
 
 
@@ -189,3 +190,14 @@ def test_open_rolls_are_numbered_without_gaps_and_never_change(wind, dice):
     assert wind.ann.page(f"{log}?scene={private.pk}").count("roll") == 1
     with pytest.raises(TypeError):
         Roll.objects.first().save()
+
+
+def test_search_pages_through_a_common_word_down_to_its_last_few(wind, monkeypatch):
+    monkeypatch.setattr(search, "COMMON_FROM", 30)
+    for number in range(45):
+        wind.post(wind.main, wind.anna, f"Dragon {number}")
+    found, before, more = [], None, True
+    while more:
+        hits, more = search.search(wind.viewer(), "dragons", None, None, before)
+        found, before = found + [hit.entry.body for hit in hits], hits[-1].position
+    assert found == [f"Dragon {number}" for number in reversed(range(45))]
