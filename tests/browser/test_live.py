@@ -65,7 +65,7 @@ def test_a_page_catches_up_after_a_restart_and_a_failed_send_loses_nothing(demo,
     expect(marta.locator("#offline")).to_be_hidden()
     marta.get_by_role("button", name="Send", exact=True).dblclick()
     expect(marta.locator(BODY)).to_have_value("")
-    expect(marta.locator("#entries .prose", has_text="in the dark")).to_have_count(1)
+    expect(marta.locator("#entries .prose", has_text="Written in the dark")).to_have_count(1)
 
 
 def test_the_toolbar_preview_and_quoting_a_whisper(demo, browse):
