@@ -100,9 +100,8 @@ def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = F
         change, name=name, appearance=appearance, hidden=hidden, is_npc=True, status=Status.APPROVED
     )
     if hidden:
-        npc.colour = COLOURS[-1][
-            0
-        ]  # It takes no turn in the round of colours, or a gap would show.
+        # It takes no turn in the round of colours, or a gap would show.
+        npc.colour = COLOURS[-1][0]
     npc.save()
     change.nudge(only=roster(change.campaign).gm_ids)
     return f"{change.campaign.get_absolute_url()}#npcs"
