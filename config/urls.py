@@ -8,6 +8,7 @@ from games.views import (
     clues,
     errors,
     exports,
+    health,
     home,
     members,
     moves,
@@ -77,7 +78,7 @@ scene_routes = [
 
 urlpatterns = [
     path("", home.front, name="home"),
-    path("healthz", home.health, name="health"),
+    path("healthz", health.check, name="health"),
     path("inbox/", home.inbox, name="inbox"),
     path("inbox/update/", home.inbox_update, name="inbox_update"),
     path("demo/play/", home.play_as, name="play_as"),

@@ -1,7 +1,7 @@
 import asyncio
 import logging
 import uuid
-from collections.abc import Coroutine, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from asgiref.sync import async_to_sync
@@ -18,6 +18,10 @@ def note_server_loop() -> None:
     """In-process sockets can be woken promptly only from their own loop."""
     global _server_loop
     _server_loop = asyncio.get_running_loop()
+
+
+def running_server_loop() -> asyncio.AbstractEventLoop | None:
+    return _server_loop if _server_loop and _server_loop.is_running() else None
 
 
 def campaign_group(campaign_id: int) -> str:
@@ -57,8 +61,8 @@ def send(messages: list[Message]) -> None:
     """Never waits and never fails: a lost nudge only delays a page."""
     batch = uuid.uuid4().hex
     messages = [(group, {**message, "batch": batch}) for group, message in messages]
-    if _server_loop and _server_loop.is_running():
-        asyncio.run_coroutine_threadsafe(_send(messages), _server_loop)
+    if loop := running_server_loop():
+        asyncio.run_coroutine_threadsafe(_send(messages), loop)
     elif messages:
         async_to_sync(_send)(messages)
 
@@ -70,25 +74,3 @@ async def _send(messages: list[Message]) -> None:
                 await get_channel_layer().group_send(group, message)
     except Exception as error:
         logger.warning("A live update was not sent: %r", error)
-
-
-def layer_works() -> bool:
-    probe: Coroutine[Any, Any, bool] = _echo()
-    if _server_loop and _server_loop.is_running():
-        return asyncio.run_coroutine_threadsafe(probe, _server_loop).result()
-    return asyncio.run(probe)
-
-
-async def _echo() -> bool:
-    layer, group = get_channel_layer(), f"health.{uuid.uuid4().hex}"
-    try:
-        async with asyncio.timeout(TIMEOUT):
-            channel = await layer.new_channel()
-            await layer.group_add(group, channel)
-            await layer.group_send(group, {"type": "echo"})
-            await layer.receive(channel)
-            await layer.group_discard(group, channel)
-    except Exception as error:
-        logger.warning("The channel layer does not answer: %r", error)
-        return False
-    return True

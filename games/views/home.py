@@ -3,13 +3,11 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
-from django.db import DatabaseError
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from games.live import publish
 from games.models import Campaign, Membership, User
 from games.models.prepared import prepared
 from games.queries import inbox as awaiting
@@ -82,16 +80,3 @@ def inbox_update(request: Request) -> HttpResponse:
     """Other pages ask only for the count in their header."""
     context = _inbox(request.user.pk) if "whole" in request.GET else {}
     return render(request, "inbox/update.html", context)
-
-
-@reading
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        database = User.objects.exists() is not None
-    except DatabaseError:
-        database = False
-    checks = {"database": database, "channel_layer": publish.layer_works()}
-    return JsonResponse(
-        {name: "ok" if good else "down" for name, good in checks.items()},
-        status=200 if all(checks.values()) else 503,
-    )

@@ -1,0 +1,19 @@
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+
+from games.live.health import layer_works
+from games.models import User
+from games.views.respond import reading
+
+
+@reading
+def check(request: HttpRequest) -> HttpResponse:
+    try:
+        database = User.objects.exists() is not None
+    except DatabaseError:
+        database = False
+    checks = {"database": database, "channel_layer": layer_works()}
+    return JsonResponse(
+        {name: "ok" if good else "down" for name, good in checks.items()},
+        status=200 if all(checks.values()) else 503,
+    )
