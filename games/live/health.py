@@ -1,6 +1,5 @@
 import asyncio
 import logging
-import uuid
 from collections.abc import Coroutine
 from typing import Any
 
@@ -12,22 +11,37 @@ logger = logging.getLogger(__name__)
 
 
 def layer_works() -> bool:
-    probe: Coroutine[Any, Any, bool] = _echo()
+    probe: Coroutine[Any, Any, bool] = _probe()
     if loop := running_server_loop():
         return asyncio.run_coroutine_threadsafe(probe, loop).result()
     return asyncio.run(probe)
 
 
-async def _echo() -> bool:
-    layer, group = get_channel_layer(), f"health.{uuid.uuid4().hex}"
+async def _probe() -> bool:
+    layer = get_channel_layer()
     try:
         async with asyncio.timeout(TIMEOUT):
-            channel = await layer.new_channel()
-            await layer.group_add(group, channel)
-            await layer.group_send(group, {"type": "echo"})
-            await layer.receive(channel)
-            await layer.group_discard(group, channel)
+            # A channel that fails to open is never forgotten, so first see that Redis answers.
+            await layer.group_send("nobody", {"type": "echo"})
+            await _echo(layer)
     except Exception as error:
         logger.warning("The channel layer does not answer: %r", error)
         return False
     return True
+
+
+async def _echo(layer: Any) -> None:
+    channel, heard = await layer.new_channel(), asyncio.Event()
+
+    async def listen() -> None:
+        while await layer.receive(channel):
+            heard.set()
+
+    listener = asyncio.create_task(listen())
+    try:
+        await layer.send(channel, {"type": "echo"})
+        await heard.wait()
+    finally:
+        # Channels cannot close a channel. Redis's layer unsubscribes when a receive is cancelled.
+        listener.cancel()
+        await asyncio.wait([listener], timeout=TIMEOUT)
