@@ -1,12 +1,14 @@
 """Files: pictures, and a campaign as a book or as JSON."""
 
 import base64
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
 from django.db.models.fields.files import FieldFile
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.http import content_disposition_header
@@ -19,22 +21,39 @@ from games.models import Scene
 from games.queries import archive
 from games.queries.roster import roster
 from games.queries.timeline import STORY
+from games.views.allowance import refuse_book
 from games.views.entries import render_entries
 from games.views.respond import Request, personal, reading
 
+logger = logging.getLogger(__name__)
 _BOOK_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_TYPES = {"html": "text/html", "json": "application/json"}
 
 
-def _read(picture: FieldFile) -> bytes:
+class Download(StreamingHttpResponse):
+    unhurried = False
+    """The server makes such a file in its spare time."""
+
+
+def _read(picture: FieldFile) -> bytes | None:
+    """Empty if there is no such picture, and None if the storage failed."""
+    if not picture:
+        return b""
     try:
         with picture.storage.open(picture.name or "") as file:
             return bytes(file.read())
-    except OSError:
+    except FileNotFoundError:
         return b""
+    except Exception as error:  # Each backend has its own, and S3's are not OSErrors.
+        logger.warning("The storage did not give the picture %s: %r", picture.name, error)
+        return None
 
 
 def picture_response(picture: FieldFile) -> HttpResponse:
-    if not (content := picture and _read(picture)):
+    content = _read(picture)
+    if content is None:
+        return HttpResponse(status=503)
+    if not content:
         raise Http404
     return HttpResponse(content, "image/webp", headers={"Cache-Control": "private, max-age=86400"})
 
@@ -50,16 +69,19 @@ def scene_picture(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _download(
-    chunks: Iterator[str], title: str, extension: str, content_type: str
-) -> StreamingHttpResponse:
+    request: HttpRequest, viewer: Viewer, chunks: Iterator[str], title: str, extension: str
+) -> HttpResponseBase:
+    if not viewer.is_insider and request.method == "GET" and (refusal := refuse_book(request)):
+        return refusal
     name = f"{slugify(title, allow_unicode=True) or 'openphase'}.{extension}"
     headers = {
         "Content-Disposition": content_disposition_header(True, name) or "",
         "Content-Security-Policy": _BOOK_POLICY,
+        "X-Robots-Tag": "noindex, nofollow",
     }
-    return StreamingHttpResponse(
-        _as_reader(chunks), f"{content_type}; charset=utf-8", headers=headers
-    )
+    download = Download(_as_reader(chunks), f"{_TYPES[extension]}; charset=utf-8", headers=headers)
+    download.unhurried = not viewer.is_insider
+    return download
 
 
 def _as_reader(chunks: Iterator[str]) -> Iterator[str]:
@@ -74,7 +96,7 @@ def _as_reader(chunks: Iterator[str]) -> Iterator[str]:
 
 
 def _embedded(picture: FieldFile) -> str:
-    content = picture and _read(picture)
+    content = _read(picture)
     return f"data:image/webp;base64,{base64.b64encode(content).decode()}" if content else ""
 
 
@@ -109,22 +131,25 @@ def _book(
 
 
 @reading
-def scene_book(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+def scene_book(request: HttpRequest, pk: int) -> HttpResponseBase:
     viewer, scene = fetch.scene(request.user, pk)
     return _download(
+        request,
+        viewer,
         _book(viewer, str(scene), [scene], whole=False, story="story" in request.GET),
         str(scene),
         "html",
-        "text/html",
     )
 
 
 @reading
-def campaign_book(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+def campaign_book(request: HttpRequest, pk: int) -> HttpResponseBase:
     viewer = fetch.campaign(request.user, pk)
     scenes = visible_scenes(viewer).filter(status__in=(Scene.Status.OPEN, Scene.Status.CLOSED))
     title = viewer.campaign.title
     return _download(
+        request,
+        viewer,
         _book(
             viewer,
             title,
@@ -134,13 +159,10 @@ def campaign_book(request: HttpRequest, pk: int) -> StreamingHttpResponse:
         ),
         title,
         "html",
-        "text/html",
     )
 
 
 @personal
-def campaign_archive(request: Request, pk: int) -> StreamingHttpResponse:
+def campaign_archive(request: Request, pk: int) -> HttpResponseBase:
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
-    return _download(
-        archive.campaign_json(viewer), viewer.campaign.title, "json", "application/json"
-    )
+    return _download(request, viewer, archive.campaign_json(viewer), viewer.campaign.title, "json")
