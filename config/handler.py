@@ -5,7 +5,6 @@ it and the event loop for every middleware. That costs more than our busiest pag
 """
 
 import asyncio
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_address
 from typing import IO, Any
@@ -14,10 +13,11 @@ from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
-from django.db import close_old_connections
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 
+from config.lanes import Lanes
+from config.streams import Streams
 from games.live import publish
 
 # Threads that fight for the GIL all finish late, so a request runs alone unless it proves slow.
@@ -29,8 +29,8 @@ class PooledHandler(ASGIHandler):
         self.load_middleware(is_async=False)
         self.pool = ThreadPoolExecutor(settings.REQUEST_THREADS, "request")
         self.turn = asyncio.Lock()
-        # Exports take turns on a thread of their own, and so never use up the others.
-        self.stream_pool = ThreadPoolExecutor(1, "stream")
+        self.lanes = Lanes()
+        self.streams = Streams()
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -39,9 +39,12 @@ class PooledHandler(ASGIHandler):
             return
         loop = asyncio.get_running_loop()
         with body:
-            async with self.turn:
-                job = loop.run_in_executor(self.pool, self._respond, scope, body)
-                await asyncio.wait([job], timeout=TURN_SECONDS)
+            if lane := self.lanes.choose(scope, body):
+                job = loop.run_in_executor(lane, self._respond, scope, body)
+            else:
+                async with self.turn:
+                    job = loop.run_in_executor(self.pool, self._respond, scope, body)
+                    await asyncio.wait([job], timeout=TURN_SECONDS)
             response = await job
         headers = [
             (name.encode("ascii"), value.encode("latin1")) for name, value in response.items()
@@ -54,13 +57,8 @@ class PooledHandler(ASGIHandler):
         )
         if isinstance(response, HttpResponse):
             await send({"type": "http.response.body", "body": response.content})
-            return
-        chunks = iter(response)
-        while (
-            chunk := await loop.run_in_executor(self.stream_pool, _next_chunk, chunks)
-        ) is not None:
-            await send({"type": "http.response.body", "body": chunk, "more_body": True})
-        await send({"type": "http.response.body"})
+        else:
+            await self.streams.send(response, scope, receive, send)
 
     def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)
@@ -72,13 +70,6 @@ class PooledHandler(ASGIHandler):
         else:
             signals.request_finished.send(sender=type(self))
         return response
-
-
-def _next_chunk(chunks: Iterator[bytes]) -> bytes | None:
-    try:
-        return next(chunks, None)
-    finally:
-        close_old_connections()
 
 
 def _is_trusted(address: str) -> bool:

@@ -1,0 +1,105 @@
+"""One HTTP request as Daphne receives it, on the event loop that everyone shares.
+
+Daphne stores a whole body, of any size, before Django sees the request, and has no setting for
+that. So this overrides methods that Twisted keeps for its own use. tests/config/test_bystanders.py
+fails if they change.
+"""
+
+import asyncio
+from typing import Any
+
+from daphne.http_protocol import WebRequest
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.cookie import parse_cookie
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+# An upload is read to its end up to this many times the limit, to save what was typed beside it.
+OVERSIZE_TOLERANCE = 20
+
+
+class BoundedRequest(WebRequest):
+    """Of an upload that is too large, it keeps both ends.
+
+    A form's text is within the limit on requests, so the cut falls inside the file. What is left
+    of the file is still too large, and the form comes back as it was typed, saying so.
+    """
+
+    received = 0
+    refused = False
+    answering = False
+
+    def __init__(self, *args: Any) -> None:
+        # Django parses forms, on a thread. Twisted would do it too, on the loop.
+        super().__init__(*args, parsePOSTFormSubmission=False)
+        self.tail = bytearray()
+
+    def gotLength(self, length: int | None) -> None:
+        self.most_text = self.most_stored = self.most_read = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if self._header("Content-Type").startswith("multipart/form-data"):
+            self.most_stored += settings.UPLOAD_BYTES
+            self.most_read = OVERSIZE_TOLERANCE * self.most_stored
+        if length and length > self.most_read:
+            self._refuse()
+        super().gotLength(0 if self.refused else length)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        room = max(0, self.most_stored - self.received)
+        self.received += len(data)
+        if self.received > self.most_read:
+            self._refuse()
+        if not self.refused:
+            super().handleContentChunk(data[:room])
+            self.tail += data[room:]
+            del self.tail[: -self.most_text]
+
+    def requestReceived(self, *args: Any) -> None:
+        if self.refused:
+            self.channel.transport.loseConnection()
+            return
+        if self.tail:
+            super().handleContentChunk(bytes(self.tail))
+            self.requestHeaders.setRawHeaders("Content-Length", [str(self.content.tell())])
+            self.tail.clear()
+        super().requestReceived(*args)
+
+    def handle_reply(self, message: dict[str, Any]) -> None:
+        self.answering = True
+        super().handle_reply(message)
+
+    def handle_exception(self, exception: Exception) -> None:
+        """Daphne would start a second response, and so end the task that clears up after all."""
+        if self.answering:
+            # Unlike a clean end, this tells the browser that its download is not whole.
+            self.channel.transport.abortConnection()
+        else:
+            super().handle_exception(exception)
+
+    def _header(self, name: str) -> str:
+        return str(self.requestHeaders.getRawHeaders(name.encode(), [b""])[0], "latin1")
+
+    def _refuse(self) -> None:
+        """Answer at once, then discard the rest for a while: a browser listens only after it."""
+        if self.refused:
+            return
+        self.refused = True
+        kind, text = self._refusal()
+        body = text.encode()
+        self.channel.transport.write(
+            b"HTTP/1.1 413 Content Too Large\r\nContent-Type: %s; charset=utf-8\r\n"
+            b"Connection: close\r\nContent-Length: %d\r\n\r\n%s" % (kind, len(body), body)
+        )
+        asyncio.get_running_loop().call_later(10, self.channel.transport.loseConnection)
+
+    def _refusal(self) -> tuple[bytes, str]:
+        """In the browser's language, since the loop must not ask the database for the user's."""
+        request = HttpRequest()
+        request.COOKIES = parse_cookie(self._header("Cookie"))
+        request.META["HTTP_ACCEPT_LANGUAGE"] = self._header("Accept-Language")
+        with translation.override(translation.get_language_from_request(request)):
+            message = _("That is too large to send. Go back: your text is still there.")
+            if self._header("HX-Request"):
+                return b"text/plain", message
+            return b"text/html", render_to_string("failure.html", {"message": message})
