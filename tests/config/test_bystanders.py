@@ -13,6 +13,8 @@ import httpx
 import pytest
 from django.conf import settings
 from PIL import Image
+from twisted.internet.testing import StringTransport
+from twisted.web.http import HTTPChannel
 
 from tests.pages import Page
 from tests.pictures import encoded
@@ -47,7 +49,7 @@ class Site(Server):
         try:
             yield
         finally:
-            order.unlink()
+            order.unlink(missing_ok=True)
 
     @contextmanager
     def held(self, work, request, times=1):
@@ -181,6 +183,23 @@ def test_a_guests_book_waits_for_a_members(site):
             time.sleep(0.5)
             assert site.started("guest-book") == before
         assert guests.result().text.endswith("</html>")
+
+
+def test_a_guests_book_rests_for_longer_than_it_works(site):
+    plain = {"Accept-Encoding": "identity"}  # Compression would gather small parts into one.
+    with site.held("guest-book", lambda: Remote(site.url).get(site.book, headers=plain)):
+        time.sleep(0.2)
+        (site.folder / "guest-book.hold").unlink()
+        time.sleep(0.3)
+        assert site.started("guest-book") == 1
+
+
+def test_twisted_still_notes_that_a_reader_is_slow():
+    """`BoundedServer.handle_reply` watches this private flag."""
+    channel = HTTPChannel()
+    channel.makeConnection(StringTransport())
+    channel.pauseProducing()
+    assert channel._waitingForTransport is True
 
 
 def test_no_book_is_made_for_a_request_for_headers(site):
