@@ -5,9 +5,10 @@ import asyncio
 import os
 import resource
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
-from tests.bench import alone, crowd, markup, sites
+from tests.bench import alone, bystanders, crowd, markup, sites
 from tests.server import new_postgres
 
 parser = argparse.ArgumentParser("python -m tests.bench", description=__doc__)
@@ -17,8 +18,14 @@ parser.add_argument(
     action="store_true",
     help="on the PostgreSQL of TEST_POSTGRES_URL and the Redis of TEST_REDIS_URL",
 )
+parser.add_argument(
+    "--bystanders", action="store_true", help="only what others' slow requests cost a player"
+)
 options = parser.parse_args()
 length, tables, rounds, seconds = (2000, 10, 10, 3) if options.quick else (100_000, 200, 200, 60)
+open_scenes, sign_ins, photo_size = (5, 4, (800, 600)) if options.quick else (200, 40, (8000, 6000))
+if options.bystanders:
+    length, tables = 1000, 0
 
 
 async def measure(site, peer):
@@ -38,10 +45,12 @@ if options.two_processes:
         "DATABASE_URL": new_postgres(),
         "REDIS_URL": os.environ["TEST_REDIS_URL"],
     }
-with (
-    tempfile.TemporaryDirectory(prefix="openphase-bench-") as folder,
-    sites.machina(Path(folder) / "peer") as peer,
-    sites.openphase(Path(folder) / "site", length, tables, **set_up) as site,
-):
-    asyncio.run(measure(site, peer))
-markup.rendering()
+with ExitStack() as stack:
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="openphase-bench-")))
+    site = stack.enter_context(
+        sites.openphase(folder / "site", length, tables, open_scenes, sign_ins, **set_up)
+    )
+    if not options.bystanders:
+        asyncio.run(measure(site, stack.enter_context(sites.machina(folder / "peer"))))
+        markup.rendering()
+    asyncio.run(bystanders.measure(site, photo_size))

@@ -11,6 +11,16 @@ from urllib.parse import quote, urlencode
 from websockets.asyncio.client import connect
 
 CSRF = "b" * 32  # Django accepts any secret that the cookie and the header agree on.
+BOUNDARY = "benchmark-boundary"
+
+
+def multipart(fields, picture=None):
+    """A body that `Client.request` takes in place of a form."""
+    head = f'--{BOUNDARY}\r\nContent-Disposition: form-data; name="%s"%s\r\n\r\n'
+    parts = [(head % (name, "") + value).encode() for name, value in fields]
+    if picture:
+        parts.append((head % ("upload", '; filename="photo"')).encode() + picture)
+    return b"\r\n".join([*parts, f"--{BOUNDARY}--\r\n".encode()])
 
 
 @dataclass
@@ -23,8 +33,8 @@ class Answer:
 class Client:
     """One keep-alive connection to a server on loopback, opened when it is first needed."""
 
-    def __init__(self, port, session):
-        self.port, self.session, self._streams = port, session, None
+    def __init__(self, port, session, address="127.0.0.1"):
+        self.port, self.session, self.address, self._streams = port, session, address, None
         self._cookie = f"sessionid={session}; csrftoken={CSRF}"
 
     async def request(self, *args, **options):
@@ -34,18 +44,24 @@ class Client:
                 return await self._exchange(*args, **options)
             except (asyncio.IncompleteReadError, ConnectionError):
                 self.close()
-        self._streams = await asyncio.open_connection("127.0.0.1", self.port)
+        self._streams = await asyncio.open_connection(
+            "127.0.0.1", self.port, local_addr=(self.address, 0)
+        )
         return await self._exchange(*args, **options)
 
     async def _exchange(self, path, form=None, status=200, headers=()):
         reader, writer = self._streams
-        payload = urlencode(form or {}, doseq=True).encode()
+        if isinstance(form, bytes):
+            kind, payload = f"multipart/form-data; boundary={BOUNDARY}", form
+        else:
+            kind = "application/x-www-form-urlencoded"
+            payload = urlencode(form or {}, doseq=True).encode()
         lines = [
             f"{'GET' if form is None else 'POST'} {quote(path, '/?=&+')} HTTP/1.1",
             f"Host: 127.0.0.1:{self.port}",
             f"Cookie: {self._cookie}",
             f"X-CSRFToken: {CSRF}",
-            "Content-Type: application/x-www-form-urlencoded",
+            f"Content-Type: {kind}",
             f"Content-Length: {len(payload)}",
             *headers,
         ]

@@ -8,14 +8,18 @@ import django
 django.setup()
 
 from django.conf import settings  # noqa: E402
+from django.contrib.auth.hashers import make_password  # noqa: E402
 from django.db import transaction  # noqa: E402
 from django.test import Client  # noqa: E402
 
+from games.actions import members  # noqa: E402
 from games.demo.filler import post_text  # noqa: E402
 from games.demo.troupe import Troupe  # noqa: E402
 from games.models import Role, User  # noqa: E402
 
 INBOX_CAMPAIGNS = 20
+PASSWORD = "a benchmark's password"
+tables, open_scenes, sign_ins = map(int, sys.argv[1:])
 
 
 def session(user):
@@ -51,6 +55,28 @@ def party(name):
     return [person(f"{name}-{number}") for number in range(4)]
 
 
+def sprawl():
+    """A campaign with many open scenes, an invitation to it, and someone who has not used it."""
+    troupe, player = Troupe(person("sprawl-gm"), title="sprawl", ruleset="wind"), person("sprawl-0")
+    troupe.join(player)
+    for number in range(open_scenes):
+        hero = troupe.hero(player, f"Странник {number}", {"Меч": 6, "Речь": 5}, [], [])
+        scene = troupe.scene([hero], title=f"Сцена {number}", place="Город", goal="Войти")
+        troupe.move(scene, None, "start", about="Стража", tempo="whole", heroes=(hero.pk,))
+    troupe.act(None, members.create_invite, Role.PLAYER)
+    return {
+        "scenes": open_scenes,
+        "invite": f"/join/{troupe.campaign.invites.latest('pk').token}/",
+        "newcomer": session(person("newcomer")),
+    }
+
+
+def accounts():
+    hashed = make_password(PASSWORD)
+    users = [User.objects.create(username=f"early{n}", password=hashed) for n in range(sign_ins)]
+    return [{"login": user.username, "password": PASSWORD} for user in users]
+
+
 with transaction.atomic():
     busy = person("busy")
     for number in range(INBOX_CAMPAIGNS):
@@ -62,6 +88,8 @@ with transaction.atomic():
         "busy": session(busy),
         "four": table("four", party("four")),
         "eight": table("eight", party("eight"), spectators=3),
-        "tables": [table(f"t{n}", party(f"t{n}")) for n in range(int(sys.argv[1]))],
+        "tables": [table(f"t{n}", party(f"t{n}")) for n in range(tables)],
+        "sprawl": sprawl(),
+        "sign_ins": accounts(),
     }
 (settings.DATA_DIR / "bench.json").write_text(json.dumps(seeded))

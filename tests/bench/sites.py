@@ -31,7 +31,7 @@ def machina(folder):
 
 
 @contextmanager
-def openphase(folder, length, tables, processes=1, **env):
+def openphase(folder, length, tables, open_scenes, sign_ins, processes=1, **env):
     """Filled by `demo`, then served by `serve`, so that filling counts in no figure."""
     lengths = ("--long-scene", "1000", "--long-scene", str(length))
     filler = Server(folder, "demo", *lengths, program=OPENPHASE, **env)
@@ -39,7 +39,7 @@ def openphase(folder, length, tables, processes=1, **env):
     try:
         filler.start(1800).kill()
         subprocess.run(
-            [sys.executable, "-m", "tests.bench.seed", str(tables)],
+            [sys.executable, "-m", "tests.bench.seed", *map(str, (tables, open_scenes, sign_ins))],
             cwd=ROOT,
             check=True,
             env=clean_environment(
@@ -66,4 +66,7 @@ def openphase(folder, length, tables, processes=1, **env):
     finally:
         for server in (filler, *servers):
             server.kill()
-    assert not any("Traceback" in server.log for server in servers), servers[0].log
+    for server in servers:
+        # Django logs a traceback for each body of too many parts, which one case sends.
+        expected = server.log.count("ERROR django.security.TooManyFieldsSent")
+        assert server.log.count("Traceback") <= expected, server.log
