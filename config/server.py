@@ -1,6 +1,9 @@
 """Daphne, with bounds on what it buffers in each direction."""
 
 import asyncio
+import ctypes
+import os
+import platform
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +13,8 @@ from daphne.server import Server
 from django.conf import settings
 
 from config.request import BoundedRequest
+
+_M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 class BoundedServer(Server):
@@ -42,11 +47,18 @@ def _allow_many_sockets() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65_536)), hard))
 
 
+def _share_memory_between_threads() -> None:
+    """glibc would reserve 64 MB for each thread, and keep there what that thread has freed."""
+    if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
+
+
 def run(host: str, port: int, ready: Callable[[], None]) -> bool:
     """Serve until stopped. False if it could not listen."""
     from config.asgi import application
 
     _allow_many_sockets()
+    _share_memory_between_threads()
     interface = host.replace(":", r"\:")
     server = BoundedServer(
         application,

@@ -1,5 +1,6 @@
 """One request never holds up the site, and leaves nothing behind it."""
 
+import platform
 import shutil
 import socket
 import sqlite3
@@ -23,6 +24,11 @@ from tests.server import Remote, Server, eventually
 CROWD = settings.REQUEST_THREADS + 1
 PICTURE = encoded(Image.new("RGB", (9, 9)), "PNG")
 LIMIT = 2**20
+
+
+def megabytes(server, measure):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(status.partition(f"{measure}:")[2].split()[0]) / 1000
 
 
 class Site(Server):
@@ -129,15 +135,22 @@ def test_a_form_with_no_picture_chosen_does_not_wait_for_pictures(site):
         assert site.gm.http.post(path, content=body, headers=headers, timeout=10).status_code == 302
 
 
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="arenas are glibc's")
+def test_a_new_thread_reserves_no_arena_of_its_own(launch):
+    server = launch()
+    guest = Remote(server.url)
+    form = guest.page("/accounts/login/").form("login")
+    before = megabytes(server, "VmSize")
+    guest.send(form, "/accounts/login/")  # Each of these starts a thread.
+    guest.post("/nowhere/", {}, files={"upload": PICTURE})
+    assert megabytes(server, "VmSize") - before < 64
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_a_large_picture_is_never_in_the_servers_memory(site):
-    def peak_megabytes():
-        status = Path(f"/proc/{site.process.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) / 1000
-
-    before = peak_megabytes()
+    before = megabytes(site, "VmHWM")
     assert site.uploader(encoded(Image.new("RGB", (5000, 4000)), "PNG"))().status_code == 302
-    assert peak_megabytes() - before < 30
+    assert megabytes(site, "VmHWM") - before < 30
 
 
 @pytest.mark.parametrize("size", [LIMIT + 1, 2 * LIMIT + 1, 3 * LIMIT + 1, 9 * LIMIT])
