@@ -117,15 +117,13 @@ if env.url(
     "postgres://user:password@localhost/openphase",
     needs_host=False,
 ):
-    _require_extra("psycopg_pool", "postgres", "DATABASE_URL")
+    _require_extra("psycopg", "postgres", "DATABASE_URL")
+    # Our few threads last, so each keeps a connection, and replaces a dead one at once. A pool
+    # would sleep between one dead connection and the next, and go on sleeping after an outage.
     DATABASES["default"] = dict(
-        dj_database_url.parse(env.text("DATABASE_URL"), conn_health_checks=True)
+        dj_database_url.parse(env.text("DATABASE_URL"), conn_max_age=None, conn_health_checks=True)
     )
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
-        "min_size": 1,
-        "max_size": REQUEST_THREADS + 4,
-        "timeout": 10,
-    }
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "games.live.layer.InProcessLayer"}}
 CACHES: dict[str, Any] = {
@@ -246,6 +244,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "games.views.health.without_session",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
