@@ -1,3 +1,4 @@
+import re
 import smtplib
 
 from allauth.account.models import EmailAddress
@@ -10,6 +11,12 @@ from games.models import User
 from games.notify.messages import Message
 from games.notify.outcomes import TryLater, Undeliverable
 from games.views.account import unsubscribe_signer
+
+# RFC 3463: the recipient's address (5.1.7 and 5.1.8 are the sender's), or its mailbox.
+_BAD_RECIPIENT = re.compile(r"5\.(1\.(1|2|3|4|6|10)|2\.\d+)\b")
+_ANY_STATUS = re.compile(r"5\.(?![01]\.0\b)\d\.\d+\b")  # 5.0.0 and 5.1.0 say nothing.
+_ABOUT_US = re.compile(r"relay|auth|sender|helo|ehlo|tls|block|polic|quota|limit", re.IGNORECASE)
+_SIGN_IN_FIRST = 530
 
 
 def send(user: User, message: Message) -> None:
@@ -30,11 +37,32 @@ def send_letter(to: str, subject: str, body: str, headers: dict[str, str] | None
     try:
         _Letter(" ".join(subject.split()), body, to=[to], headers=headers).send()
     except smtplib.SMTPRecipientsRefused as error:
-        if all(code >= 500 for code, _text in error.recipients.values()):
-            raise Undeliverable("the mail server refused the address") from None
-        raise TryLater("the mail server put the address off") from None
+        [(code, text)] = error.recipients.values()
+        outcome = Undeliverable if _blames_the_address(code, _words(text)) else TryLater
+        raise outcome(f"the mail server answered the address with {code} {_words(text)}") from None
+    except smtplib.SMTPResponseException as error:
+        code = error.smtp_code
+        final = isinstance(error, smtplib.SMTPDataError) and code >= 500 and code != _SIGN_IN_FIRST
+        outcome = Undeliverable if final else TryLater
+        raise outcome(f"the mail server answered {code} {_words(error.smtp_error)}") from None
     except OSError as error:
         raise TryLater(f"the mail server failed: {error!r}") from None
+    except UnicodeEncodeError:
+        # The error itself holds the password.
+        raise TryLater("the user and password in OPENPHASE_SMTP_URL must be ASCII") from None
+
+
+def _words(reply: bytes | str) -> str:
+    return " ".join((reply.decode(errors="replace") if isinstance(reply, bytes) else reply).split())
+
+
+def _blames_the_address(code: int, text: str) -> bool:
+    """Servers also wait until the address to refuse us, and the owner can mend that."""
+    if code < 500:
+        return False
+    if _ANY_STATUS.match(text):
+        return bool(_BAD_RECIPIENT.match(text))
+    return code in (501, 550, 551, 552, 553) and not _ABOUT_US.search(text)
 
 
 class _Letter(EmailMessage):

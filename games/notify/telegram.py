@@ -1,6 +1,7 @@
 """The Bot API, by long polling, which needs no public address."""
 
 import json
+import logging
 import secrets
 import urllib.error
 import urllib.request
@@ -10,6 +11,7 @@ from http.client import HTTPException
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
@@ -18,6 +20,7 @@ from games.models import Pulse, User
 from games.notify.messages import Message
 from games.notify.outcomes import TryLater, Undeliverable
 
+logger = logging.getLogger(__name__)
 MOST_UNITS = 4096
 POLL_SECONDS = 25
 LEASE = timedelta(seconds=POLL_SECONDS + 35)
@@ -42,7 +45,7 @@ def call(method: str, **parameters: Any) -> Any:
     if reply.get("ok"):
         return reply["result"]
     reason = f"Telegram answered {reply.get('error_code')}: {reply.get('description')}"
-    if method == "sendMessage" and reply.get("error_code") == 403:
+    if method == "sendMessage" and (reply.get("error_code") == 403 or "chat not found" in reason):
         User.objects.filter(telegram_chat=parameters["chat_id"]).update(telegram_chat=None)
     if method == "sendMessage" and reply.get("error_code") in (400, 403):
         raise Undeliverable(reason)
@@ -74,13 +77,23 @@ def _take_lease(holder: str) -> Pulse | None:
     return lease.get() if lease.update(holder=holder, at=now + LEASE) else None
 
 
+@transaction.atomic
+def _adopt_bot(bot_id: int, name: str) -> None:
+    """A bot cannot write first, so the chats that another bot had are of no use to it."""
+    if Pulse.objects.filter(name="telegram bot").exclude(cursor=bot_id).exists():
+        count = User.objects.exclude(telegram_chat=None).update(telegram_chat=None)
+        logger.warning("The bot is now @%s. Chats that must be linked again: %d.", name, count)
+    Pulse("telegram bot", timezone.now(), name, bot_id).save()
+    Pulse.objects.filter(name="telegram poll").update(cursor=0)
+
+
 def poll(holder: str = _this_process, seconds: int = POLL_SECONDS) -> None:
     lease = _take_lease(holder)
     if lease is None:
         return
     bot_id = int(settings.TELEGRAM_TOKEN.partition(":")[0])
     if not Pulse.objects.filter(name="telegram bot", cursor=bot_id).exists():
-        Pulse("telegram bot", timezone.now(), call("getMe")["username"], bot_id).save()
+        _adopt_bot(bot_id, call("getMe")["username"])
         lease.cursor = 0
     updates = call("getUpdates", offset=lease.cursor, timeout=seconds, allowed_updates=["message"])
     # After an idle week update ids start afresh, so a confirmed offset is not kept.

@@ -1,15 +1,22 @@
 import email
 import email.policy
 import re
+import ssl
+from urllib.parse import quote
 
 import pytest
+import trustme
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 from allauth.account.models import EmailAddress
+from django.utils import timezone
 
 from games.models import Notice
 from games.notify import queue
 from tests.cast import PASSWORD, Person
 from tests.server import Remote, eventually, free_port
+
+SMTP_PASSWORD = "p@ss:w/rd"
 
 
 class Mailbox:
@@ -17,12 +24,35 @@ class Mailbox:
 
     def __init__(self):
         self.port, self.raw, self.server = free_port(), [], None
+        self.refusals, self.passwords = {}, []
 
-    def start(self):
-        self.server = Controller(self, hostname="127.0.0.1", port=self.port)
+    def start(self, **options):
+        self.server = Controller(self, hostname="127.0.0.1", port=self.port, **options)
         self.server.start()
 
+    def start_guarded(self, certificate_file):
+        """It takes mail only after STARTTLS and a password. Trust the file to reach it."""
+        authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        authority.issue_cert("127.0.0.1").configure_cert(context)
+        authority.cert_pem.write_to_path(certificate_file)
+        self.start(
+            tls_context=context,
+            require_starttls=True,
+            auth_required=True,
+            authenticator=self.authenticate,
+        )
+
+    def authenticate(self, server, session, envelope, mechanism, given):
+        self.passwords.append(given.password.decode())
+        return AuthResult(success=self.passwords[-1] == SMTP_PASSWORD, handled=False)
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.refusals.get("RCPT", "250 OK")
+
     async def handle_DATA(self, server, session, envelope):
+        if "DATA" in self.refusals:
+            return self.refusals["DATA"]
         self.raw.append(envelope.content)
         return "250 OK"
 
@@ -100,11 +130,74 @@ def test_without_settings_the_site_says_that_email_is_off(db):
     assert "Email is off" in Person().page("/accounts/password/reset/").text
 
 
-def test_serve_sends_mail_by_itself_and_the_link_verifies_the_address(launch, mailbox):
+def send_a_letter():
+    letter = {"to": "ann@example.org", "subject": "Your password", "body": "A link"}
+    Notice.objects.create(
+        channel=Notice.EMAIL, kind="letter", letter=letter, next_try=timezone.now()
+    )
+    queue.deliver(Notice.EMAIL)
+
+
+@pytest.mark.parametrize(
+    ("command", "reply", "kept"),
+    [
+        ("RCPT", "530 5.7.0 Authentication required", True),
+        ("RCPT", "554 5.7.1 Relay access denied", True),
+        ("RCPT", "550 relay not permitted", True),
+        ("RCPT", "550 5.1.0 Sender address rejected: User unknown", True),
+        ("RCPT", "553 5.1.8 Domain of the sender does not exist", True),
+        ("RCPT", "504 5.5.2 Helo command rejected", True),
+        ("RCPT", "450 4.2.0 Greylisted", True),
+        ("RCPT", "550 5.1.1 User unknown in relay recipient table", False),
+        ("RCPT", "550 Unrouteable address", False),
+        ("DATA", "451 4.3.0 Try again", True),
+        ("DATA", "530 5.7.0 Authentication required", True),
+        ("DATA", "554 5.7.1 Rejected as spam", False),
+        ("DATA", "552 5.3.4 Too big", False),
+    ],
+)
+def test_a_letter_is_dropped_only_if_it_or_its_address_is_refused_for_good(
+    db, mailbox, caplog, command, reply, kept
+):
+    mailbox.refusals[command] = reply
     mailbox.start()
+    send_a_letter()
+    assert Notice.objects.exists() == kept
+    assert reply in caplog.text
+
+
+@pytest.mark.parametrize(("password", "logged"), [("wrong", "535 5.7.8"), ("пароль", "ASCII")])
+def test_a_password_that_fails_keeps_the_letter_and_stays_out_of_the_log(
+    db, mailbox, settings, caplog, monkeypatch, tmp_path, password, logged
+):
+    mailbox.start_guarded(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    settings.EMAIL_USE_TLS, settings.EMAIL_HOST_USER = True, "games"
+    settings.EMAIL_HOST_PASSWORD = password
+    send_a_letter()
+    assert Notice.objects.exists() and logged in caplog.text and password not in caplog.text
+
+
+def test_a_server_with_an_unknown_certificate_gets_no_password(
+    db, mailbox, settings, caplog, tmp_path
+):
+    mailbox.start_guarded(tmp_path / "ca.pem")
+    settings.EMAIL_USE_TLS, settings.EMAIL_HOST_USER = True, "games"
+    settings.EMAIL_HOST_PASSWORD = SMTP_PASSWORD
+    send_a_letter()
+    assert Notice.objects.exists() and not mailbox.passwords
+    assert "CERTIFICATE_VERIFY_FAILED" in caplog.text
+
+
+def test_serve_sends_mail_over_starttls_and_the_link_verifies_the_address(
+    launch, mailbox, tmp_path
+):
+    mailbox.start_guarded(tmp_path / "ca.pem")
+    password = quote(SMTP_PASSWORD, safe="")
     server = launch(
         "serve",
-        OPENPHASE_SMTP_URL=f"smtp://127.0.0.1:{mailbox.port}",
+        SSL_CERT_FILE=str(tmp_path / "ca.pem"),
+        OPENPHASE_SMTP_URL=f"smtp+tls://games:{password}@127.0.0.1:{mailbox.port}",
         OPENPHASE_MAIL_FROM="games@example.org",
     )
     person = Remote(server.url)

@@ -9,16 +9,19 @@ import pytest
 
 from games.models import Notice, User
 from games.notify import queue, telegram
-from tests.cast import fresh
+from games.notify.outcomes import TryLater
+from tests.cast import Person, fresh
 
 
 class BotApi(BaseHTTPRequestHandler):
     def do_POST(self):
-        bot, method = self.server, self.path.removeprefix("/bot1:token/")
+        bot, method = self.server, self.path.rpartition("/")[2]
         sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         bot.calls.append(method)
         reply = {"ok": True, "result": {"username": "phase_bot"}}
-        if method == "getUpdates":
+        if method == "getUpdates" and bot.errors:
+            reply = {"ok": False, **bot.errors.pop(0)}
+        elif method == "getUpdates":
             bot.updates = reply["result"] = [
                 u for u in bot.updates if u["update_id"] >= sent["offset"]
             ]
@@ -90,6 +93,38 @@ def test_retry_after_holds_the_whole_queue_and_a_blocked_bot_unlinks(wind, bot, 
     queue.deliver(Notice.TELEGRAM)
     assert len(bot.messages) == 1 == User.objects.filter(telegram_chat=None).count()
     assert not Notice.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("description", "linked"), [("chat not found", False), ("message is too long", True)]
+)
+def test_a_chat_that_the_bot_cannot_find_is_unlinked(wind, bot, description, linked):
+    User.objects.filter(pk=wind.ann.user.pk).update(telegram_chat=7)
+    wind.start()
+    bot.errors = [{"error_code": 400, "description": f"Bad Request: {description}"}]
+    queue.deliver(Notice.TELEGRAM)
+    assert ("Your chat is linked" in wind.ann.page("/me/").text) == linked
+
+
+@pytest.mark.parametrize(("token", "linked"), [("2:token", False), ("1:renewed", True)])
+def test_another_bot_unlinks_every_chat_and_a_renewed_token_none(db, bot, settings, token, linked):
+    ann = Person("ann", telegram_chat=7)
+    telegram.poll()
+    settings.TELEGRAM_TOKEN = token
+    telegram.poll()
+    assert ("Your chat is linked" in ann.page("/me/").text) == linked
+
+
+def test_another_bot_does_not_skip_updates_by_the_old_ones_count(db, bot, settings):
+    bot.updates = [{"update_id": 900}]
+    telegram.poll()
+    settings.TELEGRAM_TOKEN, bot.errors = "2:token", [{"error_code": 502}]
+    start = {"text": "/start", "chat": {"id": 7, "type": "private"}}
+    bot.updates = [{"update_id": 1, "message": start}]
+    with pytest.raises(TryLater):
+        telegram.poll()
+    telegram.poll()
+    assert len(bot.messages) == 1
 
 
 def test_a_long_message_is_cut_to_fit_and_keeps_its_link():
