@@ -1,6 +1,8 @@
 """Ways in: the owner's one-time link, invitations, and our adjustments to django-allauth."""
 
+from copy import copy
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import context as allauth_context
@@ -20,6 +22,7 @@ from games.access.viewer import look
 from games.actions import members
 from games.actions.change import perform
 from games.forms.accounts import OwnerForm, vet_username
+from games.markup.words import fold
 from games.models import Invite, Notice, User
 from games.views.middleware import device_zone
 from games.views.respond import act, form_page, posted
@@ -35,7 +38,24 @@ def _session_invite(request: HttpRequest) -> Invite | None:
     )
 
 
+def _on_this_site(url: str) -> str:
+    """Whoever asks for a letter chooses the Host header, and must not choose where it leads."""
+    return str(settings.SITE_URL) + urlsplit(url).path
+
+
 class AccountAdapter(DefaultAccountAdapter):
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        """allauth counts failures by host and name, so it gets one spelling of each."""
+        canonical = copy(request)
+        canonical.META = {**request.META, "HTTP_HOST": urlsplit(settings.SITE_URL).netloc}
+        super().pre_authenticate(canonical, username=fold(credentials.get("username", "")))
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return _on_this_site(super().get_reset_password_from_key_url(key))
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        return _on_this_site(super().get_email_confirmation_url(request, emailconfirmation))
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return bool(settings.OPEN_SIGNUP or _session_invite(request))
 
@@ -63,7 +83,7 @@ class AccountAdapter(DefaultAccountAdapter):
         """Queued like all mail, so that a dead server slows no page."""
         if settings.EMAIL_ON:
             request = allauth_context.request
-            site = {"name": "Openphase", "domain": request.get_host()}
+            site = {"name": "Openphase", "domain": urlsplit(settings.SITE_URL).netloc}
             mail = self.render_mail(
                 template_prefix,
                 email,
