@@ -86,7 +86,7 @@ def _claim_port(host: str, port: int) -> None:
         )[0]
         with socket.create_server((address[0], port), family=family) as probe:
             launch.host, launch.port = probe.getsockname()[:2]
-    except (OSError, OverflowError) as error:
+    except (OSError, OverflowError, UnicodeError) as error:
         number = getattr(error, "errno", None) or 0
         reason = os.strerror(number) if number > 0 else error
         raise CannotStart(
@@ -103,11 +103,17 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
     from config import assets, database, server
     from games.notify import duties
 
-    with data_dir.hold(settings.DATA_DIR, alone=False):
+    with data_dir.hold(
+        settings.DATA_DIR,
+        alone=not settings.PROCESSES_SHARE_UPDATES,
+        advice="stop it first, or give both the same REDIS_URL, so that they share live updates",
+    ):
         assets.check_upload_storage()
-        database.migrate()
-        assets.collect()
-        lines = [f"Openphase is running at {settings.SITE_URL}/ (Ctrl+C stops it).", *prepare()]
+        with data_dir.turn_to_set_up(settings.DATA_DIR):
+            database.migrate()
+            assets.collect()
+            notes = prepare()
+        lines = [f"Openphase is running at {settings.SITE_URL}/ (Ctrl+C stops it).", *notes]
         connections.close_all()
 
         def ready() -> None:

@@ -2,11 +2,11 @@
 
 import os
 import secrets
-import sys
 import tempfile
 from pathlib import Path
 from typing import IO
 
+from config import locks
 from config.launch import CannotStart
 
 KEY_FILE = "secret-key"
@@ -26,7 +26,9 @@ def prepare(folder: Path) -> Path:
 
 def secret_key(folder: Path) -> str:
     if not (folder / KEY_FILE).exists():
-        write_key(folder, secrets.token_urlsafe(50))
+        with turn_to_set_up(folder):
+            if not (folder / KEY_FILE).exists():
+                write_key(folder, secrets.token_urlsafe(50))
     try:
         return (folder / KEY_FILE).read_text().strip()
     except OSError as error:
@@ -44,16 +46,14 @@ def write_key(folder: Path, key: str) -> None:
     os.replace(file.name, folder / KEY_FILE)
 
 
-def hold(folder: Path, *, alone: bool) -> IO[str]:
-    """Servers share a folder; a restore needs it alone. The hold lasts while the file is open."""
-    file = (folder / "lock").open("a")
-    if sys.platform != "win32":
-        import fcntl
+def turn_to_set_up(folder: Path) -> IO[str]:
+    """Of processes that start at once, one makes what is missing and the rest find it made."""
+    return locks.take(folder / "start-lock", alone=True, wait=True)
 
-        try:
-            fcntl.flock(file, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise CannotStart(
-                f"Another Openphase process is using {folder}: stop it first."
-            ) from None
-    return file
+
+def hold(folder: Path, *, alone: bool, advice: str = "stop it first") -> IO[str]:
+    """Servers with Redis share a folder; one without, or a restore, needs it alone."""
+    try:
+        return locks.take(folder / "lock", alone=alone, wait=False)
+    except BlockingIOError:
+        raise CannotStart(f"Another Openphase process is using {folder}: {advice}.") from None

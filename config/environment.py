@@ -1,10 +1,10 @@
 """Reading settings from the environment and an env file, with a sentence for each mistake."""
 
 import codecs
-import difflib
 import io
 import json
 import os
+import sys
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -12,8 +12,7 @@ from urllib.parse import SplitResult, urlsplit
 from dotenv.parser import parse_stream
 
 from config.launch import CannotStart
-
-PREFIX = "OPENPHASE_"
+from config.near_misses import PREFIX, meant_by_bare, meant_by_prefixed
 
 
 def read_env_file(path: Path) -> dict[str, str]:
@@ -46,8 +45,9 @@ class Environment:
     def __init__(self, *, use_file: bool = True) -> None:
         named = os.environ.get(f"{PREFIX}ENV_FILE")
         path = Path(named or ".env")
-        from_file = read_env_file(path) if use_file and (named or path.is_file()) else {}
-        self._values = {**from_file, **os.environ}
+        self._path = path
+        self._from_file = read_env_file(path) if use_file and (named or path.is_file()) else {}
+        self._values = {**self._from_file, **os.environ}
         self.known = {f"{PREFIX}ENV_FILE"}
 
     def text(self, name: str, default: str = "") -> str:
@@ -77,6 +77,8 @@ class Environment:
             return None
         try:
             url = urlsplit(value)
+            if needs_host:
+                (url.hostname or "").encode("idna")  # As a socket will, which fails on "a..b".
             if url.scheme in schemes and (url.hostname or not needs_host) and url.port != 0:
                 return url
         except ValueError:
@@ -93,11 +95,25 @@ class Environment:
             raise CannotStart(f"{name} is not a JSON object: write it like {example}.")
         return value
 
+    def pass_on(self, *prefixes: str) -> None:
+        """Give the file's variables with these prefixes to libraries that read the environment."""
+        for name in [name for name in self._from_file if name.startswith(prefixes)]:
+            os.environ.setdefault(name, self._from_file.pop(name))
+
     def refuse_misspellings(self) -> None:
-        """Other names with our prefix pass: Kubernetes and the like make their own."""
-        known = [name.removeprefix(PREFIX) for name in self.known]
-        for name in self._values.keys() - self.known:
-            near = difflib.get_close_matches(name.removeprefix(PREFIX), known, 1, 0.8)
-            if name.startswith(PREFIX) and near:
-                meant = near[0] if near[0] in self.known else PREFIX + near[0]
+        """Other names pass: a file may serve several programs, and Kubernetes makes up its own."""
+        ignored = []
+        for name in sorted(self._values.keys() - self.known):
+            meant = meant_by_prefixed(name, self.known)
+            if not meant and name in self._from_file:
+                # Beside the setting that it resembles, it can only be another program's.
+                meant = meant_by_bare(name, self.known - self._values.keys())
+                ignored.append(name)
+            if meant:
                 raise CannotStart(f"{name} is not a setting: rename it to {meant}, or remove it.")
+        if ignored:
+            print(
+                f"Warning: Openphase ignores {', '.join(ignored)} in {self._path}. "
+                f"Its settings start with {PREFIX}, and docs/hosting.md lists them.",
+                file=sys.stderr,
+            )

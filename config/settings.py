@@ -1,5 +1,6 @@
 """Django's settings, worked out from the few that docs/hosting.md lists."""
 
+import os
 import re
 import zoneinfo
 from importlib.util import find_spec
@@ -10,6 +11,7 @@ from urllib.parse import unquote
 
 import dj_database_url
 import django_stubs_ext
+from django.http.request import split_domain_port
 
 from config import addresses, data_dir
 from config.environment import Environment
@@ -52,7 +54,12 @@ CSRF_TRUSTED_ORIGINS = []
 if _public:
     if _public.path.strip("/") or _public.query or _public.username:
         raise CannotStart("OPENPHASE_PUBLIC_URL has a path: give Openphase a host name of its own.")
-    _host = addresses.in_url((_public.hostname or "").encode("idna").decode())
+    _host = addresses.in_url((_public.hostname or "").encode("idna").decode().removesuffix("."))
+    if not split_domain_port(_host)[0]:
+        raise CannotStart(
+            f"OPENPHASE_PUBLIC_URL names the host “{_host}”: use only letters, digits, dots and "
+            "hyphens."
+        )
     _usual_port = _public.port in (None, {"https": 443, "http": 80}[_public.scheme])
     SITE_URL = f"{_public.scheme}://{_host}" + ("" if _usual_port else f":{_public.port}")
     ALLOWED_HOSTS = [_host, *ALLOWED_HOSTS]
@@ -124,6 +131,8 @@ if env.url(
         dj_database_url.parse(env.text("DATABASE_URL"), conn_max_age=None, conn_health_checks=True)
     )
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    if not (DATABASES["default"]["NAME"] or "service" in DATABASES["default"]["OPTIONS"]):
+        raise CannotStart("DATABASE_URL names no database: end it with one, such as /openphase.")
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "games.live.layer.InProcessLayer"}}
 CACHES: dict[str, Any] = {
@@ -143,6 +152,7 @@ if _redis := env.url("REDIS_URL", ("redis", "rediss"), "redis://localhost:6379/0
         "LOCATION": _redis.geturl(),
         "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
     }
+PROCESSES_SHARE_UPDATES = _redis is not None
 
 MEDIA_ROOT = DATA_DIR / "uploads"
 STATIC_URL = "/static/"
@@ -160,6 +170,12 @@ STORAGES = {
         else "django.contrib.staticfiles.storage.StaticFilesStorage"
     },
 }
+if env.text("OPENPHASE_STORAGE"):
+    env.pass_on("AWS_", "AZURE_", "GOOGLE_")
+    # django-storages looks for these three among Django's settings, not in the environment.
+    AWS_STORAGE_BUCKET_NAME = os.environ.get("AWS_STORAGE_BUCKET_NAME") or None
+    AWS_S3_ENDPOINT_URL = os.environ.get("AWS_S3_ENDPOINT_URL") or None
+    AWS_S3_REGION_NAME = os.environ.get("AWS_S3_REGION_NAME") or None
 
 # Notices
 

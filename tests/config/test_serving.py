@@ -1,3 +1,5 @@
+import json
+import os
 import re
 import shutil
 import ssl
@@ -6,8 +8,18 @@ import subprocess
 import httpx
 import pytest
 
+from config import data_dir
 from tests.cast import PASSWORD
-from tests.server import Remote, clean_environment, eventually, free_port, listening
+from tests.server import (
+    ROOT,
+    Remote,
+    Server,
+    at_once,
+    clean_environment,
+    eventually,
+    free_port,
+    listening,
+)
 
 
 def test_static_files_are_hashed_compressed_and_cached_and_pages_are_strict(demo):
@@ -43,6 +55,33 @@ def test_the_demo_is_as_its_file_describes_it_and_is_filled_once(demo):
 def test_it_starts_on_a_terminal_that_knows_only_ascii(launch):
     server = launch(PYTHONIOENCODING="ascii")
     eventually(lambda: "?Play as?" in server.log)
+
+
+def test_a_second_server_without_redis_is_refused(launch):
+    first = launch(sqlite=True)
+    second = Server(first.folder)
+    try:
+        with pytest.raises(AssertionError, match="REDIS_URL"):
+            second.start()
+    finally:
+        second.kill()
+
+
+@pytest.mark.skipif(not os.environ.get("TEST_REDIS_URL"), reason="TEST_REDIS_URL is not set")
+def test_two_first_starts_at_once_make_one_site(tmp_path):
+    servers = [Server(tmp_path, "serve", REDIS_URL=os.environ["TEST_REDIS_URL"]) for _ in "ab"]
+    try:
+        at_once([server.start for server in servers])
+        eventually(lambda: all("/setup/" in server.log for server in servers))
+        assert len({re.search(r"/setup/\S+", server.log)[0] for server in servers}) == 1
+        assert [Remote(server.url).get("/").status_code for server in servers] == [200, 200]
+    finally:
+        for server in servers:
+            server.kill()
+
+
+def test_first_starts_at_once_agree_on_the_secret_key(tmp_path):
+    assert len(set(at_once([lambda: data_dir.secret_key(tmp_path)] * 8))) == 1
 
 
 def sign_up_attempts(client_for, count=12):
@@ -111,6 +150,32 @@ def test_pages_and_sockets_work_through_caddy(launch, tmp_path):
 
         assert sign_up_attempts(lambda number: visitor_from("127.0.0.2"))[-1] == 429
         assert sign_up_attempts(lambda number: visitor_from("127.0.0.3"), 1) == [200]
+    finally:
+        caddy.kill()
+        caddy.wait()
+
+
+@pytest.mark.skipif(not shutil.which("caddy"), reason="there is no caddy on PATH")
+def test_while_the_site_is_down_the_recipes_caddy_logs_no_secret_link(tmp_path):
+    recipe, port = (ROOT / "docs/deploy/Caddyfile").read_text(), free_port()
+    recipe = recipe.replace(":8000", f":{free_port()}")
+    (tmp_path / "Caddyfile").write_text(
+        recipe.replace("play.example.org", f"http://127.0.0.1:{port}")
+    )
+    home = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path))
+    here = {"cwd": tmp_path, "env": clean_environment(**home)}
+    config = json.loads(subprocess.check_output(["caddy", "adapt"], **here))
+    config["admin"] = {"disabled": True}
+    config["apps"]["http"]["servers"]["srv0"]["listen"] = [f"127.0.0.1:{port}"]
+    (tmp_path / "caddy.json").write_text(json.dumps(config))
+    log = tmp_path / "log"
+    with log.open("w") as output:
+        caddy = subprocess.Popen(["caddy", "run", "--config", "caddy.json"], stderr=output, **here)
+    try:
+        eventually(lambda: listening(port))
+        assert Remote(f"http://127.0.0.1:{port}").get("/join/SECRET/").status_code == 502
+        eventually(lambda: "connection refused" in log.read_text())
+        assert "SECRET" not in log.read_text()
     finally:
         caddy.kill()
         caddy.wait()

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from config import addresses
-from config.environment import read_env_file
+from config.environment import Environment, read_env_file
 from config.launch import CannotStart
 from config.logs import RedactingFormatter
 from tests.server import ROOT, openphase
@@ -46,6 +46,77 @@ def test_an_unreadable_env_file_is_named(tmp_path, saved, message):
         read_env_file(tmp_path / "env")
 
 
+@pytest.fixture
+def read_names(tmp_path, monkeypatch):
+    """Judges an env file's names against the real list of settings."""
+    from config.settings import env as real
+
+    def read(text):
+        (tmp_path / "env").write_text(text, encoding="utf-8")
+        monkeypatch.setenv("OPENPHASE_ENV_FILE", str(tmp_path / "env"))
+        monkeypatch.delenv("DATABASE_URL", raising=False)
+        env = Environment()
+        env.known |= real.known
+        env.refuse_misspellings()
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("SIGNUP", "OPENPHASE_SIGNUP"),
+        ("sign_up", "OPENPHASE_SIGNUP"),
+        ("OPEN_PHASE_SIGNUP", "OPENPHASE_SIGNUP"),
+        ("OPENFASE_SIGNUP", "OPENPHASE_SIGNUP"),
+        ("OPENPHASE-SIGNUP", "OPENPHASE_SIGNUP"),
+        ("OPENPHASESIGNUP", "OPENPHASE_SIGNUP"),
+        ("SMTP_URL", "OPENPHASE_SMTP_URL"),
+        ("DATABSE_URL", "DATABASE_URL"),
+        ("OPENPHASE_DATABASE_URL", "DATABASE_URL"),
+        ("REDSI_URL", "REDIS_URL"),
+    ],
+)
+def test_a_near_miss_in_the_env_file_is_refused(read_names, name, meant):
+    with pytest.raises(CannotStart, match=f"{name.upper()} .* rename it to {meant},"):
+        read_names(f"{name}=x\n")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "POSTGRES_PASSWORD",
+        "DATABASE_USER",
+        "DATABASE_URL2",
+        "OLD_DATABASE_URL",
+        "DEBUG",
+        "SECRET_KEY",
+        "OPENPHASE_PORT",
+        "OPENAI_SECRET_KEY",
+    ],
+)
+def test_another_programs_name_in_the_env_file_gets_a_warning(read_names, capsys, name):
+    read_names(f"{name}=hunter2\nOPENPHASE_SIGNUP=invite\n")
+    warning = capsys.readouterr().err
+    assert name in warning and "hunter2" not in warning and "SIGNUP" not in warning
+
+
+def test_a_near_miss_beside_the_real_setting_is_another_programs(read_names, capsys):
+    read_names("SMTP_URL=theirs\nOPENPHASE_SMTP_URL=ours\n")
+    assert "SMTP_URL" in capsys.readouterr().err
+
+
+def test_of_the_processs_variables_only_those_with_our_name_are_judged(
+    read_names, monkeypatch, capsys
+):
+    monkeypatch.setenv("PUBLIC_URL", "x")
+    read_names("")
+    assert capsys.readouterr().err == ""
+    monkeypatch.setenv("OPEN_PHASE_SIGNUP", "invite")
+    with pytest.raises(CannotStart, match="OPENPHASE_SIGNUP"):
+        read_names("")
+
+
 def refusal(*words, **env):
     result = openphase(*words, **env)
     assert result.returncode == 1 and "Traceback" not in result.stderr, result.stderr
@@ -57,6 +128,10 @@ def refusal(*words, **env):
     [
         ("OPENPHASE_PUBLIC_URL", "play.example.org"),
         ("OPENPHASE_PUBLIC_URL", "https://example.org/games"),
+        ("OPENPHASE_PUBLIC_URL", "https://play..example.org"),
+        ("OPENPHASE_PUBLIC_URL", "https://play example.org"),
+        ("OPENPHASE_TELEGRAM_API", "https://.example.org"),
+        ("DATABASE_URL", "postgres://127.0.0.1"),
         ("OPENPHASE_SIGNUP", "maybe"),
         ("OPENPHASE_SIGN_UP", "invite"),
         ("OPENPHASE_WRITES_PER_MINUTE", "lots"),
@@ -77,6 +152,10 @@ def test_a_busy_port_an_unusable_folder_and_a_demo_on_the_network_are_refused(tm
     (tmp_path / "file").touch()
     assert "--data-dir" in refusal("serve", "--port", 0, "--data-dir", tmp_path / "file" / "site")
     assert "stays on this machine" in refusal("demo", "--host", "0.0.0.0")
+
+
+def test_a_host_that_is_no_name_is_refused(tmp_path):
+    assert "--host" in refusal("serve", "--host", "a..b", "--data-dir", tmp_path)
 
 
 def test_under_https_the_deployment_check_is_clean_and_no_migration_is_missing(tmp_path):
