@@ -7,18 +7,19 @@ import sqlite3
 import tempfile
 import zipfile
 import zlib
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 
 from django.conf import settings
-from django.core.files import File
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.utils import timezone
 
-from config import data_dir, database
+from config import assets, data_dir, database
 from config.launch import CannotStart
 from games.models import Character, Scene, User
 
@@ -27,6 +28,7 @@ MANIFEST, DATABASE, UPLOADS = "manifest.json", "database.sqlite3", "uploads/"
 
 
 def back_up(target: Path) -> None:
+    assets.check_upload_storage()
     exists, behind = database.survey()
     if not exists:
         raise CannotStart(
@@ -44,6 +46,11 @@ def back_up(target: Path) -> None:
     except (OSError, sqlite3.OperationalError) as error:
         raise CannotStart(
             f"Cannot write {target} ({error}): check the folder and its free space."
+        ) from None
+    except OperationalError as error:
+        raise CannotStart(
+            f"Cannot copy the database ({str(error).splitlines()[0]}): check that its server is "
+            "running, and the free space."
         ) from None
 
 
@@ -68,17 +75,43 @@ def _upload_names(snapshot: Path) -> list[str]:
         return sorted({*portraits, *pictures} - {""})
 
 
+@contextmanager
+def _storage_explained(verb: str, name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Each backend has errors of its own, with no base in common.
+        raise CannotStart(
+            f"Cannot {verb} the picture {name} ({error}): check the uploads folder, or "
+            "OPENPHASE_STORAGE and its keys, and try again."
+        ) from None
+
+
+def _stored_picture(name: str) -> bytes | None:
+    with _storage_explained("read", name):
+        if not default_storage.exists(name):
+            return None
+        with default_storage.open(name) as picture:
+            return bytes(picture.read())
+
+
+def _store_picture(name: str, content: bytes) -> None:
+    """A sound one is left alone: if the restore fails, the site that remains still needs it."""
+    if _stored_picture(name) != content:
+        with _storage_explained("store", name):
+            default_storage.delete(name)
+            default_storage.save(name, ContentFile(content))
+
+
 def _pack(path: Path, snapshot: Path) -> None:
     uploads = []
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name in _upload_names(snapshot):
-            if not default_storage.exists(name):
+            if (picture := _stored_picture(name)) is None:
                 print(
                     f"Warning: the picture {name} is missing from storage, and so from the backup."
                 )
                 continue
-            with default_storage.open(name) as picture:
-                archive.writestr(UPLOADS + name, picture.read(), zipfile.ZIP_STORED)
+            archive.writestr(UPLOADS + name, picture, zipfile.ZIP_STORED)
             uploads.append(name)
         archive.write(snapshot, DATABASE)
         archive.writestr(data_dir.KEY_FILE, settings.SECRET_KEY)
@@ -92,6 +125,7 @@ def _pack(path: Path, snapshot: Path) -> None:
 
 
 def restore(source: Path, replace: bool) -> None:
+    assets.check_upload_storage()
     with (
         data_dir.hold(settings.DATA_DIR, alone=True),
         tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as name,
@@ -104,9 +138,7 @@ def restore(source: Path, replace: bool) -> None:
         if not replace and _holds_a_site():
             raise CannotStart("This site already has data: add --replace to overwrite it.")
         for upload in uploads:
-            default_storage.delete(upload)
-            with (folder / UPLOADS / upload).open("rb") as picture:
-                default_storage.save(upload, File(picture))
+            _store_picture(upload, (folder / UPLOADS / upload).read_bytes())
         _replace_database(folder / DATABASE)
         data_dir.write_key(settings.DATA_DIR, (folder / data_dir.KEY_FILE).read_text())
 
