@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import sqlite3
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -19,9 +18,9 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.utils import timezone
 
-from config import assets, data_dir, database
+from config import assets, data_dir, database, scratch, stored_pictures
 from config.launch import CannotStart
-from games.models import Character, Scene, User
+from games.models import User
 
 FORMAT = 1
 MANIFEST, DATABASE, UPLOADS = "manifest.json", "database.sqlite3", "uploads/"
@@ -35,8 +34,8 @@ def back_up(target: Path) -> None:
             f"There is no site in {settings.DATA_DIR}: name its folder with --data-dir."
         )
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            snapshot, partial = Path(folder) / DATABASE, Path(folder) / "archive.zip"
+        with stored_pictures.keep_all(), scratch.folder_in(target.parent) as folder:
+            snapshot, partial = folder / DATABASE, folder / "archive.zip"
             _take_snapshot(snapshot, behind)
             partial.touch(mode=0o600)
             _pack(partial, snapshot)
@@ -70,9 +69,7 @@ def _take_snapshot(snapshot: Path, behind: bool) -> None:
 
 def _upload_names(snapshot: Path) -> list[str]:
     with database.attached(snapshot) as alias:
-        portraits = Character.objects.using(alias).values_list("portrait", flat=True)
-        pictures = Scene.objects.using(alias).values_list("picture", flat=True)
-        return sorted({*portraits, *pictures} - {""})
+        return sorted(stored_pictures.in_use(alias))
 
 
 @contextmanager
@@ -128,9 +125,8 @@ def restore(source: Path, replace: bool) -> None:
     assets.check_upload_storage()
     with (
         data_dir.hold(settings.DATA_DIR, alone=True),
-        tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as name,
+        scratch.folder_in(settings.DATA_DIR) as folder,
     ):
-        folder = Path(name)
         uploads = _unpack(source, folder)
         with database.attached(folder / DATABASE) as alias:
             database.survey(alias)

@@ -100,7 +100,7 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
     django.setup()
     from django.db import connections
 
-    from config import assets, database, server
+    from config import assets, database, pruning, server
     from games.notify import duties
 
     with data_dir.hold(
@@ -118,6 +118,7 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
 
         def ready() -> None:
             duties.start()
+            pruning.start()
             gc.freeze()  # What start-up made lives for good, and need never be scanned again.
             gc.set_threshold(10_000)  # By default, open sockets are scanned every few seconds.
             print("\n".join(lines), flush=True)

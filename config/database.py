@@ -1,8 +1,10 @@
 """Bringing the database up to date, and copying it."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
@@ -18,6 +20,8 @@ from config.launch import CannotStart
 from config.settings import sqlite_database
 
 _MIGRATION_LOCK = 0x09E7_94A5
+_COPY_NAME = re.compile(r"before-migration-(\d{8}-\d{6})\.sqlite3(-wal|-shm|-journal)?")
+_COPY_TIME = "%Y%m%d-%H%M%S"
 
 
 def is_sqlite() -> bool:
@@ -54,10 +58,19 @@ def migrate() -> None:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
         return
     if exists:
-        copy = settings.DATA_DIR / f"before-migration-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+        copy = settings.DATA_DIR / f"before-migration-{timezone.now():{_COPY_TIME}}.sqlite3"
         copy_sqlite(settings.DATABASES["default"]["NAME"], copy)
         print(f"Copied the database to {copy} before upgrading it.")
     call_command("migrate", verbosity=0)
+
+
+def remove_old_copies() -> None:
+    """By age, not by count: an upgrade that keeps failing makes many, and the first matters."""
+    for path in settings.DATA_DIR.glob("before-migration-*"):
+        if name := _COPY_NAME.fullmatch(path.name):
+            made = datetime.strptime(name[1], _COPY_TIME).replace(tzinfo=UTC)
+            if (timezone.now() - made).days >= settings.MIGRATION_COPY_DAYS:
+                path.unlink(missing_ok=True)
 
 
 def copy_sqlite(source: Path, target: Path) -> None:

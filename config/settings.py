@@ -154,6 +154,8 @@ if _redis := env.url("REDIS_URL", ("redis", "rediss"), "redis://localhost:6379/0
     }
 PROCESSES_SHARE_UPDATES = _redis is not None
 
+UNUSED_FILE_DAYS = env.number("OPENPHASE_UNUSED_FILE_DAYS", 7)
+MIGRATION_COPY_DAYS = env.number("OPENPHASE_MIGRATION_COPY_DAYS", 30)
 MEDIA_ROOT = DATA_DIR / "uploads"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"

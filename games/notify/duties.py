@@ -27,19 +27,23 @@ def start() -> None:
             "telegram poll": telegram.poll,
         }
     for name, duty in duties.items():
-        threading.Thread(target=_repeat, args=(duty,), name=name, daemon=True).start()
+        repeat(name, duty)
 
 
-def _repeat(duty: Callable[[], None]) -> None:
+def repeat(name: str, duty: Callable[[], None], interval: float = INTERVAL) -> None:
+    threading.Thread(target=_repeat, args=(duty, interval), name=name, daemon=True).start()
+
+
+def _repeat(duty: Callable[[], None], interval: float) -> None:
     while True:
-        pause: float = INTERVAL
+        pause = interval
         try:
             duty()
         except TryLater as error:
             pause = error.seconds or AFTER_FAILURE
             logger.warning("%s", error)
         except Exception:
-            pause = AFTER_FAILURE
+            pause = max(interval, AFTER_FAILURE)
             logger.exception(
                 "The %s duty failed, and will be tried again.", threading.current_thread().name
             )

@@ -1,0 +1,92 @@
+"""The working folders of backups and restores. Each holds a whole database, so none may linger."""
+
+import os
+import re
+import shutil
+import sqlite3
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from django.conf import settings
+from django.utils import timezone
+
+from config import locks
+
+_PREFIX = "tmp-openphase-"
+_LOCK, _LOCKED = "lock", "locked"  # The second is made once the first is held.
+_PLACES = "backup-folders"  # In the data folder: where backups have been written, one to a line.
+
+# One of ours may also bear Python's usual name, and is then known only by what it holds.
+_USUAL_NAME = re.compile(r"tmp[a-z0-9_]{8}")
+_USUAL_CONTENTS = re.compile(
+    r"database\.sqlite3(-wal|-shm|-journal)?|archive\.zip|secret-key|uploads"
+)
+
+
+@contextmanager
+def folder_in(place: Path) -> Iterator[Path]:
+    _sweep(place)
+    with tempfile.TemporaryDirectory(prefix=_PREFIX, dir=place) as name, ExitStack() as held:
+        folder = Path(name)
+        with suppress(OSError):  # Not every network drive has locks.
+            held.enter_context(locks.take(folder / _LOCK, alone=True, wait=False))
+            if locks.AVAILABLE:
+                (folder / _LOCKED).touch()
+        with suppress(OSError):
+            if place.resolve() not in _places():
+                with (settings.DATA_DIR / _PLACES).open("ab") as file:
+                    file.write(os.fsencode(place.resolve()) + b"\n")
+        yield folder
+
+
+def remove_abandoned() -> None:
+    for place in _places():
+        _sweep(place)
+
+
+def _places() -> list[Path]:
+    try:
+        lines = (settings.DATA_DIR / _PLACES).read_bytes().splitlines()
+    except OSError:
+        lines = []
+    return [settings.DATA_DIR, *(Path(os.fsdecode(line)) for line in lines if line)]
+
+
+def _sweep(place: Path) -> None:
+    """Whatever cannot be read, locked or made sense of is left alone."""
+    with suppress(OSError):
+        for folder in list(place.glob("tmp*")):
+            with suppress(OSError, sqlite3.Error):
+                if _is_ours(folder) and _is_abandoned(folder):
+                    shutil.rmtree(folder)
+
+
+def _is_ours(folder: Path) -> bool:
+    if folder.is_symlink() or (sys.platform != "win32" and folder.stat().st_uid != os.geteuid()):
+        return False
+    if _USUAL_NAME.fullmatch(folder.name):
+        return _holds_only_a_snapshot(folder)
+    return bool(re.fullmatch(rf"{_PREFIX}[a-z0-9_]{{8}}", folder.name))
+
+
+def _holds_only_a_snapshot(folder: Path) -> bool:
+    if not all(_USUAL_CONTENTS.fullmatch(path.name) for path in folder.iterdir()):
+        return False
+    address = (folder / "database.sqlite3").resolve().as_uri() + "?mode=ro&immutable=1"
+    with closing(sqlite3.connect(address, uri=True)) as snapshot:
+        query = "SELECT 1 FROM sqlite_master WHERE name = 'games_campaign'"
+        return snapshot.execute(query).fetchone() is not None
+
+
+def _is_abandoned(folder: Path) -> bool:
+    if (folder / _LOCKED).exists():
+        try:
+            locks.take(folder / _LOCK, alone=True, wait=False).close()
+        except BlockingIOError:
+            return False
+        return True
+    touched = max(path.stat().st_mtime for path in (folder, *folder.iterdir()))
+    return timezone.now().timestamp() - touched > settings.UNUSED_FILE_DAYS * 24 * 3600

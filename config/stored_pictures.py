@@ -1,0 +1,105 @@
+"""Deleting the pictures that nothing shows any more.
+
+A storage may hold other people's files, and need not be able to list or date its own. So the site
+keeps a ledger of its pictures in the data folder, and deletes no others. The ledger has a file for
+each: empty while the picture is in use, and then holding the time when it was found not to be.
+"""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+from urllib.parse import quote, unquote
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db.models import Model
+from django.db.models.signals import post_save
+from django.utils import timezone
+
+from config import locks
+from games.models import Character, Scene, User
+
+FIELDS: dict[type[Model], str] = {Character: "portrait", Scene: "picture"}
+_OUR_NAME = re.compile(r"(portraits|scenes)/[0-9a-f]{32}\.webp")
+
+
+def in_use(alias: str = "default") -> set[str]:
+    return {
+        name
+        for model, field in FIELDS.items()
+        for name in model._base_manager.using(alias)
+        .exclude(**{field: ""})
+        .values_list(field, flat=True)
+    }
+
+
+def keep_all() -> IO[str]:
+    """No picture is deleted while this file is open."""
+    return locks.take(settings.DATA_DIR / "pictures-lock", alone=False, wait=True)
+
+
+def note_each_upload() -> None:
+    """A picture can be stored and replaced between one pruning and the next."""
+    for model in FIELDS:
+        post_save.connect(_note_upload, model)
+
+
+def _note_upload(sender: type[Model], instance: Model, update_fields: Any, **_: Any) -> None:
+    field = FIELDS[sender]
+    if (update_fields is None or field in update_fields) and (picture := getattr(instance, field)):
+        with suppress(OSError):  # The next pruning notes it, if it is still in use.
+            _note(picture.name)
+
+
+def _ledger() -> Path:
+    return Path(settings.DATA_DIR) / "picture-ledger"
+
+
+def _note(name: str) -> Path:
+    entry = _ledger() / quote(name, safe="")
+    if not entry.exists():
+        _ledger().mkdir(exist_ok=True)
+        entry.touch()
+    return entry
+
+
+def _in_own_folder() -> set[str]:
+    """The data folder is this site's alone, so there even a picture not in the ledger is ours."""
+    uploads = Path(settings.DATA_DIR) / "uploads"
+    if getattr(default_storage, "location", None) != str(uploads):
+        return set()
+    real = (path for path in uploads.glob("*/*") if path.resolve() == path)
+    names = (path.relative_to(uploads).as_posix() for path in real)
+    return set(filter(_OUR_NAME.fullmatch, names))
+
+
+def delete_unused() -> None:
+    if not User.objects.exists():
+        return  # A lost DATABASE_URL gives an empty database, in which no picture is in use.
+    try:
+        lock = locks.take(settings.DATA_DIR / "pictures-lock", alone=True, wait=False)
+    except BlockingIOError:
+        return  # A backup is under way, or another process is pruning.
+    with lock:
+        for entry in _expired_entries():
+            with suppress(FileNotFoundError):
+                default_storage.delete(unquote(entry.name))
+            entry.unlink()
+
+
+def _expired_entries() -> list[Path]:
+    """Also brings the ledger up to date."""
+    used, now, expired = in_use(), int(timezone.now().timestamp()), []
+    for name in used | _in_own_folder():
+        _note(name)
+    for entry in _ledger().glob("*"):
+        name, since = unquote(entry.name), entry.read_text()
+        if name in used:
+            if since:  # A restore has brought it back.
+                entry.write_text("")
+        elif not re.fullmatch(r"\d+\n", since):
+            entry.write_text(f"{now}\n")
+        elif now - int(since) > settings.UNUSED_FILE_DAYS * 24 * 3600:
+            expired.append(entry)
+    return expired
