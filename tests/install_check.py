@@ -1,24 +1,71 @@
-"""Proves an installed `openphase`: python -m tests.install_check PATH_TO_THE_COMMAND"""
+"""Proves an installed `openphase`: python -m tests.install_check PATH_TO_THE_COMMAND [NAME=value…]
 
+It touches each library once, so that it also shows whether their lowest allowed versions work.
+"""
+
+import io
 import re
 import sys
 import tempfile
 from pathlib import Path
 
+import pillow_heif
+from PIL import Image
+
 from tests.server import Remote, Server
 
+NAME = "play.example.org"  # The table shows no QR code under a loopback name.
+
+
+def check_pages(server):
+    client = Remote(server.url)
+    page = client.get("/", headers={"Accept-Language": "ru"}).text
+    assert "Словесные игры" in page
+    assert all(client.get(path).status_code == 200 for path in re.findall(r'/static/[^"]+', page))
+    assert client.get("/healthz").status_code == 200
+
+
+def check_play(server):
+    wind = server.demo["wind"]
+    marta = Remote(server.url).sign_in("marta", server.demo["password"])
+    marta.submit(wind["scene"], "roll")
+    with marta.socket(wind["scene"]) as socket:
+        marta.submit(wind["scene"], "post", body="**Zebras** [swim](https://example.org), ~~no~~")
+        assert socket.recv(30) == "changed"
+    assert "<strong>Zebras</strong>" in marta.page(wind["scene"]).source
+    assert marta.page(f"{wind['campaign']}?q=zebra").count("post") == 1
+    assert "<svg" in Remote(server.url).get(wind["table"], headers={"Host": NAME}).text
+
+
+def check_pictures(server):
+    marta, photo = server.play_as("marta"), io.BytesIO()
+    pillow_heif.from_pillow(Image.new("RGB", (64, 64))).save(photo)
+    sheet = marta.page("/characters/1/edit/").form("sheet")
+    marta.post("/characters/1/edit/", sheet.fields, files={"upload": photo.getvalue()})
+    assert marta.get("/characters/1/portrait/").headers["Content-Type"] == "image/webp"
+
+
+def check_limits(server):
+    for number in range(12):
+        forger = Remote(server.url)
+        forger.http.headers["X-Forwarded-For"] = f"203.0.113.{number}"
+        answer = forger.attempt("/accounts/signup/", username="", password1="")
+    assert answer.status_code == 429, "a forged X-Forwarded-For gets round the limits"
+
+
+CHECKS = {"demo": (check_pages, check_play, check_pictures), "serve": (check_pages, check_limits)}
+
+program, *settings = sys.argv[1:]
+env = dict(item.split("=", 1) for item in (f"OPENPHASE_PUBLIC_URL=http://{NAME}", *settings))
 with tempfile.TemporaryDirectory() as folder:
-    for word in ("demo", "serve"):
-        server = Server(Path(folder) / word, word, program=[sys.argv[1]], cwd=folder)
+    for word, checks in CHECKS.items():
+        server = Server(Path(folder) / word, word, program=[program], cwd=folder, **env)
         try:
-            client = Remote(server.start().url)
-            page = client.get("/", headers={"Accept-Language": "ru"}).text
-            assert "Словесные игры" in page
-            assert all(
-                client.get(path).status_code == 200 for path in re.findall(r'/static/[^"]+', page)
-            )
-            if word == "demo":
-                server.play_as("marta").submit(server.demo["wind"]["scene"], "roll")
+            server.start()
+            for check in checks:
+                check(server)
         finally:
             server.kill()
-print(f"{sys.argv[1]} serves pages, static files and Russian.")
+            if "Traceback" in server.log:
+                sys.exit(server.log)
+print(f"{program} serves pages, play, pictures and Russian.")
