@@ -5,7 +5,7 @@ Its Russian for these has slips of grammar or punctuation, or words that the sit
 
 from django.utils.translation import gettext_noop, ngettext_lazy
 
-# This one is Django's, on the same pages. Its 5.2.0 has no Russian for it at all.
+# This one is Django's, on the same pages.
 TOO_SHORT = ngettext_lazy(
     "This password is too short. It must contain at least %d character.",
     "This password is too short. It must contain at least %d characters.",

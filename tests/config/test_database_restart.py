@@ -80,7 +80,7 @@ def test_the_first_requests_after_a_restart_succeed(ann, relay):
         duties_gate.execute("LOCK TABLE games_pulse")
 
         def release():
-            eventually(lambda: observer.execute(WAITING).fetchone() == (9,))
+            eventually(lambda: observer.execute(WAITING).fetchone()[0] >= 9)
             requests_gate.commit()
 
         at_once([*[lambda: ann.get("/inbox/")] * 8, release])
