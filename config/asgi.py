@@ -17,6 +17,7 @@ sockets = URLRouter(
     [
         path("ws/", NudgeConsumer.as_asgi()),
         path("ws/s/<int:pk>/", NudgeConsumer.as_asgi()),
+        path("ws/characters/<int:character>/", NudgeConsumer.as_asgi()),
         path("ws/table/<slug:token>/", NudgeConsumer.as_asgi()),
         re_path("", NoSuchSocket.as_asgi()),
     ]

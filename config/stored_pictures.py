@@ -14,10 +14,10 @@ from urllib.parse import quote, unquote
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db.models import Model
-from django.db.models.signals import post_save
 from django.utils import timezone
 
 from config import locks
+from games.actions.pictures import picture_stored
 from games.models import Character, Scene, User
 
 FIELDS: dict[type[Model], str] = {Character: "portrait", Scene: "picture"}
@@ -41,15 +41,12 @@ def keep_all() -> IO[str]:
 
 def note_each_upload() -> None:
     """A picture can be stored and replaced between one pruning and the next."""
-    for model in FIELDS:
-        post_save.connect(_note_upload, model)
+    picture_stored.connect(_note_upload)
 
 
-def _note_upload(sender: type[Model], instance: Model, update_fields: Any, **_: Any) -> None:
-    field = FIELDS[sender]
-    if (update_fields is None or field in update_fields) and (picture := getattr(instance, field)):
-        with suppress(OSError):  # The next pruning notes it, if it is still in use.
-            _note(picture.name)
+def _note_upload(name: str, **_: Any) -> None:
+    with suppress(OSError):  # The next pruning notes it, if it is in use.
+        _note(name)
 
 
 def _ledger() -> Path:

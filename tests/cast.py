@@ -5,8 +5,8 @@ import secrets
 from django.test import Client
 
 from games.demo.troupe import Troupe
-from games.models import Role, Talent, User
-from tests.pages import Visitor
+from games.models import Clue, News, Role, Talent, User
+from tests.pages import Page, Visitor
 
 PASSWORD = "correct horse battery"
 
@@ -39,6 +39,7 @@ class Table(Troupe):
             self.add_hero(self.bo, "Boris", "History"),
         )
         self.main = self.add_scene("The gate", [self.anna, self.boris])
+        News.objects.filter(campaign=self.campaign).delete()
         self.url, self.home = self.main.get_absolute_url(), self.campaign.get_absolute_url()
 
     def add_hero(self, person, name, field="Law"):
@@ -85,6 +86,39 @@ class Table(Troupe):
         dice.queue([7, 8, 9], [7, 8], [9])
         for _ in range(3):
             self.move(self.main, hero, "roll", skill="Sword")
+
+    def ask(self, hero, text="How wide is it?"):
+        self.move(self.main, hero, "ask", text=text)
+
+    def duel(self, **terms):
+        """Anna challenges Boris."""
+        self.move(self.main, self.anna, "start", about="The insult", rivals=(self.boris.pk,))
+        self.move(self.main, self.boris, "consent", agree=True)
+        self.move(self.main, None, "terms", **terms)
+
+    def prepare(self, text, field="Forensics", **fields):
+        fields = {"scene": self.main.pk, "text": text, "found_by": field, **fields}
+        self.master.submit(f"{self.home}clues/new/", **fields)
+        return Clue.objects.get(text=text)
+
+    def examine(self, **fields):
+        url = f"{self.url}?open=examine-{self.anna.pk}"
+        self.ann.submit(url, "examine", text="Any marks?", **fields)
+
+    def apply(self, title="Wish"):
+        return self.ann.submit(f"{self.home}scenes/new/", title=title, place="Docks")
+
+    def send_sheet(self, name="Vi"):
+        return self.ann.submit(f"{self.home}characters/new/?sample", "sheet", name=name)
+
+    def member(self, person):
+        return self.campaign.memberships.get(user=person.user)
+
+    def command(self, name, row, person=None, **values):
+        """One of the admin's commands, through its confirmation page."""
+        person, url = person or self.master, f"/admin/games/{row._meta.model_name}/"
+        confirm = person.post(url, {"action": name, "_selected_action": row.pk})
+        assert person.send(Page(confirm.text).form("command"), url, **values).status_code == 302
 
     def last(self, **filters):
         return self.main.entries.filter(**filters).latest("seq")

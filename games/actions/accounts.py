@@ -3,16 +3,22 @@ from typing import Any
 from django.db import transaction
 
 from games.access.viewer import look
-from games.actions import members, waits
+from games.actions import facts, members, waits
 from games.actions.change import Change, perform
+from games.actions.forgetting import erase_name
+from games.actions.versions import Version
 from games.live import publish
-from games.models import Campaign, LogRecord, Membership, User
+from games.models import Campaign, Character, Membership, User
 from games.rules.marks import _
 from games.rules.refusal import Refusal
 
 
 def save_profile(user: User, fields: dict[str, Any]) -> None:
     User.objects.filter(pk=user.pk).update(**fields)
+
+
+def edit_profile(user: User, fields: dict[str, Any], version: Version) -> None:
+    save_profile(user, version.merge(facts.of_profile(user), fields))
 
 
 def end_sockets(user_id: int) -> None:
@@ -38,9 +44,11 @@ def delete_account(user: User) -> None:
 def _forget(change: Change) -> None:
     user = change.viewer.user
     assert user is not None
+    # Nobody else has seen these, or ever could.
+    change.campaign.characters.filter(player=user, status=Character.Status.DRAFT).delete()
     if change.viewer.member:
         members.leave(change)
     Membership.objects.filter(campaign=change.campaign, user=user).delete()
-    LogRecord.objects.filter(campaign=change.campaign, subject=user.username).update(subject="—")
+    erase_name(change, user)
     waits.sync_requests(change)
     change.restyle()

@@ -1,15 +1,18 @@
 """A campaign's own settings, pages, investigations and table."""
 
+from collections.abc import Collection
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext
 
-from games.actions import deadlines, play
+from games.actions import deadlines, facts, news, play
 from games.actions.change import Change, Ticket, earlier_result, keep_receipt
-from games.actions.characters import record
+from games.actions.characters import record, set_number
+from games.actions.traits import Traits
 from games.models import (
     Campaign,
     Character,
@@ -20,8 +23,10 @@ from games.models import (
     Role,
     Scene,
     Screen,
+    Skill,
     User,
 )
+from games.rules import codec, engine, state
 from games.rules.frame.words import STARTER_KNOWLEDGE
 from games.rules.marks import _
 from games.rules.refusal import Refusal
@@ -32,7 +37,13 @@ def create_campaign(user: User, fields: dict[str, Any], ticket: Ticket | None = 
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
         if (earlier := earlier_result(user, ticket)) is not None:
             return earlier
-        campaign = Campaign(**fields)
+        if Campaign.objects.filter(founder=user).count() >= settings.CAMPAIGNS_PER_USER:
+            raise Refusal(
+                "too_many_campaigns",
+                _("One account may start %(most)s campaigns. The site's owner can raise that."),
+                most=settings.CAMPAIGNS_PER_USER,
+            )
+        campaign = Campaign(founder=user, **fields)
         with translation.override(campaign.language):
             campaign.skill_list = [gettext(name) for name in campaign.rules.sheet.starter_skills]
             campaign.knowledge_list = [gettext(name) for name in STARTER_KNOWLEDGE]
@@ -47,46 +58,95 @@ def create_campaign(user: User, fields: dict[str, Any], ticket: Ticket | None = 
 
 
 def configure(change: Change, fields: dict[str, Any]) -> str:
+    """A rule option is named `rule_<name>`, and a limit `limit_<name>`."""
     change.require_gm()
     campaign = change.campaign
-    pace = (campaign.deadlines_run, campaign.pace_hours)
-    for name, value in fields.items():
-        setattr(campaign, name, value)
-    campaign.save(update_fields=list(fields))
-    if pace != (campaign.deadlines_run, campaign.pace_hours):
-        deadlines.restart_clocks(change)
+    ran, pace, chosen = campaign.deadlines_run, campaign.pace_hours, campaign.chosen_settings
+    edits = change.version.merge(facts.of_settings(campaign), fields)
+    campaign.rule_settings = chosen
+    for name, value in edits.items():
+        match name.split("_", 1):
+            case ["rule", option]:
+                campaign.rule_settings = {**campaign.rule_settings, option: value}
+            case ["limit", limit]:
+                campaign.limits = {**campaign.limits, limit: value}
+            case _:
+                setattr(campaign, name, value)
+    campaign.save()
+    if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
+        deadlines.follow_pace(change, pace)
+    _convert_sheets(change, chosen)
     play.resettle(change)
     change.recheck_sockets()
     change.nudge()
     return campaign.get_absolute_url()
 
 
-def start_investigation(change: Change, title: str) -> str:
-    """The one moment at which effort refills (E7). Drafts wait for the new one."""
+def _convert_sheets(change: Change, old: state.Settings) -> None:
+    """New rule options leave every skill the chances that it had."""
+    campaign, rules = change.campaign, change.campaign.rules
+    new = campaign.chosen_settings
+    ratings = {n: rules.converted(state.Skill("", n), old, new).rating for n in rules.sheet.rating}
+    if all(before == after for before, after in ratings.items()):
+        return
+    for character in campaign.characters.prefetch_related("skills", "knowledge", "talents"):
+        traits = Traits.of(character)
+        before = traits.summary()["skills"]
+        for skill in traits.skills:
+            skill.rating = ratings[skill.rating]
+        Skill.objects.bulk_update(traits.skills, ["rating"])
+        if (after := traits.summary()["skills"]) != before:
+            record(change, character, "skills", before, after)
+            news.tell_player(change, character, "sheet_converted")
+            change.nudge_sheet(character.pk)
+    for scene in campaign.scenes.filter(status=Scene.Status.OPEN).only("play"):
+        stored = codec.load(state.Stage(campaign.ruleset, scene.pk, {}), scene.play)
+        if stored.conflict or stored.undo:
+            scene.play = codec.dump(engine.after_conversion(stored))
+            scene.save(update_fields=["play"])
+
+
+def start_investigation(change: Change, title: str, left_behind: Collection[int] = ()) -> str:
+    """The one moment at which effort refills (E7). Unfinished scenes go on in the new one."""
     change.require_gm()
-    arc = Investigation.objects.create(campaign=change.campaign, title=title)
-    change.campaign.scenes.filter(status__in=("draft", "applied", "returned")).update(
-        investigation=arc
-    )
-    for character in change.campaign.characters.filter(status=Character.Status.APPROVED):
-        record(change, character, "effort", character.effort, character.max_effort)
-        character.effort = character.max_effort
-        character.save(update_fields=["effort"])
+    campaign = change.campaign
+    change.version.require_unchanged(facts.of_investigation(campaign))
+    arc = Investigation.objects.create(campaign=campaign, title=title)
+    unfinished = campaign.scenes.filter(status__in=("draft", "applied", "returned", "open"))
+    unfinished.exclude(pk__in=left_behind).update(investigation=arc)
+    for character in campaign.characters.filter(status=Character.Status.APPROVED):
+        if character.effort != character.max_effort:
+            set_number(change, character, "effort", character.max_effort)
+            character.save(update_fields=["effort"])
+            news.tell_player(change, character, "effort_refilled", arc=title)
+            change.nudge_sheet(character.pk)
     play.resettle(change)
-    return change.campaign.get_absolute_url()
+    change.nudge()
+    return campaign.get_absolute_url()
 
 
 def save_page(change: Change, page: Page, title: str, body: str) -> str:
     change.require_gm()
-    page.campaign, page.title, page.body = change.campaign, title, body
+    edits = change.version.merge(facts.of_page(page), {"title": title, "body": body})
+    for name, value in {"campaign": change.campaign, **edits}.items():
+        setattr(page, name, value)
     page.save()
     return page.get_absolute_url()
 
 
 def delete_page(change: Change, page: Page) -> str:
     change.require_gm()
+    change.version.require_unchanged(facts.of_page(page))
     page.delete()
     return change.campaign.get_absolute_url()
+
+
+def arrange_evening(change: Change, pinned: Scene | None, in_person: bool) -> str:
+    change.require_gm()
+    fields = {"pinned_scene": pinned, "in_person": in_person}
+    change.version.require_unchanged(facts.of_evening(change.campaign), fields)
+    configure(change, fields)
+    return reverse("screens", args=[change.campaign.pk])
 
 
 def create_screen(change: Change) -> str:

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from games.access.viewer import Viewer, look_again
 from games.access.visibility import sees_scene
+from games.actions.versions import Version
 from games.live import publish
 from games.models import Campaign, LogRecord, Membership, Receipt, Scene, User
 from games.models.moderation import Deed
@@ -33,8 +34,9 @@ class Ticket:
 
 
 class Change:
-    def __init__(self, viewer: Viewer, reason: str) -> None:
+    def __init__(self, viewer: Viewer, reason: str, version: Version) -> None:
         self.viewer, self.campaign, self.reason = viewer, viewer.campaign, reason
+        self.version = version
         self.now = timezone.now()
         self._restyled = False
         self._messages: list[publish.Message] = []
@@ -56,14 +58,23 @@ class Change:
             self._messages.append(message)
 
     def nudge(self, scene: Scene | None = None, only: Iterable[int] | None = None) -> None:
-        on_table = scene is None or (
-            scene.status in (Scene.Status.OPEN, Scene.Status.CLOSED)
-            and (not scene.private or scene.pk == self.campaign.pinned_scene_id)
-        )
+        on_table = only is None and (scene is None or self._on_table(scene))
         self.publish(
-            publish.changed(
-                self.campaign.pk, scene.pk if scene else None, only, on_table and only is None
-            )
+            publish.changed(self.campaign.pk, [scene.pk] if scene else None, only, on_table)
+        )
+
+    def nudge_all(self, scenes: list[Scene]) -> None:
+        """One message for them all, as every socket of the campaign has to look at each."""
+        if scenes:
+            on_table = any(map(self._on_table, scenes))
+            self.publish(publish.changed(self.campaign.pk, [s.pk for s in scenes], None, on_table))
+
+    def nudge_sheet(self, character_id: int, only: Iterable[int] | None = None) -> None:
+        self.publish(publish.sheet_changed(character_id, only))
+
+    def _on_table(self, scene: Scene) -> bool:
+        return scene.status in (Scene.Status.OPEN, Scene.Status.CLOSED) and (
+            not scene.private or scene.pk == self.campaign.pinned_scene_id
         )
 
     def recheck_sockets(self) -> None:
@@ -115,7 +126,12 @@ def prose_only(action: AnyAction) -> AnyAction:
 
 
 def perform(
-    viewer: Viewer, action: Action, *args: Any, ticket: Ticket | None = None, reason: str = ""
+    viewer: Viewer,
+    action: Action,
+    *args: Any,
+    ticket: Ticket | None = None,
+    reason: str = "",
+    version: Version | None = None,
 ) -> str:
     """Run an action. Rows among `args` must have been read with or after the viewer's campaign."""
     with transaction.atomic():
@@ -126,7 +142,7 @@ def perform(
         if stale:
             viewer = look_again(viewer)
             _refresh(args)
-        change = Change(viewer, reason)
+        change = Change(viewer, reason, version or Version())
         try:
             if action not in _prose_only:
                 change.reshape()
@@ -138,13 +154,17 @@ def perform(
     return result
 
 
+def already_decided() -> Refusal:
+    return Refusal("gone", _("Someone else has dealt with that already."))
+
+
 def _refresh(args: tuple[Any, ...]) -> None:
     for row in args:
         if isinstance(row, Model) and not row._state.adding:
             try:
                 row.refresh_from_db()
             except ObjectDoesNotExist:
-                raise Refusal("gone", _("Someone else has dealt with that already.")) from None
+                raise already_decided() from None
 
 
 def earlier_result(user: User | None, ticket: Ticket | None) -> str | None:

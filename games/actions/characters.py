@@ -1,70 +1,29 @@
-"""Sheets: writing, approving and correcting them (C1-C5)."""
+"""Sheets: writing, approving and deleting them (C1-C5)."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from django.utils.translation import gettext
-
 from games.access.viewer import Viewer
-from games.actions import play, waits
-from games.actions.change import Change
-from games.actions.pictures import Upload, replace_picture
-from games.markup.words import fold
-from games.models import Campaign, Character, Knowledge, SheetChange, Skill, Talent, User
+from games.actions import facts, news, play, waits
+from games.actions.change import Change, already_decided
+from games.actions.pictures import Picture, replace_picture
+from games.actions.traits import Traits, vet_limits, vet_traits
+from games.models import Campaign, Character, Entry, Scene, SheetChange
 from games.models.characters import COLOURS
 from games.models.moderation import Deed
 from games.queries.roster import roster
-from games.rules import state
-from games.rules.frame.talents import MOST_DICE
 from games.rules.marks import _
 from games.rules.refusal import Refusal
-from games.rules.turn import require_between
 
 Status = Character.Status
-LIMIT_LABELS = {
-    "skills": _("Skills, at most"),
-    "points": _("Skill points in all, at most"),
-    "best": _("Points in one skill, at most"),
-    "dice": _("Dice in one skill, at most"),
-    "wind": _("Wind points"),
-    "effort": _("Effort per investigation"),
-    "knowledge": _("Fields of knowledge, at most"),
-    "talents": _("Talents, at most"),
-}
-
-
-@dataclass(frozen=True)
-class Traits:
-    skills: list[Skill] = field(default_factory=list)
-    knowledge: list[Knowledge] = field(default_factory=list)
-    talents: list[Talent] = field(default_factory=list)
-
-    @classmethod
-    def of(cls, character: Character) -> "Traits":
-        return cls(
-            list(character.skills.all()),
-            list(character.knowledge.all()),
-            list(character.talents.all()),
-        )
-
-    def summary(self) -> dict[str, str]:
-        return {
-            "skills": ", ".join(
-                f"{s.name} {s.rating}" + f" ×{s.dice}" * bool(s.dice) for s in self.skills
-            ),
-            "knowledge": ", ".join(sorted(row.name for row in self.knowledge)),
-            "talents": "\n".join(
-                f"{t.name} (−{t.cost}, +{t.dice}): {t.text}" for t in self.talents
-            ),
-        }
 
 
 @dataclass(frozen=True)
 class Sheet:
     fields: dict[str, Any]
     traits: Traits | None = None
-    portrait: Upload = None
+    portrait: Picture = None
     submit: bool = True
 
 
@@ -73,7 +32,9 @@ def may_edit_traits(viewer: Viewer, character: Character | None) -> bool:
 
 
 def next_colour(campaign: Campaign) -> str:
-    return COLOURS[campaign.characters.filter(hidden=False).count() % len(COLOURS)][0]
+    """The least used. Hidden NPCs are not counted, or a gap would show."""
+    used = Counter(campaign.characters.filter(hidden=False).values_list("colour", flat=True))
+    return min((colour for colour, _name in COLOURS), key=used.__getitem__)
 
 
 def _new_character(change: Change, **fields: Any) -> Character:
@@ -91,7 +52,10 @@ def _new_character(change: Change, **fields: Any) -> Character:
 
 def create_character(change: Change, sheet: Sheet) -> str:
     change.require(change.viewer.may_play)
-    return save_sheet(change, _new_character(change, player=change.viewer.user), sheet)
+    change.version.require_unchanged(facts.of_rule_settings(change.campaign))
+    character = _new_character(change, player=change.viewer.user)
+    character.save()
+    return save_sheet(change, character, sheet)
 
 
 def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = False) -> str:
@@ -111,30 +75,71 @@ def save_sheet(change: Change, character: Character, sheet: Sheet) -> str:
     viewer = change.viewer
     change.require(viewer.shares_secrets_of(character.player_id))
     change.require_voice()
-    if sheet.traits and not may_edit_traits(viewer, character):
-        raise Refusal(
-            "approved", _("This sheet has been approved, so only a GM can change its numbers.")
-        )
-    for name, value in sheet.fields.items():
-        record(change, character, name, getattr(character, name), value)
-        setattr(character, name, value)
+    shown = facts.of_sheet(character)
+    typed = sheet.fields | (sheet.traits.summary() if sheet.traits else {})
+    edits = {n: v for n, v in change.version.merge(shown, typed).items() if v != shown[n].value}
+    if sheet.traits:
+        _save_traits(change, character, sheet.traits, edits, sheet.submit)
+    for name in sheet.fields.keys() & edits.keys():
+        record(change, character, name, getattr(character, name), edits[name])
+        setattr(character, name, edits[name])
     if not character.accepted and viewer.owns(character.player_id):
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
     replace_picture(character.portrait, sheet.portrait)
-    character.effort = min(character.effort, character.max_effort)
+    set_number(change, character, "effort", min(character.effort, character.max_effort))
     character.save()
-    if sheet.traits:
-        vet_traits(change.campaign, sheet.traits, limited=sheet.submit and not viewer.is_gm)
-        _replace_traits(change, character, sheet.traits)
-    if viewer.is_gm and not viewer.owns(character.player_id):
+    changed = {*edits} if sheet.portrait is None else {*edits, "portrait"}
+    if viewer.is_gm and not viewer.owns(character.player_id) and changed:
         change.log(Deed.SHEET, character)
-    elif viewer.is_gm and character.status == Status.SUBMITTED:
+        news.tell_player(change, character, "sheet_changed", parts=" ".join(sorted(changed)))
+    elif viewer.is_gm and viewer.owns(character.player_id) and character.status == Status.SUBMITTED:
         decide_sheet(change, character, True)
-    change.restyle()
+    _show_changes(change, character, changed)
+    return character.get_absolute_url()
+
+
+def _show_changes(change: Change, character: Character, changed: set[str]) -> None:
     waits.sync_requests(change)
+    if changed & {"name", "colour", "portrait", "hidden"}:
+        change.restyle()
+    if changed == {"secret"}:
+        # That it has changed is as secret as what it says.
+        change.nudge_sheet(
+            character.pk, {character.player_id or 0, *roster(change.campaign).gm_ids}
+        )
+        return
+    change.nudge_sheet(character.pk)
     if not character.hidden:
         play.resettle(change, [character.pk])
-    return character.get_absolute_url()
+
+
+def _save_traits(
+    change: Change, character: Character, sent: Traits, edits: dict[str, Any], submit: bool
+) -> None:
+    stored = Traits.of(character)
+    before = stored.summary()
+    edited = [name for name in before if name in edits]
+    if edited and not may_edit_traits(change.viewer, character):
+        raise Refusal(
+            "approved",
+            _(
+                "This sheet has been approved meanwhile, so only a GM can change its numbers. "
+                "Ask them for this: %(typed)s. Send the form again to save the rest."
+            ),
+            typed="; ".join(edits[name] for name in edited),
+        )
+    traits = Traits(**{name: getattr(sent if name in edits else stored, name) for name in before})
+    if edited:
+        vet_traits(change.campaign, traits)
+    if submit and not (change.viewer.is_gm or character.accepted):
+        unseen = character.status == Status.DRAFT
+        vet_limits(change.campaign, traits, allowed=Traits() if unseen else stored)
+    for name in edited:
+        record(change, character, name, before[name], edits[name])
+        getattr(character, name).all().delete()
+        for row in getattr(traits, name):
+            row.pk, row.character = None, character
+            row.save(force_insert=True)
 
 
 def record(change: Change, character: Character, name: str, before: object, after: object) -> None:
@@ -149,128 +154,48 @@ def record(change: Change, character: Character, name: str, before: object, afte
         )
 
 
-def _replace_traits(change: Change, character: Character, traits: Traits) -> None:
-    before = Traits.of(character).summary()
-    for name, after in traits.summary().items():
-        if after != before[name]:
-            record(change, character, name, before[name], after)
-            getattr(character, name).all().delete()
-            for row in getattr(traits, name):
-                row.pk, row.character = None, character
-                row.save(force_insert=True)
-
-
-def vet_traits(campaign: Campaign, traits: Traits, *, limited: bool) -> None:
-    rules, spec = campaign.rules, campaign.rules.sheet
-    for rows in (traits.skills, traits.knowledge, traits.talents):
-        counted = Counter(fold(row.name) for row in rows)
-        if twice := next((row.name for row in rows if counted[fold(row.name)] > 1), None):
-            raise Refusal("twice", _("“%(name)s” is on the sheet twice."), name=twice)
-    for skill in traits.skills:
-        require_between(
-            skill.rating,
-            spec.rating[0],
-            spec.rating[-1],
-            _("A skill is rated from %(low)s to %(high)s."),
-        )
-        dice = spec.dice or range(1)
-        require_between(skill.dice, dice[0], dice[-1], _("A skill has %(low)s to %(high)s dice."))
-    for talent in traits.talents:
-        require_between(talent.dice, 0, MOST_DICE, _("A talent adds %(low)s to %(high)s dice."))
-        require_between(
-            talent.cost, 0, max(spec.effort or [0]), _("A talent costs %(low)s to %(high)s effort.")
-        )
-    if not limited:
-        return
-    if not traits.skills:
-        raise Refusal("no_skills", _("Give your character at least one skill."))
-    points = [
-        rules.points(state.Skill(s.name, s.rating, s.dice), campaign.chosen_settings)
-        for s in traits.skills
-    ]
-    counts = {
-        "skills": len(points),
-        "points": sum(points),
-        "best": max(points),
-        "dice": max(skill.dice for skill in traits.skills),
-        "knowledge": len(traits.knowledge),
-        "talents": len(traits.talents),
-    }
-    for name, count in counts.items():
-        if count > campaign.limits.get(name, count):
-            raise Refusal(
-                "over_limit",
-                _("Over the GM's limit: “%(label)s %(most)s”. You have %(count)s."),
-                label=gettext(LIMIT_LABELS[name]),
-                most=campaign.limits[name],
-                count=count,
-            )
+def set_number(change: Change, character: Character, name: str, value: int) -> None:
+    """No number changes off the record."""
+    record(change, character, name, getattr(character, name), value)
+    setattr(character, name, value)
 
 
 def decide_sheet(change: Change, character: Character, approve: bool) -> str:
     change.require_gm()
     if character.status != Status.SUBMITTED:
-        raise Refusal("gone", _("Someone else has dealt with that already."))
+        raise already_decided()
+    change.version.require_unchanged(facts.of_sheet(character))
     character.status = Status.APPROVED if approve else Status.RETURNED
     character.verdict, character.effort = change.reason, character.max_effort
     character.save()
     record(change, character, "status", Status.SUBMITTED.value, character.status)
     change.log(Deed.APPROVE if approve else Deed.RETURN, character)
+    news.tell_player(change, character, "sheet_approved" if approve else "sheet_returned")
+    change.nudge_sheet(character.pk)
     waits.sync_requests(change)
     return character.get_absolute_url()
 
 
-def _amend(change: Change, character: Character, deed: Deed) -> str:
-    character.save()
-    change.log(deed, character)
-    play.resettle(change, [character.pk])
-    return character.get_absolute_url()
+def is_unused(character: Character) -> bool:
+    """The story knows nothing of them."""
+    played = character.presences.filter(
+        inside=True, scene__status__in=(Scene.Status.OPEN, Scene.Status.CLOSED)
+    )
+    return not (played.exists() or Entry.objects.filter(character=character).exists())
 
 
-def heal_wound(change: Change, character: Character) -> str:
-    """A wound that would heal by itself is healed last."""
-    change.require_gm()
-    wounds = list(character.wounds.order_by("passing", "pk"))
-    if not wounds:
-        raise Refusal("unhurt", _("%(name)s has no wound to heal."), name=character.name)
-    wounds[0].delete()
-    record(change, character, "wounds", len(wounds), len(wounds) - 1)
-    return _amend(change, character, Deed.HEAL)
-
-
-def revive(change: Change, character: Character) -> str:
-    change.require_gm()
-    if character.out_in_id is None:
-        raise Refusal("not_out", _("%(name)s is not out of action."), name=character.name)
-    record(change, character, "out_in", True, False)
-    character.out_in = None
-    return _amend(change, character, Deed.REVIVE)
-
-
-def correct(change: Change, character: Character, amount: int) -> str:
-    """Set the wind or the effort, whichever the rule set has. No wind left retires (W13)."""
-    change.require_gm()
-    spec = change.campaign.rules.sheet
-    name, most = ("wind", spec.most_wind) if spec.wind else ("effort", character.max_effort)
-    require_between(amount, 0, most, _("Give a number from %(low)s to %(high)s."))
-    if spec.wind and character.accepted and not (amount and character.wind):
-        status = Status.APPROVED if amount else Status.RETIRED
-        record(change, character, "status", character.status, status.value)
-        character.status = status
-    record(change, character, name, getattr(character, name), amount)
-    setattr(character, name, amount)
-    return _amend(change, character, Deed.CORRECT)
-
-
-def hand_over(change: Change, character: Character, player: User) -> str:
-    change.require_gm()
-    member = roster(change.campaign).members.get(player.pk)
-    if character.is_npc or member is None or member.role == "spectator":
+def delete_character(change: Change, character: Character) -> str:
+    change.require(change.viewer.shares_secrets_of(character.player_id))
+    change.version.require_unchanged(facts.of_sheet(character))
+    if not is_unused(character):
         raise Refusal(
-            "not_a_player", _("A player's character goes to a player of the same campaign.")
+            "in_story", _("%(name)s has a part in the story, and so stays."), name=character.name
         )
-    character.player = player
-    change.recheck_sockets()
-    url = _amend(change, character, Deed.HAND_OVER)
+    home = change.campaign.get_absolute_url()
+    if not change.viewer.owns(character.player_id):
+        change.log(Deed.SHEET_DELETE, character)
+        news.tell(change, [character.player_id], "sheet_deleted", home, hero=character.name)
+    change.nudge_sheet(character.pk)
+    character.delete()
     waits.sync_requests(change)
-    return url
+    return home

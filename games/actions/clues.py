@@ -4,15 +4,16 @@ from typing import Any
 
 from django.urls import reverse
 
-from games.actions import play, timeline, waits
+from games.actions import facts, news, play, spots, timeline, waits
 from games.actions.change import Change, note_return
 from games.actions.personal import discard_draft
-from games.models import Character, Clue, Inquiry, Scene
+from games.models import Character, Clue, Entry, Inquiry, Scene
 from games.models.moderation import Deed
-from games.queries.clues import lying_at
+from games.queries.clues import within_reach
 from games.queries.roster import roster
 from games.queries.standing import standing
 from games.rules.marks import _
+from games.rules.names import find_name
 from games.rules.refusal import Refusal
 
 
@@ -23,31 +24,40 @@ def _tell_gms(change: Change) -> str:
 
 def save_clue(change: Change, clue: Clue, fields: dict[str, Any]) -> str:
     change.require(change.viewer.is_gm and fields["scene"].campaign_id == change.campaign.pk)
-    if clue.found and fields["scene"].pk != clue.scene_id:
+    fields, old_text = change.version.merge(facts.of_clue(clue), fields), clue.text
+    if clue.found and fields.get("scene", clue.scene) != clue.scene:
         raise Refusal("found", _("A clue that has been found stays where it was found."))
     for name, value in fields.items():
         setattr(clue, name, value)
     clue.save()
+    if clue.found and clue.text != old_text:
+        _retell(change, clue, old_text)
     change.log(Deed.CLUE, clue)
     return _tell_gms(change)
+
+
+def _retell(change: Change, clue: Clue, old_text: str) -> None:
+    """A found clue says the same in its scene as on the board."""
+    for entry in clue.scene.entries.filter(data__event__startswith="clue_", data__text=old_text):
+        # Old entries do not name their clue, and are known by their text alone.
+        if entry.data.get("tells", str(clue.pk)) == str(clue.pk):
+            timeline.touch(change, entry, data={**entry.data, "text": clue.text})
+            timeline.reindex(change, entry)
+    board = f"{reverse('board', args=[change.campaign.pk])}?arc={clue.scene.investigation_id}"
+    finders = clue.finders.values_list("player", flat=True)
+    news.tell(change, finders, "clue_changed", board, reason=clue.text)
+    if clue.shared:
+        change.nudge()
 
 
 def delete_clue(change: Change, clue: Clue) -> str:
     change.require_gm()
     if clue.found:
         raise Refusal("found", _("A clue that has been found cannot be lost."))
+    change.version.require_unchanged(facts.of_clue(clue))
     change.log(Deed.CLUE_DELETE, clue)
     clue.delete()
     return _tell_gms(change)
-
-
-def open_spot(change: Change, scene: Scene, spot: str) -> str:
-    change.require(change.viewer.is_gm and scene.is_open)
-    if spot not in scene.open_spots:
-        scene.open_spots = [*scene.open_spots, spot]
-        scene.save(update_fields=["open_spots"])
-        timeline.add_event(change, scene, "spot_opened", spot=spot)
-    return f"{scene.get_absolute_url()}#now"
 
 
 def examine(
@@ -60,16 +70,15 @@ def examine(
         and (viewer.owns(character.player_id) or (viewer.is_gm and change.campaign.in_person))
     )
     if note_return(change):
-        play.resettle(change)
+        play.resettle_players(change, [viewer.user_id])
         scene.refresh_from_db()
-    if not character.in_play or field not in standing(change.campaign, scene).knowledge.get(
-        character.pk, ()
-    ):
+    known = find_name(field, standing(change.campaign, scene).knowledge.get(character.pk, ()))
+    if not character.in_play or known is None:
         raise Refusal("no_knowledge", _("Choose a field that this character knows."))
-    if spot and spot not in scene.open_spots:
-        raise Refusal("no_spot", _("Choose one of the spots offered."))
+    field, spot = known, spot and spots.open_named(scene, spot)
     readers = timeline.player_of(character)
-    here = lying_at(scene.clues.filter(shared=False).exclude(finders=character), spot, field)
+    unknown = scene.clues.filter(shared=False).exclude(finders=character)
+    here = within_reach(unknown, scene, spot, field)
     at_once = [clue for clue in here if not clue.ask_first]
     # What the player is told depends on `at_once` alone, so "ask me first" cannot show.
     name = "examined" if at_once else "inquired"
@@ -77,46 +86,50 @@ def examine(
     for clue in at_once:
         _find(change, clue, character)
     if not at_once or at_once != here:
-        Inquiry.objects.create(scene=scene, character=character, field=field, spot=spot, text=text)
+        scene.inquiries.create(
+            character=character, field=field, spot=spot, text=text, promised=not at_once
+        )
         waits.sync_requests(change)
     discard_draft(viewer, scene, f"examine-{character.pk}")
     return f"{scene.get_absolute_url()}#now"
 
 
-def _find(change: Change, clue: Clue, character: Character) -> None:
+def _find(change: Change, clue: Clue, character: Character) -> Entry:
     clue.found = clue.found or change.now
     clue.save()
     clue.finders.add(character)
-    timeline.add_event(
+    return timeline.add_event(
         change,
         clue.scene,
         "clue_found",
         character,
         timeline.player_of(character),
         text=clue.text,
-        clue=str(clue.pk),
+        clue=str(clue.pk),  # Only while it can be shared.
+        tells=str(clue.pk),
     )
 
 
 def answer_inquiry(
     change: Change, inquiry: Inquiry, text: str, as_clue: bool, give: list[str]
 ) -> str:
-    """With no text and nothing to give, the question is dropped without a word."""
+    """With no text and nothing new to give, one who was promised an answer is told so."""
     change.require_gm()
     scene, character = inquiry.scene, inquiry.character
-    for clue in scene.clues.exclude(finders=character):
-        if str(clue.pk) in give:
-            _find(change, clue, character)
+    player = timeline.player_of(character)
+    given = [clue for clue in scene.clues.exclude(finders=character) if str(clue.pk) in give]
     if text and as_clue:
-        _find(
-            change,
-            Clue(scene=scene, text=text, found_by=[inquiry.field], spot=inquiry.spot),
-            character,
+        given.append(Clue(scene=scene, text=text, found_by=[inquiry.field], spot=inquiry.spot))
+    answers = [_find(change, clue, character) for clue in given]
+    if text and not as_clue:
+        answers.append(timeline.add_event(change, scene, "answered", character, player, text=text))
+    if inquiry.promised and not answers:
+        where = {"skill": inquiry.field, "spot": inquiry.spot}
+        answers.append(
+            timeline.add_event(change, scene, "nothing_found", character, player, **where)
         )
-    elif text:
-        timeline.add_event(
-            change, scene, "answered", character, timeline.player_of(character), text=text
-        )
+    for entry in answers:
+        news.tell_of_entry(change, player, entry)
     discard_draft(change.viewer, scene, f"inquiry-{inquiry.pk}")
     inquiry.delete()
     waits.sync_requests(change)
@@ -130,11 +143,11 @@ def share_clue(change: Change, clue: Clue) -> str:
     finder = clue.finders.filter(player=viewer.user_id).first() if viewer.member else None
     change.require(finder or viewer.is_gm)
     if not clue.shared:
-        clue.shared, clue.found = True, clue.found or change.now
+        change.version.require_unchanged(facts.of_revealing(clue))
+        clue.shared, clue.shared_by, clue.found = True, finder, clue.found or change.now
         clue.save()
-        timeline.add_event(
-            change, clue.scene, "clue_shared" if finder else "clue_revealed", finder, text=clue.text
-        )
+        name = "clue_shared" if finder else "clue_revealed"
+        timeline.add_event(change, clue.scene, name, finder, text=clue.text, tells=str(clue.pk))
         for found in clue.scene.entries.filter(kind="event", public=False, data__clue=str(clue.pk)):
             timeline.touch(change, found, data={k: v for k, v in found.data.items() if k != "clue"})
         change.nudge()

@@ -1,41 +1,93 @@
-"""Reminders and deadlines. A missed one marks the player away, and the rules do the rest."""
+"""Reminders and deadlines. A missed move marks the player away, and the rules do the rest."""
 
-from datetime import datetime
+from collections.abc import Collection
+from datetime import datetime, timedelta
 
-from games.actions import notices, play, timeline, waits
+from games.actions import dice, news, notices, play, timeline, waits
 from games.actions.change import Change
 from games.live import publish
-from games.models import Membership, Scene, Wait
+from games.models import Campaign, Membership, Scene, Wait
+from games.queries.standing import standing
+from games.rules import engine
+from games.rules.frame.narration import Narrate
 from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.state import GM
 
 
-def restart_clocks(change: Change) -> None:
-    rows = list(Wait.objects.filter(campaign=change.campaign))
-    for wait in rows:
-        waits.start_clock(change.campaign, wait, change.now)
-        change.publish(publish.inbox_changed(wait.user_id))
+def _save_clocks(change: Change, rows: list[Wait]) -> None:
     Wait.objects.bulk_update(rows, ["due", "alarm"])
+    for user in {wait.user_id for wait in rows}:
+        change.publish(publish.inbox_changed(user))
 
 
-def extend(change: Change, scene: Scene, until: datetime) -> str:
-    change.require_gm()
-    if until <= change.now:
-        raise Refusal("past", _("Choose a time that is still to come."))
-    if not change.campaign.deadlines_run:
-        raise Refusal("no_deadlines", _("Deadlines are not running in this campaign."))
-    # Those who have only just missed it are waited for again.
-    late = change.campaign.memberships.filter(
-        away=True, away_until=None, user__characters__presences__scene=scene
-    )
-    if Membership.objects.filter(pk__in=list(late.values_list("pk", flat=True))).update(away=False):
-        play.resettle(change)
-    rows = Wait.objects.filter(scene=scene)
-    rows.update(due=until, alarm=change.now + (until - change.now) / 2)
+def follow_pace(change: Change, old_hours: int | None) -> None:
+    """The pace has changed, or deadlines rest or run again. None that was shown comes sooner."""
+    campaign, now = change.campaign, change.now
+    rows = list(Wait.objects.filter(campaign=campaign).select_related("scene"))
+    more = timedelta(hours=(campaign.pace_hours or 0) - (old_hours or 0))
+    started = []
     for wait in rows:
-        change.publish(publish.inbox_changed(wait.user_id))
+        if not campaign.deadlines_run:
+            wait.due = wait.alarm = None
+        elif wait.due is None:
+            waits.start_clock(campaign, wait, now)
+            started.append(wait)
+        elif more > timedelta() and wait.due + more > now:
+            waits.set_deadline(wait, wait.due + more, now)
+    _save_clocks(change, rows)
+    notices.about_waits(change, "reminder", started)
+
+
+def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
+    """Those in a scene who missed a deadline, and whether it is for them that it has stalled."""
+    now = standing(campaign, scene)
+    players = {character.player_id for character in now.cast}
+    absent = [
+        member
+        for user, member in now.roster.members.items()
+        if user in players and member.away and not member.away_until
+    ]
+    stalling = {now.roster.characters[hero].player_id for hero in engine.stalled_by(now.play)}
+    # One who vanished earlier is not what the others are waiting for.
+    times = [m.missed_deadline for m in absent if m.user_id in stalling and m.missed_deadline]
+    latest = max(times, default=None)
+    return {m: m.user_id in stalling and m.missed_deadline == latest for m in absent}
+
+
+def extend(
+    change: Change,
+    scene: Scene,
+    until: datetime,
+    recall: Collection[int] = (),
+    leave_away: Collection[int] = (),
+) -> str:
+    """Of the absent users, it waits again for those who have stalled it, and those in `recall`."""
+    change.require_gm()
+    campaign, now = change.campaign, change.now
+    if until <= now:
+        raise Refusal("past", _("Choose a time that is still to come."))
+    if not campaign.deadlines_run:
+        raise Refusal("no_deadlines", _("Deadlines are not running in this campaign."))
+    scene.extended_until = until
+    scene.save(update_fields=["extended_until"])
+    back = [
+        member.user_id
+        for member, stalls in absentees(campaign, scene).items()
+        if member.user_id in recall or (stalls and member.user_id not in leave_away)
+    ]
+    if campaign.memberships.filter(user__in=back).update(away=False):
+        play.resettle_players(change, back)
+    rows, pace = list(Wait.objects.filter(scene=scene)), timedelta(hours=campaign.pace_hours or 0)
+    for wait in rows:
+        # It can take back an earlier extension, but leaves everyone the pace that they had.
+        waits.set_deadline(wait, max(until, min(wait.due or until, now + pace)), now)
+    _save_clocks(change, rows)
+    url = f"{scene.get_absolute_url()}#now"
+    told = [*back, *(wait.user_id for wait in rows if wait.subject or wait.kind == "reply")]
+    news.tell(change, told, "extended", url, scene=str(scene), until=until.isoformat())
     change.nudge(scene)
-    return f"{scene.get_absolute_url()}#now"
+    return url
 
 
 def remind(change: Change, scene: Scene) -> str:
@@ -52,15 +104,30 @@ def remind(change: Change, scene: Scene) -> str:
 def enforce(change: Change) -> None:
     """Under the campaign's lock, so that of several processes only one finds an alarm due."""
     campaign, now = change.campaign, change.now
-    back = campaign.memberships.filter(away_until__lte=now).update(away=False, away_until=None)
-    ringing = list(Wait.objects.filter(campaign=campaign, alarm__lte=now))
+    returning = campaign.memberships.filter(away_until__lte=now)
+    back = list(returning.values_list("user", flat=True))
+    returning.update(away=False, away_until=None)
+    ringing = list(Wait.objects.filter(campaign=campaign, alarm__lte=now).select_related("scene"))
     overdue = [wait for wait in ringing if wait.due and wait.due <= now]
     for wait in ringing:
         wait.alarm = None if wait in overdue else wait.due
     Wait.objects.bulk_update(ringing, ["alarm"])
+    untold = [w for w in overdue if w.kind == Narrate.kind and waits.seat_and_ref(w)[0] != GM]
+    late = {wait.user_id: wait for wait in overdue if wait.forfeits}
     notices.about_waits(change, "reminder", [wait for wait in ringing if wait not in overdue])
-    notices.about_waits(change, "overdue", [wait for wait in overdue if not wait.forfeits])
-    late = {wait.user_id for wait in overdue if wait.forfeits}
-    campaign.memberships.filter(user__in=late).update(away=True)
+    notices.about_waits(change, "overdue", [w for w in overdue if not (w.forfeits or w in untold)])
+    for wait in untold:
+        _pass_narration(change, wait)
+    campaign.memberships.filter(user__in=late).update(away=True, missed_deadline=now)
+    for user, wait in late.items():
+        news.tell(change, [user], "marked_away", wait.url, scene=str(wait.scene))
     if late or back:
-        play.resettle(change)
+        play.resettle_players(change, [*late, *back])
+
+
+def _pass_narration(change: Change, wait: Wait) -> None:
+    scene = Scene.objects.get(pk=wait.scene_id or 0)
+    now = standing(change.campaign, scene)
+    state, events = engine.miss_narration(now.play, *waits.seat_and_ref(wait), dice.roll)
+    play.commit(change, scene, now, state, events)
+    change.nudge(scene)

@@ -4,8 +4,9 @@ from datetime import datetime
 
 from django.urls import reverse
 
-from games.actions import play, scenes, waits
-from games.actions.change import Change
+from games.actions import facts, news, play, scenes, waits
+from games.actions.change import Change, already_decided
+from games.live import publish
 from games.models import Draft, Invite, Membership, Role, Scene, Wait
 from games.models.moderation import Deed
 from games.rules.marks import _
@@ -52,6 +53,8 @@ def accept_invite(change: Change, invite: Invite) -> str:
         invite.delete()
     row.role, row.status, row.verdict = invite.role, Status.ACTIVE, ""
     _save(change, row)
+    if row.is_gm:
+        waits.sync_gms(change)
     if row.role == Role.PLAYER:
         return reverse("new_character", args=[change.campaign.pk])
     return change.campaign.get_absolute_url()
@@ -65,28 +68,37 @@ def ask_to_join(change: Change, message: str) -> str:
     return change.campaign.get_absolute_url()
 
 
-def _save(change: Change, member: Membership, deed: Deed | None = None) -> str:
-    if deed:
-        member.verdict = change.reason
-        change.log(deed, member)
+def _save(change: Change, member: Membership) -> str:
     member.save()
     waits.sync_requests(change)
-    play.resettle(change)
     return _members_page(change)
+
+
+def _decide(change: Change, member: Membership, deed: Deed, told: str) -> str:
+    member.verdict = change.reason
+    change.log(deed, member)
+    inside = member.status == Status.ACTIVE
+    url = change.campaign.get_absolute_url() if inside else reverse("inbox")
+    news.tell(change, [member.user_id], told, url)
+    return _save(change, member)
 
 
 def decide_request(change: Change, member: Membership, approve: bool) -> str:
     change.require_gm()
     if member.status != Status.ASKING:
-        raise Refusal("gone", _("Someone else has dealt with that already."))
+        raise already_decided()
+    change.version.require_unchanged(facts.of_member(member))
     member.status = Status.ACTIVE if approve else Status.REFUSED
-    return _save(change, member, Deed.APPROVE if approve else Deed.REJECT)
+    if approve:
+        return _decide(change, member, Deed.APPROVE, "admitted")
+    return _decide(change, member, Deed.REJECT, "not_admitted")
 
 
 def _require_authority(change: Change, member: Membership) -> None:
     if member.role == Role.GM:
         raise Refusal("head_gm", _("The GM must hand the campaign to someone else first."))
     change.require(change.viewer.is_head_gm if member.is_gm else change.viewer.is_gm)
+    change.version.require_unchanged(facts.of_member(member))
 
 
 def set_role(change: Change, member: Membership, role: str) -> str:
@@ -97,30 +109,37 @@ def set_role(change: Change, member: Membership, role: str) -> str:
         and (change.viewer.is_head_gm or role not in (Role.GM, Role.CO_GM))
     )
     if role == Role.GM:
-        change.campaign.memberships.filter(role=Role.GM).update(role=Role.CO_GM)
+        former = change.campaign.memberships.filter(role=Role.GM)
+        home = change.campaign.get_absolute_url()
+        news.tell(change, former.values_list("user", flat=True), "now_co_gm", home)
+        former.update(role=Role.CO_GM)
     elif role == Role.SPECTATOR:
         _release_characters(change, member)
     member.role = role
     change.recheck_sockets()
-    return _save(change, member, Deed.HAND_OVER if role == Role.GM else Deed.ROLE)
+    url = _decide(change, member, Deed.HAND_OVER if role == Role.GM else Deed.ROLE, f"now_{role}")
+    waits.sync_gms(change)
+    return url
 
 
 def mute(change: Change, member: Membership, muted: bool) -> str:
     _require_authority(change, member)
     member.muted = muted
-    return _save(change, member, Deed.MUTE if muted else Deed.UNMUTE)
+    if muted:
+        return _decide(change, member, Deed.MUTE, "muted")
+    return _decide(change, member, Deed.UNMUTE, "unmuted")
 
 
 def remove(change: Change, member: Membership, ban: bool) -> str:
     _require_authority(change, member)
     _end_membership(change, member, Status.BANNED if ban else Status.REMOVED)
-    return _save(change, member, Deed.BAN if ban else Deed.REMOVE)
+    return _decide(change, member, Deed.BAN if ban else Deed.REMOVE, member.status)
 
 
 def lift_ban(change: Change, member: Membership) -> str:
     change.require(change.viewer.is_gm and member.status == Status.BANNED)
     member.status = Status.LEFT
-    return _save(change, member, Deed.UNBAN)
+    return _decide(change, member, Deed.UNBAN, "unbanned")
 
 
 def leave(change: Change) -> str:
@@ -155,6 +174,7 @@ def _release_characters(change: Change, member: Membership) -> None:
     """They leave their scenes, and wait for the GM to hand them to someone else."""
     characters = change.campaign.characters.filter(player=member.user_id)
     for character in characters:
+        change.nudge_sheet(character.pk)
         character.presences.filter(inside=False).delete()
         open_scenes = Scene.objects.filter(presences__character=character, status=Scene.Status.OPEN)
         for pk in open_scenes.values_list("pk", flat=True):
@@ -172,5 +192,7 @@ def set_away(change: Change, until: datetime | None) -> str:
         waits.drop(
             change, Wait.objects.filter(campaign=change.campaign, user=member.user_id, kind="reply")
         )
-    _save(change, member)
+    member.save()
+    play.resettle_players(change, [member.user_id])
+    change.publish(publish.inbox_changed(member.user_id))
     return change.campaign.get_absolute_url()

@@ -1,11 +1,15 @@
 """Reports, hiding posts, and the owner's deliberate look."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
-from games.actions import timeline, waits
-from games.actions.change import Change
+from django.urls import reverse
+
+from games.actions import facts, news, posts, timeline, waits
+from games.actions.change import Change, already_decided
 from games.models import Campaign, Entry, Oversight, Report
 from games.models.moderation import Deed
+from games.queries.roster import roster
 from games.rules.marks import _
 from games.rules.refusal import Refusal
 
@@ -22,11 +26,21 @@ def report_post(change: Change, entry: Entry, reason: str) -> str:
     return entry.get_absolute_url()
 
 
+def _tell_of_post(change: Change, users: Iterable[int | None], kind: str, entry: Entry) -> None:
+    readers = posts.scene_readers(change.campaign, entry.scene)
+    told = [user for user in users if user in readers]
+    news.tell(change, told, kind, entry.get_absolute_url(), scene=str(entry.scene))
+
+
 def hide_post(change: Change, entry: Entry) -> str:
     change.require_gm()
+    change.version.require_unchanged(facts.of_post(entry))
     timeline.touch(change, entry, hidden=True, data={**entry.data, "verdict": change.reason})
     waits.drop_replies(change, entry)
-    entry.reports.filter(settled=False).update(settled=True, verdict=change.reason)
+    reports = entry.reports.filter(settled=False)
+    _tell_of_post(change, [entry.author_id], "post_hidden", entry)
+    _tell_of_post(change, reports.values_list("reporter", flat=True), "report_upheld", entry)
+    reports.update(settled=True, verdict=change.reason)
     waits.sync_requests(change)
     change.log(Deed.HIDE, entry)
     return entry.get_absolute_url()
@@ -34,8 +48,10 @@ def hide_post(change: Change, entry: Entry) -> str:
 
 def restore_post(change: Change, entry: Entry) -> str:
     change.require_gm()
+    change.version.require_unchanged(facts.of_post(entry))
     data = {key: value for key, value in entry.data.items() if key != "verdict"}
     timeline.touch(change, entry, hidden=False, data=data)
+    _tell_of_post(change, [entry.author_id], "post_restored", entry)
     change.log(Deed.RESTORE, entry)
     return entry.get_absolute_url()
 
@@ -43,26 +59,35 @@ def restore_post(change: Change, entry: Entry) -> str:
 def decide_report(change: Change, report: Report, uphold: bool) -> None:
     change.require_gm()
     if report.settled:
-        raise Refusal("gone", _("Someone else has dealt with that already."))
+        raise already_decided()
+    change.version.require_unchanged(facts.of_report(report))
     if uphold:
         hide_post(change, report.entry)
-    else:
-        report.settled, report.verdict = True, change.reason
-        report.save()
-        waits.sync_requests(change)
-        change.log(Deed.DISMISS, report.entry)
-    if report.reporter_id:
-        name = "report_upheld" if uphold else "report_dismissed"
-        timeline.add_event(
-            change, report.entry.scene, name, readers=[report.reporter_id], text=change.reason
-        )
+        return
+    report.settled, report.verdict = True, change.reason
+    report.save()
+    waits.sync_requests(change)
+    _tell_of_post(change, [report.reporter_id], "report_dismissed", report.entry)
+    change.log(Deed.DISMISS, report.entry)
+
+
+def _act_as_owner(change: Change, deed: Deed) -> None:
+    user = change.viewer.user
+    change.require(user and user.is_superuser)
+    change.log(deed, change.campaign)
+    log = f"{reverse('admin:games_logrecord_changelist')}?campaign={change.campaign.pk}"
+    news.tell(change, roster(change.campaign).gm_ids, deed.value, log)
+
+
+def set_listed(change: Change, campaign: Campaign, listed: bool) -> None:
+    _act_as_owner(change, Deed.RELIST if listed else Deed.UNLIST)
+    Campaign.objects.filter(pk=campaign.pk).update(listed=listed)
 
 
 def oversee(change: Change, campaign: Campaign) -> None:
-    user = change.viewer.user
-    change.require(user and user.is_superuser)
+    _act_as_owner(change, Deed.OVERSEE)
     if not change.reason:
         raise Refusal("text_missing", _("Give a reason. The campaign's GMs will see it."))
-    assert user is not None
-    Oversight.objects.create(campaign=campaign, user=user, until=change.now + OVERSIGHT_LASTS)
-    change.log(Deed.OVERSEE, campaign)
+    assert change.viewer.user is not None
+    until = change.now + OVERSIGHT_LASTS
+    Oversight.objects.create(campaign=campaign, user=change.viewer.user, until=until)

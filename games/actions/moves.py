@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from games.access.viewer import Viewer
-from games.actions import dice, play, posts
+from games.actions import dice, facts, play, posts
 from games.actions.change import Change, note_return
 from games.actions.personal import card_id, discard_draft
 from games.models import Scene
@@ -50,6 +50,9 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     if not holds_seat(change.viewer, now, move.seat):
         change.require(may_stand_in(change.viewer, type(move)))
         move = replace(move, by=BY_GM)
+    option = engine.find_option(now.play, move.seat, move.kind, move.ref)
+    if option and move.at in ("", option.at):
+        change.version.require_unchanged(facts.of_move(now, option), vars(move))
     if isinstance(move, Narrate):
         move = replace(move, aloud=change.campaign.in_person and not extras.body)
     elif isinstance(move, Start):
@@ -74,7 +77,7 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
         change.reason = getattr(move, "reason", change.reason)
         change.log(Deed.REWIND if move.rewinds else Deed.CALL_OFF, scene)
     if returned:
-        play.resettle(change, but=scene)
+        play.resettle_players(change, [change.viewer.user_id], but=scene)
     return f"{scene.get_absolute_url()}#now"
 
 
@@ -94,8 +97,14 @@ def start_with_terms(
     return url
 
 
+def call_off(change: Change, scene: Scene) -> str:
+    change.version.require_unchanged(facts.of_play(change.campaign, scene))
+    return make_move(change, scene, CallOff(GM))
+
+
 def rewind_latest(change: Change, scene: Scene) -> str:
     """Whichever step or check was rolled last."""
+    change.version.require_unchanged(facts.of_play(change.campaign, scene))
     types: dict[str, Any] = engine.move_types(change.campaign.ruleset)
     offered = [o for o in standing(change.campaign, scene).options if types[o.kind].rewinds]
     if not offered:

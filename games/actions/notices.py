@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.conf import settings
 
 from games.actions.change import Change
-from games.models import Entry, Notice, User, Wait
+from games.models import Entry, News, Notice, User, Wait
 
 _PREFERENCE = {"mention": "notify_mentions", "post": "notify_posts"}
 
@@ -35,6 +35,18 @@ def about_post(change: Change, kind: str, entry: Entry, users: Iterable[int]) ->
     _queue(change, [Notice(user_id=user, kind=kind, entry=entry) for user in users])
 
 
+def about_news(change: Change, news: Iterable[News]) -> None:
+    _queue(
+        change,
+        [
+            Notice(
+                user_id=row.user_id, kind="mention" if row.kind == "mention" else "news", news=row
+            )
+            for row in news
+        ],
+    )
+
+
 def _queue(change: Change, notices: list[Notice]) -> None:
     notices = [notice for notice in notices if notice.user_id != change.viewer.user_id]
     if not notices or not are_on():
@@ -46,6 +58,7 @@ def _queue(change: Change, notices: list[Notice]) -> None:
             kind=n.kind,
             wait_id=n.wait_id,
             entry=n.entry,
+            news=n.news,
             channel=channel,
             next_try=change.now,
         )

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from games.actions import dice, timeline, waits
+from games.actions import dice, news, timeline, waits
 from games.actions.change import Change
 from games.models import Character, Presence, Scene, SheetChange, Wound
 from games.queries.standing import Standing, standing
 from games.rules import codec, engine
 from games.rules.moves import Event
-from games.rules.state import Hero, Play
+from games.rules.state import Hero, Play, Stage
 
 
 def commit(
@@ -32,13 +32,18 @@ def commit(
     for seat, hero in {**play.heroes, **leavers}.items():
         if hero != before.play.heroes[seat]:
             _save_hero(scene, before.play.heroes[seat], hero)
+            change.nudge_sheet(seat)
             affected.add(seat)
     if (stored := codec.dump(play)) != scene.play:
         scene.play = stored
         scene.save(update_fields=["play"])
+    characters = before.roster.characters
     for event in events:
-        timeline.add_rule_event(change, scene, event, before.roster.characters.get(event.hero))
-    waits.sync_moves(change, scene, play, before.roster)
+        entry = timeline.add_rule_event(change, scene, event, characters.get(event.hero))
+        if event.concerns and not change.campaign.in_person:
+            told = [characters[hero].player_id for hero in event.concerns if hero in characters]
+            news.tell_of_entry(change, told, entry)
+    waits.sync_moves(change, scene, play, before)
     if affected:
         resettle(change, affected, but=scene)
 
@@ -51,9 +56,23 @@ def resettle(
     if characters is not None:
         there = Presence.objects.filter(character__in=list(characters), inside=True)
         scenes = scenes.filter(pk__in=there.values("scene"))
-    for pk in scenes.exclude(pk=but.pk if but else 0).values_list("pk", flat=True):
-        # Read each one late: settling one scene can change the next.
-        settle(change, Scene.objects.get(pk=pk))
+    scenes = scenes.exclude(pk=but.pk if but else 0).only("status", "private", "play")
+    # With nobody in it, a stage is enough to tell whether anything is under way.
+    empty = Stage(change.campaign.ruleset, 0, {})
+    resting = []
+    for scene in scenes:
+        if engine.at_rest(codec.load(empty, scene.play)):
+            resting.append(scene)
+        else:
+            # Read each one late: settling one scene can change the next.
+            settle(change, Scene.objects.get(pk=scene.pk))
+    change.nudge_all(resting)
+
+
+def resettle_players(change: Change, users: Iterable[int | None], but: Scene | None = None) -> None:
+    """They have gone away or come back, which matters only where their characters are."""
+    characters = change.campaign.characters.filter(player__in=list(users))
+    resettle(change, characters.values_list("pk", flat=True), but)
 
 
 def settle(change: Change, scene: Scene) -> None:

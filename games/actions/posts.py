@@ -1,21 +1,23 @@
 """Writing, editing and removing posts."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 from games.access.viewer import Viewer, as_member
 from games.access.visibility import sees_scene
-from games.actions import dice, notices, play, timeline, waits
+from games.actions import dice, facts, news, notices, play, timeline, waits
 from games.actions.change import Change, note_return, prose_only
 from games.actions.personal import discard_draft
 from games.live import publish
 from games.markup import notation, prose
-from games.markup.words import fold
-from games.models import Campaign, Character, Entry, Mention, Revision, Scene, SearchText, Wait
+from games.markup.secret_tags import refuse_secret_tags
+from games.models import Campaign, Character, Entry, Mention, ReadMark, Revision, Scene, Wait
 from games.queries.memo import settled
 from games.queries.roster import roster
 from games.queries.standing import standing
 from games.rules.marks import _
+from games.rules.names import fold
 from games.rules.refusal import Refusal
 
 
@@ -30,7 +32,21 @@ class Text:
     @classmethod
     def render(cls, campaign: Campaign, body: str, ooc: str = "", gm_note: str = "") -> "Text":
         names = {member.user.username_key for member in roster(campaign).members.values()}
+        refuse_secret_tags(f"{body}\n{ooc}")
         return cls(prose.render(body, names), prose.render(ooc, names), prose.render(gm_note))
+
+    def over(self, entry: Entry, edited: Collection[str]) -> "Text":
+        """The edited parts of this, and the rest as the post now has them."""
+
+        def part(name: str, html: str) -> prose.Prose:
+            stored = prose.Prose(getattr(entry, name), html, "", frozenset())
+            return getattr(self, name) if name in edited else stored
+
+        return Text(
+            part("body", entry.html),
+            part("ooc", entry.ooc_html),
+            part("gm_note", entry.gm_note_html),
+        )
 
     @property
     def is_spoken(self) -> bool:
@@ -85,6 +101,23 @@ def voices(viewer: Viewer, scene: Scene) -> list[Character]:
     return [c for c in now.cast if viewer.owns(c.player_id) and c.in_play] + npcs
 
 
+def whisper_for_quote(viewer: Viewer, entry: Entry, whispering_to: set[int]) -> set[int]:
+    """Whom a post that quotes a whisper goes to. `whispering_to` may read what it holds so far."""
+    me = {viewer.user_id}
+    readers = entry.reader_ids - me or roster(viewer.campaign).gm_ids - me
+    if not readers:
+        raise Refusal("only_mine", _("Only you can see that post, so it is not quoted."))
+    if whispering_to and not readers & whispering_to:
+        raise Refusal(
+            "other_whisper",
+            _(
+                "What you are writing is a whisper to someone else. Send it or clear it before "
+                "you quote this one."
+            ),
+        )
+    return readers & whispering_to or readers
+
+
 @prose_only
 def add_post(change: Change, scene: Scene, post: NewPost) -> str:
     viewer, text = change.viewer, post.text
@@ -108,9 +141,11 @@ def add_post(change: Change, scene: Scene, post: NewPost) -> str:
         raise Refusal(
             "not_in_whisper", _("You await a reply from someone who is not in the whisper.")
         )
+    if readers is None and (text.is_spoken or post.roll):
+        change.version.require_unchanged(facts.of_audience(change.campaign, scene))
     _reveal_speaker(change, scene, post, character)
     if note_return(change):
-        play.resettle(change)
+        play.resettle_players(change, author)
     entries = []
     if text.is_spoken or text.gm_note.source:
         narrator = viewer.is_gm and not character and scene.status in ("open", "draft")
@@ -215,7 +250,13 @@ def _mention(change: Change, entry: Entry, text: Text, but: set[int]) -> set[int
         u for u in _audience(change, entry) - but if fold(members[u].user.username) in names
     }
     Mention.objects.bulk_create(Mention(user_id=user, entry=entry) for user in mentioned)
-    notices.about_post(change, "mention", entry, mentioned)
+    # The inbox lists a mention until its post is read, and an edited post may have been.
+    marks = ReadMark.objects.filter(user__in=mentioned, scene=entry.scene, seq__gte=entry.seq)
+    past_it = set(marks.values_list("user", flat=True))
+    notices.about_post(change, "mention", entry, mentioned - past_it)
+    news.tell(change, past_it, "mention", entry.get_absolute_url(), scene=str(entry.scene))
+    for user in mentioned - past_it:
+        change.publish(publish.unread_changed(user))
     return mentioned
 
 
@@ -253,6 +294,9 @@ def edit_post(change: Change, entry: Entry, text: Text) -> str:
     change.require_sight(entry.scene)
     change.require_voice()
     change.require(change.viewer.owns(entry.author_id) and not entry.hidden)
+    typed = {name: text.fields[name] for name in ("body", "ooc", "gm_note")}
+    if (edits := change.version.merge(facts.of_post(entry), typed)) != typed:
+        text = text.over(entry, edits)
     if not (text.is_spoken or (text.gm_note.source and not entry.public)):
         raise Refusal("empty", _("A post cannot be empty. You can remove it instead."))
     spoken = (text.body.source, text.ooc.source) != (entry.body, entry.ooc)
@@ -274,8 +318,7 @@ def edit_post(change: Change, entry: Entry, text: Text) -> str:
             edited=change.now if spoken else entry.edited,
             **text.fields,
         )
-        SearchText.objects.filter(entry=entry).delete()
-        timeline.index(change, entry)
+        timeline.reindex(change, entry)
         _mention(change, entry, text, but=set(entry.mentions.values_list("user", flat=True)))
     return entry.get_absolute_url()
 

@@ -1,13 +1,15 @@
 """A scene's life: application, approval, cast and closing (S1-S5)."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 from games.access.viewer import Viewer
-from games.actions import dice, play, posts, timeline, waits
-from games.actions.change import Change
-from games.actions.pictures import Upload, replace_picture
-from games.models import Character, Presence, Scene, Wait
+from games.actions import clues, dice, facts, news, play, posts, timeline, waits
+from games.actions.change import Change, already_decided
+from games.actions.personal import discard_draft
+from games.actions.pictures import Picture, replace_picture
+from games.models import Character, Entry, Presence, Scene, Wait
 from games.models.moderation import Deed
 from games.queries.clues import current_investigation, unfound_key_clues
 from games.queries.roster import roster
@@ -24,7 +26,7 @@ class Plan:
     fields: dict[str, Any]
     entering: frozenset[int]
     leaving: frozenset[int] = frozenset()
-    picture: Upload = None
+    picture: Picture = None
 
 
 def castable(viewer: Viewer, scene: Scene | None) -> list[Character]:
@@ -60,23 +62,50 @@ def create_scene(change: Change, plan: Plan, as_draft: bool = False) -> str:
 
 
 def edit_scene(change: Change, scene: Scene, plan: Plan) -> str:
-    change.require(may_edit(change.viewer, scene))
-    if not change.viewer.is_gm:
+    viewer = change.viewer
+    if viewer.owns(scene.applicant_id) and not may_edit(viewer, scene):
+        raise Refusal(
+            "decided",
+            _("The application has been decided meanwhile, so only a GM can change the scene."),
+        )
+    change.require(may_edit(viewer, scene))
+    shown = facts.of_scene(scene)
+    plan = replace(plan, fields=change.version.merge(shown, plan.fields))
+    if not viewer.is_gm:
         change.require_voice()
         scene.status = Status.APPLIED
         timeline.add_event(change, scene, "reapplied")
-    if (
-        plan.fields.get("private")
-        and not scene.private
-        and scene.entries.exclude(roll__number=None).exists()
-    ):
+    was_private = scene.private
+    if plan.fields.get("private") and not was_private:
+        _withdraw_from_view(change, scene)
+    _apply_plan(change, scene, plan)
+    if viewer.is_gm and scene.is_application and facts.of_scene(scene) != shown:
+        _tell(change, [scene.applicant_id], "application_amended", scene)
+    elif was_private and not scene.private and scene.status != Status.DRAFT:
+        _tell(change, news.players_in(scene), "scene_not_private", scene)
+    if "investigation" in plan.fields:
+        change.nudge()
+    _after_cast_change(change, scene)
+    return scene.get_absolute_url()
+
+
+def _withdraw_from_view(change: Change, scene: Scene) -> None:
+    if scene.entries.exclude(roll__number=None).exists():
         raise Refusal(
             "rolls_seen",
             _("Its rolls are already in the open dice log, so this scene cannot become private."),
         )
-    _apply_plan(change, scene, plan)
-    _after_cast_change(change, scene)
-    return scene.get_absolute_url()
+    # It was pinned as an open scene. Showing a private one takes a choice of its own.
+    if change.campaign.pinned_scene_id == scene.pk:
+        change.campaign.pinned_scene = None
+        change.campaign.save(update_fields=["pinned_scene"])
+    change.nudge()
+
+
+def _tell(
+    change: Change, users: Iterable[int | None], kind: str, scene: Scene, entry: Entry | None = None
+) -> None:
+    news.tell(change, users, kind, scene.get_absolute_url(), entry=entry, scene=scene.title)
 
 
 def _apply_plan(change: Change, scene: Scene, plan: Plan) -> None:
@@ -96,7 +125,7 @@ def _apply_plan(change: Change, scene: Scene, plan: Plan) -> None:
         if pk in cast - inside:
             _enter(change, scene, character)
         elif pk in inside - cast:
-            leave(change, scene, character)
+            _send_out(change, scene, character)
 
 
 def _enter(change: Change, scene: Scene, character: Character) -> None:
@@ -104,7 +133,15 @@ def _enter(change: Change, scene: Scene, character: Character) -> None:
         scene=scene, character=character, defaults={"inside": True, "asking": False}
     )
     if scene.is_open and not character.hidden:
-        timeline.add_event(change, scene, "entered", character)
+        entry = timeline.add_event(change, scene, "entered", character)
+        news.tell_of_entry(change, [character.player_id], entry)
+
+
+def _send_out(change: Change, scene: Scene, character: Character) -> None:
+    leave(change, scene, character)
+    if scene.is_open:
+        # Not linked to the scene, which they may no longer see.
+        news.tell_player(change, character, "left_scene", scene=scene.title)
 
 
 def leave(change: Change, scene: Scene, character: Character) -> None:
@@ -132,33 +169,53 @@ def open_scene(change: Change, scene: Scene) -> str:
     """Open a draft, or approve an application."""
     change.require_gm()
     if scene.status not in (Status.DRAFT, Status.APPLIED, Status.RETURNED):
-        raise Refusal("gone", _("Someone else has dealt with that already."))
-    if scene.is_application:
+        raise already_decided()
+    change.version.require_unchanged(facts.of_scene(scene))
+    applicants = [scene.applicant_id] if scene.is_application else []
+    if applicants:
         change.log(Deed.APPROVE, scene)
     scene.investigation = current_investigation(change.campaign)
-    url = _set_status(change, scene, Status.OPEN, "opened")
+    entry = _set_status(change, scene, Status.OPEN, "opened")
+    _tell(change, applicants, "application_approved", scene, entry)
+    _tell(change, set(news.players_in(scene)) - set(applicants), "scene_opened", scene, entry)
     for npc in Character.objects.filter(
         hidden=True, pk__in=scene.entries.filter(public=True).values("character")
     ):
         posts.bring_out(change, scene, npc)
-    return url
+    return scene.get_absolute_url()
 
 
 def refuse_application(change: Change, scene: Scene, for_good: bool) -> str:
     change.require_gm()
     if not scene.is_application:
-        raise Refusal("gone", _("Someone else has dealt with that already."))
+        raise already_decided()
+    change.version.require_unchanged(facts.of_scene(scene))
     change.log(Deed.REJECT if for_good else Deed.RETURN, scene)
     status = Status.REJECTED if for_good else Status.RETURNED
-    return _set_status(change, scene, status, status.value)
+    entry = _set_status(change, scene, status, status.value)
+    _tell(change, [scene.applicant_id], f"application_{status.value}", scene, entry)
+    return scene.get_absolute_url()
+
+
+def withdraw_application(change: Change, scene: Scene) -> str:
+    change.require(change.viewer.owns(scene.applicant_id))
+    if not scene.is_application:
+        raise already_decided()
+    _set_status(change, scene, Status.WITHDRAWN, "withdrawn")
+    return change.campaign.get_absolute_url()
 
 
 def close_scene(
-    change: Change, scene: Scene, waive: bool = False, despite_clues: bool = False
+    change: Change,
+    scene: Scene,
+    waive: bool = False,
+    despite_clues: bool = False,
+    despite_searches: bool = False,
 ) -> str:
     change.require_gm()
     if not scene.is_open:
         raise Refusal("scene_not_open", _("Only a scene that is under way can be closed."))
+    change.version.require_unchanged(facts.of_closing(change.campaign, scene))
     now = standing(change.campaign, scene)
     state, events = engine.close(now.play, dice.roll, waive=waive)
     if not despite_clues and unfound_key_clues(scene):
@@ -169,12 +226,20 @@ def close_scene(
                 "close anyway."
             ),
         )
+    if not despite_searches and scene.inquiries.exists():
+        raise Refusal(
+            "searches",
+            _("A search still awaits your answer. Answer it, or confirm that you close anyway."),
+        )
+    for inquiry in scene.inquiries.all():
+        clues.answer_inquiry(change, inquiry, "", False, [])
     play.commit(change, scene, now, state, events)
     scene.presences.filter(inside=False).delete()
     scene.presences.update(asking=False)
-    scene.inquiries.all().delete()
     change.log(Deed.CLOSE, scene)
-    return _set_status(change, scene, Status.CLOSED, "closed")
+    entry = _set_status(change, scene, Status.CLOSED, "closed")
+    news.tell_of_entry(change, news.players_in(scene), entry)
+    return scene.get_absolute_url()
 
 
 def reopen_scene(change: Change, scene: Scene) -> str:
@@ -182,15 +247,18 @@ def reopen_scene(change: Change, scene: Scene) -> str:
     if scene.status != Status.CLOSED:
         raise Refusal("not_closed", _("Only a closed scene can be reopened."))
     change.log(Deed.REOPEN, scene)
-    return _set_status(change, scene, Status.OPEN, "reopened")
+    entry = _set_status(change, scene, Status.OPEN, "reopened")
+    news.tell_of_entry(change, news.players_in(scene), entry)
+    return scene.get_absolute_url()
 
 
-def _set_status(change: Change, scene: Scene, status: str, event: str) -> str:
+def _set_status(change: Change, scene: Scene, status: str, event: str) -> Entry:
     scene.status = status
     scene.save(update_fields=["status", "investigation"])
-    timeline.add_event(change, scene, event, text=change.reason)
+    entry = timeline.add_event(change, scene, event, text=change.reason)
+    discard_draft(change.viewer, scene, "decide-0")
     _after_cast_change(change, scene)
-    return scene.get_absolute_url()
+    return entry
 
 
 def ask_to_move(change: Change, scene: Scene, character: Character) -> str:
@@ -204,7 +272,7 @@ def ask_to_move(change: Change, scene: Scene, character: Character) -> str:
         create_defaults={"asking": True, "inside": False},
     )
     waits.sync_requests(change)
-    change.nudge(scene)
+    play.settle(change, scene)
     return f"{scene.get_absolute_url()}#now"
 
 
@@ -212,14 +280,15 @@ def answer_move(change: Change, scene: Scene, character: Character, agree: bool)
     change.require_gm()
     presence = scene.presences.filter(character=character, asking=True).first()
     if presence is None:
-        raise Refusal("gone", _("Someone else has dealt with that already."))
+        raise already_decided()
+    change.version.require_unchanged(facts.of_asking(character, presence.inside))
     if agree:
-        (leave if presence.inside else _enter)(change, scene, character)
+        (_send_out if presence.inside else _enter)(change, scene, character)
     else:
         scene.presences.filter(pk=presence.pk, inside=False).delete()
         scene.presences.filter(pk=presence.pk).update(asking=False)
-        timeline.add_event(
-            change, scene, "petition_refused", character, timeline.player_of(character)
-        )
+        player = timeline.player_of(character)
+        entry = timeline.add_event(change, scene, "petition_refused", character, player)
+        news.tell_of_entry(change, player, entry)
     _after_cast_change(change, scene)
     return f"{scene.get_absolute_url()}#now"

@@ -58,7 +58,9 @@ def add_roll(change: Change, entry: Entry, **fields: Any) -> None:
     index(change, entry)
 
 
-def add_rule_event(change: Change, scene: Scene, event: Event, character: Character | None) -> None:
+def add_rule_event(
+    change: Change, scene: Scene, event: Event, character: Character | None
+) -> Entry:
     readers = player_of(character) if event.private else None
     data, by = dict(event.data), {"by": event.by} if event.by else {}
     if event.kind == "roll":
@@ -80,12 +82,12 @@ def add_rule_event(change: Change, scene: Scene, event: Event, character: Charac
             result=data["successes"],
             verdict=data.get("verdict", ""),
         )
-        return
+        return entry
     if struck := data.get("strikes"):
         for entry in Entry.objects.filter(scene=scene, mark=struck, struck=False).order_by("seq"):
             touch(change, entry, struck=True)
     data = {"event": event.kind, **data, **by}
-    add_entry(
+    return add_entry(
         change, scene, Entry.Kind.EVENT, readers, character=character, mark=event.mark, data=data
     )
 
@@ -95,7 +97,8 @@ def player_of(character: Character | None) -> list[int]:
 
 
 def touch(change: Change, entry: Entry, *, only: set[int] | None = None, **fields: Any) -> None:
-    """Change an entry so that open pages fetch it again."""
+    """Change an entry so that open pages fetch it again, or `only` those of some and the GMs."""
+    fields["changed_openly"] = None if only is None else entry.changed_openly or entry.changed
     for name, value in {**fields, "changed": change.tick()}.items():
         setattr(entry, name, value)
     entry.save(update_fields=[*fields, "changed"])
@@ -112,6 +115,19 @@ def announce(change: Change, entry: Entry, only: set[int] | None = None) -> None
 
 def index(change: Change, entry: Entry) -> None:
     for row in search_rows(change, entry):
+        row.save()
+
+
+def reindex(change: Change, entry: Entry) -> None:
+    """A row that still holds keeps its place, so that no change shows in the order of hits."""
+    stored = SearchText.objects.filter(entry=entry)
+    wanted = {row.is_note: row for row in search_rows(change, entry)}
+    for row in stored:
+        if row.is_note in wanted and wanted[row.is_note].terms == row.terms:
+            del wanted[row.is_note]
+        else:
+            row.delete()
+    for row in wanted.values():
         row.save()
 
 

@@ -1,10 +1,13 @@
 """Keeping the rows behind the inbox, "waiting on" and deadlines in step with their sources."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from datetime import datetime, timedelta
+from itertools import product
 
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.text import Truncator
 
 from games.actions import notices
 from games.actions.change import Change
@@ -22,13 +25,25 @@ from games.models import (
     Wait,
 )
 from games.queries.roster import Roster, roster
+from games.queries.standing import Standing
 from games.rules import engine
+from games.rules.frame.narration import Narrate
 from games.rules.state import GM, Play
+
+# Their cause is news already, which one notice is enough for.
+_TOLD_AS_NEWS = ("rework_scene", "rework_sheet")
+
+
+def set_deadline(wait: Wait, due: datetime, now: datetime) -> None:
+    wait.due, wait.alarm = due, now + (due - now) / 2
 
 
 def start_clock(campaign: Campaign, wait: Wait, now: datetime) -> None:
-    pace = timedelta(hours=campaign.pace_hours or 0)
-    wait.due, wait.alarm = (now + pace, now + pace / 2) if campaign.deadlines_run else (None, None)
+    """Each thing owed gets the whole pace, from the moment that its holder can act on it."""
+    if campaign.deadlines_run:
+        extended = wait.scene.extended_until if wait.scene else None
+        due = now + timedelta(hours=campaign.pace_hours or 0)
+        set_deadline(wait, max(due, extended or due), now)
 
 
 def add(change: Change, scope: str, waits: list[Wait]) -> None:
@@ -37,7 +52,8 @@ def add(change: Change, scope: str, waits: list[Wait]) -> None:
         start_clock(change.campaign, wait, change.now)
         change.publish(publish.inbox_changed(wait.user_id))
     if waits:
-        notices.about_waits(change, "move", Wait.objects.bulk_create(waits))
+        Wait.objects.bulk_create(waits)
+        notices.about_waits(change, "move", [w for w in waits if w.kind not in _TOLD_AS_NEWS])
 
 
 def drop(change: Change, waits: QuerySet[Wait] | list[Wait]) -> list[Wait]:
@@ -55,6 +71,10 @@ def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
     old = {(wait.user_id, wait.token): wait for wait in Wait.objects.filter(scope=scope)}
     drop(change, [wait for key, wait in old.items() if key not in new])
     add(change, scope, [wait for key, wait in new.items() if key not in old])
+    for key in old.keys() & new.keys():
+        if old[key].subject != new[key].subject:
+            Wait.objects.filter(pk=old[key].pk).update(subject=new[key].subject)
+            change.publish(publish.inbox_changed(old[key].user_id))
 
 
 def replies_scope(scene: Scene) -> str:
@@ -65,28 +85,56 @@ def drop_replies(change: Change, entry: Entry) -> None:
     drop(change, Wait.objects.filter(scope=replies_scope(entry.scene), token=str(entry.seq)))
 
 
-def sync_moves(change: Change, scene: Scene, play: Play, people: Roster) -> None:
-    _sync(change, f"moves:{scene.pk}", _moves(scene, play, people) if scene.is_open else ())
+def sync_moves(change: Change, scene: Scene, play: Play, now: Standing) -> None:
+    _sync(change, f"moves:{scene.pk}", _moves(scene, play, now) if scene.is_open else ())
 
 
-def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
-    home = scene.get_absolute_url()
+def _moves(scene: Scene, play: Play, now: Standing) -> Iterator[Wait]:
+    home, leaving = scene.get_absolute_url(), {character.pk for character in now.asking}
     for option in engine.options(play):
-        if not option.awaited:
+        narration = option.kind == Narrate.kind
+        # One who has asked to leave the scene waits for the GM.
+        if not option.awaited or (option.seat in leaving and not narration):
             continue
-        character = people.characters.get(option.seat)
-        for user in filter(None, [character.player_id]) if character else people.gm_ids:
+        character = now.roster.characters.get(option.seat)
+        users = filter(None, [character.player_id]) if character else now.roster.gm_ids
+        # One telling pays all of a seat's debts, but each has a clock of its own.
+        debts = {debt.id: debt.about for debt in play.debts if option.seat in debt.seats}
+        owed = debts if narration else {option.ref: ""}
+        for user, ref in product(users, owed):
             yield Wait(
                 user_id=user,
                 scene=scene,
                 kind=option.kind,
                 url=f"{home}?open={card_id(option.kind, option.seat, option.ref)}#now",
                 shown=True,
-                token=f"{option.kind}:{option.seat}:{option.ref}:{option.at}",
+                token=f"{option.kind}:{option.seat}:{ref}:{option.at}",
                 subject=character.name if character else "",
-                forfeits=option.seat != GM,
+                about=Truncator(owed[ref]).chars(80),
+                forfeits=option.seat != GM and not narration,
                 urgency=engine.move_types(play.stage.ruleset)[option.kind].urgency,
             )
+
+
+def seat_and_ref(wait: Wait) -> tuple[int, int]:
+    """For the wait for a move. A narration's ref is its debt."""
+    _kind, seat, ref, _at = wait.token.split(":", 3)
+    return int(seat), int(ref)
+
+
+def sync_gms(change: Change) -> None:
+    """The GMs have changed. Their moves are copied from the rows, so no scene need be loaded."""
+    moves = Wait.objects.filter(campaign=change.campaign, scope__startswith="moves:")
+    held = [wait for wait in moves.select_related("scene") if seat_and_ref(wait)[0] == GM]
+    gms = roster(change.campaign).gm_ids
+    drop(change, [wait for wait in held if wait.user_id not in gms])
+    owed = {(wait.scope, wait.token): wait for wait in held}.values()
+    copies = []
+    for user, wait in product(gms - {wait.user_id for wait in held}, owed):
+        copies.append(mine := copy(wait))
+        mine.pk, mine.user_id = None, user
+        change.publish(publish.inbox_changed(user))
+    notices.about_waits(change, "move", Wait.objects.bulk_create(copies))
 
 
 def sync_requests(change: Change) -> None:

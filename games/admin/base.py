@@ -10,9 +10,10 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import moderated_campaigns
+from games.actions.versions import Facts, version_of
 from games.admin.commands import Command
 from games.forms import sent
-from games.markup.words import fold
+from games.rules.names import fold
 
 
 class CampaignFilter(admin.SimpleListFilter):
@@ -103,6 +104,10 @@ class Moderated(Listed):
     def construct_change_message(self, *args: Any, **options: Any) -> Any:
         return ""  # The moderation log says what changed.
 
+    def facts(self, row: Any) -> Facts:
+        """What a row's own form edits."""
+        return {}
+
     def commands_for(self, request: HttpRequest) -> tuple[Command, ...]:
         return self.commands
 
@@ -116,8 +121,9 @@ class Moderated(Listed):
     ) -> HttpResponse:
         row = context["original"]
         fitting = [command for command in self.commands_for(request) if row and command.fits(row)]
+        version = request.POST.get("version") or version_of(self.facts(row) if row else {})
         return super().render_change_form(
-            request, {**context, "commands": fitting}, *args, **options
+            request, {**context, "commands": fitting, "version": version}, *args, **options
         )
 
     def _confirm(
@@ -128,17 +134,16 @@ class Moderated(Listed):
         if form.is_valid():
             values = dict(form.cleaned_data)
             reason = values.pop("reason")
-            command.run(request, [(row.moderated, row) for row in rows], reason, *values.values())
-            own_page = f"admin:games_{self.opts.model_name}_change"
-            return (
-                redirect(own_page, rows[0].pk)
-                if getattr(request, "from_row", False) and queryset.exists()
-                else None
-            )
+            owned = [(row.moderated, row) for row in rows]
+            if not (changed := command.run(request, owned, reason, *values.values())):
+                own_page = f"admin:games_{self.opts.model_name}_change"
+                from_row = getattr(request, "from_row", False) and queryset.exists()
+                return redirect(own_page, rows[0].pk) if from_row else None
+            rows = changed
         context = {
             "title": command.label,
             "command": command,
-            "rows": rows,
+            "rows": [(row, command.version(row)) for row in rows],
             "form": form,
             "opts": self.opts,
         }

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -6,15 +7,20 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import as_moderator
-from games.actions import characters
+from games.actions import characters, conditions, facts
 from games.actions.change import perform
+from games.actions.traits import Traits
+from games.actions.versions import Facts
 from games.admin import queue
 from games.admin.base import Moderated
 from games.admin.commands import Command
 from games.admin.site import site
+from games.forms import sent
 from games.forms.fields import OnlyChanges, ProseField, TextBox, TextField
 from games.models import Character, Knowledge, Skill, Talent, User
+from games.views.respond import report_merge
 
+_Amending = partial(Command, facts=facts.of_condition)
 _PROSE = ("appearance", "biography", "gear", "secret")
 
 
@@ -85,20 +91,22 @@ class CharacterAdmin(Moderated):
     readonly_fields = ("campaign", "player", "status", "condition")
     fields = (*readonly_fields, "name", *_PROSE, "reason")
     commands = (
-        Command(
+        _Amending(
             "heal",
             _("Heal a wound"),
-            characters.heal_wound,
+            conditions.heal_wound,
             fits=lambda character: character.wounds.exists(),
         ),
-        Command(
+        _Amending(
             "revive",
             _("Bring back into action"),
-            characters.revive,
+            conditions.revive,
             fits=lambda character: character.out_in_id,
         ),
-        Command("correct", _("Correct wind or effort"), characters.correct, fields=_amount),
-        Command("hand_over", _("Hand to another player"), characters.hand_over, fields=_new_player),
+        _Amending("correct", _("Correct wind or effort"), conditions.correct, fields=_amount),
+        _Amending(
+            "hand_over", _("Hand to another player"), conditions.hand_over, fields=_new_player
+        ),
         *queue.SHEETS.commands_when(lambda character: character.status == "submitted"),
     )
 
@@ -110,6 +118,9 @@ class CharacterAdmin(Moderated):
         if character.campaign.rules.sheet.effort:
             return f"{_('Effort')}: {character.effort}/{character.max_effort}"
         return f"{_('Wind points')}: {character.wind} · {_('Wounds')}: {character.wounds.count()}"
+
+    def facts(self, row: Character) -> Facts:
+        return facts.of_sheet(row)
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True
@@ -127,11 +138,14 @@ class CharacterAdmin(Moderated):
         fields = form.changes()
         fields.pop("reason", None)
         viewer = as_moderator(form.instance.campaign_id, request.user)
-        sheet = characters.Sheet(fields, characters.Traits(skills, knowledge, talents))
+        sheet = characters.Sheet(fields, Traits(skills, knowledge, talents))
+        version = sent.version(request.POST)
         perform(
             viewer,
             characters.save_sheet,
             Character.objects.get(pk=form.instance.pk),
             sheet,
             reason=form.cleaned_data["reason"],
+            version=version,
         )
+        report_merge(request, version)

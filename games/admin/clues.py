@@ -5,13 +5,16 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import as_moderator, moderated_campaigns
-from games.actions import clues
+from games.actions import clues, facts
 from games.actions.change import perform
+from games.actions.versions import Facts
 from games.admin.base import Moderated
 from games.admin.commands import Command
 from games.admin.site import site
+from games.forms import sent
 from games.forms.scenes import ClueForm
 from games.models import Clue, Scene
+from games.views.respond import report_merge
 
 
 @admin.register(Clue, site=site)
@@ -24,9 +27,12 @@ class ClueAdmin(Moderated):
     list_filter = ("is_key", "shared")
     search_fields = ("text", "spot")
     commands = (
-        Command("reveal", _("Reveal to everyone"), clues.share_clue),
-        Command("delete", _("Delete the clue"), clues.delete_clue),
+        Command("reveal", _("Reveal to everyone"), clues.share_clue, facts=facts.of_revealing),
+        Command("delete", _("Delete the clue"), clues.delete_clue, facts=facts.of_clue),
     )
+
+    def facts(self, row: Clue) -> Facts:
+        return facts.of_clue(row)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return True
@@ -50,12 +56,15 @@ class ClueAdmin(Moderated):
 
     def save_model(self, request: Any, obj: Clue, form: Any, change: bool) -> None:
         viewer = as_moderator(obj.scene.campaign_id, request.user)
+        version = sent.version(request.POST)
         perform(
             viewer,
             clues.save_clue,
             Clue.objects.get(pk=obj.pk) if change else obj,
             form.cleaned_data,
+            version=version,
         )
+        report_merge(request, version)
 
     def save_related(self, *args: Any, **options: Any) -> None:
         """A clue's finders are never edited."""

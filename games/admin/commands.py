@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer, as_moderator
 from games.actions.change import Action, Ticket, perform
+from games.actions.versions import Facts, Stale, version_of
 from games.forms import sent
 from games.forms.fields import TextField, wording
 from games.rules.refusal import Refusal
@@ -25,6 +26,8 @@ class Command:
     # Further fields for the confirmation page. Their values follow `args`.
     fields: Callable[[list[Any]], dict[str, forms.Field]] = lambda rows: {}
     fits: Callable[[Any], object] = lambda row: True  # Whether a row's own page offers it.
+    facts: Callable[[Any], Facts] = lambda row: {}  # What the decision rests on.
+    final: bool = False  # It cannot be undone, so the queue asks twice.
     viewer: Callable[[int, Any], Viewer] = as_moderator
 
     def form(self, data: Any, rows: list[Any]) -> forms.Form:
@@ -38,11 +41,17 @@ class Command:
         )
         return form
 
+    def version(self, row: Any) -> str:
+        return version_of(self.facts(row))
+
     def run(
         self, request: HttpRequest, rows: Iterable[tuple[int, Any]], reason: str, *values: Any
-    ) -> None:
-        """Each row, with its campaign's id, succeeds or is refused on its own."""
-        ticket = sent.ticket(request.POST)
+    ) -> list[Any]:
+        """Each row, with its campaign's id, succeeds or is refused on its own.
+
+        Returns those that had changed since they were shown, to be shown again.
+        """
+        ticket, changed = sent.ticket(request.POST), []
         for campaign_id, row in rows:
             viewer = self.viewer(campaign_id, request.user)
             own_ticket = Ticket(
@@ -59,12 +68,16 @@ class Command:
                     *values,
                     ticket=own_ticket,
                     reason=reason,
+                    version=sent.version(request.POST, f"version-{row.pk}"),
                 )
             except Refusal as refusal:
                 messages.error(request, f"{row}: {wording(refusal)}")
+                if isinstance(refusal, Stale):
+                    changed.append(row)
             else:
                 messages.success(
                     request,
                     _("%(command)s: “%(subject)s”. Done.")
                     % {"command": self.label, "subject": row},
                 )
+        return changed

@@ -1,5 +1,6 @@
 """Campaigns and their members."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -8,13 +9,16 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import look
-from games.actions import members, moderation
+from games.actions import facts, members, moderation
 from games.admin import queue
 from games.admin.base import Moderated
 from games.admin.commands import Command
 from games.admin.site import site
 from games.forms.campaigns import RoleForm
 from games.models import Campaign, Membership
+
+_Disciplining = partial(Command, facts=facts.of_member)
+_AsOwner = partial(Command, viewer=lambda pk, user: look(Campaign.objects.get(pk=pk), user))
 
 
 def _role(rows: list[Any]) -> dict[str, forms.Field]:
@@ -29,23 +33,25 @@ class MemberAdmin(Moderated):
     search_fields = ("user__username",)
     fields = ("user", "campaign", "role", "status", "muted", "away", "message", "verdict")
     commands = (
-        Command("mute", _("Mute"), members.mute, (True,), fits=lambda member: not member.muted),
-        Command(
+        _Disciplining(
+            "mute", _("Mute"), members.mute, (True,), fits=lambda member: not member.muted
+        ),
+        _Disciplining(
             "unmute",
             _("Let them write again"),
             members.mute,
             (False,),
             fits=lambda member: member.muted,
         ),
-        Command("remove", _("Remove from the campaign"), members.remove, (False,)),
-        Command("ban", _("Ban"), members.remove, (True,)),
-        Command(
+        _Disciplining("remove", _("Remove from the campaign"), members.remove, (False,)),
+        _Disciplining("ban", _("Ban"), members.remove, (True,)),
+        _Disciplining(
             "unban",
             _("Lift the ban"),
             members.lift_ban,
             fits=lambda member: member.status == "banned",
         ),
-        Command("role", _("Change the role"), members.set_role, fields=_role),
+        _Disciplining("role", _("Change the role"), members.set_role, fields=_role),
         *queue.JOINING.commands_when(lambda member: member.status == "asking"),
     )
 
@@ -55,14 +61,23 @@ class CampaignAdmin(Moderated):
     """The owner sees that every campaign exists, and opens one only by a logged step."""
 
     campaign_path = "pk"
-    list_display = fields = ("title", "language", "public", "created")
+    list_display = fields = ("title", "language", "public", "listed", "created")
     search_fields = ("title",)
     commands = (
-        Command(
-            "oversee",
-            _("Open its secrets to me for an hour"),
-            moderation.oversee,
-            viewer=lambda pk, user: look(Campaign.objects.get(pk=pk), user),
+        _AsOwner("oversee", _("Open its secrets to me for an hour"), moderation.oversee),
+        _AsOwner(
+            "unlist",
+            _("Take it off the front page"),
+            moderation.set_listed,
+            (False,),
+            fits=lambda campaign: campaign.listed,
+        ),
+        _AsOwner(
+            "relist",
+            _("Let it back on the front page"),
+            moderation.set_listed,
+            (True,),
+            fits=lambda campaign: not campaign.listed,
         ),
     )
 

@@ -3,9 +3,11 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import path
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 
 from games.access.viewer import moderated_campaigns
 from games.admin import queue
@@ -41,10 +43,13 @@ class ModerationSite(admin.AdminSite):
             for route in super().get_urls()
             if getattr(route, "name", "") not in _UNWANTED_ROUTES
         ]
-        return [path("queue/", self.admin_view(queue.decide), name="queue"), *stock]
+        return [path("queue/", self.admin_view(require_POST(self.decide)), name="queue"), *stock]
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return super().index(request, {"sections": queue.pending(request.user)})
+        return super().index(request, {"sections": queue.pending(request)})
+
+    def decide(self, request: HttpRequest) -> Any:
+        return redirect("admin:index") if queue.decide(request) else self.index(request)
 
 
 site = ModerationSite()

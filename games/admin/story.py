@@ -9,8 +9,8 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.actions import moderation, moves, scenes
-from games.actions.change import Change
+from games.actions import facts, moderation, moves, scenes
+from games.actions.versions import Facts
 from games.admin import queue
 from games.admin.base import Moderated
 from games.admin.commands import Command
@@ -18,12 +18,10 @@ from games.admin.site import site
 from games.forms.scenes import CloseForm
 from games.models import Entry, Report, Scene
 from games.queries.search import matching, plain
-from games.rules.frame.conflict import CallOff
-from games.rules.state import GM
 
 
-def _call_off(change: Change, scene: Scene) -> str:
-    return moves.make_move(change, scene, CallOff(GM))
+def _play(scene: Scene) -> Facts:
+    return facts.of_play(scene.campaign, scene)
 
 
 def _closing(rows: list[Any]) -> dict[str, forms.Field]:
@@ -53,13 +51,15 @@ class SceneAdmin(Moderated):
         Command(
             "call_off",
             _("Call the conflict off"),
-            _call_off,
+            moves.call_off,
+            facts=_play,
             fits=lambda scene: scene.play.get("conflict"),
         ),
         Command(
             "rewind",
             _("Rewind the latest step or check"),
             moves.rewind_latest,
+            facts=_play,
             fits=lambda scene: scene.is_open,
         ),
         Command(
@@ -67,6 +67,7 @@ class SceneAdmin(Moderated):
             _("Close the scene"),
             scenes.close_scene,
             fields=_closing,
+            facts=lambda scene: facts.of_closing(scene.campaign, scene),
             fits=lambda scene: scene.is_open,
         ),
         Command(
@@ -91,9 +92,19 @@ class PostAdmin(Moderated):
     fields = ("scene", "author", "character", "created", "hidden", "body", "ooc", "gm_note")
     commands = (
         Command(
-            "hide", _("Hide the post"), moderation.hide_post, fits=lambda post: not post.hidden
+            "hide",
+            _("Hide the post"),
+            moderation.hide_post,
+            fits=lambda post: not post.hidden,
+            facts=facts.of_post,
         ),
-        Command("restore", _("Restore"), moderation.restore_post, fits=lambda post: post.hidden),
+        Command(
+            "restore",
+            _("Restore"),
+            moderation.restore_post,
+            fits=lambda post: post.hidden,
+            facts=facts.of_post,
+        ),
     )
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:

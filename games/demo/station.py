@@ -3,7 +3,7 @@
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from games.actions import clues
+from games.actions import clues, spots
 from games.demo.troupe import Troupe
 from games.models import Clue, Scene, Talent, User
 
@@ -136,7 +136,7 @@ def play(gm: User, players: list[User]) -> Scene:
             "buttons her useless coat. **— Hold the ladder.**"
         ),
     )
-    troupe.act(None, clues.open_spot, scene, _("the mast"))
+    troupe.act(None, spots.open_spot, scene, _("the mast"))
     troupe.move(
         scene,
         None,

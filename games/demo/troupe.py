@@ -6,6 +6,7 @@ from games.access import fetch
 from games.access.viewer import Viewer, look
 from games.actions import campaigns, characters, members, moves, posts, scenes
 from games.actions.change import Action, perform
+from games.actions.traits import Traits
 from games.models import Campaign, Character, Knowledge, Role, Scene, Skill, Talent, User
 from games.queries.standing import Standing, standing
 from games.rules import engine
@@ -46,7 +47,7 @@ class Troupe:
         **prose: str,
     ) -> Character:
         dice = self.campaign.limits.get("dice", 0)
-        traits = characters.Traits(
+        traits = Traits(
             [Skill(name=skill, rating=rating, dice=dice) for skill, rating in skills.items()],
             [Knowledge(name=field) for field in knowledge],
             talents,

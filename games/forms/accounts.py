@@ -7,8 +7,8 @@ from django.conf import settings
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.utils.translation import gettext_lazy as _
 
-from games.markup.words import fold
 from games.models import User
+from games.rules.names import fold
 
 
 @cache

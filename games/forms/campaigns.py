@@ -6,9 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.actions.characters import LIMIT_LABELS
-from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField
-from games.models import Campaign, Page, Role
+from games.actions.traits import LIMIT_LABELS
+from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField, TicksField
+from games.models import Campaign, Membership, Page, Role, Scene
 from games.rules.registry import RULESETS
 
 
@@ -66,6 +66,7 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
         for setting in self.rules.settings:
             self.fields[f"rule_{setting.name}"] = forms.ChoiceField(
                 label=gettext(setting.label),
+                help_text=gettext(setting.note) if setting.note else "",
                 initial=str(campaign.chosen_settings[setting.name]),
                 choices=[(str(value), gettext(label)) for value, label in setting.choices],
             )
@@ -92,16 +93,11 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
         ]
 
     def changes(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        chosen = {s: data[f"rule_{s.name}"] for s in self.rules.settings}
-        return {
-            "rule_settings": {
-                s.name: next(v for v, _label in s.choices if str(v) == raw)
-                for s, raw in chosen.items()
-            },
-            "limits": {name: data[f"limit_{name}"] for name in self.rules.sheet.limits},
-            **{k: v for k, v in super().changes().items() if not k.startswith(("rule_", "limit_"))},
-        }
+        changed = super().changes()
+        for setting in self.rules.settings:
+            if (name := f"rule_{setting.name}") in changed:
+                changed[name] = next(v for v, _label in setting.choices if str(v) == changed[name])
+        return changed
 
 
 class PageForm(forms.ModelForm[Page]):
@@ -112,8 +108,21 @@ class PageForm(forms.ModelForm[Page]):
         fields = ["title", "body"]
 
 
-class TitleForm(forms.Form):
+class InvestigationForm(forms.Form):
     title = forms.CharField(label=_("Title"), max_length=120)
+    carry = TicksField(
+        label=_("Scenes that go on in it"),
+        help_text=_("Their clues move to the new case board. Those of the others stay on the old."),
+    )
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        under_way = dict(
+            campaign.scenes.filter(status=Scene.Status.OPEN).values_list("pk", "title")
+        )
+        super().__init__(data, initial={"carry": list(under_way)})
+        self.fields["carry"].choices = under_way  # type: ignore[attr-defined]
+        if not under_way:
+            del self.fields["carry"]
 
 
 class ReasonForm(forms.Form):
@@ -144,3 +153,14 @@ class DeadlineForm(AwayForm):
         help_text=_("In your own time zone."),
         widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
     )
+    recall = TicksField(
+        label=_("Wait again for"),
+        help_text=_("They missed a deadline, and are marked as away."),
+    )
+
+    def __init__(self, data: Any, absentees: dict[Membership, bool]) -> None:
+        stalling = [member.user_id for member, stalls in absentees.items() if stalls]
+        super().__init__(data, initial={"recall": stalling})
+        self.fields["recall"].choices = [(m.user_id, str(m)) for m in absentees]  # type: ignore[attr-defined]
+        if not absentees:
+            del self.fields["recall"]

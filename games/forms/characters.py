@@ -6,16 +6,21 @@ from typing import Any
 
 from django import forms
 from django.forms.models import model_to_dict
-from django.utils.translation import gettext, override
+from django.http import QueryDict
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import Viewer
-from games.actions.characters import Sheet, Traits, may_edit_traits, next_colour
+from games.actions.characters import Sheet, may_edit_traits, next_colour
+from games.actions.pictures import store_picture
+from games.actions.traits import Traits
 from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField
 from games.forms.pictures import PictureField, upload_from
+from games.forms.sample import point_costs, sample_traits
 from games.models import Campaign, Character, Knowledge, Skill, Talent
-from games.rules import ruleset, state
+from games.rules import ruleset
 from games.rules.frame.talents import MOST_DICE
+from games.rules.names import distinct_names, find_name
 
 LISTS = ("scars", "values", "trumps")
 
@@ -106,40 +111,17 @@ class KnowledgeForm(forms.Form):
     )
 
 
-def sample_traits(campaign: Campaign) -> Traits:
-    sample = campaign.rules.sheet.sample
-    with override(campaign.language):
-        skills = [
-            Skill(
-                name=gettext(s.name),
-                rating=campaign.rules.points(s, campaign.chosen_settings),
-                dice=s.dice,
-            )
-            for s in sample.skills
-        ]
-        talent = Talent(
-            name=gettext(sample.talent), text=gettext(sample.talent_text), cost=sample.talent_cost
-        )
-        return Traits(
-            skills, [Knowledge(name=gettext(name)) for name in sample.knowledge], [talent]
-        )
-
-
-def point_costs(campaign: Campaign) -> dict[int, int]:
-    """What each rating takes of a new character's points."""
-    rules, chosen = campaign.rules, campaign.chosen_settings
-    return {n: rules.points(state.Skill("", n), chosen) for n in rules.sheet.rating}
-
-
-def within_limits(campaign: Campaign) -> ruleset.Sheet:
-    """The sheet as a new character may fill it in, so that nothing offered is then refused."""
+def within_limits(campaign: Campaign, stored: Traits) -> ruleset.Sheet:
+    """What a new character is offered: the limits, and whatever its sheet holds already."""
     spec, limits = campaign.rules.sheet, campaign.limits
     ratings = [n for n, cost in point_costs(campaign).items() if cost <= limits["best"]]
+    ratings += [skill.rating for skill in stored.skills]
+    most_dice = max([limits.get("dice", 0), *(skill.dice for skill in stored.skills)])
     return replace(
         spec,
         limits=limits,
-        rating=range(ratings[0], ratings[-1] + 1) if ratings else spec.rating,
-        dice=spec.dice and range(spec.dice[0], limits["dice"] + 1),
+        rating=range(min(ratings), max(ratings) + 1) if ratings else spec.rating,
+        dice=spec.dice and range(spec.dice[0], most_dice + 1),
     )
 
 
@@ -156,7 +138,7 @@ class SheetEditor:
     def __init__(
         self, data: Any, files: Any, viewer: Viewer, character: Character | None, traits: Traits
     ) -> None:
-        campaign = viewer.campaign
+        campaign, self.viewer = viewer.campaign, viewer
         self.is_bound = data is not None
         initial = (
             model_to_dict(character, SheetForm.Meta.fields)
@@ -166,17 +148,20 @@ class SheetEditor:
         self.main = SheetForm(data, files, initial=initial)
         self.main.fit(viewer, character)
         # Traits sent after an approval are refused aloud, rather than dropped.
-        self.has_traits = may_edit_traits(viewer, character) or "skills-TOTAL_FORMS" in (data or ())
+        self.shows_traits = may_edit_traits(viewer, character)
+        self.has_traits = self.shows_traits or "skills-TOTAL_FORMS" in (data or ())
         self.is_new, self.stored = character is None, traits
         self.shown = data.getlist("shown") if data else list(_digests(traits).values())
-        spec = campaign.rules.sheet if viewer.is_gm else within_limits(campaign)
+        # What was sent is shown back as it was, and a limit that it passes is named.
+        unlimited = viewer.is_gm or self.is_bound
+        spec = campaign.rules.sheet if unlimited else within_limits(campaign, traits)
         self.skills = self._rows(SkillRow, "skills", data, campaign, spec, traits.skills)
         self.talents = self._rows(TalentRow, "talents", data, campaign, spec, traits.talents)
         known = [field.name for field in traits.knowledge]
         self.knowledge = KnowledgeForm(data, initial={"known": known})
-        offered = dict.fromkeys(
-            [*campaign.knowledge_list, *known, *(data.getlist("known") if data else ())]
-        )
+        ticked = data.getlist("known") if data else known
+        listed = distinct_names([*campaign.knowledge_list, *known])
+        offered = dict.fromkeys([*(find_name(name, ticked) or name for name in listed), *ticked])
         self.knowledge.fields["known"].choices = [(n, n) for n in offered if len(n) <= 80]  # type: ignore[attr-defined]
 
     @staticmethod
@@ -213,17 +198,37 @@ class SheetEditor:
         data = self.main.cleaned_data
         changed = data if self.is_new else self.main.changes()
         fields = {name: data[name] for name in SheetForm.Meta.fields if name in changed}
-        return Sheet(
-            fields, self._traits() if self.has_traits else None, upload_from(data, "upload"), submit
+        if "colour" not in self.main.changed_data:
+            fields.pop("colour", None)  # Someone else may have taken the one that was offered.
+        portrait = store_picture(self.viewer, upload_from(data, "upload"), "portraits")
+        return Sheet(fields, self._traits() if self.has_traits else None, portrait, submit)
+
+    def with_sample(self) -> QueryDict:
+        """What was sent, with the sample's traits in the rows that were left empty."""
+        data = self.main.data.copy()  # type: ignore[attr-defined]
+        added = sample_traits(self.viewer.campaign, self._sent_traits())
+        for formset, rows in ((self.skills, added.skills), (self.talents, added.talents)):
+            empty = [form for form in formset if form.is_valid() and not form["name"].value()]
+            for form, row in zip(empty, rows, strict=False):
+                for name in form.fields:
+                    data[form.add_prefix(name)] = str(getattr(row, name))
+        data.setlist("known", [*data.getlist("known"), *(row.name for row in added.knowledge)])
+        return data
+
+    def _sent_traits(self) -> Traits:
+        def named(formset: Any) -> list[dict[str, Any]]:
+            return [f.cleaned_data for f in formset if f.is_valid() and f.cleaned_data.get("name")]
+
+        chosen = self.knowledge.cleaned_data if self.knowledge.is_valid() else {}
+        known = distinct_names([*chosen.get("known", ()), *chosen.get("other", ())])
+        return Traits(
+            [Skill(**row) for row in named(self.skills)],
+            [Knowledge(name=name) for name in known],
+            [Talent(**row) for row in named(self.talents)],
         )
 
     def _traits(self) -> Traits:
-        chosen = self.knowledge.cleaned_data
-        sent = Traits(
-            [Skill(**row) for row in self.skills.cleaned_data if row.get("name")],
-            [Knowledge(name=name) for name in dict.fromkeys(chosen["known"] + chosen["other"])],
-            [Talent(**row) for row in self.talents.cleaned_data if row.get("name")],
-        )
+        sent = self._sent_traits()
         if self.is_new:
             return sent
         # A part sent back as it was shown must not undo what someone else has saved since.

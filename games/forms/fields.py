@@ -1,9 +1,13 @@
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext
 
+from games.forms import sent
 from games.markup import prose
+from games.markup.secret_tags import refuse_secret_tags
+from games.rules.names import distinct_names
 from games.rules.refusal import Refusal
 
 
@@ -22,6 +26,10 @@ class TextField(forms.CharField):
     def to_python(self, value: Any) -> str:
         return prose.tidy(super().to_python(value) or "")
 
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        _vet(refuse_secret_tags, value)
+
 
 class ProseField(TextField):
     """Text that will be shown through the markup, and so must be within its limits."""
@@ -31,10 +39,31 @@ class ProseField(TextField):
 
     def validate(self, value: str) -> None:
         super().validate(value)
-        try:
-            prose.render(value)
-        except Refusal as refusal:
-            raise forms.ValidationError(wording(refusal)) from None
+        _vet(prose.render, value)
+
+
+def _vet(check: Callable[[str], object], value: str) -> None:
+    try:
+        check(value)
+    except Refusal as refusal:
+        raise forms.ValidationError(wording(refusal)) from None
+
+
+class TicksField(forms.TypedMultipleChoiceField):
+    """Rows to tick. It says which were shown ticked, so that `unticked` can tell them from new."""
+
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(coerce=int, required=False, show_hidden_initial=True, **options)
+
+    def valid_value(self, value: str) -> bool:
+        return True  # A row may have gone since it was shown, and its action then ignores it.
+
+
+def unticked(form: forms.BaseForm, name: str) -> frozenset[int]:
+    shown = sent.numbers(form.data, form.add_initial_prefix(name))  # type: ignore[arg-type]
+    return frozenset(shown) - frozenset(form.cleaned_data.get(name, ()))
 
 
 class NamesField(forms.CharField):
@@ -50,7 +79,7 @@ class NamesField(forms.CharField):
 
     def clean(self, value: Any) -> list[str]:
         names = (name.strip() for name in super().clean(value).replace("\n", ",").split(","))
-        found = list(dict.fromkeys(filter(None, names)))
+        found = distinct_names(filter(None, names))
         if len(found) > 200 or any(len(name) > 80 for name in found):
             raise forms.ValidationError(
                 gettext("Give up to 200 names, of up to 80 characters each.")

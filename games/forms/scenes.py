@@ -2,19 +2,27 @@ from typing import Any
 
 from django import forms
 from django.forms.models import model_to_dict
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import Viewer
+from games.actions.pictures import store_picture
 from games.actions.scenes import Plan, castable
 from games.forms import sent
-from games.forms.fields import NamesField, OnlyChanges, TextBox, TextField
+from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField
 from games.forms.pictures import PictureField, upload_from
-from games.models import Clue, Scene
+from games.models import Clue, Investigation, Scene
 
 
 class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
     cast = forms.TypedMultipleChoiceField(
         label=_("Characters"), coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    investigation = forms.ModelChoiceField(
+        Investigation.objects.none(),
+        required=False,
+        empty_label=None,
+        help_text=_("Its clues go to that case board."),
     )
     upload = PictureField(label=_("Picture"), longest_side=1600)
     remove_picture = forms.BooleanField(label=_("Remove the picture"), required=False)
@@ -26,13 +34,15 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
     class Meta:
         model = Scene
         fields = ["title", "place", "scale", "rolls", "risk", "goal", "likely_conflicts", "private"]
-        widgets = {name: TextBox(2) for name in ("risk", "goal", "likely_conflicts")}
+        field_classes = dict.fromkeys(("risk", "goal", "likely_conflicts"), TextField)
+        widgets = {name: TextBox(2) for name in field_classes}
 
     def __init__(self, data: Any, files: Any, viewer: Viewer, scene: Scene | None = None) -> None:
+        self.viewer = viewer
         offered, self.is_new = castable(viewer, scene), scene is None
         if scene:
             cast = list(scene.presences.filter(inside=True).values_list("character", flat=True))
-            initial = {**model_to_dict(scene, self.Meta.fields), "cast": cast}
+            initial = {**model_to_dict(scene, [*self.Meta.fields, "investigation"]), "cast": cast}
         else:
             initial = {
                 "cast": [
@@ -43,6 +53,12 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
         self.fields["cast"].choices = [  # type: ignore[attr-defined]
             (c.pk, f"{c.name} ({_('NPC')})" if c.is_npc else c.name) for c in offered
         ]
+        arcs = viewer.campaign.investigations.order_by("-pk")
+        if scene and viewer.is_gm and len(arcs) > 1:
+            self.fields["investigation"].queryset = arcs  # type: ignore[attr-defined]
+            self.fields["investigation"].label = gettext(viewer.campaign.rules.arc_name)
+        else:
+            del self.fields["investigation"]
         if scene or not viewer.is_gm:
             del self.fields["as_draft"]
         if not (scene and scene.picture):
@@ -50,12 +66,15 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
 
     def plan(self) -> Plan:
         data, changed = self.cleaned_data, self.cleaned_data if self.is_new else self.changes()
+        fields = {name: data[name] for name in self.Meta.fields if name in changed}
+        if changed.get("investigation"):
+            fields["investigation"] = data["investigation"]
         shown = frozenset(() if self.is_new else sent.numbers(self.data, "initial-cast"))  # type: ignore[arg-type]
         return Plan(
-            {name: data[name] for name in self.Meta.fields if name in changed},
+            fields,
             frozenset(data["cast"]) - shown,
             shown - frozenset(data["cast"]),
-            upload_from(data, "upload"),
+            store_picture(self.viewer, upload_from(data, "upload"), "scenes"),
         )
 
 
@@ -64,10 +83,15 @@ class CloseForm(forms.Form):
     despite_clues = forms.BooleanField(
         label=_("Close even with a key clue unfound"), required=False
     )
+    despite_searches = forms.BooleanField(
+        label=_("Close even with a search unanswered"),
+        required=False,
+        help_text=_("Whoever searched is told that they find nothing more."),
+    )
 
 
 class ClueForm(forms.ModelForm[Clue]):
-    text = TextField(label=_("What they learn"), max_length=5000)
+    text = ProseField(label=_("What they learn"), max_length=5000)
     found_by = NamesField(
         label=_("Found with"),
         widget=forms.TextInput({"list": "fields"}),

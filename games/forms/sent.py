@@ -9,8 +9,10 @@ from django.http import QueryDict
 
 from games.actions.change import Ticket
 from games.actions.posts import FreeRoll, NewPost, Text
+from games.actions.versions import Version
 from games.markup import notation
 from games.markup.prose import tidy
+from games.markup.secret_tags import refuse_secret_tags
 from games.models import Campaign
 from games.rules.marks import _
 from games.rules.moves import Move
@@ -27,7 +29,7 @@ _SHORT = {
     "name": 80,
     "title": 120,
 }
-PLUMBING = ("csrfmiddlewaretoken", "key")
+PLUMBING = ("csrfmiddlewaretoken", "key", "version")
 
 
 def malformed() -> Refusal:
@@ -48,6 +50,10 @@ def ticket(data: QueryDict) -> Ticket:
     return Ticket(key, hashlib.sha256(ascii(sent).encode()).hexdigest())
 
 
+def version(data: QueryDict, name: str = "version") -> Version:
+    return Version(data.get(name, ""))
+
+
 def optional_number(raw: str | None) -> int | None:
     """For an address's query, where nonsense is best ignored."""
     return int(raw) if raw and re.fullmatch(r"[0-9]{1,18}", raw) else None
@@ -63,6 +69,7 @@ def text(data: QueryDict, name: str, *, required: bool = False) -> str:
     value, most = tidy(data.get(name, "")).strip(), _SHORT.get(name, MOST_TEXT)
     if len(value) > most:
         raise Refusal("too_long", _("That field takes %(most)s characters at most."), most=most)
+    refuse_secret_tags(value)
     if required and not value:
         raise Refusal("empty", _("Write something first."))
     return value
@@ -108,6 +115,10 @@ def post(campaign: Campaign, data: QueryDict) -> NewPost:
         )
         if not roll.label:
             raise Refusal("no_label", _("Say what the roll is for before you make it."))
+    elif text(data, "roll_label"):
+        raise Refusal(
+            "no_dice", _("The roll has a label but no dice. Add them, or clear the label.")
+        )
     return NewPost(
         post_text(campaign, data),
         number(data.get("character") or "0"),

@@ -29,23 +29,29 @@ class Watch:
     campaign: int | None = None
     scene: int | None = None
     table: bool = False
+    character: int | None = None
 
     @property
     def groups(self) -> list[str]:
-        mine = [publish.user_group(self.user)] if self.user else []
-        return mine + ([publish.campaign_group(self.campaign)] if self.campaign else [])
+        watched = (
+            (publish.user_group, self.user),
+            (publish.campaign_group, self.campaign),
+            (publish.sheet_group, self.character),
+        )
+        return [group(pk) for group, pk in watched if pk]
 
     def word_for(self, message: dict[str, Any]) -> str:
         """What this socket is told, if anything."""
-        if "scene" not in message:
-            return str(message.get("word", ""))
-        here = message["scene"] in (None, self.scene)
-        allowed = message["users"] is None or self.user in message["users"]
-        return "changed" if (message["table"] if self.table else here and allowed) else ""
+        if self.table:
+            return "changed" if message.get("table") else ""
+        users, scenes = message.get("users"), message.get("scenes")
+        allowed = users is None or self.user in users
+        here = scenes is None or self.scene in scenes
+        return str(message.get("word", "")) if allowed and here else ""
 
 
 class NudgeConsumer(AsyncWebsocketConsumer):
-    """Watches a scene, a campaign's table, or just the signed-in user's inbox."""
+    """Watches a scene, a sheet, a campaign's table, or just the signed-in user's inbox."""
 
     watch: Watch | None = None
     holder = last_batch = ""
@@ -55,9 +61,11 @@ class NudgeConsumer(AsyncWebsocketConsumer):
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
-        watch = await self._authorise() if self._same_origin() else None
-        if watch is None:
-            await self.close(FORBIDDEN)
+        if not self._same_origin():
+            await self.close()
+            return
+        if (watch := await self._authorise()) is None:
+            await self._refuse(FORBIDDEN)
             return
         holder = (
             f"user {watch.user}" if watch.user else f"guest {self.scope.get('client', [''])[0]}"
@@ -65,14 +73,18 @@ class NudgeConsumer(AsyncWebsocketConsumer):
         if _open_sockets[holder] >= settings.SOCKETS_PER_USER * (
             1 if watch.user else GUESTS_PER_ADDRESS
         ):
-            await self.accept()
-            await self.close(TOO_MANY)
+            await self._refuse(TOO_MANY)
             return
         self.watch, self.holder = watch, holder
         _open_sockets[holder] += 1
         for group in watch.groups:
             await self.channel_layer.group_add(group, self.channel_name)
         await self.accept()
+
+    async def _refuse(self, code: int) -> None:
+        # Closed before it is accepted, a socket gives HTTP 403, and no page would see the code.
+        await self.accept()
+        await self.close(code)
 
     async def __call__(self, *args: Any) -> None:
         try:
@@ -126,6 +138,9 @@ class NudgeConsumer(AsyncWebsocketConsumer):
             key = parse_cookie(self._header(b"cookie")).get(settings.SESSION_COOKIE_NAME)
             session = import_module(settings.SESSION_ENGINE).SessionStore(key)
             user = auth.get_user(SimpleNamespace(session=session))  # type: ignore[arg-type]
+            if "character" in route:
+                viewer, character = fetch.character(user, route["character"])
+                return Watch(user.pk, viewer.campaign.pk, character=character.pk)
             if "pk" in route:
                 viewer, scene = fetch.scene(user, route["pk"])
                 return Watch(user.pk, viewer.campaign.pk, scene.pk)
@@ -135,4 +150,4 @@ class NudgeConsumer(AsyncWebsocketConsumer):
 
 class NoSuchSocket(AsyncWebsocketConsumer):
     async def connect(self) -> None:
-        await self.close(FORBIDDEN)
+        await self.close()

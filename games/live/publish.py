@@ -32,17 +32,29 @@ def user_group(user_id: int) -> str:
     return f"user.{user_id}"
 
 
+def sheet_group(character_id: int) -> str:
+    return f"sheet.{character_id}"
+
+
+def _sorted(ids: Iterable[int] | None) -> list[int] | None:
+    return None if ids is None else sorted(ids)
+
+
 def changed(
-    campaign_id: int, scene_id: int | None, users: Iterable[int] | None, table: bool
+    campaign_id: int, scenes: Iterable[int] | None, users: Iterable[int] | None, table: bool
 ) -> Message:
-    """With no scene it is for every scene, and with no users for all who are let in."""
-    only = None if users is None else sorted(users)
+    """With no scenes it is for every scene, and with no users for all who are let in."""
     return campaign_group(campaign_id), {
         "type": "nudge",
-        "scene": scene_id,
-        "users": only,
+        "word": "changed",
+        "scenes": _sorted(scenes),
+        "users": _sorted(users),
         "table": table,
     }
+
+
+def sheet_changed(character_id: int, users: Iterable[int] | None) -> Message:
+    return sheet_group(character_id), {"type": "nudge", "word": "changed", "users": _sorted(users)}
 
 
 def inbox_changed(user_id: int) -> Message:

@@ -8,8 +8,8 @@ from html import escape
 import nh3
 
 from games.markup.tokens import CLOSE, OPEN, TEXT, Token, tokenize
-from games.markup.words import fold
 from games.rules.marks import _
+from games.rules.names import fold
 from games.rules.refusal import Refusal
 
 MOST_CHARACTERS = 50_000
@@ -33,9 +33,10 @@ _cleaner = nh3.Cleaner(
     url_schemes={"http", "https", "mailto"},
     link_rel="nofollow noopener noreferrer",
 )
-_SECRET_TAG = re.compile(r"\[(private|note|whisper|secret)(=[^\[\]\n]{0,200})?\]", re.IGNORECASE)
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
-_LINK_OR_MENTION = re.compile(r"(https?://[^\s<>\"]{0,2000}[\w/=])|(?<![\w@])@([\w.+-]{0,149}\w)")
+MENTION = re.compile(r"(?<![\w@])@([\w.+-]{0,149}\w)")
+_LINK_OR_MENTION = re.compile(r"(https?://[^\s<>\"]{0,2000}[\w/=])|" + MENTION.pattern)
+_SPOILER_EDGE = re.compile("(</summary>|</details>)")
 
 
 @dataclass(frozen=True)
@@ -62,14 +63,6 @@ def render(text: str, usernames: Collection[str] = ()) -> Prose:
             most=MOST_CHARACTERS,
             count=len(text),
         )
-    if _SECRET_TAG.search(text):
-        raise Refusal(
-            "secret_tag",
-            _(
-                "Tags like [private] hide nothing here, so this was not published. "
-                "For a secret, use “Note to the GM” or “Whisper” under the post."
-            ),
-        )
     if not text:
         return Prose("", "", "", frozenset())
     writer = _Writer(usernames)
@@ -77,6 +70,20 @@ def render(text: str, usernames: Collection[str] = ()) -> Prose:
         writer.take(token)
     html = _cleaner.clean("".join(writer.html))
     return Prose(text, html, "".join(writer.plain).strip(), frozenset(writer.mentions))
+
+
+def without_spoilers(html: str) -> str:
+    """Our own HTML with only each spoiler's title, for where nothing can be unfolded."""
+    kept, depth = [], 0
+    for piece in _SPOILER_EDGE.split(html):
+        if piece == "</summary>":
+            kept.append("" if depth else " […]</summary>")
+            depth += 1
+        elif piece == "</details>":
+            depth -= 1
+        elif not depth:
+            kept.append(piece)
+    return "".join(kept)
 
 
 @dataclass

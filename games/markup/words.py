@@ -1,23 +1,18 @@
-"""Comparing words as people do. No database folds Cyrillic or ё for us, so it is done here."""
+"""The words of a text, as search compares them."""
 
 import re
 import threading
-import unicodedata
 from functools import lru_cache
 from html import escape
 
 import Stemmer
 
-_IGNORED = "\u0301\u00ad\u200b"  # A stress mark, a soft hyphen, a zero-width space.
-_FOLDING = str.maketrans("ё", "е", _IGNORED)
+from games.rules.names import IGNORED, fold
+
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
-_WORD = re.compile(rf"[^\W_](?:[^\W_]|[\u0300-\u036f{_IGNORED}])*|[{_EMOJI}]")
+_WORD = re.compile(rf"[^\W_](?:[^\W_]|[\u0300-\u036f{IGNORED}])*|[{_EMOJI}]")
 _CYRILLIC = re.compile("[а-я]")
 _stemmers = threading.local()  # A stemmer must not be shared between threads.
-
-
-def fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().translate(_FOLDING)
 
 
 @lru_cache(maxsize=20_000)

@@ -3,7 +3,7 @@ from games.models.characters import Character, Knowledge, SheetChange, Skill, Ta
 from games.models.clues import Clue, Inquiry
 from games.models.entries import Entry, Revision, Roll, SearchText
 from games.models.moderation import LogRecord, Oversight, Report
-from games.models.personal import Draft, Mention, ReadMark, Receipt
+from games.models.personal import Draft, Mention, News, ReadMark, Receipt
 from games.models.scenes import Presence, Scene
 from games.models.screens import Pairing, Screen
 from games.models.users import User
@@ -22,6 +22,7 @@ __all__ = [
     "LogRecord",
     "Membership",
     "Mention",
+    "News",
     "Notice",
     "Oversight",
     "Page",

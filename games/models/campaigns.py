@@ -35,6 +35,8 @@ class Campaign(models.Model):
         default=False,
         help_text=_("Anyone may read its open scenes and ask to join. Otherwise only members can."),
     )
+    listed = models.BooleanField(_("May be listed on the front page"), default=True)
+    founder = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     rule_settings = models.JSONField(default=dict)
     skill_list = models.JSONField(default=list)
     knowledge_list = models.JSONField(default=list)
@@ -108,6 +110,7 @@ class Membership(models.Model):
     muted = models.BooleanField(_("muted"), default=False)
     away = models.BooleanField(_("away"), default=False)
     away_until = models.DateTimeField(null=True, db_index=True)
+    missed_deadline = models.DateTimeField(null=True)  # The latest that marked them away.
 
     class Meta:
         verbose_name = _("member")

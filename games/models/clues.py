@@ -26,6 +26,9 @@ class Clue(models.Model):
     finders = models.ManyToManyField(Character, related_name="clues", editable=False)
     found = models.DateTimeField(_("found"), null=True, editable=False)
     shared = models.BooleanField(_("shared"), default=False, editable=False)
+    shared_by = models.ForeignKey(
+        Character, models.SET_NULL, null=True, related_name="+", editable=False
+    )
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
@@ -46,6 +49,7 @@ class Inquiry(models.Model):
     field = models.CharField(max_length=80)
     spot = models.CharField(max_length=80, blank=True)
     text = models.TextField(blank=True)
+    promised = models.BooleanField(default=True)  # The player was told that the GM will answer.
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

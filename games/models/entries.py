@@ -20,6 +20,7 @@ class Entry(models.Model):
     )
     seq = models.BigIntegerField()  # The tick that made it: its place, and its public name.
     changed = models.BigIntegerField()  # The tick that last changed it.
+    changed_openly = models.BigIntegerField(null=True)  # Set while only its note has changed since.
     kind = models.CharField(max_length=5, choices=Kind)
     author = models.ForeignKey(
         "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("author")

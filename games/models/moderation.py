@@ -38,6 +38,7 @@ class Deed(models.TextChoices):
     ROLE = "role", _("Changed a role")
     HAND_OVER = "hand_over", _("Handed over")
     SHEET = "sheet", _("Changed a sheet")
+    SHEET_DELETE = "sheet_delete", _("Deleted a character")
     HEAL = "heal", _("Healed a wound")
     REVIVE = "revive", _("Brought back into action")
     CORRECT = "correct", _("Corrected wind or effort")
@@ -48,6 +49,8 @@ class Deed(models.TextChoices):
     CLUE = "clue", _("Prepared or changed a clue")
     CLUE_DELETE = "clue_delete", _("Deleted a clue")
     REVEAL = "reveal", _("Revealed a clue")
+    UNLIST = "unlist", _("Took the campaign off the front page")
+    RELIST = "relist", _("Let the campaign back on the front page")
     OVERSEE = "oversee", _("Opened the campaign as the site's owner")
 
 

@@ -1,6 +1,7 @@
 """Rows that belong to one person and that nobody else reads."""
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 
@@ -9,6 +10,8 @@ class Draft(models.Model):
     scene = models.ForeignKey("Scene", models.CASCADE, related_name="+")
     form = models.CharField(max_length=60)
     fields = models.JSONField()
+    size = models.PositiveIntegerField(default=0)  # What it takes of the user's allowance.
+    saved = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "scene", "form"], name="one_draft")]
@@ -26,6 +29,28 @@ class ReadMark(models.Model):
 class Mention(models.Model):
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
     entry = models.ForeignKey("Entry", models.CASCADE, related_name="mentions")
+
+
+class News(models.Model):
+    """Something decided about a person or their character. It is worded when it is read."""
+
+    user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+")
+    actor = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
+    kind = models.CharField(max_length=30)
+    character = models.ForeignKey("Character", models.SET_NULL, null=True, related_name="+")
+    entry = models.ForeignKey("Entry", models.CASCADE, null=True, related_name="+")  # Tells it too.
+    values = models.JSONField(default=dict)  # What its wording needs, such as a scene's title.
+    reason = models.TextField(blank=True)
+    url = models.CharField(max_length=200)
+    read = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["user", "read"])]
+
+    def get_absolute_url(self) -> str:
+        return reverse("news", args=[self.pk])
 
 
 class Receipt(models.Model):

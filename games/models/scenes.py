@@ -5,6 +5,8 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.rules.names import distinct_names
+
 
 class Scene(models.Model):
     class Status(models.TextChoices):
@@ -12,6 +14,7 @@ class Scene(models.Model):
         APPLIED = "applied", _("Application")
         RETURNED = "returned", _("Returned for changes")
         REJECTED = "rejected", _("Rejected")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
         OPEN = "open", _("Under way")
         CLOSED = "closed", _("Closed")
         TALK = "talk", _("Table talk")  # A campaign's one thread outside the story.
@@ -65,6 +68,7 @@ class Scene(models.Model):
     picture = models.FileField(upload_to="scenes", blank=True)
     open_spots = models.JSONField(default=list)
     play = models.JSONField(default=dict)  # See games.rules.codec.
+    extended_until = models.DateTimeField(null=True)  # No deadline in it falls before this.
     last_public = models.BigIntegerField(default=0)  # The newest entry that all its readers see.
     last_post = models.BigIntegerField(default=0)  # The newest post, whoever may see it.
 
@@ -92,7 +96,12 @@ class Scene(models.Model):
 
     @property
     def is_over(self) -> bool:
-        return self.status in (self.Status.CLOSED, self.Status.REJECTED)
+        return self.status in (self.Status.CLOSED, self.Status.REJECTED, self.Status.WITHDRAWN)
+
+    @property
+    def spots(self) -> list[str]:
+        """Those that can be examined now."""
+        return distinct_names(self.open_spots)
 
     @property
     def picture_url(self) -> str:

@@ -5,7 +5,7 @@ from django.contrib.auth import models as auth
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from games.markup.words import fold
+from games.rules.names import fold
 
 
 class UserManager(auth.UserManager["User"]):
@@ -19,7 +19,12 @@ class User(auth.AbstractUser):
     username_key = models.CharField(max_length=300, unique=True, editable=False)
     language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
-    notify_moves = models.BooleanField(_("When it is my move"), default=True)
+    # Of the device that they used last, for notices when they have chosen neither.
+    device_language = models.CharField(max_length=8, blank=True, editable=False)
+    device_zone = models.CharField(max_length=64, blank=True, editable=False)
+    notify_moves = models.BooleanField(
+        _("When it is my move, or something is decided about me"), default=True
+    )
     notify_mentions = models.BooleanField(_("When someone mentions me"), default=True)
     notify_posts = models.BooleanField(_("For every new post"), default=False)
     notify_by_email = models.BooleanField(_("Send these by email"), default=True)
@@ -35,6 +40,14 @@ class User(auth.AbstractUser):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username_key = fold(self.username)
         super().save(*args, **kwargs)
+
+    @property
+    def notice_language(self) -> str:
+        return self.language or self.device_language or settings.LANGUAGE_CODE
+
+    @property
+    def notice_zone(self) -> str:
+        return self.time_zone or self.device_zone or settings.TIME_ZONE
 
     def get_full_name(self) -> str:
         return self.username

@@ -11,6 +11,7 @@ class Wait(models.Model):
     token = models.CharField(max_length=80)  # What tells it from others in that scope.
     kind = models.CharField(max_length=20)
     subject = models.CharField(max_length=200, blank=True)
+    about = models.CharField(max_length=200, blank=True)  # For narration, what it came of.
     url = models.CharField(max_length=200)
     urgency = models.PositiveSmallIntegerField(default=5)
     forfeits = models.BooleanField(default=False)  # Missing its deadline marks the player away.
@@ -27,12 +28,12 @@ class Notice(models.Model):
 
     user = models.ForeignKey("User", models.CASCADE, null=True, related_name="+")
     channel = models.CharField(max_length=10)
-    kind = models.CharField(
-        max_length=10
-    )  # move, reminder, overdue, nudge, mention, post or letter.
+    # move, reminder, overdue, nudge, mention, post, news or letter.
+    kind = models.CharField(max_length=10)
     letter = models.JSONField(null=True)  # Account mail, which comes ready worded.
     wait_id = models.BigIntegerField(null=True)  # Gone, if the person has acted since.
     entry = models.ForeignKey("Entry", models.CASCADE, null=True, related_name="+")
+    news = models.ForeignKey("News", models.CASCADE, null=True, related_name="+")
     attempts = models.PositiveSmallIntegerField(default=0)
     next_try = models.DateTimeField(db_index=True)
 

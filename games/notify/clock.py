@@ -3,6 +3,7 @@
 import logging
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import F, Q
@@ -11,13 +12,13 @@ from django.utils import timezone
 from games.access.viewer import as_referee
 from games.actions import deadlines
 from games.actions.change import perform
-from games.models import Campaign, Membership, Oversight, Pulse, Receipt, Wait
+from games.models import Campaign, Draft, Membership, News, Notice, Oversight, Pulse, Receipt, Wait
 
 logger = logging.getLogger(__name__)
 HEARTBEAT = timedelta(minutes=1)
 DOWNTIME = timedelta(minutes=10)  # A longer gap between heartbeats means that the site was down.
 LEAST_GRACE = timedelta(hours=1)
-RECEIPTS_LAST = timedelta(days=90)
+RECEIPTS_LAST = READ_NEWS_LASTS = timedelta(days=90)
 
 
 def tick() -> None:
@@ -35,15 +36,30 @@ def tick() -> None:
 def _beat(now: datetime) -> None:
     """Nobody could move while the site was down, so every clock gets that time back."""
     last = Pulse.objects.get_or_create(name="heartbeat", defaults={"at": now})[0].at
-    if now - last < HEARTBEAT:
+    gap = now - last
+    if -DOWNTIME < gap < HEARTBEAT:
         return
     with transaction.atomic():
         if not Pulse.objects.filter(name="heartbeat", at=last).update(at=now):
             return
-        if now - last > DOWNTIME:
-            grace = max(now - last, LEAST_GRACE)
-            Wait.objects.exclude(alarm=None).update(alarm=F("alarm") + grace, due=F("due") + grace)
+        if gap > DOWNTIME:
+            _move_deadlines(max(gap, LEAST_GRACE))
+        elif gap < timedelta():
+            # The machine's clock was set back. Everything keeps the time that it had left.
+            _move_deadlines(gap)
+            Notice.objects.update(next_try=F("next_try") + gap)
+            Pulse.objects.exclude(name="heartbeat").update(at=F("at") + gap)
     if now.date() != last.date():
-        Receipt.objects.filter(created__lt=now - RECEIPTS_LAST).delete()
-        Oversight.objects.filter(until__lt=now).delete()
-        Session.objects.filter(expire_date__lt=now).delete()
+        _prune(now)
+
+
+def _move_deadlines(by: timedelta) -> None:
+    Wait.objects.exclude(alarm=None).update(alarm=F("alarm") + by, due=F("due") + by)
+
+
+def _prune(now: datetime) -> None:
+    Receipt.objects.filter(created__lt=now - RECEIPTS_LAST).delete()
+    News.objects.filter(read=True, created__lt=now - READ_NEWS_LASTS).delete()
+    Draft.objects.filter(saved__lt=now - timedelta(days=settings.DRAFT_DAYS)).delete()
+    Oversight.objects.filter(until__lt=now).delete()
+    Session.objects.filter(expire_date__lt=now).delete()

@@ -10,9 +10,12 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import look
 from games.access.visibility import campaign_entries
-from games.models import Notice, User, Wait
+from games.markup.prose import without_spoilers
+from games.models import News, Notice, User, Wait
 from games.queries.search import plain
 from games.queries.timeline import read_up_to
+from games.templatetags.news import news_line
+from games.templatetags.openphase import unmarked
 from games.templatetags.wording import wait_label
 
 
@@ -25,7 +28,19 @@ class Message:
 
 def compose(notice: Notice, user: User) -> Message | None:
     """None if they have acted or read since, or may no longer see it."""
+    if notice.news:
+        return None if notice.news.read else _about_news(notice.news)
     return _about_post(notice, user) if notice.entry else _about_wait(notice, user)
+
+
+def _about_news(news: News) -> Message:
+    source = " · ".join(filter(None, (str(news.actor or ""), news.values.get("scene"))))
+    lines = (plain(news_line(news)), unmarked(news.reason), source)
+    return Message(
+        f"{_('News')}: {news.campaign.title}",
+        "\n".join(filter(None, lines)),
+        settings.SITE_URL + news.get_absolute_url(),
+    )
 
 
 def _about_wait(notice: Notice, user: User) -> Message | None:
@@ -42,14 +57,8 @@ def _about_wait(notice: Notice, user: User) -> Message | None:
         "overdue": _("The table is still waiting"),
         "nudge": _("A nudge from the GM"),
     }[notice.kind]
-    lines = [
-        " · ".join(
-            filter(
-                None,
-                (wait_label(wait.campaign.ruleset, wait.kind), wait.subject, str(wait.scene or "")),
-            )
-        )
-    ]
+    label = wait_label(wait.campaign.ruleset, wait.kind)
+    lines = [" · ".join(filter(None, (label, wait.subject, wait.about, str(wait.scene or ""))))]
     if wait.due and notice.kind != "overdue":
         lines.append(
             _("The deadline is %(time)s.")
@@ -71,7 +80,7 @@ def _about_post(notice: Notice, user: User) -> Message | None:
     if entry is None or entry.seq <= (read_up_to(viewer, entry.scene) or 0):
         return None
     heading = _("You are mentioned") if notice.kind == "mention" else _("A new post")
-    text = Truncator(plain(entry.html or entry.ooc_html)).chars(600)
+    text = Truncator(plain(without_spoilers(entry.html or entry.ooc_html))).chars(600)
     speaker = entry.character or entry.author or ""
     return Message(
         f"{heading}: {viewer.campaign.title} · {entry.scene}",

@@ -3,7 +3,6 @@
 import logging
 from datetime import datetime, timedelta
 
-from django.conf import settings
 from django.utils import timezone, translation
 
 from games.actions.notices import wants
@@ -50,8 +49,8 @@ def _send(notice: Notice) -> None:
         email.send_letter(**notice.letter)
     elif user and user.is_active and wants(user, notice.kind, notice.channel):
         with (
-            translation.override(user.language or settings.LANGUAGE_CODE),
-            timezone.override(user.time_zone or settings.TIME_ZONE),
+            translation.override(user.notice_language),
+            timezone.override(user.notice_zone),
         ):
             if message := compose(notice, user):
                 (email if notice.channel == Notice.EMAIL else telegram).send(user, message)

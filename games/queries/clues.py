@@ -3,9 +3,9 @@ from dataclasses import dataclass
 
 from games.access.viewer import Viewer
 from games.access.visibility import visible_clues, visible_scenes
-from games.markup.words import fold
 from games.models import Campaign, Character, Clue, Investigation, Scene
 from games.queries.standing import Standing
+from games.rules.names import distinct_names, find_name, name_key, same_name
 
 
 def current_investigation(campaign: Campaign) -> Investigation:
@@ -13,11 +13,26 @@ def current_investigation(campaign: Campaign) -> Investigation:
 
 
 def finds(clue: Clue, fields: Iterable[str]) -> bool:
-    return bool({fold(name) for name in clue.found_by} & {fold(name) for name in fields})
+    return bool({name_key(name) for name in clue.found_by} & {name_key(name) for name in fields})
 
 
-def lying_at(clues: Iterable[Clue], spot: str, field: str) -> list[Clue]:
-    return [clue for clue in clues if fold(clue.spot) == fold(spot) and finds(clue, [field])]
+def is_shut_away(clue: Clue, scene: Scene) -> bool:
+    """It lies at a spot that is not open."""
+    return bool(clue.spot) and find_name(clue.spot, scene.spots) is None
+
+
+def within_reach(clues: Iterable[Clue], scene: Scene, spot: str, field: str) -> list[Clue]:
+    """What a search finds. With no spot it takes in the whole scene, every open spot included."""
+    return [
+        clue
+        for clue in clues
+        if finds(clue, [field])
+        and (same_name(clue.spot, spot) if spot else not is_shut_away(clue, scene))
+    ]
+
+
+def closed_spots(clues: Iterable[Clue], scene: Scene) -> list[str]:
+    return sorted(distinct_names(clue.spot for clue in clues if is_shut_away(clue, scene)))
 
 
 def unfound_key_clues(scene: Scene) -> list[Clue]:
@@ -51,10 +66,19 @@ def case_board(viewer: Viewer, investigation: Investigation) -> list[Pinned]:
         Pinned(
             clue,
             scenes.get(clue.scene_id),
-            list(clue.finders.all()) if clue.scene_id in scenes else [],
+            _known_finders(viewer, clue) if clue.scene_id in scenes else [],
             not clue.shared and viewer.is_insider,
         )
         for clue in clues.order_by("found").prefetch_related("finders")
+    ]
+
+
+def _known_finders(viewer: Viewer, clue: Clue) -> list[Character]:
+    """That someone found a clue and kept it is their secret, even once another shares it."""
+    return [
+        finder
+        for finder in clue.finders.all()
+        if finder.pk == clue.shared_by_id or viewer.shares_secrets_of(finder.player_id)
     ]
 
 
@@ -63,6 +87,10 @@ class GridRow:
     clue: Clue
     cells: list[bool]  # For each of the party, whether they have the knowledge.
     unreachable: bool  # Nobody in its scene has.
+
+    @property
+    def shut_away(self) -> bool:
+        return self.clue.is_key and not self.clue.found and is_shut_away(self.clue, self.clue.scene)
 
 
 def grid(viewer: Viewer, investigation: Investigation) -> tuple[list[Character], list[GridRow]]:

@@ -6,11 +6,13 @@ from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Sub
 from django.db.models.functions import Coalesce
 
 from games.access.visibility import entries_open_to_player, scenes_open_to_player
-from games.models import Entry, Membership, Mention, ReadMark, Scene, Wait
+from games.models import Entry, Membership, Mention, News, ReadMark, Scene, Wait
 from games.models.campaigns import GM_ROLES
 from games.models.prepared import prepared
+from games.rules.frame.narration import Narrate
 
 MOST_UNREAD = 100
+MOST_NEWS = 50
 
 
 class _Count(Subquery):
@@ -19,7 +21,7 @@ class _Count(Subquery):
 
 
 @prepared
-def waits(user: int, /) -> QuerySet[Wait]:
+def _waits(user: int, /) -> QuerySet[Wait]:
     rows = Wait.objects.filter(user=user).annotate(
         campaign_title=F("campaign__title"),
         ruleset=F("campaign__ruleset"),
@@ -28,13 +30,33 @@ def waits(user: int, /) -> QuerySet[Wait]:
     return rows.order_by(F("due").asc(nulls_last=True), "urgency", "since")
 
 
+def _line(pk: int, kind: str, url: str) -> object:
+    """A seat's narrations each have a clock, but one form pays them all."""
+    return url if kind == Narrate.kind else pk
+
+
+def waits(user: int) -> list[Wait]:
+    lines: dict[object, Wait] = {}
+    for wait in _waits(user):
+        soonest = lines.setdefault(_line(wait.pk, wait.kind, wait.url), wait)
+        if wait.about not in soonest.about:
+            soonest.about = "; ".join(filter(None, (soonest.about, wait.about)))
+    return list(lines.values())
+
+
 @prepared
-def _wait_ids(user: int, /) -> QuerySet[Wait, int]:
-    return Wait.objects.filter(user=user).values_list("pk", flat=True)
+def _counted(user: int, /) -> QuerySet[Wait, tuple[int, str, str]]:
+    unread = News.objects.filter(user=user, read=False).values_list(-F("pk"), "kind", "url")
+    return Wait.objects.filter(user=user).values_list("pk", "kind", "url").union(unread, all=True)
 
 
 def count(user: int) -> int:
-    return len(_wait_ids(user))
+    return len({_line(*row) for row in _counted(user)})
+
+
+def news(user: int) -> list[News]:
+    unread = News.objects.filter(user=user, read=False).order_by("-pk")
+    return list(unread.select_related("campaign", "actor", "character", "entry")[:MOST_NEWS])
 
 
 @prepared

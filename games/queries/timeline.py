@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models.functions import Coalesce
 
 from games.access.viewer import Viewer
 from games.access.visibility import Rank, entries_of, rank, scene_entries
@@ -38,7 +39,10 @@ def stubs(entries: QuerySet[Entry], count: int) -> list[Stub]:
 
 
 def _entries(scene: int, user: int, rank: Rank, story: bool) -> QuerySet[Entry, Any]:
-    entries = entries_of(scene, user, rank).values_list(*Stub._fields)
+    # A change to a post's note is no change at all to those who may not read the note.
+    openly = Case(When(author=user, then="changed"), default=Coalesce("changed_openly", "changed"))
+    dated = entries_of(scene, user, rank).annotate(seen=F("changed") if rank == "gm" else openly)
+    entries = dated.values_list("id", "seq", "seen", "author_id", "kind")
     return entries.filter(STORY) if story else entries
 
 
@@ -58,8 +62,8 @@ def _changed(
 ) -> QuerySet[Entry, Any]:
     # "+ 0" keeps the database on the index of changes, which is the short way.
     entries = _entries(scene, user, **view).alias(place=F("seq") + 0)
-    within = entries.filter(changed__gt=since, place__range=(first, last))
-    return within.order_by("changed")[:MOST_CHANGES]
+    within = entries.filter(Q(seen__gt=since), changed__gt=since, place__range=(first, last))
+    return within.order_by("seen")[:MOST_CHANGES]
 
 
 def _ask(query: Any, viewer: Viewer, scene: Scene, *bounds: int, **shape: Any) -> list[Stub]:

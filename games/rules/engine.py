@@ -4,15 +4,16 @@ from dataclasses import replace
 from functools import cache
 
 from games.rules.dice import Dice
-from games.rules.frame import MOVES, steps
+from games.rules.frame import MOVES, narration, steps
 from games.rules.frame.automatic import automatic_moves
 from games.rules.frame.options import frame_options
+from games.rules.frame.words import WORDS
 from games.rules.marks import _
-from games.rules.moves import Event, Move, Option
+from games.rules.moves import BY_DEADLINE, Event, Move, Option
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
 from games.rules.ruleset import RuleSet
-from games.rules.state import GM, Play, Stage
+from games.rules.state import GM, Conflict, Play, Stage
 from games.rules.turn import Turn
 
 Outcome = tuple[Play, list[Event]]
@@ -20,6 +21,11 @@ Outcome = tuple[Play, list[Event]]
 
 def rules_of(play: Play) -> RuleSet:
     return RULESETS[play.stage.ruleset]
+
+
+def word(rules: RuleSet, key: str, value: str) -> str | None:
+    """The wording of a value, ready for gettext."""
+    return rules.words.get(key, {}).get(value) or WORDS.get(key, {}).get(value)
 
 
 def new_play(stage: Stage) -> Play:
@@ -37,8 +43,20 @@ def options(play: Play) -> list[Option]:
         replace(option, awaited=False)
         if option.awaited and option.seat != GM and play.heroes[option.seat].away
         else option
-        for option in (*rules_of(play).options(play), *frame_options(play, rules_of(play)))
+        for option in _options_of_all(play)
     ]
+
+
+def _options_of_all(play: Play) -> list[Option]:
+    return [*rules_of(play).options(play), *frame_options(play, rules_of(play))]
+
+
+def stalled_by(play: Play) -> set[int]:
+    """The heroes who are away, and without whom play cannot go on by itself."""
+    wanted = {o.seat for o in _options_of_all(play) if o.awaited and o.seat != GM}
+    parts = play.active() if play.conflict else []
+    covered = {part.hero for part in parts if play.present(part.side)}
+    return {hero for hero in wanted - covered if play.heroes[hero].away}
 
 
 def find_option(play: Play, seat: int, kind: str, ref: int) -> Option | None:
@@ -67,6 +85,29 @@ def settle(play: Play, dice: Dice) -> Outcome:
         play, more = apply(play, move, dice)
         events += more
     return play, events
+
+
+def at_rest(play: Play) -> bool:
+    """Nothing is under way or owed, so no change to a sheet or an absence can cause a move."""
+    waiting = play.conflict or play.debts or play.talent_uses or play.boosts
+    return not (waiting or rules_of(play).pending(play))
+
+
+def after_conversion(play: Play) -> Play:
+    """The sheets have been converted to new settings, under a conflict that keeps its own."""
+
+    def converted(conflict: Conflict) -> Conflict:
+        return replace(conflict, settings=rules_of(play).after_conversion(conflict.settings))
+
+    undo = play.undo and replace(play.undo, conflict=converted(play.undo.conflict))
+    return replace(play, conflict=play.conflict and converted(play.conflict), undo=undo)
+
+
+def miss_narration(play: Play, seat: int, debt: int, dice: Dice) -> Outcome:
+    """The time for one narration is up. It passes on, and costs the seat nothing else."""
+    turn = Turn(play, rules_of(play), dice, BY_DEADLINE)
+    narration.pass_on(turn, seat, only=debt)
+    return turn.play, turn.events
 
 
 def depart(play: Play, hero: int, dice: Dice) -> Outcome:

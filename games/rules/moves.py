@@ -8,6 +8,14 @@ if TYPE_CHECKING:
     from games.rules.turn import Turn
 
 BY_ORDER, BY_ABSENCE, BY_GM, BY_ITSELF = "order", "absence", "gm", "itself"
+BY_DEADLINE, BY_NO_DICE = "deadline", "no_dice"
+
+
+@dataclass(frozen=True)
+class Heroes:
+    """A value that is shown as names."""
+
+    ids: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -49,3 +57,6 @@ class Event:
     mark: int = 0  # The step or check whose rewind strikes it out.
     by: str = ""
     private: bool = False  # For the hero's player and the GMs.
+    concerns: tuple[
+        int, ...
+    ] = ()  # Heroes about whom it decides something: their players are told.

@@ -7,10 +7,12 @@ from fractions import Fraction
 from typing import Any
 
 from games.rules.moves import Move, Option
-from games.rules.state import Hero, Orders, Play, Skill, Terms
+from games.rules.state import Orders, Play, RollAhead, Settings, Skill, Terms
 from games.rules.turn import Turn
 
 Details = dict[str, Any]
+Shown = dict[str, tuple[str, object]]
+"""What a move's form rests on, by the name of its field: a label, and its present value."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Setting:
     name: str
     label: str
     choices: tuple[tuple[Any, str], ...]  # The first is the default.
+    note: str = ""  # What changing it does, said before it is changed.
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,7 @@ class RuleSet(ABC):
     next_arc: str
     own_type: type
     moves: tuple[type[Move], ...]
+    actions: tuple[str, ...]  # The kinds of action that its conflicts offer.
     settings: tuple[Setting, ...]
     sheet: Sheet
     knobs: tuple[Knob, ...]
@@ -90,6 +94,23 @@ class RuleSet(ABC):
         """How much of a new character's budget the skill takes."""
         return skill.rating
 
+    def converted(self, skill: Skill, old: Settings, new: Settings) -> Skill:
+        """The skill that has the same chances under new settings."""
+        return skill
+
+    def after_conversion(self, kept: Settings) -> Settings:
+        """The settings of a conflict under way, once the sheets have been converted under it."""
+        return kept
+
+    def announce_terms(self, turn: Turn) -> None:  # noqa: B027 - saying nothing more is the default.
+        """Say what the frame's own line about new terms leaves out."""
+
+    def drop_order(self, turn: Turn, mark: int) -> None:  # noqa: B027
+        """A roll outside a conflict has got worse, so it is not to be made unasked."""
+
+    @abstractmethod
+    def rolls_ahead(self, play: Play, hero: int) -> list[RollAhead]: ...
+
     @abstractmethod
     def suggest_terms(self, play: Play) -> Terms: ...
 
@@ -98,7 +119,7 @@ class RuleSet(ABC):
         """Refuse bad terms, and drop those that mean nothing in this rule set."""
 
     @abstractmethod
-    def vet_declaration(self, hero: Hero, skill: str, orders: Orders) -> None: ...
+    def vet_declaration(self, play: Play, hero: int, skill: str, orders: Orders) -> None: ...
 
     @abstractmethod
     def begin_step(self, turn: Turn) -> None:
@@ -142,6 +163,10 @@ class RuleSet(ABC):
     @abstractmethod
     def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> Details:
         """What the form of a move shows, such as odds for the `values` chosen so far."""
+
+    @abstractmethod
+    def shown(self, play: Play, option: Option) -> Shown:
+        """What must not have changed between showing a move's form and making the move."""
 
     @abstractmethod
     def charts(self, knobs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]: ...

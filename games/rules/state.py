@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from games.rules.names import same_name
+
 GM = 0
 """The GM's seat. Every other seat is a hero's id."""
 
@@ -54,7 +56,9 @@ class Hero:
         return self.out_in is None and not self.retired
 
     def skill(self, name: str) -> Skill | None:
-        return next((skill for skill in self.skills if skill.name == name), None)
+        # An old sheet may hold two spellings of one name, so the exact one comes first.
+        alike = (skill for skill in self.skills if same_name(skill.name, name))
+        return min(alike, key=lambda skill: skill.name != name, default=None)
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,14 @@ class Orders:
     repeat: str = ""
     second_repeat: str = ""
     effort: int = 0
+
+
+@dataclass(frozen=True)
+class Question:
+    id: int
+    hero: int
+    text: str
+    answer: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,6 +94,7 @@ class Part:
     ready: bool = False
     orders: Orders = Orders()
     conceding: bool = False
+    answered: tuple[Question, ...] = ()  # Their questions of this step that the GM has answered.
 
 
 @dataclass(frozen=True)
@@ -91,13 +104,6 @@ class Terms:
     stake: int = 0
     gear: tuple[int, ...] = (0, 0)
     leads: tuple[int, ...] = (0, 0)
-
-
-@dataclass(frozen=True)
-class Question:
-    id: int
-    hero: int
-    text: str
 
 
 @dataclass(frozen=True)
@@ -140,6 +146,12 @@ class Conflict:
     def steps_to_win(self) -> int:
         return STEPS_TO_WIN[self.tempo]
 
+    @property
+    def askers(self) -> list[int]:
+        """The heroes whose question or petition awaits the GM."""
+        asking = [*(q.hero for q in self.questions), *(wish.hero for wish in self.petitions)]
+        return list(dict.fromkeys(asking))
+
     def part(self, hero: int) -> Part | None:
         return next((part for part in self.parts if part.hero == hero), None)
 
@@ -152,6 +164,8 @@ class Debt:
     seats: tuple[int, ...]
     mark: int
     hero: int = 0
+    about: str = ""  # The conflict or check that it came of.
+    id: int = 0
 
 
 @dataclass(frozen=True)
@@ -159,15 +173,27 @@ class TalentUse:
     id: int
     hero: int
     talent: Talent
+    mark: int = 0  # The step or check that its dice are for; 0 until the hero has one ahead.
 
 
 @dataclass(frozen=True)
 class Boost:
-    """A confirmed talent's dice, waiting for the hero's roll."""
+    """A confirmed talent's dice. They are paid for when they are rolled."""
 
     hero: int
     name: str
     dice: int
+    mark: int = 0  # As for a TalentUse.
+    cost: int | None = None  # None in old stored state, where it was paid for when confirmed.
+
+
+@dataclass(frozen=True)
+class RollAhead:
+    """A step or check whose roll a hero's talent could still join."""
+
+    mark: int
+    about: str
+    hopeless: bool = False  # No number of dice would help.
 
 
 @dataclass(frozen=True)
@@ -242,5 +268,13 @@ class Play:
     def present(self, side: int | None = None) -> list[Part]:
         return [part for part in self.active(side) if not self.heroes[part.hero].away]
 
-    def boosts_of(self, hero: int) -> tuple[Boost, ...]:
-        return tuple(boost for boost in self.boosts if boost.hero == hero)
+    def boosts_for(self, mark: int, *heroes: int) -> tuple[Boost, ...]:
+        return tuple(b for b in self.boosts if b.mark in (0, mark) and b.hero in heroes)
+
+    def talent_awaits_gm(self, mark: int, *heroes: int) -> bool:
+        return any(use.mark == mark and use.hero in heroes for use in self.talent_uses)
+
+    def free_effort(self, hero: int) -> int:
+        """What is not set aside for a confirmed talent."""
+        set_aside = sum(boost.cost or 0 for boost in self.boosts if boost.hero == hero)
+        return self.heroes[hero].effort - set_aside

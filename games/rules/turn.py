@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
@@ -54,23 +55,39 @@ class Turn:
         """Emit the move's own event, which says so if its seat did not make it in person."""
         self.events.append(Event(kind, hero, data, mark, self.by))
 
+    def tell(self, heroes: Iterable[int]) -> None:
+        """The latest event decides something about these heroes."""
+        self.events[-1] = replace(self.events[-1], concerns=tuple(heroes))
+
     def announce_roll(self, hero: int, mark: int, pool: Pool, **data: Any) -> None:
         self.announce("roll", hero, mark, pool=[asdict(term) for term in pool.terms], **data)
 
-    def owe(self, topic: str, seats: tuple[int, ...], mark: int, hero: int = 0) -> None:
-        self.set(debts=(*self.play.debts, Debt(topic, seats, mark, hero)))
+    def owe(self, topic: str, seats: tuple[int, ...], mark: int, about: str, hero: int = 0) -> None:
+        debt = Debt(topic, seats, mark, hero, about, self.next_id())
+        self.set(debts=(*self.play.debts, debt))
 
-    def take_boosts(self, hero: int) -> tuple[Boost, ...]:
-        taken = self.play.boosts_of(hero)
-        self.set(boosts=tuple(boost for boost in self.play.boosts if boost.hero != hero))
-        return taken
+    def suspend_orders(self, hero: int) -> None:
+        """The hero must read something before dice are rolled for them."""
+        if self.play.conflict and self.play.fight.part(hero):
+            self.set_part(hero, ready=False)
+
+    def spend_boosts(self, boosts: tuple[Boost, ...], mark: int) -> None:
+        self.set(boosts=tuple(boost for boost in self.play.boosts if boost not in boosts))
+        for boost in boosts:
+            if boost.cost:
+                self.set_hero(boost.hero, effort=self.hero(boost.hero).effort - boost.cost)
+                self.emit("effort_paid", boost.hero, mark, effort=boost.cost)
 
     def note_cost(self, step: int, cost: Cost) -> None:
         undo = self.play.undo
         if undo and undo.conflict.step == step:
             self.set(undo=replace(undo, costs=(*undo.costs, cost)))
 
-    def refund(self, cost: Cost) -> None:
+    def refund(self, cost: Cost, mark: int) -> None:
+        """Talents' dice wait again, for the step or check `mark` that replaces the rewound one."""
+        boosts = tuple(replace(b, mark=mark) for b in cost.boosts if b.hero in self.play.heroes)
+        for boost in boosts:
+            self.refund(Cost(boost.hero, effort=boost.cost or 0), mark)
         hero = self.hero(cost.hero)
         self.set_hero(
             hero.id,
@@ -79,7 +96,7 @@ class Turn:
             out_in=None if cost.out else hero.out_in,
             retired=hero.retired and not cost.retired,
         )
-        self.set(boosts=self.play.boosts + cost.boosts)
+        self.set(boosts=self.play.boosts + boosts)
 
     def require_text(self, text: str, message: str) -> None:
         if not text.strip() and not self.play.stage.in_person:
@@ -89,6 +106,11 @@ class Turn:
 def require_between(value: int, low: int, high: int, message: str) -> None:
     if not low <= value <= high:
         raise Refusal("out_of_range", message, low=low, high=high)
+
+
+def require_effort(play: Play, hero: int, amount: int) -> None:
+    if not 0 <= amount <= play.free_effort(hero):
+        raise Refusal("no_effort", _("There is not enough effort left for that."))
 
 
 def require_able(turn: Turn, heroes: tuple[int, ...]) -> None:

@@ -17,14 +17,17 @@ from django.utils.translation import gettext
 from games.markup import prose as markup
 from games.models import Character, Entry, User
 from games.queries import inbox
+from games.queries.search import plain
 from games.rules.dice import Pool
-from games.rules.frame.words import WORDS
+from games.rules.names import find_name
 from games.rules.refusal import Refusal
-from games.templatetags import wording
+from games.templatetags import news, wording
 from games.templatetags.remembered import path
 
 register = template.Library()
 register.filter("percent", wording.percent)
+register.filter("news_line", news.news_line)
+register.filter("find_name", find_name)
 register.filter("names", wording.names)
 register.filter("wait_label", lambda kind, ruleset: wording.wait_label(ruleset, kind))
 
@@ -38,6 +41,12 @@ def keys(context: Context) -> SafeString:
         context["csrf_token"],
         secrets.token_hex(16),
     )
+
+
+@register.simple_tag
+def version_field(version: str) -> SafeString:
+    """What a form that decides or edits carries: the version of what it showed."""
+    return format_html('<input type="hidden" name="version" value="{}">', version)
 
 
 @register.simple_tag
@@ -74,6 +83,12 @@ def prose(text: str) -> SafeString:
         return mark_safe(markup.render(text).html)
     except Refusal:
         return format_html("<p>{}</p>", text)
+
+
+@register.filter
+def unmarked(text: str) -> str:
+    """Prose as plain text, for one line or a shared screen."""
+    return plain(markup.without_spoilers(prose(text)))
 
 
 @register.filter
@@ -119,11 +134,6 @@ def rule_link(context: Context, anchor: str) -> SafeString:
 def number_options(low: int, high: int, chosen: Any) -> SafeString:
     rows = ((" selected" * holds(chosen, n), n) for n in range(low, high + 1))
     return format_html_join("", "<option{}>{}</option>", rows)
-
-
-@register.simple_tag
-def action_kinds() -> list[str]:
-    return list(WORDS["action"])
 
 
 @register.simple_tag(takes_context=True)

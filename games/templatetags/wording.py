@@ -20,12 +20,18 @@ SCENE_LINES = {
     "reapplied": gettext_noop("The application is changed and sent again."),
     "returned": gettext_noop("The GM returns the application for changes."),
     "rejected": gettext_noop("The GM rejects the application."),
+    "withdrawn": gettext_noop("The application is withdrawn."),
     "opened": gettext_noop("The scene begins."),
     "closed": gettext_noop("The scene ends."),
     "reopened": gettext_noop("The GM reopens the scene."),
     "entered": gettext_noop("%(hero)s enters the scene."),
     "left": gettext_noop("%(hero)s leaves the scene."),
     "spot_opened": gettext_noop("A new spot can be examined: %(spot)s."),
+    "spot_closed": gettext_noop("This can no longer be examined: %(spot)s."),
+    "spot_renamed": gettext_noop("The spot %(spot)s is now called “%(new_name)s”."),
+    "nothing_found": gettext_noop(
+        "%(hero)s examines %(spot)s · %(skill)s, and finds nothing more."
+    ),
     "examined": gettext_noop("%(hero)s examines %(spot)s · %(skill)s"),
     "inquired": gettext_noop("%(hero)s examines %(spot)s · %(skill)s. The GM will answer."),
     "clue_found": gettext_noop("%(hero)s finds a clue"),
@@ -50,7 +56,7 @@ WAIT_LABELS = {
 
 def word(rules: RuleSet, key: str, value: str) -> str:
     """A value that has no wording, such as a table's own kind of action, stands as typed."""
-    known = rules.words.get(key, {}).get(value) or frame.WORDS.get(key, {}).get(value)
+    known = engine.word(rules, key, value)
     return gettext(known) if known else value
 
 

@@ -9,16 +9,15 @@ from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
-from games.actions import accounts
+from games.actions import accounts, facts
 from games.forms import sent
 from games.forms.accounts import DeleteAccountForm, ProfileForm
 from games.models import Pulse, User
-from games.views.respond import Request, button, editing, form_page, posted
+from games.views.respond import Request, button, editing, form_page, next_page, posted, report_merge
 
 unsubscribe_signer = signing.Signer(salt="openphase.unsubscribe")
 
@@ -32,7 +31,9 @@ def profile(request: Request) -> HttpResponse:
 
     def save() -> str:
         sent.ticket(request.POST)
-        accounts.save_profile(user, form.cleaned_data)
+        version = sent.version(request.POST)
+        accounts.edit_profile(user, form.cleaned_data, version)
+        report_merge(request, version)
         return reverse("profile")
 
     bot = Pulse.objects.filter(name="telegram bot").values_list("holder", flat=True).first()
@@ -41,6 +42,7 @@ def profile(request: Request) -> HttpResponse:
         form,
         save,
         "account/profile.html",
+        facts=facts.of_profile(user),
         title=user.username,
         verified=EmailAddress.objects.filter(user=user, primary=True, verified=True).exists(),
         telegram_link=f"https://t.me/{bot}?start={user.telegram_code}"
@@ -78,10 +80,7 @@ def delete(request: Request) -> HttpResponse:
 @require_POST
 def preferences(request: HttpRequest) -> HttpResponse:
     """The language and theme switches in the footer."""
-    back = request.POST.get("next", "")
-    response = redirect(
-        back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "/"
-    )
+    response = redirect(next_page(request, "/"))
     if (language := request.POST.get("language")) in dict(settings.LANGUAGES):
         response.set_cookie(
             settings.LANGUAGE_COOKIE_NAME,

@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
-from games.actions import campaigns
+from games.actions import campaigns, facts
 from games.forms import sent
-from games.forms.campaigns import NewCampaignForm, PageForm, SettingsForm, TitleForm
+from games.forms.campaigns import InvestigationForm, NewCampaignForm, PageForm, SettingsForm
+from games.forms.fields import unticked
 from games.models import Membership, Page
 from games.queries import dice_log as rolls
 from games.queries import inbox, timeline
@@ -101,6 +102,7 @@ def configure(request: Request, pk: int) -> HttpResponse:
         form,
         lambda: run(request, viewer, campaigns.configure, form.changes()),
         "campaign/settings.html",
+        facts=facts.of_settings(viewer.campaign),
         viewer=viewer,
         title=_("Settings"),
     )
@@ -109,11 +111,18 @@ def configure(request: Request, pk: int) -> HttpResponse:
 @editing
 def start_investigation(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
-    form, rules = TitleForm(posted(request)), viewer.campaign.rules
+    form, rules = InvestigationForm(posted(request), viewer.campaign), viewer.campaign.rules
     return form_page(
         request,
         form,
-        lambda: run(request, viewer, campaigns.start_investigation, form.cleaned_data["title"]),
+        lambda: run(
+            request,
+            viewer,
+            campaigns.start_investigation,
+            form.cleaned_data["title"],
+            unticked(form, "carry"),
+        ),
+        facts=facts.of_investigation(viewer.campaign),
         viewer=viewer,
         title=_(rules.next_arc),
         submit=_("Begin"),
@@ -130,6 +139,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _page_form(request: Request, viewer: Viewer, found: Page) -> HttpResponse:
+    fetch.as_gm(viewer)
     form = PageForm(posted(request), initial={"title": found.title, "body": found.body})
     return form_page(
         request,
@@ -142,7 +152,8 @@ def _page_form(request: Request, viewer: Viewer, found: Page) -> HttpResponse:
             form.cleaned_data["title"],
             form.cleaned_data["body"],
         ),
-        viewer=fetch.as_gm(viewer),
+        facts=facts.of_page(found) if found.pk else None,
+        viewer=viewer,
         title=found.title or _("Pin a page"),
     )
 
@@ -164,6 +175,7 @@ def delete_page(request: Request, pk: int) -> HttpResponse:
         request,
         forms.Form(posted(request)),
         lambda: run(request, viewer, campaigns.delete_page, found),
+        facts=facts.of_page(found),
         viewer=fetch.as_gm(viewer),
         title=found.title,
         intro=_("This cannot be undone."),

@@ -7,10 +7,12 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
+from games.actions import facts
 from games.actions.moves import holds_seat, may_stand_in
 from games.actions.personal import card_id
+from games.actions.versions import version_of
 from games.models import Character, Clue, Scene
-from games.queries.clues import lying_at
+from games.queries.clues import closed_spots, within_reach
 from games.queries.standing import Standing
 from games.rules import engine
 from games.rules.frame.details import frame_details, starting_values
@@ -38,6 +40,7 @@ class Card:
     values: dict[str, Any] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
     error: str = ""
+    version: str = ""
 
     @property
     def edition(self) -> str:
@@ -70,7 +73,8 @@ def fill(card: Card, now: Standing, typed: dict[str, Any], whole: bool = False) 
     if card.option:
         rules = engine.rules_of(now.play)
         card.values = starting_values(now.play, rules, card.option)
-        card.details = frame_details(now.play, card.option)
+        card.details = frame_details(now.play, rules, card.option)
+        card.version = version_of(facts.of_move(now, card.option))
         card.details |= rules.details(now.play, card.option, card.values | typed)
         card.values |= card.details.get("starting", {})
     card.values = typed if whole else card.values | typed
@@ -95,9 +99,9 @@ def all_cards(viewer: Viewer, scene: Scene, now: Standing, clues: list[Clue]) ->
 
 
 def _place(card: Card) -> tuple[int, ...]:
-    """What is awaited comes first. Stopping stands with it, beside the roll that it declines."""
-    due = card.awaited or card.name == "stop"
-    return not due, not (due or card.prominent), card.urgency, not card.awaited
+    """What is awaited comes first, and so does a roll that is not, with its Stop after it."""
+    due = card.awaited or card.name in ("roll", "stop")
+    return not due, not (due or card.prominent), card.urgency, card.name == "stop"
 
 
 def _request_card(name: str, key: object, label: str, action: str, **options: Any) -> Card:
@@ -154,7 +158,9 @@ def _gm_cards(scene: Scene, now: Standing, clues: list[Clue]) -> Iterator[Card]:
             _("Decide on an application"),
             path("decide_scene", scene.pk),
             rule="S4",
-            awaited=True,
+            awaited=scene.status == Scene.Status.APPLIED,
+            prominent=True,
+            version=version_of(facts.of_scene(scene)),
         )
     if not scene.is_open:
         return
@@ -167,13 +173,12 @@ def _gm_cards(scene: Scene, now: Standing, clues: list[Clue]) -> Iterator[Card]:
             awaited=True,
             hidden={"character": character.pk},
             details={"who": character, "leaving": character in now.cast},
+            version=version_of(facts.of_asking(character, character in now.cast)),
         )
     for inquiry in scene.inquiries.all():
-        held = lying_at(
-            [clue for clue in clues if not clue.shared and clue.ask_first],
-            inquiry.spot,
-            inquiry.field,
-        )
+        unknown = list(scene.clues.filter(shared=False).exclude(finders=inquiry.character_id))
+        held = within_reach(unknown, scene, inquiry.spot, inquiry.field)
+        others = [clue for clue in unknown if clue not in held]
         yield _request_card(
             "inquiry",
             inquiry.pk,
@@ -182,10 +187,10 @@ def _gm_cards(scene: Scene, now: Standing, clues: list[Clue]) -> Iterator[Card]:
             rule="C2",
             urgency=2,
             awaited=True,
-            details={"inquiry": inquiry, "held": held},
+            details={"inquiry": inquiry, "held": held, "others": others},
             values={"give": [clue.pk for clue in held]},
         )
-    spots = sorted({clue.spot for clue in clues} - {"", *scene.open_spots})
+    spots = closed_spots(clues, scene)
     yield _request_card(
         "spot",
         0,
@@ -195,3 +200,6 @@ def _gm_cards(scene: Scene, now: Standing, clues: list[Clue]) -> Iterator[Card]:
         offered=bool(spots),
         details={"spots": spots},
     )
+    if scene.spots:
+        label = _("Rename or close a spot")
+        yield _request_card("change_spot", 0, label, path("change_spot", scene.pk), urgency=8)

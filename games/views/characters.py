@@ -1,33 +1,27 @@
 from typing import Any
 
+from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_noop
 
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
-from games.actions import characters
+from games.actions import characters, facts
+from games.actions.traits import LIMIT_LABELS, Traits
+from games.actions.versions import Stale, version_of
 from games.forms import sent
-from games.forms.characters import SheetEditor, point_costs, sample_traits
+from games.forms.characters import SheetEditor
+from games.forms.fields import wording
+from games.forms.sample import point_costs, sample_traits
 from games.models import Character, SheetChange
 from games.models.characters import COLOURS
 from games.queries import inbox
 from games.rules.refusal import Refusal
 from games.views.respond import Request, act, button, editing, form_page, go, posted, reading, run
-
-_RECORDED = {
-    "skills": gettext_lazy("skills"),
-    "knowledge": gettext_lazy("Knowledge"),
-    "talents": gettext_lazy("Talents"),
-    "wounds": gettext_lazy("Wounds"),
-    "out_in": gettext_lazy("Out of action"),
-}
-
-
-_LABELS = {field.name: field.verbose_name for field in Character._meta.fields} | _RECORDED
 
 
 def _worded(change: SheetChange) -> dict[str, object]:
@@ -42,7 +36,7 @@ def _worded(change: SheetChange) -> dict[str, object]:
     before, after = (words.get(value, value) for value in (change.before, change.after))
     return {
         "change": change,
-        "label": _LABELS[change.field],
+        "label": facts.SHEET_LABELS[change.field],
         "before": before,
         "after": after,
         "long": len(change.before + change.after) > 120,
@@ -51,7 +45,12 @@ def _worded(change: SheetChange) -> dict[str, object]:
 
 @reading
 def sheet(request: HttpRequest, pk: int) -> HttpResponse:
-    viewer, character = fetch.character(request.user, pk)
+    return _show(request, *fetch.character(request.user, pk))
+
+
+def _show(
+    request: HttpRequest, viewer: Viewer, character: Character, error: str = ""
+) -> HttpResponse:
     privy = viewer.shares_secrets_of(character.player_id)
     changes = character.changes.select_related("author").order_by("-pk")
     if not privy:
@@ -64,21 +63,26 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         "character": character,
         "privy": privy,
         "spec": spec,
-        "traits": characters.Traits.of(character),
+        "traits": Traits.of(character),
         "wounds": list(character.wounds.all()),
         "scenes": visible_scenes(viewer).only("title", "status").in_bulk(),
-        "parts": [(_LABELS[name], getattr(character, name)) for name in parts],
+        "parts": [(facts.SHEET_LABELS[name], getattr(character, name)) for name in parts],
         "changes": [_worded(change) for change in changes[:200]],
+        "may_delete": privy and characters.is_unused(character),
+        "error": error,
+        "reason": request.POST.get("reason", ""),
     }
-    return render(request, "characters/sheet.html", context)
+    if viewer.is_gm and character.status == Character.Status.SUBMITTED:
+        context["version"] = version_of(facts.of_sheet(character))
+    return render(request, "characters/sheet.html", context, status=422 if error else 200)
 
 
 def _editor(request: Request, viewer: Viewer, character: Character | None) -> HttpResponse:
     campaign = viewer.campaign
     if character:
-        traits = characters.Traits.of(character)
+        traits = Traits.of(character)
     else:
-        traits = sample_traits(campaign) if "sample" in request.GET else characters.Traits()
+        traits = sample_traits(campaign, Traits()) if "sample" in request.GET else Traits()
     editor = SheetEditor(posted(request), request.FILES or None, viewer, character, traits)
 
     def save() -> str:
@@ -87,18 +91,20 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
             return run(request, viewer, characters.save_sheet, character, filled)
         return run(request, viewer, characters.create_character, filled)
 
-    limits = [(_(characters.LIMIT_LABELS[name]), value) for name, value in campaign.limits.items()]
-    return form_page(
-        request,
-        editor,
-        save,
-        "characters/edit.html",
-        viewer=viewer,
-        character=character,
-        spec=campaign.rules.sheet,
-        limits=limits,
-        costs=point_costs(campaign),
-    )
+    context: dict[str, Any] = {
+        "viewer": viewer,
+        "character": character,
+        "spec": campaign.rules.sheet,
+        "limits": [(_(LIMIT_LABELS[name]), value) for name, value in campaign.limits.items()],
+        "costs": point_costs(campaign),
+    }
+    if "sample" in request.POST:
+        filled = SheetEditor(editor.with_sample(), None, viewer, character, traits)
+        filled.main.fields["name"].required = False  # Nothing is sent yet, so nothing is missing.
+        context |= {"form": filled, "version": request.POST.get("version", "")}
+        return render(request, "characters/edit.html", context)
+    shown = facts.of_sheet(character) if character else facts.of_rule_settings(campaign)
+    return form_page(request, editor, save, "characters/edit.html", shown, **context)
 
 
 @editing
@@ -115,6 +121,23 @@ def edit(request: Request, pk: int) -> HttpResponse:
     if not viewer.shares_secrets_of(character.player_id):
         raise Http404
     return _editor(request, viewer, character)
+
+
+@editing
+def delete(request: Request, pk: int) -> HttpResponse:
+    viewer, character = fetch.character(request.user, pk)
+    if not viewer.shares_secrets_of(character.player_id):
+        raise Http404
+    return form_page(
+        request,
+        forms.Form(posted(request)),
+        lambda: run(request, viewer, characters.delete_character, character),
+        facts=facts.of_sheet(character),
+        viewer=viewer,
+        title=character.name,
+        intro=_("This cannot be undone."),
+        submit=_("Delete the character"),
+    )
 
 
 @button
@@ -137,5 +160,8 @@ def create_npc(request: Request, pk: int) -> HttpResponse:
 @button
 def decide(request: Request, pk: int) -> HttpResponse:
     viewer, character = fetch.character(request.user, pk)
-    url = run(request, viewer, characters.decide_sheet, character, sent.decision(request.POST))
+    try:
+        url = run(request, viewer, characters.decide_sheet, character, sent.decision(request.POST))
+    except Stale as refusal:
+        return _show(request, *fetch.character(request.user, pk), wording(refusal))
     return go(request, reverse("inbox") if inbox.count(request.user.pk) else url)

@@ -3,12 +3,14 @@ from uuid import UUID
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import clues
+from games.actions import clues, facts, spots
+from games.actions.change import already_decided, earlier_result
+from games.actions.versions import version_of
 from games.forms import sent
 from games.forms.scenes import ClueForm
 from games.models import Clue, Scene
@@ -52,7 +54,8 @@ def board(request: HttpRequest, pk: int) -> HttpResponse:
 def grid(request: Request, pk: int) -> HttpResponse:
     context = _arcs(request, fetch.as_gm(fetch.campaign(request.user, pk)))
     party, rows = found.grid(context["viewer"], context["arc"])
-    return render(request, "clues/grid.html", {**context, "party": party, "rows": rows})
+    versioned = [(row, version_of(facts.of_revealing(row.clue))) for row in rows]
+    return render(request, "clues/grid.html", {**context, "party": party, "rows": versioned})
 
 
 def _clue_form(
@@ -69,6 +72,7 @@ def _clue_form(
         form,
         lambda: run(request, viewer, clues.save_clue, clue, form.cleaned_data),
         "clues/edit.html",
+        facts=facts.of_clue(clue),
         viewer=fetch.as_gm(viewer),
         title=_("Prepare a clue"),
         clue=clue if clue.text else None,
@@ -95,6 +99,7 @@ def delete(request: Request, pk: UUID) -> HttpResponse:
         request,
         forms.Form(posted(request)),
         lambda: run(request, viewer, clues.delete_clue, clue),
+        facts=facts.of_clue(clue),
         viewer=fetch.as_gm(viewer),
         title=_("Delete the clue"),
         intro=clue.text,
@@ -122,14 +127,29 @@ def examine(request: Request, pk: int) -> HttpResponse:
 def open_spot(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     return act(
-        request, viewer, clues.open_spot, scene, sent.text(request.POST, "spot", required=True)
+        request, viewer, spots.open_spot, scene, sent.text(request.POST, "spot", required=True)
     )
+
+
+@button
+def change_spot(request: Request, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    spot = sent.text(request.POST, "spot", required=True)
+    if sent.flag(request.POST, "close"):
+        return act(request, viewer, spots.close_spot, scene, spot)
+    name = sent.text(request.POST, "name", required=True)
+    return act(request, viewer, spots.rename_spot, scene, spot, name)
 
 
 @button
 def answer(request: Request, pk: int, inquiry: UUID) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    asked, data = get_object_or_404(scene.inquiries, pk=inquiry), request.POST
+    fetch.as_gm(viewer)
+    asked, data = scene.inquiries.filter(pk=inquiry).first(), request.POST
+    if asked is None:
+        if earlier := earlier_result(request.user, sent.ticket(data)):
+            return go(request, earlier)
+        raise already_decided()
     if not sent.decision(data):
         return act(request, viewer, clues.answer_inquiry, asked, "", False, [])
     text = sent.text(data, "text", required="give" not in data)

@@ -1,6 +1,7 @@
 """Error pages. One that answers a form gives back what was typed in it."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from django.core.exceptions import BadRequest, DisallowedHost, SuspiciousOperation
@@ -12,6 +13,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from games.forms.sent import PLUMBING
+from games.models import Membership
 
 TEXT_FIELDS = {
     "body",
@@ -51,11 +53,12 @@ def explain(
     *,
     resend: bool = False,
     fresh_key: bool = False,
+    version: str = "",
 ) -> HttpResponse:
-    """With `resend`, the page offers to send the same form again."""
+    """With `resend`, the page offers to send the same form again, with `version` if given."""
     if request.headers.get("HX-Request"):
         # The form is still on the page, so the message is all that it needs.
-        headers = {"X-Refusal": "spent" if fresh_key else "refused"}
+        headers = {"X-Refusal": "spent" if fresh_key else "refused", "X-Version": version}
         return HttpResponse(
             message, status=status, content_type="text/plain; charset=utf-8", headers=headers
         )
@@ -63,15 +66,22 @@ def explain(
     context = {
         "message": message,
         "status": status,
-        "back": scene[0] + "#now"
-        if (scene := re.match(r"/s/\d+/", request.path)) and status != 404
-        else "",
+        "back": "" if status == 404 else _way_back(request.path),
+        "version": version or (request.POST.get("version", "") if sent else ""),
         "texts": [(name, value) for name, value in sent if name in TEXT_FIELDS and value],
         "others": [(name, value) for name, value in sent if not (name in TEXT_FIELDS and value)],
         "resend": resend and bool(sent) and not any("password" in name for name, _value in sent),
         "key": "" if fresh_key or not sent else request.POST.get("key", ""),
     }
     return render(request, "error.html", context, status=status)
+
+
+def _way_back(path: str) -> str:
+    """The page that a form at this address most likely stood on."""
+    if scene := re.match(r"/s/\d+/", path):
+        return f"{scene[0]}#now"
+    home = re.match(r"/(?:c|characters|pages)/\d+/|/admin/", path)
+    return home[0] if home else ""
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -84,7 +94,18 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return explain(request, _("There is no such page, or it is not open to you."), 404)
+    lines = [_("There is no such page, or it is not open to you."), *_closed_doors(request)]
+    return explain(request, "\n".join(lines), 404)
+
+
+def _closed_doors(request: HttpRequest) -> Iterator[str]:
+    """The same at any address, so that it betrays nothing of what is there."""
+    if not request.user.is_authenticated:
+        return
+    shut_out = Membership.objects.filter(user=request.user, status__in=("removed", "banned"))
+    for member in shut_out.select_related("campaign").order_by("-pk")[:3]:
+        said = _("A GM has removed you from “%(title)s”.") % {"title": member.campaign.title}
+        yield f"{said} {member.verdict}".strip()
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -124,8 +124,8 @@ def _book(
             "book/chapter.html", {"scene": scene, "picture": _embedded(scene.picture)}
         )
         entries = scene_entries(viewer, scene).select_related("author", "roll")
-        for batch in archive.batches(entries.filter(STORY) if story else entries):
-            yield "".join(render_entries(viewer, batch, in_book=True))
+        for batch in archive.batches(entries.filter(STORY, hidden=False) if story else entries):
+            yield "".join(render_entries(viewer, batch, in_book=True, story_only=story))
         yield "</section>"
     yield "</main></body></html>"
 

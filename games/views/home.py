@@ -3,15 +3,17 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from games.models import Campaign, Membership, User
-from games.models.prepared import prepared
+from games.actions.personal import mark_news_read, try_to_mark_news_read
+from games.forms import sent
+from games.models import Campaign, Membership, News, User
 from games.queries import inbox as awaiting
-from games.views.respond import Request, personal, reading
+from games.queries.listing import listed_campaigns
+from games.views.respond import Request, button, go, personal, reading
 
 
 def _demo_tables() -> list[dict[str, Any]]:
@@ -33,12 +35,7 @@ def front(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and not settings.DEMO:
         return redirect("inbox")
     tables = [_described(table) for table in _demo_tables()]
-    return render(request, "home.html", {"tables": tables, "public": _public_campaigns()})
-
-
-@prepared
-def _public_campaigns() -> QuerySet[Campaign]:
-    return Campaign.objects.filter(public=True).only("title", "ruleset").order_by("-pk")[:20]
+    return render(request, "home.html", {"tables": tables, "public": listed_campaigns()})
 
 
 @require_POST
@@ -56,6 +53,7 @@ def _inbox(user: int) -> dict[str, Any]:
     rows = awaiting.memberships(user)
     return {
         "waits": awaiting.waits(user),
+        "news": awaiting.news(user),
         "mentions": awaiting.mentions(user),
         "unread": awaiting.unread_scenes(user),
         "memberships": [row for row in rows if row.status == Membership.Status.ACTIVE],
@@ -71,7 +69,7 @@ def _inbox(user: int) -> dict[str, Any]:
 @personal
 def inbox(request: Request) -> HttpResponse:
     return render(
-        request, "inbox/page.html", {**_inbox(request.user.pk), "public": _public_campaigns()}
+        request, "inbox/page.html", {**_inbox(request.user.pk), "public": listed_campaigns()}
     )
 
 
@@ -80,3 +78,17 @@ def inbox_update(request: Request) -> HttpResponse:
     """Other pages ask only for the count in their header."""
     context = _inbox(request.user.pk) if "whole" in request.GET else {}
     return render(request, "inbox/update.html", context)
+
+
+@personal
+def follow_news(request: Request, pk: int) -> HttpResponse:
+    news = get_object_or_404(News, pk=pk, user=request.user)
+    try_to_mark_news_read(request.user, news)
+    return redirect(news.url)
+
+
+@button
+def clear_news(request: Request) -> HttpResponse:
+    """The form names the news that it showed, so none that came later is lost."""
+    mark_news_read(request.user, News.objects.filter(pk__in=sent.numbers(request.POST, "news")))
+    return go(request, reverse("inbox"))

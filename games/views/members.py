@@ -4,12 +4,24 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from games.access import fetch
-from games.actions import members
+from games.actions import facts, members
+from games.actions.versions import version_of
 from games.forms import sent
 from games.forms.campaigns import AwayForm, JoinForm, RoleForm
 from games.models import Invite, Membership, Role
 from games.queries.roster import roster
-from games.views.respond import Request, act, button, editing, form_page, personal, posted, run
+from games.views.respond import (
+    Request,
+    act,
+    button,
+    editing,
+    form_page,
+    go,
+    next_page,
+    personal,
+    posted,
+    run,
+)
 
 
 @personal
@@ -18,9 +30,8 @@ def listing(request: Request, pk: int) -> HttpResponse:
     campaign = viewer.campaign
     context: dict[str, object] = {"viewer": viewer, "members": roster(campaign).members.values()}
     if viewer.is_gm:
-        context["requests"] = campaign.memberships.filter(
-            status=Membership.Status.ASKING
-        ).select_related("user")
+        asking = campaign.memberships.filter(status=Membership.Status.ASKING).select_related("user")
+        context["requests"] = [(member, version_of(facts.of_member(member))) for member in asking]
         invites = campaign.invites.order_by("pk")
         context["invites"] = invites if viewer.is_head_gm else invites.exclude(role=Role.CO_GM)
     return render(request, "campaign/members.html", context)
@@ -67,6 +78,7 @@ def set_role(request: Request, pk: int) -> HttpResponse:
         request,
         form,
         lambda: run(request, viewer, members.set_role, member, form.cleaned_data["role"]),
+        facts=facts.of_member(member),
         viewer=fetch.as_gm(viewer),
         title=str(member),
         intro=_(
@@ -94,7 +106,8 @@ def away(request: Request, pk: int) -> HttpResponse:
 
 @button
 def back(request: Request, pk: int) -> HttpResponse:
-    return act(request, fetch.campaign(request.user, pk), members.set_away, None)
+    home = run(request, fetch.campaign(request.user, pk), members.set_away, None)
+    return go(request, next_page(request, home))
 
 
 @editing

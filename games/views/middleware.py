@@ -13,7 +13,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from games.actions.personal import note_device
+from games.actions.versions import Stale
 from games.forms.fields import wording
+from games.models import User
 from games.rules.refusal import Refusal
 from games.views.errors import explain
 
@@ -33,6 +36,10 @@ def device_zone(request: HttpRequest) -> str:
     return ""
 
 
+def _from_a_person(request: HttpRequest) -> bool:
+    return "Accept-Language" in request.headers and "HX-Request" not in request.headers
+
+
 class Middleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -50,6 +57,9 @@ class ReaderMiddleware(Middleware):
         timezone.activate(
             getattr(request.user, "time_zone", "") or device_zone(request) or settings.TIME_ZONE
         )
+        # A tab that is left open, and only catches up, does not count as using its device.
+        if isinstance(request.user, User) and _from_a_person(request):
+            note_device(request.user, language, device_zone(request))
         response = self.get_response(request)
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         response.headers.setdefault("Cache-Control", "private, no-cache")
@@ -101,6 +111,7 @@ class GuardMiddleware(Middleware):
                 status,
                 resend=status == 422,
                 fresh_key=error.code == "key_spent",
+                version=error.version if isinstance(error, Stale) else "",
             )
         if _is_disk_full(error):
             logger.error("Nothing can be saved: %s. Free some disk space.", error)

@@ -9,11 +9,12 @@ from django.http import QueryDict
 
 from games.access.viewer import Viewer
 from games.access.visibility import sees_character
-from games.actions import posts
+from games.actions import facts, posts
 from games.actions.scenes import may_edit
+from games.actions.versions import version_of
 from games.models import Character, Draft, Scene, Wait
 from games.models.prepared import prepared
-from games.queries.clues import out_of_reach
+from games.queries.clues import closed_spots, out_of_reach
 from games.queries.memo import settled
 from games.queries.standing import Standing, standing
 from games.rules import engine
@@ -90,7 +91,7 @@ def status(viewer: Viewer, now: Standing) -> dict[str, Any]:
 @prepared
 def _waits(scene: int, /) -> QuerySet[Wait, Any]:
     rows = Wait.objects.filter(scene=scene).order_by("since", "pk")
-    return rows.values("user", "kind", "subject", "since", "due", "shown", "forfeits")
+    return rows.values("user", "kind", "subject", "since", "due", "shown")
 
 
 def awaited(viewer: Viewer, scene: Scene, now: Standing) -> list[dict[str, Any]]:
@@ -98,7 +99,8 @@ def awaited(viewer: Viewer, scene: Scene, now: Standing) -> list[dict[str, Any]]
     gms = now.roster.gm_ids
     for wait in _waits(scene.pk):
         if wait["shown"] or viewer.shares_secrets_of(wait["user"]):
-            for_gm = wait["user"] in gms and not wait["forfeits"] and wait["kind"] != "reply"
+            as_player = wait["kind"] == "reply" or (wait["shown"] and wait["subject"])
+            for_gm = wait["user"] in gms and not as_player
             name = "" if for_gm else wait["subject"] or now.roster.username(wait["user"])
             rows.setdefault((name, wait["kind"]), {**wait, "name": name})
     return list(rows.values())
@@ -139,8 +141,14 @@ def panel(
         "name_cards": len({card.character for card in cards}) > 1,
         "waiting": waiting,
         "may_remind": viewer.is_gm and any(row["name"] for row in waiting),
+        "may_extend": viewer.is_gm
+        and campaign.deadlines_run
+        and any(row["due"] for row in waiting),
         "asking": [c for c in now.asking if viewer.owns(c.player_id)],
         "unreachable": out_of_reach(clues, now) if scene.is_open else [],
+        "unopened": closed_spots((c for c in clues if c.is_key and not c.found), scene)
+        if scene.is_open
+        else [],
         "may_edit": may_edit(viewer, scene),
         "composer": _composer(
             viewer,
@@ -167,7 +175,10 @@ def _composer(viewer: Viewer, scene: Scene, now: Standing, kept: Kept) -> dict[s
     readers = posts.scene_readers(viewer.campaign, scene) - {viewer.user_id}
     voices = posts.voices(viewer, scene)
     own = next((c.pk for c in voices if not c.is_npc and not viewer.is_gm), 0)
+    audience = facts.of_audience(viewer.campaign, scene)
     return {
+        "audience": audience["audience"].text,
+        "version": version_of(audience),
         "values": {"character": own, **kept.values},
         "error": kept.error,
         "preview": kept.preview,

@@ -1,13 +1,17 @@
+from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from games.access import fetch
+from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
-from games.actions import moderation, posts
+from games.actions import facts, moderation, posts
+from games.actions.versions import Stale, version_of
 from games.forms import sent
 from games.forms.campaigns import ReasonForm
 from games.forms.fields import wording
+from games.models import Entry
 from games.rules.refusal import Refusal
 from games.views.panel import Kept, drafts, typed_values
 from games.views.respond import Request, act, button, editing, form_page, personal, posted, run
@@ -47,12 +51,18 @@ def quote(request: Request, pk: int, seq: int) -> HttpResponse:
     )
     speaker = speaker.replace("[", "(").replace("]", ")") or "…"
     text = f"[quote={speaker}]{entry.body or entry.ooc}[/quote]\n\n"
-    readers = [] if entry.public else sorted(entry.reader_ids - {viewer.user_id})
     if request.headers.get("HX-Request"):
+        # The script names the readers of a whisper that it already holds words for.
+        readers = _quote_readers(viewer, entry, request.GET.getlist("whisper_to"))
         return HttpResponse(
             text, "text/plain; charset=utf-8", headers={"X-Whisper-To": ",".join(map(str, readers))}
         )
     draft = drafts(viewer, entry.scene).get("post", {})
+    written = any(draft.get(name, "").strip() for name in ("body", "ooc"))
+    try:
+        readers = _quote_readers(viewer, entry, draft.get("whisper_to", []) if written else [])
+    except Refusal as refusal:
+        return show(request, viewer, entry.scene, kept=Kept("post", draft, wording(refusal)))
     values = {
         **draft,
         "body": f"{draft.get('body', '')}\n\n{text}".lstrip(),
@@ -61,12 +71,25 @@ def quote(request: Request, pk: int, seq: int) -> HttpResponse:
     return show(request, viewer, entry.scene, kept=Kept("post", values))
 
 
+def _quote_readers(viewer: Viewer, entry: Entry, whispering_to: list[str]) -> list[int]:
+    if entry.public:
+        return []
+    chosen = {sent.optional_number(user) or 0 for user in whispering_to}
+    return sorted(posts.whisper_for_quote(viewer, entry, chosen))
+
+
 @editing
 def edit(request: Request, pk: int, seq: int) -> HttpResponse:
     viewer, entry = fetch.post(request.user, pk, seq)
     if not viewer.owns(entry.author_id):
         raise Http404
-    context = {"viewer": viewer, "entry": entry, "values": posted(request) or entry}
+    version = request.POST.get("version") or version_of(facts.of_post(entry))
+    context = {
+        "viewer": viewer,
+        "entry": entry,
+        "values": posted(request) or entry,
+        "version": version,
+    }
     if request.method != "POST":
         return render(request, "scene/edit_post.html", context)
     try:
@@ -74,6 +97,8 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
             request, viewer, posts.edit_post, entry, sent.post_text(viewer.campaign, request.POST)
         )
     except Refusal as refusal:
+        if isinstance(refusal, Stale):
+            context["version"] = refusal.version
         return render(
             request, "scene/edit_post.html", {**context, "error": wording(refusal)}, status=422
         )
@@ -101,7 +126,12 @@ def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
         return render(
             request,
             "scene/hide_post.html",
-            {"viewer": viewer, "entry": entry, "as_author": as_author},
+            {
+                "viewer": viewer,
+                "entry": entry,
+                "as_author": as_author,
+                "version": version_of(facts.of_post(entry)),
+            },
         )
     hide = sent.decision(request.POST, "hide")
     if as_author:
@@ -113,10 +143,18 @@ def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
 def report(request: Request, pk: int, seq: int) -> HttpResponse:
     viewer, entry = fetch.post(request.user, pk, seq)
     form = ReasonForm(posted(request))
+
+    def save() -> str:
+        run(request, viewer, moderation.report_post, entry, form.cleaned_data["reason"])
+        messages.success(
+            request, _("Your report is with the GMs. Their answer will be in your inbox.")
+        )
+        return entry.get_absolute_url()
+
     return form_page(
         request,
         form,
-        lambda: run(request, viewer, moderation.report_post, entry, form.cleaned_data["reason"]),
+        save,
         viewer=fetch.as_insider(viewer),
         title=_("Report this post"),
         submit=_("Send to the GMs"),

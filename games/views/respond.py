@@ -4,15 +4,18 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games.access.viewer import Viewer
 from games.actions.change import Action, perform
+from games.actions.versions import Facts, Stale, Version, version_of
 from games.forms import sent
 from games.forms.fields import wording
 from games.models import User
@@ -34,7 +37,9 @@ def signed_in(*methods: str) -> Callable[[View], View]:
         def checked(request: HttpRequest, **route: Any) -> HttpResponseBase:
             if request.user.is_authenticated:
                 return view(request, **route)
-            if request.method == "POST" or request.headers.get("HX-Request"):
+            if request.method != "POST" and request.headers.get("HX-Request"):
+                return explain(request, _("You are signed out. Reload the page to sign in."), 401)
+            if request.method == "POST":
                 return explain(
                     request,
                     _("You are signed out. Sign in in another tab, then send this again."),
@@ -55,13 +60,30 @@ editing = signed_in("GET", "HEAD", "POST")
 
 
 def run(request: HttpRequest, viewer: Viewer, action: Action, *args: Any) -> str:
-    return perform(
+    version = sent.version(request.POST)
+    url = perform(
         viewer,
         action,
         *args,
         ticket=sent.ticket(request.POST),
         reason=sent.text(request.POST, "reason"),
+        version=version,
     )
+    report_merge(request, version)
+    return url
+
+
+def report_merge(request: HttpRequest, version: Version) -> None:
+    if version.kept:
+        said = _("Your changes are saved. These were made meanwhile, and stay too:")
+        messages.info(request, f"{said}\n{version.kept}")
+
+
+def next_page(request: HttpRequest, default: str) -> str:
+    """Where a form asks to go back to, if that is on this site."""
+    wanted = request.POST.get("next", "")
+    ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
+    return wanted if ours else default
 
 
 def go(request: HttpRequest, url: str) -> HttpResponse:
@@ -84,14 +106,16 @@ def form_page(
     form: Any,
     save: Callable[[], str],
     template: str = "form.html",
+    facts: Facts | None = None,
     **context: Any,
 ) -> HttpResponse:
-    """Show a form until it is valid and `save` is not refused."""
+    """Show a form until it is valid and `save` is not refused. `facts` are what it rests on."""
+    version = request.POST.get("version") or version_of(facts or {})
     if form.is_bound and form.is_valid():
         try:
             return HttpResponseRedirect(save())
         except Refusal as refusal:
             form.add_error(None, wording(refusal))
-    return render(
-        request, template, {"form": form, **context}, status=422 if form.is_bound else 200
-    )
+            version = refusal.version if isinstance(refusal, Stale) else version
+    context |= {"form": form, "version": version}
+    return render(request, template, context, status=422 if form.is_bound else 200)

@@ -3,12 +3,14 @@
 import re
 from typing import Any
 
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import personal
+from games.actions.versions import Stale
 from games.forms import sent
 from games.forms.fields import wording
 from games.models import Scene
@@ -79,7 +81,8 @@ def show_refusal(
     if request.headers.get("HX-Request") or refusal.code == "forbidden":
         raise refusal
     viewer, scene = fetch.scene(request.user, scene.pk)
-    kept = Kept(form, typed_values(request.POST), wording(refusal))
+    current = refusal.current if isinstance(refusal, Stale) else {}
+    kept = Kept(form, {**typed_values(request.POST), **current}, wording(refusal))
     beside = panel(viewer, scene, kept=kept)
     if not (
         beside["composer"] if form == "post" else any(card.id == form for card in beside["cards"])
@@ -143,5 +146,8 @@ def save_draft(request: Request, pk: int) -> HttpResponse:
         for name, values in request.POST.lists()
         if name not in (*sent.PLUMBING, "draft")
     }
-    saved = personal.save_draft(viewer, scene, form, sent.ticket(request.POST).key, fields)
+    try:
+        saved = personal.save_draft(viewer, scene, form, sent.ticket(request.POST).key, fields)
+    except OperationalError:
+        return HttpResponse(status=503)  # The draft stays on its device.
     return HttpResponse(status=204 if saved else 410)

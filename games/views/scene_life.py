@@ -1,17 +1,20 @@
 """Applying for, editing, deciding on and closing scenes."""
 
+from django import forms
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import deadlines, scenes
+from games.actions import deadlines, facts, scenes
 from games.forms import sent
 from games.forms.campaigns import DeadlineForm
+from games.forms.fields import unticked
 from games.forms.scenes import CloseForm, SceneForm
-from games.models import Character
+from games.models import Character, Scene
 from games.queries.clues import unfound_key_clues
+from games.queries.roster import roster
 from games.queries.standing import standing
 from games.views.respond import Request, act, button, editing, form_page, posted, run
 
@@ -26,6 +29,10 @@ def create(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     if not viewer.may_play:
         raise Http404
+    mine = [c for c in roster(viewer.campaign).characters.values() if viewer.owns(c.player_id)]
+    if request.method != "POST" and not (viewer.is_gm or any(c.in_play for c in mine)):
+        waiting = [character for character in mine if not character.accepted]
+        return render(request, "scene/too_early.html", {"viewer": viewer, "sheets": waiting})
     form = SceneForm(posted(request), request.FILES or None, viewer)
     return form_page(
         request,
@@ -49,16 +56,44 @@ def create(request: Request, pk: int) -> HttpResponse:
 @editing
 def edit(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    if not scenes.may_edit(viewer, scene):
+    # An applicant whose form was open during the decision is told of it, and keeps their text.
+    late = request.method == "POST" and viewer.owns(scene.applicant_id)
+    if not (scenes.may_edit(viewer, scene) or late):
         raise Http404
     form = SceneForm(posted(request), request.FILES or None, viewer, scene)
     return form_page(
         request,
         form,
         lambda: run(request, viewer, scenes.edit_scene, scene, form.plan()),
+        "scene/edit.html",
+        facts=facts.of_scene(scene),
         viewer=viewer,
         title=scene.title,
         submit=_("Save") if viewer.is_gm else _("Send to the GM"),
+        verdict=_reason_for_returning(scene),
+    )
+
+
+def _reason_for_returning(scene: Scene) -> str:
+    if scene.status != Scene.Status.RETURNED:
+        return ""
+    returned = scene.entries.filter(data__event="returned").order_by("seq").last()
+    return returned.data["text"] if returned else ""
+
+
+@editing
+def withdraw(request: Request, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    if not viewer.owns(scene.applicant_id):
+        raise Http404
+    return form_page(
+        request,
+        forms.Form(posted(request)),
+        lambda: run(request, viewer, scenes.withdraw_application, scene),
+        viewer=viewer,
+        title=scene.title,
+        intro=_("Its discussion stays, but takes no more posts. You can apply anew."),
+        submit=_("Withdraw the application"),
     )
 
 
@@ -81,7 +116,12 @@ def close(request: Request, pk: int) -> HttpResponse:
     form, clues = CloseForm(posted(request)), unfound_key_clues(scene)
     if not clues:
         del form.fields["despite_clues"]
-    now = standing(viewer.campaign, scene)
+    now, searches = (
+        standing(viewer.campaign, scene),
+        list(scene.inquiries.select_related("character")),
+    )
+    if not searches:
+        del form.fields["despite_searches"]
     if owing := dict.fromkeys(seat for debt in now.play.debts for seat in debt.seats):
         names = ", ".join(str(now.roster.characters.get(seat, _("The GM"))) for seat in owing)
         form.fields["waive"].help_text = _(
@@ -99,8 +139,12 @@ def close(request: Request, pk: int) -> HttpResponse:
             scene,
             form.cleaned_data.get("waive"),
             form.cleaned_data.get("despite_clues"),
+            form.cleaned_data.get("despite_searches"),
         ),
         "scene/close.html",
+        facts=facts.of_closing(viewer.campaign, scene),
+        scene=scene,
+        searches=searches,
         viewer=fetch.as_gm(viewer),
         clues=clues,
         title=_("Close “%(title)s”") % {"title": scene},
@@ -139,12 +183,19 @@ def remind(request: Request, pk: int) -> HttpResponse:
 @editing
 def extend(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    form = DeadlineForm(posted(request))
+    form = DeadlineForm(posted(request), deadlines.absentees(fetch.as_gm(viewer).campaign, scene))
+
+    def save() -> str:
+        until, recall = form.cleaned_data["until"], form.cleaned_data.get("recall", ())
+        return run(
+            request, viewer, deadlines.extend, scene, until, recall, unticked(form, "recall")
+        )
+
     return form_page(
         request,
         form,
-        lambda: run(request, viewer, deadlines.extend, scene, form.cleaned_data["until"]),
-        viewer=fetch.as_gm(viewer),
+        save,
+        viewer=viewer,
         title=_("Extend the deadline"),
-        intro=_("It applies to everyone who is awaited in this scene."),
+        intro=_("Nobody in this scene will be late before then."),
     )

@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from games.access.viewer import look
-from games.actions import members
+from games.actions import accounts, members
 from games.actions.change import perform
 from games.forms.accounts import OwnerForm, vet_username
 from games.markup.words import fold
@@ -72,6 +72,12 @@ class AccountAdapter(DefaultAccountAdapter):
         if invite is None:
             return reverse("inbox")
         return perform(look(invite.campaign, request.user), members.accept_invite, invite)
+
+    def logout(self, request: HttpRequest) -> None:
+        user = request.user.pk
+        super().logout(request)
+        if user:
+            accounts.end_sockets(user)
 
     def add_message(
         self, request: HttpRequest, level: int, template: str = "", *args: Any, **options: Any

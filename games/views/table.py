@@ -7,7 +7,6 @@ import segno
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.safestring import mark_safe
 from django.utils.text import Truncator
@@ -15,16 +14,19 @@ from django.utils.text import Truncator
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import scene_entries, sees_character, visible_clues, visible_scenes
-from games.actions import campaigns, pairing
+from games.actions import campaigns, facts, pairing
+from games.actions.versions import version_of
 from games.forms import sent
+from games.forms.fields import wording
+from games.markup.prose import without_spoilers
 from games.models import Entry, Pairing, Scene, Screen
-from games.queries.clues import current_investigation
 from games.queries.search import plain
 from games.queries.standing import standing
+from games.rules.refusal import Refusal
 from games.templatetags.openphase import absolute
 from games.views import panel
 from games.views.exports import picture_response
-from games.views.respond import Request, act, button, go, personal, reading, run
+from games.views.respond import Request, act, button, personal, reading
 
 ROLLS_KEPT, CLUES_SHOWN, PROSE_SHOWN = 12, 3, 1200
 
@@ -43,11 +45,9 @@ def _table(request: HttpRequest, token: str, template: str) -> HttpResponse:
         scenes.filter(pk=viewer.campaign.pinned_scene_id or 0).first()
         or scenes.order_by("-status", "-last_public").first()
     )
-    clues = visible_clues(viewer).filter(
-        scene__investigation=current_investigation(viewer.campaign)
-    )
     context: dict[str, Any] = {"viewer": viewer, "table_token": token, "scene": scene}
     if scene:
+        clues = visible_clues(viewer).filter(scene__investigation=scene.investigation_id)
         context |= _scene_on_table(viewer, scene)
         context |= {
             "clues": list(clues.order_by("-found")[:CLUES_SHOWN]),
@@ -69,7 +69,7 @@ def _scene_on_table(viewer: Viewer, scene: Scene) -> dict[str, Any]:
         **panel.status(viewer, now),
         "waiting": panel.awaited(viewer, scene, now),
         "post": post,
-        "prose": Truncator(plain(post.html)).chars(PROSE_SHOWN) if post else "",
+        "prose": Truncator(plain(without_spoilers(post.html))).chars(PROSE_SHOWN) if post else "",
         "rolls": [entry for entry in recent if entry.kind == Entry.Kind.ROLL][:ROLLS_KEPT][::-1],
         "events": events[:2][::-1],
     }
@@ -115,13 +115,19 @@ def show_code(request: HttpRequest) -> HttpResponse:
 
 @personal
 def screens(request: Request, pk: int) -> HttpResponse:
+    return _screens(request, pk)
+
+
+def _screens(request: Request, pk: int, pairing_error: str = "") -> HttpResponse:
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
     context = {
         "viewer": viewer,
         "screens": viewer.campaign.screens.order_by("pk"),
         "scenes": _pinnable(viewer),
+        "version": version_of(facts.of_evening(viewer.campaign)),
+        "pairing_error": pairing_error,
     }
-    return render(request, "table/screens.html", context)
+    return render(request, "table/screens.html", context, status=422 if pairing_error else 200)
 
 
 def _pinnable(viewer: Viewer) -> Any:
@@ -140,7 +146,10 @@ def new_screen(request: Request, pk: int) -> HttpResponse:
 @button
 def pair(request: Request, pk: int) -> HttpResponse:
     code = pairing.read_code(sent.text(request.POST, "text"))
-    response = act(request, fetch.campaign(request.user, pk), campaigns.pair_screen, code)
+    try:
+        response = act(request, fetch.campaign(request.user, pk), campaigns.pair_screen, code)
+    except Refusal as refusal:
+        return _screens(request, pk, wording(refusal))
     messages.success(request, translation.gettext("The screen is connected."))
     return response
 
@@ -149,12 +158,9 @@ def pair(request: Request, pk: int) -> HttpResponse:
 def evening(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     pinned = sent.number(request.POST.get("scene", ""))
-    fields = {
-        "pinned_scene": get_object_or_404(_pinnable(viewer), pk=pinned) if pinned else None,
-        "in_person": sent.flag(request.POST, "in_person"),
-    }
-    run(request, viewer, campaigns.configure, fields)
-    return go(request, reverse("screens", args=[pk]))
+    scene = get_object_or_404(_pinnable(viewer), pk=pinned) if pinned else None
+    in_person = sent.flag(request.POST, "in_person")
+    return act(request, viewer, campaigns.arrange_evening, scene, in_person)
 
 
 @button

@@ -18,8 +18,13 @@ export function clearComposer() {
 }
 
 async function quote(link) {
-  const response = await fetch(link.href, { headers: { "HX-Request": "true" } });
-  if (!response.ok) return;
+  const { body, ooc } = composer.elements;
+  const whisperingTo = (body.value + ooc.value).trim() ? new FormData(composer).getAll("whisper_to") : [];
+  const query = new URLSearchParams(whisperingTo.map((reader) => ["whisper_to", reader]));
+  const response = await fetch(`${link.pathname}?${query}`, { headers: { "HX-Request": "true" } });
+  const alert = composer.querySelector("[role=alert]");
+  alert.textContent = response.status === 422 ? await response.text() : "";
+  if (!response.ok) return alert.scrollIntoView({ block: "center" });
   const readers = response.headers.get("X-Whisper-To").split(",").filter(Boolean);
   const boxes = [...composer.querySelectorAll("[name=whisper_to]")];
   // Only the server can offer a box for someone who has left.
@@ -29,7 +34,7 @@ async function quote(link) {
     document.getElementById("whisper_to").closest("details").open = true;
     showAudience();
   }
-  insert(composer.elements.body, await response.text());
+  insert(body, await response.text());
 }
 
 if (composer) {

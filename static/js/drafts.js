@@ -1,5 +1,7 @@
 // Text is kept on this device at every key, and on the server a moment later.
 
+import { touch } from "./morph.js";
+
 const sceneUrl = document.getElementById("entries").dataset.url;
 const timers = new WeakMap();
 const TYPED = "textarea, input:not([type=hidden]), select";
@@ -74,6 +76,7 @@ export async function recover(form) {
   for (const field of form.querySelectorAll(form.matches("#composer") ? TYPED : "textarea")) {
     if (field.type === "checkbox") field.checked = fields.getAll(field.name).includes(field.value);
     else field.value = fields.get(field.name) ?? field.value;
+    touch(field);
     if (field.type === "checkbox" ? field.checked : field.value) field.closest("details")?.setAttribute("open", "");
   }
   form.dispatchEvent(new Event("change"));

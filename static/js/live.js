@@ -6,7 +6,7 @@ export class Gone extends Error {}
 
 export async function fetchText(url) {
   const response = await fetch(url, { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout?.(20_000) });
-  if ([401, 404].includes(response.status)) throw new Gone();
+  if ([401, 404].includes(response.status)) throw new Gone(await response.text());
   if (!response.ok) throw new Error(`${response.status}`);
   return response.text();
 }
@@ -14,7 +14,9 @@ export async function fetchText(url) {
 // Returns a function that asks for a refresh. Refreshes never overlap, and none is dropped.
 export function goLive({ socketPath, load, words, onGone = () => {}, onForbidden = () => {} }) {
   const banner = document.getElementById("offline");
+  const noConnection = banner.textContent;
   let socket, retry, delay = 500, loading = false, again = false, stopped = false;
+  let shutOut = false; // Signed out or removed: nothing is tried until the reader comes back to the tab.
 
   async function refresh() {
     again = true;
@@ -25,10 +27,14 @@ export function goLive({ socketPath, load, words, onGone = () => {}, onForbidden
         again = false;
         await load();
       }
+      shutOut = false;
+      banner.textContent = noConnection;
       if (socket.readyState === WebSocket.OPEN) banner.hidden = true;
     } catch (error) {
+      shutOut = error instanceof Gone;
+      banner.textContent = shutOut ? error.message : noConnection;
       banner.hidden = false;
-      if (error instanceof Gone) stopped = onGone() === "stop";
+      if (shutOut) stopped = onGone() === "stop";
       else setTimeout(refresh, 5000);
     } finally {
       loading = false;
@@ -55,7 +61,7 @@ export function goLive({ socketPath, load, words, onGone = () => {}, onForbidden
       if (delay > 1000) banner.hidden = false;
       if (code === 4403) stopped = onForbidden() === "stop";
       if (code === 4403 || delay === 4000) refresh();
-      retry = setTimeout(connect, code === 4429 ? POLL : delay * (1 + Math.random() / 2));
+      retry = setTimeout(() => shutOut || connect(), code === 4429 ? POLL : delay * (1 + Math.random() / 2));
       delay = Math.min(delay * 2, 8000);
     };
   }
@@ -70,7 +76,8 @@ export function goLive({ socketPath, load, words, onGone = () => {}, onForbidden
   addEventListener("online", wake);
   addEventListener("offline", () => (banner.hidden = false));
   addEventListener("pageshow", (event) => event.persisted && wake());
-  setInterval(wake, POLL);
+  addEventListener("focus", () => shutOut && wake());
+  setInterval(() => shutOut || wake(), POLL);
   connect();
   return refresh;
 }

@@ -1,6 +1,28 @@
 // Brings a region up to date in place, so that focus, caret and typed text all stay.
 
 const THE_USERS = new Set(["open", "checked", "selected", "data-sending"]);
+const CONTROLS = "textarea, select, input:not([type=hidden])";
+
+// For each form, the names of the fields that its user has changed since it was last sent.
+const touched = new WeakMap();
+
+export function touch({ form, name }) {
+  if (form) touched.set(form, (touched.get(form) ?? new Set()).add(name));
+}
+
+export const untouch = (form) => touched.delete(form);
+document.addEventListener("input", ({ target }) => touch(target));
+
+// In a card, a field that its user has left alone follows the server.
+function follow(control, fresh) {
+  if (!control.form?.matches(".card") || touched.get(control.form)?.has(control.name)) return;
+  if (control.matches("[type=checkbox], [type=radio]")) control.checked = fresh.checked;
+  else if (control.value !== fresh.value) control.value = fresh.value;
+  if (control.matches("textarea")) control.defaultValue = fresh.value;
+}
+
+// Someone in mid-decision keeps the version that they began with, and so is told what has changed.
+const keepsVersion = (field) => field.value && (touched.has(field.form) || "decides" in field.form.dataset);
 
 function identity(element) {
   const picks = element.matches("option, [type=checkbox], [type=radio]");
@@ -19,10 +41,22 @@ function copyAttributes(node, fresh) {
 
 // `spare` is asked about each element that is gone, and may keep it on the page.
 export function morph(node, fresh, spare = () => false) {
-  if (node.isEqualNode(fresh)) return;
+  if (node.matches("select")) {
+    const { value } = fresh;
+    morphChildren(node, fresh, spare);
+    return follow(node, { value });
+  }
+  if (node.matches(CONTROLS)) return follow(node, fresh);
+  // What a field holds is not among its attributes, so a region that has fields is always gone through.
+  if (node.isEqualNode(fresh) && !node.querySelector(CONTROLS)) return;
   // A form keeps its one-time key until it is sent, and its refusal until it is sent again.
-  if (node.matches("textarea, input:not([type=hidden]), [name=key], [data-keep], form [role=alert]")) return;
+  if (node.matches("[name=key], [data-keep], form [role=alert]")) return;
+  if (node.matches("[name=version]") && keepsVersion(node)) return;
   copyAttributes(node, fresh);
+  morphChildren(node, fresh, spare);
+}
+
+function morphChildren(node, fresh, spare) {
   // Only elements are matched; the text between them is put in anew.
   [...node.childNodes].filter((child) => child.nodeType !== Node.ELEMENT_NODE).forEach((text) => text.remove());
   const waiting = [...node.children];

@@ -1,15 +1,24 @@
-// Every page but a scene: keeps the inbox, or just its count, up to date.
+// Every page but a scene: keeps the inbox or a sheet, and the inbox's count, up to date.
 
 import { fetchText, goLive } from "./live.js";
 import { morph, parse } from "./morph.js";
 import { showCount } from "./site.js";
 
 const inbox = document.getElementById("inbox");
+const sheet = document.getElementById("sheet");
 
-async function load() {
-  const fresh = parse(await fetchText(`/inbox/update/${inbox ? "?whole" : ""}`));
-  if (inbox) morph(inbox, fresh.getElementById("inbox"));
-  showCount(fresh);
+function follow(region, url, socketPath, words) {
+  async function load() {
+    const fresh = parse(await fetchText(url));
+    if (region) morph(region, fresh.getElementById(region.id), holdsTyping);
+    showCount(fresh);
+  }
+  goLive({ socketPath, load, words });
 }
 
-if (document.body.dataset.user) goLive({ socketPath: "/ws/", load, words: inbox ? ["inbox", "unread"] : ["inbox"] });
+// A form that someone else has dealt with stays for as long as it holds unsent words.
+const holdsTyping = (node) => Boolean(node.querySelector("textarea")?.value.trim());
+
+if (sheet) follow(sheet, sheet.dataset.url, `/ws${sheet.dataset.url}`, ["changed", "inbox"]);
+else if (inbox) follow(inbox, "/inbox/update/?whole", "/ws/", ["inbox", "unread"]);
+else if (document.body.dataset.user) follow(null, "/inbox/update/", "/ws/", ["inbox"]);

@@ -3,13 +3,14 @@
 import { clearComposer, composer } from "./composer.js";
 import { csrfToken, forget, recover, renewKey } from "./drafts.js";
 import { fetchText, goLive } from "./live.js";
-import { morph, parse, steadily } from "./morph.js";
+import { morph, parse, steadily, untouch } from "./morph.js";
 import { showCount } from "./site.js";
 import { entries, noteReading, place, story } from "./timeline.js";
 
 const REGIONS = ["scene-head", "now", "voices", "whisper_to", "awaits"];
 const opened = new Set(new URLSearchParams(location.search).getAll("open"));
 const seen = new WeakSet();
+const typedWhileSending = new WeakSet();
 let focusNext = null;
 let showAfter = null;
 
@@ -103,6 +104,10 @@ function sent(form) {
   opened.delete(form.dataset.draft);
   if (form === composer) clearComposer();
   else form.querySelectorAll("textarea").forEach((field) => (field.defaultValue = field.value));
+  if (form !== composer && !typedWhileSending.delete(form)) {
+    untouch(form);
+    form.elements.version?.setAttribute("value", "");
+  }
   if (form.matches(".closed")) form.remove();
   // What was sent lands at the end of the story, which an earlier page does not show.
   if (entries.dataset.after) location.assign(`${entries.dataset.url}?newest${story ? "&story" : ""}`);
@@ -129,6 +134,14 @@ document.addEventListener("click", (event) => {
   refresh();
 });
 
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.matches("[data-sending]")) typedWhileSending.add(target.form);
+  // Nobody is on both sides of a duel.
+  const otherSide = target.form?.matches("[name=start]") && target.checked && { heroes: "rivals", rivals: "heroes" }[target.name];
+  const twin = otherSide && target.form.querySelector(`[name=${otherSide}][value="${target.value}"]`);
+  if (twin?.checked) twin.click();
+});
+
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   // The cookie is newer than the page if the reader has signed in again since.
   if (detail.verb === "post" && csrfToken()) detail.parameters.csrfmiddlewaretoken = csrfToken();
@@ -152,6 +165,8 @@ function answered(form, xhr, isSubmission) {
   delete form.dataset.sending;
   const refusal = xhr.getResponseHeader("X-Refusal");
   if (refusal === "spent") renewKey(form);
+  const version = xhr.getResponseHeader("X-Version");
+  if (version) form.elements.version.value = version;
   if (xhr.status === 204) sent(form);
   else if (xhr.status !== 200) say(form, refusal || xhr.status === 413 ? xhr.responseText : entries.dataset.failed);
   if (refusal && form !== composer) tell(xhr.responseText);

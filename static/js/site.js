@@ -48,7 +48,9 @@ document.addEventListener("keydown", (event) => {
   const form = event.target.form;
   if (!form || event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
-  form.requestSubmit(form.querySelector("button:not([type=button])"));
+  // A button with a name is one verdict among several, and no shortcut chooses between those.
+  const send = form.querySelector("button:not([type=button], [name], :disabled)");
+  if (send) form.requestSubmit(send);
 });
 
 document.querySelectorAll(".toolbar").forEach((toolbar) => (toolbar.hidden = false));

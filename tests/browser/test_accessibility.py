@@ -36,7 +36,7 @@ def pages(server):
             "/c/new/",
         ],
         "observer": [
-            f"{enigma['scene']}?open=start-0-0&open=call-0-0",
+            f"{enigma['scene']}?open=start-0-0&open=call-0-0&open=change_spot-0",
             case,
             f"{case}members/",
             f"{case}settings/",
@@ -45,6 +45,7 @@ def pages(server):
             f"{case}board/",
             f"{case}screens/",
             f"{enigma['scene']}close/",
+            f"{case}investigations/new/",
             "/admin/",
         ],
         "vera": [enigma["scene"]],

@@ -10,7 +10,8 @@ def test_a_clue_with_the_gm_offline_and_effort_that_returns_only_with_a_new_case
     press(vera, "Examine")
     shows(vera, "left-handed")
     assert "left-handed" not in anton.content()
-    press(vera, "Share with everyone")
+    vera.get_by_text("Share with everyone").first.click()
+    press(vera, "Yes, do it")
     shows(anton, "left-handed")
 
     demo.script([1, 1, 1, 1, 4, 2])

@@ -26,7 +26,7 @@ def test_three_people_play_from_sign_up_to_a_closed_scene(launch, browse):
         player.fill("[name=username]", name)
         player.fill("[name=password1]", PASSWORD)
         press(player, "Create the account")
-        follow(player, "Start from a sample")
+        press(player, "Start from a sample")
         shows(player, "Points spent: 22 of 30")
         player.locator("[name=skills-4-name]").fill("Song")
         shows(player, "Points spent: 26 of 30")

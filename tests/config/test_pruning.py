@@ -12,11 +12,11 @@ from django.apps import apps
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models import FileField
-from django.db.models.signals import post_save
 from django.utils import timezone
 from PIL import Image
 
 from config import pruning, scratch, stored_pictures
+from games.actions.pictures import picture_stored
 from games.models import Character
 from tests.cast import fresh
 from tests.server import OPENPHASE, clean_environment, eventually
@@ -31,8 +31,7 @@ def folder(settings, tmp_path):
     settings.MEDIA_ROOT = settings.DATA_DIR / "uploads"
     stored_pictures.note_each_upload()
     yield settings.DATA_DIR
-    for model in stored_pictures.FIELDS:
-        post_save.disconnect(stored_pictures._note_upload, model)
+    picture_stored.disconnect(stored_pictures._note_upload)
 
 
 @pytest.fixture

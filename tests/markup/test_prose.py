@@ -65,12 +65,10 @@ def test_prose_stays_prose(typed):
 @pytest.mark.parametrize(
     ("typed", "code"),
     [
-        ("[private]x[/private]", "secret_tag"),
-        ("[NOTE=Ann]x", "secret_tag"),
         ("я" * 50_001, "too_long"),
         ("[quote]" * 21 + "x" + "[/quote]" * 21, "too_deep"),
     ],
-    ids=["private", "note", "long", "deep"],
+    ids=["long", "deep"],
 )
 def test_refusals(typed, code):
     with pytest.raises(Refusal, match=code):

@@ -42,7 +42,7 @@ def test_a_wind_roll_is_made_and_narration_passes_to_the_gm(paced, dice, hours_p
     paced.fall(dice, paced.anna)
     dice.queue([2])
     hours_pass(49)
-    assert [(wait.user, wait.kind) for wait in Wait.objects.all()] == [(paced.gm, "narrate")]
+    assert {(wait.user, wait.kind) for wait in Wait.objects.all()} == {(paced.gm, "narrate")}
 
 
 def test_a_silent_side_forfeits_nothing_and_a_late_gm_is_only_reminded(paced, hours_pass, settings):
@@ -61,6 +61,8 @@ def test_a_silent_side_forfeits_nothing_and_a_late_gm_is_only_reminded(paced, ho
         ("ann", "reminder"),
         ("bo", "reminder"),
         ("gm", "move"),
+        ("ann", "news"),
+        ("bo", "news"),
         ("gm", "reminder"),
         ("gm", "overdue"),
     ]

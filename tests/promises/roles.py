@@ -12,7 +12,7 @@ _TABLE = {
     ("nobody", NOBODY): """
         home account_login account_signup""",
     (ALL, NOBODY): """
-        health account_inactive account_email_verification_sent account_reset_password
+        health robots account_inactive account_email_verification_sent account_reset_password
         account_confirm_email account_reset_password_from_key_done account_reset_password_from_key
         account_reset_password_done help rules odds tv table table_update""",
     (SIGNED_IN, NOBODY): """
@@ -21,6 +21,7 @@ _TABLE = {
     (NOBODY, NOBODY): """
         play_as unsubscribe account_request_reauthentication_code
         account_confirm_reauthentication_code account_set_password account_confirm_login_code
+        clear_news news
         setup back mark_read preview plan_odds scene_picture portrait table_portrait admin:login
         admin:logout admin/games/user/<path:object_id>/ admin:games_character_add
         admin:games_character_delete admin/games/character/<path:object_id>/
@@ -53,6 +54,7 @@ _TABLE = {
         new_investigation new_page new_clue edit_scene edit_page delete_page set_role edit_clue
         delete_clue admin:games_clue_change""",
     (NOBODY, GMS): """
+        change_spot
         new_invite new_npc new_screen pair_screen evening open_spot answer_inquiry decide_scene
         answer_move remind decide_member revoke_invite decide_character share_clue revoke_screen
         admin:queue""",
@@ -69,11 +71,11 @@ _TABLE = {
     (PLAYERS, NOBODY): """
         quote""",
     ("ann", "ann"): """
-        edit_post""",
+        edit_post withdraw_application""",
     ("gm cogm ann", NOBODY): """
         post_history""",
     ("gm cogm ann", "gm cogm ann"): """
-        hide_post""",
+        hide_post delete_character""",
     (NOBODY, "ann"): """
         post move examine ask_to_move""",
     ("gm cogm ann", GMS): """

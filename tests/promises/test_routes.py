@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 from django.test import Client
 
-from games.actions import pairing, scenes
+from games.actions import pairing, scenes, spots
 from games.models import Campaign, Membership
 from tests.cast import Person
 from tests.promises.roles import ACCESS
@@ -72,6 +72,7 @@ def waiting_for_decisions(world):
         campaign=world.campaign, user=Person("asker").user, status="asking"
     )
     world.act(world.bo.user, scenes.ask_to_move, world.main, world.boris)
+    world.act(None, spots.open_spot, world.main, "well")
     key = {"key": secrets.token_hex(8)}
     return {
         "decide_scene": (f"{application}decide/", {**key, "verdict": "open"}),
@@ -81,6 +82,9 @@ def waiting_for_decisions(world):
             f"{world.url}cast/answer/",
             {**key, "character": world.boris.pk, "agree": "0"},
         ),
+        "change_spot": (f"{world.url}spot/change/", {**key, "spot": "well", "close": "1"}),
+        "withdraw_application": (f"{application}withdraw/", {}),
+        "delete_character": (f"{sheet}delete/", {}),
         "open_spot": (f"{world.url}spot/", {**key, "spot": "door"}),
         "pair_screen": (f"{world.home}screens/pair/", {**key, "text": pairing.new_pairing().code}),
         "admin:queue": (

@@ -29,6 +29,7 @@ ALLOWED = {
             "unshared",
             "inquiry",
             "sheet",
+            "news",
             "private",
             "privatetitle",
             "orders",
@@ -119,7 +120,7 @@ def test_sockets_say_nothing_but_changed_and_only_to_those_who_may_know(db, nudg
     assert woken_by(lambda: world.post(world.main, world.anna, "", gm_note="Hi")) == GMS | {"ann"}
     assert woken_by(lambda: world.post(world.main, None, "", roll=secret)) == GMS
     assert woken_by(lambda: world.post(private, None, "Hi")) == {"cogm", "ann"}
-    assert woken_by(lambda: world.add_scene("Attic", [world.anna], private=True)) == set()
+    assert woken_by(lambda: world.add_scene("Attic", [world.anna], private=True)) == {"ann"}
     assert woken_by(lambda: world.move(world.main, world.anna, "orders", repeat="stop")) == GMS | {
         "ann"
     }

@@ -9,17 +9,22 @@ from tests.server import Remote, frames
 
 def test_a_socket_checks_the_origin_and_the_membership(demo):
     scene, marta = demo.demo["wind"]["scene"], demo.play_as("marta")
-    for client, path, origin in (
-        (marta, scene, "http://evil.test"),
-        (marta, scene, "http://127.0.0.1:1"),
-        (demo.play_as("vera"), scene, None),
-        (Remote(demo.url), scene, None),
-        (Remote(demo.url), "/", None),
-        (marta, "/table/guess/", None),
-        (marta, "/nowhere/", None),
+    for path, origin in (
+        (scene, "http://evil.test"),
+        (scene, "http://127.0.0.1:1"),
+        ("/no/", None),
     ):
         with pytest.raises(InvalidStatus):
-            client.socket(path, origin)
+            marta.socket(path, origin)
+    for client, path in (
+        (demo.play_as("vera"), scene),
+        (demo.play_as("vera"), "/characters/1/"),
+        (Remote(demo.url), scene),
+        (Remote(demo.url), "/"),
+        (marta, "/table/guess/"),
+    ):
+        with client.socket(path) as refused, pytest.raises(ConnectionClosed, match="4403"):
+            refused.recv(10)
 
 
 def test_frames_hold_no_content_and_removal_ends_the_socket(demo):

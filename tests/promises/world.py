@@ -8,11 +8,20 @@ from django.apps import apps
 from django.db import connection, transaction
 from django.urls import URLResolver, get_resolver
 
-from games.actions import campaigns, characters, clues, members, moderation, posts, scenes
+from games.actions import (
+    campaigns,
+    characters,
+    clues,
+    conditions,
+    members,
+    moderation,
+    posts,
+    scenes,
+)
 from games.actions.personal import save_draft
 from games.admin import site
 from games.markup.notation import parse
-from games.models import Campaign, Character, Clue, Entry, Membership, Page, Role, Scene, User
+from games.models import Campaign, Character, Clue, Entry, Membership, News, Page, Role, Scene, User
 from tests.cast import Person, Table, fresh
 
 ROLES = ("gm", "cogm", "ann", "bo", "watcher", "outsider", "rival", "owner", "nobody")
@@ -84,6 +93,7 @@ class World(Table):
         self.act(ann, clues.examine, main, anna, "Forensics", "", "")
         self.act(ann, clues.examine, main, anna, "Forensics", "", marker("inquiry"))
         self.act(ann, characters.save_sheet, anna, characters.Sheet({"secret": marker("sheet")}))
+        self.act(None, conditions.correct, anna, 4, reason=marker("news"))
         save_draft(self.viewer(ann), main, "post", "some-key", {"body": [marker("draft")]})
         self.act(
             ann,
@@ -117,6 +127,7 @@ class World(Table):
         rows = {
             "c": [campaign],
             "s": campaign.scenes.exclude(status="talk").order_by("pk"),
+            "news": News.objects.filter(user=self.ann.user).order_by("pk"),
             "pages": campaign.pages.all(),
             "members": [Membership.objects.get(user=self.bo.user)],
             "invites": campaign.invites.all(),
@@ -185,7 +196,7 @@ def _stored():
     models = [
         model
         for model in apps.get_app_config("games").get_models()
-        if model.__name__ not in ("Receipt", "Pairing", "ReadMark")
+        if model.__name__ not in ("Receipt", "Pairing", "ReadMark", "News")
     ]
     fields = {
         model: [

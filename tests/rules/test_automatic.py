@@ -17,6 +17,8 @@ def test_an_unanswered_question_holds_the_lock():
     game.declare(ANN)
     assert game.awaited() == {(GM, "answer")}
     game.move(GM, "answer", text="Very")
+    assert game.awaited() == {(ANN, "declare")}
+    game.declare(ANN)
     assert game.awaited() == {(ANN, "roll")}
 
 

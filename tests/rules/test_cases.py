@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from games.rules.state import GM, Boost, Hero, Skill, Talent, Wound
+from games.rules.state import GM, Hero, Skill, Talent, Wound
 from tests.rules.game import Game
 
 FILE = Path(os.environ.get("RULE_CASES") or Path(__file__).with_name("rule-cases.json"))
@@ -94,15 +94,15 @@ def conditions(game, seats):
 
 
 def play_enigma(case):
-    hero = Hero(1, (Skill("skill", case["level"]),), (Talent(1, "Bonus"),), effort=case["effort"])
-    game = Game("enigma", [hero], case["settings"])
     # Gear has a ceiling, so the rest of a large bonus comes as a talent's dice.
     gear = min(case["bonus"], 3)
+    talent = Talent(1, "Bonus", dice=case["bonus"] - gear)
+    hero = Hero(1, (Skill("skill", case["level"]),), (talent,), effort=case["effort"])
+    game = Game("enigma", [hero], case["settings"])
     game.move(GM, "call", heroes=(1,), skill="skill", difficulty=case["difficulty"], gear=gear)
-    for _ in range(case["bonus"] - gear):
+    if talent.dice:
         game.move(1, "use_talent", talent=1)
-        game.move(GM, "confirm_talent", agree=True, dice=1)
-    assert game.play.boosts == (Boost(1, "Bonus", 1),) * (case["bonus"] - gear)
+        game.move(GM, "confirm_talent", agree=True, dice=talent.dice)
     if case.get("refused"):
         before = game.play
         game.refused(1, "roll", effort=case["spend"])

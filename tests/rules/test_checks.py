@@ -35,13 +35,14 @@ def test_an_order_runs_only_on_exactly_the_proposed_terms():
     assert game.awaited() == {(ANN, "roll")}
 
 
-def test_a_talent_is_paid_for_when_confirmed():
+def test_a_talents_dice_are_paid_for_when_they_are_rolled():
     game = Game("enigma")
     game.move(ANN, "use_talent", talent=ANN)
     assert game.hero(ANN).effort == 3
     game.move(GM, "confirm_talent", agree=True, dice=2)
-    assert game.hero(ANN).effort == 2
+    assert game.hero(ANN).effort == 3
     game.move(GM, "call", heroes=(ANN,), skill="sword")
+    assert game.refused(ANN, "roll", effort=3) == "no_effort"
     game.move(ANN, "roll", [1] * 6, effort=2)
     assert game.refused(ANN, "use_talent", talent=ANN) == "no_effort"
 

@@ -7,6 +7,7 @@ import pytest
 
 from games.rules.enigma import dice as enigma
 from games.rules.state import Skill
+from games.rules.wind import chances
 from games.rules.wind import dice as wind
 from tests.rules.game import ANN, Game, wind_hero
 
@@ -62,5 +63,5 @@ def test_the_ladder_counts_the_dice_that_the_engine_will_ask_for(names, stacking
     for name, size in zip(names, plan.pools(settings), strict=True):
         game.roll(ANN, [9] * size, name)
         failing.append(failing[-1] * wind.spread(size, skills[name].rating, settings)[0])
-    ladder = wind.ladder(plan, [], 1, settings)
+    ladder = chances.ladder(plan, [], [1], settings)
     assert (ladder.win, ladder.wound, ladder.out) == (1 - failing[3], failing[2], failing[3])

@@ -35,6 +35,7 @@ def random_fields(rng, game, option):
         "answer": rng.choice(["once", "scene", "no"]),
         "hero": rng.choice(heroes),
         "talent": option.seat,
+        "mark": 0,
         "lead": 0,
         "rival_lead": 0,
         "side": rng.randint(0, 1),
@@ -59,7 +60,7 @@ def random_fields(rng, game, option):
 def attempt(rng, game, option):
     rules = engine.rules_of(game.play)
     rules.details(game.play, option, starting_values(game.play, rules, option))
-    frame_details(game.play, option)
+    frame_details(game.play, rules, option)
     with suppress(Refusal):
         game.move(kind=option.kind, **random_fields(rng, game, option))
 

@@ -158,7 +158,7 @@ def test_a_wound_and_a_conflict_are_known_in_other_scenes(wind, dice):
 
 def test_a_conflict_keeps_the_settings_that_it_began_with(wind, dice):
     wind.start(heroes=[wind.anna])
-    wind.act(None, campaigns.configure, {"rule_settings": {"direction": "over"}})
+    wind.act(None, campaigns.configure, {"rule_direction": "over"})
     dice.queue([1, 1, 1])
     wind.declare(wind.anna, at_lock=True)
     assert Roll.objects.get().result == 3

@@ -1,21 +1,8 @@
 import re
 
 from games.actions import clues
-from games.models import Clue, Roll
+from games.models import Roll
 from tests.cast import fresh
-
-
-def prepare(table, text, field="Forensics", **fields):
-    table.master.submit(
-        f"{table.home}clues/new/", scene=table.main.pk, text=text, found_by=field, **fields
-    )
-    return Clue.objects.get(text=text)
-
-
-def examine(table, **fields):
-    table.ann.submit(
-        f"{table.url}?open=examine-{table.anna.pk}", "examine", text="Any marks?", **fields
-    )
 
 
 def test_a_called_check_takes_one_click_and_shows_its_odds(enigma, dice):
@@ -61,8 +48,8 @@ def test_a_talent_and_a_helper_add_dice_to_a_proposal(enigma, dice):
 
 
 def test_a_clue_goes_to_its_finder_who_can_share_it(enigma):
-    prepare(enigma, "A red thread", "law, FORENSICS")
-    examine(enigma)
+    enigma.prepare("A red thread", "law, FORENSICS")
+    enigma.examine()
     board = f"{enigma.home}board/"
     assert (
         "A red thread" in enigma.ann.page(board).text
@@ -76,7 +63,7 @@ def test_a_clue_goes_to_its_finder_who_can_share_it(enigma):
 
 
 def test_a_spot_gives_its_clues_once_the_gm_opens_it(enigma):
-    prepare(enigma, "Wet ash", spot="cellar")
+    enigma.prepare("Wet ash", spot="cellar")
     assert "cellar" not in enigma.ann.page(f"{enigma.url}?open=examine-{enigma.anna.pk}").source
     assert (
         enigma.ann.press(
@@ -85,20 +72,20 @@ def test_a_spot_gives_its_clues_once_the_gm_opens_it(enigma):
         == 422
     )
     enigma.master.submit(f"{enigma.url}?open=spot-0", "spot")
-    examine(enigma, spot="cellar")
+    enigma.examine(spot="cellar")
     assert "Wet ash" in enigma.ann.page(enigma.url).text
 
 
 def test_ask_me_first_looks_just_like_nothing_prepared(enigma):
     def last_entry():
-        examine(enigma)
+        enigma.examine()
         return re.sub(
             r"\d", "", enigma.ann.page(enigma.url).source.split("<article")[-1].split("<form")[0]
         )
 
     nothing = last_entry()
     enigma.master.submit(enigma.url, "inquiry", agree="1", text="Only dust", as_clue="on")
-    prepare(enigma, "The ring", ask_first="on")
+    enigma.prepare("The ring", ask_first="on")
     assert last_entry() == nothing
     enigma.master.submit(enigma.url, "inquiry", agree="1")
     board = enigma.ann.page(f"{enigma.home}board/").text
@@ -111,16 +98,16 @@ def test_an_unfound_clue_changes_nothing_that_a_player_is_sent(enigma, nudges):
         return [re.sub(r'value="\w{32,}"', "", enigma.ann.page(url).source) for url in pages]
 
     seen()
+    nudges.clear()
     before = seen()
-    prepare(enigma, "Secret", is_key="on", spot="attic")
+    enigma.prepare("Secret", is_key="on", spot="attic")
     assert seen() == before
-    assert nudges and all(
-        message["users"] == [enigma.gm.pk] and not message["table"] for _, message in nudges
-    )
+    assert nudges
+    assert all(message["users"] == [enigma.gm.pk] and not message["table"] for _, message in nudges)
 
 
 def test_the_gm_is_warned_of_a_key_clue_that_may_be_missed(enigma):
-    clue = prepare(enigma, "The will", "Law", is_key="on")
+    clue = enigma.prepare("The will", "Law", is_key="on")
     assert "Nobody here can find a key clue" in enigma.master.page(enigma.url).text
     assert "Nobody in its scene can find it" in enigma.master.page(f"{enigma.home}clues/").text
     assert "still unfound" in enigma.master.attempt(f"{enigma.url}close/").text

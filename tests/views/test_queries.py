@@ -11,10 +11,10 @@ from tests.cast import Person
 
 # With nothing cached, then with everything.
 PINNED = {
-    "inbox": (8, 8),
+    "inbox": (9, 9),
     "scene": (18, 9),
     "update": (17, 8),
-    "table": (16, 9),
+    "table": (15, 8),
     "admin": (7, 7),
     "admin character": (6, 6),
     "admin clue": (6, 6),

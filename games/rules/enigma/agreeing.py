@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from games.rules.enigma import dice
 from games.rules.enigma.state import Check, Pledge, add_check, drop_check, own, set_check
 from games.rules.marks import _
 from games.rules.moves import Move
+from games.rules.names import name_key
 from games.rules.refusal import Refusal
-from games.rules.state import GM
-from games.rules.turn import Turn, require_able, require_between
+from games.rules.state import GM, Play
+from games.rules.turn import Turn, require_able, require_between, require_effort
 
 MOST_GEAR = 3
 
@@ -20,6 +22,12 @@ def vet_numbers(difficulty: int, gear: int) -> None:
 def vet_skill(skill: str) -> None:
     if not skill.strip():
         raise Refusal("no_skill", _("Name the skill."))
+
+
+def vet_effort(play: Play, check: Check, effort: int) -> None:
+    require_effort(play, check.hero, effort)
+    if effort and dice.Attempt.of(play, check).hopeless:
+        raise Refusal("hopeless", _("At level 0 no die can succeed, so effort would be wasted."))
 
 
 @dataclass(frozen=True)
@@ -37,9 +45,10 @@ class _Offer(Move):
         require_able(turn, (check.hero, *wanted))
         pledges = own(turn.play).pledges
         helpers = tuple(h for h in wanted if h in check.helpers or Pledge(h, check.hero) in pledges)
+        on_sheet = turn.hero(check.hero).skill(self.skill)
         return replace(
             check,
-            skill=self.skill,
+            skill=on_sheet.name if on_sheet else self.skill,
             difficulty=self.difficulty,
             gear=self.gear,
             helpers=helpers,
@@ -60,11 +69,11 @@ class Propose(_Offer):
     effort: int = 0
 
     def run(self, turn: Turn) -> None:
-        if not 0 <= self.effort <= turn.hero(self.seat).effort:
-            raise Refusal("no_effort", _("There is not enough effort left for that."))
         check = self.new_check(turn, self.seat, self.text)
+        vet_effort(turn.play, check, self.effort)
         order = self.effort if self.at_once else None
-        add_check(turn, replace(check, proposed=True, agreed=False, order=order))
+        proposal = replace(check, proposed=True, agreed=False, order=order, effort=self.effort)
+        add_check(turn, proposal)
         turn.announce(
             "proposed", self.seat, skill=self.skill, difficulty=self.difficulty, text=self.text
         )
@@ -101,10 +110,11 @@ class Agree(_Offer):
         )
         set_check(turn, old.id, **vars(changes))
         turn.emit("agreed", old.hero, skill=self.skill, difficulty=self.difficulty)
+        turn.tell([old.hero])
 
 
 def _substance(check: Check) -> tuple[object, ...]:
-    return check.skill, check.difficulty, check.gear, {*check.helpers, *check.asked}
+    return name_key(check.skill), check.difficulty, check.gear, {*check.helpers, *check.asked}
 
 
 @dataclass(frozen=True)
@@ -124,6 +134,7 @@ class Help(Move):
             turn.set_own(pledges=(*own(turn.play).pledges, Pledge(self.seat, check.hero)))
         kind = {"once": "helps", "scene": "pledges"}.get(self.answer, "will_not_help")
         turn.announce(kind, self.seat, heroes=[check.hero])
+        turn.tell([check.hero] if kind == "will_not_help" else [])
 
 
 @dataclass(frozen=True)
@@ -144,3 +155,4 @@ class Cancel(Move):
         drop_check(turn, check.id)
         kind = "check_cancelled" if self.seat == GM else "check_withdrawn"
         turn.announce(kind, check.hero, skill=check.skill)
+        turn.tell([check.hero])

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from games.rules import odds
 from games.rules.dice import Pool, Term
-from games.rules.enigma.state import Check
-from games.rules.state import Hero, Play
+from games.rules.enigma.state import Check, mark_of
+from games.rules.state import Boost, Hero, Play
 
 SIDES = 6
 OUTCOMES = ("trouble", "success", "brilliant")
@@ -48,18 +48,22 @@ class Attempt:
     pool: Pool
     threshold: int
     difficulty: int
+    boosts: tuple[Boost, ...] = ()
 
     @classmethod
     def of(cls, play: Play, check: Check, effort: int = 0) -> "Attempt":
         skill_level = level(play.heroes[check.hero], check.skill)
+        needed_face = threshold(skill_level, check.untrained)
+        # Dice that could not succeed are not bought (E8).
+        boosts = play.boosts_for(mark_of(play, check), *check.team) if needed_face <= SIDES else ()
         pool = Pool.of(
             Term("dice", base_dice(skill_level, check.untrained)),
             Term("gear", check.gear),
             Term("helper", len(check.helpers)),
-            *(Term("talent", boost.dice, boost.name) for boost in play.boosts_of(check.hero)),
+            *(Term("talent", boost.dice, boost.name) for boost in boosts),
             Term("effort", effort),
         )
-        return cls(effort, pool, threshold(skill_level, check.untrained), check.difficulty)
+        return cls(effort, pool, needed_face, check.difficulty, boosts)
 
     @property
     def hopeless(self) -> bool:
@@ -71,11 +75,21 @@ class Attempt:
         return self.hopeless or self.pool.size < self.difficulty
 
     @property
+    def successes(self) -> odds.Spread:
+        return spread(self.pool.size, self.threshold)
+
+    @property
     def chances(self) -> dict[str, Fraction]:
-        return chances(spread(self.pool.size, self.threshold), self.difficulty or 1)
+        return chances(self.successes, self.difficulty)
+
+    def beats(self, theirs: odds.Spread, side: int) -> Fraction:
+        """The chance of taking an opposed step. A tie goes to side 1."""
+        margin = 1 if side == 0 else 0
+        wins = (p * odds.at_least(self.successes, count + margin) for count, p in theirs.items())
+        return sum(wins, Fraction(0))
 
 
 def attempts(play: Play, check: Check) -> list[Attempt]:
     """One for each amount of effort that may be spent."""
-    most = 0 if Attempt.of(play, check).hopeless else play.heroes[check.hero].effort
+    most = 0 if Attempt.of(play, check).hopeless else play.free_effort(check.hero)
     return [Attempt.of(play, check, effort) for effort in range(most + 1)]

@@ -4,25 +4,27 @@ from dataclasses import dataclass, replace
 
 from games.rules.dice import HIT, MISS
 from games.rules.enigma import dice
-from games.rules.enigma.state import Check, Rolled, add_check, drop_check, own, set_check
+from games.rules.enigma.agreeing import vet_effort
+from games.rules.enigma.state import Check, Rolled, add_check, drop_check, mark_of, own, set_check
 from games.rules.frame.rewind import strike_out
 from games.rules.frame.steps import finish_step
 from games.rules.marks import _
 from games.rules.moves import Move
-from games.rules.refusal import Refusal
-from games.rules.state import GM, Cost, Part, Play
+from games.rules.state import GM, Cost, Part, Play, RollAhead
 from games.rules.turn import Turn
 
 
 def lead_of(play: Play, side: int) -> Part | None:
     """The one named by the GM, or else the first to declare of those who are here."""
     named = play.fight.terms.leads[side] if play.fight.terms else 0
-    declared = [part for part in play.active(side) if part.declared]
-    return min(
-        declared,
-        key=lambda p: (p.hero != named, play.heroes[p.hero].away, p.declared),
-        default=None,
-    )
+
+    def precedence(part: Part) -> tuple[bool, bool, int]:
+        away = play.heroes[part.hero].away
+        # A named lead who is away and left no order would lose the step for everyone.
+        will_roll = not away or (part.ready and part.orders.at_lock)
+        return not (part.hero == named and will_roll), away, part.declared
+
+    return min((part for part in play.active(side) if part.declared), key=precedence, default=None)
 
 
 def step_check(play: Play, lead: Part, check_id: int = 0) -> Check:
@@ -40,6 +42,21 @@ def step_check(play: Play, lead: Part, check_id: int = 0) -> Check:
         helpers=helpers,
         side=side,
     )
+
+
+def rolls_ahead(play: Play, hero: int) -> list[RollAhead]:
+    """The checks that a hero leads or may help with, their conflict's step first."""
+    ahead = [
+        RollAhead(mark_of(play, c), c.purpose or c.skill, dice.Attempt.of(play, c).hopeless)
+        for c in sorted(own(play).checks, key=lambda check: check.side is None)
+        if c.open and hero in (*c.team, *c.asked)
+    ]
+    part = play.conflict.part(hero) if play.conflict and not play.conflict.locked else None
+    if part is None:
+        return ahead
+    lead = lead_of(play, part.side) if play.fight.terms else None
+    hopeless = lead is not None and dice.Attempt.of(play, step_check(play, lead)).hopeless
+    return [RollAhead(play.fight.step, play.fight.about, hopeless), *ahead]
 
 
 def begin_step(turn: Turn) -> None:
@@ -90,25 +107,20 @@ class Stop(Move):
 
 @dataclass(frozen=True)
 class Roll(Move):
-    kind, label, rule, urgency = "roll", _("Roll"), "E6", 0
+    kind, label, rule, urgency, prominent = "roll", _("Roll"), "E6", 0, True
 
     effort: int = 0
 
     def run(self, turn: Turn) -> None:
         check, hero = own(turn.play).check(self.ref), turn.hero(self.seat)
-        if not 0 <= self.effort <= hero.effort:
-            raise Refusal("no_effort", _("There is not enough effort left for that."))
+        vet_effort(turn.play, check, self.effort)
         attempt = dice.Attempt.of(turn.play, check, self.effort)
-        if attempt.hopeless and self.effort:
-            raise Refusal(
-                "hopeless", _("At level 0 no die can succeed, so effort would be wasted.")
-            )
         faces = list(turn.dice(attempt.pool.size, dice.SIDES))
         marks = [HIT if face >= attempt.threshold else MISS for face in faces]
         successes = marks.count(HIT)
         verdict = dice.outcome(successes, check.difficulty) if check.difficulty else ""
-        mark = check.id if check.side is None else turn.play.fight.step
-        cost = Cost(hero.id, effort=self.effort, boosts=turn.take_boosts(hero.id))
+        mark = mark_of(turn.play, check)
+        cost = Cost(hero.id, effort=self.effort, boosts=attempt.boosts)
         turn.set_hero(hero.id, effort=hero.effort - self.effort)
         turn.announce_roll(
             hero.id,
@@ -123,11 +135,13 @@ class Roll(Move):
             verdict=verdict,
             hitting=[attempt.threshold, dice.SIDES],
         )
+        turn.spend_boosts(attempt.boosts, mark)
         if check.side is None:
             drop_check(turn, check.id)
             others = (past for past in own(turn.play).rolled if past.check.hero != hero.id)
             turn.set_own(rolled=(*others, Rolled(check, cost)))
-            turn.owe(verdict, (GM if verdict == "trouble" else hero.id,), mark, hero.id)
+            narrator = GM if verdict == "trouble" else hero.id
+            turn.owe(verdict, (narrator,), mark, check.purpose or check.skill, hero.id)
         else:
             turn.note_cost(mark, cost)
             set_check(turn, check.id, successes=successes)
@@ -145,6 +159,8 @@ class RewindCheck(Move):
         past = next(past for past in rolled if past.check.id == self.ref)
         strike_out(turn, "check_rewound", self.ref, self.reason, past.check.hero)
         turn.set_own(rolled=tuple(other for other in rolled if other != past))
-        turn.refund(past.cost)
+        turn.tell([past.check.hero])
+        fresh = turn.next_id()
+        turn.refund(past.cost, fresh)
         here = tuple(hero for hero in past.check.helpers if hero in turn.play.heroes)
-        add_check(turn, replace(past.check, id=turn.next_id(), order=None, helpers=here, asked=()))
+        add_check(turn, replace(past.check, id=fresh, order=None, helpers=here, asked=()))

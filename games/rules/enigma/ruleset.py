@@ -3,15 +3,16 @@ from dataclasses import replace
 from typing import Any
 
 from games.rules.enigma import agreeing, details, dice, rolling
-from games.rules.enigma.state import Check, EnigmaState, own
+from games.rules.enigma.state import Check, EnigmaState, mark_of, own, set_check
 from games.rules.enigma.words import KNOBS, LINES, REASONS, SETTINGS, SHEET, WORDS
 from games.rules.frame.open_phase import GiveOrders
+from games.rules.frame.steps import heroes_on
 from games.rules.marks import _
-from games.rules.moves import BY_ABSENCE, BY_ORDER, Move, Option
+from games.rules.moves import BY_ABSENCE, BY_ORDER, Heroes, Move, Option
 from games.rules.refusal import Refusal
-from games.rules.ruleset import Chart, Details, RuleSet
-from games.rules.state import GM, Hero, Orders, Play, Terms
-from games.rules.turn import Turn
+from games.rules.ruleset import Chart, Details, RuleSet, Shown
+from games.rules.state import GM, Orders, Play, RollAhead, Terms
+from games.rules.turn import Turn, require_effort
 
 
 class Enigma(RuleSet):
@@ -32,6 +33,7 @@ class Enigma(RuleSet):
         rolling.Stop,
         rolling.RewindCheck,
     )
+    actions = ("chase", "combat", "infiltration", "social", "research", "ordeal", "combined")
     settings = SETTINGS
     sheet = SHEET
     knobs = KNOBS
@@ -51,10 +53,23 @@ class Enigma(RuleSet):
                 raise Refusal("not_in", _("That character is not in the conflict."))
         return replace(terms, needs=needs, stake=0)
 
-    def vet_declaration(self, hero: Hero, skill: str, orders: Orders) -> None:
+    def announce_terms(self, turn: Turn) -> None:
+        conflict, terms = turn.play.fight, turn.play.terms
+        for side in conflict.sides:
+            if terms.leads[side]:
+                turn.emit("lead_named", terms.leads[side])
+            if terms.gear[side]:
+                turn.emit("gear_given", heroes=heroes_on(conflict, side), dice=terms.gear[side])
+
+    def vet_declaration(self, play: Play, hero: int, skill: str, orders: Orders) -> None:
         agreeing.vet_skill(skill)
-        if not 0 <= orders.effort <= hero.effort:
-            raise Refusal("no_effort", _("There is not enough effort left for that."))
+        require_effort(play, hero, orders.effort)
+
+    def rolls_ahead(self, play: Play, hero: int) -> list[RollAhead]:
+        return rolling.rolls_ahead(play, hero)
+
+    def drop_order(self, turn: Turn, mark: int) -> None:
+        set_check(turn, mark, order=None)
 
     def begin_step(self, turn: Turn) -> None:
         rolling.begin_step(turn)
@@ -105,7 +120,7 @@ class Enigma(RuleSet):
             for helper in check.asked:
                 if play.heroes[helper].away:
                     yield agreeing.Help(helper, check.id, by=BY_ABSENCE, answer="no")
-            if check.open and play.heroes[check.hero].able:
+            if check.open and play.heroes[check.hero].able and not _held_up(play, check):
                 yield from (
                     _lone_order(play, check) if check.side is None else _step_order(play, check)
                 )
@@ -118,6 +133,23 @@ class Enigma(RuleSet):
 
     def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> Details:
         return details.details(play, option, values)
+
+    def shown(self, play: Play, option: Option) -> Shown:
+        if option.kind in ("roll", "agree"):
+            check = own(play).check(option.ref)
+            level = dice.level(play.heroes[check.hero], check.skill)
+            helpers = Heroes(tuple(sorted(check.helpers + check.asked)))
+            return {"level": (_("Level"), level), "team": (_("Helping"), helpers)}
+        if option.kind != "terms":
+            return {}
+        terms = play.fight.terms or self.suggest_terms(play)
+        shown: Shown = {
+            "gear": (_("Dice for gear"), terms.gear[0]),
+            "leads": (_("Who leads"), Heroes(tuple(filter(None, terms.leads)))),
+        }
+        if play.fight.duel:
+            return shown | {"rival_gear": (_("Dice for the other side's gear"), terms.gear[1])}
+        return shown | {"need": (_("Difficulty"), terms.needs[0])}
 
     def charts(self, knobs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
         level, untrained = knobs["level"], settings["untrained"]
@@ -133,7 +165,7 @@ class Enigma(RuleSet):
 def _check_options(play: Play, check: Check) -> Iterator[Option]:
     at, hero = f"{check.id}.{check.edition}", play.heroes[check.hero]
     if check.agreed and hero.able:
-        yield Option(hero.id, "roll", check.id, awaited=True, at=at)
+        yield Option(hero.id, "roll", check.id, awaited=not _held_up(play, check), at=at)
     if check.side is not None:
         yield Option(hero.id, "stop", at=at)
         return
@@ -145,18 +177,18 @@ def _check_options(play: Play, check: Check) -> Iterator[Option]:
     yield from (Option(helper, "help", check.id, awaited=True, at=at) for helper in check.asked)
 
 
+def _held_up(play: Play, check: Check) -> bool:
+    """Its roller waits for the GM's word on a talent, or has an order that waits for a helper."""
+    ordered_with_help = check.order is not None and bool(check.asked)
+    return ordered_with_help or play.talent_awaits_gm(mark_of(play, check), *check.team)
+
+
 def _can_spend(play: Play, check: Check, effort: int) -> bool:
     return effort < len(dice.attempts(play, check))
 
 
 def _lone_order(play: Play, check: Check) -> Iterator[Move]:
-    waiting = check.asked or any(use.hero == check.hero for use in play.talent_uses)
-    if (
-        check.agreed
-        and not waiting
-        and check.order is not None
-        and _can_spend(play, check, check.order)
-    ):
+    if check.agreed and check.order is not None and _can_spend(play, check, check.order):
         yield rolling.Roll(check.hero, check.id, by=BY_ORDER, effort=check.order)
 
 

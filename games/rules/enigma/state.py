@@ -23,6 +23,11 @@ class Check:
     side: int | None = None  # Set when the check is a conflict's step.
     successes: int | None = None  # Set while an opposed check waits for the other.
     stopped: bool = False
+    effort: int = 0  # What its roller means to spend.
+
+    @property
+    def team(self) -> tuple[int, ...]:
+        return (self.hero, *self.helpers)
 
     @property
     def open(self) -> bool:
@@ -60,6 +65,10 @@ class EnigmaState:
 def own(play: Play) -> EnigmaState:
     state: EnigmaState = play.own
     return state
+
+
+def mark_of(play: Play, check: Check) -> int:
+    return check.id if check.side is None else play.fight.step
 
 
 def set_check(turn: Turn, check_id: int, **changes: Any) -> None:

@@ -5,6 +5,8 @@ from games.rules.state import Skill
 LINES = {
     "terms": _("Step %(number)s: %(action)s · difficulty %(need)s"),
     "duel_terms": _("Step %(number)s: %(action)s · more successes take it"),
+    "lead_named": _("%(hero)s leads this step."),
+    "gear_given": _("Gear adds dice: +%(dice)s for %(heroes)s."),
     "proposed": _("%(hero)s proposes a check: %(skill)s, difficulty %(difficulty)s"),
     "called": _(
         "The GM calls for a check: %(skill)s, difficulty %(difficulty)s. To roll: %(heroes)s"
@@ -20,6 +22,7 @@ LINES = {
 }
 
 WORDS = {
+    "action": {"chase": _("chase"), "infiltration": _("infiltration"), "ordeal": _("ordeal")},
     "occasion": {"check": _("check")},
     "verdict": {"trouble": _("trouble"), "success": _("success"), "brilliant": _("brilliant")},
     "topic": {

@@ -39,7 +39,9 @@ class Start(Move):
     def run(self, turn: Turn) -> None:
         rivals = tuple(dict.fromkeys(self.rivals))
         starter = () if self.seat == GM else (self.seat,)
-        heroes = tuple(dict.fromkeys(starter + self.heroes))
+        # A form starts with the party ticked, so naming a rival moves them to the other side.
+        allies = tuple(hero for hero in self.heroes if hero not in rivals)
+        heroes = tuple(dict.fromkeys(starter + allies))
         turn.require_text(self.about, _("Say what the conflict is about."))
         if self.tempo not in STEPS_TO_WIN:
             raise Refusal("bad_tempo", _("Choose one of the tempos offered."))
@@ -75,6 +77,8 @@ class Start(Move):
             tempo=self.tempo,
             text=self.about,
         )
+        if self.seat != GM and not rivals:
+            turn.tell(heroes)  # Otherwise each is about to be asked to declare, or to consent.
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,7 @@ class Consent(Move):
 
     def run(self, turn: Turn) -> None:
         turn.announce("consented" if self.agree else "declined", self.seat)
+        turn.tell([] if self.agree else [turn.play.fight.starter])
         if self.agree:
             turn.set_part(self.seat, consented=True)
         else:
@@ -138,6 +143,7 @@ def _join(turn: Turn, hero: int, side: int, *, consented: bool) -> None:
         petitions=tuple(wish for wish in conflict.petitions if wish.hero != hero),
     )
     turn.emit("joined_conflict", hero)
+    turn.tell([hero])
 
 
 @dataclass(frozen=True)
@@ -152,6 +158,8 @@ class AnswerPetition(Move):
         if not self.agree:
             turn.set_conflict(petitions=tuple(w for w in conflict.petitions if w != wish))
             turn.emit("petition_refused", wish.hero)
+            turn.tell([wish.hero])
+            turn.suspend_orders(wish.hero)
         elif conflict.part(wish.hero):
             steps.leave_conflict(turn, wish.hero)
         else:
@@ -217,6 +225,8 @@ class Forfeit(Move):
     def run(self, turn: Turn) -> None:
         for hero in holding_up(turn.play, turn.rules):
             if hero in turn.rules.deciding(turn.play):
+                turn.emit("forfeited", hero, turn.play.fight.step)
+                turn.tell([hero])
                 turn.rules.withdraw(turn, hero)
 
 

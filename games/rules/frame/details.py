@@ -3,8 +3,9 @@
 from dataclasses import asdict
 
 from games.rules.frame.conflict import neighbouring_tempos, suggested_tempo
-from games.rules.frame.options import free_heroes
+from games.rules.frame.options import free_heroes, waits_for_gm
 from games.rules.moves import Option
+from games.rules.names import find_name
 from games.rules.ruleset import Details, RuleSet
 from games.rules.state import GM, STEPS_TO_WIN, Play
 
@@ -29,14 +30,14 @@ def starting_values(play: Play, rules: RuleSet, option: Option) -> Details:
         case "declare" | "orders":
             part = play.fight.part(option.seat)
             assert part is not None
-            skills = play.heroes[option.seat].skills
+            names = [skill.name for skill in play.heroes[option.seat].skills]
             return {
                 **asdict(part.orders),
                 "at_lock": part.orders.at_lock or not part.declared,
                 "goal": part.goal,
                 "intention": part.intention,
                 "helps": part.helps,
-                "skill": part.skill or (skills[0].name if skills else ""),
+                "skill": find_name(part.skill, names) or part.skill or next(iter(names), ""),
                 "ready": True,
             }
         case "confirm_talent":
@@ -44,7 +45,7 @@ def starting_values(play: Play, rules: RuleSet, option: Option) -> Details:
     return {}
 
 
-def frame_details(play: Play, option: Option) -> Details:
+def frame_details(play: Play, rules: RuleSet, option: Option) -> Details:
     match option.kind:
         case "start":
             free = [hero.id for hero in free_heroes(play) if hero.id != option.seat]
@@ -54,16 +55,29 @@ def frame_details(play: Play, option: Option) -> Details:
         case "shift":
             return {"tempos": neighbouring_tempos(play.fight.tempo)}
         case "declare" | "orders":
-            return {"part": play.fight.part(option.seat)}
+            return {
+                "part": play.fight.part(option.seat),
+                "resting": waits_for_gm(play, option.seat),
+            }
         case "answer":
             return {"question": next(q for q in play.fight.questions if q.id == option.ref)}
         case "petition":
             return {"leaving": play.fight.part(option.ref) is not None}
         case "lock":
-            return {"silent": [part.hero for part in play.active() if not part.declared]}
+            return {
+                "silent": [part.hero for part in play.active() if not part.declared],
+                "unready": [part.hero for part in play.present() if not part.ready],
+                "questions": play.fight.questions,
+                "petitioners": [wish.hero for wish in play.fight.petitions],
+            }
         case "narrate":
-            owed = {(d.topic, d.hero): d for d in play.debts if option.seat in d.seats}
+            owed = {(d.topic, d.hero, d.about): d for d in play.debts if option.seat in d.seats}
             return {"debts": list(owed.values())}
         case "confirm_talent":
-            return {"use": next(use for use in play.talent_uses if use.id == option.ref)}
+            use = next(use for use in play.talent_uses if use.id == option.ref)
+            ahead = rules.rolls_ahead(play, use.hero)
+            return {"use": use, "roll": next((r for r in ahead if r.mark == use.mark), None)}
+        case "use_talent":
+            adds_dice = any(talent.dice for talent in play.heroes[option.seat].talents)
+            return {"adds_dice": adds_dice, "ahead": rules.rolls_ahead(play, option.seat)}
     return {}

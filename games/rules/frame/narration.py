@@ -27,9 +27,15 @@ class PassNarration(Move):
     kind, label, rule = "pass_narration", _("Leave the narration to others"), "F7"
 
     def run(self, turn: Turn) -> None:
-        if any(debt.seats == (self.seat,) for debt in turn.play.debts):
-            turn.announce("narration_passed", self.seat)
-        steps.pass_debts(turn, self.seat)
+        pass_on(turn, self.seat)
+
+
+def pass_on(turn: Turn, seat: int, only: int | None = None) -> None:
+    """Give up every narration that the seat owes, or `only` one."""
+    if any(debt.seats == (seat,) and only in (None, debt.id) for debt in turn.play.debts):
+        turn.announce("narration_passed", seat)
+        turn.tell([seat] if only is not None else [])
+    steps.pass_debts(turn, seat, only)
 
 
 @dataclass(frozen=True)
@@ -37,8 +43,9 @@ class Waive(Move):
     kind, label, rule = "waive", _("Waive the narration owed"), "S5"
 
     def run(self, turn: Turn) -> None:
-        turn.set(debts=())
         turn.emit("waived")
+        turn.tell(seat for debt in turn.play.debts for seat in debt.seats)
+        turn.set(debts=())
 
 
 MOVES = (Narrate, PassNarration, Waive)

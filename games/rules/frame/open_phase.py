@@ -51,6 +51,7 @@ class SetTerms(Move):
             rival_need=terms.needs[-1],
             stake=terms.stake,
         )
+        turn.rules.announce_terms(turn)
         if conflict.terms is None or not _only_eases(conflict.terms, terms):
             parts = tuple(replace(part, ready=False) for part in conflict.parts)
             turn.set_conflict(parts=parts, terms_edition=conflict.terms_edition + 1)
@@ -77,7 +78,7 @@ class GiveOrders(Move):
         if self.by == BY_ORDER:
             turn.events.append(Event("order_lapsed", self.seat, private=True))
         else:
-            turn.rules.vet_declaration(turn.hero(self.seat), part.skill, self.orders)
+            turn.rules.vet_declaration(turn.play, self.seat, part.skill, self.orders)
         turn.set_part(self.seat, orders=self.orders, ready=True)
 
 
@@ -97,18 +98,20 @@ class Declare(GiveOrders):
         goal = self.goal or old.goal
         turn.require_text(goal, _("State your goal: the outcome you want from this conflict."))
         turn.require_text(self.intention, _("Say what your character does in this step."))
-        turn.rules.vet_declaration(turn.hero(self.seat), self.skill, self.orders)
+        turn.rules.vet_declaration(turn.play, self.seat, self.skill, self.orders)
+        on_sheet = turn.hero(self.seat).skill(self.skill)
+        skill = on_sheet.name if on_sheet else self.skill
         turn.set_part(
             self.seat,
             goal=goal,
             intention=self.intention,
-            skill=self.skill,
+            skill=skill,
             helps=self.helps,
             ready=self.ready,
             orders=self.orders,
             declared=old.declared or turn.next_id(),
         )
-        if not old.declared or (goal, self.intention, self.skill) != (
+        if not old.declared or (goal, self.intention, skill) != (
             old.goal,
             old.intention,
             old.skill,
@@ -116,7 +119,7 @@ class Declare(GiveOrders):
             turn.announce(
                 "revised" if old.declared else "declared",
                 self.seat,
-                skill=self.skill,
+                skill=skill,
                 text=self.intention,
                 goal=goal if goal != old.goal else "",
             )
@@ -145,8 +148,14 @@ class Answer(Move):
     def run(self, turn: Turn) -> None:
         turn.require_text(self.text, _("Write your answer first."))
         questions = turn.play.fight.questions
-        turn.set_conflict(questions=tuple(q for q in questions if q.id != self.ref))
-        turn.emit("answered", next(q.hero for q in questions if q.id == self.ref), text=self.text)
+        asked = next(question for question in questions if question.id == self.ref)
+        part = turn.play.fight.part(asked.hero)
+        assert part is not None
+        turn.set_conflict(questions=tuple(other for other in questions if other != asked))
+        turn.set_part(asked.hero, answered=(*part.answered, replace(asked, answer=self.text)))
+        turn.suspend_orders(asked.hero)
+        turn.emit("answered", asked.hero, text=self.text)
+        turn.tell([asked.hero])
 
 
 @dataclass(frozen=True)
@@ -162,8 +171,12 @@ class Lock(Move):
             raise Refusal("no_scene_goal", _("Set the scene's goal before the first roll."))
         if silent and not self.without_silent:
             raise Refusal("silent", _("Not everyone has declared yet."))
+        for hero in play.fight.askers:
+            turn.suspend_orders(hero)
+            turn.emit("unanswered", hero)
+            turn.tell([hero])
         # Whoever has not consented to a duel by now is not in it.
-        parts = tuple(part for part in play.fight.parts if part.consented)
+        parts = tuple(part for part in turn.play.fight.parts if part.consented)
         turn.set_conflict(tempo_fixed=True, parts=parts, questions=(), petitions=())
         turn.set(undo=Undo(turn.play.fight))
         turn.set_conflict(locked=True)
@@ -173,6 +186,7 @@ class Lock(Move):
             number=play.fight.number,
             heroes=silent,
         )
+        turn.tell(hero for hero in silent if not play.heroes[hero].away)
         turn.rules.begin_step(turn)
 
 

@@ -31,7 +31,12 @@ def holding_up(play: Play, rules: RuleSet) -> list[int]:
 
 
 def nothing_to_decide(play: Play) -> bool:
-    return not (play.fight.questions or play.fight.petitions or play.talent_uses)
+    return not (play.fight.askers or play.talent_uses)
+
+
+def waits_for_gm(play: Play, hero: int) -> bool:
+    """In an open phase, they cannot decide until the GM has answered them."""
+    return hero in play.fight.askers or any(use.hero == hero for use in play.talent_uses)
 
 
 def frame_options(play: Play, rules: RuleSet) -> Iterator[Option]:
@@ -67,7 +72,10 @@ def _open(play: Play) -> Iterator[Option]:
         if not part.consented:
             yield Option(part.hero, "consent", awaited=True, at=at)
             continue
-        yield Option(part.hero, "declare", awaited=settled and not part.ready, at=shown)
+        due = settled and not part.ready and not waits_for_gm(play, part.hero)
+        # It is also given only after reading every answer.
+        read = f"{shown}.{len(part.answered)}" if part.answered else shown
+        yield Option(part.hero, "declare", awaited=due, at=read)
         yield Option(part.hero, "ask", at=at)
         if part.hero not in petitioners:
             yield Option(part.hero, "ask_to_leave", at=at)

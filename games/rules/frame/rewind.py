@@ -38,13 +38,17 @@ class Rewind(Move):
                 ),
             )
         strike_out(turn, "rewound", step, self.reason)
+        turn.tell(part.hero for part in parts)
         if turn.play.conflict and turn.play.fight.locked:
             turn.rules.abandon_step(turn)
         turn.rules.forget(turn, step)
+        fresh = turn.next_id()
+        turn.set(
+            boosts=tuple(replace(b, mark=fresh) if b.mark == step else b for b in turn.play.boosts)
+        )
         for cost in undo.costs:
-            turn.refund(cost)
+            turn.refund(cost, fresh)
         for hero in turn.play.heroes.values():
             kept = tuple(w for w in hero.wounds if (w.scene, w.step) != (scene, step))
             turn.set_hero(hero.id, wounds=kept)
-        fresh = turn.next_id()
         turn.set(conflict=steps.reopened(replace(undo.conflict, parts=parts), fresh), undo=None)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from games.rules.frame.talents import reconcile_talents
 from games.rules.state import GM, Conflict, Part
 from games.rules.turn import Turn
 
@@ -31,7 +32,7 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any
         **data,
     )
     if narrators:
-        turn.owe("loss" if narrators == (GM,) else "win", narrators, conflict.step)
+        turn.owe("loss" if narrators == (GM,) else "win", narrators, conflict.step, conflict.about)
     turn.set_conflict(tally=tally, locked=False)
     if tally[winner] >= conflict.steps_to_win:
         end_conflict(turn, winner)
@@ -54,6 +55,7 @@ def end_conflict(turn: Turn, winner: int | None) -> None:
         turn.rules.abandon_step(turn)
     if winner is None:
         turn.emit("called_off", mark=mark)
+        turn.tell(part.hero for part in conflict.parts)
     else:
         kind = "conflict_taken" if conflict.duel else ("conflict_won", "conflict_lost")[winner]
         turn.emit(kind, mark=mark, heroes=heroes_on(conflict, winner))
@@ -73,8 +75,9 @@ def reconcile(turn: Turn) -> None:
         if voters and all(part.conceding for part in voters):
             narrators = heroes_on(turn.play.fight, 1 - side) or (GM,)
             turn.emit("conceded", mark=_latest_mark(turn), heroes=heroes_on(turn.play.fight, side))
+            turn.owe("concession", narrators, _latest_mark(turn), turn.play.fight.about)
             end_conflict(turn, 1 - side)
-            turn.owe("concession", narrators, _latest_mark(turn))
+    reconcile_talents(turn)
 
 
 def _end_if_deserted(turn: Turn) -> bool:
@@ -95,6 +98,7 @@ def leave_conflict(turn: Turn, hero: int) -> None:
     part = conflict.part(hero)
     if part and part.consented:
         turn.emit("left_conflict", hero)
+        turn.tell([hero])
     turn.set_conflict(
         parts=tuple(part for part in conflict.parts if part.hero != hero),
         petitions=tuple(wish for wish in conflict.petitions if wish.hero != hero),
@@ -110,11 +114,13 @@ def leave_conflict(turn: Turn, hero: int) -> None:
     reconcile(turn)
 
 
-def pass_debts(turn: Turn, hero: int) -> None:
+def pass_debts(turn: Turn, hero: int, only: int | None = None) -> None:
     """Narration that only this hero could give goes to the GM."""
     turn.set(
         debts=tuple(
             replace(debt, seats=tuple(seat for seat in debt.seats if seat != hero) or (GM,))
+            if only in (None, debt.id)
+            else debt
             for debt in turn.play.debts
         )
     )
@@ -124,5 +130,7 @@ def leave_scene(turn: Turn, hero: int) -> None:
     leave_conflict(turn, hero)
     turn.rules.depart(turn, hero)
     pass_debts(turn, hero)
-    turn.take_boosts(hero)
-    turn.set(talent_uses=tuple(use for use in turn.play.talent_uses if use.hero != hero))
+    turn.set(
+        boosts=tuple(boost for boost in turn.play.boosts if boost.hero != hero),
+        talent_uses=tuple(use for use in turn.play.talent_uses if use.hero != hero),
+    )

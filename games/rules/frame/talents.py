@@ -1,19 +1,14 @@
-"""Talents (C4): shown to the table when used, paid for and counted once the GM confirms."""
+"""Talents (C4). One that acts on the story is paid for when confirmed, and dice when rolled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from games.rules.marks import _
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
-from games.rules.state import Boost, Hero, Talent, TalentUse
-from games.rules.turn import Turn, require_between
+from games.rules.state import Boost, TalentUse
+from games.rules.turn import Turn, require_between, require_effort
 
 MOST_DICE = 5
-
-
-def _require_effort(hero: Hero, talent: Talent) -> None:
-    if talent.cost > hero.effort:
-        raise Refusal("no_effort", _("There is not enough effort left for that."))
 
 
 @dataclass(frozen=True)
@@ -22,18 +17,34 @@ class UseTalent(Move):
 
     talent: int = 0
     text: str = ""
+    mark: int = 0  # The step or check that its dice are for. With none named, the first ahead.
 
     def run(self, turn: Turn) -> None:
-        hero = turn.hero(self.seat)
+        play, hero = turn.play, turn.hero(self.seat)
         talent = next((talent for talent in hero.talents if talent.id == self.talent), None)
         if talent is None:
             raise Refusal("no_talent", _("That talent is not on the sheet."))
-        if any(use.talent.id == talent.id for use in turn.play.talent_uses):
+        if any(use.talent.id == talent.id for use in play.talent_uses):
             raise Refusal("talent_waiting", _("That talent is already waiting for the GM."))
-        _require_effort(hero, talent)
-        use = TalentUse(turn.next_id(), hero.id, talent)
-        turn.set(talent_uses=(*turn.play.talent_uses, use))
+        mark = self._roll_to_join(turn) if talent.dice else 0
+        if talent.dice and any(b.name == talent.name for b in play.boosts_for(mark, hero.id)):
+            raise Refusal("talent_counted", _("That talent already adds its dice to this roll."))
+        require_effort(play, hero.id, talent.cost)
         turn.announce("talent_used", hero.id, talent=talent.name, note=talent.text, text=self.text)
+        if talent.dice or talent.cost:
+            use = TalentUse(turn.next_id(), hero.id, talent, mark)
+            turn.set(talent_uses=(*play.talent_uses, use))
+
+    def _roll_to_join(self, turn: Turn) -> int:
+        ahead = turn.rules.rolls_ahead(turn.play, self.seat)
+        wanted = [roll for roll in ahead if self.mark in (0, roll.mark)]
+        if self.mark and not wanted:
+            raise Refusal("stale", _("That roll is no longer ahead."))
+        if wanted and all(roll.hopeless for roll in wanted):
+            raise Refusal(
+                "hopeless", _("At level 0 no die can succeed, so the talent would be wasted.")
+            )
+        return next((roll.mark for roll in wanted if not roll.hopeless), 0)
 
 
 @dataclass(frozen=True)
@@ -46,19 +57,70 @@ class ConfirmTalent(Move):
     def run(self, turn: Turn) -> None:
         use = next(use for use in turn.play.talent_uses if use.id == self.ref)
         turn.set(talent_uses=tuple(other for other in turn.play.talent_uses if other != use))
+        if not self.agree or self.dice < use.talent.dice:
+            _ask_before_rolling(turn, use)
+        if self.agree:
+            self._take_effect(turn, use)
+        else:
+            turn.emit("talent_refused", use.hero, talent=use.talent.name)
+            turn.tell([use.hero])
+
+    def _take_effect(self, turn: Turn, use: TalentUse) -> None:
         hero, talent = turn.hero(use.hero), use.talent
-        if not self.agree:
-            turn.emit("talent_refused", hero.id, talent=talent.name)
-            return
         require_between(self.dice, 0, MOST_DICE, _("A talent adds %(low)s to %(high)s dice."))
-        _require_effort(hero, talent)
-        turn.set_hero(hero.id, effort=hero.effort - talent.cost)
-        if self.dice:
-            turn.set(boosts=(*turn.play.boosts, Boost(hero.id, talent.name, self.dice)))
+        require_effort(turn.play, hero.id, talent.cost)
         kind = "talent_boosts" if self.dice else "talent_confirmed"
         turn.emit(kind, hero.id, talent=talent.name, dice=self.dice)
-        if talent.cost:
+        turn.tell([hero.id])
+        if self.dice:
+            boost = Boost(hero.id, talent.name, self.dice, use.mark, talent.cost)
+            turn.set(boosts=(*turn.play.boosts, boost))
+        elif talent.cost:
+            turn.set_hero(hero.id, effort=hero.effort - talent.cost)
             turn.emit("effort_paid", hero.id, effort=talent.cost)
+
+
+def _ask_before_rolling(turn: Turn, use: TalentUse) -> None:
+    """Orders were given in the hope of this talent, so they wait until the answer is read."""
+    conflict = turn.play.conflict
+    if conflict and use.mark in (0, conflict.step):
+        turn.suspend_orders(use.hero)
+    turn.rules.drop_order(turn, use.mark)
+
+
+def reconcile_talents(turn: Turn) -> None:
+    """Give loose dice to the first roll ahead, and let go of those whose roll is past."""
+    uses, boosts = turn.play.talent_uses, turn.play.boosts
+    if not (uses or boosts):
+        return
+    turn.set(talent_uses=(), boosts=())
+    for use in uses:
+        mark = _mark_now(turn, use.hero, use.mark) if use.talent.dice else 0
+        if mark is None:
+            _lapse(turn, use.hero, use.talent.name)
+        else:
+            turn.set(talent_uses=(*turn.play.talent_uses, replace(use, mark=mark)))
+    for boost in boosts:
+        mark = _mark_now(turn, boost.hero, boost.mark)
+        if mark is None and boost.cost is None:
+            mark = _mark_now(turn, boost.hero, 0)  # Already paid for, so it waits for another roll.
+        if mark is None or (boost.cost or 0) > turn.play.free_effort(boost.hero):
+            _lapse(turn, boost.hero, boost.name)
+        else:
+            turn.set(boosts=(*turn.play.boosts, replace(boost, mark=mark)))
+
+
+def _mark_now(turn: Turn, hero: int, mark: int) -> int | None:
+    """None if the roll that it was for has gone."""
+    ahead = turn.rules.rolls_ahead(turn.play, hero)
+    if mark:
+        return mark if any(roll.mark == mark for roll in ahead) else None
+    return next((roll.mark for roll in ahead if not roll.hopeless), 0)
+
+
+def _lapse(turn: Turn, hero: int, name: str) -> None:
+    turn.emit("talent_lapsed", hero, talent=name)
+    turn.tell([hero])
 
 
 MOVES = (UseTalent, ConfirmTalent)

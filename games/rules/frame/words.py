@@ -22,6 +22,8 @@ LINES = {
     "revised": _("%(hero)s declares anew: %(skill)s"),
     "asked": _("%(hero)s asks the GM"),
     "answered": _("%(hero)s gets the GM's answer"),
+    "unanswered": _("%(hero)s gets no answer before the lock, and will be asked before any roll."),
+    "forfeited": _("%(hero)s is silent, and the GM has them stop."),
     "locked": _("Step %(number)s is locked."),
     "locked_without": _("Step %(number)s is locked. Silent, and so stopped: %(heroes)s."),
     "stopped": _("%(hero)s stops."),
@@ -40,6 +42,7 @@ LINES = {
     "talent_confirmed": _("%(hero)s: the talent “%(talent)s” takes effect."),
     "talent_boosts": _("%(hero)s: the talent “%(talent)s” takes effect, dice +%(dice)s."),
     "talent_refused": _("%(hero)s: the talent “%(talent)s” does not apply here."),
+    "talent_lapsed": _("%(hero)s: the talent “%(talent)s” goes unused, and costs nothing."),
     "effort_paid": _("%(hero)s spends effort: %(effort)s."),
     "rewound": _("The GM rewinds the step. Everyone declares afresh."),
 }
@@ -61,6 +64,8 @@ WORDS = {
         "absence": _("while away"),
         "gm": _("made by the GM"),
         "itself": _("everyone was ready"),
+        "deadline": _("the time ran out"),
+        "no_dice": _("no dice left"),
     },
 }
 

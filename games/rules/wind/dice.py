@@ -1,8 +1,7 @@
-"""Reading a roll, building a pool, and the odds of both (W1-W5)."""
+"""Reading a roll, building a pool, and the spread of its successes (W1-W5)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from games.rules import odds
 from games.rules.dice import CANCELLED, CANCELLER, HIT, MISS, Pool, Term
@@ -11,7 +10,14 @@ from games.rules.state import Boost, Settings, Skill
 SIDES = 10
 
 
+def turned(rating: int) -> int:
+    """The rating that hits on as many faces when dice are counted the other way."""
+    return SIDES - rating
+
+
 def hitting_faces(rating: int, settings: Settings) -> range:
+    if settings.get("sheets_turned"):
+        rating = turned(rating)  # A conflict still counts the way that it began.
     return range(rating, SIDES) if settings["direction"] == "over" else range(1, rating + 1)
 
 
@@ -56,31 +62,3 @@ class Plan:
                 break
             sizes.append(size)
         return sizes
-
-
-@dataclass(frozen=True)
-class Ladder:
-    wins: tuple[Fraction, ...]  # The chance of winning in each phase.
-    wound: Fraction
-    out: Fraction
-
-    @property
-    def win(self) -> Fraction:
-        return sum(self.wins, Fraction(0))
-
-
-def ladder(mine: Plan, allies: Sequence[Plan], need: int, settings: Settings) -> Ladder:
-    """The odds of a whole step, for as long as `mine` keeps rolling."""
-    sized = [(plan, plan.pools(settings)) for plan in (mine, *allies)]
-    wins, failures, reached = [], [], Fraction(1)
-    for phase in range(len(sized[0][1])):
-        rolls = (
-            spread(sizes[phase], plan.skills[phase].rating, settings)
-            for plan, sizes in sized
-            if phase < len(sizes)
-        )
-        wins.append(reached * odds.at_least(odds.combine(rolls), need))
-        reached -= wins[-1]
-        failures.append(reached)
-    failures += [Fraction(0)] * 3
-    return Ladder(tuple(wins), wound=failures[1], out=failures[2])

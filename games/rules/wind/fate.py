@@ -29,7 +29,7 @@ def roll_wind(turn: Turn, fall: Fall) -> None:
         hitting=[1, hero.wind],
         verdict="success" if saved else "failure",
     )
-    turn.owe("fate", (hero.id if saved else GM,), fall.step, hero.id)
+    turn.owe("fate", (hero.id if saved else GM,), fall.step, fall.about, hero.id)
     if saved:
         return
     lost = min(fall.stake, hero.wind)
@@ -64,7 +64,7 @@ class Die(Move):
         turn.set_own(mortal=tuple(other for other in mortal if other.hero != self.seat))
         debts = tuple(d for d in turn.play.debts if (d.topic, d.hero) != ("fate", self.seat))
         turn.set(debts=debts)
-        turn.owe("death", (self.seat,), fall.step, self.seat)
+        turn.owe("death", (self.seat,), fall.step, fall.about, self.seat)
         turn.emit("died", self.seat, fall.step)
 
 

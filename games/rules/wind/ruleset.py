@@ -5,12 +5,12 @@ from typing import Any
 from games.rules import odds
 from games.rules.frame.open_phase import GiveOrders
 from games.rules.marks import _
-from games.rules.moves import BY_ABSENCE, BY_ORDER, Move, Option
+from games.rules.moves import BY_ABSENCE, BY_NO_DICE, BY_ORDER, Move, Option
 from games.rules.refusal import Refusal
-from games.rules.ruleset import Chart, Details, RuleSet
-from games.rules.state import Hero, Orders, Part, Play, Skill, Terms
+from games.rules.ruleset import Chart, Details, RuleSet, Shown
+from games.rules.state import Orders, Part, Play, RollAhead, Settings, Skill, Terms
 from games.rules.turn import Turn, require_between
-from games.rules.wind import details, dice, fate, step
+from games.rules.wind import chances, details, dice, fate, step
 from games.rules.wind.state import INITIAL, PHASES, WindState, own
 from games.rules.wind.words import KNOBS, LINES, REASONS, SETTINGS, SHEET, WORDS
 
@@ -25,6 +25,7 @@ class Wind(RuleSet):
     next_arc = _("Begin a new adventure")
     own_type = WindState
     moves = (step.Roll, step.Stop, fate.WindRoll, fate.Die)
+    actions = ("magic", "combat", "social", "research", "crafting", "enchanting", "combined")
     settings = SETTINGS
     sheet = SHEET
     knobs = KNOBS
@@ -34,6 +35,19 @@ class Wind(RuleSet):
 
     def points(self, skill: Skill, settings: Mapping[str, Any]) -> int:
         return len(dice.hitting_faces(skill.rating, settings))
+
+    def converted(self, skill: Skill, old: Settings, new: Settings) -> Skill:
+        if old["direction"] == new["direction"]:
+            return skill
+        return replace(skill, rating=dice.turned(skill.rating))
+
+    def after_conversion(self, kept: Settings) -> Settings:
+        return {**kept, "sheets_turned": not kept.get("sheets_turned")}
+
+    def rolls_ahead(self, play: Play, hero: int) -> list[RollAhead]:
+        if not step.initial_roll_ahead(play, hero):
+            return []
+        return [RollAhead(play.fight.step, play.fight.about)]
 
     def suggest_terms(self, play: Play) -> Terms:
         conflict, last = play.fight, play.fight.last_terms
@@ -46,9 +60,10 @@ class Wind(RuleSet):
         require_between(terms.stake, 1, 3, _("The stake is %(low)s to %(high)s wind points."))
         return Terms(terms.action, terms.needs, terms.stake)
 
-    def vet_declaration(self, hero: Hero, skill: str, orders: Orders) -> None:
-        allowed = {"", "stop", *(f"roll:{known.name}" for known in hero.skills)}
-        if hero.skill(skill) is None or not {orders.repeat, orders.second_repeat} <= allowed:
+    def vet_declaration(self, play: Play, hero: int, skill: str, orders: Orders) -> None:
+        rolls = {orders.repeat, orders.second_repeat} - {"", "stop"}
+        names = [skill, *(order.partition("roll:")[2] for order in rolls)]
+        if not all(map(play.heroes[hero].skill, names)):
             raise Refusal("no_skill", _("Choose a skill from the sheet."))
 
     def begin_step(self, turn: Turn) -> None:
@@ -80,10 +95,10 @@ class Wind(RuleSet):
             at = f"{play.fight.step}.{PHASES[state.round.phase]}"
             for fighter in state.round.fighters:
                 if fighter.deciding:
-                    can_roll = bool(step.rollable(play, fighter.hero))
-                    if can_roll:
-                        yield Option(fighter.hero, "roll", awaited=True, at=at)
-                    yield Option(fighter.hero, "stop", awaited=not can_roll, at=at)
+                    if step.rollable(play, fighter.hero):
+                        due = not play.talent_awaits_gm(play.fight.step, fighter.hero)
+                        yield Option(fighter.hero, "roll", awaited=due, at=at)
+                    yield Option(fighter.hero, "stop", at=at)
         for fall in state.owed:
             yield Option(fall.hero, "wind_roll", fall.step, awaited=True, at=str(fall.step))
         for hero in dict.fromkeys(fall.hero for fall in state.mortal):
@@ -92,9 +107,16 @@ class Wind(RuleSet):
     def automatic(self, play: Play) -> Iterator[Move]:
         state = own(play)
         if state.round:
-            parts = [part for part in play.active() if part.hero in self.deciding(play)]
+            parts = [
+                part
+                for part in play.active()
+                if part.hero in self.deciding(play)
+                and not play.talent_awaits_gm(play.fight.step, part.hero)
+            ]
             for part in sorted(parts, key=lambda part: part.declared):
-                if part.ready:
+                if not step.rollable(play, part.hero):
+                    yield step.Stop(part.hero, by=BY_NO_DICE)
+                elif part.ready:
                     yield from _follow_order(play, part, state.round.phase)
             for part in parts:
                 if play.heroes[part.hero].away and play.present(part.side):
@@ -112,10 +134,26 @@ class Wind(RuleSet):
     def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> Details:
         return details.details(play, option, values)
 
+    def shown(self, play: Play, option: Option) -> Shown:
+        if option.kind == "roll":
+            hero = play.heroes[option.seat]
+            skills = [f"{skill.name} {skill.rating} ×{skill.dice}" for skill in hero.skills]
+            return {"skills": (_("Skills"), skills), "wounds": (_("Wounds"), len(hero.wounds))}
+        if option.kind != "terms":
+            return {}
+        terms = play.fight.terms or self.suggest_terms(play)
+        shown: Shown = {
+            "need": (_("Successes needed"), terms.needs[0]),
+            "stake": (_("Wind at stake"), terms.stake),
+        }
+        if play.fight.duel:
+            shown["rival_need"] = (_("Successes needed by the other side"), terms.needs[1])
+        return shown
+
     def charts(self, knobs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
         skill = Skill("", knobs["rating"], knobs["dice"])
         plan = dice.Plan((skill,) * len(PHASES), knobs["wounds"])
-        ladder = dice.ladder(plan, [plan] * (knobs["party"] - 1), knobs["need"], settings)
+        ladder = chances.ladder(plan, [plan] * (knobs["party"] - 1), [knobs["need"]], settings)
         roll = dice.spread(dice.pool(skill, plan.wounds, 0).size, skill.rating, settings)
         labels = (
             _("Win on the initial roll"),
@@ -137,17 +175,15 @@ class Wind(RuleSet):
 
 def _follow_order(play: Play, part: Part, phase: int) -> Iterator[Move]:
     if phase == INITIAL:
-        order, cleared = (
-            f"roll:{part.skill}" * part.orders.at_lock,
-            replace(part.orders, at_lock=False),
-        )
+        order = f"roll:{part.skill}" if part.orders.at_lock else ""
+        cleared = replace(part.orders, at_lock=False)
     else:
         asking: dict[str, Any] = {PHASES[phase]: ""}
         order, cleared = getattr(part.orders, PHASES[phase]), replace(part.orders, **asking)
     skill = order.removeprefix("roll:")
     if order == "stop":
         yield step.Stop(part.hero, by=BY_ORDER)
-    elif order and any(known.name == skill for known in step.rollable(play, part.hero)):
+    elif order and play.heroes[part.hero].skill(skill) in step.rollable(play, part.hero):
         yield step.Roll(part.hero, by=BY_ORDER, skill=skill)
     elif order:
         yield GiveOrders(part.hero, by=BY_ORDER, **asdict(cleared))

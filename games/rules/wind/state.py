@@ -45,6 +45,7 @@ class Fall:
     hero: int
     step: int
     stake: int
+    about: str = ""  # The conflict's.
 
 
 @dataclass(frozen=True)

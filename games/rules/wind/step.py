@@ -7,8 +7,9 @@ from games.rules.dice import HIT, Pool
 from games.rules.frame.steps import finish_step, heroes_on
 from games.rules.marks import _
 from games.rules.moves import Move
+from games.rules.names import same_name
 from games.rules.refusal import Refusal
-from games.rules.state import GM, Cost, Play, Skill, Wound
+from games.rules.state import GM, Boost, Cost, Play, Skill, Wound
 from games.rules.turn import Turn
 from games.rules.wind import dice
 from games.rules.wind.state import (
@@ -25,12 +26,15 @@ from games.rules.wind.state import (
 )
 
 
+def _boosts_now(play: Play, hero: int) -> tuple[Boost, ...]:
+    return play.boosts_for(play.fight.step, hero) if initial_roll_ahead(play, hero) else ()
+
+
 def pool_now(play: Play, hero: int, skill: Skill) -> Pool:
     running = own(play).round
     fighter = running.fighter(hero) if running else None
-    boosts = play.boosts_of(hero) if running is None or running.phase == INITIAL else ()
-    failures = fighter.failed.count(skill.name) if fighter else 0
-    return dice.pool(skill, len(play.heroes[hero].wounds), failures, boosts)
+    failures = sum(same_name(name, skill.name) for name in fighter.failed) if fighter else 0
+    return dice.pool(skill, len(play.heroes[hero].wounds), failures, _boosts_now(play, hero))
 
 
 def rollable(play: Play, hero: int) -> list[Skill]:
@@ -38,8 +42,18 @@ def rollable(play: Play, hero: int) -> list[Skill]:
     skills = [skill for skill in play.heroes[hero].skills if pool_now(play, hero, skill).size]
     part = play.fight.part(hero)
     if part and current_round(play).phase == INITIAL:
-        return [skill for skill in skills if skill.name == part.skill] or skills
+        return [skill for skill in skills if same_name(skill.name, part.skill)] or skills
     return skills
+
+
+def initial_roll_ahead(play: Play, hero: int) -> bool:
+    """A talent's dice join only that roll (C4)."""
+    if play.conflict is None or all(part.hero != hero for part in play.active()):
+        return False
+    if (running := own(play).round) is None:
+        return True
+    fighter = running.fighter(hero)
+    return running.phase == INITIAL and fighter is not None and fighter.deciding
 
 
 def begin(turn: Turn) -> None:
@@ -67,7 +81,7 @@ class Stop(Move):
 
 @dataclass(frozen=True)
 class Roll(Move):
-    kind, label, rule, urgency = "roll", _("Roll"), "W8", 0
+    kind, label, rule, urgency, prominent = "roll", _("Roll"), "W8", 0, True
 
     skill: str = ""
 
@@ -97,6 +111,9 @@ class Roll(Move):
             successes=marks.count(HIT),
             hitting=[hitting[0], hitting[-1]],
         )
+        if boosts := _boosts_now(play, self.seat):
+            turn.spend_boosts(boosts, play.fight.step)
+            turn.note_cost(play.fight.step, Cost(self.seat, boosts=boosts))
         _resolve(turn)
 
 
@@ -155,10 +172,11 @@ def _fail(turn: Turn, side: int) -> None:
         turn.emit(HARMS[running.phase], hero.id, step)
         if running.phase == SECOND_REPEAT:
             turn.set_hero(hero.id, out_in=scene)
-            turn.set_own(owed=(*own(turn.play).owed, Fall(hero.id, step, turn.play.terms.stake)))
+            fall = Fall(hero.id, step, turn.play.terms.stake, conflict.about)
+            turn.set_own(owed=(*own(turn.play).owed, fall))
             turn.note_cost(step, Cost(hero.id, out=True))
             continue
-        turn.owe(HARMS[running.phase], (hero.id,), step, hero.id)
+        turn.owe(HARMS[running.phase], (hero.id,), step, conflict.about, hero.id)
         if running.phase == REPEAT:
             turn.set_hero(hero.id, wounds=(*hero.wounds, Wound(scene, step)))
             turn.note_cost(step, Cost(hero.id))
@@ -178,23 +196,13 @@ def _win(turn: Turn, side: int) -> None:
     _finish(turn, side, tuple(part.hero for part in turn.play.active(side)))
 
 
-def _spend_boosts(turn: Turn) -> None:
-    """A talent's dice are for the initial roll of this step, made or not (C4)."""
-    running = current_round(turn.play)
-    for fighter in running.fighters if running.phase == INITIAL else ():
-        if boosts := turn.take_boosts(fighter.hero):
-            turn.note_cost(turn.play.fight.step, Cost(fighter.hero, boosts=boosts))
-
-
 def _next_phase(turn: Turn) -> None:
-    _spend_boosts(turn)
     running = current_round(turn.play)
     fighters = tuple(replace(fighter, rolled="", successes=0) for fighter in running.fighters)
     turn.set_own(round=Round(fighters, running.phase + 1))
 
 
 def _finish(turn: Turn, winner: int, narrators: tuple[int, ...]) -> None:
-    _spend_boosts(turn)
     phase = PHASES[current_round(turn.play).phase]
     turn.set_own(round=None)
     finish_step(turn, winner, narrators, phase=phase)

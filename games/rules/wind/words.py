@@ -46,6 +46,10 @@ SETTINGS = (
         "direction",
         _("A die is a hit when it shows"),
         (("under", _("the rating or less")), ("over", _("the rating or more, up to 9"))),
+        _(
+            "Changing this converts every sheet, so that its chances stay: a 6 becomes a 4. "
+            "A conflict under way is finished the old way."
+        ),
     ),
     Setting(
         "stacking",

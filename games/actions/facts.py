@@ -1,0 +1,251 @@
+"""What each form that decides or edits rests on. Pages show its version, and actions check it."""
+
+from collections.abc import Iterable
+
+from django.db.models import Model
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.actions.traits import LIMIT_LABELS, Traits
+from games.actions.versions import Fact, Facts
+from games.models import Campaign, Character, Clue, Entry, Membership, Page, Report, Scene, User
+from games.queries.clues import current_investigation, unfound_key_clues
+from games.queries.roster import PROSE_FIELDS, roster
+from games.queries.standing import Standing, standing
+from games.rules import engine
+from games.rules.frame.options import holding_up
+from games.rules.moves import Heroes, Option
+from games.rules.state import Debt
+
+PROFILE = "language time_zone notify_moves notify_mentions notify_posts notify_by_email"
+_SETTINGS = "title description public pace_hours paused auto_lock carry_terms in_person"
+SHEET_LABELS = {field.name: field.verbose_name for field in Character._meta.fields} | {
+    "skills": _("Skills"),
+    "knowledge": _("Knowledge"),
+    "talents": _("Talents"),
+    "portrait": _("Portrait"),
+    "wounds": _("Wounds"),
+    "out_in": _("Out of action"),
+}
+
+
+def _fields(row: Model, names: str) -> Facts:
+    facts = {}
+    for name in names.split():
+        label, value = row._meta.get_field(name).verbose_name, getattr(row, name)  # type: ignore[union-attr]
+        display = getattr(row, f"get_{name}_display", None)
+        facts[name] = Fact(label, value, display() if display else None)
+    return facts
+
+
+def of_profile(user: User) -> Facts:
+    return _fields(user, PROFILE)
+
+
+def of_rule_settings(campaign: Campaign) -> Facts:
+    chosen = campaign.chosen_settings
+    return {
+        f"rule_{s.name}": Fact(_(s.label), chosen[s.name], _(dict(s.choices)[chosen[s.name]]))
+        for s in campaign.rules.settings
+    }
+
+
+def of_settings(campaign: Campaign) -> Facts:
+    limits = {**campaign.rules.sheet.limits, **campaign.limits}
+    return {
+        **_fields(campaign, _SETTINGS),
+        "skill_list": Fact(_("Skills to suggest"), campaign.skill_list),
+        "knowledge_list": Fact(_("Fields of knowledge"), campaign.knowledge_list),
+        **of_rule_settings(campaign),
+        **{f"limit_{name}": Fact(_(LIMIT_LABELS[name]), most) for name, most in limits.items()},
+    }
+
+
+def of_evening(campaign: Campaign) -> Facts:
+    private = campaign.scenes.filter(private=True, status__in=("open", "closed")).order_by("pk")
+    return {
+        **_fields(campaign, "in_person"),
+        "pinned_scene": Fact(_("The screen shows"), campaign.pinned_scene),
+        "private": Fact(_("Participants only"), list(private.values_list("title", flat=True))),
+    }
+
+
+def of_investigation(campaign: Campaign) -> Facts:
+    return {"current": Fact(_(campaign.rules.arc_name), current_investigation(campaign))}
+
+
+def of_page(page: Page) -> Facts:
+    return _fields(page, "title body")
+
+
+def of_member(member: Membership) -> Facts:
+    return _fields(member, "role status muted message")
+
+
+def of_sheet(character: Character) -> Facts:
+    traits = Traits.of(character).summary()
+    return {
+        **_fields(character, f"name colour hidden max_effort {' '.join(PROSE_FIELDS)}"),
+        **{name: Fact(SHEET_LABELS[name], summary) for name, summary in traits.items()},
+        "portrait": Fact(_("Portrait"), character.portrait.name or "", _("changed")),
+    }
+
+
+def of_condition(character: Character) -> Facts:
+    return {
+        **_fields(character, "wind effort player"),
+        "wounds": Fact(_("Wounds"), character.wounds.count()),
+    }
+
+
+def of_scene(scene: Scene) -> Facts:
+    cast = scene.presences.filter(inside=True).values_list("character", "character__name")
+    return {
+        **_fields(scene, "title status private scale place rolls risk goal likely_conflicts"),
+        "picture": Fact(_("Picture"), scene.picture.name or "", _("changed")),
+    } | _cast(cast, scene)
+
+
+def _cast(cast: Iterable[tuple[int, str]], scene: Scene) -> Facts:
+    # In a scene under way the cast may hold a hidden NPC, and two edits of it never clash.
+    if not scene.is_application:
+        return {}
+    hidden = set(scene.campaign.characters.filter(hidden=True).values_list("pk", flat=True))
+    names = {pk: name for pk, name in cast if pk not in hidden}
+    return {"cast": Fact(_("Characters"), sorted(names), list(names.values()))}
+
+
+def of_asking(character: Character, inside: bool) -> Facts:
+    wish = _("Ask to leave the scene") if inside else _("Ask to join the scene")
+    return {"leaving": Fact(character, inside, wish)}
+
+
+def of_closing(campaign: Campaign, scene: Scene) -> Facts:
+    clues, searches = unfound_key_clues(scene), list(scene.inquiries.all())
+    names = roster(campaign).characters
+    return {
+        "debts": _debts(standing(campaign, scene), standing(campaign, scene).play.debts),
+        "clues": Fact(_("Key clues still unfound"), [clue.text for clue in clues]),
+        "searches": Fact(
+            _("Searches not yet answered"),
+            [str(search.pk) for search in searches],
+            [f"{names[search.character_id]} · {search.field}" for search in searches],
+        ),
+    }
+
+
+def of_play(campaign: Campaign, scene: Scene) -> Facts:
+    """For calling off or rewinding from the admin, where no card names the step."""
+    now, moves = standing(campaign, scene), engine.move_types(campaign.ruleset)
+    rewindable = [(o.ref, o.at) for o in now.options if moves[o.kind].rewinds]
+    return {
+        "conflict": Fact(_("Conflict"), now.play.conflict.about if now.play.conflict else ""),
+        "latest": Fact(_("The latest step or check"), rewindable, _("changed")),
+    }
+
+
+def of_audience(campaign: Campaign, scene: Scene) -> Facts:
+    """Who will read a post, as its writer is told."""
+    if scene.private and scene.pk == campaign.pinned_scene_id:
+        key, text = "table", _("This scene's players, the GMs and the table screen will see it.")
+    elif scene.private:
+        key, text = "private", _("This scene's players and the GMs will see it.")
+    elif campaign.public and not scene.is_talk:
+        key, text = "public", _("Anyone can read it: this campaign is public.")
+    else:
+        key, text = "members", _("Everyone in the campaign will see it.")
+    return {"audience": Fact(_("Who reads it"), key, text)}
+
+
+def of_post(entry: Entry) -> Facts:
+    return _fields(entry, "body ooc gm_note hidden")
+
+
+def of_report(report: Report) -> Facts:
+    return _fields(report, "reason") | _fields(report.entry, "body ooc")
+
+
+def of_clue(clue: Clue) -> Facts:
+    return {} if clue._state.adding else _fields(clue, "scene text found_by spot is_key ask_first")
+
+
+def of_revealing(clue: Clue) -> Facts:
+    return _fields(clue, "text")
+
+
+def of_move(now: Standing, option: Option) -> Facts:
+    """An option's `at` already ties a move to its step and phase. These are the finer things."""
+    shown = engine.rules_of(now.play).shown(now.play, option)
+    own = {name: _fact(now, _(label), value) for name, (label, value) in shown.items()}
+    return _of_frame_move(now, option) | own
+
+
+def _fact(now: Standing, label: object, value: object) -> Fact:
+    if not isinstance(value, Heroes):
+        return Fact(label, value)
+    return Fact(label, value.ids, [now.roster.characters.get(hero, "") for hero in value.ids])
+
+
+def _word(now: Standing, key: str, value: str) -> str:
+    known = engine.word(engine.rules_of(now.play), key, value)
+    return gettext(known) if known else value
+
+
+def _debts(now: Standing, debts: Iterable[Debt]) -> Fact:
+    debts = list(debts)
+    return Fact(
+        _("Narration owed"),
+        [(debt.id, debt.topic) for debt in debts],
+        [" · ".join(filter(None, (_word(now, "topic", d.topic), d.about))) for d in debts],
+    )
+
+
+def _of_frame_move(now: Standing, option: Option) -> Facts:
+    play, names = now.play, now.roster.characters
+    match option.kind:
+        case "terms":
+            action = (play.fight.terms or engine.rules_of(play).suggest_terms(play)).action
+            return {"action": Fact(_("Kind of action"), action, _word(now, "action", action))}
+        case "declare" | "orders":
+            part = play.fight.part(option.seat)
+            assert part is not None
+            return {
+                "goal": Fact(_("Goal"), part.goal),
+                "intention": Fact(_("Intention"), part.intention),
+                "skill": Fact(_("skill"), part.skill),
+                "orders": Fact(_("Standing orders"), part.orders, _("changed")),
+            }
+        case "lock":
+            declared = [
+                f"{names[part.hero]} · {part.skill} · {part.intention}"
+                for part in play.active()
+                if part.declared
+            ]
+            asked = [f"{names[q.hero]}: {q.text}" for q in play.fight.questions]
+            asking = Heroes(tuple(wish.hero for wish in play.fight.petitions))
+            return {
+                "declared": Fact(_("Declared"), declared),
+                "questions": Fact(_("Questions not yet answered"), asked),
+                "petitions": _fact(now, _("Asking to join or leave"), asking),
+            }
+        case "narrate" | "waive":
+            mine = option.kind == "narrate"
+            return {
+                "debts": _debts(now, (d for d in play.debts if not mine or option.seat in d.seats))
+            }
+        case "consent":
+            sides = Heroes(tuple(part.hero for part in play.fight.parts))
+            return {"parts": _fact(now, _("Who is in it"), sides)}
+        case "petition":
+            inside = play.fight.part(option.ref) is not None
+            wish = _("Ask to leave the conflict") if inside else _("Ask to join the conflict")
+            return {"leaving": Fact(names[option.ref], inside, wish)}
+        case "forfeit":
+            silent = Heroes(tuple(holding_up(play, engine.rules_of(play))))
+            return {"silent": _fact(now, _("Waiting for"), silent)}
+        case "confirm_talent":
+            use = next(use for use in play.talent_uses if use.id == option.ref)
+            ahead = engine.rules_of(play).rolls_ahead(play, use.hero)
+            about = [roll.about for roll in ahead if roll.mark == use.mark]
+            return {"roll": Fact(_("Its dice are for"), use.mark, about)}
+    return {}

@@ -1,0 +1,59 @@
+"""Telling people what was decided about them or their characters."""
+
+from collections.abc import Iterable
+
+from games.actions import notices
+from games.actions.change import Change
+from games.live import publish
+from games.models import Character, Entry, News, Scene
+
+
+def tell(
+    change: Change,
+    users: Iterable[int | None],
+    kind: str,
+    url: str,
+    *,
+    character: Character | None = None,
+    entry: Entry | None = None,
+    reason: str | None = None,
+    **values: str,
+) -> None:
+    """`kind` names its wording. Reading `entry` in its scene is as good as reading the news."""
+    rows = [
+        News(
+            user_id=user,
+            campaign=change.campaign,
+            actor=change.viewer.user,
+            kind=kind,
+            character=character,
+            entry=entry,
+            values={"hero": character.name, **values} if character else values,
+            reason=change.reason if reason is None else reason,
+            url=url,
+            created=change.now,
+        )
+        for user in dict.fromkeys(users)
+        if user and user != change.viewer.user_id
+    ]
+    if not rows:
+        return
+    notices.about_news(change, News.objects.bulk_create(rows))
+    for row in rows:
+        change.publish(publish.inbox_changed(row.user_id))
+
+
+def tell_player(change: Change, character: Character, kind: str, **values: str) -> None:
+    url = character.get_absolute_url()
+    tell(change, [character.player_id], kind, url, character=character, entry=None, **values)
+
+
+def tell_of_entry(change: Change, users: Iterable[int | None], entry: Entry) -> None:
+    """An event that decides something is news in its own words."""
+    url, reason = entry.get_absolute_url(), entry.data.get("text") or change.reason
+    tell(change, users, "event", url, entry=entry, reason=reason, scene=entry.scene.title)
+
+
+def players_in(scene: Scene) -> list[int | None]:
+    inside = scene.presences.filter(inside=True)
+    return list(inside.values_list("character__player", flat=True))

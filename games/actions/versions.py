@@ -1,0 +1,116 @@
+"""A form carries the version of what it showed, so that a stale page decides nothing unseen.
+
+A version is a digest of each fact that was shown. It is stored nowhere, and says which facts have
+changed. A form that comes without one, as from an older program, is taken at its word.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
+
+from django.db.models import Model
+from django.utils.text import Truncator, capfirst
+from django.utils.translation import gettext
+
+from games.rules.marks import _
+from games.rules.refusal import Refusal
+
+LONG_TEXT = 400
+
+
+@dataclass(frozen=True)
+class Fact:
+    label: object  # In the reader's language, or lazily so.
+    value: object  # The same in every language.
+    text: object = None  # How to say the value, if it does not speak for itself.
+
+
+Facts = dict[str, Fact]
+
+
+class Stale(Refusal):
+    """`version` is for sending the form again, and `current` for the fields left as shown."""
+
+    def __init__(self, changes: str, version: str, current: Mapping[str, object]) -> None:
+        message = _(
+            "This has changed since the page was shown, so nothing was done. As it now stands:"
+            "\n%(changes)s\nLook it over, and send it again if you still mean it."
+        )
+        super().__init__("changed", message, changes=changes)
+        self.version, self.current = version, current
+
+
+def _digest(value: object) -> str:
+    if isinstance(value, Model):
+        value = value.pk
+    if isinstance(value, str):
+        value = value.replace("\r\n", "\n").strip()
+    return sha256(json.dumps(value, default=repr).encode()).hexdigest()[:10]
+
+
+def _join(digests: Mapping[str, str]) -> str:
+    return ",".join(f"{name}.{digest}" for name, digest in digests.items())
+
+
+def version_of(facts: Facts) -> str:
+    return _join({name: _digest(fact.value) for name, fact in facts.items()})
+
+
+class Version:
+    """The version that came with a form. The first check spends it, as actions call each other."""
+
+    def __init__(self, sent: str = "") -> None:
+        self._shown = dict(part.split(".", 1) for part in sent.split(",") if "." in part)
+        self.kept = ""  # After a merge: what others had changed, and still stands.
+
+    def require_unchanged(self, facts: Facts, typed: Mapping[str, object] | None = None) -> None:
+        """For a decision. A change that the form itself repeats is no surprise to its sender."""
+        shown, self._shown, typed = self._shown, {}, typed or {}
+        if unseen := [n for n in _changed(shown, facts) if not _agree(facts, typed, n)]:
+            as_shown = [n for n in unseen if n in typed and _digest(typed[n]) == shown[n]]
+            current = {name: facts[name].value for name in as_shown}
+            raise Stale(_describe(facts, unseen, typed), version_of(facts), current)
+
+    def merge(self, facts: Facts, typed: Mapping[str, Any]) -> dict[str, Any]:
+        """For an edit: the fields to write. It is refused only where both have changed one."""
+        shown, self._shown = self._shown, {}
+        edits = {name: value for name, value in typed.items() if _digest(value) != shown.get(name)}
+        unseen = [name for name in _changed(shown, facts) if not _agree(facts, edits, name)]
+        if clashes := [name for name in unseen if name in edits]:
+            # The other fields keep their old digests, so that sending again undoes none of them.
+            seen = shown | {name: _digest(facts[name].value) for name in clashes}
+            raise Stale(_describe(facts, unseen, typed), _join(seen), {})
+        self.kept = _describe(facts, unseen, typed)
+        return edits
+
+
+def _changed(shown: Mapping[str, str], facts: Facts) -> list[str]:
+    return [name for name in facts if name in shown and shown[name] != _digest(facts[name].value)]
+
+
+def _agree(facts: Facts, typed: Mapping[str, object], name: str) -> bool:
+    return name in typed and _digest(typed[name]) == _digest(facts[name].value)
+
+
+def _describe(facts: Facts, names: Iterable[str], typed: Mapping[str, object]) -> str:
+    return "\n".join(
+        f"• {capfirst(str(facts[name].label))}: {_say(facts[name], typed.get(name))}"
+        for name in names
+    )
+
+
+def _say(fact: Fact, typed: object) -> str:
+    value = fact.value if fact.text is None else fact.text
+    if isinstance(value, bool):
+        return gettext("yes") if value else gettext("no")
+    if isinstance(value, list):
+        value = "; ".join(map(str, value))
+    text = "" if value is None else str(value)
+    if len(text) > LONG_TEXT and isinstance(typed, str):
+        # Of a long text, only the paragraphs that the sender's own version lacks.
+        theirs = set(typed.splitlines())
+        new = [line for line in text.splitlines() if line not in theirs]
+        return " … ".join(new) or gettext("shortened")
+    return Truncator(text).chars(LONG_TEXT * 5) or "—"

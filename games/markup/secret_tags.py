@@ -1,0 +1,46 @@
+"""How other forums and chats hide text. None of it hides anything here, so it is refused."""
+
+import re
+
+from games.rules.marks import _
+from games.rules.names import fold
+from games.rules.refusal import Refusal
+
+# [hide], [hide=5], [hide-thanks], [usershow=Ann]: as a tag's whole name, these are never prose.
+_NAMES = r"""
+    private|priv|privado|note|whisper|secret|hidden|restricted|confidential|visible|showto
+    | hide(?:[-_]?(?:thanks|thx|reply|replies|posts?|post_?count|users?|groups?|guests?|from|show))?
+    | (?:users?|groups?)[-_]?(?:show|hide|only) | (?:gm|dm|mods?|admins?|staff|members?)[-_]?only
+    | скрыть|скрыто|скрытый[ ]текст|хайд|приват|секрет|тайно|шепот|мастеру
+"""
+# [gm] or [show] may be an aside, unless it is closed or names its readers.
+_DOUBTFUL = r"gm|dm|pm|mod|admin|staff|show|only|to|you|users?|groups?|members?|мастер|гм|лично"
+_ADDRESSED = r"""
+    (?:private|secret|whisper|note|hidden|visible|only)[ ](?:to|for)[ ]
+    | (?:private|language)[ ] | (?:gm|dm)[ ](?:only|eyes)
+    | (?:приват|секрет|скрыто|только|лично|записка)[ ](?:для|мастеру)
+"""
+_SECRET_TAG = re.compile(
+    rf"""
+    \[[ ]?(?:{_NAMES})[ ]?(?:\]|=|[ ]\w{{1,20}}=)
+    | \[[ ]?(?:private|secret|hidden|hide|приват|секрет|скрыто|мастеру)[ ]?:
+    | \[(?:{_DOUBTFUL})=
+    | \[/[ ]?(?:{_NAMES}|{_DOUBTFUL}|[\w-]{{0,20}}(?:hid|priv|secret)[\w-]{{0,20}})[ ]?\]
+    | \[[ ]?(?:{_ADDRESSED})[^\[\]:\n]{{0,200}}:
+    | \[[ ]?(?:private[ ]to[ ]|(?:gm|dm)[ ]only\])
+    | ^/(?:w|whisper|gm)[ ]
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+def refuse_secret_tags(text: str) -> None:
+    if found := _SECRET_TAG.search(fold(text)):
+        raise Refusal(
+            "secret_tag",
+            _(
+                "Tags like “%(tag)s” hide nothing here, so this was not published. "
+                "For a secret, use “Note to the GM” or “Whisper” under the post."
+            ),
+            tag=found[0].strip()[:40],
+        )

@@ -1,0 +1,97 @@
+"""What a phase, and a whole step, may come to (W6-W8, W14)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from games.rules import odds
+from games.rules.state import Settings
+from games.rules.wind import dice
+from games.rules.wind.state import REPEAT, SECOND_REPEAT
+
+NEVER, ALWAYS = Fraction(0), Fraction(1)
+
+
+@dataclass(frozen=True)
+class PhaseChances:
+    """For one who rolls in the phase. A duel's step can be lost without harm, or won with it."""
+
+    win: Fraction
+    harm: Fraction
+    goes_on: Fraction
+
+
+def against_the_gm(mine: odds.Spread, need: int, phase: int) -> PhaseChances:
+    win = odds.at_least(mine, need)
+    return PhaseChances(win, 1 - win, NEVER if phase == SECOND_REPEAT else 1 - win)
+
+
+def in_a_duel(
+    mine: odds.Spread, theirs: odds.Spread | None, side: int, needs: Sequence[int], phase: int
+) -> PhaseChances:
+    """`theirs` is None if the other side has wholly stopped."""
+    if theirs is None:
+        return PhaseChances(ALWAYS, NEVER, NEVER)
+    need, their_need = needs[side], needs[1 - side]
+    short = 1 - odds.at_least(mine, need)
+    win = sum(
+        (
+            chance * odds.at_least(mine, to_beat(count, side, needs))
+            for count, chance in theirs.items()
+        ),
+        NEVER,
+    )
+    both_short = short * (1 - odds.at_least(theirs, their_need))
+    if phase != SECOND_REPEAT:
+        return PhaseChances(win, short, both_short)
+    return PhaseChances(win + both_short if side == 1 else win, short, NEVER)
+
+
+def to_beat(their_successes: int, side: int, needs: Sequence[int]) -> int:
+    """The successes with which a side of a duel takes the step. A tie goes to side 1."""
+    surplus = their_successes - needs[1 - side]
+    if surplus < 0:
+        return needs[side]
+    return needs[side] + surplus + (1 if side == 0 else 0)
+
+
+@dataclass(frozen=True)
+class Ladder:
+    wins: tuple[Fraction, ...]  # The chance of winning in each phase.
+    wound: Fraction
+    out: Fraction
+
+    @property
+    def win(self) -> Fraction:
+        return sum(self.wins, NEVER)
+
+
+def ladder(
+    mine: dice.Plan,
+    allies: Sequence[dice.Plan],
+    needs: Sequence[int],
+    settings: Settings,
+    rivals: Sequence[dice.Plan] = (),
+    side: int = 0,
+) -> Ladder:
+    """The odds of a whole step, for as long as `mine` keeps rolling. Two needs make it a duel."""
+    wins, harms, reached = [], [NEVER] * 3, ALWAYS
+    for phase in range(len(mine.pools(settings))):
+        ours = odds.combine(_rolls((mine, *allies), phase, settings))
+        if len(needs) == 1:
+            chances = against_the_gm(ours, needs[0], phase)
+        else:
+            theirs = _rolls(rivals, phase, settings)
+            chances = in_a_duel(ours, odds.combine(theirs) if theirs else None, side, needs, phase)
+        wins.append(reached * chances.win)
+        harms[phase] = reached * chances.harm
+        reached *= chances.goes_on
+    return Ladder(tuple(wins), wound=harms[REPEAT], out=harms[SECOND_REPEAT])
+
+
+def _rolls(plans: Sequence[dice.Plan], phase: int, settings: Settings) -> list[odds.Spread]:
+    return [
+        dice.spread(sizes[phase], plan.skills[phase].rating, settings)
+        for plan in plans
+        if phase < len(sizes := plan.pools(settings))
+    ]

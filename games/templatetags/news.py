@@ -1,0 +1,78 @@
+"""News, worded in the reader's language. Passive forms keep Russian free of gender."""
+
+from datetime import datetime
+
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
+from django.utils.translation import gettext_noop as _
+
+from games.actions.facts import SHEET_LABELS
+from games.models import News
+from games.queries.roster import roster
+from games.templatetags.wording import SCENE_LINES, event_line
+
+LINES = {
+    "sheet_approved": _("The sheet of %(hero)s is approved."),
+    "sheet_returned": _("The sheet of %(hero)s is returned for changes."),
+    "sheet_changed": _("The sheet of %(hero)s is changed: %(parts)s."),
+    "sheet_converted": _(
+        "Dice are now counted the other way, so the ratings of %(hero)s are converted. "
+        "The chances stay."
+    ),
+    "sheet_deleted": _("The sheet of %(hero)s is deleted."),
+    "healed": _("%(hero)s: a wound heals."),
+    "revived": _("%(hero)s is back in action."),
+    "wind_set": _("%(hero)s: wind points %(before)s → %(after)s."),
+    "effort_set": _("%(hero)s: effort %(before)s → %(after)s."),
+    "effort_refilled": _("%(hero)s has full effort again, as “%(arc)s” begins."),
+    "handed_over": _("%(hero)s is now yours to play."),
+    "handed_away": _("%(hero)s is handed to another player."),
+    "application_approved": _("Your application is approved, and the scene begins."),
+    "application_returned": _("Your application is returned for changes."),
+    "application_rejected": _("Your application is rejected."),
+    "application_amended": _("Your application is amended."),
+    "scene_opened": _("A scene with your character begins."),
+    "scene_not_private": _("The scene is no longer private: others can read it."),
+    "left_scene": _("%(hero)s leaves the scene."),
+    "clue_changed": _("A clue that you found is corrected."),
+    "extended": _("The deadline is moved to %(until)s."),
+    "marked_away": _("You missed a deadline, so nobody waits for you until you act again."),
+    "mention": _("You are mentioned in an edited post."),
+    "post_hidden": _("A post of yours is hidden."),
+    "post_restored": _("A post of yours is restored."),
+    "report_upheld": SCENE_LINES["report_upheld"],
+    "report_dismissed": SCENE_LINES["report_dismissed"],
+    "admitted": _("Your request to join is approved."),
+    "not_admitted": _("Your request to join is declined."),
+    "now_gm": _("You are now the GM."),
+    "now_co_gm": _("You are now a co-GM."),
+    "now_player": _("You are now a player."),
+    "now_spectator": _("You are now a spectator, with no characters."),
+    "muted": _("A GM has muted you in this campaign, so you cannot write."),
+    "unmuted": _("You can write again."),
+    "removed": _("You are removed from the campaign."),
+    "banned": _("You have been banned from this campaign."),
+    "unbanned": _("Your ban is lifted."),
+    "oversee": _("The site's owner has opened the campaign's secrets for an hour."),
+    "unlist": _("The campaign is taken off the site's front page."),
+    "relist": _("The campaign may be on the site's front page again."),
+}
+
+
+def news_line(news: News) -> SafeString:
+    if news.kind == "event":
+        assert news.entry is not None
+        return event_line(news.entry, news.campaign.rules, roster(news.campaign).characters)
+    values = dict(news.values)
+    if news.character:
+        values["hero"] = news.character.name
+    if "parts" in values:
+        values["parts"] = ", ".join(str(SHEET_LABELS[p]).lower() for p in values["parts"].split())
+    if "until" in values:
+        until = timezone.localtime(datetime.fromisoformat(values["until"]))
+        values["until"] = date_format(until, "j E, H:i")
+    escaped = {name: escape(value) for name, value in values.items()}
+    return mark_safe(escape(gettext(LINES[news.kind])) % escaped)

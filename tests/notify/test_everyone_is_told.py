@@ -1,0 +1,420 @@
+"""Every action and move that one person takes about another tells that other.
+
+A new action or move fails here until it has a case, or is listed as being about nobody else.
+"""
+
+import inspect
+import pkgutil
+from datetime import timedelta
+from importlib import import_module
+
+import pytest
+from django.utils import timezone
+
+from games import actions
+from games.actions import (
+    campaigns,
+    characters,
+    clues,
+    conditions,
+    deadlines,
+    members,
+    moderation,
+    moves,
+    posts,
+    scenes,
+)
+from games.actions.change import Change
+from games.models import Character, Clue, Membership, Mention, News, Report, Role, Scene, Wait
+from games.rules import engine
+from games.rules.registry import RULESETS
+from tests.cast import Person, Table
+
+CASES = {}
+
+
+def case(name, ruleset="wind"):
+    """A case sets the stage, yields, and then acts about Ann. Its words must be in her inbox."""
+
+    def register(play):
+        CASES[f"{name}:{play.__name__}"] = (name, ruleset, play)
+        return play
+
+    return register
+
+
+def newest(model):
+    return model.objects.latest("pk")
+
+
+def ann(t):
+    return t.member(t.ann)
+
+
+def simple(name, words, act, prepare=lambda t: None, ruleset="wind"):
+    def play(t):
+        prepare(t)
+        yield words
+        act(t)
+
+    CASES[f"{name}:{len(CASES)}"] = (name, ruleset, play)
+
+
+def action(function, words, arguments, prepare=lambda t: None, ruleset="wind"):
+    """The GM runs an action."""
+    name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
+    simple(name, words, lambda t: t.act(None, function, *arguments(t)), prepare, ruleset)
+
+
+def move(kind, words, prepare, fields=lambda t: {}, by=lambda t: None, ruleset="wind"):
+    """The GM makes a move, unless it is `by` a hero."""
+    simple(kind, words, lambda t: t.move(t.main, by(t), kind, **fields(t)), prepare, ruleset)
+
+
+def steps(*setups):
+    return lambda t: [setup(t) for setup in setups]
+
+
+def posted(t):
+    t.post(t.main, t.anna, "Hello")
+
+
+def reported(t):
+    t.post(t.main, t.boris, "Rude")
+    t.act(t.ann.user, moderation.report_post, t.last(), "Rude")
+
+
+def asking_to_join(t):
+    t.act(None, campaigns.configure, {"public": True})
+    t.act(t.ann.user, members.leave)
+    t.act(t.ann.user, members.ask_to_join, "")
+
+
+def asking_to_leave(t):
+    t.act(t.ann.user, scenes.ask_to_move, t.main, t.anna)
+
+
+def paced(t):
+    t.act(None, campaigns.configure, {"pace_hours": 24})
+    t.start()
+
+
+def hurt(t):
+    t.anna.wounds.create()
+    Character.objects.filter(pk=t.anna.pk).update(out_in=t.main, effort=0)
+
+
+def won(t):
+    t.start(heroes=[t.anna])
+    t.declare(t.anna, at_lock=True)
+
+
+def called(t):
+    t.move(t.main, None, "call", heroes=(t.anna.pk,), skill="Sword", helpers=(t.boris.pk,))
+
+
+def proposed(t):
+    t.move(t.main, t.anna, "propose", skill="Sword")
+
+
+def challenged(t):
+    t.move(t.main, t.anna, "start", about="x", rivals=(t.boris.pk,))
+
+
+def found(t):
+    t.prepare("Red thread")
+    t.examine()
+
+
+def without_anna(t):
+    t.start(heroes=[t.boris])
+
+
+def silent(t):
+    t.start(heroes=[t.anna])
+    t.declare(t.anna)
+    t.act(t.ann.user, members.set_away, timezone.now() + timedelta(days=1))
+
+
+def cast(t, **changes):
+    return scenes.Plan({}, **{"entering": frozenset(), **changes})
+
+
+def annas(t):
+    return frozenset({t.anna.pk})
+
+
+for approve, words in ((True, "Vi is approved"), (False, "Vi is returned")):
+    action(
+        characters.decide_sheet,
+        words,
+        lambda t, a=approve: (newest(Character), a),
+        Table.send_sheet,
+    )
+for approve, words in ((True, "join is approved"), (False, "join is declined")):
+    action(members.decide_request, words, lambda t, a=approve: (ann(t), a), asking_to_join)
+for final, words in ((True, "is rejected"), (False, "is returned")):
+    action(scenes.refuse_application, words, lambda t, f=final: (newest(Scene), f), Table.apply)
+for agree, words in ((True, "Anna leaves the scene"), (False, "Anna is refused")):
+    action(scenes.answer_move, words, lambda t, a=agree: (t.main, t.anna, a), asking_to_leave)
+for uphold, words in ((True, "reported has been hidden"), (False, "reported stays")):
+    action(moderation.decide_report, words, lambda t, u=uphold: (newest(Report), u), reported)
+for muted, words in ((True, "has muted you"), (False, "write again")):
+    action(members.mute, words, lambda t, m=muted: (ann(t), m))
+for ban, words in ((True, "been banned"), (False, "You are removed")):
+    action(members.remove, words, lambda t, b=ban: (ann(t), b))
+for role in Role:
+    action(members.set_role, "You are now", lambda t, r=role: (ann(t), r.value))
+for text, words in (("Only dust", "Only dust"), ("", "finds nothing more")):
+    action(
+        clues.answer_inquiry,
+        words,
+        lambda t, x=text: (t.main.inquiries.get(), x, False, []),
+        Table.examine,
+    )
+
+action(
+    members.lift_ban,
+    "ban is lifted",
+    lambda t: (ann(t),),
+    lambda t: t.act(None, members.remove, ann(t), True),
+)
+action(
+    characters.save_sheet,
+    "Anna is changed: gear",
+    lambda t: (t.anna, characters.Sheet({"gear": "Rope"})),
+)
+action(
+    characters.delete_character, "Vi is deleted", lambda t: (newest(Character),), Table.send_sheet
+)
+action(conditions.heal_wound, "a wound heals", lambda t: (t.anna,), hurt)
+action(conditions.revive, "back in action", lambda t: (t.anna,), hurt)
+action(conditions.correct, "wind points 5 → 2", lambda t: (t.anna, 2))
+action(conditions.correct, "effort 3 → 1", lambda t: (t.anna, 1), ruleset="enigma")
+action(conditions.hand_over, "Anna is handed to another", lambda t: (t.anna, t.bo.user))
+action(conditions.hand_over, "Boris is now yours", lambda t: (t.boris, t.ann.user))
+action(campaigns.configure, "are converted", lambda t: ({"rule_direction": "over"},))
+action(campaigns.start_investigation, "full effort again", lambda t: ("Next",), hurt, "enigma")
+action(
+    scenes.create_scene,
+    "with your character begins",
+    lambda t: (scenes.Plan({"title": "x"}, annas(t)),),
+)
+action(scenes.open_scene, "application is approved", lambda t: (newest(Scene),), Table.apply)
+action(
+    scenes.edit_scene,
+    "application is amended",
+    lambda t: (newest(Scene), scenes.Plan({"risk": "Death"}, frozenset())),
+    Table.apply,
+)
+action(scenes.edit_scene, "Anna leaves the scene", lambda t: (t.main, cast(t, leaving=annas(t))))
+action(
+    scenes.edit_scene,
+    "Anna enters",
+    lambda t: (newest(Scene), cast(t, entering=annas(t))),
+    lambda t: t.add_scene("Other", []),
+)
+action(
+    scenes.edit_scene,
+    "no longer private",
+    lambda t: (newest(Scene), scenes.Plan({"private": False}, frozenset())),
+    lambda t: t.add_scene("Cellar", [t.anna], private=True),
+)
+action(scenes.close_scene, "The scene ends", lambda t: (t.main,))
+action(
+    scenes.reopen_scene,
+    "reopens",
+    lambda t: (t.main,),
+    lambda t: t.act(None, scenes.close_scene, t.main),
+)
+action(moderation.hide_post, "yours is hidden", lambda t: (t.last(),), posted)
+action(
+    moderation.restore_post,
+    "yours is restored",
+    lambda t: (t.last(),),
+    steps(posted, lambda t: t.act(None, moderation.hide_post, t.last())),
+)
+action(
+    clues.save_clue,
+    "is corrected",
+    lambda t: (Clue.objects.get(), {"scene": t.main, "text": "Blue"}),
+    found,
+)
+action(
+    deadlines.extend,
+    "deadline is moved",
+    lambda t: (t.main, timezone.now() + timedelta(days=9)),
+    paced,
+)
+action(moves.call_off, "called off", lambda t: (t.main,), Table.start)
+simple(
+    "moves.rewind_latest",
+    "rewinds the step",
+    lambda t: t.act(None, moves.rewind_latest, t.main, reason="Again"),
+    won,
+)
+simple("posts.add_post", "Mentions", lambda t: t.post(t.main, t.boris, "@ann"))
+
+move(
+    "start",
+    "Conflict: Boris, Anna",
+    steps(),
+    lambda t: {"about": "x", "heroes": (t.anna.pk,)},
+    lambda t: t.boris,
+)
+move(
+    "start",
+    "Accept or decline",
+    steps(),
+    lambda t: {"about": "x", "rivals": (t.anna.pk,)},
+    lambda t: t.boris,
+)
+move("consent", "Boris declines", challenged, by=lambda t: t.boris)
+move("terms", "Declare", steps(Table.start, lambda t: t.declare(t.anna)), lambda t: {"need": 9})
+move(
+    "answer",
+    "Four metres",
+    steps(Table.start, lambda t: t.ask(t.anna)),
+    lambda t: {"text": "Four metres"},
+)
+move(
+    "lock",
+    "Silent, and so stopped: Anna",
+    steps(Table.start, lambda t: t.declare(t.boris)),
+    lambda t: {"without_silent": True},
+)
+move("enlist", "Anna joins the conflict", without_anna, lambda t: {"hero": t.anna.pk})
+move("dismiss", "Anna leaves the conflict", Table.start, lambda t: {"hero": t.anna.pk})
+move("call_off", "called off", Table.start)
+move("forfeit", "has them stop", silent)
+move("waive", "waives", won)
+move("rewind", "rewinds the step", won, lambda t: {"reason": "Again"})
+for agree, words in ((True, "Anna joins"), (False, "Anna is refused")):
+    move(
+        "petition",
+        words,
+        steps(without_anna, lambda t: t.move(t.main, t.anna, "ask_to_join")),
+        lambda t, a=agree: {"agree": a},
+    )
+for agree, words in ((True, "takes effect"), (False, "does not apply")):
+    move(
+        "confirm_talent",
+        words,
+        lambda t: t.move(t.main, t.anna, "use_talent", talent=t.anna.talents.get().pk),
+        lambda t, a=agree: {"agree": a},
+    )
+move(
+    "call", "Roll", steps(), lambda t: {"heroes": (t.anna.pk,), "skill": "Sword"}, ruleset="enigma"
+)
+move(
+    "propose",
+    "request for help",
+    steps(),
+    lambda t: {"skill": "Sword", "helpers": (t.anna.pk,)},
+    lambda t: t.boris,
+    "enigma",
+)
+move("agree", "the check is agreed", proposed, lambda t: {"skill": "Sword"}, ruleset="enigma")
+move("help", "Boris does not help", called, by=lambda t: t.boris, ruleset="enigma")
+move("cancel_check", "cancels the check", called, ruleset="enigma")
+move(
+    "rewind_check",
+    "rewinds the check",
+    steps(called, lambda t: t.move(t.main, t.anna, "roll")),
+    lambda t: {"reason": "Again"},
+    ruleset="enigma",
+)
+
+
+@case("posts.edit_post")
+def a_mention_is_added(t):
+    t.post(t.main, t.boris, "Look")
+    t.ann.page(t.url)
+    yield "mentioned in an edited post"
+    t.act(t.bo.user, posts.edit_post, t.last(), posts.Text.render(t.viewer().campaign, "@ann"))
+
+
+@case("deadlines.enforce")
+def a_deadline_is_missed(t):
+    paced(t)
+    yield "You missed a deadline"
+    Wait.objects.filter(user=t.ann.user).update(due=timezone.now(), alarm=timezone.now())
+    t.act(None, deadlines.enforce)
+
+
+@case("deadlines.remind")
+def the_gm_nudges(t):
+    t.start()
+    yield "A nudge from the GM"
+    t.act(None, deadlines.remind, t.main)
+
+
+for function, extra, words in (
+    (moderation.oversee, (), "opened the campaign's secrets"),
+    (moderation.set_listed, (False,), "taken off the site's front page"),
+    (moderation.set_listed, (True,), "front page again"),
+):
+    simple(
+        f"moderation.{function.__name__}",
+        words,
+        lambda t, f=function, e=extra: t.act(
+            Person("owner", is_superuser=True).user, f, t.campaign, *e, reason="Why"
+        ),
+        lambda t: Membership.objects.filter(user=t.ann.user).update(role=Role.CO_GM),
+    )
+
+# One's own affairs, requests that go to the GMs' queue, and things that are nobody's.
+ABOUT_NOBODY_ELSE = """
+    campaigns.save_page campaigns.delete_page campaigns.arrange_evening campaigns.create_screen
+    campaigns.revoke_screen campaigns.pair_screen characters.create_character characters.create_npc
+    clues.delete_clue clues.examine clues.share_clue members.create_invite members.revoke_invite
+    members.accept_invite members.ask_to_join members.leave members.set_away moderation.report_post
+    posts.withdraw_post scenes.withdraw_application scenes.ask_to_move spots.open_spot
+    spots.close_spot spots.rename_spot
+    shift ask_to_join ask_to_leave concede fight_on orders declare ask narrate pass_narration
+    use_talent roll stop wind_roll die end_help"""
+# These take a Change, but only other actions call them. The moves have cases of their own.
+PARTS_OF_ACTIONS = """
+    change.note_return characters.record characters.set_number deadlines.follow_pace
+    moves.make_move moves.start_with_terms posts.add_narration posts.bring_out scenes.leave"""
+PLUMBING = ("forgetting", "news", "notices", "play", "timeline", "waits")
+
+
+def every_action():
+    for module in pkgutil.iter_modules(actions.__path__):
+        source = import_module(f"games.actions.{module.name}")
+        for name, function in inspect.getmembers(source, inspect.isfunction):
+            ours = function.__module__ == source.__name__ and not name.startswith("_")
+            if (
+                ours
+                and module.name not in PLUMBING
+                and function.__annotations__.get("change") is Change
+            ):
+                yield f"{module.name}.{name}"
+
+
+def test_every_action_and_move_is_accounted_for():
+    every_move = {kind for ruleset in RULESETS for kind in engine.move_types(ruleset)}
+    with_cases = {name for name, _ruleset, _play in CASES.values()}
+    excused = {*ABOUT_NOBODY_ELSE.split(), *PARTS_OF_ACTIONS.split()}
+    assert with_cases | excused == {*every_action(), *every_move}
+    assert with_cases & excused == set()
+
+
+@pytest.mark.parametrize("key", CASES)
+def test_the_other_is_told(db, monkeypatch, nudges, key):
+    name, ruleset, play = CASES[key]
+    monkeypatch.setattr("games.actions.dice.roll", lambda count, sides: [1] * count)
+    table = Table(ruleset)
+    story = play(table)
+    words = next(story)
+    News.objects.all().delete()
+    Mention.objects.all().delete()
+    nudges.clear()
+    assert words.lower() not in table.ann.page("/inbox/").text.lower()
+    next(story, None)
+    # A nudge repeats what the inbox holds already, and is told in the scene.
+    page = table.url if name == "deadlines.remind" else "/inbox/"
+    assert words.lower() in table.ann.page(page).text.lower()
+    assert page != "/inbox/" or f"user.{table.ann.user.pk}" in dict(nudges)
+    assert table.ann.get("/inbox/", headers={"Accept-Language": "ru"}).status_code == 200

@@ -1,0 +1,107 @@
+"""What a card says is what the engine will do."""
+
+from games.models import Character, Skill
+from tests.cast import fresh
+from tests.pages import Page
+
+
+def card(person, url, name):
+    source = person.page(url).source.partition(f'name="{name}"')[2].partition("</form>")[0]
+    return Page(source.partition(">")[2]).text
+
+
+def test_when_the_rival_has_stopped_any_roll_wins(wind):
+    wind.duel(need=9, rival_need=9)
+    wind.declare()
+    wind.bo.submit(wind.url, "stop")
+    roll = card(wind.ann, wind.url, "roll")
+    assert "puzzled: 0% 100%" in roll
+    assert "Stopping costs nothing" not in roll
+
+
+def test_a_rival_who_cannot_be_caught_leaves_no_chance(wind, dice):
+    Skill.objects.filter(character=wind.boris).update(dice=8)
+    wind.duel(need=1, rival_need=1)
+    wind.declare()
+    dice.queue([1] * 8)
+    wind.bo.submit(wind.url, "roll")
+    roll = card(wind.ann, wind.url, "roll")
+    assert "9 more successes are needed" in roll
+    assert "puzzled: 19% 0%" in roll
+
+
+def test_stopping_is_not_advised_while_a_repeat_could_win(wind):
+    Skill.objects.filter(character=wind.anna, name="Sword").update(dice=1)
+    wind.start(heroes=[wind.anna], need=2)
+    wind.declare(wind.anna)
+    assert "Stopping costs nothing" not in card(wind.ann, wind.url, "roll")
+
+
+def test_the_wind_roll_names_what_it_can_really_cost(wind, dice):
+    Character.objects.filter(pk=wind.anna.pk).update(wind=1)
+    wind.start(heroes=[wind.anna], stake=3)
+    wind.declare(wind.anna)
+    wind.fall(dice, wind.anna)
+    text = card(wind.ann, wind.url, "wind_roll")
+    assert "you lose 1 wind point," in text
+    assert "the character retires" in text
+
+
+def test_an_opposed_check_shows_the_chance_of_taking_the_step(enigma, dice):
+    enigma.duel()
+    enigma.declare()
+    dice.queue([5, 1])
+    enigma.bo.submit(enigma.url, "roll")
+    assert "threshold 5 11.1% to take the step" in card(enigma.ann, enigma.url, "roll")
+
+
+def test_the_panel_and_the_terms_name_the_gms_lead_and_the_gear(enigma):
+    enigma.start(lead=enigma.boris.pk, gear=2)
+    enigma.declare(enigma.anna)
+    page = enigma.ann.page(enigma.url).text
+    assert "Leading: Boris · Dice for gear: 2" in page
+    assert "Boris leads this step. Gear adds dice: +2 for Anna, Boris." in page
+
+
+def test_enigmas_stop_speaks_of_no_harm(enigma):
+    enigma.start()
+    enigma.declare()
+    assert "You spend nothing, and your side loses this step." in card(
+        enigma.ann, enigma.url, "stop"
+    )
+
+
+def test_enigma_offers_its_own_kinds_of_action(enigma):
+    start = card(enigma.master, enigma.opened("start"), "start")
+    assert "chase" in start
+    assert "enchanting" not in start
+
+
+def test_a_roll_at_level_0_shows_its_threshold(enigma, dice):
+    enigma.master.submit(enigma.opened("call"), "call", heroes=[enigma.anna.pk], skill="Driving")
+    dice.queue([6, 6])
+    enigma.ann.submit(enigma.url, "roll")
+    assert "threshold 7" in enigma.watcher.page(enigma.url).text
+
+
+def test_effort_chosen_on_a_proposal_is_on_its_roll(enigma, dice):
+    enigma.ann.submit(enigma.opened("propose", enigma.anna), "propose", effort=2)
+    enigma.master.submit(enigma.url, "agree")
+    dice.queue([1] * 4)
+    enigma.ann.submit(enigma.url, "roll")
+    assert fresh(enigma.anna).effort == 1
+
+
+def test_effort_chosen_on_a_declaration_is_on_its_roll(enigma):
+    enigma.start(heroes=[enigma.anna])
+    enigma.declare(enigma.anna, effort=2)
+    assert enigma.ann.page(enigma.url).form("roll").fields["effort"] == ["2"]
+
+
+def test_owed_narration_names_its_conflict(wind, dice):
+    wind.start(heroes=[wind.anna])
+    wind.declare(wind.anna)
+    dice.queue([1, 2, 3])
+    wind.ann.submit(wind.url, "roll")
+    assert "the win · The guard" in card(wind.ann, wind.url, "narrate")
+    assert "The gate · The guard" in wind.ann.page("/inbox/").text
