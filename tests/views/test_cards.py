@@ -15,7 +15,7 @@ def test_when_the_rival_has_stopped_any_roll_wins(wind):
     wind.declare()
     wind.bo.submit(wind.url, "stop")
     roll = card(wind.ann, wind.url, "roll")
-    assert "puzzled: 0% 100%" in roll
+    assert "0% that it fails 100%" in roll
     assert "Stopping costs nothing" not in roll
 
 
@@ -27,7 +27,7 @@ def test_a_rival_who_cannot_be_caught_leaves_no_chance(wind, dice):
     wind.bo.submit(wind.url, "roll")
     roll = card(wind.ann, wind.url, "roll")
     assert "9 more successes are needed" in roll
-    assert "puzzled: 19% 0%" in roll
+    assert "19% that it fails 0%" in roll
 
 
 def test_stopping_is_not_advised_while_a_repeat_could_win(wind):
