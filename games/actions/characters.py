@@ -77,13 +77,22 @@ def save_sheet(change: Change, character: Character, sheet: Sheet) -> str:
     change.require_voice()
     shown = facts.of_sheet(character)
     typed = sheet.fields | (sheet.traits.summary() if sheet.traits else {})
-    edits = {n: v for n, v in change.version.merge(shown, typed).items() if v != shown[n].value}
+    # Sending it again would undo a return that its player has not seen.
+    reworking = character.status == Status.RETURNED and viewer.owns(character.player_id)
+    also = {"verdict": reworking, "portrait": sheet.portrait is not None}
+    merged = change.version.merge(shown, typed, [name for name, written in also.items() if written])
+    edits = {name: value for name, value in merged.items() if value != shown[name].value}
     if sheet.traits:
-        _save_traits(change, character, sheet.traits, edits, sheet.submit)
+        _save_traits(change, character, sheet.traits, edits, sheet.submit or reworking)
     for name in sheet.fields.keys() & edits.keys():
         record(change, character, name, getattr(character, name), edits[name])
         setattr(character, name, edits[name])
-    if not character.accepted and viewer.owns(character.player_id):
+    # A returned sheet stays returned until it is sent, and so keeps what the GM allowed it.
+    if (
+        not character.accepted
+        and viewer.owns(character.player_id)
+        and (sheet.submit or not reworking)
+    ):
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
     replace_picture(character.portrait, sheet.portrait)
     set_number(change, character, "effort", min(character.effort, character.max_effort))

@@ -9,9 +9,10 @@ from games.actions.change import Change, note_return
 from games.actions.personal import discard_draft
 from games.models import Character, Clue, Entry, Inquiry, Scene
 from games.models.moderation import Deed
-from games.queries.clues import within_reach
+from games.queries.clues import unknown_to, within_reach
 from games.queries.roster import roster
 from games.queries.standing import standing
+from games.rules import engine
 from games.rules.marks import _
 from games.rules.names import find_name
 from games.rules.refusal import Refusal
@@ -77,7 +78,7 @@ def examine(
         raise Refusal("no_knowledge", _("Choose a field that this character knows."))
     field, spot = known, spot and spots.open_named(scene, spot)
     readers = timeline.player_of(character)
-    unknown = scene.clues.filter(shared=False).exclude(finders=character)
+    unknown = unknown_to(character.pk, scene)
     here = within_reach(unknown, scene, spot, field)
     at_once = [clue for clue in here if not clue.ask_first]
     # What the player is told depends on `at_once` alone, so "ask me first" cannot show.
@@ -86,10 +87,12 @@ def examine(
     for clue in at_once:
         _find(change, clue, character)
     if not at_once or at_once != here:
-        scene.inquiries.create(
+        inquiry = scene.inquiries.create(
             character=character, field=field, spot=spot, text=text, promised=not at_once
         )
         waits.sync_requests(change)
+        if inquiry.promised:
+            play.amend(change, scene, engine.searched, character.pk, str(inquiry.pk))
     discard_draft(viewer, scene, f"examine-{character.pk}")
     return f"{scene.get_absolute_url()}#now"
 
@@ -116,6 +119,7 @@ def answer_inquiry(
     """With no text and nothing new to give, one who was promised an answer is told so."""
     change.require_gm()
     scene, character = inquiry.scene, inquiry.character
+    change.version.require_unchanged(facts.of_search(unknown_to(character.pk, scene)))
     player = timeline.player_of(character)
     given = [clue for clue in scene.clues.exclude(finders=character) if str(clue.pk) in give]
     if text and as_clue:
@@ -131,6 +135,7 @@ def answer_inquiry(
     for entry in answers:
         news.tell_of_entry(change, player, entry)
     discard_draft(change.viewer, scene, f"inquiry-{inquiry.pk}")
+    play.amend(change, scene, engine.answered, character.pk, str(inquiry.pk))
     inquiry.delete()
     waits.sync_requests(change)
     _tell_gms(change)

@@ -69,7 +69,7 @@ def extend(
         raise Refusal("past", _("Choose a time that is still to come."))
     if not campaign.deadlines_run:
         raise Refusal("no_deadlines", _("Deadlines are not running in this campaign."))
-    scene.extended_until = until
+    earlier, scene.extended_until = scene.extended_until, until
     scene.save(update_fields=["extended_until"])
     back = [
         member.user_id
@@ -79,13 +79,20 @@ def extend(
     if campaign.memberships.filter(user__in=back).update(away=False):
         play.resettle_players(change, back)
     rows, pace = list(Wait.objects.filter(scene=scene)), timedelta(hours=campaign.pace_hours or 0)
+    moved = {}
     for wait in rows:
-        # It can take back an earlier extension, but leaves everyone the pace that they had.
-        waits.set_deadline(wait, max(until, min(wait.due or until, now + pace)), now)
+        due = wait.due or until
+        # An extension can be taken back, down to a whole pace. No other deadline comes sooner.
+        due = max(until, min(due, now + pace) if due == earlier else due)
+        if due != wait.due or wait.user_id in back:
+            waits.set_deadline(wait, due, now)
+            moved[wait.user_id] = min(due, moved.get(wait.user_id, due))
+    if not (moved or back):
+        raise Refusal("not_later", _("Everyone who is awaited already has longer than that."))
     _save_clocks(change, rows)
     url = f"{scene.get_absolute_url()}#now"
-    told = [*back, *(wait.user_id for wait in rows if wait.subject or wait.kind == "reply")]
-    news.tell(change, told, "extended", url, scene=str(scene), until=until.isoformat())
+    for user, due in (dict.fromkeys(back, until) | moved).items():
+        news.tell(change, [user], "extended", url, scene=str(scene), until=due.isoformat())
     change.nudge(scene)
     return url
 
@@ -107,6 +114,10 @@ def enforce(change: Change) -> None:
     returning = campaign.memberships.filter(away_until__lte=now)
     back = list(returning.values_list("user", flat=True))
     returning.update(away=False, away_until=None)
+    # A row may have been written under older rules, by which its holder was not yet excused.
+    forfeiting = Wait.objects.filter(campaign=campaign, forfeits=True, due__lte=now, alarm__lte=now)
+    for pk in set(forfeiting.values_list("scene", flat=True)):
+        play.settle(change, Scene.objects.get(pk=pk))
     ringing = list(Wait.objects.filter(campaign=campaign, alarm__lte=now).select_related("scene"))
     overdue = [wait for wait in ringing if wait.due and wait.due <= now]
     for wait in ringing:

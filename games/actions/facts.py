@@ -14,7 +14,7 @@ from games.queries.roster import PROSE_FIELDS, roster
 from games.queries.standing import Standing, standing
 from games.rules import engine
 from games.rules.frame.options import holding_up
-from games.rules.moves import Heroes, Option
+from games.rules.moves import Heroes, OneHero, Option
 from games.rules.state import Debt
 
 PROFILE = "language time_zone notify_moves notify_mentions notify_posts notify_by_email"
@@ -87,6 +87,11 @@ def of_sheet(character: Character) -> Facts:
     return {
         **_fields(character, f"name colour hidden max_effort {' '.join(PROSE_FIELDS)}"),
         **{name: Fact(SHEET_LABELS[name], summary) for name, summary in traits.items()},
+        "verdict": Fact(
+            _("The GM"),
+            (character.status == Character.Status.RETURNED, character.verdict),
+            " · ".join(filter(None, (character.get_status_display(), character.verdict))),
+        ),
         "portrait": Fact(_("Portrait"), character.portrait.name or "", _("changed")),
     }
 
@@ -169,6 +174,11 @@ def of_clue(clue: Clue) -> Facts:
     return {} if clue._state.adding else _fields(clue, "scene text found_by spot is_key ask_first")
 
 
+def of_search(unknown: list[Clue]) -> Facts:
+    """The clues that an answer to a search can give."""
+    return {f"clue-{clue.pk.hex[:8]}": Fact(_("Clue"), clue.text) for clue in unknown}
+
+
 def of_revealing(clue: Clue) -> Facts:
     return _fields(clue, "text")
 
@@ -181,6 +191,8 @@ def of_move(now: Standing, option: Option) -> Facts:
 
 
 def _fact(now: Standing, label: object, value: object) -> Fact:
+    if isinstance(value, OneHero):
+        return Fact(label, value.id, now.roster.characters.get(value.id, ""))
     if not isinstance(value, Heroes):
         return Fact(label, value)
     return Fact(label, value.ids, [now.roster.characters.get(hero, "") for hero in value.ids])
@@ -189,6 +201,12 @@ def _fact(now: Standing, label: object, value: object) -> Fact:
 def _word(now: Standing, key: str, value: str) -> str:
     known = engine.word(engine.rules_of(now.play), key, value)
     return gettext(known) if known else value
+
+
+def _order(value: object) -> Fact:
+    words = {"": _("ask me"), "stop": _("stop")}
+    text = words.get(value, value.removeprefix("roll:")) if isinstance(value, str) else None
+    return Fact(_("Standing orders"), value, text)
 
 
 def _debts(now: Standing, debts: Iterable[Debt]) -> Fact:
@@ -213,7 +231,7 @@ def _of_frame_move(now: Standing, option: Option) -> Facts:
                 "goal": Fact(_("Goal"), part.goal),
                 "intention": Fact(_("Intention"), part.intention),
                 "skill": Fact(_("skill"), part.skill),
-                "orders": Fact(_("Standing orders"), part.orders, _("changed")),
+                **{name: _order(value) for name, value in vars(part.orders).items()},
             }
         case "lock":
             declared = [
@@ -222,11 +240,11 @@ def _of_frame_move(now: Standing, option: Option) -> Facts:
                 if part.declared
             ]
             asked = [f"{names[q.hero]}: {q.text}" for q in play.fight.questions]
-            asking = Heroes(tuple(wish.hero for wish in play.fight.petitions))
+            asking = Heroes(tuple(play.askers()))
             return {
                 "declared": Fact(_("Declared"), declared),
                 "questions": Fact(_("Questions not yet answered"), asked),
-                "petitions": _fact(now, _("Asking to join or leave"), asking),
+                "askers": _fact(now, _("Awaiting your word"), asking),
             }
         case "narrate" | "waive":
             mine = option.kind == "narrate"

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable
 from html import escape
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from games.actions import timeline
 from games.actions.change import Change
 from games.markup.prose import MENTION
-from games.models import Entry, LogRecord, News, Revision, User
+from games.models import Clue, Entry, LogRecord, News, Revision, Scene, User
 from games.rules.names import fold
 
 NOBODY = "…"
@@ -42,20 +44,24 @@ def _might_name(user: User, *fields: str) -> Q:
     return either
 
 
-def _erased(row: object, fields: tuple[str, ...], erase: Callable[[str], str]) -> dict[str, str]:
-    texts = {name: erase(getattr(row, name)) for name in fields}
-    return {name: text for name, text in texts.items() if text != getattr(row, name)}
+def _throughout(value: Any, erase: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _throughout(item, erase) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_throughout(item, erase) for item in value]
+    return erase(value) if isinstance(value, str) else value
+
+
+def _erased(row: object, fields: tuple[str, ...], erase: Callable[[str], str]) -> dict[str, Any]:
+    values = {name: _throughout(getattr(row, name), erase) for name in fields}
+    return {name: value for name, value in values.items() if value != getattr(row, name)}
 
 
 def erase_name(change: Change, user: User) -> None:
     campaign, erase = change.campaign, _eraser(change, user)
-    entries = Entry.objects.filter(
-        _might_name(user, *_TYPED, "data__text"), scene__campaign=campaign
-    )
-    for entry in entries.select_related("scene"):
-        fields: dict[str, object] = {**_erased(entry, _TYPED + _RENDERED, erase)}
-        if (text := entry.data.get("text", "")) != erase(text):
-            fields["data"] = {**entry.data, "text": erase(text)}
+    entries = Entry.objects.filter(scene__campaign=campaign).alias(said=Cast("data", TextField()))
+    for entry in entries.filter(_might_name(user, *_TYPED, "said")).select_related("scene"):
+        fields = _erased(entry, (*_TYPED, *_RENDERED, "data"), erase)
         if fields:
             only_note = fields.keys() <= {"gm_note", "gm_note_html"}
             timeline.touch(
@@ -64,11 +70,16 @@ def erase_name(change: Change, user: User) -> None:
             timeline.reindex(change, entry)
     records = LogRecord.objects.filter(campaign=campaign)
     records.filter(subject=user.username).update(subject="—")
-    for rows, names in (
+    tables: tuple[tuple[QuerySet[Any], tuple[str, ...]], ...] = (
         (Revision.objects.filter(entry__scene__campaign=campaign), _TYPED),
+        (Clue.objects.filter(scene__campaign=campaign), ("text",)),
         (records, ("subject", "reason")),
         (News.objects.filter(campaign=campaign), ("reason",)),
-    ):
+    )
+    for rows, names in tables:
         for row in rows.filter(_might_name(user, *names)):
             if erased := _erased(row, names, erase):
                 rows.filter(pk=row.pk).update(**erased)
+    for scene in campaign.scenes.filter(status=Scene.Status.OPEN).only("play"):
+        if erased := _erased(scene, ("play",), erase):
+            Scene.objects.filter(pk=scene.pk).update(**erased)

@@ -7,6 +7,15 @@ from games.actions.change import Change
 from games.live import publish
 from games.models import Character, Entry, News, Scene
 
+# News that makes earlier news of the same thing untrue takes its place.
+_ALTERNATIVES = (
+    ("sheet_approved", "sheet_returned"),
+    ("application_approved", "application_returned", "application_rejected"),
+    ("post_hidden", "post_restored"),
+    ("muted", "unmuted"),
+    ("extended",),
+)
+
 
 def tell(
     change: Change,
@@ -38,6 +47,9 @@ def tell(
     ]
     if not rows:
         return
+    if outdated := next((kinds for kinds in _ALTERNATIVES if kind in kinds), None):
+        told = [row.user_id for row in rows]
+        News.objects.filter(user__in=told, read=False, kind__in=outdated, url=url).update(read=True)
     notices.about_news(change, News.objects.bulk_create(rows))
     for row in rows:
         change.publish(publish.inbox_changed(row.user_id))

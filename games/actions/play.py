@@ -1,6 +1,6 @@
 """Running the rules on a scene, and saving what came of it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -43,7 +43,7 @@ def commit(
         if event.concerns and not change.campaign.in_person:
             told = [characters[hero].player_id for hero in event.concerns if hero in characters]
             news.tell_of_entry(change, told, entry)
-    waits.sync_moves(change, scene, play, before)
+    waits.sync_moves(change, scene, play, before.roster)
     if affected:
         resettle(change, affected, but=scene)
 
@@ -79,6 +79,14 @@ def settle(change: Change, scene: Scene) -> None:
     now = standing(change.campaign, scene)
     commit(change, scene, now, now.play, [])
     change.nudge(scene)
+
+
+def amend(change: Change, scene: Scene, rule: Callable[..., Play], *args: Any) -> None:
+    """Tell the rules of something that is no move. If it matters to them, the scene catches up."""
+    now = standing(change.campaign, scene)
+    if (amended := rule(now.play, *args, dice.roll)) != now.play:
+        commit(change, scene, now, amended, [])
+        change.nudge(scene)
 
 
 def _save_engagement(scene: Scene, before: Play, after: Play) -> set[int]:

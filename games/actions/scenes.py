@@ -70,7 +70,13 @@ def edit_scene(change: Change, scene: Scene, plan: Plan) -> str:
         )
     change.require(may_edit(viewer, scene))
     shown = facts.of_scene(scene)
-    plan = replace(plan, fields=change.version.merge(shown, plan.fields))
+    # Sending it again would undo a return that its applicant has not seen.
+    also = {
+        "status": not viewer.is_gm and scene.status == Status.RETURNED,
+        "picture": plan.picture is not None,
+    }
+    overwritten = [name for name, written in also.items() if written]
+    plan = replace(plan, fields=change.version.merge(shown, plan.fields, overwritten))
     if not viewer.is_gm:
         change.require_voice()
         scene.status = Status.APPLIED
@@ -165,11 +171,17 @@ def _after_cast_change(change: Change, scene: Scene) -> None:
         change.recheck_sockets()
 
 
+def _no_longer_an_application(scene: Scene) -> Refusal:
+    if scene.status == Status.WITHDRAWN:
+        return Refusal("gone", _("The application is withdrawn."))
+    return already_decided()
+
+
 def open_scene(change: Change, scene: Scene) -> str:
     """Open a draft, or approve an application."""
     change.require_gm()
     if scene.status not in (Status.DRAFT, Status.APPLIED, Status.RETURNED):
-        raise already_decided()
+        raise _no_longer_an_application(scene)
     change.version.require_unchanged(facts.of_scene(scene))
     applicants = [scene.applicant_id] if scene.is_application else []
     if applicants:
@@ -188,7 +200,7 @@ def open_scene(change: Change, scene: Scene) -> str:
 def refuse_application(change: Change, scene: Scene, for_good: bool) -> str:
     change.require_gm()
     if not scene.is_application:
-        raise already_decided()
+        raise _no_longer_an_application(scene)
     change.version.require_unchanged(facts.of_scene(scene))
     change.log(Deed.REJECT if for_good else Deed.RETURN, scene)
     status = Status.REJECTED if for_good else Status.RETURNED
@@ -231,9 +243,9 @@ def close_scene(
             "searches",
             _("A search still awaits your answer. Answer it, or confirm that you close anyway."),
         )
+    play.commit(change, scene, now, state, events)
     for inquiry in scene.inquiries.all():
         clues.answer_inquiry(change, inquiry, "", False, [])
-    play.commit(change, scene, now, state, events)
     scene.presences.filter(inside=False).delete()
     scene.presences.update(asking=False)
     change.log(Deed.CLOSE, scene)
@@ -290,5 +302,6 @@ def answer_move(change: Change, scene: Scene, character: Character, agree: bool)
         player = timeline.player_of(character)
         entry = timeline.add_event(change, scene, "petition_refused", character, player)
         news.tell_of_entry(change, player, entry)
+        play.amend(change, scene, engine.answered, character.pk, None)
     _after_cast_change(change, scene)
     return f"{scene.get_absolute_url()}#now"

@@ -5,7 +5,7 @@ changed. A form that comes without one, as from an older program, is taken at it
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
@@ -18,6 +18,14 @@ from games.rules.marks import _
 from games.rules.refusal import Refusal
 
 LONG_TEXT = 400
+_DECISION_IS_STALE = _(
+    "This has changed since the page was shown, so nothing was done. As it now stands:"
+    "\n%(changes)s\nLook it over, and send it again if you still mean it."
+)
+_EDIT_CLASHES = _(
+    "Not saved: this has changed since the page was shown. As it now stands:\n%(changes)s\n"
+    "If you send it again, what you changed replaces theirs, and the rest of theirs stays."
+)
 
 
 @dataclass(frozen=True)
@@ -33,13 +41,10 @@ Facts = dict[str, Fact]
 class Stale(Refusal):
     """`version` is for sending the form again, and `current` for the fields left as shown."""
 
-    def __init__(self, changes: str, version: str, current: Mapping[str, object]) -> None:
-        message = _(
-            "This has changed since the page was shown, so nothing was done. As it now stands:"
-            "\n%(changes)s\nLook it over, and send it again if you still mean it."
-        )
+    def __init__(self, changes: str, version: str, current: Mapping[str, object] | None) -> None:
+        message = _EDIT_CLASHES if current is None else _DECISION_IS_STALE
         super().__init__("changed", message, changes=changes)
-        self.version, self.current = version, current
+        self.version, self.current = version, current or {}
 
 
 def _digest(value: object) -> str:
@@ -73,15 +78,20 @@ class Version:
             current = {name: facts[name].value for name in as_shown}
             raise Stale(_describe(facts, unseen, typed), version_of(facts), current)
 
-    def merge(self, facts: Facts, typed: Mapping[str, Any]) -> dict[str, Any]:
-        """For an edit: the fields to write. It is refused only where both have changed one."""
+    def merge(
+        self, facts: Facts, typed: Mapping[str, Any], also: Collection[str] = ()
+    ) -> dict[str, Any]:
+        """For an edit: the fields to write. It is refused only where both have changed one.
+
+        `also` names the facts that the edit will overwrite, though no field holds them.
+        """
         shown, self._shown = self._shown, {}
         edits = {name: value for name, value in typed.items() if _digest(value) != shown.get(name)}
         unseen = [name for name in _changed(shown, facts) if not _agree(facts, edits, name)]
-        if clashes := [name for name in unseen if name in edits]:
+        if clashes := [name for name in unseen if name in edits or name in also]:
             # The other fields keep their old digests, so that sending again undoes none of them.
             seen = shown | {name: _digest(facts[name].value) for name in clashes}
-            raise Stale(_describe(facts, unseen, typed), _join(seen), {})
+            raise Stale(_describe(facts, unseen, typed), _join(seen), None)
         self.kept = _describe(facts, unseen, typed)
         return edits
 

@@ -25,7 +25,6 @@ from games.models import (
     Wait,
 )
 from games.queries.roster import Roster, roster
-from games.queries.standing import Standing
 from games.rules import engine
 from games.rules.frame.narration import Narrate
 from games.rules.state import GM, Play
@@ -85,19 +84,18 @@ def drop_replies(change: Change, entry: Entry) -> None:
     drop(change, Wait.objects.filter(scope=replies_scope(entry.scene), token=str(entry.seq)))
 
 
-def sync_moves(change: Change, scene: Scene, play: Play, now: Standing) -> None:
-    _sync(change, f"moves:{scene.pk}", _moves(scene, play, now) if scene.is_open else ())
+def sync_moves(change: Change, scene: Scene, play: Play, people: Roster) -> None:
+    _sync(change, f"moves:{scene.pk}", _moves(scene, play, people) if scene.is_open else ())
 
 
-def _moves(scene: Scene, play: Play, now: Standing) -> Iterator[Wait]:
-    home, leaving = scene.get_absolute_url(), {character.pk for character in now.asking}
+def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
+    home = scene.get_absolute_url()
     for option in engine.options(play):
         narration = option.kind == Narrate.kind
-        # One who has asked to leave the scene waits for the GM.
-        if not option.awaited or (option.seat in leaving and not narration):
+        if not option.awaited:
             continue
-        character = now.roster.characters.get(option.seat)
-        users = filter(None, [character.player_id]) if character else now.roster.gm_ids
+        character = people.characters.get(option.seat)
+        users = filter(None, [character.player_id]) if character else people.gm_ids
         # One telling pays all of a seat's debts, but each has a clock of its own.
         debts = {debt.id: debt.about for debt in play.debts if option.seat in debt.seats}
         owed = debts if narration else {option.ref: ""}

@@ -16,7 +16,7 @@ from games.admin.base import Moderated
 from games.admin.commands import Command
 from games.admin.site import site
 from games.forms import sent
-from games.forms.fields import OnlyChanges, ProseField, TextBox, TextField
+from games.forms.fields import OnlyChanges, ProseField, SecretField, TextBox, TextField
 from games.models import Character, Knowledge, Skill, Talent, User
 from games.views.respond import report_merge
 
@@ -63,7 +63,7 @@ class SheetForm(OnlyChanges, forms.ModelForm[Character]):
     )
 
     class Meta:
-        field_classes = dict.fromkeys(_PROSE, ProseField)
+        field_classes = dict.fromkeys(_PROSE, ProseField) | {"secret": SecretField}
         widgets = dict.fromkeys(_PROSE, TextBox(3))
 
 

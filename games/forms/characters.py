@@ -14,7 +14,7 @@ from games.access.viewer import Viewer
 from games.actions.characters import Sheet, may_edit_traits, next_colour
 from games.actions.pictures import store_picture
 from games.actions.traits import Traits
-from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField
+from games.forms.fields import NamesField, OnlyChanges, ProseField, SecretField, TextBox, TextField
 from games.forms.pictures import PictureField, upload_from
 from games.forms.sample import point_costs, sample_traits
 from games.models import Campaign, Character, Knowledge, Skill, Talent
@@ -48,7 +48,7 @@ class SheetForm(OnlyChanges, forms.ModelForm[Character]):
             *LISTS,
             "secret",
         ]
-        field_classes = dict.fromkeys(fields[4:], ProseField)
+        field_classes = dict.fromkeys(fields[4:], ProseField) | {"secret": SecretField}
         widgets = {name: TextBox(2 if name in LISTS else 3) for name in fields[4:]}
         help_texts = {"secret": _("Only you and the GMs see this.")}
 

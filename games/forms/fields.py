@@ -22,13 +22,15 @@ class TextBox(forms.Textarea):
 
 class TextField(forms.CharField):
     widget = TextBox
+    others_read_it = True
 
     def to_python(self, value: Any) -> str:
         return prose.tidy(super().to_python(value) or "")
 
     def validate(self, value: str) -> None:
         super().validate(value)
-        _vet(refuse_secret_tags, value)
+        if self.others_read_it:
+            _vet(refuse_secret_tags, value)
 
 
 class ProseField(TextField):
@@ -40,6 +42,10 @@ class ProseField(TextField):
     def validate(self, value: str) -> None:
         super().validate(value)
         _vet(prose.render, value)
+
+
+class SecretField(ProseField):
+    others_read_it = False
 
 
 def _vet(check: Callable[[str], object], value: str) -> None:

@@ -55,6 +55,7 @@ class NudgeConsumer(AsyncWebsocketConsumer):
 
     watch: Watch | None = None
     holder = last_batch = ""
+    shut_out = False  # Messages that were already queued still arrive after it is closed.
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first hop through its one sync thread, to close connections we never open.
@@ -104,7 +105,7 @@ class NudgeConsumer(AsyncWebsocketConsumer):
                 await self.channel_layer.group_discard(group, self.channel_name)
 
     async def nudge(self, message: dict[str, Any]) -> None:
-        if not (self.watch and (word := self.watch.word_for(message))):
+        if self.shut_out or not (self.watch and (word := self.watch.word_for(message))):
             return
         if self.watch.scene:
             # A scene's update brings the inbox count too, so one word for a change is enough.
@@ -114,7 +115,8 @@ class NudgeConsumer(AsyncWebsocketConsumer):
         await self.send(word)
 
     async def recheck(self, message: dict[str, Any]) -> None:
-        if await self._authorise() != self.watch:
+        if not self.shut_out and await self._authorise() != self.watch:
+            self.shut_out = True
             await self.close(FORBIDDEN)
 
     def _header(self, name: bytes) -> str:

@@ -15,19 +15,21 @@ _NAMES = r"""
 """
 # [gm] or [show] may be an aside, unless it is closed or names its readers.
 _DOUBTFUL = r"gm|dm|pm|mod|admin|staff|show|only|to|you|users?|groups?|members?|мастер|гм|лично"
+# [Private to GM: …] or [Whisper to Ann]: these name their readers.
 _ADDRESSED = r"""
-    (?:private|secret|whisper|note|hidden|visible|only)[ ](?:to|for)[ ]
-    | (?:private|language)[ ] | (?:gm|dm)[ ](?:only|eyes)
-    | (?:приват|секрет|скрыто|только|лично|записка)[ ](?:для|мастеру)
+    (?:private|secret|whisper|note|pm|hidden|visible)[ ](?:to|for)[ ](?!self|a[ ])
+    | (?:only[ ])?(?:to|for)[ ](?:the[ ])?(?:gm|dm)\b | (?:gm|dm)[ ](?:only|eyes)
+    | (?:приват|секрет|скрыто|шепот|лично|записка)[ ](?:для|мастеру)
+    | (?:только[ ])?для[ ](?:мастера|гм)
 """
 _SECRET_TAG = re.compile(
     rf"""
-    \[[ ]?(?:{_NAMES})[ ]?(?:\]|=|[ ]\w{{1,20}}=)
-    | \[[ ]?(?:private|secret|hidden|hide|приват|секрет|скрыто|мастеру)[ ]?:
+    \[[ ]?(?:{_NAMES})[ ]?(?:\]|=|[ ]\w{{1,20}}=|[0-9])
+    | \[[ ]?(?:private|secret|whisper|hidden|hide|приват|секрет|скрыто|шепот|мастеру)[ ]?:
     | \[(?:{_DOUBTFUL})=
     | \[/[ ]?(?:{_NAMES}|{_DOUBTFUL}|[\w-]{{0,20}}(?:hid|priv|secret)[\w-]{{0,20}})[ ]?\]
-    | \[[ ]?(?:{_ADDRESSED})[^\[\]:\n]{{0,200}}:
-    | \[[ ]?(?:private[ ]to[ ]|(?:gm|dm)[ ]only\])
+    | \[[ ]?(?:{_ADDRESSED})[^\[\]:\n]{{0,200}}[:\]]
+    | \[(?:private|language)[ ][^\[\]:\n]{{1,200}}:
     | ^/(?:w|whisper|gm)[ ]
     """,
     re.VERBOSE | re.MULTILINE,
@@ -40,7 +42,7 @@ def refuse_secret_tags(text: str) -> None:
             "secret_tag",
             _(
                 "Tags like “%(tag)s” hide nothing here, so this was not published. "
-                "For a secret, use “Note to the GM” or “Whisper” under the post."
+                "For a secret, use “Note to the GM” or “Whisper” in a post."
             ),
             tag=found[0].strip()[:40],
         )

@@ -21,6 +21,10 @@ def is_shut_away(clue: Clue, scene: Scene) -> bool:
     return bool(clue.spot) and find_name(clue.spot, scene.spots) is None
 
 
+def unknown_to(character_id: int, scene: Scene) -> list[Clue]:
+    return list(scene.clues.filter(shared=False).exclude(finders=character_id))
+
+
 def within_reach(clues: Iterable[Clue], scene: Scene, spot: str, field: str) -> list[Clue]:
     """What a search finds. With no spot it takes in the whole scene, every open spot included."""
     return [

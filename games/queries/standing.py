@@ -75,13 +75,14 @@ def _load(campaign: Campaign, scene: Scene) -> Standing:
         if pk in people.characters
     ]
     cast = [character for character, inside, _ in known if inside]
+    asking = [character for character, _, asks in known if asks]
     away = {
         user for user, member in people.members.items() if member.away and not campaign.in_person
     }
     stage = Stage(
         campaign.ruleset,
         scene.pk,
-        _heroes(scene, [c for c in cast if not c.is_npc], away),
+        _heroes(scene, [c for c in cast if not c.is_npc], away, asking),
         campaign.chosen_settings,
         scene.rolls,
         bool(scene.goal),
@@ -89,11 +90,12 @@ def _load(campaign: Campaign, scene: Scene) -> Standing:
         campaign.carry_terms,
         campaign.in_person,
     )
-    asking = [character for character, _, asks in known if asks]
     return Standing(codec.load(stage, scene.play), people, cast, asking, scene.is_open)
 
 
-def _heroes(scene: Scene, characters: list[Character], away: set[int]) -> dict[int, Hero]:
+def _heroes(
+    scene: Scene, characters: list[Character], away: set[int], asking: list[Character]
+) -> dict[int, Hero]:
     skills, talents, wounds = (
         _of_cast(scene.pk, model=model) for model in (models.Skill, models.Talent, models.Wound)
     )
@@ -116,6 +118,7 @@ def _heroes(scene: Scene, characters: list[Character], away: set[int]) -> dict[i
             retired=not c.in_play,
             away=c.player_id in away or c.player_id is None,
             busy=c.conflict_in_id not in (None, scene.pk),
+            leaving=c in asking,
         )
         for c in characters
     }

@@ -40,11 +40,17 @@ def move_types(ruleset: str) -> dict[str, type[Move]]:
 def options(play: Play) -> list[Option]:
     """Every move open to every seat. Buttons, validation and the inbox all come from here."""
     return [
-        replace(option, awaited=False)
-        if option.awaited and option.seat != GM and play.heroes[option.seat].away
-        else option
+        replace(option, awaited=False) if option.awaited and _excused(play, option) else option
         for option in _options_of_all(play)
     ]
+
+
+def _excused(play: Play, option: Option) -> bool:
+    if option.seat == GM:
+        return False
+    hero = play.heroes[option.seat]
+    waits_for_gm = hero.leaving or (play.conflict is not None and hero.id in play.askers())
+    return hero.away or (waits_for_gm and option.kind != narration.Narrate.kind)
 
 
 def _options_of_all(play: Play) -> list[Option]:
@@ -101,6 +107,25 @@ def after_conversion(play: Play) -> Play:
 
     undo = play.undo and replace(play.undo, conflict=converted(play.undo.conflict))
     return replace(play, conflict=play.conflict and converted(play.conflict), undo=undo)
+
+
+def searched(play: Play, hero: int, search: str, dice: Dice) -> Play:
+    """A search that goes to the GM in mid-step counts as a question does (F6)."""
+    turn = Turn(play, rules_of(play), dice)
+    if play.conflict and (part := play.conflict.part(hero)):
+        turn.set_part(hero, searches=(*part.searches, search))
+    return turn.play
+
+
+def answered(play: Play, hero: int, search: str | None, dice: Dice) -> Play:
+    """The GM has answered a search or, with none named, a request to leave the scene."""
+    turn = Turn(play, rules_of(play), dice)
+    part = play.conflict.part(hero) if play.conflict else None
+    if part and search in (None, *part.searches):
+        turn.set_part(hero, searches=tuple(other for other in part.searches if other != search))
+        if not play.fight.locked:
+            turn.suspend_orders(hero)
+    return turn.play
 
 
 def miss_narration(play: Play, seat: int, debt: int, dice: Dice) -> Outcome:

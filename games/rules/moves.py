@@ -19,6 +19,13 @@ class Heroes:
 
 
 @dataclass(frozen=True)
+class OneHero:
+    """A field that holds a hero, or 0, and is shown as a name."""
+
+    id: int
+
+
+@dataclass(frozen=True)
 class Option:
     """A move that is open to a seat. `awaited` means that play is waiting for it."""
 

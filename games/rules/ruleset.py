@@ -105,8 +105,8 @@ class RuleSet(ABC):
     def announce_terms(self, turn: Turn) -> None:  # noqa: B027 - saying nothing more is the default.
         """Say what the frame's own line about new terms leaves out."""
 
-    def drop_order(self, turn: Turn, mark: int) -> None:  # noqa: B027
-        """A roll outside a conflict has got worse, so it is not to be made unasked."""
+    def drop_order(self, turn: Turn, hero: int, mark: int) -> None:  # noqa: B027
+        """A hero's talent will not join this roll, so whoever makes it is asked first."""
 
     @abstractmethod
     def rolls_ahead(self, play: Play, hero: int) -> list[RollAhead]: ...

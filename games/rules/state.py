@@ -50,6 +50,7 @@ class Hero:
     retired: bool = False
     away: bool = False
     busy: bool = False  # In another scene's conflict.
+    leaving: bool = False  # Has asked the GM to let them leave the scene.
 
     @property
     def able(self) -> bool:
@@ -95,6 +96,7 @@ class Part:
     orders: Orders = Orders()
     conceding: bool = False
     answered: tuple[Question, ...] = ()  # Their questions of this step that the GM has answered.
+    searches: tuple[str, ...] = ()  # Their searches of this step that await the GM's answer.
 
 
 @dataclass(frozen=True)
@@ -145,12 +147,6 @@ class Conflict:
     @property
     def steps_to_win(self) -> int:
         return STEPS_TO_WIN[self.tempo]
-
-    @property
-    def askers(self) -> list[int]:
-        """The heroes whose question or petition awaits the GM."""
-        asking = [*(q.hero for q in self.questions), *(wish.hero for wish in self.petitions)]
-        return list(dict.fromkeys(asking))
 
     def part(self, hero: int) -> Part | None:
         return next((part for part in self.parts if part.hero == hero), None)
@@ -267,6 +263,13 @@ class Play:
 
     def present(self, side: int | None = None) -> list[Part]:
         return [part for part in self.active(side) if not self.heroes[part.hero].away]
+
+    def askers(self) -> list[int]:
+        """Those in or around the conflict whose question or request awaits the GM."""
+        asking = [question.hero for question in self.fight.questions]
+        asking += [wish.hero for wish in self.fight.petitions]
+        asking += [p.hero for p in self.active() if p.searches or self.heroes[p.hero].leaving]
+        return list(dict.fromkeys(asking))
 
     def boosts_for(self, mark: int, *heroes: int) -> tuple[Boost, ...]:
         return tuple(b for b in self.boosts if b.mark in (0, mark) and b.hero in heroes)

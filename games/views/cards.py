@@ -12,7 +12,7 @@ from games.actions.moves import holds_seat, may_stand_in
 from games.actions.personal import card_id
 from games.actions.versions import version_of
 from games.models import Character, Clue, Scene
-from games.queries.clues import closed_spots, within_reach
+from games.queries.clues import closed_spots, unknown_to, within_reach
 from games.queries.standing import Standing
 from games.rules import engine
 from games.rules.frame.details import frame_details, starting_values
@@ -176,7 +176,7 @@ def _gm_cards(scene: Scene, now: Standing, clues: list[Clue]) -> Iterator[Card]:
             version=version_of(facts.of_asking(character, character in now.cast)),
         )
     for inquiry in scene.inquiries.all():
-        unknown = list(scene.clues.filter(shared=False).exclude(finders=inquiry.character_id))
+        unknown = unknown_to(inquiry.character_id, scene)
         held = within_reach(unknown, scene, inquiry.spot, inquiry.field)
         others = [clue for clue in unknown if clue not in held]
         yield _request_card(
@@ -189,6 +189,7 @@ def _gm_cards(scene: Scene, now: Standing, clues: list[Clue]) -> Iterator[Card]:
             awaited=True,
             details={"inquiry": inquiry, "held": held, "others": others},
             values={"give": [clue.pk for clue in held]},
+            version=version_of(facts.of_search(unknown)),
         )
     spots = closed_spots(clues, scene)
     yield _request_card(

@@ -134,7 +134,8 @@ def delete(request: Request, pk: int) -> HttpResponse:
         lambda: run(request, viewer, characters.delete_character, character),
         facts=facts.of_sheet(character),
         viewer=viewer,
-        title=character.name,
+        title=_("Delete “%(name)s”?") % {"name": character.name},
+        cancel=character.get_absolute_url(),
         intro=_("This cannot be undone."),
         submit=_("Delete the character"),
     )

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.access.viewer import Viewer
+from games.access.visibility import visible_scenes
 from games.actions import clues, facts, spots
 from games.actions.change import already_decided, earlier_result
 from games.actions.versions import version_of
@@ -33,9 +34,11 @@ from games.views.scene_life import named_character
 def _arcs(request: HttpRequest, viewer: Viewer) -> dict[str, Any]:
     arcs = list(viewer.campaign.investigations.order_by("-pk"))
     chosen = sent.optional_number(request.GET.get("arc"))
+    under_way = visible_scenes(viewer).filter(status=Scene.Status.OPEN)
     return {
         "viewer": viewer,
         "arcs": arcs,
+        "arcs_in_play": set(under_way.values_list("investigation", flat=True)),
         "arc": next((arc for arc in arcs if arc.pk == chosen), arcs[0]),
     }
 

@@ -94,7 +94,7 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    lines = [_("There is no such page, or it is not open to you."), *_closed_doors(request)]
+    lines = [*_closed_doors(request), _("There is no such page, or it is not open to you.")]
     return explain(request, "\n".join(lines), 404)
 
 
@@ -105,7 +105,7 @@ def _closed_doors(request: HttpRequest) -> Iterator[str]:
     shut_out = Membership.objects.filter(user=request.user, status__in=("removed", "banned"))
     for member in shut_out.select_related("campaign").order_by("-pk")[:3]:
         said = _("A GM has removed you from “%(title)s”.") % {"title": member.campaign.title}
-        yield f"{said} {member.verdict}".strip()
+        yield f"{said} {_('Reason')}: {member.verdict}" if member.verdict else said
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:

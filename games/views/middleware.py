@@ -109,7 +109,7 @@ class GuardMiddleware(Middleware):
                 request,
                 wording(error),
                 status,
-                resend=status == 422,
+                resend=status == 422 and error.code != "gone",
                 fresh_key=error.code == "key_spent",
                 version=error.version if isinstance(error, Stale) else "",
             )

@@ -149,6 +149,7 @@ def panel(
         "unopened": closed_spots((c for c in clues if c.is_key and not c.found), scene)
         if scene.is_open
         else [],
+        "draft_version": version_of(facts.of_scene(scene)) if scene.status == "draft" else "",
         "may_edit": may_edit(viewer, scene),
         "composer": _composer(
             viewer,

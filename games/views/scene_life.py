@@ -1,8 +1,11 @@
 """Applying for, editing, deciding on and closing scenes."""
 
 from django import forms
+from django.db.models import Min
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from games.access import fetch
@@ -91,7 +94,8 @@ def withdraw(request: Request, pk: int) -> HttpResponse:
         forms.Form(posted(request)),
         lambda: run(request, viewer, scenes.withdraw_application, scene),
         viewer=viewer,
-        title=scene.title,
+        title=_("Withdraw the application “%(title)s”?") % {"title": scene.title},
+        cancel=scene.get_absolute_url(),
         intro=_("Its discussion stays, but takes no more posts. You can apply anew."),
         submit=_("Withdraw the application"),
     )
@@ -145,6 +149,7 @@ def close(request: Request, pk: int) -> HttpResponse:
         facts=facts.of_closing(viewer.campaign, scene),
         scene=scene,
         searches=searches,
+        unfinished=now.play.conflict or viewer.campaign.rules.pending(now.play),
         viewer=fetch.as_gm(viewer),
         clues=clues,
         title=_("Close “%(title)s”") % {"title": scene},
@@ -184,6 +189,12 @@ def remind(request: Request, pk: int) -> HttpResponse:
 def extend(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     form = DeadlineForm(posted(request), deadlines.absentees(fetch.as_gm(viewer).campaign, scene))
+
+    due = scene.waits.aggregate(due=Min("due"))["due"]
+    if due:
+        form.fields["until"].help_text = _(
+            "In your own time zone. The nearest deadline is now %(time)s."
+        ) % {"time": date_format(timezone.localtime(due), "j E, H:i")}
 
     def save() -> str:
         until, recall = form.cleaned_data["until"], form.cleaned_data.get("recall", ())

@@ -7,7 +7,7 @@ import { morph, parse, steadily, untouch } from "./morph.js";
 import { showCount } from "./site.js";
 import { entries, noteReading, place, story } from "./timeline.js";
 
-const REGIONS = ["scene-head", "now", "voices", "whisper_to", "awaits"];
+const REGIONS = ["scene-head", "now", "audience", "voices", "whisper_to", "awaits"];
 const opened = new Set(new URLSearchParams(location.search).getAll("open"));
 const seen = new WeakSet();
 const typedWhileSending = new WeakSet();
@@ -104,7 +104,7 @@ function sent(form) {
   opened.delete(form.dataset.draft);
   if (form === composer) clearComposer();
   else form.querySelectorAll("textarea").forEach((field) => (field.defaultValue = field.value));
-  if (form !== composer && !typedWhileSending.delete(form)) {
+  if (form !== composer && !typedWhileSending.has(form)) {
     untouch(form);
     form.elements.version?.setAttribute("value", "");
   }
@@ -169,7 +169,8 @@ function answered(form, xhr, isSubmission) {
   if (version) form.elements.version.value = version;
   if (xhr.status === 204) sent(form);
   else if (xhr.status !== 200) say(form, refusal || xhr.status === 413 ? xhr.responseText : entries.dataset.failed);
-  if (refusal && form !== composer) tell(xhr.responseText);
+  if (refusal && !version && form !== composer) tell(xhr.responseText);
+  typedWhileSending.delete(form);
   if (isSubmission) refresh();
   setTimeout(() => (showAfter = null), 3000);
 }

@@ -114,7 +114,7 @@ def test_a_member_removed_while_typing_is_told_why_and_keeps_the_text(demo, brow
     connected(marta)
     marta.fill(BODY, "Half a thought")
     remove(demo, "marta")
-    shows(marta, "A GM has removed you from “The Last Ferry”. Enough", "#offline")
+    shows(marta, "A GM has removed you from “The Last Ferry”. Reason: Enough", "#offline")
     expect(marta.locator(BODY)).to_have_value("Half a thought")
 
 

@@ -180,3 +180,40 @@ def test_a_clock_set_forward_and_back_leaves_deadlines_where_they_were(paced, ho
     hours_pass(-24, down=True)
     assert hours_left(paced.ann, "declare") == [24]
     assert Pulse.objects.get(name="heartbeat").at <= timezone.now()
+
+
+def test_my_clock_rests_while_my_search_awaits_the_gm(paced, hours_pass):
+    paced.start(heroes=[paced.anna])
+    paced.examine()
+    hours_pass(25)
+    assert away(paced) == set()
+
+
+def test_a_stored_deadline_of_one_who_waits_for_the_gm_does_not_ring(paced, hours_pass):
+    paced.start(heroes=[paced.anna])
+    stored = Wait.objects.get(user=paced.ann.user)
+    paced.ask(paced.anna)
+    stored.save()  # Release 0.1 kept this row while a question was unanswered.
+    hours_pass(25)
+    assert away(paced) == set()
+
+
+def test_everyone_who_shared_an_overdue_narration_is_told(paced, dice, hours_pass):
+    win_a_step(paced, dice)
+    hours_pass(25)
+    assert ["leaves the narration" in p.page("/inbox/").text for p in (paced.ann, paced.bo)] == [
+        True,
+        True,
+    ]
+
+
+def test_an_extension_shortens_no_deadline_but_an_earlier_extension(paced):
+    paced.start()
+    paced.master.submit(f"{paced.home}settings/", pace_hours=6)
+    soon = f"{timezone.now() + 10 * HOUR:%Y-%m-%dT%H:%M}"
+    assert "already has longer" in paced.master.attempt(f"{paced.url}deadline/", until=soon).text
+    assert hours_left(paced.ann, "declare") == [24]
+    extend(paced, 900)
+    extend(paced, 90)
+    assert hours_left(paced.ann, "declare") == [90]
+    assert paced.ann.page("/inbox/").text.count("The deadline is moved") == 1

@@ -88,7 +88,7 @@ def test_a_removed_member_is_told_why_the_scene_is_gone(wind, live):
     wind.command("remove", wind.member(wind.ann), reason="Too many dragons")
     response = wind.ann.get(wind.url, headers={"HX-Request": "true"} if live else {})
     assert response.status_code == 404
-    assert "removed you from “Saga”. Too many dragons" in Page(response.text).text
+    assert "removed you from “Saga”. Reason: Too many dragons" in Page(response.text).text
 
 
 def test_a_report_is_confirmed(wind):

@@ -176,10 +176,12 @@ def random_game(ruleset, rng):
 @pytest.mark.parametrize("ruleset", ["wind", "enigma"])
 def test_every_roll_card_tells_the_truth(ruleset):
     seen, met = set(), Counter()
-    for seed in range(24 if ruleset == "wind" else 80):
+    for seed in range(32):
         rng = RandomDice(seed)
         game = random_game(ruleset, rng)
         game.start("combo", rivals=(BO,) if seed % 2 else (), need=rng.randint(1, 3))
+        for hero in game.play.heroes if seed % 4 < 2 else ():
+            game.declare(hero)  # With no orders, so that everyone is shown a card.
         for _ in range(45):
             play, every = game.play, engine.options(game.play)
             for option in every:

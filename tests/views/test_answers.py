@@ -60,3 +60,18 @@ def test_a_refusal_is_read_before_the_dice_too(wind, kind, reply):
     wind.master.submit(wind.url, reply, agree="0")
     assert not Roll.objects.exists()
     assert wind.ann.page(wind.url).has_form("declare")
+
+
+@pytest.mark.parametrize("reply", ["inquiry", "cast"])
+def test_a_search_or_a_request_to_leave_holds_the_dice_until_its_answer_is_read(wind, reply):
+    wind.start()
+    wind.declare(wind.anna, at_lock=True)
+    if reply == "inquiry":
+        wind.examine()
+    else:
+        wind.ann.submit(f"{wind.url}?open=move_cast-{wind.anna.pk}", "move_cast")
+    wind.declare(wind.boris)
+    assert "Awaiting your word: Anna" in wind.master.page(wind.url).text
+    wind.master.submit(wind.url, reply, agree="0")
+    assert not Roll.objects.exists()
+    assert "Declare · Anna" in wind.ann.page("/inbox/").text

@@ -122,3 +122,10 @@ def test_the_gm_is_warned_of_a_key_clue_at_a_closed_spot(enigma):
     assert "Key clues lie at spots that are closed: attic" in enigma.master.page(enigma.url).text
     open_spot(enigma, "attic")
     assert "Key clues lie" not in enigma.master.page(enigma.url).text
+
+
+def test_the_board_points_to_the_clues_of_a_reopened_scene(enigma):
+    enigma.master.submit(f"{enigma.url}close/")
+    enigma.master.submit(f"{enigma.home}investigations/new/", title="Next case")
+    enigma.master.press(f"{enigma.url}decide/", verdict="reopen")
+    assert "keeps its clues on another board: Investigation 1" in board(enigma)

@@ -64,3 +64,9 @@ def test_effort_cut_by_a_lower_maximum_is_on_record(enigma):
     Character.objects.filter(pk=enigma.anna.pk).update(effort=4, max_effort=4)
     enigma.master.submit(f"{url}edit/", "sheet", max_effort=3)
     assert "Effort: 4 → 3" in enigma.ann.page(url).text
+
+
+def test_a_rating_that_the_gm_allowed_outlasts_saving_without_sending(wind, raised):
+    wind.ann.submit(f"{raised}edit/", "sheet", gear="Rope", draft="1")
+    wind.ann.submit(f"{raised}edit/", "sheet")
+    assert ratings(raised)[0] == 9

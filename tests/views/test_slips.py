@@ -33,6 +33,13 @@ TAGS = [
     "[Приват для мастера: x]",
     "[шёпот=Аня]x",
     "/w gm x",
+    "[Whisper: x]",
+    "[Whisper to Bob] x",
+    "[PM to Bob: x]",
+    "[Note to GM] x",
+    "[To GM: x]",
+    "[Для мастера: x]",
+    "[hide 50]x",
 ]
 PROSE = [
     "[hides behind the door]",
@@ -41,6 +48,8 @@ PROSE = [
     "[GM: roll]",
     "[смеётся]",
     "[a private joke]",
+    "[Only for a moment: he hesitates]",
+    "[Note to self: run]",
 ]
 
 
@@ -185,3 +194,28 @@ def test_a_label_with_no_dice_is_not_dropped(wind):
     again = Page(wind.ann.attempt(wind.url, "post", body="I jump", roll_label="Leap").text)
     assert "a label but no dice" in again.text
     assert again.form("post").fields["roll_label"] == ["Leap"]
+
+
+def test_a_sheets_own_secret_part_takes_any_tag(wind):
+    wind.ann.submit(f"/characters/{wind.anna.pk}/edit/", "sheet", secret="[GM only] A spy")
+    assert "A spy" in wind.master.page(wind.anna.get_absolute_url()).text
+
+
+def test_an_open_composer_is_told_of_a_new_audience(wind):
+    wind.master.submit(f"{wind.home}settings/", public="on")
+    assert "Anyone can read it" in wind.ann.page(f"{wind.url}update/").text
+
+
+def test_a_draft_is_not_opened_to_an_audience_that_its_page_did_not_show(wind):
+    url = wind.add_scene("Cellar", [wind.anna], as_draft=True, private=True).get_absolute_url()
+    form = next(form for form in wind.master.page(url).forms if form.action == f"{url}decide/")
+    wind.master.submit(f"{url}edit/", private=None)
+    assert "Participants only: no" in wind.master.send(form, verdict="open").text
+
+
+def test_a_deleted_accounts_name_leaves_a_conflict_under_way(wind):
+    wind.start()
+    wind.ask(wind.boris, "Is @watcher here?")
+    wind.bo.submit(wind.url, "declare", goal="Find @watcher", intention="Look")
+    wind.watcher.submit("/me/delete/", password=PASSWORD)
+    assert "@watcher" not in wind.master.page(wind.url).text + wind.bo.page(wind.url).text

@@ -220,3 +220,37 @@ def test_a_search_that_another_gm_has_answered_gives_the_text_back(enigma):
     form = enigma.master.page(enigma.url).form("inquiry")
     enigma.master.submit(enigma.url, "inquiry", agree="1", text="Dust")
     refused(enigma.master.send(form, agree="1", text="Cobwebs"), "dealt with that", "Cobwebs")
+
+
+def test_an_answer_does_not_give_a_clue_that_has_been_rewritten(enigma):
+    clue = enigma.prepare("The ring", ask_first="on")
+    enigma.examine()
+    form = enigma.master.page(enigma.url).form("inquiry")
+    enigma.master.submit(f"/clues/{clue.pk}/edit/", text="The murderer")
+    refused(enigma.master.send(form, agree="1"), "Clue: The murderer")
+
+
+@pytest.mark.parametrize("returned", ["sheet", "application"])
+def test_a_form_from_before_a_return_does_not_undo_it(wind, returned):
+    url = wind.send_sheet() if returned == "sheet" else wind.apply()
+    form = wind.ann.page(f"{url}edit/").form()
+    wind.master.submit(url, "decide", agree="0", verdict="return", reason="Less steel")
+    again = refused(wind.ann.send(form, f"{url}edit/"), "Returned for changes", "Less steel")
+    assert wind.ann.send(again.form(), f"{url}edit/").status_code == 302
+
+
+def test_sending_again_keeps_a_lead_named_on_another_device(enigma):
+    enigma.start()
+    form = enigma.master.page(enigma.opened("terms")).form("terms")
+    enigma.master.submit(enigma.opened("terms"), "terms", lead=enigma.boris.pk)
+    again = refused(enigma.master.send(form, gear=1), "Who leads: Boris")
+    assert again.form("terms").fields["lead"] == [str(enigma.boris.pk)]
+
+
+def test_sending_again_keeps_an_order_given_on_another_device(wind):
+    wind.start()
+    wind.declare(wind.anna, repeat="roll:Sword")
+    form = wind.ann.page(wind.url).form("declare")
+    wind.ann.submit(wind.url, "declare", repeat="stop")
+    again = refused(wind.ann.send(form, intention="Pull"), "Standing orders: stop")
+    assert again.form("declare").fields["repeat"] == ["stop"]

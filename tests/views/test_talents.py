@@ -84,11 +84,14 @@ def test_dice_are_refused_at_level_0(enigma):
 def test_dice_go_to_the_check_that_was_named(enigma, dice):
     call(enigma, enigma.anna, text="The wall")
     call(enigma, enigma.anna, text="The dog")
-    wall, dog = (form for form in enigma.ann.page(enigma.url).forms if form.name == "roll")
-    use(enigma, enigma.ann, enigma.anna, mark=dog.fields["ref"])
+
+    def rolls():
+        return [form for form in enigma.ann.page(enigma.url).forms if form.name == "roll"]
+
+    use(enigma, enigma.ann, enigma.anna, mark=rolls()[1].fields["ref"])
     confirm(enigma)
     dice.queue([1] * 2, [1] * 3)
-    assert [enigma.ann.send(form).status_code for form in (wall, dog)] == [302, 302]
+    assert [enigma.ann.send(form).status_code for form in rolls()] == [302, 302]
 
 
 def test_an_order_waits_for_a_talent_that_the_gm_locked_over(wind, dice):
@@ -106,3 +109,29 @@ def test_one_with_no_dice_and_no_cost_needs_no_confirming(wind):
     wind.start()
     assert use(wind, wind.ann, wind.anna).status_code == 302
     assert not wind.master.page(wind.url).has_form("confirm_talent")
+
+
+def test_a_helpers_refused_talent_holds_the_leads_order(enigma):
+    enigma.start()
+    use(enigma, enigma.ann, enigma.anna)
+    enigma.declare(enigma.boris, enigma.anna, at_lock=True, helps=True)
+    enigma.master.submit(enigma.url, "confirm_talent", agree="0")
+    enigma.declare(enigma.anna, helps=True)
+    assert not Roll.objects.exists()
+
+
+def test_a_card_from_before_the_confirmation_does_not_buy_the_dice(enigma):
+    call(enigma, enigma.anna)
+    use(enigma, enigma.ann, enigma.anna)
+    before = enigma.ann.page(enigma.url).form("roll")
+    confirm(enigma)
+    assert "Talents: Luck +1" in enigma.ann.send(before).text
+    assert fresh(enigma.anna).effort == 3
+
+
+def test_effort_lost_elsewhere_lets_the_dice_go_and_holds_the_order(helped):
+    helped.declare(helped.boris, at_lock=True)
+    helped.command("correct", helped.anna, amount=1)
+    helped.declare(helped.anna, helps=True)
+    assert "goes unused" in helped.ann.page(helped.url).text
+    assert not Roll.objects.exists()

@@ -8,7 +8,7 @@ from games.rules.enigma.words import KNOBS, LINES, REASONS, SETTINGS, SHEET, WOR
 from games.rules.frame.open_phase import GiveOrders
 from games.rules.frame.steps import heroes_on
 from games.rules.marks import _
-from games.rules.moves import BY_ABSENCE, BY_ORDER, Heroes, Move, Option
+from games.rules.moves import BY_ABSENCE, BY_ORDER, Heroes, Move, OneHero, Option
 from games.rules.refusal import Refusal
 from games.rules.ruleset import Chart, Details, RuleSet, Shown
 from games.rules.state import GM, Orders, Play, RollAhead, Terms
@@ -68,8 +68,12 @@ class Enigma(RuleSet):
     def rolls_ahead(self, play: Play, hero: int) -> list[RollAhead]:
         return rolling.rolls_ahead(play, hero)
 
-    def drop_order(self, turn: Turn, mark: int) -> None:
+    def drop_order(self, turn: Turn, hero: int, mark: int) -> None:
         set_check(turn, mark, order=None)
+        conflict = turn.play.conflict
+        part = conflict.part(hero) if conflict and conflict.step == mark else None
+        if lead := part and rolling.lead_of(turn.play, part.side):
+            turn.suspend_orders(lead.hero)
 
     def begin_step(self, turn: Turn) -> None:
         rolling.begin_step(turn)
@@ -139,13 +143,19 @@ class Enigma(RuleSet):
             check = own(play).check(option.ref)
             level = dice.level(play.heroes[check.hero], check.skill)
             helpers = Heroes(tuple(sorted(check.helpers + check.asked)))
-            return {"level": (_("Level"), level), "team": (_("Helping"), helpers)}
+            talents = [f"{b.name} +{b.dice}" for b in dice.Attempt.of(play, check).boosts]
+            return {
+                "level": (_("Level"), level),
+                "team": (_("Helping"), helpers),
+                "talents": (_("Talents"), talents),
+            }
         if option.kind != "terms":
             return {}
         terms = play.fight.terms or self.suggest_terms(play)
         shown: Shown = {
             "gear": (_("Dice for gear"), terms.gear[0]),
-            "leads": (_("Who leads"), Heroes(tuple(filter(None, terms.leads)))),
+            "lead": (_("Who leads"), OneHero(terms.leads[0])),
+            "rival_lead": (_("Who leads"), OneHero(terms.leads[1])),
         }
         if play.fight.duel:
             return shown | {"rival_gear": (_("Dice for the other side's gear"), terms.gear[1])}

@@ -68,7 +68,9 @@ def frame_details(play: Play, rules: RuleSet, option: Option) -> Details:
                 "silent": [part.hero for part in play.active() if not part.declared],
                 "unready": [part.hero for part in play.present() if not part.ready],
                 "questions": play.fight.questions,
-                "petitioners": [wish.hero for wish in play.fight.petitions],
+                "askers": [
+                    h for h in play.askers() if all(q.hero != h for q in play.fight.questions)
+                ],
             }
         case "narrate":
             owed = {(d.topic, d.hero, d.about): d for d in play.debts if option.seat in d.seats}

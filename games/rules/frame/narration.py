@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from games.rules.frame import steps
 from games.rules.marks import _
-from games.rules.moves import Move
+from games.rules.moves import Event, Move
 from games.rules.turn import Turn
 
 
@@ -34,7 +34,10 @@ def pass_on(turn: Turn, seat: int, only: int | None = None) -> None:
     """Give up every narration that the seat owes, or `only` one."""
     if any(debt.seats == (seat,) and only in (None, debt.id) for debt in turn.play.debts):
         turn.announce("narration_passed", seat)
-        turn.tell([seat] if only is not None else [])
+    elif any(debt.id == only and seat in debt.seats for debt in turn.play.debts):
+        turn.events.append(Event("narration_left", seat, by=turn.by, private=True))
+    if only is not None and turn.events:
+        turn.tell([seat])
     steps.pass_debts(turn, seat, only)
 
 

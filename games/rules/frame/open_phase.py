@@ -171,7 +171,7 @@ class Lock(Move):
             raise Refusal("no_scene_goal", _("Set the scene's goal before the first roll."))
         if silent and not self.without_silent:
             raise Refusal("silent", _("Not everyone has declared yet."))
-        for hero in play.fight.askers:
+        for hero in play.askers():
             turn.suspend_orders(hero)
             turn.emit("unanswered", hero)
             turn.tell([hero])

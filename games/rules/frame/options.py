@@ -31,12 +31,12 @@ def holding_up(play: Play, rules: RuleSet) -> list[int]:
 
 
 def nothing_to_decide(play: Play) -> bool:
-    return not (play.fight.askers or play.talent_uses)
+    return not (play.askers() or play.talent_uses)
 
 
 def waits_for_gm(play: Play, hero: int) -> bool:
     """In an open phase, they cannot decide until the GM has answered them."""
-    return hero in play.fight.askers or any(use.hero == hero for use in play.talent_uses)
+    return hero in play.askers() or any(use.hero == hero for use in play.talent_uses)
 
 
 def frame_options(play: Play, rules: RuleSet) -> Iterator[Option]:

@@ -58,7 +58,7 @@ class ConfirmTalent(Move):
         use = next(use for use in turn.play.talent_uses if use.id == self.ref)
         turn.set(talent_uses=tuple(other for other in turn.play.talent_uses if other != use))
         if not self.agree or self.dice < use.talent.dice:
-            _ask_before_rolling(turn, use)
+            _ask_before_rolling(turn, use.hero, use.mark)
         if self.agree:
             self._take_effect(turn, use)
         else:
@@ -80,12 +80,12 @@ class ConfirmTalent(Move):
             turn.emit("effort_paid", hero.id, effort=talent.cost)
 
 
-def _ask_before_rolling(turn: Turn, use: TalentUse) -> None:
+def _ask_before_rolling(turn: Turn, hero: int, mark: int) -> None:
     """Orders were given in the hope of this talent, so they wait until the answer is read."""
     conflict = turn.play.conflict
-    if conflict and use.mark in (0, conflict.step):
-        turn.suspend_orders(use.hero)
-    turn.rules.drop_order(turn, use.mark)
+    if conflict and mark in (0, conflict.step):
+        turn.suspend_orders(hero)
+    turn.rules.drop_order(turn, hero, mark)
 
 
 def reconcile_talents(turn: Turn) -> None:
@@ -104,8 +104,11 @@ def reconcile_talents(turn: Turn) -> None:
         mark = _mark_now(turn, boost.hero, boost.mark)
         if mark is None and boost.cost is None:
             mark = _mark_now(turn, boost.hero, 0)  # Already paid for, so it waits for another roll.
-        if mark is None or (boost.cost or 0) > turn.play.free_effort(boost.hero):
+        if mark is None:
             _lapse(turn, boost.hero, boost.name)
+        elif (boost.cost or 0) > turn.play.free_effort(boost.hero):  # Spent in another scene.
+            _lapse(turn, boost.hero, boost.name)
+            _ask_before_rolling(turn, boost.hero, mark)
         else:
             turn.set(boosts=(*turn.play.boosts, replace(boost, mark=mark)))
 

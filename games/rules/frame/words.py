@@ -37,13 +37,14 @@ LINES = {
     "conflict_taken": _("The conflict goes to: %(heroes)s."),
     "told_aloud": _("%(hero)s narrates aloud."),
     "narration_passed": _("%(hero)s leaves the narration to the GM."),
+    "narration_left": _("%(hero)s leaves the narration to others."),
     "waived": _("The GM waives the narration owed."),
     "talent_used": _("%(hero)s calls on a talent: %(talent)s"),
     "talent_confirmed": _("%(hero)s: the talent “%(talent)s” takes effect."),
     "talent_boosts": _("%(hero)s: the talent “%(talent)s” takes effect, dice +%(dice)s."),
     "talent_refused": _("%(hero)s: the talent “%(talent)s” does not apply here."),
     "talent_lapsed": _("%(hero)s: the talent “%(talent)s” goes unused, and costs nothing."),
-    "effort_paid": _("%(hero)s spends effort: %(effort)s."),
+    "effort_paid": _("%(hero)s spends effort on a talent: %(effort)s."),
     "rewound": _("The GM rewinds the step. Everyone declares afresh."),
 }
 

@@ -138,7 +138,12 @@ class Wind(RuleSet):
         if option.kind == "roll":
             hero = play.heroes[option.seat]
             skills = [f"{skill.name} {skill.rating} ×{skill.dice}" for skill in hero.skills]
-            return {"skills": (_("Skills"), skills), "wounds": (_("Wounds"), len(hero.wounds))}
+            talents = [f"{b.name} +{b.dice}" for b in step.boosts_now(play, hero.id)]
+            return {
+                "skills": (_("Skills"), skills),
+                "wounds": (_("Wounds"), len(hero.wounds)),
+                "talents": (_("Talents"), talents),
+            }
         if option.kind != "terms":
             return {}
         terms = play.fight.terms or self.suggest_terms(play)

@@ -26,7 +26,7 @@ from games.rules.wind.state import (
 )
 
 
-def _boosts_now(play: Play, hero: int) -> tuple[Boost, ...]:
+def boosts_now(play: Play, hero: int) -> tuple[Boost, ...]:
     return play.boosts_for(play.fight.step, hero) if initial_roll_ahead(play, hero) else ()
 
 
@@ -34,7 +34,7 @@ def pool_now(play: Play, hero: int, skill: Skill) -> Pool:
     running = own(play).round
     fighter = running.fighter(hero) if running else None
     failures = sum(same_name(name, skill.name) for name in fighter.failed) if fighter else 0
-    return dice.pool(skill, len(play.heroes[hero].wounds), failures, _boosts_now(play, hero))
+    return dice.pool(skill, len(play.heroes[hero].wounds), failures, boosts_now(play, hero))
 
 
 def rollable(play: Play, hero: int) -> list[Skill]:
@@ -111,7 +111,7 @@ class Roll(Move):
             successes=marks.count(HIT),
             hitting=[hitting[0], hitting[-1]],
         )
-        if boosts := _boosts_now(play, self.seat):
+        if boosts := boosts_now(play, self.seat):
             turn.spend_boosts(boosts, play.fight.step)
             turn.note_cost(play.fight.step, Cost(self.seat, boosts=boosts))
         _resolve(turn)
