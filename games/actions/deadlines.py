@@ -79,7 +79,7 @@ def extend(
     if campaign.memberships.filter(user__in=back).update(away=False):
         play.resettle_players(change, back)
     rows, pace = list(Wait.objects.filter(scene=scene)), timedelta(hours=campaign.pace_hours or 0)
-    moved = {}
+    moved: dict[int, datetime] = {}
     for wait in rows:
         due = wait.due or until
         # An extension can be taken back, down to a whole pace. No other deadline comes sooner.
