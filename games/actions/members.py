@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.urls import reverse
 
-from games.actions import facts, news, play, scenes, waits
+from games.actions import casting, facts, news, play, waits
 from games.actions.change import Change, already_decided
 from games.live import publish
 from games.models import Draft, Invite, Membership, Role, Scene, Wait
@@ -178,7 +178,7 @@ def _release_characters(change: Change, member: Membership) -> None:
         character.presences.filter(inside=False).delete()
         open_scenes = Scene.objects.filter(presences__character=character, status=Scene.Status.OPEN)
         for pk in open_scenes.values_list("pk", flat=True):
-            scenes.leave(change, Scene.objects.get(pk=pk), character)
+            casting.leave(change, Scene.objects.get(pk=pk), character)
     characters.update(player=None)
 
 

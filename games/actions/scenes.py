@@ -1,18 +1,17 @@
-"""A scene's life: application, approval, cast and closing (S1-S5)."""
+"""A scene's life: application, approval, editing and closing (S1-S5)."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from games.access.viewer import Viewer
-from games.actions import clues, dice, facts, news, play, posts, timeline, waits
+from games.actions import casting, clues, dice, facts, news, play, posts, timeline, waits
 from games.actions.change import Change, already_decided
 from games.actions.personal import discard_draft
 from games.actions.pictures import Picture, replace_picture
-from games.models import Character, Entry, Presence, Scene, Wait
+from games.models import Character, Entry, Scene
 from games.models.moderation import Deed
 from games.queries.clues import current_investigation, unfound_key_clues
-from games.queries.roster import roster
 from games.queries.standing import standing
 from games.rules import engine
 from games.rules.marks import _
@@ -27,12 +26,6 @@ class Plan:
     entering: frozenset[int]
     leaving: frozenset[int] = frozenset()
     picture: Picture = None
-
-
-def castable(viewer: Viewer, scene: Scene | None) -> list[Character]:
-    """Those in play, and those who retired in this scene."""
-    cast = standing(viewer.campaign, scene).cast if scene else []
-    return [c for c in roster(viewer.campaign).seen_by(viewer) if c.in_play or c in cast]
 
 
 def may_edit(viewer: Viewer, scene: Scene) -> bool:
@@ -91,7 +84,7 @@ def edit_scene(change: Change, scene: Scene, plan: Plan) -> str:
         _tell(change, news.players_in(scene), "scene_not_private", scene)
     if "investigation" in plan.fields:
         change.nudge()
-    _after_cast_change(change, scene)
+    casting.settle_cast(change, scene)
     return scene.get_absolute_url()
 
 
@@ -119,7 +112,7 @@ def _apply_plan(change: Change, scene: Scene, plan: Plan) -> None:
         setattr(scene, name, value)
     replace_picture(scene.picture, plan.picture)
     scene.save()
-    offered = {character.pk: character for character in castable(change.viewer, scene)}
+    offered = {character.pk: character for character in casting.castable(change.viewer, scene)}
     change.require(plan.entering | plan.leaving <= offered.keys())
     inside = set(scene.presences.filter(inside=True).values_list("character", flat=True))
     cast = (inside | plan.entering) - plan.leaving
@@ -129,46 +122,9 @@ def _apply_plan(change: Change, scene: Scene, plan: Plan) -> None:
         raise Refusal("no_own_character", _("Include at least one character of your own."))
     for pk, character in offered.items():
         if pk in cast - inside:
-            _enter(change, scene, character)
+            casting.enter(change, scene, character)
         elif pk in inside - cast:
-            _send_out(change, scene, character)
-
-
-def _enter(change: Change, scene: Scene, character: Character) -> None:
-    Presence.objects.update_or_create(
-        scene=scene, character=character, defaults={"inside": True, "asking": False}
-    )
-    if scene.is_open and not character.hidden:
-        entry = timeline.add_event(change, scene, "entered", character)
-        news.tell_of_entry(change, [character.player_id], entry)
-
-
-def _send_out(change: Change, scene: Scene, character: Character) -> None:
-    leave(change, scene, character)
-    if scene.is_open:
-        # Not linked to the scene, which they may no longer see.
-        news.tell_player(change, character, "left_scene", scene=scene.title)
-
-
-def leave(change: Change, scene: Scene, character: Character) -> None:
-    now = standing(change.campaign, scene)
-    if character.pk in now.play.heroes and scene.is_open:
-        state, events = engine.depart(now.play, character.pk, dice.roll)
-        play.commit(change, scene, now, state, events, gone=[character.pk])
-    Presence.objects.filter(scene=scene, character=character).delete()
-    scene.inquiries.filter(character=character).delete()
-    if scene.is_open and not character.hidden:
-        timeline.add_event(change, scene, "left", character)
-
-
-def _after_cast_change(change: Change, scene: Scene) -> None:
-    play.settle(change, scene)
-    waits.sync_requests(change)
-    replies = Wait.objects.filter(scope=waits.replies_scope(scene))
-    readers = () if scene.is_over else posts.scene_readers(change.campaign, scene)
-    waits.drop(change, replies.exclude(user__in=readers))
-    if scene.private:
-        change.recheck_sockets()
+            casting.send_out(change, scene, character)
 
 
 def _no_longer_an_application(scene: Scene) -> Refusal:
@@ -269,39 +225,5 @@ def _set_status(change: Change, scene: Scene, status: str, event: str) -> Entry:
     scene.save(update_fields=["status", "investigation"])
     entry = timeline.add_event(change, scene, event, text=change.reason)
     discard_draft(change.viewer, scene, "decide-0")
-    _after_cast_change(change, scene)
+    casting.settle_cast(change, scene)
     return entry
-
-
-def ask_to_move(change: Change, scene: Scene, character: Character) -> str:
-    """A player asks for their character to come into the scene or, from inside, to leave it."""
-    change.require_sight(scene)
-    change.require(scene.is_open and character.in_play and change.viewer.owns(character.player_id))
-    Presence.objects.update_or_create(
-        scene=scene,
-        character=character,
-        defaults={"asking": True},
-        create_defaults={"asking": True, "inside": False},
-    )
-    waits.sync_requests(change)
-    play.settle(change, scene)
-    return f"{scene.get_absolute_url()}#now"
-
-
-def answer_move(change: Change, scene: Scene, character: Character, agree: bool) -> str:
-    change.require_gm()
-    presence = scene.presences.filter(character=character, asking=True).first()
-    if presence is None:
-        raise already_decided()
-    change.version.require_unchanged(facts.of_asking(character, presence.inside))
-    if agree:
-        (_send_out if presence.inside else _enter)(change, scene, character)
-    else:
-        scene.presences.filter(pk=presence.pk, inside=False).delete()
-        scene.presences.filter(pk=presence.pk).update(asking=False)
-        player = timeline.player_of(character)
-        entry = timeline.add_event(change, scene, "petition_refused", character, player)
-        news.tell_of_entry(change, player, entry)
-        play.amend(change, scene, engine.answered, character.pk, None)
-    _after_cast_change(change, scene)
-    return f"{scene.get_absolute_url()}#now"

@@ -6,8 +6,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import Viewer
+from games.actions.casting import castable
 from games.actions.pictures import store_picture
-from games.actions.scenes import Plan, castable
+from games.actions.scenes import Plan
 from games.forms import sent
 from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField
 from games.forms.pictures import PictureField, upload_from

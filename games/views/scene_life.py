@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import deadlines, facts, scenes
+from games.actions import casting, deadlines, facts, scenes
 from games.forms import sent
 from games.forms.campaigns import DeadlineForm
 from games.forms.fields import unticked
@@ -163,7 +163,7 @@ def close(request: Request, pk: int) -> HttpResponse:
 @button
 def ask_to_move(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    return act(request, viewer, scenes.ask_to_move, scene, named_character(request, viewer))
+    return act(request, viewer, casting.ask_to_move, scene, named_character(request, viewer))
 
 
 @button
@@ -172,7 +172,7 @@ def answer_move(request: Request, pk: int) -> HttpResponse:
     return act(
         request,
         viewer,
-        scenes.answer_move,
+        casting.answer_move,
         scene,
         named_character(request, viewer),
         sent.decision(request.POST),

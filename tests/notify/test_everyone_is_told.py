@@ -14,6 +14,7 @@ from django.utils import timezone
 from games import actions
 from games.actions import (
     campaigns,
+    casting,
     characters,
     clues,
     conditions,
@@ -91,7 +92,7 @@ def asking_to_join(t):
 
 
 def asking_to_leave(t):
-    t.act(t.ann.user, scenes.ask_to_move, t.main, t.anna)
+    t.act(t.ann.user, casting.ask_to_move, t.main, t.anna)
 
 
 def paced(t):
@@ -156,7 +157,7 @@ for approve, words in ((True, "join is approved"), (False, "join is declined")):
 for final, words in ((True, "is rejected"), (False, "is returned")):
     action(scenes.refuse_application, words, lambda t, f=final: (newest(Scene), f), Table.apply)
 for agree, words in ((True, "Anna leaves the scene"), (False, "Anna is refused")):
-    action(scenes.answer_move, words, lambda t, a=agree: (t.main, t.anna, a), asking_to_leave)
+    action(casting.answer_move, words, lambda t, a=agree: (t.main, t.anna, a), asking_to_leave)
 for uphold, words in ((True, "reported has been hidden"), (False, "reported stays")):
     action(moderation.decide_report, words, lambda t, u=uphold: (newest(Report), u), reported)
 for muted, words in ((True, "has muted you"), (False, "write again")):
@@ -369,14 +370,15 @@ ABOUT_NOBODY_ELSE = """
     campaigns.revoke_screen campaigns.pair_screen characters.create_character characters.create_npc
     clues.delete_clue clues.examine clues.share_clue members.create_invite members.revoke_invite
     members.accept_invite members.ask_to_join members.leave members.set_away moderation.report_post
-    posts.withdraw_post scenes.withdraw_application scenes.ask_to_move spots.open_spot
+    posts.withdraw_post scenes.withdraw_application casting.ask_to_move spots.open_spot
     spots.close_spot spots.rename_spot
     shift ask_to_join ask_to_leave concede fight_on orders declare ask narrate pass_narration
     use_talent roll stop wind_roll die end_help"""
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
     change.note_return characters.record characters.set_number deadlines.follow_pace
-    moves.make_move moves.start_with_terms posts.add_narration posts.bring_out scenes.leave"""
+    moves.make_move moves.start_with_terms posts.add_narration posts.bring_out
+    casting.enter casting.send_out casting.leave casting.settle_cast"""
 PLUMBING = ("forgetting", "news", "notices", "play", "timeline", "waits")
 
 

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 from django.test import Client
 
-from games.actions import pairing, scenes, spots
+from games.actions import casting, pairing, spots
 from games.models import Campaign, Membership
 from tests.cast import Person
 from tests.promises.roles import ACCESS
@@ -71,7 +71,7 @@ def waiting_for_decisions(world):
     asker = Membership.objects.create(
         campaign=world.campaign, user=Person("asker").user, status="asking"
     )
-    world.act(world.bo.user, scenes.ask_to_move, world.main, world.boris)
+    world.act(world.bo.user, casting.ask_to_move, world.main, world.boris)
     world.act(None, spots.open_spot, world.main, "well")
     key = {"key": secrets.token_hex(8)}
     return {

@@ -1,0 +1,86 @@
+"""Who is in a scene: entering, leaving, and asking to do either."""
+
+from games.access.viewer import Viewer
+from games.actions import dice, facts, news, play, posts, timeline, waits
+from games.actions.change import Change, already_decided
+from games.models import Character, Presence, Scene, Wait
+from games.queries.roster import roster
+from games.queries.standing import standing
+from games.rules import engine
+
+
+def castable(viewer: Viewer, scene: Scene | None) -> list[Character]:
+    """Those in play, and those who retired in this scene."""
+    cast = standing(viewer.campaign, scene).cast if scene else []
+    return [c for c in roster(viewer.campaign).seen_by(viewer) if c.in_play or c in cast]
+
+
+def enter(change: Change, scene: Scene, character: Character) -> None:
+    Presence.objects.update_or_create(
+        scene=scene, character=character, defaults={"inside": True, "asking": False}
+    )
+    if scene.is_open and not character.hidden:
+        entry = timeline.add_event(change, scene, "entered", character)
+        news.tell_of_entry(change, [character.player_id], entry)
+
+
+def send_out(change: Change, scene: Scene, character: Character) -> None:
+    leave(change, scene, character)
+    if scene.is_open:
+        # Not linked to the scene, which they may no longer see.
+        news.tell_player(change, character, "left_scene", scene=scene.title)
+
+
+def leave(change: Change, scene: Scene, character: Character) -> None:
+    now = standing(change.campaign, scene)
+    if character.pk in now.play.heroes and scene.is_open:
+        state, events = engine.depart(now.play, character.pk, dice.roll)
+        play.commit(change, scene, now, state, events, gone=[character.pk])
+    Presence.objects.filter(scene=scene, character=character).delete()
+    scene.inquiries.filter(character=character).delete()
+    if scene.is_open and not character.hidden:
+        timeline.add_event(change, scene, "left", character)
+
+
+def settle_cast(change: Change, scene: Scene) -> None:
+    play.settle(change, scene)
+    waits.sync_requests(change)
+    replies = Wait.objects.filter(scope=waits.replies_scope(scene))
+    readers = () if scene.is_over else posts.scene_readers(change.campaign, scene)
+    waits.drop(change, replies.exclude(user__in=readers))
+    if scene.private:
+        change.recheck_sockets()
+
+
+def ask_to_move(change: Change, scene: Scene, character: Character) -> str:
+    """A player asks for their character to come into the scene or, from inside, to leave it."""
+    change.require_sight(scene)
+    change.require(scene.is_open and character.in_play and change.viewer.owns(character.player_id))
+    Presence.objects.update_or_create(
+        scene=scene,
+        character=character,
+        defaults={"asking": True},
+        create_defaults={"asking": True, "inside": False},
+    )
+    waits.sync_requests(change)
+    play.settle(change, scene)
+    return f"{scene.get_absolute_url()}#now"
+
+
+def answer_move(change: Change, scene: Scene, character: Character, agree: bool) -> str:
+    change.require_gm()
+    presence = scene.presences.filter(character=character, asking=True).first()
+    if presence is None:
+        raise already_decided()
+    change.version.require_unchanged(facts.of_asking(character, presence.inside))
+    if agree:
+        (send_out if presence.inside else enter)(change, scene, character)
+    else:
+        scene.presences.filter(pk=presence.pk, inside=False).delete()
+        scene.presences.filter(pk=presence.pk).update(asking=False)
+        player = timeline.player_of(character)
+        entry = timeline.add_event(change, scene, "petition_refused", character, player)
+        news.tell_of_entry(change, player, entry)
+        play.amend(change, scene, engine.answered, character.pk, None)
+    settle_cast(change, scene)
+    return f"{scene.get_absolute_url()}#now"
