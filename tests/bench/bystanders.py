@@ -52,6 +52,7 @@ async def measure(site, photo_size):
 
     async def upload(picture):
         form = Page((await send(site.gm, edit, None, 200)).body.decode()).form()
+        del form.fields["version"]  # Or all but the first of four at once would be stale.
         fields = [(name, value) for name, values in form.fields.items() for value in values]
         await send(site.gm, edit, multipart(fields, picture))
 
