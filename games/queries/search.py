@@ -11,6 +11,7 @@ from django.db.models.expressions import RawSQL
 
 from games.access.viewer import Viewer
 from games.access.visibility import campaign_entries, sees_private_parts, sees_text
+from games.markup.prose import without_spoilers
 from games.markup.words import excerpt, stems
 from games.models import Entry, SearchText
 
@@ -43,6 +44,14 @@ def searchable_text(entry: Entry) -> str:
     return " ".join(filter(None, (entry.data.get(key) for key in ("goal", "note", "text"))))
 
 
+def _shown_text(entry: Entry, is_note: bool) -> str:
+    """A word in a spoiler finds its post, but an excerpt does not unfold it."""
+    if entry.kind != Entry.Kind.POST:
+        return searchable_text(entry)
+    html = entry.gm_note_html if is_note else f"{entry.html} {entry.ooc_html}"
+    return plain(without_spoilers(html))
+
+
 def plain(html: str) -> str:
     """For our own rendered HTML, in which every "<" opens a tag."""
     return unescape(_TAG.sub("", _LINE_END.sub("\n", html))).strip()
@@ -64,7 +73,7 @@ def search(
             if entry and (sees_private_parts if is_note else sees_text)(viewer, entry):
                 if len(hits) == PAGE_SIZE:
                     return hits, True
-                text = plain(entry.gm_note_html) if is_note else searchable_text(entry)
+                text = _shown_text(entry, is_note)
                 hits.append(Hit(entry, excerpt(text, set(wanted)), bool(is_note), position))
     return hits, False
 

@@ -178,6 +178,13 @@ def test_the_table_keeps_a_spoiler_folded(wind):
     assert ("all along" in shown, "butler" in shown) == (True, False)
 
 
+def test_search_finds_a_spoiler_and_keeps_it_folded(wind):
+    wind.post(wind.main, wind.boris, SPOILT)
+    assert "butler" not in wind.ann.page(f"{wind.home}?q=along").text
+    found = wind.ann.page(f"{wind.home}?q=butler").text
+    assert ("Who […]" in found, "old butler" in found) == (True, False)
+
+
 def test_a_deleted_accounts_name_leaves_mentions_and_quote_headings(wind):
     leaver = Person("Zarathustra")
     wind.join(leaver.user)
@@ -211,6 +218,13 @@ def test_a_draft_is_not_opened_to_an_audience_that_its_page_did_not_show(wind):
     form = next(form for form in wind.master.page(url).forms if form.action == f"{url}decide/")
     wind.master.submit(f"{url}edit/", private=None)
     assert "Participants only: no" in wind.master.send(form, verdict="open").text
+
+
+def test_search_finds_a_spoiler_and_keeps_it_folded(wind):
+    wind.post(wind.main, wind.boris, SPOILT)
+    assert "butler" not in wind.ann.page(f"{wind.home}?q=along").text
+    found = wind.ann.page(f"{wind.home}?q=butler").text
+    assert ("Who […]" in found, "old butler" in found) == (True, False)
 
 
 def test_a_deleted_accounts_name_leaves_a_conflict_under_way(wind):
