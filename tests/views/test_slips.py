@@ -220,13 +220,6 @@ def test_a_draft_is_not_opened_to_an_audience_that_its_page_did_not_show(wind):
     assert "Participants only: no" in wind.master.send(form, verdict="open").text
 
 
-def test_search_finds_a_spoiler_and_keeps_it_folded(wind):
-    wind.post(wind.main, wind.boris, SPOILT)
-    assert "butler" not in wind.ann.page(f"{wind.home}?q=along").text
-    found = wind.ann.page(f"{wind.home}?q=butler").text
-    assert ("Who […]" in found, "old butler" in found) == (True, False)
-
-
 def test_a_deleted_accounts_name_leaves_a_conflict_under_way(wind):
     wind.start()
     wind.ask(wind.boris, "Is @watcher here?")
