@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.pages import Page
 from tests.server import Remote, at_once, eventually, frames, free_port, listening, new_postgres
 
 WORDS = {"goal": "g", "intention": "Revised", "at_lock": None}
@@ -70,12 +71,16 @@ def test_lock_against_revise_ends_in_one_state(pair):
                 lambda form=revise: marta.send(form, **WORDS, skill="Threats"),
             ]
         )
+        assert sorted([locked.status_code, revised.status_code]) == [302, 422]
+        skill = revise.fields["skill"][0]
+        if revised.status_code == 302:
+            # The GM is shown the declaration that came first, and then locks.
+            shown, skill = Page(locked.text), "Threats"
+            assert "Marta Reed · Threats · Revised" in shown.text
+            assert gm.send(shown.form("lock")).status_code == 302
         [(last,)] = pair.one.sql("SELECT data FROM games_entry ORDER BY seq DESC LIMIT 1")
-        assert (locked.status_code, last["event"]) == (302, "locked_without")
-        skill = "Threats" if revised.status_code == 302 else revise.fields["skill"][0]
-        assert revised.status_code in (302, 422) and marta.page(pair.scene).form("roll").fields[
-            "skill"
-        ] == [skill]
+        assert last["event"] == "locked_without"
+        assert marta.page(pair.scene).form("roll").fields["skill"] == [skill]
 
 
 def test_a_deadline_against_a_roll_ends_in_one_state_and_fires_once(pair):
