@@ -91,14 +91,15 @@ def sync_moves(change: Change, scene: Scene, play: Play, people: Roster) -> None
 def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
     home = scene.get_absolute_url()
     for option in engine.options(play):
-        narration = option.kind == Narrate.kind
         if not option.awaited:
             continue
+        narration = option.kind == Narrate.kind
         character = people.characters.get(option.seat)
         users = filter(None, [character.player_id]) if character else people.gm_ids
-        # One telling pays all of a seat's debts, but each has a clock of its own.
-        debts = {debt.id: debt.about for debt in play.debts if option.seat in debt.seats}
-        owed = debts if narration else {option.ref: ""}
+        owed = {option.ref: ""}
+        if narration:
+            # One telling pays all of a seat's debts, but each has a clock of its own.
+            owed = {debt.id: debt.about for debt in play.debts if option.seat in debt.seats}
         for user, ref in product(users, owed):
             yield Wait(
                 user_id=user,
