@@ -1,5 +1,6 @@
 """Django's settings, worked out from the few that docs/hosting.md lists."""
 
+import hmac
 import os
 import re
 import zoneinfo
@@ -143,13 +144,18 @@ CACHES: dict[str, Any] = {
 }
 if _redis := env.url("REDIS_URL", ("redis", "rediss"), "redis://localhost:6379/0"):
     _require_extra("channels_redis", "redis", "REDIS_URL")
+    # Sites may share a Redis, whose channels ignore its database number. A restored copy of a
+    # site has the same key, so the number counts too.
+    _site = hmac.digest(SECRET_KEY.encode(), b"redis", "sha256").hex()[:12]
+    _prefix = f"openphase{_redis.path.strip('/')}-{_site}"
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [_redis.geturl()], "prefix": f"openphase{_redis.path.strip('/')}"},
+        "CONFIG": {"hosts": [_redis.geturl()], "prefix": _prefix},
     }
     CACHES["default"] = {
         "BACKEND": "config.cache.RedisOrLocalCache",
         "LOCATION": _redis.geturl(),
+        "KEY_PREFIX": _prefix,
         "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
     }
 PROCESSES_SHARE_UPDATES = _redis is not None
