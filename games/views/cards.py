@@ -88,6 +88,8 @@ def all_cards(viewer: Viewer, scene: Scene, now: Standing, clues: list[Clue]) ->
         if holds_seat(viewer, now, option.seat)
         or (option.seat != GM and may_stand_in(viewer, moves[option.kind]))
     ]
+    if viewer.member and viewer.member.muted and not viewer.campaign.in_person:
+        cards = _without_narration(cards)
     if scene.is_open:
         cards += _player_cards(viewer, scene, now)
     if viewer.is_gm:
@@ -96,6 +98,13 @@ def all_cards(viewer: Viewer, scene: Scene, now: Standing, clues: list[Clue]) ->
         # A GM who stands in for every player would have a wall of buttons.
         card.offered &= card.character is None or viewer.owns(card.character.player_id)
     return sorted(cards, key=_place)
+
+
+def _without_narration(cards: list[Card]) -> list[Card]:
+    """Someone who cannot write settles what they owe by passing it on."""
+    for card in cards:
+        card.awaited |= card.name == "pass_narration"
+    return [card for card in cards if card.name != "narrate"]
 
 
 def _place(card: Card) -> tuple[int, ...]:

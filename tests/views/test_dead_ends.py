@@ -68,3 +68,16 @@ def test_an_unused_character_can_be_deleted(wind):
 def test_a_character_with_a_part_in_the_story_stays(wind):
     refused = wind.ann.attempt(f"/characters/{wind.anna.pk}/delete/")
     assert "Anna has a part in the story" in refused.text
+
+
+def test_a_muted_player_is_offered_to_pass_the_narration_on(wind, dice):
+    wind.start(heroes=[wind.anna], need=1)
+    wind.declare(wind.anna)
+    dice.queue([1, 2, 3])
+    wind.move(wind.main, wind.anna, "roll", skill="Sword")
+    assert wind.ann.page(wind.url).has_form("narrate")
+
+    wind.command("mute", wind.member(wind.ann))
+    assert not wind.ann.page(wind.url).has_form("narrate")
+    wind.ann.submit(wind.url, "pass_narration")
+    assert wind.master.page(wind.url).has_form("narrate")
