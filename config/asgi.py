@@ -11,14 +11,14 @@ from django.urls import path, re_path  # noqa: E402
 
 from config.assets import with_static_files  # noqa: E402
 from config.handler import PooledHandler, at_the_door  # noqa: E402
-from games.live.consumer import NoSuchSocket, NudgeConsumer  # noqa: E402
+from games.live.consumer import LiveConsumer, NoSuchSocket  # noqa: E402
 
 sockets = URLRouter(
     [
-        path("ws/", NudgeConsumer.as_asgi()),
-        path("ws/s/<int:pk>/", NudgeConsumer.as_asgi()),
-        path("ws/characters/<int:character>/", NudgeConsumer.as_asgi()),
-        path("ws/table/<slug:token>/", NudgeConsumer.as_asgi()),
+        path("ws/", LiveConsumer.as_asgi()),
+        path("ws/s/<int:pk>/", LiveConsumer.as_asgi()),
+        path("ws/characters/<int:character>/", LiveConsumer.as_asgi()),
+        path("ws/table/<slug:token>/", LiveConsumer.as_asgi()),
         re_path("", NoSuchSocket.as_asgi()),
     ]
 )

@@ -75,7 +75,7 @@ def hours_pass(monkeypatch):
 
 
 @pytest.fixture
-def nudges(monkeypatch):
+def published(monkeypatch):
     """Every message for the channel layer, as if each action had committed."""
     sent = []
     monkeypatch.setattr("django.db.transaction.on_commit", lambda run: run())

@@ -5,7 +5,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from games.access import visibility
-from games.access.viewer import Viewer, Visitor, admit, look
+from games.access.viewer import Viewer, Visitor, admit, viewer_for
 from games.models import Campaign, Character, Clue, Entry, Scene, Screen
 from games.models.prepared import prepared
 
@@ -13,7 +13,7 @@ Row = TypeVar("Row", bound=Model)
 
 
 def campaign(visitor: Visitor, pk: int) -> Viewer:
-    return admit(look(get_object_or_404(Campaign, pk=pk), visitor))
+    return admit(viewer_for(get_object_or_404(Campaign, pk=pk), visitor))
 
 
 def as_insider(viewer: Viewer) -> Viewer:
@@ -36,7 +36,7 @@ def _with_campaign(pk: int, /, *, model: type[Model]) -> QuerySet[Any]:
 def in_campaign(visitor: Visitor, model: type[Row], pk: int) -> tuple[Viewer, Row]:
     """One query brings the row and its campaign, so the campaign's clock dates the row too."""
     for row in _with_campaign(pk, model=model):
-        return admit(look(row.campaign, visitor)), row
+        return admit(viewer_for(row.campaign, visitor)), row
     raise Http404
 
 
@@ -70,7 +70,7 @@ def post(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
 
 def clue(visitor: Visitor, pk: object) -> tuple[Viewer, Clue]:
     found = get_object_or_404(Clue.objects.select_related("scene__campaign"), pk=pk)
-    viewer = admit(look(found.scene.campaign, visitor))
+    viewer = admit(viewer_for(found.scene.campaign, visitor))
     if not visibility.visible_clues(viewer).filter(pk=found.pk).exists():
         raise Http404
     return viewer, found

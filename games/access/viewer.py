@@ -55,7 +55,7 @@ def _membership(campaign: int, user: int, /) -> QuerySet[Membership]:
     return Membership.objects.filter(campaign=campaign, user=user, status=Membership.Status.ACTIVE)
 
 
-def look(campaign: Campaign, visitor: Visitor) -> Viewer:
+def viewer_for(campaign: Campaign, visitor: Visitor) -> Viewer:
     """The visitor as the campaign knows them, even if it is closed to them."""
     if not isinstance(visitor, User):
         return Viewer(campaign)
@@ -85,7 +85,7 @@ def as_moderator(campaign_id: int, user: User) -> Viewer:
     campaign = moderated_campaigns(user).filter(pk=campaign_id).first()
     if campaign is None:
         raise Http404
-    viewer = look(campaign, user)
+    viewer = viewer_for(campaign, user)
     return viewer if viewer.is_gm else Viewer(campaign, user, is_gm=True)
 
 
@@ -94,9 +94,11 @@ def as_referee(campaign: Campaign) -> Viewer:
     return Viewer(campaign, is_gm=True)
 
 
-def look_again(viewer: Viewer) -> Viewer:
+def refreshed_viewer(viewer: Viewer) -> Viewer:
     """The same viewer, after the campaign may have changed."""
     if viewer.user and viewer.is_gm and viewer.member is None:
         return as_moderator(viewer.campaign.pk, viewer.user)
     campaign = Campaign.objects.get(pk=viewer.campaign.pk)
-    return look(campaign, viewer.user) if viewer.user else Viewer(campaign, is_gm=viewer.is_gm)
+    return (
+        viewer_for(campaign, viewer.user) if viewer.user else Viewer(campaign, is_gm=viewer.is_gm)
+    )

@@ -1,1 +1,1 @@
-"""Every write. Pages, the admin and deadlines all call these through `change.perform`."""
+"""Every write. Pages, the admin and deadlines all call these through `change.commit_action`."""

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.db import transaction
 
-from games.access.viewer import look
+from games.access.viewer import viewer_for
 from games.actions import facts, members, waits
-from games.actions.change import Change, perform
+from games.actions.change import Change, commit_action
 from games.actions.forgetting import erase_name
 from games.actions.versions import Version
 from games.live import publish
@@ -36,7 +36,7 @@ def delete_account(user: User) -> None:
     ):
         raise Refusal("last_owner", _("The site needs an owner. Make someone else one first."))
     for campaign in Campaign.objects.filter(memberships__user=user).order_by("pk"):
-        perform(look(campaign, user), _forget)
+        commit_action(viewer_for(campaign, user), _forget)
     end_sockets(user.pk)
     user.delete()
 
@@ -51,4 +51,4 @@ def _forget(change: Change) -> None:
     Membership.objects.filter(campaign=change.campaign, user=user).delete()
     erase_name(change, user)
     waits.sync_requests(change)
-    change.restyle()
+    change.mark_appearance_changed()

@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext
 
 from games.actions import deadlines, facts, news, play
-from games.actions.change import Change, Ticket, earlier_result, keep_receipt
+from games.actions.change import Change, IdempotencyKey, earlier_result, keep_receipt
 from games.actions.characters import record, set_number
 from games.actions.traits import Traits
 from games.models import (
@@ -32,10 +32,12 @@ from games.rules.marks import _
 from games.rules.refusal import Refusal
 
 
-def create_campaign(user: User, fields: dict[str, Any], ticket: Ticket | None = None) -> str:
+def create_campaign(
+    user: User, fields: dict[str, Any], idempotency_key: IdempotencyKey | None = None
+) -> str:
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
-        if (earlier := earlier_result(user, ticket)) is not None:
+        if (earlier := earlier_result(user, idempotency_key)) is not None:
             return earlier
         if Campaign.objects.filter(founder=user).count() >= settings.CAMPAIGNS_PER_USER:
             raise Refusal(
@@ -53,7 +55,7 @@ def create_campaign(user: User, fields: dict[str, Any], ticket: Ticket | None = 
         Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
         Investigation.objects.create(campaign=campaign, title=first_arc)
         Scene.objects.create(campaign=campaign, status=Scene.Status.TALK)
-        keep_receipt(user, ticket, campaign.get_absolute_url())
+        keep_receipt(user, idempotency_key, campaign.get_absolute_url())
     return campaign.get_absolute_url()
 
 
@@ -78,7 +80,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     _convert_sheets(change, chosen)
     play.resettle(change)
     change.recheck_sockets()
-    change.nudge()
+    change.update_pages()
     return campaign.get_absolute_url()
 
 
@@ -98,7 +100,7 @@ def _convert_sheets(change: Change, old: state.Settings) -> None:
         if (after := traits.summary()["skills"]) != before:
             record(change, character, "skills", before, after)
             news.tell_player(change, character, "sheet_converted")
-            change.nudge_sheet(character.pk)
+            change.update_sheet_pages(character.pk)
     for scene in campaign.scenes.filter(status=Scene.Status.OPEN).only("play"):
         stored = codec.load(state.Stage(campaign.ruleset, scene.pk, {}), scene.play)
         if stored.conflict or stored.undo:
@@ -119,9 +121,9 @@ def start_investigation(change: Change, title: str, left_behind: Collection[int]
             set_number(change, character, "effort", character.max_effort)
             character.save(update_fields=["effort"])
             news.tell_player(change, character, "effort_refilled", arc=title)
-            change.nudge_sheet(character.pk)
+            change.update_sheet_pages(character.pk)
     play.resettle(change)
-    change.nudge()
+    change.update_pages()
     return campaign.get_absolute_url()
 
 

@@ -5,13 +5,13 @@ from games.actions import dice, facts, news, play, posts, timeline, waits
 from games.actions.change import Change, already_decided
 from games.models import Character, Presence, Scene, Wait
 from games.queries.roster import roster
-from games.queries.standing import standing
+from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 
 
 def castable(viewer: Viewer, scene: Scene | None) -> list[Character]:
     """Those in play, and those who retired in this scene."""
-    cast = standing(viewer.campaign, scene).cast if scene else []
+    cast = scene_snapshot(viewer.campaign, scene).cast if scene else []
     return [c for c in roster(viewer.campaign).seen_by(viewer) if c.in_play or c in cast]
 
 
@@ -32,7 +32,7 @@ def send_out(change: Change, scene: Scene, character: Character) -> None:
 
 
 def leave(change: Change, scene: Scene, character: Character) -> None:
-    now = standing(change.campaign, scene)
+    now = scene_snapshot(change.campaign, scene)
     if character.pk in now.play.heroes and scene.is_open:
         state, events = engine.depart(now.play, character.pk, dice.roll)
         play.commit(change, scene, now, state, events, gone=[character.pk])

@@ -11,12 +11,12 @@ from django.db.models import Model
 from django.http import Http404
 from django.utils import timezone
 
-from games.access.viewer import Viewer, look_again
+from games.access.viewer import Viewer, refreshed_viewer
 from games.access.visibility import sees_scene
 from games.actions.versions import Version
 from games.live import publish
 from games.models import Campaign, LogRecord, Membership, Receipt, Scene, User
-from games.models.moderation import Deed
+from games.models.moderation import LogAction
 from games.rules.marks import _
 from games.rules.refusal import Refusal
 
@@ -26,7 +26,7 @@ AnyAction = TypeVar("AnyAction", bound=Action)
 
 
 @dataclass(frozen=True)
-class Ticket:
+class IdempotencyKey:
     """A form's one-time key, and a digest of what was sent with it."""
 
     key: str
@@ -38,38 +38,38 @@ class Change:
         self.viewer, self.campaign, self.reason = viewer, viewer.campaign, reason
         self.version = version
         self.now = timezone.now()
-        self._restyled = False
+        self._appearance_changed = False
         self._messages: list[publish.Message] = []
 
     def tick(self) -> int:
         self.campaign.clock = max(self.campaign.clock + 1, time.time_ns() // 1000)
         return self.campaign.clock
 
-    def reshape(self) -> None:
+    def mark_state_changed(self) -> None:
         """More than prose is changing, so cached state is no longer to be trusted."""
-        self.campaign.unsettled = True
+        self.campaign.state_changing = True
 
-    def restyle(self) -> None:
+    def mark_appearance_changed(self) -> None:
         """A name, colour or portrait is changing, so rendered entries are out of date."""
-        self._restyled = True
+        self._appearance_changed = True
 
     def publish(self, message: publish.Message) -> None:
         if message not in self._messages:
             self._messages.append(message)
 
-    def nudge(self, scene: Scene | None = None, only: Iterable[int] | None = None) -> None:
+    def update_pages(self, scene: Scene | None = None, only: Iterable[int] | None = None) -> None:
         on_table = only is None and (scene is None or self._on_table(scene))
         self.publish(
             publish.changed(self.campaign.pk, [scene.pk] if scene else None, only, on_table)
         )
 
-    def nudge_all(self, scenes: list[Scene]) -> None:
+    def update_pages_of(self, scenes: list[Scene]) -> None:
         """One message for them all, as every socket of the campaign has to look at each."""
         if scenes:
             on_table = any(map(self._on_table, scenes))
             self.publish(publish.changed(self.campaign.pk, [s.pk for s in scenes], None, on_table))
 
-    def nudge_sheet(self, character_id: int, only: Iterable[int] | None = None) -> None:
+    def update_sheet_pages(self, character_id: int, only: Iterable[int] | None = None) -> None:
         self.publish(publish.sheet_changed(character_id, only))
 
     def _on_table(self, scene: Scene) -> bool:
@@ -80,7 +80,7 @@ class Change:
     def recheck_sockets(self) -> None:
         self.publish(publish.access_changed(publish.campaign_group(self.campaign.pk)))
 
-    def log(self, deed: Deed, subject: object) -> None:
+    def log(self, deed: LogAction, subject: object) -> None:
         LogRecord.objects.create(
             campaign=self.campaign,
             actor=self.viewer.user,
@@ -107,11 +107,15 @@ class Change:
 
     def finish(self) -> None:
         campaign, now = self.campaign, self.tick()
-        clocks = ["clock"] + ["state_clock"] * campaign.unsettled + ["look_clock"] * self._restyled
+        clocks = ["clock"]
+        if campaign.state_changing:
+            clocks.append("state_clock")
+        if self._appearance_changed:
+            clocks.append("look_clock")
         Campaign.objects.filter(pk=campaign.pk).update(**dict.fromkeys(clocks, now))
         for clock in clocks:
             setattr(campaign, clock, now)
-        # Whoever has lost access is dropped before the nudges go out.
+        # Whoever has lost access is dropped before the updates go out.
         messages = sorted(self._messages, key=lambda message: message[1]["type"] != "recheck")
         transaction.on_commit(lambda: publish.send(messages))
 
@@ -120,16 +124,16 @@ _prose_only: set[Action] = set()
 
 
 def prose_only(action: AnyAction) -> AnyAction:
-    """Marks an action that leaves cached state valid, unless it calls `reshape`."""
+    """Marks an action that leaves cached state valid, unless it calls `mark_state_changed`."""
     _prose_only.add(action)
     return action
 
 
-def perform(
+def commit_action(
     viewer: Viewer,
     action: Action,
     *args: Any,
-    ticket: Ticket | None = None,
+    idempotency_key: IdempotencyKey | None = None,
     reason: str = "",
     version: Version | None = None,
 ) -> str:
@@ -137,20 +141,20 @@ def perform(
     with transaction.atomic():
         locked = Campaign.objects.select_for_update(no_key=True).filter(pk=viewer.campaign.pk)
         stale = locked.values_list("clock", flat=True).get() != viewer.campaign.clock
-        if (earlier := earlier_result(viewer.user, ticket)) is not None:
+        if (earlier := earlier_result(viewer.user, idempotency_key)) is not None:
             return earlier
         if stale:
-            viewer = look_again(viewer)
+            viewer = refreshed_viewer(viewer)
             _refresh(args)
         change = Change(viewer, reason, version or Version())
         try:
             if action not in _prose_only:
-                change.reshape()
+                change.mark_state_changed()
             result = action(change, *args) or ""
             change.finish()
         finally:
-            change.campaign.unsettled = False
-        keep_receipt(viewer.user, ticket, result)
+            change.campaign.state_changing = False
+        keep_receipt(viewer.user, idempotency_key, result)
     return result
 
 
@@ -167,13 +171,13 @@ def _refresh(args: tuple[Any, ...]) -> None:
                 raise already_decided() from None
 
 
-def earlier_result(user: User | None, ticket: Ticket | None) -> str | None:
-    if user is None or ticket is None:
+def earlier_result(user: User | None, idempotency_key: IdempotencyKey | None) -> str | None:
+    if user is None or idempotency_key is None:
         return None
-    for digest, result in Receipt.objects.filter(user=user, key=ticket.key).values_list(
+    for digest, result in Receipt.objects.filter(user=user, key=idempotency_key.key).values_list(
         "digest", "result"
     ):
-        if digest != ticket.digest:
+        if digest != idempotency_key.digest:
             raise Refusal(
                 "key_spent",
                 _("This form was sent before, with other contents. Send it again to add this too."),
@@ -182,9 +186,11 @@ def earlier_result(user: User | None, ticket: Ticket | None) -> str | None:
     return None
 
 
-def keep_receipt(user: User | None, ticket: Ticket | None, result: str) -> None:
-    if user and ticket:
-        Receipt.objects.create(user=user, key=ticket.key, digest=ticket.digest, result=result)
+def keep_receipt(user: User | None, idempotency_key: IdempotencyKey | None, result: str) -> None:
+    if user and idempotency_key:
+        Receipt.objects.create(
+            user=user, key=idempotency_key.key, digest=idempotency_key.digest, result=result
+        )
 
 
 def note_return(change: Change) -> bool:
@@ -192,7 +198,7 @@ def note_return(change: Change) -> bool:
     member = change.viewer.member
     if not (member and member.away):
         return False
-    change.reshape()
+    change.mark_state_changed()
     Membership.objects.filter(pk=member.pk).update(away=False, away_until=None)
     member.away = False
     return True

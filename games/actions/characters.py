@@ -11,7 +11,7 @@ from games.actions.pictures import Picture, replace_picture
 from games.actions.traits import Traits, vet_limits, vet_traits
 from games.models import Campaign, Character, Entry, Scene, SheetChange
 from games.models.characters import COLOURS
-from games.models.moderation import Deed
+from games.models.moderation import LogAction
 from games.queries.roster import roster
 from games.rules.marks import _
 from games.rules.refusal import Refusal
@@ -67,7 +67,7 @@ def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = F
         # It takes no turn in the round of colours, or a gap would show.
         npc.colour = COLOURS[-1][0]
     npc.save()
-    change.nudge(only=roster(change.campaign).gm_ids)
+    change.update_pages(only=roster(change.campaign).gm_ids)
     return f"{change.campaign.get_absolute_url()}#npcs"
 
 
@@ -99,7 +99,7 @@ def save_sheet(change: Change, character: Character, sheet: Sheet) -> str:
     character.save()
     changed = {*edits} if sheet.portrait is None else {*edits, "portrait"}
     if viewer.is_gm and not viewer.owns(character.player_id) and changed:
-        change.log(Deed.SHEET, character)
+        change.log(LogAction.SHEET, character)
         news.tell_player(change, character, "sheet_changed", parts=" ".join(sorted(changed)))
     elif viewer.is_gm and viewer.owns(character.player_id) and character.status == Status.SUBMITTED:
         decide_sheet(change, character, True)
@@ -110,14 +110,14 @@ def save_sheet(change: Change, character: Character, sheet: Sheet) -> str:
 def _show_changes(change: Change, character: Character, changed: set[str]) -> None:
     waits.sync_requests(change)
     if changed & {"name", "colour", "portrait", "hidden"}:
-        change.restyle()
+        change.mark_appearance_changed()
     if changed == {"secret"}:
         # That it has changed is as secret as what it says.
-        change.nudge_sheet(
+        change.update_sheet_pages(
             character.pk, {character.player_id or 0, *roster(change.campaign).gm_ids}
         )
         return
-    change.nudge_sheet(character.pk)
+    change.update_sheet_pages(character.pk)
     if not character.hidden:
         play.resettle(change, [character.pk])
 
@@ -178,9 +178,9 @@ def decide_sheet(change: Change, character: Character, approve: bool) -> str:
     character.verdict, character.effort = change.reason, character.max_effort
     character.save()
     record(change, character, "status", Status.SUBMITTED.value, character.status)
-    change.log(Deed.APPROVE if approve else Deed.RETURN, character)
+    change.log(LogAction.APPROVE if approve else LogAction.RETURN, character)
     news.tell_player(change, character, "sheet_approved" if approve else "sheet_returned")
-    change.nudge_sheet(character.pk)
+    change.update_sheet_pages(character.pk)
     waits.sync_requests(change)
     return character.get_absolute_url()
 
@@ -202,9 +202,9 @@ def delete_character(change: Change, character: Character) -> str:
         )
     home = change.campaign.get_absolute_url()
     if not change.viewer.owns(character.player_id):
-        change.log(Deed.SHEET_DELETE, character)
+        change.log(LogAction.SHEET_DELETE, character)
         news.tell(change, [character.player_id], "sheet_deleted", home, hero=character.name)
-    change.nudge_sheet(character.pk)
+    change.update_sheet_pages(character.pk)
     character.delete()
     waits.sync_requests(change)
     return home

@@ -1,4 +1,4 @@
-"""Preparing, finding and sharing clues (C2, C3). Until one is found, only the GMs are nudged."""
+"""Preparing, finding and sharing clues (C2, C3). Until one is found, only GMs hear of it."""
 
 from typing import Any
 
@@ -8,10 +8,10 @@ from games.actions import facts, news, play, spots, timeline, waits
 from games.actions.change import Change, note_return
 from games.actions.personal import discard_draft
 from games.models import Character, Clue, Entry, Inquiry, Scene
-from games.models.moderation import Deed
+from games.models.moderation import LogAction
 from games.queries.clues import unknown_to, within_reach
 from games.queries.roster import roster
-from games.queries.standing import standing
+from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from games.rules.marks import _
 from games.rules.names import find_name
@@ -19,7 +19,7 @@ from games.rules.refusal import Refusal
 
 
 def _tell_gms(change: Change) -> str:
-    change.nudge(only=roster(change.campaign).gm_ids)
+    change.update_pages(only=roster(change.campaign).gm_ids)
     return reverse("clues", args=[change.campaign.pk])
 
 
@@ -33,7 +33,7 @@ def save_clue(change: Change, clue: Clue, fields: dict[str, Any]) -> str:
     clue.save()
     if clue.found and clue.text != old_text:
         _retell(change, clue, old_text)
-    change.log(Deed.CLUE, clue)
+    change.log(LogAction.CLUE, clue)
     return _tell_gms(change)
 
 
@@ -48,7 +48,7 @@ def _retell(change: Change, clue: Clue, old_text: str) -> None:
     finders = clue.finders.values_list("player", flat=True)
     news.tell(change, finders, "clue_changed", board, reason=clue.text)
     if clue.shared:
-        change.nudge()
+        change.update_pages()
 
 
 def delete_clue(change: Change, clue: Clue) -> str:
@@ -56,7 +56,7 @@ def delete_clue(change: Change, clue: Clue) -> str:
     if clue.found:
         raise Refusal("found", _("A clue that has been found cannot be lost."))
     change.version.require_unchanged(facts.of_clue(clue))
-    change.log(Deed.CLUE_DELETE, clue)
+    change.log(LogAction.CLUE_DELETE, clue)
     clue.delete()
     return _tell_gms(change)
 
@@ -73,7 +73,7 @@ def examine(
     if note_return(change):
         play.resettle_players(change, [viewer.user_id])
         scene.refresh_from_db()
-    known = find_name(field, standing(change.campaign, scene).knowledge.get(character.pk, ()))
+    known = find_name(field, scene_snapshot(change.campaign, scene).knowledge.get(character.pk, ()))
     if not character.in_play or known is None:
         raise Refusal("no_knowledge", _("Choose a field that this character knows."))
     field, spot = known, spot and spots.open_named(scene, spot)
@@ -155,7 +155,7 @@ def share_clue(change: Change, clue: Clue) -> str:
         timeline.add_event(change, clue.scene, name, finder, text=clue.text, tells=str(clue.pk))
         for found in clue.scene.entries.filter(kind="event", public=False, data__clue=str(clue.pk)):
             timeline.touch(change, found, data={k: v for k, v in found.data.items() if k != "clue"})
-        change.nudge()
+        change.update_pages()
         if not finder:
-            change.log(Deed.REVEAL, clue)
+            change.log(LogAction.REVEAL, clue)
     return reverse("board", args=[change.campaign.pk])

@@ -4,7 +4,7 @@ from games.actions import facts, news, play, waits
 from games.actions.change import Change
 from games.actions.characters import record, set_number
 from games.models import Character, User
-from games.models.moderation import Deed
+from games.models.moderation import LogAction
 from games.queries.roster import roster
 from games.rules.marks import _
 from games.rules.refusal import Refusal
@@ -18,11 +18,11 @@ def _require_as_shown(change: Change, character: Character) -> None:
     change.version.require_unchanged(facts.of_condition(character))
 
 
-def _amend(change: Change, character: Character, deed: Deed, told: str, **values: str) -> str:
+def _amend(change: Change, character: Character, deed: LogAction, told: str, **values: str) -> str:
     character.save()
     change.log(deed, character)
     news.tell_player(change, character, told, **values)
-    change.nudge_sheet(character.pk)
+    change.update_sheet_pages(character.pk)
     play.resettle(change, [character.pk])
     return character.get_absolute_url()
 
@@ -35,7 +35,7 @@ def heal_wound(change: Change, character: Character) -> str:
         raise Refusal("unhurt", _("%(name)s has no wound to heal."), name=character.name)
     wounds[0].delete()
     record(change, character, "wounds", len(wounds), len(wounds) - 1)
-    return _amend(change, character, Deed.HEAL, "healed")
+    return _amend(change, character, LogAction.HEAL, "healed")
 
 
 def revive(change: Change, character: Character) -> str:
@@ -44,7 +44,7 @@ def revive(change: Change, character: Character) -> str:
         raise Refusal("not_out", _("%(name)s is not out of action."), name=character.name)
     record(change, character, "out_in", True, False)
     character.out_in = None
-    return _amend(change, character, Deed.REVIVE, "revived")
+    return _amend(change, character, LogAction.REVIVE, "revived")
 
 
 def correct(change: Change, character: Character, amount: int) -> str:
@@ -60,7 +60,7 @@ def correct(change: Change, character: Character, amount: int) -> str:
     before = getattr(character, name)
     set_number(change, character, name, amount)
     return _amend(
-        change, character, Deed.CORRECT, f"{name}_set", before=str(before), after=str(amount)
+        change, character, LogAction.CORRECT, f"{name}_set", before=str(before), after=str(amount)
     )
 
 
@@ -76,6 +76,6 @@ def hand_over(change: Change, character: Character, player: User) -> str:
         news.tell(change, [character.player_id], "handed_away", home, character=character)
     character.player = player
     change.recheck_sockets()
-    url = _amend(change, character, Deed.HAND_OVER, "handed_over")
+    url = _amend(change, character, LogAction.HAND_OVER, "handed_over")
     waits.sync_requests(change)
     return url

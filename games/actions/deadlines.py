@@ -7,7 +7,7 @@ from games.actions import dice, news, notices, play, timeline, waits
 from games.actions.change import Change
 from games.live import publish
 from games.models import Campaign, Membership, Scene, Wait
-from games.queries.standing import standing
+from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from games.rules.frame.narration import Narrate
 from games.rules.marks import _
@@ -41,7 +41,7 @@ def follow_pace(change: Change, old_hours: int | None) -> None:
 
 def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
     """Those in a scene who missed a deadline, and whether it is for them that it has stalled."""
-    now = standing(campaign, scene)
+    now = scene_snapshot(campaign, scene)
     players = {character.player_id for character in now.cast}
     absent = [
         member
@@ -93,7 +93,7 @@ def extend(
     url = f"{scene.get_absolute_url()}#now"
     for user, due in (dict.fromkeys(back, until) | moved).items():
         news.tell(change, [user], "extended", url, scene=str(scene), until=due.isoformat())
-    change.nudge(scene)
+    change.update_pages(scene)
     return url
 
 
@@ -138,7 +138,7 @@ def enforce(change: Change) -> None:
 
 def _pass_narration(change: Change, wait: Wait) -> None:
     scene = Scene.objects.get(pk=wait.scene_id or 0)
-    now = standing(change.campaign, scene)
+    now = scene_snapshot(change.campaign, scene)
     state, events = engine.miss_narration(now.play, *waits.seat_and_ref(wait), dice.roll)
     play.commit(change, scene, now, state, events)
-    change.nudge(scene)
+    change.update_pages(scene)

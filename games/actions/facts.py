@@ -11,7 +11,7 @@ from games.actions.versions import Fact, Facts
 from games.models import Campaign, Character, Clue, Entry, Membership, Page, Report, Scene, User
 from games.queries.clues import current_investigation, unfound_key_clues
 from games.queries.roster import PROSE_FIELDS, roster
-from games.queries.standing import Standing, standing
+from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.frame.options import holding_up
 from games.rules.moves import Heroes, OneHero, Option
@@ -129,7 +129,9 @@ def of_closing(campaign: Campaign, scene: Scene) -> Facts:
     clues, searches = unfound_key_clues(scene), list(scene.inquiries.all())
     names = roster(campaign).characters
     return {
-        "debts": _debts(standing(campaign, scene), standing(campaign, scene).play.debts),
+        "debts": _debts(
+            scene_snapshot(campaign, scene), scene_snapshot(campaign, scene).play.debts
+        ),
         "clues": Fact(_("Key clues still unfound"), [clue.text for clue in clues]),
         "searches": Fact(
             _("Searches not yet answered"),
@@ -141,7 +143,7 @@ def of_closing(campaign: Campaign, scene: Scene) -> Facts:
 
 def of_play(campaign: Campaign, scene: Scene) -> Facts:
     """For calling off or rewinding from the admin, where no card names the step."""
-    now, moves = standing(campaign, scene), engine.move_types(campaign.ruleset)
+    now, moves = scene_snapshot(campaign, scene), engine.move_types(campaign.ruleset)
     rewindable = [(o.ref, o.at) for o in now.options if moves[o.kind].rewinds]
     return {
         "conflict": Fact(_("Conflict"), now.play.conflict.about if now.play.conflict else ""),
@@ -183,14 +185,14 @@ def of_revealing(clue: Clue) -> Facts:
     return _fields(clue, "text")
 
 
-def of_move(now: Standing, option: Option) -> Facts:
+def of_move(now: SceneSnapshot, option: Option) -> Facts:
     """An option's `at` already ties a move to its step and phase. These are the finer things."""
     shown = engine.rules_of(now.play).shown(now.play, option)
     own = {name: _fact(now, _(label), value) for name, (label, value) in shown.items()}
     return _of_frame_move(now, option) | own
 
 
-def _fact(now: Standing, label: object, value: object) -> Fact:
+def _fact(now: SceneSnapshot, label: object, value: object) -> Fact:
     if isinstance(value, OneHero):
         return Fact(label, value.id, now.roster.characters.get(value.id, ""))
     if not isinstance(value, Heroes):
@@ -198,7 +200,7 @@ def _fact(now: Standing, label: object, value: object) -> Fact:
     return Fact(label, value.ids, [now.roster.characters.get(hero, "") for hero in value.ids])
 
 
-def _word(now: Standing, key: str, value: str) -> str:
+def _word(now: SceneSnapshot, key: str, value: str) -> str:
     known = engine.word(engine.rules_of(now.play), key, value)
     return gettext(known) if known else value
 
@@ -209,7 +211,7 @@ def _order(value: object) -> Fact:
     return Fact(_("Standing orders"), value, text)
 
 
-def _debts(now: Standing, debts: Iterable[Debt]) -> Fact:
+def _debts(now: SceneSnapshot, debts: Iterable[Debt]) -> Fact:
     debts = list(debts)
     return Fact(
         _("Narration owed"),
@@ -218,7 +220,7 @@ def _debts(now: Standing, debts: Iterable[Debt]) -> Fact:
     )
 
 
-def _of_frame_move(now: Standing, option: Option) -> Facts:
+def _of_frame_move(now: SceneSnapshot, option: Option) -> Facts:
     play, names = now.play, now.roster.characters
     match option.kind:
         case "terms":

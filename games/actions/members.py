@@ -8,7 +8,7 @@ from games.actions import casting, facts, news, play, waits
 from games.actions.change import Change, already_decided
 from games.live import publish
 from games.models import Draft, Invite, Membership, Role, Scene, Wait
-from games.models.moderation import Deed
+from games.models.moderation import LogAction
 from games.rules.marks import _
 from games.rules.refusal import Refusal
 
@@ -74,7 +74,7 @@ def _save(change: Change, member: Membership) -> str:
     return _members_page(change)
 
 
-def _decide(change: Change, member: Membership, deed: Deed, told: str) -> str:
+def _decide(change: Change, member: Membership, deed: LogAction, told: str) -> str:
     member.verdict = change.reason
     change.log(deed, member)
     inside = member.status == Status.ACTIVE
@@ -90,8 +90,8 @@ def decide_request(change: Change, member: Membership, approve: bool) -> str:
     change.version.require_unchanged(facts.of_member(member))
     member.status = Status.ACTIVE if approve else Status.REFUSED
     if approve:
-        return _decide(change, member, Deed.APPROVE, "admitted")
-    return _decide(change, member, Deed.REJECT, "not_admitted")
+        return _decide(change, member, LogAction.APPROVE, "admitted")
+    return _decide(change, member, LogAction.REJECT, "not_admitted")
 
 
 def _require_authority(change: Change, member: Membership) -> None:
@@ -117,7 +117,9 @@ def set_role(change: Change, member: Membership, role: str) -> str:
         _release_characters(change, member)
     member.role = role
     change.recheck_sockets()
-    url = _decide(change, member, Deed.HAND_OVER if role == Role.GM else Deed.ROLE, f"now_{role}")
+    url = _decide(
+        change, member, LogAction.HAND_OVER if role == Role.GM else LogAction.ROLE, f"now_{role}"
+    )
     waits.sync_gms(change)
     return url
 
@@ -126,20 +128,20 @@ def mute(change: Change, member: Membership, muted: bool) -> str:
     _require_authority(change, member)
     member.muted = muted
     if muted:
-        return _decide(change, member, Deed.MUTE, "muted")
-    return _decide(change, member, Deed.UNMUTE, "unmuted")
+        return _decide(change, member, LogAction.MUTE, "muted")
+    return _decide(change, member, LogAction.UNMUTE, "unmuted")
 
 
 def remove(change: Change, member: Membership, ban: bool) -> str:
     _require_authority(change, member)
     _end_membership(change, member, Status.BANNED if ban else Status.REMOVED)
-    return _decide(change, member, Deed.BAN if ban else Deed.REMOVE, member.status)
+    return _decide(change, member, LogAction.BAN if ban else LogAction.REMOVE, member.status)
 
 
 def lift_ban(change: Change, member: Membership) -> str:
     change.require(change.viewer.is_gm and member.status == Status.BANNED)
     member.status = Status.LEFT
-    return _decide(change, member, Deed.UNBAN, "unbanned")
+    return _decide(change, member, LogAction.UNBAN, "unbanned")
 
 
 def leave(change: Change) -> str:
@@ -174,7 +176,7 @@ def _release_characters(change: Change, member: Membership) -> None:
     """They leave their scenes, and wait for the GM to hand them to someone else."""
     characters = change.campaign.characters.filter(player=member.user_id)
     for character in characters:
-        change.nudge_sheet(character.pk)
+        change.update_sheet_pages(character.pk)
         character.presences.filter(inside=False).delete()
         open_scenes = Scene.objects.filter(presences__character=character, status=Scene.Status.OPEN)
         for pk in open_scenes.values_list("pk", flat=True):

@@ -8,7 +8,7 @@ from django.urls import reverse
 from games.actions import facts, news, posts, timeline, waits
 from games.actions.change import Change, already_decided
 from games.models import Campaign, Entry, Oversight, Report
-from games.models.moderation import Deed
+from games.models.moderation import LogAction
 from games.queries.roster import roster
 from games.rules.marks import _
 from games.rules.refusal import Refusal
@@ -42,7 +42,7 @@ def hide_post(change: Change, entry: Entry) -> str:
     _tell_of_post(change, reports.values_list("reporter", flat=True), "report_upheld", entry)
     reports.update(settled=True, verdict=change.reason)
     waits.sync_requests(change)
-    change.log(Deed.HIDE, entry)
+    change.log(LogAction.HIDE, entry)
     return entry.get_absolute_url()
 
 
@@ -52,7 +52,7 @@ def restore_post(change: Change, entry: Entry) -> str:
     data = {key: value for key, value in entry.data.items() if key != "verdict"}
     timeline.touch(change, entry, hidden=False, data=data)
     _tell_of_post(change, [entry.author_id], "post_restored", entry)
-    change.log(Deed.RESTORE, entry)
+    change.log(LogAction.RESTORE, entry)
     return entry.get_absolute_url()
 
 
@@ -68,10 +68,10 @@ def decide_report(change: Change, report: Report, uphold: bool) -> None:
     report.save()
     waits.sync_requests(change)
     _tell_of_post(change, [report.reporter_id], "report_dismissed", report.entry)
-    change.log(Deed.DISMISS, report.entry)
+    change.log(LogAction.DISMISS, report.entry)
 
 
-def _act_as_owner(change: Change, deed: Deed) -> None:
+def _act_as_owner(change: Change, deed: LogAction) -> None:
     user = change.viewer.user
     change.require(user and user.is_superuser)
     change.log(deed, change.campaign)
@@ -80,12 +80,12 @@ def _act_as_owner(change: Change, deed: Deed) -> None:
 
 
 def set_listed(change: Change, campaign: Campaign, listed: bool) -> None:
-    _act_as_owner(change, Deed.RELIST if listed else Deed.UNLIST)
+    _act_as_owner(change, LogAction.RELIST if listed else LogAction.UNLIST)
     Campaign.objects.filter(pk=campaign.pk).update(listed=listed)
 
 
 def oversee(change: Change, campaign: Campaign) -> None:
-    _act_as_owner(change, Deed.OVERSEE)
+    _act_as_owner(change, LogAction.OVERSEE)
     if not change.reason:
         raise Refusal("text_missing", _("Give a reason. The campaign's GMs will see it."))
     assert change.viewer.user is not None

@@ -8,8 +8,8 @@ from games.actions import dice, facts, play, posts
 from games.actions.change import Change, note_return
 from games.actions.personal import card_id, discard_draft
 from games.models import Scene
-from games.models.moderation import Deed
-from games.queries.standing import Standing, standing
+from games.models.moderation import LogAction
+from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.frame.conflict import CallOff, Start
 from games.rules.frame.narration import Narrate
@@ -28,7 +28,7 @@ class Extras:
     scene_goal: str = ""
 
 
-def holds_seat(viewer: Viewer, now: Standing, seat: int) -> bool:
+def holds_seat(viewer: Viewer, now: SceneSnapshot, seat: int) -> bool:
     if seat == GM:
         return viewer.is_gm
     return seat in now.play.heroes and viewer.owns(now.roster.characters[seat].player_id)
@@ -46,7 +46,7 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     if extras.scene_goal and change.viewer.is_gm and not scene.goal:
         scene.goal = extras.scene_goal
         scene.save(update_fields=["goal"])
-    now = standing(change.campaign, scene)
+    now = scene_snapshot(change.campaign, scene)
     if not holds_seat(change.viewer, now, move.seat):
         change.require(may_stand_in(change.viewer, type(move)))
         move = replace(move, by=BY_GM)
@@ -71,11 +71,13 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     play.commit(change, scene, now, state, events)
     # That someone changed their orders is itself theirs to keep.
     private = type(move) is GiveOrders and not events
-    change.nudge(scene, {change.viewer.user_id or 0, *now.roster.gm_ids} if private else None)
+    change.update_pages(
+        scene, {change.viewer.user_id or 0, *now.roster.gm_ids} if private else None
+    )
     discard_draft(change.viewer, scene, card_id(move.kind, move.seat, move.ref))
     if move.rewinds or isinstance(move, CallOff):
         change.reason = getattr(move, "reason", change.reason)
-        change.log(Deed.REWIND if move.rewinds else Deed.CALL_OFF, scene)
+        change.log(LogAction.REWIND if move.rewinds else LogAction.CALL_OFF, scene)
     if returned:
         play.resettle_players(change, [change.viewer.user_id], but=scene)
     return f"{scene.get_absolute_url()}#now"
@@ -86,7 +88,7 @@ def start_with_terms(
 ) -> str:
     """A GM who starts a conflict sets its first terms too. A need of 0 takes the suggestion."""
     url = make_move(change, scene, start, extras)
-    state = standing(change.campaign, scene).play
+    state = scene_snapshot(change.campaign, scene).play
     if state.conflict:
         needs = engine.rules_of(state).suggest_terms(state).needs
         make_move(
@@ -106,14 +108,14 @@ def rewind_latest(change: Change, scene: Scene) -> str:
     """Whichever step or check was rolled last."""
     change.version.require_unchanged(facts.of_play(change.campaign, scene))
     types: dict[str, Any] = engine.move_types(change.campaign.ruleset)
-    offered = [o for o in standing(change.campaign, scene).options if types[o.kind].rewinds]
+    offered = [o for o in scene_snapshot(change.campaign, scene).options if types[o.kind].rewinds]
     if not offered:
         raise Refusal("not_open", _("There is nothing to rewind in this scene."))
     latest = max(offered, key=lambda option: option.ref or int(option.at))
     return make_move(change, scene, types[latest.kind](GM, latest.ref, reason=change.reason))
 
 
-def _with_npcs(change: Change, scene: Scene, now: Standing, start: Start) -> Start:
+def _with_npcs(change: Change, scene: Scene, now: SceneSnapshot, start: Start) -> Start:
     npcs = [
         c
         for c in now.cast

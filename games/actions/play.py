@@ -7,7 +7,7 @@ from typing import Any
 from games.actions import dice, news, timeline, waits
 from games.actions.change import Change
 from games.models import Character, Presence, Scene, SheetChange, Wound
-from games.queries.standing import Standing, standing
+from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import codec, engine
 from games.rules.moves import Event
 from games.rules.state import Hero, Play, Stage
@@ -16,7 +16,7 @@ from games.rules.state import Hero, Play, Stage
 def commit(
     change: Change,
     scene: Scene,
-    before: Standing,
+    before: SceneSnapshot,
     play: Play,
     events: list[Event],
     gone: Iterable[int] = (),
@@ -32,7 +32,7 @@ def commit(
     for seat, hero in {**play.heroes, **leavers}.items():
         if hero != before.play.heroes[seat]:
             _save_hero(scene, before.play.heroes[seat], hero)
-            change.nudge_sheet(seat)
+            change.update_sheet_pages(seat)
             affected.add(seat)
     if (stored := codec.dump(play)) != scene.play:
         scene.play = stored
@@ -66,7 +66,7 @@ def resettle(
         else:
             # Read each one late: settling one scene can change the next.
             settle(change, Scene.objects.get(pk=scene.pk))
-    change.nudge_all(resting)
+    change.update_pages_of(resting)
 
 
 def resettle_players(change: Change, users: Iterable[int | None], but: Scene | None = None) -> None:
@@ -76,17 +76,17 @@ def resettle_players(change: Change, users: Iterable[int | None], but: Scene | N
 
 
 def settle(change: Change, scene: Scene) -> None:
-    now = standing(change.campaign, scene)
+    now = scene_snapshot(change.campaign, scene)
     commit(change, scene, now, now.play, [])
-    change.nudge(scene)
+    change.update_pages(scene)
 
 
 def amend(change: Change, scene: Scene, rule: Callable[..., Play], *args: Any) -> None:
     """Tell the rules of something that is no move. If it matters to them, the scene catches up."""
-    now = standing(change.campaign, scene)
+    now = scene_snapshot(change.campaign, scene)
     if (amended := rule(now.play, *args, dice.roll)) != now.play:
         commit(change, scene, now, amended, [])
-        change.nudge(scene)
+        change.update_pages(scene)
 
 
 def _save_engagement(scene: Scene, before: Play, after: Play) -> set[int]:

@@ -13,9 +13,9 @@ from games.live import publish
 from games.markup import notation, prose
 from games.markup.secret_tags import refuse_secret_tags
 from games.models import Campaign, Character, Entry, Mention, ReadMark, Revision, Scene, Wait
-from games.queries.memo import settled
+from games.queries.memo import cached_state
 from games.queries.roster import roster
-from games.queries.standing import standing
+from games.queries.snapshot import scene_snapshot
 from games.rules.marks import _
 from games.rules.names import fold
 from games.rules.refusal import Refusal
@@ -85,7 +85,7 @@ def scene_readers(campaign: Campaign, scene: Scene) -> frozenset[int]:
         members = roster(campaign).members.items()
         return frozenset(user for user, m in members if sees_scene(as_member(campaign, m), scene))
 
-    return settled(campaign, ("readers", scene.pk), load)
+    return cached_state(campaign, ("readers", scene.pk), load)
 
 
 def may_post(viewer: Viewer, scene: Scene) -> bool:
@@ -96,7 +96,7 @@ def voices(viewer: Viewer, scene: Scene) -> list[Character]:
     """The characters that the viewer may post as here."""
     if scene.status not in (Scene.Status.OPEN, Scene.Status.DRAFT):
         return []
-    now = standing(viewer.campaign, scene)
+    now = scene_snapshot(viewer.campaign, scene)
     npcs = [c for c in now.roster.characters.values() if c.is_npc and viewer.is_gm]
     return [c for c in now.cast if viewer.owns(c.player_id) and c.in_play] + npcs
 
@@ -202,8 +202,8 @@ def _reveal_speaker(
 def bring_out(change: Change, scene: Scene, npc: Character) -> None:
     """A hidden NPC appears. In a private scene that is nobody else's business."""
     if npc.hidden and scene.is_open and not scene.private:
-        change.reshape()
-        change.restyle()
+        change.mark_state_changed()
+        change.mark_appearance_changed()
         Character.objects.filter(pk=npc.pk).update(hidden=False)
 
 

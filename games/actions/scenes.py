@@ -10,9 +10,9 @@ from games.actions.change import Change, already_decided
 from games.actions.personal import discard_draft
 from games.actions.pictures import Picture, replace_picture
 from games.models import Character, Entry, Scene
-from games.models.moderation import Deed
+from games.models.moderation import LogAction
 from games.queries.clues import current_investigation, unfound_key_clues
-from games.queries.standing import standing
+from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from games.rules.marks import _
 from games.rules.refusal import Refusal
@@ -21,7 +21,7 @@ Status = Scene.Status
 
 
 @dataclass(frozen=True)
-class Plan:
+class SceneEdit:
     fields: dict[str, Any]
     entering: frozenset[int]
     leaving: frozenset[int] = frozenset()
@@ -34,7 +34,7 @@ def may_edit(viewer: Viewer, scene: Scene) -> bool:
     )
 
 
-def create_scene(change: Change, plan: Plan, as_draft: bool = False) -> str:
+def create_scene(change: Change, plan: SceneEdit, as_draft: bool = False) -> str:
     """A player's is an application. A GM's opens at once, or stays an unseen draft."""
     viewer = change.viewer
     change.require_voice()
@@ -54,7 +54,7 @@ def create_scene(change: Change, plan: Plan, as_draft: bool = False) -> str:
     return scene.get_absolute_url()
 
 
-def edit_scene(change: Change, scene: Scene, plan: Plan) -> str:
+def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
     viewer = change.viewer
     if viewer.owns(scene.applicant_id) and not may_edit(viewer, scene):
         raise Refusal(
@@ -83,7 +83,7 @@ def edit_scene(change: Change, scene: Scene, plan: Plan) -> str:
     elif was_private and not scene.private and scene.status != Status.DRAFT:
         _tell(change, news.players_in(scene), "scene_not_private", scene)
     if "investigation" in plan.fields:
-        change.nudge()
+        change.update_pages()
     casting.settle_cast(change, scene)
     return scene.get_absolute_url()
 
@@ -98,7 +98,7 @@ def _withdraw_from_view(change: Change, scene: Scene) -> None:
     if change.campaign.pinned_scene_id == scene.pk:
         change.campaign.pinned_scene = None
         change.campaign.save(update_fields=["pinned_scene"])
-    change.nudge()
+    change.update_pages()
 
 
 def _tell(
@@ -107,7 +107,7 @@ def _tell(
     news.tell(change, users, kind, scene.get_absolute_url(), entry=entry, scene=scene.title)
 
 
-def _apply_plan(change: Change, scene: Scene, plan: Plan) -> None:
+def _apply_plan(change: Change, scene: Scene, plan: SceneEdit) -> None:
     for name, value in plan.fields.items():
         setattr(scene, name, value)
     replace_picture(scene.picture, plan.picture)
@@ -141,7 +141,7 @@ def open_scene(change: Change, scene: Scene) -> str:
     change.version.require_unchanged(facts.of_scene(scene))
     applicants = [scene.applicant_id] if scene.is_application else []
     if applicants:
-        change.log(Deed.APPROVE, scene)
+        change.log(LogAction.APPROVE, scene)
     scene.investigation = current_investigation(change.campaign)
     entry = _set_status(change, scene, Status.OPEN, "opened")
     _tell(change, applicants, "application_approved", scene, entry)
@@ -158,7 +158,7 @@ def refuse_application(change: Change, scene: Scene, for_good: bool) -> str:
     if not scene.is_application:
         raise _no_longer_an_application(scene)
     change.version.require_unchanged(facts.of_scene(scene))
-    change.log(Deed.REJECT if for_good else Deed.RETURN, scene)
+    change.log(LogAction.REJECT if for_good else LogAction.RETURN, scene)
     status = Status.REJECTED if for_good else Status.RETURNED
     entry = _set_status(change, scene, status, status.value)
     _tell(change, [scene.applicant_id], f"application_{status.value}", scene, entry)
@@ -184,7 +184,7 @@ def close_scene(
     if not scene.is_open:
         raise Refusal("scene_not_open", _("Only a scene that is under way can be closed."))
     change.version.require_unchanged(facts.of_closing(change.campaign, scene))
-    now = standing(change.campaign, scene)
+    now = scene_snapshot(change.campaign, scene)
     state, events = engine.close(now.play, dice.roll, waive=waive)
     if not despite_clues and unfound_key_clues(scene):
         raise Refusal(
@@ -204,7 +204,7 @@ def close_scene(
         clues.answer_inquiry(change, inquiry, "", False, [])
     scene.presences.filter(inside=False).delete()
     scene.presences.update(asking=False)
-    change.log(Deed.CLOSE, scene)
+    change.log(LogAction.CLOSE, scene)
     entry = _set_status(change, scene, Status.CLOSED, "closed")
     news.tell_of_entry(change, news.players_in(scene), entry)
     return scene.get_absolute_url()
@@ -214,7 +214,7 @@ def reopen_scene(change: Change, scene: Scene) -> str:
     change.require_gm()
     if scene.status != Status.CLOSED:
         raise Refusal("not_closed", _("Only a closed scene can be reopened."))
-    change.log(Deed.REOPEN, scene)
+    change.log(LogAction.REOPEN, scene)
     entry = _set_status(change, scene, Status.OPEN, "reopened")
     news.tell_of_entry(change, news.players_in(scene), entry)
     return scene.get_absolute_url()

@@ -107,10 +107,10 @@ def touch(change: Change, entry: Entry, *, only: set[int] | None = None, **field
 
 def announce(change: Change, entry: Entry, only: set[int] | None = None) -> None:
     if only is None and entry.public:
-        change.nudge(entry.scene)
+        change.update_pages(entry.scene)
     else:
         readers = entry.reader_ids if only is None else only
-        change.nudge(entry.scene, readers | roster(change.campaign).gm_ids)
+        change.update_pages(entry.scene, readers | roster(change.campaign).gm_ids)
 
 
 def index(change: Change, entry: Entry) -> None:

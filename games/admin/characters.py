@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import as_moderator
 from games.actions import characters, conditions, facts
-from games.actions.change import perform
+from games.actions.change import commit_action
 from games.actions.traits import Traits
 from games.actions.versions import Facts
 from games.admin import queue
@@ -140,7 +140,7 @@ class CharacterAdmin(Moderated):
         viewer = as_moderator(form.instance.campaign_id, request.user)
         sheet = characters.Sheet(fields, Traits(skills, knowledge, talents))
         version = sent.version(request.POST)
-        perform(
+        commit_action(
             viewer,
             characters.save_sheet,
             Character.objects.get(pk=form.instance.pk),

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import as_moderator, moderated_campaigns
 from games.actions import clues, facts
-from games.actions.change import perform
+from games.actions.change import commit_action
 from games.actions.versions import Facts
 from games.admin.base import Moderated
 from games.admin.commands import Command
@@ -57,7 +57,7 @@ class ClueAdmin(Moderated):
     def save_model(self, request: Any, obj: Clue, form: Any, change: bool) -> None:
         viewer = as_moderator(obj.scene.campaign_id, request.user)
         version = sent.version(request.POST)
-        perform(
+        commit_action(
             viewer,
             clues.save_clue,
             Clue.objects.get(pk=obj.pk) if change else obj,

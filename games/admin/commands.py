@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer, as_moderator
-from games.actions.change import Action, Ticket, perform
+from games.actions.change import Action, IdempotencyKey, commit_action
 from games.actions.versions import Facts, Stale, version_of
 from games.forms import sent
 from games.forms.fields import TextField, wording
@@ -51,22 +51,22 @@ class Command:
 
         Returns those that had changed since they were shown, to be shown again.
         """
-        ticket, changed = sent.ticket(request.POST), []
+        idempotency_key, changed = sent.idempotency_key(request.POST), []
         for campaign_id, row in rows:
             viewer = self.viewer(campaign_id, request.user)
-            own_ticket = Ticket(
-                f"{ticket.key[:16]}-{row._meta.model_name[:8]}-{row.pk}", ticket.digest
+            row_key = IdempotencyKey(
+                f"{idempotency_key.key[:16]}-{row._meta.model_name[:8]}-{row.pk}", idempotency_key.digest
             )
             try:
-                # Read after the campaign, as `perform` requires.
+                # Read after the campaign, as `commit_action` requires.
                 fresh = type(row).objects.get(pk=row.pk)
-                perform(
+                commit_action(
                     viewer,
                     self.action,
                     fresh,
                     *self.args,
                     *values,
-                    ticket=own_ticket,
+                    idempotency_key=row_key,
                     reason=reason,
                     version=sent.version(request.POST, f"version-{row.pk}"),
                 )

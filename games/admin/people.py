@@ -8,7 +8,7 @@ from django.contrib import admin
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from games.access.viewer import look
+from games.access.viewer import viewer_for
 from games.actions import facts, members, moderation
 from games.admin import queue
 from games.admin.base import Moderated
@@ -18,7 +18,7 @@ from games.forms.campaigns import RoleForm
 from games.models import Campaign, Membership
 
 _Disciplining = partial(Command, facts=facts.of_member)
-_AsOwner = partial(Command, viewer=lambda pk, user: look(Campaign.objects.get(pk=pk), user))
+_AsOwner = partial(Command, viewer=lambda pk, user: viewer_for(Campaign.objects.get(pk=pk), user))
 
 
 def _role(rows: list[Any]) -> dict[str, forms.Field]:

@@ -118,7 +118,7 @@ def play(gm: User, players: list[User]) -> Scene:
             at_lock=True,
             repeat="stop",
         )
-    if troupe.standing(scene).play.fight.tally[0]:
+    if troupe.scene_snapshot(scene).play.fight.tally[0]:
         troupe.move(
             scene,
             osip,

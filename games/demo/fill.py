@@ -11,7 +11,7 @@ from django.utils import translation
 
 from games.access import fetch
 from games.actions import campaigns
-from games.actions.change import perform
+from games.actions.change import commit_action
 from games.demo import ferry, station
 from games.demo.long_scene import add_long_scene
 from games.models import Campaign, Scene, User
@@ -32,7 +32,7 @@ def fill(long_scenes: list[int]) -> None:
         campaign = Campaign.objects.filter(memberships__user=gm).earliest("pk")
         for count in long_scenes:
             if str(count) not in demo["long_scenes"]:
-                demo["long_scenes"][str(count)] = perform(
+                demo["long_scenes"][str(count)] = commit_action(
                     fetch.campaign(gm, campaign.pk), add_long_scene, count
                 )
         path.write_text(json.dumps(demo, indent=2), encoding="utf-8")
@@ -45,7 +45,7 @@ def _first_fill() -> dict[str, Any]:
     def table(play: Callable[[User, list[User]], Scene], *names: str) -> dict[str, Any]:
         gm, *players = (User.objects.create(username=name, password=hashed) for name in names)
         scene = play(gm, players)
-        perform(fetch.campaign(gm, scene.campaign_id), campaigns.create_screen)
+        commit_action(fetch.campaign(gm, scene.campaign_id), campaigns.create_screen)
         return {
             "gm": gm.username,
             "players": list(names[1:]),

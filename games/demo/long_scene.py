@@ -17,7 +17,7 @@ def add_long_scene(change: Change, count: int) -> str:
     cast = list(change.campaign.characters.filter(is_npc=False, status=Character.Status.APPROVED))
     url = scenes.create_scene(
         change,
-        scenes.Plan({"title": f"{count:,}", "place": "—"}, frozenset(c.pk for c in cast)),
+        scenes.SceneEdit({"title": f"{count:,}", "place": "—"}, frozenset(c.pk for c in cast)),
         True,
     )
     scene = change.campaign.scenes.latest("pk")

@@ -112,13 +112,13 @@ def play(gm: User, players: list[User]) -> Scene:
         ),
     ]
     for spot, field, is_key, text in prepared:
-        troupe.act(
+        troupe.run_action(
             None,
             clues.save_clue,
             Clue(),
             {"scene": scene, "text": text, "found_by": [field], "spot": spot, "is_key": is_key},
         )
-    troupe.act(
+    troupe.run_action(
         players[1],
         clues.examine,
         scene,
@@ -127,7 +127,7 @@ def play(gm: User, players: list[User]) -> Scene:
         "",
         _("Are the figures made up?"),
     )
-    troupe.act(players[1], clues.share_clue, scene.clues.exclude(found=None).get())
+    troupe.run_action(players[1], clues.share_clue, scene.clues.exclude(found=None).get())
     troupe.post(
         scene,
         vera,
@@ -136,7 +136,7 @@ def play(gm: User, players: list[User]) -> Scene:
             "buttons her useless coat. **— Hold the ladder.**"
         ),
     )
-    troupe.act(None, spots.open_spot, scene, _("the mast"))
+    troupe.run_action(None, spots.open_spot, scene, _("the mast"))
     troupe.move(
         scene,
         None,

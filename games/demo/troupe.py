@@ -3,12 +3,12 @@
 from typing import Any
 
 from games.access import fetch
-from games.access.viewer import Viewer, look
+from games.access.viewer import Viewer, viewer_for
 from games.actions import campaigns, characters, members, moves, posts, scenes
-from games.actions.change import Action, perform
+from games.actions.change import Action, commit_action
 from games.actions.traits import Traits
 from games.models import Campaign, Character, Knowledge, Role, Scene, Skill, Talent, User
-from games.queries.standing import Standing, standing
+from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.state import GM
 
@@ -19,23 +19,23 @@ class Troupe:
         self.gm, self.campaign = gm, Campaign.objects.filter(memberships__user=gm).latest("pk")
 
     def viewer(self, user: User | None = None) -> Viewer:
-        return look(Campaign.objects.get(pk=self.campaign.pk), user or self.gm)
+        return viewer_for(Campaign.objects.get(pk=self.campaign.pk), user or self.gm)
 
-    def act(self, user: User | None, action: Action, *args: Any, reason: str = "") -> str:
+    def run_action(self, user: User | None, action: Action, *args: Any, reason: str = "") -> str:
         """As the GM if there is no user."""
         viewer = self.viewer(user)
         fresh = [
             type(arg).objects.get(pk=arg.pk) if isinstance(arg, Scene | Character) else arg
             for arg in args
         ]
-        return perform(viewer, action, *fresh, reason=reason)
+        return commit_action(viewer, action, *fresh, reason=reason)
 
     def join(self, user: User, role: str = Role.PLAYER) -> None:
-        self.act(None, members.create_invite, role)
+        self.run_action(None, members.create_invite, role)
         invite = self.campaign.invites.latest("pk")
-        self.act(user, members.accept_invite, invite)
+        self.run_action(user, members.accept_invite, invite)
         if role != Role.CO_GM:
-            self.act(None, members.revoke_invite, invite)
+            self.run_action(None, members.revoke_invite, invite)
 
     def hero(
         self,
@@ -52,19 +52,22 @@ class Troupe:
             [Knowledge(name=field) for field in knowledge],
             talents,
         )
-        self.act(
+        self.run_action(
             user, characters.create_character, characters.Sheet({"name": name, **prose}, traits)
         )
-        self.act(None, characters.decide_sheet, self.campaign.characters.latest("pk"), True)
+        self.run_action(None, characters.decide_sheet, self.campaign.characters.latest("pk"), True)
         return self.campaign.characters.latest("pk")
 
     def npc(self, name: str, appearance: str = "", hidden: bool = False) -> Character:
-        self.act(None, characters.create_npc, name, appearance, hidden)
+        self.run_action(None, characters.create_npc, name, appearance, hidden)
         return self.campaign.characters.latest("pk")
 
     def scene(self, cast: list[Character], as_draft: bool = False, **fields: Any) -> Scene:
-        self.act(
-            None, scenes.create_scene, scenes.Plan(fields, frozenset(c.pk for c in cast)), as_draft
+        self.run_action(
+            None,
+            scenes.create_scene,
+            scenes.SceneEdit(fields, frozenset(c.pk for c in cast)),
+            as_draft,
         )
         return self.campaign.scenes.latest("pk")
 
@@ -78,23 +81,26 @@ class Troupe:
         **options: Any,
     ) -> None:
         text = posts.Text.render(self.viewer().campaign, body, ooc, gm_note)
-        self.act(
+        self.run_action(
             who.player if who else None,
             posts.add_post,
             scene,
             posts.NewPost(text, who.pk if who else 0, **options),
         )
 
-    def standing(self, scene: Scene) -> Standing:
+    def scene_snapshot(self, scene: Scene) -> SceneSnapshot:
         viewer, fresh = fetch.scene(self.gm, scene.pk)
-        return standing(viewer.campaign, fresh)
+        return scene_snapshot(viewer.campaign, fresh)
 
     def move(
         self, scene: Scene, who: Character | None, kind: str, body: str = "", **fields: Any
     ) -> None:
         seat = who.pk if who else GM
         ref = next(
-            (o.ref for o in self.standing(scene).options if (o.seat, o.kind) == (seat, kind)), 0
+            (o.ref for o in self.scene_snapshot(scene).options if (o.seat, o.kind) == (seat, kind)),
+            0,
         )
         move = engine.move_types(self.campaign.ruleset)[kind](seat, ref, **fields)
-        self.act(who.player if who else None, moves.make_move, scene, move, moves.Extras(body))
+        self.run_action(
+            who.player if who else None, moves.make_move, scene, move, moves.Extras(body)
+        )

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from games.access.viewer import Viewer
 from games.actions.casting import castable
 from games.actions.pictures import store_picture
-from games.actions.scenes import Plan
+from games.actions.scenes import SceneEdit
 from games.forms import sent
 from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField
 from games.forms.pictures import PictureField, upload_from
@@ -65,13 +65,13 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
         if not (scene and scene.picture):
             del self.fields["remove_picture"]
 
-    def plan(self) -> Plan:
+    def plan(self) -> SceneEdit:
         data, changed = self.cleaned_data, self.cleaned_data if self.is_new else self.changes()
         fields = {name: data[name] for name in self.Meta.fields if name in changed}
         if changed.get("investigation"):
             fields["investigation"] = data["investigation"]
         shown = frozenset(() if self.is_new else sent.numbers(self.data, "initial-cast"))  # type: ignore[arg-type]
-        return Plan(
+        return SceneEdit(
             fields,
             frozenset(data["cast"]) - shown,
             shown - frozenset(data["cast"]),

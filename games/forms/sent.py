@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from django.http import QueryDict
 
-from games.actions.change import Ticket
+from games.actions.change import IdempotencyKey
 from games.actions.posts import FreeRoll, NewPost, Text
 from games.actions.versions import Version
 from games.markup import notation
@@ -38,7 +38,7 @@ def malformed() -> Refusal:
     )
 
 
-def ticket(data: QueryDict) -> Ticket:
+def idempotency_key(data: QueryDict) -> IdempotencyKey:
     key = data.get("key", "")
     if not re.fullmatch(r"[\w-]{8,64}", key, re.ASCII):
         raise malformed()
@@ -47,7 +47,7 @@ def ticket(data: QueryDict) -> Ticket:
         for name, values in sorted(data.lists())
         if name not in PLUMBING
     ]
-    return Ticket(key, hashlib.sha256(ascii(sent).encode()).hexdigest())
+    return IdempotencyKey(key, hashlib.sha256(ascii(sent).encode()).hexdigest())
 
 
 def version(data: QueryDict, name: str = "version") -> Version:

@@ -50,7 +50,7 @@ class Watch:
         return str(message.get("word", "")) if allowed and here else ""
 
 
-class NudgeConsumer(AsyncWebsocketConsumer):
+class LiveConsumer(AsyncWebsocketConsumer):
     """Watches a scene, a sheet, a campaign's table, or just the signed-in user's inbox."""
 
     watch: Watch | None = None

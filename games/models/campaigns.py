@@ -63,7 +63,9 @@ class Campaign(models.Model):
     look_clock = models.BigIntegerField(default=0)  # The latest to a name, colour or portrait.
     created = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
-    unsettled = False  # True while an action is changing it, when nothing cached can be trusted.
+    state_changing = (
+        False  # True while an action is changing it, when nothing cached can be trusted.
+    )
 
     class Meta:
         verbose_name = _("campaign")

@@ -23,7 +23,7 @@ class Report(models.Model):
         return self.reason[:60]
 
 
-class Deed(models.TextChoices):
+class LogAction(models.TextChoices):
     APPROVE = "approve", _("Approved")
     RETURN = "return", _("Returned for changes")
     REJECT = "reject", _("Rejected")
@@ -61,7 +61,7 @@ class LogRecord(models.Model):
     actor = models.ForeignKey(
         "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("who")
     )
-    deed = models.CharField(_("what"), max_length=20, choices=Deed)
+    deed = models.CharField(_("what"), max_length=20, choices=LogAction)
     subject = models.CharField(_("subject"), max_length=200)
     reason = models.TextField(_("why"), blank=True)
     created = models.DateTimeField(_("when"), default=timezone.now, editable=False)

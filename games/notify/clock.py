@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games.access.viewer import as_referee
 from games.actions import deadlines
-from games.actions.change import perform
+from games.actions.change import commit_action
 from games.models import Campaign, Draft, Membership, News, Notice, Oversight, Pulse, Receipt, Wait
 
 logger = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ def tick() -> None:
     returning = Membership.objects.filter(away_until__lte=now).values("campaign")
     for campaign in Campaign.objects.filter(Q(pk__in=ringing) | Q(pk__in=returning)):
         try:
-            perform(as_referee(campaign), deadlines.enforce)
+            commit_action(as_referee(campaign), deadlines.enforce)
         except Exception:
             logger.exception("The deadlines of campaign %s could not be enforced.", campaign.pk)
 

@@ -8,7 +8,7 @@ from django.utils.formats import date_format
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from games.access.viewer import look
+from games.access.viewer import viewer_for
 from games.access.visibility import campaign_entries
 from games.markup.prose import without_spoilers
 from games.models import News, Notice, User, Wait
@@ -71,7 +71,7 @@ def _about_wait(notice: Notice, user: User) -> Message | None:
 
 def _about_post(notice: Notice, user: User) -> Message | None:
     assert notice.entry is not None
-    viewer = look(notice.entry.scene.campaign, user)
+    viewer = viewer_for(notice.entry.scene.campaign, user)
     entry = (
         campaign_entries(viewer).filter(pk=notice.entry.pk, hidden=False).first()
         if viewer.member

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from games.access.viewer import Viewer
 from games.access.visibility import visible_clues, visible_scenes
 from games.models import Campaign, Character, Clue, Investigation, Scene
-from games.queries.standing import Standing
+from games.queries.snapshot import SceneSnapshot
 from games.rules.names import distinct_names, find_name, name_key, same_name
 
 
@@ -43,14 +43,14 @@ def unfound_key_clues(scene: Scene) -> list[Clue]:
     return list(Clue.objects.filter(scene=scene, is_key=True, found=None))
 
 
-def out_of_reach(clues: Iterable[Clue], standing: Standing) -> list[Clue]:
+def out_of_reach(clues: Iterable[Clue], snapshot: SceneSnapshot) -> list[Clue]:
     """Unfound key clues that nobody in the scene has the knowledge for."""
     wanted = [clue for clue in clues if clue.is_key and not clue.found]
     if not wanted:
         return []
-    heroes = standing.play.heroes
+    heroes = snapshot.play.heroes
     known = [
-        name for hero, names in standing.knowledge.items() if heroes[hero].able for name in names
+        name for hero, names in snapshot.knowledge.items() if heroes[hero].able for name in names
     ]
     return [clue for clue in wanted if not finds(clue, known)]
 

@@ -49,9 +49,9 @@ def loading(campaign: Campaign) -> AbstractContextManager[object]:
     return _turns[campaign.pk % len(_turns)]
 
 
-def settled(campaign: Campaign, name: Hashable, load: Callable[[], Value]) -> Value:
+def cached_state(campaign: Campaign, name: Hashable, load: Callable[[], Value]) -> Value:
     """What `load` gives, remembered until something other than prose changes the campaign."""
-    if campaign.unsettled:
+    if campaign.state_changing:
         return load()
     key = (campaign.pk, campaign.state_clock, name)
     value: Value | None = states.get(key)

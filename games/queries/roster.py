@@ -6,7 +6,7 @@ from games.access.viewer import Viewer
 from games.access.visibility import sees_character
 from games.models import Campaign, Character, Membership
 from games.models.prepared import prepared
-from games.queries.memo import settled
+from games.queries.memo import cached_state
 
 PROSE_FIELDS = ("appearance", "biography", "gear", "scars", "values", "trumps", "secret")
 
@@ -43,4 +43,4 @@ def roster(campaign: Campaign) -> Roster:
         members = {member.user_id: member for member in _members(campaign.pk)}
         return Roster(members, {c.pk: c for c in _characters(campaign.pk)})
 
-    return settled(campaign, "roster", load)
+    return cached_state(campaign, "roster", load)

@@ -17,7 +17,7 @@ STORY = Q(kind=Entry.Kind.POST) & ~Q(body="")
 _END = 2**62
 
 
-class Stub(NamedTuple):
+class EntryHeader(NamedTuple):
     """Enough of an entry to find its rendered HTML."""
 
     id: int
@@ -29,13 +29,13 @@ class Stub(NamedTuple):
 
 @dataclass(frozen=True)
 class Window:
-    stubs: list[Stub]
+    headers: list[EntryHeader]
     has_earlier: bool
     has_later: bool
 
 
-def stubs(entries: QuerySet[Entry], count: int) -> list[Stub]:
-    return [Stub(*row) for row in entries.values_list(*Stub._fields)[:count]]
+def headers(entries: QuerySet[Entry], count: int) -> list[EntryHeader]:
+    return [EntryHeader(*row) for row in entries.values_list(*EntryHeader._fields)[:count]]
 
 
 def _entries(scene: int, user: int, rank: Rank, story: bool) -> QuerySet[Entry, Any]:
@@ -66,9 +66,9 @@ def _changed(
     return within.order_by("seen")[:MOST_CHANGES]
 
 
-def _ask(query: Any, viewer: Viewer, scene: Scene, *bounds: int, **shape: Any) -> list[Stub]:
+def _ask(query: Any, viewer: Viewer, scene: Scene, *bounds: int, **shape: Any) -> list[EntryHeader]:
     rows = query(scene.pk, viewer.user_id or 0, *bounds, rank=rank(viewer), **shape)
-    return [Stub(*row) for row in rows]
+    return [EntryHeader(*row) for row in rows]
 
 
 def ending(
@@ -90,14 +90,14 @@ def starting(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -
 
 def changes(
     viewer: Viewer, scene: Scene, since: int, story_only: bool, first: int | None, after: int | None
-) -> list[Stub]:
+) -> list[EntryHeader]:
     """New, edited and removed entries within a page's bounds, in the order that they changed."""
     return _ask(_changed, viewer, scene, since, first or 0, (after or _END) - 1, story=story_only)
 
 
-def first_by_others(viewer: Viewer, scene: Scene, after: int) -> list[Stub]:
+def first_by_others(viewer: Viewer, scene: Scene, after: int) -> list[EntryHeader]:
     others = scene_entries(viewer, scene).filter(seq__gt=after).exclude(author=viewer.user)
-    return stubs(others.order_by("seq"), 1)
+    return headers(others.order_by("seq"), 1)
 
 
 @prepared

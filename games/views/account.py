@@ -17,12 +17,20 @@ from games.actions import accounts, facts
 from games.forms import sent
 from games.forms.accounts import DeleteAccountForm, ProfileForm
 from games.models import Pulse, User
-from games.views.respond import Request, button, editing, form_page, next_page, posted, report_merge
+from games.views.respond import (
+    Request,
+    form_page,
+    next_page,
+    posted,
+    report_merge,
+    signed_in_form,
+    signed_in_post,
+)
 
 unsubscribe_signer = signing.Signer(salt="openphase.unsubscribe")
 
 
-@editing
+@signed_in_form
 def profile(request: Request) -> HttpResponse:
     user = request.user
     form = ProfileForm(
@@ -30,7 +38,7 @@ def profile(request: Request) -> HttpResponse:
     )
 
     def save() -> str:
-        sent.ticket(request.POST)
+        sent.idempotency_key(request.POST)
         version = sent.version(request.POST)
         accounts.edit_profile(user, form.cleaned_data, version)
         report_merge(request, version)
@@ -51,14 +59,14 @@ def profile(request: Request) -> HttpResponse:
     )
 
 
-@button
+@signed_in_post
 def telegram(request: Request) -> HttpResponse:
     code = secrets.token_urlsafe(24) if sent.decision(request.POST, "link") else ""
     accounts.save_profile(request.user, {"telegram_code": code, "telegram_chat": None})
     return redirect(reverse("profile") + "#telegram")
 
 
-@editing
+@signed_in_form
 def delete(request: Request) -> HttpResponse:
     form = DeleteAccountForm(posted(request), request.user)
 

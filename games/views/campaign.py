@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
@@ -17,7 +18,14 @@ from games.queries import inbox, timeline
 from games.queries.roster import roster
 from games.queries.search import search
 from games.views.entries import entries_html
-from games.views.respond import Request, editing, form_page, personal, posted, reading, run
+from games.views.respond import (
+    Request,
+    form_page,
+    posted,
+    signed_in_form,
+    signed_in_get,
+    submit_action,
+)
 
 
 def _filters(viewer: Viewer) -> dict[str, object]:
@@ -34,7 +42,7 @@ def _chosen(request: HttpRequest) -> list[int | None]:
     ]
 
 
-@reading
+@require_safe
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     if "q" in request.GET:
@@ -78,14 +86,14 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "campaign/overview.html", context)
 
 
-@editing
+@signed_in_form
 def create(request: Request) -> HttpResponse:
     form = NewCampaignForm(posted(request), initial={"language": get_language()})
     return form_page(
         request,
         form,
         lambda: campaigns.create_campaign(
-            request.user, form.cleaned_data, sent.ticket(request.POST)
+            request.user, form.cleaned_data, sent.idempotency_key(request.POST)
         ),
         title=_("Start a campaign"),
         submit=_("Start the campaign"),
@@ -93,14 +101,14 @@ def create(request: Request) -> HttpResponse:
     )
 
 
-@editing
+@signed_in_form
 def configure(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
     form = SettingsForm(posted(request), viewer.campaign)
     return form_page(
         request,
         form,
-        lambda: run(request, viewer, campaigns.configure, form.changes()),
+        lambda: submit_action(request, viewer, campaigns.configure, form.changes()),
         "campaign/settings.html",
         facts=facts.of_settings(viewer.campaign),
         viewer=viewer,
@@ -108,14 +116,14 @@ def configure(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@editing
+@signed_in_form
 def start_investigation(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
     form, rules = InvestigationForm(posted(request), viewer.campaign), viewer.campaign.rules
     return form_page(
         request,
         form,
-        lambda: run(
+        lambda: submit_action(
             request,
             viewer,
             campaigns.start_investigation,
@@ -132,7 +140,7 @@ def start_investigation(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@reading
+@require_safe
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     viewer, found = fetch.in_campaign(request.user, Page, pk)
     return render(request, "campaign/page.html", {"viewer": viewer, "page": found})
@@ -144,7 +152,7 @@ def _page_form(request: Request, viewer: Viewer, found: Page) -> HttpResponse:
     return form_page(
         request,
         form,
-        lambda: run(
+        lambda: submit_action(
             request,
             viewer,
             campaigns.save_page,
@@ -158,23 +166,23 @@ def _page_form(request: Request, viewer: Viewer, found: Page) -> HttpResponse:
     )
 
 
-@editing
+@signed_in_form
 def new_page(request: Request, pk: int) -> HttpResponse:
     return _page_form(request, fetch.campaign(request.user, pk), Page())
 
 
-@editing
+@signed_in_form
 def edit_page(request: Request, pk: int) -> HttpResponse:
     return _page_form(request, *fetch.in_campaign(request.user, Page, pk))
 
 
-@editing
+@signed_in_form
 def delete_page(request: Request, pk: int) -> HttpResponse:
     viewer, found = fetch.in_campaign(request.user, Page, pk)
     return form_page(
         request,
         forms.Form(posted(request)),
-        lambda: run(request, viewer, campaigns.delete_page, found),
+        lambda: submit_action(request, viewer, campaigns.delete_page, found),
         facts=facts.of_page(found),
         viewer=fetch.as_gm(viewer),
         title=found.title,
@@ -183,12 +191,12 @@ def delete_page(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@personal
+@signed_in_get
 def dice_log(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_insider(fetch.campaign(request.user, pk))
     scene, character, before = _chosen(request)
     entries = rolls.roll_entries(viewer, scene, character)
-    found = timeline.stubs(
+    found = timeline.headers(
         entries.filter(seq__lt=before or 2**62).order_by("-seq"), timeline.PAGE_SIZE + 1
     )
     shown = found[: timeline.PAGE_SIZE]

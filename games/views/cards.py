@@ -13,7 +13,7 @@ from games.actions.personal import card_id
 from games.actions.versions import version_of
 from games.models import Character, Clue, Scene
 from games.queries.clues import closed_spots, unknown_to, within_reach
-from games.queries.standing import Standing
+from games.queries.snapshot import SceneSnapshot
 from games.rules import engine
 from games.rules.frame.details import frame_details, starting_values
 from games.rules.moves import Option
@@ -48,7 +48,7 @@ class Card:
         return "-".join(self.option.at.split(".")[:2]) if self.option else ""
 
 
-def move_card(scene: Scene, now: Standing, option: Option) -> Card:
+def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
     key, kind = now.play.stage.ruleset, option.kind
     move = engine.move_types(key)[kind]
     return Card(
@@ -68,7 +68,7 @@ def move_card(scene: Scene, now: Standing, option: Option) -> Card:
     )
 
 
-def fill(card: Card, now: Standing, typed: dict[str, Any], whole: bool = False) -> None:
+def fill(card: Card, now: SceneSnapshot, typed: dict[str, Any], whole: bool = False) -> None:
     """Give a card its values and figures. What a `whole` form lacks was unticked."""
     if card.option:
         rules = engine.rules_of(now.play)
@@ -80,7 +80,7 @@ def fill(card: Card, now: Standing, typed: dict[str, Any], whole: bool = False) 
     card.values = typed if whole else card.values | typed
 
 
-def all_cards(viewer: Viewer, scene: Scene, now: Standing, clues: list[Clue]) -> list[Card]:
+def all_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue]) -> list[Card]:
     moves = engine.move_types(viewer.campaign.ruleset)
     cards = [
         move_card(scene, now, option)
@@ -124,7 +124,7 @@ def _request_card(name: str, key: object, label: str, action: str, **options: An
     )
 
 
-def _player_cards(viewer: Viewer, scene: Scene, now: Standing) -> Iterator[Card]:
+def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[Card]:
     standing_in = viewer.is_gm and viewer.campaign.in_person
     for character in now.roster.characters.values():
         mine = viewer.owns(character.player_id)
@@ -159,7 +159,7 @@ def _player_cards(viewer: Viewer, scene: Scene, now: Standing) -> Iterator[Card]
             )
 
 
-def _gm_cards(scene: Scene, now: Standing, clues: list[Clue]) -> Iterator[Card]:
+def _gm_cards(scene: Scene, now: SceneSnapshot, clues: list[Clue]) -> Iterator[Card]:
     if scene.is_application:
         yield _request_card(
             "decide",

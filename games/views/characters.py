@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
+from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
@@ -21,7 +22,16 @@ from games.models import Character, SheetChange
 from games.models.characters import COLOURS
 from games.queries import inbox
 from games.rules.refusal import Refusal
-from games.views.respond import Request, act, button, editing, form_page, go, posted, reading, run
+from games.views.respond import (
+    Request,
+    answer_form,
+    form_page,
+    posted,
+    signed_in_form,
+    signed_in_post,
+    submit_action,
+    submit_and_answer,
+)
 
 
 def _worded(change: SheetChange) -> dict[str, object]:
@@ -43,7 +53,7 @@ def _worded(change: SheetChange) -> dict[str, object]:
     }
 
 
-@reading
+@require_safe
 def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     return _show(request, *fetch.character(request.user, pk))
 
@@ -88,8 +98,8 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
     def save() -> str:
         filled = editor.sheet(submit="draft" not in request.POST)
         if character:
-            return run(request, viewer, characters.save_sheet, character, filled)
-        return run(request, viewer, characters.create_character, filled)
+            return submit_action(request, viewer, characters.save_sheet, character, filled)
+        return submit_action(request, viewer, characters.create_character, filled)
 
     context: dict[str, Any] = {
         "viewer": viewer,
@@ -107,7 +117,7 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
     return form_page(request, editor, save, "characters/edit.html", shown, **context)
 
 
-@editing
+@signed_in_form
 def create(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     if not viewer.may_play:
@@ -115,7 +125,7 @@ def create(request: Request, pk: int) -> HttpResponse:
     return _editor(request, viewer, None)
 
 
-@editing
+@signed_in_form
 def edit(request: Request, pk: int) -> HttpResponse:
     viewer, character = fetch.character(request.user, pk)
     if not viewer.shares_secrets_of(character.player_id):
@@ -123,7 +133,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
     return _editor(request, viewer, character)
 
 
-@editing
+@signed_in_form
 def delete(request: Request, pk: int) -> HttpResponse:
     viewer, character = fetch.character(request.user, pk)
     if not viewer.shares_secrets_of(character.player_id):
@@ -131,7 +141,7 @@ def delete(request: Request, pk: int) -> HttpResponse:
     return form_page(
         request,
         forms.Form(posted(request)),
-        lambda: run(request, viewer, characters.delete_character, character),
+        lambda: submit_action(request, viewer, characters.delete_character, character),
         facts=facts.of_sheet(character),
         viewer=viewer,
         title=_("Delete “%(name)s”?") % {"name": character.name},
@@ -141,14 +151,14 @@ def delete(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@button
+@signed_in_post
 def create_npc(request: Request, pk: int) -> HttpResponse:
     """One line makes one: a name, and after a comma whatever describes them."""
     viewer = fetch.campaign(request.user, pk)
     name, _comma, appearance = sent.text(request.POST, "text", required=True).partition(",")
     if not 0 < len(name.strip()) <= 80:
         raise Refusal("bad_name", gettext_noop("Begin with a name of up to 80 characters."))
-    return act(
+    return submit_and_answer(
         request,
         viewer,
         characters.create_npc,
@@ -158,11 +168,13 @@ def create_npc(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@button
+@signed_in_post
 def decide(request: Request, pk: int) -> HttpResponse:
     viewer, character = fetch.character(request.user, pk)
     try:
-        url = run(request, viewer, characters.decide_sheet, character, sent.decision(request.POST))
+        url = submit_action(
+            request, viewer, characters.decide_sheet, character, sent.decision(request.POST)
+        )
     except Stale as refusal:
         return _show(request, *fetch.character(request.user, pk), wording(refusal))
-    return go(request, reverse("inbox") if inbox.count(request.user.pk) else url)
+    return answer_form(request, reverse("inbox") if inbox.count(request.user.pk) else url)

@@ -5,6 +5,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
@@ -18,15 +19,14 @@ from games.models import Clue, Scene
 from games.queries import clues as found
 from games.views.respond import (
     Request,
-    act,
-    button,
-    editing,
+    answer_form,
     form_page,
-    go,
-    personal,
     posted,
-    reading,
-    run,
+    signed_in_form,
+    signed_in_get,
+    signed_in_post,
+    submit_action,
+    submit_and_answer,
 )
 from games.views.scene_life import named_character
 
@@ -43,7 +43,7 @@ def _arcs(request: HttpRequest, viewer: Viewer) -> dict[str, Any]:
     }
 
 
-@reading
+@require_safe
 def board(request: HttpRequest, pk: int) -> HttpResponse:
     context = _arcs(request, fetch.campaign(request.user, pk))
     return render(
@@ -53,7 +53,7 @@ def board(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-@personal
+@signed_in_get
 def grid(request: Request, pk: int) -> HttpResponse:
     context = _arcs(request, fetch.as_gm(fetch.campaign(request.user, pk)))
     party, rows = found.grid(context["viewer"], context["arc"])
@@ -73,7 +73,7 @@ def _clue_form(
     return form_page(
         request,
         form,
-        lambda: run(request, viewer, clues.save_clue, clue, form.cleaned_data),
+        lambda: submit_action(request, viewer, clues.save_clue, clue, form.cleaned_data),
         "clues/edit.html",
         facts=facts.of_clue(clue),
         viewer=fetch.as_gm(viewer),
@@ -82,26 +82,26 @@ def _clue_form(
     )
 
 
-@editing
+@signed_in_form
 def create(request: Request, pk: int) -> HttpResponse:
     return _clue_form(
         request, fetch.campaign(request.user, pk), Clue(), {"scene": request.GET.get("scene")}
     )
 
 
-@editing
+@signed_in_form
 def edit(request: Request, pk: UUID) -> HttpResponse:
     viewer, clue = fetch.clue(request.user, pk)
     return _clue_form(request, viewer, clue, forms.model_to_dict(clue))
 
 
-@editing
+@signed_in_form
 def delete(request: Request, pk: UUID) -> HttpResponse:
     viewer, clue = fetch.clue(request.user, pk)
     return form_page(
         request,
         forms.Form(posted(request)),
-        lambda: run(request, viewer, clues.delete_clue, clue),
+        lambda: submit_action(request, viewer, clues.delete_clue, clue),
         facts=facts.of_clue(clue),
         viewer=fetch.as_gm(viewer),
         title=_("Delete the clue"),
@@ -110,53 +110,55 @@ def delete(request: Request, pk: UUID) -> HttpResponse:
     )
 
 
-@button
+@signed_in_post
 def share(request: Request, pk: UUID) -> HttpResponse:
     viewer, clue = fetch.clue(request.user, pk)
-    url = run(request, viewer, clues.share_clue, clue)
-    return go(
+    url = submit_action(request, viewer, clues.share_clue, clue)
+    return answer_form(
         request, f"{clue.scene.get_absolute_url()}#now" if "in_scene" in request.POST else url
     )
 
 
-@button
+@signed_in_post
 def examine(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     typed = (sent.text(request.POST, name) for name in ("field", "spot", "text"))
-    return act(request, viewer, clues.examine, scene, named_character(request, viewer), *typed)
+    return submit_and_answer(
+        request, viewer, clues.examine, scene, named_character(request, viewer), *typed
+    )
 
 
-@button
+@signed_in_post
 def open_spot(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    return act(
+    return submit_and_answer(
         request, viewer, spots.open_spot, scene, sent.text(request.POST, "spot", required=True)
     )
 
 
-@button
+@signed_in_post
 def change_spot(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     spot = sent.text(request.POST, "spot", required=True)
     if sent.flag(request.POST, "close"):
-        return act(request, viewer, spots.close_spot, scene, spot)
+        return submit_and_answer(request, viewer, spots.close_spot, scene, spot)
     name = sent.text(request.POST, "name", required=True)
-    return act(request, viewer, spots.rename_spot, scene, spot, name)
+    return submit_and_answer(request, viewer, spots.rename_spot, scene, spot, name)
 
 
-@button
+@signed_in_post
 def answer(request: Request, pk: int, inquiry: UUID) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     fetch.as_gm(viewer)
     asked, data = scene.inquiries.filter(pk=inquiry).first(), request.POST
     if asked is None:
-        if earlier := earlier_result(request.user, sent.ticket(data)):
-            return go(request, earlier)
+        if earlier := earlier_result(request.user, sent.idempotency_key(data)):
+            return answer_form(request, earlier)
         raise already_decided()
     if not sent.decision(data):
-        return act(request, viewer, clues.answer_inquiry, asked, "", False, [])
+        return submit_and_answer(request, viewer, clues.answer_inquiry, asked, "", False, [])
     text = sent.text(data, "text", required="give" not in data)
-    return act(
+    return submit_and_answer(
         request,
         viewer,
         clues.answer_inquiry,

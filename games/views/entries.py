@@ -12,7 +12,7 @@ from games.access.visibility import sees_private_parts, sees_text
 from games.models import Entry, User
 from games.queries.memo import fragments, loading
 from games.queries.roster import roster
-from games.queries.timeline import Stub
+from games.queries.timeline import EntryHeader
 
 MILESTONES = {
     "started",
@@ -64,16 +64,16 @@ def render_entries(viewer: Viewer, entries: Sequence[Entry], **extra: Any) -> li
     return rendered
 
 
-def entries_html(viewer: Viewer, stubs: Sequence[Stub]) -> SafeString:
+def entries_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> SafeString:
     campaign = viewer.campaign
     look = (campaign.look_clock, translation.get_language(), timezone.get_current_timezone_name())
     role = (viewer.is_gm, viewer.is_insider, viewer.may_play)
 
-    def key(stub: Stub) -> Hashable:
-        reader = (role, viewer.owns(stub.author_id)) if stub.kind == Entry.Kind.POST else None
-        return stub.id, stub.changed, look, reader
+    def key(header: EntryHeader) -> Hashable:
+        reader = (role, viewer.owns(header.author_id)) if header.kind == Entry.Kind.POST else None
+        return header.id, header.changed, look, reader
 
-    keys = {stub.id: key(stub) for stub in stubs}
+    keys = {header.id: key(header) for header in headers}
     found = {pk: fragments.get(keys[pk]) for pk in keys}
     if None in found.values():
         with loading(campaign):

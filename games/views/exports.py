@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
@@ -23,7 +24,7 @@ from games.queries.roster import roster
 from games.queries.timeline import STORY
 from games.views.allowance import refuse_book
 from games.views.entries import render_entries
-from games.views.respond import Request, personal, reading
+from games.views.respond import Request, signed_in_get
 
 logger = logging.getLogger(__name__)
 _BOOK_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -58,12 +59,12 @@ def picture_response(picture: FieldFile) -> HttpResponse:
     return HttpResponse(content, "image/webp", headers={"Cache-Control": "private, max-age=86400"})
 
 
-@reading
+@require_safe
 def portrait(request: HttpRequest, pk: int) -> HttpResponse:
     return picture_response(fetch.character(request.user, pk)[1].portrait)
 
 
-@reading
+@require_safe
 def scene_picture(request: HttpRequest, pk: int) -> HttpResponse:
     return picture_response(fetch.scene(request.user, pk)[1].picture)
 
@@ -130,7 +131,7 @@ def _book(
     yield "</main></body></html>"
 
 
-@reading
+@require_safe
 def scene_book(request: HttpRequest, pk: int) -> HttpResponseBase:
     viewer, scene = fetch.scene(request.user, pk)
     return _download(
@@ -142,7 +143,7 @@ def scene_book(request: HttpRequest, pk: int) -> HttpResponseBase:
     )
 
 
-@reading
+@require_safe
 def campaign_book(request: HttpRequest, pk: int) -> HttpResponseBase:
     viewer = fetch.campaign(request.user, pk)
     scenes = visible_scenes(viewer).filter(status__in=(Scene.Status.OPEN, Scene.Status.CLOSED))
@@ -162,7 +163,7 @@ def campaign_book(request: HttpRequest, pk: int) -> HttpResponseBase:
     )
 
 
-@personal
+@signed_in_get
 def campaign_archive(request: Request, pk: int) -> HttpResponseBase:
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
     return _download(request, viewer, archive.campaign_json(viewer), viewer.campaign.title, "json")

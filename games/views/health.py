@@ -3,10 +3,10 @@ from collections.abc import Callable
 from django.conf import settings
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.http import require_safe
 
 from games.live.health import layer_works
 from games.models import User
-from games.views.respond import reading
 
 
 def without_session(
@@ -22,7 +22,7 @@ def without_session(
     return middleware
 
 
-@reading
+@require_safe
 def check(request: HttpRequest) -> HttpResponse:
     try:
         database = User.objects.exists() is not None

@@ -6,14 +6,14 @@ from django.contrib import auth
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from games.actions.personal import mark_news_read, try_to_mark_news_read
 from games.forms import sent
 from games.models import Campaign, Membership, News, User
 from games.queries import inbox as awaiting
 from games.queries.listing import listed_campaigns
-from games.views.respond import Request, button, go, personal, reading
+from games.views.respond import Request, answer_form, signed_in_get, signed_in_post
 
 
 def _demo_tables() -> list[dict[str, Any]]:
@@ -30,7 +30,7 @@ def _described(table: dict[str, Any]) -> dict[str, Any]:
     return {**table, "about": campaign, "heroes": heroes}
 
 
-@reading
+@require_safe
 def front(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and not settings.DEMO:
         return redirect("inbox")
@@ -66,29 +66,29 @@ def _inbox(user: int) -> dict[str, Any]:
     }
 
 
-@personal
+@signed_in_get
 def inbox(request: Request) -> HttpResponse:
     return render(
         request, "inbox/page.html", {**_inbox(request.user.pk), "public": listed_campaigns()}
     )
 
 
-@personal
+@signed_in_get
 def inbox_update(request: Request) -> HttpResponse:
     """Other pages ask only for the count in their header."""
     context = _inbox(request.user.pk) if "whole" in request.GET else {}
     return render(request, "inbox/update.html", context)
 
 
-@personal
+@signed_in_get
 def follow_news(request: Request, pk: int) -> HttpResponse:
     news = get_object_or_404(News, pk=pk, user=request.user)
     try_to_mark_news_read(request.user, news)
     return redirect(news.url)
 
 
-@button
+@signed_in_post
 def clear_news(request: Request) -> HttpResponse:
     """The form names the news that it showed, so none that came later is lost."""
     mark_news_read(request.user, News.objects.filter(pk__in=sent.numbers(request.POST, "news")))
-    return go(request, reverse("inbox"))
+    return answer_form(request, reverse("inbox"))

@@ -12,19 +12,19 @@ from games.models import Invite, Membership, Role
 from games.queries.roster import roster
 from games.views.respond import (
     Request,
-    act,
-    button,
-    editing,
+    answer_form,
     form_page,
-    go,
     next_page,
-    personal,
     posted,
-    run,
+    signed_in_form,
+    signed_in_get,
+    signed_in_post,
+    submit_action,
+    submit_and_answer,
 )
 
 
-@personal
+@signed_in_get
 def listing(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_insider(fetch.campaign(request.user, pk))
     campaign = viewer.campaign
@@ -37,47 +37,49 @@ def listing(request: Request, pk: int) -> HttpResponse:
     return render(request, "campaign/members.html", context)
 
 
-@button
+@signed_in_post
 def new_invite(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     if request.POST.get("role") not in Role.values:
         raise sent.malformed()
-    return act(request, viewer, members.create_invite, request.POST["role"])
+    return submit_and_answer(request, viewer, members.create_invite, request.POST["role"])
 
 
-@button
+@signed_in_post
 def revoke_invite(request: Request, pk: int) -> HttpResponse:
     viewer, invite = fetch.in_campaign(request.user, Invite, pk)
-    return act(request, viewer, members.revoke_invite, invite)
+    return submit_and_answer(request, viewer, members.revoke_invite, invite)
 
 
-@editing
+@signed_in_form
 def ask_to_join(request: Request, pk: int) -> HttpResponse:
     viewer, form = fetch.campaign(request.user, pk), JoinForm(posted(request))
     return form_page(
         request,
         form,
-        lambda: run(request, viewer, members.ask_to_join, form.cleaned_data["message"]),
+        lambda: submit_action(request, viewer, members.ask_to_join, form.cleaned_data["message"]),
         viewer=viewer,
         title=_("Ask to join"),
         submit=_("Send to the GM"),
     )
 
 
-@button
+@signed_in_post
 def decide(request: Request, pk: int) -> HttpResponse:
     viewer, member = fetch.in_campaign(request.user, Membership, pk)
-    return act(request, viewer, members.decide_request, member, sent.decision(request.POST))
+    return submit_and_answer(
+        request, viewer, members.decide_request, member, sent.decision(request.POST)
+    )
 
 
-@editing
+@signed_in_form
 def set_role(request: Request, pk: int) -> HttpResponse:
     viewer, member = fetch.in_campaign(request.user, Membership, pk)
     form = RoleForm(posted(request), initial={"role": member.role})
     return form_page(
         request,
         form,
-        lambda: run(request, viewer, members.set_role, member, form.cleaned_data["role"]),
+        lambda: submit_action(request, viewer, members.set_role, member, form.cleaned_data["role"]),
         facts=facts.of_member(member),
         viewer=fetch.as_gm(viewer),
         title=str(member),
@@ -88,13 +90,13 @@ def set_role(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@editing
+@signed_in_form
 def away(request: Request, pk: int) -> HttpResponse:
     viewer, form = fetch.as_insider(fetch.campaign(request.user, pk)), AwayForm(posted(request))
     return form_page(
         request,
         form,
-        lambda: run(request, viewer, members.set_away, form.cleaned_data["until"]),
+        lambda: submit_action(request, viewer, members.set_away, form.cleaned_data["until"]),
         viewer=viewer,
         title=_("I will be away"),
         intro=_(
@@ -104,19 +106,19 @@ def away(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@button
+@signed_in_post
 def back(request: Request, pk: int) -> HttpResponse:
-    home = run(request, fetch.campaign(request.user, pk), members.set_away, None)
-    return go(request, next_page(request, home))
+    home = submit_action(request, fetch.campaign(request.user, pk), members.set_away, None)
+    return answer_form(request, next_page(request, home))
 
 
-@editing
+@signed_in_form
 def leave(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_insider(fetch.campaign(request.user, pk))
     return form_page(
         request,
         forms.Form(posted(request)),
-        lambda: run(request, viewer, members.leave),
+        lambda: submit_action(request, viewer, members.leave),
         viewer=viewer,
         title=_("Leave the campaign"),
         submit=_("Leave the campaign"),

@@ -7,18 +7,18 @@ from games.access import fetch
 from games.actions import moves
 from games.actions.personal import card_id
 from games.forms import sent
-from games.queries.standing import standing
+from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from games.rules.frame.open_phase import Declare, SetTerms
 from games.rules.refusal import Refusal
 from games.rules.state import GM
 from games.views.cards import fill, move_card
 from games.views.panel import typed_values
-from games.views.respond import Request, act, button, personal
+from games.views.respond import Request, signed_in_get, signed_in_post, submit_and_answer
 from games.views.scene import show_refusal
 
 
-@button
+@signed_in_post
 def make(request: Request, pk: int, kind: str) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     move_type = engine.move_types(viewer.campaign.ruleset).get(kind)
@@ -32,19 +32,24 @@ def make(request: Request, pk: int, kind: str) -> HttpResponse:
         extras = moves.Extras(data.get("body", ""), sent.text(data, "scene_goal"))
         if kind == "start" and move.seat == GM and "need" in data:
             terms = replace(sent.move(SetTerms, data), at="")
-            return act(request, viewer, moves.start_with_terms, scene, move, terms, extras)
-        return act(request, viewer, moves.make_move, scene, move, extras)
+            return submit_and_answer(
+                request, viewer, moves.start_with_terms, scene, move, terms, extras
+            )
+        return submit_and_answer(request, viewer, moves.make_move, scene, move, extras)
     except Refusal as refusal:
         return show_refusal(
             request, viewer, scene, card_id(kind, data.get("seat"), data.get("ref")), refusal
         )
 
 
-@personal
+@signed_in_get
 def plan_odds(request: Request, pk: int) -> HttpResponse:
     """The odds for a declaration as it is being filled in."""
     viewer, scene = fetch.scene(request.user, pk)
-    now, seat = standing(viewer.campaign, scene), sent.optional_number(request.GET.get("seat"))
+    now, seat = (
+        scene_snapshot(viewer.campaign, scene),
+        sent.optional_number(request.GET.get("seat")),
+    )
     option = next((o for o in now.options if (o.seat, o.kind) == (seat, Declare.kind)), None)
     if option is None or not (viewer.is_gm or moves.holds_seat(viewer, now, option.seat)):
         raise Http404

@@ -15,8 +15,8 @@ from games.actions.versions import version_of
 from games.models import Character, Draft, Scene, Wait
 from games.models.prepared import prepared
 from games.queries.clues import closed_spots, out_of_reach
-from games.queries.memo import settled
-from games.queries.standing import Standing, standing
+from games.queries.memo import cached_state
+from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.registry import RULESETS
 from games.rules.state import Hero, Orders, Part
@@ -33,7 +33,7 @@ _DRAFTED_IN_CARDS = ("body", "goal", "intention", "text", "about", "reason", "sc
 
 
 @dataclass(frozen=True)
-class Kept:
+class TypedForm:
     """A form to show with what was typed in it."""
 
     form: str
@@ -58,7 +58,7 @@ class Seat:
     orders: Orders | None  # Only for its player and the GMs.
 
 
-def _seat(viewer: Viewer, now: Standing, character: Character, awaited: bool) -> Seat:
+def _seat(viewer: Viewer, now: SceneSnapshot, character: Character, awaited: bool) -> Seat:
     part = now.play.conflict.part(character.pk) if now.play.conflict else None
     privy = part and part.ready and viewer.shares_secrets_of(character.player_id)
     return Seat(
@@ -70,7 +70,7 @@ def _seat(viewer: Viewer, now: Standing, character: Character, awaited: bool) ->
     )
 
 
-def status(viewer: Viewer, now: Standing) -> dict[str, Any]:
+def status(viewer: Viewer, now: SceneSnapshot) -> dict[str, Any]:
     """How things stand, and the cast. The table shows them too."""
     rules, conflict = viewer.campaign.rules, now.play.conflict
     parts = conflict.parts if conflict else ()
@@ -94,7 +94,7 @@ def _waits(scene: int, /) -> QuerySet[Wait, Any]:
     return rows.values("user", "kind", "subject", "since", "due", "shown")
 
 
-def awaited(viewer: Viewer, scene: Scene, now: Standing) -> list[dict[str, Any]]:
+def awaited(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> list[dict[str, Any]]:
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     gms = now.roster.gm_ids
     for wait in _waits(scene.pk):
@@ -107,24 +107,24 @@ def awaited(viewer: Viewer, scene: Scene, now: Standing) -> list[dict[str, Any]]
 
 
 def panel(
-    viewer: Viewer, scene: Scene, opened: Collection[str] = (), kept: Kept | None = None
+    viewer: Viewer, scene: Scene, opened: Collection[str] = (), typed_form: TypedForm | None = None
 ) -> dict[str, Any]:
     campaign = viewer.campaign
-    now = standing(campaign, scene)
+    now = scene_snapshot(campaign, scene)
     clues = (
-        settled(campaign, ("clues", scene.pk), lambda: list(scene.clues.all()))
+        cached_state(campaign, ("clues", scene.pk), lambda: list(scene.clues.all()))
         if viewer.is_gm
         else []
     )
     cards = all_cards(viewer, scene, now, clues)
-    wanted = {*opened, kept.form if kept else ""}
+    wanted = {*opened, typed_form.form if typed_form else ""}
     shown = [card for card in cards if card.awaited or card.prominent or card.id in wanted]
     folded = [card for card in cards if card not in shown]
     saved = drafts(viewer, scene)
     for card in shown:
         typed = {k: v for k, v in saved.get(card.id, {}).items() if k in _DRAFTED_IN_CARDS and v}
-        if kept and kept.form == card.id:
-            typed, card.error = kept.values, kept.error
+        if typed_form and typed_form.form == card.id:
+            typed, card.error = typed_form.values, typed_form.error
         fill(card, now, typed, whole=bool(card.error))
     if shown:
         shown.sort(key=lambda card: card.id not in wanted)
@@ -155,7 +155,9 @@ def panel(
             viewer,
             scene,
             now,
-            kept if kept and kept.form == "post" else Kept("post", saved.get("post", {})),
+            typed_form
+            if typed_form and typed_form.form == "post"
+            else TypedForm("post", saved.get("post", {})),
         ),
     }
 
@@ -170,7 +172,9 @@ def drafts(viewer: Viewer, scene: Scene) -> dict[str, dict[str, Any]]:
     return {form: typed_values(saved) for form, saved in rows}
 
 
-def _composer(viewer: Viewer, scene: Scene, now: Standing, kept: Kept) -> dict[str, Any] | None:
+def _composer(
+    viewer: Viewer, scene: Scene, now: SceneSnapshot, typed_form: TypedForm
+) -> dict[str, Any] | None:
     if not posts.may_post(viewer, scene):
         return None
     readers = posts.scene_readers(viewer.campaign, scene) - {viewer.user_id}
@@ -180,15 +184,15 @@ def _composer(viewer: Viewer, scene: Scene, now: Standing, kept: Kept) -> dict[s
     return {
         "audience": audience["audience"].text,
         "version": version_of(audience),
-        "values": {"character": own, **kept.values},
-        "error": kept.error,
-        "preview": kept.preview,
+        "values": {"character": own, **typed_form.values},
+        "error": typed_form.error,
+        "preview": typed_form.preview,
         "voices": voices,
         "narrates": viewer.is_gm and scene.status in ("open", "draft"),
         # Still ticked, so that a whisper to someone who has gone is refused and not published.
         "gone": [
             user
-            for user in kept.values.get("whisper_to") or ()
+            for user in typed_form.values.get("whisper_to") or ()
             if str(user) not in map(str, readers)
         ],
         "others": [

@@ -13,21 +13,32 @@ from games.forms.campaigns import ReasonForm
 from games.forms.fields import wording
 from games.models import Entry
 from games.rules.refusal import Refusal
-from games.views.panel import Kept, drafts, typed_values
-from games.views.respond import Request, act, button, editing, form_page, personal, posted, run
+from games.views.panel import TypedForm, drafts, typed_values
+from games.views.respond import (
+    Request,
+    form_page,
+    posted,
+    signed_in_form,
+    signed_in_get,
+    signed_in_post,
+    submit_action,
+    submit_and_answer,
+)
 from games.views.scene import show, show_refusal
 
 
-@button
+@signed_in_post
 def create(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     try:
-        return act(request, viewer, posts.add_post, scene, sent.post(viewer.campaign, request.POST))
+        return submit_and_answer(
+            request, viewer, posts.add_post, scene, sent.post(viewer.campaign, request.POST)
+        )
     except Refusal as refusal:
         return show_refusal(request, viewer, scene, "post", refusal)
 
 
-@button
+@signed_in_post
 def preview(request: Request, pk: int) -> HttpResponse:
     """Checks a roll's formula, and never rolls it."""
     viewer, scene = fetch.scene(request.user, pk)
@@ -37,10 +48,15 @@ def preview(request: Request, pk: int) -> HttpResponse:
         return show_refusal(request, viewer, scene, "post", refusal)
     if request.headers.get("HX-Request"):
         return render(request, "scene/preview.html", {"preview": post})
-    return show(request, viewer, scene, kept=Kept("post", typed_values(request.POST), preview=post))
+    return show(
+        request,
+        viewer,
+        scene,
+        typed_form=TypedForm("post", typed_values(request.POST), preview=post),
+    )
 
 
-@personal
+@signed_in_get
 def quote(request: Request, pk: int, seq: int) -> HttpResponse:
     """Only the story is quoted, and a quoted whisper is answered in a whisper."""
     viewer, entry = fetch.post(request.user, pk, seq)
@@ -62,13 +78,15 @@ def quote(request: Request, pk: int, seq: int) -> HttpResponse:
     try:
         readers = _quote_readers(viewer, entry, draft.get("whisper_to", []) if written else [])
     except Refusal as refusal:
-        return show(request, viewer, entry.scene, kept=Kept("post", draft, wording(refusal)))
+        return show(
+            request, viewer, entry.scene, typed_form=TypedForm("post", draft, wording(refusal))
+        )
     values = {
         **draft,
         "body": f"{draft.get('body', '')}\n\n{text}".lstrip(),
         "whisper_to": readers or draft.get("whisper_to"),
     }
-    return show(request, viewer, entry.scene, kept=Kept("post", values))
+    return show(request, viewer, entry.scene, typed_form=TypedForm("post", values))
 
 
 def _quote_readers(viewer: Viewer, entry: Entry, whispering_to: list[str]) -> list[int]:
@@ -78,7 +96,7 @@ def _quote_readers(viewer: Viewer, entry: Entry, whispering_to: list[str]) -> li
     return sorted(posts.whisper_for_quote(viewer, entry, chosen))
 
 
-@editing
+@signed_in_form
 def edit(request: Request, pk: int, seq: int) -> HttpResponse:
     viewer, entry = fetch.post(request.user, pk, seq)
     if not viewer.owns(entry.author_id):
@@ -93,7 +111,7 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
     if request.method != "POST":
         return render(request, "scene/edit_post.html", context)
     try:
-        return act(
+        return submit_and_answer(
             request, viewer, posts.edit_post, entry, sent.post_text(viewer.campaign, request.POST)
         )
     except Refusal as refusal:
@@ -104,7 +122,7 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
         )
 
 
-@personal
+@signed_in_get
 def history(request: Request, pk: int, seq: int) -> HttpResponse:
     viewer, entry = fetch.post(request.user, pk, seq)
     if not sees_private_parts(viewer, entry):
@@ -116,7 +134,7 @@ def history(request: Request, pk: int, seq: int) -> HttpResponse:
     )
 
 
-@editing
+@signed_in_form
 def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
     viewer, entry = fetch.post(request.user, pk, seq)
     if not sees_private_parts(viewer, entry):
@@ -135,17 +153,19 @@ def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
         )
     hide = sent.decision(request.POST, "hide")
     if as_author:
-        return act(request, viewer, posts.withdraw_post, entry, hide)
-    return act(request, viewer, moderation.hide_post if hide else moderation.restore_post, entry)
+        return submit_and_answer(request, viewer, posts.withdraw_post, entry, hide)
+    return submit_and_answer(
+        request, viewer, moderation.hide_post if hide else moderation.restore_post, entry
+    )
 
 
-@editing
+@signed_in_form
 def report(request: Request, pk: int, seq: int) -> HttpResponse:
     viewer, entry = fetch.post(request.user, pk, seq)
     form = ReasonForm(posted(request))
 
     def save() -> str:
-        run(request, viewer, moderation.report_post, entry, form.cleaned_data["reason"])
+        submit_action(request, viewer, moderation.report_post, entry, form.cleaned_data["reason"])
         messages.success(
             request, _("Your report is with the GMs. Their answer will be in your inbox.")
         )

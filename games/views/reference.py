@@ -6,14 +6,14 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import get_language
+from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.forms import sent
 from games.rules.registry import RULESETS
-from games.views.respond import reading
 
 
-@reading
+@require_safe
 def guide(request: HttpRequest) -> HttpResponse:
     return render(
         request,
@@ -39,14 +39,14 @@ def _context(request: HttpRequest, key: str) -> dict[str, Any]:
     return {"rules": rules, "viewer": viewer, "chosen": chosen, "settings": shown}
 
 
-@reading
+@require_safe
 def rules(request: HttpRequest, key: str) -> HttpResponse:
     language = get_language()
     texts = [f"help/frame.{language}.html", f"rulesets/{key}/reference.{language}.html"]
     return render(request, "help/rules.html", {**_context(request, key), "texts": texts})
 
 
-@reading
+@require_safe
 def odds(request: HttpRequest, key: str) -> HttpResponse:
     context = _context(request, key)
     knobs = context["rules"].knobs

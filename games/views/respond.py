@@ -11,10 +11,10 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
 from games.access.viewer import Viewer
-from games.actions.change import Action, perform
+from games.actions.change import Action, commit_action
 from games.actions.versions import Facts, Stale, Version, version_of
 from games.forms import sent
 from games.forms.fields import wording
@@ -53,19 +53,18 @@ def signed_in(*methods: str) -> Callable[[View], View]:
     return decorate
 
 
-reading = require_safe
-personal = signed_in("GET", "HEAD")
-button = signed_in("POST")
-editing = signed_in("GET", "HEAD", "POST")
+signed_in_get = signed_in("GET", "HEAD")
+signed_in_post = signed_in("POST")
+signed_in_form = signed_in("GET", "HEAD", "POST")
 
 
-def run(request: HttpRequest, viewer: Viewer, action: Action, *args: Any) -> str:
+def submit_action(request: HttpRequest, viewer: Viewer, action: Action, *args: Any) -> str:
     version = sent.version(request.POST)
-    url = perform(
+    url = commit_action(
         viewer,
         action,
         *args,
-        ticket=sent.ticket(request.POST),
+        idempotency_key=sent.idempotency_key(request.POST),
         reason=sent.text(request.POST, "reason"),
         version=version,
     )
@@ -86,15 +85,17 @@ def next_page(request: HttpRequest, default: str) -> str:
     return wanted if ours else default
 
 
-def go(request: HttpRequest, url: str) -> HttpResponse:
+def answer_form(request: HttpRequest, url: str) -> HttpResponse:
     """An htmx form stays on its page, which then fetches what changed."""
     return (
         HttpResponse(status=204) if request.headers.get("HX-Request") else HttpResponseRedirect(url)
     )
 
 
-def act(request: HttpRequest, viewer: Viewer, action: Action, *args: Any) -> HttpResponse:
-    return go(request, run(request, viewer, action, *args))
+def submit_and_answer(
+    request: HttpRequest, viewer: Viewer, action: Action, *args: Any
+) -> HttpResponse:
+    return answer_form(request, submit_action(request, viewer, action, *args))
 
 
 def posted(request: HttpRequest) -> Any:

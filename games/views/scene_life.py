@@ -18,8 +18,16 @@ from games.forms.scenes import CloseForm, SceneForm
 from games.models import Character, Scene
 from games.queries.clues import unfound_key_clues
 from games.queries.roster import roster
-from games.queries.standing import standing
-from games.views.respond import Request, act, button, editing, form_page, posted, run
+from games.queries.snapshot import scene_snapshot
+from games.views.respond import (
+    Request,
+    form_page,
+    posted,
+    signed_in_form,
+    signed_in_post,
+    submit_action,
+    submit_and_answer,
+)
 
 
 def named_character(request: Request, viewer: Viewer) -> Character:
@@ -27,7 +35,7 @@ def named_character(request: Request, viewer: Viewer) -> Character:
     return get_object_or_404(visible, pk=sent.number(request.POST.get("character", "")))
 
 
-@editing
+@signed_in_form
 def create(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     if not viewer.may_play:
@@ -40,7 +48,7 @@ def create(request: Request, pk: int) -> HttpResponse:
     return form_page(
         request,
         form,
-        lambda: run(
+        lambda: submit_action(
             request,
             viewer,
             scenes.create_scene,
@@ -56,7 +64,7 @@ def create(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@editing
+@signed_in_form
 def edit(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     # An applicant whose form was open during the decision is told of it, and keeps their text.
@@ -67,7 +75,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
     return form_page(
         request,
         form,
-        lambda: run(request, viewer, scenes.edit_scene, scene, form.plan()),
+        lambda: submit_action(request, viewer, scenes.edit_scene, scene, form.plan()),
         "scene/edit.html",
         facts=facts.of_scene(scene),
         viewer=viewer,
@@ -84,7 +92,7 @@ def _reason_for_returning(scene: Scene) -> str:
     return returned.data["text"] if returned else ""
 
 
-@editing
+@signed_in_form
 def withdraw(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     if not viewer.owns(scene.applicant_id):
@@ -92,7 +100,7 @@ def withdraw(request: Request, pk: int) -> HttpResponse:
     return form_page(
         request,
         forms.Form(posted(request)),
-        lambda: run(request, viewer, scenes.withdraw_application, scene),
+        lambda: submit_action(request, viewer, scenes.withdraw_application, scene),
         viewer=viewer,
         title=_("Withdraw the application “%(title)s”?") % {"title": scene.title},
         cancel=scene.get_absolute_url(),
@@ -101,27 +109,29 @@ def withdraw(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@button
+@signed_in_post
 def decide(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     match request.POST.get("verdict"):
         case "open":
-            return act(request, viewer, scenes.open_scene, scene)
+            return submit_and_answer(request, viewer, scenes.open_scene, scene)
         case "reopen":
-            return act(request, viewer, scenes.reopen_scene, scene)
+            return submit_and_answer(request, viewer, scenes.reopen_scene, scene)
         case "return" | "reject" as verdict:
-            return act(request, viewer, scenes.refuse_application, scene, verdict == "reject")
+            return submit_and_answer(
+                request, viewer, scenes.refuse_application, scene, verdict == "reject"
+            )
     raise sent.malformed()
 
 
-@editing
+@signed_in_form
 def close(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     form, clues = CloseForm(posted(request)), unfound_key_clues(scene)
     if not clues:
         del form.fields["despite_clues"]
     now, searches = (
-        standing(viewer.campaign, scene),
+        scene_snapshot(viewer.campaign, scene),
         list(scene.inquiries.select_related("character")),
     )
     if not searches:
@@ -136,7 +146,7 @@ def close(request: Request, pk: int) -> HttpResponse:
     return form_page(
         request,
         form,
-        lambda: run(
+        lambda: submit_action(
             request,
             viewer,
             scenes.close_scene,
@@ -160,16 +170,18 @@ def close(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@button
+@signed_in_post
 def ask_to_move(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    return act(request, viewer, casting.ask_to_move, scene, named_character(request, viewer))
+    return submit_and_answer(
+        request, viewer, casting.ask_to_move, scene, named_character(request, viewer)
+    )
 
 
-@button
+@signed_in_post
 def answer_move(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    return act(
+    return submit_and_answer(
         request,
         viewer,
         casting.answer_move,
@@ -179,13 +191,13 @@ def answer_move(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@button
+@signed_in_post
 def remind(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    return act(request, viewer, deadlines.remind, scene)
+    return submit_and_answer(request, viewer, deadlines.remind, scene)
 
 
-@editing
+@signed_in_form
 def extend(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     form = DeadlineForm(posted(request), deadlines.absentees(fetch.as_gm(viewer).campaign, scene))
@@ -198,7 +210,7 @@ def extend(request: Request, pk: int) -> HttpResponse:
 
     def save() -> str:
         until, recall = form.cleaned_data["until"], form.cleaned_data.get("recall", ())
-        return run(
+        return submit_action(
             request, viewer, deadlines.extend, scene, until, recall, unticked(form, "recall")
         )
 

@@ -18,14 +18,14 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from games.access.viewer import look
+from games.access.viewer import viewer_for
 from games.actions import accounts, members
-from games.actions.change import perform
+from games.actions.change import commit_action
 from games.forms.accounts import OwnerForm, vet_username
 from games.markup.words import fold
 from games.models import Invite, Notice, User
 from games.views.middleware import device_zone
-from games.views.respond import act, form_page, posted
+from games.views.respond import form_page, posted, submit_and_answer
 
 _INVITE = "invite"
 
@@ -71,7 +71,9 @@ class AccountAdapter(DefaultAccountAdapter):
         request.session.pop(_INVITE, None)
         if invite is None:
             return reverse("inbox")
-        return perform(look(invite.campaign, request.user), members.accept_invite, invite)
+        return commit_action(
+            viewer_for(invite.campaign, request.user), members.accept_invite, invite
+        )
 
     def logout(self, request: HttpRequest) -> None:
         user = request.user.pk
@@ -147,11 +149,11 @@ def create_owner(request: HttpRequest, token: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invite = get_object_or_404(Invite.objects.select_related("campaign"), token=token)
-    viewer = look(invite.campaign, request.user)
+    viewer = viewer_for(invite.campaign, request.user)
     if viewer.member:
         return redirect(invite.campaign)
     if request.method == "POST" and viewer.user:
-        return act(request, viewer, members.accept_invite, invite)
+        return submit_and_answer(request, viewer, members.accept_invite, invite)
     if not viewer.user:
         request.session[_INVITE] = token
     return render(request, "campaign/join.html", {"invite": invite})

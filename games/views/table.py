@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone, translation
 from django.utils.safestring import mark_safe
 from django.utils.text import Truncator
+from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
@@ -21,12 +22,12 @@ from games.forms.fields import wording
 from games.markup.prose import without_spoilers
 from games.models import Entry, Pairing, Scene, Screen
 from games.queries.search import plain
-from games.queries.standing import standing
+from games.queries.snapshot import scene_snapshot
 from games.rules.refusal import Refusal
 from games.templatetags.openphase import absolute
 from games.views import panel
 from games.views.exports import picture_response
-from games.views.respond import Request, act, button, personal, reading
+from games.views.respond import Request, signed_in_get, signed_in_post, submit_and_answer
 
 ROLLS_KEPT, CLUES_SHOWN, PROSE_SHOWN = 12, 3, 1200
 
@@ -59,7 +60,7 @@ def _table(request: HttpRequest, token: str, template: str) -> HttpResponse:
 
 
 def _scene_on_table(viewer: Viewer, scene: Scene) -> dict[str, Any]:
-    now = standing(viewer.campaign, scene)
+    now = scene_snapshot(viewer.campaign, scene)
     entries = scene_entries(viewer, scene).order_by("-seq")
     post = entries.filter(kind=Entry.Kind.POST, hidden=False).exclude(body="").first()
     # Looking back a fixed way keeps this quick in a long scene of prose.
@@ -75,17 +76,17 @@ def _scene_on_table(viewer: Viewer, scene: Scene) -> dict[str, Any]:
     }
 
 
-@reading
+@require_safe
 def page(request: HttpRequest, token: str) -> HttpResponse:
     return _table(request, token, "table/page.html")
 
 
-@reading
+@require_safe
 def update(request: HttpRequest, token: str) -> HttpResponse:
     return _table(request, token, "table/board.html")
 
 
-@reading
+@require_safe
 def portrait(request: HttpRequest, token: str, pk: int) -> HttpResponse:
     viewer = fetch.table(token)
     character = get_object_or_404(viewer.campaign.characters, pk=pk)
@@ -94,7 +95,7 @@ def portrait(request: HttpRequest, token: str, pk: int) -> HttpResponse:
     return picture_response(character.portrait)
 
 
-@reading
+@require_safe
 def show_code(request: HttpRequest) -> HttpResponse:
     current = Pairing.objects.filter(
         secret=request.COOKIES.get("pairing", "").replace("\0", ""), expires__gt=timezone.now()
@@ -113,7 +114,7 @@ def show_code(request: HttpRequest) -> HttpResponse:
     return response
 
 
-@personal
+@signed_in_get
 def screens(request: Request, pk: int) -> HttpResponse:
     return _screens(request, pk)
 
@@ -138,32 +139,34 @@ def _pinnable(viewer: Viewer) -> Any:
     )
 
 
-@button
+@signed_in_post
 def new_screen(request: Request, pk: int) -> HttpResponse:
-    return act(request, fetch.campaign(request.user, pk), campaigns.create_screen)
+    return submit_and_answer(request, fetch.campaign(request.user, pk), campaigns.create_screen)
 
 
-@button
+@signed_in_post
 def pair(request: Request, pk: int) -> HttpResponse:
     code = pairing.read_code(sent.text(request.POST, "text"))
     try:
-        response = act(request, fetch.campaign(request.user, pk), campaigns.pair_screen, code)
+        response = submit_and_answer(
+            request, fetch.campaign(request.user, pk), campaigns.pair_screen, code
+        )
     except Refusal as refusal:
         return _screens(request, pk, wording(refusal))
     messages.success(request, translation.gettext("The screen is connected."))
     return response
 
 
-@button
+@signed_in_post
 def evening(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     pinned = sent.number(request.POST.get("scene", ""))
     scene = get_object_or_404(_pinnable(viewer), pk=pinned) if pinned else None
     in_person = sent.flag(request.POST, "in_person")
-    return act(request, viewer, campaigns.arrange_evening, scene, in_person)
+    return submit_and_answer(request, viewer, campaigns.arrange_evening, scene, in_person)
 
 
-@button
+@signed_in_post
 def revoke(request: Request, pk: int) -> HttpResponse:
     viewer, screen = fetch.in_campaign(request.user, Screen, pk)
-    return act(request, viewer, campaigns.revoke_screen, screen)
+    return submit_and_answer(request, viewer, campaigns.revoke_screen, screen)

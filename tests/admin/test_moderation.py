@@ -52,7 +52,9 @@ def test_muting_banning_and_handing_a_character_over(wind):
     assert "Cool off" in wind.ann.attempt(wind.url, "post", body="But").text
     command(wind.master, "ban", member)
     assert wind.ann.get(wind.url).status_code == 404
-    assert [part.hero for part in wind.standing(wind.main).play.fight.parts] == [wind.boris.pk]
+    assert [part.hero for part in wind.scene_snapshot(wind.main).play.fight.parts] == [
+        wind.boris.pk
+    ]
     wind.master.submit(f"{wind.home}members/", "invite")
     assert "banned" in wind.ann.attempt(wind.campaign.invites.get().get_absolute_url(), "join").text
     command(wind.master, "hand_over", wind.anna, player=wind.bo.user.pk)

@@ -63,7 +63,7 @@ def sprawl():
         hero = troupe.hero(player, f"Странник {number}", {"Меч": 6, "Речь": 5}, [], [])
         scene = troupe.scene([hero], title=f"Сцена {number}", place="Город", goal="Войти")
         troupe.move(scene, None, "start", about="Стража", tempo="whole", heroes=(hero.pk,))
-    troupe.act(None, members.create_invite, Role.PLAYER)
+    troupe.run_action(None, members.create_invite, Role.PLAYER)
     return {
         "scenes": open_scenes,
         "invite": f"/join/{troupe.campaign.invites.latest('pk').token}/",

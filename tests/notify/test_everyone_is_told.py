@@ -64,7 +64,7 @@ def simple(name, words, act, prepare=lambda t: None, ruleset="wind"):
 def action(function, words, arguments, prepare=lambda t: None, ruleset="wind"):
     """The GM runs an action."""
     name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
-    simple(name, words, lambda t: t.act(None, function, *arguments(t)), prepare, ruleset)
+    simple(name, words, lambda t: t.run_action(None, function, *arguments(t)), prepare, ruleset)
 
 
 def move(kind, words, prepare, fields=lambda t: {}, by=lambda t: None, ruleset="wind"):
@@ -82,21 +82,21 @@ def posted(t):
 
 def reported(t):
     t.post(t.main, t.boris, "Rude")
-    t.act(t.ann.user, moderation.report_post, t.last(), "Rude")
+    t.run_action(t.ann.user, moderation.report_post, t.last(), "Rude")
 
 
 def asking_to_join(t):
-    t.act(None, campaigns.configure, {"public": True})
-    t.act(t.ann.user, members.leave)
-    t.act(t.ann.user, members.ask_to_join, "")
+    t.run_action(None, campaigns.configure, {"public": True})
+    t.run_action(t.ann.user, members.leave)
+    t.run_action(t.ann.user, members.ask_to_join, "")
 
 
 def asking_to_leave(t):
-    t.act(t.ann.user, casting.ask_to_move, t.main, t.anna)
+    t.run_action(t.ann.user, casting.ask_to_move, t.main, t.anna)
 
 
 def paced(t):
-    t.act(None, campaigns.configure, {"pace_hours": 24})
+    t.run_action(None, campaigns.configure, {"pace_hours": 24})
     t.start()
 
 
@@ -134,11 +134,11 @@ def without_anna(t):
 def silent(t):
     t.start(heroes=[t.anna])
     t.declare(t.anna)
-    t.act(t.ann.user, members.set_away, timezone.now() + timedelta(days=1))
+    t.run_action(t.ann.user, members.set_away, timezone.now() + timedelta(days=1))
 
 
 def cast(t, **changes):
-    return scenes.Plan({}, **{"entering": frozenset(), **changes})
+    return scenes.SceneEdit({}, **{"entering": frozenset(), **changes})
 
 
 def annas(t):
@@ -178,7 +178,7 @@ action(
     members.lift_ban,
     "ban is lifted",
     lambda t: (ann(t),),
-    lambda t: t.act(None, members.remove, ann(t), True),
+    lambda t: t.run_action(None, members.remove, ann(t), True),
 )
 action(
     characters.save_sheet,
@@ -199,13 +199,13 @@ action(campaigns.start_investigation, "full effort again", lambda t: ("Next",), 
 action(
     scenes.create_scene,
     "with your character begins",
-    lambda t: (scenes.Plan({"title": "x"}, annas(t)),),
+    lambda t: (scenes.SceneEdit({"title": "x"}, annas(t)),),
 )
 action(scenes.open_scene, "application is approved", lambda t: (newest(Scene),), Table.apply)
 action(
     scenes.edit_scene,
     "application is amended",
-    lambda t: (newest(Scene), scenes.Plan({"risk": "Death"}, frozenset())),
+    lambda t: (newest(Scene), scenes.SceneEdit({"risk": "Death"}, frozenset())),
     Table.apply,
 )
 action(scenes.edit_scene, "Anna leaves the scene", lambda t: (t.main, cast(t, leaving=annas(t))))
@@ -218,7 +218,7 @@ action(
 action(
     scenes.edit_scene,
     "no longer private",
-    lambda t: (newest(Scene), scenes.Plan({"private": False}, frozenset())),
+    lambda t: (newest(Scene), scenes.SceneEdit({"private": False}, frozenset())),
     lambda t: t.add_scene("Cellar", [t.anna], private=True),
 )
 action(scenes.close_scene, "The scene ends", lambda t: (t.main,))
@@ -226,14 +226,14 @@ action(
     scenes.reopen_scene,
     "reopens",
     lambda t: (t.main,),
-    lambda t: t.act(None, scenes.close_scene, t.main),
+    lambda t: t.run_action(None, scenes.close_scene, t.main),
 )
 action(moderation.hide_post, "yours is hidden", lambda t: (t.last(),), posted)
 action(
     moderation.restore_post,
     "yours is restored",
     lambda t: (t.last(),),
-    steps(posted, lambda t: t.act(None, moderation.hide_post, t.last())),
+    steps(posted, lambda t: t.run_action(None, moderation.hide_post, t.last())),
 )
 action(
     clues.save_clue,
@@ -251,7 +251,7 @@ action(moves.call_off, "called off", lambda t: (t.main,), Table.start)
 simple(
     "moves.rewind_latest",
     "rewinds the step",
-    lambda t: t.act(None, moves.rewind_latest, t.main, reason="Again"),
+    lambda t: t.run_action(None, moves.rewind_latest, t.main, reason="Again"),
     won,
 )
 simple("posts.add_post", "Mentions", lambda t: t.post(t.main, t.boris, "@ann"))
@@ -332,7 +332,9 @@ def a_mention_is_added(t):
     t.post(t.main, t.boris, "Look")
     t.ann.page(t.url)
     yield "mentioned in an edited post"
-    t.act(t.bo.user, posts.edit_post, t.last(), posts.Text.render(t.viewer().campaign, "@ann"))
+    t.run_action(
+        t.bo.user, posts.edit_post, t.last(), posts.Text.render(t.viewer().campaign, "@ann")
+    )
 
 
 @case("deadlines.enforce")
@@ -340,14 +342,14 @@ def a_deadline_is_missed(t):
     paced(t)
     yield "You missed a deadline"
     Wait.objects.filter(user=t.ann.user).update(due=timezone.now(), alarm=timezone.now())
-    t.act(None, deadlines.enforce)
+    t.run_action(None, deadlines.enforce)
 
 
 @case("deadlines.remind")
 def the_gm_nudges(t):
     t.start()
     yield "A nudge from the GM"
-    t.act(None, deadlines.remind, t.main)
+    t.run_action(None, deadlines.remind, t.main)
 
 
 for function, extra, words in (
@@ -358,7 +360,7 @@ for function, extra, words in (
     simple(
         f"moderation.{function.__name__}",
         words,
-        lambda t, f=function, e=extra: t.act(
+        lambda t, f=function, e=extra: t.run_action(
             Person("owner", is_superuser=True).user, f, t.campaign, *e, reason="Why"
         ),
         lambda t: Membership.objects.filter(user=t.ann.user).update(role=Role.CO_GM),
@@ -404,7 +406,7 @@ def test_every_action_and_move_is_accounted_for():
 
 
 @pytest.mark.parametrize("key", CASES)
-def test_the_other_is_told(db, monkeypatch, nudges, key):
+def test_the_other_is_told(db, monkeypatch, published, key):
     name, ruleset, play = CASES[key]
     monkeypatch.setattr("games.actions.dice.roll", lambda count, sides: [1] * count)
     table = Table(ruleset)
@@ -412,11 +414,11 @@ def test_the_other_is_told(db, monkeypatch, nudges, key):
     words = next(story)
     News.objects.all().delete()
     Mention.objects.all().delete()
-    nudges.clear()
+    published.clear()
     assert words.lower() not in table.ann.page("/inbox/").text.lower()
     next(story, None)
     # A nudge repeats what the inbox holds already, and is told in the scene.
     page = table.url if name == "deadlines.remind" else "/inbox/"
     assert words.lower() in table.ann.page(page).text.lower()
-    assert page != "/inbox/" or f"user.{table.ann.user.pk}" in dict(nudges)
+    assert page != "/inbox/" or f"user.{table.ann.user.pk}" in dict(published)
     assert table.ann.get("/inbox/", headers={"Accept-Language": "ru"}).status_code == 200

@@ -100,7 +100,7 @@ def test_a_report_is_confirmed(wind):
 def test_every_reporter_of_a_post_is_answered(wind):
     wind.post(wind.main, wind.boris, "Rude")
     for person in (wind.ann, wind.watcher):
-        wind.act(person.user, moderation.report_post, wind.last(kind="post"), "Rude")
+        wind.run_action(person.user, moderation.report_post, wind.last(kind="post"), "Rude")
     wind.master.submit("/admin/", command="hide")
     for person in (wind.ann, wind.watcher):
         assert "The post that you reported has been hidden" in inbox(person).text

@@ -27,7 +27,7 @@ class Game:
         self.first_shown, self.moves_made = {}, 0
 
     def options(self, seat):
-        return [o for o in self.table.standing(self.table.main).options if o.seat == seat]
+        return [o for o in self.table.scene_snapshot(self.table.main).options if o.seat == seat]
 
     def attempt(self, hero, option):
         table, rng = self.table, self.rng
@@ -51,7 +51,9 @@ class Game:
         }.get(option.kind, {})
         move = engine.move_types(table.campaign.ruleset)[option.kind]
         move = move(option.seat, option.ref, **fields)
-        table.act(hero and hero.player, moves.make_move, table.main, move, moves.Extras("Told"))
+        table.run_action(
+            hero and hero.player, moves.make_move, table.main, move, moves.Extras("Told")
+        )
 
     def maybe(self, hero, kinds):
         """One move of these kinds, or else one that is awaited."""
@@ -72,11 +74,11 @@ class Game:
             self.maybe(table.anna, ("ask", "use_talent", "propose"))
         elif luck < 0.95:
             fields = {"pace_hours": rng.choice(PACES), "paused": rng.random() < 0.2}
-            table.act(None, campaigns.configure, fields)
+            table.run_action(None, campaigns.configure, fields)
         else:
             until = max([timezone.now(), *self.first_shown.values()]) + rng.randint(1, 99) * HOUR
             with suppress(Refusal):
-                table.act(None, deadlines.extend, table.main, until)
+                table.run_action(None, deadlines.extend, table.main, until)
 
     def ann_looks(self):
         """What she owes, by the deadline that she first saw. She never gets round to narrating."""

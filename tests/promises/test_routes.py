@@ -71,8 +71,8 @@ def waiting_for_decisions(world):
     asker = Membership.objects.create(
         campaign=world.campaign, user=Person("asker").user, status="asking"
     )
-    world.act(world.bo.user, casting.ask_to_move, world.main, world.boris)
-    world.act(None, spots.open_spot, world.main, "well")
+    world.run_action(world.bo.user, casting.ask_to_move, world.main, world.boris)
+    world.run_action(None, spots.open_spot, world.main, "well")
     key = {"key": secrets.token_hex(8)}
     return {
         "decide_scene": (f"{application}decide/", {**key, "verdict": "open"}),

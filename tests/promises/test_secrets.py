@@ -90,7 +90,7 @@ def test_every_secret_on_every_surface(db, settings, monkeypatch, public):
     assert dict(found) == ALLOWED | everyone
 
 
-def test_sockets_say_nothing_but_changed_and_only_to_those_who_may_know(db, nudges):
+def test_sockets_say_nothing_but_changed_and_only_to_those_who_may_know(db, published):
     world = World()
     private = world.add_scene("Cellar", [world.anna], private=True)
     world.start()
@@ -98,7 +98,7 @@ def test_sockets_say_nothing_but_changed_and_only_to_those_who_may_know(db, nudg
     ids = {role: person.user.pk for role, person in world.people.items() if role in MEMBERS}
 
     def woken_by(happening):
-        nudges.clear()
+        published.clear()
         happening()
         watches = {
             role: Watch(user, world.campaign.pk, world.main.pk) for role, user in ids.items()
@@ -107,7 +107,7 @@ def test_sockets_say_nothing_but_changed_and_only_to_those_who_may_know(db, nudg
         return {
             role
             for role, watch in watches.items()
-            for group, message in nudges
+            for group, message in published
             if group in watch.groups and watch.word_for(message)
         }
 

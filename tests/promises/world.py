@@ -52,15 +52,15 @@ class World(Table):
         campaigns.create_campaign(
             self.people["rival"].user, {"title": "Other", "ruleset": "wind", "language": "en"}
         )
-        self.act(None, members.create_invite, Role.PLAYER)
-        self.act(None, campaigns.create_screen)
-        self.act(None, campaigns.save_page, Page(), "Setting", "A town")
+        self.run_action(None, members.create_invite, Role.PLAYER)
+        self.run_action(None, campaigns.create_screen)
+        self.run_action(None, campaigns.save_page, Page(), "Setting", "A town")
 
     def plant(self):
         ann, bo, main, anna = self.ann.user, self.bo.user, self.main, self.anna
         self.post(main, anna, marker("open") + " @bo", gm_note=marker("note"))
         self.open_post = self.last()
-        self.act(bo, moderation.report_post, fresh(self.open_post), marker("report"))
+        self.run_action(bo, moderation.report_post, fresh(self.open_post), marker("report"))
         roll = posts.FreeRoll(parse("d6"), marker("whisperroll"))
         self.post(
             main,
@@ -70,32 +70,36 @@ class World(Table):
             roll=roll,
         )
         self.post(main, anna, marker("revision"))
-        self.act(ann, posts.edit_post, self.last(), posts.Text.render(self.campaign, "Rewritten"))
+        self.run_action(
+            ann, posts.edit_post, self.last(), posts.Text.render(self.campaign, "Rewritten")
+        )
         self.post(main, anna, marker("hidden"))
-        self.act(None, moderation.hide_post, self.last())
+        self.run_action(None, moderation.hide_post, self.last())
         ghost = self.npc(marker("npc"), hidden=True)
-        self.act(
+        self.run_action(
             None,
             scenes.edit_scene,
             main,
-            scenes.Plan({}, frozenset({anna.pk, self.boris.pk, ghost.pk})),
+            scenes.SceneEdit({}, frozenset({anna.pk, self.boris.pk, ghost.pk})),
         )
         self.post(
             main, ghost, "", roll=posts.FreeRoll(parse("d6"), marker("secretroll"), secret=True)
         )
         for name, field in (("unfound", "Law"), ("unshared", "Forensics")):
-            self.act(
+            self.run_action(
                 None,
                 clues.save_clue,
                 Clue(),
                 {"scene": main, "text": marker(name), "found_by": [field]},
             )
-        self.act(ann, clues.examine, main, anna, "Forensics", "", "")
-        self.act(ann, clues.examine, main, anna, "Forensics", "", marker("inquiry"))
-        self.act(ann, characters.save_sheet, anna, characters.Sheet({"secret": marker("sheet")}))
-        self.act(None, conditions.correct, anna, 4, reason=marker("news"))
+        self.run_action(ann, clues.examine, main, anna, "Forensics", "", "")
+        self.run_action(ann, clues.examine, main, anna, "Forensics", "", marker("inquiry"))
+        self.run_action(
+            ann, characters.save_sheet, anna, characters.Sheet({"secret": marker("sheet")})
+        )
+        self.run_action(None, conditions.correct, anna, 4, reason=marker("news"))
         save_draft(self.viewer(ann), main, "post", "some-key", {"body": [marker("draft")]})
-        self.act(
+        self.run_action(
             ann,
             characters.create_character,
             characters.Sheet({"name": marker("draft")}, submit=False),

@@ -90,7 +90,9 @@ def test_a_change_of_membership_costs_the_same_however_many_scenes_are_open(wind
     wind.master.submit(f"{wind.home}settings/", public="on")
 
     def queries(person):
-        wind.act(None, members.create_invite, Role.CO_GM if change == "co_gm" else Role.PLAYER)
+        wind.run_action(
+            None, members.create_invite, Role.CO_GM if change == "co_gm" else Role.PLAYER
+        )
         invite = wind.campaign.invites.last().get_absolute_url()
         sender, url, fields = {
             "ask": (person, f"{wind.home}ask/", {}),
@@ -107,9 +109,9 @@ def test_a_change_of_membership_costs_the_same_however_many_scenes_are_open(wind
     assert queries(Person("second")) == few
 
 
-def test_a_join_wakes_no_scenes_page(wind, nudges):
+def test_a_join_wakes_no_scenes_page(wind, published):
     wind.join(wind.outsider.user)
-    assert [group for group, _message in nudges if group.startswith("campaign")] == []
+    assert [group for group, _message in published if group.startswith("campaign")] == []
 
 
 def test_a_new_co_gm_is_awaited_wherever_the_gm_is_until_demoted(wind):

@@ -158,7 +158,7 @@ def test_a_wound_and_a_conflict_are_known_in_other_scenes(wind, dice):
 
 def test_a_conflict_keeps_the_settings_that_it_began_with(wind, dice):
     wind.start(heroes=[wind.anna])
-    wind.act(None, campaigns.configure, {"rule_direction": "over"})
+    wind.run_action(None, campaigns.configure, {"rule_direction": "over"})
     dice.queue([1, 1, 1])
     wind.declare(wind.anna, at_lock=True)
     assert Roll.objects.get().result == 3
@@ -189,7 +189,7 @@ def test_every_move_has_a_form_that_the_server_understands(db, ruleset, language
     for person in people:
         person.cookies["django_language"] = language
     for _ in range(90):
-        now = table.standing(table.main)
+        now = table.scene_snapshot(table.main)
         if not now.options:
             break
         unseen = [option for option in now.options if option.kind not in seen]

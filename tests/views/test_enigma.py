@@ -92,18 +92,20 @@ def test_ask_me_first_looks_just_like_nothing_prepared(enigma):
     assert "The ring" in board and "Only dust" in board
 
 
-def test_an_unfound_clue_changes_nothing_that_a_player_is_sent(enigma, nudges):
+def test_an_unfound_clue_changes_nothing_that_a_player_is_sent(enigma, published):
     def seen():
         pages = (enigma.url, f"{enigma.url}update/", enigma.home, f"{enigma.home}board/", "/inbox/")
         return [re.sub(r'value="\w{32,}"', "", enigma.ann.page(url).source) for url in pages]
 
     seen()
-    nudges.clear()
+    published.clear()
     before = seen()
     enigma.prepare("Secret", is_key="on", spot="attic")
     assert seen() == before
-    assert nudges
-    assert all(message["users"] == [enigma.gm.pk] and not message["table"] for _, message in nudges)
+    assert published
+    assert all(
+        message["users"] == [enigma.gm.pk] and not message["table"] for _, message in published
+    )
 
 
 def test_the_gm_is_warned_of_a_key_clue_that_may_be_missed(enigma):
@@ -114,7 +116,7 @@ def test_the_gm_is_warned_of_a_key_clue_that_may_be_missed(enigma):
     later = enigma.add_scene("Court", [enigma.anna])
     enigma.master.submit(f"/clues/{clue.pk}/edit/", scene=later.pk)
     enigma.master.submit(f"{enigma.url}close/")
-    enigma.act(None, clues.share_clue, fresh(clue))
+    enigma.run_action(None, clues.share_clue, fresh(clue))
     assert "The will" in enigma.watcher.page(f"{enigma.home}board/").text
 
 

@@ -131,7 +131,7 @@ def test_repeated_wrong_passwords_are_throttled(wind):
 
 def test_an_old_link_does_not_undo_a_removal(wind):
     wind.master.submit(f"{wind.home}members/", "invite")
-    wind.act(None, members.remove, Membership.objects.get(user=wind.bo.user), False)
+    wind.run_action(None, members.remove, Membership.objects.get(user=wind.bo.user), False)
     wind.bo.submit(wind.campaign.invites.get().get_absolute_url(), "join")
     assert wind.bo.get(wind.url).status_code == 404
     assert "request to join" in wind.master.page("/inbox/").text

@@ -38,7 +38,7 @@ def grow(table, number):
     table.move(table.main, None, "enlist", hero=hero.pk)
     for _ in range(20):
         table.post(table.main, hero, "Hello, @ann")
-    table.act(person.user, moderation.report_post, table.last(), "Dull")
+    table.run_action(person.user, moderation.report_post, table.last(), "Dull")
     table.master.submit(table.url, "post", roll="d6", roll_label="x")
     table.master.submit(f"{table.home}clues/new/", text="x", found_by="Law")
     other = Troupe(person.user, title=f"Other {number}", ruleset="enigma", language="en")
@@ -76,7 +76,7 @@ def counts(table):
 
 
 def test_query_counts(wind):
-    wind.act(None, campaigns.create_screen)
+    wind.run_action(None, campaigns.create_screen)
     wind.start()
     grow(wind, 0)
     assert counts(wind) == PINNED

@@ -18,7 +18,7 @@ def ids(page):
 
 
 def test_paging_reaches_every_entry_once(wind):
-    url = wind.act(None, add_long_scene, 120)
+    url = wind.run_action(None, add_long_scene, 120)
     page = wind.ann.page(url)
     seen = ids(page)
     while first := page.by_id["earlier"]["data-first"]:
@@ -34,8 +34,8 @@ def test_a_scene_opens_at_the_first_unread_even_after_a_post_was_hidden_and_rest
     wind.ann.page(wind.url)
     for number in range(55):
         wind.post(wind.main, wind.boris, f"Number {number}.")
-    wind.act(None, moderation.hide_post, fresh(middle))
-    wind.act(None, moderation.restore_post, fresh(middle))
+    wind.run_action(None, moderation.hide_post, fresh(middle))
+    wind.run_action(None, moderation.restore_post, fresh(middle))
     assert (
         "55 new posts" in wind.ann.page("/inbox/").text
         and "55 new posts" in wind.ann.page(wind.home).text
@@ -79,7 +79,7 @@ def test_an_old_page_plus_its_updates_equals_a_fresh_page(wind, seed):
 
     def edit():
         if not (post := some_post()).hidden:
-            wind.act(
+            wind.run_action(
                 wind.ann.user,
                 posts.edit_post,
                 post,
@@ -87,7 +87,7 @@ def test_an_old_page_plus_its_updates_equals_a_fresh_page(wind, seed):
             )
 
     def step():
-        kinds = {option.kind for option in wind.standing(wind.main).options}
+        kinds = {option.kind for option in wind.scene_snapshot(wind.main).options}
         if "rewind" in kinds:
             wind.move(wind.main, None, "rewind", reason="Again")
         else:
@@ -102,7 +102,7 @@ def test_an_old_page_plus_its_updates_equals_a_fresh_page(wind, seed):
         lambda: wind.post(
             wind.main, None, "", roll=posts.FreeRoll(parse("d6"), "Luck", secret=True)
         ),
-        lambda: wind.act(
+        lambda: wind.run_action(
             None, rng.choice([moderation.hide_post, moderation.restore_post]), some_post()
         ),
         edit,
@@ -140,7 +140,7 @@ def test_search(wind, words, found):
 
 
 def test_search_by_character_and_scene_with_paging(wind):
-    wind.act(None, add_long_scene, 60)
+    wind.run_action(None, add_long_scene, 60)
     wind.post(wind.main, wind.boris, "река")
     assert wind.ann.page(f"{wind.home}?q=река&scene={wind.main.pk}").count("post") == 1
     url, total = f"{wind.home}?q=&character={wind.anna.pk}", 0

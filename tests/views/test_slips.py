@@ -79,7 +79,7 @@ def test_a_secret_tag_is_refused_wherever_others_would_read_it(wind, place):
 
 
 def screen(table):
-    table.act(None, campaigns.create_screen)
+    table.run_action(None, campaigns.create_screen)
     return table.campaign.screens.get().get_absolute_url()
 
 
@@ -154,9 +154,9 @@ def test_editing_only_a_note_changes_nothing_that_others_are_sent(wind):
     assert hits.index("shuts") < hits.index("opens")
 
 
-def test_editing_only_a_sheets_secret_wakes_no_other_player(wind, nudges):
+def test_editing_only_a_sheets_secret_wakes_no_other_player(wind, published):
     wind.ann.submit(f"/characters/{wind.anna.pk}/edit/", "sheet", secret="A spy")
-    woken = [message["users"] for _group, message in nudges]
+    woken = [message["users"] for _group, message in published]
     assert woken == [sorted([wind.gm.pk, wind.ann.user.pk])]
 
 

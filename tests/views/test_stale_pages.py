@@ -68,7 +68,7 @@ def test_a_request_to_join_that_changed_is_not_approved(wind):
 
 def test_a_report_is_not_dismissed_once_its_post_has_changed(wind):
     wind.post(wind.main, wind.anna, "Mild")
-    wind.act(wind.bo.user, moderation.report_post, wind.last(), "Rude")
+    wind.run_action(wind.bo.user, moderation.report_post, wind.last(), "Rude")
     form = wind.master.page("/admin/").form()
     wind.ann.submit(f"{wind.at(wind.last())}edit/", "edit", body="Vile")
     assert "Text: Vile" in pages.Page(wind.master.send(form, command="dismiss").text).text

@@ -10,7 +10,7 @@ from django.db.models import Model, QuerySet
 from games import models
 from games.models import Campaign, Character, Presence, Scene
 from games.models.prepared import prepared
-from games.queries.memo import settled
+from games.queries.memo import cached_state
 from games.queries.roster import Roster, roster
 from games.rules import codec, engine
 from games.rules.moves import Option
@@ -18,7 +18,7 @@ from games.rules.state import Hero, Play, Skill, Stage, Talent, Wound
 
 
 @dataclass(frozen=True)
-class Standing:
+class SceneSnapshot:
     play: Play
     roster: Roster
     cast: list[Character]
@@ -54,20 +54,20 @@ def _of_cast(scene: int, /, *, model: type[Model]) -> QuerySet[Any]:
     return model._default_manager.filter(character__in=cast)
 
 
-def standing(campaign: Campaign, scene: Scene) -> Standing:
-    def load() -> Standing:
+def scene_snapshot(campaign: Campaign, scene: Scene) -> SceneSnapshot:
+    def load() -> SceneSnapshot:
         # A reader holds no lock, so a move may land between its queries. Then it reads again.
         while True:
             found = _load(campaign, scene)
-            if campaign.unsettled or _state_clock(campaign.pk) == [campaign.state_clock]:
+            if campaign.state_changing or _state_clock(campaign.pk) == [campaign.state_clock]:
                 return found
             campaign.refresh_from_db()
             scene.refresh_from_db()
 
-    return settled(campaign, ("standing", scene.pk), load)
+    return cached_state(campaign, ("snapshot", scene.pk), load)
 
 
-def _load(campaign: Campaign, scene: Scene) -> Standing:
+def _load(campaign: Campaign, scene: Scene) -> SceneSnapshot:
     people = roster(campaign)
     known = [
         (people.characters[pk], inside, asks)
@@ -90,7 +90,7 @@ def _load(campaign: Campaign, scene: Scene) -> Standing:
         campaign.carry_terms,
         campaign.in_person,
     )
-    return Standing(codec.load(stage, scene.play), people, cast, asking, scene.is_open)
+    return SceneSnapshot(codec.load(stage, scene.play), people, cast, asking, scene.is_open)
 
 
 def _heroes(

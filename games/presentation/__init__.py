@@ -1,0 +1,1 @@
+"""What templates are handed: typed objects, with the secrets of others already gone."""
