@@ -55,7 +55,8 @@ class Command:
         for campaign_id, row in rows:
             viewer = self.viewer(campaign_id, request.user)
             row_key = IdempotencyKey(
-                f"{idempotency_key.key[:16]}-{row._meta.model_name[:8]}-{row.pk}", idempotency_key.digest
+                f"{idempotency_key.key[:16]}-{row._meta.model_name[:8]}-{row.pk}",
+                idempotency_key.digest,
             )
             try:
                 # Read after the campaign, as `commit_action` requires.
