@@ -58,7 +58,7 @@ def hours_pass(monkeypatch):
     """Moves the clock, with the site up all the while unless `down`."""
     from django.utils import timezone
 
-    from games.models import Pulse
+    from games.models import DutyState
     from games.notify import clock
 
     real_now, ahead = timezone.now, [timedelta()]
@@ -68,7 +68,7 @@ def hours_pass(monkeypatch):
         clock.tick()
         ahead[0] += timedelta(hours=hours)
         if not down:
-            Pulse.objects.filter(name="heartbeat").update(at=timezone.now())
+            DutyState.objects.filter(name="heartbeat").update(at=timezone.now())
         clock.tick()
 
     return advance

@@ -7,13 +7,14 @@ from games.models.personal import Draft, Mention, News, ReadMark, Receipt
 from games.models.scenes import Presence, Scene
 from games.models.screens import Pairing, Screen
 from games.models.users import User
-from games.models.waiting import Notice, Pulse, Wait
+from games.models.waiting import DutyState, Notice, Wait
 
 __all__ = [
     "Campaign",
     "Character",
     "Clue",
     "Draft",
+    "DutyState",
     "Entry",
     "Inquiry",
     "Investigation",
@@ -28,7 +29,6 @@ __all__ = [
     "Page",
     "Pairing",
     "Presence",
-    "Pulse",
     "ReadMark",
     "Receipt",
     "Report",

@@ -38,7 +38,7 @@ class Notice(models.Model):
     next_try = models.DateTimeField(db_index=True)
 
 
-class Pulse(models.Model):
+class DutyState(models.Model):
     """What the background duties of all processes share: a heartbeat, a lease or a cursor."""
 
     name = models.CharField(max_length=20, primary_key=True)

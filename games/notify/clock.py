@@ -12,7 +12,17 @@ from django.utils import timezone
 from games.access.viewer import as_referee
 from games.actions import deadlines
 from games.actions.change import commit_action
-from games.models import Campaign, Draft, Membership, News, Notice, Oversight, Pulse, Receipt, Wait
+from games.models import (
+    Campaign,
+    Draft,
+    DutyState,
+    Membership,
+    News,
+    Notice,
+    Oversight,
+    Receipt,
+    Wait,
+)
 
 logger = logging.getLogger(__name__)
 HEARTBEAT = timedelta(minutes=1)
@@ -35,12 +45,12 @@ def tick() -> None:
 
 def _beat(now: datetime) -> None:
     """Nobody could move while the site was down, so every clock gets that time back."""
-    last = Pulse.objects.get_or_create(name="heartbeat", defaults={"at": now})[0].at
+    last = DutyState.objects.get_or_create(name="heartbeat", defaults={"at": now})[0].at
     gap = now - last
     if -DOWNTIME < gap < HEARTBEAT:
         return
     with transaction.atomic():
-        if not Pulse.objects.filter(name="heartbeat", at=last).update(at=now):
+        if not DutyState.objects.filter(name="heartbeat", at=last).update(at=now):
             return
         if gap > DOWNTIME:
             _move_deadlines(max(gap, LEAST_GRACE))
@@ -48,7 +58,7 @@ def _beat(now: datetime) -> None:
             # The machine's clock was set back. Everything keeps the time that it had left.
             _move_deadlines(gap)
             Notice.objects.update(next_try=F("next_try") + gap)
-            Pulse.objects.exclude(name="heartbeat").update(at=F("at") + gap)
+            DutyState.objects.exclude(name="heartbeat").update(at=F("at") + gap)
     if now.date() != last.date():
         _prune(now)
 

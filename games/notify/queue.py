@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone, translation
 
 from games.actions.notices import wants
-from games.models import Notice, Pulse
+from games.models import DutyState, Notice
 from games.notify import email, telegram
 from games.notify.messages import compose
 from games.notify.outcomes import TryLater, Undeliverable
@@ -18,7 +18,7 @@ FIRST_RETRY, LAST_RETRY = 10, 3600
 
 def deliver(channel: str, now: datetime | None = None) -> None:
     now = now or timezone.now()
-    if Pulse.objects.filter(name=f"{channel} rests", at__gt=now).exists():
+    if DutyState.objects.filter(name=f"{channel} rests", at__gt=now).exists():
         return
     for notice in Notice.objects.filter(channel=channel, next_try__lte=now).order_by(
         "next_try", "pk"
@@ -38,7 +38,7 @@ def deliver(channel: str, now: datetime | None = None) -> None:
             logger.warning("A notice will be retried in %d s: %s", wait, error)
             row.update(next_try=until)
             if error.seconds:
-                Pulse(f"{channel} rests", until).save()
+                DutyState(f"{channel} rests", until).save()
             return
         row.delete()
 

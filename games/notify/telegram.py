@@ -16,7 +16,7 @@ from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from games.models import Pulse, User
+from games.models import DutyState, User
 from games.notify.messages import Message
 from games.notify.outcomes import TryLater, Undeliverable
 
@@ -69,22 +69,24 @@ def send(user: User, message: Message) -> None:
     )
 
 
-def _take_lease(holder: str) -> Pulse | None:
+def _take_lease(holder: str) -> DutyState | None:
     """Telegram allows one poller, so the processes take turns through a row."""
     now = timezone.now()
-    Pulse.objects.get_or_create(name="telegram poll", defaults={"at": now})
-    lease = Pulse.objects.filter(Q(holder__in=(holder, "")) | Q(at__lte=now), name="telegram poll")
+    DutyState.objects.get_or_create(name="telegram poll", defaults={"at": now})
+    lease = DutyState.objects.filter(
+        Q(holder__in=(holder, "")) | Q(at__lte=now), name="telegram poll"
+    )
     return lease.get() if lease.update(holder=holder, at=now + LEASE) else None
 
 
 @transaction.atomic
 def _adopt_bot(bot_id: int, name: str) -> None:
     """A bot cannot write first, so the chats that another bot had are of no use to it."""
-    if Pulse.objects.filter(name="telegram bot").exclude(cursor=bot_id).exists():
+    if DutyState.objects.filter(name="telegram bot").exclude(cursor=bot_id).exists():
         count = User.objects.exclude(telegram_chat=None).update(telegram_chat=None)
         logger.warning("The bot is now @%s. Chats that must be linked again: %d.", name, count)
-    Pulse("telegram bot", timezone.now(), name, bot_id).save()
-    Pulse.objects.filter(name="telegram poll").update(cursor=0)
+    DutyState("telegram bot", timezone.now(), name, bot_id).save()
+    DutyState.objects.filter(name="telegram poll").update(cursor=0)
 
 
 def poll(holder: str = _this_process, seconds: int = POLL_SECONDS) -> None:
@@ -92,12 +94,14 @@ def poll(holder: str = _this_process, seconds: int = POLL_SECONDS) -> None:
     if lease is None:
         return
     bot_id = int(settings.TELEGRAM_TOKEN.partition(":")[0])
-    if not Pulse.objects.filter(name="telegram bot", cursor=bot_id).exists():
+    if not DutyState.objects.filter(name="telegram bot", cursor=bot_id).exists():
         _adopt_bot(bot_id, call("getMe")["username"])
         lease.cursor = 0
     updates = call("getUpdates", offset=lease.cursor, timeout=seconds, allowed_updates=["message"])
     # After an idle week update ids start afresh, so a confirmed offset is not kept.
-    Pulse.objects.filter(pk=lease.pk).update(cursor=updates[-1]["update_id"] + 1 if updates else 0)
+    DutyState.objects.filter(pk=lease.pk).update(
+        cursor=updates[-1]["update_id"] + 1 if updates else 0
+    )
     for update in updates:
         _answer(update.get("message", {}))
 

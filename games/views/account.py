@@ -16,7 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from games.actions import accounts, facts
 from games.forms import sent
 from games.forms.accounts import DeleteAccountForm, ProfileForm
-from games.models import Pulse, User
+from games.models import DutyState, User
 from games.views.respond import (
     Request,
     form_page,
@@ -44,7 +44,7 @@ def profile(request: Request) -> HttpResponse:
         report_merge(request, version)
         return reverse("profile")
 
-    bot = Pulse.objects.filter(name="telegram bot").values_list("holder", flat=True).first()
+    bot = DutyState.objects.filter(name="telegram bot").values_list("holder", flat=True).first()
     return form_page(
         request,
         form,

@@ -77,7 +77,7 @@ def test_the_first_requests_after_a_restart_succeed(ann, relay):
         # Requests that are held up overlap, so the site comes to hold many connections. The
         # deadline duty is held throughout, or it would find the dead ones before a request did.
         requests_gate.execute("LOCK TABLE django_session")
-        duties_gate.execute("LOCK TABLE games_pulse")
+        duties_gate.execute("LOCK TABLE games_dutystate")
 
         def release():
             eventually(lambda: observer.execute(WAITING).fetchone()[0] >= 9)

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.models import Pulse, Wait, Wound
+from games.models import DutyState, Wait, Wound
 from tests.cast import fresh
 
 HOUR = timedelta(hours=1)
@@ -179,7 +179,7 @@ def test_a_clock_set_forward_and_back_leaves_deadlines_where_they_were(paced, ho
     hours_pass(24, down=True)
     hours_pass(-24, down=True)
     assert hours_left(paced.ann, "declare") == [24]
-    assert Pulse.objects.get(name="heartbeat").at <= timezone.now()
+    assert DutyState.objects.get(name="heartbeat").at <= timezone.now()
 
 
 def test_my_clock_rests_while_my_search_awaits_the_gm(paced, hours_pass):
