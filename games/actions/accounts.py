@@ -9,8 +9,8 @@ from games.actions.forgetting import erase_name
 from games.actions.versions import Version
 from games.live import publish
 from games.models import Campaign, Character, Membership, User
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 
 def save_profile(user: User, fields: dict[str, Any]) -> None:

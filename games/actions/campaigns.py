@@ -28,8 +28,8 @@ from games.models import (
 )
 from games.rules import codec, engine, state
 from games.rules.frame.words import STARTER_KNOWLEDGE
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 
 def create_campaign(
@@ -78,7 +78,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
         deadlines.follow_pace(change, pace)
     _convert_sheets(change, chosen)
-    play.resettle(change)
+    play.catch_up_scenes(change)
     change.recheck_sockets()
     change.update_pages()
     return campaign.get_absolute_url()
@@ -102,7 +102,7 @@ def _convert_sheets(change: Change, old: state.Settings) -> None:
             news.tell_player(change, character, "sheet_converted")
             change.update_sheet_pages(character.pk)
     for scene in campaign.scenes.filter(status=Scene.Status.OPEN).only("play"):
-        stored = codec.load(state.Stage(campaign.ruleset, scene.pk, {}), scene.play)
+        stored = codec.load(state.SceneContext(campaign.ruleset, scene.pk, {}), scene.play)
         if stored.conflict or stored.undo:
             scene.play = codec.dump(engine.after_conversion(stored))
             scene.save(update_fields=["play"])
@@ -122,7 +122,7 @@ def start_investigation(change: Change, title: str, left_behind: Collection[int]
             character.save(update_fields=["effort"])
             news.tell_player(change, character, "effort_refilled", arc=title)
             change.update_sheet_pages(character.pk)
-    play.resettle(change)
+    play.catch_up_scenes(change)
     change.update_pages()
     return campaign.get_absolute_url()
 

@@ -42,8 +42,8 @@ def leave(change: Change, scene: Scene, character: Character) -> None:
         timeline.add_event(change, scene, "left", character)
 
 
-def settle_cast(change: Change, scene: Scene) -> None:
-    play.settle(change, scene)
+def cast_changed(change: Change, scene: Scene) -> None:
+    play.catch_up_scene(change, scene)
     waits.sync_requests(change)
     replies = Wait.objects.filter(scope=waits.replies_scope(scene))
     readers = () if scene.is_over else posts.scene_readers(change.campaign, scene)
@@ -63,7 +63,7 @@ def ask_to_move(change: Change, scene: Scene, character: Character) -> str:
         create_defaults={"asking": True, "inside": False},
     )
     waits.sync_requests(change)
-    play.settle(change, scene)
+    play.catch_up_scene(change, scene)
     return f"{scene.get_absolute_url()}#now"
 
 
@@ -82,5 +82,5 @@ def answer_move(change: Change, scene: Scene, character: Character, agree: bool)
         entry = timeline.add_event(change, scene, "petition_refused", character, player)
         news.tell_of_entry(change, player, entry)
         play.amend(change, scene, engine.answered, character.pk, None)
-    settle_cast(change, scene)
+    cast_changed(change, scene)
     return f"{scene.get_absolute_url()}#now"

@@ -17,8 +17,8 @@ from games.actions.versions import Version
 from games.live import publish
 from games.models import Campaign, LogRecord, Membership, Receipt, Scene, User
 from games.models.moderation import LogAction
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 Action = Callable[..., str | None]
 """Takes a Change first. May return the address of what it made."""

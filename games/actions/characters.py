@@ -13,14 +13,14 @@ from games.models import Campaign, Character, Entry, Scene, SheetChange
 from games.models.characters import COLOURS
 from games.models.moderation import LogAction
 from games.queries.roster import roster
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 Status = Character.Status
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SheetEdit:
     fields: dict[str, Any]
     traits: Traits | None = None
     portrait: Picture = None
@@ -50,7 +50,7 @@ def _new_character(change: Change, **fields: Any) -> Character:
     )
 
 
-def create_character(change: Change, sheet: Sheet) -> str:
+def create_character(change: Change, sheet: SheetEdit) -> str:
     change.require(change.viewer.may_play)
     change.version.require_unchanged(facts.of_rule_settings(change.campaign))
     character = _new_character(change, player=change.viewer.user)
@@ -71,7 +71,7 @@ def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = F
     return f"{change.campaign.get_absolute_url()}#npcs"
 
 
-def save_sheet(change: Change, character: Character, sheet: Sheet) -> str:
+def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     viewer = change.viewer
     change.require(viewer.shares_secrets_of(character.player_id))
     change.require_voice()
@@ -119,7 +119,7 @@ def _show_changes(change: Change, character: Character, changed: set[str]) -> No
         return
     change.update_sheet_pages(character.pk)
     if not character.hidden:
-        play.resettle(change, [character.pk])
+        play.catch_up_scenes(change, [character.pk])
 
 
 def _save_traits(

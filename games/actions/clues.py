@@ -13,9 +13,9 @@ from games.queries.clues import unknown_to, within_reach
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
-from games.rules.marks import _
 from games.rules.names import find_name
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 
 def _tell_gms(change: Change) -> str:
@@ -71,7 +71,7 @@ def examine(
         and (viewer.owns(character.player_id) or (viewer.is_gm and change.campaign.in_person))
     )
     if note_return(change):
-        play.resettle_players(change, [viewer.user_id])
+        play.catch_up_scenes_of_players(change, [viewer.user_id])
         scene.refresh_from_db()
     known = find_name(field, scene_snapshot(change.campaign, scene).knowledge.get(character.pk, ()))
     if not character.in_play or known is None:

@@ -6,8 +6,8 @@ from games.actions.characters import record, set_number
 from games.models import Character, User
 from games.models.moderation import LogAction
 from games.queries.roster import roster
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 from games.rules.turn import require_between
 
 Status = Character.Status
@@ -23,7 +23,7 @@ def _amend(change: Change, character: Character, deed: LogAction, told: str, **v
     change.log(deed, character)
     news.tell_player(change, character, told, **values)
     change.update_sheet_pages(character.pk)
-    play.resettle(change, [character.pk])
+    play.catch_up_scenes(change, [character.pk])
     return character.get_absolute_url()
 
 

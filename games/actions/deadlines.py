@@ -10,9 +10,9 @@ from games.models import Campaign, Membership, Scene, Wait
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from games.rules.frame.narration import Narrate
-from games.rules.marks import _
 from games.rules.refusal import Refusal
 from games.rules.state import GM
+from games.rules.translatable import _
 
 
 def _save_clocks(change: Change, rows: list[Wait]) -> None:
@@ -77,7 +77,7 @@ def extend(
         if member.user_id in recall or (stalls and member.user_id not in leave_away)
     ]
     if campaign.memberships.filter(user__in=back).update(away=False):
-        play.resettle_players(change, back)
+        play.catch_up_scenes_of_players(change, back)
     rows, pace = list(Wait.objects.filter(scene=scene)), timedelta(hours=campaign.pace_hours or 0)
     moved: dict[int, datetime] = {}
     for wait in rows:
@@ -117,7 +117,7 @@ def enforce(change: Change) -> None:
     # A row may have been written under older rules, by which its holder was not yet excused.
     forfeiting = Wait.objects.filter(campaign=campaign, forfeits=True, due__lte=now, alarm__lte=now)
     for pk in set(forfeiting.values_list("scene", flat=True)):
-        play.settle(change, Scene.objects.get(pk=pk))
+        play.catch_up_scene(change, Scene.objects.get(pk=pk))
     ringing = list(Wait.objects.filter(campaign=campaign, alarm__lte=now).select_related("scene"))
     overdue = [wait for wait in ringing if wait.due and wait.due <= now]
     for wait in ringing:
@@ -133,7 +133,7 @@ def enforce(change: Change) -> None:
     for user, wait in late.items():
         news.tell(change, [user], "marked_away", wait.url, scene=str(wait.scene))
     if late or back:
-        play.resettle_players(change, [*late, *back])
+        play.catch_up_scenes_of_players(change, [*late, *back])
 
 
 def _pass_narration(change: Change, wait: Wait) -> None:

@@ -144,7 +144,7 @@ def of_closing(campaign: Campaign, scene: Scene) -> Facts:
 def of_play(campaign: Campaign, scene: Scene) -> Facts:
     """For calling off or rewinding from the admin, where no card names the step."""
     now, moves = scene_snapshot(campaign, scene), engine.move_types(campaign.ruleset)
-    rewindable = [(o.ref, o.at) for o in now.options if moves[o.kind].rewinds]
+    rewindable = [(o.target_id, o.moment) for o in now.options if moves[o.kind].rewinds]
     return {
         "conflict": Fact(_("Conflict"), now.play.conflict.about if now.play.conflict else ""),
         "latest": Fact(_("The latest step or check"), rewindable, _("changed")),
@@ -186,10 +186,10 @@ def of_revealing(clue: Clue) -> Facts:
 
 
 def of_move(now: SceneSnapshot, option: Option) -> Facts:
-    """An option's `at` already ties a move to its step and phase. These are the finer things."""
+    """An option's `moment` ties a move to its step and phase. These are the finer things."""
     shown = engine.rules_of(now.play).shown(now.play, option)
-    own = {name: _fact(now, _(label), value) for name, (label, value) in shown.items()}
-    return _of_frame_move(now, option) | own
+    particular = {name: _fact(now, _(label), value) for name, (label, value) in shown.items()}
+    return _of_frame_move(now, option) | particular
 
 
 def _fact(now: SceneSnapshot, label: object, value: object) -> Fact:
@@ -257,15 +257,15 @@ def _of_frame_move(now: SceneSnapshot, option: Option) -> Facts:
             sides = Heroes(tuple(part.hero for part in play.fight.parts))
             return {"parts": _fact(now, _("Who is in it"), sides)}
         case "petition":
-            inside = play.fight.part(option.ref) is not None
+            inside = play.fight.part(option.target_id) is not None
             wish = _("Ask to leave the conflict") if inside else _("Ask to join the conflict")
-            return {"leaving": Fact(names[option.ref], inside, wish)}
+            return {"leaving": Fact(names[option.target_id], inside, wish)}
         case "forfeit":
             silent = Heroes(tuple(holding_up(play, engine.rules_of(play))))
             return {"silent": _fact(now, _("Waiting for"), silent)}
         case "confirm_talent":
-            use = next(use for use in play.talent_uses if use.id == option.ref)
+            use = next(use for use in play.talent_uses if use.id == option.target_id)
             ahead = engine.rules_of(play).rolls_ahead(play, use.hero)
-            about = [roll.about for roll in ahead if roll.mark == use.mark]
-            return {"roll": Fact(_("Its dice are for"), use.mark, about)}
+            about = [roll.about for roll in ahead if roll.step_id == use.step_id]
+            return {"roll": Fact(_("Its dice are for"), use.step_id, about)}
     return {}

@@ -9,8 +9,8 @@ from games.actions.change import Change, already_decided
 from games.live import publish
 from games.models import Draft, Invite, Membership, Role, Scene, Wait
 from games.models.moderation import LogAction
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 Status = Membership.Status
 
@@ -195,6 +195,6 @@ def set_away(change: Change, until: datetime | None) -> str:
             change, Wait.objects.filter(campaign=change.campaign, user=member.user_id, kind="reply")
         )
     member.save()
-    play.resettle_players(change, [member.user_id])
+    play.catch_up_scenes_of_players(change, [member.user_id])
     change.publish(publish.inbox_changed(member.user_id))
     return change.campaign.get_absolute_url()

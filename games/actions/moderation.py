@@ -10,8 +10,8 @@ from games.actions.change import Change, already_decided
 from games.models import Campaign, Entry, Oversight, Report
 from games.models.moderation import LogAction
 from games.queries.roster import roster
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 OVERSIGHT_LASTS = timedelta(hours=1)
 

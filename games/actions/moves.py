@@ -14,10 +14,10 @@ from games.rules import engine
 from games.rules.frame.conflict import CallOff, Start
 from games.rules.frame.narration import Narrate
 from games.rules.frame.open_phase import Declare, GiveOrders, SetTerms
-from games.rules.marks import _
 from games.rules.moves import BY_GM, Move
 from games.rules.refusal import Refusal
 from games.rules.state import GM
+from games.rules.translatable import _
 
 _SPEECH = ("text", "about", "goal", "intention")
 
@@ -50,8 +50,8 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     if not holds_seat(change.viewer, now, move.seat):
         change.require(may_stand_in(change.viewer, type(move)))
         move = replace(move, by=BY_GM)
-    option = engine.find_option(now.play, move.seat, move.kind, move.ref)
-    if option and move.at in ("", option.at):
+    option = engine.find_option(now.play, move.seat, move.kind, move.target_id)
+    if option and move.moment in ("", option.moment):
         change.version.require_unchanged(facts.of_move(now, option), vars(move))
     if isinstance(move, Narrate):
         move = replace(move, aloud=change.campaign.in_person and not extras.body)
@@ -74,12 +74,12 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     change.update_pages(
         scene, {change.viewer.user_id or 0, *now.roster.gm_ids} if private else None
     )
-    discard_draft(change.viewer, scene, card_id(move.kind, move.seat, move.ref))
+    discard_draft(change.viewer, scene, card_id(move.kind, move.seat, move.target_id))
     if move.rewinds or isinstance(move, CallOff):
         change.reason = getattr(move, "reason", change.reason)
         change.log(LogAction.REWIND if move.rewinds else LogAction.CALL_OFF, scene)
     if returned:
-        play.resettle_players(change, [change.viewer.user_id], but=scene)
+        play.catch_up_scenes_of_players(change, [change.viewer.user_id], but=scene)
     return f"{scene.get_absolute_url()}#now"
 
 
@@ -111,8 +111,8 @@ def rewind_latest(change: Change, scene: Scene) -> str:
     offered = [o for o in scene_snapshot(change.campaign, scene).options if types[o.kind].rewinds]
     if not offered:
         raise Refusal("not_open", _("There is nothing to rewind in this scene."))
-    latest = max(offered, key=lambda option: option.ref or int(option.at))
-    return make_move(change, scene, types[latest.kind](GM, latest.ref, reason=change.reason))
+    latest = max(offered, key=lambda option: option.target_id or int(option.moment))
+    return make_move(change, scene, types[latest.kind](GM, latest.target_id, reason=change.reason))
 
 
 def _with_npcs(change: Change, scene: Scene, now: SceneSnapshot, start: Start) -> Start:

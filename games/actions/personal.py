@@ -12,8 +12,8 @@ from django.utils import timezone
 from games.access.viewer import Viewer
 from games.live import publish
 from games.models import Draft, News, ReadMark, Receipt, Scene, User
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 PATIENCE_MS = 500
 LEAST_DRAFT_SIZE = 1024  # So that the allowance bounds the number of drafts too.
@@ -41,9 +41,9 @@ def _if_possible() -> Iterator[None]:
         yield
 
 
-def card_id(kind: str, seat: object, ref: object) -> str:
+def card_id(kind: str, seat: object, target_id: object) -> str:
     """The name of a move's form, and so of its draft."""
-    return f"{kind}-{seat}-{ref}"
+    return f"{kind}-{seat}-{target_id}"
 
 
 def save_draft(

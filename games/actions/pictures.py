@@ -11,8 +11,8 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from games.access.viewer import Viewer
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 logger = logging.getLogger(__name__)
 picture_stored = Signal()  # Gives `name`. Its form may yet be refused, and the file never used.

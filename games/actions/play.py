@@ -10,7 +10,7 @@ from games.models import Character, Presence, Scene, SheetChange, Wound
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import codec, engine
 from games.rules.moves import Event
-from games.rules.state import Hero, Play, Stage
+from games.rules.state import Hero, Play, SceneContext
 
 
 def commit(
@@ -24,9 +24,9 @@ def commit(
     """Save the outcome of a move, after the moves that follow from it by themselves."""
     leavers = {hero: play.heroes[hero] for hero in gone if hero in play.heroes}
     staying = {seat: hero for seat, hero in play.heroes.items() if seat not in leavers}
-    play = replace(play, stage=replace(play.stage, heroes=staying))
+    play = replace(play, context=replace(play.context, heroes=staying))
     if scene.is_open:
-        play, more = engine.settle(play, dice.roll)
+        play, more = engine.make_automatic_moves(play, dice.roll)
         events = events + more
     affected = _save_engagement(scene, before.play, play)
     for seat, hero in {**play.heroes, **leavers}.items():
@@ -45,10 +45,10 @@ def commit(
             news.tell_of_entry(change, told, entry)
     waits.sync_moves(change, scene, play, before.roster)
     if affected:
-        resettle(change, affected, but=scene)
+        catch_up_scenes(change, affected, but=scene)
 
 
-def resettle(
+def catch_up_scenes(
     change: Change, characters: Iterable[int] | None = None, but: Scene | None = None
 ) -> None:
     """Let open scenes catch up with changed sheets, absences or settings."""
@@ -57,25 +57,27 @@ def resettle(
         there = Presence.objects.filter(character__in=list(characters), inside=True)
         scenes = scenes.filter(pk__in=there.values("scene"))
     scenes = scenes.exclude(pk=but.pk if but else 0).only("status", "private", "play")
-    # With nobody in it, a stage is enough to tell whether anything is under way.
-    empty = Stage(change.campaign.ruleset, 0, {})
+    # With nobody in it, a context is enough to tell whether anything is under way.
+    empty = SceneContext(change.campaign.ruleset, 0, {})
     resting = []
     for scene in scenes:
         if engine.at_rest(codec.load(empty, scene.play)):
             resting.append(scene)
         else:
-            # Read each one late: settling one scene can change the next.
-            settle(change, Scene.objects.get(pk=scene.pk))
+            # Read each one late: catching up one scene can change the next.
+            catch_up_scene(change, Scene.objects.get(pk=scene.pk))
     change.update_pages_of(resting)
 
 
-def resettle_players(change: Change, users: Iterable[int | None], but: Scene | None = None) -> None:
+def catch_up_scenes_of_players(
+    change: Change, users: Iterable[int | None], but: Scene | None = None
+) -> None:
     """They have gone away or come back, which matters only where their characters are."""
     characters = change.campaign.characters.filter(player__in=list(users))
-    resettle(change, characters.values_list("pk", flat=True), but)
+    catch_up_scenes(change, characters.values_list("pk", flat=True), but)
 
 
-def settle(change: Change, scene: Scene) -> None:
+def catch_up_scene(change: Change, scene: Scene) -> None:
     now = scene_snapshot(change.campaign, scene)
     commit(change, scene, now, now.play, [])
     change.update_pages(scene)

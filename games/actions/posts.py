@@ -16,9 +16,9 @@ from games.models import Campaign, Character, Entry, Mention, ReadMark, Revision
 from games.queries.memo import cached_state
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
-from games.rules.marks import _
 from games.rules.names import fold
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ def add_post(change: Change, scene: Scene, post: NewPost) -> str:
         change.version.require_unchanged(facts.of_audience(change.campaign, scene))
     _reveal_speaker(change, scene, post, character)
     if note_return(change):
-        play.resettle_players(change, author)
+        play.catch_up_scenes_of_players(change, author)
     entries = []
     if text.is_spoken or text.gm_note.source:
         narrator = viewer.is_gm and not character and scene.status in ("open", "draft")

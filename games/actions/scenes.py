@@ -14,8 +14,8 @@ from games.models.moderation import LogAction
 from games.queries.clues import current_investigation, unfound_key_clues
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 Status = Scene.Status
 
@@ -84,7 +84,7 @@ def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
         _tell(change, news.players_in(scene), "scene_not_private", scene)
     if "investigation" in plan.fields:
         change.update_pages()
-    casting.settle_cast(change, scene)
+    casting.cast_changed(change, scene)
     return scene.get_absolute_url()
 
 
@@ -225,5 +225,5 @@ def _set_status(change: Change, scene: Scene, status: str, event: str) -> Entry:
     scene.save(update_fields=["status", "investigation"])
     entry = timeline.add_event(change, scene, event, text=change.reason)
     discard_draft(change.viewer, scene, "decide-0")
-    casting.settle_cast(change, scene)
+    casting.cast_changed(change, scene)
     return entry

@@ -3,9 +3,9 @@
 from games.actions import timeline
 from games.actions.change import Change
 from games.models import Scene
-from games.rules.marks import _
 from games.rules.names import distinct_names, find_name, same_name
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 
 def _save(scene: Scene, spots: list[str]) -> str:

@@ -65,7 +65,13 @@ def add_rule_event(
     data, by = dict(event.data), {"by": event.by} if event.by else {}
     if event.kind == "roll":
         entry = add_entry(
-            change, scene, Entry.Kind.ROLL, readers, character=character, mark=event.mark, data=by
+            change,
+            scene,
+            Entry.Kind.ROLL,
+            readers,
+            character=character,
+            mark=event.step_id,
+            data=by,
         )
         dice = [
             {"sides": data["sides"], "face": face, "shown": str(face), "mark": mark}
@@ -88,7 +94,7 @@ def add_rule_event(
             touch(change, entry, struck=True)
     data = {"event": event.kind, **data, **by}
     return add_entry(
-        change, scene, Entry.Kind.EVENT, readers, character=character, mark=event.mark, data=data
+        change, scene, Entry.Kind.EVENT, readers, character=character, mark=event.step_id, data=data
     )
 
 

@@ -8,9 +8,9 @@ from django.utils.translation import gettext
 from games.models import Campaign, Character, Knowledge, Skill, Talent
 from games.rules import state
 from games.rules.frame.talents import MOST_DICE
-from games.rules.marks import _
 from games.rules.names import name_key
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 from games.rules.turn import require_between
 
 LIMIT_LABELS = {

@@ -14,8 +14,8 @@ from django.db.models import Model
 from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext
 
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 LONG_TEXT = 400
 _DECISION_IS_STALE = _(

@@ -96,29 +96,29 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
         narration = option.kind == Narrate.kind
         character = people.characters.get(option.seat)
         users = filter(None, [character.player_id]) if character else people.gm_ids
-        owed = {option.ref: ""}
+        owed = {option.target_id: ""}
         if narration:
             # One telling pays all of a seat's debts, but each has a clock of its own.
             owed = {debt.id: debt.about for debt in play.debts if option.seat in debt.seats}
-        for user, ref in product(users, owed):
+        for user, target_id in product(users, owed):
             yield Wait(
                 user_id=user,
                 scene=scene,
                 kind=option.kind,
-                url=f"{home}?open={card_id(option.kind, option.seat, option.ref)}#now",
+                url=f"{home}?open={card_id(option.kind, option.seat, option.target_id)}#now",
                 shown=True,
-                token=f"{option.kind}:{option.seat}:{ref}:{option.at}",
+                token=f"{option.kind}:{option.seat}:{target_id}:{option.moment}",
                 subject=character.name if character else "",
-                about=Truncator(owed[ref]).chars(80),
+                about=Truncator(owed[target_id]).chars(80),
                 forfeits=option.seat != GM and not narration,
-                urgency=engine.move_types(play.stage.ruleset)[option.kind].urgency,
+                urgency=engine.move_types(play.context.ruleset)[option.kind].urgency,
             )
 
 
 def seat_and_ref(wait: Wait) -> tuple[int, int]:
-    """For the wait for a move. A narration's ref is its debt."""
-    _kind, seat, ref, _at = wait.token.split(":", 3)
-    return int(seat), int(ref)
+    """For the wait for a move. A narration's target_id is its debt."""
+    _kind, seat, target_id, _moment = wait.token.split(":", 3)
+    return int(seat), int(target_id)
 
 
 def sync_gms(change: Change) -> None:

@@ -138,7 +138,7 @@ class CharacterAdmin(Moderated):
         fields = form.changes()
         fields.pop("reason", None)
         viewer = as_moderator(form.instance.campaign_id, request.user)
-        sheet = characters.Sheet(fields, Traits(skills, knowledge, talents))
+        sheet = characters.SheetEdit(fields, Traits(skills, knowledge, talents))
         version = sent.version(request.POST)
         commit_action(
             viewer,

@@ -53,7 +53,7 @@ class Troupe:
             talents,
         )
         self.run_action(
-            user, characters.create_character, characters.Sheet({"name": name, **prose}, traits)
+            user, characters.create_character, characters.SheetEdit({"name": name, **prose}, traits)
         )
         self.run_action(None, characters.decide_sheet, self.campaign.characters.latest("pk"), True)
         return self.campaign.characters.latest("pk")
@@ -96,11 +96,15 @@ class Troupe:
         self, scene: Scene, who: Character | None, kind: str, body: str = "", **fields: Any
     ) -> None:
         seat = who.pk if who else GM
-        ref = next(
-            (o.ref for o in self.scene_snapshot(scene).options if (o.seat, o.kind) == (seat, kind)),
+        target_id = next(
+            (
+                o.target_id
+                for o in self.scene_snapshot(scene).options
+                if (o.seat, o.kind) == (seat, kind)
+            ),
             0,
         )
-        move = engine.move_types(self.campaign.ruleset)[kind](seat, ref, **fields)
+        move = engine.move_types(self.campaign.ruleset)[kind](seat, target_id, **fields)
         self.run_action(
             who.player if who else None, moves.make_move, scene, move, moves.Extras(body)
         )

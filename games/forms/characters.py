@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import Viewer
-from games.actions.characters import Sheet, may_edit_traits, next_colour
+from games.actions.characters import SheetEdit, may_edit_traits, next_colour
 from games.actions.pictures import store_picture
 from games.actions.traits import Traits
 from games.forms.fields import NamesField, OnlyChanges, ProseField, SecretField, TextBox, TextField
@@ -75,7 +75,7 @@ class SkillRow(forms.Form):
         widget=forms.TextInput({"list": "skills"}),
     )
 
-    def __init__(self, *args: Any, spec: ruleset.Sheet, **options: Any) -> None:
+    def __init__(self, *args: Any, spec: ruleset.SheetSpec, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["rating"] = choice_of(
             spec.rating, gettext(spec.rating_label), spec.rating[len(spec.rating) // 2]
@@ -89,7 +89,7 @@ class TalentRow(forms.Form):
     text = TextField(label=_("What it does"), max_length=2000, required=False, widget=TextBox(2))
     dice = choice_of(range(MOST_DICE + 1), _("Dice it adds"), 0)
 
-    def __init__(self, *args: Any, spec: ruleset.Sheet, **options: Any) -> None:
+    def __init__(self, *args: Any, spec: ruleset.SheetSpec, **options: Any) -> None:
         super().__init__(*args, **options)
         if spec.effort:
             self.fields["cost"] = choice_of(range(spec.effort[-1] + 1), _("Cost in effort"), 0)
@@ -111,7 +111,7 @@ class KnowledgeForm(forms.Form):
     )
 
 
-def within_limits(campaign: Campaign, stored: Traits) -> ruleset.Sheet:
+def within_limits(campaign: Campaign, stored: Traits) -> ruleset.SheetSpec:
     """What a new character is offered: the limits, and whatever its sheet holds already."""
     spec, limits = campaign.rules.sheet, campaign.limits
     ratings = [n for n, cost in point_costs(campaign).items() if cost <= limits["best"]]
@@ -170,7 +170,7 @@ class SheetEditor:
         name: str,
         data: Any,
         campaign: Campaign,
-        spec: ruleset.Sheet,
+        spec: ruleset.SheetSpec,
         rows: list[Any],
     ) -> Any:
         spare = max(1, min(campaign.limits.get(name, 0), 30) - len(rows))
@@ -194,14 +194,14 @@ class SheetEditor:
     def add_error(self, field: None, message: str) -> None:
         self.main.add_error(field, message)
 
-    def sheet(self, submit: bool) -> Sheet:
+    def sheet(self, submit: bool) -> SheetEdit:
         data = self.main.cleaned_data
         changed = data if self.is_new else self.main.changes()
         fields = {name: data[name] for name in SheetForm.Meta.fields if name in changed}
         if "colour" not in self.main.changed_data:
             fields.pop("colour", None)  # Someone else may have taken the one that was offered.
         portrait = store_picture(self.viewer, upload_from(data, "upload"), "portraits")
-        return Sheet(fields, self._traits() if self.has_traits else None, portrait, submit)
+        return SheetEdit(fields, self._traits() if self.has_traits else None, portrait, submit)
 
     def with_sample(self) -> QueryDict:
         """What was sent, with the sample's traits in the rows that were left empty."""

@@ -14,9 +14,9 @@ from games.markup import notation
 from games.markup.prose import tidy
 from games.markup.secret_tags import refuse_secret_tags
 from games.models import Campaign
-from games.rules.marks import _
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 SomeMove = TypeVar("SomeMove", bound=Move)
 MOST_TEXT = 5000
@@ -29,6 +29,7 @@ _SHORT = {
     "name": 80,
     "title": 120,
 }
+_SENT_AS = {"target_id": "ref", "moment": "at", "step_id": "mark"}
 PLUMBING = ("csrfmiddlewaretoken", "key", "version")
 
 
@@ -88,16 +89,16 @@ def move(move_type: type[SomeMove], data: QueryDict) -> SomeMove:
         raise malformed()
     values: dict[str, Any] = {}
     for field in fields(move_type):
-        name = field.name
+        name = _SENT_AS.get(field.name, field.name)
         if name == "agree":
-            values[name] = decision(data)
+            values[field.name] = decision(data)
         elif name == "by" or not data.get(name):
             continue
         elif field.type is int:
-            values[name] = number(data[name])  # type: ignore[arg-type]
+            values[field.name] = number(data[name])  # type: ignore[arg-type]
         else:
             reader: Any = text if field.type is str else flag if field.type is bool else numbers
-            values[name] = reader(data, name)
+            values[field.name] = reader(data, name)
     if "seat" not in values:
         raise malformed()
     return move_type(**values)

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from games.rules.dice import Dice
-from games.rules.marks import _
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 MOST_DICE, MOST_SIDES = 100, 1000
 _TERM = re.compile(r"([+-])(?:([0-9]{0,9})[dдк]([0-9]{1,9}|[fф%])(?:k([0-9]{1,9}))?|([0-9]{1,6}))")

@@ -8,9 +8,9 @@ from html import escape
 import nh3
 
 from games.markup.tokens import CLOSE, OPEN, TEXT, Token, tokenize
-from games.rules.marks import _
 from games.rules.names import fold
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 MOST_CHARACTERS = 50_000
 MOST_DEPTH = 20

@@ -2,9 +2,9 @@
 
 import re
 
-from games.rules.marks import _
 from games.rules.names import fold
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 # [hide], [hide=5], [hide-thanks], [usershow=Ann]: as a tag's whole name, these are never prose.
 _NAMES = r"""

@@ -14,7 +14,7 @@ from games.queries.memo import cached_state
 from games.queries.roster import Roster, roster
 from games.rules import codec, engine
 from games.rules.moves import Option
-from games.rules.state import Hero, Play, Skill, Stage, Talent, Wound
+from games.rules.state import Hero, Play, SceneContext, Skill, Talent, Wound
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class SceneSnapshot:
     @cached_property
     def knowledge(self) -> dict[int, list[str]]:
         fields: dict[int, list[str]] = defaultdict(list)
-        for row in _of_cast(self.play.stage.scene, model=models.Knowledge):
+        for row in _of_cast(self.play.context.scene, model=models.Knowledge):
             if row.character_id in self.play.heroes:
                 fields[row.character_id].append(row.name)
         return dict(fields)
@@ -79,7 +79,7 @@ def _load(campaign: Campaign, scene: Scene) -> SceneSnapshot:
     away = {
         user for user, member in people.members.items() if member.away and not campaign.in_person
     }
-    stage = Stage(
+    context = SceneContext(
         campaign.ruleset,
         scene.pk,
         _heroes(scene, [c for c in cast if not c.is_npc], away, asking),
@@ -90,7 +90,7 @@ def _load(campaign: Campaign, scene: Scene) -> SceneSnapshot:
         campaign.carry_terms,
         campaign.in_person,
     )
-    return SceneSnapshot(codec.load(stage, scene.play), people, cast, asking, scene.is_open)
+    return SceneSnapshot(codec.load(context, scene.play), people, cast, asking, scene.is_open)
 
 
 def _heroes(

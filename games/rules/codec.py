@@ -7,29 +7,32 @@ from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from games.rules.registry import RULESETS
-from games.rules.state import Play, Stage
+from games.rules.state import Play, SceneContext
 
 VERSION = 1
+_STORED_AS = {"ruleset_state": "own", "step_id": "mark"}
+_FIELD_OF = {key: name for name, key in _STORED_AS.items()}
 
 
 def dump(play: Play) -> dict[str, Any]:
-    stored = {f.name: _plain(getattr(play, f.name)) for f in fields(play) if f.name != "stage"}
+    names = [field.name for field in fields(play) if field.name != "context"]
+    stored = {_STORED_AS.get(name, name): _plain(getattr(play, name)) for name in names}
     return {"version": VERSION, **stored}
 
 
-def load(stage: Stage, stored: Mapping[str, Any]) -> Play:
+def load(context: SceneContext, stored: Mapping[str, Any]) -> Play:
     """A field that the stored data lacks takes its default, so adding one needs no migration."""
     if stored.get("version", VERSION) > VERSION:
         raise ValueError(f"Scene state of version {stored['version']} needs a newer Openphase.")
-    own = _reader(RULESETS[stage.ruleset].own_type)(stored.get("own", {}))
+    ruleset_state = _reader(RULESETS[context.ruleset].state_type)(stored.get("own", {}))
     readers = _field_readers(Play)
     rest = {k: readers[k](v) for k, v in stored.items() if k not in ("version", "own")}
-    return Play(stage, own, **rest)
+    return Play(context, ruleset_state, **rest)
 
 
 def _plain(value: Any) -> Any:
     if is_dataclass(value):
-        return {name: _plain(item) for name, item in vars(value).items()}
+        return {_STORED_AS.get(name, name): _plain(item) for name, item in vars(value).items()}
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
     return dict(value) if isinstance(value, Mapping) else value
@@ -37,13 +40,15 @@ def _plain(value: Any) -> Any:
 
 @cache
 def _field_readers(cls: type) -> dict[str, Callable[[Any], Any]]:
-    return {name: _reader(hint) for name, hint in get_type_hints(cls).items()}
+    return {_STORED_AS.get(name, name): _reader(hint) for name, hint in get_type_hints(cls).items()}
 
 
 def _reader(hint: Any) -> Callable[[Any], Any]:
     if isinstance(hint, type) and is_dataclass(hint):
         readers = _field_readers(hint)
-        return lambda data: hint(**{name: readers[name](item) for name, item in data.items()})
+        return lambda data: hint(
+            **{_FIELD_OF.get(key, key): readers[key](item) for key, item in data.items()}
+        )
     if get_origin(hint) is tuple:
         read_item = _reader(get_args(hint)[0])
         return lambda data: tuple(map(read_item, data))

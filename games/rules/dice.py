@@ -8,7 +8,7 @@ HIT, MISS, CANCELLED, CANCELLER = "hit", "miss", "cancelled", "canceller"
 
 
 @dataclass(frozen=True)
-class Term:
+class PoolPart:
     """One reason for dice being added to a pool or taken from it."""
 
     reason: str
@@ -18,12 +18,12 @@ class Term:
 
 @dataclass(frozen=True)
 class Pool:
-    terms: tuple[Term, ...]
+    parts: tuple[PoolPart, ...]
 
     @classmethod
-    def of(cls, *terms: Term) -> "Pool":
-        return cls(tuple(term for term in terms if term.count))
+    def of(cls, *parts: PoolPart) -> "Pool":
+        return cls(tuple(part for part in parts if part.count))
 
     @property
     def size(self) -> int:
-        return max(0, sum(term.count for term in self.terms))
+        return max(0, sum(part.count for part in self.parts))

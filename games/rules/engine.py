@@ -8,19 +8,19 @@ from games.rules.frame import MOVES, narration, steps
 from games.rules.frame.automatic import automatic_moves
 from games.rules.frame.options import frame_options
 from games.rules.frame.words import WORDS
-from games.rules.marks import _
 from games.rules.moves import BY_DEADLINE, Event, Move, Option
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
 from games.rules.ruleset import RuleSet
-from games.rules.state import GM, Conflict, Play, Stage
+from games.rules.state import GM, Conflict, Play, SceneContext
+from games.rules.translatable import _
 from games.rules.turn import Turn
 
 Outcome = tuple[Play, list[Event]]
 
 
 def rules_of(play: Play) -> RuleSet:
-    return RULESETS[play.stage.ruleset]
+    return RULESETS[play.context.ruleset]
 
 
 def word(rules: RuleSet, key: str, value: str) -> str | None:
@@ -28,8 +28,8 @@ def word(rules: RuleSet, key: str, value: str) -> str | None:
     return rules.words.get(key, {}).get(value) or WORDS.get(key, {}).get(value)
 
 
-def new_play(stage: Stage) -> Play:
-    return Play(stage, own=RULESETS[stage.ruleset].own_type())
+def new_play(context: SceneContext) -> Play:
+    return Play(context, ruleset_state=RULESETS[context.ruleset].state_type())
 
 
 @cache
@@ -65,14 +65,16 @@ def stalled_by(play: Play) -> set[int]:
     return {hero for hero in wanted - covered if play.heroes[hero].away}
 
 
-def find_option(play: Play, seat: int, kind: str, ref: int) -> Option | None:
-    return next((o for o in options(play) if (o.seat, o.kind, o.ref) == (seat, kind, ref)), None)
+def find_option(play: Play, seat: int, kind: str, target_id: int) -> Option | None:
+    return next(
+        (o for o in options(play) if (o.seat, o.kind, o.target_id) == (seat, kind, target_id)), None
+    )
 
 
 def apply(play: Play, move: Move, dice: Dice) -> Outcome:
     """Make one move, or raise a Refusal."""
-    option = find_option(play, move.seat, move.kind, move.ref)
-    if move.at and (option is None or option.at != move.at):
+    option = find_option(play, move.seat, move.kind, move.target_id)
+    if move.moment and (option is None or option.moment != move.moment):
         raise Refusal("stale", _("The scene has moved on since this form was shown."))
     if option is None:
         raise Refusal("not_open", _("That move is not open to you now."))
@@ -82,7 +84,7 @@ def apply(play: Play, move: Move, dice: Dice) -> Outcome:
     return turn.play, turn.events
 
 
-def settle(play: Play, dice: Dice) -> Outcome:
+def make_automatic_moves(play: Play, dice: Dice) -> Outcome:
     """Catch up with changed sheets, then make every move that needs nobody's word."""
     turn = Turn(play, rules_of(play), dice)
     steps.reconcile(turn)
@@ -151,4 +153,4 @@ def close(play: Play, dice: Dice, *, waive: bool = False) -> Outcome:
         raise Refusal("narration_owed", _("Narration is still owed. Wait for it, or waive it."))
     for hero in play.heroes:
         steps.leave_scene(turn, hero)
-    return replace(new_play(turn.play.stage), serial=play.serial), turn.events
+    return replace(new_play(turn.play.context), serial=play.serial), turn.events

@@ -31,9 +31,9 @@ class Option:
 
     seat: int
     kind: str
-    ref: int = 0
+    target_id: int = 0
     awaited: bool = False
-    at: str = ""  # The step and phase that it belongs to.
+    moment: str = ""  # The step and phase that it belongs to.
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ class Move:
     players_own: ClassVar[bool] = False  # Not even in person may the GM make it for them.
 
     seat: int
-    ref: int = 0
-    at: str = ""
+    target_id: int = 0
+    moment: str = ""
     by: str = ""
 
     def run(self, turn: "Turn") -> None:
@@ -61,7 +61,7 @@ class Event:
     kind: str
     hero: int = 0
     data: Mapping[str, Any] = field(default_factory=dict)
-    mark: int = 0  # The step or check whose rewind strikes it out.
+    step_id: int = 0  # The step or check whose rewind strikes it out.
     by: str = ""
     private: bool = False  # For the hero's player and the GMs.
     concerns: tuple[

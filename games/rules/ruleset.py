@@ -35,7 +35,7 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SheetSpec:
     """What a character sheet holds. A range that is None is not on the sheet."""
 
     skills_label: str
@@ -56,7 +56,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Knob:
+class OddsInput:
     """A number that the odds page lets its reader turn."""
 
     name: str
@@ -77,12 +77,12 @@ class RuleSet(ABC):
     summary: str
     arc_name: str  # What a run of scenes is called.
     next_arc: str
-    own_type: type
+    state_type: type
     moves: tuple[type[Move], ...]
     actions: tuple[str, ...]  # The kinds of action that its conflicts offer.
     settings: tuple[Setting, ...]
-    sheet: Sheet
-    knobs: tuple[Knob, ...]
+    sheet: SheetSpec
+    odds_inputs: tuple[OddsInput, ...]
     lines: Mapping[str, str]  # The wording of its events.
     words: Mapping[str, Mapping[str, str]]  # The wording of values in events, by their key.
     reasons: Mapping[str, tuple[str, str]]  # The wording of a pool's terms.
@@ -105,7 +105,7 @@ class RuleSet(ABC):
     def announce_terms(self, turn: Turn) -> None:  # noqa: B027 - saying nothing more is the default.
         """Say what the frame's own line about new terms leaves out."""
 
-    def drop_order(self, turn: Turn, hero: int, mark: int) -> None:  # noqa: B027
+    def drop_order(self, turn: Turn, hero: int, step_id: int) -> None:  # noqa: B027
         """A hero's talent will not join this roll, so whoever makes it is asked first."""
 
     @abstractmethod
@@ -169,4 +169,4 @@ class RuleSet(ABC):
         """What must not have changed between showing a move's form and making the move."""
 
     @abstractmethod
-    def charts(self, knobs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]: ...
+    def charts(self, inputs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]: ...

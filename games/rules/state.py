@@ -158,7 +158,7 @@ class Debt:
 
     topic: str
     seats: tuple[int, ...]
-    mark: int
+    step_id: int
     hero: int = 0
     about: str = ""  # The conflict or check that it came of.
     id: int = 0
@@ -169,7 +169,7 @@ class TalentUse:
     id: int
     hero: int
     talent: Talent
-    mark: int = 0  # The step or check that its dice are for; 0 until the hero has one ahead.
+    step_id: int = 0  # The step or check that its dice are for; 0 until the hero has one ahead.
 
 
 @dataclass(frozen=True)
@@ -179,7 +179,7 @@ class Boost:
     hero: int
     name: str
     dice: int
-    mark: int = 0  # As for a TalentUse.
+    step_id: int = 0  # As for a TalentUse.
     cost: int | None = None  # None in old stored state, where it was paid for when confirmed.
 
 
@@ -187,7 +187,7 @@ class Boost:
 class RollAhead:
     """A step or check whose roll a hero's talent could still join."""
 
-    mark: int
+    step_id: int
     about: str
     hopeless: bool = False  # No number of dice would help.
 
@@ -211,7 +211,7 @@ class Undo:
 
 
 @dataclass(frozen=True)
-class Stage:
+class SceneContext:
     """What the rules are told afresh for each move, and never store."""
 
     ruleset: str
@@ -227,8 +227,8 @@ class Stage:
 
 @dataclass(frozen=True)
 class Play:
-    stage: Stage
-    own: Any  # The rule set's own frozen state.
+    context: SceneContext
+    ruleset_state: Any  # Frozen, and of the rule set's `state_type`.
     serial: int = 0
     conflict: Conflict | None = None
     debts: tuple[Debt, ...] = ()
@@ -238,7 +238,7 @@ class Play:
 
     @property
     def heroes(self) -> Mapping[int, Hero]:
-        return self.stage.heroes
+        return self.context.heroes
 
     @property
     def fight(self) -> Conflict:
@@ -271,11 +271,11 @@ class Play:
         asking += [p.hero for p in self.active() if p.searches or self.heroes[p.hero].leaving]
         return list(dict.fromkeys(asking))
 
-    def boosts_for(self, mark: int, *heroes: int) -> tuple[Boost, ...]:
-        return tuple(b for b in self.boosts if b.mark in (0, mark) and b.hero in heroes)
+    def boosts_for(self, step_id: int, *heroes: int) -> tuple[Boost, ...]:
+        return tuple(b for b in self.boosts if b.step_id in (0, step_id) and b.hero in heroes)
 
-    def talent_awaits_gm(self, mark: int, *heroes: int) -> bool:
-        return any(use.mark == mark and use.hero in heroes for use in self.talent_uses)
+    def talent_awaits_gm(self, step_id: int, *heroes: int) -> bool:
+        return any(use.step_id == step_id and use.hero in heroes for use in self.talent_uses)
 
     def free_effort(self, hero: int) -> int:
         """What is not set aside for a confirmed talent."""

@@ -114,7 +114,7 @@ def event_line(context: Context, entry: Entry) -> SafeString:
 @register.simple_tag(takes_context=True)
 def pool_sum(context: Context, pool: Pool | list[dict[str, Any]]) -> str:
     return wording.pool_sum(
-        context["rules"], map(asdict, pool.terms) if isinstance(pool, Pool) else pool
+        context["rules"], map(asdict, pool.parts) if isinstance(pool, Pool) else pool
     )
 
 

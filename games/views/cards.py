@@ -45,15 +45,15 @@ class Card:
     @property
     def edition(self) -> str:
         """A form that means something new is a new element, so no old choice carries over."""
-        return "-".join(self.option.at.split(".")[:2]) if self.option else ""
+        return "-".join(self.option.moment.split(".")[:2]) if self.option else ""
 
 
 def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
-    key, kind = now.play.stage.ruleset, option.kind
+    key, kind = now.play.context.ruleset, option.kind
     move = engine.move_types(key)[kind]
     return Card(
         kind,
-        card_id(kind, option.seat, option.ref),
+        card_id(kind, option.seat, option.target_id),
         _(move.label),
         path("move", scene.pk, kind),
         [f"rulesets/{key}/{kind}.html", f"moves/{kind}.html", "moves/plain.html"],
@@ -64,7 +64,7 @@ def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
         option.awaited,
         move.prominent,
         move.offered,
-        hidden={"seat": option.seat, "ref": option.ref, "at": option.at},
+        hidden={"seat": option.seat, "ref": option.target_id, "at": option.moment},
     )
 
 

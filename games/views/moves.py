@@ -31,7 +31,7 @@ def make(request: Request, pk: int, kind: str) -> HttpResponse:
         move = sent.move(move_type, data)
         extras = moves.Extras(data.get("body", ""), sent.text(data, "scene_goal"))
         if kind == "start" and move.seat == GM and "need" in data:
-            terms = replace(sent.move(SetTerms, data), at="")
+            terms = replace(sent.move(SetTerms, data), moment="")
             return submit_and_answer(
                 request, viewer, moves.start_with_terms, scene, move, terms, extras
             )

@@ -49,10 +49,11 @@ def rules(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 def odds(request: HttpRequest, key: str) -> HttpResponse:
     context = _context(request, key)
-    knobs = context["rules"].knobs
-    asked = {knob: sent.optional_number(request.GET.get(knob.name)) for knob in knobs}
+    inputs = context["rules"].odds_inputs
+    asked = {number: sent.optional_number(request.GET.get(number.name)) for number in inputs}
     turned = {
-        knob.name: value if value in knob.values else knob.default for knob, value in asked.items()
+        number.name: value if value in number.values else number.default
+        for number, value in asked.items()
     }
     charts = context["rules"].charts(turned, context["chosen"])
     return render(request, "help/odds.html", {**context, "turned": turned, "charts": charts})

@@ -183,7 +183,7 @@ action(
 action(
     characters.save_sheet,
     "Anna is changed: gear",
-    lambda t: (t.anna, characters.Sheet({"gear": "Rope"})),
+    lambda t: (t.anna, characters.SheetEdit({"gear": "Rope"})),
 )
 action(
     characters.delete_character, "Vi is deleted", lambda t: (newest(Character),), Table.send_sheet
@@ -380,7 +380,7 @@ ABOUT_NOBODY_ELSE = """
 PARTS_OF_ACTIONS = """
     change.note_return characters.record characters.set_number deadlines.follow_pace
     moves.make_move moves.start_with_terms posts.add_narration posts.bring_out
-    casting.enter casting.send_out casting.leave casting.settle_cast"""
+    casting.enter casting.send_out casting.leave casting.cast_changed"""
 PLUMBING = ("forgetting", "news", "notices", "play", "timeline", "waits")
 
 

@@ -50,7 +50,7 @@ class Game:
             "help": {"answer": "once"},
         }.get(option.kind, {})
         move = engine.move_types(table.campaign.ruleset)[option.kind]
-        move = move(option.seat, option.ref, **fields)
+        move = move(option.seat, option.target_id, **fields)
         table.run_action(
             hero and hero.player, moves.make_move, table.main, move, moves.Extras("Told")
         )
@@ -91,7 +91,7 @@ class Game:
 
     def ann_pays(self, wait):
         hero, ref = self.table.anna, int(wait.token.split(":")[2])
-        option = next(o for o in self.options(hero.pk) if (o.kind, o.ref) == (wait.kind, ref))
+        option = next(o for o in self.options(hero.pk) if (o.kind, o.target_id) == (wait.kind, ref))
         try:
             self.attempt(hero, option)
         except Refusal:  # That skill has no dice left.

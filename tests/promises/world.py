@@ -95,14 +95,14 @@ class World(Table):
         self.run_action(ann, clues.examine, main, anna, "Forensics", "", "")
         self.run_action(ann, clues.examine, main, anna, "Forensics", "", marker("inquiry"))
         self.run_action(
-            ann, characters.save_sheet, anna, characters.Sheet({"secret": marker("sheet")})
+            ann, characters.save_sheet, anna, characters.SheetEdit({"secret": marker("sheet")})
         )
         self.run_action(None, conditions.correct, anna, 4, reason=marker("news"))
         save_draft(self.viewer(ann), main, "post", "some-key", {"body": [marker("draft")]})
         self.run_action(
             ann,
             characters.create_character,
-            characters.Sheet({"name": marker("draft")}, submit=False),
+            characters.SheetEdit({"name": marker("draft")}, submit=False),
         )
         self.add_scene(marker("draftscene"), [anna], as_draft=True)
         private = self.add_scene(marker("privatetitle"), [anna], private=True)

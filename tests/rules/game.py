@@ -7,7 +7,7 @@ import pytest
 from games.rules import codec, engine
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
-from games.rules.state import GM, Hero, Skill, Stage, Talent
+from games.rules.state import GM, Hero, SceneContext, Skill, Talent
 from tests.dice import ScriptedDice
 
 ANN, BO, CY = 1, 2, 3
@@ -26,17 +26,19 @@ def enigma_hero(hero, **changes):
 
 
 class Game:
-    def __init__(self, ruleset="wind", heroes=2, settings=None, **stage):
+    def __init__(self, ruleset="wind", heroes=2, settings=None, **context):
         if isinstance(heroes, int):
             heroes = map(wind_hero if ruleset == "wind" else enigma_hero, range(1, heroes + 1))
         settings = RULESETS[ruleset].with_defaults(settings or {})
-        self.play = engine.new_play(Stage(ruleset, 7, {h.id: h for h in heroes}, settings, **stage))
+        self.play = engine.new_play(
+            SceneContext(ruleset, 7, {h.id: h for h in heroes}, settings, **context)
+        )
         self.dice = ScriptedDice()
         self.events = []
 
     def _keep(self, outcome):
         play, events = outcome
-        self.play = codec.load(play.stage, codec.dump(play))
+        self.play = codec.load(play.context, codec.dump(play))
         assert self.play == play
         self.events += events
         return events
@@ -44,14 +46,16 @@ class Game:
     def move(self, seat, kind, *rolls, **fields):
         """Make a move and all that follows by itself. Every scripted roll must be used."""
         self.dice.queue(*rolls)
-        if "ref" not in fields:
-            fields["ref"] = next((o.ref for o in self.options(seat) if o.kind == kind), 0)
-        move = engine.move_types(self.play.stage.ruleset)[kind](seat, **fields)
-        return self._keep(engine.apply(self.play, move, self.dice)) + self.settle()
+        if "target_id" not in fields:
+            fields["target_id"] = next(
+                (o.target_id for o in self.options(seat) if o.kind == kind), 0
+            )
+        move = engine.move_types(self.play.context.ruleset)[kind](seat, **fields)
+        return self._keep(engine.apply(self.play, move, self.dice)) + self.catch_up()
 
-    def settle(self, *rolls):
+    def catch_up(self, *rolls):
         self.dice.queue(*rolls)
-        events = self._keep(engine.settle(self.play, self.dice))
+        events = self._keep(engine.make_automatic_moves(self.play, self.dice))
         assert not self.dice.rolls
         return events
 
@@ -62,8 +66,8 @@ class Game:
 
     def change(self, hero, *rolls, **changes):
         heroes = {**self.play.heroes, hero: replace(self.hero(hero), **changes)}
-        self.play = replace(self.play, stage=replace(self.play.stage, heroes=heroes))
-        return self.settle(*rolls)
+        self.play = replace(self.play, context=replace(self.play.context, heroes=heroes))
+        return self.catch_up(*rolls)
 
     def close(self):
         self._keep(engine.close(self.play, self.dice, waive=True))

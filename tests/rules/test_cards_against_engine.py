@@ -17,8 +17,8 @@ HARMS = ("puzzled", "wounded", "out")
 STEP_ENDS = ("step_won", "step_lost", "step_taken")
 
 
-def make(play, seat, kind, ref=0, **fields):
-    return engine.move_types(play.stage.ruleset)[kind](seat, ref, **fields)
+def make(play, seat, kind, target_id=0, **fields):
+    return engine.move_types(play.context.ruleset)[kind](seat, target_id, **fields)
 
 
 def every_outcome(play, move):
@@ -53,9 +53,11 @@ def next_move(play, at):
     for option in engine.options(play):
         if option.kind != "stop" or not at(option):
             continue
-        if play.stage.ruleset == "enigma":
-            roll = next(o for o in engine.options(play) if (o.kind, o.at) == ("roll", option.at))
-            return make(play, roll.seat, "roll", roll.ref)
+        if play.context.ruleset == "enigma":
+            roll = next(
+                o for o in engine.options(play) if (o.kind, o.moment) == ("roll", option.moment)
+            )
+            return make(play, roll.seat, "roll", roll.target_id)
         skill = assumed_skill(play, option.seat)
         return (
             make(play, option.seat, "roll", skill=skill.name)
@@ -87,7 +89,7 @@ def wins(hero):
 
 def check_wind_roll(play, option, card):
     hero, before = option.seat, play.heroes[option.seat]
-    ends = every_outcome(play, make(play, hero, "wind_roll", option.ref))
+    ends = every_outcome(play, make(play, hero, "wind_roll", option.target_id))
     losses = {before.wind - after.heroes[hero].wind: (p, after) for p, after, _ in ends}
     assert losses.get(0, (0,))[0] == card["chance"]
     assert losses[card["stake"]][1].heroes[hero].retired == card["retires"]
@@ -97,7 +99,7 @@ def check_wind(play, option, card):
     hero = option.seat
     for choice in card["choices"]:
         move = make(play, hero, "roll", skill=choice["skill"].name)
-        endings = list(play_out(play, move, lambda other: other.at == option.at))
+        endings = list(play_out(play, move, lambda other: other.moment == option.moment))
         assert len(endings[0][1][0].data["faces"]) == choice["pool"].size
         assert chance_of(endings, wins(hero)) == choice["chances"].win
         for harm in HARMS:
@@ -128,7 +130,7 @@ def check_enigma(play, option, card):
     hero, in_step = option.seat, card["check"].side is not None
     for choice in card["choices"]:
         attempted = choice.attempt
-        move = make(play, hero, "roll", option.ref, effort=attempted.effort)
+        move = make(play, hero, "roll", option.target_id, effort=attempted.effort)
         endings = list(play_out(play, move, lambda other: in_step))
         roll = endings[0][1][0].data
         assert (len(roll["faces"]), roll["hitting"][0]) == (
@@ -185,7 +187,14 @@ def test_every_roll_card_tells_the_truth(ruleset):
         for _ in range(45):
             play, every = game.play, engine.options(game.play)
             for option in every:
-                moment = (seed, option.seat, option.kind, option.at, play.own, play.boosts)
+                moment = (
+                    seed,
+                    option.seat,
+                    option.kind,
+                    option.moment,
+                    play.ruleset_state,
+                    play.boosts,
+                )
                 if option.kind not in ("roll", "wind_roll") or moment in seen:
                     continue
                 seen.add(moment)

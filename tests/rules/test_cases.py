@@ -48,9 +48,11 @@ def play_step(game, seats, step, stake):
     game.move(GM, "lock", without_silent=True)
     for move in step["moves"]:
         play_move(game, seats[move["who"]], move)
-    [ending] = [event for event in game.happened("step_won", "step_lost") if event.mark == mark]
+    [ending] = [event for event in game.happened("step_won", "step_lost") if event.step_id == mark]
     assert (ending.kind, ending.data["phase"]) == (f"step_{step['result']}", step["phase"])
-    owed = [debt for debt in game.play.debts if debt.mark == mark and debt.topic in ("win", "loss")]
+    owed = [
+        debt for debt in game.play.debts if debt.step_id == mark and debt.topic in ("win", "loss")
+    ]
     assert [narrator(debt) for debt in owed] == ([step["narrator"]] if step["narrator"] else [])
 
 

@@ -48,9 +48,12 @@ def test_new_terms_clear_ready_marks_unless_they_only_ease(change, still_ready):
 
 def test_a_ready_mark_for_terms_that_have_since_hardened_is_stale():
     game = Game().start(need=1)
-    shown = next(option.at for option in game.options(ANN) if option.kind == "declare")
+    shown = next(option.moment for option in game.options(ANN) if option.kind == "declare")
     game.move(GM, "terms", need=5)
-    assert game.refused(ANN, "declare", at=shown, goal="g", intention="i", skill="sword") == "stale"
+    assert (
+        game.refused(ANN, "declare", moment=shown, goal="g", intention="i", skill="sword")
+        == "stale"
+    )
 
 
 def test_locking_needs_the_scene_goal_and_counts_the_silent_as_stopped():
@@ -153,7 +156,7 @@ def test_a_rewind_takes_back_a_concession_too():
     game.roll(ANN, [1, 2, 3])
     game.move(ANN, "concede")
     [rewound] = game.move(GM, "rewind", reason="Again")
-    assert {event.mark for event in game.happened("conceded", "conflict_lost")} == {
+    assert {event.step_id for event in game.happened("conceded", "conflict_lost")} == {
         rewound.data["strikes"]
     }
     assert game.play.debts == ()

@@ -56,7 +56,10 @@ def test_the_ladder_counts_the_dice_that_the_engine_will_ask_for(names, stacking
     game = Game(
         heroes=[wind_hero(ANN, skills=tuple(skills.values()))], settings={"stacking": stacking}
     )
-    plan, settings = wind.SceneEdit(tuple(skills[name] for name in names)), game.play.stage.settings
+    plan, settings = (
+        wind.RollPlan(tuple(skills[name] for name in names)),
+        game.play.context.settings,
+    )
     game.start().declare(ANN, skill=names[0])
     game.lock()
     failing = [Fraction(1)]

@@ -35,15 +35,15 @@ def random_fields(rng, game, option):
         "answer": rng.choice(["once", "scene", "no"]),
         "hero": rng.choice(heroes),
         "talent": option.seat,
-        "mark": 0,
+        "step_id": 0,
         "lead": 0,
         "rival_lead": 0,
         "side": rng.randint(0, 1),
         "effort": rng.randint(0, 1),
         "by": "",
         "seat": option.seat,
-        "ref": option.ref,
-        "at": option.at,
+        "target_id": option.target_id,
+        "moment": option.moment,
     }
     by_type = {
         str: lambda: "text",
@@ -51,7 +51,7 @@ def random_fields(rng, game, option):
         bool: lambda: rng.random() < 0.8,
         tuple[int, ...]: lambda: tuple(rng.sample(heroes, rng.randint(0, min(2, len(heroes))))),
     }
-    move = engine.move_types(game.play.stage.ruleset)[option.kind]
+    move = engine.move_types(game.play.context.ruleset)[option.kind]
     return {
         f.name: special[f.name] if f.name in special else by_type[f.type]() for f in fields(move)
     }
@@ -91,8 +91,8 @@ def disturb(rng, game):
     elif len(game.play.heroes) > 1:
         play, _ = engine.depart(game.play, hero, game.dice)
         rest = {seat: other for seat, other in play.heroes.items() if seat != hero}
-        game.play = replace(play, stage=replace(play.stage, heroes=rest))
-        game.settle()
+        game.play = replace(play, context=replace(play.context, heroes=rest))
+        game.catch_up()
 
 
 @pytest.mark.parametrize("ruleset", ["wind", "enigma"])

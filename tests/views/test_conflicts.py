@@ -199,8 +199,8 @@ def test_every_move_has_a_form_that_the_server_understands(db, ruleset, language
         person = {0: table.master, table.anna.pk: table.ann, table.boris.pk: table.bo}[option.seat]
         form = next(
             form
-            for form in person.page(table.opened(option.kind, option.seat, option.ref)).forms
-            if (form.name, form.fields.get("ref")) == (option.kind, [str(option.ref)])
+            for form in person.page(table.opened(option.kind, option.seat, option.target_id)).forms
+            if (form.name, form.fields.get("ref")) == (option.kind, [str(option.target_id)])
         )
         texts = dict.fromkeys(("about", "goal", "intention", "text", "body", "reason"), "Words")
         picks = {

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from games.rules.enigma import dice
-from games.rules.enigma.state import Check, Pledge, add_check, drop_check, own, set_check
-from games.rules.marks import _
+from games.rules.enigma.state import Check, Pledge, add_check, drop_check, enigma_state, set_check
 from games.rules.moves import Move
 from games.rules.names import name_key
 from games.rules.refusal import Refusal
 from games.rules.state import GM, Play
+from games.rules.translatable import _
 from games.rules.turn import Turn, require_able, require_between, require_effort
 
 MOST_GEAR = 3
@@ -43,7 +43,7 @@ class _Offer(Move):
         vet_numbers(self.difficulty, self.gear)
         wanted = tuple(hero for hero in dict.fromkeys(self.helpers) if hero != check.hero)
         require_able(turn, (check.hero, *wanted))
-        pledges = own(turn.play).pledges
+        pledges = enigma_state(turn.play).pledges
         helpers = tuple(h for h in wanted if h in check.helpers or Pledge(h, check.hero) in pledges)
         on_sheet = turn.hero(check.hero).skill(self.skill)
         return replace(
@@ -56,7 +56,7 @@ class _Offer(Move):
         )
 
     def new_check(self, turn: Turn, hero: int, purpose: str) -> Check:
-        untrained = turn.play.stage.settings["untrained"]
+        untrained = turn.play.context.settings["untrained"]
         return self.shape(turn, Check(turn.next_id(), hero, "", 0, untrained, purpose))
 
 
@@ -102,7 +102,7 @@ class Agree(_Offer):
     kind, label, rule, urgency = "agree", _("Agree to the check"), "E2", 1
 
     def run(self, turn: Turn) -> None:
-        old = own(turn.play).check(self.ref)
+        old = enigma_state(turn.play).check(self.target_id)
         new = self.shape(turn, old)
         same = _substance(new) == _substance(old)
         changes = replace(
@@ -124,14 +124,16 @@ class Help(Move):
     answer: str = "no"  # "once", "scene" or "no".
 
     def run(self, turn: Turn) -> None:
-        check = own(turn.play).check(self.ref)
+        check = enigma_state(turn.play).check(self.target_id)
         asked = tuple(hero for hero in check.asked if hero != self.seat)
         if self.answer in ("once", "scene"):
             set_check(turn, check.id, asked=asked, helpers=(*check.helpers, self.seat))
         else:
             set_check(turn, check.id, asked=asked, order=None)
         if self.answer == "scene":
-            turn.set_own(pledges=(*own(turn.play).pledges, Pledge(self.seat, check.hero)))
+            turn.set_ruleset_state(
+                pledges=(*enigma_state(turn.play).pledges, Pledge(self.seat, check.hero))
+            )
         kind = {"once": "helps", "scene": "pledges"}.get(self.answer, "will_not_help")
         turn.announce(kind, self.seat, heroes=[check.hero])
         turn.tell([check.hero] if kind == "will_not_help" else [])
@@ -142,7 +144,9 @@ class EndHelp(Move):
     kind, label, rule = "end_help", _("Ask me before counting on my help"), "E5"
 
     def run(self, turn: Turn) -> None:
-        turn.set_own(pledges=tuple(p for p in own(turn.play).pledges if p.helper != self.seat))
+        turn.set_ruleset_state(
+            pledges=tuple(p for p in enigma_state(turn.play).pledges if p.helper != self.seat)
+        )
         turn.announce("unpledges", self.seat)
 
 
@@ -151,7 +155,7 @@ class Cancel(Move):
     kind, label, rule, urgency = "cancel_check", _("Cancel the check"), "E2", 3
 
     def run(self, turn: Turn) -> None:
-        check = own(turn.play).check(self.ref)
+        check = enigma_state(turn.play).check(self.target_id)
         drop_check(turn, check.id)
         kind = "check_cancelled" if self.seat == GM else "check_withdrawn"
         turn.announce(kind, check.hero, skill=check.skill)

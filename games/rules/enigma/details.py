@@ -8,7 +8,7 @@ from typing import Any
 from games.rules import odds
 from games.rules.enigma import dice
 from games.rules.enigma.rolling import lead_of, step_check
-from games.rules.enigma.state import Check, mark_of, own
+from games.rules.enigma.state import Check, enigma_state, step_id_of
 from games.rules.moves import Option
 from games.rules.names import distinct_names, find_name
 from games.rules.ruleset import Details
@@ -35,7 +35,7 @@ def status(play: Play) -> Details:
     return {
         "checks": [
             {"check": c, "attempt": dice.Attempt.of(play, c)}
-            for c in own(play).checks
+            for c in enigma_state(play).checks
             if c.hero in play.heroes
         ],
         "leads": list(filter(None, (_expected_lead(play, side) for side in sides))),
@@ -69,7 +69,7 @@ def details(play: Play, option: Option, values: Mapping[str, Any]) -> Details:
             effort = play.free_effort(option.seat)
             return {"others": others, "skills": _skills(play, option.seat), "effort": effort}
         case "agree":
-            check = own(play).check(option.ref)
+            check = enigma_state(play).check(option.target_id)
             skills = _skills(play, check.hero, check.skill)
             return {
                 "check": check,
@@ -83,14 +83,20 @@ def details(play: Play, option: Option, values: Mapping[str, Any]) -> Details:
                 },
             }
         case "roll":
-            return _roll(play, own(play).check(option.ref))
+            return _roll(play, enigma_state(play).check(option.target_id))
         case "stop":
-            check = next(check for check in own(play).step_checks if check.hero == option.seat)
+            check = next(
+                check for check in enigma_state(play).step_checks if check.hero == option.seat
+            )
             return _duel(play, check)
         case "help" | "cancel_check":
-            return {"check": own(play).check(option.ref)}
+            return {"check": enigma_state(play).check(option.target_id)}
         case "rewind_check":
-            return {"check": next(p.check for p in own(play).rolled if p.check.id == option.ref)}
+            return {
+                "check": next(
+                    p.check for p in enigma_state(play).rolled if p.check.id == option.target_id
+                )
+            }
         case "declare" | "orders":
             return {
                 "skills": _skills(play, option.seat),
@@ -104,7 +110,7 @@ def _rival(play: Play, check: Check) -> Check | None:
     """The other lead's check in a duel, as it is or as it would be at the lock."""
     side = 1 - (check.side or 0)
     if play.fight.locked:
-        return next((other for other in own(play).step_checks if other.side == side), None)
+        return next((other for other in enigma_state(play).step_checks if other.side == side), None)
     lead = lead_of(play, side)
     return step_check(play, lead) if lead else None
 
@@ -142,7 +148,7 @@ def _roll(play: Play, check: Check) -> Details:
         "check": check,
         "choices": choices,
         "bought": [boost for boost in choices[0].attempt.boosts if boost.cost],
-        "talent_waits": play.talent_awaits_gm(mark_of(play, check), *check.team),
+        "talent_waits": play.talent_awaits_gm(step_id_of(play, check), *check.team),
         "starting": {"effort": meant if meant < len(choices) else 0},
         **_duel(play, check),
     }

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from games.rules import odds
-from games.rules.dice import Pool, Term
-from games.rules.enigma.state import Check, mark_of
+from games.rules.dice import Pool, PoolPart
+from games.rules.enigma.state import Check, step_id_of
 from games.rules.state import Boost, Hero, Play
 
 SIDES = 6
@@ -55,13 +55,15 @@ class Attempt:
         skill_level = level(play.heroes[check.hero], check.skill)
         needed_face = threshold(skill_level, check.untrained)
         # Dice that could not succeed are not bought (E8).
-        boosts = play.boosts_for(mark_of(play, check), *check.team) if needed_face <= SIDES else ()
+        boosts = (
+            play.boosts_for(step_id_of(play, check), *check.team) if needed_face <= SIDES else ()
+        )
         pool = Pool.of(
-            Term("dice", base_dice(skill_level, check.untrained)),
-            Term("gear", check.gear),
-            Term("helper", len(check.helpers)),
-            *(Term("talent", boost.dice, boost.name) for boost in boosts),
-            Term("effort", effort),
+            PoolPart("dice", base_dice(skill_level, check.untrained)),
+            PoolPart("gear", check.gear),
+            PoolPart("helper", len(check.helpers)),
+            *(PoolPart("talent", boost.dice, boost.name) for boost in boosts),
+            PoolPart("effort", effort),
         )
         return cls(effort, pool, needed_face, check.difficulty, boosts)
 

@@ -5,12 +5,20 @@ from dataclasses import dataclass, replace
 from games.rules.dice import HIT, MISS
 from games.rules.enigma import dice
 from games.rules.enigma.agreeing import vet_effort
-from games.rules.enigma.state import Check, Rolled, add_check, drop_check, mark_of, own, set_check
+from games.rules.enigma.state import (
+    Check,
+    Rolled,
+    add_check,
+    drop_check,
+    enigma_state,
+    set_check,
+    step_id_of,
+)
 from games.rules.frame.rewind import strike_out
 from games.rules.frame.steps import finish_step
-from games.rules.marks import _
 from games.rules.moves import Move
 from games.rules.state import GM, Cost, Part, Play, RollAhead
+from games.rules.translatable import _
 from games.rules.turn import Turn
 
 
@@ -47,8 +55,8 @@ def step_check(play: Play, lead: Part, check_id: int = 0) -> Check:
 def rolls_ahead(play: Play, hero: int) -> list[RollAhead]:
     """The checks that a hero leads or may help with, their conflict's step first."""
     ahead = [
-        RollAhead(mark_of(play, c), c.purpose or c.skill, dice.Attempt.of(play, c).hopeless)
-        for c in sorted(own(play).checks, key=lambda check: check.side is None)
+        RollAhead(step_id_of(play, c), c.purpose or c.skill, dice.Attempt.of(play, c).hopeless)
+        for c in sorted(enigma_state(play).checks, key=lambda check: check.side is None)
         if c.open and hero in (*c.team, *c.asked)
     ]
     part = play.conflict.part(hero) if play.conflict and not play.conflict.locked else None
@@ -68,11 +76,13 @@ def begin_step(turn: Turn) -> None:
 
 
 def abandon_step(turn: Turn) -> None:
-    turn.set_own(checks=tuple(check for check in own(turn.play).checks if check.side is None))
+    turn.set_ruleset_state(
+        checks=tuple(check for check in enigma_state(turn.play).checks if check.side is None)
+    )
 
 
 def withdraw(turn: Turn, hero: int) -> None:
-    for check in own(turn.play).step_checks:
+    for check in enigma_state(turn.play).step_checks:
         set_check(turn, check.id, helpers=tuple(other for other in check.helpers if other != hero))
         if check.hero == hero and check.open:
             set_check(turn, check.id, stopped=True)
@@ -82,7 +92,7 @@ def withdraw(turn: Turn, hero: int) -> None:
 
 
 def _resolve_step(turn: Turn) -> None:
-    checks, conflict = own(turn.play).step_checks, turn.play.fight
+    checks, conflict = enigma_state(turn.play).step_checks, turn.play.fight
     if any(check.open for check in checks):
         return
     # A side that did not roll scores below one that rolled nothing.
@@ -92,7 +102,7 @@ def _resolve_step(turn: Turn) -> None:
     won = scores[0] > scores[1] if conflict.duel else scores[0] >= turn.play.terms.needs[0]
     winner = 0 if won else 1
     if conflict.duel and scores[0] == scores[1]:
-        turn.emit("tied", mark=conflict.step)
+        turn.emit("tied", step_id=conflict.step)
     abandon_step(turn)
     finish_step(turn, winner, tuple(part.hero for part in turn.play.active(winner)) or (GM,))
 
@@ -112,19 +122,19 @@ class Roll(Move):
     effort: int = 0
 
     def run(self, turn: Turn) -> None:
-        check, hero = own(turn.play).check(self.ref), turn.hero(self.seat)
+        check, hero = enigma_state(turn.play).check(self.target_id), turn.hero(self.seat)
         vet_effort(turn.play, check, self.effort)
         attempt = dice.Attempt.of(turn.play, check, self.effort)
         faces = list(turn.dice(attempt.pool.size, dice.SIDES))
         marks = [HIT if face >= attempt.threshold else MISS for face in faces]
         successes = marks.count(HIT)
         verdict = dice.outcome(successes, check.difficulty) if check.difficulty else ""
-        mark = mark_of(turn.play, check)
+        step_id = step_id_of(turn.play, check)
         cost = Cost(hero.id, effort=self.effort, boosts=attempt.boosts)
         turn.set_hero(hero.id, effort=hero.effort - self.effort)
         turn.announce_roll(
             hero.id,
-            mark,
+            step_id,
             attempt.pool,
             label=check.skill,
             occasion="check",
@@ -135,15 +145,15 @@ class Roll(Move):
             verdict=verdict,
             hitting=[attempt.threshold, dice.SIDES],
         )
-        turn.spend_boosts(attempt.boosts, mark)
+        turn.spend_boosts(attempt.boosts, step_id)
         if check.side is None:
             drop_check(turn, check.id)
-            others = (past for past in own(turn.play).rolled if past.check.hero != hero.id)
-            turn.set_own(rolled=(*others, Rolled(check, cost)))
+            others = (past for past in enigma_state(turn.play).rolled if past.check.hero != hero.id)
+            turn.set_ruleset_state(rolled=(*others, Rolled(check, cost)))
             narrator = GM if verdict == "trouble" else hero.id
-            turn.owe(verdict, (narrator,), mark, check.purpose or check.skill, hero.id)
+            turn.owe(verdict, (narrator,), step_id, check.purpose or check.skill, hero.id)
         else:
-            turn.note_cost(mark, cost)
+            turn.note_cost(step_id, cost)
             set_check(turn, check.id, successes=successes)
             _resolve_step(turn)
 
@@ -155,10 +165,10 @@ class RewindCheck(Move):
     reason: str = ""
 
     def run(self, turn: Turn) -> None:
-        rolled = own(turn.play).rolled
-        past = next(past for past in rolled if past.check.id == self.ref)
-        strike_out(turn, "check_rewound", self.ref, self.reason, past.check.hero)
-        turn.set_own(rolled=tuple(other for other in rolled if other != past))
+        rolled = enigma_state(turn.play).rolled
+        past = next(past for past in rolled if past.check.id == self.target_id)
+        strike_out(turn, "check_rewound", self.target_id, self.reason, past.check.hero)
+        turn.set_ruleset_state(rolled=tuple(other for other in rolled if other != past))
         turn.tell([past.check.hero])
         fresh = turn.next_id()
         turn.refund(past.cost, fresh)

@@ -3,15 +3,15 @@ from dataclasses import replace
 from typing import Any
 
 from games.rules.enigma import agreeing, details, dice, rolling
-from games.rules.enigma.state import Check, EnigmaState, mark_of, own, set_check
-from games.rules.enigma.words import KNOBS, LINES, REASONS, SETTINGS, SHEET, WORDS
+from games.rules.enigma.state import Check, EnigmaState, enigma_state, set_check, step_id_of
+from games.rules.enigma.words import LINES, ODDS_INPUTS, REASONS, SETTINGS, SHEET, WORDS
 from games.rules.frame.open_phase import GiveOrders
 from games.rules.frame.steps import heroes_on
-from games.rules.marks import _
 from games.rules.moves import BY_ABSENCE, BY_ORDER, Heroes, Move, OneHero, Option
 from games.rules.refusal import Refusal
 from games.rules.ruleset import Chart, Details, RuleSet, Shown
 from games.rules.state import GM, Orders, Play, RollAhead, Terms
+from games.rules.translatable import _
 from games.rules.turn import Turn, require_effort
 
 
@@ -21,7 +21,7 @@ class Enigma(RuleSet):
     summary = _("Mystery. Clues are never lost to dice; checks are a few d6 and scarce effort.")
     arc_name = _("Investigation")
     next_arc = _("Begin a new investigation")
-    own_type = EnigmaState
+    state_type = EnigmaState
     moves = (
         agreeing.Propose,
         agreeing.Call,
@@ -36,7 +36,7 @@ class Enigma(RuleSet):
     actions = ("chase", "combat", "infiltration", "social", "research", "ordeal", "combined")
     settings = SETTINGS
     sheet = SHEET
-    knobs = KNOBS
+    odds_inputs = ODDS_INPUTS
     lines = LINES
     words = WORDS
     reasons = REASONS
@@ -68,10 +68,10 @@ class Enigma(RuleSet):
     def rolls_ahead(self, play: Play, hero: int) -> list[RollAhead]:
         return rolling.rolls_ahead(play, hero)
 
-    def drop_order(self, turn: Turn, hero: int, mark: int) -> None:
-        set_check(turn, mark, order=None)
+    def drop_order(self, turn: Turn, hero: int, step_id: int) -> None:
+        set_check(turn, step_id, order=None)
         conflict = turn.play.conflict
-        part = conflict.part(hero) if conflict and conflict.step == mark else None
+        part = conflict.part(hero) if conflict and conflict.step == step_id else None
         if lead := part and rolling.lead_of(turn.play, part.side):
             turn.suspend_orders(lead.hero)
 
@@ -79,7 +79,7 @@ class Enigma(RuleSet):
         rolling.begin_step(turn)
 
     def deciding(self, play: Play) -> set[int]:
-        return {check.hero for check in own(play).step_checks if check.open}
+        return {check.hero for check in enigma_state(play).step_checks if check.open}
 
     def withdraw(self, turn: Turn, hero: int) -> None:
         rolling.withdraw(turn, hero)
@@ -91,8 +91,8 @@ class Enigma(RuleSet):
         """A finished step leaves nothing owing but narration, which the frame keeps."""
 
     def depart(self, turn: Turn, hero: int) -> None:
-        state = own(turn.play)
-        turn.set_own(
+        state = enigma_state(turn.play)
+        turn.set_ruleset_state(
             checks=tuple(
                 replace(
                     check,
@@ -108,7 +108,7 @@ class Enigma(RuleSet):
         )
 
     def options(self, play: Play) -> Iterator[Option]:
-        state = own(play)
+        state = enigma_state(play)
         able = [hero.id for hero in play.heroes.values() if hero.able]
         for check in state.checks:
             if check.open:
@@ -120,7 +120,7 @@ class Enigma(RuleSet):
         yield from (Option(GM, "rewind_check", past.check.id) for past in state.rolled)
 
     def automatic(self, play: Play) -> Iterator[Move]:
-        for check in own(play).checks:
+        for check in enigma_state(play).checks:
             for helper in check.asked:
                 if play.heroes[helper].away:
                     yield agreeing.Help(helper, check.id, by=BY_ABSENCE, answer="no")
@@ -130,7 +130,7 @@ class Enigma(RuleSet):
                 )
 
     def pending(self, play: Play) -> bool:
-        return bool(own(play).checks)
+        return bool(enigma_state(play).checks)
 
     def status(self, play: Play) -> Details:
         return details.status(play)
@@ -140,7 +140,7 @@ class Enigma(RuleSet):
 
     def shown(self, play: Play, option: Option) -> Shown:
         if option.kind in ("roll", "agree"):
-            check = own(play).check(option.ref)
+            check = enigma_state(play).check(option.target_id)
             level = dice.level(play.heroes[check.hero], check.skill)
             helpers = Heroes(tuple(sorted(check.helpers + check.asked)))
             talents = [f"{b.name} +{b.dice}" for b in dice.Attempt.of(play, check).boosts]
@@ -161,11 +161,11 @@ class Enigma(RuleSet):
             return shown | {"rival_gear": (_("Dice for the other side's gear"), terms.gear[1])}
         return shown | {"need": (_("Difficulty"), terms.needs[0])}
 
-    def charts(self, knobs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
-        level, untrained = knobs["level"], settings["untrained"]
-        size = dice.base_dice(level, untrained) + knobs["extra"]
+    def charts(self, inputs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
+        level, untrained = inputs["level"], settings["untrained"]
+        size = dice.base_dice(level, untrained) + inputs["extra"]
         spread = dice.spread(size, dice.threshold(level, untrained))
-        chances = dice.chances(spread, knobs["difficulty"])
+        chances = dice.chances(spread, inputs["difficulty"])
         return [
             Chart(_("Outcome"), tuple((self.words["verdict"][k], v) for k, v in chances.items())),
             Chart(_("Successes"), tuple(sorted(spread.items()))),
@@ -173,24 +173,26 @@ class Enigma(RuleSet):
 
 
 def _check_options(play: Play, check: Check) -> Iterator[Option]:
-    at, hero = f"{check.id}.{check.edition}", play.heroes[check.hero]
+    moment, hero = f"{check.id}.{check.edition}", play.heroes[check.hero]
     if check.agreed and hero.able:
-        yield Option(hero.id, "roll", check.id, awaited=not _held_up(play, check), at=at)
+        yield Option(hero.id, "roll", check.id, awaited=not _held_up(play, check), moment=moment)
     if check.side is not None:
-        yield Option(hero.id, "stop", at=at)
+        yield Option(hero.id, "stop", moment=moment)
         return
-    yield Option(GM, "agree", check.id, awaited=not check.agreed, at=at)
+    yield Option(GM, "agree", check.id, awaited=not check.agreed, moment=moment)
     # A lone check is never forfeited: when its roller is silent, the GM is asked.
-    yield Option(GM, "cancel_check", check.id, awaited=hero.away or not hero.able, at=at)
+    yield Option(GM, "cancel_check", check.id, awaited=hero.away or not hero.able, moment=moment)
     if check.proposed:
-        yield Option(hero.id, "cancel_check", check.id, at=at)
-    yield from (Option(helper, "help", check.id, awaited=True, at=at) for helper in check.asked)
+        yield Option(hero.id, "cancel_check", check.id, moment=moment)
+    yield from (
+        Option(helper, "help", check.id, awaited=True, moment=moment) for helper in check.asked
+    )
 
 
 def _held_up(play: Play, check: Check) -> bool:
     """Its roller waits for the GM's word on a talent, or has an order that waits for a helper."""
     ordered_with_help = check.order is not None and bool(check.asked)
-    return ordered_with_help or play.talent_awaits_gm(mark_of(play, check), *check.team)
+    return ordered_with_help or play.talent_awaits_gm(step_id_of(play, check), *check.team)
 
 
 def _can_spend(play: Play, check: Check, effort: int) -> bool:

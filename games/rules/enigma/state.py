@@ -62,23 +62,27 @@ class EnigmaState:
         return [check for check in self.checks if check.side is not None]
 
 
-def own(play: Play) -> EnigmaState:
-    state: EnigmaState = play.own
+def enigma_state(play: Play) -> EnigmaState:
+    state: EnigmaState = play.ruleset_state
     return state
 
 
-def mark_of(play: Play, check: Check) -> int:
+def step_id_of(play: Play, check: Check) -> int:
     return check.id if check.side is None else play.fight.step
 
 
 def set_check(turn: Turn, check_id: int, **changes: Any) -> None:
-    checks = own(turn.play).checks
-    turn.set_own(checks=tuple(replace(c, **changes) if c.id == check_id else c for c in checks))
+    checks = enigma_state(turn.play).checks
+    turn.set_ruleset_state(
+        checks=tuple(replace(c, **changes) if c.id == check_id else c for c in checks)
+    )
 
 
 def add_check(turn: Turn, check: Check) -> None:
-    turn.set_own(checks=(*own(turn.play).checks, check))
+    turn.set_ruleset_state(checks=(*enigma_state(turn.play).checks, check))
 
 
 def drop_check(turn: Turn, check_id: int) -> None:
-    turn.set_own(checks=tuple(check for check in own(turn.play).checks if check.id != check_id))
+    turn.set_ruleset_state(
+        checks=tuple(check for check in enigma_state(turn.play).checks if check.id != check_id)
+    )

@@ -1,6 +1,6 @@
-from games.rules.marks import _, ngettext
-from games.rules.ruleset import Knob, Sample, Setting, Sheet
+from games.rules.ruleset import OddsInput, Sample, Setting, SheetSpec
 from games.rules.state import Skill
+from games.rules.translatable import _, ngettext
 
 LINES = {
     "terms": _("Step %(number)s: %(action)s · difficulty %(need)s"),
@@ -46,7 +46,7 @@ SETTINGS = (
     ),
 )
 
-SHEET = Sheet(
+SHEET = SheetSpec(
     skills_label=_("Trained skills"),
     rating_label=_("Level"),
     rating=range(5),
@@ -83,8 +83,8 @@ SHEET = Sheet(
     ),
 )
 
-KNOBS = (
-    Knob("level", _("Level"), range(5), 2),
-    Knob("difficulty", _("Difficulty"), range(1, 4), 1),
-    Knob("extra", _("Extra dice"), range(11), 0),
+ODDS_INPUTS = (
+    OddsInput("level", _("Level"), range(5), 2),
+    OddsInput("difficulty", _("Difficulty"), range(1, 4), 1),
+    OddsInput("extra", _("Extra dice"), range(11), 0),
 )

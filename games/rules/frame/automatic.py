@@ -27,8 +27,8 @@ def automatic_moves(play: Play, rules: RuleSet) -> Iterator[Move]:
 
 def _locks_itself(play: Play) -> bool:
     return (
-        play.stage.auto_lock
-        and play.stage.has_goal
+        play.context.auto_lock
+        and play.context.has_goal
         and play.fight.terms is not None
         and options.everyone_ready(play)
         and options.nothing_to_decide(play)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from games.rules.frame import steps
 from games.rules.frame.options import holding_up
-from games.rules.marks import _
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
 from games.rules.state import GM, STEPS_TO_WIN, Conflict, Part, Petition
+from games.rules.translatable import _
 from games.rules.turn import Turn, require_able
 
 
@@ -63,7 +63,7 @@ class Start(Move):
             self.seat,
             bool(rivals),
             parts,
-            turn.play.stage.settings,
+            turn.play.context.settings,
             turn.next_id(),
             self.npcs,
         )
@@ -154,7 +154,7 @@ class AnswerPetition(Move):
 
     def run(self, turn: Turn) -> None:
         conflict = turn.play.fight
-        wish = next(wish for wish in conflict.petitions if wish.hero == self.ref)
+        wish = next(wish for wish in conflict.petitions if wish.hero == self.target_id)
         if not self.agree:
             turn.set_conflict(petitions=tuple(w for w in conflict.petitions if w != wish))
             turn.emit("petition_refused", wish.hero)

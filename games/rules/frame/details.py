@@ -14,7 +14,7 @@ def starting_values(play: Play, rules: RuleSet, option: Option) -> Details:
     match option.kind:
         case "start":
             heroes = [h.id for h in free_heroes(play) if not h.away] if option.seat == GM else []
-            return {"tempo": suggested_tempo(play.stage.rolls), "heroes": heroes}
+            return {"tempo": suggested_tempo(play.context.rolls), "heroes": heroes}
         case "terms":
             terms = play.fight.terms or rules.suggest_terms(play)
             return {
@@ -41,7 +41,9 @@ def starting_values(play: Play, rules: RuleSet, option: Option) -> Details:
                 "ready": True,
             }
         case "confirm_talent":
-            return {"dice": next(u.talent.dice for u in play.talent_uses if u.id == option.ref)}
+            return {
+                "dice": next(u.talent.dice for u in play.talent_uses if u.id == option.target_id)
+            }
     return {}
 
 
@@ -60,9 +62,9 @@ def frame_details(play: Play, rules: RuleSet, option: Option) -> Details:
                 "resting": waits_for_gm(play, option.seat),
             }
         case "answer":
-            return {"question": next(q for q in play.fight.questions if q.id == option.ref)}
+            return {"question": next(q for q in play.fight.questions if q.id == option.target_id)}
         case "petition":
-            return {"leaving": play.fight.part(option.ref) is not None}
+            return {"leaving": play.fight.part(option.target_id) is not None}
         case "lock":
             return {
                 "silent": [part.hero for part in play.active() if not part.declared],
@@ -76,9 +78,9 @@ def frame_details(play: Play, rules: RuleSet, option: Option) -> Details:
             owed = {(d.topic, d.hero, d.about): d for d in play.debts if option.seat in d.seats}
             return {"debts": list(owed.values())}
         case "confirm_talent":
-            use = next(use for use in play.talent_uses if use.id == option.ref)
+            use = next(use for use in play.talent_uses if use.id == option.target_id)
             ahead = rules.rolls_ahead(play, use.hero)
-            return {"use": use, "roll": next((r for r in ahead if r.mark == use.mark), None)}
+            return {"use": use, "roll": next((r for r in ahead if r.step_id == use.step_id), None)}
         case "use_talent":
             adds_dice = any(talent.dice for talent in play.heroes[option.seat].talents)
             return {"adds_dice": adds_dice, "ahead": rules.rolls_ahead(play, option.seat)}

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from games.rules.frame import steps
-from games.rules.marks import _
 from games.rules.moves import Event, Move
+from games.rules.translatable import _
 from games.rules.turn import Turn
 
 

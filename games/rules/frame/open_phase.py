@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from games.rules.marks import _
 from games.rules.moves import BY_ORDER, Event, Move
 from games.rules.refusal import Refusal
 from games.rules.state import Orders, Question, Terms, Undo
+from games.rules.translatable import _
 from games.rules.turn import Turn
 
 
@@ -148,7 +148,7 @@ class Answer(Move):
     def run(self, turn: Turn) -> None:
         turn.require_text(self.text, _("Write your answer first."))
         questions = turn.play.fight.questions
-        asked = next(question for question in questions if question.id == self.ref)
+        asked = next(question for question in questions if question.id == self.target_id)
         part = turn.play.fight.part(asked.hero)
         assert part is not None
         turn.set_conflict(questions=tuple(other for other in questions if other != asked))
@@ -167,7 +167,7 @@ class Lock(Move):
     def run(self, turn: Turn) -> None:
         play = turn.play
         silent = [part.hero for part in play.active() if not part.declared]
-        if not play.stage.has_goal:
+        if not play.context.has_goal:
             raise Refusal("no_scene_goal", _("Set the scene's goal before the first roll."))
         if silent and not self.without_silent:
             raise Refusal("silent", _("Not everyone has declared yet."))
@@ -182,7 +182,7 @@ class Lock(Move):
         turn.set_conflict(locked=True)
         turn.announce(
             "locked_without" if silent else "locked",
-            mark=play.fight.step,
+            step_id=play.fight.step,
             number=play.fight.number,
             heroes=silent,
         )

@@ -57,40 +57,40 @@ def frame_options(play: Play, rules: RuleSet) -> Iterator[Option]:
     yield from (Option(h.id, "use_talent") for h in play.heroes.values() if h.talents and h.able)
     yield from (Option(GM, "confirm_talent", use.id, awaited=True) for use in play.talent_uses)
     if play.undo:
-        yield Option(GM, "rewind", at=str(play.undo.conflict.step))
+        yield Option(GM, "rewind", moment=str(play.undo.conflict.step))
 
 
 def _open(play: Play) -> Iterator[Option]:
     conflict = play.fight
-    at = f"{conflict.step}.open"
+    moment = f"{conflict.step}.open"
     # A ready mark is given to the terms as they were shown.
-    shown = f"{at}.{conflict.terms_edition}"
-    settled = conflict.terms is not None and play.stage.has_goal
-    yield Option(GM, "terms", awaited=not settled, at=at)
+    shown = f"{moment}.{conflict.terms_edition}"
+    prepared = conflict.terms is not None and play.context.has_goal
+    yield Option(GM, "terms", awaited=not prepared, moment=moment)
     petitioners = {wish.hero for wish in conflict.petitions}
     for part in play.active():
         if not part.consented:
-            yield Option(part.hero, "consent", awaited=True, at=at)
+            yield Option(part.hero, "consent", awaited=True, moment=moment)
             continue
-        due = settled and not part.ready and not waits_for_gm(play, part.hero)
+        due = prepared and not part.ready and not waits_for_gm(play, part.hero)
         # It is also given only after reading every answer.
         read = f"{shown}.{len(part.answered)}" if part.answered else shown
-        yield Option(part.hero, "declare", awaited=due, at=read)
-        yield Option(part.hero, "ask", at=at)
+        yield Option(part.hero, "declare", awaited=due, moment=read)
+        yield Option(part.hero, "ask", moment=moment)
         if part.hero not in petitioners:
-            yield Option(part.hero, "ask_to_leave", at=at)
+            yield Option(part.hero, "ask_to_leave", moment=moment)
     free = free_heroes(play)
-    yield from (Option(h.id, "ask_to_join", at=at) for h in free if h.id not in petitioners)
+    yield from (Option(h.id, "ask_to_join", moment=moment) for h in free if h.id not in petitioners)
     if free:
-        yield Option(GM, "enlist", at=at)
-    yield from (Option(GM, "petition", hero, True, at) for hero in sorted(petitioners))
-    yield from (Option(GM, "answer", question.id, True, at) for question in conflict.questions)
+        yield Option(GM, "enlist", moment=moment)
+    yield from (Option(GM, "petition", hero, True, moment) for hero in sorted(petitioners))
+    yield from (Option(GM, "answer", question.id, True, moment) for question in conflict.questions)
     if not conflict.tempo_fixed:
-        yield from (Option(seat, "shift", at=at) for seat in _challenged(play))
+        yield from (Option(seat, "shift", moment=moment) for seat in _challenged(play))
     consenting = {part.side for part in play.active() if part.consented}
     if conflict.terms and len(consenting) == len(conflict.sides):
-        due = settled and everyone_ready(play) and nothing_to_decide(play)
-        yield Option(GM, "lock", awaited=due, at=shown)
+        due = prepared and everyone_ready(play) and nothing_to_decide(play)
+        yield Option(GM, "lock", awaited=due, moment=shown)
 
 
 def _challenged(play: Play) -> list[int]:
@@ -100,16 +100,18 @@ def _challenged(play: Play) -> list[int]:
 
 
 def _locked(play: Play, rules: RuleSet) -> Iterator[Option]:
-    at = f"{play.fight.step}.locked"
-    yield from (Option(part.hero, "orders", at=at) for part in play.active() if part.declared)
+    moment = f"{play.fight.step}.locked"
+    yield from (
+        Option(part.hero, "orders", moment=moment) for part in play.active() if part.declared
+    )
     if holding_up(play, rules):
-        yield Option(GM, "forfeit", awaited=True, at=at)
+        yield Option(GM, "forfeit", awaited=True, moment=moment)
 
 
 def _throughout(play: Play) -> Iterator[Option]:
-    at = str(play.fight.step)
+    moment = str(play.fight.step)
     for part in play.active():
         if part.consented:
-            yield Option(part.hero, "fight_on" if part.conceding else "concede", at=at)
-    yield Option(GM, "dismiss", at=at)
-    yield Option(GM, "call_off", at=at)
+            yield Option(part.hero, "fight_on" if part.conceding else "concede", moment=moment)
+    yield Option(GM, "dismiss", moment=moment)
+    yield Option(GM, "call_off", moment=moment)

@@ -1,17 +1,17 @@
 from dataclasses import dataclass, replace
 
 from games.rules.frame import steps
-from games.rules.marks import _
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
+from games.rules.translatable import _
 from games.rules.turn import Turn
 
 
-def strike_out(turn: Turn, kind: str, mark: int, reason: str, hero: int = 0) -> None:
+def strike_out(turn: Turn, kind: str, step_id: int, reason: str, hero: int = 0) -> None:
     if not reason.strip():
         raise Refusal("text_missing", _("Give the table a reason for the rewind."))
-    turn.set(debts=tuple(debt for debt in turn.play.debts if debt.mark != mark))
-    turn.emit(kind, hero, strikes=mark, text=reason)
+    turn.set(debts=tuple(debt for debt in turn.play.debts if debt.step_id != step_id))
+    turn.emit(kind, hero, strikes=step_id, text=reason)
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Rewind(Move):
     reason: str = ""
 
     def run(self, turn: Turn) -> None:
-        undo, scene = turn.play.undo, turn.play.stage.scene
+        undo, scene = turn.play.undo, turn.play.context.scene
         assert undo is not None
         step = undo.conflict.step
         parts = tuple(part for part in undo.conflict.parts if part.hero in turn.play.heroes)
@@ -44,7 +44,9 @@ class Rewind(Move):
         turn.rules.forget(turn, step)
         fresh = turn.next_id()
         turn.set(
-            boosts=tuple(replace(b, mark=fresh) if b.mark == step else b for b in turn.play.boosts)
+            boosts=tuple(
+                replace(b, step_id=fresh) if b.step_id == step else b for b in turn.play.boosts
+            )
         )
         for cost in undo.costs:
             turn.refund(cost, fresh)

@@ -25,7 +25,7 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any
     kind = "step_taken" if conflict.duel else ("step_won", "step_lost")[winner]
     turn.emit(
         kind,
-        mark=conflict.step,
+        step_id=conflict.step,
         number=conflict.number,
         heroes=heroes_on(conflict, winner),
         score="{}:{}".format(*tally),
@@ -37,28 +37,28 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any
     if tally[winner] >= conflict.steps_to_win:
         end_conflict(turn, winner)
     elif not _end_if_deserted(turn):
-        terms = conflict.terms if turn.play.stage.carry_terms else None
+        terms = conflict.terms if turn.play.context.carry_terms else None
         following = replace(turn.play.fight, terms=terms, last_terms=conflict.terms)
         step = turn.next_id()
         turn.set(conflict=reopened(following, step))
 
 
-def _latest_mark(turn: Turn) -> int:
+def _latest_step_id(turn: Turn) -> int:
     """A rewind reopens the conflict, so it must strike out however that ended."""
     return turn.play.undo.conflict.step if turn.play.undo else 0
 
 
 def end_conflict(turn: Turn, winner: int | None) -> None:
     """With no winner, the conflict is called off."""
-    conflict, mark = turn.play.fight, _latest_mark(turn)
+    conflict, step_id = turn.play.fight, _latest_step_id(turn)
     if conflict.locked:
         turn.rules.abandon_step(turn)
     if winner is None:
-        turn.emit("called_off", mark=mark)
+        turn.emit("called_off", step_id=step_id)
         turn.tell(part.hero for part in conflict.parts)
     else:
         kind = "conflict_taken" if conflict.duel else ("conflict_won", "conflict_lost")[winner]
-        turn.emit(kind, mark=mark, heroes=heroes_on(conflict, winner))
+        turn.emit(kind, step_id=step_id, heroes=heroes_on(conflict, winner))
     turn.set(conflict=None)
 
 
@@ -74,8 +74,10 @@ def reconcile(turn: Turn) -> None:
         voters = turn.play.present(side) if turn.play.conflict else []
         if voters and all(part.conceding for part in voters):
             narrators = heroes_on(turn.play.fight, 1 - side) or (GM,)
-            turn.emit("conceded", mark=_latest_mark(turn), heroes=heroes_on(turn.play.fight, side))
-            turn.owe("concession", narrators, _latest_mark(turn), turn.play.fight.about)
+            turn.emit(
+                "conceded", step_id=_latest_step_id(turn), heroes=heroes_on(turn.play.fight, side)
+            )
+            turn.owe("concession", narrators, _latest_step_id(turn), turn.play.fight.about)
             end_conflict(turn, 1 - side)
     reconcile_talents(turn)
 

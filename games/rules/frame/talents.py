@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from games.rules.marks import _
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
 from games.rules.state import Boost, TalentUse
+from games.rules.translatable import _
 from games.rules.turn import Turn, require_between, require_effort
 
 MOST_DICE = 5
@@ -17,7 +17,7 @@ class UseTalent(Move):
 
     talent: int = 0
     text: str = ""
-    mark: int = 0  # The step or check that its dice are for. With none named, the first ahead.
+    step_id: int = 0  # The step or check that its dice are for. With none named, the first ahead.
 
     def run(self, turn: Turn) -> None:
         play, hero = turn.play, turn.hero(self.seat)
@@ -26,25 +26,25 @@ class UseTalent(Move):
             raise Refusal("no_talent", _("That talent is not on the sheet."))
         if any(use.talent.id == talent.id for use in play.talent_uses):
             raise Refusal("talent_waiting", _("That talent is already waiting for the GM."))
-        mark = self._roll_to_join(turn) if talent.dice else 0
-        if talent.dice and any(b.name == talent.name for b in play.boosts_for(mark, hero.id)):
+        step_id = self._roll_to_join(turn) if talent.dice else 0
+        if talent.dice and any(b.name == talent.name for b in play.boosts_for(step_id, hero.id)):
             raise Refusal("talent_counted", _("That talent already adds its dice to this roll."))
         require_effort(play, hero.id, talent.cost)
         turn.announce("talent_used", hero.id, talent=talent.name, note=talent.text, text=self.text)
         if talent.dice or talent.cost:
-            use = TalentUse(turn.next_id(), hero.id, talent, mark)
+            use = TalentUse(turn.next_id(), hero.id, talent, step_id)
             turn.set(talent_uses=(*play.talent_uses, use))
 
     def _roll_to_join(self, turn: Turn) -> int:
         ahead = turn.rules.rolls_ahead(turn.play, self.seat)
-        wanted = [roll for roll in ahead if self.mark in (0, roll.mark)]
-        if self.mark and not wanted:
+        wanted = [roll for roll in ahead if self.step_id in (0, roll.step_id)]
+        if self.step_id and not wanted:
             raise Refusal("stale", _("That roll is no longer ahead."))
         if wanted and all(roll.hopeless for roll in wanted):
             raise Refusal(
                 "hopeless", _("At level 0 no die can succeed, so the talent would be wasted.")
             )
-        return next((roll.mark for roll in wanted if not roll.hopeless), 0)
+        return next((roll.step_id for roll in wanted if not roll.hopeless), 0)
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,10 @@ class ConfirmTalent(Move):
     dice: int = 0
 
     def run(self, turn: Turn) -> None:
-        use = next(use for use in turn.play.talent_uses if use.id == self.ref)
+        use = next(use for use in turn.play.talent_uses if use.id == self.target_id)
         turn.set(talent_uses=tuple(other for other in turn.play.talent_uses if other != use))
         if not self.agree or self.dice < use.talent.dice:
-            _ask_before_rolling(turn, use.hero, use.mark)
+            _ask_before_rolling(turn, use.hero, use.step_id)
         if self.agree:
             self._take_effect(turn, use)
         else:
@@ -73,19 +73,19 @@ class ConfirmTalent(Move):
         turn.emit(kind, hero.id, talent=talent.name, dice=self.dice)
         turn.tell([hero.id])
         if self.dice:
-            boost = Boost(hero.id, talent.name, self.dice, use.mark, talent.cost)
+            boost = Boost(hero.id, talent.name, self.dice, use.step_id, talent.cost)
             turn.set(boosts=(*turn.play.boosts, boost))
         elif talent.cost:
             turn.set_hero(hero.id, effort=hero.effort - talent.cost)
             turn.emit("effort_paid", hero.id, effort=talent.cost)
 
 
-def _ask_before_rolling(turn: Turn, hero: int, mark: int) -> None:
+def _ask_before_rolling(turn: Turn, hero: int, step_id: int) -> None:
     """Orders were given in the hope of this talent, so they wait until the answer is read."""
     conflict = turn.play.conflict
-    if conflict and mark in (0, conflict.step):
+    if conflict and step_id in (0, conflict.step):
         turn.suspend_orders(hero)
-    turn.rules.drop_order(turn, hero, mark)
+    turn.rules.drop_order(turn, hero, step_id)
 
 
 def reconcile_talents(turn: Turn) -> None:
@@ -95,30 +95,32 @@ def reconcile_talents(turn: Turn) -> None:
         return
     turn.set(talent_uses=(), boosts=())
     for use in uses:
-        mark = _mark_now(turn, use.hero, use.mark) if use.talent.dice else 0
-        if mark is None:
+        step_id = _step_id_now(turn, use.hero, use.step_id) if use.talent.dice else 0
+        if step_id is None:
             _lapse(turn, use.hero, use.talent.name)
         else:
-            turn.set(talent_uses=(*turn.play.talent_uses, replace(use, mark=mark)))
+            turn.set(talent_uses=(*turn.play.talent_uses, replace(use, step_id=step_id)))
     for boost in boosts:
-        mark = _mark_now(turn, boost.hero, boost.mark)
-        if mark is None and boost.cost is None:
-            mark = _mark_now(turn, boost.hero, 0)  # Already paid for, so it waits for another roll.
-        if mark is None:
+        step_id = _step_id_now(turn, boost.hero, boost.step_id)
+        if step_id is None and boost.cost is None:
+            step_id = _step_id_now(
+                turn, boost.hero, 0
+            )  # Already paid for, so it waits for another roll.
+        if step_id is None:
             _lapse(turn, boost.hero, boost.name)
         elif (boost.cost or 0) > turn.play.free_effort(boost.hero):  # Spent in another scene.
             _lapse(turn, boost.hero, boost.name)
-            _ask_before_rolling(turn, boost.hero, mark)
+            _ask_before_rolling(turn, boost.hero, step_id)
         else:
-            turn.set(boosts=(*turn.play.boosts, replace(boost, mark=mark)))
+            turn.set(boosts=(*turn.play.boosts, replace(boost, step_id=step_id)))
 
 
-def _mark_now(turn: Turn, hero: int, mark: int) -> int | None:
+def _step_id_now(turn: Turn, hero: int, step_id: int) -> int | None:
     """None if the roll that it was for has gone."""
     ahead = turn.rules.rolls_ahead(turn.play, hero)
-    if mark:
-        return mark if any(roll.mark == mark for roll in ahead) else None
-    return next((roll.mark for roll in ahead if not roll.hopeless), 0)
+    if step_id:
+        return step_id if any(roll.step_id == step_id for roll in ahead) else None
+    return next((roll.step_id for roll in ahead if not roll.hopeless), 0)
 
 
 def _lapse(turn: Turn, hero: int, name: str) -> None:

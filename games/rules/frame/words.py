@@ -1,6 +1,6 @@
 """The wording of the frame's events. The present tense keeps Russian free of gender."""
 
-from games.rules.marks import _, ngettext
+from games.rules.translatable import _, ngettext
 
 LINES = {
     "started": _("Conflict: %(heroes)s · %(action)s · %(tempo)s"),

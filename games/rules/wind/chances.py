@@ -67,11 +67,11 @@ class Ladder:
 
 
 def ladder(
-    mine: dice.Plan,
-    allies: Sequence[dice.Plan],
+    mine: dice.RollPlan,
+    allies: Sequence[dice.RollPlan],
     needs: Sequence[int],
     settings: Settings,
-    rivals: Sequence[dice.Plan] = (),
+    rivals: Sequence[dice.RollPlan] = (),
     side: int = 0,
 ) -> Ladder:
     """The odds of a whole step, for as long as `mine` keeps rolling. Two needs make it a duel."""
@@ -89,7 +89,7 @@ def ladder(
     return Ladder(tuple(wins), wound=harms[REPEAT], out=harms[SECOND_REPEAT])
 
 
-def _rolls(plans: Sequence[dice.Plan], phase: int, settings: Settings) -> list[odds.Spread]:
+def _rolls(plans: Sequence[dice.RollPlan], phase: int, settings: Settings) -> list[odds.Spread]:
     return [
         dice.spread(sizes[phase], plan.skills[phase].rating, settings)
         for plan in plans

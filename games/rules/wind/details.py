@@ -9,14 +9,22 @@ from games.rules.moves import Option
 from games.rules.ruleset import Details
 from games.rules.state import Part, Play, Skill
 from games.rules.wind import chances, dice
-from games.rules.wind.state import HARMS, PHASES, REPEAT, SECOND_REPEAT, Fighter, current_round, own
+from games.rules.wind.state import (
+    HARMS,
+    PHASES,
+    REPEAT,
+    SECOND_REPEAT,
+    Fighter,
+    current_round,
+    wind_state,
+)
 from games.rules.wind.step import pool_now, rollable
 
 
 def status(play: Play) -> Details:
     if play.conflict is None:
         return {}
-    running, terms = own(play).round, play.conflict.terms
+    running, terms = wind_state(play).round, play.conflict.terms
     return {
         "rungs": [
             {"phase": phase, "harm": harm, "lit": running is not None and running.phase == index}
@@ -39,7 +47,11 @@ def details(play: Play, option: Option, values: Mapping[str, Any]) -> Details:
         case "declare" | "orders":
             return _plan(play, option.seat, values)
         case "wind_roll":
-            fall = next(f for f in own(play).owed if (f.hero, f.step) == (option.seat, option.ref))
+            fall = next(
+                f
+                for f in wind_state(play).owed
+                if (f.hero, f.step) == (option.seat, option.target_id)
+            )
             wind = play.heroes[fall.hero].wind
             return {
                 "stake": min(fall.stake, wind),
@@ -194,7 +206,7 @@ def _plan(play: Play, hero_id: int, values: Mapping[str, Any]) -> Details:
     return {**shown, "ladder": ladder, "allies": len(allies)}
 
 
-def _plans(play: Play, parts: list[Part]) -> list[dice.Plan]:
+def _plans(play: Play, parts: list[Part]) -> list[dice.RollPlan]:
     """Others are expected to keep to their declared skill or, until they declare, their best."""
     return [
         _plan_of(play, hero, (skill,) * len(PHASES))
@@ -206,5 +218,7 @@ def _plans(play: Play, parts: list[Part]) -> list[dice.Plan]:
     ]
 
 
-def _plan_of(play: Play, hero: int, skills: tuple[Skill, ...]) -> dice.Plan:
-    return dice.Plan(skills, len(play.heroes[hero].wounds), play.boosts_for(play.fight.step, hero))
+def _plan_of(play: Play, hero: int, skills: tuple[Skill, ...]) -> dice.RollPlan:
+    return dice.RollPlan(
+        skills, len(play.heroes[hero].wounds), play.boosts_for(play.fight.step, hero)
+    )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from games.rules import odds
-from games.rules.dice import CANCELLED, CANCELLER, HIT, MISS, Pool, Term
+from games.rules.dice import CANCELLED, CANCELLER, HIT, MISS, Pool, PoolPart
 from games.rules.state import Boost, Settings, Skill
 
 SIDES = 10
@@ -32,10 +32,10 @@ def read(faces: Sequence[int], rating: int, settings: Settings) -> list[str]:
 
 def pool(skill: Skill, wounds: int, failures: int, boosts: Sequence[Boost] = ()) -> Pool:
     return Pool.of(
-        Term("dice", skill.dice),
-        *(Term("talent", boost.dice, boost.name) for boost in boosts),
-        Term("wound", -wounds),
-        Term("failure", -failures),
+        PoolPart("dice", skill.dice),
+        *(PoolPart("talent", boost.dice, boost.name) for boost in boosts),
+        PoolPart("wound", -wounds),
+        PoolPart("failure", -failures),
     )
 
 
@@ -44,7 +44,7 @@ def spread(dice: int, rating: int, settings: Settings) -> odds.Spread:
 
 
 @dataclass(frozen=True)
-class Plan:
+class RollPlan:
     """The skills that one hero means to roll, phase by phase."""
 
     skills: tuple[Skill, ...]

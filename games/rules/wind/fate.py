@@ -2,24 +2,26 @@
 
 from dataclasses import dataclass, replace
 
-from games.rules.dice import HIT, MISS, Pool, Term
-from games.rules.marks import _
+from games.rules.dice import HIT, MISS, Pool, PoolPart
 from games.rules.moves import Move
 from games.rules.state import GM, Cost
+from games.rules.translatable import _
 from games.rules.turn import Turn
 from games.rules.wind.dice import SIDES
-from games.rules.wind.state import Fall, own
+from games.rules.wind.state import Fall, wind_state
 
 
 def roll_wind(turn: Turn, fall: Fall) -> None:
     hero = turn.hero(fall.hero)
-    turn.set_own(owed=tuple(other for other in own(turn.play).owed if other != fall))
+    turn.set_ruleset_state(
+        owed=tuple(other for other in wind_state(turn.play).owed if other != fall)
+    )
     [face] = turn.dice(1, SIDES)
     saved = face <= hero.wind
     turn.announce_roll(
         hero.id,
         fall.step,
-        Pool.of(Term("dice", 1)),
+        Pool.of(PoolPart("dice", 1)),
         label="",
         occasion="wind",
         sides=SIDES,
@@ -35,7 +37,7 @@ def roll_wind(turn: Turn, fall: Fall) -> None:
     lost = min(fall.stake, hero.wind)
     spent = lost == hero.wind and not hero.retired
     turn.set_hero(hero.id, wind=hero.wind - lost, retired=hero.retired or spent)
-    turn.set_own(mortal=(*own(turn.play).mortal, fall))
+    turn.set_ruleset_state(mortal=(*wind_state(turn.play).mortal, fall))
     turn.note_cost(fall.step, Cost(hero.id, wind=lost, retired=spent))
     turn.emit("wind_lost", hero.id, fall.step, lost=lost, left=hero.wind - lost)
     if spent:
@@ -48,7 +50,12 @@ class WindRoll(Move):
 
     def run(self, turn: Turn) -> None:
         roll_wind(
-            turn, next(f for f in own(turn.play).owed if (f.hero, f.step) == (self.seat, self.ref))
+            turn,
+            next(
+                f
+                for f in wind_state(turn.play).owed
+                if (f.hero, f.step) == (self.seat, self.target_id)
+            ),
         )
 
 
@@ -57,11 +64,11 @@ class Die(Move):
     kind, label, rule, players_own = "die", _("Choose my character's death"), "W11", True
 
     def run(self, turn: Turn) -> None:
-        mortal = own(turn.play).mortal
+        mortal = wind_state(turn.play).mortal
         fall = [fall for fall in mortal if fall.hero == self.seat][-1]
         turn.note_cost(fall.step, Cost(self.seat, retired=not turn.hero(self.seat).retired))
         turn.set_hero(self.seat, retired=True)
-        turn.set_own(mortal=tuple(other for other in mortal if other.hero != self.seat))
+        turn.set_ruleset_state(mortal=tuple(other for other in mortal if other.hero != self.seat))
         debts = tuple(d for d in turn.play.debts if (d.topic, d.hero) != ("fate", self.seat))
         turn.set(debts=debts)
         turn.owe("death", (self.seat,), fall.step, fall.about, self.seat)
@@ -70,11 +77,13 @@ class Die(Move):
 
 def depart(turn: Turn, hero_id: int) -> None:
     # A wind roll stays owed (F8), and one who has left could not be asked for it.
-    for fall in own(turn.play).owed:
+    for fall in wind_state(turn.play).owed:
         if fall.hero == hero_id:
             roll_wind(turn, fall)
-    turn.set_own(mortal=tuple(fall for fall in own(turn.play).mortal if fall.hero != hero_id))
-    hero, scene = turn.hero(hero_id), turn.play.stage.scene
+    turn.set_ruleset_state(
+        mortal=tuple(fall for fall in wind_state(turn.play).mortal if fall.hero != hero_id)
+    )
+    hero, scene = turn.hero(hero_id), turn.play.context.scene
     lasting = tuple(wound for wound in hero.wounds if not (wound.passing and wound.scene == scene))
     healed = replace(hero, wounds=lasting, out_in=None if hero.out_in == scene else hero.out_in)
     turn.set_hero(hero_id, wounds=healed.wounds, out_in=healed.out_in)

@@ -4,15 +4,15 @@ from typing import Any
 
 from games.rules import odds
 from games.rules.frame.open_phase import GiveOrders
-from games.rules.marks import _
 from games.rules.moves import BY_ABSENCE, BY_NO_DICE, BY_ORDER, Move, Option
 from games.rules.refusal import Refusal
 from games.rules.ruleset import Chart, Details, RuleSet, Shown
 from games.rules.state import Orders, Part, Play, RollAhead, Settings, Skill, Terms
+from games.rules.translatable import _
 from games.rules.turn import Turn, require_between
 from games.rules.wind import chances, details, dice, fate, step
-from games.rules.wind.state import INITIAL, PHASES, WindState, own
-from games.rules.wind.words import KNOBS, LINES, REASONS, SETTINGS, SHEET, WORDS
+from games.rules.wind.state import INITIAL, PHASES, WindState, wind_state
+from games.rules.wind.words import LINES, ODDS_INPUTS, REASONS, SETTINGS, SHEET, WORDS
 
 MOST_NEED = 20
 
@@ -23,12 +23,12 @@ class Wind(RuleSet):
     summary = _("Adventure. Pools of d10, and a choice to press on at the risk of wounds.")
     arc_name = _("Adventure")
     next_arc = _("Begin a new adventure")
-    own_type = WindState
+    state_type = WindState
     moves = (step.Roll, step.Stop, fate.WindRoll, fate.Die)
     actions = ("magic", "combat", "social", "research", "crafting", "enchanting", "combined")
     settings = SETTINGS
     sheet = SHEET
-    knobs = KNOBS
+    odds_inputs = ODDS_INPUTS
     lines = LINES
     words = WORDS
     reasons = REASONS
@@ -70,18 +70,18 @@ class Wind(RuleSet):
         step.begin(turn)
 
     def deciding(self, play: Play) -> set[int]:
-        running = own(play).round
+        running = wind_state(play).round
         return {f.hero for f in running.fighters if f.deciding} if running else set()
 
     def withdraw(self, turn: Turn, hero: int) -> None:
         step.stop(turn, hero)
 
     def abandon_step(self, turn: Turn) -> None:
-        turn.set_own(round=None)
+        turn.set_ruleset_state(round=None)
 
     def forget(self, turn: Turn, step: int) -> None:
-        state = own(turn.play)
-        turn.set_own(
+        state = wind_state(turn.play)
+        turn.set_ruleset_state(
             owed=tuple(fall for fall in state.owed if fall.step != step),
             mortal=tuple(fall for fall in state.mortal if fall.step != step),
         )
@@ -90,22 +90,22 @@ class Wind(RuleSet):
         fate.depart(turn, hero)
 
     def options(self, play: Play) -> Iterator[Option]:
-        state = own(play)
+        state = wind_state(play)
         if state.round:
-            at = f"{play.fight.step}.{PHASES[state.round.phase]}"
+            moment = f"{play.fight.step}.{PHASES[state.round.phase]}"
             for fighter in state.round.fighters:
                 if fighter.deciding:
                     if step.rollable(play, fighter.hero):
                         due = not play.talent_awaits_gm(play.fight.step, fighter.hero)
-                        yield Option(fighter.hero, "roll", awaited=due, at=at)
-                    yield Option(fighter.hero, "stop", at=at)
+                        yield Option(fighter.hero, "roll", awaited=due, moment=moment)
+                    yield Option(fighter.hero, "stop", moment=moment)
         for fall in state.owed:
-            yield Option(fall.hero, "wind_roll", fall.step, awaited=True, at=str(fall.step))
+            yield Option(fall.hero, "wind_roll", fall.step, awaited=True, moment=str(fall.step))
         for hero in dict.fromkeys(fall.hero for fall in state.mortal):
             yield Option(hero, "die")
 
     def automatic(self, play: Play) -> Iterator[Move]:
-        state = own(play)
+        state = wind_state(play)
         if state.round:
             parts = [
                 part
@@ -126,7 +126,7 @@ class Wind(RuleSet):
                 yield fate.WindRoll(fall.hero, fall.step, by=BY_ABSENCE)
 
     def pending(self, play: Play) -> bool:
-        return bool(own(play).owed)
+        return bool(wind_state(play).owed)
 
     def status(self, play: Play) -> Details:
         return details.status(play)
@@ -155,10 +155,10 @@ class Wind(RuleSet):
             shown["rival_need"] = (_("Successes needed by the other side"), terms.needs[1])
         return shown
 
-    def charts(self, knobs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
-        skill = Skill("", knobs["rating"], knobs["dice"])
-        plan = dice.Plan((skill,) * len(PHASES), knobs["wounds"])
-        ladder = chances.ladder(plan, [plan] * (knobs["party"] - 1), [knobs["need"]], settings)
+    def charts(self, inputs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
+        skill = Skill("", inputs["rating"], inputs["dice"])
+        plan = dice.RollPlan((skill,) * len(PHASES), inputs["wounds"])
+        ladder = chances.ladder(plan, [plan] * (inputs["party"] - 1), [inputs["need"]], settings)
         roll = dice.spread(dice.pool(skill, plan.wounds, 0).size, skill.rating, settings)
         labels = (
             _("Win on the initial roll"),
@@ -171,7 +171,7 @@ class Wind(RuleSet):
             (_("A wound"), ladder.wound),
             (_("Out of action"), ladder.out),
         )
-        total = odds.combine([roll] * knobs["party"])
+        total = odds.combine([roll] * inputs["party"])
         return [
             Chart(_("Rolling the same skill to the end"), rungs),
             Chart(_("Successes on the initial roll"), tuple(sorted(total.items()))),

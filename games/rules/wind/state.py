@@ -55,12 +55,12 @@ class WindState:
     mortal: tuple[Fall, ...] = ()  # Failed wind rolls: their players may choose death.
 
 
-def own(play: Play) -> WindState:
-    state: WindState = play.own
+def wind_state(play: Play) -> WindState:
+    state: WindState = play.ruleset_state
     return state
 
 
 def current_round(play: Play) -> Round:
-    running = own(play).round
+    running = wind_state(play).round
     assert running is not None
     return running

@@ -5,11 +5,11 @@ from typing import Any
 
 from games.rules.dice import HIT, Pool
 from games.rules.frame.steps import finish_step, heroes_on
-from games.rules.marks import _
 from games.rules.moves import Move
 from games.rules.names import same_name
 from games.rules.refusal import Refusal
 from games.rules.state import GM, Boost, Cost, Play, Skill, Wound
+from games.rules.translatable import _
 from games.rules.turn import Turn
 from games.rules.wind import dice
 from games.rules.wind.state import (
@@ -22,7 +22,7 @@ from games.rules.wind.state import (
     Fighter,
     Round,
     current_round,
-    own,
+    wind_state,
 )
 
 
@@ -31,7 +31,7 @@ def boosts_now(play: Play, hero: int) -> tuple[Boost, ...]:
 
 
 def pool_now(play: Play, hero: int, skill: Skill) -> Pool:
-    running = own(play).round
+    running = wind_state(play).round
     fighter = running.fighter(hero) if running else None
     failures = sum(same_name(name, skill.name) for name in fighter.failed) if fighter else 0
     return dice.pool(skill, len(play.heroes[hero].wounds), failures, boosts_now(play, hero))
@@ -50,7 +50,7 @@ def initial_roll_ahead(play: Play, hero: int) -> bool:
     """A talent's dice join only that roll (C4)."""
     if play.conflict is None or all(part.hero != hero for part in play.active()):
         return False
-    if (running := own(play).round) is None:
+    if (running := wind_state(play).round) is None:
         return True
     fighter = running.fighter(hero)
     return running.phase == INITIAL and fighter is not None and fighter.deciding
@@ -58,7 +58,7 @@ def initial_roll_ahead(play: Play, hero: int) -> bool:
 
 def begin(turn: Turn) -> None:
     fighters = tuple(Fighter(p.hero, p.side, stopped=not p.declared) for p in turn.play.active())
-    turn.set_own(round=Round(fighters))
+    turn.set_ruleset_state(round=Round(fighters))
     _resolve(turn)
 
 
@@ -120,7 +120,7 @@ class Roll(Move):
 def _set_fighter(turn: Turn, hero: int, **changes: Any) -> None:
     running = current_round(turn.play)
     fighters = tuple(replace(f, **changes) if f.hero == hero else f for f in running.fighters)
-    turn.set_own(round=replace(running, fighters=fighters))
+    turn.set_ruleset_state(round=replace(running, fighters=fighters))
 
 
 def _resolve(turn: Turn) -> None:
@@ -149,7 +149,7 @@ def _resolve_duel(turn: Turn) -> None:
     elif max(surplus) >= 0:
         winner = 0 if surplus[0] > surplus[1] else 1
         if surplus[0] == surplus[1]:
-            turn.emit("tied", mark=turn.play.fight.step)
+            turn.emit("tied", step_id=turn.play.fight.step)
         if surplus[1 - winner] < 0:
             _fail(turn, 1 - winner)
         _win(turn, winner)
@@ -157,7 +157,7 @@ def _resolve_duel(turn: Turn) -> None:
         _fail(turn, 0)
         _fail(turn, 1)
         if running.phase == SECOND_REPEAT:
-            turn.emit("tied", mark=turn.play.fight.step)
+            turn.emit("tied", step_id=turn.play.fight.step)
             _finish(turn, 1, heroes_on(turn.play.fight, 1))
         else:
             _next_phase(turn)
@@ -165,15 +165,15 @@ def _resolve_duel(turn: Turn) -> None:
 
 def _fail(turn: Turn, side: int) -> None:
     running, conflict = current_round(turn.play), turn.play.fight
-    scene, step = turn.play.stage.scene, conflict.step
-    turn.emit("fell_short", mark=step, got=running.total(side), need=turn.play.terms.needs[side])
+    scene, step = turn.play.context.scene, conflict.step
+    turn.emit("fell_short", step_id=step, got=running.total(side), need=turn.play.terms.needs[side])
     for fighter in running.standing(side):
         hero = turn.hero(fighter.hero)
         turn.emit(HARMS[running.phase], hero.id, step)
         if running.phase == SECOND_REPEAT:
             turn.set_hero(hero.id, out_in=scene)
             fall = Fall(hero.id, step, turn.play.terms.stake, conflict.about)
-            turn.set_own(owed=(*own(turn.play).owed, fall))
+            turn.set_ruleset_state(owed=(*wind_state(turn.play).owed, fall))
             turn.note_cost(step, Cost(hero.id, out=True))
             continue
         turn.owe(HARMS[running.phase], (hero.id,), step, conflict.about, hero.id)
@@ -186,7 +186,7 @@ def _fail(turn: Turn, side: int) -> None:
 
 def _win(turn: Turn, side: int) -> None:
     running = current_round(turn.play)
-    here = (turn.play.stage.scene, turn.play.fight.step)
+    here = (turn.play.context.scene, turn.play.fight.step)
     for fighter in running.standing(side) if running.phase == SECOND_REPEAT else ():
         old = turn.hero(fighter.hero).wounds
         wounds = tuple(replace(w, passing=True) if (w.scene, w.step) == here else w for w in old)
@@ -199,10 +199,10 @@ def _win(turn: Turn, side: int) -> None:
 def _next_phase(turn: Turn) -> None:
     running = current_round(turn.play)
     fighters = tuple(replace(fighter, rolled="", successes=0) for fighter in running.fighters)
-    turn.set_own(round=Round(fighters, running.phase + 1))
+    turn.set_ruleset_state(round=Round(fighters, running.phase + 1))
 
 
 def _finish(turn: Turn, winner: int, narrators: tuple[int, ...]) -> None:
     phase = PHASES[current_round(turn.play).phase]
-    turn.set_own(round=None)
+    turn.set_ruleset_state(round=None)
     finish_step(turn, winner, narrators, phase=phase)

@@ -1,6 +1,6 @@
-from games.rules.marks import _, ngettext
-from games.rules.ruleset import Knob, Sample, Setting, Sheet
+from games.rules.ruleset import OddsInput, Sample, Setting, SheetSpec
 from games.rules.state import Skill
+from games.rules.translatable import _, ngettext
 
 LINES = {
     "terms": _("Step %(number)s: %(action)s · need %(need)s · stake %(stake)s"),
@@ -58,7 +58,7 @@ SETTINGS = (
     ),
 )
 
-SHEET = Sheet(
+SHEET = SheetSpec(
     skills_label=_("Skills"),
     rating_label=_("Rating"),
     rating=range(1, 10),
@@ -103,10 +103,10 @@ SHEET = Sheet(
     ),
 )
 
-KNOBS = (
-    Knob("rating", _("Rating"), range(1, 10), 6),
-    Knob("dice", _("Dice"), range(1, 11), 3),
-    Knob("wounds", _("Wounds"), range(6), 0),
-    Knob("need", _("Successes needed"), range(1, 21), 1),
-    Knob("party", _("Characters like this"), range(1, 9), 1),
+ODDS_INPUTS = (
+    OddsInput("rating", _("Rating"), range(1, 10), 6),
+    OddsInput("dice", _("Dice"), range(1, 11), 3),
+    OddsInput("wounds", _("Wounds"), range(6), 0),
+    OddsInput("need", _("Successes needed"), range(1, 21), 1),
+    OddsInput("party", _("Characters like this"), range(1, 9), 1),
 )
