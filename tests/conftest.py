@@ -1,13 +1,19 @@
 import os
 import shutil
+import sys
 from datetime import timedelta
 
 import pytest
-from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
+from games.rules.refusal import Refusal
+from tests.caches import clear_caches
 from tests.dice import ScriptedDice
 from tests.server import Server, new_postgres
+
+# Containers often forbid byte code, and then each server that a test starts compiles Django anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -25,7 +31,7 @@ def pytest_runtest_makereport(item, call):
 def clean_slate():
     from django.utils import timezone, translation
 
-    cache.clear()
+    clear_caches()
     yield
     translation.deactivate()
     timezone.deactivate()
@@ -37,6 +43,19 @@ def dice(monkeypatch):
     monkeypatch.setattr("games.actions.dice.roll", scripted)
     yield scripted
     assert not scripted.rolls, "scripted rolls were left over"
+
+
+@pytest.fixture
+def refusals(monkeypatch):
+    """The code of each refusal so far, which unlike its wording is the same in every language."""
+    codes, construct = [], Refusal.__init__
+
+    def note(refusal, code, *args, **params):
+        codes.append(code)
+        construct(refusal, code, *args, **params)
+
+    monkeypatch.setattr(Refusal, "__init__", note)
+    return codes
 
 
 @pytest.fixture

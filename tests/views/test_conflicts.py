@@ -182,7 +182,7 @@ def test_a_duel_by_consent(wind, dice):
 
 @pytest.mark.parametrize("ruleset", ["wind", "enigma"])
 @pytest.mark.parametrize("language", ["en", "ru"])
-def test_every_move_has_a_form_that_the_server_understands(db, ruleset, language):
+def test_every_move_has_a_form_that_the_server_understands(db, refusals, ruleset, language):
     """Random play through rendered forms: a refusal is fine, a failure or a damaged form is not."""
     table, rng, seen = Table(ruleset), random.Random(language), set()
     people = [table.master, table.ann, table.bo]
@@ -210,9 +210,17 @@ def test_every_move_has_a_form_that_the_server_understands(db, ruleset, language
             "answer": "scene",
         }
         response = person.send(form, **texts, **picks)
-        assert response.status_code == 302 or "damaged" not in response.text
+        assert response.status_code in (302, 422) and "malformed" not in refusals, option
         seen.add(option.kind)
     assert len(seen) > len(engine.move_types(ruleset)) * 0.6
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_a_damaged_form_is_refused_as_malformed(wind, refusals, language):
+    wind.master.cookies["django_language"] = language
+    response = wind.master.attempt(wind.opened("start"), "start", about="The guard", key="?")
+    assert (response.status_code, refusals) == (422, ["malformed"])
+    assert f'lang="{language}"' in response.text
 
 
 def test_each_line_of_the_inbox_puts_its_own_form_first(wind, dice):
