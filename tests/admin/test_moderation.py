@@ -37,7 +37,8 @@ def test_a_reported_post_is_hidden_and_restored(wind):
     post = wind.last()
     wind.bo.submit(f"{wind.at(post)}report/", reason="Rude")
     wind.master.submit("/admin/", command="hide", reason="Be kind")
-    assert Report.objects.get().settled and "Грубость" not in wind.bo.page(wind.url).text
+    assert Report.objects.get().settled
+    assert "Грубость" not in wind.bo.page(wind.url).text
     assert "Be kind" in wind.ann.page(wind.url).text
     assert wind.ann.press(f"{wind.at(post)}visibility/", hide="0").status_code == 403
     assert "Грубость" in wind.master.page("/admin/games/entry/?q=ГРУБОСТИ").text
@@ -70,10 +71,8 @@ def test_corrections_obey_the_rules_and_are_logged(wind, dice):
     command(wind.master, "revive", wind.anna)
     command(wind.master, "rewind", wind.main, reason="Oops")
     command(wind.master, "correct", wind.anna, amount=0)
-    assert (
-        fresh(wind.anna).status == "retired"
-        and "The conflict is lost" in wind.bo.page(wind.url).text
-    )
+    assert fresh(wind.anna).status == "retired"
+    assert "The conflict is lost" in wind.bo.page(wind.url).text
     assert list(LogRecord.objects.order_by("pk").values_list("deed", "reason"))[-4:] == [
         ("heal", "A potion"),
         ("revive", ""),
@@ -87,7 +86,8 @@ def test_a_check_is_rewound_and_a_conflict_called_off(enigma, dice):
     dice.queue([1, 1, 1])
     enigma.move(enigma.main, enigma.anna, "roll", effort=1)
     command(enigma.master, "rewind", enigma.main, reason="Too hasty")
-    assert fresh(enigma.anna).effort == 3 and enigma.ann.page(enigma.url).has_form("roll")
+    assert fresh(enigma.anna).effort == 3
+    assert enigma.ann.page(enigma.url).has_form("roll")
     enigma.start()
     command(enigma.master, "call_off", enigma.main)
     assert fresh(enigma.anna).conflict_in is None
@@ -125,9 +125,8 @@ def test_the_owner_opens_a_campaign_by_a_logged_step_and_still_cannot_touch_a_ro
     assert "Give a reason" in command(owner, "oversee", wind.campaign)
     assert "Hush" not in owner.page("/admin/games/entry/").text
     command(owner, "oversee", wind.campaign, reason="A complaint")
-    assert (
-        "Hush" in owner.page("/admin/games/entry/").text and owner.get(wind.url).status_code == 404
-    )
+    assert "Hush" in owner.page("/admin/games/entry/").text
+    assert owner.get(wind.url).status_code == 404
     assert "A complaint" in wind.master.page("/admin/games/logrecord/").text
     roll = f"/admin/games/roll/{Roll.objects.get().pk}"
     assert [

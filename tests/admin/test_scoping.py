@@ -60,4 +60,5 @@ def test_another_campaigns_gm_reads_and_changes_nothing(db):
                 "/admin/queue/",
                 {**forged, "section": section.name, "command": command.name, "row": rows},
             )
-    assert User in site._registry and rival.get("/admin/games/user/").status_code == 403
+    assert User in site._registry
+    assert rival.get("/admin/games/user/").status_code == 403

@@ -96,7 +96,8 @@ def site(demo_folder, tmp_path_factory):
 def test_no_form_is_parsed_on_the_event_loop(site, files):
     with site.told_to("fail", "twisted"):
         answer = site.reader.post("/nowhere/", {"text": "in-the-body"}, files=files)
-    assert answer.status_code == 404 and not site.started("twisted")
+    assert answer.status_code == 404
+    assert not site.started("twisted")
 
 
 def test_a_body_of_many_small_parts_is_refused(site):
@@ -156,7 +157,8 @@ def test_a_large_picture_is_never_in_the_servers_memory(site):
 @pytest.mark.parametrize("size", [LIMIT + 1, 2 * LIMIT + 1, 3 * LIMIT + 1, 9 * LIMIT])
 def test_a_picture_over_the_limit_gives_the_form_back_as_it_was_typed(site, size):
     answer = site.uploader(PICTURE.ljust(size, b"\0"), risk=["Before it"], goal=["After it"])()
-    assert answer.status_code == 422 and "A picture may be 1 MB at most." in answer.text
+    assert answer.status_code == 422
+    assert "A picture may be 1 MB at most." in answer.text
     fields = Page(answer.text).form().fields
     assert (fields["risk"], fields["goal"]) == (["Before it"], ["After it"])
 
@@ -164,8 +166,10 @@ def test_a_picture_over_the_limit_gives_the_form_back_as_it_was_typed(site, size
 @pytest.mark.parametrize("header", [{"Accept-Language": "ru"}, {"Cookie": "django_language=ru"}])
 def test_a_body_too_large_to_read_gets_a_page_in_the_readers_language(site, header):
     answer = Remote(site.url).post("/", {"body": "x" * 2 * LIMIT}, headers=header)
-    assert answer.status_code == 413 and answer.headers["Content-Type"].startswith("text/html")
-    assert '<html lang="ru">' in answer.text and "too large" not in answer.text
+    assert answer.status_code == 413
+    assert answer.headers["Content-Type"].startswith("text/html")
+    assert '<html lang="ru">' in answer.text
+    assert "too large" not in answer.text
 
 
 def test_a_live_form_too_large_to_read_gets_one_sentence(site):

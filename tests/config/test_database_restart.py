@@ -92,6 +92,7 @@ def test_the_first_requests_after_a_restart_succeed(ann, relay):
 def test_health_is_503_while_the_database_is_down_even_with_a_session(ann, relay):
     relay.go_down()
     answer = ann.get("/healthz")
-    assert answer.status_code == 503 and answer.json()["database"] == "down"
+    assert answer.status_code == 503
+    assert answer.json()["database"] == "down"
     relay.up = True
     assert ann.get("/healthz").status_code == ann.get("/inbox/").status_code == 200

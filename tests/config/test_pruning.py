@@ -61,7 +61,8 @@ def test_a_replaced_picture_is_deleted_after_its_days_and_the_new_one_stays(wind
     days_pass(6)
     assert default_storage.exists(old)
     days_pass(2)
-    assert not default_storage.exists(old) and default_storage.exists(new)
+    assert not default_storage.exists(old)
+    assert default_storage.exists(new)
 
 
 def test_a_deleted_characters_picture_is_deleted(wind, days_pass):
@@ -128,7 +129,8 @@ def test_a_copy_from_before_a_migration_is_deleted_after_its_days(folder, days_p
     days_pass(29)
     assert copy.exists()
     days_pass(2)
-    assert not copy.exists() and renamed.exists()
+    assert not copy.exists()
+    assert renamed.exists()
 
 
 def snapshot_in(place, table="games_campaign"):

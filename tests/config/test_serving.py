@@ -25,15 +25,11 @@ from tests.server import (
 def test_static_files_are_hashed_compressed_and_cached_and_pages_are_strict(demo):
     client = Remote(demo.url)
     page = client.get("/")
-    assert (
-        "unsafe" not in page.headers["Content-Security-Policy"]
-        and page.headers["Referrer-Policy"] == "strict-origin"
-    )
+    assert "unsafe" not in page.headers["Content-Security-Policy"]
+    assert page.headers["Referrer-Policy"] == "strict-origin"
     style = client.get(re.search(r"/static/css/base\.\w{12}\.css", page.text)[0])
-    assert (
-        style.headers["Content-Encoding"] == "gzip"
-        and "immutable" in style.headers["Cache-Control"]
-    )
+    assert style.headers["Content-Encoding"] == "gzip"
+    assert "immutable" in style.headers["Cache-Control"]
     assert client.get("/healthz").status_code == 200
     assert client.get("/", headers={"Host": "evil.test"}).status_code == 400
 

@@ -98,7 +98,9 @@ def test_a_near_miss_in_the_env_file_is_refused(read_names, name, meant):
 def test_another_programs_name_in_the_env_file_gets_a_warning(read_names, capsys, name):
     read_names(f"{name}=hunter2\nOPENPHASE_SIGNUP=invite\n")
     warning = capsys.readouterr().err
-    assert name in warning and "hunter2" not in warning and "SIGNUP" not in warning
+    assert name in warning
+    assert "hunter2" not in warning
+    assert "SIGNUP" not in warning
 
 
 def test_a_near_miss_beside_the_real_setting_is_another_programs(read_names, capsys):
@@ -119,7 +121,8 @@ def test_of_the_processs_variables_only_those_with_our_name_are_judged(
 
 def refusal(*words, **env):
     result = openphase(*words, **env)
-    assert result.returncode == 1 and "Traceback" not in result.stderr, result.stderr
+    assert result.returncode == 1, result.stderr
+    assert "Traceback" not in result.stderr, result.stderr
     return result.stderr.splitlines()[-1]
 
 

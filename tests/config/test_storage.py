@@ -34,16 +34,20 @@ def run(word, archive, folder, bucket):
 def test_a_backup_that_the_storage_refuses_says_so_and_leaves_nothing(site, bucket, tmp_path):
     bucket.denied = {"HEAD", "GET"}
     result = run("backup", tmp_path / "new.zip", site, bucket)
-    assert result.returncode == 1 and "Traceback" not in result.stderr
-    assert "OPENPHASE_STORAGE" in result.stderr and "403" in result.stderr
+    assert result.returncode == 1
+    assert "Traceback" not in result.stderr
+    assert "OPENPHASE_STORAGE" in result.stderr
+    assert "403" in result.stderr
     assert not list(tmp_path.iterdir())
 
 
 def test_a_restore_that_the_storage_refuses_says_so_and_spares_the_database(site, bucket, tmp_path):
     bucket.denied = {"PUT"}
     result = run("restore", site / "site.zip", tmp_path, bucket)
-    assert result.returncode == 1 and "Traceback" not in result.stderr
-    assert "OPENPHASE_STORAGE" in result.stderr and "AccessDenied" in result.stderr
+    assert result.returncode == 1
+    assert "Traceback" not in result.stderr
+    assert "OPENPHASE_STORAGE" in result.stderr
+    assert "AccessDenied" in result.stderr
     with closing(sqlite3.connect(tmp_path / "openphase.sqlite3")) as database:
         assert not database.execute("SELECT * FROM sqlite_master").fetchall()
 

@@ -25,7 +25,8 @@ def test_a_conflict_whose_player_has_vanished_finishes_and_that_character_is_unh
     assert not Roll.objects.exists()
     dice.queue([7, 8, 9], [7, 8, 9], [1, 2])
     hours_pass(2)
-    assert away(paced.bo) and paced.master.page(paced.url).form("terms").fields["need"] == ["1"]
+    assert away(paced.bo)
+    assert paced.master.page(paced.url).form("terms").fields["need"] == ["1"]
     paced.master.submit(paced.url, "terms")
     dice.queue([1, 2])
     paced.declare(paced.anna, at_lock=True)
@@ -72,9 +73,10 @@ def test_a_reply_is_awaited_but_never_forfeits(paced, hours_pass):
     paced.ann.submit(paced.url, "post", body="Well, @bo?", awaits=paced.bo.user.pk)
     hours_pass(100)
     inbox = paced.bo.page("/inbox/").text
-    assert (
-        inbox.startswith("(1)") and "Reply" in inbox and "Mentions" in inbox and not away(paced.bo)
-    )
+    assert inbox.startswith("(1)")
+    assert "Reply" in inbox
+    assert "Mentions" in inbox
+    assert not away(paced.bo)
     assert "bo: Reply since" in paced.master.page(paced.url).text
     paced.master.press(f"{paced.url}remind/")
     assert "A nudge from the GM" in paced.bo.page(paced.url).text

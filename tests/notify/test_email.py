@@ -96,7 +96,8 @@ def test_mail_outlasts_a_dead_server_and_can_be_stopped_with_one_click(wind, mai
     queue.deliver(Notice.EMAIL)
     [letter] = mailbox.letters
     assert (letter["To"], letter["Subject"]) == ("ann@example.org", "Ваш ход: Saga")
-    assert wind.url in letter.get_content() and not Notice.objects.exists()
+    assert wind.url in letter.get_content()
+    assert not Notice.objects.exists()
     assert letter["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
     path = re.search(rb"List-Unsubscribe: <http://[^/]+(\S+)>", mailbox.raw[0])[1].decode()
     assert Person().post(path, {"List-Unsubscribe": "One-Click"}).status_code == 200
@@ -118,11 +119,9 @@ def test_mail_is_skipped_for_one_who_has_acted_or_read(wind, mailbox):
     wind.post(wind.main, wind.boris, "@ann <b>look</b>")
     queue.deliver(Notice.EMAIL)
     [letter] = mailbox.letters
-    assert (
-        "<b>look</b>" in letter.get_content()
-        and letter.get_content_type() == "text/plain"
-        and not letter["Bcc"]
-    )
+    assert "<b>look</b>" in letter.get_content()
+    assert letter.get_content_type() == "text/plain"
+    assert not letter["Bcc"]
 
 
 def test_without_settings_the_site_says_that_email_is_off(db):
@@ -175,7 +174,9 @@ def test_a_password_that_fails_keeps_the_letter_and_stays_out_of_the_log(
     settings.EMAIL_USE_TLS, settings.EMAIL_HOST_USER = True, "games"
     settings.EMAIL_HOST_PASSWORD = password
     send_a_letter()
-    assert Notice.objects.exists() and logged in caplog.text and password not in caplog.text
+    assert Notice.objects.exists()
+    assert logged in caplog.text
+    assert password not in caplog.text
 
 
 def test_a_server_with_an_unknown_certificate_gets_no_password(
@@ -185,7 +186,8 @@ def test_a_server_with_an_unknown_certificate_gets_no_password(
     settings.EMAIL_USE_TLS, settings.EMAIL_HOST_USER = True, "games"
     settings.EMAIL_HOST_PASSWORD = SMTP_PASSWORD
     send_a_letter()
-    assert Notice.objects.exists() and not mailbox.passwords
+    assert Notice.objects.exists()
+    assert not mailbox.passwords
     assert "CERTIFICATE_VERIFY_FAILED" in caplog.text
 
 

@@ -65,10 +65,12 @@ def test_a_deep_link_works_once_and_notices_follow(wind, bot):
     ]
     telegram.poll()
     telegram.poll()
-    assert fresh(wind.ann.user).telegram_chat == 7 and len(bot.messages) == 2
+    assert fresh(wind.ann.user).telegram_chat == 7
+    assert len(bot.messages) == 2
     wind.start()
     queue.deliver(Notice.TELEGRAM)
-    assert bot.messages[-1]["chat_id"] == 7 and "Declare · Anna" in bot.messages[-1]["text"]
+    assert bot.messages[-1]["chat_id"] == 7
+    assert "Declare · Anna" in bot.messages[-1]["text"]
 
 
 def test_one_process_polls_until_its_lease_runs_out(db, bot, hours_pass):
@@ -129,4 +131,5 @@ def test_another_bot_does_not_skip_updates_by_the_old_ones_count(db, bot, settin
 
 def test_a_long_message_is_cut_to_fit_and_keeps_its_link():
     text = telegram.fit("🎲" * 5000, "https://a.b/c")
-    assert len(text.encode("utf-16-le")) // 2 <= 4096 and text.endswith("🎲\n\nhttps://a.b/c")
+    assert len(text.encode("utf-16-le")) // 2 <= 4096
+    assert text.endswith("🎲\n\nhttps://a.b/c")

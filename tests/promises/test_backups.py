@@ -97,9 +97,9 @@ def test_a_bad_archive_or_a_missing_word_changes_nothing(tmp_path):
         (FROZEN, [], "--replace"),
     ):
         result = restore(archive, site, *flags)
-        assert (
-            result.returncode == 1 and message in result.stderr and "Traceback" not in result.stderr
-        )
+        assert result.returncode == 1
+        assert message in result.stderr
+        assert "Traceback" not in result.stderr
         assert contents() == before
     (site / "openphase.sqlite3").write_bytes(b"ruined" * 999)
     assert restore(FROZEN, site, "--replace").returncode == 0

@@ -67,11 +67,9 @@ def test_a_full_disk_gives_a_clear_error_and_keeps_the_text(launch):
     limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, limits[1]))
     refused = marta.send(form, body="Years of writing")
-    assert (
-        refused.status_code == 507
-        and "disk is full" in refused.text
-        and "Years of writing" in refused.text
-    )
+    assert refused.status_code == 507
+    assert "disk is full" in refused.text
+    assert "Years of writing" in refused.text
     assert "Years of writing" not in marta.page(scene).text
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
     assert marta.send(form, body="Years of writing").status_code == 302

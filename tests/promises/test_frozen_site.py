@@ -152,7 +152,8 @@ def test_a_wind_duel_remembers_the_side_that_has_rolled(scene):
     assert not duel.offers("ann", "roll")
     duel.move("bo", "roll", [1, 8, 9])
     assert [faces(roll) for roll in duel.rolls()] == [[1, 2, 9], [1, 8, 9]]
-    assert duel.offers("ann", "narrate") and not duel.offers("bo", "narrate")
+    assert duel.offers("ann", "narrate")
+    assert not duel.offers("bo", "narrate")
 
 
 def test_an_enigma_duel_remembers_the_lead_who_has_rolled(scene):
@@ -160,7 +161,8 @@ def test_an_enigma_duel_remembers_the_lead_who_has_rolled(scene):
     assert not duel.offers("ann", "roll")
     duel.move("bo", "roll", [6, 1])
     assert [roll["result"] for roll in duel.rolls()] == [2, 1]
-    assert duel.offers("ann", "narrate") and not duel.offers("bo", "narrate")
+    assert duel.offers("ann", "narrate")
+    assert not duel.offers("bo", "narrate")
     assert duel.hero()["effort"] == 2
 
 
@@ -191,7 +193,8 @@ def test_standing_orders_run_at_the_lock(scene):
     ordered = scene("wind: orders")
     ordered.move("gm", "lock", [7, 8, 9], [7, 8, 9])
     assert [roll["label"] for roll in ordered.rolls()] == ["Sword", "Talk"]
-    assert not ordered.offers("ann", "roll") and ordered.offers("gm", "narrate")
+    assert not ordered.offers("ann", "roll")
+    assert ordered.offers("gm", "narrate")
     assert (len(ordered.hero()["wounds"]), ordered.hero()["out_in"]) == (1, None)
 
 
@@ -199,7 +202,8 @@ def test_a_question_is_answered_and_the_declaration_stands(site, scene):
     asked = scene("wind: question")
     assert "How wide is the moat?" in site.text("gm", asked.path)
     asked.move("gm", "answer", text="Three yards")
-    assert "Three yards" in site.text("ann", asked.path) and not asked.offers("gm", "answer")
+    assert "Three yards" in site.text("ann", asked.path)
+    assert not asked.offers("gm", "answer")
     asked.move("ann", "declare", ready="on", at_lock=None)
     asked.move("ann", "roll", [1, 2, 3])
     assert [roll["label"] for roll in asked.rolls()] == ["Talk"]
@@ -286,7 +290,8 @@ def test_rewinding_a_finished_enigma_step_gives_its_effort_back(scene):
 
 def test_either_player_pays_the_narration_that_both_owe(site, scene):
     won = scene("wind: players narrate")
-    assert won.offers("ann", "narrate") and not won.offers("gm", "narrate")
+    assert won.offers("ann", "narrate")
+    assert not won.offers("gm", "narrate")
     won.move("bo", "narrate", body="The guard steps aside")
     assert "The guard steps aside" in site.text("ann", won.path)
     assert not won.offers("ann", "narrate")
@@ -335,7 +340,9 @@ def test_a_whisper_and_its_roll_reach_only_their_readers(site, scene):
 
 def test_a_note_reaches_only_the_gm(site):
     gm, bo = (site.text(name, POSTS["note"]) for name in ("gm", "bo"))
-    assert "I mean to rob him" in gm and "I mean to rob him" not in bo and "Late today" in bo
+    assert "I mean to rob him" in gm
+    assert "I mean to rob him" not in bo
+    assert "Late today" in bo
 
 
 def test_an_edited_post_keeps_its_old_version(site):
@@ -367,7 +374,8 @@ def test_a_quote_is_still_drawn_as_one(site):
 
 def test_old_posts_are_found_by_search(site):
     found = site["bo"].page(f"{CAMPAIGNS['wind']}?q=lanterns")
-    assert found.count("post") == 1 and "red" in found.text
+    assert found.count("post") == 1
+    assert "red" in found.text
 
 
 def test_a_mention_is_in_the_inbox(site):
@@ -376,9 +384,8 @@ def test_a_mention_is_in_the_inbox(site):
 
 def test_a_queued_notice_is_sent(site):
     [letter] = eventually(lambda: site.letters)
-    assert (
-        letter["To"] == "dee@example.test" and "Are you coming" in letter.get_body().get_content()
-    )
+    assert letter["To"] == "dee@example.test"
+    assert "Are you coming" in letter.get_body().get_content()
 
 
 def test_pictures_keep_their_size_and_colour(site, scene):
@@ -388,7 +395,8 @@ def test_pictures_keep_their_size_and_colour(site, scene):
         (f"{shown.path}picture/", (32, 18), 2),
     ):
         with Image.open(io.BytesIO(site["bo"].get(path).content)) as picture:
-            assert picture.size == size and picture.getpixel((5, 5))[strongest] > 240
+            assert picture.size == size
+            assert picture.getpixel((5, 5))[strongest] > 240
 
 
 def test_a_sheets_secret_stays_secret(site, scene):
@@ -476,7 +484,8 @@ def test_clues_are_shared_kept_or_unfound_as_they_were_and_play_on(site, scene):
 
 def test_a_pending_search_is_answered_with_its_held_clue(site, scene):
     room, clue = scene("enigma: search"), "The lease has lapsed"
-    assert room.clue(clue)["ask_first"] and clue not in site.text("ann", room.path)
+    assert room.clue(clue)["ask_first"]
+    assert clue not in site.text("ann", room.path)
     assert "Who owns the house?" in site.text("gm", room.path)
     room.move("gm", "inquiry", agree=1)
     assert room.clue(clue)["finders"] == [room.heroes["ann"]]
@@ -503,8 +512,10 @@ def test_a_check_for_a_skill_spelt_otherwise_on_the_sheet_can_be_rolled(scene):
 def test_each_investigation_keeps_its_own_board(site, scene):
     board, first = f"{CAMPAIGNS['enigma']}board/", FROZEN["first_investigation"]
     old, new = site.text("bo", f"{board}?arc={first}"), site.text("bo", board)
-    assert "The will was forged" in old and "The ink is fresh" not in old
-    assert "The second case" in new and "The will was forged" not in new
+    assert "The will was forged" in old
+    assert "The ink is fresh" not in old
+    assert "The second case" in new
+    assert "The will was forged" not in new
     closed = scene("enigma: old case").stored()
     assert (closed["investigation"], closed["status"]) == (first, "closed")
 

@@ -173,7 +173,8 @@ def test_signing_up_out_and_in():
     old.send(guest, "/accounts/signup/", username="zed", password1=PASSWORD)
     assert signed_in(guest)
     old.send(guest, "/me/", "/accounts/logout/")
-    assert not signed_in(guest) and signed_in(sign_in("zed", PASSWORD))
+    assert not signed_in(guest)
+    assert signed_in(sign_in("zed", PASSWORD))
 
 
 def test_creating_the_owner():
@@ -216,7 +217,8 @@ def test_the_profile_and_the_link_that_stops_mail():
     )
     saved = read(zed, "/me/").form().fields
     assert (saved["language"], saved["time_zone"]) == (["ru"], ["Asia/Tokyo"])
-    assert {"notify_posts", "notify_by_email"} <= saved.keys() and "notify_moves" not in saved
+    assert {"notify_posts", "notify_by_email"} <= saved.keys()
+    assert "notify_moves" not in saved
     old.send(Person(), f"/unsubscribe/{unsubscribe_token(zed)}/", status=200)
     assert "notify_by_email" not in read(zed, "/me/").form().fields
 
@@ -236,7 +238,8 @@ def test_asking_for_a_telegram_link(settings):
 
 def test_deleting_an_account(old):
     old.send(old.bo, "/me/delete/", password=PASSWORD)
-    assert not signed_in(old.bo) and "bo" not in old.roles()
+    assert not signed_in(old.bo)
+    assert "bo" not in old.roles()
 
 
 # Campaigns and their members
@@ -397,7 +400,8 @@ def test_deciding_on_applications(old):
         path = old.apply()
         form = card(old.gm, path, "decide")
         old.submit(old.gm, form, form.action, verdict=verdict, reason="So be it")
-        assert old.scene(path)["status"] == status and "So be it" in read(old.ann, path).text
+        assert old.scene(path)["status"] == status
+        assert "So be it" in read(old.ann, path).text
 
 
 def test_changing_an_application(old):
@@ -437,7 +441,8 @@ def test_a_post_with_everything(old, dice):
     old.post(whisper_to=bo, awaits=bo, roll="2d6+1", roll_label="Hands", **asides)
     post, [roll] = old.entry("Hello"), old.rolls()
     assert (asides | {"character": old.anna, "public": False}).items() <= post.items()
-    assert bo in post["readers"] and (roll["label"], roll["result"]) == ("Hands", 8)
+    assert bo in post["readers"]
+    assert (roll["label"], roll["result"]) == ("Hands", 8)
     assert re.search(rf'href="{old.url}[e?#]', read(old.bo, "/inbox/").source)
 
 
@@ -450,7 +455,8 @@ def test_a_secret_roll(old, dice):
 def test_a_preview_posts_nothing(old):
     form = old.offers(old.ann, "post")
     shown = old.submit(old.ann, form, f"{old.url}preview/", body="**Bold**", status=200)
-    assert "<strong>Bold</strong>" in shown.text and not read(old.bo, old.url).count("post")
+    assert "<strong>Bold</strong>" in shown.text
+    assert not read(old.bo, old.url).count("post")
 
 
 def test_saving_a_draft(old):
@@ -538,7 +544,8 @@ def test_starting_against_an_npc_in_a_scene_with_no_goal(old):
     old.send(old.gm, f"{old.url}edit/", goal="", cast=[old.anna, old.boris, npc])
     typed = {"about": "A haunting", "heroes": old.anna, "npcs": npc, "scene_goal": "Sleep"}
     old.move(old.gm, "start", case="with NPCs and no goal", **typed)
-    assert old.scene()["goal"] == "Sleep" and not old.hero(npc)["hidden"]
+    assert old.scene()["goal"] == "Sleep"
+    assert not old.hero(npc)["hidden"]
 
 
 def test_joining_and_leaving_a_conflict(either):
@@ -564,7 +571,8 @@ def test_joining_a_side_of_a_duel(old):
     old.move(gm, "enlist", case="a duel", hero=cyril, side=1)
     old.move(cy, "consent", agree=1)
     old.move(gm, "dismiss", hero=old.boris)
-    assert old.offers(cy, "declare") and old.offers(old.ann, "declare")
+    assert old.offers(cy, "declare")
+    assert old.offers(old.ann, "declare")
 
 
 def test_a_question_and_its_answer(either):
@@ -578,7 +586,8 @@ def test_conceding_and_fighting_on(either):
     either.start(either.anna, either.boris)
     either.move(either.ann, "concede")
     either.move(either.ann, "fight_on")
-    assert either.offers(either.ann, "concede") and not either.offers(either.ann, "fight_on")
+    assert either.offers(either.ann, "concede")
+    assert not either.offers(either.ann, "fight_on")
 
 
 def test_locking_without_the_silent_stopping_and_rewinding(either):
@@ -588,7 +597,8 @@ def test_locking_without_the_silent_stopping_and_rewinding(either):
     either.move(either.ann, "stop")
     assert either.offers(either.gm, "narrate")
     either.move(either.gm, "rewind", reason="Again")
-    assert either.event("rewound")["text"] == "Again" and either.offers(either.bo, "declare")
+    assert either.event("rewound")["text"] == "Again"
+    assert either.offers(either.bo, "declare")
 
 
 def test_locking_by_hand_and_deciding_for_a_silent_side(either):
@@ -629,7 +639,8 @@ def test_a_talent(either, dice):
     either.declare()
     dice.queue([6] * (4 if either.prefix else 5))
     either.move(either.ann, "roll")
-    assert either.event("talent_used")["text"] == "A coin" and len(either.rolls()) == 1
+    assert either.event("talent_used")["text"] == "A coin"
+    assert len(either.rolls()) == 1
 
 
 def test_wind_terms_and_orders_given_after_the_lock(old, dice):
@@ -649,7 +660,8 @@ def test_a_wind_duel(old, dice):
     dice.queue([1, 8, 9], [1, 2, 9])
     for person in (old.ann, old.bo):
         old.declare(person, case="a duel", at_lock="on")
-    assert old.event("duel_terms")["rival_need"] == 3 and old.offers(old.ann, "narrate")
+    assert old.event("duel_terms")["rival_need"] == 3
+    assert old.offers(old.ann, "narrate")
 
 
 def test_the_wind_roll_and_death(old, dice):
@@ -701,7 +713,8 @@ def test_a_called_check_with_help_and_its_rewind(mystery, dice):
     assert len(mystery.rolls(struck=True)) == 1
     mystery.move(gm, "cancel_check")
     mystery.move(bo, "end_help")
-    assert not mystery.offers(ann, "roll") and not mystery.offers(bo, "end_help")
+    assert not mystery.offers(ann, "roll")
+    assert not mystery.offers(bo, "end_help")
 
 
 # The admin
@@ -745,7 +758,8 @@ def test_moderating_requests_to_join(old, place):
     for name, role in (("reject", None), ("approve", "player")):
         old.ask_to_join()
         decide(old, place, "joining", old.row("membership", ">outsider<"), name)
-        assert old.roles().get("outsider") == role and not queued(old)
+        assert old.roles().get("outsider") == role
+        assert not queued(old)
 
 
 @from_both_places

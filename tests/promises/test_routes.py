@@ -153,4 +153,6 @@ def test_nonsense_causes_no_failure_and_no_change(world, role):
         for method, path, data in requests:
             with watch():
                 status = getattr(copy_of(world.people[role]), method)(path, data).status_code
-            assert status < 500 and not watch.changed, (name, method, path, str(data)[:80], status)
+            sent = (name, method, path, str(data)[:80], status)
+            assert status < 500, sent
+            assert not watch.changed, sent

@@ -70,7 +70,8 @@ def test_every_secret_on_every_surface(db, settings, monkeypatch, public):
         read(letter.to[0].partition("@")[0], letter.subject + letter.body)
     for chat in chats:
         read(User.objects.get(pk=chat["chat_id"]).username, chat["text"])
-    assert "bo" in found["whisper"] and len(chats) == len(mail.outbox)
+    assert "bo" in found["whisper"]
+    assert len(chats) == len(mail.outbox)
 
     for name, addresses in world.addresses().items():
         for role, person in world.people.items():

@@ -63,7 +63,8 @@ def test_limits_are_refused_at_once(launch):
     form = marta.page(scene).form("post")
     answers = [marta.send(form, body="Kept text") for _ in range(10)]
     refused = next(answer for answer in answers if answer.status_code == 429)
-    assert "Kept text" in refused.text and refused.headers["Retry-After"]
+    assert "Kept text" in refused.text
+    assert refused.headers["Retry-After"]
     assert (
         marta.post(
             f"{scene}draft/", {**form.fields, "draft": "post", "key": "a-new-key"}

@@ -106,7 +106,8 @@ def test_nobody_wins_a_duel_that_was_never_accepted():
     game = Game()
     game.move(ANN, "start", about="x", rivals=(BO,))
     game.move(GM, "dismiss", hero=BO)
-    assert game.happened("called_off") and not game.happened("conflict_taken")
+    assert game.happened("called_off")
+    assert not game.happened("conflict_taken")
 
 
 def test_forfeiting_for_the_silent_spares_one_who_has_rolled():

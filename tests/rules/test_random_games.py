@@ -71,7 +71,8 @@ def unfinished(game):
 
 def check_invariants(game):
     for hero in game.play.heroes.values():
-        assert 0 <= hero.wind <= 5 and 0 <= hero.effort <= 3
+        assert 0 <= hero.wind <= 5
+        assert 0 <= hero.effort <= 3
     engine.rules_of(game.play).status(game.play)
     if game.play.conflict:
         assert (

@@ -53,7 +53,9 @@ def test_searching_the_whole_scene_takes_in_the_open_spots_alone(enigma):
 def test_the_gms_answer_can_give_any_clue_of_the_scene(enigma):
     clue = enigma.prepare("Dry bones", "Law", spot="attic")
     enigma.examine()
-    assert f'name="give" value="{clue.pk}"' in enigma.master.page(enigma.url).source
+    assert f'name="give" value="{clue.pk}"' in " ".join(
+        enigma.master.page(enigma.url).source.split()
+    )
     enigma.master.submit(enigma.url, "inquiry", agree="1", give=clue.pk)
     assert "Dry bones" in board(enigma)
 

@@ -36,9 +36,9 @@ def test_a_whole_conflict_with_forms_as_they_are_rendered(wind, dice):
     wind.ann.submit(wind.opened("die", wind.anna), "die")
     wind.ann.submit(wind.url, "narrate", body="And so it ends.")
     page = wind.watcher.page(wind.url)
-    assert (
-        page.count("roll") == 4 and "The conflict is lost" in page.text and "haggling" in page.text
-    )
+    assert page.count("roll") == 4
+    assert "The conflict is lost" in page.text
+    assert "haggling" in page.text
     assert (fresh(wind.anna).wind, fresh(wind.anna).status) == (4, "retired")
     assert not Wait.objects.exists()
 
@@ -46,7 +46,7 @@ def test_a_whole_conflict_with_forms_as_they_are_rendered(wind, dice):
 def test_the_odds_are_shown_before_the_roll_and_for_a_plan(wind):
     wind.start(heroes=[wind.anna])
     plan = f"{wind.url}odds/?seat={wind.anna.pk}&skill=Sword&repeat=roll:Talk&second_repeat=stop"
-    assert "Win95.1%A wound4.9%Out of action0%" in wind.ann.page(plan).text
+    assert "Win 95.1% A wound 4.9% Out of action 0%" in wind.ann.page(plan).text
     wind.declare(wind.anna)
     assert "81%" in wind.ann.page(wind.url).text
 
@@ -68,7 +68,9 @@ def test_a_stale_tab_is_told_and_keeps_its_text(wind, dice):
     dice.queue([7, 8, 9])
     wind.ann.send(first)
     late = wind.ann.send(second)
-    assert late.status_code == 422 and "moved on" in late.text and Roll.objects.count() == 1
+    assert late.status_code == 422
+    assert "moved on" in late.text
+    assert Roll.objects.count() == 1
     assert "A cunning plan" in wind.ann.send(declaration, goal="g", intention="A cunning plan").text
 
 
@@ -96,7 +98,8 @@ def test_nobody_moves_for_another_except_the_gm_in_person(wind, dice):
     wind.bo.submit(wind.url, "declare")
     wind.bo.submit(wind.url, "narrate")
     text = wind.ann.page(wind.url).text
-    assert "made by the GM" in text and "Boris narrates aloud" in text
+    assert "made by the GM" in text
+    assert "Boris narrates aloud" in text
 
 
 def test_with_orders_each_person_visits_once_a_step(wind, dice):
@@ -125,7 +128,9 @@ def test_with_orders_each_person_visits_once_a_step(wind, dice):
         for person in people:
             visit(person, url, "declare", repeat="roll:Sword", second_repeat="roll:Talk", **TEXT)
     text = wind.watcher.page(url).text
-    assert "Cyril is wounded" in text and "Score 3:0" in text and "The conflict is won" in text
+    assert "Cyril is wounded" in text
+    assert "Score 3:0" in text
+    assert "The conflict is won" in text
     assert set(visits.values()) == {len(steps)}
 
 
@@ -144,7 +149,8 @@ def test_a_rewind_strikes_the_rolls_and_reverses_the_harm(wind, dice):
         wind.main,
     )
     assert ["struck" in a["class"] for a in page.articles if a["data-kind"] == "roll"] == [True] * 4
-    assert "I misread the stake" in page.text and page.has_form("declare")
+    assert "I misread the stake" in page.text
+    assert page.has_form("declare")
 
 
 def test_a_wound_and_a_conflict_are_known_in_other_scenes(wind, dice):
@@ -210,7 +216,8 @@ def test_every_move_has_a_form_that_the_server_understands(db, refusals, ruleset
             "answer": "scene",
         }
         response = person.send(form, **texts, **picks)
-        assert response.status_code in (302, 422) and "malformed" not in refusals, option
+        assert response.status_code in (302, 422), option
+        assert "malformed" not in refusals, option
         seen.add(option.kind)
     assert len(seen) > len(engine.move_types(ruleset)) * 0.6
 

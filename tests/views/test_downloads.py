@@ -29,7 +29,8 @@ def test_a_guest_gets_a_few_books_and_is_then_told_when_to_return(public):
     assert b"The gate" in b"".join(guest.get(public.book))
     assert statuses(guest, f"{public.url}export.html", 2) == [200, 429]
     refusal = guest.get(public.book, headers={"Accept-Language": "ru"})
-    assert "через 45 мин" in refusal.text and refusal["Retry-After"] == "2700"
+    assert "через 45 мин" in refusal.text
+    assert refusal["Retry-After"] == "2700"
 
 
 def test_guests_at_many_addresses_share_one_allowance(public):
@@ -63,5 +64,7 @@ def test_a_book_is_not_for_search_engines(public):
 def test_crawlers_are_asked_to_leave_books_alone(rf):
     response = robots(rf.get("/robots.txt"))
     lines = response.text.splitlines()
-    assert response["Content-Type"].startswith("text/plain") and lines[0] == "User-agent: *"
-    assert "Disallow: /*/export." in lines and "Disallow: /" not in lines
+    assert response["Content-Type"].startswith("text/plain")
+    assert lines[0] == "User-agent: *"
+    assert "Disallow: /*/export." in lines
+    assert "Disallow: /" not in lines

@@ -51,15 +51,11 @@ def test_a_clue_goes_to_its_finder_who_can_share_it(enigma):
     enigma.prepare("A red thread", "law, FORENSICS")
     enigma.examine()
     board = f"{enigma.home}board/"
-    assert (
-        "A red thread" in enigma.ann.page(board).text
-        and "A red thread" not in enigma.bo.page(board).text
-    )
+    assert "A red thread" in enigma.ann.page(board).text
+    assert "A red thread" not in enigma.bo.page(board).text
     enigma.ann.submit(board)
-    assert (
-        "A red thread" in enigma.bo.page(board).text
-        and "A red thread" in enigma.bo.page(enigma.url).text
-    )
+    assert "A red thread" in enigma.bo.page(board).text
+    assert "A red thread" in enigma.bo.page(enigma.url).text
 
 
 def test_a_spot_gives_its_clues_once_the_gm_opens_it(enigma):
@@ -89,7 +85,8 @@ def test_ask_me_first_looks_just_like_nothing_prepared(enigma):
     assert last_entry() == nothing
     enigma.master.submit(enigma.url, "inquiry", agree="1")
     board = enigma.ann.page(f"{enigma.home}board/").text
-    assert "The ring" in board and "Only dust" in board
+    assert "The ring" in board
+    assert "Only dust" in board
 
 
 def test_an_unfound_clue_changes_nothing_that_a_player_is_sent(enigma, published):

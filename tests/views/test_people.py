@@ -58,7 +58,9 @@ def test_a_public_campaign_is_read_by_all_and_joined_by_asking(wind):
 def test_a_sheet_is_limited_returned_and_approved(wind):
     new = f"{wind.home}characters/new/?sample"
     over = wind.ann.attempt(new, "sheet", name="Vi", biography="Long story", other="Law, Sailing")
-    assert over.status_code == 422 and "Over the GM" in over.text and "Long story" in over.text
+    assert over.status_code == 422
+    assert "Over the GM" in over.text
+    assert "Long story" in over.text
     url = wind.ann.submit(new, "sheet", name="Vi")
     assert wind.bo.get(url).status_code == 404
     wind.master.submit(url, "decide", agree="0", reason="More flaws")
@@ -109,7 +111,8 @@ def test_a_deleted_account_leaves_its_posts_without_its_name(wind):
     assert wind.master.attempt("/me/delete/", password=PASSWORD).status_code == 422
     wind.ann.submit("/me/delete/", password=PASSWORD)
     text = wind.bo.page(wind.url).text
-    assert "Remember me" in text and "ann ·" not in text
+    assert "Remember me" in text
+    assert "ann ·" not in text
     assert not User.objects.filter(username="ann").exists()
 
 

@@ -175,10 +175,12 @@ def portrait_out_of_reach(wind, monkeypatch):
 
 def test_a_picture_is_unavailable_while_storage_fails(wind, portrait_out_of_reach, caplog):
     response = wind.bo.get(portrait_out_of_reach)
-    assert response.status_code == 503 and "max-age" not in response["Cache-Control"]
+    assert response.status_code == 503
+    assert "max-age" not in response["Cache-Control"]
     assert "HeadObject" in caplog.text
 
 
 def test_a_book_goes_without_pictures_while_storage_fails(wind, portrait_out_of_reach):
     book = b"".join(wind.bo.get(f"{wind.home}export.html")).decode()
-    assert "Anna" in book and book.endswith("</html>")
+    assert "Anna" in book
+    assert book.endswith("</html>")

@@ -22,7 +22,8 @@ from tests.pages import Page
 )
 def test_a_refused_post_keeps_its_text(wind, fields, message):
     response = wind.ann.attempt(wind.url, "post", body="My <words>", **fields)
-    assert response.status_code == 422 and message in response.text
+    assert response.status_code == 422
+    assert message in response.text
     assert Page(response.text).form("post").fields["body"] == ["My <words>"]
     assert not Entry.objects.filter(kind="post").exists()
 
@@ -58,10 +59,8 @@ def test_edits_are_marked_and_their_history_is_kept(wind):
     wind.ann.submit(f"{post}edit/", "edit", gm_note="Quietly")
     assert "edited" not in wind.bo.page(wind.url).text
     wind.ann.submit(f"{post}edit/", "edit", body="Second")
-    assert (
-        "edited" in wind.bo.page(wind.url).text
-        and "First" in wind.master.page(f"{post}history/").text
-    )
+    assert "edited" in wind.bo.page(wind.url).text
+    assert "First" in wind.master.page(f"{post}history/").text
 
 
 def test_a_quote_leaves_out_the_note_and_keeps_a_whisper_whispered(wind):
@@ -114,7 +113,8 @@ def test_names_are_text_everywhere(wind):
     wind.start()
     for url in (wind.url, wind.home, "/admin/games/character/", f"{wind.home}?q=hi"):
         page = wind.master.page(url)
-        assert '"><i id=x>' in page.text and "x" not in page.by_id
+        assert '"><i id=x>' in page.text
+        assert "x" not in page.by_id
     assert "<i id=x>" not in b"".join(wind.master.get(f"{wind.home}export.html")).decode()
 
 
@@ -131,7 +131,8 @@ def test_a_portrait_is_upright_small_stripped_and_guarded(wind, kind):
     wind.ann.submit(f"{wind.anna.get_absolute_url()}edit/", "sheet", upload=picture(kind))
     url = fresh(wind.anna).portrait_url
     content = wind.bo.get(url).content
-    assert Image.open(io.BytesIO(content)).size == (240, 480) and b"SecretCamera" not in content
+    assert Image.open(io.BytesIO(content)).size == (240, 480)
+    assert b"SecretCamera" not in content
     assert wind.outsider.get(url).status_code == 404
 
 
@@ -146,7 +147,9 @@ def test_a_portrait_is_upright_small_stripped_and_guarded(wind, kind):
 )
 def test_a_bad_picture_is_refused_and_the_text_kept(wind, make, message):
     response = wind.master.attempt(f"{wind.url}edit/", upload=make(), risk="Kept")
-    assert response.status_code == 422 and message in response.text and "Kept" in response.text
+    assert response.status_code == 422
+    assert message in response.text
+    assert "Kept" in response.text
 
 
 def test_a_whispers_draft_never_turns_public_when_its_addressee_leaves(wind):

@@ -24,7 +24,8 @@ def test_paging_reaches_every_entry_once(wind):
     while first := page.by_id["earlier"]["data-first"]:
         page = wind.ann.page(f"{url}earlier/?before={first}")
         seen = ids(page) + seen
-    assert len(seen) == 120 and seen == sorted(set(seen))
+    assert len(seen) == 120
+    assert seen == sorted(set(seen))
     assert ids(wind.ann.page(f"{url}e/{seen[30][1:]}/")) == seen[30:80]
 
 
@@ -36,13 +37,13 @@ def test_a_scene_opens_at_the_first_unread_even_after_a_post_was_hidden_and_rest
         wind.post(wind.main, wind.boris, f"Number {number}.")
     wind.run_action(None, moderation.hide_post, fresh(middle))
     wind.run_action(None, moderation.restore_post, fresh(middle))
-    assert (
-        "55 new posts" in wind.ann.page("/inbox/").text
-        and "55 new posts" in wind.ann.page(wind.home).text
-    )
+    assert "55 new posts" in wind.ann.page("/inbox/").text
+    assert "55 new posts" in wind.ann.page(wind.home).text
     assert "new post" not in wind.bo.page("/inbox/").text
     text = wind.ann.page(wind.url).text
-    assert "Number 0." in text and "Read already" not in text and "Number 54." not in text
+    assert "Number 0." in text
+    assert "Read already" not in text
+    assert "Number 54." not in text
     assert "5 new posts" in wind.ann.page("/inbox/").text
 
 
@@ -136,7 +137,8 @@ def test_search(wind, words, found):
     for body in ("Дракон спит.", "Фёдор бился с **драконом**", "She runs.\r\nWord\xa0processor 🎲"):
         wind.post(wind.main, wind.anna, body)
     page = wind.bo.get(wind.home, {"q": words}).text
-    assert page.count('data-kind="post"') == found and ("<mark>" in page) == bool(found)
+    assert page.count('data-kind="post"') == found
+    assert ("<mark>" in page) == bool(found)
 
 
 def test_search_by_character_and_scene_with_paging(wind):
@@ -158,15 +160,18 @@ def test_the_book_is_self_contained_and_the_archive_holds_no_account_data(wind, 
     wind.post(wind.main, wind.anna, "Once", roll=posts.FreeRoll(parse("d6"), "Luck"))
     book = b"".join(wind.bo.get(f"{wind.home}export.html")).decode()
     html5lib.HTMLParser(strict=True).parse(book)
-    assert "Once" in book and all(
-        link.startswith("#") for link in re.findall(r'(?:href|src)="([^"]*)', book)
-    )
+    assert "Once" in book
+    assert all(link.startswith("#") for link in re.findall(r'(?:href|src)="([^"]*)', book))
     story = b"".join(wind.bo.get(f"{wind.home}export.html?story")).decode()
-    assert "Luck" in book and "Luck" not in story and "Once" in story
+    assert "Luck" in book
+    assert "Luck" not in story
+    assert "Once" in story
     raw = b"".join(wind.master.get(f"{wind.home}export.json")).decode()
     archive = json.loads(raw)
-    assert archive["version"] == 1 and archive["scenes"][1]["entries"][-1]["roll"]["result"] == 4
-    assert "private.test" not in raw and "password" not in raw
+    assert archive["version"] == 1
+    assert archive["scenes"][1]["entries"][-1]["roll"]["result"] == 4
+    assert "private.test" not in raw
+    assert "password" not in raw
 
 
 def test_open_rolls_are_numbered_without_gaps_and_never_change(wind, dice):

@@ -11,7 +11,8 @@ def test_every_move_links_to_a_rule_that_exists(db, key, language):
     reader = Person("reader", language=language)
     page = reader.page(f"/rules/{key}/")
     assert {move.rule for move in engine.move_types(key).values()} <= page.by_id.keys()
-    assert "lockedroom.ru" in page.text and "%" in reader.page(f"/rules/{key}/odds/").text
+    assert "lockedroom.ru" in page.text
+    assert "%" in reader.page(f"/rules/{key}/odds/").text
 
 
 def test_the_reference_and_the_odds_use_the_campaigns_settings(wind):

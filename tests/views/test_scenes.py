@@ -7,9 +7,8 @@ def test_an_application_is_discussed_returned_and_approved(wind):
     wind.bo.submit(url, "post", body="Count me out")
     assert wind.ann.press(f"{url}decide/", verdict="open").status_code == 403
     wind.master.submit(url, "decide", verdict="return", reason="Smaller, please")
-    assert (
-        "Smaller, please" in wind.ann.page(url).text and "Rework" in wind.ann.page("/inbox/").text
-    )
+    assert "Smaller, please" in wind.ann.page(url).text
+    assert "Rework" in wind.ann.page("/inbox/").text
     wind.ann.submit(f"{url}edit/", place="Kiosk")
     wind.master.submit(url, "decide", verdict="open")
     assert "Start a conflict" in wind.ann.page(url).text

@@ -57,7 +57,8 @@ def test_a_letters_link_leads_to_the_site_whatever_host_was_asked(db, settings, 
     EmailAddress.objects.create(user=ann, email=ann.email, verified=True, primary=True)
     Person().post(path, fields, HTTP_HOST="localhost:81")
     body = Notice.objects.get().letter["body"]
-    assert f"{settings.SITE_URL}/accounts/" in body and "localhost:81" not in body
+    assert f"{settings.SITE_URL}/accounts/" in body
+    assert "localhost:81" not in body
 
 
 def test_too_many_tries_get_one_of_our_pages_in_the_readers_language(db, settings):
@@ -65,7 +66,8 @@ def test_too_many_tries_get_one_of_our_pages_in_the_readers_language(db, setting
     for _ in range(2):
         answer = Person().post("/accounts/signup/", headers={"Accept-Language": "ru"})
     assert answer.status_code == 429
-    assert "Слишком много попыток" in answer.text and "/static/css/base" in answer.text
+    assert "Слишком много попыток" in answer.text
+    assert "/static/css/base" in answer.text
 
 
 def test_the_page_of_addresses_is_in_good_russian(db):
