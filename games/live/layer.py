@@ -1,14 +1,88 @@
+"""The channel layer of a site that runs as one process, written to Channels' specification.
+
+Channels' own in-memory layer scans every socket on each receive, which makes a broadcast quadratic.
+"""
+
+import itertools
 import time
+from asyncio import Queue, QueueFull
+from contextlib import suppress
+from typing import Any
 
-from channels.layers import InMemoryChannelLayer
+from channels.exceptions import ChannelFull
+from channels.layers import BaseChannelLayer
+
+Message = dict[str, Any]
 
 
-class InProcessLayer(InMemoryChannelLayer):
-    """The stock layer scans every socket on each receive, which makes a broadcast quadratic."""
+class InProcessLayer(BaseChannelLayer):
+    """A group's readers share one message, so none may change it.
 
-    _cleaned = 0.0
+    A channel has one reader. Membership of a group never expires, so that reader must leave.
+    """
 
-    def _clean_expired(self) -> None:
-        if time.monotonic() - self._cleaned > 5:
-            self._cleaned = time.monotonic()
-            super()._clean_expired()
+    extensions = ["groups", "flush"]
+
+    def __init__(self, expiry: int = 60, capacity: int = 100) -> None:
+        super().__init__(expiry, capacity)
+        self._numbers = itertools.count()
+        self._groups: dict[str, set[str]] = {}
+        self._queues: dict[str, Queue[Message]] = {}  # Only while it has a message or a reader.
+        self._unread_since: dict[str, float] = {}  # The oldest first.
+
+    async def new_channel(self) -> str:
+        return f"local!{next(self._numbers)}"
+
+    async def send(self, channel: str, message: Message) -> None:
+        self._drop_unread()
+        self._put(channel, message)
+
+    async def receive(self, channel: str) -> Message:
+        queue = self._queue(channel)
+        try:
+            return await queue.get()
+        finally:
+            self._unread_since.pop(channel, None)
+            if queue.empty():
+                self._queues.pop(channel, None)
+            else:
+                self._unread_since[channel] = time.monotonic()
+
+    async def group_add(self, group: str, channel: str) -> None:
+        self.require_valid_group_name(group)  # So that a name which Redis refuses fails here too.
+        self._groups.setdefault(group, set()).add(channel)
+
+    async def group_discard(self, group: str, channel: str) -> None:
+        members = self._groups.get(group, set())
+        members.discard(channel)
+        if not members:
+            self._groups.pop(group, None)
+
+    async def group_send(self, group: str, message: Message) -> None:
+        self._drop_unread()
+        for channel in self._groups.get(group, ()):
+            with suppress(ChannelFull):
+                self._put(channel, message)
+
+    async def flush(self) -> None:
+        self._groups, self._queues, self._unread_since = {}, {}, {}
+
+    def _queue(self, channel: str) -> Queue[Message]:
+        if channel not in self._queues:
+            self._queues[channel] = Queue(self.capacity)
+        return self._queues[channel]
+
+    def _put(self, channel: str, message: Message) -> None:
+        try:
+            self._queue(channel).put_nowait(message)
+        except QueueFull:
+            raise ChannelFull(channel) from None
+        self._unread_since.setdefault(channel, time.monotonic())
+
+    def _drop_unread(self) -> None:
+        """What was sent to a reader that has since gone."""
+        deadline = time.monotonic() - self.expiry
+        expired = itertools.takewhile(lambda item: item[1] < deadline, self._unread_since.items())
+        for channel, _since in list(expired):
+            del self._unread_since[channel]
+            self._queues.pop(channel, None)
