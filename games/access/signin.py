@@ -1,35 +1,32 @@
-"""The two queries that every signed-in request makes. Sessions store `Backend`'s path."""
+"""The two queries that every signed-in request makes. Sessions store `Backend`'s path.
+
+They are plain SQL, as the ORM takes four times as long to build them as to run them.
+"""
+
+from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import User
-from games.models.prepared import prepared
-
-
-@prepared
-def _sessions(key: str, /) -> QuerySet[Session]:
-    return Session.objects.filter(session_key=key)
-
-
-@prepared
-def _users(pk: int, /) -> QuerySet[User]:
-    return User.objects.filter(pk=pk, is_active=True)
 
 
 class SessionStore(db.SessionStore):
-    def _get_session_from_db(self) -> Session | None:
-        key = self.session_key or ""
-        for session in _sessions(key) if key.isalnum() else ():
+    def __init__(self, session_key: str | None = None) -> None:
+        # A cookie can hold a NUL, which PostgreSQL refuses even to compare.
+        super().__init__(session_key if session_key and session_key.isalnum() else None)
+
+    def load(self) -> dict[str, Any]:
+        query = "SELECT * FROM django_session WHERE session_key = %s"
+        for session in Session.objects.raw(query, [self.session_key]):
             if session.expire_date > timezone.now():
-                return session
-        self._session_key = None
-        return None
+                return self.decode(session.session_data)
+        return super().load()  # It finds nothing either, and forgets the key.
 
 
 class Backend(ModelBackend):
     def get_user(self, user_id: int) -> User | None:
-        return next(iter(_users(user_id)), None)
+        query = "SELECT * FROM games_user WHERE id = %s AND is_active"
+        return next(iter(User.objects.raw(query, [user_id])), None)
