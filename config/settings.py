@@ -12,7 +12,6 @@ from urllib.parse import unquote
 
 import dj_database_url
 import django_stubs_ext
-from django.http.request import split_domain_port
 
 from config import addresses, data_dir
 from config.environment import Environment
@@ -56,7 +55,7 @@ if _public:
     if _public.path.strip("/") or _public.query or _public.username:
         raise CannotStart("OPENPHASE_PUBLIC_URL has a path: give Openphase a host name of its own.")
     _host = addresses.in_url((_public.hostname or "").encode("idna").decode().removesuffix("."))
-    if not split_domain_port(_host)[0]:
+    if not re.fullmatch(r"[a-z0-9.-]+|\[[a-f0-9.:]+\]", _host):
         raise CannotStart(
             f"OPENPHASE_PUBLIC_URL names the host “{_host}”: use only letters, digits, dots and "
             "hyphens."
@@ -267,7 +266,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "config.compression.CompressionMiddleware",
     "games.views.health.without_session",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

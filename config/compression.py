@@ -1,0 +1,43 @@
+"""Compressing pages with ISA-L, which takes a twentieth of zlib's time for a quarter more bytes."""
+
+import secrets
+from io import BytesIO
+
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+from django.utils.cache import patch_vary_headers
+from isal.igzip import IGzipFile
+
+LEAST_BYTES = 200
+MOST_PADDING = 100
+
+
+class CompressionMiddleware(GZipMiddleware):
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        if not isinstance(response, HttpResponse):
+            return super().process_response(request, response)  # A download, where size matters.
+        content = response.content
+        if (
+            len(content) < LEAST_BYTES
+            or response.has_header("Content-Encoding")
+            or response.get("Content-Type", "").startswith("image/")
+        ):
+            return response
+        patch_vary_headers(response, ["Accept-Encoding"])
+        if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
+            response.content = compressed = _gzip(content)
+            response["Content-Encoding"] = "gzip"
+            response["Content-Length"] = len(compressed)
+        return response
+
+
+def _gzip(content: bytes) -> bytes:
+    # As in Django, a file name of random length hides the exact size, which BREACH relies on.
+    padding = "-" * (1 + secrets.randbelow(MOST_PADDING))
+    buffer = BytesIO()
+    with IGzipFile(padding, "wb", compresslevel=2, fileobj=buffer, mtime=0) as file:
+        file.write(content)
+    return buffer.getvalue()
