@@ -1,4 +1,5 @@
 import os
+from typing import Any
 
 import django
 
@@ -10,7 +11,9 @@ from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
 from config.assets import with_static_files  # noqa: E402
-from config.handler import PooledHandler, at_the_door  # noqa: E402
+from config.handler import PooledHandler  # noqa: E402
+from config.proxies import as_forwarded  # noqa: E402
+from games.live import publish  # noqa: E402
 from games.live.consumer import LiveConsumer, NoSuchSocket  # noqa: E402
 
 sockets = URLRouter(
@@ -22,6 +25,9 @@ sockets = URLRouter(
         re_path("", NoSuchSocket.as_asgi()),
     ]
 )
-application = at_the_door(
-    ProtocolTypeRouter({"http": with_static_files(PooledHandler()), "websocket": sockets})
-)
+router = ProtocolTypeRouter({"http": with_static_files(PooledHandler()), "websocket": sockets})
+
+
+async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    publish.note_server_loop()
+    await router(as_forwarded(scope), receive, send)

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
-from django.contrib.staticfiles import finders
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.storage import storages
 from django.core.management import call_command
@@ -27,11 +27,8 @@ class Storage(CompressedManifestStaticFilesStorage):
 
 
 def _sources() -> list[Path]:
-    return [
-        Path(storage.location)
-        for finder in finders.get_finders()
-        for storage in finder.storages.values()  # type: ignore[attr-defined]
-    ]
+    of_apps = (Path(app.path) / "static" for app in apps.get_app_configs())
+    return [*settings.STATICFILES_DIRS, *filter(Path.is_dir, of_apps)]
 
 
 def collect() -> None:

@@ -1,104 +1,126 @@
-"""Django behind ASGI, on a few long-lived threads.
+"""Django's WSGI application behind ASGI, on a few long-lived threads.
 
-The stock handler starts a thread and a database connection for each request, and hops between
-it and the event loop for every middleware. That costs more than our busiest page does.
+Django's own ASGI handler starts a thread and a database connection for each request, and hops
+between that thread and the event loop for every middleware. Here a request makes one hop.
 """
 
 import asyncio
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from ipaddress import ip_address
+from dataclasses import dataclass
+from io import SEEK_END
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 from django.conf import settings
-from django.core import signals
-from django.core.exceptions import RequestAborted
-from django.core.handlers.asgi import ASGIHandler
+from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 
 from config.lanes import Lanes
 from config.streams import Streams
-from games.live import publish
 
-# Threads that fight for the GIL all finish late, so a request runs alone unless it proves slow.
-TURN_SECONDS = 0.03
+_READING = ("GET", "HEAD")
 
 
-class PooledHandler(ASGIHandler):
+@dataclass(frozen=True)
+class Answer:
+    headers: list[tuple[bytes, bytes]]
+    response: HttpResponseBase
+
+
+class PooledHandler:
     def __init__(self) -> None:
-        self.load_middleware(is_async=False)
+        self.django = get_wsgi_application()
         self.pool = ThreadPoolExecutor(settings.REQUEST_THREADS, "request")
-        self.turn = asyncio.Lock()
         self.lanes = Lanes()
         self.streams = Streams()
 
-    async def handle(self, scope: Any, receive: Any, send: Any) -> None:
-        try:
-            body = await self.read_body(receive)
-        except RequestAborted:
-            return
-        loop = asyncio.get_running_loop()
-        with body:
-            if lane := self.lanes.choose(scope, body):
-                job = loop.run_in_executor(lane, self._respond, scope, body)
-            else:
-                async with self.turn:
-                    job = loop.run_in_executor(self.pool, self._respond, scope, body)
-                    await asyncio.wait([job], timeout=TURN_SECONDS)
-            response = await job
-        headers = [
-            (name.encode("ascii"), value.encode("latin1")) for name, value in response.items()
-        ]
-        headers += [
-            (b"Set-Cookie", c.OutputString().encode("ascii")) for c in response.cookies.values()
-        ]
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        with SpooledTemporaryFile(settings.FILE_UPLOAD_MAX_MEMORY_SIZE) as body:
+            if not await _read_body(receive, body):
+                return
+            gone = asyncio.ensure_future(receive())  # After the body, only a disconnect can come.
+            try:
+                threads = self.lanes.choose(scope, body) or self.pool
+                loop = asyncio.get_running_loop()
+                if answer := await loop.run_in_executor(threads, self._answer, scope, body, gone):
+                    await self._send(answer, scope, send, gone)
+            finally:
+                gone.cancel()
+
+    def _answer(
+        self, scope: dict[str, Any], body: IO[bytes], gone: asyncio.Future[Any]
+    ) -> Answer | None:
+        # A write is made even so, as a page that is being closed may have sent it.
+        if gone.done() and scope["method"] in _READING:
+            return None
+        headers: list[tuple[bytes, bytes]] = []
+
+        def start_response(status: str, pairs: list[tuple[str, str]]) -> None:
+            headers.extend((name.encode(), value.strip().encode("latin1")) for name, value in pairs)
+
+        response = self.django(_environ(scope, body), start_response)  # type: ignore[arg-type]
+        if not response.streaming:
+            response.close()
+        return Answer(headers, response)
+
+    async def _send(
+        self, answer: Answer, scope: dict[str, Any], send: Any, gone: asyncio.Future[Any]
+    ) -> None:
+        response = answer.response
         await send(
-            {"type": "http.response.start", "status": response.status_code, "headers": headers}
+            {
+                "type": "http.response.start",
+                "status": response.status_code,
+                "headers": answer.headers,
+            }
         )
         if isinstance(response, HttpResponse):
             await send({"type": "http.response.body", "body": response.content})
         else:
-            await self.streams.send(response, scope, receive, send)
-
-    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
-        signals.request_started.send(sender=type(self), scope=scope)
-        request, refusal = self.create_request(scope, body)
-        response = self.get_response(request) if request else refusal
-        assert response is not None
-        if isinstance(response, HttpResponse):
-            response.close()
-        else:
-            signals.request_finished.send(sender=type(self))
-        return response
+            await self.streams.send(response, scope, send, gone)
 
 
-def _is_trusted(address: str) -> bool:
-    try:
-        return any(ip_address(address) in network for network in settings.TRUSTED_PROXIES)
-    except ValueError:
-        return False
+async def _read_body(receive: Any, body: IO[bytes]) -> bool:
+    """False if its sender left before the end."""
+    while (message := await receive())["type"] == "http.request":
+        body.write(message.get("body", b""))
+        if not message.get("more_body"):
+            body.seek(0)
+            return True
+    return False
 
 
-def _forwarded(scope: dict[str, Any]) -> dict[str, Any]:
-    """Believe a proxy that we trust, and only the hops that trusted proxies added."""
-
-    def listed(header: bytes) -> list[str]:
-        joined = b",".join(value for name, value in scope["headers"] if name == header)
-        return [item.strip() for item in joined.decode("latin1").split(",") if item.strip()]
-
-    hops = [*listed(b"x-forwarded-for"), scope["client"][0]]
-    while len(hops) > 1 and _is_trusted(hops[-1]):
-        hops.pop()
-    secure = listed(b"x-forwarded-proto")[-1:] == ["https"]
-    scheme = ("http" if scope["type"] == "http" else "ws") + "s" * secure
-    return {**scope, "client": [hops[-1], 0], "scheme": scheme}
-
-
-def at_the_door(application: Any) -> Any:
-    async def door(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        publish.note_server_loop()
-        if scope.get("client") and _is_trusted(scope["client"][0]):
-            scope = _forwarded(scope)
-        await application(scope, receive, send)
-
-    return door
+def _environ(scope: dict[str, Any], body: IO[bytes]) -> dict[str, Any]:
+    """The request as PEP 3333 describes it."""
+    environ: dict[str, Any] = {}
+    for raw_name, raw_value in scope["headers"]:
+        if b"_" in raw_name:  # It could pass for a header with a hyphen, which a proxy has set.
+            continue
+        name = "HTTP_" + raw_name.decode("latin1").upper().replace("-", "_")
+        value, separator = raw_value.decode("latin1"), "; " if name == "HTTP_COOKIE" else ","
+        environ[name] = environ[name] + separator + value if name in environ else value
+    host, port = scope.get("server") or ("unknown", 0)
+    length = body.seek(0, SEEK_END)  # A body that came in chunks has no header for it.
+    body.seek(0)
+    environ.pop("HTTP_CONTENT_LENGTH", None)
+    return environ | {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": scope["path"].encode().decode("latin1"),
+        "QUERY_STRING": scope["query_string"].decode("latin1"),
+        "CONTENT_TYPE": environ.pop("HTTP_CONTENT_TYPE", ""),
+        "CONTENT_LENGTH": str(length),
+        "REMOTE_ADDR": (scope.get("client") or [""])[0],
+        "SERVER_NAME": host,
+        "SERVER_PORT": str(port),
+        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
+        "wsgi.version": (1, 0),
+        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.input": body,
+        "wsgi.errors": sys.stderr,
+        "wsgi.multithread": True,
+        "wsgi.multiprocess": True,
+        "wsgi.run_once": False,
+    }

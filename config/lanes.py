@@ -31,7 +31,7 @@ class Lanes:
         """None for an ordinary request."""
         if scope["method"].upper() != "POST":
             return None
-        if takes_password(scope["path"].removeprefix(scope.get("root_path", ""))):
+        if takes_password(scope["path"]):
             return self.passwords
         return self.uploads if _is_upload(scope, body) else None
 

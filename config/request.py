@@ -1,8 +1,8 @@
 """One HTTP request as Daphne receives it, on the event loop that everyone shares.
 
 Daphne stores a whole body, of any size, before Django sees the request, and has no setting for
-that. So this overrides methods that Twisted keeps for its own use. tests/config/test_bystanders.py
-fails if they change.
+that. So this overrides methods that Twisted and Daphne keep for their own use, which
+docs/architecture.md lists with their tests.
 """
 
 import asyncio
@@ -20,6 +20,13 @@ from django.utils.translation import gettext as _
 OVERSIZE_TOLERANCE = 20
 
 
+class WriteGate(asyncio.Event):
+    """Set while the socket has room. Twisted tells its `IPushProducer` when that changes."""
+
+    pauseProducing = asyncio.Event.clear
+    resumeProducing = stopProducing = asyncio.Event.set
+
+
 class BoundedRequest(WebRequest):
     """Of an upload that is too large, it keeps both ends.
 
@@ -35,6 +42,8 @@ class BoundedRequest(WebRequest):
         # Django parses forms, on a thread. Twisted would do it too, on the loop.
         super().__init__(*args, parsePOSTFormSubmission=False)
         self.tail = bytearray()
+        self.room_to_write = WriteGate()
+        self.room_to_write.set()
 
     def gotLength(self, length: int | None) -> None:
         self.most_text = self.most_stored = self.most_read = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -67,7 +76,18 @@ class BoundedRequest(WebRequest):
 
     def handle_reply(self, message: dict[str, Any]) -> None:
         self.answering = True
+        if message.get("more_body") and not self.producer:
+            self.registerProducer(self.room_to_write, streaming=True)
         super().handle_reply(message)
+
+    def finish(self) -> None:
+        if self.producer:
+            self.unregisterProducer()
+        super().finish()
+
+    def connectionLost(self, reason: Any) -> None:
+        self.room_to_write.set()
+        super().connectionLost(reason)
 
     def handle_exception(self, exception: Exception) -> None:
         """Daphne would start a second response, and so end the task that clears up after all."""

@@ -1,6 +1,5 @@
 """Daphne, with bounds on what it buffers in each direction."""
 
-import asyncio
 import ctypes
 import os
 import platform
@@ -32,9 +31,8 @@ class BoundedServer(Server):
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         await super().handle_reply(protocol, message)
         # Daphne never pushes back, so an export to a slow reader would pile up in memory.
-        # It does not pass on Twisted's word that the socket is full, hence the private flag.
-        while message.get("more_body") and getattr(protocol.channel, "_waitingForTransport", False):
-            await asyncio.sleep(0.02)
+        if message.get("more_body"):
+            await protocol.room_to_write.wait()
 
 
 def _allow_many_sockets() -> None:

@@ -9,52 +9,57 @@ from typing import Any
 from django.db import close_old_connections
 from django.http.response import HttpResponseBase
 
-# All unhurried exports together get this much of a core, as it is taken from everyone's pages.
-UNHURRIED_SHARE = 0.25
-_LONGEST_REST = 3  # A chunk that took longer than a second was waiting, not working.
+# All low-priority exports together get this much of a core, as it is taken from everyone's pages.
+LOW_PRIORITY_SHARE = 0.25
+_LONGEST_PAUSE = 3  # A chunk that took longer than a second was waiting, not working.
 
 
 class Streams:
     def __init__(self) -> None:
         self.thread = ThreadPoolExecutor(1, "stream")
-        self.unhurried_thread = ThreadPoolExecutor(1, "unhurried-stream")
-        self.unhurried_turn = asyncio.Lock()
-        self.rested_at = 0.0
-        self.under_way = 0  # Chunks that an unhurried export must let pass.
+        self.low_priority_thread = ThreadPoolExecutor(1, "low-priority-stream")
+        self.low_priority_lock = asyncio.Lock()
+        self.paused_until = 0.0
+        self.chunks_under_way = 0  # A low-priority export lets these pass.
 
-    async def send(self, response: HttpResponseBase, scope: Any, receive: Any, send: Any) -> None:
-        unhurried = getattr(response, "unhurried", False)
-        make = self._make_in_spare_time if unhurried else self._make
+    async def send(
+        self, response: HttpResponseBase, scope: Any, send: Any, gone: asyncio.Future[Any]
+    ) -> None:
+        """Stops once the reader is `gone`, and closes the response however it ends."""
+        if getattr(response, "low_priority", False):
+            thread, next_chunk = self.low_priority_thread, self._next_low_priority_chunk
+        else:
+            thread, next_chunk = self.thread, self._next_chunk
         chunks = iter(() if scope["method"] == "HEAD" else response)
-        gone = asyncio.ensure_future(receive())  # After the body, only a disconnect can come.
         try:
-            while (chunk := await make(chunks, gone)) is not None:
+            while (chunk := await next_chunk(chunks, gone)) is not None:
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
             await send({"type": "http.response.body"})
         finally:
-            gone.cancel()
-            (self.unhurried_thread if unhurried else self.thread).submit(response.close)
+            thread.submit(response.close)
 
-    async def _make(self, chunks: Iterator[bytes], gone: asyncio.Future[Any]) -> bytes | None:
-        self.under_way += 1
+    async def _next_chunk(self, chunks: Iterator[bytes], gone: asyncio.Future[Any]) -> bytes | None:
+        self.chunks_under_way += 1
         try:
             return None if gone.done() else await _next_on(self.thread, chunks)
         finally:
-            self.under_way -= 1
+            self.chunks_under_way -= 1
 
-    async def _make_in_spare_time(
+    async def _next_low_priority_chunk(
         self, chunks: Iterator[bytes], gone: asyncio.Future[Any]
     ) -> bytes | None:
-        async with self.unhurried_turn:
-            await asyncio.sleep(self.rested_at - time.monotonic())
-            while self.under_way and not gone.done():
+        async with self.low_priority_lock:
+            await asyncio.sleep(self.paused_until - time.monotonic())
+            while self.chunks_under_way and not gone.done():
                 await asyncio.sleep(0.05)
             if gone.done():
                 return None
             start = time.monotonic()
-            chunk = await _next_on(self.unhurried_thread, chunks)
+            chunk = await _next_on(self.low_priority_thread, chunks)
             end = time.monotonic()
-            self.rested_at = min(start + (end - start) / UNHURRIED_SHARE, end + _LONGEST_REST)
+            self.paused_until = min(
+                start + (end - start) / LOW_PRIORITY_SHARE, end + _LONGEST_PAUSE
+            )
             return chunk
 
 

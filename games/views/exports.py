@@ -32,8 +32,8 @@ _TYPES = {"html": "text/html", "json": "application/json"}
 
 
 class Download(StreamingHttpResponse):
-    unhurried = False
-    """The server makes such a file in its spare time."""
+    low_priority = False
+    """The server makes such a file only when it has time left over."""
 
 
 def _read(picture: FieldFile) -> bytes | None:
@@ -81,7 +81,7 @@ def _download(
         "X-Robots-Tag": "noindex, nofollow",
     }
     download = Download(_as_reader(chunks), f"{_TYPES[extension]}; charset=utf-8", headers=headers)
-    download.unhurried = not viewer.is_insider
+    download.low_priority = not viewer.is_insider
     return download
 
 

@@ -37,7 +37,7 @@ def device_zone(request: HttpRequest) -> str:
 
 
 def _from_a_person(request: HttpRequest) -> bool:
-    return "Accept-Language" in request.headers and "HX-Request" not in request.headers
+    return "HTTP_ACCEPT_LANGUAGE" in request.META and "HTTP_HX_REQUEST" not in request.META
 
 
 class Middleware:

@@ -14,8 +14,6 @@ import httpx
 import pytest
 from django.conf import settings
 from PIL import Image
-from twisted.internet.testing import StringTransport
-from twisted.web.http import HTTPChannel
 
 from tests.pages import Page
 from tests.pictures import encoded
@@ -209,14 +207,6 @@ def test_a_guests_book_rests_for_longer_than_it_works(site):
         (site.folder / "guest-book.hold").unlink()
         time.sleep(0.3)
         assert site.started("guest-book") == 1
-
-
-def test_twisted_still_notes_that_a_reader_is_slow():
-    """`BoundedServer.handle_reply` watches this private flag."""
-    channel = HTTPChannel()
-    channel.makeConnection(StringTransport())
-    channel.pauseProducing()
-    assert channel._waitingForTransport is True
 
 
 def test_no_book_is_made_for_a_request_for_headers(site):
