@@ -1,13 +1,12 @@
 from typing import Any, TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from games.access import visibility
 from games.access.viewer import Viewer, Visitor, admit, viewer_for
 from games.models import Campaign, Character, Clue, Entry, Scene, Screen
-from games.models.prepared import prepared
 
 Row = TypeVar("Row", bound=Model)
 
@@ -28,14 +27,10 @@ def as_gm(viewer: Viewer) -> Viewer:
     return viewer
 
 
-@prepared
-def _with_campaign(pk: int, /, *, model: type[Model]) -> QuerySet[Any]:
-    return model._default_manager.select_related("campaign").filter(pk=pk).order_by()
-
-
 def in_campaign(visitor: Visitor, model: type[Row], pk: int) -> tuple[Viewer, Row]:
     """One query brings the row and its campaign, so the campaign's clock dates the row too."""
-    for row in _with_campaign(pk, model=model):
+    rows: Any = model._default_manager.select_related("campaign")
+    for row in rows.filter(pk=pk).order_by():
         return admit(viewer_for(row.campaign, visitor)), row
     raise Http404
 

@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from games.models import Campaign, Membership, Oversight, User
 from games.models.campaigns import GM_ROLES, Role
-from games.models.prepared import prepared
 
 Visitor = User | AnonymousUser | None
 
@@ -50,16 +49,14 @@ def as_member(campaign: Campaign, member: Membership) -> Viewer:
     return Viewer(campaign, member.user, member, member.is_gm)
 
 
-@prepared
-def _membership(campaign: int, user: int, /) -> QuerySet[Membership]:
-    return Membership.objects.filter(campaign=campaign, user=user, status=Membership.Status.ACTIVE)
-
-
 def viewer_for(campaign: Campaign, visitor: Visitor) -> Viewer:
     """The visitor as the campaign knows them, even if it is closed to them."""
     if not isinstance(visitor, User):
         return Viewer(campaign)
-    member = next(iter(_membership(campaign.pk, visitor.pk)), None)
+    active = Membership.objects.filter(
+        campaign=campaign.pk, user=visitor.pk, status=Membership.Status.ACTIVE
+    )
+    member = next(iter(active), None)
     return Viewer(campaign, visitor, member, member is not None and member.is_gm)
 
 

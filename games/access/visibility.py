@@ -33,12 +33,18 @@ def visible_scenes(viewer: Viewer) -> QuerySet[Scene]:
     )
 
 
+def is_open_to_members(scene: Scene) -> bool:
+    return scene.status != Scene.Status.DRAFT and not scene.private
+
+
 def sees_scene(viewer: Viewer, scene: Scene) -> bool:
     if scene.campaign_id != viewer.campaign.pk:
         return False
     # The commonest cases need no query.
-    if viewer.is_gm or (viewer.member and scene.status in _STORY and not scene.private):
+    if viewer.is_gm or (viewer.member and is_open_to_members(scene)):
         return True
+    if not (viewer.member or viewer.is_table):
+        return viewer.campaign.public and scene.status in _STORY and not scene.private
     return visible_scenes(viewer).filter(pk=scene.pk).exists()
 
 
@@ -50,24 +56,19 @@ def rank(viewer: Viewer) -> Rank:
     return "gm" if viewer.is_gm else "member" if viewer.member else "guest"
 
 
-def _audience(user_id: int | None, rank: Rank) -> Q:
-    if rank == "gm":
+def _audience(viewer: Viewer) -> Q:
+    if viewer.is_gm:
         return Q()
-    return entries_open_to_player(user_id) if rank == "member" else Q(public=True)
-
-
-def entries_of(scene_id: int, user_id: int | None, rank: Rank) -> QuerySet[Entry]:
-    return Entry.objects.filter(_audience(user_id, rank), scene=scene_id)
+    return entries_open_to_player(viewer.user_id) if viewer.member else Q(public=True)
 
 
 def scene_entries(viewer: Viewer, scene: Scene) -> QuerySet[Entry]:
     """For a scene that was fetched for this viewer."""
-    return entries_of(scene.pk, viewer.user_id, rank(viewer))
+    return Entry.objects.filter(_audience(viewer), scene=scene.pk)
 
 
 def campaign_entries(viewer: Viewer) -> QuerySet[Entry]:
-    audience = _audience(viewer.user_id, rank(viewer))
-    return Entry.objects.filter(audience, scene__in=visible_scenes(viewer))
+    return Entry.objects.filter(_audience(viewer), scene__in=visible_scenes(viewer))
 
 
 def sees_text(viewer: Viewer, entry: Entry) -> bool:

@@ -1,10 +1,10 @@
 """Who is in a scene: entering, leaving, and asking to do either."""
 
 from games.access.viewer import Viewer
-from games.actions import dice, facts, news, play, posts, timeline, waits
+from games.actions import dice, facts, news, play, timeline, waits
 from games.actions.change import Change, already_decided
 from games.models import Character, Presence, Scene, Wait
-from games.queries.roster import roster
+from games.queries.roster import roster, scene_readers
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 
@@ -46,7 +46,7 @@ def cast_changed(change: Change, scene: Scene) -> None:
     play.catch_up_scene(change, scene)
     waits.sync_requests(change)
     replies = Wait.objects.filter(scope=waits.replies_scope(scene))
-    readers = () if scene.is_over else posts.scene_readers(change.campaign, scene)
+    readers = () if scene.is_over else scene_readers(change.campaign, scene)
     waits.drop(change, replies.exclude(user__in=readers))
     if scene.private:
         change.recheck_sockets()

@@ -45,7 +45,7 @@ def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
     players = {character.player_id for character in now.cast}
     absent = [
         member
-        for user, member in now.roster.members.items()
+        for user, member in now.roster.participants.items()
         if user in players and member.away and not member.away_until
     ]
     stalling = {now.roster.characters[hero].player_id for hero in engine.stalled_by(now.play)}

@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from django.urls import reverse
 
-from games.actions import facts, news, posts, timeline, waits
+from games.actions import facts, news, timeline, waits
 from games.actions.change import Change, already_decided
 from games.models import Campaign, Entry, Oversight, Report
 from games.models.moderation import LogAction
-from games.queries.roster import roster
+from games.queries.roster import roster, scene_readers
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
@@ -27,7 +27,7 @@ def report_post(change: Change, entry: Entry, reason: str) -> str:
 
 
 def _tell_of_post(change: Change, users: Iterable[int | None], kind: str, entry: Entry) -> None:
-    readers = posts.scene_readers(change.campaign, entry.scene)
+    readers = scene_readers(change.campaign, entry.scene)
     told = [user for user in users if user in readers]
     news.tell(change, told, kind, entry.get_absolute_url(), scene=str(entry.scene))
 

@@ -4,8 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from games.access.viewer import Viewer, as_member
-from games.access.visibility import sees_scene
+from games.access.viewer import Viewer
 from games.actions import dice, facts, news, notices, play, timeline, waits
 from games.actions.change import Change, note_return, prose_only
 from games.actions.personal import discard_draft
@@ -13,8 +12,7 @@ from games.live import publish
 from games.markup import notation, prose
 from games.markup.secret_tags import refuse_secret_tags
 from games.models import Campaign, Character, Entry, Mention, ReadMark, Revision, Scene, Wait
-from games.queries.memo import cached_state
-from games.queries.roster import roster
+from games.queries.roster import roster, scene_readers
 from games.queries.snapshot import scene_snapshot
 from games.rules.names import fold
 from games.rules.refusal import Refusal
@@ -78,14 +76,6 @@ class NewPost:
     whisper_to: frozenset[int] = frozenset()
     awaits: frozenset[int] = frozenset()
     roll: FreeRoll | None = None
-
-
-def scene_readers(campaign: Campaign, scene: Scene) -> frozenset[int]:
-    def load() -> frozenset[int]:
-        members = roster(campaign).members.items()
-        return frozenset(user for user, m in members if sees_scene(as_member(campaign, m), scene))
-
-    return cached_state(campaign, ("readers", scene.pk), load)
 
 
 def may_post(viewer: Viewer, scene: Scene) -> bool:

@@ -153,7 +153,7 @@ def sync_requests(change: Change) -> None:
                 urgency=2 if kind == "inquiry" else 6,
             )
             for kind, key, player, scene, subject, url in _requests(change.campaign, people)
-            for user in (people.gm_ids if player == GM else people.members.keys() & {player})
+            for user in (people.gm_ids if player == GM else people.participants.keys() & {player})
         ),
     )
 

@@ -65,6 +65,7 @@ def _beat(now: datetime) -> None:
 
 def _move_deadlines(by: timedelta) -> None:
     Wait.objects.exclude(alarm=None).update(alarm=F("alarm") + by, due=F("due") + by)
+    Campaign.objects.update(clock=F("clock") + 1)  # Pages cache their deadlines under it.
 
 
 def _prune(now: datetime) -> None:

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from django.db import connection
 from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from games.access.visibility import entries_open_to_player, scenes_open_to_player
 from games.models import Entry, Membership, Mention, News, ReadMark, Scene, Wait
 from games.models.campaigns import GM_ROLES
-from games.models.prepared import prepared
 from games.rules.frame.narration import Narrate
 
 MOST_UNREAD = 100
@@ -20,8 +20,7 @@ class _Count(Subquery):
     output_field = IntegerField()
 
 
-@prepared
-def _waits(user: int, /) -> QuerySet[Wait]:
+def _waits(user: int) -> QuerySet[Wait]:
     rows = Wait.objects.filter(user=user).annotate(
         campaign_title=F("campaign__title"),
         ruleset=F("campaign__ruleset"),
@@ -44,14 +43,15 @@ def waits(user: int) -> list[Wait]:
     return list(lines.values())
 
 
-@prepared
-def _counted(user: int, /) -> QuerySet[Wait, tuple[int, str, str]]:
-    unread = News.objects.filter(user=user, read=False).values_list(-F("pk"), "kind", "url")
-    return Wait.objects.filter(user=user).values_list("pk", "kind", "url").union(unread, all=True)
-
-
 def count(user: int) -> int:
-    return len({_line(*row) for row in _counted(user)})
+    # Every page and every poll asks, and the ORM takes ten times as long to word it as to run it.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT id, kind, url FROM games_wait WHERE user_id = %s UNION ALL "
+            "SELECT -id, '', '' FROM games_news WHERE user_id = %s AND NOT read",
+            [user, user],
+        )
+        return len({_line(*row) for row in cursor.fetchall()})
 
 
 def news(user: int) -> list[News]:
@@ -59,10 +59,9 @@ def news(user: int) -> list[News]:
     return list(unread.select_related("campaign", "actor", "character", "entry")[:MOST_NEWS])
 
 
-@prepared
-def memberships(user: int, /) -> QuerySet[Membership]:
+def memberships(user: int) -> list[Membership]:
     rows = Membership.objects.filter(user=user).annotate(campaign_title=F("campaign__title"))
-    return rows.order_by("campaign_title")
+    return list(rows.order_by("campaign_title"))
 
 
 def _campaigns(user: int) -> tuple[QuerySet[Membership, int], QuerySet[Membership, int]]:
@@ -78,8 +77,7 @@ def _readable_scenes(user: int) -> QuerySet[Scene]:
     )
 
 
-@prepared
-def _scenes_with_news(user: int, /) -> QuerySet[Any]:
+def _scenes_with_news(user: int) -> QuerySet[Any]:
     _, running = _campaigns(user)
     marks = ReadMark.objects.filter(user=user, scene=OuterRef("pk")).values("seq")
     fresh = Entry.objects.filter(
@@ -106,8 +104,7 @@ def unread_scenes(user: int) -> list[Any]:
     return [scene for scene in _scenes_with_news(user) if scene.unread]
 
 
-@prepared
-def mentions(user: int, /) -> QuerySet[Mention]:
+def mentions(user: int) -> list[Mention]:
     """A mention is made only for one who may see the post; the scene is checked again here."""
     read = ReadMark.objects.filter(
         user=user, scene=OuterRef("entry__scene"), seq__gte=OuterRef("entry__seq")
@@ -115,4 +112,4 @@ def mentions(user: int, /) -> QuerySet[Mention]:
     unread = Mention.objects.filter(
         ~Exists(read), user=user, entry__hidden=False, entry__scene__in=_readable_scenes(user)
     )
-    return unread.select_related("entry__scene", "entry__author").order_by("-pk")[:30]
+    return list(unread.select_related("entry__scene", "entry__author").order_by("-pk")[:30])

@@ -40,6 +40,7 @@ class Memo:
 
 
 states = Memo(400)
+recent = Memo(600)
 fragments = Memo(4_000_000, len)  # Characters: about sixty pages of prose.
 _turns = [threading.RLock() for _ in range(64)]
 
@@ -59,4 +60,13 @@ def cached_state(campaign: Campaign, name: Hashable, load: Callable[[], Value]) 
         with loading(campaign):
             if (value := states.get(key)) is None:
                 states.put(key, value := load())
+    return value
+
+
+def cached_until_change(campaign: Campaign, name: Hashable, load: Callable[[], Value]) -> Value:
+    """What `load` gives, remembered until anything in the campaign changes. Not for actions."""
+    key = (campaign.pk, campaign.clock, name)
+    value: Value | None = recent.get(key)
+    if value is None:
+        recent.put(key, value := load())
     return value

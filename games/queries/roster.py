@@ -1,46 +1,77 @@
+"""The people and characters of a campaign."""
+
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.utils.functional import cached_property
 
-from games.access.viewer import Viewer
-from games.access.visibility import sees_character
-from games.models import Campaign, Character, Membership
-from games.models.prepared import prepared
+from games.access.viewer import Viewer, as_member
+from games.access.visibility import is_open_to_members, sees_character, sees_scene
+from games.models import Campaign, Character, Membership, Role, Scene
 from games.queries.memo import cached_state
 
 PROSE_FIELDS = ("appearance", "biography", "gear", "scars", "values", "trumps", "secret")
 
 
+def _active_members(campaign_id: int) -> QuerySet[Membership]:
+    members = Membership.objects.filter(campaign=campaign_id, status=Membership.Status.ACTIVE)
+    return members.order_by("pk")
+
+
 @dataclass(frozen=True)
 class Roster:
-    members: dict[int, Membership]  # By user id.
+    """Members are keyed by user id. Spectators can be many, so they are read only on demand."""
+
+    campaign_id: int
     characters: dict[int, Character]
+
+    @cached_property
+    def members(self) -> dict[int, Membership]:
+        return {m.user_id: m for m in _active_members(self.campaign_id).select_related("user")}
+
+    @cached_property
+    def participants(self) -> dict[int, Membership]:
+        """The GMs, the players, and any spectator who still has a character."""
+        owners = {c.player_id for c in self.characters.values() if c.player_id}
+        members = _active_members(self.campaign_id)
+        taking_part = members.filter(~Q(role=Role.SPECTATOR) | Q(user__in=owners))
+        return {member.user_id: member for member in taking_part}
+
+    @cached_property
+    def usernames(self) -> dict[int, str]:
+        return dict(_active_members(self.campaign_id).values_list("user", "user__username"))
 
     @property
     def gm_ids(self) -> set[int]:
-        return {user for user, member in self.members.items() if member.is_gm}
+        return {user for user, member in self.participants.items() if member.is_gm}
 
     def seen_by(self, viewer: Viewer) -> list[Character]:
         return [c for c in self.characters.values() if sees_character(viewer, c)]
 
     def username(self, user_id: int | None) -> str:
-        return self.members[user_id].user.username if user_id in self.members else ""
-
-
-@prepared
-def _members(campaign: int, /) -> QuerySet[Membership]:
-    members = Membership.objects.filter(campaign=campaign, status=Membership.Status.ACTIVE)
-    return members.select_related("user").order_by("pk")
-
-
-@prepared
-def _characters(campaign: int, /) -> QuerySet[Character]:
-    return Character.objects.filter(campaign=campaign).defer(*PROSE_FIELDS)
+        return self.usernames.get(user_id or 0, "")
 
 
 def roster(campaign: Campaign) -> Roster:
     def load() -> Roster:
-        members = {member.user_id: member for member in _members(campaign.pk)}
-        return Roster(members, {c.pk: c for c in _characters(campaign.pk)})
+        characters = Character.objects.filter(campaign=campaign).defer(*PROSE_FIELDS)
+        return Roster(campaign.pk, {character.pk: character for character in characters})
 
     return cached_state(campaign, "roster", load)
+
+
+def scene_readers(campaign: Campaign, scene: Scene) -> frozenset[int]:
+    """The members who may see it."""
+
+    def load() -> frozenset[int]:
+        people = roster(campaign)
+        if is_open_to_members(scene):
+            return frozenset(people.usernames)
+        return frozenset(
+            user
+            for user, member in people.members.items()
+            if (user in people.participants or user == scene.applicant_id)
+            and sees_scene(as_member(campaign, member), scene)
+        )
+
+    return cached_state(campaign, ("readers", scene.pk), load)

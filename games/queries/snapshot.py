@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
-from django.db.models import Model, QuerySet
+from django.utils.functional import cached_property
 
 from games import models
 from games.models import Campaign, Character, Presence, Scene
-from games.models.prepared import prepared
 from games.queries.memo import cached_state
 from games.queries.roster import Roster, roster
 from games.rules import codec, engine
@@ -32,26 +29,10 @@ class SceneSnapshot:
     @cached_property
     def knowledge(self) -> dict[int, list[str]]:
         fields: dict[int, list[str]] = defaultdict(list)
-        for row in _of_cast(self.play.context.scene, model=models.Knowledge):
-            if row.character_id in self.play.heroes:
-                fields[row.character_id].append(row.name)
+        rows = models.Knowledge.objects.filter(character__in=list(self.play.heroes))
+        for hero, name in rows.values_list("character", "name"):
+            fields[hero].append(name)
         return dict(fields)
-
-
-@prepared
-def _state_clock(campaign: int, /) -> QuerySet[Campaign, int]:
-    return Campaign.objects.filter(pk=campaign).values_list("state_clock", flat=True)
-
-
-@prepared
-def _presences(scene: int, /) -> QuerySet[Presence, tuple[int, bool, bool]]:
-    return Presence.objects.filter(scene=scene).values_list("character", "inside", "asking")
-
-
-@prepared
-def _of_cast(scene: int, /, *, model: type[Model]) -> QuerySet[Any]:
-    cast = Presence.objects.filter(scene=scene, inside=True).values("character")
-    return model._default_manager.filter(character__in=cast)
 
 
 def scene_snapshot(campaign: Campaign, scene: Scene) -> SceneSnapshot:
@@ -59,7 +40,8 @@ def scene_snapshot(campaign: Campaign, scene: Scene) -> SceneSnapshot:
         # A reader holds no lock, so a move may land between its queries. Then it reads again.
         while True:
             found = _load(campaign, scene)
-            if campaign.state_changing or _state_clock(campaign.pk) == [campaign.state_clock]:
+            unchanged = Campaign.objects.filter(pk=campaign.pk, state_clock=campaign.state_clock)
+            if campaign.state_changing or unchanged.exists():
                 return found
             campaign.refresh_from_db()
             scene.refresh_from_db()
@@ -69,15 +51,18 @@ def scene_snapshot(campaign: Campaign, scene: Scene) -> SceneSnapshot:
 
 def _load(campaign: Campaign, scene: Scene) -> SceneSnapshot:
     people = roster(campaign)
+    presences = Presence.objects.filter(scene=scene).values_list("character", "inside", "asking")
     known = [
         (people.characters[pk], inside, asks)
-        for pk, inside, asks in _presences(scene.pk)
+        for pk, inside, asks in presences
         if pk in people.characters
     ]
     cast = [character for character, inside, _ in known if inside]
     asking = [character for character, _, asks in known if asks]
     away = {
-        user for user, member in people.members.items() if member.away and not campaign.in_person
+        user
+        for user, member in people.participants.items()
+        if member.away and not campaign.in_person
     }
     context = SceneContext(
         campaign.ruleset,
@@ -97,7 +82,8 @@ def _heroes(
     scene: Scene, characters: list[Character], away: set[int], asking: list[Character]
 ) -> dict[int, Hero]:
     skills, talents, wounds = (
-        _of_cast(scene.pk, model=model) for model in (models.Skill, models.Talent, models.Wound)
+        list(model.objects.filter(character__in=characters))
+        for model in (models.Skill, models.Talent, models.Wound)
     )
     return {
         c.pk: Hero(

@@ -138,7 +138,9 @@ def number_options(low: int, high: int, chosen: Any) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def avatar(context: Context, character: Character) -> SafeString:
-    shown = character.portrait and not character.hidden and not context.get("in_book")
+    shown = character.portrait_url and not (
+        getattr(character, "hidden", 0) or context.get("in_book")
+    )
     if not shown:
         return format_html(
             '<span class="avatar c-{}" aria-hidden="true">{}</span>',

@@ -13,9 +13,9 @@ from games.actions import facts, posts
 from games.actions.scenes import may_edit
 from games.actions.versions import version_of
 from games.models import Character, Draft, Scene, Wait
-from games.models.prepared import prepared
 from games.queries.clues import closed_spots, out_of_reach
 from games.queries.memo import cached_state
+from games.queries.roster import scene_readers
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.registry import RULESETS
@@ -88,8 +88,7 @@ def status(viewer: Viewer, now: SceneSnapshot) -> dict[str, Any]:
     }
 
 
-@prepared
-def _waits(scene: int, /) -> QuerySet[Wait, Any]:
+def _waits(scene: int) -> QuerySet[Wait, Any]:
     rows = Wait.objects.filter(scene=scene).order_by("since", "pk")
     return rows.values("user", "kind", "subject", "since", "due", "shown")
 
@@ -162,8 +161,7 @@ def panel(
     }
 
 
-@prepared
-def _drafts(scene: int, user: int, /) -> QuerySet[Draft, Any]:
+def _drafts(scene: int, user: int) -> QuerySet[Draft, Any]:
     return Draft.objects.filter(user=user, scene=scene).values_list("form", "fields")
 
 
@@ -177,7 +175,7 @@ def _composer(
 ) -> dict[str, Any] | None:
     if not posts.may_post(viewer, scene):
         return None
-    readers = posts.scene_readers(viewer.campaign, scene) - {viewer.user_id}
+    readers = scene_readers(viewer.campaign, scene) - {viewer.user_id}
     voices = posts.voices(viewer, scene)
     own = next((c.pk for c in voices if not c.is_npc and not viewer.is_gm), 0)
     audience = facts.of_audience(viewer.campaign, scene)

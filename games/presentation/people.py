@@ -1,0 +1,28 @@
+"""A character as a page names and pictures them."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from games.models import Character
+
+
+@dataclass(frozen=True)
+class Person:
+    pk: int
+    name: str
+    colour: str
+    monogram: str
+    portrait_url: str = ""
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def person(character: Character, *, portrait: bool = True, table_token: str = "") -> Person:
+    """A hidden NPC has no face yet. The table is nobody, so its token opens the portrait."""
+    address = character.portrait_url if portrait and not character.hidden else ""
+    if address and table_token:
+        path = reverse("table_portrait", args=[table_token, character.pk])
+        address = f"{path}?{address.partition('?')[2]}"
+    return Person(character.pk, character.name, character.colour, character.monogram, address)
