@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from games.actions.traits import LIMIT_LABELS, Traits
 from games.actions.versions import Fact, Facts
 from games.models import Campaign, Character, Clue, Entry, Membership, Page, Report, Scene, User
+from games.notice_channels.registry import CHANNELS
 from games.queries.clues import current_investigation, unfound_key_clues
 from games.queries.roster import PROSE_FIELDS, roster
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
@@ -17,7 +18,7 @@ from games.rules.frame.options import holding_up
 from games.rules.moves import Heroes, OneHero, Option
 from games.rules.state import Debt
 
-PROFILE = "language time_zone notify_moves notify_mentions notify_posts notify_by_email"
+_PROFILE = "language time_zone notify_moves notify_mentions notify_posts"
 _SETTINGS = "title description public pace_hours paused auto_lock carry_terms in_person"
 SHEET_LABELS = {field.name: field.verbose_name for field in Character._meta.fields} | {
     "skills": _("Skills"),
@@ -38,8 +39,13 @@ def _fields(row: Model, names: str) -> Facts:
     return facts
 
 
+def profile_fields() -> list[str]:
+    of_channels = (name for channel in CHANNELS.values() for name in channel.profile_fields)
+    return [*_PROFILE.split(), *of_channels]
+
+
 def of_profile(user: User) -> Facts:
-    return _fields(user, PROFILE)
+    return _fields(user, " ".join(profile_fields()))
 
 
 def of_rule_settings(campaign: Campaign) -> Facts:

@@ -2,25 +2,17 @@
 
 from collections.abc import Iterable
 
-from django.conf import settings
-
 from games.actions.change import Change
 from games.models import Entry, News, Notice, User, Wait
-
-_PREFERENCE = {"mention": "notify_mentions", "post": "notify_posts"}
-
-
-def are_on() -> bool:
-    return settings.EMAIL_ON or bool(settings.TELEGRAM_TOKEN)
+from games.notice_channels.registry import channels_on
 
 
-def wants(user: User, kind: str, channel: str) -> bool:
-    wanted = getattr(user, _PREFERENCE.get(kind, "notify_moves")) or (
-        kind == "mention" and user.notify_posts
-    )
-    if channel == Notice.EMAIL:
-        return bool(wanted and settings.EMAIL_ON and user.notify_by_email and user.email)
-    return bool(wanted and settings.TELEGRAM_TOKEN and user.telegram_chat)
+def wants(user: User, kind: str) -> bool:
+    if kind == "post":
+        return user.notify_posts
+    if kind == "mention":
+        return user.notify_mentions or user.notify_posts
+    return user.notify_moves
 
 
 def about_waits(change: Change, kind: str, waits: Iterable[Wait]) -> None:
@@ -49,20 +41,25 @@ def about_news(change: Change, news: Iterable[News]) -> None:
 
 def _queue(change: Change, notices: list[Notice]) -> None:
     notices = [notice for notice in notices if notice.user_id != change.viewer.user_id]
-    if not notices or not are_on():
+    channels = channels_on()
+    if not notices or not channels:
         return
     users = User.objects.in_bulk([notice.user_id for notice in notices])
+    wanted = [notice for notice in notices if wants(users[notice.user_id], notice.kind)]
+    reached = {
+        channel.key: {user.pk for user in channel.reachable(users.values())} for channel in channels
+    }
     Notice.objects.bulk_create(
         Notice(
-            user_id=n.user_id,
-            kind=n.kind,
-            wait_id=n.wait_id,
-            entry=n.entry,
-            news=n.news,
-            channel=channel,
+            user_id=notice.user_id,
+            kind=notice.kind,
+            wait_id=notice.wait_id,
+            entry=notice.entry,
+            news=notice.news,
+            channel=key,
             next_try=change.now,
         )
-        for n in notices
-        for channel in (Notice.EMAIL, Notice.TELEGRAM)
-        if wants(users[n.user_id], n.kind, channel)
+        for notice in wanted
+        for key, user_ids in reached.items()
+        if notice.user_id in user_ids
     )

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.utils.translation import gettext_lazy as _
 
+from games.actions.facts import profile_fields
 from games.models import User
 from games.rules.names import fold
 
@@ -22,7 +23,7 @@ def vet_username(username: str) -> str:
     return username
 
 
-class ProfileForm(forms.ModelForm[User]):
+class ProfileForm(forms.Form):
     language = forms.ChoiceField(
         label=_("language"),
         required=False,
@@ -37,16 +38,10 @@ class ProfileForm(forms.ModelForm[User]):
         ],
     )
 
-    class Meta:
-        model = User
-        fields = [
-            "language",
-            "time_zone",
-            "notify_moves",
-            "notify_mentions",
-            "notify_posts",
-            "notify_by_email",
-        ]
+    def __init__(self, data: Any, user: User) -> None:
+        names = profile_fields()
+        super().__init__(data, initial={name: getattr(user, name) for name in names})
+        self.fields = forms.fields_for_model(User, names) | self.fields
 
 
 class OwnerForm(BaseUserCreationForm[User]):

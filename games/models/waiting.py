@@ -24,10 +24,8 @@ class Wait(models.Model):
 class Notice(models.Model):
     """A message in the queue. It is worded, and checked for secrets, when it is sent."""
 
-    EMAIL, TELEGRAM = "email", "telegram"
-
     user = models.ForeignKey("User", models.CASCADE, null=True, related_name="+")
-    channel = models.CharField(max_length=10)
+    channel = models.CharField(max_length=10)  # The key of a `NoticeChannel`.
     # move, reminder, overdue, nudge, mention, post, news or letter.
     kind = models.CharField(max_length=10)
     letter = models.JSONField(null=True)  # Account mail, which comes ready worded.

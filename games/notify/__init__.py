@@ -1,1 +1,1 @@
-"""What the server does by itself: deadlines, email and Telegram."""
+"""What the server does by itself: enforcing deadlines, and wording and sending notices."""

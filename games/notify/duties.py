@@ -6,28 +6,22 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from django.conf import settings
 from django.db import close_old_connections
 
-from games.models import Notice
-from games.notify import clock, queue, telegram
-from games.notify.outcomes import TryLater
+from games.notice_channels.base import TryLater
+from games.notice_channels.registry import channels_on
+from games.notify import clock, queue
 
 logger = logging.getLogger(__name__)
 INTERVAL, AFTER_FAILURE = 2, 15
 
 
 def start() -> None:
-    duties: dict[str, Callable[[], None]] = {"deadlines": clock.tick}
-    if settings.EMAIL_ON:
-        duties["email"] = partial(queue.deliver, Notice.EMAIL)
-    if settings.TELEGRAM_TOKEN:
-        duties |= {
-            "telegram": partial(queue.deliver, Notice.TELEGRAM),
-            "telegram poll": telegram.poll,
-        }
-    for name, duty in duties.items():
-        repeat(name, duty)
+    repeat("deadlines", clock.tick)
+    for channel in channels_on():
+        repeat(channel.key, partial(queue.deliver, channel.key))
+        for name, duty in channel.duties().items():
+            repeat(name, duty)
 
 
 def repeat(name: str, duty: Callable[[], None], interval: float = INTERVAL) -> None:

@@ -1,7 +1,5 @@
 """Wording a notice at the moment that it is sent, from what its reader may then see."""
 
-from dataclasses import dataclass
-
 from django.conf import settings
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -12,18 +10,12 @@ from games.access.viewer import viewer_for
 from games.access.visibility import campaign_entries
 from games.markup.prose import without_spoilers
 from games.models import News, Notice, User, Wait
+from games.notice_channels.base import Message
 from games.queries.search import plain
 from games.queries.timeline import read_up_to
 from games.templatetags.news import news_line
 from games.templatetags.openphase import unmarked
 from games.templatetags.wording import wait_label
-
-
-@dataclass(frozen=True)
-class Message:
-    subject: str
-    body: str
-    link: str
 
 
 def compose(notice: Notice, user: User) -> Message | None:

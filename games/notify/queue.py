@@ -7,29 +7,30 @@ from django.utils import timezone, translation
 
 from games.actions.notices import wants
 from games.models import DutyState, Notice
-from games.notify import email, telegram
+from games.notice_channels.base import NoticeChannel, TryLater, Undeliverable
+from games.notice_channels.registry import CHANNELS
 from games.notify.messages import compose
-from games.notify.outcomes import TryLater, Undeliverable
 
 logger = logging.getLogger(__name__)
 CLAIM = timedelta(minutes=3)  # If this process dies while sending, another tries after this.
 FIRST_RETRY, LAST_RETRY = 10, 3600
+BATCH = 50
 
 
-def deliver(channel: str, now: datetime | None = None) -> None:
+def deliver(channel_key: str, now: datetime | None = None) -> None:
     now = now or timezone.now()
-    if DutyState.objects.filter(name=f"{channel} rests", at__gt=now).exists():
+    pause = f"{channel_key} rests"  # The name of a stored row.
+    if DutyState.objects.filter(name=pause, at__gt=now).exists():
         return
-    for notice in Notice.objects.filter(channel=channel, next_try__lte=now).order_by(
-        "next_try", "pk"
-    )[:50]:
+    due = Notice.objects.filter(channel=channel_key, next_try__lte=now).order_by("next_try", "pk")
+    for notice in due[:BATCH]:
         row = Notice.objects.filter(pk=notice.pk)
         if not row.filter(next_try=notice.next_try).update(
             next_try=max(now, timezone.now()) + CLAIM, attempts=notice.attempts + 1
         ):
             continue
         try:
-            _send(notice)
+            _send(CHANNELS[channel_key], notice)
         except Undeliverable as error:
             logger.warning("A notice was dropped: %s", error)
         except TryLater as error:
@@ -38,19 +39,16 @@ def deliver(channel: str, now: datetime | None = None) -> None:
             logger.warning("A notice will be retried in %d s: %s", wait, error)
             row.update(next_try=until)
             if error.seconds:
-                DutyState(f"{channel} rests", until).save()
+                DutyState(pause, until).save()
             return
         row.delete()
 
 
-def _send(notice: Notice) -> None:
+def _send(channel: NoticeChannel, notice: Notice) -> None:
     user = notice.user
     if notice.letter:
-        email.send_letter(**notice.letter)
-    elif user and user.is_active and wants(user, notice.kind, notice.channel):
-        with (
-            translation.override(user.notice_language),
-            timezone.override(user.notice_zone),
-        ):
+        channel.send_letter(notice.letter)
+    elif user and user.is_active and wants(user, notice.kind) and channel.reachable([user]):
+        with translation.override(user.notice_language), timezone.override(user.notice_zone):
             if message := compose(notice, user):
-                (email if notice.channel == Notice.EMAIL else telegram).send(user, message)
+                channel.send(user, message)

@@ -2,7 +2,6 @@
 
 import secrets
 
-from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.contrib import auth
 from django.core import signing
@@ -16,7 +15,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 from games.actions import accounts, facts
 from games.forms import sent
 from games.forms.accounts import DeleteAccountForm, ProfileForm
-from games.models import DutyState, User
+from games.models import User
+from games.notice_channels.email import unsubscribe_signer
+from games.notice_channels.registry import CHANNELS
 from games.views.respond import (
     Request,
     form_page,
@@ -27,15 +28,11 @@ from games.views.respond import (
     signed_in_post,
 )
 
-unsubscribe_signer = signing.Signer(salt="openphase.unsubscribe")
-
 
 @signed_in_form
 def profile(request: Request) -> HttpResponse:
     user = request.user
-    form = ProfileForm(
-        posted(request), initial={name: getattr(user, name) for name in ProfileForm.Meta.fields}
-    )
+    form = ProfileForm(posted(request), user)
 
     def save() -> str:
         sent.idempotency_key(request.POST)
@@ -44,7 +41,7 @@ def profile(request: Request) -> HttpResponse:
         report_merge(request, version)
         return reverse("profile")
 
-    bot = DutyState.objects.filter(name="telegram bot").values_list("holder", flat=True).first()
+    parts = (channel.profile_part(user) for channel in CHANNELS.values())
     return form_page(
         request,
         form,
@@ -52,10 +49,7 @@ def profile(request: Request) -> HttpResponse:
         "account/profile.html",
         facts=facts.of_profile(user),
         title=user.username,
-        verified=EmailAddress.objects.filter(user=user, primary=True, verified=True).exists(),
-        telegram_link=f"https://t.me/{bot}?start={user.telegram_code}"
-        if bot and user.telegram_code
-        else "",
+        channel_parts=[part for part in parts if part],
     )
 
 

@@ -12,7 +12,6 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -23,7 +22,8 @@ from games.actions import accounts, members
 from games.actions.change import commit_action
 from games.forms.accounts import OwnerForm, vet_username
 from games.markup.words import fold
-from games.models import Invite, Notice, User
+from games.models import Invite, User
+from games.notice_channels.email import queue_letter
 from games.views.middleware import device_zone
 from games.views.respond import form_page, posted, submit_and_answer
 
@@ -97,14 +97,7 @@ class AccountAdapter(DefaultAccountAdapter):
                 email,
                 {"request": request, "email": email, "current_site": site, **context},
             )
-            letter = {"to": email, "subject": mail.subject, "body": mail.body}
-            Notice.objects.create(
-                user=context.get("user"),
-                channel=Notice.EMAIL,
-                kind="letter",
-                letter=letter,
-                next_try=timezone.now(),
-            )
+            queue_letter(context.get("user"), email, mail.subject, mail.body)
 
 
 def _owner_token() -> str:

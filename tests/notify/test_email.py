@@ -86,14 +86,14 @@ def test_mail_outlasts_a_dead_server_and_can_be_stopped_with_one_click(wind, mai
     wind.start()
     waits = []
     for _ in range(3):
-        queue.deliver(Notice.EMAIL)
+        queue.deliver("email")
         notice = Notice.objects.get(user=wind.ann.user)
         waits.append(notice.attempts)
         hours_pass(15 / 3600)
     assert waits == [1, 2, 2]
     mailbox.start()
     hours_pass(1)
-    queue.deliver(Notice.EMAIL)
+    queue.deliver("email")
     [letter] = mailbox.letters
     assert (letter["To"], letter["Subject"]) == ("ann@example.org", "Ваш ход: Saga")
     assert wind.url in letter.get_content()
@@ -113,11 +113,11 @@ def test_mail_is_skipped_for_one_who_has_acted_or_read(wind, mailbox):
     wind.ann.submit(wind.url, "declare", goal="g", intention="i")
     wind.post(wind.main, wind.boris, "Nobody in particular")
     assert Notice.objects.count() == 2
-    queue.deliver(Notice.EMAIL)
+    queue.deliver("email")
     assert not mailbox.letters
     wind.master.submit(f"{wind.url}edit/", title="A\u2028Bcc: x@y.z")
     wind.post(wind.main, wind.boris, "@ann <b>look</b>")
-    queue.deliver(Notice.EMAIL)
+    queue.deliver("email")
     [letter] = mailbox.letters
     assert "<b>look</b>" in letter.get_content()
     assert letter.get_content_type() == "text/plain"
@@ -131,10 +131,8 @@ def test_without_settings_the_site_says_that_email_is_off(db):
 
 def send_a_letter():
     letter = {"to": "ann@example.org", "subject": "Your password", "body": "A link"}
-    Notice.objects.create(
-        channel=Notice.EMAIL, kind="letter", letter=letter, next_try=timezone.now()
-    )
-    queue.deliver(Notice.EMAIL)
+    Notice.objects.create(channel="email", kind="letter", letter=letter, next_try=timezone.now())
+    queue.deliver("email")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from allauth.account.models import EmailAddress
 from django.core import mail
 
 from games.actions import moderation
-from games.models import Notice, User
+from games.models import User
 from games.notify import queue
 from tests.pages import Page
 
@@ -64,7 +64,7 @@ def test_news_follows_a_change_of_name(wind, approved):
 
 
 def test_news_goes_out_by_mail(wind, mailed, approved):
-    queue.deliver(Notice.EMAIL)
+    queue.deliver("email")
     [letter] = mail.outbox
     assert letter.subject == "News: Saga"
     assert letter.body.startswith("The sheet of Vi is approved.\nWelcome aboard\ngm\n\nhttp")
@@ -72,14 +72,14 @@ def test_news_goes_out_by_mail(wind, mailed, approved):
 
 def test_news_that_has_been_read_is_not_mailed(wind, mailed, approved):
     wind.ann.submit("/inbox/", "clear_news")
-    queue.deliver(Notice.EMAIL)
+    queue.deliver("email")
     assert mail.outbox == []
 
 
 def test_mail_is_in_the_language_of_the_device_last_used(wind, mailed):
     wind.ann.get("/inbox/", headers={"Accept-Language": "ru"})
     wind.start()
-    queue.deliver(Notice.EMAIL)
+    queue.deliver("email")
     assert mail.outbox[0].subject == "Ваш ход: Saga"
 
 
@@ -110,7 +110,7 @@ def test_a_mention_added_by_an_edit_reaches_one_who_has_read_the_post(wind, mail
     wind.post(wind.main, wind.boris, "Look")
     wind.ann.page(wind.url)
     wind.bo.submit(f"{wind.at(wind.last())}edit/", "edit", body="Look, @ann")
-    queue.deliver(Notice.EMAIL)
+    queue.deliver("email")
     assert "You are mentioned in an edited post" in inbox(wind.ann).text
     assert len(mail.outbox) == 1
 

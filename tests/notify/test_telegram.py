@@ -8,8 +8,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from games.models import Notice, User
-from games.notify import queue, telegram
-from games.notify.outcomes import TryLater
+from games.notice_channels import telegram
+from games.notice_channels.base import TryLater
+from games.notify import queue
 from tests.cast import Person, fresh
 
 
@@ -68,7 +69,7 @@ def test_a_deep_link_works_once_and_notices_follow(wind, bot):
     assert fresh(wind.ann.user).telegram_chat == 7
     assert len(bot.messages) == 2
     wind.start()
-    queue.deliver(Notice.TELEGRAM)
+    queue.deliver("telegram")
     assert bot.messages[-1]["chat_id"] == 7
     assert "Declare · Anna" in bot.messages[-1]["text"]
 
@@ -87,12 +88,12 @@ def test_retry_after_holds_the_whole_queue_and_a_blocked_bot_unlinks(wind, bot, 
         User.objects.filter(pk=user.pk).update(telegram_chat=user.pk)
     wind.start()
     bot.errors = [{"error_code": 429, "parameters": {"retry_after": 600}}, {"error_code": 403}]
-    queue.deliver(Notice.TELEGRAM)
+    queue.deliver("telegram")
     hours_pass(0.1)
-    queue.deliver(Notice.TELEGRAM)
+    queue.deliver("telegram")
     assert bot.calls == ["sendMessage"]
     hours_pass(0.1)
-    queue.deliver(Notice.TELEGRAM)
+    queue.deliver("telegram")
     assert len(bot.messages) == 1 == User.objects.filter(telegram_chat=None).count()
     assert not Notice.objects.exists()
 
@@ -104,7 +105,7 @@ def test_a_chat_that_the_bot_cannot_find_is_unlinked(wind, bot, description, lin
     User.objects.filter(pk=wind.ann.user.pk).update(telegram_chat=7)
     wind.start()
     bot.errors = [{"error_code": 400, "description": f"Bad Request: {description}"}]
-    queue.deliver(Notice.TELEGRAM)
+    queue.deliver("telegram")
     assert ("Your chat is linked" in wind.ann.page("/me/").text) == linked
 
 

@@ -62,10 +62,12 @@ def test_every_secret_on_every_surface(db, settings, monkeypatch, public):
             found[secret].add(role)
 
     chats = []
-    monkeypatch.setattr("games.notify.telegram.call", lambda method, **sent: chats.append(sent))
+    monkeypatch.setattr(
+        "games.notice_channels.telegram.call", lambda method, **sent: chats.append(sent)
+    )
     while Notice.objects.exists():
-        queue.deliver(Notice.EMAIL)
-        queue.deliver(Notice.TELEGRAM)
+        queue.deliver("email")
+        queue.deliver("telegram")
     for letter in mail.outbox:
         read(letter.to[0].partition("@")[0], letter.subject + letter.body)
     for chat in chats:

@@ -5,7 +5,7 @@ from allauth.account.models import EmailAddress
 from django.core import mail
 
 from games.actions import campaigns
-from games.models import Entry, Notice, User
+from games.models import Entry, User
 from games.notify import queue
 from tests.cast import PASSWORD, Person
 from tests.pages import Page
@@ -168,7 +168,7 @@ def test_mail_keeps_a_spoiler_folded(wind, settings):
     User.objects.filter(username="ann").update(email="ann@example.org")
     EmailAddress.objects.create(user=wind.ann.user, email="ann@example.org", verified=True)
     wind.post(wind.main, wind.boris, SPOILT)
-    queue.deliver(Notice.EMAIL)
+    queue.deliver("email")
     assert "It was\nWho […]\nall along" in mail.outbox[0].body.replace("\n ", "\n")
 
 

@@ -5,7 +5,9 @@ import logging
 import secrets
 import urllib.error
 import urllib.request
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import timedelta
 from http.client import HTTPException
 from typing import Any
@@ -17,14 +19,53 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from games.models import DutyState, User
-from games.notify.messages import Message
-from games.notify.outcomes import TryLater, Undeliverable
+from games.notice_channels.base import Message, NoticeChannel, ProfilePart, TryLater, Undeliverable
 
 logger = logging.getLogger(__name__)
 MOST_UNITS = 4096
 POLL_SECONDS = 25
 LEASE = timedelta(seconds=POLL_SECONDS + 35)
 _this_process = secrets.token_hex(8)
+
+
+@dataclass(frozen=True)
+class TelegramState:
+    linked: bool
+    link_asked_for: bool
+    link: str  # Empty until they have asked for one, and the bot has told us its name.
+
+
+class Telegram(NoticeChannel):
+    key = "telegram"
+
+    def is_on(self) -> bool:
+        return bool(settings.TELEGRAM_TOKEN)
+
+    def reachable(self, users: Collection[User]) -> list[User]:
+        return [user for user in users if user.telegram_chat]
+
+    def send(self, user: User, message: Message) -> None:
+        # With no parse_mode, what people wrote stays plain text.
+        call(
+            "sendMessage",
+            chat_id=user.telegram_chat,
+            text=fit(f"{message.subject}\n{message.body}", message.link),
+            link_preview_options={"is_disabled": True},
+        )
+
+    def duties(self) -> dict[str, Callable[[], None]]:
+        return {"telegram poll": poll}
+
+    def profile_part(self, user: User) -> ProfilePart | None:
+        if not self.is_on():
+            return None
+        bot, code = DutyState.objects.filter(name="telegram bot").first(), user.telegram_code
+        state = TelegramState(
+            linked=bool(user.telegram_chat),
+            link_asked_for=bool(code),
+            link=f"https://t.me/{bot.holder}?start={code}" if bot and code else "",
+        )
+        return ProfilePart("account/channels/telegram.html", state)
 
 
 def call(method: str, **parameters: Any) -> Any:
@@ -56,17 +97,6 @@ def fit(text: str, link: str) -> str:
     """Within the limit even if it is counted in UTF-16 units, and with the link whole."""
     room = MOST_UNITS - len(link) - 2
     return text.encode("utf-16-le")[: room * 2].decode("utf-16-le", "ignore") + "\n\n" + link
-
-
-def send(user: User, message: Message) -> None:
-    # With no parse_mode, what people wrote stays plain text.
-    text = fit(f"{message.subject}\n{message.body}", message.link)
-    call(
-        "sendMessage",
-        chat_id=user.telegram_chat,
-        text=text,
-        link_preview_options={"is_disabled": True},
-    )
 
 
 def _take_lease(holder: str) -> DutyState | None:

@@ -1,16 +1,21 @@
 import re
 import smtplib
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
+from django.core import signing
 from django.core.mail import EmailMessage
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.models import User
-from games.notify.messages import Message
-from games.notify.outcomes import TryLater, Undeliverable
-from games.views.account import unsubscribe_signer
+from games.models import Notice, User
+from games.notice_channels.base import Message, NoticeChannel, ProfilePart, TryLater, Undeliverable
+
+unsubscribe_signer = signing.Signer(salt="openphase.unsubscribe")
 
 # RFC 3463: the recipient's address (5.1.7 and 5.1.8 are the sender's), or its mailbox.
 _BAD_RECIPIENT = re.compile(r"5\.(1\.(1|2|3|4|6|10)|2\.\d+)\b")
@@ -19,20 +24,56 @@ _ABOUT_US = re.compile(r"relay|auth|sender|helo|ehlo|tls|block|polic|quota|limit
 _SIGN_IN_FIRST = 530
 
 
-def send(user: User, message: Message) -> None:
-    address = EmailAddress.objects.filter(user=user, verified=True).order_by("-primary").first()
-    if address is None:
-        return
-    leave = settings.SITE_URL + reverse("unsubscribe", args=[unsubscribe_signer.sign(str(user.pk))])
-    body = f"{message.body}\n\n{message.link}\n\n-- \n{_('Stop the emails')}: {leave}\n"
-    headers = {
-        "List-Unsubscribe": f"<{leave}>",
-        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-    }
-    send_letter(address.email, message.subject, body, headers)
+@dataclass(frozen=True)
+class EmailState:
+    is_on: bool
+    verified: bool
 
 
-def send_letter(to: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
+class Email(NoticeChannel):
+    key = "email"
+    profile_fields = ("notify_by_email",)
+
+    def is_on(self) -> bool:
+        return bool(settings.EMAIL_ON)
+
+    def reachable(self, users: Collection[User]) -> list[User]:
+        return [user for user in users if user.notify_by_email and user.email]
+
+    def send(self, user: User, message: Message) -> None:
+        address = EmailAddress.objects.filter(user=user, verified=True).order_by("-primary").first()
+        if address is None:
+            return
+        token = unsubscribe_signer.sign(str(user.pk))
+        leave = settings.SITE_URL + reverse("unsubscribe", args=[token])
+        body = f"{message.body}\n\n{message.link}\n\n-- \n{_('Stop the emails')}: {leave}\n"
+        headers = {
+            "List-Unsubscribe": f"<{leave}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        }
+        _send_mail(address.email, message.subject, body, headers)
+
+    def send_letter(self, letter: dict[str, Any]) -> None:
+        _send_mail(**letter)
+
+    def profile_part(self, user: User) -> ProfilePart:
+        verified = EmailAddress.objects.filter(user=user, primary=True, verified=True).exists()
+        state = EmailState(self.is_on(), verified)
+        return ProfilePart("account/channels/email.html", state, in_form=True)
+
+
+def queue_letter(user: User | None, to: str, subject: str, body: str) -> None:
+    """Account mail, such as a password reset, which goes out whatever its reader has chosen."""
+    Notice.objects.create(
+        user=user,
+        channel=Email.key,
+        kind="letter",
+        letter={"to": to, "subject": subject, "body": body},
+        next_try=timezone.now(),
+    )
+
+
+def _send_mail(to: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
     headers = {"Auto-Submitted": "auto-generated", **(headers or {})}
     try:
         _Letter(" ".join(subject.split()), body, to=[to], headers=headers).send()

@@ -1,0 +1,81 @@
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from games.models import User
+
+
+@dataclass(frozen=True)
+class Message:
+    """Plain text in its reader's language, holding only what they may see."""
+
+    subject: str
+    body: str
+    link: str
+
+
+@dataclass(frozen=True)
+class ProfilePart:
+    """A channel's part of a person's settings page. The template gets `state` and `form`."""
+
+    template: str
+    state: object = None
+    in_form: bool = False  # Otherwise it comes after the page's form, and may have its own.
+
+
+class TryLater(Exception):
+    """The channel is down or busy. It may say how many seconds to leave it alone."""
+
+    def __init__(self, reason: str, seconds: float | None = None) -> None:
+        super().__init__(reason)
+        self.seconds = seconds
+
+
+class Undeliverable(Exception):
+    """No retry will help this one message."""
+
+
+class NoticeChannel(ABC):
+    """One way to reach people. Subclass it, and list it in `registry.py`.
+
+    The queue decides who is told of what, words it, skips what is no longer news, and retries.
+    """
+
+    key: ClassVar[str]
+    """Stored with each queued notice, so it never changes. Ten characters at most."""
+
+    profile_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields of `User` for the settings page's form to save. `profile_part` shows them."""
+
+    @abstractmethod
+    def is_on(self) -> bool:
+        """Whether this site is set up for it. If not, nothing is queued for it."""
+
+    @abstractmethod
+    def reachable(self, users: Collection[User]) -> list[User]:
+        """Those who have chosen this channel and given it an address.
+
+        It is asked under the campaign's lock, so it may make one query and no other call. It is
+        asked again before sending.
+        """
+
+    @abstractmethod
+    def send(self, user: User, message: Message) -> None:
+        """Return once the message is accepted, or raise `TryLater` or `Undeliverable`.
+
+        It runs on the channel's own thread, in the reader's language, and may take up to a minute.
+        If an address proves dead, forget it here. The reasons are logged: keep secrets out of them.
+        """
+
+    def send_letter(self, letter: dict[str, Any]) -> None:
+        """As `send`, for a `Notice.letter` that the channel itself has worded and queued."""
+        raise Undeliverable(f"{self.key} sends no letters")
+
+    def duties(self) -> dict[str, Callable[[], None]]:
+        """Other work, by name. Each is called again and again on a thread of its own."""
+        return {}
+
+    def profile_part(self, user: User) -> ProfilePart | None:
+        """Asked even if the channel is off, so that it can say so."""
+        return None

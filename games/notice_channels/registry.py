@@ -1,0 +1,9 @@
+from games.notice_channels.base import NoticeChannel
+from games.notice_channels.email import Email
+from games.notice_channels.telegram import Telegram
+
+CHANNELS: dict[str, NoticeChannel] = {channel.key: channel for channel in (Email(), Telegram())}
+
+
+def channels_on() -> list[NoticeChannel]:
+    return [channel for channel in CHANNELS.values() if channel.is_on()]
