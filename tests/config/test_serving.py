@@ -34,6 +34,13 @@ def test_static_files_are_hashed_compressed_and_cached_and_pages_are_strict(demo
     assert client.get("/", headers={"Host": "evil.test"}).status_code == 400
 
 
+def test_modules_import_each_other_by_their_hashed_names(demo):
+    scripts = (demo.folder / "static" / "js").glob("*.????????????.js")
+    imported = [name for path in scripts for name in re.findall(r'from "(.+)"', path.read_text())]
+    assert imported
+    assert [name for name in imported if not re.search(r"\.\w{12}\.js$", name)] == []
+
+
 def test_the_demo_is_as_its_file_describes_it_and_is_filled_once(demo):
     site, posts = demo.demo, demo.count("entry")
     outsider = Remote(demo.url).sign_in(site["outsider"], site["password"])
