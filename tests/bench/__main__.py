@@ -6,9 +6,11 @@ import os
 import resource
 import tempfile
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
-from tests.bench import alone, bystanders, crowd, markup, sites
+from tests.bench import alone, bystanders, crowd, markup, sites, targets
+from tests.bench.sizes import FULL, QUICK
 from tests.server import new_postgres
 
 parser = argparse.ArgumentParser("python -m tests.bench", description=__doc__)
@@ -18,21 +20,24 @@ parser.add_argument(
     action="store_true",
     help="on the PostgreSQL of TEST_POSTGRES_URL and the Redis of TEST_REDIS_URL",
 )
-parser.add_argument(
+only = parser.add_mutually_exclusive_group()
+only.add_argument("--targets", action="store_true", help="only the figures that have a target")
+only.add_argument(
     "--bystanders", action="store_true", help="only what others' slow requests cost a player"
 )
 options = parser.parse_args()
-length, tables, rounds, seconds = (2000, 10, 10, 3) if options.quick else (100_000, 200, 200, 60)
-open_scenes, sign_ins, photo_size = (5, 4, (800, 600)) if options.quick else (200, 40, (8000, 6000))
+sizes = QUICK if options.quick else FULL
+if options.targets:
+    sizes = replace(sizes, tables=0, inbox_campaigns=0, open_scenes=0, sign_ins=0)
 if options.bystanders:
-    length, tables = 1000, 0
+    sizes = replace(sizes, posts=1000, tables=0, inbox_campaigns=0, spectators=0)
 
 
-async def measure(site, peer):
-    await alone.reads(site, peer, rounds)
-    await alone.writes(site, peer, rounds)
+async def the_rest(site, peer):
+    await alone.reads(site, peer, sizes.rounds)
+    await alone.writes(site, peer, sizes.rounds)
     await alone.first_load(site)
-    await crowd.live(site, peer, rounds // 2, seconds, rates=(10, 20))
+    await crowd.live(site, sizes.seconds, rates=(10, 20, 40))
     await crowd.exports(site)
 
 
@@ -47,10 +52,14 @@ if options.two_processes:
     }
 with ExitStack() as stack:
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="openphase-bench-")))
-    site = stack.enter_context(
-        sites.openphase(folder / "site", length, tables, open_scenes, sign_ins, **set_up)
-    )
+    site = stack.enter_context(sites.openphase(folder / "site", sizes, **set_up))
     if not options.bystanders:
-        asyncio.run(measure(site, stack.enter_context(sites.machina(folder / "peer"))))
+        peer = stack.enter_context(sites.peer(folder / "peer", with_forum=not options.targets))
+        asyncio.run(targets.measure(site, peer, sizes.rounds))
+    if not (options.bystanders or options.targets):
+        site.restart()
+        asyncio.run(the_rest(site, peer))
         markup.rendering()
-    asyncio.run(bystanders.measure(site, photo_size))
+        site.restart()
+    if not options.targets:
+        asyncio.run(bystanders.measure(site, sizes.photo))

@@ -6,17 +6,16 @@ import re
 from games.demo.filler import post_text
 from tests.bench.client import Client
 from tests.bench.table import Table
-from tests.bench.timing import FLOOR, WARM_UP, interleave, report
+from tests.bench.timing import FLOOR, interleave, report
 
 OUR_POST, THEIR_POST = b'data-kind="post"', b'class="post-content"'
-GZIP = ("Accept-Encoding: gzip",)
 
 
-def page(client, path, marker=b"", count=0, headers=()):
+def page(client, path, marker=b"", count=0):
     """A case that gets a page, and checks that it is a full one."""
 
     async def case():
-        answer = await client.request(path() if callable(path) else path, headers=headers)
+        answer = await client.request(path() if callable(path) else path)
         assert not marker or answer.body.count(marker) == count, (path, answer.body.count(marker))
         return answer.ms
 
@@ -29,12 +28,11 @@ def floor(peer):
 
 async def reads(site, peer, rounds):
     reader, forum = Client(site.ports[0], site.reader), Client(peer.port, peer.session)
-    short, long = site.long_scenes.values()
+    _short, long = site.long_scenes.values()
     seqs, length = site.seqs_of(long), site.length
-    unseen = iter(seqs[: length // 2 : max(50, length // 2 // (rounds + WARM_UP + 1))])
 
-    def scene(path, headers=()):
-        return page(reader, path, OUR_POST, 50, headers)
+    def scene(path):
+        return page(reader, path, OUR_POST, 50)
 
     def search(words, hits=20):
         return page(reader, f"{site.campaign}?q={words}", b'class="hit"', hits)
@@ -42,13 +40,8 @@ async def reads(site, peer, rounds):
     await reader.request(long)  # Or it would open at the first unread, wherever a case left that.
     cases = {
         **floor(peer),
-        "Newest page, 1,000 posts": scene(short),
         f"Newest page, {length:,} posts": scene(long),
         f"Middle page, {length:,} posts": scene(f"{long}?from={seqs[length // 2]}"),
-        "Newest page, compressed": scene(short, GZIP),
-        "A page that nobody has opened since the start": scene(
-            lambda: f"{long}?from={next(unseen, seqs[0])}"
-        ),
         "A scene in mid-conflict, with a roll waiting": page(
             reader, site.scene, b'name="roll" c', 1
         ),
@@ -92,7 +85,7 @@ async def first_load(site):
     reader = Client(site.ports[0], site.reader)
     pending, sizes = [next(iter(site.long_scenes.values()))], {}
     while pending:
-        answer = await reader.request(path := pending.pop(), headers=GZIP)
+        answer = await reader.request(path := pending.pop())
         sizes[path], text = answer.size, answer.body.decode()
         assert not re.search(r'(?:src|<link[^>]*href)="(?:https?:)?//', text), path
         found = re.findall(r'"(/static/[^"]+)"', text)

@@ -8,8 +8,8 @@ from PIL import Image
 
 from tests.bench.alone import OUR_POST, page
 from tests.bench.client import Client, multipart
-from tests.bench.crowd import megabytes
 from tests.bench.timing import WARM_UP
+from tests.bench.usage import megabytes
 from tests.pages import Page
 from tests.pictures import encoded, photo
 

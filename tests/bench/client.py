@@ -12,6 +12,13 @@ from websockets.asyncio.client import connect
 
 CSRF = "b" * 32  # Django accepts any secret that the cookie and the header agree on.
 BOUNDARY = "benchmark-boundary"
+BROWSER = (
+    "User-Agent: Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 Chrome/140.0 Safari/537.36",
+    "Accept: text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
+    "Accept-Encoding: gzip, deflate, br, zstd",
+    "Accept-Language: ru-RU,ru;q=0.9,en;q=0.8",
+    "Sec-Fetch-Site: same-origin",
+)
 
 
 def multipart(fields, picture=None):
@@ -35,7 +42,7 @@ class Client:
 
     def __init__(self, port, session, address="127.0.0.1"):
         self.port, self.session, self.address, self._streams = port, session, address, None
-        self._cookie = f"sessionid={session}; csrftoken={CSRF}"
+        self._cookie = f"sessionid={session}; csrftoken={CSRF}; zone=Europe/Moscow"
 
     async def request(self, *args, **options):
         """Like a browser, it connects afresh if the server has closed an idle connection."""
@@ -57,14 +64,19 @@ class Client:
             kind = "application/x-www-form-urlencoded"
             payload = urlencode(form or {}, doseq=True).encode()
         lines = [
-            f"{'GET' if form is None else 'POST'} {quote(path, '/?=&+')} HTTP/1.1",
+            f"{'GET' if form is None else 'POST'} {quote(path, '/?=&+%')} HTTP/1.1",
             f"Host: 127.0.0.1:{self.port}",
             f"Cookie: {self._cookie}",
-            f"X-CSRFToken: {CSRF}",
-            f"Content-Type: {kind}",
-            f"Content-Length: {len(payload)}",
+            *BROWSER,
             *headers,
         ]
+        if form is not None:
+            lines += [
+                f"Origin: http://127.0.0.1:{self.port}",
+                f"X-CSRFToken: {CSRF}",
+                f"Content-Type: {kind}",
+                f"Content-Length: {len(payload)}",
+            ]
         start = time.perf_counter()
         writer.write("\r\n".join(lines).encode() + b"\r\n\r\n" + payload)
         head = (await reader.readuntil(b"\r\n\r\n")).lower()

@@ -3,49 +3,28 @@
 import asyncio
 import random
 import time
-from pathlib import Path
 
 import httpx
 
-from tests.bench.alone import OUR_POST, floor, page
+from tests.bench.alone import OUR_POST, page
 from tests.bench.client import Client
 from tests.bench.table import Table
-from tests.bench.timing import Figure, interleave, report
+from tests.bench.timing import Figure
+from tests.bench.usage import cpu_ms, megabytes, memory
 
 
-def megabytes(server):
-    pages = Path(f"/proc/{server.process.pid}/statm").read_text().split()[1]
-    return int(pages) * 4096 / 10**6
-
-
-def memory(site):
-    return " + ".join(f"{megabytes(server):.0f}" for server in site.servers) + " MB"
-
-
-def cpu_seconds(site):
-    stats = (Path(f"/proc/{s.process.pid}/stat").read_text().split() for s in site.servers)
-    return sum(int(fields[13]) + int(fields[14]) for fields in stats) / 100
-
-
-async def live(site, peer, rounds, seconds, rates):
+async def live(site, seconds, rates):
     tables = [Table(site.ports, **table) for table in site.tables]
-    eight = Table(site.ports, **site.eight)
-    for table in (*tables, eight):
+    for table in tables:
         await table.open()
     sockets = sum(len(table.pages) for table in tables)
-    print(f"\nMemory with {sockets:,} idle sockets: {memory(site)}.")
-
-    async def fan_out():
-        return await eight.until_all_hold(await eight.next_roll())
-
-    cases = {**floor(peer), "From a roll's POST until 8 pages hold it": fan_out}
-    report("Live", await interleave(cases, rounds))
+    print(f"\nMemory with {sockets:,} idle sockets: {memory(site.servers)}.")
     print(f"\n{len(tables)} tables of 5, for {seconds} s: from a move until its table holds it\n")
     print("| Moves a second | Errors | Missed | Median, ms | p95, ms | Server CPU | Memory |")
     print("|--:|--:|--:|--:|--:|--:|--:|")
     for rate in rates:
         await soak(site, tables, seconds, rate)
-    for table in (*tables, eight):
+    for table in tables:
         await table.close()
 
 
@@ -55,25 +34,25 @@ async def soak(site, tables, seconds, rate):
 
     async def play(table):
         try:
-            return await table.until_all_hold((await table.next_move())[1])
+            return await table.play((await table.next_move())[1])
         finally:
             idle.append(table)
 
-    start, cpu = time.monotonic(), cpu_seconds(site)
+    start, cpu = time.monotonic(), cpu_ms(site.servers)
     for number in range(seconds * rate):
         await asyncio.sleep(start + number / rate - time.monotonic())
         while not idle:
             await asyncio.sleep(0.01)
         moves.append(asyncio.create_task(play(idle.pop(rng.randrange(len(idle))))))
     results = await asyncio.gather(*moves, return_exceptions=True)
-    load = (cpu_seconds(site) - cpu) / (time.monotonic() - start)
+    load = (cpu_ms(site.servers) - cpu) / 1000 / (time.monotonic() - start)
     await asyncio.sleep(2)
     missed = sum([await table.missed_updates() for table in tables])
     errors = [result for result in results if isinstance(result, Exception)]
     figure = Figure.of([result for result in results if result not in errors])
     print(
         f"| {rate} | {len(errors)} | {missed} | {figure.median:.0f} | {figure.p95:.0f} "
-        f"| {load:.0%} | {memory(site)} |",
+        f"| {load:.0%} | {memory(site.servers)} |",
         *map(repr, errors[:3]),
         flush=True,
     )

@@ -1,4 +1,7 @@
-"""django-machina and the floor on stock Daphne: python -m tests.bench.peer FOLDER PORT"""
+"""django-machina and the floor on stock Daphne: python -m tests.bench.peer FOLDER PORT
+
+The forum has threads only if `--with-forum` follows.
+"""
 
 import json
 import secrets
@@ -99,7 +102,7 @@ def add_routes():
     urlpatterns.extend([path("floor/", floor), path("", include("machina.urls"))])
 
 
-def seed():
+def seed(thread_sizes):
     from django.contrib.auth.models import User
     from django.core.management import call_command
     from django.db import connection
@@ -110,7 +113,7 @@ def seed():
     call_command("migrate", verbosity=0)
     users = [User.objects.create(username=f"player{number}") for number in range(6)]
     forum = Forum.objects.create(name="Game", type=Forum.FORUM_POST)
-    threads = {size: add_thread(forum, users, size) for size in THREAD_SIZES}
+    threads = {size: add_thread(forum, users, size) for size in thread_sizes}
     for user in users:
         ForumProfile.objects.create(user=user, posts_count=user.posts.count())
     connection.cursor().execute("ANALYZE")
@@ -146,13 +149,13 @@ def add_thread(forum, users, size):
     }
 
 
-def main(folder, port):
+def main(folder, port, with_forum):
     from daphne.server import Server
     from django.core.asgi import get_asgi_application
 
     configure(folder)
     add_routes()
-    (folder / "peer.json").write_text(json.dumps(seed()))
+    (folder / "peer.json").write_text(json.dumps(seed(THREAD_SIZES if with_forum else ())))
     # Without a second connection, SQLite would checkpoint as each request closes its own.
     idle = sqlite3.connect(settings.DATABASES["default"]["NAME"])
     idle.execute("SELECT count(*) FROM sqlite_master").fetchall()
@@ -160,4 +163,4 @@ def main(folder, port):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]))
+    main(Path(sys.argv[1]), int(sys.argv[2]), "--with-forum" in sys.argv)

@@ -15,11 +15,11 @@ from django.test import Client  # noqa: E402
 from games.actions import members  # noqa: E402
 from games.demo.filler import post_text  # noqa: E402
 from games.demo.troupe import Troupe  # noqa: E402
-from games.models import Role, User  # noqa: E402
+from games.models import Membership, Role, Scene, User  # noqa: E402
+from tests.bench.sizes import Sizes  # noqa: E402
 
-INBOX_CAMPAIGNS = 20
 PASSWORD = "a benchmark's password"
-tables, open_scenes, sign_ins = map(int, sys.argv[1:])
+sizes = Sizes(**json.loads(sys.argv[1]))
 
 
 def session(user):
@@ -55,17 +55,31 @@ def party(name):
     return [person(f"{name}-{number}") for number in range(4)]
 
 
+def spectators(scene_path):
+    """Signed-in members, who read in both languages."""
+    campaign = Scene.objects.get(pk=scene_path.split("/")[2]).campaign
+    users = [
+        User.objects.create(username=f"spectator{number}", language=("en", "ru")[number % 2])
+        for number in range(sizes.spectators)
+    ]
+    # Joining one by one would take a time that grows with the square of their number.
+    Membership.objects.bulk_create(
+        Membership(campaign=campaign, user=user, role=Role.SPECTATOR) for user in users
+    )
+    return [session(user) for user in users]
+
+
 def sprawl():
     """A campaign with many open scenes, an invitation to it, and someone who has not used it."""
     troupe, player = Troupe(person("sprawl-gm"), title="sprawl", ruleset="wind"), person("sprawl-0")
     troupe.join(player)
-    for number in range(open_scenes):
+    for number in range(sizes.open_scenes):
         hero = troupe.hero(player, f"Странник {number}", {"Меч": 6, "Речь": 5}, [], [])
         scene = troupe.scene([hero], title=f"Сцена {number}", place="Город", goal="Войти")
         troupe.move(scene, None, "start", about="Стража", tempo="whole", heroes=(hero.pk,))
     troupe.run_action(None, members.create_invite, Role.PLAYER)
     return {
-        "scenes": open_scenes,
+        "scenes": sizes.open_scenes,
         "invite": f"/join/{troupe.campaign.invites.latest('pk').token}/",
         "newcomer": session(person("newcomer")),
     }
@@ -73,22 +87,28 @@ def sprawl():
 
 def accounts():
     hashed = make_password(PASSWORD)
-    users = [User.objects.create(username=f"early{n}", password=hashed) for n in range(sign_ins)]
+    users = [
+        User.objects.create(username=f"early{n}", password=hashed) for n in range(sizes.sign_ins)
+    ]
     return [{"login": user.username, "password": PASSWORD} for user in users]
 
 
 with transaction.atomic():
     busy = person("busy")
-    for number in range(INBOX_CAMPAIGNS):
+    for number in range(sizes.inbox_campaigns):
         table(f"inbox{number}", [busy])
     User.objects.filter(username="marta").update(language="ru")
+    watched = table("watched", party("watched"))
     seeded = {
         "reader": session(person("marta")),
         "gm": session(person("ferryman")),
         "busy": session(busy),
         "four": table("four", party("four")),
+        "five": table("five", party("five")),
+        "watched": watched,
+        "spectators": spectators(watched["scene"]),
         "eight": table("eight", party("eight"), spectators=3),
-        "tables": [table(f"t{n}", party(f"t{n}")) for n in range(tables)],
+        "tables": [table(f"t{n}", party(f"t{n}")) for n in range(sizes.tables)],
         "sprawl": sprawl(),
         "sign_ins": accounts(),
     }

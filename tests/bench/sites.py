@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from contextlib import contextmanager
+from dataclasses import asdict
 from types import SimpleNamespace
 
 from tests.server import (
@@ -18,28 +19,32 @@ from tests.server import (
 
 
 @contextmanager
-def machina(folder):
+def peer(folder, with_forum):
+    """The floor, and django-machina beside it."""
     folder.mkdir()
     port = free_port()
     command = [sys.executable, "-m", "tests.bench.peer", str(folder), str(port)]
+    if with_forum:
+        command.append("--with-forum")
     with subprocess.Popen(command, cwd=ROOT, env=clean_environment()) as process:
         try:
             eventually(lambda: process.poll() is not None or listening(port), 300)
-            yield SimpleNamespace(port=port, **json.loads((folder / "peer.json").read_text()))
+            seeded = json.loads((folder / "peer.json").read_text())
+            yield SimpleNamespace(process=process, port=port, **seeded)
         finally:
             process.kill()
 
 
 @contextmanager
-def openphase(folder, length, tables, open_scenes, sign_ins, processes=1, **env):
+def openphase(folder, sizes, processes=1, **env):
     """Filled by `demo`, then served by `serve`, so that filling counts in no figure."""
-    lengths = ("--long-scene", "1000", "--long-scene", str(length))
+    lengths = ("--long-scene", "1000", "--long-scene", str(sizes.posts))
     filler = Server(folder, "demo", *lengths, program=OPENPHASE, **env)
     servers = [Server(folder, "serve", program=OPENPHASE, **env) for _ in range(processes)]
     try:
         filler.start(1800).kill()
         subprocess.run(
-            [sys.executable, "-m", "tests.bench.seed", *map(str, (tables, open_scenes, sign_ins))],
+            [sys.executable, "-m", "tests.bench.seed", json.dumps(asdict(sizes))],
             cwd=ROOT,
             check=True,
             env=clean_environment(
@@ -53,10 +58,17 @@ def openphase(folder, length, tables, open_scenes, sign_ins, processes=1, **env)
             query = f"SELECT seq FROM games_entry WHERE scene_id = {scene.split('/')[2]} ORDER BY 1"
             return [seq for (seq,) in filler.sql(query)]
 
+        def restart():
+            """So that one section's memory does not count in the next."""
+            for server in servers:
+                server.kill()
+                server.start()
+
         yield SimpleNamespace(
             servers=servers,
             ports=[server.start().port for server in servers],
-            length=length,
+            length=sizes.posts,
+            restart=restart,
             seqs_of=seqs_of,
             long_scenes=filler.demo["long_scenes"],
             scene=filler.demo["wind"]["scene"],

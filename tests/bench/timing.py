@@ -11,19 +11,21 @@ FLOOR = "Floor"
 class Figure:
     median: float
     p95: float
+    mean: float
 
     @classmethod
     def of(cls, samples):
-        return cls(statistics.median(samples), sorted(samples)[math.ceil(0.95 * len(samples)) - 1])
+        p95 = sorted(samples)[math.ceil(0.95 * len(samples)) - 1]
+        return cls(statistics.median(samples), p95, statistics.mean(samples))
 
 
-async def interleave(cases, rounds):
+async def interleave(cases, rounds, warm_up=WARM_UP):
     """Each round runs every case once, shuffled, so that other load hits them all alike."""
     samples, rng = {name: [] for name in cases}, random.Random(0)
-    for _ in range(WARM_UP + rounds):
+    for _ in range(warm_up + rounds):
         for name in rng.sample(list(cases), len(cases)):
             samples[name].append(await cases[name]())
-    return {name: Figure.of(times[WARM_UP:]) for name, times in samples.items()}
+    return {name: Figure.of(times[warm_up:]) for name, times in samples.items()}
 
 
 def report(title, figures):

@@ -1,0 +1,27 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Sizes:
+    posts: int = 100_000
+    spectators: int = 1000
+    tables: int = 200
+    inbox_campaigns: int = 20
+    open_scenes: int = 200
+    sign_ins: int = 40
+    photo: tuple[int, int] = (8000, 6000)
+    rounds: int = 200
+    seconds: int = 60
+
+
+FULL = Sizes()
+QUICK = Sizes(
+    posts=2000,
+    spectators=20,
+    tables=10,
+    open_scenes=5,
+    sign_ins=4,
+    photo=(800, 600),
+    rounds=10,
+    seconds=2,
+)
