@@ -23,18 +23,6 @@ class Tally:
     def expected(self) -> float:
         return self.total / self.sides
 
-    @property
-    def bars(self) -> list[tuple[int, int, int, int]]:
-        """For a chart 100 high and 20 to a face: each face, its count, its left and its top."""
-        return [(face, n, face * 20 - 18, self._top(n)) for face, n in enumerate(self.counts, 1)]
-
-    @property
-    def fair_top(self) -> int:
-        return self._top(self.expected)
-
-    def _top(self, count: float) -> int:
-        return 100 - round(85 * count / max(self.counts))
-
 
 def roll_entries(viewer: Viewer, scene: int | None, character: int | None) -> QuerySet[Entry]:
     entries = campaign_entries(viewer).filter(roll__campaign=viewer.campaign)

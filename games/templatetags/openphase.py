@@ -21,12 +21,11 @@ from games.queries.search import plain
 from games.rules.dice import Pool
 from games.rules.names import find_name
 from games.rules.refusal import Refusal
-from games.templatetags import news, wording
+from games.templatetags import wording
 from games.templatetags.remembered import path
 
 register = template.Library()
 register.filter("percent", wording.percent)
-register.filter("news_line", news.news_line)
 register.filter("find_name", find_name)
 register.filter("names", wording.names)
 register.filter("wait_label", lambda kind, ruleset: wording.wait_label(ruleset, kind))

@@ -7,16 +7,17 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.access.visibility import visible_scenes
 from games.actions import campaigns, facts
 from games.forms import sent
 from games.forms.campaigns import InvestigationForm, NewCampaignForm, PageForm, SettingsForm
 from games.forms.fields import unticked
-from games.models import Membership, Page
+from games.models import Page
+from games.presentation.dice_log import DiceLog, chart
+from games.presentation.filters import Selection, filters
+from games.presentation.overview import campaign_overview, pinned_page
+from games.presentation.search import search_page
 from games.queries import dice_log as rolls
-from games.queries import inbox, timeline
-from games.queries.roster import roster
-from games.queries.search import search
+from games.queries import timeline
 from games.views.entries import entries_html
 from games.views.respond import (
     Request,
@@ -28,62 +29,22 @@ from games.views.respond import (
 )
 
 
-def _filters(viewer: Viewer) -> dict[str, object]:
-    return {
-        "viewer": viewer,
-        "all_scenes": list(visible_scenes(viewer).only("title", "status").order_by("-pk")),
-        "all_characters": roster(viewer.campaign).seen_by(viewer),
-    }
-
-
-def _chosen(request: HttpRequest) -> list[int | None]:
-    return [
-        sent.optional_number(request.GET.get(name)) for name in ("scene", "character", "before")
-    ]
+def _selection(request: HttpRequest) -> Selection:
+    return Selection(
+        scene=sent.optional_number(request.GET.get("scene")),
+        character=sent.optional_number(request.GET.get("character")),
+        before=sent.optional_number(request.GET.get("before")),
+    )
 
 
 @require_safe
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     if "q" in request.GET:
-        hits, more = search(viewer, request.GET["q"][:500], *_chosen(request))
-        before = hits[-1].position if more else None
-        return render(
-            request, "campaign/search.html", {**_filters(viewer), "hits": hits, "before": before}
-        )
-    visible = visible_scenes(viewer)
-    unread = (
-        {scene.pk: scene.unread for scene in inbox.unread_scenes(viewer.member.user_id)}
-        if viewer.member
-        else {}
-    )
-    scenes = list(
-        visible.select_related("investigation").defer("play").order_by("-last_public", "-pk")
-    )
-    characters = roster(viewer.campaign).seen_by(viewer)
-    context = {
-        "viewer": viewer,
-        "unread": unread,
-        "talk": next((scene for scene in scenes if scene.is_talk), None),
-        "current": sorted(
-            (s for s in scenes if not s.is_talk and not s.is_over), key=lambda s: not s.is_open
-        ),
-        "past": sorted(
-            (s for s in scenes if s.is_over), key=lambda s: (-(s.investigation_id or 0), -s.pk)
-        ),
-        "arc": viewer.campaign.investigations.latest("pk"),
-        "heroes": [c for c in characters if not c.is_npc],
-        "npcs": [c for c in characters if c.is_npc],
-        "usernames": {
-            user: member.user.username for user, member in roster(viewer.campaign).members.items()
-        },
-        "has_character": any(viewer.owns(c.player_id) for c in characters),
-        "pages": viewer.campaign.pages.only("title", "campaign").order_by("pk"),
-        "standing_request": None
-        if viewer.member
-        else Membership.objects.filter(campaign=pk, user=viewer.user_id).first(),
-    }
-    return render(request, "campaign/overview.html", context)
+        found = search_page(viewer, request.GET["q"], _selection(request))
+        return render(request, "campaign/search.html", {"viewer": viewer, "search": found})
+    shown = campaign_overview(viewer)
+    return render(request, "campaign/overview.html", {"viewer": viewer, "overview": shown})
 
 
 @signed_in_form
@@ -143,7 +104,8 @@ def start_investigation(request: Request, pk: int) -> HttpResponse:
 @require_safe
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     viewer, found = fetch.in_campaign(request.user, Page, pk)
-    return render(request, "campaign/page.html", {"viewer": viewer, "page": found})
+    shown = pinned_page(viewer, found)
+    return render(request, "campaign/page.html", {"viewer": viewer, "page": shown})
 
 
 def _page_form(request: Request, viewer: Viewer, found: Page) -> HttpResponse:
@@ -194,16 +156,16 @@ def delete_page(request: Request, pk: int) -> HttpResponse:
 @signed_in_get
 def dice_log(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_insider(fetch.campaign(request.user, pk))
-    scene, character, before = _chosen(request)
-    entries = rolls.roll_entries(viewer, scene, character)
+    selection = _selection(request)
+    entries = rolls.roll_entries(viewer, selection.scene, selection.character)
     found = timeline.headers(
-        entries.filter(seq__lt=before or 2**62).order_by("-seq"), timeline.PAGE_SIZE + 1
+        entries.filter(seq__lt=selection.before or 2**62).order_by("-seq"), timeline.PAGE_SIZE + 1
     )
     shown = found[: timeline.PAGE_SIZE]
-    context = {
-        **_filters(viewer),
-        "entries": entries_html(viewer, shown),
-        "tallies": rolls.tallies(entries),
-        "before": shown[-1].seq if len(found) > len(shown) else None,
-    }
-    return render(request, "campaign/dice_log.html", context)
+    log = DiceLog(
+        filters=filters(viewer, selection),
+        charts=tuple(map(chart, rolls.tallies(entries))),
+        rolls=entries_html(viewer, shown),
+        before=shown[-1].seq if len(found) > len(shown) else None,
+    )
+    return render(request, "campaign/dice_log.html", {"viewer": viewer, "log": log})

@@ -9,14 +9,12 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.access.visibility import visible_scenes
 from games.actions import clues, facts, spots
 from games.actions.change import already_decided, earlier_result
-from games.actions.versions import version_of
 from games.forms import sent
 from games.forms.scenes import ClueForm
 from games.models import Clue, Scene
-from games.queries import clues as found
+from games.presentation.clues import case_board, clue_grid
 from games.views.respond import (
     Request,
     answer_form,
@@ -31,34 +29,18 @@ from games.views.respond import (
 from games.views.scene_life import named_character
 
 
-def _arcs(request: HttpRequest, viewer: Viewer) -> dict[str, Any]:
-    arcs = list(viewer.campaign.investigations.order_by("-pk"))
-    chosen = sent.optional_number(request.GET.get("arc"))
-    under_way = visible_scenes(viewer).filter(status=Scene.Status.OPEN)
-    return {
-        "viewer": viewer,
-        "arcs": arcs,
-        "arcs_in_play": set(under_way.values_list("investigation", flat=True)),
-        "arc": next((arc for arc in arcs if arc.pk == chosen), arcs[0]),
-    }
-
-
 @require_safe
 def board(request: HttpRequest, pk: int) -> HttpResponse:
-    context = _arcs(request, fetch.campaign(request.user, pk))
-    return render(
-        request,
-        "clues/board.html",
-        {**context, "pins": found.case_board(context["viewer"], context["arc"])},
-    )
+    viewer = fetch.campaign(request.user, pk)
+    shown = case_board(viewer, sent.optional_number(request.GET.get("arc")))
+    return render(request, "clues/board.html", {"viewer": viewer, "board": shown})
 
 
 @signed_in_get
 def grid(request: Request, pk: int) -> HttpResponse:
-    context = _arcs(request, fetch.as_gm(fetch.campaign(request.user, pk)))
-    party, rows = found.grid(context["viewer"], context["arc"])
-    versioned = [(row, version_of(facts.of_revealing(row.clue))) for row in rows]
-    return render(request, "clues/grid.html", {**context, "party": party, "rows": versioned})
+    viewer = fetch.as_gm(fetch.campaign(request.user, pk))
+    shown = clue_grid(viewer, sent.optional_number(request.GET.get("arc")))
+    return render(request, "clues/grid.html", {"viewer": viewer, "grid": shown})
 
 
 def _clue_form(
@@ -78,7 +60,8 @@ def _clue_form(
         facts=facts.of_clue(clue),
         viewer=fetch.as_gm(viewer),
         title=_("Prepare a clue"),
-        clue=clue if clue.text else None,
+        knowledge=viewer.campaign.knowledge_list,
+        deletable_id=clue.pk if clue.text and not clue.found else None,
     )
 
 

@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.actions.personal import mark_news_read, try_to_mark_news_read
 from games.forms import sent
-from games.models import Campaign, Membership, News, User
-from games.queries import inbox as awaiting
-from games.queries.listing import listed_campaigns
+from games.models import News, User
+from games.presentation.home import demo_table, public_campaigns
+from games.presentation.inbox import inbox_of
 from games.views.respond import Request, answer_form, signed_in_get, signed_in_post
 
 
@@ -23,19 +23,12 @@ def _demo_tables() -> list[dict[str, Any]]:
     return [table for table in demo.values() if isinstance(table, dict) and "gm" in table]
 
 
-def _described(table: dict[str, Any]) -> dict[str, Any]:
-    campaign = Campaign.objects.filter(memberships__user__username=table["gm"]).earliest("pk")
-    names = dict(campaign.characters.order_by("-pk").values_list("player__username", "name"))
-    heroes = [(player, names.get(player, player)) for player in table["players"]]
-    return {**table, "about": campaign, "heroes": heroes}
-
-
 @require_safe
 def front(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and not settings.DEMO:
         return redirect("inbox")
-    tables = [_described(table) for table in _demo_tables()]
-    return render(request, "home.html", {"tables": tables, "public": listed_campaigns()})
+    tables = [demo_table(table["gm"], table["players"], table["table"]) for table in _demo_tables()]
+    return render(request, "home.html", {"demo_tables": tables, "public": public_campaigns()})
 
 
 @require_POST
@@ -49,35 +42,17 @@ def play_as(request: HttpRequest) -> HttpResponse:
     raise Http404
 
 
-def _inbox(user: int) -> dict[str, Any]:
-    rows = awaiting.memberships(user)
-    return {
-        "waits": awaiting.waits(user),
-        "news": awaiting.news(user),
-        "mentions": awaiting.mentions(user),
-        "unread": awaiting.unread_scenes(user),
-        "memberships": [row for row in rows if row.status == Membership.Status.ACTIVE],
-        "others": [
-            row
-            for row in rows
-            if row.status == Membership.Status.ASKING
-            or (row.verdict and row.status != Membership.Status.ACTIVE)
-        ],
-    }
-
-
 @signed_in_get
 def inbox(request: Request) -> HttpResponse:
-    return render(
-        request, "inbox/page.html", {**_inbox(request.user.pk), "public": listed_campaigns()}
-    )
+    context = {"inbox": inbox_of(request.user.pk), "public": public_campaigns()}
+    return render(request, "inbox/page.html", context)
 
 
 @signed_in_get
 def inbox_update(request: Request) -> HttpResponse:
     """Other pages ask only for the count in their header."""
-    context = _inbox(request.user.pk) if "whole" in request.GET else {}
-    return render(request, "inbox/update.html", context)
+    shown = inbox_of(request.user.pk) if "whole" in request.GET else None
+    return render(request, "inbox/update.html", {"inbox": shown})
 
 
 @signed_in_get

@@ -5,11 +5,10 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.actions import facts, members
-from games.actions.versions import version_of
 from games.forms import sent
 from games.forms.campaigns import AwayForm, JoinForm, RoleForm
 from games.models import Invite, Membership, Role
-from games.queries.roster import roster
+from games.presentation.members import member_list
 from games.views.respond import (
     Request,
     answer_form,
@@ -27,14 +26,8 @@ from games.views.respond import (
 @signed_in_get
 def listing(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_insider(fetch.campaign(request.user, pk))
-    campaign = viewer.campaign
-    context: dict[str, object] = {"viewer": viewer, "members": roster(campaign).members.values()}
-    if viewer.is_gm:
-        asking = campaign.memberships.filter(status=Membership.Status.ASKING).select_related("user")
-        context["requests"] = [(member, version_of(facts.of_member(member))) for member in asking]
-        invites = campaign.invites.order_by("pk")
-        context["invites"] = invites if viewer.is_head_gm else invites.exclude(role=Role.CO_GM)
-    return render(request, "campaign/members.html", context)
+    shown = member_list(viewer)
+    return render(request, "campaign/members.html", {"viewer": viewer, "members": shown})
 
 
 @signed_in_post

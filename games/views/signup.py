@@ -24,6 +24,7 @@ from games.forms.accounts import OwnerForm, vet_username
 from games.markup.words import fold
 from games.models import Invite, User
 from games.notice_channels.email import queue_letter
+from games.presentation.overview import invitation
 from games.views.middleware import device_zone
 from games.views.respond import form_page, posted, submit_and_answer
 
@@ -149,4 +150,4 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return submit_and_answer(request, viewer, members.accept_invite, invite)
     if not viewer.user:
         request.session[_INVITE] = token
-    return render(request, "campaign/join.html", {"invite": invite})
+    return render(request, "campaign/join.html", {"invitation": invitation(invite)})

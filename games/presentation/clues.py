@@ -1,0 +1,120 @@
+"""The case board, which all read, and the GM's grid of prepared clues."""
+
+from dataclasses import dataclass
+
+from games.access.viewer import Viewer
+from games.access.visibility import visible_scenes
+from games.actions import facts
+from games.actions.versions import version_of
+from games.models import Investigation, Scene
+from games.presentation.links import Link, link_to
+from games.queries import clues
+
+
+@dataclass(frozen=True)
+class Arc:
+    pk: int
+    title: str
+    shown: bool
+    under_way: bool  # It has an open scene that the reader knows of.
+
+
+@dataclass(frozen=True)
+class Pin:
+    clue_id: str
+    text: str
+    finders: tuple[str, ...]
+    scene: Link | None
+    spot: str
+    may_share: bool
+
+
+@dataclass(frozen=True)
+class Board:
+    campaign_id: int
+    arc: str
+    arcs: tuple[Arc, ...]
+    pins: tuple[Pin, ...]
+    is_gm: bool
+
+
+@dataclass(frozen=True)
+class PreparedClue:
+    clue_id: str
+    version: str
+    text: str
+    scene: str
+    in_draft_scene: bool
+    spot: str
+    found_by: tuple[str, ...]
+    is_key: bool
+    ask_first: bool
+    found: bool
+    shared: bool
+    unreachable: bool
+    shut_away: bool
+    can_find: tuple[bool, ...]  # For each of the party.
+
+
+@dataclass(frozen=True)
+class Grid:
+    campaign_id: int
+    arc: str
+    arcs: tuple[Arc, ...]
+    party: tuple[str, ...]
+    clues: tuple[PreparedClue, ...]
+
+
+def case_board(viewer: Viewer, arc_id: int | None) -> Board:
+    shown, arcs = _arcs(viewer, arc_id)
+    pins = tuple(map(_pin, clues.case_board(viewer, shown)))
+    return Board(viewer.campaign.pk, shown.title, arcs, pins, viewer.is_gm)
+
+
+def clue_grid(viewer: Viewer, arc_id: int | None) -> Grid:
+    """For a GM."""
+    shown, arcs = _arcs(viewer, arc_id)
+    party, rows = clues.grid(viewer, shown)
+    names = tuple(character.name for character in party)
+    return Grid(viewer.campaign.pk, shown.title, arcs, names, tuple(map(_prepared_clue, rows)))
+
+
+def _arcs(viewer: Viewer, arc_id: int | None) -> tuple[Investigation, tuple[Arc, ...]]:
+    """The one asked for, or else the newest; and all of them, to choose from."""
+    arcs = list(viewer.campaign.investigations.order_by("-pk"))
+    shown = next((arc for arc in arcs if arc.pk == arc_id), arcs[0])
+    open_scenes = visible_scenes(viewer).filter(status=Scene.Status.OPEN)
+    under_way = set(open_scenes.values_list("investigation", flat=True))
+    return shown, tuple(Arc(a.pk, a.title, a == shown, a.pk in under_way) for a in arcs)
+
+
+def _pin(pinned: clues.Pinned) -> Pin:
+    """A clue shared out of a private scene tells nothing of that scene, not even the spot."""
+    return Pin(
+        clue_id=str(pinned.clue.pk),
+        text=pinned.clue.text,
+        finders=tuple(finder.name for finder in pinned.finders),
+        scene=link_to(pinned.scene) if pinned.scene else None,
+        spot=pinned.clue.spot if pinned.scene else "",
+        may_share=pinned.may_share,
+    )
+
+
+def _prepared_clue(row: clues.GridRow) -> PreparedClue:
+    clue = row.clue
+    return PreparedClue(
+        clue_id=str(clue.pk),
+        version=version_of(facts.of_revealing(clue)),
+        text=clue.text,
+        scene=str(clue.scene),
+        in_draft_scene=clue.scene.status == Scene.Status.DRAFT,
+        spot=clue.spot,
+        found_by=tuple(clue.found_by),
+        is_key=clue.is_key,
+        ask_first=clue.ask_first,
+        found=clue.found is not None,
+        shared=clue.shared,
+        unreachable=row.unreachable,
+        shut_away=row.shut_away,
+        can_find=tuple(row.cells),
+    )

@@ -1,0 +1,60 @@
+"""The dice log: a chart for each kind of die, above a page of the rolls."""
+
+from dataclasses import dataclass
+
+from django.utils.safestring import SafeString
+
+from games.presentation.filters import Filters
+from games.queries.dice_log import Tally
+
+# In the units of the chart's SVG.
+_FLOOR, _TALLEST_BAR, _FACE_WIDTH, _MARGIN = 100, 85, 20, 2
+
+
+@dataclass(frozen=True)
+class Bar:
+    face: int
+    count: int
+    left: int
+    top: int
+
+
+@dataclass(frozen=True)
+class Chart:
+    sides: int
+    total: int
+    expected: float  # For each face, if the die is fair.
+    bars: tuple[Bar, ...]
+    width: int
+    expected_top: int
+
+    @property
+    def summary(self) -> str:
+        counts = "; ".join(f"{bar.face} × {bar.count}" for bar in self.bars)
+        return f"d{self.sides}: {counts}"
+
+
+@dataclass(frozen=True)
+class DiceLog:
+    filters: Filters
+    charts: tuple[Chart, ...]
+    rolls: SafeString
+    before: int | None  # Where the next page starts, if there is one.
+
+
+def chart(tally: Tally) -> Chart:
+    def top(count: float) -> int:
+        return _FLOOR - round(_TALLEST_BAR * count / max(tally.counts))
+
+    bars = tuple(
+        Bar(face=index + 1, count=count, left=index * _FACE_WIDTH + _MARGIN, top=top(count))
+        for index, count in enumerate(tally.counts)
+    )
+    return Chart(
+        sides=tally.sides,
+        total=tally.total,
+        expected=tally.expected,
+        bars=bars,
+        width=tally.sides * _FACE_WIDTH,
+        expected_top=top(tally.expected),
+    )

@@ -1,0 +1,132 @@
+"""The inbox: what awaits one person, across their campaigns."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.urls import reverse
+from django.utils.safestring import SafeString
+
+from games.models import Membership, Mention, News
+from games.presentation.links import Link, link_to
+from games.queries import inbox as awaiting
+from games.templatetags.news import news_line
+from games.templatetags.openphase import unmarked
+from games.templatetags.wording import wait_label
+
+
+@dataclass(frozen=True)
+class AwaitedMove:
+    link: Link
+    subject: str
+    where: tuple[str, ...]  # The campaign, the scene, and what the move came of.
+    due: datetime | None
+
+
+@dataclass(frozen=True)
+class NewsItem:
+    pk: int
+    line: SafeString
+    reason: str
+    source: tuple[str, ...]  # Who decided it, and where.
+    created: datetime
+
+
+@dataclass(frozen=True)
+class MentionRow:
+    link: Link
+    author: str
+    created: datetime
+
+
+@dataclass(frozen=True)
+class UnreadScene:
+    link: Link
+    campaign: str
+    unread: int
+
+
+@dataclass(frozen=True)
+class JoinedCampaign:
+    link: Link
+    role: str
+    away: bool
+
+
+@dataclass(frozen=True)
+class ClosedCampaign:
+    """One that the reader has asked to join, or has been refused or put out of with a reason."""
+
+    title: str
+    status: str
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Inbox:
+    moves: tuple[AwaitedMove, ...]
+    news: tuple[NewsItem, ...]
+    mentions: tuple[MentionRow, ...]
+    unread: tuple[UnreadScene, ...]
+    campaigns: tuple[JoinedCampaign, ...]
+    closed: tuple[ClosedCampaign, ...]
+
+
+def inbox_of(user_id: int) -> Inbox:
+    memberships = awaiting.memberships(user_id)
+    active = [member for member in memberships if member.status == Membership.Status.ACTIVE]
+    closed = [member for member in memberships if _is_worth_telling(member)]
+    return Inbox(
+        moves=tuple(map(_move, awaiting.waits(user_id))),
+        news=tuple(map(_news_item, awaiting.news(user_id))),
+        mentions=tuple(map(_mention, awaiting.mentions(user_id))) if active else (),
+        unread=tuple(map(_unread_scene, awaiting.unread_scenes(user_id))) if active else (),
+        campaigns=tuple(map(_joined_campaign, active)),
+        closed=tuple(map(_closed_campaign, closed)),
+    )
+
+
+def _is_worth_telling(member: Membership) -> bool:
+    if member.status == Membership.Status.ACTIVE:
+        return False
+    return member.status == Membership.Status.ASKING or bool(member.verdict)
+
+
+def _known(*parts: str | None) -> tuple[str, ...]:
+    return tuple(part for part in parts if part)
+
+
+def _news_item(news: News) -> NewsItem:
+    source = _known(str(news.actor or ""), news.campaign.title, news.values.get("scene"))
+    return NewsItem(news.pk, news_line(news), unmarked(news.reason), source, news.created)
+
+
+def _mention(mention: Mention) -> MentionRow:
+    entry = mention.entry
+    link = Link(str(entry.scene), entry.get_absolute_url())
+    return MentionRow(link, str(entry.author or ""), entry.created)
+
+
+# These take rows to which their queries have added columns.
+
+
+def _move(wait: Any) -> AwaitedMove:
+    return AwaitedMove(
+        link=Link(wait_label(wait.ruleset, wait.kind), wait.url),
+        subject=wait.subject,
+        where=_known(wait.campaign_title, wait.scene_title, wait.about),
+        due=wait.due,
+    )
+
+
+def _unread_scene(scene: Any) -> UnreadScene:
+    return UnreadScene(link_to(scene), scene.campaign_title, scene.unread)
+
+
+def _joined_campaign(member: Any) -> JoinedCampaign:
+    link = Link(member.campaign_title, reverse("campaign", args=[member.campaign_id]))
+    return JoinedCampaign(link, member.get_role_display(), member.away)
+
+
+def _closed_campaign(member: Any) -> ClosedCampaign:
+    return ClosedCampaign(member.campaign_title, member.get_status_display(), member.verdict)

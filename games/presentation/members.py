@@ -1,0 +1,87 @@
+"""The page of a campaign's people. Requests to join and invitations are for the GMs alone."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from games.access.viewer import Viewer
+from games.actions import facts
+from games.actions.versions import version_of
+from games.models import Membership, Role
+from games.queries.roster import roster
+
+
+@dataclass(frozen=True)
+class MemberRow:
+    pk: int
+    name: str
+    role: str
+    may_change_role: bool
+    away: bool
+    away_until: datetime | None
+
+
+@dataclass(frozen=True)
+class JoinRequest:
+    pk: int
+    name: str
+    message: str
+    version: str
+
+
+@dataclass(frozen=True)
+class InviteRow:
+    pk: int
+    role: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Members:
+    campaign_id: int
+    rows: tuple[MemberRow, ...]
+    requests: tuple[JoinRequest, ...]
+    invites: tuple[InviteRow, ...]
+    is_gm: bool
+    may_invite_co_gm: bool
+
+
+def member_list(viewer: Viewer) -> Members:
+    members = roster(viewer.campaign).members.values()
+    return Members(
+        campaign_id=viewer.campaign.pk,
+        rows=tuple(_member_row(viewer, member) for member in members),
+        requests=_requests(viewer),
+        invites=_invites(viewer),
+        is_gm=viewer.is_gm,
+        may_invite_co_gm=viewer.is_head_gm,
+    )
+
+
+def _member_row(viewer: Viewer, member: Membership) -> MemberRow:
+    return MemberRow(
+        pk=member.pk,
+        name=str(member),
+        role=member.get_role_display(),
+        may_change_role=viewer.is_gm and member.role != Role.GM,
+        away=member.away,
+        away_until=member.away_until,
+    )
+
+
+def _requests(viewer: Viewer) -> tuple[JoinRequest, ...]:
+    if not viewer.is_gm:
+        return ()
+    asking = viewer.campaign.memberships.filter(status=Membership.Status.ASKING)
+    return tuple(
+        JoinRequest(member.pk, str(member), member.message, version_of(facts.of_member(member)))
+        for member in asking.select_related("user")
+    )
+
+
+def _invites(viewer: Viewer) -> tuple[InviteRow, ...]:
+    if not viewer.is_gm:
+        return ()
+    invites = viewer.campaign.invites.order_by("pk")
+    if not viewer.is_head_gm:
+        invites = invites.exclude(role=Role.CO_GM)
+    return tuple(InviteRow(i.pk, i.get_role_display(), i.get_absolute_url()) for i in invites)
