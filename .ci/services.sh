@@ -7,6 +7,7 @@ as_database_owner() { if [ "$(id -u)" = 0 ]; then (cd / && runuser -u postgres -
 
 install_programs() {
   local packages=(caddy chromium fonts-liberation gettext git postgresql python3-venv redis-server)
+  command -v npx >/dev/null || packages+=(npm) # For Biome. Debian's would clash with a Node from elsewhere.
   if [ "$(dpkg-query -W -f '${Status}\n' "${packages[@]}" 2>/dev/null | grep -c 'ok installed')" != "${#packages[@]}" ]; then
     as_root apt-get update -qq
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}" >/dev/null
