@@ -28,7 +28,7 @@ MANIFEST, DATABASE, UPLOADS = "manifest.json", "database.sqlite3", "uploads/"
 
 def back_up(target: Path) -> None:
     assets.check_upload_storage()
-    exists, behind = database.survey()
+    exists, behind = database.migration_state()
     if not exists:
         raise CannotStart(
             f"There is no site in {settings.DATA_DIR}: name its folder with --data-dir."
@@ -62,13 +62,13 @@ def _take_snapshot(snapshot: Path, behind: bool) -> None:
             "The database is older than this Openphase: back up with the old release, or run "
             "`openphase migrate`."
         )
-    with database.attached(snapshot) as alias:
+    with database.temporary_alias(snapshot) as alias:
         call_command("migrate", database=alias, verbosity=0)
         database.copy_rows("default", alias)
 
 
 def _upload_names(snapshot: Path) -> list[str]:
-    with database.attached(snapshot) as alias:
+    with database.temporary_alias(snapshot) as alias:
         return sorted(stored_pictures.in_use(alias))
 
 
@@ -124,12 +124,12 @@ def _pack(path: Path, snapshot: Path) -> None:
 def restore(source: Path, replace: bool) -> None:
     assets.check_upload_storage()
     with (
-        data_dir.hold(settings.DATA_DIR, alone=True),
+        data_dir.lock_for_use(settings.DATA_DIR, alone=True),
         scratch.folder_in(settings.DATA_DIR) as folder,
     ):
         uploads = _unpack(source, folder)
-        with database.attached(folder / DATABASE) as alias:
-            database.survey(alias)
+        with database.temporary_alias(folder / DATABASE) as alias:
+            database.migration_state(alias)
             call_command("migrate", database=alias, verbosity=0)
         if not replace and _holds_a_site():
             raise CannotStart("This site already has data: add --replace to overwrite it.")
@@ -140,13 +140,13 @@ def restore(source: Path, replace: bool) -> None:
 
 
 def _holds_a_site() -> bool:
-    return database.survey()[0] and User.objects.exists()
+    return database.migration_state().exists and User.objects.exists()
 
 
 def _replace_database(snapshot: Path) -> None:
     if not database.is_sqlite():
         database.migrate()
-        with database.attached(snapshot) as alias:
+        with database.temporary_alias(snapshot) as alias:
             database.copy_rows(alias, "default")
         return
     connection.close()

@@ -9,7 +9,7 @@ from redis import RedisError
 RETRY_AFTER = 5
 
 
-def _either(name: str) -> Any:
+def _with_fallback(name: str) -> Any:
     def call(self: "RedisOrLocalCache", *args: Any, **options: Any) -> Any:
         if time.monotonic() >= RedisOrLocalCache.down_until:
             try:
@@ -33,5 +33,5 @@ class RedisOrLocalCache(BaseCache):
         self.local = LocMemCache("limits", {"OPTIONS": {"MAX_ENTRIES": 20_000}})
 
     add, get, set, touch, delete, incr, clear = map(
-        _either, ("add", "get", "set", "touch", "delete", "incr", "clear")
+        _with_fallback, ("add", "get", "set", "touch", "delete", "incr", "clear")
     )

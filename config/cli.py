@@ -57,7 +57,7 @@ def main() -> None:
         return
     arguments = _parser().parse_args()
     launch.data_dir = arguments.data_dir
-    _explained(lambda: _COMMANDS[arguments.command](arguments))
+    _run_or_explain(lambda: _COMMANDS[arguments.command](arguments))
 
 
 def run_django() -> None:
@@ -65,10 +65,10 @@ def run_django() -> None:
     parser.add_argument("--data-dir", type=Path)
     ours, theirs = parser.parse_known_args()
     launch.data_dir = ours.data_dir
-    _explained(lambda: execute_from_command_line([sys.argv[0], *theirs]))
+    _run_or_explain(lambda: execute_from_command_line([sys.argv[0], *theirs]))
 
 
-def _explained(run: Callable[[], None]) -> None:
+def _run_or_explain(run: Callable[[], None]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has every character.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -103,13 +103,13 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
     from config import assets, database, pruning, server
     from games.notify import duties
 
-    with data_dir.hold(
+    with data_dir.lock_for_use(
         settings.DATA_DIR,
         alone=not settings.PROCESSES_SHARE_UPDATES,
         advice="stop it first, or give both the same REDIS_URL, so that they share live updates",
     ):
         assets.check_upload_storage()
-        with data_dir.turn_to_set_up(settings.DATA_DIR):
+        with data_dir.lock_for_set_up(settings.DATA_DIR):
             database.migrate()
             assets.collect()
             notes = prepare()

@@ -26,7 +26,7 @@ def prepare(folder: Path) -> Path:
 
 def secret_key(folder: Path) -> str:
     if not (folder / KEY_FILE).exists():
-        with turn_to_set_up(folder):
+        with lock_for_set_up(folder):
             if not (folder / KEY_FILE).exists():
                 write_key(folder, secrets.token_urlsafe(50))
     try:
@@ -46,12 +46,12 @@ def write_key(folder: Path, key: str) -> None:
     os.replace(file.name, folder / KEY_FILE)
 
 
-def turn_to_set_up(folder: Path) -> IO[str]:
+def lock_for_set_up(folder: Path) -> IO[str]:
     """Of processes that start at once, one makes what is missing and the rest find it made."""
     return locks.take(folder / "start-lock", alone=True, wait=True)
 
 
-def hold(folder: Path, *, alone: bool, advice: str = "stop it first") -> IO[str]:
+def lock_for_use(folder: Path, *, alone: bool, advice: str = "stop it first") -> IO[str]:
     """Servers with Redis share a folder; one without, or a restore, needs it alone."""
     try:
         return locks.take(folder / "lock", alone=alone, wait=False)

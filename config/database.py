@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from django.apps import apps
 from django.conf import settings
@@ -24,12 +25,17 @@ _COPY_NAME = re.compile(r"before-migration-(\d{8}-\d{6})\.sqlite3(-wal|-shm|-jou
 _COPY_TIME = "%Y%m%d-%H%M%S"
 
 
+class MigrationState(NamedTuple):
+    exists: bool
+    behind: bool
+
+
 def is_sqlite() -> bool:
     return connections["default"].vendor == "sqlite"
 
 
-def survey(alias: str = "default") -> tuple[bool, bool]:
-    """Whether the database has been set up, and whether it lacks migrations."""
+def migration_state(alias: str = "default") -> MigrationState:
+    """It refuses a database that cannot be opened, or that a newer release has migrated."""
     try:
         executor = MigrationExecutor(connections[alias])
     except DatabaseError as error:
@@ -43,11 +49,12 @@ def survey(alias: str = "default") -> tuple[bool, bool]:
         for app, name in applied
     ):
         raise CannotStart("This data comes from a newer Openphase: upgrade Openphase first.")
-    return bool(applied), bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    return MigrationState(exists=bool(applied), behind=bool(plan))
 
 
 def migrate() -> None:
-    exists, behind = survey()
+    exists, behind = migration_state()
     if not behind:
         return
     if not is_sqlite():
@@ -80,7 +87,7 @@ def copy_sqlite(source: Path, target: Path) -> None:
 
 
 @contextmanager
-def attached(path: Path) -> Iterator[str]:
+def temporary_alias(path: Path) -> Iterator[str]:
     """An alias for an SQLite file, which has no journal beside it once the block ends."""
     alias = "attached"
     connections.settings[alias] = connections.configure_settings(

@@ -17,7 +17,7 @@ from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 
-from config.lanes import Lanes
+from config.slow_requests import SlowRequestThreads
 from config.streams import Streams
 
 _READING = ("GET", "HEAD")
@@ -33,7 +33,7 @@ class PooledHandler:
     def __init__(self) -> None:
         self.django = get_wsgi_application()
         self.pool = ThreadPoolExecutor(settings.REQUEST_THREADS, "request")
-        self.lanes = Lanes()
+        self.slow_threads = SlowRequestThreads()
         self.streams = Streams()
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
@@ -42,7 +42,7 @@ class PooledHandler:
                 return
             gone = asyncio.ensure_future(receive())  # After the body, only a disconnect can come.
             try:
-                threads = self.lanes.choose(scope, body) or self.pool
+                threads = self.slow_threads.choose(scope, body) or self.pool
                 loop = asyncio.get_running_loop()
                 if answer := await loop.run_in_executor(threads, self._answer, scope, body, gone):
                     await self._send(answer, scope, send, gone)

@@ -33,17 +33,17 @@ RECEIPTS_LAST = READ_NEWS_LASTS = timedelta(days=90)
 
 def tick() -> None:
     now = timezone.now()
-    _beat(now)
-    ringing = Wait.objects.filter(alarm__lte=now).values("campaign")
+    _record_heartbeat(now)
+    with_alarms = Wait.objects.filter(alarm__lte=now).values("campaign")
     returning = Membership.objects.filter(away_until__lte=now).values("campaign")
-    for campaign in Campaign.objects.filter(Q(pk__in=ringing) | Q(pk__in=returning)):
+    for campaign in Campaign.objects.filter(Q(pk__in=with_alarms) | Q(pk__in=returning)):
         try:
             commit_action(as_referee(campaign), deadlines.enforce)
         except Exception:
             logger.exception("The deadlines of campaign %s could not be enforced.", campaign.pk)
 
 
-def _beat(now: datetime) -> None:
+def _record_heartbeat(now: datetime) -> None:
     """Nobody could move while the site was down, so every clock gets that time back."""
     last = DutyState.objects.get_or_create(name="heartbeat", defaults={"at": now})[0].at
     gap = now - last

@@ -14,20 +14,21 @@ BOOKS_FOR_GUESTS = 100  # All together, since crawlers come from many addresses.
 _HOUR = 3600
 
 
-def _count(key: str) -> int:
+def add_one(key: str, seconds: int = _HOUR) -> int:
+    """To a count in the cache, which lasts that long."""
     try:
         return cache.incr(key)
     except ValueError:
-        return 1 if cache.add(key, 1, _HOUR) else cache.incr(key)
+        return 1 if cache.add(key, 1, seconds) else cache.incr(key)
 
 
 def refuse_book(request: HttpRequest) -> HttpResponse | None:
     """Counts this book, and gives the answer if it is one too many."""
     hour, elapsed = divmod(int(time.time()), _HOUR)
     account = request.user.pk
-    if _count(f"books:{hour}:{account or request.META.get('REMOTE_ADDR')}") > BOOKS_PER_VISITOR:
+    if add_one(f"books:{hour}:{account or request.META.get('REMOTE_ADDR')}") > BOOKS_PER_VISITOR:
         message = _("You have downloaded many books this hour. Try again in %(minutes)s min.")
-    elif not account and _count(f"books:{hour}:guests") > BOOKS_FOR_GUESTS:
+    elif not account and add_one(f"books:{hour}:guests") > BOOKS_FOR_GUESTS:
         message = _(
             "Guests have downloaded many books this hour. Sign in, or try again in %(minutes)s min."
         )

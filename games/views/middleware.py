@@ -7,7 +7,6 @@ from contextlib import suppress
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.core.cache import cache
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
@@ -18,6 +17,7 @@ from games.actions.versions import Stale
 from games.forms.fields import wording
 from games.models import User
 from games.rules.refusal import Refusal
+from games.views.allowance import add_one
 from games.views.errors import explain
 
 logger = logging.getLogger(__name__)
@@ -25,8 +25,8 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
-_NOT_WRITES = ("save_draft", "mark_read", "preview")
-_DRAFTS_PER_WRITE = 10
+_BACKGROUND_POSTS = ("save_draft", "mark_read", "preview")
+_BACKGROUND_POSTS_PER_WRITE = 10
 
 
 def device_zone(request: HttpRequest) -> str:
@@ -79,16 +79,7 @@ class GuardMiddleware(Middleware):
         return response
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
-        pieces = [
-            request.path,
-            *(
-                v
-                for data in (request.GET, request.POST)
-                for _n, values in data.lists()
-                for v in values
-            ),
-        ]
-        if any("\0" in piece for piece in pieces):
+        if _holds_a_nul(request):
             return explain(
                 request,
                 _("The text held a character that cannot be stored. It has been taken out."),
@@ -127,19 +118,23 @@ class GuardMiddleware(Middleware):
         return None
 
 
-def _seconds_to_wait(request: HttpRequest) -> int:
-    light = request.resolver_match is not None and request.resolver_match.url_name in _NOT_WRITES
-    minute, elapsed = divmod(time.time(), 60)
-    key = f"writes:{light}:{request.user.pk or request.META.get('REMOTE_ADDR')}:{int(minute)}"
-    try:
-        count = cache.incr(key)
-    except ValueError:
-        count = 1 if cache.add(key, 1, 120) else cache.incr(key)
-    return (
-        math.ceil(60 - elapsed)
-        if count > settings.WRITES_PER_MINUTE * (_DRAFTS_PER_WRITE if light else 1)
-        else 0
+def _holds_a_nul(request: HttpRequest) -> bool:
+    fields = (*request.GET.lists(), *request.POST.lists())
+    return "\0" in request.path or any(
+        "\0" in value for _name, values in fields for value in values
     )
+
+
+def _seconds_to_wait(request: HttpRequest) -> int:
+    """Counts this POST. Drafts and the like have a larger allowance of their own."""
+    background = bool(
+        request.resolver_match and request.resolver_match.url_name in _BACKGROUND_POSTS
+    )
+    allowed = settings.WRITES_PER_MINUTE * (_BACKGROUND_POSTS_PER_WRITE if background else 1)
+    minute, elapsed = divmod(time.time(), 60)
+    sender = request.user.pk or request.META.get("REMOTE_ADDR")
+    count = add_one(f"writes:{background}:{sender}:{int(minute)}", 120)
+    return math.ceil(60 - elapsed) if count > allowed else 0
 
 
 def _is_disk_full(error: Exception) -> bool:

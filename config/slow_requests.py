@@ -22,7 +22,7 @@ PASSWORD_ROUTES = {
 _SMALL_BYTES = 2**17
 
 
-class Lanes:
+class SlowRequestThreads:
     def __init__(self) -> None:
         self.passwords = ThreadPoolExecutor(1, "password")
         self.uploads = ThreadPoolExecutor(1, "upload")
