@@ -27,9 +27,13 @@ def add_entry(
         readers="" if readers is None else Entry.pack_readers(readers),
         **fields,
     )
-    marks = ["last_public"] * entry.public + ["last_post"] * (kind == Entry.Kind.POST)
-    if marks:
-        Scene.objects.filter(pk=scene.pk).update(**dict.fromkeys(marks, tick))
+    newest = {}
+    if entry.public:
+        newest["last_public"] = tick
+    if kind == Entry.Kind.POST:
+        newest["last_post"] = tick
+    if newest:
+        Scene.objects.filter(pk=scene.pk).update(**newest)
     if kind != Entry.Kind.ROLL:
         index(change, entry)
     announce(change, entry)

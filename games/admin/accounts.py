@@ -44,7 +44,7 @@ class AccountAdmin(Listed, UserAdmin[User]):
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         # Owners do not lock themselves out.
-        own = ["is_active", "is_superuser"] * (obj == request.user)
+        own = ["is_active", "is_superuser"] if obj == request.user else []
         return ["username", "email", "date_joined", "last_login", *own] if obj else []
 
     def has_module_permission(self, request: HttpRequest, obj: Any = None) -> bool:

@@ -99,7 +99,7 @@ def _blendable(picture: Image) -> Image:
         wide, shades = picture.convert("I"), range(2**16)
         picture = wide.point([round(shade / 257) for shade in shades], "L")
         if key is not None:
-            picture.putalpha(wide.point([255 * (shade != key) for shade in shades], "L"))
+            picture.putalpha(wide.point([0 if shade == key else 255 for shade in shades], "L"))
         return picture
     if picture.mode == "CMYK":
         return picture

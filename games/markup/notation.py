@@ -25,6 +25,10 @@ class Handful:
             f"{'+' if self.sign > 0 else '-'}{self.count}d{'F' if self.fudge else self.sides}{kept}"
         )
 
+    def value_of(self, face: int) -> int:
+        """A Fudge die's faces 1, 2 and 3 stand for -1, 0 and +1."""
+        return self.sign * (face - 2 if self.fudge else face)
+
 
 @dataclass(frozen=True)
 class Thrown:
@@ -49,7 +53,7 @@ class Formula:
             faces = dice(handful.count, handful.sides)
             best = sorted(range(len(faces)), key=faces.__getitem__, reverse=True)[: handful.keep]
             thrown += [
-                Thrown(handful.sides, face, handful.sign * (face - 2 * handful.fudge), i in best)
+                Thrown(handful.sides, face, handful.value_of(face), i in best)
                 for i, face in enumerate(faces)
             ]
         return thrown, sum(die.value for die in thrown if die.kept) + self.modifier

@@ -39,14 +39,14 @@ def _left_open(value: dict[str, Any], key: str) -> str:
 def campaign_json(viewer: Viewer) -> Iterator[str]:
     yield _left_open(_head(viewer), "scenes")
     for index, scene in enumerate(visible_scenes(viewer).order_by("pk")):
-        yield "," * bool(index) + _left_open(_scene(scene), "entries")
+        yield ("," if index else "") + _left_open(_scene(scene), "entries")
         entries = (
             scene_entries(viewer, scene)
             .select_related("author", "roll")
             .prefetch_related("revisions")
         )
         for number, batch in enumerate(batches(entries)):
-            yield "," * bool(number) + ",\n".join(_json(_entry(entry)) for entry in batch)
+            yield ("," if number else "") + ",\n".join(_json(_entry(entry)) for entry in batch)
         yield "]}\n"
     yield "]}\n"
 

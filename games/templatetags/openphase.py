@@ -131,7 +131,7 @@ def rule_link(context: Context, anchor: str) -> SafeString:
 
 @register.simple_tag
 def number_options(low: int, high: int, chosen: Any) -> SafeString:
-    rows = ((" selected" * holds(chosen, n), n) for n in range(low, high + 1))
+    rows = ((" selected" if holds(chosen, n) else "", n) for n in range(low, high + 1))
     return format_html_join("", "<option{}>{}</option>", rows)
 
 
@@ -162,7 +162,7 @@ def avatar(context: Context, character: Character) -> SafeString:
 @register.simple_tag
 def pips(kind: str, label: str, count: int, total: int = 0) -> SafeString:
     marks = "<i></i>" * count + '<i class="empty"></i>' * (total - count)
-    said = f"{label}: {count}" + f"/{total}" * bool(total)
+    said = f"{label}: {count}/{total}" if total else f"{label}: {count}"
     return format_html(
         '<span class="pips {}" role="img" aria-label="{}" title="{}">{}</span>',
         kind,
