@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBadRequest
 from django.http.response import HttpResponseBase
 
 from config.slow_requests import SlowRequestThreads
@@ -60,7 +60,11 @@ class PooledHandler:
         def start_response(status: str, pairs: list[tuple[str, str]]) -> None:
             headers.extend((name.encode(), value.strip().encode("latin1")) for name, value in pairs)
 
-        response = self.django(_environ(scope, body), start_response)  # type: ignore[arg-type]
+        try:
+            response = self.django(_environ(scope, body), start_response)  # type: ignore[arg-type]
+        except (LookupError, UnicodeError):
+            # Django reads the request's charset before its own handling of errors begins.
+            response = HttpResponseBadRequest()
         if not response.streaming:
             response.close()
         return Answer(headers, response)

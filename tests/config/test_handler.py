@@ -95,6 +95,13 @@ def test_a_header_with_underscores_does_not_pass_for_one_with_hyphens(site):
     assert site.echo(headers=[(b"x_forwarded_proto", b"https")])["proto"] is None
 
 
+@pytest.mark.parametrize("charset", [b"charset=hex", b"charset*=none''%41"])
+def test_a_charset_that_is_none_gets_a_400(site, charset):
+    headers = [(b"content-type", b"text/plain; " + charset)]
+    sent = asyncio.run(site.request("/echo/a/", headers=headers, query_string=b"a=b"))
+    assert sent[0]["status"] == 400
+
+
 def test_each_cookie_is_set_by_a_header_of_its_own(site):
     @site.route
     def cookies(request):
