@@ -62,7 +62,7 @@ class PooledHandler:
 
         try:
             response = self.django(_environ(scope, body), start_response)  # type: ignore[arg-type]
-        except (LookupError, UnicodeError):
+        except (LookupError, ValueError):
             # Django reads the request's charset before its own handling of errors begins.
             response = HttpResponseBadRequest()
         if not response.streaming:
