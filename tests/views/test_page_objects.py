@@ -53,7 +53,8 @@ def test_each_secret_is_only_in_the_objects_of_those_who_may_see_it(db):
         **dict.fromkeys(("note", "hidden", "private", "privatetitle"), GMS | {"ann"}),
         **dict.fromkeys(("unshared", "inquiry"), GMS | {"ann"}),
         **dict.fromkeys(("npc", "secretroll", "unfound", "draftscene", "asking"), GMS),
-        **dict.fromkeys(("draft", "news"), {"ann"}),
+        "draft": {"ann"},
+        "news": {"ann"},
     }
 
 
