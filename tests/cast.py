@@ -3,6 +3,8 @@
 import secrets
 
 from django.test import Client
+from django.test.client import MULTIPART_CONTENT
+from django.utils.http import urlencode
 
 from games.demo.troupe import Troupe
 from games.models import Clue, News, Role, Talent, User
@@ -11,7 +13,17 @@ from tests.pages import Page, Visitor
 PASSWORD = "correct horse battery"
 
 
-class Person(Visitor, Client):
+class Browser(Client):
+    def post(self, path, data=None, content_type=None, **options):
+        """As a browser, it sends the slower multipart only for a form with a file."""
+        if content_type is None and any(hasattr(value, "read") for value in (data or {}).values()):
+            content_type = MULTIPART_CONTENT
+        elif content_type is None:
+            data, content_type = urlencode(data or {}, True), "application/x-www-form-urlencoded"
+        return super().post(path, data, content_type, **options)
+
+
+class Person(Visitor, Browser):
     def __init__(self, name=None, **fields):
         super().__init__()
         self.user = User.objects.create_user(name, password=PASSWORD, **fields) if name else None

@@ -1,7 +1,9 @@
+import gc
 import os
 import shutil
 import sys
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -9,7 +11,9 @@ from hypothesis import settings as hypothesis_settings
 from games.rules.refusal import Refusal
 from tests.caches import clear_caches
 from tests.dice import ScriptedDice
-from tests.server import Server, new_postgres
+from tests.originals import Originals
+from tests.prebuilt import Prebuilt
+from tests.server import Server
 
 # Containers often forbid byte code, and then each server that a test starts compiles Django anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -17,6 +21,26 @@ sys.dont_write_bytecode = False
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+# These have the longest files. Starting with them lets the workers end together.
+SLOWEST_FIRST = ("promises", "browser", "admin", "config", "rules")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """The whole suite uses every core. Named files run in this process, which starts sooner."""
+    return None if config.args_source is config.ArgsSource.TESTPATHS else 0
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    rank = {folder: place for place, folder in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: (rank.get(item.path.parent.name, len(rank)), item.path))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # As in the server: modules live for good, and need not be scanned again.
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -58,18 +82,28 @@ def refusals(monkeypatch):
     return codes
 
 
-@pytest.fixture
-def wind(db):
+@pytest.fixture(scope="session")
+def prebuilt_tables(django_db_setup, django_db_blocker):
     from tests.cast import Table
 
-    return Table("wind")
+    with django_db_blocker.unblock():
+        return {key: Prebuilt(partial(Table, key)) for key in ("wind", "enigma")}
 
 
 @pytest.fixture
-def enigma(db):
-    from tests.cast import Table
+def table_of(prebuilt_tables, db):
+    """Gives what `Table(ruleset)` would, but quickly. It must be the test's first write."""
+    return lambda ruleset: prebuilt_tables[ruleset].restore()
 
-    return Table("enigma")
+
+@pytest.fixture
+def wind(table_of):
+    return table_of("wind")
+
+
+@pytest.fixture
+def enigma(table_of):
+    return table_of("enigma")
 
 
 @pytest.fixture
@@ -103,28 +137,36 @@ def published(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def demo_folder(tmp_path_factory):
-    """A filled demo, made once, for servers to start from copies of."""
-    server = Server(tmp_path_factory.mktemp("demo")).start()
-    server.kill()
-    return server.folder
+def originals(tmp_path_factory, worker_id):
+    own = tmp_path_factory.getbasetemp()
+    return Originals(own if worker_id == "master" else own.parent)  # Workers share theirs.
+
+
+@pytest.fixture(scope="session")
+def demo_folder(originals):
+    """A filled demo on SQLite, to be copied and never changed."""
+    return originals.folder()
 
 
 @pytest.fixture
-def launch(demo_folder, tmp_path):
+def launch(originals, tmp_path):
     """Starts servers, on PostgreSQL and Redis if the suite runs there, and ends them afterwards."""
     servers = []
 
-    def start(*words, folder=None, sqlite=False, **env):
-        if os.environ.get("TEST_DATABASE_URL") and not (sqlite or folder or "DATABASE_URL" in env):
-            env["DATABASE_URL"] = new_postgres()
-            env.setdefault("REDIS_URL", os.environ.get("TEST_REDIS_URL", ""))
+    def start(*words, folder=None, sqlite=False, postgres=False, fork=True, **env):
+        has_data = folder or "DATABASE_URL" in env
         folder = folder or tmp_path / f"site{len(servers)}"
-        if not (folder / "static").exists():
-            ready = not (words or folder.exists() or "DATABASE_URL" in env)
-            part = "" if ready else "static"
-            shutil.copytree(demo_folder / part, folder / part)
-        servers.append(Server(folder, *words, **env))
+        if not has_data:
+            command = words[0] if words else "demo"
+            if os.environ.get("TEST_DATABASE_URL") and not sqlite:
+                postgres = True
+                env.setdefault("REDIS_URL", os.environ.get("TEST_REDIS_URL", ""))
+            shutil.copytree(originals.folder(command, postgres), folder)
+            if postgres:
+                env["DATABASE_URL"] = originals.database(command)
+        elif not (folder / "static").exists():
+            shutil.copytree(originals.folder() / "static", folder / "static")
+        servers.append(Server(folder, *words, fork=fork, **env))
         return servers[-1].start()
 
     yield start

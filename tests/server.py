@@ -17,6 +17,7 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
+from tests import processes
 from tests.pages import Visitor
 
 ROOT = Path(__file__).parent.parent
@@ -32,7 +33,7 @@ def eventually(check, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := check()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+        time.sleep(0.02)
     return result
 
 
@@ -48,17 +49,20 @@ def clean_environment(**extra):
 
 
 def openphase(*words, **env):
-    return subprocess.run(
-        [*OPENPHASE, *map(str, words)],
-        env=clean_environment(**env),
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
+    """Runs the command to its end."""
+    command, env = [*OPENPHASE, *map(str, words)], clean_environment(**env)
+    process = processes.start(command, ROOT, env, fork=True, stderr=subprocess.PIPE)
+    with process.stdout, process.stderr, ThreadPoolExecutor(2) as readers:
+        said = [readers.submit(stream.read) for stream in (process.stdout, process.stderr)]
+        try:
+            code = process.wait(120)
+        finally:
+            process.kill()
+        return subprocess.CompletedProcess(command, code, *(text.result() for text in said))
 
 
-def new_postgres():
-    """The address of a new, empty database."""
+def new_postgres(template="template0"):
+    """The address of a new database: an empty one, or a copy of `template`."""
     admin_url = os.environ.get("TEST_POSTGRES_URL") or os.environ.get("TEST_DATABASE_URL")
     if not admin_url:
         pytest.skip("set TEST_POSTGRES_URL to a PostgreSQL server that may create databases")
@@ -66,20 +70,19 @@ def new_postgres():
 
     name = f"openphase_{secrets.token_hex(6)}"
     with psycopg.connect(admin_url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name} ENCODING 'UTF8' TEMPLATE template0")
+        connection.execute(f"CREATE DATABASE {name} ENCODING 'UTF8' TEMPLATE {template}")
     return f"{admin_url.rpartition('/')[0]}/{name}"
 
 
 class Server:
-    def __init__(self, folder, *words, program=None, cwd=ROOT, **env):
-        self.folder, self.words, self.cwd, self.port = (
-            Path(folder),
-            words or ("demo",),
-            cwd,
-            free_port(),
-        )
-        self.url, self.lines, self.process = f"http://127.0.0.1:{self.port}", [], None
+    """`fork` starts it sooner, but skips the interpreter's own start: see processes.py."""
+
+    def __init__(self, folder, *words, program=None, fork=False, cwd=ROOT, **env):
+        self.folder, self.words, self.cwd = Path(folder), words or ("demo",), cwd
+        self.port, self.lines, self.process = free_port(), [], None
+        self.url = f"http://127.0.0.1:{self.port}"
         self.program = program or [sys.executable, "-m", "tests.run_server"]
+        self.fork = fork
         self.folder.mkdir(exist_ok=True)
         self.dice_file = self.folder / "dice"
         self.dice_file.write_text("")
@@ -90,25 +93,21 @@ class Server:
         }
 
     def start(self, seconds=120):
-        command = [
-            *self.program,
-            *self.words,
-            "--port",
-            str(self.port),
-            "--data-dir",
-            str(self.folder),
-        ]
-        self.process = subprocess.Popen(
-            command,
-            cwd=self.cwd,
-            env=clean_environment(**self.env),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        threading.Thread(target=self._read, args=(self.process.stdout,), daemon=True).start()
-        eventually(lambda: self.process.poll() is not None or listening(self.port), seconds)
-        assert self.process.poll() is None, self.log
+        where = ["--port", str(self.port), "--data-dir", str(self.folder)]
+        command, env = [*self.program, *self.words, *where], clean_environment(**self.env)
+        self.process = processes.start(command, self.cwd, env, fork=self.fork)
+        earlier = len(self.lines)
+        reader = threading.Thread(target=self._read, args=(self.process.stdout,), daemon=True)
+        reader.start()
+
+        def is_up():
+            # Listening is not enough, as the command tries its port before the slow work.
+            return "is running at" in "".join(self.lines[earlier:]) and listening(self.port)
+
+        eventually(lambda: self.process.poll() is not None or is_up(), seconds)
+        if self.process.poll() is not None:
+            reader.join(5)  # Its last words say why.
+            raise AssertionError(self.log)
         return self
 
     def _read(self, output):

@@ -6,9 +6,9 @@ from tests.browser.helpers import CHROMIUM, running_chromium
 expect.set_options(timeout=15_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium():
-    """Module-scoped, as sync Playwright keeps an event loop running that other tests mind."""
+    """Only for this package: sync Playwright keeps a loop running that other tests mind."""
     if CHROMIUM is None:
         pytest.skip("there is no Chromium on PATH")
     with running_chromium() as browser:

@@ -3,14 +3,15 @@ from contextlib import closing, contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
+# The headless shell draws the same pages for half the work, as it has no browser window to draw.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 
 
 @contextmanager
 def running_chromium():
-    options = {"executable_path": CHROMIUM, "args": ["--disable-background-networking"]}
+    flags = ["--disable-background-networking", "--disable-gpu"]
+    options = {"executable_path": CHROMIUM, "args": flags}
     with sync_playwright() as playwright, closing(playwright.chromium.launch(**options)) as browser:
         yield browser
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.cast import PASSWORD
-from tests.server import Remote, at_once, eventually, new_postgres
+from tests.server import Remote, at_once, eventually
 
 WAITING = (
     "SELECT count(*) FROM pg_stat_activity "
@@ -52,8 +52,8 @@ class Relay(socketserver.ThreadingTCPServer):
 
 
 @pytest.fixture
-def relay():
-    with Relay(new_postgres()) as relay:
+def relay(originals):
+    with Relay(originals.database("serve")) as relay:
         threading.Thread(target=relay.serve_forever, args=(0.02,)).start()
         yield relay
         relay.shutdown()

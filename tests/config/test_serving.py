@@ -56,7 +56,7 @@ def test_the_demo_is_as_its_file_describes_it_and_is_filled_once(demo):
 
 
 def test_it_starts_on_a_terminal_that_knows_only_ascii(launch):
-    server = launch(PYTHONIOENCODING="ascii")
+    server = launch(fork=False, PYTHONIOENCODING="ascii")
     eventually(lambda: "?Play as?" in server.log)
 
 

@@ -406,10 +406,10 @@ def test_every_action_and_move_is_accounted_for():
 
 
 @pytest.mark.parametrize("key", CASES)
-def test_the_other_is_told(db, monkeypatch, published, key):
+def test_the_other_is_told(table_of, monkeypatch, published, key):
     name, ruleset, play = CASES[key]
     monkeypatch.setattr("games.actions.dice.roll", lambda count, sides: [1] * count)
-    table = Table(ruleset)
+    table = table_of(ruleset)
     story = play(table)
     words = next(story)
     News.objects.all().delete()

@@ -127,6 +127,7 @@ def site(request, tmp_path_factory):
     site.server = Server(
         folder,
         "serve",
+        fork=True,
         OPENPHASE_SMTP_URL=f"smtp://127.0.0.1:{mail.port}",
         OPENPHASE_MAIL_FROM="site@example.test",
         **env,

@@ -4,11 +4,10 @@ import secrets
 from datetime import date, timedelta
 
 import pytest
-from django.test import Client
 
 from games.actions import casting, pairing, spots
 from games.models import Campaign, Membership
-from tests.cast import Person
+from tests.cast import Browser, Person
 from tests.promises.roles import ACCESS
 from tests.promises.world import ROLES, Watch, World
 
@@ -96,7 +95,8 @@ def waiting_for_decisions(world):
 
 def copy_of(person):
     """A client whose signing out does not outlast the request."""
-    client = Client()
+    client = Browser()
+    client.handler = person.handler  # A new one would load the middleware again.
     client.cookies.update(person.cookies)
     return client
 

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.pages import Page
-from tests.server import Remote, at_once, eventually, frames, free_port, listening, new_postgres
+from tests.server import Remote, at_once, eventually, frames, free_port, listening
 
 WORDS = {"goal": "g", "intention": "Revised", "at_lock": None}
 
@@ -33,11 +33,10 @@ def pair(launch, tmp_path):
     if not shutil.which("redis-server"):
         pytest.skip("there is no redis-server on PATH")
     redis = Redis(tmp_path)
-    env = {"DATABASE_URL": new_postgres(), "REDIS_URL": f"redis://127.0.0.1:{redis.port}/0"}
     redis.start()
     try:
-        one = launch(**env)
-        two = launch(folder=one.folder, **env)
+        one = launch(postgres=True, REDIS_URL=f"redis://127.0.0.1:{redis.port}/0")
+        two = launch(folder=one.folder, **one.env)
         wind = one.demo["wind"]
         people = {name: one.play_as(name) for name in (*wind["players"], wind["gm"])}
         elsewhere = {

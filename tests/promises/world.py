@@ -197,20 +197,19 @@ def body_of(response):
 
 
 def _stored():
-    models = [
-        model
-        for model in apps.get_app_config("games").get_models()
-        if model.__name__ not in ("Receipt", "Pairing", "ReadMark", "News")
-    ]
-    fields = {
-        model: [
-            f.attname for f in model._meta.fields if not (model is Campaign and "clock" in f.name)
-        ]
-        for model in models
-    }
-    return [
-        list(model.objects.order_by("pk").values_list(*names)) for model, names in fields.items()
-    ]
+    """The app's rows, less what a mere visit may change."""
+    rows = []
+    with connection.cursor() as cursor:
+        for model in apps.get_app_config("games").get_models():
+            if model.__name__ not in ("Receipt", "Pairing", "ReadMark", "News"):
+                columns = ", ".join(
+                    f'"{field.column}"'
+                    for field in model._meta.fields
+                    if not (model is Campaign and "clock" in field.name)
+                )
+                cursor.execute(f"SELECT {columns} FROM {model._meta.db_table} ORDER BY 1")
+                rows.append(cursor.fetchall())
+    return rows
 
 
 class Watch:

@@ -7,7 +7,7 @@ import pytest
 from games.actions import campaigns
 from games.models import Roll, Wait
 from games.rules import engine
-from tests.cast import Person, Table, fresh
+from tests.cast import Person, fresh
 from tests.pages import Page
 
 TEXT = {"goal": "Get in", "intention": "Push"}
@@ -188,9 +188,9 @@ def test_a_duel_by_consent(wind, dice):
 
 @pytest.mark.parametrize("ruleset", ["wind", "enigma"])
 @pytest.mark.parametrize("language", ["en", "ru"])
-def test_every_move_has_a_form_that_the_server_understands(db, refusals, ruleset, language):
+def test_every_move_has_a_form_that_the_server_understands(table_of, refusals, ruleset, language):
     """Random play through rendered forms: a refusal is fine, a failure or a damaged form is not."""
-    table, rng, seen = Table(ruleset), random.Random(language), set()
+    table, rng, seen = table_of(ruleset), random.Random(language), set()
     people = [table.master, table.ann, table.bo]
     for person in people:
         person.cookies["django_language"] = language
