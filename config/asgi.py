@@ -14,7 +14,7 @@ from config.assets import with_static_files  # noqa: E402
 from config.handler import PooledHandler  # noqa: E402
 from config.proxies import as_forwarded  # noqa: E402
 from games.live import publish  # noqa: E402
-from games.live.consumer import LiveConsumer, NoSuchSocket  # noqa: E402
+from games.sockets.consumer import LiveConsumer, NoSuchSocket  # noqa: E402
 
 sockets = URLRouter(
     [

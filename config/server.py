@@ -63,7 +63,8 @@ def run(host: str, port: int, ready: Callable[[], None]) -> bool:
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
         ready_callable=ready,
         request_buffer_size=2**16,
-        websocket_max_message_size=settings.SOCKET_FRAME_BYTES,
+        # This bounds what is sent too. The consumer holds what comes in to the lower limit.
+        websocket_max_message_size=max(settings.PUSH_BYTES, settings.SOCKET_FRAME_BYTES),
         websocket_max_frame_size=settings.SOCKET_FRAME_BYTES,
     )
     server.run()

@@ -90,6 +90,7 @@ except ValueError:
 WRITES_PER_MINUTE = env.number("OPENPHASE_WRITES_PER_MINUTE", 120)
 SOCKETS_PER_USER = env.number("OPENPHASE_SOCKETS_PER_USER", 20)
 SOCKET_FRAME_BYTES = env.number("OPENPHASE_SOCKET_FRAME_BYTES", 1024)
+PUSH_BYTES = 128 * 1024  # A larger change is fetched over HTTP instead.
 DATA_UPLOAD_MAX_MEMORY_SIZE = env.number("OPENPHASE_REQUEST_BYTES", 2**20)
 UPLOAD_BYTES = env.number("OPENPHASE_UPLOAD_BYTES", 15 * 2**20)
 DATA_UPLOAD_MAX_NUMBER_FILES = 2
@@ -265,6 +266,7 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
+    "games.views.middleware.AnswerFirstMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "config.compression.CompressionMiddleware",
     "games.views.health.without_session",
@@ -289,7 +291,7 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "django.templatetags.i18n",
-                "games.templatetags.remembered",
+                "django.templatetags.static",
                 "games.templatetags.openphase",
             ],
             "context_processors": [

@@ -17,6 +17,7 @@ from games.views import (
     robots,
     scene,
     scene_life,
+    scene_updates,
     signup,
     table,
 )
@@ -49,11 +50,12 @@ campaign_routes = [
 
 scene_routes = [
     path("", scene.page, name="scene"),
-    path("update/", scene.update, name="scene_update"),
-    path("earlier/", scene.earlier, name="scene_earlier"),
+    path("update/", scene_updates.update, name="scene_update"),
+    path("earlier/", scene_updates.earlier, name="scene_earlier"),
     path("read/", scene.mark_read, name="mark_read"),
     path("draft/", scene.save_draft, name="save_draft"),
     path("e/<int:seq>/", scene.page, name="entry"),
+    path("e/<int:seq>/menu/", posts.menu, name="post_menu"),
     path("e/<int:seq>/quote/", posts.quote, name="quote"),
     path("e/<int:seq>/edit/", posts.edit, name="edit_post"),
     path("e/<int:seq>/history/", posts.history, name="post_history"),

@@ -81,12 +81,14 @@ def sees_private_parts(viewer: Viewer, entry: Entry) -> bool:
     return viewer.shares_secrets_of(entry.author_id)
 
 
+def is_known_to_all(character: Character) -> bool:
+    return character.accepted and not character.hidden
+
+
 def sees_character(viewer: Viewer, character: Character) -> bool:
     if character.status == Character.Status.DRAFT:
         return viewer.owns(character.player_id)
-    return viewer.shares_secrets_of(character.player_id) or (
-        character.accepted and not character.hidden
-    )
+    return viewer.shares_secrets_of(character.player_id) or is_known_to_all(character)
 
 
 def visible_clues(viewer: Viewer) -> QuerySet[Clue]:

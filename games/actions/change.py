@@ -116,7 +116,7 @@ class Change:
         for clock in clocks:
             setattr(campaign, clock, now)
         # Whoever has lost access is dropped before the updates go out.
-        messages = sorted(self._messages, key=lambda message: message[1]["type"] != "recheck")
+        messages = sorted(self._messages, key=lambda message: message[1]["type"] != publish.RECHECK)
         transaction.on_commit(lambda: publish.send(messages))
 
 

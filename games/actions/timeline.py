@@ -118,6 +118,9 @@ def touch(change: Change, entry: Entry, *, only: set[int] | None = None, **field
 def announce(change: Change, entry: Entry, only: set[int] | None = None) -> None:
     if only is None and entry.public:
         change.update_pages(entry.scene)
+        if entry.gm_note or entry.hidden:
+            # What is pushed lacks these, so those who may read them are told to fetch it.
+            announce(change, entry, only={entry.author_id or 0})
     else:
         readers = entry.reader_ids if only is None else only
         change.update_pages(entry.scene, readers | roster(change.campaign).gm_ids)

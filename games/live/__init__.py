@@ -1,1 +1,1 @@
-"""Sockets say only "this changed". The page then asks over HTTP what it may see."""
+"""Word of each change, carried to every process's sockets. It never holds any content."""

@@ -1,7 +1,9 @@
 import asyncio
 import logging
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from asgiref.sync import async_to_sync
@@ -10,7 +12,9 @@ from channels.layers import get_channel_layer
 logger = logging.getLogger(__name__)
 Message = tuple[str, dict[str, Any]]
 TIMEOUT = 3
+WORD, RECHECK = "say_word", "recheck"  # The types of message, which name a consumer's methods.
 
+_held: ContextVar[list[Message] | None] = ContextVar("held", default=None)
 _server_loop: asyncio.AbstractEventLoop | None = None
 
 
@@ -45,7 +49,7 @@ def changed(
 ) -> Message:
     """With no scenes it is for every scene, and with no users for all who are let in."""
     return campaign_group(campaign_id), {
-        "type": "nudge",
+        "type": WORD,
         "word": "changed",
         "scenes": _sorted(scenes),
         "users": _sorted(users),
@@ -54,23 +58,39 @@ def changed(
 
 
 def sheet_changed(character_id: int, users: Iterable[int] | None) -> Message:
-    return sheet_group(character_id), {"type": "nudge", "word": "changed", "users": _sorted(users)}
+    return sheet_group(character_id), {"type": WORD, "word": "changed", "users": _sorted(users)}
 
 
 def inbox_changed(user_id: int) -> Message:
-    return user_group(user_id), {"type": "nudge", "word": "inbox"}
+    return user_group(user_id), {"type": WORD, "word": "inbox"}
 
 
 def unread_changed(user_id: int) -> Message:
-    return user_group(user_id), {"type": "nudge", "word": "unread"}
+    return user_group(user_id), {"type": WORD, "word": "unread"}
 
 
 def access_changed(group: str) -> Message:
-    return group, {"type": "recheck"}
+    return group, {"type": RECHECK}
+
+
+@contextmanager
+def held_back() -> Iterator[None]:
+    """Messages wait until the end of the block."""
+    held: list[Message] = []
+    token = _held.set(held)
+    try:
+        yield
+    finally:
+        _held.reset(token)
+        if held:
+            send(held)
 
 
 def send(messages: list[Message]) -> None:
-    """Never waits and never fails: a lost nudge only delays a page."""
+    """Never waits and never fails: a lost message only delays a page."""
+    if (held := _held.get()) is not None:
+        held.extend(messages)
+        return
     batch = uuid.uuid4().hex
     messages = [(group, {**message, "batch": batch}) for group, message in messages]
     if loop := running_server_loop():

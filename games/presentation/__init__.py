@@ -1,1 +1,1 @@
-"""What templates are handed: typed objects, with the secrets of others already gone."""
+"""What templates are handed: frozen objects of plain data, with the reader's secrets gone."""

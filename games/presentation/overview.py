@@ -10,6 +10,7 @@ from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
 from games.models import Campaign, Character, Invite, Membership, Page, Scene
 from games.presentation.links import Link, link_to
+from games.presentation.notices import Notices, notices
 from games.presentation.people import Person, person
 from games.queries import inbox
 from games.queries.clues import current_investigation
@@ -53,6 +54,8 @@ class CharacterRow:
 
 @dataclass(frozen=True)
 class Overview:
+    paused: bool
+    notices: Notices | None
     campaign_id: int
     pitch: Pitch
     arc: str
@@ -94,6 +97,8 @@ def campaign_overview(viewer: Viewer) -> Overview:
     scenes = _scene_rows(viewer)
     pages = campaign.pages.only("title", "campaign").order_by("pk")
     return Overview(
+        paused=viewer.campaign.paused,
+        notices=notices(viewer),
         campaign_id=campaign.pk,
         pitch=pitch(campaign),
         arc=current_investigation(campaign).title,

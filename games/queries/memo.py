@@ -39,7 +39,7 @@ class Memo:
             self._weight = 0
 
 
-states = Memo(400)
+states = Memo(1000)
 recent = Memo(600)
 fragments = Memo(4_000_000, len)  # Characters: about sixty pages of prose.
 _turns = [threading.RLock() for _ in range(64)]

@@ -81,10 +81,9 @@ def _load(campaign: Campaign, scene: Scene) -> SceneSnapshot:
 def _heroes(
     scene: Scene, characters: list[Character], away: set[int], asking: list[Character]
 ) -> dict[int, Hero]:
-    skills, talents, wounds = (
-        list(model.objects.filter(character__in=characters))
-        for model in (models.Skill, models.Talent, models.Wound)
-    )
+    skills = models.Skill.objects.filter(character__in=characters)
+    talents = models.Talent.objects.filter(character__in=characters)
+    wounds = models.Wound.objects.filter(character__in=characters)
     return {
         c.pk: Hero(
             c.pk,

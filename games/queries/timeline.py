@@ -34,6 +34,18 @@ class Window:
     has_earlier: bool
     has_later: bool
 
+    @property
+    def first(self) -> int | None:
+        """The first entry, if there are earlier ones."""
+        return self.headers[0].seq if self.has_earlier else None
+
+    @property
+    def after(self) -> int | None:
+        """Where the next page begins, if there is one."""
+        if not self.has_later:
+            return None
+        return self.headers[-1].seq + 1 if self.headers else 1
+
 
 def headers(entries: QuerySet[Entry], count: int) -> list[EntryHeader]:
     return [EntryHeader(*row) for row in entries.values_list(*EntryHeader._fields)[:count]]

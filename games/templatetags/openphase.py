@@ -10,36 +10,48 @@ from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.template.context import Context
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
 from games.markup import prose as markup
-from games.models import Character, Entry, User
+from games.models import Entry, User
 from games.queries import inbox
 from games.queries.search import plain
 from games.rules.dice import Pool
 from games.rules.names import find_name
 from games.rules.refusal import Refusal
-from games.templatetags import wording
-from games.templatetags.remembered import path
+from games.templatetags import times, wording
+
+KEYS_GO_HERE = "<!--keys-->"
 
 register = template.Library()
+register.filter("when", times.when)
+register.filter("in_utc", times.in_utc)
 register.filter("percent", wording.percent)
 register.filter("find_name", find_name)
 register.filter("names", wording.names)
 register.filter("wait_label", lambda kind, ruleset: wording.wait_label(ruleset, kind))
 
 
-@register.simple_tag(takes_context=True)
-def keys(context: Context) -> SafeString:
-    """What every writing form carries: the CSRF token, and a key that makes it act once."""
+def form_keys(csrf_token: str) -> SafeString:
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
         '<input type="hidden" name="key" value="{}">',
-        context["csrf_token"],
+        csrf_token,
         secrets.token_hex(16),
     )
+
+
+@register.simple_tag(takes_context=True)
+def keys(context: Context) -> SafeString:
+    """What every writing form carries: the CSRF token, and a key that makes it act once.
+
+    A region is rendered with no request, and gets its keys each time that it is sent.
+    """
+    token = context.get("csrf_token")
+    return mark_safe(KEYS_GO_HERE) if token is None else form_keys(token)
 
 
 @register.simple_tag
@@ -119,10 +131,10 @@ def pool_sum(context: Context, pool: Pool | list[dict[str, Any]]) -> str:
 
 @register.simple_tag(takes_context=True)
 def rule_link(context: Context, anchor: str) -> SafeString:
-    campaign = context["viewer"].campaign
+    campaign = context.get("campaign") or context["viewer"].campaign
     return format_html(
         '<a class="rule" href="{}?campaign={}#{}" aria-label="{}" title="{}">?</a>',
-        path("rules", campaign.ruleset),
+        reverse("rules", args=[campaign.ruleset]),
         campaign.pk,
         anchor,
         *[gettext("The rule for this")] * 2,
@@ -135,27 +147,19 @@ def number_options(low: int, high: int, chosen: Any) -> SafeString:
     return format_html_join("", "<option{}>{}</option>", rows)
 
 
-@register.simple_tag(takes_context=True)
-def avatar(context: Context, character: Character) -> SafeString:
-    shown = character.portrait_url and not (
-        getattr(character, "hidden", 0) or context.get("in_book")
-    )
-    if not shown:
+@register.simple_tag
+def avatar(character: Any) -> SafeString:
+    """For a `Person`, or a character's row."""
+    if not character.portrait_url or getattr(character, "hidden", False):
         return format_html(
             '<span class="avatar c-{}" aria-hidden="true">{}</span>',
             character.colour,
             character.monogram,
         )
-    token = context.get("table_token")
-    source = (
-        f"{path('table_portrait', token, character.pk)}?{character.portrait_url.partition('?')[2]}"
-        if token
-        else character.portrait_url
-    )
     return format_html(
         '<img class="avatar c-{}" src="{}" alt="" width="40" height="40" loading="lazy">',
         character.colour,
-        source,
+        character.portrait_url,
     )
 
 

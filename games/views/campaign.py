@@ -13,12 +13,13 @@ from games.forms.campaigns import InvestigationForm, NewCampaignForm, PageForm, 
 from games.forms.fields import unticked
 from games.models import Page
 from games.presentation.dice_log import DiceLog, chart
+from games.presentation.entries import entries_html
 from games.presentation.filters import Selection, filters
 from games.presentation.overview import campaign_overview, pinned_page
 from games.presentation.search import search_page
 from games.queries import dice_log as rolls
 from games.queries import timeline
-from games.views.entries import entries_html
+from games.templatetags.times import in_readers_zone
 from games.views.respond import (
     Request,
     form_page,
@@ -165,7 +166,7 @@ def dice_log(request: Request, pk: int) -> HttpResponse:
     log = DiceLog(
         filters=filters(viewer, selection),
         charts=tuple(map(chart, rolls.tallies(entries))),
-        rolls=entries_html(viewer, shown),
+        rolls=in_readers_zone(entries_html(viewer, shown)),
         before=shown[-1].seq if len(found) > len(shown) else None,
     )
     return render(request, "campaign/dice_log.html", {"viewer": viewer, "log": log})

@@ -24,9 +24,9 @@ from games.views.respond import (
     signed_in_get,
     signed_in_post,
     submit_action,
-    submit_and_answer,
 )
 from games.views.scene_life import named_character
+from games.views.scene_updates import answer_in_scene, submit_in_scene
 
 
 @require_safe
@@ -106,16 +106,21 @@ def share(request: Request, pk: UUID) -> HttpResponse:
 def examine(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     typed = (sent.text(request.POST, name) for name in ("field", "spot", "text"))
-    return submit_and_answer(
-        request, viewer, clues.examine, scene, named_character(request, viewer), *typed
+    return submit_in_scene(
+        request, viewer, scene, clues.examine, scene, named_character(request, viewer), *typed
     )
 
 
 @signed_in_post
 def open_spot(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    return submit_and_answer(
-        request, viewer, spots.open_spot, scene, sent.text(request.POST, "spot", required=True)
+    return submit_in_scene(
+        request,
+        viewer,
+        scene,
+        spots.open_spot,
+        scene,
+        sent.text(request.POST, "spot", required=True),
     )
 
 
@@ -124,9 +129,9 @@ def change_spot(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     spot = sent.text(request.POST, "spot", required=True)
     if sent.flag(request.POST, "close"):
-        return submit_and_answer(request, viewer, spots.close_spot, scene, spot)
+        return submit_in_scene(request, viewer, scene, spots.close_spot, scene, spot)
     name = sent.text(request.POST, "name", required=True)
-    return submit_and_answer(request, viewer, spots.rename_spot, scene, spot, name)
+    return submit_in_scene(request, viewer, scene, spots.rename_spot, scene, spot, name)
 
 
 @signed_in_post
@@ -136,14 +141,15 @@ def answer(request: Request, pk: int, inquiry: UUID) -> HttpResponse:
     asked, data = scene.inquiries.filter(pk=inquiry).first(), request.POST
     if asked is None:
         if earlier := earlier_result(request.user, sent.idempotency_key(data)):
-            return answer_form(request, earlier)
+            return answer_in_scene(request, viewer, scene, earlier)
         raise already_decided()
     if not sent.decision(data):
-        return submit_and_answer(request, viewer, clues.answer_inquiry, asked, "", False, [])
+        return submit_in_scene(request, viewer, scene, clues.answer_inquiry, asked, "", False, [])
     text = sent.text(data, "text", required="give" not in data)
-    return submit_and_answer(
+    return submit_in_scene(
         request,
         viewer,
+        scene,
         clues.answer_inquiry,
         asked,
         text,

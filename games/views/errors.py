@@ -11,6 +11,7 @@ from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
+from django_htmx.middleware import HtmxDetails
 
 from games.forms.sent import PLUMBING
 from games.models import Membership
@@ -35,6 +36,11 @@ TEXT_FIELDS = {
 }
 
 
+def by_htmx(request: HttpRequest) -> bool:
+    """For a request that may have failed before the middleware that sets `request.htmx`."""
+    return bool(HtmxDetails(request))
+
+
 def _sent(request: HttpRequest) -> list[tuple[str, str]]:
     with suppress(SuspiciousOperation, BadRequest, MultiPartParserError, OSError):
         return [
@@ -56,7 +62,7 @@ def explain(
     version: str = "",
 ) -> HttpResponse:
     """With `resend`, the page offers to send the same form again, with `version` if given."""
-    if request.headers.get("HX-Request"):
+    if by_htmx(request):
         # The form is still on the page, so the message is all that it needs.
         headers = {"X-Refusal": "spent" if fresh_key else "refused", "X-Version": version}
         return HttpResponse(

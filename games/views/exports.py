@@ -19,11 +19,12 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import scene_entries, visible_scenes
 from games.models import Scene
+from games.presentation.entries import render_entries
 from games.queries import archive
 from games.queries.roster import roster
 from games.queries.timeline import STORY
+from games.templatetags.times import in_readers_zone
 from games.views.allowance import refuse_book
-from games.views.entries import render_entries
 from games.views.respond import Request, signed_in_get
 
 logger = logging.getLogger(__name__)
@@ -126,7 +127,8 @@ def _book(
         )
         entries = scene_entries(viewer, scene).select_related("author", "roll")
         for batch in archive.batches(entries.filter(STORY, hidden=False) if story else entries):
-            yield "".join(render_entries(viewer, batch, in_book=True, story_only=story))
+            rendered = render_entries(viewer, batch, in_book=True, story_only=story)
+            yield in_readers_zone("".join(rendered))
         yield "</section>"
     yield "</main></body></html>"
 

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from games.actions.personal import note_device
 from games.actions.versions import Stale
 from games.forms.fields import wording
+from games.live import publish
 from games.models import User
 from games.rules.refusal import Refusal
 from games.views.allowance import add_one
@@ -43,6 +44,14 @@ def _from_a_person(request: HttpRequest) -> bool:
 class Middleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
+
+
+class AnswerFirstMiddleware(Middleware):
+    """Whoever made a change is answered before the work of telling everyone else begins."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        with publish.held_back():
+            return self.get_response(request)
 
 
 class ReaderMiddleware(Middleware):

@@ -7,15 +7,17 @@ from games.access import fetch
 from games.actions import moves
 from games.actions.personal import card_id
 from games.forms import sent
+from games.presentation.cards import filled, move_card
+from games.presentation.situation import campaign_rules, public_conflict
+from games.presentation.typed import typed_values
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from games.rules.frame.open_phase import Declare, SetTerms
 from games.rules.refusal import Refusal
 from games.rules.state import GM
-from games.views.cards import fill, move_card
-from games.views.panel import typed_values
-from games.views.respond import Request, signed_in_get, signed_in_post, submit_and_answer
+from games.views.respond import Request, signed_in_get, signed_in_post
 from games.views.scene import show_refusal
+from games.views.scene_updates import submit_in_scene
 
 
 @signed_in_post
@@ -32,10 +34,10 @@ def make(request: Request, pk: int, kind: str) -> HttpResponse:
         extras = moves.Extras(data.get("body", ""), sent.text(data, "scene_goal"))
         if kind == "start" and move.seat == GM and "need" in data:
             terms = replace(sent.move(SetTerms, data), moment="")
-            return submit_and_answer(
-                request, viewer, moves.start_with_terms, scene, move, terms, extras
+            return submit_in_scene(
+                request, viewer, scene, moves.start_with_terms, scene, move, terms, extras
             )
-        return submit_and_answer(request, viewer, moves.make_move, scene, move, extras)
+        return submit_in_scene(request, viewer, scene, moves.make_move, scene, move, extras)
     except Refusal as refusal:
         return show_refusal(
             request, viewer, scene, card_id(kind, data.get("seat"), data.get("ref")), refusal
@@ -53,12 +55,10 @@ def plan_odds(request: Request, pk: int) -> HttpResponse:
     option = next((o for o in now.options if (o.seat, o.kind) == (seat, Declare.kind)), None)
     if option is None or not (viewer.is_gm or moves.holds_seat(viewer, now, option.seat)):
         raise Http404
-    card = move_card(scene, now, option)
-    fill(card, now, typed_values(request.GET))
     context = {
-        "card": card,
-        "viewer": viewer,
+        "card": filled(move_card(scene, now, option), now, typed_values(request.GET)),
+        "campaign": campaign_rules(viewer.campaign),
         "rules": viewer.campaign.rules,
-        "conflict": now.play.conflict,
+        "conflict": public_conflict(now),
     }
     return render(request, f"rulesets/{viewer.campaign.ruleset}/plan_odds.html", context)

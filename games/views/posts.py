@@ -12,8 +12,10 @@ from games.forms import sent
 from games.forms.campaigns import ReasonForm
 from games.forms.fields import wording
 from games.models import Entry
+from games.presentation import composer
+from games.presentation.post_menu import post_menu
+from games.presentation.typed import TypedForm, drafts, typed_values
 from games.rules.refusal import Refusal
-from games.views.panel import TypedForm, drafts, typed_values
 from games.views.respond import (
     Request,
     form_page,
@@ -25,14 +27,15 @@ from games.views.respond import (
     submit_and_answer,
 )
 from games.views.scene import show, show_refusal
+from games.views.scene_updates import submit_in_scene
 
 
 @signed_in_post
 def create(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     try:
-        return submit_and_answer(
-            request, viewer, posts.add_post, scene, sent.post(viewer.campaign, request.POST)
+        return submit_in_scene(
+            request, viewer, scene, posts.add_post, scene, sent.post(viewer.campaign, request.POST)
         )
     except Refusal as refusal:
         return show_refusal(request, viewer, scene, "post", refusal)
@@ -46,14 +49,21 @@ def preview(request: Request, pk: int) -> HttpResponse:
         post = sent.post(fetch.as_insider(viewer).campaign, request.POST)
     except Refusal as refusal:
         return show_refusal(request, viewer, scene, "post", refusal)
-    if request.headers.get("HX-Request"):
-        return render(request, "scene/preview.html", {"preview": post})
+    if request.htmx:
+        return render(request, "scene/preview.html", {"preview": composer.preview(post)})
     return show(
         request,
         viewer,
         scene,
         typed_form=TypedForm("post", typed_values(request.POST), preview=post),
     )
+
+
+@signed_in_get
+def menu(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.post(request.user, pk, seq)
+    context = {"viewer": viewer, "menu": post_menu(fetch.as_insider(viewer), entry)}
+    return render(request, "entries/menu.html" if request.htmx else "scene/post_menu.html", context)
 
 
 @signed_in_get
@@ -67,7 +77,7 @@ def quote(request: Request, pk: int, seq: int) -> HttpResponse:
     )
     speaker = speaker.replace("[", "(").replace("]", ")") or "…"
     text = f"[quote={speaker}]{entry.body or entry.ooc}[/quote]\n\n"
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         # The script names the readers of a whisper that it already holds words for.
         readers = _quote_readers(viewer, entry, request.GET.getlist("whisper_to"))
         return HttpResponse(
@@ -148,6 +158,7 @@ def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
                 "viewer": viewer,
                 "entry": entry,
                 "as_author": as_author,
+                "verb": _("Restore") if entry.hidden else _("Remove"),
                 "version": version_of(facts.of_post(entry)),
             },
         )

@@ -12,6 +12,7 @@ from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
+from django_htmx.middleware import HtmxDetails
 
 from games.access.viewer import Viewer
 from games.actions.change import Action, commit_action
@@ -20,7 +21,7 @@ from games.forms import sent
 from games.forms.fields import wording
 from games.models import User
 from games.rules.refusal import Refusal
-from games.views.errors import explain
+from games.views.errors import by_htmx, explain
 
 View = Callable[..., HttpResponseBase]
 
@@ -29,15 +30,16 @@ class Request(HttpRequest):
     """A request that has passed `signed_in`."""
 
     user: User
+    htmx: HtmxDetails
 
 
 def signed_in(*methods: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
-        def checked(request: HttpRequest, **route: Any) -> HttpResponseBase:
+        def checked(request: Request, **route: Any) -> HttpResponseBase:
             if request.user.is_authenticated:
                 return view(request, **route)
-            if request.method != "POST" and request.headers.get("HX-Request"):
+            if request.method != "POST" and request.htmx:
                 return explain(request, _("You are signed out. Reload the page to sign in."), 401)
             if request.method == "POST":
                 return explain(
@@ -86,10 +88,8 @@ def next_page(request: HttpRequest, default: str) -> str:
 
 
 def answer_form(request: HttpRequest, url: str) -> HttpResponse:
-    """An htmx form stays on its page, which then fetches what changed."""
-    return (
-        HttpResponse(status=204) if request.headers.get("HX-Request") else HttpResponseRedirect(url)
-    )
+    """A scene's own forms are answered by `scene_updates`. Otherwise htmx stays where it is."""
+    return HttpResponse(status=204) if by_htmx(request) else HttpResponseRedirect(url)
 
 
 def submit_and_answer(

@@ -1,7 +1,6 @@
-"""A scene's page, and the small requests that keep it current."""
+"""A scene's page, and the read marks and drafts that it saves."""
 
 import re
-from typing import Any
 
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
@@ -11,14 +10,19 @@ from django.views.decorators.http import require_safe
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import personal
+from games.actions.posts import may_post
 from games.actions.versions import Stale
 from games.forms import sent
 from games.forms.fields import wording
 from games.models import Scene
+from games.presentation.entries import entries_html
+from games.presentation.moves import moves
+from games.presentation.regions import for_reader
+from games.presentation.scene import scene_page
+from games.presentation.typed import TypedForm, typed_values
 from games.queries import timeline
+from games.queries.snapshot import scene_snapshot
 from games.rules.refusal import Refusal
-from games.views.entries import entries_html
-from games.views.panel import TypedForm, panel, typed_values
 from games.views.respond import Request, signed_in_post
 
 
@@ -50,19 +54,17 @@ def show(
     headers = window.headers
     if viewer.member and headers and headers[-1].seq > (read or 0) and request.method == "GET":
         personal.try_to_mark_read(viewer, scene, headers[-1].seq)
-    context = {
-        **panel(viewer, scene, request.GET.getlist("open"), typed_form),
-        "window": window,
-        "story": story,
-        "first_unread": first_unread,
-        "first": headers[0].seq if headers else 0,
-        "after": headers[-1].seq + 1 if headers else 0,
-        "cursor": max((header.changed for header in headers), default=0),
-        "entries": entries_html(viewer, headers),
-    }
-    return render(
-        request, "scene/page.html", context, status=422 if typed_form and typed_form.error else 200
+    page = scene_page(
+        viewer, scene, window, story, first_unread, request.GET.getlist("open"), typed_form
     )
+    context = {
+        "viewer": viewer,
+        "page": page,
+        "entries": for_reader(request, entries_html(viewer, headers)),
+        "regions": {name: for_reader(request, r.element) for name, r in page.regions.items()},
+    }
+    refused = typed_form and typed_form.error
+    return render(request, "scene/page.html", context, status=422 if refused else 200)
 
 
 def _from_first_unread(
@@ -77,54 +79,25 @@ def _from_first_unread(
     return window, first
 
 
+def _has_form(viewer: Viewer, scene: Scene, form: str) -> bool:
+    if form == "post":
+        return may_post(viewer, scene)
+    cards = moves(viewer, scene, scene_snapshot(viewer.campaign, scene), [form]).cards
+    return any(card.id == form for card in cards)
+
+
 def show_refusal(
-    request: HttpRequest, viewer: Viewer, scene: Scene, form: str, refusal: Refusal
+    request: Request, viewer: Viewer, scene: Scene, form: str, refusal: Refusal
 ) -> HttpResponse:
     """Without JavaScript, the scene comes back with the form as typed, if it is still open."""
-    if request.headers.get("HX-Request") or refusal.code == "forbidden":
+    if request.htmx or refusal.code == "forbidden":
         raise refusal
     viewer, scene = fetch.scene(request.user, scene.pk)
     current = refusal.current if isinstance(refusal, Stale) else {}
     typed_form = TypedForm(form, {**typed_values(request.POST), **current}, wording(refusal))
-    beside = panel(viewer, scene, typed_form=typed_form)
-    if not (
-        beside["composer"] if form == "post" else any(card.id == form for card in beside["cards"])
-    ):
+    if not _has_form(viewer, scene, form):
         raise refusal
     return show(request, viewer, scene, typed_form=typed_form)
-
-
-@require_safe
-def update(request: HttpRequest, pk: int) -> HttpResponse:
-    """What changed since the page's cursor, and everything beside the timeline as it now is."""
-    viewer, scene = fetch.scene(request.user, pk)
-    since, first, after = (
-        sent.optional_number(request.GET.get(name)) for name in ("since", "first", "after")
-    )
-    changes = timeline.changes(viewer, scene, since or 0, "story" in request.GET, first, after)
-    context: dict[str, Any] = {
-        **panel(viewer, scene, request.GET.getlist("open")),
-        "entries": entries_html(viewer, sorted(changes, key=lambda header: header.seq)),
-        "cursor": changes[-1].changed if changes else since or 0,
-        "story": "story" in request.GET,
-        "incomplete": len(changes) == timeline.MOST_CHANGES,
-    }
-    return render(request, "scene/update.html", context)
-
-
-@require_safe
-def earlier(request: HttpRequest, pk: int) -> HttpResponse:
-    viewer, scene = fetch.scene(request.user, pk)
-    story = "story" in request.GET
-    window = timeline.ending(viewer, scene, sent.optional_number(request.GET.get("before")), story)
-    context = {
-        "scene": scene,
-        "window": window,
-        "story": story,
-        "entries": entries_html(viewer, window.headers),
-        "first": window.headers[0].seq if window.headers else 0,
-    }
-    return render(request, "scene/earlier_page.html", context)
 
 
 @signed_in_post

@@ -26,8 +26,8 @@ from games.views.respond import (
     signed_in_form,
     signed_in_post,
     submit_action,
-    submit_and_answer,
 )
+from games.views.scene_updates import submit_in_scene
 
 
 def named_character(request: Request, viewer: Viewer) -> Character:
@@ -114,12 +114,12 @@ def decide(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     match request.POST.get("verdict"):
         case "open":
-            return submit_and_answer(request, viewer, scenes.open_scene, scene)
+            return submit_in_scene(request, viewer, scene, scenes.open_scene, scene)
         case "reopen":
-            return submit_and_answer(request, viewer, scenes.reopen_scene, scene)
+            return submit_in_scene(request, viewer, scene, scenes.reopen_scene, scene)
         case "return" | "reject" as verdict:
-            return submit_and_answer(
-                request, viewer, scenes.refuse_application, scene, verdict == "reject"
+            return submit_in_scene(
+                request, viewer, scene, scenes.refuse_application, scene, verdict == "reject"
             )
     raise sent.malformed()
 
@@ -173,17 +173,18 @@ def close(request: Request, pk: int) -> HttpResponse:
 @signed_in_post
 def ask_to_move(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    return submit_and_answer(
-        request, viewer, casting.ask_to_move, scene, named_character(request, viewer)
+    return submit_in_scene(
+        request, viewer, scene, casting.ask_to_move, scene, named_character(request, viewer)
     )
 
 
 @signed_in_post
 def answer_move(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    return submit_and_answer(
+    return submit_in_scene(
         request,
         viewer,
+        scene,
         casting.answer_move,
         scene,
         named_character(request, viewer),
@@ -194,7 +195,7 @@ def answer_move(request: Request, pk: int) -> HttpResponse:
 @signed_in_post
 def remind(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    return submit_and_answer(request, viewer, deadlines.remind, scene)
+    return submit_in_scene(request, viewer, scene, deadlines.remind, scene)
 
 
 @signed_in_form

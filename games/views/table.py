@@ -9,27 +9,22 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone, translation
 from django.utils.safestring import mark_safe
-from django.utils.text import Truncator
 from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.access.visibility import scene_entries, sees_character, visible_clues, visible_scenes
+from games.access.visibility import sees_character, visible_scenes
 from games.actions import campaigns, facts, pairing
 from games.actions.versions import version_of
 from games.forms import sent
 from games.forms.fields import wording
-from games.markup.prose import without_spoilers
-from games.models import Entry, Pairing, Scene, Screen
-from games.queries.search import plain
-from games.queries.snapshot import scene_snapshot
+from games.models import Pairing, Scene, Screen
+from games.presentation.regions import fields_of
+from games.presentation.table import board
 from games.rules.refusal import Refusal
 from games.templatetags.openphase import absolute
-from games.views import panel
 from games.views.exports import picture_response
 from games.views.respond import Request, signed_in_get, signed_in_post, submit_and_answer
-
-ROLLS_KEPT, CLUES_SHOWN, PROSE_SHOWN = 12, 3, 1200
 
 
 @lru_cache(maxsize=64)
@@ -46,34 +41,14 @@ def _table(request: HttpRequest, token: str, template: str) -> HttpResponse:
         scenes.filter(pk=viewer.campaign.pinned_scene_id or 0).first()
         or scenes.order_by("-status", "-last_public").first()
     )
-    context: dict[str, Any] = {"viewer": viewer, "table_token": token, "scene": scene}
-    if scene:
-        clues = visible_clues(viewer).filter(scene__investigation=scene.investigation_id)
-        context |= _scene_on_table(viewer, scene)
-        context |= {
-            "clues": list(clues.order_by("-found")[:CLUES_SHOWN]),
-            "qr": _qr_code(absolute(request, scene.get_absolute_url())),
-        }
     language = request.GET.get("language")
     with translation.override(language if language in ("en", "ru") else viewer.campaign.language):
+        context: dict[str, Any] = {"campaign_title": viewer.campaign.title, "table_token": token}
+        if scene:
+            shown = board(viewer, scene, token)
+            context |= {"board": shown, **fields_of(shown.situation)}
+            context["qr"] = _qr_code(absolute(request, scene.get_absolute_url()))
         return render(request, template, context)
-
-
-def _scene_on_table(viewer: Viewer, scene: Scene) -> dict[str, Any]:
-    now = scene_snapshot(viewer.campaign, scene)
-    entries = scene_entries(viewer, scene).order_by("-seq")
-    post = entries.filter(kind=Entry.Kind.POST, hidden=False).exclude(body="").first()
-    # Looking back a fixed way keeps this quick in a long scene of prose.
-    recent = list(entries.select_related("roll", "author").defer("body", "html")[:60])
-    events = [entry for entry in recent[:8] if entry.kind == Entry.Kind.EVENT and not entry.struck]
-    return {
-        **panel.status(viewer, now),
-        "waiting": panel.awaited(viewer, scene, now),
-        "post": post,
-        "prose": Truncator(plain(without_spoilers(post.html))).chars(PROSE_SHOWN) if post else "",
-        "rolls": [entry for entry in recent if entry.kind == Entry.Kind.ROLL][:ROLLS_KEPT][::-1],
-        "events": events[:2][::-1],
-    }
 
 
 @require_safe

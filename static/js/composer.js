@@ -6,14 +6,15 @@ export const composer = document.getElementById("composer");
 
 function showAudience() {
   const chosen = composer.querySelectorAll("#whisper_to label:has(:checked)");
-  document.getElementById("whisper-names").textContent = `: ${[...chosen].map((label) => label.textContent.trim()).join(", ")}`;
+  document.getElementById("whisper-names").textContent =
+    `: ${[...chosen].map((label) => label.textContent.trim()).join(", ")}`;
 }
 
 // The voice and the whisper stay chosen: a reply must never go public by surprise.
 export function clearComposer() {
-  composer.querySelectorAll("textarea, [name=roll], [name=roll_label]").forEach((field) => (field.value = ""));
-  composer.querySelectorAll("[name=awaits]").forEach((box) => (box.checked = false));
-  composer.querySelectorAll("details:not(:has(:checked))").forEach((details) => (details.open = false));
+  for (const field of composer.querySelectorAll("textarea, [name=roll], [name=roll_label]")) field.value = "";
+  for (const box of composer.querySelectorAll("[name=awaits]")) box.checked = false;
+  for (const details of composer.querySelectorAll("details:not(:has(:checked))")) details.open = false;
   document.getElementById("preview").replaceChildren();
 }
 
@@ -30,7 +31,7 @@ async function quote(link) {
   // Only the server can offer a box for someone who has left.
   if (readers.some((reader) => !boxes.some((box) => box.value === reader))) return location.assign(link.href);
   if (readers.length) {
-    boxes.forEach((box) => (box.checked = readers.includes(box.value)));
+    for (const box of boxes) box.checked = readers.includes(box.value);
     document.getElementById("whisper_to").closest("details").open = true;
     showAudience();
   }

@@ -18,10 +18,12 @@ function storage(use) {
   }
 }
 
-export function send(path, fields) {
+export function send(path, fields, options = {}) {
   const body = new URLSearchParams(fields);
   body.set("csrfmiddlewaretoken", csrfToken());
-  return fetch(sceneUrl + path, { method: "POST", body, headers: { "HX-Request": "true" } }).catch(() => null);
+  return fetch(sceneUrl + path, { method: "POST", body, headers: { "HX-Request": "true" }, ...options }).catch(
+    () => null,
+  );
 }
 
 function report(form, state) {
@@ -45,13 +47,16 @@ function keep({ target }) {
   storage((local) => local.setItem(slot(form), stored));
   report(form, "");
   clearTimeout(timers.get(form));
-  timers.set(form, setTimeout(async () => {
-    // A send went through but its answer was lost: what is being typed now is a new draft.
-    if (!(await upload(form, stored)) && timers.has(form) && !("sending" in form.dataset)) {
-      renewKey(form);
-      keep({ target });
-    }
-  }, 700));
+  timers.set(
+    form,
+    setTimeout(async () => {
+      // A send went through but its answer was lost: what is being typed now is a new draft.
+      if (!(await upload(form, stored)) && timers.has(form) && !("sending" in form.dataset)) {
+        renewKey(form);
+        keep({ target });
+      }
+    }, 700),
+  );
 }
 
 export function renewKey(form) {

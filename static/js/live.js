@@ -1,21 +1,27 @@
-// The socket only says that something changed; `load` then fetches it over HTTP.
+// A page's socket. On one of its `words`, and whenever it may have missed some, `load` catches up.
 
 const POLL = 60_000;
 
-export class Gone extends Error {}
+class Gone extends Error {}
+
+export const failure = (status, text) => ([401, 404].includes(status) ? new Gone(text) : new Error(`${status}`));
 
 export async function fetchText(url) {
   const response = await fetch(url, { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout?.(20_000) });
-  if ([401, 404].includes(response.status)) throw new Gone(await response.text());
-  if (!response.ok) throw new Error(`${response.status}`);
+  if (!response.ok) throw failure(response.status, await response.text());
   return response.text();
 }
 
-// Returns a function that asks for a refresh. Refreshes never overlap, and none is dropped.
-export function goLive({ socketPath, load, words, onGone = () => {}, onForbidden = () => {} }) {
+// Refreshes never overlap, and none is dropped. Those that many pages make are spread over `spread` ms.
+export function goLive({ socketPath, load, words, spread = 0, onFrame, onGone, onForbidden }) {
   const banner = document.getElementById("offline");
   const noConnection = banner.textContent;
-  let socket, retry, delay = 500, loading = false, again = false, stopped = false;
+  let socket,
+    retry,
+    delay = 500,
+    loading = false,
+    again = false,
+    stopped = false;
   let shutOut = false; // Signed out or removed: nothing is tried until the reader comes back to the tab.
 
   async function refresh() {
@@ -34,11 +40,24 @@ export function goLive({ socketPath, load, words, onGone = () => {}, onForbidden
       shutOut = error instanceof Gone;
       banner.textContent = shutOut ? error.message : noConnection;
       banner.hidden = false;
-      if (shutOut) stopped = onGone() === "stop";
-      else setTimeout(refresh, 5000);
+      if (shutOut) stopped = onGone?.() === "stop";
+      else setTimeout(refresh, 5000 + spread * Math.random());
     } finally {
       loading = false;
     }
+  }
+
+  let soon = null;
+  function refreshSoon() {
+    if (!spread) return refresh();
+    if (soon) return;
+    soon = setTimeout(
+      () => {
+        soon = null;
+        refresh();
+      },
+      (spread / 4) * Math.random(),
+    );
   }
 
   function connect() {
@@ -51,7 +70,8 @@ export function goLive({ socketPath, load, words, onGone = () => {}, onForbidden
     };
     socket.onmessage = ({ data }) => {
       delay = 500;
-      if (words.includes(data)) refresh();
+      if (words.includes(data)) refreshSoon();
+      else if (data.startsWith("{")) onFrame(JSON.parse(data));
     };
     const opened = Date.now();
     // Every close is retried: Daphne ends each socket after a day with the "normal" code 1000.
@@ -59,9 +79,10 @@ export function goLive({ socketPath, load, words, onGone = () => {}, onForbidden
       document.documentElement.dataset.live = "off";
       if (Date.now() - opened > 10_000) delay = 500;
       if (delay > 1000) banner.hidden = false;
-      if (code === 4403) stopped = onForbidden() === "stop";
+      if (code === 4403) stopped = onForbidden?.() === "stop";
       if (code === 4403 || delay === 4000) refresh();
-      retry = setTimeout(() => shutOut || connect(), code === 4429 ? POLL : delay * (1 + Math.random() / 2));
+      const pause = code === 4429 ? POLL : delay + (delay + spread) * Math.random();
+      retry = setTimeout(() => shutOut || connect(), pause);
       delay = Math.min(delay * 2, 8000);
     };
   }
@@ -79,5 +100,5 @@ export function goLive({ socketPath, load, words, onGone = () => {}, onForbidden
   addEventListener("focus", () => shutOut && wake());
   setInterval(() => shutOut || wake(), POLL);
   connect();
-  return refresh;
+  return { refresh, refreshSoon };
 }

@@ -1,4 +1,4 @@
-// Brings a region up to date in place, so that focus, caret and typed text all stay.
+// Brings an element up to date in place, so that focus, caret and typed text all stay.
 
 const THE_USERS = new Set(["open", "checked", "selected", "data-sending"]);
 const CONTROLS = "textarea, select, input:not([type=hidden])";
@@ -11,6 +11,7 @@ export function touch({ form, name }) {
 }
 
 export const untouch = (form) => touched.delete(form);
+export const isTouched = (form) => touched.has(form);
 document.addEventListener("input", ({ target }) => touch(target));
 
 // In a card, a field that its user has left alone follows the server.
@@ -23,6 +24,8 @@ function follow(control, fresh) {
 
 // Someone in mid-decision keeps the version that they began with, and so is told what has changed.
 const keepsVersion = (field) => field.value && (touched.has(field.form) || "decides" in field.form.dataset);
+
+const inUntouchedCard = (node) => node.closest(".card") && !touched.has(node.closest(".card"));
 
 function identity(element) {
   const picks = element.matches("option, [type=checkbox], [type=radio]");
@@ -39,32 +42,34 @@ function copyAttributes(node, fresh) {
   }
 }
 
-// `spare` is asked about each element that is gone, and may keep it on the page.
-export function morph(node, fresh, spare = () => false) {
+// `mustStay` is asked about each element that is gone.
+export function morph(node, fresh, mustStay = () => false) {
   if (node.matches("select")) {
     const { value } = fresh;
-    morphChildren(node, fresh, spare);
+    morphChildren(node, fresh, mustStay);
     return follow(node, { value });
   }
   if (node.matches(CONTROLS)) return follow(node, fresh);
   // What a field holds is not among its attributes, so a region that has fields is always gone through.
   if (node.isEqualNode(fresh) && !node.querySelector(CONTROLS)) return;
   // A form keeps its one-time key until it is sent, and its refusal until it is sent again.
-  if (node.matches("[name=key], [data-keep], form [role=alert]")) return;
+  if (node.matches("[name=key], form [role=alert]")) return;
+  if (node.matches("[data-keep]") && !inUntouchedCard(node)) return;
   if (node.matches("[name=version]") && keepsVersion(node)) return;
   copyAttributes(node, fresh);
-  morphChildren(node, fresh, spare);
+  morphChildren(node, fresh, mustStay);
 }
 
-function morphChildren(node, fresh, spare) {
+function morphChildren(node, fresh, mustStay) {
   // Only elements are matched; the text between them is put in anew.
-  [...node.childNodes].filter((child) => child.nodeType !== Node.ELEMENT_NODE).forEach((text) => text.remove());
+  for (const child of [...node.childNodes]) if (child.nodeType !== Node.ELEMENT_NODE) child.remove();
   const waiting = [...node.children];
   const pairs = [...fresh.childNodes].map((child) => {
-    const index = child.nodeType === Node.ELEMENT_NODE ? waiting.findIndex((old) => identity(old) === identity(child)) : -1;
+    const index =
+      child.nodeType === Node.ELEMENT_NODE ? waiting.findIndex((old) => identity(old) === identity(child)) : -1;
     return [index < 0 ? null : waiting.splice(index, 1)[0], child];
   });
-  if (!node.matches("[data-grows]")) waiting.filter((old) => !spare(old)).forEach((old) => old.remove());
+  if (!node.matches("[data-grows]")) for (const old of waiting) if (!mustStay(old)) old.remove();
   let previous = null;
   for (const [old, child] of pairs) {
     const placed = old ?? child;
@@ -74,7 +79,7 @@ function morphChildren(node, fresh, spare) {
       if (previous) previous.after(placed);
       else node.prepend(placed);
     }
-    if (old) morph(old, child, spare);
+    if (old) morph(old, child, mustStay);
     previous = placed;
   }
 }
@@ -83,21 +88,4 @@ export function parse(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
   return document.importNode(template.content, true);
-}
-
-// Runs a change while holding what the reader is looking at still.
-export function steadily(change) {
-  const inView = (element) => {
-    const box = element.getBoundingClientRect();
-    return box.bottom > 0 && box.top < innerHeight;
-  };
-  const beside = (element) => element.closest("#now") && getComputedStyle(element.closest("#now")).position === "sticky";
-  const focused = document.activeElement.closest("main form");
-  const candidates = [focused, ...document.querySelectorAll("#entries > article, #now, #composer")];
-  const anchor = candidates.find((element) => element && inView(element) && !beside(element));
-  const id = anchor?.getAttribute("id");
-  const before = anchor?.getBoundingClientRect().top;
-  change();
-  const after = id && document.getElementById(id)?.getBoundingClientRect().top;
-  if (typeof after === "number") scrollBy(0, after - before);
 }

@@ -1,21 +1,22 @@
 // What every signed-in page does: the time zone, the inbox count, copying and the toolbar.
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+// biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs https.
 document.cookie = `zone=${zone}; path=/; max-age=31536000; samesite=lax`;
 
 export function showCount(fragment) {
-  const fresh = fragment.getElementById("inbox-count");
+  const fresh = fragment.querySelector("#inbox-count");
   const badge = document.getElementById("inbox-count");
   if (!fresh || !badge) return;
   badge.replaceWith(fresh);
   document.title = (fresh.hidden ? "" : `(${fresh.textContent}) `) + document.title.replace(/^\(\d+\) /, "");
 }
 
-async function copy(button) {
+export async function copy(button, text) {
   // The clipboard API needs https, which a site on a home network does not have.
-  if (navigator.clipboard) await navigator.clipboard.writeText(button.dataset.copy);
+  if (navigator.clipboard) await navigator.clipboard.writeText(text);
   else {
-    const scratch = Object.assign(document.createElement("textarea"), { value: button.dataset.copy });
+    const scratch = Object.assign(document.createElement("textarea"), { value: text });
     button.after(scratch);
     scratch.select();
     document.execCommand("copy");
@@ -40,7 +41,7 @@ function wrap(field, tag) {
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
-  if (button?.dataset.copy) copy(button);
+  if (button?.dataset.copy) copy(button, button.dataset.copy);
   if (button?.dataset.tag) wrap(button.form.elements.body, button.dataset.tag);
 });
 
@@ -52,5 +53,3 @@ document.addEventListener("keydown", (event) => {
   const send = form.querySelector("button:not([type=button], [name], :disabled)");
   if (send) form.requestSubmit(send);
 });
-
-document.querySelectorAll(".toolbar").forEach((toolbar) => (toolbar.hidden = false));

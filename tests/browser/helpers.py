@@ -36,3 +36,8 @@ def write(page, text):
     page.fill("#composer [name=body]", text)
     press(page, "Send")
     expect(page.locator("#composer [name=body]")).to_have_value("")
+
+
+def quote(post):
+    post.get_by_role("link", name="What to do with this post").click()
+    post.get_by_role("link", name="Quote").click()

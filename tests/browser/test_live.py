@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.helpers import connected, follow, press, shows, write
+from tests.browser.helpers import connected, follow, press, quote, shows, write
 
 BODY = "#composer [name=body]"
 
@@ -79,7 +79,7 @@ def test_the_toolbar_preview_and_quoting_a_whisper(demo, browse):
     press(marta, "Preview")
     expect(marta.locator("#preview strong")).to_have_text("hush")
     press(marta, "Send")
-    osip.locator(".post.secret").get_by_role("link", name="Quote").click()
+    quote(osip.locator(".post.secret"))
     expect(osip.locator(BODY)).to_have_value("[quote=Marta Reed][b]hush[/b][/quote]\n\n")
     shows(osip, "marta", ".to-some")
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.helpers import connected, follow, press, shows, write
+from tests.browser.helpers import connected, follow, press, quote, shows, write
 
 BODY = "#composer [name=body]"
 
@@ -69,9 +69,9 @@ def test_a_second_whisper_is_not_quoted_into_a_reply_to_the_first(demo, browse):
     for name, secret in (("marta", "I am the spy"), ("osip", "I suspect her")):
         demo.play_as(name).submit(scene, "post", body=secret, whisper_to=gm_id)
     gm = browse(demo, "ferryman")
-    gm.locator("article", has_text="I am the spy").get_by_role("link", name="Quote").click()
+    quote(gm.locator("article", has_text="I am the spy"))
     expect(gm.locator(BODY)).to_have_value(re.compile("I am the spy"))
-    gm.locator("article", has_text="I suspect her").get_by_role("link", name="Quote").click()
+    quote(gm.locator("article", has_text="I suspect her"))
     shows(gm, "a whisper to someone else", "#composer")
     expect(gm.locator("#whisper_to label:has(:checked)")).to_have_text(re.compile("marta"))
 

@@ -42,7 +42,7 @@ _TABLE = {
         join""",
     (MEMBERS, NOBODY): """
         campaign dice_log members ask_to_join board campaign_book scene scene_update scene_earlier
-        entry scene_book page character""",
+        entry post_menu scene_book page character""",
     (GMS, NOBODY): """
         campaign_settings clues screens campaign_archive close_scene extend
         admin:games_character_history admin:games_character_change admin:games_clue_history

@@ -8,10 +8,10 @@ from allauth.account.models import EmailAddress
 from django.core import mail
 
 from games.actions import posts
-from games.live.consumer import Watch
 from games.markup.notation import parse
 from games.models import Notice, User
 from games.notify import queue
+from games.sockets.consumer import Watch
 from tests.promises.world import World, body_of
 
 GMS = {"gm", "cogm"}

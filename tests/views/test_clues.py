@@ -39,7 +39,7 @@ def test_the_table_shows_the_clues_of_its_scenes_own_investigation(enigma):
     enigma.master.submit(f"{enigma.home}investigations/new/", title="Next case", carry=None)
     enigma.run_action(None, campaigns.create_screen)
     table = Person().page(enigma.campaign.screens.get().get_absolute_url()).text
-    assert "CluesRed thread" in table
+    assert "Clues Red thread" in table
 
 
 def test_searching_the_whole_scene_takes_in_the_open_spots_alone(enigma):

@@ -1,23 +1,31 @@
+import asyncio
+import random
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
+from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib import auth
+from django.db import DatabaseError
 from django.http import Http404, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
 from games.access import fetch
 from games.live import publish
+from games.models import Scene, User
+from games.sockets import rooms
+from games.sockets.rooms import FORBIDDEN
 
-FORBIDDEN, TOO_MANY = 4403, 4429
+TOO_LARGE, TOO_MANY = 4413, 4429
+SESSION_CHECK_SECONDS = 600
 GUESTS_PER_ADDRESS = 5  # Times the limit for a user, as many readers can share an address.
 
 _open_sockets: Counter[str] = Counter()
@@ -32,13 +40,13 @@ class Watch:
     character: int | None = None
 
     @property
-    def groups(self) -> list[str]:
+    def groups(self) -> tuple[str, ...]:
         watched = (
             (publish.user_group, self.user),
             (publish.campaign_group, self.campaign),
             (publish.sheet_group, self.character),
         )
-        return [group(pk) for group, pk in watched if pk]
+        return tuple(group(pk) for group, pk in watched if pk)
 
     def word_for(self, message: dict[str, Any]) -> str:
         """What this socket is told, if anything."""
@@ -54,8 +62,13 @@ class LiveConsumer(AsyncWebsocketConsumer):
     """Watches a scene, a sheet, a campaign's table, or just the signed-in user's inbox."""
 
     watch: Watch | None = None
-    holder = last_batch = ""
-    shut_out = False  # Messages that were already queued still arrive after it is closed.
+    room: rooms.Room | None = None  # For a scene's page that asks to be pushed to.
+    user: User | None = None
+    holder = language = last_batch = ""
+    accepted = False
+    closed = False  # Messages that were already queued still arrive after it is closed.
+    groups_joined: tuple[str, ...] = ()
+    session_checks: asyncio.Task[None] | None = None
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first hop through its one sync thread, to close connections we never open.
@@ -65,7 +78,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
         if not self._same_origin():
             await self.close()
             return
-        if (watch := await self._authorise()) is None:
+        watch, scene = await self._authorise()
+        if watch is None:
             await self._refuse(FORBIDDEN)
             return
         holder = (
@@ -78,9 +92,31 @@ class LiveConsumer(AsyncWebsocketConsumer):
             return
         self.watch, self.holder = watch, holder
         _open_sockets[holder] += 1
-        for group in watch.groups:
+        self.language = self._pushed_language() if scene else ""
+        # A room hears of the campaign's changes on its pages' behalf.
+        self.groups_joined = (Watch(watch.user) if self.language else watch).groups
+        for group in self.groups_joined:
             await self.channel_layer.group_add(group, self.channel_name)
-        await self.accept()
+        if scene and self.language:
+            self.room = rooms.enter(scene, self)
+            await self.room.listening.wait()
+            self.session_checks = asyncio.create_task(self._keep_checking_session())
+        if not self.closed:
+            await self.accept()
+            self.accepted = True
+
+    def _pushed_language(self) -> str:
+        asked = parse_qs(self.scope["query_string"].decode("latin1")).get("push", [""])[0]
+        return asked if asked in dict(settings.LANGUAGES) else ""
+
+    async def _keep_checking_session(self) -> None:
+        """Content is pushed, so a session that has ended must not last as long as its socket."""
+        while self.user and not self.closed:
+            await asyncio.sleep(SESSION_CHECK_SECONDS * random.uniform(0.5, 1))
+            try:
+                await self.recheck({})
+            except DatabaseError:
+                await self.shut_out(rooms.FAILED)
 
     async def _refuse(self, code: int) -> None:
         # Closed before it is accepted, a socket gives HTTP 403, and no page would see the code.
@@ -100,24 +136,46 @@ class LiveConsumer(AsyncWebsocketConsumer):
         _open_sockets[self.holder] -= 1
         if not _open_sockets[self.holder]:
             del _open_sockets[self.holder]
-        for group in self.watch.groups:
+        if self.room:
+            self.room.leave(self)
+        if self.session_checks:
+            self.session_checks.cancel()
+        for group in self.groups_joined:
             with suppress(Exception):
                 await self.channel_layer.group_discard(group, self.channel_name)
 
-    async def nudge(self, message: dict[str, Any]) -> None:
-        if self.shut_out or not (self.watch and (word := self.watch.word_for(message))):
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if len(bytes_data or (text_data or "").encode()) > settings.SOCKET_FRAME_BYTES:
+            await self.shut_out(TOO_LARGE)
+
+    async def tell(self, text: str) -> None:
+        # One that is not accepted yet misses nothing, as a page catches up once it has connected.
+        if self.accepted and not self.closed:
+            with suppress(Disconnected):
+                await self.send(text)
+
+    async def shut_out(self, code: int) -> None:
+        if not self.closed:
+            self.closed = True
+            await self.close(code)
+
+    async def say_word(self, message: dict[str, Any]) -> None:
+        if not (self.watch and (word := self.watch.word_for(message))):
+            return
+        if self.room:
+            if word == "inbox":
+                self.room.inbox_changed(self)
             return
         if self.watch.scene:
             # A scene's update brings the inbox count too, so one word for a change is enough.
             if word == "unread" or message["batch"] == self.last_batch:
                 return
             self.last_batch, word = message["batch"], "changed"
-        await self.send(word)
+        await self.tell(word)
 
     async def recheck(self, message: dict[str, Any]) -> None:
-        if not self.shut_out and await self._authorise() != self.watch:
-            self.shut_out = True
-            await self.close(FORBIDDEN)
+        if not self.closed and (await self._authorise())[0] != self.watch:
+            await self.shut_out(FORBIDDEN)
 
     def _header(self, name: bytes) -> str:
         return next((v.decode("latin1") for k, v in self.scope["headers"] if k == name), "")
@@ -132,22 +190,23 @@ class LiveConsumer(AsyncWebsocketConsumer):
         return False
 
     @database_sync_to_async
-    def _authorise(self) -> Watch | None:
+    def _authorise(self) -> tuple[Watch | None, Scene | None]:
         route = self.scope["url_route"]["kwargs"]
         with suppress(Http404):
             if "token" in route:
-                return Watch(campaign=fetch.table(route["token"]).campaign.pk, table=True)
+                return Watch(campaign=fetch.table(route["token"]).campaign.pk, table=True), None
             key = parse_cookie(self._header(b"cookie")).get(settings.SESSION_COOKIE_NAME)
             session = import_module(settings.SESSION_ENGINE).SessionStore(key)
             user = auth.get_user(SimpleNamespace(session=session))  # type: ignore[arg-type]
             if "character" in route:
                 viewer, character = fetch.character(user, route["character"])
-                return Watch(user.pk, viewer.campaign.pk, character=character.pk)
+                return Watch(user.pk, viewer.campaign.pk, character=character.pk), None
             if "pk" in route:
                 viewer, scene = fetch.scene(user, route["pk"])
-                return Watch(user.pk, viewer.campaign.pk, scene.pk)
-            return Watch(user.pk) if user.pk else None
-        return None
+                self.user = viewer.user
+                return Watch(user.pk, viewer.campaign.pk, scene.pk), scene
+            return Watch(user.pk) if user.pk else None, None
+        return None, None
 
 
 class NoSuchSocket(AsyncWebsocketConsumer):

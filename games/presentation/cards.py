@@ -1,9 +1,11 @@
 """The forms of the Now panel. The engine's open moves become cards, and so do other requests."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+from uuid import UUID
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
@@ -11,24 +13,53 @@ from games.actions import facts
 from games.actions.moves import holds_seat, may_stand_in
 from games.actions.personal import card_id
 from games.actions.versions import version_of
-from games.models import Character, Clue, Scene
+from games.models import Clue, Scene
+from games.presentation.people import Person, person
+from games.presentation.typed import Values
 from games.queries.clues import closed_spots, unknown_to, within_reach
 from games.queries.snapshot import SceneSnapshot
 from games.rules import engine
 from games.rules.frame.details import frame_details, starting_values
 from games.rules.moves import Option
 from games.rules.state import GM
-from games.templatetags.remembered import path
 
 
-@dataclass
+@dataclass(frozen=True)
+class ClueLine:
+    pk: UUID
+    text: str
+
+
+@dataclass(frozen=True)
+class CastRequest:
+    who: str
+    leaving: bool
+
+
+@dataclass(frozen=True)
+class Search:
+    who: str
+    field: str
+    spot: str
+    text: str
+    promised: bool
+    held: tuple[ClueLine, ...]  # What such a search finds.
+    others: tuple[ClueLine, ...]
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    names: list[str]
+
+
+@dataclass(frozen=True)
 class Card:
     name: str  # The form's name.
     id: str  # Also the name of its draft.
     label: str
     action: str
     templates: list[str]
-    character: Character | None = None
+    character: Person | None = None
     option: Option | None = None
     rule: str = ""
     urgency: int = 5
@@ -36,11 +67,17 @@ class Card:
     prominent: bool = False
     offered: bool = False
     primary: bool = False
+    opened: bool = False  # It stands where it does because its reader asked for it.
     hidden: dict[str, Any] = field(default_factory=dict)
-    values: dict[str, Any] = field(default_factory=dict)
-    details: dict[str, Any] = field(default_factory=dict)
+    values: Values = field(default_factory=dict)
+    details: Any = None  # Each kind of card has its own.
     error: str = ""
     version: str = ""
+
+    @property
+    def quiet(self) -> bool:
+        """It is only a button, beside the move that is more likely."""
+        return self.name in ("stop", "lock")
 
     @property
     def edition(self) -> str:
@@ -50,14 +87,14 @@ class Card:
 
 def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
     key, kind = now.play.context.ruleset, option.kind
-    move = engine.move_types(key)[kind]
+    move, character = engine.move_types(key)[kind], now.roster.characters.get(option.seat)
     return Card(
         kind,
         card_id(kind, option.seat, option.target_id),
         _(move.label),
-        path("move", scene.pk, kind),
+        reverse("move", args=[scene.pk, kind]),
         [f"rulesets/{key}/{kind}.html", f"moves/{kind}.html", "moves/plain.html"],
-        now.roster.characters.get(option.seat),
+        person(character, portrait=False) if character else None,
         option,
         move.rule,
         move.urgency,
@@ -68,16 +105,18 @@ def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
     )
 
 
-def fill(card: Card, now: SceneSnapshot, typed: dict[str, Any], whole: bool = False) -> None:
-    """Give a card its values and figures. What a `whole` form lacks was unticked."""
+def filled(card: Card, now: SceneSnapshot, typed: Values, whole: bool = False) -> Card:
+    """The card with its values and figures. What a `whole` form lacks was unticked."""
     if card.option:
         rules = engine.rules_of(now.play)
-        card.values = starting_values(now.play, rules, card.option)
-        card.details = frame_details(now.play, rules, card.option)
-        card.version = version_of(facts.of_move(now, card.option))
-        card.details |= rules.details(now.play, card.option, card.values | typed)
-        card.values |= card.details.get("starting", {})
-    card.values = typed if whole else card.values | typed
+        values = starting_values(now.play, rules, card.option)
+        details = frame_details(now.play, rules, card.option)
+        details |= rules.details(now.play, card.option, values | typed)
+        version = version_of(facts.of_move(now, card.option))
+        values |= details.get("starting", {})
+        details["hero"] = now.play.heroes.get(card.option.seat)
+        card = replace(card, values=values, details=details, version=version)
+    return replace(card, values=typed if whole else card.values | typed)
 
 
 def all_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue]) -> list[Card]:
@@ -94,17 +133,23 @@ def all_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue
         cards += _player_cards(viewer, scene, now)
     if viewer.is_gm:
         cards += _gm_cards(scene, now, clues)
-    for card in cards:
-        # A GM who stands in for every player would have a wall of buttons.
-        card.offered &= card.character is None or viewer.owns(card.character.player_id)
-    return sorted(cards, key=_place)
+    # A GM who stands in for every player would have a wall of buttons.
+    others = {pk for pk in now.play.heroes if not holds_seat(viewer, now, pk)}
+    return sorted((_not_offered(card, others) for card in cards), key=_place)
+
+
+def _not_offered(card: Card, to: set[int]) -> Card:
+    theirs = card.offered and card.character and card.character.pk in to
+    return replace(card, offered=False) if theirs else card
 
 
 def _without_narration(cards: list[Card]) -> list[Card]:
     """Someone who cannot write settles what they owe by passing it on."""
-    for card in cards:
-        card.awaited |= card.name == "pass_narration"
-    return [card for card in cards if card.name != "narrate"]
+    return [
+        replace(card, awaited=True) if card.name == "pass_narration" else card
+        for card in cards
+        if card.name != "narrate"
+    ]
 
 
 def _place(card: Card) -> tuple[int, ...]:
@@ -130,17 +175,20 @@ def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[
         mine = viewer.owns(character.player_id)
         if not character.in_play or not (mine or standing_in):
             continue
-        about: dict[str, Any] = {"character": character, "hidden": {"character": character.pk}}
+        about: dict[str, Any] = {
+            "character": person(character, portrait=False),
+            "hidden": {"character": character.pk},
+        }
         if fields := now.knowledge.get(character.pk):
             yield _request_card(
                 "examine",
                 character.pk,
                 _("Look for clues"),
-                path("examine", scene.pk),
+                reverse("examine", args=[scene.pk]),
                 rule="C2",
                 urgency=4,
                 offered=True,
-                details={"fields": fields},
+                details=Suggestions(fields),
                 **about,
             )
         if mine and character not in now.asking:
@@ -152,7 +200,7 @@ def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[
                 "move_cast",
                 character.pk,
                 label,
-                path("ask_to_move", scene.pk),
+                reverse("ask_to_move", args=[scene.pk]),
                 urgency=9,
                 prominent=absent,
                 **about,
@@ -165,7 +213,7 @@ def _gm_cards(scene: Scene, now: SceneSnapshot, clues: list[Clue]) -> Iterator[C
             "decide",
             0,
             _("Decide on an application"),
-            path("decide_scene", scene.pk),
+            reverse("decide_scene", args=[scene.pk]),
             rule="S4",
             awaited=scene.status == Scene.Status.APPLIED,
             prominent=True,
@@ -178,25 +226,32 @@ def _gm_cards(scene: Scene, now: SceneSnapshot, clues: list[Clue]) -> Iterator[C
             "cast",
             character.pk,
             _("Decide who is in the scene"),
-            path("answer_move", scene.pk),
+            reverse("answer_move", args=[scene.pk]),
             awaited=True,
             hidden={"character": character.pk},
-            details={"who": character, "leaving": character in now.cast},
+            details=CastRequest(character.name, character in now.cast),
             version=version_of(facts.of_asking(character, character in now.cast)),
         )
     for inquiry in scene.inquiries.all():
         unknown = unknown_to(inquiry.character_id, scene)
         held = within_reach(unknown, scene, inquiry.spot, inquiry.field)
-        others = [clue for clue in unknown if clue not in held]
         yield _request_card(
             "inquiry",
             inquiry.pk,
             _("Answer a search"),
-            path("answer_inquiry", scene.pk, inquiry.pk),
+            reverse("answer_inquiry", args=[scene.pk, inquiry.pk]),
             rule="C2",
             urgency=2,
             awaited=True,
-            details={"inquiry": inquiry, "held": held, "others": others},
+            details=Search(
+                now.roster.characters[inquiry.character_id].name,
+                inquiry.field,
+                inquiry.spot,
+                inquiry.text,
+                inquiry.promised,
+                held=tuple(ClueLine(clue.pk, clue.text) for clue in held),
+                others=tuple(ClueLine(clue.pk, clue.text) for clue in unknown if clue not in held),
+            ),
             values={"give": [clue.pk for clue in held]},
             version=version_of(facts.of_search(unknown)),
         )
@@ -205,11 +260,13 @@ def _gm_cards(scene: Scene, now: SceneSnapshot, clues: list[Clue]) -> Iterator[C
         "spot",
         0,
         _("Open a spot to examine"),
-        path("open_spot", scene.pk),
+        reverse("open_spot", args=[scene.pk]),
         urgency=8,
         offered=bool(spots),
-        details={"spots": spots},
+        details=Suggestions(spots),
     )
     if scene.spots:
         label = _("Rename or close a spot")
-        yield _request_card("change_spot", 0, label, path("change_spot", scene.pk), urgency=8)
+        yield _request_card(
+            "change_spot", 0, label, reverse("change_spot", args=[scene.pk]), urgency=8
+        )

@@ -1,0 +1,236 @@
+"""Posts, rolls and events. Each is rendered once for each language, and shared by its readers."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, ClassVar
+
+from django.template.loader import get_template
+from django.urls import reverse
+from django.utils import translation
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+
+from games.access.viewer import Viewer
+from games.access.visibility import sees_private_parts
+from games.models import Entry, User
+from games.presentation.people import Person, person
+from games.presentation.rolls import Throw, throw
+from games.queries.memo import fragments, loading
+from games.queries.roster import roster
+from games.queries.timeline import EntryHeader
+from games.templatetags import wording
+from games.templatetags.openphase import prose
+
+MILESTONES = {
+    "started",
+    "duel_started",
+    "step_won",
+    "step_lost",
+    "step_taken",
+    "conflict_won",
+    "conflict_lost",
+    "conflict_taken",
+    "opened",
+    "closed",
+}
+
+
+def _classes(colour: str, **states: bool) -> str:
+    names = [f"c-{colour}"] if colour else []
+    return "".join(f" {name}" for name in [*names, *filter(states.get, states)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class EntryView:
+    template: ClassVar[str]
+
+    seq: int
+    changed: int  # As far as its reader may know.
+    url: str = ""  # Empty in a book.
+    secret: bool = False
+    readers: str = ""  # Of a secret, beside the GMs.
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemovedPost(EntryView):
+    template = "entries/removed.html"
+
+    in_story: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class PostView(EntryView):
+    template = "entries/post.html"
+
+    speaker: str
+    character: Person | None
+    narrator: bool
+    author: str  # Empty if they are the speaker.
+    created: datetime
+    edited: bool
+    topics: str
+    html: SafeString
+    ooc_html: SafeString
+    # These three are only ever set for its author and the GMs.
+    note_html: SafeString
+    removed: bool
+    verdict: str
+
+    @property
+    def classes(self) -> str:
+        colour = self.character.colour if self.character else ""
+        return _classes(colour, narrator=self.narrator, secret=self.secret, removed=self.removed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollView(EntryView):
+    template = "entries/roll.html"
+
+    roller: str
+    colour: str
+    by: str
+    struck: bool
+    created: datetime
+    throw: Throw
+
+    @property
+    def classes(self) -> str:
+        return _classes(self.colour, struck=self.struck, secret=self.secret)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EventView(EntryView):
+    template = "entries/event.html"
+
+    line: SafeString
+    by: str
+    struck: bool
+    milestone: bool
+    goal: str
+    said: tuple[str, ...]
+    is_clue: bool
+    clue_html: str
+    share_url: str
+
+    @property
+    def classes(self) -> str:
+        return _classes(
+            "", milestone=self.milestone, clue=self.is_clue, struck=self.struck, secret=self.secret
+        )
+
+
+class Presenter:
+    """For entries that came through the viewer's filter, with their author and roll."""
+
+    def __init__(self, viewer: Viewer, *, in_book: bool = False, story_only: bool = False) -> None:
+        self.viewer, self.in_book, self.story_only = viewer, in_book, story_only
+        self.rules = viewer.campaign.rules
+        self.characters = roster(viewer.campaign).characters
+
+    def present(self, entries: Sequence[Entry]) -> list[EntryView]:
+        listed = {user for entry in entries for user in entry.reader_ids}
+        users = User.objects.filter(pk__in=listed).values_list("pk", "username") if listed else ()
+        usernames = dict(users)
+        build = {"post": self._post, "roll": self._roll, "event": self._event}
+        return [build[entry.kind](entry, self._common(entry, usernames)) for entry in entries]
+
+    def _common(self, entry: Entry, usernames: dict[int, str]) -> dict[str, Any]:
+        readers = entry.reader_ids
+        if entry.kind == Entry.Kind.POST:
+            readers -= {entry.author_id}
+        privy = sees_private_parts(self.viewer, entry)
+        return {
+            "seq": entry.seq,
+            "changed": entry.changed if privy else entry.changed_openly or entry.changed,
+            "url": "" if self.in_book else reverse("entry", args=[entry.scene_id, entry.seq]),
+            "secret": not entry.public,
+            "readers": ", ".join(sorted(filter(None, map(usernames.get, readers)))),
+        }
+
+    def _by(self, entry: Entry) -> str:
+        return wording.word(self.rules, "by", entry.data["by"]) if entry.data.get("by") else ""
+
+    def _post(self, entry: Entry, common: dict[str, Any]) -> EntryView:
+        privy = sees_private_parts(self.viewer, entry)
+        if entry.hidden and not privy:
+            return RemovedPost(**common, in_story=bool(entry.body))
+        character = self.characters.get(entry.character_id or 0)
+        narrator = not character and bool(entry.data.get("narrator"))
+        author = entry.author.username if entry.author else ""
+        voice = character.name if character else _("Narrator") if narrator else ""
+        asides = not self.story_only
+        topics = entry.data.get("topics", ()) if asides else ()
+        return PostView(
+            **common,
+            speaker=voice or author or _("A former player"),
+            character=person(character, portrait=not self.in_book) if character else None,
+            narrator=narrator,
+            author=author if voice else "",
+            created=entry.created,
+            edited=entry.edited is not None,
+            topics=", ".join(wording.word(self.rules, "topic", topic) for topic in topics),
+            html=mark_safe(entry.html),
+            ooc_html=mark_safe(entry.ooc_html if asides else ""),
+            note_html=mark_safe(entry.gm_note_html if asides and privy else ""),
+            removed=entry.hidden,
+            verdict=entry.data.get("verdict", "") if entry.hidden else "",
+        )
+
+    def _roll(self, entry: Entry, common: dict[str, Any]) -> EntryView:
+        character = self.characters.get(entry.character_id or 0)
+        return RollView(
+            **common,
+            roller=str(character or entry.author or ""),
+            colour=character.colour if character else "",
+            by=self._by(entry),
+            struck=entry.struck,
+            created=entry.created,
+            throw=throw(self.rules, entry.roll),
+        )
+
+    def _event(self, entry: Entry, common: dict[str, Any]) -> EntryView:
+        data = entry.data
+        is_clue, text = data["event"].startswith("clue_"), data.get("text", "")
+        may_share = data.get("clue") and not self.in_book
+        return EventView(
+            **common,
+            line=wording.event_line(entry, self.rules, self.characters),
+            by=self._by(entry),
+            struck=entry.struck,
+            milestone=data["event"] in MILESTONES or "strikes" in data,
+            goal=data.get("goal", ""),
+            said=tuple(filter(None, (data.get("note"), "" if is_clue else text))),
+            is_clue=is_clue,
+            clue_html=prose(text) if is_clue else "",
+            share_url=reverse("share_clue", args=[data["clue"]]) if may_share else "",
+        )
+
+
+def render_entries(viewer: Viewer, entries: Sequence[Entry], **options: bool) -> list[str]:
+    """Their times are in UTC."""
+    views = Presenter(viewer, **options).present(entries)
+    templates = {name: get_template(name) for name in {view.template for view in views}}
+    return [templates[view.template].render({"entry": view}) for view in views]
+
+
+def entries_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> SafeString:
+    """Their times are in UTC."""
+    campaign = viewer.campaign
+    appearance = (campaign.look_clock, translation.get_language())
+
+    def key(header: EntryHeader) -> Hashable:
+        privy = header.kind == Entry.Kind.POST and viewer.shares_secrets_of(header.author_id)
+        return header.id, header.changed, appearance, privy
+
+    keys = {header.id: key(header) for header in headers}
+    found = {pk: fragments.get(keys[pk]) for pk in keys}
+    if None in found.values():
+        with loading(campaign):
+            found = {pk: fragments.get(keys[pk]) for pk in keys}
+            missing = [pk for pk, html in found.items() if html is None]
+            rows = list(Entry.objects.filter(pk__in=missing).select_related("author", "roll"))
+            for entry, html in zip(rows, render_entries(viewer, rows), strict=True):
+                fragments.put(keys[entry.pk], html)
+                found[entry.pk] = html
+    return mark_safe("".join(filter(None, found.values())))

@@ -1,0 +1,87 @@
+"""A region is a part of a page that is rendered from one object, and replaced as a whole.
+
+Its template is given that object's fields and nothing else: no request and no reader. So a digest
+of the object is a sound key for the HTML, and two readers share it only if they may see the same.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, is_dataclass
+from datetime import datetime
+from fractions import Fraction
+from hashlib import blake2b
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.functional import Promise
+from django.utils.safestring import SafeString, mark_safe
+
+from games.queries.memo import fragments
+from games.rules.ruleset import RuleSet
+from games.templatetags.openphase import KEYS_GO_HERE, form_keys
+from games.templatetags.times import in_readers_zone
+
+
+@dataclass(frozen=True)
+class Region:
+    id: str
+    html: str
+    digest: str  # A page says which digests it holds, and is sent only the other regions.
+
+    @property
+    def element(self) -> SafeString:
+        opening = f'<div id="{self.id}" class="region" data-digest="{self.digest}">'
+        return mark_safe(f"{opening}{self.html}</div>")
+
+
+def fields_of(view: Any) -> dict[str, Any]:
+    return {name: getattr(view, name) for name in view.__dataclass_fields__}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, RuleSet):
+        return value.key
+    if is_dataclass(value):
+        return type(value).__name__, fields_of(value)
+    if isinstance(value, Fraction | datetime | UUID | range | Promise):
+        return str(value)
+    if isinstance(value, set | frozenset):
+        return sorted(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    # A model's row, above all, could show what its digest knows nothing of.
+    raise TypeError(f"A region is made of plain data, not of {type(value).__name__}.")
+
+
+def _digest(text: str, size: int) -> str:
+    return blake2b(text.encode(errors="backslashreplace"), digest_size=size).hexdigest()
+
+
+def _render(name: str, view: object) -> str:
+    return render_to_string(f"scene/regions/{name}.html", {"view": view, **fields_of(view)}).strip()
+
+
+def region(name: str, view: object) -> Region:
+    key = (name, translation.get_language(), _digest(json.dumps(view, default=_plain), 16))
+    html = fragments.get(key)
+    if html is None:
+        fragments.put(key, html := _render(name, view) if view else "")
+    return Region(name, html, _digest(name + html, 6))
+
+
+def count_digest(count: int) -> str:
+    """The inbox's count is held like a region. See parts/count.html."""
+    return f"inbox{count}"
+
+
+def for_reader(request: HttpRequest, html: str) -> SafeString:
+    """Puts in what no cache may hold: each form's keys, and the reader's time zone."""
+    if KEYS_GO_HERE in html:
+        token = get_token(request)
+        html = re.sub(KEYS_GO_HERE, lambda _: form_keys(token), html)
+    return mark_safe(in_readers_zone(html))

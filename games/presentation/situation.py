@@ -1,0 +1,183 @@
+"""How a scene stands, as all its readers may know it. Nothing here is given a viewer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from games.access.visibility import is_known_to_all
+from games.models import Campaign, Character, Scene, Wait
+from games.presentation.people import Person, person
+from games.queries.memo import cached_until_change
+from games.queries.snapshot import SceneSnapshot
+from games.rules.ruleset import RuleSet
+from games.rules.state import Conflict, Hero, Orders
+from games.templatetags.wording import wait_label
+
+
+@dataclass(frozen=True)
+class CampaignRules:
+    """What the templates of moves and rule sets may know of a campaign."""
+
+    pk: int
+    ruleset: str
+    auto_lock: bool
+    in_person: bool
+    skill_list: list[str]
+    chosen_settings: dict[str, Any]
+
+
+def campaign_rules(campaign: Campaign) -> CampaignRules:
+    return CampaignRules(*(getattr(campaign, name) for name in CampaignRules.__dataclass_fields__))
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    picture_url: str
+    setting: str
+    private: bool
+    facts: list[tuple[str, str]]
+
+
+def heading(campaign: Campaign, scene: Scene) -> Heading:
+    setting = [scene.place, scene.get_scale_display()]
+    if not scene.is_open:
+        setting.append(scene.get_status_display())
+    facts = {
+        _("Goal"): scene.goal,
+        _("Risk"): scene.risk,
+        _("Likely conflicts"): scene.likely_conflicts,
+        _("Number of rolls"): str(scene.rolls) if scene.is_application else "",
+    }
+    return Heading(
+        str(scene),
+        scene.picture_url,
+        "" if scene.is_talk else " · ".join(setting),
+        scene.private,
+        [(label, value) for label, value in facts.items() if value],
+    )
+
+
+def public_conflict(now: SceneSnapshot) -> Conflict | None:
+    """Without anyone's standing orders."""
+    if (conflict := now.play.conflict) is None:
+        return None
+    return replace(conflict, parts=tuple(replace(p, orders=Orders()) for p in conflict.parts))
+
+
+def named_in_play(now: SceneSnapshot, also: Iterable[Character] = ()) -> dict[int, Person]:
+    """The characters whom the rules may speak of here."""
+    play, characters = now.play, now.roster.characters
+    named = [*play.heroes, *(debt.hero for debt in play.debts), *(c.pk for c in also)]
+    if play.conflict:
+        named += [*play.conflict.npcs, *(part.hero for part in play.conflict.parts)]
+    return {pk: person(characters[pk], portrait=False) for pk in named if pk in characters}
+
+
+def sides(conflict: Conflict | None) -> list[list[int]]:
+    parts = conflict.parts if conflict else ()
+    return [[part.hero for part in parts if part.side == side] for side in (0, 1)]
+
+
+@dataclass(frozen=True)
+class Situation:
+    campaign: CampaignRules
+    rules: RuleSet
+    paused: bool
+    scene_status: str
+    characters: dict[int, Person]
+    conflict: Conflict | None
+    sides: list[list[int]]
+    status: Any  # The rule set's own.
+
+
+def situation(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Situation:
+    conflict = public_conflict(now)
+    return Situation(
+        campaign_rules(campaign),
+        campaign.rules,
+        campaign.paused,
+        "applied" if scene.is_application else "over" if scene.is_over else scene.status,
+        named_in_play(now),
+        conflict,
+        sides(conflict),
+        campaign.rules.status(now.play),
+    )
+
+
+@dataclass(frozen=True)
+class Seat:
+    character: Person
+    hero: Hero | None
+    awaited: bool
+    skill: str  # The one declared.
+    ready: bool
+    stopped: bool
+
+
+@dataclass(frozen=True)
+class Cast:
+    rules: RuleSet
+    seats: tuple[Seat, ...]
+    linked: bool
+
+
+def cast(campaign: Campaign, now: SceneSnapshot, table_token: str = "") -> Cast:
+    conflict = now.play.conflict
+    awaited = {option.seat for option in now.options if option.awaited}
+    stopped = campaign.rules.status(now.play).get("stopped", ())
+
+    def seat(character: Character) -> Seat:
+        part = conflict.part(character.pk) if conflict else None
+        return Seat(
+            person(character, table_token=table_token),
+            now.play.heroes.get(character.pk),
+            character.pk in awaited,
+            part.skill if part and part.declared else "",
+            bool(conflict and part and part.ready and not conflict.locked),
+            character.pk in stopped,
+        )
+
+    seats = tuple(seat(character) for character in now.cast if is_known_to_all(character))
+    return Cast(campaign.rules, seats, linked=not table_token)
+
+
+@dataclass(frozen=True)
+class Awaited:
+    name: str  # Empty for the GM.
+    move: str
+    since: datetime
+    due: datetime | None
+
+
+@dataclass(frozen=True)
+class Waiting:
+    waiting: tuple[Awaited, ...]
+    reminder: str  # For the GM to paste into a chat.
+
+
+def scene_waits(campaign: Campaign, scene: Scene) -> list[Wait]:
+    rows = Wait.objects.filter(scene=scene.pk).order_by("since", "pk")
+    return cached_until_change(campaign, ("waits", scene.pk), lambda: list(rows))
+
+
+def awaited(campaign: Campaign, now: SceneSnapshot, waits: Iterable[Wait]) -> tuple[Awaited, ...]:
+    """One line for each person and kind of move. The GMs count as one person."""
+    lines: dict[tuple[str, str], Awaited] = {}
+    gms = now.roster.gm_ids
+    for wait in waits:
+        as_player = wait.kind == "reply" or (wait.shown and wait.subject)
+        for_gm = wait.user_id in gms and not as_player
+        name = "" if for_gm else wait.subject or now.roster.username(wait.user_id)
+        move = wait_label(campaign.ruleset, wait.kind)
+        lines.setdefault((name, wait.kind), Awaited(name, move, wait.since, wait.due))
+    return tuple(lines.values())
+
+
+def waiting(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Waiting:
+    lines = awaited(campaign, now, (w for w in scene_waits(campaign, scene) if w.shown))
+    players = " ".join(f"{line.name} ({line.move})" for line in lines if line.name)
+    return Waiting(lines, f"{_('Waiting for')}: {players}")

@@ -1,0 +1,86 @@
+"""What is sent to the pages of one scene. All of it is read from the database, as of now."""
+
+import json
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils import translation
+
+from games.access.viewer import Viewer, viewer_for
+from games.access.visibility import sees_scene
+from games.models import Scene, User
+from games.presentation.entries import entries_html
+from games.presentation.regions import count_digest
+from games.presentation.scene import own_regions, shared_regions
+from games.queries import inbox, timeline
+from games.queries.roster import roster, scene_readers
+
+CHANGED = "changed"
+"""Tells a page to ask over HTTP."""
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Who may see the scene."""
+
+    scene: Scene | None
+    members: frozenset[int] = frozenset()
+    anyone: bool = False
+    participants: frozenset[int] = frozenset()
+
+    def admits(self, user: User | None) -> bool:
+        return self.anyone or (user is not None and user.pk in self.members)
+
+
+def audience(scene_id: int) -> Audience:
+    for scene in Scene.objects.select_related("campaign").filter(pk=scene_id):
+        campaign = scene.campaign
+        return Audience(
+            scene,
+            scene_readers(campaign, scene),
+            sees_scene(Viewer(campaign), scene),
+            frozenset(roster(campaign).participants),
+        )
+    return Audience(None)
+
+
+@dataclass
+class Feed:
+    """A scene's run of frames. Each holds what has changed since the one before it."""
+
+    cursor: int
+    digests: dict[str, list[str]] = field(default_factory=dict)  # Of the last, by language.
+
+    def next_frames(self, scene: Scene, languages: set[str]) -> dict[str, str]:
+        """One for each language. A stranger is the viewer, so no secret can get in."""
+        stranger, follows = Viewer(scene.campaign), self.cursor
+        changes = timeline.changes(stranger, scene, follows)
+        if len(changes) == timeline.MOST_CHANGES:
+            self.cursor = max(changes[-1].changed, scene.last_public)
+            return dict.fromkeys(languages, CHANGED)
+        self.cursor = changes[-1].changed if changes else follows
+        changes.sort(key=lambda header: header.seq)
+        self.digests = {language: self.digests.get(language, []) for language in languages}
+        frames = {}
+        for language in languages:
+            with translation.override(language):
+                regions = shared_regions(scene.campaign, scene).values()
+                changed = [r.element for r in regions if r.digest not in self.digests[language]]
+                context = {"entries": entries_html(stranger, changes), "regions": changed}
+                html = render_to_string("scene/pushed.html", context)
+            shared = self.digests[language] = [region.digest for region in regions]
+            frame = {"follows": follows, "cursor": self.cursor, "shared": shared, "html": html}
+            text = json.dumps(frame, ensure_ascii=False)
+            frames[language] = text if len(text.encode()) <= settings.PUSH_BYTES else CHANGED
+        return frames
+
+
+def own_digests(scene: Scene, user: User, language: str) -> str:
+    """No content: a page that lacks one of these digests asks for its region over HTTP."""
+    campaign = scene.campaign
+    member = roster(campaign).participants.get(user.pk)
+    viewer = Viewer(campaign, user, member, member.is_gm) if member else viewer_for(campaign, user)
+    with translation.override(language):
+        digests = [region.digest for region in own_regions(viewer, scene).values()]
+    return json.dumps({"own": [*digests, count_digest(inbox.count(user.pk))]})

@@ -1,0 +1,109 @@
+// What htmx leaves to us when a scene's form is sent: its keys, its typed text and its refusals.
+
+import { clearComposer, composer } from "./composer.js";
+import { csrfToken, forget, renewKey } from "./drafts.js";
+import { untouch } from "./morph.js";
+import { entries, story } from "./timeline.js";
+
+const typedWhileSending = new WeakSet();
+const say = (form, text) => (form.querySelector("[role=alert]").textContent = text);
+const textareas = (form) => [...form.querySelectorAll("textarea")];
+
+export const hasTyping = (form) =>
+  textareas(form).some((field) => field.value !== field.defaultValue && field.value.trim());
+
+function letTextGo(form) {
+  for (const field of textareas(form)) field.defaultValue = field.value;
+}
+
+// A form that is no longer offered stays for as long as it holds unsent words.
+export function mustStay(node) {
+  if (node === composer) return Boolean(composer.elements.body.value);
+  if (!node.matches("form.card") || !hasTyping(node)) return false;
+  if (!node.matches(".closed")) {
+    node.classList.add("closed");
+    say(node, entries.dataset.closed);
+    const dismiss = Object.assign(document.createElement("button"), { type: "button", className: "dismiss" });
+    dismiss.textContent = entries.dataset.dismiss;
+    dismiss.onclick = () => node.remove();
+    node.append(dismiss);
+  }
+  return true;
+}
+
+function sent(form) {
+  renewKey(form);
+  forget(form);
+  if (form === composer) clearComposer();
+  else letTextGo(form);
+  if (!typedWhileSending.has(form)) {
+    untouch(form);
+    if (form !== composer) form.elements.version?.setAttribute("value", "");
+  }
+  // What was sent lands at the end of the story, which an earlier page does not show.
+  if (entries.dataset.after) location.assign(`${entries.dataset.url}?newest${story ? "&story" : ""}`);
+}
+
+function refused(form, xhr) {
+  const refusal = xhr.getResponseHeader("X-Refusal");
+  const version = xhr.getResponseHeader("X-Version");
+  if (refusal === "spent") renewKey(form);
+  if (version) form.elements.version.value = version;
+  say(form, refusal || xhr.status === 413 ? xhr.responseText : entries.dataset.failed);
+  // The card may vanish with the next update, as when someone else has just won the step.
+  if (refusal && !version && form !== composer) toast(xhr.responseText);
+}
+
+function toast(text) {
+  const notice = Object.assign(document.createElement("p"), { className: "error toast", textContent: text });
+  document.body.append(notice);
+  setTimeout(() => notice.remove(), 8000);
+}
+
+// Before htmx hears of it, or a second tap would wait its turn and then be sent under a new key.
+function sendOnce(event) {
+  const form = event.target;
+  if (!form.hasAttribute("hx-post")) return;
+  if ("sending" in form.dataset) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  form.dataset.sending = "";
+}
+
+document.addEventListener("submit", sendOnce, { capture: true });
+
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.matches("[data-sending]")) typedWhileSending.add(target.form);
+  // Nobody is on both sides of a duel.
+  if (!(target.form?.matches("[name=start]") && target.checked)) return;
+  const otherSide = { heroes: "rivals", rivals: "heroes" }[target.name];
+  const twin = target.form.querySelector(`[name=${otherSide}][value="${target.value}"]`);
+  if (twin?.checked) twin.click();
+});
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  // The cookie is newer than the page if the reader has signed in again since.
+  if (detail.verb === "post" && csrfToken()) detail.parameters.csrfmiddlewaretoken = csrfToken();
+});
+
+// A form that waited its turn is checked again, and may have been made invalid meanwhile.
+document.addEventListener("htmx:validation:halted", ({ target }) => delete target.dataset.sending);
+
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
+  if (xhr.status >= 300) return;
+  if (elt.matches("form")) sent(elt);
+  if (elt.matches("[data-close]")) letTextGo(elt.closest("form"));
+});
+
+document.addEventListener("htmx:beforeRequest", ({ detail: { elt, xhr, requestConfig } }) => {
+  if (requestConfig.verb !== "post") return;
+  const form = elt.closest("form");
+  say(form, "");
+  xhr.addEventListener("loadend", () => {
+    if (xhr.status === 0 || xhr.status >= 300) refused(form, xhr);
+    if (elt !== form) return;
+    delete form.dataset.sending;
+    typedWhileSending.delete(form);
+  });
+});
