@@ -5,6 +5,7 @@ import re
 
 from games.demo.filler import post_text
 from tests.bench.client import Client
+from tests.bench.open_page import OpenPage
 from tests.bench.table import Table
 from tests.bench.timing import FLOOR, interleave, report
 
@@ -43,7 +44,7 @@ async def reads(site, peer, rounds):
         f"Newest page, {length:,} posts": scene(long),
         f"Middle page, {length:,} posts": scene(f"{long}?from={seqs[length // 2]}"),
         "A scene in mid-conflict, with a roll waiting": page(
-            reader, site.scene, b'name="roll" c', 1
+            reader, site.scene, b'data-draft="roll-', 1
         ),
         "Inbox with 20 campaigns": page(Client(site.ports[0], site.busy), "/inbox/", b"#now", 20),
         "Search, one common word": search("дракона"),
@@ -58,12 +59,14 @@ async def reads(site, peer, rounds):
 
 
 async def writes(site, peer, rounds):
-    writer, forum = Client(site.ports[0], site.reader), Client(peer.port, peer.session)
+    forum = Client(peer.port, peer.session)
     table, texts = Table(site.ports[:1], **site.four), map(post_text, itertools.count())
     long = list(site.long_scenes.values())[-1]
+    writer = OpenPage(Client(site.ports[0], site.reader), long)
+    await writer.load()
 
     async def post():
-        return (await writer.post(long, next(texts))).ms
+        return (await writer.submit(writer.form("post"), body=next(texts))).ms
 
     async def roll():
         return (await (await table.next_roll())()).ms

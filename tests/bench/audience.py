@@ -58,7 +58,7 @@ async def main():
     async for order in orders():
         if pages:
             async with asyncio.timeout(120):
-                await asyncio.gather(*(page.hold_entry_after(order) for page in pages))
+                await asyncio.gather(*(page.hold_all_after(order) for page in pages))
                 await asyncio.gather(*(page.finish() for page in pages))
         else:
             ports, scene, sessions = order

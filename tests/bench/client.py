@@ -83,7 +83,7 @@ class Client:
         length = re.search(rb"content-length: (\d+)", head)
         body = await reader.readexactly(int(length[1])) if length else b""
         elapsed = (time.perf_counter() - start) * 1000
-        if int(head[9:12]) != status:
+        if int(head[9:12]) not in (status if isinstance(status, tuple) else (status,)):
             raise RuntimeError(f"{path}: expected {status}, got {head[9:12]}: {body[-600:]}")
         return Answer(elapsed, len(body), gzip.decompress(body) if b": gzip" in head else body)
 

@@ -34,7 +34,7 @@ async def soak(site, tables, seconds, rate):
 
     async def play(table):
         try:
-            return await table.play((await table.next_move())[1])
+            return (await table.play((await table.next_move())[1])).cards
         finally:
             idle.append(table)
 
@@ -47,7 +47,7 @@ async def soak(site, tables, seconds, rate):
     results = await asyncio.gather(*moves, return_exceptions=True)
     load = (cpu_ms(site.servers) - cpu) / 1000 / (time.monotonic() - start)
     await asyncio.sleep(2)
-    missed = sum([await table.missed_updates() for table in tables])
+    missed = sum([len(await table.missed_updates()) for table in tables])
     errors = [result for result in results if isinstance(result, Exception)]
     figure = Figure.of([result for result in results if result not in errors])
     print(

@@ -1,12 +1,12 @@
 """The figures that have a target, each as a multiple of the floor."""
 
 import asyncio
-import time
+from functools import partial
 
 from tests.bench import audience
 from tests.bench.alone import OUR_POST, floor, page
 from tests.bench.client import Client
-from tests.bench.table import Table
+from tests.bench.table import Table, microsecond
 from tests.bench.timing import FLOOR, WARM_UP, Figure, interleave
 from tests.bench.usage import cpu_ms, megabytes
 
@@ -20,10 +20,10 @@ def verdict(value, target):
     return "met" if value <= target else "**missed**"
 
 
-def row(name, ms, floor_ms, target):
+def row(name, ms, floor_ms, target=None):
     ratio = ms / floor_ms
-    figures = f"{ms:.1f} | {floor_ms:.1f} | {ratio:.2f}"
-    print(f"| {name} | {figures} | {target} | {verdict(ratio, target)} |", flush=True)
+    judged = f"{target} | {verdict(ratio, target)}" if target else "|"
+    print(f"| {name} | {ms:.1f} | {floor_ms:.1f} | {ratio:.2f} | {judged} |", flush=True)
 
 
 async def with_cpu(servers, work):
@@ -75,34 +75,51 @@ async def pages(site, peer, rounds):
 
 
 async def table_of_five(site, peer, rounds):
-    """The mean, since the script's moves differ."""
-    table, ask_floor = Table(site.ports, **site.five), floor(peer)[FLOOR]
+    """Means, since the script's moves differ."""
+    table = Table(site.ports, **site.five)
     await table.open()
+    player = table.pages[1]
 
-    async def floor_cpu():
-        return (await with_cpu([peer], ask_floor))[1]
+    async def cpu_of(work, servers=site.servers):
+        return (await with_cpu(servers, work))[1]
 
-    async def move_cpu():
+    async def move():
         _name, send = await table.next_move()
-        return (await with_cpu(site.servers, lambda: table.play(send)))[1]
+        return await cpu_of(partial(table.play, send))
 
-    figures = await interleave({FLOOR: floor_cpu, "move": move_cpu}, rounds)
+    async def poll():
+        await player.catch_up()  # So that the next finds nothing new.
+        return await cpu_of(player.catch_up)
+
+    cases = {
+        FLOOR: partial(cpu_of, floor(peer)[FLOOR], [peer]),
+        "move": move,
+        "poll": poll,
+        "mark": partial(cpu_of, player.save_read_mark),
+    }
+    figures = await interleave(cases, rounds)
+    assert not (missed := await table.missed_updates()), missed
     await table.close()
-    name = "Server CPU for a move at a table of five"
-    row(name, figures["move"].mean, figures[FLOOR].mean, TABLE_CPU)
+    floor_cpu = figures[FLOOR].mean
+    row("Server CPU for a move at a table of five", figures["move"].mean, floor_cpu, TABLE_CPU)
+    row("… for a poll that finds nothing new", figures["poll"].mean, floor_cpu)
+    row("… for a read mark", figures["mark"].mean, floor_cpu)
 
 
 async def eight_pages(site, peer, rounds):
-    table = Table(site.ports, **site.eight)
+    table, until_cards = Table(site.ports, **site.eight), []
     await table.open()
 
     async def roll():
-        return await table.play(await table.next_roll())
+        waits = await table.play(await table.next_roll())
+        until_cards.append(waits.cards)
+        return waits.entry
 
     figures = await interleave(floor(peer) | {"roll": roll}, rounds)
     await table.close()
-    name = "From a roll's POST until 8 pages hold it"
-    row(name, figures["roll"].median, figures[FLOOR].median, EIGHT_PAGES)
+    floor_ms, cards = figures[FLOOR].median, Figure.of(until_cards[WARM_UP:]).median
+    row("From a roll's POST until 8 pages hold it", figures["roll"].median, floor_ms, EIGHT_PAGES)
+    row("… and until each has its own new cards too", cards, floor_ms)
 
 
 async def watched_roll(site, peer, rounds, table, spectators):
@@ -110,15 +127,14 @@ async def watched_roll(site, peer, rounds, table, spectators):
     await table.open()
 
     async def play(send):
-        """The mover's wait for their answer."""
-        start, answer = time.time_ns() // 1000, asyncio.ensure_future(send())
-        await table.play(lambda: answer, since=start)
+        start = microsecond()
+        waits = await table.play(send)
         await spectators.catch_up(start)
-        return answer.result().ms
+        return waits.answer
 
     while len(rolls) <= rounds:  # The first is for warming up.
         name, send = await table.next_move()
-        sample = await with_cpu(site.servers, lambda send=send: play(send))
+        sample = await with_cpu(site.servers, partial(play, send))
         if name == "roll":
             rolls.append(sample)
             floors += [await with_cpu([peer], ask_floor) for _ in range(5)]
