@@ -112,6 +112,7 @@ urlpatterns = [
     path("invites/<int:pk>/revoke/", members.revoke_invite, name="revoke_invite"),
     path("characters/<int:pk>/", characters.sheet, name="character"),
     path("characters/<int:pk>/edit/", characters.edit, name="edit_character"),
+    path("characters/<int:pk>/tracks/", characters.set_tracks, name="set_tracks"),
     path("characters/<int:pk>/decide/", characters.decide, name="decide_character"),
     path("characters/<int:pk>/delete/", characters.delete, name="delete_character"),
     path("characters/<int:pk>/portrait/", exports.portrait, name="portrait"),

@@ -7,7 +7,7 @@ from django.test.client import MULTIPART_CONTENT
 from django.utils.http import urlencode
 
 from games.demo.troupe import Troupe
-from games.models import Clue, News, Role, Talent, User
+from games.models import Character, Clue, News, Role, Talent, User
 from tests.pages import Page, Visitor
 
 PASSWORD = "correct horse battery"
@@ -145,3 +145,25 @@ class Table(Troupe):
 
 def fresh(row):
     return type(row).objects.get(pk=row.pk)
+
+
+def left(character, track):
+    return fresh(character).tracks[track]["value"]
+
+
+def set_track(character, track, value, **more):
+    stored = fresh(character).tracks
+    tracks = {**stored, track: {**stored[track], "value": value, **more}}
+    Character.objects.filter(pk=character.pk).update(tracks=tracks)
+
+
+def wounds(character):
+    return character.conditions.filter(kind="wounds")
+
+
+def wound(character):
+    character.conditions.create(kind="wounds")
+
+
+def is_out(character):
+    return character.conditions.filter(kind="out_in").exists()

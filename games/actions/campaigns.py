@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 
 from games.actions import deadlines, facts, news, play
 from games.actions.change import Change, IdempotencyKey, earlier_result, keep_receipt
-from games.actions.characters import record, set_number
+from games.actions.characters import record, refilled_tracks, set_track
 from games.actions.traits import Traits
 from games.models import (
     Campaign,
@@ -46,11 +46,12 @@ def create_campaign(
                 most=settings.CAMPAIGNS_PER_USER,
             )
         campaign = Campaign(founder=user, **fields)
+        suggested = campaign.sheet.skills.suggested if campaign.sheet.skills else ()
         with translation.override(campaign.language):
-            campaign.skill_list = [gettext(name) for name in campaign.rules.sheet.starter_skills]
+            campaign.skill_list = [gettext(name) for name in suggested]
             campaign.knowledge_list = [gettext(name) for name in STARTER_KNOWLEDGE]
             first_arc = f"{gettext(campaign.rules.arc_name)} 1"
-        campaign.limits = dict(campaign.rules.sheet.limits)
+        campaign.limits = campaign.chosen_limits
         campaign.save()
         Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
         Investigation.objects.create(campaign=campaign, title=first_arc)
@@ -74,6 +75,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
                 campaign.limits = {**campaign.limits, limit: value}
             case _:
                 setattr(campaign, name, value)
+    campaign.rules.vet_settings(campaign.chosen_settings)
     campaign.save()
     if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
         deadlines.follow_pace(change, pace)
@@ -88,7 +90,8 @@ def _convert_sheets(change: Change, old: state.Settings) -> None:
     """New rule options leave every skill the chances that it had."""
     campaign, rules = change.campaign, change.campaign.rules
     new = campaign.chosen_settings
-    ratings = {n: rules.converted(state.Skill("", n), old, new).rating for n in rules.sheet.rating}
+    rated = campaign.sheet.skills.ratings if campaign.sheet.skills else ()
+    ratings = {n: rules.converted(state.Skill("", n), old, new).rating for n in rated}
     if all(before == after for before, after in ratings.items()):
         return
     for character in campaign.characters.prefetch_related("skills", "knowledge", "talents"):
@@ -109,7 +112,7 @@ def _convert_sheets(change: Change, old: state.Settings) -> None:
 
 
 def start_investigation(change: Change, title: str, left_behind: Collection[int] = ()) -> str:
-    """The one moment at which effort refills (E7). Unfinished scenes go on in the new one."""
+    """The one moment at which tracks refill (E7). Unfinished scenes go on in the new one."""
     change.require_gm()
     campaign = change.campaign
     change.version.require_unchanged(facts.of_investigation(campaign))
@@ -117,10 +120,10 @@ def start_investigation(change: Change, title: str, left_behind: Collection[int]
     unfinished = campaign.scenes.filter(status__in=("draft", "applied", "returned", "open"))
     unfinished.exclude(pk__in=left_behind).update(investigation=arc)
     for character in campaign.characters.filter(status=Character.Status.APPROVED):
-        if character.effort != character.max_effort:
-            set_number(change, character, "effort", character.max_effort)
-            character.save(update_fields=["effort"])
-            news.tell_player(change, character, "effort_refilled", arc=title)
+        for track in refilled_tracks(campaign, character):
+            set_track(change, character, track)
+            character.save(update_fields=["tracks"])
+            news.tell_of_track(change, character, track.spec, "refilled", arc=title)
             change.update_sheet_pages(character.pk)
     play.catch_up_scenes(change)
     change.update_pages()

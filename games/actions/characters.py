@@ -14,6 +14,7 @@ from games.models.characters import COLOURS
 from games.models.moderation import LogAction
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
+from games.rules.tracks import Track
 from games.rules.translatable import _
 
 Status = Character.Status
@@ -38,16 +39,11 @@ def next_colour(campaign: Campaign) -> str:
 
 
 def _new_character(change: Change, **fields: Any) -> Character:
-    campaign, limits = change.campaign, change.campaign.limits
-    effort = limits.get("effort", 0)
-    return Character(
-        campaign=campaign,
-        colour=next_colour(campaign),
-        wind=limits.get("wind", 0),
-        effort=effort,
-        max_effort=effort,
-        **fields,
-    )
+    campaign, limits = change.campaign, change.campaign.chosen_limits
+    character = Character(campaign=campaign, colour=next_colour(campaign), **fields)
+    starts = ((spec, limits.get(spec.key, spec.start)) for spec in campaign.sheet.tracks)
+    character.tracks = character.tracks_with(*(spec.holding(n, n) for spec, n in starts))
+    return character
 
 
 def create_character(change: Change, sheet: SheetEdit) -> str:
@@ -79,14 +75,19 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     typed = sheet.fields | (sheet.traits.summary() if sheet.traits else {})
     # Sending it again would undo a return that its player has not seen.
     reworking = character.status == Status.RETURNED and viewer.owns(character.player_id)
-    also = {"verdict": reworking, "portrait": sheet.portrait is not None}
-    merged = change.version.merge(shown, typed, [name for name, written in also.items() if written])
-    edits = {name: value for name, value in merged.items() if value != shown[name].value}
+    merged = change.version.merge(
+        shown, typed, verdict=reworking, portrait=sheet.portrait is not None
+    )
+    edits = {
+        name: value
+        for name, value in merged.items()
+        if name in shown and value != shown[name].value
+    }
     if sheet.traits:
         _save_traits(change, character, sheet.traits, edits, sheet.submit or reworking)
     for name in sheet.fields.keys() & edits.keys():
-        record(change, character, name, getattr(character, name), edits[name])
-        setattr(character, name, edits[name])
+        record(change, character, name, shown[name].value, edits[name])
+        _write(change, character, name, edits[name])
     # A returned sheet stays returned until it is sent, and so keeps what the GM allowed it.
     if (
         not character.accepted
@@ -95,7 +96,6 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     ):
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
     replace_picture(character.portrait, sheet.portrait)
-    set_number(change, character, "effort", min(character.effort, character.max_effort))
     character.save()
     changed = {*edits} if sheet.portrait is None else {*edits, "portrait"}
     if viewer.is_gm and not viewer.owns(character.player_id) and changed:
@@ -105,6 +105,17 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         decide_sheet(change, character, True)
     _show_changes(change, character, changed)
     return character.get_absolute_url()
+
+
+def _write(change: Change, character: Character, name: str, value: Any) -> None:
+    spec = change.campaign.sheet
+    sized = next((track for track in spec.sized_tracks if track.size_key == name), None)
+    if sized:
+        set_track(change, character, sized.holding(character.track(sized).value, size=value))
+    elif any(text.key == name for text in spec.texts):
+        character.texts = {**character.texts, name: value}
+    else:
+        setattr(character, name, value)
 
 
 def _show_changes(change: Change, character: Character, changed: set[str]) -> None:
@@ -163,10 +174,16 @@ def record(change: Change, character: Character, name: str, before: object, afte
         )
 
 
-def set_number(change: Change, character: Character, name: str, value: int) -> None:
+def set_track(change: Change, character: Character, track: Track) -> None:
     """No number changes off the record."""
-    record(change, character, name, getattr(character, name), value)
-    setattr(character, name, value)
+    record(change, character, track.spec.key, character.track(track.spec).value, track.value)
+    character.tracks = character.tracks_with(track)
+
+
+def refilled_tracks(campaign: Campaign, character: Character) -> list[Track]:
+    """Those that refill and are not full, as they will be."""
+    tracks = (character.track(spec) for spec in campaign.sheet.tracks if spec.refills)
+    return [track.set_to(track.size) for track in tracks if track.value != track.size]
 
 
 def decide_sheet(change: Change, character: Character, approve: bool) -> str:
@@ -175,7 +192,8 @@ def decide_sheet(change: Change, character: Character, approve: bool) -> str:
         raise already_decided()
     change.version.require_unchanged(facts.of_sheet(character))
     character.status = Status.APPROVED if approve else Status.RETURNED
-    character.verdict, character.effort = change.reason, character.max_effort
+    character.verdict = change.reason
+    character.tracks = character.tracks_with(*refilled_tracks(change.campaign, character))
     character.save()
     record(change, character, "status", Status.SUBMITTED.value, character.status)
     change.log(LogAction.APPROVE if approve else LogAction.RETURN, character)

@@ -1,12 +1,16 @@
-"""What a GM does to a character in play: healing, correcting and handing over (C5, W10)."""
+"""What is done to a character in play: curing, setting tracks and handing over (C5, W10)."""
 
+from collections.abc import Mapping
+
+from games.access.viewer import Viewer
 from games.actions import facts, news, play, waits
 from games.actions.change import Change
-from games.actions.characters import record, set_number
+from games.actions.characters import record, set_track
 from games.models import Character, User
 from games.models.moderation import LogAction
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
+from games.rules.tracks import ConditionSpec, Track, TrackSpec
 from games.rules.translatable import _
 from games.rules.turn import require_between
 
@@ -18,50 +22,69 @@ def _require_as_shown(change: Change, character: Character) -> None:
     change.version.require_unchanged(facts.of_condition(character))
 
 
-def _amend(change: Change, character: Character, deed: LogAction, told: str, **values: str) -> str:
+def _save(change: Change, character: Character) -> str:
     character.save()
-    change.log(deed, character)
-    news.tell_player(change, character, told, **values)
     change.update_sheet_pages(character.pk)
     play.catch_up_scenes(change, [character.pk])
     return character.get_absolute_url()
 
 
-def heal_wound(change: Change, character: Character) -> str:
-    """A wound that would heal by itself is healed last."""
+def cure(change: Change, character: Character, spec: ConditionSpec) -> str:
+    """Take one condition away. One that would pass by itself goes last."""
     _require_as_shown(change, character)
-    wounds = list(character.wounds.order_by("passing", "pk"))
-    if not wounds:
-        raise Refusal("unhurt", _("%(name)s has no wound to heal."), name=character.name)
-    wounds[0].delete()
-    record(change, character, "wounds", len(wounds), len(wounds) - 1)
-    return _amend(change, character, LogAction.HEAL, "healed")
+    had = list(character.conditions.filter(kind=spec.key).order_by("passing", "pk"))
+    if not had:
+        raise Refusal("not_needed", spec.cure.not_needed, name=character.name)
+    had[0].delete()
+    record(change, character, spec.key, spec.amount(len(had)), spec.amount(len(had) - 1))
+    change.log(LogAction.REVIVE if spec.disabling else LogAction.HEAL, character)
+    news.tell_player(change, character, spec.cure.news)
+    return _save(change, character)
 
 
-def revive(change: Change, character: Character) -> str:
+def correct(change: Change, character: Character, amount: int, key: str = "") -> str:
+    """Set the track with this key or, with none named, the sheet's first."""
     _require_as_shown(change, character)
-    if character.out_in_id is None:
-        raise Refusal("not_out", _("%(name)s is not out of action."), name=character.name)
-    record(change, character, "out_in", True, False)
-    character.out_in = None
-    return _amend(change, character, LogAction.REVIVE, "revived")
+    spec = next((t for t in change.campaign.sheet.tracks if key in ("", t.key)), None)
+    if spec is None:
+        raise Refusal("no_track", _("This sheet has no such number."))
+    _set_by_hand(change, character, character.track(spec), amount)
+    change.log(LogAction.CORRECT, character)
+    return _save(change, character)
 
 
-def correct(change: Change, character: Character, amount: int) -> str:
-    """Set the wind or the effort, whichever the rule set has. No wind left retires (W13)."""
-    _require_as_shown(change, character)
-    spec = change.campaign.rules.sheet
-    name, most = ("wind", spec.most_wind) if spec.wind else ("effort", character.max_effort)
-    require_between(amount, 0, most, _("Give a number from %(low)s to %(high)s."))
-    if spec.wind and character.accepted and not (amount and character.wind):
-        status = Status.APPROVED if amount else Status.RETIRED
+def tracks_open_to(viewer: Viewer, character: Character) -> list[TrackSpec]:
+    """Those that this viewer may change on the sheet's own page."""
+    in_use = character.status != Status.RETIRED and not character.is_npc
+    if not (in_use and viewer.shares_secrets_of(character.player_id)):
+        return []
+    return [spec for spec in viewer.campaign.sheet.tracks if spec.players_set]
+
+
+def set_tracks(change: Change, character: Character, values: Mapping[str, int]) -> str:
+    specs = {spec.key: spec for spec in tracks_open_to(change.viewer, character)}
+    change.require(specs and values.keys() <= specs.keys())
+    if change.reason:
+        change.require_voice()
+    edits = change.version.merge(facts.of_tracks(character), values)
+    tracks = [character.track(specs[key]) for key in edits]
+    changed = [track for track in tracks if track.value != edits[track.spec.key]]
+    for track in changed:
+        _set_by_hand(change, character, track, edits[track.spec.key])
+    if changed and not change.viewer.owns(character.player_id):
+        change.log(LogAction.CORRECT, character)
+    return _save(change, character)
+
+
+def _set_by_hand(change: Change, character: Character, track: Track, value: int) -> None:
+    spec = track.spec
+    require_between(value, spec.values[0], track.size, _("Give a number from %(low)s to %(high)s."))
+    if spec.retires and character.accepted and not (value and track.value):
+        status = Status.APPROVED if value else Status.RETIRED
         record(change, character, "status", character.status, status.value)
         character.status = status
-    before = getattr(character, name)
-    set_number(change, character, name, amount)
-    return _amend(
-        change, character, LogAction.CORRECT, f"{name}_set", before=str(before), after=str(amount)
-    )
+    set_track(change, character, track.set_to(value))
+    news.tell_of_track(change, character, spec, "set", before=str(track.value), after=str(value))
 
 
 def hand_over(change: Change, character: Character, player: User) -> str:
@@ -76,6 +99,8 @@ def hand_over(change: Change, character: Character, player: User) -> str:
         news.tell(change, [character.player_id], "handed_away", home, character=character)
     character.player = player
     change.recheck_sockets()
-    url = _amend(change, character, LogAction.HAND_OVER, "handed_over")
+    change.log(LogAction.HAND_OVER, character)
+    news.tell_player(change, character, "handed_over")
+    url = _save(change, character)
     waits.sync_requests(change)
     return url

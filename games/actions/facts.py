@@ -1,33 +1,41 @@
 """What each form that decides or edits rests on. Pages show its version, and actions check it."""
 
+from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import Model
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.actions.traits import LIMIT_LABELS, Traits
+from games.actions.traits import Traits
 from games.actions.versions import Fact, Facts
 from games.models import Campaign, Character, Clue, Entry, Membership, Page, Report, Scene, User
+from games.models.labels import translated
 from games.notice_channels.registry import CHANNELS
 from games.queries.clues import current_investigation, unfound_key_clues
 from games.queries.roster import PROSE_FIELDS, roster
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.frame.options import holding_up
-from games.rules.moves import Heroes, OneHero, Option
+from games.rules.frame.ruleset import current_terms
+from games.rules.moves import Heroes, OneHero, Option, Worded
+from games.rules.settings import Rows, Setting
 from games.rules.state import Debt
 
 _PROFILE = "language time_zone notify_moves notify_mentions notify_posts"
 _SETTINGS = "title description public pace_hours paused auto_lock carry_terms in_person"
-SHEET_LABELS = {field.name: field.verbose_name for field in Character._meta.fields} | {
-    "skills": _("Skills"),
+_SHEET_LABELS = {field.name: field.verbose_name for field in Character._meta.fields} | {
     "knowledge": _("Knowledge"),
     "talents": _("Talents"),
     "portrait": _("Portrait"),
-    "wounds": _("Wounds"),
-    "out_in": _("Out of action"),
 }
+
+
+def sheet_labels(campaign: Campaign) -> dict[str, str]:
+    """By the names that the sheet's form and its record use."""
+    particular = {name: translated(label) for name, label in campaign.sheet.labels().items()}
+    return {name: str(label) for name, label in _SHEET_LABELS.items()} | particular
 
 
 def _fields(row: Model, names: str) -> Facts:
@@ -50,20 +58,26 @@ def of_profile(user: User) -> Facts:
 
 def of_rule_settings(campaign: Campaign) -> Facts:
     chosen = campaign.chosen_settings
-    return {
-        f"rule_{s.name}": Fact(_(s.label), chosen[s.name], _(dict(s.choices)[chosen[s.name]]))
-        for s in campaign.rules.settings
-    }
+    return {f"rule_{s.name}": _of_setting(s, chosen[s.name]) for s in campaign.rules.settings}
+
+
+def _of_setting(setting: Setting, value: Any) -> Fact:
+    if isinstance(setting, Rows):
+        return Fact(_(setting.label), value, setting.describe(value))
+    return Fact(_(setting.label), value, _(dict(setting.choices)[value]))
 
 
 def of_settings(campaign: Campaign) -> Facts:
-    limits = {**campaign.rules.sheet.limits, **campaign.limits}
+    limits = campaign.chosen_limits
     return {
         **_fields(campaign, _SETTINGS),
         "skill_list": Fact(_("Skills to suggest"), campaign.skill_list),
         "knowledge_list": Fact(_("Fields of knowledge"), campaign.knowledge_list),
         **of_rule_settings(campaign),
-        **{f"limit_{name}": Fact(_(LIMIT_LABELS[name]), most) for name, most in limits.items()},
+        **{
+            f"limit_{each.name}": Fact(_(each.label), limits[each.name])
+            for each in campaign.sheet.limits
+        },
     }
 
 
@@ -89,10 +103,13 @@ def of_member(member: Membership) -> Facts:
 
 
 def of_sheet(character: Character) -> Facts:
+    sheet, labels = character.campaign.sheet, sheet_labels(character.campaign)
     traits = Traits.of(character).summary()
+    particular = [*(t.size_key for t in sheet.sized_tracks), *(text.key for text in sheet.texts)]
     return {
-        **_fields(character, f"name colour hidden max_effort {' '.join(PROSE_FIELDS)}"),
-        **{name: Fact(SHEET_LABELS[name], summary) for name, summary in traits.items()},
+        **_fields(character, f"name colour hidden {' '.join(PROSE_FIELDS)}"),
+        **{name: Fact(labels[name], character.sheet_value(sheet, name)) for name in particular},
+        **{name: Fact(labels[name], summary) for name, summary in traits.items()},
         "verdict": Fact(
             _("The GM"),
             (character.status == Character.Status.RETURNED, character.verdict),
@@ -102,10 +119,20 @@ def of_sheet(character: Character) -> Facts:
     }
 
 
+def of_tracks(character: Character) -> Facts:
+    tracks = character.campaign.sheet.tracks
+    return {spec.key: Fact(translated(spec.label), character.track(spec).value) for spec in tracks}
+
+
 def of_condition(character: Character) -> Facts:
+    counts = Counter(character.conditions.values_list("kind", flat=True))
     return {
-        **_fields(character, "wind effort player"),
-        "wounds": Fact(_("Wounds"), character.wounds.count()),
+        **of_tracks(character),
+        **{
+            spec.key: Fact(translated(spec.label), spec.amount(counts[spec.key]))
+            for spec in character.campaign.sheet.conditions
+        },
+        **_fields(character, "player"),
     }
 
 
@@ -199,6 +226,8 @@ def of_move(now: SceneSnapshot, option: Option) -> Facts:
 
 
 def _fact(now: SceneSnapshot, label: object, value: object) -> Fact:
+    if isinstance(value, Worded):
+        return Fact(label, value.value, translated(value.text))
     if isinstance(value, OneHero):
         return Fact(label, value.id, now.roster.characters.get(value.id, ""))
     if not isinstance(value, Heroes):
@@ -209,12 +238,6 @@ def _fact(now: SceneSnapshot, label: object, value: object) -> Fact:
 def _word(now: SceneSnapshot, key: str, value: str) -> str:
     known = engine.word(engine.rules_of(now.play), key, value)
     return gettext(known) if known else value
-
-
-def _order(value: object) -> Fact:
-    words = {"": _("ask me"), "stop": _("stop")}
-    text = words.get(value, value.removeprefix("roll:")) if isinstance(value, str) else None
-    return Fact(_("Standing orders"), value, text)
 
 
 def _debts(now: SceneSnapshot, debts: Iterable[Debt]) -> Fact:
@@ -230,16 +253,15 @@ def _of_frame_move(now: SceneSnapshot, option: Option) -> Facts:
     play, names = now.play, now.roster.characters
     match option.kind:
         case "terms":
-            action = (play.fight.terms or engine.rules_of(play).suggest_terms(play)).action
+            action = current_terms(play, engine.rules_of(play)).action
             return {"action": Fact(_("Kind of action"), action, _word(now, "action", action))}
         case "declare" | "orders":
-            part = play.fight.part(option.seat)
-            assert part is not None
+            part = play.part_of(option.seat)
             return {
                 "goal": Fact(_("Goal"), part.goal),
                 "intention": Fact(_("Intention"), part.intention),
                 "skill": Fact(_("skill"), part.skill),
-                **{name: _order(value) for name, value in vars(part.orders).items()},
+                "at_lock": Fact(_("Standing orders"), bool(part.orders and part.orders.at_lock)),
             }
         case "lock":
             declared = [
@@ -270,7 +292,7 @@ def _of_frame_move(now: SceneSnapshot, option: Option) -> Facts:
             silent = Heroes(tuple(holding_up(play, engine.rules_of(play))))
             return {"silent": _fact(now, _("Waiting for"), silent)}
         case "confirm_talent":
-            use = next(use for use in play.talent_uses if use.id == option.target_id)
+            use = play.talent_use(option.target_id)
             ahead = engine.rules_of(play).rolls_ahead(play, use.hero)
             about = [roll.about for roll in ahead if roll.step_id == use.step_id]
             return {"roll": Fact(_("Its dice are for"), use.step_id, about)}

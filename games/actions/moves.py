@@ -14,6 +14,7 @@ from games.rules import engine
 from games.rules.frame.conflict import CallOff, Start
 from games.rules.frame.narration import Narrate
 from games.rules.frame.open_phase import Declare, GiveOrders, SetTerms
+from games.rules.frame.ruleset import current_terms
 from games.rules.moves import BY_GM, Move
 from games.rules.refusal import Refusal
 from games.rules.state import GM
@@ -70,7 +71,7 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
         )
     play.commit(change, scene, now, state, events)
     # That someone changed their orders is itself theirs to keep.
-    private = type(move) is GiveOrders and not events
+    private = move.kind == GiveOrders.kind and not events
     change.update_pages(
         scene, {change.viewer.user_id or 0, *now.roster.gm_ids} if private else None
     )
@@ -90,7 +91,7 @@ def start_with_terms(
     url = make_move(change, scene, start, extras)
     state = scene_snapshot(change.campaign, scene).play
     if state.conflict:
-        needs = engine.rules_of(state).suggest_terms(state).needs
+        needs = current_terms(state, engine.rules_of(state)).needs
         make_move(
             change,
             scene,

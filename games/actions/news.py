@@ -6,6 +6,7 @@ from games.actions import notices
 from games.actions.change import Change
 from games.live import publish
 from games.models import Character, Entry, News, Scene
+from games.rules.tracks import TrackSpec
 
 # News that makes earlier news of the same thing untrue takes its place.
 _ALTERNATIVES = (
@@ -58,6 +59,13 @@ def tell(
 def tell_player(change: Change, character: Character, kind: str, **values: str) -> None:
     url = character.get_absolute_url()
     tell(change, [character.player_id], kind, url, character=character, entry=None, **values)
+
+
+def tell_of_track(
+    change: Change, character: Character, track: TrackSpec, what: str, **values: str
+) -> None:
+    """`what` is "set" or "refilled". The label is kept in case the track leaves the sheets."""
+    tell_player(change, character, f"{track.key}_{what}", track=str(track.label), **values)
 
 
 def tell_of_entry(change: Change, users: Iterable[int | None], entry: Entry) -> None:

@@ -1,12 +1,12 @@
 """Running the rules on a scene, and saving what came of it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from games.actions import dice, news, timeline, waits
 from games.actions.change import Change
-from games.models import Character, Presence, Scene, SheetChange, Wound
+from games.models import Character, Condition, Presence, Scene, SheetChange
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import codec, engine
 from games.rules.moves import Event
@@ -31,7 +31,7 @@ def commit(
     affected = _save_engagement(scene, before.play, play)
     for seat, hero in {**play.heroes, **leavers}.items():
         if hero != before.play.heroes[seat]:
-            _save_hero(scene, before.play.heroes[seat], hero)
+            _save_hero(scene, before.roster.characters[seat], before.play.heroes[seat], hero)
             change.update_sheet_pages(seat)
             affected.add(seat)
     if (stored := codec.dump(play)) != scene.play:
@@ -101,33 +101,36 @@ def _save_engagement(scene: Scene, before: Play, after: Play) -> set[int]:
     return was ^ now
 
 
-def _condition(hero: Hero) -> Mapping[str, Any]:
-    status = Character.Status.RETIRED if hero.retired else Character.Status.APPROVED
-    return {"wind": hero.wind, "effort": hero.effort, "out_in": hero.out_in, "status": status.value}
+def _status(hero: Hero) -> str:
+    return (Character.Status.RETIRED if hero.retired else Character.Status.APPROVED).value
 
 
-def _save_hero(scene: Scene, old: Hero, new: Hero) -> None:
-    Character.objects.filter(pk=new.id).update(**_condition(new))
-    if new.wounds != old.wounds:
-        kept = [wound.id for wound in new.wounds if wound.id]
-        Wound.objects.filter(character=new.id).exclude(pk__in=kept).delete()
-        for wound in new.wounds:
-            if wound not in old.wounds:
-                Wound(
-                    id=wound.id,
-                    character_id=new.id,
-                    scene_id=wound.scene,
-                    step=wound.step,
-                    passing=wound.passing,
-                ).save()
-    before, after = (
-        {**_condition(hero), "out_in": hero.out_in is not None, "wounds": len(hero.wounds)}
-        for hero in (old, new)
+def _save_hero(scene: Scene, character: Character, old: Hero, new: Hero) -> None:
+    moved = [track for key, track in new.tracks.items() if track != old.tracks[key]]
+    Character.objects.filter(pk=new.id).update(
+        tracks=character.tracks_with(*moved), status=_status(new)
     )
+    ended = {c.id for c in old.conditions} - {c.id for c in new.conditions}
+    if ended:
+        Condition.objects.filter(pk__in=ended).delete()
+    for c in new.conditions:
+        if c not in old.conditions:
+            Condition(
+                id=c.id,
+                character_id=new.id,
+                kind=c.spec.key,
+                scene_id=c.scene,
+                step=c.step,
+                passing=c.passing,
+            ).save()
+    changes: dict[str, list[object]] = {
+        track.spec.key: [old.tracks[track.spec.key].value, track.value] for track in moved
+    }
+    for spec in dict.fromkeys(c.spec for c in (*old.conditions, *new.conditions)):
+        changes[spec.key] = [spec.amount(len(hero.having(spec))) for hero in (old, new)]
+    changes["status"] = [_status(old), _status(new)]
     SheetChange.objects.bulk_create(
-        SheetChange(
-            character_id=new.id, scene=scene, field=name, before=str(before[name]), after=str(value)
-        )
-        for name, value in after.items()
-        if value != before[name]
+        SheetChange(character_id=new.id, scene=scene, field=name, before=str(was), after=str(now))
+        for name, (was, now) in changes.items()
+        if was != now
     )

@@ -14,6 +14,7 @@ from games.markup.secret_tags import refuse_secret_tags
 from games.models import Campaign, Character, Entry, Mention, ReadMark, Revision, Scene, Wait
 from games.queries.roster import roster, scene_readers
 from games.queries.snapshot import scene_snapshot
+from games.rules.dice import DROPPED, KEPT, SUM
 from games.rules.names import fold
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -211,7 +212,7 @@ def _roll_freely(
             "sides": die.sides,
             "face": die.face,
             "shown": str(die.value),
-            "mark": "plain" if die.kept else "dropped",
+            "mark": KEPT if die.kept else DROPPED,
         }
         for die in thrown
     ]
@@ -219,6 +220,7 @@ def _roll_freely(
         change,
         entry,
         occasion="free",
+        reading=SUM,
         label=roll.label,
         formula=str(roll.formula),
         dice=faces,

@@ -64,12 +64,11 @@ def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
     change.require(may_edit(viewer, scene))
     shown = facts.of_scene(scene)
     # Sending it again would undo a return that its applicant has not seen.
-    also = {
-        "status": not viewer.is_gm and scene.status == Status.RETURNED,
-        "picture": plan.picture is not None,
-    }
-    overwritten = [name for name, written in also.items() if written]
-    plan = replace(plan, fields=change.version.merge(shown, plan.fields, overwritten))
+    reworking = not viewer.is_gm and scene.status == Status.RETURNED
+    edits = change.version.merge(
+        shown, plan.fields, status=reworking, picture=plan.picture is not None
+    )
+    plan = replace(plan, fields=edits)
     if not viewer.is_gm:
         change.require_voice()
         scene.status = Status.APPLIED

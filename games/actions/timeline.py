@@ -74,7 +74,7 @@ def add_rule_event(
             Entry.Kind.ROLL,
             readers,
             character=character,
-            mark=event.step_id,
+            step_id=event.step_id,
             data=by,
         )
         dice = [
@@ -89,16 +89,26 @@ def add_rule_event(
             dice=dice,
             pool=data["pool"],
             hitting=data["hitting"],
-            result=data["successes"],
-            verdict=data.get("verdict", ""),
+            reading=data["reading"],
+            modifier=data["modifier"],
+            result=data["result"],
+            verdict=data["verdict"],
         )
         return entry
     if struck := data.get("strikes"):
-        for entry in Entry.objects.filter(scene=scene, mark=struck, struck=False).order_by("seq"):
+        for entry in Entry.objects.filter(scene=scene, step_id=struck, struck=False).order_by(
+            "seq"
+        ):
             touch(change, entry, struck=True)
     data = {"event": event.kind, **data, **by}
     return add_entry(
-        change, scene, Entry.Kind.EVENT, readers, character=character, mark=event.step_id, data=data
+        change,
+        scene,
+        Entry.Kind.EVENT,
+        readers,
+        character=character,
+        step_id=event.step_id,
+        data=data,
     )
 
 

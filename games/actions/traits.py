@@ -10,19 +10,9 @@ from games.rules import state
 from games.rules.frame.talents import MOST_DICE
 from games.rules.names import name_key
 from games.rules.refusal import Refusal
+from games.rules.sheet import SkillSpec, TalentSpec
 from games.rules.translatable import _
 from games.rules.turn import require_between
-
-LIMIT_LABELS = {
-    "skills": _("Skills, at most"),
-    "points": _("Skill points in all, at most"),
-    "best": _("Points in one skill, at most"),
-    "dice": _("Dice in one skill, at most"),
-    "wind": _("Wind points"),
-    "effort": _("Effort per investigation"),
-    "knowledge": _("Fields of knowledge, at most"),
-    "talents": _("Talents, at most"),
-}
 
 
 @dataclass(frozen=True)
@@ -42,7 +32,8 @@ class Traits:
     def summary(self) -> dict[str, str]:
         return {
             "skills": ", ".join(
-                f"{s.name} {s.rating}" + f" ×{s.dice}" * bool(s.dice) for s in self.skills
+                f"{s.name} {s.rating} ×{s.dice}" if s.dice else f"{s.name} {s.rating}"
+                for s in self.skills
             ),
             "knowledge": ", ".join(sorted(row.name for row in self.knowledge)),
             "talents": "\n".join(
@@ -52,25 +43,33 @@ class Traits:
 
 
 def vet_traits(campaign: Campaign, traits: Traits) -> None:
-    spec = campaign.rules.sheet
+    skills, talents = campaign.sheet.skills, campaign.sheet.talents
+    if (traits.skills and not skills) or (traits.talents and not talents):
+        raise Refusal("not_on_sheet", _("Sheets in this campaign have no place for that."))
     for rows in (traits.skills, traits.knowledge, traits.talents):
         counted = Counter(name_key(row.name) for row in rows)
         if twice := next((row.name for row in rows if counted[name_key(row.name)] > 1), None):
             raise Refusal("twice", _("“%(name)s” is on the sheet twice."), name=twice)
-    for skill in traits.skills:
+    if skills:
+        _vet_skills(skills, traits.skills)
+    if talents:
+        _vet_talents(talents, traits.talents)
+
+
+def _vet_skills(spec: SkillSpec, skills: list[Skill]) -> None:
+    ratings, dice = spec.ratings, spec.dice or range(1)
+    for skill in skills:
         require_between(
-            skill.rating,
-            spec.rating[0],
-            spec.rating[-1],
-            _("A skill is rated from %(low)s to %(high)s."),
+            skill.rating, ratings[0], ratings[-1], _("A skill is rated from %(low)s to %(high)s.")
         )
-        dice = spec.dice or range(1)
         require_between(skill.dice, dice[0], dice[-1], _("A skill has %(low)s to %(high)s dice."))
-    for talent in traits.talents:
-        require_between(talent.dice, 0, MOST_DICE, _("A talent adds %(low)s to %(high)s dice."))
-        require_between(
-            talent.cost, 0, max(spec.effort or [0]), _("A talent costs %(low)s to %(high)s effort.")
-        )
+
+
+def _vet_talents(spec: TalentSpec, talents: list[Talent]) -> None:
+    most_dice = MOST_DICE if spec.add_dice else 0
+    for talent in talents:
+        require_between(talent.dice, 0, most_dice, _("A talent adds %(low)s to %(high)s dice."))
+        require_between(talent.cost, 0, spec.costs[-1], _("A talent costs %(low)s to %(high)s."))
 
 
 def measure(campaign: Campaign, traits: Traits) -> dict[str, int]:
@@ -91,15 +90,16 @@ def measure(campaign: Campaign, traits: Traits) -> dict[str, int]:
 
 def vet_limits(campaign: Campaign, traits: Traits, allowed: Traits) -> None:
     """`allowed` has been before the GM, who may have set it above a limit."""
-    if not traits.skills:
+    if campaign.sheet.skills and not traits.skills:
         raise Refusal("no_skills", _("Give your character at least one skill."))
-    already = measure(campaign, allowed)
-    for name, count in measure(campaign, traits).items():
-        if count > max(campaign.limits.get(name, count), already[name]):
+    taken, already = measure(campaign, traits), measure(campaign, allowed)
+    for limit in campaign.sheet.limits:
+        most = campaign.chosen_limits[limit.name]
+        if limit.name in taken and taken[limit.name] > max(most, already[limit.name]):
             raise Refusal(
                 "over_limit",
                 _("Over the GM's limit: “%(label)s %(most)s”. You have %(count)s."),
-                label=gettext(LIMIT_LABELS[name]),
-                most=campaign.limits[name],
-                count=count,
+                label=gettext(limit.label),
+                most=most,
+                count=taken[limit.name],
             )

@@ -5,7 +5,7 @@ changed. A form that comes without one, as from an older program, is taken at it
 """
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
@@ -78,17 +78,15 @@ class Version:
             current = {name: facts[name].value for name in as_shown}
             raise Stale(_describe(facts, unseen, typed), version_of(facts), current)
 
-    def merge(
-        self, facts: Facts, typed: Mapping[str, Any], also: Collection[str] = ()
-    ) -> dict[str, Any]:
+    def merge(self, facts: Facts, typed: Mapping[str, Any], **overwrites: bool) -> dict[str, Any]:
         """For an edit: the fields to write. It is refused only where both have changed one.
 
-        `also` names the facts that the edit will overwrite, though no field holds them.
+        `overwrites` says which facts the edit will overwrite, though no field holds them.
         """
         shown, self._shown = self._shown, {}
         edits = {name: value for name, value in typed.items() if _digest(value) != shown.get(name)}
         unseen = [name for name in _changed(shown, facts) if not _agree(facts, edits, name)]
-        if clashes := [name for name in unseen if name in edits or name in also]:
+        if clashes := [name for name in unseen if name in edits or overwrites.get(name)]:
             # The other fields keep their old digests, so that sending again undoes none of them.
             seen = shown | {name: _digest(facts[name].value) for name in clashes}
             raise Stale(_describe(facts, unseen, typed), _join(seen), None)

@@ -18,6 +18,11 @@ from games.admin.site import site
 from games.forms import sent
 from games.forms.fields import OnlyChanges, ProseField, SecretField, TextBox, TextField
 from games.models import Character, Knowledge, Skill, Talent, User
+from games.models.labels import translated
+from games.queries.heroes import hero_of
+from games.rules.registry import RULESETS
+from games.rules.sheet import SheetSpec
+from games.rules.tracks import ConditionSpec
 from games.views.respond import report_merge
 
 _Amending = partial(Command, facts=facts.of_condition)
@@ -35,10 +40,13 @@ class TraitInline(admin.TabularInline[Any, Character]):
     has_add_permission = has_change_permission = has_delete_permission = has_view_permission
 
     def get_exclude(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        spec = obj.campaign.rules.sheet
-        return ["dice"] * (self.model is Skill and not spec.dice) + ["cost"] * (
-            self.model is Talent and not spec.effort
-        )
+        sheet = obj.campaign.sheet
+        if self.model is Skill:
+            return [] if sheet.skills.dice else ["dice"]
+        if self.model is Talent:
+            wanted = {"dice": sheet.talents.add_dice, "cost": sheet.talents.paid_with}
+            return [name for name, used in wanted.items() if not used]
+        return []
 
 
 class SkillInline(TraitInline):
@@ -67,10 +75,32 @@ class SheetForm(OnlyChanges, forms.ModelForm[Character]):
         widgets = dict.fromkeys(_PROSE, TextBox(3))
 
 
+def _cures() -> list[Command]:
+    def has(spec: ConditionSpec, character: Character) -> bool:
+        on_sheet = spec in character.campaign.sheet.conditions
+        return on_sheet and character.conditions.filter(kind=spec.key).exists()
+
+    return [
+        _Amending(s.cure.command, _(s.cure.label), conditions.cure, (s,), fits=partial(has, s))
+        for rules in RULESETS.values()
+        for s in rules.sheet.conditions
+    ]
+
+
 def _amount(rows: list[Any]) -> dict[str, forms.Field]:
-    return {
-        "amount": forms.IntegerField(label=_("Wind points or effort"), min_value=0, max_value=9)
+    sheets = [row.campaign.sheet for row in rows]
+    tracks = [track for sheet in sheets for track in sheet.tracks]
+    labels = {track.key: translated(track.label) for track in tracks}
+    fields: dict[str, forms.Field] = {
+        "amount": forms.IntegerField(
+            label=next(iter(labels.values())) if len(labels) == 1 else _("New value"),
+            min_value=min((track.values[0] for track in tracks), default=None),
+            max_value=max((track.values[-1] for track in tracks), default=None),
+        )
     }
+    if any(len(sheet.tracks) > 1 for sheet in sheets):
+        fields["track"] = forms.ChoiceField(label=_("Which number"), choices=labels)
+    return fields
 
 
 def _new_player(rows: list[Any]) -> dict[str, forms.Field]:
@@ -83,7 +113,6 @@ def _new_player(rows: list[Any]) -> dict[str, forms.Field]:
 @admin.register(Character, site=site)
 class CharacterAdmin(Moderated):
     form = SheetForm
-    inlines = (SkillInline, KnowledgeInline, TalentInline)
     list_display = ("name", "player", "status", "is_npc", "campaign")
     list_select_related = ("player", "campaign")
     list_filter = ("status", "is_npc")
@@ -92,32 +121,38 @@ class CharacterAdmin(Moderated):
     fields = (*readonly_fields, "name", *_PROSE, "reason")
     commands = (
         _Amending(
-            "heal",
-            _("Heal a wound"),
-            conditions.heal_wound,
-            fits=lambda character: character.wounds.exists(),
+            "correct",
+            _("Correct a number"),
+            conditions.correct,
+            fields=_amount,
+            fits=lambda character: character.campaign.sheet.tracks,
         ),
-        _Amending(
-            "revive",
-            _("Bring back into action"),
-            conditions.revive,
-            fits=lambda character: character.out_in_id,
-        ),
-        _Amending("correct", _("Correct wind or effort"), conditions.correct, fields=_amount),
         _Amending(
             "hand_over", _("Hand to another player"), conditions.hand_over, fields=_new_player
         ),
         *queue.SHEETS.commands_when(lambda character: character.status == "submitted"),
     )
 
+    def commands_for(self, request: HttpRequest) -> tuple[Command, ...]:
+        return (*_cures(), *self.commands)
+
+    def get_inlines(self, request: HttpRequest, obj: Any = None) -> Any:
+        sheet = obj.campaign.sheet if obj else SheetSpec()
+        inlines = {SkillInline: sheet.skills, KnowledgeInline: True, TalentInline: sheet.talents}
+        return [inline for inline, used in inlines.items() if used]
+
     def get_queryset(self, request: Any) -> Any:
         return super().get_queryset(request).exclude(status=Character.Status.DRAFT)
 
     @admin.display(description=_("Condition"))
     def condition(self, character: Character) -> str:
-        if character.campaign.rules.sheet.effort:
-            return f"{_('Effort')}: {character.effort}/{character.max_effort}"
-        return f"{_('Wind points')}: {character.wind} · {_('Wounds')}: {character.wounds.count()}"
+        hero = hero_of(character, character.campaign.sheet, character.conditions.all())
+        parts = [f"{translated(track.spec.label)}: {track}" for track in hero.tracks.values()]
+        for spec, count in hero.condition_counts:
+            parts.append(
+                translated(spec.label) if spec.disabling else f"{translated(spec.label)}: {count}"
+            )
+        return " · ".join(parts) or "—"
 
     def facts(self, row: Character) -> Facts:
         return facts.of_sheet(row)
@@ -129,10 +164,15 @@ class CharacterAdmin(Moderated):
         """The action saves it, together with its traits."""
 
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
-        skills, knowledge, talents = (
-            [row.instance for row in formset if row.cleaned_data and not row.cleaned_data["DELETE"]]
+        kept = {
+            formset.model: [
+                row.instance
+                for row in formset
+                if row.cleaned_data and not row.cleaned_data["DELETE"]
+            ]
             for formset in formsets
-        )
+        }
+        skills, knowledge, talents = (kept.get(model, []) for model in (Skill, Knowledge, Talent))
         for row in (*skills, *talents):
             row.dice, row.cost = row.dice or 0, getattr(row, "cost", 0) or 0
         fields = form.changes()

@@ -6,10 +6,11 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.actions.traits import LIMIT_LABELS
 from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField, TicksField
+from games.forms.rule_settings import RowsEditor, choice_field
 from games.models import Campaign, Membership, Page, Role, Scene
 from games.rules.registry import RULESETS
+from games.rules.settings import Choice, Rows
 
 
 class NewCampaignForm(forms.ModelForm[Campaign]):
@@ -61,24 +62,37 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
         shown = (*self.Meta.fields, "skill_list", "knowledge_list")
+        offered, chosen = campaign.rules.settings, campaign.chosen_settings
+        self.choices = [setting for setting in offered if isinstance(setting, Choice)]
+        self.lists = [RowsEditor(s, chosen[s.name]) for s in offered if isinstance(s, Rows)]
+        if data is not None:
+            data = data.copy()
+            for editor in self.lists:
+                data.update(editor.unsent(data))
         super().__init__(data, initial={name: getattr(campaign, name) for name in shown})
-        self.rules, spec = campaign.rules, campaign.rules.sheet
-        for setting in self.rules.settings:
-            self.fields[f"rule_{setting.name}"] = forms.ChoiceField(
-                label=gettext(setting.label),
-                help_text=gettext(setting.note) if setting.note else "",
-                initial=str(campaign.chosen_settings[setting.name]),
-                choices=[(str(value), gettext(label)) for value, label in setting.choices],
+        for choice in self.choices:
+            self.fields[f"rule_{choice.name}"] = choice_field(choice, chosen[choice.name])
+        for editor in self.lists:
+            self.fields.update(editor.fields())
+        for limit in campaign.sheet.limits:
+            self.fields[f"limit_{limit.name}"] = forms.IntegerField(
+                label=gettext(limit.label),
+                initial=campaign.chosen_limits[limit.name],
+                min_value=limit.values[0],
+                max_value=limit.values[-1],
             )
-        ranges = {"wind": spec.wind, "effort": spec.effort, "dice": spec.dice}
-        for name, default in spec.limits.items():
-            allowed = ranges.get(name) or range(201)
-            self.fields[f"limit_{name}"] = forms.IntegerField(
-                label=gettext(LIMIT_LABELS[name]),
-                initial=campaign.limits.get(name, default),
-                min_value=allowed[0],
-                max_value=allowed[-1],
-            )
+        if not campaign.rules.has_conflicts:
+            del self.fields["auto_lock"], self.fields["carry_terms"]
+        if not campaign.sheet.skills:
+            del self.fields["skill_list"]
+
+    def clean(self) -> None:
+        super().clean()
+        for editor in self.lists:
+            editor.check(self)
+
+    def list_sections(self) -> list[tuple[Rows, list[list[forms.BoundField]]]]:
+        return [(editor.setting, editor.lines(self)) for editor in self.lists]
 
     def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
         groups = (
@@ -87,14 +101,17 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
             (_("Rules"), ("rule_", "skill_list", "knowledge_list")),
             (_("Limits for a new character"), ("limit_",)),
         )
-        return [
+        sections = [
             (title, [field for field in self if field.name.startswith(names)])
             for title, names in groups
         ]
+        return [(title, fields) for title, fields in sections if fields]
 
     def changes(self) -> dict[str, Any]:
         changed = super().changes()
-        for setting in self.rules.settings:
+        for editor in self.lists:
+            editor.take_changes(changed)
+        for setting in self.choices:
             if (name := f"rule_{setting.name}") in changed:
                 changed[name] = next(v for v, _label in setting.choices if str(v) == changed[name])
         return changed

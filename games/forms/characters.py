@@ -18,11 +18,14 @@ from games.forms.fields import NamesField, OnlyChanges, ProseField, SecretField,
 from games.forms.pictures import PictureField, upload_from
 from games.forms.sample import point_costs, sample_traits
 from games.models import Campaign, Character, Knowledge, Skill, Talent
-from games.rules import ruleset
+from games.models.labels import translated
+from games.queries.roster import PROSE_FIELDS
 from games.rules.frame.talents import MOST_DICE
 from games.rules.names import distinct_names, find_name
+from games.rules.sheet import SkillSpec, TalentSpec
+from games.rules.tracks import Track
 
-LISTS = ("scars", "values", "trumps")
+ROWS_WITH_NO_LIMIT = 6
 
 
 def choice_of(numbers: range, label: Any, initial: int) -> forms.Field:
@@ -37,34 +40,58 @@ class SheetForm(OnlyChanges, forms.ModelForm[Character]):
 
     class Meta:
         model = Character
-        fields = [
-            "name",
-            "colour",
-            "hidden",
-            "max_effort",
-            "appearance",
-            "biography",
-            "gear",
-            *LISTS,
-            "secret",
-        ]
-        field_classes = dict.fromkeys(fields[4:], ProseField) | {"secret": SecretField}
-        widgets = {name: TextBox(2 if name in LISTS else 3) for name in fields[4:]}
+        fields = ["name", "colour", "hidden", *PROSE_FIELDS]
+        field_classes = dict.fromkeys(PROSE_FIELDS, ProseField) | {"secret": SecretField}
+        widgets = dict.fromkeys(PROSE_FIELDS, TextBox(3))
         help_texts = {"secret": _("Only you and the GMs see this.")}
 
-    def fit(self, viewer: Viewer, character: Character | None) -> None:
-        spec = viewer.campaign.rules.sheet
-        unwanted = {name for name in LISTS if name not in spec.lists}
-        unwanted |= set() if character and character.is_npc else {"hidden"}
-        unwanted |= set() if character and character.portrait else {"remove_picture"}
-        if spec.effort and viewer.is_gm and character and not character.is_npc:
-            self.fields["max_effort"] = choice_of(
-                spec.effort, _("Effort per investigation"), spec.effort[0]
+    def __init__(self, data: Any, files: Any, viewer: Viewer, character: Character | None) -> None:
+        spec, is_npc = viewer.campaign.sheet, bool(character and character.is_npc)
+        sized = spec.sized_tracks if viewer.is_gm and character and not is_npc else []
+        sizes, texts = [track.size_key for track in sized], [text.key for text in spec.texts]
+        *first, secret = self.Meta.fields
+        self.names = [*first[:3], *sizes, *first[3:], *texts, secret]
+        initial = (
+            {name: character.sheet_value(spec, name) for name in self.names}
+            if character
+            else {"colour": next_colour(viewer.campaign)}
+        )
+        super().__init__(data, files, initial=initial)
+        for track in sized:
+            assert track.sizes is not None
+            label = translated(track.size_label)
+            self.fields[track.size_key] = choice_of(track.sizes, label, track.sizes[0])
+        for text in spec.texts:
+            self.fields[text.key] = ProseField(
+                label=translated(text.label),
+                required=False,
+                widget=TextBox(2),
+                show_hidden_initial=True,
             )
-        else:
-            unwanted.add("max_effort")
-        for name in unwanted:
-            del self.fields[name]
+        self.order_fields(self.names)
+        if not is_npc:
+            del self.fields["hidden"]
+        if not (character and character.portrait):
+            del self.fields["remove_picture"]
+
+
+class TracksForm(forms.Form):
+    """The numbers that can be changed on the sheet's own page."""
+
+    def __init__(self, data: Any, tracks: list[Track]) -> None:
+        super().__init__(data)
+        for track in tracks:
+            label = translated(track.spec.label)
+            self.fields[track.spec.key] = forms.IntegerField(
+                label=label,
+                initial=track.value,
+                min_value=track.spec.values[0],
+                max_value=track.size,
+                required=False,
+            )
+
+    def values(self) -> dict[str, int]:
+        return {key: value for key, value in self.cleaned_data.items() if value is not None}
 
 
 class SkillRow(forms.Form):
@@ -75,24 +102,24 @@ class SkillRow(forms.Form):
         widget=forms.TextInput({"list": "skills"}),
     )
 
-    def __init__(self, *args: Any, spec: ruleset.SheetSpec, **options: Any) -> None:
+    def __init__(self, *args: Any, spec: SkillSpec, usual_dice: int, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["rating"] = choice_of(
-            spec.rating, gettext(spec.rating_label), spec.rating[len(spec.rating) // 2]
-        )
+        middling = spec.ratings[len(spec.ratings) // 2]
+        self.fields["rating"] = choice_of(spec.ratings, gettext(spec.rating_label), middling)
         if spec.dice:
-            self.fields["dice"] = choice_of(spec.dice, _("Dice"), spec.limits["dice"])
+            self.fields["dice"] = choice_of(spec.dice, _("Dice"), usual_dice)
 
 
 class TalentRow(forms.Form):
     name = forms.CharField(label=_("Name of the talent"), max_length=80, required=False)
     text = TextField(label=_("What it does"), max_length=2000, required=False, widget=TextBox(2))
-    dice = choice_of(range(MOST_DICE + 1), _("Dice it adds"), 0)
 
-    def __init__(self, *args: Any, spec: ruleset.SheetSpec, **options: Any) -> None:
+    def __init__(self, *args: Any, spec: TalentSpec, **options: Any) -> None:
         super().__init__(*args, **options)
-        if spec.effort:
-            self.fields["cost"] = choice_of(range(spec.effort[-1] + 1), _("Cost in effort"), 0)
+        if spec.add_dice:
+            self.fields["dice"] = choice_of(range(MOST_DICE + 1), _("Dice it adds"), 0)
+        if spec.paid_with:
+            self.fields["cost"] = choice_of(spec.costs, gettext(spec.cost_label), 0)
 
     def clean(self) -> None:
         if self.cleaned_data.get("text") and not self.cleaned_data.get("name"):
@@ -111,17 +138,16 @@ class KnowledgeForm(forms.Form):
     )
 
 
-def within_limits(campaign: Campaign, stored: Traits) -> ruleset.SheetSpec:
+def within_limits(campaign: Campaign, spec: SkillSpec, stored: Traits) -> SkillSpec:
     """What a new character is offered: the limits, and whatever its sheet holds already."""
-    spec, limits = campaign.rules.sheet, campaign.limits
-    ratings = [n for n, cost in point_costs(campaign).items() if cost <= limits["best"]]
+    limits = campaign.chosen_limits
+    ratings = [n for n, cost in point_costs(campaign).items() if cost <= limits.get("best", cost)]
     ratings += [skill.rating for skill in stored.skills]
-    most_dice = max([limits.get("dice", 0), *(skill.dice for skill in stored.skills)])
+    dice = spec.dice
+    if dice and "dice" in limits:
+        dice = range(dice[0], max([limits["dice"], *(skill.dice for skill in stored.skills)]) + 1)
     return replace(
-        spec,
-        limits=limits,
-        rating=range(min(ratings), max(ratings) + 1) if ratings else spec.rating,
-        dice=spec.dice and range(spec.dice[0], most_dice + 1),
+        spec, ratings=range(min(ratings), max(ratings) + 1) if ratings else spec.ratings, dice=dice
     )
 
 
@@ -132,6 +158,23 @@ def _digests(traits: Traits) -> dict[str, str]:
     }
 
 
+def _rows(
+    form: type[forms.Form],
+    name: str,
+    data: Any,
+    limits: dict[str, int],
+    traits: Traits,
+    **form_options: Any,
+) -> Any:
+    rows = getattr(traits, name)
+    spare = max(1, min(limits.get(name, ROWS_WITH_NO_LIMIT), 30) - len(rows))
+    formset = forms.formset_factory(
+        form, extra=spare, max_num=60, absolute_max=60, validate_max=True
+    )
+    initial = [model_to_dict(row) for row in rows]
+    return formset(data, prefix=name, initial=initial, form_kwargs=form_options)
+
+
 class SheetEditor:
     """The sheet's own form, and those of its traits while the viewer may change them."""
 
@@ -140,23 +183,30 @@ class SheetEditor:
     ) -> None:
         campaign, self.viewer = viewer.campaign, viewer
         self.is_bound = data is not None
-        initial = (
-            model_to_dict(character, SheetForm.Meta.fields)
-            if character
-            else {"colour": next_colour(campaign)}
-        )
-        self.main = SheetForm(data, files, initial=initial)
-        self.main.fit(viewer, character)
+        self.main = SheetForm(data, files, viewer, character)
         # Traits sent after an approval are refused aloud, rather than dropped.
         self.shows_traits = may_edit_traits(viewer, character)
-        self.has_traits = self.shows_traits or "skills-TOTAL_FORMS" in (data or ())
+        sign_of_traits = "skills-TOTAL_FORMS" if campaign.sheet.skills else "shown"
+        self.has_traits = self.shows_traits or sign_of_traits in (data or ())
         self.is_new, self.stored = character is None, traits
         self.shown = data.getlist("shown") if data else list(_digests(traits).values())
-        # What was sent is shown back as it was, and a limit that it passes is named.
-        unlimited = viewer.is_gm or self.is_bound
-        spec = campaign.rules.sheet if unlimited else within_limits(campaign, traits)
-        self.skills = self._rows(SkillRow, "skills", data, campaign, spec, traits.skills)
-        self.talents = self._rows(TalentRow, "talents", data, campaign, spec, traits.talents)
+        self.skills = self.talents = None
+        limits = campaign.chosen_limits
+        if skills := campaign.sheet.skills:
+            # What was sent is shown back as it was, and a limit that it passes is named.
+            if not (viewer.is_gm or self.is_bound):
+                skills = within_limits(campaign, skills, traits)
+            self.skills = _rows(
+                SkillRow,
+                "skills",
+                data,
+                limits,
+                traits,
+                spec=skills,
+                usual_dice=limits.get("dice", 1),
+            )
+        if talents := campaign.sheet.talents:
+            self.talents = _rows(TalentRow, "talents", data, limits, traits, spec=talents)
         known = [field.name for field in traits.knowledge]
         self.knowledge = KnowledgeForm(data, initial={"known": known})
         ticked = data.getlist("known") if data else known
@@ -164,31 +214,9 @@ class SheetEditor:
         offered = dict.fromkeys([*(find_name(name, ticked) or name for name in listed), *ticked])
         self.knowledge.fields["known"].choices = [(n, n) for n in offered if len(n) <= 80]  # type: ignore[attr-defined]
 
-    @staticmethod
-    def _rows(
-        form: type[forms.Form],
-        name: str,
-        data: Any,
-        campaign: Campaign,
-        spec: ruleset.SheetSpec,
-        rows: list[Any],
-    ) -> Any:
-        spare = max(1, min(campaign.limits.get(name, 0), 30) - len(rows))
-        formset = forms.formset_factory(
-            form, extra=spare, max_num=60, absolute_max=60, validate_max=True
-        )
-        return formset(
-            data,
-            prefix=name,
-            initial=[model_to_dict(row) for row in rows],
-            form_kwargs={"spec": spec},
-        )
-
     def is_valid(self) -> bool:
-        parts = [
-            self.main,
-            *([self.skills, self.talents, self.knowledge] if self.has_traits else []),
-        ]
+        traits = [self.skills, self.talents, self.knowledge] if self.has_traits else []
+        parts = [part for part in (self.main, *traits) if part is not None]
         return all([part.is_valid() for part in parts])  # noqa: C419 - every part shows its errors.
 
     def add_error(self, field: None, message: str) -> None:
@@ -197,7 +225,7 @@ class SheetEditor:
     def sheet(self, submit: bool) -> SheetEdit:
         data = self.main.cleaned_data
         changed = data if self.is_new else self.main.changes()
-        fields = {name: data[name] for name in SheetForm.Meta.fields if name in changed}
+        fields = {name: data[name] for name in self.main.names if name in changed}
         if "colour" not in self.main.changed_data:
             fields.pop("colour", None)  # Someone else may have taken the one that was offered.
         portrait = store_picture(self.viewer, upload_from(data, "upload"), "portraits")
@@ -208,7 +236,7 @@ class SheetEditor:
         data = self.main.data.copy()  # type: ignore[attr-defined]
         added = sample_traits(self.viewer.campaign, self._sent_traits())
         for formset, rows in ((self.skills, added.skills), (self.talents, added.talents)):
-            empty = [form for form in formset if form.is_valid() and not form["name"].value()]
+            empty = [form for form in formset or () if form.is_valid() and not form["name"].value()]
             for form, row in zip(empty, rows, strict=False):
                 for name in form.fields:
                     data[form.add_prefix(name)] = str(getattr(row, name))
@@ -217,7 +245,8 @@ class SheetEditor:
 
     def _sent_traits(self) -> Traits:
         def named(formset: Any) -> list[dict[str, Any]]:
-            return [f.cleaned_data for f in formset if f.is_valid() and f.cleaned_data.get("name")]
+            valid = [form.cleaned_data for form in formset or () if form.is_valid()]
+            return [row for row in valid if row.get("name")]
 
         chosen = self.knowledge.cleaned_data if self.knowledge.is_valid() else {}
         known = distinct_names([*chosen.get("known", ()), *chosen.get("other", ())])

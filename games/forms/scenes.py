@@ -60,6 +60,9 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
             self.fields["investigation"].label = gettext(viewer.campaign.rules.arc_name)
         else:
             del self.fields["investigation"]
+        if not viewer.campaign.rules.has_conflicts:
+            del self.fields["rolls"], self.fields["likely_conflicts"]
+            self.fields["goal"].help_text = ""
         if scene or not viewer.is_gm:
             del self.fields["as_draft"]
         if not (scene and scene.picture):

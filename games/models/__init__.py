@@ -1,5 +1,5 @@
 from games.models.campaigns import Campaign, Investigation, Invite, Membership, Page, Role
-from games.models.characters import Character, Knowledge, SheetChange, Skill, Talent, Wound
+from games.models.characters import Character, Condition, Knowledge, SheetChange, Skill, Talent
 from games.models.clues import Clue, Inquiry
 from games.models.entries import Entry, Revision, Roll, SearchText
 from games.models.moderation import LogRecord, Oversight, Report
@@ -13,6 +13,7 @@ __all__ = [
     "Campaign",
     "Character",
     "Clue",
+    "Condition",
     "Draft",
     "DutyState",
     "Entry",
@@ -43,5 +44,4 @@ __all__ = [
     "Talent",
     "User",
     "Wait",
-    "Wound",
 ]

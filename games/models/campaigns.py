@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.rules.registry import RULESETS
 from games.rules.ruleset import RuleSet
+from games.rules.sheet import SheetSpec
 
 
 def new_token() -> str:
@@ -86,6 +87,14 @@ class Campaign(models.Model):
         return self.rules.with_defaults(self.rule_settings)
 
     @property
+    def sheet(self) -> SheetSpec:
+        return self.rules.sheet_for(self.chosen_settings)
+
+    @property
+    def chosen_limits(self) -> dict[str, int]:
+        return {each.name: self.limits.get(each.name, each.default) for each in self.sheet.limits}
+
+    @property
     def deadlines_run(self) -> bool:
         return bool(self.pace_hours) and not self.paused and not self.in_person
 
@@ -137,7 +146,7 @@ class Invite(models.Model):
 
 
 class Investigation(models.Model):
-    """A run of scenes; in Wind, an adventure. A campaign's newest is its current one."""
+    """A run of scenes, which each rule set has a name for. The newest is the current one."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="investigations")
     title = models.CharField(_("title"), max_length=120)

@@ -1,9 +1,13 @@
 from pathlib import PurePath
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from games.rules.sheet import SheetSpec
+from games.rules.tracks import Track, TrackSpec
 
 COLOURS = [
     ("rust", _("Rust")),
@@ -41,14 +45,10 @@ class Character(models.Model):
     appearance = models.TextField(_("appearance"), blank=True)
     biography = models.TextField(_("biography"), blank=True)
     gear = models.TextField(_("gear"), blank=True)
-    scars = models.TextField(_("scars"), blank=True)
-    values = models.TextField(_("values"), blank=True)
-    trumps = models.TextField(_("trumps"), blank=True)
     secret = models.TextField(_("For the GM alone"), blank=True)
-    wind = models.PositiveSmallIntegerField(_("wind points"), default=0)
-    effort = models.PositiveSmallIntegerField(_("effort"), default=0)
-    max_effort = models.PositiveSmallIntegerField(_("effort per investigation"), default=0)
-    out_in = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
+    # What the rule set puts on a sheet, by its keys. Read them with `track` and `sheet_value`.
+    tracks = models.JSONField(default=dict)  # Each: its value and, if sheets differ in it, size.
+    texts = models.JSONField(default=dict)
     conflict_in = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
@@ -61,6 +61,25 @@ class Character(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("character", args=[self.pk])
+
+    def track(self, spec: TrackSpec) -> Track:
+        """One that was added to the sheets after this was made is at its start."""
+        stored = self.tracks.get(spec.key, {})
+        return spec.holding(stored.get("value", spec.start), stored.get("size"))
+
+    def tracks_with(self, *changed: Track) -> dict[str, dict[str, int]]:
+        """A new value for `tracks`."""
+        return self.tracks | {
+            t.spec.key: {"value": t.value, "size": t.size} if t.spec.sizes else {"value": t.value}
+            for t in changed
+        }
+
+    def sheet_value(self, sheet: SheetSpec, name: str) -> Any:
+        """What the sheet's form has under this name: a column, a text or the size of a track."""
+        if any(text.key == name for text in sheet.texts):
+            return self.texts.get(name, "")
+        sized = next((spec for spec in sheet.sized_tracks if spec.size_key == name), None)
+        return self.track(sized).size if sized else getattr(self, name)
 
     @property
     def accepted(self) -> bool:
@@ -94,7 +113,7 @@ class Trait(models.Model):
 
 class Skill(Trait):
     character = models.ForeignKey(Character, models.CASCADE, related_name="skills")
-    rating = models.PositiveSmallIntegerField(_("Rating"))
+    rating = models.SmallIntegerField(_("Rating"))
     dice = models.PositiveSmallIntegerField(_("Dice"), default=0, blank=True)
 
     class Meta(Trait.Meta):
@@ -113,7 +132,7 @@ class Knowledge(Trait):
 class Talent(Trait):
     character = models.ForeignKey(Character, models.CASCADE, related_name="talents")
     text = models.TextField(_("What it does"), blank=True, max_length=2000)
-    cost = models.PositiveSmallIntegerField(_("Cost in effort"), default=0, blank=True)
+    cost = models.PositiveSmallIntegerField(_("Cost"), default=0, blank=True)
     dice = models.PositiveSmallIntegerField(_("Dice it adds"), default=0, blank=True)
 
     class Meta(Trait.Meta):
@@ -121,10 +140,11 @@ class Talent(Trait):
         verbose_name_plural = _("Talents")
 
 
-class Wound(models.Model):
-    """An unhealed wound. Healing deletes it, and the sheet's record remembers."""
+class Condition(models.Model):
+    """One that a character has now. Ending it deletes it, and the sheet's record remembers."""
 
-    character = models.ForeignKey(Character, models.CASCADE, related_name="wounds")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="conditions")
+    kind = models.CharField(max_length=20)  # The key that the rule set gives it.
     scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
     step = models.PositiveIntegerField(default=0)
     passing = models.BooleanField(default=False)

@@ -6,6 +6,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.rules.dice import COUNT
+
 
 class Entry(models.Model):
     """One item of a scene's timeline."""
@@ -37,7 +39,7 @@ class Entry(models.Model):
     gm_note = models.TextField(_("Note to the GM"), blank=True)
     gm_note_html = models.TextField(blank=True)
     data = models.JSONField(default=dict)
-    mark = models.PositiveIntegerField(default=0)  # The step or check that it came of.
+    step_id = models.PositiveIntegerField(default=0)  # The step or check that it came of.
     struck = models.BooleanField(default=False)
     hidden = models.BooleanField(_("hidden"), default=False)
     created = models.DateTimeField(_("created"), default=timezone.now)
@@ -87,8 +89,10 @@ class Roll(models.Model):
     formula = models.CharField(max_length=250, blank=True)  # Only a free roll has one.
     dice = models.JSONField(_("Dice"))  # Each: sides, face, shown, mark.
     pool = models.JSONField(default=list)  # Each: reason, count, name.
-    hitting = models.JSONField(default=list)  # The lowest and highest face that hits.
-    result = models.IntegerField(_("result"))  # Successes, or a free roll's total.
+    hitting = models.JSONField(default=list)  # For a count: the lowest and highest hit.
+    reading = models.CharField(max_length=10, default=COUNT)  # Or a sum, or the highest die.
+    modifier = models.IntegerField(default=0)  # A free roll's is in its formula.
+    result = models.IntegerField(_("result"))
     verdict = models.CharField(max_length=20, blank=True)
 
     class Meta:

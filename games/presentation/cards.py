@@ -19,8 +19,8 @@ from games.presentation.typed import Values
 from games.queries.clues import closed_spots, unknown_to, within_reach
 from games.queries.snapshot import SceneSnapshot
 from games.rules import engine
-from games.rules.frame.details import frame_details, starting_values
-from games.rules.moves import Option
+from games.rules.move_forms import move_form
+from games.rules.moves import Input, Option
 from games.rules.state import GM
 
 
@@ -71,6 +71,7 @@ class Card:
     hidden: dict[str, Any] = field(default_factory=dict)
     values: Values = field(default_factory=dict)
     details: Any = None  # Each kind of card has its own.
+    inputs: tuple[Input, ...] = ()
     error: str = ""
     version: str = ""
 
@@ -108,14 +109,11 @@ def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
 def filled(card: Card, now: SceneSnapshot, typed: Values, whole: bool = False) -> Card:
     """The card with its values and figures. What a `whole` form lacks was unticked."""
     if card.option:
-        rules = engine.rules_of(now.play)
-        values = starting_values(now.play, rules, card.option)
-        details = frame_details(now.play, rules, card.option)
-        details |= rules.details(now.play, card.option, values | typed)
+        form = move_form(now.play, card.option, typed)
         version = version_of(facts.of_move(now, card.option))
-        values |= details.get("starting", {})
-        details["hero"] = now.play.heroes.get(card.option.seat)
-        card = replace(card, values=values, details=details, version=version)
+        card = replace(
+            card, values=form.values, details=form.details, inputs=form.inputs, version=version
+        )
     return replace(card, values=typed if whole else card.values | typed)
 
 

@@ -9,8 +9,11 @@ from django.db.models import Model, QuerySet
 
 from games.access.viewer import Viewer
 from games.access.visibility import scene_entries, visible_clues, visible_scenes
-from games.models import Entry, Scene
+from games.models import Campaign, Character, Entry, Roll, Scene
+from games.queries.heroes import hero_of
 from games.queries.roster import PROSE_FIELDS, roster
+from games.rules.dice import COUNT
+from games.rules.registry import RULESETS
 
 VERSION = 1
 BATCH = 200
@@ -54,7 +57,7 @@ def campaign_json(viewer: Viewer) -> Iterator[str]:
 def _head(viewer: Viewer) -> dict[str, Any]:
     campaign = viewer.campaign
     sheets = campaign.characters.exclude(status="draft").prefetch_related(
-        "skills", "knowledge", "talents", "wounds", "changes"
+        "skills", "knowledge", "talents", "conditions", "changes"
     )
     return {
         "format": "openphase-campaign",
@@ -70,22 +73,7 @@ def _head(viewer: Viewer) -> dict[str, Any]:
         ],
         "pages": [_pick(page, "title body") for page in campaign.pages.all()],
         "investigations": [_pick(row, "id title") for row in campaign.investigations.all()],
-        "characters": [
-            {
-                **_pick(
-                    c, "id player name is_npc hidden status colour wind effort max_effort out_in"
-                ),
-                **_pick(c, " ".join(PROSE_FIELDS)),
-                "skills": [_pick(skill, "name rating dice") for skill in c.skills.all()],
-                "knowledge": [field.name for field in c.knowledge.all()],
-                "talents": [_pick(talent, "name text cost dice") for talent in c.talents.all()],
-                "wounds": [_pick(wound, "scene step passing") for wound in c.wounds.all()],
-                "changes": [
-                    _pick(row, "field before after reason created") for row in c.changes.all()
-                ],
-            }
-            for c in sheets
-        ],
+        "characters": [exported_character(campaign, character) for character in sheets],
         "clues": [
             {
                 **_pick(clue, "id scene text found_by spot is_key ask_first found shared"),
@@ -94,6 +82,31 @@ def _head(viewer: Viewer) -> dict[str, Any]:
             for clue in visible_clues(viewer).prefetch_related("finders")
         ],
     }
+
+
+def exported_character(campaign: Campaign, character: Character) -> dict[str, Any]:
+    sheet = campaign.sheet
+    hero = hero_of(character, sheet, character.conditions.all())
+    texts = {text.key: character.texts.get(text.key, "") for text in sheet.texts}
+    return {
+        **_pick(character, f"id player name is_npc hidden status colour {' '.join(PROSE_FIELDS)}"),
+        **{key: blank for rules in RULESETS.values() for key, blank in rules.export_blanks.items()},
+        **campaign.rules.exported(hero, texts),
+        "skills": [_pick(skill, "name rating dice") for skill in character.skills.all()],
+        "knowledge": [field.name for field in character.knowledge.all()],
+        "talents": [_pick(talent, "name text cost dice") for talent in character.talents.all()],
+        "changes": [
+            _pick(row, "field before after reason created") for row in character.changes.all()
+        ],
+    }
+
+
+def _roll(roll: Roll) -> dict[str, Any]:
+    names = "number occasion label formula dice pool hitting result verdict"
+    # Without these two, a roll is a count of hits, or else has a formula.
+    return _pick(
+        roll, names if roll.formula or roll.reading == COUNT else f"{names} reading modifier"
+    )
 
 
 def _scene(scene: Scene) -> dict[str, Any]:
@@ -114,7 +127,5 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "author": entry.author.username if entry.author else None,
         "readers": sorted(entry.reader_ids),
         "revisions": [_pick(old, "body ooc gm_note written") for old in entry.revisions.all()],
-        "roll": _pick(entry.roll, "number occasion label formula dice pool hitting result verdict")
-        if is_roll
-        else None,
+        "roll": _roll(entry.roll) if is_roll else None,
     }

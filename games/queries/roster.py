@@ -10,7 +10,7 @@ from games.access.visibility import is_open_to_members, sees_character, sees_sce
 from games.models import Campaign, Character, Membership, Role, Scene
 from games.queries.memo import cached_state
 
-PROSE_FIELDS = ("appearance", "biography", "gear", "scars", "values", "trumps", "secret")
+PROSE_FIELDS = ("appearance", "biography", "gear", "secret")
 
 
 def _active_members(campaign_id: int) -> QuerySet[Membership]:
@@ -54,7 +54,7 @@ class Roster:
 
 def roster(campaign: Campaign) -> Roster:
     def load() -> Roster:
-        characters = Character.objects.filter(campaign=campaign).defer(*PROSE_FIELDS)
+        characters = Character.objects.filter(campaign=campaign).defer(*PROSE_FIELDS, "texts")
         return Roster(campaign.pk, {character.pk: character for character in characters})
 
     return cached_state(campaign, "roster", load)

@@ -1,17 +1,19 @@
 """A scene as the rules see it, put together from its stored state and the sheets."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.functional import cached_property
 
 from games import models
 from games.models import Campaign, Character, Presence, Scene
+from games.queries.heroes import hero_of
 from games.queries.memo import cached_state
 from games.queries.roster import Roster, roster
 from games.rules import codec, engine
 from games.rules.moves import Option
-from games.rules.state import Hero, Play, SceneContext, Skill, Talent, Wound
+from games.rules.sheet import SheetSpec
+from games.rules.state import Hero, Play, SceneContext
 
 
 @dataclass(frozen=True)
@@ -67,40 +69,31 @@ def _load(campaign: Campaign, scene: Scene) -> SceneSnapshot:
     context = SceneContext(
         campaign.ruleset,
         scene.pk,
-        _heroes(scene, [c for c in cast if not c.is_npc], away, asking),
+        _heroes(campaign.sheet, scene, [c for c in cast if not c.is_npc], away, asking),
         campaign.chosen_settings,
         scene.rolls,
         bool(scene.goal),
         campaign.auto_lock,
         campaign.carry_terms,
         campaign.in_person,
+        tuple(campaign.skill_list),
     )
     return SceneSnapshot(codec.load(context, scene.play), people, cast, asking, scene.is_open)
 
 
 def _heroes(
-    scene: Scene, characters: list[Character], away: set[int], asking: list[Character]
+    sheet: SheetSpec,
+    scene: Scene,
+    characters: list[Character],
+    away: set[int],
+    asking: list[Character],
 ) -> dict[int, Hero]:
-    skills = models.Skill.objects.filter(character__in=characters)
-    talents = models.Talent.objects.filter(character__in=characters)
-    wounds = models.Wound.objects.filter(character__in=characters)
+    conditions = list(models.Condition.objects.filter(character__in=characters))
+    skills = list(models.Skill.objects.filter(character__in=characters))
+    talents = list(models.Talent.objects.filter(character__in=characters))
     return {
-        c.pk: Hero(
-            c.pk,
-            tuple(Skill(s.name, s.rating, s.dice) for s in skills if s.character_id == c.pk),
-            tuple(
-                Talent(t.pk, t.name, t.text, t.cost, t.dice)
-                for t in talents
-                if t.character_id == c.pk
-            ),
-            tuple(
-                Wound(w.scene_id, w.step, w.passing, w.pk) for w in wounds if w.character_id == c.pk
-            ),
-            c.wind,
-            c.effort,
-            c.max_effort,
-            c.out_in_id,
-            retired=not c.in_play,
+        c.pk: replace(
+            hero_of(c, sheet, conditions, skills, talents),
             away=c.player_id in away or c.player_id is None,
             busy=c.conflict_in_id not in (None, scene.pk),
             leaving=c in asking,

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import cache
 
 from games.rules.dice import Dice
-from games.rules.frame import MOVES, narration, steps
+from games.rules.frame import COMMON_MOVES, CONFLICT_MOVES, narration, steps
 from games.rules.frame.automatic import automatic_moves
-from games.rules.frame.options import frame_options
+from games.rules.frame.options import frame_options, waits_for_gm
 from games.rules.frame.words import WORDS
 from games.rules.moves import BY_DEADLINE, Event, Move, Option
 from games.rules.refusal import Refusal
@@ -34,7 +34,9 @@ def new_play(context: SceneContext) -> Play:
 
 @cache
 def move_types(ruleset: str) -> dict[str, type[Move]]:
-    return {move.kind: move for move in (*MOVES, *RULESETS[ruleset].moves)}
+    rules = RULESETS[ruleset]
+    conflict_moves = CONFLICT_MOVES if rules.has_conflicts else ()
+    return {move.kind: move for move in (*conflict_moves, *COMMON_MOVES, *rules.moves)}
 
 
 def options(play: Play) -> list[Option]:
@@ -46,11 +48,7 @@ def options(play: Play) -> list[Option]:
 
 
 def _excused(play: Play, option: Option) -> bool:
-    if option.seat == GM:
-        return False
-    hero = play.heroes[option.seat]
-    waits_for_gm = hero.leaving or (play.conflict is not None and hero.id in play.askers())
-    return hero.away or (waits_for_gm and option.kind != narration.Narrate.kind)
+    return option.seat != GM and (play.heroes[option.seat].away or waits_for_gm(play, option))
 
 
 def _options_of_all(play: Play) -> list[Option]:
@@ -59,7 +57,8 @@ def _options_of_all(play: Play) -> list[Option]:
 
 def stalled_by(play: Play) -> set[int]:
     """The heroes who are away, and without whom play cannot go on by itself."""
-    wanted = {o.seat for o in _options_of_all(play) if o.awaited and o.seat != GM}
+    awaited = [o for o in _options_of_all(play) if o.awaited and o.seat != GM]
+    wanted = {option.seat for option in awaited if not waits_for_gm(play, option)}
     parts = play.active() if play.conflict else []
     covered = {part.hero for part in parts if play.present(part.side)}
     return {hero for hero in wanted - covered if play.heroes[hero].away}

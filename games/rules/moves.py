@@ -26,6 +26,23 @@ class OneHero:
 
 
 @dataclass(frozen=True)
+class Worded:
+    """A value that is shown as other words, which are ready for gettext."""
+
+    value: object
+    text: str
+
+
+@dataclass(frozen=True)
+class Input:
+    """A field of a move's form: one of the `choices`, shown as they are, or else some text."""
+
+    name: str
+    label: str
+    choices: tuple[str | int, ...] = ()
+
+
+@dataclass(frozen=True)
 class Option:
     """A move that is open to a seat. `awaited` means that play is waiting for it."""
 
@@ -64,6 +81,4 @@ class Event:
     step_id: int = 0  # The step or check whose rewind strikes it out.
     by: str = ""
     private: bool = False  # For the hero's player and the GMs.
-    concerns: tuple[
-        int, ...
-    ] = ()  # Heroes about whom it decides something: their players are told.
+    concerns: tuple[int, ...] = ()  # The heroes whose players are told of it.

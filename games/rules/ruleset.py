@@ -1,63 +1,37 @@
-"""The one interface through which the frame, and the rest of the app, reach a rule set."""
+"""The one interface through which the engine, and the rest of the app, reach a rule set."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
-from games.rules.moves import Move, Option
-from games.rules.state import Orders, Play, RollAhead, Settings, Skill, Terms
+from games.rules.moves import Input, Move, Option
+from games.rules.settings import Setting
+from games.rules.sheet import SheetSpec
+from games.rules.state import Cost, Hero, Orders, Play, RollAhead, Settings, Skill, Terms
+from games.rules.tracks import TrackSpec
+from games.rules.translatable import _
 from games.rules.turn import Turn
 
-Details = dict[str, Any]
+Values = dict[str, Any]
+"""A form's values, by the names of its fields."""
 Shown = dict[str, tuple[str, object]]
 """What a move's form rests on, by the name of its field: a label, and its present value."""
 
-
-@dataclass(frozen=True)
-class Setting:
-    name: str
-    label: str
-    choices: tuple[tuple[Any, str], ...]  # The first is the default.
-    note: str = ""  # What changing it does, said before it is changed.
-
-
-@dataclass(frozen=True)
-class Sample:
-    """A character to copy. Names are English, ready for gettext."""
-
-    skills: tuple[Skill, ...]
-    knowledge: tuple[str, ...]
-    talent: str
-    talent_text: str
-    talent_cost: int = 0
-
-
-@dataclass(frozen=True)
-class SheetSpec:
-    """What a character sheet holds. A range that is None is not on the sheet."""
-
-    skills_label: str
-    rating_label: str
-    rating: range
-    dice: range | None
-    wind: range | None
-    effort: range | None
-    has_wounds: bool
-    lists: tuple[str, ...]  # Free-text lists with no effect on dice.
-    limits: Mapping[str, int]  # The default limits for a new character.
-    starter_skills: tuple[str, ...]
-    sample: Sample
-
-    @property
-    def most_wind(self) -> int:
-        return self.wind[-1] if self.wind else 0
+_OPTIONAL_TEMPLATES = (
+    "status",
+    "terms_fields",
+    "declare_fields",
+    "orders_fields",
+    "orders_summary",
+    "plan_odds",
+)
 
 
 @dataclass(frozen=True)
 class OddsInput:
-    """A number that the odds page lets its reader turn."""
+    """A number that the odds page lets its reader choose."""
 
     name: str
     label: str
@@ -71,26 +45,74 @@ class Chart:
     bars: tuple[tuple[str | int, Fraction], ...]
 
 
-class RuleSet(ABC):
+@dataclass(frozen=True)
+class Rule:
+    """A paragraph of the rules reference. A move's `rule` links to its anchor."""
+
+    anchor: str
+    heading: str
+    text: str
+
+
+@dataclass(frozen=True)
+class NoState:
+    pass
+
+
+class RuleSet:
+    """Only `key`, `name` and `summary` have no default. Wording is English, ready for gettext."""
+
     key: str
     name: str
     summary: str
-    arc_name: str  # What a run of scenes is called.
-    next_arc: str
-    state_type: type
-    moves: tuple[type[Move], ...]
-    actions: tuple[str, ...]  # The kinds of action that its conflicts offer.
-    settings: tuple[Setting, ...]
-    sheet: SheetSpec
-    odds_inputs: tuple[OddsInput, ...]
-    lines: Mapping[str, str]  # The wording of its events.
-    words: Mapping[str, Mapping[str, str]]  # The wording of values in events, by their key.
-    reasons: Mapping[str, tuple[str, str]]  # The wording of a pool's terms.
+    credits = ""
+    reference: tuple[Rule, ...] = ()  # Or templates named `reference.<language>.html`.
+    arc_name = _("Chapter")  # What a run of scenes is called.
+    next_arc = _("Begin a new chapter")
+    next_arc_note = ""  # What else that does.
+    closing_note = ""  # What else closing a scene does.
 
-    def with_defaults(self, chosen: Mapping[str, Any]) -> dict[str, Any]:
-        return {s.name: chosen.get(s.name, s.choices[0][0]) for s in self.settings}
+    sheet = SheetSpec()
+    settings: tuple[Setting, ...] = ()
+    moves: tuple[type[Move], ...] = ()  # One of the same kind as the frame's takes its place.
+    odds_inputs: tuple[OddsInput, ...] = ()  # With none, it has no page of odds.
+    has_conflicts = False  # See ConflictRuleSet.
 
-    def points(self, skill: Skill, settings: Mapping[str, Any]) -> int:
+    # What a scene stores for it: frozen dataclasses, whose new fields need defaults.
+    state_type: type = NoState
+    terms_type: type[Terms] = Terms
+    orders_type: type[Orders] = Orders
+    cost_type: type[Cost] = Cost
+
+    lines: Mapping[str, str] = {}  # The wording of its events.
+    news: Mapping[str, str] = {}  # Of its news: cures, `<track>_set` and `<track>_refilled`.
+    words: Mapping[str, Mapping[str, str]] = {}  # Of values in events, by their key.
+    reasons: Mapping[str, tuple[str, str]] = {}  # Of a pool's parts.
+
+    export_blanks: Mapping[str, Any] = {}
+    """Keys that version 1 of the export gives to the characters of every rule set."""
+
+    @cached_property
+    def templates(self) -> dict[str, list[str]]:
+        """For each part of a page that it may fill, the templates to try."""
+        return {
+            name: [f"rulesets/{self.key}/{name}.html", "rulesets/nothing.html"]
+            for name in _OPTIONAL_TEMPLATES
+        }
+
+    # Settings and sheets
+
+    def with_defaults(self, chosen: Settings) -> dict[str, Any]:
+        return {s.name: chosen.get(s.name, s.default) for s in self.settings}
+
+    def vet_settings(self, settings: Settings) -> None:
+        """Refuse settings that make no sense together."""
+
+    def sheet_for(self, settings: Settings) -> SheetSpec:
+        """The sheet in a campaign with these settings."""
+        return self.sheet
+
+    def points(self, skill: Skill, settings: Settings) -> int:
         """How much of a new character's budget the skill takes."""
         return skill.rating
 
@@ -102,71 +124,69 @@ class RuleSet(ABC):
         """The settings of a conflict under way, once the sheets have been converted under it."""
         return kept
 
-    def announce_terms(self, turn: Turn) -> None:  # noqa: B027 - saying nothing more is the default.
-        """Say what the frame's own line about new terms leaves out."""
+    def exported(self, hero: Hero, texts: Mapping[str, str]) -> dict[str, Any]:
+        """Its part of a character in the JSON export."""
+        return {
+            "tracks": {key: {"value": t.value, "size": t.size} for key, t in hero.tracks.items()},
+            "conditions": [
+                {"kind": c.spec.key, "scene": c.scene, "step": c.step, "passing": c.passing}
+                for c in hero.conditions
+            ],
+            "texts": dict(texts),
+        }
 
-    def drop_order(self, turn: Turn, hero: int, step_id: int) -> None:  # noqa: B027
-        """A hero's talent will not join this roll, so whoever makes it is asked first."""
+    # Play
 
-    @abstractmethod
-    def rolls_ahead(self, play: Play, hero: int) -> list[RollAhead]: ...
+    def options(self, play: Play) -> Iterator[Option]:
+        """Which of its moves are open, and to whom."""
+        return iter(())
 
-    @abstractmethod
-    def suggest_terms(self, play: Play) -> Terms: ...
+    def automatic(self, play: Play) -> Iterator[Move]:
+        """Moves that nobody needs to be asked about: orders, and those of the absent."""
+        return iter(())
 
-    @abstractmethod
-    def vet_terms(self, play: Play, terms: Terms) -> Terms:
-        """Refuse bad terms, and drop those that mean nothing in this rule set."""
+    def pending(self, play: Play) -> bool:
+        """Whether a roll is owed, which keeps the scene from closing."""
+        return False
 
-    @abstractmethod
-    def vet_declaration(self, play: Play, hero: int, skill: str, orders: Orders) -> None: ...
-
-    @abstractmethod
-    def begin_step(self, turn: Turn) -> None:
-        """The phase is locked. The rule set runs the step until it calls `finish_step`."""
-
-    @abstractmethod
-    def deciding(self, play: Play) -> set[int]:
-        """The heroes for whom the locked step is waiting."""
-
-    @abstractmethod
-    def withdraw(self, turn: Turn, hero: int) -> None:
-        """Take a hero out of the locked step, if they are in it."""
-
-    @abstractmethod
-    def abandon_step(self, turn: Turn) -> None:
-        """Forget the locked step, unresolved."""
-
-    @abstractmethod
-    def forget(self, turn: Turn, step: int) -> None:
-        """A step is being rewound: drop whatever it left owing."""
-
-    @abstractmethod
     def depart(self, turn: Turn, hero: int) -> None:
         """The scene has ended for this hero."""
 
-    @abstractmethod
-    def options(self, play: Play) -> Iterator[Option]: ...
+    # Talents
 
-    @abstractmethod
-    def automatic(self, play: Play) -> Iterator[Move]:
-        """Moves that nobody needs to be asked about: orders, and those of the absent."""
+    def talents_paid_with(self, play: Play) -> TrackSpec | None:
+        talents = self.sheet_for(play.context.settings).talents
+        return talents.paid_with if talents else None
 
-    @abstractmethod
-    def pending(self, play: Play) -> bool:
-        """Whether a roll is owed, which keeps the scene from closing."""
+    def rolls_ahead(self, play: Play, hero: int) -> list[RollAhead]:
+        return []
 
-    @abstractmethod
-    def status(self, play: Play) -> Details:
+    def drop_order(self, turn: Turn, hero: int, step_id: int) -> None:
+        """A hero's talent will not join this roll, so whoever makes it is asked first."""
+
+    def announce_payment(self, turn: Turn, hero: int, cost: int, step_id: int) -> None:
+        turn.emit("talent_paid", hero, step_id, cost=cost)
+
+    # Pages
+
+    def status(self, play: Play) -> object:
         """What its `status` template shows to everyone."""
+        return None
 
-    @abstractmethod
-    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> Details:
-        """What the form of a move shows, such as odds for the `values` chosen so far."""
+    def inputs(self, play: Play, option: Option) -> tuple[Input, ...]:
+        """The fields of a move that has no template."""
+        return ()
 
-    @abstractmethod
+    def starting_values(self, play: Play, option: Option) -> Values:
+        return {}
+
+    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
+        """What the template of a move shows, such as odds for the `values` chosen so far."""
+        return None
+
     def shown(self, play: Play, option: Option) -> Shown:
         """What must not have changed between showing a move's form and making the move."""
+        return {}
 
-    @abstractmethod
-    def charts(self, inputs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]: ...
+    def charts(self, inputs: Mapping[str, int], settings: Settings) -> list[Chart]:
+        return []

@@ -1,10 +1,15 @@
 """What the rules know about a scene. Everything here is frozen."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from games.rules.names import same_name
+from games.rules.tracks import Condition, ConditionSpec, Track
+
+if TYPE_CHECKING:
+    from games.rules.turn import Turn
 
 GM = 0
 """The GM's seat. Every other seat is a hero's id."""
@@ -30,23 +35,12 @@ class Talent:
 
 
 @dataclass(frozen=True)
-class Wound:
-    scene: int | None = None
-    step: int = 0
-    passing: bool = False  # Heals when its scene ends.
-    id: int | None = None
-
-
-@dataclass(frozen=True)
 class Hero:
     id: int
     skills: tuple[Skill, ...] = ()
     talents: tuple[Talent, ...] = ()
-    wounds: tuple[Wound, ...] = ()
-    wind: int = 0
-    effort: int = 0
-    max_effort: int = 0
-    out_in: int | None = None  # The scene that put them out of action.
+    tracks: Mapping[str, Track] = field(default_factory=dict)
+    conditions: tuple[Condition, ...] = ()
     retired: bool = False
     away: bool = False
     busy: bool = False  # In another scene's conflict.
@@ -54,7 +48,14 @@ class Hero:
 
     @property
     def able(self) -> bool:
-        return self.out_in is None and not self.retired
+        return not self.retired and not any(c.spec.disabling for c in self.conditions)
+
+    def having(self, spec: ConditionSpec) -> tuple[Condition, ...]:
+        return tuple(condition for condition in self.conditions if condition.spec == spec)
+
+    @property
+    def condition_counts(self) -> list[tuple[ConditionSpec, int]]:
+        return list(Counter(condition.spec for condition in self.conditions).items())
 
     def skill(self, name: str) -> Skill | None:
         # An old sheet may hold two spellings of one name, so the exact one comes first.
@@ -64,12 +65,9 @@ class Hero:
 
 @dataclass(frozen=True)
 class Orders:
-    """How far to go unasked. A repeat is "" (ask me), "stop" or "roll:<skill>"."""
+    """How far to go unasked. A rule set's subclass adds its own."""
 
     at_lock: bool = False
-    repeat: str = ""
-    second_repeat: str = ""
-    effort: int = 0
 
 
 @dataclass(frozen=True)
@@ -93,7 +91,7 @@ class Part:
     helps: bool = True
     declared: int = 0  # Place in the order of declaration; 0 while silent.
     ready: bool = False
-    orders: Orders = Orders()
+    orders: Orders | None = None
     conceding: bool = False
     answered: tuple[Question, ...] = ()  # Their questions of this step that the GM has answered.
     searches: tuple[str, ...] = ()  # Their searches of this step that await the GM's answer.
@@ -101,11 +99,18 @@ class Part:
 
 @dataclass(frozen=True)
 class Terms:
+    """What the GM sets for a step. A rule set's subclass adds its own."""
+
     action: str
     needs: tuple[int, ...]  # One for each side of players.
-    stake: int = 0
-    gear: tuple[int, ...] = (0, 0)
-    leads: tuple[int, ...] = (0, 0)
+
+    def form_values(self) -> dict[str, Any]:
+        return {"action": self.action, "need": self.needs[0], "rival_need": self.needs[-1]}
+
+    def only_ease(self, old: "Terms") -> bool:
+        """Whoever was ready for the `old` terms would be ready for these (F6)."""
+        lower = all(now <= before for now, before in zip(self.needs, old.needs, strict=True))
+        return lower and replace(old, needs=self.needs) == self
 
 
 @dataclass(frozen=True)
@@ -148,6 +153,10 @@ class Conflict:
     def steps_to_win(self) -> int:
         return STEPS_TO_WIN[self.tempo]
 
+    @property
+    def heroes_by_side(self) -> list[list[int]]:
+        return [[part.hero for part in self.parts if part.side == side] for side in (0, 1)]
+
     def part(self, hero: int) -> Part | None:
         return next((part for part in self.parts if part.hero == hero), None)
 
@@ -189,19 +198,18 @@ class RollAhead:
 
     step_id: int
     about: str
-    hopeless: bool = False  # No number of dice would help.
+    hopeless: str = ""  # The refusal, if no number of dice would help.
 
 
 @dataclass(frozen=True)
 class Cost:
-    """What a roll took from a hero, kept so that a rewind can give it back."""
+    """What a roll took from a hero, kept for a rewind. A rule set's subclass adds its own."""
 
     hero: int
-    wind: int = 0
-    effort: int = 0
-    out: bool = False
-    retired: bool = False
     boosts: tuple[Boost, ...] = ()
+
+    def refund(self, turn: "Turn") -> None:
+        """Give back what the subclass adds."""
 
 
 @dataclass(frozen=True)
@@ -223,6 +231,7 @@ class SceneContext:
     auto_lock: bool = False
     carry_terms: bool = False
     in_person: bool = False
+    skill_list: tuple[str, ...] = ()  # Those that the campaign suggests.
 
 
 @dataclass(frozen=True)
@@ -251,6 +260,15 @@ class Play:
         assert self.fight.terms is not None
         return self.fight.terms
 
+    def part_of(self, hero: int) -> Part:
+        """For one who is known to be in the conflict."""
+        part = self.fight.part(hero)
+        assert part is not None
+        return part
+
+    def talent_use(self, use_id: int) -> TalentUse:
+        return next(use for use in self.talent_uses if use.id == use_id)
+
     def active(self, side: int | None = None) -> list[Part]:
         """The parts of heroes who can still act."""
         return [
@@ -277,7 +295,7 @@ class Play:
     def talent_awaits_gm(self, step_id: int, *heroes: int) -> bool:
         return any(use.step_id == step_id and use.hero in heroes for use in self.talent_uses)
 
-    def free_effort(self, hero: int) -> int:
-        """What is not set aside for a confirmed talent."""
+    def spendable(self, hero: int, track: str) -> int:
+        """What is left of the track that pays for talents, less what confirmed ones will take."""
         set_aside = sum(boost.cost or 0 for boost in self.boosts if boost.hero == hero)
-        return self.heroes[hero].effort - set_aside
+        return self.heroes[hero].tracks[track].value - set_aside

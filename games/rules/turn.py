@@ -2,10 +2,11 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
-from games.rules.dice import Dice, Pool
+from games.rules.dice import Dice, Pool, Throw
 from games.rules.moves import Event
 from games.rules.refusal import Refusal
 from games.rules.state import Boost, Cost, Debt, Hero, Play
+from games.rules.tracks import Condition
 from games.rules.translatable import _
 
 if TYPE_CHECKING:
@@ -44,6 +45,20 @@ class Turn:
         heroes = {**self.play.heroes, hero: replace(self.hero(hero), **changes)}
         self.set(context=replace(self.play.context, heroes=heroes))
 
+    def add_to_track(self, hero: int, key: str, amount: int) -> None:
+        """It stops at either end of its range."""
+        tracks = self.hero(hero).tracks
+        self.set_hero(hero, tracks={**tracks, key: tracks[key].set_to(tracks[key].value + amount)})
+
+    def add_condition(self, hero: int, condition: Condition) -> None:
+        self.set_hero(hero, conditions=(*self.hero(hero).conditions, condition))
+
+    def remove_conditions(self, hero: int, gone: Iterable[Condition]) -> None:
+        gone = list(gone)
+        self.set_hero(
+            hero, conditions=tuple(c for c in self.hero(hero).conditions if c not in gone)
+        )
+
     def next_id(self) -> int:
         self.set(serial=self.play.serial + 1)
         return self.play.serial
@@ -59,8 +74,28 @@ class Turn:
         """The latest event decides something about these heroes."""
         self.events[-1] = replace(self.events[-1], concerns=tuple(heroes))
 
-    def announce_roll(self, hero: int, step_id: int, pool: Pool, **data: Any) -> None:
-        self.announce("roll", hero, step_id, pool=[asdict(part) for part in pool.parts], **data)
+    def announce_roll(
+        self,
+        hero: int,
+        step_id: int,
+        pool: Pool,
+        throw: Throw,
+        *,
+        label: str = "",
+        occasion: str = "check",
+        verdict: str = "",
+    ) -> None:
+        """`occasion` and `verdict` are worded by the rule set's `words`."""
+        self.announce(
+            "roll",
+            hero,
+            step_id,
+            pool=[asdict(part) for part in pool.parts],
+            label=label,
+            occasion=occasion,
+            verdict=verdict,
+            **vars(throw),
+        )
 
     def owe(
         self, topic: str, seats: tuple[int, ...], step_id: int, about: str, hero: int = 0
@@ -76,9 +111,12 @@ class Turn:
     def spend_boosts(self, boosts: tuple[Boost, ...], step_id: int) -> None:
         self.set(boosts=tuple(boost for boost in self.play.boosts if boost not in boosts))
         for boost in boosts:
-            if boost.cost:
-                self.set_hero(boost.hero, effort=self.hero(boost.hero).effort - boost.cost)
-                self.emit("effort_paid", boost.hero, step_id, effort=boost.cost)
+            self.pay_for_talent(boost.hero, boost.cost or 0, step_id)
+
+    def pay_for_talent(self, hero: int, cost: int, step_id: int = 0) -> None:
+        if cost and (track := self.rules.talents_paid_with(self.play)):
+            self.add_to_track(hero, track.key, -cost)
+            self.rules.announce_payment(self, hero, cost, step_id)
 
     def note_cost(self, step: int, cost: Cost) -> None:
         undo = self.play.undo
@@ -90,16 +128,10 @@ class Turn:
         boosts = tuple(
             replace(b, step_id=step_id) for b in cost.boosts if b.hero in self.play.heroes
         )
-        for boost in boosts:
-            self.refund(Cost(boost.hero, effort=boost.cost or 0), step_id)
-        hero = self.hero(cost.hero)
-        self.set_hero(
-            hero.id,
-            wind=min(hero.wind + cost.wind, max(hero.wind, self.rules.sheet.most_wind)),
-            effort=min(hero.effort + cost.effort, max(hero.effort, hero.max_effort)),
-            out_in=None if cost.out else hero.out_in,
-            retired=hero.retired and not cost.retired,
-        )
+        if track := self.rules.talents_paid_with(self.play):
+            for boost in boosts:
+                self.add_to_track(boost.hero, track.key, boost.cost or 0)
+        cost.refund(self)
         self.set(boosts=self.play.boosts + boosts)
 
     def require_text(self, text: str, message: str) -> None:
@@ -110,11 +142,6 @@ class Turn:
 def require_between(value: int, low: int, high: int, message: str) -> None:
     if not low <= value <= high:
         raise Refusal("out_of_range", message, low=low, high=high)
-
-
-def require_effort(play: Play, hero: int, amount: int) -> None:
-    if not 0 <= amount <= play.free_effort(hero):
-        raise Refusal("no_effort", _("There is not enough effort left for that."))
 
 
 def require_able(turn: Turn, heroes: tuple[int, ...]) -> None:

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 from django.utils.translation import gettext_noop as _
 
-from games.actions.facts import SHEET_LABELS
+from games.actions.facts import sheet_labels
 from games.models import News
 from games.queries.roster import roster
 from games.templatetags.wording import SCENE_LINES, event_line
@@ -23,11 +23,6 @@ LINES = {
         "The chances stay."
     ),
     "sheet_deleted": _("The sheet of %(hero)s is deleted."),
-    "healed": _("%(hero)s: a wound heals."),
-    "revived": _("%(hero)s is back in action."),
-    "wind_set": _("%(hero)s: wind points %(before)s → %(after)s."),
-    "effort_set": _("%(hero)s: effort %(before)s → %(after)s."),
-    "effort_refilled": _("%(hero)s has full effort again, as “%(arc)s” begins."),
     "handed_over": _("%(hero)s is now yours to play."),
     "handed_away": _("%(hero)s is handed to another player."),
     "application_approved": _("Your application is approved, and the scene begins."),
@@ -60,6 +55,10 @@ LINES = {
     "unlist": _("The campaign is taken off the site's front page."),
     "relist": _("The campaign may be on the site's front page again."),
 }
+_TRACK_LINES = {
+    "set": _("%(hero)s: %(track)s %(before)s → %(after)s."),
+    "refilled": _("%(hero)s: “%(track)s” refills, as “%(arc)s” begins."),
+}
 
 
 def news_line(news: News) -> SafeString:
@@ -70,9 +69,15 @@ def news_line(news: News) -> SafeString:
     if news.character:
         values["hero"] = news.character.name
     if "parts" in values:
-        values["parts"] = ", ".join(str(SHEET_LABELS[p]).lower() for p in values["parts"].split())
+        labels = sheet_labels(news.campaign)
+        parts = (labels[part].lower() for part in values["parts"].split() if part in labels)
+        values["parts"] = ", ".join(parts) or "—"
+    track, _underscore, what = news.kind.rpartition("_")
+    if "track" in values:
+        values["track"] = sheet_labels(news.campaign).get(track, values["track"])
     if "until" in values:
         until = timezone.localtime(datetime.fromisoformat(values["until"]))
         values["until"] = date_format(until, "j E, H:i")
     escaped = {name: escape(value) for name, value in values.items()}
-    return mark_safe(escape(gettext(LINES[news.kind])) % escaped)
+    line = news.campaign.rules.news.get(news.kind) or LINES.get(news.kind) or _TRACK_LINES[what]
+    return mark_safe(escape(gettext(line)) % escaped)

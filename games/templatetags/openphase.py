@@ -17,6 +17,7 @@ from django.utils.translation import gettext
 
 from games.markup import prose as markup
 from games.models import Entry, User
+from games.models.labels import translated
 from games.queries import inbox
 from games.queries.search import plain
 from games.rules.dice import Pool
@@ -31,6 +32,7 @@ register.filter("when", times.when)
 register.filter("in_utc", times.in_utc)
 register.filter("percent", wording.percent)
 register.filter("find_name", find_name)
+register.filter("translated", translated)
 register.filter("names", wording.names)
 register.filter("wait_label", lambda kind, ruleset: wording.wait_label(ruleset, kind))
 

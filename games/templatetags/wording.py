@@ -87,7 +87,7 @@ def event_line(entry: Entry, rules: RuleSet, characters: Mapping[int, Character]
 
 
 def pool_sum(rules: RuleSet, terms: Iterable[Mapping[str, Any]]) -> str:
-    """As in "3 dice − 1 wound − 1 failed roll = 1"."""
+    """As in "2 dice + 1 die for “Luck” = 3"."""
     terms, parts = list(terms), []
     for term in terms:
         count = abs(term["count"])

@@ -12,6 +12,7 @@ from games.forms import sent
 from games.forms.campaigns import InvestigationForm, NewCampaignForm, PageForm, SettingsForm
 from games.forms.fields import unticked
 from games.models import Page
+from games.models.labels import translated
 from games.presentation.dice_log import DiceLog, chart
 from games.presentation.entries import entries_html
 from games.presentation.filters import Selection, filters
@@ -98,7 +99,7 @@ def start_investigation(request: Request, pk: int) -> HttpResponse:
         submit=_("Begin"),
         intro=_("New scenes will belong to it, with a case board of their own.")
         + " "
-        + (_("Everyone's effort refills.") if rules.sheet.effort else ""),
+        + translated(rules.next_arc_note),
     )
 
 

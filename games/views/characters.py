@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -10,16 +10,15 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.access.visibility import visible_scenes
-from games.actions import characters, facts
-from games.actions.traits import LIMIT_LABELS, Traits
+from games.actions import characters, conditions, facts
+from games.actions.traits import Traits
 from games.actions.versions import Stale, version_of
 from games.forms import sent
-from games.forms.characters import SheetEditor
+from games.forms.characters import SheetEditor, TracksForm
 from games.forms.fields import wording
 from games.forms.sample import point_costs, sample_traits
-from games.models import Character, SheetChange
-from games.models.characters import COLOURS
+from games.models import Character
+from games.presentation.sheets import sheet_page
 from games.queries import inbox
 from games.rules.refusal import Refusal
 from games.views.respond import (
@@ -34,57 +33,50 @@ from games.views.respond import (
 )
 
 
-def _worded(change: SheetChange) -> dict[str, object]:
-    yes_no = {"True": _("yes"), "False": _("no")}
-    choices: dict[str, dict[Any, Any]] = {
-        "status": dict(Character.Status.choices),
-        "colour": dict(COLOURS),
-        "out_in": yes_no,
-        "hidden": yes_no,
-    }
-    words = choices.get(change.field, {})
-    before, after = (words.get(value, value) for value in (change.before, change.after))
-    return {
-        "change": change,
-        "label": facts.SHEET_LABELS[change.field],
-        "before": before,
-        "after": after,
-        "long": len(change.before + change.after) > 120,
-    }
-
-
 @require_safe
 def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     return _show(request, *fetch.character(request.user, pk))
 
 
+def _tracks_form(viewer: Viewer, character: Character, data: Any = None) -> TracksForm:
+    specs = conditions.tracks_open_to(viewer, character)
+    return TracksForm(data, [character.track(spec) for spec in specs])
+
+
 def _show(
-    request: HttpRequest, viewer: Viewer, character: Character, error: str = ""
+    request: HttpRequest,
+    viewer: Viewer,
+    character: Character,
+    error: str = "",
+    tracks_form: TracksForm | None = None,
+    tracks_version: str = "",
 ) -> HttpResponse:
-    privy = viewer.shares_secrets_of(character.player_id)
-    changes = character.changes.select_related("author").order_by("-pk")
-    if not privy:
-        # An NPC's past, such as what it was called while hidden, is the GM's own.
-        changes = changes.none() if character.is_npc else changes.exclude(field="secret")
-    spec = viewer.campaign.rules.sheet
-    parts = ["appearance", "biography", "gear", *spec.lists]
     context = {
         "viewer": viewer,
-        "character": character,
-        "privy": privy,
-        "spec": spec,
-        "traits": Traits.of(character),
-        "wounds": list(character.wounds.all()),
-        "scenes": visible_scenes(viewer).only("title", "status").in_bulk(),
-        "parts": [(facts.SHEET_LABELS[name], getattr(character, name)) for name in parts],
-        "changes": [_worded(change) for change in changes[:200]],
-        "may_delete": privy and characters.is_unused(character),
+        "sheet": sheet_page(viewer, character),
+        "tracks_form": tracks_form or _tracks_form(viewer, character),
+        "tracks_version": tracks_version or version_of(facts.of_tracks(character)),
         "error": error,
         "reason": request.POST.get("reason", ""),
     }
-    if viewer.is_gm and character.status == Character.Status.SUBMITTED:
-        context["version"] = version_of(facts.of_sheet(character))
-    return render(request, "characters/sheet.html", context, status=422 if error else 200)
+    status = 422 if error or tracks_form else 200
+    return render(request, "characters/sheet.html", context, status=status)
+
+
+@signed_in_post
+def set_tracks(request: Request, pk: int) -> HttpResponse:
+    viewer, character = fetch.character(request.user, pk)
+    if not viewer.shares_secrets_of(character.player_id):
+        raise Http404
+    form, version = _tracks_form(viewer, character, request.POST), request.POST.get("version", "")
+    if not form.is_valid():
+        return _show(request, viewer, character, "", form, version)
+    try:
+        url = submit_action(request, viewer, conditions.set_tracks, character, form.values())
+    except Refusal as refusal:
+        version = refusal.version if isinstance(refusal, Stale) else version
+        return _show(request, *fetch.character(request.user, pk), wording(refusal), form, version)
+    return HttpResponseRedirect(url)
 
 
 def _editor(request: Request, viewer: Viewer, character: Character | None) -> HttpResponse:
@@ -104,8 +96,10 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
     context: dict[str, Any] = {
         "viewer": viewer,
         "character": character,
-        "spec": campaign.rules.sheet,
-        "limits": [(_(LIMIT_LABELS[name]), value) for name, value in campaign.limits.items()],
+        "spec": campaign.sheet,
+        "limits": [
+            (limit.label, campaign.chosen_limits[limit.name]) for limit in campaign.sheet.limits
+        ],
         "costs": point_costs(campaign),
     }
     if "sample" in request.POST:

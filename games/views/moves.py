@@ -33,7 +33,8 @@ def make(request: Request, pk: int, kind: str) -> HttpResponse:
         move = sent.move(move_type, data)
         extras = moves.Extras(data.get("body", ""), sent.text(data, "scene_goal"))
         if kind == "start" and move.seat == GM and "need" in data:
-            terms = replace(sent.move(SetTerms, data), moment="")
+            terms_type = engine.move_types(viewer.campaign.ruleset)[SetTerms.kind]
+            terms = replace(sent.move(terms_type, data), moment="")
             return submit_in_scene(
                 request, viewer, scene, moves.start_with_terms, scene, move, terms, extras
             )
@@ -61,4 +62,4 @@ def plan_odds(request: Request, pk: int) -> HttpResponse:
         "rules": viewer.campaign.rules,
         "conflict": public_conflict(now),
     }
-    return render(request, f"rulesets/{viewer.campaign.ruleset}/plan_odds.html", context)
+    return render(request, viewer.campaign.rules.templates["plan_odds"], context)

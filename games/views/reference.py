@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from games.access import fetch
 from games.forms import sent
 from games.rules.registry import RULESETS
+from games.rules.settings import Choice
 
 
 @require_safe
@@ -33,27 +34,33 @@ def _context(request: HttpRequest, key: str) -> dict[str, Any]:
     if viewer and viewer.campaign.ruleset != key:
         viewer = None
     chosen = viewer.campaign.chosen_settings if viewer else rules.with_defaults({})
-    shown = [
-        (setting.label, dict(setting.choices)[chosen[setting.name]]) for setting in rules.settings
-    ]
+    choices = [setting for setting in rules.settings if isinstance(setting, Choice)]
+    shown = [(choice.label, dict(choice.choices)[chosen[choice.name]]) for choice in choices]
     return {"rules": rules, "viewer": viewer, "chosen": chosen, "settings": shown}
 
 
 @require_safe
 def rules(request: HttpRequest, key: str) -> HttpResponse:
-    language = get_language()
-    texts = [f"help/frame.{language}.html", f"rulesets/{key}/reference.{language}.html"]
-    return render(request, "help/rules.html", {**_context(request, key), "texts": texts})
+    context, language = _context(request, key), get_language()
+    context |= {
+        "sheet": context["rules"].sheet_for(context["chosen"]),
+        "common_text": f"help/common.{language}.html",
+        "conflicts_text": f"help/conflicts.{language}.html",
+        "own_text": [f"rulesets/{key}/reference.{language}.html", "help/reference.html"],
+    }
+    return render(request, "help/rules.html", context)
 
 
 @require_safe
 def odds(request: HttpRequest, key: str) -> HttpResponse:
     context = _context(request, key)
-    inputs = context["rules"].odds_inputs
-    asked = {number: sent.optional_number(request.GET.get(number.name)) for number in inputs}
-    turned = {
-        number.name: value if value in number.values else number.default
-        for number, value in asked.items()
+    if not context["rules"].odds_inputs:
+        raise Http404
+    numbers = {
+        each.name: next(
+            (n for n in each.values if str(n) == request.GET.get(each.name)), each.default
+        )
+        for each in context["rules"].odds_inputs
     }
-    charts = context["rules"].charts(turned, context["chosen"])
-    return render(request, "help/odds.html", {**context, "turned": turned, "charts": charts})
+    charts = context["rules"].charts(numbers, context["chosen"])
+    return render(request, "help/odds.html", {**context, "numbers": numbers, "charts": charts})

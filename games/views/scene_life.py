@@ -16,6 +16,7 @@ from games.forms.campaigns import DeadlineForm
 from games.forms.fields import unticked
 from games.forms.scenes import CloseForm, SceneForm
 from games.models import Character, Scene
+from games.models.labels import translated
 from games.queries.clues import unfound_key_clues
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
@@ -164,9 +165,7 @@ def close(request: Request, pk: int) -> HttpResponse:
         clues=clues,
         title=_("Close “%(title)s”") % {"title": scene},
         submit=_("Close the scene"),
-        intro=_("Wounds that are due to heal will heal, and those out of action recover.")
-        if viewer.campaign.rules.sheet.has_wounds
-        else "",
+        intro=translated(viewer.campaign.rules.closing_note),
     )
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from games.models import Clue, LogRecord, Membership, Report, Roll, User
-from tests.cast import PASSWORD, Person, fresh
+from tests.cast import PASSWORD, Person, fresh, left
 from tests.pages import Page
 
 
@@ -86,7 +86,7 @@ def test_a_check_is_rewound_and_a_conflict_called_off(enigma, dice):
     dice.queue([1, 1, 1])
     enigma.move(enigma.main, enigma.anna, "roll", effort=1)
     command(enigma.master, "rewind", enigma.main, reason="Too hasty")
-    assert fresh(enigma.anna).effort == 3
+    assert left(enigma.anna, "effort") == 3
     assert enigma.ann.page(enigma.url).has_form("roll")
     enigma.start()
     command(enigma.master, "call_off", enigma.main)

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.models import DutyState, Wait, Wound
-from tests.cast import fresh
+from games.models import DutyState, Wait
+from tests.cast import wound, wounds
 
 HOUR = timedelta(hours=1)
 
@@ -165,13 +165,14 @@ def test_i_am_back_stays_in_the_scene(paced, hours_pass):
 
 
 def test_with_no_dice_left_a_character_stops_unasked(wind):
-    Wound.objects.bulk_create(Wound(character=wind.anna) for _ in range(3))
+    for _ in range(3):
+        wound(wind.anna)
     wind.start(heroes=[wind.anna])
     wind.declare(wind.anna)
     story = wind.ann.page(wind.url).text
     assert "Anna stops. no dice left" in story
     assert "The conflict is lost" in story
-    assert fresh(wind.anna).wounds.count() == 3
+    assert wounds(wind.anna).count() == 3
 
 
 def test_a_clock_set_forward_and_back_leaves_deadlines_where_they_were(paced, hours_pass):

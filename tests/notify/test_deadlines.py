@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, time, timedelta
 import pytest
 
 from games.models import Membership, Notice, Roll, User, Wait
-from tests.cast import fresh
+from tests.cast import fresh, is_out, left, wounds
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def test_a_conflict_whose_player_has_vanished_finishes_and_that_character_is_unh
     paced.declare(paced.anna, at_lock=True)
     boris = fresh(paced.boris)
     assert "The conflict is won" in paced.bo.page(paced.url).text
-    assert (boris.wounds.count(), boris.wind, boris.out_in) == (0, 5, None)
+    assert (wounds(boris).count(), left(boris, "wind"), is_out(boris)) == (0, 5, False)
     paced.bo.submit(paced.url, "post", body="Sorry, all")
     assert not away(paced.bo)
 

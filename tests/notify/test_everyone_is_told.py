@@ -29,7 +29,8 @@ from games.actions.change import Change
 from games.models import Character, Clue, Membership, Mention, News, Report, Role, Scene, Wait
 from games.rules import engine
 from games.rules.registry import RULESETS
-from tests.cast import Person, Table
+from games.rules.wind.sheet import OUT, WOUND
+from tests.cast import Person, Table, set_track, wound
 
 CASES = {}
 
@@ -101,8 +102,10 @@ def paced(t):
 
 
 def hurt(t):
-    t.anna.wounds.create()
-    Character.objects.filter(pk=t.anna.pk).update(out_in=t.main, effort=0)
+    wound(t.anna)
+    t.anna.conditions.create(kind="out_in", scene=t.main)
+    if t.campaign.ruleset == "enigma":
+        set_track(t.anna, "effort", 0)
 
 
 def won(t):
@@ -188,8 +191,8 @@ action(
 action(
     characters.delete_character, "Vi is deleted", lambda t: (newest(Character),), Table.send_sheet
 )
-action(conditions.heal_wound, "a wound heals", lambda t: (t.anna,), hurt)
-action(conditions.revive, "back in action", lambda t: (t.anna,), hurt)
+action(conditions.cure, "a wound heals", lambda t: (t.anna, WOUND), hurt)
+action(conditions.cure, "back in action", lambda t: (t.anna, OUT), hurt)
 action(conditions.correct, "wind points 5 → 2", lambda t: (t.anna, 2))
 action(conditions.correct, "effort 3 → 1", lambda t: (t.anna, 1), ruleset="enigma")
 action(conditions.hand_over, "Anna is handed to another", lambda t: (t.anna, t.bo.user))
@@ -378,7 +381,8 @@ ABOUT_NOBODY_ELSE = """
     use_talent roll stop wind_roll die end_help"""
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
-    change.note_return characters.record characters.set_number deadlines.follow_pace
+    change.note_return characters.record characters.set_track
+    conditions.set_tracks deadlines.follow_pace
     moves.make_move moves.start_with_terms posts.add_narration posts.bring_out
     casting.enter casting.send_out casting.leave casting.cast_changed"""
 PLUMBING = ("forgetting", "news", "notices", "play", "timeline", "waits")

@@ -21,7 +21,7 @@ _TABLE = {
     (NOBODY, NOBODY): """
         play_as unsubscribe account_request_reauthentication_code
         account_confirm_reauthentication_code account_set_password account_confirm_login_code
-        clear_news news
+        clear_news news set_tracks
         setup back mark_read preview plan_odds scene_picture portrait table_portrait admin:login
         admin:logout admin/games/user/<path:object_id>/ admin:games_character_add
         admin:games_character_delete admin/games/character/<path:object_id>/

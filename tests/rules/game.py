@@ -5,24 +5,32 @@ from dataclasses import replace
 import pytest
 
 from games.rules import codec, engine
+from games.rules.enigma.sheet import EFFORT
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
 from games.rules.state import GM, Hero, SceneContext, Skill, Talent
+from games.rules.tracks import Condition
+from games.rules.wind.sheet import WIND, WOUND
 from tests.dice import ScriptedDice
 
 ANN, BO, CY = 1, 2, 3
 MISS3, MISS2, MISS1 = [7, 8, 9], [7, 8], [9]
 
 
-def wind_hero(hero, **changes):
-    skills = (Skill("sword", 6, 3), Skill("talk", 5, 3))
-    return replace(Hero(hero, skills, (Talent(hero, "Luck", dice=1),), wind=5), **changes)
+def wind_hero(hero, wind=5, wounds=0, **changes):
+    skills, talents = (Skill("sword", 6, 3), Skill("talk", 5, 3)), (Talent(hero, "Luck", dice=1),)
+    return replace(Hero(hero, skills, talents, **wind_state(wind, wounds)), **changes)
 
 
-def enigma_hero(hero, **changes):
+def wind_state(wind, wounds):
+    return {"tracks": {"wind": WIND.holding(wind)}, "conditions": (Condition(WOUND),) * wounds}
+
+
+def enigma_hero(hero, effort=3, **changes):
     skills = (Skill("sword", 2), Skill("talk", 4))
     talents = (Talent(hero, "Luck", cost=1, dice=1),)
-    return replace(Hero(hero, skills, talents, effort=3, max_effort=3), **changes)
+    tracks = {"effort": EFFORT.holding(effort, size=max(3, effort))}
+    return replace(Hero(hero, skills, talents, tracks), **changes)
 
 
 class Game:
@@ -104,6 +112,9 @@ class Game:
 
     def hero(self, hero):
         return self.play.heroes[hero]
+
+    def left(self, hero, track):
+        return self.hero(hero).tracks[track].value
 
     def options(self, seat):
         return [option for option in engine.options(self.play) if option.seat == seat]

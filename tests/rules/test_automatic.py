@@ -1,7 +1,7 @@
 """Standing orders, locking by itself, and absence."""
 
-from games.rules.state import GM, Wound
-from tests.rules.game import ANN, BO, MISS1, MISS2, MISS3, Game
+from games.rules.state import GM
+from tests.rules.game import ANN, BO, MISS1, MISS2, MISS3, Game, wind_state
 
 
 def test_orders_run_in_the_order_of_declaration_and_lapse_once_the_step_is_won():
@@ -24,7 +24,7 @@ def test_an_unanswered_question_holds_the_lock():
 
 def test_an_impossible_order_turns_into_asking():
     game = Game(heroes=1, auto_lock=True).start()
-    game.change(ANN, wounds=(Wound(), Wound()))
+    game.change(ANN, **wind_state(5, wounds=2))
     game.declare(ANN, MISS1, at_lock=True, repeat="roll:sword")
     assert game.happened("order_lapsed")[0].private
     assert game.awaited() == {(ANN, "roll")}
@@ -42,7 +42,7 @@ def test_terms_carry_over_when_the_gm_says_so_but_orders_never_do():
     game = Game(heroes=1, auto_lock=True, carry_terms=True).start("combo")
     game.declare(ANN, MISS3, MISS2, at_lock=True, repeat="roll:sword", second_repeat="stop")
     assert game.awaited() == {(ANN, "declare")}
-    assert not game.play.fight.part(ANN).orders.at_lock
+    assert game.play.fight.part(ANN).orders is None
 
 
 def test_one_who_is_away_stops_and_is_not_rolled_into_harm():

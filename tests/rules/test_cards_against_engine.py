@@ -8,8 +8,9 @@ from math import factorial, prod
 import pytest
 
 from games.rules import engine
-from games.rules.state import GM, Skill, Wound
+from games.rules.state import GM, Skill
 from games.rules.wind.details import assumed_skill
+from games.rules.wind.state import wind_left
 from tests.rules.game import ANN, BO, Game, enigma_hero, wind_hero
 from tests.rules.test_random_games import RandomDice, attempt
 
@@ -42,7 +43,7 @@ def every_outcome(play, move):
     for faces in combinations_with_replacement(weights, count):
         orders = factorial(count) // prod(map(factorial, Counter(faces).values()))
         after, events = engine.apply(play, move, lambda *_, f=faces: f)
-        successes = next(e.data["successes"] for e in events if e.kind == "roll")
+        successes = next(e.data["result"] for e in events if e.kind == "roll")
         chance = by_successes.get(successes, (0,))[0] + orders * prod(map(weights.get, faces))
         by_successes[successes] = (chance, after, events)
     return by_successes.values()
@@ -90,23 +91,23 @@ def wins(hero):
 def check_wind_roll(play, option, card):
     hero, before = option.seat, play.heroes[option.seat]
     ends = every_outcome(play, make(play, hero, "wind_roll", option.target_id))
-    losses = {before.wind - after.heroes[hero].wind: (p, after) for p, after, _ in ends}
-    assert losses.get(0, (0,))[0] == card["chance"]
-    assert losses[card["stake"]][1].heroes[hero].retired == card["retires"]
+    losses = {wind_left(before) - wind_left(after.heroes[hero]): (p, after) for p, after, _ in ends}
+    assert losses.get(0, (0,))[0] == card.chance
+    assert losses[card.stake][1].heroes[hero].retired == card.retires
 
 
 def check_wind(play, option, card):
     hero = option.seat
-    for choice in card["choices"]:
-        move = make(play, hero, "roll", skill=choice["skill"].name)
+    for choice in card.choices:
+        move = make(play, hero, "roll", skill=choice.skill.name)
         endings = list(play_out(play, move, lambda other: other.moment == option.moment))
-        assert len(endings[0][1][0].data["faces"]) == choice["pool"].size
-        assert chance_of(endings, wins(hero)) == choice["chances"].win
+        assert len(endings[0][1][0].data["faces"]) == choice.pool.size
+        assert chance_of(endings, wins(hero)) == choice.chances.win
         for harm in HARMS:
-            expected = choice["chances"].harm if harm == card["harm"] else 0
+            expected = choice.chances.harm if harm == card.harm else 0
             assert chance_of(endings, lambda e, h=harm: (e.kind, e.hero) == (h, hero)) == expected
-        assert not (card["hopeless"] and choice["chances"].win)
-    if card["hopeless"]:
+        assert not (card.hopeless and choice.chances.win)
+    if card.hopeless:
         assert not luckiest_step_wins(play, hero)
 
 
@@ -118,17 +119,17 @@ def luckiest_step_wins(play, hero):
         roll = engine.find_option(play, seat, "roll", 0)
         move, face = make(play, seat, "stop"), 0
         if roll and play.fight.part(seat).side == side:
-            choices = engine.rules_of(play).details(play, roll, {})["choices"]
-            most = max(choices, key=lambda choice: choice["pool"].size)
-            move, face = make(play, seat, "roll", skill=most["skill"].name), most["hitting"][0]
+            choices = engine.rules_of(play).details(play, roll, {}).choices
+            most = max(choices, key=lambda choice: choice.pool.size)
+            move, face = make(play, seat, "roll", skill=most.skill.name), most.hitting[0]
         play, more = engine.apply(play, move, lambda count, sides, f=face: [f] * count)
         events += more
     return any(map(wins(hero), events))
 
 
 def check_enigma(play, option, card):
-    hero, in_step = option.seat, card["check"].side is not None
-    for choice in card["choices"]:
+    hero, in_step = option.seat, card.check.side is not None
+    for choice in card.choices:
         attempted = choice.attempt
         move = make(play, hero, "roll", option.target_id, effort=attempted.effort)
         endings = list(play_out(play, move, lambda other: in_step))
@@ -144,10 +145,15 @@ def check_enigma(play, option, card):
         else:
             assert chance_of(endings, wins(hero)) == choice.win
         promised = Counter({hero: attempted.effort})
-        for boost in card["bought"]:
+        for boost in card.bought:
             promised[boost.hero] += boost.cost
         after = engine.apply(play, move, lambda count, sides: [1] * count)[0]
-        paid = Counter({h: play.heroes[h].effort - after.heroes[h].effort for h in play.heroes})
+        paid = Counter(
+            {
+                h: play.heroes[h].tracks["effort"].value - after.heroes[h].tracks["effort"].value
+                for h in play.heroes
+            }
+        )
         assert paid == promised
 
 
@@ -158,9 +164,7 @@ def random_game(ruleset, rng):
                 seat, skills=tuple(Skill(n, rng.randint(0, 4)) for n in ("sword", "talk"))
             )
         skills = tuple(Skill(n, rng.randint(2, 8), rng.randint(1, 4)) for n in ("sword", "talk"))
-        return wind_hero(
-            seat, skills=skills, wounds=(Wound(),) * rng.randint(0, 1), wind=rng.randint(1, 5)
-        )
+        return wind_hero(seat, skills=skills, wounds=rng.randint(0, 1), wind=rng.randint(1, 5))
 
     either = [False, True]
     settings = {
@@ -204,7 +208,7 @@ def test_every_roll_card_tells_the_truth(ruleset):
                 met.update(
                     name
                     for name in ("unopposed", "challenged", "hopeless", "bought", "retires")
-                    if card.get(name)
+                    if getattr(card, name, None)
                 )
             urgent = [o for o in every if o.kind in ("use_talent", "stop")]
             awaited = [o for o in every if o.awaited and o.kind != "narrate"]
@@ -222,7 +226,7 @@ def test_a_declarations_odds_for_the_whole_step_are_the_engines(hero, duel):
         game.declare(seat)
     option = engine.find_option(game.play, hero, "declare", 0)
     plan = {"skill": "sword", "repeat": "roll:sword", "second_repeat": "roll:sword"}
-    ladder = engine.rules_of(game.play).details(game.play, option, plan)["ladder"]
+    ladder = engine.rules_of(game.play).details(game.play, option, plan).ladder
     game.move(GM, "lock")
     endings = list(play_out(game.play, next_move(game.play, bool), bool))
     assert chance_of(endings, wins(hero)) == ladder.win

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from games.rules.state import GM, Hero, Skill, Talent, Wound
-from tests.rules.game import Game
+from games.rules.state import GM, Hero, Skill, Talent
+from games.rules.wind.sheet import OUT, WOUND
+from tests.rules.game import Game, enigma_hero, wind_state
 
 FILE = Path(os.environ.get("RULE_CASES") or Path(__file__).with_name("rule-cases.json"))
 CASES = json.loads(FILE.read_text(encoding="utf-8"))
@@ -24,8 +25,7 @@ def play_wind(case):
         Hero(
             seats[name],
             tuple(Skill(skill, **numbers) for skill, numbers in sheet["skills"].items()),
-            wounds=(Wound(),) * sheet["wounds"],
-            wind=sheet["wind"],
+            **wind_state(sheet["wind"], sheet["wounds"]),
         )
         for name, sheet in case["characters"].items()
     ]
@@ -68,13 +68,13 @@ def play_move(game, seat, move):
     elif kind == "roll":
         roll = game.move(seat, kind, move["faces"], **fields)[0].data
         marked = zip(roll["faces"], roll["marks"], strict=True)
-        assert roll["faces"] == move["faces"]
+        assert list(roll["faces"]) == move["faces"]
         assert sorted(face for face, mark in marked if mark == "cancelled") == sorted(
             move["cancelled"]
         )
-        assert roll["successes"] == move["successes"]
+        assert roll["result"] == move["successes"]
     else:
-        assert game.move(seat, kind, [move["wind"]])[0].data["faces"] == [move["wind"]]
+        assert game.move(seat, kind, [move["wind"]])[0].data["faces"] == (move["wind"],)
         fate = game.play.debts[-1]
         assert (fate.topic, fate.hero, narrator(fate)) == ("fate", seat, move["narrator"])
 
@@ -86,9 +86,9 @@ def narrator(debt):
 def conditions(game, seats):
     return {
         name: {
-            "wounds": len(hero.wounds),
-            "wind": hero.wind,
-            "out": hero.out_in is not None,
+            "wounds": len(hero.having(WOUND)),
+            "wind": hero.tracks["wind"].value,
+            "out": bool(hero.having(OUT)),
             "retired": hero.retired,
         }
         for name, hero in ((name, game.hero(seat)) for name, seat in seats.items())
@@ -99,7 +99,9 @@ def play_enigma(case):
     # Gear has a ceiling, so the rest of a large bonus comes as a talent's dice.
     gear = min(case["bonus"], 3)
     talent = Talent(1, "Bonus", dice=case["bonus"] - gear)
-    hero = Hero(1, (Skill("skill", case["level"]),), (talent,), effort=case["effort"])
+    hero = enigma_hero(
+        1, case["effort"], skills=(Skill("skill", case["level"]),), talents=(talent,)
+    )
     game = Game("enigma", [hero], case["settings"])
     game.move(GM, "call", heroes=(1,), skill="skill", difficulty=case["difficulty"], gear=gear)
     if talent.dice:
@@ -111,8 +113,8 @@ def play_enigma(case):
         assert game.play == before
         return
     roll = game.move(1, "roll", case["faces"], effort=case["spend"])[0].data
-    assert roll["faces"] == case["faces"]
+    assert list(roll["faces"]) == case["faces"]
     assert roll["hitting"][0] == case["threshold"]
-    assert (roll["successes"], roll["verdict"]) == (case["successes"], case["outcome"])
-    assert game.hero(1).effort == case["effort_after"]
+    assert (roll["result"], roll["verdict"]) == (case["successes"], case["outcome"])
+    assert game.left(1, "effort") == case["effort_after"]
     assert narrator(game.play.debts[-1]) == ("gm" if case["outcome"] == "trouble" else "player")

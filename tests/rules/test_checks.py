@@ -29,7 +29,7 @@ def test_help_for_the_whole_scene_is_not_asked_again():
 def test_an_order_runs_only_on_exactly_the_proposed_terms():
     game = proposed(at_once=True, effort=1)
     roll = game.move(GM, "agree", [5, 5, 1], skill="sword")[-1]
-    assert (roll.by, game.hero(ANN).effort) == ("order", 2)
+    assert (roll.by, game.left(ANN, "effort")) == ("order", 2)
     game = proposed(at_once=True, effort=1)
     game.move(GM, "agree", skill="sword", difficulty=2)
     assert game.awaited() == {(ANN, "roll")}
@@ -38,13 +38,13 @@ def test_an_order_runs_only_on_exactly_the_proposed_terms():
 def test_a_talents_dice_are_paid_for_when_they_are_rolled():
     game = Game("enigma")
     game.move(ANN, "use_talent", talent=ANN)
-    assert game.hero(ANN).effort == 3
+    assert game.left(ANN, "effort") == 3
     game.move(GM, "confirm_talent", agree=True, dice=2)
-    assert game.hero(ANN).effort == 3
+    assert game.left(ANN, "effort") == 3
     game.move(GM, "call", heroes=(ANN,), skill="sword")
     assert game.refused(ANN, "roll", effort=3) == "no_effort"
     game.move(ANN, "roll", [1] * 6, effort=2)
-    assert game.refused(ANN, "use_talent", talent=ANN) == "no_effort"
+    assert game.refused(ANN, "use_talent", talent=ANN) == "cannot_pay"
 
 
 def test_a_rewound_check_returns_its_effort_and_waits_again():
@@ -52,7 +52,7 @@ def test_a_rewound_check_returns_its_effort_and_waits_again():
     game.move(GM, "call", heroes=(ANN,), skill="sword")
     game.move(ANN, "roll", [1] * 4, effort=2)
     game.move(GM, "rewind_check", reason="Wrong skill")
-    assert (game.hero(ANN).effort, game.awaited(), game.play.debts) == (3, {(ANN, "roll")}, ())
+    assert (game.left(ANN, "effort"), game.awaited(), game.play.debts) == (3, {(ANN, "roll")}, ())
 
 
 def test_a_silent_lone_check_goes_to_the_gm():

@@ -3,6 +3,8 @@ import pytest
 from games.rules import engine
 from games.rules.refusal import Refusal
 from games.rules.state import GM
+from games.rules.wind.sheet import WIND
+from games.rules.wind.state import wounds
 from tests.rules.game import ANN, BO, CY, MISS1, MISS2, MISS3, Game
 
 
@@ -140,12 +142,12 @@ def test_a_rewind_reverses_only_what_its_step_did():
     for faces, skill in ((MISS2, "sword"), (MISS2, "talk"), (MISS1, "talk")):
         game.roll(ANN, faces, skill)
     game.move(ANN, "wind_roll", [9])
-    assert (len(game.hero(ANN).wounds), game.hero(ANN).wind, game.play.conflict) == (2, 3, None)
-    game.change(ANN, wind=4)
+    assert (wounds(game.hero(ANN)), game.left(ANN, "wind"), game.play.conflict) == (2, 3, None)
+    game.change(ANN, tracks={"wind": WIND.holding(4)})
     assert game.refused(GM, "rewind") == "text_missing"
     game.move(GM, "rewind", reason="Wrong need")
     hero = game.hero(ANN)
-    assert (len(hero.wounds), hero.wind, hero.able) == (1, 6, True)
+    assert (wounds(hero), game.left(ANN, "wind"), hero.able) == (1, 6, True)
     assert game.play.fight.tally == (0, 1)
     assert game.awaited() == {(ANN, "declare")}
     assert "die" not in game.kinds(ANN)

@@ -7,9 +7,10 @@ from dataclasses import fields, replace
 import pytest
 
 from games.rules import engine
-from games.rules.frame.details import frame_details, starting_values
+from games.rules.move_forms import move_form
 from games.rules.refusal import Refusal
 from games.rules.state import GM
+from games.rules.wind.sheet import OUT
 from tests.rules.game import Game
 
 
@@ -58,9 +59,7 @@ def random_fields(rng, game, option):
 
 
 def attempt(rng, game, option):
-    rules = engine.rules_of(game.play)
-    rules.details(game.play, option, starting_values(game.play, rules, option))
-    frame_details(game.play, rules, option)
+    move_form(game.play, option, {})
     with suppress(Refusal):
         game.move(kind=option.kind, **random_fields(rng, game, option))
 
@@ -71,8 +70,8 @@ def unfinished(game):
 
 def check_invariants(game):
     for hero in game.play.heroes.values():
-        assert 0 <= hero.wind <= 5
-        assert 0 <= hero.effort <= 3
+        for key, track in hero.tracks.items():
+            assert 0 <= track.value <= {"wind": 5, "effort": 3}[key]
     engine.rules_of(game.play).status(game.play)
     if game.play.conflict:
         assert (
@@ -117,6 +116,6 @@ def test_every_game_can_end_and_someone_always_has_a_move(ruleset, seed):
         attempt(rng, game, rng.choice([o for o in engine.options(game.play) if o.awaited]))
         check_invariants(game)
     game.close()
-    assert all(hero.out_in is None for hero in game.play.heroes.values())
-    assert all(roll.data["successes"] >= 0 for roll in game.happened("roll"))
+    assert not any(hero.having(OUT) for hero in game.play.heroes.values())
+    assert all(roll.data["result"] >= 0 for roll in game.happened("roll"))
     assert "call_off" not in game.kinds(GM)

@@ -1,7 +1,7 @@
 """What a card says is what the engine will do."""
 
-from games.models import Character, Skill
-from tests.cast import fresh
+from games.models import Skill
+from tests.cast import left, set_track
 from tests.pages import Page
 
 
@@ -38,7 +38,7 @@ def test_stopping_is_not_advised_while_a_repeat_could_win(wind):
 
 
 def test_the_wind_roll_names_what_it_can_really_cost(wind, dice):
-    Character.objects.filter(pk=wind.anna.pk).update(wind=1)
+    set_track(wind.anna, "wind", 1)
     wind.start(heroes=[wind.anna], stake=3)
     wind.declare(wind.anna)
     wind.fall(dice, wind.anna)
@@ -89,7 +89,7 @@ def test_effort_chosen_on_a_proposal_is_on_its_roll(enigma, dice):
     enigma.master.submit(enigma.url, "agree")
     dice.queue([1] * 4)
     enigma.ann.submit(enigma.url, "roll")
-    assert fresh(enigma.anna).effort == 1
+    assert left(enigma.anna, "effort") == 1
 
 
 def test_effort_chosen_on_a_declaration_is_on_its_roll(enigma):

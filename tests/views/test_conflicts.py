@@ -7,7 +7,7 @@ import pytest
 from games.actions import campaigns
 from games.models import Roll, Wait
 from games.rules import engine
-from tests.cast import Person, fresh
+from tests.cast import Person, fresh, is_out, left, wounds
 from tests.pages import Page
 
 TEXT = {"goal": "Get in", "intention": "Push"}
@@ -39,7 +39,7 @@ def test_a_whole_conflict_with_forms_as_they_are_rendered(wind, dice):
     assert page.count("roll") == 4
     assert "The conflict is lost" in page.text
     assert "haggling" in page.text
-    assert (fresh(wind.anna).wind, fresh(wind.anna).status) == (4, "retired")
+    assert (left(wind.anna, "wind"), fresh(wind.anna).status) == (4, "retired")
     assert not Wait.objects.exists()
 
 
@@ -142,9 +142,9 @@ def test_a_rewind_strikes_the_rolls_and_reverses_the_harm(wind, dice):
     wind.move(wind.main, wind.anna, "wind_roll")
     wind.master.submit(wind.opened("rewind"), "rewind", reason="I misread the stake")
     anna, page = fresh(wind.anna), wind.ann.page(wind.url)
-    assert (anna.wind, anna.out_in, anna.wounds.count(), anna.conflict_in) == (
+    assert (left(anna, "wind"), is_out(anna), wounds(anna).count(), anna.conflict_in) == (
         5,
-        None,
+        False,
         0,
         wind.main,
     )

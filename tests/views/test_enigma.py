@@ -2,7 +2,7 @@ import re
 
 from games.actions import clues
 from games.models import Roll
-from tests.cast import fresh
+from tests.cast import fresh, left
 
 
 def test_a_called_check_takes_one_click_and_shows_its_odds(enigma, dice):
@@ -29,9 +29,9 @@ def test_two_tabs_cannot_spend_one_effort_and_only_a_new_investigation_refills_i
     first, second = (form for form in enigma.ann.page(enigma.url).forms if form.name == "roll")
     dice.queue([1] * 4)
     assert [enigma.ann.send(form, effort=2).status_code for form in (first, second)] == [302, 422]
-    assert (fresh(enigma.anna).effort, Roll.objects.count()) == (1, 1)
+    assert (left(enigma.anna, "effort"), Roll.objects.count()) == (1, 1)
     enigma.master.submit(f"{enigma.home}investigations/new/", title="Next case")
-    assert fresh(enigma.anna).effort == 3
+    assert left(enigma.anna, "effort") == 3
 
 
 def test_a_talent_and_a_helper_add_dice_to_a_proposal(enigma, dice):

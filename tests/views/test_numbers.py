@@ -3,6 +3,7 @@
 import pytest
 
 from games.models import Character, Roll, Skill
+from tests.cast import set_track
 
 
 def ratings(url):
@@ -61,7 +62,7 @@ def test_a_new_sheet_begun_under_the_old_direction_is_held_back(wind):
 
 def test_effort_cut_by_a_lower_maximum_is_on_record(enigma):
     url = enigma.anna.get_absolute_url()
-    Character.objects.filter(pk=enigma.anna.pk).update(effort=4, max_effort=4)
+    set_track(enigma.anna, "effort", 4, size=4)
     enigma.master.submit(f"{url}edit/", "sheet", max_effort=3)
     assert "Effort: 4 → 3" in enigma.ann.page(url).text
 

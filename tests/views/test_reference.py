@@ -1,12 +1,11 @@
 import pytest
 
 from games.rules import engine
-from games.rules.registry import RULESETS
 from tests.cast import Person
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
-@pytest.mark.parametrize("key", RULESETS)
+@pytest.mark.parametrize("key", ["wind", "enigma"])
 def test_every_move_links_to_a_rule_that_exists(db, key, language):
     reader = Person("reader", language=language)
     page = reader.page(f"/rules/{key}/")

@@ -1,5 +1,5 @@
 from games.models import Scene
-from tests.cast import fresh
+from tests.cast import fresh, wounds
 
 
 def test_an_application_is_discussed_returned_and_approved(wind):
@@ -43,7 +43,7 @@ def test_closing_waits_for_rolls_and_heals_what_is_due(wind, dice):
     assert "heals when the scene ends" in wind.bo.page(wind.anna.get_absolute_url()).text
     assert "Narration is still owed" in wind.master.attempt(f"{wind.url}close/").text
     wind.master.submit(f"{wind.url}close/", waive="on")
-    assert not wind.anna.wounds.exists()
+    assert not wounds(wind.anna).exists()
     assert not wind.ann.page(wind.url).has_form("post")
     wind.master.press(f"{wind.url}decide/", verdict="reopen")
     assert fresh(wind.main).status == Scene.Status.OPEN

@@ -5,7 +5,7 @@ import pytest
 from games.actions import moderation
 from games.models import Character, Page, Roll, Scene
 from tests import pages
-from tests.cast import Person, fresh
+from tests.cast import Person, fresh, wound, wounds
 
 
 def refused(response, *changes):
@@ -76,12 +76,12 @@ def test_a_report_is_not_dismissed_once_its_post_has_changed(wind):
 
 def test_two_gms_do_not_both_heal_one_wound(wind):
     for _ in range(2):
-        wind.anna.wounds.create()
+        wound(wind.anna)
     url = "/admin/games/character/"
     confirm = wind.master.post(url, {"action": "heal", "_selected_action": wind.anna.pk})
     wind.command("heal", wind.anna)
     assert "Wounds: 1" in wind.master.send(pages.Page(confirm.text).form("command"), url).text
-    assert wind.anna.wounds.count() == 1
+    assert wounds(wind.anna).count() == 1
 
 
 def test_a_check_is_not_agreed_with_a_helper_who_has_since_refused(enigma):

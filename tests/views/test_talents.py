@@ -3,7 +3,7 @@
 import pytest
 
 from games.models import Roll, Talent
-from tests.cast import fresh
+from tests.cast import left
 
 
 def use(table, person, hero, **fields):
@@ -35,7 +35,7 @@ def test_a_helpers_dice_join_the_leads_roll_and_no_later_one(helped, dice):
     helped.bo.submit(helped.url, "roll")
     call(helped, helped.anna)
     helped.ann.submit(helped.url, "roll")
-    assert (fresh(helped.anna).effort, fresh(helped.boris).effort) == (1, 3)
+    assert (left(helped.anna, "effort"), left(helped.boris, "effort")) == (1, 3)
 
 
 def test_a_rewind_gives_a_helpers_effort_back_and_keeps_the_dice_for_the_step(helped, dice):
@@ -43,7 +43,7 @@ def test_a_rewind_gives_a_helpers_effort_back_and_keeps_the_dice_for_the_step(he
     dice.queue([6] * 5)
     helped.bo.submit(helped.url, "roll")
     helped.move(helped.main, None, "rewind", reason="Again")
-    assert fresh(helped.anna).effort == 3
+    assert left(helped.anna, "effort") == 3
     helped.declare(helped.boris, helped.anna, helps=True)
     assert "2 dice + 1 helper + 2 dice for “Luck” = 5" in helped.bo.page(helped.url).text
 
@@ -53,7 +53,7 @@ def test_a_conflict_that_is_called_off_costs_nothing(helped, dice):
     call(helped, helped.anna)
     dice.queue([1, 1])
     helped.ann.submit(helped.url, "roll")
-    assert fresh(helped.anna).effort == 3
+    assert left(helped.anna, "effort") == 3
 
 
 def test_rolling_before_the_gm_confirms_costs_nothing(enigma, dice):
@@ -63,7 +63,7 @@ def test_rolling_before_the_gm_confirms_costs_nothing(enigma, dice):
     dice.queue([1, 1])
     enigma.ann.submit(enigma.url, "roll")
     assert enigma.master.send(late, agree="1").status_code == 422
-    assert fresh(enigma.anna).effort == 3
+    assert left(enigma.anna, "effort") == 3
 
 
 def test_a_cancelled_check_costs_nothing(enigma):
@@ -71,7 +71,7 @@ def test_a_cancelled_check_costs_nothing(enigma):
     use(enigma, enigma.ann, enigma.anna)
     confirm(enigma)
     enigma.move(enigma.main, None, "cancel_check")
-    assert fresh(enigma.anna).effort == 3
+    assert left(enigma.anna, "effort") == 3
     assert "goes unused, and costs nothing" in enigma.ann.page("/inbox/").text
 
 
@@ -126,7 +126,7 @@ def test_a_card_from_before_the_confirmation_does_not_buy_the_dice(enigma):
     before = enigma.ann.page(enigma.url).form("roll")
     confirm(enigma)
     assert "Talents: Luck +1" in enigma.ann.send(before).text
-    assert fresh(enigma.anna).effort == 3
+    assert left(enigma.anna, "effort") == 3
 
 
 def test_effort_lost_elsewhere_lets_the_dice_go_and_holds_the_order(helped):

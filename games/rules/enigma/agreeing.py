@@ -3,13 +3,21 @@
 from dataclasses import dataclass, replace
 
 from games.rules.enigma import dice
-from games.rules.enigma.state import Check, Pledge, add_check, drop_check, enigma_state, set_check
+from games.rules.enigma.state import (
+    Check,
+    Pledge,
+    add_check,
+    drop_check,
+    enigma_state,
+    free_effort,
+    set_check,
+)
 from games.rules.moves import Move
 from games.rules.names import name_key
 from games.rules.refusal import Refusal
 from games.rules.state import GM, Play
 from games.rules.translatable import _
-from games.rules.turn import Turn, require_able, require_between, require_effort
+from games.rules.turn import Turn, require_able, require_between
 
 MOST_GEAR = 3
 
@@ -22,6 +30,11 @@ def vet_numbers(difficulty: int, gear: int) -> None:
 def vet_skill(skill: str) -> None:
     if not skill.strip():
         raise Refusal("no_skill", _("Name the skill."))
+
+
+def require_effort(play: Play, hero: int, amount: int) -> None:
+    if not 0 <= amount <= free_effort(play, hero):
+        raise Refusal("no_effort", _("There is not enough effort left for that."))
 
 
 def vet_effort(play: Play, check: Check, effort: int) -> None:

@@ -8,11 +8,19 @@ from typing import Any
 from games.rules import odds
 from games.rules.enigma import dice
 from games.rules.enigma.rolling import lead_of, step_check
-from games.rules.enigma.state import Check, enigma_state, step_id_of
+from games.rules.enigma.state import (
+    Check,
+    enigma_state,
+    enigma_terms,
+    free_effort,
+    named_lead,
+    orders_of,
+    step_id_of,
+)
 from games.rules.moves import Option
 from games.rules.names import distinct_names, find_name
-from games.rules.ruleset import Details
-from games.rules.state import Play
+from games.rules.ruleset import Values
+from games.rules.state import Boost, Play
 
 NO_ROLL: odds.Spread = {-1: Fraction(1)}  # A side that does not roll scores below every roll.
 
@@ -29,101 +37,145 @@ class Choice:
         return self.attempt.impossible if self.win is None else not self.win
 
 
-def status(play: Play) -> Details:
-    in_open_phase = play.conflict and not play.conflict.locked
-    sides = play.fight.sides if in_open_phase else ()
-    return {
-        "checks": [
-            {"check": c, "attempt": dice.Attempt.of(play, c)}
-            for c in enigma_state(play).checks
-            if c.hero in play.heroes
-        ],
-        "leads": list(filter(None, (_expected_lead(play, side) for side in sides))),
-    }
+@dataclass(frozen=True)
+class Pending:
+    check: Check
+    attempt: dice.Attempt
+
+
+@dataclass(frozen=True)
+class Status:
+    checks: tuple[Pending, ...]
+    leads: tuple[int, ...]
+    gear: tuple[int, ...]  # For each side, if either has any.
+
+
+@dataclass(frozen=True)
+class SkillOffered:
+    name: str
+    level: int | None  # None where it differs by character.
+
+
+@dataclass(frozen=True)
+class Offer:
+    """For the forms that shape a check, or a declaration."""
+
+    skills: tuple[SkillOffered, ...]
+    others: tuple[int, ...] = ()  # Those who could roll or help.
+    effort: int = 0  # What is free to spend.
+    check: Check | None = None
+    choice: Choice | None = None  # What a declaration would come to.
+
+
+@dataclass(frozen=True)
+class AboutCheck:
+    check: Check
+
+
+@dataclass(frozen=True)
+class Opposition(AboutCheck):
+    rival: Check | None  # The other lead's, in a duel.
+
+    @property
+    def unopposed(self) -> bool:
+        return not self.check.difficulty and (self.rival is None or self.rival.stopped)
+
+    @property
+    def challenged(self) -> bool:
+        return self.check.side == 1
+
+
+@dataclass(frozen=True)
+class RollDetails(Opposition):
+    choices: tuple[Choice, ...]
+    bought: tuple[Boost, ...]  # Talents that are paid for as the dice are rolled.
+    talent_waits: bool
+
+
+def status(play: Play) -> Status:
+    checks = [check for check in enigma_state(play).checks if check.hero in play.heroes]
+    pending = tuple(Pending(check, dice.Attempt.of(play, check)) for check in checks)
+    if play.conflict is None or play.conflict.locked:
+        return Status(pending, (), ())
+    sides = play.conflict.sides
+    leads = tuple(filter(None, (_expected_lead(play, side) for side in sides)))
+    gear = enigma_terms(play).gear[: len(sides)] if play.conflict.terms else ()
+    return Status(pending, leads, gear if any(gear) else ())
 
 
 def _expected_lead(play: Play, side: int) -> int:
     """One whom the GM has named leads, even before they have declared."""
-    named = play.fight.terms.leads[side] if play.fight.terms else 0
+    named = named_lead(play, side)
     if any(part.hero == named for part in play.present(side)):
         return named
     lead = lead_of(play, side)
     return lead.hero if lead else 0
 
 
-def _skills(play: Play, hero: int, also: str = "") -> dict[str, int | None]:
-    """A hero's skills with their levels or, for the GM, the names of everyone's."""
-    if hero not in play.heroes:
+def _skills(play: Play, hero: int, also: str = "") -> tuple[SkillOffered, ...]:
+    """A hero's skills or, for the GM, everyone's, and then the campaign's others at level 0."""
+    if hero in play.heroes:
+        offered = [SkillOffered(skill.name, skill.rating) for skill in play.heroes[hero].skills]
+    else:
         names = (skill.name for other in play.heroes.values() for skill in other.skills)
-        return dict.fromkeys(distinct_names(names))
-    levels: dict[str, int | None] = {s.name: s.rating for s in play.heroes[hero].skills}
-    return {also: None, **levels} if also and not find_name(also, levels) else levels
+        offered = [SkillOffered(name, None) for name in distinct_names(names)]
+    known = [skill.name for skill in offered]
+    others = distinct_names(filter(None, (also, *play.context.skill_list)))
+    return (*offered, *(SkillOffered(name, 0) for name in others if not find_name(name, known)))
 
 
-def details(play: Play, option: Option, values: Mapping[str, Any]) -> Details:
-    others = [hero.id for hero in play.heroes.values() if hero.able and hero.id != option.seat]
+def starting_values(play: Play, option: Option) -> Values:
+    if option.kind not in ("agree", "roll"):
+        return {}
+    check = enigma_state(play).check(option.target_id)
+    if option.kind == "roll":
+        meant = check.effort if check.side is None else orders_of(play.part_of(check.hero)).effort
+        return {"effort": meant if meant < len(dice.attempts(play, check)) else 0}
+    offered = (skill.name for skill in _skills(play, check.hero, check.skill))
+    return {
+        "skill": find_name(check.skill, offered),
+        "difficulty": check.difficulty,
+        "gear": check.gear,
+        "helpers": sorted(check.helpers + check.asked),
+    }
+
+
+def details(play: Play, option: Option, values: Mapping[str, Any]) -> object:
+    state, seat = enigma_state(play), option.seat
+    others = tuple(hero.id for hero in play.heroes.values() if hero.able and hero.id != seat)
     match option.kind:
         case "call":
-            return {"others": others, "skills": _skills(play, option.seat)}
+            return Offer(_skills(play, seat), others)
         case "propose":
-            effort = play.free_effort(option.seat)
-            return {"others": others, "skills": _skills(play, option.seat), "effort": effort}
+            return Offer(_skills(play, seat), others, free_effort(play, seat))
         case "agree":
-            check = enigma_state(play).check(option.target_id)
-            skills = _skills(play, check.hero, check.skill)
-            return {
-                "check": check,
-                "others": [hero for hero in others if hero != check.hero],
-                "skills": skills,
-                "starting": {
-                    "skill": find_name(check.skill, skills),
-                    "difficulty": check.difficulty,
-                    "gear": check.gear,
-                    "helpers": sorted(check.helpers + check.asked),
-                },
-            }
-        case "roll":
-            return _roll(play, enigma_state(play).check(option.target_id))
-        case "stop":
-            check = next(
-                check for check in enigma_state(play).step_checks if check.hero == option.seat
-            )
-            return _duel(play, check)
-        case "help" | "cancel_check":
-            return {"check": enigma_state(play).check(option.target_id)}
-        case "rewind_check":
-            return {
-                "check": next(
-                    p.check for p in enigma_state(play).rolled if p.check.id == option.target_id
-                )
-            }
+            check = state.check(option.target_id)
+            helpers = tuple(hero for hero in others if hero != check.hero)
+            return Offer(_skills(play, check.hero, check.skill), helpers, check=check)
         case "declare" | "orders":
-            return {
-                "skills": _skills(play, option.seat),
-                "effort": play.free_effort(option.seat),
-                "choice": _planned(play, option.seat, values),
-            }
-    return {}
+            choice = _planned(play, seat, values)
+            return Offer(_skills(play, seat), effort=free_effort(play, seat), choice=choice)
+        case "roll":
+            return _roll(play, state.check(option.target_id))
+        case "stop":
+            check = next(check for check in state.step_checks if check.hero == seat)
+            return Opposition(check, _rival(play, check))
+        case "help" | "cancel_check":
+            return AboutCheck(state.check(option.target_id))
+        case "rewind_check":
+            return AboutCheck(next(p.check for p in state.rolled if p.check.id == option.target_id))
+    return None
 
 
 def _rival(play: Play, check: Check) -> Check | None:
     """The other lead's check in a duel, as it is or as it would be at the lock."""
+    if check.difficulty:
+        return None
     side = 1 - (check.side or 0)
     if play.fight.locked:
         return next((other for other in enigma_state(play).step_checks if other.side == side), None)
     lead = lead_of(play, side)
     return step_check(play, lead) if lead else None
-
-
-def _duel(play: Play, check: Check) -> Details:
-    if check.difficulty:
-        return {}
-    rival = _rival(play, check)
-    return {
-        "unopposed": rival is None or rival.stopped,
-        "rival": rival,
-        "challenged": check.side == 1,
-    }
 
 
 def _choices(play: Play, check: Check) -> list[Choice]:
@@ -140,18 +192,15 @@ def _choices(play: Play, check: Check) -> list[Choice]:
     return [Choice(attempt, attempt.beats(theirs, check.side or 0)) for attempt in attempts]
 
 
-def _roll(play: Play, check: Check) -> Details:
-    choices = _choices(play, check)
-    part = play.fight.part(check.hero) if check.side is not None else None
-    meant = part.orders.effort if part else check.effort
-    return {
-        "check": check,
-        "choices": choices,
-        "bought": [boost for boost in choices[0].attempt.boosts if boost.cost],
-        "talent_waits": play.talent_awaits_gm(step_id_of(play, check), *check.team),
-        "starting": {"effort": meant if meant < len(choices) else 0},
-        **_duel(play, check),
-    }
+def _roll(play: Play, check: Check) -> RollDetails:
+    choices = tuple(_choices(play, check))
+    return RollDetails(
+        check,
+        _rival(play, check),
+        choices,
+        bought=tuple(boost for boost in choices[0].attempt.boosts if boost.cost),
+        talent_waits=play.talent_awaits_gm(step_id_of(play, check), *check.team),
+    )
 
 
 def _planned(play: Play, hero: int, values: Mapping[str, Any]) -> Choice | None:

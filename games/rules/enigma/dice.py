@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from games.rules import odds
 from games.rules.dice import Pool, PoolPart
-from games.rules.enigma.state import Check, step_id_of
+from games.rules.enigma.state import Check, free_effort, step_id_of
 from games.rules.state import Boost, Hero, Play
 
 SIDES = 6
@@ -93,5 +93,5 @@ class Attempt:
 
 def attempts(play: Play, check: Check) -> list[Attempt]:
     """One for each amount of effort that may be spent."""
-    most = 0 if Attempt.of(play, check).hopeless else play.free_effort(check.hero)
+    most = 0 if Attempt.of(play, check).hopeless else free_effort(play, check.hero)
     return [Attempt.of(play, check, effort) for effort in range(most + 1)]

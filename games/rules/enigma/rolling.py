@@ -2,34 +2,39 @@
 
 from dataclasses import dataclass, replace
 
-from games.rules.dice import HIT, MISS
+from games.rules.dice import count_hits
 from games.rules.enigma import dice
 from games.rules.enigma.agreeing import vet_effort
+from games.rules.enigma.sheet import EFFORT
 from games.rules.enigma.state import (
     Check,
+    EnigmaCost,
     Rolled,
     add_check,
     drop_check,
     enigma_state,
+    enigma_terms,
+    named_lead,
+    orders_of,
     set_check,
     step_id_of,
 )
 from games.rules.frame.rewind import strike_out
 from games.rules.frame.steps import finish_step
 from games.rules.moves import Move
-from games.rules.state import GM, Cost, Part, Play, RollAhead
+from games.rules.state import GM, Part, Play, RollAhead
 from games.rules.translatable import _
 from games.rules.turn import Turn
 
 
 def lead_of(play: Play, side: int) -> Part | None:
     """The one named by the GM, or else the first to declare of those who are here."""
-    named = play.fight.terms.leads[side] if play.fight.terms else 0
+    named = named_lead(play, side)
 
     def precedence(part: Part) -> tuple[bool, bool, int]:
         away = play.heroes[part.hero].away
         # A named lead who is away and left no order would lose the step for everyone.
-        will_roll = not away or (part.ready and part.orders.at_lock)
+        will_roll = not away or (part.ready and orders_of(part).at_lock)
         return not (part.hero == named and will_roll), away, part.declared
 
     return min((part for part in play.active(side) if part.declared), key=precedence, default=None)
@@ -46,16 +51,22 @@ def step_check(play: Play, lead: Part, check_id: int = 0) -> Check:
         lead.skill,
         0 if conflict.duel else play.terms.needs[0],
         conflict.settings["untrained"],
-        gear=play.terms.gear[side],
+        gear=enigma_terms(play).gear[side],
         helpers=helpers,
         side=side,
     )
 
 
+def _hopeless(play: Play, check: Check) -> str:
+    if dice.Attempt.of(play, check).hopeless:
+        return _("At level 0 no die can succeed, so the talent would be wasted.")
+    return ""
+
+
 def rolls_ahead(play: Play, hero: int) -> list[RollAhead]:
     """The checks that a hero leads or may help with, their conflict's step first."""
     ahead = [
-        RollAhead(step_id_of(play, c), c.purpose or c.skill, dice.Attempt.of(play, c).hopeless)
+        RollAhead(step_id_of(play, c), c.purpose or c.skill, _hopeless(play, c))
         for c in sorted(enigma_state(play).checks, key=lambda check: check.side is None)
         if c.open and hero in (*c.team, *c.asked)
     ]
@@ -63,7 +74,7 @@ def rolls_ahead(play: Play, hero: int) -> list[RollAhead]:
     if part is None:
         return ahead
     lead = lead_of(play, part.side) if play.fight.terms else None
-    hopeless = lead is not None and dice.Attempt.of(play, step_check(play, lead)).hopeless
+    hopeless = _hopeless(play, step_check(play, lead)) if lead else ""
     return [RollAhead(play.fight.step, play.fight.about, hopeless), *ahead]
 
 
@@ -126,24 +137,14 @@ class Roll(Move):
         vet_effort(turn.play, check, self.effort)
         attempt = dice.Attempt.of(turn.play, check, self.effort)
         faces = list(turn.dice(attempt.pool.size, dice.SIDES))
-        marks = [HIT if face >= attempt.threshold else MISS for face in faces]
-        successes = marks.count(HIT)
+        throw = count_hits(dice.SIDES, faces, range(attempt.threshold, dice.SIDES + 1))
+        successes = throw.result
         verdict = dice.outcome(successes, check.difficulty) if check.difficulty else ""
         step_id = step_id_of(turn.play, check)
-        cost = Cost(hero.id, effort=self.effort, boosts=attempt.boosts)
-        turn.set_hero(hero.id, effort=hero.effort - self.effort)
+        cost = EnigmaCost(hero.id, effort=self.effort, boosts=attempt.boosts)
+        turn.add_to_track(hero.id, EFFORT.key, -self.effort)
         turn.announce_roll(
-            hero.id,
-            step_id,
-            attempt.pool,
-            label=check.skill,
-            occasion="check",
-            sides=dice.SIDES,
-            faces=faces,
-            marks=marks,
-            successes=successes,
-            verdict=verdict,
-            hitting=[attempt.threshold, dice.SIDES],
+            hero.id, step_id, attempt.pool, throw, label=check.skill, verdict=verdict
         )
         turn.spend_boosts(attempt.boosts, step_id)
         if check.side is None:

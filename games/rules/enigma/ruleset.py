@@ -3,26 +3,43 @@ from dataclasses import replace
 from typing import Any
 
 from games.rules.enigma import agreeing, details, dice, rolling
-from games.rules.enigma.state import Check, EnigmaState, enigma_state, set_check, step_id_of
-from games.rules.enigma.words import LINES, ODDS_INPUTS, REASONS, SETTINGS, SHEET, WORDS
-from games.rules.frame.open_phase import GiveOrders
-from games.rules.frame.steps import heroes_on
+from games.rules.enigma.open_phase import Declare, GiveOrders, SetTerms
+from games.rules.enigma.sheet import EFFORT, SHEET
+from games.rules.enigma.state import (
+    Check,
+    EnigmaCost,
+    EnigmaOrders,
+    EnigmaState,
+    EnigmaTerms,
+    enigma_state,
+    orders_of,
+    set_check,
+    step_id_of,
+)
+from games.rules.enigma.words import CREDITS, LINES, NEWS, ODDS_INPUTS, REASONS, SETTINGS, WORDS
+from games.rules.frame.ruleset import ConflictRuleSet, current_terms
+from games.rules.frame.talents import describe_boosts
 from games.rules.moves import BY_ABSENCE, BY_ORDER, Heroes, Move, OneHero, Option
-from games.rules.refusal import Refusal
-from games.rules.ruleset import Chart, Details, RuleSet, Shown
-from games.rules.state import GM, Orders, Play, RollAhead, Terms
+from games.rules.ruleset import Chart, Shown, Values
+from games.rules.state import GM, Hero, Play, RollAhead
 from games.rules.translatable import _
-from games.rules.turn import Turn, require_effort
+from games.rules.turn import Turn
 
 
-class Enigma(RuleSet):
+class Enigma(ConflictRuleSet):
     key = "enigma"
     name = _("Enigma")
     summary = _("Mystery. Clues are never lost to dice; checks are a few d6 and scarce effort.")
     arc_name = _("Investigation")
     next_arc = _("Begin a new investigation")
-    state_type = EnigmaState
+    next_arc_note = _("Everyone's effort refills.")
+    credits = CREDITS
+    state_type, terms_type = EnigmaState, EnigmaTerms
+    orders_type, cost_type = EnigmaOrders, EnigmaCost
     moves = (
+        SetTerms,
+        GiveOrders,
+        Declare,
         agreeing.Propose,
         agreeing.Call,
         agreeing.Agree,
@@ -40,30 +57,15 @@ class Enigma(RuleSet):
     lines = LINES
     words = WORDS
     reasons = REASONS
+    news = NEWS
+    export_blanks = {"effort": 0, "max_effort": 0, "scars": "", "values": "", "trumps": ""}
 
-    def suggest_terms(self, play: Play) -> Terms:
-        last = play.fight.last_terms
-        return Terms(last.action if last else play.fight.action, (1,) * len(play.fight.sides))
+    def exported(self, hero: Hero, texts: Mapping[str, str]) -> dict[str, Any]:
+        effort = hero.tracks[EFFORT.key]
+        return {"effort": effort.value, "max_effort": effort.size, **texts}
 
-    def vet_terms(self, play: Play, terms: Terms) -> Terms:
-        needs = (1, 1) if play.fight.duel else terms.needs
-        for side in play.fight.sides:
-            agreeing.vet_numbers(needs[side], terms.gear[side])
-            if terms.leads[side] not in (0, *(part.hero for part in play.active(side))):
-                raise Refusal("not_in", _("That character is not in the conflict."))
-        return replace(terms, needs=needs, stake=0)
-
-    def announce_terms(self, turn: Turn) -> None:
-        conflict, terms = turn.play.fight, turn.play.terms
-        for side in conflict.sides:
-            if terms.leads[side]:
-                turn.emit("lead_named", terms.leads[side])
-            if terms.gear[side]:
-                turn.emit("gear_given", heroes=heroes_on(conflict, side), dice=terms.gear[side])
-
-    def vet_declaration(self, play: Play, hero: int, skill: str, orders: Orders) -> None:
-        agreeing.vet_skill(skill)
-        require_effort(play, hero, orders.effort)
+    def announce_payment(self, turn: Turn, hero: int, cost: int, step_id: int) -> None:
+        turn.emit("effort_paid", hero, step_id, effort=cost)
 
     def rolls_ahead(self, play: Play, hero: int) -> list[RollAhead]:
         return rolling.rolls_ahead(play, hero)
@@ -86,9 +88,6 @@ class Enigma(RuleSet):
 
     def abandon_step(self, turn: Turn) -> None:
         rolling.abandon_step(turn)
-
-    def forget(self, turn: Turn, step: int) -> None:
-        """A finished step leaves nothing owing but narration, which the frame keeps."""
 
     def depart(self, turn: Turn, hero: int) -> None:
         state = enigma_state(turn.play)
@@ -132,10 +131,13 @@ class Enigma(RuleSet):
     def pending(self, play: Play) -> bool:
         return bool(enigma_state(play).checks)
 
-    def status(self, play: Play) -> Details:
+    def status(self, play: Play) -> object:
         return details.status(play)
 
-    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> Details:
+    def starting_values(self, play: Play, option: Option) -> Values:
+        return details.starting_values(play, option)
+
+    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
         return details.details(play, option, values)
 
     def shown(self, play: Play, option: Option) -> Shown:
@@ -143,23 +145,27 @@ class Enigma(RuleSet):
             check = enigma_state(play).check(option.target_id)
             level = dice.level(play.heroes[check.hero], check.skill)
             helpers = Heroes(tuple(sorted(check.helpers + check.asked)))
-            talents = [f"{b.name} +{b.dice}" for b in dice.Attempt.of(play, check).boosts]
+            talents = describe_boosts(dice.Attempt.of(play, check).boosts)
             return {
                 "level": (_("Level"), level),
                 "team": (_("Helping"), helpers),
                 "talents": (_("Talents"), talents),
             }
+        if option.kind in ("declare", "orders"):
+            return {"effort": (_("Standing orders"), orders_of(play.part_of(option.seat)).effort)}
         if option.kind != "terms":
             return {}
-        terms = play.fight.terms or self.suggest_terms(play)
+        terms = current_terms(play, self).form_values()
         shown: Shown = {
-            "gear": (_("Dice for gear"), terms.gear[0]),
-            "lead": (_("Who leads"), OneHero(terms.leads[0])),
-            "rival_lead": (_("Who leads"), OneHero(terms.leads[1])),
+            "gear": (_("Dice for gear"), terms["gear"]),
+            "lead": (_("Who leads"), OneHero(terms["lead"])),
+            "rival_lead": (_("Who leads"), OneHero(terms["rival_lead"])),
         }
         if play.fight.duel:
-            return shown | {"rival_gear": (_("Dice for the other side's gear"), terms.gear[1])}
-        return shown | {"need": (_("Difficulty"), terms.needs[0])}
+            return shown | {
+                "rival_gear": (_("Dice for the other side's gear"), terms["rival_gear"])
+            }
+        return shown | {"need": (_("Difficulty"), terms["need"])}
 
     def charts(self, inputs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
         level, untrained = inputs["level"], settings["untrained"]
@@ -205,11 +211,11 @@ def _lone_order(play: Play, check: Check) -> Iterator[Move]:
 
 
 def _step_order(play: Play, check: Check) -> Iterator[Move]:
-    part = play.fight.part(check.hero)
-    assert part is not None
-    if part.ready and part.orders.at_lock:
-        if _can_spend(play, check, part.orders.effort):
-            yield rolling.Roll(part.hero, check.id, by=BY_ORDER, effort=part.orders.effort)
+    part = play.part_of(check.hero)
+    orders = orders_of(part)
+    if part.ready and orders.at_lock:
+        if _can_spend(play, check, orders.effort):
+            yield rolling.Roll(part.hero, check.id, by=BY_ORDER, effort=orders.effort)
         else:
             yield GiveOrders(part.hero, by=BY_ORDER)
     elif play.heroes[part.hero].away and play.present(part.side):

@@ -1,8 +1,37 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from games.rules.state import Cost, Play
+from games.rules.enigma.sheet import EFFORT
+from games.rules.state import Cost, Orders, Part, Play, Terms
 from games.rules.turn import Turn
+
+
+@dataclass(frozen=True)
+class EnigmaTerms(Terms):
+    gear: tuple[int, ...] = (0, 0)  # For each side.
+    leads: tuple[int, ...] = (0, 0)  # 0 leaves it to whoever declares first.
+
+    def form_values(self) -> dict[str, Any]:
+        return {
+            **super().form_values(),
+            "gear": self.gear[0],
+            "rival_gear": self.gear[1],
+            "lead": self.leads[0],
+            "rival_lead": self.leads[1],
+        }
+
+
+@dataclass(frozen=True)
+class EnigmaOrders(Orders):
+    effort: int = 0
+
+
+@dataclass(frozen=True)
+class EnigmaCost(Cost):
+    effort: int = 0
+
+    def refund(self, turn: Turn) -> None:
+        turn.add_to_track(self.hero, EFFORT.key, self.effort)
 
 
 @dataclass(frozen=True)
@@ -37,7 +66,7 @@ class Check:
 @dataclass(frozen=True)
 class Rolled:
     check: Check
-    cost: Cost
+    cost: EnigmaCost
 
 
 @dataclass(frozen=True)
@@ -65,6 +94,23 @@ class EnigmaState:
 def enigma_state(play: Play) -> EnigmaState:
     state: EnigmaState = play.ruleset_state
     return state
+
+
+def enigma_terms(play: Play) -> EnigmaTerms:
+    assert isinstance(play.terms, EnigmaTerms)
+    return play.terms
+
+
+def named_lead(play: Play, side: int) -> int:
+    return enigma_terms(play).leads[side] if play.fight.terms else 0
+
+
+def orders_of(part: Part) -> EnigmaOrders:
+    return part.orders if isinstance(part.orders, EnigmaOrders) else EnigmaOrders()
+
+
+def free_effort(play: Play, hero: int) -> int:
+    return play.spendable(hero, EFFORT.key)
 
 
 def step_id_of(play: Play, check: Check) -> int:

@@ -1,5 +1,5 @@
-from games.rules.ruleset import OddsInput, Sample, Setting, SheetSpec
-from games.rules.state import Skill
+from games.rules.ruleset import OddsInput
+from games.rules.settings import Choice
 from games.rules.translatable import _, ngettext
 
 LINES = {
@@ -16,14 +16,25 @@ LINES = {
     "pledges": _("%(hero)s helps for the whole scene. Rolling: %(heroes)s."),
     "will_not_help": _("%(hero)s does not help."),
     "unpledges": _("%(hero)s no longer helps unasked."),
+    "effort_paid": _("%(hero)s spends effort on a talent: %(effort)s."),
     "check_cancelled": _("%(hero)s: the GM cancels the check (%(skill)s)."),
     "check_withdrawn": _("%(hero)s withdraws the check (%(skill)s)."),
     "check_rewound": _("%(hero)s: the GM rewinds the check to before its roll."),
 }
 
+NEWS = {
+    "effort_set": _("%(hero)s: effort %(before)s → %(after)s."),
+    "effort_refilled": _("%(hero)s has full effort again, as “%(arc)s” begins."),
+}
+
+CREDITS = _(
+    "Enigma is the early version of the system of «Зимняя стража» (Locked Room, lockedroom.ru); "
+    "its author has since replaced it. Scenes and conflicts come from Wind, the adventure rules "
+    "of a Russian forum game; offering them here is our ruling."
+)
+
 WORDS = {
     "action": {"chase": _("chase"), "infiltration": _("infiltration"), "ordeal": _("ordeal")},
-    "occasion": {"check": _("check")},
     "verdict": {"trouble": _("trouble"), "success": _("success"), "brilliant": _("brilliant")},
     "topic": {
         "trouble": _("the trouble"),
@@ -39,47 +50,10 @@ REASONS = {
 }
 
 SETTINGS = (
-    Setting(
+    Choice(
         "untrained",
         _("A skill at level 0"),
         ((False, _("cannot succeed")), (True, _("rolls one die, and needs a 6"))),
-    ),
-)
-
-SHEET = SheetSpec(
-    skills_label=_("Trained skills"),
-    rating_label=_("Level"),
-    rating=range(5),
-    dice=None,
-    wind=None,
-    effort=range(3, 5),
-    has_wounds=False,
-    lists=("scars", "values", "trumps"),
-    limits={"skills": 8, "points": 14, "best": 4, "effort": 3, "knowledge": 4, "talents": 2},
-    starter_skills=(
-        _("Athletics"),
-        _("Brawling"),
-        _("Shooting"),
-        _("Stealth"),
-        _("Driving"),
-        _("Mechanics"),
-        _("Persuasion"),
-        _("Composure"),
-        _("First aid"),
-        _("Lockpicking"),
-    ),
-    sample=Sample(
-        (
-            Skill(_("Persuasion"), 3),
-            Skill(_("Composure"), 3),
-            Skill(_("Stealth"), 2),
-            Skill(_("Athletics"), 2),
-            Skill(_("Driving"), 1),
-        ),
-        (_("Psychology"), _("Law"), _("Streetwise")),
-        _("An old debt"),
-        _("Someone nearby owes you a favour, and remembers it."),
-        talent_cost=1,
     ),
 )
 

@@ -1,12 +1,7 @@
-"""What all rule sets share: tempo, the open phase, the tally, narration and talents."""
+"""What rule sets share: narration and talents and, for those that want them, conflicts."""
 
 from games.rules.frame import conflict, narration, open_phase, rewind, talents
 from games.rules.moves import Move
 
-MOVES: tuple[type[Move], ...] = (
-    *conflict.MOVES,
-    *open_phase.MOVES,
-    *narration.MOVES,
-    *talents.MOVES,
-    rewind.Rewind,
-)
+COMMON_MOVES: tuple[type[Move], ...] = (*narration.MOVES, *talents.MOVES)
+CONFLICT_MOVES: tuple[type[Move], ...] = (*conflict.MOVES, *open_phase.MOVES, rewind.Rewind)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from games.rules.frame import steps
 from games.rules.frame.options import holding_up
+from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
 from games.rules.state import GM, STEPS_TO_WIN, Conflict, Part, Petition
@@ -224,10 +225,10 @@ class Forfeit(Move):
 
     def run(self, turn: Turn) -> None:
         for hero in holding_up(turn.play, turn.rules):
-            if hero in turn.rules.deciding(turn.play):
+            if hero in with_conflicts(turn.rules).deciding(turn.play):
                 turn.emit("forfeited", hero, turn.play.fight.step)
                 turn.tell([hero])
-                turn.rules.withdraw(turn, hero)
+                with_conflicts(turn.rules).withdraw(turn, hero)
 
 
 MOVES = (

@@ -1,58 +1,53 @@
 """Terms, declarations, questions and the lock (F4-F6)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
+from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import BY_ORDER, Event, Move
 from games.rules.refusal import Refusal
-from games.rules.state import Orders, Question, Terms, Undo
+from games.rules.state import Orders, Play, Question, Terms, Undo
 from games.rules.translatable import _
-from games.rules.turn import Turn
+from games.rules.turn import Turn, require_between
 
-
-def _only_eases(old: Terms, new: Terms) -> bool:
-    return (
-        replace(old, needs=new.needs, stake=new.stake) == new
-        and new.stake <= old.stake
-        and all(now <= before for now, before in zip(new.needs, old.needs, strict=True))
-    )
+MOST_NEED = 20
 
 
 @dataclass(frozen=True)
 class SetTerms(Move):
+    """A rule set with terms of its own adds their fields, and overrides `vetted`."""
+
     kind, label, rule, urgency, offered = "terms", _("Set the terms"), "F5", 2, True
 
     action: str = ""
     need: int = 1
     rival_need: int = 1
-    stake: int = 1
-    gear: int = 0
-    rival_gear: int = 0
-    lead: int = 0
-    rival_lead: int = 0
 
-    def run(self, turn: Turn) -> None:
-        conflict = turn.play.fight
-        wanted = Terms(
-            self.action or conflict.action,
-            (self.need, self.rival_need)[: len(conflict.sides)],
-            self.stake,
-            (self.gear, self.rival_gear),
-            (self.lead, self.rival_lead),
-        )
-        terms = turn.rules.vet_terms(turn.play, wanted)
-        if terms == conflict.terms:
-            return
-        turn.set_conflict(terms=terms)
+    def vetted(self, play: Play, action: str, needs: tuple[int, ...]) -> Terms:
+        for need in needs:
+            require_between(need, 1, MOST_NEED, _("The need is %(low)s to %(high)s successes."))
+        return Terms(action, needs)
+
+    def announce(self, turn: Turn, **more: Any) -> None:
+        conflict, terms = turn.play.fight, turn.play.terms
         turn.emit(
             "duel_terms" if conflict.duel else "terms",
             number=conflict.number,
             action=terms.action,
             need=terms.needs[0],
             rival_need=terms.needs[-1],
-            stake=terms.stake,
+            **more,
         )
-        turn.rules.announce_terms(turn)
-        if conflict.terms is None or not _only_eases(conflict.terms, terms):
+
+    def run(self, turn: Turn) -> None:
+        conflict = turn.play.fight
+        needs = (self.need, self.rival_need)[: len(conflict.sides)]
+        terms = self.vetted(turn.play, self.action or conflict.action, needs)
+        if terms == conflict.terms:
+            return
+        turn.set_conflict(terms=terms)
+        self.announce(turn)
+        if conflict.terms is None or not terms.only_ease(conflict.terms):
             parts = tuple(replace(part, ready=False) for part in conflict.parts)
             turn.set_conflict(parts=parts, terms_edition=conflict.terms_edition + 1)
             if any(part.ready for part in conflict.parts):
@@ -61,25 +56,26 @@ class SetTerms(Move):
 
 @dataclass(frozen=True)
 class GiveOrders(Move):
+    """A rule set with orders of its own adds their fields, to this and to `Declare`."""
+
     kind, label, rule = "orders", _("Change my standing orders"), "orders"
 
     at_lock: bool = False
-    repeat: str = ""
-    second_repeat: str = ""
-    effort: int = 0
 
-    @property
-    def orders(self) -> Orders:
-        return Orders(self.at_lock, self.repeat, self.second_repeat, self.effort)
+    def vet(self, play: Play, skill: str) -> None:
+        """Refuse a skill, or orders, that the hero cannot use."""
+
+    def orders(self, turn: Turn) -> Orders | None:
+        orders_type = turn.rules.orders_type
+        given = orders_type(**{f.name: getattr(self, f.name) for f in fields(orders_type)})
+        return None if given == orders_type() else given
 
     def run(self, turn: Turn) -> None:
-        part = turn.play.fight.part(self.seat)
-        assert part is not None
         if self.by == BY_ORDER:
             turn.events.append(Event("order_lapsed", self.seat, private=True))
         else:
-            turn.rules.vet_declaration(turn.play, self.seat, part.skill, self.orders)
-        turn.set_part(self.seat, orders=self.orders, ready=True)
+            self.vet(turn.play, turn.play.part_of(self.seat).skill)
+        turn.set_part(self.seat, orders=self.orders(turn), ready=True)
 
 
 @dataclass(frozen=True)
@@ -93,12 +89,11 @@ class Declare(GiveOrders):
     ready: bool = False
 
     def run(self, turn: Turn) -> None:
-        old = turn.play.fight.part(self.seat)
-        assert old is not None
+        old = turn.play.part_of(self.seat)
         goal = self.goal or old.goal
         turn.require_text(goal, _("State your goal: the outcome you want from this conflict."))
         turn.require_text(self.intention, _("Say what your character does in this step."))
-        turn.rules.vet_declaration(turn.play, self.seat, self.skill, self.orders)
+        self.vet(turn.play, self.skill)
         on_sheet = turn.hero(self.seat).skill(self.skill)
         skill = on_sheet.name if on_sheet else self.skill
         turn.set_part(
@@ -108,7 +103,7 @@ class Declare(GiveOrders):
             skill=skill,
             helps=self.helps,
             ready=self.ready,
-            orders=self.orders,
+            orders=self.orders(turn),
             declared=old.declared or turn.next_id(),
         )
         if not old.declared or (goal, self.intention, skill) != (
@@ -149,8 +144,7 @@ class Answer(Move):
         turn.require_text(self.text, _("Write your answer first."))
         questions = turn.play.fight.questions
         asked = next(question for question in questions if question.id == self.target_id)
-        part = turn.play.fight.part(asked.hero)
-        assert part is not None
+        part = turn.play.part_of(asked.hero)
         turn.set_conflict(questions=tuple(other for other in questions if other != asked))
         turn.set_part(asked.hero, answered=(*part.answered, replace(asked, answer=self.text)))
         turn.suspend_orders(asked.hero)
@@ -187,7 +181,7 @@ class Lock(Move):
             heroes=silent,
         )
         turn.tell(hero for hero in silent if not play.heroes[hero].away)
-        turn.rules.begin_step(turn)
+        with_conflicts(turn.rules).begin_step(turn)
 
 
 MOVES = (SetTerms, GiveOrders, Declare, Ask, Answer, Lock)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import Option
 from games.rules.ruleset import RuleSet
 from games.rules.state import GM, Hero, Play
@@ -26,7 +27,7 @@ def a_side_is_silent(play: Play) -> bool:
 
 def holding_up(play: Play, rules: RuleSet) -> list[int]:
     """Those for whom a locked step waits while their whole side is away."""
-    deciding = rules.deciding(play)
+    deciding = with_conflicts(rules).deciding(play)
     return [p.hero for p in play.active() if p.hero in deciding and not play.present(p.side)]
 
 
@@ -34,20 +35,23 @@ def nothing_to_decide(play: Play) -> bool:
     return not (play.askers() or play.talent_uses)
 
 
-def waits_for_gm(play: Play, hero: int) -> bool:
-    """In an open phase, they cannot decide until the GM has answered them."""
-    return hero in play.askers() or any(use.hero == hero for use in play.talent_uses)
+def waits_for_gm(play: Play, option: Option) -> bool:
+    """A hero cannot be expected to make this move until the GM has answered them (F6)."""
+    hero = play.heroes[option.seat]
+    if option.kind == "narrate":
+        return False
+    if option.kind == "declare" and any(use.hero == hero.id for use in play.talent_uses):
+        return True
+    return hero.leaving or (play.conflict is not None and hero.id in play.askers())
 
 
 def frame_options(play: Play, rules: RuleSet) -> Iterator[Option]:
-    if play.conflict is None:
-        free = free_heroes(play)
-        yield from (Option(hero.id, "start") for hero in free)
-        if free:
-            yield Option(GM, "start")
-    else:
+    if play.conflict:
         yield from _locked(play, rules) if play.conflict.locked else _open(play)
         yield from _throughout(play)
+    elif rules.has_conflicts and (free := free_heroes(play)):
+        yield from (Option(hero.id, "start") for hero in free)
+        yield Option(GM, "start")
     for seat in dict.fromkeys(seat for debt in play.debts for seat in debt.seats):
         yield Option(seat, "narrate", awaited=True)
         if seat != GM:
@@ -72,7 +76,7 @@ def _open(play: Play) -> Iterator[Option]:
         if not part.consented:
             yield Option(part.hero, "consent", awaited=True, moment=moment)
             continue
-        due = prepared and not part.ready and not waits_for_gm(play, part.hero)
+        due = prepared and not part.ready
         # It is also given only after reading every answer.
         read = f"{shown}.{len(part.answered)}" if part.answered else shown
         yield Option(part.hero, "declare", awaited=due, moment=read)

@@ -1,6 +1,7 @@
 from dataclasses import dataclass, replace
 
 from games.rules.frame import steps
+from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -40,8 +41,8 @@ class Rewind(Move):
         strike_out(turn, "rewound", step, self.reason)
         turn.tell(part.hero for part in parts)
         if turn.play.conflict and turn.play.fight.locked:
-            turn.rules.abandon_step(turn)
-        turn.rules.forget(turn, step)
+            with_conflicts(turn.rules).abandon_step(turn)
+        with_conflicts(turn.rules).forget(turn, step)
         fresh = turn.next_id()
         turn.set(
             boosts=tuple(
@@ -51,6 +52,6 @@ class Rewind(Move):
         for cost in undo.costs:
             turn.refund(cost, fresh)
         for hero in turn.play.heroes.values():
-            kept = tuple(w for w in hero.wounds if (w.scene, w.step) != (scene, step))
-            turn.set_hero(hero.id, wounds=kept)
+            taken = [c for c in hero.conditions if (c.scene, c.step) == (scene, step)]
+            turn.remove_conditions(hero.id, taken)
         turn.set(conflict=steps.reopened(replace(undo.conflict, parts=parts), fresh), undo=None)

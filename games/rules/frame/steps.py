@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from games.rules.frame.ruleset import with_conflicts
 from games.rules.frame.talents import reconcile_talents
 from games.rules.state import GM, Conflict, Part
 from games.rules.turn import Turn
@@ -52,7 +53,7 @@ def end_conflict(turn: Turn, winner: int | None) -> None:
     """With no winner, the conflict is called off."""
     conflict, step_id = turn.play.fight, _latest_step_id(turn)
     if conflict.locked:
-        turn.rules.abandon_step(turn)
+        with_conflicts(turn.rules).abandon_step(turn)
     if winner is None:
         turn.emit("called_off", step_id=step_id)
         turn.tell(part.hero for part in conflict.parts)
@@ -67,7 +68,7 @@ def reconcile(turn: Turn) -> None:
     for part in turn.play.conflict.parts if turn.play.conflict else ():
         conflict = turn.play.conflict
         if conflict and conflict.locked and not turn.hero(part.hero).able:
-            turn.rules.withdraw(turn, part.hero)
+            with_conflicts(turn.rules).withdraw(turn, part.hero)
     if turn.play.conflict and not turn.play.fight.locked:
         _end_if_deserted(turn)
     for side in turn.play.conflict.sides if turn.play.conflict else ():
@@ -93,7 +94,7 @@ def _end_if_deserted(turn: Turn) -> bool:
 
 def leave_conflict(turn: Turn, hero: int) -> None:
     if turn.play.conflict and turn.play.fight.locked:
-        turn.rules.withdraw(turn, hero)
+        with_conflicts(turn.rules).withdraw(turn, hero)
     conflict = turn.play.conflict
     if conflict is None:
         return

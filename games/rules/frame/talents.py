@@ -1,12 +1,13 @@
 """Talents (C4). One that acts on the story is paid for when confirmed, and dice when rolled."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
 from games.rules.state import Boost, TalentUse
 from games.rules.translatable import _
-from games.rules.turn import Turn, require_between, require_effort
+from games.rules.turn import Turn, require_between
 
 MOST_DICE = 5
 
@@ -29,7 +30,7 @@ class UseTalent(Move):
         step_id = self._roll_to_join(turn) if talent.dice else 0
         if talent.dice and any(b.name == talent.name for b in play.boosts_for(step_id, hero.id)):
             raise Refusal("talent_counted", _("That talent already adds its dice to this roll."))
-        require_effort(play, hero.id, talent.cost)
+        _require_affordable(turn, hero.id, talent.cost)
         turn.announce("talent_used", hero.id, talent=talent.name, note=talent.text, text=self.text)
         if talent.dice or talent.cost:
             use = TalentUse(turn.next_id(), hero.id, talent, step_id)
@@ -41,9 +42,7 @@ class UseTalent(Move):
         if self.step_id and not wanted:
             raise Refusal("stale", _("That roll is no longer ahead."))
         if wanted and all(roll.hopeless for roll in wanted):
-            raise Refusal(
-                "hopeless", _("At level 0 no die can succeed, so the talent would be wasted.")
-            )
+            raise Refusal("hopeless", wanted[0].hopeless)
         return next((roll.step_id for roll in wanted if not roll.hopeless), 0)
 
 
@@ -55,7 +54,7 @@ class ConfirmTalent(Move):
     dice: int = 0
 
     def run(self, turn: Turn) -> None:
-        use = next(use for use in turn.play.talent_uses if use.id == self.target_id)
+        use = turn.play.talent_use(self.target_id)
         turn.set(talent_uses=tuple(other for other in turn.play.talent_uses if other != use))
         if not self.agree or self.dice < use.talent.dice:
             _ask_before_rolling(turn, use.hero, use.step_id)
@@ -68,16 +67,25 @@ class ConfirmTalent(Move):
     def _take_effect(self, turn: Turn, use: TalentUse) -> None:
         hero, talent = turn.hero(use.hero), use.talent
         require_between(self.dice, 0, MOST_DICE, _("A talent adds %(low)s to %(high)s dice."))
-        require_effort(turn.play, hero.id, talent.cost)
+        _require_affordable(turn, hero.id, talent.cost)
         kind = "talent_boosts" if self.dice else "talent_confirmed"
         turn.emit(kind, hero.id, talent=talent.name, dice=self.dice)
         turn.tell([hero.id])
         if self.dice:
             boost = Boost(hero.id, talent.name, self.dice, use.step_id, talent.cost)
             turn.set(boosts=(*turn.play.boosts, boost))
-        elif talent.cost:
-            turn.set_hero(hero.id, effort=hero.effort - talent.cost)
-            turn.emit("effort_paid", hero.id, effort=talent.cost)
+        else:
+            turn.pay_for_talent(hero.id, talent.cost)
+
+
+def _affordable(turn: Turn, hero: int, cost: int) -> bool:
+    track = turn.rules.talents_paid_with(turn.play)
+    return track is None or cost <= turn.play.spendable(hero, track.key)
+
+
+def _require_affordable(turn: Turn, hero: int, cost: int) -> None:
+    if not _affordable(turn, hero, cost):
+        raise Refusal("cannot_pay", _("That talent costs more than the character has left."))
 
 
 def _ask_before_rolling(turn: Turn, hero: int, step_id: int) -> None:
@@ -108,11 +116,15 @@ def reconcile_talents(turn: Turn) -> None:
             )  # Already paid for, so it waits for another roll.
         if step_id is None:
             _lapse(turn, boost.hero, boost.name)
-        elif (boost.cost or 0) > turn.play.free_effort(boost.hero):  # Spent in another scene.
+        elif not _affordable(turn, boost.hero, boost.cost or 0):  # Spent in another scene.
             _lapse(turn, boost.hero, boost.name)
             _ask_before_rolling(turn, boost.hero, step_id)
         else:
             turn.set(boosts=(*turn.play.boosts, replace(boost, step_id=step_id)))
+
+
+def describe_boosts(boosts: Iterable[Boost]) -> list[str]:
+    return [f"{boost.name} +{boost.dice}" for boost in boosts]
 
 
 def _step_id_now(turn: Turn, hero: int, step_id: int) -> int | None:

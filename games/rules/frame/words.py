@@ -5,6 +5,8 @@ from games.rules.translatable import _, ngettext
 LINES = {
     "started": _("Conflict: %(heroes)s · %(action)s · %(tempo)s"),
     "duel_started": _("Conflict: %(heroes)s against %(rivals)s · %(action)s · %(tempo)s"),
+    "terms": _("Step %(number)s: %(action)s · need %(need)s"),
+    "duel_terms": _("Step %(number)s: %(action)s · needs %(need)s and %(rival_need)s"),
     "consented": _("%(hero)s accepts the challenge."),
     "declined": _("%(hero)s declines the challenge."),
     "shifted": _("%(hero)s shifts the tempo: %(tempo)s."),
@@ -44,7 +46,7 @@ LINES = {
     "talent_boosts": _("%(hero)s: the talent “%(talent)s” takes effect, dice +%(dice)s."),
     "talent_refused": _("%(hero)s: the talent “%(talent)s” does not apply here."),
     "talent_lapsed": _("%(hero)s: the talent “%(talent)s” goes unused, and costs nothing."),
-    "effort_paid": _("%(hero)s spends effort on a talent: %(effort)s."),
+    "talent_paid": _("%(hero)s pays for a talent: %(cost)s."),
     "rewound": _("The GM rewinds the step. Everyone declares afresh."),
 }
 
@@ -59,6 +61,8 @@ WORDS = {
         "enchanting": _("enchanting"),
         "combined": _("combined"),
     },
+    "occasion": {"check": _("check")},
+    "verdict": {"success": _("success"), "failure": _("failure")},
     "topic": {"win": _("the win"), "loss": _("the loss"), "concession": _("the concession")},
     "by": {
         "order": _("by standing order"),

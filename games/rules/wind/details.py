@@ -1,14 +1,17 @@
 """The figures that Wind's templates show: pools, odds and the risk ladder."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from games.rules import odds
+from games.rules.dice import Pool
+from games.rules.frame.steps import heroes_on
 from games.rules.moves import Option
-from games.rules.ruleset import Details
 from games.rules.state import Part, Play, Skill
 from games.rules.wind import chances, dice
+from games.rules.wind.chances import Ladder, PhaseChances
 from games.rules.wind.state import (
     HARMS,
     PHASES,
@@ -16,52 +19,132 @@ from games.rules.wind.state import (
     SECOND_REPEAT,
     Fighter,
     current_round,
+    stake,
+    wind_left,
     wind_state,
+    wounds,
 )
 from games.rules.wind.step import pool_now, rollable
 
 
-def status(play: Play) -> Details:
-    if play.conflict is None:
-        return {}
-    running, terms = wind_state(play).round, play.conflict.terms
-    return {
-        "rungs": [
-            {"phase": phase, "harm": harm, "lit": running is not None and running.phase == index}
-            for index, (phase, harm) in enumerate(zip(PHASES, HARMS, strict=True))
-        ],
-        "progress": [
-            {"side": side, "need": need, "got": running.total(side) if running else 0}
-            for side, need in enumerate(terms.needs if terms else ())
-        ],
-        "stopped": [fighter.hero for fighter in running.fighters if fighter.stopped]
-        if running
-        else [],
-    }
+@dataclass(frozen=True)
+class Rung:
+    phase: str
+    harm: str
+    lit: bool
 
 
-def details(play: Play, option: Option, values: Mapping[str, Any]) -> Details:
+@dataclass(frozen=True)
+class Progress:
+    heroes: tuple[int, ...]
+    got: int
+    need: int
+
+
+@dataclass(frozen=True)
+class Status:
+    rungs: tuple[Rung, ...]
+    progress: tuple[Progress, ...]  # One for each side of players.
+    stake: int
+    stopped: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class SkillNow:
+    skill: Skill
+    pool: Pool
+    hitting: range
+
+    @property
+    def order(self) -> str:
+        return f"roll:{self.skill.name}"
+
+
+@dataclass(frozen=True)
+class Choice(SkillNow):
+    alone: Fraction  # The chance that this roll is enough by itself.
+    chances: PhaseChances
+
+
+@dataclass(frozen=True)
+class Opposition:
+    unopposed: bool  # In a duel, the other side has wholly stopped.
+    rivals_to_act: bool
+    challenged: bool
+
+
+@dataclass(frozen=True)
+class RollDetails(Opposition):
+    choices: tuple[Choice, ...]
+    phase: str
+    harm: str
+    short: int  # The successes that the side still needs.
+    allies: int  # Those yet to act.
+    hopeless: bool
+    talent_waits: bool
+
+    @property
+    def may_harm(self) -> bool:
+        return any(choice.chances.harm for choice in self.choices)
+
+
+@dataclass(frozen=True)
+class StopDetails(Opposition):
+    alone: bool
+
+
+@dataclass(frozen=True)
+class WindRollDetails:
+    chance: Fraction
+    stake: int
+    retires: bool
+
+
+@dataclass(frozen=True)
+class PlanDetails:
+    skills: tuple[SkillNow, ...]
+    ladder: Ladder | None = None
+    allies: int = 0
+
+
+def status(play: Play) -> Status | None:
+    if play.conflict is None or play.conflict.terms is None:
+        return None
+    running = wind_state(play).round
+    rungs = tuple(
+        Rung(phase, harm, lit=running is not None and running.phase == index)
+        for index, (phase, harm) in enumerate(zip(PHASES, HARMS, strict=True))
+    )
+    progress = tuple(
+        Progress(heroes_on(play.fight, side), running.total(side) if running else 0, need)
+        for side, need in enumerate(play.terms.needs)
+    )
+    stopped = tuple(f.hero for f in running.fighters if f.stopped) if running else ()
+    return Status(rungs, progress, stake(play), stopped)
+
+
+def details(play: Play, option: Option, values: Mapping[str, Any]) -> object:
     match option.kind:
         case "roll":
             return _roll(play, option.seat)
         case "declare" | "orders":
             return _plan(play, option.seat, values)
         case "wind_roll":
-            fall = next(
-                f
-                for f in wind_state(play).owed
-                if (f.hero, f.step) == (option.seat, option.target_id)
-            )
-            wind = play.heroes[fall.hero].wind
-            return {
-                "stake": min(fall.stake, wind),
-                "retires": fall.stake >= wind,
-                "chance": Fraction(wind, dice.SIDES),
-            }
+            owed = (f for f in wind_state(play).owed if f.hero == option.seat)
+            fall = next(fall for fall in owed if fall.step == option.target_id)
+            wind = wind_left(play.heroes[fall.hero])
+            chance = Fraction(wind, dice.SIDES)
+            return WindRollDetails(chance, min(fall.stake, wind), retires=fall.stake >= wind)
         case "stop":
             me = _fighter(play, option.seat)
-            return {"alone": current_round(play).standing(me.side) == [me], **_duel(play, me)}
-    return {}
+            alone = current_round(play).standing(me.side) == [me]
+            return StopDetails(**vars(_opposition(play, me)), alone=alone)
+    return None
+
+
+def _skill_now(play: Play, hero: int, skill: Skill) -> SkillNow:
+    hitting = dice.hitting_faces(skill.rating, play.fight.settings)
+    return SkillNow(skill, pool_now(play, hero, skill), hitting)
 
 
 def _spread(play: Play, hero: int, skill: Skill) -> odds.Spread:
@@ -100,16 +183,16 @@ def _expected(play: Play, fighters: Iterable[Fighter]) -> list[odds.Spread]:
     return spreads
 
 
-def _duel(play: Play, me: Fighter) -> Details:
+def _opposition(play: Play, me: Fighter) -> Opposition:
     rivals = current_round(play).standing(1 - me.side)
-    return {
-        "unopposed": play.fight.duel and not rivals,
-        "rivals_to_act": any(rival.deciding for rival in rivals),
-        "challenged": me.side == 1,
-    }
+    return Opposition(
+        unopposed=play.fight.duel and not rivals,
+        rivals_to_act=any(rival.deciding for rival in rivals),
+        challenged=me.side == 1,
+    )
 
 
-def _roll(play: Play, hero: int) -> Details:
+def _roll(play: Play, hero: int) -> RollDetails:
     running, me, needs = current_round(play), _fighter(play, hero), play.terms.needs
     allies = [fighter for fighter in running.standing(me.side) if fighter != me]
     ours, theirs = _expected(play, allies), _expected(play, running.standing(1 - me.side))
@@ -118,7 +201,7 @@ def _roll(play: Play, hero: int) -> Details:
         need = chances.to_beat(running.total(1 - me.side), me.side, needs)
     short = max(0, need - running.total(me.side))
 
-    def choice(skill: Skill) -> Details:
+    def choice(skill: Skill) -> Choice:
         mine = _spread(play, hero, skill)
         total = odds.combine([mine, *ours])
         if play.fight.duel:
@@ -126,26 +209,19 @@ def _roll(play: Play, hero: int) -> Details:
             outcome = chances.in_a_duel(total, rivals, me.side, needs, running.phase)
         else:
             outcome = chances.against_the_gm(total, need, running.phase)
-        return {
-            "skill": skill,
-            "pool": pool_now(play, hero, skill),
-            "hitting": dice.hitting_faces(skill.rating, play.fight.settings),
-            "alone": odds.at_least(mine, short),
-            "chances": outcome,
-        }
+        alone = odds.at_least(mine, short)
+        return Choice(**vars(_skill_now(play, hero, skill)), alone=alone, chances=outcome)
 
-    choices = sorted(map(choice, rollable(play, hero)), key=lambda c: -c["chances"].win)
-    return {
-        "choices": choices,
-        "may_harm": any(c["chances"].harm for c in choices),
-        "talent_waits": play.talent_awaits_gm(play.fight.step, hero),
-        "short": short,
-        "allies": sum(ally.deciding for ally in allies),
-        "phase": PHASES[running.phase],
-        "harm": HARMS[running.phase],
-        "hopeless": _hopeless(play, me, short),
-        **_duel(play, me),
-    }
+    return RollDetails(
+        **vars(_opposition(play, me)),
+        choices=tuple(sorted(map(choice, rollable(play, hero)), key=lambda c: -c.chances.win)),
+        phase=PHASES[running.phase],
+        harm=HARMS[running.phase],
+        short=short,
+        allies=sum(ally.deciding for ally in allies),
+        hopeless=_hopeless(play, me, short),
+        talent_waits=play.talent_awaits_gm(play.fight.step, hero),
+    )
 
 
 def _hopeless(play: Play, me: Fighter, short: int) -> bool:
@@ -167,28 +243,17 @@ def _hopeless(play: Play, me: Fighter, short: int) -> bool:
     heroes = [play.heroes[fighter.hero] for fighter in standing]
     new_wounds = 1 if running.phase == REPEAT else 0
     most_later = sum(
-        max((dice.pool(s, len(hero.wounds) + new_wounds, 0).size for s in hero.skills), default=0)
+        max((dice.pool(s, wounds(hero) + new_wounds, 0).size for s in hero.skills), default=0)
         for hero in heroes
     )
     return most_later < play.terms.needs[me.side]
 
 
-def _plan(play: Play, hero_id: int, values: Mapping[str, Any]) -> Details:
-    hero, part = play.heroes[hero_id], play.fight.part(hero_id)
-    assert part is not None
-    shown: Details = {
-        "skills": [
-            {
-                "skill": skill,
-                "pool": pool_now(play, hero_id, skill),
-                "order": f"roll:{skill.name}",
-                "hitting": dice.hitting_faces(skill.rating, play.fight.settings),
-            }
-            for skill in hero.skills
-        ]
-    }
+def _plan(play: Play, hero_id: int, values: Mapping[str, Any]) -> PlanDetails:
+    hero, part = play.heroes[hero_id], play.part_of(hero_id)
+    skills = tuple(_skill_now(play, hero_id, skill) for skill in hero.skills)
     if play.fight.terms is None or play.fight.locked:
-        return shown
+        return PlanDetails(skills)
     names = [values.get("skill", "")]
     names += [str(values.get(phase, "")).partition("roll:")[2] for phase in PHASES[1:]]
     chosen: list[Skill] = []
@@ -203,7 +268,7 @@ def _plan(play: Play, hero_id: int, values: Mapping[str, Any]) -> Details:
         _plans(play, play.active(1 - part.side)),
         part.side,
     )
-    return {**shown, "ladder": ladder, "allies": len(allies)}
+    return PlanDetails(skills, ladder, len(allies))
 
 
 def _plans(play: Play, parts: list[Part]) -> list[dice.RollPlan]:
@@ -219,6 +284,4 @@ def _plans(play: Play, parts: list[Part]) -> list[dice.RollPlan]:
 
 
 def _plan_of(play: Play, hero: int, skills: tuple[Skill, ...]) -> dice.RollPlan:
-    return dice.RollPlan(
-        skills, len(play.heroes[hero].wounds), play.boosts_for(play.fight.step, hero)
-    )
+    return dice.RollPlan(skills, wounds(play.heroes[hero]), play.boosts_for(play.fight.step, hero))

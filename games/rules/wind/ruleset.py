@@ -3,28 +3,43 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from games.rules import odds
-from games.rules.frame.open_phase import GiveOrders
-from games.rules.moves import BY_ABSENCE, BY_NO_DICE, BY_ORDER, Move, Option
-from games.rules.refusal import Refusal
-from games.rules.ruleset import Chart, Details, RuleSet, Shown
-from games.rules.state import Orders, Part, Play, RollAhead, Settings, Skill, Terms
-from games.rules.translatable import _
-from games.rules.turn import Turn, require_between
+from games.rules.frame.open_phase import MOST_NEED
+from games.rules.frame.ruleset import ConflictRuleSet, current_terms
+from games.rules.frame.talents import describe_boosts
+from games.rules.moves import BY_ABSENCE, BY_NO_DICE, BY_ORDER, Move, Option, Worded
+from games.rules.ruleset import Chart, Shown
+from games.rules.sheet import SheetSpec
+from games.rules.state import Hero, Part, Play, RollAhead, Settings, Skill, Terms
+from games.rules.translatable import Verbatim, _
+from games.rules.turn import Turn
 from games.rules.wind import chances, details, dice, fate, step
-from games.rules.wind.state import INITIAL, PHASES, WindState, wind_state
-from games.rules.wind.words import LINES, ODDS_INPUTS, REASONS, SETTINGS, SHEET, WORDS
+from games.rules.wind.open_phase import Declare, GiveOrders, SetTerms
+from games.rules.wind.sheet import OUT, SHEET, SHEET_FOR_ROLLING_OVER, WOUND
+from games.rules.wind.state import (
+    INITIAL,
+    PHASES,
+    WindCost,
+    WindOrders,
+    WindState,
+    WindTerms,
+    orders_of,
+    wind_left,
+    wind_state,
+    wounds,
+)
+from games.rules.wind.words import CREDITS, LINES, NEWS, ODDS_INPUTS, REASONS, SETTINGS, WORDS
 
-MOST_NEED = 20
 
-
-class Wind(RuleSet):
+class Wind(ConflictRuleSet):
     key = "wind"
     name = _("Wind")
     summary = _("Adventure. Pools of d10, and a choice to press on at the risk of wounds.")
     arc_name = _("Adventure")
     next_arc = _("Begin a new adventure")
-    state_type = WindState
-    moves = (step.Roll, step.Stop, fate.WindRoll, fate.Die)
+    closing_note = _("Wounds that are due to heal will heal, and those out of action recover.")
+    credits = CREDITS
+    state_type, terms_type, orders_type, cost_type = WindState, WindTerms, WindOrders, WindCost
+    moves = (SetTerms, GiveOrders, Declare, step.Roll, step.Stop, fate.WindRoll, fate.Die)
     actions = ("magic", "combat", "social", "research", "crafting", "enchanting", "combined")
     settings = SETTINGS
     sheet = SHEET
@@ -32,6 +47,21 @@ class Wind(RuleSet):
     lines = LINES
     words = WORDS
     reasons = REASONS
+    news = NEWS
+    export_blanks = {"wind": 0, "out_in": None, "wounds": []}
+
+    def sheet_for(self, settings: Settings) -> SheetSpec:
+        return SHEET_FOR_ROLLING_OVER if settings["direction"] == "over" else SHEET
+
+    def exported(self, hero: Hero, texts: Mapping[str, str]) -> dict[str, Any]:
+        return {
+            "wind": wind_left(hero),
+            "out_in": next((out.scene for out in hero.having(OUT)), None),
+            "wounds": [
+                {"scene": wound.scene, "step": wound.step, "passing": wound.passing}
+                for wound in hero.having(WOUND)
+            ],
+        }
 
     def points(self, skill: Skill, settings: Mapping[str, Any]) -> int:
         return len(dice.hitting_faces(skill.rating, settings))
@@ -52,19 +82,9 @@ class Wind(RuleSet):
     def suggest_terms(self, play: Play) -> Terms:
         conflict, last = play.fight, play.fight.last_terms
         needs = tuple(min(MOST_NEED, len(play.present(side)) or 1) for side in conflict.sides)
-        return Terms(last.action if last else conflict.action, needs, last.stake if last else 1)
-
-    def vet_terms(self, play: Play, terms: Terms) -> Terms:
-        for need in terms.needs:
-            require_between(need, 1, MOST_NEED, _("The need is %(low)s to %(high)s successes."))
-        require_between(terms.stake, 1, 3, _("The stake is %(low)s to %(high)s wind points."))
-        return Terms(terms.action, terms.needs, terms.stake)
-
-    def vet_declaration(self, play: Play, hero: int, skill: str, orders: Orders) -> None:
-        rolls = {orders.repeat, orders.second_repeat} - {"", "stop"}
-        names = [skill, *(order.partition("roll:")[2] for order in rolls)]
-        if not all(map(play.heroes[hero].skill, names)):
-            raise Refusal("no_skill", _("Choose a skill from the sheet."))
+        if isinstance(last, WindTerms):
+            return replace(last, needs=needs)
+        return WindTerms(conflict.action, needs)
 
     def begin_step(self, turn: Turn) -> None:
         step.begin(turn)
@@ -128,31 +148,36 @@ class Wind(RuleSet):
     def pending(self, play: Play) -> bool:
         return bool(wind_state(play).owed)
 
-    def status(self, play: Play) -> Details:
+    def status(self, play: Play) -> object:
         return details.status(play)
 
-    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> Details:
+    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
         return details.details(play, option, values)
 
     def shown(self, play: Play, option: Option) -> Shown:
         if option.kind == "roll":
             hero = play.heroes[option.seat]
             skills = [f"{skill.name} {skill.rating} ×{skill.dice}" for skill in hero.skills]
-            talents = [f"{b.name} +{b.dice}" for b in step.boosts_now(play, hero.id)]
             return {
                 "skills": (_("Skills"), skills),
-                "wounds": (_("Wounds"), len(hero.wounds)),
-                "talents": (_("Talents"), talents),
+                "wounds": (_("Wounds"), wounds(hero)),
+                "talents": (_("Talents"), describe_boosts(step.boosts_now(play, hero.id))),
+            }
+        if option.kind in ("declare", "orders"):
+            orders = orders_of(play.part_of(option.seat))
+            return {
+                phase: (_("Standing orders"), _worded(getattr(orders, phase)))
+                for phase in PHASES[1:]
             }
         if option.kind != "terms":
             return {}
-        terms = play.fight.terms or self.suggest_terms(play)
+        terms = current_terms(play, self).form_values()
         shown: Shown = {
-            "need": (_("Successes needed"), terms.needs[0]),
-            "stake": (_("Wind at stake"), terms.stake),
+            "need": (_("Successes needed"), terms["need"]),
+            "stake": (_("Wind at stake"), terms["stake"]),
         }
         if play.fight.duel:
-            shown["rival_need"] = (_("Successes needed by the other side"), terms.needs[1])
+            shown["rival_need"] = (_("Successes needed by the other side"), terms["rival_need"])
         return shown
 
     def charts(self, inputs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
@@ -178,13 +203,19 @@ class Wind(RuleSet):
         ]
 
 
+def _worded(order: str) -> Worded:
+    words = {"": _("ask me"), "stop": _("stop")}
+    return Worded(order, words.get(order) or Verbatim(order.removeprefix("roll:")))
+
+
 def _follow_order(play: Play, part: Part, phase: int) -> Iterator[Move]:
+    orders = orders_of(part)
     if phase == INITIAL:
-        order = f"roll:{part.skill}" if part.orders.at_lock else ""
-        cleared = replace(part.orders, at_lock=False)
+        order = f"roll:{part.skill}" if orders.at_lock else ""
+        cleared = replace(orders, at_lock=False)
     else:
         asking: dict[str, Any] = {PHASES[phase]: ""}
-        order, cleared = getattr(part.orders, PHASES[phase]), replace(part.orders, **asking)
+        order, cleared = getattr(orders, PHASES[phase]), replace(orders, **asking)
     skill = order.removeprefix("roll:")
     if order == "stop":
         yield step.Stop(part.hero, by=BY_ORDER)

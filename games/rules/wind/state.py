@@ -1,10 +1,48 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from games.rules.state import Play
+from games.rules.state import Cost, Hero, Orders, Part, Play, Terms
+from games.rules.turn import Turn
+from games.rules.wind.sheet import OUT, WIND, WOUND
 
 PHASES = ("initial", "repeat", "second_repeat")
 INITIAL, REPEAT, SECOND_REPEAT = range(3)
 HARMS = ("puzzled", "wounded", "out")
+
+
+@dataclass(frozen=True)
+class WindTerms(Terms):
+    stake: int = 1
+
+    def form_values(self) -> dict[str, Any]:
+        return {**super().form_values(), "stake": self.stake}
+
+    def only_ease(self, old: Terms) -> bool:
+        assert isinstance(old, WindTerms)
+        return self.stake <= old.stake and super().only_ease(replace(old, stake=self.stake))
+
+
+@dataclass(frozen=True)
+class WindOrders(Orders):
+    """A repeat is "" (ask me), "stop" or "roll:<skill>"."""
+
+    repeat: str = ""
+    second_repeat: str = ""
+
+
+@dataclass(frozen=True)
+class WindCost(Cost):
+    wind: int = 0
+    out: bool = False
+    retired: bool = False
+
+    def refund(self, turn: Turn) -> None:
+        hero = turn.hero(self.hero)
+        turn.add_to_track(hero.id, WIND.key, self.wind)
+        if self.out:
+            turn.remove_conditions(hero.id, hero.having(OUT))
+        if self.retired:
+            turn.set_hero(hero.id, retired=False)
 
 
 @dataclass(frozen=True)
@@ -64,3 +102,20 @@ def current_round(play: Play) -> Round:
     running = wind_state(play).round
     assert running is not None
     return running
+
+
+def stake(play: Play) -> int:
+    assert isinstance(play.terms, WindTerms)
+    return play.terms.stake
+
+
+def orders_of(part: Part) -> WindOrders:
+    return part.orders if isinstance(part.orders, WindOrders) else WindOrders()
+
+
+def wind_left(hero: Hero) -> int:
+    return hero.tracks[WIND.key].value
+
+
+def wounds(hero: Hero) -> int:
+    return len(hero.having(WOUND))

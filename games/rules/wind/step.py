@@ -3,15 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from games.rules.dice import HIT, Pool
+from games.rules.dice import Pool, count_hits
 from games.rules.frame.steps import finish_step, heroes_on
 from games.rules.moves import Move
 from games.rules.names import same_name
 from games.rules.refusal import Refusal
-from games.rules.state import GM, Boost, Cost, Play, Skill, Wound
+from games.rules.state import GM, Boost, Play, Skill
+from games.rules.tracks import Condition
 from games.rules.translatable import _
 from games.rules.turn import Turn
 from games.rules.wind import dice
+from games.rules.wind.sheet import OUT, WOUND
 from games.rules.wind.state import (
     HARMS,
     INITIAL,
@@ -21,8 +23,11 @@ from games.rules.wind.state import (
     Fall,
     Fighter,
     Round,
+    WindCost,
     current_round,
+    stake,
     wind_state,
+    wounds,
 )
 
 
@@ -34,7 +39,7 @@ def pool_now(play: Play, hero: int, skill: Skill) -> Pool:
     running = wind_state(play).round
     fighter = running.fighter(hero) if running else None
     failures = sum(same_name(name, skill.name) for name in fighter.failed) if fighter else 0
-    return dice.pool(skill, len(play.heroes[hero].wounds), failures, boosts_now(play, hero))
+    return dice.pool(skill, wounds(play.heroes[hero]), failures, boosts_now(play, hero))
 
 
 def rollable(play: Play, hero: int) -> list[Skill]:
@@ -98,22 +103,19 @@ class Roll(Move):
         faces = list(turn.dice(pool.size, dice.SIDES))
         marks = dice.read(faces, skill.rating, play.fight.settings)
         hitting = dice.hitting_faces(skill.rating, play.fight.settings)
-        _set_fighter(turn, self.seat, rolled=skill.name, successes=marks.count(HIT))
+        throw = count_hits(dice.SIDES, faces, hitting, marks)
+        _set_fighter(turn, self.seat, rolled=skill.name, successes=throw.result)
         turn.announce_roll(
             self.seat,
             play.fight.step,
             pool,
+            throw,
             label=skill.name,
             occasion=PHASES[running.phase],
-            sides=dice.SIDES,
-            faces=faces,
-            marks=marks,
-            successes=marks.count(HIT),
-            hitting=[hitting[0], hitting[-1]],
         )
         if boosts := boosts_now(play, self.seat):
             turn.spend_boosts(boosts, play.fight.step)
-            turn.note_cost(play.fight.step, Cost(self.seat, boosts=boosts))
+            turn.note_cost(play.fight.step, WindCost(self.seat, boosts=boosts))
         _resolve(turn)
 
 
@@ -171,15 +173,15 @@ def _fail(turn: Turn, side: int) -> None:
         hero = turn.hero(fighter.hero)
         turn.emit(HARMS[running.phase], hero.id, step)
         if running.phase == SECOND_REPEAT:
-            turn.set_hero(hero.id, out_in=scene)
-            fall = Fall(hero.id, step, turn.play.terms.stake, conflict.about)
+            turn.add_condition(hero.id, Condition(OUT, scene, step, passing=True))
+            fall = Fall(hero.id, step, stake(turn.play), conflict.about)
             turn.set_ruleset_state(owed=(*wind_state(turn.play).owed, fall))
-            turn.note_cost(step, Cost(hero.id, out=True))
+            turn.note_cost(step, WindCost(hero.id, out=True))
             continue
         turn.owe(HARMS[running.phase], (hero.id,), step, conflict.about, hero.id)
         if running.phase == REPEAT:
-            turn.set_hero(hero.id, wounds=(*hero.wounds, Wound(scene, step)))
-            turn.note_cost(step, Cost(hero.id))
+            turn.add_condition(hero.id, Condition(WOUND, scene, step))
+            turn.note_cost(step, WindCost(hero.id))
         if running.phase == INITIAL or conflict.settings["stacking"]:
             _set_fighter(turn, hero.id, failed=(*fighter.failed, fighter.rolled))
 
@@ -188,10 +190,10 @@ def _win(turn: Turn, side: int) -> None:
     running = current_round(turn.play)
     here = (turn.play.context.scene, turn.play.fight.step)
     for fighter in running.standing(side) if running.phase == SECOND_REPEAT else ():
-        old = turn.hero(fighter.hero).wounds
-        wounds = tuple(replace(w, passing=True) if (w.scene, w.step) == here else w for w in old)
-        if wounds != old:
-            turn.set_hero(fighter.hero, wounds=wounds)
+        old = turn.hero(fighter.hero).conditions
+        new = tuple(replace(c, passing=True) if (c.scene, c.step) == here else c for c in old)
+        if new != old:
+            turn.set_hero(fighter.hero, conditions=new)
             turn.emit("wound_passing", fighter.hero, turn.play.fight.step)
     _finish(turn, side, tuple(part.hero for part in turn.play.active(side)))
 

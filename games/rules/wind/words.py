@@ -1,5 +1,5 @@
-from games.rules.ruleset import OddsInput, Sample, Setting, SheetSpec
-from games.rules.state import Skill
+from games.rules.ruleset import OddsInput
+from games.rules.settings import Choice
 from games.rules.translatable import _, ngettext
 
 LINES = {
@@ -19,6 +19,18 @@ LINES = {
     "recovered": _("%(hero)s is back in action."),
 }
 
+NEWS = {
+    "healed": LINES["healed"],
+    "revived": LINES["recovered"],
+    "wind_set": _("%(hero)s: wind points %(before)s → %(after)s."),
+}
+
+CREDITS = _(
+    "Wind is what we call the adventure rules of a Russian forum game, similar in structure to "
+    "Trollbabe by Ron Edwards. Knowledge and talents come from Enigma, the early version of the "
+    "system of «Зимняя стража» (Locked Room, lockedroom.ru); offering them here is our ruling."
+)
+
 WORDS = {
     "occasion": {
         "initial": _("initial roll"),
@@ -27,7 +39,6 @@ WORDS = {
         "wind": _("wind roll"),
     },
     "harm": {"puzzled": _("puzzled"), "wounded": _("wounded"), "out": _("out of action")},
-    "verdict": {"success": _("success"), "failure": _("failure")},
     "topic": {
         "puzzled": _("the setback"),
         "wounded": _("the wound"),
@@ -42,7 +53,7 @@ REASONS = {
 }
 
 SETTINGS = (
-    Setting(
+    Choice(
         "direction",
         _("A die is a hit when it shows"),
         (("under", _("the rating or less")), ("over", _("the rating or more, up to 9"))),
@@ -51,55 +62,10 @@ SETTINGS = (
             "A conflict under way is finished the old way."
         ),
     ),
-    Setting(
+    Choice(
         "stacking",
         _("A skill loses a die"),
         ((False, _("only for a failed initial roll")), (True, _("for a failed repeat too"))),
-    ),
-)
-
-SHEET = SheetSpec(
-    skills_label=_("Skills"),
-    rating_label=_("Rating"),
-    rating=range(1, 10),
-    dice=range(1, 11),
-    wind=range(1, 10),
-    effort=None,
-    has_wounds=True,
-    lists=(),
-    limits={
-        "skills": 6,
-        "points": 30,
-        "best": 7,
-        "dice": 3,
-        "wind": 5,
-        "knowledge": 3,
-        "talents": 2,
-    },
-    starter_skills=(
-        _("Swordplay"),
-        _("Archery"),
-        _("Athletics"),
-        _("Stealth"),
-        _("Diplomacy"),
-        _("Threats"),
-        _("Trickery"),
-        _("Sorcery"),
-        _("Healing"),
-        _("Crafts"),
-        _("Tracking"),
-        _("Seafaring"),
-    ),
-    sample=Sample(
-        (
-            Skill(_("Swordplay"), 6, 3),
-            Skill(_("Tracking"), 7, 3),
-            Skill(_("Athletics"), 5, 3),
-            Skill(_("Diplomacy"), 4, 3),
-        ),
-        (_("Nature"), _("Folklore")),
-        _("Weather eye"),
-        _("You feel a change in the weather an hour before it comes."),
     ),
 )
 

@@ -1,0 +1,86 @@
+"""The fields with which a GM chooses a rule set's settings, and writes its lists."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+
+from games.models.labels import translated
+from games.rules.settings import Choice, Row, Rows
+
+SPARE_ROWS = 3
+LONGEST_NAME = 40
+
+
+def choice_field(setting: Choice, chosen: object) -> forms.Field:
+    return forms.ChoiceField(
+        label=gettext(setting.label),
+        help_text=translated(setting.note),
+        initial=str(chosen),
+        choices=[(str(value), gettext(label)) for value, label in setting.choices],
+    )
+
+
+class RowsEditor:
+    """A list's part of a form: a line of fields for each row, and a few empty lines."""
+
+    def __init__(self, setting: Rows, stored: list[Row]) -> None:
+        self.setting, self.stored = setting, stored
+        rows = setting.in_use(stored)
+        spare = range(1, min(SPARE_ROWS, setting.most - len(rows)) + 1)
+        self.rows = [*rows, *({"id": -number} for number in spare)]
+        self.keys = ["name", *(column.name for column in setting.columns)]
+
+    def field_name(self, row: Row, key: str) -> str:
+        line = row["id"] if row["id"] > 0 else f"new{-row['id']}"
+        return f"list_{self.setting.name}-{line}-{key}"
+
+    def fields(self) -> Iterator[tuple[str, forms.Field]]:
+        for row in self.rows:
+            for key in self.keys:
+                field = self._field(key)
+                field.initial, field.show_hidden_initial = row.get(key), True
+                yield self.field_name(row, key), field
+
+    def _field(self, key: str) -> forms.Field:
+        if key == "name":
+            label = gettext(self.setting.name_label)
+            return forms.CharField(label=label, max_length=LONGEST_NAME, required=False)
+        column = next(column for column in self.setting.columns if column.name == key)
+        return forms.IntegerField(
+            label=gettext(column.label),
+            min_value=column.values[0],
+            max_value=column.values[-1],
+            required=False,
+        )
+
+    def unsent(self, data: Mapping[str, Any]) -> dict[str, str]:
+        """Values for the rows that the sender's page lacked, so that they stay as they are."""
+        return {
+            prefix + self.field_name(row, key): "" if row.get(key) is None else str(row[key])
+            for row in self.rows
+            for key in self.keys
+            for prefix in ("", "initial-")
+            if self.field_name(row, "name") not in data
+        }
+
+    def lines(self, form: forms.BaseForm) -> list[list[forms.BoundField]]:
+        return [[form[self.field_name(row, key)] for key in self.keys] for row in self.rows]
+
+    def check(self, form: forms.BaseForm) -> None:
+        for name, *numbers in self.lines(form):
+            is_new = name.field.initial is None
+            if is_new and not name.data.strip() and any(number.data for number in numbers):
+                form.add_error(name.name, gettext("Give it a name."))
+
+    def take_changes(self, changed: dict[str, Any]) -> None:
+        """Put the whole list in the place of its fields, if any of them is among the `changed`."""
+        edits: dict[int, Row] = defaultdict(dict)
+        for row in self.rows:
+            for key in self.keys:
+                if (name := self.field_name(row, key)) in changed:
+                    edits[row["id"]][key] = changed.pop(name)
+        if edits:
+            changed[f"rule_{self.setting.name}"] = self.setting.edited(self.stored, edits)

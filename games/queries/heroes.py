@@ -1,0 +1,33 @@
+"""Stored sheets as the rules see them."""
+
+from collections.abc import Iterable
+
+from games import models
+from games.rules.sheet import SheetSpec
+from games.rules.state import Hero, Skill, Talent
+from games.rules.tracks import Condition
+
+
+def hero_of(
+    character: models.Character,
+    sheet: SheetSpec,
+    conditions: Iterable[models.Condition],
+    skills: Iterable[models.Skill] = (),
+    talents: Iterable[models.Talent] = (),
+) -> Hero:
+    """Rows of other characters are passed over, so one query can serve a whole cast."""
+    pk, specs = character.pk, {spec.key: spec for spec in sheet.conditions}
+    return Hero(
+        pk,
+        tuple(Skill(s.name, s.rating, s.dice) for s in skills if s.character_id == pk),
+        tuple(
+            Talent(t.pk, t.name, t.text, t.cost, t.dice) for t in talents if t.character_id == pk
+        ),
+        {spec.key: character.track(spec) for spec in sheet.tracks},
+        tuple(
+            Condition(specs[row.kind], row.scene_id, row.step, row.passing, row.pk)
+            for row in conditions
+            if row.character_id == pk and row.kind in specs
+        ),
+        retired=not character.in_play,
+    )

@@ -1,0 +1,96 @@
+"""What a rule set lets the GM choose or define for a campaign."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from games.rules.names import name_key
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+
+Row = dict[str, Any]
+MOST_REMOVED = 50
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    label: str
+    choices: tuple[tuple[Any, str], ...]  # The first is the default.
+    note: str = ""  # What changing it does, said before it is changed.
+
+    @property
+    def default(self) -> Any:
+        return self.choices[0][0]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A number in a row. It may be left empty."""
+
+    name: str
+    label: str
+    values: range
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A list that the GM writes. Each row has an `id`, a `name` and a value for each column.
+
+    Sheets know a row by its id, so renaming it loses nothing. One that is removed stays in the
+    list as `removed`, and comes back with its id if its name is added again.
+    """
+
+    name: str
+    label: str
+    name_label: str
+    columns: tuple[Column, ...] = ()
+    note: str = ""
+    most: int = 12
+
+    @property
+    def default(self) -> list[Row]:
+        return []
+
+    @staticmethod
+    def in_use(rows: Sequence[Row]) -> list[Row]:
+        return [row for row in rows if not row.get("removed")]
+
+    def edited(self, rows: Sequence[Row], changes: Mapping[int, Row]) -> list[Row]:
+        """`changes` are by id. An unknown id adds a row, and an empty name removes one."""
+        by_id = {row["id"]: dict(row) for row in rows}
+        added = []
+        for row_id, change in changes.items():
+            if row_id not in by_id:
+                added.append(change)
+            elif change.get("name") == "":
+                by_id[row_id]["removed"] = True
+            else:
+                by_id[row_id] |= change
+        removed = {name_key(row["name"]): i for i, row in by_id.items() if row.get("removed")}
+        for change in filter(lambda change: change.get("name"), added):
+            row_id = removed.pop(name_key(change["name"]), None) or max(by_id, default=0) + 1
+            by_id[row_id] = {"id": row_id, **{c.name: None for c in self.columns}, **change}
+        self._vet(self.in_use(list(by_id.values())))
+        forgotten = [i for i, row in by_id.items() if row.get("removed")][:-MOST_REMOVED]
+        return [row for row_id, row in by_id.items() if row_id not in forgotten]
+
+    def _vet(self, rows: list[Row]) -> None:
+        keys = [name_key(row["name"]) for row in rows]
+        if twice := next((r["name"] for r in rows if keys.count(name_key(r["name"])) > 1), None):
+            raise Refusal("twice", _("“%(name)s” is on the sheet twice."), name=twice)
+        if len(rows) > self.most:
+            raise Refusal("too_many", _("This list takes %(most)s at most."), most=self.most)
+
+    def describe(self, rows: Sequence[Row]) -> list[str]:
+        return [
+            " ".join(str(row[key]) for key in self._keys if row[key] is not None)
+            for row in self.in_use(rows)
+        ]
+
+    @property
+    def _keys(self) -> list[str]:
+        return ["name", *(column.name for column in self.columns)]
+
+
+Setting = Choice | Rows

@@ -1,0 +1,98 @@
+"""What a rule set says that a character's sheet holds. Labels are English, ready for gettext."""
+
+from dataclasses import dataclass
+
+from games.rules.state import Skill
+from games.rules.tracks import ConditionSpec, TrackSpec
+from games.rules.translatable import _
+
+
+@dataclass(frozen=True)
+class SkillSpec:
+    """Rated abilities: skills, or a game's stats."""
+
+    ratings: range
+    dice: range | None = None  # If each skill has a number of dice as well.
+    label: str = _("Skills")
+    rating_label: str = _("Rating")
+    hint: str = ""
+    suggested: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class TalentSpec:
+    add_dice: bool = False
+    paid_with: TrackSpec | None = None
+    cost_label: str = _("Cost")
+
+    @property
+    def costs(self) -> range:
+        return range(self.paid_with.values[-1] + 1 if self.paid_with else 1)
+
+
+@dataclass(frozen=True)
+class TextSpec:
+    """A piece of prose that has no effect on dice."""
+
+    key: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A number for new characters, which the GM can change.
+
+    It is named for a track, which starts at it, or for what it caps: `skills`, `points`, `best`,
+    `dice`, `knowledge` or `talents`.
+    """
+
+    name: str
+    label: str
+    default: int
+    values: range = range(201)
+
+
+def knowledge_limit(default: int) -> Limit:
+    return Limit("knowledge", _("Fields of knowledge, at most"), default)
+
+
+def talent_limit(default: int) -> Limit:
+    return Limit("talents", _("Talents, at most"), default)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A character to copy."""
+
+    skills: tuple[Skill, ...]
+    knowledge: tuple[str, ...]
+    talent: str
+    talent_text: str
+    talent_cost: int = 0
+
+
+@dataclass(frozen=True)
+class SheetSpec:
+    """Every sheet has a name, prose and fields of knowledge. The rest is here."""
+
+    skills: SkillSpec | None = None
+    talents: TalentSpec | None = None
+    tracks: tuple[TrackSpec, ...] = ()
+    conditions: tuple[ConditionSpec, ...] = ()
+    texts: tuple[TextSpec, ...] = ()
+    limits: tuple[Limit, ...] = ()
+    sample: Sample | None = None
+
+    @property
+    def sized_tracks(self) -> list[TrackSpec]:
+        return [track for track in self.tracks if track.sizes]
+
+    def labels(self) -> dict[str, str]:
+        """By the names that forms and the sheet's record use."""
+        parts: list[TrackSpec | ConditionSpec | TextSpec]
+        parts = [*self.tracks, *self.conditions, *self.texts]
+        return {
+            "skills": self.skills.label if self.skills else SkillSpec.label,
+            **{part.key: part.label for part in parts},
+            **{track.size_key: track.size_label for track in self.sized_tracks},
+        }
