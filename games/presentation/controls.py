@@ -13,7 +13,6 @@ from games.presentation.people import Person, person
 from games.presentation.situation import Awaited, awaited, scene_waits
 from games.queries.snapshot import SceneSnapshot
 from games.rules.ruleset import RuleSet
-from games.rules.state import Orders
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def backstage(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Backstage:
             StandingOrders(characters[part.hero].name, part.orders)
             for part in parts
             if part.ready
-            and part.orders != Orders()
+            and part.orders
             and viewer.shares_secrets_of(characters[part.hero].player_id)
         ),
         _direction(viewer, scene) if may_edit(viewer, scene) else None,

@@ -41,11 +41,10 @@ class Moves:
     unreachable: tuple[ClueLine, ...]
     unopened: tuple[str, ...]
     # The rest is what the template of a card may draw on.
-    campaign: situation.CampaignRules
+    in_person: bool
     rules: RuleSet
     scene: SceneFacts
     conflict: Conflict | None
-    sides: list[list[int]]
     characters: dict[int, Person]
     npcs: tuple[int, ...]
     name_cards: bool
@@ -107,11 +106,10 @@ def moves(
         asking=tuple(c.name for c in now.asking if viewer.owns(c.player_id)),
         unreachable=tuple(ClueLine(clue.pk, clue.text) for clue in out_of_reach(clues, now)),
         unopened=tuple(closed_spots((c for c in clues if c.is_key and not c.found), scene)),
-        campaign=situation.campaign_rules(viewer.campaign),
+        in_person=viewer.campaign.in_person,
         rules=viewer.campaign.rules,
         scene=SceneFacts(scene.pk, scene.goal, scene.spots),
         conflict=conflict,
-        sides=situation.sides(conflict),
         characters=situation.named_in_play(now, also=npcs),
         npcs=tuple(npc.pk for npc in npcs),
         name_cards=named,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext, gettext_noop, ngettext
 
 from games.models import Roll
+from games.rules.dice import COUNT, HIGHEST
 from games.rules.ruleset import RuleSet
 from games.templatetags import wording
 from games.templatetags.openphase import span
@@ -53,18 +54,25 @@ def _die(sides: int, shown: str, mark: str) -> Die:
 
 
 def _result(rules: RuleSet, roll: Roll) -> str:
-    if roll.formula:
-        return f"= {roll.result}"
-    if roll.verdict:
-        return wording.word(rules, "verdict", roll.verdict)
+    verdict = wording.word(rules, "verdict", roll.verdict) if roll.verdict else ""
+    if roll.reading != COUNT:
+        return " · ".join(filter(None, (f"= {roll.result}", verdict)))
     count = {"count": roll.result}
-    return ngettext("%(count)s success", "%(count)s successes", roll.result) % count
+    return verdict or ngettext("%(count)s success", "%(count)s successes", roll.result) % count
 
 
 def _working(rules: RuleSet, roll: Roll) -> str:
     if roll.formula:
         return gettext("a free roll")
-    pool, (lowest, highest) = wording.pool_sum(rules, roll.pool), roll.hitting
+    return f"{wording.pool_sum(rules, roll.pool)} · {_what_counted(roll)}"
+
+
+def _what_counted(roll: Roll) -> str:
+    if roll.reading != COUNT:
+        base = gettext("the highest die") if roll.reading == HIGHEST else gettext("their sum")
+        sign = "+" if roll.modifier > 0 else "−"
+        return f"{base} {sign} {abs(roll.modifier)}" if roll.modifier else base
+    lowest, highest = roll.hitting
     if lowest <= highest:
-        return f"{pool} · {gettext('hits on')} {span(roll.hitting)}"
-    return f"{pool} · {gettext('threshold')} {lowest}: {gettext('no die can succeed')}"
+        return f"{gettext('hits on')} {span(roll.hitting)}"
+    return f"{gettext('threshold')} {lowest}: {gettext('no die can succeed')}"

@@ -13,24 +13,8 @@ from games.presentation.people import Person, person
 from games.queries.memo import cached_until_change
 from games.queries.snapshot import SceneSnapshot
 from games.rules.ruleset import RuleSet
-from games.rules.state import Conflict, Hero, Orders
+from games.rules.state import Conflict, Hero
 from games.templatetags.wording import wait_label
-
-
-@dataclass(frozen=True)
-class CampaignRules:
-    """What the templates of moves and rule sets may know of a campaign."""
-
-    pk: int
-    ruleset: str
-    auto_lock: bool
-    in_person: bool
-    skill_list: list[str]
-    chosen_settings: dict[str, Any]
-
-
-def campaign_rules(campaign: Campaign) -> CampaignRules:
-    return CampaignRules(*(getattr(campaign, name) for name in CampaignRules.__dataclass_fields__))
 
 
 @dataclass(frozen=True)
@@ -46,11 +30,12 @@ def heading(campaign: Campaign, scene: Scene) -> Heading:
     setting = [scene.place, scene.get_scale_display()]
     if not scene.is_open:
         setting.append(scene.get_status_display())
+    asks_for_rolls = scene.is_application and campaign.rules.has_conflicts
     facts = {
         _("Goal"): scene.goal,
         _("Risk"): scene.risk,
         _("Likely conflicts"): scene.likely_conflicts,
-        _("Number of rolls"): str(scene.rolls) if scene.is_application else "",
+        _("Number of rolls"): str(scene.rolls) if asks_for_rolls else "",
     }
     return Heading(
         str(scene),
@@ -65,7 +50,7 @@ def public_conflict(now: SceneSnapshot) -> Conflict | None:
     """Without anyone's standing orders."""
     if (conflict := now.play.conflict) is None:
         return None
-    return replace(conflict, parts=tuple(replace(p, orders=Orders()) for p in conflict.parts))
+    return replace(conflict, parts=tuple(replace(p, orders=None) for p in conflict.parts))
 
 
 def named_in_play(now: SceneSnapshot, also: Iterable[Character] = ()) -> dict[int, Person]:
@@ -77,33 +62,23 @@ def named_in_play(now: SceneSnapshot, also: Iterable[Character] = ()) -> dict[in
     return {pk: person(characters[pk], portrait=False) for pk in named if pk in characters}
 
 
-def sides(conflict: Conflict | None) -> list[list[int]]:
-    parts = conflict.parts if conflict else ()
-    return [[part.hero for part in parts if part.side == side] for side in (0, 1)]
-
-
 @dataclass(frozen=True)
 class Situation:
-    campaign: CampaignRules
     rules: RuleSet
     paused: bool
     scene_status: str
     characters: dict[int, Person]
     conflict: Conflict | None
-    sides: list[list[int]]
     status: Any  # The rule set's own.
 
 
 def situation(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Situation:
-    conflict = public_conflict(now)
     return Situation(
-        campaign_rules(campaign),
         campaign.rules,
         campaign.paused,
         "applied" if scene.is_application else "over" if scene.is_over else scene.status,
         named_in_play(now),
-        conflict,
-        sides(conflict),
+        public_conflict(now),
         campaign.rules.status(now.play),
     )
 
@@ -128,7 +103,7 @@ class Cast:
 def cast(campaign: Campaign, now: SceneSnapshot, table_token: str = "") -> Cast:
     conflict = now.play.conflict
     awaited = {option.seat for option in now.options if option.awaited}
-    stopped = campaign.rules.status(now.play).get("stopped", ())
+    stopped = campaign.rules.stopped(now.play)
 
     def seat(character: Character) -> Seat:
         part = conflict.part(character.pk) if conflict else None

@@ -173,6 +173,10 @@ class RuleSet:
         """What its `status` template shows to everyone."""
         return None
 
+    def stopped(self, play: Play) -> tuple[int, ...]:
+        """The heroes who will roll no more in this step."""
+        return ()
+
     def inputs(self, play: Play, option: Option) -> tuple[Input, ...]:
         """The fields of a move that has no template."""
         return ()

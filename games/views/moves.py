@@ -8,7 +8,7 @@ from games.actions import moves
 from games.actions.personal import card_id
 from games.forms import sent
 from games.presentation.cards import filled, move_card
-from games.presentation.situation import campaign_rules, public_conflict
+from games.presentation.situation import public_conflict
 from games.presentation.typed import typed_values
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
@@ -58,7 +58,6 @@ def plan_odds(request: Request, pk: int) -> HttpResponse:
         raise Http404
     context = {
         "card": filled(move_card(scene, now, option), now, typed_values(request.GET)),
-        "campaign": campaign_rules(viewer.campaign),
         "rules": viewer.campaign.rules,
         "conflict": public_conflict(now),
     }

@@ -46,7 +46,6 @@ class Status:
     rungs: tuple[Rung, ...]
     progress: tuple[Progress, ...]  # One for each side of players.
     stake: int
-    stopped: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -119,8 +118,7 @@ def status(play: Play) -> Status | None:
         Progress(heroes_on(play.fight, side), running.total(side) if running else 0, need)
         for side, need in enumerate(play.terms.needs)
     )
-    stopped = tuple(f.hero for f in running.fighters if f.stopped) if running else ()
-    return Status(rungs, progress, stake(play), stopped)
+    return Status(rungs, progress, stake(play))
 
 
 def details(play: Play, option: Option, values: Mapping[str, Any]) -> object:

@@ -151,6 +151,10 @@ class Wind(ConflictRuleSet):
     def status(self, play: Play) -> object:
         return details.status(play)
 
+    def stopped(self, play: Play) -> tuple[int, ...]:
+        running = wind_state(play).round
+        return tuple(f.hero for f in running.fighters if f.stopped) if running else ()
+
     def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
         return details.details(play, option, values)
 
