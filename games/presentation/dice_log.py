@@ -4,8 +4,12 @@ from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
 
-from games.presentation.filters import Filters
-from games.queries.dice_log import Tally
+from games.access.viewer import Viewer
+from games.presentation.entries import entries_html
+from games.presentation.filters import Filters, Selection, filters
+from games.queries import timeline
+from games.queries.dice_log import Tally, roll_entries, tallies
+from games.templatetags.times import in_readers_zone
 
 # In the units of the chart's SVG.
 _FLOOR, _TALLEST_BAR, _FACE_WIDTH, _MARGIN = 100, 85, 20, 2
@@ -42,7 +46,21 @@ class DiceLog:
     before: int | None  # Where the next page starts, if there is one.
 
 
-def chart(tally: Tally) -> Chart:
+def dice_log_page(viewer: Viewer, selection: Selection) -> DiceLog:
+    """The charts count every roll selected, and not only this page's."""
+    entries = roll_entries(viewer, selection.scene, selection.character)
+    earlier = entries.filter(seq__lt=selection.before) if selection.before else entries
+    found = timeline.headers(earlier.order_by("-seq"), timeline.PAGE_SIZE + 1)
+    shown = found[: timeline.PAGE_SIZE]
+    return DiceLog(
+        filters=filters(viewer, selection),
+        charts=tuple(map(_chart, tallies(entries))),
+        rolls=in_readers_zone(entries_html(viewer, shown)),
+        before=shown[-1].seq if len(found) > len(shown) else None,
+    )
+
+
+def _chart(tally: Tally) -> Chart:
     def top(count: float) -> int:
         return _FLOOR - round(_TALLEST_BAR * count / max(tally.counts))
 

@@ -13,14 +13,10 @@ from games.forms.campaigns import InvestigationForm, NewCampaignForm, PageForm, 
 from games.forms.fields import unticked
 from games.models import Page
 from games.models.labels import translated
-from games.presentation.dice_log import DiceLog, chart
-from games.presentation.entries import entries_html
-from games.presentation.filters import Selection, filters
+from games.presentation.dice_log import dice_log_page
+from games.presentation.filters import Selection
 from games.presentation.overview import campaign_overview, pinned_page
 from games.presentation.search import search_page
-from games.queries import dice_log as rolls
-from games.queries import timeline
-from games.templatetags.times import in_readers_zone
 from games.views.respond import (
     Request,
     form_page,
@@ -158,16 +154,5 @@ def delete_page(request: Request, pk: int) -> HttpResponse:
 @signed_in_get
 def dice_log(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_insider(fetch.campaign(request.user, pk))
-    selection = _selection(request)
-    entries = rolls.roll_entries(viewer, selection.scene, selection.character)
-    found = timeline.headers(
-        entries.filter(seq__lt=selection.before or 2**62).order_by("-seq"), timeline.PAGE_SIZE + 1
-    )
-    shown = found[: timeline.PAGE_SIZE]
-    log = DiceLog(
-        filters=filters(viewer, selection),
-        charts=tuple(map(chart, rolls.tallies(entries))),
-        rolls=in_readers_zone(entries_html(viewer, shown)),
-        before=shown[-1].seq if len(found) > len(shown) else None,
-    )
+    log = dice_log_page(viewer, _selection(request))
     return render(request, "campaign/dice_log.html", {"viewer": viewer, "log": log})

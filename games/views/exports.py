@@ -19,9 +19,9 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import scene_entries, visible_scenes
 from games.models import Scene
+from games.presentation.book import campaign_front, scene_front
 from games.presentation.entries import render_entries
 from games.queries import archive
-from games.queries.roster import roster
 from games.queries.timeline import STORY
 from games.templatetags.times import in_readers_zone
 from games.views.allowance import refuse_book
@@ -102,28 +102,16 @@ def _embedded(picture: FieldFile) -> str:
     return f"data:image/webp;base64,{base64.b64encode(content).decode()}" if content else ""
 
 
-def _book(
-    viewer: Viewer, title: str, scenes: list[Scene], whole: bool, story: bool
-) -> Iterator[str]:
+def _book(viewer: Viewer, scenes: list[Scene], whole: bool, story: bool) -> Iterator[str]:
     styles = "".join(
         Path(str(finders.find(f"css/{name}.css"))).read_text("utf-8")
         for name in ("base", "entries", "book")
     )
-    cast = [c for c in roster(viewer.campaign).seen_by(viewer) if whole and c.accepted]
-    context = {
-        "viewer": viewer,
-        "title": title,
-        "scenes": scenes,
-        "styles": styles,
-        "whole": whole,
-        "story": story,
-        "pages": viewer.campaign.pages.order_by("pk") if whole else [],
-        "cast": [(c, _embedded(c.portrait)) for c in cast],
-    }
-    yield render_to_string("book/front.html", context)
-    for scene in scenes:
+    front = campaign_front(viewer, scenes, _embedded) if whole else scene_front(viewer, scenes[0])
+    yield render_to_string("book/front.html", {"front": front, "styles": styles, "story": story})
+    for scene, chapter in zip(scenes, front.chapters, strict=True):
         yield render_to_string(
-            "book/chapter.html", {"scene": scene, "picture": _embedded(scene.picture)}
+            "book/chapter.html", {"chapter": chapter, "picture": _embedded(scene.picture)}
         )
         entries = scene_entries(viewer, scene).select_related("author", "roll")
         for batch in archive.batches(entries.filter(STORY, hidden=False) if story else entries):
@@ -136,33 +124,17 @@ def _book(
 @require_safe
 def scene_book(request: HttpRequest, pk: int) -> HttpResponseBase:
     viewer, scene = fetch.scene(request.user, pk)
-    return _download(
-        request,
-        viewer,
-        _book(viewer, str(scene), [scene], whole=False, story="story" in request.GET),
-        str(scene),
-        "html",
-    )
+    chunks = _book(viewer, [scene], whole=False, story="story" in request.GET)
+    return _download(request, viewer, chunks, str(scene), "html")
 
 
 @require_safe
 def campaign_book(request: HttpRequest, pk: int) -> HttpResponseBase:
     viewer = fetch.campaign(request.user, pk)
     scenes = visible_scenes(viewer).filter(status__in=(Scene.Status.OPEN, Scene.Status.CLOSED))
-    title = viewer.campaign.title
-    return _download(
-        request,
-        viewer,
-        _book(
-            viewer,
-            title,
-            list(scenes.order_by("investigation", "pk")),
-            whole=True,
-            story="story" in request.GET,
-        ),
-        title,
-        "html",
-    )
+    in_order = list(scenes.order_by("investigation", "pk"))
+    chunks = _book(viewer, in_order, whole=True, story="story" in request.GET)
+    return _download(request, viewer, chunks, viewer.campaign.title, "html")
 
 
 @signed_in_get
