@@ -128,6 +128,18 @@ def hours_pass(monkeypatch):
 
 
 @pytest.fixture
+def sockets(db, monkeypatch):
+    """Connects sockets, which hear of each action as it ends."""
+    from tests.sockets import running_sockets
+
+    monkeypatch.setattr("channels.db.close_old_connections", lambda: None)
+    monkeypatch.setattr("django.db.transaction.on_commit", lambda run: run())
+    with running_sockets() as running:
+        monkeypatch.setattr("games.live.publish.send", running.deliver)
+        yield running
+
+
+@pytest.fixture
 def published(monkeypatch):
     """Every message for the channel layer, as if each action had committed."""
     sent = []

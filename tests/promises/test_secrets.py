@@ -1,5 +1,6 @@
 """Each secret reaches exactly those whom the table in docs/architecture.md allows."""
 
+import json
 import re
 from collections import defaultdict
 
@@ -11,7 +12,6 @@ from games.actions import posts
 from games.markup.notation import parse
 from games.models import Notice, User
 from games.notify import queue
-from games.sockets.consumer import Watch
 from tests.promises.world import World, body_of
 
 GMS = {"gm", "cogm"}
@@ -93,26 +93,54 @@ def test_every_secret_on_every_surface(db, settings, monkeypatch, public):
     assert dict(found) == ALLOWED | everyone
 
 
-def test_sockets_say_nothing_but_changed_and_only_to_those_who_may_know(db, published):
+@pytest.mark.parametrize("public", [False, True])
+def test_every_pushed_frame_as_every_role(sockets, monkeypatch, public):
+    world, listening = World(public=public), []
+
+    def listen_to(scene):
+        for role, person in world.people.items():
+            for query in ("?push=en", "?push=ru", ""):
+                listening.append((role, sockets.connect(person, scene.get_absolute_url() + query)))
+        return scene
+
+    add_scene = world.add_scene
+    monkeypatch.setattr(world, "add_scene", lambda *a, **more: listen_to(add_scene(*a, **more)))
+    listen_to(world.main)
+    table = world.campaign.screens.get().get_absolute_url()
+    listening.append(("table", sockets.connect(world.people["nobody"], table)))
+    world.plant()
+    found = defaultdict(set)
+    for role, socket in listening:
+        for frame in socket.take():
+            html = json.loads(frame).get("html", "") if frame.startswith("{") else ""
+            assert "csrf" not in frame
+            for secret in secrets_in(frame + html):
+                found[secret].add(role)
+    everyone = set(world.people) if public else MEMBERS
+    assert found == {
+        "open": everyone,
+        # These were open posts when they were pushed, and were edited or hidden afterwards.
+        "revision": everyone,
+        "hidden": everyone,
+        "private": ALLOWED["private"],
+        "privatetitle": ALLOWED["privatetitle"],
+    }
+
+
+@pytest.mark.parametrize("query", ["", "?push=en"])
+def test_a_socket_stirs_only_for_those_who_may_know(sockets, query):
     world = World()
     private = world.add_scene("Cellar", [world.anna], private=True)
     world.start()
     world.declare()
     ids = {role: person.user.pk for role, person in world.people.items() if role in MEMBERS}
+    listening = {role: sockets.connect(world.people[role], world.url + query) for role in ids}
+    table = world.campaign.screens.get().get_absolute_url()
+    listening["table"] = sockets.connect(world.people["nobody"], table)
 
     def woken_by(happening):
-        published.clear()
         happening()
-        watches = {
-            role: Watch(user, world.campaign.pk, world.main.pk) for role, user in ids.items()
-        }
-        watches["table"] = Watch(campaign=world.campaign.pk, table=True)
-        return {
-            role
-            for role, watch in watches.items()
-            for group, message in published
-            if group in watch.groups and watch.word_for(message)
-        }
+        return {role for role, socket in listening.items() if socket.take()}
 
     whisper, secret = frozenset({ids["bo"]}), posts.FreeRoll(parse("d6"), "x", secret=True)
     assert woken_by(lambda: world.post(world.main, world.anna, "Hi")) == MEMBERS | {"table"}
@@ -122,7 +150,7 @@ def test_sockets_say_nothing_but_changed_and_only_to_those_who_may_know(db, publ
     }
     assert woken_by(lambda: world.post(world.main, world.anna, "", gm_note="Hi")) == GMS | {"ann"}
     assert woken_by(lambda: world.post(world.main, None, "", roll=secret)) == GMS
-    assert woken_by(lambda: world.post(private, None, "Hi")) == {"cogm", "ann"}
+    assert woken_by(lambda: world.post(private, None, "Hi")) == set()
     assert woken_by(lambda: world.add_scene("Attic", [world.anna], private=True)) == {"ann"}
     assert woken_by(lambda: world.move(world.main, world.anna, "orders", repeat="stop")) == GMS | {
         "ann"

@@ -12,9 +12,9 @@ from tests.cast import Person
 # With nothing cached, then with everything.
 PINNED = {
     "inbox": (9, 9),
-    "scene": (18, 9),
-    "update": (17, 8),
-    "table": (15, 8),
+    "scene": (17, 7),
+    "update": (17, 7),
+    "table": (13, 6),
     "admin": (7, 7),
     "admin character": (6, 6),
     "admin clue": (6, 6),

@@ -1,5 +1,4 @@
 import json
-import random
 import re
 
 import html5lib
@@ -54,66 +53,6 @@ def test_the_story_view_leaves_out_the_mechanics(wind):
     assert [article["data-kind"] for article in wind.ann.page(f"{wind.url}?story").articles] == [
         "post"
     ]
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_an_old_page_plus_its_updates_equals_a_fresh_page(wind, seed):
-    def articles(page):
-        return {
-            m[1]: m[0] for m in re.finditer(r'<article id="(e\d+)".*?</article>', page.source, re.S)
-        }
-
-    rng, readers = random.Random(seed), [wind.ann, wind.bo, wind.master, wind.watcher]
-    old = {reader: reader.page(wind.url) for reader in readers}
-    held = {reader: articles(page) for reader, page in old.items()}
-    cursors = {reader: page.by_id["entries"]["data-cursor"] for reader, page in old.items()}
-
-    def catch_up(reader):
-        update = reader.page(f"{wind.url}update/?since={cursors[reader]}")
-        held[reader] |= articles(update)
-        cursors[reader] = update.by_id["entries"]["data-cursor"]
-
-    def some_post():
-        return rng.choice(
-            list(wind.main.entries.filter(kind="post", author=wind.ann.user).order_by("seq"))
-        )
-
-    def edit():
-        if not (post := some_post()).hidden:
-            wind.run_action(
-                wind.ann.user,
-                posts.edit_post,
-                post,
-                posts.Text.render(wind.campaign, str(rng.random())),
-            )
-
-    def step():
-        kinds = {option.kind for option in wind.scene_snapshot(wind.main).options}
-        if "rewind" in kinds:
-            wind.move(wind.main, None, "rewind", reason="Again")
-        else:
-            if "start" in kinds:
-                wind.start()
-            wind.declare(at_lock=True)
-
-    wind.post(wind.main, wind.anna, "First")
-    happenings = [
-        lambda: wind.post(wind.main, wind.anna, "Open", gm_note="Note"),
-        lambda: wind.post(wind.main, wind.anna, "Hush", whisper_to=frozenset({wind.bo.user.pk})),
-        lambda: wind.post(
-            wind.main, None, "", roll=posts.FreeRoll(parse("d6"), "Luck", secret=True)
-        ),
-        lambda: wind.run_action(
-            None, rng.choice([moderation.hide_post, moderation.restore_post]), some_post()
-        ),
-        edit,
-    ]
-    for turn in range(16):
-        (step if turn in (5, 11) else rng.choice(happenings))()
-        catch_up(rng.choice(readers))
-    for reader in readers:
-        catch_up(reader)
-        assert sorted(held[reader].items()) == list(articles(reader.page(wind.url)).items())
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,115 @@
+"""An old page, plus the answers and frames that it was sent, equals a fresh page."""
+
+import random
+
+import pytest
+
+from games.actions import moderation, posts, scenes
+from games.markup.notation import parse
+from tests.cast import Person, Table, fresh
+from tests.live_page import LivePage
+
+
+def happenings(table, rng):
+    main, ann, bo = table.main, table.ann.user, table.bo.user
+
+    def some_post():
+        return rng.choice(list(main.entries.filter(kind="post", author=ann).order_by("seq")))
+
+    def edit(note_only):
+        if not (post := some_post()).hidden:
+            body = post.body if note_only else str(rng.random())
+            text = posts.Text.render(table.campaign, body, gm_note=str(rng.random()))
+            table.run_action(ann, posts.edit_post, post, text)
+
+    def play_on():
+        options = table.scene_snapshot(main).options
+        kinds = {option.kind for option in options}
+        if "rewind" in kinds and "declare" not in kinds:
+            table.move(main, None, "rewind", reason="Again")
+        elif "start" in kinds:
+            table.start()
+        elif "declare" in kinds:
+            table.declare(rng.choice([table.anna, table.boris]), at_lock=True, repeat="stop")
+
+    def rename_scene():
+        cast = frozenset(main.presences.values_list("character", flat=True))
+        edited = scenes.SceneEdit({"title": str(rng.random())}, cast | {ghost.pk})
+        table.run_action(None, scenes.edit_scene, fresh(main), edited)
+
+    ghost, to_bo = table.npc("Ghost", hidden=True), frozenset({bo.pk})
+    table.post(main, table.anna, "First")
+    return [
+        lambda: table.post(main, table.anna, "Open", gm_note="Note", awaits=to_bo),
+        lambda: table.post(main, table.anna, "Hush", whisper_to=to_bo, awaits=to_bo),
+        lambda: table.post(main, table.boris, "An answer"),
+        lambda: table.post(main, None, "", roll=posts.FreeRoll(parse("d6"), "Luck", secret=True)),
+        lambda: table.run_action(
+            None, rng.choice([moderation.hide_post, moderation.restore_post]), some_post()
+        ),
+        lambda: edit(note_only=rng.random() < 0.5),
+        rename_scene,
+        *[play_on] * 4,
+    ]
+
+
+@pytest.fixture
+def table(db, monkeypatch):
+    dice = random.Random(1)
+    monkeypatch.setattr(
+        "games.actions.dice.roll",
+        lambda count, sides: [dice.randint(1, sides) for _ in range(count)],
+    )
+    return Table(public=True)
+
+
+def readers(table):
+    return [table.ann, table.bo, table.master, table.watcher, Person()]
+
+
+def assert_fresh(page):
+    assert page.shown == LivePage(page.person, page.url).shown
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_by_updates_alone(table, seed):
+    rng = random.Random(seed)
+    pages = [LivePage(person, table.url) for person in readers(table)]
+    choices = happenings(table, rng)
+    for _ in range(16):
+        rng.choice(choices)()
+        rng.choice(pages).catch_up()
+    for page in pages:
+        page.catch_up()
+        assert_fresh(page)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_by_doing_only_what_its_socket_says(table, sockets, seed):
+    rng = random.Random(seed)
+    pages = [LivePage(person, table.url, sockets) for person in readers(table)]
+    choices = happenings(table, rng)
+    for _ in range(16):
+        rng.choice(choices)()
+        for page in rng.sample(pages, 3):
+            page.follow()
+        assert_fresh(page)
+    assert [page.fetches for page in pages[3:]] == [0, 0]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_with_frames_lost_on_the_way(table, sockets, seed):
+    rng = random.Random(seed)
+    pages = [LivePage(person, table.url, sockets) for person in readers(table)]
+    choices = happenings(table, rng)
+    for _ in range(12):
+        rng.choice(choices)()
+        for page in pages:
+            page.follow(lose=lambda: rng.random() < 0.4)
+    table.post(table.main, table.boris, "The last word")
+    for page in pages[3:]:
+        page.follow()
+        assert_fresh(page)
+    for page in pages[:3]:
+        page.catch_up()  # A lost word of a secret leaves no gap, and waits for the poll.
+        assert_fresh(page)

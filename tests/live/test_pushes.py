@@ -1,0 +1,116 @@
+"""What a scene's sockets are sent."""
+
+import json
+
+import pytest
+from asgiref.sync import sync_to_async
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from games.presentation import entries
+from tests.cast import Person, Table
+from tests.live_page import LivePage
+
+
+def pushed(socket):
+    return [frame for frame in socket.take() if '"html"' in frame]
+
+
+def test_everyone_gets_the_same_bytes_from_one_rendering(db, sockets, monkeypatch):
+    table, rendered = Table(public=True), []
+    people = (table.master, table.ann, table.watcher, table.outsider, Person())
+    listening = [sockets.connect(person, f"{table.url}?push=en") for person in people]
+    render = entries.render_entries
+    monkeypatch.setattr(entries, "render_entries", lambda *a: rendered.append(1) or render(*a))
+    table.post(table.main, table.anna, "Hello")
+    [frame] = {frame for socket in listening for frame in pushed(socket)}
+    assert "Hello" in json.loads(frame)["html"]
+    assert rendered == [1]
+
+
+def test_each_language_has_its_own_frame(wind, sockets):
+    english, russian = (sockets.connect(wind.bo, f"{wind.url}?push={x}") for x in ("en", "ru"))
+    wind.post(wind.main, None, "Hello")
+    assert "Narrator" in pushed(english)[0]
+    assert "Рассказчик" in pushed(russian)[0]
+
+
+@pytest.mark.parametrize("query", ["", "?push=", "?push=xx"])
+def test_a_socket_that_asks_for_nothing_else_is_told_changed(wind, sockets, query):
+    socket = sockets.connect(wind.bo, wind.url + query)
+    wind.post(wind.main, None, "Hello")
+    assert socket.take() == ["changed"]
+
+
+def test_only_those_whose_cards_changed_ask_for_more(wind, sockets):
+    wind.start()
+    wind.declare(wind.anna)
+    pages = [LivePage(person, wind.url, sockets) for person in (wind.bo, wind.watcher)]
+    wind.post(wind.main, wind.anna, "Hello")
+    for page in pages:
+        page.follow()
+    assert [page.fetches for page in pages] == [0, 0]
+    wind.declare(wind.boris)
+    for page in pages:
+        page.follow()
+    assert [page.fetches for page in pages] == [1, 0]
+
+
+def test_the_mover_asks_for_nothing_after_the_answer(wind, sockets):
+    wind.start()
+    page = LivePage(wind.ann, wind.url, sockets)
+    page.submit("declare", goal="In", intention="Push")
+    page.follow()
+    assert page.fetches == 0
+
+
+def test_a_wait_in_another_scene_reaches_the_inbox_count(wind, sockets):
+    page = LivePage(wind.bo, wind.url, sockets)
+    elsewhere = wind.add_scene("The yard", [wind.anna])
+    wind.post(elsewhere, wind.anna, "Well?", awaits=frozenset({wind.bo.user.pk}))
+    page.follow()
+    assert page.count == "inbox1"
+
+
+def test_a_change_too_large_to_push_is_fetched(wind, sockets, settings):
+    settings.PUSH_BYTES = 500
+    page = LivePage(wind.watcher, wind.url, sockets)
+    wind.post(wind.main, wind.anna, "Long " * 200)
+    assert page.socket.frames == ["changed"]
+    page.follow()
+    assert page.shown == LivePage(wind.watcher, wind.url).shown
+
+
+def test_a_removed_member_is_shut_out_even_if_word_of_it_is_lost(wind, sockets, monkeypatch):
+    socket = sockets.connect(wind.watcher, f"{wind.url}?push=en")
+    with monkeypatch.context() as redis_is_down:
+        redis_is_down.setattr("games.live.publish.send", lambda messages: None)
+        wind.command("remove", wind.member(wind.watcher))
+    wind.post(wind.main, wind.anna, "Now that they have gone")
+    assert (socket.take(), socket.close_code) == ([], 4403)
+
+
+def test_a_scene_that_turns_private_stops_reaching_those_outside_it(wind, sockets):
+    inside, outside = (sockets.connect(p, f"{wind.url}?push=en") for p in (wind.bo, wind.watcher))
+    wind.master.submit(f"{wind.url}edit/", private="on", title="Behind closed doors")
+    assert "Behind closed doors" in pushed(inside)[0]
+    assert (outside.take(), outside.close_code) == ([], 4403)
+
+
+def test_a_session_that_has_expired_loses_its_socket(wind, sockets, monkeypatch):
+    monkeypatch.setattr("games.sockets.consumer.SESSION_CHECK_SECONDS", 0)
+    socket = sockets.connect(wind.bo, f"{wind.url}?push=en")
+    assert socket.close_code is None
+    sockets.run(sync_to_async(Session.objects.update)(expire_date=timezone.now()))
+    assert socket.close_code == 4403
+
+
+def test_a_room_that_fails_sends_its_pages_to_a_new_one(wind, sockets, monkeypatch):
+    first = sockets.connect(wind.bo, f"{wind.url}?push=en")
+    with monkeypatch.context() as broken:
+        broken.setattr("games.sockets.frames.audience", lambda scene: 1 / 0)
+        wind.post(wind.main, None, "Lost")
+    assert first.close_code == 4500
+    second = sockets.connect(wind.bo, f"{wind.url}?push=en")
+    wind.post(wind.main, None, "Heard")
+    assert "Heard" in pushed(second)[0]
