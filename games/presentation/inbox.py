@@ -76,11 +76,12 @@ def inbox_of(user_id: int) -> Inbox:
     memberships = awaiting.memberships(user_id)
     active = [member for member in memberships if member.status == Membership.Status.ACTIVE]
     closed = [member for member in memberships if _is_worth_telling(member)]
+    scenes = awaiting.unfinished_scenes(user_id, active)
     return Inbox(
         moves=tuple(map(_move, awaiting.waits(user_id))),
         news=tuple(map(_news_item, awaiting.news(user_id))),
-        mentions=tuple(map(_mention, awaiting.mentions(user_id))) if active else (),
-        unread=tuple(map(_unread_scene, awaiting.unread_scenes(user_id))) if active else (),
+        mentions=tuple(map(_mention, awaiting.mentions(user_id, scenes))),
+        unread=tuple(_unread_scene(scene) for scene in scenes if scene.unread),
         campaigns=tuple(map(_joined_campaign, active)),
         closed=tuple(map(_closed_campaign, closed)),
     )

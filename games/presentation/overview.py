@@ -142,8 +142,9 @@ def _prompt(viewer: Viewer, characters: list[Character]) -> Prompt | None:
 
 def _scene_rows(viewer: Viewer) -> dict[Scene, SceneRow]:
     """The most recently active first."""
-    with_news = inbox.unread_scenes(viewer.member.user_id) if viewer.member else []
-    unread = {scene.pk: scene.unread for scene in with_news}
+    member = viewer.member
+    unfinished = inbox.unfinished_scenes(member.user_id, [member]) if member else []
+    unread = {scene.pk: scene.unread for scene in unfinished}
     scenes = visible_scenes(viewer).select_related("investigation").defer("play")
     return {
         scene: SceneRow(

@@ -1,5 +1,6 @@
 """What awaits one person, across their campaigns."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import connection
@@ -8,11 +9,18 @@ from django.db.models.functions import Coalesce
 
 from games.access.visibility import entries_open_to_player, scenes_open_to_player
 from games.models import Entry, Membership, Mention, News, ReadMark, Scene, Wait
-from games.models.campaigns import GM_ROLES
 from games.rules.frame.narration import Narrate
 
 MOST_UNREAD = 100
 MOST_NEWS = 50
+MOST_MENTIONS = 30
+
+# Building whole rows of the four joined tables takes twice as long.
+_FOR_WORDING = (
+    *("kind", "values", "reason", "created", "actor__username", "character__name"),
+    *("campaign__title", "campaign__ruleset", "campaign__rule_settings", "campaign__state_clock"),
+    *("entry__data", "entry__character"),
+)
 
 
 class _Count(Subquery):
@@ -56,7 +64,8 @@ def count(user: int) -> int:
 
 def news(user: int) -> list[News]:
     unread = News.objects.filter(user=user, read=False).order_by("-pk")
-    return list(unread.select_related("campaign", "actor", "character", "entry")[:MOST_NEWS])
+    joined = unread.select_related("campaign", "actor", "character", "entry").only(*_FOR_WORDING)
+    return list(joined[:MOST_NEWS])
 
 
 def memberships(user: int) -> list[Membership]:
@@ -64,21 +73,15 @@ def memberships(user: int) -> list[Membership]:
     return list(rows.order_by("campaign_title"))
 
 
-def _campaigns(user: int) -> tuple[QuerySet[Membership, int], QuerySet[Membership, int]]:
-    mine = Membership.objects.filter(user=user, status=Membership.Status.ACTIVE)
-    joined = mine.values_list("campaign", flat=True)
-    return joined, joined.filter(role__in=GM_ROLES)
+def unfinished_scenes(user: int, memberships: Sequence[Membership]) -> list[Any]:
+    """In the campaigns of these active memberships, the scenes with a post past the read mark.
 
-
-def _readable_scenes(user: int) -> QuerySet[Scene]:
-    joined, running = _campaigns(user)
-    return Scene.objects.filter(
-        Q(campaign__in=running) | scenes_open_to_player(user), campaign__in=joined
-    )
-
-
-def _scenes_with_news(user: int) -> QuerySet[Any]:
-    _, running = _campaigns(user)
+    Each has `unread`, the number of those that are for the user to read, which may be none.
+    """
+    if not memberships:
+        return []
+    joined = [member.campaign_id for member in memberships]
+    running = [member.campaign_id for member in memberships if member.is_gm]
     marks = ReadMark.objects.filter(user=user, scene=OuterRef("pk")).values("seq")
     fresh = Entry.objects.filter(
         entries_open_to_player(user) | Q(scene__campaign__in=running),
@@ -89,27 +92,30 @@ def _scenes_with_news(user: int) -> QuerySet[Any]:
         hidden=False,
     )
     counted = (
-        _readable_scenes(user)
-        .annotate(read=Coalesce(Subquery(marks), 0))
+        Scene.objects.filter(
+            Q(campaign__in=running) | scenes_open_to_player(user), campaign__in=joined
+        )
+        .alias(read=Coalesce(Subquery(marks), 0))
         .filter(last_post__gt=F("read"))
         .annotate(
             unread=_Count(fresh.values("pk")[:MOST_UNREAD]), campaign_title=F("campaign__title")
         )
     )
-    return counted.only("title", "status").order_by("-last_public")
+    return list(counted.only("title", "status").order_by("-last_public"))
 
 
-def unread_scenes(user: int) -> list[Any]:
-    """The scenes that have posts for the user to read, each with their number as `unread`."""
-    return [scene for scene in _scenes_with_news(user) if scene.unread]
-
-
-def mentions(user: int) -> list[Mention]:
-    """A mention is made only for one who may see the post; the scene is checked again here."""
+def mentions(user: int, scenes: Sequence[Scene]) -> list[Mention]:
+    """The unread ones in `unfinished_scenes`. A mention is made only for one who may see it."""
+    if not scenes:
+        return []
     read = ReadMark.objects.filter(
         user=user, scene=OuterRef("entry__scene"), seq__gte=OuterRef("entry__seq")
     )
     unread = Mention.objects.filter(
-        ~Exists(read), user=user, entry__hidden=False, entry__scene__in=_readable_scenes(user)
+        ~Exists(read), user=user, entry__hidden=False, entry__scene__in=[s.pk for s in scenes]
     )
-    return list(unread.select_related("entry__scene", "entry__author").order_by("-pk")[:30])
+    shown = unread.select_related("entry__scene", "entry__author").only(
+        *("entry__seq", "entry__created", "entry__author__username"),
+        *("entry__scene__title", "entry__scene__status"),
+    )
+    return list(shown.order_by("-pk")[:MOST_MENTIONS])
