@@ -83,6 +83,10 @@ class Campaign(models.Model):
         return RULESETS[self.ruleset]
 
     @property
+    def rules_url(self) -> str:
+        return f"{reverse('rules', args=[self.ruleset])}?campaign={self.pk}"
+
+    @property
     def chosen_settings(self) -> dict[str, Any]:
         return self.rules.with_defaults(self.rule_settings)
 

@@ -43,6 +43,7 @@ class Moves:
     # The rest is what the template of a card may draw on.
     in_person: bool
     rules: RuleSet
+    rules_url: str
     scene: SceneFacts
     conflict: Conflict | None
     characters: dict[int, Person]
@@ -108,6 +109,7 @@ def moves(
         unopened=tuple(closed_spots((c for c in clues if c.is_key and not c.found), scene)),
         in_person=viewer.campaign.in_person,
         rules=viewer.campaign.rules,
+        rules_url=viewer.campaign.rules_url,
         scene=SceneFacts(scene.pk, scene.goal, scene.spots),
         conflict=conflict,
         characters=situation.named_in_play(now, also=npcs),

@@ -65,6 +65,7 @@ def named_in_play(now: SceneSnapshot, also: Iterable[Character] = ()) -> dict[in
 @dataclass(frozen=True)
 class Situation:
     rules: RuleSet
+    rules_url: str
     paused: bool
     scene_status: str
     characters: dict[int, Person]
@@ -75,6 +76,7 @@ class Situation:
 def situation(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Situation:
     return Situation(
         campaign.rules,
+        campaign.rules_url,
         campaign.paused,
         "applied" if scene.is_application else "over" if scene.is_over else scene.status,
         named_in_play(now),

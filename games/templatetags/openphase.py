@@ -10,7 +10,6 @@ from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.template.context import Context
-from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
@@ -133,11 +132,9 @@ def pool_sum(context: Context, pool: Pool | list[dict[str, Any]]) -> str:
 
 @register.simple_tag(takes_context=True)
 def rule_link(context: Context, anchor: str) -> SafeString:
-    campaign = context.get("campaign") or context["viewer"].campaign
     return format_html(
-        '<a class="rule" href="{}?campaign={}#{}" aria-label="{}" title="{}">?</a>',
-        reverse("rules", args=[campaign.ruleset]),
-        campaign.pk,
+        '<a class="rule" href="{}#{}" aria-label="{}" title="{}">?</a>',
+        context["rules_url"],
         anchor,
         *[gettext("The rule for this")] * 2,
     )
