@@ -33,7 +33,7 @@ class LivePage:
     @property
     def shown(self):
         entries = [html for _seq, (_changed, html) in sorted(self.entries.items())]
-        return entries, self.regions, self.count
+        return entries, self.regions
 
     @property
     def held(self):

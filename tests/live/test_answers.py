@@ -13,13 +13,14 @@ def regions(page):
 
 
 def test_a_move_is_answered_with_its_roll_and_the_next_card(wind, dice):
-    wind.start(need=9)
-    wind.declare()
+    wind.start(heroes=[wind.anna], need=9)
+    wind.declare(wind.anna)
     page = LivePage(wind.ann, wind.url)
+    shown_for = wind.ann.page(wind.url).form("roll").fields["at"]
     dice.queue([7, 8, 9])
     answer = page.submit("roll")
     assert answer.count("roll") == 1
-    assert "First repeat" in answer.text
+    assert answer.form("roll").fields["at"] != shown_for
     assert "writing" not in regions(answer)
     assert page.shown == LivePage(wind.ann, wind.url).shown
 

@@ -6,6 +6,7 @@ import pytest
 
 from games.actions import moderation, posts, scenes
 from games.markup.notation import parse
+from games.queries import inbox
 from tests.cast import Person, Table, fresh
 from tests.live_page import LivePage
 
@@ -68,6 +69,8 @@ def readers(table):
 
 
 def assert_fresh(page):
+    # The count comes first, as loading a fresh page marks its news as read.
+    assert page.count == f"inbox{inbox.count(page.person.user.pk) if page.person.user else 0}"
     assert page.shown == LivePage(page.person, page.url).shown
 
 
