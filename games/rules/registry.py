@@ -1,5 +1,6 @@
 from games.rules.enigma.ruleset import Enigma
+from games.rules.freeform.ruleset import Freeform
 from games.rules.ruleset import RuleSet
 from games.rules.wind.ruleset import Wind
 
-RULESETS: dict[str, RuleSet] = {rules.key: rules for rules in (Wind(), Enigma())}
+RULESETS: dict[str, RuleSet] = {rules.key: rules for rules in (Wind(), Enigma(), Freeform())}
