@@ -12,7 +12,7 @@ from django.utils import translation
 from games.access import fetch
 from games.actions import campaigns
 from games.actions.change import commit_action
-from games.demo import ferry, station
+from games.demo import ferry, night_train, station
 from games.demo.long_scene import add_long_scene
 from games.models import Campaign, Scene, User
 
@@ -62,4 +62,5 @@ def _first_fill() -> dict[str, Any]:
             "long_scenes": {},
             "wind": table(ferry.play, "ferryman", "marta", "osip", "lark"),
             "enigma": table(station.play, "observer", "vera", "anton"),
+            "freeform": table(night_train.play, "conductor", "nina", "felix"),
         }

@@ -44,13 +44,11 @@ def test_modules_import_each_other_by_their_hashed_names(demo):
 def test_the_demo_is_as_its_file_describes_it_and_is_filled_once(demo):
     site, posts = demo.demo, demo.count("entry")
     outsider = Remote(demo.url).sign_in(site["outsider"], site["password"])
-    for table in (site["wind"], site["enigma"]):
-        assert demo.play_as(table["players"][0]).page(table["scene"]).has_form("roll")
-        assert [outsider.get(table[key]).status_code for key in ("campaign", "scene", "table")] == [
-            404,
-            404,
-            200,
-        ]
+    pages = ("campaign", "scene", "table")
+    for key, form in {"wind": "roll", "enigma": "roll", "freeform": "post"}.items():
+        table = site[key]
+        assert demo.play_as(table["players"][0]).page(table["scene"]).has_form(form)
+        assert [outsider.get(table[page]).status_code for page in pages] == [404, 404, 200]
     demo.kill()
     assert (demo.start().demo, demo.count("entry")) == (site, posts)
 
