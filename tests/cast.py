@@ -55,6 +55,8 @@ class Table(Troupe):
         self.url, self.home = self.main.get_absolute_url(), self.campaign.get_absolute_url()
 
     def add_hero(self, person, name, field="Law"):
+        if not (sheet := self.campaign.sheet).talents:
+            return self.hero(person.user, name, {"Talk": 1} if sheet.skills else {}, [field], [])
         wind = self.campaign.ruleset == "wind"
         luck = Talent(name="Luck", text="Things fall my way.", cost=int(not wind), dice=1)
         return self.hero(

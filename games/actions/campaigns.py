@@ -80,10 +80,20 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
         deadlines.follow_pace(change, pace)
     _convert_sheets(change, chosen)
+    _start_new_tracks(campaign)
     play.catch_up_scenes(change)
     change.recheck_sockets()
     change.update_pages()
     return campaign.get_absolute_url()
+
+
+def _start_new_tracks(campaign: Campaign) -> None:
+    """Stored at once, so that a later change of a track's start is only for new characters."""
+    specs = campaign.sheet.tracks
+    for character in campaign.characters.only("campaign", "tracks"):
+        if new := [character.track(spec) for spec in specs if spec.key not in character.tracks]:
+            character.tracks = character.tracks_with(*new)
+            character.save(update_fields=["tracks"])
 
 
 def _convert_sheets(change: Change, old: state.Settings) -> None:

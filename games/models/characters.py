@@ -63,7 +63,6 @@ class Character(models.Model):
         return reverse("character", args=[self.pk])
 
     def track(self, spec: TrackSpec) -> Track:
-        """One that was added to the sheets after this was made is at its start."""
         stored = self.tracks.get(spec.key, {})
         return spec.holding(stored.get("value", spec.start), stored.get("size"))
 
