@@ -16,7 +16,7 @@ POLL, WATCHERS_SPREAD = 60, 10
 MARK_AFTER_POST, MARK_AFTER_DICE, WATCHERS_MARK = 1.5, 30, (60, 300)
 PROMPT = 3  # What a page does within this many seconds of a move counts as part of that move.
 
-DIGEST = re.compile(r'id="([\w-]+)" class="\w+" data-digest="(\w+)"')
+DIGEST = re.compile(r'id="([\w-]+)"\s+class="\w+"\s+data-digest="(\w+)"')
 ARTICLE = re.compile(r'<article\s+id="e(\d+)"\s+data-kind="(\w+)"\s+data-changed="(\d+)"')
 CURSOR = re.compile(r'id="entries"[^>]*data-cursor="(\d+)"')
 
