@@ -1,0 +1,51 @@
+"""What the scripts make of answers and pushed frames."""
+
+from playwright.sync_api import expect
+
+from tests.browser.helpers import connected, press, shows, write
+from tests.server import eventually
+
+SHOWN = """() => ({
+  text: ["#scene-head", "#entries", "#now"].map((part) => document.querySelector(part).innerText),
+  fields: [...document.querySelectorAll("#now form")].map((form) =>
+    [...new FormData(form)].filter(([name]) => !["key", "csrfmiddlewaretoken"].includes(name))),
+})"""
+
+
+def test_a_page_that_has_followed_along_looks_like_a_fresh_one(demo, browse):
+    marta = browse(demo, "marta", locale="ru", timezone_id="Asia/Tokyo")
+    osip, gm = browse(demo, "osip"), browse(demo, "ferryman")
+    for page in (marta, osip, gm):
+        page.reload()  # By now the server knows the device's time zone.
+        connected(page)
+    osip.click("summary:text('Note to the GM')")
+    osip.fill("[name=gm_note]", "I cannot swim")
+    write(osip, "Mind the ice")
+    rolls = gm.locator("[data-kind=roll]").count()
+    demo.script([7, 8, 9], [9, 9, 9])
+    press(osip, "Roll")
+    shows(marta, "Brother Osip · Athletics")
+    marta.click("form[name=roll] button.main")
+    shows(gm, "I cannot swim")
+    for page in (marta, osip, gm):
+        expect(page.locator("[data-kind=roll]")).to_have_count(rolls + 2)
+        fresh = page.context.new_page()
+        fresh.goto(f"{demo.demo['wind']['scene']}?newest")
+
+        def agree(page=page, fresh=fresh):
+            return page.evaluate(SHOWN) == fresh.evaluate(SHOWN)
+
+        eventually(agree)
+
+
+def test_a_post_reaches_a_page_with_no_request_and_its_sender_with_one(demo, browse):
+    marta, osip = browse(demo, "marta"), browse(demo, "osip")
+    asked = {marta: [], osip: []}
+    for page, urls in asked.items():
+        with page.expect_response("**/update/**"):  # A page catches up once it has connected.
+            page.reload()
+        page.on("request", lambda request, urls=urls: urls.append(request.url.split("/")[5]))
+    write(osip, "Mind the ice")
+    shows(marta, "Mind the ice")
+    assert "update" not in asked[marta] + asked[osip]
+    assert asked[osip].count("post") == 1
