@@ -35,6 +35,11 @@ MILESTONES = {
     "closed",
 }
 
+_TO_RENDER = Entry.objects.select_related("author", "roll").defer(
+    *("body", "ooc", "gm_note"),
+    *(f"author__{field.name}" for field in User._meta.fields if field.name != "username"),
+)
+
 
 def _classes(colour: str, **states: bool) -> str:
     names = [f"c-{colour}"] if colour else []
@@ -154,7 +159,7 @@ class Presenter:
     def _post(self, entry: Entry, common: dict[str, Any]) -> EntryView:
         privy = sees_private_parts(self.viewer, entry)
         if entry.hidden and not privy:
-            return RemovedPost(**common, in_story=bool(entry.body))
+            return RemovedPost(**common, in_story=bool(entry.html))
         character = self.characters.get(entry.character_id or 0)
         narrator = not character and bool(entry.data.get("narrator"))
         author = entry.author.username if entry.author else ""
@@ -229,7 +234,7 @@ def entries_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> SafeString:
         with loading(campaign):
             found = {pk: fragments.get(keys[pk]) for pk in keys}
             missing = [pk for pk, html in found.items() if html is None]
-            rows = list(Entry.objects.filter(pk__in=missing).select_related("author", "roll"))
+            rows = list(_TO_RENDER.filter(pk__in=missing))
             for entry, html in zip(rows, render_entries(viewer, rows), strict=True):
                 fragments.put(keys[entry.pk], html)
                 found[entry.pk] = html

@@ -1,12 +1,11 @@
 """Times. HTML that many readers share holds them in UTC, and each reader's zone is put in last."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import lru_cache
 
 from django.utils import timezone, translation
 from django.utils.formats import date_format
-from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 # Users' text cannot match: it is escaped, and the sanitiser allows no such element.
@@ -19,14 +18,19 @@ def in_utc(moment: datetime) -> SafeString:
 
 
 @lru_cache(maxsize=4096)
-def _local(stamp: str, language: str, zone: str) -> SafeString:
-    shown = date_format(timezone.localtime(datetime.fromisoformat(stamp)), "j E Y, H:i")
-    return format_html('<time datetime="{}">{}</time>', stamp, shown)
+def _day(day: date, language: str) -> str:
+    return date_format(day, "j E Y")
 
 
 def in_readers_zone(html: str) -> SafeString:
-    reader = translation.get_language(), timezone.get_current_timezone_name()
-    return mark_safe(_TIME.sub(lambda found: _local(found[1], *reader), html))
+    language, zone = translation.get_language(), timezone.get_current_timezone()
+
+    def localised(found: re.Match[str]) -> str:
+        moment = datetime.fromisoformat(found[1]).astimezone(zone)
+        shown = f"{_day(moment.date(), language)}, {moment.hour:02}:{moment.minute:02}"
+        return f'<time datetime="{found[1]}">{shown}</time>'
+
+    return mark_safe(_TIME.sub(localised, html))
 
 
 def when(moment: datetime) -> SafeString:
