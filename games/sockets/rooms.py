@@ -19,6 +19,7 @@ from games.sockets import frames
 logger = logging.getLogger(__name__)
 FORBIDDEN, FAILED = 4403, 4500
 SENDS_AT_ONCE = 50
+GATHER_SECONDS = 0.001  # One change sends several messages, which should make one push.
 
 
 class Page(Protocol):
@@ -103,6 +104,7 @@ class Room:
     async def _push_in_turn(self) -> None:
         """Changes that come during one push go out together in the next."""
         while await self._work.wait():
+            await asyncio.sleep(GATHER_SECONDS)
             self._work.clear()
             for_all, self._changed_for_all = self._changed_for_all, False
             await self._push(for_all)
@@ -120,12 +122,13 @@ class Room:
             else:
                 watching.append(page)
         inboxes, self._inboxes = self._inboxes & {*playing, *watching}, self._inboxes - {*pages}
-        if for_all:
-            await _send((page, by_language[page.language]) for page in playing)
+        due = [(page, by_language[page.language]) for page in playing + watching if for_all]
+        # A few watchers go with the players. A crowd waits until the players have their cards.
+        first = len(playing) + SENDS_AT_ONCE
+        await _send(due[:first])
         if audience.scene and (concerned := inboxes.union(playing if for_all else ())):
             await _send(await _own_digests(audience.scene, concerned))
-        if for_all:
-            await _send((page, by_language[page.language]) for page in watching)
+        await _send(due[first:])
 
     @database_sync_to_async
     def _read(self, languages: set[str]) -> tuple[frames.Audience, dict[str, str]]:
