@@ -1,6 +1,6 @@
 from typing import Any, TypeVar
 
-from django.db.models import Model
+from django.db.models import BigIntegerField, Model
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -27,12 +27,30 @@ def as_gm(viewer: Viewer) -> Viewer:
     return viewer
 
 
+def with_campaign(model: type[Row], pk: int) -> Any:
+    """A row and its campaign as of one moment, so that the campaign's clock dates the row too.
+
+    Nearly every request asks, and the ORM takes twice as long over one join as over these two.
+    """
+    joined = f"{model._meta.db_table} r JOIN games_campaign c ON c.id = r.campaign_id"
+    if pk > BigIntegerField.MAX_BIGINT:
+        raise Http404
+    while True:
+        rows = model._default_manager.raw(
+            f"SELECT r.*, c.clock FROM {joined} WHERE r.id = %s", [pk]
+        )
+        campaigns = Campaign.objects.raw(f"SELECT c.* FROM {joined} WHERE r.id = %s", [pk])
+        row: Any = next(iter(rows), None)
+        if not (row and (found := next(iter(campaigns), None))):
+            raise Http404
+        if found.clock == row.clock:
+            row.campaign = found
+            return row
+
+
 def in_campaign(visitor: Visitor, model: type[Row], pk: int) -> tuple[Viewer, Row]:
-    """One query brings the row and its campaign, so the campaign's clock dates the row too."""
-    rows: Any = model._default_manager.select_related("campaign")
-    for row in rows.filter(pk=pk).order_by():
-        return admit(viewer_for(row.campaign, visitor)), row
-    raise Http404
+    row = with_campaign(model, pk)
+    return admit(viewer_for(row.campaign, visitor)), row
 
 
 def scene(visitor: Visitor, pk: int) -> tuple[Viewer, Scene]:

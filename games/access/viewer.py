@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
@@ -21,7 +22,7 @@ class Viewer:
     is_gm: bool = False
     is_table: bool = False
 
-    @property
+    @cached_property
     def user_id(self) -> int | None:
         return self.user.pk if self.user else None
 
@@ -53,8 +54,10 @@ def viewer_for(campaign: Campaign, visitor: Visitor) -> Viewer:
     """The visitor as the campaign knows them, even if it is closed to them."""
     if not isinstance(visitor, User):
         return Viewer(campaign)
-    active = Membership.objects.filter(
-        campaign=campaign.pk, user=visitor.pk, status=Membership.Status.ACTIVE
+    # Plain SQL, like the queries of signin.py, as nearly every request makes it.
+    active = Membership.objects.raw(
+        "SELECT * FROM games_membership WHERE campaign_id = %s AND user_id = %s AND status = %s",
+        [campaign.pk, visitor.pk, Membership.Status.ACTIVE.value],
     )
     member = next(iter(active), None)
     return Viewer(campaign, visitor, member, member is not None and member.is_gm)

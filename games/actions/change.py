@@ -46,7 +46,7 @@ class Change:
         return self.campaign.clock
 
     def mark_state_changed(self) -> None:
-        """More than prose is changing, so cached state is no longer to be trusted."""
+        """Call this before writing anything that `cached_state` may hold."""
         self.campaign.state_changing = True
 
     def mark_appearance_changed(self) -> None:
@@ -120,12 +120,12 @@ class Change:
         transaction.on_commit(lambda: publish.send(messages))
 
 
-_prose_only: set[Action] = set()
+_keeping_state: set[Action] = set()
 
 
-def prose_only(action: AnyAction) -> AnyAction:
-    """Marks an action that leaves cached state valid, unless it calls `mark_state_changed`."""
-    _prose_only.add(action)
+def keeps_state(action: AnyAction) -> AnyAction:
+    """Marks an action that changes only entries, waits and a scene's play, or else says so."""
+    _keeping_state.add(action)
     return action
 
 
@@ -148,7 +148,7 @@ def commit_action(
             _refresh(args)
         change = Change(viewer, reason, version or Version())
         try:
-            if action not in _prose_only:
+            if action not in _keeping_state:
                 change.mark_state_changed()
             result = action(change, *args) or ""
             change.finish()

@@ -73,7 +73,8 @@ def examine(
     if note_return(change):
         play.catch_up_scenes_of_players(change, [viewer.user_id])
         scene.refresh_from_db()
-    known = find_name(field, scene_snapshot(change.campaign, scene).knowledge.get(character.pk, ()))
+    knowledge = scene_snapshot(change.campaign, scene).company.knowledge
+    known = find_name(field, knowledge.get(character.pk, ()))
     if not character.in_play or known is None:
         raise Refusal("no_knowledge", _("Choose a field that this character knows."))
     field, spot = known, spot and spots.open_named(scene, spot)

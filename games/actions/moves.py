@@ -5,7 +5,7 @@ from typing import Any
 
 from games.access.viewer import Viewer
 from games.actions import dice, facts, play, posts
-from games.actions.change import Change, note_return
+from games.actions.change import Change, keeps_state, note_return
 from games.actions.personal import card_id, discard_draft
 from games.models import Scene
 from games.models.moderation import LogAction
@@ -39,12 +39,14 @@ def may_stand_in(viewer: Viewer, move: type[Move]) -> bool:
     return viewer.is_gm and viewer.campaign.in_person and not move.players_own
 
 
+@keeps_state
 def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras()) -> str:
     change.require_sight(scene)
     if not scene.is_open:
         raise Refusal("scene_not_open", _("Moves are made only in a scene that is under way."))
     returned = note_return(change)
     if extras.scene_goal and change.viewer.is_gm and not scene.goal:
+        change.mark_state_changed()
         scene.goal = extras.scene_goal
         scene.save(update_fields=["goal"])
     now = scene_snapshot(change.campaign, scene)

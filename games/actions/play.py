@@ -28,9 +28,10 @@ def commit(
     if scene.is_open:
         play, more = engine.make_automatic_moves(play, dice.roll)
         events = events + more
-    affected = _save_engagement(scene, before.play, play)
+    affected = _save_engagement(change, scene, before.play, play)
     for seat, hero in {**play.heroes, **leavers}.items():
         if hero != before.play.heroes[seat]:
+            change.mark_state_changed()
             _save_hero(scene, before.roster.characters[seat], before.play.heroes[seat], hero)
             change.update_sheet_pages(seat)
             affected.add(seat)
@@ -91,12 +92,13 @@ def amend(change: Change, scene: Scene, rule: Callable[..., Play], *args: Any) -
         change.update_pages(scene)
 
 
-def _save_engagement(scene: Scene, before: Play, after: Play) -> set[int]:
+def _save_engagement(change: Change, scene: Scene, before: Play, after: Play) -> set[int]:
     was, now = (
         {part.hero for part in p.conflict.parts} if p.conflict else set() for p in (before, after)
     )
     for heroes, where in ((was - now, None), (now - was, scene)):
         if heroes:
+            change.mark_state_changed()
             Character.objects.filter(pk__in=heroes).update(conflict_in=where)
     return was ^ now
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from games.access.viewer import Viewer
 from games.actions import dice, facts, news, notices, play, timeline, waits
-from games.actions.change import Change, note_return, prose_only
+from games.actions.change import Change, keeps_state, note_return
 from games.actions.personal import discard_draft
 from games.live import publish
 from games.markup import notation, prose
@@ -109,7 +109,7 @@ def whisper_for_quote(viewer: Viewer, entry: Entry, whispering_to: set[int]) -> 
     return readers & whispering_to or readers
 
 
-@prose_only
+@keeps_state
 def add_post(change: Change, scene: Scene, post: NewPost) -> str:
     viewer, text = change.viewer, post.text
     change.require_sight(scene)
@@ -281,7 +281,7 @@ def _tell(change: Change, entry: Entry, text: Text, awaits: frozenset[int] = fro
     )
 
 
-@prose_only
+@keeps_state
 def edit_post(change: Change, entry: Entry, text: Text) -> str:
     change.require_sight(entry.scene)
     change.require_voice()
@@ -315,7 +315,7 @@ def edit_post(change: Change, entry: Entry, text: Text) -> str:
     return entry.get_absolute_url()
 
 
-@prose_only
+@keeps_state
 def withdraw_post(change: Change, entry: Entry, hidden: bool) -> str:
     """An author removes their post, or brings it back. What a GM hid is not theirs to restore."""
     change.require_sight(entry.scene)

@@ -60,13 +60,12 @@ class Campaign(models.Model):
     rolls_numbered = models.PositiveIntegerField(default=0)
     # Ticks are microseconds that never repeat or go back, so their gaps betray no secret entry.
     clock = models.BigIntegerField(default=0)  # The latest change of any kind.
-    state_clock = models.BigIntegerField(default=0)  # The latest that was more than prose.
+    state_clock = models.BigIntegerField(default=0)  # The latest to what `cached_state` holds.
     look_clock = models.BigIntegerField(default=0)  # The latest to a name, colour or portrait.
     created = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
-    state_changing = (
-        False  # True while an action is changing it, when nothing cached can be trusted.
-    )
+    # True while an action is changing it, when nothing cached can be trusted.
+    state_changing = False
 
     class Meta:
         verbose_name = _("campaign")

@@ -17,6 +17,7 @@ from games.models import Clue, Scene
 from games.presentation.people import Person, person
 from games.presentation.typed import Values
 from games.queries.clues import closed_spots, unknown_to, within_reach
+from games.queries.memo import cached_state
 from games.queries.snapshot import SceneSnapshot
 from games.rules import engine
 from games.rules.move_forms import move_form
@@ -130,7 +131,7 @@ def all_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue
     if scene.is_open:
         cards += _player_cards(viewer, scene, now)
     if viewer.is_gm:
-        cards += _gm_cards(scene, now, clues)
+        cards += _gm_cards(viewer, scene, now, clues)
     # A GM who stands in for every player would have a wall of buttons.
     others = {pk for pk in now.play.heroes if not holds_seat(viewer, now, pk)}
     return sorted((_not_offered(card, others) for card in cards), key=_place)
@@ -177,7 +178,7 @@ def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[
             "character": person(character, portrait=False),
             "hidden": {"character": character.pk},
         }
-        if fields := now.knowledge.get(character.pk):
+        if fields := now.company.knowledge.get(character.pk):
             yield _request_card(
                 "examine",
                 character.pk,
@@ -205,7 +206,9 @@ def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[
             )
 
 
-def _gm_cards(scene: Scene, now: SceneSnapshot, clues: list[Clue]) -> Iterator[Card]:
+def _gm_cards(
+    viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue]
+) -> Iterator[Card]:
     if scene.is_application:
         yield _request_card(
             "decide",
@@ -230,7 +233,8 @@ def _gm_cards(scene: Scene, now: SceneSnapshot, clues: list[Clue]) -> Iterator[C
             details=CastRequest(character.name, character in now.cast),
             version=version_of(facts.of_asking(character, character in now.cast)),
         )
-    for inquiry in scene.inquiries.all():
+    key = ("inquiries", scene.pk)
+    for inquiry in cached_state(viewer.campaign, key, lambda: list(scene.inquiries.all())):
         unknown = unknown_to(inquiry.character_id, scene)
         held = within_reach(unknown, scene, inquiry.spot, inquiry.field)
         yield _request_card(

@@ -28,16 +28,16 @@ def _by_id(*regions: Region) -> Regions:
 def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
     now = scene_snapshot(campaign, scene)
 
-    def of_state() -> Regions:
+    def of_play() -> Regions:
         return _by_id(
             region("heading", situation.heading(campaign, scene)),
             region("situation", situation.situation(campaign, scene, now)),
             region("seats", situation.cast(campaign, now)),
         )
 
-    key = ("shared regions", scene.pk, translation.get_language())
+    key = ("shared regions", scene.pk, now.revision, translation.get_language())
     waiting = region("awaited", situation.waiting(campaign, scene, now))
-    return cached_state(campaign, key, of_state) | _by_id(waiting)
+    return cached_state(campaign, key, of_play) | _by_id(waiting)
 
 
 def own_regions(viewer: Viewer, scene: Scene) -> Regions:
@@ -51,17 +51,24 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
     # Those who only watch, and may be a thousand, share what a stranger would get.
     subject = viewer if reader else Viewer(campaign)
 
-    def of_state() -> Regions:
+    def of_company() -> Regions:
         return _by_id(
             region("notices", notices(subject, return_to=f"{scene.get_absolute_url()}#now")),
-            region("moves", moves(subject, scene, now)),
-            region("backstage", controls.backstage(subject, scene, now)),
             region("writing", composer(subject, scene, now)),
         )
 
+    def of_play() -> Regions:
+        return _by_id(
+            region("moves", moves(subject, scene, now)),
+            region("backstage", controls.backstage(subject, scene, now)),
+        )
+
     key = ("own regions", scene.pk, reader, translation.get_language())
-    reminders = region("reminders", controls.reminders(viewer, scene, now))
-    return cached_state(campaign, key, of_state) | _by_id(reminders)
+    return (
+        cached_state(campaign, key, of_company)
+        | cached_state(campaign, (*key, now.revision), of_play)
+        | _by_id(region("reminders", controls.reminders(viewer, scene, now)))
+    )
 
 
 def moves_as_left(

@@ -137,8 +137,10 @@ class Waiting:
 
 
 def scene_waits(campaign: Campaign, scene: Scene) -> list[Wait]:
-    rows = Wait.objects.filter(scene=scene.pk).order_by("since", "pk")
-    return cached_until_change(campaign, ("waits", scene.pk), lambda: list(rows))
+    def load() -> list[Wait]:
+        return list(Wait.objects.filter(scene=scene.pk).order_by("since", "pk"))
+
+    return cached_until_change(campaign, ("waits", scene.pk), load)
 
 
 def awaited(campaign: Campaign, now: SceneSnapshot, waits: Iterable[Wait]) -> tuple[Awaited, ...]:

@@ -50,7 +50,10 @@ def out_of_reach(clues: Iterable[Clue], snapshot: SceneSnapshot) -> list[Clue]:
         return []
     heroes = snapshot.play.heroes
     known = [
-        name for hero, names in snapshot.knowledge.items() if heroes[hero].able for name in names
+        name
+        for hero, names in snapshot.company.knowledge.items()
+        if heroes[hero].able
+        for name in names
     ]
     return [clue for clue in wanted if not finds(clue, known)]
 

@@ -51,7 +51,7 @@ def loading(campaign: Campaign) -> AbstractContextManager[object]:
 
 
 def cached_state(campaign: Campaign, name: Hashable, load: Callable[[], Value]) -> Value:
-    """What `load` gives, remembered until something other than prose changes the campaign."""
+    """What `load` gives, remembered across posts, and across moves that change no sheet."""
     if campaign.state_changing:
         return load()
     key = (campaign.pk, campaign.state_clock, name)

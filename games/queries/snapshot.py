@@ -1,5 +1,6 @@
 """A scene as the rules see it, put together from its stored state and the sheets."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
@@ -17,41 +18,70 @@ from games.rules.state import Hero, Play, SceneContext
 
 
 @dataclass(frozen=True)
-class SceneSnapshot:
-    play: Play
+class Company:
+    """Who is in a scene, and their sheets. Most moves leave it as it is."""
+
+    context: SceneContext
     roster: Roster
     cast: list[Character]
     asking: list[Character]  # To come in or, if they are in the cast, to leave.
-    is_open: bool
-
-    @cached_property
-    def options(self) -> list[Option]:
-        return engine.options(self.play) if self.is_open else []
 
     @cached_property
     def knowledge(self) -> dict[int, list[str]]:
         fields: dict[int, list[str]] = defaultdict(list)
-        rows = models.Knowledge.objects.filter(character__in=list(self.play.heroes))
+        rows = models.Knowledge.objects.filter(character__in=list(self.context.heroes))
         for hero, name in rows.values_list("character", "name"):
             fields[hero].append(name)
         return dict(fields)
 
 
+@dataclass(frozen=True)
+class SceneSnapshot:
+    play: Play
+    company: Company
+    is_open: bool
+    revision: int  # Whatever is cached from `play` needs this in its key.
+
+    @property
+    def roster(self) -> Roster:
+        return self.company.roster
+
+    @property
+    def cast(self) -> list[Character]:
+        return self.company.cast
+
+    @property
+    def asking(self) -> list[Character]:
+        return self.company.asking
+
+    @cached_property
+    def options(self) -> list[Option]:
+        return engine.options(self.play) if self.is_open else []
+
+
 def scene_snapshot(campaign: Campaign, scene: Scene) -> SceneSnapshot:
+    company = cached_state(campaign, ("company", scene.pk), lambda: _company(campaign, scene))
+    revision = hash(json.dumps(scene.play, sort_keys=True))
+
     def load() -> SceneSnapshot:
-        # A reader holds no lock, so a move may land between its queries. Then it reads again.
-        while True:
-            found = _load(campaign, scene)
-            unchanged = Campaign.objects.filter(pk=campaign.pk, state_clock=campaign.state_clock)
-            if campaign.state_changing or unchanged.exists():
-                return found
-            campaign.refresh_from_db()
-            scene.refresh_from_db()
+        play = codec.load(company.context, scene.play)
+        return SceneSnapshot(play, company, scene.is_open, revision)
 
-    return cached_state(campaign, ("snapshot", scene.pk), load)
+    return cached_state(campaign, ("snapshot", scene.pk, revision), load)
 
 
-def _load(campaign: Campaign, scene: Scene) -> SceneSnapshot:
+def _company(campaign: Campaign, scene: Scene) -> Company:
+    # A reader holds no lock, so a change may land between its queries. Then it reads again.
+    while True:
+        found = _read_company(campaign, scene)
+        unchanged = Campaign.objects.filter(pk=campaign.pk, state_clock=campaign.state_clock)
+        if campaign.state_changing or unchanged.exists():
+            return found
+        campaign.refresh_from_db()
+        scene.refresh_from_db()
+
+
+def _read_company(campaign: Campaign, scene: Scene) -> Company:
     people = roster(campaign)
     presences = Presence.objects.filter(scene=scene).values_list("character", "inside", "asking")
     known = [
@@ -78,7 +108,7 @@ def _load(campaign: Campaign, scene: Scene) -> SceneSnapshot:
         campaign.in_person,
         tuple(campaign.skill_list),
     )
-    return SceneSnapshot(codec.load(context, scene.play), people, cast, asking, scene.is_open)
+    return Company(context, people, cast, asking)
 
 
 def _heroes(

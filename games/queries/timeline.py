@@ -9,11 +9,12 @@ from django.db.models.functions import Coalesce
 
 from games.access.viewer import Viewer
 from games.access.visibility import rank, scene_entries
-from games.models import Entry, ReadMark, Scene
+from games.models import Campaign, Entry, ReadMark, Scene
 from games.queries.memo import cached_until_change
 
 PAGE_SIZE = 50
 MOST_CHANGES = 200
+LATEST_KEPT = 16
 STORY = Q(kind=Entry.Kind.POST) & ~Q(body="")
 _END = 2**62
 
@@ -98,12 +99,27 @@ def changes(
     after: int | None = None,
 ) -> list[EntryHeader]:
     """New, edited and removed entries within a page's bounds, in the order that they changed."""
+    bounds = range(first or 0, after or _END)
+    if not story_only and (found := _changes_for_all(viewer.campaign, scene, since)) is not None:
+        return [header for header in found if header.seq in bounds]
     rows = _headers_for(viewer, scene, story_only).filter(Q(seen__gt=since), changed__gt=since)
     if first or after:
         # "+ 0" keeps the database on the index of changes, which is the short way.
-        bounds = (first or 0, (after or _END) - 1)
-        rows = rows.alias(place=F("seq") + 0).filter(place__range=bounds)
+        rows = rows.alias(place=F("seq") + 0).filter(place__gte=bounds.start, place__lt=bounds.stop)
     return [EntryHeader(*row) for row in rows.order_by("seen")[:MOST_CHANGES]]
+
+
+def _changes_for_all(campaign: Campaign, scene: Scene, since: int) -> list[EntryHeader] | None:
+    """A whole table asks after each move, and shares one query. None if readers may differ."""
+
+    def load() -> list[tuple[EntryHeader, bool]]:
+        rows = Entry.objects.filter(scene=scene.pk).order_by("-changed")
+        latest = rows.values_list(*EntryHeader._fields, "public", "changed_openly")[:LATEST_KEPT]
+        return [(EntryHeader(*row), public and not openly) for *row, public, openly in latest]
+
+    latest = cached_until_change(campaign, ("latest", scene.pk), load)
+    newer = {header: for_all for header, for_all in latest if header.changed > since}
+    return list(reversed(newer)) if len(newer) < LATEST_KEPT and all(newer.values()) else None
 
 
 def first_by_others(viewer: Viewer, scene: Scene, after: int) -> list[EntryHeader]:

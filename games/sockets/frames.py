@@ -4,9 +4,11 @@ import json
 from dataclasses import dataclass, field
 
 from django.conf import settings
+from django.http import Http404
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from games.access import fetch
 from games.access.viewer import Viewer, viewer_for
 from games.access.visibility import sees_scene
 from games.models import Scene, User
@@ -34,15 +36,16 @@ class Audience:
 
 
 def audience(scene_id: int) -> Audience:
-    for scene in Scene.objects.select_related("campaign").filter(pk=scene_id):
-        campaign = scene.campaign
-        return Audience(
-            scene,
-            scene_readers(campaign, scene),
-            sees_scene(Viewer(campaign), scene),
-            frozenset(roster(campaign).participants),
-        )
-    return Audience(None)
+    try:
+        scene = fetch.with_campaign(Scene, scene_id)
+    except Http404:
+        return Audience(None)
+    return Audience(
+        scene,
+        scene_readers(scene.campaign, scene),
+        sees_scene(Viewer(scene.campaign), scene),
+        frozenset(roster(scene.campaign).participants),
+    )
 
 
 @dataclass

@@ -12,8 +12,8 @@ from tests.cast import Person
 # With nothing cached, then with everything.
 PINNED = {
     "inbox": (9, 9),
-    "scene": (17, 7),
-    "update": (17, 7),
+    "scene": (18, 8),
+    "update": (18, 8),
     "table": (13, 6),
     "admin": (7, 7),
     "admin character": (6, 6),
