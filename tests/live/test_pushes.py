@@ -1,12 +1,16 @@
 """What a scene's sockets are sent."""
 
+import asyncio
 import json
+import threading
 
 import pytest
 from asgiref.sync import sync_to_async
+from channels.layers import get_channel_layer
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from games.live import publish
 from games.presentation import entries
 from tests.cast import Person, Table
 from tests.live_page import LivePage
@@ -114,3 +118,20 @@ def test_a_room_that_fails_sends_its_pages_to_a_new_one(wind, sockets, monkeypat
     second = sockets.connect(wind.bo, f"{wind.url}?push=en")
     wind.post(wind.main, None, "Heard")
     assert "Heard" in pushed(second)[0]
+
+
+def test_a_word_does_not_wait_for_the_databases_thread(wind, sockets):
+    socket, freed = sockets.connect(wind.bo, wind.url), threading.Event()
+    group, message = publish.changed(wind.campaign.pk, None, None, table=False)
+
+    async def tell_while_it_is_busy():
+        busy = asyncio.create_task(sync_to_async(freed.wait)())
+        await get_channel_layer().group_send(group, {**message, "batch": "1"})
+        for _ in range(100):
+            await asyncio.sleep(0)
+        told = socket.take()
+        freed.set()
+        await busy
+        return told
+
+    assert sockets.run(tell_while_it_is_busy()) == ["changed"]
