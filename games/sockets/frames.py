@@ -11,7 +11,7 @@ from django.utils import translation
 from games.access import fetch
 from games.access.viewer import Viewer, viewer_for
 from games.access.visibility import sees_scene
-from games.models import Scene, User
+from games.models import Campaign, Scene, User
 from games.presentation.entries import entries_html
 from games.presentation.regions import count_digest
 from games.presentation.scene import own_regions, shared_regions
@@ -30,6 +30,11 @@ class Audience:
     members: frozenset[int] = frozenset()
     anyone: bool = False
     participants: frozenset[int] = frozenset()
+    as_of: tuple[int, int] = (0, 0)  # Its campaign's id and state clock.
+
+    def is_current(self) -> bool:
+        query = "SELECT id FROM games_campaign WHERE id = %s AND state_clock = %s"
+        return bool(Campaign.objects.raw(query, self.as_of))
 
     def admits(self, user: User | None) -> bool:
         return self.anyone or (user is not None and user.pk in self.members)
@@ -45,6 +50,7 @@ def audience(scene_id: int) -> Audience:
         scene_readers(scene.campaign, scene),
         sees_scene(Viewer(scene.campaign), scene),
         frozenset(roster(scene.campaign).participants),
+        (scene.campaign_id, scene.campaign.state_clock),
     )
 
 

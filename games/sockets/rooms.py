@@ -135,7 +135,9 @@ class Room:
         audience = frames.audience(self.scene_id)
         if not (audience.scene and languages):
             return audience, {}
-        return audience, self._feed.next_frames(audience.scene, languages)
+        by_language = self._feed.next_frames(audience.scene, languages)
+        # The frames may be newer than the audience, and hold what was written after a removal.
+        return audience if audience.is_current() else frames.audience(self.scene_id), by_language
 
 
 @database_sync_to_async

@@ -5,10 +5,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.signals import password_changed, password_reset, password_set
 from allauth.core import context as allauth_context
 from django.conf import settings
 from django.contrib import auth
 from django.db import transaction
+from django.dispatch import receiver
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -99,6 +101,12 @@ class AccountAdapter(DefaultAccountAdapter):
                 {"request": request, "email": email, "current_site": site, **context},
             )
             queue_letter(context.get("user"), email, mail.subject, mail.body)
+
+
+@receiver([password_changed, password_reset, password_set])
+def end_old_sessions_sockets(user: User, **signal: Any) -> None:
+    """A new password ends the other sessions, whose pages are being pushed private scenes."""
+    accounts.end_sockets(user.pk)
 
 
 def _owner_token() -> str:

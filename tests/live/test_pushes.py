@@ -10,9 +10,11 @@ from channels.layers import get_channel_layer
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from games.actions import members
 from games.live import publish
 from games.presentation import entries
-from tests.cast import Person, Table
+from games.sockets.frames import Feed
+from tests.cast import PASSWORD, Person, Table
 from tests.live_page import LivePage
 
 
@@ -135,3 +137,26 @@ def test_a_word_does_not_wait_for_the_databases_thread(wind, sockets):
         return told
 
     assert sockets.run(tell_while_it_is_busy()) == ["changed"]
+
+
+def test_a_new_password_ends_the_sockets_of_other_devices(wind, sockets):
+    socket, other_device = sockets.connect(wind.bo, f"{wind.url}?push=en"), Person()
+    other_device.force_login(wind.bo.user)
+    new = dict.fromkeys(("password1", "password2"), "a stable staple 99")
+    other_device.post("/accounts/password/change/", {"oldpassword": PASSWORD, **new})
+    assert socket.close_code == 4403
+
+
+def test_a_removal_while_a_frame_is_made_keeps_that_frame_from_them(wind, sockets, monkeypatch):
+    socket, next_frames = sockets.connect(wind.watcher, f"{wind.url}?push=en"), Feed.next_frames
+
+    def overtaken(*args):
+        with monkeypatch.context() as unheard:
+            unheard.setattr("games.live.publish.send", lambda messages: None)
+            wind.run_action(None, members.remove, wind.member(wind.watcher), False)
+            wind.post(wind.main, None, "Now that they have gone")
+        return next_frames(*args)
+
+    monkeypatch.setattr(Feed, "next_frames", overtaken)
+    wind.post(wind.main, None, "Hello")
+    assert (socket.take(), socket.close_code) == ([], 4403)
