@@ -54,7 +54,8 @@ class LivePage:
     def _take_answer(self, html):
         self._show(html)
         self.cursor = int(re.search(r'data-cursor="(\d+)"', html)[1])
-        self.count = next(iter(re.findall(r'data-digest="(inbox\d+)"', html)), "inbox0")
+        if self.person.user:  # A guest's page has no place for it.
+            self.count = re.search(r'data-digest="(inbox\d+)"', html)[1]
 
     def catch_up(self):
         self.fetches += 1

@@ -59,7 +59,9 @@ def cached_state(campaign: Campaign, name: Hashable, load: Callable[[], Value]) 
     if value is None:
         with loading(campaign):
             if (value := states.get(key)) is None:
-                states.put(key, value := load())
+                value = load()
+                # A load that was overtaken by a change has read the campaign again.
+                states.put((campaign.pk, campaign.state_clock, name), value)
     return value
 
 

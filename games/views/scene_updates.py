@@ -37,8 +37,9 @@ class Position:
     @classmethod
     def of(cls, request: HttpRequest, since: int = 0) -> "Position":
         query = request.GET
+        cursor = sent.optional_number(query.get("since"))
         return cls(
-            sent.optional_number(query.get("since")) or since,
+            since if cursor is None else cursor,
             sent.optional_number(query.get("first")),
             sent.optional_number(query.get("after")),
             "story" in query,
@@ -61,7 +62,8 @@ def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position)
         saved = drafts(viewer, scene)
         stale["moves"] = moves_as_left(viewer, scene, regions["moves"], page.opened, saved)
     count = inbox.count(viewer.user_id) if viewer.user_id else 0
-    if not (changes or stale) and count_digest(count) in page.held:
+    holds_count = viewer.user_id is None or count_digest(count) in page.held
+    if holds_count and not (changes or stale):
         return HttpResponse(status=204)
     context = {
         "entries": entries_html(viewer, sorted(changes, key=lambda header: header.seq)),

@@ -68,8 +68,10 @@ function update(fragment) {
   if (following) entries.lastElementChild?.scrollIntoView({ block: "nearest" });
   if (firstCard !== main.querySelector("#cards > form")) document.getElementById("now").scrollTop = 0;
   // Only an answer moves the cursor: a push leaves out the secrets that came before it.
-  if (news.dataset.cursor) entries.dataset.cursor = news.dataset.cursor;
-  entries.toggleAttribute("data-incomplete", "incomplete" in news.dataset);
+  if (news.dataset.cursor) {
+    entries.dataset.cursor = news.dataset.cursor;
+    entries.toggleAttribute("data-incomplete", "incomplete" in news.dataset);
+  }
   showCount(fragment);
   for (const [region] of regions) adoptForms(region);
   noteReading();

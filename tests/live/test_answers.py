@@ -4,6 +4,7 @@ import pytest
 
 from games.models import Character
 from games.presentation.regions import region
+from tests.cast import Person, Table
 from tests.live_page import HTMX, LivePage
 from tests.pages import Page
 
@@ -41,6 +42,17 @@ def test_a_request_that_says_no_position_gets_the_entries_that_it_made(wind):
 def test_an_unchanged_poll_has_no_body(wind):
     wind.start()
     assert LivePage(wind.ann, wind.url).catch_up().status_code == 204
+
+
+def test_a_guests_unchanged_poll_has_no_body_either(db):
+    assert LivePage(Person(), Table(public=True).url).catch_up().status_code == 204
+
+
+def test_the_answer_to_an_empty_page_brings_the_post_that_it_missed(wind):
+    talk = wind.campaign.scenes.get(status="talk").get_absolute_url()
+    page = LivePage(wind.ann, talk)
+    wind.bo.submit(talk, "post", body="The first word")
+    assert "The first word" in page.submit("post", body="The second").text
 
 
 def test_a_secret_changes_nothing_for_those_who_may_not_know(wind):

@@ -4,8 +4,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.actions import moves
+from games.access import fetch
+from games.actions import members, moves
 from games.models import Membership, Scene
+from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from tests.caches import clear_caches
 from tests.live_page import LivePage
@@ -80,3 +82,14 @@ def test_an_ordinary_move_reads_no_sheet(wind):
     with CaptureQueriesContext(connection) as queries:
         page.submit("declare", goal="In", intention="Push")
     assert [query["sql"] for query in queries if "games_character" in query["sql"]] == []
+
+
+def test_two_readers_who_were_overtaken_by_a_change_of_cast_both_read_again(wind):
+    wind.start()
+    wind.declare()
+    readers = [fetch.scene(wind.gm, wind.main.pk) for _ in range(2)]
+    wind.run_action(None, members.remove, wind.member(wind.bo), False)
+    clear_caches()
+    for viewer, scene in readers:
+        play = scene_snapshot(viewer.campaign, scene).play
+        assert [part.hero for part in play.conflict.parts] == list(play.heroes) == [wind.anna.pk]

@@ -70,7 +70,8 @@ def readers(table):
 
 def assert_fresh(page):
     # The count comes first, as loading a fresh page marks its news as read.
-    assert page.count == f"inbox{inbox.count(page.person.user.pk) if page.person.user else 0}"
+    if user := page.person.user:
+        assert page.count == f"inbox{inbox.count(user.pk)}"
     assert page.shown == LivePage(page.person, page.url).shown
 
 
