@@ -80,20 +80,29 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
         deadlines.follow_pace(change, pace)
     _convert_sheets(change, chosen)
-    _start_new_tracks(campaign)
+    _fit_tracks(change)
     play.catch_up_scenes(change)
     change.recheck_sockets()
     change.update_pages()
     return campaign.get_absolute_url()
 
 
-def _start_new_tracks(campaign: Campaign) -> None:
-    """Stored at once, so that a later change of a track's start is only for new characters."""
-    specs = campaign.sheet.tracks
-    for character in campaign.characters.only("campaign", "tracks"):
-        if new := [character.track(spec) for spec in specs if spec.key not in character.tracks]:
-            character.tracks = character.tracks_with(*new)
+def _fit_tracks(change: Change) -> None:
+    """Store each new track at its start, and bring the others within their ranges."""
+    specs = change.campaign.sheet.tracks
+    for character in change.campaign.characters.filter(is_npc=False):
+        stored = {key: track["value"] for key, track in character.tracks.items()}
+        tracks = map(character.track, specs)
+        changed = [track for track in tracks if track.value != stored.get(track.spec.key)]
+        for track in changed:
+            if (before := stored.get(track.spec.key)) is not None:
+                record(change, character, track.spec.key, before, track.value)
+                values = {"before": str(before), "after": str(track.value)}
+                news.tell_of_track(change, character, track.spec, "set", **values)
+        if changed:
+            character.tracks = character.tracks_with(*changed)
             character.save(update_fields=["tracks"])
+            change.update_sheet_pages(character.pk)
 
 
 def _convert_sheets(change: Change, old: state.Settings) -> None:

@@ -64,7 +64,9 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
         shown = (*self.Meta.fields, "skill_list", "knowledge_list")
         offered, chosen = campaign.rules.settings, campaign.chosen_settings
         self.choices = [setting for setting in offered if isinstance(setting, Choice)]
-        self.lists = [RowsEditor(s, chosen[s.name]) for s in offered if isinstance(s, Rows)]
+        self.lists = [
+            RowsEditor(s, chosen[s.name], data or {}) for s in offered if isinstance(s, Rows)
+        ]
         if data is not None:
             data = data.copy()
             for editor in self.lists:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from games.models.labels import translated
 from games.rules.settings import Choice, Row, Rows
 
-SPARE_ROWS = 3
+EMPTY_ROWS = 3
 LONGEST_NAME = 40
 
 
@@ -26,11 +26,17 @@ def choice_field(setting: Choice, chosen: object) -> forms.Field:
 class RowsEditor:
     """A list's part of a form: a line of fields for each row, and a few empty lines."""
 
-    def __init__(self, setting: Rows, stored: list[Row]) -> None:
+    def __init__(self, setting: Rows, stored: list[Row], data: Mapping[str, Any]) -> None:
         self.setting, self.stored = setting, stored
-        rows = setting.in_use(stored)
-        spare = range(1, min(SPARE_ROWS, setting.most - len(rows)) + 1)
-        self.rows = [*rows, *({"id": -number} for number in spare)]
+        in_use = setting.in_use(stored)
+        empty: list[Row] = [{"id": -number} for number in range(1, EMPTY_ROWS + 1)]
+        offered = [*in_use, *empty[: setting.most - len(in_use)]]
+        # A line that was sent is kept, even if another GM has since removed it or filled the list.
+        self.rows = [
+            row
+            for row in (*stored, *empty)
+            if row in offered or self.field_name(row, "name") in data
+        ]
         self.keys = ["name", *(column.name for column in setting.columns)]
 
     def field_name(self, row: Row, key: str) -> str:

@@ -38,7 +38,7 @@ class Rows:
     """A list that the GM writes. Each row has an `id`, a `name` and a value for each column.
 
     Sheets know a row by its id, so renaming it loses nothing. One that is removed stays in the
-    list as `removed`, and comes back with its id if its name is added again.
+    list as `removed`, and comes back as it was if its name is added again.
     """
 
     name: str
@@ -66,14 +66,19 @@ class Rows:
             elif change.get("name") == "":
                 by_id[row_id]["removed"] = True
             else:
-                by_id[row_id] |= change
+                by_id[row_id] = self._restored(by_id[row_id]) | change
         removed = {name_key(row["name"]): i for i, row in by_id.items() if row.get("removed")}
         for change in filter(lambda change: change.get("name"), added):
             row_id = removed.pop(name_key(change["name"]), None) or max(by_id, default=0) + 1
-            by_id[row_id] = {"id": row_id, **{c.name: None for c in self.columns}, **change}
+            blank = {"id": row_id, **{column.name: None for column in self.columns}}
+            by_id[row_id] = self._restored(by_id.get(row_id, blank)) | change
         self._vet(self.in_use(list(by_id.values())))
         forgotten = [i for i, row in by_id.items() if row.get("removed")][:-MOST_REMOVED]
         return [row for row_id, row in by_id.items() if row_id not in forgotten]
+
+    @staticmethod
+    def _restored(row: Row) -> Row:
+        return {key: value for key, value in row.items() if key != "removed"}
 
     def _vet(self, rows: list[Row]) -> None:
         keys = [name_key(row["name"]) for row in rows]

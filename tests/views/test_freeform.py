@@ -108,8 +108,37 @@ def test_a_removed_counter_comes_back_with_its_numbers(table):
     table.keep(counter1=2)
     table.define("counters", 1, name="")
     assert "Health" not in table.sheet_text()
-    table.define("counters", "new1", name="health", most=6)
+    table.define("counters", "new1", name="health")
     assert "health 2/6" in table.sheet_text()
+
+
+def test_lowering_a_counters_most_lowers_it_on_the_record(table):
+    table.define("counters", 1, start=1, most=2)
+    table.define("counters", 1, most=6)
+    assert "Health 2/6" in table.sheet_text()
+    assert table.anna.changes.filter(field="counter1", before="5", after="2").exists()
+    assert "Anna: Health 5 → 2." in table.ann.page("/inbox/").text
+
+
+def test_an_edit_of_a_counter_that_another_gm_has_removed_is_not_lost(table):
+    url = f"{table.home}settings/"
+    form = table.master.page(url).form()
+    table.define("counters", 1, name="")
+    refused = table.master.send(form, url, **{"list_counters-1-name": "Vigour"})
+    assert refused.status_code == 422
+    table.master.send(Page(refused.text).form(), url)
+    assert "Vigour 5/6" in table.sheet_text()
+
+
+def test_a_counter_for_a_place_that_another_gm_has_taken_is_refused_aloud(table):
+    url = f"{table.home}settings/"
+    for number in range(10):
+        table.define("counters", "new1", name=f"Counter {number}")
+    form = table.master.page(url).form()
+    table.define("counters", "new1", name="Theirs")
+    refused = Page(table.master.send(form, url, **{"list_counters-new1-name": "Mine"}).text)
+    assert "This list takes 12 at most." in refused.text
+    assert refused.form().fields["list_counters-new1-name"] == ["Mine"]
 
 
 def test_a_name_cannot_be_used_twice(table):
