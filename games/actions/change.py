@@ -80,11 +80,11 @@ class Change:
     def recheck_sockets(self) -> None:
         self.publish(publish.access_changed(publish.campaign_group(self.campaign.pk)))
 
-    def log(self, deed: LogAction, subject: object) -> None:
+    def log(self, action: LogAction, subject: object) -> None:
         LogRecord.objects.create(
             campaign=self.campaign,
             actor=self.viewer.user,
-            deed=deed,
+            deed=action,
             subject=str(subject)[:200],
             reason=self.reason,
         )
@@ -111,7 +111,7 @@ class Change:
         if campaign.state_changing:
             clocks.append("state_clock")
         if self._appearance_changed:
-            clocks.append("look_clock")
+            clocks.append("appearance_clock")
         Campaign.objects.filter(pk=campaign.pk).update(**dict.fromkeys(clocks, now))
         for clock in clocks:
             setattr(campaign, clock, now)

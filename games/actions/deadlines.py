@@ -123,7 +123,7 @@ def enforce(change: Change) -> None:
     for wait in ringing:
         wait.alarm = None if wait in overdue else wait.due
     Wait.objects.bulk_update(ringing, ["alarm"])
-    untold = [w for w in overdue if w.kind == Narrate.kind and waits.seat_and_ref(w)[0] != GM]
+    untold = [w for w in overdue if w.kind == Narrate.kind and waits.seat_and_target(w)[0] != GM]
     late = {wait.user_id: wait for wait in overdue if wait.forfeits}
     notices.about_waits(change, "reminder", [wait for wait in ringing if wait not in overdue])
     notices.about_waits(change, "overdue", [w for w in overdue if not (w.forfeits or w in untold)])
@@ -139,6 +139,6 @@ def enforce(change: Change) -> None:
 def _pass_narration(change: Change, wait: Wait) -> None:
     scene = Scene.objects.get(pk=wait.scene_id or 0)
     now = scene_snapshot(change.campaign, scene)
-    state, events = engine.miss_narration(now.play, *waits.seat_and_ref(wait), dice.roll)
+    state, events = engine.miss_narration(now.play, *waits.seat_and_target(wait), dice.roll)
     play.commit(change, scene, now, state, events)
     change.update_pages(scene)

@@ -74,9 +74,9 @@ def _save(change: Change, member: Membership) -> str:
     return _members_page(change)
 
 
-def _decide(change: Change, member: Membership, deed: LogAction, told: str) -> str:
+def _decide(change: Change, member: Membership, action: LogAction, told: str) -> str:
     member.verdict = change.reason
-    change.log(deed, member)
+    change.log(action, member)
     inside = member.status == Status.ACTIVE
     url = change.campaign.get_absolute_url() if inside else reverse("inbox")
     news.tell(change, [member.user_id], told, url)

@@ -71,12 +71,12 @@ def decide_report(change: Change, report: Report, uphold: bool) -> None:
     change.log(LogAction.DISMISS, report.entry)
 
 
-def _act_as_owner(change: Change, deed: LogAction) -> None:
+def _act_as_owner(change: Change, action: LogAction) -> None:
     user = change.viewer.user
     change.require(user and user.is_superuser)
-    change.log(deed, change.campaign)
+    change.log(action, change.campaign)
     log = f"{reverse('admin:games_logrecord_changelist')}?campaign={change.campaign.pk}"
-    news.tell(change, roster(change.campaign).gm_ids, deed.value, log)
+    news.tell(change, roster(change.campaign).gm_ids, action.value, log)
 
 
 def set_listed(change: Change, campaign: Campaign, listed: bool) -> None:

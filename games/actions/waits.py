@@ -115,7 +115,7 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
             )
 
 
-def seat_and_ref(wait: Wait) -> tuple[int, int]:
+def seat_and_target(wait: Wait) -> tuple[int, int]:
     """For the wait for a move. A narration's target_id is its debt."""
     _kind, seat, target_id, _moment = wait.token.split(":", 3)
     return int(seat), int(target_id)
@@ -124,7 +124,7 @@ def seat_and_ref(wait: Wait) -> tuple[int, int]:
 def sync_gms(change: Change) -> None:
     """The GMs have changed. Their moves are copied from the rows, so no scene need be loaded."""
     moves = Wait.objects.filter(campaign=change.campaign, scope__startswith="moves:")
-    held = [wait for wait in moves.select_related("scene") if seat_and_ref(wait)[0] == GM]
+    held = [wait for wait in moves.select_related("scene") if seat_and_target(wait)[0] == GM]
     gms = roster(change.campaign).gm_ids
     drop(change, [wait for wait in held if wait.user_id not in gms])
     owed = {(wait.scope, wait.token): wait for wait in held}.values()

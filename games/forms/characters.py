@@ -167,9 +167,9 @@ def _rows(
     **form_options: Any,
 ) -> Any:
     rows = getattr(traits, name)
-    spare = max(1, min(limits.get(name, ROWS_WITH_NO_LIMIT), 30) - len(rows))
+    empty = max(1, min(limits.get(name, ROWS_WITH_NO_LIMIT), 30) - len(rows))
     formset = forms.formset_factory(
-        form, extra=spare, max_num=60, absolute_max=60, validate_max=True
+        form, extra=empty, max_num=60, absolute_max=60, validate_max=True
     )
     initial = [model_to_dict(row) for row in rows]
     return formset(data, prefix=name, initial=initial, form_kwargs=form_options)

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0005_rename_duty_state")]
+    dependencies = [("games", "0005_plainer_names")]
 
     operations = [
         migrations.RenameModel("Wound", "Condition"),

@@ -61,6 +61,7 @@ class LogRecord(models.Model):
     actor = models.ForeignKey(
         "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("who")
     )
+    # Not "action": the admin's released addresses filter by this name.
     deed = models.CharField(_("what"), max_length=20, choices=LogAction)
     subject = models.CharField(_("subject"), max_length=200)
     reason = models.TextField(_("why"), blank=True)

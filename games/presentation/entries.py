@@ -222,7 +222,7 @@ def render_entries(viewer: Viewer, entries: Sequence[Entry], **options: bool) ->
 def entries_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> SafeString:
     """Their times are in UTC."""
     campaign = viewer.campaign
-    appearance = (campaign.look_clock, translation.get_language())
+    appearance = (campaign.appearance_clock, translation.get_language())
 
     def key(header: EntryHeader) -> Hashable:
         privy = header.kind == Entry.Kind.POST and viewer.shares_secrets_of(header.author_id)

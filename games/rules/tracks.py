@@ -15,7 +15,7 @@ class TrackSpec:
     label: str
     values: range
     start: int = 0
-    look: str = NUMBER
+    drawn_as: str = NUMBER
     shows_size: bool = False  # As in "3/5".
     sizes: range | None = None  # Each sheet has its own size, in the field `max_<key>`.
     size_label: str = ""
@@ -61,7 +61,7 @@ class ConditionSpec:
     key: str
     label: str
     cure: Cure
-    look: str = CROSSES
+    drawn_as: str = CROSSES
     disabling: bool = False  # Whoever has it cannot act. It is had once, and others add up.
     tag: str = ""  # For one that disables, beside the name. Its context is "a character".
     passing_note: str = _("ends with the scene")

@@ -19,7 +19,7 @@ EFFORT = TrackSpec(
     _("Effort"),
     range(5),
     start=3,
-    look=SQUARES,
+    drawn_as=SQUARES,
     shows_size=True,
     sizes=range(3, 5),
     size_label=_("Effort per investigation"),

@@ -15,7 +15,7 @@ from games.rules.state import Skill
 from games.rules.tracks import DOTS, ConditionSpec, Cure, TrackSpec
 from games.rules.translatable import _, pgettext
 
-WIND = TrackSpec("wind", _("Wind points"), range(10), start=5, look=DOTS, retires=True)
+WIND = TrackSpec("wind", _("Wind points"), range(10), start=5, drawn_as=DOTS, retires=True)
 WOUND = ConditionSpec(
     "wounds",
     _("Wounds"),
