@@ -89,6 +89,37 @@ class SheetPage:
     private: PrivatePart | None
 
 
+@dataclass(frozen=True)
+class EditingPage:
+    """What stands around the sheet's form."""
+
+    name: str
+    is_new: bool
+    accepted: bool
+    returned_because: str
+    asks_reason: bool
+    goes_to_gm: bool
+    limits: tuple[tuple[str, int], ...]
+    most_points: int | None
+    suggested_skills: tuple[str, ...]
+
+
+def editing_page(viewer: Viewer, stored: Character | None) -> EditingPage:
+    campaign, character = viewer.campaign, stored or Character()
+    limits = campaign.chosen_limits
+    return EditingPage(
+        name=character.name,
+        is_new=stored is None,
+        accepted=character.accepted,
+        returned_because=character.verdict if character.status == Character.Status.RETURNED else "",
+        asks_reason=viewer.is_gm and character.accepted and not character.is_npc,
+        goes_to_gm=not (character.accepted or viewer.is_gm),
+        limits=tuple((limit.label, limits[limit.name]) for limit in campaign.sheet.limits),
+        most_points=limits.get("points"),
+        suggested_skills=tuple(campaign.skill_list),
+    )
+
+
 def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
     spec, labels = viewer.campaign.sheet, facts.sheet_labels(viewer.campaign)
     hero = hero_of(

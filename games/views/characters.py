@@ -18,7 +18,7 @@ from games.forms.characters import SheetEditor, TracksForm
 from games.forms.fields import wording
 from games.forms.sample import point_costs, sample_traits
 from games.models import Character
-from games.presentation.sheets import sheet_page
+from games.presentation.sheets import editing_page, sheet_page
 from games.queries import inbox
 from games.rules.refusal import Refusal
 from games.views.respond import (
@@ -95,11 +95,8 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
 
     context: dict[str, Any] = {
         "viewer": viewer,
-        "character": character,
+        "page": editing_page(viewer, character),
         "spec": campaign.sheet,
-        "limits": [
-            (limit.label, campaign.chosen_limits[limit.name]) for limit in campaign.sheet.limits
-        ],
         "costs": point_costs(campaign),
     }
     if "sample" in request.POST:

@@ -13,7 +13,7 @@ from games.forms.campaigns import ReasonForm
 from games.forms.fields import wording
 from games.models import Entry
 from games.presentation import composer
-from games.presentation.post_menu import post_menu
+from games.presentation.post_pages import earlier_versions, hiding, post_menu, source
 from games.presentation.typed import TypedForm, drafts, typed_values
 from games.rules.refusal import Refusal
 from games.views.respond import (
@@ -114,8 +114,8 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
     version = request.POST.get("version") or version_of(facts.of_post(entry))
     context = {
         "viewer": viewer,
-        "entry": entry,
-        "values": posted(request) or entry,
+        "post_url": entry.get_absolute_url(),
+        "values": posted(request) or source(entry),
         "version": version,
     }
     if request.method != "POST":
@@ -137,11 +137,12 @@ def history(request: Request, pk: int, seq: int) -> HttpResponse:
     viewer, entry = fetch.post(request.user, pk, seq)
     if not sees_private_parts(viewer, entry):
         raise Http404
-    return render(
-        request,
-        "scene/history.html",
-        {"viewer": viewer, "entry": entry, "revisions": entry.revisions.order_by("-pk")},
-    )
+    context = {
+        "viewer": viewer,
+        "post_url": entry.get_absolute_url(),
+        "revisions": earlier_versions(entry),
+    }
+    return render(request, "scene/history.html", context)
 
 
 @signed_in_form
@@ -151,17 +152,13 @@ def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
         raise Http404
     as_author = viewer.owns(entry.author_id) and not (viewer.is_gm and "verdict" in entry.data)
     if request.method != "POST":
-        return render(
-            request,
-            "scene/hide_post.html",
-            {
-                "viewer": viewer,
-                "entry": entry,
-                "as_author": as_author,
-                "verb": _("Restore") if entry.hidden else _("Remove"),
-                "version": version_of(facts.of_post(entry)),
-            },
-        )
+        context = {
+            "viewer": viewer,
+            "post_url": entry.get_absolute_url(),
+            "hiding": hiding(entry, as_author),
+            "version": version_of(facts.of_post(entry)),
+        }
+        return render(request, "scene/hide_post.html", context)
     hide = sent.decision(request.POST, "hide")
     if as_author:
         return submit_and_answer(request, viewer, posts.withdraw_post, entry, hide)

@@ -12,14 +12,14 @@ from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
 from games.access import fetch
-from games.access.viewer import Viewer
 from games.access.visibility import sees_character, visible_scenes
 from games.actions import campaigns, facts, pairing
 from games.actions.versions import version_of
 from games.forms import sent
 from games.forms.fields import wording
-from games.models import Pairing, Scene, Screen
+from games.models import Pairing, Screen
 from games.presentation.regions import fields_of
+from games.presentation.screens import pinnable_scenes, screens_page
 from games.presentation.table import board
 from games.rules.refusal import Refusal
 from games.templatetags.openphase import absolute
@@ -98,20 +98,11 @@ def _screens(request: Request, pk: int, pairing_error: str = "") -> HttpResponse
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
     context = {
         "viewer": viewer,
-        "screens": viewer.campaign.screens.order_by("pk"),
-        "scenes": _pinnable(viewer),
+        "page": screens_page(viewer),
         "version": version_of(facts.of_evening(viewer.campaign)),
         "pairing_error": pairing_error,
     }
     return render(request, "table/screens.html", context, status=422 if pairing_error else 200)
-
-
-def _pinnable(viewer: Viewer) -> Any:
-    return (
-        visible_scenes(viewer)
-        .filter(status__in=(Scene.Status.OPEN, Scene.Status.CLOSED))
-        .order_by("-pk")
-    )
 
 
 @signed_in_post
@@ -136,7 +127,7 @@ def pair(request: Request, pk: int) -> HttpResponse:
 def evening(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     pinned = sent.number(request.POST.get("scene", ""))
-    scene = get_object_or_404(_pinnable(viewer), pk=pinned) if pinned else None
+    scene = get_object_or_404(pinnable_scenes(viewer), pk=pinned) if pinned else None
     in_person = sent.flag(request.POST, "in_person")
     return submit_and_answer(request, viewer, campaigns.arrange_evening, scene, in_person)
 
