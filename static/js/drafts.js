@@ -71,6 +71,13 @@ export function forget(form) {
   report(form, "");
 }
 
+// Or its words would fill the next form of the same kind.
+export function discard(form) {
+  forget(form);
+  renewKey(form);
+  send("draft/", { draft: form.dataset.draft, key: form.elements.key.value });
+}
+
 // A copy is still on this device only if the server never got it, so it is the newer one.
 export async function recover(form) {
   const stored = storage((local) => local.getItem(slot(form)));

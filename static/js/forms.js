@@ -1,7 +1,7 @@
 // What htmx leaves to us when a scene's form is sent: its keys, its typed text and its refusals.
 
 import { clearComposer, composer } from "./composer.js";
-import { csrfToken, forget, renewKey } from "./drafts.js";
+import { csrfToken, discard, forget, renewKey } from "./drafts.js";
 import { untouch } from "./morph.js";
 import { entries, story } from "./timeline.js";
 
@@ -18,14 +18,17 @@ function letTextGo(form) {
 
 // A form that is no longer offered stays for as long as it holds unsent words.
 export function mustStay(node) {
-  if (node === composer) return Boolean(composer.elements.body.value);
+  if (node === composer) return textareas(composer).some((field) => field.value);
   if (!node.matches("form.card") || !hasTyping(node)) return false;
   if (!node.matches(".closed")) {
     node.classList.add("closed");
     say(node, entries.dataset.closed);
     const dismiss = Object.assign(document.createElement("button"), { type: "button", className: "dismiss" });
     dismiss.textContent = entries.dataset.dismiss;
-    dismiss.onclick = () => node.remove();
+    dismiss.onclick = () => {
+      discard(node);
+      node.remove();
+    };
     node.append(dismiss);
   }
   return true;

@@ -14,9 +14,9 @@ export const untouch = (form) => touched.delete(form);
 export const isTouched = (form) => touched.has(form);
 document.addEventListener("input", ({ target }) => touch(target));
 
-// In a card, a field that its user has left alone follows the server.
+// In a card or a form marked so, a field that its user has left alone follows the server.
 function follow(control, fresh) {
-  if (!control.form?.matches(".card") || touched.get(control.form)?.has(control.name)) return;
+  if (!control.form?.matches(".card, [data-follows]") || touched.get(control.form)?.has(control.name)) return;
   if (control.matches("[type=checkbox], [type=radio]")) control.checked = fresh.checked;
   else if (control.value !== fresh.value) control.value = fresh.value;
   if (control.matches("textarea")) control.defaultValue = fresh.value;
@@ -56,6 +56,7 @@ export function morph(node, fresh, mustStay = () => false) {
   if (node.matches("[name=key], form [role=alert]")) return;
   if (node.matches("[data-keep]") && !inUntouchedCard(node)) return;
   if (node.matches("[name=version]") && keepsVersion(node)) return;
+  if (node.matches("form.closed")) node.querySelector("[role=alert]").textContent = ""; // It is offered again.
   copyAttributes(node, fresh);
   morphChildren(node, fresh, mustStay);
 }

@@ -42,7 +42,12 @@ let request; // The latest of those that the swap answers.
 
 main.addEventListener("htmx:beforeRequest", ({ detail: { elt, target, xhr } }) => {
   if (target !== main) return;
-  const before = { lastEntry: entries.lastElementChild?.id, inPanel: document.activeElement.closest("#now") };
+  // Read now, as the swap may turn the link that was pressed into its neighbour.
+  const before = {
+    opens: elt.dataset.open,
+    lastEntry: entries.lastElementChild?.id,
+    inPanel: document.activeElement.closest("#now"),
+  };
   const ended = new Promise((resolve) => xhr.addEventListener("loadend", resolve));
   request = { xhr, ended };
   underWay.add(ended);
@@ -67,7 +72,7 @@ async function load() {
 }
 
 function guideTheEye(asker, before) {
-  const opened = asker.dataset.open && main.querySelector(`[data-draft="${asker.dataset.open}"]`);
+  const opened = before.opens && main.querySelector(`[data-draft="${before.opens}"]`);
   if (opened) opened.querySelector("textarea, select, input:not([type=hidden]), button:enabled").focus();
   else if (before.inPanel && document.activeElement === document.body) {
     // Not on the next button: a second press of Enter must not make a second move.
@@ -77,6 +82,14 @@ function guideTheEye(asker, before) {
   const made = asker.matches(".card") && entries.querySelector(`#${before.lastEntry} ~ :is(.roll, .clue)`);
   if (made && made.getBoundingClientRect().top < 0) made.scrollIntoView({ block: "start" });
 }
+
+// A second press on a post's ⋯ closes its menu.
+main.addEventListener("htmx:confirm", (event) => {
+  const { elt, target } = event.detail;
+  if (!elt.matches(".menu") || !target.childElementCount) return;
+  event.preventDefault();
+  target.replaceChildren();
+});
 
 main.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy-reminder]");

@@ -131,3 +131,58 @@ def test_a_form_stays_whole_and_in_order_as_the_panel_changes_around_it(demo, br
         "narrate",
     ]
     expect(marta.get_by_label("What happens?")).to_be_focused()
+
+
+def test_a_card_that_is_opened_gets_the_focus(demo, browse):
+    vera = browse(demo, "vera", width=390, height=844)
+    connected(vera)
+    follow(vera, "Look for clues")
+    expect(vera.locator("form[name=examine] :focus")).to_be_in_viewport()
+
+
+def test_a_second_press_closes_a_posts_menu(demo, browse):
+    nina = browse(demo, "nina")
+    connected(nina)
+    post = nina.locator("[data-kind=post]").last
+    for links in (3, 1):
+        post.get_by_role("link", name="What to do with this post").click()
+        expect(post.locator("footer a")).to_have_count(links)
+
+
+def test_a_note_being_typed_outlasts_the_closing_of_its_scene(demo, browse):
+    nina = browse(demo, "nina")
+    nina.click("summary:text('Note to the GM')")
+    nina.fill("[name=gm_note]", "The case is full of")
+    demo.play_as("conductor").submit(f"{demo.demo['freeform']['scene']}close/")
+    shows(nina, "This scene is over")
+    expect(nina.locator("[name=gm_note]")).to_have_value("The case is full of")
+
+
+def test_a_closed_card_is_whole_when_it_returns_and_empty_once_dismissed(demo, browse):
+    marta, scene = browse(demo, "marta"), demo.demo["wind"]["scene"]
+    osip, gm = demo.play_as("osip"), demo.play_as("ferryman")
+    card = marta.locator("form[name=narrate]")
+
+    def osip_narrates_first():
+        osip.submit(scene, "narrate", body="We land.")
+        expect(card).to_contain_text("no longer open")
+
+    def win_the_step_again():
+        gm.submit(f"{scene}?open=rewind-0-0", "rewind", reason="Once more")
+        demo.script([1, 2, 3])
+        for name in demo.demo["wind"]["players"]:
+            at_lock = "on" if name == "osip" else None
+            demo.play_as(name).submit(scene, "declare", goal="Go", intention="Row", at_lock=at_lock)
+
+    demo.script([1, 2, 3])
+    osip.submit(scene, "roll")
+    with marta.expect_response("**/draft/"):
+        card.locator("textarea").fill("I was going to")
+    osip_narrates_first()
+    win_the_step_again()
+    expect(card.get_by_role("alert", include_hidden=True)).to_be_empty()
+    osip_narrates_first()
+    with marta.expect_response("**/draft/"):
+        press(marta, "Dismiss")
+    win_the_step_again()
+    expect(card.locator("textarea")).to_have_value("")

@@ -141,3 +141,16 @@ def test_ticking_a_rival_takes_them_off_the_other_side(demo, browse):
     gm.get_by_text("Player against player").click()
     gm.locator("[name=rivals]").last.check()
     expect(gm.locator("[name=heroes]:checked")).to_have_count(2)
+
+
+def test_an_untouched_counter_follows_the_gms_change_while_another_is_typed(demo, browse):
+    nina, table = browse(demo, "nina"), demo.demo["freeform"]
+    nina.click("#cast a")
+    connected(nina)
+    nina.click("#tracks summary")
+    nina.get_by_label("Coins").fill("3")
+    narrower = {"list_counters-1-start": 2, "list_counters-1-most": 2}
+    demo.play_as(table["gm"]).submit(f"{table['campaign']}settings/", **narrower)
+    expect(nina.get_by_label("Nerve", exact=True)).to_have_value("2")
+    press(nina, "Save")
+    shows(nina, "2/2 Coins 3", ".facts")
