@@ -20,7 +20,7 @@ from games.rules import engine
 from games.rules.frame.options import holding_up
 from games.rules.frame.ruleset import current_terms
 from games.rules.moves import Heroes, OneHero, Option, Worded
-from games.rules.settings import Rows, Setting
+from games.rules.settings import Row, Rows, Setting
 from games.rules.state import Debt
 
 _PROFILE = "language time_zone notify_moves notify_mentions notify_posts"
@@ -61,9 +61,15 @@ def of_rule_settings(campaign: Campaign) -> Facts:
     return {f"rule_{s.name}": _of_setting(s, chosen[s.name]) for s in campaign.rules.settings}
 
 
+def _of_row(setting: Rows, row: Row) -> str:
+    given = [column for column in setting.columns if row[column.name] is not None]
+    numbers = ", ".join(f"{_(column.label).lower()} {row[column.name]}" for column in given)
+    return f"{row['name']} ({numbers})" if numbers else row["name"]
+
+
 def _of_setting(setting: Setting, value: Any) -> Fact:
     if isinstance(setting, Rows):
-        return Fact(_(setting.label), value, setting.describe(value))
+        return Fact(_(setting.label), value, [_of_row(setting, row) for row in Rows.in_use(value)])
     return Fact(_(setting.label), value, _(dict(setting.choices)[value]))
 
 

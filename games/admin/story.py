@@ -18,10 +18,15 @@ from games.admin.site import site
 from games.forms.scenes import CloseForm
 from games.models import Entry, Report, Scene
 from games.queries.search import matching, plain
+from games.rules import engine
 
 
 def _play(scene: Scene) -> Facts:
     return facts.of_play(scene.campaign, scene)
+
+
+def _rewinds(scene: Scene) -> bool:
+    return any(move.rewinds for move in engine.move_types(scene.campaign.ruleset).values())
 
 
 def _closing(rows: list[Any]) -> dict[str, forms.Field]:
@@ -60,7 +65,7 @@ class SceneAdmin(Moderated):
             _("Rewind the latest step or check"),
             moves.rewind_latest,
             facts=_play,
-            fits=lambda scene: scene.is_open,
+            fits=lambda scene: scene.is_open and _rewinds(scene),
         ),
         Command(
             "close",
@@ -77,6 +82,11 @@ class SceneAdmin(Moderated):
             fits=lambda scene: scene.status == "closed",
         ),
     )
+
+    def get_fields(self, request: Any, obj: Any = None) -> Any:
+        if obj and not obj.campaign.rules.has_conflicts:
+            return [name for name in self.fields if name not in ("rolls", "likely_conflicts")]
+        return self.fields
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
         return super().get_queryset(request).exclude(status=Scene.Status.TALK)

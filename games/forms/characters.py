@@ -131,7 +131,7 @@ class KnowledgeForm(forms.Form):
         label=_("Tick what they know"), required=False, widget=forms.CheckboxSelectMultiple
     )
     other = NamesField(
-        label=_("Other fields"),
+        label=_("Other fields of knowledge"),
         required=False,
         widget=forms.TextInput,
         help_text=_("Separate them with commas."),

@@ -83,19 +83,9 @@ class Rows:
     def _vet(self, rows: list[Row]) -> None:
         keys = [name_key(row["name"]) for row in rows]
         if twice := next((r["name"] for r in rows if keys.count(name_key(r["name"])) > 1), None):
-            raise Refusal("twice", _("“%(name)s” is on the sheet twice."), name=twice)
+            raise Refusal("twice", _("“%(name)s” is in the list twice."), name=twice)
         if len(rows) > self.most:
             raise Refusal("too_many", _("This list takes %(most)s at most."), most=self.most)
-
-    def describe(self, rows: Sequence[Row]) -> list[str]:
-        return [
-            " ".join(str(row[key]) for key in self._keys if row[key] is not None)
-            for row in self.in_use(rows)
-        ]
-
-    @property
-    def _keys(self) -> list[str]:
-        return ["name", *(column.name for column in self.columns)]
 
 
 Setting = Choice | Rows

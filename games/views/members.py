@@ -93,8 +93,7 @@ def away(request: Request, pk: int) -> HttpResponse:
         viewer=viewer,
         title=_("I will be away"),
         intro=_(
-            "Nobody will wait for you. Your characters stop rather than roll, and come to no "
-            "harm that you did not order."
+            "Nobody will wait for you, and your characters come to no harm that you did not order."
         ),
     )
 
