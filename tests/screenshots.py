@@ -14,7 +14,7 @@ def wind_demo(language):
     """The first step has been won, and in the second all but the first player have rolled."""
     with tempfile.TemporaryDirectory() as folder:
         server = Server(folder, OPENPHASE_LANGUAGE=language)
-        server.script([2, 8, 9], [1, 7, 9], [3, 8, 8], [2, 9, 8], [1, 3, 10])
+        server.script([2, 8, 9], [1, 7, 9], [3, 8, 8], [4, 5], [2, 9, 8], [1, 3, 10])
         try:
             wind = server.start().demo["wind"]
             for name in wind["players"][1:]:
