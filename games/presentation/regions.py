@@ -6,7 +6,7 @@ of the object is a sound key for the HTML, and two readers share it only if they
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, is_dataclass
 from datetime import datetime
 from fractions import Fraction
@@ -21,7 +21,8 @@ from django.utils import translation
 from django.utils.functional import Promise
 from django.utils.safestring import SafeString, mark_safe
 
-from games.queries.memo import fragments
+from games.models import Campaign
+from games.queries.memo import cached_state, digests, fragments
 from games.rules.ruleset import RuleSet
 from games.templatetags.openphase import KEYS_GO_HERE, form_keys
 from games.templatetags.times import in_readers_zone
@@ -30,13 +31,13 @@ from games.templatetags.times import in_readers_zone
 @dataclass(frozen=True)
 class Region:
     id: str
-    html: str
     digest: str  # A page says which digests it holds, and is sent only the other regions.
+    html: Callable[[], str]  # Most requests need only the digest.
 
     @property
     def element(self) -> SafeString:
         opening = f'<div id="{self.id}" class="region" data-digest="{self.digest}">'
-        return mark_safe(f"{opening}{self.html}</div>")
+        return mark_safe(f"{opening}{self.html()}</div>")
 
 
 def fields_of(view: Any) -> dict[str, Any]:
@@ -66,12 +67,35 @@ def _render(name: str, view: object) -> str:
     return render_to_string(f"scene/regions/{name}.html", {"view": view, **fields_of(view)}).strip()
 
 
-def region(name: str, view: object) -> Region:
-    key = (name, translation.get_language(), _digest(json.dumps(view, default=_plain), 16))
+def _key_and_html(name: str, view: object) -> tuple[str, str]:
+    key = _digest(json.dumps([name, translation.get_language(), view], default=_plain), 16)
     html = fragments.get(key)
     if html is None:
         fragments.put(key, html := _render(name, view) if view else "")
-    return Region(name, html, _digest(name + html, 6))
+    return key, html
+
+
+def region(name: str, view: object) -> Region:
+    _key, html = _key_and_html(name, view)
+    return Region(name, _digest(name + html, 6), lambda: html)
+
+
+def cached_region(
+    name: str, campaign: Campaign, whose: Hashable, view: Callable[[], object], revision: int = 0
+) -> Region:
+    """Its digest is kept for longer than its HTML, which is fifty times the size."""
+
+    def load() -> tuple[str, str]:
+        key, html = _key_and_html(name, view())
+        return key, _digest(name + html, 6)
+
+    def html() -> str:
+        found: str | None = fragments.get(key)
+        return _key_and_html(name, view())[1] if found is None else found
+
+    slot = (name, whose, translation.get_language())
+    key, digest = cached_state(campaign, slot, load, revision, digests)
+    return Region(name, digest, html)
 
 
 def count_digest(count: int) -> str:

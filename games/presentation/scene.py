@@ -1,9 +1,7 @@
 """The regions beside a scene's timeline: those that all its readers share, and each one's own."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-
-from django.utils import translation
 
 from games.access.viewer import Viewer
 from games.models import Campaign, Scene
@@ -11,9 +9,8 @@ from games.presentation import controls, situation
 from games.presentation.composer import composer
 from games.presentation.moves import moves
 from games.presentation.notices import notices
-from games.presentation.regions import Region, region
+from games.presentation.regions import Region, cached_region, region
 from games.presentation.typed import TypedForm, Values, drafts
-from games.queries.memo import cached_state
 from games.queries.snapshot import scene_snapshot
 from games.queries.timeline import Window
 
@@ -28,16 +25,15 @@ def _by_id(*regions: Region) -> Regions:
 def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
     now = scene_snapshot(campaign, scene)
 
-    def of_play() -> Regions:
-        return _by_id(
-            region("heading", situation.heading(campaign, scene)),
-            region("situation", situation.situation(campaign, scene, now)),
-            region("seats", situation.cast(campaign, now)),
-        )
+    def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
+        return cached_region(name, campaign, scene.pk, view, revision)
 
-    key = ("shared regions", scene.pk, now.revision, translation.get_language())
-    waiting = region("awaited", situation.waiting(campaign, scene, now))
-    return cached_state(campaign, key, of_play) | _by_id(waiting)
+    return _by_id(
+        cached("heading", lambda: situation.heading(campaign, scene)),
+        cached("situation", lambda: situation.situation(campaign, scene, now), now.revision),
+        cached("seats", lambda: situation.cast(campaign, now), now.revision),
+        region("awaited", situation.waiting(campaign, scene, now)),
+    )
 
 
 def own_regions(viewer: Viewer, scene: Scene) -> Regions:
@@ -51,23 +47,15 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
     # Those who only watch, and may be a thousand, share what a stranger would get.
     subject = viewer if reader else Viewer(campaign)
 
-    def of_company() -> Regions:
-        return _by_id(
-            region("notices", notices(subject, return_to=f"{scene.get_absolute_url()}#now")),
-            region("writing", composer(subject, scene, now)),
-        )
+    def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
+        return cached_region(name, campaign, (scene.pk, reader), view, revision)
 
-    def of_play() -> Regions:
-        return _by_id(
-            region("moves", moves(subject, scene, now)),
-            region("backstage", controls.backstage(subject, scene, now)),
-        )
-
-    key = ("own regions", scene.pk, reader, translation.get_language())
-    return (
-        cached_state(campaign, key, of_company)
-        | cached_state(campaign, (*key, now.revision), of_play)
-        | _by_id(region("reminders", controls.reminders(viewer, scene, now)))
+    return _by_id(
+        cached("notices", lambda: notices(subject, return_to=f"{scene.get_absolute_url()}#now")),
+        cached("writing", lambda: composer(subject, scene, now)),
+        cached("moves", lambda: moves(subject, scene, now), now.revision),
+        cached("backstage", lambda: controls.backstage(subject, scene, now), now.revision),
+        region("reminders", controls.reminders(viewer, scene, now)),
     )
 
 
@@ -139,7 +127,7 @@ def scene_page(
         str(scene),
         scene.is_talk,
         story,
-        bool(regions["writing"].html),
+        bool(regions["writing"].html()),
         viewer.is_insider,
         viewer.may_play,
         cursor,

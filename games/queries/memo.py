@@ -1,4 +1,4 @@
-"""In-process caches. Every key holds a campaign's clock, so nothing is ever invalidated."""
+"""In-process caches. A value is kept with the clock that it rests on, and never invalidated."""
 
 import threading
 from collections import OrderedDict
@@ -27,9 +27,10 @@ class Memo:
 
     def put(self, key: Hashable, value: Any) -> None:
         with self._lock:
-            if key not in self._items:
-                self._items[key] = value
-                self._weight += self._weigh(value)
+            if key in self._items:
+                self._weight -= self._weigh(self._items.pop(key))
+            self._items[key] = value
+            self._weight += self._weigh(value)
             while self._weight > self._capacity:
                 self._weight -= self._weigh(self._items.popitem(last=False)[1])
 
@@ -39,8 +40,10 @@ class Memo:
             self._weight = 0
 
 
-states = Memo(1000)
-recent = Memo(600)
+# Each has room for about 300 scenes in play, with five people in each.
+states = Memo(2000)
+recent = Memo(1000)
+digests = Memo(7000)
 fragments = Memo(4_000_000, len)  # Characters: about sixty pages of prose.
 _turns = [threading.RLock() for _ in range(64)]
 
@@ -50,25 +53,34 @@ def loading(campaign: Campaign) -> AbstractContextManager[object]:
     return _turns[campaign.pk % len(_turns)]
 
 
-def cached_state(campaign: Campaign, name: Hashable, load: Callable[[], Value]) -> Value:
-    """What `load` gives, remembered across posts, and across moves that change no sheet."""
+def cached_state(
+    campaign: Campaign,
+    name: Hashable,
+    load: Callable[[], Value],
+    revision: int = 0,
+    memo: Memo = states,
+) -> Value:
+    """What `load` gives, remembered across posts, and across moves that change no sheet.
+
+    What rests on a scene's play must give its snapshot's `revision`.
+    """
     if campaign.state_changing:
         return load()
-    key = (campaign.pk, campaign.state_clock, name)
-    value: Value | None = states.get(key)
-    if value is None:
+    key, wanted = (campaign.pk, name), (campaign.state_clock, revision)
+    held: tuple[object, Value] | None = memo.get(key)
+    if held is None or held[0] != wanted:
         with loading(campaign):
-            if (value := states.get(key)) is None:
+            if (held := memo.get(key)) is None or held[0] != wanted:
                 value = load()
                 # A load that was overtaken by a change has read the campaign again.
-                states.put((campaign.pk, campaign.state_clock, name), value)
-    return value
+                memo.put(key, held := ((campaign.state_clock, revision), value))
+    return held[1]
 
 
 def cached_until_change(campaign: Campaign, name: Hashable, load: Callable[[], Value]) -> Value:
     """What `load` gives, remembered until anything in the campaign changes. Not for actions."""
-    key = (campaign.pk, campaign.clock, name)
-    value: Value | None = recent.get(key)
-    if value is None:
-        recent.put(key, value := load())
-    return value
+    key = (campaign.pk, name)
+    held: tuple[int, Value] | None = recent.get(key)
+    if held is None or held[0] != campaign.clock:
+        recent.put(key, held := (campaign.clock, load()))
+    return held[1]

@@ -40,7 +40,7 @@ class SceneSnapshot:
     play: Play
     company: Company
     is_open: bool
-    revision: int  # Whatever is cached from `play` needs this in its key.
+    revision: int  # Differs whenever the stored play does.
 
     @property
     def roster(self) -> Roster:
@@ -67,7 +67,7 @@ def scene_snapshot(campaign: Campaign, scene: Scene) -> SceneSnapshot:
         play = codec.load(company.context, scene.play)
         return SceneSnapshot(play, company, scene.is_open, revision)
 
-    return cached_state(campaign, ("snapshot", scene.pk, revision), load)
+    return cached_state(campaign, ("snapshot", scene.pk), load, revision)
 
 
 def _company(campaign: Campaign, scene: Scene) -> Company:

@@ -60,6 +60,7 @@ def counts(table):
     def cold_and_warm(person, url):
         person.get(url)
         memo.states.clear()
+        memo.digests.clear()
         memo.fragments.clear()
         return count(person, url), count(person, url)
 
