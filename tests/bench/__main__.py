@@ -37,7 +37,7 @@ async def the_rest(site, peer):
     await alone.reads(site, peer, sizes.rounds)
     await alone.writes(site, peer, sizes.rounds)
     await alone.first_load(site)
-    await crowd.live(site, sizes.seconds, rates=(10, 20, 40))
+    await crowd.live(site, sizes.seconds, rates=(5, 10, 20))
     await crowd.exports(site)
 
 

@@ -23,13 +23,14 @@ async def live(site, seconds, rates):
     print("| Moves a second | Errors | Missed | Median, ms | p95, ms | Server CPU | Memory |")
     print("|--:|--:|--:|--:|--:|--:|--:|")
     for rate in rates:
-        await soak(site, tables, seconds, rate)
+        if not await soak(site, tables, seconds, rate):
+            break
     for table in tables:
         await table.close()
 
 
 async def soak(site, tables, seconds, rate):
-    """Moves start on schedule whether or not the earlier ones have finished."""
+    """Moves start on schedule, even if earlier ones have not ended. True if the server kept up."""
     rng, idle, moves = random.Random(rate), list(tables), []
 
     async def play(table):
@@ -56,6 +57,7 @@ async def soak(site, tables, seconds, rate):
         *map(repr, errors[:3]),
         flush=True,
     )
+    return not errors and figure.median < 1000
 
 
 async def exports(site):
