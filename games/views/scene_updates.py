@@ -90,8 +90,13 @@ def submit_in_scene(
     request: Request, viewer: Viewer, scene: Scene, action: Action, *args: Any
 ) -> HttpResponse:
     """Runs an action for a form of a scene's page, and answers with what that changed."""
-    before = viewer.campaign.clock
-    return _answer(request, scene, submit_action(request, viewer, action, *args), before)
+    campaign = viewer.campaign
+    before, state_before = campaign.clock, campaign.state_clock
+    url = submit_action(request, viewer, action, *args)
+    if request.htmx and campaign.clock != before and campaign.state_clock == state_before:
+        # It ran on these very rows and changed no more than the play, so they are still good.
+        return _missing(request, viewer, scene, Position.of(request, before))
+    return _answer(request, scene, url, before)
 
 
 def _answer(request: Request, scene: Scene, url: str, since: int) -> HttpResponse:
