@@ -27,7 +27,7 @@ def test_twenty_kills_lose_nothing_acknowledged_and_half_apply_nothing(demo):
 
     bodies = [body for (body,) in demo.sql("SELECT body FROM games_entry WHERE body LIKE 'load %'")]
     labels = [
-        label for (label,) in demo.sql("SELECT label FROM games_roll WHERE occasion = 'free'")
+        label for (label,) in demo.sql("SELECT label FROM games_roll WHERE label LIKE 'load %'")
     ]
     assert sorted(bodies) == sorted(labels) == sorted(set(bodies))
     assert {values["body"] for _, form, values in load.acknowledged if form.name == "post"} <= set(
