@@ -35,7 +35,8 @@ def test_twenty_kills_lose_nothing_acknowledged_and_half_apply_nothing(demo):
     )
     assert any(form.name == "roll" for _, form, _ in load.acknowledged)
     assert demo.sql("SELECT count(*) FROM games_entry WHERE kind = 'roll'") == [(rolls,)]
-    assert demo.sql("SELECT max(number) FROM games_roll") == [(rolls,)]
+    highest = demo.sql("SELECT max(number) FROM games_roll GROUP BY campaign_id")
+    assert sum(number for (number,) in highest) == rolls
     # No hero rolled twice in one phase, as they could if a roll had been stored without its state.
     assert not demo.sql(
         """SELECT 1 FROM games_roll r JOIN games_entry e ON e.id = r.entry_id
