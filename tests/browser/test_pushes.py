@@ -42,8 +42,9 @@ def test_a_post_reaches_a_page_with_no_request_and_its_sender_with_one(demo, bro
     marta, osip = browse(demo, "marta"), browse(demo, "osip")
     asked = {marta: [], osip: []}
     for page, urls in asked.items():
+        page.goto("about:blank")  # Or the page before might be the one that is heard.
         with page.expect_response("**/update/**"):  # A page catches up once it has connected.
-            page.reload()
+            page.goto(demo.demo["wind"]["scene"])
         page.on("request", lambda request, urls=urls: urls.append(request.url.split("/")[5]))
     write(osip, "Mind the ice")
     shows(marta, "Mind the ice")
