@@ -6,7 +6,9 @@ as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 as_database_owner() { if [ "$(id -u)" = 0 ]; then (cd / && runuser -u postgres -- "$@"); else "$@"; fi; }
 
 install_programs() {
-  local packages=(caddy chromium-headless-shell fonts-liberation gettext git postgresql python3-venv redis-server)
+  local packages=(
+    caddy chromium chromium-headless-shell fonts-liberation gettext git postgresql python3-venv redis-server
+  )
   command -v npx >/dev/null || packages+=(npm) # For Biome. Debian's would clash with a Node from elsewhere.
   if [ "$(dpkg-query -W -f '${Status}\n' "${packages[@]}" 2>/dev/null | grep -c 'ok installed')" != "${#packages[@]}" ]; then
     as_root apt-get update -qq

@@ -22,7 +22,7 @@ class Storage(CompressedManifestStaticFilesStorage):
     # Django's own patterns for modules also match comments in other packages' scripts.
     patterns = (
         *CompressedManifestStaticFilesStorage.patterns,
-        ("js/*.js", ((r'(?P<matched>from "(?P<url>\./[\w-]+\.js)")', 'from "%(url)s"'),)),
+        ("js/*.js", ((r'(?P<matched>"(?P<url>\./[\w-]+\.js)";)', '"%(url)s";'),)),
     )
 
 

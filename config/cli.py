@@ -26,7 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     for name, summary in (
         ("serve", "run a real site"),
-        ("demo", "try two ready-made campaigns on this machine"),
+        ("demo", "try ready-made campaigns on this machine"),
         ("backup", "copy the whole site into FILE, while people play"),
         ("restore", "check FILE, then make the site what it holds"),
     ):
@@ -44,6 +44,15 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         metavar="N",
         help="add a scene of N posts",
+    )
+    commands.choices["demo"].add_argument(
+        "--world",
+        type=int,
+        choices=range(1, 101),
+        action="append",
+        default=[],
+        metavar="N",
+        help="add a campaign of N × 30 members, 100 characters, 200 scenes and 10,000 rolls",
     )
     commands.choices["restore"].add_argument(
         "--replace", action="store_true", help="overwrite existing data"
@@ -150,7 +159,7 @@ def _demo(arguments: argparse.Namespace) -> None:
 
         if fill.would_mix_with_real_data():
             raise CannotStart("That is a real site's data: give the demo an empty --data-dir.")
-        fill.fill(arguments.long_scene)
+        fill.fill(arguments.long_scene, arguments.world)
         return ["Open it and press a “Play as” button."]
 
     _run_site(arguments, prepare)

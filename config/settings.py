@@ -8,12 +8,12 @@ from importlib.util import find_spec
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 import django_stubs_ext
 
-from config import addresses, data_dir
+from config import addresses, data_dir, push_services
 from config.environment import Environment
 from config.launch import CannotStart, launch
 
@@ -215,6 +215,12 @@ if TELEGRAM_TOKEN and not re.fullmatch(r"[0-9]{1,18}:[\w-]+", TELEGRAM_TOKEN):
     raise CannotStart(
         "OPENPHASE_TELEGRAM_TOKEN is not a bot token: copy the whole of it from @BotFather."
     )
+
+# Browsers give Web Push only to https, and to loopback, where it is off unless services are named.
+_named = env.text("OPENPHASE_PUSH_SERVICES")
+_push_services = push_services.origins(_named or push_services.KNOWN)
+_trial = _named and addresses.is_loopback(urlsplit(SITE_URL).hostname or "")
+PUSH_SERVICES = _push_services if _https or _trial else []
 
 # Language and time
 

@@ -6,10 +6,15 @@ import re
 from tests.pages import Page
 
 HTMX = {"HX-Request": "true"}
-_ARTICLE = re.compile(r'<article\s+id="e(\d+)".*?data-changed="(\d+)".*?</article>', re.S)
+_ITEM = re.compile(
+    r'<(section|article)\s+id="(step-\d+|e\d+)".*?data-changed="(\d+)".*?</\1>', re.S
+)
 _REGION = re.compile(r'<div id="(\w+)" class="region" data-digest="(\w+)">')
 # Keys differ in each copy of a form, and a pushed time is worded by the page.
-_ONE_OFF = re.compile(r'(?<=name="key" )value="\w+"|(?<=token" )value="\w+"|>[^<]*(?=</time>)')
+_ONE_OFF = re.compile(
+    r'(?<=name="key" )value="\w+"|(?<=token" )value="\w+"'
+    r'| title="[^"]*"(?=>[^<]*</time>)|>[^<]*(?=</time>)'
+)
 
 
 def _regions(html):
@@ -32,8 +37,7 @@ class LivePage:
 
     @property
     def shown(self):
-        entries = [html for _seq, (_changed, html) in sorted(self.entries.items())]
-        return entries, self.regions
+        return {name: html for name, (_changed, html) in self.entries.items()}, self.regions
 
     @property
     def held(self):
@@ -46,10 +50,11 @@ class LivePage:
     def _show(self, html):
         html = _ONE_OFF.sub("", html)
         self.regions |= dict(_regions(html))
-        for article in _ARTICLE.finditer(html):
-            seq, rank = int(article[1]), (int(article[2]), "data-private" in article[0])
-            if seq not in self.entries or rank > self.entries[seq][0]:
-                self.entries[seq] = rank, article[0]
+        live = dict(_regions(html)).get("live", ("", ""))[1]
+        for item in _ITEM.finditer(html.replace(live, "") if live else html):
+            name, rank = item[2], (int(item[3]), "data-private" in item[0])
+            if name not in self.entries or rank > self.entries[name][0]:
+                self.entries[name] = rank, item[0]
 
     def _take_answer(self, html):
         self._show(html)

@@ -3,6 +3,9 @@
 from config import data_dir, locks
 from tests.server import Server, new_postgres
 
+# What filling the demo rolls, for each language. With these, Wind's first step is won.
+DEMO_DICE = ([3, 7, 9], [2, 8, 9], [1, 7, 9], [3, 8, 8], [4, 5]) * 2
+
 
 class Originals:
     def __init__(self, root):
@@ -16,6 +19,7 @@ class Originals:
             if not note.exists():
                 env = {"DATABASE_URL": new_postgres()} if postgres else {}
                 server = Server(folder, command, **env)
+                server.script(*DEMO_DICE)
                 try:
                     server.start()
                 finally:

@@ -139,6 +139,7 @@ class Server:
                 cursor = connection.execute(query)
                 return cursor.fetchall() if cursor.description else []
         with closing(sqlite3.connect(self.folder / "openphase.sqlite3", timeout=30)) as connection:
+            connection.isolation_level = None
             return connection.execute(query).fetchall()
 
     def count(self, table):

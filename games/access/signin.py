@@ -10,7 +10,7 @@ from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from games.models import User
+from games.models import PushSubscription, User
 
 
 class SessionStore(db.SessionStore):
@@ -24,6 +24,14 @@ class SessionStore(db.SessionStore):
             if session.expire_date > timezone.now():
                 return self.decode(session.session_data)
         return super().load()  # It finds nothing either, and forgets the key.
+
+    def cycle_key(self) -> None:
+        """Whoever changes their password gets a new key, and must not lose their pushes by it."""
+        device = PushSubscription.objects.filter(session=self.session_key or "").first()
+        super().cycle_key()
+        if device:
+            device.session_id = self.session_key or ""
+            device.save()
 
 
 class Backend(ModelBackend):

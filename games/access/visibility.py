@@ -91,6 +91,16 @@ def sees_character(viewer: Viewer, character: Character) -> bool:
     return viewer.shares_secrets_of(character.player_id) or is_known_to_all(character)
 
 
+def visible_characters(viewer: Viewer) -> QuerySet[Character]:
+    """Those of which `sees_character` is true."""
+    status, characters = Character.Status, Character.objects.filter(campaign=viewer.campaign)
+    others = ~Q(status=status.DRAFT)
+    if not viewer.is_gm:
+        others = Q(status__in=(status.APPROVED, status.RETIRED), hidden=False)
+    own = Q(player=viewer.user_id) if viewer.is_insider and viewer.user_id else Q(pk=0)
+    return characters.filter(others | own)
+
+
 def visible_clues(viewer: Viewer) -> QuerySet[Clue]:
     clues = Clue.objects.filter(scene__campaign=viewer.campaign)
     if viewer.is_gm:

@@ -162,7 +162,7 @@ def delete_page(change: Change, page: Page) -> str:
     change.require_gm()
     change.version.require_unchanged(facts.of_page(page))
     page.delete()
-    return change.campaign.get_absolute_url()
+    return reverse("world", args=[change.campaign.pk])
 
 
 def arrange_evening(change: Change, pinned: Scene | None, in_person: bool) -> str:

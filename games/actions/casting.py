@@ -1,7 +1,7 @@
 """Who is in a scene: entering, leaving, and asking to do either."""
 
 from games.access.viewer import Viewer
-from games.actions import dice, facts, news, play, timeline, waits
+from games.actions import dice, episodes, facts, news, play, timeline, waits
 from games.actions.change import Change, already_decided
 from games.models import Character, Presence, Scene, Wait
 from games.queries.roster import roster, scene_readers
@@ -21,6 +21,7 @@ def enter(change: Change, scene: Scene, character: Character) -> None:
     )
     if scene.is_open and not character.hidden:
         entry = timeline.add_event(change, scene, "entered", character)
+        episodes.note_scene(entry, [character])
         news.tell_of_entry(change, [character.player_id], entry)
 
 
@@ -53,9 +54,21 @@ def cast_changed(change: Change, scene: Scene) -> None:
 
 
 def ask_to_move(change: Change, scene: Scene, character: Character) -> str:
-    """A player asks for their character to come into the scene or, from inside, to leave it."""
+    """A player asks for their character to come into the scene or, from inside, to leave it.
+
+    Into a scene that is open to newcomers they just come.
+    """
     change.require_sight(scene)
     change.require(scene.is_open and character.in_play and change.viewer.owns(character.player_id))
+    inside = scene.presences.filter(character=character, inside=True).exists()
+    change.version.require_unchanged(facts.of_presence(character, inside))
+    if scene.open_to_join and not inside:
+        change.require_voice()
+        enter(change, scene, character)
+        cast_changed(change, scene)
+        gms, url = roster(change.campaign).gms_of(scene), scene.get_absolute_url()
+        news.tell(change, gms, "walked_in", url, character=character, scene=scene.title)
+        return f"{url}#now"
     Presence.objects.update_or_create(
         scene=scene,
         character=character,

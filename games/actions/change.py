@@ -15,7 +15,7 @@ from games.access.viewer import Viewer, refreshed_viewer
 from games.access.visibility import sees_scene
 from games.actions.versions import Version
 from games.live import publish
-from games.models import Campaign, LogRecord, Membership, Receipt, Scene, User
+from games.models import Campaign, LogRecord, Membership, Receipt, Scene, SheetChange, User
 from games.models.moderation import LogAction
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -31,13 +31,17 @@ class IdempotencyKey:
 
     key: str
     digest: str = ""
+    drafts: frozenset[str] = frozenset()  # The revisions of its draft that the form has held.
 
 
 class Change:
-    def __init__(self, viewer: Viewer, reason: str, version: Version) -> None:
+    def __init__(
+        self, viewer: Viewer, reason: str, version: Version, key: IdempotencyKey | None = None
+    ) -> None:
         self.viewer, self.campaign, self.reason = viewer, viewer.campaign, reason
-        self.version = version
+        self.version, self.key = version, key
         self.now = timezone.now()
+        self.recorded: list[SheetChange] = []  # What it has put on the sheets' records by hand.
         self._appearance_changed = False
         self._messages: list[publish.Message] = []
 
@@ -146,7 +150,7 @@ def commit_action(
         if stale:
             viewer = refreshed_viewer(viewer)
             _refresh(args)
-        change = Change(viewer, reason, version or Version())
+        change = Change(viewer, reason, version or Version(), idempotency_key)
         try:
             if action not in _keeping_state:
                 change.mark_state_changed()

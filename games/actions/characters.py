@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from django.urls import reverse
+
 from games.access.viewer import Viewer
 from games.actions import facts, news, play, waits
 from games.actions.change import Change, already_decided
@@ -64,7 +66,7 @@ def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = F
         npc.colour = COLOURS[-1][0]
     npc.save()
     change.update_pages(only=roster(change.campaign).gm_ids)
-    return f"{change.campaign.get_absolute_url()}#npcs"
+    return f"{reverse('cast', args=[change.campaign.pk])}#npcs"
 
 
 def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
@@ -105,6 +107,15 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         decide_sheet(change, character, True)
     _show_changes(change, character, changed)
     return character.get_absolute_url()
+
+
+def save_draft_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
+    """A step of making a character, which must not take back a sheet sent from another tab."""
+    if character.status != Status.DRAFT:
+        raise Refusal(
+            "sent", _("This sheet has been sent meanwhile. Open it to see how it stands.")
+        )
+    return save_sheet(change, character, sheet)
 
 
 def _write(change: Change, character: Character, name: str, value: Any) -> None:
@@ -164,7 +175,7 @@ def _save_traits(
 
 def record(change: Change, character: Character, name: str, before: object, after: object) -> None:
     if character.accepted and before != after:
-        SheetChange.objects.create(
+        row = SheetChange.objects.create(
             character=character,
             author=change.viewer.user,
             field=name,
@@ -172,12 +183,23 @@ def record(change: Change, character: Character, name: str, before: object, afte
             after=str(after),
             reason=change.reason,
         )
+        change.recorded.append(row)
 
 
 def set_track(change: Change, character: Character, track: Track) -> None:
     """No number changes off the record."""
     record(change, character, track.spec.key, character.track(track.spec).value, track.value)
     character.tracks = character.tracks_with(track)
+
+
+def set_track_in_play(change: Change, character: Character, track: Track) -> None:
+    """A track that retires does so at zero, and above zero brings its character back."""
+    had = character.track(track.spec).value
+    if track.spec.retires and character.accepted and not (track.value and had):
+        status = Status.APPROVED if track.value else Status.RETIRED
+        record(change, character, "status", character.status, status.value)
+        character.status = status
+    set_track(change, character, track)
 
 
 def refilled_tracks(campaign: Campaign, character: Character) -> list[Track]:

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from games.actions import facts, news, play, spots, timeline, waits
 from games.actions.change import Change, note_return
-from games.actions.personal import discard_draft
+from games.actions.drafts import discard_draft
 from games.models import Character, Clue, Entry, Inquiry, Scene
 from games.models.moderation import LogAction
 from games.queries.clues import unknown_to, within_reach
@@ -94,7 +94,7 @@ def examine(
         waits.sync_requests(change)
         if inquiry.promised:
             play.amend(change, scene, engine.searched, character.pk, str(inquiry.pk))
-    discard_draft(viewer, scene, f"examine-{character.pk}")
+    discard_draft(change, scene, f"examine-{character.pk}")
     return f"{scene.get_absolute_url()}#now"
 
 
@@ -135,7 +135,7 @@ def answer_inquiry(
         )
     for entry in answers:
         news.tell_of_entry(change, player, entry)
-    discard_draft(change.viewer, scene, f"inquiry-{inquiry.pk}")
+    discard_draft(change, scene, f"inquiry-{inquiry.pk}")
     play.amend(change, scene, engine.answered, character.pk, str(inquiry.pk))
     inquiry.delete()
     waits.sync_requests(change)

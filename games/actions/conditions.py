@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from games.access.viewer import Viewer
 from games.actions import facts, news, play, waits
 from games.actions.change import Change
-from games.actions.characters import record, set_track
+from games.actions.characters import record, set_track_in_play
 from games.models import Character, User
 from games.models.moderation import LogAction
 from games.queries.roster import roster
@@ -40,6 +40,13 @@ def cure(change: Change, character: Character, spec: ConditionSpec) -> str:
     change.log(LogAction.REVIVE if spec.disabling else LogAction.HEAL, character)
     news.tell_player(change, character, spec.cure.news)
     return _save(change, character)
+
+
+def cure_by_key(change: Change, character: Character, key: str) -> str:
+    spec = next((spec for spec in change.campaign.sheet.conditions if spec.key == key), None)
+    if spec is None:
+        raise Refusal("not_on_sheet", _("Sheets in this campaign have no place for that."))
+    return cure(change, character, spec)
 
 
 def correct(change: Change, character: Character, amount: int, key: str = "") -> str:
@@ -79,11 +86,7 @@ def set_tracks(change: Change, character: Character, values: Mapping[str, int]) 
 def _set_by_hand(change: Change, character: Character, track: Track, value: int) -> None:
     spec = track.spec
     require_between(value, spec.values[0], track.size, _("Give a number from %(low)s to %(high)s."))
-    if spec.retires and character.accepted and not (value and track.value):
-        status = Status.APPROVED if value else Status.RETIRED
-        record(change, character, "status", character.status, status.value)
-        character.status = status
-    set_track(change, character, track.set_to(value))
+    set_track_in_play(change, character, track.set_to(value))
     news.tell_of_track(change, character, spec, "set", before=str(track.value), after=str(value))
 
 

@@ -10,10 +10,24 @@ from django.utils.translation import gettext_lazy as _
 
 from games.actions.traits import Traits
 from games.actions.versions import Fact, Facts
-from games.models import Campaign, Character, Clue, Entry, Membership, Page, Report, Scene, User
+from games.models import (
+    Campaign,
+    Character,
+    Clue,
+    Entry,
+    Membership,
+    Page,
+    Place,
+    Possession,
+    Report,
+    Scene,
+    Stake,
+    User,
+)
 from games.models.labels import translated
 from games.notice_channels.registry import CHANNELS
 from games.queries.clues import current_investigation, unfound_key_clues
+from games.queries.outcomes import outcomes
 from games.queries.roster import PROSE_FIELDS, roster
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
@@ -24,11 +38,14 @@ from games.rules.settings import Row, Rows, Setting
 from games.rules.state import Debt
 
 _PROFILE = "language time_zone notify_moves notify_mentions notify_posts"
-_SETTINGS = "title description public pace_hours paused auto_lock carry_terms in_person"
+_SETTINGS = (
+    "title description public free_seats pitch pace_hours paused auto_lock carry_terms in_person"
+)
 _SHEET_LABELS = {field.name: field.verbose_name for field in Character._meta.fields} | {
     "knowledge": _("Knowledge"),
     "talents": _("Talents"),
     "portrait": _("Portrait"),
+    **dict(Possession.Kind.choices),
 }
 
 
@@ -63,8 +80,14 @@ def of_rule_settings(campaign: Campaign) -> Facts:
 
 def _of_row(setting: Rows, row: Row) -> str:
     given = [column for column in setting.columns if row[column.name] is not None]
-    numbers = ", ".join(f"{_(column.label).lower()} {row[column.name]}" for column in given)
-    return f"{row['name']} ({numbers})" if numbers else row["name"]
+    cells = ", ".join(
+        f"{_(column.label).lower()} {row[column.name]}"
+        if column.values
+        else translated(setting.label_of(row, column.name))
+        for column in given
+    )
+    name = translated(setting.label_of(row, "name"))
+    return f"{name} ({cells})" if cells else name
 
 
 def _of_setting(setting: Setting, value: Any) -> Fact:
@@ -102,6 +125,14 @@ def of_investigation(campaign: Campaign) -> Facts:
 
 def of_page(page: Page) -> Facts:
     return _fields(page, "title body")
+
+
+def of_place(place: Place) -> Facts:
+    return _fields(place, "name description") if place.pk else {}
+
+
+def of_thread(thread: Scene) -> Facts:
+    return _fields(thread, "title")
 
 
 def of_member(member: Membership) -> Facts:
@@ -142,10 +173,39 @@ def of_condition(character: Character) -> Facts:
     }
 
 
+def of_holdings(character: Character) -> Facts:
+    """All that can be granted or taken back."""
+    labels, owned = sheet_labels(character.campaign), list(character.possessions.all())
+    held = Traits.of(character).summary() | {
+        kind: ", ".join(row.name for row in owned if row.kind == kind) for kind in Possession.Kind
+    }
+    return of_tracks(character) | {name: Fact(labels[name], text) for name, text in held.items()}
+
+
+def of_claim(scene: Scene) -> Facts:
+    return _fields(scene, "gm")
+
+
+def staked(stakes: Iterable[Stake]) -> list[object]:
+    return [*sorted({stake.terms for stake in stakes})]
+
+
+def _of_stakes(scene: Scene) -> Facts:
+    stakes = list(scene.stakes.filter(settled=False).select_related("character"))
+    said = [f"{stake.character}: {stake.worded(scene.campaign.sheet)}" for stake in stakes]
+    return {"stakes": Fact(_("At stake"), staked(stakes), said)}
+
+
 def of_scene(scene: Scene) -> Facts:
+    risks = scene.campaign.rules.risks(scene.campaign.chosen_settings, also=scene.risk_kind)
     cast = scene.presences.filter(inside=True).values_list("character", "character__name")
     return {
         **_fields(scene, "title status private scale place rolls risk goal likely_conflicts"),
+        **_fields(scene, "gm location open_to_join"),
+        **_of_stakes(scene),
+        "risk_kind": Fact(
+            _("What is at risk"), scene.risk_kind, translated(risks.get(scene.risk_kind, ""))
+        ),
         "picture": Fact(_("Picture"), scene.picture.name or "", _("changed")),
     } | _cast(cast, scene)
 
@@ -164,10 +224,18 @@ def of_asking(character: Character, inside: bool) -> Facts:
     return {"leaving": Fact(character, inside, wish)}
 
 
+def of_presence(character: Character, inside: bool) -> Facts:
+    where = _("in the scene") if inside else _("not in the scene")
+    return {"inside": Fact(character, inside, where)}
+
+
 def of_closing(campaign: Campaign, scene: Scene) -> Facts:
     clues, searches = unfound_key_clues(scene), list(scene.inquiries.all())
     names = roster(campaign).characters
+    ended = outcomes([scene.pk])[scene.pk]
     return {
+        **_of_stakes(scene),
+        "conflicts": Fact(_("Conflicts"), [c.url for c in ended], [c.about for c in ended]),
         "debts": _debts(
             scene_snapshot(campaign, scene), scene_snapshot(campaign, scene).play.debts
         ),

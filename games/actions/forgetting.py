@@ -11,7 +11,7 @@ from django.db.models.functions import Cast
 from games.actions import timeline
 from games.actions.change import Change
 from games.markup.prose import MENTION
-from games.models import Clue, Entry, LogRecord, News, Revision, Scene, User
+from games.models import Advance, Clue, Entry, Episode, LogRecord, News, Revision, Scene, User
 from games.rules.names import fold
 
 NOBODY = "…"
@@ -74,6 +74,8 @@ def erase_name(change: Change, user: User) -> None:
         (Revision.objects.filter(entry__scene__campaign=campaign), _TYPED),
         (Clue.objects.filter(scene__campaign=campaign), ("text",)),
         (records, ("subject", "reason")),
+        (Episode.objects.filter(scene__campaign=campaign), ("about",)),
+        (Advance.objects.filter(character__campaign=campaign), ("message",)),
         (News.objects.filter(campaign=campaign), ("reason",)),
     )
     for rows, names in tables:

@@ -7,7 +7,7 @@ from django.urls import reverse
 from games.actions import casting, facts, news, play, waits
 from games.actions.change import Change, already_decided
 from games.live import publish
-from games.models import Draft, Invite, Membership, Role, Scene, Wait
+from games.models import Advance, Draft, Invite, Membership, Role, Scene, Wait
 from games.models.moderation import LogAction
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -61,11 +61,14 @@ def accept_invite(change: Change, invite: Invite) -> str:
 
 
 def ask_to_join(change: Change, message: str) -> str:
-    change.require(change.campaign.public and not change.viewer.member)
+    campaign = change.campaign
+    change.require(not change.viewer.member)
+    if not (campaign.public or campaign.is_recruiting):
+        raise Refusal("full", _("This game has no free seats now."))
     row = _own_row(change)
     row.role, row.status, row.message, row.verdict = Role.PLAYER, Status.ASKING, message, ""
     _save(change, row)
-    return change.campaign.get_absolute_url()
+    return campaign.get_absolute_url() if campaign.public else reverse("game", args=[campaign.pk])
 
 
 def _save(change: Change, member: Membership) -> str:
@@ -74,12 +77,12 @@ def _save(change: Change, member: Membership) -> str:
     return _members_page(change)
 
 
-def _decide(change: Change, member: Membership, action: LogAction, told: str) -> str:
+def _decide(change: Change, member: Membership, action: LogAction, told: str, url: str = "") -> str:
     member.verdict = change.reason
     change.log(action, member)
     inside = member.status == Status.ACTIVE
-    url = change.campaign.get_absolute_url() if inside else reverse("inbox")
-    news.tell(change, [member.user_id], told, url)
+    home = change.campaign.get_absolute_url() if inside else reverse("inbox")
+    news.tell(change, [member.user_id], told, url or home)
     return _save(change, member)
 
 
@@ -89,9 +92,13 @@ def decide_request(change: Change, member: Membership, approve: bool) -> str:
         raise already_decided()
     change.version.require_unchanged(facts.of_member(member))
     member.status = Status.ACTIVE if approve else Status.REFUSED
-    if approve:
-        return _decide(change, member, LogAction.APPROVE, "admitted")
-    return _decide(change, member, LogAction.REJECT, "not_admitted")
+    if not approve:
+        return _decide(change, member, LogAction.REJECT, "not_admitted")
+    campaign = change.campaign
+    campaign.free_seats = max(0, campaign.free_seats - 1)
+    campaign.save(update_fields=["free_seats"])
+    sheet = reverse("new_character", args=[campaign.pk]) if member.role == Role.PLAYER else ""
+    return _decide(change, member, LogAction.APPROVE, "admitted", sheet)
 
 
 def _require_authority(change: Change, member: Membership) -> None:
@@ -156,8 +163,8 @@ def leave(change: Change) -> str:
     if not others.exists():
         change.campaign.invites.all().delete()
         change.campaign.screens.all().delete()
-        change.campaign.public = False
-        change.campaign.save(update_fields=["public"])
+        change.campaign.public, change.campaign.free_seats = False, 0
+        change.campaign.save(update_fields=["public", "free_seats"])
     _end_membership(change, member, Status.LEFT)
     member.verdict = ""
     _save(change, member)
@@ -166,7 +173,11 @@ def leave(change: Change) -> str:
 
 def _end_membership(change: Change, member: Membership, status: str) -> None:
     _release_characters(change, member)
+    was_gm = member.is_gm
     member.status, member.role, member.away, member.away_until = status, Role.PLAYER, False, None
+    if was_gm:
+        member.save()
+        waits.sync_gms(change)  # While their rows are still there to be passed on.
     waits.drop(change, Wait.objects.filter(campaign=change.campaign, user=member.user_id))
     Draft.objects.filter(scene__campaign=change.campaign, user=member.user_id).delete()
     change.recheck_sockets()
@@ -181,6 +192,7 @@ def _release_characters(change: Change, member: Membership) -> None:
         open_scenes = Scene.objects.filter(presences__character=character, status=Scene.Status.OPEN)
         for pk in open_scenes.values_list("pk", flat=True):
             casting.leave(change, Scene.objects.get(pk=pk), character)
+    Advance.objects.filter(character__in=characters).delete()
     characters.update(player=None)
 
 

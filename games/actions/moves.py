@@ -6,7 +6,7 @@ from typing import Any
 from games.access.viewer import Viewer
 from games.actions import dice, facts, play, posts
 from games.actions.change import Change, keeps_state, note_return
-from games.actions.personal import card_id, discard_draft
+from games.actions.drafts import card_id, discard_draft
 from games.models import Scene
 from games.models.moderation import LogAction
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
@@ -72,18 +72,52 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
             change, scene, now.roster.characters.get(move.seat), extras.body, topics
         )
     play.commit(change, scene, now, state, events)
+    if isinstance(move, Declare):
+        posts.tell_of_intention(
+            change, scene, now.play.part_of(move.seat).intention, move.intention
+        )
     # That someone changed their orders is itself theirs to keep.
     private = move.kind == GiveOrders.kind and not events
     change.update_pages(
         scene, {change.viewer.user_id or 0, *now.roster.gm_ids} if private else None
     )
-    discard_draft(change.viewer, scene, card_id(move.kind, move.seat, move.target_id))
+    discard_draft(change, scene, card_id(move.kind, move.seat, move.target_id))
     if move.rewinds or isinstance(move, CallOff):
         change.reason = getattr(move, "reason", change.reason)
         change.log(LogAction.REWIND if move.rewinds else LogAction.CALL_OFF, scene)
     if returned:
         play.catch_up_scenes_of_players(change, [change.viewer.user_id], but=scene)
     return f"{scene.get_absolute_url()}#now"
+
+
+@keeps_state
+def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -> str:
+    """The narration that a seat owes and its next move, in one send: both or neither."""
+    change.require_sight(scene)
+    now = scene_snapshot(change.campaign, scene)
+    option = engine.find_option(now.play, move.seat, move.kind, move.target_id)
+    only_narrates = _declares_nothing(now, move) and not change.campaign.in_person
+    form = card_id(move.kind, move.seat, move.target_id)
+    if option and move.moment in ("", option.moment) and not only_narrates:
+        change.version.require_unchanged(facts.of_move(now, option), vars(move))
+    if engine.find_option(now.play, move.seat, Narrate.kind, 0):
+        url = make_move(change, scene, Narrate(move.seat), Extras(extras.body))
+    else:
+        # Someone else has told it meanwhile, and these words still have their place.
+        post = posts.NewPost(posts.Text.render(change.campaign, extras.body), move.seat)
+        url = posts.add_post(change, scene, post, typed_in=form)
+    if only_narrates:
+        discard_draft(change, scene, form)
+        return url
+    return make_move(change, scene, move, replace(extras, body=""))
+
+
+def _declares_nothing(now: SceneSnapshot, move: Move) -> bool:
+    """A new goal counts, or sending the narration alone would throw it away."""
+    if not isinstance(move, Declare) or move.intention:
+        return False
+    part = now.play.conflict.part(move.seat) if now.play.conflict else None
+    return move.goal in ("", part and part.goal)
 
 
 def start_with_terms(

@@ -1,6 +1,7 @@
 """Telling people what was decided about them or their characters."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from games.actions import notices
 from games.actions.change import Change
@@ -27,7 +28,7 @@ def tell(
     character: Character | None = None,
     entry: Entry | None = None,
     reason: str | None = None,
-    **values: str,
+    **values: Any,
 ) -> None:
     """`kind` names its wording. Reading `entry` in its scene is as good as reading the news."""
     rows = [
@@ -56,7 +57,7 @@ def tell(
         change.publish(publish.inbox_changed(row.user_id))
 
 
-def tell_player(change: Change, character: Character, kind: str, **values: str) -> None:
+def tell_player(change: Change, character: Character, kind: str, **values: Any) -> None:
     url = character.get_absolute_url()
     tell(change, [character.player_id], kind, url, character=character, entry=None, **values)
 

@@ -46,9 +46,10 @@ def _queue(change: Change, notices: list[Notice]) -> None:
         return
     users = User.objects.in_bulk([notice.user_id for notice in notices])
     wanted = [notice for notice in notices if wants(users[notice.user_id], notice.kind)]
-    reached = {
-        channel.key: {user.pk for user in channel.reachable(users.values())} for channel in channels
-    }
+    reached: dict[int, list[tuple[str, int | None]]] = {pk: [] for pk in users}
+    for channel in channels:
+        for user_id, device in channel.recipients(users.values()):
+            reached[user_id].append((channel.key, device))
     Notice.objects.bulk_create(
         Notice(
             user_id=notice.user_id,
@@ -57,9 +58,9 @@ def _queue(change: Change, notices: list[Notice]) -> None:
             entry=notice.entry,
             news=notice.news,
             channel=key,
+            device=device,
             next_try=change.now,
         )
         for notice in wanted
-        for key, user_ids in reached.items()
-        if notice.user_id in user_ids
+        for key, device in reached[notice.user_id or 0]
     )

@@ -1,26 +1,21 @@
-"""Drafts, read marks and the like. They are one person's own, so they take no campaign lock."""
+"""Read marks and the like. They are one person's own, so they take no campaign lock."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.conf import settings
 from django.db import OperationalError, connection, transaction
-from django.db.models import QuerySet, Sum
-from django.utils import timezone
+from django.db.models import QuerySet
 
 from games.access.viewer import Viewer
 from games.live import publish
-from games.models import Draft, News, ReadMark, Receipt, Scene, User
-from games.rules.refusal import Refusal
-from games.rules.translatable import _
+from games.models import Mention, News, ReadMark, Scene, Subscription, User
+from games.queries.timeline import unread_posts
 
 PATIENCE_MS = 500
-LEAST_DRAFT_SIZE = 1024  # So that the allowance bounds the number of drafts too.
 
 
 @contextmanager
-def _impatiently() -> Iterator[None]:
+def impatiently() -> Iterator[None]:
     """A write that a person did not ask for gives up soon if SQLite's one write lock is held."""
     if connection.vendor != "sqlite":
         yield
@@ -37,59 +32,30 @@ def _impatiently() -> Iterator[None]:
 @contextmanager
 def _if_possible() -> Iterator[None]:
     """Neither a held lock nor a full disk may stop people from reading."""
-    with suppress(OperationalError), _impatiently():
+    with suppress(OperationalError), impatiently():
         yield
 
 
-def card_id(kind: str, seat: object, target_id: object) -> str:
-    """The name of a move's form, and so of its draft."""
-    return f"{kind}-{seat}-{target_id}"
-
-
-def save_draft(
-    viewer: Viewer, scene: Scene, form: str, key: str, fields: dict[str, list[str]]
-) -> bool:
-    """False if that form has been sent, so that a late save cannot bring its draft back."""
-    size = max(len(json.dumps(fields)), LEAST_DRAFT_SIZE)
-    with _impatiently(), transaction.atomic():
-        # Sending a post updates this row, so the two cannot pass each other.
-        Scene.objects.select_for_update(no_key=True).filter(pk=scene.pk).values_list("pk").get()
-        if Receipt.objects.filter(user=viewer.user_id, key=key).exists():
-            return False
-        others = Draft.objects.filter(user=viewer.user_id).exclude(scene=scene, form=form)
-        if (
-            size + others.aggregate(size=Sum("size", default=0))["size"]
-            > settings.DRAFT_BYTES_PER_USER
-        ):
-            raise Refusal(
-                "drafts_full",
-                _("Your drafts fill their room on the server, so this one stays on this device."),
-            )
-        draft = Draft(
-            user=viewer.user, scene=scene, form=form, fields=fields, size=size, saved=timezone.now()
-        )
-        Draft.objects.bulk_create(
-            [draft],
-            update_conflicts=True,
-            update_fields=["fields", "size", "saved"],
-            unique_fields=["user", "scene", "form"],
-        )
-    return True
-
-
-def discard_draft(viewer: Viewer, scene: Scene, form: str) -> None:
-    Draft.objects.filter(user=viewer.user_id, scene=scene, form=form).delete()
-
-
-def try_to_mark_read(viewer: Viewer, scene: Scene, seq: int) -> None:
+def try_to_mark_read(
+    viewer: Viewer, scene: Scene, last: int, first: int = 0, story_only: bool = False
+) -> None:
+    """The entries from `first` to `last` were on screen. The mark never leaps an unread post."""
     assert viewer.user is not None
+    if story_only:
+        asides = unread_posts(viewer, scene).filter(html="", seq__lte=last).order_by("seq")
+        last = next((seq - 1 for seq in asides.values_list("seq", flat=True)[:1]), last)
     with _if_possible():
-        earlier = ReadMark.objects.filter(user=viewer.user, scene=scene, seq__lt=seq)
-        if not earlier.update(seq=seq):
+        if first and unread_posts(viewer, scene).filter(seq__lt=first).exists():
+            on_screen = {"entry__scene": scene, "entry__seq__range": (first, last)}
+            Mention.objects.filter(user=viewer.user, **on_screen).update(seen=True)
+            mark_news_read(viewer.user, News.objects.filter(**on_screen))
+            return
+        earlier = ReadMark.objects.filter(user=viewer.user, scene=scene, seq__lt=last)
+        if not earlier.update(seq=last):
             ReadMark.objects.bulk_create(
-                [ReadMark(user=viewer.user, scene=scene, seq=seq)], ignore_conflicts=True
+                [ReadMark(user=viewer.user, scene=scene, seq=last)], ignore_conflicts=True
             )
-        mark_news_read(viewer.user, News.objects.filter(entry__scene=scene, entry__seq__lte=seq))
+        mark_news_read(viewer.user, News.objects.filter(entry__scene=scene, entry__seq__lte=last))
 
 
 def mark_news_read(user: User, news: QuerySet[News]) -> None:
@@ -111,3 +77,12 @@ def note_device(user: User, language: str, zone: str) -> None:
     if seen != {name: getattr(user, name) for name in seen}:
         with _if_possible():
             User.objects.filter(pk=user.pk).update(**seen)
+
+
+def subscribe(user: User, scene: Scene, muted: bool | None) -> None:
+    """Follow a scene or mute it. With None, it is followed if it is one's own."""
+    if muted is None:
+        Subscription.objects.filter(user=user, scene=scene).delete()
+    else:
+        Subscription.objects.update_or_create(user=user, scene=scene, defaults={"muted": muted})
+    transaction.on_commit(lambda: publish.send([publish.unread_changed(user.pk)]))

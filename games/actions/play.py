@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from games.actions import dice, news, timeline, waits
+from games.actions import dice, episodes, news, timeline, waits
 from games.actions.change import Change
-from games.models import Character, Condition, Presence, Scene, SheetChange
+from games.models import Character, Condition, Entry, Presence, Scene, SheetChange
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import codec, engine
 from games.rules.moves import Event
@@ -29,24 +29,44 @@ def commit(
         play, more = engine.make_automatic_moves(play, dice.roll)
         events = events + more
     affected = _save_engagement(change, scene, before.play, play)
+    recorded: list[SheetChange] = []
     for seat, hero in {**play.heroes, **leavers}.items():
         if hero != before.play.heroes[seat]:
             change.mark_state_changed()
-            _save_hero(scene, before.roster.characters[seat], before.play.heroes[seat], hero)
+            character = before.roster.characters[seat]
+            recorded += _save_hero(scene, character, before.play.heroes[seat], hero)
             change.update_sheet_pages(seat)
             affected.add(seat)
     if (stored := codec.dump(play)) != scene.play:
         scene.play = stored
         scene.save(update_fields=["play"])
-    characters = before.roster.characters
-    for event in events:
-        entry = timeline.add_rule_event(change, scene, event, characters.get(event.hero))
-        if event.concerns and not change.campaign.in_person:
-            told = [characters[hero].player_id for hero in event.concerns if hero in characters]
-            news.tell_of_entry(change, told, entry)
+    latest = _add_events(change, scene, before, events)
+    for row in recorded:
+        row.entry = latest.get(row.character_id)
+    SheetChange.objects.bulk_create(recorded)
+    ended = set(engine.under_way(before.play)) - set(engine.under_way(play))
+    for step_id in ended - {event.shown_under for event in events}:
+        timeline.resend_card(change, scene, step_id)
     waits.sync_moves(change, scene, play, before.roster)
     if affected:
         catch_up_scenes(change, affected, but=scene)
+
+
+def _add_events(
+    change: Change, scene: Scene, before: SceneSnapshot, events: list[Event]
+) -> dict[int, Entry]:
+    """Gives the last of each hero's that all may see."""
+    characters, latest = before.roster.characters, {}
+    for event in events:
+        entry = timeline.add_rule_event(change, scene, event, characters.get(event.hero))
+        if entry.public:
+            latest[event.hero] = entry
+        if event.kind in episodes.CONFLICT_ENDS and before.play.conflict:
+            episodes.note_conflict(entry, event, before.play.conflict)
+        if event.concerns and not change.campaign.in_person:
+            told = [characters[hero].player_id for hero in event.concerns if hero in characters]
+            news.tell_of_entry(change, told, entry)
+    return latest
 
 
 def catch_up_scenes(
@@ -73,8 +93,12 @@ def catch_up_scenes(
 def catch_up_scenes_of_players(
     change: Change, users: Iterable[int | None], but: Scene | None = None
 ) -> None:
-    """They have gone away or come back, which matters only where their characters are."""
-    characters = change.campaign.characters.filter(player__in=list(users))
+    """They have gone away or come back, which matters where their characters are, and to GMs."""
+    users = list(users)
+    if change.campaign.scenes.filter(gm__in=users).exists():
+        waits.sync_gms(change)
+        waits.sync_requests(change)
+    characters = change.campaign.characters.filter(player__in=users)
     catch_up_scenes(change, characters.values_list("pk", flat=True), but)
 
 
@@ -107,7 +131,8 @@ def _status(hero: Hero) -> str:
     return (Character.Status.RETIRED if hero.retired else Character.Status.APPROVED).value
 
 
-def _save_hero(scene: Scene, character: Character, old: Hero, new: Hero) -> None:
+def _save_hero(scene: Scene, character: Character, old: Hero, new: Hero) -> list[SheetChange]:
+    """Gives the lines for its record, unsaved."""
     moved = [track for key, track in new.tracks.items() if track != old.tracks[key]]
     Character.objects.filter(pk=new.id).update(
         tracks=character.tracks_with(*moved), status=_status(new)
@@ -131,8 +156,8 @@ def _save_hero(scene: Scene, character: Character, old: Hero, new: Hero) -> None
     for spec in dict.fromkeys(c.spec for c in (*old.conditions, *new.conditions)):
         changes[spec.key] = [spec.amount(len(hero.having(spec))) for hero in (old, new)]
     changes["status"] = [_status(old), _status(new)]
-    SheetChange.objects.bulk_create(
+    return [
         SheetChange(character_id=new.id, scene=scene, field=name, before=str(was), after=str(now))
         for name, (was, now) in changes.items()
         if was != now
-    )
+    ]

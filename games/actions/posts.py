@@ -7,11 +7,12 @@ from typing import Any
 from games.access.viewer import Viewer
 from games.actions import dice, facts, news, notices, play, timeline, waits
 from games.actions.change import Change, keeps_state, note_return
-from games.actions.personal import discard_draft
+from games.actions.drafts import discard_draft
 from games.live import publish
 from games.markup import notation, prose
 from games.markup.secret_tags import refuse_secret_tags
 from games.models import Campaign, Character, Entry, Mention, ReadMark, Revision, Scene, Wait
+from games.queries.following import followers
 from games.queries.roster import roster, scene_readers
 from games.queries.snapshot import scene_snapshot
 from games.rules.dice import DROPPED, KEPT, SUM
@@ -77,6 +78,7 @@ class NewPost:
     whisper_to: frozenset[int] = frozenset()
     awaits: frozenset[int] = frozenset()
     roll: FreeRoll | None = None
+    summary: bool = False  # A GM's account of the story so far, which a recap quotes.
 
 
 def may_post(viewer: Viewer, scene: Scene) -> bool:
@@ -110,7 +112,7 @@ def whisper_for_quote(viewer: Viewer, entry: Entry, whispering_to: set[int]) -> 
 
 
 @keeps_state
-def add_post(change: Change, scene: Scene, post: NewPost) -> str:
+def add_post(change: Change, scene: Scene, post: NewPost, typed_in: str = "post") -> str:
     viewer, text = change.viewer, post.text
     change.require_sight(scene)
     change.require_voice()
@@ -140,6 +142,7 @@ def add_post(change: Change, scene: Scene, post: NewPost) -> str:
     entries = []
     if text.is_spoken or text.gm_note.source:
         narrator = viewer.is_gm and not character and scene.status in ("open", "draft")
+        marks = {"narrator": narrator, "summary": post.summary and viewer.is_gm}
         entries.append(
             timeline.add_entry(
                 change,
@@ -147,7 +150,7 @@ def add_post(change: Change, scene: Scene, post: NewPost) -> str:
                 Entry.Kind.POST,
                 readers if text.is_spoken else author,
                 character=character,
-                data={"narrator": True} if narrator else {},
+                data={name: True for name, applies in marks.items() if applies},
                 **text.fields,
             )
         )
@@ -156,7 +159,7 @@ def add_post(change: Change, scene: Scene, post: NewPost) -> str:
         entries.append(
             _roll_freely(change, scene, post.roll, character, () if post.roll.secret else readers)
         )
-    discard_draft(viewer, scene, "post")
+    discard_draft(change, scene, typed_in)
     return f"{scene.get_absolute_url()}#e{entries[0].seq}"
 
 
@@ -172,6 +175,18 @@ def add_narration(
         change, scene, Entry.Kind.POST, character=character, data=data, **text.fields
     )
     _tell(change, entry, text)
+
+
+def tell_of_intention(change: Change, scene: Scene, before: str, now: str) -> None:
+    """An intention is no post, so an @name that is new in it is news."""
+    named, already = ({fold(name) for name in prose.MENTION.findall(t)} for t in (now, before))
+    if not named - already:
+        return
+    members, readers = roster(change.campaign).members, scene_readers(change.campaign, scene)
+    told = [user for user in readers if members[user].user.username_key in named - already]
+    entry = scene.entries.filter(data__event__in=("declared", "revised")).latest("seq")
+    url = entry.get_absolute_url()
+    news.tell(change, told, "named_in_move", url, entry=entry, reason="", scene=str(scene))
 
 
 def _reveal_speaker(
@@ -256,8 +271,13 @@ def _tell(change: Change, entry: Entry, text: Text, awaits: frozenset[int] = fro
     audience, scope = _audience(change, entry), waits.replies_scope(entry.scene)
     awaited = audience & awaits
     mentioned = _mention(change, entry, text, but=set())
-    notices.about_post(change, "post", entry, audience - mentioned - awaited)
-    for user in audience:
+    following = audience & followers(change.campaign, entry.scene)
+    # The inbox may not list this scene for someone who is whispered to.
+    whispered_to = (audience & entry.reader_ids) - following
+    Mention.objects.bulk_create(Mention(user_id=u, entry=entry) for u in whispered_to - mentioned)
+    told = following | whispered_to
+    notices.about_post(change, "post", entry, told - mentioned - awaited)
+    for user in told:
         change.publish(publish.unread_changed(user))
     # A whisper must not show the table that someone has replied, or is awaited.
     earlier = Wait.objects.filter(scope=scope, user__in=[entry.author_id, *awaited])
@@ -312,6 +332,7 @@ def edit_post(change: Change, entry: Entry, text: Text) -> str:
         )
         timeline.reindex(change, entry)
         _mention(change, entry, text, but=set(entry.mentions.values_list("user", flat=True)))
+    discard_draft(change, entry.scene, f"edit-{entry.seq}")
     return entry.get_absolute_url()
 
 

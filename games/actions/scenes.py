@@ -4,16 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.db.models import Max
+
 from games.access.viewer import Viewer
-from games.actions import casting, clues, dice, facts, news, play, posts, timeline, waits
+from games.actions import casting, episodes, facts, news, posts, stakes, timeline, waits
 from games.actions.change import Change, already_decided
-from games.actions.personal import discard_draft
+from games.actions.drafts import discard_draft
 from games.actions.pictures import Picture, replace_picture
-from games.models import Character, Entry, Scene
+from games.models import Character, Entry, Scene, Stake
 from games.models.moderation import LogAction
-from games.queries.clues import current_investigation, unfound_key_clues
-from games.queries.snapshot import scene_snapshot
-from games.rules import engine
+from games.queries.clues import current_investigation
+from games.queries.roster import roster
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
@@ -26,6 +27,7 @@ class SceneEdit:
     entering: frozenset[int]
     leaving: frozenset[int] = frozenset()
     picture: Picture = None
+    stakes: list[Stake] | None = None  # All that are not yet settled, if the form had them.
 
 
 def may_edit(viewer: Viewer, scene: Scene) -> bool:
@@ -44,6 +46,7 @@ def create_scene(change: Change, plan: SceneEdit, as_draft: bool = False) -> str
         investigation=current_investigation(change.campaign),
         status=Status.DRAFT if viewer.is_gm else Status.APPLIED,
         applicant=None if viewer.is_gm else viewer.user,
+        position=change.campaign.scenes.aggregate(last=Max("position", default=0))["last"] + 1,
     )
     _apply_plan(change, scene, plan)
     if not viewer.is_gm:
@@ -65,10 +68,10 @@ def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
     shown = facts.of_scene(scene)
     # Sending it again would undo a return that its applicant has not seen.
     reworking = not viewer.is_gm and scene.status == Status.RETURNED
-    edits = change.version.merge(
-        shown, plan.fields, status=reworking, picture=plan.picture is not None
-    )
-    plan = replace(plan, fields=edits)
+    typed = plan.fields | ({} if plan.stakes is None else {"stakes": facts.staked(plan.stakes)})
+    edits = change.version.merge(shown, typed, status=reworking, picture=plan.picture is not None)
+    plan = replace(plan, stakes=plan.stakes if "stakes" in edits else None, fields=edits)
+    edits.pop("stakes", None)
     if not viewer.is_gm:
         change.require_voice()
         scene.status = Status.APPLIED
@@ -107,10 +110,17 @@ def _tell(
 
 
 def _apply_plan(change: Change, scene: Scene, plan: SceneEdit) -> None:
+    gm = scene.gm_id
     for name, value in plan.fields.items():
         setattr(scene, name, value)
+    if scene.gm_id != gm:
+        change.require(change.viewer.is_gm)
+        change.require(scene.gm_id in (None, *roster(change.campaign).gm_ids))
     replace_picture(scene.picture, plan.picture)
     scene.save()
+    if scene.gm_id != gm:
+        _tell(change, [gm], "scene_taken", scene)
+        _tell(change, [scene.gm_id], "scene_assigned", scene)
     offered = {character.pk: character for character in casting.castable(change.viewer, scene)}
     change.require(plan.entering | plan.leaving <= offered.keys())
     inside = set(scene.presences.filter(inside=True).values_list("character", flat=True))
@@ -124,6 +134,44 @@ def _apply_plan(change: Change, scene: Scene, plan: SceneEdit) -> None:
             casting.enter(change, scene, character)
         elif pk in inside - cast:
             casting.send_out(change, scene, character)
+    if plan.stakes is not None:
+        changed = stakes.set_stakes(change, scene, plan.stakes)
+        for character in Character.objects.filter(pk__in=changed if scene.is_open else ()):
+            news.tell_player(change, character, "stakes_changed", scene=scene.title)
+    stakes.drop_stakes_of_absent(scene)
+
+
+def claim(change: Change, scene: Scene, mine: bool) -> str:
+    """A GM takes an application or a scene for their own, or leaves it to them all."""
+    change.require(change.viewer.is_gm and change.viewer.member and not scene.is_talk)
+    change.version.require_unchanged(facts.of_claim(scene))
+    gm = change.viewer.user if mine else None
+    if scene.gm != gm:
+        _apply_plan(change, scene, SceneEdit({"gm": gm}, frozenset()))
+        if mine and scene.is_application:
+            _tell(change, [scene.applicant_id], "application_claimed", scene)
+        casting.cast_changed(change, scene)
+    return f"{scene.get_absolute_url()}#now"
+
+
+def _claim_by_deciding(change: Change, scene: Scene) -> None:
+    gms = roster(change.campaign).gm_ids
+    if scene.is_application and not scene.gm_id and len(gms) > 1 and change.viewer.user_id in gms:
+        scene.gm = change.viewer.user
+
+
+def move_draft(change: Change, scene: Scene, up: bool) -> str:
+    """It changes places with its neighbour among the drafts."""
+    change.require_gm()
+    drafts = list(change.campaign.scenes.filter(status=Status.DRAFT).order_by("position", "pk"))
+    if scene not in drafts:
+        raise already_decided()
+    place = drafts.index(scene)
+    drafts.insert(max(0, place - 1 if up else place + 1), drafts.pop(place))
+    for position, draft in enumerate(drafts):
+        draft.position = position
+    Scene.objects.bulk_update(drafts, ["position"])
+    return f"{change.campaign.get_absolute_url()}#drafts"
 
 
 def _no_longer_an_application(scene: Scene) -> Refusal:
@@ -141,8 +189,11 @@ def open_scene(change: Change, scene: Scene) -> str:
     applicants = [scene.applicant_id] if scene.is_application else []
     if applicants:
         change.log(LogAction.APPROVE, scene)
+    _claim_by_deciding(change, scene)
     scene.investigation = current_investigation(change.campaign)
-    entry = _set_status(change, scene, Status.OPEN, "opened")
+    entry = set_status(change, scene, Status.OPEN, "opened")
+    cast = Character.objects.filter(presences__scene=scene, presences__inside=True)
+    episodes.note_scene(entry, cast)
     _tell(change, applicants, "application_approved", scene, entry)
     _tell(change, set(news.players_in(scene)) - set(applicants), "scene_opened", scene, entry)
     for npc in Character.objects.filter(
@@ -158,8 +209,9 @@ def refuse_application(change: Change, scene: Scene, for_good: bool) -> str:
         raise _no_longer_an_application(scene)
     change.version.require_unchanged(facts.of_scene(scene))
     change.log(LogAction.REJECT if for_good else LogAction.RETURN, scene)
+    _claim_by_deciding(change, scene)
     status = Status.REJECTED if for_good else Status.RETURNED
-    entry = _set_status(change, scene, status, status.value)
+    entry = set_status(change, scene, status, status.value)
     _tell(change, [scene.applicant_id], f"application_{status.value}", scene, entry)
     return scene.get_absolute_url()
 
@@ -168,61 +220,14 @@ def withdraw_application(change: Change, scene: Scene) -> str:
     change.require(change.viewer.owns(scene.applicant_id))
     if not scene.is_application:
         raise already_decided()
-    _set_status(change, scene, Status.WITHDRAWN, "withdrawn")
+    set_status(change, scene, Status.WITHDRAWN, "withdrawn")
     return change.campaign.get_absolute_url()
 
 
-def close_scene(
-    change: Change,
-    scene: Scene,
-    waive: bool = False,
-    despite_clues: bool = False,
-    despite_searches: bool = False,
-) -> str:
-    change.require_gm()
-    if not scene.is_open:
-        raise Refusal("scene_not_open", _("Only a scene that is under way can be closed."))
-    change.version.require_unchanged(facts.of_closing(change.campaign, scene))
-    now = scene_snapshot(change.campaign, scene)
-    state, events = engine.close(now.play, dice.roll, waive=waive)
-    if not despite_clues and unfound_key_clues(scene):
-        raise Refusal(
-            "key_clue",
-            _(
-                "A key clue here is still unfound. Move it, reveal it, or confirm that you "
-                "close anyway."
-            ),
-        )
-    if not despite_searches and scene.inquiries.exists():
-        raise Refusal(
-            "searches",
-            _("A search still awaits your answer. Answer it, or confirm that you close anyway."),
-        )
-    play.commit(change, scene, now, state, events)
-    for inquiry in scene.inquiries.all():
-        clues.answer_inquiry(change, inquiry, "", False, [])
-    scene.presences.filter(inside=False).delete()
-    scene.presences.update(asking=False)
-    change.log(LogAction.CLOSE, scene)
-    entry = _set_status(change, scene, Status.CLOSED, "closed")
-    news.tell_of_entry(change, news.players_in(scene), entry)
-    return scene.get_absolute_url()
-
-
-def reopen_scene(change: Change, scene: Scene) -> str:
-    change.require_gm()
-    if scene.status != Status.CLOSED:
-        raise Refusal("not_closed", _("Only a closed scene can be reopened."))
-    change.log(LogAction.REOPEN, scene)
-    entry = _set_status(change, scene, Status.OPEN, "reopened")
-    news.tell_of_entry(change, news.players_in(scene), entry)
-    return scene.get_absolute_url()
-
-
-def _set_status(change: Change, scene: Scene, status: str, event: str) -> Entry:
+def set_status(change: Change, scene: Scene, status: str, event: str) -> Entry:
     scene.status = status
-    scene.save(update_fields=["status", "investigation"])
+    scene.save(update_fields=["status", "investigation", "gm"])
     entry = timeline.add_event(change, scene, event, text=change.reason)
-    discard_draft(change.viewer, scene, "decide-0")
+    discard_draft(change, scene, "decide-0")
     casting.cast_changed(change, scene)
     return entry

@@ -1,11 +1,14 @@
 """Adding to a scene's timeline."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from django.db import connection
+
 from games.actions.change import Change
 from games.markup.words import stems
-from games.models import Character, Entry, Roll, Scene, SearchText
+from games.models import Character, Entry, FaceCount, Roll, Scene, SearchText
 from games.queries.roster import roster
 from games.queries.search import plain, searchable_text
 from games.rules.moves import Event
@@ -34,6 +37,7 @@ def add_entry(
         newest["last_post"] = tick
     if newest:
         Scene.objects.filter(pk=scene.pk).update(**newest)
+        vars(scene).update(newest)
     if kind != Entry.Kind.ROLL:
         index(change, entry)
     announce(change, entry)
@@ -58,8 +62,26 @@ def add_roll(change: Change, entry: Entry, **fields: Any) -> None:
     if entry.public and not entry.scene.private and entry.scene.status != Scene.Status.DRAFT:
         number = change.campaign.rolls_numbered = change.campaign.rolls_numbered + 1
         change.campaign.save(update_fields=["rolls_numbered"])
-    Roll.objects.create(entry=entry, campaign=change.campaign, number=number, **fields)
+    roll = Roll.objects.create(entry=entry, campaign=change.campaign, number=number, **fields)
+    count_faces([roll])
     index(change, entry)
+
+
+def count_faces(rolls: Iterable[Roll]) -> None:
+    faces = Counter(
+        (roll.campaign_id, roll.number is not None, die["sides"], die["face"])
+        for roll in rolls
+        for die in roll.dice
+        if die["sides"] <= FaceCount.MOST_SIDES
+    )
+    # The ORM's upsert can replace a count, but not add to it.
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            "INSERT INTO games_facecount (campaign_id, numbered, sides, face, count) "
+            "VALUES (%s, %s, %s, %s, %s) ON CONFLICT (campaign_id, numbered, sides, face) "
+            "DO UPDATE SET count = games_facecount.count + excluded.count",
+            [(*face, count) for face, count in faces.items()],
+        )
 
 
 def add_rule_event(
@@ -67,6 +89,8 @@ def add_rule_event(
 ) -> Entry:
     readers = player_of(character) if event.private else None
     data, by = dict(event.data), {"by": event.by} if event.by else {}
+    # A card is the same for all its readers, so nothing private is on it.
+    shown_under = 0 if event.private else event.shown_under
     if event.kind == "roll":
         entry = add_entry(
             change,
@@ -75,6 +99,7 @@ def add_rule_event(
             readers,
             character=character,
             step_id=event.step_id,
+            shown_under=shown_under,
             data=by,
         )
         dice = [
@@ -108,8 +133,16 @@ def add_rule_event(
         readers,
         character=character,
         step_id=event.step_id,
+        shown_under=shown_under,
         data=data,
     )
+
+
+def resend_card(change: Change, scene: Scene, step_id: int) -> None:
+    """A step or check has ended with no last word, and pages must still be sent its card."""
+    entries = Entry.objects.filter(scene=scene, shown_under=step_id, shown_under__gt=0)
+    if last := entries.order_by("seq").last():
+        touch(change, last)
 
 
 def player_of(character: Character | None) -> list[int]:

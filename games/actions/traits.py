@@ -1,6 +1,7 @@
 """A sheet's skills, knowledge and talents, and the limits on them (C1, C5)."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext
@@ -13,6 +14,13 @@ from games.rules.refusal import Refusal
 from games.rules.sheet import SkillSpec, TalentSpec
 from games.rules.translatable import _
 from games.rules.turn import require_between
+
+# The limits that bear on each kind of trait, by the names that `measure` gives them.
+LIMITS_ON = {
+    "skills": ("skills", "points", "best", "dice"),
+    "knowledge": ("knowledge",),
+    "talents": ("talents",),
+}
 
 
 @dataclass(frozen=True)
@@ -88,14 +96,17 @@ def measure(campaign: Campaign, traits: Traits) -> dict[str, int]:
     }
 
 
-def vet_limits(campaign: Campaign, traits: Traits, allowed: Traits) -> None:
+def vet_limits(
+    campaign: Campaign, traits: Traits, allowed: Traits, parts: Collection[str] = tuple(LIMITS_ON)
+) -> None:
     """`allowed` has been before the GM, who may have set it above a limit."""
-    if campaign.sheet.skills and not traits.skills:
+    if "skills" in parts and campaign.sheet.skills and not traits.skills:
         raise Refusal("no_skills", _("Give your character at least one skill."))
     taken, already = measure(campaign, traits), measure(campaign, allowed)
+    checked = {name for part in parts for name in LIMITS_ON.get(part, ())}
     for limit in campaign.sheet.limits:
         most = campaign.chosen_limits[limit.name]
-        if limit.name in taken and taken[limit.name] > max(most, already[limit.name]):
+        if limit.name in checked and taken[limit.name] > max(most, already[limit.name]):
             raise Refusal(
                 "over_limit",
                 _("Over the GM's limit: “%(label)s %(most)s”. You have %(count)s."),

@@ -11,9 +11,10 @@ from django.utils.text import Truncator
 
 from games.actions import notices
 from games.actions.change import Change
-from games.actions.personal import card_id
+from games.actions.drafts import card_id
 from games.live import publish
 from games.models import (
+    Advance,
     Campaign,
     Character,
     Entry,
@@ -95,7 +96,7 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
             continue
         narration = option.kind == Narrate.kind
         character = people.characters.get(option.seat)
-        users = filter(None, [character.player_id]) if character else people.gm_ids
+        users = filter(None, [character.player_id]) if character else people.gms_of(scene)
         owed = {option.target_id: ""}
         if narration:
             # One telling pays all of a seat's debts, but each has a clock of its own.
@@ -123,16 +124,19 @@ def seat_and_target(wait: Wait) -> tuple[int, int]:
 
 def sync_gms(change: Change) -> None:
     """The GMs have changed. Their moves are copied from the rows, so no scene need be loaded."""
+    people = roster(change.campaign)
+    change.campaign.scenes.exclude(gm=None).exclude(gm__in=people.gm_ids).update(gm=None)
     moves = Wait.objects.filter(campaign=change.campaign, scope__startswith="moves:")
     held = [wait for wait in moves.select_related("scene") if seat_and_target(wait)[0] == GM]
-    gms = roster(change.campaign).gm_ids
-    drop(change, [wait for wait in held if wait.user_id not in gms])
-    owed = {(wait.scope, wait.token): wait for wait in held}.values()
+    drop(change, [wait for wait in held if wait.user_id not in people.gms_of(wait.scene)])
+    holders = {(wait.scope, wait.token, wait.user_id) for wait in held}
     copies = []
-    for user, wait in product(gms - {wait.user_id for wait in held}, owed):
-        copies.append(mine := copy(wait))
-        mine.pk, mine.user_id = None, user
-        change.publish(publish.inbox_changed(user))
+    for wait in {(wait.scope, wait.token): wait for wait in held}.values():
+        for user in people.gms_of(wait.scene):
+            if (wait.scope, wait.token, user) not in holders:
+                copies.append(mine := copy(wait))
+                mine.pk, mine.user_id = None, user
+                change.publish(publish.inbox_changed(user))
     notices.about_waits(change, "move", Wait.objects.bulk_create(copies))
 
 
@@ -153,7 +157,9 @@ def sync_requests(change: Change) -> None:
                 urgency=2 if kind == "inquiry" else 6,
             )
             for kind, key, player, scene, subject, url in _requests(change.campaign, people)
-            for user in (people.gm_ids if player == GM else people.participants.keys() & {player})
+            for user in (
+                people.gms_of(scene) if player == GM else people.participants.keys() & {player}
+            )
         ),
     )
 
@@ -184,7 +190,10 @@ def _requests(
         "user"
     ):
         yield "join", member.pk, GM, None, str(member), reverse("members", args=[campaign.pk])
-    for report in Report.objects.filter(entry__scene__campaign=campaign, settled=False):
+    for advance in Advance.objects.filter(character__campaign=campaign):
+        name = people.characters[advance.character_id].name
+        yield "advance", advance.pk, GM, None, name, advance.get_absolute_url()
+    for report in Report.objects.within([campaign]).filter(settled=False):
         yield "report", report.pk, GM, None, "", reverse("admin:index")
     asking = Presence.objects.filter(scene__campaign=campaign, asking=True).select_related("scene")
     inquiries = Inquiry.objects.filter(scene__campaign=campaign).select_related("scene")

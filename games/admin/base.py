@@ -2,7 +2,8 @@ from functools import partial
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import BooleanField, F, QuerySet
+from django.core.paginator import Page, Paginator
+from django.db.models import BooleanField, F, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -39,7 +40,19 @@ def _worded_flag(field: BooleanField[Any, Any]) -> Any:
     return flag
 
 
+class IdsFirst(Paginator[Any]):
+    """Finds a page's ids in an index, so that a long list is not joined before it is sorted."""
+
+    def page(self, number: Any) -> Page[Any]:
+        rows: Any = self.object_list
+        start = (self.validate_number(number) - 1) * self.per_page
+        ids = list(rows.values_list("pk", flat=True)[start : start + self.per_page])
+        return Page(rows.filter(pk__in=ids), int(number), self)
+
+
 class Listed(admin.ModelAdmin[Any]):
+    paginator = IdsFirst
+
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         """A phone shows no column heads, so a flag that is set says its own name."""
         flags = {f.name: _worded_flag(f) for f in self.opts.fields if isinstance(f, BooleanField)}
@@ -63,7 +76,7 @@ class Listed(admin.ModelAdmin[Any]):
 class Moderated(Listed):
     """Read-only and scoped unless a subclass says otherwise. It changes rows by `commands`."""
 
-    campaign_path = "campaign"
+    campaign_of_each: F | Subquery = F("campaign")
     commands: tuple[Command, ...] = ()
     change_form_template = "admin/row.html"
     list_per_page = 50
@@ -72,7 +85,7 @@ class Moderated(Listed):
     ordering = ("-pk",)
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
-        rows = super().get_queryset(request).annotate(moderated=F(self.campaign_path))
+        rows = super().get_queryset(request).annotate(moderated=self.campaign_of_each)
         return rows.filter(moderated__in=moderated_campaigns(request.user).values("pk"))
 
     def changelist_view(self, request: Any, extra_context: Any = None) -> HttpResponse:

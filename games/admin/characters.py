@@ -87,6 +87,21 @@ def _cures() -> list[Command]:
     ]
 
 
+def _other_conditions(rows: list[Any]) -> dict[str, str]:
+    """Those that the rows have, and that depend on a campaign's settings."""
+    return {
+        spec.key: translated(spec.label)
+        for row in rows
+        for spec in row.campaign.sheet.conditions
+        if spec not in row.campaign.rules.sheet.conditions
+        and row.conditions.filter(kind=spec.key).exists()
+    }
+
+
+def _which_condition(rows: list[Any]) -> dict[str, forms.Field]:
+    return {"condition": forms.ChoiceField(label=_("Which one"), choices=_other_conditions(rows))}
+
+
 def _amount(rows: list[Any]) -> dict[str, forms.Field]:
     sheets = [row.campaign.sheet for row in rows]
     tracks = [track for sheet in sheets for track in sheet.tracks]
@@ -120,6 +135,13 @@ class CharacterAdmin(Moderated):
     readonly_fields = ("campaign", "player", "status", "condition")
     fields = (*readonly_fields, "name", *_PROSE, "reason")
     commands = (
+        _Amending(
+            "clear_mark",
+            _("Clear a mark"),
+            conditions.cure_by_key,
+            fields=_which_condition,
+            fits=lambda character: _other_conditions([character]),
+        ),
         _Amending(
             "correct",
             _("Correct a number"),

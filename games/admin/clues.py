@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import F
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -14,13 +15,24 @@ from games.admin.site import site
 from games.forms import sent
 from games.forms.scenes import ClueForm
 from games.models import Clue, Scene
+from games.queries.paging import shortlist
 from games.views.respond import report_merge
+
+
+class ShortlistedClueForm(ClueForm):
+    """Any scene is valid, but only the latest are listed. The site's own form searches them."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        field: Any = self.fields["scene"]
+        shown, _more = shortlist(field.queryset, "title", keep=[self.instance.scene_id or 0])
+        field.widget.choices = [(scene.pk, f"{scene.campaign}: {scene}") for scene in shown]
 
 
 @admin.register(Clue, site=site)
 class ClueAdmin(Moderated):
-    campaign_path = "scene__campaign"
-    form = ClueForm
+    campaign_of_each = F("scene__campaign")
+    form = ShortlistedClueForm
     ordering = ("-created",)
     list_display = ("__str__", "scene", "spot", "is_key", "found", "shared")
     list_select_related = ("scene",)
@@ -45,13 +57,9 @@ class ClueAdmin(Moderated):
         scenes = Scene.objects.filter(campaign__in=moderated_campaigns(request.user)).exclude(
             status=Scene.Status.TALK
         )
+        scenes = scenes.filter(campaign=obj.moderated) if obj else scenes
         field: Any = form.base_fields["scene"]
-        field.queryset = (
-            (scenes.filter(campaign=obj.moderated) if obj else scenes)
-            .select_related("campaign")
-            .order_by("-pk")
-        )
-        field.label_from_instance = lambda scene: f"{scene.campaign}: {scene}"
+        field.queryset = scenes.select_related("campaign").order_by("-pk")
         return form
 
     def save_model(self, request: Any, obj: Clue, form: Any, change: bool) -> None:

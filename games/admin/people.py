@@ -60,7 +60,7 @@ class MemberAdmin(Moderated):
 class CampaignAdmin(Moderated):
     """The owner sees that every campaign exists, and opens one only by a logged step."""
 
-    campaign_path = "pk"
+    campaign_of_each = F("pk")
     list_display = fields = ("title", "language", "public", "listed", "created")
     search_fields = ("title",)
     commands = (

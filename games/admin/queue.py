@@ -5,18 +5,22 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import moderated_campaigns
-from games.actions import characters, facts, members, moderation, scenes
+from games.actions import advances, characters, facts, members, moderation, scenes
 from games.actions.change import already_decided
 from games.actions.versions import Facts, version_of
 from games.admin.commands import Command
 from games.forms import sent
 from games.forms.fields import wording
-from games.models import Campaign, Character, Membership, Report, Scene
+from games.models import Advance, Campaign, Character, Membership, Report, Scene
+from games.queries.following import run_by
+from games.queries.roster import roster
+
+MOST_SHOWN = 20  # Of each section. The next come up as these are decided.
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,17 @@ class Section:
     campaign: Callable[[Any], Campaign]
     facts: Callable[[Any], Facts]
     commands: tuple[Command, ...]
+    claimed: bool = False  # Its rows can have a GM of their own, whose queue alone shows them.
 
     def commands_when(self, fits: Callable[[Any], object]) -> tuple[Command, ...]:
-        return tuple(replace(command, fits=fits, facts=self.facts) for command in self.commands)
+        def both(command: Command) -> Callable[[Any], object]:
+            return lambda row: fits(row) and command.fits(row)
+
+        return tuple(replace(c, fits=both(c), facts=self.facts) for c in self.commands)
+
+
+def _unclaimed(scene: Scene) -> bool:
+    return scene.gm_id is None and len(roster(scene.campaign).gm_ids) > 1
 
 
 APPLICATIONS = Section(
@@ -38,7 +50,7 @@ APPLICATIONS = Section(
     lambda mine: (
         Scene.objects.filter(campaign__in=mine, status="applied")
         .select_related("campaign", "applicant")
-        .prefetch_related("presences__character")
+        .prefetch_related("presences__character", "stakes__character")
     ),
     lambda scene: scene.campaign,
     facts.of_scene,
@@ -46,6 +58,23 @@ APPLICATIONS = Section(
         Command("approve", _("Approve"), scenes.open_scene),
         Command("return", _("Return for changes"), scenes.refuse_application, (False,)),
         Command("reject", _("Reject"), scenes.refuse_application, (True,), final=True),
+        Command("claim", _("I will run it"), scenes.claim, (True,), fits=_unclaimed),
+    ),
+    claimed=True,
+)
+ADVANCES = Section(
+    "advances",
+    _("Advances"),
+    lambda mine: (
+        Advance.objects.filter(character__campaign__in=mine)
+        .select_related("character__campaign", "character__player")
+        .prefetch_related("scenes")
+    ),
+    lambda advance: advance.character.campaign,
+    lambda advance: facts.of_holdings(advance.character),
+    (
+        Command("approve", _("Approve"), advances.decide_advance, (True,)),
+        Command("reject", _("Reject"), advances.decide_advance, (False,)),
     ),
 )
 SHEETS = Section(
@@ -79,9 +108,11 @@ JOINING = Section(
 REPORTS = Section(
     "reports",
     _("Reported posts"),
-    lambda mine: Report.objects.filter(
-        entry__scene__campaign__in=mine, settled=False
-    ).select_related("entry__scene__campaign", "entry__author", "reporter"),
+    lambda mine: (
+        Report.objects.within(mine)
+        .filter(settled=False)
+        .select_related("entry__scene__campaign", "entry__author", "reporter")
+    ),
     lambda report: report.entry.scene.campaign,
     facts.of_report,
     (
@@ -89,7 +120,7 @@ REPORTS = Section(
         Command("dismiss", _("Leave the post"), moderation.decide_report, (False,)),
     ),
 )
-SECTIONS = (APPLICATIONS, SHEETS, JOINING, REPORTS)
+SECTIONS = (APPLICATIONS, SHEETS, ADVANCES, JOINING, REPORTS)
 
 
 @dataclass(frozen=True)
@@ -98,6 +129,7 @@ class Item:
     campaign: Campaign
     version: str
     reason: str  # What was typed for it, if it had changed under a decision.
+    commands: list[Command]
 
 
 def pending(request: HttpRequest) -> list[tuple[Section, list[Item]]]:
@@ -106,9 +138,14 @@ def pending(request: HttpRequest) -> list[tuple[Section, list[Item]]]:
     def item(section: Section, row: Any) -> Item:
         tried = typed.get("section") == section.name and str(row.pk) in typed.getlist("row")
         reason = typed.get("reason", "") if tried else ""
-        return Item(row, section.campaign(row), version_of(section.facts(row)), reason)
+        fitting = [command for command in section.commands if command.fits(row)]
+        return Item(row, section.campaign(row), version_of(section.facts(row)), reason, fitting)
 
-    found = [(s, [item(s, row) for row in s.rows(mine).order_by("pk")]) for s in SECTIONS]
+    def oldest(section: Section) -> QuerySet[Any]:
+        for_me = run_by(request.user.pk or 0) if section.claimed else Q()
+        return section.rows(mine).filter(for_me).order_by("pk")[:MOST_SHOWN]
+
+    found = [(s, [item(s, row) for row in oldest(s)]) for s in SECTIONS]
     return [(section, items) for section, items in found if items]
 
 

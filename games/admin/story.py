@@ -4,19 +4,19 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.actions import facts, moderation, moves, scenes
+from games.actions import closing, facts, moderation, moves
 from games.actions.versions import Facts
 from games.admin import queue
 from games.admin.base import Moderated
 from games.admin.commands import Command
 from games.admin.site import site
 from games.forms.scenes import CloseForm
-from games.models import Entry, Report, Scene
+from games.models import Entry, Report, Scene, Stake
 from games.queries.search import matching, plain
 from games.rules import engine
 
@@ -30,13 +30,25 @@ def _rewinds(scene: Scene) -> bool:
 
 
 def _closing(rows: list[Any]) -> dict[str, forms.Field]:
-    return dict(CloseForm().fields)
+    """The stakes that are ticked here are settled as on the site's own page."""
+    stakes = Stake.objects.filter(scene__in=rows, settled=False).select_related("scene__campaign")
+    fields = dict(CloseForm().fields)
+    if stakes:
+        choices = [(s.pk, f"{s.character}: {s.worded(s.scene.campaign.sheet)}") for s in stakes]
+        fields["came_true"] = forms.TypedMultipleChoiceField(
+            label=_("What came true"),
+            choices=choices,
+            coerce=int,
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
+    return fields
 
 
 @admin.register(Scene, site=site)
 class SceneAdmin(Moderated):
-    list_display = ("title", "status", "private", "campaign")
-    list_select_related = ("campaign",)
+    list_display = ("title", "status", "private", "gm", "campaign")
+    list_select_related = ("campaign", "gm")
     list_filter = ("status",)
     search_fields = ("title", "place")
     fields = (
@@ -70,7 +82,7 @@ class SceneAdmin(Moderated):
         Command(
             "close",
             _("Close the scene"),
-            scenes.close_scene,
+            closing.close_scene,
             fields=_closing,
             facts=lambda scene: facts.of_closing(scene.campaign, scene),
             fits=lambda scene: scene.is_open,
@@ -78,7 +90,7 @@ class SceneAdmin(Moderated):
         Command(
             "reopen",
             _("Reopen the scene"),
-            scenes.reopen_scene,
+            closing.reopen_scene,
             fits=lambda scene: scene.status == "closed",
         ),
     )
@@ -94,7 +106,7 @@ class SceneAdmin(Moderated):
 
 @admin.register(Entry, site=site)
 class PostAdmin(Moderated):
-    campaign_path = "scene__campaign"
+    campaign_of_each = F("scene__campaign")
     list_display = ("opening", "author", "scene", "created", "secret", "hidden")
     list_select_related = ("author", "scene")
     list_filter = ("hidden",)
@@ -136,7 +148,7 @@ class PostAdmin(Moderated):
 
 @admin.register(Report, site=site)
 class ReportAdmin(Moderated):
-    campaign_path = "entry__scene__campaign"
+    campaign_of_each = Report.objects.campaign_of_each()
     list_display = ("reason", "entry", "reporter", "created", "settled")
     list_select_related = ("entry", "reporter")
     list_filter = ("settled",)

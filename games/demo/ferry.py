@@ -3,8 +3,9 @@
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from games.demo import mill
 from games.demo.troupe import Troupe
-from games.models import Scene, Talent, User
+from games.models import Scene, Stake, Talent, User
 
 
 def play(gm: User, players: list[User]) -> Scene:
@@ -23,7 +24,7 @@ def play(gm: User, players: list[User]) -> Scene:
     marta = troupe.hero(
         players[0],
         _("Marta Reed"),
-        {_("Seafaring"): 7, _("Athletics"): 5, _("Threats"): 5},
+        {_("Seafaring"): 6, _("Athletics"): 5, _("Threats"): 5},
         [_("Nature")],
         [
             Talent(
@@ -49,12 +50,17 @@ def play(gm: User, players: list[User]) -> Scene:
         [],
     )
     keeper = troupe.npc(_("The toll keeper"))
+    mill.play(troupe, marta, lark)
     scene = troupe.scene(
         [marta, osip, lark, keeper],
         title=_("Black Water"),
         place=_("The ferry landing, at dusk"),
         goal=_("Get the chest across before the river closes."),
         risk=_("Cold water, and a village that cannot wait."),
+        stakes=[
+            Stake(character=marta, kind=Stake.Kind.VALUE, name=_("her father's good name")),
+            Stake(character=lark, kind=Stake.Kind.ITEM, name=_("the miller's key"), loss=True),
+        ],
     )
     troupe.post(
         scene,
@@ -77,12 +83,45 @@ def play(gm: User, players: list[User]) -> Scene:
     )
     troupe.post(
         scene,
+        osip,
+        _(
+            "Osip has not let go of the chest since the abbey gate. He sets it on the driest "
+            "plank that he can find and stands over it, getting his breath. Through the lid "
+            "comes the smell of the bark, bitter and warm, like a country where it has never "
+            "snowed.\n\n"
+            "**— There were eleven sick when the letter was written,** he says, **— and the "
+            "letter was four days on the road. I have been trying not to do the sum.**"
+        ),
+    )
+    troupe.post(
+        scene,
+        lark,
+        _(
+            "Lark joined them at the last crossroads, and has since been a pilgrim, a tinker "
+            "and somebody's cousin. Just now he is taking an interest in the notice on the toll "
+            "house door. It offers twelve crowns, and it is not a good likeness.\n\n"
+            "He folds it small and puts it in his boot, where the hole is."
+        ),
+    )
+    troupe.post(
+        scene,
         marta,
         _(
             "Marta is not looking at him. She is looking at the cable, at how it dips in "
             "midstream. *Father spliced that. "
             "It will hold, or he was a liar in one more thing.*\n\n**— An hour,** she says. **— "
             "After that you can walk.**"
+        ),
+    )
+    troupe.post(
+        scene,
+        keeper,
+        _(
+            "The keeper lifts his lantern to her face, and holds it there longer than is "
+            "polite.\n\n"
+            "**— I know that chin. Your father stood on that same plank and told me an hour.** "
+            "He knocks the snow off the chain with his stick. **— I kept his hat. It came "
+            "ashore by itself.**"
         ),
     )
     heroes = [marta, osip, lark]
@@ -141,6 +180,37 @@ def play(gm: User, players: list[User]) -> Scene:
         for hero in heroes:
             troupe.move(scene, hero, "pass_narration")
         troupe.move(scene, None, "waive")
+    troupe.post(
+        scene,
+        marta,
+        _(
+            "The winch is where it always was, and her hands find the worn places before she "
+            "has looked for them. The first turn tears the ferry out of its collar of ice. The "
+            "second is easier. By the tenth the landing is a lantern, and then a spark.\n\n"
+            "She counts the splices as they come dripping over the roller. His is the seventh. "
+            "*Short tucks, left over right. He was always in a hurry.*"
+        ),
+    )
+    troupe.post(
+        scene,
+        osip,
+        _(
+            "There ought to be thirty windows lit in Overwater at this hour. Osip finds nine, "
+            "and begins again in case he has missed some.\n\n"
+            "Then a bell starts up over there, thin and uneven. It is not tolling. Somebody too "
+            "small for the rope has seen their lamp, and is ringing them in."
+        ),
+    )
+    troupe.post(
+        scene,
+        lark,
+        _(
+            "**— I mention it only to pass the time,** says Lark, from the exact centre of the "
+            "deck, **— but I can't swim.**\n\n"
+            "Nobody answers. He takes off his coat, the one good thing he owns, and spreads it "
+            "over the chest."
+        ),
+    )
     troupe.post(
         scene,
         None,

@@ -1,7 +1,6 @@
 import json
-import locale
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.conf import settings
@@ -14,15 +13,24 @@ from games.actions import campaigns
 from games.actions.change import commit_action
 from games.demo import ferry, night_train, station
 from games.demo.long_scene import add_long_scene
+from games.demo.read_marks import mark_as_read
+from games.demo.world import Size, add_world
 from games.models import Campaign, Scene, User
+
+# By its key in demo.json: each story, and in each language its GM's username and its players'.
+_STORIES: dict[str, tuple[Callable[[User, list[User]], Scene], dict[str, str]]] = {
+    "wind": (ferry.play, {"en": "ferryman marta osip lark", "ru": "паромщик марта осип чиж"}),
+    "enigma": (station.play, {"en": "observer vera anton", "ru": "наблюдатель вера антон"}),
+    "freeform": (night_train.play, {"en": "conductor nina felix", "ru": "проводник нина феликс"}),
+}
 
 
 def would_mix_with_real_data() -> bool:
     return User.objects.exists() and not (settings.DATA_DIR / "demo.json").exists()
 
 
-def fill(long_scenes: list[int]) -> None:
-    """Fills an empty folder once. Long scenes that it lacks are added on any start."""
+def fill(long_scenes: Iterable[int], worlds: Iterable[int] = ()) -> None:
+    """Fills an empty folder once. Long scenes and worlds that it lacks are added on any start."""
     path = settings.DATA_DIR / "demo.json"
     with transaction.atomic():
         demo = (
@@ -35,32 +43,42 @@ def fill(long_scenes: list[int]) -> None:
                 demo["long_scenes"][str(count)] = commit_action(
                     fetch.campaign(gm, campaign.pk), add_long_scene, count
                 )
+        for number in worlds:
+            if str(number) not in demo.setdefault("worlds", {}):
+                world = add_world(f"world{number}", Size().times(number), gm.password)
+                demo["worlds"][str(number)] = world
         path.write_text(json.dumps(demo, indent=2), encoding="utf-8")
 
 
 def _first_fill() -> dict[str, Any]:
     password = secrets.token_urlsafe(9)
     hashed = make_password(password)
+    return {
+        "password": password,
+        "outsider": User.objects.create(username="stranger", password=hashed).username,
+        "long_scenes": {},
+        "worlds": {},
+        **_tables("en", hashed),
+        "ru": _tables("ru", hashed),
+    }
 
-    def table(play: Callable[[User, list[User]], Scene], *names: str) -> dict[str, Any]:
-        gm, *players = (User.objects.create(username=name, password=hashed) for name in names)
-        scene = play(gm, players)
+
+def _tables(language: str, hashed_password: str) -> dict[str, Any]:
+    tables = {}
+    for key, (play, casts) in _STORIES.items():
+        names = casts[language].split()
+        gm, *players = (User.objects.create(username=n, password=hashed_password) for n in names)
+        with translation.override(language):
+            scene = play(gm, players)
         commit_action(fetch.campaign(gm, scene.campaign_id), campaigns.create_screen)
-        return {
+        for each in scene.campaign.scenes.all():
+            # The scene in play has one new post, to show how that looks.
+            mark_as_read(each, each.last_post - 1 if each == scene else each.last_public)
+        tables[key] = {
             "gm": gm.username,
-            "players": list(names[1:]),
+            "players": names[1:],
             "campaign": scene.campaign.get_absolute_url(),
             "scene": scene.get_absolute_url(),
             "table": scene.campaign.screens.get().get_absolute_url(),
         }
-
-    russian_machine = (locale.getlocale()[0] or "").lower().startswith("ru")
-    with translation.override("ru" if russian_machine else settings.LANGUAGE_CODE):
-        return {
-            "password": password,
-            "outsider": User.objects.create(username="stranger", password=hashed).username,
-            "long_scenes": {},
-            "wind": table(ferry.play, "ferryman", "marta", "osip", "lark"),
-            "enigma": table(station.play, "observer", "vera", "anton"),
-            "freeform": table(night_train.play, "conductor", "nina", "felix"),
-        }
+    return tables

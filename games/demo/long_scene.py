@@ -7,6 +7,7 @@ from games.actions import scenes
 from games.actions.change import Change
 from games.actions.timeline import search_rows
 from games.demo.filler import post_text
+from games.demo.read_marks import mark_as_read
 from games.markup import prose
 from games.models import Character, Entry, Scene, SearchText
 
@@ -50,4 +51,5 @@ def add_long_scene(change: Change, count: int) -> str:
         SearchText.objects.bulk_create(row for entry in batch for row in search_rows(change, entry))
         Scene.objects.filter(pk=scene.pk).update(last_post=batch[-1].seq, last_public=batch[-1].seq)
     Scene.objects.filter(pk=scene.pk).update(status=Scene.Status.OPEN)
+    mark_as_read(scene, change.tick())
     return url

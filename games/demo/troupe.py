@@ -7,7 +7,7 @@ from games.access.viewer import Viewer, viewer_for
 from games.actions import campaigns, characters, members, moves, posts, scenes
 from games.actions.change import Action, commit_action
 from games.actions.traits import Traits
-from games.models import Campaign, Character, Knowledge, Role, Scene, Skill, Talent, User
+from games.models import Campaign, Character, Knowledge, Role, Scene, Skill, Stake, Talent, User
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.state import GM
@@ -62,11 +62,17 @@ class Troupe:
         self.run_action(None, characters.create_npc, name, appearance, hidden)
         return self.campaign.characters.latest("pk")
 
-    def scene(self, cast: list[Character], as_draft: bool = False, **fields: Any) -> Scene:
+    def scene(
+        self,
+        cast: list[Character],
+        as_draft: bool = False,
+        stakes: list[Stake] | None = None,
+        **fields: Any,
+    ) -> Scene:
         self.run_action(
             None,
             scenes.create_scene,
-            scenes.SceneEdit(fields, frozenset(c.pk for c in cast)),
+            scenes.SceneEdit(fields, frozenset(c.pk for c in cast), stakes=stakes),
             as_draft,
         )
         return self.campaign.scenes.latest("pk")

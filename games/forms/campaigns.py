@@ -6,15 +6,19 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.forms import pickers
 from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField, TicksField
 from games.forms.rule_settings import RowsEditor, choice_field
-from games.models import Campaign, Membership, Page, Role, Scene
+from games.models import Campaign, Membership, Page, Role, Scene, User
+from games.queries.paging import SHORTLIST
 from games.rules.registry import RULESETS
 from games.rules.settings import Choice, Rows
 
+_PITCH_HELP = _("Your pitch: the first thing that someone whom you invite will read.")
+
 
 class NewCampaignForm(forms.ModelForm[Campaign]):
-    description = ProseField(label=_("Description"), required=False)
+    description = ProseField(label=_("Description"), required=False, help_text=_PITCH_HELP)
     ruleset = forms.ChoiceField(
         label=_("Rule set"),
         widget=forms.RadioSelect,
@@ -32,7 +36,20 @@ class NewCampaignForm(forms.ModelForm[Campaign]):
 
 
 class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
-    description = ProseField(label=_("Description"), required=False)
+    description = ProseField(label=_("Description"), required=False, help_text=_PITCH_HELP)
+    free_seats = forms.IntegerField(
+        label=_("Free seats"),
+        required=False,
+        min_value=0,
+        max_value=99,
+        help_text=Campaign._meta.get_field("free_seats").help_text,
+    )
+    pitch = ProseField(
+        label=_("Pitch"),
+        required=False,
+        max_length=3000,
+        help_text=_("Anyone can read it while there are free seats. The scenes stay private."),
+    )
     pace_hours = forms.IntegerField(
         label=_("Hours for a move"),
         required=False,
@@ -53,6 +70,8 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
             "title",
             "description",
             "public",
+            "free_seats",
+            "pitch",
             "pace_hours",
             "paused",
             "auto_lock",
@@ -88,8 +107,13 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
         if not campaign.sheet.skills:
             del self.fields["skill_list"]
 
+    def clean_free_seats(self) -> int:
+        return self.cleaned_data["free_seats"] or 0
+
     def clean(self) -> None:
         super().clean()
+        if self.cleaned_data.get("free_seats") and self.cleaned_data.get("pitch") == "":
+            self.add_error("pitch", gettext("Say what the game is, so that players can choose it."))
         for editor in self.lists:
             editor.check(self)
 
@@ -99,6 +123,7 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
     def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
         groups = (
             (_("Campaign"), ("title", "description", "public")),
+            (_("Looking for players"), ("free_seats", "pitch")),
             (_("Pace"), ("pace_hours", "paused", "auto_lock", "carry_terms", "in_person")),
             (_("Rules"), ("rule_", "skill_list", "knowledge_list")),
             (_("Limits for a new character"), ("limit_",)),
@@ -127,6 +152,26 @@ class PageForm(forms.ModelForm[Page]):
         fields = ["title", "body"]
 
 
+class PlaceForm(forms.Form):
+    name = forms.CharField(label=_("Title"), max_length=80)
+    description = ProseField(label=_("Description"), required=False, max_length=5000)
+
+
+class ThreadForm(forms.Form):
+    title = forms.CharField(label=_("Title"), max_length=120)
+
+
+class HandOverForm(forms.Form):
+    player = forms.ModelChoiceField(User.objects.none(), label=_("Player"))
+    reason = TextField(label=_("Reason"), max_length=2000, required=False)
+
+    def __init__(self, data: Any, campaign: Campaign, player: int | None) -> None:
+        super().__init__(data, initial={"player": player})
+        members = campaign.memberships.filter(status=Membership.Status.ACTIVE)
+        players = User.objects.filter(pk__in=members.exclude(role=Role.SPECTATOR).values("user"))
+        pickers.offer(self, "player", players.order_by("username"), "username")
+
+
 class InvestigationForm(forms.Form):
     title = forms.CharField(label=_("Title"), max_length=120)
     carry = TicksField(
@@ -135,9 +180,9 @@ class InvestigationForm(forms.Form):
     )
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
-        under_way = dict(
-            campaign.scenes.filter(status=Scene.Status.OPEN).values_list("pk", "title")
-        )
+        # Those that are not listed go on in it too.
+        scenes = campaign.scenes.filter(status=Scene.Status.OPEN).order_by("-last_public")
+        under_way = dict(sorted(scenes.values_list("pk", "title")[:SHORTLIST]))
         super().__init__(data, initial={"carry": list(under_way)})
         self.fields["carry"].choices = under_way  # type: ignore[attr-defined]
         if not under_way:

@@ -1,6 +1,7 @@
-"""The one page on which a whole sheet is edited."""
+"""The one form with which a whole sheet is edited."""
 
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -17,6 +18,7 @@ from games.actions.traits import Traits
 from games.forms.fields import NamesField, OnlyChanges, ProseField, SecretField, TextBox, TextField
 from games.forms.pictures import PictureField, upload_from
 from games.forms.sample import point_costs, sample_traits
+from games.forms.sheet_parts import Part
 from games.models import Campaign, Character, Knowledge, Skill, Talent
 from games.models.labels import translated
 from games.queries.roster import PROSE_FIELDS
@@ -34,6 +36,13 @@ def choice_of(numbers: range, label: Any, initial: int) -> forms.Field:
     )
 
 
+class Swatches(forms.RadioSelect):
+    def create_option(self, name: str, value: Any, *args: Any, **options: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *args, **options)
+        option["attrs"] |= {"class": f"swatch c-{value}", "title": option["label"]}
+        return option
+
+
 class SheetForm(OnlyChanges, forms.ModelForm[Character]):
     upload = PictureField(label=_("Portrait"), longest_side=480)
     remove_picture = forms.BooleanField(label=_("Remove the picture"), required=False)
@@ -42,7 +51,7 @@ class SheetForm(OnlyChanges, forms.ModelForm[Character]):
         model = Character
         fields = ["name", "colour", "hidden", *PROSE_FIELDS]
         field_classes = dict.fromkeys(PROSE_FIELDS, ProseField) | {"secret": SecretField}
-        widgets = dict.fromkeys(PROSE_FIELDS, TextBox(3))
+        widgets = {"colour": Swatches, **dict.fromkeys(PROSE_FIELDS, TextBox(3))}
         help_texts = {"secret": _("Only you and the GMs see this.")}
 
     def __init__(self, data: Any, files: Any, viewer: Viewer, character: Character | None) -> None:
@@ -99,7 +108,7 @@ class SkillRow(forms.Form):
         label=_("Name of the skill"),
         max_length=80,
         required=False,
-        widget=forms.TextInput({"list": "skills"}),
+        widget=forms.TextInput({"list": "skills", "placeholder": _("Add a skill")}),
     )
 
     def __init__(self, *args: Any, spec: SkillSpec, usual_dice: int, **options: Any) -> None:
@@ -111,7 +120,12 @@ class SkillRow(forms.Form):
 
 
 class TalentRow(forms.Form):
-    name = forms.CharField(label=_("Name of the talent"), max_length=80, required=False)
+    name = forms.CharField(
+        label=_("Name of the talent"),
+        max_length=80,
+        required=False,
+        widget=forms.TextInput({"placeholder": _("Add a talent")}),
+    )
     text = TextField(label=_("What it does"), max_length=2000, required=False, widget=TextBox(2))
 
     def __init__(self, *args: Any, spec: TalentSpec, **options: Any) -> None:
@@ -171,7 +185,8 @@ def _rows(
     formset = forms.formset_factory(
         form, extra=empty, max_num=60, absolute_max=60, validate_max=True
     )
-    initial = [model_to_dict(row) for row in rows]
+    # A formset drops a new row that equals its initial one, as a row sent for the second time does.
+    initial = [model_to_dict(row) for row in rows] if data is None else None
     return formset(data, prefix=name, initial=initial, form_kwargs=form_options)
 
 
@@ -193,18 +208,12 @@ class SheetEditor:
         self.skills = self.talents = None
         limits = campaign.chosen_limits
         if skills := campaign.sheet.skills:
+            rows = partial(_rows, SkillRow, "skills", data, limits, traits)
+            allowed = skills if viewer.is_gm else within_limits(campaign, skills, traits)
+            self.skills = rows(spec=allowed, usual_dice=limits.get("dice", 1))
             # What was sent is shown back as it was, and a limit that it passes is named.
-            if not (viewer.is_gm or self.is_bound):
-                skills = within_limits(campaign, skills, traits)
-            self.skills = _rows(
-                SkillRow,
-                "skills",
-                data,
-                limits,
-                traits,
-                spec=skills,
-                usual_dice=limits.get("dice", 1),
-            )
+            if self.is_bound and not self.skills.is_valid():
+                self.skills = rows(spec=skills, usual_dice=limits.get("dice", 1))
         if talents := campaign.sheet.talents:
             self.talents = _rows(TalentRow, "talents", data, limits, traits, spec=talents)
         known = [field.name for field in traits.knowledge]
@@ -222,11 +231,21 @@ class SheetEditor:
     def add_error(self, field: None, message: str) -> None:
         self.main.add_error(field, message)
 
+    def has_errors_in(self, part: Part) -> bool:
+        traits = {"skills": self.skills, "knowledge": self.knowledge, "talents": self.talents}
+        if (form := traits.get(part.key)) is not None:
+            return not form.is_valid()
+        return any(name in self.main.errors for name in part.fields)
+
+    def typed_traits(self) -> Traits:
+        """As the page shows them."""
+        return self._sent_traits() if self.is_bound else self.stored
+
     def sheet(self, submit: bool) -> SheetEdit:
         data = self.main.cleaned_data
         changed = data if self.is_new else self.main.changes()
-        fields = {name: data[name] for name in self.main.names if name in changed}
-        if "colour" not in self.main.changed_data:
+        fields = {name: data[name] for name in self.main.names if name in changed and name in data}
+        if self.is_new and "colour" not in self.main.changed_data:
             fields.pop("colour", None)  # Someone else may have taken the one that was offered.
         portrait = store_picture(self.viewer, upload_from(data, "upload"), "portraits")
         return SheetEdit(fields, self._traits() if self.has_traits else None, portrait, submit)

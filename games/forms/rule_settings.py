@@ -47,14 +47,21 @@ class RowsEditor:
         for row in self.rows:
             for key in self.keys:
                 field = self._field(key)
-                field.initial, field.show_hidden_initial = row.get(key), True
+                field.initial, field.show_hidden_initial = self._shown(row, key), True
                 yield self.field_name(row, key), field
+
+    def _shown(self, row: Row, key: str) -> object:
+        value = row.get(key)
+        return translated(self.setting.label_of(row, key)) if isinstance(value, str) else value
 
     def _field(self, key: str) -> forms.Field:
         if key == "name":
             label = gettext(self.setting.name_label)
             return forms.CharField(label=label, max_length=LONGEST_NAME, required=False)
         column = next(column for column in self.setting.columns if column.name == key)
+        if column.values is None:
+            label = gettext(column.label)
+            return forms.CharField(label=label, max_length=LONGEST_NAME, required=False)
         return forms.IntegerField(
             label=gettext(column.label),
             min_value=column.values[0],
@@ -76,9 +83,9 @@ class RowsEditor:
         return [[form[self.field_name(row, key)] for key in self.keys] for row in self.rows]
 
     def check(self, form: forms.BaseForm) -> None:
-        for name, *numbers in self.lines(form):
+        for name, *rest in self.lines(form):
             is_new = name.field.initial is None
-            if is_new and not name.data.strip() and any(number.data for number in numbers):
+            if is_new and not name.data.strip() and any(field.data for field in rest):
                 form.add_error(name.name, gettext("Give it a name."))
 
     def take_changes(self, changed: dict[str, Any]) -> None:

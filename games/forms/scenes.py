@@ -1,18 +1,24 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q, QuerySet
 from django.forms.models import model_to_dict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import Viewer
-from games.actions.casting import castable
+from games.access.visibility import visible_characters
 from games.actions.pictures import store_picture
 from games.actions.scenes import SceneEdit
-from games.forms import sent
-from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField
+from games.forms import pickers, sent
+from games.forms.awards import EMPTY_STAKES, sent_stakes, stake_rows
+from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField, TicksField
 from games.forms.pictures import PictureField, upload_from
-from games.models import Clue, Investigation, Scene
+from games.models import Campaign, Character, Clue, Investigation, Scene, Stake, User
+from games.models.labels import translated
+from games.queries.roster import roster
+
+LARGEST_PARTY = 12
 
 
 class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
@@ -30,37 +36,53 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
     as_draft = forms.BooleanField(
         label=_("Keep it as a draft that only the GMs see"), required=False
     )
-    field_order = ["title", "place", "cast", "scale", "rolls", "risk", "goal", "likely_conflicts"]
+    risk_kind = forms.TypedChoiceField(label=_("What is at risk"), coerce=int, required=False)
+    field_order = [
+        *("title", "location", "place", "cast", "scale", "rolls"),
+        *("goal", "likely_conflicts", "risk_kind", "risk", "gm", "private", "open_to_join"),
+    ]
 
     class Meta:
         model = Scene
-        fields = ["title", "place", "scale", "rolls", "risk", "goal", "likely_conflicts", "private"]
+        fields = [
+            *("title", "location", "place", "scale", "rolls", "risk", "goal", "likely_conflicts"),
+            *("gm", "private", "open_to_join"),
+        ]
         field_classes = dict.fromkeys(("risk", "goal", "likely_conflicts"), TextField)
         widgets = {name: TextBox(2) for name in field_classes}
 
     def __init__(self, data: Any, files: Any, viewer: Viewer, scene: Scene | None = None) -> None:
-        self.viewer = viewer
-        offered, self.is_new = castable(viewer, scene), scene is None
+        self.viewer, self.is_new = viewer, scene is None
+        campaign = viewer.campaign
         if scene:
             cast = list(scene.presences.filter(inside=True).values_list("character", flat=True))
-            initial = {**model_to_dict(scene, [*self.Meta.fields, "investigation"]), "cast": cast}
+            names = [*self.Meta.fields, "investigation", "risk_kind"]
+            initial = {**model_to_dict(scene, names), "cast": cast}
         else:
-            initial = {
-                "cast": [
-                    c.pk for c in offered if not c.is_npc and viewer.shares_secrets_of(c.player_id)
-                ]
-            }
+            cast = _usual_cast(viewer)
+            initial = {"cast": cast, "gm": viewer.user_id}
         super().__init__(data, files, initial=initial)
-        self.fields["cast"].choices = [  # type: ignore[attr-defined]
-            (c.pk, f"{c.name} ({_('NPC')})" if c.is_npc else c.name) for c in offered
-        ]
-        arcs = viewer.campaign.investigations.order_by("-pk")
-        if scene and viewer.is_gm and len(arcs) > 1:
-            self.fields["investigation"].queryset = arcs  # type: ignore[attr-defined]
-            self.fields["investigation"].label = gettext(viewer.campaign.rules.arc_name)
-        else:
-            del self.fields["investigation"]
-        if not viewer.campaign.rules.has_conflicts:
+        stakes = list(scene.stakes.filter(settled=False)) if scene else []
+        heroes = self._offer_cast(cast, [stake.character_id for stake in stakes])
+        # A program written before there were stakes sends none, and leaves them as they are.
+        self.stakes = stake_rows(
+            data if data and "stakes-TOTAL_FORMS" in data else None, campaign, heroes, stakes
+        )
+        self.suggestions = [*campaign.skill_list, *campaign.knowledge_list]
+        self._offer("location", campaign.places.order_by("name"), at_least=1, empty_label="—")
+        gms = User.objects.filter(pk__in=roster(campaign).gm_ids if viewer.is_gm else ())
+        self._offer("gm", gms.order_by("username"), at_least=2, empty_label=_("all the GMs"))
+        arcs = campaign.investigations.order_by("-pk")
+        self.fields["investigation"].label = gettext(campaign.rules.arc_name)
+        self._offer("investigation", arcs if scene and viewer.is_gm else arcs.none(), at_least=2)
+        risks = campaign.rules.risks(campaign.chosen_settings, scene.risk_kind if scene else 0)
+        self.fields["risk_kind"].choices = [(pk, translated(name)) for pk, name in risks.items()]  # type: ignore[attr-defined]
+        if not risks:
+            del self.fields["risk_kind"]
+        if "location" in self.fields:
+            self.fields["place"].required = False
+            self.fields["place"].help_text = _("Choose above, describe it here, or both.")
+        if not campaign.rules.has_conflicts:
             del self.fields["rolls"], self.fields["likely_conflicts"]
             self.fields["goal"].help_text = ""
         if scene or not viewer.is_gm:
@@ -68,18 +90,59 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
         if not (scene and scene.picture):
             del self.fields["remove_picture"]
 
+    def _offer(self, name: str, rows: QuerySet[Any], at_least: int, **options: Any) -> None:
+        """A choice is asked for only if there is one."""
+        if len(rows) < at_least:
+            del self.fields[name]
+            return
+        vars(self.fields[name]).update(options, required=False)
+        self.fields[name].queryset = rows  # type: ignore[attr-defined]
+
+    def _offer_cast(self, cast: list[int], staked: list[int]) -> list[Character]:
+        """Gives the heroes who can be given a stake, the viewer's own first."""
+        seen = visible_characters(self.viewer).only("name", "is_npc", "player")
+        castable = seen.filter(Q(status=Character.Status.APPROVED) | Q(pk__in=cast))
+
+        def label(character: Character) -> str:
+            return f"{character.name} ({_('NPC')})" if character.is_npc else character.name
+
+        rows = range(len(staked) + EMPTY_STAKES)
+        whose = ",".join(f"#id_stakes-{row}-character" for row in rows)
+        offered = pickers.offer(self, "cast", castable, "name", cast, label, also=whose)
+        heroes = {*(c for c in offered if not c.is_npc), *seen.filter(pk__in=staked)}
+        return sorted(
+            heroes, key=lambda c: (c.pk not in cast, not self.viewer.owns(c.player_id), c.pk)
+        )
+
+    def is_valid(self) -> bool:
+        return all([super().is_valid(), not self.stakes.is_bound or self.stakes.is_valid()])
+
+    def clean(self) -> None:
+        super().clean()
+        data = self.cleaned_data
+        if not (data.get("place") or data.get("location") or "place" in self.errors):
+            self.add_error("place", self.fields["place"].error_messages["required"])
+
     def plan(self) -> SceneEdit:
         data, changed = self.cleaned_data, self.cleaned_data if self.is_new else self.changes()
         fields = {name: data[name] for name in self.Meta.fields if name in changed}
-        if changed.get("investigation"):
-            fields["investigation"] = data["investigation"]
+        fields |= {n: data[n] for n in ("investigation", "risk_kind") if changed.get(n)}
         shown = frozenset(() if self.is_new else sent.numbers(self.data, "initial-cast"))  # type: ignore[arg-type]
         return SceneEdit(
             fields,
             frozenset(data["cast"]) - shown,
             shown - frozenset(data["cast"]),
             store_picture(self.viewer, upload_from(data, "upload"), "scenes"),
+            sent_stakes(self.stakes) if self.stakes.is_bound else None,
         )
+
+
+def _usual_cast(viewer: Viewer) -> list[int]:
+    """A player's own characters, or for a GM the whole party, unless it is a whole world."""
+    heroes = viewer.campaign.characters.filter(status=Character.Status.APPROVED, is_npc=False)
+    heroes = heroes if viewer.is_gm else heroes.filter(player=viewer.user_id)
+    party = list(heroes.values_list("pk", flat=True)[: LARGEST_PARTY + 1])
+    return party if len(party) <= LARGEST_PARTY or not viewer.is_gm else []
 
 
 class CloseForm(forms.Form):
@@ -92,6 +155,31 @@ class CloseForm(forms.Form):
         required=False,
         help_text=_("Whoever searched is told that they find nothing more."),
     )
+
+
+class SettlingForm(CloseForm):
+    """With what the site's own page of closing adds to the admin's command."""
+
+    came_true = TicksField(label=_("What came true"))
+    summary = ProseField(
+        label=_("A short summary"),
+        required=False,
+        max_length=5000,
+        help_text=_("It becomes the scene's last post."),
+    )
+    field_order = ["came_true", "summary"]
+
+    def __init__(
+        self, data: Any, campaign: Campaign, stakes: list[Stake], ticked: list[int]
+    ) -> None:
+        super().__init__(data, initial={"came_true": ticked})
+        names = roster(campaign).characters
+        self.fields["came_true"].choices = [  # type: ignore[attr-defined]
+            (stake.pk, f"{names[stake.character_id]}: {stake.worded(campaign.sheet)}")
+            for stake in stakes
+        ]
+        if not stakes:
+            del self.fields["came_true"]
 
 
 class ClueForm(forms.ModelForm[Clue]):

@@ -13,13 +13,14 @@ from games.actions.versions import Version
 from games.markup import notation
 from games.markup.prose import tidy
 from games.markup.secret_tags import refuse_secret_tags
-from games.models import Campaign
+from games.models import Campaign, Draft
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 SomeMove = TypeVar("SomeMove", bound=Move)
 MOST_TEXT = 5000
+MOST_REVISIONS = 200
 _SHORT = {
     "skill": 80,
     "action": 40,
@@ -30,7 +31,7 @@ _SHORT = {
     "title": 120,
 }
 _SENT_AS = {"target_id": "ref", "moment": "at", "step_id": "mark"}
-PLUMBING = ("csrfmiddlewaretoken", "key", "version")
+PLUMBING = ("csrfmiddlewaretoken", "key", "version", "draft_revisions")
 
 
 def malformed() -> Refusal:
@@ -48,7 +49,8 @@ def idempotency_key(data: QueryDict) -> IdempotencyKey:
         for name, values in sorted(data.lists())
         if name not in PLUMBING
     ]
-    return IdempotencyKey(key, hashlib.sha256(ascii(sent).encode()).hexdigest())
+    drafts = frozenset(data.get("draft_revisions", Draft.UNNAMED).split()[-MOST_REVISIONS:])
+    return IdempotencyKey(key, hashlib.sha256(ascii(sent).encode()).hexdigest(), drafts)
 
 
 def version(data: QueryDict, name: str = "version") -> Version:
@@ -120,12 +122,15 @@ def post(campaign: Campaign, data: QueryDict) -> NewPost:
         raise Refusal(
             "no_dice", _("The roll has a label but no dice. Add them, or clear the label.")
         )
+    if data.get("mode") == "whisper" and not data.getlist("whisper_to"):
+        raise Refusal("no_reader", _("Choose whom you are whispering to."))
     return NewPost(
         post_text(campaign, data),
         number(data.get("character") or "0"),
         frozenset(numbers(data, "whisper_to")),
         frozenset(numbers(data, "awaits")),
         roll,
+        flag(data, "summary"),
     )
 
 

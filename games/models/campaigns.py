@@ -37,6 +37,12 @@ class Campaign(models.Model):
         help_text=_("Anyone may read its open scenes and ask to join. Otherwise only members can."),
     )
     listed = models.BooleanField(_("May be listed on the front page"), default=True)
+    free_seats = models.PositiveSmallIntegerField(
+        _("Free seats"),
+        default=0,
+        help_text=_("While there are any, the site lists the game for those who look for one."),
+    )
+    pitch = models.TextField(_("Pitch"), blank=True)
     founder = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     rule_settings = models.JSONField(default=dict)
     skill_list = models.JSONField(default=list)
@@ -96,6 +102,10 @@ class Campaign(models.Model):
     @property
     def chosen_limits(self) -> dict[str, int]:
         return {each.name: self.limits.get(each.name, each.default) for each in self.sheet.limits}
+
+    @property
+    def is_recruiting(self) -> bool:
+        return self.free_seats > 0 and self.listed
 
     @property
     def deadlines_run(self) -> bool:

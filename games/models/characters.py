@@ -139,6 +139,18 @@ class Talent(Trait):
         verbose_name_plural = _("Talents")
 
 
+class Possession(Trait):
+    """Something of value that was gained in play, material or moral."""
+
+    class Kind(models.TextChoices):
+        ITEM = "item", _("Items")
+        VALUE = "value", _("Values")
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="possessions")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField(blank=True)
+
+
 class Condition(models.Model):
     """One that a character has now. Ending it deletes it, and the sheet's record remembers."""
 
@@ -156,8 +168,25 @@ class SheetChange(models.Model):
     character = models.ForeignKey(Character, models.CASCADE, related_name="changes")
     author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
+    entry = models.ForeignKey("Entry", models.SET_NULL, null=True, related_name="+")
     field = models.CharField(max_length=20)
     before = models.TextField(blank=True)
     after = models.TextField(blank=True)
     reason = models.TextField(blank=True)
     created = models.DateTimeField(default=timezone.now, editable=False)
+
+
+class Episode(models.Model):
+    """A scene or a conflict that a character was in. Its entry dates it, and may be struck out."""
+
+    class Kind(models.TextChoices):
+        SCENE = "scene"
+        WON = "won", _("won")
+        LOST = "lost", _("lost")
+        CALLED_OFF = "called_off", _("called off")
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="episodes")
+    scene = models.ForeignKey("Scene", models.CASCADE, related_name="episodes")
+    entry = models.ForeignKey("Entry", models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    about = models.TextField(blank=True)

@@ -40,6 +40,7 @@ class Entry(models.Model):
     gm_note_html = models.TextField(blank=True)
     data = models.JSONField(default=dict)
     step_id = models.PositiveIntegerField(default=0)  # The step or check that it came of.
+    shown_under = models.PositiveIntegerField(default=0)  # The one on whose card it is shown.
     struck = models.BooleanField(default=False)
     hidden = models.BooleanField(_("hidden"), default=False)
     created = models.DateTimeField(_("created"), default=timezone.now)
@@ -49,7 +50,15 @@ class Entry(models.Model):
         verbose_name = _("post")
         verbose_name_plural = _("posts")
         constraints = [models.UniqueConstraint(fields=["scene", "seq"], name="one_entry_a_tick")]
-        indexes = [models.Index(fields=["scene", "changed"])]
+        indexes = [
+            models.Index(fields=["scene", "changed"]),
+            models.Index(fields=["scene", "kind", "seq"]),
+            models.Index(
+                fields=["scene", "shown_under"],
+                condition=models.Q(shown_under__gt=0),
+                name="entries_of_a_step",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.body[:60] or self.ooc[:60] or f"#{self.seq}"
@@ -112,6 +121,25 @@ class Roll(models.Model):
 
     def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise TypeError("A roll is never deleted.")
+
+
+class FaceCount(models.Model):
+    """How often a face has come up in a campaign, so that its charts need read no rolls."""
+
+    MOST_SIDES = 20
+
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
+    numbered = models.BooleanField()  # Of the rolls that all may see, or of the rest.
+    sides = models.PositiveSmallIntegerField()
+    face = models.PositiveSmallIntegerField()
+    count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["campaign", "numbered", "sides", "face"], name="one_count_a_face"
+            )
+        ]
 
 
 class SearchText(models.Model):

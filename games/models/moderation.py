@@ -1,6 +1,22 @@
+from collections.abc import Iterable
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from games.models.campaigns import Campaign
+from games.models.entries import Entry
+
+
+class Reports(models.QuerySet["Report"]):
+    @staticmethod
+    def campaign_of_each() -> models.Subquery:
+        """Not a join, which SQLite would answer by walking all of a campaign's posts."""
+        post = Entry.objects.filter(pk=models.OuterRef("entry"))
+        return models.Subquery(post.values("scene__campaign"))
+
+    def within(self, campaigns: Iterable[Campaign]) -> "Reports":
+        return self.alias(campaign=self.campaign_of_each()).filter(campaign__in=campaigns)
 
 
 class Report(models.Model):
@@ -14,6 +30,8 @@ class Report(models.Model):
     settled = models.BooleanField(_("settled"), default=False)
     verdict = models.TextField(_("answer"), blank=True)
     created = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+
+    objects = Reports.as_manager()
 
     class Meta:
         verbose_name = _("report")
@@ -42,6 +60,8 @@ class LogAction(models.TextChoices):
     HEAL = "heal", _("Healed a character")
     REVIVE = "revive", _("Brought back into action")
     CORRECT = "correct", _("Corrected a number on a sheet")
+    GRANT = "grant", _("Granted something")
+    TAKE_BACK = "take_back", _("Took something back")
     CALL_OFF = "call_off", _("Called off a conflict")
     REWIND = "rewind", _("Rewound a step or a check")
     CLOSE = "close", _("Closed a scene")

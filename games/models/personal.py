@@ -6,15 +6,32 @@ from django.utils import timezone
 
 
 class Draft(models.Model):
+    """One version of an unsent form. Devices that disagree each keep theirs."""
+
+    UNNAMED = "0"  # The revision of a client that knows nothing of them.
+    WORDS = ("body", "ooc", "gm_note", "goal", "intention", "text", "about", "reason", "scene_goal")
+
     user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
     scene = models.ForeignKey("Scene", models.CASCADE, related_name="+")
     form = models.CharField(max_length=60)
     fields = models.JSONField()
+    revision = models.CharField(max_length=32, default=UNNAMED)  # Its device names each save anew.
+    key = models.CharField(max_length=64, default="")  # Shared, so that it is sent only once.
     size = models.PositiveIntegerField(default=0)  # What it takes of the user's allowance.
     saved = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "scene", "form"], name="one_draft")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["user", "scene", "form", "revision"], name="one_draft_revision"
+            )
+        ]
+
+    @property
+    def text(self) -> str:
+        """Its words, without the choices that go with them."""
+        parts = (self.fields.get(name, [""])[-1].strip() for name in self.WORDS)
+        return "\n\n".join(filter(None, parts)).replace("\r\n", "\n")
 
 
 class ReadMark(models.Model):
@@ -26,9 +43,21 @@ class ReadMark(models.Model):
         constraints = [models.UniqueConstraint(fields=["user", "scene"], name="one_read_mark")]
 
 
+class Subscription(models.Model):
+    """That someone follows a scene or has muted it, whether or not they are in it."""
+
+    user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
+    scene = models.ForeignKey("Scene", models.CASCADE, related_name="subscriptions")
+    muted = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "scene"], name="one_subscription")]
+
+
 class Mention(models.Model):
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
     entry = models.ForeignKey("Entry", models.CASCADE, related_name="mentions")
+    seen = models.BooleanField(default=False)  # Its post was read, though some before it were not.
 
 
 class News(models.Model):

@@ -5,7 +5,23 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.models.labels import translated
 from games.rules.names import distinct_names
+from games.rules.state import FIRST_RISK
+
+
+class Place(models.Model):
+    """A part of the world, under which its scenes are listed."""
+
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="places")
+    name = models.CharField(_("name"), max_length=80)
+    description = models.TextField(_("description"), blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("place", args=[self.pk])
 
 
 class Scene(models.Model):
@@ -17,7 +33,7 @@ class Scene(models.Model):
         WITHDRAWN = "withdrawn", _("Withdrawn")
         OPEN = "open", _("Under way")
         CLOSED = "closed", _("Closed")
-        TALK = "talk", _("Table talk")  # A campaign's one thread outside the story.
+        TALK = "talk", _("Table talk")  # A thread outside the story. The first has no title.
 
     class Scale(models.TextChoices):
         PERSONAL = "personal", _("personal")
@@ -38,12 +54,28 @@ class Scene(models.Model):
     applicant = models.ForeignKey(
         "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("applicant")
     )
+    gm = models.ForeignKey(
+        "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("Its GM")
+    )
     title = models.CharField(_("title"), max_length=120)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.DRAFT)
     private = models.BooleanField(
         _("Participants only"),
         default=False,
         help_text=_("Only the GMs and the players of its characters will know of this scene."),
+    )
+    open_to_join = models.BooleanField(
+        _("Open to newcomers"),
+        default=False,
+        help_text=_("Any player can bring a character in, without asking the GM."),
+    )
+    position = models.IntegerField(default=0)  # Of a draft, among the GM's others.
+    location = models.ForeignKey(
+        Place,
+        models.SET_NULL,
+        null=True,
+        related_name="scenes",
+        verbose_name=_("Part of the world"),
     )
     scale = models.CharField(_("scale"), max_length=10, choices=Scale, default=Scale.SMALL)
     place = models.CharField(_("place"), max_length=200)
@@ -55,8 +87,9 @@ class Scene(models.Model):
             "Roughly how long its conflict should be: 1 is quick, 5 is blow by blow. It is no cap."
         ),
     )
+    risk_kind = models.PositiveSmallIntegerField(default=FIRST_RISK)  # One of the rule set's.
     risk = models.TextField(
-        _("risk"), blank=True, max_length=2000, help_text=_("What the characters stand to lose.")
+        _("risk"), blank=True, max_length=2000, help_text=_("What may go wrong, in your own words.")
     )
     goal = models.TextField(
         _("goal"),
@@ -75,12 +108,24 @@ class Scene(models.Model):
     class Meta:
         verbose_name = _("scene")
         verbose_name_plural = _("scenes")
+        indexes = [models.Index(fields=["campaign", "status", "last_public"])]
 
     def __str__(self) -> str:
-        return gettext("Table talk") if self.is_talk else self.title
+        return self.title or gettext("Table talk")
 
     def get_absolute_url(self) -> str:
         return reverse("scene", args=[self.pk])
+
+    @property
+    def setting(self) -> str:
+        return " · ".join(filter(None, (str(self.location or ""), self.place)))
+
+    def worded_risk(self, kind: int = 0) -> str:
+        """Its name, and for the scene's own risk what was written about it."""
+        kind, campaign = kind or self.risk_kind, self.campaign
+        name = campaign.rules.risks(campaign.chosen_settings, also=kind).get(kind, "")
+        parts = (translated(name), self.risk if kind == self.risk_kind else "")
+        return "" if self.is_talk else ". ".join(filter(None, parts))
 
     @property
     def is_talk(self) -> bool:

@@ -26,6 +26,7 @@ class Notice(models.Model):
 
     user = models.ForeignKey("User", models.CASCADE, null=True, related_name="+")
     channel = models.CharField(max_length=10)  # The key of a `NoticeChannel`.
+    device = models.BigIntegerField(null=True)  # Which of their devices, if the channel has any.
     # move, reminder, overdue, nudge, mention, post, news or letter.
     kind = models.CharField(max_length=10)
     letter = models.JSONField(null=True)  # Account mail, which comes ready worded.

@@ -13,6 +13,7 @@ class Message:
     subject: str
     body: str
     link: str
+    device: int | None = None  # As `NoticeChannel.recipients` gave it.
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,14 @@ class ProfilePart:
 
 
 class TryLater(Exception):
-    """The channel is down or busy. It may say how many seconds to leave it alone."""
+    """The channel is down or busy. It may say how many seconds to leave it alone.
 
-    def __init__(self, reason: str, seconds: float | None = None) -> None:
+    With `alone`, only this message waits, and the channel goes on with the others.
+    """
+
+    def __init__(self, reason: str, seconds: float | None = None, *, alone: bool = False) -> None:
         super().__init__(reason)
-        self.seconds = seconds
+        self.seconds, self.alone = seconds, alone
 
 
 class Undeliverable(Exception):
@@ -59,6 +63,13 @@ class NoticeChannel(ABC):
         It is asked under the campaign's lock, so it may make one query and no other call. It is
         asked again before sending.
         """
+
+    def recipients(self, users: Collection[User]) -> list[tuple[int, int | None]]:
+        """A user's id and a device's, for each notice to queue, under the terms of `reachable`.
+
+        Override it if a person has several devices: each is then sent to, and retried, by itself.
+        """
+        return [(user.pk, None) for user in self.reachable(users)]
 
     @abstractmethod
     def send(self, user: User, message: Message) -> None:

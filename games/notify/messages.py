@@ -11,6 +11,7 @@ from games.access.visibility import campaign_entries
 from games.markup.prose import without_spoilers
 from games.models import News, Notice, User, Wait
 from games.notice_channels.base import Message
+from games.presentation.people import speaker_name
 from games.queries.search import plain
 from games.queries.timeline import read_up_to
 from games.templatetags.news import news_line
@@ -73,7 +74,7 @@ def _about_post(notice: Notice, user: User) -> Message | None:
         return None
     heading = _("You are mentioned") if notice.kind == "mention" else _("A new post")
     text = Truncator(plain(without_spoilers(entry.html or entry.ooc_html))).chars(600)
-    speaker = entry.character or entry.author or ""
+    speaker = speaker_name(entry, entry.character)
     return Message(
         f"{heading}: {viewer.campaign.title} · {entry.scene}",
         f"{speaker}: {text}",

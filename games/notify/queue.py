@@ -1,6 +1,7 @@
 """Sending queued notices. One leaves the queue only after it has been accepted."""
 
 import logging
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.utils import timezone, translation
@@ -34,10 +35,13 @@ def deliver(channel_key: str, now: datetime | None = None) -> None:
         except Undeliverable as error:
             logger.warning("A notice was dropped: %s", error)
         except TryLater as error:
-            wait = error.seconds or min(FIRST_RETRY * 2 ** min(notice.attempts, 12), LAST_RETRY)
+            backoff = min(FIRST_RETRY * 2 ** min(notice.attempts, 12), LAST_RETRY)
+            wait = max(error.seconds or 0, backoff) if error.alone else error.seconds or backoff
             until = max(now, timezone.now()) + timedelta(seconds=wait)
             logger.warning("A notice will be retried in %d s: %s", wait, error)
             row.update(next_try=until)
+            if error.alone:
+                continue
             if error.seconds:
                 DutyState(pause, until).save()
             return
@@ -51,4 +55,4 @@ def _send(channel: NoticeChannel, notice: Notice) -> None:
     elif user and user.is_active and wants(user, notice.kind) and channel.reachable([user]):
         with translation.override(user.notice_language), timezone.override(user.notice_zone):
             if message := compose(notice, user):
-                channel.send(user, message)
+                channel.send(user, replace(message, device=notice.device))

@@ -41,7 +41,7 @@ class FrontMatter:
 
 
 def _chapter(scene: Scene) -> Chapter:
-    return Chapter(scene.pk, str(scene), scene.place)
+    return Chapter(scene.pk, str(scene), scene.setting)
 
 
 def scene_front(viewer: Viewer, scene: Scene) -> FrontMatter:

@@ -1,4 +1,4 @@
-"""The forms of the Now panel. The engine's open moves become cards, and so do other requests."""
+"""The forms of the dock. The engine's open moves become cards, and so do other requests."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -10,19 +10,23 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.actions import facts
+from games.actions.drafts import card_id
 from games.actions.moves import holds_seat, may_stand_in
-from games.actions.personal import card_id
 from games.actions.versions import version_of
 from games.models import Clue, Scene
+from games.presentation.controls import claim_on_offer
 from games.presentation.people import Person, person
-from games.presentation.typed import Values
+from games.presentation.typed import SavedDraft, Values
 from games.queries.clues import closed_spots, unknown_to, within_reach
 from games.queries.memo import cached_state
 from games.queries.snapshot import SceneSnapshot
 from games.rules import engine
+from games.rules.frame.details import owed_by
+from games.rules.frame.narration import Narrate, PassNarration
+from games.rules.frame.open_phase import Declare, SetTerms
 from games.rules.move_forms import move_form
 from games.rules.moves import Input, Option
-from games.rules.state import GM
+from games.rules.state import GM, Debt
 
 
 @dataclass(frozen=True)
@@ -67,8 +71,11 @@ class Card:
     awaited: bool = False
     prominent: bool = False
     offered: bool = False
-    primary: bool = False
-    opened: bool = False  # It stands where it does because its reader asked for it.
+    fleeting: bool = False
+    place: str = "later"  # Or "current", or "beside" that one. One move is shown at a time.
+    opened: bool = False  # Its reader asked for it.
+    narration: tuple[Debt, ...] = ()  # What is owed, if this form can tell it.
+    draft: SavedDraft = SavedDraft()
     hidden: dict[str, Any] = field(default_factory=dict)
     values: Values = field(default_factory=dict)
     details: Any = None  # Each kind of card has its own.
@@ -77,23 +84,36 @@ class Card:
     version: str = ""
 
     @property
-    def quiet(self) -> bool:
-        """It is only a button, beside the move that is more likely."""
-        return self.name in ("stop", "lock")
-
-    @property
     def edition(self) -> str:
         """A form that means something new is a new element, so no old choice carries over."""
-        return "-".join(self.option.moment.split(".")[:2]) if self.option else ""
+        return edition_of(self.option.moment) if self.option else ""
+
+    @property
+    def title(self) -> str:
+        """Its label, with the narration that goes in the same send."""
+        if self.narration and self.name == Declare.kind:
+            return _("Narrate and declare")
+        if self.narration and self.name == SetTerms.kind:
+            return _("Narrate and set the terms")
+        return self.label
+
+
+def edition_of(moment: str) -> str:
+    return "-".join(moment.split(".")[:2])
 
 
 def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
     key, kind = now.play.context.ruleset, option.kind
     move, character = engine.move_types(key)[kind], now.roster.characters.get(option.seat)
+    label = _(move.label)
+    if skill := engine.rules_of(now.play).skill_to_roll(now.play, option):
+        label = _("Roll %(skill)s") % {"skill": skill}
+    elif kind == Declare.kind and now.play.part_of(option.seat).declared:
+        label = _("Confirm your declaration") if option.awaited else _("Your declaration")
     return Card(
         kind,
         card_id(kind, option.seat, option.target_id),
-        _(move.label),
+        label,
         reverse("move", args=[scene.pk, kind]),
         [f"rulesets/{key}/{kind}.html", f"moves/{kind}.html", "moves/plain.html"],
         person(character, portrait=False) if character else None,
@@ -103,6 +123,7 @@ def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
         option.awaited,
         move.prominent,
         move.offered,
+        move.fleeting,
         hidden={"seat": option.seat, "ref": option.target_id, "at": option.moment},
     )
 
@@ -110,7 +131,7 @@ def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
 def filled(card: Card, now: SceneSnapshot, typed: Values, whole: bool = False) -> Card:
     """The card with its values and figures. What a `whole` form lacks was unticked."""
     if card.option:
-        form = move_form(now.play, card.option, typed)
+        form = move_form(now.play, card.option, typed, whole)
         version = version_of(facts.of_move(now, card.option))
         card = replace(
             card, values=form.values, details=form.details, inputs=form.inputs, version=version
@@ -128,6 +149,8 @@ def all_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue
     ]
     if viewer.member and viewer.member.muted and not viewer.campaign.in_person:
         cards = _without_narration(cards)
+    else:
+        cards = [_with_narration(card, now) for card in cards]
     if scene.is_open:
         cards += _player_cards(viewer, scene, now)
     if viewer.is_gm:
@@ -138,23 +161,36 @@ def all_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue
 
 
 def _not_offered(card: Card, to: set[int]) -> Card:
-    theirs = card.offered and card.character and card.character.pk in to
-    return replace(card, offered=False) if theirs else card
+    theirs = (card.offered or card.fleeting) and card.character and card.character.pk in to
+    return replace(card, offered=False, fleeting=False) if theirs else card
+
+
+def _with_narration(card: Card, now: SceneSnapshot) -> Card:
+    """Narration goes with the seat's next move, if that is due or yet to be made at all."""
+    assert card.option is not None
+    move, seat = engine.move_types(now.play.context.ruleset)[card.name], card.option.seat
+    undeclared = card.name == Declare.kind and not now.play.part_of(seat).declared
+    tells = card.name == Narrate.kind or (move.takes_narration and (card.awaited or undeclared))
+    if tells and (owed := owed_by(now.play, seat)):
+        return replace(card, narration=owed, awaited=card.awaited or _narration_is_due(now, seat))
+    return card
+
+
+def _narration_is_due(now: SceneSnapshot, seat: int) -> bool:
+    return any(o.awaited and (o.seat, o.kind) == (seat, Narrate.kind) for o in now.options)
 
 
 def _without_narration(cards: list[Card]) -> list[Card]:
     """Someone who cannot write settles what they owe by passing it on."""
     return [
-        replace(card, awaited=True) if card.name == "pass_narration" else card
+        replace(card, awaited=True) if card.name == PassNarration.kind else card
         for card in cards
-        if card.name != "narrate"
+        if card.name != Narrate.kind
     ]
 
 
 def _place(card: Card) -> tuple[int, ...]:
-    """What is awaited comes first, and so does a roll that is not, with its Stop after it."""
-    due = card.awaited or card.name in ("roll", "stop")
-    return not due, not (due or card.prominent), card.urgency, card.name == "stop"
+    return not card.awaited, not (card.awaited or card.prominent), card.urgency
 
 
 def _request_card(name: str, key: object, label: str, action: str, **options: Any) -> Card:
@@ -191,9 +227,8 @@ def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[
                 **about,
             )
         if mine and character not in now.asking:
-            label = (
-                _("Ask to leave the scene") if character in now.cast else _("Ask to join the scene")
-            )
+            label = _("Join the scene") if scene.open_to_join else _("Ask to join the scene")
+            label = _("Ask to leave the scene") if character in now.cast else label
             absent = not any(viewer.owns(other.player_id) for other in now.cast)
             yield _request_card(
                 "move_cast",
@@ -202,6 +237,7 @@ def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[
                 reverse("ask_to_move", args=[scene.pk]),
                 urgency=9,
                 prominent=absent,
+                version=version_of(facts.of_presence(character, character in now.cast)),
                 **about,
             )
 
@@ -216,7 +252,9 @@ def _gm_cards(
             _("Decide on an application"),
             reverse("decide_scene", args=[scene.pk]),
             rule="S4",
-            awaited=scene.status == Scene.Status.APPLIED,
+            awaited=scene.status == Scene.Status.APPLIED
+            and viewer.user_id in now.roster.gms_of(scene),
+            details=claim_on_offer(viewer, scene),
             prominent=True,
             version=version_of(facts.of_scene(scene)),
         )

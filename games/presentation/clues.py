@@ -9,6 +9,7 @@ from games.actions.versions import version_of
 from games.models import Investigation, Scene
 from games.presentation.links import Link, link_to
 from games.queries import clues
+from games.queries.paging import Pager
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Board:
     arcs: tuple[Arc, ...]
     pins: tuple[Pin, ...]
     is_gm: bool
+    pager: Pager
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class PreparedClue:
     unreachable: bool
     shut_away: bool
     can_find: tuple[bool, ...]  # For each of the party.
+    finders: tuple[str, ...]  # Those in its scene who can find it.
 
 
 @dataclass(frozen=True)
@@ -63,20 +66,25 @@ class Grid:
     arcs: tuple[Arc, ...]
     party: tuple[str, ...]
     clues: tuple[PreparedClue, ...]
+    pager: Pager
+    words: str
 
 
-def case_board(viewer: Viewer, arc_id: int | None) -> Board:
+def case_board(viewer: Viewer, arc_id: int | None, page: object) -> Board:
     shown, arcs = _arcs(viewer, arc_id)
-    pins = tuple(map(_pin, clues.case_board(viewer, shown)))
-    return Board(viewer.campaign.pk, shown.title, arcs, pins, viewer.is_gm)
+    pinned, pager = clues.case_board(viewer, shown, page)
+    return Board(
+        viewer.campaign.pk, shown.title, arcs, tuple(map(_pin, pinned)), viewer.is_gm, pager
+    )
 
 
-def clue_grid(viewer: Viewer, arc_id: int | None) -> Grid:
+def clue_grid(viewer: Viewer, arc_id: int | None, page: object, words: str) -> Grid:
     """For a GM."""
     shown, arcs = _arcs(viewer, arc_id)
-    party, rows = clues.grid(viewer, shown)
+    party, rows, pager = clues.grid(viewer, shown, page, words)
     names = tuple(character.name for character in party)
-    return Grid(viewer.campaign.pk, shown.title, arcs, names, tuple(map(_prepared_clue, rows)))
+    prepared = tuple(map(_prepared_clue, rows))
+    return Grid(viewer.campaign.pk, shown.title, arcs, names, prepared, pager, words)
 
 
 def _arcs(viewer: Viewer, arc_id: int | None) -> tuple[Investigation, tuple[Arc, ...]]:
@@ -84,7 +92,7 @@ def _arcs(viewer: Viewer, arc_id: int | None) -> tuple[Investigation, tuple[Arc,
     arcs = list(viewer.campaign.investigations.order_by("-pk"))
     shown = next((arc for arc in arcs if arc.pk == arc_id), arcs[0])
     open_scenes = visible_scenes(viewer).filter(status=Scene.Status.OPEN)
-    under_way = set(open_scenes.values_list("investigation", flat=True))
+    under_way = set(open_scenes.values_list("investigation", flat=True).distinct())
     return shown, tuple(Arc(a.pk, a.title, a == shown, a.pk in under_way) for a in arcs)
 
 
@@ -117,4 +125,5 @@ def _prepared_clue(row: clues.GridRow) -> PreparedClue:
         unreachable=row.unreachable,
         shut_away=row.shut_away,
         can_find=tuple(row.cells),
+        finders=tuple(hero.name for hero in row.finders),
     )

@@ -8,9 +8,11 @@ from games.access.visibility import is_known_to_all, sees_character
 from games.actions import facts
 from games.actions.scenes import may_edit
 from games.actions.versions import version_of
-from games.models import Scene
+from games.models import Scene, Subscription
 from games.presentation.people import Person, person
 from games.presentation.situation import Awaited, awaited, scene_waits
+from games.queries.following import usual_followers
+from games.queries.roster import roster
 from games.queries.snapshot import SceneSnapshot
 from games.rules.ruleset import RuleSet
 
@@ -52,6 +54,7 @@ class Direction:
     is_gm: bool
     is_over: bool
     version: str
+    claim: str  # "claim" or "unclaim", for one of several GMs.
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,7 @@ class Backstage:
     unseen: tuple[Person, ...]  # Those of the cast whom the others do not see.
     standing_orders: tuple[StandingOrders, ...]
     direction: Direction | None
+    busy: tuple[tuple[str, int], ...]  # Heroes in a conflict elsewhere, each with that scene.
 
 
 def backstage(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Backstage:
@@ -74,12 +78,45 @@ def backstage(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Backstage:
             and part.orders
             and viewer.shares_secrets_of(characters[part.hero].player_id)
         ),
-        _direction(viewer, scene) if may_edit(viewer, scene) else None,
+        _direction(viewer, scene) if may_edit(viewer, scene) or viewer.is_gm else None,
+        tuple(
+            (c.name, c.conflict_in_id)
+            for c in now.cast
+            if c.conflict_in_id
+            and c.conflict_in_id != scene.pk
+            and scene.is_open
+            and viewer.shares_secrets_of(c.player_id)
+        ),
     )
 
 
 def _direction(viewer: Viewer, scene: Scene) -> Direction:
-    version = version_of(facts.of_scene(scene)) if scene.status == Scene.Status.DRAFT else ""
+    shown = facts.of_scene if scene.status == Scene.Status.DRAFT else facts.of_claim
+    claim = claim_on_offer(viewer, scene)
     return Direction(
-        scene.pk, scene.campaign_id, scene.status, viewer.is_gm, scene.is_over, version
+        scene.pk,
+        scene.campaign_id,
+        scene.status,
+        viewer.is_gm,
+        scene.is_over,
+        version_of(shown(scene)),
+        # An application is claimed on its card.
+        "" if scene.is_application and claim == "claim" else claim,
     )
+
+
+def claim_on_offer(viewer: Viewer, scene: Scene) -> str:
+    several = viewer.is_gm and len(roster(viewer.campaign).gm_ids) > 1
+    if not several or scene.is_over or scene.is_talk:
+        return ""
+    return "unclaim" if viewer.owns(scene.gm_id) else "claim"
+
+
+def following(viewer: Viewer, scene: Scene) -> str:
+    """What the reader has chosen, or else whether it is their "own". A guest has no choice."""
+    if not viewer.member:
+        return ""
+    chosen = Subscription.objects.filter(user=viewer.user_id, scene=scene.pk).first()
+    if chosen:
+        return "mute" if chosen.muted else "follow"
+    return "own" if viewer.user_id in usual_followers(viewer.campaign, scene) else "usual"

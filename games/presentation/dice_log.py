@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils.safestring import SafeString
 
 from games.access.viewer import Viewer
-from games.presentation.entries import entries_html
+from games.presentation.entries import each_entry_html
 from games.presentation.filters import Filters, Selection, filters
 from games.queries import timeline
 from games.queries.dice_log import Tally, roll_entries, tallies
@@ -50,12 +50,15 @@ def dice_log_page(viewer: Viewer, selection: Selection) -> DiceLog:
     """The charts count every roll selected, and not only this page's."""
     entries = roll_entries(viewer, selection.scene, selection.character)
     earlier = entries.filter(seq__lt=selection.before) if selection.before else entries
-    found = timeline.headers(earlier.order_by("-seq"), timeline.PAGE_SIZE + 1)
+    # Rolls are stored in the order of their entries, and have an index by campaign.
+    rows = earlier.order_by("-roll").values_list(*timeline.EntryHeader._fields)
+    found = [timeline.EntryHeader(*row) for row in rows[: timeline.PAGE_SIZE + 1]]
     shown = found[: timeline.PAGE_SIZE]
+    html = each_entry_html(viewer, shown)
     return DiceLog(
         filters=filters(viewer, selection),
-        charts=tuple(map(_chart, tallies(entries))),
-        rolls=in_readers_zone(entries_html(viewer, shown)),
+        charts=tuple(map(_chart, tallies(viewer, selection.scene, selection.character))),
+        rolls=in_readers_zone("".join(html[header.id] for header in shown)),
         before=shown[-1].seq if len(found) > len(shown) else None,
     )
 

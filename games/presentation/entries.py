@@ -9,14 +9,15 @@ from django.template.loader import get_template
 from django.urls import reverse
 from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
 from games.models import Entry, User
-from games.presentation.people import Person, person
+from games.presentation.people import Person, person, speaker_name
 from games.presentation.rolls import Throw, throw
+from games.presentation.stakes import Takings, amendments, takings
 from games.queries.memo import fragments, loading
+from games.queries.outcomes import TOOK_AWAY
 from games.queries.roster import roster
 from games.queries.timeline import EntryHeader
 from games.templatetags import wording
@@ -34,6 +35,8 @@ MILESTONES = {
     "opened",
     "closed",
 }
+
+DECLARATIONS = ("declared", "revised")
 
 _TO_RENDER = Entry.objects.select_related("author", "roll").defer(
     *("body", "ooc", "gm_note"),
@@ -75,6 +78,7 @@ class PostView(EntryView):
     created: datetime
     edited: bool
     topics: str
+    summary: bool
     html: SafeString
     ooc_html: SafeString
     # These three are only ever set for its author and the GMs.
@@ -115,7 +119,7 @@ class EventView(EntryView):
     goal: str
     said: tuple[str, ...]
     is_clue: bool
-    clue_html: str
+    html: str  # Of a clue or an intention, which are written as prose.
     share_url: str
 
     @property
@@ -123,6 +127,14 @@ class EventView(EntryView):
         return _classes(
             "", milestone=self.milestone, clue=self.is_clue, struck=self.struck, secret=self.secret
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TookAwayView(EntryView):
+    template = "entries/took_away.html"
+
+    line: SafeString
+    rows: tuple[Takings, ...]
 
 
 class Presenter:
@@ -163,18 +175,18 @@ class Presenter:
         character = self.characters.get(entry.character_id or 0)
         narrator = not character and bool(entry.data.get("narrator"))
         author = entry.author.username if entry.author else ""
-        voice = character.name if character else _("Narrator") if narrator else ""
         asides = not self.story_only
         topics = entry.data.get("topics", ()) if asides else ()
         return PostView(
             **common,
-            speaker=voice or author or _("A former player"),
+            speaker=speaker_name(entry, character),
             character=person(character, portrait=not self.in_book) if character else None,
             narrator=narrator,
-            author=author if voice else "",
+            author=author if character or narrator else "",
             created=entry.created,
             edited=entry.edited is not None,
             topics=", ".join(wording.word(self.rules, "topic", topic) for topic in topics),
+            summary=bool(entry.data.get("summary")),
             html=mark_safe(entry.html),
             ooc_html=mark_safe(entry.ooc_html if asides else ""),
             note_html=mark_safe(entry.gm_note_html if asides and privy else ""),
@@ -196,18 +208,26 @@ class Presenter:
 
     def _event(self, entry: Entry, common: dict[str, Any]) -> EntryView:
         data = entry.data
+        line = wording.event_line(entry, self.rules, self.characters)
+        if data["event"] == TOOK_AWAY:
+            rows = takings(self.viewer.campaign, data["changes"])
+            return TookAwayView(**common, line=line, rows=rows)
         is_clue, text = data["event"].startswith("clue_"), data.get("text", "")
+        is_prose = is_clue or data["event"] in DECLARATIONS
+        said = [data.get("note"), "" if is_prose else text]
+        if data["event"] == "stakes_amended":
+            said = list(amendments(self.viewer.campaign, data))
         may_share = data.get("clue") and not self.in_book
         return EventView(
             **common,
-            line=wording.event_line(entry, self.rules, self.characters),
+            line=line,
             by=self._by(entry),
             struck=entry.struck,
             milestone=data["event"] in MILESTONES or "strikes" in data,
             goal=data.get("goal", ""),
-            said=tuple(filter(None, (data.get("note"), "" if is_clue else text))),
+            said=tuple(filter(None, said)),
             is_clue=is_clue,
-            clue_html=prose(text) if is_clue else "",
+            html=prose(text) if is_prose and text else "",
             share_url=reverse("share_clue", args=[data["clue"]]) if may_share else "",
         )
 
@@ -219,8 +239,8 @@ def render_entries(viewer: Viewer, entries: Sequence[Entry], **options: bool) ->
     return [templates[view.template].render({"entry": view}) for view in views]
 
 
-def entries_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> SafeString:
-    """Their times are in UTC."""
+def each_entry_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> dict[int, SafeString]:
+    """By id. Their times are in UTC."""
     campaign = viewer.campaign
     appearance = (campaign.appearance_clock, translation.get_language())
 
@@ -238,4 +258,4 @@ def entries_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> SafeString:
             for entry, html in zip(rows, render_entries(viewer, rows), strict=True):
                 fragments.put(keys[entry.pk], html)
                 found[entry.pk] = html
-    return mark_safe("".join(filter(None, found.values())))
+    return {pk: mark_safe(html or "") for pk, html in found.items()}

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from games.access.viewer import Viewer
-from games.access.visibility import visible_scenes
-from games.queries.roster import roster
+from games.access.visibility import visible_characters, visible_scenes
+from games.queries.paging import shortlist
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Selection:
     scene: int | None = None
     character: int | None = None
     before: int | None = None
+    find: str = ""  # Narrows both lists.
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,19 @@ class Choice:
 class Filters:
     scenes: tuple[Choice, ...]
     characters: tuple[Choice, ...]
+    searchable: bool
+    find: str
 
 
 def filters(viewer: Viewer, selection: Selection) -> Filters:
-    scenes = visible_scenes(viewer).only("title", "status").order_by("-pk")
-    characters = roster(viewer.campaign).seen_by(viewer)
+    latest = visible_scenes(viewer).only("title").order_by("-pk")
+    scenes, more_scenes = shortlist(latest, "title", selection.find, [selection.scene or 0])
+    characters, more_characters = shortlist(
+        visible_characters(viewer).only("name"), "name", selection.find, [selection.character or 0]
+    )
     return Filters(
         scenes=tuple(Choice(s.pk, str(s), s.pk == selection.scene) for s in scenes),
         characters=tuple(Choice(c.pk, c.name, c.pk == selection.character) for c in characters),
+        searchable=more_scenes or more_characters,
+        find=selection.find,
     )

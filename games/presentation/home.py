@@ -1,13 +1,15 @@
 """The front page: the demo's tables, and the campaigns that anyone may read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.translation import gettext
 
 from games.models import Campaign
 from games.presentation.links import Link, link_to
-from games.presentation.overview import Pitch, pitch
+from games.presentation.people import Person, person
+from games.presentation.pitch import Cover, Pitch, cover, pitch
 from games.queries.listing import listed_campaigns
 
 
@@ -15,12 +17,13 @@ from games.queries.listing import listed_campaigns
 class PublicCampaign:
     link: Link
     ruleset: str
+    cover: Cover
 
 
 @dataclass(frozen=True)
 class DemoPlayer:
     username: str
-    hero: str
+    hero: Person | None
 
 
 @dataclass(frozen=True)
@@ -31,13 +34,30 @@ class DemoTable:
     screen_url: str
 
 
+@dataclass(frozen=True)
+class DemoShelf:
+    """The demo's tables in one language."""
+
+    language: str
+    tables: tuple[DemoTable, ...]
+
+
 def public_campaigns() -> tuple[PublicCampaign, ...]:
-    return tuple(PublicCampaign(link_to(c), gettext(c.rules.name)) for c in listed_campaigns())
+    return tuple(
+        PublicCampaign(link_to(campaign), gettext(campaign.rules.name), cover(campaign.pk))
+        for campaign in listed_campaigns()
+    )
 
 
-def demo_table(gm: str, players: Sequence[str], screen_url: str) -> DemoTable:
-    campaign = Campaign.objects.filter(memberships__user__username=gm).earliest("pk")
+def demo_shelf(language: str, tables: Iterable[Mapping[str, Any]]) -> DemoShelf:
+    """`tables` are as demo.json has them."""
+    return DemoShelf(language, tuple(map(_demo_table, tables)))
+
+
+def _demo_table(table: Mapping[str, Any]) -> DemoTable:
+    campaign = Campaign.objects.filter(memberships__user__username=table["gm"]).earliest("pk")
     # Newest first, so that each player's first character is the one that stays.
-    heroes = dict(campaign.characters.order_by("-pk").values_list("player__username", "name"))
-    seats = tuple(DemoPlayer(player, heroes.get(player, player)) for player in players)
-    return DemoTable(pitch(campaign), seats, gm, screen_url)
+    played = campaign.characters.exclude(player=None).select_related("player").order_by("-pk")
+    heroes = {str(hero.player): person(hero, portrait=False) for hero in played}
+    seats = tuple(DemoPlayer(player, heroes.get(player)) for player in table["players"])
+    return DemoTable(pitch(campaign), seats, table["gm"], table["table"])

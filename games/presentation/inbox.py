@@ -9,17 +9,23 @@ from django.utils.safestring import SafeString
 
 from games.models import Membership, Mention, News
 from games.presentation.links import Link, link_to
+from games.presentation.pitch import Cover, cover
+from games.presentation.turns import my_turn
 from games.queries import inbox as awaiting
 from games.templatetags.news import news_line
 from games.templatetags.openphase import unmarked
 from games.templatetags.wording import wait_label
 
+MOST_MOVES, MOST_ELSEWHERE = 30, 5
+
 
 @dataclass(frozen=True)
 class AwaitedMove:
-    link: Link
+    link: Link  # Its label says what to do.
+    title: str  # The scene, or else the campaign.
+    turn: str
     subject: str
-    where: tuple[str, ...]  # The campaign, the scene, and what the move came of.
+    where: tuple[str, ...]  # The campaign if the title is not that, and what the move came of.
     due: datetime | None
 
 
@@ -49,6 +55,7 @@ class UnreadScene:
 @dataclass(frozen=True)
 class JoinedCampaign:
     link: Link
+    cover: Cover
     role: str
     away: bool
 
@@ -65,11 +72,14 @@ class ClosedCampaign:
 @dataclass(frozen=True)
 class Inbox:
     moves: tuple[AwaitedMove, ...]
+    more_moves: int
     news: tuple[NewsItem, ...]
     mentions: tuple[MentionRow, ...]
-    unread: tuple[UnreadScene, ...]
+    unread: tuple[UnreadScene, ...]  # In scenes that the reader follows.
+    elsewhere: tuple[UnreadScene, ...]
     campaigns: tuple[JoinedCampaign, ...]
     closed: tuple[ClosedCampaign, ...]
+    asking: bool
 
 
 def inbox_of(user_id: int) -> Inbox:
@@ -77,13 +87,24 @@ def inbox_of(user_id: int) -> Inbox:
     active = [member for member in memberships if member.status == Membership.Status.ACTIVE]
     closed = [member for member in memberships if _is_worth_telling(member)]
     scenes = awaiting.unfinished_scenes(user_id, active)
+    followed = [scene for scene in scenes if scene.followed]
+    elsewhere = [scene for scene in scenes if not scene.followed][:MOST_ELSEWHERE]
+    unread = awaiting.unread_counts(user_id, active, [s.pk for s in (*followed, *elsewhere)])
+    waits = awaiting.waits(user_id)
+
+    def lines(scenes: list[Any]) -> tuple[UnreadScene, ...]:
+        return tuple(UnreadScene(link_to(s), s.campaign_title, unread.get(s.pk, 0)) for s in scenes)
+
     return Inbox(
-        moves=tuple(map(_move, awaiting.waits(user_id))),
+        moves=tuple(map(_move, waits[:MOST_MOVES])),
+        more_moves=len(waits[MOST_MOVES:]),
         news=tuple(map(_news_item, awaiting.news(user_id))),
-        mentions=tuple(map(_mention, awaiting.mentions(user_id, scenes))),
-        unread=tuple(_unread_scene(scene) for scene in scenes if scene.unread),
+        mentions=tuple(map(_mention, awaiting.mentions(user_id, active))),
+        unread=lines(followed),
+        elsewhere=lines(elsewhere),
         campaigns=tuple(map(_joined_campaign, active)),
         closed=tuple(map(_closed_campaign, closed)),
+        asking=any(member.status == Membership.Status.ASKING for member in closed),
     )
 
 
@@ -114,19 +135,17 @@ def _mention(mention: Mention) -> MentionRow:
 def _move(wait: Any) -> AwaitedMove:
     return AwaitedMove(
         link=Link(wait_label(wait.ruleset, wait.kind), wait.url),
+        title=wait.scene_title or wait.campaign_title,
+        turn=my_turn(wait.kind),
         subject=wait.subject,
-        where=_known(wait.campaign_title, wait.scene_title, wait.about),
+        where=_known(wait.scene_title and wait.campaign_title, wait.about),
         due=wait.due,
     )
 
 
-def _unread_scene(scene: Any) -> UnreadScene:
-    return UnreadScene(link_to(scene), scene.campaign_title, scene.unread)
-
-
 def _joined_campaign(member: Any) -> JoinedCampaign:
     link = Link(member.campaign_title, reverse("campaign", args=[member.campaign_id]))
-    return JoinedCampaign(link, member.get_role_display(), member.away)
+    return JoinedCampaign(link, cover(member.campaign_id), member.get_role_display(), member.away)
 
 
 def _closed_campaign(member: Any) -> ClosedCampaign:

@@ -7,7 +7,9 @@ from games.access.viewer import Viewer
 from games.actions import facts
 from games.actions.versions import version_of
 from games.models import Membership, Role
-from games.queries.roster import roster
+from games.queries.paging import Pager, named, page_of
+
+PAGE_SIZE = 30
 
 
 @dataclass(frozen=True)
@@ -43,10 +45,14 @@ class Members:
     invites: tuple[InviteRow, ...]
     is_gm: bool
     may_invite_co_gm: bool
+    pager: Pager
+    words: str
 
 
-def member_list(viewer: Viewer) -> Members:
-    members = roster(viewer.campaign).members.values()
+def member_list(viewer: Viewer, page: object, words: str) -> Members:
+    active = viewer.campaign.memberships.filter(status=Membership.Status.ACTIVE)
+    found = named(active, "user__username", words).select_related("user").order_by("pk")
+    members, pager = page_of(found, page, PAGE_SIZE)
     return Members(
         campaign_id=viewer.campaign.pk,
         rows=tuple(_member_row(viewer, member) for member in members),
@@ -54,6 +60,8 @@ def member_list(viewer: Viewer) -> Members:
         invites=_invites(viewer),
         is_gm=viewer.is_gm,
         may_invite_co_gm=viewer.is_head_gm,
+        pager=pager,
+        words=words,
     )
 
 
@@ -74,7 +82,7 @@ def _requests(viewer: Viewer) -> tuple[JoinRequest, ...]:
     asking = viewer.campaign.memberships.filter(status=Membership.Status.ASKING)
     return tuple(
         JoinRequest(member.pk, str(member), member.message, version_of(facts.of_member(member)))
-        for member in asking.select_related("user")
+        for member in asking.select_related("user").order_by("pk")[:PAGE_SIZE]
     )
 
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
-from games.models import Character
+from games.models import Character, Entry
 
 
 @dataclass(frozen=True)
@@ -26,3 +27,11 @@ def person(character: Character, *, portrait: bool = True, table_token: str = ""
         path = reverse("table_portrait", args=[table_token, character.pk])
         address = f"{path}?{address.partition('?')[2]}"
     return Person(character.pk, character.name, character.colour, character.monogram, address)
+
+
+def speaker_name(post: Entry, character: Character | None) -> str:
+    if character:
+        return character.name
+    if post.data.get("narrator"):
+        return _("Narrator")
+    return post.author.username if post.author else _("A former player")

@@ -44,6 +44,7 @@ def post_menu(viewer: Viewer, entry: Entry) -> PostMenu:
             items.append(MenuItem(_("Remove"), url("hide_post")))
         elif viewer.is_gm or "verdict" not in entry.data:
             items.append(MenuItem(_("Restore"), url("hide_post")))
+    items.append(MenuItem(_("Link"), entry.get_absolute_url()))
     return PostMenu(entry.get_absolute_url(), tuple(items))
 
 

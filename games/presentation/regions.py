@@ -5,7 +5,6 @@ of the object is a sound key for the HTML, and two readers share it only if they
 """
 
 import json
-import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, is_dataclass
 from datetime import datetime
@@ -105,7 +104,7 @@ def count_digest(count: int) -> str:
 
 def for_reader(request: HttpRequest, html: str) -> SafeString:
     """Puts in what no cache may hold: each form's keys, and the reader's time zone."""
-    if KEYS_GO_HERE in html:
+    if KEYS_GO_HERE.search(html):
         token = get_token(request)
-        html = re.sub(KEYS_GO_HERE, lambda _: form_keys(token), html)
+        html = KEYS_GO_HERE.sub(lambda found: form_keys(token, found[1]), html)
     return mark_safe(in_readers_zone(html))

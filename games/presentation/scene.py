@@ -1,21 +1,23 @@
 """The regions beside a scene's timeline: those that all its readers share, and each one's own."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from games.access.viewer import Viewer
+from games.actions.posts import may_post
 from games.models import Campaign, Scene
-from games.presentation import controls, situation
+from games.presentation import controls, situation, steps
 from games.presentation.composer import composer
-from games.presentation.moves import moves
+from games.presentation.moves import dock, moves
 from games.presentation.notices import notices
+from games.presentation.reading import Reading
 from games.presentation.regions import Region, cached_region, region
-from games.presentation.typed import TypedForm, Values, drafts
+from games.presentation.typed import SavedDraft, TypedForm, drafts
 from games.queries.snapshot import scene_snapshot
-from games.queries.timeline import Window
 
 Regions = dict[str, Region]
-PANEL = ("notices", "situation", "moves", "awaited", "reminders", "seats", "backstage")
+PANEL = ("notices", "moves", "situation", "awaited", "reminders", "seats", "backstage")
 
 
 def _by_id(*regions: Region) -> Regions:
@@ -24,11 +26,15 @@ def _by_id(*regions: Region) -> Regions:
 
 def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
     now = scene_snapshot(campaign, scene)
+    # A declaration can be changed and changed back, which leaves entries but the same play.
+    latest = hash((now.revision, scene.last_public))
 
     def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
         return cached_region(name, campaign, scene.pk, view, revision)
 
     return _by_id(
+        cached("title", lambda: situation.title(campaign, scene, now), now.revision),
+        cached("live", lambda: steps.live(campaign, scene, now), latest),
         cached("heading", lambda: situation.heading(campaign, scene)),
         cached("situation", lambda: situation.situation(campaign, scene, now), now.revision),
         cached("seats", lambda: situation.cast(campaign, now), now.revision),
@@ -50,10 +56,12 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
     def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
         return cached_region(name, campaign, (scene.pk, reader), view, revision)
 
+    usual = cache(lambda: moves(subject, scene, now))
     return _by_id(
         cached("notices", lambda: notices(subject, return_to=f"{scene.get_absolute_url()}#now")),
         cached("writing", lambda: composer(subject, scene, now)),
-        cached("moves", lambda: moves(subject, scene, now), now.revision),
+        cached("moves", usual, now.revision),
+        cached("next", lambda: dock(usual(), may_post(subject, scene)), now.revision),
         cached("backstage", lambda: controls.backstage(subject, scene, now), now.revision),
         region("reminders", controls.reminders(viewer, scene, now)),
     )
@@ -63,8 +71,8 @@ def moves_as_left(
     viewer: Viewer,
     scene: Scene,
     usual: Region,
-    opened: Collection[str],
-    saved: Mapping[str, Values],
+    opened: Sequence[str],
+    saved: Mapping[str, SavedDraft],
     refused: TypedForm | None = None,
 ) -> Region:
     """With cards opened and typed in. It keeps the usual digest, as a socket knows no other."""
@@ -75,20 +83,26 @@ def moves_as_left(
     return replace(usual, html=region(usual.id, view).html)
 
 
+def for_story_alone(regions: Regions) -> Regions:
+    """The live cards are left out. Their digest stays, as a socket knows no other."""
+    return regions | {"live": replace(regions["live"], html=lambda: "")}
+
+
 @dataclass(frozen=True)
 class ScenePage:
     pk: int
     title: str
+    campaign_id: int
     is_talk: bool
     story: bool
     may_post: bool
     is_insider: bool
     plays: bool
     cursor: int
-    first: int | None
-    after: int | None
-    first_unread: int | None
+    reading: Reading
+    sheet: str  # Which of the dock's is open at first, if any.
     regions: Regions
+    following: str
 
     @property
     def layout(self) -> str:
@@ -105,34 +119,36 @@ class ScenePage:
 def scene_page(
     viewer: Viewer,
     scene: Scene,
-    window: Window,
+    reading: Reading,
     story: bool,
-    first_unread: int | None,
-    opened: Collection[str],
+    opened: Sequence[str],
     typed: TypedForm | None,
 ) -> ScenePage:
     # Taken first, as loading the scene's state may read its row again.
-    cursor = max([scene.last_public, *(header.changed for header in window.headers)])
+    newest = max([scene.last_public, *(header.changed for header in reading.window.headers)])
+    cursor = min(newest, viewer.campaign.clock)
     regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)
     saved = drafts(viewer, scene)
-    post = TypedForm("post", saved["post"]) if "post" in saved else None
-    if typed and typed.form == "post":
-        post, typed = typed, None
-    regions["moves"] = moves_as_left(viewer, scene, regions["moves"], opened, saved, typed)
-    if post:
-        view = composer(viewer, scene, scene_snapshot(viewer.campaign, scene), post)
+    post, card = (typed, None) if typed and typed.form == "post" else (None, typed)
+    regions["moves"] = moves_as_left(viewer, scene, regions["moves"], opened, saved, card)
+    if post or "post" in saved:
+        draft = saved.get("post", SavedDraft())
+        if post and post.error:
+            draft = replace(draft, key="")  # Its sender has been told if that key was spent.
+        view = composer(viewer, scene, scene_snapshot(viewer.campaign, scene), post, draft)
         regions["writing"] = replace(regions["writing"], html=region("writing", view).html)
     return ScenePage(
         scene.pk,
         str(scene),
+        scene.campaign_id,
         scene.is_talk,
         story,
         bool(regions["writing"].html()),
         viewer.is_insider,
         viewer.may_play,
         cursor,
-        window.first,
-        window.after,
-        first_unread,
-        regions,
+        reading,
+        "pen" if post else "move" if card or opened else "",
+        for_story_alone(regions) if story else regions,
+        controls.following(viewer, scene),
     )

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
 from games.models import Scene
+from games.queries.paging import shortlist
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class ScreensPage:
     links: tuple[ScreenLink, ...]
     scenes: tuple[SceneChoice, ...]
     in_person: bool
+    searchable: bool
+    words: str
 
 
 def pinnable_scenes(viewer: Viewer) -> QuerySet[Scene]:
@@ -38,8 +41,10 @@ def pinnable_scenes(viewer: Viewer) -> QuerySet[Scene]:
     return visible_scenes(viewer).filter(status__in=played).order_by("-pk")
 
 
-def screens_page(viewer: Viewer) -> ScreensPage:
+def screens_page(viewer: Viewer, words: str = "") -> ScreensPage:
     campaign = viewer.campaign
+    pinnable = pinnable_scenes(viewer).only("title", "private")
+    scenes, more = shortlist(pinnable, "title", words, [campaign.pinned_scene_id or 0])
     return ScreensPage(
         campaign_id=campaign.pk,
         links=tuple(
@@ -48,7 +53,9 @@ def screens_page(viewer: Viewer) -> ScreensPage:
         ),
         scenes=tuple(
             SceneChoice(scene.pk, str(scene), scene.private, scene.pk == campaign.pinned_scene_id)
-            for scene in pinnable_scenes(viewer)
+            for scene in scenes
         ),
         in_person=campaign.in_person,
+        searchable=more,
+        words=words,
     )

@@ -2,29 +2,29 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
 from games.actions import characters, facts
 from games.actions.versions import version_of
-from games.models import Character
-from games.models.characters import COLOURS
+from games.forms.sample import point_costs
+from games.models import Advance, Campaign, Character, Possession
+from games.presentation.biography import Biography, biography, scene_titles
+from games.presentation.links import Link, link_to
 from games.queries.heroes import hero_of
 from games.rules.sheet import SheetSpec
 from games.rules.state import Hero, Skill, Talent
-from games.rules.tracks import ConditionSpec, Track
+from games.rules.tracks import WORD, ConditionSpec, Track
 
-CHANGES_SHOWN = 200
-LONG_CHANGE = 120
+LONGEST_BAR = 12
 
 
 @dataclass(frozen=True)
 class Harm:
-    scene: str  # Empty if the reader may not know of it.
+    scene: Link | None  # None if the reader may not know of it.
     passing: bool
 
 
@@ -35,26 +35,33 @@ class Harms:
 
 
 @dataclass(frozen=True)
+class RatedSkill:
+    """Its bar is drawn from its points, so a longer one is better whichever way ratings run."""
+
+    skill: Skill
+    filled: int
+    length: int  # 0 if there are too many ratings to draw.
+
+
+@dataclass(frozen=True)
 class Passage:
     label: str
     text: str
 
 
 @dataclass(frozen=True)
-class Recorded:
-    """A line of the record of changes."""
-
+class Holdings:
     label: str
-    before: str
-    after: str
-    created: datetime
-    author: str
-    scene: str
-    reason: str
+    rows: tuple[Passage, ...]
 
-    @property
-    def long(self) -> bool:
-        return len(self.before + self.after) > LONG_CHANGE
+
+@dataclass(frozen=True)
+class AdvanceAsked:
+    pk: int
+    what: str
+    text: str
+    message: str
+    scenes: tuple[Link, ...]
 
 
 @dataclass(frozen=True)
@@ -65,7 +72,12 @@ class PrivatePart:
     verdict: str
     may_delete: bool
     may_moderate: bool
+    may_grant: bool
     decision_version: str  # Set for a GM whose approval the sheet awaits.
+    may_ask_for_advance: bool
+    advances: tuple[AdvanceAsked, ...]
+    holdings_version: str
+    condition_version: str
 
 
 @dataclass(frozen=True)
@@ -78,46 +90,17 @@ class SheetPage:
     portrait_url: str
     caption: str
     awaits_gm: bool
+    is_draft: bool
     spec: SheetSpec
     tracks: tuple[Track, ...]
     harms: tuple[Harms, ...]
-    skills: tuple[Skill, ...]
+    skills: tuple[RatedSkill, ...]
     knowledge: tuple[str, ...]
     talents: tuple[Talent, ...]
     passages: tuple[Passage, ...]
-    changes: tuple[Recorded, ...]
+    holdings: tuple[Holdings, ...]
+    biography: Biography
     private: PrivatePart | None
-
-
-@dataclass(frozen=True)
-class EditingPage:
-    """What stands around the sheet's form."""
-
-    name: str
-    is_new: bool
-    accepted: bool
-    returned_because: str
-    asks_reason: bool
-    goes_to_gm: bool
-    limits: tuple[tuple[str, int], ...]
-    most_points: int | None
-    suggested_skills: tuple[str, ...]
-
-
-def editing_page(viewer: Viewer, stored: Character | None) -> EditingPage:
-    campaign, character = viewer.campaign, stored or Character()
-    limits = campaign.chosen_limits
-    return EditingPage(
-        name=character.name,
-        is_new=stored is None,
-        accepted=character.accepted,
-        returned_because=character.verdict if character.status == Character.Status.RETURNED else "",
-        asks_reason=viewer.is_gm and character.accepted and not character.is_npc,
-        goes_to_gm=not (character.accepted or viewer.is_gm),
-        limits=tuple((limit.label, limits[limit.name]) for limit in campaign.sheet.limits),
-        most_points=limits.get("points"),
-        suggested_skills=tuple(campaign.skill_list),
-    )
 
 
 def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
@@ -126,7 +109,7 @@ def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
         character, spec, character.conditions.all(), character.skills.all(), character.talents.all()
     )
     privy = viewer.shares_secrets_of(character.player_id)
-    scenes = {scene.pk: str(scene) for scene in visible_scenes(viewer).only("title", "status")}
+    scenes = scene_titles(viewer, {condition.scene for condition in hero.conditions})
     prose = ["appearance", "biography", "gear", *(text.key for text in spec.texts)]
     passages = (Passage(labels[name], character.sheet_value(spec, name)) for name in prose)
     return SheetPage(
@@ -138,15 +121,29 @@ def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
         portrait_url=character.portrait_url,
         caption=_caption(character),
         awaits_gm=character.status == Character.Status.SUBMITTED and not viewer.is_gm,
+        is_draft=character.status == Character.Status.DRAFT,
         spec=spec,
         tracks=() if character.is_npc else tuple(hero.tracks.values()),
         harms=() if character.is_npc else tuple(_harms(hero, spec, scenes)),
-        skills=hero.skills,
+        skills=_rated(viewer.campaign, hero.skills),
         knowledge=tuple(character.knowledge.values_list("name", flat=True)),
         talents=hero.talents,
         passages=tuple(passage for passage in passages if passage.text),
-        changes=tuple(_record(character, privy, spec, labels, scenes)),
+        holdings=tuple(_holdings(character)),
+        biography=biography(viewer, character),
         private=_private_part(viewer, character) if privy else None,
+    )
+
+
+def _rated(campaign: Campaign, skills: tuple[Skill, ...]) -> tuple[RatedSkill, ...]:
+    costs = point_costs(campaign)
+    floor = min([0, *costs.values()])
+    length = max([0, *costs.values()]) - floor
+    return tuple(
+        RatedSkill(
+            skill, costs.get(skill.rating, floor) - floor, length if length <= LONGEST_BAR else 0
+        )
+        for skill in skills
     )
 
 
@@ -157,51 +154,42 @@ def _caption(character: Character) -> str:
 
 
 def _harms(hero: Hero, sheet: SheetSpec, scenes: Mapping[int, str]) -> Iterator[Harms]:
+    links = {pk: Link(title, reverse("scene", args=[pk])) for pk, title in scenes.items()}
     for spec in sheet.conditions:
-        taken = tuple(Harm(scenes.get(c.scene or 0, ""), c.passing) for c in hero.having(spec))
-        if taken or not spec.disabling:
+        taken = tuple(Harm(links.get(c.scene or 0), c.passing) for c in hero.having(spec))
+        if taken or not (spec.disabling or spec.drawn_as == WORD):
             yield Harms(spec, taken)
 
 
 def _private_part(viewer: Viewer, character: Character) -> PrivatePart:
     decides = viewer.is_gm and character.status == Character.Status.SUBMITTED
+    advances = tuple(_advance_asked(viewer, advance) for advance in character.advances.all())
     return PrivatePart(
         character.secret,
         character.verdict,
         may_delete=characters.is_unused(character),
         may_moderate=viewer.is_gm and not character.is_npc,
+        may_grant=viewer.is_gm and character.accepted and not character.is_npc,
         decision_version=version_of(facts.of_sheet(character)) if decides else "",
+        may_ask_for_advance=viewer.owns(character.player_id)
+        and character.in_play
+        and character.episodes.exists(),
+        advances=advances,
+        holdings_version=version_of(facts.of_holdings(character)) if advances else "",
+        condition_version=version_of(facts.of_condition(character)) if viewer.is_gm else "",
     )
 
 
-def _record(
-    character: Character,
-    privy: bool,
-    sheet: SheetSpec,
-    labels: Mapping[str, str],
-    scenes: Mapping[int, str],
-) -> Iterator[Recorded]:
-    # An NPC's past, such as what it was called while hidden, is the GM's own.
-    if character.is_npc and not privy:
-        return
-    yes_no = {"True": _("yes"), "False": _("no")}
-    choices: dict[str, dict[Any, Any]] = {
-        "status": dict(Character.Status.choices),
-        "colour": dict(COLOURS),
-        "hidden": yes_no,
-        **{spec.key: yes_no for spec in sheet.conditions if spec.disabling},
-    }
-    # What the GM has taken off the sheets is off their records too.
-    shown = [name for name in labels if privy or name != "secret"]
-    rows = character.changes.filter(field__in=shown).select_related("author").order_by("-pk")
-    for row in rows[:CHANGES_SHOWN]:
-        words = choices.get(row.field, {})
-        yield Recorded(
-            labels[row.field],
-            str(words.get(row.before, row.before)),
-            str(words.get(row.after, row.after)),
-            row.created,
-            row.author.username if row.author else "",
-            scenes.get(row.scene_id or 0, ""),
-            row.reason if privy else "",
-        )
+def _holdings(character: Character) -> Iterator[Holdings]:
+    owned = list(character.possessions.all())
+    for kind in Possession.Kind:
+        if rows := tuple(Passage(row.name, row.text) for row in owned if row.kind == kind):
+            yield Holdings(str(kind.label), rows)
+
+
+def _advance_asked(viewer: Viewer, advance: Advance) -> AdvanceAsked:
+    scenes = visible_scenes(viewer).filter(pk__in=advance.scenes.values("pk")).only("title")
+    what = advance.worded(viewer.campaign.sheet)
+    return AdvanceAsked(
+        advance.pk, what, advance.text, advance.message, tuple(map(link_to, scenes))
+    )

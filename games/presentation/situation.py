@@ -10,7 +10,9 @@ from django.utils.translation import gettext as _
 from games.access.visibility import is_known_to_all
 from games.models import Campaign, Character, Scene, Wait
 from games.presentation.people import Person, person
+from games.presentation.stakes import AtStake, at_stake
 from games.queries.memo import cached_until_change
+from games.queries.roster import roster
 from games.queries.snapshot import SceneSnapshot
 from games.rules.ruleset import RuleSet
 from games.rules.state import Conflict, Hero
@@ -19,31 +21,47 @@ from games.templatetags.wording import wait_label
 
 @dataclass(frozen=True)
 class Heading:
-    title: str
     picture_url: str
     setting: str
     private: bool
     facts: list[tuple[str, str]]
+    stakes: tuple[AtStake, ...]
+    open_to_join: bool
 
 
 def heading(campaign: Campaign, scene: Scene) -> Heading:
-    setting = [scene.place, scene.get_scale_display()]
+    setting = [scene.setting, scene.get_scale_display()]
     if not scene.is_open:
         setting.append(scene.get_status_display())
     asks_for_rolls = scene.is_application and campaign.rules.has_conflicts
     facts = {
+        _("Its GM"): roster(campaign).username(scene.gm_id) if scene.gm_id else "",
         _("Goal"): scene.goal,
-        _("Risk"): scene.risk,
+        _("Risk"): scene.worded_risk(),
         _("Likely conflicts"): scene.likely_conflicts,
         _("Number of rolls"): str(scene.rolls) if asks_for_rolls else "",
     }
     return Heading(
-        str(scene),
         scene.picture_url,
         "" if scene.is_talk else " · ".join(setting),
         scene.private,
         [(label, value) for label, value in facts.items() if value],
+        at_stake(campaign, scene),
+        scene.is_open and scene.open_to_join,
     )
+
+
+@dataclass(frozen=True)
+class Title:
+    title: str
+    subtitle: str
+    tally: tuple[int, ...]  # Of the conflict under way.
+
+
+def title(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Title:
+    if conflict := now.play.conflict:
+        return Title(str(scene), conflict.about, conflict.tally if any(conflict.tally) else ())
+    return Title(str(scene), scene.goal or campaign.title, ())
 
 
 def public_conflict(now: SceneSnapshot) -> Conflict | None:
@@ -66,22 +84,25 @@ def named_in_play(now: SceneSnapshot, also: Iterable[Character] = ()) -> dict[in
 class Situation:
     rules: RuleSet
     rules_url: str
-    paused: bool
-    scene_status: str
     characters: dict[int, Person]
     conflict: Conflict | None
     status: Any  # The rule set's own.
+    risk: str
+    stakes: tuple[AtStake, ...]
+    gm: str  # If the scene has one of its own.
 
 
 def situation(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Situation:
+    risk = now.play.conflict.risk if now.play.conflict else scene.risk_kind
     return Situation(
         campaign.rules,
         campaign.rules_url,
-        campaign.paused,
-        "applied" if scene.is_application else "over" if scene.is_over else scene.status,
         named_in_play(now),
         public_conflict(now),
         campaign.rules.status(now.play),
+        scene.worded_risk(risk) if scene.is_open else "",
+        at_stake(campaign, scene),
+        now.roster.username(scene.gm_id) if scene.gm_id else "",
     )
 
 

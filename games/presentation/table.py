@@ -61,7 +61,7 @@ def board(viewer: Viewer, scene: Scene, token: str) -> Board:
     return Board(
         scene.pk,
         str(scene),
-        scene.place,
+        scene.setting,
         scene.goal,
         _passage(post) if post else None,
         present(events[:2][::-1]),

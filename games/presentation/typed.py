@@ -1,6 +1,8 @@
 """What someone has typed in a form: a draft, or a form that was refused."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from datetime import datetime
 from typing import Any
 
 from django.http import QueryDict
@@ -14,11 +16,11 @@ from games.rules.registry import RULESETS
 Values = dict[str, Any]
 
 _LIST_FIELDS = {"whisper_to", "awaits", "give"} | {
-    field.name
+    each.name
     for key in RULESETS
     for move in engine.move_types(key).values()
-    for field in fields(move)
-    if field.type == tuple[int, ...]
+    for each in fields(move)
+    if each.type == tuple[int, ...]
 }
 
 
@@ -37,8 +39,42 @@ def typed_values(data: QueryDict | dict[str, list[str]]) -> Values:
     }
 
 
-def drafts(viewer: Viewer, scene: Scene) -> dict[str, Values]:
-    if not viewer.is_insider:
-        return {}
-    rows = Draft.objects.filter(user=viewer.user_id, scene=scene.pk).values_list("form", "fields")
-    return {form: typed_values(saved) for form, saved in rows}
+@dataclass(frozen=True)
+class OtherVersion:
+    revision: str
+    text: str
+    saved: datetime
+
+
+@dataclass(frozen=True)
+class SavedDraft:
+    """The version that a form holds, and those of other devices that differ from it."""
+
+    values: Values = field(default_factory=dict)
+    revision: str = ""
+    key: str = ""
+    has_text: bool = False
+    others: tuple[OtherVersion, ...] = ()
+
+
+def saved_draft(versions: Sequence[Draft], held: str = "") -> SavedDraft:
+    """Without the revision that is `held`, it is the one that was begun first."""
+    if not versions:
+        return SavedDraft()
+    shown = next((version for version in versions if version.revision == held), versions[0])
+    others = (OtherVersion(v.revision, v.text, v.saved) for v in versions if v is not shown)
+    return SavedDraft(
+        typed_values(shown.fields), shown.revision, shown.key, bool(shown.text), tuple(others)
+    )
+
+
+def draft_versions(viewer: Viewer, scene: Scene) -> dict[str, list[Draft]]:
+    by_form: dict[str, list[Draft]] = {}
+    if viewer.is_insider:
+        for draft in Draft.objects.filter(user=viewer.user_id, scene=scene.pk).order_by("pk"):
+            by_form.setdefault(draft.form, []).append(draft)
+    return by_form
+
+
+def drafts(viewer: Viewer, scene: Scene) -> dict[str, SavedDraft]:
+    return {form: saved_draft(versions) for form, versions in draft_versions(viewer, scene).items()}

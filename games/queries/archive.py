@@ -57,7 +57,7 @@ def campaign_json(viewer: Viewer) -> Iterator[str]:
 def _head(viewer: Viewer) -> dict[str, Any]:
     campaign = viewer.campaign
     sheets = campaign.characters.exclude(status="draft").prefetch_related(
-        "skills", "knowledge", "talents", "conditions", "changes"
+        "skills", "knowledge", "talents", "conditions", "changes", "possessions"
     )
     return {
         "format": "openphase-campaign",
@@ -65,13 +65,14 @@ def _head(viewer: Viewer) -> dict[str, Any]:
         "campaign": _pick(
             campaign,
             "title description ruleset language public rule_settings skill_list knowledge_list "
-            "limits pace_hours auto_lock carry_terms created",
+            "limits pace_hours auto_lock carry_terms created free_seats pitch",
         ),
         "members": [
             {"id": user, "username": member.user.username, "role": member.role}
             for user, member in roster(campaign).members.items()
         ],
         "pages": [_pick(page, "title body") for page in campaign.pages.all()],
+        "places": [_pick(place, "id name description") for place in campaign.places.all()],
         "investigations": [_pick(row, "id title") for row in campaign.investigations.all()],
         "characters": [exported_character(campaign, character) for character in sheets],
         "clues": [
@@ -95,6 +96,7 @@ def exported_character(campaign: Campaign, character: Character) -> dict[str, An
         "skills": [_pick(skill, "name rating dice") for skill in character.skills.all()],
         "knowledge": [field.name for field in character.knowledge.all()],
         "talents": [_pick(talent, "name text cost dice") for talent in character.talents.all()],
+        "possessions": [_pick(row, "kind name text") for row in character.possessions.all()],
         "changes": [
             _pick(row, "field before after reason created") for row in character.changes.all()
         ],
@@ -112,10 +114,11 @@ def _roll(roll: Roll) -> dict[str, Any]:
 def _scene(scene: Scene) -> dict[str, Any]:
     names = (
         "id investigation title status private scale place rolls risk goal "
-        "likely_conflicts open_spots"
+        "likely_conflicts open_spots location gm risk_kind open_to_join position"
     )
     cast = scene.presences.filter(inside=True).values_list("character", flat=True)
-    return {**_pick(scene, names), "cast": list(cast)}
+    stakes = [_pick(s, "character kind name amount text loss settled") for s in scene.stakes.all()]
+    return {**_pick(scene, names), "cast": list(cast), "stakes": stakes}
 
 
 def _entry(entry: Entry) -> dict[str, Any]:

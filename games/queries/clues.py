@@ -1,11 +1,16 @@
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from games.access.viewer import Viewer
 from games.access.visibility import visible_clues, visible_scenes
-from games.models import Campaign, Character, Clue, Investigation, Scene
+from games.models import Campaign, Character, Clue, Investigation, Knowledge, Scene
+from games.queries import scene_list
+from games.queries.paging import Pager, named, page_of
 from games.queries.snapshot import SceneSnapshot
 from games.rules.names import distinct_names, find_name, name_key, same_name
+
+PAGE_SIZE, MOST_COLUMNS = 20, 10
 
 
 def current_investigation(campaign: Campaign) -> Investigation:
@@ -66,9 +71,12 @@ class Pinned:
     may_share: bool
 
 
-def case_board(viewer: Viewer, investigation: Investigation) -> list[Pinned]:
-    clues = visible_clues(viewer).filter(scene__investigation=investigation).exclude(found=None)
-    scenes = visible_scenes(viewer).in_bulk()
+def case_board(
+    viewer: Viewer, investigation: Investigation, page: object
+) -> tuple[list[Pinned], Pager]:
+    found = visible_clues(viewer).filter(scene__investigation=investigation).exclude(found=None)
+    clues, pager = page_of(found.order_by("found").prefetch_related("finders"), page, PAGE_SIZE)
+    scenes = visible_scenes(viewer).only("title").in_bulk({clue.scene_id for clue in clues})
     return [
         Pinned(
             clue,
@@ -76,8 +84,8 @@ def case_board(viewer: Viewer, investigation: Investigation) -> list[Pinned]:
             _known_finders(viewer, clue) if clue.scene_id in scenes else [],
             not clue.shared and viewer.is_insider,
         )
-        for clue in clues.order_by("found").prefetch_related("finders")
-    ]
+        for clue in clues
+    ], pager
 
 
 def _known_finders(viewer: Viewer, clue: Clue) -> list[Character]:
@@ -93,24 +101,41 @@ def _known_finders(viewer: Viewer, clue: Clue) -> list[Character]:
 class GridRow:
     clue: Clue
     cells: list[bool]  # For each of the party, whether they have the knowledge.
-    unreachable: bool  # Nobody in its scene has.
+    finders: list[Character]  # Those in its scene who have.
+
+    @property
+    def unreachable(self) -> bool:
+        return self.clue.is_key and not self.clue.found and not self.finders
 
     @property
     def shut_away(self) -> bool:
         return self.clue.is_key and not self.clue.found and is_shut_away(self.clue, self.clue.scene)
 
 
-def grid(viewer: Viewer, investigation: Investigation) -> tuple[list[Character], list[GridRow]]:
-    """For the GM: every prepared clue, key ones first, against the party's knowledge."""
+def grid(
+    viewer: Viewer, investigation: Investigation, page: object, words: str
+) -> tuple[list[Character], list[GridRow], Pager]:
+    """For the GM: prepared clues, key ones first, against the party's knowledge.
+
+    A world has too many heroes for columns, so there the party is empty.
+    """
+    prepared = visible_clues(viewer).filter(scene__investigation=investigation)
+    ordered = named(prepared, "text", words).order_by("-is_key", "scene", "created")
+    clues, pager = page_of(ordered.prefetch_related("scene"), page, PAGE_SIZE)
     playing = viewer.campaign.characters.filter(is_npc=False, status=Character.Status.APPROVED)
-    party = list(playing.prefetch_related("knowledge", "presences"))
-    rows = []
-    clues = visible_clues(viewer).filter(scene__investigation=investigation).select_related("scene")
-    for clue in clues.order_by("-is_key", "scene", "created"):
-        cells = [finds(clue, (field.name for field in c.knowledge.all())) for c in party]
-        there = [
-            any(p.inside and p.scene_id == clue.scene_id for p in c.presences.all()) for c in party
-        ]
-        reachable = any(able and present for able, present in zip(cells, there, strict=True))
-        rows.append(GridRow(clue, cells, clue.is_key and not clue.found and not reachable))
-    return party, rows
+    party = list(playing.only("name", "campaign")[: MOST_COLUMNS + 1])
+    party = party if len(party) <= MOST_COLUMNS else []
+    casts = scene_list.casts(viewer, {clue.scene_id for clue in clues})
+    heroes = {c.pk for cast in (party, *casts.values()) for c in cast}
+    known: dict[int, list[str]] = defaultdict(list)
+    for hero, name in Knowledge.objects.filter(character__in=heroes).values_list(
+        "character", "name"
+    ):
+        known[hero].append(name)
+
+    def row(clue: Clue) -> GridRow:
+        there = (c for c in casts[clue.scene_id] if c.in_play and not c.is_npc)
+        cells = [finds(clue, known[hero.pk]) for hero in party]
+        return GridRow(clue, cells, [hero for hero in there if finds(clue, known[hero.pk])])
+
+    return party, list(map(row, clues)), pager

@@ -5,9 +5,7 @@ from django.db.models import QuerySet
 
 from games.access.viewer import Viewer
 from games.access.visibility import campaign_entries
-from games.models import Entry, Roll
-
-MOST_SIDES_CHARTED = 20
+from games.models import Entry, FaceCount
 
 
 @dataclass(frozen=True)
@@ -30,13 +28,21 @@ def roll_entries(viewer: Viewer, scene: int | None, character: int | None) -> Qu
     return entries.filter(character=character) if character else entries
 
 
-def tallies(entries: QuerySet[Entry]) -> list[Tally]:
+def tallies(viewer: Viewer, scene: int | None, character: int | None) -> list[Tally]:
+    """A campaign's totals are kept. Only a selection, or a player's own secrets, are counted."""
     faces: dict[int, Counter[int]] = defaultdict(Counter)
-    for dice in Roll.objects.filter(entry__in=entries).values_list("dice", flat=True).iterator():
+    uncounted = roll_entries(viewer, scene, character)
+    if not (scene or character):
+        kept = FaceCount.objects.filter(campaign=viewer.campaign)
+        kept = kept if viewer.is_gm else kept.filter(numbered=True)
+        for sides, face, count in kept.values_list("sides", "face", "count"):
+            faces[sides][face] += count
+        uncounted = uncounted.none() if viewer.is_gm else uncounted.filter(roll__number=None)
+    for dice in uncounted.values_list("roll__dice", flat=True).iterator():
         for die in dice:
             faces[die["sides"]][die["face"]] += 1
     return [
         Tally(sides, [counts[face] for face in range(1, sides + 1)])
         for sides, counts in sorted(faces.items())
-        if sides <= MOST_SIDES_CHARTED
+        if sides <= FaceCount.MOST_SIDES
     ]

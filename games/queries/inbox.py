@@ -1,18 +1,20 @@
 """What awaits one person, across their campaigns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import connection
-from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 
 from games.access.visibility import entries_open_to_player, scenes_open_to_player
 from games.models import Entry, Membership, Mention, News, ReadMark, Scene, Wait
+from games.queries.following import followed_by, played_by, subscribed_by
 from games.rules.frame.narration import Narrate
 
 MOST_UNREAD = 100
 MOST_NEWS = 50
+MOST_SCENES = 30
 MOST_MENTIONS = 30
 
 # Building whole rows of the four joined tables takes twice as long.
@@ -73,17 +75,10 @@ def memberships(user: int) -> list[Membership]:
     return list(rows.order_by("campaign_title"))
 
 
-def unfinished_scenes(user: int, memberships: Sequence[Membership]) -> list[Any]:
-    """In the campaigns of these active memberships, the scenes with a post past the read mark.
-
-    Each has `unread`, the number of those that are for the user to read, which may be none.
-    """
-    if not memberships:
-        return []
-    joined = [member.campaign_id for member in memberships]
+def _unread_posts(user: int, memberships: Sequence[Membership]) -> QuerySet[Entry]:
+    """Of the outer query's scene, which has the user's mark as `read`."""
     running = [member.campaign_id for member in memberships if member.is_gm]
-    marks = ReadMark.objects.filter(user=user, scene=OuterRef("pk")).values("seq")
-    fresh = Entry.objects.filter(
+    return Entry.objects.filter(
         entries_open_to_player(user) | Q(scene__campaign__in=running),
         ~Q(author=user),
         scene=OuterRef("pk"),
@@ -91,28 +86,62 @@ def unfinished_scenes(user: int, memberships: Sequence[Membership]) -> list[Any]
         kind=Entry.Kind.POST,
         hidden=False,
     )
-    counted = (
-        Scene.objects.filter(
-            Q(campaign__in=running) | scenes_open_to_player(user), campaign__in=joined
-        )
-        .alias(read=Coalesce(Subquery(marks), 0))
-        .filter(last_post__gt=F("read"))
+
+
+def _past_the_mark(user: int, scenes: QuerySet[Scene]) -> QuerySet[Scene]:
+    marks = ReadMark.objects.filter(user=user, scene=OuterRef("pk")).values("seq")
+    unmuted = scenes.exclude(subscribed_by(user, muted=True))
+    return unmuted.alias(read=Coalesce(Subquery(marks), 0)).filter(last_post__gt=F("read"))
+
+
+def _visible(user: int, memberships: Sequence[Membership]) -> QuerySet[Scene]:
+    joined = [member.campaign_id for member in memberships]
+    running = [member.campaign_id for member in memberships if member.is_gm]
+    open_to_user = Q(campaign__in=running) | scenes_open_to_player(user)
+    return Scene.objects.filter(open_to_user, campaign__in=joined)
+
+
+def unread_counts(
+    user: int, memberships: Sequence[Membership], scenes: Collection[int]
+) -> dict[int, int]:
+    """For scenes that the user sees. A muted one has nothing unread."""
+    if not (memberships and scenes):
+        return {}
+    posts = _unread_posts(user, memberships).values("pk")[:MOST_UNREAD]
+    counted = _past_the_mark(user, Scene.objects.filter(pk__in=scenes))
+    return dict(counted.annotate(unread=_Count(posts)).values_list("pk", "unread"))
+
+
+def unfinished_scenes(user: int, memberships: Sequence[Membership]) -> list[Any]:
+    """Those with a post to read: the user's own first, then those `followed`; closed ones last."""
+    if not memberships:
+        return []
+    followed = followed_by(user, memberships)
+    # A scene that a GM does not follow is another GM's work.
+    playing = [member.campaign_id for member in memberships if not member.is_gm]
+    unfinished = (
+        _past_the_mark(user, _visible(user, memberships))
+        .filter(followed | Q(status=Scene.Status.OPEN, campaign__in=playing))
+        .filter(Exists(_unread_posts(user, memberships)))
         .annotate(
-            unread=_Count(fresh.values("pk")[:MOST_UNREAD]), campaign_title=F("campaign__title")
+            followed=Case(When(played_by(user), then=2), When(followed, then=1), default=0),
+            campaign_title=F("campaign__title"),
         )
     )
-    return list(counted.only("title", "status").order_by("-last_public"))
+    over = Case(When(status=Scene.Status.CLOSED, then=1), default=0)
+    return list(unfinished.only("title").order_by(over, "-followed", "-last_public")[:MOST_SCENES])
 
 
-def mentions(user: int, scenes: Sequence[Scene]) -> list[Mention]:
-    """The unread ones in `unfinished_scenes`. A mention is made only for one who may see it."""
-    if not scenes:
+def mentions(user: int, memberships: Sequence[Membership]) -> list[Mention]:
+    """The unread ones, in muted scenes too. A mention is made only for one who may see it."""
+    if not memberships:
         return []
     read = ReadMark.objects.filter(
         user=user, scene=OuterRef("entry__scene"), seq__gte=OuterRef("entry__seq")
     )
+    seen = _visible(user, memberships).filter(pk=OuterRef("entry__scene"))
     unread = Mention.objects.filter(
-        ~Exists(read), user=user, entry__hidden=False, entry__scene__in=[s.pk for s in scenes]
+        ~Exists(read), Exists(seen), user=user, seen=False, entry__hidden=False
     )
     shown = unread.select_related("entry__scene", "entry__author").only(
         *("entry__seq", "entry__created", "entry__author__username"),

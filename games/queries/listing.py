@@ -1,9 +1,11 @@
-"""The public campaigns that the front page offers."""
+"""The campaigns that the site offers to strangers: to read, or to join."""
 
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.models import Campaign, Scene
 
@@ -18,14 +20,31 @@ _STORY = Scene.objects.filter(
 _READABLE = Campaign.objects.filter(Exists(_STORY), public=True, listed=True).order_by("-pk")
 
 
-def listed_campaigns() -> list[Campaign]:
-    """The newest that have something to read, and only a few of any one founder's."""
-    listed: list[Campaign] = []
+# By the longest time for a move.
+PACES = {
+    "daily": Q(pace_hours__lte=24),
+    "days": Q(pace_hours__gt=24, pace_hours__lt=24 * 7),
+    "slow": Q(pace_hours__gte=24 * 7) | Q(pace_hours=None),
+}
+
+
+def _a_few_of_each_founder(campaigns: QuerySet[Campaign]) -> Iterator[Campaign]:
     founded: Counter[int | None] = Counter()
-    for campaign in _READABLE.only("title", "ruleset", "founder").iterator(chunk_size=100):
+    for campaign in campaigns.iterator(chunk_size=100):
         founded[campaign.founder_id] += 1
         if founded[campaign.founder_id] <= settings.LISTED_PER_USER:
-            listed.append(campaign)
-        if len(listed) == MOST_LISTED:
-            break
-    return listed
+            yield campaign
+
+
+def listed_campaigns() -> list[Campaign]:
+    """The newest that have something to read."""
+    readable = _READABLE.only("title", "ruleset", "founder")
+    return list(islice(_a_few_of_each_founder(readable), MOST_LISTED))
+
+
+def recruiting_campaigns(ruleset: str = "", language: str = "", pace: str = "") -> list[Campaign]:
+    """The newest first. An empty filter lets all through."""
+    wanted = {"ruleset": ruleset, "language": language}
+    campaigns = Campaign.objects.filter(PACES.get(pace, Q()), free_seats__gt=0, listed=True)
+    campaigns = campaigns.filter(**{name: value for name, value in wanted.items() if value})
+    return list(_a_few_of_each_founder(campaigns.order_by("-pk")))

@@ -41,9 +41,14 @@ class Roster:
     def usernames(self) -> dict[int, str]:
         return dict(_active_members(self.campaign_id).values_list("user", "user__username"))
 
-    @property
+    @cached_property
     def gm_ids(self) -> set[int]:
         return {user for user, member in self.participants.items() if member.is_gm}
+
+    def gms_of(self, scene: Scene | None) -> set[int]:
+        """Those who are awaited for it: its own GM or, while it has none at hand, them all."""
+        own = self.participants.get(scene.gm_id or 0) if scene else None
+        return {own.user_id} if own and own.is_gm and not own.away else self.gm_ids
 
     def seen_by(self, viewer: Viewer) -> list[Character]:
         return [c for c in self.characters.values() if sees_character(viewer, c)]

@@ -107,6 +107,7 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
         campaign.carry_terms,
         campaign.in_person,
         tuple(campaign.skill_list),
+        scene.risk_kind,
     )
     return Company(context, people, cast, asking)
 

@@ -1,5 +1,6 @@
 """Pages of a scene's timeline. They are found by sequence number, so length costs nothing."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ class EntryHeader(NamedTuple):
     changed: int
     author_id: int | None
     kind: str
+    shown_under: int
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,12 @@ class Window:
         return self.headers[-1].seq + 1 if self.headers else 1
 
 
-def headers(entries: QuerySet[Entry], count: int) -> list[EntryHeader]:
-    return [EntryHeader(*row) for row in entries.values_list(*EntryHeader._fields)[:count]]
+def on_cards(scene: Scene, step_ids: Iterable[int]) -> list[EntryHeader]:
+    """The entries of these steps and checks. All are public."""
+    # The second condition is that of the index.
+    entries = Entry.objects.filter(scene=scene.pk, shown_under__in=step_ids, shown_under__gt=0)
+    rows = entries.values_list(*EntryHeader._fields)
+    return sorted((EntryHeader(*row) for row in rows), key=lambda header: header.seq)
 
 
 def _headers_for(viewer: Viewer, scene: Scene, story_only: bool) -> QuerySet[Entry, Any]:
@@ -60,7 +66,7 @@ def _headers_for(viewer: Viewer, scene: Scene, story_only: bool) -> QuerySet[Ent
         if viewer.member:
             seen = Case(When(author=viewer.user_id, then="changed"), default=seen)
     entries = scene_entries(viewer, scene).annotate(seen=seen)
-    rows = entries.values_list("id", "seq", "seen", "author_id", "kind")
+    rows = entries.values_list("id", "seq", "seen", "author_id", "kind", "shown_under")
     return rows.filter(STORY) if story_only else rows
 
 
@@ -80,14 +86,19 @@ def ending(
 
 
 def starting(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -> Window:
-    """The page that begins at `seq`, or the newest page if that holds it."""
     rows = _headers_for(viewer, scene, story_only)
     found = [
         EntryHeader(*row) for row in rows.filter(seq__gte=seq).order_by("seq")[: PAGE_SIZE + 1]
     ]
-    if len(found) <= PAGE_SIZE:
+    if not found:
         return ending(viewer, scene, story_only=story_only)
-    return Window(found[:PAGE_SIZE], rows.filter(seq__lt=seq).exists(), True)
+    return Window(found[:PAGE_SIZE], rows.filter(seq__lt=seq).exists(), len(found) > PAGE_SIZE)
+
+
+def holding(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -> Window:
+    """The newest page if that holds `seq`, or else the one that begins there."""
+    newest = ending(viewer, scene, story_only=story_only)
+    return starting(viewer, scene, seq, story_only) if seq < (newest.first or 0) else newest
 
 
 def changes(
@@ -122,9 +133,15 @@ def _changes_for_all(campaign: Campaign, scene: Scene, since: int) -> list[Entry
     return list(reversed(newer)) if len(newer) < LATEST_KEPT and all(newer.values()) else None
 
 
-def first_by_others(viewer: Viewer, scene: Scene, after: int) -> list[EntryHeader]:
+def first_by_others(viewer: Viewer, scene: Scene, after: int) -> int | None:
     others = scene_entries(viewer, scene).filter(seq__gt=after).exclude(author=viewer.user)
-    return headers(others.order_by("seq"), 1)
+    return others.order_by("seq").values_list("seq", flat=True).first()
+
+
+def unread_posts(viewer: Viewer, scene: Scene, read: int | None = None) -> QuerySet[Entry]:
+    read = (read_up_to(viewer, scene) or 0) if read is None else read
+    posts = scene_entries(viewer, scene).filter(kind=Entry.Kind.POST, hidden=False, seq__gt=read)
+    return posts.exclude(author=viewer.user)
 
 
 def read_up_to(viewer: Viewer, scene: Scene) -> int | None:

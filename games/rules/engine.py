@@ -100,6 +100,12 @@ def at_rest(play: Play) -> bool:
     return not (waiting or rules_of(play).pending(play))
 
 
+def under_way(play: Play) -> list[int]:
+    """The step and the checks whose cards are still filling in. None ever does so again."""
+    checks = [check.id for check in rules_of(play).open_checks(play)]
+    return [play.conflict.step, *checks] if play.conflict else checks
+
+
 def after_conversion(play: Play) -> Play:
     """The sheets have been converted to new settings, under a conflict that keeps its own."""
 

@@ -18,9 +18,15 @@ class MoveForm:
     inputs: tuple[Input, ...]  # Its fields, if it has no template.
 
 
-def move_form(play: Play, option: Option, typed: Mapping[str, Any]) -> MoveForm:
-    """Odds among the details are for the starting values, with what was `typed` over them."""
+def move_form(
+    play: Play, option: Option, typed: Mapping[str, Any], whole: bool = False
+) -> MoveForm:
+    """Odds among the details are for the starting values, with what was `typed` over them.
+
+    A `whole` form was typed as it stands: a box that it lacks was unticked.
+    """
     rules = rules_of(play)
     values = frame.starting_values(play, rules, option) | rules.starting_values(play, option)
-    details = frame.details(play, rules, option, {**values, **typed})
+    unticked = {name: False for name, value in values.items() if whole and value is True}
+    details = frame.details(play, rules, option, {**values, **unticked, **typed})
     return MoveForm(values, details, rules.inputs(play, option))

@@ -61,6 +61,9 @@ class Move:
     urgency: ClassVar[int] = 5  # Lower comes first, in the inbox and in the panel.
     prominent: ClassVar[bool] = False  # Shown even when nobody is waiting for it.
     offered: ClassVar[bool] = False  # Has a button of its own, rather than a line in a menu.
+    fleeting: ClassVar[bool] = False  # The chance will pass, so its button is always on screen.
+    beside: ClassVar[str] = ""  # The kind of move to which it is the alternative.
+    takes_narration: ClassVar[bool] = False  # Narration that its seat owes can go in the same send.
     rewinds: ClassVar[bool] = False  # Takes rolls back, and has a `reason` for it.
     players_own: ClassVar[bool] = False  # Not even in person may the GM make it for them.
 
@@ -82,3 +85,4 @@ class Event:
     by: str = ""
     private: bool = False  # For the hero's player and the GMs.
     concerns: tuple[int, ...] = ()  # The heroes whose players are told of it.
+    shown_under: int = 0  # The step or check on whose card it is shown; 0 if it stands alone.

@@ -9,7 +9,7 @@ from typing import Any
 from games.rules.moves import Input, Move, Option
 from games.rules.settings import Setting
 from games.rules.sheet import SheetSpec
-from games.rules.state import Cost, Hero, Orders, Play, RollAhead, Settings, Skill, Terms
+from games.rules.state import Cost, Hero, OpenCheck, Orders, Play, RollAhead, Settings, Skill, Terms
 from games.rules.tracks import TrackSpec
 from games.rules.translatable import _
 from games.rules.turn import Turn
@@ -21,6 +21,8 @@ Shown = dict[str, tuple[str, object]]
 
 _OPTIONAL_TEMPLATES = (
     "status",
+    "outlook",
+    "preset_odds",
     "terms_fields",
     "declare_fields",
     "orders_fields",
@@ -55,6 +57,31 @@ class Rule:
 
 
 @dataclass(frozen=True)
+class OrdersPreset:
+    """A plain choice that fills in the fields of standing orders."""
+
+    key: str
+    label: str
+    note: str
+    values: Values
+    chosen: bool
+    odds: object = None  # For its `plan_odds` template.
+
+    @classmethod
+    def among(
+        cls, shown: Mapping[str, Any], key: str, label: str, note: str, values: Values
+    ) -> "OrdersPreset":
+        """`shown` are the form's values, as computed or as typed."""
+
+        def same(name: str, value: object) -> bool:
+            if isinstance(value, bool):
+                return bool(shown.get(name)) == value
+            return str(shown.get(name, "")) == str(value)
+
+        return cls(key, label, note, values, all(same(*field) for field in values.items()))
+
+
+@dataclass(frozen=True)
 class NoState:
     pass
 
@@ -85,6 +112,7 @@ class RuleSet:
     cost_type: type[Cost] = Cost
 
     lines: Mapping[str, str] = {}  # The wording of its events.
+    harms: frozenset[str] = frozenset()  # The events that a folded card and a recap still tell.
     news: Mapping[str, str] = {}  # Of its news: cures, `<track>_set` and `<track>_refilled`.
     words: Mapping[str, Mapping[str, str]] = {}  # Of values in events, by their key.
     reasons: Mapping[str, tuple[str, str]] = {}  # Of a pool's parts.
@@ -112,6 +140,13 @@ class RuleSet:
         """The sheet in a campaign with these settings."""
         return self.sheet
 
+    def risks(self, settings: Settings, also: int = 0) -> dict[int, str]:
+        """What a scene or a conflict can put at risk, by id. Each name is one of `words["risk"]`.
+
+        `also` is listed even if the GM has since removed it.
+        """
+        return {}
+
     def points(self, skill: Skill, settings: Settings) -> int:
         """How much of a new character's budget the skill takes."""
         return skill.rating
@@ -123,6 +158,10 @@ class RuleSet:
     def after_conversion(self, kept: Settings) -> Settings:
         """The settings of a conflict under way, once the sheets have been converted under it."""
         return kept
+
+    def reference_details(self, settings: Settings) -> object:
+        """What its `reference` template shows of a campaign's settings."""
+        return None
 
     def exported(self, hero: Hero, texts: Mapping[str, str]) -> dict[str, Any]:
         """Its part of a character in the JSON export."""
@@ -170,12 +209,20 @@ class RuleSet:
     # Pages
 
     def status(self, play: Play) -> object:
-        """What its `status` template shows to everyone."""
+        """What all are shown by its `status` template, and on a live card by `outlook`."""
         return None
+
+    def open_checks(self, play: Play) -> list[OpenCheck]:
+        """Each has a card that fills in live. Its events are put there by `turn.show_under`."""
+        return []
 
     def stopped(self, play: Play) -> tuple[int, ...]:
         """The heroes who will roll no more in this step."""
         return ()
+
+    def skill_to_roll(self, play: Play, option: Option) -> str:
+        """If the move is a roll of one skill, which then names its button."""
+        return ""
 
     def inputs(self, play: Play, option: Option) -> tuple[Input, ...]:
         """The fields of a move that has no template."""

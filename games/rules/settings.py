@@ -6,7 +6,7 @@ from typing import Any
 
 from games.rules.names import name_key
 from games.rules.refusal import Refusal
-from games.rules.translatable import _
+from games.rules.translatable import Verbatim, _
 
 Row = dict[str, Any]
 MOST_REMOVED = 50
@@ -26,11 +26,11 @@ class Choice:
 
 @dataclass(frozen=True)
 class Column:
-    """A number in a row. It may be left empty."""
+    """A number in a row or, with no `values`, a few words. It may be left empty."""
 
     name: str
     label: str
-    values: range
+    values: range | None = None
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,20 @@ class Rows:
     columns: tuple[Column, ...] = ()
     note: str = ""
     most: int = 12
+    starter: tuple[Row, ...] = ()  # Their words are translated until the GM changes them.
 
     @property
     def default(self) -> list[Row]:
-        return []
+        return [dict(row) for row in self.starter]
+
+    def label_of(self, row: Row, key: str) -> str:
+        """The words in a row, ready for gettext or else verbatim."""
+        ours = any((given["id"], given[key]) == (row["id"], row[key]) for given in self.starter)
+        return str(row[key]) if ours else Verbatim(row[key] or "")
+
+    @property
+    def is_all_words(self) -> bool:
+        return bool(self.columns) and not any(column.values for column in self.columns)
 
     @staticmethod
     def in_use(rows: Sequence[Row]) -> list[Row]:

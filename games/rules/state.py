@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 GM = 0
 """The GM's seat. Every other seat is a hero's id."""
 
+FIRST_RISK = 1  # That of a scene or a conflict which names none.
 STEPS_TO_WIN = {"whole": 1, "combo": 2, "action": 3}
 Settings = Mapping[str, Any]
 
@@ -50,8 +51,12 @@ class Hero:
     def able(self) -> bool:
         return not self.retired and not any(c.spec.disabling for c in self.conditions)
 
+    def may_contend(self, scene: int) -> bool:
+        """Whether they can be in this scene's conflicts."""
+        return self.able and not any(c.spec.barring and c.scene == scene for c in self.conditions)
+
     def having(self, spec: ConditionSpec) -> tuple[Condition, ...]:
-        return tuple(condition for condition in self.conditions if condition.spec == spec)
+        return tuple(condition for condition in self.conditions if condition.spec.key == spec.key)
 
     @property
     def condition_counts(self) -> list[tuple[ConditionSpec, int]]:
@@ -68,6 +73,24 @@ class Orders:
     """How far to go unasked. A rule set's subclass adds its own."""
 
     at_lock: bool = False
+
+
+@dataclass(frozen=True)
+class Habit:
+    """What a hero last declared in this scene, which their next form starts with."""
+
+    hero: int
+    skill: str
+    orders: Orders | None = None
+
+
+@dataclass(frozen=True)
+class OpenCheck:
+    """A check outside a conflict that is yet to be rolled."""
+
+    id: int
+    hero: int
+    skill: str
 
 
 @dataclass(frozen=True)
@@ -140,6 +163,7 @@ class Conflict:
     questions: tuple[Question, ...] = ()
     petitions: tuple[Petition, ...] = ()
     locked: bool = False
+    risk: int = FIRST_RISK
 
     @property
     def number(self) -> int:
@@ -232,6 +256,7 @@ class SceneContext:
     carry_terms: bool = False
     in_person: bool = False
     skill_list: tuple[str, ...] = ()  # Those that the campaign suggests.
+    risk: int = FIRST_RISK
 
 
 @dataclass(frozen=True)
@@ -244,6 +269,7 @@ class Play:
     talent_uses: tuple[TalentUse, ...] = ()
     boosts: tuple[Boost, ...] = ()
     undo: Undo | None = None
+    habits: tuple[Habit, ...] = ()
 
     @property
     def heroes(self) -> Mapping[int, Hero]:
@@ -266,6 +292,12 @@ class Play:
         assert part is not None
         return part
 
+    def habit_of(self, hero: int) -> Habit | None:
+        return next((habit for habit in self.habits if habit.hero == hero), None)
+
+    def habits_with(self, habit: Habit) -> tuple[Habit, ...]:
+        return (*(other for other in self.habits if other.hero != habit.hero), habit)
+
     def talent_use(self, use_id: int) -> TalentUse:
         return next(use for use in self.talent_uses if use.id == use_id)
 
@@ -276,7 +308,7 @@ class Play:
             for part in self.fight.parts
             if side in (None, part.side)
             and part.hero in self.heroes
-            and self.heroes[part.hero].able
+            and self.heroes[part.hero].may_contend(self.context.scene)
         ]
 
     def present(self, side: int | None = None) -> list[Part]:

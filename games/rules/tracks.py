@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from games.rules.translatable import _
 
-DOTS, SQUARES, CROSSES, NUMBER = "dots", "squares", "crosses", "number"
+DOTS, SQUARES, CROSSES, NUMBER, WORD = "dots", "squares", "crosses", "number", "word"
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Track:
 
 @dataclass(frozen=True)
 class Cure:
-    """The admin's command that takes one condition away."""
+    """Taking one condition away. Several conditions may share one."""
 
     command: str
     label: str
@@ -63,7 +63,10 @@ class ConditionSpec:
     cure: Cure
     drawn_as: str = CROSSES
     disabling: bool = False  # Whoever has it cannot act. It is had once, and others add up.
+    barring: bool = False  # It keeps them out of the conflicts of the scene where it was taken.
     tag: str = ""  # For one that disables, beside the name. Its context is "a character".
+    part_of: str = ""  # The risk that it came of.
+    effect: str = ""
     passing_note: str = _("ends with the scene")
 
     def amount(self, count: int) -> int | bool:

@@ -22,6 +22,7 @@ class Turn:
         self.dice = dice
         self.by = by
         self.events: list[Event] = []
+        self._shown_under = 0
 
     def hero(self, hero: int) -> Hero:
         return self.play.heroes[hero]
@@ -63,12 +64,23 @@ class Turn:
         self.set(serial=self.play.serial + 1)
         return self.play.serial
 
+    def show_under(self, step_id: int) -> None:
+        """Later events go on this step's or check's card, unless they name another."""
+        self._shown_under = step_id
+
     def emit(self, kind: str, hero: int = 0, step_id: int = 0, **data: Any) -> None:
-        self.events.append(Event(kind, hero, data, step_id))
+        self.events.append(
+            Event(kind, hero, data, step_id, shown_under=step_id or self._shown_under)
+        )
 
     def announce(self, kind: str, hero: int = 0, step_id: int = 0, **data: Any) -> None:
         """Emit the move's own event, which says so if its seat did not make it in person."""
-        self.events.append(Event(kind, hero, data, step_id, self.by))
+        self.emit(kind, hero, step_id, **data)
+        self.events[-1] = replace(self.events[-1], by=self.by)
+
+    def stand_alone(self) -> None:
+        """The latest event is a line of the story, and is not folded away with its step."""
+        self.events[-1] = replace(self.events[-1], shown_under=0)
 
     def tell(self, heroes: Iterable[int]) -> None:
         """The latest event decides something about these heroes."""

@@ -12,9 +12,9 @@ from games.access import fetch
 from games.access.viewer import Viewer, viewer_for
 from games.access.visibility import sees_scene
 from games.models import Campaign, Scene, User
-from games.presentation.entries import entries_html
 from games.presentation.regions import count_digest
 from games.presentation.scene import own_regions, shared_regions
+from games.presentation.timeline import timeline_html
 from games.queries import inbox, timeline
 from games.queries.roster import roster, scene_readers
 
@@ -68,6 +68,8 @@ class Feed:
         if len(changes) == timeline.MOST_CHANGES:
             self.cursor = max(changes[-1].changed, scene.last_public)
             return dict.fromkeys(languages, CHANGED)
+        # What is newer than `scene` goes in the next frame, with the play that it belongs to.
+        changes = [header for header in changes if header.changed <= scene.campaign.clock]
         self.cursor = changes[-1].changed if changes else follows
         changes.sort(key=lambda header: header.seq)
         self.digests = {language: self.digests.get(language, []) for language in languages}
@@ -76,7 +78,7 @@ class Feed:
             with translation.override(language):
                 regions = shared_regions(scene.campaign, scene).values()
                 changed = [r.element for r in regions if r.digest not in self.digests[language]]
-                context = {"entries": entries_html(stranger, changes), "regions": changed}
+                context = {"entries": timeline_html(stranger, scene, changes), "regions": changed}
                 html = render_to_string("scene/pushed.html", context)
             shared = self.digests[language] = [region.digest for region in regions]
             frame = {"follows": follows, "cursor": self.cursor, "shared": shared, "html": html}

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_noop as _
 from games.actions.facts import sheet_labels
 from games.models import News
 from games.queries.roster import roster
+from games.templatetags.changes import Wording
 from games.templatetags.wording import SCENE_LINES, event_line
 
 LINES = {
@@ -23,6 +24,16 @@ LINES = {
         "The chances stay."
     ),
     "sheet_deleted": _("The sheet of %(hero)s is deleted."),
+    "took_away": _("The scene ends. %(hero)s: %(changes)s."),
+    "granted": _("The GM grants something. %(hero)s: %(changes)s."),
+    "taken_back": _("The GM takes something back. %(hero)s: %(changes)s."),
+    "advance_approved": _("The advance is approved. %(hero)s: %(changes)s."),
+    "advance_refused": _("%(hero)s: the advance is declined."),
+    "stakes_changed": _("%(hero)s: what is at stake has changed."),
+    "walked_in": SCENE_LINES["entered"],
+    "scene_assigned": _("The scene is now yours to run."),
+    "scene_taken": _("The scene is no longer yours alone to run."),
+    "application_claimed": _("A GM has taken up your application."),
     "handed_over": _("%(hero)s is now yours to play."),
     "handed_away": _("%(hero)s is handed to another player."),
     "application_approved": _("Your application is approved, and the scene begins."),
@@ -36,11 +47,12 @@ LINES = {
     "extended": _("The deadline is moved to %(until)s."),
     "marked_away": _("You missed a deadline, so nobody waits for you until you act again."),
     "mention": _("You are mentioned in an edited post."),
+    "named_in_move": _("You are mentioned in a declaration."),
     "post_hidden": _("A post of yours is hidden."),
     "post_restored": _("A post of yours is restored."),
     "report_upheld": SCENE_LINES["report_upheld"],
     "report_dismissed": SCENE_LINES["report_dismissed"],
-    "admitted": _("Your request to join is approved."),
+    "admitted": _("Your request to join is approved. Now make your character."),
     "not_admitted": _("Your request to join is declined."),
     "now_gm": _("You are now the GM."),
     "now_co_gm": _("You are now a co-GM."),
@@ -72,6 +84,8 @@ def news_line(news: News) -> SafeString:
         labels = sheet_labels(news.campaign)
         parts = (labels[part].lower() for part in values["parts"].split() if part in labels)
         values["parts"] = ", ".join(parts) or "—"
+    if "changes" in values:
+        values["changes"] = Wording(news.campaign).in_a_line(values["changes"])
     track, _underscore, what = news.kind.rpartition("_")
     if "track" in values:
         values["track"] = sheet_labels(news.campaign).get(track, values["track"])

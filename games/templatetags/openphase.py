@@ -1,18 +1,22 @@
 """The tags and filters that every template may use."""
 
+import re
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.template.context import Context
+from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
+from lucide.templatetags.lucide import lucide
 
 from games.markup import prose as markup
 from games.models import Entry, User
@@ -24,35 +28,39 @@ from games.rules.names import find_name
 from games.rules.refusal import Refusal
 from games.templatetags import times, wording
 
-KEYS_GO_HERE = "<!--keys-->"
+KEYS_GO_HERE = re.compile(r"<!--keys ([\w-]*) -->")
 
 register = template.Library()
 register.filter("when", times.when)
+register.filter("ago", times.ago)
 register.filter("in_utc", times.in_utc)
+register.filter("ago_in_utc", lambda moment: times.in_utc(moment, relative=True))
 register.filter("percent", wording.percent)
 register.filter("find_name", find_name)
 register.filter("translated", translated)
+register.filter("worded", lambda award, campaign: award.worded(campaign.sheet))
 register.filter("names", wording.names)
 register.filter("wait_label", lambda kind, ruleset: wording.wait_label(ruleset, kind))
 
 
-def form_keys(csrf_token: str) -> SafeString:
+def form_keys(csrf_token: str, key: str = "") -> SafeString:
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
         '<input type="hidden" name="key" value="{}">',
         csrf_token,
-        secrets.token_hex(16),
+        key or secrets.token_hex(16),
     )
 
 
 @register.simple_tag(takes_context=True)
-def keys(context: Context) -> SafeString:
+def keys(context: Context, key: str = "") -> SafeString:
     """What every writing form carries: the CSRF token, and a key that makes it act once.
 
     A region is rendered with no request, and gets its keys each time that it is sent.
+    A draft brings its own `key`, which every device that holds it shares.
     """
     token = context.get("csrf_token")
-    return mark_safe(KEYS_GO_HERE) if token is None else form_keys(token)
+    return format_html("<!--keys {} -->", key) if token is None else form_keys(token, key)
 
 
 @register.simple_tag
@@ -76,6 +84,30 @@ def absolute(request: HttpRequest, location: str) -> str:
     """An address to hand to others: a loopback one gives way to the site's own."""
     local = request.get_host().startswith(("localhost", "127.", "[::1]"))
     return settings.SITE_URL + location if local else request.build_absolute_uri(location)
+
+
+_TABS = {
+    "scenes": "campaign scenes new_scene edit_scene close_scene",
+    "cast": "cast character character_story new_character edit_character grant ask_for_advance",
+    "world": "world place new_place edit_place page new_page edit_page",
+    "clues": "board clues new_clue edit_clue",
+    "talk": "talk new_thread",
+    "more": "more members dice_log rules odds screens campaign_settings",
+}
+
+
+@register.filter
+def tab_of(route: str) -> str:
+    """Which of a campaign's tabs a page belongs under."""
+    return next((tab for tab, routes in _TABS.items() if route in routes.split()), "")
+
+
+@register.simple_tag(takes_context=True)
+def page_link(context: Context, number: int, key: str = "") -> str:
+    """The same list at another page. A second list on one page has a `key` of its own."""
+    query = context["request"].GET.copy()
+    query[key or "page"] = number
+    return f"?{query.urlencode()}"
 
 
 @register.filter
@@ -146,6 +178,17 @@ def number_options(low: int, high: int, chosen: Any) -> SafeString:
     return format_html_join("", "<option{}>{}</option>", rows)
 
 
+@cache
+def _icon(name: str) -> SafeString:
+    return mark_safe(lucide(name, **{"class": "icon", "aria_hidden": "true"}))  # type: ignore[arg-type]
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    """One of Lucide's, beside words or inside a control that has a label."""
+    return _icon(name)
+
+
 @register.simple_tag
 def avatar(character: Any) -> SafeString:
     """For a `Person`, or a character's row."""
@@ -173,3 +216,26 @@ def pips(kind: str, label: str, count: int, total: int = 0) -> SafeString:
         said,
         mark_safe(marks),
     )
+
+
+@register.simple_tag
+def unrolled(count: int, sides: int) -> SafeString:
+    """The dice of a roll that is yet to be made."""
+    dice = format_html('<span class="die d{}"><b>?</b></span>', sides) * count
+    label = f"{count}d{sides}"
+    return format_html(
+        '<span class="dice" role="img" aria-label="{}">{}</span>', label, mark_safe(dice)
+    )
+
+
+_SCENE_MODULES = (
+    "arrival composer dice dock draft-choice draft-store drafts forms live morph orders paste "
+    "position reading requests site timeline times updates writer"
+)
+
+
+@register.simple_tag
+def scene_modules() -> SafeString:
+    """All that scene.js imports, so that a slow line fetches them at once and not in turn."""
+    urls = ((static(f"js/{name}.js"),) for name in _SCENE_MODULES.split())
+    return format_html_join("", '<link rel="modulepreload" href="{}">', urls)

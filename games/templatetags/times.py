@@ -7,14 +7,18 @@ from functools import lru_cache
 from django.utils import timezone, translation
 from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext, ngettext
 
 # Users' text cannot match: it is escaped, and the sanitiser allows no such element.
-_TIME = re.compile(r'<time datetime="([^"]+)">[^<]*</time>')
+_TIME = re.compile(r'<time datetime="([^"]+)"( class="ago")?>[^<]*</time>')
+_MINUTE, _HOUR, _DAY = 60, 3600, 86_400
+_DAYS_TOLD_RELATIVELY = 14
 
 
-def in_utc(moment: datetime) -> SafeString:
+def in_utc(moment: datetime, relative: bool = False) -> SafeString:
     stamp = moment.astimezone(UTC).isoformat(timespec="seconds")
-    return mark_safe(f'<time datetime="{stamp}">{stamp[:10]} {stamp[11:16]} UTC</time>')
+    kind = ' class="ago"' if relative else ""
+    return mark_safe(f'<time datetime="{stamp}"{kind}>{stamp[:10]} {stamp[11:16]} UTC</time>')
 
 
 @lru_cache(maxsize=4096)
@@ -22,16 +26,46 @@ def _day(day: date, language: str) -> str:
     return date_format(day, "j E Y")
 
 
+@lru_cache(maxsize=512)
+def _distance(count: int, unit: int, ahead: bool, language: str) -> str:
+    """static/js/times.js words the same, as the page ages."""
+    if not count:
+        return gettext("just now")
+    if unit == _MINUTE:
+        past = ngettext("%(count)s minute ago", "%(count)s minutes ago", count)
+        future = ngettext("in %(count)s minute", "in %(count)s minutes", count)
+    elif unit == _HOUR:
+        past = ngettext("%(count)s hour ago", "%(count)s hours ago", count)
+        future = ngettext("in %(count)s hour", "in %(count)s hours", count)
+    else:
+        past = ngettext("%(count)s day ago", "%(count)s days ago", count)
+        future = ngettext("in %(count)s day", "in %(count)s days", count)
+    return (future if ahead else past) % {"count": count}
+
+
 def in_readers_zone(html: str) -> SafeString:
     language, zone = translation.get_language(), timezone.get_current_timezone()
+    now = timezone.now()
 
     def localised(found: re.Match[str]) -> str:
         moment = datetime.fromisoformat(found[1]).astimezone(zone)
-        shown = f"{_day(moment.date(), language)}, {moment.hour:02}:{moment.minute:02}"
-        return f'<time datetime="{found[1]}">{shown}</time>'
+        shown = day = _day(moment.date(), language)
+        exact = f"{day}, {moment.hour:02}:{moment.minute:02}"
+        if not found[2]:
+            return f'<time datetime="{found[1]}">{exact}</time>'
+        seconds = int(abs((now - moment).total_seconds()))
+        if seconds < _DAYS_TOLD_RELATIVELY * _DAY:
+            unit = _MINUTE if seconds < _HOUR else _HOUR if seconds < 2 * _DAY else _DAY
+            shown = _distance(seconds // unit, unit, moment > now, language)
+        return f'<time datetime="{found[1]}" class="ago" title="{exact}">{shown}</time>'
 
     return mark_safe(_TIME.sub(localised, html))
 
 
 def when(moment: datetime) -> SafeString:
     return in_readers_zone(in_utc(moment))
+
+
+def ago(moment: datetime) -> SafeString:
+    """As in "2 hours ago" or "in 3 days", and exact on a tap."""
+    return in_readers_zone(in_utc(moment, relative=True))

@@ -23,6 +23,8 @@ SCENE_LINES = {
     "withdrawn": gettext_noop("The application is withdrawn."),
     "opened": gettext_noop("The scene begins."),
     "closed": gettext_noop("The scene ends."),
+    "stakes_amended": gettext_noop("The GM changes what is at stake."),
+    "took_away": gettext_noop("What they take away"),
     "reopened": gettext_noop("The GM reopens the scene."),
     "entered": gettext_noop("%(hero)s enters the scene."),
     "left": gettext_noop("%(hero)s leaves the scene."),
@@ -45,6 +47,7 @@ WAIT_LABELS = {
     "reply": gettext_noop("Reply"),
     "application": gettext_noop("Decide on an application"),
     "sheet": gettext_noop("Approve a sheet"),
+    "advance": gettext_noop("Decide on an advance"),
     "join": gettext_noop("Answer a request to join"),
     "report": gettext_noop("Look at a reported post"),
     "cast": gettext_noop("Decide who is in the scene"),
@@ -83,7 +86,10 @@ def event_line(entry: Entry, rules: RuleSet, characters: Mapping[int, Character]
     safe = {key: escape(value) for key, value in values.items()}
     safe["hero"] = format_html("<b>{}</b>", hero.name if hero else gettext("The GM"))
     line = rules.lines.get(name) or frame.LINES.get(name) or SCENE_LINES[name]
-    return mark_safe(escape(gettext(line)) % safe)
+    worded = escape(gettext(line)) % safe
+    if "risk" in data:
+        worded += " · " + escape(gettext("at risk: %(risk)s")) % safe
+    return mark_safe(worded)
 
 
 def pool_sum(rules: RuleSet, terms: Iterable[Mapping[str, Any]]) -> str:

@@ -15,8 +15,9 @@ from games.models import Page
 from games.models.labels import translated
 from games.presentation.dice_log import dice_log_page
 from games.presentation.filters import Selection
-from games.presentation.overview import campaign_overview, pinned_page
+from games.presentation.overview import campaign_overview
 from games.presentation.search import search_page
+from games.presentation.world import pinned_page
 from games.views.respond import (
     Request,
     form_page,
@@ -32,6 +33,7 @@ def _selection(request: HttpRequest) -> Selection:
         scene=sent.optional_number(request.GET.get("scene")),
         character=sent.optional_number(request.GET.get("character")),
         before=sent.optional_number(request.GET.get("before")),
+        find=request.GET.get("find", ""),
     )
 
 

@@ -11,14 +11,14 @@ from django.views.decorators.http import require_safe
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import characters, conditions, facts
-from games.actions.traits import Traits
 from games.actions.versions import Stale, version_of
 from games.forms import sent
-from games.forms.characters import SheetEditor, TracksForm
+from games.forms.characters import TracksForm
 from games.forms.fields import wording
-from games.forms.sample import point_costs, sample_traits
 from games.models import Character
-from games.presentation.sheets import editing_page, sheet_page
+from games.presentation.biography import biography
+from games.presentation.links import link_to
+from games.presentation.sheets import sheet_page
 from games.queries import inbox
 from games.rules.refusal import Refusal
 from games.views.respond import (
@@ -36,6 +36,14 @@ from games.views.respond import (
 @require_safe
 def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     return _show(request, *fetch.character(request.user, pk))
+
+
+@require_safe
+def story(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer, character = fetch.character(request.user, pk)
+    shown = biography(viewer, character, request.GET.get("page"))
+    context = {"viewer": viewer, "sheet": link_to(character), "biography": shown}
+    return render(request, "characters/story.html", context)
 
 
 def _tracks_form(viewer: Viewer, character: Character, data: Any = None) -> TracksForm:
@@ -77,51 +85,6 @@ def set_tracks(request: Request, pk: int) -> HttpResponse:
         version = refusal.version if isinstance(refusal, Stale) else version
         return _show(request, *fetch.character(request.user, pk), wording(refusal), form, version)
     return HttpResponseRedirect(url)
-
-
-def _editor(request: Request, viewer: Viewer, character: Character | None) -> HttpResponse:
-    campaign = viewer.campaign
-    if character:
-        traits = Traits.of(character)
-    else:
-        traits = sample_traits(campaign, Traits()) if "sample" in request.GET else Traits()
-    editor = SheetEditor(posted(request), request.FILES or None, viewer, character, traits)
-
-    def save() -> str:
-        filled = editor.sheet(submit="draft" not in request.POST)
-        if character:
-            return submit_action(request, viewer, characters.save_sheet, character, filled)
-        return submit_action(request, viewer, characters.create_character, filled)
-
-    context: dict[str, Any] = {
-        "viewer": viewer,
-        "page": editing_page(viewer, character),
-        "spec": campaign.sheet,
-        "costs": point_costs(campaign),
-    }
-    if "sample" in request.POST:
-        filled = SheetEditor(editor.with_sample(), None, viewer, character, traits)
-        filled.main.fields["name"].required = False  # Nothing is sent yet, so nothing is missing.
-        context |= {"form": filled, "version": request.POST.get("version", "")}
-        return render(request, "characters/edit.html", context)
-    shown = facts.of_sheet(character) if character else facts.of_rule_settings(campaign)
-    return form_page(request, editor, save, "characters/edit.html", shown, **context)
-
-
-@signed_in_form
-def create(request: Request, pk: int) -> HttpResponse:
-    viewer = fetch.campaign(request.user, pk)
-    if not viewer.may_play:
-        raise Http404
-    return _editor(request, viewer, None)
-
-
-@signed_in_form
-def edit(request: Request, pk: int) -> HttpResponse:
-    viewer, character = fetch.character(request.user, pk)
-    if not viewer.shares_secrets_of(character.player_id):
-        raise Http404
-    return _editor(request, viewer, character)
 
 
 @signed_in_form

@@ -11,7 +11,7 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import clues, facts, spots
 from games.actions.change import already_decided, earlier_result
-from games.forms import sent
+from games.forms import pickers, sent
 from games.forms.scenes import ClueForm
 from games.models import Clue, Scene
 from games.presentation.clues import case_board, clue_grid
@@ -32,14 +32,18 @@ from games.views.scene_updates import answer_in_scene, submit_in_scene
 @require_safe
 def board(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
-    shown = case_board(viewer, sent.optional_number(request.GET.get("arc")))
+    shown = case_board(
+        viewer, sent.optional_number(request.GET.get("arc")), request.GET.get("page")
+    )
     return render(request, "clues/board.html", {"viewer": viewer, "board": shown})
 
 
 @signed_in_get
 def grid(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
-    shown = clue_grid(viewer, sent.optional_number(request.GET.get("arc")))
+    query = request.GET
+    arc = sent.optional_number(query.get("arc"))
+    shown = clue_grid(viewer, arc, query.get("page"), query.get("find", ""))
     return render(request, "clues/grid.html", {"viewer": viewer, "grid": shown})
 
 
@@ -48,8 +52,7 @@ def _clue_form(
 ) -> HttpResponse:
     form = ClueForm(posted(request), initial=initial)
     scenes = viewer.campaign.scenes.exclude(status__in=(Scene.Status.TALK, Scene.Status.REJECTED))
-    form.fields["scene"].queryset = scenes.order_by("-pk")  # type: ignore[attr-defined]
-    form.fields["scene"].empty_label = None  # type: ignore[attr-defined]
+    pickers.offer(form, "scene", scenes.defer("play").order_by("-pk"), "title")
     found_by, examples = form.fields["found_by"], ", ".join(viewer.campaign.knowledge_list)
     found_by.help_text = f"{found_by.help_text} {_('For example')}: {examples}"
     return form_page(

@@ -14,17 +14,10 @@ from django.utils.translation import gettext as _
 from django_htmx.middleware import HtmxDetails
 
 from games.forms.sent import PLUMBING
-from games.models import Membership
+from games.models import Draft, Membership
 
 TEXT_FIELDS = {
-    "body",
-    "ooc",
-    "gm_note",
-    "goal",
-    "intention",
-    "text",
-    "about",
-    "reason",
+    *Draft.WORDS,
     "message",
     "description",
     "appearance",
@@ -47,7 +40,7 @@ def _sent(request: HttpRequest) -> list[tuple[str, str]]:
             (name.replace("\0", ""), value.replace("\0", ""))
             for name, values in request.POST.lists()
             for value in values
-            if name not in PLUMBING
+            if name not in PLUMBING or name == "draft_revisions"
         ]
     return []
 

@@ -105,7 +105,7 @@ def _embedded(picture: FieldFile) -> str:
 def _book(viewer: Viewer, scenes: list[Scene], whole: bool, story: bool) -> Iterator[str]:
     styles = "".join(
         Path(str(finders.find(f"css/{name}.css"))).read_text("utf-8")
-        for name in ("base", "entries", "book")
+        for name in ("base", "entries", "dice", "book")
     )
     front = campaign_front(viewer, scenes, _embedded) if whole else scene_front(viewer, scenes[0])
     yield render_to_string("book/front.html", {"front": front, "styles": styles, "story": story})

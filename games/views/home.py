@@ -1,4 +1,5 @@
 import json
+from itertools import chain
 from typing import Any
 
 from django.conf import settings
@@ -6,35 +7,42 @@ from django.contrib import auth
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 
 from games.actions.personal import mark_news_read, try_to_mark_news_read
 from games.forms import sent
 from games.models import News, User
-from games.presentation.home import demo_table, public_campaigns
+from games.presentation.home import demo_shelf, public_campaigns
 from games.presentation.inbox import inbox_of
 from games.views.respond import Request, answer_form, signed_in_get, signed_in_post
 
 
-def _demo_tables() -> list[dict[str, Any]]:
+def _demo_tables() -> dict[str, list[dict[str, Any]]]:
+    """By language. The English ones are at the top of demo.json, and others under their code."""
     if not settings.DEMO:
-        return []
+        return {}
     demo = json.loads((settings.DATA_DIR / "demo.json").read_text(encoding="utf-8"))
-    return [table for table in demo.values() if isinstance(table, dict) and "gm" in table]
+    groups = {"en": demo} | {code: demo[code] for code, _name in settings.LANGUAGES if code in demo}
+    return {
+        code: [table for table in group.values() if isinstance(table, dict) and "gm" in table]
+        for code, group in groups.items()
+    }
 
 
 @require_safe
 def front(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and not settings.DEMO:
         return redirect("inbox")
-    tables = [demo_table(table["gm"], table["players"], table["table"]) for table in _demo_tables()]
-    return render(request, "home.html", {"demo_tables": tables, "public": public_campaigns()})
+    shelves = [demo_shelf(language, tables) for language, tables in _demo_tables().items()]
+    shelves.sort(key=lambda shelf: shelf.language != get_language())
+    return render(request, "home.html", {"demo": shelves, "public": public_campaigns()})
 
 
 @require_POST
 def play_as(request: HttpRequest) -> HttpResponse:
     name = request.POST.get("username")
-    for table in _demo_tables():
+    for table in chain.from_iterable(_demo_tables().values()):
         user = User.objects.filter(username=name).first()
         if user and name in (table["gm"], *table["players"]):
             auth.login(request, user)

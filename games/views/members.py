@@ -26,7 +26,7 @@ from games.views.respond import (
 @signed_in_get
 def listing(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_insider(fetch.campaign(request.user, pk))
-    shown = member_list(viewer)
+    shown = member_list(viewer, request.GET.get("page"), request.GET.get("find", ""))
     return render(request, "campaign/members.html", {"viewer": viewer, "members": shown})
 
 

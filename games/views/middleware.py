@@ -38,7 +38,9 @@ def device_zone(request: HttpRequest) -> str:
 
 
 def _from_a_person(request: HttpRequest) -> bool:
-    return "HTTP_ACCEPT_LANGUAGE" in request.META and "HTTP_HX_REQUEST" not in request.META
+    # A push makes even an idle device ask whether its service worker has changed.
+    unattended = "HTTP_HX_REQUEST" in request.META or "HTTP_SERVICE_WORKER" in request.META
+    return "HTTP_ACCEPT_LANGUAGE" in request.META and not unattended
 
 
 class Middleware:

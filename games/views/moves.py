@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from games.access import fetch
 from games.actions import moves
-from games.actions.personal import card_id
+from games.actions.drafts import card_id
 from games.forms import sent
 from games.presentation.cards import filled, move_card
 from games.presentation.situation import public_conflict
@@ -38,7 +38,9 @@ def make(request: Request, pk: int, kind: str) -> HttpResponse:
             return submit_in_scene(
                 request, viewer, scene, moves.start_with_terms, scene, move, terms, extras
             )
-        return submit_in_scene(request, viewer, scene, moves.make_move, scene, move, extras)
+        narrates = move.takes_narration and extras.body.strip()
+        action = moves.narrate_and_move if narrates else moves.make_move
+        return submit_in_scene(request, viewer, scene, action, scene, move, extras)
     except Refusal as refusal:
         return show_refusal(
             request, viewer, scene, card_id(kind, data.get("seat"), data.get("ref")), refusal
@@ -57,8 +59,8 @@ def plan_odds(request: Request, pk: int) -> HttpResponse:
     if option is None or not (viewer.is_gm or moves.holds_seat(viewer, now, option.seat)):
         raise Http404
     context = {
-        "card": filled(move_card(scene, now, option), now, typed_values(request.GET)),
+        "card": filled(move_card(scene, now, option), now, typed_values(request.GET), whole=True),
         "rules": viewer.campaign.rules,
         "conflict": public_conflict(now),
     }
-    return render(request, viewer.campaign.rules.templates["plan_odds"], context)
+    return render(request, "moves/plan_odds.html", context)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
@@ -14,7 +16,8 @@ from games.forms.fields import wording
 from games.models import Entry
 from games.presentation import composer
 from games.presentation.post_pages import earlier_versions, hiding, post_menu, source
-from games.presentation.typed import TypedForm, drafts, typed_values
+from games.presentation.typed import SavedDraft, TypedForm, drafts, typed_values
+from games.queries.snapshot import scene_snapshot
 from games.rules.refusal import Refusal
 from games.views.respond import (
     Request,
@@ -83,7 +86,7 @@ def quote(request: Request, pk: int, seq: int) -> HttpResponse:
         return HttpResponse(
             text, "text/plain; charset=utf-8", headers={"X-Whisper-To": ",".join(map(str, readers))}
         )
-    draft = drafts(viewer, entry.scene).get("post", {})
+    draft = drafts(viewer, entry.scene).get("post", SavedDraft()).values
     written = any(draft.get(name, "").strip() for name in ("body", "ooc"))
     try:
         readers = _quote_readers(viewer, entry, draft.get("whisper_to", []) if written else [])
@@ -111,12 +114,17 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
     viewer, entry = fetch.post(request.user, pk, seq)
     if not viewer.owns(entry.author_id):
         raise Http404
-    version = request.POST.get("version") or version_of(facts.of_post(entry))
+    draft = drafts(viewer, entry.scene).get(f"edit-{entry.seq}", SavedDraft())
+    typed = posted(request) or (draft.values if draft.has_text else {})
+    now = scene_snapshot(viewer.campaign, entry.scene)
     context = {
         "viewer": viewer,
+        "seq": entry.seq,
         "post_url": entry.get_absolute_url(),
-        "values": posted(request) or source(entry),
-        "version": version,
+        "values": typed or source(entry),
+        "version": typed.get("version") or version_of(facts.of_post(entry)),
+        "draft": replace(draft, key=""),
+        "others": composer.readers_of(viewer, entry.scene, now),
     }
     if request.method != "POST":
         return render(request, "scene/edit_post.html", context)

@@ -44,6 +44,7 @@ def rules(request: HttpRequest, key: str) -> HttpResponse:
     context, language = _context(request, key), get_language()
     context |= {
         "sheet": context["rules"].sheet_for(context["chosen"]),
+        "details": context["rules"].reference_details(context["chosen"]),
         "common_text": f"help/common.{language}.html",
         "conflicts_text": f"help/conflicts.{language}.html",
         "own_text": [f"rulesets/{key}/reference.{language}.html", "help/reference.html"],

@@ -19,6 +19,7 @@ from games.actions.change import Action, commit_action
 from games.actions.versions import Facts, Stale, Version, version_of
 from games.forms import sent
 from games.forms.fields import wording
+from games.forms.pickers import FIND
 from games.models import User
 from games.rules.refusal import Refusal
 from games.views.errors import by_htmx, explain
@@ -112,6 +113,9 @@ def form_page(
 ) -> HttpResponse:
     """Show a form until it is valid and `save` is not refused. `facts` are what it rests on."""
     version = request.POST.get("version") or version_of(facts or {})
+    if FIND in request.POST and hasattr(form, "finder"):
+        form.errors.clear()  # Nothing is sent yet, so nothing is missing.
+        return render(request, template, context | {"form": form, "version": version})
     if form.is_bound and form.is_valid():
         try:
             return HttpResponseRedirect(save())

@@ -1,10 +1,9 @@
-"""A scene's page, and the read marks and drafts that it saves."""
+"""A scene's page, its rail of other scenes, and its read marks."""
 
-import re
-
-from django.db import OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.access import fetch
@@ -15,15 +14,19 @@ from games.actions.versions import Stale
 from games.forms import sent
 from games.forms.fields import wording
 from games.models import Scene
-from games.presentation.entries import entries_html
+from games.presentation.composer import readers_of, voices_named
 from games.presentation.moves import moves
+from games.presentation.rail import rail
+from games.presentation.reading import reading
 from games.presentation.regions import for_reader
 from games.presentation.scene import scene_page
+from games.presentation.timeline import timeline_html
 from games.presentation.typed import TypedForm, typed_values
 from games.queries import timeline
 from games.queries.snapshot import scene_snapshot
 from games.rules.refusal import Refusal
-from games.views.respond import Request, signed_in_post
+from games.views.middleware import device_zone
+from games.views.respond import Request, next_page, signed_in_get, signed_in_post
 
 
 @require_safe
@@ -31,52 +34,77 @@ def page(request: HttpRequest, pk: int, seq: int | None = None) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     if seq is not None:
         fetch.entry(viewer, scene, seq)
-    return show(request, viewer, scene, start=seq or sent.optional_number(request.GET.get("from")))
+    return show(request, viewer, scene, linked=seq)
 
 
 def show(
     request: HttpRequest,
     viewer: Viewer,
     scene: Scene,
-    start: int | None = None,
+    linked: int | None = None,
     typed_form: TypedForm | None = None,
 ) -> HttpResponse:
-    story, before = "story" in request.GET, sent.optional_number(request.GET.get("before"))
-    read = timeline.read_up_to(viewer, scene)
-    window = (
-        timeline.starting(viewer, scene, start, story)
-        if start
-        else timeline.ending(viewer, scene, before, story)
-    )
-    first_unread = None
-    if read and window.headers and not (start or before or typed_form or "newest" in request.GET):
-        window, first_unread = _from_first_unread(viewer, scene, window, read, story)
-    headers = window.headers
-    if viewer.member and headers and headers[-1].seq > (read or 0) and request.method == "GET":
-        personal.try_to_mark_read(viewer, scene, headers[-1].seq)
-    page = scene_page(
-        viewer, scene, window, story, first_unread, request.GET.getlist("open"), typed_form
-    )
+    query, story, window = request.GET, "story" in request.GET, None
+    before = sent.optional_number(query.get("before"))
+    if linked:
+        window = timeline.holding(viewer, scene, linked, story)
+    elif start := sent.optional_number(query.get("from")):
+        window = timeline.starting(viewer, scene, start, story)
+    elif before or typed_form or "newest" in query:
+        window = timeline.ending(viewer, scene, before, story)
+    place = reading(viewer, scene, story, window)
+    # A script sets that cookie. Without one, a reader cannot say what was on screen.
+    marked = place.first_unread and place.at_a_glance and not device_zone(request)
+    if marked and request.method != "HEAD":
+        personal.try_to_mark_read(viewer, scene, place.window.headers[-1].seq, story_only=story)
+    page = scene_page(viewer, scene, place, story, query.getlist("open"), typed_form)
     context = {
         "viewer": viewer,
         "page": page,
-        "entries": for_reader(request, entries_html(viewer, headers)),
+        "marked": marked,
+        "window": place.window,
+        "entries": for_reader(request, timeline_html(viewer, scene, place.window.headers)),
         "regions": {name: for_reader(request, r.element) for name, r in page.regions.items()},
     }
     refused = typed_form and typed_form.error
     return render(request, "scene/page.html", context, status=422 if refused else 200)
 
 
-def _from_first_unread(
-    viewer: Viewer, scene: Scene, window: timeline.Window, read: int, story: bool
-) -> tuple[timeline.Window, int | None]:
-    unread = window.headers
-    if window.has_earlier and read < window.headers[0].seq:
-        unread = timeline.first_by_others(viewer, scene, read)
-    first = next((s.seq for s in unread if s.seq > read and s.author_id != viewer.user_id), None)
-    if first and first < window.headers[0].seq:
-        window = timeline.starting(viewer, scene, first, story)
-    return window, first
+@require_safe
+def other_scenes(request: HttpRequest, pk: int) -> HttpResponse:
+    """Asked for only once the rail is on screen, so that a phone never pays for it."""
+    return render(request, "scene/rail_scenes.html", {"rail": rail(*fetch.scene(request.user, pk))})
+
+
+@signed_in_get
+def find_readers(request: Request, pk: int) -> HttpResponse:
+    """What to add to one of the composer's lists or, with none named, to its @names."""
+    viewer, scene = fetch.scene(request.user, pk)
+    lists = ("whisper_to", "awaits", "character")
+    name = next((each for each in lists if each == request.GET.get("for")), "")
+    words = request.GET.get(f"find_{name}" if name else "find", "").strip()
+    now = scene_snapshot(fetch.as_insider(viewer).campaign, scene)
+    if name == "character":
+        voices = voices_named(viewer, scene, words)
+        return render(request, "scene/voice_options.html", {"voices": voices})
+    context = {"name": name, "others": readers_of(viewer, scene, now, words=words)}
+    return render(request, "scene/readers.html" if name else "scene/mentionable.html", context)
+
+
+@signed_in_post
+def follow(request: Request, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    choices = {"follow": False, "mute": True, "usual": None}
+    if not viewer.member or request.POST.get("choice") not in choices:
+        raise sent.malformed() if viewer.member else Http404
+    personal.subscribe(request.user, scene, choices[request.POST["choice"]])
+    said = {
+        "follow": _("You follow this scene."),
+        "mute": _("Muted: only your moves and mentions reach you."),
+    }
+    if request.POST["choice"] in said:
+        messages.success(request, said[request.POST["choice"]], extra_tags="toast")
+    return HttpResponseRedirect(f"{scene.get_absolute_url()}#now")
 
 
 def _has_form(viewer: Viewer, scene: Scene, form: str) -> bool:
@@ -102,30 +130,15 @@ def show_refusal(
 
 @signed_in_post
 def mark_read(request: Request, pk: int) -> HttpResponse:
-    viewer, scene = fetch.scene(request.user, pk)
-    entry = fetch.entry(
-        fetch.as_insider(viewer), scene, sent.optional_number(request.POST.get("seq")) or 0
-    )
-    personal.try_to_mark_read(viewer, scene, entry.seq)
-    return HttpResponse(status=204)
-
-
-@signed_in_post
-def save_draft(request: Request, pk: int) -> HttpResponse:
+    """Up to `seq` or, with `all`, to the end. With `from`, only that run was on screen."""
     viewer, scene = fetch.scene(request.user, pk)
     fetch.as_insider(viewer)
-    form = request.POST.get("draft", "")
-    if not re.fullmatch(r"post|[a-z_]{1,20}-[0-9a-f-]{1,36}", form):
-        raise sent.malformed()
-    fields = {
-        name: values
-        for name, values in request.POST.lists()
-        if name not in (*sent.PLUMBING, "draft")
-    }
-    try:
-        saved = personal.save_draft(
-            viewer, scene, form, sent.idempotency_key(request.POST).key, fields
-        )
-    except OperationalError:
-        return HttpResponse(status=503)  # The draft stays on its device.
-    return HttpResponse(status=204 if saved else 410)
+    if "all" in request.POST:
+        last = max((header.seq for header in timeline.ending(viewer, scene).headers), default=0)
+    else:
+        last = fetch.entry(viewer, scene, sent.optional_number(request.POST.get("seq")) or 0).seq
+    first = sent.optional_number(request.POST.get("from")) or 0
+    personal.try_to_mark_read(viewer, scene, last, first, sent.flag(request.POST, "story"))
+    if "next" in request.POST:
+        return HttpResponseRedirect(next_page(request, scene.get_absolute_url()))
+    return HttpResponse(status=204)

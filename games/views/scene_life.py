@@ -1,4 +1,4 @@
-"""Applying for, editing, deciding on and closing scenes."""
+"""Applying for, editing, and deciding on scenes."""
 
 from django import forms
 from django.db.models import Min
@@ -10,19 +10,17 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import casting, deadlines, facts, scenes
+from games.actions import casting, closing, deadlines, facts, scenes
 from games.forms import sent
 from games.forms.campaigns import DeadlineForm
 from games.forms.fields import unticked
-from games.forms.scenes import CloseForm, SceneForm
+from games.forms.scenes import SceneForm
 from games.models import Character, Scene
-from games.models.labels import translated
-from games.queries.clues import unfound_key_clues
-from games.queries.roster import roster
-from games.queries.snapshot import scene_snapshot
 from games.views.respond import (
     Request,
+    answer_form,
     form_page,
+    next_page,
     posted,
     signed_in_form,
     signed_in_post,
@@ -41,7 +39,7 @@ def create(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     if not viewer.may_play:
         raise Http404
-    mine = [c for c in roster(viewer.campaign).characters.values() if viewer.owns(c.player_id)]
+    mine = list(viewer.campaign.characters.filter(player=request.user))
     if request.method != "POST" and not (viewer.is_gm or any(c.in_play for c in mine)):
         waiting = [character for character in mine if not character.accepted]
         return render(request, "scene/too_early.html", {"viewer": viewer, "sheets": waiting})
@@ -56,6 +54,7 @@ def create(request: Request, pk: int) -> HttpResponse:
             form.plan(),
             form.cleaned_data.get("as_draft", False),
         ),
+        "scene/edit.html",
         viewer=viewer,
         title=_("New scene") if viewer.is_gm else _("Apply for a scene"),
         submit=_("Create the scene") if viewer.is_gm else _("Send to the GM"),
@@ -117,7 +116,9 @@ def decide(request: Request, pk: int) -> HttpResponse:
         case "open":
             return submit_in_scene(request, viewer, scene, scenes.open_scene, scene)
         case "reopen":
-            return submit_in_scene(request, viewer, scene, scenes.reopen_scene, scene)
+            return submit_in_scene(request, viewer, scene, closing.reopen_scene, scene)
+        case "claim" | "unclaim" as verdict:
+            return submit_in_scene(request, viewer, scene, scenes.claim, scene, verdict == "claim")
         case "return" | "reject" as verdict:
             return submit_in_scene(
                 request, viewer, scene, scenes.refuse_application, scene, verdict == "reject"
@@ -125,48 +126,13 @@ def decide(request: Request, pk: int) -> HttpResponse:
     raise sent.malformed()
 
 
-@signed_in_form
-def close(request: Request, pk: int) -> HttpResponse:
+@signed_in_post
+def move_draft(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    form, clues = CloseForm(posted(request)), unfound_key_clues(scene)
-    if not clues:
-        del form.fields["despite_clues"]
-    now, searches = (
-        scene_snapshot(viewer.campaign, scene),
-        list(scene.inquiries.select_related("character")),
+    url = submit_action(
+        request, viewer, scenes.move_draft, scene, sent.decision(request.POST, "up")
     )
-    if not searches:
-        del form.fields["despite_searches"]
-    if owing := dict.fromkeys(seat for debt in now.play.debts for seat in debt.seats):
-        names = ", ".join(str(now.roster.characters.get(seat, _("The GM"))) for seat in owing)
-        form.fields["waive"].help_text = _(
-            "Yet to narrate: %(names)s. Wait for them, or tick this."
-        ) % {"names": names}
-    else:
-        del form.fields["waive"]
-    return form_page(
-        request,
-        form,
-        lambda: submit_action(
-            request,
-            viewer,
-            scenes.close_scene,
-            scene,
-            form.cleaned_data.get("waive"),
-            form.cleaned_data.get("despite_clues"),
-            form.cleaned_data.get("despite_searches"),
-        ),
-        "scene/close.html",
-        facts=facts.of_closing(viewer.campaign, scene),
-        scene=scene,
-        searches=searches,
-        unfinished=now.play.conflict or viewer.campaign.rules.pending(now.play),
-        viewer=fetch.as_gm(viewer),
-        clues=clues,
-        title=_("Close “%(title)s”") % {"title": scene},
-        submit=_("Close the scene"),
-        intro=translated(viewer.campaign.rules.closing_note),
-    )
+    return answer_form(request, next_page(request, url))
 
 
 @signed_in_post

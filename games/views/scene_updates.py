@@ -14,9 +14,15 @@ from games.access.viewer import Viewer
 from games.actions.change import Action
 from games.forms import sent
 from games.models import Scene
-from games.presentation.entries import entries_html
 from games.presentation.regions import count_digest, for_reader
-from games.presentation.scene import PANEL, moves_as_left, own_regions, shared_regions
+from games.presentation.scene import (
+    PANEL,
+    for_story_alone,
+    moves_as_left,
+    own_regions,
+    shared_regions,
+)
+from games.presentation.timeline import timeline_html
 from games.presentation.typed import drafts
 from games.queries import inbox, timeline
 from games.views.respond import Request, submit_action
@@ -31,7 +37,7 @@ class Position:
     after: int | None
     story: bool
     held: set[str]  # The digests of its regions.
-    opened: set[str]
+    opened: list[str]  # The first is the one on show.
     wants_cards: bool
 
     @classmethod
@@ -44,19 +50,22 @@ class Position:
             sent.optional_number(query.get("after")),
             "story" in query,
             set(query.getlist("held")),
-            set(query.getlist("open")) - set(query.getlist("close")),
+            [card for card in query.getlist("open") if card not in query.getlist("close")],
             "open" in query or "close" in query,
         )
 
 
 def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position) -> HttpResponse:
     # Taken before the entries are read, so that it can be too low but never too high.
-    cursor = max(page.since, scene.last_public)
+    cursor, clock = max(page.since, scene.last_public), viewer.campaign.clock
     changes = timeline.changes(viewer, scene, page.since, page.story, page.first, page.after)
     incomplete = len(changes) == timeline.MOST_CHANGES
     if changes:
         cursor = changes[-1].changed if incomplete else max(cursor, changes[-1].changed)
+        cursor = max(page.since, min(cursor, clock))
     regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)
+    if page.story:
+        regions = for_story_alone(regions)
     stale = {name: region for name, region in regions.items() if region.digest not in page.held}
     if page.wants_cards or "moves" in stale:
         saved = drafts(viewer, scene)
@@ -66,7 +75,7 @@ def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position)
     if holds_count and not (changes or stale):
         return HttpResponse(status=204)
     context = {
-        "entries": entries_html(viewer, sorted(changes, key=lambda header: header.seq)),
+        "entries": timeline_html(viewer, scene, sorted(changes, key=lambda header: header.seq)),
         "cursor": cursor,
         "incomplete": incomplete,
         "count": count,
@@ -83,7 +92,7 @@ def update(request: HttpRequest, pk: int) -> HttpResponse:
 
 def answer_in_scene(request: Request, viewer: Viewer, scene: Scene, url: str) -> HttpResponse:
     """For a form that was sent before."""
-    return _answer(request, scene, url, viewer.campaign.clock)
+    return _answer(request, viewer, scene, url, viewer.campaign.clock)
 
 
 def submit_in_scene(
@@ -96,12 +105,15 @@ def submit_in_scene(
     if request.htmx and campaign.clock != before and campaign.state_clock == state_before:
         # It ran on these very rows and changed no more than the play, so they are still good.
         return _missing(request, viewer, scene, Position.of(request, before))
-    return _answer(request, scene, url, before)
+    return _answer(request, viewer, scene, url, before)
 
 
-def _answer(request: Request, scene: Scene, url: str, since: int) -> HttpResponse:
+def _answer(request: Request, viewer: Viewer, scene: Scene, url: str, since: int) -> HttpResponse:
     if not request.htmx:
-        return HttpResponseRedirect(url)
+        # What was sent is at the end, and the scene's own address opens at the first unread.
+        home = scene.get_absolute_url()
+        behind = timeline.first_by_others(viewer, scene, timeline.read_up_to(viewer, scene) or 0)
+        return HttpResponseRedirect(url.replace(f"{home}#", f"{home}?newest#") if behind else url)
     try:
         viewer, scene = fetch.scene(request.user, scene.pk)
     except Http404:
@@ -118,6 +130,6 @@ def earlier(request: HttpRequest, pk: int) -> HttpResponse:
         "scene_id": scene.pk,
         "first": window.first,
         "story": story,
-        "entries": for_reader(request, entries_html(viewer, window.headers)),
+        "entries": for_reader(request, timeline_html(viewer, scene, window.headers)),
     }
     return render(request, "scene/earlier_page.html", context)

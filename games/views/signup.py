@@ -6,9 +6,11 @@ from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.signals import password_changed, password_reset, password_set
+from allauth.account.views import SignupView
 from allauth.core import context as allauth_context
 from django.conf import settings
 from django.contrib import auth
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.dispatch import receiver
 from django.http import Http404, HttpRequest, HttpResponse
@@ -26,7 +28,7 @@ from games.forms.accounts import OwnerForm, vet_username
 from games.markup.words import fold
 from games.models import Invite, User
 from games.notice_channels.email import queue_letter
-from games.presentation.overview import invitation
+from games.presentation.pitch import invitation
 from games.views.middleware import device_zone
 from games.views.respond import form_page, posted, submit_and_answer
 
@@ -63,6 +65,8 @@ class AccountAdapter(DefaultAccountAdapter):
         return bool(settings.OPEN_SIGNUP or _session_invite(request))
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
+        if " " in username:
+            raise ValidationError(_("Write it as one word, with no spaces."))
         return vet_username(super().clean_username(username, shallow=True))
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> Any:
@@ -101,6 +105,18 @@ class AccountAdapter(DefaultAccountAdapter):
                 {"request": request, "email": email, "current_site": site, **context},
             )
             queue_letter(context.get("user"), email, mail.subject, mail.body)
+
+
+class InvitedSignupView(SignupView):
+    """Keeps the world that someone is joining in sight."""
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        invite = _session_invite(self.request)
+        return {
+            **super().get_context_data(**context),
+            "invitation": invitation(invite) if invite else None,
+            "invite_url": invite.get_absolute_url() if invite else "",
+        }
 
 
 @receiver([password_changed, password_reset, password_set])

@@ -36,7 +36,7 @@ def _qr_code(address: str) -> str:
 
 def _table(request: HttpRequest, token: str, template: str) -> HttpResponse:
     viewer = fetch.table(token)
-    scenes = visible_scenes(viewer)
+    scenes = visible_scenes(viewer).select_related("campaign", "location")
     scene = (
         scenes.filter(pk=viewer.campaign.pinned_scene_id or 0).first()
         or scenes.order_by("-status", "-last_public").first()
@@ -98,7 +98,7 @@ def _screens(request: Request, pk: int, pairing_error: str = "") -> HttpResponse
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
     context = {
         "viewer": viewer,
-        "page": screens_page(viewer),
+        "page": screens_page(viewer, request.GET.get("find", "")),
         "version": version_of(facts.of_evening(viewer.campaign)),
         "pairing_error": pairing_error,
     }

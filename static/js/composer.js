@@ -1,20 +1,25 @@
 // The post form: its audience, quoting, and starting afresh once a post is sent.
 
-import { insert } from "./site.js";
+import { showSheet } from "./dock.js";
+import { grow, insert } from "./writer.js";
 
 export const composer = document.getElementById("composer");
 
 function showAudience() {
   const chosen = composer.querySelectorAll("#whisper_to label:has(:checked)");
-  document.getElementById("whisper-names").textContent =
-    `: ${[...chosen].map((label) => label.textContent.trim()).join(", ")}`;
+  const names = [...chosen].map((label) => label.textContent.trim()).join(", ");
+  document.getElementById("whisper-names").textContent = names && `: ${names}`;
 }
 
 // The voice and the whisper stay chosen: a reply must never go public by surprise.
 export function clearComposer() {
   for (const field of composer.querySelectorAll("textarea, [name=roll], [name=roll_label]")) field.value = "";
-  for (const box of composer.querySelectorAll("[name=awaits]")) box.checked = false;
-  for (const details of composer.querySelectorAll("details:not(:has(:checked))")) details.open = false;
+  for (const box of composer.querySelectorAll("[name=awaits], [name=summary]")) box.checked = false;
+  for (const details of composer.querySelectorAll("details")) details.open = false;
+  composer.elements.mode.value = composer.querySelector("#whisper_to :checked") ? "whisper" : "";
+  composer.querySelector("[role=alert]").textContent = "";
+  composer.querySelector(".versions").replaceChildren();
+  composer.querySelectorAll("textarea").forEach(grow);
   document.getElementById("preview").replaceChildren();
 }
 
@@ -23,6 +28,7 @@ async function quote(link) {
   const whisperingTo = (body.value + ooc.value).trim() ? new FormData(composer).getAll("whisper_to") : [];
   const query = new URLSearchParams(whisperingTo.map((reader) => ["whisper_to", reader]));
   const response = await fetch(`${link.pathname}?${query}`, { headers: { "HX-Request": "true" } });
+  showSheet("pen");
   const alert = composer.querySelector("[role=alert]");
   alert.textContent = response.status === 422 ? await response.text() : "";
   if (!response.ok) return alert.scrollIntoView({ block: "center" });
@@ -32,14 +38,17 @@ async function quote(link) {
   if (readers.some((reader) => !boxes.some((box) => box.value === reader))) return location.assign(link.href);
   if (readers.length) {
     for (const box of boxes) box.checked = readers.includes(box.value);
-    document.getElementById("whisper_to").closest("details").open = true;
     showAudience();
   }
+  composer.elements.mode.value = composer.querySelector("#whisper_to :checked") ? "whisper" : "";
   insert(body, await response.text());
 }
 
 if (composer) {
-  composer.addEventListener("change", showAudience);
+  for (const type of ["change", "refreshed"]) composer.addEventListener(type, showAudience);
+  composer.addEventListener("sent", clearComposer);
+  // The composer is about to be emptied, and would take these words with it.
+  composer.addEventListener("beforeinput", (event) => "sending" in composer.dataset && event.preventDefault());
   showAudience();
   document.addEventListener("click", (event) => {
     const link = event.target.closest("[data-quote]");

@@ -1,97 +1,191 @@
 // Text is kept on this device at every key, and on the server a moment later.
+//
+// Each save is a new revision, and names those that its form has held. The server replaces only these,
+// so what another device wrote meanwhile stays, and is offered as another version.
 
-import { touch } from "./morph.js";
+import { store, stored, storedNames, unstore } from "./draft-store.js";
+import { parse, refill, touch } from "./morph.js";
+import { ask, randomName, send } from "./requests.js";
 
-const sceneUrl = document.getElementById("entries").dataset.url;
-const timers = new WeakMap();
-const TYPED = "textarea, input:not([type=hidden]), select";
+const PAUSE = 700;
+const states = new WeakMap();
 
-export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
-const slot = (form) => `draft ${document.body.dataset.user} ${sceneUrl} ${form.dataset.draft}`;
-
-// Storage can be full or forbidden, and the server's copy then has to do.
-function storage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
+function stateOf(form) {
+  if (!states.has(form)) states.set(form, { edits: 0, saved: 0, queue: Promise.resolve() });
+  return states.get(form);
 }
 
-export function send(path, fields, options = {}) {
-  const body = new URLSearchParams(fields);
-  body.set("csrfmiddlewaretoken", csrfToken());
-  return fetch(sceneUrl + path, { method: "POST", body, headers: { "HX-Request": "true" }, ...options }).catch(
-    () => null,
-  );
-}
+const isEdited = (form) => stateOf(form).edits > stateOf(form).saved;
+const revisions = (form) => form.elements.draft_revisions.value.split(" ").filter(Boolean);
+const hold = (form, names) => (form.elements.draft_revisions.value = names.slice(-100).join(" "));
+const copyHere = (form) => store(form.dataset.draft, new FormData(form), isEdited(form));
+const draftForms = () => [...document.querySelectorAll("form[data-draft]:has(textarea)")];
+
+export const hasWords = (form) => [...form.querySelectorAll("textarea")].some((field) => field.value.trim());
+export const holdsDraft = (form) => Boolean(form.dataset.draft) && revisions(form).length > 0 && hasWords(form);
+export const renewKey = (form) => (form.elements.key.value = randomName(16));
+export const takeOver = (form, revision) => hold(form, [revision, ...revisions(form)]);
+
+export const fieldsOf = (version) =>
+  new URLSearchParams(Object.entries(version.fields).flatMap(([name, all]) => all.map((value) => [name, value])));
 
 function report(form, state) {
   const label = form.querySelector(".draft-state");
   if (label) label.textContent = label.dataset[state] ?? "";
 }
 
-// Resolves to false if the server says that this form has already been sent.
-async function upload(form, stored) {
-  const response = await send("draft/", [...JSON.parse(stored), ["draft", form.dataset.draft]]);
-  const settled = response?.ok || response?.status === 410;
-  if (settled) storage((local) => local.getItem(slot(form)) === stored && local.removeItem(slot(form)));
-  if (timers.has(form)) report(form, response?.ok ? "saved" : settled ? "" : "local");
-  return response?.status !== 410;
+const showVersions = (form, html) => refill(form.querySelector(".versions"), parse(html));
+
+// The choices of a draft that was made for an earlier step are left out.
+export function fill(form, fields) {
+  const whole = fields.get("at") === (form.elements.at?.value ?? null);
+  for (const field of form.querySelectorAll(whole ? "textarea, select, input:not([type=hidden])" : "textarea")) {
+    if (field.matches("[type=checkbox], [type=radio]")) field.checked = fields.getAll(field.name).includes(field.value);
+    else if (whole || fields.get(field.name)) field.value = fields.get(field.name) ?? field.value;
+    touch(field);
+  }
+  // A whisper to someone who has gone must be refused, and never be published.
+  for (const reader of fields.getAll("whisper_to")) {
+    if (!form.querySelector(`[name=whisper_to][value="${Number(reader)}"]`)) form.elements.mode.value = "whisper";
+  }
+  if (whole && fields.get("version")) form.elements.version.value = fields.get("version");
+  for (const part of [form, ...form.querySelectorAll(".plan")]) part.dispatchEvent(new Event("refreshed"));
 }
 
-function keep({ target }) {
-  const form = target.form;
-  if (!form?.dataset.draft || !form.querySelector("textarea")) return;
-  const stored = JSON.stringify([...new FormData(form)]);
-  storage((local) => local.setItem(slot(form), stored));
+export function keep(form) {
+  const state = stateOf(form);
+  state.edits += 1;
+  copyHere(form);
   report(form, "");
-  clearTimeout(timers.get(form));
-  timers.set(
-    form,
-    setTimeout(async () => {
-      // A send went through but its answer was lost: what is being typed now is a new draft.
-      if (!(await upload(form, stored)) && timers.has(form) && !("sending" in form.dataset)) {
-        renewKey(form);
-        keep({ target });
-      }
-    }, 700),
-  );
+  clearTimeout(state.timer);
+  state.timer = setTimeout(() => sync(form), PAUSE);
 }
 
-export function renewKey(form) {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  form.elements.key.value = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
+// The form has been sent, or given up.
 export function forget(form) {
-  clearTimeout(timers.get(form));
-  timers.delete(form);
-  storage((local) => local.removeItem(slot(form)));
+  const state = stateOf(form);
+  clearTimeout(state.timer);
+  Object.assign(state, { saved: state.edits, spent: null });
+  unstore(form.dataset.draft);
+  hold(form, []);
   report(form, "");
 }
 
 // Or its words would fill the next form of the same kind.
 export function discard(form) {
+  const held = revisions(form).join(" ");
+  forget(form);
+  const fields = { draft: form.dataset.draft, key: renewKey(form), revision: randomName(8), draft_revisions: held };
+  return send("draft/", fields);
+}
+
+function sentElsewhere(form) {
   forget(form);
   renewKey(form);
-  send("draft/", { draft: form.dataset.draft, key: form.elements.key.value });
+  form.dispatchEvent(new Event("sent", { bubbles: true }));
 }
 
-// A copy is still on this device only if the server never got it, so it is the newer one.
-export async function recover(form) {
-  const stored = storage((local) => local.getItem(slot(form)));
-  if (!stored) return;
-  const untouched = JSON.stringify([...new FormData(form)]);
-  if (!(await upload(form, stored)) || JSON.stringify([...new FormData(form)]) !== untouched) return;
-  const fields = new URLSearchParams(JSON.parse(stored));
-  for (const field of form.querySelectorAll(form.matches("#composer") ? TYPED : "textarea")) {
-    if (field.type === "checkbox") field.checked = fields.getAll(field.name).includes(field.value);
-    else field.value = fields.get(field.name) ?? field.value;
-    touch(field);
-    if (field.type === "checkbox" ? field.checked : field.value) field.closest("details")?.setAttribute("open", "");
+async function upload(form) {
+  const state = stateOf(form);
+  const [{ edits }, key, revision] = [state, form.elements.key.value, randomName(8)];
+  // Noted first, as the save may arrive though its answer does not.
+  hold(form, [...revisions(form), revision]);
+  copyHere(form);
+  const about = { draft: form.dataset.draft, revision, after_send: state.spent === key ? "1" : "" };
+  const response = await send("draft/", [...new FormData(form), ...Object.entries(about)], {
+    keepalive: document.hidden,
+  });
+  const answer = [200, 410].includes(response?.status) && (await response.json().catch(() => null));
+  if (form.elements.key.value !== key || "sending" in form.dataset) return;
+  if (!answer) return report(form, "local");
+  if (answer.sent_as_is && state.edits === edits) {
+    sentElsewhere(form);
+    return download(form);
   }
-  form.dispatchEvent(new Event("change"));
+  if (response.status === 410) {
+    state.spent = key;
+    return upload(form);
+  }
+  state.saved = edits;
+  hold(form, revisions(form).slice(-1));
+  if (hasWords(form)) copyHere(form);
+  else unstore(form.dataset.draft);
+  report(form, isEdited(form) || !hasWords(form) ? "" : "saved");
+  showVersions(form, answer.html);
 }
 
-document.addEventListener("input", keep);
+export async function versionsOf(form) {
+  const about = { draft: form.dataset.draft, revision: revisions(form).at(-1) ?? "", key: form.elements.key.value };
+  const response = await ask(`drafts/?${new URLSearchParams(about)}`);
+  return response?.ok ? response.json().catch(() => null) : null;
+}
+
+// A form with nothing unsaved follows the other devices.
+async function download(form) {
+  const [key, held] = [form.elements.key.value, revisions(form).at(-1) ?? ""];
+  const answer = await versionsOf(form);
+  if (!answer || isEdited(form) || form.elements.key.value !== key || "sending" in form.dataset) return;
+  if (answer.held !== held && answer.sent) sentElsewhere(form);
+  const newer = answer.versions[answer.held];
+  if (newer && (newer.has_text || form.name === "post")) {
+    fill(form, fieldsOf(newer));
+    hold(form, [answer.held]);
+    if (newer.key) form.elements.key.value = newer.key;
+    copyHere(form);
+  } else if (!answer.held && holdsDraft(form)) keep(form);
+  showVersions(form, answer.html);
+}
+
+// One request at a time for each form, so that its saves cannot overtake each other.
+export function sync(form) {
+  const state = stateOf(form);
+  clearTimeout(state.timer);
+  state.queue = state.queue.then(() => "sending" in form.dataset || (isEdited(form) ? upload : download)(form));
+  return state.queue;
+}
+
+// Words that the server never got come back, beside any version that it has.
+export function recover(form) {
+  if (!form.querySelector("textarea")) return;
+  const copy = stored(form.dataset.draft);
+  // On a slow line, typing can begin before this script has come.
+  const typed = [...form.querySelectorAll("textarea:focus")].find((field) => field.value !== field.defaultValue);
+  const early = typed?.value.replace(typed.defaultValue, "");
+  if (copy?.edited) {
+    const fields = new URLSearchParams(copy.fields);
+    fill(form, fields);
+    form.elements.key.value = fields.get("key");
+    hold(form, (fields.get("draft_revisions") ?? "").split(" "));
+    if (typed && !typed.value.includes(early)) typed.value += early;
+    keep(form);
+  } else if (typed) typed.dispatchEvent(new Event("input", { bubbles: true }));
+  else if (holdsDraft(form)) copyHere(form);
+  else unstore(form.dataset.draft);
+  if (copy?.edited || holdsDraft(form)) sync(form);
+}
+
+// Those of forms that this page does not show.
+async function uploadTheRest() {
+  const shown = draftForms().map((form) => form.dataset.draft);
+  for (const name of storedNames().filter((each) => !shown.includes(each))) {
+    const { fields, edited } = stored(name);
+    const about = Object.entries({ draft: name, revision: randomName(8), after_send: "1" });
+    const response = edited && (await send("draft/", [...fields, ...about]));
+    if (!edited || response?.ok || response?.status === 410) unstore(name);
+  }
+}
+
+export function syncAll() {
+  for (const form of draftForms()) {
+    if (isEdited(form) || (!document.hidden && !form.matches(".later"))) sync(form);
+  }
+}
+
+document.addEventListener("input", ({ target: { form } }) => {
+  if (form?.dataset.draft && form.querySelector("textarea")) keep(form);
+});
+document.addEventListener("visibilitychange", syncAll);
+for (const type of ["online", "focus"]) addEventListener(type, syncAll);
+for (const type of ["online", "load"]) addEventListener(type, uploadTheRest);
+// A network can come back without the browser saying so.
+setInterval(() => draftForms().filter(isEdited).forEach(sync), 20_000);

@@ -1,24 +1,44 @@
 // What htmx leaves to us when a scene's form is sent: its keys, its typed text and its refusals.
 
 import { clearComposer, composer } from "./composer.js";
-import { csrfToken, discard, forget, renewKey } from "./drafts.js";
+import { dock, rest, showSheet } from "./dock.js";
+import { discard, forget, holdsDraft, keep, renewKey, sync } from "./drafts.js";
 import { untouch } from "./morph.js";
+import { csrfToken } from "./requests.js";
 import { entries, story } from "./timeline.js";
 
 const typedWhileSending = new WeakSet();
 const say = (form, text) => (form.querySelector("[role=alert]").textContent = text);
 const textareas = (form) => [...form.querySelectorAll("textarea")];
 
-export const hasTyping = (form) =>
-  textareas(form).some((field) => field.value !== field.defaultValue && field.value.trim());
+const isTyped = (field) => field.value.trim() && (field.value !== field.defaultValue || holdsDraft(field.form));
+export const hasTyping = (within) => textareas(within).some(isTyped);
 
 function letTextGo(form) {
   for (const field of textareas(form)) field.defaultValue = field.value;
+  if (form.dataset.draft) forget(form);
 }
+
+function remove(card) {
+  if (card.contains(document.activeElement)) rest(document.getElementById("now-title"));
+  card.remove();
+}
+
+// It was sent from another device, or its answer was lost.
+document.addEventListener("sent", ({ target: form }) => {
+  if (form === composer) return;
+  letTextGo(form);
+  untouch(form);
+  say(form, "");
+  if (form.matches(".closed")) remove(form);
+  else form.querySelector(".narration")?.remove();
+});
 
 // A form that is no longer offered stays for as long as it holds unsent words.
 export function mustStay(node) {
   if (node === composer) return textareas(composer).some((field) => field.value);
+  // Someone else has narrated, and these words can still be sent as a post.
+  if (node.matches(".narration")) return hasTyping(node);
   if (!node.matches("form.card") || !hasTyping(node)) return false;
   if (!node.matches(".closed")) {
     node.classList.add("closed");
@@ -27,31 +47,35 @@ export function mustStay(node) {
     dismiss.textContent = entries.dataset.dismiss;
     dismiss.onclick = () => {
       discard(node);
-      node.remove();
+      remove(node);
     };
     node.append(dismiss);
+    sync(node);
   }
   return true;
 }
 
 function sent(form) {
   renewKey(form);
-  forget(form);
   if (form === composer) clearComposer();
-  else letTextGo(form);
+  letTextGo(form);
+  if (form.dataset.draft && dock.dataset.sheet === (form === composer ? "pen" : "move")) showSheet("");
   if (!typedWhileSending.has(form)) {
     untouch(form);
     if (form !== composer) form.elements.version?.setAttribute("value", "");
   }
   // What was sent lands at the end of the story, which an earlier page does not show.
-  if (entries.dataset.after) location.assign(`${entries.dataset.url}?newest${story ? "&story" : ""}`);
+  if (entries.dataset.after) location.assign(`${entries.dataset.url}?newest${story ? "&story" : ""}#end`);
 }
 
 function refused(form, xhr) {
   const refusal = xhr.getResponseHeader("X-Refusal");
   const version = xhr.getResponseHeader("X-Version");
-  if (refusal === "spent") renewKey(form);
   if (version) form.elements.version.value = version;
+  // The draft's answer tells whether it went through after all, and offers to correct what did.
+  if (form.dataset.draft && textareas(form).length) keep(form);
+  if (refusal === "spent" && form === composer) return say(form, form.dataset.spent);
+  if (refusal === "spent") renewKey(form);
   say(form, refusal || xhr.status === 413 ? xhr.responseText : entries.dataset.failed);
   // The card may vanish with the next update, as when someone else has just won the step.
   if (refusal && !version && form !== composer) toast(xhr.responseText);
@@ -96,7 +120,9 @@ document.addEventListener("htmx:validation:halted", ({ target }) => delete targe
 document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
   if (xhr.status >= 300) return;
   if (elt.matches("form")) sent(elt);
-  if (elt.matches("[data-close]")) letTextGo(elt.closest("form"));
+  if (!elt.matches("[data-close]")) return;
+  letTextGo(elt.closest("form"));
+  showSheet("");
 });
 
 document.addEventListener("htmx:beforeRequest", ({ detail: { elt, xhr, requestConfig } }) => {

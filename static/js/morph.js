@@ -27,6 +27,12 @@ const keepsVersion = (field) => field.value && (touched.has(field.form) || "deci
 
 const inUntouchedCard = (node) => node.closest(".card") && !touched.has(node.closest(".card"));
 
+// A card that has been left alone here follows another device's draft, and so takes its key too.
+function takeDraft(card, fresh) {
+  if (!fresh.elements.draft_revisions?.value) return;
+  for (const name of ["key", "draft_revisions"]) card.elements[name].value = fresh.elements[name].value;
+}
+
 function identity(element) {
   const picks = element.matches("option, [type=checkbox], [type=radio]");
   const control = element.matches("label") ? element.querySelector("[name]") : element;
@@ -43,25 +49,27 @@ function copyAttributes(node, fresh) {
 }
 
 // `mustStay` is asked about each element that is gone.
-export function morph(node, fresh, mustStay = () => false) {
+export function morph(node, fresh, options = {}) {
   if (node.matches("select")) {
     const { value } = fresh;
-    morphChildren(node, fresh, mustStay);
+    morphChildren(node, fresh, options);
     return follow(node, { value });
   }
   if (node.matches(CONTROLS)) return follow(node, fresh);
   // What a field holds is not among its attributes, so a region that has fields is always gone through.
   if (node.isEqualNode(fresh) && !node.querySelector(CONTROLS)) return;
   // A form keeps its one-time key until it is sent, and its refusal until it is sent again.
-  if (node.matches("[name=key], form [role=alert]")) return;
+  if (node.matches("[name=key], [name=draft_revisions]")) return;
+  if (node.matches("form [role=alert]")) return;
   if (node.matches("[data-keep]") && !inUntouchedCard(node)) return;
   if (node.matches("[name=version]") && keepsVersion(node)) return;
   if (node.matches("form.closed")) node.querySelector("[role=alert]").textContent = ""; // It is offered again.
+  if (node.matches(".card") && !touched.has(node)) takeDraft(node, fresh);
   copyAttributes(node, fresh);
-  morphChildren(node, fresh, mustStay);
+  morphChildren(node, fresh, options);
 }
 
-function morphChildren(node, fresh, mustStay) {
+function morphChildren(node, fresh, options) {
   // Only elements are matched; the text between them is put in anew.
   for (const child of [...node.childNodes]) if (child.nodeType !== Node.ELEMENT_NODE) child.remove();
   const waiting = [...node.children];
@@ -70,7 +78,7 @@ function morphChildren(node, fresh, mustStay) {
       child.nodeType === Node.ELEMENT_NODE ? waiting.findIndex((old) => identity(old) === identity(child)) : -1;
     return [index < 0 ? null : waiting.splice(index, 1)[0], child];
   });
-  if (!node.matches("[data-grows]")) for (const old of waiting) if (!mustStay(old)) old.remove();
+  if (!node.matches("[data-grows]")) for (const old of waiting) if (!options.mustStay?.(old)) old.remove();
   let previous = null;
   for (const [old, child] of pairs) {
     const placed = old ?? child;
@@ -80,9 +88,15 @@ function morphChildren(node, fresh, mustStay) {
       if (previous) previous.after(placed);
       else node.prepend(placed);
     }
-    if (old) morph(old, child, mustStay);
+    if (old) morph(old, child, options);
     previous = placed;
   }
+}
+
+// For a part that is marked `data-keep`, as it has a source of its own.
+export function refill(node, fragment) {
+  morphChildren(node, fragment, {});
+  return node;
 }
 
 export function parse(html) {

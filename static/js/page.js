@@ -7,10 +7,14 @@ import { showCount } from "./site.js";
 const inbox = document.getElementById("inbox");
 const sheet = document.getElementById("sheet");
 
+// On a phone the row of tabs is wider than the screen.
+const tab = document.querySelector(".tabs [aria-current]");
+if (tab) tab.parentElement.scrollLeft = tab.offsetLeft + (tab.offsetWidth - tab.parentElement.clientWidth) / 2;
+
 function follow(region, url, socketPath, words) {
   async function load() {
     const fresh = parse(await fetchText(url));
-    if (region) morph(region, fresh.getElementById(region.id), holdsTyping);
+    if (region) morph(region, fresh.getElementById(region.id), { mustStay: holdsTyping });
     showCount(fresh);
   }
   goLive({ socketPath, load, words });

@@ -1,5 +1,10 @@
 // A scene's page: shows what is pushed, and catches up over HTTP when that is not enough.
 
+import "./arrival.js";
+import "./draft-choice.js";
+import "./orders.js";
+import { currentCard, panelIsBeside, rest, showCard, toTheEnd } from "./dock.js";
+import { sync } from "./drafts.js";
 import { hasTyping } from "./forms.js";
 import { failure, goLive } from "./live.js";
 import { copy } from "./site.js";
@@ -45,7 +50,8 @@ main.addEventListener("htmx:beforeRequest", ({ detail: { elt, target, xhr } }) =
   // Read now, as the swap may turn the link that was pressed into its neighbour.
   const before = {
     opens: elt.dataset.open,
-    lastEntry: entries.lastElementChild?.id,
+    sends: elt.matches("[data-draft]") && elt,
+    paging: elt.closest("#earlier") && entries.firstElementChild,
     inPanel: document.activeElement.closest("#now"),
   };
   const ended = new Promise((resolve) => xhr.addEventListener("loadend", resolve));
@@ -56,7 +62,7 @@ main.addEventListener("htmx:beforeRequest", ({ detail: { elt, target, xhr } }) =
     underWay.delete(ended);
     crossed.forEach(show);
     if (!underWay.size) crossed = [];
-    if (xhr.status === 200) guideTheEye(elt, before);
+    if (xhr.status === 200) guideTheEye(before);
     else if (xhr.status !== 204 && elt.id !== "catch-up") live.refresh();
     review();
   });
@@ -71,17 +77,25 @@ async function load() {
   if (![200, 204].includes(xhr.status)) throw failure(xhr.status, xhr.responseText);
 }
 
-function guideTheEye(asker, before) {
-  const opened = before.opens && main.querySelector(`[data-draft="${before.opens}"]`);
-  if (opened) opened.querySelector("textarea, select, input:not([type=hidden]), button:enabled").focus();
-  else if (before.inPanel && document.activeElement === document.body) {
-    // Not on the next button: a second press of Enter must not make a second move.
-    Object.assign(document.getElementById("now-title"), { tabIndex: -1 }).focus({ preventScroll: true });
-  }
-  // On a phone the panel is below the story, so what one's own move made would be off the screen.
-  const made = asker.matches(".card") && entries.querySelector(`#${before.lastEntry} ~ :is(.roll, .clue)`);
-  if (made && made.getBoundingClientRect().top < 0) made.scrollIntoView({ block: "start" });
+function guideTheEye(before) {
+  const lostFocus = document.activeElement === document.body;
+  if (before.opens && currentCard()) showCard(currentCard());
+  else if (before.paging && lostFocus) rest(before.paging);
+  // Not on the next button: a second press of Enter must not make a second move.
+  else if (before.inPanel && lostFocus) rest(document.getElementById(panelIsBeside() ? "now-title" : "next"));
+  if (!before.sends) return;
+  toTheEnd();
+  // Another device may have left a different version of what was sent.
+  if (before.sends.name === "post") sync(before.sends);
 }
+
+// A card that is here already opens at once, even with no network.
+main.addEventListener("htmx:confirm", (event) => {
+  const card = currentCard();
+  if (!card || event.detail.elt.dataset.open !== card.dataset.draft) return;
+  event.preventDefault();
+  showCard(card);
+});
 
 // A second press on a post's ⋯ closes its menu.
 main.addEventListener("htmx:confirm", (event) => {

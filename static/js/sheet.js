@@ -1,15 +1,81 @@
-// A new sheet: adds up the points that its skills have taken so far.
+// A sheet's form: counts what it takes of each limit, offers skills, and keeps a step's unsent typing.
 
-const total = document.getElementById("points");
-const costs = JSON.parse(document.getElementById("costs").textContent);
+const form = document.forms.sheet;
+const section = (part) => form.querySelector(`[data-part=${part}]`);
+const costs = JSON.parse(document.getElementById("costs")?.textContent ?? "{}");
+const suggestions = form.querySelector(".suggestions");
 
-function addUp() {
-  const named = [...document.querySelectorAll(".row.skill")].filter((row) => row.querySelector("input").value.trim());
-  const spent = named.reduce((sum, row) => sum + costs[row.querySelector("[name$=rating]").value], 0);
-  total.querySelector("output").value = spent;
-  total.className = spent > Number(total.dataset.most) ? "error" : "notice";
+const sameName = (name) => name.trim().toLowerCase();
+const nameFields = (part) => [...(section(part)?.querySelectorAll("input[name$='-name']") ?? [])];
+const named = (part) => nameFields(part).filter((field) => field.value.trim());
+
+function knowledge() {
+  const ticked = [...form.querySelectorAll("[name=known]:checked")].map((box) => box.value);
+  return new Set([...ticked, ...form.elements.other.value.split(",")].map(sameName).filter(Boolean));
 }
 
-document.addEventListener("input", addUp);
-addUp();
-total.hidden = false;
+const rating = (name) => name.closest(".row").querySelector("[name$=rating]").value;
+
+const TAKEN = {
+  skills: () => named("skills").length,
+  points: () => named("skills").reduce((sum, name) => sum + costs[rating(name)], 0),
+  knowledge: () => knowledge().size,
+  talents: () => named("talents").length,
+};
+
+function count() {
+  for (const line of form.querySelectorAll("[data-limit]")) {
+    const taken = TAKEN[line.dataset.limit]();
+    const [number, bar] = line.querySelectorAll("output, progress");
+    // Writing the same number again would have it read out at every key.
+    if (number.value !== String(taken)) number.value = taken;
+    bar.value = taken;
+    line.classList.toggle("over", taken > Number(bar.getAttribute("max")));
+  }
+  const chosen = named("skills").map((field) => sameName(field.value));
+  for (const button of suggestions?.children ?? []) {
+    button.disabled = chosen.includes(sameName(button.value)) || chosen.length === nameFields("skills").length;
+  }
+}
+
+suggestions?.addEventListener("click", ({ target }) => {
+  const empty = nameFields("skills").find((field) => !field.value.trim());
+  if (!target.value || !empty) return;
+  empty.value = target.value;
+  empty.closest(".row").querySelector("select").focus({ preventScroll: true });
+  empty.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+// The server has each step once a button has sent it. Until then, this tab has it.
+function keepTyping(step) {
+  const slot = `sheet ${document.body.dataset.user} ${form.dataset.sheet} ${step}`;
+  const fields = [
+    ...(section(step)?.querySelectorAll("input:not([type=hidden], [type=file]), select, textarea") ?? []),
+  ];
+  const ticks = (field) => field.type === "checkbox" || field.type === "radio";
+  const saved = JSON.stringify(fields.map(asRendered));
+  const kept = JSON.parse(sessionStorage.getItem(slot));
+  // If the server now has something else, the step has arrived. A send that failed leaves it here.
+  if (kept?.saved !== saved) sessionStorage.removeItem(slot);
+  else {
+    for (const [place, field] of fields.entries()) field[ticks(field) ? "checked" : "value"] = kept.typed[place];
+  }
+  form.addEventListener("input", () => {
+    const typed = fields.map((field) => (ticks(field) ? field.checked : field.value));
+    sessionStorage.setItem(slot, JSON.stringify({ saved, typed }));
+  });
+}
+
+function asRendered(field) {
+  return [field.name, field.defaultValue, field.defaultChecked, field.querySelector("[selected]")?.value];
+}
+
+form.addEventListener("input", count);
+addEventListener("pageshow", count);
+if (suggestions) suggestions.hidden = false;
+try {
+  if (form.elements.step) keepTyping(form.elements.step.value);
+} catch {
+  // Storage can be forbidden, and the steps work without it.
+}
+count();

@@ -1,4 +1,6 @@
-// What every signed-in page does: the time zone, the inbox count, copying and the toolbar.
+// What every signed-in page does: the time zone, the inbox count, copying and Ctrl+Enter.
+
+export { showTime } from "./times.js";
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs https.
@@ -25,24 +27,9 @@ export async function copy(button, text) {
   button.textContent = button.dataset.done;
 }
 
-export function insert(field, text) {
-  field.focus();
-  // Unlike setting the value, this keeps the undo history.
-  if (document.execCommand("insertText", false, text)) return;
-  field.setRangeText(text, field.selectionStart, field.selectionEnd, "end");
-  field.dispatchEvent(new Event("input", { bubbles: true }));
-}
-
-function wrap(field, tag) {
-  const { selectionStart: start, selectionEnd: end } = field;
-  insert(field, `[${tag}]${field.value.slice(start, end)}[/${tag}]`);
-  field.setSelectionRange(start + tag.length + 2, end + tag.length + 2);
-}
-
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.dataset.copy) copy(button, button.dataset.copy);
-  if (button?.dataset.tag) wrap(button.form.elements.body, button.dataset.tag);
 });
 
 document.addEventListener("keydown", (event) => {

@@ -1,16 +1,25 @@
 // The one swap of a scene's page. Answers and pushes both come through it.
 
 import { composer } from "./composer.js";
-import { recover } from "./drafts.js";
+import { landDice } from "./dice.js";
+import { currentCard, dock, showSheet } from "./dock.js";
+import { holdsDraft, recover, sync } from "./drafts.js";
 import { mustStay } from "./forms.js";
-import { isTouched, morph } from "./morph.js";
-import { followsTheEnd, keepingPosition } from "./position.js";
-import { showCount } from "./site.js";
-import { announce, entries, noteReading, place, story } from "./timeline.js";
+import { isTouched, morph, refill } from "./morph.js";
+import { keepingPosition } from "./position.js";
+import { noteReading } from "./reading.js";
+import { showCount, showTime } from "./site.js";
+import { announce, entries, place, story } from "./timeline.js";
 
 export const main = document.getElementById("main");
 export const heldDigests = () => [...document.querySelectorAll("[data-digest]")].map(({ dataset }) => dataset.digest);
-export const openedCards = () => [...main.querySelectorAll("[data-opened]:not(.closed)")];
+const allEntries = () => [...main.querySelectorAll(".timeline article")];
+
+// A card that is being filled in counts too, so that no other move takes its place.
+export const openedCards = () =>
+  [...main.querySelectorAll(".card:not(.closed)")].filter(
+    (card) => "opened" in card.dataset || (card === currentCard() && isTouched(card)),
+  );
 
 // Each request says what the page holds, and is answered with the rest.
 main.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -27,18 +36,6 @@ main.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.path = url.pathname + url.search;
 });
 
-// What is pushed is the same for everyone, so its times are in UTC.
-function showInReadersZone(time) {
-  const format = new Intl.DateTimeFormat(document.documentElement.lang, {
-    timeZone: entries.dataset.zone,
-    hourCycle: "h23",
-    ...{ day: "numeric", month: "long", year: "numeric", hour: "2-digit", minute: "2-digit" },
-  });
-  const parts = format.formatToParts(new Date(time.dateTime));
-  const { day, month, year, hour, minute } = Object.fromEntries(parts.map(({ type, value }) => [type, value]));
-  time.textContent = `${day} ${month} ${year}, ${hour}:${minute}`;
-}
-
 const knownForms = new WeakSet();
 
 function adoptForms(within) {
@@ -49,39 +46,66 @@ function adoptForms(within) {
   }
 }
 
+// A live card is the same for everyone, so its reader's own rows are marked here.
+function markMine() {
+  for (const hero of document.getElementById("cards")?.dataset.mine.split(" ") ?? []) {
+    for (const tag of main.querySelectorAll(`[data-hero="${hero}"] > [data-mine]`)) {
+      tag.textContent = tag.dataset.mine;
+      tag.classList.add("turn");
+    }
+  }
+}
+
+function followCount(fragment) {
+  const before = document.getElementById("inbox-count")?.dataset.digest;
+  showCount(fragment);
+  const rail = document.getElementById("rail-scenes");
+  const changed = document.getElementById("inbox-count")?.dataset.digest !== before;
+  if (changed && rail.childElementCount) htmx.trigger(rail, "outdated");
+}
+
 function update(fragment) {
-  for (const time of fragment.querySelectorAll("time")) if (time.textContent.endsWith("UTC")) showInReadersZone(time);
+  // What is pushed is the same for everyone, so its times are in UTC.
+  for (const time of fragment.querySelectorAll("time")) if (time.textContent.endsWith("UTC")) showTime(time);
   const news = fragment.querySelector("#entries");
+  const earlier = "earlier" in news.dataset;
   const articles = [...news.children];
   const regions = [...fragment.querySelectorAll("#earlier, .region")].map((fresh) => [
     document.getElementById(fresh.id),
     fresh,
   ]);
-  const following = followsTheEnd();
-  const firstCard = main.querySelector("#cards > form");
-  let added;
+  const known = new Set(allEntries().map(({ id }) => id));
+  const card = currentCard();
   keepingPosition(() => {
-    for (const [region, fresh] of regions) morph(region, fresh, mustStay);
-    added = place(articles);
+    for (const [region, fresh] of regions) morph(region, fresh, { mustStay });
+    markMine();
+    if (dock.dataset.sheet === "move" && card && !main.querySelector(".card:is(.current, .closed)")) showSheet("");
+    const added = place(articles);
+    return earlier ? [] : added;
   });
-  if (!("earlier" in news.dataset)) added.forEach(announce);
-  if (following) entries.lastElementChild?.scrollIntoView({ block: "nearest" });
-  if (firstCard !== main.querySelector("#cards > form")) document.getElementById("now").scrollTop = 0;
+  const fresh = earlier ? [] : allEntries().filter(({ id }) => !known.has(id));
+  fresh.forEach(announce);
+  landDice(fresh);
+  if (card !== currentCard()) document.getElementById("now").scrollTop = 0;
   // Only an answer moves the cursor: a push leaves out the secrets that came before it.
   if (news.dataset.cursor) {
     entries.dataset.cursor = news.dataset.cursor;
     entries.toggleAttribute("data-incomplete", "incomplete" in news.dataset);
   }
-  showCount(fragment);
+  followCount(fragment);
   for (const [region] of regions) adoptForms(region);
   noteReading();
+  // The post may be this very draft, sent from another device.
+  if (composer && holdsDraft(composer) && fresh.some((entry) => entry.matches(".post"))) sync(composer);
   // A composer that has come back must start from its draft.
   if (![null, composer].includes(document.getElementById("composer"))) location.reload();
   return [...regions.map(([region]) => region), ...articles.filter((article) => article.isConnected)];
 }
 
 htmx.defineExtension("scene", {
-  handleSwap: (style, _target, fragment) => style === "update" && update(fragment),
+  handleSwap: (style, target, fragment) =>
+    (style === "update" && update(fragment)) || (style === "morph" && [refill(target, fragment)]),
 });
 
 adoptForms(main);
+markMine();

@@ -105,7 +105,7 @@ def test_a_sheet_is_edited_inline_through_the_same_action(wind):
     }
     assert wind.master.send(form, url, **changes).status_code == 302
     assert [(skill.name, skill.rating) for skill in wind.anna.skills.all()] == [("Sword", 8)]
-    assert "Forensics → Forensics, Law" in wind.ann.page(wind.anna.get_absolute_url()).text
+    assert "+ Law Knowledge" in wind.ann.page(wind.anna.get_absolute_url()).text
 
 
 def test_a_clue_is_prepared_and_changed(wind):

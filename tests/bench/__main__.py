@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from tests.bench import alone, bystanders, crowd, markup, sites, targets
+from tests.bench import alone, bystanders, crowd, markup, sites, targets, worlds
 from tests.bench.sizes import FULL, QUICK
 from tests.server import new_postgres
 
@@ -25,6 +25,7 @@ only.add_argument("--targets", action="store_true", help="only the figures that 
 only.add_argument(
     "--bystanders", action="store_true", help="only what others' slow requests cost a player"
 )
+only.add_argument("--worlds", action="store_true", help="only how pages grow with a campaign")
 options = parser.parse_args()
 sizes = QUICK if options.quick else FULL
 if options.targets:
@@ -52,6 +53,10 @@ if options.two_processes:
     }
 with ExitStack() as stack:
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="openphase-bench-")))
+    if not (options.targets or options.bystanders or options.two_processes):
+        worlds.measure(folder, sizes.worlds, sizes.world_rounds)
+    if options.worlds:
+        raise SystemExit
     site = stack.enter_context(sites.openphase(folder / "site", sizes, **set_up))
     if not options.bystanders:
         peer = stack.enter_context(sites.peer(folder / "peer", with_forum=not options.targets))

@@ -36,7 +36,7 @@ async def reads(site, peer, rounds):
         return page(reader, path, OUR_POST, 50)
 
     def search(words, hits=20):
-        return page(reader, f"{site.campaign}?q={words}", b'class="hit"', hits)
+        return page(reader, f"{site.campaign}?q={words}", b'class="tile hit"', hits)
 
     await reader.request(long)  # Or it would open at the first unread, wherever a case left that.
     cases = {
@@ -89,7 +89,7 @@ async def first_load(site):
     pending, sizes = [next(iter(site.long_scenes.values()))], {}
     while pending:
         answer = await reader.request(path := pending.pop())
-        sizes[path], text = answer.size, answer.body.decode()
+        sizes[path], text = answer.size, answer.body.decode(errors="replace")  # Icons too.
         assert not re.search(r'(?:src|<link[^>]*href)="(?:https?:)?//', text), path
         found = re.findall(r'"(/static/[^"]+)"', text)
         found += [f"/static/js/{name}" for name in re.findall(r'from "\./([^"]+)"', text)]

@@ -12,6 +12,8 @@ class Sizes:
     photo: tuple[int, int] = (8000, 6000)
     rounds: int = 200
     seconds: int = 60
+    worlds: tuple[int, int] = (1, 10)
+    world_rounds: int = 15
 
 
 FULL = Sizes()
@@ -24,4 +26,6 @@ QUICK = Sizes(
     photo=(800, 600),
     rounds=10,
     seconds=2,
+    worlds=(1, 2),
+    world_rounds=1,
 )

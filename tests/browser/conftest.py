@@ -35,6 +35,7 @@ def browse(chromium):
         if play_as:
             page.goto("/")
             page.click(f"button[value={play_as}]")
+            page.wait_for_load_state()
         return page
 
     yield open_browser

@@ -3,10 +3,20 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.helpers import shows
 
+STEPS = ("skills", "knowledge", "talents", "story", "review")
+
 
 def pages(server):
     wind, enigma = server.demo["wind"], server.demo["enigma"]
     scene, home, case = wind["scene"], wind["campaign"], enigma["campaign"]
+    server.play_as("ferryman").submit(f"{home}members/", "invite")
+    gm = server.play_as("ferryman")
+    place = gm.submit(f"{home}places/new/", name="Overwater")
+    gm.submit(f"{home}scenes/new/", title="Fair", location=1, as_draft="on")
+    gm.submit(f"{home}settings/", free_seats=2, pitch="Two more for the crossing")
+    closed = server.sql("SELECT id FROM games_scene WHERE status = 'closed'")[0][0]
+    new = f"{home}characters/new/?sample"
+    draft = server.play_as("marta").submit(new, "sheet", name="Vi", draft="1") + "edit/"
     return {
         None: [
             "/",
@@ -14,6 +24,10 @@ def pages(server):
             "/accounts/signup/",
             "/accounts/password/reset/",
             "/help/",
+            "/games/",
+            "/games/1/",
+            *(f"/join/{token}/" for (token,) in server.sql("SELECT token FROM games_invite")),
+            "/accounts/signup/?invited",
             "/rules/wind/",
             "/rules/enigma/odds/",
             "/nowhere/",
@@ -29,11 +43,22 @@ def pages(server):
             "/accounts/password/change/",
             "/accounts/email/",
             "/characters/1/",
-            f"{home}characters/new/?sample",
+            new,
+            *(f"{draft}?step={step}" for step in STEPS),
+            draft,
             f"{home}scenes/new/",
             f"{home}dice/",
             f"{home}?q=ferry",
             "/c/new/",
+            "/characters/1/advances/new/",
+            f"/s/{closed}/",
+            f"{home}talk/",
+        ],
+        "ferryman": [
+            *(home + path for path in ("", "cast/", "world/", "more/", "settings/")),
+            *(f"{scene}{path}/" for path in ("edit", "close")),
+            place,
+            "/characters/1/grant/",
         ],
         "observer": [
             f"{enigma['scene']}?open=start-0-0&open=call-0-0&open=change_spot-0",
@@ -83,4 +108,8 @@ def test_a_scene_asks_nothing_of_other_hosts_and_stays_light(launch, browse):
     page.goto(server.demo["long_scenes"]["60"])
     shows(page, "60", "h1")
     assert all(request.url.startswith(server.url) for request in requests)
+    named = page.eval_on_selector_all(
+        "script, link", "(all) => all.map((one) => one.src ?? one.href)"
+    )
+    assert {r.url for r in requests if r.resource_type == "script"} <= set(named)
     assert 30_000 < sum(request.sizes()["responseBodySize"] for request in requests) <= 120_000

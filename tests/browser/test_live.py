@@ -1,13 +1,22 @@
 from playwright.sync_api import expect
 
-from tests.browser.helpers import connected, follow, press, quote, shows, write
-
-BODY = "#composer [name=body]"
+from tests.browser.helpers import (
+    BODY,
+    connected,
+    follow,
+    open_more,
+    open_move,
+    open_pen,
+    press,
+    shows,
+    type_post,
+    write,
+)
 
 
 def test_a_half_typed_post_keeps_its_text_and_caret_and_survives_a_reload(demo, browse):
     marta, osip = browse(demo, "marta", width=390, height=844), browse(demo, "osip")
-    marta.fill(BODY, "Half a thought")
+    type_post(marta, "Half a thought")
     marta.evaluate("() => document.activeElement.setSelectionRange(4, 4)")
     place = marta.locator(BODY).bounding_box()["y"]
     demo.script([7, 8, 9])
@@ -16,9 +25,11 @@ def test_a_half_typed_post_keeps_its_text_and_caret_and_survives_a_reload(demo, 
     shows(marta, "Brother Osip · Athletics")
     assert abs(marta.locator(BODY).bounding_box()["y"] - place) < 2
     marta.keyboard.type("!")
+    shows(marta, "Draft saved", ".draft-state")
     marta.reload()
     expect(marta.locator(BODY)).to_have_value("Half! a thought")
     expect(browse(demo, "marta").locator(BODY)).to_have_value("Half! a thought")
+    open_pen(marta)
     marta.press(BODY, "Control+Enter")
     shows(osip, "Half! a thought")
     expect(marta.locator(BODY)).to_have_value("")
@@ -33,11 +44,11 @@ def test_a_declaration_is_kept_while_others_move_and_even_when_its_form_closes(d
     gm.get_by_label("The reason").fill("Once more")
     press(gm, "Rewind the latest step")
     marta.get_by_label("Intention").fill("I was going to")
+    marta.get_by_text("Orders and odds in detail").click()
     marta.get_by_label("If that fails (").select_option("roll:Threats")
-    odds = marta.locator(".plan-odds")
+    odds = marta.locator(".odds")
     expect(odds).not_to_contain_text("A wound0%")
     osip.get_by_label("Intention").fill("Pray")
-    osip.get_by_label("Roll when the phase is locked").uncheck()
     press(osip, "Declare")
     shows(marta, "Pray")
     expect(marta.get_by_label("If that fails (")).to_have_value("roll:Threats")
@@ -68,22 +79,6 @@ def test_a_page_catches_up_after_a_restart_and_a_failed_send_loses_nothing(demo,
     expect(marta.locator("#entries .prose", has_text="Written in the dark")).to_have_count(1)
 
 
-def test_the_toolbar_preview_and_quoting_a_whisper(demo, browse):
-    marta, osip = browse(demo, "marta"), browse(demo, "osip")
-    marta.fill(BODY, "hush")
-    marta.press(BODY, "Control+a")
-    press(marta, "Bold")
-    marta.get_by_text("Whisper", exact=True).click()
-    marta.locator("#whisper_to").get_by_label("osip").check()
-    expect(marta.locator(".to-some")).to_be_visible()
-    press(marta, "Preview")
-    expect(marta.locator("#preview strong")).to_have_text("hush")
-    press(marta, "Send")
-    quote(osip.locator(".post.secret"))
-    expect(osip.locator(BODY)).to_have_value("[quote=Marta Reed][b]hush[/b][/quote]\n\n")
-    shows(osip, "marta", ".to-some")
-
-
 def test_earlier_pages_load_without_the_text_jumping(launch, browse):
     server = launch("demo", "--long-scene", "120")
     marta = browse(server, "marta", width=390, height=844)
@@ -112,30 +107,32 @@ def test_a_form_stays_whole_and_in_order_as_the_panel_changes_around_it(demo, br
     gm.submit(f"{scene}?open=call_off-0-0", "call_off")
     demo.play_as("osip").submit(f"{scene}?open=start-2-0", "start", about="Again", heroes=[1])
     shows(marta, "yet to set the terms")
+    open_move(marta)
     marta.get_by_label("Goal").fill("Across")
     marta.get_by_label("Intention").fill("Row")
     gm.submit(scene, "terms", need=9)
-    shows(marta, "Need 9 successes")
-    marta.get_by_label("Roll when the phase is locked").uncheck()
+    shows(marta, "9 successes to win it")
+    marta.get_by_label("Before every roll").check()
     press(marta, "Declare")
     shows(marta, "You are ready")
     gm.submit(scene, "lock")
+    shows(marta, "Roll", "#next")
+    open_move(marta)
     press(marta, "Roll")
     expect(marta.locator(".roll").last).to_be_in_viewport()
+    open_move(marta)
+    follow(marta.locator("#queue"), "Narrate")
     marta.get_by_label("What happens?").fill("She slips")
     demo.play_as("marta").submit(scene, "roll")
-    shows(marta, "Second repeat", "form[name=roll] h3")
-    assert marta.locator("#cards > form").evaluate_all("(all) => all.map((form) => form.name)") == [
-        "roll",
-        "stop",
-        "narrate",
-    ]
+    shows(marta, "second repeat", "form[name=roll] h3")
     expect(marta.get_by_label("What happens?")).to_be_focused()
+    expect(marta.locator("#cards > form:visible")).to_have_count(1)
 
 
 def test_a_card_that_is_opened_gets_the_focus(demo, browse):
     vera = browse(demo, "vera", width=390, height=844)
     connected(vera)
+    open_more(vera)
     follow(vera, "Look for clues")
     expect(vera.locator("form[name=examine] :focus")).to_be_in_viewport()
 
@@ -144,14 +141,14 @@ def test_a_second_press_closes_a_posts_menu(demo, browse):
     nina = browse(demo, "nina")
     connected(nina)
     post = nina.locator("[data-kind=post]").last
-    for links in (3, 1):
+    for links in (3, 0):
         post.get_by_role("link", name="What to do with this post").click()
-        expect(post.locator("footer a")).to_have_count(links)
+        expect(post.locator(".menu-items a")).to_have_count(links)
 
 
 def test_a_note_being_typed_outlasts_the_closing_of_its_scene(demo, browse):
     nina = browse(demo, "nina")
-    nina.click("summary:text('Note to the GM')")
+    open_pen(nina, "To the GM")
     nina.fill("[name=gm_note]", "The case is full of")
     demo.play_as("conductor").submit(f"{demo.demo['freeform']['scene']}close/")
     shows(nina, "This scene is over")

@@ -2,14 +2,21 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.helpers import connected, press, shows, write
+from tests.browser.helpers import connected, open_pen, press, shows, write
 from tests.server import eventually
 
-SHOWN = """() => ({
-  text: ["#scene-head", "#entries", "#now"].map((part) => document.querySelector(part).innerText),
-  fields: [...document.querySelectorAll("#now form")].map((form) =>
-    [...new FormData(form)].filter(([name]) => !["key", "csrfmiddlewaretoken"].includes(name))),
-})"""
+# An open page rewords “1 minute ago” only once a minute, so the exact times are compared.
+SHOWN = """() => {
+  for (const time of document.querySelectorAll("time.ago[title]")) time.textContent = time.title;
+  return {
+    text: ["#title", "#heading", "#entries", "#live", "#now"]
+      .map((part) => document.querySelector(part).innerText),
+    fields: [...document.querySelectorAll("#now form")].map((form) =>
+      [...new FormData(form)].filter(([name]) => !/^(key|csrfmiddlewaretoken|next)$/.test(name))),
+  };
+}"""
+# The “New” line shows where a visit began, so two visits rightly differ in it.
+FORGET_ARRIVAL = "document.querySelector('#unread')?.remove()"
 
 
 def test_a_page_that_has_followed_along_looks_like_a_fresh_one(demo, browse):
@@ -18,8 +25,9 @@ def test_a_page_that_has_followed_along_looks_like_a_fresh_one(demo, browse):
     for page in (marta, osip, gm):
         page.reload()  # By now the server knows the device's time zone.
         connected(page)
-    osip.click("summary:text('Note to the GM')")
+    open_pen(osip, "To the GM")
     osip.fill("[name=gm_note]", "I cannot swim")
+    open_pen(osip, "Story")
     write(osip, "Mind the ice")
     rolls = gm.locator("[data-kind=roll]").count()
     demo.script([7, 8, 9], [9, 9, 9])
@@ -31,6 +39,9 @@ def test_a_page_that_has_followed_along_looks_like_a_fresh_one(demo, browse):
         expect(page.locator("[data-kind=roll]")).to_have_count(rolls + 2)
         fresh = page.context.new_page()
         fresh.goto(f"{demo.demo['wind']['scene']}?newest")
+
+        for each in (page, fresh):
+            each.evaluate(FORGET_ARRIVAL)
 
         def agree(page=page, fresh=fresh):
             return page.evaluate(SHOWN) == fresh.evaluate(SHOWN)

@@ -4,9 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.helpers import connected, follow, press, quote, shows, write
-
-BODY = "#composer [name=body]"
+from tests.browser.helpers import BODY, connected, follow, open_pen, press, quote, shows, write
 
 
 def remove(server, name):
@@ -55,7 +53,7 @@ def test_a_reason_for_returning_leaves_its_box_and_a_change_is_shown_before_appr
     shows(gm, "returns the application")
     expect(gm.get_by_label("A word for the player")).to_have_value("")
     marta.submit(f"{url}edit/", risk="None at all")
-    shows(gm, "None at all", "#scene-head")
+    shows(gm, "None at all", "#heading")
     press(gm, "Approve")
     shows(gm, "Risk: None at all", "form[name=decide]")
     press(gm, "Approve")
@@ -79,9 +77,9 @@ def test_a_second_whisper_is_not_quoted_into_a_reply_to_the_first(demo, browse):
 def test_enter_in_a_one_line_field_sends_nothing(demo, browse):
     marta = browse(demo, "marta")
     marta.fill(BODY, "Half a thou")
-    marta.get_by_text("Free roll").click()
+    open_pen(marta, "Dice")
     marta.get_by_label("What it is for").fill("Leap")
-    marta.get_by_label("Dice", exact=True).fill("d6")
+    marta.get_by_role("textbox", name="Dice").fill("d6")
     marta.get_by_label("What it is for").press("Enter")
     write(marta, "A whole thought")
     expect(marta.locator("article", has_text="Half a thou")).to_have_count(0)
@@ -102,9 +100,10 @@ def test_enter_in_the_queues_reason_decides_nothing(demo, browse):
 def test_revealing_a_clue_takes_a_second_tap(demo, browse):
     gm = browse(demo, "observer")
     gm.goto(f"{demo.demo['enigma']['campaign']}clues/")
+    shared = demo.sql("SELECT count(*) FROM games_clue WHERE shared")
     gm.get_by_text("Reveal to everyone").first.click()
     shows(gm, "This cannot be undone")
-    assert demo.sql("SELECT count(*) FROM games_clue WHERE shared") == [(1,)]
+    assert demo.sql("SELECT count(*) FROM games_clue WHERE shared") == shared
     press(gm, "Yes, do it")
     shows(gm, "left-handed", ".clue >> nth=1")
 
@@ -153,4 +152,4 @@ def test_an_untouched_counter_follows_the_gms_change_while_another_is_typed(demo
     demo.play_as(table["gm"]).submit(f"{table['campaign']}settings/", **narrower)
     expect(nina.get_by_label("Nerve", exact=True)).to_have_value("2")
     press(nina, "Save")
-    shows(nina, "2/2 Coins 3", ".facts")
+    shows(nina, "2/2 Coins 3", ".gauges")

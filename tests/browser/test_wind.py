@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.helpers import connected, follow, press, shows
+from tests.browser.helpers import connected, follow, open_move, press, shows
 from tests.cast import PASSWORD
 from tests.server import eventually
 
@@ -26,11 +26,13 @@ def test_three_people_play_from_sign_up_to_a_closed_scene(launch, browse):
         player.fill("[name=username]", name)
         player.fill("[name=password1]", PASSWORD)
         press(player, "Create the account")
+        player.get_by_label("Name", exact=True).fill(name)
+        press(player, "Next")
         press(player, "Start from a sample")
         shows(player, "Points spent: 22 of 30")
         player.locator("[name=skills-4-name]").fill("Song")
         shows(player, "Points spent: 26 of 30")
-        player.get_by_label("Name", exact=True).fill(name)
+        press(player, "6. Look it over")
         press(player, "Send to the GM")
         follow(gm, "Approve a sheet")
         press(gm, "Approve")
@@ -60,25 +62,33 @@ def test_three_people_play_from_sign_up_to_a_closed_scene(launch, browse):
     press(gm, "Set the terms")
     for player in (ann, bo):
         shows(player, "The stake: 2")
+        open_move(player)
         player.get_by_label("Goal").fill("Pass")
         player.get_by_label("Intention").fill("Push")
-        player.get_by_label("Roll when the phase is locked").uncheck()
+        player.get_by_label("Before every roll").check()
         press(player, "Declare")
     server.script([7, 8, 9], [10, 2, 9], [7, 8], [9], [8])
+    shows(ann, "Roll", "#next")
+    open_move(ann)
     press(ann, "Roll")
     for page in everyone:
         expect(page.locator("[data-kind=roll]")).to_have_count(1)
     press(bo, "Roll")
-    shows(bo, "Repeat", "form[name=roll]")
+    shows(bo, "repeat", "form[name=roll]")
     expect(ann.locator(".die.cancelled")).to_have_count(1)
     press(bo, "Stop")
-    for heading in ("Repeat", "Second repeat"):
+    for heading in ("repeat", "second repeat"):
         shows(ann, heading, "form[name=roll] h3")
+        open_move(ann)
         ann.get_by_label("Swordplay").check()
         press(ann, "Roll")
     shows(bo, "Алёна is wounded")
+    shows(ann, "Make the wind roll", "#next")
+    open_move(ann)
     press(ann, "Make the wind roll")
     for page, story in ((gm, "The gate stays shut."), (ann, "She falls."), (bo, "He backs away.")):
+        shows(page, "Narrate", "#next")
+        open_move(page)
         page.get_by_label("What happens?").fill(story)
         press(page, "Narrate")
     for page in everyone:
@@ -90,24 +100,3 @@ def test_three_people_play_from_sign_up_to_a_closed_scene(launch, browse):
     shows(ann, "Алёна is back in action")
     expect(ann.locator("#composer")).to_be_hidden()
     assert "Traceback" not in server.log
-
-
-def test_a_step_by_keyboard_alone_and_one_without_javascript(demo, browse):
-    keyboard = browse(demo, "marta")
-    plain = browse(demo, "osip", width=390, java_script_enabled=False)
-    demo.script([1, 8, 9], [1, 2, 9])
-    keyboard.goto(demo.demo["wind"]["scene"])
-    connected(keyboard)
-    for key in ("Tab", "Tab", "Enter"):  # "Skip to my move".
-        keyboard.keyboard.press(key)
-    for _ in range(5):
-        keyboard.keyboard.press("Tab")
-        if keyboard.evaluate("() => document.activeElement.matches('form[name=roll] button')"):
-            break
-    keyboard.keyboard.press("Enter")
-    shows(keyboard, "Seafaring", "#announcer")
-    expect(keyboard.locator("#now-title")).to_be_focused()
-    press(plain, "Roll")
-    plain.get_by_label("What happens?").fill("We are across.")
-    press(plain, "Narrate")
-    shows(keyboard, "We are across.", "#entries")

@@ -36,19 +36,33 @@ def test_static_files_are_hashed_compressed_and_cached_and_pages_are_strict(demo
 
 def test_modules_import_each_other_by_their_hashed_names(demo):
     scripts = (demo.folder / "static" / "js").glob("*.????????????.js")
-    imported = [name for path in scripts for name in re.findall(r'from "(.+)"', path.read_text())]
+    # A module that is imported under two names runs twice.
+    statement = re.compile(r'(?:from|import) "(.+)"')
+    imported = [name for path in scripts for name in statement.findall(path.read_text())]
     assert imported
     assert [name for name in imported if not re.search(r"\.\w{12}\.js$", name)] == []
+
+
+def test_a_scene_preloads_exactly_the_modules_that_its_script_imports(demo):
+    needed, unread = set(), ["scene"]
+    while unread:
+        source = (ROOT / "static" / "js" / f"{unread.pop()}.js").read_text()
+        found = set(re.findall(r'"\./([\w-]+)\.js";', source)) - needed
+        needed |= found
+        unread += found
+    page = demo.play_as("marta").get(demo.demo["wind"]["scene"]).text
+    assert set(re.findall(r'modulepreload" href="/static/js/([\w-]+)', page)) == needed
 
 
 def test_the_demo_is_as_its_file_describes_it_and_is_filled_once(demo):
     site, posts = demo.demo, demo.count("entry")
     outsider = Remote(demo.url).sign_in(site["outsider"], site["password"])
     pages = ("campaign", "scene", "table")
-    for key, form in {"wind": "roll", "enigma": "roll", "freeform": "post"}.items():
-        table = site[key]
+    forms = {"wind": "roll", "enigma": "roll", "freeform": "post"}
+    for table, form in [(each[key], forms[key]) for each in (site, site["ru"]) for key in forms]:
         assert demo.play_as(table["players"][0]).page(table["scene"]).has_form(form)
         assert [outsider.get(table[page]).status_code for page in pages] == [404, 404, 200]
+    assert demo.count("membership") == demo.count("user") - 1  # Each but the outsider has one.
     demo.kill()
     assert (demo.start().demo, demo.count("entry")) == (site, posts)
 

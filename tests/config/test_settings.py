@@ -7,7 +7,7 @@ import socket
 import pytest
 from PIL import Image
 
-from config import addresses
+from config import addresses, push_services
 from config.environment import Environment, read_env_file
 from config.launch import CannotStart
 from config.logs import RedactingFormatter
@@ -141,6 +141,9 @@ def refusal(*words, **env):
         ("OPENPHASE_TIME_ZONE", "Moscow"),
         ("DATABASE_URL", "mysql://localhost/x"),
         ("OPENPHASE_TELEGRAM_TOKEN", "x"),
+        ("OPENPHASE_PUSH_SERVICES", "*"),
+        ("OPENPHASE_PUSH_SERVICES", "*.com"),
+        ("OPENPHASE_PUSH_SERVICES", "http://push.example.org"),
         ("OPENPHASE_STORAGE", '{"BACKEND": "no.such.Storage"}'),
         ("DATABASE_URL", f"postgres:///x?host={os.devnull}"),
     ],
@@ -165,6 +168,23 @@ def test_under_https_the_deployment_check_is_clean_and_no_migration_is_missing(t
     env = {"OPENPHASE_PUBLIC_URL": "https://play.example.org", "OPENPHASE_DATA_DIR": str(tmp_path)}
     assert "no issues" in openphase("check", "--deploy", **env).stdout
     assert openphase("makemigrations", "--check", "--dry-run", **env).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("address", "named", "services"),
+    [
+        ("https://a.test", "", push_services.origins(push_services.KNOWN)),
+        ("https://a.test", "B.test, *.c.test:8443", ["https://b.test", "https://*.c.test:8443"]),
+        ("https://a.test", "off", []),
+        ("http://a.test", "b.test", []),
+        ("", "", []),
+        ("", "b.test", ["https://b.test"]),
+    ],
+)
+def test_push_is_on_under_https_and_on_loopback_only_if_asked(tmp_path, address, named, services):
+    env = {"OPENPHASE_PUBLIC_URL": address, "OPENPHASE_PUSH_SERVICES": named}
+    listing = openphase("diffsettings", OPENPHASE_DATA_DIR=str(tmp_path), **env).stdout
+    assert f"PUSH_SERVICES = {services}" in listing
 
 
 def test_every_setting_is_in_the_hosting_guide(settings):

@@ -82,8 +82,8 @@ def test_one_rendering_shows_each_reader_their_own_time(wind):
     wind.post(wind.main, wind.anna, "Hello")
     written = wind.last().created
     wind.bo.cookies["zone"] = "Asia/Tokyo"
-    assert f"{written:%H:%M}" in wind.master.page(wind.url).text
-    assert f"{(written.hour + 9) % 24:02}:{written:%M}" in wind.bo.page(wind.url).text
+    assert f"{written:%H:%M}" in wind.master.page(wind.url).source
+    assert f"{(written.hour + 9) % 24:02}:{written:%M}" in wind.bo.page(wind.url).source
 
 
 def test_text_that_looks_like_a_blank_in_cached_html_stays_text(wind):

@@ -77,7 +77,7 @@ def test_a_reply_is_awaited_but_never_forfeits(paced, hours_pass):
     assert "Reply" in inbox
     assert "Mentions" in inbox
     assert not away(paced.bo)
-    assert "bo: Reply since" in paced.master.page(paced.url).text
+    assert "bo: Reply · due" in paced.master.page(paced.url).text
     paced.master.press(f"{paced.url}remind/")
     assert "A nudge from the GM" in paced.bo.page(paced.url).text
     paced.bo.submit(paced.url, "post", body="Well.")

@@ -13,9 +13,12 @@ from django.utils import timezone
 
 from games import actions
 from games.actions import (
+    advances,
+    awards,
     campaigns,
     casting,
     characters,
+    closing,
     clues,
     conditions,
     deadlines,
@@ -26,7 +29,19 @@ from games.actions import (
     scenes,
 )
 from games.actions.change import Change
-from games.models import Character, Clue, Membership, Mention, News, Report, Role, Scene, Wait
+from games.models import (
+    Advance,
+    Character,
+    Clue,
+    Membership,
+    Mention,
+    News,
+    Report,
+    Role,
+    Scene,
+    Stake,
+    Wait,
+)
 from games.rules import engine
 from games.rules.registry import RULESETS
 from games.rules.wind.sheet import OUT, WOUND
@@ -144,6 +159,10 @@ def cast(t, **changes):
     return scenes.SceneEdit({}, **{"entering": frozenset(), **changes})
 
 
+def ring(t, model=Stake):
+    return model(character=t.anna, kind="item", name="a ring")
+
+
 def annas(t):
     return frozenset({t.anna.pk})
 
@@ -224,13 +243,52 @@ action(
     lambda t: (newest(Scene), scenes.SceneEdit({"private": False}, frozenset())),
     lambda t: t.add_scene("Cellar", [t.anna], private=True),
 )
-action(scenes.close_scene, "The scene ends", lambda t: (t.main,))
+action(closing.close_scene, "The scene ends", lambda t: (t.main,))
 action(
-    scenes.reopen_scene,
+    closing.reopen_scene,
     "reopens",
     lambda t: (t.main,),
-    lambda t: t.run_action(None, scenes.close_scene, t.main),
+    lambda t: t.run_action(None, closing.close_scene, t.main),
 )
+action(
+    closing.close_scene,
+    "The scene ends. Anna: + a ring",
+    lambda t: (t.main, False, False, False, [newest(Stake).pk]),
+    lambda t: t.run_action(None, scenes.edit_scene, t.main, cast(t, stakes=[ring(t)])),
+)
+action(scenes.edit_scene, "at stake has changed", lambda t: (t.main, cast(t, stakes=[ring(t)])))
+action(
+    scenes.claim,
+    "has taken up your application",
+    lambda t: (newest(Scene), True),
+    Table.apply,
+)
+action(
+    scenes.edit_scene,
+    "now yours to run",
+    lambda t: (t.main, scenes.SceneEdit({"gm": t.ann.user}, frozenset())),
+    lambda t: t.run_action(None, members.set_role, ann(t), Role.CO_GM),
+)
+action(
+    conditions.cure_by_key,
+    "clears a mark",
+    lambda t: (t.anna, "mark2"),
+    lambda t: t.anna.conditions.create(kind="mark2"),
+)
+simple(
+    "awards.grant",
+    "grants something. Anna: + a ring",
+    lambda t: t.run_action(None, awards.grant, t.anna, ring(t), reason="Why"),
+)
+for approve, words in ((True, "advance is approved"), (False, "advance is declined")):
+    action(
+        advances.decide_advance,
+        words,
+        lambda t, a=approve: (newest(Advance), a),
+        lambda t: t.run_action(
+            t.ann.user, advances.ask_for_advance, t.anna, ring(t, Advance), [t.main.pk]
+        ),
+    )
 action(moderation.hide_post, "yours is hidden", lambda t: (t.last(),), posted)
 action(
     moderation.restore_post,
@@ -376,14 +434,19 @@ ABOUT_NOBODY_ELSE = """
     clues.delete_clue clues.examine clues.share_clue members.create_invite members.revoke_invite
     members.accept_invite members.ask_to_join members.leave members.set_away moderation.report_post
     posts.withdraw_post scenes.withdraw_application casting.ask_to_move spots.open_spot
-    spots.close_spot spots.rename_spot
+    spots.close_spot spots.rename_spot characters.save_draft_sheet scenes.move_draft
+    places.save_place places.delete_place threads.start_thread threads.rename_thread
+    advances.ask_for_advance advances.withdraw_advance
     shift ask_to_join ask_to_leave concede fight_on orders declare ask narrate pass_narration
     use_talent roll stop wind_roll die end_help"""
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
-    change.note_return characters.record characters.set_track
+    change.note_return characters.record characters.set_track characters.set_track_in_play
+    awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
+    scenes.set_status
     conditions.set_tracks deadlines.follow_pace
-    moves.make_move moves.start_with_terms posts.add_narration posts.bring_out
+    moves.make_move moves.start_with_terms moves.narrate_and_move drafts.discard_draft
+    posts.add_narration posts.bring_out posts.tell_of_intention
     casting.enter casting.send_out casting.leave casting.cast_changed"""
 PLUMBING = ("forgetting", "news", "notices", "play", "timeline", "waits")
 

@@ -83,6 +83,13 @@ def test_mail_is_in_the_language_of_the_device_last_used(wind, mailed):
     assert mail.outbox[0].subject == "Ваш ход: Saga"
 
 
+def test_a_device_that_only_checks_its_service_worker_is_not_the_one_last_used(wind, mailed):
+    wind.ann.get("/worker.js", headers={"Accept-Language": "ru", "Service-Worker": "script"})
+    wind.start()
+    queue.deliver("email")
+    assert mail.outbox[0].subject == "Your move: Saga"
+
+
 @pytest.mark.parametrize("live", [False, True])
 def test_a_removed_member_is_told_why_the_scene_is_gone(wind, live):
     wind.command("remove", wind.member(wind.ann), reason="Too many dragons")

@@ -12,16 +12,20 @@ _TABLE = {
     ("nobody", NOBODY): """
         home account_login account_signup""",
     (ALL, NOBODY): """
+        manifest worker offline
         health robots account_inactive account_email_verification_sent account_reset_password
         account_confirm_email account_reset_password_from_key_done account_reset_password_from_key
-        account_reset_password_done help rules odds tv table table_update""",
+        account_reset_password_done games help rules odds tv table table_update""",
     (SIGNED_IN, NOBODY): """
-        inbox inbox_update delete_account account_logout account_reauthenticate account_email
+        inbox inbox_update delete_account account_reauthenticate account_email
         account_change_password""",
+    # Only Ann has push on, and signing out drops her device.
+    (SIGNED_IN, "ann"): """
+        account_logout""",
     (NOBODY, NOBODY): """
         play_as unsubscribe account_request_reauthentication_code
         account_confirm_reauthentication_code account_set_password account_confirm_login_code
-        clear_news news set_tracks
+        clear_news news set_tracks game
         setup back mark_read preview plan_odds scene_picture portrait table_portrait admin:login
         admin:logout admin/games/user/<path:object_id>/ admin:games_character_add
         admin:games_character_delete admin/games/character/<path:object_id>/
@@ -35,14 +39,15 @@ _TABLE = {
         admin:games_entry_delete admin/games/entry/<path:object_id>/ admin:games_report_add
         admin:games_report_delete admin/games/report/<path:object_id>/ admin/<url>""",
     (NOBODY, SIGNED_IN): """
-        preferences telegram""",
+        preferences telegram push_on""",
     (SIGNED_IN, SIGNED_IN): """
         profile new_campaign""",
     ("outsider rival owner nobody", "outsider rival owner"): """
         join""",
     (MEMBERS, NOBODY): """
         campaign dice_log members ask_to_join board campaign_book scene scene_update scene_earlier
-        entry post_menu scene_book page character""",
+        entry post_menu scene_book page character draft_state scene_rail
+        scenes cast world talk more place character_story scene_readers""",
     (GMS, NOBODY): """
         campaign_settings clues screens campaign_archive close_scene extend
         admin:games_character_history admin:games_character_change admin:games_clue_history
@@ -52,9 +57,10 @@ _TABLE = {
         admin:games_entry_change admin:games_report_history admin:games_report_change""",
     (GMS, GMS): """
         new_investigation new_page new_clue edit_scene edit_page delete_page set_role edit_clue
-        delete_clue admin:games_clue_change""",
+        delete_clue admin:games_clue_change new_place edit_place delete_place grant hand_over
+        rename_thread""",
     (NOBODY, GMS): """
-        change_spot
+        change_spot move_draft cure answer_advance
         new_invite new_npc new_screen pair_screen evening open_spot answer_inquiry decide_scene
         answer_move remind decide_member revoke_invite decide_character share_clue revoke_screen
         admin:queue""",
@@ -63,21 +69,21 @@ _TABLE = {
     (MEMBERS, "cogm ann bo watcher"): """
         leave""",
     (PLAYERS, PLAYERS): """
-        new_character""",
+        new_character new_thread""",
     (PLAYERS, "gm cogm ann"): """
         new_scene""",
     (NOBODY, MEMBERS): """
-        save_draft""",
+        save_draft follow""",
     (PLAYERS, NOBODY): """
         quote""",
     ("ann", "ann"): """
-        edit_post withdraw_application""",
+        edit_post withdraw_application ask_for_advance""",
     ("gm cogm ann", NOBODY): """
         post_history""",
     ("gm cogm ann", "gm cogm ann"): """
         hide_post delete_character""",
     (NOBODY, "ann"): """
-        post move examine ask_to_move""",
+        post move examine ask_to_move push_off""",
     ("gm cogm ann", GMS): """
         edit_character""",
     ("gm cogm rival owner", NOBODY): """

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from tests.promises.load import Load, finish_conflict
+from tests.push_service import running_service
 from tests.server import Remote, eventually, new_postgres, openphase
 
 FROZEN = Path(__file__).with_name("frozen-0.1.zip")
@@ -53,6 +54,19 @@ def test_a_backup_taken_under_load_restores_whole_and_its_conflict_can_be_finish
     assert returning.get("/characters/1/portrait/").headers["Content-Type"] == "image/webp"
     finish_conflict(signed_in(copy, demo.demo, "wind"), load.scene, copy)
     assert "conflict" not in returning.page(load.scene).by_id
+
+
+def test_a_restored_site_still_pushes_to_a_device_that_knows_only_the_old_key(launch, tmp_path):
+    with running_service() as service:
+        old = launch(OPENPHASE_PUSH_SERVICES=service.origin)
+        phone, archive = service.subscribe(old.play_as("marta")), tmp_path / "site.zip"
+        assert openphase("backup", archive, "--data-dir", old.folder, **old.env).returncode == 0
+        old.kill()
+        assert restore(archive, tmp_path / "copy").returncode == 0
+        copy = launch("serve", folder=tmp_path / "copy", OPENPHASE_PUSH_SERVICES=service.origin)
+        gm = Remote(copy.url).sign_in("ferryman", old.demo["password"])
+        gm.submit(old.demo["wind"]["scene"], "post", body="Still there, @marta?")
+        eventually(lambda: any("Still there" in message["body"] for message in phone.messages))
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])

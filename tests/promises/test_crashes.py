@@ -41,7 +41,7 @@ def test_twenty_kills_lose_nothing_acknowledged_and_half_apply_nothing(demo):
     assert not demo.sql(
         """SELECT 1 FROM games_roll r JOIN games_entry e ON e.id = r.entry_id
         WHERE occasion <> 'free'
-        GROUP BY step_id, character_id, occasion HAVING count(*) > 1"""
+        GROUP BY scene_id, step_id, character_id, occasion HAVING count(*) > 1"""
     )
     finish_conflict([*load.players, load.gm], load.scene, demo)
 

@@ -148,6 +148,31 @@ def scene(site):
     return lambda name: Scene(site, name)
 
 
+def test_a_stored_step_is_one_card_with_its_terms_and_declarations(site):
+    paths = [stored["path"] for stored in FROZEN["scenes"].values()]
+    pages = " ".join(site["gm"].page(f"{path}?newest").source for path in paths)
+    cards = re.compile(r'<section\s+id="(live|step)-.*?</section>', re.S)
+    assert {card[1] for card in cards.finditer(pages) if "declares:" in card[0]} == {"live", "step"}
+    assert "declares:" not in cards.sub("", pages)
+
+
+def test_a_stored_scene_is_at_risk_of_health_and_in_its_heros_biography(site, scene):
+    won = scene("wind: players narrate")
+    assert "Risk Health" in site.text("ann", won.path)
+    road = site["ann"].page(f"/characters/{won.heroes['ann']}/").source.partition('id="road"')[2]
+    assert re.findall(r'<li class="(scene|won|lost)"', road) == ["scene", "won"]
+    assert road.count(f'href="{won.path}e/') == 2
+
+
+def test_the_dice_log_counts_the_stored_rolls(site):
+    entries = (entry for stored in site.export("wind")["scenes"] for entry in stored["entries"])
+    dice = [die for entry in entries if entry["roll"] for die in entry["roll"]["dice"]]
+    tens = [die["face"] for die in dice if die["sides"] == 10]
+    summary = "; ".join(f"{face} × {tens.count(face)}" for face in range(1, 11))
+    assert tens
+    assert f"d10: {summary}" in site["gm"].page(f"{CAMPAIGNS['wind']}dice/").source
+
+
 def test_a_wind_duel_remembers_the_side_that_has_rolled(scene):
     duel = scene("wind: duel")
     assert not duel.offers("ann", "roll")

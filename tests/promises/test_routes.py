@@ -6,19 +6,24 @@ from datetime import date, timedelta
 import pytest
 
 from games.actions import casting, pairing, spots
-from games.models import Campaign, Membership
-from tests.cast import Browser, Person
+from games.models import Campaign, Membership, PushSubscription
+from tests.cast import Browser, Person, wound
 from tests.promises.roles import ACCESS
 from tests.promises.world import ROLES, Watch, World
+from tests.push_service import Device
 
 FIELDS = """key title place body text name reason message role until verdict agree hide character
     seat at ref seq draft scene spot field found_by link login username password section command
     row action _selected_action whisper_to skills-TOTAL_FORMS ruleset next""".split()  # noqa: SIM905
+FIELDS += ["endpoint", "p256dh", "auth", "device", "what", "amount", "condition", "choice", "up"]
+FIELDS += ["find", "page", "shelf", "for", "player", "scenes", "came_true", "stakes-TOTAL_FORMS"]
+SERVICE = "http://127.0.0.1:9"  # Nothing is sent: no test here runs the queue.
 
 
 @pytest.fixture
 def world(db, settings):
     settings.ACCOUNT_RATE_LIMITS = False
+    settings.PUSH_SERVICES = [SERVICE]
     return World().plant()
 
 
@@ -57,6 +62,10 @@ def sensible(world):
         "skills-0-dice": 3,
         "talents-TOTAL_FORMS": 0,
         "talents-INITIAL_FORMS": 0,
+        "what": "gain:item",
+        "scenes": [world.main.pk],
+        "player": world.bo.user.pk,
+        "choice": "mute",
         "link": "1",
         "post": "yes",
         "_save": "1",
@@ -73,7 +82,16 @@ def waiting_for_decisions(world):
     world.run_action(world.bo.user, casting.ask_to_move, world.main, world.boris)
     world.run_action(None, spots.open_spot, world.main, "well")
     key = {"key": secrets.token_hex(8)}
+    wound(world.anna)
+    draft = world.add_scene("Later", [], as_draft=True).get_absolute_url()
+    thread = world.campaign.scenes.get(status="talk").get_absolute_url()
+    world.ann.post("/me/push/", Device(SERVICE).fields)
     return {
+        "push_on": ("/me/push/", Device(SERVICE).fields),
+        "push_off": ("/me/push/off/", {"device": PushSubscription.objects.get().pk}),
+        "cure": (f"{world.anna.get_absolute_url()}cure/", {**key, "condition": "wounds"}),
+        "move_draft": (f"{draft}order/", {**key, "up": "1"}),
+        "rename_thread": (f"{thread}rename/", {}),
         "decide_scene": (f"{application}decide/", {**key, "verdict": "open"}),
         "decide_character": (f"{sheet}decide/", {}),
         "decide_member": (f"/members/{asker.pk}/decide/", {}),

@@ -3,16 +3,17 @@
 import json
 import re
 from collections import defaultdict
+from functools import partial
 
 import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
 
-from games.actions import posts
+from games.actions import closing, posts
 from games.markup.notation import parse
-from games.models import Notice, User
+from games.models import Notice, Stake, User
 from games.notify import queue
-from tests.promises.world import World, body_of
+from tests.promises.world import World, body_of, marker
 
 GMS = {"gm", "cogm"}
 MEMBERS = GMS | {"ann", "bo", "watcher"}
@@ -28,6 +29,7 @@ ALLOWED = {
             "hidden",
             "unshared",
             "inquiry",
+            "advance",
             "sheet",
             "news",
             "private",
@@ -46,15 +48,25 @@ def secrets_in(text):
     return set(re.findall(r"([a-z]+)marker", text)) | orders
 
 
+def close_a_private_scene(world):
+    """Its gain is for all who read the sheet. Its name and its summary are not."""
+    gain = Stake(character=world.anna, kind="item", name="a skull")
+    scene = world.add_scene(marker("privatetitle"), [world.anna], private=True, stakes=[gain])
+    close = partial(closing.close_scene, came_true=[gain.pk], summary=marker("private"))
+    world.run_action(None, close, scene)
+    assert scene.stakes.get().settled
+
+
 @pytest.mark.parametrize("public", [False, True])
 def test_every_secret_on_every_surface(db, settings, monkeypatch, public):
     settings.EMAIL_ON, settings.TELEGRAM_TOKEN = True, "1:x"
-    world = World(public=public)
+    world = World(public=public, free_seats=2, pitch="Two more are wanted")
     for user in User.objects.all():
         user.email, user.telegram_chat, user.notify_posts = f"{user}@example.org", user.pk, True
         user.save()
         EmailAddress.objects.create(user=user, email=user.email, verified=True)
     world.plant()
+    close_a_private_scene(world)
     found = defaultdict(set)
 
     def read(role, text):

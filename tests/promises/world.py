@@ -9,19 +9,36 @@ from django.db import connection, transaction
 from django.urls import URLResolver, get_resolver
 
 from games.actions import (
+    advances,
     campaigns,
     characters,
     clues,
     conditions,
     members,
     moderation,
+    places,
     posts,
     scenes,
 )
-from games.actions.personal import save_draft
+from games.actions.change import IdempotencyKey
+from games.actions.drafts import Unsent, save_draft
 from games.admin import site
 from games.markup.notation import parse
-from games.models import Campaign, Character, Clue, Entry, Membership, News, Page, Role, Scene, User
+from games.models import (
+    Advance,
+    Campaign,
+    Character,
+    Clue,
+    Entry,
+    Membership,
+    News,
+    Page,
+    Place,
+    Role,
+    Scene,
+    Stake,
+    User,
+)
 from tests.cast import Person, Table, fresh
 
 ROLES = ("gm", "cogm", "ann", "bo", "watcher", "outsider", "rival", "owner", "nobody")
@@ -55,6 +72,7 @@ class World(Table):
         self.run_action(None, members.create_invite, Role.PLAYER)
         self.run_action(None, campaigns.create_screen)
         self.run_action(None, campaigns.save_page, Page(), "Setting", "A town")
+        self.run_action(None, places.save_place, Place(), "Town", "Walled")
 
     def plant(self):
         ann, bo, main, anna = self.ann.user, self.bo.user, self.main, self.anna
@@ -98,16 +116,25 @@ class World(Table):
             ann, characters.save_sheet, anna, characters.SheetEdit({"secret": marker("sheet")})
         )
         self.run_action(None, conditions.correct, anna, 4, reason=marker("news"))
-        save_draft(self.viewer(ann), main, "post", "some-key", {"body": [marker("draft")]})
+        unsent = Unsent("post", {"body": [marker("draft")]}, IdempotencyKey("some-key"))
+        save_draft(self.viewer(ann), main, unsent)
         self.run_action(
             ann,
             characters.create_character,
             characters.SheetEdit({"name": marker("draft")}, submit=False),
         )
-        self.add_scene(marker("draftscene"), [anna], as_draft=True)
-        private = self.add_scene(marker("privatetitle"), [anna], private=True)
+        town = self.campaign.places.get()
+        hopes = [
+            [Stake(character=anna, kind="item", name=marker(n))] for n in ("draftscene", "private")
+        ]
+        self.add_scene(marker("draftscene"), [anna], as_draft=True, stakes=hopes[0], location=town)
+        private = self.add_scene(
+            marker("privatetitle"), [anna], private=True, stakes=hopes[1], location=town
+        )
+        wish = Advance(kind="item", name=marker("advance"), message=marker("advance"))
+        self.run_action(ann, advances.ask_for_advance, anna, wish, [main.pk, private.pk])
         self.post(private, anna, marker("private") + " @bo")
-        self.move(private, None, "start", heroes=(anna.pk,), about="x")
+        self.move(private, None, "start", heroes=(anna.pk,), about=marker("private"))
         self.move(private, None, "call_off")
         self.post(main, anna, marker("open"))
         self.post(main, anna, marker("whisper"), whisper_to=frozenset({bo.pk}))
@@ -132,6 +159,8 @@ class World(Table):
             "c": [campaign],
             "s": campaign.scenes.exclude(status="talk").order_by("pk"),
             "news": News.objects.filter(user=self.ann.user).order_by("pk"),
+            "games": [campaign],
+            "places": campaign.places.all(),
             "pages": campaign.pages.all(),
             "members": [Membership.objects.get(user=self.bo.user)],
             "invites": campaign.invites.all(),
@@ -146,6 +175,7 @@ class World(Table):
             "token": lambda: [tokens.get(head, "x")],
             "kind": lambda: ["concede"],
             "inquiry": lambda: [self.main.inquiries.get().pk],
+            "advance_id": lambda: Advance.objects.values_list("pk", flat=True),
             "key": lambda: ["wind"],
             "uidb36": lambda: ["1"],
             "app_label": lambda: ["games"],
@@ -158,8 +188,8 @@ class World(Table):
     def rows_of(self, model):
         if model is User:
             return [self.ann.user]
-        path = site._registry[model].campaign_path
-        rows = model.objects.filter(**{path: self.campaign.pk}).order_by("pk")
+        rows = model.objects.alias(owner=site._registry[model].campaign_of_each)
+        rows = rows.filter(owner=self.campaign.pk).order_by("pk")
         rows = rows.exclude(status="draft") if model is Character else rows
         return list(
             rows.filter(kind="post")

@@ -10,11 +10,13 @@ import pytest
 from games.rules import engine
 from games.rules.state import GM, Skill
 from games.rules.wind.details import assumed_skill
-from games.rules.wind.state import wind_left
+from games.rules.wind.risks import risk_of
+from games.rules.wind.state import PHASES, wind_left
 from tests.rules.game import ANN, BO, Game, enigma_hero, wind_hero
 from tests.rules.test_random_games import RandomDice, attempt
 
 HARMS = ("puzzled", "wounded", "out")
+WORDED_HARMS = ("harmed", "marked", "fallen")
 STEP_ENDS = ("step_won", "step_lost", "step_taken")
 
 
@@ -98,13 +100,14 @@ def check_wind_roll(play, option, card):
 
 def check_wind(play, option, card):
     hero = option.seat
+    ladder = HARMS if risk_of(play.fight).is_original else WORDED_HARMS
     for choice in card.choices:
         move = make(play, hero, "roll", skill=choice.skill.name)
         endings = list(play_out(play, move, lambda other: other.moment == option.moment))
         assert len(endings[0][1][0].data["faces"]) == choice.pool.size
         assert chance_of(endings, wins(hero)) == choice.chances.win
-        for harm in HARMS:
-            expected = choice.chances.harm if harm == card.harm else 0
+        for harm in HARMS + WORDED_HARMS:
+            expected = choice.chances.harm if harm == ladder[PHASES.index(card.phase)] else 0
             assert chance_of(endings, lambda e, h=harm: (e.kind, e.hero) == (h, hero)) == expected
         assert not (card.hopeless and choice.chances.win)
     if card.hopeless:

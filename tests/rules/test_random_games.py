@@ -36,6 +36,7 @@ def random_fields(rng, game, option):
         "answer": rng.choice(["once", "scene", "no"]),
         "hero": rng.choice(heroes),
         "talent": option.seat,
+        "risk": rng.choice([0, *engine.rules_of(game.play).risks(game.play.context.settings)]),
         "step_id": 0,
         "lead": 0,
         "rival_lead": 0,

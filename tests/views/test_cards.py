@@ -15,7 +15,8 @@ def test_when_the_rival_has_stopped_any_roll_wins(wind):
     wind.declare()
     wind.bo.submit(wind.url, "stop")
     roll = card(wind.ann, wind.url, "roll")
-    assert "0% that it fails 100%" in roll
+    assert "· 0% that it fails" in roll
+    assert "hits on 1–6 100%" in roll
     assert "Stopping costs nothing" not in roll
 
 
@@ -27,7 +28,8 @@ def test_a_rival_who_cannot_be_caught_leaves_no_chance(wind, dice):
     wind.bo.submit(wind.url, "roll")
     roll = card(wind.ann, wind.url, "roll")
     assert "9 more successes are needed" in roll
-    assert "19% that it fails 0%" in roll
+    assert "19% that it fails" in roll
+    assert "hits on 1–6 0%" in roll
 
 
 def test_stopping_is_not_advised_while_a_repeat_could_win(wind):
@@ -60,7 +62,8 @@ def test_the_panel_and_the_terms_name_the_gms_lead_and_the_gear(enigma):
     enigma.declare(enigma.anna)
     page = enigma.ann.page(enigma.url).text
     assert "Leading: Boris · Dice for gear: 2" in page
-    assert "Boris leads this step. Gear adds dice: +2 for Anna, Boris." in page
+    assert "Boris leads this step." in page
+    assert "Gear adds dice: +2 for Anna, Boris." in page
 
 
 def test_enigmas_stop_speaks_of_no_harm(enigma):
@@ -104,4 +107,4 @@ def test_owed_narration_names_its_conflict(wind, dice):
     dice.queue([1, 2, 3])
     wind.ann.submit(wind.url, "roll")
     assert "the win · The guard" in card(wind.ann, wind.url, "narrate")
-    assert "The gate · The guard" in wind.ann.page("/inbox/").text
+    assert "Saga · The guard" in wind.ann.page("/inbox/").text

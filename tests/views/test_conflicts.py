@@ -46,7 +46,7 @@ def test_a_whole_conflict_with_forms_as_they_are_rendered(wind, dice):
 def test_the_odds_are_shown_before_the_roll_and_for_a_plan(wind):
     wind.start(heroes=[wind.anna])
     plan = f"{wind.url}odds/?seat={wind.anna.pk}&skill=Sword&repeat=roll:Talk&second_repeat=stop"
-    assert "Win 95.1% A wound 4.9% Out of action 0%" in wind.ann.page(plan).text
+    assert "Win 95.1% Wounded 4.9% Out of action 0%" in wind.ann.page(plan).text
     wind.declare(wind.anna)
     assert "81%" in wind.ann.page(wind.url).text
 
@@ -127,7 +127,7 @@ def test_with_orders_each_person_visits_once_a_step(wind, dice):
         dice.queue(*rolls)
         for person in people:
             visit(person, url, "declare", repeat="roll:Sword", second_repeat="roll:Talk", **TEXT)
-    text = wind.watcher.page(url).text
+    text = wind.watcher.page(f"{url}?newest").text
     assert "Cyril is wounded" in text
     assert "Score 3:0" in text
     assert "The conflict is won" in text
@@ -238,7 +238,7 @@ def test_each_line_of_the_inbox_puts_its_own_form_first(wind, dice):
     def first_card(url):
         return next(f.name for f in wind.ann.page(url).forms if "seat" in f.fields)
 
-    assert first_card(wind.url) == "narrate"
     wind.move(wind.main, None, "terms", need=1)
+    wind.declare(wind.anna)
     lines = Wait.objects.filter(user=wind.ann.user).order_by("kind")
-    assert [first_card(wait.url) for wait in lines] == ["declare", "narrate"]
+    assert [first_card(wait.url) for wait in lines] == ["narrate", "roll"]

@@ -7,7 +7,7 @@ from tests.cast import fresh, left
 
 def test_a_called_check_takes_one_click_and_shows_its_odds(enigma, dice):
     enigma.master.submit(enigma.opened("call"), "call", heroes=[enigma.anna.pk, enigma.boris.pk])
-    assert "trouble 44.4% · success 44.4% · brilliant 11.1%" in enigma.ann.page(enigma.url).text
+    assert "trouble 44.4% · success 55.6% (brilliant 11.1%)" in enigma.ann.page(enigma.url).text
     dice.queue([5, 6], [1, 1])
     enigma.ann.submit(enigma.url, "roll")
     enigma.bo.submit(enigma.url, "roll")

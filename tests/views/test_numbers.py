@@ -40,7 +40,7 @@ def test_a_new_direction_converts_every_sheet_and_says_so_first(wind):
     assert "converts every sheet" in wind.master.page(f"{wind.home}settings/").text
     wind.master.submit(f"{wind.home}settings/", rule_direction="over")
     assert ratings(wind.anna.get_absolute_url()) == [4, 5]
-    assert "Sword 6 ×3, Talk 5 ×3 → Sword 4 ×3" in wind.ann.page(wind.anna.get_absolute_url()).text
+    assert "Sword 6 → 4" in wind.ann.page(wind.anna.get_absolute_url()).text
 
 
 def test_a_conflict_under_way_keeps_its_direction_and_its_chances(wind, dice):
@@ -64,7 +64,7 @@ def test_effort_cut_by_a_lower_maximum_is_on_record(enigma):
     url = enigma.anna.get_absolute_url()
     set_track(enigma.anna, "effort", 4, size=4)
     enigma.master.submit(f"{url}edit/", "sheet", max_effort=3)
-    assert "Effort: 4 → 3" in enigma.ann.page(url).text
+    assert "Effort 4 → 3" in enigma.ann.page(url).text
 
 
 def test_a_rating_that_the_gm_allowed_outlasts_saving_without_sending(wind, raised):

@@ -84,7 +84,7 @@ def test_only_the_gm_changes_an_approved_sheets_numbers_and_it_is_on_record(wind
     gms_form = wind.master.page(f"{url}edit/").form("sheet")
     assert wind.ann.send(gms_form, f"{url}edit/", **{"skills-0-rating": 9}).status_code == 422
     wind.master.submit(f"{url}edit/", "sheet", **{"skills-0-rating": 9})
-    assert "Sword 6 ×3, Talk 5 ×3 → Sword 9 ×3" in wind.bo.page(url).text
+    assert "Sword 6 → 9" in wind.bo.page(url).text
 
 
 def test_an_npc_takes_one_line_and_appears_with_their_first_open_post(wind):
@@ -107,12 +107,12 @@ def test_handing_the_campaign_over_moves_what_awaits_its_gm(wind):
 def test_a_deleted_account_leaves_its_posts_without_its_name(wind):
     wind.post(wind.main, wind.anna, "Remember me")
     wind.start()
-    assert "ann ·" in wind.bo.page(wind.url).text
+    assert "· ann" in wind.bo.page(wind.url).text
     assert wind.master.attempt("/me/delete/", password=PASSWORD).status_code == 422
     wind.ann.submit("/me/delete/", password=PASSWORD)
     text = wind.bo.page(wind.url).text
     assert "Remember me" in text
-    assert "ann ·" not in text
+    assert "· ann" not in text
     assert not User.objects.filter(username="ann").exists()
 
 

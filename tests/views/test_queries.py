@@ -5,17 +5,18 @@ from django.test.utils import CaptureQueriesContext
 
 from games.actions import campaigns, moderation
 from games.admin import site
+from games.admin.story import PostAdmin
 from games.demo.troupe import Troupe
 from games.queries import memo
 from tests.cast import Person
 
 # With nothing cached, then with everything.
 PINNED = {
-    "inbox": (9, 9),
-    "scene": (18, 8),
-    "update": (18, 8),
-    "table": (13, 6),
-    "admin": (7, 7),
+    "inbox": (10, 10),
+    "scene": (23, 9),
+    "update": (22, 8),
+    "table": (14, 6),
+    "admin": (8, 8),
     "admin character": (6, 6),
     "admin clue": (6, 6),
     "admin membership": (6, 6),
@@ -23,7 +24,7 @@ PINNED = {
     "admin logrecord": (6, 6),
     "admin roll": (6, 6),
     "admin scene": (6, 6),
-    "admin entry": (6, 6),
+    "admin entry": (7, 7),  # A list of several pages asks for its ids first.
     "admin report": (6, 6),
 }
 
@@ -64,6 +65,7 @@ def counts(table):
         memo.fragments.clear()
         return count(person, url), count(person, url)
 
+    table.bo.press(f"{table.url}read/", all="1")
     pages = {
         "inbox": (table.ann, "/inbox/"),
         "scene": (table.bo, f"{table.url}?newest"),
@@ -79,6 +81,8 @@ def counts(table):
 def test_query_counts(wind):
     wind.run_action(None, campaigns.create_screen)
     wind.start()
+    for _ in range(PostAdmin.list_per_page):
+        wind.post(wind.main, None, "Onward")
     grow(wind, 0)
     assert counts(wind) == PINNED
     for number in range(1, 5):

@@ -7,7 +7,7 @@ import pytest
 from games.actions import moderation, posts
 from games.demo.long_scene import add_long_scene
 from games.markup.notation import parse
-from games.models import Roll
+from games.models import ReadMark, Roll
 from games.queries import search
 from tests.cast import fresh
 
@@ -43,7 +43,18 @@ def test_a_scene_opens_at_the_first_unread_even_after_a_post_was_hidden_and_rest
     assert "Number 0." in text
     assert "Read already" not in text
     assert "Number 54." not in text
-    assert "5 new posts" in wind.ann.page("/inbox/").text
+    assert "55 new posts" in wind.ann.page("/inbox/").text
+    wind.ann.submit(wind.url, "read")
+    assert " 5 new posts" in wind.ann.page("/inbox/").text
+
+
+def test_opening_a_few_posts_reads_them_only_for_a_client_with_no_script(wind):
+    wind.post(wind.main, None, "Night falls.")
+    wind.bo.cookies["zone"] = "UTC"
+    for person in (wind.ann, wind.bo):
+        person.page(wind.url)
+    assert "new post" not in wind.ann.page("/inbox/").text
+    assert "1 new post" in wind.bo.page("/inbox/").text
 
 
 def test_the_story_view_leaves_out_the_mechanics(wind):
@@ -145,3 +156,17 @@ def test_search_pages_through_a_common_word_down_to_its_last_few(wind, monkeypat
         hits, more = search.search(wind.viewer(), "dragons", None, None, before)
         found, before = found + [hit.entry.body for hit in hits], hits[-1].position
     assert found == [f"Dragon {number}" for number in reversed(range(45))]
+
+
+@pytest.mark.parametrize("with_script", [True, False])
+def test_reading_the_story_alone_leaves_a_remark_unread(wind, with_script):
+    wind.bo.press(f"{wind.url}read/", all="1")
+    wind.ann.submit(wind.url, "post", ooc="Psst")
+    wind.post(wind.main, wind.anna, "She waits.")
+    if with_script:
+        wind.bo.press(f"{wind.url}read/", seq=wind.last().seq, story="1")
+    else:
+        wind.bo.get(f"{wind.url}?story")
+    assert ReadMark.objects.get(user=wind.bo.user, scene=wind.main).seq < (
+        wind.main.entries.get(ooc="Psst").seq
+    )

@@ -85,3 +85,8 @@ def test_a_short_password_is_refused_in_good_russian(db):
 def test_every_retranslated_phrase_is_still_one_of_allauths():
     catalog = polib.mofile(str(Path(allauth.__file__).parent / "locale/ru/LC_MESSAGES/django.mo"))
     assert set(RETRANSLATED) - {entry.msgid for entry in catalog} == set()
+
+
+def test_a_name_with_a_space_is_refused_in_plain_words(db):
+    answer = Person().post("/accounts/signup/", {"username": "Ann Kim", "password1": PASSWORD})
+    assert "one word, with no spaces" in answer.text

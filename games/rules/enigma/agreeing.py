@@ -87,6 +87,7 @@ class Propose(_Offer):
         order = self.effort if self.at_once else None
         proposal = replace(check, proposed=True, agreed=False, order=order, effort=self.effort)
         add_check(turn, proposal)
+        turn.show_under(check.id)
         turn.announce(
             "proposed", self.seat, skill=self.skill, difficulty=self.difficulty, text=self.text
         )
@@ -104,7 +105,9 @@ class Call(_Offer):
         if not heroes:
             raise Refusal("nobody", _("Choose at least one character."))
         for hero in heroes:
-            add_check(turn, self.new_check(turn, hero, self.text))
+            add_check(turn, check := self.new_check(turn, hero, self.text))
+        # A call to several is a line of its own, above a card for each.
+        turn.show_under(check.id if len(heroes) == 1 else 0)
         turn.emit(
             "called", heroes=heroes, skill=self.skill, difficulty=self.difficulty, text=self.text
         )
@@ -122,6 +125,7 @@ class Agree(_Offer):
             new, agreed=True, edition=old.edition + (not same), order=old.order if same else None
         )
         set_check(turn, old.id, **vars(changes))
+        turn.show_under(old.id)
         turn.emit("agreed", old.hero, skill=self.skill, difficulty=self.difficulty)
         turn.tell([old.hero])
 
@@ -148,6 +152,7 @@ class Help(Move):
                 pledges=(*enigma_state(turn.play).pledges, Pledge(self.seat, check.hero))
             )
         kind = {"once": "helps", "scene": "pledges"}.get(self.answer, "will_not_help")
+        turn.show_under(check.id)
         turn.announce(kind, self.seat, heroes=[check.hero])
         turn.tell([check.hero] if kind == "will_not_help" else [])
 
@@ -171,5 +176,6 @@ class Cancel(Move):
         check = enigma_state(turn.play).check(self.target_id)
         drop_check(turn, check.id)
         kind = "check_cancelled" if self.seat == GM else "check_withdrawn"
+        turn.show_under(check.id)
         turn.announce(kind, check.hero, skill=check.skill)
         turn.tell([check.hero])

@@ -17,9 +17,10 @@ from games.rules.enigma.state import (
     orders_of,
     step_id_of,
 )
+from games.rules.enigma.words import PRESETS
 from games.rules.moves import Option
 from games.rules.names import distinct_names, find_name
-from games.rules.ruleset import Values
+from games.rules.ruleset import OrdersPreset, Values
 from games.rules.state import Boost, Play
 
 NO_ROLL: odds.Spread = {-1: Fraction(1)}  # A side that does not roll scores below every roll.
@@ -65,6 +66,7 @@ class Offer:
     effort: int = 0  # What is free to spend.
     check: Check | None = None
     choice: Choice | None = None  # What a declaration would come to.
+    presets: tuple[OrdersPreset, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,11 @@ def _skills(play: Play, hero: int, also: str = "") -> tuple[SkillOffered, ...]:
 
 
 def starting_values(play: Play, option: Option) -> Values:
+    if option.kind == "declare" and not play.part_of(option.seat).declared:
+        # Last time's effort may be gone.
+        habit = play.habit_of(option.seat)
+        spent = getattr(habit and habit.orders, "effort", 0) > free_effort(play, option.seat)
+        return {"effort": 0} if spent else {}
     if option.kind not in ("agree", "roll"):
         return {}
     check = enigma_state(play).check(option.target_id)
@@ -154,7 +161,8 @@ def details(play: Play, option: Option, values: Mapping[str, Any]) -> object:
             return Offer(_skills(play, check.hero, check.skill), helpers, check=check)
         case "declare" | "orders":
             choice = _planned(play, seat, values)
-            return Offer(_skills(play, seat), effort=free_effort(play, seat), choice=choice)
+            effort, presets = free_effort(play, seat), _presets(play, seat, values)
+            return Offer(_skills(play, seat), effort=effort, choice=choice, presets=presets)
         case "roll":
             return _roll(play, state.check(option.target_id))
         case "stop":
@@ -213,3 +221,12 @@ def _planned(play: Play, hero: int, values: Mapping[str, Any]) -> Choice | None:
     choices = _choices(play, check)
     wanted = str(values.get("effort"))
     return next((c for c in choices if str(c.attempt.effort) == wanted), choices[0])
+
+
+def _presets(play: Play, hero: int, values: Mapping[str, Any]) -> tuple[OrdersPreset, ...]:
+    presets = (OrdersPreset.among(values, *preset) for preset in PRESETS)
+    return tuple(
+        replace(preset, odds=_planned(play, hero, {**values, **preset.values}))
+        for preset in presets
+        if preset.values["effort"] <= free_effort(play, hero)
+    )

@@ -68,6 +68,10 @@ class Attempt:
         return cls(effort, pool, needed_face, check.difficulty, boosts)
 
     @property
+    def any_success(self) -> Fraction:
+        return 1 - self.chances["trouble"]
+
+    @property
     def hopeless(self) -> bool:
         """No face can be a success, so effort is refused (E8)."""
         return self.threshold > SIDES

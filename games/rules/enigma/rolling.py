@@ -121,6 +121,7 @@ def _resolve_step(turn: Turn) -> None:
 @dataclass(frozen=True)
 class Stop(Move):
     kind, label, rule, urgency, prominent = "stop", _("Stop"), "E9", 0, True
+    beside = "roll"
 
     def run(self, turn: Turn) -> None:
         withdraw(turn, self.seat)

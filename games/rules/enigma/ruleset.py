@@ -21,7 +21,7 @@ from games.rules.frame.ruleset import ConflictRuleSet, current_terms
 from games.rules.frame.talents import describe_boosts
 from games.rules.moves import BY_ABSENCE, BY_ORDER, Heroes, Move, OneHero, Option
 from games.rules.ruleset import Chart, Shown, Values
-from games.rules.state import GM, Hero, Play, RollAhead
+from games.rules.state import GM, Hero, OpenCheck, Play, RollAhead
 from games.rules.translatable import _
 from games.rules.turn import Turn
 
@@ -133,6 +133,13 @@ class Enigma(ConflictRuleSet):
 
     def status(self, play: Play) -> object:
         return details.status(play)
+
+    def open_checks(self, play: Play) -> list[OpenCheck]:
+        lone = (check for check in enigma_state(play).checks if check.side is None)
+        return [OpenCheck(check.id, check.hero, check.skill) for check in lone]
+
+    def skill_to_roll(self, play: Play, option: Option) -> str:
+        return enigma_state(play).check(option.target_id).skill if option.kind == "roll" else ""
 
     def starting_values(self, play: Play, option: Option) -> Values:
         return details.starting_values(play, option)

@@ -62,3 +62,9 @@ ODDS_INPUTS = (
     OddsInput("difficulty", _("Difficulty"), range(1, 4), 1),
     OddsInput("extra", _("Extra dice"), range(11), 0),
 )
+
+PRESETS = (
+    ("ask", _("Ask me"), _("I will choose after the lock"), {"at_lock": False, "effort": 0}),
+    ("careful", _("Careful"), _("Roll, and spend nothing"), {"at_lock": True, "effort": 0}),
+    ("bold", _("Daring"), _("Roll with 1 effort"), {"at_lock": True, "effort": 1}),
+)

@@ -1,13 +1,15 @@
 """Moves that start, shape and end a conflict (F1, F3, F8)."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from games.rules.frame import steps
 from games.rules.frame.options import holding_up
 from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
-from games.rules.state import GM, STEPS_TO_WIN, Conflict, Part, Petition
+from games.rules.ruleset import RuleSet
+from games.rules.state import GM, STEPS_TO_WIN, Conflict, Part, Petition, Play
 from games.rules.translatable import _
 from games.rules.turn import Turn, require_able
 
@@ -20,8 +22,14 @@ def neighbouring_tempos(tempo: str) -> list[str]:
     return [other for other, n in STEPS_TO_WIN.items() if abs(n - STEPS_TO_WIN[tempo]) == 1]
 
 
+def risks_on_offer(play: Play, rules: RuleSet) -> dict[int, str]:
+    return rules.risks(play.context.settings, also=play.context.risk)
+
+
 def _require_free(turn: Turn, heroes: tuple[int, ...]) -> None:
     require_able(turn, heroes)
+    if not all(turn.hero(hero).may_contend(turn.play.context.scene) for hero in heroes):
+        raise Refusal("barred", _("That character is out of this scene's conflicts."))
     if any(turn.hero(hero).busy for hero in heroes):
         raise Refusal("busy", _("A character can be in only one conflict at a time."))
 
@@ -36,6 +44,7 @@ class Start(Move):
     heroes: tuple[int, ...] = ()
     rivals: tuple[int, ...] = ()
     npcs: tuple[int, ...] = ()
+    risk: int = 0  # With none, the scene's.
 
     def run(self, turn: Turn) -> None:
         rivals = tuple(dict.fromkeys(self.rivals))
@@ -46,6 +55,10 @@ class Start(Move):
         turn.require_text(self.about, _("Say what the conflict is about."))
         if self.tempo not in STEPS_TO_WIN:
             raise Refusal("bad_tempo", _("Choose one of the tempos offered."))
+        risks = risks_on_offer(turn.play, turn.rules)
+        if self.risk not in (0, *risks):
+            raise Refusal("bad_risk", _("Choose one of the risks offered."))
+        risk = self.risk or turn.play.context.risk
         if not heroes:
             raise Refusal("nobody", _("Choose at least one character."))
         if set(heroes) & set(rivals):
@@ -67,8 +80,10 @@ class Start(Move):
             turn.play.context.settings,
             turn.next_id(),
             self.npcs,
+            risk=risk,
         )
         turn.set(conflict=conflict, undo=None)
+        named: dict[str, Any] = {"risk": risks[risk]} if risk in risks else {}
         turn.announce(
             "duel_started" if rivals else "started",
             self.seat,
@@ -77,6 +92,7 @@ class Start(Move):
             action=action,
             tempo=self.tempo,
             text=self.about,
+            **named,
         )
         if self.seat != GM and not rivals:
             turn.tell(heroes)  # Otherwise each is about to be asked to declare, or to consent.
@@ -100,6 +116,7 @@ class Consent(Move):
 @dataclass(frozen=True)
 class Shift(Move):
     kind, label, rule = "shift", _("Shift the tempo"), "F3"
+    fleeting = True
 
     tempo: str = ""
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from games.rules.frame.conflict import neighbouring_tempos, suggested_tempo
+from games.rules.frame.conflict import neighbouring_tempos, risks_on_offer, suggested_tempo
 from games.rules.frame.options import free_heroes, waits_for_gm
 from games.rules.frame.ruleset import current_terms
 from games.rules.moves import Option
@@ -14,6 +14,7 @@ from games.rules.state import (
     GM,
     STEPS_TO_WIN,
     Debt,
+    Habit,
     Part,
     Play,
     Question,
@@ -31,6 +32,7 @@ class Setup:
     free: tuple[int, ...] = ()  # The heroes who could be brought in.
     tempos: tuple[str, ...] = ()
     needs_goal: bool = False  # The scene has none yet.
+    risks: tuple[tuple[int, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,11 @@ class Declaration:
     part: Part  # The seat's own.
     resting: bool  # They wait for the GM.
     plan: object  # The rule set's details.
+    as_last_time: bool  # Its skill and orders start as they were last declared.
+
+    @property
+    def preset_chosen(self) -> bool:
+        return any(preset.chosen for preset in getattr(self.plan, "presets", ()))
 
 
 @dataclass(frozen=True)
@@ -52,11 +59,6 @@ class Locking:
 @dataclass(frozen=True)
 class Petitioner:
     leaving: bool
-
-
-@dataclass(frozen=True)
-class Owed:
-    debts: tuple[Debt, ...]
 
 
 @dataclass(frozen=True)
@@ -81,25 +83,31 @@ def starting_values(play: Play, rules: RuleSet, option: Option) -> Values:
     match option.kind:
         case "start":
             heroes = [h.id for h in free_heroes(play) if not h.away] if option.seat == GM else []
-            return {"tempo": suggested_tempo(play.context.rolls), "heroes": heroes}
+            tempo = suggested_tempo(play.context.rolls)
+            return {"tempo": tempo, "heroes": heroes, "risk": play.context.risk}
         case "terms":
             return current_terms(play, rules).form_values()
         case "declare" | "orders":
-            part = play.part_of(option.seat)
-            names = [skill.name for skill in play.heroes[option.seat].skills]
-            orders = part.orders or rules.orders_type()
-            return {
-                **asdict(orders),
-                "at_lock": orders.at_lock or not part.declared,
-                "goal": part.goal,
-                "intention": part.intention,
-                "helps": part.helps,
-                "skill": find_name(part.skill, names) or part.skill or next(iter(names), ""),
-                "ready": True,
-            }
+            return _declaration_values(play, rules, play.part_of(option.seat))
         case "confirm_talent":
             return {"dice": play.talent_use(option.target_id).talent.dice}
     return {}
+
+
+def _declaration_values(play: Play, rules: RuleSet, part: Part) -> Values:
+    """As declared for this step or, until then, as last time."""
+    names = [skill.name for skill in play.heroes[part.hero].skills]
+    habit = play.habit_of(part.hero) or Habit(part.hero, "", rules.orders_type(at_lock=True))
+    orders = part.orders if part.declared else habit.orders
+    skill = part.skill or habit.skill
+    return {
+        **asdict(orders or rules.orders_type()),
+        "goal": part.goal,
+        "intention": part.intention,
+        "helps": part.helps,
+        "skill": find_name(skill, names) or part.skill or next(iter(names), ""),
+        "ready": True,
+    }
 
 
 def details(play: Play, rules: RuleSet, option: Option, values: Mapping[str, Any]) -> object:
@@ -107,23 +115,23 @@ def details(play: Play, rules: RuleSet, option: Option, values: Mapping[str, Any
     match option.kind:
         case "start" | "enlist":
             free = tuple(hero.id for hero in free_heroes(play) if hero.id != seat)
-            return Setup(free, tuple(STEPS_TO_WIN), needs_goal)
+            risks = tuple(risks_on_offer(play, rules).items())
+            return Setup(free, tuple(STEPS_TO_WIN), needs_goal, risks)
         case "terms":
             return Setup(needs_goal=needs_goal)
         case "shift":
             return Setup(tempos=tuple(neighbouring_tempos(play.fight.tempo)))
         case "declare" | "orders":
             plan = rules.details(play, option, values)
-            return Declaration(play.part_of(seat), waits_for_gm(play, option), plan)
+            part = play.part_of(seat)
+            again = not part.declared and play.habit_of(seat) is not None
+            return Declaration(part, waits_for_gm(play, option), plan, again)
         case "answer":
             return next(q for q in play.fight.questions if q.id == option.target_id)
         case "petition":
             return Petitioner(leaving=play.fight.part(option.target_id) is not None)
         case "lock":
             return _locking(play)
-        case "narrate":
-            owed = {(d.topic, d.hero, d.about): d for d in play.debts if seat in d.seats}
-            return Owed(tuple(owed.values()))
         case "use_talent":
             ahead = tuple(rules.rolls_ahead(play, seat))
             return TalentChoice(play.heroes[seat].talents, ahead, rules.talents_paid_with(play))
@@ -132,6 +140,12 @@ def details(play: Play, rules: RuleSet, option: Option, values: Mapping[str, Any
             rolls = (r for r in rules.rolls_ahead(play, use.hero) if r.step_id == use.step_id)
             return TalentToConfirm(use, next(rolls, None), rules.talents_paid_with(play))
     return rules.details(play, option, values)
+
+
+def owed_by(play: Play, seat: int) -> tuple[Debt, ...]:
+    """The narration that a seat owes, with no two lines alike."""
+    owed = {(debt.topic, debt.hero, debt.about): debt for debt in play.debts if seat in debt.seats}
+    return tuple(owed.values())
 
 
 def _locking(play: Play) -> Locking:

@@ -6,7 +6,7 @@ from typing import Any
 from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import BY_ORDER, Event, Move
 from games.rules.refusal import Refusal
-from games.rules.state import Orders, Play, Question, Terms, Undo
+from games.rules.state import Habit, Orders, Play, Question, Terms, Undo
 from games.rules.translatable import _
 from games.rules.turn import Turn, require_between
 
@@ -18,6 +18,7 @@ class SetTerms(Move):
     """A rule set with terms of its own adds their fields, and overrides `vetted`."""
 
     kind, label, rule, urgency, offered = "terms", _("Set the terms"), "F5", 2, True
+    takes_narration = True
 
     action: str = ""
     need: int = 1
@@ -46,6 +47,7 @@ class SetTerms(Move):
         if terms == conflict.terms:
             return
         turn.set_conflict(terms=terms)
+        turn.show_under(conflict.step)
         self.announce(turn)
         if conflict.terms is None or not terms.only_ease(conflict.terms):
             parts = tuple(replace(part, ready=False) for part in conflict.parts)
@@ -81,6 +83,7 @@ class GiveOrders(Move):
 @dataclass(frozen=True)
 class Declare(GiveOrders):
     kind, label, rule, urgency, prominent = "declare", _("Declare"), "F5", 1, True
+    takes_narration = True
 
     goal: str = ""
     intention: str = ""
@@ -106,6 +109,8 @@ class Declare(GiveOrders):
             orders=self.orders(turn),
             declared=old.declared or turn.next_id(),
         )
+        turn.set(habits=turn.play.habits_with(Habit(self.seat, skill, self.orders(turn))))
+        turn.show_under(turn.play.fight.step)
         if not old.declared or (goal, self.intention, skill) != (
             old.goal,
             old.intention,
@@ -131,6 +136,7 @@ class Ask(Move):
             raise Refusal("text_missing", _("Write your question first."))
         question = Question(turn.next_id(), self.seat, self.text)
         turn.set_conflict(questions=(*turn.play.fight.questions, question))
+        turn.show_under(turn.play.fight.step)
         turn.announce("asked", self.seat, text=self.text)
 
 
@@ -148,6 +154,7 @@ class Answer(Move):
         turn.set_conflict(questions=tuple(other for other in questions if other != asked))
         turn.set_part(asked.hero, answered=(*part.answered, replace(asked, answer=self.text)))
         turn.suspend_orders(asked.hero)
+        turn.show_under(turn.play.fight.step)
         turn.emit("answered", asked.hero, text=self.text)
         turn.tell([asked.hero])
 
@@ -165,6 +172,7 @@ class Lock(Move):
             raise Refusal("no_scene_goal", _("Set the scene's goal before the first roll."))
         if silent and not self.without_silent:
             raise Refusal("silent", _("Not everyone has declared yet."))
+        turn.show_under(play.fight.step)
         for hero in play.askers():
             turn.suspend_orders(hero)
             turn.emit("unanswered", hero)

@@ -13,7 +13,9 @@ def free_heroes(play: Play) -> list[Hero]:
     return [
         hero
         for hero in play.heroes.values()
-        if hero.able and not hero.busy and not (play.conflict and play.conflict.part(hero.id))
+        if hero.may_contend(play.context.scene)
+        and not hero.busy
+        and not (play.conflict and play.conflict.part(hero.id))
     ]
 
 

@@ -60,6 +60,7 @@ def end_conflict(turn: Turn, winner: int | None) -> None:
     else:
         kind = "conflict_taken" if conflict.duel else ("conflict_won", "conflict_lost")[winner]
         turn.emit(kind, step_id=step_id, heroes=heroes_on(conflict, winner))
+    turn.stand_alone()
     turn.set(conflict=None)
 
 
@@ -67,7 +68,8 @@ def reconcile(turn: Turn) -> None:
     """Sheets change outside the conflict too: never wait for one who can no longer act."""
     for part in turn.play.conflict.parts if turn.play.conflict else ():
         conflict = turn.play.conflict
-        if conflict and conflict.locked and not turn.hero(part.hero).able:
+        able = turn.hero(part.hero).may_contend(turn.play.context.scene)
+        if conflict and conflict.locked and not able:
             with_conflicts(turn.rules).withdraw(turn, part.hero)
     if turn.play.conflict and not turn.play.fight.locked:
         _end_if_deserted(turn)
@@ -78,6 +80,7 @@ def reconcile(turn: Turn) -> None:
             turn.emit(
                 "conceded", step_id=_latest_step_id(turn), heroes=heroes_on(turn.play.fight, side)
             )
+            turn.stand_alone()
             turn.owe("concession", narrators, _latest_step_id(turn), turn.play.fight.about)
             end_conflict(turn, 1 - side)
     reconcile_talents(turn)

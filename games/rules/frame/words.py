@@ -61,6 +61,8 @@ WORDS = {
         "enchanting": _("enchanting"),
         "combined": _("combined"),
     },
+    "awaited": {"roll": _("to roll"), "declare": _("to declare")},
+    "mine": {"roll": _("your roll")},
     "occasion": {"check": _("check")},
     "verdict": {"success": _("success"), "failure": _("failure")},
     "topic": {"win": _("the win"), "loss": _("the loss"), "concession": _("the concession")},

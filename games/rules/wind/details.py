@@ -1,7 +1,7 @@
 """The figures that Wind's templates show: pools, odds and the risk ladder."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -9,13 +9,15 @@ from games.rules import odds
 from games.rules.dice import Pool
 from games.rules.frame.steps import heroes_on
 from games.rules.moves import Option
-from games.rules.state import Part, Play, Skill
+from games.rules.ruleset import OrdersPreset
+from games.rules.state import Hero, Part, Play, Skill
 from games.rules.wind import chances, dice
 from games.rules.wind.chances import Ladder, PhaseChances
+from games.rules.wind.risks import Risk, marks, risk_of
 from games.rules.wind.state import (
-    HARMS,
     PHASES,
     REPEAT,
+    SAME_SKILL,
     SECOND_REPEAT,
     Fighter,
     current_round,
@@ -25,6 +27,7 @@ from games.rules.wind.state import (
     wounds,
 )
 from games.rules.wind.step import pool_now, rollable
+from games.rules.wind.words import PRESETS
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class Progress:
     heroes: tuple[int, ...]
     got: int
     need: int
+
+    @property
+    def short(self) -> int:
+        return max(0, self.need - self.got)
 
 
 @dataclass(frozen=True)
@@ -76,11 +83,16 @@ class Opposition:
 class RollDetails(Opposition):
     choices: tuple[Choice, ...]
     phase: str
-    harm: str
+    risk: Risk
     short: int  # The successes that the side still needs.
-    allies: int  # Those yet to act.
+    allies: tuple[int, ...]  # Those yet to act.
     hopeless: bool
     talent_waits: bool
+
+    @property
+    def harms_ahead(self) -> tuple[str, ...]:
+        """What this failure would cost, and then each later one."""
+        return self.risk.harms[PHASES.index(self.phase) :]
 
     @property
     def may_harm(self) -> bool:
@@ -102,6 +114,8 @@ class WindRollDetails:
 @dataclass(frozen=True)
 class PlanDetails:
     skills: tuple[SkillNow, ...]
+    presets: tuple[OrdersPreset, ...]
+    risk: Risk
     ladder: Ladder | None = None
     allies: int = 0
 
@@ -112,7 +126,7 @@ def status(play: Play) -> Status | None:
     running = wind_state(play).round
     rungs = tuple(
         Rung(phase, harm, lit=running is not None and running.phase == index)
-        for index, (phase, harm) in enumerate(zip(PHASES, HARMS, strict=True))
+        for index, (phase, harm) in enumerate(zip(PHASES, risk_of(play.fight).harms, strict=True))
     )
     progress = tuple(
         Progress(heroes_on(play.fight, side), running.total(side) if running else 0, need)
@@ -214,9 +228,9 @@ def _roll(play: Play, hero: int) -> RollDetails:
         **vars(_opposition(play, me)),
         choices=tuple(sorted(map(choice, rollable(play, hero)), key=lambda c: -c.chances.win)),
         phase=PHASES[running.phase],
-        harm=HARMS[running.phase],
+        risk=risk_of(play.fight),
         short=short,
-        allies=sum(ally.deciding for ally in allies),
+        allies=tuple(ally.hero for ally in allies if ally.deciding),
         hopeless=_hopeless(play, me, short),
         talent_waits=play.talent_awaits_gm(play.fight.step, hero),
     )
@@ -239,9 +253,12 @@ def _hopeless(play: Play, me: Fighter, short: int) -> bool:
     if running.phase == SECOND_REPEAT:
         return True
     heroes = [play.heroes[fighter.hero] for fighter in standing]
-    new_wounds = 1 if running.phase == REPEAT else 0
+    new_harm = 1 if running.phase == REPEAT else 0
     most_later = sum(
-        max((dice.pool(s, wounds(hero) + new_wounds, 0).size for s in hero.skills), default=0)
+        max(
+            (dice.pool(s, _dice_lost(play, hero) + new_harm, 0).size for s in hero.skills),
+            default=0,
+        )
         for hero in heroes
     )
     return most_later < play.terms.needs[me.side]
@@ -250,23 +267,33 @@ def _hopeless(play: Play, me: Fighter, short: int) -> bool:
 def _plan(play: Play, hero_id: int, values: Mapping[str, Any]) -> PlanDetails:
     hero, part = play.heroes[hero_id], play.part_of(hero_id)
     skills = tuple(_skill_now(play, hero_id, skill) for skill in hero.skills)
+    presets = tuple(OrdersPreset.among(values, *preset) for preset in PRESETS)
     if play.fight.terms is None or play.fight.locked:
-        return PlanDetails(skills)
-    names = [values.get("skill", "")]
-    names += [str(values.get(phase, "")).partition("roll:")[2] for phase in PHASES[1:]]
+        return PlanDetails(skills, presets, risk_of(play.fight))
+    allies = _plans(play, [ally for ally in play.present(part.side) if ally != part])
+    rivals = _plans(play, play.active(1 - part.side))
+
+    def ladder(orders: Mapping[str, Any]) -> Ladder:
+        mine = _plan_of(play, hero_id, _ordered(hero, str(values.get("skill", "")), orders))
+        return chances.ladder(
+            mine, allies, play.terms.needs, play.fight.settings, rivals, part.side
+        )
+
+    presets = tuple(
+        replace(preset, odds=ladder(preset.values)) if preset.values["at_lock"] else preset
+        for preset in presets
+    )
+    return PlanDetails(skills, presets, risk_of(play.fight), ladder(values), len(allies))
+
+
+def _ordered(hero: Hero, declared: str, orders: Mapping[str, Any]) -> tuple[Skill, ...]:
+    """The skill for each phase, for as long as the orders say to roll."""
+    repeats = [str(orders.get(phase, "")) for phase in PHASES[1:]]
+    names = [declared, *(declared if o == SAME_SKILL else o.partition("roll:")[2] for o in repeats)]
     chosen: list[Skill] = []
     while names and (skill := hero.skill(names.pop(0))):
         chosen.append(skill)
-    allies = _plans(play, [ally for ally in play.present(part.side) if ally != part])
-    ladder = chances.ladder(
-        _plan_of(play, hero_id, tuple(chosen)),
-        allies,
-        play.terms.needs,
-        play.fight.settings,
-        _plans(play, play.active(1 - part.side)),
-        part.side,
-    )
-    return PlanDetails(skills, ladder, len(allies))
+    return tuple(chosen)
 
 
 def _plans(play: Play, parts: list[Part]) -> list[dice.RollPlan]:
@@ -282,4 +309,9 @@ def _plans(play: Play, parts: list[Part]) -> list[dice.RollPlan]:
 
 
 def _plan_of(play: Play, hero: int, skills: tuple[Skill, ...]) -> dice.RollPlan:
-    return dice.RollPlan(skills, wounds(play.heroes[hero]), play.boosts_for(play.fight.step, hero))
+    lost = _dice_lost(play, play.heroes[hero])
+    return dice.RollPlan(skills, lost, play.boosts_for(play.fight.step, hero))
+
+
+def _dice_lost(play: Play, hero: Hero) -> int:
+    return wounds(hero) + marks(hero, play.fight)

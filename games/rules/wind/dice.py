@@ -30,11 +30,14 @@ def read(faces: Sequence[int], rating: int, settings: Settings) -> list[str]:
     return marks
 
 
-def pool(skill: Skill, wounds: int, failures: int, boosts: Sequence[Boost] = ()) -> Pool:
+def pool(
+    skill: Skill, wounds: int, failures: int, boosts: Sequence[Boost] = (), marks: int = 0
+) -> Pool:
     return Pool.of(
         PoolPart("dice", skill.dice),
         *(PoolPart("talent", boost.dice, boost.name) for boost in boosts),
         PoolPart("wound", -wounds),
+        PoolPart("mark", -marks),
         PoolPart("failure", -failures),
     )
 
@@ -48,7 +51,7 @@ class RollPlan:
     """The skills that one hero means to roll, phase by phase."""
 
     skills: tuple[Skill, ...]
-    wounds: int = 0
+    wounds: int = 0  # With the marks that count as wounds do.
     boosts: tuple[Boost, ...] = ()
 
     def pools(self, settings: Settings) -> list[int]:

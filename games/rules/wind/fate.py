@@ -54,6 +54,7 @@ class WindRoll(Move):
 @dataclass(frozen=True)
 class Die(Move):
     kind, label, rule, players_own = "die", _("Choose my character's death"), "W11", True
+    fleeting = True
 
     def run(self, turn: Turn) -> None:
         mortal = wind_state(turn.play).mortal
@@ -65,6 +66,7 @@ class Die(Move):
         turn.set(debts=debts)
         turn.owe("death", (self.seat,), fall.step, fall.about, self.seat)
         turn.emit("died", self.seat, fall.step)
+        turn.stand_alone()
 
 
 def depart(turn: Turn, hero_id: int) -> None:
@@ -81,5 +83,7 @@ def depart(turn: Turn, hero_id: int) -> None:
     for condition in ending:
         if condition.spec == WOUND:
             turn.emit("healed", hero_id)
+        elif not (condition.spec.disabling or condition.spec.barring):
+            turn.emit("mark_healed", hero_id, harm=condition.spec.label)
     if turn.hero(hero_id).able and not hero.able:
         turn.emit("recovered", hero_id)

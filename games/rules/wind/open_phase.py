@@ -8,7 +8,7 @@ from games.rules.refusal import Refusal
 from games.rules.state import Play
 from games.rules.translatable import _
 from games.rules.turn import Turn, require_between
-from games.rules.wind.state import WindTerms
+from games.rules.wind.state import SAME_SKILL, WindTerms
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class GiveOrders(open_phase.GiveOrders):
     second_repeat: str = ""
 
     def vet(self, play: Play, skill: str) -> None:
-        rolls = {self.repeat, self.second_repeat} - {"", "stop"}
+        rolls = {self.repeat, self.second_repeat} - {"", "stop", SAME_SKILL}
         names = [skill, *(order.partition("roll:")[2] for order in rolls)]
         if not all(map(play.heroes[self.seat].skill, names)):
             raise Refusal("no_skill", _("Choose a skill from the sheet."))

@@ -5,6 +5,7 @@ from typing import Any
 from games.rules import odds
 from games.rules.frame.open_phase import MOST_NEED
 from games.rules.frame.ruleset import ConflictRuleSet, current_terms
+from games.rules.frame.steps import heroes_on
 from games.rules.frame.talents import describe_boosts
 from games.rules.moves import BY_ABSENCE, BY_NO_DICE, BY_ORDER, Move, Option, Worded
 from games.rules.ruleset import Chart, Shown
@@ -14,10 +15,12 @@ from games.rules.translatable import Verbatim, _
 from games.rules.turn import Turn
 from games.rules.wind import chances, details, dice, fate, step
 from games.rules.wind.open_phase import Declare, GiveOrders, SetTerms
+from games.rules.wind.risks import every_risk, listed_risks, marks, vet_risks
 from games.rules.wind.sheet import OUT, SHEET, SHEET_FOR_ROLLING_OVER, WOUND
 from games.rules.wind.state import (
     INITIAL,
     PHASES,
+    SAME_SKILL,
     WindCost,
     WindOrders,
     WindState,
@@ -36,7 +39,9 @@ class Wind(ConflictRuleSet):
     summary = _("Adventure. Pools of d10, and a choice to press on at the risk of wounds.")
     arc_name = _("Adventure")
     next_arc = _("Begin a new adventure")
-    closing_note = _("Wounds that are due to heal will heal, and those out of action recover.")
+    closing_note = _(
+        "Wounds and marks that are due to heal will heal, and those out of action recover."
+    )
     credits = CREDITS
     state_type, terms_type, orders_type, cost_type = WindState, WindTerms, WindOrders, WindCost
     moves = (SetTerms, GiveOrders, Declare, step.Roll, step.Stop, fate.WindRoll, fate.Die)
@@ -45,13 +50,26 @@ class Wind(ConflictRuleSet):
     sheet = SHEET
     odds_inputs = ODDS_INPUTS
     lines = LINES
+    harms = frozenset({"wounded", "out", "marked", "fallen", "wind_lost", "retired", "died"})
     words = WORDS
     reasons = REASONS
     news = NEWS
     export_blanks = {"wind": 0, "out_in": None, "wounds": []}
 
     def sheet_for(self, settings: Settings) -> SheetSpec:
-        return SHEET_FOR_ROLLING_OVER if settings["direction"] == "over" else SHEET
+        sheet = SHEET_FOR_ROLLING_OVER if settings["direction"] == "over" else SHEET
+        others = [risk for risk in every_risk(settings) if not risk.is_health]
+        harms = (spec for risk in others for spec in (risk.mark, risk.fall))
+        return replace(sheet, conditions=(*sheet.conditions, *harms))
+
+    def vet_settings(self, settings: Settings) -> None:
+        vet_risks(settings)
+
+    def risks(self, settings: Settings, also: int = 0) -> dict[int, str]:
+        return {risk.id: risk.name for risk in listed_risks(settings, also)}
+
+    def reference_details(self, settings: Settings) -> object:
+        return listed_risks(settings)
 
     def exported(self, hero: Hero, texts: Mapping[str, str]) -> dict[str, Any]:
         return {
@@ -60,6 +78,11 @@ class Wind(ConflictRuleSet):
             "wounds": [
                 {"scene": wound.scene, "step": wound.step, "passing": wound.passing}
                 for wound in hero.having(WOUND)
+            ],
+            "marks": [
+                {"kind": c.spec.key, "scene": c.scene, "step": c.step, "passing": c.passing}
+                for c in hero.conditions
+                if c.spec not in SHEET.conditions
             ],
         }
 
@@ -81,10 +104,15 @@ class Wind(ConflictRuleSet):
 
     def suggest_terms(self, play: Play) -> Terms:
         conflict, last = play.fight, play.fight.last_terms
-        needs = tuple(min(MOST_NEED, len(play.present(side)) or 1) for side in conflict.sides)
-        if isinstance(last, WindTerms):
-            return replace(last, needs=needs)
-        return WindTerms(conflict.action, needs)
+
+        def need(side: int) -> int:
+            """The GM's own figure carries over. One for each hero follows who is still there."""
+            if last and last.needs[side] != len(heroes_on(conflict, side)):
+                return last.needs[side]
+            return min(MOST_NEED, len(play.present(side)) or 1)
+
+        needs = tuple(map(need, conflict.sides))
+        return replace(last, needs=needs) if last else WindTerms(conflict.action, needs)
 
     def begin_step(self, turn: Turn) -> None:
         step.begin(turn)
@@ -155,6 +183,10 @@ class Wind(ConflictRuleSet):
         running = wind_state(play).round
         return tuple(f.hero for f in running.fighters if f.stopped) if running else ()
 
+    def skill_to_roll(self, play: Play, option: Option) -> str:
+        skills = step.rollable(play, option.seat) if option.kind == "roll" else []
+        return skills[0].name if len(skills) == 1 else ""
+
     def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
         return details.details(play, option, values)
 
@@ -165,6 +197,7 @@ class Wind(ConflictRuleSet):
             return {
                 "skills": (_("Skills"), skills),
                 "wounds": (_("Wounds"), wounds(hero)),
+                "marks": (_("Marks"), marks(hero, play.fight)),
                 "talents": (_("Talents"), describe_boosts(step.boosts_now(play, hero.id))),
             }
         if option.kind in ("declare", "orders"):
@@ -197,8 +230,8 @@ class Wind(ConflictRuleSet):
         rungs = (
             *zip(labels, ladder.wins, strict=False),
             (_("Win in all"), ladder.win),
-            (_("A wound"), ladder.wound),
-            (_("Out of action"), ladder.out),
+            (_("A wound or a mark"), ladder.wound),
+            (_("The third harm"), ladder.out),
         )
         total = odds.combine([roll] * inputs["party"])
         return [
@@ -208,7 +241,7 @@ class Wind(ConflictRuleSet):
 
 
 def _worded(order: str) -> Worded:
-    words = {"": _("ask me"), "stop": _("stop")}
+    words = {"": _("ask me"), "stop": _("stop"), SAME_SKILL: _("roll")}
     return Worded(order, words.get(order) or Verbatim(order.removeprefix("roll:")))
 
 
@@ -220,7 +253,7 @@ def _follow_order(play: Play, part: Part, phase: int) -> Iterator[Move]:
     else:
         asking: dict[str, Any] = {PHASES[phase]: ""}
         order, cleared = getattr(orders, PHASES[phase]), replace(orders, **asking)
-    skill = order.removeprefix("roll:")
+    skill = part.skill if order == SAME_SKILL else order.removeprefix("roll:")
     if order == "stop":
         yield step.Stop(part.hero, by=BY_ORDER)
     elif order and play.heroes[part.hero].skill(skill) in step.rollable(play, part.hero):

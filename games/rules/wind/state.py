@@ -7,7 +7,9 @@ from games.rules.wind.sheet import OUT, WIND, WOUND
 
 PHASES = ("initial", "repeat", "second_repeat")
 INITIAL, REPEAT, SECOND_REPEAT = range(3)
+SAME_SKILL = "roll"
 HARMS = ("puzzled", "wounded", "out")
+WORDED_HARMS = ("harmed", "marked", "fallen")  # The same events, in the words of another risk.
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class WindTerms(Terms):
 
 @dataclass(frozen=True)
 class WindOrders(Orders):
-    """A repeat is "" (ask me), "stop" or "roll:<skill>"."""
+    """A repeat is "" (ask me), "stop", "roll" (the declared skill) or "roll:<skill>"."""
 
     repeat: str = ""
     second_repeat: str = ""

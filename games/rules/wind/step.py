@@ -13,13 +13,14 @@ from games.rules.tracks import Condition
 from games.rules.translatable import _
 from games.rules.turn import Turn
 from games.rules.wind import dice
-from games.rules.wind.sheet import OUT, WOUND
+from games.rules.wind.risks import marks, risk_of
 from games.rules.wind.state import (
     HARMS,
     INITIAL,
     PHASES,
     REPEAT,
     SECOND_REPEAT,
+    WORDED_HARMS,
     Fall,
     Fighter,
     Round,
@@ -39,7 +40,8 @@ def pool_now(play: Play, hero: int, skill: Skill) -> Pool:
     running = wind_state(play).round
     fighter = running.fighter(hero) if running else None
     failures = sum(same_name(name, skill.name) for name in fighter.failed) if fighter else 0
-    return dice.pool(skill, wounds(play.heroes[hero]), failures, boosts_now(play, hero))
+    sheet, boosts = play.heroes[hero], boosts_now(play, hero)
+    return dice.pool(skill, wounds(sheet), failures, boosts, marks(sheet, play.fight))
 
 
 def rollable(play: Play, hero: int) -> list[Skill]:
@@ -79,6 +81,7 @@ def stop(turn: Turn, hero: int) -> None:
 @dataclass(frozen=True)
 class Stop(Move):
     kind, label, rule, urgency, prominent = "stop", _("Stop"), "W9", 0, True
+    beside = "roll"
 
     def run(self, turn: Turn) -> None:
         stop(turn, self.seat)
@@ -101,9 +104,9 @@ class Roll(Move):
         if skill not in rollable(play, self.seat):
             raise Refusal("not_declared", _("The initial roll uses the skill that you declared."))
         faces = list(turn.dice(pool.size, dice.SIDES))
-        marks = dice.read(faces, skill.rating, play.fight.settings)
+        read = dice.read(faces, skill.rating, play.fight.settings)
         hitting = dice.hitting_faces(skill.rating, play.fight.settings)
-        throw = count_hits(dice.SIDES, faces, hitting, marks)
+        throw = count_hits(dice.SIDES, faces, hitting, read)
         _set_fighter(turn, self.seat, rolled=skill.name, successes=throw.result)
         turn.announce_roll(
             self.seat,
@@ -167,20 +170,26 @@ def _resolve_duel(turn: Turn) -> None:
 
 def _fail(turn: Turn, side: int) -> None:
     running, conflict = current_round(turn.play), turn.play.fight
-    scene, step = turn.play.context.scene, conflict.step
+    scene, step, risk = turn.play.context.scene, conflict.step, risk_of(conflict)
     turn.emit("fell_short", step_id=step, got=running.total(side), need=turn.play.terms.needs[side])
     for fighter in running.standing(side):
         hero = turn.hero(fighter.hero)
-        turn.emit(HARMS[running.phase], hero.id, step)
+        if risk.is_original:
+            turn.emit(HARMS[running.phase], hero.id, step)
+        else:
+            turn.emit(WORDED_HARMS[running.phase], hero.id, step, harm=risk.harms[running.phase])
         if running.phase == SECOND_REPEAT:
-            turn.add_condition(hero.id, Condition(OUT, scene, step, passing=True))
+            turn.add_condition(hero.id, Condition(risk.fall, scene, step, passing=True))
             fall = Fall(hero.id, step, stake(turn.play), conflict.about)
             turn.set_ruleset_state(owed=(*wind_state(turn.play).owed, fall))
-            turn.note_cost(step, WindCost(hero.id, out=True))
+            turn.note_cost(step, WindCost(hero.id, out=risk.is_health))
             continue
-        turn.owe(HARMS[running.phase], (hero.id,), step, conflict.about, hero.id)
+        plain = risk.is_original or running.phase == INITIAL
+        turn.owe(
+            HARMS[running.phase] if plain else "marked", (hero.id,), step, conflict.about, hero.id
+        )
         if running.phase == REPEAT:
-            turn.add_condition(hero.id, Condition(WOUND, scene, step))
+            turn.add_condition(hero.id, Condition(risk.mark, scene, step))
             turn.note_cost(step, WindCost(hero.id))
         if running.phase == INITIAL or conflict.settings["stacking"]:
             _set_fighter(turn, hero.id, failed=(*fighter.failed, fighter.rolled))
@@ -194,7 +203,8 @@ def _win(turn: Turn, side: int) -> None:
         new = tuple(replace(c, passing=True) if (c.scene, c.step) == here else c for c in old)
         if new != old:
             turn.set_hero(fighter.hero, conditions=new)
-            turn.emit("wound_passing", fighter.hero, turn.play.fight.step)
+            kind = "wound_passing" if risk_of(turn.play.fight).is_health else "mark_passing"
+            turn.emit(kind, fighter.hero, turn.play.fight.step)
     _finish(turn, side, tuple(part.hero for part in turn.play.active(side)))
 
 

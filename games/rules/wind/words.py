@@ -1,6 +1,8 @@
 from games.rules.ruleset import OddsInput
 from games.rules.settings import Choice
 from games.rules.translatable import _, ngettext
+from games.rules.wind.risks import HARM_WORDS, RISK_NAMES, RISKS
+from games.rules.wind.state import SAME_SKILL
 
 LINES = {
     "terms": _("Step %(number)s: %(action)s · need %(need)s · stake %(stake)s"),
@@ -11,6 +13,11 @@ LINES = {
     "puzzled": _("%(hero)s is puzzled."),
     "wounded": _("%(hero)s is wounded."),
     "out": _("%(hero)s is out of action, and owes a wind roll."),
+    "harmed": _("%(hero)s is %(harm)s."),
+    "marked": _("%(hero)s is %(harm)s."),
+    "fallen": _("%(hero)s is %(harm)s, and owes a wind roll."),
+    "mark_passing": _("%(hero)s: this mark will heal when the scene ends."),
+    "mark_healed": _("%(hero)s has one mark fewer: %(harm)s."),
     "wound_passing": _("%(hero)s: this wound will heal when the scene ends."),
     "wind_lost": _("%(hero)s loses wind: −%(lost)s, leaving %(left)s."),
     "retired": _("%(hero)s has no wind left, and leaves the story."),
@@ -22,6 +29,7 @@ LINES = {
 NEWS = {
     "healed": LINES["healed"],
     "revived": LINES["recovered"],
+    "mark_cleared": _("%(hero)s: the GM clears a mark."),
     "wind_set": _("%(hero)s: wind points %(before)s → %(after)s."),
 }
 
@@ -38,10 +46,12 @@ WORDS = {
         "second_repeat": _("second repeat"),
         "wind": _("wind roll"),
     },
-    "harm": {"puzzled": _("puzzled"), "wounded": _("wounded"), "out": _("out of action")},
+    "risk": RISK_NAMES,
+    "harm": HARM_WORDS,
     "topic": {
         "puzzled": _("the setback"),
         "wounded": _("the wound"),
+        "marked": _("the harm"),
         "fate": _("the fate"),
         "death": _("the death"),
     },
@@ -49,6 +59,7 @@ WORDS = {
 
 REASONS = {
     "wound": ngettext("%(count)s wound", "%(count)s wounds"),
+    "mark": ngettext("%(count)s mark", "%(count)s marks"),
     "failure": ngettext("%(count)s failed roll", "%(count)s failed rolls"),
 }
 
@@ -67,12 +78,26 @@ SETTINGS = (
         _("A skill loses a die"),
         ((False, _("only for a failed initial roll")), (True, _("for a failed repeat too"))),
     ),
+    RISKS,
 )
 
 ODDS_INPUTS = (
     OddsInput("rating", _("Rating"), range(1, 10), 6),
     OddsInput("dice", _("Dice"), range(1, 11), 3),
-    OddsInput("wounds", _("Wounds"), range(6), 0),
+    OddsInput("wounds", _("Wounds and marks"), range(6), 0),
     OddsInput("need", _("Successes needed"), range(1, 21), 1),
     OddsInput("party", _("Characters like this"), range(1, 9), 1),
+)
+
+
+def _orders(repeat: str, second_repeat: str) -> dict[str, object]:
+    return {"at_lock": True, "repeat": repeat, "second_repeat": second_repeat}
+
+
+PRESETS = (
+    ("ask", _("Ask me"), _("Before every roll"), {**_orders("", ""), "at_lock": False}),
+    ("careful", _("Careful"), _("Roll once, then stop"), _orders("stop", "stop")),
+    ("steady", _("Steady"), _("Roll twice, then stop"), _orders(SAME_SKILL, "stop")),
+    ("bold", _("Daring"), _("Roll to the end"), _orders(SAME_SKILL, SAME_SKILL)),
+    ("once", _("One roll"), _("Then ask me"), _orders("", "")),
 )

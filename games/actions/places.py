@@ -1,0 +1,37 @@
+"""The parts of a campaign's world."""
+
+from django.urls import reverse
+
+from games.actions import facts
+from games.actions.change import Change
+from games.models import Place
+from games.rules.names import same_name
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+
+MOST_PLACES = 60
+
+
+def save_place(change: Change, place: Place, name: str, description: str) -> str:
+    change.require_gm()
+    others = list(change.campaign.places.exclude(pk=place.pk).values_list("name", flat=True))
+    if len(others) >= MOST_PLACES:
+        raise Refusal("too_many", _("This list takes %(most)s at most."), most=MOST_PLACES)
+    edits = change.version.merge(facts.of_place(place), {"name": name, "description": description})
+    if "name" in edits and any(same_name(name, other) for other in others):
+        raise Refusal("twice", _("“%(name)s” is in the list twice."), name=name)
+    for field, value in {"campaign": change.campaign, **edits}.items():
+        setattr(place, field, value)
+    place.save()
+    change.update_pages()
+    return place.get_absolute_url()
+
+
+def delete_place(change: Change, place: Place) -> str:
+    """Its scenes stay, and those that named no other setting keep its name as theirs."""
+    change.require_gm()
+    change.version.require_unchanged(facts.of_place(place))
+    place.scenes.filter(place="").update(place=place.name)
+    place.delete()
+    change.update_pages()
+    return reverse("world", args=[change.campaign.pk])

@@ -1,0 +1,14 @@
+from django.db import models
+from django.utils import timezone
+
+
+class PushSubscription(models.Model):
+    """A browser that takes Web Push. It lasts only as long as the session that asked for it."""
+
+    user = models.ForeignKey("User", models.CASCADE, related_name="+")
+    session = models.OneToOneField("sessions.Session", models.CASCADE, related_name="+")
+    endpoint = models.CharField(max_length=2000, unique=True)  # Its address at its push service.
+    public_key = models.CharField(max_length=87)  # The browser's `p256dh`, in base64url.
+    auth_secret = models.CharField(max_length=22)
+    label = models.CharField(max_length=40, blank=True)  # Such as "Firefox, Android".
+    created = models.DateTimeField(default=timezone.now, editable=False)

@@ -1,0 +1,66 @@
+"""What a character may gain or lose: in a scene, or by asking (S6)."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from games.models.characters import Character
+from games.models.labels import translated
+from games.models.scenes import Scene
+from games.rules.sheet import SheetSpec
+
+
+class Award(models.Model):
+    """One change to a sheet that has been named, and is not made by being stored."""
+
+    class Kind(models.TextChoices):
+        SKILL = "skill", _("a skill")
+        KNOWLEDGE = "knowledge", _("a field of knowledge")
+        TALENT = "talent", _("a talent")
+        ITEM = "item", _("an item")
+        VALUE = "value", _("a value")
+        TRACK = "track"
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="%(class)ss")
+    kind = models.CharField(max_length=10, choices=Kind)
+    name = models.CharField(max_length=80)  # For a track, its key.
+    amount = models.PositiveIntegerField(default=1)  # Of a track, or points of a skill.
+    text = models.TextField(blank=True)
+    loss = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+        ordering = ["pk"]
+
+    @property
+    def terms(self) -> tuple[int, str, str, int, str, bool]:
+        """Equal for two that say the same."""
+        return self.character_id, self.kind, self.name, self.amount, self.text, self.loss
+
+    def worded(self, sheet: SheetSpec, signed: bool = True) -> str:
+        """As in "Seafaring +1", or "+ the miller's key (an item)"."""
+        sign = "−" if self.loss else "+"
+        if self.kind == self.Kind.TRACK:
+            return f"{translated(sheet.labels().get(self.name, ''))} {sign}{self.amount}"
+        if self.kind == self.Kind.SKILL:
+            return f"{self.name} {sign}{self.amount}"
+        thing = f"{self.name} ({self.get_kind_display()})"
+        return f"{sign}\N{NO-BREAK SPACE}{thing}" if signed else thing
+
+
+class Stake(Award):
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="stakes")
+    settled = models.BooleanField(default=False)  # It came true, and went on the sheet.
+
+
+class Advance(Award):
+    """A player's request, until the GM has decided it."""
+
+    scenes = models.ManyToManyField(Scene, related_name="+")
+    message = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.character.name
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('character', args=[self.character_id])}#advances"

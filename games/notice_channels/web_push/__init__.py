@@ -1,0 +1,1 @@
+"""Web Push: notices that a browser shows, even with the site closed."""

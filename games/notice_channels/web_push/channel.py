@@ -1,0 +1,72 @@
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.conf import settings
+
+from games.models import PushSubscription, User
+from games.notice_channels.base import Message, NoticeChannel, ProfilePart
+from games.notice_channels.web_push import devices, keys, services
+
+
+@dataclass(frozen=True)
+class Device:
+    pk: int
+    session_key: str  # For the template to tell which is the reader's. It is never shown.
+    public_key: str  # For the page's script to tell whether the browser still has it.
+    label: str
+    since: datetime
+
+
+@dataclass(frozen=True)
+class PushState:
+    site_key: str = ""  # Empty while push is off.
+    lacks_https: bool = False
+    devices: tuple[Device, ...] = ()
+
+
+class WebPush(NoticeChannel):
+    key = "push"
+
+    def is_on(self) -> bool:
+        return bool(settings.PUSH_SERVICES)
+
+    def reachable(self, users: Collection[User]) -> list[User]:
+        reached = {user_id for user_id, _device in self.recipients(users)}
+        return [user for user in users if user.pk in reached]
+
+    def recipients(self, users: Collection[User]) -> list[tuple[int, int | None]]:
+        rows = PushSubscription.objects.filter(user__in=[user.pk for user in users])
+        return list(rows.order_by("pk").values_list("user", "pk"))
+
+    def send(self, user: User, message: Message) -> None:
+        device = next((row for row in devices.signed_in(user) if row.pk == message.device), None)
+        if device is None or not services.hand_over(device, content(message)):
+            devices.unsubscribe(user, message.device or 0)
+
+    def profile_part(self, user: User) -> ProfilePart:
+        state = PushState(lacks_https=not settings.SITE_URL.startswith("https:"))
+        if self.is_on():
+            listed = (
+                Device(row.pk, row.session_id, row.public_key, row.label, row.created)
+                for row in devices.signed_in(user)
+            )
+            state = PushState(keys.site_public_key(), devices=tuple(listed))
+        return ProfilePart("account/channels/web_push.html", state)
+
+
+def content(message: Message) -> bytes:
+    """What static/js/worker.js shows. The text is cut until it fits, and the link stays whole."""
+    for most in (1000, 500, 200, 40):
+        title, body = (_cut(text, most) for text in (message.subject, message.body))
+        shown = {"title": title, "body": body, "link": message.link}
+        encoded = json.dumps(shown, ensure_ascii=False).encode()
+        if len(encoded) <= keys.MOST_BYTES:
+            break
+    return encoded
+
+
+def _cut(text: str, most: int) -> str:
+    """Not Django's Truncator, which lets any number of combining marks through."""
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,0 +1,105 @@
+"""Handing a message to a push service (RFC 8030), if it is one that the site's owner has listed."""
+
+import math
+import re
+import time
+import urllib.error
+import urllib.request
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from http.client import HTTPException
+from typing import Any
+
+from django.conf import settings
+from django.core.cache import cache
+from django.utils import timezone
+
+from games.models import PushSubscription
+from games.notice_channels.base import TryLater, Undeliverable
+from games.notice_channels.web_push import keys
+
+TIMEOUT = 10
+KEPT_SECONDS = 24 * 3600  # How long a service holds a push for a device that is off.
+REST_AFTER_SILENCE, LONGEST_REST = 60, 24 * 3600
+# Stricter than a URL may be, so that no parser can read another host out of it.
+_ENDPOINT = re.compile(r"(https?://[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})*(?::[0-9]{1,5})?)/[!-~]*")
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    def redirect_request(self, *details: Any) -> None:
+        return None
+
+
+def listed_origin(endpoint: str) -> str | None:
+    """An endpoint comes from a client, so it may name any machine at all."""
+    if found := _ENDPOINT.fullmatch(endpoint):
+        for service in settings.PUSH_SERVICES:
+            if re.fullmatch(re.escape(service).replace(r"\*", "[a-z0-9.-]+"), found[1]):
+                return found[1]
+    return None
+
+
+def hand_over(device: PushSubscription, content: bytes) -> bool:
+    """False if the subscription has ended. One service's trouble must not hold up the others."""
+    origin = listed_origin(device.endpoint)
+    if origin is None:
+        raise Undeliverable("a device's service is no longer in OPENPHASE_PUSH_SERVICES")
+    service_rest, device_rest = f"push-rest:{origin}", f"push-rest:{device.pk}"
+    until = max(cache.get(service_rest, 0), cache.get(device_rest, 0))
+    if (left := until - timezone.now().timestamp()) > 0:
+        raise TryLater(f"{origin} is being left alone for now", left, alone=True)
+    try:
+        status, retry_after, words = _post(origin, device, content)
+    except (OSError, HTTPException) as error:
+        _rest(service_rest, REST_AFTER_SILENCE)  # Or each of its notices would wait out a timeout.
+        cause = getattr(error, "reason", None) or type(error).__name__
+        raise TryLater(f"{origin} cannot be reached ({cause})", alone=True) from None
+    if 200 <= status < 300:
+        return True
+    if status in (404, 410):
+        return False
+    reason = f"{origin} answered {status} {words}".strip()
+    if status not in (408, 429) and status < 500:
+        raise Undeliverable(reason)
+    if seconds := _seconds(retry_after):
+        _rest(device_rest, seconds)
+    raise TryLater(reason, seconds, alone=True)
+
+
+def _post(origin: str, device: PushSubscription, content: bytes) -> tuple[int, str, str]:
+    """The answer's status, its Retry-After, and its first words."""
+    request = urllib.request.Request(
+        device.endpoint,
+        keys.encrypt(content, device.public_key, device.auth_secret),
+        {
+            "Authorization": keys.authorization(origin),
+            "Content-Encoding": "aes128gcm",
+            "Content-Type": "application/octet-stream",
+            "TTL": str(KEPT_SECONDS),
+            "Urgency": "high",  # Otherwise a sleeping phone may get it hours late.
+        },
+    )
+    try:
+        with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT) as answer:
+            return answer.status, "", ""
+    except urllib.error.HTTPError as refusal:
+        with refusal:
+            words = " ".join(refusal.read(4096).decode(errors="replace").split())
+        # The words are logged, and may repeat the device's address.
+        words = re.sub(r"[\w%:+=-]{32,}", "…", words)[:200]
+        return refusal.code, refusal.headers.get("Retry-After", ""), words
+
+
+def _seconds(retry_after: str) -> float | None:
+    """The header holds either seconds or a date."""
+    seconds = 0.0
+    with suppress(ValueError, OverflowError):
+        if retry_after.isdigit():
+            seconds = float(retry_after)
+        else:
+            seconds = parsedate_to_datetime(retry_after).timestamp() - time.time()
+    return min(seconds, LONGEST_REST) if seconds > 0 else None
+
+
+def _rest(name: str, seconds: float) -> None:
+    cache.set(name, timezone.now().timestamp() + seconds, math.ceil(seconds))

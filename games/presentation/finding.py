@@ -1,0 +1,64 @@
+"""Games with free seats, as a stranger may see them: their pitch, and nothing of their story."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from games.models import Campaign
+from games.presentation.pitch import Pitch, pitch
+from games.queries.listing import PACES, recruiting_campaigns
+from games.queries.paging import Pager, page_of
+from games.rules.registry import RULESETS
+
+PAGE_SIZE = 20
+
+
+@dataclass(frozen=True)
+class Game:
+    pk: int
+    pitch: Pitch
+    free_seats: int
+    rules_key: str
+    rules_summary: str
+
+
+@dataclass(frozen=True)
+class Option:
+    pk: str
+    label: str
+    selected: bool
+
+
+@dataclass(frozen=True)
+class Games:
+    games: tuple[Game, ...]
+    pager: Pager
+    filters: dict[str, tuple[Option, ...]]
+    filtered: bool
+
+
+def game(campaign: Campaign) -> Game:
+    """Its description is for members and the invited, so the pitch takes its place."""
+    offered = replace(pitch(campaign), description=campaign.pitch)
+    summary = _(campaign.rules.summary)
+    return Game(campaign.pk, offered, campaign.free_seats, campaign.ruleset, summary)
+
+
+def games(query: Mapping[str, object]) -> Games:
+    paces = (_("a move a day, or faster"), _("a move every few days"), _("a week or more"))
+    choices = {
+        "ruleset": {key: _(rules.name) for key, rules in RULESETS.items()},
+        "language": dict(settings.LANGUAGES),
+        "pace": dict(zip(PACES, paces, strict=True)),
+    }
+    chosen = {
+        name: str(query[name]) for name, offered in choices.items() if query.get(name) in offered
+    }
+    shown, pager = page_of(recruiting_campaigns(**chosen), query.get("page"), PAGE_SIZE)
+    filters = {
+        name: tuple(Option(key, label, key == chosen.get(name)) for key, label in offered.items())
+        for name, offered in choices.items()
+    }
+    return Games(tuple(map(game, shown)), pager, filters, bool(chosen))

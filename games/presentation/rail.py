@@ -1,0 +1,53 @@
+"""The campaign's scenes, beside the one that is open on a wide screen."""
+
+from dataclasses import dataclass
+
+from games.access.viewer import Viewer
+from games.models import Scene
+from games.presentation.scene_list import by_place
+from games.queries import inbox, scene_list
+
+MOST_SCENES, MOST_THREADS = 10, 3
+
+
+@dataclass(frozen=True)
+class RailScene:
+    url: str
+    title: str
+    current: bool
+    my_move: bool
+    unread: int
+
+
+@dataclass(frozen=True)
+class Rail:
+    mine: tuple[RailScene, ...]
+    others: tuple[tuple[str, tuple[RailScene, ...]], ...]  # By the name of their place, if any.
+    threads: tuple[RailScene, ...]
+
+
+def rail(viewer: Viewer, current: Scene) -> Rail:
+    mine, others = scene_list.mine_and_others(viewer, MOST_SCENES)
+    threads = list(scene_list.listed(viewer, Scene.Status.TALK)[:MOST_THREADS])
+    if current not in (*mine, *others, *threads):
+        (threads if current.is_talk else others).insert(0, current)
+    ids, member = [scene.pk for scene in (*mine, *others, *threads)], viewer.member
+    waits = scene_list.known_waits(viewer, ids)
+    unread = inbox.unread_counts(member.user_id, [member], ids) if member else {}
+
+    def links(scenes: list[Scene]) -> tuple[RailScene, ...]:
+        return tuple(
+            RailScene(
+                scene.get_absolute_url(),
+                str(scene),
+                scene == current,
+                any(viewer.owns(wait.user_id) for wait in waits[scene.pk]),
+                0 if scene == current else unread.get(scene.pk, 0),
+            )
+            for scene in scenes
+        )
+
+    places = tuple(
+        (place.label if place else "", links(there)) for place, there in by_place(others)
+    )
+    return Rail(links(mine), places, links(threads))

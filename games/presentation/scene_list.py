@@ -1,0 +1,170 @@
+"""Scenes as cards, and the lists of them on a campaign's pages."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from games.access.viewer import Viewer
+from games.models import Character, Entry, Episode, Scene, Wait
+from games.presentation.links import Link, link_to
+from games.presentation.people import Person, person, speaker_name
+from games.presentation.stakes import takings
+from games.presentation.turns import my_turn, others_turn
+from games.queries import inbox, outcomes, scene_list
+from games.queries.paging import Pager, named, page_of
+from games.queries.roster import roster
+
+MOST_FACES = 5
+MOST_CURRENT, MOST_DRAFTS, MOST_CLOSED, PAGE_SIZE = 10, 5, 3, 20
+
+Status = Scene.Status
+_USUAL_STATUSES = (Status.OPEN, Status.CLOSED, Status.TALK, Status.DRAFT)
+# The choices of the page of all scenes.
+SHELVES = {
+    "all": (*scene_list.CURRENT, Status.CLOSED),
+    "current": scene_list.CURRENT,
+    "closed": (Status.CLOSED, Status.REJECTED, Status.WITHDRAWN),
+    "drafts": (Status.DRAFT,),
+}
+
+
+@dataclass(frozen=True)
+class LastPost:
+    speaker: str
+    created: datetime
+
+
+@dataclass(frozen=True)
+class SceneCard:
+    pk: int
+    link: Link
+    place: str
+    private: bool
+    status: str  # Empty if it goes without saying.
+    is_draft: bool
+    open_to_join: bool
+    unread: int
+    faces: tuple[Person, ...]
+    more_faces: int
+    last_post: LastPost | None
+    my_turn: str
+    others_turn: str
+    result: Episode.Kind | None = None
+    took_away: str = ""
+
+
+@dataclass(frozen=True)
+class AtPlace:
+    place: Link | None
+    cards: tuple[SceneCard, ...]
+
+
+@dataclass(frozen=True)
+class SceneList:
+    mine: tuple[SceneCard, ...]
+    others: tuple[AtPlace, ...]
+    drafts: tuple[SceneCard, ...]
+    closed: tuple[SceneCard, ...]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    name: str
+    words: str
+    cards: tuple[SceneCard, ...]
+    pager: Pager
+
+
+def list_scenes(viewer: Viewer) -> SceneList:
+    mine, others = scene_list.mine_and_others(viewer, MOST_CURRENT)
+    drafts = list(scene_list.listed(viewer, Status.DRAFT)[:MOST_DRAFTS]) if viewer.is_gm else []
+    closed = list(scene_list.listed(viewer, Status.CLOSED)[:MOST_CLOSED])
+    cards = scene_cards(viewer, [*mine, *others, *drafts, *closed])
+
+    def of(scenes: Iterable[Scene]) -> tuple[SceneCard, ...]:
+        return tuple(cards[scene] for scene in scenes)
+
+    places = tuple(AtPlace(place, of(there)) for place, there in by_place(others))
+    return SceneList(of(mine), places, of(drafts), of(closed))
+
+
+def by_place(scenes: Iterable[Scene]) -> list[tuple[Link | None, list[Scene]]]:
+    """In the order in which the places first come up."""
+    groups: dict[Link | None, list[Scene]] = {}
+    for scene in scenes:
+        groups.setdefault(link_to(scene.location) if scene.location else None, []).append(scene)
+    return list(groups.items())
+
+
+def shelf(viewer: Viewer, name: str, words: str, number: object, **only: Any) -> Shelf:
+    name = name if name in SHELVES else "all"
+    found = named(scene_list.listed(viewer, *SHELVES[name]).filter(**only), "title", words)
+    scenes, pager = page_of(found, number, PAGE_SIZE)
+    return Shelf(name, words, tuple(scene_cards(viewer, scenes).values()), pager)
+
+
+def threads(viewer: Viewer, number: object) -> Shelf:
+    shown, pager = page_of(scene_list.listed(viewer, Status.TALK), number, PAGE_SIZE)
+    return Shelf(Status.TALK, "", tuple(scene_cards(viewer, shown).values()), pager)
+
+
+def scene_cards(viewer: Viewer, scenes: list[Scene]) -> dict[Scene, SceneCard]:
+    ids, member = [scene.pk for scene in scenes], viewer.member
+    casts, posts = scene_list.casts(viewer, ids), scene_list.last_open_posts(ids)
+    waits = scene_list.known_waits(viewer, ids)
+    unread = inbox.unread_counts(member.user_id, [member], ids) if member else {}
+    closed = [scene.pk for scene in scenes if scene.status == Status.CLOSED]
+    conflicts, changes = outcomes.outcomes(closed), outcomes.took_away(closed)
+
+    def card(scene: Scene) -> SceneCard:
+        cast, post = casts[scene.pk], posts.get(scene.pk)
+        own = next((wait for wait in waits[scene.pk] if viewer.owns(wait.user_id)), None)
+        awaited = dict.fromkeys(_awaited(viewer, wait, cast) for wait in waits[scene.pk])
+        taken = takings(viewer.campaign, changes.get(scene.pk, []))
+        return SceneCard(
+            scene.pk,
+            link_to(scene),
+            place=scene.setting,
+            private=scene.private,
+            status="" if scene.status in _USUAL_STATUSES else scene.get_status_display(),
+            is_draft=scene.status == Status.DRAFT,
+            open_to_join=scene.is_open and scene.open_to_join,
+            unread=unread.get(scene.pk, 0),
+            faces=tuple(map(person, cast[:MOST_FACES])),
+            more_faces=max(0, len(cast) - MOST_FACES),
+            last_post=LastPost(_speaker(viewer, post), post.created) if post else None,
+            my_turn=my_turn(own.kind) if own else "",
+            others_turn="" if own else others_turn(list(awaited)),
+            result=_result(viewer, conflicts.get(scene.pk, [])),
+            took_away=" · ".join(f"{row.character}: {', '.join(row.lines)}" for row in taken),
+        )
+
+    return {scene: card(scene) for scene in scenes}
+
+
+def _result(viewer: Viewer, conflicts: list[outcomes.Outcome]) -> Episode.Kind | None:
+    """The reader's own or, if they had no part in it, the one that all its heroes share."""
+    results, characters = outcomes.last_results(conflicts), roster(viewer.campaign).characters
+    own = {result for hero, result in results.items() if viewer.owns(characters[hero].player_id)}
+    shared = own or set(results.values())
+    return Episode.Kind(shared.pop()) if len(shared) == 1 else None
+
+
+def _awaited(viewer: Viewer, wait: Wait, cast: list[Character]) -> str:
+    """A reply is owed by a person, who is named by their character if they have one here."""
+    people = roster(viewer.campaign)
+    if wait.subject:
+        return wait.subject
+    if wait.user_id in people.gm_ids:
+        return pgettext("waiting for", "the GM")
+    played = (character.name for character in cast if character.player_id == wait.user_id)
+    return next(played, people.username(wait.user_id))
+
+
+def _speaker(viewer: Viewer, post: Entry) -> str:
+    character = roster(viewer.campaign).characters.get(post.character_id or 0)
+    return _("You") if viewer.owns(post.author_id) else speaker_name(post, character)

@@ -1,0 +1,230 @@
+"""A step or a check as one card. It is the same for all the scene's readers."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from games.access.viewer import Viewer
+from games.models import Campaign, Entry, Scene
+from games.presentation import situation
+from games.presentation.entries import DECLARATIONS, each_entry_html
+from games.presentation.people import Person, person
+from games.queries import timeline
+from games.queries.roster import roster
+from games.queries.snapshot import SceneSnapshot
+from games.queries.timeline import EntryHeader
+from games.rules import engine
+from games.rules.frame.narration import Narrate
+from games.rules.moves import Option
+from games.rules.ruleset import RuleSet
+from games.rules.state import Conflict
+from games.templatetags import wording
+
+_RESULTS = {"step_won": "good", "step_lost": "bad", "step_taken": ""}
+# What the card's heading says already, or only its full record needs.
+_ROUTINE = {*_RESULTS, "terms", "duel_terms", "locked", "ready_cleared"}
+
+
+class Record(NamedTuple):
+    """One entry of a card."""
+
+    header: EntryHeader
+    hero: int
+    data: dict[str, Any]
+    struck: bool
+    skill: str
+    verdict: str
+    html: SafeString
+
+    @property
+    def event(self) -> str:
+        return str(self.data.get("event", ""))
+
+
+@dataclass(frozen=True)
+class Line:
+    html: SafeString
+    weight: str  # A "throw" or "harm" is always shown, "talk" while live, "routine" on request.
+
+
+@dataclass(frozen=True)
+class Row:
+    character: Person
+    skill: str
+    lines: tuple[Line, ...]
+    awaited: str = ""
+    awaited_of_me: str = ""  # The same, as its own player reads it.
+    ready: bool = False
+
+
+@dataclass(frozen=True)
+class StepCard:
+    id: int
+    title: str
+    rows: tuple[Row, ...]
+    lines: tuple[Line, ...]
+    seq: int  # Where it stands in the timeline.
+    changed: int
+    result: str = ""
+    tone: str = ""
+    remark: str = ""
+    struck: bool = False
+    live: bool = False
+
+
+def records_of(campaign: Campaign, headers: Sequence[EntryHeader]) -> dict[int, list[Record]]:
+    """By step or check."""
+    html = each_entry_html(Viewer(campaign), headers)
+    rows = Entry.objects.filter(pk__in=html).values_list(
+        "pk", "character", "data", "struck", "roll__label", "roll__verdict"
+    )
+    facts = {row[0]: row[1:] for row in rows}
+    records: dict[int, list[Record]] = {}
+    for header in (header for header in headers if header.id in facts):
+        hero, data, struck, label, verdict = facts[header.id]
+        skill = label or data.get("skill", "")
+        record = Record(header, hero or 0, data, struck, skill, verdict or "", html[header.id])
+        records.setdefault(header.shown_under, []).append(record)
+    return records
+
+
+def _latest(records: Iterable[Record], *events: str) -> Record | None:
+    return next((record for record in reversed(list(records)) if record.event in events), None)
+
+
+def _lines(rules: RuleSet, records: Sequence[Record]) -> tuple[Line, ...]:
+    declaration = _latest(records, *DECLARATIONS)
+
+    def weight(record: Record) -> str:
+        if not record.event:
+            return "throw"
+        if record.event in rules.harms:
+            return "harm"
+        revised = record.event in DECLARATIONS and record is not declaration
+        if revised or record.event in _ROUTINE:
+            return "routine"
+        return "talk intention" if record is declaration else "talk"
+
+    return tuple(Line(record.html, weight(record)) for record in records)
+
+
+def _card(
+    campaign: Campaign, step_id: int, records: Sequence[Record], heroes: Iterable[int] = ()
+) -> StepCard:
+    rules, characters = campaign.rules, roster(campaign).characters
+    shown = [pk for pk in dict.fromkeys([*(r.hero for r in records), *heroes]) if pk in characters]
+
+    def in_a_row(record: Record) -> bool:
+        return record.hero in shown and record.event not in rules.harms
+
+    def row(hero: int) -> Row:
+        own = [record for record in records if record.hero == hero and in_a_row(record)]
+        named = _latest(own, *DECLARATIONS) or next((r for r in reversed(own) if r.skill), None)
+        return Row(person(characters[hero]), named.skill if named else "", _lines(rules, own))
+
+    return StepCard(
+        step_id,
+        _title(records),
+        tuple(map(row, shown)),
+        _lines(rules, [record for record in records if not in_a_row(record)]),
+        seq=records[-1].header.seq if records else 0,
+        changed=max((record.header.changed for record in records), default=0),
+        struck=any(record.struck for record in records),
+    )
+
+
+def _step_title(number: int) -> str:
+    return _("Step %(number)s") % {"number": number}
+
+
+def _title(records: Sequence[Record]) -> str:
+    if number := next((r.data["number"] for r in records if "number" in r.data), 0):
+        return _step_title(number)
+    return _("Step") if _latest(records, *DECLARATIONS, "asked") else _("Check")
+
+
+def finished_card(campaign: Campaign, step_id: int, records: Sequence[Record]) -> StepCard:
+    card = _card(campaign, step_id, records)
+    if card.struck:
+        return replace(card, result=_("rewound"), tone="bad")
+    if end := _latest(records, *_RESULTS):
+        score = _("score %(score)s") % end.data
+        result = _step_result(campaign, end, records)
+        return replace(card, result=result, tone=_RESULTS[end.event], remark=score)
+    if roll := next((record for record in records if record.verdict), None):
+        verdict = wording.word(campaign.rules, "verdict", roll.verdict)
+        return replace(card, result=verdict, tone=roll.verdict, remark=roll.skill)
+    return replace(card, result=_("not played out"))
+
+
+def _step_result(campaign: Campaign, end: Record, records: Sequence[Record]) -> str:
+    if end.event == "step_won":
+        return _("won")
+    if end.event == "step_taken":
+        names = wording.names(end.data["heroes"], roster(campaign).characters)
+        return _("goes to: %(heroes)s") % {"heroes": names}
+    short = next((r.data for r in reversed(records) if {"got", "need"} <= r.data.keys()), None)
+    return _("lost: %(got)s of %(need)s") % short if short else _("lost")
+
+
+@dataclass(frozen=True)
+class Live:
+    """The story's end: the cards that are still filling in, or why nothing can happen now."""
+
+    cards: tuple[StepCard, ...]
+    rules: RuleSet
+    characters: dict[int, Person]
+    conflict: Conflict | None
+    status: Any  # The rule set's own.
+    paused: bool
+    scene_status: str
+
+
+def live(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Live:
+    step_ids = engine.under_way(now.play)
+    rules, conflict = campaign.rules, now.play.conflict
+    # Later entries are of a later play than this snapshot's.
+    headers = [h for h in timeline.on_cards(scene, step_ids) if h.seq <= scene.last_public]
+    records = records_of(campaign, headers)
+    awaited = [o for o in now.options if o.awaited and o.kind != Narrate.kind]
+    checks, cards = rules.open_checks(now.play), []
+    if conflict:
+        heroes = [part.hero for part in conflict.parts]
+        card = _card(campaign, conflict.step, records.get(conflict.step, []), heroes)
+        of_step = [o for o in awaited if all(o.target_id != check.id for check in checks)]
+        ready = {part.hero for part in conflict.parts if part.ready and not conflict.locked}
+        card = _awaiting(rules, card, of_step, ready)
+        cards.append(replace(card, title=_step_title(conflict.number)))
+    for check in checks:
+        of_check = [option for option in awaited if option.target_id == check.id]
+        heroes = [check.hero, *(option.seat for option in of_check)]
+        card = _card(campaign, check.id, records.get(check.id, []), heroes)
+        cards.append(replace(_awaiting(rules, card, of_check, set()), remark=check.skill))
+    return Live(
+        tuple(cards),
+        rules,
+        situation.named_in_play(now),
+        situation.public_conflict(now),
+        rules.status(now.play),
+        campaign.paused,
+        "applied" if scene.is_application else "over" if scene.is_over else scene.status,
+    )
+
+
+def _awaiting(rules: RuleSet, card: StepCard, options: list[Option], ready: set[int]) -> StepCard:
+    kinds: Mapping[int, str] = {option.seat: option.kind for option in reversed(options)}
+
+    def marked(row: Row) -> Row:
+        if (kind := kinds.get(row.character.pk)) is None:
+            return replace(row, ready=row.character.pk in ready)
+        theirs, mine = (engine.word(rules, key, kind) for key in ("awaited", "mine"))
+        return replace(
+            row,
+            awaited=_(theirs) if theirs else _("to decide"),
+            awaited_of_me=_(mine) if mine else _("your move"),
+        )
+
+    return replace(card, rows=tuple(map(marked, card.rows)), live=True)

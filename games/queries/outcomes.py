@@ -1,0 +1,86 @@
+"""What came of a scene: how its conflicts ended, and what it changed on the sheets."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import QuerySet
+
+from games.models import Condition, Entry, Episode, Possession, Scene, SheetChange
+from games.rules.tracks import ConditionSpec
+
+TOOK_AWAY = "took_away"  # The event whose card ends a scene.
+Kind = Episode.Kind
+
+
+@dataclass(frozen=True)
+class Outcome:
+    about: str
+    url: str
+    results: dict[int, str] = field(default_factory=dict)  # For each hero, an `Episode.Kind`.
+
+
+def outcomes(scenes: Collection[int]) -> dict[int, list[Outcome]]:
+    """The conflicts of each, in order. A rewound end is none."""
+    rows = Episode.objects.filter(scene__in=scenes, entry__struck=False).exclude(kind=Kind.SCENE)
+    ended: dict[int, dict[int, Outcome]] = {scene: {} for scene in scenes}
+    names = ("scene", "entry__seq", "about", "character", "kind")
+    for scene, seq, about, hero, result in rows.order_by("pk").values_list(*names):
+        url = Entry(scene_id=scene, seq=seq).get_absolute_url()
+        ended[scene].setdefault(seq, Outcome(about, url)).results[hero] = result
+    return {scene: list(by_end.values()) for scene, by_end in ended.items()}
+
+
+def last_results(conflicts: list[Outcome]) -> dict[int, str]:
+    """For each hero, whether they won or lost the last of their conflicts that was decided."""
+    return {
+        hero: result
+        for conflict in conflicts
+        for hero, result in conflict.results.items()
+        if result != Kind.CALLED_OFF
+    }
+
+
+def took_away(scenes: Collection[int]) -> dict[int, list[Any]]:
+    """What the cards of these scenes say."""
+    found: dict[int, list[Any]] = {scene: [] for scene in scenes}
+    for scene, data in _cards(scenes).values_list("scene", "data"):
+        found[scene] += data["changes"]
+    return found
+
+
+def _cards(scenes: Collection[int]) -> QuerySet[Entry]:
+    events = Entry.objects.filter(scene__in=scenes, kind=Entry.Kind.EVENT)
+    return events.filter(data__event=TOOK_AWAY).order_by("seq")
+
+
+def net_changes(scene: Scene, awarded: list[SheetChange]) -> list[list[Any]]:
+    """What play has done since the scene's last card, and then what was `awarded`.
+
+    Each is [hero, field, before, after]. What has healed is left out.
+    """
+    in_play = SheetChange.objects.filter(scene=scene, author=None).order_by("pk")
+    if carded := _cards([scene.pk]).last():
+        in_play = in_play.filter(created__gt=carded.created).exclude(entry__seq__lte=carded.seq)
+    held = list(Condition.objects.filter(character__in=in_play.values("character")))
+    kinds = {spec.key: spec for spec in scene.campaign.sheet.conditions}
+    lines: list[list[Any]] = []
+    for row in (*in_play, *awarded):
+        what = [row.character_id, row.field]
+        earlier = next((line for line in reversed(lines) if line[:2] == what), None)
+        if row.field in kinds:
+            lines += [] if earlier else [[*what, *_still_held(scene, kinds[row.field], row, held)]]
+        elif earlier and earlier[-1] == row.before and row.field not in Possession.Kind.values:
+            earlier[-1] = row.after
+        else:
+            lines.append([*what, row.before, row.after])
+    return sorted((line for line in lines if line[-2] != line[-1]), key=lambda line: line[0])
+
+
+def _still_held(
+    scene: Scene, spec: ConditionSpec, row: SheetChange, held: list[Condition]
+) -> list[str]:
+    """How many the character would have without this scene, and has."""
+    theirs = [c for c in held if (c.character_id, c.kind) == (row.character_id, spec.key)]
+    from_elsewhere = sum(condition.scene_id != scene.pk for condition in theirs)
+    return [str(spec.amount(count)) for count in (from_elsewhere, len(theirs))]

@@ -1,0 +1,66 @@
+"""Lists of the scenes that a viewer sees, and what they say of each, in one query for all."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+
+from games.access.viewer import Viewer
+from games.access.visibility import sees_character, visible_scenes
+from games.models import Character, Entry, Presence, Scene, Wait
+from games.queries.following import played_by, subscribed_by
+from games.queries.roster import roster
+
+Status = Scene.Status
+CURRENT = (Status.OPEN, Status.APPLIED, Status.RETURNED)
+
+
+def listed(viewer: Viewer, *statuses: str) -> QuerySet[Scene]:
+    """The most recently active first, but drafts in the GM's order."""
+    scenes = visible_scenes(viewer).filter(status__in=statuses).select_related("location")
+    order = ("position", "pk") if statuses == (Status.DRAFT,) else ("-last_public", "-pk")
+    unneeded = ("play", "risk", "goal", "likely_conflicts", "location__description")
+    return scenes.defer(*unneeded).order_by(*order)
+
+
+def mine_and_others(viewer: Viewer, most: int) -> tuple[list[Scene], list[Scene]]:
+    """Of the current ones, a few of each. Those that await the viewer come first."""
+    current, me = listed(viewer, *CURRENT), viewer.user_id
+    if not (viewer.member and me):
+        return [], list(current[:most])
+    awaited = Exists(Wait.objects.filter(user=me, scene=OuterRef("pk")))
+    applied = Q(applicant=me) & ~Q(status=Status.OPEN)
+    own = awaited | played_by(me) | subscribed_by(me, muted=False) | Q(gm=me) | applied
+    mine = list(current.filter(own).order_by(awaited.desc(), "-last_public", "-pk")[:most])
+    return mine, list(current.exclude(pk__in=[scene.pk for scene in mine])[:most])
+
+
+def casts(viewer: Viewer, scenes: Collection[int]) -> dict[int, list[Character]]:
+    characters, found = roster(viewer.campaign).characters, defaultdict(list)
+    present = Presence.objects.filter(scene__in=scenes, inside=True)
+    for scene, pk in present.values_list("scene", "character"):
+        if (character := characters.get(pk)) and sees_character(viewer, character):
+            found[scene].append(character)
+    return found
+
+
+def last_open_posts(scenes: Collection[int]) -> dict[int, Entry]:
+    """The newest that all of a scene's readers see, without its text."""
+    posts = Entry.objects.filter(
+        scene=OuterRef("pk"), kind=Entry.Kind.POST, public=True, hidden=False
+    )
+    newest = Scene.objects.filter(pk__in=scenes).annotate(
+        post=Subquery(posts.order_by("-seq").values("pk")[:1])
+    )
+    rows = Entry.objects.filter(pk__in=newest.values("post")).select_related("author")
+    fields = ("scene", "character", "data", "created", "author__username")
+    return {entry.scene_id: entry for entry in rows.only(*fields)}
+
+
+def known_waits(viewer: Viewer, scenes: Collection[int]) -> dict[int | None, list[Wait]]:
+    """The viewer's own and those that anyone in the scene may know of, the most urgent first."""
+    rows = Wait.objects.filter(Q(shown=True) | Q(user=viewer.user_id or 0), scene__in=scenes)
+    found = defaultdict(list)
+    for wait in rows.only("scene", "user", "kind", "subject").order_by("urgency", "since", "pk"):
+        found[wait.scene_id].append(wait)
+    return found

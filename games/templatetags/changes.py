@@ -1,0 +1,88 @@
+"""A line of a sheet's record, stated exactly: of a whole list, only what differs."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from games.actions.facts import sheet_labels
+from games.models import Campaign, Character, Possession
+from games.models.characters import COLOURS
+
+LONG_CHANGE = 120
+
+# These read back what `Traits.summary` wrote: a name, and the rest of what is said of it.
+_ROWS = {
+    "skills": re.compile(r"(.+?) (-?\d+(?: ×\d+)?)(?:, |$)"),
+    "knowledge": re.compile(r"(.+?)()(?:, |$)"),
+    "talents": re.compile(
+        r"^([^\n]+?) (\(−\d+, \+\d+\): .*?)(?=\n[^\n]+ \(−\d+, \+\d+\): |\Z)", re.M | re.S
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Difference:
+    name: str  # Of a row, or else of the sheet's field.
+    before: str
+    after: str
+    part: str = ""  # For a row, the part of the sheet that it is in.
+    sign: str = ""  # A row has come or gone.
+
+    @property
+    def long(self) -> bool:
+        return len(self.before + self.after) > LONG_CHANGE
+
+    def __str__(self) -> str:
+        if self.sign:
+            return f"{self.sign}\N{NO-BREAK SPACE}{self.name} {self.before or self.after}".strip()
+        name = self.name if self.after.lstrip("-")[:1].isdigit() else f"{self.name}:"
+        return f"{name} {self.before or '—'} → {self.after or '—'}"
+
+
+class Wording:
+    """For one campaign, in the reader's language."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.labels = sheet_labels(campaign)
+        yes_no = {"True": _("yes"), "False": _("no")}
+        self._choices: dict[str, dict[str, Any]] = {
+            "status": dict(Character.Status.choices),
+            "colour": dict(COLOURS),
+            "hidden": yes_no,
+            **{spec.key: yes_no for spec in campaign.sheet.conditions if spec.disabling},
+        }
+
+    def differences(self, field: str, before: str, after: str) -> list[Difference]:
+        """What the GM has taken off the sheets is off their records too."""
+        if field not in self.labels:
+            return []
+        label = self.labels[field]
+        if field in Possession.Kind.values:
+            return [Difference(before or after, "", "", label, "+" if after else "−")]
+        if field in _ROWS:
+            return list(_of_rows(field, label, before, after))
+        words = self._choices.get(field, {})
+        said = (str(words.get(value, value)) for value in (before, after))
+        return [Difference(capfirst(label), *said)]
+
+    def in_a_line(self, changes: Iterable[Sequence[str]]) -> str:
+        return ", ".join(str(each) for change in changes for each in self.differences(*change))
+
+
+def _of_rows(field: str, label: str, before: str, after: str) -> Iterator[Difference]:
+    old, new = (dict(_ROWS[field].findall(text)) for text in (before, after))
+    for name in dict.fromkeys([*old, *new]):
+        was, now = old.get(name), new.get(name)
+        if was is None or now is None:
+            rating = (was or now or "").partition(" ×")[0] if field == "skills" else ""
+            yield Difference(name, "", rating, label, "+" if was is None else "−")
+        elif was != now:
+            (rating, _x, dice), (new_rating, _x, new_dice) = (
+                text.partition(" ×") for text in (was, now)
+            )
+            same_dice = field == "skills" and dice == new_dice
+            yield Difference(name, *((rating, new_rating) if same_dice else (was, now)), label)

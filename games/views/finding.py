@@ -1,0 +1,48 @@
+"""Finding a game: the list of those with free seats, and asking to join one."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_safe
+
+from games.access.viewer import Viewer, viewer_for
+from games.actions import members
+from games.forms.campaigns import JoinForm
+from games.models import Campaign, Membership
+from games.presentation import finding
+from games.views.errors import explain
+from games.views.respond import form_page, posted, submit_action
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    return render(request, "finding/games.html", {"found": finding.games(request.GET.dict())})
+
+
+def _standing(viewer: Viewer) -> str:
+    own = Membership.objects.filter(campaign=viewer.campaign, user=viewer.user_id or 0)
+    return own.values_list("status", flat=True).first() or ""
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def game(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = Campaign.objects.filter(pk=pk).first()
+    viewer = viewer_for(campaign, request.user) if campaign else None
+    standing = _standing(viewer) if viewer else ""
+    if viewer and viewer.member and not viewer.campaign.is_recruiting:
+        return redirect(viewer.campaign)
+    if not (viewer and (viewer.campaign.is_recruiting or standing == Membership.Status.ASKING)):
+        # The same for a campaign that is private, or is none.
+        return explain(request, _("This game has no free seats now."), 404)
+    if request.method == "POST" and not viewer.user:
+        said = _("You are signed out. Sign in in another tab, then send this again.")
+        return explain(request, said, 401, resend=True)
+    form = JoinForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: submit_action(request, viewer, members.ask_to_join, form.cleaned_data["message"]),
+        "finding/game.html",
+        game=finding.game(viewer.campaign),
+        standing=standing,
+    )

@@ -1,0 +1,151 @@
+"""The tabs of a campaign, beyond its first: the cast, the world, talk, and all scenes."""
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.actions import facts, places, threads
+from games.forms.campaigns import PlaceForm, ThreadForm
+from games.models import Place
+from games.presentation import scene_list
+from games.presentation.cast import cast_page
+from games.presentation.world import place_page, world_page
+from games.views.respond import (
+    Request,
+    form_page,
+    posted,
+    signed_in_form,
+    signed_in_get,
+    submit_action,
+)
+
+
+def _shelf(request: HttpRequest, viewer: Viewer, **only: object) -> scene_list.Shelf:
+    query = request.GET
+    return scene_list.shelf(
+        viewer, query.get("shelf", ""), query.get("find", ""), query.get("page"), **only
+    )
+
+
+@require_safe
+def scenes(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer = fetch.campaign(request.user, pk)
+    context = {"viewer": viewer, "shelf": _shelf(request, viewer)}
+    return render(request, "campaign/scenes.html", context)
+
+
+@require_safe
+def cast(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer, query = fetch.campaign(request.user, pk), request.GET
+    shown = cast_page(viewer, query.get("find", ""), query.get("page"), query.get("npc_page"))
+    return render(request, "campaign/cast.html", {"viewer": viewer, "cast": shown})
+
+
+@require_safe
+def world(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer = fetch.campaign(request.user, pk)
+    return render(request, "campaign/world.html", {"viewer": viewer, "world": world_page(viewer)})
+
+
+@require_safe
+def more(request: HttpRequest, pk: int) -> HttpResponse:
+    return render(request, "campaign/more.html", {"viewer": fetch.campaign(request.user, pk)})
+
+
+@require_safe
+def place(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer, found = fetch.in_campaign(request.user, Place, pk)
+    shelf = _shelf(request, viewer, location=found)
+    context = {"viewer": viewer, "place": place_page(found), "shelf": shelf}
+    return render(request, "campaign/place.html", context)
+
+
+def _place_form(request: Request, viewer: Viewer, found: Place) -> HttpResponse:
+    form = PlaceForm(
+        posted(request), initial={"name": found.name, "description": found.description}
+    )
+    return form_page(
+        request,
+        form,
+        lambda: submit_action(
+            request, viewer, places.save_place, found, *form.cleaned_data.values()
+        ),
+        facts=facts.of_place(found),
+        viewer=fetch.as_gm(viewer),
+        title=found.name or _("Add a place"),
+        intro=_(
+            "Scenes that are set in it are listed together. All the campaign's readers see it."
+        ),
+    )
+
+
+@signed_in_form
+def new_place(request: Request, pk: int) -> HttpResponse:
+    return _place_form(request, fetch.as_gm(fetch.campaign(request.user, pk)), Place())
+
+
+@signed_in_form
+def edit_place(request: Request, pk: int) -> HttpResponse:
+    return _place_form(request, *fetch.in_campaign(request.user, Place, pk))
+
+
+@signed_in_form
+def delete_place(request: Request, pk: int) -> HttpResponse:
+    viewer, found = fetch.in_campaign(request.user, Place, pk)
+    return form_page(
+        request,
+        forms.Form(posted(request)),
+        lambda: submit_action(request, viewer, places.delete_place, found),
+        facts=facts.of_place(found),
+        viewer=fetch.as_gm(viewer),
+        title=_("Delete “%(name)s”?") % {"name": found.name},
+        intro=_("Its scenes stay."),
+        submit=_("Delete"),
+        cancel=found.get_absolute_url(),
+    )
+
+
+@signed_in_get
+def talk(request: Request, pk: int) -> HttpResponse:
+    viewer = fetch.as_insider(fetch.campaign(request.user, pk))
+    context = {"viewer": viewer, "threads": scene_list.threads(viewer, request.GET.get("page"))}
+    return render(request, "campaign/talk.html", context)
+
+
+@signed_in_form
+def new_thread(request: Request, pk: int) -> HttpResponse:
+    viewer, form = fetch.campaign(request.user, pk), ThreadForm(posted(request))
+    if not viewer.may_play:
+        raise Http404
+    return form_page(
+        request,
+        form,
+        lambda: submit_action(request, viewer, threads.start_thread, form.cleaned_data["title"]),
+        viewer=viewer,
+        title=_("Start a thread"),
+        intro=_("It is outside the story, and only the campaign's members can read it."),
+        submit=_("Start a thread"),
+    )
+
+
+@signed_in_form
+def rename_thread(request: Request, pk: int) -> HttpResponse:
+    viewer, thread = fetch.scene(request.user, pk)
+    if not thread.is_talk:
+        raise Http404
+    form = ThreadForm(posted(request), initial={"title": str(thread)})
+    return form_page(
+        request,
+        form,
+        lambda: submit_action(
+            request, viewer, threads.rename_thread, thread, form.cleaned_data["title"]
+        ),
+        facts=facts.of_thread(thread),
+        viewer=fetch.as_gm(viewer),
+        title=_("Rename the thread"),
+        cancel=thread.get_absolute_url(),
+    )

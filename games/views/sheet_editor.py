@@ -1,0 +1,137 @@
+"""Making and editing a sheet.
+
+There is one form, and any page of it can be sent whole. A new character's is shown a step at a
+time, and each step is saved to a draft that only its player sees.
+"""
+
+from django.http import Http404, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils.cache import patch_cache_control
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.actions import characters, facts
+from games.actions.change import commit_action
+from games.actions.traits import Traits, vet_limits
+from games.forms import sent
+from games.forms.characters import SheetEditor
+from games.forms.sample import point_costs, sample_traits
+from games.forms.sheet_parts import NAME, REVIEW, Part, sheet_steps
+from games.models import Character
+from games.presentation.sheet_editor import editing_page, step_url
+from games.presentation.sheets import sheet_page
+from games.views.respond import Request, form_page, posted, signed_in_form, submit_action
+
+# In the session: the draft that was begun last, and the key of the form that began it.
+_BEGUN = "begun_sheet"
+_TEMPLATE = "characters/edit.html"
+
+
+@signed_in_form
+def create(request: Request, pk: int) -> HttpResponse:
+    viewer = fetch.campaign(request.user, pk)
+    if not viewer.may_play:
+        raise Http404
+    # The browser's Back button leads here from the second step, and must not begin another.
+    draft_id, key = request.session.get(_BEGUN, (None, None))
+    drafts = viewer.campaign.characters.filter(player=request.user, status=Character.Status.DRAFT)
+    draft = drafts.filter(pk=draft_id).first() if draft_id else None
+    if draft and request.method != "POST":
+        return HttpResponseRedirect(step_url(draft.pk, NAME))
+    resent = _is_between_steps(request) and request.POST.get("key") == key
+    return _editor(request, viewer, draft if resent else None)
+
+
+@signed_in_form
+def edit(request: Request, pk: int) -> HttpResponse:
+    viewer, character = fetch.character(request.user, pk)
+    if not viewer.shares_secrets_of(character.player_id):
+        raise Http404
+    return _editor(request, viewer, character)
+
+
+def _is_between_steps(request: Request) -> bool:
+    return "step" in request.POST and bool(request.POST.keys() & {"go", "draft", "sample"})
+
+
+def _asked_step(request: Request, steps: list[Part], character: Character | None) -> Part | None:
+    if character and character.status != Character.Status.DRAFT:
+        return None
+    if request.method == "POST":
+        key = request.POST.get("step")
+    else:
+        key = request.GET.get("step") if character else NAME
+    if key == REVIEW and not character:
+        return None
+    return next((step for step in steps if step.key == key), None)
+
+
+def _editor(request: Request, viewer: Viewer, character: Character | None) -> HttpResponse:
+    campaign, steps = viewer.campaign, sheet_steps(viewer.campaign.sheet)
+    if character:
+        traits = Traits.of(character)
+    else:
+        traits = sample_traits(campaign, Traits()) if "sample" in request.GET else Traits()
+    editor = SheetEditor(posted(request), request.FILES or None, viewer, character, traits)
+    step = _asked_step(request, steps, character)
+    sampling = "sample" in request.POST
+    only_shows_sample = sampling and not (step and character)
+    if sampling:
+        editor = SheetEditor(editor.with_sample(), None, viewer, character, traits)
+    if only_shows_sample:
+        editor.main.fields["name"].required = False  # Nothing is sent yet, so nothing is missing.
+    if step and editor.is_bound and not editor.is_valid():
+        step = next((each for each in steps if editor.has_errors_in(each)), step)
+
+    def save() -> str:
+        if step and _is_between_steps(request):
+            return _save_step(request, viewer, character, editor, step)
+        filled = editor.sheet(submit="draft" not in request.POST)
+        if character:
+            return submit_action(request, viewer, characters.save_sheet, character, filled)
+        return submit_action(request, viewer, characters.create_character, filled)
+
+    reviewing = character and step and step.key == REVIEW
+    context = {
+        "viewer": viewer,
+        "page": editing_page(viewer, character, editor, step),
+        "sheet": sheet_page(viewer, character) if character and reviewing else None,
+        "spec": campaign.sheet,
+        "costs": point_costs(campaign),
+    }
+    if only_shows_sample:
+        version = request.POST.get("version", "")
+        return render(request, _TEMPLATE, context | {"form": editor, "version": version})
+    shown = facts.of_sheet(character) if character else facts.of_rule_settings(campaign)
+    response = form_page(request, editor, save, _TEMPLATE, shown, **context)
+    if step and not editor.is_bound:
+        # Going back must show the draft as it now is, and not as the step first found it.
+        patch_cache_control(response, private=True, no_store=True)
+    return response
+
+
+def _save_step(
+    request: Request, viewer: Viewer, draft: Character | None, editor: SheetEditor, step: Part
+) -> str:
+    """Gives the address of what comes next."""
+    keys = [each.key for each in sheet_steps(viewer.campaign.sheet)]
+    wanted = request.POST.get("go", "")
+    wanted = wanted if wanted in keys and "draft" not in request.POST else step.key
+    if keys.index(wanted) > keys.index(step.key) and not viewer.is_gm:
+        vet_limits(viewer.campaign, editor.typed_traits(), Traits(), parts=[step.key])
+    filled = editor.sheet(submit=False)
+    if draft:
+        # Saving a step twice does no harm, so it spends no key.
+        version = sent.version(request.POST)
+        commit_action(viewer, characters.save_draft_sheet, draft, filled, version=version)
+    else:
+        url = submit_action(request, viewer, characters.create_character, filled)
+        made = viewer.campaign.characters.filter(player=request.user)
+        draft = next((each for each in made if each.get_absolute_url() == url), None)
+        if draft is None:
+            return viewer.campaign.get_absolute_url()  # An old form, whose draft has been deleted.
+        request.session[_BEGUN] = (draft.pk, request.POST.get("key"))
+    if "draft" in request.POST:
+        request.session.pop(_BEGUN, None)
+        return draft.get_absolute_url()
+    return step_url(draft.pk, wanted)

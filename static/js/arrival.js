@@ -1,0 +1,57 @@
+// Where a scene opens: at its recap, at the first thing unread, or at its end with the move at hand.
+
+import { currentCard, dock, panelIsBeside, showSheet, storyWindow, toTheEnd } from "./dock.js";
+import { inView } from "./position.js";
+import { startReading } from "./reading.js";
+import { entries, items, seqOf } from "./timeline.js";
+
+const LEAST_OF_A_POST = 140;
+const { hash } = location;
+const unreadLine = document.getElementById("unread");
+const recap = document.getElementById("recap");
+const latestPost = [...entries.querySelectorAll(".post")].at(-1);
+
+const firstUnread = unreadLine && items().find((item) => seqOf(item) >= entries.dataset.unread);
+if (firstUnread?.parentNode === entries) {
+  firstUnread.before(unreadLine);
+  unreadLine.hidden = false;
+}
+
+function scrollToStory() {
+  const start = hash !== "#end" && (recap ?? (unreadLine?.hidden === false && unreadLine));
+  if (start) return start.scrollIntoView({ block: "start" });
+  toTheEnd();
+  if (!latestPost) return;
+  const { top, bottom } = latestPost.getBoundingClientRect();
+  scrollBy(0, Math.min(0, Math.max(top, bottom - LEAST_OF_A_POST) - storyWindow().top));
+}
+
+function arrive() {
+  scrollToStory();
+  // The bar offers this same move, and what has yet to be read comes first.
+  const isNext = document.getElementById("next-move")?.dataset.open === currentCard()?.dataset.draft;
+  const crowded = recap || (latestPost && !inView(latestPost));
+  if (dock.dataset.sheet !== "move" || !isNext || !crowded || panelIsBeside()) return;
+  showSheet("");
+  scrollToStory();
+}
+
+if (!dock.dataset.sheet && hash === "#now" && currentCard()) dock.dataset.sheet = "move";
+if (hash === "#composer" || document.activeElement.closest("#composer")) dock.dataset.sheet = "pen";
+if (dock.dataset.sheet === "move" && !currentCard()) dock.dataset.sheet = "";
+
+const returning = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+const linked = /^#e\d/.test(hash) || /from|before/.test(location.search);
+if (!returning && !linked) {
+  // Or the browser would scroll to the dock, or to where a page of other entries was left.
+  history.scrollRestoration = "manual";
+  arrive();
+  if (hash) history.replaceState(null, "", location.pathname + location.search);
+  addEventListener("pagehide", () => (history.scrollRestoration = "auto"));
+}
+
+// What passes by before the browser has settled on a place was not read.
+addEventListener("load", () => {
+  if (!returning && !linked && !dock.contains(document.activeElement)) arrive();
+  requestAnimationFrame(startReading);
+});

@@ -1,0 +1,95 @@
+// The page that stands in for one that did not load. It edits the drafts that are kept on this device.
+
+const ASIDES = ["ooc", "gm_note"];
+const main = document.querySelector("main");
+
+function stored(key) {
+  try {
+    return localStorage.getItem(key);
+  } catch {
+    return null;
+  }
+}
+
+function read(key) {
+  try {
+    const draft = JSON.parse(stored(key));
+    return draft.fields.every(Array.isArray) ? draft : null;
+  } catch {
+    return null;
+  }
+}
+
+// Those of the scene that was asked for, or else all, and only of whoever is signed in.
+function heldDrafts(proseNames) {
+  const user = stored("user");
+  if (!user) return [];
+  const held = Object.keys(localStorage)
+    .sort()
+    .flatMap((key) => {
+      const [, owner, scene, form] = key.match(/^draft (\d+) (\/s\/\d+\/) (.+)$/) ?? [];
+      const draft = owner === user ? read(key) : null;
+      const hasWords = draft?.fields.some(([name, text]) => text && proseNames.includes(name));
+      return hasWords ? [{ key, scene, form, draft }] : [];
+    });
+  const here = held.filter(({ scene }) => location.pathname.startsWith(scene));
+  return here.length ? here : held;
+}
+
+// `edited` tells the scene's page that the server has not seen this text.
+function save({ key, draft }, { name, value }) {
+  const latest = read(key) ?? draft; // Another tab may have changed the rest, or sent it.
+  const fields = latest.fields.some(([other]) => other === name)
+    ? latest.fields.map((field) => (field[0] === name ? [name, value] : field))
+    : [...latest.fields, [name, value]];
+  try {
+    localStorage.setItem(key, JSON.stringify({ ...latest, fields, edited: true }));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function editor(blank, held) {
+  const box = blank.cloneNode(true);
+  const [link, status, error] = ["a", "[role=status]", ".error"].map((part) => box.querySelector(part));
+  box.querySelector(`[data-when=${held.form === "post" ? "move" : "post"}]`).remove();
+  if (location.pathname.startsWith(held.scene)) link.remove();
+  else link.href = held.scene;
+  const texts = new Map(held.draft.fields);
+  for (const field of box.querySelectorAll("textarea")) {
+    const wanted = ASIDES.includes(field.name) ? texts.get(field.name) : texts.has(field.name);
+    if (wanted) field.value = texts.get(field.name);
+    else field.closest("label").remove();
+  }
+  box.addEventListener("input", ({ target }) => {
+    const saved = save(held, target);
+    status.hidden = !saved;
+    error.hidden = saved;
+  });
+  return box;
+}
+
+// Opened by its own address, this page would only ever reload itself.
+const tryAgain = () => (location.pathname === "/offline/" ? location.assign("/") : location.reload());
+
+function draw() {
+  const wanted = stored("language") ?? navigator.language.slice(0, 2);
+  const templates = [...document.querySelectorAll("template")];
+  const { lang, content } = templates.find((template) => template.lang === wanted) ?? templates[0];
+  const page = document.importNode(content, true);
+  const blank = page.querySelector("[data-draft]");
+  const drafts = heldDrafts([...blank.querySelectorAll("textarea")].map(({ name }) => name));
+  blank.replaceWith(...drafts.map((held) => editor(blank, held)));
+  page.querySelector(`[data-when=${drafts.length ? "none" : "some"}]`).remove();
+  page.querySelector("button").addEventListener("click", tryAgain);
+  document.title = `${page.querySelector("h1").textContent} · Openphase`;
+  document.documentElement.lang = lang;
+  main.replaceChildren(page);
+}
+
+document.documentElement.dataset.theme = document.cookie.match(/(?:^|; )theme=(\w+)/)?.[1] ?? "auto";
+draw();
+addEventListener("storage", ({ key }) => (key === "user" || key === null) && draw());
+// Someone who is writing is not interrupted.
+addEventListener("online", () => main.querySelector("textarea") || tryAgain());

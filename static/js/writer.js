@@ -1,0 +1,125 @@
+// Every field that takes prose: it grows, has the toolbar, completes @names and keeps pasted emphasis.
+
+import { parse, refill } from "./morph.js";
+import { withEmphasis } from "./paste.js";
+import { ask } from "./requests.js";
+
+const MOST_NAMES = 4;
+const lastUsed = new WeakMap();
+
+export function insert(field, text) {
+  field.focus();
+  // Unlike setting the value, this keeps the undo history.
+  if (document.execCommand("insertText", false, text)) return;
+  field.setRangeText(text, field.selectionStart, field.selectionEnd, "end");
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function wrap(field, tag) {
+  const { selectionStart: start, selectionEnd: end } = field;
+  insert(field, `[${tag}]${field.value.slice(start, end)}[/${tag}]`);
+  field.setSelectionRange(start + tag.length + 2, end + tag.length + 2);
+}
+
+function fieldOf(form) {
+  const fields = [lastUsed.get(form), ...form.querySelectorAll("[data-prose]")];
+  return fields.find((field) => field?.offsetParent);
+}
+
+export function grow(field) {
+  if (CSS.supports("field-sizing", "content") || !field.offsetParent) return;
+  const { scrollTop } = field;
+  field.style.height = "";
+  field.style.height = `${field.scrollHeight + 2}px`;
+  field.scrollTop = scrollTop;
+}
+
+const folded = (text) => text.toLowerCase().replaceAll("ё", "е");
+const begun = (field) => field.value.slice(0, field.selectionStart).match(/(?<![\p{L}\d_@])@([\p{L}\d_.+-]*)$/u)?.[1];
+
+// A character's name finds its player too.
+function suggest(field, start) {
+  const people = start === undefined ? [] : [...document.querySelectorAll("#mentionable option")];
+  const matches = ({ value, label }) =>
+    [value, ...label.split(" ")].some((word) => folded(word).startsWith(folded(start)));
+  const buttons = people
+    .filter(matches)
+    .slice(0, MOST_NAMES)
+    .map(({ value, label }, index) => {
+      const textContent = label && label !== value ? `@${value} · ${label}` : `@${value}`;
+      const button = Object.assign(document.createElement("button"), {
+        type: "button",
+        value,
+        textContent,
+        tabIndex: -1,
+      });
+      if (!index) button.setAttribute("aria-current", "true");
+      return button;
+    });
+  field.form.querySelector(".names")?.replaceChildren(...buttons);
+}
+
+// A large campaign's page holds only some of its names.
+async function suggestOthers(field, start) {
+  const list = document.getElementById("mentionable");
+  if (!(list?.dataset.more && start?.length > 1)) return;
+  const response = await ask(`${list.dataset.more}?${new URLSearchParams({ find: start })}`);
+  if (!response?.ok || begun(field) !== start) return;
+  refill(list, parse(await response.text()).firstElementChild);
+  suggest(field, start);
+}
+
+function complete(field, name) {
+  field.selectionStart -= begun(field)?.length ?? 0;
+  insert(field, `${name} `);
+}
+
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches("textarea")) grow(target);
+  if (target.matches("[data-prose]")) lastUsed.set(target.form, target);
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("textarea")) grow(target);
+  if (!target.matches("[data-prose]")) return;
+  suggest(target, begun(target));
+  suggestOthers(target, begun(target));
+});
+
+// The field keeps the focus, and so a phone keeps its keyboard.
+document.addEventListener("mousedown", (event) => event.target.closest(".toolbar button") && event.preventDefault());
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest(".toolbar button");
+  if (button?.dataset.tag) wrap(fieldOf(button.form), button.dataset.tag);
+  else if (button) complete(fieldOf(button.form), button.value);
+  else if (target.matches("[data-prose]")) suggest(target);
+});
+
+// In the capture phase, so that Escape shuts the names before it shuts the sheet.
+document.addEventListener(
+  "keydown",
+  (event) => {
+    const { target: field, key } = event;
+    const chosen = field.matches("[data-prose]") && field.form.querySelector(".names [aria-current]");
+    if (!chosen || event.ctrlKey || event.metaKey || event.isComposing) return;
+    if (key === "Tab" || key === "Enter") complete(field, chosen.value);
+    else if (key === "ArrowDown" || key === "ArrowUp") {
+      chosen.removeAttribute("aria-current");
+      const next = key === "ArrowDown" ? chosen.nextSibling : chosen.previousSibling;
+      (next ?? chosen).setAttribute("aria-current", "true");
+    } else {
+      if (["Escape", "ArrowLeft", "ArrowRight"].includes(key)) suggest(field);
+      if (key !== "Escape") return;
+    }
+    event.preventDefault();
+  },
+  { capture: true },
+);
+
+document.addEventListener("paste", (event) => {
+  const text = event.target.matches("[data-prose]") && withEmphasis(event.clipboardData.getData("text/html"));
+  if (!text) return;
+  event.preventDefault();
+  insert(event.target, text);
+});
