@@ -1,4 +1,3 @@
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import get_language
@@ -20,6 +19,7 @@ from games.presentation.search import search_page
 from games.presentation.world import pinned_page
 from games.views.respond import (
     Request,
+    confirm_action,
     form_page,
     posted,
     signed_in_form,
@@ -141,12 +141,12 @@ def edit_page(request: Request, pk: int) -> HttpResponse:
 @signed_in_form
 def delete_page(request: Request, pk: int) -> HttpResponse:
     viewer, found = fetch.in_campaign(request.user, Page, pk)
-    return form_page(
+    return confirm_action(
         request,
-        forms.Form(posted(request)),
-        lambda: submit_action(request, viewer, campaigns.delete_page, found),
+        fetch.as_gm(viewer),
+        campaigns.delete_page,
+        found,
         facts=facts.of_page(found),
-        viewer=fetch.as_gm(viewer),
         title=found.title,
         intro=_("This cannot be undone."),
         submit=_("Delete"),

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
@@ -24,8 +23,7 @@ from games.rules.refusal import Refusal
 from games.views.respond import (
     Request,
     answer_form,
-    form_page,
-    posted,
+    confirm_action,
     signed_in_form,
     signed_in_post,
     submit_action,
@@ -92,12 +90,12 @@ def delete(request: Request, pk: int) -> HttpResponse:
     viewer, character = fetch.character(request.user, pk)
     if not viewer.shares_secrets_of(character.player_id):
         raise Http404
-    return form_page(
+    return confirm_action(
         request,
-        forms.Form(posted(request)),
-        lambda: submit_action(request, viewer, characters.delete_character, character),
+        viewer,
+        characters.delete_character,
+        character,
         facts=facts.of_sheet(character),
-        viewer=viewer,
         title=_("Delete “%(name)s”?") % {"name": character.name},
         cancel=character.get_absolute_url(),
         intro=_("This cannot be undone."),

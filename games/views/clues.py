@@ -18,6 +18,7 @@ from games.presentation.clues import case_board, clue_grid
 from games.views.respond import (
     Request,
     answer_form,
+    confirm_action,
     form_page,
     posted,
     signed_in_form,
@@ -84,12 +85,12 @@ def edit(request: Request, pk: UUID) -> HttpResponse:
 @signed_in_form
 def delete(request: Request, pk: UUID) -> HttpResponse:
     viewer, clue = fetch.clue(request.user, pk)
-    return form_page(
+    return confirm_action(
         request,
-        forms.Form(posted(request)),
-        lambda: submit_action(request, viewer, clues.delete_clue, clue),
+        fetch.as_gm(viewer),
+        clues.delete_clue,
+        clue,
         facts=facts.of_clue(clue),
-        viewer=fetch.as_gm(viewer),
         title=_("Delete the clue"),
         intro=clue.text,
         submit=_("Delete"),

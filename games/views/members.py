@@ -1,4 +1,3 @@
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -12,6 +11,7 @@ from games.presentation.members import member_list
 from games.views.respond import (
     Request,
     answer_form,
+    confirm_action,
     form_page,
     next_page,
     posted,
@@ -107,11 +107,10 @@ def back(request: Request, pk: int) -> HttpResponse:
 @signed_in_form
 def leave(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_insider(fetch.campaign(request.user, pk))
-    return form_page(
+    return confirm_action(
         request,
-        forms.Form(posted(request)),
-        lambda: submit_action(request, viewer, members.leave),
-        viewer=viewer,
+        viewer,
+        members.leave,
         title=_("Leave the campaign"),
         submit=_("Leave the campaign"),
         intro=_(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -124,3 +125,16 @@ def form_page(
             version = refusal.version if isinstance(refusal, Stale) else version
     context |= {"form": form, "version": version}
     return render(request, template, context, status=422 if form.is_bound else 200)
+
+
+def confirm_action(
+    request: HttpRequest, viewer: Viewer, action: Action, *args: Any, **context: Any
+) -> HttpResponse:
+    """A `form_page` that only asks whether to go on."""
+    return form_page(
+        request,
+        forms.Form(posted(request)),
+        lambda: submit_action(request, viewer, action, *args),
+        viewer=viewer,
+        **context,
+    )

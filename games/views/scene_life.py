@@ -1,6 +1,5 @@
 """Applying for, editing, and deciding on scenes."""
 
-from django import forms
 from django.db.models import Min
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -19,6 +18,7 @@ from games.models import Character, Scene
 from games.views.respond import (
     Request,
     answer_form,
+    confirm_action,
     form_page,
     next_page,
     posted,
@@ -97,11 +97,11 @@ def withdraw(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     if not viewer.owns(scene.applicant_id):
         raise Http404
-    return form_page(
+    return confirm_action(
         request,
-        forms.Form(posted(request)),
-        lambda: submit_action(request, viewer, scenes.withdraw_application, scene),
-        viewer=viewer,
+        viewer,
+        scenes.withdraw_application,
+        scene,
         title=_("Withdraw the application “%(title)s”?") % {"title": scene.title},
         cancel=scene.get_absolute_url(),
         intro=_("Its discussion stays, but takes no more posts. You can apply anew."),

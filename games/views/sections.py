@@ -1,6 +1,5 @@
 """The tabs of a campaign, beyond its first: the cast, the world, talk, and all scenes."""
 
-from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -16,6 +15,7 @@ from games.presentation.cast import cast_page
 from games.presentation.world import place_page, world_page
 from games.views.respond import (
     Request,
+    confirm_action,
     form_page,
     posted,
     signed_in_form,
@@ -96,12 +96,12 @@ def edit_place(request: Request, pk: int) -> HttpResponse:
 @signed_in_form
 def delete_place(request: Request, pk: int) -> HttpResponse:
     viewer, found = fetch.in_campaign(request.user, Place, pk)
-    return form_page(
+    return confirm_action(
         request,
-        forms.Form(posted(request)),
-        lambda: submit_action(request, viewer, places.delete_place, found),
+        fetch.as_gm(viewer),
+        places.delete_place,
+        found,
         facts=facts.of_place(found),
-        viewer=fetch.as_gm(viewer),
         title=_("Delete “%(name)s”?") % {"name": found.name},
         intro=_("Its scenes stay."),
         submit=_("Delete"),
