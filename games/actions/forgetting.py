@@ -10,7 +10,7 @@ from django.db.models.functions import Cast
 
 from games.actions import timeline
 from games.actions.change import Change
-from games.markup.prose import MENTION
+from games.markup.inline import AT_NAME
 from games.models import Advance, Clue, Entry, Episode, LogRecord, News, Revision, Scene, User
 from games.rules.names import fold
 
@@ -26,7 +26,7 @@ def _eraser(change: Change, user: User) -> Callable[[str], str]:
     is_character = change.campaign.characters.filter(name=name).exists()
 
     def erase(text: str) -> str:
-        text = MENTION.sub(
+        text = AT_NAME.sub(
             lambda m: f"@{NOBODY}" if fold(m[1]) == user.username_key else m[0], text
         )
         if is_character:

@@ -10,7 +10,8 @@ from games.actions.change import Change, keeps_state, note_return
 from games.actions.drafts import discard_draft
 from games.live import publish
 from games.markup import notation, prose
-from games.markup.secret_tags import refuse_secret_tags
+from games.markup.foreign_tags import refuse_dice_tags, refuse_secret_tags
+from games.markup.inline import AT_NAME
 from games.models import Campaign, Character, Entry, Mention, ReadMark, Revision, Scene, Wait
 from games.queries.following import followers
 from games.queries.roster import roster, scene_readers
@@ -33,13 +34,18 @@ class Text:
     def render(cls, campaign: Campaign, body: str, ooc: str = "", gm_note: str = "") -> "Text":
         names = {member.user.username_key for member in roster(campaign).members.values()}
         refuse_secret_tags(f"{body}\n{ooc}")
-        return cls(prose.render(body, names), prose.render(ooc, names), prose.render(gm_note))
+        refuse_dice_tags(f"{body}\n{ooc}\n{gm_note}")
+        return cls(
+            prose.render(body, names, campaign.pk),
+            prose.render(ooc, names, campaign.pk),
+            prose.render(gm_note, (), campaign.pk),
+        )
 
     def over(self, entry: Entry, edited: Collection[str]) -> "Text":
         """The edited parts of this, and the rest as the post now has them."""
 
         def part(name: str, html: str) -> prose.Prose:
-            stored = prose.Prose(getattr(entry, name), html, "", frozenset())
+            stored = prose.Prose(getattr(entry, name), html)
             return getattr(self, name) if name in edited else stored
 
         return Text(
@@ -179,7 +185,7 @@ def add_narration(
 
 def tell_of_intention(change: Change, scene: Scene, before: str, now: str) -> None:
     """An intention is no post, so an @name that is new in it is news."""
-    named, already = ({fold(name) for name in prose.MENTION.findall(t)} for t in (now, before))
+    named, already = ({fold(name) for name in AT_NAME.findall(t)} for t in (now, before))
     if not named - already:
         return
     members, readers = roster(change.campaign).members, scene_readers(change.campaign, scene)

@@ -7,10 +7,11 @@ from typing import Any
 from django.db import connection
 
 from games.actions.change import Change
+from games.markup.rendered import plain
 from games.markup.words import stems
 from games.models import Character, Entry, FaceCount, Roll, Scene, SearchText
 from games.queries.roster import roster
-from games.queries.search import plain, searchable_text
+from games.queries.search import searchable_text
 from games.rules.moves import Event
 
 

@@ -16,8 +16,9 @@ from games.admin.base import Moderated
 from games.admin.commands import Command
 from games.admin.site import site
 from games.forms.scenes import CloseForm
+from games.markup.rendered import plain
 from games.models import Entry, Report, Scene, Stake
-from games.queries.search import matching, plain
+from games.queries.search import matching
 from games.rules import engine
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 
 from games.forms import sent
 from games.markup import prose
-from games.markup.secret_tags import refuse_secret_tags
+from games.markup.foreign_tags import refuse_secret_tags
 from games.rules.names import distinct_names
 from games.rules.refusal import Refusal
 

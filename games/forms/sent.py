@@ -11,8 +11,8 @@ from games.actions.change import IdempotencyKey
 from games.actions.posts import FreeRoll, NewPost, Text
 from games.actions.versions import Version
 from games.markup import notation
+from games.markup.foreign_tags import refuse_secret_tags
 from games.markup.prose import tidy
-from games.markup.secret_tags import refuse_secret_tags
 from games.models import Campaign, Draft
 from games.rules.moves import Move
 from games.rules.refusal import Refusal

@@ -11,7 +11,7 @@ from games.rules.names import IGNORED, fold
 
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _WORD = re.compile(rf"[^\W_](?:[^\W_]|[\u0300-\u036f{IGNORED}])*|[{_EMOJI}]")
-_CYRILLIC = re.compile("[а-я]")
+CYRILLIC = re.compile("[а-я]")
 _stemmers = threading.local()  # A stemmer must not be shared between threads.
 
 
@@ -19,14 +19,23 @@ _stemmers = threading.local()  # A stemmer must not be shared between threads.
 def stem(word: str) -> str:
     # Folding can bring back ASCII punctuation, as in "⑴", which an index would split on.
     word = re.sub(r"[^0-9a-z\x80-\U0010ffff]", "", fold(word))[:60]
-    language = "russian" if _CYRILLIC.search(word) else "english"
+    language = "russian" if CYRILLIC.search(word) else "english"
     if not hasattr(_stemmers, language):
         setattr(_stemmers, language, Stemmer.Stemmer(language))
     return str(getattr(_stemmers, language).stemWord(word))
 
 
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def link_key(name: str) -> str:
+    """The same for a name in any letter case and, mostly, in any grammatical one."""
+    return (" ".join(map(stem, words_of(name))) or fold(name).strip())[:150]
+
+
 def stems(text: str) -> list[str]:
-    return [found for found in dict.fromkeys(map(stem, _WORD.findall(text))) if found]
+    return [found for found in dict.fromkeys(map(stem, words_of(text))) if found]
 
 
 def excerpt(text: str, wanted: set[str], width: int = 240) -> str:

@@ -8,11 +8,10 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import viewer_for
 from games.access.visibility import campaign_entries
-from games.markup.prose import without_spoilers
+from games.markup.rendered import plain, without_spoilers
 from games.models import News, Notice, User, Wait
 from games.notice_channels.base import Message
 from games.presentation.people import speaker_name
-from games.queries.search import plain
 from games.queries.timeline import read_up_to
 from games.templatetags.news import news_line
 from games.templatetags.openphase import unmarked

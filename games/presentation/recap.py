@@ -15,13 +15,13 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.access.visibility import scene_entries
-from games.markup.prose import MENTION, without_spoilers
+from games.markup.inline import AT_NAME
+from games.markup.rendered import plain, without_spoilers
 from games.models import Entry, Scene
 from games.presentation.people import Person, person, speaker_name
 from games.presentation.situation import scene_waits
 from games.queries import timeline
 from games.queries.roster import roster
-from games.queries.search import plain
 from games.rules.names import fold
 from games.templatetags import wording
 from games.templatetags.openphase import unmarked
@@ -138,7 +138,7 @@ def _mentions(viewer: Viewer, scene: Scene, read: int) -> Iterator[Line]:
     for post in posts.select_related("character", "author").order_by("-seq")[:MOST_MENTIONS]:
         prose = plain(without_spoilers(f"{post.html} {post.ooc_html}"))
         sentences = re.split(r"(?<=[.!?…])\s+(?!@\S+$)", prose)
-        said = next((s for s in sentences if me in map(fold, MENTION.findall(s))), "")
+        said = next((s for s in sentences if me in map(fold, AT_NAME.findall(s))), "")
         text = _("%(name)s mentions you") % {"name": speaker_name(post, post.character)}
         yield Line(post.seq, post.get_absolute_url(), "message-square", text, _short(said))
 

@@ -7,11 +7,10 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.access.visibility import scene_entries, visible_clues
-from games.markup.prose import without_spoilers
+from games.markup.rendered import plain, without_spoilers
 from games.models import Entry, Scene
 from games.presentation.entries import EntryView, Presenter
 from games.presentation.situation import Awaited, Cast, Situation, cast, situation, waiting
-from games.queries.search import plain
 from games.queries.snapshot import scene_snapshot
 from games.templatetags.openphase import unmarked
 

@@ -1,9 +1,7 @@
 """Search. Python makes the terms and the database only intersects them, so both engines agree."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html import unescape
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -11,7 +9,7 @@ from django.db.models.expressions import RawSQL
 
 from games.access.viewer import Viewer
 from games.access.visibility import campaign_entries, sees_private_parts, sees_text
-from games.markup.prose import without_spoilers
+from games.markup.rendered import plain, without_spoilers
 from games.markup.words import excerpt, stems
 from games.models import Entry, SearchText
 
@@ -21,7 +19,6 @@ COMMON_FROM = 500  # Matches.
 
 Candidate = tuple[int, int, bool]  # Its place in the index, its entry, and whether it is a note.
 
-_TAG, _LINE_END = re.compile(r'<(?:"[^"]*"|[^">])*>'), re.compile("<br>|</(?:p|cite|summary)>")
 _SQLITE = """
     FROM games_search JOIN games_searchtext AS text ON text.id = games_search.rowid
     WHERE games_search MATCH %s"""
@@ -50,11 +47,6 @@ def _shown_text(entry: Entry, is_note: bool) -> str:
         return searchable_text(entry)
     html = entry.gm_note_html if is_note else f"{entry.html} {entry.ooc_html}"
     return plain(without_spoilers(html))
-
-
-def plain(html: str) -> str:
-    """For our own rendered HTML, in which every "<" opens a tag."""
-    return unescape(_TAG.sub("", _LINE_END.sub("\n", html))).strip()
 
 
 def search(

@@ -19,13 +19,12 @@ from django.utils.translation import gettext
 from lucide.templatetags.lucide import lucide
 
 from games.markup import prose as markup
+from games.markup.rendered import plain, without_spoilers
 from games.models import Entry, User
 from games.models.labels import translated
 from games.queries import inbox
-from games.queries.search import plain
 from games.rules.dice import Pool
 from games.rules.names import find_name
-from games.rules.refusal import Refusal
 from games.templatetags import times, wording
 
 KEYS_GO_HERE = re.compile(r"<!--keys ([\w-]*) -->")
@@ -122,17 +121,15 @@ def holds(chosen: Any, value: Any) -> bool:
 
 
 @register.filter
-def prose(text: str) -> SafeString:
-    try:
-        return mark_safe(markup.render(text).html)
-    except Refusal:
-        return format_html("<p>{}</p>", text)
+def prose(text: str, campaign_id: int = 0) -> SafeString:
+    """With no campaign, a [[link]] is only its words."""
+    return mark_safe(markup.stored_prose(text, campaign_id))
 
 
 @register.filter
 def unmarked(text: str) -> str:
     """Prose as plain text, for one line or a shared screen."""
-    return plain(markup.without_spoilers(prose(text)))
+    return plain(without_spoilers(prose(text)))
 
 
 @register.filter

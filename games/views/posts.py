@@ -13,6 +13,7 @@ from games.actions.versions import Stale, version_of
 from games.forms import sent
 from games.forms.campaigns import ReasonForm
 from games.forms.fields import wording
+from games.markup import prose
 from games.models import Entry
 from games.presentation import composer
 from games.presentation.post_pages import earlier_versions, hiding, post_menu, source
@@ -78,8 +79,7 @@ def quote(request: Request, pk: int, seq: int) -> HttpResponse:
     speaker = str(
         entry.character or (_("Narrator") if entry.data.get("narrator") else entry.author or "")
     )
-    speaker = speaker.replace("[", "(").replace("]", ")") or "…"
-    text = f"[quote={speaker}]{entry.body or entry.ooc}[/quote]\n\n"
+    text = f"{prose.quoted(entry.body or entry.ooc, speaker)}\n\n"
     if request.htmx:
         # The script names the readers of a whisper that it already holds words for.
         readers = _quote_readers(viewer, entry, request.GET.getlist("whisper_to"))

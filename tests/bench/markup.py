@@ -1,19 +1,26 @@
 """Rendering time against length, for prose and for what a parser finds hardest."""
 
 import timeit
+from functools import partial
 
 from games.demo.filler import post_text
 from games.markup import prose
 
-PATTERNS = {"Prose": post_text(0) + "\n\n"} | {
-    f"`{unit}` repeated": unit for unit in ("[", "*a ", "**a*", "[b", "[a](", "[url=", "[/i]", "@")
-}
+UNITS = (
+    *("[", "*a ", "**a*", "[b", "[a](", "[url=", "[/i]", "@", "[[", "![", "||", "[code]", "[*]"),
+    *("www.", "http://a.b,", "> a\n", "- a\n", "|a|b|\n|-|-|\n", "# a\n", "`"),
+)
+PATTERNS = {"Prose": post_text(0) + "\n\n"} | {f"`{unit!r}` repeated": unit for unit in UNITS}
 
 
 def rendering():
-    print("\nRendering a post\n\n| Text | 12,500 characters, ms | 50,000 characters, ms |")
-    print("|---|--:|--:|")
+    print("\nRendering, ms for 12,500 and for 50,000 characters\n")
+    print("| Text | Post | | Page | |\n|---|--:|--:|--:|--:|")
     for name, unit in PATTERNS.items():
-        texts = ((unit * length)[:length] for length in (12_500, 50_000))
-        best = (min(timeit.repeat(lambda t=t: prose.render(t), number=1, repeat=3)) for t in texts)
+        runs = (
+            partial(render, (unit * length)[:length])
+            for render in (prose.render, prose.render_page)
+            for length in (12_500, 50_000)
+        )
+        best = (min(timeit.repeat(run, number=1, repeat=3)) for run in runs)
         print(f"| {name} |", *(f"{seconds * 1000:.0f} |" for seconds in best), flush=True)

@@ -1,4 +1,4 @@
-"""How other forums and chats hide text. None of it hides anything here, so it is refused."""
+"""How other forums and chats hide text and roll dice. None of it works here, so it is refused."""
 
 import re
 
@@ -34,6 +34,11 @@ _SECRET_TAG = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_DICE_TAG = re.compile(
+    r"""(?<!\\)\[(?:dice|roll|кубик|бросок)\d?
+    (?:=[^\[\]\n]{1,100}\] | \][^\[\]\n]{1,100}\[/\w{4,6}\] | [ ]\d*[dдк]\d[^\[\]\n]{0,40}\])""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def refuse_secret_tags(text: str) -> None:
@@ -45,4 +50,16 @@ def refuse_secret_tags(text: str) -> None:
                 "For a secret, use “Note to the GM” or “Whisper” in a post."
             ),
             tag=found[0].strip()[:40],
+        )
+
+
+def refuse_dice_tags(text: str) -> None:
+    if found := _DICE_TAG.search(text):
+        raise Refusal(
+            "dice_tag",
+            _(
+                "Tags like “%(tag)s” roll nothing here, so this was not published. To roll, choose "
+                "“Dice” above your post, and type a formula such as 2d6+1."
+            ),
+            tag=found[0][:40],
         )

@@ -1,0 +1,52 @@
+"""Web addresses in typed text, and those of our own pictures and [[links]]."""
+
+import re
+import threading
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote
+
+from linkify_it import LinkifyIt
+
+# A picture's key ends in its size, so that a text can leave room for it without asking anyone.
+PICTURE_KEY = r"[0-9a-f]{16}-[1-9]\d{0,3}x[1-9]\d{0,3}"
+OUR_PICTURE = re.compile(rf"/pictures/({PICTURE_KEY})/")
+_SAFE = re.compile(r"(?:https?://|mailto:|/(?![/\\]))\S*", re.IGNORECASE)
+_NO_SCHEME = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}(?:[/?#]\S*)?")
+
+_linkify = LinkifyIt(options={"fuzzy_email": False})
+_one_at_a_time = threading.Lock()  # It keeps its place in a text on itself.
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    address: str
+
+
+def safe_address(typed: str) -> str | None:
+    if _NO_SCHEME.fullmatch(typed):
+        typed = f"https://{typed}"
+    return typed.replace("<", "%3C").replace(">", "%3E") if _SAFE.fullmatch(typed) else None
+
+
+def addresses_in(word: str) -> Iterator[Found]:
+    with _one_at_a_time:
+        matches = _linkify.match(word) or ()
+    for match in matches:
+        if address := safe_address(match.url):
+            yield Found(match.index, match.last_index, address)
+
+
+def picture_address(key: str) -> str:
+    return f"/pictures/{key}/"
+
+
+def picture_size(key: str) -> tuple[int, int]:
+    width, _x, height = key.partition("-")[2].partition("x")
+    return int(width), int(height)
+
+
+def wiki_address(campaign_id: int, name: str) -> str:
+    """It says only what was typed. Where it leads is decided for whoever follows it."""
+    return f"/c/{campaign_id}/named/?name={quote(name, safe='')}"

@@ -1,0 +1,97 @@
+"""Forum tags, and what their arguments mean here."""
+
+import colorsys
+import re
+
+from games.markup.addresses import safe_address
+from games.markup.tokens import CLOSE, OPEN, RULE, TEXT, Token
+
+_NAMES = r"""b|i|u|s|strike|sub|sup|h[1-6]|colou?r|size|font|url|ooc|quote|spoiler|indent
+    |center|centre|left|right|justify|align|list|ul|ol|li|\*|table|tr|td|th|hr|br"""
+# In a quoted argument or an address, a pair of brackets does not end the tag.
+_ARGUMENT = r"(?:[^\[\]\n]|\[[^\[\]\n/]{0,80}\]){1,2000}+"
+TAG = re.compile(
+    rf"\[(?P<slash>/?)(?P<name>{_NAMES})(?P<rest>(?:=|[ ]\w{{1,20}}=){_ARGUMENT})?\]",
+    re.IGNORECASE | re.VERBOSE,
+)
+_SAME_AS = {"strike": "s", "colour": "color", "centre": "center"}
+_NAMED = r"""\b(?:author|name|user|username|title)=("[^"]*"|'[^']*'|.+?(?= \w+=|$))"""
+_FIRST = r"""="([^"]*)"(?= \w+=|$)|=(.+?)(?=(?:, (?:post|member): \d+)| \w+=|;\d+$|$)"""
+
+# The characters' colours can be read in both themes, so each hue takes the nearest of them.
+_HUES = ((25, "rust"), (70, "ochre"), (160, "pine"), (195, "teal"), (260, "sea"), (310, "plum"))
+_COLOUR_WORDS = {
+    "rust": "red maroon brown crimson tomato coral firebrick sienna",
+    "ochre": "orange yellow gold olive khaki",
+    "teal": "teal cyan aqua turquoise",
+    "pine": "green lime",
+    "plum": "purple violet indigo magenta fuchsia plum orchid",
+    "sea": "blue navy",
+    "rose": "pink rose",
+    "slate": "gray grey silver",
+}
+
+
+def read_tag(found: re.Match[str]) -> Token:
+    name = found["name"].lower()
+    name, rest = _SAME_AS.get(name, name), found["rest"] or ""
+    if name == "br":
+        return Token(TEXT, "\n")
+    if name == "hr":
+        return Token(RULE)
+    if found["slash"]:
+        return Token(TEXT if rest else CLOSE, found[0], name)
+    return Token(OPEN, found[0], name, _argument(name, rest))
+
+
+def _argument(name: str, rest: str) -> str | None:
+    value = rest.removeprefix("=").strip().strip("\"'")
+    match name:
+        case "url":
+            return value and safe_address(value)
+        case "quote":
+            return _cited(rest)
+        case "color":
+            return _colour(value.lower())
+        case "size":
+            return _size(value.lower())
+        case "list":
+            return "1" if value in ("1", "a", "A", "i", "I", "decimal") else ""
+        case "align":
+            return value.lower()
+        case "spoiler" | "ooc" | "*" | "li":
+            return value
+    return ""
+
+
+def _cited(rest: str) -> str:
+    """Forums add a post's number and time, which mean nothing here."""
+    found = re.match(_FIRST, rest) or re.search(_NAMED, rest)
+    name = next(filter(None, found.groups()), "") if found else ""
+    return re.sub(r", post: \d+.*", "", name).strip().strip("\"'")
+
+
+def _colour(value: str) -> str:
+    """Black and white get none, as each would vanish in one of the themes."""
+    digits = re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", value)
+    if not digits:
+        named = (
+            hue for hue, words in _COLOUR_WORDS.items() if value.endswith(tuple(words.split()))
+        )
+        return next(named, "")
+    whole = digits[1] if len(digits[1]) == 6 else "".join(digit * 2 for digit in digits[1])
+    hue, saturation, light = colorsys.rgb_to_hsv(*(part / 255 for part in bytes.fromhex(whole)))
+    if saturation < 0.2 or light < 0.2:
+        return "slate" if 0.3 < light < 0.8 else ""
+    degrees = (hue * 360 + 10) % 360 - 10
+    return next((name for below, name in _HUES if degrees < below), "rose")
+
+
+def _size(value: str) -> str:
+    """A forum counts in steps from 1 to 7, in pixels or in percent."""
+    number = re.match(r"\d{1,4}", value)
+    if not number:
+        return "small" if "small" in value else "large" if "large" in value else ""
+    size = int(number[0])
+    small, large = (2, 5) if size <= 7 else (10, 16) if size < 50 else (90, 115)
+    return "small" if size <= small else "large" if size >= large else ""

@@ -1,0 +1,96 @@
+"""A whole text as tokens. A post is prose, and only a page has Markdown's structure."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token as MarkdownToken
+
+from games.markup.inline import InlineReader
+from games.markup.tokens import CLOSE, CODE, OPEN, PARAGRAPH, RULE, Token
+
+_BLANK_LINES = re.compile(r"\n(?:[ \t\xa0]*+\n)+")
+_VERBATIM = re.compile(r"(?<!\\)\[(/?)(?:code|pre|noparse)(?:=\w{1,20})?\]", re.IGNORECASE)
+# Not >_< or >:(
+_QUOTED_LINES = re.compile(r"((?:^>(?:[ \xa0]|(?=[^\W\d_])).*\n?(?:>[ ]?\n)*)+)", re.MULTILINE)
+_QUOTE_MARK = re.compile(r"^>[ \xa0]?", re.MULTILINE)
+_BAR_IN_LINK = re.compile(r"(\[\[[^\[\]\n|\\]{1,120})\|")
+
+# An indent is how Russian begins a paragraph, and a reference would swallow “[Ann]: hello”.
+# Past `maxNesting` text is dropped, so that lies well beyond the depth that we refuse.
+_structure = (
+    MarkdownIt("commonmark", {"html": False, "maxNesting": 60})
+    .enable("table")
+    .disable(["code", "reference", "inline"])
+)
+
+
+def post_tokens(text: str, reader: InlineReader) -> Iterator[Token]:
+    for part in _around_verbatim(text):
+        if isinstance(part, Token):
+            yield part
+            continue
+        for index, lines in enumerate(_QUOTED_LINES.split(part)):
+            if index % 2:
+                yield Token(OPEN, tag="md-blockquote")
+                yield from _paragraphs(_QUOTE_MARK.sub("", lines), reader)
+                yield Token(CLOSE, tag="md-blockquote")
+            else:
+                yield from _paragraphs(lines, reader)
+
+
+def _paragraphs(text: str, reader: InlineReader) -> Iterator[Token]:
+    for paragraph in _BLANK_LINES.split(text):
+        yield from reader.read(paragraph)
+        yield Token(PARAGRAPH)
+
+
+def _around_verbatim(text: str) -> Iterator[str | Token]:
+    done, opener = 0, None
+    for tag in _VERBATIM.finditer(text):
+        if not tag[1]:
+            opener = opener or tag
+        elif opener:
+            yield text[done : opener.start()]
+            yield Token(CODE, text[opener.end() : tag.start()].strip("\n"), "pre")
+            done, opener = tag.end(), None
+    yield text[done:]
+
+
+def page_tokens(text: str, reader: InlineReader) -> Iterator[Token]:
+    for part in _around_verbatim(text):
+        if isinstance(part, Token):
+            yield part
+            continue
+        source = _BAR_IN_LINK.sub(r"\1\\|", part)  # Or it would end a table's cell.
+        blocks = _structure.parse(source)
+        _keep_surplus_cells(blocks, source.split("\n"))
+        for block in blocks:
+            yield from _of_block(block, reader)
+
+
+def _of_block(block: MarkdownToken, reader: InlineReader) -> Iterator[Token]:
+    if block.type == "inline":
+        yield from reader.read(block.content)
+    elif block.type == "fence":
+        yield Token(CODE, f"{block.info}\n{block.content}".strip("\n"), "pre")
+    elif block.type == "hr":
+        yield Token(RULE)
+    elif block.tag == "p":
+        yield Token(PARAGRAPH)
+    elif block.tag not in ("thead", "tbody"):
+        # A list's item has its number, and a cell its alignment.
+        argument = block.info or str(block.attrs.get("style", "")).removeprefix("text-align:")
+        yield Token(OPEN if block.nesting > 0 else CLOSE, "", f"md-{block.tag}", argument)
+
+
+def _keep_surplus_cells(blocks: list[MarkdownToken], lines: list[str]) -> None:
+    """Markdown drops the cells for which a table has no column. They join their row's last."""
+    rest = ""
+    for index, block in enumerate(blocks):
+        if block.type == "tr_open" and block.map:
+            rest = lines[block.map[0]].replace("\\|", "|")
+        elif block.type == "inline" and block.content:
+            rest = rest.partition(block.content)[2]
+        elif block.type == "tr_close" and (surplus := rest.strip(" \t|>")):
+            blocks[index - 2].content += f" | {surplus}"

@@ -1,0 +1,72 @@
+"""Joining two people's edits of one text, line by line."""
+
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+MOST_LINES = 1500  # Comparing is worse than linear, so a longer run of changes counts as one.
+
+
+class Edit(NamedTuple):
+    """It puts `lines` in the place of the old text's from `start` to `end`."""
+
+    start: int
+    end: int
+    lines: list[str]
+
+
+class Merged(NamedTuple):
+    text: str
+    clashes: list[str]  # Their wording of what both rewrote. The text holds both wordings.
+
+
+def edits(old: list[str], new: list[str]) -> list[Edit]:
+    shortest = min(len(old), len(new))
+    head = next((n for n in range(shortest) if old[n] != new[n]), shortest)
+    tail = next((n for n in range(shortest - head) if old[-1 - n] != new[-1 - n]), shortest - head)
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    if max(len(old), len(new)) > MOST_LINES:
+        return [Edit(head, head + len(old), new)]
+    # Blank lines are alike, and would match across paragraphs that have nothing in common.
+    steps = SequenceMatcher(lambda line: not line.strip(), old, new).get_opcodes()
+    return [Edit(head + a, head + b, new[c:d]) for kind, a, b, c, d in steps if kind != "equal"]
+
+
+def merge(base: str, theirs: str, mine: str) -> Merged:
+    old = base.split("\n")
+    sides = [edits(old, text.split("\n")) for text in (theirs, mine)]
+    lines: list[str] = []
+    clashes, done = [], 0
+    for start, end, group in _overlapping(sides):
+        their_lines, my_lines = (_applied(old, start, end, side) for side in group)
+        lines += old[done:start]
+        if not group[1] or their_lines == my_lines:
+            lines += their_lines
+        elif not group[0]:
+            lines += my_lines
+        else:
+            lines += their_lines + my_lines
+            if start < end:  # Two additions at one place are no clash.
+                clashes.append("\n".join(their_lines).strip())
+        done = end
+    return Merged("\n".join(lines + old[done:]), clashes)
+
+
+def _overlapping(sides: list[list[Edit]]) -> list[tuple[int, int, list[list[Edit]]]]:
+    """Each stretch of the old text that was changed, with each side's edits of it."""
+    groups: list[tuple[int, int, list[list[Edit]]]] = []
+    for edit, side in sorted((edit, side) for side in (0, 1) for edit in sides[side]):
+        start, end, group = edit.start, edit.end, list[list[Edit]]([[], []])
+        if groups and (start < groups[-1][1] or (start, end) == groups[-1][:2]):
+            start, earlier_end, group = groups.pop()
+            end = max(end, earlier_end)
+        group[side].append(edit)
+        groups.append((start, end, group))
+    return groups
+
+
+def _applied(old: list[str], start: int, end: int, changes: list[Edit]) -> list[str]:
+    lines: list[str] = []
+    for change in changes:
+        lines += old[start : change.start] + change.lines
+        start = change.end
+    return lines + old[start:end]
