@@ -54,7 +54,7 @@ def merge(base: str, theirs: str, mine: str) -> Merged:
 def _overlapping(sides: list[list[Edit]]) -> list[tuple[int, int, list[list[Edit]]]]:
     """Each stretch of the old text that was changed, with each side's edits of it."""
     groups: list[tuple[int, int, list[list[Edit]]]] = []
-    for edit, side in sorted((edit, side) for side in (0, 1) for edit in sides[side]):
+    for edit, side in sorted((each, n) for n in (0, 1) for each in sides[n]):
         start, end, group = edit.start, edit.end, list[list[Edit]]([[], []])
         if groups and (start < groups[-1][1] or (start, end) == groups[-1][:2]):
             start, earlier_end, group = groups.pop()

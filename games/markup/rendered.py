@@ -9,6 +9,7 @@ from games.markup.addresses import PICTURE_KEY
 
 PICTURE = re.compile(rf'<img src="/pictures/({PICTURE_KEY})/"')
 WIKI_LINK = re.compile(r'<a class="wiki" href="[^"?]*\?name=([^"]*)"[^>]*>([^<]*)</a>')
+_SITE_LINK = re.compile(r'<a class="(wiki|picture)" href="[^"]*"[^>]*>')
 _TAG = re.compile(r'<(?:"[^"]*"|[^">])*>')
 _LINE_END = re.compile(r"<br>|</(?:p|pre|cite|summary|h\d)>")
 _DESCRIPTION = re.compile(r'<img [^>]*?alt="(?:🖼|([^"]*))"[^>]*>')
@@ -54,3 +55,18 @@ def headings(html: str) -> list[Heading]:
     """The two highest levels."""
     found = _HEADING.findall(without_spoilers(html))
     return [Heading(int(level), anchor, plain(text)) for level, anchor, text in found]
+
+
+def mark_dead(html: str, names: set[str]) -> str:
+    """The [[links]] to these names get a class of their own."""
+
+    def marked(link: re.Match[str]) -> str:
+        is_dead = unquote(link[1]) in names
+        return link[0].replace('"wiki"', '"wiki dead"', 1) if is_dead else link[0]
+
+    return WIKI_LINK.sub(marked, html) if names else html
+
+
+def without_site_links(html: str) -> str:
+    """For a file that is read away from the site: a [[link]] or a picture leads nowhere."""
+    return _SITE_LINK.sub(r'<a class="\1">', html).replace(' loading="lazy">', ">")
