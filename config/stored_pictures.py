@@ -13,25 +13,26 @@ from urllib.parse import quote, unquote
 
 from django.conf import settings
 from django.core.files.storage import default_storage
-from django.db.models import Model
+from django.db import connections
 from django.utils import timezone
 
 from config import locks
-from games.actions.pictures import picture_stored
-from games.models import Character, Scene, User
+from games.actions.pictures import IN_TEXTS, picture_stored
+from games.models import Character, Picture, Scene, User
 
-FIELDS: dict[type[Model], str] = {Character: "portrait", Scene: "picture"}
-_OUR_NAME = re.compile(r"(portraits|scenes)/[0-9a-f]{32}\.webp")
+_OUR_NAME = re.compile(r"(portraits|scenes|pictures)/[0-9a-f]{32}\.webp")
 
 
 def in_use(alias: str = "default") -> set[str]:
-    return {
-        name
-        for model, field in FIELDS.items()
-        for name in model._base_manager.using(alias)
-        .exclude(**{field: ""})
-        .values_list(field, flat=True)
+    names = {
+        *Character.objects.using(alias).values_list("portrait", flat=True),
+        *Scene.objects.using(alias).values_list("picture", flat=True),
     }
+    # A backup may be of a database from before that table.
+    if Picture._meta.db_table in connections[alias].introspection.table_names():
+        in_texts = Picture.objects.using(alias).filter(file__startswith=f"{IN_TEXTS}/")
+        names.update(*in_texts.values_list("file", "whole"))
+    return names - {""}
 
 
 def keep_all() -> IO[str]:

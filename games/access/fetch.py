@@ -1,12 +1,27 @@
+from collections.abc import Callable
 from typing import Any, TypeVar
+from uuid import UUID
 
-from django.db.models import BigIntegerField, Model
+from django.db.models import BigIntegerField, Model, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from games.access import visibility
 from games.access.viewer import Viewer, Visitor, admit, viewer_for
-from games.models import Campaign, Character, Clue, Entry, Scene, Screen
+from games.models import (
+    Campaign,
+    Character,
+    Clue,
+    Entry,
+    Handout,
+    Map,
+    Note,
+    Page,
+    Picture,
+    Pin,
+    Scene,
+    Screen,
+)
 
 Row = TypeVar("Row", bound=Model)
 
@@ -81,10 +96,48 @@ def post(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
     return viewer, found
 
 
-def clue(visitor: Visitor, pk: object) -> tuple[Viewer, Clue]:
-    found = get_object_or_404(Clue.objects.select_related("scene__campaign"), pk=pk)
-    viewer = admit(viewer_for(found.scene.campaign, visitor))
-    if not visibility.visible_clues(viewer).filter(pk=found.pk).exists():
+def _filtered(
+    visitor: Visitor,
+    campaigns: QuerySet[Campaign],
+    visible: Callable[[Viewer], QuerySet[Row]],
+    pk: object,
+) -> tuple[Viewer, Row]:
+    """The row is read after its campaign, whose clock therefore dates it."""
+    viewer = admit(viewer_for(get_object_or_404(campaigns), visitor))
+    return viewer, get_object_or_404(visible(viewer), pk=pk)
+
+
+def clue(visitor: Visitor, pk: UUID) -> tuple[Viewer, Clue]:
+    home = Campaign.objects.filter(scenes__clues=pk)
+    return _filtered(visitor, home, visibility.visible_clues, pk)
+
+
+def page(visitor: Visitor, pk: int) -> tuple[Viewer, Page]:
+    return _filtered(visitor, Campaign.objects.filter(pages__pk=pk), visibility.visible_pages, pk)
+
+
+def world_map(visitor: Visitor, pk: int) -> tuple[Viewer, Map]:
+    return _filtered(visitor, Campaign.objects.filter(maps__pk=pk), visibility.visible_maps, pk)
+
+
+def pin(visitor: Visitor, pk: UUID) -> tuple[Viewer, Pin]:
+    return _filtered(visitor, Campaign.objects.filter(maps__pins=pk), visibility.visible_pins, pk)
+
+
+def handout(visitor: Visitor, pk: UUID) -> tuple[Viewer, Handout]:
+    home = Campaign.objects.filter(handouts=pk)
+    return _filtered(visitor, home, visibility.visible_handouts, pk)
+
+
+def note(visitor: Visitor, pk: UUID) -> tuple[Viewer, Note]:
+    home = Campaign.objects.filter(investigations__notes=pk)
+    return _filtered(visitor, home, visibility.visible_notes, pk)
+
+
+def picture(visitor: Visitor, key: str) -> tuple[Viewer, Picture]:
+    found = get_object_or_404(Picture.objects.select_related("campaign"), key=key)
+    viewer = admit(viewer_for(found.campaign, visitor))
+    if not visibility.sees_picture(viewer, found):
         raise Http404
     return viewer, found
 

@@ -2,10 +2,25 @@
 
 from typing import Literal
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.access.viewer import Viewer
-from games.models import Character, Clue, Entry, Presence, Scene
+from games.models import (
+    Character,
+    Clue,
+    Entry,
+    Handout,
+    Map,
+    Note,
+    Page,
+    PageVersion,
+    Picture,
+    Pin,
+    Presence,
+    Reference,
+    Scene,
+    WorldText,
+)
 
 Rank = Literal["gm", "member", "guest"]
 _STORY = (Scene.Status.OPEN, Scene.Status.CLOSED)
@@ -109,3 +124,93 @@ def visible_clues(viewer: Viewer) -> QuerySet[Clue]:
         mine = Clue.objects.filter(finders__player=viewer.user_id)
         return clues.filter(Q(shared=True) | Q(pk__in=mine))
     return clues.filter(shared=True)
+
+
+def visible_pages(viewer: Viewer) -> QuerySet[Page]:
+    pages = Page.objects.filter(campaign=viewer.campaign)
+    return pages if viewer.is_gm else pages.exclude(audience=Page.Audience.GMS)
+
+
+def may_edit_page(viewer: Viewer, page: Page) -> bool:
+    return viewer.is_gm or (viewer.may_play and page.audience == Page.Audience.OPEN)
+
+
+def visible_versions(viewer: Viewer, page: Page) -> QuerySet[PageVersion]:
+    """What a GM wrote before players could edit the page may have been taken out as a secret."""
+    if not may_edit_page(viewer, page):
+        return page.versions.none()
+    return page.versions.all() if viewer.is_gm else page.versions.filter(for_players=True)
+
+
+def visible_maps(viewer: Viewer) -> QuerySet[Map]:
+    maps = Map.objects.filter(campaign=viewer.campaign)
+    return maps if viewer.is_gm else maps.filter(secret=False)
+
+
+def visible_pins(viewer: Viewer) -> QuerySet[Pin]:
+    """A pin is as secret as what it leads to."""
+    pins = Pin.objects.filter(map__in=visible_maps(viewer))
+    if viewer.is_gm:
+        return pins
+    return pins.filter(
+        Q(page=None) | Q(page__in=visible_pages(viewer)),
+        Q(scene=None) | Q(scene__in=visible_scenes(viewer)),
+        secret=False,
+    )
+
+
+def visible_handouts(viewer: Viewer) -> QuerySet[Handout]:
+    handouts = Handout.objects.filter(campaign=viewer.campaign)
+    if viewer.is_gm:
+        return handouts
+    if viewer.member:
+        mine = Handout.objects.filter(holders__player=viewer.user_id)
+        return handouts.filter(Q(for_all=True) | Q(pk__in=mine))
+    return handouts.filter(for_all=True)
+
+
+def visible_notes(viewer: Viewer) -> QuerySet[Note]:
+    """Not even a GM reads a player's own."""
+    notes = Note.objects.filter(investigation__campaign=viewer.campaign)
+    if not (viewer.is_insider and viewer.user):
+        return notes.none()
+    return notes.filter(Q(shared=True) | Q(author=viewer.user_id))
+
+
+def visible_texts(viewer: Viewer) -> QuerySet[WorldText]:
+    """Each is seen by those who see its owner, and a secret part by those who share its secrets."""
+    texts = WorldText.objects.filter(campaign=viewer.campaign)
+    notes = Q(note__in=visible_notes(viewer))
+    characters = Q(character__in=visible_characters(viewer))
+    if viewer.is_gm:
+        return texts.filter(Q(note=None, character=None) | notes | characters)
+    owners = (
+        notes
+        | characters
+        | Q(place__isnull=False)
+        | Q(page__in=visible_pages(viewer))
+        | Q(map__in=visible_maps(viewer))
+        | Q(handout__in=visible_handouts(viewer))
+        | Q(clue__in=visible_clues(viewer))
+    )
+    own = Q(character__player=viewer.user_id) if viewer.member else Q(pk=0)
+    return texts.filter(owners, Q(is_secret_part=False) | own)
+
+
+def visible_references(viewer: Viewer, kind: str, targets: list[str]) -> QuerySet[Reference]:
+    in_text = Exists(visible_texts(viewer).filter(pk=OuterRef("text")))
+    in_entry = Q(Exists(campaign_entries(viewer).filter(pk=OuterRef("entry"))))
+    if not viewer.is_gm:
+        own = Q(entry__author=viewer.user_id) if viewer.member else Q(pk=0)
+        in_entry &= Q(in_note=False, entry__hidden=False) | own
+    found = Reference.objects.filter(campaign=viewer.campaign, kind=kind, target__in=targets)
+    return found.filter(in_entry | in_text)
+
+
+def sees_picture(viewer: Viewer, picture: Picture) -> bool:
+    """Its uploader and the GMs also see it in an old revision, which no reference covers."""
+    if picture.campaign_id != viewer.campaign.pk:
+        return False
+    if viewer.owns(picture.uploader_id) or (viewer.is_gm and picture.sent):
+        return True
+    return visible_references(viewer, Reference.Kind.PICTURE, [picture.key]).exists()

@@ -8,7 +8,7 @@ from games.actions.change import Change, commit_action
 from games.actions.forgetting import erase_name
 from games.actions.versions import Version
 from games.live import publish
-from games.models import Campaign, Character, Membership, User
+from games.models import Campaign, Character, Membership, Note, User
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
@@ -46,6 +46,7 @@ def _forget(change: Change) -> None:
     assert user is not None
     # Nobody else has seen these, or ever could.
     change.campaign.characters.filter(player=user, status=Character.Status.DRAFT).delete()
+    Note.objects.filter(investigation__campaign=change.campaign, author=user, shared=False).delete()
     if change.viewer.member:
         members.leave(change)
     Membership.objects.filter(campaign=change.campaign, user=user).delete()

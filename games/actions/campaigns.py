@@ -1,4 +1,4 @@
-"""A campaign's own settings, pages, investigations and table."""
+"""A campaign's own settings, investigations and table."""
 
 from collections.abc import Collection
 from typing import Any
@@ -18,7 +18,6 @@ from games.models import (
     Character,
     Investigation,
     Membership,
-    Page,
     Pairing,
     Role,
     Scene,
@@ -147,22 +146,6 @@ def start_investigation(change: Change, title: str, left_behind: Collection[int]
     play.catch_up_scenes(change)
     change.update_pages()
     return campaign.get_absolute_url()
-
-
-def save_page(change: Change, page: Page, title: str, body: str) -> str:
-    change.require_gm()
-    edits = change.version.merge(facts.of_page(page), {"title": title, "body": body})
-    for name, value in {"campaign": change.campaign, **edits}.items():
-        setattr(page, name, value)
-    page.save()
-    return page.get_absolute_url()
-
-
-def delete_page(change: Change, page: Page) -> str:
-    change.require_gm()
-    change.version.require_unchanged(facts.of_page(page))
-    page.delete()
-    return reverse("world", args=[change.campaign.pk])
 
 
 def arrange_evening(change: Change, pinned: Scene | None, in_person: bool) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 from django.urls import reverse
 
 from games.access.viewer import Viewer
-from games.actions import facts, news, play, waits
+from games.actions import facts, indexing, news, play, waits
 from games.actions.change import Change, already_decided
-from games.actions.pictures import Picture, replace_picture
+from games.actions.pictures import NewFile, replace_picture
 from games.actions.traits import Traits, vet_limits, vet_traits
 from games.models import Campaign, Character, Entry, Scene, SheetChange
 from games.models.characters import COLOURS
@@ -26,7 +26,7 @@ Status = Character.Status
 class SheetEdit:
     fields: dict[str, Any]
     traits: Traits | None = None
-    portrait: Picture = None
+    portrait: NewFile = None
     submit: bool = True
 
 
@@ -65,6 +65,7 @@ def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = F
         # It takes no turn in the round of colours, or a gap would show.
         npc.colour = COLOURS[-1][0]
     npc.save()
+    indexing.index_text(change, npc)
     change.update_pages(only=roster(change.campaign).gm_ids)
     return f"{reverse('cast', args=[change.campaign.pk])}#npcs"
 
@@ -99,6 +100,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
     replace_picture(character.portrait, sheet.portrait)
     character.save()
+    indexing.index_text(change, character)
     changed = {*edits} if sheet.portrait is None else {*edits, "portrait"}
     if viewer.is_gm and not viewer.owns(character.player_id) and changed:
         change.log(LogAction.SHEET, character)

@@ -1,10 +1,11 @@
 """Preparing, finding and sharing clues (C2, C3). Until one is found, only GMs hear of it."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.urls import reverse
 
-from games.actions import facts, news, play, spots, timeline, waits
+from games.actions import facts, indexing, news, play, spots, timeline, waits
 from games.actions.change import Change, note_return
 from games.actions.drafts import discard_draft
 from games.models import Character, Clue, Entry, Inquiry, Scene
@@ -31,6 +32,7 @@ def save_clue(change: Change, clue: Clue, fields: dict[str, Any]) -> str:
     for name, value in fields.items():
         setattr(clue, name, value)
     clue.save()
+    indexing.index_text(change, clue)
     if clue.found and clue.text != old_text:
         _retell(change, clue, old_text)
     change.log(LogAction.CLUE, clue)
@@ -44,9 +46,8 @@ def _retell(change: Change, clue: Clue, old_text: str) -> None:
         if entry.data.get("tells", str(clue.pk)) == str(clue.pk):
             timeline.touch(change, entry, data={**entry.data, "text": clue.text})
             timeline.reindex(change, entry)
-    board = f"{reverse('board', args=[change.campaign.pk])}?arc={clue.scene.investigation_id}"
     finders = clue.finders.values_list("player", flat=True)
-    news.tell(change, finders, "clue_changed", board, reason=clue.text)
+    news.tell(change, finders, "clue_changed", clue.board_url, reason=clue.text)
     if clue.shared:
         change.update_pages()
 
@@ -124,7 +125,8 @@ def answer_inquiry(
     player = timeline.player_of(character)
     given = [clue for clue in scene.clues.exclude(finders=character) if str(clue.pk) in give]
     if text and as_clue:
-        given.append(Clue(scene=scene, text=text, found_by=[inquiry.field], spot=inquiry.spot))
+        given.append(scene.clues.create(text=text, found_by=[inquiry.field], spot=inquiry.spot))
+        indexing.index_text(change, given[-1])
     answers = [_find(change, clue, character) for clue in given]
     if text and not as_clue:
         answers.append(timeline.add_event(change, scene, "answered", character, player, text=text))
@@ -141,6 +143,22 @@ def answer_inquiry(
     waits.sync_requests(change)
     _tell_gms(change)
     return f"{scene.get_absolute_url()}#now"
+
+
+def give_clue(change: Change, clue: Clue, heroes: Collection[int]) -> None:
+    """The GM hands it to some of those in its scene, with no search."""
+    change.require_gm()
+    change.version.require_unchanged(facts.of_revealing(clue))
+    if not clue.scene.is_open:
+        raise Refusal("scene_over", _("That scene is not under way."))
+    there = [c for c in scene_snapshot(change.campaign, clue.scene).cast if not c.is_npc]
+    if not heroes or not set(heroes) <= {hero.pk for hero in there}:
+        raise Refusal("nobody", _("Choose who gets it, from those who are in the scene."))
+    knowing = set(clue.finders.values_list("pk", flat=True))
+    for hero in there:
+        if hero.pk in heroes and hero.pk not in knowing:
+            news.tell_of_entry(change, timeline.player_of(hero), _find(change, clue, hero))
+    _tell_gms(change)
 
 
 def share_clue(change: Change, clue: Clue) -> str:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from games.access.viewer import Viewer
 from games.actions.change import Change, IdempotencyKey
 from games.actions.personal import impatiently
-from games.models import Draft, Receipt, Scene
+from games.models import Campaign, Draft, Receipt, Scene
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
@@ -77,3 +77,14 @@ def discard_draft(change: Change, scene: Scene, form: str) -> None:
     sent = {Draft.UNNAMED, *(change.key.drafts if change.key else ())}
     mine = Draft.objects.filter(user=change.viewer.user_id, scene=scene, form=form)
     mine.filter(revision__in=sent).delete()
+
+
+def home_of_drafts(campaign: Campaign) -> int:
+    """The scene that keeps the drafts of forms which are in none: one that every member sees."""
+    threads = campaign.scenes.filter(status=Scene.Status.TALK).order_by("pk")
+    return threads.values_list("pk", flat=True)[0]
+
+
+def discard_draft_outside_scenes(viewer: Viewer, form: str, key: IdempotencyKey) -> None:
+    mine = Draft.objects.filter(user=viewer.user_id, scene=home_of_drafts(viewer.campaign))
+    mine.filter(form=form, revision__in=key.drafts).delete()

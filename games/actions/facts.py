@@ -15,10 +15,15 @@ from games.models import (
     Character,
     Clue,
     Entry,
+    Handout,
+    Map,
     Membership,
+    Note,
     Page,
+    Pin,
     Place,
     Possession,
+    Prep,
     Report,
     Scene,
     Stake,
@@ -123,8 +128,36 @@ def of_investigation(campaign: Campaign) -> Facts:
     return {"current": Fact(_(campaign.rules.arc_name), current_investigation(campaign))}
 
 
-def of_page(page: Page) -> Facts:
-    return _fields(page, "title body")
+def of_page(page: Page, for_gm: bool = True) -> Facts:
+    if not page.pk:
+        return {}
+    return _fields(page, "title body gm_part audience parent" if for_gm else "body")
+
+
+def of_handout(handout: Handout) -> Facts:
+    return {} if handout._state.adding else _fields(handout, "title body")
+
+
+def of_map(world_map: Map) -> Facts:
+    if not world_map.pk:
+        return {}
+    picture = Fact(_("Picture"), world_map.picture_id, _("changed"))
+    return _fields(world_map, "title secret") | {"picture": picture}
+
+
+def of_pin(pin: Pin) -> Facts:
+    if pin._state.adding:
+        return {}
+    target = Fact(_("Leads to"), pin.target_key, pin.target)
+    return _fields(pin, "label secret x y") | {"target": target}
+
+
+def of_prep(prep: Prep) -> Facts:
+    return _fields(prep, "text")
+
+
+def of_note(note: Note) -> Facts:
+    return {} if note._state.adding else _fields(note, "text shared")
 
 
 def of_place(place: Place) -> Facts:

@@ -8,10 +8,25 @@ from typing import Any
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
-from games.actions import timeline
+from games.actions import indexing, timeline
 from games.actions.change import Change
 from games.markup.inline import AT_NAME
-from games.models import Advance, Clue, Entry, Episode, LogRecord, News, Revision, Scene, User
+from games.models import (
+    Advance,
+    Clue,
+    Entry,
+    Episode,
+    Handout,
+    LogRecord,
+    News,
+    Note,
+    Page,
+    PageVersion,
+    Prep,
+    Revision,
+    Scene,
+    User,
+)
 from games.rules.names import fold
 
 NOBODY = "…"
@@ -73,6 +88,11 @@ def erase_name(change: Change, user: User) -> None:
     tables: tuple[tuple[QuerySet[Any], tuple[str, ...]], ...] = (
         (Revision.objects.filter(entry__scene__campaign=campaign), _TYPED),
         (Clue.objects.filter(scene__campaign=campaign), ("text",)),
+        (Page.objects.filter(campaign=campaign), ("body", "gm_part")),
+        (PageVersion.objects.filter(page__campaign=campaign), ("body", "gm_part")),
+        (Handout.objects.filter(campaign=campaign), ("body",)),
+        (Prep.objects.filter(scene__campaign=campaign), ("text",)),
+        (Note.objects.filter(investigation__campaign=campaign), ("text",)),
         (records, ("subject", "reason")),
         (Episode.objects.filter(scene__campaign=campaign), ("about",)),
         (Advance.objects.filter(character__campaign=campaign), ("message",)),
@@ -82,6 +102,8 @@ def erase_name(change: Change, user: User) -> None:
         for row in rows.filter(_might_name(user, *names)):
             if erased := _erased(row, names, erase):
                 rows.filter(pk=row.pk).update(**erased)
+                if isinstance(row, Clue | Page | Handout | Prep | Note):
+                    indexing.index_text(change, rows.get(pk=row.pk), as_stored=True)
     for scene in campaign.scenes.filter(status=Scene.Status.OPEN).only("play"):
         if erased := _erased(scene, ("play",), erase):
             Scene.objects.filter(pk=scene.pk).update(**erased)

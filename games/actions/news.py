@@ -16,6 +16,8 @@ _ALTERNATIVES = (
     ("post_hidden", "post_restored"),
     ("muted", "unmuted"),
     ("extended",),
+    ("page_edited",),
+    ("handout_changed",),
 )
 
 

@@ -1,29 +1,80 @@
 """Pictures are stored before the campaign is locked, as a remote storage may be slow."""
 
 import logging
+import secrets
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.core.cache import cache
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db.models import Exists, OuterRef, Q, TextField
 from django.db.models.fields.files import FieldFile
+from django.db.models.functions import Cast
 from django.dispatch import Signal
+from django.template.defaultfilters import floatformat
+from django.urls import reverse
 from django.utils import timezone
 
 from games.access.viewer import Viewer
+from games.actions import news
+from games.actions.change import Change
+from games.models import Character, Draft, Picture, Scene
+from games.queries.roster import roster
+from games.queries.world import storage_used
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 logger = logging.getLogger(__name__)
 picture_stored = Signal()  # Gives `name`. Its form may yet be refused, and the file never used.
 
-Picture = str | None
+NewFile = str | None
 """The stored name of a new picture, "" to remove the old one, or None to keep it."""
 
+IN_TEXTS = "pictures"  # The folder of those that are no portrait or banner.
 
-def store_picture(viewer: Viewer, upload: ContentFile | bool | None, folder: str) -> Picture:
-    if not isinstance(upload, ContentFile):
-        return "" if upload is False else None
+
+@dataclass(frozen=True)
+class Redrawn:
+    """WebP files. `whole` is there only if it has more detail than a page can show."""
+
+    content: bytes
+    width: int
+    height: int
+    whole: bytes = b""
+
+
+def store_picture(viewer: Viewer, upload: Redrawn | bool | None, folder: str) -> NewFile:
+    """For a portrait or a scene's banner."""
+    if isinstance(upload, Redrawn):
+        return add_picture(viewer, upload, folder).file.name
+    return "" if upload is False else None
+
+
+def add_picture(viewer: Viewer, upload: Redrawn, folder: str = IN_TEXTS) -> Picture:
+    size = len(upload.content) + len(upload.whole)
+    _require_room(viewer, size)
+    return Picture.objects.create(
+        key=f"{secrets.token_hex(8)}-{upload.width}x{upload.height}",
+        campaign=viewer.campaign,
+        uploader=viewer.user,
+        file=_stored(upload.content, folder),
+        whole=_stored(upload.whole, folder) if upload.whole else "",
+        size=size,
+    )
+
+
+def _require_room(viewer: Viewer, size: int) -> None:
+    if storage_used(viewer.campaign) + size > settings.CAMPAIGN_STORAGE_BYTES:
+        raise Refusal(
+            "storage_full",
+            _(
+                "This campaign's %(most)s MB for pictures are used up. A GM can delete some under "
+                "More → Pictures, or the site's owner can give it more room."
+            ),
+            most=floatformat(settings.CAMPAIGN_STORAGE_BYTES / 2**20, -1),
+        )
     key = f"pictures:{viewer.user_id}:{timezone.now():%Y%m%d}"
     if not cache.add(key, 1, 24 * 3600) and cache.incr(key) > settings.PICTURES_PER_DAY:
         raise Refusal(
@@ -31,8 +82,11 @@ def store_picture(viewer: Viewer, upload: ContentFile | bool | None, folder: str
             _("One account may save %(most)s pictures a day. Send this without the picture."),
             most=settings.PICTURES_PER_DAY,
         )
+
+
+def _stored(content: bytes, folder: str) -> str:
     try:
-        name = default_storage.save(f"{folder}/{upload.name}", upload)
+        name = default_storage.save(f"{folder}/{secrets.token_hex(16)}.webp", ContentFile(content))
     except Exception as error:  # Each storage has errors of its own.
         logger.error("A picture could not be stored: %r", error)
         raise Refusal(
@@ -43,7 +97,33 @@ def store_picture(viewer: Viewer, upload: ContentFile | bool | None, folder: str
     return name
 
 
-def replace_picture(field: FieldFile, picture: Picture) -> None:
+def replace_picture(field: FieldFile, picture: NewFile) -> None:
     """The old file is swept away later, since a backup under way may still need it."""
     if picture is not None:
+        Picture.objects.filter(file=field.name or "").delete()
         field.name = picture
+
+
+def delete_picture(change: Change, picture: Picture) -> str:
+    """Where it was shown, its description stays."""
+    change.require(change.viewer.is_gm and picture.sent)
+    if shown := picture.maps.first():
+        message = _("This is the map “%(title)s”. Delete the map, or give it another picture.")
+        raise Refusal("is_a_map", message, title=shown.title)
+    if picture.uploader_id in roster(change.campaign).usernames:
+        home = change.campaign.get_absolute_url()
+        news.tell(change, [picture.uploader_id], "picture_deleted", home)
+    picture.delete()
+    return reverse("pictures", args=[change.campaign.pk])
+
+
+def forget_unsent(now: datetime) -> None:
+    """Those that were never sent, and that no draft, sheet or scene holds."""
+    drafts = Draft.objects.alias(typed=Cast("fields", TextField()))
+    held = (
+        Exists(drafts.filter(user=OuterRef("uploader"), typed__contains=OuterRef("key")))
+        | Q(file__in=Character.objects.values("portrait"))
+        | Q(file__in=Scene.objects.values("picture"))
+    )
+    since = now - timedelta(days=settings.UNUSED_FILE_DAYS)
+    Picture.objects.filter(sent=False, created__lt=since).exclude(held).delete()

@@ -2,7 +2,7 @@
 
 from django.urls import reverse
 
-from games.actions import facts
+from games.actions import facts, indexing
 from games.actions.change import Change
 from games.models import Place
 from games.rules.names import same_name
@@ -23,6 +23,7 @@ def save_place(change: Change, place: Place, name: str, description: str) -> str
     for field, value in {"campaign": change.campaign, **edits}.items():
         setattr(place, field, value)
     place.save()
+    indexing.index_text(change, place)
     change.update_pages()
     return place.get_absolute_url()
 

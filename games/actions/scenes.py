@@ -10,7 +10,7 @@ from games.access.viewer import Viewer
 from games.actions import casting, episodes, facts, news, posts, stakes, timeline, waits
 from games.actions.change import Change, already_decided
 from games.actions.drafts import discard_draft
-from games.actions.pictures import Picture, replace_picture
+from games.actions.pictures import NewFile, replace_picture
 from games.models import Character, Entry, Scene, Stake
 from games.models.moderation import LogAction
 from games.queries.clues import current_investigation
@@ -26,7 +26,7 @@ class SceneEdit:
     fields: dict[str, Any]
     entering: frozenset[int]
     leaving: frozenset[int] = frozenset()
-    picture: Picture = None
+    picture: NewFile = None
     stakes: list[Stake] | None = None  # All that are not yet settled, if the form had them.
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import connection
 
+from games.actions import indexing
 from games.actions.change import Change
 from games.markup.rendered import plain
 from games.markup.words import stems
@@ -173,6 +174,7 @@ def announce(change: Change, entry: Entry, only: set[int] | None = None) -> None
 def index(change: Change, entry: Entry) -> None:
     for row in search_rows(change, entry):
         row.save()
+    indexing.note_references_of(change, entry, is_new=True)
 
 
 def reindex(change: Change, entry: Entry) -> None:
@@ -186,6 +188,7 @@ def reindex(change: Change, entry: Entry) -> None:
             row.delete()
     for row in wanted.values():
         row.save()
+    indexing.note_references_of(change, entry)
 
 
 def search_rows(change: Change, entry: Entry) -> Iterator[SearchText]:

@@ -14,6 +14,7 @@ from django.db.models import Model
 from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext
 
+from games.markup import merging
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
@@ -25,6 +26,10 @@ _DECISION_IS_STALE = _(
 _EDIT_CLASHES = _(
     "Not saved: this has changed since the page was shown. As it now stands:\n%(changes)s\n"
     "If you send it again, what you changed replaces theirs, and the rest of theirs stays."
+)
+_BOTH_REWROTE = _(
+    "Not saved yet: someone else has rewritten the same lines. Theirs are:\n%(changes)s\n"
+    "The text below now holds both their work and yours. Keep what you want, and save again."
 )
 
 
@@ -41,10 +46,12 @@ Facts = dict[str, Fact]
 class Stale(Refusal):
     """`version` is for sending the form again, and `current` for the fields left as shown."""
 
-    def __init__(self, changes: str, version: str, current: Mapping[str, object] | None) -> None:
-        message = _EDIT_CLASHES if current is None else _DECISION_IS_STALE
+    def __init__(
+        self, message: str, changes: str, version: str, current: Mapping[str, object] | None = None
+    ) -> None:
         super().__init__("changed", message, changes=changes)
         self.version, self.current = version, current or {}
+        self.joined: dict[str, str] = {}  # Texts that the form must now hold, as `version` has.
 
 
 def _digest(value: object) -> str:
@@ -76,7 +83,9 @@ class Version:
         if unseen := [n for n in _changed(shown, facts) if not _agree(facts, typed, n)]:
             as_shown = [n for n in unseen if n in typed and _digest(typed[n]) == shown[n]]
             current = {name: facts[name].value for name in as_shown}
-            raise Stale(_describe(facts, unseen, typed), version_of(facts), current)
+            raise Stale(
+                _DECISION_IS_STALE, _describe(facts, unseen, typed), version_of(facts), current
+            )
 
     def merge(self, facts: Facts, typed: Mapping[str, Any], **overwrites: bool) -> dict[str, Any]:
         """For an edit: the fields to write. It is refused only where both have changed one.
@@ -89,8 +98,31 @@ class Version:
         if clashes := [name for name in unseen if name in edits or overwrites.get(name)]:
             # The other fields keep their old digests, so that sending again undoes none of them.
             seen = shown | {name: _digest(facts[name].value) for name in clashes}
-            raise Stale(_describe(facts, unseen, typed), _join(seen), None)
+            raise Stale(_EDIT_CLASHES, _describe(facts, unseen, typed), _join(seen))
         self.kept = _describe(facts, unseen, typed)
+        return edits
+
+    def merge_by_lines(
+        self, facts: Facts, typed: Mapping[str, Any], history: Mapping[str, Iterable[str]]
+    ) -> dict[str, Any]:
+        """Like `merge`, but two edits of a text are joined, if its `history` has what was shown."""
+        joined: dict[str, str] = {}
+        clashes = []
+        for name in set(_changed(self._shown, facts)) & history.keys() & typed.keys():
+            base = next((old for old in history[name] if _digest(old) == self._shown[name]), None)
+            if base is not None:
+                joined[name], found = merging.merge(base, str(facts[name].value), typed[name])
+                clashes += [f"• {Truncator(lines).chars(LONG_TEXT) or '—'}" for lines in found]
+                self._shown[name] = _digest(facts[name].value)
+        try:
+            if clashes:
+                raise Stale(_BOTH_REWROTE, "\n".join(clashes), _join(self._shown))
+            edits = self.merge(facts, {**typed, **joined})
+        except Stale as refusal:
+            refusal.joined = joined
+            raise
+        theirs = _describe(facts, [name for name in joined if joined[name] != typed[name]], typed)
+        self.kept = "\n".join(filter(None, (self.kept, theirs)))
         return edits
 
 

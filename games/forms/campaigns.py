@@ -7,9 +7,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.forms import pickers
-from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField, TicksField
+from games.forms.fields import NamesField, OnlyChanges, ProseField, TextField, TicksField
 from games.forms.rule_settings import RowsEditor, choice_field
-from games.models import Campaign, Membership, Page, Role, Scene, User
+from games.models import Campaign, Membership, Role, Scene, User
 from games.queries.paging import SHORTLIST
 from games.rules.registry import RULESETS
 from games.rules.settings import Choice, Rows
@@ -142,14 +142,6 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
             if (name := f"rule_{setting.name}") in changed:
                 changed[name] = next(v for v, _label in setting.choices if str(v) == changed[name])
         return changed
-
-
-class PageForm(forms.ModelForm[Page]):
-    body = ProseField(label=_("Text"), widget=TextBox(14))
-
-    class Meta:
-        model = Page
-        fields = ["title", "body"]
 
 
 class PlaceForm(forms.Form):

@@ -20,6 +20,14 @@ class TextBox(forms.Textarea):
         super().__init__({"rows": rows})
 
 
+class WritingBox(forms.Textarea):
+    """Shown with a toolbar. A "page" has headings, lists and tables, and a "note" no pictures."""
+
+    def __init__(self, rows: int, kind: str = "post") -> None:
+        super().__init__({"rows": rows, "data-prose": kind})
+        self.kind = kind
+
+
 class TextField(forms.CharField):
     widget = TextBox
     others_read_it = True
@@ -46,6 +54,18 @@ class ProseField(TextField):
 
 class SecretField(ProseField):
     others_read_it = False
+
+
+class PageField(ProseField):
+    widget = WritingBox(14, "page")  # type: ignore[assignment]
+
+    def __init__(self, *, others_read_it: bool = True, **options: Any) -> None:
+        super().__init__(**options)
+        self.others_read_it = others_read_it
+
+    def validate(self, value: str) -> None:
+        TextField.validate(self, value)
+        _vet(prose.render_page, value)
 
 
 def _vet(check: Callable[[str], object], value: str) -> None:

@@ -1,24 +1,27 @@
 import logging
-import secrets
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import threading
+from dataclasses import replace
 from typing import IO, Any
 
 from django import forms
 from django.conf import settings
-from django.core.files.base import ContentFile
 from django.template.defaultfilters import floatformat
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from games.actions.pictures import Redrawn
 from games.forms import redraw
 
 logger = logging.getLogger(__name__)
+ACCEPTED = "image/jpeg,image/png,image/webp,image/heic,.heic"
 REDRAW_SECONDS = 60
+PAGE_SIDE, WHOLE_SIDE = 1600, 6000  # Pixels.
 _one_at_a_time = threading.Lock()  # A large picture takes a few hundred megabytes to decode.
 
 
@@ -27,27 +30,30 @@ def _too_heavy() -> str:
     return _("A picture may be %(size)s MB at most.") % {"size": megabytes}
 
 
+def picture_limit() -> dict[str, Any]:
+    """What a browser needs to turn a file down before sending it."""
+    return {"accept": ACCEPTED, "most_bytes": settings.UPLOAD_BYTES, "refusal": _too_heavy()}
+
+
 class PictureInput(forms.FileInput):
     """Turns down a file that is too large as soon as it is chosen."""
 
     def render(self, *args: Any, **options: Any) -> SafeString:
         # The forms' own renderer does not look in the site's templates.
-        context = {
-            "input": super().render(*args, **options),
-            "most_bytes": settings.UPLOAD_BYTES,
-            "refusal": _too_heavy(),
-        }
+        context = {"input": super().render(*args, **options), **picture_limit()}
         return render_to_string("parts/picture_input.html", context)
 
 
 class PictureField(forms.FileField):
-    """Gives a fresh WebP: upright, resized, in sRGB and with no metadata."""
+    """Gives a fresh WebP. One that is `zoomable` is also kept as large as a map needs."""
 
-    widget = PictureInput(attrs={"accept": "image/jpeg,image/png,image/webp,image/heic,.heic"})
+    widget = PictureInput(attrs={"accept": ACCEPTED})
 
-    def __init__(self, *, longest_side: int, **options: Any) -> None:
-        super().__init__(required=False, **options)
-        self.longest_side = longest_side
+    def __init__(
+        self, *, longest_side: int = PAGE_SIDE, zoomable: bool = False, **options: Any
+    ) -> None:
+        super().__init__(**{"required": False, **options})
+        self.longest_side, self.zoomable = longest_side, zoomable
 
     def to_python(self, data: Any) -> Any:
         upload = super().to_python(data)
@@ -57,11 +63,18 @@ class PictureField(forms.FileField):
             raise forms.ValidationError(_too_heavy())
         with _one_at_a_time, tempfile.TemporaryFile() as file:
             shutil.copyfileobj(upload, file)
-            file.seek(0)
-            return ContentFile(_redrawn(file, self.longest_side), f"{secrets.token_hex(16)}.webp")
+            shown = _redrawn(file, self.longest_side)
+            if not self.zoomable or max(shown.width, shown.height) < self.longest_side:
+                return shown
+            whole = _redrawn(file, WHOLE_SIDE)
+            is_larger = whole.width * whole.height > shown.width * shown.height
+            return replace(shown, whole=whole.content) if is_larger else shown
 
 
-def _redrawn(file: IO[bytes], longest_side: int) -> bytes:
+def _redrawn(file: IO[bytes], longest_side: int) -> Redrawn:
+    # A child moves the file's position behind its buffer's back.
+    file.flush()
+    os.lseek(file.fileno(), 0, os.SEEK_SET)
     # -P keeps the modules beside the program from shadowing any that it imports.
     command = [sys.executable, "-P", redraw.__file__, str(longest_side)]
     try:
@@ -71,7 +84,8 @@ def _redrawn(file: IO[bytes], longest_side: int) -> bytes:
     else:
         match child.returncode:
             case redraw.Exit.DONE:
-                return child.stdout
+                width, height = child.stderr.split()[-2:]
+                return Redrawn(child.stdout, int(width), int(height))
             case redraw.Exit.TOO_MANY_PIXELS:
                 raise forms.ValidationError(_("A picture may have 60 megapixels at most."))
             case redraw.Exit.DAMAGED:

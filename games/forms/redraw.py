@@ -2,8 +2,9 @@
 
     python redraw.py LONGEST_SIDE < picture > picture.webp
 
-Decoding takes hundreds of megabytes, which only a process that ends is sure to give back. The
-server imports this file for `Exit`, so Pillow is imported where it is used.
+The last line of its error stream is the result's width and height. Decoding takes hundreds of
+megabytes, which only a process that ends is sure to give back. The server imports this file for
+`Exit`, so Pillow is imported where it is used.
 """
 
 from __future__ import annotations
@@ -62,7 +63,9 @@ def redraw(file: IO[bytes], longest_side: int, output: IO[bytes]) -> Exit:
     orientation, profile = _orientation(picture), _profile(picture)
     picture = _blendable(picture)
     picture.thumbnail((longest_side, longest_side))
-    _upright(_in_srgb(picture, profile), orientation).save(output, "WEBP", quality=82)
+    picture = _upright(_in_srgb(picture, profile), orientation)
+    picture.save(output, "WEBP", quality=82)
+    print(*picture.size, file=sys.stderr)
     return Exit.DONE
 
 

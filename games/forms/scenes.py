@@ -12,7 +12,15 @@ from games.actions.pictures import store_picture
 from games.actions.scenes import SceneEdit
 from games.forms import pickers, sent
 from games.forms.awards import EMPTY_STAKES, sent_stakes, stake_rows
-from games.forms.fields import NamesField, OnlyChanges, ProseField, TextBox, TextField, TicksField
+from games.forms.fields import (
+    NamesField,
+    OnlyChanges,
+    ProseField,
+    TextBox,
+    TextField,
+    TicksField,
+    WritingBox,
+)
 from games.forms.pictures import PictureField, upload_from
 from games.models import Campaign, Character, Clue, Investigation, Scene, Stake, User
 from games.models.labels import translated
@@ -31,7 +39,7 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
         empty_label=None,
         help_text=_("Its clues go to that case board."),
     )
-    upload = PictureField(label=_("Picture"), longest_side=1600)
+    upload = PictureField(label=_("Picture"))
     remove_picture = forms.BooleanField(label=_("Remove the picture"), required=False)
     as_draft = forms.BooleanField(
         label=_("Keep it as a draft that only the GMs see"), required=False
@@ -183,7 +191,7 @@ class SettlingForm(CloseForm):
 
 
 class ClueForm(forms.ModelForm[Clue]):
-    text = ProseField(label=_("What they learn"), max_length=5000)
+    text = ProseField(label=_("What they learn"), max_length=5000, widget=WritingBox(4))
     found_by = NamesField(
         label=_("Found with"),
         widget=forms.TextInput({"list": "fields"}),

@@ -1,4 +1,4 @@
-from games.models.campaigns import Campaign, Investigation, Invite, Membership, Page, Role
+from games.models.campaigns import Campaign, Investigation, Invite, Membership, Role
 from games.models.characters import (
     Character,
     Condition,
@@ -9,16 +9,19 @@ from games.models.characters import (
     Skill,
     Talent,
 )
-from games.models.clues import Clue, Inquiry
+from games.models.clues import Clue, Inquiry, Note
 from games.models.devices import PushSubscription
 from games.models.entries import Entry, FaceCount, Revision, Roll, SearchText
+from games.models.index import Reference, WorldText
 from games.models.moderation import LogRecord, Oversight, Report
 from games.models.personal import Draft, Mention, News, ReadMark, Receipt, Subscription
+from games.models.pictures import Picture
 from games.models.scenes import Place, Presence, Scene
 from games.models.screens import Pairing, Screen
 from games.models.stakes import Advance, Award, Stake
 from games.models.users import User
 from games.models.waiting import DutyState, Notice, Wait
+from games.models.world import Handout, Map, Page, PageVersion, Pin, Prep
 
 __all__ = [
     "Advance",
@@ -32,24 +35,32 @@ __all__ = [
     "Entry",
     "Episode",
     "FaceCount",
+    "Handout",
     "Inquiry",
     "Investigation",
     "Invite",
     "Knowledge",
     "LogRecord",
+    "Map",
     "Membership",
     "Mention",
     "News",
+    "Note",
     "Notice",
     "Oversight",
     "Page",
+    "PageVersion",
     "Pairing",
+    "Picture",
+    "Pin",
     "Place",
     "Possession",
+    "Prep",
     "Presence",
     "PushSubscription",
     "ReadMark",
     "Receipt",
+    "Reference",
     "Report",
     "Revision",
     "Role",
@@ -64,4 +75,5 @@ __all__ = [
     "Talent",
     "User",
     "Wait",
+    "WorldText",
 ]

@@ -166,14 +166,3 @@ class Investigation(models.Model):
 
     def __str__(self) -> str:
         return self.title
-
-
-class Page(models.Model):
-    """A pinned page: the setting, house rules."""
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pages")
-    title = models.CharField(_("title"), max_length=120)
-    body = models.TextField(_("text"))
-
-    def get_absolute_url(self) -> str:
-        return reverse("page", args=[self.pk])

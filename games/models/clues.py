@@ -1,6 +1,7 @@
 import uuid
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -39,6 +40,12 @@ class Clue(models.Model):
     def __str__(self) -> str:
         return self.text[:60]
 
+    @property
+    def board_url(self) -> str:
+        return (
+            f"{reverse('board', args=[self.scene.campaign_id])}?arc={self.scene.investigation_id}"
+        )
+
 
 class Inquiry(models.Model):
     """A search that waits for the GM's answer."""
@@ -54,3 +61,18 @@ class Inquiry(models.Model):
 
     class Meta:
         ordering = ["created"]
+
+
+class Note(models.Model):
+    """On the case board: its author's alone, or the party's."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    investigation = models.ForeignKey("Investigation", models.CASCADE, related_name="notes")
+    author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
+    text = models.TextField(_("text"))
+    shared = models.BooleanField(_("For the whole party"), default=False)
+    created = models.DateTimeField(default=timezone.now, editable=False)
+
+    def get_absolute_url(self) -> str:
+        board = reverse("board", args=[self.investigation.campaign_id])
+        return f"{board}?arc={self.investigation_id}#notes"

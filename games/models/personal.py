@@ -6,10 +6,16 @@ from django.utils import timezone
 
 
 class Draft(models.Model):
-    """One version of an unsent form. Devices that disagree each keep theirs."""
+    """One version of an unsent form. Devices that disagree each keep theirs.
+
+    A form that is outside any scene keeps its draft under the campaign's first thread.
+    """
 
     UNNAMED = "0"  # The revision of a client that knows nothing of them.
-    WORDS = ("body", "ooc", "gm_note", "goal", "intention", "text", "about", "reason", "scene_goal")
+    WORDS = (
+        *("body", "ooc", "gm_note", "gm_part"),
+        *("goal", "intention", "text", "about", "reason", "scene_goal"),
+    )
 
     user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
     scene = models.ForeignKey("Scene", models.CASCADE, related_name="+")

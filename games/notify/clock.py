@@ -10,7 +10,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from games.access.viewer import as_referee
-from games.actions import deadlines
+from games.actions import deadlines, pictures
 from games.actions.change import commit_action
 from games.models import (
     Campaign,
@@ -72,5 +72,6 @@ def _prune(now: datetime) -> None:
     Receipt.objects.filter(created__lt=now - RECEIPTS_LAST).delete()
     News.objects.filter(read=True, created__lt=now - READ_NEWS_LASTS).delete()
     Draft.objects.filter(saved__lt=now - timedelta(days=settings.DRAFT_DAYS)).delete()
+    pictures.forget_unsent(now)
     Oversight.objects.filter(until__lt=now).delete()
     Session.objects.filter(expire_date__lt=now).delete()

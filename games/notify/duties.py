@@ -10,7 +10,7 @@ from django.db import close_old_connections
 
 from games.notice_channels.base import TryLater
 from games.notice_channels.registry import channels_on
-from games.notify import clock, queue
+from games.notify import clock, queue, upgrade
 
 logger = logging.getLogger(__name__)
 INTERVAL, AFTER_FAILURE = 2, 15
@@ -18,6 +18,7 @@ INTERVAL, AFTER_FAILURE = 2, 15
 
 def start() -> None:
     repeat("deadlines", clock.tick)
+    repeat("indexing", upgrade.index_old_texts, interval=3600)
     for channel in channels_on():
         repeat(channel.key, partial(queue.deliver, channel.key))
         for name, duty in channel.duties().items():

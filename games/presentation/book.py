@@ -1,13 +1,20 @@
-"""What a book has besides its entries: the title page, the contents, the cast and pinned pages."""
+"""What a book has besides its entries: the title page, the contents, the cast and the world."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db.models.fields.files import FieldFile
+from django.utils.safestring import mark_safe
 
 from games.access.viewer import Viewer
+from games.access.visibility import visible_handouts, visible_maps, visible_pages
+from games.actions.notes import prep_of
+from games.markup.prose import stored_page
 from games.models import Scene
+from games.presentation.maps import MapPage, map_page
 from games.queries.roster import roster
+from games.queries.world import page_tree
 
 
 @dataclass(frozen=True)
@@ -25,9 +32,25 @@ class CastMember:
 
 
 @dataclass(frozen=True)
-class BookPage:
+class WorldEntry:
+    """In the contents. Its text is read only when its turn comes."""
+
+    kind: str
+    pk: Any
     title: str
-    body: str
+
+    @property
+    def anchor(self) -> str:
+        return f"{self.kind}-{self.pk}"
+
+
+@dataclass(frozen=True)
+class WorldPart:
+    anchor: str
+    title: str
+    html: str = ""
+    gm_part: str = ""
+    map: MapPage | None = None
 
 
 @dataclass(frozen=True)
@@ -37,7 +60,7 @@ class FrontMatter:
     subtitle: str = ""
     description: str = ""
     cast: tuple[CastMember, ...] = ()
-    pages: tuple[BookPage, ...] = ()
+    world: tuple[WorldEntry, ...] = ()
 
 
 def _chapter(scene: Scene) -> Chapter:
@@ -53,10 +76,37 @@ def campaign_front(
 ) -> FrontMatter:
     campaign = viewer.campaign
     cast = [character for character in roster(campaign).seen_by(viewer) if character.accepted]
+    handouts = visible_handouts(viewer).only("title").order_by("created")
     return FrontMatter(
         title=campaign.title,
         chapters=tuple(map(_chapter, scenes)),
         description=campaign.description,
         cast=tuple(CastMember(c.name, c.appearance, embed(c.portrait)) for c in cast),
-        pages=tuple(BookPage(page.title, page.body) for page in campaign.pages.order_by("pk")),
+        world=(
+            *(WorldEntry("map", m.pk, m.title) for m in visible_maps(viewer).order_by("pk")),
+            *(WorldEntry("page", b.page.pk, b.page.title) for b in page_tree(viewer)),
+            *(WorldEntry("handout", h.pk, h.title) for h in handouts),
+        ),
     )
+
+
+def world_part(viewer: Viewer, entry: WorldEntry, story_only: bool) -> WorldPart:
+    """Empty if it has been deleted or hidden since the contents were written."""
+    part = WorldPart(entry.anchor, entry.title)
+
+    def html(text: str, name: str = "") -> str:
+        return mark_safe(stored_page(text, anchor=f"{entry.anchor}-{name}"))
+
+    if entry.kind == "map" and (found := visible_maps(viewer).filter(pk=entry.pk).first()):
+        return replace(part, map=map_page(viewer, found))
+    if entry.kind == "page" and (page := visible_pages(viewer).filter(pk=entry.pk).first()):
+        gm_part = page.gm_part if viewer.is_gm and not story_only else ""
+        return replace(part, html=html(page.body), gm_part=html(gm_part, "gm-"))
+    if entry.kind == "handout" and (held := visible_handouts(viewer).filter(pk=entry.pk).first()):
+        return replace(part, html=html(held.body))
+    return part
+
+
+def prep_notes(viewer: Viewer, scene: Scene) -> str:
+    text = prep_of(scene).text if viewer.is_gm else ""
+    return mark_safe(stored_page(text, anchor=f"prep-{scene.pk}-"))

@@ -1,15 +1,17 @@
 """The case board, which all read, and the GM's grid of prepared clues."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
 from games.access.viewer import Viewer
-from games.access.visibility import visible_scenes
+from games.access.visibility import visible_notes, visible_scenes
 from games.actions import facts
+from games.actions.notes import may_delete_note
 from games.actions.versions import version_of
 from games.models import Investigation, Scene
 from games.presentation.links import Link, link_to
 from games.queries import clues
-from games.queries.paging import Pager
+from games.queries.paging import Pager, page_of
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,15 @@ class Pin:
 
 
 @dataclass(frozen=True)
+class NoteView:
+    pk: UUID
+    text: str
+    author: str
+    shared: bool
+    may_delete: bool
+
+
+@dataclass(frozen=True)
 class Board:
     campaign_id: int
     arc: str
@@ -38,6 +49,9 @@ class Board:
     pins: tuple[Pin, ...]
     is_gm: bool
     pager: Pager
+    arc_id: int
+    notes: tuple[NoteView, ...]
+    notes_pager: Pager
 
 
 @dataclass(frozen=True)
@@ -70,11 +84,24 @@ class Grid:
     words: str
 
 
-def case_board(viewer: Viewer, arc_id: int | None, page: object) -> Board:
+def case_board(viewer: Viewer, arc_id: int | None, page: object, notes_page: object) -> Board:
     shown, arcs = _arcs(viewer, arc_id)
     pinned, pager = clues.case_board(viewer, shown, page)
+    notes = visible_notes(viewer).filter(investigation=shown).select_related("author")
+    rows, notes_pager = page_of(notes.order_by("-created"), notes_page, clues.PAGE_SIZE)
     return Board(
-        viewer.campaign.pk, shown.title, arcs, tuple(map(_pin, pinned)), viewer.is_gm, pager
+        viewer.campaign.pk,
+        shown.title,
+        arcs,
+        tuple(map(_pin, pinned)),
+        viewer.is_gm,
+        pager,
+        shown.pk,
+        tuple(
+            NoteView(n.pk, n.text, str(n.author or "—"), n.shared, may_delete_note(viewer, n))
+            for n in rows
+        ),
+        notes_pager,
     )
 
 

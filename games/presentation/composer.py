@@ -96,6 +96,7 @@ def voices_named(viewer: Viewer, scene: Scene, words: str) -> tuple[Voice, ...]:
 @dataclass(frozen=True)
 class Composer:
     scene_id: int
+    campaign_id: int
     scene_status: str
     username: str
     is_gm: bool
@@ -139,6 +140,7 @@ def composer(
     others = readers_of(viewer, scene, now, list(map(str, chosen)))
     return Composer(
         scene.pk,
+        scene.campaign_id,
         scene.status,
         now.roster.username(viewer.user_id),
         viewer.is_gm,

@@ -12,7 +12,9 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
+from games.markup.prose import stored_page
 from games.models import Entry, User
+from games.presentation.links import Link
 from games.presentation.people import Person, person, speaker_name
 from games.presentation.rolls import Throw, throw
 from games.presentation.stakes import Takings, amendments, takings
@@ -119,13 +121,19 @@ class EventView(EntryView):
     goal: str
     said: tuple[str, ...]
     is_clue: bool
-    html: str  # Of a clue or an intention, which are written as prose.
+    html: str  # Of a clue, a handout or an intention, which are written as prose.
+    handout: Link | None  # It has no address in a book.
     share_url: str
 
     @property
     def classes(self) -> str:
         return _classes(
-            "", milestone=self.milestone, clue=self.is_clue, struck=self.struck, secret=self.secret
+            "",
+            milestone=self.milestone,
+            clue=self.is_clue,
+            handout=bool(self.handout),
+            struck=self.struck,
+            secret=self.secret,
         )
 
 
@@ -218,6 +226,11 @@ class Presenter:
         if data["event"] == "stakes_amended":
             said = list(amendments(self.viewer.campaign, data))
         may_share = data.get("clue") and not self.in_book
+        html, handout = prose(text, self.viewer.campaign.pk) if is_prose else "", None
+        if "handout" in data:
+            html = mark_safe(stored_page(data["body"], self.viewer.campaign.pk, f"e{entry.seq}-"))
+            address = "" if self.in_book else reverse("handout", args=[data["handout"]])
+            handout = Link(data["title"], address)
         return EventView(
             **common,
             line=line,
@@ -227,7 +240,8 @@ class Presenter:
             goal=data.get("goal", ""),
             said=tuple(filter(None, said)),
             is_clue=is_clue,
-            html=prose(text) if is_prose and text else "",
+            html=html,
+            handout=handout,
             share_url=reverse("share_clue", args=[data["clue"]]) if may_share else "",
         )
 

@@ -66,6 +66,7 @@ class Dock:
     also_awaited: int
     chances: tuple[CardLink, ...]
     may_post: bool
+    has_prep: bool
     warns: bool  # The GM has a warning to read.
 
 
@@ -195,12 +196,13 @@ def moves(
     )
 
 
-def dock(usual: Moves, may_post: bool) -> Dock:
+def dock(usual: Moves, may_post: bool, has_prep: bool) -> Dock:
     return Dock(
         usual.scene,
         next(iter(_links(usual.cards[:1], usual.name_cards)), None),
         sum(link.awaited for link in usual.queue),
         usual.chances,
         may_post,
+        has_prep,
         warns=bool(usual.unreachable or usual.unopened),
     )

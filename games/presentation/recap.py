@@ -39,6 +39,7 @@ _ICONS = {
     **dict.fromkeys((*_STARTS, *_ENDS), "flag"),
     **dict.fromkeys(_STEPS, "dices"),
     **dict.fromkeys(_CLUES, "eye"),
+    "handout_given": "scroll-text",
     "closed": "book-check",
     "took_away": "gift",
 }
@@ -110,6 +111,8 @@ def _events(viewer: Viewer, scene: Scene, read: int) -> tuple[list[Line], int]:
             quote = about
         elif event in _CLUES:
             quote = unmarked(entry.data.get("text", ""))
+        elif event == "handout_given":
+            quote = entry.data["title"]
         icon = _ICONS.get(event, "droplet")
         lines.append(Line(entry.seq, entry.get_absolute_url(), icon, text, _short(quote)))
     # Steps give way first, and then the oldest.

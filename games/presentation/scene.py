@@ -11,13 +11,14 @@ from games.presentation import controls, situation, steps
 from games.presentation.composer import composer
 from games.presentation.moves import dock, moves
 from games.presentation.notices import notices
+from games.presentation.prep import has_prep, prep_panel
 from games.presentation.reading import Reading
 from games.presentation.regions import Region, cached_region, region
 from games.presentation.typed import SavedDraft, TypedForm, drafts
 from games.queries.snapshot import scene_snapshot
 
 Regions = dict[str, Region]
-PANEL = ("notices", "moves", "situation", "awaited", "reminders", "seats", "backstage")
+PANEL = ("notices", "moves", "situation", "awaited", "reminders", "prep", "seats", "backstage")
 
 
 def _by_id(*regions: Region) -> Regions:
@@ -61,8 +62,13 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
         cached("notices", lambda: notices(subject, return_to=f"{scene.get_absolute_url()}#now")),
         cached("writing", lambda: composer(subject, scene, now)),
         cached("moves", usual, now.revision),
-        cached("next", lambda: dock(usual(), may_post(subject, scene)), now.revision),
+        cached(
+            "next",
+            lambda: dock(usual(), may_post(subject, scene), has_prep(subject, scene)),
+            now.revision,
+        ),
         cached("backstage", lambda: controls.backstage(subject, scene, now), now.revision),
+        cached("prep", lambda: prep_panel(subject, scene, now)),
         region("reminders", controls.reminders(viewer, scene, now)),
     )
 

@@ -7,11 +7,16 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from games.access.viewer import Viewer
+from games.models import WorldText
+from games.presentation.backlinks import Source, source_of
 from games.presentation.filters import Filters, Selection, filters
 from games.presentation.links import Link
-from games.queries.search import Hit, search
+from games.queries.paging import Pager, page_of
+from games.queries.search import Hit, Wanted, marked, search, search_world, wanted_by
+from games.queries.world import with_owners
 
 MOST_CHARACTERS = 500
+TEXTS_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -26,23 +31,49 @@ class Result:
 
 
 @dataclass(frozen=True)
+class WorldResult:
+    kind: str
+    source: Source
+    excerpt: SafeString
+    is_secret_part: bool
+
+
+@dataclass(frozen=True)
 class SearchPage:
     words: str
     filters: Filters
+    texts: tuple[WorldResult, ...]
+    texts_pager: Pager
     results: tuple[Result, ...]
     before: int | None  # Where the next page starts, if there is one.
 
 
-def search_page(viewer: Viewer, words: str, selection: Selection) -> SearchPage:
-    hits, more = search(
-        viewer, words[:MOST_CHARACTERS], selection.scene, selection.character, selection.before
-    )
+def search_page(viewer: Viewer, words: str, selection: Selection, page: object) -> SearchPage:
+    wanted = wanted_by(words[:MOST_CHARACTERS])
+    hits, more = search(viewer, wanted, selection.scene, selection.character, selection.before)
+    only_story = selection.scene or selection.character or selection.before
+    texts, pager = _in_the_world(viewer, [] if only_story else wanted, page)
     return SearchPage(
         words=words,
         filters=filters(viewer, selection),
+        texts=texts,
+        texts_pager=pager,
         results=tuple(map(_result, hits)),
         before=hits[-1].position if more else None,
     )
+
+
+def _in_the_world(
+    viewer: Viewer, wanted: Wanted, page: object
+) -> tuple[tuple[WorldResult, ...], Pager]:
+    found = search_world(viewer, wanted)
+    ids, pager = page_of(found, page, TEXTS_SHOWN)
+    texts = with_owners(WorldText.objects.all()).in_bulk(ids)
+    results = (
+        WorldResult(t.kind, source_of(t), mark_safe(marked(t.shown, wanted)), t.is_secret_part)
+        for t in filter(None, map(texts.get, ids))
+    )
+    return tuple(results), pager
 
 
 def _result(hit: Hit) -> Result:

@@ -12,6 +12,7 @@ from games.actions import characters, facts
 from games.actions.versions import version_of
 from games.forms.sample import point_costs
 from games.models import Advance, Campaign, Character, Possession
+from games.presentation.backlinks import Source, backlinks
 from games.presentation.biography import Biography, biography, scene_titles
 from games.presentation.links import Link, link_to
 from games.queries.heroes import hero_of
@@ -100,6 +101,7 @@ class SheetPage:
     passages: tuple[Passage, ...]
     holdings: tuple[Holdings, ...]
     biography: Biography
+    backlinks: tuple[Source, ...]
     private: PrivatePart | None
 
 
@@ -131,6 +133,7 @@ def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
         passages=tuple(passage for passage in passages if passage.text),
         holdings=tuple(_holdings(character)),
         biography=biography(viewer, character),
+        backlinks=backlinks(viewer, [character.name], character.get_absolute_url()),
         private=_private_part(viewer, character) if privy else None,
     )
 

@@ -22,6 +22,7 @@ from games.templatetags.wording import wait_label
 @dataclass(frozen=True)
 class Heading:
     picture_url: str
+    picture_size: tuple[int, int] | None
     setting: str
     private: bool
     facts: list[tuple[str, str]]
@@ -41,8 +42,10 @@ def heading(campaign: Campaign, scene: Scene) -> Heading:
         _("Likely conflicts"): scene.likely_conflicts,
         _("Number of rolls"): str(scene.rolls) if asks_for_rolls else "",
     }
+    picture = campaign.pictures.filter(file=scene.picture.name).first() if scene.picture else None
     return Heading(
         scene.picture_url,
+        picture.dimensions if picture else None,
         "" if scene.is_talk else " · ".join(setting),
         scene.private,
         [(label, value) for label, value in facts.items() if value],

@@ -1,17 +1,42 @@
-"""A campaign's world: its description, places and pinned pages."""
+"""A campaign's world: its description, maps, pages, places and handouts."""
 
 from dataclasses import dataclass
 
 from games.access.viewer import Viewer
-from games.models import Page, Place
+from games.access.visibility import visible_handouts, visible_maps
+from games.models import Place
+from games.presentation.backlinks import Source, backlinks
+from games.presentation.handouts import HandoutCard, handout_card
 from games.presentation.links import Link, link_to
+from games.presentation.maps import MapPage, map_without_pins
+from games.presentation.wiki import maps_showing
+from games.queries.paging import Pager, page_of
+from games.queries.world import page_tree
+
+PAGES_SHOWN, HANDOUTS_SHOWN, DEEPEST_INDENT = 60, 20, 4
+
+
+@dataclass(frozen=True)
+class PageRow:
+    pk: int
+    link: Link
+    indent: int
+    secret: bool
 
 
 @dataclass(frozen=True)
 class World:
     description: str
+    maps: tuple[MapPage, ...]
+    pages: tuple[PageRow, ...]
+    pages_pager: Pager
     places: tuple[Link, ...]
-    pages: tuple[Link, ...]
+    handouts: tuple[HandoutCard, ...]
+    handouts_pager: Pager
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.description or self.maps or self.pages or self.places or self.handouts)
 
 
 @dataclass(frozen=True)
@@ -19,29 +44,34 @@ class PlacePage:
     pk: int
     name: str
     description: str
+    maps: tuple[Link, ...]
+    backlinks: tuple[Source, ...]
 
 
-@dataclass(frozen=True)
-class PinnedPage:
-    pk: int
-    title: str
-    body: str
-    may_edit: bool
-
-
-def world_page(viewer: Viewer) -> World:
+def world_page(viewer: Viewer, page: object, handouts_page: object) -> World:
     campaign = viewer.campaign
-    pages = campaign.pages.only("title", "campaign").order_by("pk")
+    branches, pages_pager = page_of(page_tree(viewer), page, PAGES_SHOWN)
+    held = visible_handouts(viewer).defer("body").order_by("-created").prefetch_related("holders")
+    handouts, handouts_pager = page_of(held, handouts_page, HANDOUTS_SHOWN)
     return World(
         campaign.description,
+        tuple(map(map_without_pins, visible_maps(viewer).order_by("pk"))),
+        tuple(
+            PageRow(row.pk, link_to(row), min(depth, DEEPEST_INDENT), row.secret)
+            for row, _parent, depth in branches
+        ),
+        pages_pager,
         tuple(map(link_to, campaign.places.only("name", "campaign").order_by("name"))),
-        tuple(Link(page.title, page.get_absolute_url()) for page in pages),
+        tuple(handout_card(viewer, handout) for handout in handouts),
+        handouts_pager,
     )
 
 
-def place_page(place: Place) -> PlacePage:
-    return PlacePage(place.pk, place.name, place.description)
-
-
-def pinned_page(viewer: Viewer, page: Page) -> PinnedPage:
-    return PinnedPage(page.pk, page.title, page.body, may_edit=viewer.is_gm)
+def place_page(viewer: Viewer, place: Place) -> PlacePage:
+    return PlacePage(
+        place.pk,
+        place.name,
+        place.description,
+        maps_showing(viewer, place=place),
+        backlinks(viewer, [place.name], place.get_absolute_url()),
+    )

@@ -8,8 +8,8 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model, QuerySet
 
 from games.access.viewer import Viewer
-from games.access.visibility import scene_entries, visible_clues, visible_scenes
-from games.models import Campaign, Character, Entry, Roll, Scene
+from games.access.visibility import scene_entries, visible_clues, visible_notes, visible_scenes
+from games.models import Campaign, Character, Entry, Prep, Roll, Scene
 from games.queries.heroes import hero_of
 from games.queries.roster import PROSE_FIELDS, roster
 from games.rules.dice import COUNT
@@ -71,7 +71,7 @@ def _head(viewer: Viewer) -> dict[str, Any]:
             {"id": user, "username": member.user.username, "role": member.role}
             for user, member in roster(campaign).members.items()
         ],
-        "pages": [_pick(page, "title body") for page in campaign.pages.all()],
+        **_world(viewer),
         "places": [_pick(place, "id name description") for place in campaign.places.all()],
         "investigations": [_pick(row, "id title") for row in campaign.investigations.all()],
         "characters": [exported_character(campaign, character) for character in sheets],
@@ -81,6 +81,30 @@ def _head(viewer: Viewer) -> dict[str, Any]:
                 "finders": [finder.pk for finder in clue.finders.all()],
             }
             for clue in visible_clues(viewer).prefetch_related("finders")
+        ],
+    }
+
+
+def _world(viewer: Viewer) -> dict[str, Any]:
+    campaign = viewer.campaign
+    return {
+        "pages": [
+            _pick(page, "id title body gm_part audience parent position")
+            for page in campaign.pages.order_by("pk")
+        ],
+        "handouts": [
+            _pick(handout, "id scene title body for_all given")
+            | {"holders": [holder.pk for holder in handout.holders.all()]}
+            for handout in campaign.handouts.order_by("created").prefetch_related("holders")
+        ],
+        "maps": [
+            _pick(row, "id title picture secret")
+            | {"pins": [_pick(pin, "x y label secret place page scene") for pin in row.pins.all()]}
+            for row in campaign.maps.order_by("pk").prefetch_related("pins")
+        ],
+        "notes": [
+            _pick(note, "investigation author text shared created")
+            for note in visible_notes(viewer).order_by("created")
         ],
     }
 
@@ -118,7 +142,8 @@ def _scene(scene: Scene) -> dict[str, Any]:
     )
     cast = scene.presences.filter(inside=True).values_list("character", flat=True)
     stakes = [_pick(s, "character kind name amount text loss settled") for s in scene.stakes.all()]
-    return {**_pick(scene, names), "cast": list(cast), "stakes": stakes}
+    prep = Prep.objects.filter(scene=scene).values_list("text", flat=True).first() or ""
+    return {**_pick(scene, names), "cast": list(cast), "stakes": stakes, "prep": prep}
 
 
 def _entry(entry: Entry) -> dict[str, Any]:

@@ -1,28 +1,33 @@
-"""Search. Python makes the terms and the database only intersects them, so both engines agree."""
+"""Search. Python makes the terms and the database only combines them, so both engines agree."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from games.access.viewer import Viewer
-from games.access.visibility import campaign_entries, sees_private_parts, sees_text
+from games.access.visibility import campaign_entries, sees_private_parts, sees_text, visible_texts
+from games.markup.morphology import wanted_stems
+from games.markup.prose import stored_prose
 from games.markup.rendered import plain, without_spoilers
-from games.markup.words import excerpt, stems
+from games.markup.words import excerpt
 from games.models import Entry, SearchText
 
 PAGE_SIZE = 20
 MOST_WORDS = 12
 COMMON_FROM = 500  # Matches.
 
+Wanted = list[frozenset[str]]  # A text must hold a term of each.
 Candidate = tuple[int, int, bool]  # Its place in the index, its entry, and whether it is a note.
 
 _SQLITE = """
     FROM games_search JOIN games_searchtext AS text ON text.id = games_search.rowid
     WHERE games_search MATCH %s"""
-_POSTGRESQL = "FROM games_searchtext AS text WHERE string_to_array(terms, ' ') @> %s::text[]"
+_POSTGRESQL = "FROM games_searchtext AS text WHERE "
+_HOLDS_ONE = "string_to_array(terms, ' ') && %s::text[]"
 
 
 @dataclass(frozen=True)
@@ -33,29 +38,59 @@ class Hit:
     position: int
 
 
+def tells_a_clue(entry: Entry) -> bool:
+    return str(entry.data.get("event")).startswith("clue_")
+
+
 def searchable_text(entry: Entry) -> str:
     if entry.kind == Entry.Kind.POST:
         return plain(f"{entry.html} {entry.ooc_html}")
     if entry.kind == Entry.Kind.ROLL:
         return entry.roll.label
+    if tells_a_clue(entry):
+        return plain(stored_prose(entry.data["text"]))
     return " ".join(filter(None, (entry.data.get(key) for key in ("goal", "note", "text"))))
 
 
 def _shown_text(entry: Entry, is_note: bool) -> str:
     """A word in a spoiler finds its post, but an excerpt does not unfold it."""
+    if tells_a_clue(entry):
+        return plain(without_spoilers(stored_prose(entry.data["text"])))
     if entry.kind != Entry.Kind.POST:
         return searchable_text(entry)
     html = entry.gm_note_html if is_note else f"{entry.html} {entry.ooc_html}"
     return plain(without_spoilers(html))
 
 
+def wanted_by(words: str) -> Wanted:
+    return wanted_stems(words, MOST_WORDS)
+
+
+def marked(text: str, wanted: Wanted) -> str:
+    return excerpt(text, {term for terms in wanted for term in terms})
+
+
+def search_world(viewer: Viewer, wanted: Wanted) -> list[int]:
+    """The ids of its texts, first those whose name matches. A world is small, and has no index."""
+    if not wanted:
+        return []
+    found = visible_texts(viewer)
+    for terms in wanted:
+        found = found.filter(_any_of("terms__contains", [f" {term} " for term in terms]))
+    names = {pk: set(key.split()) for pk, key in found.values_list("pk", "link_key")}
+    return sorted(names, key=lambda pk: (not all(terms & names[pk] for terms in wanted), pk))
+
+
+def _any_of(lookup: str, values: Collection[str]) -> Q:
+    return Q(*((lookup, value) for value in values), _connector=Q.OR)
+
+
 def search(
-    viewer: Viewer, words: str, scene: int | None, character: int | None, before: int | None
+    viewer: Viewer, wanted: Wanted, scene: int | None, character: int | None, before: int | None
 ) -> tuple[list[Hit], bool]:
     """A page of hits, the most recently written first, and whether there are more."""
-    wanted = stems(words)[:MOST_WORDS]
     scopes = {"g": viewer.campaign.pk, "s": scene, "c": character}
-    terms = wanted + [SearchText.scope(kind, pk) for kind, pk in scopes.items() if pk]
+    terms = wanted + [frozenset([SearchText.scope(kind, pk)]) for kind, pk in scopes.items() if pk]
     hits: list[Hit] = []
     for batch in _candidates(terms, before) if len(terms) > 1 else ():
         visible = campaign_entries(viewer).select_related("scene", "character", "author")
@@ -66,26 +101,28 @@ def search(
                 if len(hits) == PAGE_SIZE:
                     return hits, True
                 text = _shown_text(entry, is_note)
-                hits.append(Hit(entry, excerpt(text, set(wanted)), bool(is_note), position))
+                hits.append(Hit(entry, marked(text, wanted), bool(is_note), position))
     return hits, False
 
 
-def _index(terms: list[str]) -> tuple[str, str, str | list[str]]:
-    """The SQL that finds rows with all the terms, the column that orders them, and its argument."""
+def _index(terms: Wanted) -> tuple[str, str, list[Any]]:
+    """The SQL that finds the rows, the column that orders them, and its arguments."""
     if connection.vendor == "sqlite":
-        return _SQLITE, "games_search.rowid", " ".join(f'"{term}"' for term in terms)
-    return _POSTGRESQL, "text.id", terms
+        groups = (" OR ".join(f'"{term}"' for term in sorted(group)) for group in terms)
+        return _SQLITE, "games_search.rowid", [" AND ".join(f"({group})" for group in groups)]
+    conditions = " AND ".join([_HOLDS_ONE] * len(terms))
+    return _POSTGRESQL + conditions, "text.id", [sorted(group) for group in terms]
 
 
 def matching(entries: QuerySet[Entry], words: str) -> QuerySet[Entry]:
     """For a GM, as it looks in notes and hidden posts too."""
-    if not (terms := stems(words)[:MOST_WORDS]):
+    if not (terms := wanted_by(words)):
         return entries.none()
-    source, _, argument = _index(terms)
-    return entries.filter(pk__in=RawSQL(f"SELECT text.entry_id {source}", [argument]))
+    source, _, arguments = _index(terms)
+    return entries.filter(pk__in=RawSQL(f"SELECT text.entry_id {source}", arguments))
 
 
-def _candidates(terms: list[str], before: int | None) -> Iterator[list[Candidate]]:
+def _candidates(terms: Wanted, before: int | None) -> Iterator[list[Candidate]]:
     position, size = before or 2**62, PAGE_SIZE + 1
     while True:
         yield (batch := _latest(terms, position, size))
@@ -94,8 +131,8 @@ def _candidates(terms: list[str], before: int | None) -> Iterator[list[Candidate
         position, size = batch[-1][0], min(size * 3, 500)
 
 
-def _latest(terms: list[str], before: int, most: int) -> list[Candidate]:
-    source, order, argument = _index(terms)
+def _latest(terms: Wanted, before: int, most: int) -> list[Candidate]:
+    source, order, arguments = _index(terms)
     rows = f"SELECT text.id, text.entry_id, text.is_note {source} AND {order} < %s"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -103,9 +140,9 @@ def _latest(terms: list[str], before: int, most: int) -> list[Candidate]:
             # row. That is quick only for a common word: a rare one is taken whole and sorted here.
             cursor.execute(
                 f"WITH found AS MATERIALIZED ({rows}) SELECT * FROM found LIMIT %s",
-                [argument, before, COMMON_FROM],
+                [*arguments, before, COMMON_FROM],
             )
             if len(found := cursor.fetchall()) < COMMON_FROM:
                 return sorted(found, reverse=True)[:most]
-        cursor.execute(f"{rows} ORDER BY {order} DESC LIMIT %s", [argument, before, most])
+        cursor.execute(f"{rows} ORDER BY {order} DESC LIMIT %s", [*arguments, before, most])
         return cursor.fetchall()

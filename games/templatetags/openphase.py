@@ -18,6 +18,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 from lucide.templatetags.lucide import lucide
 
+from games.forms.pictures import picture_limit
 from games.markup import prose as markup
 from games.markup.rendered import plain, without_spoilers
 from games.models import Entry, User
@@ -40,6 +41,7 @@ register.filter("translated", translated)
 register.filter("worded", lambda award, campaign: award.worded(campaign.sheet))
 register.filter("names", wording.names)
 register.filter("wait_label", lambda kind, ruleset: wording.wait_label(ruleset, kind))
+register.simple_tag(picture_limit)
 
 
 def form_keys(csrf_token: str, key: str = "") -> SafeString:
@@ -88,10 +90,11 @@ def absolute(request: HttpRequest, location: str) -> str:
 _TABS = {
     "scenes": "campaign scenes new_scene edit_scene close_scene",
     "cast": "cast character character_story new_character edit_character grant ask_for_advance",
-    "world": "world place new_place edit_place page new_page edit_page",
-    "clues": "board clues new_clue edit_clue",
+    "world": """world place new_place edit_place page new_page edit_page page_history follow_link
+        map new_map edit_map new_pin edit_pin handout new_handout edit_handout give_handout""",
+    "clues": "board clues new_clue edit_clue new_note edit_note",
     "talk": "talk new_thread",
-    "more": "more members dice_log rules odds screens campaign_settings",
+    "more": "more members dice_log rules odds screens campaign_settings pictures",
 }
 
 
@@ -226,8 +229,8 @@ def unrolled(count: int, sides: int) -> SafeString:
 
 
 _SCENE_MODULES = (
-    "arrival composer dice dock draft-choice draft-store drafts forms live morph orders paste "
-    "position reading requests site timeline times updates writer"
+    "arrival attach composer dice dock draft-choice draft-store drafts forms lightbox live morph "
+    "orders paste position reading requests site timeline times updates writer zoom"
 )
 
 

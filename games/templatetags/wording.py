@@ -39,6 +39,7 @@ SCENE_LINES = {
     "clue_found": gettext_noop("%(hero)s finds a clue"),
     "clue_shared": gettext_noop("%(hero)s shares a clue"),
     "clue_revealed": gettext_noop("The GM reveals a clue"),
+    "handout_given": gettext_noop("%(hero)s gives a handout"),
     "nudged": gettext_noop("A nudge from the GM: the scene is waiting for you."),
     "report_upheld": gettext_noop("The post that you reported has been hidden."),
     "report_dismissed": gettext_noop("The post that you reported stays."),

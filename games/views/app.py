@@ -25,6 +25,7 @@ _PROSE = {
     "reason": _("Reason"),
     "ooc": _("Out of character"),
     "gm_note": _("Note to the GM"),
+    "gm_part": _("The GM's part"),
 }
 _FOR_AN_HOUR = {"Cache-Control": "max-age=3600"}
 

@@ -5,21 +5,17 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.access import fetch
-from games.access.viewer import Viewer
 from games.actions import campaigns, facts
 from games.forms import sent
-from games.forms.campaigns import InvestigationForm, NewCampaignForm, PageForm, SettingsForm
+from games.forms.campaigns import InvestigationForm, NewCampaignForm, SettingsForm
 from games.forms.fields import unticked
-from games.models import Page
 from games.models.labels import translated
 from games.presentation.dice_log import dice_log_page
 from games.presentation.filters import Selection
 from games.presentation.overview import campaign_overview
 from games.presentation.search import search_page
-from games.presentation.world import pinned_page
 from games.views.respond import (
     Request,
-    confirm_action,
     form_page,
     posted,
     signed_in_form,
@@ -41,7 +37,7 @@ def _selection(request: HttpRequest) -> Selection:
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     if "q" in request.GET:
-        found = search_page(viewer, request.GET["q"], _selection(request))
+        found = search_page(viewer, request.GET["q"], _selection(request), request.GET.get("page"))
         return render(request, "campaign/search.html", {"viewer": viewer, "search": found})
     shown = campaign_overview(viewer)
     return render(request, "campaign/overview.html", {"viewer": viewer, "overview": shown})
@@ -98,58 +94,6 @@ def start_investigation(request: Request, pk: int) -> HttpResponse:
         intro=_("New scenes will belong to it, with a case board of their own.")
         + " "
         + translated(rules.next_arc_note),
-    )
-
-
-@require_safe
-def page(request: HttpRequest, pk: int) -> HttpResponse:
-    viewer, found = fetch.in_campaign(request.user, Page, pk)
-    shown = pinned_page(viewer, found)
-    return render(request, "campaign/page.html", {"viewer": viewer, "page": shown})
-
-
-def _page_form(request: Request, viewer: Viewer, found: Page) -> HttpResponse:
-    fetch.as_gm(viewer)
-    form = PageForm(posted(request), initial={"title": found.title, "body": found.body})
-    return form_page(
-        request,
-        form,
-        lambda: submit_action(
-            request,
-            viewer,
-            campaigns.save_page,
-            found,
-            form.cleaned_data["title"],
-            form.cleaned_data["body"],
-        ),
-        facts=facts.of_page(found) if found.pk else None,
-        viewer=viewer,
-        title=found.title or _("Pin a page"),
-    )
-
-
-@signed_in_form
-def new_page(request: Request, pk: int) -> HttpResponse:
-    return _page_form(request, fetch.campaign(request.user, pk), Page())
-
-
-@signed_in_form
-def edit_page(request: Request, pk: int) -> HttpResponse:
-    return _page_form(request, *fetch.in_campaign(request.user, Page, pk))
-
-
-@signed_in_form
-def delete_page(request: Request, pk: int) -> HttpResponse:
-    viewer, found = fetch.in_campaign(request.user, Page, pk)
-    return confirm_action(
-        request,
-        fetch.as_gm(viewer),
-        campaigns.delete_page,
-        found,
-        facts=facts.of_page(found),
-        title=found.title,
-        intro=_("This cannot be undone."),
-        submit=_("Delete"),
     )
 
 

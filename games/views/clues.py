@@ -15,11 +15,11 @@ from games.forms import pickers, sent
 from games.forms.scenes import ClueForm
 from games.models import Clue, Scene
 from games.presentation.clues import case_board, clue_grid
+from games.templatetags.openphase import unmarked
 from games.views.respond import (
     Request,
     answer_form,
     confirm_action,
-    form_page,
     posted,
     signed_in_form,
     signed_in_get,
@@ -28,14 +28,15 @@ from games.views.respond import (
 )
 from games.views.scene_life import named_character
 from games.views.scene_updates import answer_in_scene, submit_in_scene
+from games.views.writing import writing_page
 
 
 @require_safe
 def board(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
-    shown = case_board(
-        viewer, sent.optional_number(request.GET.get("arc")), request.GET.get("page")
-    )
+    query = request.GET
+    arc = sent.optional_number(query.get("arc"))
+    shown = case_board(viewer, arc, query.get("page"), query.get("notes_page"))
     return render(request, "clues/board.html", {"viewer": viewer, "board": shown})
 
 
@@ -56,13 +57,14 @@ def _clue_form(
     pickers.offer(form, "scene", scenes.defer("play").order_by("-pk"), "title")
     found_by, examples = form.fields["found_by"], ", ".join(viewer.campaign.knowledge_list)
     found_by.help_text = f"{found_by.help_text} {_('For example')}: {examples}"
-    return form_page(
+    return writing_page(
         request,
+        fetch.as_gm(viewer),
         form,
+        f"clue-{0 if clue._state.adding else clue.pk}",
         lambda: submit_action(request, viewer, clues.save_clue, clue, form.cleaned_data),
+        facts.of_clue(clue),
         "clues/edit.html",
-        facts=facts.of_clue(clue),
-        viewer=fetch.as_gm(viewer),
         title=_("Prepare a clue"),
         knowledge=viewer.campaign.knowledge_list,
         deletable_id=clue.pk if clue.text and not clue.found else None,
@@ -92,7 +94,7 @@ def delete(request: Request, pk: UUID) -> HttpResponse:
         clue,
         facts=facts.of_clue(clue),
         title=_("Delete the clue"),
-        intro=clue.text,
+        intro=unmarked(clue.text),
         submit=_("Delete"),
     )
 
@@ -104,6 +106,17 @@ def share(request: Request, pk: UUID) -> HttpResponse:
     return answer_form(
         request, f"{clue.scene.get_absolute_url()}#now" if "in_scene" in request.POST else url
     )
+
+
+@signed_in_post
+def give(request: Request, pk: UUID) -> HttpResponse:
+    """From a scene's prep."""
+    viewer, clue = fetch.clue(request.user, pk)
+    if sent.flag(request.POST, "to_all"):
+        submit_action(request, fetch.as_gm(viewer), clues.share_clue, clue)
+    else:
+        submit_action(request, viewer, clues.give_clue, clue, sent.numbers(request.POST, "heroes"))
+    return answer_form(request, f"{clue.scene.get_absolute_url()}?newest#end")
 
 
 @signed_in_post

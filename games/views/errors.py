@@ -79,7 +79,7 @@ def _way_back(path: str) -> str:
     """The page that a form at this address most likely stood on."""
     if scene := re.match(r"/s/\d+/", path):
         return f"{scene[0]}#now"
-    home = re.match(r"/(?:c|characters|pages)/\d+/|/admin/", path)
+    home = re.match(r"/(?:c|characters|pages|maps)/\d+/|/admin/", path)
     return home[0] if home else ""
 
 

@@ -1,13 +1,12 @@
-"""Files: pictures, and a campaign as a book or as JSON."""
+"""A campaign as a book or as JSON."""
 
 import base64
-import logging
 from collections.abc import Iterator
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
 from django.db.models.fields.files import FieldFile
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
@@ -17,17 +16,18 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.access.visibility import scene_entries, visible_scenes
-from games.models import Scene
-from games.presentation.book import campaign_front, scene_front
+from games.access.visibility import scene_entries, sees_picture, visible_scenes
+from games.markup import rendered
+from games.models import Picture, Scene
+from games.presentation.book import campaign_front, prep_notes, scene_front, world_part
 from games.presentation.entries import render_entries
 from games.queries import archive
 from games.queries.timeline import STORY
 from games.templatetags.times import in_readers_zone
 from games.views.allowance import refuse_book
+from games.views.pictures import read_picture
 from games.views.respond import Request, signed_in_get
 
-logger = logging.getLogger(__name__)
 _BOOK_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _TYPES = {"html": "text/html", "json": "application/json"}
 
@@ -35,39 +35,6 @@ _TYPES = {"html": "text/html", "json": "application/json"}
 class Download(StreamingHttpResponse):
     low_priority = False
     """The server makes such a file only when it has time left over."""
-
-
-def _read(picture: FieldFile) -> bytes | None:
-    """Empty if there is no such picture, and None if the storage failed."""
-    if not picture:
-        return b""
-    try:
-        with picture.storage.open(picture.name or "") as file:
-            return bytes(file.read())
-    except FileNotFoundError:
-        return b""
-    except Exception as error:  # Each backend has its own, and S3's are not OSErrors.
-        logger.warning("The storage did not give the picture %s: %r", picture.name, error)
-        return None
-
-
-def picture_response(picture: FieldFile) -> HttpResponse:
-    content = _read(picture)
-    if content is None:
-        return HttpResponse(status=503)
-    if not content:
-        raise Http404
-    return HttpResponse(content, "image/webp", headers={"Cache-Control": "private, max-age=86400"})
-
-
-@require_safe
-def portrait(request: HttpRequest, pk: int) -> HttpResponse:
-    return picture_response(fetch.character(request.user, pk)[1].portrait)
-
-
-@require_safe
-def scene_picture(request: HttpRequest, pk: int) -> HttpResponse:
-    return picture_response(fetch.scene(request.user, pk)[1].picture)
 
 
 def _download(
@@ -98,25 +65,38 @@ def _as_reader(chunks: Iterator[str]) -> Iterator[str]:
 
 
 def _embedded(picture: FieldFile) -> str:
-    content = _read(picture)
+    content = read_picture(picture)
     return f"data:image/webp;base64,{base64.b64encode(content).decode()}" if content else ""
+
+
+def _self_contained(viewer: Viewer, chunks: Iterator[str]) -> Iterator[str]:
+    """Pictures are embedded one at a time, and links into the site become their words."""
+    for chunk in chunks:
+        pieces = rendered.PICTURE.split(rendered.without_site_links(chunk))
+        yield pieces[0]
+        for key, rest in zip(pieces[1::2], pieces[2::2], strict=True):
+            picture = Picture.objects.filter(key=key).first()
+            source = _embedded(picture.file) if picture and sees_picture(viewer, picture) else ""
+            yield f'<img src="{source}"{rest}'
 
 
 def _book(viewer: Viewer, scenes: list[Scene], whole: bool, story: bool) -> Iterator[str]:
     styles = "".join(
         Path(str(finders.find(f"css/{name}.css"))).read_text("utf-8")
-        for name in ("base", "entries", "dice", "book")
+        for name in ("base", "prose", "entries", "dice", "maps", "book")
     )
     front = campaign_front(viewer, scenes, _embedded) if whole else scene_front(viewer, scenes[0])
     yield render_to_string("book/front.html", {"front": front, "styles": styles, "story": story})
+    for part in front.world:
+        yield render_to_string("book/part.html", {"part": world_part(viewer, part, story)})
     for scene, chapter in zip(scenes, front.chapters, strict=True):
-        yield render_to_string(
-            "book/chapter.html", {"chapter": chapter, "picture": _embedded(scene.picture)}
-        )
+        prep = prep_notes(viewer, scene) if not story else ""
+        context = {"chapter": chapter, "picture": _embedded(scene.picture), "prep": prep}
+        yield render_to_string("book/chapter.html", context)
         entries = scene_entries(viewer, scene).select_related("author", "roll")
         for batch in archive.batches(entries.filter(STORY, hidden=False) if story else entries):
-            rendered = render_entries(viewer, batch, in_book=True, story_only=story)
-            yield in_readers_zone("".join(rendered))
+            html = render_entries(viewer, batch, in_book=True, story_only=story)
+            yield in_readers_zone("".join(html))
         yield "</section>"
     yield "</main></body></html>"
 
@@ -125,7 +105,7 @@ def _book(viewer: Viewer, scenes: list[Scene], whole: bool, story: bool) -> Iter
 def scene_book(request: HttpRequest, pk: int) -> HttpResponseBase:
     viewer, scene = fetch.scene(request.user, pk)
     chunks = _book(viewer, [scene], whole=False, story="story" in request.GET)
-    return _download(request, viewer, chunks, str(scene), "html")
+    return _download(request, viewer, _self_contained(viewer, chunks), str(scene), "html")
 
 
 @require_safe
@@ -134,7 +114,9 @@ def campaign_book(request: HttpRequest, pk: int) -> HttpResponseBase:
     scenes = visible_scenes(viewer).filter(status__in=(Scene.Status.OPEN, Scene.Status.CLOSED))
     in_order = list(scenes.order_by("investigation", "pk"))
     chunks = _book(viewer, in_order, whole=True, story="story" in request.GET)
-    return _download(request, viewer, chunks, viewer.campaign.title, "html")
+    return _download(
+        request, viewer, _self_contained(viewer, chunks), viewer.campaign.title, "html"
+    )
 
 
 @signed_in_get

@@ -122,7 +122,11 @@ def form_page(
             return HttpResponseRedirect(save())
         except Refusal as refusal:
             form.add_error(None, wording(refusal))
-            version = refusal.version if isinstance(refusal, Stale) else version
+            if isinstance(refusal, Stale):
+                version = refusal.version
+                if refusal.joined:
+                    form.data = form.data.copy()
+                    form.data.update(refusal.joined)
     context |= {"form": form, "version": version}
     return render(request, template, context, status=422 if form.is_bound else 200)
 

@@ -47,8 +47,10 @@ def cast(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def world(request: HttpRequest, pk: int) -> HttpResponse:
-    viewer = fetch.campaign(request.user, pk)
-    return render(request, "campaign/world.html", {"viewer": viewer, "world": world_page(viewer)})
+    viewer, query = fetch.campaign(request.user, pk), request.GET
+    shown = world_page(viewer, query.get("page"), query.get("handouts_page"))
+    context = {"viewer": viewer, "world": shown, "arranging": viewer.is_gm and "arrange" in query}
+    return render(request, "world/index.html", context)
 
 
 @require_safe
@@ -60,7 +62,7 @@ def more(request: HttpRequest, pk: int) -> HttpResponse:
 def place(request: HttpRequest, pk: int) -> HttpResponse:
     viewer, found = fetch.in_campaign(request.user, Place, pk)
     shelf = _shelf(request, viewer, location=found)
-    context = {"viewer": viewer, "place": place_page(found), "shelf": shelf}
+    context = {"viewer": viewer, "place": place_page(viewer, found), "shelf": shelf}
     return render(request, "campaign/place.html", context)
 
 

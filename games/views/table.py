@@ -23,7 +23,7 @@ from games.presentation.screens import pinnable_scenes, screens_page
 from games.presentation.table import board
 from games.rules.refusal import Refusal
 from games.templatetags.openphase import absolute
-from games.views.exports import picture_response
+from games.views.pictures import picture_response
 from games.views.respond import Request, signed_in_get, signed_in_post, submit_and_answer
 
 

@@ -21,6 +21,7 @@ export function clearComposer() {
   composer.querySelector(".versions").replaceChildren();
   composer.querySelectorAll("textarea").forEach(grow);
   document.getElementById("preview").replaceChildren();
+  composer.dispatchEvent(new Event("refreshed"));
 }
 
 async function quote(link) {
@@ -51,6 +52,8 @@ if (composer) {
   composer.addEventListener("beforeinput", (event) => "sending" in composer.dataset && event.preventDefault());
   showAudience();
   document.addEventListener("click", (event) => {
+    const voice = event.target.closest("[data-speak-as]")?.dataset.speakAs;
+    if (voice) composer.elements.character.value = voice;
     const link = event.target.closest("[data-quote]");
     if (!link) return;
     event.preventDefault();

@@ -43,6 +43,14 @@ export function showCard(card) {
   else rest(card.querySelector("h3"));
 }
 
+function showPrep() {
+  const prep = panel.querySelector(".prep");
+  showSheet("more");
+  prep.open = true;
+  panel.scrollTop += prep.getBoundingClientRect().top - panel.getBoundingClientRect().top;
+  prep.querySelector("summary").focus({ preventScroll: true });
+}
+
 export function showComposer() {
   showSheet("pen");
   const fields = [...document.querySelectorAll("#composer textarea")].filter((field) => field.offsetParent);
@@ -56,6 +64,7 @@ document.addEventListener("click", (event) => {
   if (sheet === "pen") showComposer();
   else if (sheet === "move" && currentCard()) showCard(currentCard());
   else if (!sheet) showSheet("");
+  else if (sheet === "prep") showPrep();
   else {
     if (!panelIsBeside()) showSheet("more");
     panel.scrollTop = 0;

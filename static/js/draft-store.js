@@ -3,6 +3,7 @@
 import { sceneUrl } from "./requests.js";
 
 const prefix = `draft ${document.body.dataset.user} ${sceneUrl} `;
+const page = document.querySelector("[data-drafts-at]") ? location.pathname + location.search : undefined;
 
 // Storage can be full or forbidden, and the server's copy then has to do.
 function storage(use) {
@@ -20,7 +21,7 @@ export function stored(name) {
 }
 
 export const store = (name, fields, edited) =>
-  storage((local) => local.setItem(prefix + name, JSON.stringify({ fields: [...fields], edited })));
+  storage((local) => local.setItem(prefix + name, JSON.stringify({ fields: [...fields], edited, page })));
 
 export const unstore = (name) => storage((local) => local.removeItem(prefix + name));
 

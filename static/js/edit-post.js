@@ -5,5 +5,8 @@ import "./writer.js";
 import { recover } from "./drafts.js";
 
 const form = document.forms.edit;
-form.addEventListener("sent", () => form.reset());
+form.addEventListener("sent", () => {
+  form.reset();
+  form.dispatchEvent(new Event("refreshed"));
+});
 recover(form);

@@ -30,7 +30,7 @@ function heldDrafts(proseNames) {
       const [, owner, scene, form] = key.match(/^draft (\d+) (\/s\/\d+\/) (.+)$/) ?? [];
       const draft = owner === user ? read(key) : null;
       const hasWords = draft?.fields.some(([name, text]) => text && proseNames.includes(name));
-      return hasWords ? [{ key, scene, form, draft }] : [];
+      return hasWords ? [{ key, scene: draft.page ?? scene, form, draft }] : [];
     });
   const here = held.filter(({ scene }) => location.pathname.startsWith(scene));
   return here.length ? here : held;

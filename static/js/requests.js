@@ -1,6 +1,8 @@
 // A scene's small requests, which go past htmx as they change nothing on the page.
 
-export const sceneUrl = location.pathname.match(/^\/s\/\d+\//)[0];
+// A form that is outside any scene names the one that keeps its draft.
+export const sceneUrl =
+  document.querySelector("[data-drafts-at]")?.dataset.draftsAt ?? location.pathname.match(/^\/s\/\d+\//)[0];
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 
 // Resolves to null if no answer came.

@@ -1,4 +1,6 @@
-// What every signed-in page does: the time zone, the inbox count, copying and Ctrl+Enter.
+// What every signed-in page does: the time zone, the inbox count, pictures, copying and Ctrl+Enter.
+
+import "./lightbox.js";
 
 export { showTime } from "./times.js";
 

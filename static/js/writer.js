@@ -1,5 +1,6 @@
 // Every field that takes prose: it grows, has the toolbar, completes @names and keeps pasted emphasis.
 
+import { choosePictures } from "./attach.js";
 import { parse, refill } from "./morph.js";
 import { withEmphasis } from "./paste.js";
 import { ask } from "./requests.js";
@@ -15,15 +16,33 @@ export function insert(field, text) {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-function wrap(field, tag) {
+function wrap(field, before, after) {
   const { selectionStart: start, selectionEnd: end } = field;
-  insert(field, `[${tag}]${field.value.slice(start, end)}[/${tag}]`);
-  field.setSelectionRange(start + tag.length + 2, end + tag.length + 2);
+  insert(field, before + field.value.slice(start, end) + after);
+  field.setSelectionRange(start + before.length, end + before.length);
 }
 
-function fieldOf(form) {
-  const fields = [lastUsed.get(form), ...form.querySelectorAll("[data-prose]")];
+function beginLines(field, mark) {
+  const [start, end] = [field.value.slice(0, field.selectionStart).lastIndexOf("\n") + 1, field.selectionEnd];
+  field.setSelectionRange(start, end);
+  insert(field, mark + field.value.slice(start, end).replaceAll("\n", `\n${mark}`));
+}
+
+// A toolbar under a field is that field's. Any other serves the one that was written in last.
+function fieldOf(button) {
+  const scope = button.closest(".field, form");
+  const fields = [lastUsed.get(scope), ...scope.querySelectorAll("[data-prose]")];
   return fields.find((field) => field?.offsetParent);
+}
+
+function use(button) {
+  const [field, { tag, line }] = [fieldOf(button), button.dataset];
+  if (tag) wrap(field, `[${tag}]`, `[/${tag}]`);
+  else if (line) beginLines(field, line);
+  else if ("link" in button.dataset) wrap(field, "[[", "]]");
+  else if ("table" in button.dataset) wrap(field, "\n\n| ", " |  |\n| --- | --- |\n|  |  |\n");
+  else if ("attach" in button.dataset) choosePictures(field);
+  else complete(field, button.value);
 }
 
 export function grow(field) {
@@ -91,8 +110,7 @@ document.addEventListener("mousedown", (event) => event.target.closest(".toolbar
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest(".toolbar button");
-  if (button?.dataset.tag) wrap(fieldOf(button.form), button.dataset.tag);
-  else if (button) complete(fieldOf(button.form), button.value);
+  if (button) use(button);
   else if (target.matches("[data-prose]")) suggest(target);
 });
 
@@ -118,6 +136,7 @@ document.addEventListener(
 );
 
 document.addEventListener("paste", (event) => {
+  if (event.defaultPrevented) return; // It was a picture.
   const text = event.target.matches("[data-prose]") && withEmphasis(event.clipboardData.getData("text/html"));
   if (!text) return;
   event.preventDefault();

@@ -21,7 +21,7 @@ IN_P3, IN_SRGB = (200, 100, 50), (215, 93, 31)
 
 def shown(content):
     upload = SimpleUploadedFile("picture", content)
-    return Image.open(PictureField(longest_side=SIDE).clean(upload))
+    return Image.open(io.BytesIO(PictureField(longest_side=SIDE).clean(upload).content))
 
 
 def colour(content):

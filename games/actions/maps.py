@@ -1,0 +1,73 @@
+"""Maps and their pins."""
+
+from typing import Any
+
+from django.urls import reverse
+
+from games.actions import facts, indexing
+from games.actions.change import Change
+from games.models import Map, Picture, Pin
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+
+MOST_MAPS, MOST_PINS = 30, 200
+
+
+def _require_room(count: int, most: int) -> None:
+    if count >= most:
+        raise Refusal("too_many", _("This list takes %(most)s at most."), most=most)
+
+
+def save_map(
+    change: Change, world_map: Map, fields: dict[str, Any], picture: Picture | None
+) -> str:
+    """With a new picture, its pins keep their places in percent."""
+    change.require_gm()
+    _require_room(change.campaign.maps.exclude(pk=world_map.pk).count(), MOST_MAPS)
+    edits = change.version.merge(facts.of_map(world_map), fields, picture=bool(picture))
+    if picture:
+        edits["picture"] = picture
+    for name, value in {"campaign": change.campaign, **edits}.items():
+        setattr(world_map, name, value)
+    world_map.save()
+    indexing.index_text(change, world_map)
+    return world_map.get_absolute_url()
+
+
+def delete_map(change: Change, world_map: Map) -> str:
+    change.require_gm()
+    change.version.require_unchanged(facts.of_map(world_map))
+    world_map.delete()
+    return reverse("world", args=[change.campaign.pk])
+
+
+def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -> str:
+    """Its `target` is a key such as “page-3”, or empty."""
+    change.require_gm()
+    _require_room(world_map.pins.exclude(pk=pin.pk).count(), MOST_PINS)
+    edits = change.version.merge(facts.of_pin(pin), fields)
+    if "target" in edits:
+        edits |= _targets(change, edits.pop("target"))
+    for name, value in {"map": world_map, **edits}.items():
+        setattr(pin, name, value)
+    if not (pin.label or pin.target):
+        raise Refusal("empty", _("Give the pin a label, or something to lead to."))
+    pin.save()
+    return world_map.get_absolute_url()
+
+
+def _targets(change: Change, key: str) -> dict[str, Any]:
+    kind, _dash, pk = key.partition("-")
+    targets = dict.fromkeys(Pin.TARGETS)
+    if key:
+        targets[kind] = getattr(change.campaign, f"{kind}s").filter(pk=pk).first()
+        if targets[kind] is None:
+            raise Refusal("no_target", _("What the pin leads to has been deleted."))
+    return targets
+
+
+def delete_pin(change: Change, pin: Pin) -> str:
+    change.require_gm()
+    change.version.require_unchanged(facts.of_pin(pin))
+    pin.delete()
+    return pin.map.get_absolute_url()

@@ -1,0 +1,104 @@
+"""A campaign's wiki."""
+
+from typing import Any
+
+from django.db.models import Max
+from django.urls import reverse
+
+from games.access.visibility import may_edit_page, visible_versions
+from games.actions import facts, indexing, news
+from games.actions.change import Change
+from games.markup import prose
+from games.markup.words import link_key
+from games.models import Page
+from games.queries.roster import roster
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+
+MOST_PAGES = 1000
+_TEXTS = ("body", "gm_part")
+
+
+def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
+    """A field that is not given stays as it is."""
+    viewer, is_new = change.viewer, page.pk is None
+    change.require_voice()
+    change.require(viewer.is_gm or (may_edit_page(viewer, page) and fields.keys() == {"body"}))
+    if is_new and change.campaign.pages.count() >= MOST_PAGES:
+        raise Refusal("too_many", _("This list takes %(most)s at most."), most=MOST_PAGES)
+    edits = fields if is_new else _merged(change, page, fields)
+    if not edits:
+        return page.get_absolute_url()
+    if not (is_new or page.versions.exists()):
+        _keep_version(change, page, is_original=True)
+    if is_new or "parent" in edits:
+        _place_last(change, page, edits.get("parent"))
+    for name, value in {"campaign": change.campaign, **edits}.items():
+        setattr(page, name, value)
+    page.save()
+    indexing.index_text(change, page)
+    if edits.keys() - {"parent"}:
+        is_open = page.audience == Page.Audience.OPEN
+        new_to_players = is_open and bool(edits.keys() & {"body", "audience"})
+        _keep_version(change, page, author=viewer.user, for_players=new_to_players)
+    if not viewer.is_gm:
+        history = reverse("page_history", args=[page.pk])
+        news.tell(change, roster(change.campaign).gm_ids, "page_edited", history, title=page.title)
+    return page.get_absolute_url()
+
+
+def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]:
+    versions = visible_versions(change.viewer, page)
+    history = {name: versions.values_list(name, flat=True).iterator(20) for name in _TEXTS}
+    shown = facts.of_page(page, change.viewer.is_gm)
+    edits = change.version.merge_by_lines(shown, typed, history)
+    for name in edits.keys() & set(_TEXTS):
+        if edits[name] != typed[name]:
+            prose.render_page(edits[name])  # Each edit may be within the limits, and not both.
+    return {name: value for name, value in edits.items() if value != getattr(page, name)}
+
+
+def _keep_version(change: Change, page: Page, **fields: Any) -> None:
+    page.versions.create(
+        title=page.title,
+        link_key="" if page.secret else link_key(page.title),
+        body=page.body,
+        gm_part=page.gm_part,
+        saved=change.now,
+        **fields,
+    )
+
+
+def _place_last(change: Change, page: Page, parent: Page | None) -> None:
+    parents = dict(change.campaign.pages.values_list("pk", "parent"))
+    above = parent.pk if parent else None
+    if above and above not in parents:
+        raise Refusal("no_parent", _("The page to put it under has been deleted."))
+    while above:
+        if above == page.pk:
+            raise Refusal("loop", _("A page cannot stand under itself, or under one of its own."))
+        above = parents[above]
+    siblings = change.campaign.pages.filter(parent=parent)
+    page.position = siblings.aggregate(last=Max("position", default=0))["last"] + 1
+
+
+def move_page(change: Change, page: Page, up: bool) -> str:
+    """One place, among the pages that have its parent."""
+    change.require_gm()
+    siblings = change.campaign.pages.filter(parent=page.parent_id).only("campaign", "position")
+    rows = list(siblings.order_by("position", "pk"))
+    place = rows.index(page)
+    rows.insert(max(0, place - 1) if up else place + 1, rows.pop(place))
+    for position, row in enumerate(rows):
+        row.position = position
+    Page.objects.bulk_update(rows, ["position"])
+    return f"{reverse('world', args=[change.campaign.pk])}?arrange#page-{page.pk}"
+
+
+def delete_page(change: Change, page: Page) -> str:
+    """The pages under it move up into its place."""
+    change.require_gm()
+    change.version.require_unchanged(facts.of_page(page))
+    page.children.update(parent=page.parent_id, position=page.position)
+    page.delete()
+    return reverse("world", args=[change.campaign.pk])

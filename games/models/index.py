@@ -1,0 +1,58 @@
+"""What is worked out from texts when they are saved, so that it can be looked up."""
+
+from typing import Any
+
+from django.db import models
+
+
+def _owner(model: str) -> Any:
+    return models.ForeignKey(model, models.CASCADE, null=True, related_name="+")
+
+
+class WorldText(models.Model):
+    """A text outside the timelines, or the secret part of one. It has exactly one owner."""
+
+    OWNERS = ("page", "character", "place", "map", "handout", "clue", "prep", "note")
+
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
+    page = _owner("Page")
+    character = _owner("Character")
+    place = _owner("Place")
+    map = _owner("Map")
+    handout = _owner("Handout")
+    clue = _owner("Clue")
+    prep = _owner("Prep")
+    note = _owner("Note")
+    is_secret_part = models.BooleanField(default=False)
+    link_key = models.CharField(max_length=150, blank=True)  # What a [[link]] finds it by.
+    terms = models.TextField()  # Its stems, each between spaces.
+    shown = models.TextField()  # What an excerpt may quote.
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "link_key"])]
+
+    @property
+    def kind(self) -> str:
+        return next(name for name in self.OWNERS if getattr(self, f"{name}_id"))
+
+    @property
+    def owner(self) -> Any:
+        return getattr(self, self.kind)
+
+
+class Reference(models.Model):
+    """That an entry or a world's text shows a picture, or has a [[link]]."""
+
+    class Kind(models.TextChoices):
+        PICTURE = "picture"
+        LINK = "link"
+
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
+    kind = models.CharField(max_length=7, choices=Kind)
+    target = models.CharField(max_length=150)  # A picture's key, or a link's.
+    entry = _owner("Entry")
+    in_note = models.BooleanField(default=False)  # In the entry's note to the GM.
+    text = _owner("WorldText")
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "kind", "target"])]

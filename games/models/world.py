@@ -1,0 +1,134 @@
+"""What a GM prepares: pages, handouts, maps, and notes for a scene."""
+
+import uuid
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games.models.characters import Character
+from games.models.scenes import Place, Scene
+
+
+class Page(models.Model):
+    class Audience(models.TextChoices):
+        ALL = "all", _("Everyone reads it")
+        OPEN = "open", _("Everyone reads it, and players may edit its text")
+        GMS = "gms", _("For the GMs only")
+
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="pages")
+    title = models.CharField(_("title"), max_length=120)
+    body = models.TextField(_("text"))
+    gm_part = models.TextField(_("The GM's part"), blank=True)
+    audience = models.CharField(
+        _("Who reads it"), max_length=4, choices=Audience, default=Audience.ALL
+    )
+    parent = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="children", verbose_name=_("Under")
+    )
+    position = models.IntegerField(default=0)  # Among its parent's pages.
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("page", args=[self.pk])
+
+    @property
+    def secret(self) -> bool:
+        return self.audience == self.Audience.GMS
+
+
+class PageVersion(models.Model):
+    """A page as one save left it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    page = models.ForeignKey(Page, models.CASCADE, related_name="versions")
+    author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
+    title = models.CharField(max_length=120)
+    link_key = models.CharField(max_length=150, db_index=True)  # Empty if the page was secret.
+    body = models.TextField()
+    gm_part = models.TextField(blank=True)
+    for_players = models.BooleanField(default=False)  # They could edit it, and its text was new.
+    saved = models.DateTimeField()
+    is_original = models.BooleanField(default=False)  # Older than the history, so `saved` is late.
+
+    class Meta:
+        ordering = ["-saved", "is_original"]
+
+
+class Handout(models.Model):
+    # A running number would tell players how many they had not been given.
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="handouts")
+    scene = models.ForeignKey(
+        "Scene", models.SET_NULL, null=True, related_name="handouts", verbose_name=_("scene")
+    )
+    title = models.CharField(_("title"), max_length=120)
+    body = models.TextField(_("text"))
+    holders = models.ManyToManyField(Character, related_name="handouts")
+    for_all = models.BooleanField(default=False)
+    given = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("handout", args=[self.pk])
+
+
+class Map(models.Model):
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="maps")
+    title = models.CharField(_("title"), max_length=120)
+    picture = models.ForeignKey("Picture", models.RESTRICT, related_name="maps")
+    secret = models.BooleanField(_("For the GMs only"), default=False)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("map", args=[self.pk])
+
+
+class Pin(models.Model):
+    """It goes with what it leads to, or the pin of a secret would come to light."""
+
+    TARGETS = ("place", "page", "scene")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    map = models.ForeignKey(Map, models.CASCADE, related_name="pins")
+    x = models.FloatField(_("From the left, in percent"))
+    y = models.FloatField(_("From the top, in percent"))
+    label = models.CharField(_("label"), max_length=80, blank=True)
+    secret = models.BooleanField(_("For the GMs only"), default=False)
+    place = models.ForeignKey("Place", models.CASCADE, null=True, related_name="pins")
+    page = models.ForeignKey(Page, models.CASCADE, null=True, related_name="pins")
+    scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="pins")
+
+    def __str__(self) -> str:
+        return self.label or str(self.target)
+
+    @property
+    def target(self) -> "Place | Page | Scene | None":
+        return self.place or self.page or self.scene
+
+    @property
+    def target_key(self) -> str:
+        """As a form names it: “page-3”."""
+        ids = {kind: getattr(self, f"{kind}_id") for kind in self.TARGETS}
+        return next((f"{kind}-{pk}" for kind, pk in ids.items() if pk), "")
+
+
+class Prep(models.Model):
+    """A scene's notes for the GMs. Not a column of the scene, which every request reads."""
+
+    scene = models.OneToOneField("Scene", models.CASCADE, related_name="prep")
+    text = models.TextField(_("Notes"), blank=True)
+
+    def __str__(self) -> str:
+        return str(self.scene)
+
+    def get_absolute_url(self) -> str:
+        return f"{self.scene.get_absolute_url()}#prep"

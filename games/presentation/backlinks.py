@@ -1,0 +1,54 @@
+"""Naming a world's text, and listing what links to a thing."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from games.access.viewer import Viewer
+from games.models import WorldText
+from games.presentation.links import Link, link_to
+from games.presentation.people import speaker_name
+from games.queries import world
+
+MOST_BACKLINKS = 20  # Of texts, and as many of posts.
+_KINDS = {
+    "page": _("Page"),
+    "character": _("Character"),
+    "place": _("Place"),
+    "map": _("Map"),
+    "handout": _("Handout"),
+    "clue": _("Clue"),
+    "prep": _("Prep"),
+    "note": pgettext_lazy("on the case board", "Note"),
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    link: Link
+    caption: str
+
+
+def source_of(text: WorldText) -> Source:
+    owner, caption = text.owner, str(_KINDS[text.kind])
+    if text.kind not in ("clue", "note"):
+        return Source(link_to(owner), caption)
+    opening = Truncator(" ".join(text.shown.split())).chars(50)
+    if text.kind == "note":
+        return Source(Link(opening, owner.get_absolute_url()), caption)
+    address = owner.board_url if owner.found else reverse("edit_clue", args=[owner.pk])
+    return Source(Link(opening, address), caption)
+
+
+def backlinks(viewer: Viewer, names: Collection[str], here: str) -> tuple[Source, ...]:
+    texts, posts = world.backlinks(viewer, names, MOST_BACKLINKS)
+    of_posts = (
+        Source(Link(str(post.scene), post.get_absolute_url()), speaker_name(post, post.character))
+        for post in posts
+    )
+    sources = dict.fromkeys([*map(source_of, texts), *of_posts])
+    return tuple(source for source in sources if source.link.url != here)

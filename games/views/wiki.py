@@ -1,0 +1,129 @@
+"""Pages, and following a [[link]]."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.access.visibility import may_edit_page, visible_versions
+from games.actions import facts, pages
+from games.forms import sent
+from games.forms.world import PageForm, PageTextForm
+from games.models import Page
+from games.presentation.wiki import page_history, wiki_page
+from games.queries.world import destination
+from games.views.respond import (
+    Request,
+    confirm_action,
+    next_page,
+    posted,
+    signed_in_form,
+    signed_in_get,
+    signed_in_post,
+    submit_action,
+)
+from games.views.writing import writing_page
+
+
+@require_safe
+def page(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer, found = fetch.page(request.user, pk)
+    return render(request, "world/page.html", {"viewer": viewer, "page": wiki_page(viewer, found)})
+
+
+@require_safe
+def follow_link(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer, name = fetch.campaign(request.user, pk), request.GET.get("name", "")[:120]
+    if address := destination(viewer, name):
+        return HttpResponseRedirect(address)
+    return render(request, "world/nothing.html", {"viewer": viewer, "name": name}, status=404)
+
+
+def _editable(request: Request, pk: int) -> tuple[Viewer, Page]:
+    viewer, found = fetch.page(request.user, pk)
+    if not may_edit_page(viewer, found):
+        raise Http404
+    return viewer, found
+
+
+def _page_form(request: Request, viewer: Viewer, found: Page, **initial: object) -> HttpResponse:
+    initial = {"body": found.body} | initial
+    form = PageTextForm(posted(request), initial=initial)
+    if viewer.is_gm:
+        stored = {name: getattr(found, name) for name in ("title", "gm_part", "audience")}
+        initial = stored | {"parent": found.parent_id} | initial
+        form = PageForm(posted(request), viewer.campaign, found, initial=initial)
+    return writing_page(
+        request,
+        viewer,
+        form,
+        f"{'old_page' if 'from' in request.GET else 'page'}-{found.pk or 0}",
+        lambda: submit_action(request, viewer, pages.save_page, found, form.changes()),
+        facts.of_page(found, viewer.is_gm),
+        title=found.title or _("Write a page"),
+        cancel=found.get_absolute_url() if found.pk else "",
+    )
+
+
+@signed_in_form
+def create(request: Request, pk: int) -> HttpResponse:
+    viewer = fetch.as_gm(fetch.campaign(request.user, pk))
+    under = sent.optional_number(request.GET.get("under"))
+    parent = viewer.campaign.pages.filter(pk=under or 0).first()
+    return _page_form(
+        request,
+        viewer,
+        Page(),
+        title=request.GET.get("title", ""),
+        parent=parent.pk if parent else None,
+        audience=Page.Audience.GMS if parent and parent.secret else Page.Audience.ALL,
+    )
+
+
+@signed_in_form
+def edit(request: Request, pk: int) -> HttpResponse:
+    """With `from`, the form holds an earlier version's text."""
+    viewer, found = _editable(request, pk)
+    if "from" not in request.GET:
+        return _page_form(request, viewer, found)
+    try:
+        wanted = UUID(request.GET["from"])
+    except ValueError:
+        raise Http404 from None
+    old = get_object_or_404(visible_versions(viewer, found), pk=wanted)
+    secret_part = {"gm_part": old.gm_part} if viewer.is_gm else {}
+    return _page_form(request, viewer, found, body=old.body, **secret_part)
+
+
+@signed_in_get
+def history(request: Request, pk: int) -> HttpResponse:
+    viewer, found = _editable(request, pk)
+    shown = page_history(viewer, found, request.GET.get("page"))
+    return render(request, "world/history.html", {"viewer": viewer, "history": shown})
+
+
+@signed_in_post
+def move(request: Request, pk: int) -> HttpResponse:
+    viewer, found = fetch.page(request.user, pk)
+    url = submit_action(request, viewer, pages.move_page, found, sent.decision(request.POST, "up"))
+    return HttpResponseRedirect(next_page(request, url))
+
+
+@signed_in_form
+def delete(request: Request, pk: int) -> HttpResponse:
+    viewer, found = fetch.page(request.user, pk)
+    return confirm_action(
+        request,
+        fetch.as_gm(viewer),
+        pages.delete_page,
+        found,
+        facts=facts.of_page(found),
+        title=_("Delete “%(name)s”?") % {"name": found.title},
+        intro=_("Its history and the pins that lead to it go too. The pages under it stay."),
+        submit=_("Delete"),
+        cancel=found.get_absolute_url(),
+    )
