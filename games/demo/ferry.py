@@ -3,7 +3,7 @@
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from games.demo import mill
+from games.demo import mill, props
 from games.demo.troupe import Troupe
 from games.models import Scene, Stake, Talent, User
 
@@ -73,6 +73,7 @@ def play(gm: User, players: list[User]) -> Scene:
             "it, and the man with the key."
         ),
     )
+    props.of_the_ferry(troupe, scene, keeper, osip)
     troupe.post(
         scene,
         keeper,

@@ -11,7 +11,7 @@ from games.demo.read_marks import mark_as_read
 from games.markup import prose
 from games.models import Character, Entry, Scene, SearchText
 
-_DISTINCT_TEXTS = 500
+_DISTINCT_TEXTS = 2400
 
 
 def add_long_scene(change: Change, count: int) -> str:
@@ -45,10 +45,17 @@ def add_long_scene(change: Change, count: int) -> str:
             created=datetime.fromtimestamp(seq / 10**6, UTC),
         )
 
+    terms: dict[tuple[str, int | None], str] = {}
+
+    def indexed(entry: Entry) -> SearchText:
+        if (key := (entry.body, entry.character_id)) not in terms:
+            terms[key] = next(search_rows(change, entry)).terms
+        return SearchText(entry=entry, terms=terms[key])
+
     entries = map(post, range(count))
     while batch := list(islice(entries, 1000)):
         Entry.objects.bulk_create(batch)
-        SearchText.objects.bulk_create(row for entry in batch for row in search_rows(change, entry))
+        SearchText.objects.bulk_create(map(indexed, batch))
         Scene.objects.filter(pk=scene.pk).update(last_post=batch[-1].seq, last_public=batch[-1].seq)
     Scene.objects.filter(pk=scene.pk).update(status=Scene.Status.OPEN)
     mark_as_read(scene, change.tick())

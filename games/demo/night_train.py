@@ -4,6 +4,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.actions import campaigns, conditions, posts
+from games.demo import props
 from games.demo.troupe import Troupe
 from games.markup import notation
 from games.models import Scene, User
@@ -53,6 +54,7 @@ def play(gm: User, players: list[User]) -> Scene:
         title=_("Tickets, Please"),
         place=_("Carriage nine, past midnight"),
     )
+    props.give_faces(troupe, props.TRAIN_FACES)
     troupe.post(
         scene,
         None,

@@ -4,6 +4,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.actions import clues, spots
+from games.demo import props
 from games.demo.troupe import Troupe
 from games.models import Clue, Scene, Talent, User
 
@@ -70,6 +71,7 @@ def play(gm: User, players: list[User]) -> Scene:
             "fuse.**"
         ),
     )
+    props.of_the_station(troupe, scene, girl, vera)
     prepared = [
         (
             "",
