@@ -4,8 +4,8 @@ import re
 
 _CAMPAIGN = """
     - scenes/ scenes/?shelf=current cast/ world/ talk/ more/ board/ dice/ members/ scenes/new/
-    characters/new/ ?q=дракона"""
-_GMS = "clues/ clues/new/ settings/ screens/ investigations/new/"
+    characters/new/ ?q=дракона ?q=hero"""
+_GMS = "clues/ clues/new/ settings/ screens/ investigations/new/ pages/new/ handouts/new/"
 _ADMIN = "campaign character clue entry logrecord membership report roll scene"
 
 

@@ -107,12 +107,13 @@ class Version:
     ) -> dict[str, Any]:
         """Like `merge`, but two edits of a text are joined, if its `history` has what was shown."""
         joined: dict[str, str] = {}
-        clashes = []
+        clashes, theirs = [], {}
         for name in set(_changed(self._shown, facts)) & history.keys() & typed.keys():
             base = next((old for old in history[name] if _digest(old) == self._shown[name]), None)
             if base is not None:
                 joined[name], found = merging.merge(base, str(facts[name].value), typed[name])
                 clashes += [f"• {Truncator(lines).chars(LONG_TEXT) or '—'}" for lines in found]
+                theirs[name] = Fact(facts[name].label, _lines_beyond(base, str(facts[name].value)))
                 self._shown[name] = _digest(facts[name].value)
         try:
             if clashes:
@@ -121,8 +122,7 @@ class Version:
         except Stale as refusal:
             refusal.joined = joined
             raise
-        theirs = _describe(facts, [name for name in joined if joined[name] != typed[name]], typed)
-        self.kept = "\n".join(filter(None, (self.kept, theirs)))
+        self.kept = "\n".join(filter(None, (self.kept, _describe(theirs, theirs, {}))))
         return edits
 
 
@@ -150,7 +150,12 @@ def _say(fact: Fact, typed: object) -> str:
     text = "" if value is None else str(value)
     if len(text) > LONG_TEXT and isinstance(typed, str):
         # Of a long text, only the paragraphs that the sender's own version lacks.
-        theirs = set(typed.splitlines())
-        new = [line for line in text.splitlines() if line not in theirs]
-        return " … ".join(new) or gettext("shortened")
+        return _lines_beyond(typed, text)
     return Truncator(text).chars(LONG_TEXT * 5) or "—"
+
+
+def _lines_beyond(known: str, text: str) -> str:
+    lines = set(known.splitlines())
+    return " … ".join(line for line in text.splitlines() if line and line not in lines) or gettext(
+        "shortened"
+    )

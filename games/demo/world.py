@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count, islice
 
-from games.actions import timeline, waits
+from games.actions import indexing, timeline, waits
 from games.actions.change import Change
 from games.demo.filler import post_text
 from games.demo.troupe import Troupe
@@ -84,7 +84,7 @@ def _populate(change: Change, users: list[User], size: Size) -> None:
     _story(change, casts, size.rolls // size.scenes)
     under_way = [scene for scene in casts if scene.is_open]
     fields = change.campaign.knowledge_list
-    Clue.objects.bulk_create(
+    clues = Clue.objects.bulk_create(
         Clue(
             scene=under_way[number % len(under_way)],
             text=f"Clue {number + 1}",
@@ -93,6 +93,8 @@ def _populate(change: Change, users: list[User], size: Size) -> None:
         )
         for number in range(size.clues)
     )
+    for owner in (*characters, *clues, *change.campaign.places.all()):
+        indexing.index_text(change, owner)
     for number, scene in enumerate(under_way[1:]):
         awaited = (scene.gm_id if number % 2 else casts[scene][0].player_id) or 0
         url, token = scene.get_absolute_url(), str(scene.last_post)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
@@ -14,6 +16,7 @@ def pages(server):
     place = gm.submit(f"{home}places/new/", name="Overwater")
     gm.submit(f"{home}scenes/new/", title="Fair", location=1, as_draft="on")
     gm.submit(f"{home}settings/", free_seats=2, pitch="Two more for the crossing")
+    handout = re.search(r"/handouts/[0-9a-f-]+/", gm.page(scene).source)[0]
     closed = server.sql("SELECT id FROM games_scene WHERE status = 'closed'")[0][0]
     new = f"{home}characters/new/?sample"
     draft = server.play_as("marta").submit(new, "sheet", name="Vi", draft="1") + "edit/"
@@ -58,6 +61,10 @@ def pages(server):
             *(home + path for path in ("", "cast/", "world/", "more/", "settings/")),
             *(f"{scene}{path}/" for path in ("edit", "close")),
             place,
+            *(f"/pages/1/{path}" for path in ("", "edit/", "history/")),
+            *(f"/maps/1/{path}" for path in ("", "pins/new/")),
+            *(handout + path for path in ("", "give/")),
+            *(home + path for path in ("pictures/", "named/?name=Atlantis", "?q=river")),
             "/characters/1/grant/",
         ],
         "observer": [

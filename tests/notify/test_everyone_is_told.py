@@ -22,9 +22,13 @@ from games.actions import (
     clues,
     conditions,
     deadlines,
+    handouts,
     members,
     moderation,
     moves,
+    notes,
+    pages,
+    pictures,
     posts,
     scenes,
 )
@@ -45,6 +49,7 @@ from games.models import (
 from games.rules import engine
 from games.rules.registry import RULESETS
 from games.rules.wind.sheet import OUT, WOUND
+from tests import props
 from tests.cast import Person, Table, set_track, wound
 
 CASES = {}
@@ -413,6 +418,55 @@ def the_gm_nudges(t):
     t.run_action(None, deadlines.remind, t.main)
 
 
+@case("handouts.give_handout")
+def a_handout_is_given(t):
+    yield "You are given a handout: “Letter”"
+    props.give(t, props.handout(t, "Letter"))
+
+
+@case("handouts.save_handout")
+def a_handout_is_corrected(t):
+    props.give(t, props.handout(t, "Letter"), t.anna)
+    yield "“Letter” is corrected"
+    t.run_action(None, handouts.save_handout, t.campaign.handouts.get(), {"body": "Other"})
+
+
+@case("clues.give_clue")
+def a_clue_is_given(t):
+    clue = t.prepare("A boot")
+    yield "Anna finds a clue"
+    t.run_action(None, clues.give_clue, clue, [t.anna.pk])
+
+
+@case("pages.save_page")
+def a_player_edits_a_page(t):
+    page = props.page(t, "Log", audience="open")
+    t.run_action(None, members.set_role, ann(t), Role.CO_GM)
+    yield "has edited the page “Log”"
+    t.run_action(t.bo.user, pages.save_page, page, {"body": "Day one"})
+
+
+@case("notes.save_note")
+def a_note_is_rewritten(t):
+    note = props.note(t, t.ann.user, "The cook", shared=True)
+    yield "is edited. This is how it stood. The cook"
+    t.run_action(t.bo.user, notes.save_note, note, {"text": "The maid"})
+
+
+@case("notes.delete_note")
+def a_note_is_deleted(t):
+    note = props.note(t, t.ann.user, "The cook", shared=True)
+    yield "is deleted. This is how it stood. The cook"
+    t.run_action(None, notes.delete_note, note)
+
+
+@case("pictures.delete_picture")
+def a_picture_is_deleted(t):
+    t.post(t.main, t.anna, props.shown(props.picture(t, t.ann.user)))
+    yield "A picture of yours is deleted"
+    t.run_action(None, pictures.delete_picture, t.campaign.pictures.get())
+
+
 for function, extra, words in (
     (moderation.oversee, (), "opened the campaign's secrets"),
     (moderation.set_listed, (False,), "taken off the site's front page"),
@@ -429,7 +483,9 @@ for function, extra, words in (
 
 # One's own affairs, requests that go to the GMs' queue, and things that are nobody's.
 ABOUT_NOBODY_ELSE = """
-    campaigns.save_page campaigns.delete_page campaigns.arrange_evening campaigns.create_screen
+    pages.delete_page pages.move_page handouts.delete_handout notes.save_prep
+    maps.save_map maps.delete_map maps.save_pin maps.delete_pin
+    campaigns.arrange_evening campaigns.create_screen
     campaigns.revoke_screen campaigns.pair_screen characters.create_character characters.create_npc
     clues.delete_clue clues.examine clues.share_clue members.create_invite members.revoke_invite
     members.accept_invite members.ask_to_join members.leave members.set_away moderation.report_post
@@ -448,7 +504,7 @@ PARTS_OF_ACTIONS = """
     moves.make_move moves.start_with_terms moves.narrate_and_move drafts.discard_draft
     posts.add_narration posts.bring_out posts.tell_of_intention
     casting.enter casting.send_out casting.leave casting.cast_changed"""
-PLUMBING = ("forgetting", "news", "notices", "play", "timeline", "waits")
+PLUMBING = ("forgetting", "indexing", "news", "notices", "play", "timeline", "waits")
 
 
 def every_action():

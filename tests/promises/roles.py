@@ -25,7 +25,7 @@ _TABLE = {
     (NOBODY, NOBODY): """
         play_as unsubscribe account_request_reauthentication_code
         account_confirm_reauthentication_code account_set_password account_confirm_login_code
-        clear_news news set_tracks game
+        clear_news news set_tracks game follow_link
         setup back mark_read preview plan_odds scene_picture portrait table_portrait admin:login
         admin:logout admin/games/user/<path:object_id>/ admin:games_character_add
         admin:games_character_delete admin/games/character/<path:object_id>/
@@ -47,9 +47,11 @@ _TABLE = {
     (MEMBERS, NOBODY): """
         campaign dice_log members ask_to_join board campaign_book scene scene_update scene_earlier
         entry post_menu scene_book page character draft_state scene_rail
-        scenes cast world talk more place character_story scene_readers""",
+        scenes cast world talk more place character_story scene_readers
+        map picture whole_picture""",
     (GMS, NOBODY): """
         campaign_settings clues screens campaign_archive close_scene extend
+        page_history pictures handout
         admin:games_character_history admin:games_character_change admin:games_clue_history
         admin:games_membership_history admin:games_membership_change admin:games_logrecord_history
         admin:games_logrecord_change admin:games_roll_history admin:games_roll_change
@@ -58,18 +60,19 @@ _TABLE = {
     (GMS, GMS): """
         new_investigation new_page new_clue edit_scene edit_page delete_page set_role edit_clue
         delete_clue admin:games_clue_change new_place edit_place delete_place grant hand_over
-        rename_thread""",
+        rename_thread edit_prep new_handout edit_handout give_handout delete_handout new_map
+        edit_map delete_map new_pin edit_pin delete_pin delete_picture""",
     (NOBODY, GMS): """
-        change_spot move_draft cure answer_advance
+        change_spot move_draft cure answer_advance move_page give_clue
         new_invite new_npc new_screen pair_screen evening open_spot answer_inquiry decide_scene
         answer_move remind decide_member revoke_invite decide_character share_clue revoke_screen
         admin:queue""",
     (MEMBERS, MEMBERS): """
-        away report_post""",
+        away report_post upload_picture""",
     (MEMBERS, "cogm ann bo watcher"): """
         leave""",
     (PLAYERS, PLAYERS): """
-        new_character new_thread""",
+        new_character new_thread new_note edit_note""",
     (PLAYERS, "gm cogm ann"): """
         new_scene""",
     (NOBODY, MEMBERS): """
@@ -81,7 +84,7 @@ _TABLE = {
     ("gm cogm ann", NOBODY): """
         post_history""",
     ("gm cogm ann", "gm cogm ann"): """
-        hide_post delete_character""",
+        hide_post delete_character delete_note""",
     (NOBODY, "ann"): """
         post move examine ask_to_move push_off""",
     ("gm cogm ann", GMS): """

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -52,6 +53,10 @@ def test_a_backup_taken_under_load_restores_whole_and_its_conflict_can_be_finish
     assert set(earlier) <= {body for (body,) in copy.sql("SELECT body FROM games_entry")}
     returning = Remote(copy.url, cookies=marta.http.cookies)
     assert returning.get("/characters/1/portrait/").headers["Content-Type"] == "image/webp"
+    assert "Tolls" in returning.page("/pages/1/").text
+    address = re.search(r'src="(/pictures/[^"]+)"', returning.page("/maps/1/").source)[1]
+    assert returning.get(address).content == marta.get(address).content
+    assert returning.get(address).headers["Content-Type"] == "image/webp"
     finish_conflict(signed_in(copy, demo.demo, "wind"), load.scene, copy)
     assert "conflict" not in returning.page(load.scene).by_id
 

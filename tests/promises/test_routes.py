@@ -1,13 +1,16 @@
 """Every route against every role, and against input that makes no sense."""
 
+import io
 import secrets
 from datetime import date, timedelta
 
 import pytest
+from PIL import Image
 
 from games.actions import casting, pairing, spots
 from games.models import Campaign, Membership, PushSubscription
 from tests.cast import Browser, Person, wound
+from tests.pictures import encoded
 from tests.promises.roles import ACCESS
 from tests.promises.world import ROLES, Watch, World
 from tests.push_service import Device
@@ -17,7 +20,16 @@ FIELDS = """key title place body text name reason message role until verdict agr
     row action _selected_action whisper_to skills-TOTAL_FORMS ruleset next""".split()  # noqa: SIM905
 FIELDS += ["endpoint", "p256dh", "auth", "device", "what", "amount", "condition", "choice", "up"]
 FIELDS += ["find", "page", "shelf", "for", "player", "scenes", "came_true", "stakes-TOTAL_FORMS"]
+FIELDS += ["gm_part", "audience", "parent", "under", "heroes", "target", "x", "y", "arc", "preview"]
+PNG = encoded(Image.new("RGB", (9, 9)), "PNG")
 SERVICE = "http://127.0.0.1:9"  # Nothing is sent: no test here runs the queue.
+
+
+class Reread(io.BytesIO):
+    """A file that every role can send in turn."""
+
+    def read(self):
+        return self.getvalue()
 
 
 @pytest.fixture
@@ -67,6 +79,10 @@ def sensible(world):
         "player": world.bo.user.pk,
         "choice": "mute",
         "link": "1",
+        "x": 5,
+        "y": 5,
+        "label": "L",
+        "heroes": [world.boris.pk],
         "post": "yes",
         "_save": "1",
     }
@@ -85,12 +101,16 @@ def waiting_for_decisions(world):
     wound(world.anna)
     draft = world.add_scene("Later", [], as_draft=True).get_absolute_url()
     thread = world.campaign.scenes.get(status="talk").get_absolute_url()
+    setting = world.campaign.pages.earliest("pk").get_absolute_url()
     world.ann.post("/me/push/", Device(SERVICE).fields)
     return {
         "push_on": ("/me/push/", Device(SERVICE).fields),
         "push_off": ("/me/push/off/", {"device": PushSubscription.objects.get().pk}),
         "cure": (f"{world.anna.get_absolute_url()}cure/", {**key, "condition": "wounds"}),
         "move_draft": (f"{draft}order/", {**key, "up": "1"}),
+        "move_page": (f"{setting}order/", {**key, "up": "0"}),
+        "new_map": (f"{world.home}maps/new/", {**key, "title": "T", "upload": Reread(PNG)}),
+        "upload_picture": (f"{world.home}pictures/new/", {"upload": Reread(PNG)}),
         "rename_thread": (f"{thread}rename/", {}),
         "decide_scene": (f"{application}decide/", {**key, "verdict": "open"}),
         "decide_character": (f"{sheet}decide/", {}),

@@ -38,8 +38,14 @@ ALLOWED = {
         )
     },
     **dict.fromkeys(("npc", "secretroll", "unfound", "draftscene", "report"), GMS),
+    **dict.fromkeys(("gmpage", "gmpart", "prep", "ungiven", "pin", "map"), GMS),
+    "given": GMS | {"ann"},
+    "partynote": MEMBERS,
+    "ownnote": {"ann"},
     "draft": {"ann"},
 }
+ILLUSTRATED = ("whisper", "gmpage", "gmpart", "prep", "ungiven", "given")
+ALLOWED |= {f"{name}picture": ALLOWED[name] for name in ILLUSTRATED} | {"openpicture": MEMBERS}
 QUERY = {"q": "planted", "since": "0", "whole": ""}
 
 
@@ -91,7 +97,11 @@ def test_every_secret_on_every_surface(db, settings, monkeypatch, public):
         for role, person in world.people.items():
             for address in addresses:
                 queries = (
-                    [{}, {"q": "planted"}]
+                    [
+                        {},
+                        {"q": "planted"},
+                        *({"q": "planted", "page": n} for n in (2, 3) if name == "campaign"),
+                    ]
                     if name.endswith("changelist") or name == "campaign"
                     else [QUERY]
                 )
@@ -101,7 +111,9 @@ def test_every_secret_on_every_surface(db, settings, monkeypatch, public):
                         "table" if address.startswith("/table/") else role,
                         body_of(person.get(address, query)),
                     )
-    everyone = {"open": {*world.people, "table"}} if public else {}
+    everyone = (
+        {"open": {*world.people, "table"}, "openpicture": set(world.people)} if public else {}
+    )
     assert dict(found) == ALLOWED | everyone
 
 

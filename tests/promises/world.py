@@ -1,5 +1,6 @@
 """A campaign with one of everything, and every address that the URL configuration gives it."""
 
+import base64
 import itertools
 import re
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from games.actions import (
     conditions,
     members,
     moderation,
+    notes,
     places,
     posts,
     scenes,
@@ -32,13 +34,15 @@ from games.models import (
     Entry,
     Membership,
     News,
-    Page,
+    Note,
+    Pin,
     Place,
     Role,
     Scene,
     Stake,
     User,
 )
+from tests import props
 from tests.cast import Person, Table, fresh
 
 ROLES = ("gm", "cogm", "ann", "bo", "watcher", "outsider", "rival", "owner", "nobody")
@@ -71,7 +75,7 @@ class World(Table):
         )
         self.run_action(None, members.create_invite, Role.PLAYER)
         self.run_action(None, campaigns.create_screen)
-        self.run_action(None, campaigns.save_page, Page(), "Setting", "A town")
+        props.page(self, "Setting", "A town")
         self.run_action(None, places.save_place, Place(), "Town", "Walled")
 
     def plant(self):
@@ -136,11 +140,42 @@ class World(Table):
         self.post(private, anna, marker("private") + " @bo")
         self.move(private, None, "start", heroes=(anna.pk,), about=marker("private"))
         self.move(private, None, "call_off")
+        self.plant_in_the_world()
         self.post(main, anna, marker("open"))
         self.post(main, anna, marker("whisper"), whisper_to=frozenset({bo.pk}))
         self.start()
         self.declare(anna, repeat="roll:Talk", second_repeat="stop")
         return self
+
+    def secret_text(self, name, user=None):
+        """Words, a link that gives the page a backlink, and a picture whose file is a marker."""
+        picture = props.picture(self, user, marker(f"{name}picture").encode())
+        return f"{marker(name)} [[Setting]] {props.shown(picture)}"
+
+    def plant_in_the_world(self):
+        ann, main = self.ann.user, self.main
+        props.page(
+            self,
+            "Log",
+            self.secret_text("open"),
+            gm_part=self.secret_text("gmpart"),
+            audience="open",
+        )
+        plot = props.page(self, marker("gmpage"), self.secret_text("gmpage"), audience="gms")
+        whisper = self.secret_text("whisper", ann)
+        self.post(main, self.anna, whisper, whisper_to=frozenset({self.bo.user.pk}))
+        props.picture(self, ann, marker("draft").encode())
+        self.run_action(None, notes.save_prep, main, self.secret_text("prep"))
+        props.handout(self, marker("ungiven"), self.secret_text("ungiven"), scene=main)
+        props.give(self, props.handout(self, marker("given"), self.secret_text("given")), self.anna)
+        coast = props.world_map(self)
+        props.pin(
+            self, coast, marker("pin"), secret=True, target=f"place-{self.campaign.places.get().pk}"
+        )
+        props.pin(self, coast, marker("gmpage"), target=f"page-{plot.pk}")
+        props.world_map(self, marker("map"), marker("map").encode(), secret=True)
+        props.note(self, ann, f"{marker('partynote')} [[Setting]]", shared=True)
+        props.note(self, ann, f"{marker('ownnote')} [[Setting]]")
 
     def arguments(self, route):
         """Every set of values that this campaign has for a route's parameters."""
@@ -161,7 +196,11 @@ class World(Table):
             "news": News.objects.filter(user=self.ann.user).order_by("pk"),
             "games": [campaign],
             "places": campaign.places.all(),
-            "pages": campaign.pages.all(),
+            "pages": campaign.pages.order_by("pk"),
+            "maps": campaign.maps.order_by("pk"),
+            "pins": Pin.objects.order_by("label"),
+            "handouts": campaign.handouts.order_by("created"),
+            "notes": Note.objects.order_by("created"),
             "members": [Membership.objects.get(user=self.bo.user)],
             "invites": campaign.invites.all(),
             "characters": campaign.characters.all(),
@@ -176,6 +215,9 @@ class World(Table):
             "kind": lambda: ["concede"],
             "inquiry": lambda: [self.main.inquiries.get().pk],
             "advance_id": lambda: Advance.objects.values_list("pk", flat=True),
+            "picture_key": lambda: campaign.pictures.order_by("created").values_list(
+                "pk", flat=True
+            ),
             "key": lambda: ["wind"],
             "uidb36": lambda: ["1"],
             "app_label": lambda: ["games"],
@@ -223,7 +265,8 @@ def routes(resolver=None, prefix="", namespace=""):
 
 def body_of(response):
     content = b"".join(response) if response.streaming else response.content
-    return content.decode(errors="replace") + str(response.headers)
+    embedded = map(base64.b64decode, re.findall(rb"data:image/webp;base64,([\w+/=]+)", content))
+    return b" ".join([content, *embedded]).decode(errors="replace") + str(response.headers)
 
 
 def _stored():

@@ -1,0 +1,153 @@
+import base64
+import io
+import re
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+from PIL import Image
+
+from games.actions import moderation
+from games.actions.pictures import forget_unsent
+from games.models import Picture
+from tests import props
+from tests.pictures import encoded
+
+EVERYONE = ("master", "ann", "bo", "watcher", "outsider")
+
+
+def upload(person, table, size=(60, 40), content=None):
+    file = SimpleUploadedFile("a.png", content or encoded(Image.new("RGB", size, "red"), "PNG"))
+    return person.post(
+        f"{table.home}pictures/new/", {"upload": file}, headers={"HX-Request": "true"}
+    )
+
+
+def seen_by(table, picture):
+    address = picture.get_absolute_url()
+    shown, whole = (
+        " ".join(name for name in EVERYONE if getattr(table, name).get(url).status_code == 200)
+        for url in (address, f"{address}whole/")
+    )
+    assert shown == whole
+    return shown
+
+
+def size_at(person, address):
+    return Image.open(io.BytesIO(person.get(address).content)).size
+
+
+def test_a_large_picture_is_kept_for_the_page_and_whole(wind):
+    address = re.search(r"\((.*)\)", upload(wind.ann, wind, (4000, 1000)).text)[1]
+    assert size_at(wind.ann, address) == (1600, 400)
+    assert size_at(wind.ann, f"{address}whole/") == (4000, 1000)
+    wind.ann.submit(wind.url, "post", body=f"![A coast]({address})")
+    assert 'alt="A coast" width="1600" height="400" loading="lazy"' in wind.bo.page(wind.url).source
+
+
+def test_with_no_script_the_markup_is_given_to_copy(wind):
+    file = SimpleUploadedFile("a.png", encoded(Image.new("RGB", (9, 9)), "PNG"))
+    answer = wind.ann.post(f"{wind.home}pictures/new/", {"upload": file, "description": "A [dot]"})
+    assert f'value="![A (dot)]({Picture.objects.get().get_absolute_url()})"' in answer.text
+
+
+def test_what_is_no_picture_is_refused_in_words(wind):
+    answer = upload(wind.ann, wind, content=b"GIF89a")
+    assert (answer.status_code, answer.text[:18]) == (422, "That is not a JPEG")
+
+
+@pytest.mark.parametrize(
+    ("send", "readers"),
+    [
+        (lambda t, text: None, "ann"),
+        (lambda t, text: t.post(t.main, t.anna, text), "master ann bo watcher"),
+        (lambda t, text: t.post(t.main, t.anna, "Hi", gm_note=text), "master ann"),
+        (
+            lambda t, text: t.post(t.main, t.anna, text, whisper_to=frozenset({t.bo.user.pk})),
+            "master ann bo",
+        ),
+        (
+            lambda t, text: t.post(t.add_scene("Attic", [t.anna], private=True), t.anna, text),
+            "master ann",
+        ),
+        (lambda t, text: props.note(t, t.ann.user, text), "ann"),
+    ],
+    ids=["unsent", "post", "note to the GM", "whisper", "private scene", "own note"],
+)
+def test_a_picture_has_its_owners_audience(wind, send, readers):
+    picture = props.picture(wind, wind.ann.user)
+    send(wind, props.shown(picture))
+    assert seen_by(wind, picture) == readers
+
+
+def test_it_closes_with_its_post_and_opens_again(wind):
+    picture = props.picture(wind, wind.ann.user)
+    wind.post(wind.main, wind.anna, props.shown(picture))
+    wind.run_action(None, moderation.hide_post, wind.last())
+    assert seen_by(wind, picture) == "master ann"
+    wind.run_action(None, moderation.restore_post, wind.last())
+    assert seen_by(wind, picture) == "master ann bo watcher"
+    wind.ann.submit(f"{wind.at(wind.last())}edit/", "edit", body="Gone")
+    assert seen_by(wind, picture) == "master ann"
+
+
+def test_a_clues_picture_follows_the_clue(wind):
+    picture = props.picture(wind)
+    clue = wind.prepare(props.shown(picture, "A boot"))
+    assert seen_by(wind, picture) == "master"
+    wind.examine()
+    assert seen_by(wind, picture) == "master ann"
+    wind.ann.press(f"/clues/{clue.pk}/share/")
+    assert seen_by(wind, picture) == "master ann bo watcher"
+
+
+def test_posting_a_secret_pictures_address_does_not_open_it(wind, refusals):
+    picture = props.picture(wind)
+    props.page(wind, "Plot", props.shown(picture), audience="gms")
+    answer = wind.bo.attempt(wind.url, "post", body=f"Look {props.shown(picture)}")
+    assert (answer.status_code, refusals) == (422, ["no_picture"])
+    assert "Look ![]" in answer.text
+    assert seen_by(wind, picture) == "master"
+
+
+def test_a_full_campaign_takes_no_more_until_its_gm_deletes_one(wind, settings):
+    settings.CAMPAIGN_STORAGE_BYTES = 2**20
+    picture = props.picture(wind, wind.ann.user, bytes(2**20))
+    wind.post(wind.main, wind.anna, props.shown(picture))
+    assert "uses 1.0 MB of 1.0 MB" in wind.master.page(f"{wind.home}pictures/").text
+    assert "1 MB for pictures are used up" in upload(wind.bo, wind).text
+    wind.master.submit(f"{picture.get_absolute_url()}delete/")
+    assert upload(wind.bo, wind).status_code == 200
+
+
+def test_a_text_whose_picture_was_deleted_can_still_be_edited(wind):
+    picture = props.picture(wind)
+    page = props.page(wind, "Coast", props.shown(picture))
+    wind.master.submit(f"{picture.get_absolute_url()}delete/")
+    wind.master.submit(f"{page.get_absolute_url()}edit/", body=f"{page.body} More")
+    assert "More" in wind.ann.page(page.get_absolute_url()).text
+
+
+def test_only_a_picture_that_nothing_holds_is_forgotten(wind):
+    sent, drafted, _abandoned = (props.picture(wind, wind.ann.user) for _ in range(3))
+    wind.post(wind.main, wind.anna, props.shown(sent))
+    wind.ann.press(f"{wind.url}draft/", draft="post", body=props.shown(drafted))
+    forget_unsent(timezone.now() + timedelta(days=6))
+    assert Picture.objects.count() == 3
+    forget_unsent(timezone.now() + timedelta(days=8))
+    assert set(Picture.objects.all()) == {sent, drafted}
+
+
+def test_a_book_carries_pictures_pages_maps_and_handouts(wind):
+    wind.post(wind.main, None, props.shown(props.picture(wind, content=b"in a post")))
+    props.page(
+        wind, "Lore", "# Gods\n\n[[Anna]]" + props.shown(props.picture(wind, content=b"on a page"))
+    )
+    props.pin(wind, props.world_map(wind, content=b"a map"), "The cove")
+    props.give(wind, props.handout(wind, "Letter", "Come at once"), wind.anna)
+    book = b"".join(wind.ann.get(f"{wind.home}export.html")).decode()
+    embedded = [base64.b64decode(each) for each in re.findall(r'base64,([^"]+)"', book)]
+    assert embedded == [b"a map", b"on a page", b"in a post"]
+    assert all(words in book for words in ("<span>Gods</span>", "The cove", "Come at once"))
+    assert not re.search(r'(src|href)="/', book)
