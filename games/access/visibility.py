@@ -188,6 +188,8 @@ def visible_texts(viewer: Viewer) -> QuerySet[WorldText]:
         notes
         | characters
         | Q(place__isnull=False)
+        | Q(world__isnull=False)
+        | Q(pin__in=visible_pins(viewer))
         | Q(page__in=visible_pages(viewer))
         | Q(map__in=visible_maps(viewer))
         | Q(handout__in=visible_handouts(viewer))

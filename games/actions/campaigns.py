@@ -9,8 +9,9 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext
 
-from games.actions import deadlines, facts, news, play
-from games.actions.change import Change, IdempotencyKey, earlier_result, keep_receipt
+from games.access.viewer import viewer_for
+from games.actions import deadlines, facts, indexing, news, play
+from games.actions.change import Change, IdempotencyKey, commit_action, earlier_result, keep_receipt
 from games.actions.characters import record, refilled_tracks, set_track
 from games.actions.traits import Traits
 from games.models import (
@@ -55,6 +56,7 @@ def create_campaign(
         Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
         Investigation.objects.create(campaign=campaign, title=first_arc)
         Scene.objects.create(campaign=campaign, status=Scene.Status.TALK)
+        commit_action(viewer_for(campaign, user), indexing.index_text, campaign)
         keep_receipt(user, idempotency_key, campaign.get_absolute_url())
     return campaign.get_absolute_url()
 
@@ -76,6 +78,8 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
                 setattr(campaign, name, value)
     campaign.rules.vet_settings(campaign.chosen_settings)
     campaign.save()
+    if "description" in edits:
+        indexing.index_text(change, campaign)
     if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
         deadlines.follow_pace(change, pace)
     _convert_sheets(change, chosen)

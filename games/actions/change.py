@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
@@ -96,6 +96,11 @@ class Change:
     def require(self, allowed: object) -> None:
         if not allowed:
             raise Refusal("forbidden", _("You are not allowed to do that."))
+
+    def require_room(self, rows: QuerySet[Any], most: int) -> None:
+        """For one more beside these."""
+        if rows.count() >= most:
+            raise Refusal("too_many", _("This list takes %(most)s at most."), most=most)
 
     def require_gm(self) -> None:
         self.require(self.viewer.is_gm)

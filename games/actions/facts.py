@@ -134,8 +134,20 @@ def of_page(page: Page, for_gm: bool = True) -> Facts:
     return _fields(page, "title body gm_part audience parent" if for_gm else "body")
 
 
+def of_giving(handout: Handout) -> Facts:
+    return _fields(handout, "title body")
+
+
 def of_handout(handout: Handout) -> Facts:
-    return {} if handout._state.adding else _fields(handout, "title body")
+    if handout._state.adding:
+        return {}
+    holders = list(handout.holders.values_list("name", flat=True))
+    readers = Fact(
+        _("Who reads it"),
+        handout.for_all or holders,
+        _("Everyone has it") if handout.for_all else holders,
+    )
+    return _fields(handout, "title body scene") | {"readers": readers}
 
 
 def of_map(world_map: Map) -> Facts:

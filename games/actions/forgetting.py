@@ -27,6 +27,7 @@ from games.models import (
     Scene,
     User,
 )
+from games.models.mergeable import Mergeable
 from games.rules.names import fold
 
 NOBODY = "…"
@@ -104,6 +105,9 @@ def erase_name(change: Change, user: User) -> None:
                 rows.filter(pk=row.pk).update(**erased)
                 if isinstance(row, Clue | Page | Handout | Prep | Note):
                     indexing.index_text(change, rows.get(pk=row.pk), as_stored=True)
+    for rows, _names in tables:
+        if issubclass(rows.model, Mergeable):
+            rows.update(earlier_texts=[])
     for scene in campaign.scenes.filter(status=Scene.Status.OPEN).only("play"):
         if erased := _erased(scene, ("play",), erase):
             Scene.objects.filter(pk=scene.pk).update(**erased)

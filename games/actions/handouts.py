@@ -27,7 +27,9 @@ def _shown_in_scene(handout: Handout) -> dict[str, str]:
 def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> str:
     change.require_gm()
     before = _shown_in_scene(handout)
-    edits = change.version.merge(facts.of_handout(handout), fields)
+    history = {"body": handout.earlier_texts}
+    edits = change.version.merge_by_lines(facts.of_handout(handout), fields, history, readers=True)
+    handout.remember(handout.body)
     for name, value in {"campaign": change.campaign, **edits}.items():
         setattr(handout, name, value)
     handout.save()
@@ -74,7 +76,7 @@ def give_handout(change: Change, handout: Handout, scene: Scene | None, giving: 
     giver = None if viewer.is_gm else handout.holders.filter(player=viewer.user_id).first()
     if handout.for_all:
         raise Refusal("has_it", _("Everyone has it already."))
-    change.version.require_unchanged(facts.of_handout(handout))
+    change.version.require_unchanged(facts.of_giving(handout))
     heroes = [hero for hero in _heroes(change) if giving.to_all or hero.pk in giving.heroes]
     if not giving.to_all and (not heroes or len(heroes) < len(giving.heroes)):
         raise Refusal("nobody", _("Choose who gets it, from the characters in play."))
@@ -85,8 +87,7 @@ def give_handout(change: Change, handout: Handout, scene: Scene | None, giving: 
     players = {hero.player_id for hero in heroes if hero.player_id}
     url, entry, there = handout.get_absolute_url(), None, set()
     if scene:
-        readers = None if giving.to_all else {*players, *timeline.player_of(giver)}
-        entry = _arrive(change, handout, scene, giver, readers)
+        entry = _arrive(change, handout, scene, giver, [] if giving.to_all else heroes)
         there = players & scene_readers(change.campaign, scene)
     news.tell(change, there, "handout_given", url, entry=entry, title=handout.title)
     news.tell(change, players - there, "handout_given", url, title=handout.title)
@@ -99,10 +100,14 @@ def _arrive(
     handout: Handout,
     scene: Scene,
     giver: Character | None,
-    readers: set[int] | None,
+    chosen: list[Character],
 ) -> Entry:
     change.require_sight(scene)
     if not scene.is_open:
         raise Refusal("scene_over", _("That scene is not under way."))
-    shown = _shown_in_scene(handout)
-    return timeline.add_event(change, scene, "handout_given", giver, readers, **shown)
+    shown: dict[str, Any] = _shown_in_scene(handout)
+    if not chosen:
+        return timeline.add_event(change, scene, "handout_given", giver, **shown)
+    readers = [user for hero in (giver, *chosen) for user in timeline.player_of(hero)]
+    shown["heroes"] = [hero.pk for hero in chosen]
+    return timeline.add_event(change, scene, "handout_given_to", giver, readers, **shown)

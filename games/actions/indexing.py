@@ -1,17 +1,17 @@
 """Noting a text's words, [[links]] and pictures as it is saved."""
 
 from collections.abc import Iterator
+from html import escape
 from typing import Any
 
-from django.db.models import Q
-
-from games.access.visibility import sees_picture
+from games.access.visibility import sees_picture, visible_versions
 from games.actions.change import Change
 from games.markup.addresses import picture_address
 from games.markup.prose import stored_page, stored_prose
 from games.markup.rendered import linked_names, picture_keys, plain, without_spoilers
 from games.markup.words import link_key, stems
 from games.models import (
+    Campaign,
     Character,
     Clue,
     Entry,
@@ -20,6 +20,7 @@ from games.models import (
     Note,
     Page,
     Picture,
+    Pin,
     Place,
     Prep,
     Reference,
@@ -29,7 +30,7 @@ from games.queries.search import tells_a_clue
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-Owner = Page | Character | Place | Map | Handout | Clue | Prep | Note
+Owner = Page | Character | Place | Map | Pin | Handout | Clue | Prep | Note | Campaign
 Target = tuple[str, str]  # A reference's kind and key.
 PICTURE, LINK = Reference.Kind.PICTURE, Reference.Kind.LINK
 
@@ -38,8 +39,9 @@ def index_text(change: Change, owner: Owner, as_stored: bool = False) -> None:
     """Unless it is `as_stored`, whoever saves it must be able to see each picture that they add."""
     if isinstance(owner, Character) and owner.status == Character.Status.DRAFT:
         return
-    name = "" if isinstance(owner, Clue | Prep | Note) else str(owner)
-    of_owner: dict[str, Any] = {owner._meta.model_name or "": owner}
+    name = "" if isinstance(owner, Pin | Clue | Prep | Note | Campaign) else str(owner)
+    kind = "world" if isinstance(owner, Campaign) else owner._meta.model_name
+    of_owner: dict[str, Any] = {str(kind): owner}
     for is_secret, html in enumerate(_parts(owner, change.campaign.pk)):
         title = "" if is_secret else name
         # A secret part has a row even while it is empty, so that writing one leaves no trace.
@@ -50,12 +52,24 @@ def index_text(change: Change, owner: Owner, as_stored: bool = False) -> None:
             defaults={
                 "link_key": title and link_key(title),
                 "terms": " ".join(["", *stems(f"{title} {plain(html)}"), ""]),
-                "shown": plain(without_spoilers(html)),
+                "shown": "" if isinstance(owner, Map) else plain(without_spoilers(html)),
             },
         )
         # Showing a picture opens it to the GMs, who do not read a player's own notes.
         targets = {t for t in _targets(html) if t[0] == LINK or not isinstance(owner, Note)}
-        _refer(change, targets, vet=not as_stored, text=text)
+        source = {"text": text}
+        if not as_stored:
+            keys = _new_pictures(targets, source)
+            _send_pictures(change, keys - _in_history(change, owner, keys))
+        _refer(change, targets, source)
+
+
+def _in_history(change: Change, owner: Owner, keys: set[str]) -> set[str]:
+    """Whoever may read an earlier version of a page may bring its pictures back."""
+    if not (keys and isinstance(owner, Page)):
+        return set()
+    versions = visible_versions(change.viewer, owner).filter(body__contains=min(keys))
+    return {key for old in versions[:3] for key in picture_keys(stored_page(old.body))}
 
 
 def _parts(owner: Owner, campaign_id: int) -> list[str]:
@@ -67,7 +81,9 @@ def _parts(owner: Owner, campaign_id: int) -> list[str]:
             texts = (owner.appearance, owner.biography, owner.gear, *owner.texts.values())
             shown = "".join(stored_prose(text, campaign_id) for text in texts)
             return [shown, stored_prose(owner.secret, campaign_id)]
-        case Place():
+        case Pin():
+            return [escape(owner.label)]
+        case Place() | Campaign():
             return [stored_prose(owner.description, campaign_id)]
         case Map():
             return [stored_prose(f"![]({picture_address(owner.picture_id)})")]
@@ -95,20 +111,27 @@ def note_references_of(change: Change, entry: Entry, is_new: bool = False) -> No
         return
     for in_note, html in parts.items():
         if (targets := set(_targets(html))) or not is_new:
-            _refer(change, targets, entry.kind == Entry.Kind.POST, entry=entry, in_note=in_note)
+            source = {"entry": entry, "in_note": in_note}
+            if entry.kind == Entry.Kind.POST:
+                _send_pictures(change, _new_pictures(targets, source))
+            _refer(change, targets, source)
 
 
-def _refer(change: Change, targets: set[Target], vet: bool, **source: object) -> None:
-    rows = Reference.objects.filter(Q(**source))
+def _refer(change: Change, targets: set[Target], source: dict[str, Any]) -> None:
+    rows = Reference.objects.filter(**source)
     held = {(kind, key): pk for pk, kind, key in rows.values_list("pk", "kind", "target")}
-    added = targets - held.keys()
-    if vet and (keys := {key for kind, key in added if kind == PICTURE}):
-        _send_pictures(change, keys)
     if gone := [pk for target, pk in held.items() if target not in targets]:
         rows.filter(pk__in=gone).delete()
     Reference.objects.bulk_create(
-        Reference(campaign=change.campaign, kind=kind, target=key, **source) for kind, key in added
+        Reference(campaign=change.campaign, kind=kind, target=key, **source)
+        for kind, key in targets - held.keys()
     )
+
+
+def _new_pictures(targets: set[Target], source: dict[str, Any]) -> set[str]:
+    keys = {key for kind, key in targets if kind == PICTURE}
+    held = Reference.objects.filter(kind=PICTURE, **source).values_list("target", flat=True)
+    return keys and keys - set(held)
 
 
 def _send_pictures(change: Change, keys: set[str]) -> None:

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from games.actions import facts, indexing
 from games.actions.change import Change
+from games.actions.versions import rests_on_audience
 from games.models import Map, Picture, Pin
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -13,18 +14,17 @@ from games.rules.translatable import _
 MOST_MAPS, MOST_PINS = 30, 200
 
 
-def _require_room(count: int, most: int) -> None:
-    if count >= most:
-        raise Refusal("too_many", _("This list takes %(most)s at most."), most=most)
-
-
 def save_map(
     change: Change, world_map: Map, fields: dict[str, Any], picture: Picture | None
 ) -> str:
     """With a new picture, its pins keep their places in percent."""
     change.require_gm()
-    _require_room(change.campaign.maps.exclude(pk=world_map.pk).count(), MOST_MAPS)
-    edits = change.version.merge(facts.of_map(world_map), fields, picture=bool(picture))
+    change.require_room(change.campaign.maps.exclude(pk=world_map.pk), MOST_MAPS)
+    guarded = rests_on_audience(
+        "secret", world_map.secret, bool(fields.get("secret")), "title", "picture"
+    )
+    guarded["picture"] |= bool(picture)
+    edits = change.version.merge(facts.of_map(world_map), fields, **guarded)
     if picture:
         edits["picture"] = picture
     for name, value in {"campaign": change.campaign, **edits}.items():
@@ -44,8 +44,9 @@ def delete_map(change: Change, world_map: Map) -> str:
 def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -> str:
     """Its `target` is a key such as “page-3”, or empty."""
     change.require_gm()
-    _require_room(world_map.pins.exclude(pk=pin.pk).count(), MOST_PINS)
-    edits = change.version.merge(facts.of_pin(pin), fields)
+    change.require_room(world_map.pins.exclude(pk=pin.pk), MOST_PINS)
+    guarded = rests_on_audience("secret", pin.secret, bool(fields.get("secret")), "label", "target")
+    edits = change.version.merge(facts.of_pin(pin), fields, **guarded)
     if "target" in edits:
         edits |= _targets(change, edits.pop("target"))
     for name, value in {"map": world_map, **edits}.items():
@@ -53,6 +54,7 @@ def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -
     if not (pin.label or pin.target):
         raise Refusal("empty", _("Give the pin a label, or something to lead to."))
     pin.save()
+    indexing.index_text(change, pin)
     return world_map.get_absolute_url()
 
 

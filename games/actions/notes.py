@@ -2,15 +2,12 @@
 
 from typing import Any
 
-from django.http import Http404
-
 from games.access.viewer import Viewer
 from games.actions import facts, indexing, news
 from games.actions.change import Change
+from games.actions.versions import rests_on_audience
 from games.models import Note, Prep, Scene
 from games.queries.roster import roster
-from games.rules.refusal import Refusal
-from games.rules.translatable import _
 
 MOST_NOTES = 200  # Of one author, on one board.
 
@@ -22,7 +19,10 @@ def prep_of(scene: Scene) -> Prep:
 def save_prep(change: Change, scene: Scene, text: str) -> str:
     change.require(change.viewer.is_gm and not scene.is_talk)
     prep = prep_of(scene)
-    prep.text = change.version.merge(facts.of_prep(prep), {"text": text}).get("text", prep.text)
+    history = {"text": prep.earlier_texts}
+    edits = change.version.merge_by_lines(facts.of_prep(prep), {"text": text}, history)
+    prep.remember(prep.text)
+    prep.text = edits.get("text", prep.text)
     prep.save()
     indexing.index_text(change, prep)
     change.update_pages(scene, only=roster(change.campaign).gm_ids)
@@ -33,43 +33,38 @@ def may_delete_note(viewer: Viewer, note: Note) -> bool:
     return viewer.owns(note.author_id) or (viewer.is_gm and note.shared)
 
 
-def _require_sight(change: Change, note: Note) -> None:
-    """Its author may have taken it back since it was fetched."""
-    if not (note.shared or change.viewer.owns(note.author_id)):
-        raise Http404
-
-
 def save_note(change: Change, note: Note, fields: dict[str, Any]) -> str:
-    """Any player may edit one of the party's, but only its author can take it back."""
-    viewer = change.viewer
-    _require_sight(change, note)
-    is_mine = viewer.owns(note.author_id)
-    change.require(viewer.may_play and (is_mine or "shared" not in fields))
-    others = note.investigation.notes.filter(author=note.author_id).exclude(pk=note.pk)
-    if is_mine and others.count() >= MOST_NOTES:
-        raise Refusal("too_many", _("This list takes %(most)s at most."), most=MOST_NOTES)
-    before = note.text
-    for name, value in change.version.merge(facts.of_note(note), fields).items():
-        setattr(note, name, value)
+    """Once it is the party's, any player may edit it, and nobody can take it back."""
+    viewer, before = change.viewer, note.text
+    change.require(viewer.may_play and (note.shared or viewer.owns(note.author_id)))
+    if note._state.adding:
+        change.require_room(note.investigation.notes.filter(author=viewer.user), MOST_NOTES)
+    guarded = rests_on_audience("shared", not note.shared, not fields.get("shared"), "text")
+    history = {"text": note.earlier_texts}
+    edits = change.version.merge_by_lines(facts.of_note(note), fields, history, **guarded)
+    note.remember(before)
+    note.text, note.shared = edits.get("text", before), note.shared or edits.get("shared", False)
     if note.shared:
         change.require_voice()
     note.save()
     indexing.index_text(change, note)
-    if note.text != before:
-        _tell_author(change, note, "note_edited", before)
+    if not set(before.splitlines()) <= set(note.text.splitlines()):
+        _tell_writers(change, note, "note_edited", before)
+    if note.text != before and viewer.user and not viewer.owns(note.author_id):
+        note.editors.add(viewer.user)
     return note.get_absolute_url()
 
 
 def delete_note(change: Change, note: Note) -> str:
-    _require_sight(change, note)
     change.require(may_delete_note(change.viewer, note))
     change.version.require_unchanged(facts.of_note(note))
-    _tell_author(change, note, "note_deleted", note.text)
+    _tell_writers(change, note, "note_deleted", note.text)
     note.delete()
     return note.get_absolute_url()
 
 
-def _tell_author(change: Change, note: Note, kind: str, old_text: str) -> None:
-    """A note has no history, so its author is given their own words back."""
-    if note.author_id in roster(change.campaign).usernames:
-        news.tell(change, [note.author_id], kind, note.get_absolute_url(), reason=old_text)
+def _tell_writers(change: Change, note: Note, kind: str, old_text: str) -> None:
+    """A note shows no history, so those whose words may be gone are given them back."""
+    writers = {note.author_id, *note.editors.values_list("pk", flat=True)}
+    members = writers & roster(change.campaign).usernames.keys()
+    news.tell(change, members, kind, note.get_absolute_url(), reason=old_text)

@@ -8,6 +8,7 @@ from django.urls import reverse
 from games.access.visibility import may_edit_page, visible_versions
 from games.actions import facts, indexing, news
 from games.actions.change import Change
+from games.actions.versions import rests_on_audience
 from games.markup import prose
 from games.markup.words import link_key
 from games.models import Page
@@ -23,9 +24,11 @@ def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
     """A field that is not given stays as it is."""
     viewer, is_new = change.viewer, page.pk is None
     change.require_voice()
-    change.require(viewer.is_gm or (may_edit_page(viewer, page) and fields.keys() == {"body"}))
-    if is_new and change.campaign.pages.count() >= MOST_PAGES:
-        raise Refusal("too_many", _("This list takes %(most)s at most."), most=MOST_PAGES)
+    change.require(viewer.is_gm or (viewer.may_play and not is_new and fields.keys() == {"body"}))
+    if not may_edit_page(viewer, page):
+        raise Refusal("closed", _("Players can no longer edit this page. Your text is kept below."))
+    if is_new:
+        change.require_room(change.campaign.pages.all(), MOST_PAGES)
     edits = fields if is_new else _merged(change, page, fields)
     if not edits:
         return page.get_absolute_url()
@@ -51,7 +54,9 @@ def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]
     versions = visible_versions(change.viewer, page)
     history = {name: versions.values_list(name, flat=True).iterator(20) for name in _TEXTS}
     shown = facts.of_page(page, change.viewer.is_gm)
-    edits = change.version.merge_by_lines(shown, typed, history)
+    to_be_secret = typed.get("audience", page.audience) == Page.Audience.GMS
+    guarded = rests_on_audience("audience", page.secret, to_be_secret, "title", "body")
+    edits = change.version.merge_by_lines(shown, typed, history, **guarded)
     for name in edits.keys() & set(_TEXTS):
         if edits[name] != typed[name]:
             prose.render_page(edits[name])  # Each edit may be within the limits, and not both.
@@ -64,6 +69,7 @@ def _keep_version(change: Change, page: Page, **fields: Any) -> None:
         link_key="" if page.secret else link_key(page.title),
         body=page.body,
         gm_part=page.gm_part,
+        audience=page.audience,
         saved=change.now,
         **fields,
     )
@@ -80,6 +86,15 @@ def _place_last(change: Change, page: Page, parent: Page | None) -> None:
         above = parents[above]
     siblings = change.campaign.pages.filter(parent=parent)
     page.position = siblings.aggregate(last=Max("position", default=0))["last"] + 1
+
+
+def hide_history(change: Change, page: Page) -> str:
+    """From the players, as when a secret was typed in the open. The current version stays."""
+    change.require_gm()
+    shown = page.versions.filter(for_players=True)
+    current = list(shown.filter(body=page.body).values_list("pk", flat=True)[:1])
+    shown.exclude(pk__in=current).update(for_players=False)
+    return reverse("page_history", args=[page.pk])
 
 
 def move_page(change: Change, page: Page, up: bool) -> str:

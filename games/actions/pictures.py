@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.cache import cache
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db.models import Exists, OuterRef, Q, TextField
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum, TextField
 from django.db.models.fields.files import FieldFile
 from django.db.models.functions import Cast
 from django.dispatch import Signal
@@ -32,6 +32,7 @@ picture_stored = Signal()  # Gives `name`. Its form may yet be refused, and the 
 NewFile = str | None
 """The stored name of a new picture, "" to remove the old one, or None to keep it."""
 
+UNSENT_SHARE = 0.1  # Of a quota, for each person.
 IN_TEXTS = "pictures"  # The folder of those that are no portrait or banner.
 
 
@@ -75,12 +76,33 @@ def _require_room(viewer: Viewer, size: int) -> None:
             ),
             most=floatformat(settings.CAMPAIGN_STORAGE_BYTES / 2**20, -1),
         )
+    _require_few_unsent(viewer)
     key = f"pictures:{viewer.user_id}:{timezone.now():%Y%m%d}"
     if not cache.add(key, 1, 24 * 3600) and cache.incr(key) > settings.PICTURES_PER_DAY:
         raise Refusal(
             "too_many_pictures",
             _("One account may save %(most)s pictures a day. Send this without the picture."),
             most=settings.PICTURES_PER_DAY,
+        )
+
+
+def _require_few_unsent(viewer: Viewer) -> None:
+    """No GM can see or delete those, so one person must not fill the campaign with them."""
+    mine = _unsent().filter(campaign=viewer.campaign, uploader=viewer.user)
+
+    def too_many() -> bool:
+        taken = mine.aggregate(size=Sum("size", default=0))["size"]
+        return bool(taken >= settings.CAMPAIGN_STORAGE_BYTES * UNSENT_SHARE)
+
+    if too_many():
+        mine.filter(~_in_a_draft(), created__lt=timezone.now() - timedelta(hours=1)).delete()
+    if too_many():
+        raise Refusal(
+            "too_many_unsent",
+            _(
+                "You have added many pictures and sent none of them. Send them, or take them out "
+                "of your drafts and try again in an hour."
+            ),
         )
 
 
@@ -117,13 +139,17 @@ def delete_picture(change: Change, picture: Picture) -> str:
     return reverse("pictures", args=[change.campaign.pk])
 
 
-def forget_unsent(now: datetime) -> None:
-    """Those that were never sent, and that no draft, sheet or scene holds."""
+def _unsent() -> QuerySet[Picture]:
+    """Those that were never in a sent text, and are no portrait or banner either."""
+    portraits, banners = Character.objects.values("portrait"), Scene.objects.values("picture")
+    return Picture.objects.filter(sent=False).exclude(Q(file__in=portraits) | Q(file__in=banners))
+
+
+def _in_a_draft() -> Exists:
     drafts = Draft.objects.alias(typed=Cast("fields", TextField()))
-    held = (
-        Exists(drafts.filter(user=OuterRef("uploader"), typed__contains=OuterRef("key")))
-        | Q(file__in=Character.objects.values("portrait"))
-        | Q(file__in=Scene.objects.values("picture"))
-    )
+    return Exists(drafts.filter(user=OuterRef("uploader"), typed__contains=OuterRef("key")))
+
+
+def forget_unsent(now: datetime) -> None:
     since = now - timedelta(days=settings.UNUSED_FILE_DAYS)
-    Picture.objects.filter(sent=False, created__lt=since).exclude(held).delete()
+    _unsent().filter(~_in_a_draft(), created__lt=since).delete()

@@ -90,7 +90,7 @@ class Version:
     def merge(self, facts: Facts, typed: Mapping[str, Any], **overwrites: bool) -> dict[str, Any]:
         """For an edit: the fields to write. It is refused only where both have changed one.
 
-        `overwrites` says which facts the edit will overwrite, though no field holds them.
+        `overwrites` says which facts the edit will overwrite or rests on, though it changes none.
         """
         shown, self._shown = self._shown, {}
         edits = {name: value for name, value in typed.items() if _digest(value) != shown.get(name)}
@@ -103,7 +103,11 @@ class Version:
         return edits
 
     def merge_by_lines(
-        self, facts: Facts, typed: Mapping[str, Any], history: Mapping[str, Iterable[str]]
+        self,
+        facts: Facts,
+        typed: Mapping[str, Any],
+        history: Mapping[str, Iterable[str]],
+        **overwrites: bool,
     ) -> dict[str, Any]:
         """Like `merge`, but two edits of a text are joined, if its `history` has what was shown."""
         joined: dict[str, str] = {}
@@ -118,7 +122,9 @@ class Version:
         try:
             if clashes:
                 raise Stale(_BOTH_REWROTE, "\n".join(clashes), _join(self._shown))
-            edits = self.merge(facts, {**typed, **joined})
+            if any(map(overwrites.get, joined)):
+                raise Stale(_DECISION_IS_STALE, _describe(theirs, theirs, {}), _join(self._shown))
+            edits = self.merge(facts, {**typed, **joined}, **overwrites)
         except Stale as refusal:
             refusal.joined = joined
             raise
@@ -159,3 +165,8 @@ def _lines_beyond(known: str, text: str) -> str:
     return " … ".join(line for line in text.splitlines() if line and line not in lines) or gettext(
         "shortened"
     )
+
+
+def rests_on_audience(name: str, secret: bool, to_be_secret: bool, *texts: str) -> dict[str, bool]:
+    """For `merge`: nobody writes for a few and is read by all, or opens what they have not seen."""
+    return {name: not secret, **dict.fromkeys(texts, secret and not to_be_secret)}

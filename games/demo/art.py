@@ -91,8 +91,8 @@ def river_map() -> Redrawn:
             for x, y, spread in woods
             for _ in range(spread // 7)
         ]
-        for y, x in sorted(trees):
-            pen.polygon(((x - 34, y), (x, y - 100), (x + 34, y)), "#6f8a5b", INK, 4)
+        for foot, x in sorted(trees):
+            pen.polygon(((x - 34, foot), (x, foot - 100), (x + 34, foot)), "#6f8a5b", INK, 4)
         road = [(420, 420), (900, 620), (1020, 1000), (880, 1420), (1380, 1100), (1800, 1080)]
         pen.line([*road, (2500, 760)], "#b79a6b", 16, "curve")
         for x, y in ((420, 380), (800, 1460), (1300, 1030)):

@@ -93,7 +93,8 @@ def _populate(change: Change, users: list[User], size: Size) -> None:
         )
         for number in range(size.clues)
     )
-    for owner in (*characters, *clues, *change.campaign.places.all()):
+    owners: list[indexing.Owner] = [*characters, *clues, *change.campaign.places.all()]
+    for owner in owners:
         indexing.index_text(change, owner)
     for number, scene in enumerate(under_way[1:]):
         awaited = (scene.gm_id if number % 2 else casts[scene][0].player_id) or 0

@@ -16,11 +16,11 @@ from games.forms.pictures import PictureField
 from games.models import Campaign, Character, Page, Pin, Scene
 from games.queries.paging import shortlist
 
-_STORY = (Scene.Status.DRAFT, Scene.Status.OPEN, Scene.Status.CLOSED)
-
 
 def _story_scenes(campaign: Campaign) -> QuerySet[Scene]:
-    return campaign.scenes.filter(status__in=_STORY).defer("play").order_by("-pk")
+    """Drafts too, but no threads or applications."""
+    statuses = (Scene.Status.DRAFT, Scene.Status.OPEN, Scene.Status.CLOSED)
+    return campaign.scenes.filter(status__in=statuses).defer("play").order_by("-pk")
 
 
 def _offer_or_none(form: forms.Form, name: str, rows: QuerySet[Any], none: object) -> None:
@@ -168,7 +168,8 @@ class NoteForm(forms.Form):
         label=_("For the whole party"),
         required=False,
         help_text=_(
-            "Then all members read it, and players can add to it. Otherwise not even a GM does."
+            "Then all members read it for good, and players can add to it. "
+            "Otherwise not even a GM does."
         ),
     )
 

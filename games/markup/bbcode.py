@@ -6,7 +6,7 @@ import re
 from games.markup.addresses import safe_address
 from games.markup.tokens import CLOSE, OPEN, RULE, TEXT, Token
 
-_NAMES = r"""b|i|u|s|strike|sub|sup|h[1-6]|colou?r|size|font|url|ooc|quote|spoiler|indent
+_NAMES = r"""b|i|u|s|strike|sub|sup|h[1-6]|colou?r|size|font|url|ooc|quote|spoiler|sblock|indent
     |center|centre|left|right|justify|align|list|ul|ol|li|\*|table|tr|td|th|hr|br"""
 # In a quoted argument or an address, a pair of brackets does not end the tag.
 _ARGUMENT = r"(?:[^\[\]\n]|\[[^\[\]\n/]{0,80}\]){1,2000}+"
@@ -14,7 +14,7 @@ TAG = re.compile(
     rf"\[(?P<slash>/?)(?P<name>{_NAMES})(?P<rest>(?:=|[ ]\w{{1,20}}=){_ARGUMENT})?\]",
     re.IGNORECASE | re.VERBOSE,
 )
-_SAME_AS = {"strike": "s", "colour": "color", "centre": "center"}
+_SAME_AS = {"strike": "s", "colour": "color", "centre": "center", "sblock": "spoiler"}
 _NAMED = r"""\b(?:author|name|user|username|title)=("[^"]*"|'[^']*'|.+?(?= \w+=|$))"""
 _FIRST = r"""="([^"]*)"(?= \w+=|$)|=(.+?)(?=(?:, (?:post|member): \d+)| \w+=|;\d+$|$)"""
 
@@ -36,7 +36,7 @@ def read_tag(found: re.Match[str]) -> Token:
     name = found["name"].lower()
     name, rest = _SAME_AS.get(name, name), found["rest"] or ""
     if name == "br":
-        return Token(TEXT, "\n")
+        return Token(TEXT, found[0] if rest else "\n")
     if name == "hr":
         return Token(RULE)
     if found["slash"]:

@@ -8,13 +8,20 @@ from markdown_it.token import Token as MarkdownToken
 
 from games.markup.inline import InlineReader
 from games.markup.tokens import CLOSE, CODE, OPEN, PARAGRAPH, RULE, Token
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
 
 _BLANK_LINES = re.compile(r"\n(?:[ \t\xa0]*+\n)+")
 _VERBATIM = re.compile(r"(?<!\\)\[(/?)(?:code|pre|noparse)(?:=\w{1,20})?\]", re.IGNORECASE)
 # Not >_< or >:(
 _QUOTED_LINES = re.compile(r"((?:^>(?:[ \xa0]|(?=[^\W\d_])).*\n?(?:>[ ]?\n)*)+)", re.MULTILINE)
 _QUOTE_MARK = re.compile(r"^>[ \xa0]?", re.MULTILINE)
-_BAR_IN_LINK = re.compile(r"(\[\[[^\[\]\n|\\]{1,120})\|")
+_REDDIT_SPOILER = re.compile(r">!([^\n<>|]{1,2000}?)!<")
+# Bars that do not end a table's cell. A control character, which no text holds, stands in for them.
+_OWN_BARS = re.compile(r"\[\[[^\[\]\n|\\]{1,120}\||\|\|(?=\S)[^|\n]{1,2000}+(?<=\S)\|\|")
+_BAR = "\x02"
+_UNDER_HEADINGS = re.compile(r"[\s>]*+[-:| \t]+")
+MOST_CELLS = 5000
 
 # An indent is how Russian begins a paragraph, and a reference would swallow “[Ann]: hello”.
 # Past `maxNesting` text is dropped, so that lies well beyond the depth that we refuse.
@@ -51,29 +58,44 @@ def _around_verbatim(text: str) -> Iterator[str | Token]:
         if not tag[1]:
             opener = opener or tag
         elif opener:
-            yield text[done : opener.start()]
+            yield _REDDIT_SPOILER.sub(r"||\1||", text[done : opener.start()])
             yield Token(CODE, text[opener.end() : tag.start()].strip("\n"), "pre")
             done, opener = tag.end(), None
-    yield text[done:]
+    yield _REDDIT_SPOILER.sub(r"||\1||", text[done:])
 
 
 def page_tokens(text: str, reader: InlineReader) -> Iterator[Token]:
+    if _cells_in(text) > MOST_CELLS:
+        message = _("The tables of one text may have %(most)s cells in all.")
+        raise Refusal("too_many_cells", message, most=MOST_CELLS)
     for part in _around_verbatim(text):
         if isinstance(part, Token):
             yield part
             continue
-        source = _BAR_IN_LINK.sub(r"\1\\|", part)  # Or it would end a table's cell.
+        source = _OWN_BARS.sub(lambda found: found[0].replace("|", _BAR), part)
         blocks = _structure.parse(source)
         _keep_surplus_cells(blocks, source.split("\n"))
         for block in blocks:
             yield from _of_block(block, reader)
 
 
+def _cells_in(text: str) -> int:
+    """Markdown fills out every row to its table's width, so a short text can make very many."""
+    cells = columns = 0
+    for line in text.split("\n"):
+        if not line.strip(" \t"):
+            columns = 0
+        elif "|" in line and _UNDER_HEADINGS.fullmatch(line):
+            columns = max(columns, line.strip(" |").count("|") + 1)
+        cells += columns
+    return cells
+
+
 def _of_block(block: MarkdownToken, reader: InlineReader) -> Iterator[Token]:
     if block.type == "inline":
-        yield from reader.read(block.content)
+        yield from reader.read(block.content.replace(_BAR, "|"))
     elif block.type == "fence":
-        yield Token(CODE, f"{block.info}\n{block.content}".strip("\n"), "pre")
+        yield Token(CODE, f"{block.info}\n{block.content}".strip("\n").replace(_BAR, "|"), "pre")
     elif block.type == "hr":
         yield Token(RULE)
     elif block.tag == "p":

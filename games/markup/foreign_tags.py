@@ -47,7 +47,8 @@ def refuse_secret_tags(text: str) -> None:
             "secret_tag",
             _(
                 "Tags like “%(tag)s” hide nothing here, so this was not published. "
-                "For a secret, use “Note to the GM” or “Whisper” in a post."
+                "For a secret, use “Note to the GM” or “Whisper” in a post, "
+                "or “The GM's part” of a page."
             ),
             tag=found[0].strip()[:40],
         )

@@ -54,7 +54,8 @@ _IN_A_PAGE = {
 _MAY_START = re.compile(rf"[\\\[!@|*_`{_TAKEN_OUT}]|https?://|www\.", re.IGNORECASE)
 # A phone's keyboard puts a space after a word, and so before the closing stars.
 _SPACE_INSIDE = re.compile(
-    r"(?<![\w*\\])(\*{1,3})(?![\s*,;:!?)»]|\.(?!\.))([^*\n]{1,5000}?)(?<=\S)( {1,3})\1(?![\w*])"
+    r"(?<![\w*\\])(\*{1,3})(?![\s*,;:!?)»]|\.(?!\.))([^*\n]{1,5000}?)(?<=\S)( {1,3})\1"
+    r"(?:(?![\w*])|(?<=[:.!?] \*\*))"
 )
 
 

@@ -32,8 +32,8 @@ def edits(old: list[str], new: list[str]) -> list[Edit]:
 
 
 def merge(base: str, theirs: str, mine: str) -> Merged:
-    old = base.split("\n")
-    sides = [edits(old, text.split("\n")) for text in (theirs, mine)]
+    old, *new = (text.split("\n") if text else [] for text in (base, theirs, mine))
+    sides = [edits(old, side) for side in new]
     lines: list[str] = []
     clashes, done = [], 0
     for start, end, group in _overlapping(sides):

@@ -12,6 +12,8 @@ from games.rules.names import IGNORED, fold
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _WORD = re.compile(rf"[^\W_](?:[^\W_]|[\u0300-\u036f{IGNORED}])*|[{_EMOJI}]")
 CYRILLIC = re.compile("[а-я]")
+_FLEETING_VOWEL = re.compile(r"(?<=\w\w)[еоь](?=[кнлрц]$)")
+_SECTION = re.compile(r"(?<=\w)#.+")  # As in [[River#Tolls]].
 _stemmers = threading.local()  # A stemmer must not be shared between threads.
 
 
@@ -29,9 +31,17 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
+def _root(word: str) -> str:
+    """Blunter than a stem, which differs between “подвал” and “подвале”, or “замок” and “замка”."""
+    while (shorter := stem(word)) and len(shorter) < len(word):
+        word = shorter
+    return _FLEETING_VOWEL.sub("", stem(word))
+
+
 def link_key(name: str) -> str:
     """The same for a name in any letter case and, mostly, in any grammatical one."""
-    return (" ".join(map(stem, words_of(name))) or fold(name).strip())[:150]
+    name = _SECTION.sub("", name)
+    return (" ".join(map(_root, words_of(name))) or fold(name).strip())[:150]
 
 
 def stems(text: str) -> list[str]:

@@ -62,6 +62,8 @@ class Writer:
     html: list[str] = field(default_factory=list)
     mentions: set[str] = field(default_factory=set)
     blocks: list[tuple[str, Token]] = field(default_factory=list)
+    # Spoilers whose surroundings ended before they did. They open again around the next text.
+    interrupted: list[Token] = field(default_factory=list)
     styles: list[Token] = field(default_factory=list)
     written: list[Element] = field(default_factory=list)  # Elements open in this paragraph.
     run: list[str] = field(default_factory=list)  # Text not yet written.
@@ -104,7 +106,7 @@ class Writer:
             self.styles.remove(token.opener)
 
     def _require_room(self) -> None:
-        if len(self.blocks) + len(self.styles) >= MOST_DEPTH:
+        if len(self.blocks) + len(self.styles) + len(self.interrupted) >= MOST_DEPTH:
             message = _("Markup may be nested %(most)s deep at most.")
             raise Refusal("too_deep", message, most=MOST_DEPTH)
 
@@ -114,7 +116,7 @@ class Writer:
         elif token.kind == kinds.CLOSE:
             self._close_block(token)
         elif token.kind != kinds.PARAGRAPH:
-            self._make_room_for("p")
+            self._make_room_for_text()
             self.html.append(f"<pre>{escape(token.text)}</pre>" if token.tag else "<hr>")
 
     def _close_block(self, token: Token) -> None:
@@ -123,10 +125,20 @@ class Writer:
         else:
             depths = [n for n, block in enumerate(self.blocks) if block[1] is token.opener]
         self._close_blocks(max(depths, default=len(self.blocks)))
+        self.interrupted = [each for each in self.interrupted if each is not token.opener]
 
     def _close_blocks(self, depth: int) -> None:
         while len(self.blocks) > depth:
-            self.html.append(f"</{self.blocks.pop()[0]}>")
+            name, token = self.blocks.pop()
+            self.html.append(f"</{name}>")
+            if name == "details":
+                self.interrupted.append(token)
+
+    def _make_room_for_text(self) -> None:
+        self._make_room_for("p")
+        while self.interrupted:
+            self.blocks.append(("details", self.interrupted.pop()))
+            self.html.append("<details><summary>…</summary>")
 
     def _make_room_for(self, name: str) -> None:
         while self.blocks and (parent := self.blocks[-1][0]) in _IMPLIED:
@@ -186,7 +198,7 @@ class Writer:
 
     def _write(self, html: str) -> None:
         if not self.written:
-            self._make_room_for("p")
+            self._make_room_for_text()
         styles = list(dict.fromkeys(filter(None, map(_style, self.styles))))
         link = [style for style in styles if style.name == "a"][:1]
         spoiler = [style for style in styles if style == _SPOILER]

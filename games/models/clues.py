@@ -6,6 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models.characters import Character
+from games.models.mergeable import Mergeable
+from games.models.users import User
 
 
 class Clue(models.Model):
@@ -63,12 +65,13 @@ class Inquiry(models.Model):
         ordering = ["created"]
 
 
-class Note(models.Model):
+class Note(Mergeable):
     """On the case board: its author's alone, or the party's."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     investigation = models.ForeignKey("Investigation", models.CASCADE, related_name="notes")
     author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
+    editors = models.ManyToManyField(User, related_name="+")  # Others who have changed it.
     text = models.TextField(_("text"))
     shared = models.BooleanField(_("For the whole party"), default=False)
     created = models.DateTimeField(default=timezone.now, editable=False)

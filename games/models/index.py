@@ -12,17 +12,30 @@ def _owner(model: str) -> Any:
 class WorldText(models.Model):
     """A text outside the timelines, or the secret part of one. It has exactly one owner."""
 
-    OWNERS = ("page", "character", "place", "map", "handout", "clue", "prep", "note")
+    OWNERS = (
+        "page",
+        "character",
+        "place",
+        "map",
+        "pin",
+        "handout",
+        "clue",
+        "prep",
+        "note",
+        "world",
+    )
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
     page = _owner("Page")
     character = _owner("Character")
     place = _owner("Place")
     map = _owner("Map")
+    pin = _owner("Pin")
     handout = _owner("Handout")
     clue = _owner("Clue")
     prep = _owner("Prep")
     note = _owner("Note")
+    world = _owner("Campaign")  # Its description.
     is_secret_part = models.BooleanField(default=False)
     link_key = models.CharField(max_length=150, blank=True)  # What a [[link]] finds it by.
     terms = models.TextField()  # Its stems, each between spaces.

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models.characters import Character
+from games.models.mergeable import Mergeable
 from games.models.scenes import Place, Scene
 
 
@@ -50,6 +51,7 @@ class PageVersion(models.Model):
     link_key = models.CharField(max_length=150, db_index=True)  # Empty if the page was secret.
     body = models.TextField()
     gm_part = models.TextField(blank=True)
+    audience = models.CharField(max_length=4, choices=Page.Audience)
     for_players = models.BooleanField(default=False)  # They could edit it, and its text was new.
     saved = models.DateTimeField()
     is_original = models.BooleanField(default=False)  # Older than the history, so `saved` is late.
@@ -58,7 +60,7 @@ class PageVersion(models.Model):
         ordering = ["-saved", "is_original"]
 
 
-class Handout(models.Model):
+class Handout(Mergeable):
     # A running number would tell players how many they had not been given.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="handouts")
@@ -110,6 +112,9 @@ class Pin(models.Model):
     def __str__(self) -> str:
         return self.label or str(self.target)
 
+    def get_absolute_url(self) -> str:
+        return reverse("map", args=[self.map_id])
+
     @property
     def target(self) -> "Place | Page | Scene | None":
         return self.place or self.page or self.scene
@@ -121,7 +126,7 @@ class Pin(models.Model):
         return next((f"{kind}-{pk}" for kind, pk in ids.items() if pk), "")
 
 
-class Prep(models.Model):
+class Prep(Mergeable):
     """A scene's notes for the GMs. Not a column of the scene, which every request reads."""
 
     scene = models.OneToOneField("Scene", models.CASCADE, related_name="prep")

@@ -17,6 +17,7 @@ PAUSE = 0.05  # Seconds, in which others can take the lock.
 def _unindexed() -> list[tuple[QuerySet[Any], str]]:
     """Each kind's rows, and the way from them to their campaign."""
     kinds: dict[str, tuple[QuerySet[Any], str]] = {
+        "world": (Campaign.objects.all(), "pk"),
         "page": (Page.objects.all(), "campaign"),
         "place": (Place.objects.all(), "campaign"),
         "character": (Character.objects.exclude(status=Character.Status.DRAFT), "campaign"),
@@ -40,6 +41,8 @@ def index_old_texts() -> None:
     """It keeps no place of its own, so it can be stopped at any moment or run by two processes."""
     for rows, way in _unindexed():
         for campaign in list(Campaign.objects.filter(pk__in=rows.values(way))):
-            while commit_action(as_referee(campaign), _index_batch, rows.filter(**{way: campaign})):
+            while commit_action(
+                as_referee(campaign), _index_batch, rows.filter(**{way: campaign.pk})
+            ):
                 time.sleep(PAUSE)
             time.sleep(PAUSE)

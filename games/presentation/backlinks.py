@@ -9,7 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from games.access.viewer import Viewer
-from games.models import WorldText
+from games.markup.words import link_key
+from games.models import Reference, WorldText
 from games.presentation.links import Link, link_to
 from games.presentation.people import speaker_name
 from games.queries import world
@@ -20,6 +21,8 @@ _KINDS = {
     "character": _("Character"),
     "place": _("Place"),
     "map": _("Map"),
+    "pin": _("On the map"),
+    "world": _("The world"),
     "handout": _("Handout"),
     "clue": _("Clue"),
     "prep": _("Prep"),
@@ -35,6 +38,8 @@ class Source:
 
 def source_of(text: WorldText) -> Source:
     owner, caption = text.owner, str(_KINDS[text.kind])
+    if text.kind == "world":
+        return Source(Link(owner.title, reverse("world", args=[owner.pk])), caption)
     if text.kind not in ("clue", "note"):
         return Source(link_to(owner), caption)
     opening = Truncator(" ".join(text.shown.split())).chars(50)
@@ -45,10 +50,18 @@ def source_of(text: WorldText) -> Source:
 
 
 def backlinks(viewer: Viewer, names: Collection[str], here: str) -> tuple[Source, ...]:
-    texts, posts = world.backlinks(viewer, names, MOST_BACKLINKS)
+    found = _sources(viewer, Reference.Kind.LINK, sorted(set(map(link_key, names))))
+    return tuple(source for source in found if source.link.url != here)
+
+
+def places_showing(viewer: Viewer, picture_key: str) -> tuple[Source, ...]:
+    return _sources(viewer, Reference.Kind.PICTURE, [picture_key])
+
+
+def _sources(viewer: Viewer, kind: str, keys: list[str]) -> tuple[Source, ...]:
+    texts, posts = world.referring_to(viewer, kind, keys, MOST_BACKLINKS)
     of_posts = (
         Source(Link(str(post.scene), post.get_absolute_url()), speaker_name(post, post.character))
         for post in posts
     )
-    sources = dict.fromkeys([*map(source_of, texts), *of_posts])
-    return tuple(source for source in sources if source.link.url != here)
+    return tuple(dict.fromkeys([*map(source_of, texts), *of_posts]))

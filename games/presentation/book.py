@@ -51,6 +51,7 @@ class WorldPart:
     html: str = ""
     gm_part: str = ""
     map: MapPage | None = None
+    secret: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def campaign_front(
     )
 
 
-def world_part(viewer: Viewer, entry: WorldEntry, story_only: bool) -> WorldPart:
+def world_part(viewer: Viewer, entry: WorldEntry) -> WorldPart:
     """Empty if it has been deleted or hidden since the contents were written."""
     part = WorldPart(entry.anchor, entry.title)
 
@@ -98,12 +99,12 @@ def world_part(viewer: Viewer, entry: WorldEntry, story_only: bool) -> WorldPart
         return mark_safe(stored_page(text, anchor=f"{entry.anchor}-{name}"))
 
     if entry.kind == "map" and (found := visible_maps(viewer).filter(pk=entry.pk).first()):
-        return replace(part, map=map_page(viewer, found))
+        return replace(part, map=map_page(viewer, found), secret=found.secret)
     if entry.kind == "page" and (page := visible_pages(viewer).filter(pk=entry.pk).first()):
-        gm_part = page.gm_part if viewer.is_gm and not story_only else ""
-        return replace(part, html=html(page.body), gm_part=html(gm_part, "gm-"))
+        gm_part = page.gm_part if viewer.is_gm else ""
+        return replace(part, html=html(page.body), gm_part=html(gm_part, "gm-"), secret=page.secret)
     if entry.kind == "handout" and (held := visible_handouts(viewer).filter(pk=entry.pk).first()):
-        return replace(part, html=html(held.body))
+        return replace(part, html=html(held.body), secret=not held.given)
     return part
 
 

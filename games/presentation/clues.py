@@ -8,7 +8,7 @@ from games.access.visibility import visible_notes, visible_scenes
 from games.actions import facts
 from games.actions.notes import may_delete_note
 from games.actions.versions import version_of
-from games.models import Investigation, Scene
+from games.models import Investigation, Note, Scene
 from games.presentation.links import Link, link_to
 from games.queries import clues
 from games.queries.paging import Pager, page_of
@@ -87,7 +87,12 @@ class Grid:
 def case_board(viewer: Viewer, arc_id: int | None, page: object, notes_page: object) -> Board:
     shown, arcs = _arcs(viewer, arc_id)
     pinned, pager = clues.case_board(viewer, shown, page)
-    notes = visible_notes(viewer).filter(investigation=shown).select_related("author")
+    notes = (
+        visible_notes(viewer)
+        .filter(investigation=shown)
+        .select_related("author")
+        .prefetch_related("editors")
+    )
     rows, notes_pager = page_of(notes.order_by("-created"), notes_page, clues.PAGE_SIZE)
     return Board(
         viewer.campaign.pk,
@@ -98,11 +103,14 @@ def case_board(viewer: Viewer, arc_id: int | None, page: object, notes_page: obj
         pager,
         shown.pk,
         tuple(
-            NoteView(n.pk, n.text, str(n.author or "—"), n.shared, may_delete_note(viewer, n))
-            for n in rows
+            NoteView(n.pk, n.text, _writers(n), n.shared, may_delete_note(viewer, n)) for n in rows
         ),
         notes_pager,
     )
+
+
+def _writers(note: Note) -> str:
+    return ", ".join(str(user) for user in (note.author, *note.editors.all()) if user) or "—"
 
 
 def clue_grid(viewer: Viewer, arc_id: int | None, page: object, words: str) -> Grid:

@@ -85,5 +85,5 @@ def _clue(clue: Clue) -> ToGive:
 
 
 def _handout(viewer: Viewer, handout: Handout) -> ToGive:
-    version, whose = version_of(facts.of_handout(handout)), handout_card(viewer, handout).whose
+    version, whose = version_of(facts.of_giving(handout)), handout_card(viewer, handout).whose
     return ToGive(handout.pk, handout.title, version, False, whose, handout.for_all)

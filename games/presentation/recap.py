@@ -35,11 +35,12 @@ _STARTS = ("started", "duel_started")
 _ENDS = ("conflict_won", "conflict_lost", "conflict_taken", "called_off")
 _STEPS = ("step_won", "step_lost", "step_taken")
 _CLUES = ("clue_found", "clue_shared", "clue_revealed")
+_HANDOUTS = ("handout_given", "handout_given_to")
 _ICONS = {
     **dict.fromkeys((*_STARTS, *_ENDS), "flag"),
     **dict.fromkeys(_STEPS, "dices"),
     **dict.fromkeys(_CLUES, "eye"),
-    "handout_given": "scroll-text",
+    **dict.fromkeys(_HANDOUTS, "scroll-text"),
     "closed": "book-check",
     "took_away": "gift",
 }
@@ -111,7 +112,7 @@ def _events(viewer: Viewer, scene: Scene, read: int) -> tuple[list[Line], int]:
             quote = about
         elif event in _CLUES:
             quote = unmarked(entry.data.get("text", ""))
-        elif event == "handout_given":
+        elif event in _HANDOUTS:
             quote = entry.data["title"]
         icon = _ICONS.get(event, "droplet")
         lines.append(Line(entry.seq, entry.get_absolute_url(), icon, text, _short(quote)))

@@ -1,5 +1,6 @@
 """A page of search results. A hit carries its excerpt and nothing else of the entry's text."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -17,6 +18,7 @@ from games.queries.world import with_owners
 
 MOST_CHARACTERS = 500
 TEXTS_SHOWN = 8
+_LINE_ENDS = re.compile(r"(?<=\w)\n+")  # Of a heading, an item or a cell.
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,12 @@ def _in_the_world(
     ids, pager = page_of(found, page, TEXTS_SHOWN)
     texts = with_owners(WorldText.objects.all()).in_bulk(ids)
     results = (
-        WorldResult(t.kind, source_of(t), mark_safe(marked(t.shown, wanted)), t.is_secret_part)
+        WorldResult(
+            t.kind,
+            source_of(t),
+            mark_safe(marked(_LINE_ENDS.sub(" · ", t.shown), wanted)),
+            t.is_secret_part,
+        )
         for t in filter(None, map(texts.get, ids))
     )
     return tuple(results), pager

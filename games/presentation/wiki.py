@@ -87,6 +87,7 @@ class Version:
     author: str
     saved: datetime | None
     is_current: bool
+    audience: str  # For a GM, if this version changed it.
     differences: tuple[Difference, ...]
 
 
@@ -95,6 +96,7 @@ class History:
     page_id: int
     page: Link
     versions: tuple[Version, ...]
+    may_hide: bool
     pager: Pager
 
 
@@ -112,11 +114,15 @@ def page_history(viewer: Viewer, page: Page, number: object) -> History:
             str(row.author or ""),
             None if row.is_original else row.saved,
             is_current=pager.number == 1 and row is rows[0],
+            audience=row.get_audience_display()
+            if viewer.is_gm and row.audience != before.audience
+            else "",
             differences=_differences(before, row, parts),
         )
         for row, before in zip(rows, earlier, strict=False)
     )
-    return History(page.pk, link_to(page), tuple(shown), pager)
+    may_hide = viewer.is_gm and versions.filter(for_players=True).exclude(body=page.body).exists()
+    return History(page.pk, link_to(page), tuple(shown), may_hide, pager)
 
 
 def _differences(

@@ -13,7 +13,7 @@ from games.access.visibility import campaign_entries, sees_private_parts, sees_t
 from games.markup.morphology import wanted_stems
 from games.markup.prose import stored_prose
 from games.markup.rendered import plain, without_spoilers
-from games.markup.words import excerpt
+from games.markup.words import excerpt, link_key
 from games.models import Entry, SearchText
 
 PAGE_SIZE = 20
@@ -78,7 +78,8 @@ def search_world(viewer: Viewer, wanted: Wanted) -> list[int]:
     for terms in wanted:
         found = found.filter(_any_of("terms__contains", [f" {term} " for term in terms]))
     names = {pk: set(key.split()) for pk, key in found.values_list("pk", "link_key")}
-    return sorted(names, key=lambda pk: (not all(terms & names[pk] for terms in wanted), pk))
+    keys = [set(map(link_key, terms)) for terms in wanted]
+    return sorted(names, key=lambda pk: (not all(each & names[pk] for each in keys), pk))
 
 
 def _any_of(lookup: str, values: Collection[str]) -> Q:

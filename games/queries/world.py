@@ -7,12 +7,10 @@ from typing import NamedTuple
 from django.db.models import QuerySet, Sum
 
 from games.access.viewer import Viewer
-from games.access.visibility import visible_pages, visible_references, visible_texts
+from games.access.visibility import visible_pages, visible_references, visible_scenes, visible_texts
 from games.markup.words import link_key
-from games.models import Campaign, Entry, Page, PageVersion, Reference, WorldText
+from games.models import Campaign, Entry, Page, PageVersion, Reference, Scene, WorldText
 from games.rules.names import same_name
-
-LINK = Reference.Kind.LINK
 
 
 class Branch(NamedTuple):
@@ -39,7 +37,7 @@ def page_tree(viewer: Viewer) -> list[Branch]:
 
 
 def with_owners(texts: QuerySet[WorldText]) -> QuerySet[WorldText]:
-    plain_owners = ("page", "character", "place", "map", "handout")
+    plain_owners = ("page", "character", "place", "map", "pin", "handout", "world")
     return texts.defer("terms").prefetch_related(
         *plain_owners, "clue__scene", "prep__scene", "note__investigation"
     )
@@ -49,6 +47,10 @@ def _renamed(viewer: Viewer, keys: Collection[str]) -> QuerySet[PageVersion]:
     return PageVersion.objects.filter(link_key__in=keys, page__in=visible_pages(viewer))
 
 
+def _scenes_called(viewer: Viewer, titles: Collection[str]) -> QuerySet[Scene]:
+    return visible_scenes(viewer).filter(title__in=titles)
+
+
 def destination(viewer: Viewer, name: str) -> str:
     """The address of what has that name, or had it. What is secret has no name."""
     if not (key := link_key(name)):
@@ -56,6 +58,7 @@ def destination(viewer: Viewer, name: str) -> str:
     texts = with_owners(visible_texts(viewer).filter(link_key=key)).order_by("pk")
     found = [text.owner for text in texts]
     found.sort(key=lambda owner: not same_name(str(owner), name))
+    found = found or list(_scenes_called(viewer, [name]).order_by("-pk")[:1])
     former = None if found else _renamed(viewer, [key]).select_related("page").first()
     return (
         found[0].get_absolute_url() if found else former.page.get_absolute_url() if former else ""
@@ -71,18 +74,18 @@ def names_leading_nowhere(viewer: Viewer, names: Collection[str]) -> set[str]:
         *visible_texts(viewer).filter(link_key__in=wanted).values_list("link_key", flat=True),
         *_renamed(viewer, wanted).values_list("link_key", flat=True),
     }
-    return {name for name, key in keys.items() if key not in known}
+    unknown = {name for name, key in keys.items() if key not in known}
+    return unknown - set(_scenes_called(viewer, unknown).values_list("title", flat=True))
 
 
-def backlinks(
-    viewer: Viewer, names: Collection[str], most: int
+def referring_to(
+    viewer: Viewer, kind: str, keys: list[str], most: int
 ) -> tuple[list[WorldText], list[Entry]]:
-    """The texts, and the latest posts, that link to any of these names."""
-    keys = sorted({link_key(name) for name in names})
+    """The texts, and the latest entries, that link to these names or show these pictures."""
     # Most things have none, and this is far cheaper to ask than who may see them.
-    if not Reference.objects.filter(campaign=viewer.campaign, kind=LINK, target__in=keys).exists():
+    if not Reference.objects.filter(campaign=viewer.campaign, kind=kind, target__in=keys).exists():
         return [], []
-    found = visible_references(viewer, LINK, keys)
+    found = visible_references(viewer, kind, keys)
     texts = with_owners(WorldText.objects.filter(pk__in=found.values("text")))
     posts = Entry.objects.filter(pk__in=found.values("entry"))
     latest = posts.select_related("scene", "character", "author").order_by("-seq")

@@ -28,7 +28,7 @@ from games.views.respond import (
 )
 from games.views.scene_life import named_character
 from games.views.scene_updates import answer_in_scene, submit_in_scene
-from games.views.writing import writing_page
+from games.views.writing import draft_name, writing_page
 
 
 @require_safe
@@ -61,7 +61,7 @@ def _clue_form(
         request,
         fetch.as_gm(viewer),
         form,
-        f"clue-{0 if clue._state.adding else clue.pk}",
+        draft_name(request, "clue", clue),
         lambda: submit_action(request, viewer, clues.save_clue, clue, form.cleaned_data),
         facts.of_clue(clue),
         "clues/edit.html",

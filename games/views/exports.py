@@ -1,6 +1,7 @@
 """A campaign as a book or as JSON."""
 
 import base64
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,6 +30,7 @@ from games.views.pictures import read_picture
 from games.views.respond import Request, signed_in_get
 
 _BOOK_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+MOST_COPIES = 3  # Of one picture in a book. Beyond them, its description stands for it.
 _TYPES = {"html": "text/html", "json": "application/json"}
 
 
@@ -71,13 +73,21 @@ def _embedded(picture: FieldFile) -> str:
 
 def _self_contained(viewer: Viewer, chunks: Iterator[str]) -> Iterator[str]:
     """Pictures are embedded one at a time, and links into the site become their words."""
+    shown: Counter[str] = Counter()
     for chunk in chunks:
         pieces = rendered.PICTURE.split(rendered.without_site_links(chunk))
         yield pieces[0]
         for key, rest in zip(pieces[1::2], pieces[2::2], strict=True):
-            picture = Picture.objects.filter(key=key).first()
-            source = _embedded(picture.file) if picture and sees_picture(viewer, picture) else ""
+            shown[key] += 1
+            source = _picture_for(viewer, key) if shown[key] <= MOST_COPIES else ""
             yield f'<img src="{source}"{rest}'
+
+
+def _picture_for(viewer: Viewer, key: str) -> str:
+    picture = Picture.objects.filter(key=key).first()
+    if not (picture and sees_picture(viewer, picture)):
+        return ""
+    return _embedded(picture.whole if picture.whole and picture.maps.exists() else picture.file)
 
 
 def _book(viewer: Viewer, scenes: list[Scene], whole: bool, story: bool) -> Iterator[str]:
@@ -85,12 +95,14 @@ def _book(viewer: Viewer, scenes: list[Scene], whole: bool, story: bool) -> Iter
         Path(str(finders.find(f"css/{name}.css"))).read_text("utf-8")
         for name in ("base", "prose", "entries", "dice", "maps", "book")
     )
-    front = campaign_front(viewer, scenes, _embedded) if whole else scene_front(viewer, scenes[0])
+    # The story alone is what a GM hands round, so its world is the one that everyone knows.
+    reader = Viewer(viewer.campaign) if story and viewer.is_gm else viewer
+    front = campaign_front(reader, scenes, _embedded) if whole else scene_front(viewer, scenes[0])
     yield render_to_string("book/front.html", {"front": front, "styles": styles, "story": story})
     for part in front.world:
-        yield render_to_string("book/part.html", {"part": world_part(viewer, part, story)})
+        yield render_to_string("book/part.html", {"part": world_part(reader, part)})
     for scene, chapter in zip(scenes, front.chapters, strict=True):
-        prep = prep_notes(viewer, scene) if not story else ""
+        prep = prep_notes(reader, scene)
         context = {"chapter": chapter, "picture": _embedded(scene.picture), "prep": prep}
         yield render_to_string("book/chapter.html", context)
         entries = scene_entries(viewer, scene).select_related("author", "roll")

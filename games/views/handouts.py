@@ -21,7 +21,7 @@ from games.views.respond import (
     signed_in_form,
     submit_action,
 )
-from games.views.writing import writing_page
+from games.views.writing import draft_name, writing_page
 
 
 @require_safe
@@ -32,14 +32,13 @@ def page(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def _handout_form(request: Request, viewer: Viewer, found: Handout, scene: Any) -> HttpResponse:
-    is_new = found._state.adding
     initial = {"title": found.title, "body": found.body, "scene": scene}
     form = HandoutForm(posted(request), fetch.as_gm(viewer).campaign, initial=initial)
     return writing_page(
         request,
         viewer,
         form,
-        f"handout-{0 if is_new else found.pk}",
+        draft_name(request, "handout", found),
         lambda: submit_action(request, viewer, handouts.save_handout, found, form.cleaned_data),
         facts.of_handout(found),
         title=found.title or _("Prepare a handout"),
@@ -78,7 +77,7 @@ def give(request: Request, pk: UUID) -> HttpResponse:
         form,
         save,
         "world/give.html",
-        facts.of_handout(found),
+        facts.of_giving(found),
         viewer=viewer,
         title=found.title,
         intro=_("They keep it, and can pass it on. This cannot be undone."),

@@ -14,7 +14,7 @@ from games.models import Note
 from games.queries.clues import current_investigation
 from games.templatetags.openphase import unmarked
 from games.views.respond import Request, confirm_action, posted, signed_in_form, submit_action
-from games.views.writing import writing_page
+from games.views.writing import draft_name, writing_page
 
 
 @signed_in_form
@@ -42,13 +42,13 @@ def _note_form(request: Request, viewer: Viewer, note: Note) -> HttpResponse:
         raise Http404
     is_new = note._state.adding
     form = NoteForm(posted(request), initial={"text": note.text, "shared": note.shared})
-    if not viewer.owns(note.author_id):
+    if note.shared:
         del form.fields["shared"]
     return writing_page(
         request,
         viewer,
         form,
-        f"note-{0 if is_new else note.pk}",
+        draft_name(request, "note", note),
         lambda: submit_action(request, viewer, notes.save_note, note, form.cleaned_data),
         facts.of_note(note),
         title=_("Add a note") if is_new else _("Edit the note"),

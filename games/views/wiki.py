@@ -25,8 +25,9 @@ from games.views.respond import (
     signed_in_get,
     signed_in_post,
     submit_action,
+    submit_and_answer,
 )
-from games.views.writing import writing_page
+from games.views.writing import draft_name, writing_page
 
 
 @require_safe
@@ -45,7 +46,8 @@ def follow_link(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _editable(request: Request, pk: int) -> tuple[Viewer, Page]:
     viewer, found = fetch.page(request.user, pk)
-    if not may_edit_page(viewer, found):
+    # One who was typing when the page closed is refused by the action, and keeps their text.
+    if not (may_edit_page(viewer, found) or (request.method == "POST" and viewer.may_play)):
         raise Http404
     return viewer, found
 
@@ -61,7 +63,7 @@ def _page_form(request: Request, viewer: Viewer, found: Page, **initial: object)
         request,
         viewer,
         form,
-        f"{'old_page' if 'from' in request.GET else 'page'}-{found.pk or 0}",
+        draft_name(request, "page", found),
         lambda: submit_action(request, viewer, pages.save_page, found, form.changes()),
         facts.of_page(found, viewer.is_gm),
         title=found.title or _("Write a page"),
@@ -104,6 +106,12 @@ def history(request: Request, pk: int) -> HttpResponse:
     viewer, found = _editable(request, pk)
     shown = page_history(viewer, found, request.GET.get("page"))
     return render(request, "world/history.html", {"viewer": viewer, "history": shown})
+
+
+@signed_in_post
+def hide_history(request: Request, pk: int) -> HttpResponse:
+    viewer, found = fetch.page(request.user, pk)
+    return submit_and_answer(request, viewer, pages.hide_history, found)
 
 
 @signed_in_post

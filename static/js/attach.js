@@ -6,6 +6,7 @@ import { csrfToken } from "./requests.js";
 
 const PICTURE = /!\[([^[\]\n]*)\]\((\/pictures\/[\w-]+\/)\)/g;
 const template = document.getElementById("attaching");
+let queue = Promise.resolve(); // One at a time, so that the pages of a letter stay in order.
 
 const scopeOf = (element) => element.closest(".field:has(.attached), form");
 const listOf = (field) => template && field.matches?.("[data-prose]") && scopeOf(field).querySelector(".attached");
@@ -47,9 +48,10 @@ function listPictures(field) {
   }
 }
 
-// Its writer may have gone on typing, so it goes after the line that they are on.
+// Its writer may have gone on typing, so it goes after their line and the pictures under that.
 function place(field, markup) {
-  const lineEnd = `${field.value}\n`.indexOf("\n", field.selectionEnd);
+  const [restOfLine] = field.value.slice(field.selectionEnd).match(/^.*(\n!\[.*\]\(\/pictures\/.*\)$)*/m);
+  const lineEnd = field.selectionEnd + restOfLine.length;
   const before = field.value.slice(0, lineEnd);
   const gap = before && !before.endsWith("\n") ? "\n" : "";
   const isTyping = document.activeElement === field && gap;
@@ -89,9 +91,13 @@ function send(field, file) {
   const body = new FormData();
   body.set("csrfmiddlewaretoken", csrfToken());
   body.set("upload", file);
-  request.open("POST", url);
-  request.setRequestHeader("HX-Request", "true");
-  request.send(body);
+  queue = queue.then(() => {
+    if (!row.isConnected) return null;
+    request.open("POST", url);
+    request.setRequestHeader("HX-Request", "true");
+    request.send(body);
+    return new Promise((resolve) => (request.onloadend = resolve));
+  });
 }
 
 export function choosePictures(field) {

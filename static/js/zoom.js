@@ -47,7 +47,12 @@ export function zoomable(frame) {
   followPinch(view, (factor, point) => zoomTo(scale * factor, point));
   followDrag(view);
   new ResizeObserver(() => view.offsetWidth && zoomTo(scale)).observe(view, { box: "border-box" });
-  return () => zoomTo(1);
+  // A scroll, seen whole, would be a sliver: it opens at its top, wide enough to read.
+  return () => {
+    const readable = Math.min(view.offsetWidth, view.offsetHeight) / fittingWidth();
+    zoomTo(readable > 2.5 ? readable : 1);
+    view.scrollTop = 0;
+  };
 }
 
 function followPinch(view, zoomBy) {

@@ -8,7 +8,7 @@ from games.markup import prose
 
 UNITS = (
     *("[", "*a ", "**a*", "[b", "[a](", "[url=", "[/i]", "@", "[[", "![", "||", "[code]", "[*]"),
-    *("www.", "http://a.b,", "> a\n", "- a\n", "|a|b|\n|-|-|\n", "# a\n", "`"),
+    *("www.", "http://a.b,", "> a\n", "- a\n", "|a|b|\n", "# a\n", "`"),
 )
 PATTERNS = {"Prose": post_text(0) + "\n\n"} | {f"`{unit!r}` repeated": unit for unit in UNITS}
 

@@ -1,6 +1,7 @@
 """Pictures, pages and maps, as a browser handles them."""
 
 import base64
+import re
 
 import pytest
 from PIL import Image
@@ -149,3 +150,16 @@ def test_from_the_prep_a_handout_reaches_one_open_page_and_an_npc_speaks(demo, b
     press(gm, "Send")
     shows(anton, "The girl in the loft", "#entries")
     expect(anton.locator(".handout")).to_have_count(0)
+
+
+def test_several_pictures_keep_their_order(demo, browse):
+    page, sides = browse(demo, "nina"), (1500, 20, 300)
+    page.goto(demo.demo["freeform"]["scene"])
+    type_post(page, "Look:")
+    with page.expect_file_chooser() as chooser:
+        press(page, "Add a picture")
+    pictures = (encoded(Image.new("RGB", (side, side)), "PNG") for side in sides)
+    chooser.value.set_files(
+        [{"name": "a.png", "mimeType": "image/png", "buffer": p} for p in pictures]
+    )
+    expect(page.locator(BODY)).to_have_value(re.compile(r"^Look:\n.*x1500/.\n.*x20/.\n.*x300/.\n"))

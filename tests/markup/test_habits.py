@@ -67,6 +67,7 @@ def test_an_address_is_one_whole_link(address, typed, shown):
         ),
         ("[ooc]back on Monday[/ooc]", '<span class="remark">back on Monday</span>'),
         ("**Стой **, сказал он", "<strong>Стой</strong> , сказал он"),
+        ("**Имя: **Анна", "<strong>Имя:</strong> Анна"),
         ("*a thought *", "<em>a thought</em>"),
         ("*...и всё*", "<em>...и всё</em>"),
         ("**Глава 18**.", "<strong>Глава 18</strong>."),

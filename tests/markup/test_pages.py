@@ -1,8 +1,8 @@
 import pytest
 
 from games.markup.merging import merge
-from games.markup.prose import render_page
-from games.markup.rendered import headings, linked_names, plain
+from games.markup.prose import render, render_page
+from games.markup.rendered import headings, linked_names, plain, without_spoilers
 from games.rules.refusal import Refusal
 
 
@@ -19,6 +19,7 @@ def html(typed):
         ("    An indent", "An indent"),
         ("[Ann]: hello", "[Ann]: hello"),
         ("`*a*` \\# <b>", "<code>*a*</code> # &lt;b&gt;"),
+        ("`[[a|b]]`", "<code>[[a|b]]</code>"),
         ("```\n# a\n```", "<pre># a</pre>"),
         (
             "[spoiler=Loot]\n- rope\n[/spoiler]\n\nafter",
@@ -67,3 +68,28 @@ def test_deep_nesting_is_refused_and_not_cut_short(mark):
 def test_two_edits_are_joined(theirs, mine, merged, clashes):
     base, theirs, mine, merged = (t.replace(" ", "\n") for t in ("a b c", theirs, mine, merged))
     assert merge(base, theirs, mine) == (merged, clashes)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "> [spoiler]a\nsecret[/spoiler]",
+        "- [spoiler]a\n- secret[/spoiler]",
+        "[spoiler]Title\n---\nsecret\n[/spoiler]",
+        "[quote][spoiler]a[/quote]secret[/spoiler]",
+        "[list][*][sblock=Loot]a[*]secret[/sblock][/list]",
+        "| A | B |\n|---|---|\n| ||secret|| | z |",
+        ">!secret!< too",
+    ],
+)
+@pytest.mark.parametrize("renderer", [render, render_page])
+def test_a_spoiler_lasts_until_its_own_end(renderer, typed):
+    shown = renderer(f"{typed}\n\nafter").html
+    assert "secret" in plain(shown)
+    assert "secret" not in without_spoilers(shown)
+    assert "after" in without_spoilers(shown)
+
+
+def test_a_short_text_cannot_make_a_huge_table():
+    with pytest.raises(Refusal, match="too_many_cells"):
+        render_page("|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "x\n" * 250)

@@ -483,7 +483,7 @@ for function, extra, words in (
 
 # One's own affairs, requests that go to the GMs' queue, and things that are nobody's.
 ABOUT_NOBODY_ELSE = """
-    pages.delete_page pages.move_page handouts.delete_handout notes.save_prep
+    pages.delete_page pages.move_page pages.hide_history handouts.delete_handout notes.save_prep
     maps.save_map maps.delete_map maps.save_pin maps.delete_pin
     campaigns.arrange_evening campaigns.create_screen
     campaigns.revoke_screen campaigns.pair_screen characters.create_character characters.create_npc

@@ -63,7 +63,7 @@ _TABLE = {
         rename_thread edit_prep new_handout edit_handout give_handout delete_handout new_map
         edit_map delete_map new_pin edit_pin delete_pin delete_picture""",
     (NOBODY, GMS): """
-        change_spot move_draft cure answer_advance move_page give_clue
+        change_spot move_draft cure answer_advance move_page give_clue hide_page_history
         new_invite new_npc new_screen pair_screen evening open_spot answer_inquiry decide_scene
         answer_move remind decide_member revoke_invite decide_character share_clue revoke_screen
         admin:queue""",

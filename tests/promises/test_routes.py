@@ -101,6 +101,8 @@ def waiting_for_decisions(world):
     wound(world.anna)
     draft = world.add_scene("Later", [], as_draft=True).get_absolute_url()
     thread = world.campaign.scenes.get(status="talk").get_absolute_url()
+    log = world.campaign.pages.get(title="Log")
+    world.ann.submit(f"{log.get_absolute_url()}edit/", body="Day one")
     setting = world.campaign.pages.earliest("pk").get_absolute_url()
     world.ann.post("/me/push/", Device(SERVICE).fields)
     return {
@@ -109,6 +111,7 @@ def waiting_for_decisions(world):
         "cure": (f"{world.anna.get_absolute_url()}cure/", {**key, "condition": "wounds"}),
         "move_draft": (f"{draft}order/", {**key, "up": "1"}),
         "move_page": (f"{setting}order/", {**key, "up": "0"}),
+        "hide_page_history": (f"{log.get_absolute_url()}history/hide/", {}),
         "new_map": (f"{world.home}maps/new/", {**key, "title": "T", "upload": Reread(PNG)}),
         "upload_picture": (f"{world.home}pictures/new/", {"upload": Reread(PNG)}),
         "rename_thread": (f"{thread}rename/", {}),

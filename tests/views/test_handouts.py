@@ -46,7 +46,7 @@ def test_from_the_prep_it_arrives_in_the_scene_and_stays_in_the_collection(wind,
 def test_a_holder_passes_it_on_and_keeps_it(wind, letter):
     props.give(wind, letter, wind.anna)
     wind.ann.submit(f"{letter.get_absolute_url()}give/", heroes=wind.boris.pk)
-    assert "Anna gives a handout" in wind.bo.page(wind.url).text
+    assert "Anna gives a handout to Boris" in wind.bo.page(wind.url).text
     assert holders(wind, letter) == {"ann", "bo"}
     wind.bo.submit(f"{letter.get_absolute_url()}give/", to_all="1")
     assert holders(wind, letter) == {"ann", "bo", "watcher"}
@@ -87,3 +87,12 @@ def test_giving_to_nobody_or_deleting_a_given_one_is_refused(wind, letter, refus
     props.give(wind, letter, wind.anna)
     wind.master.attempt(f"{letter.get_absolute_url()}delete/")
     assert refusals == ["nobody", "given"]
+
+
+def test_a_secret_is_not_written_into_one_that_was_given_meanwhile(wind, letter):
+    url = f"{letter.get_absolute_url()}edit/"
+    stale = wind.master.page(url).form()
+    props.give(wind, letter, wind.anna)
+    answer = wind.master.send(stale, url, body="It is forged")
+    assert (answer.status_code, fresh(letter).body) == (422, "Come at *once*")
+    assert "Who reads it: Anna" in answer.text

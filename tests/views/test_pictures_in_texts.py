@@ -151,3 +151,26 @@ def test_a_book_carries_pictures_pages_maps_and_handouts(wind):
     assert embedded == [b"a map", b"on a page", b"in a post"]
     assert all(words in book for words in ("<span>Gods</span>", "The cove", "Come at once"))
     assert not re.search(r'(src|href)="/', book)
+
+
+def test_one_person_cannot_fill_the_campaign_with_unsent_pictures(wind, settings, hours_pass):
+    settings.CAMPAIGN_STORAGE_BYTES = 2**20
+    props.picture(wind, wind.watcher.user, bytes(2**17))
+    assert "sent none of them" in upload(wind.watcher, wind).text
+    assert upload(wind.ann, wind).status_code == 200
+    hours_pass(2)
+    assert upload(wind.watcher, wind).status_code == 200
+
+
+def test_a_picture_that_is_repeated_does_not_multiply_a_book(wind):
+    wind.post(wind.main, None, props.shown(props.picture(wind)) * 50)
+    assert b"".join(wind.ann.get(f"{wind.url}export.html")).count(b"base64,") == 3
+
+
+def test_a_gms_story_has_none_of_the_worlds_secrets(wind):
+    props.page(wind, "Plot", "hushed", audience="gms")
+    props.page(wind, "Lore", "known", gm_part="hushed")
+    props.handout(wind, "Letter", "hushed")
+    wind.master.submit(f"{wind.url}prep/", text="hushed")
+    whole, story = (b"".join(wind.master.get(f"{wind.home}export.html{q}")) for q in ("", "?story"))
+    assert (whole.count(b"hushed"), story.count(b"hushed"), story.count(b"<p>known")) == (4, 0, 1)

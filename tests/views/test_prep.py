@@ -16,12 +16,11 @@ def test_notes_and_npcs_stand_beside_the_story_for_the_gm_alone(wind):
         assert words not in wind.ann.page(wind.url).text
 
 
-def test_a_stale_form_does_not_overwrite_the_notes(wind):
+def test_notes_written_on_two_devices_are_joined(wind):
     stale = wind.master.page(f"{wind.url}prep/").form()
     wind.master.submit(f"{wind.url}prep/", text="From the phone")
-    answer = wind.master.send(stale, text="From the desk")
-    assert answer.status_code == 422
-    assert all(words in answer.text for words in ("From the phone", "From the desk"))
+    wind.master.send(stale, text="From the desk")
+    assert fresh(wind.main).prep.text == "From the phone\nFrom the desk"
 
 
 def test_a_clue_is_given_from_the_prep_to_one_and_then_to_all(wind):
@@ -45,11 +44,22 @@ def test_a_note_is_its_authors_until_it_is_shared(wind):
     assert readers() == ["master", "ann", "bo"]
 
 
-def test_another_player_adds_to_a_party_note_but_cannot_take_it_away(wind):
+def test_two_players_add_to_a_party_note_and_neither_can_take_it_back(wind):
     note = props.note(wind, wind.ann.user, "Suspects", shared=True)
-    wind.bo.submit(f"/notes/{note.pk}/edit/", text="Suspects: the cook")
-    assert (fresh(note).text, fresh(note).shared) == ("Suspects: the cook", True)
+    url = f"/notes/{note.pk}/edit/"
+    stale = wind.ann.page(url).form()
+    wind.bo.submit(url, text="Suspects\nThe cook")
+    wind.ann.send(stale, url, text="Suspects\nThe maid", shared="")
+    assert (fresh(note).text, fresh(note).shared) == ("Suspects\nThe cook\nThe maid", True)
+    assert "For the whole party · ann, bo" in wind.bo.page(f"{wind.home}board/").text
     assert wind.bo.get(f"/notes/{note.pk}/delete/").status_code == 404
+
+
+def test_a_private_thought_is_not_written_into_a_note_that_was_shared_meanwhile(wind):
+    url = f"/notes/{props.note(wind, wind.ann.user, 'Suspects').pk}/edit/"
+    stale = wind.ann.page(url).form()
+    wind.ann.submit(url, shared="on")
+    assert wind.ann.send(stale, url, text="I doubt Boris").status_code == 422
 
 
 def test_a_deleted_account_takes_its_own_notes_and_its_name_along(wind):

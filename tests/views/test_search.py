@@ -83,3 +83,9 @@ assert "pymorphy3" not in sys.modules
 morphology.wanted_stems("подвал", 12)
 assert "pymorphy3" in sys.modules"""
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_pins_and_the_worlds_description_are_found(wind):
+    wind.master.submit(f"{wind.home}settings/", description="An abbey by a river")
+    props.pin(wind, props.world_map(wind), "The abbey")
+    assert kinds(wind.ann, wind, "abbey") == ["world", "pin"]

@@ -81,9 +81,20 @@ def test_a_program_that_knows_only_title_and_text_leaves_a_page_secret(wind):
     assert (page.body, page.secret, page.gm_part, page.parent.title) == ("New", True, "Hush", "A")
 
 
-@pytest.mark.parametrize("name", ["Чёрная вода", "черная ВОДА", "чёрной воде"])
-def test_a_link_finds_its_page_in_any_case(wind, name):
-    page = props.page(wind, "Чёрная вода")
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Чёрная вода", "черная ВОДА"),
+        ("Чёрная вода", "чёрной воде"),
+        ("Подвал", "подвале"),
+        ("Паром", "парома"),
+        ("Старый замок", "старого замка"),
+        ("Отец Павел", "отцу Павлу"),
+        ("River", "River#Tolls"),
+    ],
+)
+def test_a_link_finds_its_page_in_any_case(wind, title, name):
+    page = props.page(wind, title)
     assert follow(wind.ann, wind, name).headers["Location"] == page.get_absolute_url()
 
 
@@ -165,7 +176,8 @@ def test_a_player_edits_only_the_text_and_only_if_let(wind, shared):
 def test_a_player_whose_leave_was_withdrawn_gets_their_text_back(wind, shared):
     form = form_of(wind.ann, shared)
     save(wind.master, shared, form_of(wind.master, shared), audience="all")
-    assert "An hour of work" in save(wind.ann, shared, form, body="An hour of work").text
+    answer = save(wind.ann, shared, form, body="An hour of work")
+    assert all(words in answer.text for words in ("An hour of work", "can no longer edit"))
     assert fresh(shared).body == TEXT
 
 
@@ -223,3 +235,46 @@ def test_saving_a_page_ends_its_draft(wind, shared):
     assert Draft.objects.get().text == "Unsent"
     wind.ann.post(url, fields | {"draft_revisions": "a1"})
     assert not Draft.objects.exists()
+
+
+def test_a_link_finds_a_scene_by_its_title(wind):
+    assert follow(wind.ann, wind, "The gate").headers["Location"] == wind.url
+
+
+def test_a_secret_is_not_written_into_a_page_that_was_opened_meanwhile(wind):
+    page = props.page(wind, "Plot", TEXT, audience="gms")
+    stale = form_of(wind.master, page)
+    save(wind.master, page, form_of(wind.master, page), audience="all")
+    assert save(wind.master, page, stale, body="The mayor did it").status_code == 422
+    assert fresh(page).body == TEXT
+
+
+def test_a_page_is_not_opened_with_a_secret_that_was_written_meanwhile(wind):
+    page = props.page(wind, "Plot", TEXT, audience="gms")
+    stale = form_of(wind.master, page)
+    save(wind.master, page, form_of(wind.master, page), body=f"{TEXT}\n\nThe mayor did it")
+    answer = save(wind.master, page, stale, audience="all")
+    assert "The mayor did it" in Page(answer.text).form().fields["body"][0]
+    assert fresh(page).secret
+
+
+def test_a_gm_hides_a_slip_from_the_players_history(wind, shared):
+    for body in ("The mayor did it", TEXT):
+        save(wind.master, shared, form_of(wind.master, shared), body=body)
+    history = f"{shared.get_absolute_url()}history/"
+    wind.master.submit(history, "hide")
+    assert "mayor" not in wind.ann.page(history).text
+    assert "mayor" in wind.master.page(history).text
+
+
+def test_a_player_brings_back_a_picture_that_they_took_out(wind):
+    body = props.shown(props.picture(wind))
+    page = props.page(wind, "Coast", body, audience="open")
+    save(wind.ann, page, form_of(wind.ann, page), body="Oops")
+    assert save(wind.ann, page, form_of(wind.ann, page), body=body).status_code == 302
+
+
+def test_a_form_with_presets_has_a_draft_of_its_own(wind, shared):
+    queries = ("", f"?under={shared.pk}", "?title=Crypt")
+    sources = (wind.master.page(f"{wind.home}pages/new/{query}").source for query in queries)
+    assert len({re.search(r'data-draft="([^"]+)"', source)[1] for source in sources}) == 3
