@@ -14,24 +14,32 @@ from urllib.parse import quote, unquote
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connections
+from django.db.models import Model
 from django.utils import timezone
 
 from config import locks
 from games.actions.pictures import IN_TEXTS, picture_stored
 from games.models import Character, Picture, Scene, User
 
+FIELDS: tuple[tuple[type[Model], str], ...] = (
+    (Character, "portrait"),
+    (Scene, "picture"),
+    (Picture, "file"),
+    (Picture, "whole"),
+)
 _OUR_NAME = re.compile(r"(portraits|scenes|pictures)/[0-9a-f]{32}\.webp")
 
 
 def in_use(alias: str = "default") -> set[str]:
-    names = {
-        *Character.objects.using(alias).values_list("portrait", flat=True),
-        *Scene.objects.using(alias).values_list("picture", flat=True),
-    }
-    # A backup may be of a database from before that table.
-    if Picture._meta.db_table in connections[alias].introspection.table_names():
-        in_texts = Picture.objects.using(alias).filter(file__startswith=f"{IN_TEXTS}/")
-        names.update(*in_texts.values_list("file", "whole"))
+    tables = connections[alias].introspection.table_names()  # A backup may be of an older database.
+    names: set[str] = set()
+    for model, field in FIELDS:
+        if model._meta.db_table in tables:
+            # A portrait or a banner is a Picture only for the quota: its owner's field keeps it.
+            own = {f"{field}__startswith": f"{IN_TEXTS}/"} if model is Picture else {}
+            names.update(
+                model._base_manager.using(alias).filter(**own).values_list(field, flat=True)
+            )
     return names - {""}
 
 

@@ -13,7 +13,7 @@ def pages(world, visitor, is_gm):
     """Each one's name and address."""
     home, scene = world["campaign"], world["scene"]
     source = visitor.get(scene).text
-    sheet = re.search(r'href="(/characters/\d+/)"', source)[1]
+    sheet = re.search(r'href="(/characters/\d+/)"', source.partition('id="seats"')[2])[1]
     place = re.search(r'href="(/places/\d+/)"', visitor.get(f"{home}world/").text)[1]
     cursor = re.search(r'data-cursor="(\d+)"', source)[1]
     of_campaign = _CAMPAIGN.split() + (_GMS.split() if is_gm else [])

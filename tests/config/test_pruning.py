@@ -118,7 +118,7 @@ def test_an_empty_database_condemns_no_picture(days_pass):
 def test_every_stored_file_is_known_to_backups_and_pruning():
     fields = [field for model in apps.get_models() for field in model._meta.fields]
     stored = {(field.model, field.name) for field in fields if isinstance(field, FileField)}
-    assert stored == set(stored_pictures.FIELDS.items())
+    assert stored == set(stored_pictures.FIELDS)
 
 
 def test_a_copy_from_before_a_migration_is_deleted_after_its_days(folder, days_pass):

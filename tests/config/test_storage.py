@@ -19,6 +19,8 @@ def site(demo_folder, tmp_path_factory):
     """A site with one portrait, and its backup in site.zip."""
     folder = shutil.copytree(demo_folder, tmp_path_factory.mktemp("storage") / "site")
     with closing(sqlite3.connect(folder / "openphase.sqlite3")) as database, database:
+        database.execute("UPDATE games_character SET portrait = ''")
+        database.execute("UPDATE games_picture SET file = '', whole = ''")
         database.execute("UPDATE games_character SET portrait = ? WHERE id = 1", [PICTURE])
     (folder / "uploads/portraits").mkdir(parents=True, exist_ok=True)
     (folder / "uploads" / PICTURE).write_bytes(b"a face")

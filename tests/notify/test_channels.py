@@ -95,9 +95,9 @@ def test_a_notice_is_kept_only_if_a_retry_may_help(table, pigeon, failure, kept)
 
 def test_its_queue_and_its_own_duties_get_a_thread_each(pigeon, monkeypatch):
     started = []
-    monkeypatch.setattr(duties, "repeat", lambda name, duty: started.append(name))
+    monkeypatch.setattr(duties, "repeat", lambda name, duty, interval=0: started.append(name))
     duties.start()
-    assert started == ["deadlines", "pigeon", "feed the pigeons"]
+    assert started == ["deadlines", "indexing", "pigeon", "feed the pigeons"]
 
 
 def test_the_settings_page_shows_its_part_and_saves_its_field(table, settings, tmp_path):

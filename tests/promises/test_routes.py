@@ -102,7 +102,7 @@ def waiting_for_decisions(world):
     draft = world.add_scene("Later", [], as_draft=True).get_absolute_url()
     thread = world.campaign.scenes.get(status="talk").get_absolute_url()
     log = world.campaign.pages.get(title="Log")
-    world.ann.submit(f"{log.get_absolute_url()}edit/", body="Day one")
+    world.ann.submit(f"{log.get_absolute_url()}edit/", body=f"{log.body} Day one")
     setting = world.campaign.pages.earliest("pk").get_absolute_url()
     world.ann.post("/me/push/", Device(SERVICE).fields)
     return {

@@ -154,13 +154,8 @@ class World(Table):
 
     def plant_in_the_world(self):
         ann, main = self.ann.user, self.main
-        props.page(
-            self,
-            "Log",
-            self.secret_text("open"),
-            gm_part=self.secret_text("gmpart"),
-            audience="open",
-        )
+        body, gm_part = self.secret_text("open"), self.secret_text("gmpart")
+        props.page(self, "Log", body, gm_part=gm_part, audience="open")
         plot = props.page(self, marker("gmpage"), self.secret_text("gmpage"), audience="gms")
         whisper = self.secret_text("whisper", ann)
         self.post(main, self.anna, whisper, whisper_to=frozenset({self.bo.user.pk}))

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import fields, is_dataclass
 from datetime import datetime
+from uuid import UUID
 
 from games.actions import members
 from games.models import Clue, Role
@@ -13,6 +14,10 @@ GMS = {"gm", "cogm"}
 PAGES = {
     "overview": "{home}",
     "search": "{home}?q=planted",
+    "world": "{home}world/",
+    "page": "{log}",
+    "history": "{log}history/",
+    "map": "{map}",
     "members": "{home}members/",
     "log": "{home}dice/",
     "board": "{home}board/",
@@ -29,7 +34,7 @@ def words_in(value):
         return words_in(tuple(getattr(value, field.name) for field in fields(value)))
     if isinstance(value, tuple):
         return " ".join(map(words_in, value))
-    assert isinstance(value, str | int | float | datetime | None), type(value)
+    assert isinstance(value, str | int | float | datetime | UUID | None), type(value)
     return str(value)
 
 
@@ -41,17 +46,22 @@ def handed(person, url, name):
 def test_each_secret_is_only_in_the_objects_of_those_who_may_see_it(db):
     world = World(public=True).plant()
     world.outsider.submit(f"{world.home}ask/", message="planted askingmarker")
+    log = world.campaign.pages.get(title="Log").get_absolute_url()
+    coast = world.campaign.maps.earliest("pk").get_absolute_url()
     holders = defaultdict(set)
     for role, person in world.people.items():
         for name, url in PAGES.items():
-            words = handed(person, url.format(home=world.home), name)
+            words = handed(person, url.format(home=world.home, log=log, map=coast), name)
             for secret in re.findall(r"([a-z]+)marker", words):
                 holders[secret].add(role)
     assert holders == {
         "open": set(world.people),
         **dict.fromkeys(("whisper", "whisperroll"), GMS | {"ann", "bo"}),
         **dict.fromkeys(("note", "hidden", "private", "privatetitle"), GMS | {"ann"}),
-        **dict.fromkeys(("unshared", "inquiry"), GMS | {"ann"}),
+        **dict.fromkeys(("unshared", "inquiry", "given"), GMS | {"ann"}),
+        **dict.fromkeys(("gmpage", "gmpart", "prep", "ungiven", "pin", "map"), GMS),
+        "partynote": GMS | {"ann", "bo", "watcher"},
+        "ownnote": {"ann"},
         **dict.fromkeys(("npc", "secretroll", "unfound", "draftscene", "asking"), GMS),
         "draft": {"ann"},
         "news": {"ann"},

@@ -153,7 +153,7 @@ def test_search_pages_through_a_common_word_down_to_its_last_few(wind, monkeypat
         wind.post(wind.main, wind.anna, f"Dragon {number}")
     found, before, more = [], None, True
     while more:
-        hits, more = search.search(wind.viewer(), "dragons", None, None, before)
+        hits, more = search.search(wind.viewer(), search.wanted_by("dragons"), None, None, before)
         found, before = found + [hit.entry.body for hit in hits], hits[-1].position
     assert found == [f"Dragon {number}" for number in reversed(range(45))]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from games.actions import moderation
-from games.models import Character, Page, Roll, Scene
+from games.models import Character, Roll, Scene
 from tests import pages
 from tests.cast import Person, fresh, wound, wounds
 
@@ -148,9 +148,7 @@ def test_two_settings_tabs_undo_nothing_of_each_other(wind):
 def edited(wind, request):
     """The address of an edit form, two of its fields, and who sends it."""
     wind.post(wind.main, None, "First")
-    wind.master.submit(f"{wind.home}pages/new/", title="Lore", body="First")
     return {
-        "page": lambda: (f"/pages/{Page.objects.get().pk}/edit/", "body", "title"),
         "clue": lambda: (f"/clues/{wind.prepare('First').pk}/edit/", "text", "spot"),
         "post": lambda: (f"{wind.at(wind.last())}edit/", "body", "ooc"),
         "scene": lambda: (f"{wind.url}edit/", "goal", "place"),
@@ -159,9 +157,7 @@ def edited(wind, request):
     }[request.param]()
 
 
-@pytest.mark.parametrize(
-    "edited", ["page", "clue", "post", "scene", "sheet", "settings"], indirect=True
-)
+@pytest.mark.parametrize("edited", ["clue", "post", "scene", "sheet", "settings"], indirect=True)
 def test_two_edits_of_one_field_clash_and_lose_nothing(wind, edited):
     url, field, other = edited
     form = wind.master.page(url).form()
