@@ -37,7 +37,7 @@ class WorldResult:
     kind: str
     source: Source
     excerpt: SafeString
-    is_secret_part: bool
+    secret: bool
 
 
 @dataclass(frozen=True)
@@ -76,11 +76,15 @@ def _in_the_world(
             t.kind,
             source_of(t),
             mark_safe(marked(_LINE_ENDS.sub(" · ", t.shown), wanted)),
-            t.is_secret_part,
+            _is_secret(t),
         )
         for t in filter(None, map(texts.get, ids))
     )
     return tuple(results), pager
+
+
+def _is_secret(text: WorldText) -> bool:
+    return text.is_secret_part or (text.kind in ("page", "map", "pin") and text.owner.secret)
 
 
 def _result(hit: Hit) -> Result:

@@ -76,7 +76,7 @@ def wiki_page(viewer: Viewer, page: Page) -> WikiPage:
 
 @dataclass(frozen=True)
 class Difference:
-    part: str  # Empty for the page's own text.
+    part: str  # Empty where there is only the one.
     removed: str
     added: str
 
@@ -107,7 +107,7 @@ def page_history(viewer: Viewer, page: Page, number: object) -> History:
     earlier = [*rows[1:], versions[start : start + 1].first() or PageVersion()]
     parts = {"body": ""}
     if viewer.is_gm:
-        parts = {"title": _("Title"), **parts, "gm_part": _("The GM's part")}
+        parts = {"title": _("Title"), "body": _("Text"), "gm_part": _("The GM's part")}
     shown = (
         Version(
             row.pk,
