@@ -17,7 +17,8 @@ from games.rules.names import fold
 
 AT_NAME = re.compile(r"(?<![\w@])@([\w.+\u0300-\u036f-]{0,149}[\w\u0300-\u036f])")
 _TAKEN_OUT = "\ufffc"
-_TARGET = r"""\(((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}+)(?:[ ]"[^"\n]{0,200}")?\)"""
+# A group is made atomic and never possessive, which Debian 12's Python 3.11.2 gets wrong.
+_TARGET = r"""\(((?>(?:[^\s()]|\([^\s()]{0,200}\)){1,2000}))(?:[ ]"[^"\n]{0,200}")?\)"""
 _MEDIA = "img|url|email|youtube|video"
 
 _ANYWHERE = {
@@ -32,7 +33,8 @@ _ANYWHERE = {
     "tag": bbcode.TAG,
     "link": re.compile(rf"\[([^\[\]\n]{{1,500}})\]{_TARGET}"),
     "address": re.compile(
-        r"(?<![^\W_])(?:https?://|www\.)(?:[^\s<>\"\[«»“”…\ufffc]|\[\w{0,20}\](?=[=\[])){1,2000}+",
+        r"(?<![^\W_])(?:https?://|www\.)"
+        r"(?>(?:[^\s<>\"\[«»“”…\ufffc]|\[\w{0,20}\](?=[=\[])){1,2000})",
         re.IGNORECASE,
     ),
     "mention": AT_NAME,
