@@ -156,3 +156,19 @@ def test_a_whispers_draft_never_turns_public_when_its_addressee_leaves(wind):
     wind.ann.press(f"{wind.url}draft/", draft="post", body="Hush", whisper_to=wind.bo.user.pk)
     wind.bo.submit(f"{wind.home}leave/")
     assert "cannot see this scene" in wind.ann.attempt(wind.url, "post").text
+
+
+def test_a_dice_tag_rolls_nothing_and_its_writer_is_told_how_to_roll(wind):
+    answer = wind.ann.attempt(wind.url, "post", body="I jump [dice]2d6[/dice]")
+    assert all(words in answer.text for words in ("choose “Dice”", "I jump [dice]2d6[/dice]"))
+    assert not wind.main.entries.exclude(kind="event").exists()
+
+
+def test_an_old_post_keeps_its_stored_look_until_its_text_is_edited(wind):
+    wind.post(wind.main, wind.anna, "[center]Dawn[/center]")
+    wind.main.entries.filter(kind="post").update(html="<p>[center]Dawn[/center]</p>")
+    url = f"{wind.at(wind.last())}edit/"
+    wind.ann.submit(url, "edit", gm_note="Psst")
+    assert "[center]Dawn" in wind.bo.page(wind.url).text
+    wind.ann.submit(url, "edit", body="[center]Dusk[/center]")
+    assert '<div class="to-center"><p>Dusk' in wind.bo.page(wind.url).source
