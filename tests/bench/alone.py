@@ -49,7 +49,7 @@ async def reads(site, peer, rounds):
         "Inbox with 20 campaigns": page(Client(site.ports[0], site.busy), "/inbox/", b"#now", 20),
         "Search, one common word": search("дракона"),
         "Search, three common words": search("дракона+холодная+мельницы"),
-        "Search, one rare word": search(word_of_rank(500)),
+        "Search, one rare word": search(word_of_rank(max(50, length // 200))),
         "Search, a common word and an absent one": search("дракона+зебра", 0),
         **{
             f"machina: last page, {int(size):,} posts": page(forum, urls["last"], THEIR_POST, 50)
