@@ -17,6 +17,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_PAGES = 1000
+JOINED_WITHIN = 100  # Saves. A form that is older is shown the changes instead.
 _TEXTS = ("body", "gm_part")
 
 
@@ -52,7 +53,7 @@ def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
 
 def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]:
     versions = visible_versions(change.viewer, page)
-    history = {name: versions.values_list(name, flat=True).iterator(20) for name in _TEXTS}
+    history = {name: versions.values_list(name, flat=True)[:JOINED_WITHIN] for name in _TEXTS}
     shown = facts.of_page(page, change.viewer.is_gm)
     to_be_secret = typed.get("audience", page.audience) == Page.Audience.GMS
     guarded = rests_on_audience("audience", page.secret, to_be_secret, "title", "body")
