@@ -94,8 +94,9 @@ def _require_few_unsent(viewer: Viewer) -> None:
         taken = mine.aggregate(size=Sum("size", default=0))["size"]
         return bool(taken >= settings.CAMPAIGN_STORAGE_BYTES * UNSENT_SHARE)
 
-    if too_many():
-        mine.filter(~_in_a_draft(), created__lt=timezone.now() - timedelta(hours=1)).delete()
+    if not too_many():
+        return
+    mine.filter(~_in_a_draft(), created__lt=timezone.now() - timedelta(hours=1)).delete()
     if too_many():
         raise Refusal(
             "too_many_unsent",

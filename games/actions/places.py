@@ -14,9 +14,8 @@ MOST_PLACES = 60
 
 def save_place(change: Change, place: Place, name: str, description: str) -> str:
     change.require_gm()
-    others = list(change.campaign.places.exclude(pk=place.pk).values_list("name", flat=True))
-    if len(others) >= MOST_PLACES:
-        raise Refusal("too_many", _("This list takes %(most)s at most."), most=MOST_PLACES)
+    others = change.campaign.places.exclude(pk=place.pk).values_list("name", flat=True)
+    change.require_room(others, MOST_PLACES)
     edits = change.version.merge(facts.of_place(place), {"name": name, "description": description})
     if "name" in edits and any(same_name(name, other) for other in others):
         raise Refusal("twice", _("“%(name)s” is in the list twice."), name=name)

@@ -21,6 +21,7 @@ from games.presentation.stakes import Takings, amendments, takings
 from games.queries.memo import fragments, loading
 from games.queries.outcomes import TOOK_AWAY
 from games.queries.roster import roster
+from games.queries.search import tells_a_clue
 from games.queries.timeline import EntryHeader
 from games.templatetags import wording
 from games.templatetags.openphase import prose
@@ -220,7 +221,7 @@ class Presenter:
         if data["event"] == TOOK_AWAY:
             rows = takings(self.viewer.campaign, data["changes"])
             return TookAwayView(**common, line=line, rows=rows)
-        is_clue, text = data["event"].startswith("clue_"), data.get("text", "")
+        is_clue, text = tells_a_clue(entry), data.get("text", "")
         is_prose = is_clue or data["event"] in DECLARATIONS
         said = [data.get("note"), "" if is_prose else text]
         if data["event"] == "stakes_amended":
