@@ -7,7 +7,7 @@ import sqlite3
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 
@@ -51,6 +51,9 @@ def back_up(target: Path) -> None:
             f"Cannot copy the database ({str(error).splitlines()[0]}): check that its server is "
             "running, and the free space."
         ) from None
+    # In a file, as a backup writes nothing to the database. A read-only folder goes without.
+    with suppress(OSError):
+        settings.BACKUP_STAMP.touch()
 
 
 def _take_snapshot(snapshot: Path, behind: bool) -> None:

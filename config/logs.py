@@ -2,7 +2,7 @@ import logging
 import re
 
 _SECRET_PATH = re.compile(
-    r"(/(?:join|table|setup|unsubscribe|key|confirm-email)/|/bot(?=\d))[^\s/'\"]+"
+    r"(/(?:join|table|setup|unsubscribe|key|confirm-email|webhooks/\d+)/|/bot(?=\d))[^\s/'\"]+"
 )
 _URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)[^\s@]+(?=@)")
 

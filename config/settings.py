@@ -163,6 +163,7 @@ PROCESSES_SHARE_UPDATES = _redis is not None
 
 UNUSED_FILE_DAYS = env.number("OPENPHASE_UNUSED_FILE_DAYS", 7)
 MIGRATION_COPY_DAYS = env.number("OPENPHASE_MIGRATION_COPY_DAYS", 30)
+BACKUP_STAMP = DATA_DIR / "last-backup"
 MEDIA_ROOT = DATA_DIR / "uploads"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
@@ -217,6 +218,9 @@ if TELEGRAM_TOKEN and not re.fullmatch(r"[0-9]{1,18}:[\w-]+", TELEGRAM_TOKEN):
         "OPENPHASE_TELEGRAM_TOKEN is not a bot token: copy the whole of it from @BotFather."
     )
 
+_discord = env.url("OPENPHASE_DISCORD_API", ("https", "http"), "https://discord.com")
+DISCORD_API = _discord.geturl().rstrip("/") if _discord else "https://discord.com"
+
 # Browsers give Web Push only to https, and to loopback, where it is off unless services are named.
 _named = env.text("OPENPHASE_PUSH_SERVICES")
 _push_services = push_services.origins(_named or push_services.KNOWN)
@@ -256,6 +260,9 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Openphase: "
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {"signup": "10/m/ip,40/h/ip"}
+MFA_TOTP_ISSUER = "Openphase"
+MFA_TOTP_TOLERANCE = 1  # A code that ran out while it was being typed still counts.
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # An address is optional, and a site may send no mail at all.
 
 # Django
 
@@ -270,6 +277,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
 ]
 MIDDLEWARE = [

@@ -35,6 +35,10 @@ class SessionStore(db.SessionStore):
 
 
 class Backend(ModelBackend):
+    def user_can_authenticate(self, user: Any) -> bool:
+        """allauth turns a suspended account away, and once it has its password can say why."""
+        return True
+
     def get_user(self, user_id: int) -> User | None:
         query = "SELECT * FROM games_user WHERE id = %s AND is_active"
         return next(iter(User.objects.raw(query, [user_id])), None)

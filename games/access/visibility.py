@@ -9,6 +9,7 @@ from games.models import (
     Character,
     Clue,
     Entry,
+    Exhibit,
     Handout,
     Map,
     Note,
@@ -147,9 +148,9 @@ def visible_maps(viewer: Viewer) -> QuerySet[Map]:
     return maps if viewer.is_gm else maps.filter(secret=False)
 
 
-def visible_pins(viewer: Viewer) -> QuerySet[Pin]:
-    """A pin is as secret as what it leads to."""
-    pins = Pin.objects.filter(map__in=visible_maps(viewer))
+def visible_pins(viewer: Viewer, world_map: Map | None = None) -> QuerySet[Pin]:
+    """A pin is as secret as what it leads to. A `world_map` is one that this viewer is shown."""
+    pins = Pin.objects.filter(map__in=[world_map] if world_map else visible_maps(viewer))
     if viewer.is_gm:
         return pins
     return pins.filter(
@@ -195,6 +196,10 @@ def visible_texts(viewer: Viewer) -> QuerySet[WorldText]:
         | Q(handout__in=visible_handouts(viewer))
         | Q(clue__in=visible_clues(viewer))
     )
+    # What a GM has put on the table is the table's to see, though it be a secret on the site.
+    exhibit = Exhibit.objects.filter(campaign=viewer.campaign)
+    for kind in Exhibit.KINDS if viewer.is_table else ():
+        owners |= Q(**{f"{kind}__in": exhibit.values(kind)})
     own = Q(character__player=viewer.user_id) if viewer.member else Q(pk=0)
     return texts.filter(owners, Q(is_secret_part=False) | own)
 

@@ -8,7 +8,7 @@ from games.actions.change import Change, commit_action
 from games.actions.forgetting import erase_name
 from games.actions.versions import Version
 from games.live import publish
-from games.models import Campaign, Character, Membership, Note, User
+from games.models import Campaign, Character, LogRecord, Membership, Note, User
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
@@ -37,6 +37,7 @@ def delete_account(user: User) -> None:
         raise Refusal("last_owner", _("The site needs an owner. Make someone else one first."))
     for campaign in Campaign.objects.filter(memberships__user=user).order_by("pk"):
         commit_action(viewer_for(campaign, user), _forget)
+    LogRecord.objects.filter(campaign=None, subject=user.username).update(subject="—")
     end_sockets(user.pk)
     user.delete()
 

@@ -1,11 +1,10 @@
-"""A campaign's own settings, investigations and table."""
+"""A campaign's own settings and investigations."""
 
 from collections.abc import Collection
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext
 
@@ -19,10 +18,8 @@ from games.models import (
     Character,
     Investigation,
     Membership,
-    Pairing,
     Role,
     Scene,
-    Screen,
     Skill,
     User,
 )
@@ -150,37 +147,3 @@ def start_investigation(change: Change, title: str, left_behind: Collection[int]
     play.catch_up_scenes(change)
     change.update_pages()
     return campaign.get_absolute_url()
-
-
-def arrange_evening(change: Change, pinned: Scene | None, in_person: bool) -> str:
-    change.require_gm()
-    fields = {"pinned_scene": pinned, "in_person": in_person}
-    change.version.require_unchanged(facts.of_evening(change.campaign), fields)
-    configure(change, fields)
-    return reverse("screens", args=[change.campaign.pk])
-
-
-def create_screen(change: Change) -> str:
-    change.require_gm()
-    Screen.objects.create(campaign=change.campaign)
-    return reverse("screens", args=[change.campaign.pk])
-
-
-def revoke_screen(change: Change, screen: Screen) -> str:
-    change.require_gm()
-    screen.delete()
-    change.recheck_sockets()
-    return reverse("screens", args=[change.campaign.pk])
-
-
-def pair_screen(change: Change, code: str) -> str:
-    change.require_gm()
-    pairing = Pairing.objects.filter(code=code, screen=None, expires__gt=change.now).first()
-    if pairing is None:
-        raise Refusal(
-            "no_such_code",
-            _("No screen is showing that code. Check it: codes change every few minutes."),
-        )
-    pairing.screen = Screen.objects.create(campaign=change.campaign)
-    pairing.save()
-    return reverse("screens", args=[change.campaign.pk])

@@ -1,8 +1,8 @@
 """One way to write: lock the campaign, spend the form's key, act, and publish on commit."""
 
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from django.core.exceptions import ObjectDoesNotExist
@@ -16,13 +16,16 @@ from games.access.visibility import sees_scene
 from games.actions.versions import Version
 from games.live import publish
 from games.models import Campaign, LogRecord, Membership, Receipt, Scene, SheetChange, User
+from games.models.campaigns import tick_at
 from games.models.moderation import LogAction
+from games.queries.roster import roster
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 Action = Callable[..., str | None]
 """Takes a Change first. May return the address of what it made."""
 AnyAction = TypeVar("AnyAction", bound=Action)
+ACTIVITY_GRAIN = timedelta(hours=1)  # So that few actions pay for noting it.
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Change:
         self._messages: list[publish.Message] = []
 
     def tick(self) -> int:
-        self.campaign.clock = max(self.campaign.clock + 1, time.time_ns() // 1000)
+        self.campaign.clock = max(self.campaign.clock + 1, tick_at(timezone.now()))
         return self.campaign.clock
 
     def mark_state_changed(self) -> None:
@@ -72,6 +75,10 @@ class Change:
         if scenes:
             on_table = any(map(self._on_table, scenes))
             self.publish(publish.changed(self.campaign.pk, [s.pk for s in scenes], None, on_table))
+
+    def update_table(self) -> None:
+        """For what only the table and the GMs' remotes show."""
+        self.publish(publish.changed(self.campaign.pk, None, roster(self.campaign).gm_ids, True))
 
     def update_sheet_pages(self, character_id: int, only: Iterable[int] | None = None) -> None:
         self.publish(publish.sheet_changed(character_id, only))
@@ -124,6 +131,9 @@ class Change:
         Campaign.objects.filter(pk=campaign.pk).update(**dict.fromkeys(clocks, now))
         for clock in clocks:
             setattr(campaign, clock, now)
+        member = self.viewer.member
+        if member and self.now - member.last_acted > ACTIVITY_GRAIN:
+            Membership.objects.filter(pk=member.pk).update(last_acted=self.now)
         # Whoever has lost access is dropped before the updates go out.
         messages = sorted(self._messages, key=lambda message: message[1]["type"] != publish.RECHECK)
         transaction.on_commit(lambda: publish.send(messages))

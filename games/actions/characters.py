@@ -210,6 +210,12 @@ def refilled_tracks(campaign: Campaign, character: Character) -> list[Track]:
     return [track.set_to(track.size) for track in tracks if track.value != track.size]
 
 
+def as_judged(character: Character) -> dict[str, str]:
+    """Its fields, as a line of a sheet's record would have them."""
+    shown = facts.of_sheet(character)
+    return {name: str(fact.value) for name, fact in shown.items() if name != "verdict"}
+
+
 def decide_sheet(change: Change, character: Character, approve: bool) -> str:
     change.require_gm()
     if character.status != Status.SUBMITTED:
@@ -217,6 +223,7 @@ def decide_sheet(change: Change, character: Character, approve: bool) -> str:
     change.version.require_unchanged(facts.of_sheet(character))
     character.status = Status.APPROVED if approve else Status.RETURNED
     character.verdict = change.reason
+    character.as_returned = {} if approve else as_judged(character)
     character.tracks = character.tracks_with(*refilled_tracks(change.campaign, character))
     character.save()
     record(change, character, "status", Status.SUBMITTED.value, character.status)

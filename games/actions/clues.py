@@ -5,7 +5,7 @@ from typing import Any
 
 from django.urls import reverse
 
-from games.actions import facts, indexing, news, play, spots, timeline, waits
+from games.actions import facts, indexing, news, play, screens, spots, timeline, waits
 from games.actions.change import Change, note_return
 from games.actions.drafts import discard_draft
 from games.models import Character, Clue, Entry, Inquiry, Scene
@@ -14,6 +14,7 @@ from games.queries.clues import unknown_to, within_reach
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
+from games.rules.moves import BY_GM
 from games.rules.names import find_name
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -33,6 +34,7 @@ def save_clue(change: Change, clue: Clue, fields: dict[str, Any]) -> str:
         setattr(clue, name, value)
     clue.save()
     indexing.index_text(change, clue)
+    screens.follow_edit(change, clue)
     if clue.found and clue.text != old_text:
         _retell(change, clue, old_text)
     change.log(LogAction.CLUE, clue)
@@ -58,6 +60,7 @@ def delete_clue(change: Change, clue: Clue) -> str:
         raise Refusal("found", _("A clue that has been found cannot be lost."))
     change.version.require_unchanged(facts.of_clue(clue))
     change.log(LogAction.CLUE_DELETE, clue)
+    screens.follow_edit(change, clue)
     clue.delete()
     return _tell_gms(change)
 
@@ -85,7 +88,10 @@ def examine(
     at_once = [clue for clue in here if not clue.ask_first]
     # What the player is told depends on `at_once` alone, so "ask me first" cannot show.
     name = "examined" if at_once else "inquired"
-    timeline.add_event(change, scene, name, character, readers, skill=field, spot=spot, text=text)
+    search = {"skill": field, "spot": spot, "text": text}
+    if not viewer.owns(character.player_id):
+        search["by"] = BY_GM
+    timeline.add_event(change, scene, name, character, readers, **search)
     for clue in at_once:
         _find(change, clue, character)
     if not at_once or at_once != here:

@@ -100,9 +100,10 @@ def hand_over(change: Change, character: Character, player: User) -> str:
     if character.player_id != player.pk:
         home = change.campaign.get_absolute_url()
         news.tell(change, [character.player_id], "handed_away", home, character=character)
+    giver = f"@{character.player}" if character.player else "—"
+    change.log(LogAction.HAND_OVER, f"{character}: {giver} → @{player}")
     character.player = player
     change.recheck_sockets()
-    change.log(LogAction.HAND_OVER, character)
     news.tell_player(change, character, "handed_over")
     url = _save(change, character)
     waits.sync_requests(change)

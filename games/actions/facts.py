@@ -15,6 +15,7 @@ from games.models import (
     Character,
     Clue,
     Entry,
+    Exhibit,
     Handout,
     Map,
     Membership,
@@ -30,6 +31,7 @@ from games.models import (
     User,
 )
 from games.models.labels import translated
+from games.notice_channels.base import ChatService
 from games.notice_channels.registry import CHANNELS
 from games.queries.clues import current_investigation, unfound_key_clues
 from games.queries.outcomes import outcomes
@@ -122,6 +124,21 @@ def of_evening(campaign: Campaign) -> Facts:
         "pinned_scene": Fact(_("The screen shows"), campaign.pinned_scene),
         "private": Fact(_("Participants only"), list(private.values_list("title", flat=True))),
     }
+
+
+def of_exhibit(exhibit: Exhibit) -> Facts:
+    thing, audience = exhibit.thing, {"secret": Fact(_("Secret"), exhibit.secret)}
+    if isinstance(thing, Map):
+        pins = sorted(map(str, thing.pins.filter(secret=False).select_related(*Pin.TARGETS)))
+        return of_map(thing) | {"pins": Fact(_("Pins"), pins)}
+    if isinstance(thing, Handout):
+        return of_giving(thing) | audience
+    return of_revealing(thing) | audience if thing else {}
+
+
+def of_chat(campaign: Campaign, service: ChatService) -> Facts:
+    chat = campaign.chats.filter(service=service.key).exclude(address="").first()
+    return {"chat": Fact(service.name, chat, _("Connected") if chat else _("Not connected"))}
 
 
 def of_investigation(campaign: Campaign) -> Facts:

@@ -6,7 +6,7 @@ from typing import Any
 from django.urls import reverse
 
 from games.access.visibility import visible_handouts
-from games.actions import facts, indexing, news, timeline
+from games.actions import facts, indexing, news, screens, timeline
 from games.actions.change import Change
 from games.models import Character, Entry, Handout, Scene
 from games.queries.roster import roster, scene_readers
@@ -34,6 +34,7 @@ def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> st
         setattr(handout, name, value)
     handout.save()
     indexing.index_text(change, handout)
+    screens.follow_edit(change, handout)
     if handout.given and _shown_in_scene(handout) != before:
         _retell(change, handout)
     change.update_pages(only=roster(change.campaign).gm_ids)
@@ -60,6 +61,7 @@ def delete_handout(change: Change, handout: Handout) -> str:
     if handout.given:
         raise Refusal("given", _("A handout that has been given cannot be taken back."))
     change.version.require_unchanged(facts.of_handout(handout))
+    screens.follow_edit(change, handout)
     handout.delete()
     change.update_pages(only=roster(change.campaign).gm_ids)
     return f"{reverse('world', args=[change.campaign.pk])}#handouts"

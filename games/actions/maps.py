@@ -4,7 +4,7 @@ from typing import Any
 
 from django.urls import reverse
 
-from games.actions import facts, indexing
+from games.actions import facts, indexing, screens
 from games.actions.change import Change
 from games.actions.versions import rests_on_audience
 from games.models import Map, Picture, Pin
@@ -31,12 +31,14 @@ def save_map(
         setattr(world_map, name, value)
     world_map.save()
     indexing.index_text(change, world_map)
+    screens.follow_edit(change, world_map)
     return world_map.get_absolute_url()
 
 
 def delete_map(change: Change, world_map: Map) -> str:
     change.require_gm()
     change.version.require_unchanged(facts.of_map(world_map))
+    screens.follow_edit(change, world_map)
     world_map.delete()
     return reverse("world", args=[change.campaign.pk])
 
@@ -55,6 +57,7 @@ def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -
         raise Refusal("empty", _("Give the pin a label, or something to lead to."))
     pin.save()
     indexing.index_text(change, pin)
+    screens.follow_edit(change, world_map)
     return world_map.get_absolute_url()
 
 
@@ -72,4 +75,5 @@ def delete_pin(change: Change, pin: Pin) -> str:
     change.require_gm()
     change.version.require_unchanged(facts.of_pin(pin))
     pin.delete()
+    screens.follow_edit(change, pin.map)
     return pin.map.get_absolute_url()

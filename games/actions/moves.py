@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.urls import reverse
+
 from games.access.viewer import Viewer
 from games.actions import dice, facts, play, posts
 from games.actions.change import Change, keeps_state, note_return
@@ -39,6 +41,13 @@ def may_stand_in(viewer: Viewer, move: type[Move]) -> bool:
     return viewer.is_gm and viewer.campaign.in_person and not move.players_own
 
 
+def _require_as_shown(change: Change, now: SceneSnapshot, move: Move) -> None:
+    """A move of another moment is the engine's to refuse."""
+    option = engine.find_option(now.play, move.seat, move.kind, move.target_id)
+    if option and move.moment in ("", option.moment):
+        change.version.require_unchanged(facts.of_move(now, option), vars(move))
+
+
 @keeps_state
 def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras()) -> str:
     change.require_sight(scene)
@@ -53,9 +62,7 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     if not holds_seat(change.viewer, now, move.seat):
         change.require(may_stand_in(change.viewer, type(move)))
         move = replace(move, by=BY_GM)
-    option = engine.find_option(now.play, move.seat, move.kind, move.target_id)
-    if option and move.moment in ("", option.moment):
-        change.version.require_unchanged(facts.of_move(now, option), vars(move))
+    _require_as_shown(change, now, move)
     if isinstance(move, Narrate):
         move = replace(move, aloud=change.campaign.in_person and not extras.body)
     elif isinstance(move, Start):
@@ -95,11 +102,10 @@ def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -
     """The narration that a seat owes and its next move, in one send: both or neither."""
     change.require_sight(scene)
     now = scene_snapshot(change.campaign, scene)
-    option = engine.find_option(now.play, move.seat, move.kind, move.target_id)
     only_narrates = _declares_nothing(now, move) and not change.campaign.in_person
     form = card_id(move.kind, move.seat, move.target_id)
-    if option and move.moment in ("", option.moment) and not only_narrates:
-        change.version.require_unchanged(facts.of_move(now, option), vars(move))
+    if not only_narrates:
+        _require_as_shown(change, now, move)
     if engine.find_option(now.play, move.seat, Narrate.kind, 0):
         url = make_move(change, scene, Narrate(move.seat), Extras(extras.body))
     else:
@@ -134,6 +140,26 @@ def start_with_terms(
             replace(terms, need=terms.need or needs[0], rival_need=terms.need or needs[-1]),
         )
     return url
+
+
+@keeps_state
+def tap(change: Change, scene: Scene, move: Move, extras: Extras) -> str:
+    """A move from the GM's remote. By the next step, the last one has been told aloud."""
+    change.require_gm()
+    if not change.campaign.in_person:
+        raise Refusal("not_in_person", _("The remote is for in-person play, which is now off."))
+    if isinstance(move, SetTerms | Declare):
+        _require_as_shown(change, scene_snapshot(change.campaign, scene), move)
+        _tell_aloud(change, scene)
+    make_move(change, scene, move, extras)
+    if isinstance(move, Narrate):
+        _tell_aloud(change, scene)
+    return reverse("remote", args=[scene.pk])
+
+
+def _tell_aloud(change: Change, scene: Scene) -> None:
+    while debts := scene_snapshot(change.campaign, scene).play.debts:
+        make_move(change, scene, Narrate(debts[0].seats[0]))
 
 
 def call_off(change: Change, scene: Scene) -> str:

@@ -8,6 +8,8 @@ from games.notice_channels.registry import channels_on
 
 
 def wants(user: User, kind: str) -> bool:
+    if kind == "test":
+        return True
     if kind == "post":
         return user.notify_posts
     if kind == "mention":

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import connection
 
-from games.actions import indexing
+from games.actions import chats, indexing
 from games.actions.change import Change
 from games.markup.rendered import plain
 from games.markup.words import stems
@@ -43,6 +43,7 @@ def add_entry(
     if kind != Entry.Kind.ROLL:
         index(change, entry)
     announce(change, entry)
+    chats.about_entry(change, entry)
     return entry
 
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.text import Truncator
 
-from games.actions import notices
+from games.actions import chats, notices
 from games.actions.change import Change
 from games.actions.drafts import card_id
 from games.live import publish
@@ -54,6 +54,7 @@ def add(change: Change, scope: str, waits: list[Wait]) -> None:
     if waits:
         Wait.objects.bulk_create(waits)
         notices.about_waits(change, "move", [w for w in waits if w.kind not in _TOLD_AS_NEWS])
+        chats.about_waits(change, waits)
 
 
 def drop(change: Change, waits: QuerySet[Wait] | list[Wait]) -> list[Wait]:

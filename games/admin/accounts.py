@@ -2,24 +2,50 @@
 
 from typing import Any
 
+from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
 
-from games.actions import accounts
+from games.actions import accounts, owners
+from games.actions.change import IdempotencyKey, earlier_result, keep_receipt
 from games.admin.base import Listed
+from games.admin.commands import Command
 from games.admin.site import site
 from games.forms import sent
-from games.forms.accounts import OwnerForm
+from games.forms.accounts import AccountForm, OwnerForm
 from games.models import User
 
 _SAVE_BUTTONS = {"_save", "_continue", "_addanother"}
 
 
+class AccountCommand(Command):
+    """Its action takes the owner, the account and the reason, as no campaign is concerned."""
+
+    @transaction.atomic
+    def apply(
+        self,
+        request: Any,
+        campaign_id: int,
+        row: Any,
+        key: IdempotencyKey,
+        reason: str,
+        *values: Any,
+    ) -> None:
+        if earlier_result(request.user, key) is None:
+            self.action(request.user, row, reason, *self.args)
+            keep_receipt(request.user, key, "")
+
+
 @admin.register(User, site=site)
 class AccountAdmin(Listed, UserAdmin[User]):
-    add_form = OwnerForm
-    add_form_template = None
+    form, add_form = AccountForm, OwnerForm
+    change_form_template = "admin/account.html"
+    delete_confirmation_template = "admin/delete_account.html"
+    add_form_template = "admin/row.html"
+    change_user_password_template = "admin/password.html"
     add_fieldsets = [(None, {"fields": ("username", "password1", "password2")})]
     fieldsets = [
         (
@@ -27,7 +53,6 @@ class AccountAdmin(Listed, UserAdmin[User]):
             {
                 "fields": (
                     "username",
-                    "password",
                     "email",
                     "is_active",
                     "is_superuser",
@@ -37,10 +62,42 @@ class AccountAdmin(Listed, UserAdmin[User]):
             },
         )
     ]
-    list_display = ("username", "email", "is_active", "is_superuser", "last_login")
+    list_display = ("username", "email", "standing", "last_login")
     list_filter = ("is_active", "is_superuser")
     search_fields = ("username", "email")
     filter_horizontal = ()
+    commands = (
+        AccountCommand(
+            "suspend",
+            _("Suspend the account"),
+            owners.set_suspended,
+            (True,),
+            fits=lambda user: user.is_active,
+            needs_reason=True,
+        ),
+        AccountCommand(
+            "reinstate",
+            _("Lift the suspension"),
+            owners.set_suspended,
+            (False,),
+            fits=lambda user: not user.is_active,
+        ),
+        AccountCommand(
+            "second_factor",
+            _("Turn off their second factor"),
+            owners.turn_off_second_factor,
+            fits=is_mfa_enabled,
+            needs_reason=True,
+        ),
+    )
+
+    def offers(self, request: HttpRequest, command: Command, row: Any) -> bool:
+        return row != request.user and super().offers(request, command, row)
+
+    @admin.display(description=_("status"))
+    def standing(self, user: User) -> str:
+        flags = {_("Suspended"): not user.is_active, _("Owner"): user.is_superuser}
+        return ", ".join(str(name) for name, is_set in flags.items() if is_set)
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         # Owners do not lock themselves out.
@@ -60,9 +117,14 @@ class AccountAdmin(Listed, UserAdmin[User]):
             raise sent.malformed()
         return super().change_view(request, *args, **options)
 
-    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        accounts.end_sockets(obj.pk)
+    def save_model(self, request: Any, obj: User, form: Any, change: bool) -> None:
+        if not change:
+            return super().save_model(request, obj, form, change)
+        if "is_active" in form.changed_data:
+            owners.set_suspended(request.user, obj, "", not obj.is_active)
+        if "is_superuser" in form.changed_data:
+            owners.set_owner(request.user, obj, "", obj.is_superuser)
+        return None
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """The stock page would list related rows, from campaigns that the owner has not opened."""

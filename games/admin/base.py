@@ -33,7 +33,7 @@ class CampaignFilter(admin.SimpleListFilter):
 
 
 def _worded_flag(field: BooleanField[Any, Any]) -> Any:
-    @admin.display(description=field.verbose_name, ordering=field.name, empty_value="")
+    @admin.display(description=field.verbose_name, ordering=field.name)
     def flag(row: Any) -> Any:
         return field.verbose_name if getattr(row, field.name) else ""
 
@@ -51,7 +51,16 @@ class IdsFirst(Paginator[Any]):
 
 
 class Listed(admin.ModelAdmin[Any]):
+    """A list whose rows change by `commands`."""
+
+    commands: tuple[Command, ...] = ()
     paginator = IdsFirst
+    change_form_template = "admin/row.html"
+    change_list_template = "admin/list.html"
+    empty_value_display = ""
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         """A phone shows no column heads, so a flag that is set says its own name."""
@@ -59,6 +68,8 @@ class Listed(admin.ModelAdmin[Any]):
         return [flags.get(str(name), name) for name in self.list_display]
 
     def changelist_view(self, request: Any, extra_context: Any = None) -> HttpResponse:
+        request.GET = request.GET.copy()
+        request.from_row = request.GET.pop("from_row", None) is not None
         return super().changelist_view(request, {"title": capfirst(self.opts.verbose_name_plural)})
 
     def get_search_results(
@@ -72,26 +83,67 @@ class Listed(admin.ModelAdmin[Any]):
             pk__in=[pk for pk, *texts in rows if any(term in fold(text or "") for text in texts)]
         ), False
 
+    def facts(self, row: Any) -> Facts:
+        """What a row's own form edits."""
+        return {}
+
+    def commands_for(self, request: HttpRequest) -> tuple[Command, ...]:
+        return self.commands
+
+    def offers(self, request: HttpRequest, command: Command, row: Any) -> bool:
+        """On the row's own page."""
+        return bool(command.fits(row))
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        return {
+            c.name: (partial(self._confirm, c), c.name, c.label) for c in self.commands_for(request)
+        }
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
+    ) -> HttpResponse:
+        row = context["original"]
+        fitting = [c for c in self.commands_for(request) if row and self.offers(request, c, row)]
+        version = request.POST.get("version") or version_of(self.facts(row) if row else {})
+        return super().render_change_form(
+            request, {**context, "commands": fitting, "version": version}, *args, **options
+        )
+
+    def _confirm(
+        self, command: Command, model_admin: Any, request: HttpRequest, queryset: QuerySet[Any]
+    ) -> HttpResponse | None:
+        rows = list(queryset[:500])
+        form = command.form(request.POST if "confirmed" in request.POST else None, rows)
+        if form.is_valid():
+            values = dict(form.cleaned_data)
+            reason = values.pop("reason")
+            owned = [(getattr(row, "moderated", 0), row) for row in rows]
+            if not (changed := command.run(request, owned, reason, *values.values())):
+                own_page = f"admin:games_{self.opts.model_name}_change"
+                from_row = getattr(request, "from_row", False) and queryset.exists()
+                return redirect(own_page, rows[0].pk) if from_row else None
+            rows = changed
+        context = {
+            "title": command.label,
+            "command": command,
+            "rows": [(row, command.version(row)) for row in rows],
+            "form": form,
+            "opts": self.opts,
+        }
+        return TemplateResponse(
+            request, "admin/command.html", {**self.admin_site.each_context(request), **context}
+        )
+
 
 class Moderated(Listed):
-    """Read-only and scoped unless a subclass says otherwise. It changes rows by `commands`."""
+    """Read-only and scoped unless a subclass says otherwise."""
 
     campaign_of_each: F | Subquery = F("campaign")
-    commands: tuple[Command, ...] = ()
-    change_form_template = "admin/row.html"
-    list_per_page = 50
-    show_full_result_count = False
-    show_facets = admin.ShowFacets.NEVER
     ordering = ("-pk",)
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
         rows = super().get_queryset(request).annotate(moderated=self.campaign_of_each)
         return rows.filter(moderated__in=moderated_campaigns(request.user).values("pk"))
-
-    def changelist_view(self, request: Any, extra_context: Any = None) -> HttpResponse:
-        request.GET = request.GET.copy()
-        request.from_row = request.GET.pop("from_row", None) is not None
-        return super().changelist_view(request, extra_context)
 
     def get_list_filter(self, request: HttpRequest) -> Any:
         return [CampaignFilter, *self.list_filter]
@@ -116,50 +168,3 @@ class Moderated(Listed):
 
     def construct_change_message(self, *args: Any, **options: Any) -> Any:
         return ""  # The moderation log says what changed.
-
-    def facts(self, row: Any) -> Facts:
-        """What a row's own form edits."""
-        return {}
-
-    def commands_for(self, request: HttpRequest) -> tuple[Command, ...]:
-        return self.commands
-
-    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
-        return {
-            c.name: (partial(self._confirm, c), c.name, c.label) for c in self.commands_for(request)
-        }
-
-    def render_change_form(
-        self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
-    ) -> HttpResponse:
-        row = context["original"]
-        fitting = [command for command in self.commands_for(request) if row and command.fits(row)]
-        version = request.POST.get("version") or version_of(self.facts(row) if row else {})
-        return super().render_change_form(
-            request, {**context, "commands": fitting, "version": version}, *args, **options
-        )
-
-    def _confirm(
-        self, command: Command, model_admin: Any, request: HttpRequest, queryset: QuerySet[Any]
-    ) -> HttpResponse | None:
-        rows = list(queryset[:500])
-        form = command.form(request.POST if "confirmed" in request.POST else None, rows)
-        if form.is_valid():
-            values = dict(form.cleaned_data)
-            reason = values.pop("reason")
-            owned = [(row.moderated, row) for row in rows]
-            if not (changed := command.run(request, owned, reason, *values.values())):
-                own_page = f"admin:games_{self.opts.model_name}_change"
-                from_row = getattr(request, "from_row", False) and queryset.exists()
-                return redirect(own_page, rows[0].pk) if from_row else None
-            rows = changed
-        context = {
-            "title": command.label,
-            "command": command,
-            "rows": [(row, command.version(row)) for row in rows],
-            "form": form,
-            "opts": self.opts,
-        }
-        return TemplateResponse(
-            request, "admin/command.html", {**self.admin_site.each_context(request), **context}
-        )

@@ -33,6 +33,7 @@ class TraitInline(admin.TabularInline[Any, Character]):
     """Reached only through a character that the moderator may see."""
 
     extra = 1
+    template = "admin/traits.html"
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True

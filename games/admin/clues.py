@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import F
+from django.forms import Select
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -13,6 +14,7 @@ from games.admin.base import Moderated
 from games.admin.commands import Command
 from games.admin.site import site
 from games.forms import sent
+from games.forms.fields import TextBox
 from games.forms.scenes import ClueForm
 from games.models import Clue, Scene
 from games.queries.paging import shortlist
@@ -26,7 +28,8 @@ class ShortlistedClueForm(ClueForm):
         super().__init__(*args, **options)
         field: Any = self.fields["scene"]
         shown, _more = shortlist(field.queryset, "title", keep=[self.instance.scene_id or 0])
-        field.widget.choices = [(scene.pk, f"{scene.campaign}: {scene}") for scene in shown]
+        field.widget = Select(choices=[(s.pk, f"{s.campaign}: {s}") for s in shown])
+        self.fields["text"].widget = TextBox(4)  # With no campaign yet, it can take no pictures.
 
 
 @admin.register(Clue, site=site)

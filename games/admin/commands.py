@@ -28,6 +28,7 @@ class Command:
     fits: Callable[[Any], object] = lambda row: True  # Whether a row's own page offers it.
     facts: Callable[[Any], Facts] = lambda row: {}  # What the decision rests on.
     final: bool = False  # It cannot be undone, so the queue asks twice.
+    needs_reason: bool = False
     viewer: Callable[[int, Any], Viewer] = as_moderator
 
     def form(self, data: Any, rows: list[Any]) -> forms.Form:
@@ -36,13 +37,34 @@ class Command:
         form.fields["reason"] = TextField(
             label=_("Reason"),
             max_length=2000,
-            required=False,
+            required=self.needs_reason,
             help_text=_("Those concerned will see it."),
         )
         return form
 
     def version(self, row: Any) -> str:
         return version_of(self.facts(row))
+
+    def apply(
+        self,
+        request: Any,
+        campaign_id: int,
+        row: Any,
+        key: IdempotencyKey,
+        reason: str,
+        *values: Any,
+    ) -> None:
+        viewer = self.viewer(campaign_id, request.user)
+        commit_action(
+            viewer,
+            self.action,
+            type(row).objects.get(pk=row.pk),  # After the campaign, as `commit_action` requires.
+            *self.args,
+            *values,
+            idempotency_key=key,
+            reason=reason,
+            version=sent.version(request.POST, f"version-{row.pk}"),
+        )
 
     def run(
         self, request: HttpRequest, rows: Iterable[tuple[int, Any]], reason: str, *values: Any
@@ -53,24 +75,12 @@ class Command:
         """
         idempotency_key, changed = sent.idempotency_key(request.POST), []
         for campaign_id, row in rows:
-            viewer = self.viewer(campaign_id, request.user)
             row_key = IdempotencyKey(
                 f"{idempotency_key.key[:16]}-{row._meta.model_name[:8]}-{row.pk}",
                 idempotency_key.digest,
             )
             try:
-                # Read after the campaign, as `commit_action` requires.
-                fresh = type(row).objects.get(pk=row.pk)
-                commit_action(
-                    viewer,
-                    self.action,
-                    fresh,
-                    *self.args,
-                    *values,
-                    idempotency_key=row_key,
-                    reason=reason,
-                    version=sent.version(request.POST, f"version-{row.pk}"),
-                )
+                self.apply(request, campaign_id, row, row_key, reason, *values)
             except Refusal as refusal:
                 messages.error(request, f"{row}: {wording(refusal)}")
                 if isinstance(refusal, Stale):

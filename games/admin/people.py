@@ -64,7 +64,12 @@ class CampaignAdmin(Moderated):
     list_display = fields = ("title", "language", "public", "listed", "created")
     search_fields = ("title",)
     commands = (
-        _AsOwner("oversee", _("Open its secrets to me for an hour"), moderation.oversee),
+        _AsOwner(
+            "oversee",
+            _("Open its secrets to me for an hour"),
+            moderation.oversee,
+            needs_reason=True,
+        ),
         _AsOwner(
             "unlist",
             _("Take it off the front page"),

@@ -1,4 +1,4 @@
-"""The admin's first page: everything that awaits a GM's decision."""
+"""The queue on the admin's first page: everything that awaits a GM's decision."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -17,6 +17,7 @@ from games.admin.commands import Command
 from games.forms import sent
 from games.forms.fields import wording
 from games.models import Advance, Campaign, Character, Membership, Report, Scene
+from games.presentation.judging import sheet_to_judge, version_reported
 from games.queries.following import run_by
 from games.queries.roster import roster
 
@@ -31,6 +32,7 @@ class Section:
     campaign: Callable[[Any], Campaign]
     facts: Callable[[Any], Facts]
     commands: tuple[Command, ...]
+    details: Callable[[Any], object] = lambda row: None  # For its template.
     claimed: bool = False  # Its rows can have a GM of their own, whose queue alone shows them.
 
     def commands_when(self, fits: Callable[[Any], object]) -> tuple[Command, ...]:
@@ -91,6 +93,7 @@ SHEETS = Section(
         Command("approve", _("Approve"), characters.decide_sheet, (True,)),
         Command("return", _("Return for changes"), characters.decide_sheet, (False,)),
     ),
+    sheet_to_judge,
 )
 JOINING = Section(
     "joining",
@@ -111,7 +114,7 @@ REPORTS = Section(
     lambda mine: (
         Report.objects.within(mine)
         .filter(settled=False)
-        .select_related("entry__scene__campaign", "entry__author", "reporter")
+        .select_related("entry__scene__campaign", "entry__author", "entry__character", "reporter")
     ),
     lambda report: report.entry.scene.campaign,
     facts.of_report,
@@ -119,6 +122,7 @@ REPORTS = Section(
         Command("hide", _("Hide the post"), moderation.decide_report, (True,)),
         Command("dismiss", _("Leave the post"), moderation.decide_report, (False,)),
     ),
+    version_reported,
 )
 SECTIONS = (APPLICATIONS, SHEETS, ADVANCES, JOINING, REPORTS)
 
@@ -130,6 +134,7 @@ class Item:
     version: str
     reason: str  # What was typed for it, if it had changed under a decision.
     commands: list[Command]
+    details: object
 
 
 def pending(request: HttpRequest) -> list[tuple[Section, list[Item]]]:
@@ -139,7 +144,8 @@ def pending(request: HttpRequest) -> list[tuple[Section, list[Item]]]:
         tried = typed.get("section") == section.name and str(row.pk) in typed.getlist("row")
         reason = typed.get("reason", "") if tried else ""
         fitting = [command for command in section.commands if command.fits(row)]
-        return Item(row, section.campaign(row), version_of(section.facts(row)), reason, fitting)
+        version = version_of(section.facts(row))
+        return Item(row, section.campaign(row), version, reason, fitting, section.details(row))
 
     def oldest(section: Section) -> QuerySet[Any]:
         for_me = run_by(request.user.pk or 0) if section.claimed else Q()

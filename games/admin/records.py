@@ -1,19 +1,33 @@
 """What can be read here and never changed."""
 
+from typing import Any
+
 from django.contrib import admin
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from games.access.viewer import moderated_campaigns
 from games.admin.base import Moderated
 from games.admin.site import site
 from games.models import LogRecord, Roll
+from games.models.moderation import LogAction
+
+_OWNERS_DEEDS = (LogAction.OVERSEE, LogAction.UNLIST, LogAction.RELIST)
 
 
 @admin.register(LogRecord, site=site)
 class LogAdmin(Moderated):
     list_display = fields = ("created", "actor", "deed", "subject", "reason", "campaign")
+    list_display_links = ("deed",)
     list_select_related = ("actor", "campaign")
     list_filter = ("deed",)
     search_fields = ("subject", "reason")
+
+    def get_queryset(self, request: Any) -> QuerySet[Any]:
+        """An owner also reads what owners have done, in any campaign or to an account."""
+        mine = Q(campaign__in=moderated_campaigns(request.user).values("pk"))
+        owners = Q(campaign=None) | Q(deed__in=_OWNERS_DEEDS) if request.user.is_superuser else Q()
+        return LogRecord.objects.annotate(moderated=F("campaign")).filter(mine | owners)
 
 
 @admin.register(Roll, site=site)

@@ -77,6 +77,7 @@ class SceneAdmin(Moderated):
             "rewind",
             _("Rewind the latest step or check"),
             moves.rewind_latest,
+            needs_reason=True,
             facts=_play,
             fits=lambda scene: scene.is_open and _rewinds(scene),
         ),
@@ -138,7 +139,7 @@ class PostAdmin(Moderated):
     ) -> tuple[QuerySet[Any], bool]:
         return (matching(queryset, search_term) if search_term else queryset), False
 
-    @admin.display(description=_("Secret"), empty_value="")
+    @admin.display(description=_("Secret"))
     def secret(self, entry: Entry) -> str:
         return "" if entry.public else gettext("Secret")
 

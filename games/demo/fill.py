@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import translation
 
 from games.access import fetch
-from games.actions import campaigns
+from games.actions import screens
 from games.actions.change import commit_action
 from games.demo import ferry, night_train, station
 from games.demo.long_scene import add_long_scene
@@ -70,7 +70,7 @@ def _tables(language: str, hashed_password: str) -> dict[str, Any]:
         gm, *players = (User.objects.create(username=n, password=hashed_password) for n in names)
         with translation.override(language):
             scene = play(gm, players)
-        commit_action(fetch.campaign(gm, scene.campaign_id), campaigns.create_screen)
+        commit_action(fetch.campaign(gm, scene.campaign_id), screens.create_screen)
         for each in scene.campaign.scenes.all():
             # The scene in play has one new post, to show how that looks.
             mark_as_read(each, each.last_post - 1 if each == scene else each.last_public)

@@ -53,6 +53,21 @@ class OwnerForm(BaseUserCreationForm[User]):
         return vet_username(self.cleaned_data["username"])
 
 
+class AccountForm(forms.ModelForm[User]):
+    """What the site's owner can change of an account."""
+
+    class Meta:
+        model = User
+        fields = ["is_active", "is_superuser"]
+        labels = {"is_active": _("May sign in"), "is_superuser": _("Owner")}
+        help_texts = {
+            "is_active": "",
+            "is_superuser": _(
+                "An owner manages accounts, and can open any campaign on the record."
+            ),
+        }
+
+
 class DeleteAccountForm(forms.Form):
     password = forms.CharField(label=_("Your password"), strip=False, widget=forms.PasswordInput)
 

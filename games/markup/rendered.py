@@ -14,6 +14,7 @@ _TAG = re.compile(r'<(?:"[^"]*"|[^">])*>')
 _LINE_END = re.compile(r"<br>|</(?:p|pre|cite|summary|h\d)>")
 _DESCRIPTION = re.compile(r'<img [^>]*?alt="(?:🖼|([^"]*))"[^>]*>')
 _HEADING = re.compile(r'<h([23]) id="([^"]*)">(.*?)</h\1>')
+_LINK_OR_FOLD = re.compile(r'</?(?:a|details|summary)\b(?:"[^"]*"|[^">])*>')
 _SPOILER_EDGE = re.compile("(</summary>|</details>)")
 _SPOILER_IN_LINE = re.compile(r"<bdi .*?</bdi>")
 
@@ -70,3 +71,10 @@ def mark_dead(html: str, names: set[str]) -> str:
 def without_site_links(html: str) -> str:
     """For a file that is read away from the site: a [[link]] or a picture leads nowhere."""
     return _SITE_LINK.sub(r'<a class="\1">', html).replace(' loading="lazy">', ">")
+
+
+def for_a_screen(html: str, pictures_at: str) -> str:
+    """Nothing there can be followed or unfolded, and its pictures have addresses of their own."""
+    html = _LINK_OR_FOLD.sub("", without_spoilers(html).replace("</summary>", "<br>"))
+    html = html.replace(' loading="lazy">', ">").replace('<table tabindex="0">', "<table>")
+    return PICTURE.sub(rf'<img src="{pictures_at}pictures/\1/"', html)

@@ -9,6 +9,7 @@ from games.models.characters import (
     Skill,
     Talent,
 )
+from games.models.chats import GroupChat
 from games.models.clues import Clue, Inquiry, Note
 from games.models.devices import PushSubscription
 from games.models.entries import Entry, FaceCount, Revision, Roll, SearchText
@@ -17,16 +18,17 @@ from games.models.moderation import LogRecord, Oversight, Report
 from games.models.personal import Draft, Mention, News, ReadMark, Receipt, Subscription
 from games.models.pictures import Picture
 from games.models.scenes import Place, Presence, Scene
-from games.models.screens import Pairing, Screen
+from games.models.screens import Exhibit, Pairing, Screen
 from games.models.stakes import Advance, Award, Stake
 from games.models.users import User
-from games.models.waiting import DutyState, Notice, Wait
+from games.models.waiting import ChannelState, DutyState, Notice, Wait
 from games.models.world import Handout, Map, Page, PageVersion, Pin, Prep
 
 __all__ = [
     "Advance",
     "Award",
     "Campaign",
+    "ChannelState",
     "Character",
     "Clue",
     "Condition",
@@ -34,7 +36,9 @@ __all__ = [
     "DutyState",
     "Entry",
     "Episode",
+    "Exhibit",
     "FaceCount",
+    "GroupChat",
     "Handout",
     "Inquiry",
     "Investigation",

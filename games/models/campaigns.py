@@ -1,4 +1,5 @@
 import secrets
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -11,9 +12,19 @@ from games.rules.registry import RULESETS
 from games.rules.ruleset import RuleSet
 from games.rules.sheet import SheetSpec
 
+_EPOCH, _TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+
 
 def new_token() -> str:
     return secrets.token_urlsafe(18)
+
+
+def tick_at(moment: datetime) -> int:
+    return (moment - _EPOCH) // _TICK
+
+
+def time_of(tick: int) -> datetime:
+    return _EPOCH + tick * _TICK
 
 
 class Role(models.TextChoices):
@@ -135,6 +146,7 @@ class Membership(models.Model):
     away = models.BooleanField(_("away"), default=False)
     away_until = models.DateTimeField(null=True, db_index=True)
     missed_deadline = models.DateTimeField(null=True)  # The latest that marked them away.
+    last_acted = models.DateTimeField(default=timezone.now, editable=False)  # To within an hour.
 
     class Meta:
         verbose_name = _("member")

@@ -40,6 +40,7 @@ class Character(models.Model):
     hidden = models.BooleanField(_("Hidden until they appear"), default=False)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.DRAFT)
     verdict = models.TextField(_("reason"), blank=True)
+    as_returned = models.JSONField(default=dict)  # The sheet that a GM last sent back, by field.
     colour = models.CharField(_("colour"), max_length=10, choices=COLOURS, default="rust")
     portrait = models.FileField(upload_to="portraits", blank=True)
     appearance = models.TextField(_("appearance"), blank=True)

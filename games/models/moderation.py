@@ -72,11 +72,20 @@ class LogAction(models.TextChoices):
     UNLIST = "unlist", _("Took the campaign off the front page")
     RELIST = "relist", _("Let the campaign back on the front page")
     OVERSEE = "oversee", _("Opened the campaign as the site's owner")
+    CONNECT = "connect", _("Connected a chat")
+    DISCONNECT = "disconnect", _("Disconnected a chat")
+    SUSPEND = "suspend", _("Suspended an account")
+    REINSTATE = "reinstate", _("Lifted a suspension")
+    MAKE_OWNER = "make_owner", _("Made someone an owner")
+    UNMAKE_OWNER = "unmake_owner", _("Took away the owner's role")
+    SECOND_FACTOR = "second_factor", _("Turned off someone's second factor")
 
 
 class LogRecord(models.Model):
+    """One with no campaign is about an account, and is for the site's owners."""
+
     campaign = models.ForeignKey(
-        "Campaign", models.CASCADE, related_name="+", verbose_name=_("campaign")
+        "Campaign", models.CASCADE, null=True, related_name="+", verbose_name=_("campaign")
     )
     actor = models.ForeignKey(
         "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("who")

@@ -1,8 +1,11 @@
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from games.models.campaigns import new_token
+from games.models.clues import Clue
+from games.models.world import Handout, Map
 
 
 class Screen(models.Model):
@@ -23,3 +26,33 @@ class Pairing(models.Model):
     secret = models.CharField(max_length=40, unique=True, default=new_token)
     screen = models.ForeignKey(Screen, models.CASCADE, null=True, related_name="+")
     expires = models.DateTimeField()
+
+
+class Exhibit(models.Model):
+    """What a GM has put on the table: one of these three or, with none, the case board."""
+
+    KINDS = ("handout", "map", "clue")
+
+    campaign = models.OneToOneField("Campaign", models.CASCADE, related_name="+")
+    handout = models.ForeignKey(Handout, models.CASCADE, null=True, related_name="+")
+    map = models.ForeignKey(Map, models.CASCADE, null=True, related_name="+")
+    clue = models.ForeignKey(Clue, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.thing or gettext("Case board"))
+
+    @property
+    def thing(self) -> Handout | Map | Clue | None:
+        return self.handout or self.map or self.clue
+
+    @property
+    def key(self) -> str:
+        """As a form names it."""
+        return f"{self.thing._meta.model_name}-{self.thing.pk}" if self.thing else "board"
+
+    @property
+    def secret(self) -> bool:
+        """Some member cannot see it on the site."""
+        if self.handout:
+            return not self.handout.for_all
+        return self.map.secret if self.map else bool(self.clue and not self.clue.shared)

@@ -28,6 +28,7 @@ class User(auth.AbstractUser):
     notify_mentions = models.BooleanField(_("When someone mentions me"), default=True)
     notify_posts = models.BooleanField(_("For every new post"), default=False)
     notify_by_email = models.BooleanField(_("Send these by email"), default=True)
+    suspended_for = models.TextField(blank=True, editable=False)  # Shown to them as they sign in.
     telegram_chat = models.BigIntegerField(null=True, editable=False)
     telegram_code = models.CharField(max_length=64, blank=True, editable=False)
 

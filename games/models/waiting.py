@@ -25,12 +25,14 @@ class Notice(models.Model):
     """A message in the queue. It is worded, and checked for secrets, when it is sent."""
 
     user = models.ForeignKey("User", models.CASCADE, null=True, related_name="+")
-    channel = models.CharField(max_length=10)  # The key of a `NoticeChannel`.
+    chat = models.ForeignKey("GroupChat", models.CASCADE, null=True, related_name="+")
+    channel = models.CharField(max_length=10)  # The key of a `NoticeChannel` or a `ChatService`.
     device = models.BigIntegerField(null=True)  # Which of their devices, if the channel has any.
-    # move, reminder, overdue, nudge, mention, post, news or letter.
+    # move, reminder, overdue, nudge, mention, post, news, letter, test or, for a chat, event.
     kind = models.CharField(max_length=10)
     letter = models.JSONField(null=True)  # Account mail, which comes ready worded.
     wait_id = models.BigIntegerField(null=True)  # Gone, if the person has acted since.
+    scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="+")  # For a chat.
     entry = models.ForeignKey("Entry", models.CASCADE, null=True, related_name="+")
     news = models.ForeignKey("News", models.CASCADE, null=True, related_name="+")
     attempts = models.PositiveSmallIntegerField(default=0)
@@ -44,3 +46,12 @@ class DutyState(models.Model):
     at = models.DateTimeField()
     holder = models.CharField(max_length=40, blank=True)
     cursor = models.BigIntegerField(default=0)
+
+
+class ChannelState(models.Model):
+    """How sending has lately gone, for the site's owner."""
+
+    key = models.CharField(max_length=10, primary_key=True)  # As `Notice.channel`.
+    last_sent = models.DateTimeField(null=True)
+    last_failed = models.DateTimeField(null=True)
+    error = models.CharField(max_length=300, blank=True)

@@ -3,7 +3,9 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from games.models import User
+from django_stubs_ext import StrOrPromise
+
+from games.models import GroupChat, User
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,9 @@ class NoticeChannel(ABC):
     key: ClassVar[str]
     """Stored with each queued notice, so it never changes. Ten characters at most."""
 
+    name: ClassVar[StrOrPromise] = ""
+    """For the owner's page."""
+
     profile_fields: ClassVar[tuple[str, ...]] = ()
     """Fields of `User` for the settings page's form to save. `profile_part` shows them."""
 
@@ -90,3 +95,47 @@ class NoticeChannel(ABC):
     def profile_part(self, user: User) -> ProfilePart | None:
         """Asked even if the channel is off, so that it can say so."""
         return None
+
+
+class ChatGone(Undeliverable):
+    """The chat, or our place in it, is no more. Nothing may be sent to it again."""
+
+
+class ChatService(ABC):
+    """One kind of group chat. Its lines go through the same queue as notices to people."""
+
+    key: ClassVar[str]
+    """As a `NoticeChannel`'s, and unlike any of theirs."""
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def is_on(self) -> bool:
+        """Whether this site is set up for it."""
+
+    @abstractmethod
+    def send(self, chat: GroupChat, text: str, link: str) -> float:
+        """As `NoticeChannel.send`, and it may raise `ChatGone`. `text` must ping nobody.
+
+        Gives the seconds for which the service has asked that this chat be left alone.
+        """
+
+    def read_address(self, typed: str) -> str:
+        """The address to store for what a GM has pasted, or a Refusal.
+
+        A service whose chats link themselves takes none, and has a `link_for` instead.
+        """
+        return ""
+
+    def link_for(self, chat: GroupChat) -> str:
+        """Where a GM goes to choose the chat, while it has no address."""
+        return ""
+
+
+def without_mentions(text: str) -> str:
+    return text.replace("@", "@\N{ZERO WIDTH SPACE}")
+
+
+def cut_to_fit(text: str, most_units: int) -> str:
+    """Within a limit even if it is counted in UTF-16 units."""
+    return text.encode("utf-16-le")[: most_units * 2].decode("utf-16-le", "ignore")

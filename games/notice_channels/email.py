@@ -11,6 +11,7 @@ from django.core.mail import EmailMessage
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.models import Notice, User
 from games.notice_channels.base import Message, NoticeChannel, ProfilePart, TryLater, Undeliverable
@@ -31,14 +32,17 @@ class EmailState:
 
 
 class Email(NoticeChannel):
-    key = "email"
+    key, name = "email", gettext_lazy("Email")
     profile_fields = ("notify_by_email",)
 
     def is_on(self) -> bool:
         return bool(settings.EMAIL_ON)
 
     def reachable(self, users: Collection[User]) -> list[User]:
-        return [user for user in users if user.notify_by_email and user.email]
+        willing = [user for user in users if user.notify_by_email and user.email]
+        confirmed = EmailAddress.objects.filter(user__in=willing, verified=True)
+        reached = set(confirmed.values_list("user", flat=True))
+        return [user for user in willing if user.pk in reached]
 
     def send(self, user: User, message: Message) -> None:
         address = EmailAddress.objects.filter(user=user, verified=True).order_by("-primary").first()

@@ -8,7 +8,7 @@ import urllib.request
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from http.client import HTTPException
 from typing import Any
 
@@ -18,13 +18,24 @@ from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from games.models import DutyState, User
-from games.notice_channels.base import Message, NoticeChannel, ProfilePart, TryLater, Undeliverable
+from games.models import DutyState, GroupChat, Notice, User
+from games.notice_channels.base import (
+    ChatGone,
+    ChatService,
+    Message,
+    NoticeChannel,
+    ProfilePart,
+    TryLater,
+    Undeliverable,
+    cut_to_fit,
+    without_mentions,
+)
 
 logger = logging.getLogger(__name__)
 MOST_UNITS = 4096
 POLL_SECONDS = 25
 LEASE = timedelta(seconds=POLL_SECONDS + 35)
+GROUP_CODE_LASTS = timedelta(days=1)
 _this_process = secrets.token_hex(8)
 
 
@@ -36,7 +47,7 @@ class TelegramState:
 
 
 class Telegram(NoticeChannel):
-    key = "telegram"
+    key, name = "telegram", "Telegram"
 
     def is_on(self) -> bool:
         return bool(settings.TELEGRAM_TOKEN)
@@ -45,13 +56,11 @@ class Telegram(NoticeChannel):
         return [user for user in users if user.telegram_chat]
 
     def send(self, user: User, message: Message) -> None:
-        # With no parse_mode, what people wrote stays plain text.
-        call(
-            "sendMessage",
-            chat_id=user.telegram_chat,
-            text=fit(f"{message.subject}\n{message.body}", message.link),
-            link_preview_options={"is_disabled": True},
-        )
+        try:
+            _say(user.telegram_chat, f"{message.subject}\n{message.body}", message.link)
+        except ChatGone:
+            User.objects.filter(telegram_chat=user.telegram_chat).update(telegram_chat=None)
+            raise
 
     def duties(self) -> dict[str, Callable[[], None]]:
         return {"telegram poll": poll}
@@ -59,13 +68,54 @@ class Telegram(NoticeChannel):
     def profile_part(self, user: User) -> ProfilePart | None:
         if not self.is_on():
             return None
-        bot, code = DutyState.objects.filter(name="telegram bot").first(), user.telegram_code
+        code = user.telegram_code
         state = TelegramState(
             linked=bool(user.telegram_chat),
             link_asked_for=bool(code),
-            link=f"https://t.me/{bot.holder}?start={code}" if bot and code else "",
+            link=_deep_link("start", code),
         )
         return ProfilePart("account/channels/telegram.html", state)
+
+
+class TelegramGroup(ChatService):
+    key, name = "tg_group", "Telegram"
+
+    def is_on(self) -> bool:
+        return bool(settings.TELEGRAM_TOKEN)
+
+    def link_for(self, chat: GroupChat) -> str:
+        return _deep_link("startgroup", chat.code) if chat.created > _oldest_code() else ""
+
+    def send(self, chat: GroupChat, text: str, link: str) -> float:
+        try:
+            _say(int(chat.address), without_mentions(text), link)
+        except _Moved as moved:
+            GroupChat.objects.filter(pk=chat.pk).update(address=moved.to)
+            raise TryLater("the group has become a supergroup", 1, alone=True) from None
+        except TryLater as error:
+            # Telegram limits each group by itself.
+            raise TryLater(str(error), error.seconds, alone=bool(error.seconds)) from None
+        return 0
+
+
+class _Moved(Undeliverable):
+    def __init__(self, to: int) -> None:
+        self.to = str(to)
+
+
+def _oldest_code() -> datetime:
+    return timezone.now() - GROUP_CODE_LASTS
+
+
+def _deep_link(parameter: str, code: str) -> str:
+    bot = DutyState.objects.filter(name="telegram bot").first()
+    return f"https://t.me/{bot.holder}?{parameter}={code}" if bot and code else ""
+
+
+def _say(chat_id: int | None, text: str, link: str) -> None:
+    # With no parse_mode, what people wrote stays plain text.
+    options = {"is_disabled": True}
+    call("sendMessage", chat_id=chat_id, text=fit(text, link), link_preview_options=options)
 
 
 def call(method: str, **parameters: Any) -> Any:
@@ -87,16 +137,16 @@ def call(method: str, **parameters: Any) -> Any:
         return reply["result"]
     reason = f"Telegram answered {reply.get('error_code')}: {reply.get('description')}"
     if method == "sendMessage" and (reply.get("error_code") == 403 or "chat not found" in reason):
-        User.objects.filter(telegram_chat=parameters["chat_id"]).update(telegram_chat=None)
+        raise ChatGone(reason)
+    if moved_to := reply.get("parameters", {}).get("migrate_to_chat_id"):
+        raise _Moved(moved_to)
     if method == "sendMessage" and reply.get("error_code") in (400, 403):
         raise Undeliverable(reason)
     raise TryLater(reason, reply.get("parameters", {}).get("retry_after"))
 
 
 def fit(text: str, link: str) -> str:
-    """Within the limit even if it is counted in UTF-16 units, and with the link whole."""
-    room = MOST_UNITS - len(link) - 2
-    return text.encode("utf-16-le")[: room * 2].decode("utf-16-le", "ignore") + "\n\n" + link
+    return f"{cut_to_fit(text, MOST_UNITS - len(link) - 2)}\n\n{link}"
 
 
 def _take_lease(holder: str) -> DutyState | None:
@@ -139,6 +189,8 @@ def poll(holder: str = _this_process, seconds: int = POLL_SECONDS) -> None:
 def _answer(message: dict[str, Any]) -> None:
     command, _space, code = message.get("text", "").partition(" ")
     chat = message.get("chat", {})
+    if command.partition("@")[0] == "/start" and chat.get("type") in ("group", "supergroup"):
+        _link_group(chat, code)
     if command != "/start" or chat.get("type") != "private":
         return
     user = User.objects.filter(telegram_code=code).first() if code else None
@@ -154,3 +206,15 @@ def _answer(message: dict[str, Any]) -> None:
             text = _("To link this chat, open your settings on the site and get a fresh link.")
     with suppress(Undeliverable, TryLater):
         call("sendMessage", chat_id=chat["id"], text=text)
+
+
+def _link_group(group: dict[str, Any], code: str) -> None:
+    """A command that is not ours gets no answer: the group may have other bots."""
+    unlinked = GroupChat.objects.filter(service=TelegramGroup.key, created__gt=_oldest_code())
+    with transaction.atomic():
+        chat = unlinked.filter(code=code).first() if code else None
+        linked = {"address": str(group["id"]), "title": group.get("title", "")[:200], "code": ""}
+        if chat and unlinked.filter(pk=chat.pk, code=code).update(**linked):
+            Notice.objects.create(
+                chat=chat, channel=chat.service, kind="test", next_try=timezone.now()
+            )

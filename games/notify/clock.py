@@ -16,6 +16,7 @@ from games.models import (
     Campaign,
     Draft,
     DutyState,
+    GroupChat,
     Membership,
     News,
     Notice,
@@ -58,6 +59,7 @@ def _record_heartbeat(now: datetime) -> None:
             # The machine's clock was set back. Everything keeps the time that it had left.
             _move_deadlines(gap)
             Notice.objects.update(next_try=F("next_try") + gap)
+            GroupChat.objects.update(rests_until=F("rests_until") + gap)
             DutyState.objects.exclude(name="heartbeat").update(at=F("at") + gap)
     if now.date() != last.date():
         _prune(now)

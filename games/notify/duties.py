@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from django.db import close_old_connections
+from django.db import DatabaseError, close_old_connections
 
 from games.notice_channels.base import TryLater
-from games.notice_channels.registry import channels_on
+from games.notice_channels.registry import channels_on, chat_services_on
 from games.notify import clock, queue, upgrade
 
 logger = logging.getLogger(__name__)
@@ -20,9 +20,26 @@ def start() -> None:
     repeat("deadlines", clock.tick)
     repeat("indexing", upgrade.index_old_texts, interval=3600)
     for channel in channels_on():
-        repeat(channel.key, partial(queue.deliver, channel.key))
+        repeat(channel.key, _watched(channel.key, partial(queue.deliver, channel.key)))
         for name, duty in channel.duties().items():
-            repeat(name, duty)
+            repeat(name, _watched(channel.key, duty))
+    for service in chat_services_on():
+        repeat(service.key, _watched(service.key, partial(queue.deliver, service.key)))
+
+
+def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
+    """Its failures reach the owner's page too."""
+
+    def watched() -> None:
+        try:
+            duty()
+        except DatabaseError:
+            raise  # It is no fault of the channel's, and could not be noted anyway.
+        except Exception as error:
+            queue.note_failure(channel_key, error)
+            raise
+
+    return watched
 
 
 def repeat(name: str, duty: Callable[[], None], interval: float = INTERVAL) -> None:

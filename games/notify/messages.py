@@ -20,6 +20,8 @@ from games.templatetags.wording import wait_label
 
 def compose(notice: Notice, user: User) -> Message | None:
     """None if they have acted or read since, or may no longer see it."""
+    if notice.kind == "test":
+        return Message(_("A test from Openphase"), _("Notices reach you here."), settings.SITE_URL)
     if notice.news:
         return None if notice.news.read else _about_news(notice.news)
     return _about_post(notice, user) if notice.entry else _about_wait(notice, user)

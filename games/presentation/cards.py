@@ -24,7 +24,7 @@ from games.rules import engine
 from games.rules.frame.details import owed_by
 from games.rules.frame.narration import Narrate, PassNarration
 from games.rules.frame.open_phase import Declare, SetTerms
-from games.rules.move_forms import move_form
+from games.rules.move_forms import concerns, move_form
 from games.rules.moves import Input, Option
 from games.rules.state import GM, Debt
 
@@ -66,6 +66,7 @@ class Card:
     templates: list[str]
     character: Person | None = None
     option: Option | None = None
+    about: str = ""  # The name of the hero that one of the GM's moves concerns.
     rule: str = ""
     urgency: int = 5
     awaited: bool = False
@@ -118,6 +119,7 @@ def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
         [f"rulesets/{key}/{kind}.html", f"moves/{kind}.html", "moves/plain.html"],
         person(character, portrait=False) if character else None,
         option,
+        "" if character else str(now.roster.characters.get(concerns(now.play, option), "")),
         move.rule,
         move.urgency,
         option.awaited,
@@ -267,6 +269,7 @@ def _gm_cards(
             _("Decide who is in the scene"),
             reverse("answer_move", args=[scene.pk]),
             awaited=True,
+            about=character.name,
             hidden={"character": character.pk},
             details=CastRequest(character.name, character in now.cast),
             version=version_of(facts.of_asking(character, character in now.cast)),
@@ -283,6 +286,7 @@ def _gm_cards(
             rule="C2",
             urgency=2,
             awaited=True,
+            about=now.roster.characters[inquiry.character_id].name,
             details=Search(
                 now.roster.characters[inquiry.character_id].name,
                 inquiry.field,

@@ -36,7 +36,7 @@ def map_without_pins(world_map: Map) -> MapPage:
 
 
 def map_page(viewer: Viewer, world_map: Map) -> MapPage:
-    pins = visible_pins(viewer).filter(map=world_map).select_related(*Pin.TARGETS)
+    pins = visible_pins(viewer, world_map).select_related(*Pin.TARGETS)
     pins = pins.defer("page__body", "page__gm_part", "scene__play", "place__description")
     in_order = sorted(map(_pin, pins), key=lambda pin: (pin.label.casefold(), pin.x, pin.y))
     return replace(map_without_pins(world_map), pins=tuple(in_order))

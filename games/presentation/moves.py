@@ -46,6 +46,7 @@ class Moves:
     unreachable: tuple[ClueLine, ...]
     unopened: tuple[str, ...]
     mine: tuple[int, ...]  # The reader's heroes here.
+    has_remote: bool
     # The rest is what the template of a card may draw on.
     in_person: bool
     rules: RuleSet
@@ -67,6 +68,7 @@ class Dock:
     chances: tuple[CardLink, ...]
     may_post: bool
     has_prep: bool
+    has_remote: bool
     warns: bool  # The GM has a warning to read.
 
 
@@ -78,7 +80,7 @@ def _prepared_clues(viewer: Viewer, scene: Scene) -> list[Clue]:
 
 def _links(cards: Iterable[Card], named: bool) -> tuple[CardLink, ...]:
     return tuple(
-        CardLink(c.id, c.title, c.character.name if named and c.character else "", c.awaited)
+        CardLink(c.id, c.title, c.character.name if named and c.character else c.about, c.awaited)
         for c in cards
     )
 
@@ -184,6 +186,7 @@ def moves(
         unreachable=tuple(ClueLine(clue.pk, clue.text) for clue in out_of_reach(clues, now)),
         unopened=tuple(closed_spots((c for c in clues if c.is_key and not c.found), scene)),
         mine=tuple(c.pk for c in now.cast if viewer.owns(c.player_id)),
+        has_remote=viewer.is_gm and viewer.campaign.in_person and scene.is_open,
         in_person=viewer.campaign.in_person,
         rules=viewer.campaign.rules,
         rules_url=viewer.campaign.rules_url,
@@ -204,5 +207,6 @@ def dock(usual: Moves, may_post: bool, has_prep: bool) -> Dock:
         usual.chances,
         may_post,
         has_prep,
+        usual.has_remote,
         warns=bool(usual.unreachable or usual.unopened),
     )

@@ -123,7 +123,6 @@ class Seat:
 class Cast:
     rules: RuleSet
     seats: tuple[Seat, ...]
-    linked: bool
 
 
 def cast(campaign: Campaign, now: SceneSnapshot, table_token: str = "") -> Cast:
@@ -143,7 +142,7 @@ def cast(campaign: Campaign, now: SceneSnapshot, table_token: str = "") -> Cast:
         )
 
     seats = tuple(seat(character) for character in now.cast if is_known_to_all(character))
-    return Cast(campaign.rules, seats, linked=not table_token)
+    return Cast(campaign.rules, seats)
 
 
 @dataclass(frozen=True)

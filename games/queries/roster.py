@@ -59,7 +59,9 @@ class Roster:
 
 def roster(campaign: Campaign) -> Roster:
     def load() -> Roster:
-        characters = Character.objects.filter(campaign=campaign).defer(*PROSE_FIELDS, "texts")
+        characters = Character.objects.filter(campaign=campaign).defer(
+            *PROSE_FIELDS, "texts", "as_returned"
+        )
         return Roster(campaign.pk, {character.pk: character for character in characters})
 
     return cached_state(campaign, "roster", load)

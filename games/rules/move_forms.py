@@ -1,14 +1,15 @@
 """All that the form of an open move shows. It holds nothing of another seat's secrets."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from games.rules.engine import rules_of
 from games.rules.frame import details as frame
-from games.rules.moves import Input, Option
+from games.rules.frame import shortcuts
+from games.rules.moves import Input, Option, Shortcut
 from games.rules.ruleset import Values
-from games.rules.state import Play
+from games.rules.state import GM, Play
 
 
 @dataclass(frozen=True)
@@ -30,3 +31,28 @@ def move_form(
     unticked = {name: False for name, value in values.items() if whole and value is True}
     details = frame.details(play, rules, option, {**values, **unticked, **typed})
     return MoveForm(values, details, rules.inputs(play, option))
+
+
+def shortcut(play: Play, option: Option) -> Shortcut | None:
+    """With all the values that its form would send, if a tap can make the move."""
+    rules = rules_of(play)
+    values = frame.starting_values(play, rules, option) | rules.starting_values(play, option)
+    found = rules.shortcut(play, option) or shortcuts.shortcut(play, rules, option, values)
+    if not (found and found.taps):
+        return None
+    others = {name: v for name, v in {**values, **found.values}.items() if name != found.field}
+    return replace(found, values=others)
+
+
+def concerns(play: Play, option: Option) -> int:
+    """The hero whose move it is or, for one of the GM's, whom it is about."""
+    match option.kind:
+        case _ if option.seat != GM:
+            return option.seat
+        case "answer":
+            return next(q.hero for q in play.fight.questions if q.id == option.target_id)
+        case "petition":
+            return option.target_id
+        case "confirm_talent":
+            return play.talent_use(option.target_id).hero
+    return rules_of(play).concerns(play, option)

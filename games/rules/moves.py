@@ -43,6 +43,26 @@ class Input:
 
 
 @dataclass(frozen=True)
+class Tap:
+    """A button that makes a whole move: the value that it gives one field, and how it reads."""
+
+    value: str | int
+    label: str  # Both are ready for gettext, or are `Verbatim`.
+    note: str = ""
+    usual: bool = False
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """A move in one tap, for the GM's remote. Its other fields keep their starting values."""
+
+    field: str
+    taps: tuple[Tap, ...]
+    values: Mapping[str, Any]
+    caption: str = ""  # What the taps choose, ready for gettext.
+
+
+@dataclass(frozen=True)
 class Option:
     """A move that is open to a seat. `awaited` means that play is waiting for it."""
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from games.rules.moves import Input, Move, Option
+from games.rules.moves import Input, Move, Option, Shortcut
 from games.rules.settings import Setting
 from games.rules.sheet import SheetSpec
 from games.rules.state import Cost, Hero, OpenCheck, Orders, Play, RollAhead, Settings, Skill, Terms
@@ -112,7 +112,10 @@ class RuleSet:
     cost_type: type[Cost] = Cost
 
     lines: Mapping[str, str] = {}  # The wording of its events.
-    harms: frozenset[str] = frozenset()  # The events that a folded card and a recap still tell.
+    harms: frozenset[str] = (
+        frozenset()
+    )  # The events that a folded card, a recap and the table tell.
+    momentous_rolls: frozenset[str] = frozenset()  # The occasions that the table stops for.
     news: Mapping[str, str] = {}  # Of its news: cures, `<track>_set` and `<track>_refilled`.
     words: Mapping[str, Mapping[str, str]] = {}  # Of values in events, by their key.
     reasons: Mapping[str, tuple[str, str]] = {}  # Of a pool's parts.
@@ -234,6 +237,14 @@ class RuleSet:
     def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
         """What the template of a move shows, such as odds for the `values` chosen so far."""
         return None
+
+    def shortcut(self, play: Play, option: Option) -> Shortcut | None:
+        """How the GM's remote makes this move. With none, the frame's way or else a link."""
+        return None
+
+    def concerns(self, play: Play, option: Option) -> int:
+        """The hero that one of the GM's moves is about, whose name tells it from its like."""
+        return next((c.hero for c in self.open_checks(play) if c.id == option.target_id), 0)
 
     def shown(self, play: Play, option: Option) -> Shown:
         """What must not have changed between showing a move's form and making the move."""

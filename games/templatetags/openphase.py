@@ -94,7 +94,8 @@ _TABS = {
         map new_map edit_map new_pin edit_pin handout new_handout edit_handout give_handout""",
     "clues": "board clues new_clue edit_clue new_note edit_note",
     "talk": "talk new_thread",
-    "more": "more members dice_log rules odds screens campaign_settings pictures",
+    "more": """more members dice_log rules odds screens put_on_table chats campaign_settings
+        pictures""",
 }
 
 

@@ -43,6 +43,10 @@ RETRANSLATED = (
         "We have sent you an email. If you have not received it please check your spam folder. "
         "Otherwise contact us if you do not receive it in a few minutes."
     ),
+    gettext_noop("Authenticator code"),
+    gettext_noop("Authenticator app activated."),
+    gettext_noop("Authenticator app deactivated."),
+    gettext_noop("Use authenticator app or code"),
     gettext_noop("Bad Token"),
     gettext_noop(
         "The password reset link was invalid, possibly because it has already been used.  "

@@ -55,6 +55,11 @@ class AccountAdapter(DefaultAccountAdapter):
         canonical.META = {**request.META, "HTTP_HOST": urlsplit(settings.SITE_URL).netloc}
         super().pre_authenticate(canonical, username=fold(credentials.get("username", "")))
 
+    def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
+        said = _("The site's owner has suspended this account.")
+        reason = f" {_('Reason')}: {user.suspended_for}" if user.suspended_for else ""
+        return render(request, "error.html", {"message": said + reason, "status": 403}, status=403)
+
     def get_reset_password_from_key_url(self, key: str) -> str:
         return _on_this_site(super().get_reset_password_from_key_url(key))
 

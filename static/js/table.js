@@ -1,54 +1,57 @@
-// The shared screen: plays each new roll in turn, and then shows what came of them.
+// The shared screen and its overlay: plays what has happened, and then shows what came of it.
 
+import { keepAwake } from "./awake.js";
+import { play } from "./beats.js";
 import { fetchText, goLive } from "./live.js";
 import { morph, parse } from "./morph.js";
+import { layOut } from "./paging.js";
+import { setSound } from "./sound.js";
 
-const STAGES = { tumble: 950, hits: 550, tens: 600, verdict: 1100 };
-const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
-let revoked = false;
-
-async function play(roll) {
-  const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  document.getElementById("rolls").append(roll);
-  for (const [stage, time] of Object.entries(STAGES)) {
-    if (calm ? stage !== "verdict" : stage === "tens" && !roll.querySelector(".cancelled")) continue;
-    roll.dataset.stage = stage;
-    await pause(time);
-  }
-  delete roll.dataset.stage;
-}
+const board = document.getElementById("board");
+const stage = document.getElementById("stage");
+const query = new URLSearchParams(location.search);
 
 async function load() {
-  const fresh = parse(await fetchText(`${location.pathname}update/${location.search}`)).getElementById("board");
-  const board = document.getElementById("board");
-  if (board?.dataset.scene === fresh.dataset.scene && !document.hidden) {
-    const unseen = [...fresh.querySelectorAll("#rolls > *")].filter((roll) => !document.getElementById(roll.id));
-    for (const roll of unseen) if (!revoked) await play(roll.cloneNode(true));
-  }
-  if (!revoked) morph(board, fresh);
+  query.set("since", board.dataset.cursor);
+  const update = parse(await fetchText(`${location.pathname}update/?${query}`));
+  const fresh = update.getElementById("board");
+  const sameScene = board.dataset.scene === fresh.dataset.scene;
+  if (sameScene && !document.hidden) await play(stage, [...update.querySelectorAll(".beat")]);
+  morph(board, fresh);
+  layOut();
 }
 
 function blank() {
-  revoked = true;
-  document.body.replaceChildren(document.getElementById("revoked")?.content ?? document.body.firstElementChild);
+  if (board.isConnected) document.body.replaceChildren(document.getElementById("revoked").content);
   return "stop";
 }
 
-goLive({ socketPath: `/ws${location.pathname}`, load, words: ["changed"], onGone: blank, onForbidden: blank });
+function offerControls(sound, fullscreen) {
+  sound.hidden = false;
+  sound.setAttribute("aria-pressed", query.has("sound"));
+  sound.onclick = () => {
+    const on = sound.getAttribute("aria-pressed") !== "true";
+    sound.setAttribute("aria-pressed", on);
+    setSound(on);
+  };
+  fullscreen.hidden = !document.fullscreenEnabled;
+  fullscreen.onclick = () => document.documentElement.requestFullscreen();
 
-const keepAwake = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
-document.addEventListener("visibilitychange", keepAwake);
-keepAwake();
-
-const fullscreen = document.getElementById("fullscreen");
-fullscreen.hidden = !document.fullscreenEnabled;
-fullscreen.onclick = () => document.documentElement.requestFullscreen().then(keepAwake);
-
-let idle;
-function stir() {
-  document.body.classList.remove("idle");
-  clearTimeout(idle);
-  idle = setTimeout(() => document.body.classList.add("idle"), 4000);
+  let idle;
+  function stir() {
+    document.body.classList.remove("idle");
+    clearTimeout(idle);
+    idle = setTimeout(() => document.body.classList.add("idle"), 4000);
+  }
+  addEventListener("pointermove", stir);
+  addEventListener("pointerdown", stir);
+  stir();
 }
-addEventListener("pointermove", stir);
-stir();
+
+layOut();
+setSound(query.has("sound"));
+goLive({ socketPath: stage.dataset.socket, load, words: ["changed"], onGone: blank, onForbidden: blank });
+if (board.matches(".board")) {
+  offerControls(document.getElementById("sound"), document.getElementById("fullscreen"));
+  keepAwake();
+}

@@ -21,6 +21,7 @@ from games.actions import (
     places,
     posts,
     scenes,
+    screens,
 )
 from games.actions.change import IdempotencyKey
 from games.actions.drafts import Unsent, save_draft
@@ -74,7 +75,7 @@ class World(Table):
             self.people["rival"].user, {"title": "Other", "ruleset": "wind", "language": "en"}
         )
         self.run_action(None, members.create_invite, Role.PLAYER)
-        self.run_action(None, campaigns.create_screen)
+        self.run_action(None, screens.create_screen)
         props.page(self, "Setting", "A town")
         self.run_action(None, places.save_place, Place(), "Town", "Walled")
 

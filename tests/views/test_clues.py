@@ -1,6 +1,6 @@
 """Clues are never lost."""
 
-from games.actions import campaigns
+from games.actions import screens
 from tests.cast import Person, fresh
 
 
@@ -37,7 +37,7 @@ def test_a_scene_can_be_left_in_the_old_one_and_moved_later(enigma):
 def test_the_table_shows_the_clues_of_its_scenes_own_investigation(enigma):
     enigma.master.press(f"/clues/{enigma.prepare('Red thread').pk}/share/")
     enigma.master.submit(f"{enigma.home}investigations/new/", title="Next case", carry=None)
-    enigma.run_action(None, campaigns.create_screen)
+    enigma.run_action(None, screens.create_screen)
     table = Person().page(enigma.campaign.screens.get().get_absolute_url()).text
     assert "Clues Red thread" in table
 

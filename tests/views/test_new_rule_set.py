@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from games.actions import campaigns
+from games.actions import screens
 from games.models import Character, Roll
 from games.rules.dice import Pool, add_up, take_highest
 from games.rules.moves import Input, Move, Option
@@ -99,7 +99,7 @@ def test_it_is_offered_no_conflicts(table):
 def test_every_page_opens(table, dice, language):
     dice.queue([6, 6])
     table.bo.submit(table.url, "risk")
-    table.run_action(None, campaigns.create_screen)
+    table.run_action(None, screens.create_screen)
     table.master.cookies["django_language"] = language
     of_campaign = ("", "settings/", "dice/", "clues/", "scenes/new/", "export.html", "export.json")
     urls = [

@@ -3,7 +3,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.actions import campaigns, moderation
+from games.actions import moderation, screens
 from games.admin import site
 from games.admin.story import PostAdmin
 from games.demo.troupe import Troupe
@@ -79,7 +79,7 @@ def counts(table):
 
 
 def test_query_counts(wind):
-    wind.run_action(None, campaigns.create_screen)
+    wind.run_action(None, screens.create_screen)
     wind.start()
     for _ in range(PostAdmin.list_per_page):
         wind.post(wind.main, None, "Onward")

@@ -4,7 +4,7 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
 
-from games.actions import campaigns
+from games.actions import screens
 from games.models import Entry, User
 from games.notify import queue
 from tests.cast import PASSWORD, Person
@@ -79,7 +79,7 @@ def test_a_secret_tag_is_refused_wherever_others_would_read_it(wind, place):
 
 
 def screen(table):
-    table.run_action(None, campaigns.create_screen)
+    table.run_action(None, screens.create_screen)
     return table.campaign.screens.get().get_absolute_url()
 
 

@@ -1,4 +1,4 @@
-from games.actions import campaigns
+from games.actions import screens
 from tests.cast import Person
 
 
@@ -24,7 +24,7 @@ def test_a_tv_pairs_by_a_code_that_works_once_on_either_keyboard(wind):
 
 
 def test_the_qr_code_needs_an_address_that_a_phone_can_reach(wind, settings):
-    wind.run_action(None, campaigns.create_screen)
+    wind.run_action(None, screens.create_screen)
     url = wind.campaign.screens.get().get_absolute_url()
     assert "<svg" not in Person().get(url, headers={"host": "localhost"}).text
     settings.SITE_URL = "http://192.168.1.5:8000"

@@ -27,7 +27,7 @@ class PushState:
 
 
 class WebPush(NoticeChannel):
-    key = "push"
+    key, name = "push", "Web Push"
 
     def is_on(self) -> bool:
         return bool(settings.PUSH_SERVICES)

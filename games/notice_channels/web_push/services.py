@@ -8,7 +8,6 @@ import urllib.request
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException
-from typing import Any
 
 from django.conf import settings
 from django.core.cache import cache
@@ -16,6 +15,7 @@ from django.utils import timezone
 
 from games.models import PushSubscription
 from games.notice_channels.base import TryLater, Undeliverable
+from games.notice_channels.http import open_without_redirects
 from games.notice_channels.web_push import keys
 
 TIMEOUT = 10
@@ -23,11 +23,6 @@ KEPT_SECONDS = 24 * 3600  # How long a service holds a push for a device that is
 REST_AFTER_SILENCE, LONGEST_REST = 60, 24 * 3600
 # Stricter than a URL may be, so that no parser can read another host out of it.
 _ENDPOINT = re.compile(r"(https?://[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})*(?::[0-9]{1,5})?)/[!-~]*")
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, *details: Any) -> None:
-        return None
 
 
 def listed_origin(endpoint: str) -> str | None:
@@ -80,7 +75,7 @@ def _post(origin: str, device: PushSubscription, content: bytes) -> tuple[int, s
         },
     )
     try:
-        with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT) as answer:
+        with open_without_redirects(request, TIMEOUT) as answer:
             return answer.status, "", ""
     except urllib.error.HTTPError as refusal:
         with refusal:

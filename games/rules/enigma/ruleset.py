@@ -2,7 +2,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from games.rules.enigma import agreeing, details, dice, rolling
+from games.rules.enigma import agreeing, details, dice, rolling, shortcuts
 from games.rules.enigma.open_phase import Declare, GiveOrders, SetTerms
 from games.rules.enigma.sheet import EFFORT, SHEET
 from games.rules.enigma.state import (
@@ -19,7 +19,7 @@ from games.rules.enigma.state import (
 from games.rules.enigma.words import CREDITS, LINES, NEWS, ODDS_INPUTS, REASONS, SETTINGS, WORDS
 from games.rules.frame.ruleset import ConflictRuleSet, current_terms
 from games.rules.frame.talents import describe_boosts
-from games.rules.moves import BY_ABSENCE, BY_ORDER, Heroes, Move, OneHero, Option
+from games.rules.moves import BY_ABSENCE, BY_ORDER, Heroes, Move, OneHero, Option, Shortcut
 from games.rules.ruleset import Chart, Shown, Values
 from games.rules.state import GM, Hero, OpenCheck, Play, RollAhead
 from games.rules.translatable import _
@@ -146,6 +146,14 @@ class Enigma(ConflictRuleSet):
 
     def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
         return details.details(play, option, values)
+
+    def shortcut(self, play: Play, option: Option) -> Shortcut | None:
+        return shortcuts.shortcut(play, self, option)
+
+    def concerns(self, play: Play, option: Option) -> int:
+        state = enigma_state(play)
+        checks = (*state.checks, *(past.check for past in state.rolled))
+        return next((check.hero for check in checks if check.id == option.target_id), 0)
 
     def shown(self, play: Play, option: Option) -> Shown:
         if option.kind in ("roll", "agree"):

@@ -3,11 +3,12 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from games.rules import odds
+from games.rules.frame import shortcuts
 from games.rules.frame.open_phase import MOST_NEED
 from games.rules.frame.ruleset import ConflictRuleSet, current_terms
 from games.rules.frame.steps import heroes_on
 from games.rules.frame.talents import describe_boosts
-from games.rules.moves import BY_ABSENCE, BY_NO_DICE, BY_ORDER, Move, Option, Worded
+from games.rules.moves import BY_ABSENCE, BY_NO_DICE, BY_ORDER, Move, Option, Shortcut, Tap, Worded
 from games.rules.ruleset import Chart, Shown
 from games.rules.sheet import SheetSpec
 from games.rules.state import Hero, Part, Play, RollAhead, Settings, Skill, Terms
@@ -51,6 +52,7 @@ class Wind(ConflictRuleSet):
     odds_inputs = ODDS_INPUTS
     lines = LINES
     harms = frozenset({"wounded", "out", "marked", "fallen", "wind_lost", "retired", "died"})
+    momentous_rolls = frozenset({"wind"})
     words = WORDS
     reasons = REASONS
     news = NEWS
@@ -189,6 +191,16 @@ class Wind(ConflictRuleSet):
 
     def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
         return details.details(play, option, values)
+
+    def shortcut(self, play: Play, option: Option) -> Shortcut | None:
+        if option.kind != "roll":
+            return shortcuts.just_do(fate.WindRoll.label) if option.kind == "wind_roll" else None
+
+        def tap(skill: Skill) -> Tap:
+            size = step.pool_now(play, option.seat, skill).size
+            return Tap(skill.name, Verbatim(skill.name), shortcuts.dice(size, dice.SIDES))
+
+        return Shortcut("skill", tuple(map(tap, step.rollable(play, option.seat))), {})
 
     def shown(self, play: Play, option: Option) -> Shown:
         if option.kind == "roll":

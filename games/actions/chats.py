@@ -1,0 +1,82 @@
+"""The group's chats: connecting them, and queueing their lines. They are worded when sent."""
+
+from typing import Any
+
+from django.urls import reverse
+
+from games.access.visibility import is_open_to_members
+from games.actions import facts, news
+from games.actions.change import Change
+from games.models import Entry, GroupChat, Notice, Scene, Wait
+from games.models.campaigns import new_token
+from games.models.moderation import LogAction
+from games.notice_channels.base import ChatService
+from games.notice_channels.registry import CHAT_SERVICES
+from games.queries.memo import cached_state
+from games.queries.roster import roster
+
+TOLD_EVENTS = {
+    *("opened", "reopened", "step_won", "step_lost", "step_taken"),
+    *("conflict_won", "conflict_lost", "conflict_taken"),
+}
+
+
+def _chats_page(change: Change) -> str:
+    return reverse("chats", args=[change.campaign.pk])
+
+
+def connect_chat(change: Change, service: ChatService, typed: str) -> str:
+    """It takes the place of the campaign's chat in that service."""
+    change.require_gm()
+    change.version.require_unchanged(facts.of_chat(change.campaign, service))
+    address = service.read_address(typed)
+    change.campaign.chats.filter(service=service.key).delete()
+    chat = change.campaign.chats.create(
+        service=service.key, address=address, code="" if address else new_token()
+    )
+    change.log(LogAction.CONNECT, service.name)
+    return greet_chat(change, chat) if address else _chats_page(change)
+
+
+def greet_chat(change: Change, chat: GroupChat) -> str:
+    change.require_gm()
+    Notice.objects.get_or_create(
+        chat=chat, channel=chat.service, kind="test", defaults={"next_try": change.now}
+    )
+    return _chats_page(change)
+
+
+def disconnect_chat(change: Change, chat: GroupChat) -> str:
+    change.require_gm()
+    change.log(LogAction.DISCONNECT, CHAT_SERVICES[chat.service].name)
+    chat.delete()
+    return _chats_page(change)
+
+
+def forget_dead_chat(change: Change, chat: GroupChat) -> None:
+    name, url = CHAT_SERVICES[chat.service].name, disconnect_chat(change, chat)
+    news.tell(change, roster(change.campaign).gm_ids, "chat_gone", url, service=name)
+
+
+def about_entry(change: Change, entry: Entry) -> None:
+    if entry.public and entry.data.get("event") in TOLD_EVENTS:
+        _queue(change, entry.scene, kind="event", entry=entry)
+
+
+def about_waits(change: Change, waits: list[Wait]) -> None:
+    """For new waits, which are all of one scene if any is shown to its readers."""
+    if first := next((wait for wait in waits if wait.shown and wait.scene), None):
+        assert first.scene is not None
+        _queue(change, first.scene, kind="move", wait_id=first.pk)
+
+
+def _queue(change: Change, scene: Scene, **fields: Any) -> None:
+    campaign = change.campaign
+    if is_open_to_members(scene) and not campaign.in_person:
+        chats = cached_state(
+            campaign, "chats", lambda: list(campaign.chats.values_list("pk", "service"))
+        )
+        Notice.objects.bulk_create(
+            Notice(chat_id=pk, channel=service, scene=scene, next_try=change.now, **fields)
+            for pk, service in chats
+        )

@@ -1,0 +1,76 @@
+"""What the site's owner does to an account. Each is on the record."""
+
+from allauth.mfa.models import Authenticator
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from games.access.viewer import as_referee
+from games.actions import accounts, news, play, waits
+from games.actions.change import Change, already_decided, commit_action
+from games.models import Campaign, LogRecord, Membership, Notice, User, Wait
+from games.models.moderation import LogAction
+from games.notice_channels.base import NoticeChannel
+from games.queries.roster import roster
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+
+
+def _record(owner: User | None, action: LogAction, user: User, reason: str) -> None:
+    LogRecord.objects.create(actor=owner, deed=action, subject=user.username, reason=reason)
+
+
+@transaction.atomic
+def set_suspended(owner: User, user: User, reason: str, suspended: bool) -> None:
+    """They cannot sign in, and no game waits for them. All that they wrote stays."""
+    if user == owner:
+        raise Refusal("own_account", _("You cannot suspend your own account."))
+    unchanged = User.objects.filter(pk=user.pk, is_active=suspended)
+    if not unchanged.update(is_active=not suspended, suspended_for=reason if suspended else ""):
+        raise already_decided()
+    _record(owner, LogAction.SUSPEND if suspended else LogAction.REINSTATE, user, reason)
+    accounts.end_sockets(user.pk)
+    playing = Membership.objects.filter(user=user, status=Membership.Status.ACTIVE)
+    for campaign in Campaign.objects.filter(pk__in=playing.values("campaign")).order_by("pk"):
+        commit_action(as_referee(campaign), _follow_suspension, user.pk, suspended)
+
+
+def _follow_suspension(change: Change, user_id: int, suspended: bool) -> None:
+    """Once it is lifted, they are away until they act, as after a missed deadline."""
+    campaign, people = change.campaign, roster(change.campaign)
+    if user_id not in people.participants:
+        return
+    if suspended:
+        campaign.memberships.filter(user=user_id).update(away=True, away_until=None)
+        waits.drop(change, Wait.objects.filter(campaign=campaign, user=user_id, kind="reply"))
+        play.catch_up_scenes_of_players(change, [user_id])
+    kind, url = "suspended" if suspended else "reinstated", reverse("members", args=[campaign.pk])
+    news.tell(change, people.gm_ids - {user_id}, kind, url, reason=f"@{people.username(user_id)}")
+
+
+@transaction.atomic
+def set_owner(owner: User, user: User, reason: str, is_owner: bool) -> None:
+    User.objects.filter(pk=user.pk).update(is_superuser=is_owner)
+    _record(owner, LogAction.MAKE_OWNER if is_owner else LogAction.UNMAKE_OWNER, user, reason)
+
+
+@transaction.atomic
+def turn_off_second_factor(owner: User | None, user: User, reason: str) -> None:
+    """For one who has lost both their phone and their recovery codes."""
+    if not Authenticator.objects.filter(user=user).delete()[0]:
+        raise Refusal("no_second_factor", _("This account has no second factor."))
+    _record(owner, LogAction.SECOND_FACTOR, user, reason)
+
+
+def send_test(owner: User, channel: NoticeChannel) -> None:
+    recipients = channel.recipients([owner]) if channel.is_on() else []
+    if not recipients:
+        raise Refusal("unreachable", _("Turn this channel on in your own settings first."))
+    for _user, device in recipients:
+        Notice.objects.get_or_create(
+            user=owner,
+            channel=channel.key,
+            device=device,
+            kind="test",
+            defaults={"next_try": timezone.now()},
+        )

@@ -1,0 +1,1 @@
+"""Commands that `openphase` hands on to Django."""

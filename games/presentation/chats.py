@@ -1,0 +1,46 @@
+"""The GM's page for the group's chats. A chat's address is a secret, and is never shown again."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from games.actions import facts
+from games.actions.versions import version_of
+from games.models import Campaign, Notice
+from games.notice_channels.base import ChatService
+from games.notice_channels.registry import CHAT_SERVICES
+
+
+@dataclass(frozen=True)
+class Connection:
+    pk: int
+    title: str
+    last_sent: datetime | None
+    error: str
+    waiting: int
+
+
+@dataclass(frozen=True)
+class ChatPart:
+    key: str
+    name: str
+    is_on: bool
+    version: str
+    connection: Connection | None
+    link_asked_for: bool
+    link: str
+
+
+def _part(campaign: Campaign, service: ChatService) -> ChatPart:
+    chat, connection = campaign.chats.filter(service=service.key).first(), None
+    if chat and chat.address:
+        waiting = Notice.objects.filter(chat=chat).count()
+        connection = Connection(chat.pk, chat.title, chat.last_sent, chat.error, waiting)
+    version = version_of(facts.of_chat(campaign, service))
+    link = service.link_for(chat) if chat and not connection else ""
+    return ChatPart(
+        service.key, service.name, service.is_on(), version, connection, bool(chat), link
+    )
+
+
+def chat_parts(campaign: Campaign) -> list[ChatPart]:
+    return [_part(campaign, service) for service in CHAT_SERVICES.values()]

@@ -1,0 +1,33 @@
+"""What is on the table, and what a GM could put there."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+
+from games.models import Campaign, Clue, Exhibit
+
+
+def current_exhibit(campaign: Campaign) -> Exhibit | None:
+    return Exhibit.objects.filter(campaign=campaign).select_related(*Exhibit.KINDS).first()
+
+
+def things(campaign: Campaign) -> dict[str, QuerySet[Any]]:
+    """By kind, the newest first."""
+    return {
+        "handout": campaign.handouts.order_by("-created"),
+        "map": campaign.maps.order_by("-pk"),
+        "clue": Clue.objects.filter(scene__campaign=campaign).order_by("-created"),
+    }
+
+
+def exhibit_of(campaign: Campaign, key: str) -> Exhibit | None:
+    """An unsaved one, for a key such as “map-3”."""
+    if key == "board":
+        return Exhibit(campaign=campaign)
+    kind, _dash, pk = key.partition("-")
+    with suppress(KeyError, ValueError, ValidationError):
+        if thing := things(campaign)[kind].filter(pk=pk).first():
+            return Exhibit(campaign=campaign, **{kind: thing})
+    return None
