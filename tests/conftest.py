@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from games.rules.refusal import Refusal
+from tests import chat_services
 from tests.caches import clear_caches
 from tests.dice import ScriptedDice
 from tests.originals import Originals
@@ -125,6 +126,20 @@ def hours_pass(monkeypatch):
         clock.tick()
 
     return advance
+
+
+@pytest.fixture
+def bot(settings):
+    with chat_services.running(chat_services.BotApi) as server:
+        settings.TELEGRAM_TOKEN, settings.TELEGRAM_API = "1:token", server.url
+        yield server
+
+
+@pytest.fixture
+def discord(settings):
+    with chat_services.running(chat_services.Webhooks) as server:
+        settings.DISCORD_API = server.url
+        yield server
 
 
 @pytest.fixture

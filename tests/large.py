@@ -24,6 +24,7 @@ def pages(world, visitor, is_gm):
         "inbox": "/inbox/",
         "inbox/update/": "/inbox/update/?whole",
         "place": place,
+        **({"admin/health/": home.replace("/c/", "/admin/health/")} if is_gm else {}),
         "scene/update/": f"{scene}update/?since={cursor}",
         **{f"campaign/{path.strip('-')}": home + path.strip("-") for path in of_campaign},
         **{f"scene/{path}": scene + path for path in of_scene},

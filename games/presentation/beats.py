@@ -19,6 +19,12 @@ class Beat:
     entries: list[EntryView]
     faces: list[Person]
 
+    @property
+    def crowded(self) -> bool:
+        """It needs smaller type."""
+        first = self.entries[0]
+        return len(first.throw.dice) > 10 if isinstance(first, RollView) else len(self.entries) > 4
+
 
 def _kind_and_tone(rules: RuleSet, entry: Entry) -> tuple[str, str] | None:
     if entry.kind == Entry.Kind.ROLL:

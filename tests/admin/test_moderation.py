@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from games.models import Clue, LogRecord, Membership, Report, Roll, User
@@ -5,11 +7,19 @@ from tests.cast import PASSWORD, Person, fresh, left
 from tests.pages import Page
 
 
+def listing(row):
+    return f"/admin/games/{row._meta.model_name}/"
+
+
+def confirm(person, name, *rows, **values):
+    url = listing(rows[0])
+    asked = person.post(url, {"action": name, "_selected_action": [row.pk for row in rows]})
+    return person.send(Page(asked.text).form("command"), url, **values)
+
+
 def command(person, name, *rows, **values):
-    url = f"/admin/games/{rows[0]._meta.model_name}/"
-    confirm = person.post(url, {"action": name, "_selected_action": [row.pk for row in rows]})
-    assert person.send(Page(confirm.text).form("command"), url, **values).status_code == 302
-    return person.page(url).text
+    assert confirm(person, name, *rows, **values).status_code == 302
+    return person.page(listing(rows[0])).text
 
 
 def test_only_those_who_run_a_campaign_get_in(wind):
@@ -23,7 +33,7 @@ def test_the_queue_decides_in_bulk_with_a_reason_that_players_see(wind):
         player.submit(f"{wind.home}scenes/new/", title="Wish", place="P")
         for player in (wind.ann, wind.bo)
     ]
-    bulk = wind.master.page("/admin/").forms[-1]
+    bulk = wind.master.page("/admin/").form("ticked")
     wind.master.send(
         bulk, command="reject", reason="Not yet", row=[url.split("/")[2] for url in urls]
     )
@@ -95,7 +105,7 @@ def test_a_check_is_rewound_and_a_conflict_called_off(enigma, dice):
 
 def test_a_sheet_is_edited_inline_through_the_same_action(wind):
     url = f"/admin/games/character/{wind.anna.pk}/change/"
-    form = wind.master.page(url).forms[-1]
+    form = wind.master.page(url).form("row")
     assert wind.master.send(form, url, **{"skills-0-rating": 10}).status_code == 422
     changes = {
         "skills-0-rating": 8,
@@ -113,7 +123,7 @@ def test_a_clue_is_prepared_and_changed(wind):
         "/admin/games/clue/add/", scene=wind.main.pk, text="Ash", found_by="Law, History"
     )
     url = f"/admin/games/clue/{Clue.objects.get().pk}/change/"
-    wind.master.send(wind.master.page(url).forms[-1], url, text="Soot")
+    wind.master.send(wind.master.page(url).form("row"), url, text="Soot")
     assert (Clue.objects.get().text, Clue.objects.get().found_by) == ("Soot", ["Law", "History"])
 
 
@@ -122,7 +132,7 @@ def test_the_owner_opens_a_campaign_by_a_logged_step_and_still_cannot_touch_a_ro
     wind.master.submit(
         wind.url, "post", body="Hush", whisper_to=wind.ann.user.pk, roll="d6", roll_label="x"
     )
-    assert "Give a reason" in command(owner, "oversee", wind.campaign)
+    assert "This field is required" in confirm(owner, "oversee", wind.campaign).text
     assert "Hush" not in owner.page("/admin/games/entry/").text
     command(owner, "oversee", wind.campaign, reason="A complaint")
     assert "Hush" in owner.page("/admin/games/entry/").text
@@ -144,3 +154,30 @@ def test_the_owner_manages_accounts_without_email():
     assert "Алёна" in owner.page("/admin/games/user/?q=АЛЕНА").text
     owner.submit(f"{url}/delete/")
     assert User.objects.count() == 1
+
+
+def test_the_log_says_from_whom_to_whom_until_an_account_is_deleted(wind):
+    command(wind.master, "hand_over", wind.anna, player=wind.bo.user.pk)
+    assert "Anna: @ann → @bo" in wind.master.page("/admin/games/logrecord/").text
+    wind.ann.submit("/me/delete/", password=PASSWORD)
+    assert "Anna: @… → @bo" in wind.master.page("/admin/games/logrecord/").text
+
+
+def test_a_rewind_asks_for_its_reason_on_its_own_form(enigma, dice):
+    enigma.move(enigma.main, None, "call", heroes=(enigma.anna.pk,), skill="Sword")
+    dice.queue([1, 1])
+    enigma.move(enigma.main, enigma.anna, "roll")
+    again = Page(confirm(enigma.master, "rewind", enigma.main).text)
+    assert "This field is required" in again.text
+    enigma.master.send(again.form("command"), listing(enigma.main), reason="Too hasty")
+    assert enigma.last(kind="roll").struck
+
+
+def test_every_link_on_a_rows_page_opens_for_a_gm(wind):
+    wind.post(wind.main, wind.anna, "Rude")
+    wind.bo.submit(f"{wind.at(wind.last())}report/", reason="So rude")
+    for row in (wind.last(kind="post"), Report.objects.get(), wind.anna, wind.member(wind.ann)):
+        page = wind.master.page(f"{listing(row)}{row.pk}/change/")
+        assert re.search(r"\b(ann|bo)\b", page.text)
+        for address in set(re.findall(r'href="(/admin/[^"]*)"', page.source)):
+            assert wind.master.get(address).status_code == 200, address

@@ -18,6 +18,7 @@ from games.actions import (
     campaigns,
     casting,
     characters,
+    chats,
     closing,
     clues,
     conditions,
@@ -481,12 +482,22 @@ for function, extra, words in (
         lambda t: Membership.objects.filter(user=t.ann.user).update(role=Role.CO_GM),
     )
 
+
+@case("chats.forget_dead_chat")
+def a_chat_is_gone(t):
+    t.run_action(None, members.set_role, ann(t), Role.CO_GM)
+    chat = t.campaign.chats.create(service="discord", address="1/a")
+    yield "the chat is disconnected"
+    t.run_action(None, chats.forget_dead_chat, chat)
+
+
 # One's own affairs, requests that go to the GMs' queue, and things that are nobody's.
 ABOUT_NOBODY_ELSE = """
     pages.delete_page pages.move_page pages.hide_history handouts.delete_handout notes.save_prep
     maps.save_map maps.delete_map maps.save_pin maps.delete_pin
-    campaigns.arrange_evening campaigns.create_screen
-    campaigns.revoke_screen campaigns.pair_screen characters.create_character characters.create_npc
+    screens.arrange_evening screens.create_screen screens.revoke_screen screens.pair_screen
+    screens.put_on_table screens.clear_table chats.connect_chat chats.greet_chat
+    chats.disconnect_chat characters.create_character characters.create_npc
     clues.delete_clue clues.examine clues.share_clue members.create_invite members.revoke_invite
     members.accept_invite members.ask_to_join members.leave members.set_away moderation.report_post
     posts.withdraw_post scenes.withdraw_application casting.ask_to_move spots.open_spot
@@ -499,7 +510,7 @@ ABOUT_NOBODY_ELSE = """
 PARTS_OF_ACTIONS = """
     change.note_return characters.record characters.set_track characters.set_track_in_play
     awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
-    scenes.set_status
+    scenes.set_status screens.follow_edit chats.about_entry chats.about_waits moves.tap
     conditions.set_tracks deadlines.follow_pace
     moves.make_move moves.start_with_terms moves.narrate_and_move drafts.discard_draft
     posts.add_narration posts.bring_out posts.tell_of_intention

@@ -1,9 +1,6 @@
 """Against a stand-in on loopback that answers as the Bot API's documentation says."""
 
-import json
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -12,43 +9,6 @@ from games.notice_channels import telegram
 from games.notice_channels.base import TryLater
 from games.notify import queue
 from tests.cast import Person, fresh
-
-
-class BotApi(BaseHTTPRequestHandler):
-    def do_POST(self):
-        bot, method = self.server, self.path.rpartition("/")[2]
-        sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        bot.calls.append(method)
-        reply = {"ok": True, "result": {"username": "phase_bot"}}
-        if method == "getUpdates" and bot.errors:
-            reply = {"ok": False, **bot.errors.pop(0)}
-        elif method == "getUpdates":
-            bot.updates = reply["result"] = [
-                u for u in bot.updates if u["update_id"] >= sent["offset"]
-            ]
-        elif method == "sendMessage" and bot.errors:
-            reply = {"ok": False, **bot.errors.pop(0)}
-        elif method == "sendMessage":
-            bot.messages.append(sent)
-        self.send_response(reply.get("error_code", 200))
-        self.end_headers()
-        self.wfile.write(json.dumps(reply).encode())
-
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture
-def bot(settings):
-    with HTTPServer(("127.0.0.1", 0), BotApi) as server:
-        server.calls, server.updates, server.errors, server.messages = [], [], [], []
-        settings.TELEGRAM_TOKEN, settings.TELEGRAM_API = (
-            "1:token",
-            f"http://127.0.0.1:{server.server_port}",
-        )
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
-        yield server
-        server.shutdown()
 
 
 def test_a_deep_link_works_once_and_notices_follow(wind, bot):

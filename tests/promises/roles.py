@@ -15,18 +15,21 @@ _TABLE = {
         manifest worker offline
         health robots account_inactive account_email_verification_sent account_reset_password
         account_confirm_email account_reset_password_from_key_done account_reset_password_from_key
-        account_reset_password_done games help rules odds tv table table_update""",
+        account_reset_password_done games help rules odds tv table table_update overlay
+        overlay_update table_backdrop table_picture""",
     (SIGNED_IN, NOBODY): """
         inbox inbox_update delete_account account_reauthenticate account_email
-        account_change_password""",
+        account_change_password mfa_index""",
     # Only Ann has push on, and signing out drops her device.
     (SIGNED_IN, "ann"): """
         account_logout""",
     (NOBODY, NOBODY): """
         play_as unsubscribe account_request_reauthentication_code
         account_confirm_reauthentication_code account_set_password account_confirm_login_code
-        clear_news news set_tracks game follow_link
-        setup back mark_read preview plan_odds scene_picture portrait table_portrait admin:login
+        mfa_authenticate mfa_reauthenticate mfa_activate_totp mfa_deactivate_totp
+        mfa_view_recovery_codes mfa_generate_recovery_codes mfa_download_recovery_codes
+        remote_move clear_news news set_tracks game follow_link
+        setup back mark_read preview plan_odds portrait table_portrait admin:login
         admin:logout admin/games/user/<path:object_id>/ admin:games_character_add
         admin:games_character_delete admin/games/character/<path:object_id>/
         admin:games_clue_delete admin/games/clue/<path:object_id>/ admin:games_membership_add
@@ -48,10 +51,10 @@ _TABLE = {
         campaign dice_log members ask_to_join board campaign_book scene scene_update scene_earlier
         entry post_menu scene_book page character draft_state scene_rail
         scenes cast world talk more place character_story scene_readers
-        map picture whole_picture""",
+        map picture whole_picture scene_picture""",
     (GMS, NOBODY): """
         campaign_settings clues screens campaign_archive close_scene extend
-        page_history pictures handout
+        page_history pictures handout remote admin:game
         admin:games_character_history admin:games_character_change admin:games_clue_history
         admin:games_membership_history admin:games_membership_change admin:games_logrecord_history
         admin:games_logrecord_change admin:games_roll_history admin:games_roll_change
@@ -61,12 +64,12 @@ _TABLE = {
         new_investigation new_page new_clue edit_scene edit_page delete_page set_role edit_clue
         delete_clue admin:games_clue_change new_place edit_place delete_place grant hand_over
         rename_thread edit_prep new_handout edit_handout give_handout delete_handout new_map
-        edit_map delete_map new_pin edit_pin delete_pin delete_picture""",
+        edit_map delete_map new_pin edit_pin delete_pin delete_picture chats put_on_table""",
     (NOBODY, GMS): """
         change_spot move_draft cure answer_advance move_page give_clue hide_page_history
         new_invite new_npc new_screen pair_screen evening open_spot answer_inquiry decide_scene
         answer_move remind decide_member revoke_invite decide_character share_clue revoke_screen
-        admin:queue""",
+        admin:queue admin:nudge greet_chat disconnect_chat clear_table""",
     (MEMBERS, MEMBERS): """
         away report_post upload_picture""",
     (MEMBERS, "cogm ann bo watcher"): """
@@ -96,7 +99,9 @@ _TABLE = {
         admin:games_entry_changelist admin:games_report_changelist admin:app_list""",
     ("owner", NOBODY): """
         admin:auth_user_password_change admin:games_user_changelist admin:games_user_add
-        admin:games_user_history""",
+        admin:games_user_history admin:site""",
+    (NOBODY, "owner"): """
+        admin:send_test""",
     ("owner", "owner"): """
         admin:games_user_delete admin:games_user_change""",
     ("gm cogm rival owner", GMS): """

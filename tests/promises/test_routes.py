@@ -7,9 +7,10 @@ from datetime import date, timedelta
 import pytest
 from PIL import Image
 
-from games.actions import casting, pairing, spots
-from games.models import Campaign, Membership, PushSubscription
+from games.actions import casting, pairing, screens, spots
+from games.models import Campaign, Membership, Notice, PushSubscription, User
 from tests.cast import Browser, Person, wound
+from tests.chat_services import WEBHOOK
 from tests.pictures import encoded
 from tests.promises.roles import ACCESS
 from tests.promises.world import ROLES, Watch, World
@@ -21,6 +22,7 @@ FIELDS = """key title place body text name reason message role until verdict agr
 FIELDS += ["endpoint", "p256dh", "auth", "device", "what", "amount", "condition", "choice", "up"]
 FIELDS += ["find", "page", "shelf", "for", "player", "scenes", "came_true", "stakes-TOTAL_FORMS"]
 FIELDS += ["gm_part", "audience", "parent", "under", "heroes", "target", "x", "y", "arc", "preview"]
+FIELDS += ["service", "address", "channel", "code"]
 PNG = encoded(Image.new("RGB", (9, 9)), "PNG")
 SERVICE = "http://127.0.0.1:9"  # Nothing is sent: no test here runs the queue.
 
@@ -36,6 +38,7 @@ class Reread(io.BytesIO):
 def world(db, settings):
     settings.ACCOUNT_RATE_LIMITS = False
     settings.PUSH_SERVICES = [SERVICE]
+    settings.TELEGRAM_TOKEN, settings.TELEGRAM_API = "1:token", SERVICE
     return World().plant()
 
 
@@ -105,7 +108,12 @@ def waiting_for_decisions(world):
     world.ann.submit(f"{log.get_absolute_url()}edit/", body=f"{log.body} Day one")
     setting = world.campaign.pages.earliest("pk").get_absolute_url()
     world.ann.post("/me/push/", Device(SERVICE).fields)
+    world.run_action(None, screens.put_on_table, f"map-{world.campaign.maps.earliest('pk').pk}")
+    Notice.objects.all().delete()
+    User.objects.filter(username="owner").update(telegram_chat=1)
     return {
+        "chats": (f"{world.home}chats/", {**key, "service": "discord", "address": WEBHOOK}),
+        "admin:send_test": ("/admin/site/test/", {"channel": "telegram"}),
         "push_on": ("/me/push/", Device(SERVICE).fields),
         "push_off": ("/me/push/off/", {"device": PushSubscription.objects.get().pk}),
         "cure": (f"{world.anna.get_absolute_url()}cure/", {**key, "condition": "wounds"}),

@@ -9,7 +9,7 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
 
-from games.actions import closing, posts
+from games.actions import campaigns, closing, posts
 from games.markup.notation import parse
 from games.models import Notice, Stake, User
 from games.notify import queue
@@ -45,7 +45,7 @@ ALLOWED = {
     "draft": {"ann"},
 }
 ILLUSTRATED = ("whisper", "gmpage", "gmpart", "prep", "ungiven", "given")
-ALLOWED |= {f"{name}picture": ALLOWED[name] for name in ILLUSTRATED} | {"openpicture": MEMBERS}
+ALLOWED |= {f"{name}picture": ALLOWED[name] for name in ILLUSTRATED}
 QUERY = {"q": "planted", "since": "0", "whole": ""}
 
 
@@ -64,13 +64,16 @@ def close_a_private_scene(world):
 
 
 @pytest.mark.parametrize("public", [False, True])
-def test_every_secret_on_every_surface(db, settings, monkeypatch, public):
-    settings.EMAIL_ON, settings.TELEGRAM_TOKEN = True, "1:x"
+def test_every_secret_on_every_surface(db, settings, bot, discord, public):
+    settings.EMAIL_ON = True
     world = World(public=public, free_seats=2, pitch="Two more are wanted")
     for user in User.objects.all():
         user.email, user.telegram_chat, user.notify_posts = f"{user}@example.org", user.pk, True
         user.save()
         EmailAddress.objects.create(user=user, email=user.email, verified=True)
+    world.campaign.chats.create(service="tg_group", address="-1")
+    world.run_action(None, campaigns.configure, {})
+    world.add_scene(marker("opentitle"), [])
     world.plant()
     close_a_private_scene(world)
     found = defaultdict(set)
@@ -79,19 +82,18 @@ def test_every_secret_on_every_surface(db, settings, monkeypatch, public):
         for secret in secrets_in(text):
             found[secret].add(role)
 
-    chats = []
-    monkeypatch.setattr(
-        "games.notice_channels.telegram.call", lambda method, **sent: chats.append(sent)
-    )
     while Notice.objects.exists():
-        queue.deliver("email")
-        queue.deliver("telegram")
+        for channel in ("email", "telegram", "tg_group", "discord"):
+            queue.deliver(channel)
     for letter in mail.outbox:
         read(letter.to[0].partition("@")[0], letter.subject + letter.body)
-    for chat in chats:
-        read(User.objects.get(pk=chat["chat_id"]).username, chat["text"])
+    chats = {-1: "telegram", **dict(User.objects.values_list("pk", "username"))}
+    for message in bot.messages:
+        read(chats[message["chat_id"]], message["text"])
+    for message in discord.messages:
+        read("discord", message["content"])
     assert "bo" in found["whisper"]
-    assert len(chats) == len(mail.outbox)
+    assert sum(message["chat_id"] > 0 for message in bot.messages) == len(mail.outbox)
 
     for name, addresses in world.addresses().items():
         for role, person in world.people.items():
@@ -111,10 +113,10 @@ def test_every_secret_on_every_surface(db, settings, monkeypatch, public):
                         "table" if address.startswith("/table/") else role,
                         body_of(person.get(address, query)),
                     )
-    everyone = (
-        {"open": {*world.people, "table"}, "openpicture": set(world.people)} if public else {}
-    )
-    assert dict(found) == ALLOWED | everyone
+    readers = {*world.people, "table"} if public else ALLOWED["open"]
+    expected = dict.fromkeys(("open", "openpicture"), readers)
+    expected["opentitle"] = readers - {"table"} | {"discord", "telegram"}
+    assert dict(found) == ALLOWED | expected
 
 
 @pytest.mark.parametrize("public", [False, True])

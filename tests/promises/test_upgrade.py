@@ -32,7 +32,7 @@ def upgrade(request, tmp_path_factory):
         )
         old = {
             table: [dict(row) for row in database.execute(f"SELECT * FROM games_{table}")]
-            for table in ("character", "wound", "scene", "roll")
+            for table in ("character", "wound", "scene", "roll", "entry", "membership", "campaign")
         }
     env = {"DATABASE_URL": new_postgres()} if request.param == "postgresql" else {}
     done = subprocess.run(
@@ -97,3 +97,17 @@ def test_free_rolls_are_sums_and_the_others_counts(upgrade):
     old = {str(roll["id"]): "sum" if roll["formula"] else "count" for roll in upgrade.old["roll"]}
     assert set(old.values()) == {"sum", "count"}
     assert upgrade.new["readings"] == old
+
+
+def test_members_last_acted_when_they_last_left_an_entry(upgrade):
+    home = {scene["id"]: scene["campaign_id"] for scene in upgrade.old["scene"]}
+    founded = {campaign["id"]: campaign["created"] for campaign in upgrade.old["campaign"]}
+    for member in upgrade.old["membership"]:
+        theirs = (member["user_id"], member["campaign_id"])
+        times = [
+            e["created"]
+            for e in upgrade.old["entry"]
+            if (e["author_id"], home[e["scene_id"]]) == theirs
+        ]
+        latest = max(times, default=founded[member["campaign_id"]])
+        assert upgrade.new["last_acted"][str(member["id"])] == latest[:19]

@@ -34,7 +34,7 @@ def copy_released_rows(source):
 def main(source):
     from django.core.management import call_command
 
-    from games.models import Character, Roll, Scene
+    from games.models import Character, Membership, Roll, Scene
     from games.queries.archive import exported_character
     from games.rules import codec
     from games.rules.state import SceneContext
@@ -48,6 +48,7 @@ def main(source):
             s.pk: codec.dump(codec.load(SceneContext(s.campaign.ruleset, s.pk, {}), s.play))
             for s in Scene.objects.select_related("campaign")
         },
+        "last_acted": {m.pk: m.last_acted.isoformat(" ")[:19] for m in Membership.objects.all()},
         "readings": dict(Roll.objects.values_list("pk", "reading")),
     }
     print(json.dumps(found, default=str))

@@ -13,6 +13,7 @@ from games.actions import (
     advances,
     campaigns,
     characters,
+    chats,
     clues,
     conditions,
     members,
@@ -25,6 +26,7 @@ from games.actions import (
 )
 from games.actions.change import IdempotencyKey
 from games.actions.drafts import Unsent, save_draft
+from games.actions.pictures import Redrawn, store_picture
 from games.admin import site
 from games.markup.notation import parse
 from games.models import (
@@ -43,8 +45,10 @@ from games.models import (
     Stake,
     User,
 )
+from games.notice_channels.registry import CHAT_SERVICES
 from tests import props
 from tests.cast import Person, Table, fresh
+from tests.chat_services import WEBHOOK
 
 ROLES = ("gm", "cogm", "ann", "bo", "watcher", "outsider", "rival", "owner", "nobody")
 
@@ -76,6 +80,7 @@ class World(Table):
         )
         self.run_action(None, members.create_invite, Role.PLAYER)
         self.run_action(None, screens.create_screen)
+        self.run_action(None, chats.connect_chat, CHAT_SERVICES["discord"], WEBHOOK)
         props.page(self, "Setting", "A town")
         self.run_action(None, places.save_place, Place(), "Town", "Walled")
 
@@ -138,7 +143,10 @@ class World(Table):
         )
         wish = Advance(kind="item", name=marker("advance"), message=marker("advance"))
         self.run_action(ann, advances.ask_for_advance, anna, wish, [main.pk, private.pk])
-        self.post(private, anna, marker("private") + " @bo")
+        self.post(private, anna, marker("private") + " @bo", awaits=frozenset({self.gm.pk}))
+        for scene, name in ((main, "open"), (private, "private")):
+            file = store_picture(self.viewer(), Redrawn(marker(name).encode(), 4, 3), "scenes")
+            Scene.objects.filter(pk=scene.pk).update(picture=file)
         self.move(private, None, "start", heroes=(anna.pk,), about=marker("private"))
         self.move(private, None, "call_off")
         self.plant_in_the_world()
@@ -182,7 +190,7 @@ class World(Table):
                 {"pk": e.scene_id, "seq": e.seq}
                 for e in Entry.objects.filter(scene__campaign=campaign, kind="post").order_by("seq")
             ]
-        if head == "admin" and names and names != ["app_label"]:
+        if head == "admin" and names and names not in (["app_label"], ["pk"]):
             model = next((m for m in site._registry if f"/{m._meta.model_name}/" in route), None)
             rows = self.rows_of(model) if model else []
             return [dict.fromkeys(names, row.pk) for row in rows] or [dict.fromkeys(names, "x")]
@@ -203,6 +211,10 @@ class World(Table):
             "table": campaign.characters.all(),
             "clues": Clue.objects.all(),
             "screens": campaign.screens.all(),
+            "chats": campaign.chats.order_by("pk"),
+            "admin": [campaign]
+            if "health" in route
+            else campaign.scenes.filter(status="open").order_by("pk"),
         }
         tokens = {"join": campaign.invites.get().token, "table": campaign.screens.get().token}
         values = {
@@ -210,6 +222,7 @@ class World(Table):
             "token": lambda: [tokens.get(head, "x")],
             "kind": lambda: ["concede"],
             "inquiry": lambda: [self.main.inquiries.get().pk],
+            "scene_id": lambda: [scene.pk for scene in rows["s"]],
             "advance_id": lambda: Advance.objects.values_list("pk", flat=True),
             "picture_key": lambda: campaign.pictures.order_by("created").values_list(
                 "pk", flat=True

@@ -15,17 +15,17 @@ PINNED = {
     "inbox": (10, 10),
     "scene": (23, 9),
     "update": (22, 8),
-    "table": (14, 6),
-    "admin": (8, 8),
-    "admin character": (6, 6),
-    "admin clue": (6, 6),
-    "admin membership": (6, 6),
-    "admin campaign": (5, 5),
-    "admin logrecord": (6, 6),
-    "admin roll": (6, 6),
-    "admin scene": (6, 6),
-    "admin entry": (7, 7),  # A list of several pages asks for its ids first.
-    "admin report": (6, 6),
+    "table": (15, 7),
+    "admin": (14, 14),
+    "admin character": (7, 7),
+    "admin clue": (7, 7),
+    "admin membership": (7, 7),
+    "admin campaign": (6, 6),
+    "admin logrecord": (7, 7),
+    "admin roll": (7, 7),
+    "admin scene": (7, 7),
+    "admin entry": (8, 8),  # A list of several pages asks for its ids first.
+    "admin report": (7, 7),
 }
 
 

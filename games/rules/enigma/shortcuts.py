@@ -23,8 +23,8 @@ def shortcut(play: Play, rules: RuleSet, option: Option) -> Shortcut | None:
             # Whoever leads is asked how much effort to spend.
             return shortcuts.declaration(play, rules, option.seat, at_lock=False)
         case "propose" if not play.conflict and option.seat not in checking:
-            taps = (replace(tap, note=_("check")) for tap in shortcuts.skills(play, option.seat))
-            return Shortcut("skill", tuple(taps), {})
+            skills = shortcuts.skills(play, option.seat)
+            return Shortcut("skill", tuple(replace(tap, note=_("check")) for tap in skills), {})
         case "agree":
             asked = enigma_state(play).check(option.target_id).difficulty
             taps = shortcuts.numbers(range(1, HARDEST + 1), asked)

@@ -1,0 +1,110 @@
+"""The owner's page, and what an owner does to an account."""
+
+import os
+import time
+
+import pytest
+from allauth.account.models import EmailAddress
+from django.core import mail
+
+from games.models import LogRecord, Notice, Wait
+from games.notify import queue
+from tests import props, totp
+from tests.cast import PASSWORD, Person, fresh
+from tests.server import free_port
+
+SITE, LOG = "/admin/site/", "/admin/games/logrecord/"
+
+
+@pytest.fixture
+def owner(wind):
+    return Person("owner", is_superuser=True, email="owner@example.org")
+
+
+def sign_in(name, password=PASSWORD):
+    return Person().attempt("/accounts/login/", "login", login=name, password=password)
+
+
+def test_a_suspended_player_is_shut_out_told_why_and_no_longer_awaited(wind, owner):
+    wind.start()
+    wind.command("suspend", wind.ann.user, owner, reason="Spam")
+    assert wind.ann.get("/inbox/").status_code == 302
+    assert "has suspended this account. Reason: Spam" in sign_in("ann").text.replace("&#x27;", "'")
+    assert "Spam" not in sign_in("ann", "a guess").text
+    assert not Wait.objects.filter(user=wind.ann.user).exists()
+    assert "has suspended a member. Nobody waits for them meanwhile. @ann" in (
+        wind.master.page("/inbox/").text
+    )
+    assert "Suspended ann" in wind.master.page("/admin/").text
+    assert "owner Suspended an account ann Spam" in owner.page(LOG).text
+    assert "Spam" not in wind.master.page(LOG).text + wind.master.page("/inbox/").text
+    wind.command("reinstate", wind.ann.user, owner)
+    assert sign_in("ann").status_code == 302
+    assert "has lifted a member's suspension" in wind.master.page("/inbox/").text
+
+
+def test_the_accounts_own_form_is_on_the_record_too(wind, owner):
+    page = f"/admin/games/user/{wind.ann.user.pk}/change/"
+    owner.submit(page, "row", is_active=None, is_superuser="on")
+    deeds = LogRecord.objects.filter(campaign=None).order_by("pk").values_list("deed", "subject")
+    assert list(deeds) == [("suspend", "ann"), ("make_owner", "ann")]
+    owner.submit(page.replace("change", "delete"))
+    assert list(deeds.all()) == [("suspend", "—"), ("make_owner", "—")]
+
+
+def test_an_owner_cannot_suspend_themselves(wind, owner):
+    wind.command("suspend", owner.user, owner, reason="Oops")
+    assert fresh(owner.user).is_active
+
+
+def test_an_owner_turns_off_a_lost_second_factor(wind, owner):
+    totp.turn_on(wind.ann)
+    assert "With a second factor 1" in owner.page(SITE).text
+    wind.command("second_factor", wind.ann.user, owner, reason="A lost phone")
+    assert sign_in("ann").url == "/inbox/"
+
+
+def test_an_owner_reads_their_own_unlisting_but_not_the_campaigns_log(wind, owner):
+    wind.command("unlist", wind.campaign, owner, reason="Adverts")
+    assert "Saga Unlisted" in owner.page(SITE).text
+    assert "Adverts" in owner.page(LOG).text
+    assert "Anna" not in owner.page(LOG).text
+
+
+def test_storage_is_listed_by_campaign(wind, owner):
+    props.picture(wind, content=b"x" * 2048)
+    assert "Saga 2.0 KB" in owner.page(SITE).text
+
+
+def test_the_age_of_the_last_backup(owner, settings, tmp_path):
+    settings.BACKUP_STAMP = tmp_path / "last-backup"
+    assert "None is on record." in owner.page(SITE).text
+    settings.BACKUP_STAMP.touch()
+    assert "openphase backup" not in owner.page(SITE).text
+    os.utime(settings.BACKUP_STAMP, (0, time.time() - 3.5 * 86_400))
+    assert "3 days ago Run this on the server" in owner.page(SITE).text
+
+
+def test_a_test_message_shows_its_error_and_then_that_it_went(owner, settings, hours_pass):
+    settings.EMAIL_ON, working = True, settings.EMAIL_BACKEND
+    assert not owner.page(SITE).has_form("test-email")
+    EmailAddress.objects.create(user=owner.user, email=owner.user.email, verified=True)
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    for _ in range(2):
+        owner.submit(SITE, "test-email")
+    queue.deliver("email")
+    said = "Email The last try failed In the queue: 1 · Being tried again: 1 The last error"
+    assert said in owner.page(SITE).text
+    assert "ConnectionRefusedError" in owner.page(SITE).text
+    settings.EMAIL_BACKEND = working
+    hours_pass(1)
+    queue.deliver("email")
+    assert [letter.subject for letter in mail.outbox] == ["A test from Openphase"]
+    assert "Email In the queue: 0 · Last sent: just now" in owner.page(SITE).text
+
+
+def test_a_channel_that_cannot_reach_the_owner_says_so(owner):
+    owner.post(f"{SITE}test/", {"channel": "telegram"})
+    assert "in your own settings first" in owner.page(SITE).text
+    assert not Notice.objects.exists()
