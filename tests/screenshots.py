@@ -22,6 +22,23 @@ def seated(browser, server, wind, width, height, **options):
     return page
 
 
+def remote(browser, server, wind):
+    """That conflict is won, and in the next one hero has declared."""
+    server.script([1, 2, 3])
+    server.play_as(wind["players"][0]).submit(wind["scene"], "roll")
+    gm = server.play_as(wind["gm"])
+    gm.submit(f"{wind['campaign']}screens/", "evening", in_person="on")
+    for form, values in (("narrate", {}), ("start", {"tempo": "combo"}), ("terms", {"need": 3})):
+        gm.submit(f"{wind['scene']}remote/", form, **values)
+    page = browser.new_page(base_url=server.url, viewport={"width": 390, "height": 440})
+    page.goto("/")
+    page.click(f"button[value={wind['gm']}]")
+    page.goto(f"{wind['scene']}remote/")
+    page.click("[name=declare] button")
+    page.wait_for_selector("[name=lock]")
+    return page
+
+
 with tempfile.TemporaryDirectory() as folder, running_chromium() as browser:
     server = Server(folder)
     server.script(*DEMO_DICE)
@@ -33,6 +50,7 @@ with tempfile.TemporaryDirectory() as folder, running_chromium() as browser:
         page.goto(demo["wind"]["table"])
         page.wait_for_selector("body.idle")
         page.screenshot(path=IMAGES / "table.png", animations="disabled")
+        remote(browser, server, demo["wind"]).screenshot(path=IMAGES / "remote.png")
         page = seated(browser, server, demo["ru"]["wind"], 390, 844, locale="ru")
         page.screenshot(path=IMAGES / "phone.png")
     finally:

@@ -63,6 +63,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     change.require_gm()
     campaign = change.campaign
     ran, pace, chosen = campaign.deadlines_run, campaign.pace_hours, campaign.chosen_settings
+    rested = campaign.rests
     edits = change.version.merge(facts.of_settings(campaign), fields)
     campaign.rule_settings = chosen
     for name, value in edits.items():
@@ -74,6 +75,8 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
             case _:
                 setattr(campaign, name, value)
     campaign.rules.vet_settings(campaign.chosen_settings)
+    if rested and not campaign.rests:
+        campaign.resumed = change.now
     campaign.save()
     if "description" in edits:
         indexing.index_text(change, campaign)

@@ -14,11 +14,9 @@ from games.notice_channels.base import ChatService
 from games.notice_channels.registry import CHAT_SERVICES
 from games.queries.memo import cached_state
 from games.queries.roster import roster
+from games.rules.frame.steps import CONFLICT_ENDS, STEP_ENDS
 
-TOLD_EVENTS = {
-    *("opened", "reopened", "step_won", "step_lost", "step_taken"),
-    *("conflict_won", "conflict_lost", "conflict_taken"),
-}
+TOLD_EVENTS = {"opened", "reopened", *STEP_ENDS, *CONFLICT_ENDS}
 
 
 def _chats_page(change: Change) -> str:

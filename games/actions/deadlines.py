@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from games.actions import dice, news, notices, play, timeline, waits
 from games.actions.change import Change
 from games.live import publish
-from games.models import Campaign, Membership, Scene, Wait
+from games.models import Campaign, Membership, Scene, User, Wait
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from games.rules.frame.narration import Narrate
@@ -48,6 +48,10 @@ def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
         for user, member in now.roster.participants.items()
         if user in players and member.away and not member.away_until
     ]
+    if absent:
+        suspended = User.objects.filter(pk__in=[m.user_id for m in absent], is_active=False)
+        shut_out = set(suspended.values_list("pk", flat=True))
+        absent = [member for member in absent if member.user_id not in shut_out]
     stalling = {now.roster.characters[hero].player_id for hero in engine.stalled_by(now.play)}
     # One who vanished earlier is not what the others are waiting for.
     times = [m.missed_deadline for m in absent if m.user_id in stalling and m.missed_deadline]

@@ -9,6 +9,7 @@ from games.access.viewer import Viewer
 from games.actions import dice, facts, play, posts
 from games.actions.change import Change, keeps_state, note_return
 from games.actions.drafts import card_id, discard_draft
+from games.actions.move_facts import of_move
 from games.models import Scene
 from games.models.moderation import LogAction
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
@@ -45,7 +46,7 @@ def _require_as_shown(change: Change, now: SceneSnapshot, move: Move) -> None:
     """A move of another moment is the engine's to refuse."""
     option = engine.find_option(now.play, move.seat, move.kind, move.target_id)
     if option and move.moment in ("", option.moment):
-        change.version.require_unchanged(facts.of_move(now, option), vars(move))
+        change.version.require_unchanged(of_move(now, option), vars(move))
 
 
 @keeps_state

@@ -9,6 +9,7 @@ from games.access.viewer import as_referee
 from games.actions import accounts, news, play, waits
 from games.actions.change import Change, already_decided, commit_action
 from games.models import Campaign, LogRecord, Membership, Notice, User, Wait
+from games.models.campaigns import new_token
 from games.models.moderation import LogAction
 from games.notice_channels.base import NoticeChannel
 from games.queries.roster import roster
@@ -20,13 +21,18 @@ def _record(owner: User | None, action: LogAction, user: User, reason: str) -> N
     LogRecord.objects.create(actor=owner, deed=action, subject=user.username, reason=reason)
 
 
+def _require_another(owner: User | None, user: User) -> None:
+    if user == owner:
+        raise Refusal("own_account", _("You cannot do that to your own account."))
+
+
 @transaction.atomic
 def set_suspended(owner: User, user: User, reason: str, suspended: bool) -> None:
     """They cannot sign in, and no game waits for them. All that they wrote stays."""
-    if user == owner:
-        raise Refusal("own_account", _("You cannot suspend your own account."))
-    unchanged = User.objects.filter(pk=user.pk, is_active=suspended)
-    if not unchanged.update(is_active=not suspended, suspended_for=reason if suspended else ""):
+    _require_another(owner, user)
+    account = User.objects.filter(pk=user.pk, is_active=suspended)
+    standing = {"is_active": not suspended, "suspended_for": reason if suspended else ""}
+    if not account.update(**standing, session_salt=new_token()):
         raise already_decided()
     _record(owner, LogAction.SUSPEND if suspended else LogAction.REINSTATE, user, reason)
     accounts.end_sockets(user.pk)
@@ -49,14 +55,15 @@ def _follow_suspension(change: Change, user_id: int, suspended: bool) -> None:
 
 
 @transaction.atomic
-def set_owner(owner: User, user: User, reason: str, is_owner: bool) -> None:
+def set_owner(owner: User, user: User, is_owner: bool) -> None:
     User.objects.filter(pk=user.pk).update(is_superuser=is_owner)
-    _record(owner, LogAction.MAKE_OWNER if is_owner else LogAction.UNMAKE_OWNER, user, reason)
+    _record(owner, LogAction.MAKE_OWNER if is_owner else LogAction.UNMAKE_OWNER, user, "")
 
 
 @transaction.atomic
 def turn_off_second_factor(owner: User | None, user: User, reason: str) -> None:
     """For one who has lost both their phone and their recovery codes."""
+    _require_another(owner, user)
     if not Authenticator.objects.filter(user=user).delete()[0]:
         raise Refusal("no_second_factor", _("This account has no second factor."))
     _record(owner, LogAction.SECOND_FACTOR, user, reason)

@@ -64,6 +64,7 @@ def put_on_table(change: Change, key: str) -> str:
 
 def clear_table(change: Change) -> str:
     change.require_gm()
+    change.version.require_unchanged(facts.of_table(current_exhibit(change.campaign)))
     Exhibit.objects.filter(campaign=change.campaign).delete()
     change.update_table()
     return _screens_page(change)

@@ -9,8 +9,9 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from games.actions import accounts, owners
+from games.actions import accounts, facts, owners
 from games.actions.change import IdempotencyKey, earlier_result, keep_receipt
+from games.actions.versions import Facts
 from games.admin.base import Listed
 from games.admin.commands import Command
 from games.admin.site import site
@@ -28,7 +29,6 @@ class AccountCommand(Command):
     def apply(
         self,
         request: Any,
-        campaign_id: int,
         row: Any,
         key: IdempotencyKey,
         reason: str,
@@ -37,6 +37,12 @@ class AccountCommand(Command):
         if earlier_result(request.user, key) is None:
             self.action(request.user, row, reason, *self.args)
             keep_receipt(request.user, key, "")
+
+
+class AccountFilter(admin.BooleanFieldListFilter):
+    def __init__(self, field: Any, *args: Any, **options: Any) -> None:
+        super().__init__(field, *args, **options)
+        self.title = AccountForm.Meta.labels[field.name]
 
 
 @admin.register(User, site=site)
@@ -63,7 +69,7 @@ class AccountAdmin(Listed, UserAdmin[User]):
         )
     ]
     list_display = ("username", "email", "standing", "last_login")
-    list_filter = ("is_active", "is_superuser")
+    list_filter = (("is_active", AccountFilter), ("is_superuser", AccountFilter))
     search_fields = ("username", "email")
     filter_horizontal = ()
     commands = (
@@ -90,6 +96,9 @@ class AccountAdmin(Listed, UserAdmin[User]):
             needs_reason=True,
         ),
     )
+
+    def facts(self, row: User) -> Facts:
+        return facts.of_account(row)
 
     def offers(self, request: HttpRequest, command: Command, row: Any) -> bool:
         return row != request.user and super().offers(request, command, row)
@@ -120,10 +129,12 @@ class AccountAdmin(Listed, UserAdmin[User]):
     def save_model(self, request: Any, obj: User, form: Any, change: bool) -> None:
         if not change:
             return super().save_model(request, obj, form, change)
-        if "is_active" in form.changed_data:
-            owners.set_suspended(request.user, obj, "", not obj.is_active)
-        if "is_superuser" in form.changed_data:
-            owners.set_owner(request.user, obj, "", obj.is_superuser)
+        stored = User.objects.get(pk=obj.pk)
+        edits = sent.version(request.POST).merge(self.facts(stored), form.cleaned_data)
+        if edits.get("is_active", stored.is_active) != stored.is_active:
+            owners.set_suspended(request.user, stored, "", stored.is_active)
+        if edits.get("is_superuser", stored.is_superuser) != stored.is_superuser:
+            owners.set_owner(request.user, stored, not stored.is_superuser)
         return None
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:

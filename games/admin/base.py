@@ -117,8 +117,7 @@ class Listed(admin.ModelAdmin[Any]):
         if form.is_valid():
             values = dict(form.cleaned_data)
             reason = values.pop("reason")
-            owned = [(getattr(row, "moderated", 0), row) for row in rows]
-            if not (changed := command.run(request, owned, reason, *values.values())):
+            if not (changed := command.run(request, rows, reason, *values.values())):
                 own_page = f"admin:games_{self.opts.model_name}_change"
                 from_row = getattr(request, "from_row", False) and queryset.exists()
                 return redirect(own_page, rows[0].pk) if from_row else None

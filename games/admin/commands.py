@@ -48,13 +48,12 @@ class Command:
     def apply(
         self,
         request: Any,
-        campaign_id: int,
         row: Any,
         key: IdempotencyKey,
         reason: str,
         *values: Any,
     ) -> None:
-        viewer = self.viewer(campaign_id, request.user)
+        viewer = self.viewer(row.moderated, request.user)
         commit_action(
             viewer,
             self.action,
@@ -67,20 +66,20 @@ class Command:
         )
 
     def run(
-        self, request: HttpRequest, rows: Iterable[tuple[int, Any]], reason: str, *values: Any
+        self, request: HttpRequest, rows: Iterable[Any], reason: str, *values: Any
     ) -> list[Any]:
-        """Each row, with its campaign's id, succeeds or is refused on its own.
+        """Each row succeeds or is refused on its own. Its `moderated` is its campaign's id.
 
         Returns those that had changed since they were shown, to be shown again.
         """
         idempotency_key, changed = sent.idempotency_key(request.POST), []
-        for campaign_id, row in rows:
+        for row in rows:
             row_key = IdempotencyKey(
                 f"{idempotency_key.key[:16]}-{row._meta.model_name[:8]}-{row.pk}",
                 idempotency_key.digest,
             )
             try:
-                self.apply(request, campaign_id, row, row_key, reason, *values)
+                self.apply(request, row, row_key, reason, *values)
             except Refusal as refusal:
                 messages.error(request, f"{row}: {wording(refusal)}")
                 if isinstance(refusal, Stale):

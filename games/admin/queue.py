@@ -167,7 +167,9 @@ def decide(request: HttpRequest) -> bool:
         raise sent.malformed()
     campaigns = moderated_campaigns(request.user)  # type: ignore[arg-type]
     wanted = set(sent.numbers(request.POST, "row"))
-    rows = [(section.campaign(r).pk, r) for r in section.rows(campaigns).filter(pk__in=wanted)]
+    rows = list(section.rows(campaigns).filter(pk__in=wanted))
+    for row in rows:
+        row.moderated = section.campaign(row).pk
     if not wanted:
         messages.warning(request, _("Tick at least one."))
     elif len(rows) < len(wanted):

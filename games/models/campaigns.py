@@ -73,6 +73,7 @@ class Campaign(models.Model):
         default=False,
         help_text=_("Text becomes optional, deadlines rest, and the GM can move for a player."),
     )
+    resumed = models.DateTimeField(null=True, editable=False)  # When it last stopped resting.
     pinned_scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
     rolls_numbered = models.PositiveIntegerField(default=0)
     # Ticks are microseconds that never repeat or go back, so their gaps betray no secret entry.
@@ -119,8 +120,12 @@ class Campaign(models.Model):
         return self.free_seats > 0 and self.listed
 
     @property
+    def rests(self) -> bool:
+        return self.paused or self.in_person
+
+    @property
     def deadlines_run(self) -> bool:
-        return bool(self.pace_hours) and not self.paused and not self.in_person
+        return bool(self.pace_hours) and not self.rests
 
 
 class Membership(models.Model):

@@ -10,7 +10,7 @@ class GroupChat(models.Model):
     address = models.CharField(max_length=200, blank=True)  # A secret. Empty until it is linked.
     code = models.CharField(max_length=40, blank=True)  # With which the chat itself can link.
     title = models.CharField(max_length=200, blank=True)
-    rests_until = models.DateTimeField(null=True)  # Its lines wait, and so keep their order.
+    rests_until = models.DateTimeField(null=True)  # Also while a process is sending to it.
     last_sent = models.DateTimeField(null=True)
     error = models.CharField(max_length=300, blank=True)  # Of the latest try.
     created = models.DateTimeField(default=timezone.now, editable=False)

@@ -29,6 +29,7 @@ class User(auth.AbstractUser):
     notify_posts = models.BooleanField(_("For every new post"), default=False)
     notify_by_email = models.BooleanField(_("Send these by email"), default=True)
     suspended_for = models.TextField(blank=True, editable=False)  # Shown to them as they sign in.
+    session_salt = models.CharField(max_length=40, blank=True, editable=False)
     telegram_chat = models.BigIntegerField(null=True, editable=False)
     telegram_code = models.CharField(max_length=64, blank=True, editable=False)
 
@@ -49,6 +50,10 @@ class User(auth.AbstractUser):
     @property
     def notice_zone(self) -> str:
         return self.time_zone or self.device_zone or settings.TIME_ZONE
+
+    def get_session_auth_hash(self) -> str:
+        """A new salt ends every session, as a new password does."""
+        return super().get_session_auth_hash() + self.session_salt
 
     def get_full_name(self) -> str:
         return self.username

@@ -73,7 +73,7 @@ class Discord(ChatService):
             raise TryLater(reason, seconds or None, alone=reply.get("global") is False)
         if status in (401, 404) and "code" in reply:
             raise ChatGone(reason)
-        if status in (400, 403) and "code" in reply:
+        if status == 400 or (status == 403 and "code" in reply):
             raise Undeliverable(reason)
         raise TryLater(reason)
 
@@ -93,7 +93,7 @@ def _post(address: str, message: dict[str, Any]) -> tuple[int, Any, dict[str, An
         answer = open_without_redirects(request, TIMEOUT)
     except urllib.error.HTTPError as refusal:
         answer = refusal
-    with answer, suppress(ValueError):
+    with answer, suppress(TypeError, ValueError):
         return answer.status, answer.headers, dict(json.load(answer))
     return answer.status, answer.headers, {}
 

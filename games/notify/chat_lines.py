@@ -1,8 +1,8 @@
-"""Wording a group chat's line at the moment that it is sent, from what every member may see."""
+"""Wording a group chat's message at the moment that it is sent, from what every member may see."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby
-from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
@@ -10,51 +10,45 @@ from django.utils.translation import gettext as _
 
 from games.access.visibility import is_open_to_members
 from games.markup.rendered import plain
-from games.models import Campaign, Entry, Notice, Scene, Wait
+from games.models import Campaign, Notice, Scene, Wait
 from games.presentation.situation import awaited
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 from games.templatetags.wording import event_line
 
 NEWS_FOR = timedelta(days=1)
+MOST_EVENTS = 3  # The latest.
 
 
-class Line(NamedTuple):
-    text: str
-    link: str
-
-
-def compose_line(notice: Notice, campaign: Campaign) -> Line | None:
-    """None if it is no longer news, or no longer for everyone."""
-    if notice.kind == "test":
+def compose_for_chat(campaign: Campaign, notices: Sequence[Notice]) -> tuple[str, str] | None:
+    """A text and a link for one scene's notices, unless none is still news for everyone."""
+    scene = notices[0].scene
+    if scene is None:
         text = _("This chat will hear when a scene opens, a step ends, or someone is awaited.")
-        return Line(f"{campaign.title}\n{text}", settings.SITE_URL + campaign.get_absolute_url())
-    scene = notice.scene
-    if scene is None or not is_open_to_members(scene):
+        return f"{campaign.title}\n{text}", settings.SITE_URL + campaign.get_absolute_url()
+    if not is_open_to_members(scene):
         return None
-    if notice.entry:
-        text, url = _about_event(campaign, notice.entry), notice.entry.get_absolute_url()
-    else:
-        text, url = _about_waits(campaign, scene, notice), f"{scene.get_absolute_url()}#now"
-    return Line(f"{campaign.title} · {scene}\n{text}", settings.SITE_URL + url) if text else None
+    lines = [*_events(campaign, notices), *_waiting(campaign, scene, notices)]
+    text = "\n".join([f"{campaign.title} · {scene}", *lines])
+    return (text, settings.SITE_URL + scene.get_absolute_url()) if lines else None
 
 
-def _about_event(campaign: Campaign, entry: Entry) -> str:
-    if entry.struck or entry.created < timezone.now() - NEWS_FOR:
-        return ""
-    return plain(event_line(entry, campaign.rules, roster(campaign).characters))
+def _events(campaign: Campaign, notices: Sequence[Notice]) -> list[str]:
+    entries = [notice.entry for notice in notices if notice.entry]
+    fresh = [e for e in entries if not e.struck and e.created > timezone.now() - NEWS_FOR]
+    characters = roster(campaign).characters
+    return [plain(event_line(entry, campaign.rules, characters)) for entry in fresh[-MOST_EVENTS:]]
 
 
-def _about_waits(campaign: Campaign, scene: Scene, notice: Notice) -> str:
-    """It names all who are awaited now, so of several such lines only the last is needed."""
-    alike = Notice.objects.filter(chat=notice.chat_id, scene=scene, kind=notice.kind)
+def _waiting(campaign: Campaign, scene: Scene, notices: Sequence[Notice]) -> list[str]:
+    """All who are awaited now, if the chat has yet to hear of any of them."""
+    first_new = min((notice.wait_id for notice in notices if notice.wait_id), default=None)
     waits = list(Wait.objects.filter(scene=scene, shown=True).order_by("kind", "pk"))
-    still_new = any(wait.pk >= (notice.wait_id or 0) for wait in waits)
-    if alike.filter(pk__gt=notice.pk).exists() or not still_new:
-        return ""
+    if first_new is None or all(wait.pk < first_new for wait in waits):
+        return []
     lines = awaited(campaign, scene_snapshot(campaign, scene), waits)
     moves = (
         f"{', '.join(line.name or _('The GM') for line in same)} ({move.lower()})"
         for move, same in groupby(lines, lambda line: line.move)
     )
-    return f"{_('Waiting for')}: {'; '.join(moves)}"
+    return [f"{_('Waiting for')}: {'; '.join(moves)}"]

@@ -10,7 +10,7 @@ from django.db import DatabaseError, close_old_connections
 
 from games.notice_channels.base import TryLater
 from games.notice_channels.registry import channels_on, chat_services_on
-from games.notify import clock, queue, upgrade
+from games.notify import clock, outcomes, queue, upgrade
 
 logger = logging.getLogger(__name__)
 INTERVAL, AFTER_FAILURE = 2, 15
@@ -36,7 +36,7 @@ def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
         except DatabaseError:
             raise  # It is no fault of the channel's, and could not be noted anyway.
         except Exception as error:
-            queue.note_failure(channel_key, error)
+            outcomes.note_failure(channel_key, error)
             raise
 
     return watched

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from games.models import Entry
 from games.presentation.entries import EntryView, EventView, RollView
 from games.presentation.people import Person
+from games.rules.frame.steps import CONFLICT_ENDS, STEP_ENDS
 from games.rules.ruleset import RuleSet
-
-STEP_ENDS = {"step_won": "won", "step_lost": "lost", "step_taken": "taken"}
-CONFLICT_ENDS = {"conflict_won": "won", "conflict_lost": "lost", "conflict_taken": "taken"}
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from games.access.viewer import Viewer
 from games.actions import facts
 from games.actions.drafts import card_id
+from games.actions.move_facts import of_move
 from games.actions.moves import holds_seat, may_stand_in
 from games.actions.versions import version_of
 from games.models import Clue, Scene
@@ -134,7 +135,7 @@ def filled(card: Card, now: SceneSnapshot, typed: Values, whole: bool = False) -
     """The card with its values and figures. What a `whole` form lacks was unticked."""
     if card.option:
         form = move_form(now.play, card.option, typed, whole)
-        version = version_of(facts.of_move(now, card.option))
+        version = version_of(of_move(now, card.option))
         card = replace(
             card, values=form.values, details=form.details, inputs=form.inputs, version=version
         )

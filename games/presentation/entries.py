@@ -23,21 +23,11 @@ from games.queries.outcomes import TOOK_AWAY
 from games.queries.roster import roster
 from games.queries.search import tells_a_clue
 from games.queries.timeline import EntryHeader
+from games.rules.frame.steps import CONFLICT_ENDS, STEP_ENDS
 from games.templatetags import wording
 from games.templatetags.openphase import prose
 
-MILESTONES = {
-    "started",
-    "duel_started",
-    "step_won",
-    "step_lost",
-    "step_taken",
-    "conflict_won",
-    "conflict_lost",
-    "conflict_taken",
-    "opened",
-    "closed",
-}
+MILESTONES = {"started", "duel_started", "opened", "closed", *STEP_ENDS, *CONFLICT_ENDS}
 
 DECLARATIONS = ("declared", "revised")
 

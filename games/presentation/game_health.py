@@ -9,10 +9,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.urls import reverse
 from django.utils import timezone
 
-from games.models import Campaign, Membership, Scene, Wait
+from games.models import Campaign, Scene, Wait
 from games.models.campaigns import time_of
 from games.queries import game_health as queries
 from games.queries.paging import Pager, page_of
@@ -21,38 +20,50 @@ from games.templatetags.wording import wait_label
 USUAL_PACE = timedelta(days=3)  # For a campaign that has none.
 SILENT_PACES = 2  # With nobody awaited, a scene stalls after this many.
 QUIET_AFTER = timedelta(weeks=1)  # Or after that many paces, if they are longer.
+OVER_AFTER = timedelta(weeks=queries.WEEKS)
+SLOWING = 0.5
 GAMES_A_PAGE, SCENES_AT_A_GLANCE, SCENES_A_PAGE = 8, 3, 20
 NAMES_AT_A_GLANCE, MOST_NAMES = 5, 60
 
 
+class Rated:
+    lateness: float | None
+
+    @property
+    def state(self) -> str:
+        if self.lateness is None:
+            return "resting"
+        return (
+            "stalled" if self.lateness >= 1 else "slowing" if self.lateness >= SLOWING else "moving"
+        )
+
+
 @dataclass(frozen=True)
-class Awaited:
+class Awaited(Rated):
     name: str  # Empty for the reader.
     move: str
     since: datetime
     due: datetime | None
     lateness: float
 
-    @property
-    def state(self) -> str:
-        return _state(self.lateness)
+
+@dataclass(frozen=True)
+class Silence(Rated):
+    since: datetime
+    lateness: float
+    deserted: bool = False
 
 
 @dataclass(frozen=True)
-class SceneHealth:
+class SceneHealth(Rated):
     pk: int
     title: str
     private: bool
     awaited: list[Awaited]
     more_awaited: int
-    active: datetime
-    deserted: bool
+    silence: Silence | None
     may_nudge: bool
     lateness: float
-
-    @property
-    def state(self) -> str:
-        return _state(self.lateness)
 
 
 @dataclass(frozen=True)
@@ -69,13 +80,15 @@ class Names:
 
 
 @dataclass(frozen=True)
-class GameHealth:
+class GameHealth(Rated):
     pk: int
     title: str
     pace_hours: int | None
-    lateness: float  # Of its worst scene, or -1 if it rests or has none.
-    rests: bool  # It is paused, or played in person.
+    lateness: float | None  # Of its worst part.
+    rests: bool
     scenes: list[SceneHealth]
+    requests: list[Awaited]  # What awaits the reader outside any scene.
+    silence: Silence | None  # Between scenes.
     more_scenes: int = 0
     away: Names = Names()
     suspended: Names = Names()
@@ -84,29 +97,27 @@ class GameHealth:
     weeks: Sequence[int] = ()
 
     @property
-    def state(self) -> str:
-        return _state(self.lateness) if self.lateness >= 0 else "resting"
-
-    @property
     def best_week(self) -> int:
         return max([1, *self.weeks])
-
-
-def _state(lateness: float) -> str:
-    return "stalled" if lateness >= 1 else "slowing" if lateness >= 0.5 else "moving"
 
 
 def _pace(campaign: Campaign) -> timedelta:
     return timedelta(hours=campaign.pace_hours) if campaign.pace_hours else USUAL_PACE
 
 
+def _idle(campaign: Campaign, since: datetime, now: datetime) -> float:
+    """In paces. The time before a pause ended is nobody's fault."""
+    return (now - max(since, campaign.resumed or since)) / _pace(campaign)
+
+
 def _awaited(campaign: Campaign, waits: list[Wait], reader: int, now: datetime) -> list[Awaited]:
     lines: dict[tuple[int, str], Awaited] = {}
     for wait in waits:
-        allowed = max(wait.due - wait.since, timedelta(minutes=1)) if wait.due else _pace(campaign)
+        paces_left = (wait.due - now) / _pace(campaign) if wait.due else None
+        lateness = _idle(campaign, wait.since, now) if paces_left is None else 1 - paces_left
         who = f"{wait.subject} ({wait.user})" if wait.shown and wait.subject else str(wait.user)
-        move, lateness = wait_label(campaign.ruleset, wait.kind), (now - wait.since) / allowed
-        line = Awaited("" if wait.user_id == reader else who, move, wait.since, wait.due, lateness)
+        name, move = "" if wait.user_id == reader else who, wait_label(campaign.ruleset, wait.kind)
+        line = Awaited(name, move, wait.since, wait.due, max(0, lateness))
         lines.setdefault((wait.user_id, wait.kind), line)
     return sorted(lines.values(), key=lambda line: -line.lateness)
 
@@ -117,51 +128,78 @@ def _scene_health(
     awaited, deserted = _awaited(campaign, waits, reader, now), vars(scene)["deserted"]
     active = time_of(max(scene.last_public, scene.last_post))
     # A missed deadline ends its wait, so silence counts in full once all the players are away.
-    silence = (now - active) / (_pace(campaign) * (1 if deserted else SILENT_PACES))
-    lateness = [line.lateness for line in awaited] + ([silence] if deserted or not awaited else [])
+    silent = deserted or not any(wait.shown for wait in waits)
+    silence = _idle(campaign, active, now) / (1 if deserted else SILENT_PACES)
     return SceneHealth(
         scene.pk,
         str(scene),
         scene.private,
         awaited[:NAMES_AT_A_GLANCE],
         len(awaited[NAMES_AT_A_GLANCE:]),
-        active,
-        deserted,
+        Silence(active, silence, deserted) if silent else None,
         any(line.name for line in awaited),
-        max(lateness),
+        max([0, silence if silent else 0, *(line.lateness for line in awaited)]),
+    )
+
+
+def _game_health(
+    campaign: Campaign, scenes: list[SceneHealth], requests: list[Awaited], now: datetime
+) -> GameHealth:
+    parts: list[SceneHealth | Awaited | Silence] = [*scenes, *requests]
+    tick = vars(campaign)["last_public"]
+    active, silence = time_of(tick) if tick else campaign.created, None
+    # Between scenes a game can only be slowing, and in the end it is taken to be over.
+    if not scenes and now - active < OVER_AFTER:
+        lateness = min(SLOWING, _idle(campaign, active, now) / SILENT_PACES)
+        parts.append(silence := Silence(active, max(0, lateness)))
+    return GameHealth(
+        campaign.pk,
+        campaign.title,
+        campaign.pace_hours,
+        max(part.lateness for part in parts) if parts and not campaign.rests else None,
+        campaign.rests,
+        sorted(scenes, key=lambda s: (s.lateness < SLOWING and not s.awaited, -s.lateness, s.pk)),
+        requests[:SCENES_AT_A_GLANCE],
+        silence,
     )
 
 
 def _games(reader: int, campaigns: dict[int, Campaign], now: datetime) -> list[GameHealth]:
-    """With all their scenes, and nothing else yet. The worst come first."""
+    """With all their scenes, but no people yet. The worst come first."""
     waits, scenes = queries.waits_by_scene(campaigns), defaultdict(list)
     for scene in queries.open_scenes(reader, campaigns):
-        campaign = campaigns[scene.campaign_id]
-        scenes[campaign.pk].append(_scene_health(campaign, scene, waits[scene.pk], reader, now))
+        campaign, its_waits = campaigns[scene.campaign_id], waits[scene.campaign_id, scene.pk]
+        scenes[campaign.pk].append(_scene_health(campaign, scene, its_waits, reader, now))
     games = []
     for pk, campaign in campaigns.items():
-        worst_first = sorted(scenes[pk], key=lambda scene: (-scene.lateness, scene.pk))
-        rests = campaign.paused or campaign.in_person
-        lateness = max(0, worst_first[0].lateness) if worst_first and not rests else -1
-        games.append(
-            GameHealth(pk, campaign.title, campaign.pace_hours, lateness, rests, worst_first)
-        )
-    return sorted(games, key=lambda game: -game.lateness)
+        mine = [wait for wait in waits[pk, 0] if wait.user_id == reader]
+        games.append(_game_health(campaign, scenes[pk], _awaited(campaign, mine, reader, now), now))
+    return sorted(games, key=lambda game: 1 if game.lateness is None else -game.lateness)
 
 
 def _with_people(
     games: list[GameHealth], campaigns: dict[int, Campaign], reader: int, now: datetime, most: int
 ) -> list[GameHealth]:
     ids = [game.pk for game in games]
-    long_ago = {pk: now - max(QUIET_AFTER, SILENT_PACES * _pace(campaigns[pk])) for pk in ids}
     lists: dict[int, dict[str, list[Named]]] = {pk: defaultdict(list) for pk in ids}
+
+    def is_long_ago(campaign: Campaign, moment: datetime) -> bool:
+        paces = max(QUIET_AFTER / _pace(campaign), SILENT_PACES)
+        return not campaign.rests and _idle(campaign, moment, now) > paces
+
     for member in queries.players(ids).exclude(user=reader):
-        if found := _absence(member, long_ago[member.campaign_id]):
-            lists[member.campaign_id][found[0]].append(Named(str(member), found[1]))
+        named, name = lists[member.campaign_id], str(member)
+        if not member.user.is_active:
+            named["suspended"].append(Named(name, None))
+        elif member.away:
+            named["away"].append(Named(name, member.away_until))
+        elif is_long_ago(campaigns[member.campaign_id], member.last_acted):
+            named["quiet"].append(Named(name, member.last_acted))
     for hero, since in sorted(queries.heroes_without_a_scene(ids), key=lambda row: row[1] or now):
-        if since and since < long_ago[hero.campaign_id]:
-            url = reverse("character", args=[hero.pk])
-            lists[hero.campaign_id]["without_scene"].append(Named(hero.name, since, url))
+        if since and is_long_ago(campaigns[hero.campaign_id], since):
+            lists[hero.campaign_id]["without_scene"].append(
+                Named(hero.name, since, hero.get_absolute_url())
+            )
 
     def filled(game: GameHealth) -> GameHealth:
         listed = lists[game.pk].items()
@@ -169,14 +207,6 @@ def _with_people(
         return replace(game, weeks=queries.posts_by_week(campaigns[game.pk], now), **names)
 
     return list(map(filled, games))
-
-
-def _absence(member: Membership, long_ago: datetime) -> tuple[str, datetime | None] | None:
-    if not member.user.is_active:
-        return "suspended", None
-    if member.away:
-        return "away", member.away_until
-    return ("quiet", member.last_acted) if member.last_acted < long_ago else None
 
 
 def my_games(reader: int, page: object) -> tuple[list[GameHealth], Pager]:

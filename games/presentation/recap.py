@@ -22,6 +22,7 @@ from games.presentation.people import Person, person, speaker_name
 from games.presentation.situation import scene_waits
 from games.queries import timeline
 from games.queries.roster import roster
+from games.rules.frame.steps import CONFLICT_ENDS, STEP_ENDS
 from games.rules.names import fold
 from games.templatetags import wording
 from games.templatetags.openphase import unmarked
@@ -32,13 +33,12 @@ MOST_EVENTS, MOST_FACES, MOST_MENTIONS = 12, 5, 5
 CHARACTERS_A_MINUTE, QUOTED = 1200, 110
 
 _STARTS = ("started", "duel_started")
-_ENDS = ("conflict_won", "conflict_lost", "conflict_taken", "called_off")
-_STEPS = ("step_won", "step_lost", "step_taken")
+_ENDS = (*CONFLICT_ENDS, "called_off")
 _CLUES = ("clue_found", "clue_shared", "clue_revealed")
 _HANDOUTS = ("handout_given", "handout_given_to")
 _ICONS = {
     **dict.fromkeys((*_STARTS, *_ENDS), "flag"),
-    **dict.fromkeys(_STEPS, "dices"),
+    **dict.fromkeys(STEP_ENDS, "dices"),
     **dict.fromkeys(_CLUES, "eye"),
     **dict.fromkeys(_HANDOUTS, "scroll-text"),
     "closed": "book-check",

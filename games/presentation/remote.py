@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 
 from django.urls import reverse
 
 from games.access.viewer import Viewer
-from games.actions import facts
+from games.access.visibility import scene_entries
+from games.actions.move_facts import of_move
 from games.actions.versions import version_of
-from games.models import Scene
+from games.models import Campaign, Entry, Scene
 from games.models.labels import translated
 from games.presentation import situation
+from games.presentation.beats import worth_playing
 from games.presentation.cards import Card, all_cards
+from games.presentation.entries import EntryView, Presenter
 from games.presentation.screens import ExhibitChoice, exhibit_choice
 from games.queries.exhibits import current_exhibit
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
@@ -22,6 +26,9 @@ from games.rules.frame.open_phase import Declare, Lock, SetTerms
 from games.rules.move_forms import shortcut
 from games.rules.moves import Tap
 
+LOOK_BACK = 15  # Entries.
+_FRESH_STARTS = ("started", "duel_started", "declared")
+
 
 @dataclass(frozen=True)
 class Control:
@@ -31,11 +38,11 @@ class Control:
     name: str
     caption: str
     card_url: str
-    awaited: bool
     action: str = ""
     field: str = ""
     taps: tuple[Tap, ...] = ()
     hidden: tuple[tuple[str, object], ...] = ()
+    warning: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,8 @@ class Remote:
     is_on: bool  # The scene is under way, and is played in person.
     situation: situation.Situation
     rows: list[Row]
+    lately: list[EntryView]  # The latest roll, and what came of it.
+    rewind_url: str
     next: Control | None
     narrators: list[str]  # Those who owe narration. An empty name is the GM.
     needs_goal: bool
@@ -63,23 +72,27 @@ def _sent_as(values: Iterable[tuple[str, object]]) -> tuple[tuple[str, object], 
     return tuple((name, v) for name, each in listed for v in each if v is not False)
 
 
+def _card_url(scene: Scene, card: Card) -> str:
+    return f"{scene.get_absolute_url()}?open={card.id}#now"
+
+
 def _control(scene: Scene, now: SceneSnapshot, card: Card) -> Control:
-    card_url = f"{scene.get_absolute_url()}?open={card.id}#now"
+    card_url = _card_url(scene, card)
     quick = shortcut(now.play, card.option) if card.option else None
     if not (card.option and quick):
         caption = " · ".join(filter(None, (card.label, card.about)))
-        return Control(card.id, card.name, caption, card_url, card.awaited)
-    values = {**quick.values, **card.hidden, "version": version_of(facts.of_move(now, card.option))}
+        return Control(card.id, card.name, caption, card_url)
+    values = {**quick.values, **card.hidden, "version": version_of(of_move(now, card.option))}
     return Control(
         f"{card.id}-{card.edition}",
         card.name,
         " · ".join(filter(None, (card.about, translated(quick.caption)))),
         card_url,
-        card.awaited,
         reverse("remote_move", args=[scene.pk, card.name]),
         quick.field,
         quick.taps,
         _sent_as(values.items()),
+        translated(quick.warning),
     )
 
 
@@ -99,8 +112,21 @@ def _next_card(now: SceneSnapshot, cards: list[Card]) -> Card | None:
     own = [card for card in cards if not card.character]
     narration = next((card for card in cards if card.name == Narrate.kind), None)
     due = next((card for card in own if card.awaited and card.name != Narrate.kind), None)
-    unprompted = next((card for card in own if card.name in (Lock.kind, Start.kind)), None)
-    return due or (narration if not now.play.conflict else None) or unprompted
+    if (conflict := now.play.conflict) is None:
+        return due or narration or next((card for card in own if card.name == Start.kind), None)
+    declared = any(part.declared for part in conflict.parts)
+    return due or next((card for card in own if card.name == Lock.kind and declared), None)
+
+
+def _lately(campaign: Campaign, scene: Scene) -> list[EntryView]:
+    """As the table has it, since a GM's phone lies among the players."""
+    table = Viewer(campaign, is_table=True)
+    entries = scene_entries(table, scene).select_related("roll", "author").defer("body", "html")
+    recent = entries.order_by("-seq")[:LOOK_BACK]
+    current = takewhile(lambda entry: entry.data.get("event") not in _FRESH_STARTS, recent)
+    played = worth_playing(campaign.rules, list(current))
+    roll = [entry for entry in played if entry.kind == Entry.Kind.ROLL][:1]
+    return Presenter(table).present(list(dict.fromkeys(roll + played[:1])))
 
 
 def remote(viewer: Viewer, scene: Scene) -> Remote:
@@ -119,6 +145,7 @@ def remote(viewer: Viewer, scene: Scene) -> Remote:
         for seat in situation.cast(campaign, now).seats
         if seat.hero
     ]
+    moves = engine.move_types(campaign.ruleset)
     card, exhibit = _next_card(now, cards), current_exhibit(campaign)
     owing = dict.fromkeys(seat for debt in now.play.debts for seat in debt.seats)
     return Remote(
@@ -127,6 +154,8 @@ def remote(viewer: Viewer, scene: Scene) -> Remote:
         scene.is_open and campaign.in_person,
         situation.situation(campaign, scene, now),
         rows,
+        _lately(campaign, scene),
+        next((_card_url(scene, c) for c in cards if c.option and moves[c.name].rewinds), ""),
         _control(scene, now, card) if card else None,
         [str(now.roster.characters.get(seat, "")) for seat in owing],
         needs_goal=bool(card and card.name == SetTerms.kind and not scene.goal),

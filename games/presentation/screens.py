@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
+from games.actions import facts
+from games.actions.versions import version_of
 from games.models import Exhibit, Scene
 from games.presentation.exhibits import ExhibitView, exhibit_view
 from games.presentation.table import scene_on_table
@@ -37,6 +39,7 @@ class ExhibitChoice:
     key: str
     title: str
     secret: bool
+    version: str
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ def pinnable_scenes(viewer: Viewer) -> QuerySet[Scene]:
 
 def exhibit_choice(exhibit: Exhibit) -> ExhibitChoice:
     title = Truncator(unmarked(exhibit.clue.text)).chars(60) if exhibit.clue else str(exhibit)
-    return ExhibitChoice(exhibit.key, title, exhibit.secret)
+    return ExhibitChoice(exhibit.key, title, exhibit.secret, version_of(facts.of_table(exhibit)))
 
 
 def _exhibit_choices(viewer: Viewer, words: str) -> tuple[dict[str, list[ExhibitChoice]], bool]:

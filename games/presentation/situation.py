@@ -63,7 +63,9 @@ class Title:
 
 def title(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Title:
     if conflict := now.play.conflict:
-        return Title(str(scene), conflict.about, conflict.tally if any(conflict.tally) else ())
+        return Title(
+            str(scene), conflict.about or scene.goal, conflict.tally if any(conflict.tally) else ()
+        )
     return Title(str(scene), scene.goal or campaign.title, ())
 
 

@@ -11,11 +11,12 @@ from games.access.viewer import Viewer
 from games.access.visibility import scene_entries, visible_clues, visible_scenes
 from games.markup.rendered import for_a_screen
 from games.models import Entry, Scene
-from games.presentation.beats import STEP_ENDS, Beat, beats, worth_playing
+from games.presentation.beats import Beat, beats, worth_playing
 from games.presentation.entries import EntryView, Presenter
 from games.presentation.people import Person, person, speaker_name
 from games.presentation.situation import Awaited, Cast, Situation, cast, situation, waiting
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
+from games.rules.frame.steps import STEP_ENDS
 from games.templatetags.openphase import unmarked
 
 CLUES_SHOWN, EVENTS_SHOWN = 3, 2

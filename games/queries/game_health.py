@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from games.models import (
     Campaign,
@@ -23,12 +23,18 @@ from games.queries.following import run_by
 from games.queries.memo import cached_until_change
 
 WEEKS = 8
+_STORY = (Scene.Status.OPEN, Scene.Status.CLOSED)
 _WEEK = timedelta(weeks=1)
 
 
 def campaigns_run_by(user: int) -> QuerySet[Campaign]:
+    """Each with the `last_public` tick of its story."""
     mine = Membership.objects.filter(user=user, status=Membership.Status.ACTIVE, role__in=GM_ROLES)
-    return Campaign.objects.filter(pk__in=mine.values("campaign")).order_by("pk")
+    story = Scene.objects.filter(campaign=OuterRef("pk"), status__in=_STORY).order_by(
+        "-last_public"
+    )
+    campaigns = Campaign.objects.filter(pk__in=mine.values("campaign")).order_by("pk")
+    return campaigns.annotate(last_public=Subquery(story.values("last_public")[:1]))
 
 
 def open_scenes(user: int, campaigns: Collection[int]) -> list[Scene]:
@@ -45,11 +51,13 @@ def open_scenes(user: int, campaigns: Collection[int]) -> list[Scene]:
     )
 
 
-def waits_by_scene(campaigns: Collection[int]) -> dict[int, list[Wait]]:
-    waits = Wait.objects.filter(campaign__in=campaigns, scene__status=Scene.Status.OPEN)
-    found = defaultdict(list)
+def waits_by_scene(campaigns: Collection[int]) -> dict[tuple[int, int], list[Wait]]:
+    """By campaign and open scene. Those outside any, such as for a sheet, are under scene 0."""
+    waits = Wait.objects.filter(campaign__in=campaigns).annotate(scene_status=F("scene__status"))
+    found: dict[tuple[int, int], list[Wait]] = defaultdict(list)
     for wait in waits.select_related("user").order_by("since", "pk"):
-        found[wait.scene_id or 0].append(wait)
+        in_play = wait.scene_status == Scene.Status.OPEN
+        found[wait.campaign_id, (in_play and wait.scene_id) or 0].append(wait)
     return found
 
 
@@ -84,7 +92,7 @@ def posts_by_week(campaign: Campaign, now: datetime) -> list[int]:
     edges = [tick_at(end - _WEEK * weeks) for weeks in range(WEEKS, -1, -1)]
 
     def load() -> list[int]:
-        story = campaign.scenes.filter(status__in=(Scene.Status.OPEN, Scene.Status.CLOSED))
+        story = campaign.scenes.filter(status__in=_STORY)
         recent = story.filter(last_post__gte=edges[0]).values("pk")
         posts = Entry.objects.filter(scene__in=recent, kind=Entry.Kind.POST, seq__gte=edges[0])
         weeks = {

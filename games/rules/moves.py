@@ -60,6 +60,7 @@ class Shortcut:
     taps: tuple[Tap, ...]
     values: Mapping[str, Any]
     caption: str = ""  # What the taps choose, ready for gettext.
+    warning: str = ""  # With one, it takes a second tap.
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ RETRANSLATED = (
     gettext_noop("Authenticator app activated."),
     gettext_noop("Authenticator app deactivated."),
     gettext_noop("Use authenticator app or code"),
+    gettext_noop("A new set of recovery codes has been generated."),
     gettext_noop("Bad Token"),
     gettext_noop(
         "The password reset link was invalid, possibly because it has already been used.  "

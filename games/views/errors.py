@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from django.contrib.auth import SESSION_KEY
 from django.core.exceptions import BadRequest, DisallowedHost, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
@@ -14,7 +15,7 @@ from django.utils.translation import gettext as _
 from django_htmx.middleware import HtmxDetails
 
 from games.forms.sent import PLUMBING
-from games.models import Draft, Membership
+from games.models import Draft, Membership, User
 
 TEXT_FIELDS = {
     *Draft.WORDS,
@@ -97,9 +98,16 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return explain(request, "\n".join(lines), 404)
 
 
+def suspension(user: User) -> str:
+    said = _("The site's owner has suspended this account.")
+    return f"{said} {_('Reason')}: {user.suspended_for}" if user.suspended_for else said
+
+
 def _closed_doors(request: HttpRequest) -> Iterator[str]:
     """The same at any address, so that it betrays nothing of what is there."""
     if not request.user.is_authenticated:
+        if (pk := request.session.get(SESSION_KEY)) is not None:
+            yield from map(suspension, User.objects.filter(pk=pk, is_active=False))
         return
     shut_out = Membership.objects.filter(user=request.user, status__in=("removed", "banned"))
     for member in shut_out.select_related("campaign").order_by("-pk")[:3]:

@@ -29,6 +29,7 @@ from games.markup.words import fold
 from games.models import Invite, User
 from games.notice_channels.email import queue_letter
 from games.presentation.pitch import invitation
+from games.views.errors import suspension
 from games.views.middleware import device_zone
 from games.views.respond import form_page, posted, submit_and_answer
 
@@ -56,9 +57,7 @@ class AccountAdapter(DefaultAccountAdapter):
         super().pre_authenticate(canonical, username=fold(credentials.get("username", "")))
 
     def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
-        said = _("The site's owner has suspended this account.")
-        reason = f" {_('Reason')}: {user.suspended_for}" if user.suspended_for else ""
-        return render(request, "error.html", {"message": said + reason, "status": 403}, status=403)
+        return render(request, "error.html", {"message": suspension(user)}, status=403)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         return _on_this_site(super().get_reset_password_from_key_url(key))

@@ -32,7 +32,7 @@ def _qr_code(address: str) -> str:
     return mark_safe(segno.make(address).svg_inline(omitsize=True, light="#fff", border=4))
 
 
-def _table(request: HttpRequest, token: str, template: str) -> HttpResponse:
+def _table(request: HttpRequest, token: str, template: str, whole: bool = True) -> HttpResponse:
     viewer, table_url = fetch.table(token), reverse("table", args=[token])
     campaign, language = viewer.campaign, request.GET.get("language")
     with translation.override(language if language in ("en", "ru") else campaign.language):
@@ -41,7 +41,7 @@ def _table(request: HttpRequest, token: str, template: str) -> HttpResponse:
             "cover": cover(campaign.pk),
             "table_token": token,
         }
-        if exhibit := current_exhibit(campaign):
+        if whole and (exhibit := current_exhibit(campaign)):
             context["exhibit"] = exhibit_view(viewer, exhibit, table_url)
         if scene := scene_on_table(viewer):
             shown = board(viewer, scene, token, sent.optional_number(request.GET.get("since")))
@@ -62,12 +62,12 @@ def update(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_safe
 def overlay(request: HttpRequest, token: str) -> HttpResponse:
-    return _table(request, token, "table/overlay_page.html")
+    return _table(request, token, "table/overlay_page.html", whole=False)
 
 
 @require_safe
 def update_overlay(request: HttpRequest, token: str) -> HttpResponse:
-    return _table(request, token, "table/overlay.html")
+    return _table(request, token, "table/overlay.html", whole=False)
 
 
 @require_safe

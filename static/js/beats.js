@@ -12,7 +12,7 @@ const STAGES = {
   conflict: { told: 3800 },
 };
 const VERDICT_TUNES = { success: "won", brilliant: "won", failure: "lost", trouble: "lost" };
-const UNHURRIED = 4; // With more rolls than this waiting, each is quicker, or the table would lag behind the game.
+const UNHURRIED = 3; // With more beats than this waiting, each is quicker, or the table would lag behind the game.
 
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 
@@ -27,9 +27,9 @@ function skips(beat, stage) {
 }
 
 export async function play(stage, beats) {
-  const haste = Math.min(3, Math.max(1, beats.filter((beat) => beat.matches(".as-roll")).length / UNHURRIED));
+  const haste = Math.max(1, beats.length / UNHURRIED);
   for (const beat of beats) {
-    const pace = beat.matches(".as-roll") ? 1 / haste : 1;
+    const pace = 1 / Math.min(haste, beat.matches(".as-roll") ? 3 : 1.4);
     stage.replaceChildren(beat);
     beat.style.setProperty("--pace", pace);
     for (const [name, time] of Object.entries(STAGES[beat.dataset.beat])) {

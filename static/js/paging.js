@@ -4,7 +4,7 @@
 const SIZES = [1, 0.92, 0.84, 0.76, 0.68];
 const SMALLEST_PROSE = 0.84;
 const LETTERS_A_SECOND = 16;
-const LEAST_SECONDS = 6;
+const GLANCE_SECONDS = 7;
 
 const reading = new WeakMap(); // For each box, its page and the timer that will turn it.
 
@@ -31,7 +31,8 @@ function show(box) {
   const rests = state.page === pages - 1 && (pages === 1 || box.dataset.pages === "once");
   if (rests || state.timer) return;
   const letters = box.textContent.replace(/\s+/g, " ").length / pages;
-  state.timer = setTimeout(() => turn(box), 1000 * Math.max(LEAST_SECONDS, letters / LETTERS_A_SECOND));
+  const seconds = box.matches(".seats") ? GLANCE_SECONDS : Math.max(GLANCE_SECONDS, letters / LETTERS_A_SECOND);
+  state.timer = setTimeout(() => turn(box), 1000 * seconds);
 }
 
 function turn(box) {

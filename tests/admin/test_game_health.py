@@ -1,10 +1,12 @@
 """The admin's first page, with a moved clock."""
 
 import re
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
-from games.actions import campaigns, closing, scenes
+from games.actions import campaigns, closing, deadlines, scenes
 from games.demo.troupe import Troupe
 from games.models import Role
 from tests.cast import Person, Table
@@ -53,7 +55,7 @@ def test_a_scene_with_a_gm_of_its_own_is_not_on_another_gms_page(wind, hours_pas
     wind.run_action(helper.user, scenes.claim, wind.main, True)
     hours_pass(7 * DAY)
     assert order(helper) == ["stalled", "The gate"]
-    assert order(wind.master) == ["resting"]
+    assert "The gate" not in order(wind.master)
 
 
 @pytest.mark.parametrize(("hours", "state"), [(11, "moving"), (13, "slowing"), (25, "stalled")])
@@ -68,12 +70,41 @@ def test_an_extension_counts_and_a_pause_rests(wind, hours_pass):
     set_up(wind, pace_hours=DAY)
     ask_ann(wind, wind.main)
     hours_pass(25)
-    extend = wind.master.page(f"{wind.url}deadline/").form()
-    wind.master.send(extend, f"{wind.url}deadline/", until="2125-01-01T10:00")
+    wind.run_action(None, deadlines.extend, wind.main, timezone.now() + timedelta(days=9))
     assert order(wind.master)[0] == "moving"
     set_up(wind, paused=True)
     hours_pass(30 * DAY)
     assert order(wind.master)[0] == "resting"
+    wind.add_scene("Idle", [])
+    hours_pass(30 * DAY)
+    set_up(wind, paused=False)
+    assert order(wind.master)[0] == "moving"
+    assert "Gone quiet" not in overview(wind.master).text
+
+
+def test_a_fresh_search_does_not_hide_a_long_silence(wind, hours_pass):
+    hours_pass(60 * DAY)
+    wind.examine()
+    assert order(wind.master)[0] == "stalled"
+
+
+def test_between_scenes_a_game_slows_and_an_unanswered_application_stalls_it(wind, hours_pass):
+    wind.run_action(None, closing.close_scene, wind.main)
+    states = []
+    for days in (0, 10, 60):
+        hours_pass(days * DAY)
+        states += order(wind.master)
+    assert states == ["moving", "slowing", "resting"]
+    wind.apply()
+    hours_pass(4 * DAY)
+    assert order(wind.master) == ["stalled"]
+    assert "You · Decide on an application 4 days ago" in overview(wind.master).text
+
+
+def test_of_scenes_that_are_moving_those_that_await_someone_come_first(wind, hours_pass):
+    hours_pass(1)
+    ask_ann(wind, wind.add_scene("The inn", [wind.anna]))
+    assert order(wind.master) == ["moving", "The inn", "The gate"]
 
 
 def test_a_scene_whose_players_all_missed_their_deadline_says_so(wind, hours_pass):

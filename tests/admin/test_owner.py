@@ -2,11 +2,14 @@
 
 import os
 import time
+from datetime import timedelta
 
 import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
+from django.utils import timezone
 
+from games.actions import campaigns, deadlines
 from games.models import LogRecord, Notice, Wait
 from games.notify import queue
 from tests import props, totp
@@ -29,6 +32,7 @@ def test_a_suspended_player_is_shut_out_told_why_and_no_longer_awaited(wind, own
     wind.start()
     wind.command("suspend", wind.ann.user, owner, reason="Spam")
     assert wind.ann.get("/inbox/").status_code == 302
+    assert "Reason: Spam" in wind.ann.get(wind.url).text
     assert "has suspended this account. Reason: Spam" in sign_in("ann").text.replace("&#x27;", "'")
     assert "Spam" not in sign_in("ann", "a guess").text
     assert not Wait.objects.filter(user=wind.ann.user).exists()
@@ -36,10 +40,11 @@ def test_a_suspended_player_is_shut_out_told_why_and_no_longer_awaited(wind, own
         wind.master.page("/inbox/").text
     )
     assert "Suspended ann" in wind.master.page("/admin/").text
-    assert "owner Suspended an account ann Spam" in owner.page(LOG).text
+    assert "ownerSuspended an accountannSpam" in owner.page(LOG).text
     assert "Spam" not in wind.master.page(LOG).text + wind.master.page("/inbox/").text
     wind.command("reinstate", wind.ann.user, owner)
     assert sign_in("ann").status_code == 302
+    assert wind.ann.get("/inbox/").status_code == 302
     assert "has lifted a member's suspension" in wind.master.page("/inbox/").text
 
 
@@ -52,9 +57,27 @@ def test_the_accounts_own_form_is_on_the_record_too(wind, owner):
     assert list(deeds.all()) == [("suspend", "—"), ("make_owner", "—")]
 
 
-def test_an_owner_cannot_suspend_themselves(wind, owner):
-    wind.command("suspend", owner.user, owner, reason="Oops")
-    assert fresh(owner.user).is_active
+def test_a_stale_account_form_lifts_no_suspension(wind, owner):
+    page = f"/admin/games/user/{wind.ann.user.pk}/change/"
+    stale = owner.page(page).form("row")
+    wind.command("suspend", wind.ann.user, owner, reason="Spam")
+    owner.send(stale, page, is_superuser="on")
+    assert (fresh(wind.ann.user).is_active, fresh(wind.ann.user).is_superuser) == (False, True)
+
+
+def test_an_extension_does_not_wait_again_for_the_suspended(wind, owner):
+    wind.run_action(None, campaigns.configure, {"pace_hours": 24})
+    wind.start(heroes=[wind.anna])
+    wind.command("suspend", wind.ann.user, owner, reason="Spam")
+    wind.run_action(None, deadlines.extend, wind.main, timezone.now() + timedelta(days=9))
+    assert not Wait.objects.filter(user=wind.ann.user).exists()
+
+
+def test_owners_neither_suspend_themselves_nor_drop_their_own_second_factor(wind, owner):
+    totp.turn_on(owner)
+    for name in ("suspend", "second_factor"):
+        wind.command(name, owner.user, owner, reason="Oops")
+    assert sign_in("owner").url == "/accounts/2fa/authenticate/"
 
 
 def test_an_owner_turns_off_a_lost_second_factor(wind, owner):

@@ -3,6 +3,7 @@ import re
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from tests import totp
 from tests.browser.helpers import shows
 
 STEPS = ("skills", "knowledge", "talents", "story", "review")
@@ -17,6 +18,8 @@ def pages(server):
     gm.submit(f"{home}scenes/new/", title="Fair", location=1, as_draft="on")
     gm.submit(f"{home}settings/", free_seats=2, pitch="Two more for the crossing")
     handout = re.search(r"/handouts/[0-9a-f-]+/", gm.page(scene).source)[0]
+    gm.submit(f"{home}screens/show/?what=map-1")
+    server.play_as("observer").submit(f"{case}screens/", "evening", in_person="on")
     closed = server.sql("SELECT id FROM games_scene WHERE status = 'closed'")[0][0]
     new = f"{home}characters/new/?sample"
     draft = server.play_as("marta").submit(new, "sheet", name="Vi", draft="1") + "edit/"
@@ -37,6 +40,7 @@ def pages(server):
             "/tv/",
             wind["table"],
             enigma["table"],
+            f"{wind['table']}overlay/",
         ],
         "marta": [
             scene,
@@ -76,17 +80,74 @@ def pages(server):
             f"{case}clues/new/",
             f"{case}board/",
             f"{case}screens/",
+            f"{case}screens/show/",
+            f"{case}chats/",
+            f"{enigma['scene']}remote/",
             f"{enigma['scene']}close/",
             f"{case}investigations/new/",
-            "/admin/",
         ],
         "vera": [enigma["scene"]],
     }
 
 
-@pytest.mark.parametrize(
+def admin_pages(server):
+    wind, marta = server.demo["wind"], server.play_as("marta")
+    server.sql("UPDATE games_user SET is_superuser = TRUE WHERE username = 'ferryman'")
+    marta.submit(f"{wind['campaign']}characters/new/?sample", "sheet", name="Vi")
+    marta.submit(f"{wind['campaign']}scenes/new/", title="Wish", place="Docks")
+    post = re.findall(r"/s/\d+/e/\d+/(?=menu/)", marta.page(wind["scene"]).source)[0]
+    marta.submit(f"{post}report/", reason="Rude")
+    owner = server.play_as("ferryman")
+    owner.submit("/admin/games/clue/add/", text="Ash", found_by="Law")
+    lists = re.findall(r'href="(/admin/games/\w+/)"', owner.page("/admin/").source)
+    rows = [re.search(rf"{each}[\w-]+/change/", owner.page(each).source)[0] for each in lists]
+    assert len(rows) == 10
+    accounts = ("add/", "3/password/", "3/delete/", "3/history/")
+    return [
+        *(f"/admin/{path}" for path in ("", "site/", "health/1/", "games/", "games/clue/add/")),
+        *(f"/admin/games/user/{path}" for path in accounts),
+        *lists,
+        *rows,
+    ]
+
+
+def faults_of(page):
+    found = [
+        f"{v['id']}: {v['nodes'][0]['target']}" for v in Axe().run(page).response["violations"]
+    ]
+    if page.evaluate("() => document.documentElement.scrollWidth > innerWidth"):
+        found.append("scrolls sideways")
+    return found
+
+
+in_both_looks = pytest.mark.parametrize(
     ("theme", "language", "width"), [("light", "ru", 320), ("dark", "en", 1280)]
 )
+
+
+@in_both_looks
+def test_the_admin_and_the_second_factor_have_no_violations(demo, browse, theme, language, width):
+    addresses, faults = admin_pages(demo), {}
+    page = browse(demo, "ferryman", width=width, color_scheme=theme, locale=language)
+    page.goto("/accounts/reauthenticate/?next=/accounts/2fa/totp/activate/")
+    page.fill("[name=password]", demo.demo["password"])
+    page.keyboard.press("Enter")
+    page.fill("[name=code]", totp.code(page.inner_text("#secret")))
+    faults["turning it on"] = faults_of(page)
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/recovery-codes/")
+    for address in (page.url, "/accounts/2fa/", *addresses, "/admin/games/membership/"):
+        assert page.goto(address).ok
+        faults[address] = faults_of(page)
+    page.locator(".action-select").first.check()
+    page.select_option("[name=action]", "mute")
+    page.click("[name=index]")
+    page.wait_for_selector("form[name=command]")
+    faults["a command"] = faults_of(page)
+    assert {address: found for address, found in faults.items() if found} == {}
+
+
+@in_both_looks
 def test_no_violations_and_no_sideways_scrolling(demo, browse, theme, language, width):
     demo.play_as("ferryman").submit(
         f"{demo.demo['wind']['scene']}?open=rewind-0-0", "rewind", reason="To show the form"
@@ -96,13 +157,7 @@ def test_no_violations_and_no_sideways_scrolling(demo, browse, theme, language, 
         page = browse(demo, name, width=width, color_scheme=theme, locale=language)
         for address in addresses:
             page.goto(address)
-            found = [
-                f"{v['id']}: {v['nodes'][0]['target']}"
-                for v in Axe().run(page).response["violations"]
-            ]
-            if page.evaluate("() => document.documentElement.scrollWidth > innerWidth"):
-                found.append("scrolls sideways")
-            if found:
+            if found := faults_of(page):
                 faults[address] = found
     assert faults == {}
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.helpers import connected, press, shows, write
+from tests.browser.helpers import PHONE, connected, press, shows, write
 
 KEEP_SOCKETS = """window.WebSocket = class extends WebSocket {
     constructor(url) { super(url); window.socket = this; }
@@ -89,3 +89,50 @@ def test_rolls_that_arrive_together_play_in_turn(demo, browse):
         "hits",
         "verdict",
     ]
+
+
+def test_a_tv_outlasts_a_restart_while_it_shows_its_code(demo, browse):
+    tv = browse(demo)
+    tv.goto("/tv/")
+    code = tv.inner_text(".code")
+    with tv.expect_event("requestfailed"):
+        demo.kill()
+    demo.start()
+    demo.play_as("ferryman").submit(f"{demo.demo['wind']['campaign']}screens/", "pair", text=code)
+    shows(tv, "Black Water")
+
+
+def test_with_no_wake_lock_a_tiny_video_keeps_the_screen_on(demo, browse):
+    table = browse(demo)
+    table.add_init_script("delete Navigator.prototype.wakeLock")
+    table.goto(demo.demo["wind"]["table"])
+    expect(table.locator("video")).to_have_js_property("paused", False)
+    expect(table.locator("video")).to_have_js_property("videoWidth", 2)
+
+
+def test_sound_is_off_at_first_and_needs_no_file(demo, browse):
+    table, scene = browse(demo, reduced_motion="no-preference"), demo.demo["wind"]["scene"]
+    table.add_init_script("""window.notes = 0;
+        window.OscillatorNode = class extends OscillatorNode {
+            start(at) { window.notes += 1; super.start(at); }
+        }""")
+    table.goto(demo.demo["wind"]["table"])
+    connected(table)
+    demo.script([9, 9, 9], [9, 9, 9])
+    for count, name in enumerate(("marta", "osip"), 1):
+        demo.play_as(name).submit(scene, "roll")
+        expect(table.locator(".counted .roll")).to_have_count(count)
+        assert bool(table.evaluate("() => notes")) == (name == "osip")
+        press(table, "Sound")
+
+
+def test_a_handout_goes_on_the_table_and_comes_off(demo, browse):
+    table, gm = open_table(browse, demo), browse(demo, "ferryman", **PHONE)
+    gm.goto(f"{demo.demo['wind']['campaign']}screens/")
+    gm.get_by_label("What to show").select_option(index=1)
+    press(gm, "Look at it first")
+    press(gm, "Show it")
+    shows(table, "The abbot's letter")
+    expect(table.locator(".exhibit img")).to_have_js_property("naturalWidth", 700)
+    press(gm, "Take it off")
+    expect(table.locator(".exhibit")).to_have_count(0)

@@ -7,6 +7,7 @@ import pytest
 from games.actions import campaigns, scenes
 from games.models import GroupChat, Notice
 from games.notice_channels import telegram
+from games.notice_channels.registry import CHAT_SERVICES
 from games.notify import queue
 from tests.cast import Person, Table
 from tests.chat_services import WEBHOOK
@@ -21,10 +22,10 @@ def connect(table, discord, address=WEBHOOK):
 
 
 def heard(discord):
-    """The new lines, each without its heading and its link."""
+    """The new messages, each without its heading and its link."""
     earlier = len(discord.messages)
     queue.deliver("discord")
-    return [message["content"].split("\n")[1] for message in discord.messages[earlier:]]
+    return [" ".join(m["content"].split("\n")[1:-1]) for m in discord.messages[earlier:]]
 
 
 def test_a_chat_hears_of_a_scene_of_who_is_awaited_and_of_a_steps_end(wind, discord, dice):
@@ -34,7 +35,7 @@ def test_a_chat_hears_of_a_scene_of_who_is_awaited_and_of_a_steps_end(wind, disc
     assert heard(discord) == ["The scene begins."]
     heading, _line, link = discord.messages[-1]["content"].split("\n")
     assert heading == "Saga · The inn"
-    assert re.fullmatch(rf"http://[\w.:]+/s/{inn.pk}/e/\d+/#e\d+", link)
+    assert re.fullmatch(rf"http://[\w.:]+/s/{inn.pk}/", link)
     wind.start(tempo="combo", need=1)
     assert heard(discord) == ["Waiting for: Anna, Boris (declare)"]
     wind.declare(wind.anna)
@@ -43,10 +44,52 @@ def test_a_chat_hears_of_a_scene_of_who_is_awaited_and_of_a_steps_end(wind, disc
     dice.queue([1, 1, 1])
     wind.declare(wind.boris, at_lock=True)
     assert heard(discord) == [
-        "Step 1 is won. Score 1:0.",
-        "Waiting for: Anna, Boris (narrate); The GM (set the terms)",
+        "Step 1 is won. Score 1:0. Waiting for: Anna, Boris (narrate); The GM (set the terms)",
     ]
     assert "hookmarker" not in wind.master.page(f"{wind.home}chats/").source
+
+
+def test_a_wait_that_came_and_went_does_not_silence_one_that_stands(wind, discord):
+    connect(wind, discord)
+    wind.start()
+    wind.ask(wind.anna)
+    wind.move(wind.main, None, "answer", text="Very")
+    wind.declare(wind.anna)
+    assert heard(discord) == ["Waiting for: Boris (declare)"]
+
+
+@pytest.mark.parametrize("meanwhile", ["another process", "a disconnection"])
+def test_what_happens_in_mid_send_neither_reorders_nor_fails(wind, discord, monkeypatch, meanwhile):
+    connect(wind, discord)
+    for title in ("First", "Second"):
+        wind.add_scene(title, [])
+    service = CHAT_SERVICES["discord"]
+    send = service.send
+
+    def interrupted(*args):
+        monkeypatch.setattr(service, "send", send)
+        if meanwhile == "another process":
+            queue.deliver("discord")
+        else:
+            wind.master.submit(f"{wind.home}chats/", "disconnect")
+            discord.errors = [(404, {"code": 10015}, {})]
+        return send(*args)
+
+    monkeypatch.setattr(service, "send", interrupted)
+    queue.deliver("discord")
+    titles = [message["content"].split("\n")[0] for message in discord.messages[1:]]
+    assert titles == (["Saga · First", "Saga · Second"] if meanwhile == "another process" else [])
+    assert not Notice.objects.exists()
+
+
+@pytest.mark.parametrize("answer", [(400, "Bad request", {}), (200, None, {})])
+def test_an_odd_answer_repeats_nothing_and_blocks_nothing(wind, discord, answer):
+    connect(wind, discord)
+    for title in ("First", "Second"):
+        wind.add_scene(title, [])
+    discord.errors = [answer]
+    queue.deliver("discord")
+    assert (len(discord.calls), Notice.objects.count()) == (3, 0)
 
 
 def test_it_speaks_the_campaigns_language(wind, discord):
@@ -90,7 +133,7 @@ def test_typed_mentions_and_markup_stay_text_and_a_long_line_keeps_its_link(wind
     wind.move(crowd, None, "start", about="Dice", heroes=tuple(hero.pk for hero in heroes))
     wind.move(crowd, None, "terms")
     queue.deliver("discord")
-    assert discord.messages[-1]["content"].endswith(f"🎲\nhttp://127.0.0.1:8000/s/{crowd.pk}/#now")
+    assert discord.messages[-1]["content"].endswith(f"🎲\nhttp://127.0.0.1:8000/s/{crowd.pk}/")
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,8 @@ def test_a_backup_taken_under_load_restores_whole_and_its_conflict_can_be_finish
         marta.page("/characters/1/edit/").form("sheet").fields,
         files={"upload": picture.getvalue()},
     )
+    stamp = demo.folder / "last-backup"
+    assert not stamp.exists()
     with load:
         eventually(lambda: len(load.acknowledged) > 5)
         earlier = [values["body"] for _, form, values in load.acknowledged if form.name == "post"]
@@ -44,6 +46,7 @@ def test_a_backup_taken_under_load_restores_whole_and_its_conflict_can_be_finish
             ).returncode
             == 0
         )
+        assert stamp.exists()
     assert (
         "stop it first"
         in restore(tmp_path / "site.zip", demo.folder, "--replace", **demo.env).stderr

@@ -32,7 +32,16 @@ def upgrade(request, tmp_path_factory):
         )
         old = {
             table: [dict(row) for row in database.execute(f"SELECT * FROM games_{table}")]
-            for table in ("character", "wound", "scene", "roll", "entry", "membership", "campaign")
+            for table in (
+                "character",
+                "wound",
+                "scene",
+                "roll",
+                "entry",
+                "membership",
+                "campaign",
+                "user",
+            )
         }
     env = {"DATABASE_URL": new_postgres()} if request.param == "postgresql" else {}
     done = subprocess.run(
@@ -102,6 +111,7 @@ def test_free_rolls_are_sums_and_the_others_counts(upgrade):
 def test_members_last_acted_when_they_last_left_an_entry(upgrade):
     home = {scene["id"]: scene["campaign_id"] for scene in upgrade.old["scene"]}
     founded = {campaign["id"]: campaign["created"] for campaign in upgrade.old["campaign"]}
+    signed_up = {user["id"]: user["date_joined"] for user in upgrade.old["user"]}
     for member in upgrade.old["membership"]:
         theirs = (member["user_id"], member["campaign_id"])
         times = [
@@ -109,5 +119,5 @@ def test_members_last_acted_when_they_last_left_an_entry(upgrade):
             for e in upgrade.old["entry"]
             if (e["author_id"], home[e["scene_id"]]) == theirs
         ]
-        latest = max(times, default=founded[member["campaign_id"]])
+        latest = max(times, default=max(founded[theirs[1]], signed_up[theirs[0]]))
         assert upgrade.new["last_acted"][str(member["id"])] == latest[:19]

@@ -144,12 +144,12 @@ class World(Table):
         wish = Advance(kind="item", name=marker("advance"), message=marker("advance"))
         self.run_action(ann, advances.ask_for_advance, anna, wish, [main.pk, private.pk])
         self.post(private, anna, marker("private") + " @bo", awaits=frozenset({self.gm.pk}))
-        for scene, name in ((main, "open"), (private, "private")):
-            file = store_picture(self.viewer(), Redrawn(marker(name).encode(), 4, 3), "scenes")
-            Scene.objects.filter(pk=scene.pk).update(picture=file)
         self.move(private, None, "start", heroes=(anna.pk,), about=marker("private"))
         self.move(private, None, "call_off")
         self.plant_in_the_world()
+        for scene, name in ((main, "open"), (private, "private")):
+            file = store_picture(self.viewer(), Redrawn(marker(name).encode(), 4, 3), "scenes")
+            Scene.objects.filter(pk=scene.pk).update(picture=file)
         self.post(main, anna, marker("open"))
         self.post(main, anna, marker("whisper"), whisper_to=frozenset({bo.pk}))
         self.start()

@@ -96,7 +96,25 @@ def test_a_scene_with_no_goal_is_given_one_with_the_terms(wind):
     remote.tap("start", tempo="whole")
     assert "scene_goal" in remote.form("terms").fields
     remote.tap("terms", need=1, scene_goal="Get out")
-    assert remote.offered == ["declare", "declare", "lock"]
+    assert remote.offered == ["declare", "declare"]
+
+
+def test_locking_without_the_silent_takes_a_declaration_and_a_second_tap(wind, dice):
+    remote = Remote(wind)
+    wind.start(need=1)
+    assert "lock" not in remote.offered
+    remote.tap("declare", wind.anna, skill="Sword")
+    assert '<details class="confirm">' in wind.master.page(remote.url).source
+    dice.queue([1, 8, 9])
+    remote.tap("lock")
+    assert "Anna 1 8 9 1 success The conflict is won." in wind.master.page(remote.url).text
+
+
+def test_a_hero_who_is_in_another_scenes_conflict_is_marked_so(wind):
+    wind.move(
+        wind.add_scene("Inn", [wind.anna]), None, "start", about="Ale", heroes=(wind.anna.pk,)
+    )
+    assert "in another scene's conflict" in wind.master.page(Remote(wind).url).text
 
 
 def test_what_takes_more_than_a_tap_leads_to_its_card(wind):

@@ -174,3 +174,11 @@ def test_nothing_else_can_be_put_on_the_table(wind, key):
 def test_another_campaigns_map_cannot_be_put_on_the_table(wind):
     foreign = props.world_map(Table(prefix="x"))
     assert wind.master.press(f"{wind.home}screens/show/?what=map-{foreign.pk}").status_code == 404
+
+
+def test_a_stale_page_does_not_take_off_what_it_did_not_show(wind, screen):
+    put_on(wind, None)
+    stale = wind.master.page(f"{wind.home}screens/").form("clear")
+    put_on(wind, props.handout(wind, "A letter"))
+    assert wind.master.send(stale).status_code == 422
+    assert "A letter" in seen(screen).text

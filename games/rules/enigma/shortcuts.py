@@ -1,7 +1,5 @@
 """Enigma's moves in one tap each, for the GM's remote."""
 
-from dataclasses import replace
-
 from games.rules.enigma import dice, rolling
 from games.rules.enigma.sheet import EFFORT
 from games.rules.enigma.state import enigma_state
@@ -23,8 +21,7 @@ def shortcut(play: Play, rules: RuleSet, option: Option) -> Shortcut | None:
             # Whoever leads is asked how much effort to spend.
             return shortcuts.declaration(play, rules, option.seat, at_lock=False)
         case "propose" if not play.conflict and option.seat not in checking:
-            skills = shortcuts.skills(play, option.seat)
-            return Shortcut("skill", tuple(replace(tap, note=_("check")) for tap in skills), {})
+            return Shortcut("skill", shortcuts.skills(play, option.seat), {}, _("Check"))
         case "agree":
             asked = enigma_state(play).check(option.target_id).difficulty
             taps = shortcuts.numbers(range(1, HARDEST + 1), asked)

@@ -1,7 +1,6 @@
 """The frame's moves in one tap each, for the GM's remote."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from games.rules.frame.open_phase import MOST_NEED
 from games.rules.frame.ruleset import current_terms
@@ -35,7 +34,7 @@ def declaration(play: Play, rules: RuleSet, hero: int, at_lock: bool) -> Shortcu
     """One that its player has made keeps its orders. An old habit spends nothing unasked."""
     part = play.part_of(hero)
     orders = {} if part.declared else vars(rules.orders_type(at_lock=at_lock))
-    return Shortcut("skill", skills(play, hero, part.skill if part.declared else ""), orders)
+    return Shortcut("skill", skills(play, hero, part.skill if part.ready else ""), orders)
 
 
 def terms(play: Play, rules: RuleSet, caption: str, most: int = MOST_NEED) -> Shortcut:
@@ -59,12 +58,15 @@ def shortcut(play: Play, rules: RuleSet, option: Option, values: Values) -> Shor
         case "lock" if all(part.declared for part in play.active()):
             return just_do(_("Lock the phase"))
         case "lock":
-            return replace(just_do(_("Lock without them"), False), values={"without_silent": True})
+            warning = _("Those who have not declared will count as having stopped.")
+            return Shortcut(
+                "", (Tap("", _("Lock without them")),), {"without_silent": True}, "", warning
+            )
         case "consent":
             taps = (Tap(1, _("Accept")), Tap(0, _("Decline")))
             return Shortcut("agree", taps, {})
         case "stop":
-            return just_do(_("Enough"), usual=False)
+            return just_do(_("Stop"), usual=False)
         case "narrate":
             return just_do(_("Told aloud"))
     return None

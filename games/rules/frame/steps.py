@@ -8,6 +8,10 @@ from games.rules.frame.talents import reconcile_talents
 from games.rules.state import GM, Conflict, Part
 from games.rules.turn import Turn
 
+# The events that end them, each with how it went for the heroes. In a duel one side takes it.
+STEP_ENDS = {"step_won": "won", "step_lost": "lost", "step_taken": "taken"}
+CONFLICT_ENDS = {"conflict_won": "won", "conflict_lost": "lost", "conflict_taken": "taken"}
+
 
 def reopened(conflict: Conflict, step: int) -> Conflict:
     """The conflict in a fresh open phase: goals stay, declarations and orders go."""

@@ -198,9 +198,10 @@ class Wind(ConflictRuleSet):
 
         def tap(skill: Skill) -> Tap:
             size = step.pool_now(play, option.seat, skill).size
-            return Tap(skill.name, Verbatim(skill.name), shortcuts.dice(size, dice.SIDES))
+            declared = skill.name == play.part_of(option.seat).skill
+            return Tap(skill.name, Verbatim(skill.name), shortcuts.dice(size, dice.SIDES), declared)
 
-        return Shortcut("skill", tuple(map(tap, step.rollable(play, option.seat))), {})
+        return Shortcut("skill", tuple(map(tap, step.rollable(play, option.seat))), {}, _("Roll"))
 
     def shown(self, play: Play, option: Option) -> Shown:
         if option.kind == "roll":

@@ -1,0 +1,98 @@
+"""What a move's form rests on. `facts.py` has every other form's."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.actions.versions import Fact, Facts
+from games.models.labels import translated
+from games.queries.snapshot import SceneSnapshot
+from games.rules import engine
+from games.rules.frame.options import holding_up
+from games.rules.frame.ruleset import current_terms
+from games.rules.moves import Heroes, OneHero, Option, Worded
+from games.rules.state import Debt
+
+
+def of_move(now: SceneSnapshot, option: Option) -> Facts:
+    """An option's `moment` ties a move to its step and phase. These are the finer things."""
+    shown = engine.rules_of(now.play).shown(now.play, option)
+    particular = {name: _fact(now, _(label), value) for name, (label, value) in shown.items()}
+    return _of_frame_move(now, option) | particular
+
+
+def _fact(now: SceneSnapshot, label: object, value: object) -> Fact:
+    if isinstance(value, Worded):
+        return Fact(label, value.value, translated(value.text))
+    if isinstance(value, OneHero):
+        return Fact(label, value.id, now.roster.characters.get(value.id, ""))
+    if not isinstance(value, Heroes):
+        return Fact(label, value)
+    return Fact(label, value.ids, [now.roster.characters.get(hero, "") for hero in value.ids])
+
+
+def _word(now: SceneSnapshot, key: str, value: str) -> str:
+    known = engine.word(engine.rules_of(now.play), key, value)
+    return gettext(known) if known else value
+
+
+def of_debts(now: SceneSnapshot, debts: Iterable[Debt]) -> Fact:
+    debts = list(debts)
+    return Fact(
+        _("Narration owed"),
+        [(debt.id, debt.topic) for debt in debts],
+        [" · ".join(filter(None, (_word(now, "topic", d.topic), d.about))) for d in debts],
+    )
+
+
+def _of_frame_move(now: SceneSnapshot, option: Option) -> Facts:
+    play, names = now.play, now.roster.characters
+    match option.kind:
+        case "terms":
+            action = current_terms(play, engine.rules_of(play)).action
+            return {"action": Fact(_("Kind of action"), action, _word(now, "action", action))}
+        case "declare" | "orders":
+            part = play.part_of(option.seat)
+            return {
+                "goal": Fact(_("Goal"), part.goal),
+                "intention": Fact(_("Intention"), part.intention),
+                "skill": Fact(_("skill"), part.skill),
+                "at_lock": Fact(_("Standing orders"), bool(part.orders and part.orders.at_lock)),
+            }
+        case "lock":
+            declared = [
+                f"{names[part.hero]} · {part.skill} · {part.intention}"
+                for part in play.active()
+                if part.declared
+            ]
+            asked = [f"{names[q.hero]}: {q.text}" for q in play.fight.questions]
+            asking = Heroes(tuple(play.askers()))
+            return {
+                "declared": Fact(_("Declared"), declared),
+                "questions": Fact(_("Questions not yet answered"), asked),
+                "askers": _fact(now, _("Awaiting your word"), asking),
+            }
+        case "narrate" | "waive":
+            mine = option.kind == "narrate"
+            return {
+                "debts": of_debts(
+                    now, (d for d in play.debts if not mine or option.seat in d.seats)
+                )
+            }
+        case "consent":
+            sides = Heroes(tuple(part.hero for part in play.fight.parts))
+            return {"parts": _fact(now, _("Who is in it"), sides)}
+        case "petition":
+            inside = play.fight.part(option.target_id) is not None
+            wish = _("Ask to leave the conflict") if inside else _("Ask to join the conflict")
+            return {"leaving": Fact(names[option.target_id], inside, wish)}
+        case "forfeit":
+            silent = Heroes(tuple(holding_up(play, engine.rules_of(play))))
+            return {"silent": _fact(now, _("Waiting for"), silent)}
+        case "confirm_talent":
+            use = play.talent_use(option.target_id)
+            ahead = engine.rules_of(play).rolls_ahead(play, use.hero)
+            about = [roll.about for roll in ahead if roll.step_id == use.step_id]
+            return {"roll": Fact(_("Its dice are for"), use.step_id, about)}
+    return {}
