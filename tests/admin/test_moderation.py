@@ -152,6 +152,8 @@ def test_the_owner_manages_accounts_without_email():
     owner.submit(f"{url}/password/", password1="another long one", password2="another long one")
     Person().submit("/accounts/login/", login="алена", password="another long one")
     assert "Алёна" in owner.page("/admin/games/user/?q=АЛЕНА").text
+    owner.submit(f"{url}/password/", **{"usable_password": "false", "unset-password": ""})
+    assert not User.objects.get(username="Алёна").has_usable_password()
     owner.submit(f"{url}/delete/")
     assert User.objects.count() == 1
 
