@@ -119,6 +119,7 @@ def test_a_new_post_starts_on_its_first_page_and_a_roll_turns_none_back(demo, br
     words = table.locator(".words")
     table.clock.fast_forward(60_000)
     expect(words).to_have_attribute("data-folio", re.compile("^2 /"))
+    demo.script([1, 2, 9])
     marta.submit(game["scene"], "roll")
     expect(table.locator(".counted .roll")).to_have_count(1)
     expect(words).to_have_attribute("data-folio", re.compile("^2 /"))
