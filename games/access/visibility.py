@@ -24,13 +24,13 @@ from games.models import (
 )
 
 Rank = Literal["gm", "member", "guest"]
-_STORY = (Scene.Status.OPEN, Scene.Status.CLOSED)
+STORY_STATUSES = (Scene.Status.OPEN, Scene.Status.CLOSED)
 
 
 def scenes_open_to_player(user_id: int | None) -> Q:
     """The scenes, in any campaign of theirs, that a member who is no GM may see."""
     mine = Presence.objects.filter(inside=True, character__player=user_id).values("scene")
-    applying = Q(applicant=user_id) & ~Q(status__in=_STORY)
+    applying = Q(applicant=user_id) & ~Q(status__in=STORY_STATUSES)
     return ~Q(status=Scene.Status.DRAFT) & (Q(private=False) | Q(pk__in=mine) | applying)
 
 
@@ -42,10 +42,12 @@ def visible_scenes(viewer: Viewer) -> QuerySet[Scene]:
         return scenes.filter(scenes_open_to_player(viewer.user_id))
     if viewer.is_table:
         return scenes.filter(
-            Q(private=False) | Q(pk=viewer.campaign.pinned_scene_id), status__in=_STORY
+            Q(private=False) | Q(pk=viewer.campaign.pinned_scene_id), status__in=STORY_STATUSES
         )
     return (
-        scenes.filter(private=False, status__in=_STORY) if viewer.campaign.public else scenes.none()
+        scenes.filter(private=False, status__in=STORY_STATUSES)
+        if viewer.campaign.public
+        else scenes.none()
     )
 
 
@@ -60,7 +62,7 @@ def sees_scene(viewer: Viewer, scene: Scene) -> bool:
     if viewer.is_gm or (viewer.member and is_open_to_members(scene)):
         return True
     if not (viewer.member or viewer.is_table):
-        return viewer.campaign.public and scene.status in _STORY and not scene.private
+        return viewer.campaign.public and scene.status in STORY_STATUSES and not scene.private
     return visible_scenes(viewer).filter(pk=scene.pk).exists()
 
 

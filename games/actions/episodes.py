@@ -7,7 +7,6 @@ from games.rules.moves import Event
 from games.rules.state import Conflict
 
 Kind = Episode.Kind
-CONFLICT_ENDS = ("conflict_won", "conflict_lost", "conflict_taken", "called_off")
 
 
 def note_scene(entry: Entry, characters: Iterable[Character]) -> None:

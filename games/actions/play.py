@@ -9,6 +9,7 @@ from games.actions.change import Change
 from games.models import Character, Condition, Entry, Presence, Scene, SheetChange
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import codec, engine
+from games.rules.frame.steps import CONFLICT_OVER
 from games.rules.moves import Event
 from games.rules.state import Hero, Play, SceneContext
 
@@ -61,7 +62,7 @@ def _add_events(
         entry = timeline.add_rule_event(change, scene, event, characters.get(event.hero))
         if entry.public:
             latest[event.hero] = entry
-        if event.kind in episodes.CONFLICT_ENDS and before.play.conflict:
+        if event.kind in CONFLICT_OVER and before.play.conflict:
             episodes.note_conflict(entry, event, before.play.conflict)
         if event.concerns and not change.campaign.in_person:
             told = [characters[hero].player_id for hero in event.concerns if hero in characters]

@@ -22,7 +22,7 @@ from games.presentation.people import Person, person, speaker_name
 from games.presentation.situation import scene_waits
 from games.queries import timeline
 from games.queries.roster import roster
-from games.rules.frame.steps import CONFLICT_ENDS, STEP_ENDS
+from games.rules.frame.steps import CONFLICT_OVER, STEP_ENDS
 from games.rules.names import fold
 from games.templatetags import wording
 from games.templatetags.openphase import unmarked
@@ -33,11 +33,10 @@ MOST_EVENTS, MOST_FACES, MOST_MENTIONS = 12, 5, 5
 CHARACTERS_A_MINUTE, QUOTED = 1200, 110
 
 _STARTS = ("started", "duel_started")
-_ENDS = (*CONFLICT_ENDS, "called_off")
 _CLUES = ("clue_found", "clue_shared", "clue_revealed")
 _HANDOUTS = ("handout_given", "handout_given_to")
 _ICONS = {
-    **dict.fromkeys((*_STARTS, *_ENDS), "flag"),
+    **dict.fromkeys((*_STARTS, *CONFLICT_OVER), "flag"),
     **dict.fromkeys(STEP_ENDS, "dices"),
     **dict.fromkeys(_CLUES, "eye"),
     **dict.fromkeys(_HANDOUTS, "scroll-text"),
@@ -108,7 +107,7 @@ def _events(viewer: Viewer, scene: Scene, read: int) -> tuple[list[Line], int]:
         text: SafeString | str = mark_safe(strip_tags(wording.event_line(entry, rules, characters)))
         if event in _STARTS:
             text, about = _("A conflict begins"), entry.data["text"]
-        if event in (*_STARTS, *_ENDS):
+        if event in (*_STARTS, *CONFLICT_OVER):
             quote = about
         elif event in _CLUES:
             quote = unmarked(entry.data.get("text", ""))

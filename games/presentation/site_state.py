@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from allauth.mfa.models import Authenticator
+from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
@@ -98,7 +99,7 @@ def site_state(owner: User, page: object) -> SiteState:
     backup = datetime.fromtimestamp(stamp.stat().st_mtime, UTC) if stamp.exists() else None
     return SiteState(
         _accounts(),
-        Authenticator.objects.filter(user=owner).exists(),
+        is_mfa_enabled(owner),
         backup,
         backup is None or backup < timezone.now() - BACKUP_GETS_OLD,
         _channels(owner),

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 
+from games.access.visibility import STORY_STATUSES
 from games.models import (
     Campaign,
     Character,
@@ -23,18 +24,16 @@ from games.queries.following import run_by
 from games.queries.memo import cached_until_change
 
 WEEKS = 8
-_STORY = (Scene.Status.OPEN, Scene.Status.CLOSED)
 _WEEK = timedelta(weeks=1)
 
 
 def campaigns_run_by(user: int) -> QuerySet[Campaign]:
     """Each with the `last_public` tick of its story."""
     mine = Membership.objects.filter(user=user, status=Membership.Status.ACTIVE, role__in=GM_ROLES)
-    story = Scene.objects.filter(campaign=OuterRef("pk"), status__in=_STORY).order_by(
-        "-last_public"
-    )
+    story = Scene.objects.filter(campaign=OuterRef("pk"), status__in=STORY_STATUSES)
+    latest = story.order_by("-last_public").values("last_public")[:1]
     campaigns = Campaign.objects.filter(pk__in=mine.values("campaign")).order_by("pk")
-    return campaigns.annotate(last_public=Subquery(story.values("last_public")[:1]))
+    return campaigns.annotate(last_public=Subquery(latest))
 
 
 def open_scenes(user: int, campaigns: Collection[int]) -> list[Scene]:
@@ -92,7 +91,7 @@ def posts_by_week(campaign: Campaign, now: datetime) -> list[int]:
     edges = [tick_at(end - _WEEK * weeks) for weeks in range(WEEKS, -1, -1)]
 
     def load() -> list[int]:
-        story = campaign.scenes.filter(status__in=_STORY)
+        story = campaign.scenes.filter(status__in=STORY_STATUSES)
         recent = story.filter(last_post__gte=edges[0]).values("pk")
         posts = Entry.objects.filter(scene__in=recent, kind=Entry.Kind.POST, seq__gte=edges[0])
         weeks = {

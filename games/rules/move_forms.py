@@ -19,6 +19,11 @@ class MoveForm:
     inputs: tuple[Input, ...]  # Its fields, if it has no template.
 
 
+def _starting_values(play: Play, option: Option) -> Values:
+    rules = rules_of(play)
+    return frame.starting_values(play, rules, option) | rules.starting_values(play, option)
+
+
 def move_form(
     play: Play, option: Option, typed: Mapping[str, Any], whole: bool = False
 ) -> MoveForm:
@@ -26,8 +31,7 @@ def move_form(
 
     A `whole` form was typed as it stands: a box that it lacks was unticked.
     """
-    rules = rules_of(play)
-    values = frame.starting_values(play, rules, option) | rules.starting_values(play, option)
+    rules, values = rules_of(play), _starting_values(play, option)
     unticked = {name: False for name, value in values.items() if whole and value is True}
     details = frame.details(play, rules, option, {**values, **unticked, **typed})
     return MoveForm(values, details, rules.inputs(play, option))
@@ -35,8 +39,7 @@ def move_form(
 
 def shortcut(play: Play, option: Option) -> Shortcut | None:
     """With all the values that its form would send, if a tap can make the move."""
-    rules = rules_of(play)
-    values = frame.starting_values(play, rules, option) | rules.starting_values(play, option)
+    rules, values = rules_of(play), _starting_values(play, option)
     found = rules.shortcut(play, option) or shortcuts.shortcut(play, rules, option, values)
     if not (found and found.taps):
         return None

@@ -112,9 +112,8 @@ class RuleSet:
     cost_type: type[Cost] = Cost
 
     lines: Mapping[str, str] = {}  # The wording of its events.
-    harms: frozenset[str] = (
-        frozenset()
-    )  # The events that a folded card, a recap and the table tell.
+    # The events that a folded card, a recap and the table tell.
+    harms: frozenset[str] = frozenset()
     momentous_rolls: frozenset[str] = frozenset()  # The occasions that the table stops for.
     news: Mapping[str, str] = {}  # Of its news: cures, `<track>_set` and `<track>_refilled`.
     words: Mapping[str, Mapping[str, str]] = {}  # Of values in events, by their key.

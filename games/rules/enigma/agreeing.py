@@ -19,11 +19,11 @@ from games.rules.state import GM, Play
 from games.rules.translatable import _
 from games.rules.turn import Turn, require_able, require_between
 
-MOST_GEAR = 3
+HARDEST, MOST_GEAR = 3, 3
 
 
 def vet_numbers(difficulty: int, gear: int) -> None:
-    require_between(difficulty, 1, 3, _("The difficulty is %(low)s to %(high)s."))
+    require_between(difficulty, 1, HARDEST, _("The difficulty is %(low)s to %(high)s."))
     require_between(gear, 0, MOST_GEAR, _("Gear adds %(low)s to %(high)s dice."))
 
 

@@ -1,6 +1,7 @@
 """Enigma's moves in one tap each, for the GM's remote."""
 
 from games.rules.enigma import dice, rolling
+from games.rules.enigma.agreeing import HARDEST
 from games.rules.enigma.sheet import EFFORT
 from games.rules.enigma.state import enigma_state
 from games.rules.frame import shortcuts
@@ -8,8 +9,6 @@ from games.rules.moves import Option, Shortcut, Tap
 from games.rules.ruleset import RuleSet
 from games.rules.state import Play
 from games.rules.translatable import Verbatim, _
-
-HARDEST = 3
 
 
 def shortcut(play: Play, rules: RuleSet, option: Option) -> Shortcut | None:

@@ -11,6 +11,7 @@ from games.rules.turn import Turn
 # The events that end them, each with how it went for the heroes. In a duel one side takes it.
 STEP_ENDS = {"step_won": "won", "step_lost": "lost", "step_taken": "taken"}
 CONFLICT_ENDS = {"conflict_won": "won", "conflict_lost": "lost", "conflict_taken": "taken"}
+CONFLICT_OVER = (*CONFLICT_ENDS, "called_off")
 
 
 def reopened(conflict: Conflict, step: int) -> Conflict:
