@@ -1,4 +1,4 @@
-"""A pool of dice, and the three ways of reading what it shows."""
+"""A pool of dice, and the ways of reading what it shows."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 Dice = Callable[[int, int], Sequence[int]]
 """Given a count and a number of sides, returns that many faces."""
 
-COUNT, SUM, HIGHEST = "count", "sum", "highest"
+COUNT, SUM, HIGHEST, LOWEST, UNDER = "count", "sum", "highest", "lowest", "under"
 HIT, MISS, CANCELLED, CANCELLER = "hit", "miss", "cancelled", "canceller"
-KEPT, DROPPED = "plain", "dropped"
+KEPT, DROPPED, REROLLED = "plain", "dropped", "rerolled"
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class Throw:
     result: int
     hitting: tuple[int, ...] = ()  # For a count: the lowest and the highest face that hits.
     modifier: int = 0
+    shift: int = 0  # From a face to the number on it: a Fudge die's run from -1.
+    against: int | None = None  # The number to reach or, for a roll under, not to pass.
 
 
 def count_hits(
@@ -65,6 +67,10 @@ def add_up(sides: int, faces: Sequence[int], modifier: int = 0) -> Throw:
 
 
 def take_highest(sides: int, faces: Sequence[int], modifier: int = 0) -> Throw:
-    best = faces.index(max(faces))
-    marks = tuple(KEPT if index == best else DROPPED for index in range(len(faces)))
-    return Throw(HIGHEST, sides, tuple(faces), marks, faces[best] + modifier, modifier=modifier)
+    marks = mark_kept(faces, 1)
+    return Throw(HIGHEST, sides, tuple(faces), marks, max(faces) + modifier, modifier=modifier)
+
+
+def mark_kept(faces: Sequence[int], kept: int, highest: bool = True) -> tuple[str, ...]:
+    best = sorted(range(len(faces)), key=faces.__getitem__, reverse=highest)[:kept]
+    return tuple(KEPT if index in best else DROPPED for index in range(len(faces)))

@@ -11,6 +11,7 @@ from games.rules.frame.words import WORDS
 from games.rules.moves import BY_DEADLINE, Event, Move, Option
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
+from games.rules.rounds import posting
 from games.rules.ruleset import RuleSet
 from games.rules.state import GM, Conflict, Play, SceneContext
 from games.rules.translatable import _
@@ -52,7 +53,8 @@ def _excused(play: Play, option: Option) -> bool:
 
 
 def _options_of_all(play: Play) -> list[Option]:
-    return [*rules_of(play).options(play), *frame_options(play, rules_of(play))]
+    rules, kinds = rules_of(play), move_types(play.context.ruleset)
+    return [*rules.options(play), *(o for o in frame_options(play, rules) if o.kind in kinds)]
 
 
 def stalled_by(play: Play) -> set[int]:
@@ -96,7 +98,7 @@ def make_automatic_moves(play: Play, dice: Dice) -> Outcome:
 
 def at_rest(play: Play) -> bool:
     """Nothing is under way or owed, so no change to a sheet or an absence can cause a move."""
-    waiting = play.conflict or play.debts or play.talent_uses or play.boosts
+    waiting = play.conflict or play.debts or play.talent_uses or play.boosts or play.posting
     return not (waiting or rules_of(play).pending(play))
 
 
@@ -132,6 +134,14 @@ def answered(play: Play, hero: int, search: str | None, dice: Dice) -> Play:
         turn.set_part(hero, searches=tuple(other for other in part.searches if other != search))
         if not play.fight.locked:
             turn.suspend_orders(hero)
+    return turn.play
+
+
+def posted(play: Play, seat: int, dice: Dice) -> Play:
+    """A seat has added to the story, which ends its turn in a posting order."""
+    turn = Turn(play, rules_of(play), dice)
+    if posting.whose_turn(play) == seat:
+        posting.pass_on(turn)
     return turn.play
 
 

@@ -72,6 +72,7 @@ class Option:
     target_id: int = 0
     awaited: bool = False
     moment: str = ""  # The step and phase that it belongs to.
+    unlisted: bool = False  # A listed move's form, filled in another way. Only a link opens it.
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,58 @@
-"""Exact odds. A spread maps a number of successes to its chance."""
+"""Exact odds. A spread maps each result to its chance."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from math import lcm
+from math import comb, lcm
+from operator import add
 
 Spread = Mapping[int, Fraction]
+Ways = Mapping[int, int]
+"""The same in whole numbers, as a Fraction would reduce itself at every step."""
+
+
+def spread_of(ways: Ways) -> Spread:
+    total = sum(ways.values())
+    return {result: Fraction(ways[result], total) for result in sorted(ways)}
+
+
+def mapped(ways: Ways, convert: Callable[[int], int]) -> Ways:
+    converted: Counter[int] = Counter()
+    for result, count in ways.items():
+        converted[convert(result)] += count
+    return converted
+
+
+def joined(left: Ways, right: Ways, operation: Callable[[int, int], int] = add) -> Ways:
+    both: dict[int, int] = defaultdict(int)
+    for second, second_ways in right.items():
+        for first, first_ways in left.items():
+            both[operation(first, second)] += first_ways * second_ways
+    return both
+
+
+def keeping(
+    die: Ways, count: int, kept: int, highest: bool, score: Callable[[int], int] = int
+) -> Ways:
+    """The sum of the scores of the `kept` highest, or lowest, of `count` dice."""
+    # Faces are dealt out best first. For each number of dice dealt so far: their sums.
+    dealt: list[Counter[int]] = [Counter({0: 1}), *(Counter() for _die in range(count))]
+    for value in sorted(die, reverse=highest):
+        for before in reversed(range(count)):
+            for more in range(1, count - before + 1):
+                gain = score(value) * max(0, min(more, kept - before))
+                ways = comb(count - before, more) * die[value] ** more
+                dealt[before + more].update(joined(dealt[before], {gain: ways}))
+    return dealt[count]
 
 
 def combine(spreads: Iterable[Spread]) -> Spread:
-    # Whole numbers over one denominator: a Fraction would reduce itself at every step.
-    total, denominator = {0: 1}, 1
+    total: Ways = {0: 1}
     for spread in spreads:
         scale = lcm(*(chance.denominator for chance in spread.values()))
-        summed: dict[int, int] = defaultdict(int)
-        for more, chance in spread.items():
-            weight = chance.numerator * scale // chance.denominator
-            for so_far, ways in total.items():
-                summed[so_far + more] += ways * weight
-        total, denominator = summed, denominator * scale
-    return {count: Fraction(ways, denominator) for count, ways in total.items()}
+        total = joined(total, {more: int(chance * scale) for more, chance in spread.items()})
+    return spread_of(total)
 
 
 @lru_cache(maxsize=1024)

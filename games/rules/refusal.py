@@ -1,3 +1,6 @@
+from games.rules.translatable import Phrase
+
+
 class Refusal(Exception):
     """A named reason for not doing something. `message` is English, ready for gettext."""
 
@@ -6,3 +9,7 @@ class Refusal(Exception):
         self.code = code
         self.message = message
         self.params = params
+
+    @property
+    def phrase(self) -> Phrase:
+        return Phrase(self.message, self.params)

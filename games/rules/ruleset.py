@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from games.rules.moves import Input, Move, Option, Shortcut
+from games.rules.rulebook import RULEBOOK, Rulebook, Translate
 from games.rules.settings import Setting
 from games.rules.sheet import SheetSpec
 from games.rules.state import Cost, Hero, OpenCheck, Orders, Play, RollAhead, Settings, Skill, Terms
@@ -82,6 +83,13 @@ class OrdersPreset:
 
 
 @dataclass(frozen=True)
+class SheetTap:
+    option: Option
+    label: str  # As it is shown.
+    stat: str = ""  # The key of the stat to tap. With none, it has a button of its own.
+
+
+@dataclass(frozen=True)
 class NoState:
     pass
 
@@ -93,7 +101,7 @@ class RuleSet:
     name: str
     summary: str
     credits = ""
-    reference: tuple[Rule, ...] = ()  # Or templates named `reference.<language>.html`.
+    reference: tuple[Rule, ...] = ()  # Or a template `reference.html`, or one for each language.
     arc_name = _("Chapter")  # What a run of scenes is called.
     next_arc = _("Begin a new chapter")
     next_arc_note = ""  # What else that does.
@@ -104,6 +112,9 @@ class RuleSet:
     moves: tuple[type[Move], ...] = ()  # One of the same kind as the frame's takes its place.
     odds_inputs: tuple[OddsInput, ...] = ()  # With none, it has no page of odds.
     has_conflicts = False  # See ConflictRuleSet.
+    has_rounds = False  # See RoundRuleSet.
+    step_name, step_title = _("Step"), _("Step %(number)s")
+    rulebook: Rulebook | None = None  # If the GM writes its rules.
 
     # What a scene stores for it: frozen dataclasses, whose new fields need defaults.
     state_type: type = NoState
@@ -130,10 +141,23 @@ class RuleSet:
             for name in _OPTIONAL_TEMPLATES
         }
 
+    def move_templates(self, kind: str) -> list[str]:
+        folders = (f"rulesets/{self.key}", *["rounds"] * self.has_rounds, "moves")
+        return [*(f"{folder}/{kind}.html" for folder in folders), "moves/plain.html"]
+
+    @property
+    def plan_templates(self) -> list[str]:
+        """For the part of a move's form that follows what has been chosen in it."""
+        usual = "rounds/free_roll.html" if self.has_rounds else "moves/plan_odds.html"
+        return [f"rulesets/{self.key}/plan.html", usual]
+
     # Settings and sheets
 
-    def with_defaults(self, chosen: Settings) -> dict[str, Any]:
-        return {s.name: chosen.get(s.name, s.default) for s in self.settings}
+    def with_defaults(self, chosen: Settings, translate: Translate = str) -> dict[str, Any]:
+        settings = {s.name: chosen.get(s.name, s.default) for s in self.settings}
+        if self.rulebook:
+            settings[RULEBOOK] = chosen.get(RULEBOOK) or self.rulebook.starter(translate)
+        return settings
 
     def vet_settings(self, settings: Settings) -> None:
         """Refuse settings that make no sense together."""
@@ -190,6 +214,10 @@ class RuleSet:
         """Whether a roll is owed, which keeps the scene from closing."""
         return False
 
+    def rolls_under_way(self, play: Play) -> int:
+        """How many rest on the `rulebook` as it stood when they began. `play` has no heroes."""
+        return 0
+
     def depart(self, turn: Turn, hero: int) -> None:
         """The scene has ended for this hero."""
 
@@ -216,6 +244,10 @@ class RuleSet:
 
     def open_checks(self, play: Play) -> list[OpenCheck]:
         """Each has a card that fills in live. Its events are put there by `turn.show_under`."""
+        return []
+
+    def sheet_taps(self, play: Play, hero: int) -> list[SheetTap]:
+        """The moves that begin with a tap on the hero's sheet."""
         return []
 
     def stopped(self, play: Play) -> tuple[int, ...]:

@@ -82,6 +82,11 @@ class SheetSpec:
     texts: tuple[TextSpec, ...] = ()
     limits: tuple[Limit, ...] = ()
     sample: Sample | None = None
+    stats_hint: str = ""
+
+    @property
+    def stats(self) -> list[TrackSpec]:
+        return [track for track in self.tracks if track.is_stat]
 
     @property
     def sized_tracks(self) -> list[TrackSpec]:

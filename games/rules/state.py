@@ -1,7 +1,7 @@
 """What the rules know about a scene. Everything here is frozen."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -46,10 +46,16 @@ class Hero:
     away: bool = False
     busy: bool = False  # In another scene's conflict.
     leaving: bool = False  # Has asked the GM to let them leave the scene.
+    named_rolls: Mapping[str, str] = field(default_factory=dict)  # Formulas, by name.
 
     @property
     def able(self) -> bool:
         return not self.retired and not any(c.spec.disabling for c in self.conditions)
+
+    @property
+    def gauges(self) -> list[Track]:
+        """The tracks that play moves."""
+        return [track for track in self.tracks.values() if not track.spec.is_stat]
 
     def may_contend(self, scene: int) -> bool:
         """Whether they can be in this scene's conflicts."""
@@ -118,6 +124,8 @@ class Part:
     conceding: bool = False
     answered: tuple[Question, ...] = ()  # Their questions of this step that the GM has answered.
     searches: tuple[str, ...] = ()  # Their searches of this step that await the GM's answer.
+    roll: str = ""  # The free rolls that they have declared for a round.
+    due: bool = False  # The locked round waits for their roll.
 
 
 @dataclass(frozen=True)
@@ -146,6 +154,8 @@ class Petition:
 
 @dataclass(frozen=True)
 class Conflict:
+    """Or a round, which is one step with no terms and no winner."""
+
     about: str
     action: str
     tempo: str
@@ -164,10 +174,11 @@ class Conflict:
     petitions: tuple[Petition, ...] = ()
     locked: bool = False
     risk: int = FIRST_RISK
+    round: int = 0  # Its number in the scene, if it is a round.
 
     @property
     def number(self) -> int:
-        return sum(self.tally) + 1
+        return self.round or sum(self.tally) + 1
 
     @property
     def sides(self) -> tuple[int, ...]:
@@ -195,6 +206,21 @@ class Debt:
     hero: int = 0
     about: str = ""  # The conflict or check that it came of.
     id: int = 0
+    note: str = ""  # What the rules say has happened.
+
+
+@dataclass(frozen=True)
+class Posting:
+    """The order in which seats post. A hero whom it does not name comes after the others."""
+
+    seats: tuple[int, ...]
+    left_out: tuple[int, ...]
+    current: int
+    turn: int  # Unique in the scene.
+
+    def among(self, heroes: Collection[int]) -> tuple[int, ...]:
+        named = (seat for seat in self.seats if seat == GM or seat in heroes)
+        return (*named, *(hero for hero in heroes if hero not in self.seats + self.left_out))
 
 
 @dataclass(frozen=True)
@@ -270,6 +296,8 @@ class Play:
     boosts: tuple[Boost, ...] = ()
     undo: Undo | None = None
     habits: tuple[Habit, ...] = ()
+    rounds: int = 0  # How many have begun.
+    posting: Posting | None = None
 
     @property
     def heroes(self) -> Mapping[int, Hero]:

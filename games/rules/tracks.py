@@ -20,6 +20,8 @@ class TrackSpec:
     sizes: range | None = None  # Each sheet has its own size, in the field `max_<key>`.
     size_label: str = ""
     refills: bool = False  # On approval, and when a new run of scenes begins.
+    counts_up: bool = False  # It refills to nothing, and not to its size.
+    is_stat: bool = False  # Chosen as the character is made, and not shown beside their name.
     retires: bool = False  # A character with none of it left is retired.
     players_set: bool = False  # Its player may change it, and not only a GM.
 
@@ -41,6 +43,9 @@ class Track:
 
     def set_to(self, value: int) -> "Track":
         return self.spec.holding(value, self.size)
+
+    def refilled(self) -> "Track":
+        return self.set_to(0 if self.spec.counts_up else self.size)
 
     def __str__(self) -> str:
         return f"{self.value}/{self.size}" if self.spec.shows_size else str(self.value)

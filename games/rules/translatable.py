@@ -1,5 +1,8 @@
 """Markers that let xgettext find the rules' wording. Translation happens outside the rules."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
 
 def _(text: str) -> str:
     return text
@@ -15,3 +18,11 @@ def ngettext(singular: str, plural: str) -> tuple[str, str]:
 
 class Verbatim(str):
     """A label that a GM typed, which is never translated."""
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A message that is ready for gettext, and its values, which may be phrases too."""
+
+    message: str
+    params: Mapping[str, object] = field(default_factory=dict)

@@ -96,8 +96,10 @@ class Turn:
         label: str = "",
         occasion: str = "check",
         verdict: str = "",
+        outcome: str = "",
+        outcome_text: str = "",
     ) -> None:
-        """`occasion` and `verdict` are worded by the rule set's `words`."""
+        """The rule set's `words` word `occasion` and `verdict`. An outcome is in the GM's own."""
         self.announce(
             "roll",
             hero,
@@ -106,13 +108,21 @@ class Turn:
             label=label,
             occasion=occasion,
             verdict=verdict,
+            outcome=outcome,
+            outcome_text=outcome_text,
             **vars(throw),
         )
 
     def owe(
-        self, topic: str, seats: tuple[int, ...], step_id: int, about: str, hero: int = 0
+        self,
+        topic: str,
+        seats: tuple[int, ...],
+        step_id: int,
+        about: str,
+        hero: int = 0,
+        note: str = "",
     ) -> None:
-        debt = Debt(topic, seats, step_id, hero, about, self.next_id())
+        debt = Debt(topic, seats, step_id, hero, about, self.next_id(), note)
         self.set(debts=(*self.play.debts, debt))
 
     def suspend_orders(self, hero: int) -> None:

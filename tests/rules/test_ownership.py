@@ -12,6 +12,7 @@ OWN_WORDS = {
     "wind": {"wind", "wound", "wounds", "wounded", "puzzled", "fate"},
     "enigma": {"enigma", "effort", "scars", "trumps", "untrained", "pledge"},
     "freeform": {"freeform"},
+    "homebrew": {"homebrew", "disadvantage"},
 }
 # The registry lists them, the demo plays them, and old migrations hold their old columns.
 MAY_NAME_ANY = ("games/rules/registry.py", "games/demo/", "games/migrations/")

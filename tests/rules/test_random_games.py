@@ -9,9 +9,10 @@ import pytest
 from games.rules import engine
 from games.rules.move_forms import move_form
 from games.rules.refusal import Refusal
-from games.rules.state import GM
+from games.rules.state import GM, Hero
 from games.rules.wind.sheet import OUT
 from tests.rules.game import Game
+from tests.rules.homebrew import homebrew_game, with_stress
 
 
 class RandomDice(random.Random):
@@ -42,6 +43,16 @@ def random_fields(rng, game, option):
         "rival_lead": 0,
         "side": rng.randint(0, 1),
         "effort": rng.randint(0, 1),
+        "roll": rng.choice(["", "2d6", "d6!; d8"]),
+        "turns": tuple(rng.sample([GM, *heroes], 2)),
+        "check": 0,
+        "stat": rng.randint(0, 3),
+        "difficulty": rng.choice([None, 1, 2])
+        if game.play.context.ruleset == "homebrew"
+        else rng.randint(1, 3),
+        "advantage": 0,
+        "modifier": rng.randint(-1, 1),
+        "shown_check": None,
         "by": "",
         "seat": option.seat,
         "target_id": option.target_id,
@@ -72,7 +83,7 @@ def unfinished(game):
 def check_invariants(game):
     for hero in game.play.heroes.values():
         for key, track in hero.tracks.items():
-            assert 0 <= track.value <= {"wind": 5, "effort": 3}[key]
+            assert 0 <= track.value <= {"wind": 5}.get(key, 3)
     engine.rules_of(game.play).status(game.play)
     if game.play.conflict:
         assert (
@@ -96,12 +107,21 @@ def disturb(rng, game):
         game.catch_up()
 
 
-@pytest.mark.parametrize("ruleset", ["wind", "enigma"])
+def new_game(ruleset, seed):
+    heroes, context = 1 + seed % 4, {"auto_lock": seed % 3 == 0, "carry_terms": seed % 5 == 0}
+    if ruleset == "homebrew":
+        data = with_stress("d20" if seed % 7 < 3 else "highest_die")
+        return homebrew_game(data, heroes, asking=seed % 2 == 0, **context)
+    if ruleset == "freeform":
+        return Game(ruleset, map(Hero, range(1, heroes + 1)), **context)
+    return Game(ruleset, heroes, {"stacking": seed % 2 == 0, "untrained": seed % 2 == 0}, **context)
+
+
+@pytest.mark.parametrize("ruleset", ["wind", "enigma", "freeform", "homebrew"])
 @pytest.mark.parametrize("seed", range(40))
 def test_every_game_can_end_and_someone_always_has_a_move(ruleset, seed):
     rng = RandomDice(seed)
-    settings = {"stacking": seed % 2 == 0, "untrained": seed % 2 == 0}
-    game = Game(ruleset, 1 + seed % 4, settings, auto_lock=seed % 3 == 0, carry_terms=seed % 5 == 0)
+    game = new_game(ruleset, seed)
     game.dice = rng
     for _ in range(150):
         every = engine.options(game.play)

@@ -6,6 +6,7 @@ from games.rules.frame import options
 from games.rules.frame.conflict import Consent
 from games.rules.frame.narration import PassNarration
 from games.rules.frame.open_phase import Lock
+from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import BY_ABSENCE, BY_ITSELF, Move
 from games.rules.ruleset import RuleSet
 from games.rules.state import GM, Play
@@ -17,7 +18,7 @@ def automatic_moves(play: Play, rules: RuleSet) -> Iterator[Move]:
         for part in play.active():
             if not part.consented and play.heroes[part.hero].away:
                 yield Consent(part.hero, by=BY_ABSENCE, agree=False)
-        if _locks_itself(play):
+        if _locks_itself(play) and not with_conflicts(rules).unagreed(play):
             yield Lock(GM, by=BY_ITSELF, without_silent=True)
     for debt in play.debts:
         for seat in debt.seats:

@@ -54,6 +54,7 @@ class Locking:
     questions: tuple[Question, ...]
     askers: tuple[int, ...]  # Those who await the GM's word on something other than a question.
     automatic: bool
+    plan: object  # The rule set's details.
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ def details(play: Play, rules: RuleSet, option: Option, values: Mapping[str, Any
         case "petition":
             return Petitioner(leaving=play.fight.part(option.target_id) is not None)
         case "lock":
-            return _locking(play)
+            return _locking(play, rules.details(play, option, values))
         case "use_talent":
             ahead = tuple(rules.rolls_ahead(play, seat))
             return TalentChoice(play.heroes[seat].talents, ahead, rules.talents_paid_with(play))
@@ -144,11 +145,11 @@ def details(play: Play, rules: RuleSet, option: Option, values: Mapping[str, Any
 
 def owed_by(play: Play, seat: int) -> tuple[Debt, ...]:
     """The narration that a seat owes, with no two lines alike."""
-    owed = {(debt.topic, debt.hero, debt.about): debt for debt in play.debts if seat in debt.seats}
+    owed = {(d.topic, d.hero, d.about, d.note): d for d in play.debts if seat in d.seats}
     return tuple(owed.values())
 
 
-def _locking(play: Play) -> Locking:
+def _locking(play: Play, plan: object) -> Locking:
     questions = play.fight.questions
     return Locking(
         silent=tuple(part.hero for part in play.active() if not part.declared),
@@ -156,4 +157,5 @@ def _locking(play: Play) -> Locking:
         questions=questions,
         askers=tuple(hero for hero in play.askers() if all(q.hero != hero for q in questions)),
         automatic=play.context.auto_lock,
+        plan=plan,
     )

@@ -32,6 +32,10 @@ class ConflictRuleSet(RuleSet, ABC):
     def abandon_step(self, turn: Turn) -> None:
         """Forget the locked step, unresolved."""
 
+    def unagreed(self, play: Play) -> bool:
+        """Whether the lock would agree to something for the GM, and so must be theirs to make."""
+        return False
+
     def forget(self, turn: Turn, step: int) -> None:
         """A step is being rewound: drop whatever it left owing."""
 

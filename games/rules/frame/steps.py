@@ -12,6 +12,8 @@ from games.rules.turn import Turn
 STEP_ENDS = {"step_won": "won", "step_lost": "lost", "step_taken": "taken"}
 CONFLICT_ENDS = {"conflict_won": "won", "conflict_lost": "lost", "conflict_taken": "taken"}
 CONFLICT_OVER = (*CONFLICT_ENDS, "called_off")
+STARTS = ("started", "duel_started", "round_started")
+ROUND_END = "round_ended"
 
 
 def reopened(conflict: Conflict, step: int) -> Conflict:
@@ -59,8 +61,8 @@ def end_conflict(turn: Turn, winner: int | None) -> None:
     conflict, step_id = turn.play.fight, _latest_step_id(turn)
     if conflict.locked:
         with_conflicts(turn.rules).abandon_step(turn)
-    if winner is None:
-        turn.emit("called_off", step_id=step_id)
+    if winner is None or conflict.round:
+        turn.emit("round_called_off" if conflict.round else "called_off", step_id=step_id)
         turn.tell(part.hero for part in conflict.parts)
     else:
         kind = "conflict_taken" if conflict.duel else ("conflict_won", "conflict_lost")[winner]

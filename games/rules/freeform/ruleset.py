@@ -1,5 +1,6 @@
 from games.rules.refusal import Refusal
-from games.rules.ruleset import Rule, RuleSet
+from games.rules.rounds.ruleset import RoundRuleSet
+from games.rules.ruleset import Rule
 from games.rules.settings import Column, Row, Rows
 from games.rules.sheet import SheetSpec, TextSpec
 from games.rules.state import Settings
@@ -41,7 +42,7 @@ def _counter(row: Row) -> TrackSpec:
     )
 
 
-class Freeform(RuleSet):
+class Freeform(RoundRuleSet):
     key = "freeform"
     name = _("Freeform")
     summary = _("Any story. No skills and no checks: you write, and roll dice when you want to.")

@@ -1,0 +1,62 @@
+"""What a change of the rules will do to a campaign that is under way."""
+
+from collections.abc import Iterator, Sequence
+
+from games.rules.homebrew.definition import Definition, Entry, Stat, Track, in_use
+from games.rules.rulebook import Sheet
+from games.rules.translatable import Phrase, _
+
+
+def effects(old: Definition, new: Definition, sheets: Sequence[Sheet], rolls: int) -> list[Phrase]:
+    found = list(_on_sheets(old, new, sheets)) if sheets else []
+    changed = [check for check in old.checks if new.check(check.id) not in (check, None)]
+    # An untouched preset that nobody plays by is no loss.
+    if sheets or not old.preset:
+        gone = (check for check in old.checks if not new.check(check.id))
+        found += [Phrase(_("The check “%(name)s” is removed."), {"name": c.name}) for c in gone]
+    if sheets or (len(changed) > 1 and not old.preset):
+        message = _("The check “%(name)s” changes. Rolls already made stay as they are.")
+        found += [Phrase(message, {"name": check.name}) for check in changed]
+    if rolls and not set(old.checks) <= set(new.checks):
+        message = _("Checks under way keep the rules that they began with: %(count)s in all.")
+        found.append(Phrase(message, {"count": rolls}))
+    return found
+
+
+def _on_sheets(old: Definition, new: Definition, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
+    before = {entry.id: entry for entry in in_use(old.entries)}
+    for entry in new.entries:
+        was, named = before.get(entry.id), {"name": entry.name}
+        if was and entry.removed:
+            message = _(
+                "“%(name)s” leaves the sheets. Its values are kept, and return if you add it again."
+            )
+            yield Phrase(message, named)
+        elif not entry.removed:
+            yield from _on_entry(was, entry, sheets)
+
+
+def _on_entry(was: Entry | None, entry: Entry, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
+    named = {"name": entry.name}
+    if was is None and any(entry.key in {**sheet.numbers, **sheet.texts} for sheet in sheets):
+        yield Phrase(_("“%(name)s” returns to the sheets, with the values that it had."), named)
+    elif was is None and isinstance(entry, Stat | Track):
+        start = {"start": entry.spec.start}
+        yield Phrase(_("“%(name)s” is added to every sheet, at %(start)s."), {**named, **start})
+    elif was is None:
+        yield Phrase(_("“%(name)s” is added to every sheet."), named)
+    elif was.name != entry.name:
+        message = _("“%(old)s” becomes “%(name)s”, and keeps its values.")
+        yield Phrase(message, named | {"old": was.name})
+    if isinstance(was, Stat | Track) and isinstance(entry, Stat | Track):
+        for sheet in sheets:
+            stored = sheet.numbers.get(entry.key, was.spec.start)
+            before, after = (row.spec.holding(stored).value for row in (was, entry))
+            if before != after:
+                message = _(
+                    "%(hero)s: “%(name)s” will count as %(after)s, and not %(before)s. "
+                    "Undoing this change brings it back."
+                )
+                yield Phrase(
+                    message, {**named, "hero": sheet.name, "before": before, "after": after}
+                )

@@ -1,0 +1,132 @@
+"""A formula that has been read. As a string it is notation again, with nothing left to look up."""
+
+from dataclasses import dataclass
+from itertools import product
+from operator import add, floordiv, mul, sub
+
+MOST_REPEATS = 10  # How often one die may explode, or be rolled again.
+OPERATIONS = {"+": add, "-": sub, "*": mul, "/": floordiv}
+NUMBERED, FUDGE, D66 = "numbered", "fudge", "d66"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    sign: str  # One of =, <, <=, > and >=.
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.sign}{self.number}"
+
+    def __contains__(self, value: int) -> bool:
+        sign = "=" if value == self.number else "<" if value < self.number else ">"
+        return sign in self.sign
+
+
+@dataclass(frozen=True)
+class Number:
+    value: int
+    name: str = ""  # Of the stat that it is.
+
+    def __str__(self) -> str:
+        return f"{self.value}[{self.name}]" if self.name else str(self.value)
+
+
+@dataclass(frozen=True)
+class Handful:
+    """Dice of one kind. They are rerolled, explode, are kept and are counted, in that order."""
+
+    count: int
+    sides: int
+    kind: str = NUMBERED
+    reroll: Comparison | None = None
+    once: bool = False  # The second face stands, whatever it is.
+    explode: Comparison | None = None
+    compound: bool = False  # An explosion adds to its die, and is no die of its own.
+    select: str = ""  # Keep or drop the highest or lowest: "kh", "kl", "dh" or "dl".
+    selected: int = 0
+    hit: Comparison | None = None
+    botch: Comparison | None = None  # Each takes a hit away.
+
+    def __str__(self) -> str:
+        sides = {FUDGE: "F", D66: "66"}.get(self.kind, self.sides)
+        on_top = self.explode == Comparison("=", self.sides)
+        parts = (
+            f"{self.count}d{sides}",
+            self.hit,
+            self.botch and f"f{self.botch}",
+            self.reroll and f"{'ro' if self.once else 'r'}{self.reroll}",
+            self.select and f"{self.select}{self.selected}".replace("kh", "k"),
+            self.explode and f"{'!!' if self.compound else '!'}{'' if on_top else self.explode}",
+        )
+        return "".join(str(part) for part in parts if part)
+
+    @property
+    def values(self) -> list[int]:
+        """What one die can show."""
+        if self.kind == D66:
+            return [10 * tens + units for tens, units in product(range(1, 7), repeat=2)]
+        return [-1, 0, 1] if self.kind == FUDGE else list(range(1, self.sides + 1))
+
+    def score(self, value: int) -> int:
+        """What a kept die adds to the total."""
+        if self.hit is None:
+            return value
+        return 1 if value in self.hit else -1 if self.botch and value in self.botch else 0
+
+    def kept_of(self, count: int) -> int:
+        if self.select.startswith("d"):
+            return count - self.selected
+        return self.selected or count
+
+    @property
+    def keeps_highest(self) -> bool:
+        return self.select not in ("kl", "dh")
+
+
+@dataclass(frozen=True)
+class Operation:
+    sign: str
+    left: "Formula"
+    right: "Formula"
+
+    def __str__(self) -> str:
+        # A sum needs brackets inside a product, and so does whatever would regroup on the right.
+        left = _bracketed(self.left, self.sign in "*/" and _is_sum(self.left))
+        regroups = _is_sum(self.right) or (self.sign in "*/" and isinstance(self.right, Operation))
+        return f"{left}{self.sign}{_bracketed(self.right, regroups)}".replace("+-", "-")
+
+
+Formula = Number | Handful | Operation
+
+
+def _is_sum(formula: Formula) -> bool:
+    return isinstance(formula, Operation) and formula.sign in "+-"
+
+
+def _bracketed(formula: Formula, needed: bool) -> str:
+    return f"({formula})" if needed else str(formula)
+
+
+def handfuls_of(formula: Formula) -> list[Handful]:
+    if isinstance(formula, Operation):
+        return handfuls_of(formula.left) + handfuls_of(formula.right)
+    return [formula] if isinstance(formula, Handful) else []
+
+
+def magnitude(formula: Formula) -> int:
+    """No total, or step on the way to one, is further from zero."""
+    if isinstance(formula, Number):
+        return max(1, abs(formula.value))
+    if isinstance(formula, Handful):
+        return formula.count * max(formula.values) * (1 + MOST_REPEATS if formula.explode else 1)
+    left, right = magnitude(formula.left), magnitude(formula.right)
+    return {"*": left * right, "/": left}.get(formula.sign, left + right)
+
+
+@dataclass(frozen=True)
+class FreeRoll:
+    formula: Formula
+    label: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.formula} # {self.label}" if self.label else str(self.formula)

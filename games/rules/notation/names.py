@@ -1,0 +1,35 @@
+"""What a character's formulas may name: their numbers, and the rolls that they have named."""
+
+from games.rules.names import fold
+from games.rules.notation.reader import Names, read_rolls
+from games.rules.refusal import Refusal
+from games.rules.state import Hero
+from games.rules.translatable import Verbatim, _
+
+MOST_NAMED_ROLLS, LONGEST_NAME, LONGEST_FORMULA = 20, 40, 200
+
+
+def _numbers_of(hero: Hero) -> dict[str, int]:
+    # A rule set's own tracks have a name in each language, so only the GM's can be named.
+    own = (track for track in hero.tracks.values() if isinstance(track.spec.label, Verbatim))
+    skills = {skill.name: skill.rating for skill in hero.skills}
+    return skills | {str(track.spec.label): track.value for track in own}
+
+
+def names_of(hero: Hero) -> Names:
+    return {**hero.named_rolls, **_numbers_of(hero)}
+
+
+def vet_named_roll(hero: Hero, name: str, formula: str) -> None:
+    numbers = _numbers_of(hero)
+    if fold(name) in map(fold, numbers):
+        raise Refusal("twice", _("The sheet has a number named “%(name)s” already."), name=name)
+    rolls = read_rolls(formula, numbers)
+    if len(rolls) > 1 or ";" in formula or "#" in formula:
+        raise Refusal("several", _("A name stands for one roll, with no label."))
+    try:
+        [named] = read_rolls(name, numbers | {name: formula})
+    except (Refusal, ValueError):
+        named = None
+    if named is None or named.formula != rolls[0].formula or not named.label:
+        raise Refusal("bad_name", _("That name would be read as dice. Choose a word instead."))

@@ -1,0 +1,116 @@
+"""Rolling a formula. Every die is recorded, whether or not it counts."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from games.rules.dice import CANCELLER, COUNT, DROPPED, HIT, KEPT, MISS, REROLLED, SUM, Dice
+from games.rules.notation.formula import (
+    D66,
+    FUDGE,
+    MOST_REPEATS,
+    OPERATIONS,
+    Formula,
+    FreeRoll,
+    Handful,
+    Number,
+)
+
+
+@dataclass(frozen=True)
+class Thrown:
+    sides: int
+    face: int  # From 1, also on a Fudge die.
+    value: int
+    mark: str = KEPT
+    exploded: bool = False
+
+
+def recorded(roll: FreeRoll, dice: Dice) -> dict[str, Any]:
+    """Rolls it, and gives the fields of its record."""
+    formula = roll.formula
+    thrown, total = _roll(formula, dice)
+    hitting = _hitting(formula) if isinstance(formula, Handful) else []
+    return {
+        "occasion": "free",
+        "label": roll.label,
+        "formula": str(formula),
+        "dice": [
+            {"sides": die.sides, "face": die.face, "shown": str(die.value), "mark": die.mark}
+            | ({"exploded": True} if die.exploded else {})
+            for die in thrown
+        ],
+        "reading": COUNT if hitting else SUM,
+        "hitting": hitting,
+        "result": total,
+    }
+
+
+def _hitting(handful: Handful) -> list[int]:
+    hits = [value for value in handful.values if handful.hit and value in handful.hit]
+    return [hits[0], hits[-1]] if hits and not handful.compound else []
+
+
+def _roll(formula: Formula, dice: Dice) -> tuple[list[Thrown], int]:
+    if isinstance(formula, Number):
+        return [], formula.value
+    if isinstance(formula, Handful):
+        return _roll_handful(formula, dice)
+    (first, left), (second, right) = _roll(formula.left, dice), _roll(formula.right, dice)
+    if formula.sign == "-":
+        second = [replace(die, value=-die.value) for die in second]
+    return first + second, OPERATIONS[formula.sign](left, right)
+
+
+def _throw(handful: Handful, count: int, dice: Dice) -> list[list[Thrown]]:
+    """Each is one die, or the two of a d66."""
+    if handful.kind == D66:
+        faces = dice(2 * count, 6)
+        pairs = zip(faces[::2], faces[1::2], strict=True)
+        return [[Thrown(6, tens, 10 * tens), Thrown(6, units, units)] for tens, units in pairs]
+    shift = 2 if handful.kind == FUDGE else 0
+    return [[Thrown(handful.sides, face, face - shift)] for face in dice(count, handful.sides)]
+
+
+def _value(dice: list[Thrown]) -> int:
+    return sum(die.value for die in dice if die.mark != REROLLED)
+
+
+def _rerolled(handful: Handful, latest: list[Thrown], dice: Dice) -> list[Thrown]:
+    """The die that stands, after those that it has replaced."""
+    replaced: list[Thrown] = []
+    for _repeat in range(1 if handful.once else MOST_REPEATS):
+        if handful.reroll is None or _value(latest) not in handful.reroll:
+            break
+        replaced += [replace(die, mark=REROLLED) for die in latest]
+        [latest] = _throw(handful, 1, dice)
+    return replaced + latest
+
+
+def _exploded(handful: Handful, first: list[Thrown], dice: Dice) -> list[list[Thrown]]:
+    chain = [_rerolled(handful, first, dice)]
+    while handful.explode and _value(chain[-1]) in handful.explode and len(chain) <= MOST_REPEATS:
+        chain[-1][-1] = replace(chain[-1][-1], exploded=True)
+        chain.append(_rerolled(handful, _throw(handful, 1, dice)[0], dice))
+    return [[die for link in chain for die in link]] if handful.compound else chain
+
+
+def _roll_handful(handful: Handful, dice: Dice) -> tuple[list[Thrown], int]:
+    firsts = _throw(handful, handful.count, dice)
+    groups = [group for first in firsts for group in _exploded(handful, first, dice)]
+    values = [_value(group) for group in groups]
+    ranked = sorted(range(len(groups)), key=values.__getitem__, reverse=handful.keeps_highest)
+    kept = set(ranked[: handful.kept_of(len(groups))])
+
+    def mark(place: int) -> str:
+        if place not in kept:
+            return DROPPED
+        return (
+            {1: HIT, 0: MISS, -1: CANCELLER}[handful.score(values[place])] if handful.hit else KEPT
+        )
+
+    thrown = [
+        die if die.mark == REROLLED else replace(die, mark=mark(place))
+        for place, group in enumerate(groups)
+        for die in group
+    ]
+    return thrown, sum(handful.score(values[place]) for place in kept)

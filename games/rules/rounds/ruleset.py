@@ -1,0 +1,141 @@
+"""A rule set with rounds and a posting order. It is whole as it stands, with free rolls."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from games.rules.frame import shortcuts
+from games.rules.frame.options import free_heroes
+from games.rules.frame.ruleset import ConflictRuleSet
+from games.rules.moves import BY_ABSENCE, BY_ORDER, Move, Option, Shortcut, Tap
+from games.rules.notation.names import names_of
+from games.rules.notation.reading import Readings, readings
+from games.rules.rounds import moves, posting
+from games.rules.rounds.words import LINES, WORDS
+from games.rules.ruleset import Shown, Values
+from games.rules.state import GM, Play
+from games.rules.translatable import Verbatim, _
+from games.rules.turn import Turn
+
+ROLLS_ON_REMOTE = 3
+
+
+@dataclass(frozen=True)
+class Seating:
+    seats: tuple[int, ...]  # All who could be in a posting order.
+
+
+class RoundRuleSet(ConflictRuleSet):
+    has_conflicts, has_rounds = False, True
+    step_name, step_title = _("Round"), _("Round %(number)s")
+    moves: tuple[type[Move], ...] = (*moves.MOVES, *posting.MOVES)
+    lines: Mapping[str, str] = LINES
+    words: Mapping[str, Mapping[str, str]] = WORDS
+
+    def declared_roll(self, play: Play, hero: int) -> int | None:
+        """The `target_id` of the roll that a hero has declared, if any."""
+        return 0 if play.part_of(hero).roll else None
+
+    def begin_step(self, turn: Turn) -> None:
+        for part in turn.play.active():
+            turn.set_part(part.hero, due=self.declared_roll(turn.play, part.hero) is not None)
+        moves.finish_if_rolled(turn)
+
+    def deciding(self, play: Play) -> set[int]:
+        return {part.hero for part in play.fight.parts if part.due} if play.conflict else set()
+
+    def withdraw(self, turn: Turn, hero: int) -> None:
+        if hero in self.deciding(turn.play):
+            turn.announce("stopped", hero, turn.play.fight.step)
+            moves.has_rolled(turn, hero)
+
+    def abandon_step(self, turn: Turn) -> None:
+        """Who has yet to roll is in the round's own parts, and goes with them."""
+
+    def depart(self, turn: Turn, hero: int) -> None:
+        posting.depart(turn, hero)
+
+    def options(self, play: Play) -> Iterator[Option]:
+        yield from posting.options(play)
+        if play.conflict is None:
+            if free_heroes(play):
+                yield Option(GM, moves.Start.kind)
+        elif play.conflict.locked:
+            moment = f"{play.conflict.step}.locked"
+            for part in (part for part in play.active() if part.due):
+                roll = self.declared_roll(play, part.hero) or 0
+                yield Option(part.hero, moves.Roll.kind, roll, awaited=True, moment=moment)
+                yield Option(part.hero, moves.Stop.kind, moment=moment)
+        else:
+            moment = f"{play.conflict.step}.open"
+            yield from (Option(p.hero, moves.SitOut.kind, moment=moment) for p in play.active())
+            yield from (Option(h.id, moves.Join.kind, moment=moment) for h in free_heroes(play))
+
+    def automatic(self, play: Play) -> Iterator[Move]:
+        yield from posting.automatic(play)
+        roll = next(move for move in reversed(self.moves) if move.kind == moves.Roll.kind)
+        for part in play.active() if play.conflict else ():
+            if part.due and part.ready and part.orders and part.orders.at_lock:
+                yield roll(part.hero, self.declared_roll(play, part.hero) or 0, by=BY_ORDER)
+            elif part.due and play.heroes[part.hero].away and play.present():
+                yield moves.Stop(part.hero, by=BY_ABSENCE)
+
+    def starting_values(self, play: Play, option: Option) -> Values:
+        match option.kind:
+            case moves.ChangeSituation.kind:
+                return {"about": play.fight.about}
+            case moves.Declare.kind:
+                return {"roll": play.part_of(option.seat).roll}
+            case posting.SetOrder.kind:
+                return {"turns": _turns_from_now(play)}
+        return {}
+
+    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
+        match option.kind:
+            case moves.Declare.kind:
+                return self.read_roll(play, option.seat, str(values.get("roll", "")))
+            case moves.Roll.kind:
+                return readings(play.part_of(option.seat).roll, {})
+            case posting.SetOrder.kind:
+                return Seating((*play.heroes, GM))
+        return None
+
+    def read_roll(self, play: Play, hero: int, typed: str) -> Readings:
+        return readings(typed, names_of(play.heroes[hero]))
+
+    def concerns(self, play: Play, option: Option) -> int:
+        if option.kind == posting.SkipTurn.kind:
+            return posting.whose_turn(play) or GM
+        return super().concerns(play, option)
+
+    def shown(self, play: Play, option: Option) -> Shown:
+        if option.kind == moves.ChangeSituation.kind:
+            return {"about": (_("The situation"), play.fight.about)}
+        return {}
+
+    def shortcut(self, play: Play, option: Option) -> Shortcut | None:
+        match option.kind:
+            case moves.Start.kind:
+                return shortcuts.just_do(moves.Start.label)
+            case moves.Declare.kind:
+                named = list(play.heroes[option.seat].named_rolls)[:ROLLS_ON_REMOTE]
+                taps = (Tap("", _("No roll")), *(Tap(name, Verbatim(name)) for name in named))
+                return Shortcut("roll", taps, {})
+            case "lock" if all(part.declared for part in play.active()):
+                return shortcuts.just_do(moves.Lock.label)
+            case moves.Roll.kind | moves.Join.kind:
+                return shortcuts.just_do(_("Roll") if option.awaited else moves.Join.label)
+            case moves.Stop.kind:
+                return shortcuts.just_do(moves.Stop.label, usual=False)
+            case posting.TakeTurn.kind:
+                return shortcuts.just_do(_("Pass the turn"))
+        return None
+
+
+def _turns_from_now(play: Play) -> list[int]:
+    """So that saving the order as it stands takes nobody's turn away."""
+    seats = posting.order(play) or (*play.heroes, GM)
+    current = posting.whose_turn(play)
+    place = seats.index(current) if current in seats else 0
+    unseated = [posting.NOBODY] * (len(play.heroes) + 1 - len(seats))
+    return [*seats[place:], *seats[:place], *unseated]
