@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from games.rules.refusal import Refusal
+from games.rules.registry import RULESETS
 from tests import chat_services
 from tests.caches import clear_caches
 from tests.dice import ScriptedDice
@@ -88,7 +89,7 @@ def prebuilt_tables(django_db_setup, django_db_blocker):
     from tests.cast import Table
 
     with django_db_blocker.unblock():
-        return {key: Prebuilt(partial(Table, key)) for key in ("wind", "enigma")}
+        return {key: Prebuilt(partial(Table, key)) for key in RULESETS}
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ class Page(HTMLParser):
         super().__init__()
         self.source, self.forms, self.articles, self.by_id, self._words = source, [], [], {}, []
         self._form = self._select = self._textarea = None
+        self._has_choice = False
         self.feed(source)
         self.text = " ".join("".join(self._words).split())
 
@@ -42,20 +43,20 @@ class Page(HTMLParser):
             self._textarea = name
             self._form.fields[name] = [""]
         elif self._form and tag == "select":
-            self._select = name
-        elif (
-            tag == "option"
-            and self._select
-            and ("selected" in attrs or self._select not in self._form.fields)
-        ):
-            self._form.fields[self._select] = [attrs.get("value")]
+            self._select, self._has_choice = name, False
+        elif tag == "option" and self._select:
+            if not self._has_choice:
+                self._form.add(self._select, attrs.get("value"))
+            elif "selected" in attrs:
+                self._form.fields[self._select][-1] = attrs.get("value")
+            self._has_choice = True
 
     def handle_data(self, data):
         self._words.append(data)
         if self._textarea:
             self._form.fields[self._textarea] = [data.removeprefix("\n")]
-        elif self._select and self._form.fields.get(self._select) == [None]:
-            self._form.fields[self._select] = [data.strip()]
+        elif self._select and self._has_choice and self._form.fields[self._select][-1] is None:
+            self._form.fields[self._select][-1] = data.strip()
 
     def handle_endtag(self, tag):
         if tag in ("form", "select", "textarea"):

@@ -18,6 +18,7 @@ from games.models import (
     Picture,
     Pin,
     Presence,
+    ProgressClock,
     Reference,
     Scene,
     WorldText,
@@ -64,6 +65,16 @@ def sees_scene(viewer: Viewer, scene: Scene) -> bool:
     if not (viewer.member or viewer.is_table):
         return viewer.campaign.public and scene.status in STORY_STATUSES and not scene.private
     return visible_scenes(viewer).filter(pk=scene.pk).exists()
+
+
+def visible_clocks(viewer: Viewer, scene: Scene | None = None) -> QuerySet[ProgressClock]:
+    """In a scene that the viewer sees or, for a GM, in the whole campaign."""
+    clocks = ProgressClock.objects.filter(campaign=viewer.campaign)
+    if scene:
+        clocks = clocks.filter(Q(scene=scene) | Q(scene=None) if scene.is_open else Q(scene=scene))
+    if viewer.is_gm:
+        return clocks
+    return clocks.filter(secret=False) if scene else clocks.none()
 
 
 def entries_open_to_player(user_id: int | None) -> Q:

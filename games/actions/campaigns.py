@@ -5,13 +5,14 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext
 
 from games.access.viewer import viewer_for
 from games.actions import deadlines, facts, indexing, news, play
 from games.actions.change import Change, IdempotencyKey, commit_action, earlier_result, keep_receipt
-from games.actions.characters import record, refilled_tracks, set_track
+from games.actions.characters import fit_tracks, record, refilled_tracks, set_track
 from games.actions.traits import Traits
 from games.models import (
     Campaign,
@@ -26,6 +27,7 @@ from games.models import (
 from games.rules import codec, engine, state
 from games.rules.frame.words import STARTER_KNOWLEDGE
 from games.rules.refusal import Refusal
+from games.rules.rulebook import RULEBOOK
 from games.rules.translatable import _
 
 
@@ -48,14 +50,19 @@ def create_campaign(
             campaign.skill_list = [gettext(name) for name in suggested]
             campaign.knowledge_list = [gettext(name) for name in STARTER_KNOWLEDGE]
             first_arc = f"{gettext(campaign.rules.arc_name)} 1"
+            if rulebook := campaign.rules.rulebook:
+                campaign.rule_settings = {RULEBOOK: rulebook.starter(gettext)}
         campaign.limits = campaign.chosen_limits
         campaign.save()
         Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
         Investigation.objects.create(campaign=campaign, title=first_arc)
         Scene.objects.create(campaign=campaign, status=Scene.Status.TALK)
         commit_action(viewer_for(campaign, user), indexing.index_text, campaign)
-        keep_receipt(user, idempotency_key, campaign.get_absolute_url())
-    return campaign.get_absolute_url()
+        url = campaign.get_absolute_url()
+        if rulebook:
+            url = reverse("rulebook_part", args=[campaign.pk, rulebook.first_part])
+        keep_receipt(user, idempotency_key, url)
+    return url
 
 
 def configure(change: Change, fields: dict[str, Any]) -> str:
@@ -63,7 +70,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     change.require_gm()
     campaign = change.campaign
     ran, pace, chosen = campaign.deadlines_run, campaign.pace_hours, campaign.chosen_settings
-    rested = campaign.rests
+    rested, sheet = campaign.rests, campaign.sheet
     edits = change.version.merge(facts.of_settings(campaign), fields)
     campaign.rule_settings = chosen
     for name, value in edits.items():
@@ -83,29 +90,12 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
         deadlines.follow_pace(change, pace)
     _convert_sheets(change, chosen)
-    _fit_tracks(change)
+    if campaign.sheet != sheet:
+        fit_tracks(change, sheet, for_good=True)
     play.catch_up_scenes(change)
     change.recheck_sockets()
     change.update_pages()
     return campaign.get_absolute_url()
-
-
-def _fit_tracks(change: Change) -> None:
-    """Store each new track at its start, and bring the others within their ranges."""
-    specs = change.campaign.sheet.tracks
-    for character in change.campaign.characters.filter(is_npc=False):
-        stored = {key: track["value"] for key, track in character.tracks.items()}
-        tracks = map(character.track, specs)
-        changed = [track for track in tracks if track.value != stored.get(track.spec.key)]
-        for track in changed:
-            if (before := stored.get(track.spec.key)) is not None:
-                record(change, character, track.spec.key, before, track.value)
-                values = {"before": str(before), "after": str(track.value)}
-                news.tell_of_track(change, character, track.spec, "set", **values)
-        if changed:
-            character.tracks = character.tracks_with(*changed)
-            character.save(update_fields=["tracks"])
-            change.update_sheet_pages(character.pk)
 
 
 def _convert_sheets(change: Change, old: state.Settings) -> None:

@@ -1,6 +1,7 @@
 """Sheets: writing, approving and deleting them (C1-C5)."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from games.models.characters import COLOURS
 from games.models.moderation import LogAction
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
+from games.rules.sheet import SheetSpec
 from games.rules.tracks import Track
 from games.rules.translatable import _
 
@@ -86,6 +88,9 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         for name, value in merged.items()
         if name in shown and value != shown[name].value
     }
+    stats = [stat.key for stat in change.campaign.sheet.stats if stat.key in edits]
+    if stats and not may_edit_traits(viewer, character):
+        raise _approved_meanwhile(f"{shown[name].label} {edits[name]}" for name in stats)
     if sheet.traits:
         _save_traits(change, character, sheet.traits, edits, sheet.submit or reworking)
     for name in sheet.fields.keys() & edits.keys():
@@ -123,7 +128,9 @@ def save_draft_sheet(change: Change, character: Character, sheet: SheetEdit) -> 
 def _write(change: Change, character: Character, name: str, value: Any) -> None:
     spec = change.campaign.sheet
     sized = next((track for track in spec.sized_tracks if track.size_key == name), None)
-    if sized:
+    if stat := next((track for track in spec.stats if track.key == name), None):
+        character.tracks = character.tracks_with(stat.holding(value))
+    elif sized:
         set_track(change, character, sized.holding(character.track(sized).value, size=value))
     elif any(text.key == name for text in spec.texts):
         character.texts = {**character.texts, name: value}
@@ -146,6 +153,17 @@ def _show_changes(change: Change, character: Character, changed: set[str]) -> No
         play.catch_up_scenes(change, [character.pk])
 
 
+def _approved_meanwhile(typed: Iterable[str]) -> Refusal:
+    return Refusal(
+        "approved",
+        _(
+            "This sheet has been approved meanwhile, so only a GM can change its numbers. "
+            "Ask them for this: %(typed)s. Send the form again to save the rest."
+        ),
+        typed="; ".join(typed),
+    )
+
+
 def _save_traits(
     change: Change, character: Character, sent: Traits, edits: dict[str, Any], submit: bool
 ) -> None:
@@ -153,14 +171,7 @@ def _save_traits(
     before = stored.summary()
     edited = [name for name in before if name in edits]
     if edited and not may_edit_traits(change.viewer, character):
-        raise Refusal(
-            "approved",
-            _(
-                "This sheet has been approved meanwhile, so only a GM can change its numbers. "
-                "Ask them for this: %(typed)s. Send the form again to save the rest."
-            ),
-            typed="; ".join(edits[name] for name in edited),
-        )
+        raise _approved_meanwhile(edits[name] for name in edited)
     traits = Traits(**{name: getattr(sent if name in edits else stored, name) for name in before})
     if edited:
         vet_traits(change.campaign, traits)
@@ -207,7 +218,30 @@ def set_track_in_play(change: Change, character: Character, track: Track) -> Non
 def refilled_tracks(campaign: Campaign, character: Character) -> list[Track]:
     """Those that refill and are not full, as they will be."""
     tracks = (character.track(spec) for spec in campaign.sheet.tracks if spec.refills)
-    return [track.set_to(track.size) for track in tracks if track.value != track.size]
+    return [track.refilled() for track in tracks if track.refilled() != track]
+
+
+def fit_tracks(change: Change, old: SheetSpec, for_good: bool) -> None:
+    """The rules have changed: store each new track at its start, and record what a range moves.
+
+    Unless that is `for_good`, the stored number stays, and counts again once it is within range.
+    """
+    before = {spec.key: spec for spec in old.tracks}
+    for character in change.campaign.characters.filter(is_npc=False):
+        stored = []
+        for spec in change.campaign.sheet.tracks:
+            track, is_new = character.track(spec), spec.key not in character.tracks
+            was = character.track(before[spec.key]).value if spec.key in before else track.value
+            if was != track.value and not is_new:
+                record(change, character, spec.key, was, track.value)
+                values = {"before": str(was), "after": str(track.value)}
+                news.tell_of_track(change, character, spec, "set", **values)
+            if is_new or for_good:
+                stored.append(track)
+        if (tracks := character.tracks_with(*stored)) != character.tracks:
+            character.tracks = tracks
+            character.save(update_fields=["tracks"])
+        change.update_sheet_pages(character.pk)
 
 
 def as_judged(character: Character) -> dict[str, str]:

@@ -14,9 +14,9 @@ from games.notice_channels.base import ChatService
 from games.notice_channels.registry import CHAT_SERVICES
 from games.queries.memo import cached_state
 from games.queries.roster import roster
-from games.rules.frame.steps import CONFLICT_ENDS, STEP_ENDS
+from games.rules.frame.steps import CONFLICT_ENDS, ROUND_END, STEP_ENDS
 
-TOLD_EVENTS = {"opened", "reopened", *STEP_ENDS, *CONFLICT_ENDS}
+TOLD_EVENTS = {"opened", "reopened", ROUND_END, *STEP_ENDS, *CONFLICT_ENDS}
 
 
 def _chats_page(change: Change) -> str:

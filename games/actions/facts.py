@@ -25,6 +25,7 @@ from games.models import (
     Place,
     Possession,
     Prep,
+    ProgressClock,
     Report,
     Scene,
     Stake,
@@ -189,6 +190,10 @@ def of_prep(prep: Prep) -> Facts:
     return _fields(prep, "text")
 
 
+def of_clock(clock: ProgressClock) -> Facts:
+    return _fields(clock, "name size filled secret")
+
+
 def of_note(note: Note) -> Facts:
     return {} if note._state.adding else _fields(note, "text shared")
 
@@ -208,7 +213,8 @@ def of_member(member: Membership) -> Facts:
 def of_sheet(character: Character) -> Facts:
     sheet, labels = character.campaign.sheet, sheet_labels(character.campaign)
     traits = Traits.of(character).summary()
-    particular = [*(t.size_key for t in sheet.sized_tracks), *(text.key for text in sheet.texts)]
+    particular = [t.size_key for t in sheet.sized_tracks]
+    particular += [*(stat.key for stat in sheet.stats), *(text.key for text in sheet.texts)]
     return {
         **_fields(character, f"name colour hidden {' '.join(PROSE_FIELDS)}"),
         **{name: Fact(labels[name], character.sheet_value(sheet, name)) for name in particular},
@@ -220,6 +226,11 @@ def of_sheet(character: Character) -> Facts:
         ),
         "portrait": Fact(_("Portrait"), character.portrait.name or "", _("changed")),
     }
+
+
+def of_named_rolls(character: Character) -> Facts:
+    named = [f"{name}: {formula}" for name, formula in character.formulas.items()]
+    return {"named_rolls": Fact(_("Named rolls"), named)}
 
 
 def of_tracks(character: Character) -> Facts:

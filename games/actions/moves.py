@@ -18,12 +18,13 @@ from games.rules.frame.conflict import CallOff, Start
 from games.rules.frame.narration import Narrate
 from games.rules.frame.open_phase import Declare, GiveOrders, SetTerms
 from games.rules.frame.ruleset import current_terms
-from games.rules.moves import BY_GM, Move
+from games.rules.moves import BY_GM, Move, Option
 from games.rules.refusal import Refusal
 from games.rules.state import GM
 from games.rules.translatable import _
 
 _SPEECH = ("text", "about", "goal", "intention")
+_SPEECH_BESIDE_INTENTION = ("roll",)  # A free roll may have a label.
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,14 @@ def holds_seat(viewer: Viewer, now: SceneSnapshot, seat: int) -> bool:
     return seat in now.play.heroes and viewer.owns(now.roster.characters[seat].player_id)
 
 
-def may_stand_in(viewer: Viewer, move: type[Move]) -> bool:
+def _may_stand_in(viewer: Viewer, move: type[Move]) -> bool:
     return viewer.is_gm and viewer.campaign.in_person and not move.players_own
+
+
+def may_make(viewer: Viewer, now: SceneSnapshot, option: Option) -> bool:
+    move = engine.move_types(viewer.campaign.ruleset)[option.kind]
+    standing_in = option.seat != GM and _may_stand_in(viewer, move)
+    return standing_in or holds_seat(viewer, now, option.seat)
 
 
 def _require_as_shown(change: Change, now: SceneSnapshot, move: Move) -> None:
@@ -61,7 +68,7 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
         scene.save(update_fields=["goal"])
     now = scene_snapshot(change.campaign, scene)
     if not holds_seat(change.viewer, now, move.seat):
-        change.require(may_stand_in(change.viewer, type(move)))
+        change.require(_may_stand_in(change.viewer, type(move)))
         move = replace(move, by=BY_GM)
     _require_as_shown(change, now, move)
     if isinstance(move, Narrate):
@@ -70,7 +77,8 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
         move = _with_npcs(change, scene, now, move)
     if change.viewer.member and change.viewer.member.muted:
         # They still play, so that nobody waits for them, but put no words on the page.
-        if any(getattr(move, name, "") for name in _SPEECH) and not isinstance(move, Declare):
+        spoken = _SPEECH_BESIDE_INTENTION if isinstance(move, Declare) else _SPEECH
+        if any(getattr(move, name, "") for name in spoken):
             change.require_voice()
         move = replace(move, goal="…", intention="…") if isinstance(move, Declare) else move
     state, events = engine.apply(now.play, move, dice.roll)
@@ -149,13 +157,17 @@ def tap(change: Change, scene: Scene, move: Move, extras: Extras) -> str:
     change.require_gm()
     if not change.campaign.in_person:
         raise Refusal("not_in_person", _("The remote is for in-person play, which is now off."))
-    if isinstance(move, SetTerms | Declare):
+    if isinstance(move, SetTerms | Declare) or _begins_round(change, move):
         _require_as_shown(change, scene_snapshot(change.campaign, scene), move)
         _tell_aloud(change, scene)
     make_move(change, scene, move, extras)
     if isinstance(move, Narrate):
         _tell_aloud(change, scene)
     return reverse("remote", args=[scene.pk])
+
+
+def _begins_round(change: Change, move: Move) -> bool:
+    return isinstance(move, Start) and change.campaign.rules.has_rounds
 
 
 def _tell_aloud(change: Change, scene: Scene) -> None:

@@ -16,6 +16,7 @@ _ALTERNATIVES = (
     ("post_hidden", "post_restored"),
     ("muted", "unmuted"),
     ("extended",),
+    ("rules_changed",),
     ("page_edited",),
     ("handout_changed",),
 )

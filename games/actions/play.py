@@ -117,10 +117,14 @@ def amend(change: Change, scene: Scene, rule: Callable[..., Play], *args: Any) -
         change.update_pages(scene)
 
 
+def _engaged(play: Play) -> set[int]:
+    """A round keeps nobody out of another scene's."""
+    conflict = play.conflict
+    return {part.hero for part in conflict.parts} if conflict and not conflict.round else set()
+
+
 def _save_engagement(change: Change, scene: Scene, before: Play, after: Play) -> set[int]:
-    was, now = (
-        {part.hero for part in p.conflict.parts} if p.conflict else set() for p in (before, after)
-    )
+    was, now = _engaged(before), _engaged(after)
     for heroes, where in ((was - now, None), (now - was, scene)):
         if heroes:
             change.mark_state_changed()

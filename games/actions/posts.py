@@ -5,20 +5,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from games.access.viewer import Viewer
-from games.actions import dice, facts, news, notices, play, timeline, waits
+from games.actions import facts, news, notices, play, timeline, waits
 from games.actions.change import Change, keeps_state, note_return
 from games.actions.drafts import discard_draft
+from games.actions.free_rolls import TypedRolls, roll_freely
 from games.live import publish
-from games.markup import notation, prose
+from games.markup import prose
 from games.markup.foreign_tags import refuse_dice_tags, refuse_secret_tags
 from games.markup.inline import AT_NAME
 from games.models import Campaign, Character, Entry, Mention, ReadMark, Revision, Scene, Wait
 from games.queries.following import followers
 from games.queries.roster import roster, scene_readers
 from games.queries.snapshot import scene_snapshot
-from games.rules.dice import DROPPED, KEPT, SUM
+from games.rules import engine
 from games.rules.names import fold
 from games.rules.refusal import Refusal
+from games.rules.state import GM
 from games.rules.translatable import _
 
 
@@ -71,19 +73,12 @@ class Text:
 
 
 @dataclass(frozen=True)
-class FreeRoll:
-    formula: notation.Formula
-    label: str
-    secret: bool = False
-
-
-@dataclass(frozen=True)
 class NewPost:
     text: Text
     character: int = 0
     whisper_to: frozenset[int] = frozenset()
     awaits: frozenset[int] = frozenset()
-    roll: FreeRoll | None = None
+    roll: TypedRolls | None = None
     summary: bool = False  # A GM's account of the story so far, which a recap quotes.
 
 
@@ -98,6 +93,10 @@ def voices(viewer: Viewer, scene: Scene) -> list[Character]:
     now = scene_snapshot(viewer.campaign, scene)
     npcs = [c for c in now.roster.characters.values() if c.is_npc and viewer.is_gm]
     return [c for c in now.cast if viewer.owns(c.player_id) and c.in_play] + npcs
+
+
+def voice(viewer: Viewer, scene: Scene, pk: int) -> Character | None:
+    return next((character for character in voices(viewer, scene) if character.pk == pk), None)
 
 
 def whisper_for_quote(viewer: Viewer, entry: Entry, whispering_to: set[int]) -> set[int]:
@@ -129,9 +128,10 @@ def add_post(change: Change, scene: Scene, post: NewPost, typed_in: str = "post"
     )
     if not (text.is_spoken or text.gm_note.source or post.roll):
         raise Refusal("empty", _("Write something first."))
-    character = next((c for c in voices(viewer, scene) if c.pk == post.character), None)
+    character = voice(viewer, scene, post.character)
     if post.character and character is None:
         raise Refusal("not_your_voice", _("You cannot post as that character in this scene."))
+    rolls = post.roll.read(change.campaign, character) if post.roll else []
     if not post.whisper_to | post.awaits <= scene_readers(change.campaign, scene):
         raise Refusal("not_a_reader", _("Someone you chose cannot see this scene."))
     author = {viewer.user_id or 0}
@@ -161,12 +161,19 @@ def add_post(change: Change, scene: Scene, post: NewPost, typed_in: str = "post"
             )
         )
         _tell(change, entries[0], text, post.awaits)
-    if post.roll:
-        entries.append(
-            _roll_freely(change, scene, post.roll, character, () if post.roll.secret else readers)
-        )
+    watchers = () if post.roll and post.roll.secret else readers
+    entries += [roll_freely(change, scene, roll, character, watchers) for roll in rolls]
+    if text.body.source and readers is None and scene.is_open:
+        _take_turn(change, scene, character)
     discard_draft(change, scene, typed_in)
     return f"{scene.get_absolute_url()}#e{entries[0].seq}"
+
+
+def _take_turn(change: Change, scene: Scene, character: Character | None) -> None:
+    if character and not character.is_npc:
+        play.amend(change, scene, engine.posted, character.pk)
+    elif change.viewer.is_gm:
+        play.amend(change, scene, engine.posted, GM)
 
 
 def add_narration(
@@ -217,37 +224,6 @@ def bring_out(change: Change, scene: Scene, npc: Character) -> None:
         change.mark_state_changed()
         change.mark_appearance_changed()
         Character.objects.filter(pk=npc.pk).update(hidden=False)
-
-
-def _roll_freely(
-    change: Change,
-    scene: Scene,
-    roll: FreeRoll,
-    character: Character | None,
-    readers: set[int] | tuple[()] | None,
-) -> Entry:
-    thrown, total = roll.formula.roll(dice.roll)
-    entry = timeline.add_entry(change, scene, Entry.Kind.ROLL, readers, character=character)
-    faces = [
-        {
-            "sides": die.sides,
-            "face": die.face,
-            "shown": str(die.value),
-            "mark": KEPT if die.kept else DROPPED,
-        }
-        for die in thrown
-    ]
-    timeline.add_roll(
-        change,
-        entry,
-        occasion="free",
-        reading=SUM,
-        label=roll.label,
-        formula=str(roll.formula),
-        dice=faces,
-        result=total,
-    )
-    return entry
 
 
 def _audience(change: Change, entry: Entry) -> set[int]:

@@ -105,23 +105,7 @@ def add_rule_event(
             shown_under=shown_under,
             data=by,
         )
-        dice = [
-            {"sides": data["sides"], "face": face, "shown": str(face), "mark": mark}
-            for face, mark in zip(data["faces"], data["marks"], strict=True)
-        ]
-        add_roll(
-            change,
-            entry,
-            occasion=data["occasion"],
-            label=data["label"],
-            dice=dice,
-            pool=data["pool"],
-            hitting=data["hitting"],
-            reading=data["reading"],
-            modifier=data["modifier"],
-            result=data["result"],
-            verdict=data["verdict"],
-        )
+        add_roll(change, entry, **(data if "dice" in data else _with_dice(**data)))
         return entry
     if struck := data.get("strikes"):
         for entry in Entry.objects.filter(scene=scene, step_id=struck, struck=False).order_by(
@@ -139,6 +123,16 @@ def add_rule_event(
         shown_under=shown_under,
         data=data,
     )
+
+
+def _with_dice(
+    sides: int, faces: list[int], marks: list[str], shift: int, **fields: Any
+) -> dict[str, Any]:
+    dice = [
+        {"sides": sides, "face": face, "shown": str(face + shift), "mark": mark}
+        for face, mark in zip(faces, marks, strict=True)
+    ]
+    return {**fields, "dice": dice}
 
 
 def resend_card(change: Change, scene: Scene, step_id: int) -> None:

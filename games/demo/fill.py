@@ -11,7 +11,7 @@ from django.utils import translation
 from games.access import fetch
 from games.actions import screens
 from games.actions.change import commit_action
-from games.demo import ferry, night_train, station
+from games.demo import ferry, night_train, salt_tax, station
 from games.demo.long_scene import add_long_scene
 from games.demo.read_marks import mark_as_read
 from games.demo.world import Size, add_world
@@ -22,6 +22,7 @@ _STORIES: dict[str, tuple[Callable[[User, list[User]], Scene], dict[str, str]]] 
     "wind": (ferry.play, {"en": "ferryman marta osip lark", "ru": "паромщик марта осип чиж"}),
     "enigma": (station.play, {"en": "observer vera anton", "ru": "наблюдатель вера антон"}),
     "freeform": (night_train.play, {"en": "conductor nina felix", "ru": "проводник нина феликс"}),
+    "homebrew": (salt_tax.play, {"en": "fence ida remy", "ru": "скупщик ида реми"}),
 }
 
 

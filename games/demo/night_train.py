@@ -3,10 +3,10 @@
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from games.actions import campaigns, conditions, posts
+from games.actions import campaigns, conditions
+from games.actions.free_rolls import TypedRolls
 from games.demo import props
 from games.demo.troupe import Troupe
-from games.markup import notation
 from games.models import Scene, User
 
 
@@ -70,7 +70,7 @@ def play(gm: User, players: list[User]) -> Scene:
             "Felix folds five coins into a timetable and holds it out.\n\n**— I wonder if you "
             "could show me where we are.**"
         ),
-        roll=posts.FreeRoll(notation.parse("2d6"), _("How well it is taken")),
+        roll=TypedRolls("2d6", _("How well it is taken")),
     )
     troupe.run_action(
         players[1], conditions.set_tracks, felix, {"counter2": 7}, reason=_("For the conductor")

@@ -26,6 +26,10 @@ TRAIN_FACES = (
     Face("#d6dfc8", "#4a4a42", "#7b6a58", has="glasses"),
     Face("#c9d5e4", "#22344f", "#3a302a", "#c98f68", "cap"),
 )
+HARBOUR_FACES = (
+    Face("#dcd3c3", "#33302c", "#2a211c", "#e2b48e", "cap"),
+    Face("#c8dad8", "#2c4a5e", "#a5552a", has="beard"),
+)
 
 
 def give_faces(troupe: Troupe, faces: tuple[Face, ...]) -> None:

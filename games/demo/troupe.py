@@ -44,7 +44,7 @@ class Troupe:
         skills: dict[str, int],
         knowledge: list[str],
         talents: list[Talent],
-        **prose: str,
+        **fields: str | int,
     ) -> Character:
         dice = self.campaign.limits.get("dice", 0)
         traits = Traits(
@@ -53,7 +53,9 @@ class Troupe:
             talents,
         )
         self.run_action(
-            user, characters.create_character, characters.SheetEdit({"name": name, **prose}, traits)
+            user,
+            characters.create_character,
+            characters.SheetEdit({"name": name, **fields}, traits),
         )
         self.run_action(None, characters.decide_sheet, self.campaign.characters.latest("pk"), True)
         return self.campaign.characters.latest("pk")

@@ -103,7 +103,9 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
                 max_value=limit.values[-1],
             )
         if not campaign.rules.has_conflicts:
-            del self.fields["auto_lock"], self.fields["carry_terms"]
+            del self.fields["carry_terms"]
+        if not (campaign.rules.has_conflicts or campaign.rules.has_rounds):
+            del self.fields["auto_lock"]
         if not campaign.sheet.skills:
             del self.fields["skill_list"]
 

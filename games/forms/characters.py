@@ -15,7 +15,15 @@ from games.access.viewer import Viewer
 from games.actions.characters import SheetEdit, may_edit_traits, next_colour
 from games.actions.pictures import store_picture
 from games.actions.traits import Traits
-from games.forms.fields import NamesField, OnlyChanges, ProseField, SecretField, TextBox, TextField
+from games.forms.fields import (
+    NamesField,
+    OnlyChanges,
+    ProseField,
+    SecretField,
+    TextBox,
+    TextField,
+    choice_of,
+)
 from games.forms.pictures import PictureField, upload_from
 from games.forms.sample import point_costs, sample_traits
 from games.forms.sheet_parts import Part
@@ -25,15 +33,15 @@ from games.queries.roster import PROSE_FIELDS
 from games.rules.frame.talents import MOST_DICE
 from games.rules.names import distinct_names, find_name
 from games.rules.sheet import SkillSpec, TalentSpec
-from games.rules.tracks import Track
+from games.rules.tracks import Track, TrackSpec
 
 ROWS_WITH_NO_LIMIT = 6
 
 
-def choice_of(numbers: range, label: Any, initial: int) -> forms.Field:
-    return forms.TypedChoiceField(
-        label=label, choices=[(n, n) for n in numbers], coerce=int, initial=initial
-    )
+def _stat_field(stat: TrackSpec) -> forms.Field:
+    field = choice_of(stat.values, translated(stat.label), stat.start)
+    field.required, field.show_hidden_initial = False, True
+    return field
 
 
 class Swatches(forms.RadioSelect):
@@ -58,8 +66,13 @@ class SheetForm(OnlyChanges, forms.ModelForm[Character]):
         spec, is_npc = viewer.campaign.sheet, bool(character and character.is_npc)
         sized = spec.sized_tracks if viewer.is_gm and character and not is_npc else []
         sizes, texts = [track.size_key for track in sized], [text.key for text in spec.texts]
+        stats = [] if is_npc else spec.stats
+        if not may_edit_traits(viewer, character):
+            # Those sent after an approval are refused aloud, rather than dropped.
+            stats = [stat for stat in stats if stat.key in (data or ())]
         *first, secret = self.Meta.fields
         self.names = [*first[:3], *sizes, *first[3:], *texts, secret]
+        self.names += [stat.key for stat in stats]
         initial = (
             {name: character.sheet_value(spec, name) for name in self.names}
             if character
@@ -70,6 +83,8 @@ class SheetForm(OnlyChanges, forms.ModelForm[Character]):
             assert track.sizes is not None
             label = translated(track.size_label)
             self.fields[track.size_key] = choice_of(track.sizes, label, track.sizes[0])
+        for stat in stats:
+            self.fields[stat.key] = _stat_field(stat)
         for text in spec.texts:
             self.fields[text.key] = ProseField(
                 label=translated(text.label),
@@ -245,6 +260,9 @@ class SheetEditor:
         data = self.main.cleaned_data
         changed = data if self.is_new else self.main.changes()
         fields = {name: data[name] for name in self.main.names if name in changed and name in data}
+        for stat in self.viewer.campaign.sheet.stats:
+            if fields.get(stat.key) == "":
+                del fields[stat.key]  # It was added to the rules after the form was shown.
         if self.is_new and "colour" not in self.main.changed_data:
             fields.pop("colour", None)  # Someone else may have taken the one that was offered.
         portrait = store_picture(self.viewer, upload_from(data, "upload"), "portraits")

@@ -7,12 +7,19 @@ from django.utils.translation import gettext
 from games.forms import sent
 from games.markup import prose
 from games.markup.foreign_tags import refuse_secret_tags
+from games.models.labels import said
 from games.rules.names import distinct_names
 from games.rules.refusal import Refusal
 
 
 def wording(refusal: Refusal) -> str:
-    return gettext(refusal.message) % refusal.params
+    return said(refusal.phrase)
+
+
+def choice_of(numbers: range, label: Any, initial: int) -> forms.Field:
+    return forms.TypedChoiceField(
+        label=label, choices=[(n, n) for n in numbers], coerce=int, initial=initial
+    )
 
 
 class TextBox(forms.Textarea):

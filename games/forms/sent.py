@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from django.http import QueryDict
 
 from games.actions.change import IdempotencyKey
-from games.actions.posts import FreeRoll, NewPost, Text
+from games.actions.free_rolls import TypedRolls
+from games.actions.posts import NewPost, Text
 from games.actions.versions import Version
-from games.markup import notation
 from games.markup.foreign_tags import refuse_secret_tags
 from games.markup.prose import tidy
 from games.models import Campaign, Draft
@@ -96,7 +96,7 @@ def move(move_type: type[SomeMove], data: QueryDict) -> SomeMove:
             values[field.name] = decision(data)
         elif name == "by" or not data.get(name):
             continue
-        elif field.type is int:
+        elif field.type in (int, int | None):
             values[field.name] = number(data[name])  # type: ignore[arg-type]
         else:
             reader: Any = text if field.type is str else flag if field.type is bool else numbers
@@ -113,11 +113,7 @@ def post_text(campaign: Campaign, data: QueryDict) -> Text:
 def post(campaign: Campaign, data: QueryDict) -> NewPost:
     roll = None
     if formula := text(data, "roll"):
-        roll = FreeRoll(
-            notation.parse(formula), text(data, "roll_label"), flag(data, "secret_roll")
-        )
-        if not roll.label:
-            raise Refusal("no_label", _("Say what the roll is for before you make it."))
+        roll = TypedRolls(formula, text(data, "roll_label"), flag(data, "secret_roll"))
     elif text(data, "roll_label"):
         raise Refusal(
             "no_dice", _("The roll has a label but no dice. Add them, or clear the label.")

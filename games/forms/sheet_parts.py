@@ -38,6 +38,8 @@ def sheet_parts(spec: SheetSpec) -> list[Part]:
     )
     talents = Part("talents", _("Talents"), _("Something that they can do and others cannot."))
     traits = [knowledge, talents] if spec.talents else [knowledge]
+    if stats := tuple(stat.key for stat in spec.stats):
+        return [name, Part("stats", _("Stats"), translated(spec.stats_hint), stats), story, *traits]
     if not spec.skills:
         return [name, story, *traits]  # With no skills to choose, the prose is the sheet.
     skills = Part("skills", translated(spec.skills.label), translated(spec.skills.hint))

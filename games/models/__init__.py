@@ -10,6 +10,7 @@ from games.models.characters import (
     Talent,
 )
 from games.models.chats import GroupChat
+from games.models.clocks import ProgressClock
 from games.models.clues import Clue, Inquiry, Note
 from games.models.devices import PushSubscription
 from games.models.entries import Entry, FaceCount, Revision, Roll, SearchText
@@ -61,6 +62,7 @@ __all__ = [
     "Possession",
     "Prep",
     "Presence",
+    "ProgressClock",
     "PushSubscription",
     "ReadMark",
     "Receipt",

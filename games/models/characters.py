@@ -50,6 +50,7 @@ class Character(models.Model):
     # What the rule set puts on a sheet, by its keys. Read them with `track` and `sheet_value`.
     tracks = models.JSONField(default=dict)  # Each: its value and, if sheets differ in it, size.
     texts = models.JSONField(default=dict)
+    named_rolls = models.JSONField(_("Named rolls"), default=list)  # Each: name, formula.
     conflict_in = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
@@ -75,11 +76,17 @@ class Character(models.Model):
         }
 
     def sheet_value(self, sheet: SheetSpec, name: str) -> Any:
-        """What the sheet's form has under this name: a column, a text or the size of a track."""
+        """What the sheet's form has under this name: a column, a text, a stat or a track's size."""
+        if stat := next((spec for spec in sheet.stats if spec.key == name), None):
+            return self.track(stat).value
         if any(text.key == name for text in sheet.texts):
             return self.texts.get(name, "")
         sized = next((spec for spec in sheet.sized_tracks if spec.size_key == name), None)
         return self.track(sized).size if sized else getattr(self, name)
+
+    @property
+    def formulas(self) -> dict[str, str]:
+        return {roll["name"]: roll["formula"] for roll in self.named_rolls}
 
     @property
     def accepted(self) -> bool:

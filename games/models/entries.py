@@ -95,14 +95,17 @@ class Roll(models.Model):
     number = models.PositiveIntegerField(_("number"), null=True)  # Only if all may see it.
     occasion = models.CharField(max_length=20)
     label = models.CharField(_("label"), max_length=120, blank=True)
-    formula = models.CharField(max_length=250, blank=True)  # Only a free roll has one.
-    dice = models.JSONField(_("Dice"))  # Each: sides, face, shown, mark.
+    formula = models.TextField(blank=True)  # Only a free roll has one.
+    dice = models.JSONField(_("Dice"))  # Each: sides, face, shown, mark, perhaps exploded.
     pool = models.JSONField(default=list)  # Each: reason, count, name.
     hitting = models.JSONField(default=list)  # For a count: the lowest and highest hit.
-    reading = models.CharField(max_length=10, default=COUNT)  # Or a sum, or the highest die.
+    reading = models.CharField(max_length=10, default=COUNT)  # See rules/dice.py.
     modifier = models.IntegerField(default=0)  # A free roll's is in its formula.
     result = models.IntegerField(_("result"))
     verdict = models.CharField(max_length=20, blank=True)
+    against = models.IntegerField(null=True)  # The number to reach, or to roll under.
+    outcome = models.TextField(blank=True)  # In the GM's own words, as they then stood.
+    outcome_text = models.TextField(blank=True)
 
     class Meta:
         verbose_name = _("roll")

@@ -64,6 +64,7 @@ class LogAction(models.TextChoices):
     TAKE_BACK = "take_back", _("Took something back")
     CALL_OFF = "call_off", _("Called off a conflict")
     REWIND = "rewind", _("Rewound a step or a check")
+    RULES = "rules", _("Changed the rules")
     CLOSE = "close", _("Closed a scene")
     REOPEN = "reopen", _("Reopened a scene")
     CLUE = "clue", _("Prepared or changed a clue")

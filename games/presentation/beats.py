@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from games.models import Entry
 from games.presentation.entries import EntryView, EventView, RollView
 from games.presentation.people import Person
-from games.rules.frame.steps import CONFLICT_ENDS, STEP_ENDS
+from games.rules.frame.steps import CONFLICT_ENDS, ROUND_END, STEP_ENDS
 from games.rules.ruleset import RuleSet
 
 
@@ -31,8 +31,8 @@ def _kind_and_tone(rules: RuleSet, entry: Entry) -> tuple[str, str] | None:
     event = entry.data.get("event")
     if event in rules.harms:
         return "harm", "lost"
-    if event in STEP_ENDS:
-        return "step", STEP_ENDS[event]
+    if event in (*STEP_ENDS, ROUND_END):
+        return "step", STEP_ENDS.get(event, "")
     return ("conflict", CONFLICT_ENDS[event]) if event in CONFLICT_ENDS else None
 
 

@@ -1,6 +1,6 @@
 """The forms of the dock. The engine's open moves become cards, and so do other requests."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import UUID
@@ -12,7 +12,7 @@ from games.access.viewer import Viewer
 from games.actions import facts
 from games.actions.drafts import card_id
 from games.actions.move_facts import of_move
-from games.actions.moves import holds_seat, may_stand_in
+from games.actions.moves import holds_seat, may_make
 from games.actions.versions import version_of
 from games.models import Clue, Scene
 from games.presentation.controls import claim_on_offer
@@ -27,7 +27,7 @@ from games.rules.frame.narration import Narrate, PassNarration
 from games.rules.frame.open_phase import Declare, SetTerms
 from games.rules.move_forms import concerns, move_form
 from games.rules.moves import Input, Option
-from games.rules.state import GM, Debt
+from games.rules.state import Debt
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
         card_id(kind, option.seat, option.target_id),
         label,
         reverse("move", args=[scene.pk, kind]),
-        [f"rulesets/{key}/{kind}.html", f"moves/{kind}.html", "moves/plain.html"],
+        engine.rules_of(now.play).move_templates(kind),
         person(character, portrait=False) if character else None,
         option,
         "" if character else str(now.roster.characters.get(concerns(now.play, option), "")),
@@ -142,13 +142,15 @@ def filled(card: Card, now: SceneSnapshot, typed: Values, whole: bool = False) -
     return replace(card, values=typed if whole else card.values | typed)
 
 
-def all_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue]) -> list[Card]:
-    moves = engine.move_types(viewer.campaign.ruleset)
+def all_cards(
+    viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue], asked: Collection[str] = ()
+) -> list[Card]:
+    """An unlisted move has a card only if that is `asked` for."""
     cards = [
-        move_card(scene, now, option)
-        for option in now.options
-        if holds_seat(viewer, now, option.seat)
-        or (option.seat != GM and may_stand_in(viewer, moves[option.kind]))
+        move_card(scene, now, o)
+        for o in now.options
+        if (not o.unlisted or card_id(o.kind, o.seat, o.target_id) in asked)
+        and may_make(viewer, now, o)
     ]
     if viewer.member and viewer.member.muted and not viewer.campaign.in_person:
         cards = _without_narration(cards)

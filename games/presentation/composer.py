@@ -23,16 +23,17 @@ class Preview:
     html: SafeString
     ooc_html: SafeString
     note_html: SafeString
-    roll: str
+    rolls: tuple[str, ...]
 
 
-def preview(post: posts.NewPost) -> Preview:
-    text = post.text
+def preview(viewer: Viewer, scene: Scene, post: posts.NewPost) -> Preview:
+    text, character = post.text, posts.voice(viewer, scene, post.character)
+    rolls = post.roll.read(viewer.campaign, character) if post.roll else []
     return Preview(
         mark_safe(text.body.html),
         mark_safe(text.ooc.html),
         mark_safe(text.gm_note.html),
-        f"{post.roll.label} · {post.roll.formula}" if post.roll else "",
+        tuple(f"{roll.label} · {roll.formula}" for roll in rolls),
     )
 
 
@@ -97,6 +98,7 @@ def voices_named(viewer: Viewer, scene: Scene, words: str) -> tuple[Voice, ...]:
 class Composer:
     scene_id: int
     campaign_id: int
+    rules_url: str
     scene_status: str
     username: str
     is_gm: bool
@@ -141,6 +143,7 @@ def composer(
     return Composer(
         scene.pk,
         scene.campaign_id,
+        viewer.campaign.rules_url,
         scene.status,
         now.roster.username(viewer.user_id),
         viewer.is_gm,
@@ -156,6 +159,6 @@ def composer(
         version=version_of(audience),
         values={"character": usual_voice.pk if usual_voice else 0, **typed.values},
         error=typed.error,
-        preview=preview(typed.preview) if typed.preview else None,
+        preview=preview(viewer, scene, typed.preview) if typed.preview else None,
         draft=draft,
     )

@@ -23,13 +23,14 @@ from games.queries.outcomes import TOOK_AWAY
 from games.queries.roster import roster
 from games.queries.search import tells_a_clue
 from games.queries.timeline import EntryHeader
-from games.rules.frame.steps import CONFLICT_ENDS, STEP_ENDS
+from games.rules.frame.steps import CONFLICT_ENDS, STARTS, STEP_ENDS
 from games.templatetags import wording
 from games.templatetags.openphase import prose
 
-MILESTONES = {"started", "duel_started", "opened", "closed", *STEP_ENDS, *CONFLICT_ENDS}
+MILESTONES = {*STARTS, "opened", "closed", *STEP_ENDS, *CONFLICT_ENDS}
 
 DECLARATIONS = ("declared", "revised")
+_PROSE = (*DECLARATIONS, "round_started", "situation_changed")
 
 _TO_RENDER = Entry.objects.select_related("author", "roll").defer(
     *("body", "ooc", "gm_note"),
@@ -112,7 +113,7 @@ class EventView(EntryView):
     goal: str
     said: tuple[str, ...]
     is_clue: bool
-    html: str  # Of a clue, a handout or an intention, which are written as prose.
+    html: str  # Of a clue, a handout, an intention or a situation, which are written as prose.
     handout: Link | None  # It has no address in a book.
     share_url: str
 
@@ -212,7 +213,7 @@ class Presenter:
             rows = takings(self.viewer.campaign, data["changes"])
             return TookAwayView(**common, line=line, rows=rows)
         is_clue, text = tells_a_clue(entry), data.get("text", "")
-        is_prose = is_clue or data["event"] in DECLARATIONS
+        is_prose = is_clue or data["event"] in _PROSE
         said = [data.get("note"), "" if is_prose else text]
         if data["event"] == "stakes_amended":
             said = list(amendments(self.viewer.campaign, data))

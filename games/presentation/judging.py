@@ -14,7 +14,7 @@ from games.templatetags.changes import Difference, Wording
 @dataclass(frozen=True)
 class SheetToJudge:
     passages: list[Passage]
-    sizes: list[Passage]  # Of its tracks.
+    numbers: list[Passage]  # Its stats, and the sizes of its tracks.
     resent: bool
     changes: list[Difference]  # Since it was returned.
 
@@ -28,7 +28,7 @@ def sheet_to_judge(character: Character) -> SheetToJudge:
 
     return SheetToJudge(
         filled("appearance", "biography", "gear", *(text.key for text in spec.texts), "secret"),
-        filled(*(track.size_key for track in spec.sized_tracks)),
+        filled(*(t.size_key for t in spec.sized_tracks), *(stat.key for stat in spec.stats)),
         bool(character.as_returned),
         _changes(character) if character.as_returned else [],
     )

@@ -148,12 +148,13 @@ def moves(
     """The first of the cards that were `opened` is the one shown."""
     drafts, ruleset = drafts or {}, viewer.campaign.ruleset
     clues = _prepared_clues(viewer, scene)
-    cards = all_cards(viewer, scene, now, clues)
+    asked = [*([refused.form] if refused else []), *opened]
+    cards = all_cards(viewer, scene, now, clues, asked)
     by_id = {card.id: card for card in cards}
     typed = [*([refused.form] if refused else []), *(f for f in drafts if drafts[f].has_text)]
     alternatives = _alternatives(cards, ruleset)
     leads_to = alternatives | _told_elsewhere(cards, typed)
-    wanted = [pk for pk in ([refused.form] if refused else []) + list(opened) if pk in by_id]
+    wanted = [pk for pk in asked if pk in by_id]
     shown = [card for card in cards if card.awaited or card.prominent or card.id in wanted]
     turns = [card for card in shown if card.id not in leads_to]
     # A narration that has been begun comes before the form that could carry another.

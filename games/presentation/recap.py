@@ -37,7 +37,8 @@ _CLUES = ("clue_found", "clue_shared", "clue_revealed")
 _HANDOUTS = ("handout_given", "handout_given_to")
 _ICONS = {
     **dict.fromkeys((*_STARTS, *CONFLICT_OVER), "flag"),
-    **dict.fromkeys(STEP_ENDS, "dices"),
+    **dict.fromkeys((*STEP_ENDS, "round_started"), "dices"),
+    "clock_filled": "chart-pie",
     **dict.fromkeys(_CLUES, "eye"),
     **dict.fromkeys(_HANDOUTS, "scroll-text"),
     "closed": "book-check",
@@ -109,7 +110,7 @@ def _events(viewer: Viewer, scene: Scene, read: int) -> tuple[list[Line], int]:
             text, about = _("A conflict begins"), entry.data["text"]
         if event in (*_STARTS, *CONFLICT_OVER):
             quote = about
-        elif event in _CLUES:
+        elif event in (*_CLUES, "round_started"):
             quote = unmarked(entry.data.get("text", ""))
         elif event in _HANDOUTS:
             quote = entry.data["title"]

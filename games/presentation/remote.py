@@ -15,6 +15,7 @@ from games.models.labels import translated
 from games.presentation import situation
 from games.presentation.beats import worth_playing
 from games.presentation.cards import Card, all_cards
+from games.presentation.clocks import KeptClock, clockwork
 from games.presentation.entries import EntryView, Presenter
 from games.presentation.screens import ExhibitChoice, exhibit_choice
 from games.queries.exhibits import current_exhibit
@@ -23,11 +24,12 @@ from games.rules import engine
 from games.rules.frame.conflict import Start
 from games.rules.frame.narration import Narrate
 from games.rules.frame.open_phase import Declare, Lock, SetTerms
+from games.rules.frame.steps import STARTS
 from games.rules.move_forms import shortcut
 from games.rules.moves import Tap
 
 LOOK_BACK = 15  # Entries.
-_FRESH_STARTS = ("started", "duel_started", "declared")
+_FRESH_STARTS = (*STARTS, "declared")
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Remote:
     narrators: list[str]  # Those who owe narration. An empty name is the GM.
     needs_goal: bool
     exhibit: ExhibitChoice | None
+    clocks: list[KeptClock]  # No secret ones, as a GM's phone lies among the players.
 
 
 def _sent_as(values: Iterable[tuple[str, object]]) -> tuple[tuple[str, object], ...]:
@@ -147,6 +150,7 @@ def remote(viewer: Viewer, scene: Scene) -> Remote:
     ]
     moves = engine.move_types(campaign.ruleset)
     card, exhibit = _next_card(now, cards), current_exhibit(campaign)
+    kept = clockwork(viewer, scene)
     owing = dict.fromkeys(seat for debt in now.play.debts for seat in debt.seats)
     return Remote(
         scene.pk,
@@ -158,6 +162,7 @@ def remote(viewer: Viewer, scene: Scene) -> Remote:
         next((_card_url(scene, c) for c in cards if c.option and moves[c.name].rewinds), ""),
         _control(scene, now, card) if card else None,
         [str(now.roster.characters.get(seat, "")) for seat in owing],
-        needs_goal=bool(card and card.name == SetTerms.kind and not scene.goal),
+        needs_goal=bool(card and card.name == SetTerms.kind and not now.play.context.has_goal),
         exhibit=exhibit_choice(exhibit) if exhibit else None,
+        clocks=[clock for clock in kept.clocks if not clock.secret] if kept else [],
     )

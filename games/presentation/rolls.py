@@ -1,11 +1,12 @@
 """The dice of one roll, and what they came to."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.translation import gettext, gettext_noop, ngettext
 
 from games.models import Roll
-from games.rules.dice import COUNT, HIGHEST
+from games.rules.dice import COUNT, HIGHEST, LOWEST, UNDER
 from games.rules.ruleset import RuleSet
 from games.templatetags import wording
 from games.templatetags.openphase import span
@@ -16,7 +17,10 @@ _MARKS = {
     "canceller": gettext_noop("cancels a hit"),
     "miss": gettext_noop("miss"),
     "dropped": gettext_noop("dropped"),
+    "rerolled": gettext_noop("rolled again"),
+    "exploded": gettext_noop("explodes"),
 }
+_READINGS = {HIGHEST: gettext_noop("the highest die"), LOWEST: gettext_noop("the lowest die")}
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class Throw:
     verdict: str
     result: str
     working: str  # Why these dice, and what counted.
+    outcome_text: str
 
 
 def throw(rules: RuleSet, roll: Roll) -> Throw:
@@ -42,34 +47,49 @@ def throw(rules: RuleSet, roll: Roll) -> Throw:
     return Throw(
         roll.number,
         " · ".join(filter(None, (roll.label, occasion))),
-        tuple(_die(die["sides"], die["shown"], die["mark"]) for die in roll.dice),
+        tuple(map(_die, roll.dice)),
         roll.verdict,
         _result(rules, roll),
         _working(rules, roll),
+        roll.outcome_text,
     )
 
 
-def _die(sides: int, shown: str, mark: str) -> Die:
-    return Die(sides, shown, mark, f"{shown}: {gettext(_MARKS[mark])}" if mark in _MARKS else shown)
+def _die(die: dict[str, Any]) -> Die:
+    marks = [die["mark"], "exploded"] if die.get("exploded") else [die["mark"]]
+    said = ", ".join(gettext(_MARKS[mark]) for mark in marks if mark in _MARKS)
+    spoken = f"{die['shown']}: {said}" if said else die["shown"]
+    return Die(die["sides"], die["shown"], " ".join(marks), spoken)
 
 
 def _result(rules: RuleSet, roll: Roll) -> str:
-    verdict = wording.word(rules, "verdict", roll.verdict) if roll.verdict else ""
+    verdict = roll.outcome or wording.word(rules, "verdict", roll.verdict)
     if roll.reading != COUNT:
         return " · ".join(filter(None, (f"= {roll.result}", verdict)))
-    count = {"count": roll.result}
-    return verdict or ngettext("%(count)s success", "%(count)s successes", roll.result) % count
+    hits = ngettext("%(count)s success", "%(count)s successes", roll.result)
+    hits %= {"count": roll.result}
+    return f"{hits} · {roll.outcome}" if roll.outcome else verdict or hits
 
 
 def _working(rules: RuleSet, roll: Roll) -> str:
     if roll.formula:
-        return gettext("a free roll")
-    return f"{wording.pool_sum(rules, roll.pool)} · {_what_counted(roll)}"
+        parts = [gettext("a free roll"), _what_counted(roll) if roll.hitting else ""]
+    else:
+        parts = [wording.pool_sum(rules, roll.pool), _what_counted(roll), _against(roll)]
+    return " · ".join(filter(None, parts))
+
+
+def _against(roll: Roll) -> str:
+    if roll.against is None:
+        return ""
+    if roll.reading == UNDER:
+        return gettext("needs %(number)s or less") % {"number": roll.against}
+    return f"{gettext('difficulty')} {roll.against}"
 
 
 def _what_counted(roll: Roll) -> str:
     if roll.reading != COUNT:
-        base = gettext("the highest die") if roll.reading == HIGHEST else gettext("their sum")
+        base = gettext(_READINGS.get(roll.reading, gettext_noop("their sum")))
         sign = "+" if roll.modifier > 0 else "−"
         return f"{base} {sign} {abs(roll.modifier)}" if roll.modifier else base
     lowest, highest = roll.hitting

@@ -8,6 +8,7 @@ from games.access.viewer import Viewer
 from games.actions.posts import may_post
 from games.models import Campaign, Scene
 from games.presentation import controls, situation, steps
+from games.presentation.clocks import clockwork
 from games.presentation.composer import composer
 from games.presentation.moves import dock, moves
 from games.presentation.notices import notices
@@ -18,7 +19,17 @@ from games.presentation.typed import SavedDraft, TypedForm, drafts
 from games.queries.snapshot import scene_snapshot
 
 Regions = dict[str, Region]
-PANEL = ("notices", "moves", "situation", "awaited", "reminders", "prep", "seats", "backstage")
+PANEL = [
+    "notices",
+    "moves",
+    "situation",
+    "awaited",
+    "reminders",
+    "clocks",
+    "prep",
+    "seats",
+    "backstage",
+]
 
 
 def _by_id(*regions: Region) -> Regions:
@@ -68,6 +79,7 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
             now.revision,
         ),
         cached("backstage", lambda: controls.backstage(subject, scene, now), now.revision),
+        cached("clocks", lambda: clockwork(subject, scene)),
         cached("prep", lambda: prep_panel(subject, scene, now)),
         region("reminders", controls.reminders(viewer, scene, now)),
     )

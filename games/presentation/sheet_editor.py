@@ -81,6 +81,8 @@ def editing_page(
     campaign, character = viewer.campaign, stored or Character()
     taken = {} if character.accepted else measure(campaign, editor.typed_traits())
     parts = [part for part in sheet_parts(campaign.sheet) if part.fields or editor.shows_traits]
+    if character.is_npc or not editor.shows_traits:
+        parts = [part for part in parts if part.key != "stats"]
     return EditingPage(
         identity=str(stored.pk) if stored else _next_identity(viewer),
         name=character.name,

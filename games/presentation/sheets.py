@@ -15,6 +15,7 @@ from games.models import Advance, Campaign, Character, Possession
 from games.presentation.backlinks import Source, backlinks
 from games.presentation.biography import Biography, biography, scene_titles
 from games.presentation.links import Link, link_to
+from games.presentation.sheet_taps import Taps, sheet_taps
 from games.queries.heroes import hero_of
 from games.rules.sheet import SheetSpec
 from games.rules.state import Hero, Skill, Talent
@@ -71,6 +72,7 @@ class PrivatePart:
 
     secret: str
     verdict: str
+    named_rolls: tuple[tuple[str, str], ...]
     may_delete: bool
     may_moderate: bool
     may_grant: bool
@@ -93,6 +95,8 @@ class SheetPage:
     awaits_gm: bool
     is_draft: bool
     spec: SheetSpec
+    stats: tuple[Track, ...]
+    taps: Taps | None
     tracks: tuple[Track, ...]
     harms: tuple[Harms, ...]
     skills: tuple[RatedSkill, ...]
@@ -125,7 +129,9 @@ def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
         awaits_gm=character.status == Character.Status.SUBMITTED and not viewer.is_gm,
         is_draft=character.status == Character.Status.DRAFT,
         spec=spec,
-        tracks=() if character.is_npc else tuple(hero.tracks.values()),
+        stats=() if character.is_npc else tuple(map(character.track, spec.stats)),
+        taps=sheet_taps(viewer, character),
+        tracks=() if character.is_npc else tuple(hero.gauges),
         harms=() if character.is_npc else tuple(_harms(hero, spec, scenes)),
         skills=_rated(viewer.campaign, hero.skills),
         knowledge=tuple(character.knowledge.values_list("name", flat=True)),
@@ -170,6 +176,7 @@ def _private_part(viewer: Viewer, character: Character) -> PrivatePart:
     return PrivatePart(
         character.secret,
         character.verdict,
+        tuple(character.formulas.items()),
         may_delete=characters.is_unused(character),
         may_moderate=viewer.is_gm and not character.is_npc,
         may_grant=viewer.is_gm and character.accepted and not character.is_npc,

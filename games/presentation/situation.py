@@ -14,6 +14,7 @@ from games.presentation.stakes import AtStake, at_stake
 from games.queries.memo import cached_until_change
 from games.queries.roster import roster
 from games.queries.snapshot import SceneSnapshot
+from games.rules.rounds import posting
 from games.rules.ruleset import RuleSet
 from games.rules.state import Conflict, Hero
 from games.templatetags.wording import wait_label
@@ -62,7 +63,7 @@ class Title:
 
 
 def title(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Title:
-    if conflict := now.play.conflict:
+    if (conflict := now.play.conflict) and not conflict.round:
         return Title(
             str(scene), conflict.about or scene.goal, conflict.tally if any(conflict.tally) else ()
         )
@@ -95,6 +96,8 @@ class Situation:
     risk: str
     stakes: tuple[AtStake, ...]
     gm: str  # If the scene has one of its own.
+    order: tuple[int, ...]  # Of posting.
+    turn: int | None
 
 
 def situation(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Situation:
@@ -108,6 +111,8 @@ def situation(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Situation
         scene.worded_risk(risk) if scene.is_open else "",
         at_stake(campaign, scene),
         now.roster.username(scene.gm_id) if scene.gm_id else "",
+        posting.order(now.play),
+        posting.whose_turn(now.play),
     )
 
 

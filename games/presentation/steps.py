@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from games.access.viewer import Viewer
 from games.models import Campaign, Entry, Scene
 from games.presentation import situation
+from games.presentation.clocks import Dial, open_clocks
 from games.presentation.entries import DECLARATIONS, each_entry_html
 from games.presentation.people import Person, person
 from games.queries import timeline
@@ -18,6 +19,7 @@ from games.queries.snapshot import SceneSnapshot
 from games.queries.timeline import EntryHeader
 from games.rules import engine
 from games.rules.frame.narration import Narrate
+from games.rules.frame.steps import ROUND_END
 from games.rules.moves import Option
 from games.rules.ruleset import RuleSet
 from games.rules.state import Conflict
@@ -25,7 +27,7 @@ from games.templatetags import wording
 
 _RESULTS = {"step_won": "good", "step_lost": "bad", "step_taken": ""}
 # What the card's heading says already, or only its full record needs.
-_ROUTINE = {*_RESULTS, "terms", "duel_terms", "locked", "ready_cleared"}
+_ROUTINE = {*_RESULTS, ROUND_END, "terms", "duel_terms", "locked", "ready_cleared"}
 
 
 class Record(NamedTuple):
@@ -37,6 +39,7 @@ class Record(NamedTuple):
     struck: bool
     skill: str
     verdict: str
+    outcome: str
     html: SafeString
 
     @property
@@ -73,20 +76,22 @@ class StepCard:
     remark: str = ""
     struck: bool = False
     live: bool = False
+    full: bool = False  # Its dice do not speak for themselves, so it folds only its routine.
 
 
 def records_of(campaign: Campaign, headers: Sequence[EntryHeader]) -> dict[int, list[Record]]:
     """By step or check."""
     html = each_entry_html(Viewer(campaign), headers)
     rows = Entry.objects.filter(pk__in=html).values_list(
-        "pk", "character", "data", "struck", "roll__label", "roll__verdict"
+        "pk", "character", "data", "struck", "roll__label", "roll__verdict", "roll__outcome"
     )
     facts = {row[0]: row[1:] for row in rows}
     records: dict[int, list[Record]] = {}
     for header in (header for header in headers if header.id in facts):
-        hero, data, struck, label, verdict = facts[header.id]
+        hero, data, struck, label, verdict, outcome = facts[header.id]
         skill = label or data.get("skill", "")
-        record = Record(header, hero or 0, data, struck, skill, verdict or "", html[header.id])
+        of_roll = (verdict or "", outcome or "")
+        record = Record(header, hero or 0, data, struck, skill, *of_roll, html[header.id])
         records.setdefault(header.shown_under, []).append(record)
     return records
 
@@ -127,23 +132,25 @@ def _card(
 
     return StepCard(
         step_id,
-        _title(records),
+        _title(rules, records),
         tuple(map(row, shown)),
         _lines(rules, [record for record in records if not in_a_row(record)]),
         seq=records[-1].header.seq if records else 0,
         changed=max((record.header.changed for record in records), default=0),
         struck=any(record.struck for record in records),
+        full=rules.has_rounds,
     )
 
 
-def _step_title(number: int) -> str:
-    return _("Step %(number)s") % {"number": number}
+def _step_title(rules: RuleSet, number: int) -> str:
+    return _(rules.step_title) % {"number": number}
 
 
-def _title(records: Sequence[Record]) -> str:
+def _title(rules: RuleSet, records: Sequence[Record]) -> str:
     if number := next((r.data["number"] for r in records if "number" in r.data), 0):
-        return _step_title(number)
-    return _("Step") if _latest(records, *DECLARATIONS, "asked") else _("Check")
+        return _step_title(rules, number)
+    of_a_step = _latest(records, *DECLARATIONS, "asked", "situation_changed")
+    return _(rules.step_name) if of_a_step else _("Check")
 
 
 def finished_card(campaign: Campaign, step_id: int, records: Sequence[Record]) -> StepCard:
@@ -154,7 +161,11 @@ def finished_card(campaign: Campaign, step_id: int, records: Sequence[Record]) -
         score = _("score %(score)s") % end.data
         result = _step_result(campaign, end, records)
         return replace(card, result=result, tone=_RESULTS[end.event], remark=score)
+    if _latest(records, ROUND_END):
+        return card
     if roll := next((record for record in records if record.verdict), None):
+        if roll.outcome:
+            return card  # It is told in full beside the dice.
         verdict = wording.word(campaign.rules, "verdict", roll.verdict)
         return replace(card, result=verdict, tone=roll.verdict, remark=roll.skill)
     return replace(card, result=_("not played out"))
@@ -179,6 +190,7 @@ class Live:
     characters: dict[int, Person]
     conflict: Conflict | None
     status: Any  # The rule set's own.
+    clocks: tuple[Dial, ...]
     paused: bool
     scene_status: str
 
@@ -197,7 +209,7 @@ def live(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Live:
         of_step = [o for o in awaited if all(o.target_id != check.id for check in checks)]
         ready = {part.hero for part in conflict.parts if part.ready and not conflict.locked}
         card = _awaiting(rules, card, of_step, ready)
-        cards.append(replace(card, title=_step_title(conflict.number)))
+        cards.append(replace(card, title=_step_title(rules, conflict.number)))
     for check in checks:
         of_check = [option for option in awaited if option.target_id == check.id]
         heroes = [check.hero, *(option.seat for option in of_check)]
@@ -209,6 +221,7 @@ def live(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Live:
         situation.named_in_play(now),
         situation.public_conflict(now),
         rules.status(now.play),
+        open_clocks(campaign, scene),
         campaign.paused,
         "applied" if scene.is_application else "over" if scene.is_over else scene.status,
     )

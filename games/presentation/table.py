@@ -12,11 +12,12 @@ from games.access.visibility import scene_entries, visible_clues, visible_scenes
 from games.markup.rendered import for_a_screen
 from games.models import Entry, Scene
 from games.presentation.beats import Beat, beats, worth_playing
+from games.presentation.clocks import Dial, open_clocks
 from games.presentation.entries import EntryView, Presenter
 from games.presentation.people import Person, person, speaker_name
 from games.presentation.situation import Awaited, Cast, Situation, cast, situation, waiting
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
-from games.rules.frame.steps import STEP_ENDS
+from games.rules.frame.steps import STARTS, STEP_ENDS
 from games.templatetags.openphase import unmarked
 
 CLUES_SHOWN, EVENTS_SHOWN = 3, 2
@@ -48,6 +49,7 @@ class Board:
     waiting: list[Awaited]
     clues: list[str]
     cast: Cast
+    clocks: tuple[Dial, ...]
 
 
 def scene_on_table(viewer: Viewer) -> Scene | None:
@@ -68,7 +70,7 @@ def _passage(post: Entry, token: str) -> Passage:
 def _resets_count(entry: Entry) -> bool:
     """A conflict has begun, or a step or one try at it is over."""
     event = entry.data.get("event")
-    return event in (*STEP_ENDS, "started", "duel_started") or {"got", "need"} <= entry.data.keys()
+    return event in (*STEP_ENDS, *STARTS) or {"got", "need"} <= entry.data.keys()
 
 
 def _rolls(
@@ -123,4 +125,5 @@ def board(viewer: Viewer, scene: Scene, token: str, since: int | None = None) ->
         sorted(waiting(campaign, scene, now).waiting, key=lambda line: line.move),
         [unmarked(clue.text) for clue in clues.order_by("-found")[:CLUES_SHOWN]],
         seated,
+        open_clocks(campaign, scene),
     )

@@ -8,7 +8,13 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model, QuerySet
 
 from games.access.viewer import Viewer
-from games.access.visibility import scene_entries, visible_clues, visible_notes, visible_scenes
+from games.access.visibility import (
+    scene_entries,
+    visible_clocks,
+    visible_clues,
+    visible_notes,
+    visible_scenes,
+)
 from games.models import Campaign, Character, Entry, Prep, Roll, Scene
 from games.queries.heroes import hero_of
 from games.queries.roster import PROSE_FIELDS, roster
@@ -102,6 +108,9 @@ def _world(viewer: Viewer) -> dict[str, Any]:
             | {"pins": [_pick(pin, "x y label secret place page scene") for pin in row.pins.all()]}
             for row in campaign.maps.order_by("pk").prefetch_related("pins")
         ],
+        "clocks": [
+            _pick(clock, "scene name size filled secret") for clock in visible_clocks(viewer)
+        ],
         "notes": [
             _pick(note, "investigation author text shared created")
             for note in visible_notes(viewer).order_by("created")
@@ -120,6 +129,7 @@ def exported_character(campaign: Campaign, character: Character) -> dict[str, An
         "skills": [_pick(skill, "name rating dice") for skill in character.skills.all()],
         "knowledge": [field.name for field in character.knowledge.all()],
         "talents": [_pick(talent, "name text cost dice") for talent in character.talents.all()],
+        "named_rolls": character.named_rolls,
         "possessions": [_pick(row, "kind name text") for row in character.possessions.all()],
         "changes": [
             _pick(row, "field before after reason created") for row in character.changes.all()
@@ -130,9 +140,8 @@ def exported_character(campaign: Campaign, character: Character) -> dict[str, An
 def _roll(roll: Roll) -> dict[str, Any]:
     names = "number occasion label formula dice pool hitting result verdict"
     # Without these two, a roll is a count of hits, or else has a formula.
-    return _pick(
-        roll, names if roll.formula or roll.reading == COUNT else f"{names} reading modifier"
-    )
+    names += "" if roll.formula or roll.reading == COUNT else " reading modifier"
+    return _pick(roll, f"{names} against outcome outcome_text" if roll.outcome else names)
 
 
 def _scene(scene: Scene) -> dict[str, Any]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from games import models
+from games.rules.notation.names import names_of
+from games.rules.notation.reader import Names
 from games.rules.sheet import SheetSpec
 from games.rules.state import Hero, Skill, Talent
 from games.rules.tracks import Condition
@@ -30,4 +32,15 @@ def hero_of(
             if row.character_id == pk and row.kind in specs
         ),
         retired=not character.in_play,
+        named_rolls=character.formulas,
     )
+
+
+def hero_for_formulas(campaign: models.Campaign, character: models.Character) -> Hero:
+    """An NPC's sheet has no tracks."""
+    sheet = SheetSpec() if character.is_npc else campaign.sheet
+    return hero_of(character, sheet, (), character.skills.all())
+
+
+def formula_names(campaign: models.Campaign, character: models.Character | None) -> Names:
+    return names_of(hero_for_formulas(campaign, character)) if character else {}

@@ -102,7 +102,7 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
         _heroes(campaign.sheet, scene, [c for c in cast if not c.is_npc], away, asking),
         campaign.chosen_settings,
         scene.rolls,
-        bool(scene.goal),
+        bool(scene.goal) or not campaign.rules.has_conflicts,
         campaign.auto_lock,
         campaign.carry_terms,
         campaign.in_person,

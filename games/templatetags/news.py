@@ -23,6 +23,7 @@ LINES = {
         "Dice are now counted the other way, so the ratings of %(hero)s are converted. "
         "The chances stay."
     ),
+    "rules_changed": _("The GM has changed the campaign's rules."),
     "sheet_deleted": _("The sheet of %(hero)s is deleted."),
     "took_away": _("The scene ends. %(hero)s: %(changes)s."),
     "granted": _("The GM grants something. %(hero)s: %(changes)s."),

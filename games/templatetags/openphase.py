@@ -22,11 +22,11 @@ from games.forms.pictures import picture_limit
 from games.markup import prose as markup
 from games.markup.rendered import plain, without_spoilers
 from games.models import Entry, User
-from games.models.labels import translated
+from games.models.labels import said, translated
 from games.queries import inbox
 from games.rules.dice import Pool
 from games.rules.names import find_name
-from games.templatetags import times, wording
+from games.templatetags import dials, times, wording
 
 KEYS_GO_HERE = re.compile(r"<!--keys ([\w-]*) -->")
 
@@ -40,8 +40,11 @@ register.filter("find_name", find_name)
 register.filter("translated", translated)
 register.filter("worded", lambda award, campaign: award.worded(campaign.sheet))
 register.filter("names", wording.names)
+register.filter("seat_name", wording.seat_name)
+register.filter("said", said)
 register.filter("wait_label", lambda kind, ruleset: wording.wait_label(ruleset, kind))
 register.simple_tag(picture_limit)
+register.simple_tag(dials.dial)
 
 
 def form_keys(csrf_token: str, key: str = "") -> SafeString:
@@ -88,14 +91,15 @@ def absolute(request: HttpRequest, location: str) -> str:
 
 
 _TABS = {
-    "scenes": "campaign scenes new_scene edit_scene close_scene",
-    "cast": "cast character character_story new_character edit_character grant ask_for_advance",
+    "scenes": "campaign scenes new_scene edit_scene close_scene new_clock edit_clock",
+    "cast": """cast character character_story new_character edit_character grant ask_for_advance
+        named_rolls""",
     "world": """world place new_place edit_place page new_page edit_page page_history follow_link
         map new_map edit_map new_pin edit_pin handout new_handout edit_handout give_handout""",
     "clues": "board clues new_clue edit_clue new_note edit_note",
     "talk": "talk new_thread",
     "more": """more members dice_log rules odds screens put_on_table chats campaign_settings
-        pictures""",
+        pictures rulebook rulebook_part load_rules""",
 }
 
 

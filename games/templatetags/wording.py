@@ -14,6 +14,7 @@ from games.models import Character, Entry
 from games.rules import engine
 from games.rules.frame import words as frame
 from games.rules.ruleset import RuleSet
+from games.rules.state import GM
 
 SCENE_LINES = {
     "applied": gettext_noop("The application is sent to the GM."),
@@ -41,6 +42,12 @@ SCENE_LINES = {
     "clue_revealed": gettext_noop("The GM reveals a clue"),
     "handout_given": gettext_noop("%(hero)s gives a handout to everyone"),
     "handout_given_to": gettext_noop("%(hero)s gives a handout to %(heroes)s"),
+    "clock_started": gettext_noop("A clock is set: “%(clock)s”, %(filled)s of %(size)s."),
+    "clock_ticked": gettext_noop("“%(clock)s” ticks on: %(filled)s of %(size)s."),
+    "clock_turned_back": gettext_noop("“%(clock)s” turns back: %(filled)s of %(size)s."),
+    "clock_filled": gettext_noop("The clock “%(clock)s” is full."),
+    "clock_changed": gettext_noop("A clock is changed: “%(clock)s”, %(filled)s of %(size)s."),
+    "clock_removed": gettext_noop("The clock “%(clock)s” is put away."),
     "nudged": gettext_noop("A nudge from the GM: the scene is waiting for you."),
     "report_upheld": gettext_noop("The post that you reported has been hidden."),
     "report_dismissed": gettext_noop("The post that you reported stays."),
@@ -73,6 +80,10 @@ def names(ids: Iterable[int], characters: Mapping[int, Character]) -> str:
     return ", ".join(characters[pk].name for pk in ids if pk in characters)
 
 
+def seat_name(seat: int, characters: Mapping[int, Character]) -> str:
+    return gettext("The GM") if seat == GM else names([seat], characters)
+
+
 def event_line(entry: Entry, rules: RuleSet, characters: Mapping[int, Character]) -> SafeString:
     data, name = entry.data, entry.data["event"]
     values: dict[str, Any] = {
@@ -80,6 +91,8 @@ def event_line(entry: Entry, rules: RuleSet, characters: Mapping[int, Character]
         for key, value in data.items()
     }
     values |= {key: names(data[key], characters) for key in ("heroes", "rivals") if key in data}
+    if "seats" in data:
+        values["seats"] = " → ".join(seat_name(seat, characters) for seat in data["seats"])
     if "spot" in data:
         values["spot"] = (
             gettext("“%s”") % data["spot"] if data["spot"] else gettext("the whole scene")

@@ -8,7 +8,7 @@ from games.actions import moves
 from games.actions.drafts import card_id
 from games.forms import sent
 from games.presentation.cards import filled, move_card
-from games.presentation.situation import public_conflict
+from games.presentation.situation import named_in_play, public_conflict
 from games.presentation.typed import typed_values
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
@@ -32,7 +32,8 @@ def make(request: Request, pk: int, kind: str) -> HttpResponse:
     try:
         move = sent.move(move_type, data)
         extras = moves.Extras(data.get("body", ""), sent.text(data, "scene_goal"))
-        if kind == "start" and move.seat == GM and "need" in data:
+        with_terms = "need" in data and viewer.campaign.rules.has_conflicts
+        if kind == "start" and move.seat == GM and with_terms:
             terms_type = engine.move_types(viewer.campaign.ruleset)[SetTerms.kind]
             terms = replace(sent.move(terms_type, data), moment="")
             return submit_in_scene(
@@ -49,18 +50,19 @@ def make(request: Request, pk: int, kind: str) -> HttpResponse:
 
 @signed_in_get
 def plan_odds(request: Request, pk: int) -> HttpResponse:
-    """The odds for a declaration as it is being filled in."""
+    """The odds for a move as it is being filled in. With no `kind`, it is a declaration."""
     viewer, scene = fetch.scene(request.user, pk)
-    now, seat = (
-        scene_snapshot(viewer.campaign, scene),
-        sent.optional_number(request.GET.get("seat")),
-    )
-    option = next((o for o in now.options if (o.seat, o.kind) == (seat, Declare.kind)), None)
+    now, query = scene_snapshot(viewer.campaign, scene), request.GET
+    seat, target_id = (sent.optional_number(query.get(name)) for name in ("seat", "ref"))
+    wanted = (seat, query.get("kind", Declare.kind), target_id or 0)
+    option = next((o for o in now.options if (o.seat, o.kind, o.target_id) == wanted), None)
     if option is None or not (viewer.is_gm or moves.holds_seat(viewer, now, option.seat)):
         raise Http404
     context = {
         "card": filled(move_card(scene, now, option), now, typed_values(request.GET), whole=True),
         "rules": viewer.campaign.rules,
         "conflict": public_conflict(now),
+        "characters": named_in_play(now),
+        "rules_url": viewer.campaign.rules_url,
     }
-    return render(request, "moves/plan_odds.html", context)
+    return render(request, viewer.campaign.rules.plan_templates, context)

@@ -51,10 +51,11 @@ def preview(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     try:
         post = sent.post(fetch.as_insider(viewer).campaign, request.POST)
+        shown = composer.preview(viewer, scene, post)
     except Refusal as refusal:
         return show_refusal(request, viewer, scene, "post", refusal)
     if request.htmx:
-        return render(request, "scene/preview.html", {"preview": composer.preview(post)})
+        return render(request, "scene/preview.html", {"preview": shown})
     return show(
         request,
         viewer,

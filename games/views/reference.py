@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 from django.views.decorators.http import require_safe
 
 from games.access import fetch
@@ -33,7 +33,7 @@ def _context(request: HttpRequest, key: str) -> dict[str, Any]:
         )
     if viewer and viewer.campaign.ruleset != key:
         viewer = None
-    chosen = viewer.campaign.chosen_settings if viewer else rules.with_defaults({})
+    chosen = viewer.campaign.chosen_settings if viewer else rules.with_defaults({}, gettext)
     choices = [setting for setting in rules.settings if isinstance(setting, Choice)]
     shown = [(choice.label, dict(choice.choices)[chosen[choice.name]]) for choice in choices]
     return {"rules": rules, "viewer": viewer, "chosen": chosen, "settings": shown}
@@ -47,7 +47,13 @@ def rules(request: HttpRequest, key: str) -> HttpResponse:
         "details": context["rules"].reference_details(context["chosen"]),
         "common_text": f"help/common.{language}.html",
         "conflicts_text": f"help/conflicts.{language}.html",
-        "own_text": [f"rulesets/{key}/reference.{language}.html", "help/reference.html"],
+        "rounds_text": f"help/rounds.{language}.html",
+        "dice_text": f"help/dice.{language}.html",
+        "own_text": [
+            f"rulesets/{key}/reference.{language}.html",
+            f"rulesets/{key}/reference.html",
+            "help/reference.html",
+        ],
     }
     return render(request, "help/rules.html", context)
 

@@ -20,7 +20,7 @@ export function clearComposer() {
   composer.querySelector("[role=alert]").textContent = "";
   composer.querySelector(".versions").replaceChildren();
   composer.querySelectorAll("textarea").forEach(grow);
-  document.getElementById("preview").replaceChildren();
+  for (const id of ["preview", "readings"]) document.getElementById(id).replaceChildren();
   composer.dispatchEvent(new Event("refreshed"));
 }
 
@@ -60,3 +60,11 @@ if (composer) {
     quote(link);
   });
 }
+
+// In the composer or a declaration, a named roll goes after those that are there already.
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-named-roll]")) return;
+  const field = target.form.elements.roll;
+  field.value = [field.value.trim(), target.dataset.namedRoll].filter(Boolean).join("; ");
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+});

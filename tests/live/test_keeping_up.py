@@ -5,7 +5,7 @@ import random
 import pytest
 
 from games.actions import moderation, posts, scenes
-from games.markup.notation import parse
+from games.actions.free_rolls import TypedRolls
 from games.queries import inbox
 from tests.cast import Person, Table, fresh
 from tests.live_page import LivePage
@@ -44,7 +44,7 @@ def happenings(table, rng):
         lambda: table.post(main, table.anna, "Open", gm_note="Note", awaits=to_bo),
         lambda: table.post(main, table.anna, "Hush", whisper_to=to_bo, awaits=to_bo),
         lambda: table.post(main, table.boris, "An answer"),
-        lambda: table.post(main, None, "", roll=posts.FreeRoll(parse("d6"), "Luck", secret=True)),
+        lambda: table.post(main, None, "", roll=TypedRolls("d6", "Luck", secret=True)),
         lambda: table.run_action(
             None, rng.choice([moderation.hide_post, moderation.restore_post]), some_post()
         ),

@@ -6,6 +6,7 @@ A new action or move fails here until it has a case, or is listed as being about
 import inspect
 import pkgutil
 from datetime import timedelta
+from functools import partial
 from importlib import import_module
 
 import pytest
@@ -23,6 +24,7 @@ from games.actions import (
     clues,
     conditions,
     deadlines,
+    free_rolls,
     handouts,
     members,
     moderation,
@@ -31,6 +33,7 @@ from games.actions import (
     pages,
     pictures,
     posts,
+    rulebook,
     scenes,
 )
 from games.actions.change import Change
@@ -52,6 +55,7 @@ from games.rules.registry import RULESETS
 from games.rules.wind.sheet import OUT, WOUND
 from tests import props
 from tests.cast import Person, Table, set_track, wound
+from tests.rules.homebrew import preset_file
 
 CASES = {}
 
@@ -394,6 +398,34 @@ move(
 )
 
 
+def in_order(t):
+    t.move(t.main, None, "set_order", turns=(t.anna.pk, t.boris.pk))
+
+
+def boris_first(t):
+    t.move(t.main, None, "set_order", turns=(t.boris.pk, t.anna.pk))
+
+
+simple("set_order", "Write the next post", in_order, ruleset="freeform")
+move("turn", "Write the next post", boris_first, by=lambda t: t.boris, ruleset="freeform")
+move("skip_turn", "skips the turn", in_order, ruleset="freeform")
+action(free_rolls.name_rolls, "is changed: named rolls", lambda t: (t.anna, {"Axe": "d8"}))
+
+
+def confirmed(t, function, arguments):
+    with pytest.raises(rulebook.Unconfirmed) as unseen:
+        t.run_action(None, function, *arguments(""))
+    t.run_action(None, function, *arguments(unseen.value.digest))
+
+
+for function, arguments in (
+    (rulebook.edit_rules, lambda seen: ("presets", {"preset": "d20", "confirmed": seen})),
+    (rulebook.load_rules, lambda seen: (preset_file("d20"), seen)),
+):
+    act = partial(confirmed, function=function, arguments=arguments)
+    simple(f"rulebook.{function.__name__}", "changed the campaign's rules", act, ruleset="homebrew")
+
+
 @case("posts.edit_post")
 def a_mention_is_added(t):
     t.post(t.main, t.boris, "Look")
@@ -505,7 +537,8 @@ ABOUT_NOBODY_ELSE = """
     places.save_place places.delete_place threads.start_thread threads.rename_thread
     advances.ask_for_advance advances.withdraw_advance
     shift ask_to_join ask_to_leave concede fight_on orders declare ask narrate pass_narration
-    use_talent roll stop wind_roll die end_help"""
+    use_talent roll stop wind_roll die end_help join_round sit_out end_order
+    clocks.start_clock clocks.tick_clock clocks.edit_clock clocks.remove_clock"""
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
     change.note_return characters.record characters.set_track characters.set_track_in_play
@@ -514,7 +547,8 @@ PARTS_OF_ACTIONS = """
     conditions.set_tracks deadlines.follow_pace
     moves.make_move moves.start_with_terms moves.narrate_and_move drafts.discard_draft
     posts.add_narration posts.bring_out posts.tell_of_intention
-    casting.enter casting.send_out casting.leave casting.cast_changed"""
+    casting.enter casting.send_out casting.leave casting.cast_changed
+    characters.fit_tracks free_rolls.roll_freely"""
 PLUMBING = ("forgetting", "indexing", "news", "notices", "play", "timeline", "waits")
 
 

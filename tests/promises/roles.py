@@ -28,6 +28,7 @@ _TABLE = {
         account_confirm_reauthentication_code account_set_password account_confirm_login_code
         mfa_authenticate mfa_reauthenticate mfa_activate_totp mfa_deactivate_totp
         mfa_view_recovery_codes mfa_generate_recovery_codes mfa_download_recovery_codes
+        rulebook rulebook_part preview_rules load_rules download_rules
         remote_move clear_news news set_tracks game follow_link
         setup back mark_read preview plan_odds portrait table_portrait admin:login
         admin:logout admin/games/user/<path:object_id>/ admin:games_character_add
@@ -50,7 +51,7 @@ _TABLE = {
     (MEMBERS, NOBODY): """
         campaign dice_log members ask_to_join board campaign_book scene scene_update scene_earlier
         entry post_menu scene_book page character draft_state scene_rail
-        scenes cast world talk more place character_story scene_readers
+        scenes cast world talk more place character_story scene_readers read_dice
         map picture whole_picture scene_picture""",
     (GMS, NOBODY): """
         campaign_settings clues screens campaign_archive close_scene extend
@@ -64,12 +65,13 @@ _TABLE = {
         new_investigation new_page new_clue edit_scene edit_page delete_page set_role edit_clue
         delete_clue admin:games_clue_change new_place edit_place delete_place grant hand_over
         rename_thread edit_prep new_handout edit_handout give_handout delete_handout new_map
-        edit_map delete_map new_pin edit_pin delete_pin delete_picture chats put_on_table""",
+        edit_map delete_map new_pin edit_pin delete_pin delete_picture chats put_on_table
+        new_clock edit_clock remove_clock""",
     (NOBODY, GMS): """
         change_spot move_draft cure answer_advance move_page give_clue hide_page_history
         new_invite new_npc new_screen pair_screen evening open_spot answer_inquiry decide_scene
         answer_move remind decide_member revoke_invite decide_character share_clue revoke_screen
-        admin:queue admin:nudge greet_chat disconnect_chat clear_table""",
+        admin:queue admin:nudge greet_chat disconnect_chat clear_table tick_clock""",
     (MEMBERS, MEMBERS): """
         away report_post upload_picture""",
     (MEMBERS, "cogm ann bo watcher"): """
@@ -87,7 +89,7 @@ _TABLE = {
     ("gm cogm ann", NOBODY): """
         post_history""",
     ("gm cogm ann", "gm cogm ann"): """
-        hide_post delete_character delete_note""",
+        hide_post delete_character delete_note named_rolls""",
     (NOBODY, "ann"): """
         post move examine ask_to_move push_off""",
     ("gm cogm ann", GMS): """

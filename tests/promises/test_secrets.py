@@ -9,8 +9,8 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
 
-from games.actions import campaigns, closing, posts
-from games.markup.notation import parse
+from games.actions import campaigns, closing
+from games.actions.free_rolls import TypedRolls
 from games.models import Notice, Stake, User
 from games.notify import queue
 from tests.promises.world import World, body_of, marker
@@ -168,7 +168,7 @@ def test_a_socket_stirs_only_for_those_who_may_know(sockets, query):
         happening()
         return {role for role, socket in listening.items() if socket.take()}
 
-    whisper, secret = frozenset({ids["bo"]}), posts.FreeRoll(parse("d6"), "x", secret=True)
+    whisper, secret = frozenset({ids["bo"]}), TypedRolls("d6", "x", secret=True)
     assert woken_by(lambda: world.post(world.main, world.anna, "Hi")) == MEMBERS | {"table"}
     assert woken_by(lambda: world.post(world.main, world.anna, "Hi", whisper_to=whisper)) == GMS | {
         "ann",

@@ -14,6 +14,7 @@ from games.actions import (
     campaigns,
     characters,
     chats,
+    clocks,
     clues,
     conditions,
     members,
@@ -26,9 +27,9 @@ from games.actions import (
 )
 from games.actions.change import IdempotencyKey
 from games.actions.drafts import Unsent, save_draft
+from games.actions.free_rolls import TypedRolls, name_rolls
 from games.actions.pictures import Redrawn, store_picture
 from games.admin import site
-from games.markup.notation import parse
 from games.models import (
     Advance,
     Campaign,
@@ -89,7 +90,7 @@ class World(Table):
         self.post(main, anna, marker("open") + " @bo", gm_note=marker("note"))
         self.open_post = self.last()
         self.run_action(bo, moderation.report_post, fresh(self.open_post), marker("report"))
-        roll = posts.FreeRoll(parse("d6"), marker("whisperroll"))
+        roll = TypedRolls("d6", marker("whisperroll"))
         self.post(
             main,
             anna,
@@ -110,9 +111,7 @@ class World(Table):
             main,
             scenes.SceneEdit({}, frozenset({anna.pk, self.boris.pk, ghost.pk})),
         )
-        self.post(
-            main, ghost, "", roll=posts.FreeRoll(parse("d6"), marker("secretroll"), secret=True)
-        )
+        self.post(main, ghost, "", roll=TypedRolls("d6", marker("secretroll"), secret=True))
         for name, field in (("unfound", "Law"), ("unshared", "Forensics")):
             self.run_action(
                 None,
@@ -146,6 +145,10 @@ class World(Table):
         self.post(private, anna, marker("private") + " @bo", awaits=frozenset({self.gm.pk}))
         self.move(private, None, "start", heroes=(anna.pk,), about=marker("private"))
         self.move(private, None, "call_off")
+        for scene, name in ((main, "clock"), (private, "private")):
+            clock = {"name": marker(name), "size": 4, "filled": 1, "secret": scene == main}
+            self.run_action(None, clocks.start_clock, scene, clock, False)
+        self.run_action(ann, name_rolls, anna, {marker("sheet"): "d6"})
         self.plant_in_the_world()
         for scene, name in ((main, "open"), (private, "private")):
             file = store_picture(self.viewer(), Redrawn(marker(name).encode(), 4, 3), "scenes")
@@ -227,6 +230,8 @@ class World(Table):
             "picture_key": lambda: campaign.pictures.order_by("created").values_list(
                 "pk", flat=True
             ),
+            "clock_id": lambda: campaign.progress_clocks.values_list("pk", flat=True),
+            "part": lambda: ["sheet"],
             "key": lambda: ["wind"],
             "uidb36": lambda: ["1"],
             "app_label": lambda: ["games"],

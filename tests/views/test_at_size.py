@@ -7,9 +7,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.actions import posts
+from games.actions.free_rolls import TypedRolls
 from games.demo.world import Size, add_world
-from games.markup.notation import parse
 from games.models import Character, Roll, Scene, User
 from games.queries.dice_log import roll_entries, tallies
 from tests.cast import Person
@@ -90,8 +89,8 @@ def test_the_grid_of_a_world_names_who_in_each_scene_can_find_a_clue(world):
 def test_the_kept_counts_are_those_of_the_rolls_that_each_may_see(wind):
     private = wind.add_scene("Cellar", [wind.anna], private=True)
     for scene, who, secret in ((wind.main, wind.boris, False), (private, wind.anna, False)):
-        wind.post(scene, who, "", roll=posts.FreeRoll(parse("5d6"), "x", secret))
-    wind.post(wind.main, None, "", roll=posts.FreeRoll(parse("5d6"), "x", True))
+        wind.post(scene, who, "", roll=TypedRolls("5d6", "x", secret))
+    wind.post(wind.main, None, "", roll=TypedRolls("5d6", "x", True))
     for person, dice in ((wind.master, 15), (wind.ann, 10), (wind.bo, 5)):
         viewer = wind.viewer(person.user)
         rolls = Roll.objects.filter(entry__in=roll_entries(viewer, None, None))

@@ -4,9 +4,9 @@ import re
 import html5lib
 import pytest
 
-from games.actions import moderation, posts
+from games.actions import moderation
+from games.actions.free_rolls import TypedRolls
 from games.demo.long_scene import add_long_scene
-from games.markup.notation import parse
 from games.models import ReadMark, Roll
 from games.queries import search
 from tests.cast import fresh
@@ -107,7 +107,7 @@ def test_the_book_is_self_contained_and_the_archive_holds_no_account_data(wind, 
     wind.ann.user.email = "ann@private.test"
     wind.ann.user.save()
     dice.queue([4])
-    wind.post(wind.main, wind.anna, "Once", roll=posts.FreeRoll(parse("d6"), "Luck"))
+    wind.post(wind.main, wind.anna, "Once", roll=TypedRolls("d6", "Luck"))
     book = b"".join(wind.bo.get(f"{wind.home}export.html")).decode()
     html5lib.HTMLParser(strict=True).parse(book)
     assert "Once" in book
@@ -133,7 +133,7 @@ def test_open_rolls_are_numbered_without_gaps_and_never_change(wind, dice):
         (private, False),
         (wind.main, False),
     ):
-        wind.post(scene, None, "", roll=posts.FreeRoll(parse("d6"), "x", secret))
+        wind.post(scene, None, "", roll=TypedRolls("d6", "x", secret))
     assert list(Roll.objects.order_by("pk").values_list("number", flat=True)) == [1, None, None, 2]
     log = f"{wind.home}dice/"
     assert [person.page(log).count("roll") for person in (wind.bo, wind.ann, wind.master)] == [

@@ -1,0 +1,101 @@
+"""Changing the rules that a GM writes. No sheet loses a value, and no roll is touched."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext
+
+from games.actions import news, play
+from games.actions.change import Change
+from games.actions.characters import fit_tracks
+from games.actions.versions import Fact, Facts
+from games.models import Campaign, Character, Scene
+from games.models.moderation import LogAction
+from games.queries.roster import roster
+from games.rules import codec
+from games.rules.refusal import Refusal
+from games.rules.rulebook import RULEBOOK, Book, Page, Rulebook, Sheet, Translate, Typed
+from games.rules.state import SceneContext
+from games.rules.translatable import Phrase, _
+
+
+class Unconfirmed(Refusal):
+    """The GM has yet to see these effects. Sending `digest` as `confirmed` says that they have."""
+
+    def __init__(self, effects: Sequence[Phrase]) -> None:
+        super().__init__("unconfirmed", _("Nothing is saved yet. This is what will change:"))
+        self.effects, self.digest = effects, sha256(ascii(effects).encode()).hexdigest()[:16]
+
+
+def rulebook_of(campaign: Campaign) -> Rulebook:
+    assert campaign.rules.rulebook is not None
+    return campaign.rules.rulebook
+
+
+def in_language_of_play(campaign: Campaign) -> Translate:
+    def translate(text: str) -> str:
+        with translation.override(campaign.language):
+            return gettext(text)
+
+    return translate
+
+
+def page_of(campaign: Campaign, part: str, typed: Typed | None) -> Page | None:
+    book = campaign.chosen_settings[RULEBOOK]
+    return rulebook_of(campaign).page(book, part, typed, in_language_of_play(campaign))
+
+
+def facts_of(rests_on: object) -> Facts:
+    return {"rules": Fact(gettext("Rules"), rests_on, gettext("changed"))}
+
+
+def edit_rules(change: Change, part: str, typed: Typed) -> str:
+    change.require_gm()
+    page = page_of(change.campaign, part, typed)
+    change.version.require_unchanged(facts_of(page.rests_on if page else None))
+    if not (page and page.draft):
+        raise Refusal("changed", _("The rules have changed meanwhile. Send the form again."))
+    return _save(change, page.draft, typed.get("confirmed", ""))
+
+
+def load_rules(change: Change, data: object, confirmed: str) -> str:
+    change.require_gm()
+    book = change.campaign.chosen_settings[RULEBOOK]
+    return _save(change, rulebook_of(change.campaign).from_file(book, data), confirmed)
+
+
+def _save(change: Change, book: Book, confirmed: str) -> str:
+    campaign, home = change.campaign, reverse("rulebook", args=[change.campaign.pk])
+    old_book, old_sheet = campaign.chosen_settings[RULEBOOK], campaign.sheet
+    if book == old_book:
+        return home
+    sheets = _sheets(campaign)
+    effects = rulebook_of(campaign).effects(old_book, book, sheets, _rolls_under_way(campaign))
+    if effects and (unseen := Unconfirmed(effects)).digest != confirmed:
+        raise unseen
+    campaign.rule_settings = {**campaign.rule_settings, RULEBOOK: book}
+    campaign.save(update_fields=["rule_settings"])
+    fit_tracks(change, old_sheet, for_good=False)
+    change.log(LogAction.RULES, campaign)
+    players = (c.player_id for c in roster(campaign).characters.values() if not c.is_npc)
+    news.tell(change, players, "rules_changed", campaign.rules_url)
+    play.catch_up_scenes(change)
+    change.update_pages()
+    return home
+
+
+def _sheets(campaign: Campaign) -> list[Sheet]:
+    """A draft is its author's alone."""
+    heroes = campaign.characters.filter(is_npc=False).exclude(status=Character.Status.DRAFT)
+    return [
+        Sheet(name, {key: track["value"] for key, track in tracks.items()}, texts)
+        for name, tracks, texts in heroes.values_list("name", "tracks", "texts")
+    ]
+
+
+def _rolls_under_way(campaign: Campaign) -> int:
+    nobody = SceneContext(campaign.ruleset, 0, {})
+    stored = campaign.scenes.filter(status=Scene.Status.OPEN).values_list("play", flat=True)
+    return sum(campaign.rules.rolls_under_way(codec.load(nobody, each)) for each in stored)

@@ -1,0 +1,28 @@
+from uuid import uuid4
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class ProgressClock(models.Model):
+    """Something that draws nearer, a segment at a time (H6)."""
+
+    SIZES = range(2, 13)
+    MOST = 12  # In one scene, and as many again for all of a campaign's scenes.
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="progress_clocks")
+    # With none, it is in every scene that is under way.
+    scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="+")
+    name = models.CharField(_("title"), max_length=60)
+    size = models.PositiveSmallIntegerField(_("Segments"))
+    filled = models.PositiveSmallIntegerField(_("Filled"), default=0)
+    secret = models.BooleanField(_("Secret"), default=False)
+    created = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ["created"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,39 @@
+"""The moves that begin with a tap on a sheet. Each opens its card in a scene."""
+
+from dataclasses import dataclass
+
+from games.access.viewer import Viewer
+from games.access.visibility import visible_scenes
+from games.actions.drafts import card_id
+from games.actions.moves import may_make
+from games.models import Character, Scene
+from games.presentation.links import Link, link_to
+from games.queries.snapshot import scene_snapshot
+
+
+@dataclass(frozen=True)
+class Taps:
+    scene: Link
+    stats: dict[str, str]  # An address for each key.
+    others: tuple[Link, ...]
+
+
+def sheet_taps(viewer: Viewer, character: Character) -> Taps | None:
+    """In the liveliest of its scenes."""
+    campaign = viewer.campaign
+    if not (campaign.rules.rulebook and viewer.shares_secrets_of(character.player_id)):
+        return None
+    there = character.presences.filter(inside=True).values("scene")
+    scenes = visible_scenes(viewer).filter(pk__in=there, status=Scene.Status.OPEN)
+    if (scene := scenes.order_by("-last_public").first()) is None:
+        return None
+    now, stats, others = scene_snapshot(campaign, scene), {}, []
+    for tap in campaign.rules.sheet_taps(now.play, character.pk):
+        if tap.option in now.options and may_make(viewer, now, tap.option):
+            card = card_id(tap.option.kind, tap.option.seat, tap.option.target_id)
+            url = f"{scene.get_absolute_url()}?newest&open={card}#now"
+            if tap.stat:
+                stats[tap.stat] = url
+            else:
+                others.append(Link(tap.label, url))
+    return Taps(link_to(scene), stats, tuple(others)) if stats or others else None

@@ -1,0 +1,113 @@
+"""A game of the GM's own, from its rules to a round."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.helpers import PHONE, connected, follow, open_move, open_pen, press, shows
+
+
+def write_rules(gm):
+    gm.goto("/c/new/")
+    gm.get_by_label("Title").fill("Night Work")
+    gm.get_by_role("radio", name="Homebrew").check()
+    press(gm, "Start the campaign")
+    gm.get_by_role("radio", name="Highest die").check()
+    press(gm, "Start from this")
+    gm.get_by_role("link", name="Edit", exact=True).click()
+    press(gm, "Add a track")
+    expect(gm.locator("[name=tracks-0-name]")).to_be_focused()
+    gm.keyboard.type("Stress")
+    press(gm, "Save")
+    follow(gm, "Add a check")
+    gm.fill("[name=name]", "Resist")
+    gm.fill("[name=outcomes-0-high]", "2")
+    shows(gm, "no outcome covers exactly 3", "#outlook")
+    gm.fill("[name=outcomes-1-low]", "3")
+    shows(gm, "55.6%", "#outlook")
+    gm.select_option("[name=outcomes-0-track]", "Stress")
+    gm.fill("[name=outcomes-0-change]", "2")
+    press(gm, "Save")
+    shows(gm, "Stress +2")
+    return gm.url.removesuffix("rules/")
+
+
+def join(server, gm, home, name, hero, force):
+    gm.submit(f"{home}members/", "invite")
+    player = server.play_as(name)
+    invite = server.sql("SELECT token FROM games_invite ORDER BY id DESC")[0][0]
+    player.submit(f"/join/{invite}/")
+    form = player.page(f"{home}characters/new/").form("sheet")
+    stat = next(field for field in form.fields if re.fullmatch(r"stat\d+", field))
+    sheet = player.submit(f"{home}characters/new/", "sheet", name=hero, **{stat: force})
+    gm.submit(sheet, "decide", agree=1)
+    return sheet.split("/")[2]
+
+
+def declare(page, intention, odds):
+    open_move(page)
+    form = page.locator("form[name=declare]")
+    form.get_by_label("Intention").fill(intention)
+    form.locator("[name=check]").select_option(label="Resist")
+    expect(form).to_contain_text(odds)
+    return form
+
+
+def test_a_gm_writes_the_rules_and_plays_a_round_with_a_clock_on_the_table(demo, browse):
+    gm, master = browse(demo, "fence"), demo.play_as("fence")
+    home = write_rules(gm)
+    heroes = [join(demo, master, home, *who) for who in (("ida", "Wren", 0), ("remy", "Ox", 2))]
+    scene = master.submit(f"{home}scenes/new/", title="The vault", place="Bank", cast=heroes)
+    master.submit(f"{home}screens/", "screen")
+    token = demo.sql("SELECT token FROM games_screen ORDER BY id DESC")[0][0]
+    wren, ox, table = browse(demo, "ida", **PHONE), browse(demo, "remy"), browse(demo)
+    for page, url in ((gm, scene), (wren, scene), (ox, scene), (table, f"/table/{token}/")):
+        page.goto(url)
+        connected(page)
+
+    follow(gm, "Set a clock")
+    gm.get_by_label("What draws near").fill("The alarm")
+    press(gm, "Save")
+    expect(table.locator(".dial path")).to_have_count(6)
+    follow(gm, "Begin a round")
+    gm.get_by_label("The situation").fill("The gas begins to hiss.")
+    press(gm, "Begin a round")
+    shows(table, "The gas begins to hiss.")
+
+    form = declare(wren, "Holds her breath.", "the lower of two")
+    form.get_by_label("Roll for me").uncheck()
+    press(wren, "Declare")
+    expect(ox.locator(".step.live")).to_contain_text("Holds her breath.")
+    demo.script([6, 6], [6, 2])
+    declare(ox, "Kicks the pipe shut.", "2.8%")
+    press(ox, "Declare")
+    shows(wren, "= 6 · Critical success")
+    open_move(wren)
+    press(wren, "Roll")
+    shows(ox, "= 2 · Bad outcome")
+    shows(table, "Stress 2/6")
+
+    press(gm, "The alarm: fill a segment")
+    for page in (table, wren):
+        expect(page.locator("#dials .filled")).to_have_count(1)
+    gm.get_by_label("What happens?").fill("Wren folds up quietly.")
+    press(gm, "Narrate")
+    shows(table, "Wren folds up quietly.")
+
+
+def test_dice_are_read_back_as_they_are_typed_and_a_named_roll_is_a_tap(demo, browse):
+    game, ida = demo.demo["homebrew"], demo.play_as("ida")
+    [(hero,)] = demo.sql("SELECT id FROM games_character WHERE name = 'Ida Quill'")
+    ida.submit(f"/characters/{hero}/rolls/", name0="Knife", formula0="d4+Stealth")
+    page = browse(demo, "ida", **PHONE)
+    page.goto(game["scene"])
+    open_pen(page, "Dice")
+    page.fill("#composer [name=roll]", "2d20kl")
+    shows(page, "keep the lowest 1", "#readings")
+    page.fill("#composer [name=roll]", "2d20kl luck")
+    press(page, "Knife")
+    shows(page, "1d4+2[Stealth]", "#readings")
+    demo.script([3, 19], [4])
+    press(page, "Send")
+    shows(page, "= 6", "#entries")
+    expect(page.locator("#readings .reading")).to_have_count(0)
