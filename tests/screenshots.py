@@ -39,6 +39,16 @@ def remote(browser, server, wind):
     return page
 
 
+def check_editor(browser, server, game):
+    page = browser.new_page(base_url=server.url, viewport={"width": 1060, "height": 760})
+    page.goto("/")
+    page.click(f"button[value={game['gm']}]")
+    page.goto(f"{game['campaign']}rules/")
+    page.click("a[href*='/check-']")
+    page.wait_for_selector(".odds-table")
+    return page
+
+
 with tempfile.TemporaryDirectory() as folder, running_chromium() as browser:
     server = Server(folder)
     server.script(*DEMO_DICE)
@@ -51,6 +61,7 @@ with tempfile.TemporaryDirectory() as folder, running_chromium() as browser:
         page.wait_for_selector("body.idle")
         page.screenshot(path=IMAGES / "table.png", animations="disabled")
         remote(browser, server, demo["wind"]).screenshot(path=IMAGES / "remote.png")
+        check_editor(browser, server, demo["homebrew"]).screenshot(path=IMAGES / "check.png")
         page = seated(browser, server, demo["ru"]["wind"], 390, 844, locale="ru")
         page.screenshot(path=IMAGES / "phone.png")
     finally:

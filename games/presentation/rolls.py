@@ -46,7 +46,7 @@ def throw(rules: RuleSet, roll: Roll) -> Throw:
     occasion = roll.formula or wording.word(rules, "occasion", roll.occasion)
     return Throw(
         roll.number,
-        " · ".join(filter(None, (roll.label, occasion))),
+        roll.label if roll.outcome else " · ".join(filter(None, (roll.label, occasion))),
         tuple(map(_die, roll.dice)),
         roll.verdict,
         _result(rules, roll),

@@ -116,6 +116,16 @@ def _lines(rules: RuleSet, records: Sequence[Record]) -> tuple[Line, ...]:
     return tuple(Line(record.html, weight(record)) for record in records)
 
 
+def _skill(rules: RuleSet, records: Sequence[Record]) -> str:
+    declaration = _latest(records, *DECLARATIONS)
+    if rules.has_rounds:
+        # A lone check's own lines name it. A declared one is as the GM has left it.
+        named = _latest(records, *DECLARATIONS, "amended") if declaration else None
+    else:
+        named = declaration or next((r for r in reversed(records) if r.skill), None)
+    return named.skill if named else ""
+
+
 def _card(
     campaign: Campaign, step_id: int, records: Sequence[Record], heroes: Iterable[int] = ()
 ) -> StepCard:
@@ -127,8 +137,7 @@ def _card(
 
     def row(hero: int) -> Row:
         own = [record for record in records if record.hero == hero and in_a_row(record)]
-        named = _latest(own, *DECLARATIONS) or next((r for r in reversed(own) if r.skill), None)
-        return Row(person(characters[hero]), named.skill if named else "", _lines(rules, own))
+        return Row(person(characters[hero]), _skill(rules, own), _lines(rules, own))
 
     return StepCard(
         step_id,
@@ -214,7 +223,8 @@ def live(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Live:
         of_check = [option for option in awaited if option.target_id == check.id]
         heroes = [check.hero, *(option.seat for option in of_check)]
         card = _card(campaign, check.id, records.get(check.id, []), heroes)
-        cards.append(replace(_awaiting(rules, card, of_check, set()), remark=check.skill))
+        remark = "" if card.full and card.seq else check.skill
+        cards.append(replace(_awaiting(rules, card, of_check, set()), remark=remark))
     return Live(
         tuple(cards),
         rules,

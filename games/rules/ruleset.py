@@ -136,8 +136,9 @@ class RuleSet:
     @cached_property
     def templates(self) -> dict[str, list[str]]:
         """For each part of a page that it may fill, the templates to try."""
+        folders = (f"rulesets/{self.key}", *["rounds"] * self.has_rounds)
         return {
-            name: [f"rulesets/{self.key}/{name}.html", "rulesets/nothing.html"]
+            name: [*(f"{folder}/{name}.html" for folder in folders), "rulesets/nothing.html"]
             for name in _OPTIONAL_TEMPLATES
         }
 

@@ -22,7 +22,8 @@ FIELDS = """key title place body text name reason message role until verdict agr
 FIELDS += ["endpoint", "p256dh", "auth", "device", "what", "amount", "condition", "choice", "up"]
 FIELDS += ["find", "page", "shelf", "for", "player", "scenes", "came_true", "stakes-TOTAL_FORMS"]
 FIELDS += ["gm_part", "audience", "parent", "under", "heroes", "target", "x", "y", "arc", "preview"]
-FIELDS += ["service", "address", "channel", "code"]
+FIELDS += ["service", "address", "channel", "code", "size", "filled", "forward", "name0"]
+FIELDS += ["formula0", "preset", "edit", "stats-0-id", "outcomes-0-low", "check", "stat", "turns"]
 PNG = encoded(Image.new("RGB", (9, 9)), "PNG")
 SERVICE = "http://127.0.0.1:9"  # Nothing is sent: no test here runs the queue.
 

@@ -38,7 +38,7 @@ ALLOWED = {
         )
     },
     **dict.fromkeys(("npc", "secretroll", "unfound", "draftscene", "report"), GMS),
-    **dict.fromkeys(("gmpage", "gmpart", "prep", "ungiven", "pin", "map"), GMS),
+    **dict.fromkeys(("gmpage", "gmpart", "prep", "ungiven", "pin", "map", "clock"), GMS),
     "given": GMS | {"ann"},
     "partynote": MEMBERS,
     "ownnote": {"ann"},

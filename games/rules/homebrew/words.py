@@ -7,7 +7,7 @@ LINES = rounds.LINES | {
     "proposed": _("%(hero)s proposes: %(skill)s"),
     "attempted": _("%(hero)s tries: %(skill)s"),
     "called": _("%(hero)s is called on to roll: %(skill)s"),
-    "agreed": _("%(hero)s: the GM agrees to %(skill)s"),
+    "agreed": _("%(hero)s: the GM agrees."),
     "amended": _("%(hero)s: the GM changes the check to %(skill)s"),
     "check_cancelled": _("%(hero)s: the GM cancels the check."),
     "check_withdrawn": _("%(hero)s withdraws the check."),
