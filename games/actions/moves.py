@@ -1,5 +1,6 @@
 """A seat's move, with the prose or scene goal that its form may carry."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -24,7 +25,7 @@ from games.rules.state import GM
 from games.rules.translatable import _
 
 _SPEECH = ("text", "about", "goal", "intention")
-_SPEECH_BESIDE_INTENTION = ("roll",)  # A free roll may have a label.
+_BARE_DICE = re.compile(r"(?:[\d\s+*/()!<>=%;-]|[dдк][\df%]|(?<=\d)(?:[kd][hl]?|ro?|f))*", re.I)
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,13 @@ def _require_as_shown(change: Change, now: SceneSnapshot, move: Move) -> None:
         change.version.require_unchanged(of_move(now, option), vars(move))
 
 
+def _has_words(move: Move) -> bool:
+    """A declaration's goal and intention can be left out, but not a free roll's label."""
+    if isinstance(move, Declare):
+        return not _BARE_DICE.fullmatch(getattr(move, "roll", ""))
+    return any(getattr(move, name, "") for name in _SPEECH)
+
+
 @keeps_state
 def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras()) -> str:
     change.require_sight(scene)
@@ -77,8 +85,7 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
         move = _with_npcs(change, scene, now, move)
     if change.viewer.member and change.viewer.member.muted:
         # They still play, so that nobody waits for them, but put no words on the page.
-        spoken = _SPEECH_BESIDE_INTENTION if isinstance(move, Declare) else _SPEECH
-        if any(getattr(move, name, "") for name in spoken):
+        if _has_words(move):
             change.require_voice()
         move = replace(move, goal="…", intention="…") if isinstance(move, Declare) else move
     state, events = engine.apply(now.play, move, dice.roll)

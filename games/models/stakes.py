@@ -41,7 +41,10 @@ class Award(models.Model):
         """As in "Seafaring +1", or "+ the miller's key (an item)"."""
         sign = "−" if self.loss else "+"
         if self.kind == self.Kind.TRACK:
-            return f"{translated(sheet.labels().get(self.name, ''))} {sign}{self.amount}"
+            label = translated(sheet.labels().get(self.name, ""))
+            if all(track.key != self.name for track in sheet.tracks):
+                label = f"{label} ({_('no longer on the sheets')})"
+            return f"{label} {sign}{self.amount}"
         if self.kind == self.Kind.SKILL:
             return f"{self.name} {sign}{self.amount}"
         thing = f"{self.name} ({self.get_kind_display()})"

@@ -11,7 +11,6 @@ from games.rules.frame.words import WORDS
 from games.rules.moves import BY_DEADLINE, Event, Move, Option
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
-from games.rules.rounds import posting
 from games.rules.ruleset import RuleSet
 from games.rules.state import GM, Conflict, Play, SceneContext
 from games.rules.translatable import _
@@ -138,10 +137,8 @@ def answered(play: Play, hero: int, search: str | None, dice: Dice) -> Play:
 
 
 def posted(play: Play, seat: int, dice: Dice) -> Play:
-    """A seat has added to the story, which ends its turn in a posting order."""
     turn = Turn(play, rules_of(play), dice)
-    if posting.whose_turn(play) == seat:
-        posting.pass_on(turn)
+    turn.rules.posted(turn, seat)
     return turn.play
 
 

@@ -222,6 +222,9 @@ class RuleSet:
     def depart(self, turn: Turn, hero: int) -> None:
         """The scene has ended for this hero."""
 
+    def posted(self, turn: Turn, seat: int) -> None:
+        """This seat has added to the story."""
+
     # Talents
 
     def talents_paid_with(self, play: Play) -> TrackSpec | None:

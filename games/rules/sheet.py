@@ -83,6 +83,7 @@ class SheetSpec:
     limits: tuple[Limit, ...] = ()
     sample: Sample | None = None
     stats_hint: str = ""
+    former: tuple[TrackSpec, ...] = ()  # They have left the sheets, but records still name them.
 
     @property
     def stats(self) -> list[TrackSpec]:
@@ -95,7 +96,7 @@ class SheetSpec:
     def labels(self) -> dict[str, str]:
         """By the names that forms and the sheet's record use."""
         parts: list[TrackSpec | ConditionSpec | TextSpec]
-        parts = [*self.tracks, *self.conditions, *self.texts]
+        parts = [*self.former, *self.tracks, *self.conditions, *self.texts]
         return {
             "skills": self.skills.label if self.skills else SkillSpec.label,
             **{part.key: part.label for part in parts},

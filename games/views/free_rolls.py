@@ -7,7 +7,7 @@ from games.actions import facts, free_rolls, posts
 from games.forms import sent
 from games.forms.named_rolls import NamedRollsForm
 from games.queries.heroes import formula_names
-from games.rules.notation.reading import readings
+from games.rules.notation.preview import readings
 from games.views.respond import (
     Request,
     form_page,

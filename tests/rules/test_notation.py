@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from games.rules.notation.formula import MOST_REPEATS
+from games.rules.notation.preview import readings
 from games.rules.notation.reader import read_rolls
-from games.rules.notation.reading import readings
 from games.rules.notation.rolling import recorded
 from games.rules.refusal import Refusal
 from tests.dice import ScriptedDice
@@ -63,6 +63,8 @@ def refusal(typed):
         ("2d6+Cool", "2d6+2[Cool]", [[3, 4]], 9),
         ("2d6 + hard edge", "2d6-1[Hard Edge]", [[3, 4]], 6),
         ("2к6+ловкость", "2d6+3[Ловкость]", [[3, 4]], 10),
+        ("2d6+Hard Edge/2", "2d6+-1[Hard Edge]/2", [[3, 4]], 6),
+        ("d66!=6", "1d66!=6", [[6, 6]], 66),
         ("sword+1", "1d8+2[Cool]+1", [[5]], 8),
     ],
 )
@@ -108,6 +110,10 @@ def test_several_rolls():
         *((typed, "bad_dice") for typed in ("5", "2d6 3", "d" * 999, "d6/0", "d6/d6", "2d6+Luck")),
         ("d20 attack +5", "bad_dice"),
         ("d20+5>=15", "bad_dice"),
+        ("2d6 - Kool", "bad_dice"),
+        *((typed, "no_hits") for typed in ("2d6>=7", "d20+d4>=15")),
+        ("10#100d1000r<1000!>1", "dice_limits"),
+        ("Sword+" * 50 + "1", "too_long"),
     ],
 )
 def test_refusals(typed, code):

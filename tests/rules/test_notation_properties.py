@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from games.rules.notation.chances import Reckoner
 from games.rules.notation.formula import MOST_REPEATS
+from games.rules.notation.preview import readings
 from games.rules.notation.reader import MOST_DICE, read_rolls
-from games.rules.notation.reading import readings
 from games.rules.notation.rolling import recorded
 from games.rules.refusal import Refusal
 
@@ -24,11 +24,12 @@ PIECES = [
 NAMES = {"Cool": -2, "Axe": "d8+Cool", "d": 1, "-": 2, "Loop": "Loop"}
 
 
-def rolled(text, rng):
-    def dice(count, sides):
-        return [rng.randint(1, sides) for _ in range(count)]
+def dice_of(rng):
+    return lambda count, sides: [rng.randint(1, sides) for _ in range(count)]
 
-    return [recorded(roll, dice) for roll in read_rolls(text, NAMES)]
+
+def rolled(text, rng):
+    return [recorded(roll, dice_of(rng)) for roll in read_rolls(text, NAMES)]
 
 
 class Term:
@@ -100,6 +101,8 @@ def test_a_total_is_what_its_recorded_faces_come_to(seed):
         texts = iter(terms)
         text = re.sub("@", lambda _at, texts=texts: str(next(texts)), shape)
         [record] = rolled(text, rng)
+        first, again = (rolled(each, random.Random(seed)) for each in (text, record["formula"]))
+        assert first[0]["result"] == again[0]["result"], text
         faces = (die["face"] for die in record["dice"])
         worths = [term.worth(faces) for term in terms]
         sums = shape.replace("@", "({})").format(*worths).replace("/", "//")

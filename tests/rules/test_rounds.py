@@ -176,3 +176,13 @@ def test_a_track_returns_to_its_start_when_the_scene_ends():
 )
 def test_terms_that_a_check_does_not_have_are_refused(terms):
     assert homebrew_game().refused(ANN, "propose", **terms) in ("no_check", "no_stat", "bad_terms")
+
+
+@pytest.mark.parametrize("asking", [True, False])
+def test_a_player_cannot_declare_a_way_round_the_gms_penalty(asking):
+    game = begun(homebrew_game(preset_file("two_dice"), 1, asking, auto_lock=True))
+    game.move(ANN, "declare", intention="Push", check=6, stat=1)
+    game.move(GM, "agree", check=6, stat=1, modifier=-3)
+    game.move(ANN, "declare", intention="Wait")
+    declare(game, ANN, check=6, stat=1, at_lock=True)
+    assert game.awaited() == {(GM, "lock")}

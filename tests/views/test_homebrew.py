@@ -8,7 +8,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games.actions import campaigns
-from games.models import Campaign, Character, Roll
+from games.models import Advance, Campaign, Character, Roll
 from tests.cast import fresh, left, set_track
 from tests.pages import Page
 from tests.rules.homebrew import preset_file, with_stress
@@ -241,3 +241,21 @@ def test_no_value_in_any_field_crashes_the_editor_or_a_checks_form(table):
             for junk in (None, "9" * 30, "-7", "\0%s{}"):
                 assert table.master.send(form, url, **{field: junk}).status_code < 500
     assert fresh(table.campaign).sheet.stats
+
+
+def test_the_gm_is_warned_of_a_lost_text_and_of_a_track_that_will_be_reset(table):
+    ours = preset_file("two_dice") | {"tracks": [{"name": "Debt"}]}
+    load(table, ours | {"about": "My own lore"})
+    assert "“Debt” will return to 0 after each scene." in edit(
+        table, "sheet", **{"tracks-0-refills": "scene"}
+    )
+    edit(table, "presets", preset="two_dice")
+    assert saved(table)["about"] == "My own lore"
+    assert "The text “About the game” is replaced." in load(table, ours)
+
+
+def test_a_stat_that_has_left_the_sheets_is_still_named_where_it_was_asked_for(table):
+    Advance.objects.create(character=table.anna, kind="track", name=NERVE)
+    edit(table, "presets", preset="highest_die")
+    page = table.master.page(table.anna.get_absolute_url())
+    assert "Nerve (no longer on the sheets) +1" in page.text

@@ -78,7 +78,7 @@ def test_a_muted_player_gets_no_words_in_through_a_label(table):
     begin(table)
     table.run_action(None, members.mute, table.member(table.ann), True)
     assert declare(table, table.ann, roll="d6 rude words").status_code == 422
-    assert declare(table, table.ann).status_code == 302
+    assert declare(table, table.ann, roll="2d20kh1+3").status_code == 302
 
 
 def test_the_remote_plays_a_round(table):
@@ -109,4 +109,12 @@ def test_a_turn_that_is_missed_passes_by_itself(table, hours_pass):
     table.run_action(None, campaigns.configure, {"pace_hours": 24})
     table.master.submit(table.opened("set_order"), "set_order")
     hours_pass(25)
+    assert awaited() == {("bo", "turn")}
+
+
+def test_a_stale_order_does_not_take_a_turn_back(table):
+    table.master.submit(table.opened("set_order"), "set_order")
+    stale = table.master.page(table.opened("set_order")).form("set_order")
+    table.ann.submit(table.url, "post", body="I knock.")
+    assert table.master.send(stale).status_code == 422
     assert awaited() == {("bo", "turn")}

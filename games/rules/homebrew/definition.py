@@ -139,11 +139,12 @@ class Definition:
 
     @property
     def sheet(self) -> SheetSpec:
-        numbers = (*(s.spec for s in in_use(self.stats)), *(t.spec for t in in_use(self.tracks)))
+        lists: tuple[tuple[Stat | Track, ...], ...] = (self.stats, self.tracks)
         return SheetSpec(
-            tracks=numbers,
+            tracks=tuple(row.spec for rows in lists for row in in_use(rows)),
             texts=tuple(TextSpec(field.key, Verbatim(field.name)) for field in in_use(self.fields)),
             stats_hint=Verbatim(self.advice),
+            former=tuple(row.spec for rows in lists for row in rows if row.removed),
         )
 
     def check(self, check_id: int) -> Check | None:

@@ -12,7 +12,7 @@ from games.rules.homebrew.moves import must_ask
 from games.rules.homebrew.state import Pending
 from games.rules.homebrew.summary import Odds, odds_of
 from games.rules.moves import Option
-from games.rules.notation.reading import Readings
+from games.rules.notation.preview import Readings
 from games.rules.refusal import Refusal
 from games.rules.ruleset import Values
 from games.rules.state import GM, Play

@@ -7,8 +7,8 @@ from typing import Any
 
 from games.rules.homebrew import blanks, effects, files, forms, summary
 from games.rules.homebrew.definition import Check, Definition, from_book
+from games.rules.homebrew.loading import Reader, check_data, sheet_data
 from games.rules.homebrew.presets import PRESETS, Preset
-from games.rules.homebrew.reading import Reader, check_data, sheet_data
 from games.rules.plain import plain
 from games.rules.rulebook import Book, Page, Rulebook, Sheet, Translate, Typed
 from games.rules.translatable import Phrase, _

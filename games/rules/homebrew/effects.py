@@ -2,13 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
-from games.rules.homebrew.definition import Definition, Entry, Stat, Track, in_use
+from games.rules.homebrew.definition import (
+    EACH_CHAPTER,
+    EACH_SCENE,
+    Definition,
+    Entry,
+    Stat,
+    Track,
+    in_use,
+)
 from games.rules.rulebook import Sheet
 from games.rules.translatable import Phrase, _
+
+_REFILLS = {
+    EACH_SCENE: _("“%(name)s” will return to %(start)s after each scene."),
+    EACH_CHAPTER: _("“%(name)s” will return to %(start)s in each new chapter."),
+}
 
 
 def effects(old: Definition, new: Definition, sheets: Sequence[Sheet], rolls: int) -> list[Phrase]:
     found = list(_on_sheets(old, new, sheets)) if sheets else []
+    for label, was, now in (
+        (_("About the game"), old.about, new.about),
+        (_("How to choose stats"), "" if old.preset else old.advice, new.advice),
+    ):
+        if _is_mostly_lost(was, now):
+            found.append(Phrase(_("The text “%(name)s” is replaced."), {"name": Phrase(label)}))
     changed = [check for check in old.checks if new.check(check.id) not in (check, None)]
     # An untouched preset that nobody plays by is no loss.
     if sheets or not old.preset:
@@ -21,6 +40,11 @@ def effects(old: Definition, new: Definition, sheets: Sequence[Sheet], rolls: in
         message = _("Checks under way keep the rules that they began with: %(count)s in all.")
         found.append(Phrase(message, {"count": rolls}))
     return found
+
+
+def _is_mostly_lost(old: str, new: str) -> bool:
+    words = set(old.split())
+    return 2 * len(words - set(new.split())) > len(words)
 
 
 def _on_sheets(old: Definition, new: Definition, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
@@ -48,6 +72,10 @@ def _on_entry(was: Entry | None, entry: Entry, sheets: Sequence[Sheet]) -> Itera
     elif was.name != entry.name:
         message = _("“%(old)s” becomes “%(name)s”, and keeps its values.")
         yield Phrase(message, named | {"old": was.name})
+    if isinstance(was, Track) and isinstance(entry, Track) and entry.refills in _REFILLS:
+        start = {"start": entry.spec.start}
+        if (was.refills, was.spec.start) != (entry.refills, entry.spec.start):
+            yield Phrase(_REFILLS[entry.refills], {**named, **start})
     if isinstance(was, Stat | Track) and isinstance(entry, Stat | Track):
         for sheet in sheets:
             stored = sheet.numbers.get(entry.key, was.spec.start)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from games.rules.homebrew.definition import Definition
-from games.rules.homebrew.reading import Reader, check_data, sheet_data
+from games.rules.homebrew.loading import Reader, check_data, sheet_data
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 

@@ -7,7 +7,7 @@ from games.rules.frame.rewind import strike_out
 from games.rules.homebrew import state
 from games.rules.homebrew.choosing import Choosing
 from games.rules.homebrew.definition import Outcome
-from games.rules.homebrew.state import Pending, Rolled, TrackCost
+from games.rules.homebrew.state import Amendment, Pending, Rolled, TrackCost
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
 from games.rules.rounds import moves as rounds
@@ -75,9 +75,11 @@ class Declare(Choosing, rounds.Declare):
         if old and old.attempt.terms == attempt.terms:
             state.put(turn, old)
         else:
-            # The stat is the player's to choose. A difficulty or a bonus needs the GM's word.
+            # The stat is the player's to choose. A difficulty or a bonus needs the GM's word,
+            # and so does a way round what the GM has set.
             favoured = attempt.advantage > 0 or attempt.modifier > 0
             asks = must_ask(play) and (favoured or attempt.check.difficulty is not None)
+            asks = asks or Amendment(play.fight.step, self.seat) in state.checks_in(play).amended
             pending = Pending(turn.next_id(), self.seat, attempt, agreed=not asks)
             state.put(turn, replace(pending, step=play.fight.step))
         return {"roll": "", "skill": attempt.described}
@@ -97,6 +99,10 @@ class Agree(Choosing, Move):
         state.put(turn, replace(new, attempt=attempt, agreed=True))
         if old.step and not same:
             turn.set_part(old.hero, skill=attempt.described, ready=False)
+            amended = (*state.checks_in(turn.play).amended, Amendment(old.step, old.hero))
+            turn.set_ruleset_state(
+                amended=tuple(dict.fromkeys(each for each in amended if each.step == old.step))
+            )
         turn.show_under(old.step or old.id)
         turn.emit("agreed" if same else "amended", old.hero, skill=attempt.described)
         turn.tell([old.hero])

@@ -5,7 +5,7 @@ from typing import Any
 
 from games.rules.dice import HIGHEST
 from games.rules.homebrew.definition import FUDGE, Definition
-from games.rules.homebrew.reading import Reader
+from games.rules.homebrew.loading import Reader
 from games.rules.rulebook import Translate
 from games.rules.translatable import _
 
@@ -23,7 +23,7 @@ class Preset:
         reader = Reader(definition)
         reader.whole(_translated(self.data, translate))
         assert not reader.faults
-        return replace(reader.definition, preset=self.key)
+        return replace(reader.definition, about=definition.about, preset=self.key)
 
 
 def _translated(data: dict[str, Any], translate: Translate) -> dict[str, Any]:

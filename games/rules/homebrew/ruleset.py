@@ -53,8 +53,13 @@ class Homebrew(RoundRuleSet):
         return bool(state.lone(play))
 
     def rolls_under_way(self, play: Play) -> int:
-        step = play.conflict.step if play.conflict else 0
-        return sum(pending.step in (0, step) for pending in state.checks_in(play).pending)
+        under_way = play.conflict
+        parts = under_way.parts if under_way else ()
+        rolling = {part.hero for part in parts if part.due or not play.fight.locked}
+        return sum(
+            not p.step or (p.hero in rolling and p.step == play.fight.step)
+            for p in state.checks_in(play).pending
+        )
 
     def depart(self, turn: Turn, hero: int) -> None:
         super().depart(turn, hero)

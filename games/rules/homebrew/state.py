@@ -40,9 +40,18 @@ class Rolled:
 
 
 @dataclass(frozen=True)
+class Amendment:
+    """The GM has changed what this hero declared for a round."""
+
+    step: int
+    hero: int
+
+
+@dataclass(frozen=True)
 class Checks:
     pending: tuple[Pending, ...] = ()
     rolled: tuple[Rolled, ...] = ()  # Each hero's latest outside a round.
+    amended: tuple[Amendment, ...] = ()
 
 
 def definition_of(play: Play) -> Definition:

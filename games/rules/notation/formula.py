@@ -49,7 +49,7 @@ class Handful:
 
     def __str__(self) -> str:
         sides = {FUDGE: "F", D66: "66"}.get(self.kind, self.sides)
-        on_top = self.explode == Comparison("=", self.sides)
+        on_top = self.explode == Comparison("=", max(self.values))
         parts = (
             f"{self.count}d{sides}",
             self.hit,
@@ -66,6 +66,17 @@ class Handful:
         if self.kind == D66:
             return [10 * tens + units for tens, units in product(range(1, 7), repeat=2)]
         return [-1, 0, 1] if self.kind == FUDGE else list(range(1, self.sides + 1))
+
+    @property
+    def throws(self) -> float:
+        """About how many dice it comes to, with rerolls and explosions."""
+        values = self.values
+        standing = [value for value in values if not (self.reroll and value in self.reroll)]
+        rerolled = 1 - len(standing) / len(values)
+        exploded = sum(value in self.explode for value in standing) if self.explode else 0
+        each = sum(rerolled**n for n in range(2 if self.once else MOST_REPEATS + 1))
+        chain = sum((exploded / len(standing)) ** n for n in range(MOST_REPEATS + 1))
+        return self.count * each * chain
 
     def score(self, value: int) -> int:
         """What a kept die adds to the total."""
@@ -93,7 +104,9 @@ class Operation:
         # A sum needs brackets inside a product, and so does whatever would regroup on the right.
         left = _bracketed(self.left, self.sign in "*/" and _is_sum(self.left))
         regroups = _is_sum(self.right) or (self.sign in "*/" and isinstance(self.right, Operation))
-        return f"{left}{self.sign}{_bracketed(self.right, regroups)}".replace("+-", "-")
+        if self.sign == "+" and isinstance(self.right, Number) and self.right.value < 0:
+            return f"{left}{self.right}"
+        return f"{left}{self.sign}{_bracketed(self.right, regroups)}"
 
 
 Formula = Number | Handful | Operation
@@ -107,10 +120,14 @@ def _bracketed(formula: Formula, needed: bool) -> str:
     return f"({formula})" if needed else str(formula)
 
 
-def handfuls_of(formula: Formula) -> list[Handful]:
+def operands_of(formula: Formula) -> list[Number | Handful]:
     if isinstance(formula, Operation):
-        return handfuls_of(formula.left) + handfuls_of(formula.right)
-    return [formula] if isinstance(formula, Handful) else []
+        return operands_of(formula.left) + operands_of(formula.right)
+    return [formula]
+
+
+def handfuls_of(formula: Formula) -> list[Handful]:
+    return [operand for operand in operands_of(formula) if isinstance(operand, Handful)]
 
 
 def magnitude(formula: Formula) -> int:

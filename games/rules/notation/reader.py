@@ -19,12 +19,14 @@ from games.rules.notation.formula import (
     Operation,
     handfuls_of,
     magnitude,
+    operands_of,
 )
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_DICE, MOST_SIDES, MOST_ROLLS, MOST_DEPTH = 100, 1000, 10, 8
 MOST_OPERANDS, LONGEST_LABEL, LONGEST_TEXT, LARGEST_TOTAL = 100, 120, 1000, 10**9
+MOST_THROWS = 1000  # To be expected in all the rolls of one post.
 
 Names = Mapping[str, int | str]
 """What a formula may name: a stat with its value, or a named roll with its formula."""
@@ -62,6 +64,9 @@ def read_rolls(text: str, names: Names | None = None) -> list[FreeRoll]:
         rolls += [_Reader(part[opening.end() :].strip(), known).roll()] * times
     if not rolls:
         raise _no_dice()
+    if sum(dice.throws for roll in rolls for dice in handfuls_of(roll.formula)) > MOST_THROWS:
+        message = _("With rerolls and explosions, that would come to over %(most)s dice.")
+        raise Refusal("dice_limits", message, most=MOST_THROWS)
     return rolls
 
 
@@ -136,10 +141,15 @@ class _Reader:
 
     def dash_before_label(self) -> bool:
         before = self.at
-        if self.take(rf"\s+-(?=\s+{_LETTER})(?!\s+{_DICE})") and not self.name_ahead():
+        if self.take(rf"\s+-(?=\s+{_LETTER})(?!\s+{_DICE})") and not self.may_be_a_name():
             return True
         self.at = before
         return False
+
+    def may_be_a_name(self) -> bool:
+        """On a sheet with numbers, one word is more likely a misspelt stat than a label."""
+        has_numbers = any(isinstance(meaning, int) for _name, meaning in self.known.values())
+        return bool(self.name_ahead() or (has_numbers and len(self.text[self.at :].split()) == 1))
 
     def product(self) -> Formula:
         formula = self.signed()
@@ -154,8 +164,8 @@ class _Reader:
     def signed(self) -> Formula:
         signs = self.take(r"[\s+-]*")
         assert signs is not None
-        formula = self.operand()
-        self.operands += 1
+        counted, formula = self.operands, self.operand()
+        self.operands = counted + len(operands_of(formula))
         if self.operands > MOST_OPERANDS:
             message = _("A roll takes %(most)s numbers and handfuls of dice at most.")
             raise Refusal("too_long", message, most=MOST_OPERANDS)
@@ -285,5 +295,12 @@ def _vet(formula: Formula) -> None:
             if all(value in again for value in handful.values):
                 message = _("In %(dice)s every face would be rolled again.")
                 raise Refusal("endless", message, dice=str(handful))
+        hit = None if handful.compound else handful.hit
+        if hit and not any(value in hit for value in handful.values):
+            message = _(
+                "%(dice)s counts the single dice that show such a number, and none can. "
+                "To roll against a number, put it in the label."
+            )
+            raise Refusal("no_hits", message, dice=str(handful))
     if magnitude(formula) > LARGEST_TOTAL:
         raise Refusal("too_large", _("That could come to more than a billion."))

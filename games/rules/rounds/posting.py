@@ -108,7 +108,8 @@ def options(play: Play) -> Iterator[Option]:
         yield Option(GM, EndOrder.kind)
     if play.posting and (seat := whose_turn(play)) in order(play):
         moment = str(play.posting.turn)
-        yield Option(play.posting.current, TakeTurn.kind, awaited=True, moment=moment)
+        able = not seat or play.heroes[seat].able
+        yield Option(play.posting.current, TakeTurn.kind, awaited=able, moment=moment)
         if seat != GM:
             yield Option(GM, SkipTurn.kind, moment=moment)
 

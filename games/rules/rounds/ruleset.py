@@ -7,9 +7,9 @@ from typing import Any
 from games.rules.frame import shortcuts
 from games.rules.frame.options import free_heroes
 from games.rules.frame.ruleset import ConflictRuleSet
-from games.rules.moves import BY_ABSENCE, BY_ORDER, Move, Option, Shortcut, Tap
+from games.rules.moves import BY_ABSENCE, BY_ORDER, Move, Option, Shortcut, Tap, Worded
 from games.rules.notation.names import names_of
-from games.rules.notation.reading import Readings, readings
+from games.rules.notation.preview import Readings, readings
 from games.rules.rounds import moves, posting
 from games.rules.rounds.words import LINES, WORDS
 from games.rules.ruleset import Shown, Values
@@ -54,6 +54,10 @@ class RoundRuleSet(ConflictRuleSet):
 
     def depart(self, turn: Turn, hero: int) -> None:
         posting.depart(turn, hero)
+
+    def posted(self, turn: Turn, seat: int) -> None:
+        if posting.whose_turn(turn.play) == seat:
+            posting.pass_on(turn)
 
     def options(self, play: Play) -> Iterator[Option]:
         yield from posting.options(play)
@@ -111,6 +115,9 @@ class RoundRuleSet(ConflictRuleSet):
     def shown(self, play: Play, option: Option) -> Shown:
         if option.kind == moves.ChangeSituation.kind:
             return {"about": (_("The situation"), play.fight.about)}
+        if option.kind == posting.SetOrder.kind:
+            turns = Worded(_turns_from_now(play), _("changed"))
+            return {"turns": (_("Whose turn it is"), turns)}
         return {}
 
     def shortcut(self, play: Play, option: Option) -> Shortcut | None:
