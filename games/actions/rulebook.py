@@ -90,8 +90,8 @@ def _sheets(campaign: Campaign) -> list[Sheet]:
     """A draft is its author's alone."""
     heroes = campaign.characters.filter(is_npc=False).exclude(status=Character.Status.DRAFT)
     return [
-        Sheet(name, {key: track["value"] for key, track in tracks.items()}, texts)
-        for name, tracks, texts in heroes.values_list("name", "tracks", "texts")
+        Sheet(c.name, {key: track["value"] for key, track in c.tracks.items()}, c.texts, c.formulas)
+        for c in heroes.only("campaign", "name", "tracks", "texts", "named_rolls")
     ]
 
 

@@ -33,6 +33,7 @@ class Sheet:
     name: str
     numbers: Mapping[str, int]
     texts: Mapping[str, str]
+    formulas: Mapping[str, str]  # Its named rolls.
 
 
 class Rulebook(ABC):

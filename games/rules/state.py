@@ -124,7 +124,8 @@ class Part:
     conceding: bool = False
     answered: tuple[Question, ...] = ()  # Their questions of this step that the GM has answered.
     searches: tuple[str, ...] = ()  # Their searches of this step that await the GM's answer.
-    roll: str = ""  # The free rolls that they have declared for a round.
+    roll: str = ""  # The free rolls that they have declared for a round, as typed.
+    roll_as_read: str = ""  # For when the sheet no longer has what they name.
     due: bool = False  # The locked round waits for their roll.
 
 

@@ -79,6 +79,7 @@ def test_formulas(typed, formula, faces, total):
         ("1d20+6 dex save", "1d20+6", "dex save"),
         ("d6+6 test1", "1d6+6", "test1"),
         ("2d6 - to hit", "2d6", "to hit"),
+        ("2d6+9[Cool]", "2d6+9", "Cool"),
         ("2d6 Cool", "2d6", "Cool"),
         ("d20 # 2 goblins", "1d20", "2 goblins"),
         ("1к20 кинжал", "1d20", "кинжал"),

@@ -259,3 +259,20 @@ def test_a_stat_that_has_left_the_sheets_is_still_named_where_it_was_asked_for(t
     edit(table, "presets", preset="highest_die")
     page = table.master.page(table.anna.get_absolute_url())
     assert "Nerve (no longer on the sheets) +1" in page.text
+
+
+@pytest.mark.parametrize(("name", "total"), [("Nerve", 6), ("Cool", 3)])
+def test_a_declared_free_roll_follows_the_sheet_while_it_can(table, dice, name, total):
+    table.master.submit(f"{table.url}?open=start-0-0", "start", about="Go")
+    table.ann.submit(table.url, "declare", intention="I dare.", roll="d6+nerve")
+    table.master.submit(f"{table.anna.get_absolute_url()}edit/", "sheet", stat1=3)
+    edit(table, "sheet", **{"stats-0-name": name})
+    dice.queue([3])
+    table.bo.submit(table.url, "declare", intention="I wait.")
+    assert Roll.objects.get().result == total
+
+
+def test_the_gm_is_warned_of_a_named_roll_that_a_new_name_breaks(table):
+    table.ann.submit(f"{table.anna.get_absolute_url()}rolls/", name0="Dare", formula0="d20+Nerve")
+    effects = edit(table, "sheet", **{"stats-0-name": "Cool"})
+    assert "Anna: the roll “Dare” uses “Nerve”, and will need mending." in effects

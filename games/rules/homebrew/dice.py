@@ -119,7 +119,7 @@ class Attempt:
         text += f"{self._added:+}" if self._added else ""
         if self.against is None:
             return text
-        return f"{text} {'≤' if self.check.reading == UNDER else '≥'} {self.against}"
+        return f"{text} {'≤' if self.check.reading == UNDER else 'vs'} {self.against}"
 
     def roll(self, dice: Dice) -> tuple[Throw, Outcome]:
         check, sides = self.check, self.check.sides

@@ -11,6 +11,7 @@ from games.rules.homebrew.definition import (
     Track,
     in_use,
 )
+from games.rules.names import fold, same_name
 from games.rules.rulebook import Sheet
 from games.rules.translatable import Phrase, _
 
@@ -39,6 +40,9 @@ def effects(old: Definition, new: Definition, sheets: Sequence[Sheet], rolls: in
     if rolls and not set(old.checks) <= set(new.checks):
         message = _("Checks under way keep the rules that they began with: %(count)s in all.")
         found.append(Phrase(message, {"count": rolls}))
+    if found:
+        added = (check for check in new.checks if not old.check(check.id))
+        found += [Phrase(_("The check “%(name)s” is added."), {"name": c.name}) for c in added]
     return found
 
 
@@ -51,6 +55,8 @@ def _on_sheets(old: Definition, new: Definition, sheets: Sequence[Sheet]) -> Ite
     before = {entry.id: entry for entry in in_use(old.entries)}
     for entry in new.entries:
         was, named = before.get(entry.id), {"name": entry.name}
+        if was and (entry.removed or not same_name(was.name, entry.name)):
+            yield from _on_named_rolls(was.name, sheets)
         if was and entry.removed:
             message = _(
                 "“%(name)s” leaves the sheets. Its values are kept, and return if you add it again."
@@ -58,6 +64,14 @@ def _on_sheets(old: Definition, new: Definition, sheets: Sequence[Sheet]) -> Ite
             yield Phrase(message, named)
         elif not entry.removed:
             yield from _on_entry(was, entry, sheets)
+
+
+def _on_named_rolls(name: str, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
+    message = _("%(hero)s: the roll “%(roll)s” uses “%(name)s”, and will need mending.")
+    for sheet in sheets:
+        for roll, formula in sheet.formulas.items():
+            if fold(name) in fold(formula):
+                yield Phrase(message, {"hero": sheet.name, "roll": roll, "name": name})
 
 
 def _on_entry(was: Entry | None, entry: Entry, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
@@ -77,6 +91,9 @@ def _on_entry(was: Entry | None, entry: Entry, sheets: Sequence[Sheet]) -> Itera
         if (was.refills, was.spec.start) != (entry.refills, entry.spec.start):
             yield Phrase(_REFILLS[entry.refills], {**named, **start})
     if isinstance(was, Stat | Track) and isinstance(entry, Stat | Track):
+        if was.spec.values != (values := entry.spec.values):
+            ends = {"low": values[0], "high": values[-1]}
+            yield Phrase(_("“%(name)s” will run from %(low)s to %(high)s."), {**named, **ends})
         for sheet in sheets:
             stored = sheet.numbers.get(entry.key, was.spec.start)
             before, after = (row.spec.holding(stored).value for row in (was, entry))

@@ -97,7 +97,7 @@ _D20 = {
     "stats": _stats(-5, 10, _("Force"), _("Agility"), _("Wits"), _("Charm")),
     "checks": [
         {
-            "name": _("Check"),
+            "name": _("Take a risk"),
             "text": _("An easy task has difficulty 8, a fair one 12, and a hard one 16."),
             "dice": 1,
             "die": "d20",
@@ -116,7 +116,7 @@ _FUDGE = {
     "stats": _stats(-2, 6, _("Nerve"), _("Force"), _("Agility"), _("Wits"), _("Charm")),
     "checks": [
         {
-            "name": _("Check"),
+            "name": _("Take a risk"),
             "text": _("An easy task has difficulty 0, a fair one 2, and a hard one 4."),
             "dice": 4,
             "die": FUDGE,

@@ -38,6 +38,8 @@ def shortcut(play: Play, option: Option) -> Shortcut | None:
             return _rolls(play, Tap(0, _("No roll")))
         case "propose" if not play.conflict and option.seat not in checking:
             return _rolls(play)
+        case "roll" if option.target_id:
+            return shortcuts.just_do(Verbatim(state.find(play, option.target_id).attempt.described))
         case "agree":
             return _difficulties(play, option.target_id)
     return None

@@ -47,9 +47,19 @@ class CheckSummary:
     rows: tuple[Odds, ...]  # For each rating of its stat, at the usual difficulty.
     bands: tuple[tuple[Phrase, Share], ...]
 
+    @property
+    def is_foregone(self) -> bool:
+        """One outcome is certain, whatever the stat."""
+        return any(
+            all(row.shares[n].chance == 1 for row in self.rows) for n in range(len(self.bands))
+        )
+
 
 def _ratings(stats: list[Stat]) -> list[int]:
     low, high = min((s.low for s in stats), default=0), max((s.high for s in stats), default=0)
+    if low < 0 <= high and high - low < 3 * MOST_RATINGS:
+        low = max(low, min(-1, high - MOST_RATINGS + 1))  # Most heroes are near zero.
+        high = min(high, low + MOST_RATINGS - 1)
     count = min(MOST_RATINGS, high - low + 1)
     return [low + round(n * (high - low) / max(1, count - 1)) for n in range(count)]
 
@@ -70,7 +80,11 @@ def _how(check: Check, stats: list[Stat]) -> list[Phrase]:
     elif stats:
         lines.append(_("Add the stat."))
     if check.difficulty is not None:
-        lines.append(_("The difficulty, usually %(difficulty)s, is taken from the result."))
+        usual = _(
+            "These are the outcomes at the usual difficulty, %(difficulty)s. They move with it."
+        )
+        harder = _("The difficulty, usually %(difficulty)s, is subtracted from the stat.")
+        lines.append(harder if check.reading == UNDER else usual)
     if check.stat > 0:
         lines.append(_("Its stat is %(stats)s."))
     if check.advantage:
@@ -87,7 +101,7 @@ def summary(definition: Definition, check: Check) -> CheckSummary:
     stats = definition.stats_for(check)
     attempts = (Attempt(check, rating=n, difficulty=check.difficulty or 0) for n in _ratings(stats))
     rows = tuple(odds_of(definition, attempt) for attempt in attempts)
-    by_margin = check.reading == UNDER or check.difficulty is not None
+    by_margin = check.reading == UNDER
     spans = tuple(
         (bands.span(*bands.ends(share.outcome)) if by_margin else share.span, share)
         for share in rows[0].shares

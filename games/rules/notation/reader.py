@@ -183,12 +183,13 @@ class _Reader:
             formula = self.handful(found[1], found[2].lower())
         elif named := self.name_ahead():
             formula = self.named(*named)
-        elif found := self.take(r"([0-9]{1,6})(?![0-9])(?:\[([^\]]+)\])?"):
-            formula = Number(int(found[1]), _as_name(found[2] or ""))
+        elif found := self.take(r"[0-9]{1,6}(?![0-9])"):
+            formula = Number(int(found[0]))
         elif self.at and self.take(f"(?={_LETTER})"):
-            raise self.fault(_("The sheet has no stat or roll that is named as in “%(rest)s”."))
+            raise self.fault(_("“%(rest)s” is not a stat or a roll on the sheet."))
         else:
             raise self.fault() if self.text else _no_dice()
+        # Only a number that was looked up keeps a name beside it, so none can pass for a stat.
         if found := self.take(r"\s*\[([^\]]*)\]"):
             self.labels.append(found[1])
         return formula
@@ -220,9 +221,9 @@ class _Reader:
         self.labels.append(_as_name(name))
         try:
             [roll] = read_rolls(meaning, dict(stats.values()))
-        except Refusal:
-            message = _("The roll “%(name)s” no longer fits the sheet. Mend it there.")
-            raise Refusal("bad_dice", message, name=name) from None
+        except Refusal as refusal:
+            message = _("Mend the roll “%(name)s” on the sheet: %(fault)s")
+            raise Refusal("bad_dice", message, name=name, fault=refusal.phrase) from None
         return roll.formula
 
     def handful(self, count: str, sides: str) -> Handful:

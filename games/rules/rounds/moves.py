@@ -7,10 +7,10 @@ from games.rules.frame import conflict, open_phase, rewind, steps
 from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import Move
 from games.rules.notation.names import names_of
-from games.rules.notation.reader import read_rolls
+from games.rules.notation.reader import Names, read_rolls
 from games.rules.notation.rolling import recorded
 from games.rules.refusal import Refusal
-from games.rules.state import GM, Conflict, Habit, Part, Terms
+from games.rules.state import GM, Conflict, Habit, Part, Play, Terms
 from games.rules.translatable import _
 from games.rules.turn import Turn, require_able
 
@@ -75,7 +75,7 @@ class Declare(open_phase.Declare):
         rolls = read_rolls(self.roll, names_of(turn.hero(self.seat))) if self.roll else []
         if formulas := "; ".join(map(str, rolls)):
             read_rolls(formulas)  # With its names spelt out, it may have grown too long.
-        return {"roll": formulas, "skill": formulas.replace(" # ", " ")}
+        return {"roll": self.roll, "roll_as_read": formulas, "skill": formulas.replace(" # ", " ")}
 
     def run(self, turn: Turn) -> None:
         old = turn.play.part_of(self.seat)
@@ -102,6 +102,16 @@ class Lock(open_phase.Lock):
     label = _("Lock the round")
 
 
+def declared_dice(play: Play, hero: int) -> tuple[str, Names]:
+    """With the sheet's numbers as they now are."""
+    part, names = play.part_of(hero), names_of(play.heroes[hero])
+    try:
+        read_rolls(part.roll, names)
+    except Refusal:
+        return part.roll_as_read, {}
+    return part.roll, names
+
+
 def finish_if_rolled(turn: Turn) -> None:
     locked = turn.play.fight
     if not any(part.due for part in locked.parts):
@@ -120,7 +130,7 @@ class Roll(Move):
     kind, label, rule, urgency, prominent = "roll", _("Roll"), "H5", 0, True
 
     def run(self, turn: Turn) -> None:
-        for roll in read_rolls(turn.play.part_of(self.seat).roll):
+        for roll in read_rolls(*declared_dice(turn.play, self.seat)):
             turn.announce("roll", self.seat, turn.play.fight.step, **recorded(roll, turn.dice))
         has_rolled(turn, self.seat)
 

@@ -99,7 +99,7 @@ class RoundRuleSet(ConflictRuleSet):
             case moves.Declare.kind:
                 return self.read_roll(play, option.seat, str(values.get("roll", "")))
             case moves.Roll.kind:
-                return readings(play.part_of(option.seat).roll, {})
+                return readings(*moves.declared_dice(play, option.seat))
             case posting.SetOrder.kind:
                 return Seating((*play.heroes, GM))
         return None

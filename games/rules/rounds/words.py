@@ -1,6 +1,7 @@
 from games.rules.translatable import _
 
 LINES = {
+    "unanswered": _("%(hero)s gets no answer before the lock."),
     "round_started": _("Round %(number)s: %(heroes)s"),
     "situation_changed": _("The situation changes, and everyone confirms that they are ready."),
     "round_ended": _("Round %(number)s is played."),
