@@ -23,6 +23,8 @@ def pages(server):
     closed = server.sql("SELECT id FROM games_scene WHERE status = 'closed'")[0][0]
     new = f"{home}characters/new/?sample"
     draft = server.play_as("marta").submit(new, "sheet", name="Vi", draft="1") + "edit/"
+    own = server.demo["homebrew"]
+    rules = f"{own['campaign']}rules/"
     return {
         None: [
             "/",
@@ -87,6 +89,11 @@ def pages(server):
             f"{case}investigations/new/",
         ],
         "vera": [enigma["scene"]],
+        "fence": [
+            *(rules + part for part in ("", "presets/", "sheet/", "new-check/", "load/")),
+            f"{own['scene']}clocks/new/",
+        ],
+        "ida": [own["scene"], own["table"], f"/rules/homebrew/?campaign={rules.split('/')[2]}"],
     }
 
 

@@ -18,7 +18,7 @@ def written(definition: Definition) -> dict[str, Any]:
 def read(definition: Definition, data: object) -> Definition:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise Refusal("bad_file", _("This is not a file of rules that were saved from Openphase."))
-    if str(data.get("version")) != str(VERSION):
+    if data.get("version") not in (VERSION, str(VERSION)):
         message = _("This site reads rules of version %(ours)s, and the file has %(version)s.")
         raise Refusal("bad_file", message, version=str(data.get("version", "—"))[:20], ours=VERSION)
     reader = Reader(definition)
