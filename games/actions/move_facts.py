@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.actions.versions import Fact, Facts
-from games.models.labels import translated
+from games.models.labels import translated, word
 from games.queries.snapshot import SceneSnapshot
 from games.rules import engine
 from games.rules.frame.options import holding_up
@@ -32,17 +31,12 @@ def _fact(now: SceneSnapshot, label: object, value: object) -> Fact:
     return Fact(label, value.ids, [now.roster.characters.get(hero, "") for hero in value.ids])
 
 
-def _word(now: SceneSnapshot, key: str, value: str) -> str:
-    known = engine.word(engine.rules_of(now.play), key, value)
-    return gettext(known) if known else value
-
-
 def of_debts(now: SceneSnapshot, debts: Iterable[Debt]) -> Fact:
-    debts = list(debts)
+    debts, rules = list(debts), engine.rules_of(now.play)
     return Fact(
         _("Narration owed"),
         [(debt.id, debt.topic) for debt in debts],
-        [" · ".join(filter(None, (_word(now, "topic", d.topic), d.about))) for d in debts],
+        [" · ".join(filter(None, (word(rules, "topic", d.topic), d.about))) for d in debts],
     )
 
 
@@ -50,8 +44,9 @@ def _of_frame_move(now: SceneSnapshot, option: Option) -> Facts:
     play, names = now.play, now.roster.characters
     match option.kind:
         case "terms":
-            action = current_terms(play, engine.rules_of(play)).action
-            return {"action": Fact(_("Kind of action"), action, _word(now, "action", action))}
+            rules = engine.rules_of(play)
+            action = current_terms(play, rules).action
+            return {"action": Fact(_("Kind of action"), action, word(rules, "action", action))}
         case "declare" | "orders":
             part = play.part_of(option.seat)
             return {

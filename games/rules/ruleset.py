@@ -136,15 +136,14 @@ class RuleSet:
     @cached_property
     def templates(self) -> dict[str, list[str]]:
         """For each part of a page that it may fill, the templates to try."""
-        folders = (f"rulesets/{self.key}", *["rounds"] * self.has_rounds)
-        return {
-            name: [*(f"{folder}/{name}.html" for folder in folders), "rulesets/nothing.html"]
-            for name in _OPTIONAL_TEMPLATES
-        }
+        return {name: [*self._own(name), "rulesets/nothing.html"] for name in _OPTIONAL_TEMPLATES}
+
+    def _own(self, template: str) -> list[str]:
+        of_rounds = [f"rounds/{template}.html"] if self.has_rounds else []
+        return [f"rulesets/{self.key}/{template}.html", *of_rounds]
 
     def move_templates(self, kind: str) -> list[str]:
-        folders = (f"rulesets/{self.key}", *["rounds"] * self.has_rounds, "moves")
-        return [*(f"{folder}/{kind}.html" for folder in folders), "moves/plain.html"]
+        return [*self._own(kind), f"moves/{kind}.html", "moves/plain.html"]
 
     @property
     def plan_templates(self) -> list[str]:

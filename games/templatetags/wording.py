@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, gettext_noop, ngettext
 
 from games.models import Character, Entry
+from games.models.labels import word
 from games.rules import engine
 from games.rules.frame import words as frame
 from games.rules.ruleset import RuleSet
@@ -64,12 +65,6 @@ WAIT_LABELS = {
     "rework_scene": gettext_noop("Rework the application"),
     "rework_sheet": gettext_noop("Rework the sheet"),
 }
-
-
-def word(rules: RuleSet, key: str, value: str) -> str:
-    """A value that has no wording, such as a table's own kind of action, stands as typed."""
-    known = engine.word(rules, key, value)
-    return gettext(known) if known else value
 
 
 def wait_label(ruleset: str, kind: str) -> str:

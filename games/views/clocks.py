@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -34,8 +34,7 @@ def _fetch(request: Request, pk: int, clock_id: UUID) -> tuple[Viewer, Scene, Pr
 @signed_in_form
 def create(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    if not viewer.is_gm:
-        raise Http404
+    fetch.as_gm(viewer)
     form = ClockForm(posted(request), scene)
 
     def save() -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from games.rules.dice import CANCELLER, COUNT, DROPPED, HIT, KEPT, MISS, REROLLED, SUM, Dice
+from games.rules.dice import CANCELLER, COUNT, HIT, KEPT, MISS, REROLLED, SUM, Dice, mark_kept
 from games.rules.notation.formula import (
     D66,
     FUDGE,
@@ -98,19 +98,15 @@ def _roll_handful(handful: Handful, dice: Dice) -> tuple[list[Thrown], int]:
     firsts = _throw(handful, handful.count, dice)
     groups = [group for first in firsts for group in _exploded(handful, first, dice)]
     values = [_value(group) for group in groups]
-    ranked = sorted(range(len(groups)), key=values.__getitem__, reverse=handful.keeps_highest)
-    kept = set(ranked[: handful.kept_of(len(groups))])
+    marks = mark_kept(values, handful.kept_of(len(groups)), handful.keeps_highest)
+    scores = [handful.score(value) for value in values]
 
-    def mark(place: int) -> str:
-        if place not in kept:
-            return DROPPED
-        return (
-            {1: HIT, 0: MISS, -1: CANCELLER}[handful.score(values[place])] if handful.hit else KEPT
-        )
+    def final(mark: str, score: int) -> str:
+        return {1: HIT, 0: MISS, -1: CANCELLER}[score] if handful.hit and mark == KEPT else mark
 
     thrown = [
-        die if die.mark == REROLLED else replace(die, mark=mark(place))
-        for place, group in enumerate(groups)
+        die if die.mark == REROLLED else replace(die, mark=final(mark, score))
+        for group, mark, score in zip(groups, marks, scores, strict=True)
         for die in group
     ]
-    return thrown, sum(handful.score(values[place]) for place in kept)
+    return thrown, sum(score for mark, score in zip(marks, scores, strict=True) if mark == KEPT)
