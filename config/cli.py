@@ -7,6 +7,7 @@ import os
 import socket
 import sys
 from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 
 import django
@@ -29,12 +30,15 @@ def _parser() -> argparse.ArgumentParser:
         ("demo", "try ready-made campaigns on this machine"),
         ("backup", "copy the whole site into FILE, while people play"),
         ("restore", "check FILE, then make the site what it holds"),
+        ("import", "make a campaign from chats, saved forum pages, a CSV or our own export"),
     ):
         command = commands.add_parser(name, help=summary, description=summary)
         command.add_argument("--data-dir", type=Path, help="the site's folder")
         if name in ("serve", "demo"):
             command.add_argument("--host", default="127.0.0.1", help="the address to listen on")
             command.add_argument("--port", type=int, default=8000)
+        elif name == "import":
+            _add_import_flags(command)
         else:
             command.add_argument("file", type=Path, metavar="FILE")
     commands.choices["demo"].add_argument(
@@ -58,6 +62,20 @@ def _parser() -> argparse.ArgumentParser:
         "--replace", action="store_true", help="overwrite existing data"
     )
     return parser
+
+
+def _add_import_flags(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("files", type=Path, nargs="+", metavar="FILE", help="or a zip, or a folder")
+    add("--gm", required=True, metavar="NAME", help="the account that will run it")
+    add("--into", type=int, metavar="N", help="add to the campaign at /c/N/")
+    add("--title", default="", help="of the new campaign")
+    add("--rules", help="its rule set; by default one with no checks")
+    add("--language", choices=("en", "ru"), help="its language; by default the GM's")
+    add("--chat", action="append", default=[], metavar="NAME", help="of a Telegram account")
+    add("--dates", choices=("day-first", "month-first"), help="how to read 01/02/2024")
+    add("--zone", help="of times that name none; by default the GM's")
+    add("--saved", type=date.fromisoformat, metavar="YYYY-MM-DD", help="what “Today” means")
 
 
 def main() -> None:
@@ -109,7 +127,7 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
     django.setup()
     from django.db import connections
 
-    from config import assets, database, pruning, server
+    from config import assets, database, importer, pruning, server
     from games.notify import duties
 
     with data_dir.lock_for_use(
@@ -128,6 +146,7 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
         def ready() -> None:
             duties.start()
             pruning.start()
+            importer.start()
             gc.freeze()  # What start-up made lives for good, and need never be scanned again.
             gc.set_threshold(10_000)  # By default, open sockets are scanned every few seconds.
             print("\n".join(lines), flush=True)
@@ -181,4 +200,17 @@ def _restore(arguments: argparse.Namespace) -> None:
     print(f"Restored {arguments.file} into {settings.DATA_DIR}.")
 
 
-_COMMANDS = {"serve": _serve, "demo": _demo, "backup": _backup, "restore": _restore}
+def _import(arguments: argparse.Namespace) -> None:
+    django.setup()
+    from config import import_command
+
+    import_command.run(arguments)
+
+
+_COMMANDS = {
+    "serve": _serve,
+    "demo": _demo,
+    "backup": _backup,
+    "restore": _restore,
+    "import": _import,
+}

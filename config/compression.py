@@ -17,6 +17,8 @@ class CompressionMiddleware(GZipMiddleware):
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
+        if response.get("Content-Type", "").endswith("zip"):
+            return response
         if not isinstance(response, HttpResponse):
             return super().process_response(request, response)  # A download, where size matters.
         content = response.content

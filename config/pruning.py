@@ -2,6 +2,7 @@
 
 from config import database, scratch, stored_pictures
 from games.notify import duties
+from games.transfer import jobs
 
 INTERVAL = 3600
 
@@ -14,4 +15,5 @@ def start() -> None:
 def prune() -> None:
     database.remove_old_copies()
     scratch.remove_abandoned()
+    jobs.forget_unfinished()
     stored_pictures.delete_unused()  # Last, as a storage can be down.

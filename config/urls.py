@@ -5,6 +5,7 @@ from games.views import (
     account,
     app,
     awards,
+    books,
     campaign,
     characters,
     chats,
@@ -19,6 +20,7 @@ from games.views import (
     handouts,
     health,
     home,
+    imports,
     maps,
     members,
     moves,
@@ -85,7 +87,12 @@ campaign_routes = [
     path("screens/evening/", screens.evening, name="evening"),
     path("screens/show/", screens.put_on_table, name="put_on_table"),
     path("screens/clear/", screens.clear, name="clear_table"),
-    path("export.html", exports.campaign_book, name="campaign_book"),
+    path("import/", imports.start, name="import_into"),
+    path("adventure/", exports.adventure, name="adventure"),
+    path("book/", books.of_campaign, name="books"),
+    path("export.html", books.campaign_html, name="campaign_book"),
+    path("export.epub", books.campaign_epub, name="campaign_epub"),
+    path("export.zip", exports.campaign_zip, name="campaign_zip"),
     path("export.json", exports.campaign_archive, name="campaign_archive"),
 ]
 
@@ -133,7 +140,9 @@ scene_routes = [
     path("remind/", scene_life.remind, name="remind"),
     path("deadline/", scene_life.extend, name="extend"),
     path("picture/", pictures.scene_picture, name="scene_picture"),
-    path("export.html", exports.scene_book, name="scene_book"),
+    path("book/", books.of_scene, name="scene_books"),
+    path("export.html", books.scene_html, name="scene_book"),
+    path("export.epub", books.scene_epub, name="scene_epub"),
 ]
 
 urlpatterns = [
@@ -166,6 +175,11 @@ urlpatterns = [
     path("games/", finding.listing, name="games"),
     path("games/<int:pk>/", finding.game, name="game"),
     path("c/new/", campaign.create, name="new_campaign"),
+    path("import/", imports.start, name="new_import"),
+    path("imports/<uuid:job_id>/", imports.page, name="import"),
+    path("imports/<uuid:job_id>/piece/", imports.piece, name="import_piece"),
+    path("imports/<uuid:job_id>/drop/", imports.drop, name="drop_import"),
+    path("imports/<uuid:job_id>/undo/", imports.undo, name="undo_import"),
     path("c/<int:pk>/", include(campaign_routes)),
     path("s/<int:pk>/", include(scene_routes)),
     path("pages/<int:pk>/", wiki.page, name="page"),

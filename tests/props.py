@@ -1,8 +1,18 @@
 """Pages, pictures, maps and handouts for a `Table`, made through the actions."""
 
+import io
+
+from PIL import Image
+
 from games.actions import handouts, maps, notes, pages
 from games.actions.pictures import Redrawn, add_picture
 from games.models import Handout, Map, Note, Page, Pin
+
+
+def marked(words):
+    """A picture's file in which these words can be found."""
+    Image.new("RGB", (4, 3)).save(file := io.BytesIO(), "WEBP")
+    return file.getvalue() + f" {words}".encode()
 
 
 def picture(table, user=None, content=b"drawn"):

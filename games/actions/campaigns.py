@@ -31,6 +31,31 @@ from games.rules.rulebook import RULEBOOK
 from games.rules.translatable import _
 
 
+def require_room_to_found(user: User) -> None:
+    if Campaign.objects.filter(founder=user).count() >= settings.CAMPAIGNS_PER_USER:
+        raise Refusal(
+            "too_many_campaigns",
+            _("One account may start %(most)s campaigns. The site's owner can raise that."),
+            most=settings.CAMPAIGNS_PER_USER,
+        )
+
+
+def lay_out(campaign: Campaign) -> Campaign:
+    """Saves it with all that a new one has, but for members."""
+    suggested = campaign.sheet.skills.suggested if campaign.sheet.skills else ()
+    with translation.override(campaign.language):
+        campaign.skill_list = [gettext(name) for name in suggested]
+        campaign.knowledge_list = [gettext(name) for name in STARTER_KNOWLEDGE]
+        first_arc = f"{gettext(campaign.rules.arc_name)} 1"
+        if rulebook := campaign.rules.rulebook:
+            campaign.rule_settings = {RULEBOOK: rulebook.starter(gettext)}
+    campaign.limits = campaign.chosen_limits
+    campaign.save()
+    Investigation.objects.create(campaign=campaign, title=first_arc)
+    Scene.objects.create(campaign=campaign, status=Scene.Status.TALK)
+    return campaign
+
+
 def create_campaign(
     user: User, fields: dict[str, Any], idempotency_key: IdempotencyKey | None = None
 ) -> str:
@@ -38,28 +63,12 @@ def create_campaign(
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
         if (earlier := earlier_result(user, idempotency_key)) is not None:
             return earlier
-        if Campaign.objects.filter(founder=user).count() >= settings.CAMPAIGNS_PER_USER:
-            raise Refusal(
-                "too_many_campaigns",
-                _("One account may start %(most)s campaigns. The site's owner can raise that."),
-                most=settings.CAMPAIGNS_PER_USER,
-            )
-        campaign = Campaign(founder=user, **fields)
-        suggested = campaign.sheet.skills.suggested if campaign.sheet.skills else ()
-        with translation.override(campaign.language):
-            campaign.skill_list = [gettext(name) for name in suggested]
-            campaign.knowledge_list = [gettext(name) for name in STARTER_KNOWLEDGE]
-            first_arc = f"{gettext(campaign.rules.arc_name)} 1"
-            if rulebook := campaign.rules.rulebook:
-                campaign.rule_settings = {RULEBOOK: rulebook.starter(gettext)}
-        campaign.limits = campaign.chosen_limits
-        campaign.save()
+        require_room_to_found(user)
+        campaign = lay_out(Campaign(founder=user, **fields))
         Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
-        Investigation.objects.create(campaign=campaign, title=first_arc)
-        Scene.objects.create(campaign=campaign, status=Scene.Status.TALK)
         commit_action(viewer_for(campaign, user), indexing.index_text, campaign)
         url = campaign.get_absolute_url()
-        if rulebook:
+        if rulebook := campaign.rules.rulebook:
             url = reverse("rulebook_part", args=[campaign.pk, rulebook.first_part])
         keep_receipt(user, idempotency_key, url)
     return url

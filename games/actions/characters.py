@@ -42,8 +42,8 @@ def next_colour(campaign: Campaign) -> str:
     return min((colour for colour, _name in COLOURS), key=used.__getitem__)
 
 
-def _new_character(change: Change, **fields: Any) -> Character:
-    campaign, limits = change.campaign, change.campaign.chosen_limits
+def new_character(campaign: Campaign, **fields: Any) -> Character:
+    limits = campaign.chosen_limits
     character = Character(campaign=campaign, colour=next_colour(campaign), **fields)
     starts = ((spec, limits.get(spec.key, spec.start)) for spec in campaign.sheet.tracks)
     character.tracks = character.tracks_with(*(spec.holding(n, n) for spec, n in starts))
@@ -53,15 +53,20 @@ def _new_character(change: Change, **fields: Any) -> Character:
 def create_character(change: Change, sheet: SheetEdit) -> str:
     change.require(change.viewer.may_play)
     change.version.require_unchanged(facts.of_rule_settings(change.campaign))
-    character = _new_character(change, player=change.viewer.user)
+    character = new_character(change.campaign, player=change.viewer.user)
     character.save()
     return save_sheet(change, character, sheet)
 
 
 def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = False) -> str:
     change.require_gm()
-    npc = _new_character(
-        change, name=name, appearance=appearance, hidden=hidden, is_npc=True, status=Status.APPROVED
+    npc = new_character(
+        change.campaign,
+        name=name,
+        appearance=appearance,
+        hidden=hidden,
+        is_npc=True,
+        status=Status.APPROVED,
     )
     if hidden:
         # It takes no turn in the round of colours, or a gap would show.

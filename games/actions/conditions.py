@@ -103,6 +103,7 @@ def hand_over(change: Change, character: Character, player: User) -> str:
     giver = f"@{character.player}" if character.player else "—"
     change.log(LogAction.HAND_OVER, f"{character}: {giver} → @{player}")
     character.player = player
+    change.campaign.invites.filter(character=character).delete()
     change.recheck_sockets()
     news.tell_player(change, character, "handed_over")
     url = _save(change, character)

@@ -99,18 +99,22 @@ def _targets(html: str) -> Iterator[Target]:
     yield from ((LINK, link_key(name)) for name in linked_names(html))
 
 
-def note_references_of(change: Change, entry: Entry, is_new: bool = False) -> None:
-    """An event only repeats a clue or a handout, whose pictures were vetted there."""
+def targets_of(entry: Entry) -> dict[bool, set[Target]]:
+    """Those of its note to the GM are under True."""
+    parts = {}
     if entry.kind == Entry.Kind.POST:
         parts = {False: entry.html + entry.ooc_html, True: entry.gm_note_html}
     elif tells_a_clue(entry):
         parts = {False: stored_prose(entry.data["text"])}
     elif "handout" in entry.data:
         parts = {False: stored_page(entry.data["body"])}
-    else:
-        return
-    for in_note, html in parts.items():
-        if (targets := set(_targets(html))) or not is_new:
+    return {in_note: set(_targets(html)) for in_note, html in parts.items()}
+
+
+def note_references_of(change: Change, entry: Entry, is_new: bool = False) -> None:
+    """An event only repeats a clue or a handout, whose pictures were vetted there."""
+    for in_note, targets in targets_of(entry).items():
+        if targets or not is_new:
             source = {"entry": entry, "in_note": in_note}
             if entry.kind == Entry.Kind.POST:
                 _send_pictures(change, _new_pictures(targets, source))

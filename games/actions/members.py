@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.urls import reverse
 
-from games.actions import casting, facts, news, play, waits
+from games.actions import casting, claims, facts, news, play, waits
 from games.actions.change import Change, already_decided
 from games.live import publish
 from games.models import Advance, Draft, Invite, Membership, Role, Scene, Wait
@@ -41,18 +41,21 @@ def _own_row(change: Change) -> Membership:
 
 
 def accept_invite(change: Change, invite: Invite) -> str:
-    if change.viewer.member:
+    if change.viewer.member and not invite.character_id:
         return change.campaign.get_absolute_url()
     row = _own_row(change)
-    if row.pk and row.status != Status.LEFT:
+    if row.pk and row.status not in (Status.LEFT, Status.ACTIVE):
         # One whom a GM has turned away, or has yet to answer, is not let in by an old link.
         row.status = Status.ASKING
         _save(change, row)
         return reverse("inbox")
     if invite.role == Role.CO_GM:
         invite.delete()
-    row.role, row.status, row.verdict = invite.role, Status.ACTIVE, ""
+    role = row.role if change.viewer.is_gm else invite.role
+    row.role, row.status, row.verdict = role, Status.ACTIVE, ""
     _save(change, row)
+    if invite.character_id:
+        return claims.claim(change, invite)
     if row.is_gm:
         waits.sync_gms(change)
     if row.role == Role.PLAYER:

@@ -45,6 +45,10 @@ class Redrawn:
     height: int
     whole: bytes = b""
 
+    @property
+    def size(self) -> int:
+        return len(self.content) + len(self.whole)
+
 
 def store_picture(viewer: Viewer, upload: Redrawn | bool | None, folder: str) -> NewFile:
     """For a portrait or a scene's banner."""
@@ -54,15 +58,17 @@ def store_picture(viewer: Viewer, upload: Redrawn | bool | None, folder: str) ->
 
 
 def add_picture(viewer: Viewer, upload: Redrawn, folder: str = IN_TEXTS) -> Picture:
-    size = len(upload.content) + len(upload.whole)
-    _require_room(viewer, size)
+    _require_room(viewer, upload.size)
+    return keep_picture(upload, folder, campaign=viewer.campaign, uploader=viewer.user)
+
+
+def keep_picture(upload: Redrawn, folder: str, **fields: object) -> Picture:
     return Picture.objects.create(
         key=f"{secrets.token_hex(8)}-{upload.width}x{upload.height}",
-        campaign=viewer.campaign,
-        uploader=viewer.user,
         file=_stored(upload.content, folder),
         whole=_stored(upload.whole, folder) if upload.whole else "",
-        size=size,
+        size=upload.size,
+        **fields,
     )
 
 

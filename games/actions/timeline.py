@@ -167,7 +167,7 @@ def announce(change: Change, entry: Entry, only: set[int] | None = None) -> None
 
 
 def index(change: Change, entry: Entry) -> None:
-    for row in search_rows(change, entry):
+    for row in search_rows(change.campaign.pk, entry):
         row.save()
     indexing.note_references_of(change, entry, is_new=True)
 
@@ -175,7 +175,7 @@ def index(change: Change, entry: Entry) -> None:
 def reindex(change: Change, entry: Entry) -> None:
     """A row that still holds keeps its place, so that no change shows in the order of hits."""
     stored = SearchText.objects.filter(entry=entry)
-    wanted = {row.is_note: row for row in search_rows(change, entry)}
+    wanted = {row.is_note: row for row in search_rows(change.campaign.pk, entry)}
     for row in stored:
         if row.is_note in wanted and wanted[row.is_note].terms == row.terms:
             del wanted[row.is_note]
@@ -186,8 +186,8 @@ def reindex(change: Change, entry: Entry) -> None:
     indexing.note_references_of(change, entry)
 
 
-def search_rows(change: Change, entry: Entry) -> Iterator[SearchText]:
-    scopes = {"g": change.campaign.pk, "s": entry.scene_id, "c": entry.character_id}
+def search_rows(campaign_id: int, entry: Entry) -> Iterator[SearchText]:
+    scopes = {"g": campaign_id, "s": entry.scene_id, "c": entry.character_id}
     tags = [SearchText.scope(kind, pk) for kind, pk in scopes.items() if pk]
     for is_note, text in ((False, searchable_text(entry)), (True, plain(entry.gm_note_html))):
         if words := stems(text):

@@ -88,7 +88,7 @@ class CampaignAdmin(Moderated):
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
         if request.user.is_superuser:
-            return Campaign.objects.annotate(moderated=F("pk"))
+            return Campaign.objects.filter(staged_by=None).annotate(moderated=F("pk"))
         return super().get_queryset(request)
 
     def get_list_filter(self, request: Any) -> Any:

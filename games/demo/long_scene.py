@@ -49,7 +49,7 @@ def add_long_scene(change: Change, count: int) -> str:
 
     def indexed(entry: Entry) -> SearchText:
         if (key := (entry.body, entry.character_id)) not in terms:
-            terms[key] = next(search_rows(change, entry)).terms
+            terms[key] = next(search_rows(change.campaign.pk, entry)).terms
         return SearchText(entry=entry, terms=terms[key])
 
     entries = map(post, range(count))

@@ -124,7 +124,12 @@ def _river_country(troupe: Troupe, scene: Scene) -> None:
 def of_the_station(troupe: Troupe, scene: Scene, girl: Character, vera: Character) -> None:
     give_faces(troupe, STATION_FACES)
     _note_on(troupe, girl, _("His granddaughter, aged eleven. She fears the orphanage."))
-    prep = _("At six sharp, steps cross the roof. If anyone shouts, she drops the logbook.")
+    prep = _(
+        "Read [[What happened at the station]] first.\n\n"
+        "Open with: the snow at the door is a metre deep and untrodden, but the stove is warm.\n\n"
+        "- Open the spot “the mast” when someone goes outside. Climbing it is a check.\n"
+        "- At six sharp, steps cross the roof. If anyone shouts, she drops the logbook."
+    )
     troupe.run_action(None, notes.save_prep, scene, prep)
     _handout(
         troupe,

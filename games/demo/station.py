@@ -4,7 +4,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.actions import clues, spots
-from games.demo import props
+from games.demo import mystery, props
 from games.demo.troupe import Troupe
 from games.models import Clue, Scene, Talent, User
 
@@ -149,4 +149,5 @@ def play(gm: User, players: list[User]) -> Scene:
         text=_("The rungs are sleeved in ice, and the wind is rising."),
     )
     troupe.move(scene, anton, "help", answer="once")
+    mystery.prepare_the_rest(troupe, girl)
     return scene

@@ -206,7 +206,7 @@ def _story(change: Change, casts: dict[Scene, list[Character]], rolls_a_scene: i
         rolls = [roll(each) for each in batch if each.kind == Entry.Kind.ROLL]
         timeline.count_faces(Roll.objects.bulk_create(rolls))
         SearchText.objects.bulk_create(
-            row for each in batch for row in timeline.search_rows(change, each)
+            row for each in batch for row in timeline.search_rows(change.campaign.pk, each)
         )
         Episode.objects.bulk_create(
             Episode(character=hero, scene=each.scene, entry=each, kind=Episode.Kind.SCENE)

@@ -17,6 +17,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_CHARACTERS = 50_000
+MOST_IMPORTED = 200_000  # A forum may have allowed more.
 
 _HEADINGS = {f"h{level}" for level in range(2, 7)}
 ALLOWED_TAGS = _HEADINGS | set(
@@ -71,6 +72,13 @@ def stored_prose(text: str, campaign_id: int = 0) -> str:
         return f"<p>{escape(text)}</p>"
 
 
+def imported_prose(text: str, campaign_id: int) -> str:
+    try:
+        return _render(text, post_tokens, InlineReader(), Writer(campaign_id), MOST_IMPORTED).html
+    except Refusal:
+        return stored_prose(text, campaign_id)
+
+
 def stored_page(text: str, campaign_id: int = 0, anchor: str = "part-") -> str:
     try:
         return render_page(text, campaign_id, anchor).html
@@ -83,13 +91,14 @@ def _render(
     read: Callable[[str, InlineReader], Iterator[Token]],
     reader: InlineReader,
     writer: Writer,
+    most: int = MOST_CHARACTERS,
 ) -> Prose:
     text = tidy(text)
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > most:
         raise Refusal(
             "too_long",
             _("A text may have %(most)s characters, and this one has %(count)s."),
-            most=MOST_CHARACTERS,
+            most=most,
             count=len(text),
         )
     if not text:

@@ -170,6 +170,9 @@ class Invite(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
     token = models.CharField(max_length=40, unique=True, default=new_token)
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.PLAYER)
+    # With this, it works once, and gives an imported character to whoever takes it.
+    character = models.OneToOneField("Character", models.CASCADE, null=True, related_name="+")
+    former_player = models.CharField(max_length=150, blank=True)  # Their name on another Openphase.
 
     def get_absolute_url(self) -> str:
         return reverse("join", args=[self.token])

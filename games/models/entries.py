@@ -17,6 +17,8 @@ class Entry(models.Model):
         ROLL = "roll"
         EVENT = "event"
 
+    FORMER_READERS = "former_readers"  # In an imported secret's data: their names at the source.
+
     scene = models.ForeignKey(
         "Scene", models.CASCADE, related_name="entries", db_index=False, verbose_name=_("scene")
     )
@@ -45,6 +47,8 @@ class Entry(models.Model):
     hidden = models.BooleanField(_("hidden"), default=False)
     created = models.DateTimeField(_("created"), default=timezone.now)
     edited = models.DateTimeField(null=True)
+    origin = models.BigIntegerField(null=True)  # Only if it was imported: see sources/messages.py.
+    former_author = models.CharField(max_length=150, blank=True)  # Until a player claims it.
 
     class Meta:
         verbose_name = _("post")
@@ -69,6 +73,10 @@ class Entry(models.Model):
     @staticmethod
     def pack_readers(users: Iterable[int]) -> str:
         return "".join(f",{user}" for user in sorted(set(users))) + ","
+
+    @property
+    def author_name(self) -> str:
+        return self.author.username if self.author else self.former_author
 
     @property
     def reader_ids(self) -> set[int]:

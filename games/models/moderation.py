@@ -65,6 +65,8 @@ class LogAction(models.TextChoices):
     CALL_OFF = "call_off", _("Called off a conflict")
     REWIND = "rewind", _("Rewound a step or a check")
     RULES = "rules", _("Changed the rules")
+    IMPORT = "import", _("Imported from a file")
+    UNDO_IMPORT = "undo_import", _("Undid an import")
     CLOSE = "close", _("Closed a scene")
     REOPEN = "reopen", _("Reopened a scene")
     CLUE = "clue", _("Prepared or changed a clue")

@@ -40,7 +40,7 @@ def _index_batch(change: Change, rows: QuerySet[Any]) -> str:
 def index_old_texts() -> None:
     """It keeps no place of its own, so it can be stopped at any moment or run by two processes."""
     for rows, way in _unindexed():
-        for campaign in list(Campaign.objects.filter(pk__in=rows.values(way))):
+        for campaign in list(Campaign.objects.filter(pk__in=rows.values(way), staged_by=None)):
             while commit_action(
                 as_referee(campaign), _index_batch, rows.filter(**{way: campaign.pk})
             ):

@@ -1,6 +1,6 @@
 """What a book has besides its entries: the title page, the contents, the cast and the world."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,12 +8,20 @@ from django.db.models.fields.files import FieldFile
 from django.utils.safestring import mark_safe
 
 from games.access.viewer import Viewer
-from games.access.visibility import visible_handouts, visible_maps, visible_pages
+from games.access.visibility import (
+    scene_entries,
+    sees_picture,
+    visible_handouts,
+    visible_maps,
+    visible_pages,
+)
 from games.actions.notes import prep_of
 from games.markup.prose import stored_page
-from games.models import Scene
+from games.models import Entry, Picture, Scene
 from games.presentation.maps import MapPage, map_page
+from games.queries.archive import batches
 from games.queries.roster import roster
+from games.queries.timeline import STORY
 from games.queries.world import page_tree
 
 
@@ -28,7 +36,7 @@ class Chapter:
 class CastMember:
     name: str
     appearance: str
-    portrait: str  # A data URL, or empty.
+    portrait: str  # Its address within the book, or empty.
 
 
 @dataclass(frozen=True)
@@ -68,11 +76,7 @@ def _chapter(scene: Scene) -> Chapter:
     return Chapter(scene.pk, str(scene), scene.setting)
 
 
-def scene_front(viewer: Viewer, scene: Scene) -> FrontMatter:
-    return FrontMatter(str(scene), (_chapter(scene),), subtitle=viewer.campaign.title)
-
-
-def campaign_front(
+def _campaign_front(
     viewer: Viewer, scenes: Sequence[Scene], embed: Callable[[FieldFile], str]
 ) -> FrontMatter:
     campaign = viewer.campaign
@@ -89,6 +93,37 @@ def campaign_front(
             *(WorldEntry("handout", h.pk, h.title) for h in handouts),
         ),
     )
+
+
+@dataclass(frozen=True)
+class Book:
+    viewer: Viewer
+    scenes: Sequence[Scene]
+    is_whole: bool  # The campaign, and not one scene.
+    story_only: bool
+
+    @property
+    def title(self) -> str:
+        return self.viewer.campaign.title if self.is_whole else str(self.scenes[0])
+
+    @property
+    def reader(self) -> Viewer:
+        """Of its world. The story alone is what a GM hands round, so that has no secrets."""
+        viewer = self.viewer
+        return Viewer(viewer.campaign) if self.story_only and viewer.is_gm else viewer
+
+    def front(self, embed: Callable[[FieldFile], str]) -> FrontMatter:
+        if self.is_whole:
+            return _campaign_front(self.reader, self.scenes, embed)
+        return FrontMatter(self.title, (_chapter(self.scenes[0]),), self.viewer.campaign.title)
+
+    def entries(self, scene: Scene) -> Iterator[list[Entry]]:
+        entries = scene_entries(self.viewer, scene).select_related("author", "roll")
+        return batches(entries.filter(STORY, hidden=False) if self.story_only else entries)
+
+    def picture(self, key: str) -> Picture | None:
+        picture = Picture.objects.filter(key=key).first()
+        return picture if picture and sees_picture(self.viewer, picture) else None
 
 
 def world_part(viewer: Viewer, entry: WorldEntry) -> WorldPart:

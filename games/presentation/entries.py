@@ -9,6 +9,7 @@ from django.template.loader import get_template
 from django.urls import reverse
 from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
 
 from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
@@ -73,6 +74,7 @@ class PostView(EntryView):
     edited: bool
     topics: str
     summary: bool
+    imported_as: str  # Set for a dice bot's roll, and for what was hidden at the source.
     html: SafeString
     ooc_html: SafeString
     # These three are only ever set for its author and the GMs.
@@ -174,19 +176,22 @@ class Presenter:
             return RemovedPost(**common, in_story=bool(entry.html))
         character = self.characters.get(entry.character_id or 0)
         narrator = not character and bool(entry.data.get("narrator"))
-        author = entry.author.username if entry.author else ""
+        speaker = speaker_name(entry, character)
         asides = not self.story_only
         topics = entry.data.get("topics", ()) if asides else ()
         return PostView(
             **common,
-            speaker=speaker_name(entry, character),
+            speaker=speaker,
             character=person(character, portrait=not self.in_book) if character else None,
             narrator=narrator,
-            author=author if character or narrator else "",
+            author=entry.author_name
+            if entry.author_name != speaker or (entry.author and character)
+            else "",
             created=entry.created,
             edited=entry.edited is not None,
             topics=", ".join(wording.word(self.rules, "topic", topic) for topic in topics),
             summary=bool(entry.data.get("summary")),
+            imported_as=entry.data.get("imported_as", ""),
             html=mark_safe(entry.html),
             ooc_html=mark_safe(entry.ooc_html if asides else ""),
             note_html=mark_safe(entry.gm_note_html if asides and privy else ""),
@@ -198,9 +203,9 @@ class Presenter:
         character = self.characters.get(entry.character_id or 0)
         return RollView(
             **common,
-            roller=str(character or entry.author or ""),
+            roller=str(character or entry.author_name),
             colour=character.colour if character else "",
-            by=self._by(entry),
+            by=self._by(entry) if entry.origin is None else gettext("imported"),
             struck=entry.struck,
             created=entry.created,
             throw=throw(self.rules, entry.roll),

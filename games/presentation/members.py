@@ -89,7 +89,7 @@ def _requests(viewer: Viewer) -> tuple[JoinRequest, ...]:
 def _invites(viewer: Viewer) -> tuple[InviteRow, ...]:
     if not viewer.is_gm:
         return ()
-    invites = viewer.campaign.invites.order_by("pk")
+    invites = viewer.campaign.invites.filter(character=None).order_by("pk")
     if not viewer.is_head_gm:
         invites = invites.exclude(role=Role.CO_GM)
     return tuple(InviteRow(i.pk, i.get_role_display(), i.get_absolute_url()) for i in invites)

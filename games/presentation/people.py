@@ -34,4 +34,4 @@ def speaker_name(post: Entry, character: Character | None) -> str:
         return character.name
     if post.data.get("narrator"):
         return _("Narrator")
-    return post.author.username if post.author else _("A former player")
+    return post.author_name or _("A former player")

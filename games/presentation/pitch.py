@@ -37,6 +37,7 @@ class Invitation:
     pitch: Pitch
     role: str
     makes_character: bool
+    claims: str  # The imported character that it gives.
     rules_summary: str
     rules_key: str
     gms: tuple[str, ...]
@@ -83,7 +84,8 @@ def invitation(invite: Invite) -> Invitation:
     return Invitation(
         pitch(campaign),
         role=invite.get_role_display(),
-        makes_character=invite.role == Role.PLAYER,
+        makes_character=invite.role == Role.PLAYER and not invite.character,
+        claims=str(invite.character or ""),
         rules_summary=gettext(campaign.rules.summary),
         rules_key=campaign.ruleset,
         gms=tuple(name for user, name in people.usernames.items() if user in people.gm_ids),

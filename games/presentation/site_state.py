@@ -91,7 +91,8 @@ def _channels(owner: User) -> list[Channel]:
 
 
 def site_state(owner: User, page: object) -> SiteState:
-    sizes = Campaign.objects.annotate(size=Sum("pictures__size", default=0)).order_by("-size", "pk")
+    campaigns = Campaign.objects.filter(staged_by=None)
+    sizes = campaigns.annotate(size=Sum("pictures__size", default=0)).order_by("-size", "pk")
     rows, pager = page_of(
         sizes.values_list("pk", "title", "listed", "size"), page, CAMPAIGNS_A_PAGE
     )

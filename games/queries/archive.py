@@ -1,11 +1,14 @@
 """The GM's export of a whole campaign as JSON. docs/gm-guide.md describes the format."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Model, QuerySet
+from django.db.models import F, Model, QuerySet
+from django.db.models.fields.files import FieldFile
 
 from games.access.viewer import Viewer
 from games.access.visibility import (
@@ -15,13 +18,13 @@ from games.access.visibility import (
     visible_notes,
     visible_scenes,
 )
-from games.models import Campaign, Character, Entry, Prep, Roll, Scene
+from games.models import Campaign, Character, Entry, Episode, Prep, Roll, Scene
 from games.queries.heroes import hero_of
 from games.queries.roster import PROSE_FIELDS, roster
 from games.rules.dice import COUNT
 from games.rules.registry import RULESETS
+from games.sources.ours import CAMPAIGN, VERSION
 
-VERSION = 1
 BATCH = 200
 
 
@@ -33,8 +36,12 @@ def batches(entries: QuerySet[Entry]) -> Iterator[list[Entry]]:
         position = batch[-1].seq
 
 
-def _pick(row: Model, names: str) -> dict[str, Any]:
+def pick(row: Model, names: str) -> dict[str, Any]:
     return {name: row.serializable_value(name) for name in names.split()}
+
+
+def file_key(picture: FieldFile) -> str:
+    return PurePath(picture.name or "").stem
 
 
 def _json(value: object) -> str:
@@ -45,10 +52,12 @@ def _left_open(value: dict[str, Any], key: str) -> str:
     return f'{_json(value)[:-1]}, "{key}": ['
 
 
-def campaign_json(viewer: Viewer) -> Iterator[str]:
-    yield _left_open(_head(viewer), "scenes")
+def campaign_json(viewer: Viewer, in_archive: bool = False) -> Iterator[str]:
+    """An archive also has the state of play, and names the files of portraits and banners."""
+    yield _left_open(_head(viewer, in_archive), "scenes")
     for index, scene in enumerate(visible_scenes(viewer).order_by("pk")):
-        yield ("," if index else "") + _left_open(_scene(scene), "entries")
+        more = {"play": scene.play, "picture": file_key(scene.picture)} if in_archive else {}
+        yield ("," if index else "") + _left_open(exported_scene(scene) | more, "entries")
         entries = (
             scene_entries(viewer, scene)
             .select_related("author", "roll")
@@ -60,15 +69,19 @@ def campaign_json(viewer: Viewer) -> Iterator[str]:
     yield "]}\n"
 
 
-def _head(viewer: Viewer) -> dict[str, Any]:
+def _head(viewer: Viewer, in_archive: bool) -> dict[str, Any]:
     campaign = viewer.campaign
     sheets = campaign.characters.exclude(status="draft").prefetch_related(
         "skills", "knowledge", "talents", "conditions", "changes", "possessions"
     )
+    episodes = defaultdict(list)
+    rows = Episode.objects.filter(scene__campaign=campaign).annotate(seq=F("entry__seq"))
+    for episode in rows.order_by("pk"):
+        episodes[episode.character_id].append(pick(episode, "scene seq kind about"))
     return {
-        "format": "openphase-campaign",
+        "format": CAMPAIGN,
         "version": VERSION,
-        "campaign": _pick(
+        "campaign": pick(
             campaign,
             "title description ruleset language public rule_settings skill_list knowledge_list "
             "limits pace_hours auto_lock carry_terms created free_seats pitch",
@@ -77,13 +90,18 @@ def _head(viewer: Viewer) -> dict[str, Any]:
             {"id": user, "username": member.user.username, "role": member.role}
             for user, member in roster(campaign).members.items()
         ],
-        **_world(viewer),
-        "places": [_pick(place, "id name description") for place in campaign.places.all()],
-        "investigations": [_pick(row, "id title") for row in campaign.investigations.all()],
-        "characters": [exported_character(campaign, character) for character in sheets],
+        **exported_world(viewer),
+        "places": [pick(place, "id name description") for place in campaign.places.order_by("pk")],
+        "investigations": [pick(row, "id title") for row in campaign.investigations.order_by("pk")],
+        "characters": [
+            exported_character(campaign, character)
+            | {"episodes": episodes[character.pk]}
+            | ({"portrait": file_key(character.portrait)} if in_archive else {})
+            for character in sheets
+        ],
         "clues": [
             {
-                **_pick(clue, "id scene text found_by spot is_key ask_first found shared"),
+                **pick(clue, "id scene text found_by spot is_key ask_first found shared shared_by"),
                 "finders": [finder.pk for finder in clue.finders.all()],
             }
             for clue in visible_clues(viewer).prefetch_related("finders")
@@ -91,28 +109,28 @@ def _head(viewer: Viewer) -> dict[str, Any]:
     }
 
 
-def _world(viewer: Viewer) -> dict[str, Any]:
+def exported_world(viewer: Viewer) -> dict[str, Any]:
     campaign = viewer.campaign
     return {
         "pages": [
-            _pick(page, "id title body gm_part audience parent position")
+            pick(page, "id title body gm_part audience parent position")
             for page in campaign.pages.order_by("pk")
         ],
         "handouts": [
-            _pick(handout, "id scene title body for_all given")
+            pick(handout, "id scene title body for_all given")
             | {"holders": [holder.pk for holder in handout.holders.all()]}
             for handout in campaign.handouts.order_by("created").prefetch_related("holders")
         ],
         "maps": [
-            _pick(row, "id title picture secret")
-            | {"pins": [_pick(pin, "x y label secret place page scene") for pin in row.pins.all()]}
+            pick(row, "id title picture secret")
+            | {"pins": [pick(pin, "x y label secret place page scene") for pin in row.pins.all()]}
             for row in campaign.maps.order_by("pk").prefetch_related("pins")
         ],
         "clocks": [
-            _pick(clock, "scene name size filled secret") for clock in visible_clocks(viewer)
+            pick(clock, "scene name size filled secret") for clock in visible_clocks(viewer)
         ],
         "notes": [
-            _pick(note, "investigation author text shared created")
+            pick(note, "investigation author text shared created")
             for note in visible_notes(viewer).order_by("created")
         ],
     }
@@ -123,16 +141,16 @@ def exported_character(campaign: Campaign, character: Character) -> dict[str, An
     hero = hero_of(character, sheet, character.conditions.all())
     texts = {text.key: character.texts.get(text.key, "") for text in sheet.texts}
     return {
-        **_pick(character, f"id player name is_npc hidden status colour {' '.join(PROSE_FIELDS)}"),
+        **pick(character, f"id player name is_npc hidden status colour {' '.join(PROSE_FIELDS)}"),
         **{key: blank for rules in RULESETS.values() for key, blank in rules.export_blanks.items()},
         **campaign.rules.exported(hero, texts),
-        "skills": [_pick(skill, "name rating dice") for skill in character.skills.all()],
+        "skills": [pick(skill, "name rating dice") for skill in character.skills.all()],
         "knowledge": [field.name for field in character.knowledge.all()],
-        "talents": [_pick(talent, "name text cost dice") for talent in character.talents.all()],
+        "talents": [pick(talent, "name text cost dice") for talent in character.talents.all()],
         "named_rolls": character.named_rolls,
-        "possessions": [_pick(row, "kind name text") for row in character.possessions.all()],
+        "possessions": [pick(row, "kind name text") for row in character.possessions.all()],
         "changes": [
-            _pick(row, "field before after reason created") for row in character.changes.all()
+            pick(row, "field before after reason created scene") for row in character.changes.all()
         ],
     }
 
@@ -141,28 +159,28 @@ def _roll(roll: Roll) -> dict[str, Any]:
     names = "number occasion label formula dice pool hitting result verdict"
     # Without these two, a roll is a count of hits, or else has a formula.
     names += "" if roll.formula or roll.reading == COUNT else " reading modifier"
-    return _pick(roll, f"{names} against outcome outcome_text" if roll.outcome else names)
+    return pick(roll, f"{names} against outcome outcome_text" if roll.outcome else names)
 
 
-def _scene(scene: Scene) -> dict[str, Any]:
+def exported_scene(scene: Scene) -> dict[str, Any]:
     names = (
         "id investigation title status private scale place rolls risk goal "
         "likely_conflicts open_spots location gm risk_kind open_to_join position"
     )
     cast = scene.presences.filter(inside=True).values_list("character", flat=True)
-    stakes = [_pick(s, "character kind name amount text loss settled") for s in scene.stakes.all()]
+    stakes = [pick(s, "character kind name amount text loss settled") for s in scene.stakes.all()]
     prep = Prep.objects.filter(scene=scene).values_list("text", flat=True).first() or ""
-    return {**_pick(scene, names), "cast": list(cast), "stakes": stakes, "prep": prep}
+    return {**pick(scene, names), "cast": list(cast), "stakes": stakes, "prep": prep}
 
 
 def _entry(entry: Entry) -> dict[str, Any]:
-    is_roll = entry.kind == Entry.Kind.ROLL
+    roll = _roll(entry.roll) if entry.kind == Entry.Kind.ROLL else None
+    names = "seq kind character public body ooc gm_note struck hidden created edited"
     return {
-        **_pick(
-            entry, "seq kind character public body ooc gm_note data struck hidden created edited"
-        ),
-        "author": entry.author.username if entry.author else None,
+        **pick(entry, f"{names} step_id shown_under"),
+        "data": {key: value for key, value in entry.data.items() if key != Entry.FORMER_READERS},
+        "author": entry.author_name or None,
         "readers": sorted(entry.reader_ids),
-        "revisions": [_pick(old, "body ooc gm_note written") for old in entry.revisions.all()],
-        "roll": _roll(entry.roll) if is_roll else None,
+        "revisions": [pick(old, "body ooc gm_note written") for old in entry.revisions.all()],
+        "roll": roll | {"imported": True} if roll and entry.origin is not None else roll,
     }

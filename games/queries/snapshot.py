@@ -91,11 +91,13 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
     ]
     cast = [character for character, inside, _ in known if inside]
     asking = [character for character, _, asks in known if asks]
-    away = {
+    away: set[int | None] = {
         user
         for user, member in people.participants.items()
         if member.away and not campaign.in_person
     }
+    # A campaign that has moved here is paused, so that its dice wait for its players.
+    away |= set() if campaign.paused else {None}
     context = SceneContext(
         campaign.ruleset,
         scene.pk,
@@ -116,7 +118,7 @@ def _heroes(
     sheet: SheetSpec,
     scene: Scene,
     characters: list[Character],
-    away: set[int],
+    away: set[int | None],
     asking: list[Character],
 ) -> dict[int, Hero]:
     conditions = list(models.Condition.objects.filter(character__in=characters))
@@ -125,7 +127,7 @@ def _heroes(
     return {
         c.pk: replace(
             hero_of(c, sheet, conditions, skills, talents),
-            away=c.player_id in away or c.player_id is None,
+            away=c.player_id in away,
             busy=c.conflict_in_id not in (None, scene.pk),
             leaving=c in asking,
         )

@@ -7,3 +7,4 @@ from games.rules.wind.ruleset import Wind
 RULESETS: dict[str, RuleSet] = {
     rules.key: rules for rules in (Wind(), Enigma(), Freeform(), Homebrew())
 }
+FOR_ANY_STORY = Freeform.key  # It asks nothing of sheets, so an imported game starts with it.

@@ -130,6 +130,9 @@ class RuleSet:
     words: Mapping[str, Mapping[str, str]] = {}  # Of values in events, by their key.
     reasons: Mapping[str, tuple[str, str]] = {}  # Of a pool's parts.
 
+    hero_keys: frozenset[str] = frozenset()
+    """Where its own state and events hold heroes' ids, beside the keys in `rules/moving.py`."""
+
     export_blanks: Mapping[str, Any] = {}
     """Keys that version 1 of the export gives to the characters of every rule set."""
 
@@ -200,7 +203,14 @@ class RuleSet:
             "texts": dict(texts),
         }
 
+    def imported(self, character: Mapping[str, Any]) -> Mapping[str, Any]:
+        """From its own `exported` to the usual `tracks`, `conditions` and `texts`."""
+        return character
+
     # Play
+
+    def vet_moved(self, play: Play) -> None:
+        """Raises ValueError for a state from a file that no game here could have reached."""
 
     def options(self, play: Play) -> Iterator[Option]:
         """Which of its moves are open, and to whom."""

@@ -172,7 +172,7 @@ def create_owner(request: HttpRequest, token: str) -> HttpResponse:
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invite = get_object_or_404(Invite.objects.select_related("campaign"), token=token)
     viewer = viewer_for(invite.campaign, request.user)
-    if viewer.member:
+    if viewer.member and not invite.character_id:
         return redirect(invite.campaign)
     if request.method == "POST" and viewer.user:
         return submit_and_answer(request, viewer, members.accept_invite, invite)

@@ -542,7 +542,7 @@ ABOUT_NOBODY_ELSE = """
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
     change.note_return characters.record characters.set_track characters.set_track_in_play
-    awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
+    claims.claim awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
     scenes.set_status screens.follow_edit chats.about_entry chats.about_waits moves.tap
     conditions.set_tracks deadlines.follow_pace
     moves.make_move moves.start_with_terms moves.narrate_and_move drafts.discard_draft

@@ -18,7 +18,7 @@ _TABLE = {
         account_reset_password_done games help rules odds tv table table_update overlay
         overlay_update table_backdrop table_picture""",
     (SIGNED_IN, NOBODY): """
-        inbox inbox_update delete_account account_reauthenticate account_email
+        new_import inbox inbox_update delete_account account_reauthenticate account_email
         account_change_password mfa_index""",
     # Only Ann has push on, and signing out drops her device.
     (SIGNED_IN, "ann"): """
@@ -29,7 +29,7 @@ _TABLE = {
         mfa_authenticate mfa_reauthenticate mfa_activate_totp mfa_deactivate_totp
         mfa_view_recovery_codes mfa_generate_recovery_codes mfa_download_recovery_codes
         rulebook rulebook_part preview_rules load_rules download_rules
-        remote_move clear_news news set_tracks game follow_link
+        import_piece drop_import remote_move clear_news news set_tracks game follow_link
         setup back mark_read preview plan_odds portrait table_portrait admin:login
         admin:logout admin/games/user/<path:object_id>/ admin:games_character_add
         admin:games_character_delete admin/games/character/<path:object_id>/
@@ -52,10 +52,10 @@ _TABLE = {
         campaign dice_log members ask_to_join board campaign_book scene scene_update scene_earlier
         entry post_menu scene_book page character draft_state scene_rail
         scenes cast world talk more place character_story scene_readers read_dice
-        map picture whole_picture scene_picture""",
+        books scene_books campaign_epub scene_epub map picture whole_picture scene_picture""",
     (GMS, NOBODY): """
         campaign_settings clues screens campaign_archive close_scene extend
-        page_history pictures handout remote admin:game
+        campaign_zip adventure import_into import page_history pictures handout remote admin:game
         admin:games_character_history admin:games_character_change admin:games_clue_history
         admin:games_membership_history admin:games_membership_change admin:games_logrecord_history
         admin:games_logrecord_change admin:games_roll_history admin:games_roll_change
@@ -66,7 +66,7 @@ _TABLE = {
         delete_clue admin:games_clue_change new_place edit_place delete_place grant hand_over
         rename_thread edit_prep new_handout edit_handout give_handout delete_handout new_map
         edit_map delete_map new_pin edit_pin delete_pin delete_picture chats put_on_table
-        new_clock edit_clock remove_clock""",
+        undo_import new_clock edit_clock remove_clock""",
     (NOBODY, GMS): """
         change_spot move_draft cure answer_advance move_page give_clue hide_page_history
         new_invite new_npc new_screen pair_screen evening open_spot answer_inquiry decide_scene

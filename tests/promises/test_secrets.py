@@ -37,7 +37,7 @@ ALLOWED = {
             "orders",
         )
     },
-    **dict.fromkeys(("npc", "secretroll", "unfound", "draftscene", "report"), GMS),
+    **dict.fromkeys(("npc", "secretroll", "unfound", "draftscene", "report", "imported"), GMS),
     **dict.fromkeys(("gmpage", "gmpart", "prep", "ungiven", "pin", "map", "clock"), GMS),
     "given": GMS | {"ann"},
     "partynote": MEMBERS,

@@ -50,6 +50,7 @@ from games.notice_channels.registry import CHAT_SERVICES
 from tests import props
 from tests.cast import Person, Table, fresh
 from tests.chat_services import WEBHOOK
+from tests.importing import imported, unzipped
 
 ROLES = ("gm", "cogm", "ann", "bo", "watcher", "outsider", "rival", "owner", "nobody")
 
@@ -87,6 +88,7 @@ class World(Table):
 
     def plant(self):
         ann, bo, main, anna = self.ann.user, self.bo.user, self.main, self.anna
+        self.import_a_table()
         self.post(main, anna, marker("open") + " @bo", gm_note=marker("note"))
         self.open_post = self.last()
         self.run_action(bo, moderation.report_post, fresh(self.open_post), marker("report"))
@@ -151,7 +153,7 @@ class World(Table):
         self.run_action(ann, name_rolls, anna, {marker("sheet"): "d6"})
         self.plant_in_the_world()
         for scene, name in ((main, "open"), (private, "private")):
-            file = store_picture(self.viewer(), Redrawn(marker(name).encode(), 4, 3), "scenes")
+            file = store_picture(self.viewer(), Redrawn(props.marked(marker(name)), 4, 3), "scenes")
             Scene.objects.filter(pk=scene.pk).update(picture=file)
         self.post(main, anna, marker("open"))
         self.post(main, anna, marker("whisper"), whisper_to=frozenset({bo.pk}))
@@ -159,9 +161,15 @@ class World(Table):
         self.declare(anna, repeat="roll:Talk", second_repeat="stop")
         return self
 
+    def import_a_table(self):
+        row = f"Keeper,Long ago [hide]{marker('imported')}[/hide]"
+        imported(
+            self.master, f"speaker,text\n{row}".encode(), self.home, **{"speaker-0-as": "name"}
+        )
+
     def secret_text(self, name, user=None):
         """Words, a link that gives the page a backlink, and a picture whose file is a marker."""
-        picture = props.picture(self, user, marker(f"{name}picture").encode())
+        picture = props.picture(self, user, props.marked(marker(f"{name}picture")))
         return f"{marker(name)} [[Setting]] {props.shown(picture)}"
 
     def plant_in_the_world(self):
@@ -171,16 +179,16 @@ class World(Table):
         plot = props.page(self, marker("gmpage"), self.secret_text("gmpage"), audience="gms")
         whisper = self.secret_text("whisper", ann)
         self.post(main, self.anna, whisper, whisper_to=frozenset({self.bo.user.pk}))
-        props.picture(self, ann, marker("draft").encode())
+        props.picture(self, ann, props.marked(marker("draft")))
         self.run_action(None, notes.save_prep, main, self.secret_text("prep"))
         props.handout(self, marker("ungiven"), self.secret_text("ungiven"), scene=main)
         props.give(self, props.handout(self, marker("given"), self.secret_text("given")), self.anna)
-        coast = props.world_map(self)
+        coast = props.world_map(self, content=props.marked("coast"))
         props.pin(
             self, coast, marker("pin"), secret=True, target=f"place-{self.campaign.places.get().pk}"
         )
         props.pin(self, coast, marker("gmpage"), target=f"page-{plot.pk}")
-        props.world_map(self, marker("map"), marker("map").encode(), secret=True)
+        props.world_map(self, marker("map"), props.marked(marker("map")), secret=True)
         props.note(self, ann, f"{marker('partynote')} [[Setting]]", shared=True)
         props.note(self, ann, f"{marker('ownnote')} [[Setting]]")
 
@@ -231,6 +239,7 @@ class World(Table):
                 "pk", flat=True
             ),
             "clock_id": lambda: campaign.progress_clocks.values_list("pk", flat=True),
+            "job_id": lambda: campaign.imports.values_list("pk", flat=True),
             "part": lambda: ["sheet"],
             "key": lambda: ["wind"],
             "uidb36": lambda: ["1"],
@@ -279,6 +288,8 @@ def routes(resolver=None, prefix="", namespace=""):
 
 def body_of(response):
     content = b"".join(response) if response.streaming else response.content
+    if content.startswith(b"PK"):
+        content = b" ".join(unzipped(content).values())
     embedded = map(base64.b64decode, re.findall(rb"data:image/webp;base64,([\w+/=]+)", content))
     return b" ".join([content, *embedded]).decode(errors="replace") + str(response.headers)
 

@@ -58,11 +58,17 @@ class Enigma(ConflictRuleSet):
     words = WORDS
     reasons = REASONS
     news = NEWS
+    hero_keys = frozenset({"helper", "helpers", "asked", "leads"})
     export_blanks = {"effort": 0, "max_effort": 0, "scars": "", "values": "", "trumps": ""}
 
     def exported(self, hero: Hero, texts: Mapping[str, str]) -> dict[str, Any]:
         effort = hero.tracks[EFFORT.key]
         return {"effort": effort.value, "max_effort": effort.size, **texts}
+
+    def imported(self, character: Mapping[str, Any]) -> Mapping[str, Any]:
+        effort = {"value": character["effort"], "size": character["max_effort"]}
+        texts = {text.key: character.get(text.key, "") for text in self.sheet.texts}
+        return {"tracks": {EFFORT.key: effort}, "conditions": [], "texts": texts}
 
     def announce_payment(self, turn: Turn, hero: int, cost: int, step_id: int) -> None:
         turn.emit("effort_paid", hero, step_id, effort=cost)

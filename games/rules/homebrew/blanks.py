@@ -135,7 +135,7 @@ READINGS = (
     (COUNT, _("The number of hits in a pool")),
     (UNDER, _("A roll under a stat")),
 )
-_DICE = (*(f"d{sides}" for sides in (2, 3, 4, 6, 8, 10, 12, 20, 100)), FUDGE)
+DICE = (*(f"d{sides}" for sides in (2, 3, 4, 6, 8, 10, 12, 20, 100)), FUDGE)
 _TONES = (
     ("failure", _("bad")),
     ("mixed", _("mixed")),
@@ -152,7 +152,7 @@ def of_check(definition: Definition) -> tuple[Blank, ...]:
         Blank("text", _("When it is rolled"), longest=600),
         Blank("reading", _("What counts"), SUM, choices=READINGS),
         Blank("dice", _("Number of dice"), 2, values=range(11)),
-        Blank("die", _("Die"), "d6", choices=tuple((die, Verbatim(die)) for die in _DICE)),
+        Blank("die", _("Die"), "d6", choices=tuple((die, Verbatim(die)) for die in DICE)),
         Blank("hit", _("Lowest face that hits"), 5, values=range(2, 101)),
         Blank("stat", _("Stat"), ANY, choices=stats),
         Blank("critical", _("Two top faces are a critical"), False),

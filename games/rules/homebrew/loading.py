@@ -126,7 +126,7 @@ class Reader:
             "outcomes": tuple(sorted(outcomes, key=bands.ends)),
         }
         check = Check(check_id or self._next_id(), **values)
-        self._vet_dice(check, path)
+        self.vet_dice(check, path)
         if len(self.faults) == before:
             if fault := self._missing_from(check):
                 self.faults[f"{path}stat"] = fault
@@ -140,7 +140,7 @@ class Reader:
         self.definition = replace(self.definition, checks=tuple(checks.values()))
         return check
 
-    def _vet_dice(self, check: Check, path: str) -> None:
+    def vet_dice(self, check: Check, path: str) -> None:
         most = min(10, MOST_PIPS // check.sides)
         if not check.is_pool and not 1 <= check.dice <= most:
             message = _("Give a number from %(low)s to %(high)s.")
@@ -162,6 +162,13 @@ class Reader:
         if track and not outcome.change:
             self._fault(f"{path}change", _("Say by how much, such as 1 or -2."))
         return outcome
+
+
+def has_sane_dice(check: Check) -> bool:
+    reader = Reader(Definition())
+    if check.die in blanks.DICE:
+        reader.vet_dice(check, "")
+    return check.die in blanks.DICE and bool(check.outcomes) and not reader.faults
 
 
 def _ids(rows: Sequence[Entry]) -> dict[str, int]:

@@ -5,6 +5,7 @@ from typing import Any
 from games.rules.homebrew import details, moves, shortcuts, state, summary
 from games.rules.homebrew.definition import EACH_SCENE, definition_in, in_use
 from games.rules.homebrew.editor import Editor
+from games.rules.homebrew.loading import has_sane_dice
 from games.rules.homebrew.state import Checks, Pending, TrackCost
 from games.rules.homebrew.words import LINES, REASONS, WORDS
 from games.rules.moves import BY_ORDER, Move, Option, Shortcut, Worded
@@ -60,6 +61,12 @@ class Homebrew(RoundRuleSet):
             not p.step or (p.hero in rolling and p.step == play.fight.step)
             for p in state.checks_in(play).pending
         )
+
+    def vet_moved(self, play: Play) -> None:
+        checks = state.checks_in(play)
+        for pending in (*checks.pending, *(past.pending for past in checks.rolled)):
+            if not has_sane_dice(pending.attempt.check):
+                raise ValueError(pending.attempt.check.name)
 
     def depart(self, turn: Turn, hero: int) -> None:
         super().depart(turn, hero)

@@ -17,7 +17,7 @@ from games.rules.turn import Turn
 from games.rules.wind import chances, details, dice, fate, step
 from games.rules.wind.open_phase import Declare, GiveOrders, SetTerms
 from games.rules.wind.risks import every_risk, listed_risks, marks, vet_risks
-from games.rules.wind.sheet import OUT, SHEET, SHEET_FOR_ROLLING_OVER, WOUND
+from games.rules.wind.sheet import OUT, SHEET, SHEET_FOR_ROLLING_OVER, WIND, WOUND
 from games.rules.wind.state import (
     INITIAL,
     PHASES,
@@ -86,6 +86,16 @@ class Wind(ConflictRuleSet):
                 for c in hero.conditions
                 if c.spec not in SHEET.conditions
             ],
+        }
+
+    def imported(self, character: Mapping[str, Any]) -> Mapping[str, Any]:
+        out = [{"kind": OUT.key, "scene": character["out_in"]}] if character["out_in"] else []
+        wounds = [wound | {"kind": WOUND.key} for wound in character["wounds"]]
+        conditions = [*wounds, *out, *character.get("marks", ())]
+        return {
+            "tracks": {WIND.key: {"value": character["wind"]}},
+            "conditions": conditions,
+            "texts": {},
         }
 
     def points(self, skill: Skill, settings: Mapping[str, Any]) -> int:

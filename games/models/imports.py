@@ -1,0 +1,60 @@
+from pathlib import Path
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+
+class Import(models.Model):
+    """Files on their way into a campaign, and afterwards the record of what they brought."""
+
+    class State(models.TextChoices):
+        UPLOADING = "uploading"
+        READING = "reading"
+        ASKING = "asking"
+        WRITING = "writing"
+        DONE = "done"
+        FAILED = "failed"
+        UNDOING = "undoing"
+        UNDONE = "undone"
+
+    WORKING = (State.READING, State.WRITING, State.UNDOING)
+    RESTING = (State.UPLOADING, State.ASKING, State.FAILED, State.UNDONE)
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    user = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
+    # With none, a new one is to be made.
+    campaign = models.ForeignKey("Campaign", models.SET_NULL, null=True, related_name="imports")
+    # It has no members, so what is being written or undone is kept there unseen.
+    staging = models.OneToOneField("Campaign", models.SET_NULL, null=True, related_name="staged_by")
+    state = models.CharField(max_length=10, choices=State, default=State.UPLOADING, db_index=True)
+    begun = models.BooleanField(default=False)  # If it still is when work starts, that crashed.
+    files = models.JSONField(default=list)  # Each: its name, and its path from `folder`.
+    found = models.JSONField(default=dict)  # For the preview.
+    plan = models.JSONField(default=dict)  # The GM's answers.
+    made = models.JSONField(default=dict)  # For undoing it, and for the next import.
+    report = models.JSONField(default=dict)
+    fault = models.TextField(blank=True)
+    progress = models.PositiveIntegerField(default=0)  # Posts.
+    created = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.files[0][0] if self.files else "—"
+
+    def get_absolute_url(self) -> str:
+        return reverse("import", args=[self.pk])
+
+    @staticmethod
+    def all_folders() -> Path:
+        return Path(settings.DATA_DIR) / "imports"
+
+    @property
+    def folder(self) -> Path:
+        return self.all_folders() / self.pk.hex
+
+    def set(self, **fields: object) -> None:
+        for name, value in fields.items():
+            setattr(self, name, value)
+        self.save(update_fields=fields)

@@ -1,0 +1,19 @@
+import logging
+
+from django.db.models.fields.files import FieldFile
+
+logger = logging.getLogger(__name__)
+
+
+def read_picture(picture: FieldFile) -> bytes | None:
+    """Empty if there is no such picture, and None if the storage failed."""
+    if not picture:
+        return b""
+    try:
+        with picture.storage.open(picture.name or "") as file:
+            return bytes(file.read())
+    except FileNotFoundError:
+        return b""
+    except Exception as error:  # Each backend has its own, and S3's are not OSErrors.
+        logger.warning("The storage did not give the picture %s: %r", picture.name, error)
+        return None

@@ -1,0 +1,86 @@
+"""Stored play and settings that come from another site, where heroes had other ids.
+
+None of it is trusted. Each check raises ValueError, or whatever reading it raises.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from games.rules import engine
+from games.rules.plain import plain
+from games.rules.rulebook import RULEBOOK
+from games.rules.ruleset import RuleSet
+from games.rules.settings import Choice, Row, Rows
+from games.rules.state import GM, Play, Settings
+
+_HERO_KEYS = {"hero", "heroes", "rivals", "npcs", "starter", "seats", "left_out", "current"}
+_LISTS_BY_HERO = {"changes", "was", "now"}  # Each of their lines begins with one.
+# These become dice, whose odds are worked out on every reader's page.
+_AMOUNTS = {"dice", "gear", "effort", "needs", "cost", "stake", "successes", "tally"}
+LARGEST_AMOUNT, LONGEST_LIST = 100, 2000
+
+
+def renumbered(rules: RuleSet, data: Any, heroes: Mapping[int, int], key: str = "") -> Any:
+    """A scene's stored play, or an event's data. A hero who has not come is nobody."""
+    if isinstance(data, dict):
+        return {name: renumbered(rules, value, heroes, name) for name, value in data.items()}
+    if isinstance(data, list) and key in _LISTS_BY_HERO:
+        return [[heroes.get(hero, GM), *rest] for hero, *rest in data]
+    if isinstance(data, list):
+        return [renumbered(rules, item, heroes, key) for item in data]
+    is_hero = type(data) is int and (key in _HERO_KEYS or key in rules.hero_keys)
+    return heroes.get(data, GM) if is_hero else data
+
+
+def vet_play(play: Play) -> None:
+    rules = engine.rules_of(play)
+    _vet_amounts({name: plain(value) for name, value in vars(play).items() if name != "context"})
+    for conflict in filter(None, (play.conflict, play.undo.conflict if play.undo else None)):
+        _vet_choices(rules, conflict.settings)
+    rules.vet_moved(play)
+    engine.options(play)
+
+
+def _vet_amounts(data: Any, key: str = "") -> None:
+    if isinstance(data, dict):
+        for name, value in data.items():
+            _vet_amounts(value, name)
+    elif isinstance(data, list):
+        _require(len(data) <= LONGEST_LIST, key)
+        for item in data:
+            _vet_amounts(item, key)
+    elif key in _AMOUNTS and data is not None:
+        _require(type(data) is int and abs(data) <= LARGEST_AMOUNT, key)
+
+
+def vet_settings(rules: RuleSet, settings: Settings) -> None:
+    _vet_choices(rules, settings)
+    for setting in rules.settings:
+        if isinstance(setting, Rows):
+            rows = settings[setting.name]
+            _require(len(setting.in_use(rows)) <= setting.most, setting.name)
+            _require(all(_is_row_of(setting, row) for row in rows), setting.name)
+    if rules.rulebook:
+        rules.rulebook.from_file({}, rules.rulebook.as_file(settings[RULEBOOK]))
+    rules.vet_settings(settings)
+
+
+def _vet_choices(rules: RuleSet, settings: Settings) -> None:
+    for setting in rules.settings:
+        if isinstance(setting, Choice) and setting.name in settings:
+            _require(settings[setting.name] in dict(setting.choices), setting.name)
+
+
+def _is_row_of(setting: Rows, row: Row) -> bool:
+    def fits(value: Any, values: range | None) -> bool:
+        return value is None or (
+            type(value) is int and value in values if values else type(value) is str
+        )
+
+    named = type(row["id"]) is int and type(row["name"]) is str
+    return named and all(fits(row[column.name], column.values) for column in setting.columns)
+
+
+def _require(holds: bool, what: str) -> None:
+    if not holds:
+        raise ValueError(what)

@@ -1,0 +1,120 @@
+"""Dates as forums and spreadsheets write them, in English or Russian."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+
+from dateutil import parser
+
+_RUSSIAN_MONTHS = (
+    *("янв", "фев", "мар", "апр", "ма[йя]", "июн"),
+    *("июл", "авг", "сен", "окт", "ноя", "дек"),
+)
+_MONTHS = [
+    (re.compile(rf"\b{ours}[а-я]*\.?"), f" {theirs[0]} ")
+    for ours, theirs in zip(_RUSSIAN_MONTHS, parser.parserinfo.MONTHS, strict=True)
+]
+_FILLER = re.compile(
+    r"\b(?:пн|вт|ср|чт|пт|сб|вс|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье"
+    r"|в|года?)\b|(?<![а-я])г\b\.?"
+)
+_DAYS_BACK = {"today": 0, "сегодня": 0, "yesterday": 1, "вчера": 1}
+_RELATIVE = re.compile("|".join(_DAYS_BACK))
+_NUMBERS = re.compile(r"(?<![\d:./-])(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})(?![\d:])")
+# Taken out first, as dateutil reads the sign of “UTC+3” backwards, and other zones as the server's.
+_ZONE = re.compile(r"\b(utc|gmt|msk|мск)\s*(?:([+−-])\s*(\d{1,2})(?::?(\d\d))?)?")
+_SPREADSHEET_ZERO = datetime(1899, 12, 30)
+_SOME_DAYS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
+YEARS = range(1971, 2200)
+
+
+@dataclass(frozen=True)
+class Date:
+    """Both are set, and differ only if the day and the month could change places."""
+
+    day_first: datetime | None
+    month_first: datetime | None
+    days_back: int | None = None  # It is counted from the day on which its page was saved.
+
+    @property
+    def lacks_zone(self) -> bool:
+        return (self.day_first or self.month_first or datetime.min).tzinfo is None
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """The answers that dates may need."""
+
+    month_first: bool
+    zone: tzinfo
+    saved: date
+
+    def moment(self, text: str) -> datetime | None:
+        if not (read := read_date(text)):
+            return None
+        found = (self.month_first and read.month_first) or read.day_first or read.month_first
+        assert found is not None
+        if read.days_back is not None:
+            found = datetime.combine(self.saved - timedelta(read.days_back), found.timetz())
+        return found.replace(tzinfo=found.tzinfo or self.zone).astimezone(UTC)
+
+
+def read_date(text: str) -> Date | None:
+    try:
+        read = _read(" ".join(text.split())[:100])
+    except (ValueError, OverflowError):
+        return None
+    moment = read.day_first or read.month_first
+    return read if moment and moment.year in YEARS else None
+
+
+def _read(text: str) -> Date:
+    if re.fullmatch(r"\d{9,10}(\d{3})?", text):
+        return _plain(datetime.fromtimestamp(int(text[:10]), UTC))
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        seconds = round(float(text.replace(",", ".")) * 86_400)
+        return _plain(_SPREADSHEET_ZERO + timedelta(seconds=seconds))
+    if re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d:[\d:.]+(Z|[+-][\d:]+)?)?", text):
+        return _plain(datetime.fromisoformat(text))
+    text, zone = _without_zone(_FILLER.sub(" ", text.lower()))
+    for russian, english in _MONTHS:
+        text = russian.sub(english, text)
+    if relative := _RELATIVE.search(text):
+        moment = _whole(text.replace(relative[0], "2000-01-01 "), zone)
+        return Date(moment, moment, _DAYS_BACK[relative[0]])
+    if not (found := _NUMBERS.search(text)):
+        return _plain(_whole(text, zone))
+    first, mark, second, year = found.groups()
+    year = year if len(year) == 4 else f"{19 if int(year) > 70 else 20}{year}"
+    rest = text.replace(found[0], " ")
+
+    def reading(day: str, month: str) -> datetime | None:
+        return _whole(f"{year}-{month}-{day} {rest}", zone) if int(month) <= 12 else None
+
+    # Nobody writes the month first with dots.
+    return Date(reading(first, second), reading(*(first, second)[:: 1 if mark == "." else -1]))
+
+
+def _plain(moment: datetime) -> Date:
+    return Date(moment, moment)
+
+
+def _without_zone(text: str) -> tuple[str, tzinfo | None]:
+    if not (found := _ZONE.search(text)):
+        return text, None
+    name, sign, hours, minutes = found.groups()
+    offset = timedelta(hours=int(hours or 0), minutes=int(minutes or 0))
+    offset = (offset if sign == "+" else -offset) + timedelta(hours=3 * (name in ("msk", "мск")))
+    return text.replace(found[0], " "), timezone(offset)
+
+
+def _whole(text: str, zone: tzinfo | None) -> datetime:
+    """The parser fills in whatever is missing, so it is asked twice."""
+    one, other = (parser.parse(text, default=day, tzinfos=_offset) for day in _SOME_DAYS)
+    if one != other:
+        raise ValueError("It lacks a day, a month or a year.")
+    return datetime.combine(one, time(one.hour, one.minute, one.second), one.tzinfo or zone)
+
+
+def _offset(_name: str | None, seconds: int | None) -> tzinfo | None:
+    return None if seconds is None else timezone(timedelta(seconds=seconds))

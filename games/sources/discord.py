@@ -1,0 +1,115 @@
+"""DiscordChatExporter's JSON."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any
+
+from games.sources import marks
+from games.sources.bundle import Bundle, File, names_a_picture
+from games.sources.messages import HERO, NAME_ONLY, Found, Message, Skipped, Speaker, Text, Thread
+
+# The last two are answers to commands, which is how dice bots speak.
+_POSTS = {"Default", "Reply", "0", "19", "20", "23", "ChatInputCommand", "ContextMenuCommand"}
+# Discord takes 2,000 characters, and people cut a long post at the paragraph before that.
+NEARLY_FULL, SOON = 1200, timedelta(minutes=5)
+
+_CODE = re.compile(r"```(?:\w{1,20}\n)?(.+?)```|`([^`\n]+)`", re.DOTALL)
+_REWRITES = (
+    (re.compile(r"(?<![\w\\])__(?=\S)([^\n]{1,2000}?)(?<=\S)__(?!\w)"), r"[u]\1[/u]"),
+    (re.compile(r"^(#{1,3}) +(.+)", re.MULTILINE), r"[h3]\2[/h3]"),
+    (re.compile(r"^-# +(.+)", re.MULTILINE), r"[size=small]\1[/size]"),
+    (re.compile(r"^>>> (.+)", re.MULTILINE | re.DOTALL), r"[quote]\1 [/quote]"),
+    (re.compile(r"<(https?://[^\s<>]+)>"), r"\1"),
+    (re.compile(r"<a?(:\w+:)\d+>"), r"\1"),
+)
+
+
+def _markup(content: str) -> str:
+    pieces = []
+    for place, piece in enumerate(_CODE.split(content)):
+        if piece and place % 3:
+            piece = marks.code(piece) if place % 3 == 1 else marks.literal(piece)
+        elif piece:
+            for pattern, ours in _REWRITES:
+                piece = pattern.sub(ours, piece)
+        pieces.append(piece or "")
+    return "".join(pieces)
+
+
+def _embedded(embed: dict[str, Any]) -> str:
+    lines = [marks.tagged("b", _markup(embed.get("title") or "")), embed.get("description") or ""]
+    lines += [f"{field['name']}: {field['value']}" for field in embed.get("fields") or ()]
+    return _markup("\n".join(filter(None, lines)))
+
+
+class Discord:
+    def __init__(self, bundle: Bundle, file: File, head: dict[str, Any]) -> None:
+        self.bundle, self.file = bundle, file
+        channel, guild = head["channel"], head.get("guild") or {}
+        self.thread = Thread(f"discord:{guild.get('id')}:{channel['id']}", channel["name"])
+        self.held: Message | None = None  # The next message may be the rest of it.
+        self.continues_until: datetime | None = None
+
+    def read(self, item: dict[str, Any]) -> Iterator[Found]:
+        author, date, content = item["author"], item["timestamp"], item.get("content") or ""
+        where = f"{author['name']} · {date[:16].replace('T', ' ')}"
+        if str(item.get("type", "Default")) not in _POSTS:
+            yield Skipped("notice", where)
+            return
+        is_bot = bool(author.get("isBot"))
+        # A person's embeds are previews of their links.
+        embeds = map(_embedded, item.get("embeds") or ()) if is_bot else ()
+        text = Text("\n\n".join(filter(None, (_markup(content), *embeds))))
+        yield from self._attach(item, text, where)
+        # The characters of Tupperbox and PluralKit are one bot, and are no dice bot.
+        is_proxy = is_bot and author.get("discriminator") == "0000"
+        is_roll = is_bot and not is_proxy and marks.tells_of_dice(text.body)
+        name = author["name"] if is_bot else author.get("nickname") or author["name"]
+        key = (
+            f"discord:{author['name']}" if is_proxy else f"discord:{author['id']}:{author['name']}"
+        )
+        speaker = Speaker(key, name, NAME_ONLY if is_bot and not is_proxy else HERO)
+        sent = datetime.fromisoformat(date)
+        if self._goes_on(speaker, sent) and self.held and not text.pictures:
+            self.held.text.body += f"\n\n{text.body}"
+        else:
+            yield from self._release()
+            self.held = Message(
+                f"discord:{item['id']}:{int(sent.timestamp())}",
+                self.thread.key,
+                int(item["id"]),
+                speaker,
+                date,
+                text,
+                item.get("timestampEdited") or "",
+                is_roll,
+            )
+        self.continues_until = sent + SOON if len(content) >= NEARLY_FULL else None
+
+    def _goes_on(self, speaker: Speaker, sent: datetime) -> bool:
+        same = self.held is not None and self.held.speaker == speaker
+        return same and self.continues_until is not None and sent <= self.continues_until
+
+    def _attach(self, item: dict[str, Any], text: Text, where: str) -> Iterator[Found]:
+        for attachment in item.get("attachments") or ():
+            name, address = attachment.get("fileName") or "", attachment["url"]
+            if path := self.bundle.picture(address, self.file):
+                shown = text.picture(path, name)
+            else:
+                shown = marks.linked(marks.literal(name), address)
+                is_picture = names_a_picture(name)
+                yield Skipped("no_picture" if is_picture else "attachment", f"{where} · {name}")
+            is_spoiler = name.startswith("SPOILER_")
+            text.body += "\n\n" + (marks.tagged("spoiler", shown) if is_spoiler else shown)
+        for sticker in item.get("stickers") or ():
+            yield Skipped("attachment", f"{where} · {sticker['name']}")
+
+    def _release(self) -> Iterator[Found]:
+        if self.held:
+            yield self.held
+        self.held = None
+
+    def finish(self) -> Iterator[Found]:
+        yield from self._release()
+        yield self.thread

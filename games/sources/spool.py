@@ -1,0 +1,115 @@
+"""A scratch database of what has been read, so that memory holds none of it."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from games.sources.messages import Message, Text, Thread, one_line, origin_of
+
+# The texts are apart from the rest, which is counted and sorted.
+_TABLES = """
+    PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+    CREATE TABLE IF NOT EXISTS thread (key TEXT PRIMARY KEY, title TEXT);
+    CREATE TABLE IF NOT EXISTS post (
+        id INTEGER PRIMARY KEY, origin INT UNIQUE, thread TEXT, position INT, speaker TEXT,
+        name TEXT, role TEXT, date TEXT, edited TEXT, is_roll INT, known_in INT DEFAULT 0);
+    CREATE INDEX IF NOT EXISTS in_order ON post (thread, position);
+    CREATE TABLE IF NOT EXISTS text (id INTEGER PRIMARY KEY, body TEXT, hidden TEXT, pictures TEXT);
+    CREATE TABLE IF NOT EXISTS record (scene INT, json TEXT);
+    CREATE INDEX IF NOT EXISTS by_scene ON record (scene);
+"""
+
+
+class Post(NamedTuple):
+    origin: int
+    speaker: str
+    name: str
+    date: str
+    edited: str
+    is_roll: bool
+    text: Text
+
+
+class Spool:
+    def __init__(self, path: Path) -> None:
+        self.db = sqlite3.connect(path)
+        self.db.executescript(_TABLES)
+
+    def close(self) -> None:
+        self.db.commit()
+        self.db.close()
+
+    def name_thread(self, thread: Thread) -> None:
+        row = (one_line(thread.key, 200), one_line(thread.title, 120) or "—")
+        self.db.execute("INSERT OR IGNORE INTO thread VALUES (?, ?)", row)
+
+    def add(self, message: Message) -> bool:
+        """False if it is here already."""
+        speaker, text = message.speaker, message.text
+        added = self.db.execute(
+            "INSERT OR IGNORE INTO post VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+            (
+                *(origin_of(message.key), one_line(message.thread, 200), message.position),
+                *(one_line(speaker.key, 200), one_line(speaker.name, 80), speaker.role),
+                *(message.date, str(message.edited), message.is_roll),
+            ),
+        )
+        if added.rowcount:
+            row = (added.lastrowid, text.body, text.hidden, json.dumps(text.pictures))
+            self.db.execute("INSERT INTO text VALUES (?, ?, ?, ?)", row)
+        return bool(added.rowcount)
+
+    def mark_known(self, imported: Iterable[tuple[int, int | None]]) -> int:
+        """Each is a scene, and the origin of a post in it. Gives how many of ours are such."""
+        self.db.execute("UPDATE post SET known_in = 0")
+        self.db.executemany("UPDATE post SET known_in = ? WHERE origin = ?", imported)
+        return int(self.db.execute("SELECT count(*) FROM post WHERE known_in").fetchone()[0])
+
+    def _dicts(self, query: str) -> list[dict[str, Any]]:
+        rows = self.db.execute(query)
+        return [dict(zip((c[0] for c in rows.description), row, strict=True)) for row in rows]
+
+    def threads(self) -> list[dict[str, Any]]:
+        """In the order read. `home` is the latest scene that has any of its posts already."""
+        return self._dicts(
+            "SELECT key, title, sum(known_in = 0) AS count, max(known_in) AS home FROM thread "
+            "JOIN post ON post.thread = key GROUP BY key ORDER BY thread.rowid"
+        )
+
+    def speakers(self) -> list[dict[str, Any]]:
+        """The most talkative first, under the name that they had last."""
+        return self._dicts(
+            "SELECT speaker AS key, name, role, count(*) AS count, max(id) AS latest FROM post "
+            "WHERE known_in = 0 GROUP BY speaker ORDER BY count(*) DESC, speaker"
+        )
+
+    def dates(self, thread: str) -> Iterator[str]:
+        query = "SELECT date FROM post WHERE thread = ? AND date != '' ORDER BY position, id"
+        return (date for (date,) in self.db.execute(query, (thread,)))
+
+    def new_posts(self, thread: str, backwards: bool = False) -> Iterator[Post]:
+        rows = self.db.execute(
+            "SELECT origin, speaker, name, date, edited, is_roll, body, hidden, pictures "
+            "FROM post JOIN text USING (id) WHERE thread = ? AND known_in = 0 "
+            + ("ORDER BY position DESC, id DESC" if backwards else "ORDER BY position, id"),
+            (thread,),
+        )
+        for origin, speaker, name, date, edited, is_roll, body, hidden, pictures in rows:
+            text = Text(body, hidden, json.loads(pictures))
+            yield Post(origin, speaker, name, date, edited, bool(is_roll), text)
+
+    # Our own export is kept as it came: its entries by scene, and the rest under -1.
+
+    def keep(self, scene: int, record: object) -> None:
+        text = json.dumps(record, ensure_ascii=False)
+        self.db.execute("INSERT INTO record VALUES (?, ?)", (scene, text))
+
+    def records(self, scene: int) -> Iterator[Any]:
+        rows = self.db.execute("SELECT json FROM record WHERE scene = ? ORDER BY rowid", (scene,))
+        return (json.loads(text) for (text,) in rows)
+
+    @property
+    def head(self) -> Any:
+        return next(self.records(-1))

@@ -1,0 +1,1 @@
+"""Campaigns as files: imports, archives, adventures and EPUB books."""

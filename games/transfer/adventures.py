@@ -1,0 +1,130 @@
+"""Chosen scenes with all that was prepared for them, and none of the play, as a file."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from games.access.viewer import Viewer
+from games.markup.addresses import OUR_PICTURE
+from games.markup.prose import stored_page
+from games.markup.rendered import linked_names
+from games.markup.words import link_key
+from games.models import Character, Clue, Entry, Scene
+from games.queries.archive import exported_character, exported_scene, exported_world, file_key, pick
+from games.queries.roster import PROSE_FIELDS
+from games.sources.ours import ADVENTURE, VERSION
+from games.transfer.archives import picture_files
+from games.transfer.zips import Content
+
+Data = dict[str, Any]
+_OF_NPC = ("id", "name", "colour", *PROSE_FIELDS, "skills", "knowledge", "talents")
+_OF_SCENE = ("id", "title", "scale", "rolls", "risk", "goal", "likely_conflicts", "cast", "prep")
+_TEXTS = ("body", "gm_part", "text", "prep", *PROSE_FIELDS)
+_ANY_CAMPAIGN = 1  # With none, a [[link]] is rendered as bare words.
+
+
+def _only(data: Data, keys: Sequence[str]) -> Data:
+    return {key: data[key] for key in keys}
+
+
+def _scene(scene: Scene, npcs: Sequence[int]) -> Data:
+    data, is_draft = _only(exported_scene(scene), _OF_SCENE), scene.status == Scene.Status.DRAFT
+    # What a GM writes in a draft is prepared too.
+    written = scene.entries.filter(kind=Entry.Kind.POST, public=True, hidden=False).order_by("seq")
+    return data | {
+        "place": scene.setting[:200],
+        "open_spots": scene.open_spots if is_draft else [],
+        "cast": [pk for pk in data["cast"] if pk in npcs],
+        "picture": file_key(scene.picture),
+        "posts": [pick(post, "character body") for post in written.exclude(body="")]
+        if is_draft
+        else [],
+    }
+
+
+def _links(data: Data) -> set[str]:
+    texts = (data.get(key, "") for key in _TEXTS)
+    pages = (stored_page(text, _ANY_CAMPAIGN) for text in texts)
+    own = {link_key(name) for page in pages for name in linked_names(page)}
+    return own.union(*map(_links, data.get("posts", ())))
+
+
+def _needed(
+    world: dict[str, list[Data]], scenes: list[Data], clues: list[Data]
+) -> dict[str, list[Data]]:
+    """What belongs to the scenes, and whatever that leads to in turn."""
+    ids, cast = {scene["id"] for scene in scenes}, {pk for scene in scenes for pk in scene["cast"]}
+    cast |= {post["character"] for scene in scenes for post in scene["posts"]}
+    links: set[str] = set().union(*map(_links, (*scenes, *clues)))
+    pinned: set[int] = set()
+    taken: dict[str, list[Data]] = {kind: [] for kind in world}
+
+    def is_wanted(kind: str, row: Data) -> bool:
+        belongs = row.get("scene") in ids or any(pin["scene"] in ids for pin in row.get("pins", ()))
+        listed = row["id"] in {"characters": cast, "pages": pinned}.get(kind, ())
+        return belongs or listed or link_key(row.get("title") or row["name"]) in links
+
+    left = [(kind, row) for kind, rows in world.items() for row in rows]
+    while found := [pair for pair in left if is_wanted(*pair)]:
+        left = [pair for pair in left if not is_wanted(*pair)]
+        for kind, row in found:
+            taken[kind].append(row)
+            links |= _links(row)
+            pinned |= {pin["page"] for pin in row.get("pins", ())}
+    return taken
+
+
+def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: bool) -> Data:
+    campaign, exported = viewer.campaign, exported_world(viewer)
+    npcs = {npc.pk: npc for npc in campaign.characters.filter(is_npc=True)}
+    places = dict(campaign.places.values_list("pk", "name"))
+    scenes, drafts = (
+        [_scene(s, list(npcs)) for s in chosen],
+        {s.pk for s in chosen if s.status == "draft"},
+    )
+    clues = [
+        pick(clue, "scene text found_by spot is_key ask_first")
+        for clue in Clue.objects.filter(scene__in=chosen)
+    ]
+    for pin in (pin for world_map in exported["maps"] for pin in world_map["pins"]):
+        pin["label"] = pin["label"] or places.get(pin.pop("place"), "")
+    world = {
+        "characters": [
+            _only(exported_character(campaign, npc), _OF_NPC) | {"portrait": file_key(npc.portrait)}
+            for npc in npcs.values()
+        ],
+        "handouts": [
+            _only(handout, ("scene", "title", "body")) | {"id": number}
+            for number, handout in enumerate(exported["handouts"], start=1)
+        ],
+        "pages": [
+            _only(page, ("id", "title", "body", "gm_part", "parent", "position"))
+            for page in exported["pages"]
+        ],
+        "maps": [_only(each, ("id", "title", "picture", "pins")) for each in exported["maps"]],
+    }
+    return {
+        "format": ADVENTURE,
+        "version": VERSION,
+        "title": title,
+        **pick(campaign, "ruleset language"),
+        "scenes": scenes,
+        "clues": clues,
+        **(world if whole_world else _needed(world, scenes, clues)),
+        "clocks": [
+            clock | {"filled": clock["filled"] if clock["scene"] in drafts else 0}
+            for clock in exported["clocks"]
+            if clock["scene"] in {scene.pk for scene in chosen}
+        ],
+    }
+
+
+def adventure_files(viewer: Viewer, data: Data) -> Iterator[tuple[str, Content]]:
+    campaign, text = viewer.campaign, json.dumps(data, ensure_ascii=False, indent=1)
+    keys = {*OUR_PICTURE.findall(text), *(each["picture"] for each in data["maps"])}
+    yield "adventure.json", [f"{text}\n"]
+    yield from picture_files(
+        campaign.pictures.filter(key__in=keys, sent=True),
+        Character.objects.filter(pk__in=[npc["id"] for npc in data["characters"]]),
+        Scene.objects.filter(pk__in=[scene["id"] for scene in data["scenes"]]),
+    )

@@ -1,0 +1,100 @@
+"""What the preview knows of the files, and the answers that it starts with."""
+
+import re
+from datetime import date
+from itertools import islice
+from typing import Any
+
+from django.utils.translation import gettext
+
+from games.models import Entry, Import, Scene
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+from games.sources import questions
+from games.sources.limits import MOST_SPEAKERS, MOST_THREADS
+from games.sources.messages import NARRATOR
+from games.sources.report import note
+from games.sources.spool import Spool
+
+# Kinds of preview, beside the formats of our own files. The second is of a whole account.
+POSTS, CHATS = "posts", "chats"
+APPEND, PRIVATE, EXISTING, LEAVE_OUT = "append", "private", "existing", "out"
+SAMPLES = 3
+_PICTURE = re.compile(r"!\[[^\]]*\]\(/pictures/[^)]*\)")
+
+
+def mark_known(job: Import, spool: Spool) -> None:
+    imported = Entry.objects.filter(scene__campaign=job.campaign, origin__isnull=False)
+    known = (
+        spool.mark_known(imported.values_list("scene", "origin").iterator()) if job.campaign else 0
+    )
+    job.report.pop("known", None)
+    note(job.report, "known", count=known)
+
+
+def _earlier(job: Import, what: str) -> dict[str, Any]:
+    done = Import.objects.filter(campaign=job.campaign, state=Import.State.DONE).exclude(
+        campaign=None
+    )
+    records = done.order_by("created").values_list("made", flat=True)
+    return {key: value for made in records for key, value in made.get(what, {}).items()}
+
+
+def survey(job: Import, spool: Spool) -> dict[str, Any]:
+    mark_known(job, spool)
+    threads, speakers = [t for t in spool.threads() if t["count"]], spool.speakers()
+    if not threads and "known" in job.report:
+        raise Refusal("nothing_new", _("All of these posts are in the campaign already."))
+    if not threads:
+        raise Refusal("empty", _("There are no posts in these files."))
+    if len(threads) > MOST_THREADS or len(speakers) > MOST_SPEAKERS:
+        message = _("An import takes %(threads)s threads and %(speakers)s speakers at most.")
+        raise Refusal("too_large", message, threads=MOST_THREADS, speakers=MOST_SPEAKERS)
+    homes = _earlier(job, "threads")
+    scenes = Scene.objects.filter(campaign=job.campaign)
+    for thread in threads:
+        home = scenes.filter(pk=thread["home"] or homes.get(thread["key"], 0)).first()
+        thread |= {"home": home.pk, "home_title": str(home)} if home else {"home": 0}
+    shown = (post for post in spool.new_posts(threads[0]["key"]) if post.text.body)
+    return {
+        "kind": POSTS,
+        "count": sum(thread["count"] for thread in threads),
+        "threads": threads,
+        "speakers": speakers,
+        "dates": questions.about_dates(spool),
+        "samples": [
+            {"name": post.name, "body": _PICTURE.sub("🖼", post.text.body)[:1500]}
+            for post in islice(shown, SAMPLES)
+        ],
+    }
+
+
+def first_plan(job: Import, zone: str, today: date) -> dict[str, Any]:
+    """A speaker stays whoever they were in the campaign's earlier imports."""
+    found, before = job.found, _earlier(job, "speakers")
+    names = dict(job.campaign.characters.values_list("pk", "name")) if job.campaign else {}
+
+    def of_speaker(speaker: dict[str, Any]) -> dict[str, Any]:
+        was = before.get(speaker["key"])
+        if was in names:
+            return {"role": EXISTING, "name": names[was], "character": was}
+        role = was if isinstance(was, str) else speaker["role"]
+        return {
+            "role": role if speaker["name"] else NARRATOR,
+            "name": speaker["name"] or gettext("Narrator"),
+        }
+
+    return {
+        "threads": {
+            thread["key"]: {
+                "title": thread["title"],
+                "kind": APPEND if thread["home"] else Scene.Status.OPEN.value,
+                "home": thread["home"],
+            }
+            for thread in found["threads"]
+        },
+        "speakers": {speaker["key"]: of_speaker(speaker) for speaker in found["speakers"]},
+        "month_first": found["dates"]["month_first"],
+        "zone": zone,
+        "saved": today.isoformat(),
+    }

@@ -1,0 +1,159 @@
+"""Writing out of sight, in a campaign that has no members, a short transaction at a time."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max, Q
+
+from games.access.viewer import as_referee
+from games.actions import indexing, timeline
+from games.actions.change import Change, commit_action, keeps_state
+from games.markup.prose import imported_prose, tidy
+from games.models import (
+    Campaign,
+    Character,
+    Clue,
+    Entry,
+    Handout,
+    Import,
+    Invite,
+    Map,
+    Note,
+    Page,
+    Picture,
+    Pin,
+    Place,
+    Prep,
+    ProgressClock,
+    Reference,
+    Revision,
+    Roll,
+    Scene,
+    SearchText,
+    WorldText,
+)
+
+BATCH, BATCH_CHARACTERS = 200, 500_000
+PAUSE = 0.02  # Seconds between transactions, in which others can take SQLite's lock.
+# What an import can add to a campaign that exists. The rest hangs on these.
+MOVABLE = {
+    "scenes": Scene,
+    "characters": Character,
+    "pages": Page,
+    "maps": Map,
+    "handouts": Handout,
+    "clocks": ProgressClock,
+    "pictures": Picture,
+}
+
+
+def stage_beside(job: Import, target: Campaign) -> Campaign:
+    shared = ("title", "ruleset", "language", "rule_settings", "limits")
+    with transaction.atomic():
+        staging = Campaign.objects.create(**{name: getattr(target, name) for name in shared})
+        job.set(staging=staging)
+    return staging
+
+
+def contents(staging: Campaign) -> dict[str, list[Any]]:
+    def ids(model: Any) -> list[Any]:
+        rows = model.objects.filter(campaign=staging).order_by("pk").values_list("pk", flat=True)
+        return [pk if isinstance(pk, int) else str(pk) for pk in rows]
+
+    return {name: ids(model) for name, model in MOVABLE.items()}
+
+
+def move_in(staging: Campaign, target: Campaign) -> None:
+    models: list[Any] = [*MOVABLE.values(), Invite, WorldText, Reference]
+    for model in models:
+        model.objects.filter(campaign=staging).update(campaign=target)
+    staging.delete()
+
+
+def discard(job: Import) -> None:
+    if not (staging := Campaign.objects.filter(staged_by=job).first()):
+        return
+    for scene in staging.scenes.values_list("pk", flat=True):
+        while batch := list(Entry.objects.filter(scene=scene).values_list("pk", flat=True)[:BATCH]):
+            Entry.objects.filter(pk__in=batch).delete()
+            time.sleep(PAUSE)
+    staging.delete()
+    job.staging = None
+
+
+def note_ends(scene_id: int) -> None:
+    entries = Entry.objects.filter(scene=scene_id)
+
+    def last(condition: Q) -> int:
+        return int(entries.filter(condition).aggregate(last=Max("seq", default=0))["last"])
+
+    ends = {"last_public": last(Q(public=True)), "last_post": last(Q(kind=Entry.Kind.POST))}
+    Scene.objects.filter(pk=scene_id).update(**ends)
+
+
+@keeps_state
+def _index(change: Change, owners: Iterable[Any]) -> None:
+    for owner in owners:
+        indexing.index_text(change, owner, as_stored=True)
+
+
+def index_world(staging: Campaign) -> None:
+    for rows in (
+        *(
+            model.objects.filter(campaign=staging)
+            for model in (Character, Page, Place, Map, Handout)
+        ),
+        *(model.objects.filter(scene__campaign=staging) for model in (Clue, Prep)),
+        Pin.objects.filter(map__campaign=staging),
+        Note.objects.filter(investigation__campaign=staging),
+    ):
+        owners = list(rows)
+        for start in range(0, len(owners), 10):
+            commit_action(as_referee(staging), _index, owners[start : start + 10])
+            time.sleep(PAUSE)
+
+
+@dataclass
+class EntryWriter:
+    """Does the slow work on each entry first, so that a batch only has to be stored."""
+
+    job: Import
+    staging: Campaign
+    home_id: int  # The campaign that they will be in.
+    entries: list[Entry] = field(default_factory=list)
+    attached: list[Any] = field(default_factory=list)
+    size: int = 0
+
+    def render(self, entry: Entry, **texts: str) -> None:
+        for name, text in texts.items():
+            setattr(entry, name, tidy(text))
+            html = "html" if name == "body" else f"{name}_html"
+            setattr(entry, html, imported_prose(text, self.home_id))
+
+    def add(self, entry: Entry, *rows: Roll | Revision, bound_for: int = 0) -> None:
+        """`bound_for` is the scene that it will be moved to, if any."""
+        scene, entry.scene_id = entry.scene_id, bound_for or entry.scene_id
+        self.attached += [*rows, *timeline.search_rows(self.home_id, entry)]
+        entry.scene_id = scene
+        self.attached += [
+            Reference(campaign=self.staging, entry=entry, in_note=in_note, kind=kind, target=key)
+            for in_note, targets in indexing.targets_of(entry).items()
+            for kind, key in targets
+        ]
+        self.entries.append(entry)
+        self.size += len(entry.body) + len(entry.gm_note) + len(str(entry.data))
+        if len(self.entries) >= BATCH or self.size >= BATCH_CHARACTERS:
+            self.flush()
+
+    def flush(self) -> None:
+        with transaction.atomic():
+            Entry.objects.bulk_create(self.entries)
+            models: tuple[Any, ...] = (Roll, Revision, SearchText, Reference)
+            for model in models:
+                model.objects.bulk_create(row for row in self.attached if type(row) is model)
+            self.job.set(progress=self.job.progress + len(self.entries))
+        self.entries, self.attached, self.size = [], [], 0
+        time.sleep(PAUSE)

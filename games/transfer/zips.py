@@ -1,0 +1,35 @@
+"""Zips that are sent as they are made."""
+
+import tempfile
+import zipfile
+from collections.abc import Iterable, Iterator
+
+from django.conf import settings
+
+Content = bytes | Iterable[str]
+"""Bytes are stored as they are, and text is compressed."""
+
+
+def zipped(files: Iterable[tuple[str, Content]]) -> Iterator[bytes]:
+    """Each file's header is finished before it is sent, as not every reader can do without."""
+    with tempfile.TemporaryFile(dir=settings.DATA_DIR) as scratch:
+        sent = 0
+
+        def unsent() -> Iterator[bytes]:
+            nonlocal sent
+            scratch.seek(sent)
+            while chunk := scratch.read(2**18):
+                sent += len(chunk)
+                yield chunk
+
+        with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files:
+                if isinstance(content, bytes):
+                    archive.writestr(name, content, zipfile.ZIP_STORED)
+                else:
+                    with archive.open(name, "w") as file:
+                        for text in [content] if isinstance(content, str) else content:
+                            file.write(text.encode())
+                            yield b""  # Other downloads share this thread.
+                yield from unsent()
+        yield from unsent()

@@ -1,0 +1,42 @@
+from playwright.sync_api import expect
+
+from tests.browser.helpers import PHONE, connected, follow, press, shows, write
+from tests.browser.test_accessibility import faults_of
+from tests.sources.files import CHAT, discord, said
+
+
+def test_a_gm_imports_a_chat_a_player_claims_a_character_and_they_play_on(launch, browse, tmp_path):
+    server = launch(OPENPHASE_UPLOAD_BYTES="20000")  # So that the files go in several pieces.
+    long = [said(n, "Tom", f"Step {n}.") for n in range(5, 200)]
+    for name, messages in (("1.json", long), ("2.json", CHAT)):
+        (tmp_path / name).write_bytes(discord(*messages))
+    gm = browse(server, "marta")
+    gm.goto("/inbox/")
+    follow(gm, "Move a game here")
+    assert faults_of(gm) == []
+    gm.set_input_files("[name=files]", [tmp_path / "1.json", tmp_path / "2.json"])
+    press(gm, "Read the files")
+    expect(gm.locator("main")).to_contain_text("199 posts", timeout=60_000)
+    assert faults_of(gm) == []
+    gm.get_by_role("group", name="Keeper").get_by_label("Becomes").select_option("narrator")
+    press(gm, "Import")
+    expect(gm.locator("h1")).to_have_text("It is all here", timeout=60_000)
+    assert faults_of(gm) == []
+    link = gm.locator(".claim", has_text="Mira").locator("input[readonly]").input_value()
+    gm.locator("main").get_by_role("link", name="harbour").click()
+
+    player = browse(server, **PHONE)
+    player.goto(link)
+    shows(player, "makes you the player of Mira")
+    follow(player, "Create an account")
+    player.fill("[name=username]", "mira")
+    for field in player.locator("[type=password]").all():
+        field.fill("a long enough phrase")
+    player.keyboard.press("Enter")
+    player.locator("main a[href^='/s/']", has_text="harbour").click()
+    connected(player)
+    connected(gm)
+    write(player, "I light the lantern again.")
+    expect(gm.locator("article", has_text="lantern again")).to_contain_text("Mira")
+    write(gm, "It gutters.")
+    shows(player, "It gutters.")

@@ -1,0 +1,61 @@
+"""`openphase import`, and the server's own process for imports."""
+
+import json
+
+from tests.server import eventually, openphase
+from tests.sources.files import CHAT, as_json, chat, discord, said, sent
+
+
+def run(server, *words):
+    return openphase("import", *words, "--gm", "marta", "--data-dir", server.folder, **server.env)
+
+
+def test_it_works_beside_a_running_server_and_prints_the_campaigns_path_last(demo, tmp_path):
+    (file := tmp_path / "game.json").write_bytes(discord(*CHAT[:3]))
+    done = run(demo, file)
+    home, marta = done.stdout.splitlines()[-1], demo.play_as("marta")
+    assert (done.returncode, done.stdout.count("/join/")) == (0, 3)
+    file.write_bytes(discord(*CHAT))
+    assert run(demo, file, "--into", home.split("/")[2]).stdout.startswith("Entries imported: 1.")
+    export = json.loads(marta.get(f"{home}export.json").text)
+    assert [each["name"] for each in export["characters"]] == ["Keeper", "Mira", "Tom"]
+    assert [entry["body"] for entry in export["scenes"][1]["entries"]] == [
+        m["content"] for m in CHAT
+    ]
+
+
+def test_it_asks_for_what_it_cannot_know_and_leaves_nothing_meanwhile(demo, tmp_path):
+    (table := tmp_path / "game.csv").write_text("speaker,date,text\nAnn,01/02/2024,Hi")
+    chats = [chat(sent(1, "Ася", "Да")), chat(sent(1, "Mum", "Hi"), name="Mum", number=8)]
+    (account := tmp_path / "result.json").write_bytes(as_json({"chats": {"list": chats}}))
+    campaigns = demo.count("campaign")
+    for words, hint in (
+        ([table], "--dates day-first"),
+        ([account], "Маяк; Mum"),
+        (["nothing"], "Cannot read"),
+    ):
+        refused = run(demo, *words)
+        assert (refused.returncode, hint in refused.stderr) == (1, True)
+    assert (demo.count("campaign"), demo.count("import")) == (campaigns, 0)
+    assert run(demo, table, "--dates", "month-first").returncode == 0
+    assert run(demo, account, "--chat", "маяк").returncode == 0
+
+
+def test_a_server_that_is_killed_midway_clears_up_when_it_starts_again(launch):
+    server = launch()
+    marta, campaigns = server.play_as("marta"), server.count("campaign")
+    content = discord(*(said(n, "Ann", f"Line {n}") for n in range(8000)))
+    form = marta.page("/import/").form("import")
+    url = marta.post("/import/", form.fields, files={"files": ("a.json", content)}).headers[
+        "Location"
+    ]
+    eventually(lambda: marta.page(url).has_form("confirm"), 120)
+    marta.submit(url, "confirm")
+    eventually(
+        lambda: server.sql("SELECT 1 FROM games_entry WHERE origin IS NOT NULL LIMIT 1"), 120
+    )
+    server.kill()
+    server.start()
+    eventually(lambda: "was interrupted" in marta.page(url).text, 120)
+    assert server.count("campaign") == campaigns
+    assert not server.sql("SELECT 1 FROM games_entry WHERE origin IS NOT NULL")

@@ -1,0 +1,131 @@
+import json
+
+import pytest
+
+from games.models import Campaign, Clue
+from games.transfer.jobs import SAMPLES
+from tests import adventures
+from tests.importing import downloaded, finish, imported, unzipped
+from tests.promises.world import World
+from tests.transfer.test_campaigns import comparable
+
+
+def saved(table, *scenes, **fields):
+    fields["scenes"] = [scene.pk for scene in scenes]
+    return b"".join(table.master.attempt(f"{table.home}adventure/", **fields))
+
+
+def other_campaign(person, ruleset="enigma"):
+    person.submit("/c/new/", title="Second", ruleset=ruleset, language="en")
+    return Campaign.objects.latest("pk")
+
+
+def test_an_adventure_has_the_prep_and_none_of_the_play(db):
+    world = World().plant()
+    text = unzipped(saved(world, world.main, whole_world="on"))["adventure.json"].decode()
+    for prepared in (
+        "prep",
+        "unfound",
+        "unshared",
+        "npc",
+        "gmpage",
+        "gmpart",
+        "ungiven",
+        "given",
+        "map",
+        "pin",
+    ):
+        assert f"{prepared}marker" in text
+    for played in ("whisper", "note", "sheet", "private", "secretroll", "partynote", "draftscene"):
+        assert f"{played}marker" not in text
+    assert "Anna" not in text
+
+
+def test_it_takes_what_its_links_lead_to(wind):
+    for title, body in (
+        ("Gate", "See [[the keeper]]."),
+        ("The keeper", "Old."),
+        ("Elsewhere", "Far."),
+    ):
+        wind.master.submit(f"{wind.home}pages/new/", title=title, body=body)
+    wind.master.submit(f"{wind.url}prep/", text="Read [[Gate]].")
+    data = json.loads(unzipped(saved(wind, wind.main))["adventure.json"])
+    assert [page["title"] for page in data["pages"]] == ["Gate", "The keeper"]
+
+
+def test_the_new_players_see_nothing_of_it(db):
+    world = World().plant()
+    content, campaign = saved(world, world.main, whole_world="on"), other_campaign(world.outsider)
+    campaign.memberships.create(user=world.bo.user)
+    home = campaign.get_absolute_url()
+    paths = ("", "world/", "cast/", "board/", "?q=planted")
+    before = [world.bo.page(home + path).text for path in paths]
+    imported(world.outsider, content, home)
+    assert [world.bo.page(home + path).text for path in paths] == before
+    assert b"marker" not in downloaded(world.bo, f"{home}export.html")
+    assert (
+        "prepmarker"
+        in world.outsider.page(campaign.scenes.get(status="draft").get_absolute_url()).text
+    )
+    picture = campaign.maps.first().picture.get_absolute_url()
+    assert [person.get(picture).status_code for person in (world.outsider, world.bo)] == [200, 404]
+
+
+def test_a_direct_copy_says_which_key_clues_the_party_cannot_find(enigma):
+    enigma.prepare("Ash", is_key="on")
+    enigma.examine(field="Forensics")
+    enigma.prepare("A rune", field="The occult", is_key="on")
+    url = enigma.master.submit(
+        f"{enigma.home}adventure/", scenes=enigma.main.pk, into=other_campaign(enigma.master).pk
+    )
+    second = finish(url).campaign
+    assert not Clue.objects.filter(scene__campaign=second).exclude(found=None).exists()
+    hero = second.characters.create(name="Vi", status="approved")
+    hero.knowledge.create(name="forensics")
+    text = enigma.master.page(url).text
+    assert ("A rune The gate · The occult" in text, "Ash" in text) == (True, False)
+
+
+def test_only_into_a_campaign_that_one_runs(wind):
+    theirs = other_campaign(wind.outsider)
+    answer = wind.master.attempt(f"{wind.home}adventure/", scenes=wind.main.pk, into=theirs.pk)
+    assert answer.status_code == 422
+
+
+@pytest.mark.parametrize("ruleset", ["enigma", "wind", "freeform", "homebrew"])
+def test_the_sample_mystery_can_be_run_at_once(table_of, ruleset):
+    table = table_of(ruleset)
+    job = finish(table.master.submit(f"{table.home}import/", "sample", sample=1))
+    loft = table.campaign.scenes.get(title="The Loft")
+    assert (job.fault, job.report, len(job.made["scenes"]), loft.status) == ("", {}, 3, "draft")
+    table.master.submit(f"{loft.get_absolute_url()}edit/", cast=[table.anna.pk])
+    table.master.press(f"{loft.get_absolute_url()}decide/", verdict="open")
+    table.ann.submit(
+        f"{loft.get_absolute_url()}?open=examine-{table.anna.pk}", "examine", field="Forensics"
+    )
+    text = table.ann.page(loft.get_absolute_url()).text
+    assert ("The hatch gives." in text, "letters from the orphanage" in text) == (True, True)
+
+
+def test_the_sample_can_start_a_campaign(wind):
+    job = finish(wind.outsider.submit("/import/", "sample", sample=1))
+    assert (job.campaign.title, job.campaign.ruleset) == ("The Six O'Clock Report", "enigma")
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_the_sample_is_the_demos_mystery(demo, language):
+    """If not, run `python -m tests.adventures`."""
+
+    def words(text):
+        data = json.loads(text)
+        data |= {
+            "places": [],
+            "investigations": [],
+            "clues": [c | {"id": 0} for c in data["clues"]],
+        }
+        for npc in data["characters"]:
+            npc["portrait"] = bool(npc["portrait"])
+        return comparable(data)
+
+    shipped = (SAMPLES / language / "adventure.json").read_bytes()
+    assert words(shipped) == words(adventures.exported(demo, language).read("adventure.json"))
