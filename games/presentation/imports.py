@@ -27,6 +27,7 @@ class Claim:
     url: str  # Empty once it is used.
     invite_id: int
     player: str
+    sheet_url: str  # While a sheet that needs numbers has none.
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,16 @@ def report_lines(job: Import) -> list[ReportLine]:
     ]
 
 
+def _with_blank_sheets(job: Import) -> set[int]:
+    """Posts tell nothing of their speakers' numbers."""
+    assert job.campaign is not None
+    sheet = job.campaign.sheet
+    if "threads" not in job.made or not (sheet.skills or sheet.stats):
+        return set()
+    blank = Character.objects.filter(pk__in=job.made["characters"], changes=None)
+    return set(blank.values_list("pk", flat=True))
+
+
 def outcome(job: Import) -> Outcome:
     """As things now stand, so a mended clue or a claimed hero shows at once."""
     made = job.made
@@ -62,6 +73,7 @@ def outcome(job: Import) -> Outcome:
         "player"
     )
     invites = {each.character_id: each for each in Invite.objects.filter(character__in=heroes)}
+    blank = _with_blank_sheets(job)
     party = {
         "character__campaign": job.campaign,
         "character__is_npc": False,
@@ -75,7 +87,8 @@ def outcome(job: Import) -> Outcome:
     def claim(hero: Character) -> Claim:
         invite = invites.get(hero.pk)
         link = (invite.get_absolute_url(), invite.pk) if invite else ("", 0)
-        return Claim(person(hero), *link, str(hero.player or ""))
+        sheet_url = reverse("edit_character", args=[hero.pk]) if hero.pk in blank else ""
+        return Claim(person(hero), *link, str(hero.player or ""), sheet_url)
 
     return Outcome(
         tuple(Link(str(scene), scene.get_absolute_url()) for scene in listed[:MOST_SCENES_LISTED]),

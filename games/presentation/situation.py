@@ -32,7 +32,7 @@ class Heading:
 
 
 def heading(campaign: Campaign, scene: Scene) -> Heading:
-    setting = [scene.setting, scene.get_scale_display()]
+    setting = list(filter(None, (scene.setting, scene.get_scale_display())))
     if not scene.is_open:
         setting.append(scene.get_status_display())
     asks_for_rolls = scene.is_application and campaign.rules.has_conflicts

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from games.markup.prose import tidy
 from games.sources.messages import Message, Text, Thread, one_line, origin_of
 
 # The texts are apart from the rest, which is counted and sorted.
@@ -57,7 +58,7 @@ class Spool:
             ),
         )
         if added.rowcount:
-            row = (added.lastrowid, text.body, text.hidden, json.dumps(text.pictures))
+            row = (added.lastrowid, tidy(text.body), tidy(text.hidden), json.dumps(text.pictures))
             self.db.execute("INSERT INTO text VALUES (?, ?, ?, ?)", row)
         return bool(added.rowcount)
 

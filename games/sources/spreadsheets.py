@@ -42,7 +42,7 @@ HEADINGS = {
     "text": "text, post, message, content, body, текст, пост, сообщение, реплика, текст поста",
     "scene": "scene, thread, topic, chapter, сцена, тема, эпизод, глава",
 }
-_ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp1252", "cp866"]
 _SEPARATORS = ",;\t|"
 ROWS_ABOVE_HEADINGS = 20
 

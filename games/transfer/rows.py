@@ -15,7 +15,7 @@ from games.sources.messages import damage, damaged_at
 
 Row = TypeVar("Row", bound=models.Model)
 # SQLite would take more than PostgreSQL, to which a site may yet move.
-_BITS = {
+_BITS: dict[type, int] = {
     models.BigIntegerField: 62,
     models.PositiveBigIntegerField: 62,
     models.SmallIntegerField: 15,

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from tests.bench import alone, bystanders, crowd, markup, sites, targets, worlds
+from tests.bench import alone, bystanders, crowd, imports, markup, sites, targets, worlds
 from tests.bench.sizes import FULL, QUICK
 from tests.server import new_postgres
 
@@ -26,11 +26,13 @@ only.add_argument(
     "--bystanders", action="store_true", help="only what others' slow requests cost a player"
 )
 only.add_argument("--worlds", action="store_true", help="only how pages grow with a campaign")
+only.add_argument("--imports", action="store_true", help="only the import of a long chat")
 options = parser.parse_args()
 sizes = QUICK if options.quick else FULL
+everything = not (options.targets or options.bystanders or options.worlds or options.imports)
 if options.targets:
     sizes = replace(sizes, tables=0, inbox_campaigns=0, open_scenes=0, sign_ins=0)
-if options.bystanders:
+if options.bystanders or options.imports:
     sizes = replace(sizes, posts=1000, tables=0, inbox_campaigns=0, spectators=0)
 
 
@@ -53,18 +55,21 @@ if options.two_processes:
     }
 with ExitStack() as stack:
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="openphase-bench-")))
-    if not (options.targets or options.bystanders or options.two_processes):
+    if options.worlds or (everything and not options.two_processes):
         worlds.measure(folder, sizes.worlds, sizes.world_rounds)
     if options.worlds:
         raise SystemExit
     site = stack.enter_context(sites.openphase(folder / "site", sizes, **set_up))
-    if not options.bystanders:
-        peer = stack.enter_context(sites.peer(folder / "peer", with_forum=not options.targets))
+    if options.targets or everything:
+        peer = stack.enter_context(sites.peer(folder / "peer", with_forum=everything))
         asyncio.run(targets.measure(site, peer, sizes.rounds))
-    if not (options.bystanders or options.targets):
+    if everything:
         site.restart()
         asyncio.run(the_rest(site, peer))
         markup.rendering()
+    if options.bystanders or everything:
         site.restart()
-    if not options.targets:
         asyncio.run(bystanders.measure(site, sizes.photo))
+    if options.imports or everything:
+        site.restart()
+        asyncio.run(imports.measure(site, sizes.imported_posts))

@@ -26,22 +26,29 @@ async def worst(request, work):
     return max(waits)
 
 
+async def bystanders(site):
+    """One opens a scene, and the other posts in another campaign. Both are warmed up."""
+    port, scene = site.servers[0].port, next(iter(site.long_scenes.values()))
+    read = page(Client(port, site.reader), scene, OUR_POST, 50)
+    writer = Client(port, site.four["sessions"][0])
+
+    async def post():
+        return (await writer.post(site.four["scene"], "Тем временем")).ms
+
+    for _ in range(WARM_UP):
+        await read()
+        await post()
+    return read, post
+
+
 async def measure(site, photo_size):
     server = site.servers[0]
-    read = page(
-        Client(server.port, site.reader), next(iter(site.long_scenes.values())), OUR_POST, 50
-    )
     pixels = photo_size[0] * photo_size[1]
     jpeg = photo(photo_size, quality=80)
     # A PNG is decoded whole, where a JPEG is decoded at a fraction of its size.
     png = encoded(Image.linear_gradient("L").resize(photo_size).convert("RGBA"), "PNG")
     parts = multipart([("a", "b")] * int(pixels * PARTS_PER_PIXEL))
     edit = f"{site.scene}edit/"
-
-    writer = Client(server.port, site.four["sessions"][0])
-
-    async def post():
-        return (await writer.post(site.four["scene"], "Тем временем")).ms
 
     async def send(session, path, form, status=302, address="127.0.0.1"):
         client = Client(server.port, session, address)
@@ -77,9 +84,7 @@ async def measure(site, photo_size):
         f"A join to a campaign with {site.sprawl['scenes']} open scenes": join,
         f"Four PNGs of {sized} at once": lambda: asyncio.gather(*map(upload, [png] * 4)),
     }
-    for _ in range(WARM_UP):
-        await read()
-        await post()
+    read, post = await bystanders(site)
     print("\nOne player keeps opening a scene and another keeps posting, while others do this\n")
     print("| Meanwhile | Seconds | Worst page, ms | Worst post, ms | Memory after, MB |")
     print("|---|--:|--:|--:|--:|")

@@ -21,12 +21,12 @@ BROWSER = (
 )
 
 
-def multipart(fields, picture=None):
+def multipart(fields, file=None, name_of_file="upload"):
     """A body that `Client.request` takes in place of a form."""
     head = f'--{BOUNDARY}\r\nContent-Disposition: form-data; name="%s"%s\r\n\r\n'
     parts = [(head % (name, "") + value).encode() for name, value in fields]
-    if picture:
-        parts.append((head % ("upload", '; filename="photo"')).encode() + picture)
+    if file:
+        parts.append((head % (name_of_file, '; filename="file"')).encode() + file)
     return b"\r\n".join([*parts, f"--{BOUNDARY}--\r\n".encode()])
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Sizes:
     posts: int = 100_000
+    imported_posts: int = 100_000
     spectators: int = 1000
     tables: int = 200
     inbox_campaigns: int = 20
@@ -19,6 +20,7 @@ class Sizes:
 FULL = Sizes()
 QUICK = Sizes(
     posts=2000,
+    imported_posts=1000,
     spectators=20,
     tables=10,
     open_scenes=5,

@@ -5,8 +5,24 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests import totp
 from tests.browser.helpers import shows
+from tests.server import eventually
 
 STEPS = ("skills", "knowledge", "talents", "story", "review")
+
+
+def import_pages(server):
+    """A report, and then a preview."""
+    gm, table = server.play_as("fence"), b"speaker,date,text\nVi,01/02/2024,Hi\nVi,,"
+
+    def previewed():
+        form = gm.page("/import/").form("import")
+        url = gm.post("/import/", form.fields, files={"files": table}).headers["Location"]
+        eventually(lambda: gm.page(url).has_form("confirm"), 120)
+        return url
+
+    done = gm.submit(previewed(), "confirm", order="day")
+    eventually(lambda: "/join/" in gm.page(done).source, 120)
+    return ["/import/", done, f"{done}undo/", previewed()]
 
 
 def pages(server):
@@ -24,7 +40,7 @@ def pages(server):
     new = f"{home}characters/new/?sample"
     draft = server.play_as("marta").submit(new, "sheet", name="Vi", draft="1") + "edit/"
     own = server.demo["homebrew"]
-    rules = f"{own['campaign']}rules/"
+    rules, imports = f"{own['campaign']}rules/", import_pages(server)
     return {
         None: [
             "/",
@@ -92,6 +108,8 @@ def pages(server):
         "fence": [
             *(rules + part for part in ("", "presets/", "sheet/", "new-check/", "load/")),
             f"{own['scene']}clocks/new/",
+            *imports,
+            *(own["campaign"] + path for path in ("adventure/", "book/")),
         ],
         "ida": [own["scene"], own["table"], f"/rules/homebrew/?campaign={rules.split('/')[2]}"],
     }

@@ -99,7 +99,7 @@ def test_old_and_odd_telegram_files(read):
             b"\\u0007", b"\\x07"
         )
     )
-    assert found.lines == [("Deleted Account", "a\x07b"), ("Ася", "One [b]two[/b]\n\nThree")]
+    assert found.lines == [("Deleted Account", "ab"), ("Ася", "One [b]two[/b]\n\nThree")]
     assert found.times == ["2024-03-01 21:01", "2024-03-01 18:02"]
     assert found.skipped == {"no_picture": 1, "notice": 1}
 

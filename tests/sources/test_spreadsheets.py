@@ -16,7 +16,9 @@ PLAIN = f"Персонаж;Дата;Текст\n{ROWS}"
 @pytest.mark.parametrize(
     "content",
     [
-        *(PLAIN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1251")),
+        *(PLAIN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16")),
+        *(PLAIN.encode(encoding) for encoding in ("cp1251", "cp866")),
+        PLAIN.replace("наверху.", "наверху.\0").encode(),
         PLAIN.replace("\n", "\r\n").encode(),
         PLAIN.replace("\n", "\r").encode(),
         f"sep=;\nНаша игра;;\n;;\n SPEAKER ;Date:;Message\n{ROWS};;\n\n".encode(),
@@ -79,7 +81,7 @@ def test_an_ambiguous_date_is_a_question_unless_another_row_settles_it(read):
 @pytest.mark.parametrize(
     ("text", "body", "hidden"),
     [
-        ("I smile. [hide]I lie.[/hide]", "I smile. ", "I lie."),
+        ("I smile. [hide]I lie.[/hide]", "I smile.", "I lie."),
         ("I smile. [hide]I lie.", "", "I smile. [hide]I lie."),
     ],
 )

@@ -46,6 +46,16 @@ def test_a_chat_becomes_a_campaign_and_a_player_claims_a_character(wind):
     assert wind.ann.page(f"{home}?q=lanterns").count("post") == 1
 
 
+def test_the_report_leads_to_each_sheet_that_needs_numbers(wind):
+    job = imported(wind.master, GAME, wind.home, **KEEPER_NARRATES)
+    mira = job.campaign.characters.get(name="Mira")
+    assert wind.master.page(job.get_absolute_url()).text.count("Fill in the sheet") == 2
+    wind.master.submit(f"{mira.get_absolute_url()}edit/", "sheet", appearance="Tall")
+    assert wind.master.page(job.get_absolute_url()).text.count("Fill in the sheet") == 1
+    free = imported(wind.outsider, GAME)
+    assert "Fill in the sheet" not in wind.outsider.page(free.get_absolute_url()).text
+
+
 def test_it_tells_nobody_and_gives_nothing_to_an_account_by_its_name(wind, settings):
     settings.EMAIL_ON = True
     wind.campaign.chats.create(service="tg_group", address="-1")
