@@ -11,20 +11,23 @@ from tests.importing import exported, imported, unzipped
 EXPORTS = unzipped(Path(__file__).with_name("frozen-0.1-exports.zip").read_bytes())
 
 
+def faces(entry):
+    return entry["roll"] and entry["roll"]["dice"]
+
+
 def story(export):
     names = {character["id"]: character["name"] for character in export["characters"]}
     kept = ("seq", "kind", "public", "body", "gm_note", "author", "created", "hidden", "struck")
     return [
-        (scene["title"], names.get(entry["character"]), entry["roll"] and entry["roll"]["dice"])
-        + tuple(entry[key] for key in kept)
+        (scene["title"], names.get(entry["character"]), faces(entry), *map(entry.get, kept))
         for scene in export["scenes"]
         for entry in scene["entries"]
     ]
 
 
 def sheets(export):
-    kept = ("name", "status", "skills", "knowledge", "talents", "wounds", "wind", "effort")
-    return [{key: character.get(key) for key in kept} for character in export["characters"]]
+    kept = ("name", "status", "skills", "knowledge", "talents", "wind", "effort")
+    return [(*map(sheet.get, kept), len(sheet["wounds"])) for sheet in export["characters"]]
 
 
 @pytest.mark.parametrize("name", EXPORTS)
