@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from games.models import Import
 
 INTERVAL = 1
+LONGEST_READING = 30 * 60  # Seconds. Everyone else's imports wait for it.
 
 
 def claim(job: "Import") -> IO[str]:
@@ -46,7 +48,9 @@ def _run_waiting() -> None:
         command = [sys.executable, "-P", __file__, launched, str(job.pk)]
         paths = {"PYTHONPATH": str(Path(__file__).parent.parent)}
         with subprocess.Popen(command, stdin=subprocess.PIPE, env=os.environ | paths) as child:
-            child.wait()
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(LONGEST_READING if job.state == Import.State.READING else None)
+            child.kill()
         # Without Redis, the child could tell no page.
         for campaign in Import.objects.filter(pk=job.pk).values_list("campaign", flat=True):
             publish.send([publish.changed(campaign, None, None, True)] if campaign else [])

@@ -37,14 +37,14 @@ def hinder_the_site(sender, **details):
 
     from games.forms.pictures import PictureField
     from games.queries import archive
-    from games.views import exports
+    from games.transfer import html_book
 
     request_started.disconnect(hinder_the_site)
     PBKDF2PasswordHasher.iterations = 1
     archive.BATCH = 5  # So that even the demo makes a book of several parts.
     hinder(PBKDF2PasswordHasher, "encode", lambda *args: "password")
     hinder(PictureField, "to_python", lambda field, upload: upload and "picture")
-    hinder(exports, "render_entries", lambda viewer, _: "book" if viewer.user else "guest-book")
+    hinder(html_book, "render_entries", lambda viewer, _: "book" if viewer.user else "guest-book")
 
 
 request_started.connect(hinder_the_site)  # By then the apps are loaded.

@@ -27,7 +27,9 @@ def claim(change: Change, invite: Invite) -> str:
                 secret.readers = Entry.pack_readers({*secret.reader_ids, user.pk})
                 secret.save(update_fields=["readers"])
     else:
-        theirs = imported.filter(character=character, author=None, public=True)
+        # Someone else may have written them, and an author sees all of a post's secrets.
+        no_secrets = {"public": True, "gm_note": "", "hidden": False, "revisions": None}
+        theirs = imported.filter(character=character, author=None, **no_secrets)
     theirs.update(author=user, former_author="")
     ends = imported.values_list("scene").annotate(Max("seq"))
     marks = (ReadMark(user=user, scene_id=scene, seq=seq) for scene, seq in ends)

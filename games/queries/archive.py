@@ -1,4 +1,4 @@
-"""The GM's export of a whole campaign as JSON. docs/gm-guide.md describes the format."""
+"""The GM's export of a whole campaign as JSON. docs/moving.md describes the format."""
 
 import json
 from collections import defaultdict
@@ -19,11 +19,12 @@ from games.access.visibility import (
     visible_scenes,
 )
 from games.models import Campaign, Character, Entry, Episode, Prep, Roll, Scene
+from games.queries.former_players import FormerPlayers
 from games.queries.heroes import hero_of
 from games.queries.roster import PROSE_FIELDS, roster
 from games.rules.dice import COUNT
 from games.rules.registry import RULESETS
-from games.sources.ours import CAMPAIGN, VERSION
+from games.sources.ours import CAMPAIGN, VERSION, own_origin
 
 BATCH = 200
 
@@ -54,7 +55,8 @@ def _left_open(value: dict[str, Any], key: str) -> str:
 
 def campaign_json(viewer: Viewer, in_archive: bool = False) -> Iterator[str]:
     """An archive also has the state of play, and names the files of portraits and banners."""
-    yield _left_open(_head(viewer, in_archive), "scenes")
+    former = FormerPlayers(viewer.campaign)
+    yield _left_open(_head(viewer, former, in_archive), "scenes")
     for index, scene in enumerate(visible_scenes(viewer).order_by("pk")):
         more = {"play": scene.play, "picture": file_key(scene.picture)} if in_archive else {}
         yield ("," if index else "") + _left_open(exported_scene(scene) | more, "entries")
@@ -64,12 +66,14 @@ def campaign_json(viewer: Viewer, in_archive: bool = False) -> Iterator[str]:
             .prefetch_related("revisions")
         )
         for number, batch in enumerate(batches(entries)):
-            yield ("," if number else "") + ",\n".join(_json(_entry(entry)) for entry in batch)
+            yield ("," if number else "") + ",\n".join(
+                _json(_entry(entry, former)) for entry in batch
+            )
         yield "]}\n"
     yield "]}\n"
 
 
-def _head(viewer: Viewer, in_archive: bool) -> dict[str, Any]:
+def _head(viewer: Viewer, former: FormerPlayers, in_archive: bool) -> dict[str, Any]:
     campaign = viewer.campaign
     sheets = campaign.characters.exclude(status="draft").prefetch_related(
         "skills", "knowledge", "talents", "conditions", "changes", "possessions"
@@ -89,12 +93,14 @@ def _head(viewer: Viewer, in_archive: bool) -> dict[str, Any]:
         "members": [
             {"id": user, "username": member.user.username, "role": member.role}
             for user, member in roster(campaign).members.items()
-        ],
+        ]
+        + former.as_members(),
         **exported_world(viewer),
         "places": [pick(place, "id name description") for place in campaign.places.order_by("pk")],
         "investigations": [pick(row, "id title") for row in campaign.investigations.order_by("pk")],
         "characters": [
             exported_character(campaign, character)
+            | {"player": character.player_id or former.player_of(character.pk)}
             | {"episodes": episodes[character.pk]}
             | ({"portrait": file_key(character.portrait)} if in_archive else {})
             for character in sheets
@@ -173,14 +179,17 @@ def exported_scene(scene: Scene) -> dict[str, Any]:
     return {**pick(scene, names), "cast": list(cast), "stakes": stakes, "prep": prep}
 
 
-def _entry(entry: Entry) -> dict[str, Any]:
+def _entry(entry: Entry, former: FormerPlayers) -> dict[str, Any]:
     roll = _roll(entry.roll) if entry.kind == Entry.Kind.ROLL else None
     names = "seq kind character public body ooc gm_note struck hidden created edited"
     return {
         **pick(entry, f"{names} step_id shown_under"),
         "data": {key: value for key, value in entry.data.items() if key != Entry.FORMER_READERS},
-        "author": entry.author_name or None,
-        "readers": sorted(entry.reader_ids),
+        "author": entry.author.username
+        if entry.author
+        else former.name(entry.former_author) or None,
+        "readers": sorted(entry.reader_ids | former.readers_of(entry)),
+        **({} if entry.origin in (None, own_origin(entry.seq)) else {"origin": entry.origin}),
         "revisions": [pick(old, "body ooc gm_note written") for old in entry.revisions.all()],
         "roll": roll | {"imported": True} if roll and entry.origin is not None else roll,
     }

@@ -16,7 +16,7 @@ from games.rules.state import GM, Play, Settings
 _HERO_KEYS = {"hero", "heroes", "rivals", "npcs", "starter", "seats", "left_out", "current"}
 _LISTS_BY_HERO = {"changes", "was", "now"}  # Each of their lines begins with one.
 # These become dice, whose odds are worked out on every reader's page.
-_AMOUNTS = {"dice", "gear", "effort", "needs", "cost", "stake", "successes", "tally"}
+_AMOUNTS = {"dice", "gear", "needs", "cost", "stake", "successes", "tally"}
 LARGEST_AMOUNT, LONGEST_LIST = 100, 2000
 
 
@@ -34,23 +34,24 @@ def renumbered(rules: RuleSet, data: Any, heroes: Mapping[int, int], key: str = 
 
 def vet_play(play: Play) -> None:
     rules = engine.rules_of(play)
-    _vet_amounts({name: plain(value) for name, value in vars(play).items() if name != "context"})
+    stored = {name: plain(value) for name, value in vars(play).items() if name != "context"}
+    _vet_amounts(stored, _AMOUNTS | rules.amount_keys)
     for conflict in filter(None, (play.conflict, play.undo.conflict if play.undo else None)):
         _vet_choices(rules, conflict.settings)
     rules.vet_moved(play)
     engine.options(play)
 
 
-def _vet_amounts(data: Any, key: str = "") -> None:
+def _vet_amounts(data: Any, amounts: set[str], key: str = "") -> None:
     if isinstance(data, dict):
         for name, value in data.items():
-            _vet_amounts(value, name)
+            _vet_amounts(value, amounts, name)
     elif isinstance(data, list):
-        _require(len(data) <= LONGEST_LIST, key)
+        require(len(data) <= LONGEST_LIST, key)
         for item in data:
-            _vet_amounts(item, key)
-    elif key in _AMOUNTS and data is not None:
-        _require(type(data) is int and abs(data) <= LARGEST_AMOUNT, key)
+            _vet_amounts(item, amounts, key)
+    elif key in amounts and data is not None:
+        require(type(data) is int and abs(data) <= LARGEST_AMOUNT, key)
 
 
 def vet_settings(rules: RuleSet, settings: Settings) -> None:
@@ -58,8 +59,8 @@ def vet_settings(rules: RuleSet, settings: Settings) -> None:
     for setting in rules.settings:
         if isinstance(setting, Rows):
             rows = settings[setting.name]
-            _require(len(setting.in_use(rows)) <= setting.most, setting.name)
-            _require(all(_is_row_of(setting, row) for row in rows), setting.name)
+            require(len(setting.in_use(rows)) <= setting.most, setting.name)
+            require(all(_is_row_of(setting, row) for row in rows), setting.name)
     if rules.rulebook:
         rules.rulebook.from_file({}, rules.rulebook.as_file(settings[RULEBOOK]))
     rules.vet_settings(settings)
@@ -68,7 +69,7 @@ def vet_settings(rules: RuleSet, settings: Settings) -> None:
 def _vet_choices(rules: RuleSet, settings: Settings) -> None:
     for setting in rules.settings:
         if isinstance(setting, Choice) and setting.name in settings:
-            _require(settings[setting.name] in dict(setting.choices), setting.name)
+            require(settings[setting.name] in dict(setting.choices), setting.name)
 
 
 def _is_row_of(setting: Rows, row: Row) -> bool:
@@ -81,6 +82,6 @@ def _is_row_of(setting: Rows, row: Row) -> bool:
     return named and all(fits(row[column.name], column.values) for column in setting.columns)
 
 
-def _require(holds: bool, what: str) -> None:
+def require(holds: object, what: str = "") -> None:
     if not holds:
         raise ValueError(what)

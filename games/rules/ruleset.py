@@ -133,6 +133,9 @@ class RuleSet:
     hero_keys: frozenset[str] = frozenset()
     """Where its own state and events hold heroes' ids, beside the keys in `rules/moving.py`."""
 
+    amount_keys: frozenset[str] = frozenset()
+    """The same for numbers that become dice, which a file may not make huge."""
+
     export_blanks: Mapping[str, Any] = {}
     """Keys that version 1 of the export gives to the characters of every rule set."""
 

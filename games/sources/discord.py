@@ -13,6 +13,7 @@ from games.sources.messages import HERO, NAME_ONLY, Found, Message, Skipped, Spe
 _POSTS = {"Default", "Reply", "0", "19", "20", "23", "ChatInputCommand", "ContextMenuCommand"}
 # Discord takes 2,000 characters, and people cut a long post at the paragraph before that.
 NEARLY_FULL, SOON = 1200, timedelta(minutes=5)
+MOST_JOINED = 25
 
 _CODE = re.compile(r"```(?:\w{1,20}\n)?(.+?)```|`([^`\n]+)`", re.DOTALL)
 _REWRITES = (
@@ -48,7 +49,7 @@ class Discord:
         self.bundle, self.file = bundle, file
         channel, guild = head["channel"], head.get("guild") or {}
         self.thread = Thread(f"discord:{guild.get('id')}:{channel['id']}", channel["name"])
-        self.held: Message | None = None  # The next message may be the rest of it.
+        self.run: list[Message] = []  # Those that make up the latest post.
         self.continues_until: datetime | None = None
 
     def read(self, item: dict[str, Any]) -> Iterator[Found]:
@@ -71,24 +72,25 @@ class Discord:
         )
         speaker = Speaker(key, name, NAME_ONLY if is_bot and not is_proxy else HERO)
         sent = datetime.fromisoformat(date)
-        if self._goes_on(speaker, sent) and self.held and not text.pictures:
-            self.held.text.body += f"\n\n{text.body}"
-        else:
-            yield from self._release()
-            self.held = Message(
-                f"discord:{item['id']}:{int(sent.timestamp())}",
-                self.thread.key,
-                int(item["id"]),
-                speaker,
-                date,
-                text,
-                item.get("timestampEdited") or "",
-                is_roll,
-            )
+        if text.pictures or not self._goes_on(speaker, sent):
+            self.run = []
+        message = Message(
+            f"discord:{item['id']}:{int(sent.timestamp())}",
+            self.thread.key,
+            int(item["id"]),
+            speaker,
+            date,
+            text,
+            item.get("timestampEdited") or "",
+            is_roll,
+            follows=self.run[-1].key if self.run else "",
+        )
+        self.run.append(message)
         self.continues_until = sent + SOON if len(content) >= NEARLY_FULL else None
+        yield message
 
     def _goes_on(self, speaker: Speaker, sent: datetime) -> bool:
-        same = self.held is not None and self.held.speaker == speaker
+        same = 0 < len(self.run) < MOST_JOINED and self.run[-1].speaker == speaker
         return same and self.continues_until is not None and sent <= self.continues_until
 
     def _attach(self, item: dict[str, Any], text: Text, where: str) -> Iterator[Found]:
@@ -104,12 +106,3 @@ class Discord:
             text.body += "\n\n" + (marks.tagged("spoiler", shown) if is_spoiler else shown)
         for sticker in item.get("stickers") or ():
             yield Skipped("attachment", f"{where} · {sticker['name']}")
-
-    def _release(self) -> Iterator[Found]:
-        if self.held:
-            yield self.held
-        self.held = None
-
-    def finish(self) -> Iterator[Found]:
-        yield from self._release()
-        yield self.thread

@@ -7,9 +7,10 @@ from bs4 import Tag
 from bs4.element import NavigableString, PageElement
 
 from games.sources import marks
-from games.sources.messages import Text
+from games.sources.messages import Text, one_line
 
 MOST_DEPTH = 60  # Deeper than this, only the words are kept.
+LONGEST_TITLE = 100  # Of a spoiler, or of a quote.
 _NEVER = {"script", "style", "noscript", "template", "button", "input", "form", "iframe", "svg"}
 _NOT_THE_POST = {"post-sig", "signature", "postsignature", "lastedit", "postedit", "notice"}
 _HIDING = re.compile(r"hid(?:e|den)(?!-?spoiler)|usershow|groupshow|private", re.IGNORECASE)
@@ -58,7 +59,7 @@ def text_of(content: Tag, find_picture: Picture) -> tuple[Text, list[str]]:
 
 
 def _tidy(markup: str) -> str:
-    parts = re.split(r"(\[code\].*?\[/code\])", markup, flags=re.DOTALL)
+    parts = re.split(r"((?<!\\)\[code\].*?\[/code\])", markup, flags=re.DOTALL)
     for place in range(0, len(parts), 2):
         lines = (line.strip(" ") for line in parts[place].split("\n"))
         parts[place] = re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
@@ -121,7 +122,7 @@ class _Writer:
 
     def _quote(self, tag: Tag, depth: int) -> str:
         cite = tag.select_one(":scope > cite, :scope > div > cite")
-        speaker = _WROTE.sub("", cite.extract().get_text().strip()) if cite else ""
+        speaker = _WROTE.sub("", one_line(cite.extract().get_text(), LONGEST_TITLE)) if cite else ""
         inner = tag if tag.name == "blockquote" else tag.find("blockquote", recursive=False)
         words = _tidy(self.inside(inner if isinstance(inner, Tag) else tag, depth))
         return f"\n\n{marks.tagged('quote', words, speaker)}\n\n"
@@ -130,15 +131,21 @@ class _Writer:
         """Its first part is its title. The rest is out of sight only until it is unfolded."""
         parts = [child for child in tag.children if isinstance(child, Tag)]
         is_boxed = tag.name != "span" and len(parts) > 1
-        has_title = is_boxed or (parts and parts[0].name == "summary")
+        has_title = parts and (is_boxed or parts[0].name == "summary") and self._is_title(parts[0])
         title = parts.pop(0).extract().get_text() if has_title else ""
         for part in parts if is_boxed else ():
-            if not _HIDING.search(" ".join(part.get_attribute_list("class"))):
+            if not _HIDING.search(" ".join((*part.get_attribute_list("class"), *part.attrs))):
                 part.name, part.attrs = "div", {}
         words = _tidy(self.inside(tag, depth))
         if tag.name == "span" and "\n" not in words:
             return f"||{words}||" if words else ""
-        return f"\n\n{marks.tagged('spoiler', words, title[:100])}\n\n"
+        return f"\n\n{marks.tagged('spoiler', words, title)}\n\n"
+
+    def _is_title(self, tag: Tag) -> bool:
+        words, within = tag.get_text().strip(), (tag, *tag.select("*"))
+        if tag.name == "p" or len(words) > LONGEST_TITLE or "[" in words:
+            return False
+        return not any(self._is_hidden(t, set(t.get_attribute_list("class"))) for t in within)
 
     def _code(self, tag: Tag) -> str:
         listing = tag.select_one("code, pre") or tag

@@ -112,6 +112,11 @@ def _post(
     for label in author.select(".acchide") if author else ():
         label.extract()
     name, date = one_line(author.get_text() if author else "", 80), _date(post, layout, zone)
+    # phpBB lists what is attached beside the post.
+    for link in post.select(".attachbox a.postlink"):
+        yield Skipped("attachment", f"{file.name} · {name} · {link.get_text()}")
+    for picture in post.select(".attachbox :is(.thumbnail, .attach-image) img"):
+        content.append(picture.wrap(Tag(name="p")))
     yield from _message(bundle, file, content, thread, int(number[1]), name, date)
 
 

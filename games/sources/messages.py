@@ -49,12 +49,15 @@ class Message:
     text: Text
     edited: str = ""
     is_roll: bool = False
+    follows: str = ""  # The key of the message that it is the rest of.
+    origin: int | None = None  # By default, that of its key.
 
 
 @dataclass(frozen=True)
 class Thread:
     key: str
     title: str
+    is_secret: bool = False
 
 
 @dataclass(frozen=True)

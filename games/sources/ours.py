@@ -20,6 +20,7 @@ from games.sources.messages import (
     Speaker,
     Text,
     Thread,
+    origin_of,
 )
 from games.sources.spool import Spool
 
@@ -36,9 +37,16 @@ def picture_path(key: str) -> str:
     return f"pictures/{re.sub(r'[^0-9a-z-]', '', key)}.webp"
 
 
-def key_of(entry: dict[str, Any]) -> str:
-    """The same on every site that the campaign passes through."""
-    return f"openphase:{entry['seq']}:{entry['created']}"
+def own_origin(seq: int) -> int:
+    """Of an entry that was written in Openphase. It is the same on every site that it moves to."""
+    return origin_of(f"openphase:{seq}")
+
+
+def origin(entry: dict[str, Any]) -> int:
+    given = entry.get("origin", own_origin(entry["seq"]))
+    if type(given) is not int or not -(2**63) <= given < 2**63:
+        raise ValueError("It is no origin.")
+    return given
 
 
 def speaker_key(name: str) -> str:
@@ -50,18 +58,20 @@ def posts(bundle: Bundle, file: File, spool: Spool) -> Iterator[Found]:
     characters = {character["id"]: character for character in head["characters"]}
     for place, scene in enumerate(head["scenes"]):
         title = scene["title"] or head["campaign"]["title"]
-        thread = Thread(f"openphase:{head['campaign']['created']}:{scene['id']}", title)
+        is_secret = bool(scene["private"] or scene["status"] not in ("open", "closed", "talk"))
+        thread = Thread(f"openphase:{head['campaign']['created']}:{scene['id']}", title, is_secret)
         yield thread
         for entry in spool.records(place):
             if entry["kind"] != "post":
                 yield Skipped("mechanics", "")
                 continue
-            text = _text(entry, scene["private"] or scene["status"] == "draft")
+            text = _text(entry, is_secret)
             for found in OUR_PICTURE.finditer(text.body + text.hidden):
                 text.pictures[found[0]] = bundle.picture(picture_path(found[1]), file) or ""
             speaker = _speaker(entry, characters.get(entry["character"]))
             date, edited = entry["created"], entry["edited"] or ""
-            yield Message(key_of(entry), thread.key, int(entry["seq"]), speaker, date, text, edited)
+            key, seq = f"{thread.key}:{entry['seq']}", int(entry["seq"])
+            yield Message(key, thread.key, seq, speaker, date, text, edited, origin=origin(entry))
 
 
 def _text(entry: dict[str, Any], in_secret_scene: bool) -> Text:

@@ -1,5 +1,6 @@
 """Telling what each file is, and reading them all into a spool."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -32,6 +33,11 @@ _READABLE = (".json", ".html", ".htm", ".xhtml", ".php", ".csv", ".tsv", ".txt")
 _UNKNOWN = _("It is no export, saved page or table that we know.")
 
 
+def _by_name(file: File) -> str:
+    """With “part 2” before “part 10”."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), file.path)
+
+
 @dataclass
 class Reader:
     bundle: Bundle
@@ -45,14 +51,16 @@ class Reader:
     count: int = 0
 
     def read(self) -> None:
-        for file in self.bundle.files:
-            if file.is_picture or "_files/" in file.path:
+        # A browser saves a page's parts in a folder that is named after it.
+        stems = {file.path.rpartition(".")[0] for file in self.bundle.files} - {""}
+        for place, file in enumerate(sorted(self.bundle.files, key=_by_name)):
+            if file.is_picture or file.path.rpartition("_files/")[0] in stems:
                 continue
             if file.in_zip and not file.path.lower().endswith(_READABLE):
                 note(self.report, "file", file.name)
                 continue
             try:
-                self._take(self._read_file(file))
+                self._take(self._read_file(file, place))
             except Refusal as refusal:
                 if refusal.code == "unknown" and len(self.bundle.files) > 1:
                     note(self.report, "file", file.name)
@@ -87,7 +95,7 @@ class Reader:
             elif not self.spool.add(message):
                 note(self.report, "twice", where)
 
-    def _read_file(self, file: File) -> Iterator[Found]:
+    def _read_file(self, file: File, place: int) -> Iterator[Found]:
         with file.open() as stream:
             start = stream.read(1024)
         first = start.decode(encoding_of(start), "ignore").lstrip()[:1]
@@ -96,7 +104,7 @@ class Reader:
         if first in "{[":
             yield from self._read_json(file)
         elif first != "<":
-            yield from read_table(file)
+            yield from read_table(file, first_position=place << 32)
         else:
             found = list(forums.read_page(self.bundle, file))
             if not found:
@@ -132,7 +140,7 @@ class Reader:
                         if path == _MESSAGES or key in self.chosen_chats:
                             yield from telegram.read(self.bundle, file, key, item)
         with damaged_at(file.name):
-            yield from discord.finish() if discord else self._finish(file, json.head, in_chats)
+            yield from [discord.thread] if discord else self._finish(file, json.head, in_chats)
 
     def _finish(self, file: File, head: Any, in_chats: Counter[str]) -> Iterator[Found]:
         if not isinstance(head, dict):

@@ -121,7 +121,7 @@ def _date(cells: dict[str, str]) -> str:
     return f"{date} {one_line(cells.get('time'), 30)}".strip() if date else ""
 
 
-def read_table(file: File) -> Iterator[Found]:
+def read_table(file: File, first_position: int) -> Iterator[Found]:
     shape, seen = _shape(file), Counter[int]()
     title, before = file.name.rpartition(".")[0] or file.name, ""
     scene = ""
@@ -144,4 +144,6 @@ def read_table(file: File) -> Iterator[Found]:
         before = words
         speaker = Speaker(f"table:{name_key(name)}", name, HERO if name else NARRATOR)
         key = f"table:{said}:{seen[said]}"
-        yield Message(key, f"table:{scene}", number, speaker, date, marks.typed(words))
+        yield Message(
+            key, f"table:{scene}", first_position + number, speaker, date, marks.typed(words)
+        )

@@ -16,10 +16,11 @@ LONG_CHANGE = 120
 
 # These read back what `Traits.summary` wrote: a name, and the rest of what is said of it.
 _ROWS = {
-    "skills": re.compile(r"(.+?) (-?\d+(?: ×\d+)?)(?:, |$)"),
+    "skills": re.compile(r"(?:^|(?<=, ))(.{1,200}?) (-?\d+(?: ×\d+)?)(?:, |$)"),
     "knowledge": re.compile(r"(.+?)()(?:, |$)"),
     "talents": re.compile(
-        r"^([^\n]+?) (\(−\d+, \+\d+\): .*?)(?=\n[^\n]+ \(−\d+, \+\d+\): |\Z)", re.M | re.S
+        r"^([^\n]{1,200}?) (\(−\d+, \+\d+\): .*?)(?=\n[^\n]{1,200} \(−\d+, \+\d+\): |\Z)",
+        re.M | re.S,
     ),
 }
 

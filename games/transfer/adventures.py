@@ -18,7 +18,18 @@ from games.transfer.zips import Content
 
 Data = dict[str, Any]
 _OF_NPC = ("id", "name", "colour", *PROSE_FIELDS, "skills", "knowledge", "talents")
-_OF_SCENE = ("id", "title", "scale", "rolls", "risk", "goal", "likely_conflicts", "cast", "prep")
+_OF_SCENE = (
+    "id",
+    "title",
+    "private",
+    "scale",
+    "rolls",
+    "risk",
+    "goal",
+    "likely_conflicts",
+    "cast",
+    "prep",
+)
 _TEXTS = ("body", "gm_part", "text", "prep", *PROSE_FIELDS)
 _ANY_CAMPAIGN = 1  # With none, a [[link]] is rendered as bare words.
 

@@ -32,13 +32,13 @@ from games.presentation.steps import live
 from games.queries.snapshot import scene_snapshot
 from games.rules import codec, engine, moving
 from games.rules.frame.steps import CONFLICT_OVER, ROUND_END, STARTS
+from games.rules.moving import require
 from games.rules.registry import RULESETS
 from games.sources import ours
-from games.sources.messages import origin_of
 from games.sources.report import note
 from games.sources.spool import Spool
 from games.transfer.pictures import Pictures
-from games.transfer.rows import built, names, reading, require
+from games.transfer.rows import built, names, reading
 from games.transfer.staging import EntryWriter, note_ends
 from games.transfer.world import Data, World
 
@@ -197,7 +197,7 @@ class Restorer:
 
     def _entry(self, scene: Scene, data: Data) -> Entry:
         fields = "seq kind public data struck hidden created edited step_id shown_under"
-        entry = built(Entry, data, fields, scene=scene, origin=origin_of(ours.key_of(data)))
+        entry = built(Entry, data, fields, scene=scene, origin=ours.origin(data))
         require(0 < entry.seq < self.latest_tick and (entry.public or not entry.shown_under))
         self.staging.clock = max(self.staging.clock, entry.seq)
         entry.changed, entry.former_author = entry.seq, (data["author"] or "")[:150]
@@ -224,6 +224,7 @@ class Restorer:
 
     def _event_data(self, data: Data) -> Data:
         changed: Data = moving.renumbered(self.staging.rules, data, self.heroes)
+        require(all(abs(int(each, 16)) < 2**63 for each in data.get("joined", ())))
         for key, kind in (("clue", "clues"), ("tells", "clues"), ("handout", "handouts")):
             if row := self.world.find(kind, changed.get(key)):
                 changed[key] = str(row.pk)

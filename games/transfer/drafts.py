@@ -7,11 +7,12 @@ from games.actions.pages import MOST_PAGES
 from games.markup.words import link_key
 from games.models import Campaign, Character, Entry, Import, Page, Scene
 from games.models.campaigns import tick_at
+from games.rules.moving import require
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.sources.report import note
 from games.transfer.pictures import Pictures
-from games.transfer.rows import built, require
+from games.transfer.rows import built
 from games.transfer.staging import EntryWriter, note_ends
 from games.transfer.world import Data, World
 

@@ -1,4 +1,4 @@
-"""The questions of an import's preview, and the choice of an adventure's scenes."""
+"""The questions of an import's preview."""
 
 from datetime import date
 from typing import Any
@@ -10,10 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.access.viewer import Viewer
-from games.forms import pickers
-from games.models import Campaign, Import, Membership, Scene
-from games.models.campaigns import GM_ROLES
+from games.models import Import, Scene
 from games.queries.roster import roster
 from games.rules.names import name_key
 from games.rules.registry import FOR_ANY_STORY, RULESETS
@@ -190,34 +187,3 @@ class PostsForm(forms.Form):
             "zone": cleaned.get("zone", plan["zone"]),
             "saved": str(cleaned.get("saved", plan["saved"])),
         }
-
-
-class AdventureForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=120)
-    scenes = forms.TypedMultipleChoiceField(
-        coerce=int, label=_("Scenes"), widget=forms.CheckboxSelectMultiple
-    )
-    whole_world = forms.BooleanField(
-        label=_("Take all the pages, maps, handouts and NPCs"),
-        required=False,
-        help_text=_("Otherwise it has those of the scenes, and all that their links lead to."),
-    )
-    into = forms.ModelChoiceField(
-        Campaign.objects.none(), label=_("Where to"), required=False, empty_label=_("A file")
-    )
-
-    def __init__(self, data: Any, viewer: Viewer) -> None:
-        campaign, Status = viewer.campaign, Scene.Status
-        super().__init__(data, initial={"title": campaign.title})
-        scenes = campaign.scenes.filter(status__in=(Status.DRAFT, Status.OPEN, Status.CLOSED))
-        listed = scenes.defer("play").order_by("position", "pk")
-        self.offered = pickers.offer(self, "scenes", listed, "title")
-        run = Campaign.objects.filter(
-            memberships__user=viewer.user,
-            memberships__role__in=GM_ROLES,
-            memberships__status=Membership.Status.ACTIVE,
-        )
-        self.fields["into"].queryset = run.exclude(pk=campaign.pk)  # type: ignore[attr-defined]
-
-    def clean_scenes(self) -> list[Scene]:
-        return [scene for scene in self.offered if scene.pk in self.cleaned_data["scenes"]]

@@ -1,18 +1,20 @@
 """What the preview knows of the files, and the answers that it starts with."""
 
 import re
+from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 from typing import Any
 
 from django.utils.translation import gettext
 
-from games.models import Entry, Import, Scene
+from games.models import Campaign, Entry, Import, Scene
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.sources import questions
 from games.sources.limits import MOST_SPEAKERS, MOST_THREADS
 from games.sources.messages import NARRATOR
+from games.sources.ours import own_origin
 from games.sources.report import note
 from games.sources.spool import Spool
 
@@ -23,11 +25,23 @@ SAMPLES = 3
 _PICTURE = re.compile(r"!\[[^\]]*\]\(/pictures/[^)]*\)")
 
 
+def _origins(campaign: Campaign) -> Iterator[tuple[int, int]]:
+    """Of each post, with its scene."""
+    posts = Entry.objects.filter(scene__campaign=campaign, kind=Entry.Kind.POST)
+    rows = posts.values_list("scene", "seq", "origin", "data__joined")
+    for scene, seq, origin, joined in rows.iterator():
+        yield scene, own_origin(seq) if origin is None else origin
+        yield from ((scene, int(each, 16)) for each in joined or ())
+
+
+def imports_done(job: Import) -> list[str]:
+    """A preview holds only while these stay the same."""
+    done = job.campaign.imports.filter(state=Import.State.DONE) if job.campaign else ()
+    return sorted(each.pk.hex for each in done)
+
+
 def mark_known(job: Import, spool: Spool) -> None:
-    imported = Entry.objects.filter(scene__campaign=job.campaign, origin__isnull=False)
-    known = (
-        spool.mark_known(imported.values_list("scene", "origin").iterator()) if job.campaign else 0
-    )
+    known = spool.mark_known(_origins(job.campaign)) if job.campaign else 0
     job.report.pop("known", None)
     note(job.report, "known", count=known)
 
@@ -41,6 +55,7 @@ def _earlier(job: Import, what: str) -> dict[str, Any]:
 
 
 def survey(job: Import, spool: Spool) -> dict[str, Any]:
+    after = imports_done(job)
     mark_known(job, spool)
     threads, speakers = [t for t in spool.threads() if t["count"]], spool.speakers()
     if not threads and "known" in job.report:
@@ -58,6 +73,7 @@ def survey(job: Import, spool: Spool) -> dict[str, Any]:
     shown = (post for post in spool.new_posts(threads[0]["key"]) if post.text.body)
     return {
         "kind": POSTS,
+        "after": after,
         "count": sum(thread["count"] for thread in threads),
         "threads": threads,
         "speakers": speakers,
@@ -67,6 +83,12 @@ def survey(job: Import, spool: Spool) -> dict[str, Any]:
             for post in islice(shown, SAMPLES)
         ],
     }
+
+
+def _first_kind(thread: dict[str, Any]) -> str:
+    if thread["home"]:
+        return APPEND
+    return PRIVATE if thread["is_secret"] else Scene.Status.OPEN.value
 
 
 def first_plan(job: Import, zone: str, today: date) -> dict[str, Any]:
@@ -88,7 +110,7 @@ def first_plan(job: Import, zone: str, today: date) -> dict[str, Any]:
         "threads": {
             thread["key"]: {
                 "title": thread["title"],
-                "kind": APPEND if thread["home"] else Scene.Status.OPEN.value,
+                "kind": _first_kind(thread),
                 "home": thread["home"],
             }
             for thread in found["threads"]

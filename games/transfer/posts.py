@@ -96,6 +96,7 @@ class PostWriter:
                     cast[entry.character.pk] = entry.character
                 self.writer.add(entry, bound_for=home.pk if home else 0)
         self.writer.flush()
+        self.staging.characters.filter(pk__in=cast).update(hidden=False)
         if not (opening := scene.entries.order_by("seq").first()):
             scene.delete()
             return
@@ -118,6 +119,8 @@ class PostWriter:
         note(self.job.report, "split", where, count=len(text.body) > MOST_IMPORTED)
         for public, markup in ((True, text.body), (False, text.hidden)):
             data: dict[str, Any] = {"narrator": True} if chosen["role"] == NARRATOR else {}
+            if post.joined:
+                data["joined"] = [f"{origin:x}" for origin in post.joined]
             if post.is_roll or not public:
                 data["imported_as"] = "roll" if public else "hidden"
             for piece in _pieces(self._with_pictures(markup, text.pictures)):
@@ -159,6 +162,7 @@ class PostWriter:
     def _new(self, chosen: dict[str, Any]) -> Character:
         character = new_character(self.staging, name=chosen["name"], is_npc=chosen["role"] == NPC)
         character.status, character.colour = Character.Status.APPROVED, next(self._colours)
+        character.hidden = character.is_npc  # Until it says something that is no secret.
         character.save()
         if not character.is_npc:
             Invite.objects.create(campaign=self.staging, character=character)

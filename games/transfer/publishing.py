@@ -14,6 +14,9 @@ from games.models.moderation import LogAction
 from games.queries.clues import current_investigation
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+from games.transfer import plans
 from games.transfer import staging as stage
 
 
@@ -51,6 +54,9 @@ def _bring_in(
     change.require_gm()
     job, campaign = Import.objects.get(pk=job_id), change.campaign
     staging = Campaign.objects.get(staged_by=job)
+    if "after" in job.found and job.found["after"] != plans.imports_done(job):
+        message = _("Another import has changed the campaign meanwhile. Bring the files again.")
+        raise Refusal("outdated", message)
     made["appended"] = {
         str(home): _append(change, staged, home) for staged, home in appended.items()
     }

@@ -10,6 +10,7 @@ from django.db import DataError, IntegrityError, models
 from django.urls import NoReverseMatch
 
 from games.markup.prose import MOST_IMPORTED
+from games.rules.moving import require
 from games.sources.dates import YEARS
 from games.sources.messages import damage, damaged_at
 
@@ -68,8 +69,3 @@ def _value(field: Any, raw: Any) -> Any:
 def names(raw: Any) -> list[str]:
     require(isinstance(raw, list) and all(isinstance(name, str) for name in raw))
     return list(raw)
-
-
-def require(holds: object) -> None:
-    if not holds:
-        raise ValueError

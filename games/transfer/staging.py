@@ -73,6 +73,19 @@ def move_in(staging: Campaign, target: Campaign) -> None:
     staging.delete()
 
 
+def move_out(staging: Campaign, source: Campaign, made: dict[str, Any]) -> None:
+    """A picture stays if anything that stays shows it."""
+    for name, model in MOVABLE.items():
+        model._default_manager.filter(pk__in=made[name]).update(campaign=staging)
+    owners = ("page", "character", "map", "handout", "pin__map", "clue__scene", "prep__scene")
+    for owner in owners:
+        WorldText.objects.filter(campaign=source, **{f"{owner}__campaign": staging}).delete()
+    pictures = Reference.objects.filter(campaign=source, kind=Reference.Kind.PICTURE)
+    shown = pictures.exclude(entry__scene__campaign=staging).values("target")
+    borrowed = Q(pk__in=shown) | Q(pk__in=source.maps.values("picture"))
+    staging.pictures.filter(borrowed).update(campaign=source)
+
+
 def discard(job: Import) -> None:
     if not (staging := Campaign.objects.filter(staged_by=job).first()):
         return

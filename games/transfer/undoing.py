@@ -5,7 +5,7 @@ from django.db.models import Q
 from games.access.viewer import Viewer
 from games.actions import news, play, waits
 from games.actions.change import Change, already_decided
-from games.models import Character, Entry, Import, Invite, Map, Membership, Presence, Wait
+from games.models import Character, Entry, Import, Invite, Membership, Presence, Wait
 from games.models.moderation import LogAction
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -24,12 +24,10 @@ def _has_been_played(job: Import) -> bool:
         sheets = campaign.characters.exclude(pk__in=made["characters"]).exclude(player=None)
         return later.exists() or sheets.exists()
     cast, elsewhere = Q(character__in=made["characters"]), ~Q(scene__in=ours)
-    borrowed = Map.objects.filter(picture__in=made["pictures"]).exclude(pk__in=made["maps"])
     given = campaign.handouts.filter(pk__in=made["handouts"], given=True)
     uses = (
         Entry.objects.filter(cast, elsewhere),
         Presence.objects.filter(cast, elsewhere),
-        borrowed,
         given,
     )
     return any(rows.exists() for rows in uses)
@@ -79,8 +77,7 @@ def _take_back(change: Change, job: Import) -> None:
     Invite.objects.filter(character__in=made["characters"]).delete()
     Presence.objects.filter(character__in=made["characters"]).delete()
     staging = stage.stage_beside(job, campaign)
-    for name, model in stage.MOVABLE.items():
-        model._default_manager.filter(pk__in=made[name]).update(campaign=staging)
+    stage.move_out(staging, campaign, made)
     change.log(LogAction.UNDO_IMPORT, job)
     play.catch_up_scenes(change)
     waits.sync_requests(change)

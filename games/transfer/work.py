@@ -14,6 +14,7 @@ from django.utils.translation import gettext
 from games.actions.campaigns import lay_out
 from games.forms.fields import wording
 from games.models import Campaign, Import
+from games.rules.moving import require
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
 from games.rules.translatable import _
@@ -29,7 +30,7 @@ from games.transfer.drafts import DraftWriter
 from games.transfer.pictures import Pictures
 from games.transfer.posts import PostWriter
 from games.transfer.publishing import publish
-from games.transfer.rows import built, reading, require
+from games.transfer.rows import built, reading
 
 logger = logging.getLogger(__name__)
 State = Import.State
@@ -160,7 +161,6 @@ def _write(job: Import, bundle: Bundle) -> None:
             heroes = staging.characters.values_list("pk", "name")
             publish(job, staging, {}, speakers={ours.speaker_key(name): pk for pk, name in heroes})
         else:
-            plans.mark_known(job, spool)
             writer = PostWriter(job, spool, pictures, staging)
             writer.write()
             speakers = {key: chosen["role"] for key, chosen in job.plan["speakers"].items()}

@@ -30,10 +30,11 @@ from games.models import (
     Talent,
 )
 from games.queries.roster import PROSE_FIELDS
+from games.rules.moving import require
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.transfer.pictures import Pictures
-from games.transfer.rows import built, names, reading, require
+from games.transfer.rows import built, names, reading
 
 Data = dict[str, Any]
 MOST_ROWS = {"pages": MOST_PAGES, "characters": 5000}

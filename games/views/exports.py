@@ -7,11 +7,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.access import fetch
+from games.forms.adventures import AdventureForm
 from games.forms.pickers import FIND
 from games.queries import archive
 from games.transfer import adventures, jobs
 from games.transfer.archives import archive_files
-from games.transfer.forms import AdventureForm
 from games.transfer.zips import zipped
 from games.views.downloads import download
 from games.views.respond import Request, form_page, posted, signed_in_form, signed_in_get

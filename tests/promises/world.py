@@ -88,9 +88,9 @@ class World(Table):
 
     def plant(self):
         ann, bo, main, anna = self.ann.user, self.bo.user, self.main, self.anna
-        self.import_a_table()
         self.post(main, anna, marker("open") + " @bo", gm_note=marker("note"))
         self.open_post = self.last()
+        self.import_a_table()
         self.run_action(bo, moderation.report_post, fresh(self.open_post), marker("report"))
         roll = TypedRolls("d6", marker("whisperroll"))
         self.post(

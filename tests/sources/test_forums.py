@@ -110,3 +110,26 @@ def test_the_answer_of_the_api(read):
     }
     found = read(as_json({"response": [post]}))
     assert (found.lines, found.times) == ([("Лев", "[b]Да[/b]")], ["2024-05-01 10:00"])
+
+
+def test_a_spoilers_first_paragraph_is_no_title_and_a_secret_is_none_either(read):
+    plain = '<div class="spoiler"><p>One</p><p>Two</p></div>'
+    secret = '<div class="spoiler"><div class="hide-box">яд</div><p>Open</p></div>'
+    texts = [
+        post.text for post in read(punbb((1, "Лев", DATE, plain), (2, "Лев", DATE, secret))).posts
+    ]
+    assert [(text.body, text.hidden) for text in texts] == [
+        ("[spoiler]One\n\nTwo[/spoiler]", ""),
+        ("[spoiler]Open[/spoiler]", "яд"),
+    ]
+
+
+def test_what_phpbb_attaches_is_shown_or_reported(read):
+    box = (
+        b'<dl class="attachbox"><dd><dl class="thumbnail"><dt><img src="t_files/a.jpg"></dt></dl>'
+        b'<dl class="file"><dt><a class="postlink">rules.pdf</a></dt></dl></dd></dl>'
+    )
+    page = phpbb((1, "Ann", DATE, "See")).replace(b'<div class="sig', box + b'<div class="sig')
+    found = read({"t.html": page, "t_files/a.jpg": b"", "t_files/frame.html": b"<p>"})
+    assert list(found.posts[0].text.pictures.values()) == ["t_files/a.jpg"]
+    assert found.skipped == {"attachment": 1}

@@ -88,3 +88,12 @@ def test_an_ambiguous_date_is_a_question_unless_another_row_settles_it(read):
 def test_another_forums_secret_tags(read, text, body, hidden):
     [post] = read(f"speaker,text\nAnn,{text}".encode()).posts
     assert (post.text.body, post.text.hidden) == (body, hidden)
+
+
+def test_files_that_share_a_scene_follow_each_other_by_name(read):
+    parts = {
+        f"old_files/part {number}.csv": b"scene,speaker,text\nInn,A,%da\nInn,A,%db"
+        % (number, number)
+        for number in (10, 2)
+    }
+    assert [text for _name, text in read(parts).lines] == ["2a", "2b", "10a", "10b"]

@@ -224,6 +224,16 @@ def test_undoing_a_second_import_leaves_the_first(wind):
     assert everything() == before
 
 
+def test_undoing_leaves_a_picture_that_an_older_scene_has_borrowed(wind):
+    photos = {f"{n}.jpg": encoded(Image.new("RGB", (30, 20)), "JPEG") for n in (1, 2)}
+    posts = chat(*(sent(n, "Ася", "", photo=f"{n}.jpg") for n in (1, 2)))
+    job = imported(wind.master, zipped({"result.json": as_json(posts), **photos}), wind.home)
+    borrowed = Picture.objects.first().get_absolute_url()
+    wind.master.submit(wind.url, "post", body=f"![]({borrowed})")
+    assert undo(wind.master, job).state == "undone"
+    assert (Picture.objects.count(), wind.ann.get(borrowed).status_code) == (1, 200)
+
+
 def test_an_import_that_has_been_played_in_stays(wind):
     job = imported(wind.master, GAME)
     stale = wind.master.page(f"{job.get_absolute_url()}undo/").form()

@@ -62,7 +62,7 @@ def test_each_secret_is_only_in_the_objects_of_those_who_may_see_it(db):
         **dict.fromkeys(("gmpage", "gmpart", "ungiven", "pin", "map"), GMS),
         "partynote": GMS | {"ann", "bo", "watcher"},
         "ownnote": {"ann"},
-        **dict.fromkeys(("npc", "secretroll", "unfound", "draftscene", "asking"), GMS),
+        **dict.fromkeys(("npc", "secretroll", "unfound", "draftscene", "asking", "imported"), GMS),
         "draft": {"ann"},
         "news": {"ann"},
     }

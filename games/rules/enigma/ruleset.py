@@ -59,6 +59,7 @@ class Enigma(ConflictRuleSet):
     reasons = REASONS
     news = NEWS
     hero_keys = frozenset({"helper", "helpers", "asked", "leads"})
+    amount_keys = frozenset({"effort"})
     export_blanks = {"effort": 0, "max_effort": 0, "scars": "", "values": "", "trumps": ""}
 
     def exported(self, hero: Hero, texts: Mapping[str, str]) -> dict[str, Any]:

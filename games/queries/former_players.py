@@ -1,0 +1,37 @@
+"""In an export, the players of an earlier site whose heroes are still to be claimed."""
+
+from typing import Any
+
+from games.models import Campaign, Entry, Role
+from games.queries.roster import roster
+
+
+class FormerPlayers:
+    """They are listed as members with negative ids, so that their secrets survive another move."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        invites = campaign.invites.exclude(former_player="").order_by("pk")
+        self.by_hero: dict[int | None, str] = dict(
+            invites.values_list("character", "former_player")
+        )
+        names = dict.fromkeys(self.by_hero.values())
+        self.ids = {name: -place for place, name in enumerate(names, start=1)}
+        members = roster(campaign).members.values()
+        self.players_here = {each.user.username for each in members if each.role == Role.PLAYER}
+
+    def name(self, former: str) -> str:
+        """A claim goes by name, and a namesake here may be someone else."""
+        return f"{former}*" if former in self.players_here else former
+
+    def as_members(self) -> list[dict[str, Any]]:
+        return [
+            {"id": number, "username": self.name(name), "role": Role.PLAYER}
+            for name, number in self.ids.items()
+        ]
+
+    def player_of(self, hero: int) -> int | None:
+        return self.ids.get(self.by_hero.get(hero, ""))
+
+    def readers_of(self, entry: Entry) -> set[int]:
+        names = entry.data.get(Entry.FORMER_READERS, ())
+        return {self.ids[name] for name in names if name in self.ids}
