@@ -33,7 +33,7 @@ class SheetEdit:
 
 
 def may_edit_traits(viewer: Viewer, character: Character | None) -> bool:
-    return viewer.is_gm or character is None or not character.accepted
+    return viewer.is_gm or character is None or not character.accepted or character.unfilled
 
 
 def next_colour(campaign: Campaign) -> str:
@@ -108,6 +108,8 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         and (sheet.submit or not reworking)
     ):
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
+    if character.unfilled and (stats or "skills" in edits or (sheet.traits and not viewer.is_gm)):
+        _note_filled(change, character)
     replace_picture(character.portrait, sheet.portrait)
     character.save()
     indexing.index_text(change, character)
@@ -119,6 +121,14 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         decide_sheet(change, character, True)
     _show_changes(change, character, changed)
     return character.get_absolute_url()
+
+
+def _note_filled(change: Change, character: Character) -> None:
+    """It is in play already, so it awaits no approval. The GMs can still change it."""
+    character.unfilled = False
+    if not change.viewer.is_gm:
+        gms, url = roster(change.campaign).gm_ids, character.get_absolute_url()
+        news.tell(change, gms, "sheet_filled", url, character=character)
 
 
 def save_draft_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
@@ -180,7 +190,7 @@ def _save_traits(
     traits = Traits(**{name: getattr(sent if name in edits else stored, name) for name in before})
     if edited:
         vet_traits(change.campaign, traits)
-    if submit and not (change.viewer.is_gm or character.accepted):
+    if not change.viewer.is_gm and (character.unfilled or (submit and not character.accepted)):
         unseen = character.status == Status.DRAFT
         vet_limits(change.campaign, traits, allowed=Traits() if unseen else stored)
     for name in edited:

@@ -15,6 +15,8 @@ from games.queries.roster import roster
 from games.queries.search import searchable_text
 from games.rules.moves import Event
 
+IMPORT_UNDONE = "import_undone"  # The only event before which entries are deleted.
+
 
 def add_entry(
     change: Change, scene: Scene, kind: str, readers: Iterable[int] | None = None, **fields: Any

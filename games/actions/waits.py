@@ -31,7 +31,7 @@ from games.rules.frame.narration import Narrate
 from games.rules.state import GM, Play
 
 # Their cause is news already, which one notice is enough for.
-_TOLD_AS_NEWS = ("rework_scene", "rework_sheet")
+_TOLD_AS_NEWS = ("rework_scene", "rework_sheet", "fill_sheet")
 
 
 def set_deadline(wait: Wait, due: datetime, now: datetime) -> None:
@@ -178,6 +178,9 @@ def _requests(
     for character in people.characters.values():
         if character.status == Character.Status.SUBMITTED:
             yield "sheet", character.pk, GM, None, character.name, character.get_absolute_url()
+        elif character.unfilled and character.status == Character.Status.APPROVED:
+            url = reverse("edit_character", args=[character.pk])
+            yield "fill_sheet", character.pk, character.player_id, None, character.name, url
         elif character.status == Character.Status.RETURNED:
             yield (
                 "rework_sheet",

@@ -125,9 +125,13 @@ def of_the_station(troupe: Troupe, scene: Scene, girl: Character, vera: Characte
     give_faces(troupe, STATION_FACES)
     _note_on(troupe, girl, _("His granddaughter, aged eleven. She fears the orphanage."))
     prep = _(
-        "Read [[What happened at the station]] first.\n\n"
-        "Open with: the snow at the door is a metre deep and untrodden, but the stove is warm.\n\n"
-        "- Open the spot “the mast” when someone goes outside. Climbing it is a check.\n"
+        "Read [[What happened at the station]] first, and tick the heroes in the scene's cast. "
+        "Then post this:\n\n"
+        "> The station's only observer was buried on Monday, yet its reports still come at six "
+        "every evening. You are sent to learn why. The snow at the door is a metre deep and "
+        "untrodden, but the stove is warm.\n\n"
+        "- Open the spot “the mast” when someone goes outside. Climbing it is a check of "
+        "Athletics: whoever fails still sees the roof, but falls, and she hears it.\n"
         "- At six sharp, steps cross the roof. If anyone shouts, she drops the logbook."
     )
     troupe.run_action(None, notes.save_prep, scene, prep)

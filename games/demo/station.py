@@ -75,7 +75,7 @@ def play(gm: User, players: list[User]) -> Scene:
     prepared = [
         (
             "",
-            _("Forensics"),
+            [_("Forensics"), _("Streetwise")],
             True,
             _(
                 "The entries since Monday copy the old man's hand, but they were written by "
@@ -84,7 +84,7 @@ def play(gm: User, players: list[User]) -> Scene:
         ),
         (
             "",
-            _("Psychology"),
+            [_("Psychology")],
             False,
             _(
                 "Two mugs stand by the stove, and one has been mended with great care. He did "
@@ -93,7 +93,7 @@ def play(gm: User, players: list[User]) -> Scene:
         ),
         (
             "",
-            _("Exact sciences"),
+            [_("Exact sciences")],
             False,
             _(
                 "The readings are real. Someone climbs the mast for them every day, and not "
@@ -102,23 +102,23 @@ def play(gm: User, players: list[User]) -> Scene:
         ),
         (
             _("the mast"),
-            _("Forensics"),
+            [_("Forensics"), _("Streetwise")],
             True,
             _("Small boots have worn a path along the roof, from the mast to the loft window."),
         ),
         (
             "",
-            _("History"),
+            [_("History"), _("Law")],
             True,
             _("By its charter, the station is closed and cleared if it misses a single report."),
         ),
     ]
-    for spot, field, is_key, text in prepared:
+    for spot, fields, is_key, text in prepared:
         troupe.run_action(
             None,
             clues.save_clue,
             Clue(),
-            {"scene": scene, "text": text, "found_by": [field], "spot": spot, "is_key": is_key},
+            {"scene": scene, "text": text, "found_by": fields, "spot": spot, "is_key": is_key},
         )
     troupe.run_action(
         players[1],

@@ -31,6 +31,8 @@ class AdventureForm(forms.Form):
         scenes = campaign.scenes.filter(status__in=(Status.DRAFT, Status.OPEN, Status.CLOSED))
         listed = scenes.defer("play").order_by("position", "pk")
         self.offered = pickers.offer(self, "scenes", listed, "title")
+        if not hasattr(self, "finder"):
+            self.initial["scenes"] = [scene.pk for scene in self.offered]
         run = Campaign.objects.filter(
             memberships__user=viewer.user,
             memberships__role__in=GM_ROLES,

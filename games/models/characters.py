@@ -51,6 +51,7 @@ class Character(models.Model):
     tracks = models.JSONField(default=dict)  # Each: its value and, if sheets differ in it, size.
     texts = models.JSONField(default=dict)
     named_rolls = models.JSONField(_("Named rolls"), default=list)  # Each: name, formula.
+    unfilled = models.BooleanField(default=False)  # Made from imported posts, with no numbers yet.
     conflict_in = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
 
     class Meta:

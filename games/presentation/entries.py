@@ -13,6 +13,7 @@ from django.utils.translation import gettext
 
 from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
+from games.actions.timeline import IMPORT_UNDONE
 from games.markup.prose import stored_page
 from games.models import Entry, User
 from games.presentation.links import Link
@@ -115,6 +116,7 @@ class EventView(EntryView):
     goal: str
     said: tuple[str, ...]
     is_clue: bool
+    outdates: bool  # A page that was open before it holds entries which are gone.
     html: str  # Of a clue, a handout, an intention or a situation, which are written as prose.
     handout: Link | None  # It has no address in a book.
     share_url: str
@@ -125,6 +127,7 @@ class EventView(EntryView):
             "",
             milestone=self.milestone,
             clue=self.is_clue,
+            outdates=self.outdates,
             handout=bool(self.handout),
             struck=self.struck,
             secret=self.secret,
@@ -237,6 +240,7 @@ class Presenter:
             goal=data.get("goal", ""),
             said=tuple(filter(None, said)),
             is_clue=is_clue,
+            outdates=data["event"] == IMPORT_UNDONE,
             html=html,
             handout=handout,
             share_url=reverse("share_clue", args=[data["clue"]]) if may_share else "",

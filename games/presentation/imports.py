@@ -43,6 +43,7 @@ class Outcome:
     scenes: tuple[Link, ...]
     more_scenes: int
     claims: tuple[Claim, ...]
+    has_party: bool
     has_key_clues: bool
     lost_clues: tuple[LostClue, ...]
 
@@ -54,16 +55,6 @@ def report_lines(job: Import) -> list[ReportLine]:
     ]
 
 
-def _with_blank_sheets(job: Import) -> set[int]:
-    """Posts tell nothing of their speakers' numbers."""
-    assert job.campaign is not None
-    sheet = job.campaign.sheet
-    if "threads" not in job.made or not (sheet.skills or sheet.stats):
-        return set()
-    blank = Character.objects.filter(pk__in=job.made["characters"], changes=None)
-    return set(blank.values_list("pk", flat=True))
-
-
 def outcome(job: Import) -> Outcome:
     """As things now stand, so a mended clue or a claimed hero shows at once."""
     made = job.made
@@ -73,13 +64,9 @@ def outcome(job: Import) -> Outcome:
         "player"
     )
     invites = {each.character_id: each for each in Invite.objects.filter(character__in=heroes)}
-    blank = _with_blank_sheets(job)
-    party = {
-        "character__campaign": job.campaign,
-        "character__is_npc": False,
-        "character__status": Character.Status.APPROVED,
-    }
-    known = list(Knowledge.objects.filter(**party).values_list("name", flat=True).distinct())
+    party = {"campaign": job.campaign, "is_npc": False, "status": Character.Status.APPROVED}
+    fields = Knowledge.objects.filter(character__in=Character.objects.filter(**party))
+    known = list(fields.values_list("name", flat=True).distinct())
     key_clues = Clue.objects.filter(
         scene__in=made["scenes"], is_key=True, found=None
     ).select_related("scene")
@@ -87,13 +74,14 @@ def outcome(job: Import) -> Outcome:
     def claim(hero: Character) -> Claim:
         invite = invites.get(hero.pk)
         link = (invite.get_absolute_url(), invite.pk) if invite else ("", 0)
-        sheet_url = reverse("edit_character", args=[hero.pk]) if hero.pk in blank else ""
+        sheet_url = reverse("edit_character", args=[hero.pk]) if hero.unfilled else ""
         return Claim(person(hero), *link, str(hero.player or ""), sheet_url)
 
     return Outcome(
         tuple(Link(str(scene), scene.get_absolute_url()) for scene in listed[:MOST_SCENES_LISTED]),
         max(0, listed.count() - MOST_SCENES_LISTED),
         tuple(map(claim, heroes)),
+        Character.objects.filter(**party).exists(),
         bool(key_clues),
         tuple(
             LostClue(

@@ -58,7 +58,7 @@ def campaign_json(viewer: Viewer, in_archive: bool = False) -> Iterator[str]:
     former = FormerPlayers(viewer.campaign)
     yield _left_open(_head(viewer, former, in_archive), "scenes")
     for index, scene in enumerate(visible_scenes(viewer).order_by("pk")):
-        more = {"play": scene.play, "picture": file_key(scene.picture)} if in_archive else {}
+        more = _only_in_archive(scene) if in_archive else {}
         yield ("," if index else "") + _left_open(exported_scene(scene) | more, "entries")
         entries = (
             scene_entries(viewer, scene)
@@ -71,6 +71,13 @@ def campaign_json(viewer: Viewer, in_archive: bool = False) -> Iterator[str]:
             )
         yield "]}\n"
     yield "]}\n"
+
+
+def _only_in_archive(scene: Scene) -> dict[str, Any]:
+    asked = [
+        pick(row, "character field spot text promised created") for row in scene.inquiries.all()
+    ]
+    return {"play": scene.play, "picture": file_key(scene.picture), "searches": asked}
 
 
 def _head(viewer: Viewer, former: FormerPlayers, in_archive: bool) -> dict[str, Any]:
@@ -154,6 +161,7 @@ def exported_character(campaign: Campaign, character: Character) -> dict[str, An
         "knowledge": [field.name for field in character.knowledge.all()],
         "talents": [pick(talent, "name text cost dice") for talent in character.talents.all()],
         "named_rolls": character.named_rolls,
+        **({"unfilled": True} if character.unfilled else {}),
         "possessions": [pick(row, "kind name text") for row in character.possessions.all()],
         "changes": [
             pick(row, "field before after reason created scene") for row in character.changes.all()

@@ -125,6 +125,7 @@ def read_table(file: File, first_position: int) -> Iterator[Found]:
     shape, seen = _shape(file), Counter[int]()
     title, before = file.name.rpartition(".")[0] or file.name, ""
     scene = ""
+    speakers: dict[str, Speaker] = {}  # Each as it is first spelt.
     for number, cells in _rows(file, shape):
         name, date, words = one_line(cells["speaker"], 80), _date(cells), cells["text"].strip()
         if not words:
@@ -143,6 +144,7 @@ def read_table(file: File, first_position: int) -> Iterator[Found]:
         seen[said] += 1
         before = words
         speaker = Speaker(f"table:{name_key(name)}", name, HERO if name else NARRATOR)
+        speaker = speakers.setdefault(speaker.key, speaker)
         key = f"table:{said}:{seen[said]}"
         yield Message(
             key, f"table:{scene}", first_position + number, speaker, date, marks.typed(words)

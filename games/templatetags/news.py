@@ -73,6 +73,7 @@ LINES = {
     "chat_gone": _("%(service)s no longer takes our messages, so the chat is disconnected."),
     "suspended": _("The site's owner has suspended a member. Nobody waits for them meanwhile."),
     "reinstated": _("The site's owner has lifted a member's suspension."),
+    "sheet_filled": _("The sheet of %(hero)s is filled in. Look it over."),
     "claimed": _("A player has claimed %(hero)s."),
     "oversee": _("The site's owner has opened the campaign's secrets for an hour."),
     "unlist": _("The campaign is taken off the site's front page."),

@@ -27,6 +27,7 @@ SCENE_LINES = {
     "closed": gettext_noop("The scene ends."),
     "stakes_amended": gettext_noop("The GM changes what is at stake."),
     "took_away": gettext_noop("What they take away"),
+    "import_undone": gettext_noop("The GM takes back the posts that were last imported here."),
     "reopened": gettext_noop("The GM reopens the scene."),
     "entered": gettext_noop("%(hero)s enters the scene."),
     "left": gettext_noop("%(hero)s leaves the scene."),
@@ -63,6 +64,7 @@ WAIT_LABELS = {
     "cast": gettext_noop("Decide who is in the scene"),
     "inquiry": gettext_noop("Answer a search"),
     "rework_scene": gettext_noop("Rework the application"),
+    "fill_sheet": gettext_noop("Fill in the sheet"),
     "rework_sheet": gettext_noop("Rework the sheet"),
 }
 

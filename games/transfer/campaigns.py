@@ -15,6 +15,7 @@ from games.models import (
     Entry,
     Episode,
     Import,
+    Inquiry,
     Investigation,
     Invite,
     Note,
@@ -122,6 +123,9 @@ class Restorer:
         for stake in data.get("stakes", ()):
             whose = {"scene": scene, "character": world.rows["characters"][stake["character"]]}
             built(Stake, stake, "kind name amount text loss settled", **whose).save()
+        for search in data.get("searches", ()):
+            whose = {"scene": scene, "character": world.rows["characters"][search["character"]]}
+            built(Inquiry, search, "field spot text promised created", **whose).save()
         return scene
 
     @transaction.atomic

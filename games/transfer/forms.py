@@ -1,5 +1,6 @@
 """The questions of an import's preview."""
 
+import re
 from datetime import date
 from typing import Any
 from zoneinfo import available_timezones
@@ -18,6 +19,8 @@ from games.sources.messages import HERO, NAME_ONLY, NARRATOR, NPC
 from games.transfer.plans import APPEND, EXISTING, LEAVE_OUT, PRIVATE, first_plan
 
 MOST_SPEAKERS_SHOWN = 200  # The others keep only their names.
+_NARRATORS = {"gm", "dm", "game master", "narrator", "гм", "мастер", "ведущий", "рассказчик"}
+_TALK = re.compile(r"\b(?:ooc|off-?topic|флуд|оффтоп)", re.IGNORECASE)
 _KINDS = {
     Scene.Status.OPEN.value: _("a scene under way"),
     PRIVATE: _("a private scene"),
@@ -87,11 +90,15 @@ class PostsForm(forms.Form):
             follows = gettext("more of “%(title)s”") % {"title": thread.get("home_title")}
             kinds = {APPEND: follows} if thread["home"] else {}
             chosen = self.first["threads"][thread["key"]]
-            self._add_row(f"thread-{place}", chosen["title"], 120, kinds | _KINDS, chosen["kind"])
+            is_talk = chosen["kind"] == Scene.Status.OPEN and _TALK.search(chosen["title"])
+            kind = Scene.Status.TALK.value if is_talk else chosen["kind"]
+            self._add_row(f"thread-{place}", chosen["title"], 120, kinds | _KINDS, kind)
         roles = _ROLES | ({EXISTING: _("a character who is here already")} if job.campaign else {})
         for place, speaker in enumerate(found["speakers"][:MOST_SPEAKERS_SHOWN]):
             chosen = self.first["speakers"][speaker["key"]]
-            self._add_row(f"speaker-{place}", chosen["name"], 80, roles, chosen["role"])
+            narrates = chosen["role"] == HERO and name_key(chosen["name"]) in _NARRATORS
+            role = NARRATOR if narrates else chosen["role"]
+            self._add_row(f"speaker-{place}", chosen["name"], 80, roles, role)
 
     def _add_row(
         self, row: str, name: str, longest: int, choices: dict[str, Any], chosen: str

@@ -163,6 +163,8 @@ class PostWriter:
         character = new_character(self.staging, name=chosen["name"], is_npc=chosen["role"] == NPC)
         character.status, character.colour = Character.Status.APPROVED, next(self._colours)
         character.hidden = character.is_npc  # Until it says something that is no secret.
+        sheet = self.staging.sheet
+        character.unfilled = not character.is_npc and bool(sheet.skills or sheet.stats)
         character.save()
         if not character.is_npc:
             Invite.objects.create(campaign=self.staging, character=character)

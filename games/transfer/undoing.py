@@ -3,9 +3,9 @@
 from django.db.models import Q
 
 from games.access.viewer import Viewer
-from games.actions import news, play, waits
+from games.actions import news, play, timeline, waits
 from games.actions.change import Change, already_decided
-from games.models import Character, Entry, Import, Invite, Membership, Presence, Wait
+from games.models import Character, Entry, Import, Invite, Membership, Presence, Scene, Wait
 from games.models.moderation import LogAction
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -17,7 +17,8 @@ def _has_been_played(job: Import) -> bool:
     assert campaign is not None
     ours = [*made["scenes"], *map(int, made["appended"])]
     scenes = campaign.scenes.all() if made["is_new"] else campaign.scenes.filter(pk__in=ours)
-    if Entry.objects.filter(scene__in=scenes, changed__gt=made["tick"]).exists():
+    since = Entry.objects.filter(scene__in=scenes, changed__gt=made["tick"])
+    if since.exclude(kind=Entry.Kind.EVENT, data__event=timeline.IMPORT_UNDONE).exists():
         return True
     if made["is_new"]:
         later = campaign.imports.filter(created__gt=job.created).exclude(state__in=Import.RESTING)
@@ -73,6 +74,7 @@ def _take_back(change: Change, job: Import) -> None:
     for scene, entries in made["appended"].items():
         Entry.objects.filter(pk__in=entries).delete()
         stage.note_ends(int(scene))
+        timeline.add_event(change, Scene.objects.get(pk=scene), timeline.IMPORT_UNDONE)
     waits.drop(change, Wait.objects.filter(scene__in=made["scenes"]))
     Invite.objects.filter(character__in=made["characters"]).delete()
     Presence.objects.filter(character__in=made["characters"]).delete()

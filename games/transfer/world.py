@@ -84,7 +84,7 @@ class World:
         return str(picture.file.name) if picture else ""
 
     def character(self, data: Data, with_numbers: bool = True, **fixed: Any) -> Character:
-        fields = f"name is_npc hidden status colour {' '.join(PROSE_FIELDS)}"
+        fields = f"name is_npc hidden unfilled status colour {' '.join(PROSE_FIELDS)}"
         character = built(Character, data, fields, campaign=self.staging)
         character.tracks = new_character(self.staging).tracks
         character.portrait = self._file(data, "portrait", "portraits")

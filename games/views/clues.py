@@ -65,7 +65,7 @@ def _clue_form(
         lambda: submit_action(request, viewer, clues.save_clue, clue, form.cleaned_data),
         facts.of_clue(clue),
         "clues/edit.html",
-        title=_("Prepare a clue"),
+        title=_("Edit the clue") if clue.text else _("Prepare a clue"),
         knowledge=viewer.campaign.knowledge_list,
         deletable_id=clue.pk if clue.text and not clue.found else None,
     )

@@ -15,6 +15,7 @@ from games.forms import sent
 from games.forms.fields import wording
 from games.models import Import
 from games.presentation.imports import outcome, report_lines
+from games.queries.roster import roster
 from games.rules.refusal import Refusal
 from games.sources.limits import MB
 from games.transfer import jobs, plans, undoing
@@ -168,6 +169,8 @@ def undo(request: Request, job_id: UUID) -> HttpResponse:
     intro = _("Its scenes, posts and characters are deleted, with whatever has been added to them.")
     if job.made["is_new"]:
         intro = _("The whole campaign is deleted, with whatever has been added to it.")
+        if len(roster(viewer.campaign).members) > 1:
+            intro += " " + _("Others have joined it. They will get no news of this, so tell them.")
     title, back = _("Undo the import"), job.get_absolute_url()
     return confirm_action(
         request, viewer, undoing.undo, job, title=title, submit=title, intro=intro, cancel=back

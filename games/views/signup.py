@@ -14,7 +14,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.dispatch import receiver
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import get_language
@@ -29,7 +29,7 @@ from games.markup.words import fold
 from games.models import Invite, User
 from games.notice_channels.email import queue_letter
 from games.presentation.pitch import invitation
-from games.views.errors import suspension
+from games.views.errors import explain, suspension
 from games.views.middleware import device_zone
 from games.views.respond import form_page, posted, submit_and_answer
 
@@ -170,7 +170,11 @@ def create_owner(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    invite = get_object_or_404(Invite.objects.select_related("campaign"), token=token)
+    if not (invite := Invite.objects.select_related("campaign").filter(token=token).first()):
+        message = _(
+            "This link has been used or revoked. If you used it, the game is in your inbox."
+        )
+        return explain(request, message, 404)
     viewer = viewer_for(invite.campaign, request.user)
     if viewer.member and not invite.character_id:
         return redirect(invite.campaign)

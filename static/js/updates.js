@@ -84,6 +84,7 @@ function update(fragment) {
     return earlier ? [] : added;
   });
   const fresh = earlier ? [] : allEntries().filter(({ id }) => !known.has(id));
+  if (fresh.some((entry) => entry.matches(".outdates"))) location.reload();
   fresh.forEach(announce);
   landDice(fresh);
   if (card !== currentCard()) document.getElementById("now").scrollTop = 0;

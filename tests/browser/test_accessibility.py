@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests import totp
 from tests.browser.helpers import shows
-from tests.server import eventually
+from tests.importing import import_over_http, preview_over_http
 
 STEPS = ("skills", "knowledge", "talents", "story", "review")
 
@@ -13,16 +13,8 @@ STEPS = ("skills", "knowledge", "talents", "story", "review")
 def import_pages(server):
     """A report, and then a preview."""
     gm, table = server.play_as("fence"), b"speaker,date,text\nVi,01/02/2024,Hi\nVi,,"
-
-    def previewed():
-        form = gm.page("/import/").form("import")
-        url = gm.post("/import/", form.fields, files={"files": table}).headers["Location"]
-        eventually(lambda: gm.page(url).has_form("confirm"), 120)
-        return url
-
-    done = gm.submit(previewed(), "confirm", order="day")
-    eventually(lambda: "/join/" in gm.page(done).source, 120)
-    return ["/import/", done, f"{done}undo/", previewed()]
+    done = import_over_http(gm, table, order="day")
+    return ["/import/", done, f"{done}undo/", preview_over_http(gm, table)]
 
 
 def pages(server):

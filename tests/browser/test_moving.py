@@ -1,7 +1,10 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.helpers import PHONE, connected, follow, press, shows, write
 from tests.browser.test_accessibility import faults_of
+from tests.importing import import_over_http
 from tests.sources.files import CHAT, discord, said
 
 
@@ -40,3 +43,19 @@ def test_a_gm_imports_a_chat_a_player_claims_a_character_and_they_play_on(launch
     expect(gm.locator("article", has_text="lantern again")).to_contain_text("Mira")
     write(gm, "It gutters.")
     shows(player, "It gutters.")
+
+
+def test_posts_that_are_imported_and_undone_come_and_go_on_an_open_page(demo, browse):
+    gm = demo.play_as("marta")
+    first = import_over_http(gm, discord(*CHAT[:3]))
+    scene, home = (re.search(rf"/{kind}/\d+/", gm.page(first).source)[0] for kind in "sc")
+    page = browse(demo, "marta")
+    page.goto(scene)
+    connected(page)
+    second = import_over_http(gm, discord(*CHAT), home)
+    shows(page, "Hush.")
+    page.fill("#composer [name=body]", "Half a thought")
+    gm.submit(f"{second}undo/")
+    expect(page.locator("#entries")).not_to_contain_text("Hush.")
+    shows(page, "The GM takes back")
+    expect(page.locator("#composer [name=body]")).to_have_value("Half a thought")

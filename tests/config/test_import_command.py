@@ -2,6 +2,7 @@
 
 import json
 
+from tests.importing import preview_over_http
 from tests.server import eventually, openphase
 from tests.sources.files import CHAT, as_json, chat, discord, said, sent
 
@@ -45,11 +46,7 @@ def test_a_server_that_is_killed_midway_clears_up_when_it_starts_again(launch):
     server = launch()
     marta, campaigns = server.play_as("marta"), server.count("campaign")
     content = discord(*(said(n, "Ann", f"Line {n}") for n in range(8000)))
-    form = marta.page("/import/").form("import")
-    url = marta.post("/import/", form.fields, files={"files": ("a.json", content)}).headers[
-        "Location"
-    ]
-    eventually(lambda: marta.page(url).has_form("confirm"), 120)
+    url = preview_over_http(marta, content)
     marta.submit(url, "confirm")
     eventually(
         lambda: server.sql("SELECT 1 FROM games_entry WHERE origin IS NOT NULL LIMIT 1"), 120

@@ -8,8 +8,9 @@ import re
 import pytest
 from django.utils import translation
 
+from games.actions import clues
 from games.demo import ferry, night_train, salt_tax, station
-from games.models import Campaign, Entry, Notice, Roll, User
+from games.models import Campaign, Entry, Notice, Roll, User, Wait
 from tests.cast import Person
 from tests.importing import bring, claim, confirm, downloaded, exported, finish, imported, unzipped
 from tests.promises.world import World
@@ -99,6 +100,13 @@ def test_a_conflict_goes_on_after_the_move_and_its_old_rolls_are_not_ours(wind, 
     assert ("The conflict is won." in text, text.count("imported")) == (True, 1)
     assert wind.outsider.page(f"{home}dice/").count("roll") == 1
     assert list(job.campaign.rolls.order_by("pk").values_list("number", flat=True)) == [None, 1]
+
+
+def test_a_search_that_awaits_the_gm_moves_too(wind):
+    wind.run_action(wind.ann.user, clues.examine, wind.main, wind.anna, "Forensics", "", "Blood?")
+    job = imported(wind.outsider, downloaded(wind.master, f"{wind.home}export.zip"))
+    assert job.campaign.scenes.get(status="open").inquiries.get().text == "Blood?"
+    assert Wait.objects.filter(user=wind.outsider.user, kind="inquiry").count() == 1
 
 
 def test_the_json_alone_says_that_it_has_no_conflict_and_a_new_one_can_start(wind):

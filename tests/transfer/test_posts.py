@@ -37,7 +37,8 @@ def test_a_chat_becomes_a_campaign_and_a_player_claims_a_character(wind):
     link = job.campaign.invites.get(character__name="Mira").get_absolute_url()
     assert link in wind.outsider.page(job.get_absolute_url()).source
     home = wind.ann.submit(link, "join")
-    assert wind.bo.get(link).status_code == 404
+    assert (spent := wind.bo.get(link)).status_code == 404
+    assert "has been used" in spent.content.decode()
     assert "A player has claimed Mira." in wind.outsider.page("/inbox/").text
     hush = Entry.objects.get(body="Hush.")
     wind.ann.submit(f"{scene_of(job)}e/{hush.seq}/edit/", body="Hush, Tom.")
@@ -46,14 +47,30 @@ def test_a_chat_becomes_a_campaign_and_a_player_claims_a_character(wind):
     assert wind.ann.page(f"{home}?q=lanterns").count("post") == 1
 
 
-def test_the_report_leads_to_each_sheet_that_needs_numbers(wind):
-    job = imported(wind.master, GAME, wind.home, **KEEPER_NARRATES)
-    mira = job.campaign.characters.get(name="Mira")
+def test_a_claimer_fills_in_the_sheet_once_within_the_limits_and_the_gm_is_told(wind):
+    job, player = imported(wind.master, GAME, wind.home, **KEEPER_NARRATES), wind.outsider
+    edit = f"{job.campaign.characters.get(name='Mira').get_absolute_url()}edit/"
     assert wind.master.page(job.get_absolute_url()).text.count("Fill in the sheet") == 2
-    wind.master.submit(f"{mira.get_absolute_url()}edit/", "sheet", appearance="Tall")
+    claim(player, job, "Mira")
+    assert "Fill in the sheet" in player.page("/inbox/").text
+    assert "at least one skill" in Page(player.attempt(edit, "sheet").content.decode()).text
+    player.submit(edit, "sheet", **{"skills-0-name": "Sword", "skills-0-rating": 4})
+    assert "Fill in the sheet" not in player.page("/inbox/").text
+    assert "only a GM can change its numbers" in player.page(edit).text
+    assert "Mira is filled in" in wind.master.page("/inbox/").text
     assert wind.master.page(job.get_absolute_url()).text.count("Fill in the sheet") == 1
-    free = imported(wind.outsider, GAME)
-    assert "Fill in the sheet" not in wind.outsider.page(free.get_absolute_url()).text
+
+
+def test_a_game_with_no_numbers_has_no_sheet_to_fill_in(wind):
+    job = imported(wind.outsider, GAME)
+    assert "Fill in the sheet" not in wind.outsider.page(job.get_absolute_url()).text
+
+
+def test_the_preview_guesses_a_narrator_and_table_talk_by_their_names(wind):
+    table = "Сцена;Автор;Текст\nФлуд;Мастер;Привет\nПогреб;Мира;Иду\nПогреб;мира;Тихо".encode()
+    job = imported(wind.outsider, table)
+    assert story(job) == [(None, "Привет"), ("Мира", "Иду"), ("Мира", "Тихо")]
+    assert job.campaign.scenes.get(title="Флуд").is_talk
 
 
 def test_it_tells_nobody_and_gives_nothing_to_an_account_by_its_name(wind, settings):
