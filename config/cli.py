@@ -201,6 +201,7 @@ def _restore(arguments: argparse.Namespace) -> None:
 
 
 def _import(arguments: argparse.Namespace) -> None:
+    launch.importing = True
     django.setup()
     from config import import_command
 

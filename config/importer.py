@@ -67,6 +67,7 @@ def _work_on(launched: str, job_id: str) -> None:
         os.nice(10)
     chosen = json.loads(launched)
     launch.data_dir, launch.demo = Path(chosen["data_dir"]), chosen["demo"]
+    launch.importing = True
     django.setup()
     from config import stored_pictures
     from games.models import Import

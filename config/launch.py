@@ -14,6 +14,7 @@ class Launch:
     host: str = "127.0.0.1"
     port: int = 8000
     serving: bool = False
+    importing: bool = False
     demo: bool = False
 
 

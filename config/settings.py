@@ -268,7 +268,7 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True  # An address is optional, and a site may send
 # Django
 
 INSTALLED_APPS = [
-    "daphne",
+    *([] if launch.importing else ["daphne"]),  # It takes 18 MB, and only a server needs it.
     "games",
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",

@@ -235,10 +235,11 @@ def test_an_import_is_undone_whole(wind, into_existing):
 
 def test_undoing_a_second_import_leaves_the_first(wind):
     first = imported(wind.master, discord(*CHAT[1:3]), wind.home)
-    before, second = everything(), imported(wind.master, GAME, wind.home)
+    before, second = story(first), imported(wind.master, GAME, wind.home)
     assert wind.master.attempt(f"{first.get_absolute_url()}undo/").status_code == 422
     undo(wind.master, second)
-    assert everything() == before
+    assert story(first) == before
+    assert undo(wind.master, first).state == "undone"
 
 
 def test_undoing_leaves_a_picture_that_an_older_scene_has_borrowed(wind):
