@@ -8,7 +8,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games.models import Campaign, Import
 from games.transfer.work import work
-from tests.server import eventually
 
 
 def finish(url):
@@ -51,17 +50,3 @@ def unzipped(content):
 def claim(person, job, name):
     link = Campaign.objects.get(pk=job.campaign_id).invites.get(character__name=name)
     return person.submit(link.get_absolute_url(), "join")
-
-
-def preview_over_http(gm, content, home="/"):
-    """On a real server, which does the work itself. Gives the import's address."""
-    fields = gm.page(f"{home}import/").form("import").fields
-    url = gm.post(f"{home}import/", fields, files={"files": content}).headers["Location"]
-    eventually(lambda: gm.page(url).has_form("confirm"), 120)
-    return url
-
-
-def import_over_http(gm, content, home="/", **answers):
-    url = gm.submit(preview_over_http(gm, content, home), "confirm", **answers)
-    eventually(lambda: "It is all here" in gm.page(url).text, 120)
-    return url

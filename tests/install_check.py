@@ -7,12 +7,15 @@ import io
 import re
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 import pillow_heif
 from PIL import Image
 
-from tests.server import Remote, Server
+from tests.real_imports import import_over_http
+from tests.server import Remote, Server, eventually
+from tests.sources.files import CHAT, discord, phpbb, zipped
 
 NAME = "play.example.org"  # The table shows no QR code under a loopback name.
 
@@ -45,6 +48,20 @@ def check_pictures(server):
     assert marta.get("/characters/1/portrait/").headers["Content-Type"] == "image/webp"
 
 
+def check_moving(server):
+    gm = server.play_as("marta")
+    files = {
+        "chat.json": discord(*CHAT),
+        "topic.html": phpbb((1, "Ann", "5 March 2024 10:00", "<b>Hello</b>")),
+        "table.csv": "Автор;Текст\nАся;Я беру фонарь и иду в погреб.".encode("cp1251"),
+    }
+    assert "6 posts" in gm.page(import_over_http(gm, zipped(files))).text
+    sample = gm.submit("/import/", "sample", sample=1)
+    eventually(lambda: "A Warm Stove" in gm.page(sample).text, 120)
+    book = gm.get(f"{server.demo['wind']['campaign']}export.epub").content
+    assert "book/package.opf" in zipfile.ZipFile(io.BytesIO(book)).namelist()
+
+
 def check_limits(server):
     for number in range(12):
         forger = Remote(server.url)
@@ -53,7 +70,10 @@ def check_limits(server):
     assert answer.status_code == 429, "a forged X-Forwarded-For gets round the limits"
 
 
-CHECKS = {"demo": (check_pages, check_play, check_pictures), "serve": (check_pages, check_limits)}
+CHECKS = {
+    "demo": (check_pages, check_play, check_pictures, check_moving),
+    "serve": (check_pages, check_limits),
+}
 
 program, *settings = sys.argv[1:]
 env = dict(item.split("=", 1) for item in (f"OPENPHASE_PUBLIC_URL=http://{NAME}", *settings))
@@ -68,4 +88,4 @@ with tempfile.TemporaryDirectory() as folder:
             server.kill()
             if "Traceback" in server.log:
                 sys.exit(server.log)
-print(f"{program} serves pages, play, pictures and Russian.")
+print(f"{program} serves pages, play, pictures, imports, books and Russian.")

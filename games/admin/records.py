@@ -37,7 +37,7 @@ class RollAdmin(Moderated):
     list_select_related = ("entry__character", "campaign")
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
-        return super().get_queryset(request).filter(entry__origin=None)
+        return super().get_queryset(request).filter(imported=False)
 
     def view_on_site(self, obj: Roll) -> str:
         return obj.entry.get_absolute_url()

@@ -114,6 +114,7 @@ class Roll(models.Model):
     against = models.IntegerField(null=True)  # The number to reach, or to roll under.
     outcome = models.TextField(blank=True)  # In the GM's own words, as they then stood.
     outcome_text = models.TextField(blank=True)
+    imported = models.BooleanField(default=False)  # Nobody here can vouch for it.
 
     class Meta:
         verbose_name = _("roll")

@@ -208,7 +208,7 @@ class Presenter:
             **common,
             roller=str(character or entry.author_name),
             colour=character.colour if character else "",
-            by=self._by(entry) if entry.origin is None else gettext("imported"),
+            by=gettext("imported") if entry.roll.imported else self._by(entry),
             struck=entry.struck,
             created=entry.created,
             throw=throw(self.rules, entry.roll),

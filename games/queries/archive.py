@@ -173,6 +173,7 @@ def _roll(roll: Roll) -> dict[str, Any]:
     names = "number occasion label formula dice pool hitting result verdict"
     # Without these two, a roll is a count of hits, or else has a formula.
     names += "" if roll.formula or roll.reading == COUNT else " reading modifier"
+    names += " imported" if roll.imported else ""
     return pick(roll, f"{names} against outcome outcome_text" if roll.outcome else names)
 
 
@@ -188,7 +189,6 @@ def exported_scene(scene: Scene) -> dict[str, Any]:
 
 
 def _entry(entry: Entry, former: FormerPlayers) -> dict[str, Any]:
-    roll = _roll(entry.roll) if entry.kind == Entry.Kind.ROLL else None
     names = "seq kind character public body ooc gm_note struck hidden created edited"
     return {
         **pick(entry, f"{names} step_id shown_under"),
@@ -199,5 +199,5 @@ def _entry(entry: Entry, former: FormerPlayers) -> dict[str, Any]:
         "readers": sorted(entry.reader_ids | former.readers_of(entry)),
         **({} if entry.origin in (None, own_origin(entry.seq)) else {"origin": entry.origin}),
         "revisions": [pick(old, "body ooc gm_note written") for old in entry.revisions.all()],
-        "roll": roll | {"imported": True} if roll and entry.origin is not None else roll,
+        "roll": _roll(entry.roll) if entry.kind == Entry.Kind.ROLL else None,
     }

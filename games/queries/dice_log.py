@@ -23,7 +23,7 @@ class Tally:
 
 
 def roll_entries(viewer: Viewer, scene: int | None, character: int | None) -> QuerySet[Entry]:
-    entries = campaign_entries(viewer).filter(roll__campaign=viewer.campaign, origin=None)
+    entries = campaign_entries(viewer).filter(roll__campaign=viewer.campaign, roll__imported=False)
     entries = entries.filter(scene=scene) if scene else entries
     return entries.filter(character=character) if character else entries
 

@@ -218,9 +218,8 @@ class Restorer:
             for old in data["revisions"]
         ]
         if entry.kind == Entry.Kind.ROLL:
-            rows.append(
-                roll := built(Roll, data["roll"], _ROLL, entry=entry, campaign=self.staging)
-            )
+            own = {"entry": entry, "campaign": self.staging, "imported": True}
+            rows.append(roll := built(Roll, data["roll"], _ROLL, **own))
             require(len(roll.dice) <= MOST_DICE)
         self.presenter.present([entry])  # What cannot be shown is refused now.
         self.writer.add(entry, *rows)

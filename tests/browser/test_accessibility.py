@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests import totp
 from tests.browser.helpers import shows
-from tests.importing import import_over_http, preview_over_http
+from tests.real_imports import import_over_http, preview_over_http
 
 STEPS = ("skills", "knowledge", "talents", "story", "review")
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.helpers import PHONE, connected, follow, press, shows, write
 from tests.browser.test_accessibility import faults_of
-from tests.importing import import_over_http
+from tests.real_imports import import_over_http
 from tests.sources.files import CHAT, discord, said
 
 

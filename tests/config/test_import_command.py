@@ -2,7 +2,7 @@
 
 import json
 
-from tests.importing import preview_over_http
+from tests.real_imports import preview_over_http
 from tests.server import eventually, openphase
 from tests.sources.files import CHAT, as_json, chat, discord, said, sent
 
