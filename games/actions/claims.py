@@ -1,6 +1,7 @@
 """A player takes an imported character, and the posts that were theirs."""
 
 from django.db.models import Max
+from django.urls import reverse
 
 from games.actions import news, play, waits
 from games.actions.change import Change
@@ -42,4 +43,6 @@ def claim(change: Change, invite: Invite) -> str:
     change.update_sheet_pages(character.pk)
     play.catch_up_scenes(change, [character.pk])
     waits.sync_requests(change)
+    if character.unfilled:
+        return reverse("edit_character", args=[character.pk])
     return change.campaign.get_absolute_url()

@@ -51,7 +51,7 @@ def test_a_claimer_fills_in_the_sheet_once_within_the_limits_and_the_gm_is_told(
     job, player = imported(wind.master, GAME, wind.home, **KEEPER_NARRATES), wind.outsider
     edit = f"{job.campaign.characters.get(name='Mira').get_absolute_url()}edit/"
     assert wind.master.page(job.get_absolute_url()).text.count("Fill in the sheet") == 2
-    claim(player, job, "Mira")
+    assert claim(player, job, "Mira") == edit
     assert "Fill in the sheet" in player.page("/inbox/").text
     assert "at least one skill" in Page(player.attempt(edit, "sheet").content.decode()).text
     player.submit(edit, "sheet", **{"skills-0-name": "Sword", "skills-0-rating": 4})
