@@ -1,1 +1,1 @@
-"""Two campaigns to try, made through the real actions."""
+"""Campaigns to try, made through the real actions."""

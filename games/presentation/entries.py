@@ -150,6 +150,11 @@ class Presenter:
         self.rules = viewer.campaign.rules
         self.characters = roster(viewer.campaign).characters
 
+    def render(self, entries: Sequence[Entry]) -> list[str]:
+        views = self.present(entries)
+        templates = {name: get_template(name) for name in {view.template for view in views}}
+        return [templates[view.template].render({"entry": view}) for view in views]
+
     def present(self, entries: Sequence[Entry]) -> list[EntryView]:
         listed = {user for entry in entries for user in entry.reader_ids}
         users = User.objects.filter(pk__in=listed).values_list("pk", "username") if listed else ()
@@ -249,9 +254,7 @@ class Presenter:
 
 def render_entries(viewer: Viewer, entries: Sequence[Entry], **options: bool) -> list[str]:
     """Their times are in UTC."""
-    views = Presenter(viewer, **options).present(entries)
-    templates = {name: get_template(name) for name in {view.template for view in views}}
-    return [templates[view.template].render({"entry": view}) for view in views]
+    return Presenter(viewer, **options).render(entries)
 
 
 def each_entry_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> dict[int, SafeString]:

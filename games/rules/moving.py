@@ -4,7 +4,9 @@ None of it is trusted. Each check raises ValueError, or whatever reading it rais
 """
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import is_dataclass
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
 
 from games.rules import engine
 from games.rules.plain import plain
@@ -34,12 +36,27 @@ def renumbered(rules: RuleSet, data: Any, heroes: Mapping[int, int], key: str = 
 
 def vet_play(play: Play) -> None:
     rules = engine.rules_of(play)
-    stored = {name: plain(value) for name, value in vars(play).items() if name != "context"}
-    _vet_amounts(stored, _AMOUNTS | rules.amount_keys)
+    hints = get_type_hints(Play) | {"ruleset_state": rules.state_type}
+    for name, value in vars(play).items():
+        if name != "context":
+            require(_is_as_declared(value, hints[name]), name)
+            _vet_amounts(plain(value), _AMOUNTS | rules.amount_keys, name)
     for conflict in filter(None, (play.conflict, play.undo.conflict if play.undo else None)):
         _vet_choices(rules, conflict.settings)
     rules.vet_moved(play)
     engine.options(play)
+
+
+def _is_as_declared(value: Any, hint: Any) -> bool:
+    kind = get_origin(hint) or hint
+    if kind is UnionType:
+        return any(_is_as_declared(value, option) for option in get_args(hint))
+    if not isinstance(value, kind):
+        return False
+    if kind is tuple:
+        return all(_is_as_declared(item, get_args(hint)[0]) for item in value)
+    hints = get_type_hints(type(value)) if is_dataclass(value) else {}
+    return all(_is_as_declared(getattr(value, name), item) for name, item in hints.items())
 
 
 def _vet_amounts(data: Any, amounts: set[str], key: str = "") -> None:

@@ -29,7 +29,7 @@ from games.models import (
 )
 from games.models.campaigns import tick_at
 from games.presentation.entries import Presenter
-from games.presentation.steps import live
+from games.presentation.scene import shared_regions
 from games.queries.snapshot import scene_snapshot
 from games.rules import codec, engine, moving
 from games.rules.frame.steps import CONFLICT_OVER, ROUND_END, STARTS
@@ -190,13 +190,15 @@ class Restorer:
         scene.play = moving.renumbered(self.staging.rules, stored | {"serial": serial}, self.heroes)
         now = scene_snapshot(self.staging, scene)
         moving.vet_play(now.play)
-        live(self.staging, scene, now)
+        parts = now.play.conflict.parts if now.play.conflict else ()
+        require(all(part.hero in now.roster.characters for part in parts))
+        shared_regions(self.staging, scene)  # What cannot be shown is refused now.
         scene.play = codec.dump(now.play)
         scene.save(update_fields=["play"])
         if scene.is_open and not engine.at_rest(now.play):
             self.staging.paused = True
         if scene.is_open and (conflict := now.play.conflict) and not conflict.round:
-            engaged = [part.hero for part in conflict.parts]
+            engaged = [part.hero for part in parts]
             self.staging.characters.filter(pk__in=engaged).update(conflict_in=scene)
 
     def _entry(self, scene: Scene, data: Data) -> Entry:
@@ -221,12 +223,13 @@ class Restorer:
             own = {"entry": entry, "campaign": self.staging, "imported": True}
             rows.append(roll := built(Roll, data["roll"], _ROLL, **own))
             require(len(roll.dice) <= MOST_DICE)
-        self.presenter.present([entry])  # What cannot be shown is refused now.
+        self.presenter.render([entry])  # What cannot be shown is refused now.
         self.writer.add(entry, *rows)
         return entry
 
     def _event_data(self, data: Data) -> Data:
         changed: Data = moving.renumbered(self.staging.rules, data, self.heroes)
+        require(isinstance(data.get("changes", []), list))
         require(all(abs(int(each, 16)) < 2**63 for each in data.get("joined", ())))
         for key, kind in (("clue", "clues"), ("tells", "clues"), ("handout", "handouts")):
             if row := self.world.find(kind, changed.get(key)):

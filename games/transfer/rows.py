@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, models
+from django.template import TemplateSyntaxError
 from django.urls import NoReverseMatch
 
 from games.markup.prose import MOST_IMPORTED
@@ -35,6 +36,7 @@ def reading(place: str) -> Iterator[None]:
         IntegrityError,
         NoReverseMatch,
         StopIteration,
+        TemplateSyntaxError,
         ValidationError,
     ) as error:
         raise damage(place) from error

@@ -194,6 +194,11 @@ def attempt(person, content):
         (("characters", 0, "skills", 0, "dice"), 999, "A skill has 1 to 10 dice."),
         (("scenes", 1, "entries", 0, "data", "event"), "nothing", "scenes › 2 › entries › 1."),
         (("scenes", 1, "play", "conflict", "terms", "needs"), [10**9], "at: scenes › 2."),
+        (("scenes", 1, "play", "conflict", "terms", "stake"), None, "at: scenes › 2."),
+        (("scenes", 1, "play", "conflict", "about"), [], "at: scenes › 2."),
+        (("scenes", 1, "play", "undo", "conflict", "step"), "x", "at: scenes › 2."),
+        (("scenes", 1, "play", "conflict", "parts", 1, "hero"), -1, "at: scenes › 2."),
+        (("scenes", 1, "entries", 0, "data"), {"event": "took_away", "changes": None}, "› 1."),
     ],
 )
 def test_a_forged_archive_is_refused_and_leaves_nothing(wind, archived, path, value, words):
@@ -203,7 +208,8 @@ def test_a_forged_archive_is_refused_and_leaves_nothing(wind, archived, path, va
 
 def test_no_wrong_value_crashes_an_import_or_its_pages(wind, archived, caplog):
     rng, states = random.Random(2), set()
-    for path in rng.sample(list(paths(archived)), 40):
+    # Sorted, since each database keeps a JSON object's keys in an order of its own.
+    for path in rng.sample(sorted(paths(archived), key=str), 40):
         job = attempt(
             wind.outsider, changed(archived, path, rng.choice([None, "x", -1, [], {}, 2**40]))
         )
