@@ -28,9 +28,13 @@ def load(context: SceneContext, stored: Mapping[str, Any]) -> Play:
     )
 
 
+def stored_types(ruleset: str) -> dict[str, Any]:
+    hints = get_type_hints(Play) | {"ruleset_state": RULESETS[ruleset].state_type}
+    return {name: hint for name, hint in hints.items() if name != "context"}
+
+
 @cache
 def _play_readers(ruleset: str) -> dict[str, Reader]:
     rules = RULESETS[ruleset]
     subtypes = {Terms: rules.terms_type, Orders: rules.orders_type, Cost: rules.cost_type}
-    hints = get_type_hints(Play) | {"ruleset_state": rules.state_type}
-    return {name: reader(hint, subtypes) for name, hint in hints.items() if name != "context"}
+    return {name: reader(hint, subtypes) for name, hint in stored_types(ruleset).items()}

@@ -8,7 +8,7 @@ from dataclasses import is_dataclass
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from games.rules import engine
+from games.rules import codec, engine
 from games.rules.plain import plain
 from games.rules.rulebook import RULEBOOK
 from games.rules.ruleset import RuleSet
@@ -36,11 +36,10 @@ def renumbered(rules: RuleSet, data: Any, heroes: Mapping[int, int], key: str = 
 
 def vet_play(play: Play) -> None:
     rules = engine.rules_of(play)
-    hints = get_type_hints(Play) | {"ruleset_state": rules.state_type}
-    for name, value in vars(play).items():
-        if name != "context":
-            require(_is_as_declared(value, hints[name]), name)
-            _vet_amounts(plain(value), _AMOUNTS | rules.amount_keys, name)
+    for name, hint in codec.stored_types(play.context.ruleset).items():
+        value = getattr(play, name)
+        require(_is_as_declared(value, hint), name)
+        _vet_amounts(plain(value), _AMOUNTS | rules.amount_keys, name)
     for conflict in filter(None, (play.conflict, play.undo.conflict if play.undo else None)):
         _vet_choices(rules, conflict.settings)
     rules.vet_moved(play)
