@@ -10,7 +10,7 @@ from hypothesis import settings as hypothesis_settings
 
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
-from tests import chat_services
+from tests import chat_services, migrated
 from tests.caches import clear_caches
 from tests.dice import ScriptedDice
 from tests.originals import Originals
@@ -27,11 +27,6 @@ hypothesis_settings.load_profile("seeded")
 
 # These have the longest files. Starting with them lets the workers end together.
 SLOWEST_FIRST = ("promises", "browser", "admin", "config", "rules")
-
-
-def pytest_xdist_auto_num_workers(config):
-    """The whole suite uses every core. Named files run in this process, which starts sooner."""
-    return None if config.args_source is config.ArgsSource.TESTPATHS else 0
 
 
 @pytest.hookimpl(trylast=True)
@@ -82,6 +77,15 @@ def refusals(monkeypatch):
 
     monkeypatch.setattr(Refusal, "__init__", note)
     return codes
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(request, django_test_environment, django_db_blocker):
+    if os.environ.get("TEST_DATABASE_URL"):
+        request.getfixturevalue("django_db_setup")  # The one of pytest-django, which this replaces.
+    else:
+        with django_db_blocker.unblock():
+            migrated.open_in_memory(keep_in=request.config.cache.mkdir("migrated"))
 
 
 @pytest.fixture(scope="session")
