@@ -8,7 +8,8 @@ from django.utils import timezone
 class Draft(models.Model):
     """One version of an unsent form. Devices that disagree each keep theirs.
 
-    A form that is outside any scene keeps its draft under the campaign's first thread.
+    A form that is outside any scene keeps its draft under the campaign's first thread. `scene` is
+    empty for a form outside any campaign, and once the scene has been deleted.
     """
 
     UNNAMED = "0"  # The revision of a client that knows nothing of them.
@@ -18,9 +19,13 @@ class Draft(models.Model):
     )
 
     user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
-    scene = models.ForeignKey("Scene", models.CASCADE, related_name="+")
+    scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
+    # The titles that its author last saw, shown once the scene is gone or closed to them.
+    campaign_title = models.TextField(default="")
+    scene_title = models.TextField(default="")
     form = models.CharField(max_length=60)
     fields = models.JSONField()
+    labels = models.JSONField(default=list)  # A name and a label for each of its fields of text.
     revision = models.CharField(max_length=32, default=UNNAMED)  # Its device names each save anew.
     key = models.CharField(max_length=64, default="")  # Shared, so that it is sent only once.
     size = models.PositiveIntegerField(default=0)  # What it takes of the user's allowance.
@@ -34,10 +39,15 @@ class Draft(models.Model):
         ]
 
     @property
+    def words(self) -> dict[str, str]:
+        """Its texts that are not empty, by field, without the choices that go with them."""
+        names = (*dict(self.labels), *self.WORDS)
+        texts = {name: self.fields.get(name, [""])[-1].strip() for name in names}
+        return {name: text.replace("\r\n", "\n") for name, text in texts.items() if text}
+
+    @property
     def text(self) -> str:
-        """Its words, without the choices that go with them."""
-        parts = (self.fields.get(name, [""])[-1].strip() for name in self.WORDS)
-        return "\n\n".join(filter(None, parts)).replace("\r\n", "\n")
+        return "\n\n".join(self.words.values())
 
 
 class ReadMark(models.Model):
