@@ -45,6 +45,13 @@ def refusal(typed):
         ("2d20kh1", "2d20k1", [[4, 17]], 17),
         ("2d20kl1", "2d20kl1", [[4, 17]], 4),
         *((typed, "4d6dl1", [[1, 5, 3, 6]], 14) for typed in ("4d6dl1", "4d6d1", "4d6-L")),
+        *((typed, "4d6dl1", [[1, 5, 3, 6]], 14) for typed in ("4d6 dl1", "4д6д1", "4к6 дл")),
+        *((typed, "2d20k1", [[4, 17]], 17) for typed in ("2d20 kh", "2d20кх1", "2К20 КХ")),
+        ("4д6к3", "4d6k3", [[1, 5, 3, 6]], 14),
+        ("4к6к3х2", "4d6k3*2", [[1, 5, 3, 6]], 28),
+        ("2д20кл1", "2d20kl1", [[4, 17]], 4),
+        ("2д6ро1", "2d6ro=1", [[1, 4], [1]], 5),
+        ("d100<=105", "1d100<=105", [[100]], 1),
         ("4d6-H", "4d6dh1", [[1, 5, 3, 6]], 9),
         ("3d6!", "3d6!", [[6, 2, 1], [6], [4]], 19),
         ("2d6!k1", "2d6k1!", [[6, 2], [5]], 6),
@@ -91,6 +98,71 @@ def test_words_are_a_label_and_never_a_number(typed, formula, label):
     assert (str(read.formula), read.label) == (formula, label)
 
 
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("kill the rat", "disarm", "advance", "I attack", "e pluribus", "drop the rope", "dash"),
+        *("keep watch", "room b2", "DC15", "vs AC 15", "max damage", "create advantage", "reroll"),
+        *("crit x2", "t-rex", "attack, then run", "attack, Cool", "half 1/2"),
+        *("к двери", "длина", "клинок", "с разбега", "рост", "attack, кфар", "Bob's axe"),
+    ],
+)
+def test_an_ordinary_label_is_no_modifier(label):
+    assert list(map(str, read_rolls(f"2d6+1 {label}", NAMES))) == [f"2d6+1 # {label}"]
+
+
+@pytest.mark.parametrize("typed", ["2d20kh1 adv", "2d20kh1 with advantage", "d20 # adv, Sword"])
+def test_a_label_may_name_a_modifier_that_is_applied_or_after_a_hash(typed):
+    [read] = read_rolls(typed, NAMES)
+    assert "adv" in read.label
+
+
+@pytest.mark.parametrize(
+    ("typed", "spellings"),
+    [
+        ("4d6 r1", ["4d6r1", "4d6ro<=1"]),
+        ("4d6 e6", ["4d6!>=6"]),
+        ("4d6e", ["4d6!"]),
+        ("3d6 !", ["3d6!"]),
+        ("2d6+1! fire", ["2d6!+1 fire"]),
+        ("6d10 t7", ["6d10>=7"]),
+        ("6d10 t7f1 shot", ["6d10>=7f1 shot"]),
+        ("4d10 ie t8", ["4d10>=8!"]),
+        ("10d6 e6 k8 +4", ["10d6!>=6 k8 +4"]),
+        ("1d20+5 adv", ["2d20kh1+5"]),
+        ("d20+d4 sneak dis", ["2d20kl1+d4 sneak"]),
+        ("д20+5 атака с помехой", ["2д20kl1+5 атака"]),
+        ("4d6+2 dl1", ["4d6dl1+2"]),
+        ("4d6 drop lowest", ["4d6dl1"]),
+        ("4д6 к3", ["4д6k3", "4д6+d3"]),
+        ("2d6 d4", ["2d6+d4"]),
+        ("Sword adv", ["2d8kh1+2[Cool]"]),
+        *((typed, []) for typed in ("5d6 km3", "4d6 i1", "4d6 mi2", "1d10 cpr", "6d10 f1")),
+    ],
+)
+def test_a_modifier_among_the_words_is_refused_with_our_spelling(typed, spellings):
+    refused = refusal(typed)
+    offered = [refused.params[name] for name in ("first", "last") if name in refused.params]
+    assert (refused.code, list(dict.fromkeys(offered))) == ("modifier", spellings)
+
+
+@pytest.mark.parametrize(
+    ("typed", "spelling"),
+    [("3d6<=12", "3d6 # <=12"), ("2d6>=7", "2d6 # >=7"), ("5+d20>=15", "5+1d20 # >=15")],
+)
+def test_a_total_against_a_number_is_not_taken_for_a_count(typed, spelling):
+    assert refusal(typed).params["spelling"] == spelling
+
+
+def test_a_count_that_was_declared_for_a_round_can_still_be_rolled():
+    assert str(*read_rolls("3d6<=12", declared=True)) == "3d6<=12"
+
+
+def test_a_named_roll_after_a_comma_is_a_roll():
+    read = read_rolls("d20+5 attack, Sword", NAMES)
+    assert list(map(str, read)) == ["1d20+5 # attack", "1d8+2[Cool] # Sword"]
+
+
 def test_several_rolls():
     read = read_rolls("d20+5 attack; 2d6 damage, d4\n2#d8")
     assert list(map(str, read)) == ["1d20+5 # attack", "2d6 # damage", "1d4", "1d8", "1d8"]
@@ -109,7 +181,7 @@ def test_several_rolls():
         ("d1000*999999*999999", "too_large"),
         ("d6+" * 400, "too_long"),
         *((typed, "bad_dice") for typed in ("5", "2d6 3", "d" * 999, "d6/0", "d6/d6", "2d6+Luck")),
-        ("d20 attack +5", "bad_dice"),
+        *((f"d20 attack {rest}", "bad_dice") for rest in ("+5", "+Cool", "+ Sword", "/2", "4dF")),
         ("d20+5>=15", "bad_dice"),
         ("2d6 - Kool", "bad_dice"),
         *((typed, "no_hits") for typed in ("2d6>=7", "d20+d4>=15")),

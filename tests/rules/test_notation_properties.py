@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.rules.notation.chances import Reckoner
-from games.rules.notation.formula import MOST_REPEATS
+from games.rules.notation.formula import MOST_REPEATS, handfuls_of
 from games.rules.notation.preview import readings
 from games.rules.notation.reader import MOST_DICE, read_rolls
 from games.rules.notation.rolling import recorded
@@ -41,7 +41,7 @@ class Term:
         self.explodes = rng.random() < 0.3
         self.select = rng.choice(["", "kh", "kl", "dl", "dh"]) if self.count > 1 else ""
         self.number = rng.randint(1, max(1, self.count - 1))
-        self.hit = rng.choice([None, None, 3])
+        self.hit = rng.choice([None, None, 3]) if self.count > 1 else None
 
     def __str__(self):
         select = f"{self.select}{self.number}" if self.select else ""
@@ -140,7 +140,45 @@ def test_any_text_is_read_or_refused_and_what_is_read_reads_the_same_again(text)
             assert totals == [record["result"] for record in first]
 
 
-@pytest.mark.parametrize("piece", [*PIECES, "d6+", "(d6", "d6!", "1 ", "d6 a-", "Axe+"])
+@pytest.mark.parametrize("piece", [*PIECES, "d6+", "(d6", "d6!", "1 ", "d6 a-", "Axe+", " d2"])
 def test_a_piece_repeated_to_the_limit_is_read_or_refused(piece):
     read = readings(f"d6{piece * 1000}"[:1000], NAMES)
     assert read.rolls or read.fault
+
+
+OURS = """k3 k kh kh2 kl kl1 d1 d2 dl dl1 dh dh1 -L -H ! !! !>5 !!=6 r1 r<3 rr1 ro1 ro<=2
+    >=4 >4 <3 =6 f1"""
+RUSSIAN = "к3 кх кх1 кл1 д1 дл дх1 р1 ро1 ф1"
+OTHER_BOTS = """adv adv2 dis dis1 advantage e e6 ie ie6 i i1 km2 ir2 rg5 irg5 t4 tl3 t4ds6 t4f1 b b1
+    c mi2 ma5 min2 ra1 ph1 pl1 x xo x>4 cs>4 cf<2 sd cpr gb hsn fitd wwc2"""
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_formula_with_a_modifier_after_a_space_never_rolls_as_the_bare_formula(seed):
+    rng = random.Random(seed)
+    for modifier in f"{OURS} {RUSSIAN} {OTHER_BOTS}".split() * 4:
+        dice = f"{rng.randint(4, 9)}{rng.choice('dDдк')}{rng.choice([6, 8, 10, 20])}"
+        shapes = [
+            "{}",
+            "{}",
+            "{}+3",
+            "{} - 1",
+            "d4+{}",
+            "({})",
+            "{}*2",
+            "{}+Cool",
+            "{}[fire]",
+            "Axe",
+        ]
+        bare = rng.choice(shapes).format(dice)
+        typed = rng.choice([modifier, modifier.upper()])
+        # One letter before more words is a word itself, as in “I attack”.
+        after = rng.choice(["", " # hit", " +0"] + [" to hit"] * (len(modifier) > 1))
+        text = f"{bare}{rng.choice([' ', '  ', chr(0xA0), chr(9)])}{typed}{after}"
+        try:
+            [roll] = read_rolls(text, NAMES)
+        except Refusal as refusal:
+            if "first" not in refusal.params:
+                continue
+            [roll] = read_rolls(refusal.params["first"], NAMES)
+        assert handfuls_of(roll.formula) != handfuls_of(read_rolls(bare, NAMES)[0].formula), text

@@ -1,8 +1,8 @@
-"""Reading notation. Cyrillic к and д mean d, Latin k means keep, and final words are a label."""
+"""Reading notation. Cyrillic к or д begins a die, a later к keeps, and final words are a label."""
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -21,53 +21,134 @@ from games.rules.notation.formula import (
     magnitude,
     operands_of,
 )
+from games.rules.notation.modifiers import LATIN, TypedDice, stray_modifier
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_DICE, MOST_SIDES, MOST_ROLLS, MOST_DEPTH = 100, 1000, 10, 8
 MOST_OPERANDS, LONGEST_LABEL, LONGEST_TEXT, LARGEST_TOTAL = 100, 120, 1000, 10**9
 MOST_THROWS = 1000  # To be expected in all the rolls of one post.
+MOST_RESPELT = 4  # Modifiers in one roll, for which a refusal works out our spelling.
 
 Names = Mapping[str, int | str]
 """What a formula may name: a stat with its value, or a named roll with its formula."""
+_Known = Mapping[str, tuple[str, int | str]]  # Each of those by its folded name.
 
 _TYPOGRAPHY = {**dict.fromkeys("−–—", "-"), "×": "*", "÷": "/", "≥": ">=", "≤": "<="}
-_BETWEEN_ROLLS = re.compile(r"[;\n]|,(?=\s*[0-9]*[dдк][0-9fф%])", re.I)
 _OPENING = re.compile(r"\s*(?:[/!](?:roll|r)\s+)?(?:([0-9]{1,9})\s*#)?\s*", re.I)
 _ADVANTAGE = re.compile(r"([+-])\s*[dдк]([0-9]{1,4}|%)", re.I)
 _COMPARISON = r"(<=|>=|[<>=])\s*(-?[0-9]{1,6})"
 _CONDITION = rf"(?:{_COMPARISON}|([0-9]{{1,6}}))"
 _LETTER = r"[^\W\d_]"
-_DICE = rf"([0-9]*)\s?[dдк]([0-9]+|%|[fф](?!(?![kdr]){_LETTER}|{_LETTER}{{3}}))"
+_DICE = rf"([0-9]*)\s?[dдк]([0-9]+|%|[fф](?!(?![kdrкдр]){_LETTER}|{_LETTER}{{3}}))"
+_SELECTION = r"([kк][hlхл]?|[dд][hlхл]|[dд](?=[0-9]))([0-9]*)"
+# Only these mean the same to every dice bot, and so are read after a space too.
+_SPACED_SELECTION = rf"\s+(?=k[0-9]|(?:k[hl]|d[hl]|к[хл]|д[хл])(?!{_LETTER}))"
 # A label that holds one of these was meant to be rolled.
-_LOST_IN_LABEL = re.compile(rf"(?<!\w)[0-9]*[dдк][0-9]|[+*]\s*[0-9]|(?<!{_LETTER})-\s*[0-9]", re.I)
+_LOST_IN_LABEL = re.compile(
+    rf"(?<!\w)(?:[0-9]*[dдк][0-9%]|[0-9]+[dдк][fф]\b)|[+*]\s*[0-9]|(?<!{_LETTER})-\s*[0-9]|\s/[0-9]",
+    re.I,
+)
 
 _UNCLEAR = _("This cannot be read from “%(rest)s” on. Write a roll like 2d6+1 or 2d20kh1.")
 _UNFINISHED = _("Something is missing after “%(read)s”.")
 
 
-def read_rolls(text: str, names: Names | None = None) -> list[FreeRoll]:
-    """Semicolons part several rolls, and `3#` before one makes it three times."""
+def read_rolls(text: str, names: Names | None = None, declared: bool = False) -> list[FreeRoll]:
+    """Semicolons part several rolls, and `3#` before one makes it three times.
+
+    What was `declared` for a round has been accepted, and is not refused as ambiguous.
+    """
     if len(text) > LONGEST_TEXT:
         raise _too_long(LONGEST_TEXT)
     # A name with no letter in it would stand for a number or a sign.
     known = {fold(n): (n, value) for n, value in (names or {}).items() if re.search(_LETTER, n)}
     text = unicodedata.normalize("NFC", text).translate(str.maketrans(_TYPOGRAPHY))
     rolls: list[FreeRoll] = []
-    for part in filter(str.strip, _BETWEEN_ROLLS.split(text)):
+    for part in filter(str.strip, _each_roll(text, known)):
         opening = _OPENING.match(part)
         assert opening is not None
         times = int(opening[1] or 1)
         if not 0 < times <= MOST_ROLLS - len(rolls):
             message = _("Make 1 to %(most)s rolls at a time.")
             raise Refusal("too_many_rolls", message, most=MOST_ROLLS)
-        rolls += [_Reader(part[opening.end() :].strip(), known).roll()] * times
+        roll = _read_one(part[opening.end() :].strip(), known)
+        if not declared:
+            _vet_counts(roll.formula)
+        rolls += [roll] * times
     if not rolls:
         raise _no_dice()
     if sum(dice.throws for roll in rolls for dice in handfuls_of(roll.formula)) > MOST_THROWS:
         message = _("With rerolls and explosions, that would come to over %(most)s dice.")
         raise Refusal("dice_limits", message, most=MOST_THROWS)
     return rolls
+
+
+def _each_roll(text: str, known: _Known) -> Iterator[str]:
+    """A comma parts two rolls only before dice or a named roll. Otherwise it is the label's."""
+    for line in re.split(r"[;\n]", text):
+        roll, *pieces = line.split(",")
+        for piece in pieces:
+            in_comment = "#" in roll.strip().lstrip("0123456789 #")
+            named = not in_comment and _name_at(piece, 0, known)
+            if re.match(rf"\s*{_DICE}", piece, re.I) or (named and isinstance(named[2], str)):
+                yield roll
+                roll = piece
+            else:
+                roll += f",{piece}"
+        yield roll
+
+
+def _name_at(text: str, at: int, known: _Known) -> tuple[int, str, int | str] | None:
+    """The longest name that stands here, after where it ends."""
+    ends = [word.end() for word in re.finditer(r"\w+|\S", text[at : at + 90])] if known else []
+    for end in reversed(ends):
+        if found := known.get(fold(text[at : at + end].strip())):
+            return at + end, *found
+    return None
+
+
+class _Misspelt(Exception):
+    """A modifier stands outside its formula. Each of `attempts` is the text with it moved in."""
+
+    def __init__(self, modifier: str, attempts: list[str]) -> None:
+        self.modifier, self.attempts = modifier, attempts
+
+
+def _read_one(text: str, known: _Known) -> FreeRoll:
+    try:
+        return _Reader(text, known).roll()
+    except _Misspelt as fault:
+        modifier, spellings = fault.modifier, list(_readable(fault.attempts, known, MOST_RESPELT))
+    if not spellings:
+        message = _(
+            "“%(modifier)s” looks like a modifier that these dice cannot take. "
+            "If it is part of the label, put # before the label."
+        )
+        raise Refusal("modifier", message, modifier=modifier)
+    message = _(
+        "“%(modifier)s” is spelt differently here. Write %(first)s. "
+        "If it is part of the label, put # before the label."
+    )
+    if len(spellings) > 1:
+        message = _(
+            "“%(modifier)s” can mean two things. Write %(first)s or %(last)s. "
+            "If it is part of the label, put # before the label."
+        )
+    raise Refusal("modifier", message, modifier=modifier, first=spellings[0], last=spellings[-1])
+
+
+def _readable(texts: list[str], known: _Known, more: int) -> Iterator[str]:
+    """Those that can be rolled, once up to so many `more` of their modifiers are respelt."""
+    for text in texts:
+        try:
+            _vet_counts(_Reader(text, known).roll().formula)
+        except _Misspelt as fault:
+            yield from _readable(fault.attempts, known, more - 1) if more else ()
+        except Refusal:
+            continue
+        else:
+            yield text
 
 
 def vet_label(label: str) -> str:
@@ -88,10 +169,11 @@ def _no_dice() -> Refusal:
 class _Reader:
     """Recursive descent over one roll."""
 
-    def __init__(self, text: str, known: Mapping[str, tuple[str, int | str]]) -> None:
+    def __init__(self, text: str, known: _Known) -> None:
         self.text, self.known = text, known
         self.at = self.depth = self.operands = 0
         self.labels: list[str] = []
+        self.dice: list[TypedDice] = []
 
     def roll(self) -> FreeRoll:
         if found := _ADVANTAGE.match(self.text):
@@ -105,6 +187,7 @@ class _Reader:
                 worse=f"2d{found[2]}kl1",
             )
         formula = self.sum()
+        self.refuse_stray_modifier(formula)
         label = vet_label(" ".join(" ".join([*self.labels, self.label()]).split()))
         _vet(formula)
         return FreeRoll(formula, label)
@@ -118,6 +201,14 @@ class _Reader:
         read, rest = self.text[: self.at].strip(), self.text[self.at :].strip()
         return Refusal("bad_dice", message if rest else _UNFINISHED, read=read, rest=rest[:40])
 
+    def refuse_stray_modifier(self, formula: Formula) -> None:
+        handfuls = handfuls_of(formula)
+        selects = any(handful.select for handful in handfuls)
+        if handfuls and (stray := stray_modifier(self.text, self.at, selects)):
+            # A named roll is spelt out, as a modifier can go only on its dice.
+            spelt_out = [f"{formula}{self.text[self.at :]}"]
+            raise _Misspelt(stray.found[0], stray.respelt(self.dice) if self.dice else spelt_out)
+
     def label(self) -> str:
         if found := self.take(r"\s*(?:#(.*))?$"):
             return found[1] or ""
@@ -125,9 +216,11 @@ class _Reader:
             raise self.fault(
                 _("“%(rest)s” must come right after the dice whose hits it counts, as in 5d10>=7.")
             )
-        if not self.take(rf"[,:!]?\s+(?!{_DICE})(?={_LETTER}|[(«“\"'])"):
+        if not self.take(rf"[,:]?\s+(?!{_DICE})(?={_LETTER}|[(«“\"'])"):
             raise self.fault()
-        if lost := _LOST_IN_LABEL.search(self.text, self.at):
+        signs = re.compile(r"[+*]|\s-(?=\S)").finditer(self.text, self.at)
+        named = (sign for sign in signs if _name_at(self.text, sign.end(), self.known))
+        if lost := _LOST_IN_LABEL.search(self.text, self.at) or next(named, None):
             self.at = lost.start()
             raise self.fault(_("“%(rest)s” stands among the words. Put the words last."))
         return self.text[self.at :]
@@ -180,7 +273,7 @@ class _Reader:
         if self.take(r"\("):
             formula = self.bracketed()
         elif found := self.take(_DICE):
-            formula = self.handful(found[1], found[2].lower())
+            formula = self.handful(found)
         elif named := self.name_ahead():
             formula = self.named(*named)
         elif found := self.take(r"[0-9]{1,6}(?![0-9])"):
@@ -205,12 +298,7 @@ class _Reader:
         return formula
 
     def name_ahead(self) -> tuple[int, str, int | str] | None:
-        """The longest name that stands here, and where it ends."""
-        ends = [word.end() for word in re.finditer(r"\w+|\S", self.text[self.at : self.at + 90])]
-        for end in reversed(ends if self.known else []):
-            if found := self.known.get(fold(self.text[self.at : self.at + end].strip())):
-                return self.at + end, *found
-        return None
+        return _name_at(self.text, self.at, self.known)
 
     def named(self, end: int, name: str, meaning: int | str) -> Formula:
         self.at = end
@@ -226,7 +314,8 @@ class _Reader:
             raise Refusal("bad_dice", message, name=name, fault=refusal.phrase) from None
         return roll.formula
 
-    def handful(self, count: str, sides: str) -> Handful:
+    def handful(self, found: re.Match[str]) -> Handful:
+        count, sides = found[1], found[2].lower()
         kind = FUDGE if sides in "fф" else D66 if sides.lstrip("0") == "66" else NUMBERED
         faces = {FUDGE: 3, D66: 6}.get(kind) or (100 if sides == "%" else int(sides))
         if not (0 < int(count or 1) <= MOST_DICE and 2 <= faces <= MOST_SIDES):
@@ -236,6 +325,7 @@ class _Reader:
         while True:
             before = self.at
             if not (changes := self.modifier(handful)):
+                self.dice.append(TypedDice(handful, *found.span(), self.at))
                 return handful
             if given & changes.keys():
                 self.at = before
@@ -244,19 +334,20 @@ class _Reader:
             handful = replace(handful, **changes)
 
     def modifier(self, handful: Handful) -> dict[str, Any]:
-        if found := self.take(r"(?:\s(?=k[hl]?[0-9]))?(k[hl]?|d[hl]|d(?=[0-9]))([0-9]*)"):
-            select = {"k": "kh", "d": "dl"}.get(found[1].lower(), found[1].lower())
+        if found := self.take(rf"(?:{_SPACED_SELECTION})?{_SELECTION}"):
+            typed = found[1].lower().translate(LATIN)
+            select = {"k": "kh", "d": "dl"}.get(typed, typed)
             return {"select": select, "selected": int(found[2] or 1)}
         if not self.name_after_minus() and (found := self.take(r"\s*-\s*([lh])(?!\w)")):
             return {"select": f"d{found[1].lower()}", "selected": 1}
         if found := self.take(rf"(!!?){_CONDITION}?"):
             explode = _condition(found, 2) or Comparison("=", max(handful.values))
             return {"explode": explode, "compound": found[1] == "!!"}
-        if found := self.take(rf"(ro|rr|r){_CONDITION}"):
-            return {"reroll": _condition(found, 2), "once": found[1].lower() == "ro"}
+        if found := self.take(rf"(ro|rr|r|ро|р){_CONDITION}"):
+            return {"reroll": _condition(found, 2), "once": found[1].lower() in ("ro", "ро")}
         if found := self.take(rf"\s*{_COMPARISON}"):
             return {"hit": Comparison(found[1], int(found[2]))}
-        if handful.hit and (found := self.take(rf"f{_CONDITION}")):
+        if handful.hit and (found := self.take(rf"[fф]{_CONDITION}")):
             return {"botch": _condition(found, 1)}
         return {}
 
@@ -296,12 +387,31 @@ def _vet(formula: Formula) -> None:
             if all(value in again for value in handful.values):
                 message = _("In %(dice)s every face would be rolled again.")
                 raise Refusal("endless", message, dice=str(handful))
-        hit = None if handful.compound else handful.hit
-        if hit and not any(value in hit for value in handful.values):
-            message = _(
-                "%(dice)s counts the single dice that show such a number, and none can. "
-                "To roll against a number, put it in the label."
-            )
-            raise Refusal("no_hits", message, dice=str(handful))
     if magnitude(formula) > LARGEST_TOTAL:
         raise Refusal("too_large", _("That could come to more than a billion."))
+
+
+def _vet_counts(formula: Formula) -> None:
+    """A comparison counts single dice. Where a total was plainly meant, it is refused."""
+    handfuls = handfuls_of(formula)
+    counted = [handful for handful in handfuls if handful.hit and not handful.compound]
+    for handful in counted:
+        assert handful.hit is not None
+        hits = [value in handful.hit for value in handful.values]
+        is_lone_die = handful.count == 1 and formula is handful
+        # As in 5+d20>=15, which would add 0 or 1 to the 5.
+        ends_a_sum = (
+            isinstance(formula, Operation)
+            and formula.right is handful
+            and (handful.count, len(counted)) == (1, 1)
+        )
+        if not any(hits) or (all(hits) and not is_lone_die) or ends_a_sum:
+            message = _(
+                "%(dice)s counts the single dice that show such a number, and compares no total. "
+                "To roll against a number, put it in the label: %(spelling)s"
+            )
+            uncounted = str(replace(handful, hit=None, botch=None))
+            total = uncounted.join(str(formula).rsplit(str(handful), 1))
+            raise Refusal(
+                "no_hits", message, dice=str(handful), spelling=f"{total} # {handful.hit}"
+            )

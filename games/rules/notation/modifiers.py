@@ -1,0 +1,125 @@
+"""Modifiers that stand where a label would: other dice bots', and our own when set apart.
+
+Bots disagree on what most of them mean, so the reader refuses them and offers our spelling.
+"""
+
+import re
+from typing import NamedTuple
+
+from games.rules.notation.formula import Handful
+
+LATIN = str.maketrans("кхлдроф", "khldrof")  # For a modifier typed on a Russian keyboard.
+_CONDITION = r"(?:[<>]=?|=)?[0-9]{1,6}"
+_NUMBER = r"([0-9]{1,6})"
+_PERHAPS_NUMBER = r"(?: ?([0-9]{1,6}))?"
+_NO_WORD_NEXT = r"(?![\s-]+[^\W\d])"  # As there is in “I attack” or “t-rex”.
+
+# Each with our spellings of what it may mean. {} is its number, or 1.
+_MARKS = {
+    r"adv(\d)?": ("advantage",),
+    r"(?:disadv|dis)(\d)?": ("disadvantage",),
+    rf"(?:kh|кх|k(?=\d)){_NUMBER}?": ("kh{}",),
+    rf"(?:kl|кл){_NUMBER}?": ("kl{}",),
+    rf"(?:dl|pl(?=\d)|дл){_NUMBER}?": ("dl{}",),
+    rf"(?:dh|ph(?=\d)|дх){_NUMBER}?": ("dh{}",),
+    rf"[dд]{_NUMBER}": ("dl{}", "+d{}"),
+    rf"к{_NUMBER}": ("k{}", "+d{}"),
+    rf"[rр]{_NUMBER}": ("r{}", "ro<={}"),
+    rf"(?:ro|ро)({_CONDITION})": ("ro{}",),
+    rf"(?:rr|r|р)({_CONDITION})": ("r{}",),
+    rf"ir{_NUMBER}": ("r<={}",),
+    rf"rg{_NUMBER}": ("ro>={}",),
+    rf"irg{_NUMBER}": ("r>={}",),
+    rf"i?e{_NUMBER}": ("!>={}",),
+    rf"(?:i?e|xo|x(?!\d))({_CONDITION})": ("!{}",),
+    rf"t{_NUMBER}": (">={}",),
+    rf"tl{_NUMBER}": ("<={}",),
+    r"cs([<>]=?[0-9]{1,6})": ("{}",),
+    rf"[fф]({_CONDITION})": ("f{}",),
+}
+# These may be a label's own words further on, as in “room b2”, so they count only before it.
+_FIRST_MARKS = {
+    rf"(!!?(?:{_CONDITION})?)": ("{}",),
+    rf"ie|e{_NO_WORD_NEXT}": ("!",),
+    r"k": ("kh1",),
+    rf"(?:km|ds|mi|ma|min|max|ra|cs|cf|ms|ex|dn|sr|lf|wwc|aliens?|[ibcpsw]){_CONDITION}": (),
+    rf"[ibcfhlprstx]{_NO_WORD_NEXT}": (),
+    r"(?:km|ro|rr|cs|cf|sa|sd|xo|ul|nr|mm|ww|gbs?|cpr|hs[nkh]|wng|mnm|fitd|tdh|bnw|vtm)\d*": (),
+}
+_LOWEST, _HIGHEST = "(?:the )?(?:lowest|worst)", "(?:the )?(?:highest|best)"
+_WORDS = {
+    r"with advantage|с преимуществом": ("advantage",),
+    r"with disadvantage|с помехой": ("disadvantage",),
+    rf"drop {_LOWEST}{_PERHAPS_NUMBER}": ("dl{}",),
+    rf"drop {_HIGHEST}{_PERHAPS_NUMBER}": ("dh{}",),
+    rf"keep {_LOWEST}{_PERHAPS_NUMBER}": ("kl{}",),
+    rf"keep {_HIGHEST}{_PERHAPS_NUMBER}": ("kh{}",),
+}
+_FIRST_WORDS = {
+    r"advantage|преимущество|преим": ("advantage",),
+    r"disadvantage|помеха": ("disadvantage",),
+    rf"keep {_NUMBER}": ("kh{}",),
+    rf"reroll {_NUMBER}s?": ("r{}", "ro{}"),
+}
+_ADVANTAGES = {"advantage": "kh", "disadvantage": "kl"}
+# Marks may be run together, as in t7f1. Any other letter makes the whole a word.
+_END_OF_MARK = r"(?:(?![\w'’])|(?<=[\d!])(?=(?:[^\W\d_]{1,3}\d+)*[^\W\d_]{1,3}\d*(?!\w)))"
+
+
+def _compiled(*tables: dict[str, tuple[str, ...]]) -> list[tuple[re.Pattern[str], tuple[str, ...]]]:
+    pairs = (pair for table in tables for pair in table.items())
+    return [(re.compile(f"(?:{mark}){_END_OF_MARK}", re.I), ours) for mark, ours in pairs]
+
+
+_ANYWHERE = _compiled(_MARKS, _WORDS)
+_AT_FIRST = _ANYWHERE + _compiled(_FIRST_MARKS, _FIRST_WORDS)
+
+
+class TypedDice(NamedTuple):
+    """A handful, and where it stands in the typed text."""
+
+    handful: Handful
+    start: int
+    modifiers_from: int
+    end: int
+
+
+class Stray(NamedTuple):
+    """A modifier that is not part of the formula."""
+
+    found: re.Match[str]
+    meanings: tuple[str, ...]
+
+    def respelt(self, dice: list[TypedDice]) -> list[str]:
+        """The whole text, once for each meaning, with that written into the formula."""
+        text, (start, end) = self.found.string, self.found.span()
+        before, after = text[:start], text[end:]
+        if before.endswith("(") and after.startswith(")"):
+            before, after = before[:-1], after[1:]
+        text = f"{before.rstrip(' ,:-')} {after.strip()}".strip()
+        number = (self.found[1] if self.found.re.groups else "") or "1"
+        return [_written_in(text, dice, meaning, number) for meaning in self.meanings]
+
+
+def _written_in(text: str, dice: list[TypedDice], meaning: str, number: str) -> str:
+    if keep := _ADVANTAGES.get(meaning):
+        handful, start, _modifiers_from, end = dice[0]
+        die = text[start:end].lstrip("0123456789 ")
+        return f"{text[:start]}{handful.count + int(number)}{die}{keep}{handful.count}{text[end:]}"
+    modifier = meaning.format(number)
+    # After a “!”, a comparison would say which faces explode.
+    at = dice[-1].modifiers_from if modifier[0] in "<>" else dice[-1].end
+    return text[:at] + modifier + text[at:]
+
+
+def stray_modifier(text: str, start: int, selects: bool) -> Stray | None:
+    """The first from `start` to any “#”. If the formula `selects` dice, words may say so again."""
+    end = start + len(text[start:].partition("#")[0])
+    words = re.compile(r"[^\s,:(-]+").finditer(text, start, end)
+    for index, word in enumerate(words):
+        for pattern, meanings in _ANYWHERE if index else _AT_FIRST:
+            if found := pattern.match(text, word.start(), end):
+                repeats = " " in found[0] or not _ADVANTAGES.keys().isdisjoint(meanings)
+                if not (selects and repeats):
+                    return Stray(found, meanings)
+    return None
