@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any, TypeVar
 
 from django.core.exceptions import ObjectDoesNotExist
@@ -25,7 +24,6 @@ from games.rules.translatable import _
 Action = Callable[..., str | None]
 """Takes a Change first. May return the address of what it made."""
 AnyAction = TypeVar("AnyAction", bound=Action)
-ACTIVITY_GRAIN = timedelta(hours=1)  # So that few actions pay for noting it.
 
 
 @dataclass(frozen=True)
@@ -131,9 +129,6 @@ class Change:
         Campaign.objects.filter(pk=campaign.pk).update(**dict.fromkeys(clocks, now))
         for clock in clocks:
             setattr(campaign, clock, now)
-        member = self.viewer.member
-        if member and self.now - member.last_acted > ACTIVITY_GRAIN:
-            Membership.objects.filter(pk=member.pk).update(last_acted=self.now)
         # Whoever has lost access is dropped before the updates go out.
         messages = sorted(self._messages, key=lambda message: message[1]["type"] != publish.RECHECK)
         transaction.on_commit(lambda: publish.send(messages))
@@ -169,12 +164,35 @@ def commit_action(
         try:
             if action not in _keeping_state:
                 change.mark_state_changed()
+            was_away = _note_presence(change)
             result = action(change, *args) or ""
+            if was_away:
+                _await_again(change)
             change.finish()
         finally:
             change.campaign.state_changing = False
         keep_receipt(viewer.user, idempotency_key, result)
     return result
+
+
+def _note_presence(change: Change) -> bool:
+    """Whoever acts is here, and the action's rules see them so (S7). True if they were away."""
+    member = change.viewer.member
+    if member is None:
+        return False
+    if was_away := member.away:
+        change.mark_state_changed()
+    here = {"last_acted": change.now, "away": False, "away_until": None}
+    Membership.objects.filter(pk=member.pk).update(**here)
+    vars(member).update(here)
+    return was_away
+
+
+def _await_again(change: Change) -> None:
+    from games.actions import play  # It imports this module, as all actions do.
+
+    play.catch_up_scenes_of_players(change, [change.viewer.user_id])
+    change.publish(publish.inbox_changed(change.viewer.user_id or 0))
 
 
 def already_decided() -> Refusal:
@@ -210,14 +228,3 @@ def keep_receipt(user: User | None, idempotency_key: IdempotencyKey | None, resu
         Receipt.objects.create(
             user=user, key=idempotency_key.key, digest=idempotency_key.digest, result=result
         )
-
-
-def note_return(change: Change) -> bool:
-    """Whoever acts is back. True if they had been away."""
-    member = change.viewer.member
-    if not (member and member.away):
-        return False
-    change.mark_state_changed()
-    Membership.objects.filter(pk=member.pk).update(away=False, away_until=None)
-    member.away = False
-    return True

@@ -6,7 +6,7 @@ from typing import Any
 from django.urls import reverse
 
 from games.actions import facts, indexing, news, play, screens, spots, timeline, waits
-from games.actions.change import Change, note_return
+from games.actions.change import Change
 from games.actions.drafts import discard_draft
 from games.models import Character, Clue, Entry, Inquiry, Scene
 from games.models.moderation import LogAction
@@ -74,9 +74,6 @@ def examine(
         scene.is_open
         and (viewer.owns(character.player_id) or (viewer.is_gm and change.campaign.in_person))
     )
-    if note_return(change):
-        play.catch_up_scenes_of_players(change, [viewer.user_id])
-        scene.refresh_from_db()
     knowledge = scene_snapshot(change.campaign, scene).company.knowledge
     known = find_name(field, knowledge.get(character.pk, ()))
     if not character.in_play or known is None:

@@ -1,18 +1,20 @@
-"""Reminders and deadlines. A missed move marks the player away, and the rules do the rest."""
+"""Reminders and deadlines. `presence.py` has what comes of a missed one."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from games.actions import dice, news, notices, play, timeline, waits
+from games.actions import news, notices, play, presence, timeline, waits
 from games.actions.change import Change
 from games.live import publish
 from games.models import Campaign, Membership, Scene, User, Wait
 from games.queries.snapshot import scene_snapshot
-from games.rules import engine
+from games.rules import absence, engine
 from games.rules.frame.narration import Narrate
 from games.rules.refusal import Refusal
 from games.rules.state import GM
 from games.rules.translatable import _
+
+AS_ONE = timedelta(hours=1)
 
 
 def _save_clocks(change: Change, rows: list[Wait]) -> None:
@@ -42,11 +44,11 @@ def follow_pace(change: Change, old_hours: int | None) -> None:
 def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
     """Those in a scene who missed a deadline, and whether it is for them that it has stalled."""
     now = scene_snapshot(campaign, scene)
-    players = {character.player_id for character in now.cast}
+    late = {now.roster.characters[hero].player_id for hero in absence.silent_heroes(now.play)}
     absent = [
         member
         for user, member in now.roster.participants.items()
-        if user in players and member.away and not member.away_until
+        if user in late and not member.away_until
     ]
     if absent:
         suspended = User.objects.filter(pk__in=[m.user_id for m in absent], is_active=False)
@@ -56,7 +58,9 @@ def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
     # One who vanished earlier is not what the others are waiting for.
     times = [m.missed_deadline for m in absent if m.user_id in stalling and m.missed_deadline]
     latest = max(times, default=None)
-    return {m: m.user_id in stalling and m.missed_deadline == latest for m in absent}
+    return {
+        m: m.user_id in stalling and (m.missed_deadline == latest or not m.away) for m in absent
+    }
 
 
 def extend(
@@ -80,8 +84,8 @@ def extend(
         for member, stalls in absentees(campaign, scene).items()
         if member.user_id in recall or (stalls and member.user_id not in leave_away)
     ]
-    if campaign.memberships.filter(user__in=back).update(away=False):
-        play.catch_up_scenes_of_players(change, back)
+    if back:
+        presence.recall(change, scene, back)
     rows, pace = list(Wait.objects.filter(scene=scene)), timedelta(hours=campaign.pace_hours or 0)
     moved: dict[int, datetime] = {}
     for wait in rows:
@@ -125,24 +129,27 @@ def enforce(change: Change) -> None:
     ringing = list(Wait.objects.filter(campaign=campaign, alarm__lte=now).select_related("scene"))
     overdue = [wait for wait in ringing if wait.due and wait.due <= now]
     for wait in ringing:
-        wait.alarm = None if wait in overdue else wait.due
+        wait.alarm = _put_off_until(wait, now) if wait in overdue else wait.due
     Wait.objects.bulk_update(ringing, ["alarm"])
-    untold = [w for w in overdue if w.kind == Narrate.kind and waits.seat_and_target(w)[0] != GM]
-    late = {wait.user_id: wait for wait in overdue if wait.forfeits}
     notices.about_waits(change, "reminder", [wait for wait in ringing if wait not in overdue])
-    notices.about_waits(change, "overdue", [w for w in overdue if not (w.forfeits or w in untold)])
-    for wait in untold:
-        _pass_narration(change, wait)
-    campaign.memberships.filter(user__in=late).update(away=True, missed_deadline=now)
-    for user, wait in late.items():
-        news.tell(change, [user], "marked_away", wait.url, scene=str(wait.scene))
-    if late or back:
-        play.catch_up_scenes_of_players(change, [*late, *back])
+    notices.about_waits(change, "overdue", [wait for wait in overdue if not _lapses(wait)])
+    presence.miss_deadlines(change, [wait for wait in overdue if _lapses(wait) and not wait.alarm])
+    if back:
+        play.catch_up_scenes_of_players(change, back)
 
 
-def _pass_narration(change: Change, wait: Wait) -> None:
-    scene = Scene.objects.get(pk=wait.scene_id or 0)
-    now = scene_snapshot(change.campaign, scene)
-    state, events = engine.miss_narration(now.play, *waits.seat_and_target(wait), dice.roll)
-    play.commit(change, scene, now, state, events)
-    change.update_pages(scene)
+def _is_players_narration(wait: Wait) -> bool:
+    return wait.kind == Narrate.kind and waits.seat_and_target(wait)[0] != GM
+
+
+def _lapses(wait: Wait) -> bool:
+    """Whether play goes on without it. A GM's move and a reply are only ever overdue."""
+    return wait.forfeits or _is_players_narration(wait)
+
+
+def _put_off_until(wait: Wait, now: datetime) -> datetime | None:
+    """A hero's narrations that fall due close together lapse as one, at the last one's time."""
+    if not _is_players_narration(wait):
+        return None
+    soon = Wait.objects.filter(scope=wait.scope, url=wait.url, due__gt=now, due__lte=now + AS_ONE)
+    return max(soon.values_list("due", flat=True), default=None)

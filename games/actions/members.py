@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.urls import reverse
 
-from games.actions import casting, claims, facts, news, play, waits
+from games.actions import casting, claims, facts, news, presence, waits
 from games.actions.change import Change, already_decided
 from games.live import publish
 from games.models import Advance, Draft, Invite, Membership, Role, Scene, Wait
@@ -200,16 +200,11 @@ def _release_characters(change: Change, member: Membership) -> None:
 
 
 def set_away(change: Change, until: datetime | None) -> str:
-    """With no date, the member is back."""
+    """With no date it does nothing more than any action does, which is to bring them back."""
     member = change.viewer.member
     change.require(member)
     assert member is not None
-    member.away, member.away_until = until is not None, until
     if until:
-        waits.drop(
-            change, Wait.objects.filter(campaign=change.campaign, user=member.user_id, kind="reply")
-        )
-    member.save()
-    play.catch_up_scenes_of_players(change, [member.user_id])
+        presence.stop_waiting_for(change, member.user_id, until)
     change.publish(publish.inbox_changed(member.user_id))
     return change.campaign.get_absolute_url()

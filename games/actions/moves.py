@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from games.access.viewer import Viewer
 from games.actions import dice, facts, play, posts
-from games.actions.change import Change, keeps_state, note_return
+from games.actions.change import Change, keeps_state
 from games.actions.drafts import card_id, discard_draft
 from games.actions.move_facts import of_move
 from games.models import Scene
@@ -69,7 +69,6 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     change.require_sight(scene)
     if not scene.is_open:
         raise Refusal("scene_not_open", _("Moves are made only in a scene that is under way."))
-    returned = note_return(change)
     if extras.scene_goal and change.viewer.is_gm and not scene.goal:
         change.mark_state_changed()
         scene.goal = extras.scene_goal
@@ -108,8 +107,6 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     if move.rewinds or isinstance(move, CallOff):
         change.reason = getattr(move, "reason", change.reason)
         change.log(LogAction.REWIND if move.rewinds else LogAction.CALL_OFF, scene)
-    if returned:
-        play.catch_up_scenes_of_players(change, [change.viewer.user_id], but=scene)
     return f"{scene.get_absolute_url()}#now"
 
 

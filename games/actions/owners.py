@@ -6,9 +6,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.access.viewer import as_referee
-from games.actions import accounts, news, play, waits
+from games.actions import accounts, news, presence
 from games.actions.change import Change, already_decided, commit_action
-from games.models import Campaign, LogRecord, Membership, Notice, User, Wait
+from games.models import Campaign, LogRecord, Membership, Notice, User
 from games.models.campaigns import new_token
 from games.models.moderation import LogAction
 from games.notice_channels.base import NoticeChannel
@@ -47,9 +47,7 @@ def _follow_suspension(change: Change, user_id: int, suspended: bool) -> None:
     if user_id not in people.participants:
         return
     if suspended:
-        campaign.memberships.filter(user=user_id).update(away=True, away_until=None)
-        waits.drop(change, Wait.objects.filter(campaign=campaign, user=user_id, kind="reply"))
-        play.catch_up_scenes_of_players(change, [user_id])
+        presence.stop_waiting_for(change, user_id)
     kind, url = "suspended" if suspended else "reinstated", reverse("members", args=[campaign.pk])
     news.tell(change, people.gm_ids - {user_id}, kind, url, reason=f"@{people.username(user_id)}")
 

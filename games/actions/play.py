@@ -38,9 +38,7 @@ def commit(
             recorded += _save_hero(scene, character, before.play.heroes[seat], hero)
             change.update_sheet_pages(seat)
             affected.add(seat)
-    if (stored := codec.dump(play)) != scene.play:
-        scene.play = stored
-        scene.save(update_fields=["play"])
+    store(scene, play)
     latest = _add_events(change, scene, before, events)
     for row in recorded:
         row.entry = latest.get(row.character_id)
@@ -51,6 +49,12 @@ def commit(
     waits.sync_moves(change, scene, play, before.roster)
     if affected:
         catch_up_scenes(change, affected, but=scene)
+
+
+def store(scene: Scene, play: Play) -> None:
+    if (stored := codec.dump(play)) != scene.play:
+        scene.play = stored
+        scene.save(update_fields=["play"])
 
 
 def _add_events(
@@ -91,16 +95,14 @@ def catch_up_scenes(
     change.update_pages_of(resting)
 
 
-def catch_up_scenes_of_players(
-    change: Change, users: Iterable[int | None], but: Scene | None = None
-) -> None:
+def catch_up_scenes_of_players(change: Change, users: Iterable[int | None]) -> None:
     """They have gone away or come back, which matters where their characters are, and to GMs."""
     users = list(users)
     if change.campaign.scenes.filter(gm__in=users).exists():
         waits.sync_gms(change)
         waits.sync_requests(change)
     characters = change.campaign.characters.filter(player__in=users)
-    catch_up_scenes(change, characters.values_list("pk", flat=True), but)
+    catch_up_scenes(change, characters.values_list("pk", flat=True))
 
 
 def catch_up_scene(change: Change, scene: Scene) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from games.access.viewer import Viewer
 from games.actions import facts, news, notices, play, timeline, waits
-from games.actions.change import Change, keeps_state, note_return
+from games.actions.change import Change, keeps_state
 from games.actions.drafts import discard_draft
 from games.actions.free_rolls import TypedRolls, roll_freely
 from games.live import publish
@@ -20,6 +20,7 @@ from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from games.rules.names import fold
 from games.rules.refusal import Refusal
+from games.rules.rounds.posting import whose_turn
 from games.rules.state import GM
 from games.rules.translatable import _
 
@@ -143,8 +144,6 @@ def add_post(change: Change, scene: Scene, post: NewPost, typed_in: str = "post"
     if readers is None and (text.is_spoken or post.roll):
         change.version.require_unchanged(facts.of_audience(change.campaign, scene))
     _reveal_speaker(change, scene, post, character)
-    if note_return(change):
-        play.catch_up_scenes_of_players(change, author)
     entries = []
     if text.is_spoken or text.gm_note.source:
         narrator = viewer.is_gm and not character and scene.status in ("open", "draft")
@@ -174,6 +173,12 @@ def _take_turn(change: Change, scene: Scene, character: Character | None) -> Non
         play.amend(change, scene, engine.posted, character.pk)
     elif change.viewer.is_gm:
         play.amend(change, scene, engine.posted, GM)
+    else:
+        # A post under a player's own name speaks for whichever of their heroes has the turn.
+        now = scene_snapshot(change.campaign, scene)
+        hero = now.roster.characters.get(whose_turn(now.play) or GM)
+        if hero and change.viewer.owns(hero.player_id):
+            play.amend(change, scene, engine.posted, hero.pk)
 
 
 def add_narration(

@@ -48,7 +48,7 @@ def start_clock(campaign: Campaign, wait: Wait, now: datetime) -> None:
 
 def add(change: Change, scope: str, waits: list[Wait]) -> None:
     for wait in waits:
-        wait.campaign, wait.scope, wait.since = change.campaign, scope, change.now
+        wait.campaign, wait.scope, wait.since = change.campaign, scope, wait.since or change.now
         start_clock(change.campaign, wait, change.now)
         change.publish(publish.inbox_changed(wait.user_id))
     if waits:
@@ -71,11 +71,22 @@ def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
     new = {(wait.user_id, wait.token): wait for wait in wanted}
     old = {(wait.user_id, wait.token): wait for wait in Wait.objects.filter(scope=scope)}
     drop(change, [wait for key, wait in old.items() if key not in new])
-    add(change, scope, [wait for key, wait in new.items() if key not in old])
+    replaced = {_thing(wait): wait.since for key, wait in old.items() if key not in new}
+    added = [wait for key, wait in new.items() if key not in old]
+    for wait in added:
+        # New terms start a new deadline, but the move has been owed since the old ones.
+        if wait.forfeits and wait.user_id != change.viewer.user_id:
+            wait.since = replaced.get(_thing(wait), change.now)
+    add(change, scope, added)
     for key in old.keys() & new.keys():
         if old[key].subject != new[key].subject:
             Wait.objects.filter(pk=old[key].pk).update(subject=new[key].subject)
             change.publish(publish.inbox_changed(old[key].user_id))
+
+
+def _thing(wait: Wait) -> tuple[int, str]:
+    """What is owed and by whom, without the phase and the edition that end a move's token."""
+    return wait.user_id, wait.token.partition(".")[0]
 
 
 def replies_scope(scene: Scene) -> str:
@@ -97,7 +108,10 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
             continue
         narration = option.kind == Narrate.kind
         character = people.characters.get(option.seat)
-        users = filter(None, [character.player_id]) if character else people.gms_of(scene)
+        if character and not character.player_id:
+            yield from _for_unclaimed(scene, character, people)
+            continue
+        users = [character.player_id] if character else people.gms_of(scene)
         owed = {option.target_id: ""}
         if narration:
             # One telling pays all of a seat's debts, but each has a clock of its own.
@@ -115,6 +129,19 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
                 forfeits=option.seat != GM and not narration,
                 urgency=engine.move_types(play.context.ruleset)[option.kind].urgency,
             )
+
+
+def _for_unclaimed(scene: Scene, character: Character, people: Roster) -> Iterator[Wait]:
+    """Nobody moves for an imported hero with no player, so the GM is told that play needs one."""
+    for user in people.gms_of(scene):
+        yield Wait(
+            user_id=user,
+            scene=scene,
+            kind="unclaimed",
+            url=character.get_absolute_url(),
+            token=f"unclaimed:{GM}:{character.pk}:",
+            subject=character.name,
+        )
 
 
 def seat_and_target(wait: Wait) -> tuple[int, int]:

@@ -91,13 +91,11 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
     ]
     cast = [character for character, inside, _ in known if inside]
     asking = [character for character, _, asks in known if asks]
-    away: set[int | None] = {
+    away = {
         user
         for user, member in people.participants.items()
         if member.away and not campaign.in_person
     }
-    # A campaign that has moved here is paused, so that its dice wait for its players.
-    away |= set() if campaign.paused else {None}
     context = SceneContext(
         campaign.ruleset,
         scene.pk,
@@ -118,7 +116,7 @@ def _heroes(
     sheet: SheetSpec,
     scene: Scene,
     characters: list[Character],
-    away: set[int | None],
+    away: set[int],
     asking: list[Character],
 ) -> dict[int, Hero]:
     conditions = list(models.Condition.objects.filter(character__in=characters))
@@ -128,6 +126,7 @@ def _heroes(
         c.pk: replace(
             hero_of(c, sheet, conditions, skills, talents),
             away=c.player_id in away,
+            unclaimed=c.player_id is None,
             busy=c.conflict_in_id not in (None, scene.pk),
             leaving=c in asking,
         )

@@ -1,18 +1,20 @@
 """The gate that every move passes through."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
 from games.rules.dice import Dice
-from games.rules.frame import COMMON_MOVES, CONFLICT_MOVES, narration, steps
+from games.rules.frame import COMMON_MOVES, CONFLICT_MOVES, steps
 from games.rules.frame.automatic import automatic_moves
+from games.rules.frame.narration import Narrate
 from games.rules.frame.options import frame_options, waits_for_gm
 from games.rules.frame.words import WORDS
-from games.rules.moves import BY_DEADLINE, Event, Move, Option
+from games.rules.moves import BY_GM, Event, Move, Option
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
 from games.rules.ruleset import RuleSet
-from games.rules.state import GM, Conflict, Play, SceneContext
+from games.rules.state import GM, Conflict, Owed, Play, SceneContext
 from games.rules.translatable import _
 from games.rules.turn import Turn
 
@@ -48,7 +50,24 @@ def options(play: Play) -> list[Option]:
 
 
 def _excused(play: Play, option: Option) -> bool:
-    return option.seat != GM and (play.heroes[option.seat].away or waits_for_gm(play, option))
+    if option.seat == GM or option.kind == Narrate.kind:
+        return False  # An absent hero's narration passes to others by itself.
+    return waits_for_gm(play, option) or _is_absent(play, option)
+
+
+def _is_absent(play: Play, option: Option) -> bool:
+    owed = owed_by(play, option)
+    return bool(play.absence(owed.hero, owed.matter))
+
+
+def owed_by(play: Play, option: Option) -> Owed:
+    return Owed(option.seat, option.matter or (play.conflict.step if play.conflict else 0))
+
+
+def everything_owed(play: Play, among: Iterable[Option]) -> list[Owed]:
+    """The awaited ones among these options, and each narration."""
+    moves = (owed_by(play, o) for o in among if o.awaited and o.kind != Narrate.kind)
+    return [*moves, *(Owed(seat, debt.id) for debt in play.debts for seat in debt.seats)]
 
 
 def _options_of_all(play: Play) -> list[Option]:
@@ -57,12 +76,12 @@ def _options_of_all(play: Play) -> list[Option]:
 
 
 def stalled_by(play: Play) -> set[int]:
-    """The heroes who are away, and without whom play cannot go on by itself."""
+    """The heroes who are absent, and without whom play cannot go on by itself."""
     awaited = [o for o in _options_of_all(play) if o.awaited and o.seat != GM]
-    wanted = {option.seat for option in awaited if not waits_for_gm(play, option)}
+    moves = [o for o in awaited if o.kind != Narrate.kind and not waits_for_gm(play, o)]
     parts = play.active() if play.conflict else []
     covered = {part.hero for part in parts if play.present(part.side)}
-    return {hero for hero in wanted - covered if play.heroes[hero].away}
+    return {option.seat for option in moves if _is_absent(play, option)} - covered
 
 
 def find_option(play: Play, seat: int, kind: str, target_id: int) -> Option | None:
@@ -79,6 +98,9 @@ def apply(play: Play, move: Move, dice: Dice) -> Outcome:
     if option is None:
         raise Refusal("not_open", _("That move is not open to you now."))
     turn = Turn(play, rules_of(play), dice, move.by)
+    if play.missed and move.by in ("", BY_GM):
+        # Whoever makes a move here is awaited again for what they missed.
+        turn.set(missed=tuple(owed for owed in play.missed if owed.hero != move.seat))
     move.run(turn)
     steps.reconcile(turn)
     return turn.play, turn.events
@@ -92,7 +114,20 @@ def make_automatic_moves(play: Play, dice: Dice) -> Outcome:
     while move := next(automatic_moves(play, turn.rules), None):
         play, more = apply(play, move, dice)
         events += more
-    return play, events
+    return _without_spent_marks(play), events
+
+
+def _without_spent_marks(play: Play) -> Play:
+    """One who is away needs no `missed` mark, and so is awaited again as soon as they are back."""
+    if not (play.missed or play.kept):
+        return play
+    owed = everything_owed(play, _options_of_all(play))
+    away = {hero.id for hero in play.heroes.values() if hero.away}
+    return replace(
+        play,
+        missed=tuple(each for each in play.missed if each in owed and each.hero not in away),
+        kept=tuple(each for each in play.kept if each in owed and each.hero in away),
+    )
 
 
 def at_rest(play: Play) -> bool:
@@ -140,13 +175,6 @@ def posted(play: Play, seat: int, dice: Dice) -> Play:
     turn = Turn(play, rules_of(play), dice)
     turn.rules.posted(turn, seat)
     return turn.play
-
-
-def miss_narration(play: Play, seat: int, debt: int, dice: Dice) -> Outcome:
-    """The time for one narration is up. It passes on, and costs the seat nothing else."""
-    turn = Turn(play, rules_of(play), dice, BY_DEADLINE)
-    narration.pass_on(turn, seat, only=debt)
-    return turn.play, turn.events
 
 
 def depart(play: Play, hero: int, dice: Dice) -> Outcome:

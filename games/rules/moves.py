@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 
 BY_ORDER, BY_ABSENCE, BY_GM, BY_ITSELF = "order", "absence", "gm", "itself"
 BY_DEADLINE, BY_NO_DICE = "deadline", "no_dice"
+# What a player owes. Missing a move, or two turns in a row, can mark them away (S7).
+MOVE, TURN, REQUEST, NARRATION = "move", "turn", "request", "narration"
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Option:
     awaited: bool = False
     moment: str = ""  # The step and phase that it belongs to.
     unlisted: bool = False  # A listed move's form, filled in another way. Only a link opens it.
+    matter: int = 0  # The id of the check, roll or turn that is awaited, unless it is the step.
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,7 @@ class Move:
     takes_narration: ClassVar[bool] = False  # Narration that its seat owes can go in the same send.
     rewinds: ClassVar[bool] = False  # Takes rolls back, and has a `reason` for it.
     players_own: ClassVar[bool] = False  # Not even in person may the GM make it for them.
+    owed_as: ClassVar[str] = MOVE
 
     seat: int
     target_id: int = 0

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from games.rules.moves import BY_ABSENCE, BY_DEADLINE
 from games.rules.names import same_name
 from games.rules.tracks import Condition, ConditionSpec, Track
 
@@ -44,6 +45,7 @@ class Hero:
     conditions: tuple[Condition, ...] = ()
     retired: bool = False
     away: bool = False
+    unclaimed: bool = False  # Came with an import, and has no player yet.
     busy: bool = False  # In another scene's conflict.
     leaving: bool = False  # Has asked the GM to let them leave the scene.
     named_rolls: Mapping[str, str] = field(default_factory=dict)  # Formulas, by name.
@@ -51,6 +53,11 @@ class Hero:
     @property
     def able(self) -> bool:
         return not self.retired and not any(c.spec.disabling for c in self.conditions)
+
+    @property
+    def at_hand(self) -> bool:
+        """Whether their player can be asked for something new."""
+        return not (self.away or self.unclaimed)
 
     @property
     def gauges(self) -> list[Track]:
@@ -211,6 +218,14 @@ class Debt:
 
 
 @dataclass(frozen=True)
+class Owed:
+    """One thing that a hero owes, and so one deadline."""
+
+    hero: int
+    matter: int  # The id of a step, a check, a debt or a turn. No two in a scene share one.
+
+
+@dataclass(frozen=True)
 class Posting:
     """The order in which seats post. A hero whom it does not name comes after the others."""
 
@@ -299,6 +314,8 @@ class Play:
     habits: tuple[Habit, ...] = ()
     rounds: int = 0  # How many have begun.
     posting: Posting | None = None
+    missed: tuple[Owed, ...] = ()  # Past its deadline, and no longer awaited.
+    kept: tuple[Owed, ...] = ()  # Still awaited of one who is away, as its deadline was running.
 
     @property
     def heroes(self) -> Mapping[int, Hero]:
@@ -341,7 +358,14 @@ class Play:
         ]
 
     def present(self, side: int | None = None) -> list[Part]:
-        return [part for part in self.active(side) if not self.heroes[part.hero].away]
+        """The parts of heroes whom the step would wait for."""
+        return [part for part in self.active(side) if not self.absence(part.hero, self.fight.step)]
+
+    def absence(self, hero: int, matter: int) -> str:
+        """Why play goes on without a hero in this matter, as a move's `by`. Empty if it waits."""
+        if self.missed and Owed(hero, matter) in self.missed and not self.context.in_person:
+            return BY_DEADLINE
+        return BY_ABSENCE if self.heroes[hero].away and Owed(hero, matter) not in self.kept else ""
 
     def askers(self) -> list[int]:
         """Those in or around the conflict whose question or request awaits the GM."""

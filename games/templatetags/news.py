@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 from django.utils.translation import gettext_noop as _
@@ -13,7 +13,7 @@ from games.actions.facts import sheet_labels
 from games.models import News
 from games.queries.roster import roster
 from games.templatetags.changes import Wording
-from games.templatetags.wording import SCENE_LINES, event_line
+from games.templatetags.wording import SCENE_LINES, event_line, wait_label
 
 LINES = {
     "sheet_approved": _("The sheet of %(hero)s is approved."),
@@ -52,7 +52,8 @@ LINES = {
     "note_deleted": _("Your note on the case board is deleted. This is how it stood."),
     "picture_deleted": _("A picture of yours is deleted."),
     "extended": _("The deadline is moved to %(until)s."),
-    "marked_away": _("You missed a deadline, so nobody waits for you until you act again."),
+    "missed": _("You missed a deadline: %(move)s."),
+    "marked_away": _("You missed a deadline, and are marked as away until you act again."),
     "mention": _("You are mentioned in an edited post."),
     "named_in_move": _("You are mentioned in a declaration."),
     "post_hidden": _("A post of yours is hidden."),
@@ -87,9 +88,21 @@ _TRACK_LINES = {
 
 def news_line(news: News) -> SafeString:
     if news.kind == "event":
-        assert news.entry is not None
-        return event_line(news.entry, news.campaign.rules, roster(news.campaign).characters)
+        return _event_line(news)
+    if news.kind in ("missed", "marked_away") and news.entry:
+        return format_html("{} {}", _own_line(news), _event_line(news))
+    return _own_line(news)
+
+
+def _event_line(news: News) -> SafeString:
+    assert news.entry is not None
+    return event_line(news.entry, news.campaign.rules, roster(news.campaign).characters)
+
+
+def _own_line(news: News) -> SafeString:
     values = dict(news.values)
+    if "move" in values:
+        values["move"] = gettext("“%s”") % wait_label(news.campaign.ruleset, values["move"])
     if news.character:
         values["hero"] = news.character.name
     if "parts" in values:

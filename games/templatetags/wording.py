@@ -63,6 +63,7 @@ WAIT_LABELS = {
     "report": gettext_noop("Look at a reported post"),
     "cast": gettext_noop("Decide who is in the scene"),
     "inquiry": gettext_noop("Answer a search"),
+    "unclaimed": gettext_noop("Find a player, or go on without"),
     "rework_scene": gettext_noop("Rework the application"),
     "fill_sheet": gettext_noop("Fill in the sheet"),
     "rework_sheet": gettext_noop("Rework the sheet"),

@@ -94,7 +94,7 @@ def test_an_order_that_waits_for_a_helper_costs_its_roller_no_time(enigma, dice,
     enigma.ann.submit(proposal, "propose", helpers=[enigma.boris.pk], at_once="on")
     enigma.master.submit(enigma.url, "agree")
     hours_pass(25)
-    assert away(enigma) == {"bo"}
+    assert away(enigma) == set()
     assert hours_left(enigma.ann, "roll") == [24]
 
 

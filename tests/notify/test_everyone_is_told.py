@@ -541,7 +541,7 @@ ABOUT_NOBODY_ELSE = """
     clocks.start_clock clocks.tick_clock clocks.edit_clock clocks.remove_clock"""
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
-    change.note_return characters.record characters.set_track characters.set_track_in_play
+    characters.record characters.set_track characters.set_track_in_play
     claims.claim awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
     scenes.set_status screens.follow_edit chats.about_entry chats.about_waits moves.tap
     conditions.set_tracks deadlines.follow_pace
@@ -549,7 +549,7 @@ PARTS_OF_ACTIONS = """
     posts.add_narration posts.bring_out posts.tell_of_intention
     casting.enter casting.send_out casting.leave casting.cast_changed
     characters.fit_tracks free_rolls.roll_freely"""
-PLUMBING = ("forgetting", "indexing", "news", "notices", "play", "timeline", "waits")
+PLUMBING = ("forgetting", "indexing", "news", "notices", "play", "presence", "timeline", "waits")
 
 
 def every_action():

@@ -12,7 +12,7 @@ from games.rules.enigma.state import (
     free_effort,
     set_check,
 )
-from games.rules.moves import Move
+from games.rules.moves import REQUEST, Move
 from games.rules.names import name_key
 from games.rules.refusal import Refusal
 from games.rules.state import GM, Play
@@ -137,6 +137,7 @@ def _substance(check: Check) -> tuple[object, ...]:
 @dataclass(frozen=True)
 class Help(Move):
     kind, label, rule, urgency = "help", _("Answer a request for help"), "E5", 2
+    owed_as = REQUEST
 
     answer: str = "no"  # "once", "scene" or "no".
 

@@ -32,7 +32,7 @@ def lead_of(play: Play, side: int) -> Part | None:
     named = named_lead(play, side)
 
     def precedence(part: Part) -> tuple[bool, bool, int]:
-        away = play.heroes[part.hero].away
+        away = bool(play.absence(part.hero, play.fight.step))
         # A named lead who is away and left no order would lose the step for everyone.
         will_roll = not away or (part.ready and orders_of(part).at_lock)
         return not (part.hero == named and will_roll), away, part.declared

@@ -19,7 +19,7 @@ from games.rules.enigma.state import (
 from games.rules.enigma.words import CREDITS, LINES, NEWS, ODDS_INPUTS, REASONS, SETTINGS, WORDS
 from games.rules.frame.ruleset import ConflictRuleSet, current_terms
 from games.rules.frame.talents import describe_boosts
-from games.rules.moves import BY_ABSENCE, BY_ORDER, Heroes, Move, OneHero, Option, Shortcut
+from games.rules.moves import BY_ORDER, Heroes, Move, OneHero, Option, Shortcut
 from games.rules.ruleset import Chart, Shown, Values
 from games.rules.state import GM, Hero, OpenCheck, Play, RollAhead
 from games.rules.translatable import _
@@ -128,8 +128,8 @@ class Enigma(ConflictRuleSet):
     def automatic(self, play: Play) -> Iterator[Move]:
         for check in enigma_state(play).checks:
             for helper in check.asked:
-                if play.heroes[helper].away:
-                    yield agreeing.Help(helper, check.id, by=BY_ABSENCE, answer="no")
+                if by := play.absence(helper, check.id):
+                    yield agreeing.Help(helper, check.id, by=by, answer="no")
             if check.open and play.heroes[check.hero].able and not _held_up(play, check):
                 yield from (
                     _lone_order(play, check) if check.side is None else _step_order(play, check)
@@ -203,18 +203,19 @@ class Enigma(ConflictRuleSet):
 def _check_options(play: Play, check: Check) -> Iterator[Option]:
     moment, hero = f"{check.id}.{check.edition}", play.heroes[check.hero]
     if check.agreed and hero.able:
-        yield Option(hero.id, "roll", check.id, awaited=not _held_up(play, check), moment=moment)
+        due, matter = not _held_up(play, check), step_id_of(play, check)
+        yield Option(hero.id, "roll", check.id, awaited=due, moment=moment, matter=matter)
     if check.side is not None:
         yield Option(hero.id, "stop", moment=moment)
         return
     yield Option(GM, "agree", check.id, awaited=not check.agreed, moment=moment)
     # A lone check is never forfeited: when its roller is silent, the GM is asked.
-    yield Option(GM, "cancel_check", check.id, awaited=hero.away or not hero.able, moment=moment)
+    stuck = bool(play.absence(hero.id, check.id)) or not hero.able
+    yield Option(GM, "cancel_check", check.id, awaited=stuck, moment=moment)
     if check.proposed:
         yield Option(hero.id, "cancel_check", check.id, moment=moment)
-    yield from (
-        Option(helper, "help", check.id, awaited=True, moment=moment) for helper in check.asked
-    )
+    for helper in check.asked:
+        yield Option(helper, "help", check.id, awaited=True, moment=moment, matter=check.id)
 
 
 def _held_up(play: Play, check: Check) -> bool:
@@ -240,5 +241,5 @@ def _step_order(play: Play, check: Check) -> Iterator[Move]:
             yield rolling.Roll(part.hero, check.id, by=BY_ORDER, effort=orders.effort)
         else:
             yield GiveOrders(part.hero, by=BY_ORDER)
-    elif play.heroes[part.hero].away and play.present(part.side):
-        yield rolling.Stop(part.hero, by=BY_ABSENCE)
+    elif (by := play.absence(part.hero, play.fight.step)) and play.present(part.side):
+        yield rolling.Stop(part.hero, by=by)

@@ -1,4 +1,4 @@
-"""Moves that make themselves. A missed deadline only marks a hero away; the rest follows here."""
+"""Moves that make themselves. What a missed deadline or an absence costs follows here."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from games.rules.frame.conflict import Consent
 from games.rules.frame.narration import PassNarration
 from games.rules.frame.open_phase import Lock
 from games.rules.frame.ruleset import with_conflicts
-from games.rules.moves import BY_ABSENCE, BY_ITSELF, Move
+from games.rules.moves import BY_ITSELF, Move
 from games.rules.ruleset import RuleSet
 from games.rules.state import GM, Play
 
@@ -16,14 +16,14 @@ def automatic_moves(play: Play, rules: RuleSet) -> Iterator[Move]:
     yield from rules.automatic(play)
     if play.conflict and not play.conflict.locked:
         for part in play.active():
-            if not part.consented and play.heroes[part.hero].away:
-                yield Consent(part.hero, by=BY_ABSENCE, agree=False)
+            if not part.consented and (by := play.absence(part.hero, play.fight.step)):
+                yield Consent(part.hero, by=by, agree=False)
         if _locks_itself(play) and not with_conflicts(rules).unagreed(play):
             yield Lock(GM, by=BY_ITSELF, without_silent=True)
     for debt in play.debts:
         for seat in debt.seats:
-            if seat != GM and play.heroes[seat].away:
-                yield PassNarration(seat, by=BY_ABSENCE)
+            if seat != GM and (by := play.absence(seat, debt.id)):
+                yield PassNarration(seat, by=by)
 
 
 def _locks_itself(play: Play) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from games.rules.frame import steps
 from games.rules.frame.options import holding_up
 from games.rules.frame.ruleset import with_conflicts
-from games.rules.moves import Move
+from games.rules.moves import REQUEST, Move
 from games.rules.refusal import Refusal
 from games.rules.ruleset import RuleSet
 from games.rules.state import GM, STEPS_TO_WIN, Conflict, Part, Petition, Play
@@ -101,6 +101,7 @@ class Start(Move):
 @dataclass(frozen=True)
 class Consent(Move):
     kind, label, rule, urgency = "consent", _("Accept or decline the challenge"), "duel", 2
+    owed_as = REQUEST
 
     agree: bool = False
 

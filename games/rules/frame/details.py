@@ -83,7 +83,7 @@ class TalentToConfirm:
 def starting_values(play: Play, rules: RuleSet, option: Option) -> Values:
     match option.kind:
         case "start":
-            heroes = [h.id for h in free_heroes(play) if not h.away] if option.seat == GM else []
+            heroes = [h.id for h in free_heroes(play) if h.at_hand] if option.seat == GM else []
             tempo = suggested_tempo(play.context.rolls)
             return {"tempo": tempo, "heroes": heroes, "risk": play.context.risk}
         case "terms":

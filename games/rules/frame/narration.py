@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from games.rules.frame import steps
-from games.rules.moves import Event, Move
+from games.rules.moves import BY_ABSENCE, BY_DEADLINE, NARRATION, Event, Move
 from games.rules.translatable import _
 from games.rules.turn import Turn
 
@@ -13,6 +13,7 @@ class Narrate(Move):
     """One telling pays everything that the seat owes."""
 
     kind, label, rule, urgency = "narrate", _("Narrate"), "F7", 4
+    owed_as = NARRATION
 
     aloud: bool = False
 
@@ -20,6 +21,8 @@ class Narrate(Move):
         turn.set(debts=tuple(debt for debt in turn.play.debts if self.seat not in debt.seats))
         if self.aloud:
             turn.announce("told_aloud", self.seat)
+        else:
+            turn.rules.posted(turn, self.seat)
 
 
 @dataclass(frozen=True)
@@ -27,18 +30,14 @@ class PassNarration(Move):
     kind, label, rule = "pass_narration", _("Leave the narration to others"), "F7"
 
     def run(self, turn: Turn) -> None:
-        pass_on(turn, self.seat)
-
-
-def pass_on(turn: Turn, seat: int, only: int | None = None) -> None:
-    """Give up every narration that the seat owes, or `only` one."""
-    if any(debt.seats == (seat,) and only in (None, debt.id) for debt in turn.play.debts):
-        turn.announce("narration_passed", seat)
-    elif any(debt.id == only and seat in debt.seats for debt in turn.play.debts):
-        turn.events.append(Event("narration_left", seat, by=turn.by, private=True))
-    if only is not None and turn.events:
-        turn.tell([seat])
-    steps.pass_debts(turn, seat, only)
+        debts = [debt for debt in turn.play.debts if self.seat in debt.seats]
+        if self.by in (BY_ABSENCE, BY_DEADLINE):
+            debts = [debt for debt in debts if turn.play.absence(self.seat, debt.id)]
+        if any(debt.seats == (self.seat,) for debt in debts):
+            turn.announce("narration_passed", self.seat)
+        elif self.by == BY_DEADLINE:
+            turn.events.append(Event("narration_left", self.seat, by=self.by, private=True))
+        steps.pass_debts(turn, self.seat, debts)
 
 
 @dataclass(frozen=True)

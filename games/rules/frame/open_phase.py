@@ -188,7 +188,12 @@ class Lock(Move):
             number=play.fight.number,
             heroes=silent,
         )
-        turn.tell(hero for hero in silent if not play.heroes[hero].away)
+        turn.tell(hero for hero in silent if not play.absence(hero, play.fight.step))
+        # A deadline for declaring, whether missed or kept, has no bearing on the roll.
+        turn.set(
+            missed=tuple(owed for owed in play.missed if owed.matter != play.fight.step),
+            kept=tuple(owed for owed in play.kept if owed.matter != play.fight.step),
+        )
         with_conflicts(turn.rules).begin_step(turn)
 
 

@@ -28,7 +28,7 @@ def a_side_is_silent(play: Play) -> bool:
 
 
 def holding_up(play: Play, rules: RuleSet) -> list[int]:
-    """Those for whom a locked step waits while their whole side is away."""
+    """Those for whom a locked step waits while their whole side is absent."""
     deciding = with_conflicts(rules).deciding(play)
     return [p.hero for p in play.active() if p.hero in deciding and not play.present(p.side)]
 
@@ -40,8 +40,6 @@ def nothing_to_decide(play: Play) -> bool:
 def waits_for_gm(play: Play, option: Option) -> bool:
     """A hero cannot be expected to make this move until the GM has answered them (F6)."""
     hero = play.heroes[option.seat]
-    if option.kind == "narrate":
-        return False
     if option.kind == "declare" and any(use.hero == hero.id for use in play.talent_uses):
         return True
     return hero.leaving or (play.conflict is not None and hero.id in play.askers())

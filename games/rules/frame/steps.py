@@ -1,11 +1,12 @@
 """How steps and conflicts end, and how heroes leave them (F2, F8, S5)."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 from games.rules.frame.ruleset import with_conflicts
 from games.rules.frame.talents import reconcile_talents
-from games.rules.state import GM, Conflict, Part
+from games.rules.state import GM, Conflict, Debt, Part
 from games.rules.turn import Turn
 
 # The events that end them, each with how it went for the heroes. In a duel one side takes it.
@@ -127,12 +128,12 @@ def leave_conflict(turn: Turn, hero: int) -> None:
     reconcile(turn)
 
 
-def pass_debts(turn: Turn, hero: int, only: int | None = None) -> None:
+def pass_debts(turn: Turn, hero: int, debts: Collection[Debt]) -> None:
     """Narration that only this hero could give goes to the GM."""
     turn.set(
         debts=tuple(
             replace(debt, seats=tuple(seat for seat in debt.seats if seat != hero) or (GM,))
-            if only in (None, debt.id)
+            if debt in debts
             else debt
             for debt in turn.play.debts
         )
@@ -142,7 +143,7 @@ def pass_debts(turn: Turn, hero: int, only: int | None = None) -> None:
 def leave_scene(turn: Turn, hero: int) -> None:
     leave_conflict(turn, hero)
     turn.rules.depart(turn, hero)
-    pass_debts(turn, hero)
+    pass_debts(turn, hero, turn.play.debts)
     turn.set(
         boosts=tuple(boost for boost in turn.play.boosts if boost.hero != hero),
         talent_uses=tuple(use for use in turn.play.talent_uses if use.hero != hero),

@@ -175,10 +175,12 @@ def _tappable(play: Play) -> dict[int, tuple[str, str]]:
 def _of_lone_check(play: Play, pending: Pending) -> Iterator[Option]:
     moment, hero = _moment(pending), play.heroes[pending.hero]
     if pending.agreed and hero.able:
-        yield Option(hero.id, moves.Roll.kind, pending.id, awaited=True, moment=moment)
+        yield Option(
+            hero.id, moves.Roll.kind, pending.id, awaited=True, moment=moment, matter=pending.id
+        )
     yield Option(GM, moves.Agree.kind, pending.id, awaited=not pending.agreed, moment=moment)
     # A lone check is never forfeited: when its roller is silent, the GM is asked.
-    stuck = pending.agreed and (hero.away or not hero.able)
+    stuck = pending.agreed and (bool(play.absence(hero.id, pending.id)) or not hero.able)
     yield Option(GM, moves.Cancel.kind, pending.id, awaited=stuck, moment=moment)
     if pending.proposed:
         yield Option(hero.id, moves.Cancel.kind, pending.id, moment=moment)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from games.rules.moves import BY_ABSENCE, Move, Option
+from games.rules.moves import BY_ABSENCE, BY_DEADLINE, TURN, Move, Option
 from games.rules.refusal import Refusal
 from games.rules.state import GM, Play, Posting
 from games.rules.translatable import _
@@ -21,7 +21,7 @@ def whose_turn(play: Play) -> int | None:
 
 
 def _can_post(play: Play, seat: int) -> bool:
-    return seat == GM or (play.heroes[seat].able and not play.heroes[seat].away)
+    return seat == GM or (play.heroes[seat].able and play.heroes[seat].at_hand)
 
 
 def _next_seat(play: Play, after: int) -> int | None:
@@ -84,6 +84,7 @@ class TakeTurn(Move):
     """A post takes the turn. The move itself gives it up."""
 
     kind, label, rule, urgency = "turn", _("Write the next post"), "posting", 5
+    owed_as = TURN
 
     def run(self, turn: Turn) -> None:
         turn.announce("turn_passed", self.seat)
@@ -109,16 +110,24 @@ def options(play: Play) -> Iterator[Option]:
     if play.posting and (seat := whose_turn(play)) in order(play):
         moment = str(play.posting.turn)
         able = not seat or play.heroes[seat].able
-        yield Option(play.posting.current, TakeTurn.kind, awaited=able, moment=moment)
+        yield Option(
+            play.posting.current,
+            TakeTurn.kind,
+            awaited=able,
+            moment=moment,
+            matter=play.posting.turn,
+        )
         if seat != GM:
             yield Option(GM, SkipTurn.kind, moment=moment)
 
 
 def automatic(play: Play) -> Iterator[Move]:
     seat = whose_turn(play)
-    stuck = seat is not None and seat in order(play) and not _can_post(play, seat)
-    if seat and stuck and _next_seat(play, seat) is not None:
-        yield TakeTurn(seat, by=BY_ABSENCE)
+    if not (play.posting and seat and seat in order(play)):
+        return
+    by = play.absence(seat, play.posting.turn) if play.heroes[seat].able else BY_ABSENCE
+    if by == BY_DEADLINE or (by and _next_seat(play, seat) is not None):
+        yield TakeTurn(seat, by=by)
 
 
 MOVES = (SetOrder, EndOrder, TakeTurn, SkipTurn)

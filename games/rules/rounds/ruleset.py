@@ -7,7 +7,7 @@ from typing import Any
 from games.rules.frame import shortcuts
 from games.rules.frame.options import free_heroes
 from games.rules.frame.ruleset import ConflictRuleSet
-from games.rules.moves import BY_ABSENCE, BY_ORDER, Move, Option, Shortcut, Tap, Worded
+from games.rules.moves import BY_ORDER, Move, Option, Shortcut, Tap, Worded
 from games.rules.notation.names import names_of
 from games.rules.notation.preview import Readings, readings
 from games.rules.rounds import moves, posting
@@ -81,8 +81,8 @@ class RoundRuleSet(ConflictRuleSet):
         for part in play.active() if play.conflict else ():
             if part.due and part.ready and part.orders and part.orders.at_lock:
                 yield roll(part.hero, self.declared_roll(play, part.hero) or 0, by=BY_ORDER)
-            elif part.due and play.heroes[part.hero].away and play.present():
-                yield moves.Stop(part.hero, by=BY_ABSENCE)
+            elif part.due and (by := play.absence(part.hero, play.fight.step)) and play.present():
+                yield moves.Stop(part.hero, by=by)
 
     def starting_values(self, play: Play, option: Option) -> Values:
         match option.kind:

@@ -8,7 +8,7 @@ from games.rules.frame.open_phase import MOST_NEED
 from games.rules.frame.ruleset import ConflictRuleSet, current_terms
 from games.rules.frame.steps import heroes_on
 from games.rules.frame.talents import describe_boosts
-from games.rules.moves import BY_ABSENCE, BY_NO_DICE, BY_ORDER, Move, Option, Shortcut, Tap, Worded
+from games.rules.moves import BY_NO_DICE, BY_ORDER, Move, Option, Shortcut, Tap, Worded
 from games.rules.ruleset import Chart, Shown
 from games.rules.sheet import SheetSpec
 from games.rules.state import Hero, Part, Play, RollAhead, Settings, Skill, Terms
@@ -160,7 +160,14 @@ class Wind(ConflictRuleSet):
                         yield Option(fighter.hero, "roll", awaited=due, moment=moment)
                     yield Option(fighter.hero, "stop", moment=moment)
         for fall in state.owed:
-            yield Option(fall.hero, "wind_roll", fall.step, awaited=True, moment=str(fall.step))
+            yield Option(
+                fall.hero,
+                "wind_roll",
+                fall.step,
+                awaited=True,
+                moment=str(fall.step),
+                matter=fall.step,
+            )
         for hero in dict.fromkeys(fall.hero for fall in state.mortal):
             yield Option(hero, "die")
 
@@ -179,11 +186,11 @@ class Wind(ConflictRuleSet):
                 elif part.ready:
                     yield from _follow_order(play, part, state.round.phase)
             for part in parts:
-                if play.heroes[part.hero].away and play.present(part.side):
-                    yield step.Stop(part.hero, by=BY_ABSENCE)
+                if (by := play.absence(part.hero, play.fight.step)) and play.present(part.side):
+                    yield step.Stop(part.hero, by=by)
         for fall in state.owed:
-            if play.heroes[fall.hero].away:
-                yield fate.WindRoll(fall.hero, fall.step, by=BY_ABSENCE)
+            if by := play.absence(fall.hero, fall.step):
+                yield fate.WindRoll(fall.hero, fall.step, by=by)
 
     def pending(self, play: Play) -> bool:
         return bool(wind_state(play).owed)

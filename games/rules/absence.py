@@ -1,0 +1,43 @@
+"""Missed deadlines and absence (S7). These only mark the play: automatic moves do the rest."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from games.rules import engine
+from games.rules.frame.narration import Narrate
+from games.rules.state import Owed, Play
+
+
+def miss(play: Play, late: Iterable[tuple[int, str, int]]) -> Play:
+    """Time is up for these moves. Each is a seat, a kind, and a target or a narration's debt."""
+    missed = []
+    for seat, kind, target_id in late:
+        if kind == Narrate.kind:
+            missed.append(Owed(seat, target_id))
+        elif option := engine.find_option(play, seat, kind, target_id):
+            missed.append(engine.owed_by(play, option))
+    kept = tuple(owed for owed in play.kept if owed not in missed)
+    return replace(play, missed=tuple(dict.fromkeys((*play.missed, *missed))), kept=kept)
+
+
+def keep_deadlines(play: Play, heroes: Collection[int]) -> Play:
+    """These heroes are about to be marked away. What awaits them now will go on awaiting them."""
+    running = engine.everything_owed(play, engine.options(play))
+    kept = (owed for owed in running if owed.hero in heroes and owed not in play.missed)
+    return replace(play, kept=tuple(dict.fromkeys((*play.kept, *kept))))
+
+
+def give_up_deadlines(play: Play, heroes: Collection[int]) -> Play:
+    """These heroes' players will not be back in time, so nothing awaits them any longer."""
+    return replace(play, kept=tuple(owed for owed in play.kept if owed.hero not in heroes))
+
+
+def await_again(play: Play, heroes: Collection[int]) -> Play:
+    """The GM gives these heroes more time for what they missed."""
+    return replace(play, missed=tuple(owed for owed in play.missed if owed.hero not in heroes))
+
+
+def silent_heroes(play: Play) -> set[int]:
+    """Those who are away, or have missed something that is still undone."""
+    away = {hero.id for hero in play.heroes.values() if hero.away}
+    return away | {owed.hero for owed in play.missed if owed.hero in play.heroes}
