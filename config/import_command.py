@@ -118,7 +118,7 @@ def _plan(job: Import, arguments: argparse.Namespace) -> dict[str, Any]:
     for speaker in plan["speakers"].values():
         speaker["role"] = NPC if speaker["role"] == NAME_ONLY else speaker["role"]
     campaign = {
-        "title": arguments.title[:120] or job.found["threads"][0]["title"],
+        "title": arguments.title[:120] or plans.first_title(job),
         "ruleset": arguments.rules or FOR_ANY_STORY,
         "language": arguments.language or job.user.notice_language,
     }

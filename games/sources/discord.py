@@ -11,11 +11,16 @@ from games.sources.messages import HERO, NAME_ONLY, Found, Message, Skipped, Spe
 
 # The last two are answers to commands, which is how dice bots speak.
 _POSTS = {"Default", "Reply", "0", "19", "20", "23", "ChatInputCommand", "ContextMenuCommand"}
+# Channel types that only their participants read, by the exporter's names and Discord's numbers.
+_PRIVATE = {"DirectTextChat", "DirectGroupTextChat", "GuildPrivateThread", "1", "3", "12"}
 # Discord takes 2,000 characters, and people cut a long post at the paragraph before that.
 NEARLY_FULL, SOON = 1200, timedelta(minutes=5)
 MOST_JOINED = 25
 
 _CODE = re.compile(r"```(?:\w{1,20}\n)?(.+?)```|`([^`\n]+)`", re.DOTALL)
+# Code and escapes are matched only so that the bars in them are passed over.
+_BARS = re.compile(rf"{_CODE.pattern}|\\.|(?P<bars>\|\|)", re.DOTALL)
+_SPOILER_END = re.compile(r"\\*\[(?=/(?:spoiler|sblock)\])", re.IGNORECASE)
 _REWRITES = (
     (re.compile(r"(?<![\w\\])__(?=\S)([^\n]{1,2000}?)(?<=\S)__(?!\w)"), r"[u]\1[/u]"),
     (re.compile(r"^(#{1,3}) +(.+)", re.MULTILINE), r"[h3]\2[/h3]"),
@@ -26,9 +31,19 @@ _REWRITES = (
 )
 
 
+def _with_spoilers(content: str) -> str:
+    bars = [found for found in _BARS.finditer(content) if found["bars"]]
+    pieces, done = [], 0
+    for opener, closer in zip(bars[::2], bars[1::2], strict=False):
+        inner = _SPOILER_END.sub(r"\\[", content[opener.end() : closer.start()])
+        pieces += [marks.disarmed_end(content[done : opener.start()]), marks.spoiler(inner)]
+        done = closer.end()
+    return "".join(pieces) + content[done:]
+
+
 def _markup(content: str) -> str:
     pieces = []
-    for place, piece in enumerate(_CODE.split(content)):
+    for place, piece in enumerate(_CODE.split(_with_spoilers(content))):
         if piece and place % 3:
             piece = marks.code(piece) if place % 3 == 1 else marks.literal(piece)
         elif piece:
@@ -48,7 +63,8 @@ class Discord:
     def __init__(self, bundle: Bundle, file: File, head: dict[str, Any]) -> None:
         self.bundle, self.file = bundle, file
         channel, guild = head["channel"], head.get("guild") or {}
-        self.thread = Thread(f"discord:{guild.get('id')}:{channel['id']}", channel["name"])
+        key = f"discord:{guild.get('id')}:{channel['id']}"
+        self.thread = Thread(key, channel["name"], str(channel.get("type")) in _PRIVATE)
         self.run: list[Message] = []  # Those that make up the latest post.
         self.continues_until: datetime | None = None
 

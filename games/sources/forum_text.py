@@ -138,7 +138,7 @@ class _Writer:
                 part.name, part.attrs = "div", {}
         words = _tidy(self.inside(tag, depth))
         if tag.name == "span" and "\n" not in words:
-            return f"||{words}||" if words else ""
+            return marks.spoiler(words)
         return f"\n\n{marks.tagged('spoiler', words, title)}\n\n"
 
     def _is_title(self, tag: Tag) -> bool:

@@ -19,6 +19,8 @@ _ZONE = re.compile(
     r"(?:All times are|Часовой пояс:?)\s*(?:UTC|GMT)\s*(?:([+−-])\s*(\d{1,2})(:\d\d)?)?"
     r"(?:\s*(?:hours?|час\w*))?(\s*\[\s*(?:DST|Летнее))?"
 )
+# phpBB's notices on a deleted or unapproved post, which only moderators and its author are shown.
+_WITHHELD = ".post-notice:not(.reported), .rules a[href*='approve_details']"
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,12 @@ def _post(
         yield Skipped("attachment", f"{file.name} · {name} · {link.get_text()}")
     for picture in post.select(".attachbox :is(.thumbnail, .attach-image) img"):
         content.append(picture.wrap(Tag(name="p")))
-    yield from _message(bundle, file, content, thread, int(number[1]), name, date)
+    is_withheld = "deleted" in post.get_attribute_list("class") or post.select_one(_WITHHELD)
+    for found in _message(bundle, file, content, thread, int(number[1]), name, date):
+        if is_withheld and isinstance(found, Message):
+            text = found.text
+            text.body, text.hidden = "", f"{text.body}\n\n{text.hidden}".strip()
+        yield found
 
 
 def read_answer(bundle: Bundle, file: File, item: dict[str, Any]) -> Iterator[Found]:

@@ -18,15 +18,26 @@ _DICE = re.compile(r"(?<!\w)\d*[dдк](?:\d+|[f%])(?![^\W\dkdr])|🎲", re.IGNOR
 
 
 def literal(text: str) -> str:
-    return _MARKS.sub(lambda found: found[1] or f"\\{found[0]}", text)
+    return disarmed_end(_MARKS.sub(lambda found: found[1] or f"\\{found[0]}", text))
+
+
+def disarmed_end(markup: str) -> str:
+    """A backslash at the end would escape the mark that is written next."""
+    return f"{markup} " if markup.endswith("\\") else markup
 
 
 def tagged(tag: str, inner: str, argument: str = "") -> str:
     if not inner.strip():
         return inner
     argument = one_line(argument, 2000).replace("[", "(").replace("]", ")")
-    gap = " " if inner.endswith("\\") else ""  # It would disarm the closing tag.
-    return f"[{tag}{'=' if argument else ''}{argument}]{inner}{gap}[/{tag}]"
+    return f"[{tag}{'=' if argument else ''}{argument}]{disarmed_end(inner)}[/{tag}]"
+
+
+def spoiler(inner: str) -> str:
+    """Bars hide text only within one paragraph, so anything more is folded in a block."""
+    if any(mark in inner for mark in ("\n", "|", "```")):
+        return tagged("spoiler", inner)
+    return f"||{disarmed_end(inner)}||" if inner else ""
 
 
 def linked(inner: str, address: str) -> str:

@@ -30,11 +30,13 @@ _TAGS = {
     "blockquote": "quote",
 }
 _ATTACHED = ("file", "poll", "location_information", "contact_information")
+_PRIVATE = ("personal_chat", "saved_messages", "bot_chat")  # Chats that are no group or channel.
 NOBODY = "Deleted Account"  # As Telegram's own pages call one.
 
 
 def thread_of(chat: dict[str, Any]) -> Thread:
-    return Thread(f"telegram:{chat['id']}", chat.get("name") or chat.get("type") or "Telegram")
+    title = chat.get("name") or chat.get("type") or "Telegram"
+    return Thread(f"telegram:{chat['id']}", title, chat.get("type") in _PRIVATE)
 
 
 def _markup(text: Any) -> str:
@@ -46,8 +48,7 @@ def _markup(text: Any) -> str:
     if kind == "pre":
         return marks.code(inner)
     if kind == "spoiler":
-        words = _markup(inner)
-        return marks.tagged("spoiler", words) if "\n" in words else f"||{words}||"
+        return marks.spoiler(_markup(inner))
     if kind == "link" and re.fullmatch(r"https?://[^\s\[\]]+", inner):
         return marks.tagged("url", inner)  # Or it would run on into whatever comes next.
     if kind == "text_link":
@@ -83,7 +84,9 @@ def read(bundle: Bundle, file: File, thread: str, item: dict[str, Any]) -> Itera
     is_sticker = item.get("media_type") == "sticker"
     photo = item.get("photo") or ("" if is_sticker else item.get("file"))
     if photo and (path := bundle.picture(photo, file)):
-        text.body = f"{text.picture(path)}\n\n{text.body}"
+        shown = text.picture(path)
+        shown = marks.tagged("spoiler", shown) if item.get("media_spoiler") else shown
+        text.body = f"{shown}\n\n{text.body}"
     elif "photo" in item or any(key in item for key in _ATTACHED):
         yield Skipped("no_picture" if "photo" in item else "attachment", where)
         if not text.body.strip():

@@ -16,7 +16,7 @@ from games.queries.roster import roster
 from games.rules.names import name_key
 from games.rules.registry import FOR_ANY_STORY, RULESETS
 from games.sources.messages import HERO, NAME_ONLY, NARRATOR, NPC
-from games.transfer.plans import APPEND, EXISTING, LEAVE_OUT, PRIVATE, first_plan
+from games.transfer.plans import APPEND, EXISTING, LEAVE_OUT, PRIVATE, first_plan, first_title
 
 MOST_SPEAKERS_SHOWN = 200  # The others keep only their names.
 _NARRATORS = {"gm", "dm", "game master", "narrator", "гм", "мастер", "ведущий", "рассказчик"}
@@ -79,9 +79,7 @@ class PostsForm(forms.Form):
     def __init__(self, data: Any, job: Import, language: str) -> None:
         self.job, found = job, job.found
         self.first = first_plan(job, timezone.get_current_timezone_name(), timezone.localdate())
-        super().__init__(
-            data, initial={"title": found["threads"][0]["title"], "language": language}
-        )
+        super().__init__(data, initial={"title": first_title(job), "language": language})
         if job.campaign:
             self.fields.clear()
         self.about_campaign = list(self.fields)

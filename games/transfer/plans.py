@@ -85,6 +85,12 @@ def survey(job: Import, spool: Spool) -> dict[str, Any]:
     }
 
 
+def first_title(job: Import) -> str:
+    """For a new campaign. A secret thread's title is itself a secret."""
+    titles = (thread["title"] for thread in job.found["threads"] if not thread["is_secret"])
+    return next(titles, gettext("Campaign"))
+
+
 def _first_kind(thread: dict[str, Any]) -> str:
     if thread["home"]:
         return APPEND

@@ -96,7 +96,8 @@ class PostWriter:
                     cast[entry.character.pk] = entry.character
                 self.writer.add(entry, bound_for=home.pk if home else 0)
         self.writer.flush()
-        self.staging.characters.filter(pk__in=cast).update(hidden=False)
+        if not (home or scene).private:
+            self.staging.characters.filter(pk__in=cast).update(hidden=False)
         if not (opening := scene.entries.order_by("seq").first()):
             scene.delete()
             return
