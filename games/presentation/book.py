@@ -6,9 +6,11 @@ from typing import Any
 
 from django.db.models.fields.files import FieldFile
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext
 
 from games.access.viewer import Viewer
 from games.access.visibility import (
+    is_open_to_members,
     scene_entries,
     sees_picture,
     visible_handouts,
@@ -17,7 +19,7 @@ from games.access.visibility import (
 )
 from games.actions.notes import prep_of
 from games.markup.prose import stored_page
-from games.models import Entry, Picture, Scene
+from games.models import Entry, Picture, Reference, Scene
 from games.presentation.maps import MapPage, map_page
 from games.queries.archive import batches
 from games.queries.roster import roster
@@ -67,6 +69,7 @@ class FrontMatter:
     title: str
     chapters: tuple[Chapter, ...]
     subtitle: str = ""
+    warning: str = ""  # That not every player may read it.
     description: str = ""
     cast: tuple[CastMember, ...] = ()
     world: tuple[WorldEntry, ...] = ()
@@ -97,33 +100,61 @@ def _campaign_front(
 
 @dataclass(frozen=True)
 class Book:
-    viewer: Viewer
+    maker: Viewer
     scenes: Sequence[Scene]
     is_whole: bool  # The campaign, and not one scene.
     story_only: bool
+    with_secrets: bool
 
     @property
     def title(self) -> str:
-        return self.viewer.campaign.title if self.is_whole else str(self.scenes[0])
+        return self.maker.campaign.title if self.is_whole else str(self.scenes[0])
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.title} {gettext('with secrets')}" if self.with_secrets else self.title
 
     @property
     def reader(self) -> Viewer:
-        """Of its world. The story alone is what a GM hands round, so that has no secrets."""
-        viewer = self.viewer
-        return Viewer(viewer.campaign) if self.story_only and viewer.is_gm else viewer
+        """A book is handed round, so a stranger is its viewer, and no secret can get in."""
+        return self.maker if self.with_secrets else Viewer(self.maker.campaign)
 
     def front(self, embed: Callable[[FieldFile], str]) -> FrontMatter:
         if self.is_whole:
-            return _campaign_front(self.reader, self.scenes, embed)
-        return FrontMatter(self.title, (_chapter(self.scenes[0]),), self.viewer.campaign.title)
+            front = _campaign_front(self.reader, self.scenes, embed)
+        else:
+            front = FrontMatter(self.title, (_chapter(self.scenes[0]),), self.maker.campaign.title)
+        return replace(front, warning=self._warning())
+
+    def _warning(self) -> str:
+        if self.with_secrets:
+            said = gettext(
+                "This book has secrets: all that %(name)s may see. Do not hand it round."
+            )
+            return said % {"name": self.maker.user}
+        if not all(map(is_open_to_members, self.scenes)):
+            return gettext("This scene is private. Give its book only to those who may read it.")
+        return ""
 
     def entries(self, scene: Scene) -> Iterator[list[Entry]]:
-        entries = scene_entries(self.viewer, scene).select_related("author", "roll")
+        entries = scene_entries(self.reader, scene).select_related("author", "roll")
         return batches(entries.filter(STORY, hidden=False) if self.story_only else entries)
 
     def picture(self, key: str) -> Picture | None:
-        picture = Picture.objects.filter(key=key).first()
-        return picture if picture and sees_picture(self.viewer, picture) else None
+        campaign = self.maker.campaign
+        picture = campaign.pictures.filter(key=key).first()
+        # `sees_picture` gives a stranger nothing from the scenes of a private campaign.
+        in_story = Reference.objects.filter(
+            campaign=campaign,
+            kind=Reference.Kind.PICTURE,
+            target=key,
+            in_note=False,
+            entry__scene__in=self.scenes,
+            entry__public=True,
+            entry__hidden=False,
+        )
+        is_shown = picture and (in_story.exists() or sees_picture(self.reader, picture))
+        return picture if is_shown else None
 
 
 def world_part(viewer: Viewer, entry: WorldEntry) -> WorldPart:

@@ -70,7 +70,7 @@ def _outward(address: str) -> str:
 
 class Epub:
     def __init__(self, book: Book) -> None:
-        self.book, self.language = book, book.viewer.campaign.language
+        self.book, self.language = book, book.maker.campaign.language
         self.written: list[str] = []
         self.contents: list[tuple[str, str]] = []  # Each: a file, and its title.
         self.pictures: dict[object, str] = {}
@@ -97,7 +97,7 @@ class Epub:
                 "picture": self._picture(scene.picture),
                 "prep": prep_notes(book.reader, scene),
             }
-            presenter = Presenter(book.viewer, in_book=True, story_only=book.story_only)
+            presenter = Presenter(book.reader, in_book=True, story_only=book.story_only)
             batches = map(presenter.present, book.entries(scene))
             name, entries = f"scene-{scene.pk}", next(batches, [])
             yield self._page(
@@ -113,7 +113,7 @@ class Epub:
             )
 
     def _closing(self, front: FrontMatter, banner: str) -> Files:
-        campaign = self.book.viewer.campaign
+        campaign = self.book.maker.campaign
         yield "book.css", [Path(str(finders.find("css/epub.css"))).read_text("utf-8")]
         if not banner:
             yield "cover.svg", [_rendered("cover.svg", lines=textwrap.wrap(front.title, 18)[:7])]
@@ -124,13 +124,15 @@ class Epub:
         )
         people = roster(campaign)
         address = (campaign if self.book.is_whole else self.book.scenes[0]).get_absolute_url()
+        # An e-reader takes two books with one identifier for the same book.
+        address += "?secrets" * self.book.with_secrets
         package = _rendered(
             "package.opf",
             front=front,
             language=self.language,
             identifier=uuid5(NAMESPACE_URL, settings.SITE_URL + address),
             authors=[people.username(gm) for gm in sorted(people.gm_ids)]
-            * self.book.viewer.is_insider,
+            * self.book.maker.is_insider,
             modified=f"{timezone.now():%Y-%m-%dT%H:%M:%SZ}",
             files=[(name, _TYPES[name.rpartition(".")[2]]) for name in self.written],
             cover=banner or "cover.svg",

@@ -55,7 +55,7 @@ def _chunks(book: Book) -> Iterator[str]:
         context = {"chapter": chapter, "picture": _embedded(scene.picture), "prep": prep}
         yield render_to_string("book/chapter.html", context)
         for batch in book.entries(scene):
-            html = render_entries(book.viewer, batch, in_book=True, story_only=story)
+            html = render_entries(book.reader, batch, in_book=True, story_only=story)
             yield in_readers_zone("".join(html))
         yield "</section>"
     yield "</main></body></html>"

@@ -39,7 +39,7 @@ class Site(Server):
         self.gm, self.reader = self.play_as("ferryman"), self.play_as("marta")
         self.reader.http.timeout = 10
         self.scene = self.demo["wind"]["scene"]
-        self.book = f"{self.demo['wind']['campaign']}export.html"
+        self.book = f"{self.demo['wind']['campaign']}export.html?secrets"
         return self
 
     def started(self, work):

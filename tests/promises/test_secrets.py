@@ -46,7 +46,7 @@ ALLOWED = {
 }
 ILLUSTRATED = ("whisper", "gmpage", "gmpart", "prep", "ungiven", "given")
 ALLOWED |= {f"{name}picture": ALLOWED[name] for name in ILLUSTRATED}
-QUERY = {"q": "planted", "since": "0", "whole": ""}
+QUERY = {"q": "planted", "since": "0", "whole": "", "secrets": ""}
 
 
 def secrets_in(text):

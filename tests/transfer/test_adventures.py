@@ -62,7 +62,7 @@ def test_the_new_players_see_nothing_of_it(db):
     before = [world.bo.page(home + path).text for path in paths]
     imported(world.outsider, content, home)
     assert [world.bo.page(home + path).text for path in paths] == before
-    assert b"marker" not in downloaded(world.bo, f"{home}export.html")
+    assert b"marker" not in downloaded(world.bo, f"{home}export.html?secrets")
     assert (
         "prepmarker"
         in world.outsider.page(campaign.scenes.get(status="draft").get_absolute_url()).text

@@ -124,7 +124,7 @@ def test_each_secret_goes_back_to_whoever_claims_its_readers_character(db, mover
     anna, boris, url = (
         Person("new_ann"),
         Person("new_bo"),
-        f"{job.campaign.get_absolute_url()}export.html",
+        f"{job.campaign.get_absolute_url()}export.html?secrets",
     )
     claim(anna, job, "Anna")
     claim(boris, job, "Boris")
@@ -133,7 +133,7 @@ def test_each_secret_goes_back_to_whoever_claims_its_readers_character(db, mover
         return set(re.findall(r"([a-z]+)marker", downloaded(person, address).decode()))
 
     for new, old in ((anna, world.ann), (boris, world.bo), (mover, world.master)):
-        assert secrets(new, url) == secrets(old, f"{world.home}export.html")
+        assert secrets(new, url) == secrets(old, f"{world.home}export.html?secrets")
 
 
 def test_an_export_brings_its_new_posts_into_a_campaign_that_exists(wind):

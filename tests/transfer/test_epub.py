@@ -39,7 +39,7 @@ def test_a_gms_book_of_everything_passes_epubcheck(db, tmp_path):
     gone = props.picture(world, world.ann.user)
     world.post(world.main, world.anna, AWKWARD + props.shown(gone, "Gone"), ooc="Really")
     gone.delete()
-    check(downloaded(world.master, f"{world.home}export.epub"), tmp_path)
+    check(downloaded(world.master, f"{world.home}export.epub?secrets"), tmp_path)
 
 
 def test_the_demos_russian_book_passes_epubcheck(demo, tmp_path):
@@ -53,8 +53,8 @@ def test_the_demos_russian_book_passes_epubcheck(demo, tmp_path):
 def test_each_reader_gets_the_pictures_that_their_html_book_has(db):
     world, counts = World().plant(), []
     for reader in (world.watcher, world.ann, world.master):
-        html = downloaded(reader, f"{world.home}export.html")
-        files = unzipped(downloaded(reader, f"{world.home}export.epub"))
+        html = downloaded(reader, f"{world.home}export.html?secrets")
+        files = unzipped(downloaded(reader, f"{world.home}export.epub?secrets"))
         counts.append(sum(name.endswith(".jpg") for name in files))
         assert counts[-1] == len(set(re.findall(rb"data:image/webp;base64,[\w+/=]+", html)))
     assert counts == sorted(set(counts))

@@ -18,7 +18,7 @@ def moved(gm, home, mover):
 
 
 def read_by(person, job):
-    return downloaded(person, f"{home_of(job)}export.html").decode()
+    return downloaded(person, f"{home_of(job)}export.html?secrets").decode()
 
 
 def test_the_rest_of_a_cut_post_comes_once_whenever_it_is_exported(wind):
@@ -51,11 +51,11 @@ def test_of_two_previews_of_one_file_only_the_first_is_imported(wind):
 
 
 def test_the_notes_of_a_player_who_has_left_go_to_no_claimer(wind):
-    wind.post(wind.main, wind.anna, "Hello", gm_note="Ann's secret")
+    wind.post(wind.main, wind.anna, "Hello", gm_note="Ann's riddle")
     wind.ann.press(f"{wind.home}leave/")
     job = moved(wind.master, wind.home, wind.outsider)
     claim(wind.bo, job, "Anna")
-    assert ("Hello" in read_by(wind.bo, job), "s secret" in read_by(wind.bo, job)) == (True, False)
+    assert ("Hello" in read_by(wind.bo, job), "riddle" in read_by(wind.bo, job)) == (True, False)
 
 
 def test_a_second_move_keeps_a_whisper_for_its_reader_and_from_her_namesake(wind):

@@ -146,7 +146,7 @@ def test_a_book_carries_pictures_pages_maps_and_handouts(wind):
     )
     props.pin(wind, props.world_map(wind, content=b"a map"), "The cove")
     props.give(wind, props.handout(wind, "Letter", "Come at once"), wind.anna)
-    book = b"".join(wind.ann.get(f"{wind.home}export.html")).decode()
+    book = b"".join(wind.ann.get(f"{wind.home}export.html?secrets")).decode()
     embedded = [base64.b64decode(each) for each in re.findall(r'base64,([^"]+)"', book)]
     assert embedded == [b"a map", b"on a page", b"in a post"]
     assert all(words in book for words in ("<span>Gods</span>", "The cove", "Come at once"))
@@ -172,5 +172,7 @@ def test_a_gms_story_has_none_of_the_worlds_secrets(wind):
     props.page(wind, "Lore", "known", gm_part="hushed")
     props.handout(wind, "Letter", "hushed")
     wind.master.submit(f"{wind.url}prep/", text="hushed")
-    whole, story = (b"".join(wind.master.get(f"{wind.home}export.html{q}")) for q in ("", "?story"))
+    whole, story = (
+        b"".join(wind.master.get(f"{wind.home}export.html{q}")) for q in ("?secrets", "?story")
+    )
     assert (whole.count(b"hushed"), story.count(b"hushed"), story.count(b"<p>known")) == (4, 0, 1)

@@ -124,7 +124,7 @@ def test_the_story_only_book_holds_no_note_remark_or_removed_post(wind, book):
     wind.post(wind.main, wind.anna, "A regret")
     wind.ann.submit(f"{wind.at(wind.last())}visibility/", "visibility")
     url = wind.url if book == "scene" else wind.home
-    text = body_of(wind.master.get(f"{url}export.html?story"))
+    text = body_of(wind.master.get(f"{url}export.html?story&secrets"))
     assert [part for part in ("The story", "A remark", "A note", "A regret") if part in text] == [
         "The story"
     ]
