@@ -1,6 +1,6 @@
-# Installs Openphase as operators do, and plays each copy from an unrelated folder.
+# Installs Openphase as its users do, and plays each copy from an unrelated folder.
 
-prove() { uv run python -m tests.install_check "$1/openphase"; }
+prove() { uv run python -m tests.install_check "$1/openphase" "${@:2}"; }
 
 # A Python that the machine has, else conda-forge's, else one that uv downloads.
 find_python() {
@@ -9,23 +9,40 @@ find_python() {
     "$candidate" -c 'import sys; print(sys.executable)' 2>/dev/null && return
   done
   if command -v micromamba >/dev/null; then
-    micromamba create -q -y -p "$scratch/python$1" -c conda-forge "python=$1" >&2
-    echo "$scratch/python$1/bin/python"
+    local prefix
+    prefix=$(mktemp -d -p "$scratch")/python
+    micromamba create -q -y -p "$prefix" -c conda-forge "python=$1" >&2
+    echo "$prefix/bin/python"
   else
     echo "$1"
   fi
 }
 
-uv build --quiet --wheel --out-dir "$scratch/dist"
-for version in 3.11 3.12 3.13; do
-  uv venv --quiet --python "$(find_python "$version")" "$scratch/wheel$version"
-  uv pip install --quiet --python "$scratch/wheel$version" "$scratch"/dist/*.whl
-  prove "$scratch/wheel$version/bin"
-done
+# Fails if the lock would make a platform compile a library. http-ece has no wheel, but is plain Python.
+locked_wheels_exist() {
+  local platform
+  for platform in {x86_64,aarch64}-{apple-darwin,pc-windows-msvc,manylinux_2_28}; do
+    MACOSX_DEPLOYMENT_TARGET=15.0 UV_PROJECT_ENVIRONMENT="$scratch/unused" uv sync --quiet --locked --no-dev \
+      --dry-run --python-platform "$platform" --no-build --no-install-project --no-install-package http-ece
+  done
+}
 
-UV_TOOL_DIR="$scratch/tools" UV_TOOL_BIN_DIR="$scratch/tool" uv tool install --quiet "git+file://$PWD"
-prove "$scratch/tool"
+installs() {
+  locked_wheels_exist
 
-python3 -m venv "$scratch/pip"
-"$scratch/pip/bin/pip" install --quiet "git+file://$PWD"
-prove "$scratch/pip/bin"
+  git clone --quiet . "$scratch/clone"
+  uv run python -m tests.readme_check "$scratch/clone"
+  prove "$scratch/clone/.venv/bin"
+
+  UV_TOOL_DIR="$scratch/tools" UV_TOOL_BIN_DIR="$scratch/tool" \
+    uv tool install --quiet --python "$(find_python 3.12)" "git+file://$PWD"
+  prove "$scratch/tool"
+
+  uv venv --quiet --seed --python "$(find_python 3.13)" "$scratch/pip"
+  "$scratch/pip/bin/pip" install --quiet "git+file://$PWD"
+  prove "$scratch/pip/bin"
+
+  uv venv --quiet --python "$(find_python 3.14)" "$scratch/wheel"
+  uv pip install --quiet --python "$scratch/wheel" "$scratch"/dist/*.whl
+  prove "$scratch/wheel/bin"
+}

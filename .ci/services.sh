@@ -7,8 +7,8 @@ as_database_owner() { if [ "$(id -u)" = 0 ]; then (cd / && runuser -u postgres -
 
 install_programs() {
   local packages=(
-    caddy chromium chromium-headless-shell epubcheck fonts-liberation gettext git postgresql python3-venv
-    redis-server
+    caddy chromium chromium-headless-shell epubcheck fonts-liberation gettext git postgresql
+    python3-pip python3-venv redis-server
   )
   command -v npx >/dev/null || packages+=(npm) # For Biome. Debian's would clash with a Node from elsewhere.
   if [ "$(dpkg-query -W -f '${Status}\n' "${packages[@]}" 2>/dev/null | grep -c 'ok installed')" != "${#packages[@]}" ]; then
@@ -32,7 +32,7 @@ start_services() {
   as_database_owner "$postgres_bin/initdb" -D "$postgres_data" -U postgres -A trust -E UTF8 --locale C.UTF-8 >/dev/null
   port=$(free_port)
   as_database_owner "$postgres_bin/pg_ctl" start -s -w -D "$postgres_data" -l "$postgres_data/log" \
-    -o "-h 127.0.0.1 -p $port -k $postgres_data"
+    -o "-h 127.0.0.1 -p $port -k $postgres_data -c fsync=off"
   export TEST_POSTGRES_URL="postgres://postgres@127.0.0.1:$port/postgres"
 
   port=$(free_port)

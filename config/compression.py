@@ -7,7 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from django.utils.cache import patch_vary_headers
-from isal.igzip import IGzipFile
+
+try:
+    from isal.igzip import IGzipFile as GzipFile
+except ImportError:  # Windows on ARM, for which ISA-L is not built.
+    from gzip import GzipFile  # type: ignore[assignment]
 
 LEAST_BYTES = 200
 MOST_PADDING = 100
@@ -40,6 +44,6 @@ def _gzip(content: bytes) -> bytes:
     # As in Django, a file name of random length hides the exact size, which BREACH relies on.
     padding = "-" * (1 + secrets.randbelow(MOST_PADDING))
     buffer = BytesIO()
-    with IGzipFile(padding, "wb", compresslevel=2, fileobj=buffer, mtime=0) as file:
+    with GzipFile(padding, "wb", compresslevel=2, fileobj=buffer, mtime=0) as file:
         file.write(content)
     return buffer.getvalue()
