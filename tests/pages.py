@@ -95,7 +95,9 @@ class Visitor:
         return self.send(self.page(url).form(name), url, **values)
 
     def submit(self, url, name=None, /, **values):
-        """Fill in a form as rendered, and return where it leads."""
+        """Fill in a form as rendered, agree if it asks again, and return where it leads."""
         response = self.attempt(url, name, **values)
+        if response.status_code == 200 and (asked := Page(response.text)).has_form("confirm"):
+            response = self.send(asked.form("confirm"), url)
         assert response.status_code == 302, Page(response.text).text[-1500:]
         return response.headers["Location"].partition("#")[0]

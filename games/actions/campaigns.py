@@ -81,6 +81,10 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     ran, pace, chosen = campaign.deadlines_run, campaign.pace_hours, campaign.chosen_settings
     rested, sheet = campaign.rests, campaign.sheet
     edits = change.version.merge(facts.of_settings(campaign), fields)
+    if edits.get("public") and not campaign.public:
+        change.version.confirm_wider_audience(
+            _("Only members read this campaign. Once you save, anyone can, without signing in.")
+        )
     campaign.rule_settings = chosen
     for name, value in edits.items():
         match name.split("_", 1):

@@ -53,6 +53,7 @@ def new_character(campaign: Campaign, **fields: Any) -> Character:
 def create_character(change: Change, sheet: SheetEdit) -> str:
     change.require(change.viewer.may_play)
     change.version.require_unchanged(facts.of_rule_settings(change.campaign))
+    change.version.skip_further_checks()
     character = new_character(change.campaign, player=change.viewer.user)
     character.save()
     return save_sheet(change, character, sheet)
@@ -93,6 +94,10 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         for name, value in merged.items()
         if name in shown and value != shown[name].value
     }
+    if edits.get("hidden") is False:
+        change.version.confirm_wider_audience(
+            _("This NPC is hidden. Once you save, the players will see them and their sheet.")
+        )
     stats = [stat.key for stat in change.campaign.sheet.stats if stat.key in edits]
     if stats and not may_edit_traits(viewer, character):
         raise _approved_meanwhile(f"{shown[name].label} {edits[name]}" for name in stats)
@@ -118,6 +123,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         change.log(LogAction.SHEET, character)
         news.tell_player(change, character, "sheet_changed", parts=" ".join(sorted(changed)))
     elif viewer.is_gm and viewer.owns(character.player_id) and character.status == Status.SUBMITTED:
+        change.version.skip_further_checks()
         decide_sheet(change, character, True)
     _show_changes(change, character, changed)
     return character.get_absolute_url()

@@ -66,6 +66,10 @@ def edit_clock(change: Change, scene: Scene, clock: ProgressClock, fields: dict[
     revealing = clock.secret and not fields["secret"]
     merged = change.version.merge(facts.of_clock(clock), fields, name=revealing)
     edits = {name: value for name, value in merged.items() if value != getattr(clock, name)}
+    if edits.get("secret") is False:
+        change.version.confirm_wider_audience(
+            _("This is for the GMs only. Once you save, everyone will see it.")
+        )
     if edits.get("secret"):
         _record(change, scene, clock, "clock_removed")
     for name, value in edits.items():

@@ -31,6 +31,7 @@ def close_scene(
     if not scene.is_open:
         raise Refusal("scene_not_open", _("Only a scene that is under way can be closed."))
     change.version.require_unchanged(facts.of_closing(change.campaign, scene))
+    change.version.skip_further_checks()
     now = scene_snapshot(change.campaign, scene)
     state, events = engine.close(now.play, dice.roll, waive=waive)
     if not despite_clues and unfound_key_clues(scene):

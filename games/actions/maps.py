@@ -12,6 +12,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_MAPS, MOST_PINS = 30, 200
+_OPENS_TO_ALL = _("This is for the GMs only. Once you save, everyone will see it.")
 
 
 def save_map(
@@ -25,6 +26,8 @@ def save_map(
     )
     guarded["picture"] |= bool(picture)
     edits = change.version.merge(facts.of_map(world_map), fields, **guarded)
+    if world_map.secret and edits.get("secret") is False:
+        change.version.confirm_wider_audience(_OPENS_TO_ALL)
     if picture:
         edits["picture"] = picture
     for name, value in {"campaign": change.campaign, **edits}.items():
@@ -49,6 +52,8 @@ def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -
     change.require_room(world_map.pins.exclude(pk=pin.pk), MOST_PINS)
     guarded = rests_on_audience("secret", pin.secret, bool(fields.get("secret")), "label", "target")
     edits = change.version.merge(facts.of_pin(pin), fields, **guarded)
+    if pin.secret and edits.get("secret") is False:
+        change.version.confirm_wider_audience(_OPENS_TO_ALL)
     if "target" in edits:
         edits |= _targets(change, edits.pop("target"))
     for name, value in {"map": world_map, **edits}.items():

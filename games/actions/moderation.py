@@ -62,6 +62,7 @@ def decide_report(change: Change, report: Report, uphold: bool) -> None:
         raise already_decided()
     change.version.require_unchanged(facts.of_report(report))
     if uphold:
+        change.version.skip_further_checks()
         hide_post(change, report.entry)
         return
     report.settled, report.verdict = True, change.reason

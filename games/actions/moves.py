@@ -119,6 +119,7 @@ def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -
     form = card_id(move.kind, move.seat, move.target_id)
     if not only_narrates:
         _require_as_shown(change, now, move)
+    change.version.skip_further_checks()
     if engine.find_option(now.play, move.seat, Narrate.kind, 0):
         url = make_move(change, scene, Narrate(move.seat), Extras(extras.body))
     else:
@@ -144,6 +145,7 @@ def start_with_terms(
 ) -> str:
     """A GM who starts a conflict sets its first terms too. A need of 0 takes the suggestion."""
     url = make_move(change, scene, start, extras)
+    change.version.skip_further_checks()
     state = scene_snapshot(change.campaign, scene).play
     if state.conflict:
         needs = current_terms(state, engine.rules_of(state)).needs
@@ -175,12 +177,14 @@ def _begins_round(change: Change, move: Move) -> bool:
 
 
 def _tell_aloud(change: Change, scene: Scene) -> None:
+    change.version.skip_further_checks()
     while debts := scene_snapshot(change.campaign, scene).play.debts:
         make_move(change, scene, Narrate(debts[0].seats[0]))
 
 
 def call_off(change: Change, scene: Scene) -> str:
     change.version.require_unchanged(facts.of_play(change.campaign, scene))
+    change.version.skip_further_checks()
     return make_move(change, scene, CallOff(GM))
 
 
@@ -192,6 +196,7 @@ def rewind_latest(change: Change, scene: Scene) -> str:
     if not offered:
         raise Refusal("not_open", _("There is nothing to rewind in this scene."))
     latest = max(offered, key=lambda option: option.target_id or int(option.moment))
+    change.version.skip_further_checks()
     return make_move(change, scene, types[latest.kind](GM, latest.target_id, reason=change.reason))
 
 

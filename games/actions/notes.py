@@ -8,6 +8,7 @@ from games.actions.change import Change
 from games.actions.versions import rests_on_audience
 from games.models import Note, Prep, Scene
 from games.queries.roster import roster
+from games.rules.translatable import _
 
 MOST_NOTES = 200  # Of one author, on one board.
 
@@ -42,6 +43,10 @@ def save_note(change: Change, note: Note, fields: dict[str, Any]) -> str:
     guarded = rests_on_audience("shared", not note.shared, not fields.get("shared"), "text")
     history = {"text": note.earlier_texts}
     edits = change.version.merge_by_lines(facts.of_note(note), fields, history, **guarded)
+    if edits.get("shared") and not (note.shared or note._state.adding):
+        change.version.confirm_wider_audience(
+            _("Only you read this note. Once you save, the whole party will, for good.")
+        )
     note.remember(before)
     note.text, note.shared = edits.get("text", before), note.shared or edits.get("shared", False)
     if note.shared:

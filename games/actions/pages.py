@@ -58,6 +58,10 @@ def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]
     to_be_secret = typed.get("audience", page.audience) == Page.Audience.GMS
     guarded = rests_on_audience("audience", page.secret, to_be_secret, "title", "body")
     edits = change.version.merge_by_lines(shown, typed, history, **guarded)
+    if page.secret and edits.get("audience", page.audience) != Page.Audience.GMS:
+        change.version.confirm_wider_audience(
+            _("This page is for the GMs only. Once you save, everyone will read it.")
+        )
     for name in edits.keys() & set(_TEXTS):
         if edits[name] != typed[name]:
             prose.render_page(edits[name])  # Each edit may be within the limits, and not both.

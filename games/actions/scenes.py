@@ -53,6 +53,7 @@ def create_scene(change: Change, plan: SceneEdit, as_draft: bool = False) -> str
         timeline.add_event(change, scene, "applied")
         waits.sync_requests(change)
     elif not as_draft:
+        change.version.skip_further_checks()
         open_scene(change, scene)
     return scene.get_absolute_url()
 
@@ -72,6 +73,10 @@ def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
     edits = change.version.merge(shown, typed, status=reworking, picture=plan.picture is not None)
     plan = replace(plan, stakes=plan.stakes if "stakes" in edits else None, fields=edits)
     edits.pop("stakes", None)
+    if scene.private and edits.get("private") is False and scene.status != Status.DRAFT:
+        change.version.confirm_wider_audience(
+            _("This scene is private. Once you save, everyone will read it, from its first post.")
+        )
     if not viewer.is_gm:
         change.require_voice()
         scene.status = Status.APPLIED

@@ -19,6 +19,7 @@ def arrange_evening(change: Change, pinned: Scene | None, in_person: bool) -> st
     change.require_gm()
     fields = {"pinned_scene": pinned, "in_person": in_person}
     change.version.require_unchanged(facts.of_evening(change.campaign), fields)
+    change.version.skip_further_checks()
     configure(change, fields)
     return _screens_page(change)
 

@@ -1,7 +1,8 @@
 """A form carries the version of what it showed, so that a stale page decides nothing unseen.
 
 A version is a digest of each fact that was shown. It is stored nowhere, and says which facts have
-changed. A form that comes without one, as from an older program, is taken at its word.
+changed. A fact that it lacks counts as changed, so a blank or garbled version passes nothing.
+A form with no such field, as from an older program, is taken at its word.
 """
 
 import json
@@ -54,6 +55,13 @@ class Stale(Refusal):
         self.joined: dict[str, str] = {}  # Texts that the form must now hold, as `version` has.
 
 
+class WiderAudience(Refusal):
+    """The save would show something to more readers, and its sender has yet to confirm that."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("wider_audience", message)
+
+
 def _digest(value: object) -> str:
     if isinstance(value, Model):
         value = value.pk
@@ -71,17 +79,38 @@ def version_of(facts: Facts) -> str:
 
 
 class Version:
-    """The version that came with a form. The first check spends it, as actions call each other."""
+    """What a form showed to its sender. With `sent` as None there was no form, and all passes."""
 
-    def __init__(self, sent: str = "") -> None:
-        self._shown = dict(part.split(".", 1) for part in sent.split(",") if "." in part)
+    def __init__(self, sent: str | None = None, *, may_widen: bool = False) -> None:
+        self._checks = sent is not None
+        self._shown = dict(part.split(".", 1) for part in (sent or "").split(",") if "." in part)
+        self._may_widen = may_widen
         self.kept = ""  # After a merge: what others had changed, and still stands.
+
+    def skip_further_checks(self) -> None:
+        """Call this before running other actions, whose facts the form has never shown."""
+        self._checks, self._shown = False, {}
+
+    def confirm_wider_audience(self, warning: str) -> None:
+        """Call this before showing something to more readers. The form asks first."""
+        if self._checks and not self._may_widen:
+            raise WiderAudience(warning)
+
+    def _unseen(self, facts: Facts, typed: Mapping[str, object]) -> list[str]:
+        """The facts that the sender has neither seen as they now are, nor typed so."""
+        return [
+            name
+            for name, fact in facts.items()
+            if self._checks
+            and self._shown.get(name) != _digest(fact.value)
+            and not _agree(facts, typed, name)
+        ]
 
     def require_unchanged(self, facts: Facts, typed: Mapping[str, object] | None = None) -> None:
         """For a decision. A change that the form itself repeats is no surprise to its sender."""
-        shown, self._shown, typed = self._shown, {}, typed or {}
-        if unseen := [n for n in _changed(shown, facts) if not _agree(facts, typed, n)]:
-            as_shown = [n for n in unseen if n in typed and _digest(typed[n]) == shown[n]]
+        shown, typed = self._shown, typed or {}
+        if unseen := self._unseen(facts, typed):
+            as_shown = [n for n in unseen if n in typed and _digest(typed[n]) == shown.get(n)]
             current = {name: facts[name].value for name in as_shown}
             raise Stale(
                 _DECISION_IS_STALE, _describe(facts, unseen, typed), version_of(facts), current
@@ -92,14 +121,14 @@ class Version:
 
         `overwrites` says which facts the edit will overwrite or rests on, though it changes none.
         """
-        shown, self._shown = self._shown, {}
+        shown = self._shown
         edits = {name: value for name, value in typed.items() if _digest(value) != shown.get(name)}
-        unseen = [name for name in _changed(shown, facts) if not _agree(facts, edits, name)]
+        unseen = self._unseen(facts, edits)
         if clashes := [name for name in unseen if name in edits or overwrites.get(name)]:
             # The other fields keep their old digests, so that sending again undoes none of them.
             seen = shown | {name: _digest(facts[name].value) for name in clashes}
             raise Stale(_EDIT_CLASHES, _describe(facts, unseen, typed), _join(seen))
-        self.kept = _describe(facts, unseen, typed)
+        self.kept = _describe(facts, (name for name in unseen if name in shown), typed)
         return edits
 
     def merge_by_lines(
@@ -112,7 +141,9 @@ class Version:
         """Like `merge`, but two edits of a text are joined, if its `history` has what was shown."""
         joined: dict[str, str] = {}
         clashes, theirs = [], {}
-        for name in set(_changed(self._shown, facts)) & history.keys() & typed.keys():
+        for name in (
+            set(self._unseen(facts, {})) & self._shown.keys() & history.keys() & typed.keys()
+        ):
             base = next((old for old in history[name] if _digest(old) == self._shown[name]), None)
             if base is not None:
                 joined[name], found = merging.merge(base, str(facts[name].value), typed[name])
@@ -130,10 +161,6 @@ class Version:
             raise
         self.kept = "\n".join(filter(None, (self.kept, _describe(theirs, theirs, {}))))
         return edits
-
-
-def _changed(shown: Mapping[str, str], facts: Facts) -> list[str]:
-    return [name for name in facts if name in shown and shown[name] != _digest(facts[name].value)]
 
 
 def _agree(facts: Facts, typed: Mapping[str, object], name: str) -> bool:

@@ -104,7 +104,7 @@ class Listed(admin.ModelAdmin[Any]):
     ) -> HttpResponse:
         row = context["original"]
         fitting = [c for c in self.commands_for(request) if row and self.offers(request, c, row)]
-        version = request.POST.get("version") or version_of(self.facts(row) if row else {})
+        version = request.POST.get("version", version_of(self.facts(row) if row else {}))
         return super().render_change_form(
             request, {**context, "commands": fitting, "version": version}, *args, **options
         )

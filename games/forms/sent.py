@@ -31,7 +31,7 @@ _SHORT = {
     "title": 120,
 }
 _SENT_AS = {"target_id": "ref", "moment": "at", "step_id": "mark"}
-PLUMBING = ("csrfmiddlewaretoken", "key", "version", "draft_revisions")
+PLUMBING = ("csrfmiddlewaretoken", "key", "version", "draft_revisions", "may_widen")
 
 
 def malformed() -> Refusal:
@@ -54,7 +54,7 @@ def idempotency_key(data: QueryDict) -> IdempotencyKey:
 
 
 def version(data: QueryDict, name: str = "version") -> Version:
-    return Version(data.get(name, ""))
+    return Version(data.get(name), may_widen=flag(data, "may_widen"))
 
 
 def optional_number(raw: str | None) -> int | None:

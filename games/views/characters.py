@@ -55,13 +55,15 @@ def _show(
     character: Character,
     error: str = "",
     tracks_form: TracksForm | None = None,
-    tracks_version: str = "",
+    tracks_version: str | None = None,
 ) -> HttpResponse:
     context = {
         "viewer": viewer,
         "sheet": sheet_page(viewer, character),
         "tracks_form": tracks_form or _tracks_form(viewer, character),
-        "tracks_version": tracks_version or version_of(facts.of_tracks(character)),
+        "tracks_version": version_of(facts.of_tracks(character))
+        if tracks_version is None
+        else tracks_version,
         "error": error,
         "reason": request.POST.get("reason", ""),
     }
@@ -74,7 +76,7 @@ def set_tracks(request: Request, pk: int) -> HttpResponse:
     viewer, character = fetch.character(request.user, pk)
     if not viewer.shares_secrets_of(character.player_id):
         raise Http404
-    form, version = _tracks_form(viewer, character, request.POST), request.POST.get("version", "")
+    form, version = _tracks_form(viewer, character, request.POST), request.POST.get("version")
     if not form.is_valid():
         return _show(request, viewer, character, "", form, version)
     try:

@@ -123,7 +123,7 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
         "seq": entry.seq,
         "post_url": entry.get_absolute_url(),
         "values": typed or source(entry),
-        "version": typed.get("version") or version_of(facts.of_post(entry)),
+        "version": typed.get("version", version_of(facts.of_post(entry))),
         "draft": replace(draft, key=""),
         "others": composer.readers_of(viewer, entry.scene, now),
     }

@@ -17,7 +17,7 @@ from django_htmx.middleware import HtmxDetails
 
 from games.access.viewer import Viewer
 from games.actions.change import Action, commit_action
-from games.actions.versions import Facts, Stale, Version, version_of
+from games.actions.versions import Facts, Stale, Version, WiderAudience, version_of
 from games.forms import sent
 from games.forms.fields import wording
 from games.forms.pickers import FIND
@@ -113,13 +113,16 @@ def form_page(
     **context: Any,
 ) -> HttpResponse:
     """Show a form until it is valid and `save` is not refused. `facts` are what it rests on."""
-    version = request.POST.get("version") or version_of(facts or {})
+    version = request.POST.get("version", version_of(facts or {}))
     if FIND in request.POST and hasattr(form, "finder"):
         form.errors.clear()  # Nothing is sent yet, so nothing is missing.
         return render(request, template, context | {"form": form, "version": version})
     if form.is_bound and form.is_valid():
         try:
             return HttpResponseRedirect(save())
+        except WiderAudience as question:
+            context |= {"form": form, "version": version, "widening": wording(question)}
+            return render(request, template, context)
         except Refusal as refusal:
             form.add_error(None, wording(refusal))
             if isinstance(refusal, Stale):

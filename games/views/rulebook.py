@@ -51,7 +51,7 @@ def _show(request: Request, viewer: Viewer, part: str, page: Page, **more: Any) 
         "part": part,
         "view": page.view,
         "faults": page.faults,
-        "version": request.POST.get("version") or version_of(rulebook.facts_of(page.rests_on)),
+        "version": request.POST.get("version", version_of(rulebook.facts_of(page.rests_on))),
         "deleting": "delete" in request.POST,
         **more,
     }

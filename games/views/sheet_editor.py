@@ -6,6 +6,7 @@ time, and each step is saved to a draft that only its player sees.
 
 from django.http import Http404, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.cache import patch_cache_control
 
 from games.access import fetch
@@ -123,6 +124,8 @@ def _save_step(
     if draft:
         # Saving a step twice does no harm, so it spends no key.
         version = sent.version(request.POST)
+        if request.path == reverse("new_character", args=[viewer.campaign.pk]):
+            version.skip_further_checks()  # The first step, sent again: it showed no sheet.
         commit_action(viewer, characters.save_draft_sheet, draft, filled, version=version)
     else:
         url = submit_action(request, viewer, characters.create_character, filled)

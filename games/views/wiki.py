@@ -5,6 +5,7 @@ from uuid import UUID
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from django.views.decorators.http import require_safe
 
 from games.access import fetch
@@ -13,7 +14,7 @@ from games.access.visibility import may_edit_page, visible_versions
 from games.actions import facts, pages
 from games.forms import sent
 from games.forms.world import PageForm, PageTextForm
-from games.models import Page
+from games.models import Page, PageVersion
 from games.presentation.wiki import page_history, wiki_page
 from games.queries.world import destination
 from games.views.respond import (
@@ -52,21 +53,43 @@ def _editable(request: Request, pk: int) -> tuple[Viewer, Page]:
     return viewer, found
 
 
-def _page_form(request: Request, viewer: Viewer, found: Page, **initial: object) -> HttpResponse:
-    initial = {"body": found.body} | initial
+def _page_form(
+    request: Request, viewer: Viewer, found: Page, old: PageVersion | None = None, **initial: object
+) -> HttpResponse:
+    """With `old`, the form holds that version of the page."""
+    shown = old or found
+    initial = {"body": shown.body} | initial
     form = PageTextForm(posted(request), initial=initial)
     if viewer.is_gm:
-        stored = {name: getattr(found, name) for name in ("title", "gm_part", "audience")}
+        stored = {"title": shown.title, "gm_part": shown.gm_part, "audience": found.audience}
         initial = stored | {"parent": found.parent_id} | initial
         form = PageForm(posted(request), viewer.campaign, found, initial=initial)
+
+    def save() -> str:
+        changes = form.changes()
+        was_secret = old and old.audience == Page.Audience.GMS and not found.secret
+        if was_secret and changes.get("audience") != Page.Audience.GMS:
+            sent.version(request.POST).confirm_wider_audience(
+                gettext_noop(
+                    "That version was for the GMs only. Once you save, everyone will read it."
+                )
+            )
+        return submit_action(request, viewer, pages.save_page, found, changes)
+
+    going_back = (
+        _("This is an earlier version. Saving brings back its title, its text and the GM's part.")
+        if viewer.is_gm
+        else _("This is an earlier version. Saving brings back its text.")
+    )
     return writing_page(
         request,
         viewer,
         form,
         draft_name(request, "page", found),
-        lambda: submit_action(request, viewer, pages.save_page, found, form.changes()),
+        save,
         facts.of_page(found, viewer.is_gm),
         title=found.title or _("Write a page"),
+        intro=going_back if old else "",
         cancel=found.get_absolute_url() if found.pk else "",
     )
 
@@ -88,7 +111,7 @@ def create(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def edit(request: Request, pk: int) -> HttpResponse:
-    """With `from`, the form holds an earlier version's text."""
+    """With `from`, the form holds an earlier version."""
     viewer, found = _editable(request, pk)
     if "from" not in request.GET:
         return _page_form(request, viewer, found)
@@ -97,8 +120,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
     except ValueError:
         raise Http404 from None
     old = get_object_or_404(visible_versions(viewer, found), pk=wanted)
-    secret_part = {"gm_part": old.gm_part} if viewer.is_gm else {}
-    return _page_form(request, viewer, found, body=old.body, **secret_part)
+    return _page_form(request, viewer, found, old)
 
 
 @signed_in_get

@@ -62,7 +62,8 @@ function sent(form) {
   if (form.dataset.draft && dock.dataset.sheet === (form === composer ? "pen" : "move")) showSheet("");
   if (!typedWhileSending.has(form)) {
     untouch(form);
-    if (form !== composer) form.elements.version?.setAttribute("value", "");
+    // Such a form keeps its version until that is blank, and the answer brings the next.
+    if ("decides" in form.dataset) form.elements.version.value = "";
   }
   // What was sent lands at the end of the story, which an earlier page does not show.
   if (entries.dataset.after) location.assign(`${entries.dataset.url}?newest${story ? "&story" : ""}#end`);

@@ -1,6 +1,6 @@
 // A sheet's form: counts what it takes of each limit, offers skills, and keeps a step's unsent typing.
 
-const form = document.forms.sheet;
+const form = document.querySelector("form[data-sheet]");
 const section = (part) => form.querySelector(`[data-part=${part}]`);
 const costs = JSON.parse(document.getElementById("costs")?.textContent ?? "{}");
 const suggestions = form.querySelector(".suggestions");

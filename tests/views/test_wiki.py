@@ -116,7 +116,7 @@ def test_a_renamed_page_keeps_its_links_and_backlinks(wind):
 
 def test_a_title_that_a_page_had_while_secret_leads_nowhere(wind):
     page = props.page(wind, "Traitor", audience="gms")
-    save(wind.master, page, form_of(wind.master, page), title="Mayor", audience="all")
+    wind.master.submit(f"{page.get_absolute_url()}edit/", title="Mayor", audience="all")
     assert follow(wind.ann, wind, "Traitor").status_code == 404
 
 
@@ -217,7 +217,7 @@ def test_history_shows_what_changed_and_brings_a_version_back(wind, shared):
 
 def test_players_see_no_version_from_before_they_could_edit(wind):
     page = props.page(wind, "Mayor", "He did it")
-    save(wind.master, page, form_of(wind.master, page), body="Kind", audience="open")
+    wind.master.submit(f"{page.get_absolute_url()}edit/", body="Kind", audience="open")
     save(wind.master, page, form_of(wind.master, page), gm_part="Hush")
     history = wind.ann.page(f"{page.get_absolute_url()}history/")
     assert "did it" not in history.text
@@ -244,7 +244,7 @@ def test_a_link_finds_a_scene_by_its_title(wind):
 def test_a_secret_is_not_written_into_a_page_that_was_opened_meanwhile(wind):
     page = props.page(wind, "Plot", TEXT, audience="gms")
     stale = form_of(wind.master, page)
-    save(wind.master, page, form_of(wind.master, page), audience="all")
+    wind.master.submit(f"{page.get_absolute_url()}edit/", audience="all")
     assert save(wind.master, page, stale, body="The mayor did it").status_code == 422
     assert fresh(page).body == TEXT
 
