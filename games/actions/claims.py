@@ -1,48 +1,158 @@
-"""A player takes an imported character, and the posts that were theirs."""
+"""A player takes an imported character and its past, and a GM puts a wrong claim right."""
 
-from django.db.models import Max
+from collections import defaultdict
+
+from django.db.models import Max, QuerySet
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from games.actions import news, play, waits
-from games.actions.change import Change
-from games.models import Character, Entry, Invite, ReadMark
+from games.actions.change import Change, already_decided
+from games.actions.versions import Fact, Facts
+from games.models import Character, Claim, Entry, Invite, ReadMark, User
 from games.models.moderation import LogAction
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
+IDS_IN_A_QUERY = 900
+
 
 def claim(change: Change, invite: Invite) -> str:
     user, character = change.viewer.user, Character.objects.get(pk=invite.character_id or 0)
     assert user is not None
+    _require_no_player(character)
+    invite.delete()
+    pass_past(change, character, user)
+    change.log(LogAction.HAND_OVER, f"{character}: — → @{user}")
+    url = character.get_absolute_url()
+    news.tell(change, roster(change.campaign).gm_ids, "claimed", url, character=character)
+    _seat(change, character, user)
+    if character.unfilled:
+        return reverse("edit_character", args=[character.pk])
+    return change.campaign.get_absolute_url()
+
+
+def offer_again(change: Change, character: Character) -> None:
+    """Makes a link for a hero whose earlier one was revoked."""
+    change.require_gm()
+    _require_no_player(character)
+    if not Claim.objects.filter(character=character, player=None).exists():
+        raise already_decided()
+    Invite.objects.get_or_create(campaign=change.campaign, character=character)
+
+
+def of_claim(held: Claim) -> Facts:
+    holder, player = held.player, held.character.player
+    return {
+        "claim": Fact(gettext_lazy("Claimed by"), held.player_id, str(holder or "—")),
+        "player": Fact(gettext_lazy("Player"), held.character.player_id, str(player or "—")),
+    }
+
+
+def undo_claim(change: Change, character: Character) -> None:
+    """The hero gets a new link or, if it has been handed on since, its player gets its past."""
+    change.require_gm()
+    held = Claim.objects.filter(character=character).exclude(player=None).first()
+    if held is None:
+        raise already_decided()
+    change.version.require_unchanged(of_claim(held))
+    heir = None if character.player_id == held.player_id else character.player
+    change.log(LogAction.HAND_OVER, f"{character}: @{held.player} → {f'@{heir}' if heir else '—'}")
+    pass_past(change, character, heir)
+    if heir is None:
+        character.advances.all().delete()
+        character.presences.filter(inside=False).delete()
+        character.presences.update(asking=False)
+        Invite.objects.get_or_create(campaign=change.campaign, character=character)
+    else:
+        news.tell_player(change, character, "past_given")
+    _seat(change, character, heir)
+
+
+def pass_past(change: Change, character: Character, player: User | None) -> None:
+    """Its imported posts, notes and whispers leave whoever holds them, and go to `player`."""
+    held = Claim.objects.filter(character=character).first()
+    if held is None or held.player == player:
+        return
+    if held.player_id:
+        told = [held.player_id, *roster(change.campaign).gm_ids]
+        home, name = change.campaign.get_absolute_url(), str(character)
+        news.tell(change, told, "claim_undone", home, hero=name)
+        _take_back(change, held)
+    if player:
+        held.player = player
+        _give(change, held)
+    # One person may have had several heroes, and the first to be claimed takes all their posts.
+    for other in _claims(change).filter(former_player=held.former_player).exclude(pk=held.pk):
+        if other.former_player:
+            _give(change, other)
+    change.mark_appearance_changed()
+    change.recheck_sockets()
+    change.update_pages()
+
+
+def _require_no_player(character: Character) -> None:
     if character.player_id:
         raise Refusal("gone", _("%(name)s has a player already."), name=character.name)
-    invite.delete()
-    character.player = user
+
+
+def _seat(change: Change, character: Character, player: User | None) -> None:
+    character.player = player
     character.save(update_fields=["player"])
-    imported = Entry.objects.filter(scene__campaign=change.campaign, origin__isnull=False)
-    if invite.former_player:
-        theirs = imported.filter(former_author=invite.former_player)
-        for secret in imported.filter(data__has_key=Entry.FORMER_READERS).only("data", "readers"):
-            if invite.former_player in secret.data[Entry.FORMER_READERS]:
-                secret.readers = Entry.pack_readers({*secret.reader_ids, user.pk})
-                secret.save(update_fields=["readers"])
-    else:
-        # Someone else may have written them, and an author sees all of a post's secrets.
-        no_secrets = {"public": True, "gm_note": "", "hidden": False, "revisions": None}
-        theirs = imported.filter(character=character, author=None, **no_secrets)
-    theirs.update(author=user, former_author="")
-    ends = imported.values_list("scene").annotate(Max("seq"))
-    marks = (ReadMark(user=user, scene_id=scene, seq=seq) for scene, seq in ends)
-    ReadMark.objects.bulk_create(marks, ignore_conflicts=True)
-    url = character.get_absolute_url()
-    change.log(LogAction.HAND_OVER, f"{character}: — → @{user}")
-    news.tell(change, roster(change.campaign).gm_ids, "claimed", url, character=character)
-    change.mark_appearance_changed()
     change.recheck_sockets()
     change.update_sheet_pages(character.pk)
     play.catch_up_scenes(change, [character.pk])
     waits.sync_requests(change)
-    if character.unfilled:
-        return reverse("edit_character", args=[character.pk])
-    return change.campaign.get_absolute_url()
+
+
+def _claims(change: Change) -> QuerySet[Claim]:
+    return Claim.objects.filter(character__campaign=change.campaign).exclude(player=None)
+
+
+def _imported(change: Change) -> QuerySet[Entry]:
+    return Entry.objects.filter(scene__campaign=change.campaign, origin__isnull=False)
+
+
+def _whispers(change: Change, former_player: str) -> list[Entry]:
+    """The secret entries that this person could read on the earlier site."""
+    secrets = _imported(change).filter(data__has_key=Entry.FORMER_READERS).only("data", "readers")
+    return [each for each in secrets if former_player in each.data[Entry.FORMER_READERS]]
+
+
+def _give(change: Change, held: Claim) -> None:
+    assert held.player_id is not None
+    imported = _imported(change)
+    if held.former_player:
+        theirs = imported.filter(former_author=held.former_player)
+        for secret in _whispers(change, held.former_player):
+            secret.readers = Entry.pack_readers({*secret.reader_ids, held.player_id})
+            secret.save(update_fields=["readers"])
+    else:
+        # Someone else may have written them, and an author sees all of a post's secrets.
+        no_secrets = {"public": True, "gm_note": "", "hidden": False, "revisions": None}
+        theirs = imported.filter(character=held.character_id, author=None, **no_secrets)
+    posts = defaultdict(list, held.posts)
+    for name, pk in theirs.values_list("former_author", "pk"):
+        posts[name].append(pk)
+    held.posts = dict(posts)
+    held.save()
+    theirs.update(author=held.player_id, former_author="")
+    ends = imported.values_list("scene").annotate(Max("seq"))
+    marks = (ReadMark(user_id=held.player_id, scene_id=scene, seq=seq) for scene, seq in ends)
+    ReadMark.objects.bulk_create(marks, ignore_conflicts=True)
+
+
+def _take_back(change: Change, held: Claim) -> None:
+    for name, ids in held.posts.items():
+        for start in range(0, len(ids), IDS_IN_A_QUERY):
+            posts = _imported(change).filter(pk__in=ids[start : start + IDS_IN_A_QUERY])
+            posts.update(author=None, former_author=name)
+    others = _claims(change).filter(player=held.player_id).exclude(pk=held.pk)
+    still_theirs = set(others.values_list("former_player", flat=True))
+    for secret in _whispers(change, held.former_player):
+        if still_theirs.isdisjoint(secret.data[Entry.FORMER_READERS]):
+            secret.readers = Entry.pack_readers(secret.reader_ids - {held.player_id})
+            secret.save(update_fields=["readers"])
+    held.player, held.posts = None, {}
+    held.save()

@@ -14,7 +14,7 @@ from games.models.clocks import ProgressClock
 from games.models.clues import Clue, Inquiry, Note
 from games.models.devices import PushSubscription
 from games.models.entries import Entry, FaceCount, Revision, Roll, SearchText
-from games.models.imports import Import
+from games.models.imports import Claim, Import
 from games.models.index import Reference, WorldText
 from games.models.moderation import LogRecord, Oversight, Report
 from games.models.personal import Draft, Mention, News, ReadMark, Receipt, Subscription
@@ -32,6 +32,7 @@ __all__ = [
     "Campaign",
     "ChannelState",
     "Character",
+    "Claim",
     "Clue",
     "Condition",
     "Draft",

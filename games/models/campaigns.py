@@ -76,6 +76,7 @@ class Campaign(models.Model):
     resumed = models.DateTimeField(null=True, editable=False)  # When it last stopped resting.
     pinned_scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
     rolls_numbered = models.PositiveIntegerField(default=0)
+    imported_bytes = models.PositiveBigIntegerField(default=0)  # Of text. It counts in the quota.
     # Ticks are microseconds that never repeat or go back, so their gaps betray no secret entry.
     clock = models.BigIntegerField(default=0)  # The latest change of any kind.
     state_clock = models.BigIntegerField(default=0)  # The latest to what `cached_state` holds.
@@ -172,7 +173,6 @@ class Invite(models.Model):
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.PLAYER)
     # With this, it works once, and gives an imported character to whoever takes it.
     character = models.OneToOneField("Character", models.CASCADE, null=True, related_name="+")
-    former_player = models.CharField(max_length=150, blank=True)  # Their name on another Openphase.
 
     def get_absolute_url(self) -> str:
         return reverse("join", args=[self.token])

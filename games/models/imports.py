@@ -32,6 +32,8 @@ class Import(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.UPLOADING, db_index=True)
     begun = models.BooleanField(default=False)  # If it still is when work starts, that crashed.
     files = models.JSONField(default=list)  # Each: its name, and its path from `folder`.
+    # How much work it is, in bytes of text or their equal. It sets its turn and its time limit.
+    size = models.PositiveBigIntegerField(default=0)
     found = models.JSONField(default=dict)  # For the preview.
     plan = models.JSONField(default=dict)  # The GM's answers.
     made = models.JSONField(default=dict)  # For undoing it, and for the next import.
@@ -58,3 +60,13 @@ class Import(models.Model):
         for name, value in fields.items():
             setattr(self, name, value)
         self.save(update_fields=fields)
+
+
+class Claim(models.Model):
+    """Who holds an imported hero's past: its first player's posts, notes and whispers."""
+
+    character = models.OneToOneField("Character", models.CASCADE, related_name="claim")
+    former_player = models.CharField(max_length=150, blank=True)  # Their name on another Openphase.
+    player = models.ForeignKey("User", models.CASCADE, null=True, related_name="+")
+    # The ids of the posts that became `player`'s, under the author's name that each had before.
+    posts = models.JSONField(default=dict)

@@ -53,6 +53,7 @@ class PageVersion(models.Model):
     gm_part = models.TextField(blank=True)
     audience = models.CharField(max_length=4, choices=Page.Audience)
     for_players = models.BooleanField(default=False)  # They could edit it, and its text was new.
+    by_player = models.BooleanField(default=False)  # Its author was no GM at the time.
     saved = models.DateTimeField()
     is_original = models.BooleanField(default=False)  # Older than the history, so `saved` is late.
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from games.models import Campaign, Entry, Role
+from games.models import Campaign, Claim, Entry, Role
 from games.queries.roster import roster
 
 
@@ -10,10 +10,9 @@ class FormerPlayers:
     """They are listed as members with negative ids, so that their secrets survive another move."""
 
     def __init__(self, campaign: Campaign) -> None:
-        invites = campaign.invites.exclude(former_player="").order_by("pk")
-        self.by_hero: dict[int | None, str] = dict(
-            invites.values_list("character", "former_player")
-        )
+        unclaimed = Claim.objects.filter(character__campaign=campaign, player=None)
+        named = unclaimed.exclude(former_player="").order_by("pk")
+        self.by_hero: dict[int, str] = dict(named.values_list("character", "former_player"))
         names = dict.fromkeys(self.by_hero.values())
         self.ids = {name: -place for place, name in enumerate(names, start=1)}
         members = roster(campaign).members.values()

@@ -11,6 +11,7 @@ from games.actions import episodes
 from games.models import (
     Campaign,
     Character,
+    Claim,
     Condition,
     Entry,
     Episode,
@@ -155,7 +156,8 @@ class Restorer:
             player = self.world.find("members", data["player"])
             # A GM's posts are the narrator's, and do not go with a hero.
             former = player["name"] if player and player["role"] == Role.PLAYER else ""
-            Invite.objects.create(campaign=self.staging, character=character, former_player=former)
+            Claim.objects.create(character=character, former_player=former)
+            Invite.objects.create(campaign=self.staging, character=character)
 
     def _note(self, data: Data) -> None:
         arc = self.world.rows["investigations"][data["investigation"]]

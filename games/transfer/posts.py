@@ -12,7 +12,7 @@ from django.utils import timezone
 from games.actions import episodes
 from games.actions.characters import new_character
 from games.markup.prose import MOST_IMPORTED
-from games.models import Campaign, Character, Entry, Import, Invite, Presence, Scene
+from games.models import Campaign, Character, Claim, Entry, Import, Invite, Presence, Scene
 from games.models.campaigns import tick_at
 from games.models.characters import COLOURS
 from games.rules.names import name_key
@@ -168,5 +168,6 @@ class PostWriter:
         character.unfilled = not character.is_npc and bool(sheet.skills or sheet.stats)
         character.save()
         if not character.is_npc:
+            Claim.objects.create(character=character)
             Invite.objects.create(campaign=self.staging, character=character)
         return character
