@@ -1,10 +1,12 @@
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.db.models import BigIntegerField, Model, QuerySet
+from django.db.models import BigIntegerField, Model, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils.crypto import constant_time_compare
 
 from games.access import visibility
 from games.access.viewer import Viewer, Visitor, admit, viewer_for
@@ -146,3 +148,17 @@ def table(token: str) -> Viewer:
     """The table is nobody, whoever is signed in on its browser."""
     screen = get_object_or_404(Screen.objects.select_related("campaign"), token=token)
     return Viewer(screen.campaign, is_table=True)
+
+
+def screen(token: str) -> Screen:
+    """By the token of its table or of its overlay."""
+    numbered = re.match(r"[0-9]{1,18}(?=-)", token)
+    candidates = Q(token=token) | Q(pk=numbered and numbered[0])
+    for found in Screen.objects.filter(candidates).select_related("campaign"):
+        if token == found.token or constant_time_compare(token, found.overlay_token):
+            return found
+    raise Http404
+
+
+def overlay(of: Screen) -> Viewer:
+    return Viewer(of.campaign, is_table=True, is_overlay=True)

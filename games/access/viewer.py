@@ -21,6 +21,7 @@ class Viewer:
     member: Membership | None = None
     is_gm: bool = False
     is_table: bool = False
+    is_overlay: bool = False  # A table whose audience is a stream's, and not the group.
 
     @cached_property
     def user_id(self) -> int | None:

@@ -42,9 +42,8 @@ def visible_scenes(viewer: Viewer) -> QuerySet[Scene]:
     if viewer.member:
         return scenes.filter(scenes_open_to_player(viewer.user_id))
     if viewer.is_table:
-        return scenes.filter(
-            Q(private=False) | Q(pk=viewer.campaign.pinned_scene_id), status__in=STORY_STATUSES
-        )
+        pinned = None if viewer.is_overlay else viewer.campaign.pinned_scene_id
+        return scenes.filter(Q(private=False) | Q(pk=pinned), status__in=STORY_STATUSES)
     return (
         scenes.filter(private=False, status__in=STORY_STATUSES)
         if viewer.campaign.public

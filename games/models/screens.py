@@ -1,3 +1,5 @@
+from hashlib import sha256
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -17,6 +19,11 @@ class Screen(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.token])
+
+    @property
+    def overlay_token(self) -> str:
+        """Opens only the overlay. The table's own token cannot be worked out from it."""
+        return f"{self.pk}-{sha256(f'overlay {self.token}'.encode()).hexdigest()[:24]}"
 
 
 class Pairing(models.Model):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
@@ -23,6 +24,7 @@ from games.templatetags.openphase import unmarked
 class ScreenLink:
     pk: int
     url: str
+    overlay_url: str
     created: datetime
 
 
@@ -97,7 +99,12 @@ def screens_page(viewer: Viewer, words: str = "") -> ScreensPage:
     return ScreensPage(
         campaign_id=campaign.pk,
         links=tuple(
-            ScreenLink(screen.pk, screen.get_absolute_url(), screen.created)
+            ScreenLink(
+                screen.pk,
+                screen.get_absolute_url(),
+                reverse("overlay", args=[screen.overlay_token]),
+                screen.created,
+            )
             for screen in campaign.screens.order_by("pk")
         ),
         scenes=tuple(

@@ -194,7 +194,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         route = self.scope["url_route"]["kwargs"]
         with suppress(Http404):
             if "token" in route:
-                return Watch(campaign=fetch.table(route["token"]).campaign.pk, table=True), None
+                return Watch(campaign=fetch.screen(route["token"]).campaign_id, table=True), None
             key = parse_cookie(self._header(b"cookie")).get(settings.SESSION_COOKIE_NAME)
             session = import_module(settings.SESSION_ENGINE).SessionStore(key)
             user = auth.get_user(SimpleNamespace(session=session))  # type: ignore[arg-type]

@@ -12,6 +12,7 @@ from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
 from games.access import fetch
+from games.access.viewer import Viewer
 from games.access.visibility import sees_character, sees_picture, visible_scenes
 from games.actions import pairing
 from games.forms import sent
@@ -32,8 +33,7 @@ def _qr_code(address: str) -> str:
     return mark_safe(segno.make(address).svg_inline(omitsize=True, light="#fff", border=4))
 
 
-def _table(request: HttpRequest, token: str, template: str, whole: bool = True) -> HttpResponse:
-    viewer, table_url = fetch.table(token), reverse("table", args=[token])
+def _show(request: HttpRequest, viewer: Viewer, token: str, template: str) -> HttpResponse:
     campaign, language = viewer.campaign, request.GET.get("language")
     with translation.override(language if language in ("en", "ru") else campaign.language):
         context: dict[str, Any] = {
@@ -41,8 +41,8 @@ def _table(request: HttpRequest, token: str, template: str, whole: bool = True) 
             "cover": cover(campaign.pk),
             "table_token": token,
         }
-        if whole and (exhibit := current_exhibit(campaign)):
-            context["exhibit"] = exhibit_view(viewer, exhibit, table_url)
+        if not viewer.is_overlay and (exhibit := current_exhibit(campaign)):
+            context["exhibit"] = exhibit_view(viewer, exhibit, reverse("table", args=[token]))
         if scene := scene_on_table(viewer):
             shown = board(viewer, scene, token, sent.optional_number(request.GET.get("since")))
             context |= {"board": shown, **fields_of(shown.situation)}
@@ -52,28 +52,36 @@ def _table(request: HttpRequest, token: str, template: str, whole: bool = True) 
 
 @require_safe
 def page(request: HttpRequest, token: str) -> HttpResponse:
-    return _table(request, token, "table/page.html")
+    return _show(request, fetch.table(token), token, "table/page.html")
 
 
 @require_safe
 def update(request: HttpRequest, token: str) -> HttpResponse:
-    return _table(request, token, "table/board.html")
+    return _show(request, fetch.table(token), token, "table/board.html")
+
+
+def _show_overlay(request: HttpRequest, token: str, template: str) -> HttpResponse:
+    screen = fetch.screen(token)
+    return _show(request, fetch.overlay(screen), screen.overlay_token, template)
 
 
 @require_safe
 def overlay(request: HttpRequest, token: str) -> HttpResponse:
-    return _table(request, token, "table/overlay_page.html", whole=False)
+    return _show_overlay(request, token, "table/overlay_page.html")
 
 
 @require_safe
 def update_overlay(request: HttpRequest, token: str) -> HttpResponse:
-    return _table(request, token, "table/overlay.html", whole=False)
+    return _show_overlay(request, token, "table/overlay.html")
 
 
 @require_safe
 def portrait(request: HttpRequest, token: str, pk: int) -> HttpResponse:
-    viewer = fetch.table(token)
-    character = get_object_or_404(viewer.campaign.characters, pk=pk)
+    screen = fetch.screen(token)
+    viewer, characters = fetch.overlay(screen), screen.campaign.characters.all()
+    if token != screen.token:
+        characters = characters.filter(presences__scene=scene_on_table(viewer) or 0)
+    character = get_object_or_404(characters, pk=pk)
     if not sees_character(viewer, character):
         raise Http404
     return picture_response(character.portrait)

@@ -5,9 +5,9 @@ backup is of its demo, and frozen-0018.json has the password and the paths. The 
 a posting order. The Homebrew campaign, of which the archive and the rules file are, holds:
 
 a locked round in which Ida has yet to roll; an open and a secret clock; a page that a player has
-edited, with a picture and a GM's part; a secret page; a map with an open and a secret pin; a handout
-given to both heroes; prep, a note, a named roll and a whisper; drafts of a post and of a new page;
-and an imported chat, one of whose speakers Remy has claimed.
+edited, with a picture and a GM's part; a secret page; a map with an open and a secret pin; a
+handout given to both heroes; prep, a note, a named roll and a whisper; drafts of a post and of a
+new page; and an imported chat, one of whose speakers Remy has claimed.
 
 The adventure is of the Enigma campaign.
 """
