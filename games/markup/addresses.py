@@ -11,6 +11,7 @@ from linkify_it import LinkifyIt
 # A picture's key ends in its size, so that a text can leave room for it without asking anyone.
 PICTURE_KEY = r"[0-9a-f]{16}-[1-9]\d{0,3}x[1-9]\d{0,3}"
 OUR_PICTURE = re.compile(rf"/pictures/({PICTURE_KEY})/")
+ANY_CAMPAIGN = 0  # In a [[link]], until `rendered.placed` puts in the id of the right one.
 _SAFE = re.compile(r"(?:https?://|mailto:|/(?![/\\]))\S*", re.IGNORECASE)
 _NO_SCHEME = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}(?:[/?#]\S*)?")
 

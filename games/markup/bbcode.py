@@ -15,8 +15,20 @@ TAG = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _SAME_AS = {"strike": "s", "colour": "color", "centre": "center", "sblock": "spoiler"}
-_NAMED = r"""\b(?:author|name|user|username|title)=("[^"]*"|'[^']*'|.+?(?= \w+=|$))"""
-_FIRST = r"""="([^"]*)"(?= \w+=|$)|=(.+?)(?=(?:, (?:post|member): \d+)| \w+=|;\d+$|$)"""
+# A phone's keyboard curls the quotation marks around a value.
+_CURLED = re.compile(r"= ?(?:[“”„«]([^“”„«»]*)[”“»]|[‘’‚]([^=]*)[’‘])(?= \w+=| ?$)")
+_QUOTED = re.compile(r"""= ?(?:"(.*?)"|'(.*?)')(?= \w+=| ?$)""")
+_ATTRIBUTE = re.compile(r"""(?:^| )(\w+)=(?:"([^"]*)"|'([^']*)'|(.+?)(?= \w+=|$))""")
+_NAME_ATTRIBUTES = ("author", "name", "user", "username", "title")
+# What forums put beside a quoted author's name: the post's number, its time and the like.
+_BESIDE_NAME = re.compile(
+    r"^#p\d+, ?|(?: \w+=|, ?(?:post|topic|member|full|username): ?\w|;(?:[cd]-)?\d+$).*"
+)
+_NUMBERINGS = {
+    **{kind: kind for kind in "1aAiI"},
+    **{"а": "a", "А": "A", "decimal": "1", "lower-alpha": "a", "upper-alpha": "A"},
+    **{"lower-roman": "i", "upper-roman": "I"},
+}
 
 # The characters' colours can be read in both themes, so each hue takes the nearest of them.
 _HUES = ((25, "rust"), (70, "ochre"), (160, "pine"), (195, "teal"), (260, "sea"), (310, "plum"))
@@ -45,30 +57,47 @@ def read_tag(found: re.Match[str]) -> Token:
 
 
 def _argument(name: str, rest: str) -> str | None:
-    value = rest.removeprefix("=").strip().strip("\"'")
+    rest = _CURLED.sub(lambda found: f'="{found[1] or found[2] or ""}"', rest)
+    quoted = _QUOTED.match(rest)
+    words = ((quoted[1] or quoted[2] or "") if quoted else rest.removeprefix("=")).strip()
+    value = _ATTRIBUTE.split(f"={words}", maxsplit=1)[0][1:].strip("\"'")
     match name:
         case "url":
-            return value and safe_address(value)
+            return safe_address(value) if words else ""
         case "quote":
-            return _cited(rest)
+            return _cited(words if rest.startswith("=") else "", rest)
         case "color":
             return _colour(value.lower())
         case "size":
-            return _size(value.lower())
-        case "list":
-            return "1" if value in ("1", "a", "A", "i", "I", "decimal") else ""
+            return _size(words.lower())
+        case "list" | "ol":
+            return _numbering(value if rest.startswith("=") else "", rest, name == "ol")
         case "align":
             return value.lower()
         case "spoiler" | "ooc" | "*" | "li":
-            return value
+            return words
     return ""
 
 
-def _cited(rest: str) -> str:
-    """Forums add a post's number and time, which mean nothing here."""
-    found = re.match(_FIRST, rest) or re.search(_NAMED, rest)
-    name = next(filter(None, found.groups()), "") if found else ""
-    return re.sub(r", post: \d+.*", "", name).strip().strip("\"'")
+def _attributes(rest: str) -> dict[str, str]:
+    return {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(rest)}
+
+
+def _cited(first: str, rest: str) -> str:
+    named = _attributes(rest)
+    name = first or next((named[key] for key in _NAME_ATTRIBUTES if key in named), "")
+    name = _BESIDE_NAME.sub("", name).strip()
+    return name.strip('"') if name.count('"') % 2 else name
+
+
+def _numbering(first: str, rest: str, is_numbered: bool) -> str:
+    """A list's kind of number and any first one, as in “a 3”. Empty for bullets."""
+    named = _attributes(rest)
+    kind, start = first or named.get("type", ""), named.get("start", "")
+    if re.fullmatch("[0-9]{1,6}", kind) and kind != "1":
+        kind, start = "1", start or kind
+    start = start if re.fullmatch("[0-9]{1,6}", start) else ""
+    return f"{_NUMBERINGS.get(kind, '1' if start or is_numbered else '')} {start}".strip()
 
 
 def _colour(value: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token as MarkdownToken
 
 from games.markup.inline import InlineReader
@@ -23,6 +24,20 @@ _BAR = "\x02"
 _UNDER_HEADINGS = re.compile(r"[\s>]*+[-:| \t]+")
 MOST_CELLS = 5000
 
+
+def _count_line(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    state.env["effort"].spend()
+    return False
+
+
+def _end_quote(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A quote ends with its last “>” line, as in a post.
+
+    Markdown would read on through unmarked lines, and again for each quote, in quadratic time.
+    """
+    return silent and state.parentType == "blockquote"
+
+
 # An indent is how Russian begins a paragraph, and a reference would swallow “[Ann]: hello”.
 # Past `maxNesting` text is dropped, so that lies well beyond the depth that we refuse.
 _structure = (
@@ -30,6 +45,8 @@ _structure = (
     .enable("table")
     .disable(["code", "reference", "inline"])
 )
+_structure.block.ruler.before("table", "count", _count_line, {"alt": ["paragraph", "blockquote"]})
+_structure.block.ruler.before("table", "end_quote", _end_quote, {"alt": ["blockquote"]})
 
 
 def post_tokens(text: str, reader: InlineReader) -> Iterator[Token]:
@@ -73,7 +90,7 @@ def page_tokens(text: str, reader: InlineReader) -> Iterator[Token]:
             yield part
             continue
         source = _OWN_BARS.sub(lambda found: found[0].replace("|", _BAR), part)
-        blocks = _structure.parse(source)
+        blocks = _structure.parse(source, {"effort": reader.effort})
         _keep_surplus_cells(blocks, source.split("\n"))
         for block in blocks:
             yield from _of_block(block, reader)

@@ -12,6 +12,7 @@ from markdown_it.rules_inline import StateInline
 
 from games.markup import bbcode
 from games.markup.addresses import OUR_PICTURE, addresses_in, safe_address
+from games.markup.effort import Effort
 from games.markup.tokens import CLOSE, CODE, LINK, MENTION, OPEN, PICTURE, TEXT, WIKI, Token
 from games.rules.names import fold
 
@@ -75,20 +76,21 @@ Piece = str | Token  # A string has yet to be searched for emphasis.
 
 
 class InlineReader:
-    def __init__(self, usernames: Collection[str] = (), in_page: bool = False) -> None:
-        self.usernames = usernames
+    def __init__(self, effort: Effort, usernames: Collection[str], in_page: bool) -> None:
+        self.effort, self.usernames = effort, usernames
         self.patterns = _IN_A_PAGE if in_page else _ANYWHERE
 
     def read(self, paragraph: str) -> Iterator[Token]:
+        self.effort.spend()
         pieces = list(self._pieces(_SPACE_INSIDE.sub(r"\1\2\1\3", paragraph)))
         _pair_bars([piece for piece in pieces if isinstance(piece, Token) and piece.tag == "bars"])
         taken_out = (piece for piece in pieces if isinstance(piece, Token))
         rest = "".join(piece if isinstance(piece, str) else _TAKEN_OUT for piece in pieces)
-        for token in _emphasis.parseInline(rest)[0].children or ():
-            if token.nesting:
-                yield Token(OPEN if token.nesting > 0 else CLOSE, token.markup, f"md-{token.tag}")
+        for piece in _emphasised(rest):
+            if isinstance(piece, Token):
+                yield piece
                 continue
-            first, *others = token.content.split(_TAKEN_OUT)
+            first, *others = piece.split(_TAKEN_OUT)
             yield Token(TEXT, first)
             for text in others:
                 yield from (next(taken_out), Token(TEXT, text))
@@ -96,6 +98,7 @@ class InlineReader:
     def _pieces(self, text: str) -> Iterator[Piece]:
         done = position = 0
         while start := _MAY_START.search(text, position):
+            self.effort.spend()
             position = start.start() + 1
             for name, pattern in self.patterns.items():
                 found = pattern.match(text, start.start())
@@ -132,6 +135,16 @@ class InlineReader:
             case "literal":
                 return [Token(TEXT, found[0])]
         return []
+
+
+def _emphasised(text: str) -> Iterator[str | Token]:
+    """Its runs of text, and the edges of emphasis between them."""
+    if not any(mark in text for mark in "*_~"):
+        yield text
+        return
+    for token in _emphasis.parseInline(text)[0].children or ():
+        kind = OPEN if token.nesting > 0 else CLOSE
+        yield Token(kind, token.markup, f"md-{token.tag}") if token.nesting else token.content
 
 
 def _pair_bars(bars: list[Token]) -> None:

@@ -1,9 +1,12 @@
 """Joining two people's edits of one text, line by line."""
 
-from difflib import SequenceMatcher
+from collections import Counter
+from difflib import Match, SequenceMatcher
+from itertools import accumulate
 from typing import NamedTuple
 
 MOST_LINES = 1500  # Comparing is worse than linear, so a longer run of changes counts as one.
+MOST_COMPARISONS = 300_000  # Of lines, for two texts. What is left then counts as one change too.
 
 
 class Edit(NamedTuple):
@@ -19,6 +22,25 @@ class Merged(NamedTuple):
     clashes: list[str]  # Their wording of what both rewrote. The text holds both wordings.
 
 
+class _BoundedMatcher(SequenceMatcher[str]):
+    """Shuffled lines take cubic time to match, so this stops looking once it has done its share."""
+
+    def __init__(self, old: list[str], new: list[str]) -> None:
+        # Blank lines are alike, and would match across paragraphs that have nothing in common.
+        super().__init__(lambda line: not line.strip(), old, new)
+        counts = Counter(line for line in new if line.strip())
+        # In a long text, difflib skips a line that makes up over a hundredth of it.
+        most = len(new) // 100 + 1 if len(new) >= 200 else len(new)
+        costs = (1 + (counts[line] if counts[line] <= most else 0) for line in old)
+        self.costs_before, self.left = [0, *accumulate(costs)], MOST_COMPARISONS
+
+    def find_longest_match(
+        self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None
+    ) -> Match:
+        self.left -= self.costs_before[-1 if ahi is None else ahi] - self.costs_before[alo]
+        return super().find_longest_match(alo, ahi, blo, bhi) if self.left > 0 else Match(0, 0, 0)
+
+
 def edits(old: list[str], new: list[str]) -> list[Edit]:
     shortest = min(len(old), len(new))
     head = next((n for n in range(shortest) if old[n] != new[n]), shortest)
@@ -26,8 +48,7 @@ def edits(old: list[str], new: list[str]) -> list[Edit]:
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     if max(len(old), len(new)) > MOST_LINES:
         return [Edit(head, head + len(old), new)]
-    # Blank lines are alike, and would match across paragraphs that have nothing in common.
-    steps = SequenceMatcher(lambda line: not line.strip(), old, new).get_opcodes()
+    steps = _BoundedMatcher(old, new).get_opcodes()
     return [Edit(head + a, head + b, new[c:d]) for kind, a, b, c, d in steps if kind != "equal"]
 
 

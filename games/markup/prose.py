@@ -1,23 +1,28 @@
 """Typed text to safe HTML."""
 
 import re
+import threading
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from html import escape
 
+import cachetools
 import nh3
 
 from games.markup import bbcode
 from games.markup.blocks import page_tokens, post_tokens
+from games.markup.effort import STEPS_A_CHARACTER, Effort
 from games.markup.inline import InlineReader
-from games.markup.tokens import TEXT, Token, paired
+from games.markup.rendered import placed
+from games.markup.tokens import TEXT, paired
 from games.markup.writer import Writer
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_CHARACTERS = 50_000
 MOST_IMPORTED = 200_000  # A forum may have allowed more.
+KEPT_CHARACTERS = 8_000_000  # Of the latest texts and their HTML, in each process.
 
 _HEADINGS = {f"h{level}" for level in range(2, 7)}
 ALLOWED_TAGS = _HEADINGS | set(
@@ -29,6 +34,7 @@ _cleaner = nh3.Cleaner(
     attributes={
         "a": {"href", "class"},
         "img": {"src", "alt", "width", "height", "loading"},
+        "ol": {"type", "start"},
         "li": {"value"},
         "table": {"tabindex"},
         "bdi": {"class", "tabindex"},
@@ -56,42 +62,65 @@ def tidy(text: str) -> str:
 
 def render(text: str, usernames: Collection[str] = (), campaign_id: int = 0) -> Prose:
     """As a post. `usernames` are the folded names that an @mention may address."""
-    return _render(text, post_tokens, InlineReader(usernames), Writer(campaign_id))
+    found = _render(text, usernames=usernames) if usernames else _kept(text, in_page=False)
+    return replace(found, html=placed(found.html, campaign_id))
 
 
 def render_page(text: str, campaign_id: int = 0, anchor: str = "part-") -> Prose:
     """With headings, lists and tables. The headings' ids are `anchor` and a number."""
-    return _render(text, page_tokens, InlineReader(in_page=True), Writer(campaign_id, anchor))
+    found = _kept(text, in_page=True)
+    return replace(found, html=placed(found.html, campaign_id, anchor))
+
+
+def unplaced(text: str, in_page: bool = False) -> str:
+    """HTML for `placed`, of a text that was accepted once and must be shown even if refused now."""
+    try:
+        return _kept(text, in_page).html
+    except Refusal:
+        return unplaced(text) if in_page else f"<p>{escape(tidy(text))}</p>".replace("\n", "<br>")
 
 
 def stored_prose(text: str, campaign_id: int = 0) -> str:
-    """For a text that was accepted once, and must be shown even if it would be refused now."""
-    try:
-        return render(text, (), campaign_id).html
-    except Refusal:
-        return f"<p>{escape(text)}</p>"
+    return placed(unplaced(text), campaign_id)
+
+
+def stored_page(text: str, campaign_id: int = 0, anchor: str = "part-") -> str:
+    return placed(unplaced(text, in_page=True), campaign_id, anchor)
 
 
 def imported_prose(text: str, campaign_id: int) -> str:
     try:
-        return _render(text, post_tokens, InlineReader(), Writer(campaign_id), MOST_IMPORTED).html
+        return placed(_render(text, most=MOST_IMPORTED).html, campaign_id)
     except Refusal:
         return stored_prose(text, campaign_id)
 
 
-def stored_page(text: str, campaign_id: int = 0, anchor: str = "part-") -> str:
+def _kept(text: str, in_page: bool) -> Prose:
+    """A form renders its texts to vet them, so its action need not do so under the lock."""
+    _weight, found = _outcome(tidy(text), in_page)
+    if isinstance(found, Prose):
+        return found
+    raise Refusal(found.code, found.message, **found.params)
+
+
+# With `condition`, threads that ask for one text at once wait for the first to render it.
+@cachetools.cached(
+    cachetools.LRUCache(KEPT_CHARACTERS, getsizeof=lambda outcome: outcome[0]),
+    condition=threading.Condition(),
+)
+def _outcome(text: str, in_page: bool) -> tuple[int, Prose | Refusal]:
+    """A text's rendering or its refusal, after the room that this takes in the cache."""
+    weight = len(text) + 200
     try:
-        return render_page(text, campaign_id, anchor).html
-    except Refusal:
-        return stored_prose(text, campaign_id)
+        found = _render(text, in_page)
+    except Refusal as refusal:
+        # A copy, as the traceback of the one raised holds all the tokens.
+        return weight, Refusal(refusal.code, refusal.message, **refusal.params)
+    return weight + len(found.html), replace(found, source=text)
 
 
 def _render(
-    text: str,
-    read: Callable[[str, InlineReader], Iterator[Token]],
-    reader: InlineReader,
-    writer: Writer,
-    most: int = MOST_CHARACTERS,
+    text: str, in_page: bool = False, usernames: Collection[str] = (), most: int = MOST_CHARACTERS
 ) -> Prose:
     text = tidy(text)
     if len(text) > most:
@@ -103,7 +132,9 @@ def _render(
         )
     if not text:
         return Prose("", "")
-    for token in paired(read(text, reader)):
+    effort = Effort(most * STEPS_A_CHARACTER)
+    read, writer = page_tokens if in_page else post_tokens, Writer(effort)
+    for token in paired(read(text, InlineReader(effort, usernames, in_page))):
         writer.take(token)
     return Prose(text, _cleaner.clean(writer.finish()), frozenset(writer.mentions))
 

@@ -5,7 +5,7 @@ from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from games.markup.addresses import PICTURE_KEY
+from games.markup.addresses import ANY_CAMPAIGN, PICTURE_KEY
 
 PICTURE = re.compile(rf'<img src="/pictures/({PICTURE_KEY})/"')
 WIKI_LINK = re.compile(r'<a class="wiki" href="[^"?]*\?name=([^"]*)"[^>]*>([^<]*)</a>')
@@ -14,6 +14,7 @@ _TAG = re.compile(r'<(?:"[^"]*"|[^">])*>')
 _LINE_END = re.compile(r"<br>|</(?:p|pre|cite|summary|h\d)>")
 _DESCRIPTION = re.compile(r'<img [^>]*?alt="(?:🖼|([^"]*))"[^>]*>')
 _HEADING = re.compile(r'<h([23]) id="([^"]*)">(.*?)</h\1>')
+_HEADING_ID = re.compile(r'<h\d id="')
 _LINK_OR_FOLD = re.compile(r'</?(?:a|details|summary)\b(?:"[^"]*"|[^">])*>')
 _SPOILER_EDGE = re.compile("(</summary>|</details>)")
 _SPOILER_IN_LINE = re.compile(r"<bdi .*?</bdi>")
@@ -23,6 +24,18 @@ class Heading(NamedTuple):
     level: int
     anchor: str
     text: str
+
+
+def placed(html: str, campaign_id: int, anchor: str = "part-") -> str:
+    """A text is rendered once for wherever it is shown, and this fits it to one place.
+
+    With no campaign, a [[link]] is only its words. The headings' ids are `anchor` and a number.
+    """
+    html = _HEADING_ID.sub(lambda found: found[0] + anchor, html)
+    if not campaign_id:
+        return WIKI_LINK.sub(r"\2", html)
+    opening = '<a class="wiki" href="/c/{}/'
+    return html.replace(opening.format(ANY_CAMPAIGN), opening.format(campaign_id))
 
 
 def plain(html: str) -> str:

@@ -5,7 +5,8 @@ from html import escape
 from typing import NamedTuple
 
 from games.markup import tokens as kinds
-from games.markup.addresses import picture_address, picture_size, wiki_address
+from games.markup.addresses import ANY_CAMPAIGN, picture_address, picture_size, wiki_address
+from games.markup.effort import Effort
 from games.markup.tokens import NEED_NO_END, Token
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -57,8 +58,7 @@ def _style(token: Token) -> Element | None:
 class Writer:
     """Styles open lazily, at the next text, so they never straddle a block."""
 
-    campaign_id: int  # With none, a [[link]] is only its words.
-    anchor: str = ""  # What the ids of its headings begin with.
+    effort: Effort
     html: list[str] = field(default_factory=list)
     mentions: set[str] = field(default_factory=set)
     blocks: list[tuple[str, Token]] = field(default_factory=list)
@@ -71,6 +71,7 @@ class Writer:
     headings: int = 0
 
     def take(self, token: Token) -> None:
+        self.effort.spend()
         if token.kind == kinds.TEXT or self._is_misplaced(token):
             self.run.append(token.text)
         elif token.kind in (kinds.OPEN, kinds.CLOSE) and token.tag in _INLINE:
@@ -137,6 +138,7 @@ class Writer:
     def _make_room_for_text(self) -> None:
         self._make_room_for("p")
         while self.interrupted:
+            self.effort.spend(2)
             self.blocks.append(("details", self.interrupted.pop()))
             self.html.append("<details><summary>…</summary>")
 
@@ -178,11 +180,15 @@ class Writer:
                 return f"<blockquote><cite>{argument}</cite>"
             case "table":
                 return '<table tabindex="0">'  # A wide one scrolls, and by keyboard too.
+            case "ol" if argument:
+                kind, _space, start = argument.partition(" ")
+                typed = "" if kind == "1" else f' type="{kind}"'
+                return f'<ol{typed} start="{start}">' if start else f"<ol{typed}>"
             case "li" if token.tag == "md-li" and argument:
                 return f'<li value="{argument}">'
             case "div" | "td" | "th" if side:
                 return f'<{name} class="to-{side}">'
-        return f'<{name} id="{self.anchor}{self.headings}">' if name[0] == "h" else f"<{name}>"
+        return f'<{name} id="{self.headings}">' if name[0] == "h" else f"<{name}>"
 
     def _end_paragraph(self) -> None:
         self.run = ["".join(self.run).rstrip()]
@@ -211,6 +217,7 @@ class Writer:
         while self.written != wanted[: len(self.written)]:
             self.html.append(f"</{self.written.pop().name}>")
         for element in wanted[len(self.written) :]:
+            self.effort.spend(1 if element.name == "p" else 2)
             self.written.append(element)
             self.html.append(f"<{element.name}{element.attributes}>")
 
@@ -226,10 +233,8 @@ class Writer:
                 return f'<span class="mention">{text}</span>'
             case kinds.PICTURE:
                 return _picture(argument, token.text, opens=not in_link)
-            case kinds.WIKI if self.campaign_id and not in_link:
-                return (
-                    f'<a class="wiki" href="{wiki_address(self.campaign_id, argument)}">{text}</a>'
-                )
+            case kinds.WIKI if not in_link:
+                return f'<a class="wiki" href="{wiki_address(ANY_CAMPAIGN, argument)}">{text}</a>'
             case kinds.LINK if not in_link:
                 return f'<a href="{escape(argument)}">{text}</a>'
         return text

@@ -55,6 +55,14 @@ def test_an_address_is_one_whole_link(address, typed, shown):
         ("[url=example.org/map]it[/url]", link(MAP, "it")),
         (f"[url={MAP}][img]https://a.org/b.png[/img][/url]", link(MAP, "https://a.org/b.png")),
         ("[color=red]a[/color]", '<span class="inked c-rust">a</span>'),
+        *(
+            (
+                f"[color={left}red{right}][url={left}{MAP}{right}]a[/url][/color]",
+                link(MAP, '<span class="inked c-rust">a</span>'),
+            )
+            for left, right in ("“”", "„“", "«»", "‘’", "””")
+        ),
+        (f'[url="{MAP}" target=_blank]a[/url]', link(MAP, "a")),
         ("[color=#00f]a[/color]", '<span class="inked c-sea">a</span>'),
         ("[color=white]a[/color] [color=#000000]b[/color]", "a b"),
         ("[size=150]a[/size]", '<span class="large">a</span>'),
@@ -87,6 +95,22 @@ def test_within_a_line(typed, shown):
             '<table tabindex="0"><tbody>'
             "<tr><td><p>HP</p></td><td><p>8</p></td></tr></tbody></table>",
         ),
+        *(
+            (f"[{tag}][*]a[/{tag[:4].split()[0]}]", f"<ol {shown}><li><p>a</p></li></ol>")
+            for tag, shown in {
+                "list=a": 'type="a"',
+                "list=“I”": 'type="I"',
+                "list=1 start=2": 'start="2"',
+                "list=5": 'start="5"',
+                "list type=upper-alpha": 'type="A"',
+                'ol type="i" start="3"': 'type="i" start="3"',
+            }.items()
+        ),
+        (
+            "[quote=Капитан «Зари»]a[/quote]",
+            "<blockquote><cite>Капитан «Зари»</cite><p>a</p></blockquote>",
+        ),
+        ("[spoiler=“Loot”]a[/spoiler]", "<details><summary>Loot</summary><p>a</p></details>"),
         ("[center]a[/center]", '<div class="to-center"><p>a</p></div>'),
         ("[align=center]a[/align]", '<div class="to-center"><p>a</p></div>'),
         ("[indent]a[/indent]", '<div class="to-indent"><p>a</p></div>'),
@@ -108,6 +132,15 @@ def test_blocks(typed, shown):
         " author=Ann link=topic=1.msg2 date=3",
         '="Ann, post: 12, member: 3"',
         "=Ann;12",
+        '="Ann post_id=12 time=1500000000 user_id=3"',
+        '="Ann, post:12, topic:3, full:true"',
+        '="Ann;c-12"',
+        '="#p12,Ann"',
+        "='Ann' pid='12' dateline='1500000000'",
+        " name='Ann' timestamp='1500000000'",
+        "=“Ann” post_id=12",
+        "=«Ann»",
+        " author=“Ann”",
     ],
 )
 def test_a_quote_from_any_forum_cites_its_author(opening):

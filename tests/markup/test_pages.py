@@ -16,6 +16,7 @@ def html(typed):
         ("- rope\n  - long\n- lamp", "<ul><li>rope<ul><li>long</li></ul></li><li>lamp</li></ul>"),
         ("1887. Winter", '<ol><li value="1887">Winter</li></ol>'),
         ("one\ntwo\n\n---", "one<br>two<hr>"),
+        ("> Who?\nMe.\n> Oh.", "<blockquote>Who?</blockquote>Me.<blockquote>Oh.</blockquote>"),
         ("    An indent", "An indent"),
         ("[Ann]: hello", "[Ann]: hello"),
         ("`*a*` \\# <b>", "<code>*a*</code> # &lt;b&gt;"),
