@@ -9,6 +9,7 @@ from games.views import (
     campaign,
     characters,
     chats,
+    claims,
     clocks,
     closing,
     clues,
@@ -215,6 +216,8 @@ urlpatterns = [
     path("characters/<int:pk>/grant/", awards.grant, name="grant"),
     path("characters/<int:pk>/cure/", awards.cure, name="cure"),
     path("characters/<int:pk>/hand-over/", awards.hand_over, name="hand_over"),
+    path("characters/<int:pk>/claim/undo/", claims.undo, name="undo_claim"),
+    path("characters/<int:pk>/claim/link/", claims.new_link, name="new_claim_link"),
     path("characters/<int:pk>/advances/new/", awards.ask_for_advance, name="ask_for_advance"),
     path(
         "characters/<int:pk>/advances/<int:advance_id>/",

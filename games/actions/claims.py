@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from games.actions import news, play, waits
 from games.actions.change import Change, already_decided
 from games.actions.versions import Fact, Facts
-from games.models import Character, Claim, Entry, Invite, ReadMark, User
+from games.models import Character, Claim, Entry, Import, Invite, ReadMark, User
 from games.models.moderation import LogAction
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
@@ -33,13 +33,28 @@ def claim(change: Change, invite: Invite) -> str:
     return change.campaign.get_absolute_url()
 
 
-def offer_again(change: Change, character: Character) -> None:
+def links_page(character: Character) -> str:
+    """The report of the import that brought this hero, which has its link."""
+    done = character.campaign.imports.filter(state=Import.State.DONE).only("campaign", "made")
+    job = next((job for job in done if character.pk in job.made["characters"]), None)
+    return f"{job.get_absolute_url()}#claims" if job else character.get_absolute_url()
+
+
+def is_unplayed(held: Claim) -> bool:
+    """Its claimer has the hero and has written nothing as it, so giving it away rights a slip."""
+    hero = held.character
+    played = Entry.objects.filter(character=hero, author=held.player_id, origin=None)
+    return held.player_id is not None and held.player_id == hero.player_id and not played.exists()
+
+
+def offer_again(change: Change, character: Character) -> str:
     """Makes a link for a hero whose earlier one was revoked."""
     change.require_gm()
     _require_no_player(character)
     if not Claim.objects.filter(character=character, player=None).exists():
         raise already_decided()
     Invite.objects.get_or_create(campaign=change.campaign, character=character)
+    return links_page(character)
 
 
 def of_claim(held: Claim) -> Facts:
@@ -50,7 +65,7 @@ def of_claim(held: Claim) -> Facts:
     }
 
 
-def undo_claim(change: Change, character: Character) -> None:
+def undo_claim(change: Change, character: Character) -> str:
     """The hero gets a new link or, if it has been handed on since, its player gets its past."""
     change.require_gm()
     held = Claim.objects.filter(character=character).exclude(player=None).first()
@@ -68,6 +83,7 @@ def undo_claim(change: Change, character: Character) -> None:
     else:
         news.tell_player(change, character, "past_given")
     _seat(change, character, heir)
+    return links_page(character)
 
 
 def pass_past(change: Change, character: Character, player: User | None) -> None:

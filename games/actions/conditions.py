@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from games.access.viewer import Viewer
-from games.actions import facts, news, play, waits
+from games.actions import claims, facts, news, play, waits
 from games.actions.change import Change
 from games.actions.characters import record, set_track_in_play
 from games.models import Character, User
@@ -90,7 +90,8 @@ def _set_by_hand(change: Change, character: Character, track: Track, value: int)
     news.tell_of_track(change, character, spec, "set", before=str(track.value), after=str(value))
 
 
-def hand_over(change: Change, character: Character, player: User) -> str:
+def hand_over(change: Change, character: Character, player: User, with_past: bool = False) -> str:
+    """`with_past` gives the new player an imported hero's posts, notes and whispers too."""
     _require_as_shown(change, character)
     member = roster(change.campaign).members.get(player.pk)
     if character.is_npc or member is None or member.role == "spectator":
@@ -102,6 +103,8 @@ def hand_over(change: Change, character: Character, player: User) -> str:
         news.tell(change, [character.player_id], "handed_away", home, character=character)
     giver = f"@{character.player}" if character.player else "—"
     change.log(LogAction.HAND_OVER, f"{character}: {giver} → @{player}")
+    if with_past:
+        claims.pass_past(change, character, player)
     character.player = player
     change.campaign.invites.filter(character=character).delete()
     change.recheck_sockets()

@@ -44,7 +44,10 @@ def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
     if edits.keys() - {"parent"}:
         is_open = page.audience == Page.Audience.OPEN
         new_to_players = is_open and bool(edits.keys() & {"body", "audience"})
-        _keep_version(change, page, author=viewer.user, for_players=new_to_players)
+        by_player = not viewer.is_gm
+        _keep_version(
+            change, page, author=viewer.user, by_player=by_player, for_players=new_to_players
+        )
     if not viewer.is_gm:
         history = reverse("page_history", args=[page.pk])
         news.tell(change, roster(change.campaign).gm_ids, "page_edited", history, title=page.title)

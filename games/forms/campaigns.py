@@ -6,10 +6,11 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.actions import claims
 from games.forms import pickers
 from games.forms.fields import NamesField, OnlyChanges, ProseField, TextField, TicksField
 from games.forms.rule_settings import RowsEditor, choice_field
-from games.models import Campaign, Membership, Role, Scene, User
+from games.models import Campaign, Character, Claim, Membership, Role, Scene, User
 from games.queries.paging import SHORTLIST
 from games.rules.registry import RULESETS
 from games.rules.settings import Choice, Rows
@@ -157,11 +158,21 @@ class ThreadForm(forms.Form):
 
 class HandOverForm(forms.Form):
     player = forms.ModelChoiceField(User.objects.none(), label=_("Player"))
+    with_past = forms.BooleanField(
+        label=_("Its imported posts, notes and whispers go too"), required=False
+    )
     reason = TextField(label=_("Reason"), max_length=2000, required=False)
 
-    def __init__(self, data: Any, campaign: Campaign, player: int | None) -> None:
-        super().__init__(data, initial={"player": player})
-        members = campaign.memberships.filter(status=Membership.Status.ACTIVE)
+    def __init__(self, data: Any, hero: Character) -> None:
+        held = Claim.objects.filter(character=hero).first()
+        initial = {"player": hero.player_id, "with_past": held and claims.is_unplayed(held)}
+        super().__init__(data, initial=initial)
+        if held is None:
+            del self.fields["with_past"]
+        elif held.player:
+            hint = _("%(name)s claimed them. Tick this if that was the wrong person.")
+            self.fields["with_past"].help_text = hint % {"name": held.player}
+        members = hero.campaign.memberships.filter(status=Membership.Status.ACTIVE)
         players = User.objects.filter(pk__in=members.exclude(role=Role.SPECTATOR).values("user"))
         pickers.offer(self, "player", players.order_by("username"), "username")
 

@@ -6,15 +6,21 @@ from django.db.models import Count
 FORMER_READERS = "former_readers"
 
 
-def record_claims(apps, schema_editor):
-    """Works out who holds each imported hero's past, so that earlier claims can be undone too."""
-    Character, Claim, Entry, Import, Invite = (
+def record_open_claims(apps, schema_editor):
+    Claim, Invite = (
         apps.get_model("games", name).objects.using(schema_editor.connection.alias)
-        for name in ("Character", "Claim", "Entry", "Import", "Invite")
+        for name in ("Claim", "Invite")
     )
-    links = dict(Invite.exclude(character=None).values_list("character", "former_player"))
-    for hero, name in links.items():
-        Claim.create(character_id=hero, former_player=name)
+    for link in Invite.exclude(character=None).order_by("pk"):
+        Claim.create(character_id=link.character_id, former_player=link.former_player)
+
+
+def record_held_claims(apps, schema_editor):
+    """Works out who holds each imported hero's past, so that earlier claims can be undone too."""
+    Character, Claim, Entry, Import = (
+        apps.get_model("games", name).objects.using(schema_editor.connection.alias)
+        for name in ("Character", "Claim", "Entry", "Import")
+    )
     for job in Import.filter(state="done").exclude(campaign=None):
         imported = Entry.filter(scene__campaign=job.campaign_id, origin__isnull=False)
         is_archive = job.found.get("kind") == "openphase-campaign"
@@ -61,6 +67,7 @@ class Migration(migrations.Migration):
     dependencies = [("games", "0020_claims")]
 
     operations = [
-        migrations.RunPython(record_claims, migrations.RunPython.noop),
+        migrations.RunPython(record_open_claims, migrations.RunPython.noop),
+        migrations.RunPython(record_held_claims, migrations.RunPython.noop),
         migrations.RunPython(mark_players_edits, migrations.RunPython.noop),
     ]

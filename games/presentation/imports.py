@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from games.models import Character, Clue, Import, Invite, Knowledge, Scene
+from games.models import Character, Claim, Clue, Import, Invite, Knowledge, Scene
 from games.presentation.links import Link
 from games.presentation.people import Person, person
 from games.queries.clues import finds
@@ -22,11 +22,13 @@ class ReportLine:
 
 
 @dataclass(frozen=True)
-class Claim:
+class ClaimRow:
     character: Person
     url: str  # Empty once it is used.
     invite_id: int
     player: str
+    undo_url: str  # While someone holds its imported posts.
+    new_link_url: str  # While it has neither a player nor a link.
     sheet_url: str  # While a sheet that needs numbers has none.
 
 
@@ -42,7 +44,7 @@ class LostClue:
 class Outcome:
     scenes: tuple[Link, ...]
     more_scenes: int
-    claims: tuple[Claim, ...]
+    claims: tuple[ClaimRow, ...]
     has_party: bool
     has_key_clues: bool
     lost_clues: tuple[LostClue, ...]
@@ -64,6 +66,7 @@ def outcome(job: Import) -> Outcome:
         "player"
     )
     invites = {each.character_id: each for each in Invite.objects.filter(character__in=heroes)}
+    holders = dict(Claim.objects.filter(character__in=heroes).values_list("character", "player"))
     party = {"campaign": job.campaign, "is_npc": False, "status": Character.Status.APPROVED}
     fields = Knowledge.objects.filter(character__in=Character.objects.filter(**party))
     known = list(fields.values_list("name", flat=True).distinct())
@@ -71,11 +74,20 @@ def outcome(job: Import) -> Outcome:
         scene__in=made["scenes"], is_key=True, found=None
     ).select_related("scene")
 
-    def claim(hero: Character) -> Claim:
+    def claim(hero: Character) -> ClaimRow:
         invite = invites.get(hero.pk)
         link = (invite.get_absolute_url(), invite.pk) if invite else ("", 0)
         sheet_url = reverse("edit_character", args=[hero.pk]) if hero.unfilled else ""
-        return Claim(person(hero), *link, str(hero.player or ""), sheet_url)
+        is_held = bool(holders.get(hero.pk))
+        lacks_link = hero.pk in holders and not (is_held or hero.player_id or invite)
+        return ClaimRow(
+            person(hero),
+            *link,
+            player=str(hero.player or ""),
+            undo_url=reverse("undo_claim", args=[hero.pk]) if is_held else "",
+            new_link_url=reverse("new_claim_link", args=[hero.pk]) if lacks_link else "",
+            sheet_url=sheet_url,
+        )
 
     return Outcome(
         tuple(Link(str(scene), scene.get_absolute_url()) for scene in listed[:MOST_SCENES_LISTED]),

@@ -1,19 +1,23 @@
-"""Chosen scenes with all that was prepared for them, and none of the play, as a file."""
+"""Chosen scenes with all that their GMs prepared, and nothing that players wrote, as a file."""
 
 import json
 from collections.abc import Iterator, Sequence
 from typing import Any
+
+from django.utils import translation
+from django.utils.translation import gettext
 
 from games.access.viewer import Viewer
 from games.markup.addresses import OUR_PICTURE
 from games.markup.prose import stored_page
 from games.markup.rendered import linked_names
 from games.markup.words import link_key
-from games.models import Character, Clue, Entry, Scene
+from games.models import Character, Clue, Entry, PageVersion, Scene
 from games.queries.archive import exported_character, exported_scene, exported_world, file_key, pick
 from games.queries.roster import PROSE_FIELDS
 from games.sources.ours import ADVENTURE, VERSION
 from games.transfer.archives import picture_files
+from games.transfer.gm_text import as_gms_wrote_it
 from games.transfer.zips import Content
 
 Data = dict[str, Any]
@@ -38,11 +42,11 @@ def _only(data: Data, keys: Sequence[str]) -> Data:
     return {key: data[key] for key in keys}
 
 
-def _scene(scene: Scene, npcs: Sequence[int]) -> Data:
+def _scene(scene: Scene, npcs: Sequence[int], number: int) -> Data:
     data, is_draft = _only(exported_scene(scene), _OF_SCENE), scene.status == Scene.Status.DRAFT
     # What a GM writes in a draft is prepared too.
     written = scene.entries.filter(kind=Entry.Kind.POST, public=True, hidden=False).order_by("seq")
-    return data | {
+    data |= {
         "place": scene.setting[:200],
         "open_spots": scene.open_spots if is_draft else [],
         "cast": [pk for pk in data["cast"] if pk in npcs],
@@ -51,6 +55,24 @@ def _scene(scene: Scene, npcs: Sequence[int]) -> Data:
         if is_draft
         else [],
     }
+    was_applied_for = scene.applicant_id or scene.entries.filter(data__event="applied").exists()
+    return data | _without_application(scene, number) if was_applied_for else data
+
+
+def _without_application(scene: Scene, number: int) -> Data:
+    """Stand-ins for the fields that a player filled in when applying for the scene."""
+    with translation.override(scene.campaign.language):
+        title = gettext("Scene %(number)s") % {"number": number}
+    blank = dict.fromkeys(("risk", "goal", "likely_conflicts", "picture"), "")
+    return blank | {"title": title, "place": str(scene.location or "—")}
+
+
+def _prepared(page: Data, edited_by_players: set[int]) -> Data:
+    data = _only(page, ("id", "title", "body", "gm_part", "parent", "position"))
+    if page["id"] in edited_by_players:
+        history = PageVersion.objects.filter(page=page["id"]).reverse()
+        data["body"] = as_gms_wrote_it(history.values_list("body", "by_player").iterator(20))
+    return data
 
 
 def _links(data: Data) -> set[str]:
@@ -90,7 +112,7 @@ def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: 
     npcs = {npc.pk: npc for npc in campaign.characters.filter(is_npc=True)}
     places = dict(campaign.places.values_list("pk", "name"))
     scenes, drafts = (
-        [_scene(s, list(npcs)) for s in chosen],
+        [_scene(s, list(npcs), number) for number, s in enumerate(chosen, start=1)],
         {s.pk for s in chosen if s.status == "draft"},
     )
     clues = [
@@ -99,6 +121,7 @@ def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: 
     ]
     for pin in (pin for world_map in exported["maps"] for pin in world_map["pins"]):
         pin["label"] = pin["label"] or places.get(pin.pop("place"), "")
+    edited = set(campaign.pages.filter(versions__by_player=True).values_list("pk", flat=True))
     world = {
         "characters": [
             _only(exported_character(campaign, npc), _OF_NPC) | {"portrait": file_key(npc.portrait)}
@@ -108,10 +131,7 @@ def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: 
             _only(handout, ("scene", "title", "body")) | {"id": number}
             for number, handout in enumerate(exported["handouts"], start=1)
         ],
-        "pages": [
-            _only(page, ("id", "title", "body", "gm_part", "parent", "position"))
-            for page in exported["pages"]
-        ],
+        "pages": [_prepared(page, edited) for page in exported["pages"]],
         "maps": [_only(each, ("id", "title", "picture", "pins")) for each in exported["maps"]],
     }
     return {
@@ -137,5 +157,5 @@ def adventure_files(viewer: Viewer, data: Data) -> Iterator[tuple[str, Content]]
     yield from picture_files(
         campaign.pictures.filter(key__in=keys, sent=True),
         Character.objects.filter(pk__in=[npc["id"] for npc in data["characters"]]),
-        Scene.objects.filter(pk__in=[scene["id"] for scene in data["scenes"]]),
+        Scene.objects.filter(pk__in=[scene["id"] for scene in data["scenes"] if scene["picture"]]),
     )

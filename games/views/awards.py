@@ -108,12 +108,17 @@ def cure(request: Request, pk: int) -> HttpResponse:
 @signed_in_form
 def hand_over(request: Request, pk: int) -> HttpResponse:
     viewer, character = _hero_for_gm(request, pk)
-    form = HandOverForm(posted(request), viewer.campaign, character.player_id)
+    form = HandOverForm(posted(request), character)
     return form_page(
         request,
         form,
         lambda: submit_action(
-            request, viewer, conditions.hand_over, character, form.cleaned_data["player"]
+            request,
+            viewer,
+            conditions.hand_over,
+            character,
+            form.cleaned_data["player"],
+            form.cleaned_data.get("with_past", False),
         ),
         facts=facts.of_condition(character),
         viewer=viewer,

@@ -52,8 +52,8 @@ def adventure(request: Request, pk: int) -> HttpResponseBase:
         viewer=viewer,
         title=_("Save or copy an adventure"),
         intro=_(
-            "Scenes with all that you prepared for them, and none of the play, "
-            "to run for another group."
+            "Scenes with all that you prepared for them, to run for another group. "
+            "Nothing that players wrote goes with them: no posts, edits of pages or applications."
         ),
         cancel=reverse("more", args=[pk]),
     )

@@ -41,7 +41,8 @@ def new_invite(request: Request, pk: int) -> HttpResponse:
 @signed_in_post
 def revoke_invite(request: Request, pk: int) -> HttpResponse:
     viewer, invite = fetch.in_campaign(request.user, Invite, pk)
-    return submit_and_answer(request, viewer, members.revoke_invite, invite)
+    url = submit_action(request, viewer, members.revoke_invite, invite)
+    return answer_form(request, next_page(request, url))
 
 
 @signed_in_form

@@ -1,13 +1,16 @@
 """Books and adventures are made to be given away, so they hold only what their readers may see."""
 
 import io
+import json
 import re
 import zipfile
 
 import pytest
 
+from games.actions import pages, scenes
 from tests import props
-from tests.importing import downloaded
+from tests.cast import fresh
+from tests.importing import downloaded, unzipped
 from tests.promises.test_secrets import secrets_in
 from tests.promises.world import World, body_of, marker
 
@@ -70,3 +73,50 @@ def test_a_book_takes_no_secret_picture_for_a_text_that_only_names_it(wind):
         wind.main, wind.anna, "declare", goal="In", intention=props.shown(secret), skill="Sword"
     )
     assert secrets_in(body_of(wind.master.get(f"{wind.home}export.html"))) == set()
+
+
+def adventure_of(table, *scenes):
+    chosen = {"scenes": [scene.pk for scene in scenes], "whole_world": "on"}
+    return table.master.attempt(f"{table.home}adventure/", **chosen)
+
+
+def rewrite(table, person, page, body):
+    table.run_action(person.user, pages.save_page, fresh(page), {"body": body})
+
+
+def test_an_adventure_has_the_gms_prep_and_nothing_that_players_wrote(world):
+    log, ann = world.campaign.pages.get(title="Log"), world.ann
+    rewrite(world, ann, log, f"{log.body}\n\n{world.secret_text('guess', ann.user)}")
+    wish = dict.fromkeys(("title", "place", "goal", "risk"), marker("application"))
+    world.run_action(
+        ann.user, scenes.create_scene, scenes.SceneEdit(wish, frozenset({world.anna.pk}))
+    )
+    world.run_action(None, scenes.open_scene, world.campaign.scenes.latest("pk"))
+    found = secrets_in(body_of(adventure_of(world, world.main, world.campaign.scenes.latest("pk"))))
+    illustrated = {"open", "gmpage", "gmpart", "prep", "ungiven", "given"}
+    plain = {"npc", "unfound", "unshared", "pin", "map", "clock"}
+    assert found == illustrated | {f"{name}picture" for name in illustrated} | plain
+
+
+MILL, WELL, GUESS = "The mill is old.", "The well is dry.", "We think that the cook did it."
+
+
+@pytest.mark.parametrize(
+    ("edits", "prepared"),
+    [
+        ([("ann", [MILL, GUESS])], [MILL]),
+        ([("ann", [MILL, GUESS]), ("master", [MILL, GUESS, WELL])], [MILL, WELL]),
+        ([("ann", [f"{MILL} {GUESS}"]), ("master", [f"{MILL} {GUESS}", WELL])], [MILL, WELL]),
+        ([("ann", [MILL, GUESS]), ("master", [MILL, GUESS.replace("think", "know")])], [MILL]),
+        ([("ann", [MILL, GUESS]), ("master", [GUESS, WELL])], [WELL]),
+        ([("ann", [GUESS]), ("master", [MILL])], [MILL]),
+        ([("ann", [f"{MILL} {GUESS}"]), ("master", [MILL, WELL])], [MILL, WELL]),
+    ],
+)
+def test_an_open_page_goes_as_its_gms_wrote_it(wind, edits, prepared):
+    page = props.page(wind, "Mill", MILL, audience="open")
+    for who, paragraphs in edits:
+        rewrite(wind, getattr(wind, who), page, "\n\n".join(paragraphs))
+    wind.campaign.memberships.filter(user=wind.ann.user).update(role="co_gm")
+    data = json.loads(unzipped(b"".join(adventure_of(wind, wind.main)))["adventure.json"])
+    assert data["pages"][0]["body"] == "\n\n".join(prepared)
