@@ -33,6 +33,7 @@ class IdempotencyKey:
     key: str
     digest: str = ""
     drafts: frozenset[str] = frozenset()  # The revisions of its draft that the form has held.
+    fields: frozenset[str] = frozenset()  # The names of the fields that it sent.
 
 
 class Change:

@@ -50,7 +50,8 @@ def idempotency_key(data: QueryDict) -> IdempotencyKey:
         if name not in PLUMBING
     ]
     drafts = frozenset(data.get("draft_revisions", Draft.UNNAMED).split()[-MOST_REVISIONS:])
-    return IdempotencyKey(key, hashlib.sha256(ascii(sent).encode()).hexdigest(), drafts)
+    digest = hashlib.sha256(ascii(sent).encode()).hexdigest()
+    return IdempotencyKey(key, digest, drafts, frozenset(data))
 
 
 def version(data: QueryDict, name: str = "version") -> Version:

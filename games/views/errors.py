@@ -20,6 +20,7 @@ from games.models import Draft, Membership, User
 TEXT_FIELDS = {
     *Draft.WORDS,
     "message",
+    "pitch",
     "description",
     "appearance",
     "biography",

@@ -26,7 +26,14 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
-_BACKGROUND_POSTS = ("save_draft", "mark_read", "preview", "preview_rules", "import_piece")
+_BACKGROUND_POSTS = (
+    "save_draft",
+    "save_own_draft",
+    "mark_read",
+    "preview",
+    "preview_rules",
+    "import_piece",
+)
 _BACKGROUND_POSTS_PER_WRITE = 10
 
 
