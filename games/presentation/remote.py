@@ -24,7 +24,7 @@ from games.rules import engine
 from games.rules.frame.conflict import Start
 from games.rules.frame.narration import Narrate
 from games.rules.frame.open_phase import Declare, Lock, SetTerms
-from games.rules.frame.steps import STARTS
+from games.rules.frame.steps import CONFLICT_ENDS, STARTS
 from games.rules.move_forms import shortcut
 from games.rules.moves import Tap
 
@@ -63,6 +63,7 @@ class Remote:
     lately: list[EntryView]  # The latest roll, and what came of it.
     rewind_url: str
     next: Control | None
+    cancels: list[Control]  # One for each check that is yet to be rolled.
     narrators: list[str]  # Those who owe narration. An empty name is the GM.
     needs_goal: bool
     exhibit: ExhibitChoice | None
@@ -129,7 +130,9 @@ def _lately(campaign: Campaign, scene: Scene) -> list[EntryView]:
     current = takewhile(lambda entry: entry.data.get("event") not in _FRESH_STARTS, recent)
     played = worth_playing(campaign.rules, list(current))
     roll = [entry for entry in played if entry.kind == Entry.Kind.ROLL][:1]
-    return Presenter(table).present(list(dict.fromkeys(roll + played[:1])))
+    # A roll that follows a conflict's end must not hide how it ended.
+    ending = [entry for entry in played if entry.data.get("event") in CONFLICT_ENDS][:1]
+    return Presenter(table).present(list(dict.fromkeys(roll + played[:1] + ending)))
 
 
 def remote(viewer: Viewer, scene: Scene) -> Remote:
@@ -161,6 +164,11 @@ def remote(viewer: Viewer, scene: Scene) -> Remote:
         _lately(campaign, scene),
         next((_card_url(scene, c) for c in cards if c.option and moves[c.name].rewinds), ""),
         _control(scene, now, card) if card else None,
+        [
+            _control(scene, now, c)
+            for c in cards
+            if c.name == "cancel_check" and not c.character and c is not card
+        ],
         [str(now.roster.characters.get(seat, "")) for seat in owing],
         needs_goal=bool(card and card.name == SetTerms.kind and not now.play.context.has_goal),
         exhibit=exhibit_choice(exhibit) if exhibit else None,

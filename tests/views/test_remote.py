@@ -151,3 +151,25 @@ def test_a_search_made_for_a_player_is_marked_so(enigma):
     assert "made by the GM" not in enigma.ann.page(enigma.url).text
     enigma.master.submit(f"{enigma.url}?open=examine-{enigma.anna.pk}", "examine")
     assert "made by the GM" in enigma.ann.page(enigma.url).text
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "tap"), [("enigma", {"skill": "Sword"}), ("homebrew", {"stat": 1})]
+)
+def test_a_check_that_was_tapped_by_mistake_is_cancelled_by_a_tap(table_of, ruleset, tap):
+    table = table_of(ruleset)
+    remote = Remote(table)
+    before = remote.offered
+    remote.tap("propose", table.boris, **tap)
+    remote.tap("cancel_check")
+    assert remote.offered == before
+
+
+def test_a_wind_roll_does_not_hide_that_the_conflict_was_lost(wind, dice):
+    remote = Remote(wind)
+    wind.start(heroes=[wind.anna])
+    wind.declare(wind.anna)
+    wind.fall(dice, wind.anna)
+    dice.queue([2])
+    wind.move(wind.main, wind.anna, "wind_roll")
+    assert "The conflict is lost" in wind.master.page(remote.url).text

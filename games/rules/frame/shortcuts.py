@@ -67,6 +67,8 @@ def shortcut(play: Play, rules: RuleSet, option: Option, values: Values) -> Shor
             return Shortcut("agree", taps, {})
         case "stop":
             return just_do(_("Stop"), usual=False)
+        case "cancel_check":
+            return just_do(_("Cancel the check"), usual=False)
         case "narrate":
             return just_do(_("Told aloud"))
     return None
