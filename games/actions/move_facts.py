@@ -9,6 +9,7 @@ from games.models.labels import translated, word
 from games.queries.snapshot import SceneSnapshot
 from games.rules import engine
 from games.rules.frame.options import holding_up
+from games.rules.frame.rewind import called_off_by_rewind
 from games.rules.frame.ruleset import current_terms
 from games.rules.moves import Heroes, OneHero, Option, Worded
 from games.rules.state import Debt
@@ -82,6 +83,9 @@ def _of_frame_move(now: SceneSnapshot, option: Option) -> Facts:
             inside = play.fight.part(option.target_id) is not None
             wish = _("Ask to leave the conflict") if inside else _("Ask to join the conflict")
             return {"leaving": Fact(names[option.target_id], inside, wish)}
+        case "rewind":
+            later = called_off_by_rewind(play)
+            return {"later": Fact(_("Begun since"), later.about if later else "")}
         case "forfeit":
             silent = Heroes(tuple(holding_up(play, engine.rules_of(play))))
             return {"silent": _fact(now, _("Waiting for"), silent)}

@@ -15,7 +15,7 @@ def miss(play: Play, late: Iterable[tuple[int, str, int]]) -> Play:
         if kind == Narrate.kind:
             missed.append(Owed(seat, target_id))
         elif option := engine.find_option(play, seat, kind, target_id):
-            missed.append(engine.owed_by(play, option))
+            missed.append(engine.as_owed(play, option))
     kept = tuple(owed for owed in play.kept if owed not in missed)
     return replace(play, missed=tuple(dict.fromkeys((*play.missed, *missed))), kept=kept)
 

@@ -56,17 +56,17 @@ def _excused(play: Play, option: Option) -> bool:
 
 
 def _is_absent(play: Play, option: Option) -> bool:
-    owed = owed_by(play, option)
+    owed = as_owed(play, option)
     return bool(play.absence(owed.hero, owed.matter))
 
 
-def owed_by(play: Play, option: Option) -> Owed:
+def as_owed(play: Play, option: Option) -> Owed:
     return Owed(option.seat, option.matter or (play.conflict.step if play.conflict else 0))
 
 
 def everything_owed(play: Play, among: Iterable[Option]) -> list[Owed]:
     """The awaited ones among these options, and each narration."""
-    moves = (owed_by(play, o) for o in among if o.awaited and o.kind != Narrate.kind)
+    moves = (as_owed(play, o) for o in among if o.awaited and o.kind != Narrate.kind)
     return [*moves, *(Owed(seat, debt.id) for debt in play.debts for seat in debt.seats)]
 
 

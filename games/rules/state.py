@@ -193,6 +193,11 @@ class Conflict:
         return (0, 1) if self.duel else (0,)
 
     @property
+    def has_been_locked(self) -> bool:
+        """Until it has, the step that the GM can rewind is of an earlier conflict or round."""
+        return self.locked or any(self.tally)
+
+    @property
     def steps_to_win(self) -> int:
         return STEPS_TO_WIN[self.tempo]
 

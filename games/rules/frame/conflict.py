@@ -82,7 +82,7 @@ class Start(Move):
             self.npcs,
             risk=risk,
         )
-        turn.set(conflict=conflict, undo=None)
+        turn.set(conflict=conflict)
         named: dict[str, Any] = {"risk": risks[risk]} if risk in risks else {}
         turn.announce(
             "duel_started" if rivals else "started",

@@ -6,6 +6,7 @@ from typing import Any
 
 from games.rules.frame.conflict import neighbouring_tempos, risks_on_offer, suggested_tempo
 from games.rules.frame.options import free_heroes, waits_for_gm
+from games.rules.frame.rewind import called_off_by_rewind
 from games.rules.frame.ruleset import current_terms
 from games.rules.moves import Option
 from games.rules.names import find_name
@@ -120,6 +121,8 @@ def details(play: Play, rules: RuleSet, option: Option, values: Mapping[str, Any
             return Setup(free, tuple(STEPS_TO_WIN), needs_goal, risks)
         case "terms":
             return Setup(needs_goal=needs_goal)
+        case "rewind":
+            return called_off_by_rewind(play)
         case "shift":
             return Setup(tempos=tuple(neighbouring_tempos(play.fight.tempo)))
         case "declare" | "orders":

@@ -4,6 +4,7 @@ from games.rules.frame import steps
 from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
+from games.rules.state import Conflict, Play
 from games.rules.translatable import _
 from games.rules.turn import Turn
 
@@ -13,6 +14,11 @@ def strike_out(turn: Turn, kind: str, step_id: int, reason: str, hero: int = 0) 
         raise Refusal("text_missing", _("Give the table a reason for the rewind."))
     turn.set(debts=tuple(debt for debt in turn.play.debts if debt.step_id != step_id))
     turn.emit(kind, hero, strikes=step_id, text=reason)
+
+
+def called_off_by_rewind(play: Play) -> Conflict | None:
+    """A conflict or round that was begun after the step to be rewound, and must make way for it."""
+    return play.conflict if play.conflict and not play.conflict.has_been_locked else None
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,8 @@ class Rewind(Move):
                     "first."
                 ),
             )
+        if called_off_by_rewind(turn.play):
+            steps.end_conflict(turn, None)
         strike_out(turn, "rewound", step, self.reason)
         turn.tell(part.hero for part in parts)
         if turn.play.conflict and turn.play.fight.locked:

@@ -54,7 +54,8 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any
 
 def _latest_step_id(turn: Turn) -> int:
     """A rewind reopens the conflict, so it must strike out however that ended."""
-    return turn.play.undo.conflict.step if turn.play.undo else 0
+    undo = turn.play.undo
+    return undo.conflict.step if undo and turn.play.fight.has_been_locked else 0
 
 
 def end_conflict(turn: Turn, winner: int | None) -> None:

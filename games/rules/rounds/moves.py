@@ -40,7 +40,7 @@ class Start(conflict.Start):
             terms=_NO_TERMS,
             round=number,
         )
-        turn.set(conflict=begun, undo=None, rounds=number)
+        turn.set(conflict=begun, rounds=number)
         turn.announce("round_started", number=number, heroes=heroes, text=self.about)
 
 
