@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext
 
 from games.access.viewer import viewer_for
-from games.actions import deadlines, facts, indexing, news, play
+from games.actions import deadlines, facts, indexing, news, notices, play
 from games.actions.change import Change, IdempotencyKey, commit_action, earlier_result, keep_receipt
 from games.actions.characters import fit_tracks, record, refilled_tracks, set_track
 from games.actions.traits import Traits
@@ -23,6 +23,7 @@ from games.models import (
     Scene,
     Skill,
     User,
+    Wait,
 )
 from games.rules import codec, engine, state
 from games.rules.frame.words import STARTER_KNOWLEDGE
@@ -79,7 +80,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     change.require_gm()
     campaign = change.campaign
     ran, pace, chosen = campaign.deadlines_run, campaign.pace_hours, campaign.chosen_settings
-    rested, sheet = campaign.rests, campaign.sheet
+    rested, was_in_person, sheet = campaign.rests, campaign.in_person, campaign.sheet
     edits = change.version.merge(facts.of_settings(campaign), fields)
     if edits.get("public") and not campaign.public:
         change.version.confirm_wider_audience(
@@ -102,6 +103,9 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
         indexing.index_text(change, campaign)
     if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
         deadlines.follow_pace(change, pace)
+    if was_in_person and not (campaign.in_person or campaign.deadlines_run):
+        # Nobody was sent these at the table. With deadlines, a reminder has just gone out.
+        notices.about_waits(change, "move", Wait.objects.filter(campaign=campaign, shown=True))
     _convert_sheets(change, chosen)
     if campaign.sheet != sheet:
         fit_tracks(change, sheet, for_good=True)

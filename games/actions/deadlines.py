@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
+from django.db.models import OuterRef, Subquery
+
 from games.actions import news, notices, play, presence, timeline, waits
 from games.actions.change import Change
 from games.live import publish
-from games.models import Campaign, Membership, Scene, User, Wait
+from games.models import Campaign, Membership, News, Scene, Wait
 from games.queries.snapshot import scene_snapshot
 from games.rules import absence, engine
 from games.rules.frame.narration import Narrate
@@ -14,7 +16,7 @@ from games.rules.refusal import Refusal
 from games.rules.state import GM
 from games.rules.translatable import _
 
-AS_ONE = timedelta(hours=1)
+AS_ONE, NUDGE_LASTS = timedelta(hours=1), timedelta(days=1)
 
 
 def _save_clocks(change: Change, rows: list[Wait]) -> None:
@@ -48,12 +50,8 @@ def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
     absent = [
         member
         for user, member in now.roster.participants.items()
-        if user in late and not member.away_until
+        if user in late - now.roster.suspended and not member.away_until
     ]
-    if absent:
-        suspended = User.objects.filter(pk__in=[m.user_id for m in absent], is_active=False)
-        shut_out = set(suspended.values_list("pk", flat=True))
-        absent = [member for member in absent if member.user_id not in shut_out]
     stalling = {now.roster.characters[hero].player_id for hero in engine.stalled_by(now.play)}
     # One who vanished earlier is not what the others are waiting for.
     times = [m.missed_deadline for m in absent if m.user_id in stalling and m.missed_deadline]
@@ -106,14 +104,35 @@ def extend(
 
 
 def remind(change: Change, scene: Scene) -> str:
+    """A nudge is news, so it reaches the inbox of one who has no notice channel."""
     change.require_gm()
-    rows = list(Wait.objects.filter(scene=scene).exclude(user=change.viewer.user_id))
-    if not rows:
+    if not (wanted := _to_nudge(change, scene)):
         raise Refusal("nobody_awaited", _("Nobody else is awaited here."))
-    notices.about_waits(change, "nudge", rows)
-    for user in {wait.user_id for wait in rows}:
-        timeline.add_event(change, scene, "nudged", readers=[user])
+    if not (users := wanted - _lately_nudged(change, scene)):
+        raise Refusal("nudged", _("They were nudged less than a day ago."))
+    for user in sorted(users):
+        entry = timeline.add_event(change, scene, "nudged", readers=[user])
+        news.tell(change, [user], "nudged", entry.get_absolute_url(), entry=entry, scene=str(scene))
     return f"{scene.get_absolute_url()}#now"
+
+
+def _to_nudge(change: Change, scene: Scene) -> set[int]:
+    """Those who are awaited and, if no player is, the players who have fallen silent."""
+    now = scene_snapshot(change.campaign, scene)
+    users = set(Wait.objects.filter(scene=scene).values_list("user", flat=True))
+    if scene.is_open and users <= now.roster.gm_ids:
+        silent = absence.silent_heroes(now.play)
+        users |= {c.player_id for c in now.cast if c.pk in silent and c.player_id}
+    return users - now.roster.suspended - {change.viewer.user_id}
+
+
+def _lately_nudged(change: Change, scene: Scene) -> set[int]:
+    """Those who have done nothing since a recent nudge in this scene."""
+    last_acted = change.campaign.memberships.filter(user=OuterRef("user")).values("last_acted")
+    nudges = News.objects.filter(
+        kind="nudged", entry__scene=scene, created__gt=Subquery(last_acted)
+    )
+    return set(nudges.filter(created__gt=change.now - NUDGE_LASTS).values_list("user", flat=True))
 
 
 def enforce(change: Change) -> None:

@@ -118,6 +118,11 @@ def set_role(change: Change, member: Membership, role: str) -> str:
         member.status == Status.ACTIVE
         and (change.viewer.is_head_gm or role not in (Role.GM, Role.CO_GM))
     )
+    return give_role(change, member, role)
+
+
+def give_role(change: Change, member: Membership, role: str) -> str:
+    """The caller has checked that its viewer may."""
     if role == Role.GM:
         former = change.campaign.memberships.filter(role=Role.GM)
         home = change.campaign.get_absolute_url()

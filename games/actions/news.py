@@ -15,6 +15,7 @@ _ALTERNATIVES = (
     ("application_approved", "application_returned", "application_rejected"),
     ("post_hidden", "post_restored"),
     ("muted", "unmuted"),
+    ("gm_suspended", "gm_reinstated", "new_gm"),
     ("extended",),
     ("rules_changed",),
     ("page_edited",),

@@ -19,10 +19,17 @@ def wants(user: User, kind: str) -> bool:
 
 def about_waits(change: Change, kind: str, waits: Iterable[Wait]) -> None:
     """One notice a person: it leads to the page where all their moves are."""
+    if kind == "move" and change.campaign.in_person:
+        waits = [wait for wait in waits if not _is_said_at_the_table(wait)]
     most_urgent = {wait.user_id: wait.pk for wait in sorted(waits, key=lambda wait: -wait.urgency)}
     _queue(
         change, [Notice(user_id=user, kind=kind, wait_id=pk) for user, pk in most_urgent.items()]
     )
+
+
+def _is_said_at_the_table(wait: Wait) -> bool:
+    """In person, nobody needs a letter about the scene being played, unless a post asks for one."""
+    return bool(wait.scene and wait.scene.is_open) and wait.kind != "reply"
 
 
 def about_post(change: Change, kind: str, entry: Entry, users: Iterable[int]) -> None:

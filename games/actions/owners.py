@@ -6,9 +6,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.access.viewer import as_referee
-from games.actions import accounts, news, presence
+from games.actions import accounts, members, news, presence, waits
 from games.actions.change import Change, already_decided, commit_action
-from games.models import Campaign, LogRecord, Membership, Notice, User
+from games.models import Campaign, LogRecord, Membership, Notice, Role, User
 from games.models.campaigns import new_token
 from games.models.moderation import LogAction
 from games.notice_channels.base import NoticeChannel
@@ -38,18 +38,52 @@ def set_suspended(owner: User, user: User, reason: str, suspended: bool) -> None
     accounts.end_sockets(user.pk)
     playing = Membership.objects.filter(user=user, status=Membership.Status.ACTIVE)
     for campaign in Campaign.objects.filter(pk__in=playing.values("campaign")).order_by("pk"):
-        commit_action(as_referee(campaign), _follow_suspension, user.pk, suspended)
+        commit_action(as_referee(campaign), _follow_suspension, owner.pk, user.pk, suspended)
 
 
-def _follow_suspension(change: Change, user_id: int, suspended: bool) -> None:
+def _follow_suspension(change: Change, owner_id: int, user_id: int, suspended: bool) -> None:
     """Once it is lifted, they are away until they act, as after a missed deadline."""
     campaign, people = change.campaign, roster(change.campaign)
     if user_id not in people.participants:
         return
     if suspended:
         presence.stop_waiting_for(change, user_id)
+    other_gms = people.gm_ids - people.suspended - {user_id}
     kind, url = "suspended" if suspended else "reinstated", reverse("members", args=[campaign.pk])
-    news.tell(change, people.gm_ids - {user_id}, kind, url, reason=f"@{people.username(user_id)}")
+    news.tell(change, other_gms, kind, url, reason=f"@{people.username(user_id)}")
+    if user_id not in people.gm_ids:
+        return
+    waits.sync_gms(change)
+    waits.sync_requests(change)
+    if not suspended:
+        waits.sync_all_moves(change)
+    change.update_pages()
+    if not other_gms:
+        players = people.participants.keys() - people.gm_ids
+        news.tell(change, players, f"gm_{kind}", campaign.get_absolute_url())
+        if suspended and heirs(campaign.pk):
+            page = reverse("admin:games_campaign_change", args=[campaign.pk])
+            news.tell(change, [owner_id], "needs_gm", page)
+
+
+def heirs(campaign_id: int) -> list[Membership]:
+    """Those to whom the owner may hand a campaign: its members, while its GM is suspended."""
+    active = Membership.objects.filter(campaign=campaign_id, status=Membership.Status.ACTIVE)
+    if not active.filter(role=Role.GM, user__is_active=False).exists():
+        return []
+    return list(active.filter(user__is_active=True).select_related("user").order_by("pk"))
+
+
+def hand_over(change: Change, campaign: Campaign, member_id: int) -> None:
+    change.require(change.viewer.user and change.viewer.user.is_superuser)
+    heir = next((member for member in heirs(campaign.pk) if member.pk == member_id), None)
+    if heir is None:
+        raise Refusal("no_heir", _("Choose a member of a campaign whose GM is suspended."))
+    members.give_role(change, heir, Role.GM)
+    people = roster(change.campaign)
+    told = people.participants.keys() - people.suspended - {heir.user_id}
+    news.tell(change, told, "new_gm", campaign.get_absolute_url(), reason=f"@{heir}")
+    change.update_pages()
 
 
 @transaction.atomic

@@ -26,6 +26,7 @@ from games.models import (
     Wait,
 )
 from games.queries.roster import Roster, roster
+from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from games.rules.frame.narration import Narrate
 from games.rules.state import GM, Play
@@ -166,6 +167,14 @@ def sync_gms(change: Change) -> None:
                 mine.pk, mine.user_id = None, user
                 change.publish(publish.inbox_changed(user))
     notices.about_waits(change, "move", Wait.objects.bulk_create(copies))
+    if not held and people.gm_ids & people.suspended:
+        sync_all_moves(change)  # While every GM was suspended, their moves had no rows.
+
+
+def sync_all_moves(change: Change) -> None:
+    for scene in change.campaign.scenes.filter(status=Scene.Status.OPEN):
+        now = scene_snapshot(change.campaign, scene)
+        sync_moves(change, scene, now.play, now.roster)
 
 
 def sync_requests(change: Change) -> None:

@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import viewer_for
-from games.actions import facts, members, moderation
+from games.actions import facts, members, moderation, owners
 from games.admin import queue
 from games.admin.base import Moderated
 from games.admin.commands import Command
@@ -23,6 +23,11 @@ _AsOwner = partial(Command, viewer=lambda pk, user: viewer_for(Campaign.objects.
 
 def _role(rows: list[Any]) -> dict[str, forms.Field]:
     return dict(RoleForm().fields)
+
+
+def _heir(campaigns: list[Campaign]) -> dict[str, forms.Field]:
+    choices = [(m.pk, str(m)) for campaign in campaigns for m in owners.heirs(campaign.pk)]
+    return {"member": forms.TypedChoiceField(label=_("The new GM"), choices=choices, coerce=int)}
 
 
 @admin.register(Membership, site=site)
@@ -69,6 +74,13 @@ class CampaignAdmin(Moderated):
             _("Open its secrets to me for an hour"),
             moderation.oversee,
             needs_reason=True,
+        ),
+        _AsOwner(
+            "hand_over",
+            _("Hand it to another GM"),
+            owners.hand_over,
+            fields=_heir,
+            fits=lambda campaign: owners.heirs(campaign.pk),
         ),
         _AsOwner(
             "unlist",

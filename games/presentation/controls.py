@@ -14,6 +14,7 @@ from games.presentation.situation import Awaited, awaited, scene_waits
 from games.queries.following import usual_followers
 from games.queries.roster import roster
 from games.queries.snapshot import SceneSnapshot
+from games.rules import absence
 from games.rules.ruleset import RuleSet
 
 
@@ -22,6 +23,7 @@ class Reminders:
     scene_id: int
     waiting: tuple[Awaited, ...]  # Those that not everyone may know of.
     may_remind: bool
+    may_copy: bool  # The list of those awaited, for a chat.
     may_extend: bool
 
 
@@ -30,10 +32,14 @@ def reminders(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Reminders:
     waits = scene_waits(campaign, scene)
     private = (w for w in waits if not w.shown and viewer.shares_secrets_of(w.user_id))
     directed = awaited(campaign, now, waits) if viewer.is_gm else ()
+    anyone_awaited = any(line.name for line in directed)
+    silent = {now.roster.characters[hero].player_id for hero in absence.silent_heroes(now.play)}
+    silent -= {*now.roster.suspended, viewer.user_id}
     return Reminders(
         scene.pk,
         awaited(campaign, now, private),
-        may_remind=any(line.name for line in directed),
+        may_remind=anyone_awaited or (viewer.is_gm and scene.is_open and bool(silent)),
+        may_copy=anyone_awaited,
         may_extend=campaign.deadlines_run and any(line.due for line in directed),
     )
 

@@ -137,7 +137,7 @@ def _scene_health(
         awaited[:NAMES_AT_A_GLANCE],
         len(awaited[NAMES_AT_A_GLANCE:]),
         Silence(active, silence, deserted) if silent else None,
-        any(line.name for line in awaited),
+        deserted or any(line.name for line in awaited),
         max([0, silence if silent else 0, *(line.lateness for line in awaited)]),
     )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.functional import cached_property
 
 from games.access.viewer import Viewer, as_member
@@ -35,7 +35,12 @@ class Roster:
         owners = {c.player_id for c in self.characters.values() if c.player_id}
         members = _active_members(self.campaign_id)
         taking_part = members.filter(~Q(role=Role.SPECTATOR) | Q(user__in=owners))
-        return {member.user_id: member for member in taking_part}
+        return {m.user_id: m for m in taking_part.annotate(is_active=F("user__is_active"))}
+
+    @cached_property
+    def suspended(self) -> set[int]:
+        """The participants whom the site's owner has shut out."""
+        return {user for user, member in self.participants.items() if not vars(member)["is_active"]}
 
     @cached_property
     def usernames(self) -> dict[int, str]:
@@ -48,7 +53,9 @@ class Roster:
     def gms_of(self, scene: Scene | None) -> set[int]:
         """Those who are awaited for it: its own GM or, while it has none at hand, them all."""
         own = self.participants.get(scene.gm_id or 0) if scene else None
-        return {own.user_id} if own and own.is_gm and not own.away else self.gm_ids
+        if own and own.is_gm and not own.away:
+            return {own.user_id}
+        return self.gm_ids - self.suspended
 
     def seen_by(self, viewer: Viewer) -> list[Character]:
         return [c for c in self.characters.values() if sees_character(viewer, c)]

@@ -54,6 +54,7 @@ LINES = {
     "extended": _("The deadline is moved to %(until)s."),
     "missed": _("You missed a deadline: %(move)s."),
     "marked_away": _("You missed a deadline, and are marked as away until you act again."),
+    "nudged": SCENE_LINES["nudged"],
     "mention": _("You are mentioned in an edited post."),
     "named_in_move": _("You are mentioned in a declaration."),
     "post_hidden": _("A post of yours is hidden."),
@@ -73,6 +74,13 @@ LINES = {
     "unbanned": _("Your ban is lifted."),
     "chat_gone": _("%(service)s no longer takes our messages, so the chat is disconnected."),
     "suspended": _("The site's owner has suspended a member. Nobody waits for them meanwhile."),
+    "gm_suspended": _(
+        "The site's owner has suspended the GM. The game goes on when that is lifted, or when the "
+        "owner hands it to another GM."
+    ),
+    "gm_reinstated": _("The GM's suspension is lifted, and the game can go on."),
+    "needs_gm": _("The only GM of this campaign is suspended. You can hand it to another member."),
+    "new_gm": _("The site's owner has handed the campaign to a new GM."),
     "reinstated": _("The site's owner has lifted a member's suspension."),
     "sheet_filled": _("The sheet of %(hero)s is filled in. Look it over."),
     "claimed": _("A player has claimed %(hero)s."),

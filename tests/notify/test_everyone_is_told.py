@@ -30,6 +30,7 @@ from games.actions import (
     moderation,
     moves,
     notes,
+    owners,
     pages,
     pictures,
     posts,
@@ -515,6 +516,14 @@ for function, extra, words in (
     )
 
 
+@case("owners.hand_over")
+def the_owner_finds_another_gm(t):
+    owner = Person("owner", is_superuser=True).user
+    owners.set_suspended(owner, t.gm, "Spam", True)
+    yield "handed the campaign to a new GM"
+    t.run_action(owner, owners.hand_over, t.campaign, t.member(t.bo).pk)
+
+
 @case("chats.forget_dead_chat")
 def a_chat_is_gone(t):
     t.run_action(None, members.set_role, ann(t), Role.CO_GM)
@@ -541,7 +550,7 @@ ABOUT_NOBODY_ELSE = """
     clocks.start_clock clocks.tick_clock clocks.edit_clock clocks.remove_clock"""
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
-    characters.record characters.set_track characters.set_track_in_play
+    members.give_role characters.record characters.set_track characters.set_track_in_play
     claims.claim awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
     scenes.set_status screens.follow_edit chats.about_entry chats.about_waits moves.tap
     conditions.set_tracks deadlines.follow_pace
@@ -575,7 +584,7 @@ def test_every_action_and_move_is_accounted_for():
 
 @pytest.mark.parametrize("key", CASES)
 def test_the_other_is_told(table_of, monkeypatch, published, key):
-    name, ruleset, play = CASES[key]
+    _name, ruleset, play = CASES[key]
     monkeypatch.setattr("games.actions.dice.roll", lambda count, sides: [1] * count)
     table = table_of(ruleset)
     story = play(table)
@@ -585,8 +594,6 @@ def test_the_other_is_told(table_of, monkeypatch, published, key):
     published.clear()
     assert words.lower() not in table.ann.page("/inbox/").text.lower()
     next(story, None)
-    # A nudge repeats what the inbox holds already, and is told in the scene.
-    page = table.url if name == "deadlines.remind" else "/inbox/"
-    assert words.lower() in table.ann.page(page).text.lower()
-    assert page != "/inbox/" or f"user.{table.ann.user.pk}" in dict(published)
+    assert words.lower() in table.ann.page("/inbox/").text.lower()
+    assert f"user.{table.ann.user.pk}" in dict(published)
     assert table.ann.get("/inbox/", headers={"Accept-Language": "ru"}).status_code == 200
