@@ -106,4 +106,5 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404 from None
     if request.method == "POST":
         accounts.save_profile(user, {"notify_by_email": False})
-    return render(request, "account/unsubscribe.html", {"done": request.method == "POST"})
+    context = {"name": user.username, "done": request.method == "POST"}
+    return render(request, "account/unsubscribe.html", context)

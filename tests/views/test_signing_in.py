@@ -9,9 +9,15 @@ import pytest
 from allauth.account.models import EmailAddress
 
 from games.models import Notice
+from games.notice_channels.email import unsubscribe_signer
 from games.views.account_wording import RETRANSLATED
 from tests.cast import PASSWORD, Person
 from tests.pages import Page
+
+
+@pytest.fixture(autouse=True)
+def open_signup(settings):
+    settings.OPEN_SIGNUP = True
 
 
 def sign_in(name, password, **request):
@@ -90,3 +96,21 @@ def test_every_retranslated_phrase_is_still_one_of_allauths():
 def test_a_name_with_a_space_is_refused_in_plain_words(db):
     answer = Person().post("/accounts/signup/", {"username": "Ann Kim", "password1": PASSWORD})
     assert "one word, with no spaces" in answer.text
+
+
+def test_a_password_reset_ends_at_a_way_to_sign_in(db, settings):
+    settings.EMAIL_ON = True
+    ann, guest = Person("ann", email="ann@example.org").user, Person()
+    EmailAddress.objects.create(user=ann, email=ann.email, verified=True, primary=True)
+    guest.post("/accounts/password/reset/", {"email": ann.email})
+    link = re.search(r"/accounts/password/reset/key/\S+", Notice.objects.get().letter["body"])[0]
+    form = guest.get(link).url
+    done = guest.post(form, {"password1": "a new secret", "password2": "a new secret"}).url
+    assert 'href="/accounts/login/"' in guest.page(done).source.partition("<main")[2]
+
+
+def test_the_link_that_stops_mail_names_its_account_whoever_is_signed_in(db):
+    link = f"/unsubscribe/{unsubscribe_signer.sign(str(Person('annika').user.pk))}/"
+    other = Person("bo")
+    assert "The account annika will" in other.page(link).text
+    assert "annika gets no more" in Page(other.post(link).text).text
