@@ -1,8 +1,7 @@
 """Backups. An archive is a zip with an SQLite file in it, whichever database the site runs on."""
 
 import json
-import os
-import shutil
+import secrets
 import sqlite3
 import zipfile
 import zlib
@@ -14,13 +13,13 @@ from pathlib import Path, PurePosixPath
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
-from config import assets, data_dir, database, scratch, stored_pictures
+from config import assets, data_dir, database, identity, scratch, stored_pictures
 from config.launch import CannotStart
-from games.models import User
+from games.actions import copies
+from games.models import DutyState, User
 
 FORMAT = 1
 MANIFEST, DATABASE, UPLOADS = "manifest.json", "database.sqlite3", "uploads/"
@@ -28,20 +27,24 @@ MANIFEST, DATABASE, UPLOADS = "manifest.json", "database.sqlite3", "uploads/"
 
 def back_up(target: Path) -> None:
     assets.check_upload_storage()
-    exists, behind = database.migration_state()
-    if not exists:
+    if not database.migration_state().exists:
         raise CannotStart(
             f"There is no site in {settings.DATA_DIR}: name its folder with --data-dir."
         )
+    write_archive(target)
+    # In a file, as a backup writes nothing to the database. A read-only folder goes without.
+    with suppress(OSError):
+        settings.BACKUP_STAMP.touch()
+
+
+def write_archive(target: Path, *, pictures: bool = True) -> None:
     try:
         with stored_pictures.keep_all(), scratch.folder_in(target.parent) as folder:
             snapshot, partial = folder / DATABASE, folder / "archive.zip"
-            _take_snapshot(snapshot, behind)
+            database.take_snapshot(snapshot)
             partial.touch(mode=0o600)
-            _pack(partial, snapshot)
-            with partial.open("rb+") as written:
-                os.fsync(written.fileno())
-            partial.replace(target)
+            _pack(partial, snapshot, _upload_names(snapshot) if pictures else [])
+            data_dir.put_in_place(partial, target)
     except (OSError, sqlite3.OperationalError) as error:
         raise CannotStart(
             f"Cannot write {target} ({error}): check the folder and its free space."
@@ -51,23 +54,6 @@ def back_up(target: Path) -> None:
             f"Cannot copy the database ({str(error).splitlines()[0]}): check that its server is "
             "running, and the free space."
         ) from None
-    # In a file, as a backup writes nothing to the database. A read-only folder goes without.
-    with suppress(OSError):
-        settings.BACKUP_STAMP.touch()
-
-
-def _take_snapshot(snapshot: Path, behind: bool) -> None:
-    if database.is_sqlite():
-        database.copy_sqlite(settings.DATABASES["default"]["NAME"], snapshot)
-        return
-    if behind:
-        raise CannotStart(
-            "The database is older than this Openphase: back up with the old release, or run "
-            "`openphase migrate`."
-        )
-    with database.temporary_alias(snapshot) as alias:
-        call_command("migrate", database=alias, verbosity=0)
-        database.copy_rows("default", alias)
 
 
 def _upload_names(snapshot: Path) -> list[str]:
@@ -102,10 +88,10 @@ def _store_picture(name: str, content: bytes) -> None:
             default_storage.save(name, ContentFile(content))
 
 
-def _pack(path: Path, snapshot: Path) -> None:
+def _pack(path: Path, snapshot: Path, pictures: list[str]) -> None:
     uploads = []
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in _upload_names(snapshot):
+        for name in pictures:
             if (picture := _stored_picture(name)) is None:
                 print(
                     f"Warning: the picture {name} is missing from storage, and so from the backup."
@@ -117,7 +103,8 @@ def _pack(path: Path, snapshot: Path) -> None:
         archive.writestr(data_dir.KEY_FILE, settings.SECRET_KEY)
         manifest = {
             "format": FORMAT,
-            "version": version("openphase"),
+            # With our number on it, the release that wrote this database would refuse it.
+            "version": "earlier" if database.migration_state().behind else version("openphase"),
             "made": timezone.now().isoformat(),
             "uploads": uploads,
         }
@@ -125,46 +112,70 @@ def _pack(path: Path, snapshot: Path) -> None:
 
 
 def restore(source: Path, replace: bool) -> None:
+    """The database is replaced in one transaction, and the secret key follows it."""
     assets.check_upload_storage()
     with (
         data_dir.lock_for_use(settings.DATA_DIR, alone=True),
+        _writing_explained(),
         scratch.folder_in(settings.DATA_DIR) as folder,
     ):
         uploads = _unpack(source, folder)
-        with database.temporary_alias(folder / DATABASE) as alias:
-            database.migration_state(alias)
-            call_command("migrate", database=alias, verbosity=0)
         if not replace and _holds_a_site():
             raise CannotStart("This site already has data: add --replace to overwrite it.")
+        database.migrate_file(folder / DATABASE)
+        new_identity = _mark_as_a_copy(folder / DATABASE)
         for upload in uploads:
             _store_picture(upload, (folder / UPLOADS / upload).read_bytes())
+            (folder / UPLOADS / upload).unlink()
+        key = (folder / data_dir.KEY_FILE).read_text()
+        identity.leave_key(settings.DATA_DIR, new_identity, key)
         _replace_database(folder / DATABASE)
-        data_dir.write_key(settings.DATA_DIR, (folder / data_dir.KEY_FILE).read_text())
+    identity.adopt_key(settings.DATA_DIR, new_identity)
+
+
+@contextmanager
+def _writing_explained() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError, OperationalError) as error:
+        raise CannotStart(
+            f"Cannot write the database ({str(error).splitlines()[0]}); nothing was changed: free "
+            "some space and try again."
+        ) from None
 
 
 def _holds_a_site() -> bool:
     return database.migration_state().exists and User.objects.exists()
 
 
+def _mark_as_a_copy(snapshot: Path) -> str:
+    """Returns the new identity that the snapshot is given."""
+    row = DutyState(identity.ROW, timezone.now(), secrets.token_hex(8))
+    with database.temporary_alias(snapshot) as alias:
+        row.save(using=alias)
+        copies.mark_copy(alias)
+    return row.holder
+
+
 def _replace_database(snapshot: Path) -> None:
     if not database.is_sqlite():
-        database.migrate()
-        with database.temporary_alias(snapshot) as alias:
+        behind = database.migration_state().behind
+        with database.temporary_alias(snapshot) as alias, transaction.atomic():
+            if behind:
+                database.migrate_in_one_transaction()
             database.copy_rows(alias, "default")
         return
     connection.close()
     live = Path(settings.DATABASES["default"]["NAME"])
     try:
         database.copy_sqlite(snapshot, live)
-    except sqlite3.OperationalError as error:
-        raise CannotStart(
-            f"Cannot write the database ({error}): free some space and try again."
-        ) from None
+    except sqlite3.OperationalError:
+        raise
     except sqlite3.DatabaseError:
         # The old file is too damaged to be written to. Keep it, out of the way.
         for path in live.parent.glob(f"{live.name}*"):
             path.replace(path.with_name(f"damaged-{path.name}"))
-        shutil.copy(snapshot, live)
+        data_dir.put_in_place(snapshot, live)
 
 
 def _release(text: str) -> tuple[int, ...]:
@@ -186,6 +197,11 @@ def _unpack(source: Path, folder: Path) -> list[str]:
             uploads: list[str] = manifest["uploads"]
             if any(name.startswith("/") or ".." in PurePosixPath(name).parts for name in uploads):
                 raise ValueError("a file outside the uploads")
+            # Beside its unpacked file, the database is in a journal and then in its place.
+            unpacked = sum(member.file_size for member in archive.infolist())
+            data_dir.require_room(
+                settings.DATA_DIR, unpacked + 2.5 * archive.getinfo(DATABASE).file_size
+            )
             archive.extractall(
                 folder, [DATABASE, data_dir.KEY_FILE, *(UPLOADS + name for name in uploads)]
             )

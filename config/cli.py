@@ -7,6 +7,7 @@ import os
 import socket
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
 
@@ -16,6 +17,12 @@ from django.core.management import execute_from_command_line
 
 from config import addresses, data_dir
 from config.launch import CannotStart, launch
+
+_ABOUT_A_COPY = (
+    "A restored site counts as a copy: it sends no mail, pushes or chat messages, and polls no "
+    "bot.\nIf it is now the real site, run `openphase mark_real` with the same settings, or press "
+    "“This is the real site” at /admin/site/."
+)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -92,7 +99,20 @@ def run_django() -> None:
     parser.add_argument("--data-dir", type=Path)
     ours, theirs = parser.parse_known_args()
     launch.data_dir = ours.data_dir
-    _run_or_explain(lambda: execute_from_command_line([sys.argv[0], *theirs]))
+    if [word for word in theirs if word not in ("--noinput", "--no-input")] == ["migrate"]:
+        _run_or_explain(_migrate)
+    else:
+        _run_or_explain(lambda: execute_from_command_line([sys.argv[0], *theirs]))
+
+
+def _migrate() -> None:
+    """Django's own command would change the site's database step by step, and keep no copy."""
+    django.setup()
+    from config import upgrade
+
+    with data_dir.lock_for_set_up(settings.DATA_DIR):
+        upgrade.run()
+    print("The database is up to date.")
 
 
 def _run_or_explain(run: Callable[[], None]) -> None:
@@ -102,7 +122,8 @@ def _run_or_explain(run: Callable[[], None]) -> None:
     try:
         run()
     except CannotStart as error:
-        sys.exit(str(error))
+        print(error, file=sys.stderr)
+        sys.exit(error.exit_status)
 
 
 def _claim_port(host: str, port: int) -> None:
@@ -127,19 +148,25 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
     django.setup()
     from django.db import connections
 
-    from config import assets, database, importer, pruning, server
+    from config import assets, importer, pruning, server, upgrade
+    from games.actions.copies import is_copy
     from games.notify import duties
 
-    with data_dir.lock_for_use(
-        settings.DATA_DIR,
-        alone=not settings.PROCESSES_SHARE_UPDATES,
-        advice="stop it first, or give both the same REDIS_URL, so that they share live updates",
-    ):
-        assets.check_upload_storage()
+    assets.check_upload_storage()
+    with ExitStack() as while_serving:
         with data_dir.lock_for_set_up(settings.DATA_DIR):
-            database.migrate()
+            upgrade.run()
+            advice = (
+                "stop it first, or give both the same REDIS_URL, so that they share live updates"
+            )
+            alone = not settings.PROCESSES_SHARE_UPDATES
+            while_serving.enter_context(
+                data_dir.lock_for_use(settings.DATA_DIR, alone=alone, advice=advice)
+            )
             assets.collect()
             notes = prepare()
+        if is_copy():
+            notes.append(_ABOUT_A_COPY)
         lines = [f"Openphase is running at {settings.SITE_URL}/ (Ctrl+C stops it).", *notes]
         connections.close_all()
 
@@ -197,7 +224,7 @@ def _restore(arguments: argparse.Namespace) -> None:
     from config.backup import restore
 
     restore(arguments.file, arguments.replace)
-    print(f"Restored {arguments.file} into {settings.DATA_DIR}.")
+    print(f"Restored {arguments.file} into {settings.DATA_DIR}.\n{_ABOUT_A_COPY}")
 
 
 def _import(arguments: argparse.Namespace) -> None:

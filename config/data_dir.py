@@ -1,8 +1,12 @@
 """The folder that holds a site: its database, uploads and secret key."""
 
+import math
 import os
 import secrets
+import shutil
+import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -10,6 +14,7 @@ from config import locks
 from config.launch import CannotStart
 
 KEY_FILE = "secret-key"
+_SPARE_MB = 10
 
 
 def prepare(folder: Path) -> Path:
@@ -37,13 +42,34 @@ def secret_key(folder: Path) -> str:
         ) from None
 
 
-def write_key(folder: Path, key: str) -> None:
+def write_key(folder: Path, key: str, name: str = KEY_FILE) -> None:
     """Whole or not at all, and readable by its owner alone."""
     with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:
         file.write(key)
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(file.name, folder / KEY_FILE)
+    put_in_place(Path(file.name), folder / name)
+
+
+def put_in_place(file: Path, target: Path) -> None:
+    """Renames a finished file. Even after a power cut, the target is whole."""
+    with file.open("rb+") as written:
+        os.fsync(written.fileno())
+    file.replace(target)
+    if sys.platform != "win32":
+        with suppress(OSError):  # Not every file system can sync a folder.
+            folder = os.open(target.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+
+def require_room(folder: Path, size: float) -> None:
+    needed, free = math.ceil(size / 2**20) + _SPARE_MB, shutil.disk_usage(folder).free // 2**20
+    if free < needed:
+        raise CannotStart(
+            f"This needs {needed} MB of free space in {folder}, which has {free} MB: "
+            f"free {needed - free} MB more and try again."
+        )
 
 
 def lock_for_set_up(folder: Path) -> IO[str]:

@@ -1,28 +1,22 @@
-"""Bringing the database up to date, and copying it."""
+"""Migrating a database, and copying it."""
 
-import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.apps import apps
-from django.conf import settings
+from django.apps import apps as current_apps
+from django.apps.registry import Apps
 from django.core.management import call_command
 from django.core.management.color import no_style
+from django.core.management.commands import migrate
 from django.db import DatabaseError, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.utils import timezone
 
 from config.launch import CannotStart
 from config.settings import sqlite_database
-
-_MIGRATION_LOCK = 0x09E7_94A5
-_COPY_NAME = re.compile(r"before-migration-(\d{8}-\d{6})\.sqlite3(-wal|-shm|-journal)?")
-_COPY_TIME = "%Y%m%d-%H%M%S"
 
 
 class MigrationState(NamedTuple):
@@ -39,10 +33,7 @@ def migration_state(alias: str = "default") -> MigrationState:
     try:
         executor = MigrationExecutor(connections[alias])
     except DatabaseError as error:
-        raise CannotStart(
-            f"Cannot open the database ({str(error).splitlines()[0]}): "
-            "check DATABASE_URL and that its server is running, or restore a backup."
-        ) from None
+        raise CannotStart.without_database(error) from None
     applied = executor.loader.applied_migrations
     if any(
         app == "games" and (app, name) not in executor.loader.disk_migrations
@@ -53,31 +44,64 @@ def migration_state(alias: str = "default") -> MigrationState:
     return MigrationState(exists=bool(applied), behind=bool(plan))
 
 
-def migrate() -> None:
-    exists, behind = migration_state()
-    if not behind:
-        return
-    if not is_sqlite():
-        # Several processes may start at once.
-        with connections["default"].cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-            call_command("migrate", verbosity=0)
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
-        return
-    if exists:
-        copy = settings.DATA_DIR / f"before-migration-{timezone.now():{_COPY_TIME}}.sqlite3"
-        copy_sqlite(settings.DATABASES["default"]["NAME"], copy)
-        print(f"Copied the database to {copy} before upgrading it.")
-    call_command("migrate", verbosity=0)
+def size() -> int:
+    """The bytes that the site's data and indexes take."""
+    query = (
+        "SELECT (page_count - freelist_count) * page_size "
+        "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+        if is_sqlite()
+        else "SELECT pg_database_size(current_database())"
+    )
+    with connections["default"].cursor() as cursor:
+        cursor.execute(query)
+        return int(cursor.fetchone()[0])
 
 
-def remove_old_copies() -> None:
-    """By age, not by count: an upgrade that keeps failing makes many, and the first matters."""
-    for path in settings.DATA_DIR.glob("before-migration-*"):
-        if name := _COPY_NAME.fullmatch(path.name):
-            made = datetime.strptime(name[1], _COPY_TIME).replace(tzinfo=UTC)
-            if (timezone.now() - made).days >= settings.MIGRATION_COPY_DAYS:
-                path.unlink(missing_ok=True)
+class _MigrateInTransaction(migrate.Command):
+    def migration_progress_callback(self, action: str, *details: Any, **more: Any) -> None:
+        # PostgreSQL alters no table while the foreign keys of its changed rows await their check.
+        if action == "apply_success":
+            connections["default"].check_constraints()
+
+
+@transaction.atomic
+def migrate_in_one_transaction() -> None:
+    """For PostgreSQL. On SQLite, Django cannot change tables inside a transaction."""
+    call_command(_MigrateInTransaction(), verbosity=0)
+    connections["default"].check_constraints()
+
+
+def migrate_file(path: Path) -> None:
+    """For a scratch SQLite file, which is useless if this fails. It ends with no free pages."""
+    with temporary_alias(path) as alias:
+        if not migration_state(alias).behind:
+            return
+        call_command("migrate", database=alias, verbosity=0)
+    compact = path.with_stem("compact")
+    copy_compactly(path, compact)
+    compact.replace(path)
+
+
+def take_snapshot(target: Path) -> None:
+    """Copies the site's database into a new SQLite file, however far it has been migrated."""
+    if is_sqlite():
+        copy_sqlite(connections["default"].settings_dict["NAME"], target)
+        return
+    loader = MigrationExecutor(connections["default"]).loader
+    with temporary_alias(target) as alias:
+        executor = MigrationExecutor(connections[alias])
+        plan = [
+            (migration, backwards)
+            for migration, backwards in executor.migration_plan(loader.graph.leaf_nodes())
+            if (migration.app_label, migration.name) in loader.applied_migrations
+        ]
+        copy_rows("default", alias, executor.migrate([], plan).apps)
+
+
+def copy_compactly(source: Path, target: Path) -> None:
+    """Into a new file, without the source's free pages."""
+    with closing(sqlite3.connect(source)) as reader:
+        reader.execute("VACUUM INTO ?", [str(target)])
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
@@ -88,11 +112,10 @@ def copy_sqlite(source: Path, target: Path) -> None:
 
 @contextmanager
 def temporary_alias(path: Path) -> Iterator[str]:
-    """An alias for an SQLite file, which has no journal beside it once the block ends."""
-    alias = "attached"
-    connections.settings[alias] = connections.configure_settings(
-        {"default": sqlite_database(path)}
-    )["default"]
+    """An alias for a scratch SQLite file. It keeps no journal, so it cannot roll back."""
+    alias, database = "attached", sqlite_database(path)
+    database["OPTIONS"]["init_command"] = "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF"
+    connections.settings[alias] = connections.configure_settings({"default": database})["default"]
     try:
         yield alias
     finally:
@@ -100,16 +123,16 @@ def temporary_alias(path: Path) -> Iterator[str]:
         del connections[alias], connections.settings[alias]
 
 
-def copy_rows(source: str, target: str) -> None:
+def copy_rows(source: str, target: str, apps: Apps = current_apps) -> None:
     """Replace all of the target's rows with one snapshot of the source's, or change nothing."""
     models = list(apps.get_models(include_auto_created=True))
     reader, writer = connections[source], connections[target]
     with transaction.atomic(source), transaction.atomic(target), writer.cursor() as cursor:
         if reader.vendor == "postgresql":
             reader.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        for statement in writer.ops.sql_flush(
-            no_style(), [model._meta.db_table for model in models]
-        ):
+        # PostgreSQL rolls a sequence's new value back only if the transaction has restarted it.
+        tables = [model._meta.db_table for model in models]
+        for statement in writer.ops.sql_flush(no_style(), tables, reset_sequences=True):
             cursor.execute(statement)
         for model in models:
             rows = model._base_manager.using(source).order_by("pk").iterator(500)

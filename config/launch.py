@@ -7,6 +7,19 @@ from pathlib import Path
 class CannotStart(Exception):
     """Its text is one sentence for the operator, saying what to do."""
 
+    exit_status = 1
+
+    @classmethod
+    def without_database(cls, error: Exception) -> "CannotStart":
+        return cls(
+            f"Cannot open the database ({str(error).splitlines()[0]}): "
+            "check DATABASE_URL and that its server is running, or restore a backup."
+        )
+
+
+class UpgradeFailed(CannotStart):
+    exit_status = 78  # EX_CONFIG, after which the systemd unit does not try again.
+
 
 @dataclass
 class Launch:

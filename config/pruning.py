@@ -1,6 +1,8 @@
 """The background duty that deletes files which the site no longer needs."""
 
-from config import database, scratch, stored_pictures
+from django.conf import settings
+
+from config import identity, scratch, stored_pictures, upgrade
 from games.notify import duties
 from games.transfer import jobs
 
@@ -13,7 +15,9 @@ def start() -> None:
 
 
 def prune() -> None:
-    database.remove_old_copies()
+    upgrade.remove_old_copies()
+    for key in identity.waiting_keys(settings.DATA_DIR):  # Left by a restore that failed.
+        key.unlink(missing_ok=True)
     scratch.remove_abandoned()
     jobs.forget_unfinished()
     stored_pictures.delete_unused()  # Last, as a storage can be down.

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 import dj_database_url
 import django_stubs_ext
 
-from config import addresses, data_dir, push_services
+from config import addresses, data_dir, identity, push_services
 from config.environment import Environment
 from config.launch import CannotStart, launch
 
@@ -38,14 +38,10 @@ def _require_extra(module: str, extra: str, setting: str) -> None:
 
 _folder = env.text("OPENPHASE_DATA_DIR", "openphase-data")
 DATA_DIR = data_dir.prepare(launch.data_dir or Path(_folder).expanduser())
-SECRET_KEY = env.text("OPENPHASE_SECRET_KEY") or data_dir.secret_key(DATA_DIR)
-if len(SECRET_KEY) < 50:
-    raise CannotStart(
-        "The secret key is too short: give OPENPHASE_SECRET_KEY 50 random characters or more."
-    )
 DEBUG = env.flag("OPENPHASE_DEBUG") and not launch.demo
 DEMO = launch.demo
-OPEN_SIGNUP = env.choice("OPENPHASE_SIGNUP", "open", "invite") == "open"
+_signups = ("open", "invite") if DEMO else ("invite", "open")  # The demo lets anyone in anyway.
+OPEN_SIGNUP = env.choice("OPENPHASE_SIGNUP", *_signups) == "open"
 
 _public = env.url("OPENPHASE_PUBLIC_URL", ("https", "http"), "https://play.example.org")
 ALLOWED_HOSTS = addresses.names_for(launch.host)
@@ -137,6 +133,14 @@ if env.url(
     if not (DATABASES["default"]["NAME"] or "service" in DATABASES["default"]["OPTIONS"]):
         raise CannotStart("DATABASE_URL names no database: end it with one, such as /openphase.")
 
+if identity.waiting_keys(DATA_DIR):  # A restore was killed, or is under way.
+    identity.adopt_key(DATA_DIR, identity.read(DATABASES["default"]))
+SECRET_KEY = env.text("OPENPHASE_SECRET_KEY") or data_dir.secret_key(DATA_DIR)
+if len(SECRET_KEY) < 50:
+    raise CannotStart(
+        "The secret key is too short: give OPENPHASE_SECRET_KEY 50 random characters or more."
+    )
+
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "games.live.layer.InProcessLayer"}}
 CACHES: dict[str, Any] = {
     "default": {
@@ -146,9 +150,10 @@ CACHES: dict[str, Any] = {
 }
 if _redis := env.url("REDIS_URL", ("redis", "rediss"), "redis://localhost:6379/0"):
     _require_extra("channels_redis", "redis", "REDIS_URL")
-    # Sites may share a Redis, whose channels ignore its database number. A restored copy of a
-    # site has the same key, so the number counts too.
-    _site = hmac.digest(SECRET_KEY.encode(), b"redis", "sha256").hex()[:12]
+    # Sites may share a Redis, whose channels ignore its database number. A restored copy has
+    # its original's key, but an identity of its own.
+    _identity = f"redis{identity.read(DATABASES['default'])}"
+    _site = hmac.digest(SECRET_KEY.encode(), _identity.encode(), "sha256").hex()[:12]
     _prefix = f"openphase{_redis.path.strip('/')}-{_site}"
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",

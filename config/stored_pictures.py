@@ -18,6 +18,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from config import locks
+from games.actions.copies import is_copy
 from games.actions.pictures import IN_TEXTS, picture_stored
 from games.models import Character, Picture, Scene, User
 
@@ -70,10 +71,15 @@ def _note(name: str) -> Path:
     return entry
 
 
+def _own_folder() -> Path | None:
+    """Where the pictures are, unless OPENPHASE_STORAGE has put them elsewhere."""
+    uploads = Path(settings.DATA_DIR) / "uploads"
+    return uploads if getattr(default_storage, "location", None) == str(uploads) else None
+
+
 def _in_own_folder() -> set[str]:
     """The data folder is this site's alone, so there even a picture not in the ledger is ours."""
-    uploads = Path(settings.DATA_DIR) / "uploads"
-    if getattr(default_storage, "location", None) != str(uploads):
+    if (uploads := _own_folder()) is None:
         return set()
     real = (path for path in uploads.glob("*/*") if path.resolve() == path)
     names = (path.relative_to(uploads).as_posix() for path in real)
@@ -83,6 +89,8 @@ def _in_own_folder() -> set[str]:
 def delete_unused() -> None:
     if not User.objects.exists():
         return  # A lost DATABASE_URL gives an empty database, in which no picture is in use.
+    if is_copy() and not _own_folder():
+        return  # The real site may share this storage, and still show them.
     try:
         lock = locks.take(settings.DATA_DIR / "pictures-lock", alone=True, wait=False)
     except BlockingIOError:

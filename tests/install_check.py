@@ -77,6 +77,7 @@ CHECKS = {
 
 program, *settings = sys.argv[1:]
 env = dict(item.split("=", 1) for item in (f"OPENPHASE_PUBLIC_URL=http://{NAME}", *settings))
+env["OPENPHASE_SIGNUP"] = "open"  # `check_limits` tries the limit on signing up.
 with tempfile.TemporaryDirectory() as folder:
     for word, checks in CHECKS.items():
         server = Server(Path(folder) / word, word, program=[program], cwd=folder, **env)

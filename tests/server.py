@@ -48,9 +48,9 @@ def clean_environment(**extra):
     return {**inherited, "OPENPHASE_ENV_FILE": os.devnull, "LC_ALL": "C.UTF-8", **extra}
 
 
-def openphase(*words, **env):
+def openphase(*words, module="config", **env):
     """Runs the command to its end."""
-    command, env = [*OPENPHASE, *map(str, words)], clean_environment(**env)
+    command, env = [sys.executable, "-m", module, *map(str, words)], clean_environment(**env)
     process = processes.start(command, ROOT, env, fork=True, stderr=subprocess.PIPE)
     with process.stdout, process.stderr, ThreadPoolExecutor(2) as readers:
         said = [readers.submit(stream.read) for stream in (process.stdout, process.stderr)]

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.access import fetch
-from games.actions import deadlines, owners
+from games.actions import copies, deadlines, owners
 from games.forms import sent
 from games.forms.fields import wording
 from games.notice_channels.registry import CHANNELS
@@ -58,4 +58,13 @@ def send_test(request: Request) -> HttpResponse:
         )
     except Refusal as refusal:
         messages.warning(request, wording(refusal))
+    return redirect("admin:site")
+
+
+def mark_real(request: Request) -> HttpResponse:
+    _require_owner(request)
+    if request.POST.get("real") != "yes":
+        raise sent.malformed()
+    copies.mark_real()
+    messages.success(request, _("This is now the real site, and sends notices."))
     return redirect("admin:site")

@@ -52,6 +52,7 @@ class ModerationSite(admin.AdminSite):
             "nudge": ("nudge/<int:pk>/", require_POST(pages.nudge)),
             "site": ("site/", self._page("admin/site.html", pages.site)),
             "send_test": ("site/test/", require_POST(pages.send_test)),
+            "mark_real": ("site/real/", require_POST(pages.mark_real)),
         }
         routes = (path(at, self.admin_view(view), name=name) for name, (at, view) in ours.items())
         return [*routes, *stock]

@@ -8,6 +8,7 @@ from functools import partial
 
 from django.db import DatabaseError, close_old_connections
 
+from games.actions.copies import is_copy
 from games.notice_channels.base import TryLater
 from games.notice_channels.registry import channels_on, chat_services_on
 from games.notify import clock, outcomes, queue, upgrade
@@ -28,9 +29,11 @@ def start() -> None:
 
 
 def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
-    """Its failures reach the owner's page too."""
+    """A channel's duty. It rests on a copy of the site, and its failures reach the owner's page."""
 
     def watched() -> None:
+        if is_copy():
+            return
         try:
             duty()
         except DatabaseError:

@@ -10,6 +10,7 @@ from django.db.models import Count, Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games.actions.copies import is_copy
 from games.models import Campaign, ChannelState, Notice, Picture, User
 from games.notice_channels.registry import CHANNELS, CHAT_SERVICES
 from games.queries.paging import Pager, page_of
@@ -46,6 +47,7 @@ class Stored:
 
 @dataclass(frozen=True)
 class SiteState:
+    is_copy: bool
     accounts: dict[str, int]
     has_second_factor: bool
     last_backup: datetime | None
@@ -99,6 +101,7 @@ def site_state(owner: User, page: object) -> SiteState:
     stamp = settings.BACKUP_STAMP
     backup = datetime.fromtimestamp(stamp.stat().st_mtime, UTC) if stamp.exists() else None
     return SiteState(
+        is_copy(),
         _accounts(),
         is_mfa_enabled(owner),
         backup,

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 
+from games.actions.copies import is_copy
 from games.actions.personal import mark_news_read, try_to_mark_news_read
 from games.forms import sent
 from games.models import News, User
@@ -53,7 +54,8 @@ def play_as(request: HttpRequest) -> HttpResponse:
 @signed_in_get
 def inbox(request: Request) -> HttpResponse:
     context = {"inbox": inbox_of(request.user.pk), "public": public_campaigns()}
-    return render(request, "inbox/page.html", context)
+    owns_a_copy = request.user.is_superuser and is_copy()
+    return render(request, "inbox/page.html", context | {"owns_a_copy": owns_a_copy})
 
 
 @signed_in_get

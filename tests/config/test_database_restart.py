@@ -61,7 +61,7 @@ def relay(originals):
 
 @pytest.fixture
 def ann(launch, relay):
-    person = Remote(launch("serve", DATABASE_URL=relay.url).url)
+    person = Remote(launch("serve", DATABASE_URL=relay.url, OPENPHASE_SIGNUP="open").url)
     person.submit("/accounts/signup/", username="ann", password1=PASSWORD)
     return person
 

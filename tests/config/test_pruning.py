@@ -16,6 +16,7 @@ from django.utils import timezone
 from PIL import Image
 
 from config import pruning, scratch, stored_pictures
+from games.actions import copies
 from games.actions.pictures import picture_stored
 from games.models import Character
 from tests.cast import fresh
@@ -96,6 +97,15 @@ def test_in_a_bucket_the_site_deletes_only_what_it_stored(wind, days_pass, bucke
     assert len(bucket.files) == 3
     days_pass(8)
     assert set(bucket.files) == {STRAY, new}
+
+
+def test_a_restored_copy_deletes_nothing_from_a_bucket(wind, days_pass, bucket, settings):
+    settings.STORAGES = {**settings.STORAGES, "default": bucket.storage}
+    shown_by_the_real_site = upload(wind)
+    copies.mark_copy("default")
+    upload(wind)
+    days_pass(8)
+    assert shown_by_the_real_site in bucket.files
 
 
 def test_a_deletion_that_the_storage_refuses_is_tried_again(wind, days_pass, bucket, settings):

@@ -109,7 +109,7 @@ def sign_up_attempts(client_for, count=12):
 
 
 def test_a_forged_header_does_not_fool_the_throttle(launch):
-    server = launch("serve", REDIS_URL="")
+    server = launch("serve", REDIS_URL="", OPENPHASE_SIGNUP="open")
 
     def forger(number):
         client = Remote(server.url)
@@ -123,7 +123,7 @@ def test_a_forged_header_does_not_fool_the_throttle(launch):
 def test_pages_and_sockets_work_through_caddy(launch, tmp_path):
     port = free_port()
     url = f"https://localhost:{port}"
-    server = launch("serve", OPENPHASE_PUBLIC_URL=url, REDIS_URL="")
+    server = launch("serve", OPENPHASE_PUBLIC_URL=url, REDIS_URL="", OPENPHASE_SIGNUP="open")
     (tmp_path / "Caddyfile").write_text(
         "{\n admin off\n skip_install_trust\n auto_https disable_redirects\n}\n"
         f"localhost:{port} {{\n bind 127.0.0.1\n tls internal\n reverse_proxy "

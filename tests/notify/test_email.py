@@ -196,6 +196,7 @@ def test_serve_sends_mail_over_starttls_and_the_link_verifies_the_address(
     password = quote(SMTP_PASSWORD, safe="")
     server = launch(
         "serve",
+        OPENPHASE_SIGNUP="open",
         SSL_CERT_FILE=str(tmp_path / "ca.pem"),
         OPENPHASE_SMTP_URL=f"smtp+tls://games:{password}@127.0.0.1:{mailbox.port}",
         OPENPHASE_MAIL_FROM="games@example.org",

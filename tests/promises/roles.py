@@ -41,7 +41,8 @@ _TABLE = {
         admin:games_roll_delete admin/games/roll/<path:object_id>/ admin:games_scene_add
         admin:games_scene_delete admin/games/scene/<path:object_id>/ admin:games_entry_add
         admin:games_entry_delete admin/games/entry/<path:object_id>/ admin:games_report_add
-        admin:games_report_delete admin/games/report/<path:object_id>/ admin/<url>""",
+        admin:games_report_delete admin/games/report/<path:object_id>/ admin/<url>
+        admin:mark_real""",
     (NOBODY, SIGNED_IN): """
         preferences telegram push_on""",
     (SIGNED_IN, SIGNED_IN): """

@@ -71,6 +71,7 @@ def test_a_restored_site_still_pushes_to_a_device_that_knows_only_the_old_key(la
         assert openphase("backup", archive, "--data-dir", old.folder, **old.env).returncode == 0
         old.kill()
         assert restore(archive, tmp_path / "copy").returncode == 0
+        assert openphase("mark_real", "--data-dir", tmp_path / "copy").returncode == 0
         copy = launch("serve", folder=tmp_path / "copy", OPENPHASE_PUSH_SERVICES=service.origin)
         gm = Remote(copy.url).sign_in("ferryman", old.demo["password"])
         gm.submit(old.demo["wind"]["scene"], "post", body="Still there, @marta?")

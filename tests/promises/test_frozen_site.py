@@ -122,6 +122,7 @@ def site(request, tmp_path_factory):
     site, folder = Site(), tmp_path_factory.mktemp("frozen")
     restored = openphase("restore", ARCHIVE, "--data-dir", folder, **env)
     assert (restored.returncode, restored.stderr) == (0, "")
+    assert openphase("mark_real", "--data-dir", folder, **env).returncode == 0
     mail = Controller(site, hostname="127.0.0.1", port=free_port())
     site.started = datetime.now(UTC)
     site.server = Server(

@@ -168,7 +168,8 @@ def test_the_export_has_every_key_of_version_1(old, dice):
 # Accounts
 
 
-def test_signing_up_out_and_in():
+def test_signing_up_out_and_in(settings):
+    settings.OPEN_SIGNUP = True
     old, guest = Program(), Person()
     old.send(guest, "/accounts/signup/", username="zed", password1=PASSWORD)
     assert signed_in(guest)

@@ -10,7 +10,14 @@ pytestmark = pytest.mark.django_db
 SIGNUP, LOGIN = "/accounts/signup/", "/accounts/login/"
 
 
-def test_cyrillic_names_work_in_any_case():
+def test_a_new_site_lets_no_stranger_in():
+    assert "By invitation" in Person().page(SIGNUP).text
+    Person().post(SIGNUP, {"username": "stranger", "password1": PASSWORD})
+    assert not User.objects.exists()
+
+
+def test_cyrillic_names_work_in_any_case(settings):
+    settings.OPEN_SIGNUP = True
     Person().submit(SIGNUP, username="Алёна", password1=PASSWORD)
     assert Person().submit(LOGIN, login="АЛЁНА", password=PASSWORD) == "/inbox/"
     assert (
@@ -26,8 +33,7 @@ def test_the_owners_link_works_once():
     assert Person().get(link).status_code == 404
 
 
-def test_an_invitation_leads_through_a_closed_signup_to_making_a_character(wind, settings):
-    settings.OPEN_SIGNUP = False
+def test_an_invitation_leads_through_a_closed_signup_to_making_a_character(wind):
     newcomer = Person()
     assert not newcomer.page(SIGNUP).has_form("signup")
     wind.master.submit(f"{wind.home}members/", "invite")

@@ -1,0 +1,62 @@
+"""A restored site's identity, which the settings need before Django can open the database.
+
+Each restore writes a new random identity into the database. It keeps the site apart from its
+original in a shared Redis. It also tells whether a restore that was killed had replaced the
+database, and so whether the archive's secret key is now the site's.
+"""
+
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from config import data_dir
+from config.launch import CannotStart
+
+ROW = "identity"  # The name of its `DutyState`.
+_TABLE = "games_dutystate"
+_QUERY = f"SELECT holder FROM {_TABLE} WHERE name = '{ROW}'"
+_WAITING_KEY = f"{data_dir.KEY_FILE}-for-"  # The identity follows.
+
+
+def read(database: dict[str, Any]) -> str:
+    """Takes an item of `DATABASES`. Empty for a site that was never restored."""
+    if isinstance(database["NAME"], Path):
+        return _from_file(database["NAME"])
+    import psycopg
+
+    known = {option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()}
+    given = {name: database[name.upper()] for name in ("user", "password", "host", "port")}
+    given |= {"dbname": database["NAME"], **database["OPTIONS"]}
+    address = {name: value for name, value in given.items() if name in known and value}
+    try:
+        with psycopg.connect(**address) as connection:
+            row = connection.execute(_QUERY).fetchone()
+    except psycopg.errors.UndefinedTable:
+        return ""
+    except psycopg.Error as error:
+        raise CannotStart.without_database(error) from None
+    return row[0] if row else ""
+
+
+def _from_file(path: Path) -> str:
+    # A file that is new or damaged has no identity, and `restore` must still be able to run.
+    if path.exists():
+        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, 30)) as connection:
+            return next((str(holder) for (holder,) in connection.execute(_QUERY)), "")
+    return ""
+
+
+def leave_key(folder: Path, identity: str, key: str) -> None:
+    """It becomes the site's key once the database bears this identity, and not otherwise."""
+    data_dir.write_key(folder, key, _WAITING_KEY + identity)
+
+
+def waiting_keys(folder: Path) -> list[Path]:
+    return list(folder.glob(f"{_WAITING_KEY}*"))
+
+
+def adopt_key(folder: Path, identity: str) -> None:
+    """Takes the identity that the database bears now."""
+    with suppress(FileNotFoundError):
+        data_dir.put_in_place(folder / (_WAITING_KEY + identity), folder / data_dir.KEY_FILE)
