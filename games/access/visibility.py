@@ -10,6 +10,7 @@ from games.models import (
     Clue,
     Entry,
     Exhibit,
+    FormerName,
     Handout,
     Map,
     Note,
@@ -214,6 +215,12 @@ def visible_texts(viewer: Viewer) -> QuerySet[WorldText]:
         owners |= Q(**{f"{kind}__in": exhibit.values(kind)})
     own = Q(character__player=viewer.user_id) if viewer.member else Q(pk=0)
     return texts.filter(owners, Q(is_secret_part=False) | own)
+
+
+def visible_former_names(viewer: Viewer) -> QuerySet[FormerName]:
+    """What a thing was called while it was a secret may be a secret still."""
+    owners = Q(text__in=visible_texts(viewer)) | Q(scene__in=visible_scenes(viewer))
+    return FormerName.objects.filter(owners, Q() if viewer.is_gm else Q(for_gms=False))
 
 
 def visible_references(viewer: Viewer, kind: str, targets: list[str]) -> QuerySet[Reference]:

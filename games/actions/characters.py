@@ -10,6 +10,7 @@ from django.urls import reverse
 from games.access.viewer import Viewer
 from games.actions import facts, indexing, news, play, waits
 from games.actions.change import Change, already_decided
+from games.actions.names import keep_name
 from games.actions.pictures import NewFile, replace_picture
 from games.actions.traits import Traits, vet_limits, vet_traits
 from games.models import Campaign, Character, Entry, Scene, SheetChange
@@ -103,6 +104,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         raise _approved_meanwhile(f"{shown[name].label} {edits[name]}" for name in stats)
     if sheet.traits:
         _save_traits(change, character, sheet.traits, edits, sheet.submit or reworking)
+    keep_name(character, edits.get("name"))
     for name in sheet.fields.keys() & edits.keys():
         record(change, character, name, shown[name].value, edits[name])
         _write(change, character, name, edits[name])

@@ -8,6 +8,7 @@ from django.urls import reverse
 from games.access.visibility import visible_handouts
 from games.actions import facts, indexing, news, screens, timeline
 from games.actions.change import Change
+from games.actions.names import keep_name
 from games.models import Character, Entry, Handout, Scene
 from games.queries.roster import roster, scene_readers
 from games.rules.refusal import Refusal
@@ -30,6 +31,7 @@ def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> st
     history = {"body": handout.earlier_texts}
     edits = change.version.merge_by_lines(facts.of_handout(handout), fields, history, readers=True)
     handout.remember(handout.body)
+    keep_name(handout, edits.get("title"))
     for name, value in {"campaign": change.campaign, **edits}.items():
         setattr(handout, name, value)
     handout.save()

@@ -1,13 +1,17 @@
 """Noting a text's words, [[links]] and pictures as it is saved."""
 
+import time
 from collections.abc import Iterator
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
+from games.access.viewer import as_referee
 from games.access.visibility import sees_picture, visible_versions
-from games.actions.change import Change
+from games.actions.change import Change, commit_action, keeps_state
 from games.markup.addresses import picture_address
-from games.markup.prose import stored_page, stored_prose
+from games.markup.prose import stored_page, stored_prose, unplaced
 from games.markup.rendered import linked_names, picture_keys, plain, without_spoilers
 from games.markup.words import link_key, stems
 from games.models import (
@@ -31,8 +35,17 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 Owner = Page | Character | Place | Map | Pin | Handout | Clue | Prep | Note | Campaign
-Target = tuple[str, str]  # A reference's kind and key.
 PICTURE, LINK = Reference.Kind.PICTURE, Reference.Kind.LINK
+# Of stored texts, so many are indexed in one transaction. Others can take the lock in the pause.
+BATCH, BATCH_CHARACTERS, PAUSE = 20, 100_000, 0.02
+
+
+class Target(NamedTuple):
+    """The fields of a `Reference` that say what it refers to."""
+
+    kind: str
+    target: str
+    name: str = ""
 
 
 def index_text(change: Change, owner: Owner, as_stored: bool = False) -> None:
@@ -42,7 +55,7 @@ def index_text(change: Change, owner: Owner, as_stored: bool = False) -> None:
     name = "" if isinstance(owner, Pin | Clue | Prep | Note | Campaign) else str(owner)
     kind = "world" if isinstance(owner, Campaign) else owner._meta.model_name
     of_owner: dict[str, Any] = {str(kind): owner}
-    for is_secret, html in enumerate(_parts(owner, change.campaign.pk)):
+    for is_secret, html in enumerate(render_parts(owner)):
         title = "" if is_secret else name
         # A secret part has a row even while it is empty, so that writing one leaves no trace.
         text, _created = WorldText.objects.update_or_create(
@@ -53,15 +66,37 @@ def index_text(change: Change, owner: Owner, as_stored: bool = False) -> None:
                 "link_key": title and link_key(title),
                 "terms": " ".join(["", *stems(f"{title} {plain(html)}"), ""]),
                 "shown": "" if isinstance(owner, Map) else plain(without_spoilers(html)),
+                "html": html if isinstance(owner, Page | Handout) else "",
             },
         )
         # Showing a picture opens it to the GMs, who do not read a player's own notes.
-        targets = {t for t in _targets(html) if t[0] == LINK or not isinstance(owner, Note)}
+        targets = {t for t in _targets(html) if t.kind == LINK or not isinstance(owner, Note)}
         source = {"text": text}
         if not as_stored:
             keys = _new_pictures(targets, source)
             _send_pictures(change, keys - _in_history(change, owner, keys))
         _refer(change, targets, source)
+
+
+def index_stored(campaign: Campaign, rows: QuerySet[Any]) -> None:
+    """In short transactions, each of which finds its texts rendered already."""
+    waiting = list(rows.order_by("-pk").values_list("pk", flat=True))
+    while waiting:
+        batch: list[Any] = []
+        size = 0
+        while waiting and len(batch) < BATCH and size < BATCH_CHARACTERS:
+            batch.append(waiting.pop())
+            size += sum(
+                len(html) for row in rows.filter(pk=batch[-1]) for html in render_parts(row)
+            )
+        commit_action(as_referee(campaign), _index_rows, rows.filter(pk__in=batch))
+        time.sleep(PAUSE)
+
+
+@keeps_state
+def _index_rows(change: Change, rows: QuerySet[Any]) -> None:
+    for row in rows:
+        index_text(change, row, as_stored=True)
 
 
 def _in_history(change: Change, owner: Owner, keys: set[str]) -> set[str]:
@@ -72,34 +107,37 @@ def _in_history(change: Change, owner: Owner, keys: set[str]) -> set[str]:
     return {key for old in versions[:3] for key in picture_keys(stored_page(old.body))}
 
 
-def _parts(owner: Owner, campaign_id: int) -> list[str]:
+def render_parts(owner: Owner) -> list[str]:
     """Its HTML and, if it can have one, that of its secret part."""
     match owner:
         case Page():
-            return [stored_page(text, campaign_id) for text in (owner.body, owner.gm_part)]
+            return [unplaced(text, in_page=True) for text in (owner.body, owner.gm_part)]
         case Character():
             texts = (owner.appearance, owner.biography, owner.gear, *owner.texts.values())
-            shown = "".join(stored_prose(text, campaign_id) for text in texts)
-            return [shown, stored_prose(owner.secret, campaign_id)]
+            return ["".join(map(unplaced, texts)), unplaced(owner.secret)]
         case Pin():
             return [escape(owner.label)]
         case Place() | Campaign():
-            return [stored_prose(owner.description, campaign_id)]
+            return [unplaced(owner.description)]
         case Map():
-            return [stored_prose(f"![]({picture_address(owner.picture_id)})")]
+            return [unplaced(f"![]({picture_address(owner.picture_id)})")]
         case Handout():
-            return [stored_page(owner.body, campaign_id)]
+            return [unplaced(owner.body, in_page=True)]
         case Prep():
-            return [stored_page(owner.text, campaign_id)]
-    return [stored_prose(owner.text, campaign_id)]
+            return [unplaced(owner.text, in_page=True)]
+    return [unplaced(owner.text)]
 
 
 def _targets(html: str) -> Iterator[Target]:
-    yield from ((PICTURE, key) for key in picture_keys(html))
-    yield from ((LINK, link_key(name)) for name in linked_names(html))
+    yield from (Target(PICTURE, key) for key in picture_keys(html))
+    yield from (Target(LINK, link_key(name), name) for name in linked_names(html))
 
 
-def targets_of(entry: Entry) -> dict[bool, set[Target]]:
+def targets_of(entry: Entry) -> dict[bool, set[tuple[str, str]]]:
+    return {part: {t[:2] for t in found} for part, found in _targets_of(entry).items()}
+
+
+def _targets_of(entry: Entry) -> dict[bool, set[Target]]:
     """Those of its note to the GM are under True."""
     parts = {}
     if entry.kind == Entry.Kind.POST:
@@ -111,29 +149,31 @@ def targets_of(entry: Entry) -> dict[bool, set[Target]]:
     return {in_note: set(_targets(html)) for in_note, html in parts.items()}
 
 
-def note_references_of(change: Change, entry: Entry, is_new: bool = False) -> None:
+def note_references_of(
+    change: Change, entry: Entry, is_new: bool = False, as_stored: bool = False
+) -> None:
     """An event only repeats a clue or a handout, whose pictures were vetted there."""
-    for in_note, targets in targets_of(entry).items():
+    for in_note, targets in _targets_of(entry).items():
         if targets or not is_new:
             source = {"entry": entry, "in_note": in_note}
-            if entry.kind == Entry.Kind.POST:
+            if entry.kind == Entry.Kind.POST and not as_stored:
                 _send_pictures(change, _new_pictures(targets, source))
             _refer(change, targets, source)
 
 
 def _refer(change: Change, targets: set[Target], source: dict[str, Any]) -> None:
     rows = Reference.objects.filter(**source)
-    held = {(kind, key): pk for pk, kind, key in rows.values_list("pk", "kind", "target")}
+    held = {Target(*target): pk for pk, *target in rows.values_list("pk", *Target._fields)}
     if gone := [pk for target, pk in held.items() if target not in targets]:
         rows.filter(pk__in=gone).delete()
     Reference.objects.bulk_create(
-        Reference(campaign=change.campaign, kind=kind, target=key, **source)
-        for kind, key in targets - held.keys()
+        Reference(campaign=change.campaign, **target._asdict(), **source)
+        for target in targets - held.keys()
     )
 
 
 def _new_pictures(targets: set[Target], source: dict[str, Any]) -> set[str]:
-    keys = {key for kind, key in targets if kind == PICTURE}
+    keys = {key for kind, key, _name in targets if kind == PICTURE}
     held = Reference.objects.filter(kind=PICTURE, **source).values_list("target", flat=True)
     return keys and keys - set(held)
 

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from games.actions import facts, indexing, screens
 from games.actions.change import Change
+from games.actions.names import keep_name
 from games.actions.versions import rests_on_audience
 from games.models import Map, Picture, Pin
 from games.rules.refusal import Refusal
@@ -30,6 +31,7 @@ def save_map(
         change.version.confirm_wider_audience(_OPENS_TO_ALL)
     if picture:
         edits["picture"] = picture
+    keep_name(world_map, edits.get("title"))
     for name, value in {"campaign": change.campaign, **edits}.items():
         setattr(world_map, name, value)
     world_map.save()

@@ -8,9 +8,9 @@ from django.urls import reverse
 from games.access.visibility import may_edit_page, visible_versions
 from games.actions import facts, indexing, news
 from games.actions.change import Change
+from games.actions.names import keep_name
 from games.actions.versions import rests_on_audience
 from games.markup import prose
-from games.markup.words import link_key
 from games.models import Page
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
@@ -37,6 +37,7 @@ def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
         _keep_version(change, page, is_original=True)
     if is_new or "parent" in edits:
         _place_last(change, page, edits.get("parent"))
+    keep_name(page, edits.get("title"))
     for name, value in {"campaign": change.campaign, **edits}.items():
         setattr(page, name, value)
     page.save()
@@ -74,7 +75,6 @@ def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]
 def _keep_version(change: Change, page: Page, **fields: Any) -> None:
     page.versions.create(
         title=page.title,
-        link_key="" if page.secret else link_key(page.title),
         body=page.body,
         gm_part=page.gm_part,
         audience=page.audience,

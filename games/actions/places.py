@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from games.actions import facts, indexing
 from games.actions.change import Change
+from games.actions.names import keep_name
 from games.models import Place
 from games.rules.names import same_name
 from games.rules.refusal import Refusal
@@ -19,6 +20,7 @@ def save_place(change: Change, place: Place, name: str, description: str) -> str
     edits = change.version.merge(facts.of_place(place), {"name": name, "description": description})
     if "name" in edits and any(same_name(name, other) for other in others):
         raise Refusal("twice", _("“%(name)s” is in the list twice."), name=name)
+    keep_name(place, edits.get("name"))
     for field, value in {"campaign": change.campaign, **edits}.items():
         setattr(place, field, value)
     place.save()

@@ -10,6 +10,7 @@ from games.access.viewer import Viewer
 from games.actions import casting, episodes, facts, news, posts, stakes, timeline, waits
 from games.actions.change import Change, already_decided
 from games.actions.drafts import discard_draft
+from games.actions.names import keep_name
 from games.actions.pictures import NewFile, replace_picture
 from games.models import Character, Entry, Scene, Stake
 from games.models.moderation import LogAction
@@ -116,6 +117,7 @@ def _tell(
 
 def _apply_plan(change: Change, scene: Scene, plan: SceneEdit) -> None:
     gm = scene.gm_id
+    keep_name(scene, plan.fields.get("title"))
     for name, value in plan.fields.items():
         setattr(scene, name, value)
     if scene.gm_id != gm:

@@ -2,6 +2,7 @@
 
 from games.actions import facts
 from games.actions.change import Change
+from games.actions.names import keep_name
 from games.models import Scene
 
 
@@ -14,9 +15,9 @@ def start_thread(change: Change, title: str) -> str:
 
 def rename_thread(change: Change, thread: Scene, title: str) -> str:
     change.require(change.viewer.is_gm and thread.is_talk)
-    thread.title = change.version.merge(facts.of_thread(thread), {"title": title}).get(
-        "title", thread.title
-    )
+    edits = change.version.merge(facts.of_thread(thread), {"title": title})
+    keep_name(thread, edits.get("title"))
+    thread.title = edits.get("title", thread.title)
     thread.save(update_fields=["title"])
     change.update_pages(thread)
     return thread.get_absolute_url()

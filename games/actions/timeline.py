@@ -74,7 +74,12 @@ def add_roll(change: Change, entry: Entry, **fields: Any) -> None:
 
 def count_faces(rolls: Iterable[Roll]) -> None:
     faces = Counter(
-        (roll.campaign_id, roll.number is not None, die["sides"], die["face"])
+        (
+            roll.campaign_id,
+            roll.number is not None,
+            FaceCount.sides_of(die, roll.formula),
+            die["face"],
+        )
         for roll in rolls
         for die in roll.dice
         if die["sides"] <= FaceCount.MOST_SIDES

@@ -21,13 +21,18 @@ def _dictionary() -> Any:
     return pymorphy3.MorphAnalyzer()
 
 
+def readings(word: str) -> list[Any]:
+    """Each way to parse a Russian word, the likeliest first. An unknown word's are guesses."""
+    with _loading:
+        dictionary = _dictionary()
+    return list(dictionary.parse(word))
+
+
 @lru_cache(maxsize=2000)
 def _stems_of_forms(word: str) -> frozenset[str]:
     forms = {word}
     if CYRILLIC.search(word):
-        with _loading:
-            dictionary = _dictionary()
-        forms |= {form.word for reading in dictionary.parse(word) for form in reading.lexeme}
+        forms |= {form.word for reading in readings(word) for form in reading.lexeme}
     return frozenset(filter(None, map(stem, forms)))
 
 

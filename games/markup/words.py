@@ -38,9 +38,13 @@ def _root(word: str) -> str:
     return _FLEETING_VOWEL.sub("", stem(word))
 
 
+def without_section(name: str) -> str:
+    return _SECTION.sub("", name)
+
+
 def link_key(name: str) -> str:
-    """The same for a name in any letter case and, mostly, in any grammatical one."""
-    name = _SECTION.sub("", name)
+    """What an index files a name under. Unlike names may share one: `links.match` parts them."""
+    name = without_section(name)
     return (" ".join(map(_root, words_of(name))) or fold(name).strip())[:150]
 
 

@@ -15,7 +15,7 @@ from games.models.clues import Clue, Inquiry, Note
 from games.models.devices import PushSubscription
 from games.models.entries import Entry, FaceCount, Revision, Roll, SearchText
 from games.models.imports import Claim, Import
-from games.models.index import Reference, WorldText
+from games.models.index import FormerName, Reference, WorldText
 from games.models.moderation import LogRecord, Oversight, Report
 from games.models.personal import Draft, Mention, News, ReadMark, Receipt, Subscription
 from games.models.pictures import Picture
@@ -41,6 +41,7 @@ __all__ = [
     "Episode",
     "Exhibit",
     "FaceCount",
+    "FormerName",
     "GroupChat",
     "Handout",
     "Import",

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
@@ -139,6 +140,7 @@ class FaceCount(models.Model):
     """How often a face has come up in a campaign, so that its charts need read no rolls."""
 
     MOST_SIDES = 20
+    FUDGE = 0  # In `sides`, as Fudge dice are counted apart from d3.
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
     numbered = models.BooleanField()  # Of the rolls that all may see, or of the rest.
@@ -152,6 +154,16 @@ class FaceCount(models.Model):
                 fields=["campaign", "numbered", "sides", "face"], name="one_count_a_face"
             )
         ]
+
+    @classmethod
+    def sides_of(cls, die: dict[str, Any], formula: str) -> int:
+        """A Fudge die is recorded as a d3 that shows less than its face."""
+        if die["sides"] != 3:
+            return int(die["sides"])
+        # A die that is subtracted shows less too, so a formula with only one of the kinds decides.
+        kinds = set(re.findall(r"\dd(F|3(?!\d))", formula))
+        is_fudge = "F" in kinds if len(kinds) == 1 else die["shown"] != str(die["face"])
+        return cls.FUDGE if is_fudge else 3
 
 
 class SearchText(models.Model):

@@ -40,6 +40,8 @@ class WorldText(models.Model):
     link_key = models.CharField(max_length=150, blank=True)  # What a [[link]] finds it by.
     terms = models.TextField()  # Its stems, each between spaces.
     shown = models.TextField()  # What an excerpt may quote.
+    # A page's or a handout's, for `rendered.placed`. Null until the text is indexed anew.
+    html = models.TextField(null=True)  # noqa: DJ001
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "link_key"])]
@@ -63,9 +65,20 @@ class Reference(models.Model):
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
     kind = models.CharField(max_length=7, choices=Kind)
     target = models.CharField(max_length=150)  # A picture's key, or a link's.
+    name = models.CharField(max_length=120, default="")  # A link's, as it was typed.
     entry = _owner("Entry")
     in_note = models.BooleanField(default=False)  # In the entry's note to the GM.
     text = _owner("WorldText")
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "kind", "target"])]
+
+
+class FormerName(models.Model):
+    """What a scene, or the owner of a text, was called before it was renamed."""
+
+    text = _owner("WorldText")
+    scene = _owner("Scene")
+    name = models.CharField(max_length=120)
+    link_key = models.CharField(max_length=150, db_index=True)
+    for_gms = models.BooleanField(default=False)  # The players did not know it by this name.

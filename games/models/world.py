@@ -48,7 +48,6 @@ class PageVersion(models.Model):
     page = models.ForeignKey(Page, models.CASCADE, related_name="versions")
     author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     title = models.CharField(max_length=120)
-    link_key = models.CharField(max_length=150, db_index=True)  # Empty if the page was secret.
     body = models.TextField()
     gm_part = models.TextField(blank=True)
     audience = models.CharField(max_length=4, choices=Page.Audience)

@@ -1,4 +1,4 @@
-"""Indexing the texts that were stored before there was an index of them, while the site runs."""
+"""Indexing the texts that an older release indexed less fully or not at all, as the site runs."""
 
 import time
 from typing import Any
@@ -6,43 +6,44 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 
 from games.access.viewer import as_referee
+from games.actions import indexing
 from games.actions.change import Change, commit_action, keeps_state
-from games.actions.indexing import index_text
-from games.models import Campaign, Character, Clue, Page, Place, WorldText
+from games.models import Campaign, Character, Entry, Reference, WorldText
 
-BATCH = 20
-PAUSE = 0.05  # Seconds, in which others can take the lock.
+# Each kind of text, and the way from it to its campaign.
+_WAYS = {
+    "world": "pk",
+    **dict.fromkeys(("page", "place", "character", "map", "handout"), "campaign"),
+    **dict.fromkeys(("clue", "prep"), "scene__campaign"),
+    "note": "investigation__campaign",
+    "pin": "map__campaign",
+}
 
 
-def _unindexed() -> list[tuple[QuerySet[Any], str]]:
-    """Each kind's rows, and the way from them to their campaign."""
-    kinds: dict[str, tuple[QuerySet[Any], str]] = {
-        "world": (Campaign.objects.all(), "pk"),
-        "page": (Page.objects.all(), "campaign"),
-        "place": (Place.objects.all(), "campaign"),
-        "character": (Character.objects.exclude(status=Character.Status.DRAFT), "campaign"),
-        "clue": (Clue.objects.all(), "scene__campaign"),
-    }
-    return [
-        (rows.exclude(Exists(WorldText.objects.filter(**{kind: OuterRef("pk")}))), way)
-        for kind, (rows, way) in kinds.items()
-    ]
+def _unindexed(kind: str) -> QuerySet[Any]:
+    model: Any = WorldText._meta.get_field(kind).related_model
+    indexed = WorldText.objects.filter(html__isnull=False, **{kind: OuterRef("pk")})
+    rows: QuerySet[Any] = model.objects.exclude(Exists(indexed))
+    return rows.exclude(status=Character.Status.DRAFT) if model is Character else rows
 
 
 @keeps_state
-def _index_batch(change: Change, rows: QuerySet[Any]) -> str:
-    batch = list(rows[:BATCH])
-    for row in batch:
-        index_text(change, row, as_stored=True)
-    return "more" if len(batch) == BATCH else ""
+def _name_links(change: Change, links: QuerySet[Reference]) -> str:
+    entries = list(Entry.objects.filter(pk__in=list(links.values_list("entry", flat=True)[:50])))
+    links.filter(entry__in=entries).delete()
+    for entry in entries:
+        indexing.note_references_of(change, entry, as_stored=True)
+    return "more" if entries else ""
 
 
 def index_old_texts() -> None:
     """It keeps no place of its own, so it can be stopped at any moment or run by two processes."""
-    for rows, way in _unindexed():
-        for campaign in list(Campaign.objects.filter(pk__in=rows.values(way), staged_by=None)):
-            while commit_action(
-                as_referee(campaign), _index_batch, rows.filter(**{way: campaign.pk})
-            ):
-                time.sleep(PAUSE)
-            time.sleep(PAUSE)
+    campaigns = Campaign.objects.filter(staged_by=None)
+    for kind, way in _WAYS.items():
+        rows = _unindexed(kind)
+        for campaign in list(campaigns.filter(pk__in=rows.values(way))):
+            indexing.index_stored(campaign, rows.filter(**{way: campaign.pk}))
+    unnamed = Reference.objects.filter(kind=Reference.Kind.LINK, name="", entry__isnull=False)
+    for campaign in list(campaigns.filter(pk__in=unnamed.values("campaign"))):
+        while commit_action(as_referee(campaign), _name_links, unnamed.filter(campaign=campaign)):
+            time.sleep(indexing.PAUSE)

@@ -1,25 +1,27 @@
 """Naming a world's text, and listing what links to a thing."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from games.access.viewer import Viewer
-from games.markup.words import link_key
-from games.models import Reference, WorldText
+from games.access.visibility import visible_references
+from games.models import Reference, Scene, WorldText
 from games.presentation.links import Link, link_to
 from games.presentation.people import speaker_name
 from games.queries import world
+from games.queries.links import Linkable, links_to
 
 MOST_BACKLINKS = 20  # Of texts, and as many of posts.
 _KINDS = {
     "page": _("Page"),
     "character": _("Character"),
     "place": _("Place"),
+    "scene": _("Scene"),
     "map": _("Map"),
     "pin": _("On the map"),
     "world": _("The world"),
@@ -49,17 +51,25 @@ def source_of(text: WorldText) -> Source:
     return Source(Link(opening, address), caption)
 
 
-def backlinks(viewer: Viewer, names: Collection[str], here: str) -> tuple[Source, ...]:
-    found = _sources(viewer, Reference.Kind.LINK, sorted(set(map(link_key, names))))
-    return tuple(source for source in found if source.link.url != here)
+def source_named(owner: Linkable) -> Source:
+    is_thread = isinstance(owner, Scene) and owner.is_talk
+    return Source(
+        link_to(owner), str(_("Table talk") if is_thread else _KINDS[str(owner._meta.model_name)])
+    )
+
+
+def backlinks(viewer: Viewer, owner: Linkable) -> tuple[Source, ...]:
+    links = links_to(viewer, owner)
+    found = () if links is None else _sources(links)
+    return tuple(source for source in found if source.link.url != owner.get_absolute_url())
 
 
 def places_showing(viewer: Viewer, picture_key: str) -> tuple[Source, ...]:
-    return _sources(viewer, Reference.Kind.PICTURE, [picture_key])
+    return _sources(visible_references(viewer, Reference.Kind.PICTURE, [picture_key]))
 
 
-def _sources(viewer: Viewer, kind: str, keys: list[str]) -> tuple[Source, ...]:
-    texts, posts = world.referring_to(viewer, kind, keys, MOST_BACKLINKS)
+def _sources(references: QuerySet[Reference]) -> tuple[Source, ...]:
+    texts, posts = world.referring_to(references, MOST_BACKLINKS)
     of_posts = (
         Source(Link(str(post.scene), post.get_absolute_url()), speaker_name(post, post.character))
         for post in posts

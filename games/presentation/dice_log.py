@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.utils.safestring import SafeString
 
 from games.access.viewer import Viewer
+from games.models import FaceCount
 from games.presentation.entries import each_entry_html
 from games.presentation.filters import Filters, Selection, filters
 from games.queries import timeline
@@ -17,7 +18,7 @@ _FLOOR, _TALLEST_BAR, _FACE_WIDTH, _MARGIN = 100, 85, 20, 2
 
 @dataclass(frozen=True)
 class Bar:
-    face: int
+    face: str
     count: int
     left: int
     top: int
@@ -25,7 +26,7 @@ class Bar:
 
 @dataclass(frozen=True)
 class Chart:
-    sides: int
+    sides: str  # As in d6 or dF.
     total: int
     expected: float  # For each face, if the die is fair.
     bars: tuple[Bar, ...]
@@ -67,15 +68,17 @@ def _chart(tally: Tally) -> Chart:
     def top(count: float) -> int:
         return _FLOOR - round(_TALLEST_BAR * count / max(tally.counts))
 
+    is_fudge = tally.sides == FaceCount.FUDGE
+    faces = "−0+" if is_fudge else [str(face + 1) for face in range(tally.sides)]
     bars = tuple(
-        Bar(face=index + 1, count=count, left=index * _FACE_WIDTH + _MARGIN, top=top(count))
+        Bar(face=faces[index], count=count, left=index * _FACE_WIDTH + _MARGIN, top=top(count))
         for index, count in enumerate(tally.counts)
     )
     return Chart(
-        sides=tally.sides,
+        sides="F" if is_fudge else str(tally.sides),
         total=tally.total,
         expected=tally.expected,
         bars=bars,
-        width=tally.sides * _FACE_WIDTH,
+        width=len(bars) * _FACE_WIDTH,
         expected_top=top(tally.expected),
     )

@@ -7,10 +7,10 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
-from games.markup.prose import stored_page
 from games.models import Handout
 from games.presentation.backlinks import Source, backlinks
 from games.presentation.wiki import with_dead_links_marked
+from games.queries.world import kept_html
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def handout_card(viewer: Viewer, handout: Handout) -> HandoutCard:
 def handout_page(viewer: Viewer, handout: Handout) -> HandoutPage:
     return HandoutPage(
         handout_card(viewer, handout),
-        with_dead_links_marked(viewer, stored_page(handout.body, viewer.campaign.pk)),
+        with_dead_links_marked(viewer, kept_html(handout)),
         may_give=viewer.may_play and not handout.for_all,
-        backlinks=backlinks(viewer, [handout.title], handout.get_absolute_url()),
+        backlinks=backlinks(viewer, handout),
     )

@@ -8,12 +8,13 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from games.access.viewer import Viewer
-from games.models import WorldText
-from games.presentation.backlinks import Source, source_of
+from games.access.visibility import is_open_to_members
+from games.models import Scene, WorldText
+from games.presentation.backlinks import Source, source_named, source_of
 from games.presentation.filters import Filters, Selection, filters
 from games.presentation.links import Link
 from games.queries.paging import Pager, page_of
-from games.queries.search import Hit, Wanted, marked, search, search_world, wanted_by
+from games.queries.search import Hit, Wanted, marked, search, search_scenes, search_world, wanted_by
 from games.queries.world import with_owners
 
 MOST_CHARACTERS = 500
@@ -68,10 +69,16 @@ def search_page(viewer: Viewer, words: str, selection: Selection, page: object) 
 def _in_the_world(
     viewer: Viewer, wanted: Wanted, page: object
 ) -> tuple[tuple[WorldResult, ...], Pager]:
-    found = search_world(viewer, wanted)
-    ids, pager = page_of(found, page, TEXTS_SHOWN)
+    found: list[Scene | int] = [*search_scenes(viewer, wanted), *search_world(viewer, wanted)]
+    shown, pager = page_of(found, page, TEXTS_SHOWN)
+    ids = [each for each in shown if isinstance(each, int)]
     texts = with_owners(WorldText.objects.all()).in_bulk(ids)
-    results = (
+    of_scenes = (
+        WorldResult("scene", source_named(scene), SafeString(), not is_open_to_members(scene))
+        for scene in shown
+        if isinstance(scene, Scene)
+    )
+    of_texts = (
         WorldResult(
             t.kind,
             source_of(t),
@@ -80,7 +87,7 @@ def _in_the_world(
         )
         for t in filter(None, map(texts.get, ids))
     )
-    return tuple(results), pager
+    return (*of_scenes, *of_texts), pager
 
 
 def _is_secret(text: WorldText) -> bool:

@@ -139,7 +139,7 @@ def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
         passages=tuple(passage for passage in passages if passage.text),
         holdings=tuple(_holdings(character)),
         biography=biography(viewer, character),
-        backlinks=backlinks(viewer, [character.name], character.get_absolute_url()),
+        backlinks=backlinks(viewer, character),
         private=_private_part(viewer, character) if privy else None,
     )
 

@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from games.access.viewer import Viewer
 from games.access.visibility import may_edit_page, visible_pins, visible_versions
 from games.markup import merging, rendered
-from games.markup.prose import stored_page
 from games.models import Page, PageVersion
-from games.presentation.backlinks import Source, backlinks
+from games.presentation.backlinks import Source, backlinks, source_named
 from games.presentation.links import Link, link_to
+from games.queries.links import leads, names_leading_nowhere, row_of
 from games.queries.paging import Pager, page_of
-from games.queries.world import names_leading_nowhere, page_tree
+from games.queries.world import kept_html, page_tree
 
 FEWEST_HEADINGS = 3  # For a table of contents.
 VERSIONS_A_PAGE = 10
@@ -49,16 +49,14 @@ def maps_showing(viewer: Viewer, **target: object) -> tuple[Link, ...]:
 
 
 def wiki_page(viewer: Viewer, page: Page) -> WikiPage:
-    campaign_id = viewer.campaign.pk
-    html = stored_page(page.body, campaign_id)
-    gm_part = stored_page(page.gm_part, campaign_id, "gm-") if viewer.is_gm else ""
+    html = kept_html(page)
+    gm_part = kept_html(page, gm_part=True) if viewer.is_gm and page.gm_part else ""
     headings = rendered.headings(html)
     tree = {branch.page.pk: branch for branch in page_tree(viewer)}
     above, parent = [], tree[page.pk].parent if page.pk in tree else None
     while parent:
         above.append(link_to(tree[parent].page))
         parent = tree[parent].parent
-    former = page.versions.exclude(link_key="").order_by().values_list("title", flat=True)
     return WikiPage(
         page.pk,
         page.title,
@@ -70,8 +68,30 @@ def wiki_page(viewer: Viewer, page: Page) -> WikiPage:
         above=tuple(reversed(above)),
         below=tuple(link_to(branch.page) for branch in tree.values() if branch.parent == page.pk),
         maps=maps_showing(viewer, page=page),
-        backlinks=backlinks(viewer, {page.title, *former.distinct()}, page.get_absolute_url()),
+        backlinks=backlinks(viewer, page),
     )
+
+
+@dataclass(frozen=True)
+class Destinations:
+    """Where a [[link]] leads. Unless it is `sure`, its reader chooses."""
+
+    choices: tuple[Source, ...]
+    sure: bool
+    for_players: Source | None  # For a GM, if the link takes the players somewhere else.
+
+
+def destinations(viewer: Viewer, name: str) -> Destinations:
+    mine = leads(viewer, [name])[name]
+    theirs = None
+    if viewer.is_gm:
+        # An overlay sees what all the members do, and no more.
+        theirs = leads(Viewer(viewer.campaign, is_table=True, is_overlay=True), [name])[name].only
+    astray = theirs if theirs != mine.only else None
+    rows = {thing: row_of(thing) for thing in (*mine.things, astray) if thing}
+    choices = {thing: source_named(row) for thing, row in rows.items() if row}
+    sure = bool(choices and mine.only and not astray)
+    return Destinations(tuple(choices.values()), sure, choices.get(astray) if astray else None)
 
 
 @dataclass(frozen=True)

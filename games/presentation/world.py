@@ -73,5 +73,5 @@ def place_page(viewer: Viewer, place: Place) -> PlacePage:
         place.name,
         place.description,
         maps_showing(viewer, place=place),
-        backlinks(viewer, [place.name], place.get_absolute_url()),
+        backlinks(viewer, place),
     )

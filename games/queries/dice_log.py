@@ -10,7 +10,7 @@ from games.models import Entry, FaceCount
 
 @dataclass(frozen=True)
 class Tally:
-    sides: int
+    sides: int  # Or `FaceCount.FUDGE`.
     counts: list[int]  # For each face, from 1.
 
     @property
@@ -19,7 +19,7 @@ class Tally:
 
     @property
     def expected(self) -> float:
-        return self.total / self.sides
+        return self.total / len(self.counts)
 
 
 def roll_entries(viewer: Viewer, scene: int | None, character: int | None) -> QuerySet[Entry]:
@@ -38,11 +38,11 @@ def tallies(viewer: Viewer, scene: int | None, character: int | None) -> list[Ta
         for sides, face, count in kept.values_list("sides", "face", "count"):
             faces[sides][face] += count
         uncounted = uncounted.none() if viewer.is_gm else uncounted.filter(roll__number=None)
-    for dice in uncounted.values_list("roll__dice", flat=True).iterator():
+    for dice, formula in uncounted.values_list("roll__dice", "roll__formula").iterator():
         for die in dice:
-            faces[die["sides"]][die["face"]] += 1
+            faces[FaceCount.sides_of(die, formula)][die["face"]] += 1
     return [
-        Tally(sides, [counts[face] for face in range(1, sides + 1)])
+        Tally(sides, [counts[face] for face in range(1, (sides or 3) + 1)])
         for sides, counts in sorted(faces.items())
         if sides <= FaceCount.MOST_SIDES
     ]

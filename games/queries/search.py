@@ -9,12 +9,18 @@ from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from games.access.viewer import Viewer
-from games.access.visibility import campaign_entries, sees_private_parts, sees_text, visible_texts
+from games.access.visibility import (
+    campaign_entries,
+    sees_private_parts,
+    sees_text,
+    visible_scenes,
+    visible_texts,
+)
 from games.markup.morphology import wanted_stems
 from games.markup.prose import stored_prose
 from games.markup.rendered import plain, without_spoilers
-from games.markup.words import excerpt, link_key
-from games.models import Entry, SearchText
+from games.markup.words import excerpt, link_key, stems
+from games.models import Entry, Scene, SearchText
 
 PAGE_SIZE = 20
 MOST_WORDS = 12
@@ -80,6 +86,13 @@ def search_world(viewer: Viewer, wanted: Wanted) -> list[int]:
     names = {pk: set(key.split()) for pk, key in found.values_list("pk", "link_key")}
     keys = [set(map(link_key, terms)) for terms in wanted]
     return sorted(names, key=lambda pk: (not all(each & names[pk] for each in keys), pk))
+
+
+def search_scenes(viewer: Viewer, wanted: Wanted) -> list[Scene]:
+    """The scenes and threads whose title matches, the newest first."""
+    scenes = visible_scenes(viewer).only("title", "status", "private").order_by("-pk")
+    titled = ((scene, stems(str(scene))) for scene in (scenes if wanted else ()))
+    return [scene for scene, held in titled if not any(terms.isdisjoint(held) for terms in wanted)]
 
 
 def _any_of(lookup: str, values: Collection[str]) -> Q:

@@ -1,16 +1,16 @@
-"""The tree of pages, where a [[link]] leads, and what leads here."""
+"""The tree of pages, and the texts that refer to something."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import QuerySet, Sum
 
 from games.access.viewer import Viewer
-from games.access.visibility import visible_pages, visible_references, visible_scenes, visible_texts
-from games.markup.words import link_key
-from games.models import Campaign, Entry, Page, PageVersion, Reference, Scene, WorldText
-from games.rules.names import same_name
+from games.access.visibility import visible_pages
+from games.markup.prose import stored_page
+from games.markup.rendered import placed
+from games.models import Campaign, Entry, Handout, Page, Reference, WorldText
+from games.queries.links import leads, row_of
 
 
 class Branch(NamedTuple):
@@ -36,56 +36,30 @@ def page_tree(viewer: Viewer) -> list[Branch]:
     return tree
 
 
+def kept_html(owner: Page | Handout, gm_part: bool = False) -> str:
+    """As it was rendered when it was saved. Only a text from an older release has to be now."""
+    rows = WorldText.objects.filter(is_secret_part=gm_part, **{str(owner._meta.model_name): owner})
+    html, anchor = rows.values_list("html", flat=True).first(), "gm-" if gm_part else "part-"
+    if html is None:
+        source = owner.gm_part if gm_part and isinstance(owner, Page) else owner.body
+        return stored_page(source, owner.campaign_id, anchor)
+    return placed(html, owner.campaign_id, anchor)
+
+
 def with_owners(texts: QuerySet[WorldText]) -> QuerySet[WorldText]:
     plain_owners = ("page", "character", "place", "map", "pin", "handout", "world")
-    return texts.defer("terms").prefetch_related(
+    return texts.defer("terms", "html").prefetch_related(
         *plain_owners, "clue__scene", "prep__scene", "note__investigation"
     )
 
 
-def _renamed(viewer: Viewer, keys: Collection[str]) -> QuerySet[PageVersion]:
-    return PageVersion.objects.filter(link_key__in=keys, page__in=visible_pages(viewer))
-
-
-def _scenes_called(viewer: Viewer, titles: Collection[str]) -> QuerySet[Scene]:
-    return visible_scenes(viewer).filter(title__in=titles)
-
-
 def destination(viewer: Viewer, name: str) -> str:
-    """The address of what has that name, or had it. What is secret has no name."""
-    if not (key := link_key(name)):
-        return ""
-    texts = with_owners(visible_texts(viewer).filter(link_key=key)).order_by("pk")
-    found = [text.owner for text in texts]
-    found.sort(key=lambda owner: not same_name(str(owner), name))
-    found = found or list(_scenes_called(viewer, [name]).order_by("-pk")[:1])
-    former = None if found else _renamed(viewer, [key]).select_related("page").first()
-    return (
-        found[0].get_absolute_url() if found else former.page.get_absolute_url() if former else ""
-    )
+    things = leads(viewer, [name])[name].things
+    return row.get_absolute_url() if things and (row := row_of(things[0])) else ""
 
 
-def names_leading_nowhere(viewer: Viewer, names: Collection[str]) -> set[str]:
-    keys = {name: link_key(name) for name in names}
-    if not keys:
-        return set()
-    wanted = set(keys.values())
-    known = {
-        *visible_texts(viewer).filter(link_key__in=wanted).values_list("link_key", flat=True),
-        *_renamed(viewer, wanted).values_list("link_key", flat=True),
-    }
-    unknown = {name for name, key in keys.items() if key not in known}
-    return unknown - set(_scenes_called(viewer, unknown).values_list("title", flat=True))
-
-
-def referring_to(
-    viewer: Viewer, kind: str, keys: list[str], most: int
-) -> tuple[list[WorldText], list[Entry]]:
-    """The texts, and the latest entries, that link to these names or show these pictures."""
-    # Most things have none, and this is far cheaper to ask than who may see them.
-    if not Reference.objects.filter(campaign=viewer.campaign, kind=kind, target__in=keys).exists():
-        return [], []
-    found = visible_references(viewer, kind, keys)
+def referring_to(found: QuerySet[Reference], most: int) -> tuple[list[WorldText], list[Entry]]:
+    """The texts, and the latest entries, that hold these references."""
     texts = with_owners(WorldText.objects.filter(pk__in=found.values("text")))
     posts = Entry.objects.filter(pk__in=found.values("entry"))
     latest = posts.select_related("scene", "character", "author").order_by("-seq")

@@ -11,6 +11,7 @@ from games.actions import facts, maps
 from games.actions.pictures import add_picture
 from games.forms.world import MapForm, PinForm
 from games.models import Map, Pin
+from games.presentation.backlinks import backlinks
 from games.presentation.maps import map_page
 from games.views.respond import (
     Request,
@@ -25,7 +26,8 @@ from games.views.respond import (
 @require_safe
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     viewer, found = fetch.world_map(request.user, pk)
-    return render(request, "world/map.html", {"viewer": viewer, "map": map_page(viewer, found)})
+    shown = {"map": map_page(viewer, found), "backlinks": backlinks(viewer, found)}
+    return render(request, "world/map.html", {"viewer": viewer, **shown})
 
 
 def _map_form(request: Request, viewer: Viewer, found: Map) -> HttpResponse:

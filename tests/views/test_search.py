@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from games.actions import indexing
 from games.models import Reference, WorldText
 from games.notify import upgrade
 from tests import props
@@ -62,7 +63,7 @@ def test_an_edit_changes_what_is_found(wind):
 
 
 def test_texts_stored_before_the_index_are_indexed_in_batches(wind, monkeypatch):
-    monkeypatch.setattr(upgrade, "BATCH", 2)
+    monkeypatch.setattr(indexing, "BATCH", 2)
     for number in range(5):
         props.page(wind, f"Page {number}", "A comet, says [[Anna]]")
     wind.prepare("Comet dust")

@@ -1,0 +1,113 @@
+"""Whether a [[link]] names a title, and how surely. A Russian link may be in any case."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from games.markup.morphology import readings
+from games.markup.words import CYRILLIC, link_key, without_section, words_of
+from games.rules.names import fold, same_name
+
+MOST_KEYS = 64  # For the forms of one name.
+# How a name that the dictionary lacks declines: its last letter, and what takes the place of that.
+_DECLENSIONS = {
+    "[ая]": "[ыиеую]|[ое][йю]|[ая](?:м|х|ми)",
+    "[ыи]": "[ое]в|ей|[ая](?:м|х|ми)",
+    "[оеьй]?": "[аяуюеыи]|[ое][мв]|ей|ью|[ая](?:м|х|ми)",
+}
+
+
+class Match(IntEnum):
+    """The surest comes first."""
+
+    EXACT = 0
+    SAME_WORDS = 1
+    INFLECTED = 2
+    # «Мира» is a form of «Мир», but also a name. It may mean something unknown to its reader.
+    DOUBTFUL = 3
+
+
+class _Word(NamedTuple):
+    forms: frozenset[str]  # If it is read as a nominative.
+    is_invented: bool  # The dictionary has no such nominative.
+    roots: frozenset[str]  # The link keys of all that it may be a form of.
+    lemmas: frozenset[tuple[str, str]]  # Each a word in the dictionary, with its gender.
+    nominative_of: frozenset[tuple[str, str]]
+
+
+def _forms(reading: Any) -> set[str]:
+    """By case and number only, so «Иванова» does not decline as «Иванов» does."""
+    tag = reading.tag
+    return {
+        fold(form.word)
+        for form in reading.lexeme
+        if tag.case
+        and form.tag.POS == tag.POS
+        and ("Supr" in form.tag) == ("Supr" in tag)
+        and (not (form.tag.gender and tag.gender) or form.tag.gender == tag.gender)
+    }
+
+
+@lru_cache(maxsize=2000)
+def _russian(word: str) -> _Word:
+    found = readings(word)
+    nominative = [reading for reading in found if reading.tag.case == "nomn"]
+    return _Word(
+        forms=frozenset().union(*map(_forms, nominative)),
+        is_invented=not any(reading.is_known for reading in nominative),
+        roots=frozenset(map(link_key, set().union(*map(_forms, found)))),
+        lemmas=frozenset((r.normal_form, str(r.tag.gender)) for r in nominative),
+        nominative_of=frozenset(
+            (r.normal_form, str(r.tag.gender)) for r in nominative if r.is_known and "sing" in r.tag
+        ),
+    )
+
+
+def _words(name: str) -> list[str]:
+    return [fold(word)[:60] for word in words_of(without_section(name))]
+
+
+def _is_form(typed: str, word: str) -> bool:
+    if not CYRILLIC.search(word):
+        short, long = sorted((typed, word), key=len)
+        return long in (f"{short}s", f"{short}es", re.sub("y$", "ies", short))
+    forms, is_invented = _russian(word)[:2]
+    if not is_invented:
+        return typed in forms
+    last = next(letter for letter in _DECLENSIONS if re.search(f"{letter}$", word))
+    base = re.sub(f"{last}$", "", word)
+    declined = typed.startswith(base) and re.fullmatch(_DECLENSIONS[last], typed[len(base) :])
+    return bool(declined) or (typed in forms and typed != base)
+
+
+def _stands_alone(typed: str, word: str) -> bool:
+    if not CYRILLIC.search(typed):
+        return False
+    own = _russian(typed).nominative_of
+    return bool(own) and own.isdisjoint(_russian(word).lemmas)
+
+
+def match(name: str, title: str) -> Match | None:
+    if same_name(name, title):
+        return Match.EXACT
+    typed, words = _words(name), _words(title)
+    if not typed or len(typed) != len(words):
+        return None
+    pairs = [pair for pair in zip(typed, words, strict=True) if pair[0] != pair[1]]
+    if not pairs:
+        return Match.SAME_WORDS
+    if not all(_is_form(*pair) for pair in pairs):
+        return None
+    return Match.DOUBTFUL if all(_stands_alone(*pair) for pair in pairs) else Match.INFLECTED
+
+
+def keys_of_forms(name: str) -> set[str]:
+    """The link keys under which an index may hold this name in another case."""
+    roots = (
+        sorted({link_key(word), *(_russian(word).roots if CYRILLIC.search(word) else ())})
+        for word in _words(name)
+    )
+    others = islice(product(*roots), MOST_KEYS)
+    return {link_key(name), *(" ".join(each)[:150] for each in others)} - {""}

@@ -1,0 +1,134 @@
+"""Where a [[link]] leads one reader, to whom a secret has no name, and which links lead here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from django.apps import apps
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+
+from games.access.viewer import Viewer
+from games.access.visibility import (
+    visible_former_names,
+    visible_references,
+    visible_scenes,
+    visible_texts,
+)
+from games.markup.links import Match, keys_of_forms, match
+from games.markup.words import link_key, words_of
+from games.models import Character, FormerName, Handout, Map, Page, Place, Reference, Scene
+from games.rules.names import name_key
+
+Linkable = Page | Character | Place | Map | Handout | Scene
+# Looking a word up in the dictionary takes a millisecond, so these bound the work of one request.
+MOST_WORDS, MOST_NAMESAKES, MOST_FORMER_NAMES = 300, 30, 10
+_TITLES = ("page__title", "character__name", "place__name", "map__title", "handout__title")
+_KINDS = [title.partition("__")[0] for title in _TITLES]
+
+
+class Thing(NamedTuple):
+    kind: str  # Its model's name.
+    pk: Any
+
+
+class _Named(NamedTuple):
+    thing: Thing
+    name: str
+    is_former: bool = False
+
+
+class Lead(NamedTuple):
+    """What a link fits best, and how well. With several things, or a doubt, its reader chooses."""
+
+    things: tuple[Thing, ...] = ()
+    is_doubtful: bool = False
+
+    @property
+    def only(self) -> Thing | None:
+        return self.things[0] if len(self.things) == 1 and not self.is_doubtful else None
+
+
+def row_of(thing: Thing) -> Linkable | None:
+    row: Linkable | None = apps.get_model("games", thing.kind).objects.filter(pk=thing.pk).first()
+    return row
+
+
+def _thing(kinds: Iterable[str], ids: Iterable[Any]) -> Thing:
+    return next(Thing(kind, pk) for kind, pk in zip(kinds, ids, strict=True) if pk)
+
+
+def _filed_under(viewer: Viewer, keys: Collection[str]) -> Iterator[tuple[str, _Named]]:
+    texts = visible_texts(viewer).filter(link_key__in=keys).order_by("pk")
+    for key, name, *ids in texts.values_list("link_key", Coalesce(*_TITLES), *_KINDS):
+        yield key, _Named(_thing(_KINDS, ids), name)
+    for pk, title in visible_scenes(viewer).order_by("-pk").values_list("pk", "title"):
+        if title and (key := link_key(title)) in keys:
+            yield key, _Named(Thing("scene", pk), title)
+    former = visible_former_names(viewer).filter(link_key__in=keys).order_by("-pk")
+    owners = [*(f"text__{kind}" for kind in _KINDS), "scene"]
+    for key, name, *ids in former.values_list("link_key", "name", *owners):
+        yield key, _Named(_thing([*_KINDS, "scene"], ids), name, is_former=True)
+
+
+def _rank(named: _Named, how: Match) -> tuple[bool, bool, bool, Match, bool]:
+    """A former name as it was spelt beats a present one in another case. Scenes give way."""
+    is_scene = named.thing.kind == "scene"
+    return how == Match.DOUBTFUL, how == Match.INFLECTED, named.is_former, how, is_scene
+
+
+def leads(viewer: Viewer, names: Collection[str]) -> dict[str, Lead]:
+    keys = {name: keys_of_forms(name) for name in names}
+    if not keys:
+        return {}
+    filed, spelt = defaultdict(list), defaultdict(list)
+    for key, named in _filed_under(viewer, set().union(*keys.values())):
+        filed[key].append(named)
+        spelt[name_key(named.name)].append(named)
+
+    def lead(name: str) -> Lead:
+        alike = (named for key in sorted(keys[name]) for named in filed[key][:MOST_NAMESAKES])
+        ranked = [
+            (_rank(named, how), named.thing)
+            for named in (*spelt[name_key(name)][:MOST_NAMESAKES], *alike)
+            if (how := match(name, named.name)) is not None
+        ]
+        if not ranked:
+            return Lead()
+        best = min(rank for rank, _found in ranked)
+        return Lead(tuple(dict.fromkeys(thing for rank, thing in ranked if rank == best)), best[0])
+
+    return {name: lead(name) for name in names}
+
+
+def _first_of(names: list[str]) -> list[str]:
+    """As many as have `MOST_WORDS` between them."""
+    totals = accumulate(len(words_of(name)) or 1 for name in names)
+    return [name for name, total in zip(names, totals, strict=True) if total <= MOST_WORDS]
+
+
+def names_leading_nowhere(viewer: Viewer, names: Collection[str]) -> set[str]:
+    """Of very many links that spell no title exactly, only the first are looked up."""
+    if not names:
+        return set()
+    filed = _filed_under(viewer, set(map(link_key, names)) - {""})
+    titles = {name_key(named.name) for _key, named in filed}
+    others = _first_of(sorted(name for name in names if name_key(name) not in titles))
+    return {name for name, lead in leads(viewer, others).items() if not lead.things}
+
+
+def links_to(viewer: Viewer, owner: Linkable) -> QuerySet[Reference] | None:
+    """The links that this viewer may read and that lead them to `owner`, if there are any."""
+    here = Thing(str(owner._meta.model_name), owner.pk)
+    former = FormerName.objects.filter(**{f"text__{here.kind}": owner}).order_by("-pk")
+    titles = [str(owner), *former.values_list("name", flat=True)[:MOST_FORMER_NAMES]]
+    keys = sorted(set().union(*map(keys_of_forms, titles)))
+    links = Reference.objects.filter(campaign=viewer.campaign, kind=Reference.Kind.LINK)
+    # Most things have none, and this is far cheaper to ask than who may see them.
+    if not links.filter(target__in=keys).exists():
+        return None
+    seen = visible_references(viewer, Reference.Kind.LINK, keys)
+    typed = seen.order_by("name").values_list("name", flat=True).distinct()[:MOST_WORDS]
+    found = leads(viewer, _first_of(list(typed)))
+    return seen.filter(name__in=[name for name, lead in found.items() if here in lead.things])
