@@ -16,7 +16,7 @@ from games.rules.refusal import Refusal
 from games.rules.registry import FOR_ANY_STORY, RULESETS
 from games.sources.messages import NAME_ONLY, NPC
 from games.sources.report import REASONS
-from games.transfer import jobs, plans, staging
+from games.transfer import budget, jobs, plans
 from games.transfer.work import work
 
 
@@ -29,6 +29,7 @@ def run(arguments: argparse.Namespace) -> None:
     if user is None:
         raise CannotStart(f"There is no account named {arguments.gm}: give --gm one that exists.")
     stored_pictures.note_each_upload()
+    budget.cap_memory()
     try:
         job = jobs.begin(user, _campaign(user, arguments.into))
     except Refusal as refusal:
@@ -40,8 +41,8 @@ def run(arguments: argparse.Namespace) -> None:
         finally:
             job.refresh_from_db()
             if job.state != Import.State.DONE:
-                staging.discard(job)
                 job.set(state=Import.State.FAILED)
+                work(job)
                 jobs.drop(job)
     _tell(job)
 

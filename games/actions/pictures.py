@@ -2,13 +2,16 @@
 
 import logging
 import secrets
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from django.conf import settings
 from django.core.cache import cache
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum, TextField
 from django.db.models.fields.files import FieldFile
 from django.db.models.functions import Cast
@@ -21,6 +24,7 @@ from games.access.viewer import Viewer
 from games.actions import news
 from games.actions.change import Change
 from games.models import Character, Draft, Picture, Scene
+from games.queries.disk import require_disk_room
 from games.queries.roster import roster
 from games.queries.world import storage_used
 from games.rules.refusal import Refusal
@@ -63,13 +67,29 @@ def add_picture(viewer: Viewer, upload: Redrawn, folder: str = IN_TEXTS) -> Pict
 
 
 def keep_picture(upload: Redrawn, folder: str, **fields: object) -> Picture:
-    return Picture.objects.create(
-        key=f"{secrets.token_hex(8)}-{upload.width}x{upload.height}",
-        file=_stored(upload.content, folder),
-        whole=_stored(upload.whole, folder) if upload.whole else "",
-        size=upload.size,
-        **fields,
-    )
+    if isinstance(default_storage, FileSystemStorage):
+        require_disk_room(Path(default_storage.location), upload.size)
+    names: list[str] = []
+    try:
+        for content in (upload.content, *filter(None, [upload.whole])):
+            names.append(_stored(content, folder))
+        return Picture.objects.create(
+            key=f"{secrets.token_hex(8)}-{upload.width}x{upload.height}",
+            file=names[0],
+            whole=names[1] if upload.whole else "",
+            size=upload.size,
+            **fields,
+        )
+    except Exception:
+        delete_files(names)
+        raise
+
+
+def delete_files(names: Iterable[str]) -> None:
+    """At once, so only for those that nobody has been shown."""
+    for name in filter(None, names):
+        with suppress(Exception):  # Each storage has errors of its own.
+            default_storage.delete(name)
 
 
 def _require_room(viewer: Viewer, size: int) -> None:
@@ -77,7 +97,7 @@ def _require_room(viewer: Viewer, size: int) -> None:
         raise Refusal(
             "storage_full",
             _(
-                "This campaign's %(most)s MB for pictures are used up. A GM can delete some under "
+                "This campaign's %(most)s MB are used up. A GM can delete some pictures under "
                 "More → Pictures, or the site's owner can give it more room."
             ),
             most=floatformat(settings.CAMPAIGN_STORAGE_BYTES / 2**20, -1),
@@ -114,9 +134,11 @@ def _require_few_unsent(viewer: Viewer) -> None:
 
 
 def _stored(content: bytes, folder: str) -> str:
+    name = f"{folder}/{secrets.token_hex(16)}.webp"
     try:
-        name = default_storage.save(f"{folder}/{secrets.token_hex(16)}.webp", ContentFile(content))
+        name = default_storage.save(name, ContentFile(content))
     except Exception as error:  # Each storage has errors of its own.
+        delete_files([name])
         logger.error("A picture could not be stored: %r", error)
         raise Refusal(
             "storage_failed",

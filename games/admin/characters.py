@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import as_moderator
-from games.actions import characters, conditions, facts
+from games.actions import characters, claims, conditions, facts
 from games.actions.change import commit_action
 from games.actions.traits import Traits
 from games.actions.versions import Facts
@@ -16,8 +16,9 @@ from games.admin.base import Moderated
 from games.admin.commands import Command
 from games.admin.site import site
 from games.forms import sent
+from games.forms.campaigns import HandOverForm
 from games.forms.fields import OnlyChanges, ProseField, SecretField, TextBox, TextField
-from games.models import Character, Knowledge, Skill, Talent, User
+from games.models import Character, Claim, Knowledge, Skill, Talent, User
 from games.models.labels import translated
 from games.queries.heroes import hero_of
 from games.rules.registry import RULESETS
@@ -123,7 +124,16 @@ def _new_player(rows: list[Any]) -> dict[str, forms.Field]:
     users = User.objects.filter(
         memberships__campaign__in={row.campaign_id for row in rows}, memberships__status="active"
     )
-    return {"player": forms.ModelChoiceField(users.distinct(), label=_("Player"))}
+    fields: dict[str, forms.Field] = {
+        "player": forms.ModelChoiceField(users.distinct(), label=_("Player"))
+    }
+    if held := list(Claim.objects.filter(character__in=rows)):
+        fields["with_past"] = forms.BooleanField(
+            label=HandOverForm.base_fields["with_past"].label,
+            required=False,
+            initial=all(map(claims.is_unplayed, held)),
+        )
+    return fields
 
 
 @admin.register(Character, site=site)

@@ -20,8 +20,12 @@ class Import(models.Model):
         UNDOING = "undoing"
         UNDONE = "undone"
 
-    WORKING = (State.READING, State.WRITING, State.UNDOING)
+    UNDER_WAY = (State.READING, State.WRITING)
+    WORKING = (*UNDER_WAY, State.UNDOING)
     RESTING = (State.UPLOADING, State.ASKING, State.FAILED, State.UNDONE)
+    # One that has failed stays `begun` until what it wrote has been cleared away.
+    NEEDS_WORK = models.Q(state__in=WORKING) | models.Q(state=State.FAILED, begun=True)
+    LARGEST_SHORT = 2**20  # Its `size`.
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     user = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
@@ -55,6 +59,11 @@ class Import(models.Model):
     @property
     def folder(self) -> Path:
         return self.all_folders() / self.pk.hex
+
+    @property
+    def is_short(self) -> bool:
+        has_nothing_to_clear = self.state == self.State.FAILED and not self.staging_id
+        return self.size <= self.LARGEST_SHORT or has_nothing_to_clear
 
     def set(self, **fields: object) -> None:
         for name, value in fields.items():

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
-from games.sources.limits import LARGEST_PIECE, MB, MOST_FILES, MOST_UNPACKED
+from games.sources.limits import LARGEST_PIECE, MB, MOST_FILES, MOST_SWELLING, MOST_UNPACKED
 from games.sources.messages import one_line
 
 _PICTURES = (".jpg", ".jpeg", ".png", ".webp", ".heic")
@@ -105,6 +105,12 @@ class Bundle(ExitStack):
         if any(m.flag_bits & 1 or m.compress_type not in usual for m in members):
             message = _("The zip “%(file)s” has a password or a rare compression. Zip it anew.")
             raise Refusal("unknown", message, file=name)
+        unpacked = sum(member.file_size for member in members)
+        if unpacked > max(LARGEST_PIECE, MOST_SWELLING * path.stat().st_size):
+            message = _(
+                "The zip “%(file)s” unpacks to over %(most)s times its size, as no game does."
+            )
+            raise Refusal("too_large", message, file=name, most=MOST_SWELLING)
         return [
             File(m.filename.replace("\\", "/"), m.file_size, partial(archive.open, m), name)
             for m in members

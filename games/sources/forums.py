@@ -12,7 +12,7 @@ from games.rules.translatable import _
 from games.sources.bundle import Bundle, File
 from games.sources.dates import read_date
 from games.sources.forum_text import text_of
-from games.sources.limits import LARGEST_PAGE, MB
+from games.sources.limits import LARGEST_PAGE, MB, MOST_TAGS
 from games.sources.messages import Found, Message, Skipped, Speaker, Thread, one_line
 
 _ZONE = re.compile(
@@ -55,12 +55,20 @@ _LAYOUTS = (
 )
 
 
+def _parsed(html: str | bytes) -> BeautifulSoup:
+    """Each tag takes about 600 bytes of memory, so they are counted first."""
+    if (html.count("<") if isinstance(html, str) else html.count(b"<")) > MOST_TAGS:
+        message = _("A page may have %(most)s tags at most. Save it with fewer posts to a page.")
+        raise Refusal("too_large", message, most=MOST_TAGS)
+    return BeautifulSoup(html, "html.parser")
+
+
 def read_page(bundle: Bundle, file: File) -> Iterator[Found]:
     if file.size > LARGEST_PAGE:
         message = _("A saved page takes %(most)s MB at most.")
         raise Refusal("too_large", message, most=LARGEST_PAGE // MB)
     with file.open() as stream:
-        page = BeautifulSoup(stream.read(), "html.parser")
+        page = _parsed(stream.read())
     for layout in _LAYOUTS:
         if posts := page.select(layout.post):
             thread, zone = _thread(page, layout, file), _zone(page)
@@ -132,7 +140,7 @@ def read_answer(bundle: Bundle, file: File, item: dict[str, Any]) -> Iterator[Fo
     title = item.get("subject") or file.name.rpartition(".")[0] or file.name
     thread = Thread(f"forum:{item.get('topic_id') or title}", title)
     yield thread
-    content = BeautifulSoup(f"<div>{item['message']}</div>", "html.parser")
+    content = _parsed(f"<div>{item['message']}</div>")
     name, date = one_line(item["username"], 80), str(item["posted"])
     yield from _message(bundle, file, content, thread.key, int(item["id"]), name, date)
 

@@ -96,6 +96,14 @@ class Spool:
             "GROUP BY speaker ORDER BY count(*) DESC, speaker"
         )
 
+    def sizes(self) -> list[dict[str, Any]]:
+        """For each speaker in each thread: how many new posts they have, and their bytes."""
+        return self._dicts(
+            "SELECT thread, speaker, count(*) AS count, "
+            "sum(length(CAST(body AS BLOB)) + length(CAST(hidden AS BLOB))) AS bytes "
+            "FROM post JOIN text USING (id) WHERE known_in = 0 GROUP BY thread, speaker"
+        )
+
     def dates(self, thread: str) -> Iterator[str]:
         query = "SELECT date FROM post WHERE thread = ? AND date != '' ORDER BY position, id"
         return (date for (date,) in self.db.execute(query, (thread,)))
@@ -129,6 +137,10 @@ class Spool:
     def records(self, scene: int) -> Iterator[Any]:
         rows = self.db.execute("SELECT json FROM record WHERE scene = ? ORDER BY rowid", (scene,))
         return (json.loads(text) for (text,) in rows)
+
+    def record_bytes(self, of_entries: bool) -> int:
+        query = "SELECT total(length(CAST(json AS BLOB))) FROM record WHERE (scene >= 0) = ?"
+        return int(self.db.execute(query, (of_entries,)).fetchone()[0])
 
     @property
     def head(self) -> Any:

@@ -84,6 +84,8 @@ LINES = {
     "reinstated": _("The site's owner has lifted a member's suspension."),
     "sheet_filled": _("The sheet of %(hero)s is filled in. Look it over."),
     "claimed": _("A player has claimed %(hero)s."),
+    "claim_undone": _("The claim to %(hero)s is undone: its imported posts and whispers go back."),
+    "past_given": _("The imported posts and whispers of %(hero)s are now yours."),
     "oversee": _("The site's owner has opened the campaign's secrets for an hour."),
     "unlist": _("The campaign is taken off the site's front page."),
     "relist": _("The campaign may be on the site's front page again."),

@@ -71,7 +71,7 @@ class Restorer:
     def __init__(self, job: Import, spool: Spool, pictures: Pictures, staging: Campaign) -> None:
         self.job, self.spool, self.staging = job, spool, staging
         self.world = World(spool.head, pictures, staging)
-        self.writer = EntryWriter(job, staging, staging.pk)
+        self.writer = EntryWriter(pictures.budget, staging, staging.pk)
         self.heroes: dict[int, int] = {}
         self.latest_tick = tick_at(timezone.now()) + 86_400 * 10**6
 

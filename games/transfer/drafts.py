@@ -27,7 +27,7 @@ class DraftWriter:
     def __init__(self, job: Import, head: Data, pictures: Pictures, staging: Campaign) -> None:
         self.job, self.home = job, job.campaign or staging
         self.world = World(head, pictures, staging)
-        self.writer = EntryWriter(job, staging, self.home.pk)
+        self.writer = EntryWriter(pictures.budget, staging, self.home.pk)
         self.same_rules = head.get("ruleset") == staging.ruleset
         self.position = self.home.scenes.aggregate(last=Max("position", default=0))["last"]
         self.npcs = {link_key(npc.name): npc for npc in self.home.characters.filter(is_npc=True)}

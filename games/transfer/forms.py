@@ -58,7 +58,7 @@ class OwnFileForm(forms.Form):
     title = forms.CharField(label=_("Title"), max_length=120)
 
     def __init__(self, data: Any, job: Import) -> None:
-        super().__init__(data, initial={"title": job.found["title"]})
+        super().__init__(data, initial={"title": job.plan.get("title") or job.found["title"]})
         if job.campaign:
             del self.fields["title"]
 
@@ -79,7 +79,13 @@ class PostsForm(forms.Form):
     def __init__(self, data: Any, job: Import, language: str) -> None:
         self.job, found = job, job.found
         self.first = first_plan(job, timezone.get_current_timezone_name(), timezone.localdate())
-        super().__init__(data, initial={"title": first_title(job), "language": language})
+        # An import that has come back to its preview keeps the answers that it was given.
+        is_answered = "threads" in job.plan
+        self.first |= job.plan if is_answered else {}
+        about = {"title": first_title(job), "language": language} | job.plan.get("campaign", {})
+        if is_answered:
+            about["order"] = "month" if job.plan["month_first"] else "day"
+        super().__init__(data, initial=about)
         if job.campaign:
             self.fields.clear()
         self.about_campaign = list(self.fields)
@@ -89,13 +95,13 @@ class PostsForm(forms.Form):
             kinds = {APPEND: follows} if thread["home"] else {}
             chosen = self.first["threads"][thread["key"]]
             is_talk = chosen["kind"] == Scene.Status.OPEN and _TALK.search(chosen["title"])
-            kind = Scene.Status.TALK.value if is_talk else chosen["kind"]
+            kind = Scene.Status.TALK.value if is_talk and not is_answered else chosen["kind"]
             self._add_row(f"thread-{place}", chosen["title"], 120, kinds | _KINDS, kind)
         roles = _ROLES | ({EXISTING: _("a character who is here already")} if job.campaign else {})
         for place, speaker in enumerate(found["speakers"][:MOST_SPEAKERS_SHOWN]):
             chosen = self.first["speakers"][speaker["key"]]
             narrates = chosen["role"] == HERO and name_key(chosen["name"]) in _NARRATORS
-            role = NARRATOR if narrates else chosen["role"]
+            role = NARRATOR if narrates and not is_answered else chosen["role"]
             self._add_row(f"speaker-{place}", chosen["name"], 80, roles, role)
 
     def _add_row(

@@ -1,7 +1,8 @@
 """What a GM does to an import: bring its files, answer its questions, or drop it."""
 
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,9 @@ from django.utils import timezone
 
 from games.actions.campaigns import require_room_to_found
 from games.actions.change import already_decided
+from games.forms.fields import wording
 from games.models import Campaign, Import, User
+from games.queries.disk import disk_full, is_disk_full, require_disk_room
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.sources.limits import MB, MOST_FILES
@@ -38,8 +41,38 @@ def begin(user: User, campaign: Campaign | None) -> Import:
 
 
 def drop(job: Import) -> None:
-    if Import.objects.filter(pk=job.pk, state__in=Import.RESTING).delete()[0]:
+    resting = Import.objects.filter(pk=job.pk, state__in=Import.RESTING)
+    if resting.exclude(Import.NEEDS_WORK).delete()[0]:
         shutil.rmtree(job.folder, ignore_errors=True)
+
+
+def fail(job: Import, why: Refusal) -> None:
+    """Ends one that is under way. Its files go first, as the disk may have no room to note that."""
+    for path in job.folder.glob("*"):
+        if path.name != "lock":
+            with suppress(OSError):  # Windows keeps a file that is open.
+                path.unlink()
+    under_way = Import.objects.filter(pk=job.pk, state__in=Import.UNDER_WAY)
+    under_way.update(state=State.FAILED, begun=True, fault=wording(why))
+    job.refresh_from_db()
+
+
+def stop(job: Import) -> None:
+    fail(job, Refusal("stopped", _("You stopped this import.")))
+
+
+@contextmanager
+def _storing(job: Import, size: int = 0) -> Iterator[None]:
+    """An import whose files do not fit on the disk is dropped, with those that it has."""
+    try:
+        require_disk_room(job.folder, size)
+        yield
+    except (OSError, Refusal) as error:
+        if not (is_disk_full(error) or getattr(error, "code", "") == "disk_full"):
+            raise
+        shutil.rmtree(job.folder, ignore_errors=True)
+        drop(job)
+        raise disk_full() from None
 
 
 def too_large() -> Refusal:
@@ -61,7 +94,7 @@ def receive(job: Import, uploads: Sequence[UploadedFile], number: int = 0, offse
     for _name, path in job.files[number + 1 :]:
         (job.folder / path).unlink(missing_ok=True)
     for place, upload in enumerate(uploads, start=number):
-        with (job.folder / str(place)).open("ab") as file:
+        with _storing(job, upload.size or 0), (job.folder / str(place)).open("ab") as file:
             start = offset if place == number else 0
             if file.tell() < start:
                 raise already_decided()
@@ -72,16 +105,17 @@ def receive(job: Import, uploads: Sequence[UploadedFile], number: int = 0, offse
 
 
 def start(job: Import) -> str:
-    return _advance(job, State.UPLOADING, state=State.READING)
+    sent = sum(path.stat().st_size for path in job.folder.glob("*"))
+    return advance(job, State.UPLOADING, state=State.READING, size=sent)
 
 
 def answer(job: Import, plan: dict[str, Any], read_again: bool = False) -> str:
     state = State.READING if read_again else State.WRITING
-    return _advance(job, State.ASKING, state=state, plan=plan, fault="", progress=0)
+    return advance(job, State.ASKING, state=state, plan=plan, fault="", progress=0)
 
 
-def _advance(job: Import, now: str, **fields: Any) -> str:
-    """A form that is sent twice finds it further on, and changes nothing."""
+def advance(job: Import, now: str, **fields: Any) -> str:
+    """Changes nothing if it has left the state `now`, as when a form is sent twice."""
     Import.objects.filter(pk=job.pk, state=now).update(**fields)
     job.refresh_from_db()
     return job.get_absolute_url()
@@ -90,7 +124,7 @@ def _advance(job: Import, now: str, **fields: Any) -> str:
 def load_at_once(user: User, campaign: Campaign | None, name: str, content: Iterable[bytes]) -> str:
     """An adventure from this site, which needs no preview."""
     job = begin(user, campaign)
-    with (job.folder / "0").open("wb") as file:
+    with _storing(job), (job.folder / "0").open("wb") as file:
         file.writelines(content)
     job.set(files=[[name, "0"]], plan={"at_once": True})
     return start(job)

@@ -2,7 +2,6 @@
 
 import io
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from PIL import Image
@@ -10,19 +9,17 @@ from PIL import Image
 from games.actions.pictures import IN_TEXTS, Redrawn, keep_picture
 from games.forms.pictures import PAGE_SIDE, PictureField
 from games.markup.addresses import picture_size
-from games.models import Campaign, Import, Picture
-from games.queries.world import storage_used
+from games.models import Campaign, Picture
 from games.sources.bundle import Bundle, File
 from games.sources.limits import MOST_PICTURES
 from games.sources.ours import picture_path
 from games.sources.report import note
+from games.transfer.budget import Budget, memory_uncapped
 
 
 class Pictures:
-    def __init__(self, job: Import, bundle: Bundle, staging: Campaign) -> None:
-        self.job, self.bundle, self.staging = job, bundle, staging
-        used = storage_used(job.campaign) if job.campaign else 0
-        self.room = settings.CAMPAIGN_STORAGE_BYTES - used
+    def __init__(self, budget: Budget, bundle: Bundle, staging: Campaign) -> None:
+        self.job, self.budget, self.bundle, self.staging = budget.job, budget, bundle, staging
         self.taken: dict[tuple[str, str], Picture | None] = {}
 
     def take(self, path: str, folder: str = IN_TEXTS) -> Picture | None:
@@ -47,21 +44,22 @@ class Pictures:
         return self._keep(Redrawn(file.getvalue(), *drawn.size), IN_TEXTS)
 
     def _take(self, file: File, folder: str) -> Picture | None:
-        if len(self.taken) >= MOST_PICTURES or self.room <= 0:
+        self.budget.check()
+        if len(self.taken) >= MOST_PICTURES or self.budget.room_for_pictures <= 0:
             note(self.job.report, "no_room", file.name)
             return None
         try:
-            with file.open() as stream:
+            with file.open() as stream, memory_uncapped():
                 field = PictureField(zoomable=folder == IN_TEXTS)
                 redrawn = field.clean(UploadedFile(stream, "picture", size=file.size))
         except ValidationError:
             note(self.job.report, "bad_picture", file.name)
             return None
-        self.room -= redrawn.size
-        if self.room < 0:
+        if redrawn.size > self.budget.room_for_pictures:
             note(self.job.report, "no_room", file.name)
             return None
         return self._keep(redrawn, folder)
 
     def _keep(self, redrawn: Redrawn, folder: str) -> Picture:
+        self.budget.spend_on_picture(redrawn.size)
         return keep_picture(redrawn, folder, campaign=self.staging, sent=folder == IN_TEXTS)

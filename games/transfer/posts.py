@@ -21,6 +21,7 @@ from games.sources.dates import Calendar
 from games.sources.messages import HERO, NARRATOR, NPC
 from games.sources.report import note
 from games.sources.spool import Post, Spool
+from games.transfer.budget import ENTRY_BYTES
 from games.transfer.pictures import Pictures
 from games.transfer.plans import APPEND, EXISTING, LEAVE_OUT, PRIVATE
 from games.transfer.staging import EntryWriter, note_ends
@@ -42,7 +43,7 @@ class PostWriter:
     def __init__(self, job: Import, spool: Spool, pictures: Pictures, staging: Campaign) -> None:
         self.job, self.spool, self.pictures, self.staging = job, spool, pictures, staging
         self.home = job.campaign or staging
-        self.writer = EntryWriter(job, staging, self.home.pk)
+        self.writer = EntryWriter(pictures.budget, staging, self.home.pk)
         plan, self.now = job.plan, timezone.now()
         self.calendar = Calendar(
             plan["month_first"], ZoneInfo(plan["zone"]), date.fromisoformat(plan["saved"])
@@ -54,6 +55,7 @@ class PostWriter:
         self.appended: dict[int, int] = {}  # For each staged scene, the one that it continues.
 
     def write(self) -> None:
+        self.pictures.budget.expect_text(self._least_bytes())
         room = MOST_APPENDED
         for thread in self.spool.threads():
             chosen = self.job.plan["threads"].get(thread["key"])
@@ -65,6 +67,16 @@ class PostWriter:
                 home = self.home.scenes.filter(pk=chosen["home"]).first()
                 room -= thread["count"]
             self._write_thread(thread["key"], self._scene(chosen), home)
+
+    def _least_bytes(self) -> int:
+        """Each post is stored as it was typed and as HTML."""
+        threads, speakers = self.job.plan["threads"], self.job.plan["speakers"]
+        return sum(
+            2 * each["bytes"] + ENTRY_BYTES * each["count"]
+            for each in self.spool.sizes()
+            if threads.get(each["thread"], {}).get("kind", LEAVE_OUT) != LEAVE_OUT
+            and speakers.get(each["speaker"], {}).get("role") != LEAVE_OUT
+        )
 
     def _scene(self, chosen: dict[str, Any]) -> Scene:
         kind, Status = chosen["kind"], Scene.Status

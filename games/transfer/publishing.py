@@ -2,28 +2,33 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 
 from games.access.viewer import viewer_for
 from games.actions import indexing, waits
 from games.actions.campaigns import require_room_to_found
-from games.actions.change import Change, commit_action
+from games.actions.change import Change, already_decided, commit_action
 from games.models import Campaign, Entry, Import, Membership, Presence, ReadMark, Role, Scene
 from games.models.moderation import LogAction
 from games.queries.clues import current_investigation
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
+from games.queries.world import storage_used
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
-from games.transfer import plans
+from games.transfer import additions, plans
 from games.transfer import staging as stage
+from games.transfer.budget import Budget, over_quota
 
 
-def publish(job: Import, staging: Campaign, appended: dict[int, int], **remembered: Any) -> None:
+def publish(budget: Budget, staging: Campaign, appended: dict[int, int], **remembered: Any) -> None:
     """`appended` gives, for some staged scenes, the campaign's own that their posts go into."""
+    job = budget.job
     assert job.user is not None
     stage.index_world(staging)
+    remembered |= {"bytes": dict(budget.spent), "digests": additions.digests(staging)}
     with transaction.atomic():
         is_new = job.campaign is None
         if is_new:
@@ -52,11 +57,14 @@ def _bring_in(
     report: dict[str, Any],
 ) -> None:
     change.require_gm()
-    job, campaign = Import.objects.get(pk=job_id), change.campaign
+    job, campaign = Import.objects.select_for_update().get(pk=job_id), change.campaign
+    if job.state != Import.State.WRITING:
+        raise already_decided()  # Its maker has stopped it.
     staging = Campaign.objects.get(staged_by=job)
     if "after" in job.found and job.found["after"] != plans.imports_done(job):
         message = _("Another import has changed the campaign meanwhile. Bring the files again.")
         raise Refusal("outdated", message)
+    _count_text(campaign, sum(made["bytes"].values()))
     made["appended"] = {
         str(home): _append(change, staged, home) for staged, home in appended.items()
     }
@@ -84,9 +92,19 @@ def _bring_in(
     waits.sync_requests(change)
     change.log(LogAction.IMPORT, job)
     change.update_pages()
+    if made["is_new"]:
+        made["campaign"] = additions.campaign_digest(campaign)
     job.set(
         state=Import.State.DONE, begun=False, made=made | {"tick": change.tick()}, report=report
     )
+
+
+def _count_text(campaign: Campaign, size: int) -> None:
+    """The room is measured again, as others may have taken some while the import was written."""
+    if size > (room := settings.CAMPAIGN_STORAGE_BYTES - storage_used(campaign)):
+        raise over_quota(room)
+    campaign.imported_bytes += size
+    campaign.save(update_fields=["imported_bytes"])
 
 
 def _append(change: Change, staged: int, home: int) -> list[int]:

@@ -11,6 +11,7 @@ from django.db.models import Max, Q
 from games.access.viewer import as_referee
 from games.actions import indexing, timeline
 from games.actions.change import Change, commit_action, keeps_state
+from games.actions.pictures import delete_files
 from games.markup.prose import imported_prose, tidy
 from games.models import (
     Campaign,
@@ -35,6 +36,7 @@ from games.models import (
     SearchText,
     WorldText,
 )
+from games.transfer.budget import ENTRY_BYTES, Budget
 
 BATCH, BATCH_CHARACTERS = 200, 500_000
 PAUSE = 0.02  # Seconds between transactions, in which others can take SQLite's lock.
@@ -83,12 +85,19 @@ def move_out(staging: Campaign, source: Campaign, made: dict[str, Any]) -> None:
     pictures = Reference.objects.filter(campaign=source, kind=Reference.Kind.PICTURE)
     shown = pictures.exclude(entry__scene__campaign=staging).values("target")
     borrowed = Q(pk__in=shown) | Q(pk__in=source.maps.values("picture"))
+    borrowed |= Q(file__in=source.characters.values("portrait"))
+    borrowed |= Q(file__in=source.scenes.values("picture"))
+    source.pages.filter(parent__campaign=staging).update(parent=None)
     staging.pictures.filter(borrowed).update(campaign=source)
 
 
 def discard(job: Import) -> None:
     if not (staging := Campaign.objects.filter(staged_by=job).first()):
         return
+    if job.state != Import.State.UNDOING:
+        delete_files(
+            name for pair in staging.pictures.values_list("file", "whole") for name in pair
+        )
     for scene in staging.scenes.values_list("pk", flat=True):
         while batch := list(Entry.objects.filter(scene=scene).values_list("pk", flat=True)[:BATCH]):
             Entry.objects.filter(pk__in=batch).delete()
@@ -129,11 +138,17 @@ def index_world(staging: Campaign) -> None:
             time.sleep(PAUSE)
 
 
+def _stored_bytes(*rows: Entry | Roll | Revision) -> int:
+    values = (value for row in rows for value in vars(row).values())
+    texts = (str(value) for value in values if value and isinstance(value, str | list | dict))
+    return ENTRY_BYTES * len(rows) + sum(len(text.encode()) for text in texts)
+
+
 @dataclass
 class EntryWriter:
     """Does the slow work on each entry first, so that a batch only has to be stored."""
 
-    job: Import
+    budget: Budget
     staging: Campaign
     home_id: int  # The campaign that they will be in.
     entries: list[Entry] = field(default_factory=list)
@@ -148,6 +163,7 @@ class EntryWriter:
 
     def add(self, entry: Entry, *rows: Roll | Revision, bound_for: int = 0) -> None:
         """`bound_for` is the scene that it will be moved to, if any."""
+        self.budget.spend_on_text(_stored_bytes(entry, *rows), bound_for or entry.scene_id)
         scene, entry.scene_id = entry.scene_id, bound_for or entry.scene_id
         self.attached += [*rows, *timeline.search_rows(self.home_id, entry)]
         entry.scene_id = scene
@@ -167,6 +183,7 @@ class EntryWriter:
             models: tuple[Any, ...] = (Roll, Revision, SearchText, Reference)
             for model in models:
                 model.objects.bulk_create(row for row in self.attached if type(row) is model)
-            self.job.set(progress=self.job.progress + len(self.entries))
+            job = self.budget.job
+            job.set(progress=job.progress + len(self.entries))
         self.entries, self.attached, self.size = [], [], 0
         time.sleep(PAUSE)

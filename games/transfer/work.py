@@ -3,17 +3,16 @@
 import logging
 import shutil
 import time
-from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.utils import translation
-from django.utils.translation import gettext
 
 from games.actions.campaigns import lay_out
 from games.forms.fields import wording
 from games.models import Campaign, Import
+from games.queries.disk import disk_full, is_disk_full
 from games.rules.moving import require
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
@@ -23,8 +22,9 @@ from games.sources.bundle import Bundle
 from games.sources.messages import one_line
 from games.sources.reading import Reader
 from games.sources.spool import Spool
-from games.transfer import plans
+from games.transfer import jobs, plans
 from games.transfer import staging as stage
+from games.transfer.budget import WORLD, Budget, size_of, too_slow
 from games.transfer.campaigns import Restorer, campaign_in
 from games.transfer.drafts import DraftWriter
 from games.transfer.pictures import Pictures
@@ -37,51 +37,82 @@ State = Import.State
 _LISTS = ("scenes", "characters", "clues", "handouts", "pages", "maps")
 
 
-def work(job: Import, language: str = "") -> None:
-    """Until it is over, or has a question."""
-    with translation.override(language or (job.user.notice_language if job.user else "en")):
-        while job.state in Import.WORKING:
+def work(job: Import, language: str = "", only_short: bool = False) -> None:
+    """Until it is over or has a question. With `only_short`, also until it proves to be long."""
+    with translation.override(language or _language(job)):
+        while job.state in Import.WORKING and (job.is_short or not only_short):
             if job.state == State.UNDOING:
                 stage.discard(job)
                 job.set(state=State.UNDONE)
             elif job.begun or not job.user:
-                _stop(
-                    job,
-                    gettext("The import was interrupted, and nothing was added."),
-                    may_retry=True,
-                )
-            else:
-                job.set(begun=True, progress=0)
-                _attempt(job, _read if job.state == State.READING else _write)
-    if job.state != State.ASKING:
+                message = _("The import was interrupted, and nothing was added.")
+                _stop(job, Refusal("interrupted", message))
+            elif refusal := _attempt(job, only_short):
+                _stop(job, refusal)
+    if job.state == State.FAILED:
+        stage.discard(job)
+        job.set(begun=False)
+    if job.state not in (State.ASKING, *Import.WORKING):
         shutil.rmtree(job.folder, ignore_errors=True)
 
 
-def _attempt(job: Import, step: Callable[[Import, Bundle], None]) -> None:
+def end_overdue(job: Import) -> None:
+    """For one whose importer had to be killed. One that has failed already keeps its reason."""
+    with translation.override(_language(job)):
+        jobs.fail(job, too_slow())
+
+
+def _language(job: Import) -> str:
+    return job.user.notice_language if job.user else "en"
+
+
+def _attempt(job: Import, only_short: bool) -> Refusal | None:
+    """Takes its next step, and gives the reason if that fails."""
     try:
+        job.set(begun=True, progress=0)
         with Bundle((name, job.folder / path) for name, path in job.files) as bundle:
-            step(job, bundle.load())
+            job.set(size=size_of(job, bundle.load()))
+            if only_short and not job.is_short:
+                jobs.advance(job, job.state, begun=False)
+            else:
+                (_read if job.state == State.READING else _write)(Budget(job), bundle)
     except Refusal as refusal:
-        _stop(job, wording(refusal))
-    except Exception:
-        logger.exception("An import failed.")
-        _stop(job, gettext("The server could not cope with these files, and nothing was added."))
+        return refusal
+    except MemoryError:
+        message = _(
+            "These files took too much memory, and nothing was added. Bring them in smaller parts."
+        )
+        return Refusal("too_large", message)
+    except Exception as error:
+        if is_disk_full(error):
+            logger.error("An import was ended: %s. Free some disk space.", error)
+            return disk_full()
+        if Import.objects.filter(pk=job.pk).exclude(state=State.FAILED).exists():
+            logger.exception("An import failed.")
+        message = _("The server could not cope with these files, and nothing was added.")
+        return Refusal("failed", message)
+    return None
 
 
-def _stop(job: Import, fault: str, may_retry: bool = False) -> None:
+def _stop(job: Import, why: Refusal) -> None:
+    """Back to the preview if it is worth another try from there, and otherwise for good."""
     job.refresh_from_db()
-    if job.state == State.DONE:
-        return
-    stage.discard(job)
-    retries = may_retry and job.state == State.WRITING and (job.folder / "spool").exists()
-    job.set(state=State.ASKING if retries else State.FAILED, begun=False, fault=fault)
+    may_retry = why.code in ("interrupted", "over_quota") and (job.folder / "spool").exists()
+    if may_retry and job.state == State.WRITING:
+        with suppress(DatabaseError):
+            stage.discard(job)
+            jobs.advance(job, State.WRITING, state=State.ASKING, begun=False, fault=wording(why))
+            return
+    jobs.fail(job, why)
 
 
-def _read(job: Import, bundle: Bundle) -> None:
+def _read(budget: Budget, bundle: Bundle) -> None:
+    job = budget.job
     told = time.monotonic()
 
     def progress(count: int) -> None:
         nonlocal told
+        budget.check()
         if time.monotonic() - told > 1:
             job.set(progress=count)
             told = time.monotonic()
@@ -94,7 +125,7 @@ def _read(job: Import, bundle: Bundle) -> None:
         if reader.own_file:
             found = _own_file(spool.head) | {"file": reader.own_file.path, "count": reader.count}
         elif len(reader.chats) == 1 and not reader.chosen_chats:
-            job.set(plan={"chats": list(reader.chats)}, begun=False)
+            jobs.advance(job, State.READING, plan={"chats": list(reader.chats)}, begun=False)
             return
         elif reader.chats and not reader.chosen_chats:
             found = {"kind": plans.CHATS, "chats": reader.chats}
@@ -105,7 +136,9 @@ def _read(job: Import, bundle: Bundle) -> None:
         for _name, path in (pair for pair in job.files if pair[1].isdigit()):
             (job.folder / path).write_bytes(b"")
     state = State.WRITING if job.plan.get("at_once") else State.ASKING
-    job.set(found=found, report=job.report, state=state, begun=False)
+    job.found = found
+    read = {"found": found, "report": job.report, "size": size_of(job, bundle)}
+    jobs.advance(job, State.READING, state=state, begun=False, **read)
 
 
 def _own_file(head: dict[str, Any]) -> dict[str, Any]:
@@ -147,22 +180,30 @@ def _staging(job: Import, spool: Spool) -> Campaign:
     return staging
 
 
-def _write(job: Import, bundle: Bundle) -> None:
+def _write(budget: Budget, bundle: Bundle) -> None:
+    job = budget.job
     if not (job.folder / "spool").exists():
         raise Refusal("gone", _("Its files are no longer on the server. Bring them again."))
     with closing(Spool(job.folder / "spool")) as spool:
+        if job.found["kind"] != plans.POSTS:
+            # The world's texts are stored as typed, and again for search.
+            world = 2 * spool.record_bytes(of_entries=False)
+            budget.expect_text(world + spool.record_bytes(of_entries=True))
+            budget.spend_on_text(world, WORLD)
         staging = _staging(job, spool)
-        pictures = Pictures(job, bundle, staging)
+        pictures = Pictures(budget, bundle, staging)
         if job.found["kind"] == ours.ADVENTURE:
             DraftWriter(job, spool.head, pictures, staging).write()
-            publish(job, staging, {})
+            publish(budget, staging, {})
         elif job.found["kind"] == ours.CAMPAIGN:
             Restorer(job, spool, pictures, staging).write()
             heroes = staging.characters.values_list("pk", "name")
-            publish(job, staging, {}, speakers={ours.speaker_key(name): pk for pk, name in heroes})
+            publish(
+                budget, staging, {}, speakers={ours.speaker_key(name): pk for pk, name in heroes}
+            )
         else:
             writer = PostWriter(job, spool, pictures, staging)
             writer.write()
             speakers = {key: chosen["role"] for key, chosen in job.plan["speakers"].items()}
             speakers |= {key: character.pk for key, character in writer.characters.items()}
-            publish(job, staging, writer.appended, speakers=speakers, threads=writer.scenes)
+            publish(budget, staging, writer.appended, speakers=speakers, threads=writer.scenes)

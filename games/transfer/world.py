@@ -69,6 +69,7 @@ class World:
             message = _("“%(list)s” takes %(most)s at most.")
             raise Refusal("too_large", message, list=kind, most=most)
         for place, data in enumerate(listed):
+            self.pictures.budget.check()
             with reading(f"{kind} › {place + 1}"):
                 if (row := add(data)) is not None:
                     self.rows[kind][data.get("id", place)] = row

@@ -15,7 +15,6 @@ from games.forms import sent
 from games.forms.fields import wording
 from games.models import Import
 from games.presentation.imports import outcome, report_lines
-from games.queries.roster import roster
 from games.rules.refusal import Refusal
 from games.sources.limits import MB
 from games.transfer import jobs, plans, undoing
@@ -157,6 +156,9 @@ def _preview(request: Request, job: Import, context: dict[str, object]) -> HttpR
 @signed_in_post
 def drop(request: Request, job_id: UUID) -> HttpResponse:
     viewer, job = _job(request, job_id)
+    if job.state in Import.UNDER_WAY:
+        jobs.stop(job)
+        return HttpResponseRedirect(job.get_absolute_url())
     jobs.drop(job)
     return HttpResponseRedirect(_start_page(viewer))
 
@@ -166,12 +168,19 @@ def undo(request: Request, job_id: UUID) -> HttpResponse:
     viewer, job = _job(request, job_id)
     if not (viewer and job.state == State.DONE):
         return HttpResponseRedirect(job.get_absolute_url())
-    intro = _("Its scenes, posts and characters are deleted, with whatever has been added to them.")
-    if job.made["is_new"]:
-        intro = _("The whole campaign is deleted, with whatever has been added to it.")
-        if len(roster(viewer.campaign).members) > 1:
-            intro += " " + _("Others have joined it. They will get no news of this, so tell them.")
-    title, back = _("Undo the import"), job.get_absolute_url()
+    plan, title = undoing.plan(viewer.campaign, job), _("Undo the import")
+    intro = _("What it brought is deleted. All that has been made here since stays.")
+    if plan.takes_campaign:
+        intro = _("The whole campaign is deleted, as it holds only what the import brought.")
     return confirm_action(
-        request, viewer, undoing.undo, job, title=title, submit=title, intro=intro, cancel=back
+        request,
+        viewer,
+        undoing.undo,
+        job,
+        template="imports/confirm.html",
+        title=title,
+        submit=title,
+        intro=intro,
+        staying=undoing.names_staying(viewer.campaign, plan),
+        cancel=job.get_absolute_url(),
     )

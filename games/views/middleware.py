@@ -1,4 +1,3 @@
-import errno
 import logging
 import math
 import time
@@ -7,7 +6,6 @@ from contextlib import suppress
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
@@ -17,6 +15,7 @@ from games.actions.versions import Stale
 from games.forms.fields import wording
 from games.live import publish
 from games.models import User
+from games.queries.disk import is_disk_full
 from games.rules.refusal import Refusal
 from games.views.allowance import add_one
 from games.views.errors import explain
@@ -122,7 +121,7 @@ class GuardMiddleware(Middleware):
                 fresh_key=error.code == "key_spent",
                 version=error.version if isinstance(error, Stale) else "",
             )
-        if _is_disk_full(error):
+        if is_disk_full(error):
             logger.error("Nothing can be saved: %s. Free some disk space.", error)
             return explain(
                 request,
@@ -153,10 +152,3 @@ def _seconds_to_wait(request: HttpRequest) -> int:
     sender = request.user.pk or request.META.get("REMOTE_ADDR")
     count = add_one(f"writes:{background}:{sender}:{int(minute)}", 120)
     return math.ceil(60 - elapsed) if count > allowed else 0
-
-
-def _is_disk_full(error: Exception) -> bool:
-    if isinstance(error, OSError):
-        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    signs = ("disk is full", "disk I/O error", "No space left")
-    return isinstance(error, OperationalError) and any(sign in str(error) for sign in signs)

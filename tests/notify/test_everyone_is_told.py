@@ -20,6 +20,7 @@ from games.actions import (
     casting,
     characters,
     chats,
+    claims,
     closing,
     clues,
     conditions,
@@ -41,6 +42,7 @@ from games.actions.change import Change
 from games.models import (
     Advance,
     Character,
+    Claim,
     Clue,
     Membership,
     Mention,
@@ -227,6 +229,18 @@ action(conditions.correct, "wind points 5 → 2", lambda t: (t.anna, 2))
 action(conditions.correct, "effort 3 → 1", lambda t: (t.anna, 1), ruleset="enigma")
 action(conditions.hand_over, "Anna is handed to another", lambda t: (t.anna, t.bo.user))
 action(conditions.hand_over, "Boris is now yours", lambda t: (t.boris, t.ann.user))
+action(
+    claims.undo_claim,
+    "claim to Anna is undone",
+    lambda t: (t.anna,),
+    lambda t: Claim.objects.create(character=t.anna, player=t.ann.user),
+)
+action(
+    claims.undo_claim,
+    "whispers of Anna are now yours",
+    lambda t: (t.anna,),
+    lambda t: Claim.objects.create(character=t.anna, player=t.bo.user),
+)
 action(campaigns.configure, "are converted", lambda t: ({"rule_direction": "over"},))
 action(campaigns.start_investigation, "full effort again", lambda t: ("Next",), hurt, "enigma")
 action(
@@ -544,14 +558,15 @@ ABOUT_NOBODY_ELSE = """
     posts.withdraw_post scenes.withdraw_application casting.ask_to_move spots.open_spot
     spots.close_spot spots.rename_spot characters.save_draft_sheet scenes.move_draft
     places.save_place places.delete_place threads.start_thread threads.rename_thread
-    advances.ask_for_advance advances.withdraw_advance
+    advances.ask_for_advance advances.withdraw_advance claims.offer_again
     shift ask_to_join ask_to_leave concede fight_on orders declare ask narrate pass_narration
     use_talent roll stop wind_roll die end_help join_round sit_out end_order
     clocks.start_clock clocks.tick_clock clocks.edit_clock clocks.remove_clock"""
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
     members.give_role characters.record characters.set_track characters.set_track_in_play
-    claims.claim awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
+    claims.claim claims.pass_past
+    awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
     scenes.set_status screens.follow_edit chats.about_entry chats.about_waits moves.tap
     conditions.set_tracks deadlines.follow_pace
     moves.make_move moves.start_with_terms moves.narrate_and_move drafts.discard_draft

@@ -226,7 +226,8 @@ def undo(person, job):
 def test_an_import_is_undone_whole(wind, into_existing):
     before = everything()
     job = imported(wind.master, GAME, wind.home if into_existing else "/")
-    claim(wind.outsider, job, "Mira")
+    if into_existing:  # A campaign of its own would stay for the player who has joined it.
+        claim(wind.outsider, job, "Mira")
     url = scene_of(job)
     wind.master.submit(f"{job.get_absolute_url()}undo/")
     assert wind.master.get(url).status_code == wind.outsider.get(url).status_code == 404

@@ -1,0 +1,33 @@
+"""Room on the server's disk. Imports and pictures leave a reserve, so that play can go on."""
+
+import errno
+import shutil
+import sqlite3
+from pathlib import Path
+
+from django.db import OperationalError
+
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+
+RESERVE = 256 * 2**20  # Bytes. On a small disk it is a tenth of the whole.
+
+
+def disk_full() -> Refusal:
+    message = _("The server's disk is nearly full, so this was not stored. Tell the site's owner.")
+    return Refusal("disk_full", message)
+
+
+def require_disk_room(folder: Path, size: int = 0) -> None:
+    usage = shutil.disk_usage(next(path for path in (folder, *folder.parents) if path.exists()))
+    if usage.free - size < min(RESERVE, usage.total // 10):
+        raise disk_full()
+
+
+def is_disk_full(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    signs = ("disk is full", "disk I/O error", "No space left")
+    # An import's scratch database raises sqlite3's own errors.
+    of_database = isinstance(error, OperationalError | sqlite3.OperationalError)
+    return of_database and any(sign in str(error) for sign in signs)

@@ -1,0 +1,106 @@
+"""Undoing an import removes what it brought, and nothing that people have made since."""
+
+import pytest
+
+from games.models import Campaign, Clue, Entry, Scene
+from tests import props
+from tests.cast import fresh
+from tests.importing import claim, downloaded, finish, imported
+from tests.sources.files import CHAT, discord
+
+GAME = discord(*CHAT)
+
+
+def undo(person, job):
+    assert finish(person.submit(f"{job.get_absolute_url()}undo/")).state == "undone"
+
+
+def titles(rows):
+    return sorted(map(str, rows.all()))
+
+
+ADDITIONS = {
+    "a page": lambda gm, home: gm.submit(f"{home}pages/new/", title="Lore", body="Old"),
+    "a handout": lambda gm, home: gm.submit(f"{home}handouts/new/", title="Note", body="Come"),
+    "a place": lambda gm, home: gm.submit(f"{home}places/new/", name="Town"),
+    "a description": lambda gm, home: gm.submit(f"{home}settings/", description="Salt and fog"),
+}
+
+
+@pytest.mark.parametrize("addition", [*ADDITIONS, "a player"])
+def test_a_new_campaign_stays_once_anything_is_added_to_it(wind, addition):
+    job = imported(wind.outsider, GAME)
+    campaign, home = job.campaign, job.campaign.get_absolute_url()
+    assert "whole campaign" in wind.outsider.page(f"{job.get_absolute_url()}undo/").text
+    if addition == "a player":
+        claim(wind.ann, job, "Mira")
+    else:
+        ADDITIONS[addition](wind.outsider, home)
+    made = [titles(rows) for rows in (campaign.pages, campaign.handouts, campaign.places)]
+    assert "whole campaign" not in wind.outsider.page(f"{job.get_absolute_url()}undo/").text
+    undo(wind.outsider, job)
+    assert [titles(rows) for rows in (campaign.pages, campaign.handouts, campaign.places)] == made
+    assert (titles(campaign.scenes), titles(campaign.characters)) == (["Table talk"], [])
+    reader = wind.ann if addition == "a player" else wind.outsider
+    assert "No scene is under way" in reader.page(home).text
+
+
+def test_a_page_that_asks_about_less_does_not_delete_the_campaign_or_new_work(wind):
+    job = imported(wind.outsider, GAME)
+    url = f"{job.get_absolute_url()}undo/"
+    stale = wind.outsider.page(url).form()
+    ADDITIONS["a page"](wind.outsider, job.campaign.get_absolute_url())
+    wind.outsider.send(stale, url)
+    finish(job.get_absolute_url())
+    assert titles(job.campaign.pages) == ["Lore"]
+
+
+def test_a_scene_that_was_given_prep_stays_with_its_speakers(wind):
+    job = imported(wind.master, GAME, wind.home)
+    scene = Scene.objects.get(title="harbour")
+    wind.master.submit(f"{scene.get_absolute_url()}prep/", text="The tide turns")
+    assert "use them: harbour" in wind.master.page(f"{job.get_absolute_url()}undo/").text
+    undo(wind.master, job)
+    assert (fresh(scene).prep.text, scene.entries.count()) == ("The tide turns", 4)
+    assert fresh(wind.campaign).imported_bytes > 0
+
+
+def test_a_sheet_that_was_filled_in_stays(wind):
+    job = imported(wind.master, GAME, wind.home)
+    skills = {"skills-0-name": "Sword", "skills-0-rating": 4}
+    wind.outsider.submit(claim(wind.outsider, job, "Mira"), "sheet", **skills)
+    undo(wind.master, job)
+    assert titles(wind.campaign.characters) == ["Anna", "Boris", "Mira"]
+    assert not Entry.objects.exclude(origin=None).exists()
+
+
+def test_of_an_adventure_only_what_was_worked_on_stays(enigma):
+    job = finish(enigma.master.submit(f"{enigma.home}import/", "sample", sample=1))
+    page = enigma.campaign.pages.first()
+    enigma.master.submit(f"{page.get_absolute_url()}edit/", body="In my own words")
+    own = props.page(enigma, "Mine", parent=enigma.campaign.pages.exclude(pk=page.pk).first())
+    undo(enigma.master, job)
+    assert titles(enigma.campaign.pages) == sorted([page.title, own.title])
+    assert (titles(enigma.campaign.scenes), Clue.objects.count()) == (["Table talk", "The gate"], 0)
+
+
+def test_an_archive_is_taken_out_of_a_campaign_that_stays(wind):
+    wind.master.submit(f"{wind.home}places/new/", name="Town")
+    props.note(wind, wind.ann.user, "We suspect the cook", shared=True)
+    wind.post(wind.campaign.scenes.get(status="talk"), None, "Hello all")
+    job = imported(wind.outsider, downloaded(wind.master, f"{wind.home}export.zip"))
+    campaign, home = job.campaign, job.campaign.get_absolute_url()
+    claim(wind.bo, job, "Anna")
+    undo(wind.outsider, job)
+    assert (Campaign.objects.count(), titles(campaign.scenes)) == (2, ["Table talk"])
+    assert not Entry.objects.filter(scene__campaign=campaign).exists()
+    assert (titles(campaign.places), "cook" in wind.bo.page(f"{home}board/").text) == ([], False)
+
+
+def test_an_import_from_before_digests_were_kept_loses_no_additions(wind):
+    job = imported(wind.outsider, GAME)
+    job.set(made={key: value for key, value in job.made.items() if key not in ("digests", "bytes")})
+    scene = Scene.objects.get(title="harbour")
+    wind.outsider.submit(f"{scene.get_absolute_url()}prep/", text="The tide turns")
+    undo(wind.outsider, job)
+    assert fresh(scene).prep.text == "The tide turns"
