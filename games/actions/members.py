@@ -6,8 +6,9 @@ from django.urls import reverse
 
 from games.actions import casting, claims, facts, news, presence, waits
 from games.actions.change import Change, already_decided
+from games.actions.drafts import keep_unsent_sheets
 from games.live import publish
-from games.models import Advance, Draft, Invite, Membership, Role, Scene, Wait
+from games.models import Advance, Invite, Membership, Role, Scene, Wait
 from games.models.moderation import LogAction
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -180,6 +181,7 @@ def leave(change: Change) -> str:
 
 
 def _end_membership(change: Change, member: Membership, status: str) -> None:
+    keep_unsent_sheets(change, member.user_id)
     _release_characters(change, member)
     was_gm = member.is_gm
     member.status, member.role, member.away, member.away_until = status, Role.PLAYER, False, None
@@ -187,7 +189,6 @@ def _end_membership(change: Change, member: Membership, status: str) -> None:
         member.save()
         waits.sync_gms(change)  # While their rows are still there to be passed on.
     waits.drop(change, Wait.objects.filter(campaign=change.campaign, user=member.user_id))
-    Draft.objects.filter(scene__campaign=change.campaign, user=member.user_id).delete()
     change.recheck_sockets()
 
 

@@ -121,6 +121,7 @@ class ScenePage:
     sheet: str  # Which of the dock's is open at first, if any.
     regions: Regions
     following: str
+    has_stranded_draft: bool  # The scene is over, so no form here shows the reader's unsent words.
 
     @property
     def layout(self) -> str:
@@ -169,4 +170,5 @@ def scene_page(
         "pen" if post else "move" if card or opened else "",
         for_story_alone(regions) if story else regions,
         controls.following(viewer, scene),
+        scene.is_over and any(draft.has_text for draft in saved.values()),
     )

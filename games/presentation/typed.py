@@ -9,6 +9,7 @@ from django.http import QueryDict
 
 from games.access.viewer import Viewer
 from games.actions.posts import NewPost
+from games.markup.differences import Difference, differences
 from games.models import Draft, Scene
 from games.rules import engine
 from games.rules.registry import RULESETS
@@ -42,7 +43,7 @@ def typed_values(data: QueryDict | dict[str, list[str]]) -> Values:
 @dataclass(frozen=True)
 class OtherVersion:
     revision: str
-    text: str
+    differences: tuple[Difference, ...]  # From the version that the form holds.
     saved: datetime
 
 
@@ -62,9 +63,22 @@ def saved_draft(versions: Sequence[Draft], held: str = "") -> SavedDraft:
     if not versions:
         return SavedDraft()
     shown = next((version for version in versions if version.revision == held), versions[0])
-    others = (OtherVersion(v.revision, v.text, v.saved) for v in versions if v is not shown)
-    return SavedDraft(
-        typed_values(shown.fields), shown.revision, shown.key, bool(shown.text), tuple(others)
+    others = (
+        OtherVersion(other.revision, _differences(shown, other), other.saved)
+        for other in versions
+        if other is not shown
+    )
+    # A speaker or an audience comes back only with the words that it was chosen for.
+    values = typed_values(shown.fields) if shown.text else {}
+    return SavedDraft(values, shown.revision, shown.key, bool(shown.text), tuple(others))
+
+
+def _differences(shown: Draft, other: Draft) -> tuple[Difference, ...]:
+    mine, theirs = shown.words, other.words
+    return tuple(
+        difference
+        for name in mine | theirs
+        for difference in differences(mine.get(name, ""), theirs.get(name, ""))
     )
 
 

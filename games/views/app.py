@@ -8,25 +8,13 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
+
+from games.presentation.my_drafts import LABELS
 
 PAPER = "#faf6ee"
 _ICONS = (("192", 192, "any"), ("512", 512, "any"), ("maskable", 512, "maskable"))
 _OFFLINE_FILES = ("icon.svg", "css/base.css", "css/forms.css", "js/offline.js")
-# The fields of a draft that the offline page can edit. It leaves any other as it is.
-_PROSE = {
-    "scene_goal": _("The scene's goal"),
-    "about": _("What is it about?"),
-    "goal": _("Goal"),
-    "intention": _("Intention"),
-    "body": _("What you wrote"),
-    "text": _("What you wrote"),
-    "reason": _("Reason"),
-    "ooc": _("Out of character"),
-    "gm_note": _("Note to the GM"),
-    "gm_part": _("The GM's part"),
-}
 _FOR_AN_HOUR = {"Cache-Control": "max-age=3600"}
 
 
@@ -80,4 +68,4 @@ def offline(request: HttpRequest) -> HttpResponse:
 def _offline_page() -> str:
     """Rendered without the request, so that nothing of its reader's can be cached with it."""
     languages = [code for code, _name in settings.LANGUAGES]
-    return render_to_string("app/offline.html", {"languages": languages, "prose": _PROSE})
+    return render_to_string("app/offline.html", {"languages": languages, "prose": LABELS})

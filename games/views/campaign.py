@@ -22,6 +22,7 @@ from games.views.respond import (
     signed_in_get,
     submit_action,
 )
+from games.views.writing import draft_name, drafted_page
 
 
 def _selection(request: HttpRequest) -> Selection:
@@ -46,9 +47,11 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
 @signed_in_form
 def create(request: Request) -> HttpResponse:
     form = NewCampaignForm(posted(request), initial={"language": get_language()})
-    return form_page(
+    return drafted_page(
         request,
+        None,
         form,
+        draft_name(request, "campaign"),
         lambda: campaigns.create_campaign(
             request.user, form.cleaned_data, sent.idempotency_key(request.POST)
         ),
@@ -62,13 +65,14 @@ def create(request: Request) -> HttpResponse:
 def configure(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
     form = SettingsForm(posted(request), viewer.campaign)
-    return form_page(
+    return drafted_page(
         request,
+        viewer,
         form,
+        draft_name(request, "campaign", viewer.campaign),
         lambda: submit_action(request, viewer, campaigns.configure, form.changes()),
+        facts.of_settings(viewer.campaign),
         "campaign/settings.html",
-        facts=facts.of_settings(viewer.campaign),
-        viewer=viewer,
         title=_("Settings"),
     )
 

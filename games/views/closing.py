@@ -12,7 +12,8 @@ from games.presentation.stakes import ending, stakes_of
 from games.queries.clues import unfound_key_clues
 from games.queries.outcomes import last_results, outcomes
 from games.queries.snapshot import scene_snapshot
-from games.views.respond import Request, form_page, posted, signed_in_form, submit_action
+from games.views.respond import Request, posted, signed_in_form, submit_action
+from games.views.writing import drafted_page
 
 
 @signed_in_form
@@ -44,9 +45,11 @@ def close(request: Request, pk: int) -> HttpResponse:
         ) % {"names": names}
     else:
         del form.fields["waive"]
-    return form_page(
+    return drafted_page(
         request,
+        viewer,
         form,
+        f"close-{scene.pk}",
         lambda: submit_action(
             request,
             viewer,
@@ -58,12 +61,11 @@ def close(request: Request, pk: int) -> HttpResponse:
             form.cleaned_data.get("came_true", ()),
             form.cleaned_data["summary"],
         ),
-        "scene/close.html",
+        template="scene/close.html",
         facts=facts.of_closing(viewer.campaign, scene),
         scene=scene,
         searches=searches,
         unfinished=now.play.conflict or viewer.campaign.rules.pending(now.play),
-        viewer=viewer,
         endings=[ending(campaign, conflict) for conflict in conflicts],
         settled=[
             f"{now.roster.characters[stake.character_id]}: {stake.worded(campaign.sheet)}"

@@ -1,6 +1,8 @@
 """Saving a form's draft, and telling a device what the others have done with theirs."""
 
+import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from django.db import OperationalError
@@ -8,21 +10,36 @@ from django.http import HttpResponse, JsonResponse, QueryDict
 from django.template.loader import render_to_string
 
 from games.access import fetch
-from games.access.viewer import Viewer
-from games.actions.drafts import Unsent, save_draft
+from games.actions.drafts import Unsent, save_draft, save_draft_outside_campaigns
 from games.forms import sent
-from games.models import Draft, Entry, Receipt, Scene
+from games.markup.differences import join
+from games.models import Draft, Entry, Receipt, Scene, User
 from games.presentation.regions import for_reader
-from games.presentation.typed import SavedDraft, draft_versions, saved_draft
+from games.presentation.typed import SavedDraft, saved_draft
 from games.views.respond import Request, signed_in_get, signed_in_post
 
-_ABOUT_THE_SAVE = ("draft", "revision", "after_send")
+_ABOUT_THE_SAVE = ("draft", "revision", "after_send", "draft_labels")
+_MOST_LABEL = 200
 
 
 def _form_name(data: QueryDict) -> str:
-    if not re.fullmatch(r"post|[a-z_]{1,20}-[0-9a-f-]{1,36}", form := data.get("draft", "")):
+    form = data.get("draft", "")
+    if not re.fullmatch(r"post|(?=.{1,60}$)[a-z_]+-[0-9a-f-]+", form):
         raise sent.malformed()
     return form
+
+
+def _labels(data: QueryDict) -> list[tuple[str, str]]:
+    """The name and the label of each field of text, which the page sends as JSON."""
+    try:
+        labels = [(name, label[:_MOST_LABEL]) for name, label in json.loads(data["draft_labels"])]  # type: ignore[arg-type]
+    except (KeyError, ValueError, TypeError, RecursionError):
+        return []
+    return [
+        (name, label)
+        for name, label in labels
+        if isinstance(name, str) and name in data and isinstance(label, str) and label.isprintable()
+    ]
 
 
 def _unsent(data: QueryDict) -> Unsent:
@@ -33,47 +50,61 @@ def _unsent(data: QueryDict) -> Unsent:
         form.pop(name, None)
     fields = {n: values for n, values in form.lists() if n == "version" or n not in sent.PLUMBING}
     key = sent.idempotency_key(form)
-    return Unsent(_form_name(data), fields, key, revision, sent.flag(data, "after_send"))
+    after_send = sent.flag(data, "after_send")
+    return Unsent(_form_name(data), fields, key, revision, after_send, _labels(data))
 
 
 @signed_in_post
 def save(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     fetch.as_insider(viewer)
+    return _save(request, scene, lambda unsent: save_draft(viewer, scene, unsent))
+
+
+@signed_in_post
+def save_outside_campaigns(request: Request) -> HttpResponse:
+    return _save(request, None, lambda unsent: save_draft_outside_campaigns(request.user, unsent))
+
+
+def _save(
+    request: Request, scene: Scene | None, store: Callable[[Unsent], Receipt | None]
+) -> HttpResponse:
     unsent = _unsent(request.POST)
     try:
-        receipt = save_draft(viewer, scene, unsent)
+        receipt = store(unsent)
     except OperationalError:
         return HttpResponse(status=503)  # The draft stays on its device.
     if "revision" not in request.POST:
         return HttpResponse(status=410 if receipt else 204)
     if receipt:
         return JsonResponse({"sent_as_is": receipt.digest == unsent.key.digest}, status=410)
-    return _state(request, viewer, scene, unsent.form, unsent.revision, unsent.key.key)
+    return _state(request, scene, unsent.form, unsent.revision, unsent.key.key)
 
 
 @signed_in_get
-def state(request: Request, pk: int) -> HttpResponse:
-    viewer, scene = fetch.scene(request.user, pk)
-    query = request.GET
+def state(request: Request, pk: int | None = None) -> HttpResponse:
+    """With no `pk`, it is about a form outside any campaign."""
+    query, scene = request.GET, None
+    if pk is not None:
+        viewer, scene = fetch.scene(request.user, pk)
+        fetch.as_insider(viewer)
     form = _form_name(query) if "draft" in query else "post"
     held, key = query.get("revision", ""), query.get("key", "")
-    return _state(request, fetch.as_insider(viewer), scene, form, held, key)
+    return _state(request, scene, form, held, key)
 
 
-def _state(
-    request: Request, viewer: Viewer, scene: Scene, form: str, held: str, key: str
-) -> HttpResponse:
+def _state(request: Request, scene: Scene | None, form: str, held: str, key: str) -> HttpResponse:
     """`sent` says that the asker's key is spent. The `html` is about the version it should hold."""
-    versions = draft_versions(viewer, scene).get(form, [])
+    user = request.user
+    versions = list(Draft.objects.filter(user=user, scene=scene, form=form).order_by("pk"))
     draft = saved_draft(versions, held)
-    spent = Receipt.objects.filter(user=viewer.user_id, key__in=[key, draft.key])
+    spent = Receipt.objects.filter(user=user, key__in=[key, draft.key])
     results = dict(spent.values_list("key", "result"))
     context: dict[str, Any] = {"draft": draft}
-    if form == "post" and draft.has_text and draft.key in results:
+    if scene and form == "post" and draft.has_text and draft.key in results:
         context["sent"] = entry = _entry_at(scene, results[draft.key])
-        context["correctable"] = entry and _has_same_readers(viewer, entry, draft)
-    answer = {
+        context["correctable"] = entry and _has_same_readers(user, entry, draft)
+    answer: dict[str, Any] = {
         "held": draft.revision,
         "sent": key in results,
         "versions": {
@@ -83,6 +114,10 @@ def _state(
         },
         "html": for_reader(request, render_to_string("parts/draft_versions.html", context)),
     }
+    words = {version.revision: version.words for version in versions}
+    if held in words and (theirs := words.get(request.GET.get("join", ""))):
+        mine = words[held]
+        answer["joined"] = {name: join(mine.get(name, ""), text) for name, text in theirs.items()}
     return JsonResponse(answer, json_dumps_params={"ensure_ascii": False})
 
 
@@ -92,9 +127,9 @@ def _entry_at(scene: Scene, url: str) -> Entry | None:
     return scene.entries.only(*shown).filter(seq=seq or 0).first()
 
 
-def _has_same_readers(viewer: Viewer, entry: Entry, draft: SavedDraft) -> bool:
+def _has_same_readers(user: User, entry: Entry, draft: SavedDraft) -> bool:
     """An edit keeps a post's readers, so words that are now a whisper must not go into it."""
     chosen = set(draft.values.get("whisper_to", ()))
     if entry.public:
         return not chosen and draft.values.get("mode") != "whisper"
-    return chosen | {str(viewer.user_id)} == set(entry.readers.strip(",").split(","))
+    return chosen | {str(user.pk)} == set(entry.readers.strip(",").split(","))

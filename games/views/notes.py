@@ -48,7 +48,7 @@ def _note_form(request: Request, viewer: Viewer, note: Note) -> HttpResponse:
         request,
         viewer,
         form,
-        draft_name(request, "note", note),
+        draft_name(request, "note", note, under=note.investigation_id),
         lambda: submit_action(request, viewer, notes.save_note, note, form.cleaned_data),
         facts.of_note(note),
         title=_("Add a note") if is_new else _("Edit the note"),

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
@@ -32,6 +30,7 @@ from games.views.respond import (
 )
 from games.views.scene import show, show_refusal
 from games.views.scene_updates import submit_in_scene
+from games.views.writing import draft_context
 
 
 @signed_in_post
@@ -115,16 +114,14 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
     viewer, entry = fetch.post(request.user, pk, seq)
     if not viewer.owns(entry.author_id):
         raise Http404
-    draft = drafts(viewer, entry.scene).get(f"edit-{entry.seq}", SavedDraft())
-    typed = posted(request) or (draft.values if draft.has_text else {})
+    typed = posted(request) or {}
     now = scene_snapshot(viewer.campaign, entry.scene)
     context = {
         "viewer": viewer,
-        "seq": entry.seq,
         "post_url": entry.get_absolute_url(),
         "values": typed or source(entry),
         "version": typed.get("version", version_of(facts.of_post(entry))),
-        "draft": replace(draft, key=""),
+        **draft_context(request, entry.scene_id, f"edit-{entry.seq}"),
         "others": composer.readers_of(viewer, entry.scene, now),
     }
     if request.method != "POST":

@@ -27,6 +27,7 @@ from games.views.respond import (
     submit_action,
 )
 from games.views.scene_updates import submit_in_scene
+from games.views.writing import draft_name, drafted_page
 
 
 def named_character(request: Request, viewer: Viewer) -> Character:
@@ -44,9 +45,11 @@ def create(request: Request, pk: int) -> HttpResponse:
         waiting = [character for character in mine if not character.accepted]
         return render(request, "scene/too_early.html", {"viewer": viewer, "sheets": waiting})
     form = SceneForm(posted(request), request.FILES or None, viewer)
-    return form_page(
+    return drafted_page(
         request,
+        viewer,
         form,
+        draft_name(request, "scene"),
         lambda: submit_action(
             request,
             viewer,
@@ -54,8 +57,7 @@ def create(request: Request, pk: int) -> HttpResponse:
             form.plan(),
             form.cleaned_data.get("as_draft", False),
         ),
-        "scene/edit.html",
-        viewer=viewer,
+        template="scene/edit.html",
         title=_("New scene") if viewer.is_gm else _("Apply for a scene"),
         submit=_("Create the scene") if viewer.is_gm else _("Send to the GM"),
         intro=""
@@ -72,13 +74,14 @@ def edit(request: Request, pk: int) -> HttpResponse:
     if not (scenes.may_edit(viewer, scene) or late):
         raise Http404
     form = SceneForm(posted(request), request.FILES or None, viewer, scene)
-    return form_page(
+    return drafted_page(
         request,
+        viewer,
         form,
+        draft_name(request, "scene", scene),
         lambda: submit_action(request, viewer, scenes.edit_scene, scene, form.plan()),
+        facts.of_scene(scene),
         "scene/edit.html",
-        facts=facts.of_scene(scene),
-        viewer=viewer,
         title=scene.title,
         submit=_("Save") if viewer.is_gm else _("Send to the GM"),
         verdict=_reason_for_returning(scene),

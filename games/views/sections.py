@@ -22,6 +22,7 @@ from games.views.respond import (
     signed_in_get,
     submit_action,
 )
+from games.views.writing import draft_name, drafted_page
 
 
 def _shelf(request: HttpRequest, viewer: Viewer, **only: object) -> scene_list.Shelf:
@@ -70,14 +71,15 @@ def _place_form(request: Request, viewer: Viewer, found: Place) -> HttpResponse:
     form = PlaceForm(
         posted(request), initial={"name": found.name, "description": found.description}
     )
-    return form_page(
+    return drafted_page(
         request,
+        fetch.as_gm(viewer),
         form,
+        draft_name(request, "place", found),
         lambda: submit_action(
             request, viewer, places.save_place, found, *form.cleaned_data.values()
         ),
-        facts=facts.of_place(found),
-        viewer=fetch.as_gm(viewer),
+        facts.of_place(found),
         title=found.name or _("Add a place"),
         intro=_(
             "Scenes that are set in it are listed together. All the campaign's readers see it."

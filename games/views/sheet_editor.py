@@ -4,6 +4,8 @@ There is one form, and any page of it can be sent whole. A new character's is sh
 time, and each step is saved to a draft that only its player sees.
 """
 
+from typing import Any
+
 from django.http import Http404, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
@@ -22,6 +24,7 @@ from games.models import Character
 from games.presentation.sheet_editor import editing_page, step_url
 from games.presentation.sheets import sheet_page
 from games.views.respond import Request, form_page, posted, signed_in_form, submit_action
+from games.views.writing import draft_name, drafted_page
 
 # In the session: the draft that was begun last, and the key of the form that began it.
 _BEGUN = "begun_sheet"
@@ -93,8 +96,7 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
         return submit_action(request, viewer, characters.create_character, filled)
 
     reviewing = character and step and step.key == REVIEW
-    context = {
-        "viewer": viewer,
+    context: dict[str, Any] = {
         "page": editing_page(viewer, character, editor, step),
         "sheet": sheet_page(viewer, character) if character and reviewing else None,
         "spec": campaign.sheet,
@@ -102,9 +104,13 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
     }
     if only_shows_sample:
         version = request.POST.get("version", "")
-        return render(request, _TEMPLATE, context | {"form": editor, "version": version})
+        context |= {"viewer": viewer, "form": editor, "version": version}
+        return render(request, _TEMPLATE, context)
     shown = facts.of_sheet(character) if character else facts.of_rule_settings(campaign)
-    response = form_page(request, editor, save, _TEMPLATE, shown, **context)
+    if character and not step:
+        draft = draft_name(request, "sheet", character)
+        return drafted_page(request, viewer, editor, draft, save, shown, _TEMPLATE, **context)
+    response = form_page(request, editor, save, _TEMPLATE, shown, viewer=viewer, **context)
     if step and not editor.is_bound:
         # Going back must show the draft as it now is, and not as the step first found it.
         patch_cache_control(response, private=True, no_store=True)

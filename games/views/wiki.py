@@ -85,7 +85,7 @@ def _page_form(
         request,
         viewer,
         form,
-        draft_name(request, "page", found),
+        draft_name(request, "page", found) + (f"-{old.pk.hex}" if old else ""),
         save,
         facts.of_page(found, viewer.is_gm),
         title=found.title or _("Write a page"),

@@ -1,30 +1,80 @@
-"""A form page for long text: it has a toolbar, pictures, a preview and a draft."""
+"""Form pages for long text, which keep a draft."""
 
+import re
 from collections.abc import Callable
-from hashlib import sha256
 from typing import Any
 
 from django import forms
 from django.db.models import Model
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from games.access.viewer import Viewer
-from games.actions.drafts import discard_draft_outside_scenes, home_of_drafts
+from games.actions.drafts import discard_draft_outside_scenes, home_of_drafts, random_name
 from games.actions.versions import Facts
 from games.forms import sent
 from games.forms.fields import PageField, WritingBox
 from games.markup.prose import stored_page, stored_prose
+from games.models import Draft
+from games.presentation.my_drafts import parse_name
 from games.presentation.typed import SavedDraft
 from games.views.respond import Request, form_page
 
 
-def draft_name(request: Request, kind: str, row: Model) -> str:
-    """An address that presets a form has its own draft, or another's would override the presets."""
-    if request.GET:
-        return f"{kind}-{sha256(request.get_full_path().encode()).hexdigest()[:16]}"
-    return f"{kind}-{0 if row._state.adding else row.pk}"
+def draft_name(request: Request, kind: str, row: Model | None = None, under: object = "") -> str:
+    """Each form for something new gets a name of its own, which its address then carries.
+
+    `under` is the id of what the new thing will belong to, if its form has no field for that.
+    """
+    if row and not row._state.adding:
+        return f"{kind}-{row.pk}"
+    asked = request.GET.get("draft", "")
+    if re.fullmatch(rf"{kind}-(0|[0-9a-f]{{16}}(-[0-9]{{1,18}})?)", asked):
+        return asked
+    return f"{kind}-{random_name()}" + (f"-{under}" if under else "")
+
+
+def draft_context(request: Request, home: int | None, name: str) -> dict[str, Any]:
+    """What a page's template needs to keep a draft under the scene with the id `home`."""
+    kind, target, _extra = parse_name(name)
+    query, has_others = request.GET.copy(), False
+    if not target:
+        query["draft"] = name
+        alike = Draft.objects.filter(user=request.user, scene=home, form__startswith=f"{kind}-")
+        has_others = any(
+            other.words and not parse_name(other.form).target for other in alike.exclude(form=name)
+        )
+    return {
+        "draft_name": name,
+        "draft_address": f"{request.path}?{query.urlencode()}" if query else request.path,
+        "drafts_at": reverse("scene", args=[home]) if home else reverse("profile"),
+        "draft": SavedDraft(revision=request.POST.get("draft_revisions", "")),
+        "has_other_drafts": has_others,
+    }
+
+
+def drafted_page(
+    request: Request,
+    viewer: Viewer | None,
+    form: Any,
+    draft: str,
+    save: Callable[[], str],
+    facts: Facts | None = None,
+    template: str = "form.html",
+    **context: Any,
+) -> HttpResponse:
+    """A `form_page` that keeps a draft under the name `draft`."""
+
+    def save_and_discard() -> str:
+        url = save()
+        discard_draft_outside_scenes(request.user, draft, sent.idempotency_key(request.POST))
+        return url
+
+    home = home_of_drafts(viewer.campaign) if viewer else None
+    context |= {"viewer": viewer, **draft_context(request, home, draft)}
+    return form_page(request, form, save_and_discard, template, facts, **context)
 
 
 def writing_page(
@@ -37,20 +87,11 @@ def writing_page(
     template: str = "writing.html",
     **context: Any,
 ) -> HttpResponse:
-    def save_and_discard() -> str:
-        url = save()
-        discard_draft_outside_scenes(viewer, draft, sent.idempotency_key(request.POST))
-        return url
-
-    context |= {
-        "viewer": viewer,
-        "draft_name": draft,
-        "drafts_scene": home_of_drafts(viewer.campaign),
-        "draft": SavedDraft(revision=request.POST.get("draft_revisions", "")),
-    }
+    """A `drafted_page` with a toolbar, pictures and a preview."""
     if "preview" not in request.POST:
-        return form_page(request, form, save_and_discard, template, facts, **context)
-    context |= {"form": form, "version": request.POST.get("version", "")}
+        return drafted_page(request, viewer, form, draft, save, facts, template, **context)
+    context |= draft_context(request, home_of_drafts(viewer.campaign), draft)
+    context |= {"viewer": viewer, "form": form, "version": request.POST.get("version", "")}
     return render(request, template, context | {"previews": _previews(viewer, form)})
 
 

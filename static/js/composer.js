@@ -11,12 +11,13 @@ function showAudience() {
   document.getElementById("whisper-names").textContent = names && `: ${names}`;
 }
 
-// The voice and the whisper stay chosen: a reply must never go public by surprise.
+// The speaker and the readers belong to one post, so the next starts from the usual ones.
 export function clearComposer() {
   for (const field of composer.querySelectorAll("textarea, [name=roll], [name=roll_label]")) field.value = "";
-  for (const box of composer.querySelectorAll("[name=awaits], [name=summary]")) box.checked = false;
+  for (const box of composer.querySelectorAll("[type=checkbox]")) box.checked = false;
+  composer.elements.character.value = composer.querySelector("#voices").dataset.usual;
   for (const details of composer.querySelectorAll("details")) details.open = false;
-  composer.elements.mode.value = composer.querySelector("#whisper_to :checked") ? "whisper" : "";
+  composer.elements.mode.value = "";
   composer.querySelector("[role=alert]").textContent = "";
   composer.querySelector(".versions").replaceChildren();
   composer.querySelectorAll("textarea").forEach(grow);

@@ -1,14 +1,18 @@
 // What the writer decides when a draft has two versions, or when one of them has been sent.
 
-import { discard, fieldsOf, fill, keep, renewKey, sync, takeOver, versionsOf } from "./drafts.js";
+import { discard, fieldsOf, fill, keep, renewKey, sync, takeOver, texts, versionsOf } from "./drafts.js";
 import { randomName, send } from "./requests.js";
 
-function joined(form, other) {
+// The server joins the texts, and gives them by field.
+function joined(form, other, words) {
   const fields = new URLSearchParams(new FormData(form));
-  for (const { name, value } of form.querySelectorAll("textarea")) {
-    const parts = new Set([value, other.get(name) ?? ""].map((text) => text.replaceAll("\r", "").trim()));
-    fields.set(name, [...parts].filter(Boolean).join("\n\n"));
+  for (const { name, value, type } of texts(form)) {
+    if (words[name] && (type === "textarea" || !value.trim())) fields.set(name, words[name]);
   }
+  // The joined text has the narrower of the two audiences.
+  if (other.get("audience") === "gms") fields.set("audience", "gms");
+  for (const name of ["private", "hidden", "as_draft"]) if (other.has(name)) fields.set(name, other.get(name));
+  for (const name of ["shared", "public"]) if (!other.has(name)) fields.delete(name);
   // A whisper stays one, and gains no reader.
   const whispers = [fields, other].map((each) => each.getAll("whisper_to")).filter((readers) => readers.length);
   fields.delete("whisper_to");
@@ -18,10 +22,12 @@ function joined(form, other) {
 }
 
 async function settle(form, choice, revision) {
-  const other = (await versionsOf(form))?.versions[revision];
-  if (other) {
+  if (choice === "both") await sync(form);
+  const answer = await versionsOf(form, choice === "both" ? revision : "");
+  const other = answer?.versions[revision];
+  if (other && (choice !== "both" || answer.joined)) {
     if (choice === "other") fill(form, fieldsOf(other));
-    if (choice === "both") fill(form, joined(form, fieldsOf(other)));
+    if (choice === "both") fill(form, joined(form, fieldsOf(other), answer.joined));
     // Under that key, the other device learns when this is sent.
     if (choice !== "mine" && other.key) form.elements.key.value = other.key;
     takeOver(form, revision);
@@ -48,7 +54,7 @@ async function correct(form, url) {
 document.addEventListener("click", async ({ target }) => {
   const { form, dataset } = target.closest("[data-choose]") ?? {};
   if (!form) return;
-  form.querySelector("[role=alert]").textContent = "";
+  form.querySelector("[role=alert]")?.replaceChildren();
   [...form.querySelectorAll("textarea")].find((field) => field.offsetParent)?.focus();
   if (dataset.choose === "edit") await correct(form, dataset.url);
   else if (dataset.choose === "discard") await giveUp(form);

@@ -8,6 +8,7 @@ import { csrfToken } from "./requests.js";
 import { entries, story } from "./timeline.js";
 
 const typedWhileSending = new WeakSet();
+const putAway = new WeakSet();
 const say = (form, text) => (form.querySelector("[role=alert]").textContent = text);
 const textareas = (form) => [...form.querySelectorAll("textarea")];
 
@@ -37,6 +38,7 @@ document.addEventListener("sent", ({ target: form }) => {
 // A form that is no longer offered stays for as long as it holds unsent words.
 export function mustStay(node) {
   if (node === composer) return textareas(composer).some((field) => field.value);
+  if (putAway.has(node)) return false;
   // Someone else has narrated, and these words can still be sent as a post.
   if (node.matches(".narration")) return hasTyping(node);
   if (!node.matches("form.card") || !hasTyping(node)) return false;
@@ -122,7 +124,11 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
   if (xhr.status >= 300) return;
   if (elt.matches("form")) sent(elt);
   if (!elt.matches("[data-close]")) return;
-  letTextGo(elt.closest("form"));
+  // A card that is closed keeps its draft, down to the last key.
+  const card = elt.closest("form");
+  if (hasTyping(card)) sync(card);
+  putAway.add(card);
+  setTimeout(() => putAway.delete(card));
   showSheet("");
 });
 

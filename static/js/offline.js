@@ -2,6 +2,7 @@
 
 const ASIDES = ["ooc", "gm_note"];
 const main = document.querySelector("main");
+const isHere = (address) => (location.pathname + location.search).startsWith(address);
 
 function stored(key) {
   try {
@@ -27,12 +28,13 @@ function heldDrafts(proseNames) {
   const held = Object.keys(localStorage)
     .sort()
     .flatMap((key) => {
-      const [, owner, scene, form] = key.match(/^draft (\d+) (\/s\/\d+\/) (.+)$/) ?? [];
+      const [, owner, scene, form] = key.match(/^draft (\d+) (\S+) (.+)$/) ?? [];
       const draft = owner === user ? read(key) : null;
-      const hasWords = draft?.fields.some(([name, text]) => text && proseNames.includes(name));
+      const names = [...proseNames, ...(draft?.labels ?? []).map(([name]) => name)];
+      const hasWords = draft?.fields.some(([name, text]) => text && names.includes(name));
       return hasWords ? [{ key, scene: draft.page ?? scene, form, draft }] : [];
     });
-  const here = held.filter(({ scene }) => location.pathname.startsWith(scene));
+  const here = held.filter(({ scene }) => isHere(scene));
   return here.length ? here : held;
 }
 
@@ -43,7 +45,7 @@ function save({ key, draft }, { name, value }) {
     ? latest.fields.map((field) => (field[0] === name ? [name, value] : field))
     : [...latest.fields, [name, value]];
   try {
-    localStorage.setItem(key, JSON.stringify({ ...latest, fields, edited: true }));
+    localStorage.setItem(key, JSON.stringify({ ...latest, fields, edited: true, tab: undefined }));
     return true;
   } catch {
     return false;
@@ -53,8 +55,19 @@ function save({ key, draft }, { name, value }) {
 function editor(blank, held) {
   const box = blank.cloneNode(true);
   const [link, status, error] = ["a", "[role=status]", ".error"].map((part) => box.querySelector(part));
-  box.querySelector(`[data-when=${held.form === "post" ? "move" : "post"}]`).remove();
-  if (location.pathname.startsWith(held.scene)) link.remove();
+  const heading = box.querySelector(`[data-when=${held.form === "post" ? "post" : "move"}]`);
+  if (held.draft.page && held.draft.title) heading.textContent = held.draft.title;
+  heading.parentNode.replaceChildren(heading);
+  // The page has the commonest fields, and a draft names any other that it holds.
+  for (const [name, label] of held.draft.labels ?? []) {
+    if ([...box.querySelectorAll("textarea")].some((field) => field.name === name)) continue;
+    if (!held.draft.fields.some(([other, text]) => other === name && text)) continue;
+    const field = Object.assign(document.createElement("textarea"), { name, rows: 2 });
+    const wrapper = Object.assign(document.createElement("label"), { className: "field" });
+    wrapper.append(label, field);
+    box.querySelector(".buttons").before(wrapper);
+  }
+  if (isHere(held.scene)) link.remove();
   else link.href = held.scene;
   const texts = new Map(held.draft.fields);
   for (const field of box.querySelectorAll("textarea")) {

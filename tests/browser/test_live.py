@@ -180,6 +180,6 @@ def test_a_closed_card_is_whole_when_it_returns_and_empty_once_dismissed(demo, b
     expect(card.get_by_role("alert", include_hidden=True)).to_be_empty()
     osip_narrates_first()
     with marta.expect_response("**/draft/"):
-        press(marta, "Dismiss")
+        press(marta, "Discard this")
     win_the_step_again()
     expect(card.locator("textarea")).to_have_value("")

@@ -90,7 +90,7 @@ def test_another_address_lists_all_my_drafts_and_nobody_elses(demo, marta, scene
     demo.kill()
     marta.goto("/inbox/")
     assert texts(marta) == ["Mine", "Elsewhere"]
-    follow(marta, "Open its scene")
+    follow(marta, "Open its page")
     expect(marta.locator("textarea")).to_have_value("Mine")
 
 

@@ -19,7 +19,7 @@ _TABLE = {
         overlay_update table_backdrop table_picture""",
     (SIGNED_IN, NOBODY): """
         new_import inbox inbox_update delete_account account_reauthenticate account_email
-        account_change_password mfa_index""",
+        account_change_password mfa_index my_drafts own_draft_state""",
     # Only Ann has push on, and signing out drops her device.
     (SIGNED_IN, "ann"): """
         account_logout""",
@@ -44,7 +44,7 @@ _TABLE = {
         admin:games_report_delete admin/games/report/<path:object_id>/ admin/<url>
         admin:mark_real""",
     (NOBODY, SIGNED_IN): """
-        preferences telegram push_on""",
+        save_own_draft preferences telegram push_on""",
     (SIGNED_IN, SIGNED_IN): """
         profile new_campaign""",
     ("outsider rival owner nobody", "outsider rival owner"): """
@@ -92,7 +92,7 @@ _TABLE = {
     ("gm cogm ann", "gm cogm ann"): """
         hide_post delete_character delete_note named_rolls""",
     (NOBODY, "ann"): """
-        post move examine ask_to_move push_off""",
+        post move examine ask_to_move push_off discard_draft""",
     ("gm cogm ann", GMS): """
         edit_character""",
     ("gm cogm rival owner", NOBODY): """

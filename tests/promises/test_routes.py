@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from games.actions import casting, pairing, screens, spots
-from games.models import Campaign, Membership, Notice, PushSubscription, User
+from games.models import Campaign, Draft, Membership, Notice, PushSubscription, User
 from tests.cast import Browser, Person, wound
 from tests.chat_services import WEBHOOK
 from tests.pictures import encoded
@@ -114,8 +114,10 @@ def waiting_for_decisions(world):
     world.ann.post("/me/push/", Device(SERVICE).fields)
     world.run_action(None, screens.put_on_table, f"map-{world.campaign.maps.earliest('pk').pk}")
     Notice.objects.all().delete()
+    unsent = Draft.objects.get(user=world.ann.user)
     User.objects.filter(username="owner").update(telegram_chat=1)
     return {
+        "discard_draft": (f"/drafts/{unsent.pk}/discard/", {"revision": "0", "sure": "1"}),
         "chats": (f"{world.home}chats/", {**key, "service": "discord", "address": WEBHOOK}),
         "admin:send_test": ("/admin/site/test/", {"channel": "telegram"}),
         "push_on": ("/me/push/", Device(SERVICE).fields),

@@ -1,0 +1,217 @@
+"""The page that lists all that someone has written and not sent."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.http import Http404
+from django.urls import NoReverseMatch, resolve, reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.access.visibility import may_edit_page
+from games.actions import posts, scenes
+from games.forms.sheet_parts import NAME
+from games.models import Character, Draft, Place, Scene, User
+from games.presentation.moves import moves
+from games.presentation.sheet_editor import step_url
+from games.queries.drafts import drafts_of, sheet_texts, unsent_sheets
+from games.queries.paging import Pager, page_of
+from games.queries.snapshot import scene_snapshot
+
+DRAFTS_A_PAGE = 20
+# For the commonest fields of text. A draft also has its form's own labels for the others.
+LABELS = {
+    "scene_goal": _("The scene's goal"),
+    "about": _("What is it about?"),
+    "goal": _("Goal"),
+    "intention": _("Intention"),
+    "body": _("What you wrote"),
+    "text": _("What you wrote"),
+    "reason": _("Reason"),
+    "ooc": _("Out of character"),
+    "gm_note": _("Note to the GM"),
+    "gm_part": _("The GM's part"),
+}
+
+
+class DraftName(NamedTuple):
+    kind: str
+    target: str  # The id of what its form edits. Empty if the form makes something new.
+    extra: str = ""
+
+
+def parse_name(name: str) -> DraftName:
+    """“page-7” edits a page. A form for a new one has 16 random digits, or 0, for the id."""
+    kind, _dash, rest = name.partition("-")
+    target, _dash, extra = rest.partition("-")
+    if len(rest) == 36 and rest.count("-") == 4:  # A UUID.
+        return DraftName(kind, rest)
+    is_new = kind != "edit" and (target == "0" or len(target) == 16)
+    return DraftName(kind, "" if is_new else target, extra)
+
+
+@dataclass(frozen=True)
+class FormPage:
+    """A kind of form that has a page to itself."""
+
+    label: object
+    fetch: Callable[[User, Any], tuple[Viewer, Any]]
+    edit_route: str
+    new_route: str = ""
+    # Whether the viewer may open the form of this row, or with None that of a new one.
+    allows: Callable[[Viewer, Any], object] = lambda viewer, row: viewer.is_gm
+    has_title: bool = True
+
+
+_FORM_PAGES = {
+    "page": FormPage(
+        _("Page"),
+        fetch.page,
+        "edit_page",
+        "new_page",
+        lambda viewer, page: may_edit_page(viewer, page) if page else viewer.is_gm,
+    ),
+    "handout": FormPage(_("Handout"), fetch.handout, "edit_handout", "new_handout"),
+    "clue": FormPage(_("Clue"), fetch.clue, "edit_clue", "new_clue", has_title=False),
+    "note": FormPage(
+        pgettext_lazy("on the case board", "Note"),
+        fetch.note,
+        "edit_note",
+        "new_note",
+        lambda viewer, note: viewer.may_play,
+        has_title=False,
+    ),
+    "prep": FormPage(_("Prep"), fetch.scene, "edit_prep"),
+    "close": FormPage(
+        _("Closing summary"),
+        fetch.scene,
+        "close_scene",
+        allows=lambda viewer, scene: viewer.is_gm and scene.is_open,
+    ),
+    "scene": FormPage(
+        _("Scene"),
+        fetch.scene,
+        "edit_scene",
+        "new_scene",
+        lambda viewer, scene: scenes.may_edit(viewer, scene) if scene else viewer.may_play,
+    ),
+    "place": FormPage(
+        _("Place"), lambda user, pk: fetch.in_campaign(user, Place, pk), "edit_place", "new_place"
+    ),
+    "sheet": FormPage(
+        _("Character"),
+        fetch.character,
+        "edit_character",
+        allows=lambda viewer, character: viewer.shares_secrets_of(character.player_id),
+    ),
+    "campaign": FormPage(
+        _("Campaign"),
+        lambda user, pk: (fetch.campaign(user, pk), None),
+        "campaign_settings",
+        has_title=False,
+    ),
+}
+_IN_SCENES = {
+    "post": _("Post"),
+    "edit": _("Edit of a post"),
+    "declare": _("Declaration"),
+    "narrate": _("Narration"),
+    "leftover": _("Unsent text"),
+}
+
+
+@dataclass(frozen=True)
+class UnsentText:
+    kind: object
+    title: str  # Of its scene, or of what it edits.
+    campaign: str
+    parts: tuple[tuple[object, str], ...]  # A label and a text for each field.
+    form_url: str  # Empty once its form is gone, or closed to its author.
+    discard_url: str
+    saved: datetime | None = None
+    revision: str = ""  # Empty for a sheet, which is deleted on a page of its own.
+
+
+@dataclass(frozen=True)
+class MyDrafts:
+    texts: tuple[UnsentText, ...]
+    pager: Pager
+
+
+def my_drafts(user: User, number: object) -> MyDrafts:
+    rows, pager = page_of([*drafts_of(user), *unsent_sheets(user)], number, DRAFTS_A_PAGE)
+    texts = (unsent_text(user, row) if isinstance(row, Draft) else _of_sheet(row) for row in rows)
+    return MyDrafts(tuple(texts), pager)
+
+
+def _of_sheet(character: Character) -> UnsentText:
+    return UnsentText(
+        _("Character"),
+        character.name,
+        character.campaign.title,
+        tuple(sheet_texts(character).values()),
+        step_url(character.pk, NAME),
+        reverse("delete_character", args=[character.pk]),
+    )
+
+
+def unsent_text(user: User, draft: Draft) -> UnsentText:
+    name, campaign, url = parse_name(draft.form), draft.campaign_title, ""
+    form_page = _FORM_PAGES.get(name.kind)
+    title = "" if form_page else draft.scene_title
+    if name[:2] == ("campaign", ""):
+        url = f"{reverse('new_campaign')}?draft={draft.form}"
+    # Whoever can no longer see the scene gets only the titles that they knew.
+    with suppress(Http404, NoReverseMatch):
+        viewer, scene = fetch.scene(user, draft.scene_id or 0)
+        campaign = fetch.as_insider(viewer).campaign.title
+        if form_page:
+            title, url = _way_to_page(user, viewer, form_page, draft.form)
+        else:
+            title = str(scene)
+            url = _way_to_scene(viewer, scene, draft.form)
+    labels = dict(draft.labels)
+    return UnsentText(
+        form_page.label if form_page else _IN_SCENES.get(name.kind, _("Move")),
+        title,
+        campaign,
+        tuple(
+            (LABELS.get(field) or labels.get(field, ""), text)
+            for field, text in draft.words.items()
+        ),
+        url,
+        reverse("discard_draft", args=[draft.pk]),
+        draft.saved,
+        draft.revision,
+    )
+
+
+def _way_to_page(user: User, viewer: Viewer, page: FormPage, form: str) -> tuple[str, str]:
+    """The title of what the form edits, and its address if the viewer may open it."""
+    kind, target, extra = parse_name(form)
+    if not target:
+        url = f"{reverse(page.new_route, args=[viewer.campaign.pk])}?draft={form}"
+        return "", url + (f"&arc={extra}" if extra else "") if page.allows(viewer, None) else ""
+    url = reverse(page.edit_route, args=[target])
+    viewer, row = page.fetch(user, resolve(url).kwargs["pk"])
+    if kind == "page" and extra:
+        url += f"?from={extra}"
+    return str(row) if page.has_title else "", url if page.allows(viewer, row) else ""
+
+
+def _way_to_scene(viewer: Viewer, scene: Scene, form: str) -> str:
+    kind, target, _extra = parse_name(form)
+    if kind == "post":
+        return f"{scene.get_absolute_url()}#composer" if posts.may_post(viewer, scene) else ""
+    if kind == "edit":
+        url = reverse("edit_post", args=[scene.pk, target])
+        post = fetch.entry(viewer, scene, int(target))
+        return url if viewer.owns(post.author_id) and not post.hidden else ""
+    cards = moves(viewer, scene, scene_snapshot(viewer.campaign, scene), [form]).cards
+    is_open = any(card.id == form for card in cards)
+    return f"{scene.get_absolute_url()}?open={form}#now" if is_open else ""
