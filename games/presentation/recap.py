@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Count, Min, Sum
+from django.db.models import Count, Min, Q, Sum
 from django.db.models.functions import Length
 from django.utils import timezone
 from django.utils.html import strip_tags
@@ -126,8 +126,17 @@ def _events(viewer: Viewer, scene: Scene, read: int) -> tuple[list[Line], int]:
 def _new_faces(viewer: Viewer, scene: Scene, read: int) -> Iterator[Line]:
     characters = roster(viewer.campaign).characters
     entries = scene_entries(viewer, scene).filter(hidden=False, character__isnull=False)
-    firsts = entries.values_list("character").annotate(first=Min("seq")).filter(first__gt=read)
-    others = [row for row in firsts.order_by("first") if row[0] in characters]
+    firsts = entries.values_list("character").annotate(
+        first=Min("seq"),
+        came=Min("seq", filter=Q(data__event="entered")),
+        went=Min("seq", filter=Q(data__event="left")),
+    )
+    # An NPC is new when they first appear. A hero is, unless they were in the cast from the start.
+    others = [
+        (pk, first)
+        for pk, first, came, went in firsts.filter(first__gt=read).order_by("first")
+        if pk in characters and (characters[pk].is_npc or (came and came < (went or came + 1)))
+    ]
     others = [(pk, seq) for pk, seq in others if not viewer.owns(characters[pk].player_id)]
     for pk, seq in others[-MOST_FACES:]:
         text = _("New in the scene: %(name)s") % {"name": characters[pk].name}

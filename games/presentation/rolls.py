@@ -36,6 +36,7 @@ class Throw:
     number: int | None
     title: str
     dice: tuple[Die, ...]
+    modifier: str  # What is added to the dice, with its sign.
     verdict: str
     result: str
     working: str  # Why these dice, and what counted.
@@ -48,6 +49,7 @@ def throw(rules: RuleSet, roll: Roll) -> Throw:
         roll.number,
         roll.label if roll.outcome else " · ".join(filter(None, (roll.label, occasion))),
         tuple(map(_die, roll.dice)),
+        f"{roll.modifier:+}".replace("-", "−") if roll.modifier else "",
         roll.verdict,
         _result(rules, roll),
         _working(rules, roll),

@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games.access.viewer import Viewer
 from games.models import Campaign, Entry, Scene
+from games.models.labels import translated
 from games.presentation import situation
 from games.presentation.clocks import Dial, open_clocks
 from games.presentation.entries import DECLARATIONS, each_entry_html
@@ -20,14 +22,15 @@ from games.queries.timeline import EntryHeader
 from games.rules import engine
 from games.rules.frame.narration import Narrate
 from games.rules.frame.steps import ROUND_END
-from games.rules.moves import Option
+from games.rules.moves import BY_ABSENCE, BY_DEADLINE, Option
 from games.rules.ruleset import RuleSet
-from games.rules.state import Conflict
+from games.rules.state import Conflict, Play
 from games.templatetags import wording
 
 _RESULTS = {"step_won": "good", "step_lost": "bad", "step_taken": ""}
 # What the card's heading says already, or only its full record needs.
 _ROUTINE = {*_RESULTS, ROUND_END, "terms", "duel_terms", "locked", "ready_cleared"}
+_STOPS = ("stopped", "locked_without")  # They say why someone has no dice on the card.
 
 
 class Record(NamedTuple):
@@ -40,6 +43,7 @@ class Record(NamedTuple):
     skill: str
     verdict: str
     outcome: str
+    occasion: str
     html: SafeString
 
     @property
@@ -50,7 +54,8 @@ class Record(NamedTuple):
 @dataclass(frozen=True)
 class Line:
     html: SafeString
-    weight: str  # A "throw" or "harm" is always shown, "talk" while live, "routine" on request.
+    weight: str  # "talk" is shown while live, "routine" on request, and any other always.
+    phase: str = ""  # Which roll it belongs to, where a card has several.
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,7 @@ class Row:
     awaited: str = ""
     awaited_of_me: str = ""  # The same, as its own player reads it.
     ready: bool = False
+    absence: str = ""  # Why the step does not wait for them.
 
 
 @dataclass(frozen=True)
@@ -83,14 +89,15 @@ def records_of(campaign: Campaign, headers: Sequence[EntryHeader]) -> dict[int, 
     """By step or check."""
     html = each_entry_html(Viewer(campaign), headers)
     rows = Entry.objects.filter(pk__in=html).values_list(
-        "pk", "character", "data", "struck", "roll__label", "roll__verdict", "roll__outcome"
+        *("pk", "character", "data", "struck"),
+        *("roll__label", "roll__verdict", "roll__outcome", "roll__occasion"),
     )
     facts = {row[0]: row[1:] for row in rows}
     records: dict[int, list[Record]] = {}
     for header in (header for header in headers if header.id in facts):
-        hero, data, struck, label, verdict, outcome = facts[header.id]
+        hero, data, struck, label, verdict, outcome, occasion = facts[header.id]
         skill = label or data.get("skill", "")
-        of_roll = (verdict or "", outcome or "")
+        of_roll = (verdict or "", outcome or "", occasion or "")
         record = Record(header, hero or 0, data, struck, skill, *of_roll, html[header.id])
         records.setdefault(header.shown_under, []).append(record)
     return records
@@ -100,7 +107,33 @@ def _latest(records: Iterable[Record], *events: str) -> Record | None:
     return next((record for record in reversed(list(records)) if record.event in events), None)
 
 
-def _lines(rules: RuleSet, records: Sequence[Record]) -> tuple[Line, ...]:
+def _falls_short(record: Record) -> bool:
+    return {"got", "need"} <= record.data.keys()
+
+
+def _phases(rules: RuleSet, records: Sequence[Record]) -> dict[int, str]:
+    """By entry, the name of each roll after the first phase's, and of each phase that failed."""
+    first = next((record.occasion for record in records if record.occasion), "")
+    names, current = {}, first
+    for record in records:
+        current = record.occasion or current
+        if _falls_short(record) or record.occasion not in ("", first):
+            names[record.header.id] = wording.word(rules, "occasion", current)
+    return {} if rules.has_rounds else names
+
+
+def _roll_owed(rules: RuleSet, hero: int, records: Sequence[Record]) -> str:
+    """The wording of a roll that a harm on this card calls for, until that roll is on it too."""
+    own = [record for record in records if record.hero == hero and not record.struck]
+    if any(record.occasion in rules.momentous_rolls for record in own):
+        return ""
+    owed = (engine.word(rules, "owed_after", record.event) for record in own)
+    return next((_(words) for words in owed if words), "")
+
+
+def _lines(
+    rules: RuleSet, records: Sequence[Record], phases: Mapping[int, str]
+) -> tuple[Line, ...]:
     declaration = _latest(records, *DECLARATIONS)
 
     def weight(record: Record) -> str:
@@ -108,12 +141,17 @@ def _lines(rules: RuleSet, records: Sequence[Record]) -> tuple[Line, ...]:
             return "throw"
         if record.event in rules.harms:
             return "harm"
+        if record.event in _STOPS:
+            return "stop"
         revised = record.event in DECLARATIONS and record is not declaration
-        if revised or record.event in _ROUTINE:
-            return "routine"
-        return "talk intention" if record is declaration else "talk"
+        return "routine" if revised or record.event in _ROUTINE else "talk"
 
-    return tuple(Line(record.html, weight(record)) for record in records)
+    lines = [Line(r.html, weight(r), phases.get(r.header.id, "")) for r in records]
+    # A declaration needs no heading straight under its hero's name, but does after a question.
+    first = next((place for place, line in enumerate(lines) if line.weight != "routine"), None)
+    if first is not None and records[first] is declaration:
+        lines[first] = replace(lines[first], weight="talk intention")
+    return tuple(lines)
 
 
 def _skill(rules: RuleSet, records: Sequence[Record]) -> str:
@@ -132,18 +170,21 @@ def _card(
     rules, characters = campaign.rules, roster(campaign).characters
     shown = [pk for pk in dict.fromkeys([*(r.hero for r in records), *heroes]) if pk in characters]
 
+    phases = _phases(rules, records)
+
     def in_a_row(record: Record) -> bool:
         return record.hero in shown and record.event not in rules.harms
 
     def row(hero: int) -> Row:
         own = [record for record in records if record.hero == hero and in_a_row(record)]
-        return Row(person(characters[hero]), _skill(rules, own), _lines(rules, own))
+        lines, owed = _lines(rules, own, phases), _roll_owed(rules, hero, records)
+        return Row(person(characters[hero]), _skill(rules, own), lines, owed, owed)
 
     return StepCard(
         step_id,
         _title(rules, records),
         tuple(map(row, shown)),
-        _lines(rules, [record for record in records if not in_a_row(record)]),
+        _lines(rules, [record for record in records if not in_a_row(record)], phases),
         seq=records[-1].header.seq if records else 0,
         changed=max((record.header.changed for record in records), default=0),
         struck=any(record.struck for record in records),
@@ -186,8 +227,14 @@ def _step_result(campaign: Campaign, end: Record, records: Sequence[Record]) -> 
     if end.event == "step_taken":
         names = wording.names(end.data["heroes"], roster(campaign).characters)
         return _("goes to: %(heroes)s") % {"heroes": names}
-    short = next((r.data for r in reversed(records) if {"got", "need"} <= r.data.keys()), None)
-    return _("lost: %(got)s of %(need)s") % short if short else _("lost")
+    if short := next((record for record in reversed(records) if _falls_short(record)), None):
+        return _("lost: %(got)s of %(need)s") % short.data
+    if any(not record.event for record in records):
+        return _("lost")
+    silent = _latest(records, "locked_without", "forfeited") or any(
+        record.data.get("by") in (BY_ABSENCE, BY_DEADLINE) for record in records
+    )
+    return _("lost through absence") if silent else _("lost without a roll")
 
 
 @dataclass(frozen=True)
@@ -213,12 +260,16 @@ def live(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Live:
     awaited = [o for o in now.options if o.awaited and o.kind != Narrate.kind]
     checks, cards = rules.open_checks(now.play), []
     if conflict:
+        of_checks = {check.id for check in checks}
         heroes = [part.hero for part in conflict.parts]
         card = _card(campaign, conflict.step, records.get(conflict.step, []), heroes)
-        of_step = [o for o in awaited if all(o.target_id != check.id for check in checks)]
+        of_step = [
+            o for o in awaited if o.matter in (0, conflict.step) and o.target_id not in of_checks
+        ]
         ready = {part.hero for part in conflict.parts if part.ready and not conflict.locked}
         card = _awaiting(rules, card, of_step, ready)
-        cards.append(replace(card, title=_step_title(rules, conflict.number)))
+        rows = (replace(r, absence=_absence(rules, now.play, r.character.pk)) for r in card.rows)
+        cards.append(replace(card, title=_step_title(rules, conflict.number), rows=tuple(rows)))
     for check in checks:
         of_check = [option for option in awaited if option.target_id == check.id]
         heroes = [check.hero, *(option.seat for option in of_check)]
@@ -235,6 +286,20 @@ def live(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Live:
         campaign.paused,
         "applied" if scene.is_application else "over" if scene.is_over else scene.status,
     )
+
+
+def _absence(rules: RuleSet, play: Play, pk: int) -> str:
+    if not (play.fight.part(pk) and (hero := play.heroes.get(pk))):
+        return ""
+    if hero.retired:
+        return _("Retired")
+    for condition in hero.conditions:
+        if (spec := condition.spec).disabling:
+            return pgettext("a character", spec.tag or spec.label)
+        if spec.barring and condition.scene == play.context.scene:
+            return translated(spec.label)
+    by = play.absence(pk, play.fight.step)
+    return _("away") if by == BY_ABSENCE else by and wording.word(rules, "by", by)
 
 
 def _awaiting(rules: RuleSet, card: StepCard, options: list[Option], ready: set[int]) -> StepCard:

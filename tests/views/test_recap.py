@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from games.actions import moderation
+from games.actions import moderation, scenes
 from tests.pages import Page
 
 
@@ -75,3 +75,15 @@ def test_it_holds_nothing_that_its_reader_may_not_see(away, hours_pass):
 def test_only_a_gm_writes_a_summary(away):
     away.ann.submit(away.url, "post", body="I won everything.", summary="on")
     assert "summary" not in away.last().data
+
+
+def test_a_hero_is_new_only_if_they_came_in_after_the_start(away, hours_pass):
+    vera, twin = (away.add_hero(away.ann, name) for name in ("Vera", "Twin"))
+    away.main = away.add_scene("The quay", [away.boris, twin])
+    away.url = away.main.get_absolute_url()
+    away.bo.press(f"{away.url}read/", all="1")
+    away.run_action(None, scenes.edit_scene, away.main, scenes.SceneEdit({}, frozenset([vera.pk])))
+    for hero in (twin, vera):
+        away.post(away.main, hero, "Hello")
+    hours_pass(72)
+    assert re.findall(r"New in the scene: (\w+)", recap(away.bo, away).text) == ["Vera"]

@@ -118,3 +118,20 @@ def test_a_stale_order_does_not_take_a_turn_back(table):
     table.ann.submit(table.url, "post", body="I knock.")
     assert table.master.send(stale).status_code == 422
     assert awaited() == {("bo", "turn")}
+
+
+def test_the_gms_narration_passes_the_turn(table):
+    table.move(table.main, None, "set_order", turns=(0, table.anna.pk))
+    begin(table)
+    table.move(table.main, None, "lock", without_silent=True)
+    table.master.submit(table.opened("narrate"), "narrate", body="It holds.")
+    assert awaited() == {("ann", "turn")}
+
+
+def test_a_post_under_ones_own_name_passes_the_turn(table):
+    table.master.submit(table.opened("set_order"), "set_order")
+    table.bo.submit(table.url, "post", body="Out of turn.", character=0)
+    assert awaited() == {("ann", "turn")}
+    table.ann.submit(table.url, "post", body="I knock.", character=0)
+    assert table.last().character is None
+    assert awaited() == {("bo", "turn")}

@@ -54,6 +54,11 @@ class Status:
     progress: tuple[Progress, ...]  # One for each side of players.
     stake: int
 
+    @property
+    def repeat(self) -> str:
+        """The phase under way, if it is not the first."""
+        return next((rung.phase for rung in self.rungs[REPEAT:] if rung.lit), "")
+
 
 @dataclass(frozen=True)
 class SkillNow:
