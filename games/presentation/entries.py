@@ -221,7 +221,10 @@ class Presenter:
 
     def _event(self, entry: Entry, common: dict[str, Any]) -> EntryView:
         data = entry.data
-        line = wording.event_line(entry, self.rules, self.characters)
+        privy = sees_private_parts(self.viewer, entry)
+        line = wording.event_line(entry, self.rules, self.characters, privy)
+        if wording.hides_other_readers(entry) and not privy:
+            common |= {"readers": ""}
         if data["event"] == TOOK_AWAY:
             rows = takings(self.viewer.campaign, data["changes"])
             return TookAwayView(**common, line=line, rows=rows)
@@ -263,7 +266,8 @@ def each_entry_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> dict[int,
     appearance = (campaign.appearance_clock, translation.get_language())
 
     def key(header: EntryHeader) -> Hashable:
-        privy = header.kind == Entry.Kind.POST and viewer.shares_secrets_of(header.author_id)
+        may_differ = header.kind != Entry.Kind.ROLL and not header.shown_under
+        privy = may_differ and viewer.shares_secrets_of(header.author_id)
         return header.id, header.changed, appearance, privy
 
     keys = {header.id: key(header) for header in headers}

@@ -44,6 +44,7 @@ SCENE_LINES = {
     "clue_revealed": gettext_noop("The GM reveals a clue"),
     "handout_given": gettext_noop("%(hero)s gives a handout to everyone"),
     "handout_given_to": gettext_noop("%(hero)s gives a handout to %(heroes)s"),
+    "handout_given_apart": gettext_noop("%(hero)s gives a handout"),
     "clock_started": gettext_noop("A clock is set: “%(clock)s”, %(filled)s of %(size)s."),
     "clock_ticked": gettext_noop("“%(clock)s” ticks on: %(filled)s of %(size)s."),
     "clock_turned_back": gettext_noop("“%(clock)s” turns back: %(filled)s of %(size)s."),
@@ -82,8 +83,18 @@ def seat_name(seat: int, characters: Mapping[int, Character]) -> str:
     return gettext("The GM") if seat == GM else names([seat], characters)
 
 
-def event_line(entry: Entry, rules: RuleSet, characters: Mapping[int, Character]) -> SafeString:
+def hides_other_readers(entry: Entry) -> bool:
+    """Those who were given a handout together do not learn of each other."""
+    return entry.data.get("event") == "handout_given_to" and len(entry.data["heroes"]) > 1
+
+
+def event_line(
+    entry: Entry, rules: RuleSet, characters: Mapping[int, Character], privy: bool = False
+) -> SafeString:
+    """Only the entry's author and the GMs are `privy`."""
     data, name = entry.data, entry.data["event"]
+    if hides_other_readers(entry) and not privy:
+        name = "handout_given_apart"
     values: dict[str, Any] = {
         key: word(rules, key, value) if isinstance(value, str) else value
         for key, value in data.items()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests import props
@@ -96,3 +98,18 @@ def test_a_secret_is_not_written_into_one_that_was_given_meanwhile(wind, letter)
     answer = wind.master.send(stale, url, body="It is forged")
     assert (answer.status_code, fresh(letter).body) == (422, "Come at *once*")
     assert "Who reads it: Anna" in answer.text
+
+
+@pytest.mark.parametrize("gm_looks_first", [True, False])
+def test_two_who_get_it_at_once_do_not_learn_of_each_other(wind, letter, gm_looks_first):
+    wind.ann.get(wind.url)
+    wind.post(wind.main, None, "A courier comes.")
+    props.give(wind, letter, wind.anna, wind.boris)
+    if gm_looks_first:
+        wind.master.get(wind.url)
+    for url in ("/inbox/", wind.url, f"{wind.url}update/?since=0", f"{wind.home}?q=letter"):
+        text = wind.ann.page(url).text
+        assert "Letter" in text
+        assert not re.search(r"handout to|for ann, bo", text)
+    assert "The GM gives a handout Not everyone gets this." in wind.ann.page(wind.url).text
+    assert "gives a handout to Anna, Boris for ann, bo" in wind.master.page(wind.url).text
