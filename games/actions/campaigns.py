@@ -12,7 +12,8 @@ from django.utils.translation import gettext
 from games.access.viewer import viewer_for
 from games.actions import deadlines, facts, indexing, news, notices, play
 from games.actions.change import Change, IdempotencyKey, commit_action, earlier_result, keep_receipt
-from games.actions.characters import fit_tracks, record, refilled_tracks, set_track
+from games.actions.characters import record, refilled_tracks, set_track
+from games.actions.refitting import refit_sheets
 from games.actions.traits import Traits
 from games.models import (
     Campaign,
@@ -108,7 +109,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
         notices.about_waits(change, "move", Wait.objects.filter(campaign=campaign, shown=True))
     _convert_sheets(change, chosen)
     if campaign.sheet != sheet:
-        fit_tracks(change, sheet, for_good=True)
+        refit_sheets(change, sheet)
     play.catch_up_scenes(change)
     change.recheck_sockets()
     change.update_pages()

@@ -1,7 +1,7 @@
 """Sheets: writing, approving and deleting them (C1-C5)."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,9 @@ from games.actions.traits import Traits, vet_limits, vet_traits
 from games.models import Campaign, Character, Entry, Scene, SheetChange
 from games.models.characters import COLOURS
 from games.models.moderation import LogAction
+from games.queries.heroes import hero_of
 from games.queries.roster import roster
+from games.rules.notation.names import with_new_names
 from games.rules.refusal import Refusal
 from games.rules.sheet import SheetSpec
 from games.rules.tracks import Track
@@ -201,12 +203,31 @@ def _save_traits(
     if not change.viewer.is_gm and (character.unfilled or (submit and not character.accepted)):
         unseen = character.status == Status.DRAFT
         vet_limits(change.campaign, traits, allowed=Traits() if unseen else stored)
+    if "skills" in edited:
+        rename_in_rolls(change.campaign.sheet, character, _renamed_skills(stored, traits))
     for name in edited:
         record(change, character, name, before[name], edits[name])
         getattr(character, name).all().delete()
         for row in getattr(traits, name):
             row.pk, row.character = None, character
             row.save(force_insert=True)
+
+
+def _renamed_skills(old: Traits, new: Traits) -> dict[str, str]:
+    """A skill has no id, so one is renamed if a new name stands where a lost one stood."""
+    had, has = ([skill.name for skill in traits.skills] for traits in (old, new))
+    pairs = zip(had, has, strict=True) if len(had) == len(has) else ()
+    return {was: now for was, now in pairs if was not in has and now not in had}
+
+
+def rename_in_rolls(old: SheetSpec, character: Character, new_names: Mapping[str, str]) -> None:
+    """Its named rolls follow the numbers that they name. The caller saves the character."""
+    if new_names and character.named_rolls:
+        hero = hero_of(character, old, (), character.skills.all())
+        character.named_rolls = [
+            roll | {"formula": with_new_names(hero, roll["formula"], new_names)}
+            for roll in character.named_rolls
+        ]
 
 
 def record(change: Change, character: Character, name: str, before: object, after: object) -> None:
@@ -242,29 +263,6 @@ def refilled_tracks(campaign: Campaign, character: Character) -> list[Track]:
     """Those that refill and are not full, as they will be."""
     tracks = (character.track(spec) for spec in campaign.sheet.tracks if spec.refills)
     return [track.refilled() for track in tracks if track.refilled() != track]
-
-
-def fit_tracks(change: Change, old: SheetSpec, for_good: bool) -> None:
-    """The rules have changed: store each new track at its start, and record what a range moves.
-
-    Unless that is `for_good`, the stored number stays, and counts again once it is within range.
-    """
-    before = {spec.key: spec for spec in old.tracks}
-    for character in change.campaign.characters.filter(is_npc=False):
-        stored = []
-        for spec in change.campaign.sheet.tracks:
-            track, is_new = character.track(spec), spec.key not in character.tracks
-            was = character.track(before[spec.key]).value if spec.key in before else track.value
-            if was != track.value and not is_new:
-                record(change, character, spec.key, was, track.value)
-                values = {"before": str(was), "after": str(track.value)}
-                news.tell_of_track(change, character, spec, "set", **values)
-            if is_new or for_good:
-                stored.append(track)
-        if (tracks := character.tracks_with(*stored)) != character.tracks:
-            character.tracks = tracks
-            character.save(update_fields=["tracks"])
-        change.update_sheet_pages(character.pk)
 
 
 def as_judged(character: Character) -> dict[str, str]:

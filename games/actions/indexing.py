@@ -113,7 +113,7 @@ def render_parts(owner: Owner) -> list[str]:
         case Page():
             return [unplaced(text, in_page=True) for text in (owner.body, owner.gm_part)]
         case Character():
-            texts = (owner.appearance, owner.biography, owner.gear, *owner.texts.values())
+            texts = (owner.appearance, owner.biography, owner.gear, *_fields_on_sheet(owner))
             return ["".join(map(unplaced, texts)), unplaced(owner.secret)]
         case Pin():
             return [escape(owner.label)]
@@ -126,6 +126,11 @@ def render_parts(owner: Owner) -> list[str]:
         case Prep():
             return [unplaced(owner.text, in_page=True)]
     return [unplaced(owner.text)]
+
+
+def _fields_on_sheet(character: Character) -> Iterator[str]:
+    """The text of a field that the GM has removed is still stored, but nobody sees it."""
+    return (character.texts.get(field.key, "") for field in character.campaign.sheet.texts)
 
 
 def _targets(html: str) -> Iterator[Target]:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 
 from games.actions import news, play
 from games.actions.change import Change
-from games.actions.characters import fit_tracks
+from games.actions.refitting import refit_sheets
 from games.actions.versions import Fact, Facts
 from games.models import Campaign, Character, Scene
 from games.models.moderation import LogAction
@@ -77,7 +77,7 @@ def _save(change: Change, book: Book, confirmed: str) -> str:
         raise unseen
     campaign.rule_settings = {**campaign.rule_settings, RULEBOOK: book}
     campaign.save(update_fields=["rule_settings"])
-    fit_tracks(change, old_sheet, for_good=False)
+    refit_sheets(change, old_sheet)
     change.log(LogAction.RULES, campaign)
     players = (c.player_id for c in roster(campaign).characters.values() if not c.is_npc)
     news.tell(change, players, "rules_changed", campaign.rules_url)

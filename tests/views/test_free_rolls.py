@@ -82,3 +82,10 @@ def test_a_stale_list_replaces_nothing_unseen(wind):
     stale = wind.ann.page(url).form()
     name(wind, wind.master, name0="Curse", formula0="d4")
     assert "Curse: d4" in wind.ann.send(stale, url, name0="Axe", formula0="d8").text
+
+
+def test_a_named_roll_follows_a_renamed_skill(wind):
+    sheet = wind.anna.get_absolute_url()
+    wind.ann.submit(f"{sheet}rolls/", name0="Lunge", formula0="d10+Sword")
+    wind.master.submit(f"{sheet}edit/", "sheet", **{"skills-0-name": "Sabre"})
+    assert "Lunge d10+Sabre" in wind.ann.page(sheet).text

@@ -112,10 +112,11 @@ def test_a_removed_counter_comes_back_with_its_numbers(table):
     assert "health 2/6" in table.sheet_text()
 
 
-def test_lowering_a_counters_most_lowers_it_on_the_record(table):
+def test_a_lowered_most_is_on_the_record_and_overwrites_no_value(table):
     table.define("counters", 1, start=1, most=2)
+    assert "Health 2/2" in table.sheet_text()
     table.define("counters", 1, most=6)
-    assert "Health 2/6" in table.sheet_text()
+    assert "Health 5/6" in table.sheet_text()
     assert table.anna.changes.filter(field="counter1", before="5", after="2").exists()
     assert "Anna: Health 5 → 2." in table.ann.page("/inbox/").text
 
@@ -170,3 +171,20 @@ def test_a_scene_is_applied_for_and_closed(table):
     table.master.submit(scene.get_absolute_url(), "decide", verdict="open")
     table.master.submit(f"{scene.get_absolute_url()}close/")
     assert fresh(scene).status == "closed"
+
+
+def test_a_named_roll_follows_a_renamed_counter(table, dice):
+    table.ann.submit(f"{table.anna.get_absolute_url()}rolls/", name0="Last", formula0="d6+health")
+    table.define("counters", 1, name="Hit points")
+    dice.queue([1])
+    table.ann.submit(table.url, "post", body="I hold on.", roll="Last")
+    assert table.last(kind="roll").roll.result == 6
+
+
+def test_a_removed_fields_text_is_not_found_until_the_field_returns(table):
+    table.define("fields", "new1", name="Fear")
+    table.ann.submit(f"{table.anna.get_absolute_url()}edit/", "sheet", field1="spiders")
+    assert table.anna.get_absolute_url() in table.bo.page(f"{table.home}?q=spider").source
+    for line, name, is_found in ((1, "", False), ("new1", "Fear", True)):
+        table.define("fields", line, name=name)
+        assert ("spiders" in table.bo.page(f"{table.home}?q=spider").text) == is_found

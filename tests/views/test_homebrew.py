@@ -272,7 +272,36 @@ def test_a_declared_free_roll_follows_the_sheet_while_it_can(table, dice, name, 
     assert Roll.objects.get().result == total
 
 
-def test_the_gm_is_warned_of_a_named_roll_that_a_new_name_breaks(table):
+@pytest.mark.parametrize(
+    ("typed", "names", "followed"),
+    [
+        ("d20 + nerve", ["Cool head"], "d20 + Cool head"),
+        ("d6+Nerve*2-Force", ["Force", "Nerve"], "d6+Force*2-Nerve"),
+        ("2к6+Nerve", ["Выдержка"], "2к6+Выдержка"),
+        ("d20+Nerve", ["d6"], "d20+Nerve"),
+    ],
+)
+def test_a_named_roll_follows_renamed_stats(table, typed, names, followed):
+    table.ann.submit(f"{table.anna.get_absolute_url()}rolls/", name0="Dare", formula0=typed)
+    edit(table, "sheet", **{f"stats-{row}-name": name for row, name in enumerate(names)})
+    assert fresh(table.anna).formulas == {"Dare": followed}
+
+
+def test_the_gm_is_warned_of_a_named_roll_whose_stat_is_removed(table):
     table.ann.submit(f"{table.anna.get_absolute_url()}rolls/", name0="Dare", formula0="d20+Nerve")
-    effects = edit(table, "sheet", **{"stats-0-name": "Cool"})
+    rules = saved(table)
+    effects = load(table, rules | {"stats": rules["stats"][1:]})
     assert "Anna: the roll “Dare” uses “Nerve”, and will need mending." in effects
+
+
+def test_a_stat_that_returns_with_a_narrower_range_promises_no_old_values(table):
+    rules = saved(table)
+    nerve, *others = rules["stats"]
+    load(table, rules | {"stats": [nerve | {"high": 4}, *others]})
+    set_track(table.anna, NERVE, 4)
+    load(table, rules | {"stats": others})
+    effects = load(table, rules)
+    assert "Anna: “Nerve” will count as 3, and not 4." in effects
+    assert "the values that it had" not in effects
+    load(table, rules | {"stats": [nerve | {"high": 4}, *others]})
+    assert "Nerve 4" in sheet(table).replace("+", "")

@@ -11,7 +11,7 @@ from games.rules.homebrew.definition import (
     Track,
     in_use,
 )
-from games.rules.names import fold, same_name
+from games.rules.names import fold
 from games.rules.rulebook import Sheet
 from games.rules.translatable import Phrase, _
 
@@ -55,9 +55,8 @@ def _on_sheets(old: Definition, new: Definition, sheets: Sequence[Sheet]) -> Ite
     before = {entry.id: entry for entry in in_use(old.entries)}
     for entry in new.entries:
         was, named = before.get(entry.id), {"name": entry.name}
-        if was and (entry.removed or not same_name(was.name, entry.name)):
-            yield from _on_named_rolls(was.name, sheets)
         if was and entry.removed:
+            yield from _on_named_rolls(was.name, sheets)
             message = _(
                 "“%(name)s” leaves the sheets. Its values are kept, and return if you add it again."
             )
@@ -74,10 +73,29 @@ def _on_named_rolls(name: str, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
                 yield Phrase(message, {"hero": sheet.name, "roll": roll, "name": name})
 
 
+def _on_return(entry: Entry, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
+    named = {"name": entry.name}
+    misfits = [
+        {"hero": sheet.name, "before": stored, "after": entry.spec.holding(stored).value}
+        for sheet in sheets
+        if isinstance(entry, Stat | Track)
+        and (stored := sheet.numbers.get(entry.key, entry.spec.start)) not in entry.spec.values
+    ]
+    if not misfits:
+        yield Phrase(_("“%(name)s” returns to the sheets, with the values that it had."), named)
+        return
+    yield Phrase(_("“%(name)s” returns to the sheets, but its range is now narrower."), named)
+    message = _(
+        "%(hero)s: “%(name)s” will count as %(after)s, and not %(before)s. "
+        "A wider range brings it back."
+    )
+    yield from (Phrase(message, named | misfit) for misfit in misfits)
+
+
 def _on_entry(was: Entry | None, entry: Entry, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
     named = {"name": entry.name}
     if was is None and any(entry.key in {**sheet.numbers, **sheet.texts} for sheet in sheets):
-        yield Phrase(_("“%(name)s” returns to the sheets, with the values that it had."), named)
+        yield from _on_return(entry, sheets)
     elif was is None and isinstance(entry, Stat | Track):
         start = {"start": entry.spec.start}
         yield Phrase(_("“%(name)s” is added to every sheet, at %(start)s."), {**named, **start})

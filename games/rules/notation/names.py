@@ -1,7 +1,11 @@
 """What a character's formulas may name: their numbers, and the rolls that they have named."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+
 from games.rules.names import fold
-from games.rules.notation.reader import Names, read_rolls
+from games.rules.notation.formula import handfuls_of
+from games.rules.notation.reader import Names, read_rolls, renamed
 from games.rules.refusal import Refusal
 from games.rules.state import Hero
 from games.rules.translatable import Verbatim, _
@@ -18,6 +22,18 @@ def _numbers_of(hero: Hero) -> dict[str, int]:
 
 def names_of(hero: Hero) -> Names:
     return {**hero.named_rolls, **_numbers_of(hero)}
+
+
+def with_new_names(hero: Hero, formula: str, new_names: Mapping[str, str]) -> str:
+    """A formula that is broken already, or in which a new name would be read as dice, is kept."""
+    numbers = _numbers_of(hero)
+    with suppress(Refusal):
+        followed = renamed(formula, numbers, new_names)
+        [was] = read_rolls(formula, numbers)
+        [now] = read_rolls(followed, {new_names.get(n, n): value for n, value in numbers.items()})
+        if handfuls_of(now.formula) == handfuls_of(was.formula):
+            return followed
+    return formula
 
 
 def vet_named_roll(hero: Hero, name: str, formula: str) -> None:

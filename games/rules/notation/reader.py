@@ -61,9 +61,7 @@ def read_rolls(text: str, names: Names | None = None, declared: bool = False) ->
     """
     if len(text) > LONGEST_TEXT:
         raise _too_long(LONGEST_TEXT)
-    # A name with no letter in it would stand for a number or a sign.
-    known = {fold(n): (n, value) for n, value in (names or {}).items() if re.search(_LETTER, n)}
-    text = unicodedata.normalize("NFC", text).translate(str.maketrans(_TYPOGRAPHY))
+    text, known = _plainly(text), _known(names or {})
     rolls: list[FreeRoll] = []
     for part in filter(str.strip, _each_roll(text, known)):
         opening = _OPENING.match(part)
@@ -82,6 +80,28 @@ def read_rolls(text: str, names: Names | None = None, declared: bool = False) ->
         message = _("With rerolls and explosions, that would come to over %(most)s dice.")
         raise Refusal("dice_limits", message, most=MOST_THROWS)
     return rolls
+
+
+def renamed(formula: str, names: Names, new_names: Mapping[str, str]) -> str:
+    """One roll, with other names where it has some of `names`, and otherwise as it was typed."""
+    text = _plainly(formula).strip()
+    opening = _OPENING.match(text)
+    assert opening is not None
+    reader = _Reader(text, _known(names))
+    reader.at = opening.end()
+    reader.sum()
+    for start, end, name in reversed(reader.names):
+        text = text[:start] + new_names.get(name, text[start:end]) + text[end:]
+    return text
+
+
+def _plainly(text: str) -> str:
+    return unicodedata.normalize("NFC", text).translate(str.maketrans(_TYPOGRAPHY))
+
+
+def _known(names: Names) -> _Known:
+    """A name with no letter in it is left out, as it would stand for a number or a sign."""
+    return {fold(name): (name, value) for name, value in names.items() if re.search(_LETTER, name)}
 
 
 def _each_roll(text: str, known: _Known) -> Iterator[str]:
@@ -173,6 +193,7 @@ class _Reader:
         self.text, self.known = text, known
         self.at = self.depth = self.operands = 0
         self.labels: list[str] = []
+        self.names: list[tuple[int, int, str]] = []
         self.dice: list[TypedDice] = []
 
     def roll(self) -> FreeRoll:
@@ -301,6 +322,7 @@ class _Reader:
         return _name_at(self.text, self.at, self.known)
 
     def named(self, end: int, name: str, meaning: int | str) -> Formula:
+        self.names.append((self.at, end, name))
         self.at = end
         if isinstance(meaning, int):
             return Number(meaning, _as_name(name))
