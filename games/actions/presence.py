@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from games.actions import news, play, waits
 from games.actions.change import Change
-from games.models import Entry, Membership, Scene, Wait
+from games.models import Entry, Membership, News, Scene, Wait
 from games.queries.snapshot import scene_snapshot
 from games.rules import absence, engine
 from games.rules.frame.steps import CONFLICT_OVER, STEP_ENDS
@@ -34,6 +34,8 @@ def miss_deadlines(change: Change, late: list[Wait]) -> None:
             kind = "marked_away" if user in leaving else "missed"
             leaving.discard(user)
             cost = _what_came_of(wait, before)
+            if cost:  # One line says both, in place of any that the event has made by itself.
+                News.objects.filter(user=user, entry=cost).delete()
             scene_title = str(wait.scene)
             news.tell(change, [user], kind, wait.url, entry=cost, move=wait.kind, scene=scene_title)
 

@@ -224,7 +224,7 @@ class DeadlineForm(AwayForm):
     )
     recall = TicksField(
         label=_("Wait again for"),
-        help_text=_("They missed a deadline, and are marked as away."),
+        help_text=_("They missed a deadline, and are no longer awaited."),
     )
 
     def __init__(self, data: Any, absentees: dict[Membership, bool]) -> None:

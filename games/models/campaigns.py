@@ -151,8 +151,8 @@ class Membership(models.Model):
     muted = models.BooleanField(_("muted"), default=False)
     away = models.BooleanField(_("away"), default=False)
     away_until = models.DateTimeField(null=True, db_index=True)
-    missed_deadline = models.DateTimeField(null=True)  # The latest that marked them away.
-    last_acted = models.DateTimeField(default=timezone.now, editable=False)  # To within an hour.
+    missed_deadline = models.DateTimeField(null=True)  # The latest that counted against them.
+    last_acted = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         verbose_name = _("member")

@@ -14,7 +14,7 @@ class Wait(models.Model):
     about = models.CharField(max_length=200, blank=True)  # For narration, what it came of.
     url = models.CharField(max_length=200)
     urgency = models.PositiveSmallIntegerField(default=5)
-    forfeits = models.BooleanField(default=False)  # Missing its deadline marks the player away.
+    forfeits = models.BooleanField(default=False)  # Play goes on without it once it is late.
     shown = models.BooleanField(default=False)  # Everyone in the scene may know of it.
     since = models.DateTimeField()
     due = models.DateTimeField(null=True)

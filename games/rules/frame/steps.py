@@ -69,6 +69,7 @@ def end_conflict(turn: Turn, winner: int | None) -> None:
     else:
         kind = "conflict_taken" if conflict.duel else ("conflict_won", "conflict_lost")[winner]
         turn.emit(kind, step_id=step_id, heroes=heroes_on(conflict, winner))
+        turn.tell(part.hero for part in conflict.parts if turn.hero(part.hero).away)
     turn.stand_alone()
     turn.set(conflict=None)
 
