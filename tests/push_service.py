@@ -80,7 +80,7 @@ class _Handler(BaseHTTPRequestHandler):
         status, headers = device.answers.pop(0) if device.answers else (201, {})
         if _signer(self.headers["Authorization"], service.origin) != device.site_key:
             status = 403
-        elif len(sealed) > 4096:
+        elif len(sealed) > 3070:  # As for Firefox on Android.
             status = 413
         elif "TTL" not in self.headers or self.headers["Content-Encoding"] != "aes128gcm":
             status = 400

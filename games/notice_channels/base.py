@@ -131,6 +131,10 @@ class ChatService(ABC):
         """Where a GM goes to choose the chat, while it has no address."""
         return ""
 
+    def command_for(self, chat: GroupChat) -> str:
+        """What a GM sends in one of the group's topics, to have our messages come there."""
+        return ""
+
 
 def without_mentions(text: str) -> str:
     return text.replace("@", "@\N{ZERO WIDTH SPACE}")

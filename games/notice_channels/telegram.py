@@ -16,6 +16,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone, translation
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from games.models import DutyState, GroupChat, Notice, User
@@ -36,6 +37,7 @@ MOST_UNITS = 4096
 POLL_SECONDS = 25
 LEASE = timedelta(seconds=POLL_SECONDS + 35)
 GROUP_CODE_LASTS = timedelta(days=1)
+_TOPIC_ERRORS = ("TOPIC_CLOSED", "TOPIC_DELETED", "message thread not found")
 _this_process = secrets.token_hex(8)
 
 
@@ -78,6 +80,8 @@ class Telegram(NoticeChannel):
 
 
 class TelegramGroup(ChatService):
+    """An address is the group's id and, for a topic other than General, a slash and the topic's."""
+
     key, name = "tg_group", "Telegram"
 
     def is_on(self) -> bool:
@@ -86,15 +90,23 @@ class TelegramGroup(ChatService):
     def link_for(self, chat: GroupChat) -> str:
         return _deep_link("startgroup", chat.code) if chat.created > _oldest_code() else ""
 
+    def command_for(self, chat: GroupChat) -> str:
+        name, code = _bot_name(), _moving_code(chat) if chat.address else chat.code
+        return f"/start@{name} {code}" if name else ""
+
     def send(self, chat: GroupChat, text: str, link: str) -> float:
+        group, _slash, topic = chat.address.partition("/")
+        where = {"message_thread_id": int(topic)} if topic else {}
         try:
-            _say(int(chat.address), without_mentions(text), link)
+            _say(int(group), without_mentions(text), link, **where)
         except _Moved as moved:
             GroupChat.objects.filter(pk=chat.pk).update(address=moved.to)
             raise TryLater("the group has become a supergroup", 1, alone=True) from None
         except TryLater as error:
             # Telegram limits each group by itself.
-            raise TryLater(str(error), error.seconds, alone=bool(error.seconds)) from None
+            raise TryLater(
+                str(error), error.seconds, alone=error.alone or bool(error.seconds)
+            ) from None
         return 0
 
 
@@ -107,15 +119,26 @@ def _oldest_code() -> datetime:
     return timezone.now() - GROUP_CODE_LASTS
 
 
-def _deep_link(parameter: str, code: str) -> str:
+def _moving_code(chat: GroupChat) -> str:
+    """It moves a linked chat to another topic of its group, and changes with each move."""
+    digest = salted_hmac("openphase.topic", f"{chat.pk} {chat.address}", algorithm="sha256")
+    return digest.hexdigest()[:16]
+
+
+def _bot_name() -> str:
     bot = DutyState.objects.filter(name="telegram bot").first()
-    return f"https://t.me/{bot.holder}?{parameter}={code}" if bot and code else ""
+    return bot.holder if bot else ""
 
 
-def _say(chat_id: int | None, text: str, link: str) -> None:
+def _deep_link(parameter: str, code: str) -> str:
+    name = _bot_name()
+    return f"https://t.me/{name}?{parameter}={code}" if name and code else ""
+
+
+def _say(chat_id: int | None, text: str, link: str, **more: Any) -> None:
     # With no parse_mode, what people wrote stays plain text.
     options = {"is_disabled": True}
-    call("sendMessage", chat_id=chat_id, text=fit(text, link), link_preview_options=options)
+    call("sendMessage", chat_id=chat_id, text=fit(text, link), link_preview_options=options, **more)
 
 
 def call(method: str, **parameters: Any) -> Any:
@@ -140,6 +163,8 @@ def call(method: str, **parameters: Any) -> Any:
         raise ChatGone(reason)
     if moved_to := reply.get("parameters", {}).get("migrate_to_chat_id"):
         raise _Moved(moved_to)
+    if any(words in reason for words in _TOPIC_ERRORS):
+        raise TryLater(reason, alone=True)  # Until it is reopened, or a GM chooses another.
     if method == "sendMessage" and reply.get("error_code") in (400, 403):
         raise Undeliverable(reason)
     raise TryLater(reason, reply.get("parameters", {}).get("retry_after"))
@@ -190,7 +215,9 @@ def _answer(message: dict[str, Any]) -> None:
     command, _space, code = message.get("text", "").partition(" ")
     chat = message.get("chat", {})
     if command.partition("@")[0] == "/start" and chat.get("type") in ("group", "supergroup"):
-        _link_group(chat, code)
+        # A reply in General has a thread too, which is not one that can be sent to.
+        topic = message.get("message_thread_id") if message.get("is_topic_message") else None
+        _link_group(chat, topic, code.strip())
     if command != "/start" or chat.get("type") != "private":
         return
     user = User.objects.filter(telegram_code=code).first() if code else None
@@ -208,13 +235,18 @@ def _answer(message: dict[str, Any]) -> None:
         call("sendMessage", chat_id=chat["id"], text=text)
 
 
-def _link_group(group: dict[str, Any], code: str) -> None:
+@transaction.atomic
+def _link_group(group: dict[str, Any], topic: int | None, code: str) -> None:
     """A command that is not ours gets no answer: the group may have other bots."""
-    unlinked = GroupChat.objects.filter(service=TelegramGroup.key, created__gt=_oldest_code())
-    with transaction.atomic():
-        chat = unlinked.filter(code=code).first() if code else None
-        linked = {"address": str(group["id"]), "title": group.get("title", "")[:200], "code": ""}
-        if chat and unlinked.filter(pk=chat.pk, code=code).update(**linked):
-            Notice.objects.create(
-                chat=chat, channel=chat.service, kind="test", next_try=timezone.now()
-            )
+    chats = GroupChat.objects.filter(service=TelegramGroup.key)
+    here = chats.filter(Q(address=group["id"]) | Q(address__startswith=f"{group['id']}/"))
+    chat = next((linked for linked in here if _moving_code(linked) == code), None)
+    if code and not chat:
+        chat = chats.filter(code=code, created__gt=_oldest_code()).first()
+    if chat and chats.filter(pk=chat.pk, address=chat.address).update(
+        address=f"{group['id']}/{topic}" if topic else str(group["id"]),
+        title=group.get("title", "")[:200],
+        code="",
+        rests_until=None,
+    ):
+        Notice.objects.create(chat=chat, channel=chat.service, kind="test", next_try=timezone.now())

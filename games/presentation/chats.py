@@ -28,6 +28,7 @@ class ChatPart:
     connection: Connection | None
     link_asked_for: bool
     link: str
+    command: str
 
 
 def _part(campaign: Campaign, service: ChatService) -> ChatPart:
@@ -37,8 +38,9 @@ def _part(campaign: Campaign, service: ChatService) -> ChatPart:
         connection = Connection(chat.pk, chat.title, chat.last_sent, chat.error, waiting)
     version = version_of(facts.of_chat(campaign, service))
     link = service.link_for(chat) if chat and not connection else ""
+    command = service.command_for(chat) if chat and (connection or link) else ""
     return ChatPart(
-        service.key, service.name, service.is_on(), version, connection, bool(chat), link
+        service.key, service.name, service.is_on(), version, connection, bool(chat), link, command
     )
 
 

@@ -313,3 +313,41 @@ def test_the_owner_sees_a_chats_trouble_without_its_address(wind, discord):
     page = Person("owner", is_superuser=True).page("/admin/site/")
     assert "Discord answered 502" in page.text
     assert "hookmarker" not in page.source
+
+
+def say_in_topic(table, bot, topic, group=-7, **more):
+    """Sends the command that the GM's page shows."""
+    command = re.search(r"/start@phase_bot [\w-]+", table.master.page(f"{table.home}chats/").source)
+    message = {"text": command[0], "chat": {"id": group, "type": "supergroup"}}
+    message |= {"message_thread_id": topic, "is_topic_message": True, **more}
+    bot.updates = [{"update_id": 1000 + len(bot.calls), "message": message}]
+    telegram.poll()
+    queue.deliver("tg_group")
+
+
+def destinations(bot):
+    return [(message["chat_id"], message.get("message_thread_id")) for message in bot.messages]
+
+
+@pytest.mark.parametrize(("is_topic", "thread"), [(True, 12), (False, None)])
+def test_a_group_is_linked_in_the_topic_where_the_command_is_sent(wind, bot, is_topic, thread):
+    add_bot_to_group(wind, bot)
+    say_in_topic(wind, bot, 12, is_topic_message=is_topic)
+    wind.add_scene("The ford", [])
+    queue.deliver("tg_group")
+    assert destinations(bot) == [(-7, thread)] * 2
+
+
+@pytest.mark.parametrize("trouble", ["TOPIC_CLOSED", "message thread not found"])
+def test_lines_wait_while_their_topic_is_closed_and_follow_to_another(wind, bot, trouble):
+    add_bot_to_group(wind, bot, -7)
+    telegram.poll()
+    wind.add_scene("The ford", [])
+    bot.errors = [{"error_code": 400, "description": f"Bad Request: {trouble}"}]
+    queue.deliver("tg_group")
+    assert trouble in wind.master.page(f"{wind.home}chats/").text
+    say_in_topic(wind, bot, 5, group=-8)
+    assert bot.messages == []
+    say_in_topic(wind, bot, 12)
+    assert set(destinations(bot)) == {(-7, 12)}
+    assert "The ford" in bot.messages[1]["text"]

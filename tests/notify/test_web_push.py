@@ -117,7 +117,7 @@ def test_it_holds_nothing_that_its_reader_may_not_see(wind, phone):
 def test_a_long_message_is_cut_to_fit_and_keeps_its_link(letter):
     device, link = Device(""), "https://a.b/" + "c" * 200
     content = channel.content(Message(letter * 500, letter * 5000, link))
-    assert len(keys.encrypt(content, device.fields["p256dh"], device.fields["auth"])) <= 4096
+    assert len(keys.encrypt(content, device.fields["p256dh"], device.fields["auth"])) <= 3070
     assert json.loads(content)["link"] == link
     assert json.loads(content)["body"].endswith(f"{letter}…")
 
@@ -134,7 +134,7 @@ def test_a_subscription_that_has_ended_is_dropped(wind, phone, laptop, status):
     assert not Notice.objects.exists()
 
 
-@pytest.mark.parametrize("status", [429, 500, 503])
+@pytest.mark.parametrize("status", [406, 429, 500, 503])
 def test_only_the_device_that_failed_is_tried_again(wind, phone, laptop, hours_pass, status):
     phone.answers = [(status, {"Retry-After": "soon"})]
     start_and_deliver(wind)
@@ -177,6 +177,15 @@ def test_a_refusal_drops_the_notice_and_is_logged_without_the_address(wind, phon
     assert f"answered {status} Not for /send/…" in caplog.text
     assert not Notice.objects.exists()
     assert PushSubscription.objects.exists()
+
+
+@pytest.mark.parametrize(("status", "kept"), [(200, 1), (400, 0)])
+def test_microsofts_reason_is_read_from_its_headers(wind, phone, caplog, status, kept):
+    state = "channelthrottled" if kept else "dropped"
+    phone.answers = [(status, {"X-WNS-STATUS": state, "X-WNS-ERROR-DESCRIPTION": "Not today"})]
+    start_and_deliver(wind)
+    assert f"{state} Not today" in caplog.text
+    assert Notice.objects.count() == kept
 
 
 # Where it may be sent

@@ -12,7 +12,8 @@ from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePrivateKey
 
-MOST_BYTES = 3993  # Encrypted, this makes the 4096 that every service must take.
+# Encrypted, this makes 2,800. Services must take 4,096, but Firefox on Android gets under 3,070.
+MOST_BYTES = 2697
 _TOKEN_SECONDS = 6 * 3600
 
 

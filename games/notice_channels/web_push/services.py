@@ -21,6 +21,9 @@ from games.notice_channels.web_push import keys
 TIMEOUT = 10
 KEPT_SECONDS = 24 * 3600  # How long a service holds a push for a device that is off.
 REST_AFTER_SILENCE, LONGEST_REST = 60, 24 * 3600
+_THROTTLED = 406  # Microsoft's service answers so, where others answer 429.
+_BUSY = (_THROTTLED, 408, 429)
+_MICROSOFTS_REASONS = ("X-WNS-Status", "X-WNS-Error-Description")  # Its answers have no body.
 # Stricter than a URL may be, so that no parser can read another host out of it.
 _ENDPOINT = re.compile(r"(https?://[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})*(?::[0-9]{1,5})?)/[!-~]*")
 
@@ -54,7 +57,7 @@ def hand_over(device: PushSubscription, content: bytes) -> bool:
     if status in (404, 410):
         return False
     reason = f"{origin} answered {status} {words}".strip()
-    if status not in (408, 429) and status < 500:
+    if status not in _BUSY and status < 500:
         raise Undeliverable(reason)
     if seconds := _seconds(retry_after):
         _rest(device_rest, seconds)
@@ -75,14 +78,16 @@ def _post(origin: str, device: PushSubscription, content: bytes) -> tuple[int, s
         },
     )
     try:
-        with open_without_redirects(request, TIMEOUT) as answer:
-            return answer.status, "", ""
+        answer = open_without_redirects(request, TIMEOUT)
     except urllib.error.HTTPError as refusal:
-        with refusal:
-            words = " ".join(refusal.read(4096).decode(errors="replace").split())
-        # The words are logged, and may repeat the device's address.
-        words = re.sub(r"[\w%:+=-]{32,}", "…", words)[:200]
-        return refusal.code, refusal.headers.get("Retry-After", ""), words
+        answer = refusal
+    with answer:
+        body = answer.read(4096).decode(errors="replace") if answer.status >= 300 else ""
+    said = (*(answer.headers.get(name, "") for name in _MICROSOFTS_REASONS), body)
+    # The words are logged, and may repeat the device's address.
+    words = re.sub(r"[\w%:+=-]{32,}", "…", " ".join(" ".join(said).split()))[:200]
+    throttled = answer.headers.get("X-WNS-Status") == "channelthrottled"  # Even with a 200.
+    return _THROTTLED if throttled else answer.status, answer.headers.get("Retry-After", ""), words
 
 
 def _seconds(retry_after: str) -> float | None:
