@@ -1,6 +1,7 @@
 """Taking a deleted account's name out of what others wrote."""
 
 import re
+import time
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -8,11 +9,13 @@ from typing import Any
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
+from games.access.viewer import as_referee
 from games.actions import indexing, timeline
-from games.actions.change import Change
+from games.actions.change import Change, commit_action
 from games.markup.inline import AT_NAME
 from games.models import (
     Advance,
+    Campaign,
     Clue,
     Entry,
     Episode,
@@ -31,15 +34,17 @@ from games.models.mergeable import Mergeable
 from games.rules.names import fold
 
 NOBODY = "…"
+BATCH = 10
+PAUSE = 0.05  # Seconds between batches, in which others can take the lock.
 _TYPED = ("body", "ooc", "gm_note")
 _RENDERED = ("html", "ooc_html", "gm_note_html")
 
 
-def _eraser(change: Change, user: User) -> Callable[[str], str]:
+def _eraser(campaign: Campaign, user: User) -> Callable[[str], str]:
     """Mentions go, and so do quote headings, unless a character bears the same name."""
     name = user.username
     heading = re.compile(rf"""(?<=\[)((?i:quote)=)["']?{re.escape(name)}["']?(?=\])""")
-    is_character = change.campaign.characters.filter(name=name).exists()
+    is_character = campaign.characters.filter(name=name).exists()
 
     def erase(text: str) -> str:
         text = AT_NAME.sub(
@@ -73,17 +78,10 @@ def _erased(row: object, fields: tuple[str, ...], erase: Callable[[str], str]) -
     return {name: value for name, value in values.items() if value != getattr(row, name)}
 
 
-def erase_name(change: Change, user: User) -> None:
-    campaign, erase = change.campaign, _eraser(change, user)
+def erase_name(campaign: Campaign, user: User) -> None:
+    """Texts are searched without the campaign's lock, and rewritten under it a few at a time."""
+    erase = _eraser(campaign, user)
     entries = Entry.objects.filter(scene__campaign=campaign).alias(said=Cast("data", TextField()))
-    for entry in entries.filter(_might_name(user, *_TYPED, "said")).select_related("scene"):
-        fields = _erased(entry, (*_TYPED, *_RENDERED, "data"), erase)
-        if fields:
-            only_note = fields.keys() <= {"gm_note", "gm_note_html"}
-            timeline.touch(
-                change, entry, only={entry.author_id or 0} if only_note else None, **fields
-            )
-            timeline.reindex(change, entry)
     records = LogRecord.objects.filter(campaign=campaign)
     records.filter(subject=user.username).update(subject="—")
     tables: tuple[tuple[QuerySet[Any], tuple[str, ...]], ...] = (
@@ -99,15 +97,35 @@ def erase_name(change: Change, user: User) -> None:
         (Advance.objects.filter(character__campaign=campaign), ("message",)),
         (News.objects.filter(campaign=campaign), ("reason",)),
     )
-    for rows, names in tables:
-        for row in rows.filter(_might_name(user, *names)):
-            if erased := _erased(row, names, erase):
-                rows.filter(pk=row.pk).update(**erased)
-                if isinstance(row, Clue | Page | Handout | Prep | Note):
-                    indexing.index_text(change, rows.get(pk=row.pk), as_stored=True)
+    suspects = [
+        (entries.filter(_might_name(user, *_TYPED, "said")), (*_TYPED, *_RENDERED, "data")),
+        *((rows.filter(_might_name(user, *names)), names) for rows, names in tables),
+        (campaign.scenes.filter(status=Scene.Status.OPEN), ("play",)),
+    ]
+    for rows, names in suspects:
+        found = [row.pk for row in rows.iterator(100) if _erased(row, names, erase)]
+        for start in range(0, len(found), BATCH):
+            time.sleep(PAUSE if start else 0)
+            batch = rows.filter(pk__in=found[start : start + BATCH])
+            commit_action(as_referee(campaign), _erase_in, batch, names, erase)
     for rows, _names in tables:
         if issubclass(rows.model, Mergeable):
-            rows.update(earlier_texts=[])
-    for scene in campaign.scenes.filter(status=Scene.Status.OPEN).only("play"):
-        if erased := _erased(scene, ("play",), erase):
-            Scene.objects.filter(pk=scene.pk).update(**erased)
+            for pk in list(rows.exclude(earlier_texts=[]).values_list("pk", flat=True)):
+                rows.filter(pk=pk).update(earlier_texts=[])
+
+
+def _erase_in(
+    change: Change, rows: QuerySet[Any], names: tuple[str, ...], erase: Callable[[str], str]
+) -> None:
+    for row in rows:
+        if not (erased := _erased(row, names, erase)):
+            continue
+        if isinstance(row, Entry):
+            only_note = erased.keys() <= {"gm_note", "gm_note_html"}
+            timeline.touch(change, row, only={row.author_id or 0} if only_note else None, **erased)
+            timeline.reindex(change, row)
+            continue
+        stored = rows.model.objects.filter(pk=row.pk)
+        stored.update(**erased)
+        if isinstance(row, Clue | Page | Handout | Prep | Note):
+            indexing.index_text(change, stored.get(), as_stored=True)

@@ -137,15 +137,20 @@ class AccountAdmin(Listed, UserAdmin[User]):
             owners.set_owner(request.user, stored, not stored.is_superuser)
         return None
 
+    def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        accounts.end_sockets(obj.pk)  # Django calls this once it has set a password too.
+        return super().log_change(request, obj, message)
+
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """The stock page would list related rows, from campaigns that the owner has not opened."""
         return [str(user) for user in objs], {}, set(), []
 
-    def delete_view(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
-        # The stock view takes any POST at all for consent.
-        if request.method == "POST" and request.POST.get("post") != "yes":
+    def delete_view(self, request: HttpRequest, object_id: str, *args: Any) -> HttpResponse:
+        """The stock view would delete in one long transaction, and take any POST for consent."""
+        user = self.get_object(request, object_id) if self.has_delete_permission(request) else None
+        if not (user and request.method == "POST"):
+            return super().delete_view(request, object_id, *args)
+        if request.POST.get("post") != "yes":
             raise sent.malformed()
-        return super().delete_view(request, *args, **options)
-
-    def delete_model(self, request: HttpRequest, obj: User) -> None:
-        accounts.delete_account(obj)
+        accounts.delete_account(user)
+        return self.response_delete(request, str(user), user.pk)

@@ -8,6 +8,7 @@ from functools import partial
 
 from django.db import DatabaseError, close_old_connections
 
+from games.actions import sign_outs
 from games.actions.copies import is_copy
 from games.notice_channels.base import TryLater
 from games.notice_channels.registry import channels_on, chat_services_on
@@ -19,6 +20,7 @@ INTERVAL, AFTER_FAILURE = 2, 15
 
 def start() -> None:
     repeat("deadlines", clock.tick)
+    repeat("sign-outs", sign_outs.carry_out, sign_outs.INTERVAL)
     repeat("indexing", upgrade.index_old_texts, interval=3600)
     for channel in channels_on():
         repeat(channel.key, _watched(channel.key, partial(queue.deliver, channel.key)))

@@ -4,7 +4,8 @@ from contextlib import ExitStack
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.server import Remote, frames
+from tests.cast import Person
+from tests.server import Remote, frames, openphase
 
 
 def test_a_socket_checks_the_origin_and_the_membership(demo):
@@ -80,3 +81,24 @@ def test_limits_are_refused_at_once(launch):
             raw.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\n" + framing)
             assert raw.recv(100).startswith(b"HTTP/1.1 413")
     assert marta.send(form, body="x" * 3_000_000).status_code == 413
+
+
+def test_a_password_set_on_the_command_line_ends_the_accounts_sockets(launch):
+    server = launch(REDIS_URL="")
+    scene = server.demo["wind"]["scene"]
+    marta, osip = server.play_as("marta"), server.play_as("osip")
+    typing = "import getpass; getpass.getpass = lambda prompt: 'quite another secret'; "
+    run = "from django.core.management import call_command; call_command('changepassword', 'marta')"
+    with marta.socket(f"{scene}?push=en") as ended, osip.socket(scene) as other:
+        done = openphase("shell", "-c", typing + run, "--data-dir", server.folder, **server.env)
+        assert "changed successfully" in done.stdout
+        with pytest.raises(ConnectionClosed, match="4403"):
+            ended.recv(10)
+        assert frames(other) == []
+
+
+def test_a_password_set_by_the_owner_ends_the_accounts_sockets(wind, sockets):
+    owner, new = Person("owner", is_superuser=True), "quite another secret"
+    socket = sockets.connect(wind.ann, f"{wind.url}?push=en")
+    owner.submit(f"/admin/games/user/{wind.ann.user.pk}/password/", password1=new, password2=new)
+    assert socket.close_code == 4403
