@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from allauth.mfa.models import Authenticator
 from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
-from django.db.models import Count, Q, Sum
+from django.db.models import BigIntegerField, Count, ExpressionWrapper, F, Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -94,7 +94,10 @@ def _channels(owner: User) -> list[Channel]:
 
 def site_state(owner: User, page: object) -> SiteState:
     campaigns = Campaign.objects.filter(staged_by=None)
-    sizes = campaigns.annotate(size=Sum("pictures__size", default=0)).order_by("-size", "pk")
+    used = Sum("pictures__size", default=0) + F("imported_bytes")
+    sizes = campaigns.annotate(size=ExpressionWrapper(used, BigIntegerField())).order_by(
+        "-size", "pk"
+    )
     rows, pager = page_of(
         sizes.values_list("pk", "title", "listed", "size"), page, CAMPAIGNS_A_PAGE
     )
@@ -109,6 +112,7 @@ def site_state(owner: User, page: object) -> SiteState:
         _channels(owner),
         [Stored(*row) for row in rows],
         pager,
-        Picture.objects.aggregate(size=Sum("size", default=0))["size"],
+        Picture.objects.aggregate(size=Sum("size", default=0))["size"]
+        + campaigns.aggregate(size=Sum("imported_bytes", default=0))["size"],
         settings.CAMPAIGN_STORAGE_BYTES,
     )

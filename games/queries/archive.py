@@ -18,7 +18,8 @@ from games.access.visibility import (
     visible_notes,
     visible_scenes,
 )
-from games.models import Campaign, Character, Entry, Episode, Prep, Roll, Scene
+from games.markup.gm_text import as_gms_wrote_it
+from games.models import Campaign, Character, Entry, Episode, Page, Prep, Roll, Scene
 from games.queries.former_players import FormerPlayers
 from games.queries.heroes import hero_of
 from games.queries.roster import PROSE_FIELDS, roster
@@ -122,11 +123,18 @@ def _head(viewer: Viewer, former: FormerPlayers, in_archive: bool) -> dict[str, 
     }
 
 
+def _gm_body(page: Page) -> dict[str, str]:
+    history = page.versions.reverse().values_list("body", "by_player")
+    return {"gm_body": as_gms_wrote_it(history.iterator(20))}
+
+
 def exported_world(viewer: Viewer) -> dict[str, Any]:
     campaign = viewer.campaign
+    edited = set(campaign.pages.filter(versions__by_player=True).values_list("pk", flat=True))
     return {
         "pages": [
             pick(page, "id title body gm_part audience parent position")
+            | (_gm_body(page) if page.pk in edited else {})
             for page in campaign.pages.order_by("pk")
         ],
         "handouts": [

@@ -67,4 +67,5 @@ def referring_to(found: QuerySet[Reference], most: int) -> tuple[list[WorldText]
 
 
 def storage_used(campaign: Campaign) -> int:
-    return int(campaign.pictures.aggregate(size=Sum("size", default=0))["size"])
+    pictures = campaign.pictures.aggregate(size=Sum("size", default=0))["size"]
+    return int(pictures) + campaign.imported_bytes

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from games.actions.characters import new_character
 from games.actions.pages import MOST_PAGES
@@ -147,6 +148,16 @@ class World:
     def page(self, data: Data) -> Page:
         page = built(Page, data, "title body gm_part audience position", campaign=self.staging)
         page.save()
+        if "gm_body" in data:  # Its history then tells the players' edits from the GMs' text.
+            same = {
+                "title": page.title,
+                "gm_part": page.gm_part,
+                "audience": page.audience,
+                "saved": timezone.now(),
+            }
+            prepared = built(Page, {"body": data["gm_body"]}, "body").body
+            page.versions.create(body=prepared, is_original=True, **same)
+            page.versions.create(body=page.body, by_player=True, for_players=True, **same)
         return page
 
     def place_page(self, data: Data) -> None:

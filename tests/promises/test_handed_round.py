@@ -10,7 +10,7 @@ import pytest
 from games.actions import pages, scenes
 from tests import props
 from tests.cast import fresh
-from tests.importing import downloaded, unzipped
+from tests.importing import downloaded, imported, unzipped
 from tests.promises.test_secrets import secrets_in
 from tests.promises.world import World, body_of, marker
 
@@ -120,3 +120,12 @@ def test_an_open_page_goes_as_its_gms_wrote_it(wind, edits, prepared):
     wind.campaign.memberships.filter(user=wind.ann.user).update(role="co_gm")
     data = json.loads(unzipped(b"".join(adventure_of(wind, wind.main)))["adventure.json"])
     assert data["pages"][0]["body"] == "\n\n".join(prepared)
+
+
+def test_players_edits_are_still_known_as_theirs_after_a_move(wind):
+    rewrite(wind, wind.ann, props.page(wind, "Mill", MILL, audience="open"), f"{MILL}\n\n{GUESS}")
+    campaign = imported(wind.master, downloaded(wind.master, f"{wind.home}export.zip")).campaign
+    assert GUESS in wind.master.page(campaign.pages.get().get_absolute_url()).text
+    wind.home = campaign.get_absolute_url()
+    text = body_of(adventure_of(wind, campaign.scenes.get(status="open")))
+    assert (MILL in text, GUESS in text) == (True, False)

@@ -1,0 +1,48 @@
+"""A page's text without what players have done to it, worked out line by line from its history."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+Phrase = tuple[str, ...]
+
+
+def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
+    """Each version, from the oldest, is a text and whether a player saved it."""
+    kept: list[str] = []
+    before: set[str] = set()
+    of_gms, of_players = {""}, set[str]()
+    for text, by_player in versions:
+        lines = text.split("\n")
+        new = set(lines) - of_gms - of_players
+        if by_player:
+            of_players |= new
+        else:
+            # A new line that repeats words of a player's line which has just gone is a rewording.
+            reworded = _phrases((before - set(lines)) & of_players) - _phrases(kept)
+            of_players |= {line for line in new if reworded & _phrases([line])}
+            of_gms |= new - of_players
+            kept = _with_restored([n for n in lines if n not in of_players], kept, before)
+        before = set(lines)
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip("\n")
+
+
+def _phrases(lines: Iterable[str]) -> set[Phrase]:
+    """Each run of three words."""
+    worded = (re.findall(r"\w+", line.casefold()) for line in lines)
+    return {run for words in worded for run in zip(words, words[1:], words[2:], strict=False)}
+
+
+def _with_restored(lines: list[str], earlier: list[str], seen_by_gm: set[str]) -> list[str]:
+    """Puts back those `earlier` lines that a player had changed or deleted before the GM's edit."""
+    present, anchor = set(lines) - {""}, None
+    following: dict[str | None, list[str]] = defaultdict(list)
+    for line in earlier:
+        if line in present:
+            anchor = line
+        elif line and line not in seen_by_gm:
+            following[anchor] += ["", line, ""]
+    restored = following.pop(None, [])
+    for line in lines:
+        restored += [line, *following.pop(line, ())]
+    return restored
