@@ -17,6 +17,7 @@ from games.models import (
     Entry,
     Handout,
     Map,
+    Membership,
     Note,
     Page,
     Picture,
@@ -30,6 +31,16 @@ Row = TypeVar("Row", bound=Model)
 
 def campaign(visitor: Visitor, pk: int) -> Viewer:
     return admit(viewer_for(get_object_or_404(Campaign, pk=pk), visitor))
+
+
+def game_on_offer(visitor: Visitor, pk: int) -> tuple[Viewer, str]:
+    """A campaign whose pitch the visitor may read, and the status of their membership, if any."""
+    viewer = viewer_for(get_object_or_404(Campaign, pk=pk), visitor)
+    own = Membership.objects.filter(campaign=pk, user=viewer.user_id or 0)
+    standing = own.values_list("status", flat=True).first() or ""
+    if not (viewer.member or viewer.campaign.is_recruiting or standing == Membership.Status.ASKING):
+        raise Http404
+    return viewer, standing
 
 
 def as_insider(viewer: Viewer) -> Viewer:

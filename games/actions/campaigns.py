@@ -100,7 +100,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     if rested and not campaign.rests:
         campaign.resumed = change.now
     campaign.save()
-    if "description" in edits:
+    if edits.keys() & {"description", "pitch"}:
         indexing.index_text(change, campaign)
     if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
         deadlines.follow_pace(change, pace)

@@ -117,7 +117,9 @@ def render_parts(owner: Owner) -> list[str]:
             return ["".join(map(unplaced, texts)), unplaced(owner.secret)]
         case Pin():
             return [escape(owner.label)]
-        case Place() | Campaign():
+        case Campaign():
+            return [unplaced(owner.description) + unplaced(owner.pitch)]
+        case Place():
             return [unplaced(owner.description)]
         case Map():
             return [unplaced(f"![]({picture_address(owner.picture_id)})")]

@@ -1,6 +1,7 @@
 """Pictures are stored before the campaign is locked, as a remote storage may be slow."""
 
 import logging
+import re
 import secrets
 from collections.abc import Iterable
 from contextlib import suppress
@@ -21,9 +22,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.access.viewer import Viewer
-from games.actions import news
+from games.actions import news, timeline
 from games.actions.change import Change
-from games.models import Character, Draft, Picture, Scene
+from games.markup.rendered import without_picture
+from games.models import Character, Draft, Entry, Picture, Reference, Scene
 from games.queries.disk import require_disk_room
 from games.queries.roster import roster
 from games.queries.world import storage_used
@@ -36,6 +38,7 @@ picture_stored = Signal()  # Gives `name`. Its form may yet be refused, and the 
 NewFile = str | None
 """The stored name of a new picture, "" to remove the old one, or None to keep it."""
 
+_RENDERED = ("html", "ooc_html", "gm_note_html")
 UNSENT_SHARE = 0.1  # Of a quota, for each person.
 IN_TEXTS = "pictures"  # The folder of those that are no portrait or banner.
 
@@ -164,8 +167,29 @@ def delete_picture(change: Change, picture: Picture) -> str:
     if picture.uploader_id in roster(change.campaign).usernames:
         home = change.campaign.get_absolute_url()
         news.tell(change, [picture.uploader_id], "picture_deleted", home)
+    _take_out_of_entries(change, picture)
+    change.update_table()
     picture.delete()
     return reverse("pictures", args=[change.campaign.pk])
+
+
+def _take_out_of_entries(change: Change, picture: Picture) -> None:
+    """A page that is open has the picture already, and lets it go only if its entry changes."""
+    showing = Reference.objects.filter(
+        campaign=change.campaign, kind=Reference.Kind.PICTURE, target=picture.key
+    )
+    markup = re.compile(rf"!\[([^\[\]]*)\]\([^()\s]*/pictures/{picture.key}/[^()\s]*\)")
+    for entry in Entry.objects.filter(pk__in=showing.values("entry")).select_related("scene"):
+        rendered = {name: without_picture(getattr(entry, name), picture.key) for name in _RENDERED}
+        # An event repeats a clue or a handout, whose text is rendered when it is read.
+        data = {k: markup.sub(r"\1", v) if isinstance(v, str) else v for k, v in entry.data.items()}
+        only_in_note = (entry.html, entry.ooc_html, entry.data) == (
+            rendered["html"],
+            rendered["ooc_html"],
+            data,
+        )
+        only = {entry.author_id or 0} if only_in_note else None
+        timeline.touch(change, entry, only=only, data=data, **rendered)
 
 
 def _unsent() -> QuerySet[Picture]:

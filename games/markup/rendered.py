@@ -90,4 +90,15 @@ def for_a_screen(html: str, pictures_at: str) -> str:
     """Nothing there can be followed or unfolded, and its pictures have addresses of their own."""
     html = _LINK_OR_FOLD.sub("", without_spoilers(html).replace("</summary>", "<br>"))
     html = html.replace(' loading="lazy">', ">").replace('<table tabindex="0">', "<table>")
-    return PICTURE.sub(rf'<img src="{pictures_at}pictures/\1/"', html)
+    return with_pictures_at(html, pictures_at)
+
+
+def with_pictures_at(html: str, address: str) -> str:
+    """For a reader who is let in by that address, and not as a member."""
+    return PICTURE.sub(rf'<img src="{address}pictures/\1/"', html)
+
+
+def without_picture(html: str, key: str) -> str:
+    """Its description takes its place."""
+    link = rf'(<a class="picture" href="/pictures/{key}/whole/"[^>]*>)?'
+    return re.sub(rf'{link}<img src="/pictures/{key}/" alt="([^"]*)"[^>]*>(?(1)</a>)', r"\2", html)

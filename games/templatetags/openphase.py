@@ -20,7 +20,7 @@ from lucide.templatetags.lucide import lucide
 
 from games.forms.pictures import picture_limit
 from games.markup import prose as markup
-from games.markup.rendered import plain, without_spoilers
+from games.markup.rendered import plain, with_pictures_at, without_site_links, without_spoilers
 from games.models import Entry, User
 from games.models.labels import said, translated
 from games.queries import inbox
@@ -132,6 +132,12 @@ def holds(chosen: Any, value: Any) -> bool:
 def prose(text: str, campaign_id: int = 0) -> SafeString:
     """With no campaign, a [[link]] is only its words."""
     return mark_safe(markup.stored_prose(text, campaign_id))
+
+
+@register.filter
+def prose_for_outsiders(text: str, address: str) -> SafeString:
+    """For the page at this address, whose readers can open nothing of the campaign's own."""
+    return mark_safe(with_pictures_at(without_site_links(prose(text)), address))
 
 
 @register.filter

@@ -1,14 +1,13 @@
 """Finding a game: the list of those with free seats, and asking to join one."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games.access.viewer import Viewer, viewer_for
+from games.access import fetch
 from games.actions import members
 from games.forms.campaigns import JoinForm
-from games.models import Campaign, Membership
 from games.presentation import finding
 from games.views.errors import explain
 from games.views.respond import form_page, posted, submit_action
@@ -19,21 +18,15 @@ def listing(request: HttpRequest) -> HttpResponse:
     return render(request, "finding/games.html", {"found": finding.games(request.GET.dict())})
 
 
-def _standing(viewer: Viewer) -> str:
-    own = Membership.objects.filter(campaign=viewer.campaign, user=viewer.user_id or 0)
-    return own.values_list("status", flat=True).first() or ""
-
-
 @require_http_methods(["GET", "HEAD", "POST"])
 def game(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = Campaign.objects.filter(pk=pk).first()
-    viewer = viewer_for(campaign, request.user) if campaign else None
-    standing = _standing(viewer) if viewer else ""
-    if viewer and viewer.member and not viewer.campaign.is_recruiting:
-        return redirect(viewer.campaign)
-    if not (viewer and (viewer.campaign.is_recruiting or standing == Membership.Status.ASKING)):
+    try:
+        viewer, standing = fetch.game_on_offer(request.user, pk)
+    except Http404:
         # The same for a campaign that is private, or is none.
         return explain(request, _("This game has no free seats now."), 404)
+    if viewer.member and not viewer.campaign.is_recruiting:
+        return redirect(viewer.campaign)
     if request.method == "POST" and not viewer.user:
         said = _("You are signed out. Sign in in another tab, then send this again.")
         return explain(request, said, 401, resend=True)

@@ -1,14 +1,24 @@
 """Serving pictures, each to those who may see it."""
 
+from pathlib import PurePath
+
 from django.db.models.fields.files import FieldFile
 from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.utils.cache import get_conditional_response
+from django.utils.http import quote_etag
 from django.views.decorators.http import require_safe
 
 from games.access import fetch
+from games.markup.prose import stored_prose
+from games.markup.rendered import picture_keys
+from games.models import Campaign
 from games.queries.pictures import read_picture
 
 
 def picture_response(picture: FieldFile) -> HttpResponse:
+    """For a portrait or a banner. Its address changes with it, so browsers may keep it."""
     content = read_picture(picture)
     if content is None:
         return HttpResponse(status=503)
@@ -17,6 +27,15 @@ def picture_response(picture: FieldFile) -> HttpResponse:
     # On a shared device, the next to sign in must not be answered from the cache.
     headers = {"Cache-Control": "private, max-age=86400", "Vary": "Cookie"}
     return HttpResponse(content, "image/webp", headers=headers)
+
+
+def revalidated(request: HttpRequest, picture: FieldFile) -> HttpResponseBase:
+    """For a picture in a text. Browsers ask each time, so one that is taken away goes at once."""
+    etag = quote_etag(PurePath(picture.name or "").stem)
+    response = get_conditional_response(request, etag) or picture_response(picture)
+    if response.status_code in (200, 304):
+        response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
+    return response
 
 
 @require_safe
@@ -30,11 +49,28 @@ def scene_picture(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
-def shown(request: HttpRequest, picture_key: str) -> HttpResponse:
-    return picture_response(fetch.picture(request.user, picture_key)[1].file)
+def shown(request: HttpRequest, picture_key: str) -> HttpResponseBase:
+    return revalidated(request, fetch.picture(request.user, picture_key)[1].file)
 
 
 @require_safe
-def whole(request: HttpRequest, picture_key: str) -> HttpResponse:
+def whole(request: HttpRequest, picture_key: str) -> HttpResponseBase:
     picture = fetch.picture(request.user, picture_key)[1]
-    return picture_response(picture.whole or picture.file)
+    return revalidated(request, picture.whole or picture.file)
+
+
+@require_safe
+def in_invitation(request: HttpRequest, token: str, picture_key: str) -> HttpResponseBase:
+    campaign = get_object_or_404(Campaign, invites__token=token)
+    return _shown_in(request, campaign, campaign.description, picture_key)
+
+
+@require_safe
+def in_pitch(request: HttpRequest, pk: int, picture_key: str) -> HttpResponseBase:
+    campaign = fetch.game_on_offer(request.user, pk)[0].campaign
+    return _shown_in(request, campaign, campaign.pitch, picture_key)
+
+
+def _shown_in(request: HttpRequest, campaign: Campaign, text: str, key: str) -> HttpResponseBase:
+    in_text = campaign.pictures.filter(key__in=picture_keys(stored_prose(text)))
+    return revalidated(request, get_object_or_404(in_text, key=key).file)

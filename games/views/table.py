@@ -5,6 +5,7 @@ from typing import Any
 
 import segno
 from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone, translation
@@ -23,7 +24,7 @@ from games.presentation.regions import fields_of
 from games.presentation.table import board, scene_on_table
 from games.queries.exhibits import current_exhibit
 from games.templatetags.openphase import absolute
-from games.views.pictures import picture_response
+from games.views.pictures import picture_response, revalidated
 
 
 @lru_cache(maxsize=64)
@@ -94,12 +95,12 @@ def backdrop(request: HttpRequest, token: str, scene_id: int) -> HttpResponse:
 
 
 @require_safe
-def picture(request: HttpRequest, token: str, picture_key: str) -> HttpResponse:
+def picture(request: HttpRequest, token: str, picture_key: str) -> HttpResponseBase:
     viewer = fetch.table(token)
     found = get_object_or_404(viewer.campaign.pictures, key=picture_key)
     if not sees_picture(viewer, found):
         raise Http404
-    return picture_response(found.whole or found.file)
+    return revalidated(request, found.whole or found.file)
 
 
 @require_safe

@@ -8,10 +8,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from PIL import Image
 
-from games.actions import moderation
+from games.actions import members, moderation
 from games.actions.pictures import forget_unsent
 from games.models import Picture
 from tests import props
+from tests.cast import Person, fresh
 from tests.pictures import encoded
 
 EVERYONE = ("master", "ann", "bo", "watcher", "outsider")
@@ -176,3 +177,42 @@ def test_a_gms_story_has_none_of_the_worlds_secrets(wind):
         b"".join(wind.master.get(f"{wind.home}export.html{q}")) for q in ("?secrets", "?story")
     )
     assert (whole.count(b"hushed"), story.count(b"hushed"), story.count(b"<p>known")) == (4, 0, 1)
+
+
+def test_a_browser_asks_again_for_a_picture_and_is_refused_a_deleted_one(wind):
+    picture = props.picture(wind)
+    wind.post(wind.main, None, props.shown(picture))
+    first = wind.ann.get(address := picture.get_absolute_url())
+    held = {"If-None-Match": first["ETag"]}
+    assert first["Cache-Control"] == "private, no-cache"
+    assert wind.ann.get(address, headers=held).status_code == 304
+    wind.master.submit(f"{address}delete/")
+    assert wind.ann.get(address, headers=held).status_code == 404
+
+
+def test_a_deleted_picture_leaves_the_pages_that_are_open(wind):
+    picture = props.picture(wind)
+    wind.post(wind.main, None, f"Look: {props.shown(picture, 'the mill')}")
+    props.give(wind, props.handout(wind, "Letter", props.shown(picture, "the seal")))
+    cursor = wind.ann.page(wind.url).by_id["entries"]["data-cursor"]
+    wind.master.submit(f"{picture.get_absolute_url()}delete/")
+    update = wind.ann.page(f"{wind.url}update/?since={cursor}")
+    assert ("Look: the mill" in update.text, "the seal" in update.text) == (True, True)
+    assert picture.key not in update.source
+
+
+def test_the_invitation_and_the_pitch_show_their_own_pictures_and_no_others(wind):
+    described, pitched, posted = (props.picture(wind) for _ in range(3))
+    wind.post(wind.main, None, props.shown(posted))
+    texts = {"description": props.shown(described), "pitch": props.shown(pitched)}
+    wind.master.submit(f"{wind.home}settings/", free_seats=1, **texts)
+    wind.run_action(None, members.create_invite, "player")
+    invite, game = wind.campaign.invites.get().get_absolute_url(), f"/games/{wind.campaign.pk}/"
+    for url, own in ((invite, described), (game, pitched)):
+        assert f'src="{url}pictures/{own.key}/"' in Person().page(url).source
+        for picture in (described, pitched, posted):
+            status = Person().get(f"{url}pictures/{picture.key}/").status_code
+            assert status == (200 if picture == own else 404)
+    assert fresh(pitched).sent
+    wind.master.submit(f"{wind.home}settings/", free_seats=0)
+    assert Person().get(f"{game}pictures/{pitched.key}/").status_code == 404
