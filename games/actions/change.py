@@ -14,6 +14,7 @@ from games.access.viewer import Viewer, refreshed_viewer
 from games.access.visibility import sees_scene
 from games.actions.versions import Version
 from games.live import publish
+from games.markup import prose
 from games.models import Campaign, LogRecord, Membership, Receipt, Scene, SheetChange, User
 from games.models.campaigns import tick_at
 from games.models.moderation import LogAction
@@ -24,6 +25,8 @@ from games.rules.translatable import _
 Action = Callable[..., str | None]
 """Takes a Change first. May return the address of what it made."""
 AnyAction = TypeVar("AnyAction", bound=Action)
+SHORT_TEXT = 2000  # Characters, which take too little rendering to give up the lock for.
+MOST_RERUNS = 2
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class IdempotencyKey:
     fields: frozenset[str] = frozenset()  # The names of the fields that it sent.
 
 
+class _NotRendered(Exception):
+    def __init__(self, pages: list[str]) -> None:
+        self.pages = pages
+
+
 class Change:
     def __init__(
         self, viewer: Viewer, reason: str, version: Version, key: IdempotencyKey | None = None
@@ -44,6 +52,7 @@ class Change:
         self.version, self.key = version, key
         self.now = timezone.now()
         self.recorded: list[SheetChange] = []  # What it has put on the sheets' records by hand.
+        self.may_rerun = False
         self._appearance_changed = False
         self._messages: list[publish.Message] = []
 
@@ -58,6 +67,15 @@ class Change:
     def mark_appearance_changed(self) -> None:
         """A name, colour or portrait is changing, so rendered entries are out of date."""
         self._appearance_changed = True
+
+    def render_unlocked(self, *pages: str) -> None:
+        """Renders long texts that no form has vetted, such as two edits joined, without the lock.
+
+        The action is rolled back and run again, so call this before changing any of its arguments.
+        """
+        waiting = [text for text in pages if len(text) > SHORT_TEXT and not prose.is_rendered(text)]
+        if waiting and self.may_rerun:
+            raise _NotRendered(waiting)
 
     def publish(self, message: publish.Message) -> None:
         if message not in self._messages:
@@ -153,6 +171,28 @@ def commit_action(
     version: Version | None = None,
 ) -> str:
     """Run an action. Rows among `args` must have been read with or after the viewer's campaign."""
+    version, reruns = version or Version(), 0
+    while True:
+        try:
+            may_rerun = reruns < MOST_RERUNS
+            return _commit(viewer, action, args, idempotency_key, reason, version, may_rerun)
+        except _NotRendered as needed:
+            for text in needed.pages:
+                prose.unplaced(text, in_page=True)
+        viewer, reruns = refreshed_viewer(viewer), reruns + 1
+        _refresh(args)
+        version.start_over()
+
+
+def _commit(
+    viewer: Viewer,
+    action: Action,
+    args: tuple[Any, ...],
+    idempotency_key: IdempotencyKey | None,
+    reason: str,
+    version: Version,
+    may_rerun: bool,
+) -> str:
     with transaction.atomic():
         locked = Campaign.objects.select_for_update(no_key=True).filter(pk=viewer.campaign.pk)
         stale = locked.values_list("clock", flat=True).get() != viewer.campaign.clock
@@ -161,7 +201,8 @@ def commit_action(
         if stale:
             viewer = refreshed_viewer(viewer)
             _refresh(args)
-        change = Change(viewer, reason, version or Version(), idempotency_key)
+        change = Change(viewer, reason, version, idempotency_key)
+        change.may_rerun = may_rerun
         try:
             if action not in _keeping_state:
                 change.mark_state_changed()

@@ -9,6 +9,7 @@ from games.access.visibility import visible_handouts
 from games.actions import facts, indexing, news, screens, timeline
 from games.actions.change import Change
 from games.actions.names import keep_name
+from games.markup import prose
 from games.models import Character, Entry, Handout, Scene
 from games.queries.roster import roster, scene_readers
 from games.rules.refusal import Refusal
@@ -30,6 +31,9 @@ def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> st
     before = _shown_in_scene(handout)
     history = {"body": handout.earlier_texts}
     edits = change.version.merge_by_lines(facts.of_handout(handout), fields, history, readers=True)
+    change.render_unlocked(body := edits.get("body", handout.body))
+    if body not in (handout.body, fields.get("body")):
+        prose.render_page(body)  # Two edits may each be within the limits, and not when joined.
     handout.remember(handout.body)
     keep_name(handout, edits.get("title"))
     for name, value in {"campaign": change.campaign, **edits}.items():
@@ -80,6 +84,7 @@ def give_handout(change: Change, handout: Handout, scene: Scene | None, giving: 
     giver = None if viewer.is_gm else handout.holders.filter(player=viewer.user_id).first()
     if handout.for_all:
         raise Refusal("has_it", _("Everyone has it already."))
+    change.render_unlocked(handout.body)
     change.version.require_unchanged(facts.of_giving(handout))
     heroes = [hero for hero in _heroes(change) if giving.to_all or hero.pk in giving.heroes]
     if not giving.to_all and (not heroes or len(heroes) < len(giving.heroes)):

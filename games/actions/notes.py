@@ -6,6 +6,7 @@ from games.access.viewer import Viewer
 from games.actions import facts, indexing, news
 from games.actions.change import Change
 from games.actions.versions import rests_on_audience
+from games.markup import prose
 from games.models import Note, Prep, Scene
 from games.queries.roster import roster
 from games.rules.translatable import _
@@ -22,8 +23,11 @@ def save_prep(change: Change, scene: Scene, text: str) -> str:
     prep = prep_of(scene)
     history = {"text": prep.earlier_texts}
     edits = change.version.merge_by_lines(facts.of_prep(prep), {"text": text}, history)
+    change.render_unlocked(joined := edits.get("text", prep.text))
+    if joined not in (prep.text, text):
+        prose.render_page(joined)  # Two edits may each be within the limits, and not when joined.
     prep.remember(prep.text)
-    prep.text = edits.get("text", prep.text)
+    prep.text = joined
     prep.save()
     indexing.index_text(change, prep)
     change.update_pages(scene, only=roster(change.campaign).gm_ids)

@@ -66,6 +66,7 @@ def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]
         change.version.confirm_wider_audience(
             _("This page is for the GMs only. Once you save, everyone will read it.")
         )
+    change.render_unlocked(*(edits.get(name, getattr(page, name)) for name in _TEXTS))
     for name in edits.keys() & set(_TEXTS):
         if edits[name] != typed[name]:
             prose.render_page(edits[name])  # Each edit may be within the limits, and not both.

@@ -82,9 +82,14 @@ class Version:
     """What a form showed to its sender. With `sent` as None there was no form, and all passes."""
 
     def __init__(self, sent: str | None = None, *, may_widen: bool = False) -> None:
+        self._sent, self._may_widen = sent, may_widen
+        self.start_over()
+
+    def start_over(self) -> None:
+        """As it came, for an action that is run again."""
+        sent = self._sent
         self._checks = sent is not None
         self._shown = dict(part.split(".", 1) for part in (sent or "").split(",") if "." in part)
-        self._may_widen = may_widen
         self.kept = ""  # After a merge: what others had changed, and still stands.
 
     def skip_further_checks(self) -> None:

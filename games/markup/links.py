@@ -31,10 +31,10 @@ class Match(IntEnum):
 
 class _Word(NamedTuple):
     forms: frozenset[str]  # If it is read as a nominative.
-    is_invented: bool  # The dictionary has no such nominative.
+    is_known: bool  # The dictionary has it as one.
     roots: frozenset[str]  # The link keys of all that it may be a form of.
     lemmas: frozenset[tuple[str, str]]  # Each a word in the dictionary, with its gender.
-    nominative_of: frozenset[tuple[str, str]]
+    nominative_of: frozenset[tuple[str, str]]  # The known lemmas whose singular it is.
 
 
 def _forms(reading: Any) -> set[str]:
@@ -56,7 +56,7 @@ def _russian(word: str) -> _Word:
     nominative = [reading for reading in found if reading.tag.case == "nomn"]
     return _Word(
         forms=frozenset().union(*map(_forms, nominative)),
-        is_invented=not any(reading.is_known for reading in nominative),
+        is_known=any(reading.is_known for reading in nominative),
         roots=frozenset(map(link_key, set().union(*map(_forms, found)))),
         lemmas=frozenset((r.normal_form, str(r.tag.gender)) for r in nominative),
         nominative_of=frozenset(
@@ -73,13 +73,14 @@ def _is_form(typed: str, word: str) -> bool:
     if not CYRILLIC.search(word):
         short, long = sorted((typed, word), key=len)
         return long in (f"{short}s", f"{short}es", re.sub("y$", "ies", short))
-    forms, is_invented = _russian(word)[:2]
-    if not is_invented:
-        return typed in forms
+    entry = _russian(word)
+    if entry.nominative_of:
+        return typed in entry.forms
+    # It may be an invented name, even if the dictionary has it as another word's plural.
     last = next(letter for letter in _DECLENSIONS if re.search(f"{letter}$", word))
     base = re.sub(f"{last}$", "", word)
     declined = typed.startswith(base) and re.fullmatch(_DECLENSIONS[last], typed[len(base) :])
-    return bool(declined) or (typed in forms and typed != base)
+    return bool(declined) or (typed in entry.forms and (entry.is_known or typed != base))
 
 
 def _stands_alone(typed: str, word: str) -> bool:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from html import escape
+from typing import Any
 
 import cachetools
 import nh3
@@ -45,6 +46,9 @@ _cleaner = nh3.Cleaner(
     link_rel="nofollow noopener noreferrer",
 )
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+_renderings = cachetools.LRUCache[Any, Any](KEPT_CHARACTERS, getsizeof=lambda outcome: outcome[0])
+# Threads that ask for one text at once wait on this for the first to render it.
+_rendering = threading.Condition()
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,12 @@ def imported_prose(text: str, campaign_id: int) -> str:
         return stored_prose(text, campaign_id)
 
 
+def is_rendered(page: str) -> bool:
+    """Whether showing or vetting this page's text would take no rendering."""
+    with _rendering:
+        return _outcome.cache_key(tidy(page), True) in _renderings
+
+
 def _kept(text: str, in_page: bool) -> Prose:
     """A form renders its texts to vet them, so its action need not do so under the lock."""
     _weight, found = _outcome(tidy(text), in_page)
@@ -103,11 +113,7 @@ def _kept(text: str, in_page: bool) -> Prose:
     raise Refusal(found.code, found.message, **found.params)
 
 
-# With `condition`, threads that ask for one text at once wait for the first to render it.
-@cachetools.cached(
-    cachetools.LRUCache(KEPT_CHARACTERS, getsizeof=lambda outcome: outcome[0]),
-    condition=threading.Condition(),
-)
+@cachetools.cached(_renderings, condition=_rendering)
 def _outcome(text: str, in_page: bool) -> tuple[int, Prose | Refusal]:
     """A text's rendering or its refusal, after the room that this takes in the cache."""
     weight = len(text) + 200

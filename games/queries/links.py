@@ -79,27 +79,39 @@ def _rank(named: _Named, how: Match) -> tuple[bool, bool, bool, Match, bool]:
 
 
 def leads(viewer: Viewer, names: Collection[str]) -> dict[str, Lead]:
-    keys = {name: keys_of_forms(name) for name in names}
-    if not keys:
-        return {}
-    filed, spelt = defaultdict(list), defaultdict(list)
-    for key, named in _filed_under(viewer, set().union(*keys.values())):
-        filed[key].append(named)
-        spelt[name_key(named.name)].append(named)
+    """Of very many names that spell no title exactly, only the first are looked up and given."""
+    keys = {name: {link_key(name)} - {""} for name in sorted(names)}
+    filed = list(_filed_under(viewer, set().union(*keys.values()))) if keys else []
+    spelt = _grouped((name_key(named.name), named) for _key, named in filed)
+    others = [name for name in keys if name_key(name) not in spelt]
+    forms = {name: keys_of_forms(name) for name in _first_of(others)}
+    if more := set[str]().union(*forms.values()).difference(*keys.values()):
+        filed += _filed_under(viewer, more)
+    under = _grouped(filed)
 
-    def lead(name: str) -> Lead:
-        alike = (named for key in sorted(keys[name]) for named in filed[key][:MOST_NAMESAKES])
-        ranked = [
-            (_rank(named, how), named.thing)
-            for named in (*spelt[name_key(name)][:MOST_NAMESAKES], *alike)
-            if (how := match(name, named.name)) is not None
-        ]
-        if not ranked:
-            return Lead()
-        best = min(rank for rank, _found in ranked)
-        return Lead(tuple(dict.fromkeys(thing for rank, thing in ranked if rank == best)), best[0])
+    def alike(name: str) -> list[_Named]:
+        return [named for key in sorted(forms[name]) for named in under[key][:MOST_NAMESAKES]]
 
-    return {name: lead(name) for name in names}
+    exact = {name: spelt[name_key(name)][:MOST_NAMESAKES] for name in keys.keys() - others}
+    found = exact | {name: alike(name) for name in forms}
+    return {name: _best(name, candidates) for name, candidates in found.items()}
+
+
+def _grouped(pairs: Iterable[tuple[str, _Named]]) -> dict[str, list[_Named]]:
+    groups = defaultdict(list)
+    for key, named in pairs:
+        groups[key].append(named)
+    return groups
+
+
+def _best(name: str, candidates: list[_Named]) -> Lead:
+    matches = ((named, match(name, named.name)) for named in candidates)
+    ranked = [(_rank(named, how), named.thing) for named, how in matches if how is not None]
+    if not ranked:
+        return Lead()
+    best = min(rank for rank, _found in ranked)
+    things = dict.fromkeys(thing for rank, thing in ranked if rank == best)
+    return Lead(tuple(things), is_doubtful=best[0])
 
 
 def _first_of(names: list[str]) -> list[str]:
@@ -109,13 +121,7 @@ def _first_of(names: list[str]) -> list[str]:
 
 
 def names_leading_nowhere(viewer: Viewer, names: Collection[str]) -> set[str]:
-    """Of very many links that spell no title exactly, only the first are looked up."""
-    if not names:
-        return set()
-    filed = _filed_under(viewer, set(map(link_key, names)) - {""})
-    titles = {name_key(named.name) for _key, named in filed}
-    others = _first_of(sorted(name for name in names if name_key(name) not in titles))
-    return {name for name, lead in leads(viewer, others).items() if not lead.things}
+    return {name for name, lead in leads(viewer, names).items() if not lead.things}
 
 
 def links_to(viewer: Viewer, owner: Linkable) -> QuerySet[Reference] | None:
@@ -130,5 +136,5 @@ def links_to(viewer: Viewer, owner: Linkable) -> QuerySet[Reference] | None:
         return None
     seen = visible_references(viewer, Reference.Kind.LINK, keys)
     typed = seen.order_by("name").values_list("name", flat=True).distinct()[:MOST_WORDS]
-    found = leads(viewer, _first_of(list(typed)))
+    found = leads(viewer, list(typed))
     return seen.filter(name__in=[name for name, lead in found.items() if here in lead.things])

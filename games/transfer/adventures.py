@@ -9,11 +9,11 @@ from django.utils.translation import gettext
 
 from games.access.viewer import Viewer
 from games.markup.addresses import OUR_PICTURE
-from games.markup.prose import stored_page
+from games.markup.prose import unplaced
 from games.markup.rendered import linked_names
-from games.markup.words import link_key
 from games.models import Character, Clue, Entry, PageVersion, Scene
 from games.queries.archive import exported_character, exported_scene, exported_world, file_key, pick
+from games.queries.links import Thing, leads
 from games.queries.roster import PROSE_FIELDS
 from games.sources.ours import ADVENTURE, VERSION
 from games.transfer.archives import picture_files
@@ -35,7 +35,6 @@ _OF_SCENE = (
     "prep",
 )
 _TEXTS = ("body", "gm_part", "text", "prep", *PROSE_FIELDS)
-_ANY_CAMPAIGN = 1  # With none, a [[link]] is rendered as bare words.
 
 
 def _only(data: Data, keys: Sequence[str]) -> Data:
@@ -75,34 +74,35 @@ def _prepared(page: Data, edited_by_players: set[int]) -> Data:
     return data
 
 
-def _links(data: Data) -> set[str]:
-    texts = (data.get(key, "") for key in _TEXTS)
-    pages = (stored_page(text, _ANY_CAMPAIGN) for text in texts)
-    own = {link_key(name) for page in pages for name in linked_names(page)}
-    return own.union(*map(_links, data.get("posts", ())))
+def _links(viewer: Viewer, data: Data) -> set[Thing]:
+    """All that its [[links]] may lead to."""
+    pages = (unplaced(data.get(key, ""), in_page=True) for key in _TEXTS)
+    found = leads(viewer, {name for page in pages for name in linked_names(page)})
+    own = {thing for lead in found.values() for thing in lead.things}
+    return own.union(*(_links(viewer, post) for post in data.get("posts", ())))
 
 
 def _needed(
-    world: dict[str, list[Data]], scenes: list[Data], clues: list[Data]
+    viewer: Viewer, world: dict[str, list[Data]], scenes: list[Data], clues: list[Data]
 ) -> dict[str, list[Data]]:
     """What belongs to the scenes, and whatever that leads to in turn."""
     ids, cast = {scene["id"] for scene in scenes}, {pk for scene in scenes for pk in scene["cast"]}
     cast |= {post["character"] for scene in scenes for post in scene["posts"]}
-    links: set[str] = set().union(*map(_links, (*scenes, *clues)))
+    links: set[Thing] = set().union(*(_links(viewer, row) for row in (*scenes, *clues)))
     pinned: set[int] = set()
     taken: dict[str, list[Data]] = {kind: [] for kind in world}
 
     def is_wanted(kind: str, row: Data) -> bool:
         belongs = row.get("scene") in ids or any(pin["scene"] in ids for pin in row.get("pins", ()))
         listed = row["id"] in {"characters": cast, "pages": pinned}.get(kind, ())
-        return belongs or listed or link_key(row.get("title") or row["name"]) in links
+        return belongs or listed or Thing(kind.removesuffix("s"), row["id"]) in links
 
     left = [(kind, row) for kind, rows in world.items() for row in rows]
     while found := [pair for pair in left if is_wanted(*pair)]:
         left = [pair for pair in left if not is_wanted(*pair)]
         for kind, row in found:
             taken[kind].append(row)
-            links |= _links(row)
+            links |= _links(viewer, row)
             pinned |= {pin["page"] for pin in row.get("pins", ())}
     return taken
 
@@ -128,12 +128,14 @@ def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: 
             for npc in npcs.values()
         ],
         "handouts": [
-            _only(handout, ("scene", "title", "body")) | {"id": number}
-            for number, handout in enumerate(exported["handouts"], start=1)
+            _only(handout, ("scene", "title", "body", "id")) for handout in exported["handouts"]
         ],
         "pages": [_prepared(page, edited) for page in exported["pages"]],
         "maps": [_only(each, ("id", "title", "picture", "pins")) for each in exported["maps"]],
     }
+    taken = world if whole_world else _needed(viewer, world, scenes, clues)
+    for number, handout in enumerate(taken["handouts"], start=1):
+        handout["id"] = number
     return {
         "format": ADVENTURE,
         "version": VERSION,
@@ -141,7 +143,7 @@ def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: 
         **pick(campaign, "ruleset language"),
         "scenes": scenes,
         "clues": clues,
-        **(world if whole_world else _needed(world, scenes, clues)),
+        **taken,
         "clocks": [
             clock | {"filled": clock["filled"] if clock["scene"] in drafts else 0}
             for clock in exported["clocks"]

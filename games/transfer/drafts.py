@@ -4,10 +4,10 @@ from django.db.models import Max
 from django.utils import timezone
 
 from games.actions.pages import MOST_PAGES
-from games.markup.words import link_key
 from games.models import Campaign, Character, Entry, Import, Page, Scene
 from games.models.campaigns import tick_at
 from games.rules.moving import require
+from games.rules.names import name_key
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.sources.report import note
@@ -30,8 +30,8 @@ class DraftWriter:
         self.writer = EntryWriter(pictures.budget, staging, self.home.pk)
         self.same_rules = head.get("ruleset") == staging.ruleset
         self.position = self.home.scenes.aggregate(last=Max("position", default=0))["last"]
-        self.npcs = {link_key(npc.name): npc for npc in self.home.characters.filter(is_npc=True)}
-        self.titles = set(map(link_key, self.home.pages.values_list("title", flat=True)))
+        self.npcs = {name_key(npc.name): npc for npc in self.home.characters.filter(is_npc=True)}
+        self.titles = set(map(name_key, self.home.pages.values_list("title", flat=True)))
 
     def write(self) -> None:
         world = self.world
@@ -49,7 +49,7 @@ class DraftWriter:
         world.each("clocks", self._clock)
 
     def _npc(self, data: Data) -> Character:
-        if known := self.npcs.get(link_key(data["name"])):
+        if known := self.npcs.get(name_key(data["name"])):
             note(self.job.report, "exists", known.name)
             return known
         loses_numbers = bool(data["skills"] or data["talents"]) and not self.same_rules
@@ -58,7 +58,7 @@ class DraftWriter:
         return self.world.character(data, self.same_rules, **unseen)
 
     def _page(self, data: Data) -> Page | None:
-        if link_key(data["title"]) in self.titles:
+        if name_key(data["title"]) in self.titles:
             note(self.job.report, "exists", data["title"][:120])
             return None
         return self.world.page(data | {"audience": Page.Audience.GMS})

@@ -1,16 +1,13 @@
 """Writing out of sight, in a campaign that has no members, a short transaction at a time."""
 
 import time
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Max, Q
 
-from games.access.viewer import as_referee
 from games.actions import indexing, timeline
-from games.actions.change import Change, commit_action, keeps_state
 from games.actions.pictures import delete_files
 from games.markup.prose import imported_prose, tidy
 from games.models import (
@@ -116,12 +113,6 @@ def note_ends(scene_id: int) -> None:
     Scene.objects.filter(pk=scene_id).update(**ends)
 
 
-@keeps_state
-def _index(change: Change, owners: Iterable[Any]) -> None:
-    for owner in owners:
-        indexing.index_text(change, owner, as_stored=True)
-
-
 def index_world(staging: Campaign) -> None:
     for rows in (
         *(
@@ -132,10 +123,7 @@ def index_world(staging: Campaign) -> None:
         Pin.objects.filter(map__campaign=staging),
         Note.objects.filter(investigation__campaign=staging),
     ):
-        owners = list(rows)
-        for start in range(0, len(owners), 10):
-            commit_action(as_referee(staging), _index, owners[start : start + 10])
-            time.sleep(PAUSE)
+        indexing.index_stored(staging, rows)
 
 
 def _stored_bytes(*rows: Entry | Roll | Revision) -> int:

@@ -15,8 +15,7 @@ from games.actions import facts, pages
 from games.forms import sent
 from games.forms.world import PageForm, PageTextForm
 from games.models import Page, PageVersion
-from games.presentation.wiki import page_history, wiki_page
-from games.queries.world import destination
+from games.presentation.wiki import destinations, page_history, wiki_page
 from games.views.respond import (
     Request,
     confirm_action,
@@ -40,9 +39,11 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def follow_link(request: HttpRequest, pk: int) -> HttpResponse:
     viewer, name = fetch.campaign(request.user, pk), request.GET.get("name", "")[:120]
-    if address := destination(viewer, name):
-        return HttpResponseRedirect(address)
-    return render(request, "world/nothing.html", {"viewer": viewer, "name": name}, status=404)
+    found = destinations(viewer, name)
+    if found.sure:
+        return HttpResponseRedirect(found.choices[0].link.url)
+    shown = {"viewer": viewer, "name": name, "found": found}
+    return render(request, "world/named.html", shown, status=200 if found.choices else 404)
 
 
 def _editable(request: Request, pk: int) -> tuple[Viewer, Page]:

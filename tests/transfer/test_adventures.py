@@ -4,7 +4,7 @@ import pytest
 
 from games.models import Campaign, Clue
 from games.transfer.jobs import SAMPLES
-from tests import adventures
+from tests import adventures, props
 from tests.importing import downloaded, finish, imported, unzipped
 from tests.promises.world import World
 from tests.transfer.test_campaigns import comparable
@@ -51,6 +51,23 @@ def test_it_takes_what_its_links_lead_to(wind):
     wind.master.submit(f"{wind.url}prep/", text="Read [[Gate]].")
     data = json.loads(unzipped(saved(wind, wind.main))["adventure.json"])
     assert [page["title"] for page in data["pages"]] == ["Gate", "The keeper"]
+
+
+def test_a_link_takes_along_only_what_it_names(wind):
+    for title in ("Король", "Королева"):
+        props.page(wind, title)
+    props.handout(wind, "Лев")
+    wind.master.submit(f"{wind.url}prep/", text="[[Королеву]] и [[Льва]]")
+    data = json.loads(unzipped(saved(wind, wind.main))["adventure.json"])
+    assert [each["title"] for each in (*data["pages"], *data["handouts"])] == ["Королева", "Лев"]
+
+
+def test_a_page_is_not_skipped_for_one_with_a_name_like_its_own(wind):
+    props.page(wind, "Королева")
+    content, campaign = saved(wind, wind.main, whole_world="on"), other_campaign(wind.master)
+    wind.master.submit(f"{campaign.get_absolute_url()}pages/new/", title="Король", body="Жив")
+    imported(wind.master, content, campaign.get_absolute_url())
+    assert {page.title for page in campaign.pages.all()} == {"Король", "Королева"}
 
 
 def test_the_new_players_see_nothing_of_it(db):

@@ -130,7 +130,7 @@ class Roll(Move):
     kind, label, rule, urgency, prominent = "roll", _("Roll"), "H5", 0, True
 
     def run(self, turn: Turn) -> None:
-        for roll in read_rolls(*declared_dice(turn.play, self.seat)):
+        for roll in read_rolls(*declared_dice(turn.play, self.seat), declared=True):
             turn.announce("roll", self.seat, turn.play.fight.step, **recorded(roll, turn.dice))
         has_rolled(turn, self.seat)
 
