@@ -106,7 +106,7 @@ class Bundle(ExitStack):
             message = _("The zip “%(file)s” has a password or a rare compression. Zip it anew.")
             raise Refusal("unknown", message, file=name)
         unpacked = sum(member.file_size for member in members)
-        if unpacked > max(LARGEST_PIECE, MOST_SWELLING * path.stat().st_size):
+        if unpacked > max(2 * MB, MOST_SWELLING * path.stat().st_size):
             message = _(
                 "The zip “%(file)s” unpacks to over %(most)s times its size, as no game does."
             )

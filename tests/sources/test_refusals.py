@@ -30,7 +30,7 @@ CASES = {
     "version 1, and this one has 2": b'{"format": "openphase-campaign", "version": 2}',
     "100000 tags at most": b"<p>" * 100_001,
     "tags at most. Save": as_json({"response": [{"message": "<p>" * 100_001}]}),
-    "500 times its size": zipped({"a.csv": b"speaker,text\nAnn," + b"&" * 17 * 2**20}),
+    "500 times its size": zipped({"a.csv": b"speaker,text\nAnn," + b"&" * 3 * 2**20}),
     "10 MB at most": b"<p>" * 4_000_000,
 }
 
