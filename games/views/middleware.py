@@ -6,10 +6,13 @@ from contextlib import suppress
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from games.actions.accounts import is_deadlock, is_deleted
 from games.actions.personal import note_device
 from games.actions.versions import Stale
 from games.forms.fields import wording
@@ -111,6 +114,8 @@ class GuardMiddleware(Middleware):
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if _lost_its_account(request, error):
+            return explain(request, _("This account has been deleted, so nothing was saved."), 401)
         if isinstance(error, Refusal):
             status = 403 if error.code == "forbidden" else 422
             return explain(
@@ -133,6 +138,12 @@ class GuardMiddleware(Middleware):
                 resend=True,
             )
         return None
+
+
+def _lost_its_account(request: HttpRequest, error: Exception) -> bool:
+    """Whether it failed because its sender's account was deleted while it was being answered."""
+    missing_row = isinstance(error, IntegrityError | ObjectDoesNotExist) or is_deadlock(error)
+    return bool(missing_row and request.user.pk and is_deleted(request.user.pk))
 
 
 def _holds_a_nul(request: HttpRequest) -> bool:
