@@ -17,7 +17,7 @@ from games.admin.commands import Command
 from games.admin.site import site
 from games.forms import sent
 from games.forms.campaigns import HandOverForm
-from games.forms.fields import OnlyChanges, ProseField, SecretField, TextBox, TextField
+from games.forms.fields import LineField, OnlyChanges, ProseField, SecretField, TextBox, TextField
 from games.models import Character, Claim, Knowledge, Skill, Talent, User
 from games.models.labels import translated
 from games.queries.heroes import hero_of
@@ -73,7 +73,10 @@ class SheetForm(OnlyChanges, forms.ModelForm[Character]):
     )
 
     class Meta:
-        field_classes = dict.fromkeys(_PROSE, ProseField) | {"secret": SecretField}
+        field_classes = dict.fromkeys(_PROSE, ProseField) | {
+            "name": LineField,
+            "secret": SecretField,
+        }
         widgets = dict.fromkeys(_PROSE, TextBox(3))
 
 

@@ -7,12 +7,13 @@ from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import Viewer
 from games.forms import pickers
+from games.forms.fields import LineField
 from games.models import Campaign, Membership, Scene
 from games.models.campaigns import GM_ROLES
 
 
 class AdventureForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=120)
+    title = LineField(label=_("Title"), max_length=120)
     scenes = forms.TypedMultipleChoiceField(
         coerce=int, label=_("Scenes"), widget=forms.CheckboxSelectMultiple
     )

@@ -12,7 +12,7 @@ from games.access.visibility import visible_scenes
 from games.actions.awards import kinds_on_sheet
 from games.actions.stakes import MOST_STAKES
 from games.forms import pickers
-from games.forms.fields import TextBox, TextField
+from games.forms.fields import LineField, TextBox, TextField
 from games.models import Award, Campaign, Character, Stake
 from games.models.labels import translated
 
@@ -32,7 +32,7 @@ def _choices(campaign: Campaign, way: str) -> list[tuple[str, str]]:
 
 class AwardForm(forms.Form):
     what = forms.ChoiceField(label=_("A gain or a loss"))
-    name = forms.CharField(
+    name = LineField(
         label=_("Which one"),
         max_length=80,
         required=False,

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.actions import claims
 from games.forms import pickers
-from games.forms.fields import NamesField, OnlyChanges, ProseField, TextField, TicksField
+from games.forms.fields import LineField, NamesField, OnlyChanges, ProseField, TextField, TicksField
 from games.forms.rule_settings import RowsEditor, choice_field
 from games.models import Campaign, Character, Claim, Membership, Role, Scene, User
 from games.queries.paging import SHORTLIST
@@ -34,6 +34,7 @@ class NewCampaignForm(forms.ModelForm[Campaign]):
     class Meta:
         model = Campaign
         fields = ["title", "ruleset", "language", "description", "public"]
+        field_classes = {"title": LineField}
 
 
 class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
@@ -67,6 +68,7 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
 
     class Meta:
         model = Campaign
+        field_classes = {"title": LineField}
         fields = [
             "title",
             "description",
@@ -148,12 +150,12 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
 
 
 class PlaceForm(forms.Form):
-    name = forms.CharField(label=_("Title"), max_length=80)
+    name = LineField(label=_("Title"), max_length=80)
     description = ProseField(label=_("Description"), required=False, max_length=5000)
 
 
 class ThreadForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=120)
+    title = LineField(label=_("Title"), max_length=120)
 
 
 class HandOverForm(forms.Form):
@@ -178,7 +180,7 @@ class HandOverForm(forms.Form):
 
 
 class InvestigationForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=120)
+    title = LineField(label=_("Title"), max_length=120)
     carry = TicksField(
         label=_("Scenes that go on in it"),
         help_text=_("Their clues move to the new case board. Those of the others stay on the old."),

@@ -16,6 +16,7 @@ from games.actions.characters import SheetEdit, may_edit_traits, next_colour
 from games.actions.pictures import store_picture
 from games.actions.traits import Traits
 from games.forms.fields import (
+    LineField,
     NamesField,
     OnlyChanges,
     ProseField,
@@ -58,7 +59,10 @@ class SheetForm(OnlyChanges, forms.ModelForm[Character]):
     class Meta:
         model = Character
         fields = ["name", "colour", "hidden", *PROSE_FIELDS]
-        field_classes = dict.fromkeys(PROSE_FIELDS, ProseField) | {"secret": SecretField}
+        field_classes = dict.fromkeys(PROSE_FIELDS, ProseField) | {
+            "name": LineField,
+            "secret": SecretField,
+        }
         widgets = {"colour": Swatches, **dict.fromkeys(PROSE_FIELDS, TextBox(3))}
         help_texts = {"secret": _("Only you and the GMs see this.")}
 
@@ -119,7 +123,7 @@ class TracksForm(forms.Form):
 
 
 class SkillRow(forms.Form):
-    name = forms.CharField(
+    name = LineField(
         label=_("Name of the skill"),
         max_length=80,
         required=False,
@@ -135,7 +139,7 @@ class SkillRow(forms.Form):
 
 
 class TalentRow(forms.Form):
-    name = forms.CharField(
+    name = LineField(
         label=_("Name of the talent"),
         max_length=80,
         required=False,

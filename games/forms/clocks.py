@@ -3,12 +3,12 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from games.forms.fields import choice_of
+from games.forms.fields import LineField, choice_of
 from games.models import ProgressClock, Scene
 
 
 class ClockForm(forms.Form):
-    name = forms.CharField(
+    name = LineField(
         label=_("What draws near"),
         max_length=60,
         widget=forms.TextInput({"placeholder": _("The guards are alerted"), "autofocus": True}),

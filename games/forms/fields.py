@@ -8,7 +8,7 @@ from games.forms import sent
 from games.markup import prose
 from games.markup.foreign_tags import refuse_secret_tags
 from games.models.labels import said
-from games.rules.names import distinct_names
+from games.rules.names import distinct_names, without_controls
 from games.rules.refusal import Refusal
 
 
@@ -33,6 +33,13 @@ class WritingBox(forms.Textarea):
     def __init__(self, rows: int, kind: str = "post") -> None:
         super().__init__({"rows": rows, "data-prose": kind})
         self.kind = kind
+
+
+class LineField(forms.CharField):
+    """A title or a name."""
+
+    def to_python(self, value: Any) -> str:
+        return without_controls(super().to_python(value) or "")
 
 
 class TextField(forms.CharField):
@@ -111,7 +118,7 @@ class NamesField(forms.CharField):
         return super().has_changed(self.prepare_value(initial), data)
 
     def clean(self, value: Any) -> list[str]:
-        names = (name.strip() for name in super().clean(value).replace("\n", ",").split(","))
+        names = map(without_controls, super().clean(value).replace("\n", ",").split(","))
         found = distinct_names(filter(None, names))
         if len(found) > 200 or any(len(name) > 80 for name in found):
             raise forms.ValidationError(

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from games.forms.fields import wording
+from games.forms.fields import LineField, wording
 from games.models import Campaign, Character
 from games.queries.heroes import hero_for_formulas
 from games.rules.names import find_name
@@ -29,10 +29,10 @@ class NamedRollsForm(forms.Form):
         ]
         for row in self.rows:
             name, formula = stored[row]
-            self.fields[f"name{row}"] = forms.CharField(
+            self.fields[f"name{row}"] = LineField(
                 label=_("Title"), max_length=LONGEST_NAME, required=False, initial=name
             )
-            self.fields[f"formula{row}"] = forms.CharField(
+            self.fields[f"formula{row}"] = LineField(
                 label=_("Dice"),
                 max_length=LONGEST_FORMULA,
                 required=False,

@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext
 
+from games.forms.fields import LineField
 from games.models.labels import translated
 from games.rules.settings import Choice, Row, Rows
 
@@ -57,11 +58,11 @@ class RowsEditor:
     def _field(self, key: str) -> forms.Field:
         if key == "name":
             label = gettext(self.setting.name_label)
-            return forms.CharField(label=label, max_length=LONGEST_NAME, required=False)
+            return LineField(label=label, max_length=LONGEST_NAME, required=False)
         column = next(column for column in self.setting.columns if column.name == key)
         if column.values is None:
             label = gettext(column.label)
-            return forms.CharField(label=label, max_length=LONGEST_NAME, required=False)
+            return LineField(label=label, max_length=LONGEST_NAME, required=False)
         return forms.IntegerField(
             label=gettext(column.label),
             min_value=column.values[0],

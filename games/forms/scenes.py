@@ -13,6 +13,7 @@ from games.actions.scenes import SceneEdit
 from games.forms import pickers, sent
 from games.forms.awards import EMPTY_STAKES, sent_stakes, stake_rows
 from games.forms.fields import (
+    LineField,
     NamesField,
     OnlyChanges,
     ProseField,
@@ -58,6 +59,7 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
         ]
         field_classes = dict.fromkeys(("risk", "goal", "likely_conflicts"), TextField)
         widgets = {name: TextBox(2) for name in field_classes}
+        field_classes |= {"title": LineField, "place": LineField}
 
     def __init__(self, data: Any, files: Any, viewer: Viewer, scene: Scene | None = None) -> None:
         self.viewer, self.is_new = viewer, scene is None
@@ -201,6 +203,7 @@ class ClueForm(forms.ModelForm[Clue]):
     class Meta:
         model = Clue
         fields = ["scene", "text", "found_by", "spot", "is_key", "ask_first"]
+        field_classes = {"spot": LineField}
         help_texts = {
             "is_key": _("The story depends on it. You are warned if it may be missed."),
             "ask_first": _("The search comes to you as a question, instead of finding it at once."),

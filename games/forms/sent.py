@@ -15,13 +15,14 @@ from games.markup.foreign_tags import refuse_secret_tags
 from games.markup.prose import tidy
 from games.models import Campaign, Draft
 from games.rules.moves import Move
+from games.rules.names import without_controls
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 SomeMove = TypeVar("SomeMove", bound=Move)
 MOST_TEXT = 5000
 MOST_REVISIONS = 200
-_SHORT = {
+_SHORT = {  # The fields that are names, and how long each may be.
     "skill": 80,
     "action": 40,
     "field": 80,
@@ -71,6 +72,8 @@ def number(raw: str) -> int:
 
 def text(data: QueryDict, name: str, *, required: bool = False) -> str:
     value, most = tidy(data.get(name, "")).strip(), _SHORT.get(name, MOST_TEXT)
+    if name in _SHORT:
+        value = without_controls(value)
     if len(value) > most:
         raise Refusal("too_long", _("That field takes %(most)s characters at most."), most=most)
     refuse_secret_tags(value)

@@ -11,7 +11,7 @@ from django.utils.translation import pgettext_lazy
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
 from games.forms import pickers
-from games.forms.fields import PageField, ProseField, WritingBox
+from games.forms.fields import LineField, PageField, ProseField, WritingBox
 from games.forms.pictures import PictureField
 from games.models import Campaign, Character, Page, Pin, Scene
 from games.queries.paging import shortlist
@@ -42,7 +42,7 @@ class PageTextForm(forms.Form):
 class PageForm(PageTextForm):
     field_order = ["title", "body"]
 
-    title = forms.CharField(label=_("Title"), max_length=120)
+    title = LineField(label=_("Title"), max_length=120)
     body = PageField(label=_("Text"), required=False)
     gm_part = PageField(
         label=_("The GM's part"),
@@ -69,7 +69,7 @@ class PageForm(PageTextForm):
 
 
 class HandoutForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=120)
+    title = LineField(label=_("Title"), max_length=120)
     body = PageField(label=_("A text, a picture or both"), widget=WritingBox(8, "page"))
     scene = forms.ModelChoiceField(
         Scene.objects.none(),
@@ -104,7 +104,7 @@ class GiveForm(forms.Form):
 
 
 class MapForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=120)
+    title = LineField(label=_("Title"), max_length=120)
     upload = PictureField(label=_("Picture"), zoomable=True)
     secret = forms.BooleanField(label=_("For the GMs only"), required=False)
 
@@ -123,7 +123,7 @@ class PinForm(forms.Form):
         widget=forms.Select,
         help_text=_("Whoever may not see that does not see the pin either."),
     )
-    label = forms.CharField(
+    label = LineField(
         label=_("Label"),
         max_length=80,
         required=False,
@@ -176,4 +176,4 @@ class NoteForm(forms.Form):
 
 class UploadForm(forms.Form):
     upload = PictureField(label=_("Picture"), zoomable=True, required=True)
-    description = forms.CharField(label=_("Description"), max_length=300, required=False)
+    description = LineField(label=_("Description"), max_length=300, required=False)

@@ -31,6 +31,7 @@ from games.notice_channels.base import (
     cut_to_fit,
     without_mentions,
 )
+from games.rules.names import without_controls
 
 logger = logging.getLogger(__name__)
 MOST_UNITS = 4096
@@ -245,7 +246,7 @@ def _link_group(group: dict[str, Any], topic: int | None, code: str) -> None:
         chat = chats.filter(code=code, created__gt=_oldest_code()).first()
     if chat and chats.filter(pk=chat.pk, address=chat.address).update(
         address=f"{group['id']}/{topic}" if topic else str(group["id"]),
-        title=group.get("title", "")[:200],
+        title=without_controls(group.get("title", ""))[:200],
         code="",
         rests_until=None,
     ):

@@ -14,6 +14,7 @@ from games.models import Campaign, Notice, Scene, Wait
 from games.presentation.situation import awaited
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
+from games.rules.names import without_controls
 from games.templatetags.wording import event_line
 
 NEWS_FOR = timedelta(days=1)
@@ -25,12 +26,17 @@ def compose_for_chat(campaign: Campaign, notices: Sequence[Notice]) -> tuple[str
     scene = notices[0].scene
     if scene is None:
         text = _("This chat will hear when a scene opens, a step ends, or someone is awaited.")
-        return f"{campaign.title}\n{text}", settings.SITE_URL + campaign.get_absolute_url()
+        return _lines(campaign.title, text), settings.SITE_URL + campaign.get_absolute_url()
     if not is_open_to_members(scene):
         return None
     lines = [*_events(campaign, notices), *_waiting(campaign, scene, notices)]
-    text = "\n".join([f"{campaign.title} · {scene}", *lines])
+    text = _lines(f"{campaign.title} · {scene}", *lines)
     return (text, settings.SITE_URL + scene.get_absolute_url()) if lines else None
+
+
+def _lines(*lines: str) -> str:
+    """Nothing that people typed can pass for a line of the site's own."""
+    return "\n".join(map(without_controls, lines))
 
 
 def _events(campaign: Campaign, notices: Sequence[Notice]) -> list[str]:

@@ -12,6 +12,7 @@ from games.notice_channels.base import NoticeChannel, TryLater, Undeliverable
 from games.notice_channels.registry import CHANNELS, CHAT_SERVICES
 from games.notify import chat_queue, outcomes
 from games.notify.messages import compose
+from games.rules.names import without_controls
 
 logger = logging.getLogger(__name__)
 BATCH = 50
@@ -53,5 +54,6 @@ def _send(channel: NoticeChannel, notice: Notice) -> None:
     elif user and user.is_active and wants(user, notice.kind) and channel.reachable([user]):
         with translation.override(user.notice_language), timezone.override(user.notice_zone):
             if message := compose(notice, user):
-                channel.send(user, replace(message, device=notice.device))
+                subject = without_controls(message.subject)
+                channel.send(user, replace(message, subject=subject, device=notice.device))
                 outcomes.note_success(channel.key)

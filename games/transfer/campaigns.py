@@ -35,6 +35,7 @@ from games.queries.snapshot import scene_snapshot
 from games.rules import codec, engine, moving
 from games.rules.frame.steps import CONFLICT_OVER, ROUND_END, STARTS
 from games.rules.moving import require
+from games.rules.names import with_plain_names
 from games.rules.registry import RULESETS
 from games.sources import ours
 from games.sources.report import note
@@ -183,7 +184,7 @@ class Restorer:
                 str(scene),
                 under_way and scene.is_open and "play" not in data,
             )
-            self._state(scene, data.get("play") or {})
+            self._state(scene, with_plain_names(data.get("play") or {}))
 
     def _state(self, scene: Scene, stored: Data) -> None:
         used = scene.entries.aggregate(a=Max("step_id", default=0), b=Max("shown_under", default=0))

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.forms.fields import LineField
 from games.models import Import, Scene
 from games.queries.roster import roster
 from games.rules.names import name_key
@@ -55,7 +56,7 @@ class ChatsForm(forms.Form):
 
 
 class OwnFileForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=120)
+    title = LineField(label=_("Title"), max_length=120)
 
     def __init__(self, data: Any, job: Import) -> None:
         super().__init__(data, initial={"title": job.plan.get("title") or job.found["title"]})
@@ -67,7 +68,7 @@ class OwnFileForm(forms.Form):
 
 
 class PostsForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=120)
+    title = LineField(label=_("Title"), max_length=120)
     ruleset = forms.ChoiceField(
         label=_("Rule set"),
         initial=FOR_ANY_STORY,
@@ -108,7 +109,7 @@ class PostsForm(forms.Form):
         self, row: str, name: str, longest: int, choices: dict[str, Any], chosen: str
     ) -> None:
         label = _("Title") if row.startswith("thread") else _("Name here")
-        self.fields[f"{row}-name"] = forms.CharField(label=label, max_length=longest, initial=name)
+        self.fields[f"{row}-name"] = LineField(label=label, max_length=longest, initial=name)
         self.fields[f"{row}-as"] = forms.ChoiceField(
             label=_("Becomes"), choices=choices, initial=chosen
         )

@@ -12,6 +12,7 @@ from django.urls import NoReverseMatch
 
 from games.markup.prose import MOST_IMPORTED
 from games.rules.moving import require
+from games.rules.names import with_plain_names, without_controls
 from games.sources.dates import YEARS
 from games.sources.messages import damage, damaged_at
 
@@ -54,10 +55,12 @@ def built(model: type[Row], data: Mapping[str, Any], names: str, **fixed: Any) -
 def _value(field: Any, raw: Any) -> Any:
     if isinstance(field, models.JSONField):
         require(not field.has_default() or isinstance(raw, type(field.get_default())))
-        return raw
+        return with_plain_names(raw, field.name)
     require(raw is not None and not isinstance(raw, list | dict))
     value = field.to_python(raw)
-    if isinstance(field, models.TextField):
+    if isinstance(field, models.CharField):
+        value = without_controls(value)
+    elif isinstance(field, models.TextField):
         require(len(value) <= MOST_IMPORTED)
     elif isinstance(value, datetime):
         require(value.tzinfo and value.year in YEARS)

@@ -19,6 +19,7 @@ from games.presentation.biography import biography
 from games.presentation.links import link_to
 from games.presentation.sheets import sheet_page
 from games.queries import inbox
+from games.rules.names import without_controls
 from games.rules.refusal import Refusal
 from games.views.respond import (
     Request,
@@ -110,13 +111,13 @@ def create_npc(request: Request, pk: int) -> HttpResponse:
     """One line makes one: a name, and after a comma whatever describes them."""
     viewer = fetch.campaign(request.user, pk)
     name, _comma, appearance = sent.text(request.POST, "text", required=True).partition(",")
-    if not 0 < len(name.strip()) <= 80:
+    if not 0 < len(name := without_controls(name)) <= 80:
         raise Refusal("bad_name", gettext_noop("Begin with a name of up to 80 characters."))
     return submit_and_answer(
         request,
         viewer,
         characters.create_npc,
-        name.strip(),
+        name,
         appearance.strip(),
         sent.flag(request.POST, "hidden"),
     )

@@ -14,7 +14,7 @@ from games.rules.homebrew.definition import (
     Definition,
     in_use,
 )
-from games.rules.names import same_name
+from games.rules.names import same_name, without_controls
 from games.rules.refusal import Refusal
 from games.rules.translatable import Verbatim, _
 
@@ -76,7 +76,7 @@ class Blank:
 
     def _words(self, text: str) -> str:
         if self.kind == "name":
-            text = " ".join(text.split())
+            text = " ".join(without_controls(text).split())
             if not any(char.isalnum() for char in text):
                 raise Refusal("empty", _("Give it a name."))
         if len(text) > self.longest:

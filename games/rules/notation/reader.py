@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from games.rules.names import fold
+from games.rules.names import fold, without_controls
 from games.rules.notation.formula import (
     D66,
     FUDGE,
@@ -175,7 +175,7 @@ def vet_label(label: str) -> str:
     if len(label) > LONGEST_LABEL:
         message = _("A roll's label takes %(most)s characters at most.")
         raise Refusal("too_long", message, most=LONGEST_LABEL)
-    return label
+    return without_controls(label)
 
 
 def _too_long(most: int) -> Refusal:
