@@ -2,7 +2,7 @@
 
 import re
 
-from django.db import migrations
+from django.db import migrations, models
 
 BREAKS = re.compile(r"[\t-\r\x1c-\x1f\x85\u2028\u2029]+")
 UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -10,6 +10,8 @@ UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\
 NAMES = {
     *("name", "title", "label", "skill", "field", "spot", "action", "place"),
     *("skill_list", "knowledge_list", "found_by", "open_spots"),
+    *("rolled", "failed", "repeat", "second_repeat", "talent", "stat_name", "clock", "changes"),
+    *("track", "risk", "first", "second", "third"),
     *("former_author", "subject", "scene", "arc", "hero"),
 }
 HOLD_NAMES = {"rule_settings", "named_rolls", "play", "data", "pool", "values"}
@@ -30,7 +32,8 @@ def clean(apps, schema_editor):
     for model in apps.get_app_config("games").get_models():
         rows = model._base_manager.using(schema_editor.connection.alias)
         for field in model._meta.fields:
-            if field.name in NAMES | HOLD_NAMES and not field.is_relation:
+            is_short = isinstance(field, models.CharField | models.JSONField)
+            if is_short and field.name in NAMES | HOLD_NAMES:
                 stored = rows.values_list("pk", field.name).iterator(500)
                 changes = [
                     (pk, new) for pk, old in stored if (new := cleaned(old, field.name)) != old
