@@ -85,6 +85,11 @@ def rank(viewer: Viewer) -> Rank:
     return "gm" if viewer.is_gm else "member" if viewer.member else "guest"
 
 
+def reader_tag(viewer: Viewer) -> str:
+    """Changes when the viewer's right to a scene's entries does."""
+    return f"{rank(viewer)}{viewer.user_id or ''}"
+
+
 def _audience(viewer: Viewer) -> Q:
     if viewer.is_gm:
         return Q()

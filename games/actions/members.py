@@ -47,7 +47,8 @@ def accept_invite(change: Change, invite: Invite) -> str:
     row = _own_row(change)
     if row.pk and row.status not in (Status.LEFT, Status.ACTIVE):
         # One whom a GM has turned away, or has yet to answer, is not let in by an old link.
-        row.status = Status.ASKING
+        if row.status != Status.ASKING:
+            row.status, row.message, row.verdict = Status.ASKING, "", ""
         _save(change, row)
         return reverse("inbox")
     if invite.role == Role.CO_GM:
@@ -78,6 +79,7 @@ def ask_to_join(change: Change, message: str) -> str:
 def _save(change: Change, member: Membership) -> str:
     member.save()
     waits.sync_requests(change)
+    change.update_pages(only=[member.user_id])  # What they may see has perhaps changed.
     return _members_page(change)
 
 
@@ -140,8 +142,15 @@ def give_role(change: Change, member: Membership, role: str) -> str:
     return url
 
 
+def _require_active(member: Membership) -> None:
+    if member.status != Status.ACTIVE:
+        raise Refusal("gone", _("%(name)s is no longer in this campaign."), name=str(member))
+
+
 def mute(change: Change, member: Membership, muted: bool) -> str:
     _require_authority(change, member)
+    if muted:
+        _require_active(member)
     member.muted = muted
     if muted:
         return _decide(change, member, LogAction.MUTE, "muted")
@@ -150,6 +159,8 @@ def mute(change: Change, member: Membership, muted: bool) -> str:
 
 def remove(change: Change, member: Membership, ban: bool) -> str:
     _require_authority(change, member)
+    if not ban:
+        _require_active(member)
     _end_membership(change, member, Status.BANNED if ban else Status.REMOVED)
     return _decide(change, member, LogAction.BAN if ban else LogAction.REMOVE, member.status)
 

@@ -6,7 +6,7 @@ from django.db.models import Max
 from django.urls import reverse
 
 from games.access.visibility import may_edit_page, visible_versions
-from games.actions import facts, indexing, news
+from games.actions import facts, indexing, news, screens
 from games.actions.change import Change
 from games.actions.names import keep_name
 from games.actions.versions import rests_on_audience
@@ -41,6 +41,8 @@ def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
     for name, value in {"campaign": change.campaign, **edits}.items():
         setattr(page, name, value)
     page.save()
+    if edits.keys() & {"title", "audience"}:
+        screens.follow_pins_to(change, page)
     indexing.index_text(change, page)
     if edits.keys() - {"parent"}:
         is_open = page.audience == Page.Audience.OPEN
@@ -124,5 +126,6 @@ def delete_page(change: Change, page: Page) -> str:
     change.require_gm()
     change.version.require_unchanged(facts.of_page(page))
     page.children.update(parent=page.parent_id, position=page.position)
+    screens.follow_pins_to(change, page)
     page.delete()
     return reverse("world", args=[change.campaign.pk])

@@ -5,7 +5,7 @@ from django.urls import reverse
 from games.actions import facts
 from games.actions.campaigns import configure
 from games.actions.change import Change, already_decided
-from games.models import Clue, Exhibit, Handout, Map, Pairing, Scene, Screen
+from games.models import Clue, Exhibit, Handout, Map, Page, Pairing, Pin, Scene, Screen
 from games.queries.exhibits import current_exhibit, exhibit_of
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -77,4 +77,11 @@ def follow_edit(change: Change, thing: Handout | Map | Clue) -> None:
     if exhibit and exhibit.thing == thing:
         if exhibit.secret:
             exhibit.delete()
+        change.update_table()
+
+
+def follow_pins_to(change: Change, page: Page) -> None:
+    """A pin has the title and the audience of its page, so the table must hear of a change."""
+    on_table = Exhibit.objects.filter(campaign=change.campaign).values("map")
+    if Pin.objects.filter(page=page, map__in=on_table).exists():
         change.update_table()

@@ -15,10 +15,14 @@ from games.admin.base import Moderated
 from games.admin.commands import Command
 from games.admin.site import site
 from games.forms.campaigns import RoleForm
-from games.models import Campaign, Membership
+from games.models import Campaign, Membership, Role
 
 _Disciplining = partial(Command, facts=facts.of_member)
 _AsOwner = partial(Command, viewer=lambda pk, user: viewer_for(Campaign.objects.get(pk=pk), user))
+
+
+def _is_under_the_gm(member: Membership) -> bool:
+    return member.status == Membership.Status.ACTIVE and member.role != Role.GM
 
 
 def _role(rows: list[Any]) -> dict[str, forms.Field]:
@@ -39,7 +43,11 @@ class MemberAdmin(Moderated):
     fields = ("user", "campaign", "role", "status", "muted", "away", "message", "verdict")
     commands = (
         _Disciplining(
-            "mute", _("Mute"), members.mute, (True,), fits=lambda member: not member.muted
+            "mute",
+            _("Mute"),
+            members.mute,
+            (True,),
+            fits=lambda member: _is_under_the_gm(member) and not member.muted,
         ),
         _Disciplining(
             "unmute",
@@ -48,15 +56,25 @@ class MemberAdmin(Moderated):
             (False,),
             fits=lambda member: member.muted,
         ),
-        _Disciplining("remove", _("Remove from the campaign"), members.remove, (False,)),
-        _Disciplining("ban", _("Ban"), members.remove, (True,)),
+        _Disciplining(
+            "remove", _("Remove from the campaign"), members.remove, (False,), fits=_is_under_the_gm
+        ),
+        _Disciplining(
+            "ban",
+            _("Ban"),
+            members.remove,
+            (True,),
+            fits=lambda member: member.status != "banned" and member.role != Role.GM,
+        ),
         _Disciplining(
             "unban",
             _("Lift the ban"),
             members.lift_ban,
             fits=lambda member: member.status == "banned",
         ),
-        _Disciplining("role", _("Change the role"), members.set_role, fields=_role),
+        _Disciplining(
+            "role", _("Change the role"), members.set_role, fields=_role, fits=_is_under_the_gm
+        ),
         *queue.JOINING.commands_when(lambda member: member.status == "asking"),
     )
 

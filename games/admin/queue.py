@@ -18,6 +18,7 @@ from games.forms import sent
 from games.forms.fields import wording
 from games.models import Advance, Campaign, Character, Membership, Report, Scene
 from games.presentation.judging import sheet_to_judge, version_reported
+from games.presentation.members import latest_removal
 from games.queries.following import run_by
 from games.queries.roster import roster
 
@@ -107,6 +108,7 @@ JOINING = Section(
         Command("approve", _("Approve"), members.decide_request, (True,)),
         Command("reject", _("Reject"), members.decide_request, (False,)),
     ),
+    latest_removal,
 )
 REPORTS = Section(
     "reports",

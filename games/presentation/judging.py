@@ -1,4 +1,4 @@
-"""What the admin's queue shows of a sheet or a reported post, beyond the row itself."""
+"""What a GM who must decide is shown of a sheet or a reported post, beyond the row itself."""
 
 from dataclasses import dataclass
 
@@ -12,11 +12,18 @@ from games.templatetags.changes import Difference, Wording
 
 
 @dataclass(frozen=True)
+class Resent:
+    """A sheet that was returned, and has been sent again."""
+
+    verdict: str
+    changes: list[Difference]
+
+
+@dataclass(frozen=True)
 class SheetToJudge:
     passages: list[Passage]
     numbers: list[Passage]  # Its stats, and the sizes of its tracks.
-    resent: bool
-    changes: list[Difference]  # Since it was returned.
+    resent: Resent | None
 
 
 def sheet_to_judge(character: Character) -> SheetToJudge:
@@ -29,9 +36,14 @@ def sheet_to_judge(character: Character) -> SheetToJudge:
     return SheetToJudge(
         filled("appearance", "biography", "gear", *(text.key for text in spec.texts), "secret"),
         filled(*(t.size_key for t in spec.sized_tracks), *(stat.key for stat in spec.stats)),
-        bool(character.as_returned),
-        _changes(character) if character.as_returned else [],
+        resent(character),
     )
+
+
+def resent(character: Character) -> Resent | None:
+    if character.as_returned and character.status == Character.Status.SUBMITTED:
+        return Resent(character.verdict, _changes(character))
+    return None
 
 
 def _changes(character: Character) -> list[Difference]:

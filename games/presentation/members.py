@@ -6,7 +6,8 @@ from datetime import datetime
 from games.access.viewer import Viewer
 from games.actions import facts
 from games.actions.versions import version_of
-from games.models import Membership, Role
+from games.models import LogRecord, Membership, Role
+from games.models.moderation import LogAction
 from games.queries.paging import Pager, named, page_of
 
 PAGE_SIZE = 30
@@ -23,10 +24,17 @@ class MemberRow:
 
 
 @dataclass(frozen=True)
+class Removal:
+    when: datetime
+    reason: str
+
+
+@dataclass(frozen=True)
 class JoinRequest:
     pk: int
     name: str
     message: str
+    removal: Removal | None
     version: str
 
 
@@ -81,9 +89,18 @@ def _requests(viewer: Viewer) -> tuple[JoinRequest, ...]:
         return ()
     asking = viewer.campaign.memberships.filter(status=Membership.Status.ASKING)
     return tuple(
-        JoinRequest(member.pk, str(member), member.message, version_of(facts.of_member(member)))
-        for member in asking.select_related("user").order_by("pk")[:PAGE_SIZE]
+        JoinRequest(m.pk, str(m), m.message, latest_removal(m), version_of(facts.of_member(m)))
+        for m in asking.select_related("user").order_by("pk")[:PAGE_SIZE]
     )
+
+
+def latest_removal(member: Membership) -> Removal | None:
+    """For the GM who decides whether to let them back in."""
+    records = LogRecord.objects.filter(
+        campaign=member.campaign_id, subject=str(member), deed__in=(LogAction.REMOVE, LogAction.BAN)
+    )
+    found = records.order_by("pk").last()
+    return Removal(found.created, found.reason) if found else None
 
 
 def _invites(viewer: Viewer) -> tuple[InviteRow, ...]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from games.access.viewer import Viewer
+from games.access.visibility import reader_tag
 from games.actions.posts import may_post
 from games.models import Campaign, Scene
 from games.presentation import controls, situation, steps
@@ -117,6 +118,7 @@ class ScenePage:
     is_insider: bool
     plays: bool
     cursor: int
+    reader: str
     reading: Reading
     sheet: str  # Which of the dock's is open at first, if any.
     regions: Regions
@@ -166,6 +168,7 @@ def scene_page(
         viewer.is_insider,
         viewer.may_play,
         cursor,
+        reader_tag(viewer),
         reading,
         "pen" if post else "move" if card or opened else "",
         for_story_alone(regions) if story else regions,

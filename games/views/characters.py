@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
@@ -16,6 +17,7 @@ from games.forms.characters import TracksForm
 from games.forms.fields import wording
 from games.models import Character
 from games.presentation.biography import biography
+from games.presentation.judging import resent
 from games.presentation.links import link_to
 from games.presentation.sheets import sheet_page
 from games.queries import inbox
@@ -65,6 +67,7 @@ def _show(
         "tracks_version": version_of(facts.of_tracks(character))
         if tracks_version is None
         else tracks_version,
+        "resent": resent(character) if viewer.is_gm else None,
         "error": error,
         "reason": request.POST.get("reason", ""),
     }
@@ -125,7 +128,11 @@ def create_npc(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_post
 def decide(request: Request, pk: int) -> HttpResponse:
-    viewer, character = fetch.character(request.user, pk)
+    try:
+        viewer, character = fetch.character(request.user, pk)
+    except Http404:
+        messages.warning(request, _("That sheet has been deleted or taken back meanwhile."))
+        return answer_form(request, reverse("inbox"))
     try:
         url = submit_action(
             request, viewer, characters.decide_sheet, character, sent.decision(request.POST)

@@ -95,8 +95,10 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    lines = [*_closed_doors(request), _("There is no such page, or it is not open to you.")]
-    return explain(request, "\n".join(lines), 404)
+    said = _("There is no such page, or it is not open to you.")
+    if request.method == "POST":
+        said = _("Nothing was done: this has been deleted, or is no longer open to you.")
+    return explain(request, "\n".join([*_closed_doors(request), said]), 404)
 
 
 def suspension(user: User) -> str:

@@ -11,6 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from games.access import fetch
 from games.access.viewer import Viewer
+from games.access.visibility import reader_tag
 from games.actions.change import Action
 from games.forms import sent
 from games.models import Scene
@@ -33,6 +34,7 @@ class Position:
     """What a page holds. It says so in the query of each request, a POST's too."""
 
     since: int
+    reader: str  # The `reader_tag` that it was made for.
     first: int | None
     after: int | None
     story: bool
@@ -46,6 +48,7 @@ class Position:
         cursor = sent.optional_number(query.get("since"))
         return cls(
             since if cursor is None else cursor,
+            query.get("reader", ""),
             sent.optional_number(query.get("first")),
             sent.optional_number(query.get("after")),
             "story" in query,
@@ -56,6 +59,8 @@ class Position:
 
 
 def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position) -> HttpResponse:
+    if page.reader and page.reader != reader_tag(viewer):
+        return HttpResponseClientRefresh()  # No update can take entries away, or add old ones.
     # Taken before the entries are read, so that it can be too low but never too high.
     cursor, clock = max(page.since, scene.last_public), viewer.campaign.clock
     changes = timeline.changes(viewer, scene, page.since, page.story, page.first, page.after)

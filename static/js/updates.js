@@ -27,6 +27,7 @@ main.addEventListener("htmx:configRequest", ({ detail }) => {
   const url = new URL(detail.path, location);
   const say = (name, value) => value && url.searchParams.append(name, value);
   say("since", entries.dataset.cursor);
+  say("reader", entries.dataset.reader);
   say("first", document.getElementById("earlier").dataset.first);
   say("after", entries.dataset.after);
   say("story", story && "1");
