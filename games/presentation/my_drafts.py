@@ -26,6 +26,7 @@ from games.queries.snapshot import scene_snapshot
 DRAFTS_A_PAGE = 20
 # For the commonest fields of text. A draft also has its form's own labels for the others.
 LABELS = {
+    "title": _("Title"),
     "scene_goal": _("The scene's goal"),
     "about": _("What is it about?"),
     "goal": _("Goal"),

@@ -14,12 +14,12 @@ from django.utils.cache import patch_cache_control
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import characters, facts
-from games.actions.change import commit_action
+from games.actions.change import IdempotencyKey, commit_action
 from games.actions.traits import Traits, vet_limits
 from games.forms import sent
 from games.forms.characters import SheetEditor
 from games.forms.sample import point_costs, sample_traits
-from games.forms.sheet_parts import NAME, REVIEW, Part, sheet_steps
+from games.forms.sheet_parts import NAME, REVIEW, STORY, Part, sheet_steps
 from games.models import Character
 from games.presentation.sheet_editor import editing_page, step_url
 from games.presentation.sheets import sheet_page
@@ -28,6 +28,7 @@ from games.views.writing import draft_name, drafted_page
 
 # In the session: the draft that was begun last, and the key of the form that began it.
 _BEGUN = "begun_sheet"
+_STEP_BUTTONS = {"go", "draft", "sample"}
 _TEMPLATE = "characters/edit.html"
 
 
@@ -55,7 +56,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
 
 
 def _is_between_steps(request: Request) -> bool:
-    return "step" in request.POST and bool(request.POST.keys() & {"go", "draft", "sample"})
+    return "step" in request.POST and bool(request.POST.keys() & _STEP_BUTTONS)
 
 
 def _asked_step(request: Request, steps: list[Part], character: Character | None) -> Part | None:
@@ -107,14 +108,26 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
         context |= {"viewer": viewer, "form": editor, "version": version}
         return render(request, _TEMPLATE, context)
     shown = facts.of_sheet(character) if character else facts.of_rule_settings(campaign)
-    if character and not step:
+    if character and (step is None or step.key == STORY):
         draft = draft_name(request, "sheet", character)
-        return drafted_page(request, viewer, editor, draft, save, shown, _TEMPLATE, **context)
-    response = form_page(request, editor, save, _TEMPLATE, shown, viewer=viewer, **context)
+        response = drafted_page(request, viewer, editor, draft, save, shown, _TEMPLATE, **context)
+    else:
+        response = form_page(request, editor, save, _TEMPLATE, shown, viewer=viewer, **context)
     if step and not editor.is_bound:
         # Going back must show the draft as it now is, and not as the step first found it.
         patch_cache_control(response, private=True, no_store=True)
     return response
+
+
+def _key_of_story(request: Request) -> IdempotencyKey:
+    """Saving a step twice does no harm, but the story's draft ends only once its key is spent.
+
+    That draft lacks the button that was pressed, so the key's digest leaves the buttons out.
+    """
+    fields = request.POST.copy()
+    for button in _STEP_BUTTONS:
+        fields.pop(button, None)
+    return sent.idempotency_key(fields)
 
 
 def _save_step(
@@ -128,11 +141,13 @@ def _save_step(
         vet_limits(viewer.campaign, editor.typed_traits(), Traits(), parts=[step.key])
     filled = editor.sheet(submit=False)
     if draft:
-        # Saving a step twice does no harm, so it spends no key.
         version = sent.version(request.POST)
         if request.path == reverse("new_character", args=[viewer.campaign.pk]):
             version.skip_further_checks()  # The first step, sent again: it showed no sheet.
-        commit_action(viewer, characters.save_draft_sheet, draft, filled, version=version)
+        key = _key_of_story(request) if step.key == STORY else None
+        commit_action(
+            viewer, characters.save_draft_sheet, draft, filled, version=version, idempotency_key=key
+        )
     else:
         url = submit_action(request, viewer, characters.create_character, filled)
         made = viewer.campaign.characters.filter(player=request.user)

@@ -74,7 +74,8 @@ form.addEventListener("input", count);
 addEventListener("pageshow", count);
 if (suggestions) suggestions.hidden = false;
 try {
-  if (form.elements.step) keepTyping(form.elements.step.value);
+  // The step with the story keeps a whole draft instead.
+  if (form.elements.step && !form.dataset.draft) keepTyping(form.elements.step.value);
 } catch {
   // Storage can be forbidden, and the steps work without it.
 }

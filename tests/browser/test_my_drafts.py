@@ -1,6 +1,7 @@
 """What a page's script does with a draft: it loses no words, and keeps no audience unseen."""
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.helpers import BODY, connected, follow, open_pen, press, shows, type_post
@@ -11,6 +12,12 @@ TEXT = "[name=body]"
 @pytest.fixture
 def gm(demo, browse):
     return browse(demo, "ferryman")
+
+
+def cut_off(page):
+    """A browser's offline mode would let through the save that a closing page makes."""
+    connected(page)
+    page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()); }")
 
 
 def test_not_now_discards_and_a_restored_audience_is_named_and_confirmed(demo, gm):
@@ -33,7 +40,7 @@ def test_not_now_discards_and_a_restored_audience_is_named_and_confirmed(demo, g
     begin()
     gm.goto(f"{url}edit/")
     expect(gm.locator("#restored")).to_be_visible()
-    shows(gm, "It changes: Text, Who reads it.", "#restored")
+    shows(gm, "it changes: Text, Who reads it.", "#restored")
     press(gm, "Save")
     shows(gm, "everyone will read it", "form[name=confirm]")
     assert demo.play_as("marta").get(url).status_code == 404
@@ -79,19 +86,15 @@ def test_saving_one_new_page_leaves_another_tabs_text_alone(demo, gm):
 
 def test_what_only_this_device_holds_is_listed(demo, browse):
     marta = browse(demo, "marta")
-    connected(marta)
-    context = marta.context
-    context.set_offline(True)
+    cut_off(marta)
     type_post(marta, "In the tunnel")
     shows(marta, "Saved on this device", ".draft-state")
-    marta.close()
-    demo.play_as("marta").submit(f"{demo.demo['wind']['campaign']}leave/")
-    context.set_offline(False)
-    marta = context.new_page()
     marta.goto("/inbox/")
+    demo.play_as("marta").submit(f"{demo.demo['wind']['campaign']}leave/")
     follow(marta, "My drafts")
     shows(marta, "Only on this device", "#drafts")
     shows(marta, "In the tunnel", "#drafts")
+    assert Axe().run(marta).response["violations"] == []
     press(marta, "Discard")
     press(marta, "Yes, do it")
     assert "In the tunnel" not in marta.evaluate("() => JSON.stringify(localStorage)")
@@ -99,21 +102,17 @@ def test_what_only_this_device_holds_is_listed(demo, browse):
 
 def test_two_tabs_with_no_network_keep_both_their_texts(demo, browse):
     first = browse(demo, "marta")
-    context, second = first.context, first.context.new_page()
+    second = first.context.new_page()
     second.goto(first.url)
     for page in (first, second):
-        connected(page)
-    context.set_offline(True)
+        cut_off(page)
     for page, text in ((first, "One thought"), (second, "Another")):
         type_post(page, text)
         shows(page, "Saved on this device", ".draft-state")
     first.close()
-    second.close()
-    context.set_offline(False)
-    page = context.new_page()
-    page.goto("/drafts/")
+    second.goto("/drafts/")
     for text in ("One thought", "Another"):
-        shows(page, text, "#drafts")
+        shows(second, text, "#drafts")
 
 
 def test_a_draft_discarded_from_the_list_leaves_the_page_that_is_still_open(demo, browse):
@@ -144,3 +143,21 @@ def test_a_closing_summary_and_a_scenes_edit_come_back_without_undoing_others(de
     gm.wait_for_url(f"**{scene}")
     fields = demo.play_as("ferryman").page(f"{scene}edit/").form().fields
     assert (fields["title"], fields["goal"]) == (["Renamed"], ["Get across"])
+
+
+def test_a_new_characters_story_outlasts_its_tab_and_leaves_no_draft_once_saved(demo, browse):
+    new = f"{demo.demo['wind']['campaign']}characters/new/?sample"
+    step = demo.play_as("marta").submit(new, "sheet", name="Vi", go="story")
+    first = browse(demo, "marta")
+    first.goto(step)
+    first.fill("[name=biography]", "Born at sea")
+    page = first.context.new_page()
+    first.close()
+    page.goto(step)
+    expect(page.locator("[name=biography]")).to_have_value("Born at sea")
+    page.fill("[name=biography]", "Born ashore")
+    press(page, "Next")
+    page.wait_for_url("**step=review")
+    page.goto("/drafts/")
+    page.wait_for_load_state("networkidle")
+    expect(page.locator("#drafts .typed", has_text="Born")).to_have_text(["Born ashore"])
