@@ -1,7 +1,7 @@
 """Noting a text's words, [[links]] and pictures as it is saved."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape
 from typing import Any, NamedTuple
 
@@ -78,8 +78,13 @@ def index_text(change: Change, owner: Owner, as_stored: bool = False) -> None:
         _refer(change, targets, source)
 
 
-def index_stored(campaign: Campaign, rows: QuerySet[Any]) -> None:
-    """In short transactions, each of which finds its texts rendered already."""
+def index_stored(
+    campaign: Campaign, rows: QuerySet[Any], spend: Callable[[int], None] = lambda size: None
+) -> None:
+    """In short transactions, each of which finds its texts rendered already.
+
+    `spend` is told how much HTML each one has, and may refuse it.
+    """
     waiting = list(rows.order_by("-pk").values_list("pk", flat=True))
     while waiting:
         batch: list[Any] = []
@@ -89,6 +94,7 @@ def index_stored(campaign: Campaign, rows: QuerySet[Any]) -> None:
             size += sum(
                 len(html) for row in rows.filter(pk=batch[-1]) for html in render_parts(row)
             )
+        spend(size)
         commit_action(as_referee(campaign), _index_rows, rows.filter(pk__in=batch))
         time.sleep(PAUSE)
 
@@ -140,11 +146,7 @@ def _targets(html: str) -> Iterator[Target]:
     yield from (Target(LINK, link_key(name), name) for name in linked_names(html))
 
 
-def targets_of(entry: Entry) -> dict[bool, set[tuple[str, str]]]:
-    return {part: {t[:2] for t in found} for part, found in _targets_of(entry).items()}
-
-
-def _targets_of(entry: Entry) -> dict[bool, set[Target]]:
+def targets_of(entry: Entry) -> dict[bool, set[Target]]:
     """Those of its note to the GM are under True."""
     parts = {}
     if entry.kind == Entry.Kind.POST:
@@ -160,7 +162,7 @@ def note_references_of(
     change: Change, entry: Entry, is_new: bool = False, as_stored: bool = False
 ) -> None:
     """An event only repeats a clue or a handout, whose pictures were vetted there."""
-    for in_note, targets in _targets_of(entry).items():
+    for in_note, targets in targets_of(entry).items():
         if targets or not is_new:
             source = {"entry": entry, "in_note": in_note}
             if entry.kind == Entry.Kind.POST and not as_stored:

@@ -1,5 +1,7 @@
 """A thing that is renamed still answers to the [[links]] that use its old name."""
 
+from typing import Any
+
 from games.access.visibility import is_known_to_all
 from games.markup.words import link_key
 from games.models import Character, FormerName, Handout, Map, Page, Scene, WorldText
@@ -24,14 +26,18 @@ def keep_name(owner: Linkable, new_name: str | None) -> None:
     name = owner.title if isinstance(owner, Scene) else str(owner)
     if owner._state.adding or not name or new_name in (None, name):
         return
-    of_owner: dict[str, Scene | WorldText | None]
-    if isinstance(owner, Scene):
-        of_owner = {"scene": owner}
-    else:
-        texts = WorldText.objects.filter(**{str(owner._meta.model_name): owner})
-        of_owner = {"text": texts.filter(is_secret_part=False).first()}
-    if all(of_owner.values()):  # A draft sheet has no text, and no links.
-        for_gms = not _is_known_to_players(owner)
-        FormerName.objects.get_or_create(
-            name=name, for_gms=for_gms, defaults={"link_key": link_key(name)}, **of_owner
+    if not (isinstance(owner, Character) and owner.status == Character.Status.DRAFT):
+        add_former_name(owner, name, for_gms=not _is_known_to_players(owner))
+
+
+def add_former_name(owner: Linkable, name: str, for_gms: bool) -> None:
+    of_owner: dict[str, Any] = {str(owner._meta.model_name): owner}
+    if not isinstance(owner, Scene):
+        # The text of something just imported is filled in when it is indexed.
+        text, _created = WorldText.objects.get_or_create(
+            campaign_id=owner.campaign_id, is_secret_part=False, **of_owner
         )
+        of_owner = {"text": text}
+    FormerName.objects.get_or_create(
+        name=name, for_gms=for_gms, defaults={"link_key": link_key(name)}, **of_owner
+    )

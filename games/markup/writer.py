@@ -12,6 +12,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_DEPTH = 20
+LINK_STEPS = 25  # A [[link]] must also be indexed when it is saved, and looked up when it is read.
 
 
 class Element(NamedTuple):
@@ -234,6 +235,7 @@ class Writer:
             case kinds.PICTURE:
                 return _picture(argument, token.text, opens=not in_link)
             case kinds.WIKI if not in_link:
+                self.effort.spend(LINK_STEPS)
                 return f'<a class="wiki" href="{wiki_address(ANY_CAMPAIGN, argument)}">{text}</a>'
             case kinds.LINK if not in_link:
                 return f'<a href="{escape(argument)}">{text}</a>'

@@ -17,7 +17,7 @@ from games.queries.links import leads, names_leading_nowhere, row_of
 from games.queries.paging import Pager, page_of
 from games.queries.world import kept_html, page_tree
 
-FEWEST_HEADINGS = 3  # For a table of contents.
+HEADINGS = range(3, 501)  # How many a table of contents may have.
 VERSIONS_A_PAGE = 10
 
 
@@ -64,7 +64,7 @@ def wiki_page(viewer: Viewer, page: Page) -> WikiPage:
         with_dead_links_marked(viewer, gm_part),
         page.secret,
         may_edit_page(viewer, page),
-        contents=tuple(headings) if len(headings) >= FEWEST_HEADINGS else (),
+        contents=tuple(headings) if len(headings) in HEADINGS else (),
         above=tuple(reversed(above)),
         below=tuple(link_to(branch.page) for branch in tree.values() if branch.parent == page.pk),
         maps=maps_showing(viewer, page=page),

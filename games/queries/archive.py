@@ -22,6 +22,7 @@ from games.markup.gm_text import as_gms_wrote_it
 from games.models import Campaign, Character, Entry, Episode, Page, Prep, Roll, Scene
 from games.queries.former_players import FormerPlayers
 from games.queries.heroes import hero_of
+from games.queries.links import Thing, former_names
 from games.queries.roster import PROSE_FIELDS, roster
 from games.rules.dice import COUNT
 from games.rules.registry import RULESETS
@@ -57,10 +58,14 @@ def _left_open(value: dict[str, Any], key: str) -> str:
 def campaign_json(viewer: Viewer, in_archive: bool = False) -> Iterator[str]:
     """An archive also has the state of play, and names the files of portraits and banners."""
     former = FormerPlayers(viewer.campaign)
-    yield _left_open(_head(viewer, former, in_archive), "scenes")
+    head, renamed = _head(viewer, former, in_archive), former_names(viewer)
+    add_former_names(head, renamed)
+    yield _left_open(head, "scenes")
     for index, scene in enumerate(visible_scenes(viewer).order_by("pk")):
         more = _only_in_archive(scene) if in_archive else {}
-        yield ("," if index else "") + _left_open(exported_scene(scene) | more, "entries")
+        data = exported_scene(scene) | more
+        add_former_names({"scenes": [data]}, renamed)
+        yield ("," if index else "") + _left_open(data, "entries")
         entries = (
             scene_entries(viewer, scene)
             .select_related("author", "roll")
@@ -72,6 +77,14 @@ def campaign_json(viewer: Viewer, in_archive: bool = False) -> Iterator[str]:
             )
         yield "]}\n"
     yield "]}\n"
+
+
+def add_former_names(lists: dict[str, Any], renamed: dict[Thing, list[Any]]) -> None:
+    """To the rows that have any, so that their [[links]] work wherever they are taken."""
+    for kind in {thing.kind for thing in renamed}:
+        for row in lists.get(f"{kind}s", ()):
+            if names := renamed.get(Thing(kind, row["id"])):
+                row["former_names"] = names
 
 
 def _only_in_archive(scene: Scene) -> dict[str, Any]:

@@ -66,10 +66,22 @@ def _filed_under(viewer: Viewer, keys: Collection[str]) -> Iterator[tuple[str, _
     for pk, title in visible_scenes(viewer).order_by("-pk").values_list("pk", "title"):
         if title and (key := link_key(title)) in keys:
             yield key, _Named(Thing("scene", pk), title)
-    former = visible_former_names(viewer).filter(link_key__in=keys).order_by("-pk")
+    yield from _former(visible_former_names(viewer).filter(link_key__in=keys), "link_key")
+
+
+def _former(rows: QuerySet[FormerName], field: str) -> Iterator[tuple[Any, _Named]]:
+    """Each name, the latest first, after one more of its row's fields."""
     owners = [*(f"text__{kind}" for kind in _KINDS), "scene"]
-    for key, name, *ids in former.values_list("link_key", "name", *owners):
-        yield key, _Named(_thing([*_KINDS, "scene"], ids), name, is_former=True)
+    for value, name, *ids in rows.order_by("-pk").values_list(field, "name", *owners):
+        yield value, _Named(_thing([*_KINDS, "scene"], ids), name, is_former=True)
+
+
+def former_names(viewer: Viewer) -> dict[Thing, list[dict[str, Any]]]:
+    """As an export has them, the earliest first."""
+    found: dict[Thing, list[dict[str, Any]]] = defaultdict(list)
+    for for_gms, named in _former(visible_former_names(viewer), "for_gms"):
+        found[named.thing].insert(0, {"name": named.name, "for_gms": for_gms})
+    return found
 
 
 def _rank(named: _Named, how: Match) -> tuple[bool, bool, bool, Match, bool]:

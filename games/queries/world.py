@@ -10,7 +10,6 @@ from games.access.visibility import visible_pages
 from games.markup.prose import stored_page
 from games.markup.rendered import placed
 from games.models import Campaign, Entry, Handout, Page, Reference, WorldText
-from games.queries.links import leads, row_of
 
 
 class Branch(NamedTuple):
@@ -51,11 +50,6 @@ def with_owners(texts: QuerySet[WorldText]) -> QuerySet[WorldText]:
     return texts.defer("terms", "html").prefetch_related(
         *plain_owners, "clue__scene", "prep__scene", "note__investigation"
     )
-
-
-def destination(viewer: Viewer, name: str) -> str:
-    things = leads(viewer, [name])[name].things
-    return row.get_absolute_url() if things and (row := row_of(things[0])) else ""
 
 
 def referring_to(found: QuerySet[Reference], most: int) -> tuple[list[WorldText], list[Entry]]:

@@ -12,8 +12,15 @@ from games.markup.addresses import OUR_PICTURE
 from games.markup.prose import unplaced
 from games.markup.rendered import linked_names
 from games.models import Character, Clue, Entry, PageVersion, Scene
-from games.queries.archive import exported_character, exported_scene, exported_world, file_key, pick
-from games.queries.links import Thing, leads
+from games.queries.archive import (
+    add_former_names,
+    exported_character,
+    exported_scene,
+    exported_world,
+    file_key,
+    pick,
+)
+from games.queries.links import Thing, former_names, leads
 from games.queries.roster import PROSE_FIELDS
 from games.sources.ours import ADVENTURE, VERSION
 from games.transfer.archives import picture_files
@@ -134,6 +141,7 @@ def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: 
         "maps": [_only(each, ("id", "title", "picture", "pins")) for each in exported["maps"]],
     }
     taken = world if whole_world else _needed(viewer, world, scenes, clues)
+    add_former_names(taken, former_names(viewer))
     for number, handout in enumerate(taken["handouts"], start=1):
         handout["id"] = number
     return {

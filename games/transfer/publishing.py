@@ -27,7 +27,7 @@ def publish(budget: Budget, staging: Campaign, appended: dict[int, int], **remem
     """`appended` gives, for some staged scenes, the campaign's own that their posts go into."""
     job = budget.job
     assert job.user is not None
-    stage.index_world(staging)
+    stage.index_world(staging, budget)
     remembered |= {"bytes": dict(budget.spent), "digests": additions.digests(staging)}
     with transaction.atomic():
         is_new = job.campaign is None

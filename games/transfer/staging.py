@@ -33,7 +33,7 @@ from games.models import (
     SearchText,
     WorldText,
 )
-from games.transfer.budget import ENTRY_BYTES, Budget
+from games.transfer.budget import ENTRY_BYTES, WORLD, Budget
 
 BATCH, BATCH_CHARACTERS = 200, 500_000
 PAUSE = 0.02  # Seconds between transactions, in which others can take SQLite's lock.
@@ -113,7 +113,7 @@ def note_ends(scene_id: int) -> None:
     Scene.objects.filter(pk=scene_id).update(**ends)
 
 
-def index_world(staging: Campaign) -> None:
+def index_world(staging: Campaign, budget: Budget) -> None:
     for rows in (
         *(
             model.objects.filter(campaign=staging)
@@ -123,7 +123,7 @@ def index_world(staging: Campaign) -> None:
         Pin.objects.filter(map__campaign=staging),
         Note.objects.filter(investigation__campaign=staging),
     ):
-        indexing.index_stored(staging, rows)
+        indexing.index_stored(staging, rows, lambda size: budget.spend_on_text(size, WORLD))
 
 
 def _stored_bytes(*rows: Entry | Roll | Revision) -> int:
@@ -156,9 +156,9 @@ class EntryWriter:
         self.attached += [*rows, *timeline.search_rows(self.home_id, entry)]
         entry.scene_id = scene
         self.attached += [
-            Reference(campaign=self.staging, entry=entry, in_note=in_note, kind=kind, target=key)
+            Reference(campaign=self.staging, entry=entry, in_note=in_note, **target._asdict())
             for in_note, targets in indexing.targets_of(entry).items()
-            for kind, key in targets
+            for target in targets
         ]
         self.entries.append(entry)
         self.size += len(entry.body) + len(entry.gm_note) + len(str(entry.data))

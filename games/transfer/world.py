@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.actions.characters import new_character
+from games.actions.names import add_former_name
 from games.actions.pages import MOST_PAGES
 from games.actions.traits import Traits, vet_traits
 from games.markup.addresses import OUR_PICTURE, picture_address
@@ -17,6 +18,7 @@ from games.models import (
     Campaign,
     Character,
     Clue,
+    FormerName,
     Handout,
     Knowledge,
     Map,
@@ -30,6 +32,7 @@ from games.models import (
     Skill,
     Talent,
 )
+from games.queries.links import Linkable
 from games.queries.roster import PROSE_FIELDS
 from games.rules.moving import require
 from games.rules.refusal import Refusal
@@ -74,6 +77,14 @@ class World:
             with reading(f"{kind} › {place + 1}"):
                 if (row := add(data)) is not None:
                     self.rows[kind][data.get("id", place)] = row
+                    self._former_names(row, data.get("former_names", []))
+
+    def _former_names(self, row: Any, listed: list[Data]) -> None:
+        # An adventure's NPC may be one that the campaign has already.
+        if isinstance(row, Linkable) and row.campaign_id == self.staging.pk:
+            for data in listed:
+                former = built(FormerName, data, "name for_gms")
+                add_former_name(row, former.name, former.for_gms)
 
     def find(self, kind: str, old_id: Any) -> Any:
         return self.rows[kind].get(old_id)

@@ -1,10 +1,13 @@
 """Rendering time against length, for prose and for what a parser finds hardest."""
 
 import timeit
+from contextlib import suppress
 from functools import partial
 
 from games.demo.filler import post_text
 from games.markup import prose
+from games.rules.refusal import Refusal
+from tests.caches import clear_caches
 
 UNITS = (
     *("[", "*a ", "**a*", "[b", "[a](", "[url=", "[/i]", "@", "[[", "![", "||", "[code]", "[*]"),
@@ -13,12 +16,18 @@ UNITS = (
 PATTERNS = {"Prose": post_text(0) + "\n\n"} | {f"`{unit!r}` repeated": unit for unit in UNITS}
 
 
+def _anew(render, text):
+    clear_caches()
+    with suppress(Refusal):
+        render(text)
+
+
 def rendering():
     print("\nRendering, ms for 12,500 and for 50,000 characters\n")
     print("| Text | Post | | Page | |\n|---|--:|--:|--:|--:|")
     for name, unit in PATTERNS.items():
         runs = (
-            partial(render, (unit * length)[:length])
+            partial(_anew, render, (unit * length)[:length])
             for render in (prose.render, prose.render_page)
             for length in (12_500, 50_000)
         )

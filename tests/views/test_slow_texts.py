@@ -86,6 +86,11 @@ def test_a_text_past_the_bound_is_refused_and_kept(wind):
         assert answer.form(*form).fields["body"] == [INTRICATE]
 
 
+def test_hundreds_of_headings_make_no_table_of_contents(wind):
+    page = wind.ann.page(props.page(wind, "Index", "# a\n" * 600).get_absolute_url())
+    assert ("part-600" in page.by_id, 'href="#part-' in page.source) == (True, False)
+
+
 def test_a_stored_page_past_the_bound_still_opens(wind):
     page = props.page(wind, "Old", "Text")
     WikiPage.objects.update(body=f"{INTRICATE}The end"), WorldText.objects.update(html=None)
