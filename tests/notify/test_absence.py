@@ -107,8 +107,9 @@ def test_one_who_says_that_they_will_be_away_is_not_waited_for_at_all(enigma, ho
 
 def test_one_who_is_away_hears_how_their_conflict_ended(enigma):
     enigma.start()
-    enigma.declare()
     enigma.run_action(enigma.ann.user, members.set_away, timezone.now() + 99 * HOUR)
+    enigma.declare(enigma.boris)
+    enigma.move(enigma.main, enigma.boris, "stop")
     assert "The conflict is lost" in news_of(enigma.ann)
 
 
