@@ -70,7 +70,7 @@ function asRendered(field) {
   return [field.name, field.defaultValue, field.defaultChecked, field.querySelector("[selected]")?.value];
 }
 
-form.addEventListener("input", count);
+for (const type of ["input", "refreshed"]) form.addEventListener(type, count);
 addEventListener("pageshow", count);
 if (suggestions) suggestions.hidden = false;
 try {
