@@ -172,7 +172,7 @@ class HandOverForm(forms.Form):
         if held is None:
             del self.fields["with_past"]
         elif held.player:
-            hint = _("%(name)s claimed them. Tick this if that was the wrong person.")
+            hint = _("%(name)s claimed them. Pass them on if that was the wrong person.")
             self.fields["with_past"].help_text = hint % {"name": held.player}
         members = hero.campaign.memberships.filter(status=Membership.Status.ACTIVE)
         players = User.objects.filter(pk__in=members.exclude(role=Role.SPECTATOR).values("user"))

@@ -11,7 +11,7 @@ from games.access.viewer import Viewer
 from games.markup.addresses import OUR_PICTURE
 from games.markup.prose import unplaced
 from games.markup.rendered import linked_names
-from games.models import Character, Clue, Entry, PageVersion, Scene
+from games.models import Character, Clue, Entry, Scene
 from games.queries.archive import (
     add_former_names,
     exported_character,
@@ -24,7 +24,6 @@ from games.queries.links import Thing, former_names, leads
 from games.queries.roster import PROSE_FIELDS
 from games.sources.ours import ADVENTURE, VERSION
 from games.transfer.archives import picture_files
-from games.transfer.gm_text import as_gms_wrote_it
 from games.transfer.zips import Content
 
 Data = dict[str, Any]
@@ -71,14 +70,6 @@ def _without_application(scene: Scene, number: int) -> Data:
         title = gettext("Scene %(number)s") % {"number": number}
     blank = dict.fromkeys(("risk", "goal", "likely_conflicts", "picture"), "")
     return blank | {"title": title, "place": str(scene.location or "—")}
-
-
-def _prepared(page: Data, edited_by_players: set[int]) -> Data:
-    data = _only(page, ("id", "title", "body", "gm_part", "parent", "position"))
-    if page["id"] in edited_by_players:
-        history = PageVersion.objects.filter(page=page["id"]).reverse()
-        data["body"] = as_gms_wrote_it(history.values_list("body", "by_player").iterator(20))
-    return data
 
 
 def _links(viewer: Viewer, data: Data) -> set[Thing]:
@@ -128,7 +119,6 @@ def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: 
     ]
     for pin in (pin for world_map in exported["maps"] for pin in world_map["pins"]):
         pin["label"] = pin["label"] or places.get(pin.pop("place"), "")
-    edited = set(campaign.pages.filter(versions__by_player=True).values_list("pk", flat=True))
     world = {
         "characters": [
             _only(exported_character(campaign, npc), _OF_NPC) | {"portrait": file_key(npc.portrait)}
@@ -137,7 +127,11 @@ def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: 
         "handouts": [
             _only(handout, ("scene", "title", "body", "id")) for handout in exported["handouts"]
         ],
-        "pages": [_prepared(page, edited) for page in exported["pages"]],
+        "pages": [
+            _only(page, ("id", "title", "body", "gm_part", "parent", "position"))
+            | {"body": page.get("gm_body", page["body"])}
+            for page in exported["pages"]
+        ],
         "maps": [_only(each, ("id", "title", "picture", "pins")) for each in exported["maps"]],
     }
     taken = world if whole_world else _needed(viewer, world, scenes, clues)
