@@ -4,6 +4,7 @@ Bots disagree on what most of them mean, so the reader refuses them and offers o
 """
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from games.rules.notation.formula import Handful
@@ -66,7 +67,9 @@ _ADVANTAGES = {"advantage": "kh", "disadvantage": "kl"}
 _END_OF_MARK = r"(?:(?![\w'’])|(?<=[\d!])(?=(?:[^\W\d_]{1,3}\d+)*[^\W\d_]{1,3}\d*(?!\w)))"
 
 
-def _compiled(*tables: dict[str, tuple[str, ...]]) -> list[tuple[re.Pattern[str], tuple[str, ...]]]:
+def _compiled(
+    *tables: Mapping[str, tuple[str, ...]],
+) -> list[tuple[re.Pattern[str], tuple[str, ...]]]:
     pairs = (pair for table in tables for pair in table.items())
     return [(re.compile(f"(?:{mark}){_END_OF_MARK}", re.I), ours) for mark, ours in pairs]
 

@@ -147,13 +147,13 @@ def _read_one(text: str, known: _Known) -> FreeRoll:
         )
         raise Refusal("modifier", message, modifier=modifier)
     message = _(
-        "“%(modifier)s” is spelt differently here. Write %(first)s. "
+        "“%(modifier)s” is spelt differently here. Write “%(first)s”. "
         "If it is part of the label, put # before the label."
     )
     if len(spellings) > 1:
         message = _(
-            "“%(modifier)s” can mean two things. Write %(first)s or %(last)s. "
-            "If it is part of the label, put # before the label."
+            "“%(modifier)s” can mean two things. Write “%(first)s” or “%(last)s”, "
+            "and you will see how it is read. If it is part of the label, put # before the label."
         )
     raise Refusal("modifier", message, modifier=modifier, first=spellings[0], last=spellings[-1])
 
