@@ -8,7 +8,8 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.access.visibility import is_open_to_members
+from games.access.viewer import Viewer
+from games.access.visibility import is_open_to_members, scene_entries
 from games.markup.rendered import plain
 from games.models import Campaign, Notice, Scene, Wait
 from games.presentation.situation import awaited
@@ -29,7 +30,7 @@ def compose_for_chat(campaign: Campaign, notices: Sequence[Notice]) -> tuple[str
         return _lines(campaign.title, text), settings.SITE_URL + campaign.get_absolute_url()
     if not is_open_to_members(scene):
         return None
-    lines = [*_events(campaign, notices), *_waiting(campaign, scene, notices)]
+    lines = [*_events(campaign, scene, notices), *_waiting(campaign, scene, notices)]
     text = _lines(f"{campaign.title} · {scene}", *lines)
     return (text, settings.SITE_URL + scene.get_absolute_url()) if lines else None
 
@@ -39,9 +40,10 @@ def _lines(*lines: str) -> str:
     return "\n".join(map(without_controls, lines))
 
 
-def _events(campaign: Campaign, notices: Sequence[Notice]) -> list[str]:
-    entries = [notice.entry for notice in notices if notice.entry]
-    fresh = [e for e in entries if not e.struck and e.created > timezone.now() - NEWS_FOR]
+def _events(campaign: Campaign, scene: Scene, notices: Sequence[Notice]) -> list[str]:
+    """Read with a stranger as the viewer, so no secret can get in."""
+    told = scene_entries(Viewer(campaign), scene).filter(pk__in=[n.entry_id for n in notices])
+    fresh = list(told.filter(struck=False, created__gt=timezone.now() - NEWS_FOR).order_by("seq"))
     characters = roster(campaign).characters
     return [plain(event_line(entry, campaign.rules, characters)) for entry in fresh[-MOST_EVENTS:]]
 

@@ -1,4 +1,4 @@
-"""Books and adventures are made to be given away, so they hold only what their readers may see."""
+"""Books, adventures and overlays are made for others, so they hold only what those may see."""
 
 import io
 import json
@@ -7,7 +7,8 @@ import zipfile
 
 import pytest
 
-from games.actions import pages, scenes
+from games.actions import pages, scenes, screens
+from games.actions.free_rolls import TypedRolls
 from tests import props
 from tests.cast import fresh
 from tests.importing import downloaded, imported, unzipped
@@ -73,6 +74,27 @@ def test_a_book_takes_no_secret_picture_for_a_text_that_only_names_it(wind):
         wind.main, wind.anna, "declare", goal="In", intention=props.shown(secret), skill="Sword"
     )
     assert secrets_in(body_of(wind.master.get(f"{wind.home}export.html"))) == set()
+
+
+def test_an_overlays_token_opens_no_secret_at_any_of_the_tables_addresses(world):
+    screen, private = world.campaign.screens.get(), world.campaign.scenes.get(private=True)
+    world.move(world.main, None, "call_off")
+    for scene, name in ((world.main, "open"), (private, "private")):
+        world.post(scene, world.anna, marker(name), roll=TypedRolls("d6", marker(f"{name}roll")))
+    world.post(world.main, None, "", roll=TypedRolls("d6", marker("secretroll"), secret=True))
+    world.run_action(None, screens.arrange_evening, private, False)
+    ungiven = world.campaign.handouts.get(given=False)
+    world.run_action(None, screens.put_on_table, f"handout-{ungiven.pk}")
+    addresses = [a for each in world.addresses().values() for a in each if screen.token in a]
+
+    def found_with(token):
+        answers = (
+            world.master.get(a.replace(screen.token, token), {"since": 0}) for a in addresses
+        )
+        return secrets_in(" ".join(map(body_of, answers)))
+
+    assert {"private", "privateroll", "ungiven", "ungivenpicture"} <= found_with(screen.token)
+    assert found_with(screen.overlay_token) == {"openroll"}
 
 
 def adventure_of(table, *scenes):
