@@ -117,6 +117,10 @@ def erase_name(campaign: Campaign, user: User) -> None:
 def _erase_in(
     change: Change, rows: QuerySet[Any], names: tuple[str, ...], erase: Callable[[str], str]
 ) -> None:
+    if rows.model in (Page, Handout, Prep):
+        change.render_unlocked(
+            *(erase(text) for texts in rows.values_list(*names) for text in texts)
+        )
     for row in rows:
         if not (erased := _erased(row, names, erase)):
             continue

@@ -28,6 +28,7 @@ from games.actions import (
 from games.actions.change import IdempotencyKey
 from games.actions.drafts import Unsent, save_draft
 from games.actions.free_rolls import TypedRolls, name_rolls
+from games.actions.names import add_former_name
 from games.actions.pictures import Redrawn, store_picture
 from games.admin import site
 from games.models import (
@@ -176,7 +177,8 @@ class World(Table):
     def plant_in_the_world(self):
         ann, main = self.ann.user, self.main
         body, gm_part = self.secret_text("open"), self.secret_text("gmpart")
-        props.page(self, "Log", body, gm_part=gm_part, audience="open")
+        log = props.page(self, "Log", body, gm_part=gm_part, audience="open")
+        add_former_name(log, f"Once {marker('gmpage')}", for_gms=True)
         plot = props.page(self, marker("gmpage"), self.secret_text("gmpage"), audience="gms")
         whisper = self.secret_text("whisper", ann)
         self.post(main, self.anna, whisper, whisper_to=frozenset({self.bo.user.pk}))

@@ -3,6 +3,7 @@
 import pytest
 from django.db import connection
 
+from games.actions.forgetting import erase_name
 from games.markup import prose
 from games.models import Page as WikiPage
 from games.models import WorldText
@@ -42,6 +43,13 @@ def test_a_players_edit_does_not_render_the_gms_part_under_the_lock(wind, render
     clear_caches(), renders.clear()
     wind.ann.submit(f"{page.get_absolute_url()}edit/", body="Mine")
     assert (fresh(page).body, renders) == ("Mine", ["free"])
+
+
+def test_erasing_a_name_renders_outside_the_lock(wind, renders):
+    page = props.page(wind, "Log", f"{LONG} @ann")
+    renders.clear()
+    erase_name(wind.campaign, wind.ann.user)
+    assert ("@ann" in wind.bo.page(page.get_absolute_url()).text, renders) == (False, ["free"])
 
 
 def _prep(table, title, text):
