@@ -117,7 +117,7 @@ def waiting_for_decisions(world):
     unsent = Draft.objects.get(user=world.ann.user)
     User.objects.filter(username="owner").update(telegram_chat=1)
     return {
-        "discard_draft": (f"/drafts/{unsent.pk}/discard/", {"revision": "0", "sure": "1"}),
+        "discard_draft": (f"/drafts/{unsent.pk}/discard/", {"revision": "a1", "sure": "1"}),
         "chats": (f"{world.home}chats/", {**key, "service": "discord", "address": WEBHOOK}),
         "admin:send_test": ("/admin/site/test/", {"channel": "telegram"}),
         "push_on": ("/me/push/", Device(SERVICE).fields),

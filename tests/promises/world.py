@@ -129,7 +129,7 @@ class World(Table):
             ann, characters.save_sheet, anna, characters.SheetEdit({"secret": marker("sheet")})
         )
         self.run_action(None, conditions.correct, anna, 4, reason=marker("news"))
-        unsent = Unsent("post", {"body": [marker("draft")]}, IdempotencyKey("some-key"))
+        unsent = Unsent("post", {"body": [marker("draft")]}, IdempotencyKey("some-key"), "a1")
         save_draft(self.viewer(ann), main, unsent)
         self.run_action(
             ann,
