@@ -117,7 +117,7 @@ def test_a_full_campaign_takes_no_more_until_its_gm_deletes_one(wind, settings):
     picture = props.picture(wind, wind.ann.user, bytes(2**20))
     wind.post(wind.main, wind.anna, props.shown(picture))
     assert "uses 1.0 MB of 1.0 MB" in wind.master.page(f"{wind.home}pictures/").text
-    assert "1 MB for pictures are used up" in upload(wind.bo, wind).text
+    assert "1 MB are used up" in upload(wind.bo, wind).text
     wind.master.submit(f"{picture.get_absolute_url()}delete/")
     assert upload(wind.bo, wind).status_code == 200
 
