@@ -171,4 +171,4 @@ def _put_off_until(wait: Wait, now: datetime) -> datetime | None:
     if not _is_players_narration(wait):
         return None
     soon = Wait.objects.filter(scope=wait.scope, url=wait.url, due__gt=now, due__lte=now + AS_ONE)
-    return max(soon.values_list("due", flat=True), default=None)
+    return soon.order_by("due").values_list("due", flat=True).last()

@@ -112,7 +112,7 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
         if character and not character.player_id:
             yield from _for_unclaimed(scene, character, people)
             continue
-        users = [character.player_id] if character else people.gms_of(scene)
+        users = filter(None, [character.player_id]) if character else people.gms_of(scene)
         owed = {option.target_id: ""}
         if narration:
             # One telling pays all of a seat's debts, but each has a clock of its own.

@@ -27,6 +27,7 @@ def write_rules(gm):
     shows(gm, "55.6%", "#outlook")
     gm.select_option("[name=outcomes-0-track]", "Stress")
     gm.fill("[name=outcomes-0-change]", "2")
+    gm.fill("[name=outcomes-0-text]", "Choose:\ncough\nfaint")
     press(gm, "Save")
     shows(gm, "Stress +2")
     return gm.url.removesuffix("rules/")
@@ -85,6 +86,7 @@ def test_a_gm_writes_the_rules_and_plays_a_round_with_a_clock_on_the_table(demo,
     open_move(wren)
     press(wren, "Roll")
     shows(ox, "= 2 · Bad outcome")
+    assert ox.locator(".step .outcome-text", has_text="cough").inner_text().count("\n") == 2
     shows(table, "Stress 2/6")
 
     press(gm, "The alarm: fill a segment")
