@@ -85,10 +85,10 @@ def test_search_finds_the_scenes_and_threads_that_one_may_see_by_title(wind):
     wind.ann.submit(f"{wind.home}talk/new/", title="Вопросы о пароме")
 
     def found(person):
-        page = person.page(f"{wind.home}?q=паром")
-        return [title for title in ("Ночной паром", "Вопросы о пароме") if title in page.text]
+        source = person.page(f"{wind.home}?q=паром").source
+        return re.findall(r'data-kind="scene".*?>([^<>]+)</a>', source, re.DOTALL)
 
-    assert found(wind.ann) == ["Ночной паром", "Вопросы о пароме"]
+    assert found(wind.ann) == ["Вопросы о пароме", "Ночной паром"]
     assert found(wind.bo) == ["Вопросы о пароме"]
 
 
