@@ -57,9 +57,8 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
             *("title", "location", "place", "scale", "rolls", "risk", "goal", "likely_conflicts"),
             *("gm", "private", "open_to_join"),
         ]
-        field_classes = dict.fromkeys(("risk", "goal", "likely_conflicts"), TextField)
-        widgets = {name: TextBox(2) for name in field_classes}
-        field_classes |= {"title": LineField, "place": LineField}
+        widgets = {name: TextBox(2) for name in ("risk", "goal", "likely_conflicts")}
+        field_classes = dict.fromkeys(widgets, TextField) | {"title": LineField, "place": LineField}
 
     def __init__(self, data: Any, files: Any, viewer: Viewer, scene: Scene | None = None) -> None:
         self.viewer, self.is_new = viewer, scene is None
