@@ -83,6 +83,10 @@ class Listed(admin.ModelAdmin[Any]):
             pk__in=[pk for pk, *texts in rows if any(term in fold(text or "") for text in texts)]
         ), False
 
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        """Django vets `_to_field` unless it is empty, and then fails on it."""
+        return super().get_object(request, object_id, from_field or None)
+
     def facts(self, row: Any) -> Facts:
         """What a row's own form edits."""
         return {}

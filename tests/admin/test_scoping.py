@@ -62,3 +62,8 @@ def test_another_campaigns_gm_reads_and_changes_nothing(db):
             )
     assert User in site._registry
     assert rival.get("/admin/games/user/").status_code == 403
+
+
+def test_an_empty_to_field_is_no_failure(wind):
+    url = f"/admin/games/character/{wind.anna.pk}/change/?_to_field="
+    assert wind.master.get(url).status_code == 200
