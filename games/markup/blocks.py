@@ -26,7 +26,7 @@ MOST_CELLS = 5000
 
 
 def _count_line(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    state.env["effort"].spend()
+    state.env["budget"].spend()
     return False
 
 
@@ -90,7 +90,7 @@ def page_tokens(text: str, reader: InlineReader) -> Iterator[Token]:
             yield part
             continue
         source = _OWN_BARS.sub(lambda found: found[0].replace("|", _BAR), part)
-        blocks = _structure.parse(source, {"effort": reader.effort})
+        blocks = _structure.parse(source, {"budget": reader.budget})
         _keep_surplus_cells(blocks, source.split("\n"))
         for block in blocks:
             yield from _of_block(block, reader)

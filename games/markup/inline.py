@@ -12,7 +12,7 @@ from markdown_it.rules_inline import StateInline
 
 from games.markup import bbcode
 from games.markup.addresses import OUR_PICTURE, addresses_in, safe_address
-from games.markup.effort import Effort
+from games.markup.budget import Budget
 from games.markup.tokens import CLOSE, CODE, LINK, MENTION, OPEN, PICTURE, TEXT, WIKI, Token
 from games.rules.names import fold
 
@@ -76,12 +76,12 @@ Piece = str | Token  # A string has yet to be searched for emphasis.
 
 
 class InlineReader:
-    def __init__(self, effort: Effort, usernames: Collection[str], in_page: bool) -> None:
-        self.effort, self.usernames = effort, usernames
+    def __init__(self, budget: Budget, usernames: Collection[str], in_page: bool) -> None:
+        self.budget, self.usernames = budget, usernames
         self.patterns = _IN_A_PAGE if in_page else _ANYWHERE
 
     def read(self, paragraph: str) -> Iterator[Token]:
-        self.effort.spend()
+        self.budget.spend()
         pieces = list(self._pieces(_SPACE_INSIDE.sub(r"\1\2\1\3", paragraph)))
         _pair_bars([piece for piece in pieces if isinstance(piece, Token) and piece.tag == "bars"])
         taken_out = (piece for piece in pieces if isinstance(piece, Token))
@@ -98,7 +98,7 @@ class InlineReader:
     def _pieces(self, text: str) -> Iterator[Piece]:
         done = position = 0
         while start := _MAY_START.search(text, position):
-            self.effort.spend()
+            self.budget.spend()
             position = start.start() + 1
             for name, pattern in self.patterns.items():
                 found = pattern.match(text, start.start())

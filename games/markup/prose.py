@@ -13,7 +13,7 @@ import nh3
 
 from games.markup import bbcode
 from games.markup.blocks import page_tokens, post_tokens
-from games.markup.effort import STEPS_A_CHARACTER, Effort
+from games.markup.budget import STEPS_A_CHARACTER, Budget
 from games.markup.inline import InlineReader
 from games.markup.rendered import placed
 from games.markup.tokens import TEXT, paired
@@ -138,9 +138,9 @@ def _render(
         )
     if not text:
         return Prose("", "")
-    effort = Effort(most * STEPS_A_CHARACTER)
-    read, writer = page_tokens if in_page else post_tokens, Writer(effort)
-    for token in paired(read(text, InlineReader(effort, usernames, in_page))):
+    budget = Budget(most * STEPS_A_CHARACTER)
+    read, writer = page_tokens if in_page else post_tokens, Writer(budget)
+    for token in paired(read(text, InlineReader(budget, usernames, in_page))):
         writer.take(token)
     return Prose(text, _cleaner.clean(writer.finish()), frozenset(writer.mentions))
 

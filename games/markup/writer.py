@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.markup import tokens as kinds
 from games.markup.addresses import ANY_CAMPAIGN, picture_address, picture_size, wiki_address
-from games.markup.effort import Effort
+from games.markup.budget import Budget
 from games.markup.tokens import NEED_NO_END, Token
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -59,7 +59,7 @@ def _style(token: Token) -> Element | None:
 class Writer:
     """Styles open lazily, at the next text, so they never straddle a block."""
 
-    effort: Effort
+    budget: Budget
     html: list[str] = field(default_factory=list)
     mentions: set[str] = field(default_factory=set)
     blocks: list[tuple[str, Token]] = field(default_factory=list)
@@ -72,7 +72,7 @@ class Writer:
     headings: int = 0
 
     def take(self, token: Token) -> None:
-        self.effort.spend()
+        self.budget.spend()
         if token.kind == kinds.TEXT or self._is_misplaced(token):
             self.run.append(token.text)
         elif token.kind in (kinds.OPEN, kinds.CLOSE) and token.tag in _INLINE:
@@ -139,7 +139,7 @@ class Writer:
     def _make_room_for_text(self) -> None:
         self._make_room_for("p")
         while self.interrupted:
-            self.effort.spend(2)
+            self.budget.spend(2)
             self.blocks.append(("details", self.interrupted.pop()))
             self.html.append("<details><summary>…</summary>")
 
@@ -218,7 +218,7 @@ class Writer:
         while self.written != wanted[: len(self.written)]:
             self.html.append(f"</{self.written.pop().name}>")
         for element in wanted[len(self.written) :]:
-            self.effort.spend(1 if element.name == "p" else 2)
+            self.budget.spend(1 if element.name == "p" else 2)
             self.written.append(element)
             self.html.append(f"<{element.name}{element.attributes}>")
 
@@ -235,7 +235,7 @@ class Writer:
             case kinds.PICTURE:
                 return _picture(argument, token.text, opens=not in_link)
             case kinds.WIKI if not in_link:
-                self.effort.spend(LINK_STEPS)
+                self.budget.spend(LINK_STEPS)
                 return f'<a class="wiki" href="{wiki_address(ANY_CAMPAIGN, argument)}">{text}</a>'
             case kinds.LINK if not in_link:
                 return f'<a href="{escape(argument)}">{text}</a>'

@@ -16,10 +16,11 @@ OWN_WORDS = {
 }
 # The registry lists them, the demo plays them, and old migrations hold their old columns.
 MAY_NAME_ANY = ("games/rules/registry.py", "games/demo/", "games/migrations/")
-# Their credits mention each other.
+# Their credits mention each other, and free rolls recognise other dice bots' words.
 CREDITED = {
     "wind": {"games/rules/enigma/words.py": {"wind"}},
     "enigma": {"games/rules/wind/words.py": {"enigma"}},
+    "homebrew": {"games/rules/notation/modifiers.py": {"disadvantage"}},
 }
 
 
