@@ -79,8 +79,13 @@ def ask_to_join(change: Change, message: str) -> str:
 def _save(change: Change, member: Membership) -> str:
     member.save()
     waits.sync_requests(change)
-    change.update_pages(only=[member.user_id])  # What they may see has perhaps changed.
     return _members_page(change)
+
+
+def _recheck_pages(change: Change, member: Membership) -> None:
+    """What the member may see has changed, so their open pages must close or load again."""
+    change.recheck_sockets()
+    change.update_pages(only=[member.user_id])
 
 
 def _decide(change: Change, member: Membership, action: LogAction, told: str, url: str = "") -> str:
@@ -134,7 +139,7 @@ def give_role(change: Change, member: Membership, role: str) -> str:
     elif role == Role.SPECTATOR:
         _release_characters(change, member)
     member.role = role
-    change.recheck_sockets()
+    _recheck_pages(change, member)
     url = _decide(
         change, member, LogAction.HAND_OVER if role == Role.GM else LogAction.ROLE, f"now_{role}"
     )
@@ -200,7 +205,7 @@ def _end_membership(change: Change, member: Membership, status: str) -> None:
         member.save()
         waits.sync_gms(change)  # While their rows are still there to be passed on.
     waits.drop(change, Wait.objects.filter(campaign=change.campaign, user=member.user_id))
-    change.recheck_sockets()
+    _recheck_pages(change, member)
 
 
 def _release_characters(change: Change, member: Membership) -> None:

@@ -1,10 +1,13 @@
 import re
 
+import pytest
+
 from games.admin import queue, site
 from games.models import User
 from tests.promises.world import Watch, World, body_of
 
 
+@pytest.mark.slow
 def test_another_campaigns_gm_reads_and_changes_nothing(db):
     world = World(public=True).plant()
     world.ann.submit(f"{world.home}scenes/new/", title="Asked", place="P")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.helpers import (
@@ -14,6 +15,7 @@ from tests.browser.helpers import (
 )
 
 
+@pytest.mark.smoke
 def test_a_half_typed_post_keeps_its_text_and_caret_and_survives_a_reload(demo, browse):
     marta, osip = browse(demo, "marta", width=390, height=844), browse(demo, "osip")
     type_post(marta, "Half a thought")

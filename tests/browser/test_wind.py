@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.helpers import connected, follow, open_move, press, shows
@@ -7,6 +8,7 @@ from tests.cast import PASSWORD
 from tests.server import eventually
 
 
+@pytest.mark.smoke
 def test_three_people_play_from_sign_up_to_a_closed_scene(launch, browse):
     server = launch("serve", OPENPHASE_SIGNUP="invite")
     gm, ann, bo = browse(server), browse(server, width=390, height=844), browse(server)

@@ -22,6 +22,7 @@ from tests.server import (
 )
 
 
+@pytest.mark.smoke
 def test_static_files_are_hashed_compressed_and_cached_and_pages_are_strict(demo):
     client = Remote(demo.url)
     page = client.get("/")
@@ -83,6 +84,7 @@ def test_a_second_server_without_redis_is_refused(launch):
 
 
 @pytest.mark.skipif(not os.environ.get("TEST_REDIS_URL"), reason="TEST_REDIS_URL is not set")
+@pytest.mark.slow
 def test_two_first_starts_at_once_make_one_site(tmp_path):
     servers = [Server(tmp_path, "serve", REDIS_URL=os.environ["TEST_REDIS_URL"]) for _ in "ab"]
     try:

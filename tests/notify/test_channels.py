@@ -97,7 +97,14 @@ def test_its_queue_and_its_own_duties_get_a_thread_each(pigeon, monkeypatch):
     started = []
     monkeypatch.setattr(duties, "repeat", lambda name, duty, interval=0: started.append(name))
     duties.start()
-    assert started == ["deadlines", "indexing", "pigeon", "feed the pigeons", "discord"]
+    assert started == [
+        "deadlines",
+        "sign-outs",
+        "indexing",
+        "pigeon",
+        "feed the pigeons",
+        "discord",
+    ]
 
 
 def test_the_settings_page_shows_its_part_and_saves_its_field(table, settings, tmp_path):

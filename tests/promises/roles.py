@@ -32,7 +32,7 @@ _TABLE = {
         invitation_picture pitch_picture
         undo_claim new_claim_link
         import_piece drop_import remote_move clear_news news set_tracks game follow_link
-        setup back mark_read preview plan_odds portrait table_portrait admin:login
+        setup mark_read preview plan_odds portrait table_portrait admin:login
         admin:logout admin/games/user/<path:object_id>/ admin:games_character_add
         admin:games_character_delete admin/games/character/<path:object_id>/
         admin:games_clue_delete admin/games/clue/<path:object_id>/ admin:games_membership_add
@@ -84,7 +84,7 @@ _TABLE = {
     (PLAYERS, "gm cogm ann"): """
         new_scene""",
     (NOBODY, MEMBERS): """
-        save_draft follow""",
+        back save_draft follow""",
     (PLAYERS, NOBODY): """
         quote""",
     ("ann", "ann"): """

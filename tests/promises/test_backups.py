@@ -99,6 +99,7 @@ def rewritten(path, name, change):
     return path
 
 
+@pytest.mark.slow
 def test_a_bad_archive_or_a_missing_word_changes_nothing(tmp_path):
     site, whole = tmp_path / "site", FROZEN.read_bytes()
     assert restore(FROZEN, site).returncode == 0

@@ -61,7 +61,7 @@ def test_a_copy_does_not_hear_its_original_through_their_redis(launch, tmp_path)
         assert watching.recv(10) == "changed"
 
 
-def test_the_owner_is_told_of_a_copy_and_makes_it_real_without_its_stale_notices(wind):
+def test_the_owner_is_told_of_a_copy_and_makes_it_real_with_its_queue_whole(wind):
     owner, now = Person("owner", is_superuser=True), timezone.now()
     assert not owner.page("/admin/site/").has_form("real")
     copies.mark_copy("default")
@@ -74,5 +74,5 @@ def test_the_owner_is_told_of_a_copy_and_makes_it_real_without_its_stale_notices
     assert copies.is_copy()
     owner.submit("/admin/site/", "real")
     assert not copies.is_copy()
-    assert set(Notice.objects.values_list("kind", flat=True)) == {"news", "move"}
+    assert set(Notice.objects.values_list("kind", flat=True)) == {"post", "news", "move"}
     assert "restored copy" not in owner.page("/inbox/").text

@@ -37,6 +37,8 @@ from PIL import Image
 from tests.promises.outside import SURFACE, card, export, faces, number, one
 from tests.server import Remote, Server, eventually, free_port, new_postgres, openphase
 
+pytestmark = pytest.mark.slow
+
 ARCHIVE = Path(__file__).with_name("frozen-0.1-rich.zip")
 FROZEN = json.loads(ARCHIVE.with_suffix(".json").read_text())
 CAMPAIGNS, POSTS, SHEETS, USERS = (FROZEN[k] for k in ("campaigns", "posts", "sheets", "users"))

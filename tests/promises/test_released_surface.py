@@ -26,6 +26,8 @@ from tests.cast import PASSWORD, Person, Table, fresh
 from tests.promises.outside import SURFACE, Controls, card, export, faces, number, one, read
 from tests.promises.program import Program, released_form, released_request
 
+pytestmark = pytest.mark.slow
+
 pytestmark = pytest.mark.django_db
 
 NEW_PASSWORD = "another long phrase"

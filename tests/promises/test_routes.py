@@ -16,6 +16,8 @@ from tests.promises.roles import ACCESS
 from tests.promises.world import ROLES, Watch, World
 from tests.push_service import Device
 
+pytestmark = pytest.mark.slow
+
 FIELDS = """key title place body text name reason message role until verdict agree hide character
     seat at ref seq draft scene spot field found_by link login username password section command
     row action _selected_action whisper_to skills-TOTAL_FORMS ruleset next""".split()  # noqa: SIM905

@@ -64,6 +64,7 @@ def close_a_private_scene(world):
 
 
 @pytest.mark.parametrize("public", [False, True])
+@pytest.mark.slow
 def test_every_secret_on_every_surface(db, settings, bot, discord, public):
     settings.EMAIL_ON = True
     world = World(public=public, free_seats=2, pitch="Two more are wanted")

@@ -8,6 +8,7 @@ from tests.cast import Person
 from tests.server import Remote, frames, openphase
 
 
+@pytest.mark.smoke
 def test_a_socket_checks_the_origin_and_the_membership(demo):
     scene, marta = demo.demo["wind"]["scene"], demo.play_as("marta")
     for path, origin in (
@@ -28,6 +29,7 @@ def test_a_socket_checks_the_origin_and_the_membership(demo):
             refused.recv(10)
 
 
+@pytest.mark.smoke
 def test_frames_hold_no_content_and_removal_ends_the_socket(demo):
     wind = demo.demo["wind"]
     marta, osip, lark, gm = (demo.play_as(name) for name in (*wind["players"], wind["gm"]))

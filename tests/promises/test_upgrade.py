@@ -13,6 +13,8 @@ import pytest
 
 from tests.server import ROOT, clean_environment, new_postgres
 
+pytestmark = pytest.mark.slow
+
 ARCHIVE = Path(__file__).with_name("frozen-0.1-rich.zip")
 SHEET_COLUMNS = ("wind", "effort", "max_effort", "scars", "values", "trumps")
 

@@ -206,6 +206,7 @@ def test_a_forged_archive_is_refused_and_leaves_nothing(wind, archived, path, va
     assert (Campaign.objects.count(), Roll.objects.count(), User.objects.count()) == (1, 1, 5)
 
 
+@pytest.mark.slow
 def test_no_wrong_value_crashes_an_import_or_its_pages(wind, archived, caplog):
     rng, states = random.Random(2), set()
     # Sorted, since each database keeps a JSON object's keys in an order of its own.

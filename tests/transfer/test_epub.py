@@ -34,6 +34,7 @@ def check(content, tmp_path):
     assert checked.returncode == 0, checked.stderr
 
 
+@pytest.mark.slow
 def test_a_gms_book_of_everything_passes_epubcheck(db, tmp_path):
     world = World().plant()
     gone = props.picture(world, world.ann.user)

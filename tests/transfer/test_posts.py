@@ -193,7 +193,7 @@ def test_a_crash_shows_nothing_and_the_import_can_be_tried_again(wind, monkeypat
         )
         return [wind.master.page(path).text for path in paths]
 
-    def crash(_staging):
+    def crash(*_arguments):
         raise SystemExit
 
     before, shown = everything(), pages()

@@ -99,6 +99,7 @@ def test_a_change_of_membership_costs_the_same_however_many_scenes_are_open(wind
             "away": (wind.ann, f"{wind.home}away/", {"until": date.today() + timedelta(days=3)}),
             "back": (wind.ann, f"{wind.home}back/", {}),
         }.get(change, (person, invite, {}))
+        wind.ann.press(f"{wind.home}back/")  # Each count starts with her here.
         with CaptureQueriesContext(connection) as counted:
             assert sender.press(url, **fields).status_code == 302
         return len(counted)

@@ -29,6 +29,7 @@ def world(db):
     return add_world("small", SMALL, "")
 
 
+@pytest.mark.slow
 def test_no_page_grows_with_the_world(world):
     def measured(world):
         found = {}

@@ -188,6 +188,7 @@ def test_a_duel_by_consent(wind, dice):
 
 @pytest.mark.parametrize("ruleset", ["wind", "enigma"])
 @pytest.mark.parametrize("language", ["en", "ru"])
+@pytest.mark.slow
 def test_every_move_has_a_form_that_the_server_understands(table_of, refusals, ruleset, language):
     """Random play through rendered forms: a refusal is fine, a failure or a damaged form is not."""
     table, rng, seen = table_of(ruleset), random.Random(language), set()
