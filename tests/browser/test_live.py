@@ -185,3 +185,22 @@ def test_a_closed_card_is_whole_when_it_returns_and_empty_once_dismissed(demo, b
         press(marta, "Discard this")
     win_the_step_again()
     expect(card.locator("textarea")).to_have_value("")
+
+
+def test_a_demoted_gms_page_drops_its_secrets_and_keeps_what_was_typed(demo, browse):
+    game = demo.demo["wind"]
+    gm, name = demo.play_as(game["gm"]), game["players"][1]
+    [(member,)] = demo.sql(
+        "SELECT m.id FROM games_membership m JOIN games_user u ON u.id = m.user_id "
+        f"WHERE u.username = '{name}'"
+    )
+    gm.submit(f"/members/{member}/role/", role="co_gm")
+    demo.play_as(game["players"][0]).submit(game["scene"], "post", gm_note="I took the purse.")
+    page = browse(demo, name)
+    page.goto(game["scene"])
+    connected(page)
+    shows(page, "I took the purse.")
+    page.fill(BODY, "Half a thought")
+    gm.submit(f"/members/{member}/role/", role="player")
+    expect(page.locator("main")).not_to_contain_text("I took the purse.")
+    expect(page.locator(BODY)).to_have_value("Half a thought")

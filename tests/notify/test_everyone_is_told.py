@@ -572,7 +572,8 @@ PARTS_OF_ACTIONS = """
     moves.make_move moves.start_with_terms moves.narrate_and_move drafts.discard_draft
     posts.add_narration posts.bring_out posts.tell_of_intention
     casting.enter casting.send_out casting.leave casting.cast_changed
-    drafts.keep_unsent_sheets refitting.refit_sheets screens.follow_pins_to free_rolls.roll_freely"""
+    drafts.keep_unsent_sheets refitting.refit_sheets screens.follow_pins_to
+    free_rolls.roll_freely"""
 PLUMBING = ("forgetting", "indexing", "news", "notices", "play", "presence", "timeline", "waits")
 
 

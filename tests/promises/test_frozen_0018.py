@@ -22,7 +22,7 @@ from tests.cast import Person
 from tests.importing import exported, imported, unzipped
 from tests.promises.load import finish_conflict
 from tests.promises.test_frozen_exports import sheets, story
-from tests.server import Remote, Server, new_postgres, openphase
+from tests.server import Remote, Server, eventually, new_postgres, openphase
 from tests.views.test_homebrew import load, saved
 
 HERE = Path(__file__).parent
@@ -87,9 +87,10 @@ def test_pictures_links_named_rolls_and_drafts_are_kept(site):
     gm, ida = signed_in(site, "fence", "ida")
     assert PATHS["picture"] in ida.page(PATHS["page"]).source
     assert ida.get(PATHS["picture"]).headers["Content-Type"] == "image/webp"
-    assert "Who pays" in gm.page(PATHS["page"]).text
+    eventually(lambda: "Who pays" in gm.page(PATHS["page"]).text)  # Links are indexed anew.
     assert "2d6+Stealth" in ida.page(PATHS["sheet"]).text
     assert "Soot in her teeth" in ida.page(HEIST["scene"]).text
+    assert "Six men and a dog" in gm.page("/drafts/").text
 
 
 def test_the_import_can_still_be_claimed(site):
