@@ -40,11 +40,21 @@ def links_page(character: Character) -> str:
     return f"{job.get_absolute_url()}#claims" if job else character.get_absolute_url()
 
 
-def is_unplayed(held: Claim) -> bool:
-    """Its claimer has the hero and has written nothing as it, so giving it away rights a slip."""
-    hero = held.character
-    played = Entry.objects.filter(character=hero, author=held.player_id, origin=None)
-    return held.player_id is not None and held.player_id == hero.player_id and not played.exists()
+def right_a_swap(change: Change, character: Character, player: User) -> None:
+    """The hero is going to `player`. If that undoes a mix-up of two links, both pasts follow.
+
+    It does so when each claimer gets the other's hero, and neither has played the one they took.
+    """
+    held = _claims(change).filter(character=character).exclude(player=player).first()
+    crossed = held and _claims(change).filter(player=player, character__player=held.player_id)
+    if held and crossed and _is_unplayed(held) and _is_unplayed(crossed[0]):
+        pass_past(change, crossed[0].character, held.player)
+        pass_past(change, character, player)
+
+
+def _is_unplayed(held: Claim) -> bool:
+    written = Entry.objects.filter(character=held.character_id, author=held.player_id, origin=None)
+    return not written.exists()
 
 
 def offer_again(change: Change, character: Character) -> str:

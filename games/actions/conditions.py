@@ -103,6 +103,7 @@ def hand_over(change: Change, character: Character, player: User, with_past: boo
         news.tell(change, [character.player_id], "handed_away", home, character=character)
     giver = f"@{character.player}" if character.player else "—"
     change.log(LogAction.HAND_OVER, f"{character}: {giver} → @{player}")
+    claims.right_a_swap(change, character, player)
     if with_past:
         claims.pass_past(change, character, player)
     character.player = player

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import as_moderator
-from games.actions import characters, claims, conditions, facts
+from games.actions import characters, conditions, facts
 from games.actions.change import commit_action
 from games.actions.traits import Traits
 from games.actions.versions import Facts
@@ -130,11 +130,9 @@ def _new_player(rows: list[Any]) -> dict[str, forms.Field]:
     fields: dict[str, forms.Field] = {
         "player": forms.ModelChoiceField(users.distinct(), label=_("Player"))
     }
-    if held := list(Claim.objects.filter(character__in=rows)):
+    if Claim.objects.filter(character__in=rows).exists():
         fields["with_past"] = forms.BooleanField(
-            label=HandOverForm.base_fields["with_past"].label,
-            required=False,
-            initial=all(map(claims.is_unplayed, held)),
+            label=HandOverForm.base_fields["with_past"].label, required=False
         )
     return fields
 

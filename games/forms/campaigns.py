@@ -6,7 +6,6 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.actions import claims
 from games.forms import pickers
 from games.forms.fields import LineField, NamesField, OnlyChanges, ProseField, TextField, TicksField
 from games.forms.rule_settings import RowsEditor, choice_field
@@ -167,8 +166,7 @@ class HandOverForm(forms.Form):
 
     def __init__(self, data: Any, hero: Character) -> None:
         held = Claim.objects.filter(character=hero).first()
-        initial = {"player": hero.player_id, "with_past": held and claims.is_unplayed(held)}
-        super().__init__(data, initial=initial)
+        super().__init__(data, initial={"player": hero.player_id})
         if held is None:
             del self.fields["with_past"]
         elif held.player:

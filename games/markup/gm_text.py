@@ -4,13 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from games.markup import merging
+
 Phrase = tuple[str, ...]
 
 
 def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
     """Each version, from the oldest, is a text and whether a player saved it."""
     kept: list[str] = []
-    before: set[str] = set()
+    before: list[str] = []
     of_gms, of_players = {""}, set[str]()
     for text, by_player in versions:
         lines = text.split("\n")
@@ -19,12 +21,26 @@ def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
             of_players |= new
         else:
             # A new line that repeats words of a player's line which has just gone is a rewording.
-            reworded = _phrases((before - set(lines)) & of_players) - _phrases(kept)
+            reworded = _phrases((set(before) - set(lines)) & of_players) - _phrases(kept)
             of_players |= {line for line in new if reworded & _phrases([line])}
+            of_players |= new & _corrections(before, lines, of_players)
             of_gms |= new - of_players
-            kept = _with_restored([n for n in lines if n not in of_players], kept, before)
-        before = set(lines)
+            kept = _with_restored([n for n in lines if n not in of_players], kept, set(before))
+        before = lines
     return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip("\n")
+
+
+def _corrections(before: list[str], after: list[str], of_players: set[str]) -> set[str]:
+    """Lines that took the place of a player's and are spelt much like them."""
+    found = set()
+    for edit in merging.edits(before, after):
+        theirs = _triples(" ".join(n for n in before[edit.start : edit.end] if n in of_players))
+        found |= {n for n in edit.lines if len(_triples(n) & theirs) * 2 > len(_triples(n))}
+    return found
+
+
+def _triples(text: str) -> set[str]:
+    return {text[at : at + 3].casefold() for at in range(len(text) - 2)}
 
 
 def _phrases(lines: Iterable[str]) -> set[Phrase]:

@@ -25,7 +25,7 @@ class Match(IntEnum):
     EXACT = 0
     SAME_WORDS = 1
     INFLECTED = 2
-    # «Мира» is a form of «Мир», but also a name. It may mean something unknown to its reader.
+    # «Лиса» is a form of «Лис», but a word too. It may mean something unknown to its reader.
     DOUBTFUL = 3
 
 

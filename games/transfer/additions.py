@@ -52,6 +52,15 @@ _WRITTEN = (
     models.JSONField,
     models.BooleanField,
 )
+# Numbers and relations that people choose. The site itself changes others, such as a position.
+_CHOSEN = {
+    Map: ("picture",),
+    Pin: ("x", "y", "place", "page", "scene"),
+    ProgressClock: ("size", "filled"),
+    Page: ("parent",),
+    Scene: ("location", "rolls"),
+    Stake: ("amount",),
+}
 _WORKED_OUT = ("play", "tracks", "earlier_texts")  # The site rewrites these, as it does HTML.
 
 
@@ -65,6 +74,7 @@ def _digests(rows: QuerySet[Any], owner: str = "pk") -> list[tuple[str, str]]:
     """For each row, its owner's id and a digest of its own id and of what is written in it."""
     fields = (field for field in rows.model._meta.fields if isinstance(field, _WRITTEN))
     names = [f.name for f in fields if f.name not in _WORKED_OUT and "html" not in f.name]
+    names += _CHOSEN.get(rows.model, ())
     # Empty values are left out, so that a column which a later release adds changes no digest.
     return [
         (str(row[owner]), _digest(sorted(pair for pair in row.items() if pair[1])))

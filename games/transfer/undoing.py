@@ -120,7 +120,8 @@ def _take_back(change: Change, job: Import, undoing: Undoing) -> None:
         stage.note_ends(int(scene))
         timeline.add_event(change, Scene.objects.get(pk=scene), timeline.IMPORT_UNDONE)
     waits.drop(change, Wait.objects.filter(scene__in=made["scenes"]))
-    Invite.objects.filter(character__in=made["characters"]).delete()
+    # Their links were on the import's report, where nobody could revoke them now.
+    Invite.objects.filter(character__in=job.made["characters"]).delete()
     Presence.objects.filter(character__in=made["characters"]).delete()
     staging = stage.stage_beside(job, campaign)
     stage.move_out(staging, campaign, made)

@@ -565,7 +565,7 @@ ABOUT_NOBODY_ELSE = """
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
     members.give_role characters.record characters.set_track characters.set_track_in_play
-    claims.claim claims.pass_past
+    claims.claim claims.pass_past claims.right_a_swap
     awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
     scenes.set_status screens.follow_edit chats.about_entry chats.about_waits moves.tap
     conditions.set_tracks deadlines.follow_pace

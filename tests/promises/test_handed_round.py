@@ -132,6 +132,9 @@ MILL, WELL, GUESS = "The mill is old.", "The well is dry.", "We think that the c
         ([("ann", [MILL, GUESS]), ("master", [MILL, GUESS.replace("think", "know")])], [MILL]),
         ([("ann", [MILL, GUESS]), ("master", [GUESS, WELL])], [WELL]),
         ([("ann", [GUESS]), ("master", [MILL])], [MILL]),
+        ([("ann", [MILL, "Killer: Hargreve"]), ("master", [MILL, "Killer: Hargreave"])], [MILL]),
+        ([("ann", [MILL, "he poisened him"]), ("master", [MILL, "He poisoned him."])], [MILL]),
+        ([("ann", [MILL, GUESS]), ("master", [MILL, WELL])], [MILL, WELL]),
         ([("ann", [f"{MILL} {GUESS}"]), ("master", [MILL, WELL])], [MILL, WELL]),
     ],
 )

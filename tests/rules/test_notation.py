@@ -104,6 +104,7 @@ def test_words_are_a_label_and_never_a_number(typed, formula, label):
         *("kill the rat", "disarm", "advance", "I attack", "e pluribus", "drop the rope", "dash"),
         *("keep watch", "room b2", "DC15", "vs AC 15", "max damage", "create advantage", "reroll"),
         *("crit x2", "t-rex", "attack, then run", "attack, Cool", "half 1/2"),
+        *("shoot R2", "hit orc E2", "room F2", "vs T1000", "exploding barrel"),
         *("к двери", "длина", "клинок", "с разбега", "рост", "attack, кфар", "Bob's axe"),
     ],
 )
@@ -132,6 +133,10 @@ def test_a_label_may_name_a_modifier_that_is_applied_or_after_a_hash(typed):
         ("1d20+5 adv", ["2d20kh1+5"]),
         ("d20+d4 sneak dis", ["2d20kl1+d4 sneak"]),
         ("д20+5 атака с помехой", ["2д20kl1+5 атака"]),
+        ("d20+5 attack (advantage)", ["2d20kh1+5 attack"]),
+        ("d20 атака, помеха", ["2d20kl1 атака"]),
+        ("4d6 exploding", ["4d6!"]),
+        ("2d20 take highest", ["2d20kh1"]),
         ("4d6+2 dl1", ["4d6dl1+2"]),
         ("4d6 drop lowest", ["4d6dl1"]),
         ("4д6 к3", ["4д6k3", "4д6+d3"]),
@@ -156,6 +161,10 @@ def test_a_total_against_a_number_is_not_taken_for_a_count(typed, spelling):
 
 def test_a_count_that_was_declared_for_a_round_can_still_be_rolled():
     assert str(*read_rolls("3d6<=12", declared=True)) == "3d6<=12"
+
+
+def test_a_label_that_may_be_a_named_roll_throws_no_dice_unasked():
+    assert refusal("d20 hit the guard, Sword in hand").params == {"name": "Sword"}
 
 
 def test_a_named_roll_after_a_comma_is_a_roll():

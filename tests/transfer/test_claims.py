@@ -58,16 +58,25 @@ def moved(wind):
 def test_handing_swapped_heroes_over_moves_their_past_too(moved):
     moved.swap()
     moved.gm.submit(f"{moved.at('Anna')}hand-over/", player=moved.ann.user.pk)
-    assert moved.held_by(moved.bo) == (set(), set())
     moved.gm.submit(f"{moved.at('Boris')}hand-over/", player=moved.bo.user.pk)
     assert moved.is_right()
 
 
-def test_a_hero_that_was_played_is_handed_on_without_its_past(moved):
+def test_a_hero_is_handed_on_without_its_past_unless_that_is_ticked(moved):
+    claim(moved.ann, moved.job, "Anna")
+    claim(moved.bo, moved.job, "Boris")
+    moved.gm.submit(f"{moved.at('Anna')}hand-over/", player=moved.bo.user.pk)
+    assert moved.is_right()
+    moved.gm.submit(f"{moved.at('Anna')}hand-over/", player=moved.bo.user.pk, with_past="on")
+    assert moved.held_by(moved.ann) == (set(), set())
+
+
+def test_players_who_trade_heroes_in_play_keep_their_own_pasts(moved):
     claim(moved.ann, moved.job, "Anna")
     claim(moved.bo, moved.job, "Boris")
     moved.ann.submit(moved.scene.get_absolute_url(), "post", body="Onward")
-    moved.gm.submit(f"{moved.at('Anna')}hand-over/", player=moved.bo.user.pk)
+    for hero, player in (("Anna", moved.bo), ("Boris", moved.ann)):
+        moved.gm.submit(f"{moved.at(hero)}hand-over/", player=player.user.pk)
     assert moved.is_right()
 
 
@@ -117,7 +126,7 @@ def test_a_chats_posts_get_their_authors_name_back(wind):
 def test_claims_from_before_they_were_recorded_can_be_put_right(moved):
     moved.swap()
     for hero, player in (("Anna", moved.ann), ("Boris", moved.bo)):
-        moved.gm.submit(f"{moved.at(hero)}hand-over/", player=player.user.pk, with_past=None)
+        moved.campaign.characters.filter(name=hero).update(player=player.user)
     Claim.objects.all().delete()
     migration = import_module("games.migrations.0021_earlier_claims")
     migration.record_held_claims(apps, SimpleNamespace(connection=connection))

@@ -104,3 +104,20 @@ def test_an_import_from_before_digests_were_kept_loses_no_additions(wind):
     wind.outsider.submit(f"{scene.get_absolute_url()}prep/", text="The tide turns")
     undo(wind.outsider, job)
     assert fresh(scene).prep.text == "The tide turns"
+
+
+def test_a_map_whose_pin_was_moved_stays(wind):
+    props.pin(wind, props.world_map(wind), "Mill")
+    job = imported(wind.outsider, downloaded(wind.master, f"{wind.home}export.zip"))
+    campaign = job.campaign
+    pin = campaign.maps.get().pins.get()
+    wind.outsider.submit(f"/pins/{pin.pk}/edit/", x=70)
+    undo(wind.outsider, job)
+    assert (titles(campaign.maps), fresh(pin).x) == (["Coast"], 70)
+
+
+def test_a_hero_who_stays_keeps_no_link_that_nobody_can_revoke(wind):
+    job = imported(wind.master, GAME, wind.home)
+    wind.master.submit(f"{Scene.objects.get(title='harbour').get_absolute_url()}prep/", text="Tide")
+    undo(wind.master, job)
+    assert ("Mira" in titles(wind.campaign.characters), wind.campaign.invites.count()) == (True, 0)

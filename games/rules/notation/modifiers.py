@@ -53,10 +53,12 @@ _WORDS = {
     r"with disadvantage|с помехой": ("disadvantage",),
     rf"drop {_LOWEST}{_PERHAPS_NUMBER}": ("dl{}",),
     rf"drop {_HIGHEST}{_PERHAPS_NUMBER}": ("dh{}",),
-    rf"keep {_LOWEST}{_PERHAPS_NUMBER}": ("kl{}",),
-    rf"keep {_HIGHEST}{_PERHAPS_NUMBER}": ("kh{}",),
+    rf"(?:keep|take) {_LOWEST}{_PERHAPS_NUMBER}": ("kl{}",),
+    rf"(?:keep|take) {_HIGHEST}{_PERHAPS_NUMBER}": ("kh{}",),
 }
+# These count before a label, or set apart from it, as in “attack (advantage)”.
 _FIRST_WORDS = {
+    rf"explod(?:e|es|ing){_NO_WORD_NEXT}": ("!",),
     r"advantage|преимущество|преим": ("advantage",),
     r"disadvantage|помеха": ("disadvantage",),
     rf"keep {_NUMBER}": ("kh{}",),
@@ -75,7 +77,8 @@ def _compiled(
 
 
 _ANYWHERE = _compiled(_MARKS, _WORDS)
-_AT_FIRST = _ANYWHERE + _compiled(_FIRST_MARKS, _FIRST_WORDS)
+_SET_APART = _ANYWHERE + _compiled(_FIRST_WORDS)
+_AT_FIRST = _SET_APART + _compiled(_FIRST_MARKS)
 
 
 class TypedDice(NamedTuple):
@@ -120,7 +123,10 @@ def stray_modifier(text: str, start: int, selects: bool) -> Stray | None:
     end = start + len(text[start:].partition("#")[0])
     words = re.compile(r"[^\s,:(-]+").finditer(text, start, end)
     for index, word in enumerate(words):
-        for pattern, meanings in _ANYWHERE if index else _AT_FIRST:
+        if index and re.match(r"[A-ZА-Я]\d", word[0]):
+            continue  # Within a label, “E2” or “T1000” is a name.
+        is_apart = text[: word.start()].rstrip().endswith(("(", ","))
+        for pattern, meanings in _AT_FIRST if not index else _SET_APART if is_apart else _ANYWHERE:
             if found := pattern.match(text, word.start(), end):
                 repeats = " " in found[0] or not _ADVANTAGES.keys().isdisjoint(meanings)
                 if not (selects and repeats):

@@ -111,7 +111,14 @@ def _each_roll(text: str, known: _Known) -> Iterator[str]:
         for piece in pieces:
             in_comment = "#" in roll.strip().lstrip("0123456789 #")
             named = not in_comment and _name_at(piece, 0, known)
-            if re.match(rf"\s*{_DICE}", piece, re.I) or (named and isinstance(named[2], str)):
+            is_roll = named and isinstance(named[2], str)
+            if named and is_roll and re.match(rf"\s*{_LETTER}", piece[named[0] :]):
+                message = _(
+                    "Is “%(name)s” a second roll? If so, put a semicolon before it. "
+                    "If it is part of the label, put # before the label."
+                )
+                raise Refusal("bad_dice", message, name=named[1])
+            if is_roll or re.match(rf"\s*{_DICE}", piece, re.I):
                 yield roll
                 roll = piece
             else:
