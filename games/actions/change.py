@@ -1,6 +1,7 @@
 """One way to write: lock the campaign, spend the form's key, act, and publish on commit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -206,10 +207,8 @@ def _commit(
         try:
             if action not in _keeping_state:
                 change.mark_state_changed()
-            was_away = _note_presence(change)
-            result = action(change, *args) or ""
-            if was_away:
-                _await_again(change)
+            with _noting_presence(change):
+                result = action(change, *args) or ""
             change.finish()
         finally:
             change.campaign.state_changing = False
@@ -217,24 +216,24 @@ def _commit(
     return result
 
 
-def _note_presence(change: Change) -> bool:
-    """Whoever acts is here, and the action's rules see them so (S7). True if they were away."""
+@contextmanager
+def _noting_presence(change: Change) -> Iterator[None]:
+    """Whoever acts is here (S7). The action sees them so, and their scenes catch up after it."""
     member = change.viewer.member
     if member is None:
-        return False
-    if was_away := member.away:
+        yield
+        return
+    was_away, has_lapsed = member.away, member.has_lapsed
+    if was_away or has_lapsed:
         change.mark_state_changed()
-    here = {"last_acted": change.now, "away": False, "away_until": None}
+    here = {"last_acted": change.now, "away": False, "away_until": None, "has_lapsed": False}
     Membership.objects.filter(pk=member.pk).update(**here)
     vars(member).update(here)
-    return was_away
+    yield
+    if was_away or has_lapsed:
+        from games.actions import presence  # It imports this module, as all actions do.
 
-
-def _await_again(change: Change) -> None:
-    from games.actions import play  # It imports this module, as all actions do.
-
-    play.catch_up_scenes_of_players(change, [change.viewer.user_id])
-    change.publish(publish.inbox_changed(change.viewer.user_id or 0))
+        presence.welcome_back(change, member.user_id, has_lapsed)
 
 
 def already_decided() -> Refusal:

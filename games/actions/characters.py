@@ -214,10 +214,13 @@ def _save_traits(
 
 
 def _renamed_skills(old: Traits, new: Traits) -> dict[str, str]:
-    """A skill has no id, so one is renamed if a new name stands where a lost one stood."""
-    had, has = ([skill.name for skill in traits.skills] for traits in (old, new))
-    pairs = zip(had, has, strict=True) if len(had) == len(has) else ()
-    return {was: now for was, now in pairs if was not in has and now not in had}
+    """A skill has no id, so it counts as renamed if only the name in its row has changed."""
+    had, has = ({skill.name for skill in traits.skills} for traits in (old, new))
+    return {
+        was.name: now.name
+        for was, now in zip(old.skills, new.skills, strict=False)
+        if was.name not in has and now.name not in had and was.rating == now.rating
+    }
 
 
 def rename_in_rolls(old: SheetSpec, character: Character, new_names: Mapping[str, str]) -> None:

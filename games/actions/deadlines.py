@@ -9,7 +9,7 @@ from games.actions import news, notices, play, presence, timeline, waits
 from games.actions.change import Change
 from games.live import publish
 from games.models import Campaign, Membership, News, Scene, Wait
-from games.queries.snapshot import scene_snapshot
+from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import absence, engine
 from games.rules.frame.narration import Narrate
 from games.rules.refusal import Refusal
@@ -43,15 +43,18 @@ def follow_pace(change: Change, old_hours: int | None) -> None:
     notices.about_waits(change, "reminder", started)
 
 
+def silent_players(now: SceneSnapshot) -> set[int]:
+    """Those in a scene who have missed something or were marked away, and did not say why."""
+    people = now.roster
+    late = {people.characters[hero].player_id for hero in absence.silent_heroes(now.play)}
+    unexcused = (user for user, member in people.participants.items() if not member.away_until)
+    return {user for user in unexcused if user in late} - people.suspended
+
+
 def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
     """Those in a scene who missed a deadline, and whether it is for them that it has stalled."""
     now = scene_snapshot(campaign, scene)
-    late = {now.roster.characters[hero].player_id for hero in absence.silent_heroes(now.play)}
-    absent = [
-        member
-        for user, member in now.roster.participants.items()
-        if user in late - now.roster.suspended and not member.away_until
-    ]
+    absent = [now.roster.participants[user] for user in sorted(silent_players(now))]
     stalling = {now.roster.characters[hero].player_id for hero in engine.stalled_by(now.play)}
     # One who vanished earlier is not what the others are waiting for.
     times = [m.missed_deadline for m in absent if m.user_id in stalling and m.missed_deadline]
@@ -121,8 +124,7 @@ def _to_nudge(change: Change, scene: Scene) -> set[int]:
     now = scene_snapshot(change.campaign, scene)
     users = set(Wait.objects.filter(scene=scene).values_list("user", flat=True))
     if scene.is_open and users <= now.roster.gm_ids:
-        silent = absence.silent_heroes(now.play)
-        users |= {c.player_id for c in now.cast if c.pk in silent and c.player_id}
+        users |= silent_players(now)
     return users - now.roster.suspended - {change.viewer.user_id}
 
 

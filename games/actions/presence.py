@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 
 from games.actions import news, play, waits
 from games.actions.change import Change
-from games.models import Entry, Membership, News, Scene, Wait
+from games.live import publish
+from games.models import Entry, Membership, News, Presence, Scene, Wait
 from games.queries.snapshot import scene_snapshot
 from games.rules import absence, engine
 from games.rules.frame.steps import CONFLICT_OVER, STEP_ENDS
@@ -28,6 +29,9 @@ def miss_deadlines(change: Change, late: list[Wait]) -> None:
         moves = [_move_of(wait) for wait in by_scene[scene.pk]]
         play.store(scene, absence.miss(scene_snapshot(change.campaign, scene).play, moves))
     leaving = _mark_away(change, late)
+    kinds = engine.move_types(change.campaign.ruleset)
+    lapsed = {wait.user_id for wait in late if kinds[wait.kind].owed_as == MOVE}
+    change.campaign.memberships.filter(user__in=lapsed).update(has_lapsed=True)
     play.catch_up_scenes_of_players(change, {wait.user_id for wait in late})
     for rows in by_scene.values():
         for user, wait in {wait.user_id: wait for wait in reversed(rows)}.items():
@@ -103,6 +107,16 @@ def stop_waiting_for(change: Change, user_id: int, until: datetime | None = None
     change.campaign.memberships.filter(user=user_id).update(away=True, away_until=until)
     waits.drop(change, Wait.objects.filter(campaign=change.campaign, user=user_id, kind="reply"))
     play.catch_up_scenes_of_players(change, [user_id])
+
+
+def welcome_back(change: Change, user_id: int, has_lapsed: bool) -> None:
+    """One who acts is awaited again, also for a missed move that play has not yet gone past."""
+    if has_lapsed:
+        theirs = Presence.objects.filter(character__player=user_id, inside=True).values("scene")
+        scenes = change.campaign.scenes.filter(pk__in=theirs, status=Scene.Status.OPEN)
+        _mark_scenes(change, [user_id], absence.await_again, scenes)
+    play.catch_up_scenes_of_players(change, [user_id])
+    change.publish(publish.inbox_changed(user_id))
 
 
 def recall(change: Change, scene: Scene, users: Collection[int]) -> None:

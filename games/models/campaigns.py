@@ -152,6 +152,7 @@ class Membership(models.Model):
     away = models.BooleanField(_("away"), default=False)
     away_until = models.DateTimeField(null=True, db_index=True)
     missed_deadline = models.DateTimeField(null=True)  # The latest that counted against them.
+    has_lapsed = models.BooleanField(default=False)  # They missed a move, and have not acted since.
     last_acted = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

@@ -6,6 +6,7 @@ from typing import Any
 from games.access.viewer import Viewer
 from games.access.visibility import is_known_to_all, sees_character
 from games.actions import facts
+from games.actions.deadlines import silent_players
 from games.actions.scenes import may_edit
 from games.actions.versions import version_of
 from games.models import Scene, Subscription
@@ -14,7 +15,6 @@ from games.presentation.situation import Awaited, awaited, scene_waits
 from games.queries.following import usual_followers
 from games.queries.roster import roster
 from games.queries.snapshot import SceneSnapshot
-from games.rules import absence
 from games.rules.ruleset import RuleSet
 
 
@@ -33,12 +33,11 @@ def reminders(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Reminders:
     private = (w for w in waits if not w.shown and viewer.shares_secrets_of(w.user_id))
     directed = awaited(campaign, now, waits) if viewer.is_gm else ()
     anyone_awaited = any(line.name for line in directed)
-    silent = {now.roster.characters[hero].player_id for hero in absence.silent_heroes(now.play)}
-    silent -= {*now.roster.suspended, viewer.user_id}
+    silent = silent_players(now) - {viewer.user_id} if viewer.is_gm and scene.is_open else ()
     return Reminders(
         scene.pk,
         awaited(campaign, now, private),
-        may_remind=anyone_awaited or (viewer.is_gm and scene.is_open and bool(silent)),
+        may_remind=anyone_awaited or bool(silent),
         may_copy=anyone_awaited,
         may_extend=campaign.deadlines_run and any(line.due for line in directed),
     )

@@ -62,8 +62,9 @@ form.querySelector("[data-gives-up]")?.addEventListener("click", async (event) =
 
 // A form that has come back, previewed or refused, is newer than any copy of it.
 if (isReturned) {
-  take(form.dataset.draft);
-  keep(form);
+  const copy = take(form.dataset.draft);
+  // A wider audience that has yet to be confirmed is no draft by itself.
+  if (copy || holdsDraft(form) || form.getAttribute("name") !== "confirm") keep(form);
 } else {
   recover(form);
   sync(form);

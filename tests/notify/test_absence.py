@@ -192,3 +192,13 @@ def test_the_end_of_a_pause_stops_no_hero_who_has_no_player_yet(wind):
     assert "Find a player" in news_of(wind.master)
     wind.move(wind.main, None, "dismiss", hero=wind.boris.pk)
     assert "Find a player" not in news_of(wind.master)
+
+
+def test_one_who_missed_a_check_but_was_not_away_is_awaited_again_once_they_act(enigma, hours_pass):
+    enigma.master.submit(f"{enigma.home}settings/", pace_hours=24)
+    enigma.move(enigma.main, None, "call", heroes=(enigma.anna.pk,), skill="Talk")
+    enigma.ann.submit(enigma.url, "post", ooc="Tomorrow")
+    hours_pass(25)
+    assert list(Wait.objects.values_list("user__username", "kind")) == [("gm", "cancel_check")]
+    enigma.ann.submit(enigma.url, "post", ooc="Here now")
+    assert list(Wait.objects.values_list("user__username", "kind")) == [("ann", "roll")]

@@ -1,6 +1,7 @@
 """Whoever holds a scene up is told once, and nobody is mailed about the table that they sit at."""
 
 import re
+from datetime import date, timedelta
 
 import pytest
 
@@ -72,3 +73,9 @@ def test_in_person_play_mails_nobody_their_move_until_it_ends(reachable):
     assert letters(reachable.master) == 1
     reachable.run_action(None, campaigns.configure, {"in_person": False})
     assert letters(reachable.ann) == 1
+
+
+def test_nobody_is_nudged_on_a_leave_that_they_announced(wind):
+    wind.ann.submit(f"{wind.home}away/", until=date.today() + timedelta(days=14))
+    assert "remind" not in wind.master.page(wind.url).by_id
+    assert wind.master.press(f"{wind.url}remind/").status_code == 422

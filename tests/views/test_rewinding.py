@@ -58,3 +58,28 @@ def test_a_rewind_form_from_before_the_next_round_does_not_call_it_off_unseen(ta
     answer = table.master.send(stale, reason="Wrong die")
     assert (answer.status_code, "Begun since" in answer.text) == (422, True)
     assert not table.last(kind="roll").struck
+
+
+def test_a_conceded_conflict_ends_the_chance_to_rewind_the_one_before(wind, dice):
+    wind.start(heroes=[wind.anna], need=1)
+    wind.declare(wind.anna)
+    dice.queue([1, 2, 3])
+    wind.move(wind.main, wind.anna, "roll", skill="Sword")
+    wind.start(heroes=[wind.anna], need=1)
+    wind.move(wind.main, wind.anna, "concede")
+    assert not wind.master.page(wind.opened("rewind")).has_form("rewind")
+
+
+def test_a_round_that_a_rewind_calls_off_gives_its_number_back(table_of):
+    table = table_of("freeform")
+
+    def play_a_round_and_begin_the_next():
+        table.move(table.main, table.anna, "declare", intention="I run.", ready=True)
+        table.move(table.main, None, "narrate", body="Far.")
+        table.move(table.main, None, "start", heroes=(table.anna.pk,), about="Then")
+
+    table.move(table.main, None, "start", heroes=(table.anna.pk,), about="First")
+    play_a_round_and_begin_the_next()
+    table.master.submit(table.opened("rewind"), "rewind", reason="A slip")
+    play_a_round_and_begin_the_next()
+    assert table.scene_snapshot(table.main).play.conflict.round == 2

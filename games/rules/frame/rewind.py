@@ -62,4 +62,5 @@ class Rewind(Move):
         for hero in turn.play.heroes.values():
             taken = [c for c in hero.conditions if (c.scene, c.step) == (scene, step)]
             turn.remove_conditions(hero.id, taken)
+        turn.set(rounds=undo.conflict.round or turn.play.rounds)
         turn.set(conflict=steps.reopened(replace(undo.conflict, parts=parts), fresh), undo=None)

@@ -70,6 +70,8 @@ def end_conflict(turn: Turn, winner: int | None) -> None:
         kind = "conflict_taken" if conflict.duel else ("conflict_won", "conflict_lost")[winner]
         turn.emit(kind, step_id=step_id, heroes=heroes_on(conflict, winner))
         turn.tell(part.hero for part in conflict.parts if turn.hero(part.hero).away)
+        if not conflict.has_been_locked:
+            turn.set(undo=None)  # It is decided, so the step before it can no longer be rewound.
     turn.stand_alone()
     turn.set(conflict=None)
 
