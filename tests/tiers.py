@@ -2,9 +2,6 @@
 
 import pytest
 
-SERVER_FIXTURES = {"originals", "chromium"}
-DATABASE_FIXTURES = {"django_db_setup", "db"}
-
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run the slow tests too")
@@ -21,10 +18,12 @@ def pytest_xdist_auto_num_workers(config):
 
 
 def pytest_itemcollected(item):
-    needs = set(item.fixturenames)
-    if needs & SERVER_FIXTURES and not item.get_closest_marker("smoke"):
+    needs, is_smoke = set(item.fixturenames), item.get_closest_marker("smoke")
+    if needs & {"originals", "chromium"} and not is_smoke:
         item.add_marker("slow")
-    if needs & (SERVER_FIXTURES | DATABASE_FIXTURES) or item.get_closest_marker("django_db"):
+    # What a browser test adds to the others is its scripts, which no database changes.
+    repeats = is_smoke or "chromium" not in needs
+    if (needs & {"originals", "db"} or item.get_closest_marker("django_db")) and repeats:
         item.add_marker("database")
 
 

@@ -14,6 +14,8 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 Status = Membership.Status
+# One whom a GM has turned away, or has yet to answer, is not let in by an old link.
+MUST_ASK = (Status.ASKING, Status.REFUSED, Status.REMOVED)
 
 
 def _members_page(change: Change) -> str:
@@ -45,8 +47,7 @@ def accept_invite(change: Change, invite: Invite) -> str:
     if change.viewer.member and not invite.character_id:
         return change.campaign.get_absolute_url()
     row = _own_row(change)
-    if row.pk and row.status not in (Status.LEFT, Status.ACTIVE):
-        # One whom a GM has turned away, or has yet to answer, is not let in by an old link.
+    if row.status in MUST_ASK:
         if row.status != Status.ASKING:
             row.status, row.message, row.verdict = Status.ASKING, "", ""
         _save(change, row)

@@ -26,7 +26,11 @@ def _is_under_the_gm(member: Membership) -> bool:
 
 
 def _role(rows: list[Any]) -> dict[str, forms.Field]:
-    return dict(RoleForm().fields)
+    """It starts at a role that gives nothing away. The first in the list is the GM's."""
+    field = RoleForm().fields["role"]
+    field.initial = rows[0].role if len(rows) == 1 else Role.PLAYER
+    field.help_text = _("Making someone the GM hands them the campaign.")
+    return {"role": field}
 
 
 def _heir(campaigns: list[Campaign]) -> dict[str, forms.Field]:

@@ -182,4 +182,6 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return submit_and_answer(request, viewer, members.accept_invite, invite)
     if not viewer.user:
         request.session[_INVITE] = token
-    return render(request, "campaign/join.html", {"invitation": invitation(invite)})
+    own = invite.campaign.memberships.filter(user=viewer.user_id or 0, status__in=members.MUST_ASK)
+    context = {"invitation": invitation(invite), "must_ask": own.exists()}
+    return render(request, "campaign/join.html", context)

@@ -17,7 +17,7 @@ export function clearComposer() {
   for (const box of composer.querySelectorAll("[type=checkbox]")) box.checked = false;
   composer.elements.character.value = composer.querySelector("#voices").dataset.usual;
   for (const details of composer.querySelectorAll("details")) details.open = false;
-  composer.elements.mode.value = "";
+  composer.querySelector("#mode-story input").checked = true;
   composer.querySelector("[role=alert]").textContent = "";
   composer.querySelector(".versions").replaceChildren();
   composer.querySelectorAll("textarea").forEach(grow);

@@ -80,6 +80,8 @@ function refused(form, xhr) {
   if (refusal === "spent" && form === composer) return say(form, form.dataset.spent);
   if (refusal === "spent") renewKey(form);
   say(form, refusal || xhr.status === 413 ? xhr.responseText : entries.dataset.failed);
+  // The form's buttons stay at the foot of a phone's screen, and would cover the message.
+  if (refusal && dock.contains(form)) form.querySelector("[role=alert]").scrollIntoView({ block: "center" });
   // The card may vanish with the next update, as when someone else has just won the step.
   if (refusal && !version && form !== composer) toast(xhr.responseText);
 }

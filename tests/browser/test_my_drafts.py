@@ -62,6 +62,7 @@ def test_the_composer_forgets_its_speaker_and_readers_once_a_post_is_sent(gm):
     for _ in range(2):
         expect(gm.locator("#voices select")).to_have_value("0")
         expect(gm.locator("[name=whisper_to]:checked")).to_have_count(0)
+        expect(gm.locator("#mode-story input")).to_be_checked()
         open_pen(gm, "Whisper")
         with gm.expect_response("**/draft/"):
             gm.locator("#whisper_to").get_by_label("osip").check()

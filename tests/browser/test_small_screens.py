@@ -4,7 +4,7 @@ import io
 
 from PIL import Image
 
-from tests.browser.helpers import PHONE, open_move, open_pen
+from tests.browser.helpers import PHONE, open_move, open_pen, press, shows
 from tests.pictures import encoded
 
 CUT_SHORT = "(parts) => parts.filter((part) => part.scrollWidth > part.clientWidth + 1).length"
@@ -54,3 +54,16 @@ def test_a_drawing_with_no_ground_has_paper_under_it_in_the_dark(demo, browse):
     page.goto(gm.submit(f"{game['campaign']}pages/new/", title="Plan", body=markup))
     shown = Image.open(io.BytesIO(page.locator(".prose img").screenshot())).convert("L")
     assert shown.getpixel((30, 30)) > 160
+
+
+def test_a_refusal_is_not_hidden_behind_the_send_button(demo, browse):
+    game = demo.demo["wind"]
+    page = browse(demo, game["players"][0], width=390, height=700)
+    page.goto(game["scene"])
+    open_pen(page, "Dice")
+    page.fill("input[name=roll]", "4d6 dl1")
+    shows(page, "drop the lowest", "#readings")
+    press(page, "Send")
+    shows(page, "Say what the roll is for", "#composer")
+    message = page.locator("#composer > [role=alert]").bounding_box()
+    assert message["y"] + message["height"] <= page.locator("#send").bounding_box()["y"]

@@ -35,7 +35,7 @@ def test_a_copy_reaches_nobody_until_it_is_marked_real(launch, tmp_path, discord
         real.kill()
         outside |= {"OPENPHASE_TELEGRAM_TOKEN": "1:token", "OPENPHASE_TELEGRAM_API": bot.url}
         copy = launch("serve", folder=folder, **outside)
-        assert "openphase mark_real" in eventually(lambda: "counts as" in copy.log and copy.log)
+        eventually(lambda: "counts as a copy" in copy.log and "openphase mark_real" in copy.log)
         gm = Remote(copy.url).sign_in("ferryman", real.demo["password"])
         gm.submit(wind["scene"], "post", body="Still there, @marta?")
         gm.submit(chat_page, "greet")

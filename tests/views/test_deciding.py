@@ -39,7 +39,9 @@ def removed(wind):
 
 def test_the_gm_is_told_that_one_who_asks_again_was_removed(wind, removed):
     wind.run_action(None, members.create_invite, "player")
-    wind.bo.submit(wind.campaign.invites.get().get_absolute_url(), "join")
+    link = wind.campaign.invites.get().get_absolute_url()
+    assert ["Ask to join" in p.page(link).text for p in (wind.bo, wind.outsider)] == [True, False]
+    wind.bo.submit(link, "join")
     for url in (f"{wind.home}members/", "/admin/"):
         told = wind.master.page(url).text.partition("was removed from the campaign on")[2]
         assert "Reason: Rude to Ann" in told
@@ -53,3 +55,11 @@ def test_a_removed_member_can_be_banned_but_not_removed_or_muted(wind, removed, 
     for command in ("remove", "mute"):
         wind.command(command, removed)
     assert refusals == ["gone", "gone"]
+
+
+def test_the_admins_role_form_as_it_comes_changes_no_role(wind):
+    wind.command("role", wind.member(wind.watcher))
+    assert [wind.member(person).role for person in (wind.master, wind.watcher)] == [
+        "gm",
+        "spectator",
+    ]
