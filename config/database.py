@@ -71,12 +71,23 @@ def migrate_in_one_transaction() -> None:
     connections["default"].check_constraints()
 
 
+@contextmanager
+def _as_default(alias: str) -> Iterator[None]:
+    """Some libraries' migrations ignore the database that they are given, and use the default."""
+    site, connections["default"] = connections["default"], connections[alias]
+    try:
+        yield
+    finally:
+        connections["default"] = site
+
+
 def migrate_file(path: Path) -> None:
     """For a scratch SQLite file, which is useless if this fails. It ends with no free pages."""
     with temporary_alias(path) as alias:
         if not migration_state(alias).behind:
             return
-        call_command("migrate", database=alias, verbosity=0)
+        with _as_default(alias):
+            call_command("migrate", database=alias, verbosity=0)
     compact = path.with_stem("compact")
     copy_compactly(path, compact)
     compact.replace(path)
@@ -95,7 +106,9 @@ def take_snapshot(target: Path) -> None:
             for migration, backwards in executor.migration_plan(loader.graph.leaf_nodes())
             if (migration.app_label, migration.name) in loader.applied_migrations
         ]
-        copy_rows("default", alias, executor.migrate([], plan).apps)
+        with _as_default(alias):
+            apps = executor.migrate([], plan).apps
+        copy_rows("default", alias, apps)
 
 
 def copy_compactly(source: Path, target: Path) -> None:
