@@ -7,7 +7,6 @@ from functools import partial
 from games.demo.filler import post_text
 from games.markup import prose
 from games.rules.refusal import Refusal
-from tests.caches import clear_caches
 
 UNITS = (
     *("[", "*a ", "**a*", "[b", "[a](", "[url=", "[/i]", "@", "[[", "![", "||", "[code]", "[*]"),
@@ -17,7 +16,7 @@ PATTERNS = {"Prose": post_text(0) + "\n\n"} | {f"`{unit!r}` repeated": unit for 
 
 
 def _anew(render, text):
-    clear_caches()
+    prose._outcome.cache_clear()
     with suppress(Refusal):
         render(text)
 

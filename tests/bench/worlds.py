@@ -18,14 +18,12 @@ def _cases(server, size):
         visitor = Remote(server.url).sign_in(name, password)
         for page, path in pages(world, visitor, role == "GM").items():
             yield f"{role}: {page}", lambda v=visitor, p=path: v.get(p)
-        form = visitor.page(world["scene"]).form("post")
+        # In a thread, so that the scene's own page stays as it is.
+        form = visitor.page(_thread(visitor, world)).form("post")
 
         def post(visitor=visitor, form=form):
             return visitor.send(form, key=f"{random.getrandbits(64):016x}", body="Onward.")
 
-        # To the thread, so that the scene's own page stays as it is.
-        form.action = f"{_thread(visitor, world)}post/"
-        form.fields |= {"character": ["0"], "version": [""]}
         yield f"{role}: posting", post
 
 
