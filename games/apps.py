@@ -1,4 +1,10 @@
+from collections.abc import Callable
+from typing import Any
+
 from django.apps import AppConfig
+from django.db import OperationalError
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from django.utils.translation import gettext_lazy as _
 
 
@@ -6,3 +12,27 @@ class GamesConfig(AppConfig):
     name = "games"
     verbose_name = _("Games")
     default_auto_field = "django.db.models.BigAutoField"
+
+    def ready(self) -> None:
+        connection_created.connect(_watch_transactions)
+
+
+def _watch_transactions(connection: BaseDatabaseWrapper, **signal: Any) -> None:
+    if connection.vendor == "sqlite" and _close_failed_begin not in connection.execute_wrappers:
+        connection.execute_wrappers.insert(0, _close_failed_begin)
+
+
+def _close_failed_begin(
+    execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]
+) -> Any:
+    """Closes the cursor of a transaction that gave up waiting for SQLite's write lock.
+
+    Django leaves it to the garbage collector, which may run in the thread that holds the lock.
+    Python 3.11 then waits for the cursor's own thread, and deadlocks if that one wants the lock.
+    """
+    try:
+        return execute(sql, params, many, context)
+    except OperationalError:
+        if sql.startswith("BEGIN"):
+            context["cursor"].close()
+        raise
