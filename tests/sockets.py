@@ -9,8 +9,9 @@ from channels.layers import get_channel_layer
 from django.db import connections
 
 from config import asgi
+from games.sockets.rooms import GATHER_SECONDS
 
-ROUNDS = 12  # More trips to the database's thread than one change makes a room take.
+ROUNDS = 12  # More pauses, and trips to the database's thread, than a room takes for one change.
 
 
 class Socket:
@@ -54,6 +55,7 @@ class Sockets:
         async def to_the_end():
             result = await job
             for _ in range(ROUNDS):
+                await asyncio.sleep(GATHER_SECONDS)
                 await sync_to_async(lambda: None)()
             return result
 
