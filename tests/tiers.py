@@ -22,7 +22,7 @@ def pytest_itemcollected(item):
     if needs & {"originals", "chromium"} and not is_smoke:
         item.add_marker("slow")
     # What a browser test adds to the others is its scripts, which no database changes.
-    repeats = is_smoke or "chromium" not in needs
+    repeats = (is_smoke or "chromium" not in needs) and not item.get_closest_marker("once")
     if (needs & {"originals", "db"} or item.get_closest_marker("django_db")) and repeats:
         item.add_marker("database")
 

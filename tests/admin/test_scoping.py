@@ -8,6 +8,7 @@ from tests.promises.world import Watch, World, body_of
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_another_campaigns_gm_reads_and_changes_nothing(db):
     world = World(public=True).plant()
     world.ann.submit(f"{world.home}scenes/new/", title="Asked", place="P")

@@ -66,7 +66,7 @@ with ExitStack() as stack:
     if everything:
         site.restart()
         asyncio.run(the_rest(site, peer))
-        markup.rendering()
+        markup.rendering(sizes.renderings)
     if options.bystanders or everything:
         site.restart()
         asyncio.run(bystanders.measure(site, sizes.photo))

@@ -21,7 +21,7 @@ def _anew(render, text):
         render(text)
 
 
-def rendering():
+def rendering(repeats):
     print("\nRendering, ms for 12,500 and for 50,000 characters\n")
     print("| Text | Post | | Page | |\n|---|--:|--:|--:|--:|")
     for name, unit in PATTERNS.items():
@@ -30,5 +30,5 @@ def rendering():
             for render in (prose.render, prose.render_page)
             for length in (12_500, 50_000)
         )
-        best = (min(timeit.repeat(run, number=1, repeat=3)) for run in runs)
+        best = (min(timeit.repeat(run, number=1, repeat=repeats)) for run in runs)
         print(f"| {name} |", *(f"{seconds * 1000:.0f} |" for seconds in best), flush=True)

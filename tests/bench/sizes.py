@@ -15,6 +15,7 @@ class Sizes:
     seconds: int = 60
     worlds: tuple[int, int] = (1, 10)
     world_rounds: int = 15
+    renderings: int = 3
 
 
 FULL = Sizes()
@@ -30,4 +31,5 @@ QUICK = Sizes(
     seconds=2,
     worlds=(1, 2),
     world_rounds=1,
+    renderings=1,
 )

@@ -19,6 +19,7 @@ from tests.pages import Page
 from tests.pictures import encoded
 from tests.server import Remote, Server, eventually
 
+pytestmark = pytest.mark.once
 CROWD = settings.REQUEST_THREADS + 1
 PICTURE = encoded(Image.new("RGB", (9, 9)), "PNG")
 LIMIT = 2**20

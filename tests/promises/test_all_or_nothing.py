@@ -177,6 +177,7 @@ def test_postgresql_is_backed_up_and_then_upgraded_whole_or_not_at_all(old_site,
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.once
 def test_a_killed_restore_leaves_each_database_with_its_own_key(originals, tmp_path, database):
     archive, empty, site = tmp_path / "empty.zip", tmp_path / "empty", tmp_path / "site"
     shutil.copytree(originals.folder("serve"), empty)

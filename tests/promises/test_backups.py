@@ -79,6 +79,7 @@ def test_a_restored_site_still_pushes_to_a_device_that_knows_only_the_old_key(la
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.once
 def test_the_frozen_backup_restores_and_plays_on_in_both_rule_sets(launch, tmp_path, database):
     """It stands for every site that a release has stored. Never make it again; add newer ones."""
     env = {"DATABASE_URL": new_postgres()} if database == "postgresql" else {}
@@ -130,6 +131,7 @@ def test_a_bad_archive_or_a_missing_word_changes_nothing(tmp_path):
     assert (site / "secret-key").read_text() != "k" * 60
 
 
+@pytest.mark.once
 def test_serve_copies_the_database_before_migrating_it(launch, tmp_path):
     restore(FROZEN, tmp_path / "site")
     openphase("migrate", "sessions", "zero", "--data-dir", tmp_path / "site")

@@ -158,6 +158,7 @@ def copy_of(person):
     return client
 
 
+@pytest.mark.once
 def test_who_may_read_and_who_may_change(world):
     special = waiting_for_decisions(world)
     watch, found = Watch(), {}

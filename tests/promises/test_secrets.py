@@ -63,7 +63,7 @@ def close_a_private_scene(world):
     assert scene.stakes.get().settled
 
 
-@pytest.mark.parametrize("public", [False, True])
+@pytest.mark.parametrize("public", [pytest.param(False, marks=pytest.mark.once), True])
 @pytest.mark.slow
 def test_every_secret_on_every_surface(db, settings, bot, discord, public):
     settings.EMAIL_ON = True

@@ -48,6 +48,8 @@ def comparable(export):
             return [walk(item, key, within) for item in value]
         if kind := "places" if (key, within) == ("place", "pins") else kinds.get(key):
             return value and places[kind][value]
+        if isinstance(value, str) and value.endswith(".000Z"):  # Django writes no zero fraction.
+            return value.replace(".000Z", "Z")
         return re.sub(r"[0-9a-f]{16}-(\d+x\d+)", r"\1", value) if isinstance(value, str) else value
 
     return walk(export)

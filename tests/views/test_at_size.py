@@ -30,6 +30,7 @@ def world(db):
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_no_page_grows_with_the_world(world):
     def measured(world):
         found = {}
