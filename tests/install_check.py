@@ -80,7 +80,7 @@ env = dict(item.split("=", 1) for item in (f"OPENPHASE_PUBLIC_URL=http://{NAME}"
 env["OPENPHASE_SIGNUP"] = "open"  # `check_limits` tries the limit on signing up.
 with tempfile.TemporaryDirectory() as folder:
     for word, checks in CHECKS.items():
-        server = Server(Path(folder) / "site", word, program=[program], cwd=folder, **env)
+        server = Server(Path(folder) / word, word, program=[program], cwd=folder, **env)
         try:
             server.start()
             for check in checks:
