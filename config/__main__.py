@@ -1,3 +1,3 @@
-from config.cli import main
+from config.commands.cli import main
 
 main()

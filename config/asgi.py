@@ -10,9 +10,9 @@ django.setup(set_prefix=False)
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
-from config.assets import with_static_files  # noqa: E402
-from config.handler import PooledHandler  # noqa: E402
-from config.proxies import as_forwarded  # noqa: E402
+from config.server.assets import with_static_files  # noqa: E402
+from config.server.handler import PooledHandler  # noqa: E402
+from config.server.proxies import as_forwarded  # noqa: E402
 from games.live import publish  # noqa: E402
 from games.sockets.consumer import LiveConsumer, NoSuchSocket  # noqa: E402
 

@@ -181,7 +181,7 @@ STORAGES = {
     )
     or {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {
-        "BACKEND": "config.assets.Storage"
+        "BACKEND": "config.server.assets.Storage"
         if STATIC_IS_COLLECTED
         else "django.contrib.staticfiles.storage.StaticFilesStorage"
     },
@@ -259,7 +259,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "inbox"
-ACCOUNT_ADAPTER = "games.views.signup.AccountAdapter"
+ACCOUNT_ADAPTER = "games.accounts.views.signup.AccountAdapter"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if EMAIL_ON else "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
@@ -289,7 +289,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "games.views.middleware.AnswerFirstMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "config.compression.CompressionMiddleware",
+    "config.server.compression.CompressionMiddleware",
     "games.views.health.without_session",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -307,7 +307,7 @@ ASGI_APPLICATION = "config.asgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_assets / "templates"],
+        "DIRS": [_assets / "templates", _assets / "templates" / "overrides"],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
@@ -315,6 +315,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "games.templatetags.openphase",
             ],
+            "libraries": {"moderation": "games.moderation.tags"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -1,50 +1,37 @@
 from django.urls import include, path
 
-from games.admin import site
+from games.accounts.views import account, app, signup, web_push
+from games.clocks import views as clocks
+from games.moderation.admin import site
+from games.table.views import remote, screens, table
+from games.transfer.views import books, exports, imports
 from games.views import (
-    account,
-    app,
     awards,
-    books,
     campaign,
     characters,
     chats,
     claims,
-    clocks,
-    closing,
     clues,
     drafts,
     errors,
-    exports,
     finding,
-    free_rolls,
-    handouts,
     health,
     home,
-    imports,
-    maps,
     members,
-    moves,
     my_drafts,
-    notes,
     pictures,
-    posts,
     reference,
-    remote,
     robots,
     rulebook,
-    scene,
-    scene_life,
-    scene_updates,
-    screens,
     sections,
     sheet_editor,
-    signup,
-    table,
     uploads,
-    web_push,
-    wiki,
 )
+from games.views.scene import closing, free_rolls, moves, posts
+from games.views.scene import life as scene_life
+from games.views.scene import page as scene
+from games.views.scene import updates as scene_updates
+from games.world.views import handouts, maps, notes, wiki
 
 campaign_routes = [
     path("", campaign.overview, name="campaign"),

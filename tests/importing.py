@@ -7,7 +7,7 @@ import zipfile
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games.models import Campaign, Import
-from games.transfer.work import work
+from games.transfer.importing.work import work
 
 
 def finish(url):

@@ -15,7 +15,7 @@ from PIL import Image
 
 from tests.real_imports import import_over_http
 from tests.server import Remote, Server, eventually
-from tests.sources.files import CHAT, discord, phpbb, zipped
+from tests.transfer.sources.files import CHAT, discord, phpbb, zipped
 
 NAME = "play.example.org"  # The table shows no QR code under a loopback name.
 

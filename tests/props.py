@@ -4,9 +4,9 @@ import io
 
 from PIL import Image
 
-from games.actions import handouts, maps, notes, pages
 from games.actions.pictures import Redrawn, add_picture
 from games.models import Handout, Map, Note, Page, Pin
+from games.world.actions import handouts, maps, notes, pages
 
 
 def marked(words):

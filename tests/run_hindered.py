@@ -11,7 +11,7 @@ from pathlib import Path
 from django.core.signals import request_started
 from twisted.web import http
 
-from config import cli
+from config.commands import cli
 
 FOLDER = Path(os.environ["TEST_HINDRANCES"])
 
@@ -36,8 +36,8 @@ def hinder_the_site(sender, **details):
     from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
     from games.forms.pictures import PictureField
-    from games.queries import archive
-    from games.transfer import html_book
+    from games.transfer.exporting import html_book
+    from games.transfer.queries import archive
 
     request_started.disconnect(hinder_the_site)
     PBKDF2PasswordHasher.iterations = 1

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from django.db.backends.signals import connection_created
 
-from config import cli
+from config.commands import cli
 
 SITE = sys.argv[sys.argv.index("--data-dir") + 1]
 

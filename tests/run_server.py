@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from config.cli import main
+from config.commands.cli import main
 from games.actions import dice
 
 SCRIPT, fair_roll = Path(os.environ["TEST_DICE_FILE"]), dice.roll

@@ -2,9 +2,10 @@
 
 from django.db.models import Model
 
-from games.actions import facts, news, play
+from games.actions import facts, news
 from games.actions.change import Change
 from games.actions.characters import record, set_track, set_track_in_play
+from games.actions.scene import play
 from games.actions.traits import Traits
 from games.models import Award, Campaign, Character, Knowledge, Possession, Skill, Talent
 from games.models.moderation import LogAction

@@ -10,10 +10,11 @@ from django.utils import translation
 from django.utils.translation import gettext
 
 from games.access.viewer import viewer_for
-from games.actions import deadlines, facts, indexing, news, notices, play
+from games.actions import deadlines, facts, indexing, news, notices
 from games.actions.change import Change, IdempotencyKey, commit_action, earlier_result, keep_receipt
 from games.actions.characters import record, refilled_tracks, set_track
 from games.actions.refitting import refit_sheets
+from games.actions.scene import play
 from games.actions.traits import Traits
 from games.models import (
     Campaign,

@@ -8,10 +8,11 @@ from typing import Any
 from django.urls import reverse
 
 from games.access.viewer import Viewer
-from games.actions import facts, indexing, news, play, waits
+from games.actions import facts, indexing, news, waits
 from games.actions.change import Change, already_decided
 from games.actions.names import keep_name
 from games.actions.pictures import NewFile, replace_picture
+from games.actions.scene import play
 from games.actions.traits import Traits, vet_limits, vet_traits
 from games.models import Campaign, Character, Entry, Scene, SheetChange
 from games.models.characters import COLOURS

@@ -6,8 +6,9 @@ from django.db.models import Max, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_lazy
 
-from games.actions import news, play, waits
+from games.actions import news, waits
 from games.actions.change import Change, already_decided
+from games.actions.scene import play
 from games.actions.versions import Fact, Facts
 from games.models import Character, Claim, Entry, Import, Invite, ReadMark, User
 from games.models.moderation import LogAction

@@ -5,9 +5,10 @@ from typing import Any
 
 from django.urls import reverse
 
-from games.actions import facts, indexing, news, play, screens, spots, timeline, waits
+from games.actions import facts, indexing, news, waits
 from games.actions.change import Change
 from games.actions.drafts import discard_draft
+from games.actions.scene import play, spots, timeline
 from games.models import Character, Clue, Entry, Inquiry, Scene
 from games.models.moderation import LogAction
 from games.queries.clues import unknown_to, within_reach
@@ -18,6 +19,7 @@ from games.rules.moves import BY_GM
 from games.rules.names import find_name
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
+from games.table.actions import screens
 
 
 def _tell_gms(change: Change) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from games.access.viewer import Viewer
-from games.actions import claims, facts, news, play, waits
+from games.actions import claims, facts, news, waits
 from games.actions.change import Change
 from games.actions.characters import record, set_track_in_play
+from games.actions.scene import play
 from games.models import Character, User
 from games.models.moderation import LogAction
 from games.queries.roster import roster

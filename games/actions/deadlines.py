@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 from django.db.models import OuterRef, Subquery
 
-from games.actions import news, notices, play, presence, timeline, waits
+from games.actions import news, notices, presence, waits
 from games.actions.change import Change
+from games.actions.scene import play, timeline
 from games.live import publish
 from games.models import Campaign, Membership, News, Scene, Wait
 from games.queries.snapshot import SceneSnapshot, scene_snapshot

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Model
 from django.utils.translation import gettext_lazy as _
 
-from games.actions.move_facts import of_debts
+from games.actions.scene.move_facts import of_debts
 from games.actions.traits import Traits
 from games.actions.versions import Fact, Facts
 from games.models import (

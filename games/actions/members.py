@@ -4,9 +4,10 @@ from datetime import datetime
 
 from django.urls import reverse
 
-from games.actions import casting, claims, facts, news, presence, waits
+from games.actions import claims, facts, news, presence, waits
 from games.actions.change import Change, already_decided
 from games.actions.drafts import keep_unsent_sheets
+from games.actions.scene import casting
 from games.live import publish
 from games.models import Advance, Invite, Membership, Role, Scene, Wait
 from games.models.moderation import LogAction

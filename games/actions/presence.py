@@ -6,8 +6,9 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
-from games.actions import news, play, waits
+from games.actions import news, waits
 from games.actions.change import Change
+from games.actions.scene import play
 from games.live import publish
 from games.models import Entry, Membership, News, Presence, Scene, Wait
 from games.queries.snapshot import scene_snapshot

@@ -7,9 +7,10 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext
 
-from games.actions import news, play
+from games.actions import news
 from games.actions.change import Change
 from games.actions.refitting import refit_sheets
+from games.actions.scene import play
 from games.actions.versions import Fact, Facts
 from games.models import Campaign, Character, Scene
 from games.models.moderation import LogAction

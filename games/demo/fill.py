@@ -9,13 +9,13 @@ from django.db import transaction
 from django.utils import translation
 
 from games.access import fetch
-from games.actions import screens
 from games.actions.change import commit_action
 from games.demo import ferry, night_train, salt_tax, station
 from games.demo.long_scene import add_long_scene
 from games.demo.read_marks import mark_as_read
 from games.demo.world import Size, add_world
 from games.models import Campaign, Scene, User
+from games.table.actions import screens
 
 # By its key in demo.json: each story, and in each language its GM's username and its players'.
 _STORIES: dict[str, tuple[Callable[[User, list[User]], Scene], dict[str, str]]] = {

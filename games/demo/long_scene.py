@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from itertools import islice
 
-from games.actions import scenes
 from games.actions.change import Change
-from games.actions.timeline import search_rows
+from games.actions.scene import scenes
+from games.actions.scene.timeline import search_rows
 from games.demo.filler import post_text
 from games.demo.read_marks import mark_as_read
 from games.markup import prose

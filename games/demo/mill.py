@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from games.actions import closing
+from games.actions.scene import closing
 from games.demo.troupe import Troupe
 from games.models import Character, Episode, Stake
 

@@ -2,9 +2,11 @@
 
 from django.utils.translation import gettext as _
 
-from games.actions import characters, clocks, clues, notes, pages
+from games.actions import characters, clues
+from games.clocks import actions
 from games.demo.troupe import Troupe
 from games.models import Character, Clue, Page, Scene
+from games.world.actions import notes, pages
 
 
 def prepare_the_rest(troupe: Troupe, girl: Character) -> None:
@@ -93,7 +95,7 @@ def _morning(troupe: Troupe, girl: Character) -> None:
     )
     troupe.run_action(None, notes.save_prep, scene, prep)
     troupe.run_action(
-        None, clocks.start_clock, scene, {"name": _("The lorry sets out"), "size": 4}, False
+        None, actions.start_clock, scene, {"name": _("The lorry sets out"), "size": 4}, False
     )
     warning = _(
         "Her figures show what the valley cannot know: the slope over the road will go by noon."

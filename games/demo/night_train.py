@@ -4,7 +4,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.actions import campaigns, conditions
-from games.actions.free_rolls import TypedRolls
+from games.actions.scene.free_rolls import TypedRolls
 from games.demo import props
 from games.demo.troupe import Troupe
 from games.models import Scene, User

@@ -2,12 +2,13 @@
 
 from django.utils.translation import gettext as _
 
-from games.actions import characters, handouts, maps, notes, pages, places
+from games.actions import characters
 from games.actions.pictures import Redrawn, add_picture, store_picture
 from games.demo import art
 from games.demo.art import Face
 from games.demo.troupe import Troupe
 from games.models import Character, Handout, Map, Note, Page, Pin, Place, Scene
+from games.world.actions import handouts, maps, notes, pages, places
 
 # In the order in which each story makes its characters.
 FERRY_FACES = (

@@ -3,7 +3,8 @@
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from games.actions import clocks, rulebook
+from games.actions import rulebook
+from games.clocks import actions
 from games.demo import props
 from games.demo.troupe import Troupe
 from games.models import Scene, User
@@ -77,8 +78,8 @@ def play(gm: User, players: list[User]) -> Scene:
         ),
     )
     clock = {"name": _("The watch comes round"), "size": 6, "filled": 1}
-    troupe.run_action(None, clocks.start_clock, scene, clock, False)
-    troupe.run_action(None, clocks.tick_clock, scene, campaign.progress_clocks.get(), True)
+    troupe.run_action(None, actions.start_clock, scene, clock, False)
+    troupe.run_action(None, actions.tick_clock, scene, campaign.progress_clocks.get(), True)
     situation = _("The clerk wipes his knife, and reaches for the key of the strongbox.")
     troupe.move(scene, None, "start", about=situation, heroes=(ida.pk, remy.pk))
     plan = _("Knocks, and asks in his best official voice who left the gate open.")

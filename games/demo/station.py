@@ -3,7 +3,8 @@
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from games.actions import clues, spots
+from games.actions import clues
+from games.actions.scene import spots
 from games.demo import mystery, props
 from games.demo.troupe import Troupe
 from games.models import Clue, Scene, Talent, User

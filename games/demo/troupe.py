@@ -4,8 +4,9 @@ from typing import Any
 
 from games.access import fetch
 from games.access.viewer import Viewer, viewer_for
-from games.actions import campaigns, characters, members, moves, posts, scenes
+from games.actions import campaigns, characters, members
 from games.actions.change import Action, commit_action
+from games.actions.scene import moves, posts, scenes
 from games.actions.traits import Traits
 from games.models import Campaign, Character, Knowledge, Role, Scene, Skill, Stake, Talent, User
 from games.queries.snapshot import SceneSnapshot, scene_snapshot

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count, islice
 
-from games.actions import indexing, timeline, waits
+from games.actions import indexing, waits
 from games.actions.change import Change
+from games.actions.scene import timeline
 from games.demo.filler import post_text
 from games.demo.troupe import Troupe
 from games.markup import prose

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
 from games.actions.awards import kinds_on_sheet
-from games.actions.stakes import MOST_STAKES
+from games.actions.scene.stakes import MOST_STAKES
 from games.forms import pickers
 from games.forms.fields import LineField, TextBox, TextField
 from games.models import Award, Campaign, Character, Stake

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from games.access.viewer import Viewer
 from games.access.visibility import visible_characters
 from games.actions.pictures import store_picture
-from games.actions.scenes import SceneEdit
+from games.actions.scene.scenes import SceneEdit
 from games.forms import pickers, sent
 from games.forms.awards import EMPTY_STAKES, sent_stakes, stake_rows
 from games.forms.fields import (

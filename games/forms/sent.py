@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from django.http import QueryDict
 
 from games.actions.change import IdempotencyKey
-from games.actions.free_rolls import TypedRolls
-from games.actions.posts import NewPost, Text
+from games.actions.scene.free_rolls import TypedRolls
+from games.actions.scene.posts import NewPost, Text
 from games.actions.versions import Version
 from games.markup.foreign_tags import refuse_secret_tags
 from games.markup.prose import tidy

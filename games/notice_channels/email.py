@@ -63,7 +63,7 @@ class Email(NoticeChannel):
     def profile_part(self, user: User) -> ProfilePart:
         verified = EmailAddress.objects.filter(user=user, primary=True, verified=True).exists()
         state = EmailState(self.is_on(), verified)
-        return ProfilePart("account/channels/email.html", state, in_form=True)
+        return ProfilePart("accounts/channels/email.html", state, in_form=True)
 
 
 def queue_letter(user: User | None, to: str, subject: str, body: str) -> None:

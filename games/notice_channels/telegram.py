@@ -77,7 +77,7 @@ class Telegram(NoticeChannel):
             link_asked_for=bool(code),
             link=_deep_link("start", code),
         )
-        return ProfilePart("account/channels/telegram.html", state)
+        return ProfilePart("accounts/channels/telegram.html", state)
 
 
 class TelegramGroup(ChatService):

@@ -12,7 +12,7 @@ from games.access.viewer import Viewer
 from games.access.visibility import is_open_to_members, scene_entries
 from games.markup.rendered import plain
 from games.models import Campaign, Notice, Scene, Wait
-from games.presentation.situation import awaited
+from games.presentation.scene.situation import awaited
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 from games.rules.names import without_controls

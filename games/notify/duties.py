@@ -8,7 +8,7 @@ from functools import partial
 
 from django.db import DatabaseError, close_old_connections
 
-from games.actions import sign_outs
+from games.accounts.actions import sign_outs
 from games.actions.copies import is_copy
 from games.notice_channels.base import TryLater
 from games.notice_channels.registry import channels_on, chat_services_on

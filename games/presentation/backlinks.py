@@ -13,8 +13,8 @@ from games.access.visibility import visible_references
 from games.models import Reference, Scene, WorldText
 from games.presentation.links import Link, link_to
 from games.presentation.people import speaker_name
-from games.queries import world
 from games.queries.links import Linkable, links_to
+from games.world import queries
 
 MOST_BACKLINKS = 20  # Of texts, and as many of posts.
 _KINDS = {
@@ -69,7 +69,7 @@ def places_showing(viewer: Viewer, picture_key: str) -> tuple[Source, ...]:
 
 
 def _sources(references: QuerySet[Reference]) -> tuple[Source, ...]:
-    texts, posts = world.referring_to(references, MOST_BACKLINKS)
+    texts, posts = queries.referring_to(references, MOST_BACKLINKS)
     of_posts = (
         Source(Link(str(post.scene), post.get_absolute_url()), speaker_name(post, post.character))
         for post in posts

@@ -6,8 +6,8 @@ from django.utils.safestring import SafeString
 
 from games.access.viewer import Viewer
 from games.models import FaceCount
-from games.presentation.entries import each_entry_html
 from games.presentation.filters import Filters, Selection, filters
+from games.presentation.scene.entries import each_entry_html
 from games.queries import timeline
 from games.queries.dice_log import Tally, roll_entries, tallies
 from games.templatetags.times import in_readers_zone

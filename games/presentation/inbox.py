@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from games.models import Membership, Mention, News
 from games.presentation.links import Link, link_to
 from games.presentation.pitch import Cover, cover
-from games.presentation.turns import my_turn
+from games.presentation.scene.turns import my_turn
 from games.queries import inbox as awaiting
 from games.templatetags.news import news_line
 from games.templatetags.openphase import unmarked

@@ -14,10 +14,10 @@ from django.utils.translation import pgettext_lazy
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import may_edit_page
-from games.actions import posts, scenes
+from games.actions.scene import posts, scenes
 from games.forms.sheet_parts import NAME
 from games.models import Character, Draft, Place, Scene, User
-from games.presentation.moves import moves
+from games.presentation.scene.moves import moves
 from games.presentation.sheet_editor import step_url
 from games.queries.drafts import drafts_of, sheet_texts, unsent_sheets
 from games.queries.paging import Pager, page_of

@@ -12,8 +12,8 @@ from games.access.viewer import Viewer
 from games.models import Character, Entry, Episode, Scene, Wait
 from games.presentation.links import Link, link_to
 from games.presentation.people import Person, person, speaker_name
-from games.presentation.stakes import takings
-from games.presentation.turns import my_turn, others_turn
+from games.presentation.scene.stakes import takings
+from games.presentation.scene.turns import my_turn, others_turn
 from games.queries import inbox, outcomes, scene_list
 from games.queries.paging import Pager, named, page_of
 from games.queries.roster import roster

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
 from games.actions.drafts import card_id
-from games.actions.moves import may_make
+from games.actions.scene.moves import may_make
 from games.models import Character, Scene
 from games.presentation.links import Link, link_to
 from games.queries.snapshot import scene_snapshot

@@ -12,9 +12,9 @@ from games.access import fetch
 from games.access.viewer import Viewer, viewer_for
 from games.access.visibility import sees_scene
 from games.models import Campaign, Scene, User
-from games.presentation.regions import count_digest
-from games.presentation.scene import own_regions, shared_regions
-from games.presentation.timeline import timeline_html
+from games.presentation.scene.page import own_regions, shared_regions
+from games.presentation.scene.regions import count_digest
+from games.presentation.scene.timeline import timeline_html
 from games.queries import inbox, timeline
 from games.queries.roster import roster, scene_readers
 

@@ -18,6 +18,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 from lucide.templatetags.lucide import lucide
 
+from games.clocks import dials
 from games.forms.pictures import picture_limit
 from games.markup import prose as markup
 from games.markup.rendered import plain, with_pictures_at, without_site_links, without_spoilers
@@ -26,7 +27,7 @@ from games.models.labels import said, translated
 from games.queries import inbox
 from games.rules.dice import Pool
 from games.rules.names import find_name
-from games.templatetags import dials, times, wording
+from games.templatetags import times, wording
 
 KEYS_GO_HERE = re.compile(r"<!--keys ([\w-]*) -->")
 

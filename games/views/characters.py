@@ -16,8 +16,8 @@ from games.forms import sent
 from games.forms.characters import TracksForm
 from games.forms.fields import wording
 from games.models import Character
+from games.moderation.presentation.judging import resent
 from games.presentation.biography import biography
-from games.presentation.judging import resent
 from games.presentation.links import link_to
 from games.presentation.sheets import sheet_page
 from games.queries import inbox

@@ -40,7 +40,7 @@ def undo(request: Request, pk: int) -> HttpResponse:
         claims.undo_claim,
         hero,
         facts=claims.of_claim(held),
-        template="imports/confirm.html",
+        template="transfer/imports/confirm.html",
         title=_("Undo the claim to %(hero)s") % {"hero": hero},
         intro=intro % {"holder": held.player or "—", "player": hero.player},
         submit=_("Undo the claim"),

@@ -9,8 +9,9 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import clues, facts, spots
+from games.actions import clues, facts
 from games.actions.change import already_decided, earlier_result
+from games.actions.scene import spots
 from games.forms import pickers, sent
 from games.forms.scenes import ClueForm
 from games.models import Clue, Scene
@@ -26,8 +27,8 @@ from games.views.respond import (
     signed_in_post,
     submit_action,
 )
-from games.views.scene_life import named_character
-from games.views.scene_updates import answer_in_scene, submit_in_scene
+from games.views.scene.life import named_character
+from games.views.scene.updates import answer_in_scene, submit_in_scene
 from games.views.writing import draft_name, writing_page
 
 

@@ -14,8 +14,8 @@ from games.actions.drafts import Unsent, save_draft, save_draft_outside_campaign
 from games.forms import sent
 from games.markup.differences import join
 from games.models import Draft, Entry, Receipt, Scene, User
-from games.presentation.regions import for_reader
-from games.presentation.typed import SavedDraft, saved_draft
+from games.presentation.scene.regions import for_reader
+from games.presentation.scene.typed import SavedDraft, saved_draft
 from games.views.respond import Request, signed_in_get, signed_in_post
 
 _ABOUT_THE_SAVE = ("draft", "revision", "after_send", "draft_labels")

@@ -7,12 +7,12 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import facts, places, threads
+from games.actions import facts
+from games.actions.scene import threads
 from games.forms.campaigns import PlaceForm, ThreadForm
 from games.models import Place
 from games.presentation import scene_list
 from games.presentation.cast import cast_page
-from games.presentation.world import place_page, world_page
 from games.views.respond import (
     Request,
     confirm_action,
@@ -23,6 +23,8 @@ from games.views.respond import (
     submit_action,
 )
 from games.views.writing import draft_name, drafted_page
+from games.world.actions import places
+from games.world.presentation.overview import place_page, world_page
 
 
 def _shelf(request: HttpRequest, viewer: Viewer, **only: object) -> scene_list.Shelf:
@@ -64,7 +66,7 @@ def place(request: HttpRequest, pk: int) -> HttpResponse:
     viewer, found = fetch.in_campaign(request.user, Place, pk)
     shelf = _shelf(request, viewer, location=found)
     context = {"viewer": viewer, "place": place_page(viewer, found), "shelf": shelf}
-    return render(request, "campaign/place.html", context)
+    return render(request, "world/place.html", context)
 
 
 def _place_form(request: Request, viewer: Viewer, found: Place) -> HttpResponse:

@@ -7,12 +7,12 @@ from django.utils.translation import gettext as _
 from games.access import fetch
 from games.actions import pictures
 from games.forms.fields import wording
-from games.forms.world import UploadForm
 from games.presentation.backlinks import places_showing
 from games.presentation.storage import storage_page
 from games.rules.refusal import Refusal
 from games.views.errors import explain
 from games.views.respond import Request, confirm_action, posted, signed_in_form, signed_in_get
+from games.world.forms import UploadForm
 
 
 @signed_in_form
@@ -35,14 +35,14 @@ def upload(request: Request, pk: int) -> HttpResponse:
         errors = " ".join(str(error) for errors in form.errors.values() for error in errors)
         return HttpResponse(markup or errors, "text/plain; charset=utf-8", status=status)
     context = {"viewer": viewer, "form": form, "markup": markup, "title": _("Add a picture")}
-    return render(request, "world/upload.html", context, status=status)
+    return render(request, "pictures/upload.html", context, status=status)
 
 
 @signed_in_get
 def storage(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
     context = {"viewer": viewer, "storage": storage_page(viewer, request.GET.get("page"))}
-    return render(request, "world/storage.html", context)
+    return render(request, "pictures/storage.html", context)
 
 
 @signed_in_form
@@ -53,7 +53,7 @@ def delete(request: Request, picture_key: str) -> HttpResponse:
         fetch.as_gm(viewer),
         pictures.delete_picture,
         picture,
-        template="world/delete_picture.html",
+        template="pictures/delete.html",
         shown_in=places_showing(viewer, picture.key),
         address=picture.get_absolute_url(),
         title=_("Delete the picture"),

@@ -19,7 +19,7 @@ from games.forms.fields import PageField, WritingBox
 from games.markup.prose import stored_page, stored_prose
 from games.models import Draft
 from games.presentation.my_drafts import parse_name
-from games.presentation.typed import SavedDraft
+from games.presentation.scene.typed import SavedDraft
 from games.views.respond import Request, form_page
 
 

@@ -10,7 +10,7 @@ from tests.bench.bystanders import bystanders, worst
 from tests.bench.client import Client, multipart
 from tests.bench.usage import importer_peak, megabytes
 from tests.pages import Page
-from tests.sources.files import discord, said
+from tests.transfer.sources.files import discord, said
 
 MEMORY_TARGET = 100
 PIECE_BYTES = 8 * 2**20
@@ -23,7 +23,7 @@ def chat(posts):
 
 
 async def upload(gm, content):
-    """As static/js/import.js does it."""
+    """As static/js/transfer/import.js does it."""
     url = json.loads((await gm.request("/import/", {"in_pieces": 1})).body)["url"]
     for offset in range(0, len(content), PIECE_BYTES):
         piece = content[offset : offset + PIECE_BYTES]

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.helpers import PHONE, connected, follow, press, shows, write
 from tests.browser.test_accessibility import faults_of
 from tests.real_imports import import_over_http
-from tests.sources.files import CHAT, discord, said
+from tests.transfer.sources.files import CHAT, discord, said
 
 
 def test_a_gm_imports_a_chat_a_player_claims_a_character_and_they_play_on(launch, browse, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from django.http import HttpResponse, StreamingHttpResponse
 from django.test import RequestFactory
 
-from config.compression import CompressionMiddleware
+from config.server.compression import CompressionMiddleware
 
 TEXT = "Паром отходит на рассвете. ".encode() * 100
 

@@ -3,7 +3,7 @@
 import pytest
 from django.db import connection
 
-from config import database
+from config.commands import database
 from config.launch import CannotStart
 
 

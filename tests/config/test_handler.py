@@ -8,7 +8,7 @@ import pytest
 from django.http import HttpResponse, JsonResponse, StreamingHttpResponse
 from django.urls import path
 
-from config.handler import PooledHandler
+from config.server.handler import PooledHandler
 
 
 def echo(request, name):

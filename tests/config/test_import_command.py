@@ -4,7 +4,7 @@ import json
 
 from tests.real_imports import preview_over_http
 from tests.server import eventually, openphase
-from tests.sources.files import CHAT, as_json, chat, discord, said, sent
+from tests.transfer.sources.files import CHAT, as_json, chat, discord, said, sent
 
 
 def run(server, *words):

@@ -7,11 +7,12 @@ from contextlib import nullcontext
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from config import importer, locks
+from config import locks
+from config.commands import importer
 from games.models import Import
-from games.transfer.work import work
+from games.transfer.importing.work import work
 from tests.cast import Person, fresh
-from tests.sources.files import CHAT, discord, said, zipped
+from tests.transfer.sources.files import CHAT, discord, said, zipped
 
 GAME = discord(*CHAT)
 

@@ -15,7 +15,7 @@ from django.db.models import FileField
 from django.utils import timezone
 from PIL import Image
 
-from config import pruning, scratch, stored_pictures
+from config.commands import pruning, scratch, stored_pictures
 from games.actions import copies
 from games.actions.pictures import picture_stored
 from games.models import Character

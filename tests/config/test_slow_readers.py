@@ -8,7 +8,7 @@ from twisted.internet.error import ConnectionDone
 from twisted.internet.testing import StringTransport
 from twisted.python.failure import Failure
 
-from config.server import BoundedServer
+from config.server.daphne_server import BoundedServer
 
 CHUNKS = 3
 

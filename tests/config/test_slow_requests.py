@@ -1,6 +1,6 @@
 import re
 
-from config.slow_requests import PASSWORD_ROUTES, takes_password
+from config.server.slow_requests import PASSWORD_ROUTES, takes_password
 from tests.promises.world import World, body_of, routes
 
 

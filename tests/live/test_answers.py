@@ -3,7 +3,7 @@
 import pytest
 
 from games.models import Character
-from games.presentation.regions import region
+from games.presentation.scene.regions import region
 from tests.cast import Person, Table
 from tests.live_page import HTMX, LivePage
 from tests.pages import Page

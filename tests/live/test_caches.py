@@ -5,7 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.access import fetch
-from games.actions import members, moves
+from games.actions import members
+from games.actions.scene import moves
 from games.models import Membership, Scene
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine

@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from games.actions import moderation, posts, scenes
-from games.actions.free_rolls import TypedRolls
+from games.actions.scene import posts, scenes
+from games.actions.scene.free_rolls import TypedRolls
+from games.moderation.actions import moderation
 from games.queries import inbox
 from tests.cast import Person, Table, fresh
 from tests.live_page import LivePage

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from games.actions import members
 from games.live import publish
-from games.presentation import entries
+from games.presentation.scene import entries
 from games.sockets.frames import Feed
 from tests.cast import PASSWORD, Person, Table
 from tests.live_page import LivePage

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from games.actions import campaigns, scenes
+from games.actions import campaigns
+from games.actions.scene import scenes
 from games.models import GroupChat, Notice
 from games.notice_channels import telegram
 from games.notice_channels.registry import CHAT_SERVICES

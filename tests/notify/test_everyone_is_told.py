@@ -17,28 +17,18 @@ from games.actions import (
     advances,
     awards,
     campaigns,
-    casting,
     characters,
     chats,
     claims,
-    closing,
     clues,
     conditions,
     deadlines,
-    free_rolls,
-    handouts,
     members,
-    moderation,
-    moves,
-    notes,
-    owners,
-    pages,
     pictures,
-    posts,
     rulebook,
-    scenes,
 )
 from games.actions.change import Change
+from games.actions.scene import casting, closing, free_rolls, moves, posts, scenes
 from games.models import (
     Advance,
     Character,
@@ -53,9 +43,11 @@ from games.models import (
     Stake,
     Wait,
 )
+from games.moderation.actions import moderation, owners
 from games.rules import engine
 from games.rules.registry import RULESETS
 from games.rules.wind.sheet import OUT, WOUND
+from games.world.actions import handouts, notes, pages
 from tests import props
 from tests.cast import Person, Table, set_track, wound
 from tests.rules.homebrew import preset_file

@@ -4,8 +4,8 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
 
-from games.actions import moderation
 from games.models import User
+from games.moderation.actions import moderation
 from games.notify import queue
 from tests.pages import Page
 

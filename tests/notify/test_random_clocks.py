@@ -8,7 +8,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.actions import campaigns, deadlines, moves
+from games.actions import campaigns, deadlines
+from games.actions.scene import moves
 from games.models import Entry, Wait
 from games.rules import engine
 from games.rules.refusal import Refusal

@@ -9,7 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from games.models import FaceCount, FormerName
 from tests import props
 from tests.views.test_dice_log import D3, FUDGE, charts, roll_both
-from tests.views.test_links import follow
+from tests.world.test_links import follow
 
 
 @pytest.fixture

@@ -7,8 +7,10 @@ import zipfile
 
 import pytest
 
-from games.actions import pages, scenes, screens
-from games.actions.free_rolls import TypedRolls
+from games.actions.scene import scenes
+from games.actions.scene.free_rolls import TypedRolls
+from games.table.actions import screens
+from games.world.actions import pages
 from tests import props
 from tests.cast import fresh
 from tests.importing import downloaded, imported, unzipped
@@ -28,7 +30,7 @@ def title_page(content):
 @pytest.fixture
 def world(db, monkeypatch):
     # An EPUB redraws its pictures, which would rub out the markers in their files.
-    monkeypatch.setattr("games.transfer.epub._jpeg", lambda content, pins: content)
+    monkeypatch.setattr("games.transfer.exporting.epub._jpeg", lambda content, pins: content)
     return World().plant()
 
 

@@ -20,8 +20,8 @@ from django.core import signing
 from django.db import transaction
 from PIL import Image
 
+from games.accounts.views.signup import owner_link
 from games.notify.queue import deliver
-from games.views.signup import owner_link
 from tests.cast import PASSWORD, Person, Table, fresh
 from tests.promises.outside import SURFACE, Controls, card, export, faces, number, one, read
 from tests.promises.program import Program, released_form, released_request

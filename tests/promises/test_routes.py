@@ -7,8 +7,9 @@ from datetime import date, timedelta
 import pytest
 from PIL import Image
 
-from games.actions import casting, pairing, screens, spots
+from games.actions.scene import casting, spots
 from games.models import Campaign, Draft, Membership, Notice, PushSubscription, User
+from games.table.actions import pairing, screens
 from tests.cast import Browser, Person, wound
 from tests.chat_services import WEBHOOK
 from tests.pictures import encoded

@@ -9,8 +9,9 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
 
-from games.actions import campaigns, closing
-from games.actions.free_rolls import TypedRolls
+from games.actions import campaigns
+from games.actions.scene import closing
+from games.actions.scene.free_rolls import TypedRolls
 from games.models import Notice, Stake, User
 from games.notify import queue
 from tests.promises.world import World, body_of, marker

@@ -19,7 +19,7 @@ def copy_released_rows(source):
     from django.db import connection, transaction
     from django.db.migrations.loader import MigrationLoader
 
-    from config.database import temporary_alias
+    from config.commands.database import temporary_alias
 
     call_command("migrate", *RELEASED, verbosity=0)
     apps = MigrationLoader(connection).project_state(RELEASED).apps
@@ -35,9 +35,9 @@ def main(source):
     from django.core.management import call_command
 
     from games.models import Character, Membership, Roll, Scene
-    from games.queries.archive import exported_character
     from games.rules import codec
     from games.rules.state import SceneContext
+    from games.transfer.queries.archive import exported_character
 
     if "DATABASE_URL" in os.environ:
         copy_released_rows(source)

@@ -9,28 +9,14 @@ from django.apps import apps
 from django.db import connection, transaction
 from django.urls import URLResolver, get_resolver
 
-from games.actions import (
-    advances,
-    campaigns,
-    characters,
-    chats,
-    clocks,
-    clues,
-    conditions,
-    members,
-    moderation,
-    notes,
-    places,
-    posts,
-    scenes,
-    screens,
-)
+from games.actions import advances, campaigns, characters, chats, clues, conditions, members
 from games.actions.change import IdempotencyKey
 from games.actions.drafts import Unsent, save_draft
-from games.actions.free_rolls import TypedRolls, name_rolls
 from games.actions.names import add_former_name
 from games.actions.pictures import Redrawn, store_picture
-from games.admin import site
+from games.actions.scene import posts, scenes
+from games.actions.scene.free_rolls import TypedRolls, name_rolls
+from games.clocks import actions
 from games.models import (
     Advance,
     Campaign,
@@ -48,7 +34,11 @@ from games.models import (
     Stake,
     User,
 )
+from games.moderation.actions import moderation
+from games.moderation.admin import site
 from games.notice_channels.registry import CHAT_SERVICES
+from games.table.actions import screens
+from games.world.actions import notes, places
 from tests import props
 from tests.cast import Person, Table, fresh
 from tests.chat_services import WEBHOOK
@@ -151,7 +141,7 @@ class World(Table):
         self.move(private, None, "call_off")
         for scene, name in ((main, "clock"), (private, "private")):
             clock = {"name": marker(name), "size": 4, "filled": 1, "secret": scene == main}
-            self.run_action(None, clocks.start_clock, scene, clock, False)
+            self.run_action(None, actions.start_clock, scene, clock, False)
         self.run_action(ann, name_rolls, anna, {marker("sheet"): "d6"})
         self.plant_in_the_world()
         for scene, name in ((main, "open"), (private, "private")):

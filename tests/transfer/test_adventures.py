@@ -3,7 +3,7 @@ import json
 import pytest
 
 from games.models import Campaign, Clue
-from games.transfer.jobs import SAMPLES
+from games.transfer.importing.jobs import SAMPLES
 from tests import adventures, props
 from tests.importing import downloaded, finish, imported, unzipped
 from tests.promises.world import World

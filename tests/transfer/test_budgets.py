@@ -13,14 +13,14 @@ from PIL import Image
 
 from games.actions.pictures import Redrawn, add_picture
 from games.models import Campaign, Entry, Import, Picture
-from games.queries.world import storage_used
 from games.rules.refusal import Refusal
-from games.transfer import staging
+from games.transfer.importing import staging
+from games.world.queries import storage_used
 from tests import props
 from tests.cast import fresh
 from tests.importing import bring, confirm, downloaded, finish, imported
 from tests.pictures import encoded
-from tests.sources.files import CHAT, as_json, chat, discord, said, sent, zipped
+from tests.transfer.sources.files import CHAT, as_json, chat, discord, said, sent, zipped
 
 GAME, KB, GB = discord(*CHAT), 2**10, 2**30
 PHOTO = encoded(Image.new("RGB", (30, 20)), "JPEG")
@@ -102,7 +102,7 @@ def assert_ended_and_freed(wind, job, words):
 def test_reading_and_writing_both_have_a_time_limit(wind, monkeypatch, step):
     job = bring(wind.master, GAME) if step == "writing" else None
     clock = itertools.count(step=40)
-    monkeypatch.setattr("games.transfer.budget.monotonic", lambda: next(clock))
+    monkeypatch.setattr("games.transfer.importing.budget.monotonic", lambda: next(clock))
     job = attempt(wind.master, job) if job else bring(wind.master, GAME)
     assert_ended_and_freed(wind, job, "took too long")
 

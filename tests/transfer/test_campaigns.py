@@ -14,7 +14,7 @@ from games.models import Campaign, Entry, Notice, Roll, User, Wait
 from tests.cast import Person
 from tests.importing import bring, claim, confirm, downloaded, exported, finish, imported, unzipped
 from tests.promises.world import World
-from tests.sources.files import as_json, zipped
+from tests.transfer.sources.files import as_json, zipped
 
 OWN_IDS = ("characters", "scenes", "places", "investigations", "pages", "maps", "clues", "handouts")
 REFERENCES = {

@@ -10,7 +10,7 @@ from django.db import connection
 from games.models import Claim, Entry, Invite
 from tests.cast import Person, fresh
 from tests.importing import claim, downloaded, imported
-from tests.sources.files import CHAT, discord
+from tests.transfer.sources.files import CHAT, discord
 
 OF_ANNA, OF_BORIS = {"AnnaNote", "ToAnna", "ToBoth"}, {"BorisNote", "ToBoris", "ToBoth"}
 

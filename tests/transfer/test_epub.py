@@ -74,7 +74,7 @@ def test_the_mechanics_are_notes_or_left_out(wind, dice):
 
 
 def test_a_long_scene_is_several_files_and_one_line_of_contents(wind, monkeypatch):
-    monkeypatch.setattr("games.queries.archive.BATCH", 2)
+    monkeypatch.setattr("games.transfer.queries.archive.BATCH", 2)
     for number in range(5):
         wind.post(wind.main, None, f"Part {number}")
     files = unzipped(downloaded(wind.bo, f"{wind.url}export.epub?story"))

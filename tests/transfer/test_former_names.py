@@ -4,7 +4,7 @@ from games.models import Campaign
 from tests import props
 from tests.importing import imported
 from tests.transfer.test_adventures import other_campaign, saved
-from tests.views.test_links import follow, mentions
+from tests.world.test_links import follow, mentions
 
 
 def rename(table, thing, **fields):

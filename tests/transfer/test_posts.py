@@ -5,11 +5,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from games.models import Campaign, Character, Entry, Import, News, Notice, Picture, Wait
-from games.transfer import jobs, posts, staging
+from games.transfer.importing import jobs, posts, staging
 from tests.importing import bring, claim, confirm, finish, imported
 from tests.pages import Page
 from tests.pictures import encoded
-from tests.sources.files import CHAT, as_json, chat, discord, punbb, said, sent, zipped
+from tests.transfer.sources.files import CHAT, as_json, chat, discord, punbb, said, sent, zipped
 
 GAME = discord(*CHAT)
 KEEPER_NARRATES = {"speaker-1-as": "narrator"}  # After Mira, who wrote more.

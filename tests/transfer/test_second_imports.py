@@ -3,7 +3,7 @@
 from games.models import Character, Entry, Role, Scene
 from tests.cast import Person
 from tests.importing import bring, claim, confirm, downloaded, finish, imported
-from tests.sources.files import CHAT, discord, said
+from tests.transfer.sources.files import CHAT, discord, said
 
 GAME = discord(*CHAT)
 NOTHING_NEW = "All of these posts are in the campaign already."

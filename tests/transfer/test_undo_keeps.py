@@ -6,7 +6,7 @@ from games.models import Campaign, Clue, Entry, Scene
 from tests import props
 from tests.cast import fresh
 from tests.importing import claim, downloaded, finish, imported
-from tests.sources.files import CHAT, discord
+from tests.transfer.sources.files import CHAT, discord
 
 GAME = discord(*CHAT)
 

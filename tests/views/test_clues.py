@@ -1,6 +1,6 @@
 """Clues are never lost."""
 
-from games.actions import screens
+from games.table.actions import screens
 from tests.cast import Person, fresh
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import pytest
 
-from games.actions import screens
 from games.models import Character, Roll
 from games.rules.dice import Pool, add_up, take_highest
 from games.rules.moves import Input, Move, Option
@@ -13,6 +12,7 @@ from games.rules.registry import RULESETS
 from games.rules.ruleset import RuleSet
 from games.rules.sheet import SheetSpec, SkillSpec
 from games.rules.tracks import TrackSpec
+from games.table.actions import screens
 from tests.cast import Table
 
 LUCK = TrackSpec("luck", "Luck", range(4), start=3, shows_size=True)

@@ -1,8 +1,8 @@
 import pytest
 
+from games.accounts.views.signup import owner_link
 from games.actions import members
 from games.models import Character, Membership, User
-from games.views.signup import owner_link
 from tests.cast import PASSWORD, Person, fresh
 from tests.pages import Page
 

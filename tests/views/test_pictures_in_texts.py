@@ -8,9 +8,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from PIL import Image
 
-from games.actions import members, moderation
+from games.actions import members
 from games.actions.pictures import forget_unsent
 from games.models import Picture
+from games.moderation.actions import moderation
 from tests import props
 from tests.cast import Person, fresh
 from tests.pictures import encoded

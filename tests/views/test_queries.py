@@ -3,11 +3,12 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.actions import moderation, screens
-from games.admin import site
-from games.admin.story import PostAdmin
 from games.demo.troupe import Troupe
+from games.moderation.actions import moderation
+from games.moderation.admin import site
+from games.moderation.admin.story import PostAdmin
 from games.queries import memo
+from games.table.actions import screens
 from tests.cast import Person
 
 # With nothing cached, then with everything.

@@ -4,9 +4,9 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
 
-from games.actions import screens
 from games.models import Entry, User
 from games.notify import queue
+from games.table.actions import screens
 from tests.cast import PASSWORD, Person
 from tests.pages import Page
 from tests.promises.world import body_of

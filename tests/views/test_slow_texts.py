@@ -3,7 +3,7 @@
 import pytest
 from django.db import connection
 
-from games.actions.forgetting import erase_name
+from games.accounts.actions.forgetting import erase_name
 from games.markup import prose
 from games.models import Page as WikiPage
 from games.models import WorldText

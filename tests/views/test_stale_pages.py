@@ -2,8 +2,8 @@
 
 import pytest
 
-from games.actions import moderation
 from games.models import Character, Roll, Scene
+from games.moderation.actions import moderation
 from tests import pages
 from tests.cast import Person, fresh, wound, wounds
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.actions import screens
+from games.table.actions import screens
 from tests import props
 from tests.cast import Person
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from games.actions import characters, clocks
+from games.actions import characters
+from games.clocks import actions
 from games.models import Character, ProgressClock
 from tests import props
 from tests.cast import fresh
@@ -32,7 +33,7 @@ def secret_pin(table):
 
 def secret_clock(table):
     fields = {"name": "Doom", "size": 4, "filled": 0, "secret": True}
-    table.run_action(None, clocks.start_clock, table.main, fields, False)
+    table.run_action(None, actions.start_clock, table.main, fields, False)
     clock = ProgressClock.objects.get()
     url = f"{table.url}clocks/{clock.pk}/edit/"
     return table.master, url, {"secret": None}, lambda: fresh(clock).secret

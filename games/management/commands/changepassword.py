@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib.auth.management.commands import changepassword
 
-from games.actions import sign_outs
+from games.accounts.actions import sign_outs
 from games.models import User
 
 

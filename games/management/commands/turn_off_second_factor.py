@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from games.actions.owners import turn_off_second_factor
 from games.forms.fields import wording
 from games.models import User
+from games.moderation.actions.owners import turn_off_second_factor
 from games.rules.refusal import Refusal
 
 

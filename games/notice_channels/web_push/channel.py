@@ -53,11 +53,11 @@ class WebPush(NoticeChannel):
                 for row in devices.signed_in(user)
             )
             state = PushState(keys.site_public_key(), devices=tuple(listed))
-        return ProfilePart("account/channels/web_push.html", state)
+        return ProfilePart("accounts/channels/web_push.html", state)
 
 
 def content(message: Message) -> bytes:
-    """What static/js/worker.js shows. The text is cut until it fits, and the link stays whole."""
+    """What worker.js shows. The text is cut until it fits, and the link stays whole."""
     for most in (1000, 500, 200, 40):
         title, body = (_cut(text, most) for text in (message.subject, message.body))
         shown = {"title": title, "body": body, "link": message.link}

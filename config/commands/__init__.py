@@ -1,0 +1,1 @@
+"""The `openphase` command, and its work on backups, upgrades and imports."""

@@ -1,0 +1,228 @@
+"""Backups. An archive is a zip with an SQLite file in it, whichever database the site runs on."""
+
+import json
+import secrets
+import sqlite3
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path, PurePosixPath
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import OperationalError, connection, transaction
+from django.utils import timezone
+
+from config import data_dir, identity
+from config.commands import database, scratch, stored_pictures
+from config.launch import CannotStart
+from config.server import assets
+from games.actions import copies
+from games.models import DutyState, User
+
+FORMAT = 1
+MANIFEST, DATABASE, UPLOADS = "manifest.json", "database.sqlite3", "uploads/"
+
+
+def back_up(target: Path) -> None:
+    assets.check_upload_storage()
+    if not database.migration_state().exists:
+        raise CannotStart(
+            f"There is no site in {settings.DATA_DIR}: name its folder with --data-dir."
+        )
+    write_archive(target)
+    # In a file, as a backup writes nothing to the database. A read-only folder goes without.
+    with suppress(OSError):
+        settings.BACKUP_STAMP.touch()
+
+
+def write_archive(target: Path, *, pictures: bool = True) -> None:
+    try:
+        with stored_pictures.keep_all(), scratch.folder_in(target.parent) as folder:
+            snapshot, partial = folder / DATABASE, folder / "archive.zip"
+            database.take_snapshot(snapshot)
+            partial.touch(mode=0o600)
+            _pack(partial, snapshot, _upload_names(snapshot) if pictures else [])
+            data_dir.put_in_place(partial, target)
+    except (OSError, sqlite3.OperationalError) as error:
+        raise CannotStart(
+            f"Cannot write {target} ({error}): check the folder and its free space."
+        ) from None
+    except OperationalError as error:
+        raise CannotStart(
+            f"Cannot copy the database ({str(error).splitlines()[0]}): check that its server is "
+            "running, and the free space."
+        ) from None
+
+
+def _upload_names(snapshot: Path) -> list[str]:
+    with database.temporary_alias(snapshot) as alias:
+        return sorted(stored_pictures.in_use(alias))
+
+
+@contextmanager
+def _storage_explained(verb: str, name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Each backend has errors of its own, with no base in common.
+        raise CannotStart(
+            f"Cannot {verb} the picture {name} ({error}): check the uploads folder, or "
+            "OPENPHASE_STORAGE and its keys, and try again."
+        ) from None
+
+
+def _stored_picture(name: str) -> bytes | None:
+    with _storage_explained("read", name):
+        if not default_storage.exists(name):
+            return None
+        with default_storage.open(name) as picture:
+            return bytes(picture.read())
+
+
+def _store_picture(name: str, content: bytes) -> None:
+    """A sound one is left alone: if the restore fails, the site that remains still needs it."""
+    if _stored_picture(name) != content:
+        with _storage_explained("store", name):
+            default_storage.delete(name)
+            default_storage.save(name, ContentFile(content))
+
+
+def _pack(path: Path, snapshot: Path, pictures: list[str]) -> None:
+    uploads = []
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in pictures:
+            if (picture := _stored_picture(name)) is None:
+                print(
+                    f"Warning: the picture {name} is missing from storage, and so from the backup."
+                )
+                continue
+            archive.writestr(UPLOADS + name, picture, zipfile.ZIP_STORED)
+            uploads.append(name)
+        archive.write(snapshot, DATABASE)
+        archive.writestr(data_dir.KEY_FILE, settings.SECRET_KEY)
+        manifest = {
+            "format": FORMAT,
+            # With our number on it, the release that wrote this database would refuse it.
+            "version": "earlier" if database.migration_state().behind else version("openphase"),
+            "made": timezone.now().isoformat(),
+            "uploads": uploads,
+        }
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+
+
+def restore(source: Path, replace: bool) -> None:
+    """The database is replaced in one transaction, and the secret key follows it."""
+    assets.check_upload_storage()
+    with (
+        data_dir.lock_for_use(settings.DATA_DIR, alone=True),
+        _writing_explained(),
+        scratch.folder_in(settings.DATA_DIR) as folder,
+    ):
+        uploads = _unpack(source, folder)
+        if not replace and _holds_a_site():
+            raise CannotStart("This site already has data: add --replace to overwrite it.")
+        database.migrate_file(folder / DATABASE)
+        new_identity = _mark_as_a_copy(folder / DATABASE)
+        for upload in uploads:
+            _store_picture(upload, (folder / UPLOADS / upload).read_bytes())
+            (folder / UPLOADS / upload).unlink()
+        key = (folder / data_dir.KEY_FILE).read_text()
+        identity.leave_key(settings.DATA_DIR, new_identity, key)
+        _replace_database(folder / DATABASE)
+    identity.adopt_key(settings.DATA_DIR, new_identity)
+
+
+@contextmanager
+def _writing_explained() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError, OperationalError) as error:
+        raise CannotStart(
+            f"Cannot write the database ({str(error).splitlines()[0]}); nothing was changed: free "
+            "some space and try again."
+        ) from None
+
+
+def _holds_a_site() -> bool:
+    return database.migration_state().exists and User.objects.exists()
+
+
+def _mark_as_a_copy(snapshot: Path) -> str:
+    """Returns the new identity that the snapshot is given."""
+    row = DutyState(identity.ROW, timezone.now(), secrets.token_hex(8))
+    with database.temporary_alias(snapshot) as alias:
+        row.save(using=alias)
+        copies.mark_copy(alias)
+    return row.holder
+
+
+def _replace_database(snapshot: Path) -> None:
+    if not database.is_sqlite():
+        behind = database.migration_state().behind
+        with database.temporary_alias(snapshot) as alias, transaction.atomic():
+            if behind:
+                database.migrate_in_one_transaction()
+            database.copy_rows(alias, "default")
+        return
+    connection.close()
+    live = Path(settings.DATABASES["default"]["NAME"])
+    try:
+        database.copy_sqlite(snapshot, live)
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError:
+        # The old file is too damaged to be written to. Keep it, out of the way.
+        for path in live.parent.glob(f"{live.name}*"):
+            path.replace(path.with_name(f"damaged-{path.name}"))
+        data_dir.put_in_place(snapshot, live)
+
+
+def _release(text: str) -> tuple[int, ...]:
+    return tuple(int(part) for part in text.split(".")[:3] if part.isdigit())
+
+
+def _unpack(source: Path, folder: Path) -> list[str]:
+    """Reads every byte, so that a damaged archive is refused before anything changes."""
+    try:
+        with zipfile.ZipFile(source) as archive:
+            manifest = json.loads(archive.read(MANIFEST))
+            if manifest["format"] > FORMAT or _release(manifest["version"]) > _release(
+                version("openphase")
+            ):
+                raise CannotStart(
+                    f"{source} comes from Openphase {manifest['version']}, which is newer: "
+                    "upgrade first."
+                )
+            uploads: list[str] = manifest["uploads"]
+            if any(name.startswith("/") or ".." in PurePosixPath(name).parts for name in uploads):
+                raise ValueError("a file outside the uploads")
+            # Beside its unpacked file, the database is in a journal and then in its place.
+            unpacked = sum(member.file_size for member in archive.infolist())
+            data_dir.require_room(
+                settings.DATA_DIR, unpacked + 2.5 * archive.getinfo(DATABASE).file_size
+            )
+            archive.extractall(
+                folder, [DATABASE, data_dir.KEY_FILE, *(UPLOADS + name for name in uploads)]
+            )
+        with closing(sqlite3.connect(folder / DATABASE)) as check:
+            if check.execute("PRAGMA integrity_check").fetchone() != ("ok",):
+                raise ValueError("its database is damaged")
+            check.execute("SELECT count(*) FROM games_user")
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        TypeError,
+        EOFError,
+        zipfile.BadZipFile,
+        zlib.error,
+        sqlite3.Error,
+    ) as error:
+        raise CannotStart(
+            f"{source} is not a whole Openphase backup ({error}); nothing was changed: try "
+            "another copy."
+        ) from None
+    return uploads

@@ -1,0 +1,164 @@
+"""Imports run in processes of their own, so that pages do not wait for the interpreter's lock."""
+
+import json
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+from time import monotonic
+from typing import IO, TYPE_CHECKING
+from uuid import UUID
+
+import django
+
+from config import locks
+from config.launch import launch
+
+if TYPE_CHECKING:
+    from games.models import Import
+
+logger = logging.getLogger(__name__)
+SHORT, LONG = "short", "long"  # The two lanes. Each runs one import at a time.
+# Seconds.
+INTERVAL = 1
+LONGEST_SHORT = 15  # After this, a short import moves to the long lane if that is free.
+GRACE = 60  # Past its time limit, which it should notice by itself, an importer is killed.
+REST = 60  # Before another try, if an importer ends and has got nowhere.
+
+
+def claim(job: "Import") -> IO[str]:
+    """Raises BlockingIOError if another process is at work on it."""
+    job.folder.mkdir(parents=True, exist_ok=True)
+    return locks.take(job.folder / "lock", alone=True, wait=False)
+
+
+def start() -> None:
+    from games.notify import duties
+
+    duties.repeat("imports", Importers().tend, INTERVAL)
+
+
+@dataclass
+class _Run:
+    job: "Import"  # As it was when the importer started.
+    child: "subprocess.Popen[bytes]"
+    lock: IO[str]
+    started: float
+
+
+@dataclass
+class Importers:
+    """This server's importers. Short imports have their own lane, so no long one delays them."""
+
+    runs: dict[str, _Run] = field(default_factory=dict)  # By lane.
+    rests_until: dict[UUID, float] = field(default_factory=dict)
+
+    def tend(self) -> None:
+        from games.models import Import
+
+        for lane in list(self.runs):
+            self._watch(lane)
+        short = self.runs.get(SHORT)
+        if short and LONG not in self.runs and monotonic() - short.started > LONGEST_SHORT:
+            self.runs[LONG] = self.runs.pop(SHORT)
+        self.rests_until = {pk: end for pk, end in self.rests_until.items() if end > monotonic()}
+        busy = [*self.rests_until, *(run.job.pk for run in self.runs.values())]
+        waiting = Import.objects.filter(Import.NEEDS_WORK).exclude(pk__in=busy)
+        for job in waiting.order_by("size", "created"):
+            if (lane := SHORT if job.is_short else LONG) not in self.runs:
+                self._launch(job, lane)
+
+    def _launch(self, job: "Import", lane: str) -> None:
+        from games.models import Import
+
+        try:
+            # Held until the importer ends, so that no other server starts a second.
+            lock = claim(job)
+        except (BlockingIOError, FileNotFoundError):
+            return
+        # Another server may have finished with it since it was listed.
+        now = Import.objects.filter(pk=job.pk).first()
+        if now and Import.objects.filter(Import.NEEDS_WORK, pk=job.pk).exists():
+            self.runs[lane] = _Run(now, _spawn(now, lane, lock), lock, monotonic())
+            return
+        if not now or now.state != Import.State.ASKING:
+            shutil.rmtree(job.folder, ignore_errors=True)
+        lock.close()
+
+    def _watch(self, lane: str) -> None:
+        from games.live import publish
+        from games.models import Import
+        from games.transfer.importing import budget, work
+
+        run = self.runs[lane]
+        has_ended, job = run.child.poll() is not None, Import.objects.filter(pk=run.job.pk).first()
+        if job and not has_ended:
+            is_importing = job.state in Import.UNDER_WAY
+            is_overdue = monotonic() - run.started > budget.seconds_for(job) + GRACE
+            was_stopped = job.state == Import.State.FAILED and run.job.state in Import.UNDER_WAY
+            if not (was_stopped or (is_importing and is_overdue)):
+                return
+        with run.lock, run.child:
+            run.child.kill()
+            del self.runs[lane]
+            if job and not has_ended:
+                work.end_overdue(job)
+        if job and has_ended and run.child.returncode and _stage(job) == _stage(run.job):
+            self.rests_until[job.pk] = monotonic() + REST
+        if job and job.campaign_id:
+            # Without Redis, the child could tell no page.
+            publish.send([publish.changed(job.campaign_id, None, None, True)])
+
+
+def _stage(job: "Import") -> tuple[str, bool]:
+    return job.state, job.begun
+
+
+def _spawn(job: "Import", lane: str, lock: IO[str]) -> "subprocess.Popen[bytes]":
+    from django.conf import settings
+
+    launched = json.dumps({"data_dir": str(settings.DATA_DIR), "demo": launch.demo})
+    return subprocess.Popen(
+        [sys.executable, "-P", __file__, launched, str(job.pk), lane],
+        stdin=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
+        pass_fds=[lock.fileno()] if locks.AVAILABLE else [],  # The lock outlasts a killed server.
+    )
+
+
+def _end_with_the_server() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def _work_on(launched: str, job_id: str, lane: str) -> None:
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    if sys.platform != "win32":
+        os.nice(10)
+    chosen = json.loads(launched)
+    launch.data_dir, launch.demo = Path(chosen["data_dir"]), chosen["demo"]
+    launch.importing = True
+    django.setup()
+    from config.commands import stored_pictures
+    from games.models import Import
+    from games.queries.disk import is_disk_full
+    from games.transfer.importing.budget import cap_memory
+    from games.transfer.importing.work import work
+
+    stored_pictures.note_each_upload()
+    cap_memory()
+    try:
+        work(Import.objects.get(pk=job_id), only_short=lane == SHORT)
+    except Exception as error:
+        if not is_disk_full(error):
+            raise
+        logger.error("An import cannot be cleared away: %s. Free some disk space.", error)
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    _work_on(*sys.argv[1:])

@@ -1,0 +1,24 @@
+"""The background duty that deletes files which the site no longer needs."""
+
+from django.conf import settings
+
+from config import identity
+from config.commands import scratch, stored_pictures, upgrade
+from games.notify import duties
+from games.transfer.importing import jobs
+
+INTERVAL = 3600
+
+
+def start() -> None:
+    stored_pictures.note_each_upload()
+    duties.repeat("pruning", prune, INTERVAL)
+
+
+def prune() -> None:
+    upgrade.remove_old_copies()
+    for key in identity.waiting_keys(settings.DATA_DIR):  # Left by a restore that failed.
+        key.unlink(missing_ok=True)
+    scratch.remove_abandoned()
+    jobs.forget_unfinished()
+    stored_pictures.delete_unused()  # Last, as a storage can be down.

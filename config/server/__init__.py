@@ -1,0 +1,1 @@
+"""The web server: Daphne, the request threads, static files and the limits on requests."""

@@ -1,0 +1,1 @@
+"""Signing up, a person's own settings, the home-screen app, and deleting an account."""

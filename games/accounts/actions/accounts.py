@@ -1,0 +1,105 @@
+from functools import partial
+from typing import Any
+
+from django.db import OperationalError, transaction
+from django.db.models import Q
+
+from games.access.viewer import as_referee, viewer_for
+from games.accounts.actions.forgetting import erase_name
+from games.actions import facts, members, waits
+from games.actions.change import Change, commit_action
+from games.actions.versions import Version
+from games.live import publish
+from games.models import Campaign, Character, LogRecord, Membership, Note, User
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+
+
+def save_profile(user: User, fields: dict[str, Any]) -> None:
+    User.objects.filter(pk=user.pk).update(**fields)
+
+
+def edit_profile(user: User, fields: dict[str, Any], version: Version) -> None:
+    save_profile(user, version.merge(facts.of_profile(user), fields))
+
+
+def end_sockets(user_id: int) -> None:
+    transaction.on_commit(
+        lambda: publish.send([publish.access_changed(publish.user_group(user_id))])
+    )
+
+
+def delete_account(user: User) -> None:
+    """The story keeps their posts, without their name.
+
+    It takes many short transactions. If it is cut off, the account remains to be deleted again.
+    """
+    with transaction.atomic():
+        campaigns = _leave_everywhere(user)
+    for campaign in campaigns:
+        erase_name(campaign, user)
+    try:
+        _delete(user, campaigns)
+    except OperationalError as error:
+        if not is_deadlock(error):
+            raise
+        _delete(user, campaigns)  # The write of theirs that was in the way has ended.
+
+
+def is_deadlock(error: Exception) -> bool:
+    return getattr(error.__cause__, "sqlstate", None) == "40P01"
+
+
+def is_deleted(user_id: int) -> bool:
+    """On PostgreSQL it waits for a deletion that is under way."""
+    with transaction.atomic():
+        return not User.objects.select_for_update(no_key=True).filter(pk=user_id).exists()
+
+
+def _campaigns_of(user: User) -> list[Campaign]:
+    return list(Campaign.objects.filter(memberships__user=user).order_by("pk"))
+
+
+def _leave_everywhere(user: User) -> list[Campaign]:
+    """Until the transaction ends they can start no campaign, and no other owner can be deleted."""
+    accounts = User.objects.filter(Q(pk=user.pk) | Q(is_superuser=True)).order_by("pk")
+    locked = list(accounts.select_for_update(no_key=True))
+    if [account for account in locked if account.is_superuser] == [user]:
+        raise Refusal("last_owner", _("The site needs an owner. Make someone else one first."))
+    campaigns = _campaigns_of(user)
+    for campaign in campaigns:
+        commit_action(viewer_for(campaign, user), _leave)
+    return campaigns
+
+
+def _leave(change: Change) -> None:
+    user = change.viewer.user
+    # Nobody else has seen these, or ever could.
+    change.campaign.characters.filter(player=user, status=Character.Status.DRAFT).delete()
+    Note.objects.filter(investigation__campaign=change.campaign, author=user, shared=False).delete()
+    if change.viewer.member:
+        members.leave(change)
+
+
+@transaction.atomic
+def _delete(user: User, erased_in: list[Campaign]) -> None:
+    campaigns = _leave_everywhere(user)  # They may have started or joined one meanwhile.
+    # With this lock PostgreSQL lets no new row refer to them. It comes after the campaigns' locks,
+    # as an action that holds one of those may be waiting to refer to them.
+    account = User.objects.filter(pk=user.pk)
+    list(account.select_for_update())
+    if _campaigns_of(user) != campaigns:
+        campaigns = _leave_everywhere(user)
+    for campaign in campaigns:
+        commit_action(as_referee(campaign), _forget, user.pk)
+        if campaign not in erased_in:
+            transaction.on_commit(partial(erase_name, campaign, user))
+    LogRecord.objects.filter(campaign=None, subject=user.username).update(subject="—")
+    end_sockets(user.pk)
+    account.delete()
+
+
+def _forget(change: Change, user_id: int) -> None:
+    Membership.objects.filter(campaign=change.campaign, user=user_id).delete()
+    waits.sync_requests(change)
+    change.mark_appearance_changed()

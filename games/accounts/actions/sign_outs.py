@@ -1,0 +1,30 @@
+"""Ending an account's sockets from a command, which without Redis cannot reach the server's."""
+
+import time
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.accounts.actions.accounts import end_sockets
+from games.models import DutyState
+
+_PREFIX = "signout "
+INTERVAL, LONGEST_WAIT = 1, 3  # Seconds.
+
+
+def _requests() -> QuerySet[DutyState]:
+    return DutyState.objects.filter(name__startswith=_PREFIX)
+
+
+def ask_server(user_id: int) -> None:
+    """Returns once a server has done it, or soon if none is running."""
+    DutyState(f"{_PREFIX}{user_id}", timezone.now(), cursor=user_id).save()
+    deadline = time.monotonic() + LONGEST_WAIT
+    while _requests().filter(cursor=user_id).exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+
+
+def carry_out() -> None:
+    for request in _requests():
+        end_sockets(request.cursor)
+        _requests().filter(pk=request.pk, at=request.at).delete()

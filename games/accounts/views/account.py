@@ -1,0 +1,111 @@
+"""A person's own settings."""
+
+import secrets
+
+from django.conf import settings
+from django.contrib import auth
+from django.core import signing
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_POST
+
+from games.accounts.actions import accounts
+from games.accounts.forms import DeleteAccountForm, ProfileForm
+from games.actions import facts
+from games.forms import sent
+from games.models import User
+from games.notice_channels.email import unsubscribe_signer
+from games.notice_channels.registry import CHANNELS
+from games.views.respond import (
+    Request,
+    form_page,
+    next_page,
+    posted,
+    report_merge,
+    signed_in_form,
+    signed_in_post,
+)
+
+
+@signed_in_form
+def profile(request: Request) -> HttpResponse:
+    user = request.user
+    form = ProfileForm(posted(request), user)
+
+    def save() -> str:
+        sent.idempotency_key(request.POST)
+        version = sent.version(request.POST)
+        accounts.edit_profile(user, form.cleaned_data, version)
+        report_merge(request, version)
+        return reverse("profile")
+
+    parts = (channel.profile_part(user) for channel in CHANNELS.values())
+    return form_page(
+        request,
+        form,
+        save,
+        "accounts/profile.html",
+        facts=facts.of_profile(user),
+        title=user.username,
+        channel_parts=[part for part in parts if part],
+    )
+
+
+@signed_in_post
+def telegram(request: Request) -> HttpResponse:
+    code = secrets.token_urlsafe(24) if sent.decision(request.POST, "link") else ""
+    accounts.save_profile(request.user, {"telegram_code": code, "telegram_chat": None})
+    return redirect(reverse("profile") + "#telegram")
+
+
+@signed_in_form
+def delete(request: Request) -> HttpResponse:
+    form = DeleteAccountForm(posted(request), request.user)
+
+    def save() -> str:
+        accounts.delete_account(User.objects.get(pk=request.user.pk))
+        auth.logout(request)
+        return reverse("home")
+
+    return form_page(
+        request,
+        form,
+        save,
+        title=_("Delete my account"),
+        submit=_("Delete my account"),
+        intro=_("Your posts stay in their stories, without your name. This cannot be undone."),
+    )
+
+
+@require_POST
+def preferences(request: HttpRequest) -> HttpResponse:
+    """The language and theme switches in the footer."""
+    response = redirect(next_page(request, "/"))
+    if (language := request.POST.get("language")) in dict(settings.LANGUAGES):
+        response.set_cookie(
+            settings.LANGUAGE_COOKIE_NAME,
+            str(language),
+            settings.LANGUAGE_COOKIE_AGE,
+            samesite="Lax",
+        )
+        if isinstance(request.user, User):
+            accounts.save_profile(request.user, {"language": language})
+    if (theme := request.POST.get("theme")) in ("light", "dark", "auto"):
+        response.set_cookie("theme", str(theme), settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
+    return response
+
+
+@csrf_exempt  # A mail client posts here (RFC 8058), and the signed token is the proof.
+@require_http_methods(["GET", "HEAD", "POST"])
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    try:
+        user = User.objects.get(pk=unsubscribe_signer.unsign(token))
+    except (signing.BadSignature, User.DoesNotExist):
+        raise Http404 from None
+    if request.method == "POST":
+        accounts.save_profile(user, {"notify_by_email": False})
+    context = {"name": user.username, "done": request.method == "POST"}
+    return render(request, "accounts/unsubscribe.html", context)

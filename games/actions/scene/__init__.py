@@ -1,0 +1,1 @@
+"""Actions on one scene: its life, its cast, its posts and its moves."""

@@ -1,0 +1,100 @@
+"""Who is in a scene: entering, leaving, and asking to do either."""
+
+from games.access.viewer import Viewer
+from games.actions import dice, facts, news, waits
+from games.actions.change import Change, already_decided
+from games.actions.scene import episodes, play, timeline
+from games.models import Character, Presence, Scene, Wait
+from games.queries.roster import roster, scene_readers
+from games.queries.snapshot import scene_snapshot
+from games.rules import engine
+
+
+def castable(viewer: Viewer, scene: Scene | None) -> list[Character]:
+    """Those in play, and those who retired in this scene."""
+    cast = scene_snapshot(viewer.campaign, scene).cast if scene else []
+    return [c for c in roster(viewer.campaign).seen_by(viewer) if c.in_play or c in cast]
+
+
+def enter(change: Change, scene: Scene, character: Character) -> None:
+    Presence.objects.update_or_create(
+        scene=scene, character=character, defaults={"inside": True, "asking": False}
+    )
+    if scene.is_open and not character.hidden:
+        entry = timeline.add_event(change, scene, "entered", character)
+        episodes.note_scene(entry, [character])
+        news.tell_of_entry(change, [character.player_id], entry)
+
+
+def send_out(change: Change, scene: Scene, character: Character) -> None:
+    leave(change, scene, character)
+    if scene.is_open:
+        # Not linked to the scene, which they may no longer see.
+        news.tell_player(change, character, "left_scene", scene=scene.title)
+
+
+def leave(change: Change, scene: Scene, character: Character) -> None:
+    now = scene_snapshot(change.campaign, scene)
+    if character.pk in now.play.heroes and scene.is_open:
+        state, events = engine.depart(now.play, character.pk, dice.roll)
+        play.commit(change, scene, now, state, events, gone=[character.pk])
+    Presence.objects.filter(scene=scene, character=character).delete()
+    scene.inquiries.filter(character=character).delete()
+    if scene.is_open and not character.hidden:
+        timeline.add_event(change, scene, "left", character)
+
+
+def cast_changed(change: Change, scene: Scene) -> None:
+    play.catch_up_scene(change, scene)
+    waits.sync_requests(change)
+    replies = Wait.objects.filter(scope=waits.replies_scope(scene))
+    readers = () if scene.is_over else scene_readers(change.campaign, scene)
+    waits.drop(change, replies.exclude(user__in=readers))
+    if scene.private:
+        change.recheck_sockets()
+
+
+def ask_to_move(change: Change, scene: Scene, character: Character) -> str:
+    """A player asks for their character to come into the scene or, from inside, to leave it.
+
+    Into a scene that is open to newcomers they just come.
+    """
+    change.require_sight(scene)
+    change.require(scene.is_open and character.in_play and change.viewer.owns(character.player_id))
+    inside = scene.presences.filter(character=character, inside=True).exists()
+    change.version.require_unchanged(facts.of_presence(character, inside))
+    if scene.open_to_join and not inside:
+        change.require_voice()
+        enter(change, scene, character)
+        cast_changed(change, scene)
+        gms, url = roster(change.campaign).gms_of(scene), scene.get_absolute_url()
+        news.tell(change, gms, "walked_in", url, character=character, scene=scene.title)
+        return f"{url}#now"
+    Presence.objects.update_or_create(
+        scene=scene,
+        character=character,
+        defaults={"asking": True},
+        create_defaults={"asking": True, "inside": False},
+    )
+    waits.sync_requests(change)
+    play.catch_up_scene(change, scene)
+    return f"{scene.get_absolute_url()}#now"
+
+
+def answer_move(change: Change, scene: Scene, character: Character, agree: bool) -> str:
+    change.require_gm()
+    presence = scene.presences.filter(character=character, asking=True).first()
+    if presence is None:
+        raise already_decided()
+    change.version.require_unchanged(facts.of_asking(character, presence.inside))
+    if agree:
+        (send_out if presence.inside else enter)(change, scene, character)
+    else:
+        scene.presences.filter(pk=presence.pk, inside=False).delete()
+        scene.presences.filter(pk=presence.pk).update(asking=False)
+        player = timeline.player_of(character)
+        entry = timeline.add_event(change, scene, "petition_refused", character, player)
+        news.tell_of_entry(change, player, entry)
+        play.amend(change, scene, engine.answered, character.pk, None)
+    cast_changed(change, scene)
+    return f"{scene.get_absolute_url()}#now"

@@ -1,0 +1,92 @@
+"""Closing a scene, settling what was at stake in it, and reopening it (S5, S6)."""
+
+from collections.abc import Collection
+
+from games.actions import clues, dice, facts, news
+from games.actions.change import Change
+from games.actions.scene import play, posts, stakes, timeline
+from games.actions.scene.scenes import set_status
+from games.models import Entry, Scene, SheetChange
+from games.models.moderation import LogAction
+from games.queries.clues import unfound_key_clues
+from games.queries.outcomes import TOOK_AWAY, net_changes
+from games.queries.roster import roster
+from games.queries.snapshot import scene_snapshot
+from games.rules import engine
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+
+Status = Scene.Status
+
+
+def close_scene(
+    change: Change,
+    scene: Scene,
+    waive: bool = False,
+    despite_clues: bool = False,
+    despite_searches: bool = False,
+    came_true: Collection[int] = (),
+    summary: str = "",
+) -> str:
+    change.require_gm()
+    if not scene.is_open:
+        raise Refusal("scene_not_open", _("Only a scene that is under way can be closed."))
+    change.version.require_unchanged(facts.of_closing(change.campaign, scene))
+    change.version.skip_further_checks()
+    now = scene_snapshot(change.campaign, scene)
+    state, events = engine.close(now.play, dice.roll, waive=waive)
+    if not despite_clues and unfound_key_clues(scene):
+        raise Refusal(
+            "key_clue",
+            _(
+                "A key clue here is still unfound. Move it, reveal it, or confirm that you "
+                "close anyway."
+            ),
+        )
+    if not despite_searches and scene.inquiries.exists():
+        raise Refusal(
+            "searches",
+            _("A search still awaits your answer. Answer it, or confirm that you close anyway."),
+        )
+    play.commit(change, scene, now, state, events)
+    for inquiry in scene.inquiries.all():
+        clues.answer_inquiry(change, inquiry, "", False, [])
+    scene.presences.filter(inside=False).delete()
+    scene.presences.update(asking=False)
+    if summary:
+        text = posts.Text.render(change.campaign, summary)
+        posts.add_post(change, scene, posts.NewPost(text, summary=True), typed_in="close")
+    change.log(LogAction.CLOSE, scene)
+    entry = set_status(change, scene, Status.CLOSED, "closed")
+    stakes.settle_stakes(change, scene, came_true)
+    card, told = _show_what_was_taken_away(change, scene)
+    news.tell_of_entry(change, set(news.players_in(scene)) - told, entry)
+    play.catch_up_scenes(change, {row.character_id for row in change.recorded})
+    return (card or scene).get_absolute_url()
+
+
+def _show_what_was_taken_away(change: Change, scene: Scene) -> tuple[Entry | None, set[int | None]]:
+    """Gives the card, if the scene has changed any sheet, and the players who were told of it."""
+    if not (changes := net_changes(scene, change.recorded)):
+        return None, set()
+    card = timeline.add_event(change, scene, TOOK_AWAY, changes=changes)
+    awarded = SheetChange.objects.filter(pk__in=[row.pk for row in change.recorded])
+    awarded.update(scene=scene, entry=card)
+    characters, told = roster(change.campaign).characters, set()
+    for hero in dict.fromkeys(hero for hero, *_what in changes):
+        character = characters[hero]
+        own = [what for pk, *what in changes if pk == hero]
+        # It leads to the sheet, as one who has left a private scene can no longer open that.
+        news.tell_player(change, character, "took_away", changes=own, scene=scene.title)
+        told.add(character.player_id)
+    return card, told
+
+
+def reopen_scene(change: Change, scene: Scene) -> str:
+    change.require_gm()
+    if scene.status != Status.CLOSED:
+        raise Refusal("not_closed", _("Only a closed scene can be reopened."))
+    change.log(LogAction.REOPEN, scene)
+    entry = set_status(change, scene, Status.OPEN, "reopened")
+    news.tell_of_entry(change, news.players_in(scene), entry)
+    return scene.get_absolute_url()

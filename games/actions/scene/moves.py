@@ -1,0 +1,212 @@
+"""A seat's move, with the prose or scene goal that its form may carry."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.urls import reverse
+
+from games.access.viewer import Viewer
+from games.actions import dice, facts
+from games.actions.change import Change, keeps_state
+from games.actions.drafts import card_id, discard_draft
+from games.actions.scene import play, posts
+from games.actions.scene.move_facts import of_move
+from games.models import Scene
+from games.models.moderation import LogAction
+from games.queries.snapshot import SceneSnapshot, scene_snapshot
+from games.rules import engine
+from games.rules.frame.conflict import CallOff, Start
+from games.rules.frame.narration import Narrate
+from games.rules.frame.open_phase import Declare, GiveOrders, SetTerms
+from games.rules.frame.ruleset import current_terms
+from games.rules.moves import BY_GM, Move, Option
+from games.rules.refusal import Refusal
+from games.rules.state import GM
+from games.rules.translatable import _
+
+_SPEECH = ("text", "about", "goal", "intention")
+_BARE_DICE = re.compile(r"(?:[\d\s+*/()!<>=%;-]|[dдк][\df%]|(?<=\d)(?:[kd][hl]?|ro?|f))*", re.I)
+
+
+@dataclass(frozen=True)
+class Extras:
+    body: str = ""
+    scene_goal: str = ""
+
+
+def holds_seat(viewer: Viewer, now: SceneSnapshot, seat: int) -> bool:
+    if seat == GM:
+        return viewer.is_gm
+    return seat in now.play.heroes and viewer.owns(now.roster.characters[seat].player_id)
+
+
+def _may_stand_in(viewer: Viewer, move: type[Move]) -> bool:
+    return viewer.is_gm and viewer.campaign.in_person and not move.players_own
+
+
+def may_make(viewer: Viewer, now: SceneSnapshot, option: Option) -> bool:
+    move = engine.move_types(viewer.campaign.ruleset)[option.kind]
+    standing_in = option.seat != GM and _may_stand_in(viewer, move)
+    return standing_in or holds_seat(viewer, now, option.seat)
+
+
+def _require_as_shown(change: Change, now: SceneSnapshot, move: Move) -> None:
+    """A move of another moment is the engine's to refuse."""
+    option = engine.find_option(now.play, move.seat, move.kind, move.target_id)
+    if option and move.moment in ("", option.moment):
+        change.version.require_unchanged(of_move(now, option), vars(move))
+
+
+def _has_words(move: Move) -> bool:
+    """A declaration's goal and intention can be left out, but not a free roll's label."""
+    if isinstance(move, Declare):
+        return not _BARE_DICE.fullmatch(getattr(move, "roll", ""))
+    return any(getattr(move, name, "") for name in _SPEECH)
+
+
+@keeps_state
+def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras()) -> str:
+    change.require_sight(scene)
+    if not scene.is_open:
+        raise Refusal("scene_not_open", _("Moves are made only in a scene that is under way."))
+    if extras.scene_goal and change.viewer.is_gm and not scene.goal:
+        change.mark_state_changed()
+        scene.goal = extras.scene_goal
+        scene.save(update_fields=["goal"])
+    now = scene_snapshot(change.campaign, scene)
+    if not holds_seat(change.viewer, now, move.seat):
+        change.require(_may_stand_in(change.viewer, type(move)))
+        move = replace(move, by=BY_GM)
+    _require_as_shown(change, now, move)
+    if isinstance(move, Narrate):
+        move = replace(move, aloud=change.campaign.in_person and not extras.body)
+    elif isinstance(move, Start):
+        move = _with_npcs(change, scene, now, move)
+    if change.viewer.member and change.viewer.member.muted:
+        # They still play, so that nobody waits for them, but put no words on the page.
+        if _has_words(move):
+            change.require_voice()
+        move = replace(move, goal="…", intention="…") if isinstance(move, Declare) else move
+    state, events = engine.apply(now.play, move, dice.roll)
+    if isinstance(move, Narrate) and not move.aloud:
+        topics = [debt.topic for debt in now.play.debts if move.seat in debt.seats]
+        posts.add_narration(
+            change, scene, now.roster.characters.get(move.seat), extras.body, topics
+        )
+    play.commit(change, scene, now, state, events)
+    if isinstance(move, Declare):
+        posts.tell_of_intention(
+            change, scene, now.play.part_of(move.seat).intention, move.intention
+        )
+    # That someone changed their orders is itself theirs to keep.
+    private = move.kind == GiveOrders.kind and not events
+    change.update_pages(
+        scene, {change.viewer.user_id or 0, *now.roster.gm_ids} if private else None
+    )
+    discard_draft(change, scene, card_id(move.kind, move.seat, move.target_id))
+    if move.rewinds or isinstance(move, CallOff):
+        change.reason = getattr(move, "reason", change.reason)
+        change.log(LogAction.REWIND if move.rewinds else LogAction.CALL_OFF, scene)
+    return f"{scene.get_absolute_url()}#now"
+
+
+@keeps_state
+def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -> str:
+    """The narration that a seat owes and its next move, in one send: both or neither."""
+    change.require_sight(scene)
+    now = scene_snapshot(change.campaign, scene)
+    only_narrates = _declares_nothing(now, move) and not change.campaign.in_person
+    form = card_id(move.kind, move.seat, move.target_id)
+    if not only_narrates:
+        _require_as_shown(change, now, move)
+    change.version.skip_further_checks()
+    if engine.find_option(now.play, move.seat, Narrate.kind, 0):
+        url = make_move(change, scene, Narrate(move.seat), Extras(extras.body))
+    else:
+        # Someone else has told it meanwhile, and these words still have their place.
+        post = posts.NewPost(posts.Text.render(change.campaign, extras.body), move.seat)
+        url = posts.add_post(change, scene, post, typed_in=form)
+    if only_narrates:
+        discard_draft(change, scene, form)
+        return url
+    return make_move(change, scene, move, replace(extras, body=""))
+
+
+def _declares_nothing(now: SceneSnapshot, move: Move) -> bool:
+    """A new goal counts, or sending the narration alone would throw it away."""
+    if not isinstance(move, Declare) or move.intention:
+        return False
+    part = now.play.conflict.part(move.seat) if now.play.conflict else None
+    return move.goal in ("", part and part.goal)
+
+
+def start_with_terms(
+    change: Change, scene: Scene, start: Start, terms: SetTerms, extras: Extras
+) -> str:
+    """A GM who starts a conflict sets its first terms too. A need of 0 takes the suggestion."""
+    url = make_move(change, scene, start, extras)
+    change.version.skip_further_checks()
+    state = scene_snapshot(change.campaign, scene).play
+    if state.conflict:
+        needs = current_terms(state, engine.rules_of(state)).needs
+        make_move(
+            change,
+            scene,
+            replace(terms, need=terms.need or needs[0], rival_need=terms.need or needs[-1]),
+        )
+    return url
+
+
+@keeps_state
+def tap(change: Change, scene: Scene, move: Move, extras: Extras) -> str:
+    """A move from the GM's remote. By the next step, the last one has been told aloud."""
+    change.require_gm()
+    if not change.campaign.in_person:
+        raise Refusal("not_in_person", _("The remote is for in-person play, which is now off."))
+    if isinstance(move, SetTerms | Declare) or _begins_round(change, move):
+        _require_as_shown(change, scene_snapshot(change.campaign, scene), move)
+        _tell_aloud(change, scene)
+    make_move(change, scene, move, extras)
+    if isinstance(move, Narrate):
+        _tell_aloud(change, scene)
+    return reverse("remote", args=[scene.pk])
+
+
+def _begins_round(change: Change, move: Move) -> bool:
+    return isinstance(move, Start) and change.campaign.rules.has_rounds
+
+
+def _tell_aloud(change: Change, scene: Scene) -> None:
+    change.version.skip_further_checks()
+    while debts := scene_snapshot(change.campaign, scene).play.debts:
+        make_move(change, scene, Narrate(debts[0].seats[0]))
+
+
+def call_off(change: Change, scene: Scene) -> str:
+    change.version.require_unchanged(facts.of_play(change.campaign, scene))
+    change.version.skip_further_checks()
+    return make_move(change, scene, CallOff(GM))
+
+
+def rewind_latest(change: Change, scene: Scene) -> str:
+    """Whichever step or check was rolled last."""
+    change.version.require_unchanged(facts.of_play(change.campaign, scene))
+    types: dict[str, Any] = engine.move_types(change.campaign.ruleset)
+    offered = [o for o in scene_snapshot(change.campaign, scene).options if types[o.kind].rewinds]
+    if not offered:
+        raise Refusal("not_open", _("There is nothing to rewind in this scene."))
+    latest = max(offered, key=lambda option: option.target_id or int(option.moment))
+    change.version.skip_further_checks()
+    return make_move(change, scene, types[latest.kind](GM, latest.target_id, reason=change.reason))
+
+
+def _with_npcs(change: Change, scene: Scene, now: SceneSnapshot, start: Start) -> Start:
+    npcs = [
+        c
+        for c in now.cast
+        if c.is_npc and c.pk in start.npcs and (change.viewer.is_gm or not c.hidden)
+    ]
+    for npc in npcs:
+        posts.bring_out(change, scene, npc)
+    return replace(start, npcs=tuple(npc.pk for npc in npcs))

@@ -1,0 +1,171 @@
+"""Running the rules on a scene, and saving what came of it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from games.actions import dice, news, waits
+from games.actions.change import Change
+from games.actions.scene import episodes, timeline
+from games.models import Character, Condition, Entry, Presence, Scene, SheetChange
+from games.queries.snapshot import SceneSnapshot, scene_snapshot
+from games.rules import codec, engine
+from games.rules.frame.steps import CONFLICT_OVER
+from games.rules.moves import Event
+from games.rules.state import Hero, Play, SceneContext
+
+
+def commit(
+    change: Change,
+    scene: Scene,
+    before: SceneSnapshot,
+    play: Play,
+    events: list[Event],
+    gone: Iterable[int] = (),
+) -> None:
+    """Save the outcome of a move, after the moves that follow from it by themselves."""
+    leavers = {hero: play.heroes[hero] for hero in gone if hero in play.heroes}
+    staying = {seat: hero for seat, hero in play.heroes.items() if seat not in leavers}
+    play = replace(play, context=replace(play.context, heroes=staying))
+    if scene.is_open:
+        play, more = engine.make_automatic_moves(play, dice.roll)
+        events = events + more
+    affected = _save_engagement(change, scene, before.play, play)
+    recorded: list[SheetChange] = []
+    for seat, hero in {**play.heroes, **leavers}.items():
+        if hero != before.play.heroes[seat]:
+            change.mark_state_changed()
+            character = before.roster.characters[seat]
+            recorded += _save_hero(scene, character, before.play.heroes[seat], hero)
+            change.update_sheet_pages(seat)
+            affected.add(seat)
+    store(scene, play)
+    latest = _add_events(change, scene, before, events)
+    for row in recorded:
+        row.entry = latest.get(row.character_id)
+    SheetChange.objects.bulk_create(recorded)
+    ended = set(engine.under_way(before.play)) - set(engine.under_way(play))
+    for step_id in ended - {event.shown_under for event in events}:
+        timeline.resend_card(change, scene, step_id)
+    waits.sync_moves(change, scene, play, before.roster)
+    if affected:
+        catch_up_scenes(change, affected, but=scene)
+
+
+def store(scene: Scene, play: Play) -> None:
+    if (stored := codec.dump(play)) != scene.play:
+        scene.play = stored
+        scene.save(update_fields=["play"])
+
+
+def _add_events(
+    change: Change, scene: Scene, before: SceneSnapshot, events: list[Event]
+) -> dict[int, Entry]:
+    """Gives the last of each hero's that all may see."""
+    characters, latest = before.roster.characters, {}
+    for event in events:
+        entry = timeline.add_rule_event(change, scene, event, characters.get(event.hero))
+        if entry.public:
+            latest[event.hero] = entry
+        if event.kind in CONFLICT_OVER and before.play.conflict:
+            episodes.note_conflict(entry, event, before.play.conflict)
+        if event.concerns and not change.campaign.in_person:
+            told = [characters[hero].player_id for hero in event.concerns if hero in characters]
+            news.tell_of_entry(change, told, entry)
+    return latest
+
+
+def catch_up_scenes(
+    change: Change, characters: Iterable[int] | None = None, but: Scene | None = None
+) -> None:
+    """Let open scenes catch up with changed sheets, absences or settings."""
+    scenes = Scene.objects.filter(campaign=change.campaign, status=Scene.Status.OPEN)
+    if characters is not None:
+        there = Presence.objects.filter(character__in=list(characters), inside=True)
+        scenes = scenes.filter(pk__in=there.values("scene"))
+    scenes = scenes.exclude(pk=but.pk if but else 0).only("status", "private", "play")
+    # With nobody in it, a context is enough to tell whether anything is under way.
+    empty = SceneContext(change.campaign.ruleset, 0, {})
+    resting = []
+    for scene in scenes:
+        if engine.at_rest(codec.load(empty, scene.play)):
+            resting.append(scene)
+        else:
+            # Read each one late: catching up one scene can change the next.
+            catch_up_scene(change, Scene.objects.get(pk=scene.pk))
+    change.update_pages_of(resting)
+
+
+def catch_up_scenes_of_players(change: Change, users: Iterable[int | None]) -> None:
+    """They have gone away or come back, which matters where their characters are, and to GMs."""
+    users = list(users)
+    if change.campaign.scenes.filter(gm__in=users).exists():
+        waits.sync_gms(change)
+        waits.sync_requests(change)
+    characters = change.campaign.characters.filter(player__in=users)
+    catch_up_scenes(change, characters.values_list("pk", flat=True))
+
+
+def catch_up_scene(change: Change, scene: Scene) -> None:
+    now = scene_snapshot(change.campaign, scene)
+    commit(change, scene, now, now.play, [])
+    change.update_pages(scene)
+
+
+def amend(change: Change, scene: Scene, rule: Callable[..., Play], *args: Any) -> None:
+    """Tell the rules of something that is no move. If it matters to them, the scene catches up."""
+    now = scene_snapshot(change.campaign, scene)
+    if (amended := rule(now.play, *args, dice.roll)) != now.play:
+        commit(change, scene, now, amended, [])
+        change.update_pages(scene)
+
+
+def _engaged(play: Play) -> set[int]:
+    """A round keeps nobody out of another scene's."""
+    conflict = play.conflict
+    return {part.hero for part in conflict.parts} if conflict and not conflict.round else set()
+
+
+def _save_engagement(change: Change, scene: Scene, before: Play, after: Play) -> set[int]:
+    was, now = _engaged(before), _engaged(after)
+    for heroes, where in ((was - now, None), (now - was, scene)):
+        if heroes:
+            change.mark_state_changed()
+            Character.objects.filter(pk__in=heroes).update(conflict_in=where)
+    return was ^ now
+
+
+def _status(hero: Hero) -> str:
+    return (Character.Status.RETIRED if hero.retired else Character.Status.APPROVED).value
+
+
+def _save_hero(scene: Scene, character: Character, old: Hero, new: Hero) -> list[SheetChange]:
+    """Gives the lines for its record, unsaved."""
+    moved = [track for key, track in new.tracks.items() if track != old.tracks[key]]
+    Character.objects.filter(pk=new.id).update(
+        tracks=character.tracks_with(*moved), status=_status(new)
+    )
+    ended = {c.id for c in old.conditions} - {c.id for c in new.conditions}
+    if ended:
+        Condition.objects.filter(pk__in=ended).delete()
+    for c in new.conditions:
+        if c not in old.conditions:
+            Condition(
+                id=c.id,
+                character_id=new.id,
+                kind=c.spec.key,
+                scene_id=c.scene,
+                step=c.step,
+                passing=c.passing,
+            ).save()
+    changes: dict[str, list[object]] = {
+        track.spec.key: [old.tracks[track.spec.key].value, track.value] for track in moved
+    }
+    for spec in dict.fromkeys(c.spec for c in (*old.conditions, *new.conditions)):
+        changes[spec.key] = [spec.amount(len(hero.having(spec))) for hero in (old, new)]
+    changes["status"] = [_status(old), _status(new)]
+    return [
+        SheetChange(character_id=new.id, scene=scene, field=name, before=str(was), after=str(now))
+        for name, (was, now) in changes.items()
+        if was != now
+    ]

@@ -1,0 +1,334 @@
+"""Writing, editing and removing posts."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from games.access.viewer import Viewer
+from games.actions import facts, news, notices, waits
+from games.actions.change import Change, keeps_state
+from games.actions.drafts import discard_draft
+from games.actions.scene import play, timeline
+from games.actions.scene.free_rolls import TypedRolls, roll_freely
+from games.live import publish
+from games.markup import prose
+from games.markup.foreign_tags import refuse_dice_tags, refuse_secret_tags
+from games.markup.inline import AT_NAME
+from games.models import Campaign, Character, Entry, Mention, ReadMark, Revision, Scene, Wait
+from games.queries.following import followers
+from games.queries.roster import roster, scene_readers
+from games.queries.snapshot import scene_snapshot
+from games.rules import engine
+from games.rules.names import fold
+from games.rules.refusal import Refusal
+from games.rules.rounds.posting import whose_turn
+from games.rules.state import GM
+from games.rules.translatable import _
+
+
+@dataclass(frozen=True)
+class Text:
+    """A post's three parts, rendered before the lock is taken."""
+
+    body: prose.Prose
+    ooc: prose.Prose
+    gm_note: prose.Prose
+
+    @classmethod
+    def render(cls, campaign: Campaign, body: str, ooc: str = "", gm_note: str = "") -> "Text":
+        names = {member.user.username_key for member in roster(campaign).members.values()}
+        refuse_secret_tags(f"{body}\n{ooc}")
+        refuse_dice_tags(f"{body}\n{ooc}\n{gm_note}")
+        return cls(
+            prose.render(body, names, campaign.pk),
+            prose.render(ooc, names, campaign.pk),
+            prose.render(gm_note, (), campaign.pk),
+        )
+
+    def over(self, entry: Entry, edited: Collection[str]) -> "Text":
+        """The edited parts of this, and the rest as the post now has them."""
+
+        def part(name: str, html: str) -> prose.Prose:
+            stored = prose.Prose(getattr(entry, name), html)
+            return getattr(self, name) if name in edited else stored
+
+        return Text(
+            part("body", entry.html),
+            part("ooc", entry.ooc_html),
+            part("gm_note", entry.gm_note_html),
+        )
+
+    @property
+    def is_spoken(self) -> bool:
+        return bool(self.body.source or self.ooc.source)
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return {
+            "body": self.body.source,
+            "html": self.body.html,
+            "ooc": self.ooc.source,
+            "ooc_html": self.ooc.html,
+            "gm_note": self.gm_note.source,
+            "gm_note_html": self.gm_note.html,
+        }
+
+
+@dataclass(frozen=True)
+class NewPost:
+    text: Text
+    character: int = 0
+    whisper_to: frozenset[int] = frozenset()
+    awaits: frozenset[int] = frozenset()
+    roll: TypedRolls | None = None
+    summary: bool = False  # A GM's account of the story so far, which a recap quotes.
+
+
+def may_post(viewer: Viewer, scene: Scene) -> bool:
+    return not scene.is_over and (viewer.is_insider if scene.is_talk else viewer.may_play)
+
+
+def voices(viewer: Viewer, scene: Scene) -> list[Character]:
+    """The characters that the viewer may post as here."""
+    if scene.status not in (Scene.Status.OPEN, Scene.Status.DRAFT):
+        return []
+    now = scene_snapshot(viewer.campaign, scene)
+    npcs = [c for c in now.roster.characters.values() if c.is_npc and viewer.is_gm]
+    return [c for c in now.cast if viewer.owns(c.player_id) and c.in_play] + npcs
+
+
+def voice(viewer: Viewer, scene: Scene, pk: int) -> Character | None:
+    return next((character for character in voices(viewer, scene) if character.pk == pk), None)
+
+
+def whisper_for_quote(viewer: Viewer, entry: Entry, whispering_to: set[int]) -> set[int]:
+    """Whom a post that quotes a whisper goes to. `whispering_to` may read what it holds so far."""
+    me = {viewer.user_id}
+    readers = entry.reader_ids - me or roster(viewer.campaign).gm_ids - me
+    if not readers:
+        raise Refusal("only_mine", _("Only you can see that post, so it is not quoted."))
+    if whispering_to and not readers & whispering_to:
+        raise Refusal(
+            "other_whisper",
+            _(
+                "What you are writing is a whisper to someone else. Send it or clear it before "
+                "you quote this one."
+            ),
+        )
+    return readers & whispering_to or readers
+
+
+@keeps_state
+def add_post(change: Change, scene: Scene, post: NewPost, typed_in: str = "post") -> str:
+    viewer, text = change.viewer, post.text
+    change.require_sight(scene)
+    change.require_voice()
+    if scene.is_over:
+        raise Refusal("scene_over", _("This scene is over, and takes no more posts."))
+    change.require(
+        may_post(viewer, scene) and (viewer.is_gm or not (post.roll and post.roll.secret))
+    )
+    if not (text.is_spoken or text.gm_note.source or post.roll):
+        raise Refusal("empty", _("Write something first."))
+    character = voice(viewer, scene, post.character)
+    if post.character and character is None:
+        raise Refusal("not_your_voice", _("You cannot post as that character in this scene."))
+    rolls = post.roll.read(change.campaign, character) if post.roll else []
+    if not post.whisper_to | post.awaits <= scene_readers(change.campaign, scene):
+        raise Refusal("not_a_reader", _("Someone you chose cannot see this scene."))
+    author = {viewer.user_id or 0}
+    readers = author | post.whisper_to if post.whisper_to else None
+    if readers and not post.awaits <= readers | roster(change.campaign).gm_ids:
+        raise Refusal(
+            "not_in_whisper", _("You await a reply from someone who is not in the whisper.")
+        )
+    if readers is None and (text.is_spoken or post.roll):
+        change.version.require_unchanged(facts.of_audience(change.campaign, scene))
+    _reveal_speaker(change, scene, post, character)
+    entries = []
+    if text.is_spoken or text.gm_note.source:
+        narrator = viewer.is_gm and not character and scene.status in ("open", "draft")
+        marks = {"narrator": narrator, "summary": post.summary and viewer.is_gm}
+        entries.append(
+            timeline.add_entry(
+                change,
+                scene,
+                Entry.Kind.POST,
+                readers if text.is_spoken else author,
+                character=character,
+                data={name: True for name, applies in marks.items() if applies},
+                **text.fields,
+            )
+        )
+        _tell(change, entries[0], text, post.awaits)
+    watchers = () if post.roll and post.roll.secret else readers
+    entries += [roll_freely(change, scene, roll, character, watchers) for roll in rolls]
+    if text.body.source and readers is None and scene.is_open:
+        _take_turn(change, scene, character)
+    discard_draft(change, scene, typed_in)
+    return f"{scene.get_absolute_url()}#e{entries[0].seq}"
+
+
+def _take_turn(change: Change, scene: Scene, character: Character | None) -> None:
+    if character and not character.is_npc:
+        play.amend(change, scene, engine.posted, character.pk)
+    elif change.viewer.is_gm:
+        play.amend(change, scene, engine.posted, GM)
+    else:
+        # A post under a player's own name speaks for whichever of their heroes has the turn.
+        now = scene_snapshot(change.campaign, scene)
+        hero = now.roster.characters.get(whose_turn(now.play) or GM)
+        if hero and change.viewer.owns(hero.player_id):
+            play.amend(change, scene, engine.posted, hero.pk)
+
+
+def add_narration(
+    change: Change, scene: Scene, character: Character | None, body: str, topics: list[str]
+) -> None:
+    change.require_voice()
+    text = Text.render(change.campaign, body)
+    if not text.is_spoken:
+        raise Refusal("empty", _("Write something first."))
+    data = {"topics": list(dict.fromkeys(topics)), "narrator": character is None}
+    entry = timeline.add_entry(
+        change, scene, Entry.Kind.POST, character=character, data=data, **text.fields
+    )
+    _tell(change, entry, text)
+
+
+def tell_of_intention(change: Change, scene: Scene, before: str, now: str) -> None:
+    """An intention is no post, so an @name that is new in it is news."""
+    named, already = ({fold(name) for name in AT_NAME.findall(t)} for t in (now, before))
+    if not named - already:
+        return
+    members, readers = roster(change.campaign).members, scene_readers(change.campaign, scene)
+    told = [user for user in readers if members[user].user.username_key in named - already]
+    entry = scene.entries.filter(data__event__in=("declared", "revised")).latest("seq")
+    url = entry.get_absolute_url()
+    news.tell(change, told, "named_in_move", url, entry=entry, reason="", scene=str(scene))
+
+
+def _reveal_speaker(
+    change: Change, scene: Scene, post: NewPost, character: Character | None
+) -> None:
+    if not (character and character.hidden):
+        return
+    secret = bool(post.roll and post.roll.secret)
+    if secret and post.text.is_spoken:
+        raise Refusal(
+            "would_reveal",
+            _("A post would reveal %(name)s. Send the secret roll alone, or post as the narrator."),
+            name=character.name,
+        )
+    if not secret and not post.whisper_to and (post.text.is_spoken or post.roll):
+        bring_out(change, scene, character)
+
+
+def bring_out(change: Change, scene: Scene, npc: Character) -> None:
+    """A hidden NPC appears. In a private scene that is nobody else's business."""
+    if npc.hidden and scene.is_open and not scene.private:
+        change.mark_state_changed()
+        change.mark_appearance_changed()
+        Character.objects.filter(pk=npc.pk).update(hidden=False)
+
+
+def _audience(change: Change, entry: Entry) -> set[int]:
+    readers = set(scene_readers(change.campaign, entry.scene)) - {entry.author_id}
+    return (
+        readers if entry.public else readers & (entry.reader_ids | roster(change.campaign).gm_ids)
+    )
+
+
+def _mention(change: Change, entry: Entry, text: Text, but: set[int]) -> set[int]:
+    members, names = roster(change.campaign).members, text.body.mentions | text.ooc.mentions
+    mentioned = {
+        u for u in _audience(change, entry) - but if fold(members[u].user.username) in names
+    }
+    Mention.objects.bulk_create(Mention(user_id=user, entry=entry) for user in mentioned)
+    # The inbox lists a mention until its post is read, and an edited post may have been.
+    marks = ReadMark.objects.filter(user__in=mentioned, scene=entry.scene, seq__gte=entry.seq)
+    past_it = set(marks.values_list("user", flat=True))
+    notices.about_post(change, "mention", entry, mentioned - past_it)
+    news.tell(change, past_it, "mention", entry.get_absolute_url(), scene=str(entry.scene))
+    for user in mentioned - past_it:
+        change.publish(publish.unread_changed(user))
+    return mentioned
+
+
+def _tell(change: Change, entry: Entry, text: Text, awaits: frozenset[int] = frozenset()) -> None:
+    audience, scope = _audience(change, entry), waits.replies_scope(entry.scene)
+    awaited = audience & awaits
+    mentioned = _mention(change, entry, text, but=set())
+    following = audience & followers(change.campaign, entry.scene)
+    # The inbox may not list this scene for someone who is whispered to.
+    whispered_to = (audience & entry.reader_ids) - following
+    Mention.objects.bulk_create(Mention(user_id=u, entry=entry) for u in whispered_to - mentioned)
+    told = following | whispered_to
+    notices.about_post(change, "post", entry, told - mentioned - awaited)
+    for user in told:
+        change.publish(publish.unread_changed(user))
+    # A whisper must not show the table that someone has replied, or is awaited.
+    earlier = Wait.objects.filter(scope=scope, user__in=[entry.author_id, *awaited])
+    waits.drop(change, earlier if entry.public else earlier.filter(shown=False))
+    members = roster(change.campaign).members
+    waits.add(
+        change,
+        scope,
+        [
+            Wait(
+                user_id=user,
+                scene=entry.scene,
+                kind="reply",
+                token=str(entry.seq),
+                url=entry.get_absolute_url(),
+                shown=entry.public,
+            )
+            for user in awaited
+            if not members[user].away
+        ],
+    )
+
+
+@keeps_state
+def edit_post(change: Change, entry: Entry, text: Text) -> str:
+    change.require_sight(entry.scene)
+    change.require_voice()
+    change.require(change.viewer.owns(entry.author_id) and not entry.hidden)
+    typed = {name: text.fields[name] for name in ("body", "ooc", "gm_note")}
+    if (edits := change.version.merge(facts.of_post(entry), typed)) != typed:
+        text = text.over(entry, edits)
+    if not (text.is_spoken or (text.gm_note.source and not entry.public)):
+        raise Refusal("empty", _("A post cannot be empty. You can remove it instead."))
+    spoken = (text.body.source, text.ooc.source) != (entry.body, entry.ooc)
+    if spoken or text.gm_note.source != entry.gm_note:
+        Revision.objects.create(
+            entry=entry,
+            body=entry.body,
+            ooc=entry.ooc,
+            gm_note=entry.gm_note,
+            written=entry.edited or entry.created,
+        )
+        # A change to the note alone is as secret as the note.
+        only = None if spoken else {entry.author_id or 0}
+        timeline.touch(
+            change,
+            entry,
+            only=only,
+            data={**entry.data, "revised": True},
+            edited=change.now if spoken else entry.edited,
+            **text.fields,
+        )
+        timeline.reindex(change, entry)
+        _mention(change, entry, text, but=set(entry.mentions.values_list("user", flat=True)))
+    discard_draft(change, entry.scene, f"edit-{entry.seq}")
+    return entry.get_absolute_url()
+
+
+@keeps_state
+def withdraw_post(change: Change, entry: Entry, hidden: bool) -> str:
+    """An author removes their post, or brings it back. What a GM hid is not theirs to restore."""
+    change.require_sight(entry.scene)
+    change.require(change.viewer.owns(entry.author_id) and "verdict" not in entry.data)
+    timeline.touch(change, entry, hidden=hidden)
+    waits.drop_replies(change, entry)
+    return entry.get_absolute_url()

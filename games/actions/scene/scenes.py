@@ -1,0 +1,241 @@
+"""A scene's life: application, approval, editing and closing (S1-S5)."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db.models import Max
+
+from games.access.viewer import Viewer
+from games.actions import facts, news, waits
+from games.actions.change import Change, already_decided
+from games.actions.drafts import discard_draft
+from games.actions.names import keep_name
+from games.actions.pictures import NewFile, replace_picture
+from games.actions.scene import casting, episodes, posts, stakes, timeline
+from games.models import Character, Entry, Scene, Stake
+from games.models.moderation import LogAction
+from games.queries.clues import current_investigation
+from games.queries.roster import roster
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+
+Status = Scene.Status
+
+
+@dataclass(frozen=True)
+class SceneEdit:
+    fields: dict[str, Any]
+    entering: frozenset[int]
+    leaving: frozenset[int] = frozenset()
+    picture: NewFile = None
+    stakes: list[Stake] | None = None  # All that are not yet settled, if the form had them.
+
+
+def may_edit(viewer: Viewer, scene: Scene) -> bool:
+    return not scene.is_talk and (
+        viewer.is_gm or (scene.is_application and viewer.owns(scene.applicant_id))
+    )
+
+
+def create_scene(change: Change, plan: SceneEdit, as_draft: bool = False) -> str:
+    """A player's is an application. A GM's opens at once, or stays an unseen draft."""
+    viewer = change.viewer
+    change.require_voice()
+    change.require(viewer.may_play)
+    scene = Scene(
+        campaign=change.campaign,
+        investigation=current_investigation(change.campaign),
+        status=Status.DRAFT if viewer.is_gm else Status.APPLIED,
+        applicant=None if viewer.is_gm else viewer.user,
+        position=change.campaign.scenes.aggregate(last=Max("position", default=0))["last"] + 1,
+    )
+    _apply_plan(change, scene, plan)
+    if not viewer.is_gm:
+        timeline.add_event(change, scene, "applied")
+        waits.sync_requests(change)
+    elif not as_draft:
+        change.version.skip_further_checks()
+        open_scene(change, scene)
+    return scene.get_absolute_url()
+
+
+def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
+    viewer = change.viewer
+    if viewer.owns(scene.applicant_id) and not may_edit(viewer, scene):
+        raise Refusal(
+            "decided",
+            _("The application has been decided meanwhile, so only a GM can change the scene."),
+        )
+    change.require(may_edit(viewer, scene))
+    shown = facts.of_scene(scene)
+    # Sending it again would undo a return that its applicant has not seen.
+    reworking = not viewer.is_gm and scene.status == Status.RETURNED
+    typed = plan.fields | ({} if plan.stakes is None else {"stakes": facts.staked(plan.stakes)})
+    edits = change.version.merge(shown, typed, status=reworking, picture=plan.picture is not None)
+    plan = replace(plan, stakes=plan.stakes if "stakes" in edits else None, fields=edits)
+    edits.pop("stakes", None)
+    if scene.private and edits.get("private") is False and scene.status != Status.DRAFT:
+        change.version.confirm_wider_audience(
+            _("This scene is private. Once you save, everyone will read it, from its first post.")
+        )
+    if not viewer.is_gm:
+        change.require_voice()
+        scene.status = Status.APPLIED
+        timeline.add_event(change, scene, "reapplied")
+    was_private = scene.private
+    if plan.fields.get("private") and not was_private:
+        _withdraw_from_view(change, scene)
+    _apply_plan(change, scene, plan)
+    if viewer.is_gm and scene.is_application and facts.of_scene(scene) != shown:
+        _tell(change, [scene.applicant_id], "application_amended", scene)
+    elif was_private and not scene.private and scene.status != Status.DRAFT:
+        _tell(change, news.players_in(scene), "scene_not_private", scene)
+    if "investigation" in plan.fields:
+        change.update_pages()
+    casting.cast_changed(change, scene)
+    return scene.get_absolute_url()
+
+
+def _withdraw_from_view(change: Change, scene: Scene) -> None:
+    if scene.entries.exclude(roll__number=None).exists():
+        raise Refusal(
+            "rolls_seen",
+            _("Its rolls are already in the open dice log, so this scene cannot become private."),
+        )
+    # It was pinned as an open scene. Showing a private one takes a choice of its own.
+    if change.campaign.pinned_scene_id == scene.pk:
+        change.campaign.pinned_scene = None
+        change.campaign.save(update_fields=["pinned_scene"])
+    change.update_pages()
+
+
+def _tell(
+    change: Change, users: Iterable[int | None], kind: str, scene: Scene, entry: Entry | None = None
+) -> None:
+    news.tell(change, users, kind, scene.get_absolute_url(), entry=entry, scene=scene.title)
+
+
+def _apply_plan(change: Change, scene: Scene, plan: SceneEdit) -> None:
+    gm = scene.gm_id
+    keep_name(scene, plan.fields.get("title"))
+    for name, value in plan.fields.items():
+        setattr(scene, name, value)
+    if scene.gm_id != gm:
+        change.require(change.viewer.is_gm)
+        change.require(scene.gm_id in (None, *roster(change.campaign).gm_ids))
+    replace_picture(scene.picture, plan.picture)
+    scene.save()
+    if scene.gm_id != gm:
+        _tell(change, [gm], "scene_taken", scene)
+        _tell(change, [scene.gm_id], "scene_assigned", scene)
+    offered = {character.pk: character for character in casting.castable(change.viewer, scene)}
+    change.require(plan.entering | plan.leaving <= offered.keys())
+    inside = set(scene.presences.filter(inside=True).values_list("character", flat=True))
+    cast = (inside | plan.entering) - plan.leaving
+    if not change.viewer.is_gm and not any(
+        change.viewer.owns(c.player_id) for pk, c in offered.items() if pk in cast
+    ):
+        raise Refusal("no_own_character", _("Include at least one character of your own."))
+    for pk, character in offered.items():
+        if pk in cast - inside:
+            casting.enter(change, scene, character)
+        elif pk in inside - cast:
+            casting.send_out(change, scene, character)
+    if plan.stakes is not None:
+        changed = stakes.set_stakes(change, scene, plan.stakes)
+        for character in Character.objects.filter(pk__in=changed if scene.is_open else ()):
+            news.tell_player(change, character, "stakes_changed", scene=scene.title)
+    stakes.drop_stakes_of_absent(scene)
+
+
+def claim(change: Change, scene: Scene, mine: bool) -> str:
+    """A GM takes an application or a scene for their own, or leaves it to them all."""
+    change.require(change.viewer.is_gm and change.viewer.member and not scene.is_talk)
+    change.version.require_unchanged(facts.of_claim(scene))
+    gm = change.viewer.user if mine else None
+    if scene.gm != gm:
+        _apply_plan(change, scene, SceneEdit({"gm": gm}, frozenset()))
+        if mine and scene.is_application:
+            _tell(change, [scene.applicant_id], "application_claimed", scene)
+        casting.cast_changed(change, scene)
+    return f"{scene.get_absolute_url()}#now"
+
+
+def _claim_by_deciding(change: Change, scene: Scene) -> None:
+    gms = roster(change.campaign).gm_ids
+    if scene.is_application and not scene.gm_id and len(gms) > 1 and change.viewer.user_id in gms:
+        scene.gm = change.viewer.user
+
+
+def move_draft(change: Change, scene: Scene, up: bool) -> str:
+    """It changes places with its neighbour among the drafts."""
+    change.require_gm()
+    drafts = list(change.campaign.scenes.filter(status=Status.DRAFT).order_by("position", "pk"))
+    if scene not in drafts:
+        raise already_decided()
+    place = drafts.index(scene)
+    drafts.insert(max(0, place - 1 if up else place + 1), drafts.pop(place))
+    for position, draft in enumerate(drafts):
+        draft.position = position
+    Scene.objects.bulk_update(drafts, ["position"])
+    return f"{change.campaign.get_absolute_url()}#drafts"
+
+
+def _no_longer_an_application(scene: Scene) -> Refusal:
+    if scene.status == Status.WITHDRAWN:
+        return Refusal("gone", _("The application is withdrawn."))
+    return already_decided()
+
+
+def open_scene(change: Change, scene: Scene) -> str:
+    """Open a draft, or approve an application."""
+    change.require_gm()
+    if scene.status not in (Status.DRAFT, Status.APPLIED, Status.RETURNED):
+        raise _no_longer_an_application(scene)
+    change.version.require_unchanged(facts.of_scene(scene))
+    applicants = [scene.applicant_id] if scene.is_application else []
+    if applicants:
+        change.log(LogAction.APPROVE, scene)
+    _claim_by_deciding(change, scene)
+    scene.investigation = current_investigation(change.campaign)
+    entry = set_status(change, scene, Status.OPEN, "opened")
+    cast = Character.objects.filter(presences__scene=scene, presences__inside=True)
+    episodes.note_scene(entry, cast)
+    _tell(change, applicants, "application_approved", scene, entry)
+    _tell(change, set(news.players_in(scene)) - set(applicants), "scene_opened", scene, entry)
+    for npc in Character.objects.filter(
+        hidden=True, pk__in=scene.entries.filter(public=True).values("character")
+    ):
+        posts.bring_out(change, scene, npc)
+    return scene.get_absolute_url()
+
+
+def refuse_application(change: Change, scene: Scene, for_good: bool) -> str:
+    change.require_gm()
+    if not scene.is_application:
+        raise _no_longer_an_application(scene)
+    change.version.require_unchanged(facts.of_scene(scene))
+    change.log(LogAction.REJECT if for_good else LogAction.RETURN, scene)
+    _claim_by_deciding(change, scene)
+    status = Status.REJECTED if for_good else Status.RETURNED
+    entry = set_status(change, scene, status, status.value)
+    _tell(change, [scene.applicant_id], f"application_{status.value}", scene, entry)
+    return scene.get_absolute_url()
+
+
+def withdraw_application(change: Change, scene: Scene) -> str:
+    change.require(change.viewer.owns(scene.applicant_id))
+    if not scene.is_application:
+        raise already_decided()
+    set_status(change, scene, Status.WITHDRAWN, "withdrawn")
+    return change.campaign.get_absolute_url()
+
+
+def set_status(change: Change, scene: Scene, status: str, event: str) -> Entry:
+    scene.status = status
+    scene.save(update_fields=["status", "investigation", "gm"])
+    entry = timeline.add_event(change, scene, event, text=change.reason)
+    discard_draft(change, scene, "decide-0")
+    casting.cast_changed(change, scene)
+    return entry

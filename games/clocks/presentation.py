@@ -1,0 +1,53 @@
+"""A scene's progress clocks: as all its readers see them, and as its GMs keep them."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from games.access.viewer import Viewer
+from games.access.visibility import visible_clocks
+from games.actions import facts
+from games.actions.versions import version_of
+from games.clocks.actions import keeps_clocks
+from games.models import Campaign, Scene
+from games.queries.memo import cached_state
+
+
+@dataclass(frozen=True)
+class Dial:
+    name: str
+    filled: int
+    size: int
+
+
+def open_clocks(campaign: Campaign, scene: Scene) -> tuple[Dial, ...]:
+    def load() -> tuple[Dial, ...]:
+        clocks = visible_clocks(Viewer(campaign), scene)
+        return tuple(Dial(clock.name, clock.filled, clock.size) for clock in clocks)
+
+    return cached_state(campaign, ("clocks", scene.pk), load)
+
+
+@dataclass(frozen=True)
+class KeptClock(Dial):
+    pk: UUID
+    secret: bool
+    everywhere: bool
+    version: str
+
+
+@dataclass(frozen=True)
+class Clockwork:
+    scene_id: int
+    clocks: tuple[KeptClock, ...]
+
+
+def clockwork(viewer: Viewer, scene: Scene) -> Clockwork | None:
+    if not (viewer.is_gm and keeps_clocks(scene)):
+        return None
+    clocks = (
+        KeptClock(
+            c.name, c.filled, c.size, c.pk, c.secret, not c.scene_id, version_of(facts.of_clock(c))
+        )
+        for c in visible_clocks(viewer, scene)
+    )
+    return Clockwork(scene.pk, tuple(clocks))

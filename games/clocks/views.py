@@ -1,0 +1,98 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.access.visibility import visible_clocks
+from games.actions import facts
+from games.clocks import actions
+from games.clocks.forms import ClockForm
+from games.forms import sent
+from games.models import ProgressClock, Scene
+from games.views.respond import (
+    Request,
+    answer_form,
+    confirm_action,
+    form_page,
+    next_page,
+    posted,
+    signed_in_form,
+    signed_in_post,
+    submit_action,
+)
+from games.views.scene.updates import submit_in_scene
+
+
+def _fetch(request: Request, pk: int, clock_id: UUID) -> tuple[Viewer, Scene, ProgressClock]:
+    viewer, scene = fetch.scene(request.user, pk)
+    return viewer, scene, get_object_or_404(visible_clocks(fetch.as_gm(viewer), scene), pk=clock_id)
+
+
+@signed_in_form
+def create(request: Request, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    fetch.as_gm(viewer)
+    form = ClockForm(posted(request), scene)
+
+    def save() -> str:
+        everywhere = form.cleaned_data.pop("everywhere", False)
+        fields = form.cleaned_data
+        return submit_action(request, viewer, actions.start_clock, scene, fields, everywhere)
+
+    return form_page(
+        request,
+        form,
+        save,
+        viewer=viewer,
+        title=_("Set a clock"),
+        intro=_("A danger or a goal that draws nearer, a segment at a time."),
+        cancel=scene.get_absolute_url(),
+    )
+
+
+@signed_in_post
+def tick(request: Request, pk: int, clock_id: UUID) -> HttpResponse:
+    viewer, scene, clock = _fetch(request, pk, clock_id)
+    args = (scene, clock, sent.decision(request.POST, "forward"))
+    if "next" not in request.POST:
+        return submit_in_scene(request, viewer, scene, actions.tick_clock, *args)
+    url = submit_action(request, viewer, actions.tick_clock, *args)
+    return answer_form(request, next_page(request, url))
+
+
+@signed_in_form
+def edit(request: Request, pk: int, clock_id: UUID) -> HttpResponse:
+    viewer, scene, clock = _fetch(request, pk, clock_id)
+    form = ClockForm(posted(request), scene, clock)
+    return form_page(
+        request,
+        form,
+        lambda: submit_action(request, viewer, actions.edit_clock, scene, clock, form.cleaned_data),
+        "clocks/edit.html",
+        facts.of_clock(clock),
+        viewer=viewer,
+        title=clock.name,
+        cancel=scene.get_absolute_url(),
+        remove_url=reverse("remove_clock", args=[pk, clock_id]),
+    )
+
+
+@signed_in_form
+def remove(request: Request, pk: int, clock_id: UUID) -> HttpResponse:
+    viewer, scene, clock = _fetch(request, pk, clock_id)
+    return confirm_action(
+        request,
+        viewer,
+        actions.remove_clock,
+        scene,
+        clock,
+        facts=facts.of_clock(clock),
+        title=_("Put “%(name)s” away?") % {"name": clock.name},
+        intro=_("Its ticks stay in the story."),
+        submit=_("Put the clock away"),
+        cancel=scene.get_absolute_url(),
+    )

@@ -1,0 +1,158 @@
+"""Accounts, for the site's owner alone."""
+
+from typing import Any
+
+from allauth.mfa.utils import is_mfa_enabled
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from games.accounts.actions import accounts
+from games.accounts.forms import AccountForm, OwnerForm
+from games.actions import facts
+from games.actions.change import IdempotencyKey, earlier_result, keep_receipt
+from games.actions.versions import Facts
+from games.forms import sent
+from games.models import User
+from games.moderation.actions import owners
+from games.moderation.admin.base import Listed
+from games.moderation.admin.commands import Command
+from games.moderation.admin.site import site
+
+_SAVE_BUTTONS = {"_save", "_continue", "_addanother"}
+
+
+class AccountCommand(Command):
+    """Its action takes the owner, the account and the reason, as no campaign is concerned."""
+
+    @transaction.atomic
+    def apply(
+        self,
+        request: Any,
+        row: Any,
+        key: IdempotencyKey,
+        reason: str,
+        *values: Any,
+    ) -> None:
+        if earlier_result(request.user, key) is None:
+            self.action(request.user, row, reason, *self.args)
+            keep_receipt(request.user, key, "")
+
+
+class AccountFilter(admin.BooleanFieldListFilter):
+    def __init__(self, field: Any, *args: Any, **options: Any) -> None:
+        super().__init__(field, *args, **options)
+        self.title = AccountForm.Meta.labels[field.name]
+
+
+@admin.register(User, site=site)
+class AccountAdmin(Listed, UserAdmin[User]):
+    form, add_form = AccountForm, OwnerForm
+    change_form_template = "moderation/account.html"
+    delete_confirmation_template = "moderation/delete_account.html"
+    add_form_template = "moderation/row.html"
+    change_user_password_template = "moderation/password.html"
+    add_fieldsets = [(None, {"fields": ("username", "password1", "password2")})]
+    fieldsets = [
+        (
+            None,
+            {
+                "fields": (
+                    "username",
+                    "email",
+                    "is_active",
+                    "is_superuser",
+                    "date_joined",
+                    "last_login",
+                )
+            },
+        )
+    ]
+    list_display = ("username", "email", "standing", "last_login")
+    list_filter = (("is_active", AccountFilter), ("is_superuser", AccountFilter))
+    search_fields = ("username", "email")
+    filter_horizontal = ()
+    commands = (
+        AccountCommand(
+            "suspend",
+            _("Suspend the account"),
+            owners.set_suspended,
+            (True,),
+            fits=lambda user: user.is_active,
+            needs_reason=True,
+        ),
+        AccountCommand(
+            "reinstate",
+            _("Lift the suspension"),
+            owners.set_suspended,
+            (False,),
+            fits=lambda user: not user.is_active,
+        ),
+        AccountCommand(
+            "second_factor",
+            _("Turn off their second factor"),
+            owners.turn_off_second_factor,
+            fits=is_mfa_enabled,
+            needs_reason=True,
+        ),
+    )
+
+    def facts(self, row: User) -> Facts:
+        return facts.of_account(row)
+
+    def offers(self, request: HttpRequest, command: Command, row: Any) -> bool:
+        return row != request.user and super().offers(request, command, row)
+
+    @admin.display(description=_("status"))
+    def standing(self, user: User) -> str:
+        flags = {_("Suspended"): not user.is_active, _("Owner"): user.is_superuser}
+        return ", ".join(str(name) for name, is_set in flags.items() if is_set)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        # Owners do not lock themselves out.
+        own = ["is_active", "is_superuser"] if obj == request.user else []
+        return ["username", "email", "date_joined", "last_login", *own] if obj else []
+
+    def has_module_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return bool(request.user.is_superuser)
+
+    has_view_permission = has_add_permission = has_change_permission = has_delete_permission = (
+        has_module_permission
+    )
+
+    def change_view(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
+        # The form is all checkboxes, so an empty POST would be valid, and would lock the user out.
+        if request.method == "POST" and not request.POST.keys() & _SAVE_BUTTONS:
+            raise sent.malformed()
+        return super().change_view(request, *args, **options)
+
+    def save_model(self, request: Any, obj: User, form: Any, change: bool) -> None:
+        if not change:
+            return super().save_model(request, obj, form, change)
+        stored = User.objects.get(pk=obj.pk)
+        edits = sent.version(request.POST).merge(self.facts(stored), form.cleaned_data)
+        if edits.get("is_active", stored.is_active) != stored.is_active:
+            owners.set_suspended(request.user, stored, "", stored.is_active)
+        if edits.get("is_superuser", stored.is_superuser) != stored.is_superuser:
+            owners.set_owner(request.user, stored, not stored.is_superuser)
+        return None
+
+    def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        accounts.end_sockets(obj.pk)  # Django calls this once it has set a password too.
+        return super().log_change(request, obj, message)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """The stock page would list related rows, from campaigns that the owner has not opened."""
+        return [str(user) for user in objs], {}, set(), []
+
+    def delete_view(self, request: HttpRequest, object_id: str, *args: Any) -> HttpResponse:
+        """The stock view would delete in one long transaction, and take any POST for consent."""
+        user = self.get_object(request, object_id) if self.has_delete_permission(request) else None
+        if not (user and request.method == "POST"):
+            return super().delete_view(request, object_id, *args)
+        if request.POST.get("post") != "yes":
+            raise sent.malformed()
+        accounts.delete_account(user)
+        return self.response_delete(request, str(user), user.pk)

@@ -1,0 +1,81 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import F
+from django.forms import Select
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from games.access.viewer import as_moderator, moderated_campaigns
+from games.actions import clues, facts
+from games.actions.change import commit_action
+from games.actions.versions import Facts
+from games.forms import sent
+from games.forms.fields import TextBox
+from games.forms.scenes import ClueForm
+from games.models import Clue, Scene
+from games.moderation.admin.base import Moderated
+from games.moderation.admin.commands import Command
+from games.moderation.admin.site import site
+from games.queries.paging import shortlist
+from games.views.respond import report_merge
+
+
+class ShortlistedClueForm(ClueForm):
+    """Any scene is valid, but only the latest are listed. The site's own form searches them."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        field: Any = self.fields["scene"]
+        shown, _more = shortlist(field.queryset, "title", keep=[self.instance.scene_id or 0])
+        field.widget = Select(choices=[(s.pk, f"{s.campaign}: {s}") for s in shown])
+        self.fields["text"].widget = TextBox(4)  # With no campaign yet, it can take no pictures.
+
+
+@admin.register(Clue, site=site)
+class ClueAdmin(Moderated):
+    campaign_of_each = F("scene__campaign")
+    form = ShortlistedClueForm
+    ordering = ("-created",)
+    list_display = ("__str__", "scene", "spot", "is_key", "found", "shared")
+    list_select_related = ("scene",)
+    list_filter = ("is_key", "shared")
+    search_fields = ("text", "spot")
+    commands = (
+        Command("reveal", _("Reveal to everyone"), clues.share_clue, facts=facts.of_revealing),
+        Command("delete", _("Delete the clue"), clues.delete_clue, facts=facts.of_clue),
+    )
+
+    def facts(self, row: Clue) -> Facts:
+        return facts.of_clue(row)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return True
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+    def get_form(self, request: Any, obj: Any = None, change: bool = False, **options: Any) -> Any:
+        form = super().get_form(request, obj, change, **options)
+        scenes = Scene.objects.filter(campaign__in=moderated_campaigns(request.user)).exclude(
+            status=Scene.Status.TALK
+        )
+        scenes = scenes.filter(campaign=obj.moderated) if obj else scenes
+        field: Any = form.base_fields["scene"]
+        field.queryset = scenes.select_related("campaign").order_by("-pk")
+        return form
+
+    def save_model(self, request: Any, obj: Clue, form: Any, change: bool) -> None:
+        viewer = as_moderator(obj.scene.campaign_id, request.user)
+        version = sent.version(request.POST)
+        commit_action(
+            viewer,
+            clues.save_clue,
+            Clue.objects.get(pk=obj.pk) if change else obj,
+            form.cleaned_data,
+            version=version,
+        )
+        report_merge(request, version)
+
+    def save_related(self, *args: Any, **options: Any) -> None:
+        """A clue's finders are never edited."""

@@ -1,0 +1,79 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST, require_safe
+
+from games.access.viewer import moderated_campaigns
+from games.models import User
+from games.moderation.admin import pages, queue
+from games.moderation.presentation.game_health import my_games
+from games.views.errors import explain
+
+# "view_on_site" redirects to the address of any row of any model, secret links included.
+_UNWANTED_ROUTES = ("view_on_site", "autocomplete", "password_change", "password_change_done")
+
+
+class ModerationSite(admin.AdminSite):
+    site_header = site_title = "Openphase"
+    index_title = _("Overview")
+    index_template = "moderation/overview.html"
+    app_index_template = "moderation/lists.html"
+    enable_nav_sidebar = False
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        user = request.user
+        if not isinstance(user, User):
+            return False
+        if not hasattr(request, "moderates"):
+            request.moderates = user.is_superuser or moderated_campaigns(user).exists()  # type: ignore[attr-defined]
+        return bool(request.moderates)  # type: ignore[attr-defined]
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if request.user.is_authenticated and not self.has_permission(request):
+            return explain(request, gettext("Moderation is for those who run a campaign."), 403)
+        return redirect_to_login(request.GET.get("next", "/admin/"))
+
+    def get_urls(self) -> list[Any]:
+        stock = [
+            route
+            for route in super().get_urls()
+            if getattr(route, "name", "") not in _UNWANTED_ROUTES
+        ]
+        ours = {
+            "queue": ("queue/", require_POST(self.decide)),
+            "game": ("health/<int:pk>/", self._page("moderation/game.html", pages.game)),
+            "nudge": ("nudge/<int:pk>/", require_POST(pages.nudge)),
+            "site": ("site/", self._page("moderation/site.html", pages.site)),
+            "send_test": ("site/test/", require_POST(pages.send_test)),
+            "mark_real": ("site/real/", require_POST(pages.mark_real)),
+        }
+        routes = (path(at, self.admin_view(view), name=name) for name, (at, view) in ours.items())
+        return [*routes, *stock]
+
+    def _page(self, template: str, context: Callable[..., dict[str, Any]]) -> Any:
+        @require_safe
+        def view(request: HttpRequest, **route: Any) -> HttpResponse:
+            return render(request, template, self.each_context(request) | context(request, **route))
+
+        return view
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        games, pager = my_games(request.user.pk or 0, request.GET.get("page"))
+        sections = queue.pending(request)
+        waiting = sum(len(items) for _section, items in sections)
+        context = {"games": games, "pager": pager, "sections": sections, "waiting": waiting}
+        return super().index(request, context)
+
+    def decide(self, request: HttpRequest) -> Any:
+        return redirect("admin:index") if queue.decide(request) else self.index(request)
+
+
+site = ModerationSite()
+site.disable_action("delete_selected")

@@ -1,0 +1,224 @@
+"""Which of a GM's games is about to die, and why.
+
+Lateness is time that has passed over time that was allowed: at 1, a scene has stalled.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from games.models import Campaign, Scene, Wait
+from games.models.campaigns import time_of
+from games.moderation import queries
+from games.queries.paging import Pager, page_of
+from games.templatetags.wording import wait_label
+
+USUAL_PACE = timedelta(days=3)  # For a campaign that has none.
+SILENT_PACES = 2  # With nobody awaited, a scene stalls after this many.
+QUIET_AFTER = timedelta(weeks=1)  # Or after that many paces, if they are longer.
+OVER_AFTER = timedelta(weeks=queries.WEEKS)
+SLOWING = 0.5
+GAMES_A_PAGE, SCENES_AT_A_GLANCE, SCENES_A_PAGE = 8, 3, 20
+NAMES_AT_A_GLANCE, MOST_NAMES = 5, 60
+
+
+class Rated:
+    lateness: float | None
+
+    @property
+    def state(self) -> str:
+        if self.lateness is None:
+            return "resting"
+        return (
+            "stalled" if self.lateness >= 1 else "slowing" if self.lateness >= SLOWING else "moving"
+        )
+
+
+@dataclass(frozen=True)
+class Awaited(Rated):
+    name: str  # Empty for the reader.
+    move: str
+    since: datetime
+    due: datetime | None
+    lateness: float
+
+
+@dataclass(frozen=True)
+class Silence(Rated):
+    since: datetime
+    lateness: float
+    deserted: bool = False
+
+
+@dataclass(frozen=True)
+class SceneHealth(Rated):
+    pk: int
+    title: str
+    private: bool
+    awaited: list[Awaited]
+    more_awaited: int
+    silence: Silence | None
+    may_nudge: bool
+    lateness: float
+
+
+@dataclass(frozen=True)
+class Named:
+    name: str
+    time: datetime | None
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Names:
+    shown: Sequence[Named] = ()
+    more: int = 0
+
+
+@dataclass(frozen=True)
+class GameHealth(Rated):
+    pk: int
+    title: str
+    pace_hours: int | None
+    lateness: float | None  # Of its worst part.
+    rests: bool
+    scenes: list[SceneHealth]
+    requests: list[Awaited]  # What awaits the reader outside any scene.
+    silence: Silence | None  # Between scenes.
+    more_scenes: int = 0
+    away: Names = Names()
+    suspended: Names = Names()
+    quiet: Names = Names()
+    without_scene: Names = Names()
+    weeks: Sequence[int] = ()
+
+    @property
+    def best_week(self) -> int:
+        return max([1, *self.weeks])
+
+
+def _pace(campaign: Campaign) -> timedelta:
+    return timedelta(hours=campaign.pace_hours) if campaign.pace_hours else USUAL_PACE
+
+
+def _idle(campaign: Campaign, since: datetime, now: datetime) -> float:
+    """In paces. The time before a pause ended is nobody's fault."""
+    return (now - max(since, campaign.resumed or since)) / _pace(campaign)
+
+
+def _awaited(campaign: Campaign, waits: list[Wait], reader: int, now: datetime) -> list[Awaited]:
+    lines: dict[tuple[int, str], Awaited] = {}
+    for wait in waits:
+        paces_left = (wait.due - now) / _pace(campaign) if wait.due else None
+        lateness = _idle(campaign, wait.since, now) if paces_left is None else 1 - paces_left
+        who = f"{wait.subject} ({wait.user})" if wait.shown and wait.subject else str(wait.user)
+        name, move = "" if wait.user_id == reader else who, wait_label(campaign.ruleset, wait.kind)
+        line = Awaited(name, move, wait.since, wait.due, max(0, lateness))
+        lines.setdefault((wait.user_id, wait.kind), line)
+    return sorted(lines.values(), key=lambda line: -line.lateness)
+
+
+def _scene_health(
+    campaign: Campaign, scene: Scene, waits: list[Wait], reader: int, now: datetime
+) -> SceneHealth:
+    awaited, deserted = _awaited(campaign, waits, reader, now), vars(scene)["deserted"]
+    active = time_of(max(scene.last_public, scene.last_post))
+    # A missed deadline ends its wait, so silence counts in full once all the players are away.
+    silent = deserted or not any(wait.shown for wait in waits)
+    silence = _idle(campaign, active, now) / (1 if deserted else SILENT_PACES)
+    return SceneHealth(
+        scene.pk,
+        str(scene),
+        scene.private,
+        awaited[:NAMES_AT_A_GLANCE],
+        len(awaited[NAMES_AT_A_GLANCE:]),
+        Silence(active, silence, deserted) if silent else None,
+        deserted or any(line.name for line in awaited),
+        max([0, silence if silent else 0, *(line.lateness for line in awaited)]),
+    )
+
+
+def _game_health(
+    campaign: Campaign, scenes: list[SceneHealth], requests: list[Awaited], now: datetime
+) -> GameHealth:
+    parts: list[SceneHealth | Awaited | Silence] = [*scenes, *requests]
+    tick = vars(campaign)["last_public"]
+    active, silence = time_of(tick) if tick else campaign.created, None
+    # Between scenes a game can only be slowing, and in the end it is taken to be over.
+    if not scenes and now - active < OVER_AFTER:
+        lateness = min(SLOWING, _idle(campaign, active, now) / SILENT_PACES)
+        parts.append(silence := Silence(active, max(0, lateness)))
+    return GameHealth(
+        campaign.pk,
+        campaign.title,
+        campaign.pace_hours,
+        max(part.lateness for part in parts) if parts and not campaign.rests else None,
+        campaign.rests,
+        sorted(scenes, key=lambda s: (s.lateness < SLOWING and not s.awaited, -s.lateness, s.pk)),
+        requests[:SCENES_AT_A_GLANCE],
+        silence,
+    )
+
+
+def _games(reader: int, campaigns: dict[int, Campaign], now: datetime) -> list[GameHealth]:
+    """With all their scenes, but no people yet. The worst come first."""
+    waits, scenes = queries.waits_by_scene(campaigns), defaultdict(list)
+    for scene in queries.open_scenes(reader, campaigns):
+        campaign, its_waits = campaigns[scene.campaign_id], waits[scene.campaign_id, scene.pk]
+        scenes[campaign.pk].append(_scene_health(campaign, scene, its_waits, reader, now))
+    games = []
+    for pk, campaign in campaigns.items():
+        mine = [wait for wait in waits[pk, 0] if wait.user_id == reader]
+        games.append(_game_health(campaign, scenes[pk], _awaited(campaign, mine, reader, now), now))
+    return sorted(games, key=lambda game: 1 if game.lateness is None else -game.lateness)
+
+
+def _with_people(
+    games: list[GameHealth], campaigns: dict[int, Campaign], reader: int, now: datetime, most: int
+) -> list[GameHealth]:
+    ids = [game.pk for game in games]
+    lists: dict[int, dict[str, list[Named]]] = {pk: defaultdict(list) for pk in ids}
+
+    def is_long_ago(campaign: Campaign, moment: datetime) -> bool:
+        paces = max(QUIET_AFTER / _pace(campaign), SILENT_PACES)
+        return not campaign.rests and _idle(campaign, moment, now) > paces
+
+    for member in queries.players(ids).exclude(user=reader):
+        named, name = lists[member.campaign_id], str(member)
+        if not member.user.is_active:
+            named["suspended"].append(Named(name, None))
+        elif member.away:
+            named["away"].append(Named(name, member.away_until))
+        elif is_long_ago(campaigns[member.campaign_id], member.last_acted):
+            named["quiet"].append(Named(name, member.last_acted))
+    for hero, since in sorted(queries.heroes_without_a_scene(ids), key=lambda row: row[1] or now):
+        if since and is_long_ago(campaigns[hero.campaign_id], since):
+            lists[hero.campaign_id]["without_scene"].append(
+                Named(hero.name, since, hero.get_absolute_url())
+            )
+
+    def filled(game: GameHealth) -> GameHealth:
+        listed = lists[game.pk].items()
+        names: dict[str, Any] = {key: Names(rows[:most], len(rows[most:])) for key, rows in listed}
+        return replace(game, weeks=queries.posts_by_week(campaigns[game.pk], now), **names)
+
+    return list(map(filled, games))
+
+
+def my_games(reader: int, page: object) -> tuple[list[GameHealth], Pager]:
+    campaigns, now = queries.campaigns_run_by(reader).in_bulk(), timezone.now()
+    games, pager = page_of(_games(reader, campaigns, now), page, GAMES_A_PAGE)
+    few = SCENES_AT_A_GLANCE
+    brief = [replace(g, scenes=g.scenes[:few], more_scenes=len(g.scenes[few:])) for g in games]
+    return _with_people(brief, campaigns, reader, now, NAMES_AT_A_GLANCE), pager
+
+
+def one_game(reader: int, campaign: Campaign, page: object) -> tuple[GameHealth, Pager]:
+    campaigns, now = {campaign.pk: campaign}, timezone.now()
+    [game] = _with_people(_games(reader, campaigns, now), campaigns, reader, now, MOST_NAMES)
+    scenes, pager = page_of(game.scenes, page, SCENES_A_PAGE)
+    return replace(game, scenes=scenes), pager

@@ -1,0 +1,1 @@
+"""Presenters for a scene's page: its timeline, its regions and its dock."""

@@ -1,0 +1,319 @@
+"""The forms of the dock. The engine's open moves become cards, and so do other requests."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+from uuid import UUID
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from games.access.viewer import Viewer
+from games.actions import facts
+from games.actions.drafts import card_id
+from games.actions.scene.move_facts import of_move
+from games.actions.scene.moves import holds_seat, may_make
+from games.actions.versions import version_of
+from games.models import Clue, Scene
+from games.presentation.people import Person, person
+from games.presentation.scene.controls import claim_on_offer
+from games.presentation.scene.typed import SavedDraft, Values
+from games.queries.clues import closed_spots, unknown_to, within_reach
+from games.queries.memo import cached_state
+from games.queries.snapshot import SceneSnapshot
+from games.rules import engine
+from games.rules.frame.details import owed_by
+from games.rules.frame.narration import Narrate, PassNarration
+from games.rules.frame.open_phase import Declare, SetTerms
+from games.rules.move_forms import concerns, move_form
+from games.rules.moves import Input, Option
+from games.rules.state import Debt
+
+
+@dataclass(frozen=True)
+class ClueLine:
+    pk: UUID
+    text: str
+
+
+@dataclass(frozen=True)
+class CastRequest:
+    who: str
+    leaving: bool
+
+
+@dataclass(frozen=True)
+class Search:
+    who: str
+    field: str
+    spot: str
+    text: str
+    promised: bool
+    held: tuple[ClueLine, ...]  # What such a search finds.
+    others: tuple[ClueLine, ...]
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str  # The form's name.
+    id: str  # Also the name of its draft.
+    label: str
+    action: str
+    templates: list[str]
+    character: Person | None = None
+    option: Option | None = None
+    about: str = ""  # The name of the hero that one of the GM's moves concerns.
+    rule: str = ""
+    urgency: int = 5
+    awaited: bool = False
+    prominent: bool = False
+    offered: bool = False
+    fleeting: bool = False
+    place: str = "later"  # Or "current", or "beside" that one. One move is shown at a time.
+    opened: bool = False  # Its reader asked for it.
+    narration: tuple[Debt, ...] = ()  # What is owed, if this form can tell it.
+    draft: SavedDraft = SavedDraft()
+    hidden: dict[str, Any] = field(default_factory=dict)
+    values: Values = field(default_factory=dict)
+    details: Any = None  # Each kind of card has its own.
+    inputs: tuple[Input, ...] = ()
+    error: str = ""
+    version: str = ""
+
+    @property
+    def edition(self) -> str:
+        """A form that means something new is a new element, so no old choice carries over."""
+        return edition_of(self.option.moment) if self.option else ""
+
+    @property
+    def title(self) -> str:
+        """Its label, with the narration that goes in the same send."""
+        if self.narration and self.name == Declare.kind:
+            return _("Narrate and declare")
+        if self.narration and self.name == SetTerms.kind:
+            return _("Narrate and set the terms")
+        return self.label
+
+
+def edition_of(moment: str) -> str:
+    return "-".join(moment.split(".")[:2])
+
+
+def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
+    key, kind = now.play.context.ruleset, option.kind
+    move, character = engine.move_types(key)[kind], now.roster.characters.get(option.seat)
+    label = _(move.label)
+    if skill := engine.rules_of(now.play).skill_to_roll(now.play, option):
+        label = _("Roll %(skill)s") % {"skill": skill}
+    elif kind == Declare.kind and now.play.part_of(option.seat).declared:
+        label = _("Confirm your declaration") if option.awaited else _("Your declaration")
+    return Card(
+        kind,
+        card_id(kind, option.seat, option.target_id),
+        label,
+        reverse("move", args=[scene.pk, kind]),
+        engine.rules_of(now.play).move_templates(kind),
+        person(character, portrait=False) if character else None,
+        option,
+        "" if character else str(now.roster.characters.get(concerns(now.play, option), "")),
+        move.rule,
+        move.urgency,
+        option.awaited,
+        move.prominent,
+        move.offered,
+        move.fleeting,
+        hidden={"seat": option.seat, "ref": option.target_id, "at": option.moment},
+    )
+
+
+def filled(card: Card, now: SceneSnapshot, typed: Values, whole: bool = False) -> Card:
+    """The card with its values and figures. What a `whole` form lacks was unticked."""
+    if card.option:
+        form = move_form(now.play, card.option, typed, whole)
+        version = version_of(of_move(now, card.option))
+        card = replace(
+            card, values=form.values, details=form.details, inputs=form.inputs, version=version
+        )
+    return replace(card, values=typed if whole else card.values | typed)
+
+
+def all_cards(
+    viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue], asked: Collection[str] = ()
+) -> list[Card]:
+    """An unlisted move has a card only if that is `asked` for."""
+    cards = [
+        move_card(scene, now, o)
+        for o in now.options
+        if (not o.unlisted or card_id(o.kind, o.seat, o.target_id) in asked)
+        and may_make(viewer, now, o)
+    ]
+    if viewer.member and viewer.member.muted and not viewer.campaign.in_person:
+        cards = _without_narration(cards)
+    else:
+        cards = [_with_narration(card, now) for card in cards]
+    if scene.is_open:
+        cards += _player_cards(viewer, scene, now)
+    if viewer.is_gm:
+        cards += _gm_cards(viewer, scene, now, clues)
+    # A GM who stands in for every player would have a wall of buttons.
+    others = {pk for pk in now.play.heroes if not holds_seat(viewer, now, pk)}
+    return sorted((_not_offered(card, others) for card in cards), key=_place)
+
+
+def _not_offered(card: Card, to: set[int]) -> Card:
+    theirs = (card.offered or card.fleeting) and card.character and card.character.pk in to
+    return replace(card, offered=False, fleeting=False) if theirs else card
+
+
+def _with_narration(card: Card, now: SceneSnapshot) -> Card:
+    """Narration goes with the seat's next move, if that is due or yet to be made at all."""
+    assert card.option is not None
+    move, seat = engine.move_types(now.play.context.ruleset)[card.name], card.option.seat
+    undeclared = card.name == Declare.kind and not now.play.part_of(seat).declared
+    tells = card.name == Narrate.kind or (move.takes_narration and (card.awaited or undeclared))
+    if tells and (owed := owed_by(now.play, seat)):
+        return replace(card, narration=owed, awaited=card.awaited or _narration_is_due(now, seat))
+    return card
+
+
+def _narration_is_due(now: SceneSnapshot, seat: int) -> bool:
+    return any(o.awaited and (o.seat, o.kind) == (seat, Narrate.kind) for o in now.options)
+
+
+def _without_narration(cards: list[Card]) -> list[Card]:
+    """Someone who cannot write settles what they owe by passing it on."""
+    return [
+        replace(card, awaited=True) if card.name == PassNarration.kind else card
+        for card in cards
+        if card.name != Narrate.kind
+    ]
+
+
+def _place(card: Card) -> tuple[int, ...]:
+    return not card.awaited, not (card.awaited or card.prominent), card.urgency
+
+
+def _request_card(name: str, key: object, label: str, action: str, **options: Any) -> Card:
+    return Card(
+        name,
+        f"{name}-{key}",
+        label,
+        action,
+        [f"requests/{name}.html", "moves/plain.html"],
+        **options,
+    )
+
+
+def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[Card]:
+    standing_in = viewer.is_gm and viewer.campaign.in_person
+    for character in now.roster.characters.values():
+        mine = viewer.owns(character.player_id)
+        if not character.in_play or not (mine or standing_in):
+            continue
+        about: dict[str, Any] = {
+            "character": person(character, portrait=False),
+            "hidden": {"character": character.pk},
+        }
+        if fields := now.company.knowledge.get(character.pk):
+            yield _request_card(
+                "examine",
+                character.pk,
+                _("Look for clues"),
+                reverse("examine", args=[scene.pk]),
+                rule="C2",
+                urgency=4,
+                offered=True,
+                details=Suggestions(fields),
+                **about,
+            )
+        if mine and character not in now.asking:
+            label = _("Join the scene") if scene.open_to_join else _("Ask to join the scene")
+            label = _("Ask to leave the scene") if character in now.cast else label
+            absent = not any(viewer.owns(other.player_id) for other in now.cast)
+            yield _request_card(
+                "move_cast",
+                character.pk,
+                label,
+                reverse("ask_to_move", args=[scene.pk]),
+                urgency=9,
+                prominent=absent,
+                version=version_of(facts.of_presence(character, character in now.cast)),
+                **about,
+            )
+
+
+def _gm_cards(
+    viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue]
+) -> Iterator[Card]:
+    if scene.is_application:
+        yield _request_card(
+            "decide",
+            0,
+            _("Decide on an application"),
+            reverse("decide_scene", args=[scene.pk]),
+            rule="S4",
+            awaited=scene.status == Scene.Status.APPLIED
+            and viewer.user_id in now.roster.gms_of(scene),
+            details=claim_on_offer(viewer, scene),
+            prominent=True,
+            version=version_of(facts.of_scene(scene)),
+        )
+    if not scene.is_open:
+        return
+    for character in now.asking:
+        yield _request_card(
+            "cast",
+            character.pk,
+            _("Decide who is in the scene"),
+            reverse("answer_move", args=[scene.pk]),
+            awaited=True,
+            about=character.name,
+            hidden={"character": character.pk},
+            details=CastRequest(character.name, character in now.cast),
+            version=version_of(facts.of_asking(character, character in now.cast)),
+        )
+    key = ("inquiries", scene.pk)
+    for inquiry in cached_state(viewer.campaign, key, lambda: list(scene.inquiries.all())):
+        unknown = unknown_to(inquiry.character_id, scene)
+        held = within_reach(unknown, scene, inquiry.spot, inquiry.field)
+        yield _request_card(
+            "inquiry",
+            inquiry.pk,
+            _("Answer a search"),
+            reverse("answer_inquiry", args=[scene.pk, inquiry.pk]),
+            rule="C2",
+            urgency=2,
+            awaited=True,
+            about=now.roster.characters[inquiry.character_id].name,
+            details=Search(
+                now.roster.characters[inquiry.character_id].name,
+                inquiry.field,
+                inquiry.spot,
+                inquiry.text,
+                inquiry.promised,
+                held=tuple(ClueLine(clue.pk, clue.text) for clue in held),
+                others=tuple(ClueLine(clue.pk, clue.text) for clue in unknown if clue not in held),
+            ),
+            values={"give": [clue.pk for clue in held]},
+            version=version_of(facts.of_search(unknown)),
+        )
+    spots = closed_spots(clues, scene)
+    yield _request_card(
+        "spot",
+        0,
+        _("Open a spot to examine"),
+        reverse("open_spot", args=[scene.pk]),
+        urgency=8,
+        offered=bool(spots),
+        details=Suggestions(spots),
+    )
+    if scene.spots:
+        label = _("Rename or close a spot")
+        yield _request_card(
+            "change_spot", 0, label, reverse("change_spot", args=[scene.pk]), urgency=8
+        )

@@ -1,0 +1,127 @@
+"""What only some see under the list of waits and under the cast."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from games.access.viewer import Viewer
+from games.access.visibility import is_known_to_all, sees_character
+from games.actions import facts
+from games.actions.deadlines import silent_players
+from games.actions.scene.scenes import may_edit
+from games.actions.versions import version_of
+from games.models import Scene, Subscription
+from games.presentation.people import Person, person
+from games.presentation.scene.situation import Awaited, awaited, scene_waits
+from games.queries.following import usual_followers
+from games.queries.roster import roster
+from games.queries.snapshot import SceneSnapshot
+from games.rules.ruleset import RuleSet
+
+
+@dataclass(frozen=True)
+class Reminders:
+    scene_id: int
+    waiting: tuple[Awaited, ...]  # Those that not everyone may know of.
+    may_remind: bool
+    may_copy: bool  # The list of those awaited, for a chat.
+    may_extend: bool
+
+
+def reminders(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Reminders:
+    campaign = viewer.campaign
+    waits = scene_waits(campaign, scene)
+    private = (w for w in waits if not w.shown and viewer.shares_secrets_of(w.user_id))
+    directed = awaited(campaign, now, waits) if viewer.is_gm else ()
+    anyone_awaited = any(line.name for line in directed)
+    silent = silent_players(now) - {viewer.user_id} if viewer.is_gm and scene.is_open else ()
+    return Reminders(
+        scene.pk,
+        awaited(campaign, now, private),
+        may_remind=anyone_awaited or bool(silent),
+        may_copy=anyone_awaited,
+        may_extend=campaign.deadlines_run and any(line.due for line in directed),
+    )
+
+
+@dataclass(frozen=True)
+class StandingOrders:
+    name: str
+    orders: Any  # The rule set's own.
+
+
+@dataclass(frozen=True)
+class Direction:
+    """For one who may edit the scene: a GM, or its applicant."""
+
+    scene_id: int
+    campaign_id: int
+    status: str
+    is_gm: bool
+    is_over: bool
+    version: str
+    claim: str  # "claim" or "unclaim", for one of several GMs.
+
+
+@dataclass(frozen=True)
+class Backstage:
+    rules: RuleSet
+    unseen: tuple[Person, ...]  # Those of the cast whom the others do not see.
+    standing_orders: tuple[StandingOrders, ...]
+    direction: Direction | None
+    busy: tuple[tuple[str, int], ...]  # Heroes in a conflict elsewhere, each with that scene.
+
+
+def backstage(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Backstage:
+    parts, characters = now.play.conflict.parts if now.play.conflict else (), now.roster.characters
+    return Backstage(
+        viewer.campaign.rules,
+        tuple(person(c) for c in now.cast if sees_character(viewer, c) and not is_known_to_all(c)),
+        tuple(
+            StandingOrders(characters[part.hero].name, part.orders)
+            for part in parts
+            if part.ready
+            and part.orders
+            and viewer.shares_secrets_of(characters[part.hero].player_id)
+        ),
+        _direction(viewer, scene) if may_edit(viewer, scene) or viewer.is_gm else None,
+        tuple(
+            (c.name, c.conflict_in_id)
+            for c in now.cast
+            if c.conflict_in_id
+            and c.conflict_in_id != scene.pk
+            and scene.is_open
+            and viewer.shares_secrets_of(c.player_id)
+        ),
+    )
+
+
+def _direction(viewer: Viewer, scene: Scene) -> Direction:
+    shown = facts.of_scene if scene.status == Scene.Status.DRAFT else facts.of_claim
+    claim = claim_on_offer(viewer, scene)
+    return Direction(
+        scene.pk,
+        scene.campaign_id,
+        scene.status,
+        viewer.is_gm,
+        scene.is_over,
+        version_of(shown(scene)),
+        # An application is claimed on its card.
+        "" if scene.is_application and claim == "claim" else claim,
+    )
+
+
+def claim_on_offer(viewer: Viewer, scene: Scene) -> str:
+    several = viewer.is_gm and len(roster(viewer.campaign).gm_ids) > 1
+    if not several or scene.is_over or scene.is_talk:
+        return ""
+    return "unclaim" if viewer.owns(scene.gm_id) else "claim"
+
+
+def following(viewer: Viewer, scene: Scene) -> str:
+    """What the reader has chosen, or else whether it is their "own". A guest has no choice."""
+    if not viewer.member:
+        return ""
+    chosen = Subscription.objects.filter(user=viewer.user_id, scene=scene.pk).first()
+    if chosen:
+        return "mute" if chosen.muted else "follow"
+    return "own" if viewer.user_id in usual_followers(viewer.campaign, scene) else "usual"

@@ -1,0 +1,283 @@
+"""Posts, rolls and events. Each is rendered once for each language, and shared by its readers."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, ClassVar
+
+from django.template.loader import get_template
+from django.urls import reverse
+from django.utils import translation
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
+
+from games.access.viewer import Viewer
+from games.access.visibility import sees_private_parts
+from games.actions.scene.timeline import IMPORT_UNDONE
+from games.markup.prose import stored_page
+from games.models import Entry, User
+from games.presentation.links import Link
+from games.presentation.people import Person, person, speaker_name
+from games.presentation.scene.rolls import Throw, throw
+from games.presentation.scene.stakes import Takings, amendments, takings
+from games.queries.memo import fragments, loading
+from games.queries.outcomes import TOOK_AWAY
+from games.queries.roster import roster
+from games.queries.search import tells_a_clue
+from games.queries.timeline import EntryHeader
+from games.rules.frame.steps import CONFLICT_ENDS, STARTS, STEP_ENDS
+from games.templatetags import wording
+from games.templatetags.openphase import prose
+
+MILESTONES = {*STARTS, "opened", "closed", *STEP_ENDS, *CONFLICT_ENDS}
+
+DECLARATIONS = ("declared", "revised")
+_PROSE = (*DECLARATIONS, "round_started", "situation_changed")
+
+_TO_RENDER = Entry.objects.select_related("author", "roll").defer(
+    *("body", "ooc", "gm_note"),
+    *(f"author__{field.name}" for field in User._meta.fields if field.name != "username"),
+)
+
+
+def _classes(colour: str, **states: bool) -> str:
+    names = [f"c-{colour}"] if colour else []
+    return "".join(f" {name}" for name in [*names, *filter(states.get, states)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class EntryView:
+    template: ClassVar[str]
+
+    seq: int
+    changed: int  # As far as its reader may know.
+    url: str = ""  # Empty in a book.
+    secret: bool = False
+    readers: str = ""  # Of a secret, beside the GMs.
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemovedPost(EntryView):
+    template = "entries/removed.html"
+
+    in_story: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class PostView(EntryView):
+    template = "entries/post.html"
+
+    speaker: str
+    character: Person | None
+    narrator: bool
+    author: str  # Empty if they are the speaker.
+    created: datetime
+    edited: bool
+    topics: str
+    summary: bool
+    imported_as: str  # Set for a dice bot's roll, and for what was hidden at the source.
+    html: SafeString
+    ooc_html: SafeString
+    # These three are only ever set for its author and the GMs.
+    note_html: SafeString
+    removed: bool
+    verdict: str
+
+    @property
+    def classes(self) -> str:
+        colour = self.character.colour if self.character else ""
+        return _classes(colour, narrator=self.narrator, secret=self.secret, removed=self.removed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollView(EntryView):
+    template = "entries/roll.html"
+
+    roller: str
+    colour: str
+    by: str
+    struck: bool
+    created: datetime
+    throw: Throw
+
+    @property
+    def classes(self) -> str:
+        return _classes(self.colour, struck=self.struck, secret=self.secret)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EventView(EntryView):
+    template = "entries/event.html"
+
+    line: SafeString
+    by: str
+    struck: bool
+    milestone: bool
+    goal: str
+    said: tuple[str, ...]
+    is_clue: bool
+    outdates: bool  # A page that was open before it holds entries which are gone.
+    html: str  # Of a clue, a handout, an intention or a situation, which are written as prose.
+    handout: Link | None  # It has no address in a book.
+    share_url: str
+
+    @property
+    def classes(self) -> str:
+        return _classes(
+            "",
+            milestone=self.milestone,
+            clue=self.is_clue,
+            outdates=self.outdates,
+            handout=bool(self.handout),
+            struck=self.struck,
+            secret=self.secret,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TookAwayView(EntryView):
+    template = "entries/took_away.html"
+
+    line: SafeString
+    rows: tuple[Takings, ...]
+
+
+class Presenter:
+    """For entries that came through the viewer's filter, with their author and roll."""
+
+    def __init__(self, viewer: Viewer, *, in_book: bool = False, story_only: bool = False) -> None:
+        self.viewer, self.in_book, self.story_only = viewer, in_book, story_only
+        self.rules = viewer.campaign.rules
+        self.characters = roster(viewer.campaign).characters
+
+    def render(self, entries: Sequence[Entry]) -> list[str]:
+        views = self.present(entries)
+        templates = {name: get_template(name) for name in {view.template for view in views}}
+        return [templates[view.template].render({"entry": view}) for view in views]
+
+    def present(self, entries: Sequence[Entry]) -> list[EntryView]:
+        listed = {user for entry in entries for user in entry.reader_ids}
+        users = User.objects.filter(pk__in=listed).values_list("pk", "username") if listed else ()
+        usernames = dict(users)
+        build = {"post": self._post, "roll": self._roll, "event": self._event}
+        return [build[entry.kind](entry, self._common(entry, usernames)) for entry in entries]
+
+    def _common(self, entry: Entry, usernames: dict[int, str]) -> dict[str, Any]:
+        readers = entry.reader_ids
+        if entry.kind == Entry.Kind.POST:
+            readers -= {entry.author_id}
+        privy = sees_private_parts(self.viewer, entry)
+        return {
+            "seq": entry.seq,
+            "changed": entry.changed if privy else entry.changed_openly or entry.changed,
+            "url": "" if self.in_book else reverse("entry", args=[entry.scene_id, entry.seq]),
+            "secret": not entry.public,
+            "readers": ", ".join(sorted(filter(None, map(usernames.get, readers)))),
+        }
+
+    def _by(self, entry: Entry) -> str:
+        return wording.word(self.rules, "by", entry.data["by"]) if entry.data.get("by") else ""
+
+    def _post(self, entry: Entry, common: dict[str, Any]) -> EntryView:
+        privy = sees_private_parts(self.viewer, entry)
+        if entry.hidden and not privy:
+            return RemovedPost(**common, in_story=bool(entry.html))
+        character = self.characters.get(entry.character_id or 0)
+        narrator = not character and bool(entry.data.get("narrator"))
+        speaker = speaker_name(entry, character)
+        asides = not self.story_only
+        topics = entry.data.get("topics", ()) if asides else ()
+        return PostView(
+            **common,
+            speaker=speaker,
+            character=person(character, portrait=not self.in_book) if character else None,
+            narrator=narrator,
+            author=entry.author_name
+            if entry.author_name != speaker or (entry.author and character)
+            else "",
+            created=entry.created,
+            edited=entry.edited is not None,
+            topics=", ".join(wording.word(self.rules, "topic", topic) for topic in topics),
+            summary=bool(entry.data.get("summary")),
+            imported_as=entry.data.get("imported_as", ""),
+            html=mark_safe(entry.html),
+            ooc_html=mark_safe(entry.ooc_html if asides else ""),
+            note_html=mark_safe(entry.gm_note_html if asides and privy else ""),
+            removed=entry.hidden,
+            verdict=entry.data.get("verdict", "") if entry.hidden else "",
+        )
+
+    def _roll(self, entry: Entry, common: dict[str, Any]) -> EntryView:
+        character = self.characters.get(entry.character_id or 0)
+        return RollView(
+            **common,
+            roller=str(character or entry.author_name),
+            colour=character.colour if character else "",
+            by=gettext("imported") if entry.roll.imported else self._by(entry),
+            struck=entry.struck,
+            created=entry.created,
+            throw=throw(self.rules, entry.roll),
+        )
+
+    def _event(self, entry: Entry, common: dict[str, Any]) -> EntryView:
+        data = entry.data
+        privy = sees_private_parts(self.viewer, entry)
+        line = wording.event_line(entry, self.rules, self.characters, privy)
+        if wording.hides_other_readers(entry) and not privy:
+            common |= {"readers": ""}
+        if data["event"] == TOOK_AWAY:
+            rows = takings(self.viewer.campaign, data["changes"])
+            return TookAwayView(**common, line=line, rows=rows)
+        is_clue, text = tells_a_clue(entry), data.get("text", "")
+        is_prose = is_clue or data["event"] in _PROSE
+        said = [data.get("note"), "" if is_prose else text]
+        if data["event"] == "stakes_amended":
+            said = list(amendments(self.viewer.campaign, data))
+        may_share = data.get("clue") and not self.in_book
+        html, handout = prose(text, self.viewer.campaign.pk) if is_prose else "", None
+        if "handout" in data:
+            html = mark_safe(stored_page(data["body"], self.viewer.campaign.pk, f"e{entry.seq}-"))
+            address = "" if self.in_book else reverse("handout", args=[data["handout"]])
+            handout = Link(data["title"], address)
+        return EventView(
+            **common,
+            line=line,
+            by=self._by(entry),
+            struck=entry.struck,
+            milestone=data["event"] in MILESTONES or "strikes" in data,
+            goal=data.get("goal", ""),
+            said=tuple(filter(None, said)),
+            is_clue=is_clue,
+            outdates=data["event"] == IMPORT_UNDONE,
+            html=html,
+            handout=handout,
+            share_url=reverse("share_clue", args=[data["clue"]]) if may_share else "",
+        )
+
+
+def render_entries(viewer: Viewer, entries: Sequence[Entry], **options: bool) -> list[str]:
+    """Their times are in UTC."""
+    return Presenter(viewer, **options).render(entries)
+
+
+def each_entry_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> dict[int, SafeString]:
+    """By id. Their times are in UTC."""
+    campaign = viewer.campaign
+    appearance = (campaign.appearance_clock, translation.get_language())
+
+    def key(header: EntryHeader) -> Hashable:
+        may_differ = header.kind != Entry.Kind.ROLL and not header.shown_under
+        privy = may_differ and viewer.shares_secrets_of(header.author_id)
+        return header.id, header.changed, appearance, privy
+
+    keys = {header.id: key(header) for header in headers}
+    found = {pk: fragments.get(keys[pk]) for pk in keys}
+    if None in found.values():
+        with loading(campaign):
+            found = {pk: fragments.get(keys[pk]) for pk in keys}
+            missing = [pk for pk, html in found.items() if html is None]
+            rows = list(_TO_RENDER.filter(pk__in=missing))
+            for entry, html in zip(rows, render_entries(viewer, rows), strict=True):
+                fragments.put(keys[entry.pk], html)
+                found[entry.pk] = html
+    return {pk: mark_safe(html or "") for pk, html in found.items()}

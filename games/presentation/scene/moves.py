@@ -1,0 +1,213 @@
+"""One reader's moves: the next one, those that wait their turn, and links to the rest."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from games.access.viewer import Viewer
+from games.access.visibility import sees_character
+from games.models import Clue, Draft, Scene
+from games.presentation.people import Person
+from games.presentation.scene import situation
+from games.presentation.scene.cards import Card, ClueLine, all_cards, edition_of, filled
+from games.presentation.scene.typed import SavedDraft, TypedForm
+from games.queries.clues import closed_spots, out_of_reach
+from games.queries.memo import cached_state
+from games.queries.snapshot import SceneSnapshot
+from games.rules import engine
+from games.rules.frame.narration import Narrate
+from games.rules.frame.open_phase import Declare
+from games.rules.ruleset import RuleSet
+from games.rules.state import Conflict
+
+
+@dataclass(frozen=True)
+class SceneFacts:
+    pk: int
+    goal: str
+    spots: list[str]
+
+
+@dataclass(frozen=True)
+class CardLink:
+    id: str
+    label: str
+    whose: str = ""
+    awaited: bool = False
+
+
+@dataclass(frozen=True)
+class Moves:
+    cards: tuple[Card, ...]
+    queue: tuple[CardLink, ...]  # To the cards that wait their turn.
+    chances: tuple[CardLink, ...]
+    offered: tuple[CardLink, ...]
+    more: tuple[CardLink, ...]
+    asking: tuple[str, ...]  # Names of the reader's characters whose request is with the GM.
+    unreachable: tuple[ClueLine, ...]
+    unopened: tuple[str, ...]
+    mine: tuple[int, ...]  # The reader's heroes here.
+    has_remote: bool
+    # The rest is what the template of a card may draw on.
+    in_person: bool
+    rules: RuleSet
+    rules_url: str
+    scene: SceneFacts
+    conflict: Conflict | None
+    characters: dict[int, Person]
+    npcs: tuple[int, ...]
+    name_cards: bool
+
+
+@dataclass(frozen=True)
+class Dock:
+    """The bar at the foot of a phone's screen."""
+
+    scene: SceneFacts
+    next: CardLink | None
+    also_awaited: int
+    chances: tuple[CardLink, ...]
+    may_post: bool
+    has_prep: bool
+    has_remote: bool
+    warns: bool  # The GM has a warning to read.
+
+
+def _prepared_clues(viewer: Viewer, scene: Scene) -> list[Clue]:
+    if not (viewer.is_gm and scene.is_open):
+        return []
+    return cached_state(viewer.campaign, ("clues", scene.pk), lambda: list(scene.clues.all()))
+
+
+def _links(cards: Iterable[Card], named: bool) -> tuple[CardLink, ...]:
+    return tuple(
+        CardLink(c.id, c.title, c.character.name if named and c.character else c.about, c.awaited)
+        for c in cards
+    )
+
+
+def _with_typing(
+    card: Card, now: SceneSnapshot, drafts: Mapping[str, SavedDraft], refused: TypedForm | None
+) -> Card:
+    draft = drafts.get(card.id, SavedDraft())
+    if refused and refused.form == card.id:
+        card = filled(card, now, refused.values, whole=True)
+        return replace(card, error=refused.error, draft=replace(draft, key=""))
+    if not draft.has_text:
+        return filled(card, now, {})
+    if edition_of(draft.values.get("at", "")) == card.edition and "version" in draft.values:
+        # As on a page that stayed open, it keeps the version that its choices were made with.
+        card = filled(card, now, draft.values, whole=True)
+        return replace(card, draft=draft, version=draft.values["version"])
+    words = {name: text for name, text in draft.values.items() if name in Draft.WORDS and text}
+    return replace(filled(card, now, words), draft=draft)
+
+
+def _alternatives(cards: Sequence[Card], ruleset: str) -> dict[str, Card]:
+    """For each card that is only the alternative to another, that other."""
+    moves = engine.move_types(ruleset)
+    by_move = {(c.name, c.option.seat, c.option.moment): c for c in cards if c.option}
+    return {
+        card.id: main
+        for (kind, seat, moment), card in by_move.items()
+        if (main := by_move.get((moves[kind].beside, seat, moment)))
+    }
+
+
+def _told_elsewhere(cards: Sequence[Card], typed: Iterable[str]) -> dict[str, Card]:
+    """For each narration that a declaration's form can carry, that form."""
+    declarations = {c.character: c for c in cards if c.narration and c.name == Declare.kind}
+    return {
+        card.id: declarations[card.character]
+        for card in cards
+        if card.name == Narrate.kind and card.character in declarations and card.id not in typed
+    }
+
+
+def _beside_narration(card: Card, current: Card | None) -> Card:
+    """Narration that the current form can carry is not one more thing to do."""
+    carried = current and current.narration and current.character == card.character
+    return replace(card, awaited=False) if carried and card.name == Narrate.kind else card
+
+
+def _chances(cards: Iterable[Card], ruleset: str) -> list[Card]:
+    """One that any of the reader's heroes could take is offered once."""
+    moves, found = engine.move_types(ruleset), {}
+    for card in (card for card in reversed(list(cards)) if card.fleeting):
+        found[card.id if moves[card.name].players_own else card.name] = card
+    return list(reversed(found.values()))
+
+
+def moves(
+    viewer: Viewer,
+    scene: Scene,
+    now: SceneSnapshot,
+    opened: Sequence[str] = (),
+    drafts: Mapping[str, SavedDraft] | None = None,
+    refused: TypedForm | None = None,
+) -> Moves:
+    """The first of the cards that were `opened` is the one shown."""
+    drafts, ruleset = drafts or {}, viewer.campaign.ruleset
+    clues = _prepared_clues(viewer, scene)
+    asked = [*([refused.form] if refused else []), *opened]
+    cards = all_cards(viewer, scene, now, clues, asked)
+    by_id = {card.id: card for card in cards}
+    typed = [*([refused.form] if refused else []), *(f for f in drafts if drafts[f].has_text)]
+    alternatives = _alternatives(cards, ruleset)
+    leads_to = alternatives | _told_elsewhere(cards, typed)
+    wanted = [pk for pk in asked if pk in by_id]
+    shown = [card for card in cards if card.awaited or card.prominent or card.id in wanted]
+    turns = [card for card in shown if card.id not in leads_to]
+    # A narration that has been begun comes before the form that could carry another.
+    turns.sort(key=lambda card: not (card.name == Narrate.kind and card.id in typed))
+    current = leads_to.get(wanted[0], by_id[wanted[0]]) if wanted else next(iter(turns), None)
+
+    def placed(card: Card) -> Card:
+        beside = card.id in alternatives and alternatives[card.id] is current
+        place = "current" if card is current else "beside" if beside else "later"
+        asked_for = card.id in wanted or (card is current and bool(wanted))
+        return replace(_with_typing(card, now, drafts, refused), place=place, opened=asked_for)
+
+    folded = [card for card in cards if card not in shown]
+    chances = _chances(folded, ruleset)
+    # Buttons are for one character at a time, and the others' moves are in the menu.
+    whose = next((c.character for c in [current, *folded] if c and c.character), None)
+    offered = [card for card in folded if card.offered and card.character in (None, whose)]
+    more = [card for card in folded if card not in (*offered, *chances)]
+    named = len({card.character for card in cards}) > 1
+    npcs = [c for c in now.cast if c.is_npc and sees_character(viewer, c)]
+    queue = [_beside_narration(card, current) for card in turns if card is not current]
+    order = ("current", "beside", "later")
+    return Moves(
+        cards=tuple(sorted(map(placed, shown), key=lambda card: order.index(card.place))),
+        queue=_links(queue, named),
+        chances=_links(chances, named),
+        offered=_links(offered, named),
+        more=tuple(sorted(_links(more, named), key=lambda link: link.whose)),
+        asking=tuple(c.name for c in now.asking if viewer.owns(c.player_id)),
+        unreachable=tuple(ClueLine(clue.pk, clue.text) for clue in out_of_reach(clues, now)),
+        unopened=tuple(closed_spots((c for c in clues if c.is_key and not c.found), scene)),
+        mine=tuple(c.pk for c in now.cast if viewer.owns(c.player_id)),
+        has_remote=viewer.is_gm and viewer.campaign.in_person and scene.is_open,
+        in_person=viewer.campaign.in_person,
+        rules=viewer.campaign.rules,
+        rules_url=viewer.campaign.rules_url,
+        scene=SceneFacts(scene.pk, scene.goal, scene.spots),
+        # With no card open, the region need not change with every move of the conflict.
+        conflict=situation.public_conflict(now) if shown else None,
+        characters=situation.named_in_play(now, also=npcs),
+        npcs=tuple(npc.pk for npc in npcs),
+        name_cards=named,
+    )
+
+
+def dock(usual: Moves, may_post: bool, has_prep: bool) -> Dock:
+    return Dock(
+        usual.scene,
+        next(iter(_links(usual.cards[:1], usual.name_cards)), None),
+        sum(link.awaited for link in usual.queue),
+        usual.chances,
+        may_post,
+        has_prep,
+        usual.has_remote,
+        warns=bool(usual.unreachable or usual.unopened),
+    )

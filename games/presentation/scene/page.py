@@ -1,0 +1,177 @@
+"""The regions beside a scene's timeline: those that all its readers share, and each one's own."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from games.access.viewer import Viewer
+from games.access.visibility import reader_tag
+from games.actions.scene.posts import may_post
+from games.clocks.presentation import clockwork
+from games.models import Campaign, Scene
+from games.presentation.notices import notices
+from games.presentation.scene import controls, situation, steps
+from games.presentation.scene.composer import composer
+from games.presentation.scene.moves import dock, moves
+from games.presentation.scene.reading import Reading
+from games.presentation.scene.regions import Region, cached_region, region
+from games.presentation.scene.typed import SavedDraft, TypedForm, drafts
+from games.queries.snapshot import scene_snapshot
+from games.world.presentation.prep import has_prep, prep_panel
+
+Regions = dict[str, Region]
+PANEL = [
+    "notices",
+    "moves",
+    "situation",
+    "awaited",
+    "reminders",
+    "clocks",
+    "prep",
+    "seats",
+    "backstage",
+]
+
+
+def _by_id(*regions: Region) -> Regions:
+    return {each.id: each for each in regions}
+
+
+def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
+    now = scene_snapshot(campaign, scene)
+    # A declaration can be changed and changed back, which leaves entries but the same play.
+    latest = hash((now.revision, scene.last_public))
+
+    def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
+        return cached_region(name, campaign, scene.pk, view, revision)
+
+    return _by_id(
+        cached("title", lambda: situation.title(campaign, scene, now), now.revision),
+        cached("live", lambda: steps.live(campaign, scene, now), latest),
+        cached("heading", lambda: situation.heading(campaign, scene)),
+        cached("situation", lambda: situation.situation(campaign, scene, now), now.revision),
+        cached("seats", lambda: situation.cast(campaign, now), now.revision),
+        region("awaited", situation.waiting(campaign, scene, now)),
+    )
+
+
+def own_regions(viewer: Viewer, scene: Scene) -> Regions:
+    """As they are with no card opened and nothing typed."""
+    campaign, member = viewer.campaign, viewer.member
+    now = scene_snapshot(campaign, scene)
+    takes_part = viewer.user_id in (*now.roster.participants, scene.applicant_id)
+    reader = None
+    if member and (takes_part or scene.is_talk or member.muted or member.away):
+        reader = (member.pk, member.role, member.muted, member.away)
+    # Those who only watch, and may be a thousand, share what a stranger would get.
+    subject = viewer if reader else Viewer(campaign)
+
+    def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
+        return cached_region(name, campaign, (scene.pk, reader), view, revision)
+
+    usual = cache(lambda: moves(subject, scene, now))
+    return _by_id(
+        cached("notices", lambda: notices(subject, return_to=f"{scene.get_absolute_url()}#now")),
+        cached("writing", lambda: composer(subject, scene, now)),
+        cached("moves", usual, now.revision),
+        cached(
+            "next",
+            lambda: dock(usual(), may_post(subject, scene), has_prep(subject, scene)),
+            now.revision,
+        ),
+        cached("backstage", lambda: controls.backstage(subject, scene, now), now.revision),
+        cached("clocks", lambda: clockwork(subject, scene)),
+        cached("prep", lambda: prep_panel(subject, scene, now)),
+        region("reminders", controls.reminders(viewer, scene, now)),
+    )
+
+
+def moves_as_left(
+    viewer: Viewer,
+    scene: Scene,
+    usual: Region,
+    opened: Sequence[str],
+    saved: Mapping[str, SavedDraft],
+    refused: TypedForm | None = None,
+) -> Region:
+    """With cards opened and typed in. It keeps the usual digest, as a socket knows no other."""
+    if not (opened or refused or saved.keys() - {"post"}):
+        return usual
+    now = scene_snapshot(viewer.campaign, scene)
+    view = moves(viewer, scene, now, opened, saved, refused)
+    return replace(usual, html=region(usual.id, view).html)
+
+
+def for_story_alone(regions: Regions) -> Regions:
+    """The live cards are left out. Their digest stays, as a socket knows no other."""
+    return regions | {"live": replace(regions["live"], html=lambda: "")}
+
+
+@dataclass(frozen=True)
+class ScenePage:
+    pk: int
+    title: str
+    campaign_id: int
+    is_talk: bool
+    story: bool
+    may_post: bool
+    is_insider: bool
+    plays: bool
+    cursor: int
+    reader: str
+    reading: Reading
+    sheet: str  # Which of the dock's is open at first, if any.
+    regions: Regions
+    following: str
+    has_stranded_draft: bool  # The scene is over, so no form here shows the reader's unsent words.
+
+    @property
+    def layout(self) -> str:
+        """The classes of the page. A guest has no menus, and a watcher's page takes its time."""
+        states = {
+            "story": self.story,
+            "talk": self.is_talk,
+            "guest": not self.is_insider,
+            "watching": not self.plays,
+        }
+        return " ".join(["scene", *filter(states.get, states)])
+
+
+def scene_page(
+    viewer: Viewer,
+    scene: Scene,
+    reading: Reading,
+    story: bool,
+    opened: Sequence[str],
+    typed: TypedForm | None,
+) -> ScenePage:
+    # Taken first, as loading the scene's state may read its row again.
+    newest = max([scene.last_public, *(header.changed for header in reading.window.headers)])
+    cursor = min(newest, viewer.campaign.clock)
+    regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)
+    saved = drafts(viewer, scene)
+    post, card = (typed, None) if typed and typed.form == "post" else (None, typed)
+    regions["moves"] = moves_as_left(viewer, scene, regions["moves"], opened, saved, card)
+    if post or "post" in saved:
+        draft = saved.get("post", SavedDraft())
+        if post and post.error:
+            draft = replace(draft, key="")  # Its sender has been told if that key was spent.
+        view = composer(viewer, scene, scene_snapshot(viewer.campaign, scene), post, draft)
+        regions["writing"] = replace(regions["writing"], html=region("writing", view).html)
+    return ScenePage(
+        scene.pk,
+        str(scene),
+        scene.campaign_id,
+        scene.is_talk,
+        story,
+        bool(regions["writing"].html()),
+        viewer.is_insider,
+        viewer.may_play,
+        cursor,
+        reader_tag(viewer),
+        reading,
+        "pen" if post else "move" if card or opened else "",
+        for_story_alone(regions) if story else regions,
+        controls.following(viewer, scene),
+        scene.is_over and any(draft.has_text for draft in saved.values()),
+    )

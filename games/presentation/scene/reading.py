@@ -1,0 +1,56 @@
+"""Where a scene opens for one reader, and what they have yet to read in it."""
+
+from dataclasses import dataclass
+
+from games.access.viewer import Viewer
+from games.models import Entry, Scene
+from games.presentation.scene.recap import MANY_POSTS, Recap, recap
+from games.queries import timeline
+from games.queries.inbox import MOST_UNREAD
+from games.queries.timeline import Window
+
+
+@dataclass(frozen=True)
+class Reading:
+    window: Window
+    read: int | None = None  # Nobody keeps a guest's place.
+    first_unread: int | None = None
+    unread_posts: tuple[int, ...] = ()  # On this page.
+    unread_earlier: int = 0
+    recap: Recap | None = None
+
+    @property
+    def at_a_glance(self) -> bool:
+        """All that is unread is on this page, and there is little of it."""
+        elsewhere = self.unread_earlier or self.window.has_later
+        return not (elsewhere or self.recap) and len(self.unread_posts) < MANY_POSTS
+
+
+def reading(viewer: Viewer, scene: Scene, story: bool, window: Window | None = None) -> Reading:
+    """Unless a `window` was asked for, the page holds the first entry that is unread."""
+    asked, window = window is not None, window or timeline.ending(viewer, scene, None, story)
+    if not (viewer.member and window.headers):
+        return Reading(window)
+    read = timeline.read_up_to(viewer, scene) or 0
+    first = None
+    if read < window.headers[-1].seq:
+        first = timeline.first_by_others(viewer, scene, read)
+    if first is None:
+        return Reading(window, read)
+    missed = None if asked else recap(viewer, scene, read)
+    if missed:
+        window = timeline.starting(viewer, scene, first, story)
+    elif not asked:
+        window = timeline.holding(viewer, scene, first, story)
+    earlier = 0
+    if first < (window.first or 0):
+        unread = timeline.unread_posts(viewer, scene, read).filter(seq__lt=window.first)
+        earlier = unread[:MOST_UNREAD].count()
+    posts = tuple(
+        header.seq
+        for header in window.headers
+        if header.seq > read
+        and header.kind == Entry.Kind.POST
+        and header.author_id != viewer.user_id
+    )
+    return Reading(window, read, first, posts, earlier, missed)

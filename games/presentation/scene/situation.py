@@ -1,0 +1,192 @@
+"""How a scene stands, as all its readers may know it. Nothing here is given a viewer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from games.access.visibility import is_known_to_all
+from games.models import Campaign, Character, Scene, Wait
+from games.presentation.people import Person, person
+from games.presentation.scene.stakes import AtStake, at_stake
+from games.queries.memo import cached_until_change
+from games.queries.roster import roster
+from games.queries.snapshot import SceneSnapshot
+from games.rules.rounds import posting
+from games.rules.ruleset import RuleSet
+from games.rules.state import Conflict, Hero
+from games.templatetags.wording import wait_label
+
+
+@dataclass(frozen=True)
+class Heading:
+    picture_url: str
+    picture_size: tuple[int, int] | None
+    setting: str
+    private: bool
+    facts: list[tuple[str, str]]
+    stakes: tuple[AtStake, ...]
+    open_to_join: bool
+
+
+def heading(campaign: Campaign, scene: Scene) -> Heading:
+    setting = list(filter(None, (scene.setting, scene.get_scale_display())))
+    if not scene.is_open:
+        setting.append(scene.get_status_display())
+    asks_for_rolls = scene.is_application and campaign.rules.has_conflicts
+    facts = {
+        _("Its GM"): roster(campaign).username(scene.gm_id) if scene.gm_id else "",
+        _("Goal"): scene.goal,
+        _("Risk"): scene.worded_risk(),
+        _("Likely conflicts"): scene.likely_conflicts,
+        _("Number of rolls"): str(scene.rolls) if asks_for_rolls else "",
+    }
+    picture = campaign.pictures.filter(file=scene.picture.name).first() if scene.picture else None
+    return Heading(
+        scene.picture_url,
+        picture.dimensions if picture else None,
+        "" if scene.is_talk else " · ".join(setting),
+        scene.private,
+        [(label, value) for label, value in facts.items() if value],
+        at_stake(campaign, scene),
+        scene.is_open and scene.open_to_join,
+    )
+
+
+@dataclass(frozen=True)
+class Title:
+    title: str
+    subtitle: str
+    tally: tuple[int, ...]  # Of the conflict under way.
+
+
+def title(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Title:
+    if (conflict := now.play.conflict) and not conflict.round:
+        return Title(
+            str(scene), conflict.about or scene.goal, conflict.tally if any(conflict.tally) else ()
+        )
+    return Title(str(scene), scene.goal or campaign.title, ())
+
+
+def public_conflict(now: SceneSnapshot) -> Conflict | None:
+    """Without anyone's standing orders."""
+    if (conflict := now.play.conflict) is None:
+        return None
+    return replace(conflict, parts=tuple(replace(p, orders=None) for p in conflict.parts))
+
+
+def named_in_play(now: SceneSnapshot, also: Iterable[Character] = ()) -> dict[int, Person]:
+    """The characters whom the rules may speak of here."""
+    play, characters = now.play, now.roster.characters
+    named = [*play.heroes, *(debt.hero for debt in play.debts), *(c.pk for c in also)]
+    if play.conflict:
+        named += [*play.conflict.npcs, *(part.hero for part in play.conflict.parts)]
+    return {pk: person(characters[pk], portrait=False) for pk in named if pk in characters}
+
+
+@dataclass(frozen=True)
+class Situation:
+    rules: RuleSet
+    rules_url: str
+    characters: dict[int, Person]
+    conflict: Conflict | None
+    status: Any  # The rule set's own.
+    risk: str
+    stakes: tuple[AtStake, ...]
+    gm: str  # If the scene has one of its own.
+    order: tuple[int, ...]  # Of posting.
+    turn: int | None
+
+
+def situation(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Situation:
+    risk = now.play.conflict.risk if now.play.conflict else scene.risk_kind
+    return Situation(
+        campaign.rules,
+        campaign.rules_url,
+        named_in_play(now),
+        public_conflict(now),
+        campaign.rules.status(now.play),
+        scene.worded_risk(risk) if scene.is_open else "",
+        at_stake(campaign, scene),
+        now.roster.username(scene.gm_id) if scene.gm_id else "",
+        posting.order(now.play),
+        posting.whose_turn(now.play),
+    )
+
+
+@dataclass(frozen=True)
+class Seat:
+    character: Person
+    hero: Hero | None
+    awaited: bool
+    skill: str  # The one declared.
+    ready: bool
+    stopped: bool
+
+
+@dataclass(frozen=True)
+class Cast:
+    rules: RuleSet
+    seats: tuple[Seat, ...]
+
+
+def cast(campaign: Campaign, now: SceneSnapshot, table_token: str = "") -> Cast:
+    conflict = now.play.conflict
+    awaited = {option.seat for option in now.options if option.awaited}
+    stopped = campaign.rules.stopped(now.play)
+
+    def seat(character: Character) -> Seat:
+        part = conflict.part(character.pk) if conflict else None
+        return Seat(
+            person(character, table_token=table_token),
+            now.play.heroes.get(character.pk),
+            character.pk in awaited,
+            part.skill if part and part.declared else "",
+            bool(conflict and part and part.ready and not conflict.locked),
+            character.pk in stopped,
+        )
+
+    seats = tuple(seat(character) for character in now.cast if is_known_to_all(character))
+    return Cast(campaign.rules, seats)
+
+
+@dataclass(frozen=True)
+class Awaited:
+    name: str  # Empty for the GM.
+    move: str
+    since: datetime
+    due: datetime | None
+
+
+@dataclass(frozen=True)
+class Waiting:
+    waiting: tuple[Awaited, ...]
+    reminder: str  # For the GM to paste into a chat.
+
+
+def scene_waits(campaign: Campaign, scene: Scene) -> list[Wait]:
+    def load() -> list[Wait]:
+        return list(Wait.objects.filter(scene=scene.pk).order_by("since", "pk"))
+
+    return cached_until_change(campaign, ("waits", scene.pk), load)
+
+
+def awaited(campaign: Campaign, now: SceneSnapshot, waits: Iterable[Wait]) -> tuple[Awaited, ...]:
+    """One line for each person and kind of move. The GMs count as one person."""
+    lines: dict[tuple[str, str], Awaited] = {}
+    gms = now.roster.gm_ids
+    for wait in waits:
+        as_player = wait.kind == "reply" or (wait.shown and wait.subject)
+        for_gm = wait.user_id in gms and not as_player
+        name = "" if for_gm else wait.subject or now.roster.username(wait.user_id)
+        move = wait_label(campaign.ruleset, wait.kind)
+        lines.setdefault((name, wait.kind), Awaited(name, move, wait.since, wait.due))
+    return tuple(lines.values())
+
+
+def waiting(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Waiting:
+    lines = awaited(campaign, now, (w for w in scene_waits(campaign, scene) if w.shown))
+    players = " ".join(f"{line.name} ({line.move})" for line in lines if line.name)
+    return Waiting(lines, f"{_('Waiting for')}: {players}")

@@ -1,0 +1,318 @@
+"""A step or a check as one card. It is the same for all the scene's readers."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from games.access.viewer import Viewer
+from games.clocks.presentation import Dial, open_clocks
+from games.models import Campaign, Entry, Scene
+from games.models.labels import translated
+from games.presentation.people import Person, person
+from games.presentation.scene import situation
+from games.presentation.scene.entries import DECLARATIONS, each_entry_html
+from games.queries import timeline
+from games.queries.roster import roster
+from games.queries.snapshot import SceneSnapshot
+from games.queries.timeline import EntryHeader
+from games.rules import engine
+from games.rules.frame.narration import Narrate
+from games.rules.frame.steps import ROUND_END
+from games.rules.moves import BY_ABSENCE, BY_DEADLINE, Option
+from games.rules.ruleset import RuleSet
+from games.rules.state import Conflict, Play
+from games.templatetags import wording
+
+_RESULTS = {"step_won": "good", "step_lost": "bad", "step_taken": ""}
+# What the card's heading says already, or only its full record needs.
+_ROUTINE = {*_RESULTS, ROUND_END, "terms", "duel_terms", "locked", "ready_cleared"}
+_STOPS = ("stopped", "locked_without")  # They say why someone has no dice on the card.
+
+
+class Record(NamedTuple):
+    """One entry of a card."""
+
+    header: EntryHeader
+    hero: int
+    data: dict[str, Any]
+    struck: bool
+    skill: str
+    verdict: str
+    outcome: str
+    occasion: str
+    html: SafeString
+
+    @property
+    def event(self) -> str:
+        return str(self.data.get("event", ""))
+
+
+@dataclass(frozen=True)
+class Line:
+    html: SafeString
+    weight: str  # "talk" is shown while live, "routine" on request, and any other always.
+    phase: str = ""  # Which roll it belongs to, where a card has several.
+
+
+@dataclass(frozen=True)
+class Row:
+    character: Person
+    skill: str
+    lines: tuple[Line, ...]
+    awaited: str = ""
+    awaited_of_me: str = ""  # The same, as its own player reads it.
+    ready: bool = False
+    absence: str = ""  # Why the step does not wait for them.
+
+
+@dataclass(frozen=True)
+class StepCard:
+    id: int
+    title: str
+    rows: tuple[Row, ...]
+    lines: tuple[Line, ...]
+    seq: int  # Where it stands in the timeline.
+    changed: int
+    result: str = ""
+    tone: str = ""
+    remark: str = ""
+    struck: bool = False
+    live: bool = False
+    full: bool = False  # Its dice do not speak for themselves, so it folds only its routine.
+
+
+def records_of(campaign: Campaign, headers: Sequence[EntryHeader]) -> dict[int, list[Record]]:
+    """By step or check."""
+    html = each_entry_html(Viewer(campaign), headers)
+    rows = Entry.objects.filter(pk__in=html).values_list(
+        *("pk", "character", "data", "struck"),
+        *("roll__label", "roll__verdict", "roll__outcome", "roll__occasion"),
+    )
+    facts = {row[0]: row[1:] for row in rows}
+    records: dict[int, list[Record]] = {}
+    for header in (header for header in headers if header.id in facts):
+        hero, data, struck, label, verdict, outcome, occasion = facts[header.id]
+        skill = label or data.get("skill", "")
+        of_roll = (verdict or "", outcome or "", occasion or "")
+        record = Record(header, hero or 0, data, struck, skill, *of_roll, html[header.id])
+        records.setdefault(header.shown_under, []).append(record)
+    return records
+
+
+def _latest(records: Iterable[Record], *events: str) -> Record | None:
+    return next((record for record in reversed(list(records)) if record.event in events), None)
+
+
+def _falls_short(record: Record) -> bool:
+    return {"got", "need"} <= record.data.keys()
+
+
+def _phases(rules: RuleSet, records: Sequence[Record]) -> dict[int, str]:
+    """By entry, the name of each roll after the first phase's, and of each phase that failed."""
+    first = next((record.occasion for record in records if record.occasion), "")
+    names, current = {}, first
+    for record in records:
+        current = record.occasion or current
+        if _falls_short(record) or record.occasion not in ("", first):
+            names[record.header.id] = wording.word(rules, "occasion", current)
+    return {} if rules.has_rounds else names
+
+
+def _roll_owed(rules: RuleSet, hero: int, records: Sequence[Record]) -> str:
+    """The wording of a roll that a harm on this card calls for, until that roll is on it too."""
+    own = [record for record in records if record.hero == hero and not record.struck]
+    if any(record.occasion in rules.momentous_rolls for record in own):
+        return ""
+    owed = (engine.word(rules, "owed_after", record.event) for record in own)
+    return next((_(words) for words in owed if words), "")
+
+
+def _lines(
+    rules: RuleSet, records: Sequence[Record], phases: Mapping[int, str]
+) -> tuple[Line, ...]:
+    declaration = _latest(records, *DECLARATIONS)
+
+    def weight(record: Record) -> str:
+        if not record.event:
+            return "throw"
+        if record.event in rules.harms:
+            return "harm"
+        if record.event in _STOPS:
+            return "stop"
+        revised = record.event in DECLARATIONS and record is not declaration
+        return "routine" if revised or record.event in _ROUTINE else "talk"
+
+    lines = [Line(r.html, weight(r), phases.get(r.header.id, "")) for r in records]
+    # A declaration needs no heading straight under its hero's name, but does after a question.
+    first = next((place for place, line in enumerate(lines) if line.weight != "routine"), None)
+    if first is not None and records[first] is declaration:
+        lines[first] = replace(lines[first], weight="talk intention")
+    return tuple(lines)
+
+
+def _skill(rules: RuleSet, records: Sequence[Record]) -> str:
+    declaration = _latest(records, *DECLARATIONS)
+    if rules.has_rounds:
+        # A lone check's own lines name it. A declared one is as the GM has left it.
+        named = _latest(records, *DECLARATIONS, "amended") if declaration else None
+    else:
+        named = declaration or next((r for r in reversed(records) if r.skill), None)
+    return named.skill if named else ""
+
+
+def _card(
+    campaign: Campaign, step_id: int, records: Sequence[Record], heroes: Iterable[int] = ()
+) -> StepCard:
+    rules, characters = campaign.rules, roster(campaign).characters
+    shown = [pk for pk in dict.fromkeys([*(r.hero for r in records), *heroes]) if pk in characters]
+
+    phases = _phases(rules, records)
+
+    def in_a_row(record: Record) -> bool:
+        return record.hero in shown and record.event not in rules.harms
+
+    def row(hero: int) -> Row:
+        own = [record for record in records if record.hero == hero and in_a_row(record)]
+        lines, owed = _lines(rules, own, phases), _roll_owed(rules, hero, records)
+        return Row(person(characters[hero]), _skill(rules, own), lines, owed, owed)
+
+    return StepCard(
+        step_id,
+        _title(rules, records),
+        tuple(map(row, shown)),
+        _lines(rules, [record for record in records if not in_a_row(record)], phases),
+        seq=records[-1].header.seq if records else 0,
+        changed=max((record.header.changed for record in records), default=0),
+        struck=any(record.struck for record in records),
+        full=rules.has_rounds,
+    )
+
+
+def _step_title(rules: RuleSet, number: int) -> str:
+    return _(rules.step_title) % {"number": number}
+
+
+def _title(rules: RuleSet, records: Sequence[Record]) -> str:
+    if number := next((r.data["number"] for r in records if "number" in r.data), 0):
+        return _step_title(rules, number)
+    of_a_step = _latest(records, *DECLARATIONS, "asked", "situation_changed")
+    return _(rules.step_name) if of_a_step else _("Check")
+
+
+def finished_card(campaign: Campaign, step_id: int, records: Sequence[Record]) -> StepCard:
+    card = _card(campaign, step_id, records)
+    if card.struck:
+        return replace(card, result=_("rewound"), tone="bad")
+    if end := _latest(records, *_RESULTS):
+        score = _("score %(score)s") % end.data
+        result = _step_result(campaign, end, records)
+        return replace(card, result=result, tone=_RESULTS[end.event], remark=score)
+    if _latest(records, ROUND_END):
+        return card
+    if roll := next((record for record in records if record.verdict), None):
+        if roll.outcome:
+            return card  # It is told in full beside the dice.
+        verdict = wording.word(campaign.rules, "verdict", roll.verdict)
+        return replace(card, result=verdict, tone=roll.verdict, remark=roll.skill)
+    return replace(card, result=_("not played out"))
+
+
+def _step_result(campaign: Campaign, end: Record, records: Sequence[Record]) -> str:
+    if end.event == "step_won":
+        return _("won")
+    if end.event == "step_taken":
+        names = wording.names(end.data["heroes"], roster(campaign).characters)
+        return _("goes to: %(heroes)s") % {"heroes": names}
+    if short := next((record for record in reversed(records) if _falls_short(record)), None):
+        return _("lost: %(got)s of %(need)s") % short.data
+    if any(not record.event for record in records):
+        return _("lost")
+    silent = _latest(records, "locked_without", "forfeited") or any(
+        record.data.get("by") in (BY_ABSENCE, BY_DEADLINE) for record in records
+    )
+    return _("lost through absence") if silent else _("lost without a roll")
+
+
+@dataclass(frozen=True)
+class Live:
+    """The story's end: the cards that are still filling in, or why nothing can happen now."""
+
+    cards: tuple[StepCard, ...]
+    rules: RuleSet
+    characters: dict[int, Person]
+    conflict: Conflict | None
+    status: Any  # The rule set's own.
+    clocks: tuple[Dial, ...]
+    paused: bool
+    scene_status: str
+
+
+def live(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Live:
+    step_ids = engine.under_way(now.play)
+    rules, conflict = campaign.rules, now.play.conflict
+    # Later entries are of a later play than this snapshot's.
+    headers = [h for h in timeline.on_cards(scene, step_ids) if h.seq <= scene.last_public]
+    records = records_of(campaign, headers)
+    awaited = [o for o in now.options if o.awaited and o.kind != Narrate.kind]
+    checks, cards = rules.open_checks(now.play), []
+    if conflict:
+        of_checks = {check.id for check in checks}
+        heroes = [part.hero for part in conflict.parts]
+        card = _card(campaign, conflict.step, records.get(conflict.step, []), heroes)
+        of_step = [
+            o for o in awaited if o.matter in (0, conflict.step) and o.target_id not in of_checks
+        ]
+        ready = {part.hero for part in conflict.parts if part.ready and not conflict.locked}
+        card = _awaiting(rules, card, of_step, ready)
+        rows = (replace(r, absence=_absence(rules, now.play, r.character.pk)) for r in card.rows)
+        cards.append(replace(card, title=_step_title(rules, conflict.number), rows=tuple(rows)))
+    for check in checks:
+        of_check = [option for option in awaited if option.target_id == check.id]
+        heroes = [check.hero, *(option.seat for option in of_check)]
+        card = _card(campaign, check.id, records.get(check.id, []), heroes)
+        remark = "" if card.full and card.seq else check.skill
+        cards.append(replace(_awaiting(rules, card, of_check, set()), remark=remark))
+    return Live(
+        tuple(cards),
+        rules,
+        situation.named_in_play(now),
+        situation.public_conflict(now),
+        rules.status(now.play),
+        open_clocks(campaign, scene),
+        campaign.paused,
+        "applied" if scene.is_application else "over" if scene.is_over else scene.status,
+    )
+
+
+def _absence(rules: RuleSet, play: Play, pk: int) -> str:
+    if not (play.fight.part(pk) and (hero := play.heroes.get(pk))):
+        return ""
+    if hero.retired:
+        return _("Retired")
+    for condition in hero.conditions:
+        if (spec := condition.spec).disabling:
+            return pgettext("a character", spec.tag or spec.label)
+        if spec.barring and condition.scene == play.context.scene:
+            return translated(spec.label)
+    by = play.absence(pk, play.fight.step)
+    return _("away") if by == BY_ABSENCE else by and wording.word(rules, "by", by)
+
+
+def _awaiting(rules: RuleSet, card: StepCard, options: list[Option], ready: set[int]) -> StepCard:
+    kinds: Mapping[int, str] = {option.seat: option.kind for option in reversed(options)}
+
+    def marked(row: Row) -> Row:
+        if (kind := kinds.get(row.character.pk)) is None:
+            return replace(row, ready=row.character.pk in ready)
+        theirs, mine = (engine.word(rules, key, kind) for key in ("awaited", "mine"))
+        return replace(
+            row,
+            awaited=_(theirs) if theirs else _("to decide"),
+            awaited_of_me=_(mine) if mine else _("your move"),
+        )
+
+    return replace(card, rows=tuple(map(marked, card.rows)), live=True)

@@ -1,0 +1,94 @@
+"""What someone has typed in a form: a draft, or a form that was refused."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from typing import Any
+
+from django.http import QueryDict
+
+from games.access.viewer import Viewer
+from games.actions.scene.posts import NewPost
+from games.markup.differences import Difference, differences
+from games.models import Draft, Scene
+from games.rules import engine
+from games.rules.registry import RULESETS
+
+Values = dict[str, Any]
+
+_LIST_FIELDS = {"whisper_to", "awaits", "give"} | {
+    each.name
+    for key in RULESETS
+    for move in engine.move_types(key).values()
+    for each in fields(move)
+    if each.type == tuple[int, ...]
+}
+
+
+@dataclass(frozen=True)
+class TypedForm:
+    form: str
+    values: Values
+    error: str = ""
+    preview: NewPost | None = None
+
+
+def typed_values(data: QueryDict | dict[str, list[str]]) -> Values:
+    lists = data.lists() if isinstance(data, QueryDict) else data.items()
+    return {
+        name: values if name in _LIST_FIELDS else values[-1] for name, values in lists if values
+    }
+
+
+@dataclass(frozen=True)
+class OtherVersion:
+    revision: str
+    differences: tuple[Difference, ...]  # From the version that the form holds.
+    saved: datetime
+
+
+@dataclass(frozen=True)
+class SavedDraft:
+    """The version that a form holds, and those of other devices that differ from it."""
+
+    values: Values = field(default_factory=dict)
+    revision: str = ""
+    key: str = ""
+    has_text: bool = False
+    others: tuple[OtherVersion, ...] = ()
+
+
+def saved_draft(versions: Sequence[Draft], held: str = "") -> SavedDraft:
+    """Without the revision that is `held`, it is the one that was begun first."""
+    if not versions:
+        return SavedDraft()
+    shown = next((version for version in versions if version.revision == held), versions[0])
+    others = (
+        OtherVersion(other.revision, _differences(shown, other), other.saved)
+        for other in versions
+        if other is not shown
+    )
+    # A speaker or an audience comes back only with the words that it was chosen for.
+    values = typed_values(shown.fields) if shown.text else {}
+    return SavedDraft(values, shown.revision, shown.key, bool(shown.text), tuple(others))
+
+
+def _differences(shown: Draft, other: Draft) -> tuple[Difference, ...]:
+    mine, theirs = shown.words, other.words
+    return tuple(
+        difference
+        for name in mine | theirs
+        for difference in differences(mine.get(name, ""), theirs.get(name, ""))
+    )
+
+
+def draft_versions(viewer: Viewer, scene: Scene) -> dict[str, list[Draft]]:
+    by_form: dict[str, list[Draft]] = {}
+    if viewer.is_insider:
+        for draft in Draft.objects.filter(user=viewer.user_id, scene=scene.pk).order_by("pk"):
+            by_form.setdefault(draft.form, []).append(draft)
+    return by_form
+
+
+def drafts(viewer: Viewer, scene: Scene) -> dict[str, SavedDraft]:
+    return {form: saved_draft(versions) for form, versions in draft_versions(viewer, scene).items()}

@@ -1,0 +1,1 @@
+"""The table view on a shared screen, its stream overlay, and the GM's remote."""

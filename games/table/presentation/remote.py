@@ -1,0 +1,176 @@
+"""The GM's remote for in-person play: a row for each hero, and the one next action."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import takewhile
+
+from django.urls import reverse
+
+from games.access.viewer import Viewer
+from games.access.visibility import scene_entries
+from games.actions.scene.move_facts import of_move
+from games.actions.versions import version_of
+from games.clocks.presentation import KeptClock, clockwork
+from games.models import Campaign, Entry, Scene
+from games.models.labels import translated
+from games.presentation.scene import situation
+from games.presentation.scene.cards import Card, all_cards
+from games.presentation.scene.entries import EntryView, Presenter
+from games.queries.snapshot import SceneSnapshot, scene_snapshot
+from games.rules import engine
+from games.rules.frame.conflict import Start
+from games.rules.frame.narration import Narrate
+from games.rules.frame.open_phase import Declare, Lock, SetTerms
+from games.rules.frame.steps import CONFLICT_ENDS, STARTS
+from games.rules.move_forms import shortcut
+from games.rules.moves import Tap
+from games.table.presentation.beats import worth_playing
+from games.table.presentation.screens import ExhibitChoice, exhibit_choice
+from games.table.queries import current_exhibit
+
+LOOK_BACK = 15  # Entries.
+_FRESH_STARTS = (*STARTS, "declared")
+
+
+@dataclass(frozen=True)
+class Control:
+    """A move's buttons or, if it takes more than a tap, the way to its card."""
+
+    id: str
+    name: str
+    caption: str
+    card_url: str
+    action: str = ""
+    field: str = ""
+    taps: tuple[Tap, ...] = ()
+    hidden: tuple[tuple[str, object], ...] = ()
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    seat: situation.Seat
+    controls: list[Control]
+
+
+@dataclass(frozen=True)
+class Remote:
+    scene_id: int
+    title: str
+    is_on: bool  # The scene is under way, and is played in person.
+    situation: situation.Situation
+    rows: list[Row]
+    lately: list[EntryView]  # The latest roll, and what came of it.
+    rewind_url: str
+    next: Control | None
+    cancels: list[Control]  # One for each check that is yet to be rolled.
+    narrators: list[str]  # Those who owe narration. An empty name is the GM.
+    needs_goal: bool
+    exhibit: ExhibitChoice | None
+    clocks: list[KeptClock]  # No secret ones, as a GM's phone lies among the players.
+
+
+def _sent_as(values: Iterable[tuple[str, object]]) -> tuple[tuple[str, object], ...]:
+    """As a form has them: a list is a field for each, and an unticked box is left out."""
+    listed = ((name, v if isinstance(v, list | tuple) else [v]) for name, v in values)
+    return tuple((name, v) for name, each in listed for v in each if v is not False)
+
+
+def _card_url(scene: Scene, card: Card) -> str:
+    return f"{scene.get_absolute_url()}?open={card.id}#now"
+
+
+def _control(scene: Scene, now: SceneSnapshot, card: Card) -> Control:
+    card_url = _card_url(scene, card)
+    quick = shortcut(now.play, card.option) if card.option else None
+    if not (card.option and quick):
+        caption = " · ".join(filter(None, (card.label, card.about)))
+        return Control(card.id, card.name, caption, card_url)
+    values = {**quick.values, **card.hidden, "version": version_of(of_move(now, card.option))}
+    return Control(
+        f"{card.id}-{card.edition}",
+        card.name,
+        " · ".join(filter(None, (card.about, translated(quick.caption)))),
+        card_url,
+        reverse("remote_move", args=[scene.pk, card.name]),
+        quick.field,
+        quick.taps,
+        _sent_as(values.items()),
+        translated(quick.warning),
+    )
+
+
+def _of_hero(scene: Scene, now: SceneSnapshot, cards: list[Card]) -> list[Control]:
+    """The move that is awaited, with its alternative; or else one that a tap can make."""
+    moves, conflict = engine.move_types(now.play.context.ruleset), now.play.conflict
+    # New terms would take back the declarations made before them.
+    early = Declare.kind if conflict and not conflict.terms else None
+    cards = [card for card in cards if card.option and card.name not in (Narrate.kind, early)]
+    if due := next((card for card in cards if card.option and card.option.awaited), None):
+        beside = [card for card in cards if moves[card.name].beside == due.name]
+        return [_control(scene, now, card) for card in (due, *beside)]
+    return [control for card in cards if (control := _control(scene, now, card)).taps][:1]
+
+
+def _next_card(now: SceneSnapshot, cards: list[Card]) -> Card | None:
+    own = [card for card in cards if not card.character]
+    narration = next((card for card in cards if card.name == Narrate.kind), None)
+    due = next((card for card in own if card.awaited and card.name != Narrate.kind), None)
+    if (conflict := now.play.conflict) is None:
+        return due or narration or next((card for card in own if card.name == Start.kind), None)
+    declared = any(part.declared for part in conflict.parts)
+    return due or next((card for card in own if card.name == Lock.kind and declared), None)
+
+
+def _lately(campaign: Campaign, scene: Scene) -> list[EntryView]:
+    """As the table has it, since a GM's phone lies among the players."""
+    table = Viewer(campaign, is_table=True)
+    entries = scene_entries(table, scene).select_related("roll", "author").defer("body", "html")
+    recent = entries.order_by("-seq")[:LOOK_BACK]
+    current = takewhile(lambda entry: entry.data.get("event") not in _FRESH_STARTS, recent)
+    played = worth_playing(campaign.rules, list(current))
+    roll = [entry for entry in played if entry.kind == Entry.Kind.ROLL][:1]
+    # A roll that follows a conflict's end must not hide how it ended.
+    ending = [entry for entry in played if entry.data.get("event") in CONFLICT_ENDS][:1]
+    return Presenter(table).present(list(dict.fromkeys(roll + played[:1] + ending)))
+
+
+def remote(viewer: Viewer, scene: Scene) -> Remote:
+    campaign = viewer.campaign
+    now = scene_snapshot(campaign, scene)
+    cards = all_cards(viewer, scene, now, [])
+    rows = [
+        Row(
+            seat,
+            _of_hero(
+                scene,
+                now,
+                [c for c in cards if c.character and c.character.pk == seat.character.pk],
+            ),
+        )
+        for seat in situation.cast(campaign, now).seats
+        if seat.hero
+    ]
+    moves = engine.move_types(campaign.ruleset)
+    card, exhibit = _next_card(now, cards), current_exhibit(campaign)
+    kept = clockwork(viewer, scene)
+    owing = dict.fromkeys(seat for debt in now.play.debts for seat in debt.seats)
+    return Remote(
+        scene.pk,
+        str(scene),
+        scene.is_open and campaign.in_person,
+        situation.situation(campaign, scene, now),
+        rows,
+        _lately(campaign, scene),
+        next((_card_url(scene, c) for c in cards if c.option and moves[c.name].rewinds), ""),
+        _control(scene, now, card) if card else None,
+        [
+            _control(scene, now, c)
+            for c in cards
+            if c.name == "cancel_check" and not c.character and c is not card
+        ],
+        [str(now.roster.characters.get(seat, "")) for seat in owing],
+        needs_goal=bool(card and card.name == SetTerms.kind and not now.play.context.has_goal),
+        exhibit=exhibit_choice(exhibit) if exhibit else None,
+        clocks=[clock for clock in kept.clocks if not clock.secret] if kept else [],
+    )

@@ -1,0 +1,165 @@
+"""Chosen scenes with all that their GMs prepared, and nothing that players wrote, as a file."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.utils import translation
+from django.utils.translation import gettext
+
+from games.access.viewer import Viewer
+from games.markup.addresses import OUR_PICTURE
+from games.markup.prose import unplaced
+from games.markup.rendered import linked_names
+from games.models import Character, Clue, Entry, Scene
+from games.queries.links import Thing, former_names, leads
+from games.queries.roster import PROSE_FIELDS
+from games.transfer.exporting.archives import picture_files
+from games.transfer.exporting.zips import Content
+from games.transfer.queries.archive import (
+    add_former_names,
+    exported_character,
+    exported_scene,
+    exported_world,
+    file_key,
+    pick,
+)
+from games.transfer.sources.ours import ADVENTURE, VERSION
+
+Data = dict[str, Any]
+_OF_NPC = ("id", "name", "colour", *PROSE_FIELDS, "skills", "knowledge", "talents")
+_OF_SCENE = (
+    "id",
+    "title",
+    "private",
+    "scale",
+    "rolls",
+    "risk",
+    "goal",
+    "likely_conflicts",
+    "cast",
+    "prep",
+)
+_TEXTS = ("body", "gm_part", "text", "prep", *PROSE_FIELDS)
+
+
+def _only(data: Data, keys: Sequence[str]) -> Data:
+    return {key: data[key] for key in keys}
+
+
+def _scene(scene: Scene, npcs: Sequence[int], number: int) -> Data:
+    data, is_draft = _only(exported_scene(scene), _OF_SCENE), scene.status == Scene.Status.DRAFT
+    # What a GM writes in a draft is prepared too.
+    written = scene.entries.filter(kind=Entry.Kind.POST, public=True, hidden=False).order_by("seq")
+    data |= {
+        "place": scene.setting[:200],
+        "open_spots": scene.open_spots if is_draft else [],
+        "cast": [pk for pk in data["cast"] if pk in npcs],
+        "picture": file_key(scene.picture),
+        "posts": [pick(post, "character body") for post in written.exclude(body="")]
+        if is_draft
+        else [],
+    }
+    was_applied_for = scene.applicant_id or scene.entries.filter(data__event="applied").exists()
+    return data | _without_application(scene, number) if was_applied_for else data
+
+
+def _without_application(scene: Scene, number: int) -> Data:
+    """Stand-ins for the fields that a player filled in when applying for the scene."""
+    with translation.override(scene.campaign.language):
+        title = gettext("Scene %(number)s") % {"number": number}
+    blank = dict.fromkeys(("risk", "goal", "likely_conflicts", "picture"), "")
+    return blank | {"title": title, "place": str(scene.location or "—")}
+
+
+def _links(viewer: Viewer, data: Data) -> set[Thing]:
+    """All that its [[links]] may lead to."""
+    pages = (unplaced(data.get(key, ""), in_page=True) for key in _TEXTS)
+    found = leads(viewer, {name for page in pages for name in linked_names(page)})
+    own = {thing for lead in found.values() for thing in lead.things}
+    return own.union(*(_links(viewer, post) for post in data.get("posts", ())))
+
+
+def _needed(
+    viewer: Viewer, world: dict[str, list[Data]], scenes: list[Data], clues: list[Data]
+) -> dict[str, list[Data]]:
+    """What belongs to the scenes, and whatever that leads to in turn."""
+    ids, cast = {scene["id"] for scene in scenes}, {pk for scene in scenes for pk in scene["cast"]}
+    cast |= {post["character"] for scene in scenes for post in scene["posts"]}
+    links: set[Thing] = set().union(*(_links(viewer, row) for row in (*scenes, *clues)))
+    pinned: set[int] = set()
+    taken: dict[str, list[Data]] = {kind: [] for kind in world}
+
+    def is_wanted(kind: str, row: Data) -> bool:
+        belongs = row.get("scene") in ids or any(pin["scene"] in ids for pin in row.get("pins", ()))
+        listed = row["id"] in {"characters": cast, "pages": pinned}.get(kind, ())
+        return belongs or listed or Thing(kind.removesuffix("s"), row["id"]) in links
+
+    left = [(kind, row) for kind, rows in world.items() for row in rows]
+    while found := [pair for pair in left if is_wanted(*pair)]:
+        left = [pair for pair in left if not is_wanted(*pair)]
+        for kind, row in found:
+            taken[kind].append(row)
+            links |= _links(viewer, row)
+            pinned |= {pin["page"] for pin in row.get("pins", ())}
+    return taken
+
+
+def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: bool) -> Data:
+    campaign, exported = viewer.campaign, exported_world(viewer)
+    npcs = {npc.pk: npc for npc in campaign.characters.filter(is_npc=True)}
+    places = dict(campaign.places.values_list("pk", "name"))
+    scenes, drafts = (
+        [_scene(s, list(npcs), number) for number, s in enumerate(chosen, start=1)],
+        {s.pk for s in chosen if s.status == "draft"},
+    )
+    clues = [
+        pick(clue, "scene text found_by spot is_key ask_first")
+        for clue in Clue.objects.filter(scene__in=chosen)
+    ]
+    for pin in (pin for world_map in exported["maps"] for pin in world_map["pins"]):
+        pin["label"] = pin["label"] or places.get(pin.pop("place"), "")
+    world = {
+        "characters": [
+            _only(exported_character(campaign, npc), _OF_NPC) | {"portrait": file_key(npc.portrait)}
+            for npc in npcs.values()
+        ],
+        "handouts": [
+            _only(handout, ("scene", "title", "body", "id")) for handout in exported["handouts"]
+        ],
+        "pages": [
+            _only(page, ("id", "title", "body", "gm_part", "parent", "position"))
+            | {"body": page.get("gm_body", page["body"])}
+            for page in exported["pages"]
+        ],
+        "maps": [_only(each, ("id", "title", "picture", "pins")) for each in exported["maps"]],
+    }
+    taken = world if whole_world else _needed(viewer, world, scenes, clues)
+    add_former_names(taken, former_names(viewer))
+    for number, handout in enumerate(taken["handouts"], start=1):
+        handout["id"] = number
+    return {
+        "format": ADVENTURE,
+        "version": VERSION,
+        "title": title,
+        **pick(campaign, "ruleset language"),
+        "scenes": scenes,
+        "clues": clues,
+        **taken,
+        "clocks": [
+            clock | {"filled": clock["filled"] if clock["scene"] in drafts else 0}
+            for clock in exported["clocks"]
+            if clock["scene"] in {scene.pk for scene in chosen}
+        ],
+    }
+
+
+def adventure_files(viewer: Viewer, data: Data) -> Iterator[tuple[str, Content]]:
+    campaign, text = viewer.campaign, json.dumps(data, ensure_ascii=False, indent=1)
+    keys = {*OUR_PICTURE.findall(text), *(each["picture"] for each in data["maps"])}
+    yield "adventure.json", [f"{text}\n"]
+    yield from picture_files(
+        campaign.pictures.filter(key__in=keys, sent=True),
+        Character.objects.filter(pk__in=[npc["id"] for npc in data["characters"]]),
+        Scene.objects.filter(pk__in=[scene["id"] for scene in data["scenes"] if scene["picture"]]),
+    )

@@ -1,0 +1,1 @@
+"""Turning what `sources` has read into a campaign's rows, and undoing that."""

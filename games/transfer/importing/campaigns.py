@@ -1,0 +1,252 @@
+"""Our own export or archive becomes a new campaign, whole but for its accounts."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from games.access.viewer import Viewer
+from games.actions.scene import episodes
+from games.models import (
+    Campaign,
+    Character,
+    Claim,
+    Condition,
+    Entry,
+    Episode,
+    Import,
+    Inquiry,
+    Investigation,
+    Invite,
+    Note,
+    Place,
+    Revision,
+    Role,
+    Roll,
+    Scene,
+    SheetChange,
+    Stake,
+)
+from games.models.campaigns import tick_at
+from games.presentation.scene.entries import Presenter
+from games.presentation.scene.page import shared_regions
+from games.queries.snapshot import scene_snapshot
+from games.rules import codec, engine, moving
+from games.rules.frame.steps import CONFLICT_OVER, ROUND_END, STARTS
+from games.rules.moving import require
+from games.rules.names import with_plain_names
+from games.rules.registry import RULESETS
+from games.transfer.importing.pictures import Pictures
+from games.transfer.importing.rows import built, names, reading
+from games.transfer.importing.staging import EntryWriter, note_ends
+from games.transfer.importing.world import Data, World
+from games.transfer.sources import ours
+from games.transfer.sources.report import note
+from games.transfer.sources.spool import Spool
+
+MOST_DICE = 5000  # In one roll.
+_SETTINGS = (
+    "title description ruleset language rule_settings skill_list knowledge_list limits "
+    "pace_hours auto_lock carry_terms created pitch"
+)
+_ROLL = (
+    "occasion label formula dice pool hitting result verdict reading modifier against "
+    "outcome outcome_text"
+)
+
+
+def campaign_in(head: Data) -> Campaign:
+    """Unsaved, and private whatever it was."""
+    with reading("campaign"):
+        campaign = built(Campaign, head["campaign"], _SETTINGS)
+        require(campaign.title and campaign.ruleset in RULESETS and campaign.language)
+        moving.vet_settings(campaign.rules, campaign.chosen_settings)
+        names(campaign.skill_list + campaign.knowledge_list)
+        limits = campaign.chosen_limits
+        require(all(limits[limit.name] in limit.values for limit in campaign.sheet.limits))
+    return campaign
+
+
+class Restorer:
+    def __init__(self, job: Import, spool: Spool, pictures: Pictures, staging: Campaign) -> None:
+        self.job, self.spool, self.staging = job, spool, staging
+        self.world = World(spool.head, pictures, staging)
+        self.writer = EntryWriter(pictures.budget, staging, staging.pk)
+        self.heroes: dict[int, int] = {}
+        self.latest_tick = tick_at(timezone.now()) + 86_400 * 10**6
+
+    def write(self) -> None:
+        world, head = self.world, self.world.head
+        world.each(
+            "members", lambda member: {"name": member["username"][:150], "role": member["role"]}
+        )
+        world.each("investigations", lambda data: self._saved(Investigation, data, "title"))
+        world.each("places", lambda data: self._saved(Place, data, "name description"))
+        with reading("investigations"):
+            require(world.rows["investigations"])
+        world.each("characters", world.character)
+        self.heroes = {old: character.pk for old, character in world.rows["characters"].items()}
+        world.each("scenes", self._scene)
+        world.each("characters", self._sheet)
+        for kind, add in (
+            *(("clues", world.clue), ("handouts", world.handout)),
+            *(("pages", world.page), ("pages", world.place_page), ("maps", world.map)),
+            *(("clocks", world.clock), ("notes", self._note)),
+        ):
+            world.each(kind, add)
+        self.staging.state_changing = True  # So that nothing half made is cached.
+        self.presenter = Presenter(Viewer(self.staging, is_gm=True))
+        for place, data in enumerate(head["scenes"]):
+            self._play(place, data)
+        self.staging.state_changing = False
+        world.each("characters", self._episodes)
+        if not self.staging.scenes.filter(status=Scene.Status.TALK).exists():
+            Scene.objects.create(campaign=self.staging, status=Scene.Status.TALK)
+        was_open = head["campaign"].get("public") or head["campaign"].get("free_seats")
+        note(self.job.report, "public", count=bool(was_open))
+
+    def _saved(self, model: Any, data: Data, fields: str) -> Any:
+        row = built(model, data, fields, campaign=self.staging)
+        row.save()
+        return row
+
+    def _scene(self, data: Data) -> Scene:
+        world, rules = self.world, self.staging.rules
+        risk = built(Scene, data, "risk_kind").risk_kind
+        require(
+            risk in rules.risks(self.staging.chosen_settings, also=risk)
+            or risk == Scene().risk_kind
+        )
+        arc = world.find("investigations", data["investigation"])
+        require(arc or data["status"] == Scene.Status.TALK)
+        place = world.find("places", data.get("location"))
+        scene = world.scene(data, investigation=arc, location=place, risk_kind=risk)
+        for stake in data.get("stakes", ()):
+            whose = {"scene": scene, "character": world.rows["characters"][stake["character"]]}
+            built(Stake, stake, "kind name amount text loss settled", **whose).save()
+        for search in data.get("searches", ()):
+            whose = {"scene": scene, "character": world.rows["characters"][search["character"]]}
+            built(Inquiry, search, "field spot text promised created", **whose).save()
+        return scene
+
+    @transaction.atomic
+    def _sheet(self, data: Data) -> None:
+        """The parts that name scenes, or that its rule set writes."""
+        character, sheet = self.world.rows["characters"][data["id"]], self.staging.sheet
+        own = self.staging.rules.imported(data)
+        for spec in (spec for spec in sheet.tracks if spec.key in own["tracks"]):
+            value, size = (own["tracks"][spec.key].get(key) for key in ("value", "size"))
+            require(type(value) is int and (not spec.sizes or size in (0, *spec.sizes)))
+            character.tracks = character.tracks_with(spec.holding(value, size))
+        character.texts = {text.key: own["texts"].get(text.key, "") for text in sheet.texts}
+        character.named_rolls = [
+            {key: roll[key] for key in ("name", "formula")} for roll in data.get("named_rolls", ())
+        ]
+        names([*character.texts.values(), *character.formulas, *character.formulas.values()])
+        character.save()
+        require(len(own["conditions"]) <= 200)
+        for model, rows, fields in (
+            (Condition, own["conditions"], "kind step passing"),
+            (SheetChange, data["changes"], "field before after reason created"),
+        ):
+            for row in rows:
+                scene = self.world.find("scenes", row.get("scene"))
+                built(model, row, fields, character=character, scene=scene).save()
+        if not character.is_npc:
+            player = self.world.find("members", data["player"])
+            # A GM's posts are the narrator's, and do not go with a hero.
+            former = player["name"] if player and player["role"] == Role.PLAYER else ""
+            Claim.objects.create(character=character, former_player=former)
+            Invite.objects.create(campaign=self.staging, character=character)
+
+    def _note(self, data: Data) -> None:
+        arc = self.world.rows["investigations"][data["investigation"]]
+        written = built(Note, data, "text shared created", investigation=arc)
+        written.author = None if written.shared else self.job.user
+        written.save()
+
+    def _play(self, place: int, data: Data) -> None:
+        scene, under_way = self.world.rows["scenes"][data["id"]], False
+        for number, record in enumerate(self.spool.records(place), start=1):
+            with reading(f"scenes › {place + 1} › entries › {number}"):
+                event = self._entry(scene, self.world.with_our_pictures(record)).data.get("event")
+                under_way = event in STARTS or (
+                    under_way and event not in (*CONFLICT_OVER, ROUND_END)
+                )
+        with reading(f"scenes › {place + 1}"):
+            self.writer.flush()
+            note_ends(scene.pk)
+            scene.refresh_from_db()
+            note(
+                self.job.report,
+                "conflict",
+                str(scene),
+                under_way and scene.is_open and "play" not in data,
+            )
+            self._state(scene, with_plain_names(data.get("play") or {}))
+
+    def _state(self, scene: Scene, stored: Data) -> None:
+        used = scene.entries.aggregate(a=Max("step_id", default=0), b=Max("shown_under", default=0))
+        # New steps must not take the numbers of old cards.
+        serial = max(*used.values(), stored.get("serial", 0))
+        scene.play = moving.renumbered(self.staging.rules, stored | {"serial": serial}, self.heroes)
+        now = scene_snapshot(self.staging, scene)
+        moving.vet_play(now.play)
+        parts = now.play.conflict.parts if now.play.conflict else ()
+        require(all(part.hero in now.roster.characters for part in parts))
+        shared_regions(self.staging, scene)  # What cannot be shown is refused now.
+        scene.play = codec.dump(now.play)
+        scene.save(update_fields=["play"])
+        if scene.is_open and not engine.at_rest(now.play):
+            self.staging.paused = True
+        if scene.is_open and (conflict := now.play.conflict) and not conflict.round:
+            engaged = [part.hero for part in parts]
+            self.staging.characters.filter(pk__in=engaged).update(conflict_in=scene)
+
+    def _entry(self, scene: Scene, data: Data) -> Entry:
+        fields = "seq kind public data struck hidden created edited step_id shown_under"
+        entry = built(Entry, data, fields, scene=scene, origin=ours.origin(data))
+        require(0 < entry.seq < self.latest_tick and (entry.public or not entry.shown_under))
+        self.staging.clock = max(self.staging.clock, entry.seq)
+        entry.changed, entry.former_author = entry.seq, (data["author"] or "")[:150]
+        entry.character = self.world.find("characters", data["character"])
+        entry.data = self._event_data(entry.data)
+        if not entry.public:
+            entry.readers = Entry.pack_readers(())
+            readers = self.world.find_all("members", data["readers"])
+            entry.data[Entry.FORMER_READERS] = [reader["name"] for reader in readers]
+        texts = built(Entry, data, "body ooc gm_note")
+        self.writer.render(entry, body=texts.body, ooc=texts.ooc, gm_note=texts.gm_note)
+        rows: list[Roll | Revision] = [
+            built(Revision, old, "body ooc gm_note written", entry=entry)
+            for old in data["revisions"]
+        ]
+        if entry.kind == Entry.Kind.ROLL:
+            own = {"entry": entry, "campaign": self.staging, "imported": True}
+            rows.append(roll := built(Roll, data["roll"], _ROLL, **own))
+            require(len(roll.dice) <= MOST_DICE)
+        self.presenter.render([entry])  # What cannot be shown is refused now.
+        self.writer.add(entry, *rows)
+        return entry
+
+    def _event_data(self, data: Data) -> Data:
+        changed: Data = moving.renumbered(self.staging.rules, data, self.heroes)
+        require(isinstance(data.get("changes", []), list))
+        require(all(abs(int(each, 16)) < 2**63 for each in data.get("joined", ())))
+        for key, kind in (("clue", "clues"), ("tells", "clues"), ("handout", "handouts")):
+            if row := self.world.find(kind, changed.get(key)):
+                changed[key] = str(row.pk)
+        return changed
+
+    def _episodes(self, data: Data) -> None:
+        character: Character = self.world.rows["characters"][data["id"]]
+        for each in data.get("episodes", ()):
+            scene = self.world.rows["scenes"][each["scene"]]
+            whose = {"character": character, "scene": scene}
+            if entry := scene.entries.filter(seq=each["seq"]).first():
+                built(Episode, each, "kind about", entry=entry, **whose).save()
+        if "episodes" not in data:  # The first release kept none.
+            for scene in self.staging.scenes.filter(presences__character=character):
+                if opened := scene.entries.filter(data__event="opened").first():
+                    episodes.note_scene(opened, [character])

@@ -1,0 +1,185 @@
+"""Posts from a chat, a forum or a table become scenes, as the GM's plan says."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+from itertools import cycle
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.actions.characters import new_character
+from games.actions.scene import episodes
+from games.markup.prose import MOST_IMPORTED
+from games.models import Campaign, Character, Claim, Entry, Import, Invite, Presence, Scene
+from games.models.campaigns import tick_at
+from games.models.characters import COLOURS
+from games.rules.names import name_key
+from games.transfer.importing.budget import ENTRY_BYTES
+from games.transfer.importing.pictures import Pictures
+from games.transfer.importing.plans import APPEND, EXISTING, LEAVE_OUT, PRIVATE
+from games.transfer.importing.staging import EntryWriter, note_ends
+from games.transfer.sources import questions
+from games.transfer.sources.dates import Calendar
+from games.transfer.sources.messages import HERO, NARRATOR, NPC
+from games.transfer.sources.report import note
+from games.transfer.sources.spool import Post, Spool
+
+MOST_APPENDED = 2000  # They are moved into their scenes in one transaction.
+
+
+def _pieces(text: str) -> Iterator[str]:
+    while len(text) > MOST_IMPORTED:
+        end = text.rfind("\n", MOST_IMPORTED // 2, MOST_IMPORTED)
+        end = end if end > 0 else MOST_IMPORTED
+        yield text[:end]
+        text = text[end:]
+    if text.strip():
+        yield text
+
+
+class PostWriter:
+    def __init__(self, job: Import, spool: Spool, pictures: Pictures, staging: Campaign) -> None:
+        self.job, self.spool, self.pictures, self.staging = job, spool, pictures, staging
+        self.home = job.campaign or staging
+        self.writer = EntryWriter(pictures.budget, staging, self.home.pk)
+        plan, self.now = job.plan, timezone.now()
+        self.calendar = Calendar(
+            plan["month_first"], ZoneInfo(plan["zone"]), date.fromisoformat(plan["saved"])
+        )
+        self.characters: dict[str, Character] = {}  # By speaker.
+        self._by_name: dict[str, Character] = {}
+        self._colours = cycle(colour for colour, _name in COLOURS)
+        self.scenes: dict[str, int] = {}  # By thread.
+        self.appended: dict[int, int] = {}  # For each staged scene, the one that it continues.
+
+    def write(self) -> None:
+        self.pictures.budget.expect_text(self._least_bytes())
+        room = MOST_APPENDED
+        for thread in self.spool.threads():
+            chosen = self.job.plan["threads"].get(thread["key"])
+            if not chosen or chosen["kind"] == LEAVE_OUT:
+                note(self.job.report, "unwanted", thread["title"], thread["count"])
+                continue
+            home = None
+            if chosen["kind"] == APPEND and thread["count"] <= room:
+                home = self.home.scenes.filter(pk=chosen["home"]).first()
+                room -= thread["count"]
+            self._write_thread(thread["key"], self._scene(chosen), home)
+
+    def _least_bytes(self) -> int:
+        """Each post is stored as it was typed and as HTML."""
+        threads, speakers = self.job.plan["threads"], self.job.plan["speakers"]
+        return sum(
+            2 * each["bytes"] + ENTRY_BYTES * each["count"]
+            for each in self.spool.sizes()
+            if threads.get(each["thread"], {}).get("kind", LEAVE_OUT) != LEAVE_OUT
+            and speakers.get(each["speaker"], {}).get("role") != LEAVE_OUT
+        )
+
+    def _scene(self, chosen: dict[str, Any]) -> Scene:
+        kind, Status = chosen["kind"], Scene.Status
+        earlier = self.home.scenes.filter(pk=chosen.get("home") or 0, private=True)
+        return Scene.objects.create(
+            campaign=self.staging,
+            title=chosen["title"],
+            status=kind if kind in (Status.CLOSED, Status.TALK) else Status.OPEN,
+            private=kind == PRIVATE or (kind == APPEND and earlier.exists()),
+        )
+
+    def _write_thread(self, key: str, scene: Scene, home: Scene | None) -> None:
+        taken = set(home.entries.values_list("seq", flat=True)) if home else set()
+        backwards = key.startswith("table:") and questions.is_newest_first(
+            self.spool, key, self.calendar
+        )
+        first = next(self.spool.dates(key), "")
+        moment, seq, cast = self.calendar.moment(first) or self.now, 0, {}
+        # A tick that is yet to come would stand after whatever is played next.
+        latest = tick_at(self.now)
+        for post in self.spool.new_posts(key, backwards):
+            moment = self.calendar.moment(post.date) or moment
+            for entry in self._entries(post, scene, moment):
+                seq = max(seq + 1, min(tick_at(moment), latest))
+                while seq in taken:
+                    seq += 1
+                entry.seq = entry.changed = seq
+                if entry.public and entry.character:
+                    cast[entry.character.pk] = entry.character
+                self.writer.add(entry, bound_for=home.pk if home else 0)
+        self.writer.flush()
+        if not (home or scene).private:
+            self.staging.characters.filter(pk__in=cast).update(hidden=False)
+        if not (opening := scene.entries.order_by("seq").first()):
+            scene.delete()
+            return
+        self.scenes[key] = (home or scene).pk
+        if home:
+            self.appended[scene.pk] = home.pk
+        if not scene.is_talk:
+            Presence.objects.bulk_create(Presence(scene=scene, character=c) for c in cast.values())
+            episodes.note_scene(opening, () if home else cast.values())
+        note_ends(scene.pk)
+
+    def _entries(self, post: Post, scene: Scene, moment: datetime) -> Iterator[Entry]:
+        chosen = self.job.plan["speakers"].get(post.speaker, {"role": ""})
+        where = f"{post.name} · {moment:%F %R}"
+        if chosen["role"] == LEAVE_OUT:
+            note(self.job.report, "unwanted", where)
+            return
+        text, edited = post.text, self.calendar.moment(post.edited)
+        note(self.job.report, "hidden", where, count=bool(text.hidden.strip()))
+        note(self.job.report, "split", where, count=len(text.body) > MOST_IMPORTED)
+        for public, markup in ((True, text.body), (False, text.hidden)):
+            data: dict[str, Any] = {"narrator": True} if chosen["role"] == NARRATOR else {}
+            if post.joined:
+                data["joined"] = [f"{origin:x}" for origin in post.joined]
+            if post.is_roll or not public:
+                data["imported_as"] = "roll" if public else "hidden"
+            for piece in _pieces(self._with_pictures(markup, text.pictures)):
+                entry = Entry(
+                    scene=scene,
+                    kind=Entry.Kind.POST,
+                    character=self._character(post.speaker, chosen),
+                    public=public,
+                    readers="" if public else Entry.pack_readers(()),
+                    data=data,
+                    created=moment,
+                    edited=edited,
+                    origin=post.origin,
+                    former_author=post.name,
+                )
+                self.writer.render(entry, body=piece)
+                yield entry
+
+    def _with_pictures(self, markup: str, files: dict[str, str]) -> str:
+        for address, path in files.items():
+            if path and address in markup:
+                picture = self.pictures.take(path)
+                markup = markup.replace(address, picture.get_absolute_url() if picture else "")
+        return markup.replace("![]()", "🖼")
+
+    def _character(self, speaker: str, chosen: dict[str, Any]) -> Character | None:
+        """Each is made with its first post, so a speaker who is left out gets none."""
+        if speaker not in self.characters and chosen["role"] == EXISTING:
+            if found := self.home.characters.filter(pk=chosen["character"]).first():
+                self.characters[speaker] = found
+        elif speaker not in self.characters and chosen["role"] in (HERO, NPC):
+            key = name_key(chosen["name"])
+            self._by_name[key] = self.characters[speaker] = self._by_name.get(key) or self._new(
+                chosen
+            )
+        return self.characters.get(speaker)
+
+    @transaction.atomic
+    def _new(self, chosen: dict[str, Any]) -> Character:
+        character = new_character(self.staging, name=chosen["name"], is_npc=chosen["role"] == NPC)
+        character.status, character.colour = Character.Status.APPROVED, next(self._colours)
+        character.hidden = character.is_npc  # Until it says something that is no secret.
+        sheet = self.staging.sheet
+        character.unfilled = not character.is_npc and bool(sheet.skills or sheet.stats)
+        character.save()
+        if not character.is_npc:
+            Claim.objects.create(character=character)
+            Invite.objects.create(campaign=self.staging, character=character)
+        return character

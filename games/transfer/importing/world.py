@@ -1,0 +1,201 @@
+"""Characters, scenes and the world from our own JSON, which an export and an adventure share."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.actions.characters import new_character
+from games.actions.names import add_former_name
+from games.actions.traits import Traits, vet_traits
+from games.markup.addresses import OUR_PICTURE, picture_address
+from games.models import (
+    Campaign,
+    Character,
+    Clue,
+    FormerName,
+    Handout,
+    Knowledge,
+    Map,
+    Page,
+    Pin,
+    Possession,
+    Prep,
+    Presence,
+    ProgressClock,
+    Scene,
+    Skill,
+    Talent,
+)
+from games.queries.links import Linkable
+from games.queries.roster import PROSE_FIELDS
+from games.rules.moving import require
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+from games.transfer.importing.pictures import Pictures
+from games.transfer.importing.rows import built, names, reading
+from games.world.actions.pages import MOST_PAGES
+
+Data = dict[str, Any]
+MOST_ROWS = {"pages": MOST_PAGES, "characters": 5000}
+MOST_OF_ANY = 20_000
+_SCENE = (
+    "title status private scale place rolls risk goal likely_conflicts open_spots "
+    "open_to_join position"
+)
+
+
+class World:
+    def __init__(self, head: Data, pictures: Pictures, staging: Campaign) -> None:
+        self.pictures, self.staging = pictures, staging
+        self.head: Data = self.with_our_pictures(head)
+        self.rows: dict[str, dict[Any, Any]] = defaultdict(dict)  # By kind, then by the file's id.
+
+    def with_our_pictures(self, data: Data) -> Data:
+        """Each gets a new address here."""
+
+        def ours(found: re.Match[str]) -> str:
+            picture = self.pictures.of_ours(found[1])
+            return picture.get_absolute_url() if picture else found[0]
+
+        text = json.dumps(data, ensure_ascii=False)
+        changed: Data = json.loads(OUR_PICTURE.sub(ours, text)) if "/pictures/" in text else data
+        return changed
+
+    def each(self, kind: str, add: Callable[[Data], Any]) -> None:
+        with reading(kind):
+            listed, most = list(self.head.get(kind, ())), MOST_ROWS.get(kind, MOST_OF_ANY)
+        if len(listed) > most:
+            message = _("“%(list)s” takes %(most)s at most.")
+            raise Refusal("too_large", message, list=kind, most=most)
+        for place, data in enumerate(listed):
+            self.pictures.budget.check()
+            with reading(f"{kind} › {place + 1}"):
+                if (row := add(data)) is not None:
+                    self.rows[kind][data.get("id", place)] = row
+                    self._former_names(row, data.get("former_names", []))
+
+    def _former_names(self, row: Any, listed: list[Data]) -> None:
+        # An adventure's NPC may be one that the campaign has already.
+        if isinstance(row, Linkable) and row.campaign_id == self.staging.pk:
+            for data in listed:
+                former = built(FormerName, data, "name for_gms")
+                add_former_name(row, former.name, former.for_gms)
+
+    def find(self, kind: str, old_id: Any) -> Any:
+        return self.rows[kind].get(old_id)
+
+    def find_all(self, kind: str, old_ids: list[Any]) -> list[Any]:
+        return [self.rows[kind][old] for old in dict.fromkeys(old_ids) if old in self.rows[kind]]
+
+    def _file(self, data: Data, key: str, folder: str) -> str:
+        picture = self.pictures.of_ours(data[key], folder) if data.get(key) else None
+        return str(picture.file.name) if picture else ""
+
+    def character(self, data: Data, with_numbers: bool = True, **fixed: Any) -> Character:
+        fields = f"name is_npc hidden unfilled status colour {' '.join(PROSE_FIELDS)}"
+        character = built(Character, data, fields, campaign=self.staging)
+        character.tracks = new_character(self.staging).tracks
+        character.portrait = self._file(data, "portrait", "portraits")
+        vars(character).update(fixed)
+        require(character.name and character.status != Character.Status.DRAFT)
+        own = {"character": character}
+        traits = Traits(
+            [built(Skill, row, "name rating dice", **own) for row in data["skills"] * with_numbers],
+            [built(Knowledge, {"name": name}, "name", **own) for name in data["knowledge"]],
+            [
+                built(Talent, row, "name text cost dice", **own)
+                for row in data["talents"] * with_numbers
+            ],
+        )
+        # One at a time, as an old sheet may have a name twice.
+        skills = (Traits(skills=[skill]) for skill in traits.skills)
+        for one in (*skills, *(Traits(talents=[talent]) for talent in traits.talents)):
+            vet_traits(self.staging, one)
+        owned = [
+            built(Possession, row, "kind name text", **own) for row in data.get("possessions", ())
+        ]
+        rows = (*traits.skills, *traits.knowledge, *traits.talents, *owned)
+        require(len(rows) <= 1000)
+        with transaction.atomic():
+            for saved in (character, *rows):
+                saved.save()
+        return character
+
+    def scene(self, data: Data, **fixed: Any) -> Scene:
+        scene = built(Scene, data, _SCENE, campaign=self.staging)
+        names(scene.open_spots)
+        scene.picture = self._file(data, "picture", "scenes")
+        for name, value in fixed.items():
+            setattr(scene, name, value)
+        with transaction.atomic():
+            scene.save()
+            cast = self.find_all("characters", data["cast"])
+            Presence.objects.bulk_create(Presence(scene=scene, character=each) for each in cast)
+            if data.get("prep"):
+                built(Prep, {"text": data["prep"]}, "text", scene=scene).save()
+        return scene
+
+    def clue(self, data: Data) -> Clue:
+        scene = self.rows["scenes"][data["scene"]]
+        clue = built(Clue, data, "text found_by spot is_key ask_first found shared", scene=scene)
+        names(clue.found_by)
+        clue.shared_by = self.find("characters", data.get("shared_by"))
+        clue.save()
+        clue.finders.set(self.find_all("characters", data.get("finders", [])))
+        return clue
+
+    def handout(self, data: Data) -> Handout:
+        home = {"campaign": self.staging, "scene": self.find("scenes", data["scene"])}
+        handout = built(Handout, data, "title body for_all given", **home)
+        handout.save()
+        handout.holders.set(self.find_all("characters", data.get("holders", [])))
+        return handout
+
+    def page(self, data: Data) -> Page:
+        page = built(Page, data, "title body gm_part audience position", campaign=self.staging)
+        page.save()
+        if "gm_body" in data:  # Its history then tells the players' edits from the GMs' text.
+            same = {
+                "title": page.title,
+                "gm_part": page.gm_part,
+                "audience": page.audience,
+                "saved": timezone.now(),
+            }
+            prepared = built(Page, {"body": data["gm_body"]}, "body").body
+            page.versions.create(body=prepared, is_original=True, **same)
+            page.versions.create(body=page.body, by_player=True, for_players=True, **same)
+        return page
+
+    def place_page(self, data: Data) -> None:
+        """Once all the pages are there."""
+        page, parent = self.find("pages", data["id"]), self.find("pages", data.get("parent"))
+        above = parent
+        while above and above != page:
+            above = above.parent
+        if page and parent and not above:
+            page.parent = parent
+            page.save(update_fields=["parent"])
+
+    def map(self, data: Data) -> Map:
+        key = OUR_PICTURE.fullmatch(picture_address(data["picture"]))[1]  # type: ignore[index]
+        picture = self.pictures.of_ours(key) or self.pictures.blank(key)
+        world_map = built(Map, data, "title secret", campaign=self.staging, picture=picture)
+        world_map.save()
+        for each in data["pins"]:
+            targets = {kind: self.find(f"{kind}s", each.get(kind)) for kind in Pin.TARGETS}
+            pin = built(Pin, each, "x y label secret", map=world_map, **targets)
+            require(0 <= pin.x <= 100 and 0 <= pin.y <= 100)
+            if pin.label or pin.target:
+                pin.save()
+        return world_map
+
+    def clock(self, data: Data) -> None:
+        home = {"campaign": self.staging, "scene": self.find("scenes", data["scene"])}
+        clock = built(ProgressClock, data, "name size filled secret", **home)
+        require(clock.size in ProgressClock.SIZES and clock.filled <= clock.size)
+        clock.save()

@@ -1,0 +1,74 @@
+"""Writing our own markup around text from elsewhere."""
+
+import re
+
+from games.markup.addresses import safe_address
+from games.markup.foreign_tags import refuse_secret_tags
+from games.rules.refusal import Refusal
+from games.transfer.sources.messages import Text, one_line
+
+# An address stays whole, as a backslash would end it.
+_MARKS = re.compile(r"(https?://[^\s\[*|]+)|[*\[]|~(?=~)|\|(?=\|)|^>|>(?=!)", re.MULTILINE)
+_HIDING = re.compile(
+    r"\[(hide|hidden|private|secret|whisper|usershow|groupshow|gm|хайд|скрыть)"
+    r"(?:[= ][^\]\n]{0,200})?\]",
+    re.IGNORECASE,
+)
+_DICE = re.compile(r"(?<!\w)\d*[dдк](?:\d+|[f%])(?![^\W\dkdr])|🎲", re.IGNORECASE)
+
+
+def literal(text: str) -> str:
+    return disarmed_end(_MARKS.sub(lambda found: found[1] or f"\\{found[0]}", text))
+
+
+def disarmed_end(markup: str) -> str:
+    """A backslash at the end would escape the mark that is written next."""
+    return f"{markup} " if markup.endswith("\\") else markup
+
+
+def tagged(tag: str, inner: str, argument: str = "") -> str:
+    if not inner.strip():
+        return inner
+    argument = one_line(argument, 2000).replace("[", "(").replace("]", ")")
+    return f"[{tag}{'=' if argument else ''}{argument}]{disarmed_end(inner)}[/{tag}]"
+
+
+def spoiler(inner: str) -> str:
+    """Bars hide text only within one paragraph, so anything more is folded in a block."""
+    if any(mark in inner for mark in ("\n", "|", "```")):
+        return tagged("spoiler", inner)
+    return f"||{disarmed_end(inner)}||" if inner else ""
+
+
+def linked(inner: str, address: str) -> str:
+    """An address within the old site would lead astray here."""
+    safe = safe_address(address.strip()) if re.match(r"\s*(https?:|mailto:)", address) else None
+    if not safe or inner.strip() == literal(safe):
+        return inner
+    return tagged("url", inner, safe.replace("[", "%5B").replace("]", "%5D"))
+
+
+def code(text: str) -> str:
+    return tagged("code", re.sub(r"(?i)\[(?=/(?:code|pre|noparse)\])", "[ ", text))
+
+
+def tells_of_dice(text: str) -> bool:
+    return bool(_DICE.search(text))
+
+
+def typed(markup: str) -> Text:
+    """For text that may hold another forum's tags. If its secrets are unclear, it is all secret."""
+    shown, hidden, done = [], [], 0
+    while opening := _HIDING.search(markup, done):
+        closing = re.compile(rf"\[/{opening[1]}\]", re.IGNORECASE).search(markup, opening.end())
+        if not closing:
+            break
+        shown.append(markup[done : opening.start()])
+        hidden.append(markup[opening.end() : closing.start()].strip())
+        done = closing.end()
+    body = "".join(shown) + markup[done:]
+    try:
+        refuse_secret_tags(body)
+    except Refusal:
+        return Text(hidden=markup)
+    return Text(body, "\n\n".join(hidden))

@@ -1,0 +1,151 @@
+"""A CSV of speaker, date and text, as spreadsheets save it."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import charset_normalizer
+
+from games.rules.names import name_key
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+from games.transfer.sources import marks
+from games.transfer.sources.bundle import File
+from games.transfer.sources.dates import read_date
+from games.transfer.sources.limits import LARGEST_PIECE, MB
+from games.transfer.sources.messages import (
+    HERO,
+    NARRATOR,
+    Found,
+    Message,
+    Skipped,
+    Speaker,
+    Thread,
+    one_line,
+    origin_of,
+)
+
+# For each column, its likelier headings come first.
+HEADINGS = {
+    "speaker": (
+        "speaker, character, author, name, from, player, user, username, who, poster, "
+        "персонаж, говорящий, автор, имя, игрок, кто, ник, отправитель, герой"
+    ),
+    "date": (
+        "date, datetime, date time, date and time, timestamp, posted, when, created, sent, "
+        "дата, дата и время, дата время, когда, time, время"
+    ),
+    "time": "time, время",
+    "text": "text, post, message, content, body, текст, пост, сообщение, реплика, текст поста",
+    "scene": "scene, thread, topic, chapter, сцена, тема, эпизод, глава",
+}
+_ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp1252", "cp866"]
+_SEPARATORS = ",;\t|"
+ROWS_ABOVE_HEADINGS = 20
+
+
+@dataclass(frozen=True)
+class Shape:
+    encoding: str
+    separator: str
+    heading_row: int
+    width: int
+    columns: dict[str, int]
+
+
+def _columns(row: list[str]) -> dict[str, int]:
+    names = [name_key("".join(c if c.isalnum() else " " for c in cell[:40])) for cell in row]
+    columns: dict[str, int] = {}
+    for column, headings in HEADINGS.items():
+        places = (names.index(name) for name in headings.split(", ") if name in names)
+        if (place := next(places, None)) is not None and place not in columns.values():
+            columns[column] = place
+    return columns
+
+
+def _shape(file: File) -> Shape:
+    with file.open() as stream:
+        sample = stream.read(MB)
+    if len(sample) == MB:
+        sample = sample[: sample.rfind(b"\n")]
+    if guess := charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS).best():
+        encoding = "utf-8-sig" if guess.encoding == "utf_8" else guess.encoding
+        lines = str(guess).replace('"', "").splitlines()[:ROWS_ABOVE_HEADINGS]
+        for number, line in enumerate(lines, start=1):
+            for separator in _SEPARATORS:
+                cells = line.split(separator)
+                if {"speaker", "text"} <= _columns(cells).keys():
+                    whole = str(guess).splitlines()[number - 1]
+                    row = next(csv.reader([whole], delimiter=separator, skipinitialspace=True))
+                    if {"speaker", "text"} <= (columns := _columns(row)).keys():
+                        return Shape(encoding, separator, number, len(row), columns)
+    raise Refusal(
+        "unknown",
+        _(
+            "It is no export, saved page or table that we know. A table needs a row of "
+            "headings, such as: speaker, date, text."
+        ),
+    )
+
+
+def _rows(file: File, shape: Shape) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each with its number in the spreadsheet."""
+    csv.field_size_limit(LARGEST_PIECE)
+    number = shape.heading_row
+    with file.open() as stream:
+        text = io.TextIOWrapper(stream, shape.encoding, newline=None)
+        lines = islice(iter(lambda: text.readline(LARGEST_PIECE), ""), shape.heading_row, None)
+        try:
+            for row in csv.reader(
+                lines, delimiter=shape.separator, skipinitialspace=True, strict=True
+            ):
+                number += 1
+                if any(cell.strip() for cell in row[shape.width :]):
+                    message = _("Row %(row)s has more cells than headings. Put its text in quotes.")
+                    raise Refusal("damaged", message, row=number)
+                cells = {n: row[at] if at < len(row) else "" for n, at in shape.columns.items()}
+                if any(map(str.strip, row)) and _columns(row) != shape.columns:
+                    yield number, cells
+        except csv.Error:
+            message = _("In row %(row)s a quotation mark is not closed, or stands alone.")
+            raise Refusal("damaged", message, row=number + 1) from None
+        except UnicodeError:
+            raise Refusal("damaged", _("The file is not in UTF-8. Save it as that.")) from None
+
+
+def _date(cells: dict[str, str]) -> str:
+    date = one_line(cells.get("date"), 100)
+    return f"{date} {one_line(cells.get('time'), 30)}".strip() if date else ""
+
+
+def read_table(file: File, first_position: int) -> Iterator[Found]:
+    shape, seen = _shape(file), Counter[int]()
+    title, before = file.name.rpartition(".")[0] or file.name, ""
+    scene = ""
+    speakers: dict[str, Speaker] = {}  # Each as it is first spelt.
+    for number, cells in _rows(file, shape):
+        name, date, words = one_line(cells["speaker"], 80), _date(cells), cells["text"].strip()
+        if not words:
+            yield Skipped("empty", f"{file.name} · {number}")
+            continue
+        if not (read := read_date(date)) and date:
+            message = _("In row %(row)s, “%(date)s” is not a date. Write it as 2024-12-31 18:30.")
+            raise Refusal("bad_date", message, row=number, date=date)
+        # A scene's name is often written only in its first row.
+        if (named := one_line(cells.get("scene"), 120) or scene or title) != scene:
+            scene = named
+            yield Thread(f"table:{scene}", scene)
+        moment = read and (read.day_first or read.month_first)
+        # A row has no id, so it is known by what it says.
+        said = origin_of(f"{name}\n{f'{moment:%F %R}' if moment else before}\n{words}")
+        seen[said] += 1
+        before = words
+        speaker = Speaker(f"table:{name_key(name)}", name, HERO if name else NARRATOR)
+        speaker = speakers.setdefault(speaker.key, speaker)
+        key = f"table:{said}:{seen[said]}"
+        yield Message(
+            key, f"table:{scene}", first_position + number, speaker, date, marks.typed(words)
+        )

@@ -1,0 +1,105 @@
+"""Telegram Desktop's result.json, of one chat or of a whole account."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from games.transfer.sources import marks
+from games.transfer.sources.bundle import Bundle, File
+from games.transfer.sources.messages import (
+    HERO,
+    NAME_ONLY,
+    Found,
+    Message,
+    Skipped,
+    Speaker,
+    Text,
+    Thread,
+)
+
+# What an account's export has besides its chats. None of it is ever held.
+PERSONAL = (
+    *("personal_information", "profile_pictures", "contacts", "frequent_contacts"),
+    *("sessions", "web_sessions", "stories", "other_data"),
+)
+_TAGS = {
+    "bold": "b",
+    "italic": "i",
+    "underline": "u",
+    "strikethrough": "s",
+    "blockquote": "quote",
+}
+_ATTACHED = ("file", "poll", "location_information", "contact_information")
+_PRIVATE = ("personal_chat", "saved_messages", "bot_chat")  # Chats that are no group or channel.
+NOBODY = "Deleted Account"  # As Telegram's own pages call one.
+
+
+def thread_of(chat: dict[str, Any]) -> Thread:
+    title = chat.get("name") or chat.get("type") or "Telegram"
+    return Thread(f"telegram:{chat['id']}", title, chat.get("type") in _PRIVATE)
+
+
+def _markup(text: Any) -> str:
+    if isinstance(text, str):
+        return marks.literal(text)
+    if isinstance(text, list):
+        return "".join(map(_markup, text))
+    kind, inner = text.get("type"), text.get("text", "")
+    if kind == "pre":
+        return marks.code(inner)
+    if kind == "spoiler":
+        return marks.spoiler(_markup(inner))
+    if kind == "link" and re.fullmatch(r"https?://[^\s\[\]]+", inner):
+        return marks.tagged("url", inner)  # Or it would run on into whatever comes next.
+    if kind == "text_link":
+        return marks.linked(_markup(inner), text["href"])
+    return marks.tagged(_TAGS[kind], _markup(inner)) if kind in _TAGS else _markup(inner)
+
+
+def _rich(part: Any) -> str:
+    """A message made of blocks, of which we keep the words and the emphasis."""
+    if isinstance(part, list):
+        return "".join(map(_rich, part))
+    if not isinstance(part, dict):
+        return marks.literal(part) if isinstance(part, str) else ""
+    inner = _rich(part.get("text"))
+    nested = (value for key, value in part.items() if key != "text" and not isinstance(value, str))
+    for value in nested:
+        blocks = map(_rich, value if isinstance(value, list) else [value])
+        inner = "\n\n".join(filter(None, (inner, *blocks)))
+    if part.get("type") == "spoiler":
+        return marks.tagged("spoiler", inner)
+    return marks.tagged(_TAGS[part["type"]], inner) if part.get("type") in _TAGS else inner
+
+
+def read(bundle: Bundle, file: File, thread: str, item: dict[str, Any]) -> Iterator[Found]:
+    name = item.get("from") or item.get("actor") or NOBODY
+    where = f"{name} · {item.get('date', '')[:16].replace('T', ' ') or item['id']}"
+    if item["type"] != "message":
+        yield Skipped("notice", where)
+        return
+    text = Text(_markup(item.get("text") or "") or _rich(item.get("rich_message")))
+    if source := item.get("forwarded_from"):
+        text.body = marks.tagged("quote", text.body, source)
+    is_sticker = item.get("media_type") == "sticker"
+    photo = item.get("photo") or ("" if is_sticker else item.get("file"))
+    if photo and (path := bundle.picture(photo, file)):
+        shown = text.picture(path)
+        shown = marks.tagged("spoiler", shown) if item.get("media_spoiler") else shown
+        text.body = f"{shown}\n\n{text.body}"
+    elif "photo" in item or any(key in item for key in _ATTACHED):
+        yield Skipped("no_picture" if "photo" in item else "attachment", where)
+        if not text.body.strip():
+            return
+    sender = str(item.get("from_id") or name).removeprefix("user")
+    is_bot = bool(re.search(r"(?:\bbot|Bot|\b[Бб]от)$", name))
+    yield Message(
+        f"{thread}:{item['id']}",
+        thread,
+        int(item["id"]),
+        Speaker(f"telegram:{sender}", name, NAME_ONLY if is_bot else HERO),
+        str(item.get("date_unixtime") or item["date"]),
+        text,
+        str(item.get("edited_unixtime") or ""),
+        (is_bot or "via_bot" in item) and marks.tells_of_dice(text.body),
+    )

@@ -1,0 +1,80 @@
+"""The one page on which a scene is closed, and its stakes settled."""
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from games.access import fetch
+from games.actions import facts
+from games.actions.scene import closing
+from games.forms.scenes import SettlingForm
+from games.models import Episode
+from games.models.labels import translated
+from games.presentation.scene.stakes import ending, stakes_of
+from games.queries.clues import unfound_key_clues
+from games.queries.outcomes import last_results, outcomes
+from games.queries.snapshot import scene_snapshot
+from games.views.respond import Request, posted, signed_in_form, submit_action
+from games.views.writing import drafted_page
+
+
+@signed_in_form
+def close(request: Request, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    campaign, clues = fetch.as_gm(viewer).campaign, unfound_key_clues(scene)
+    conflicts, stakes = outcomes([scene.pk])[scene.pk], stakes_of(campaign, scene)
+    results, unsettled = last_results(conflicts), [stake for stake in stakes if not stake.settled]
+    # A winner's gains and a loser's losses.
+    matching = [
+        stake.pk
+        for stake in unsettled
+        if results.get(stake.character_id)
+        == (Episode.Kind.LOST if stake.loss else Episode.Kind.WON)
+    ]
+    form = SettlingForm(posted(request), campaign, unsettled, matching)
+    if not clues:
+        del form.fields["despite_clues"]
+    now, searches = (
+        scene_snapshot(viewer.campaign, scene),
+        list(scene.inquiries.select_related("character")),
+    )
+    if not searches:
+        del form.fields["despite_searches"]
+    if owing := dict.fromkeys(seat for debt in now.play.debts for seat in debt.seats):
+        names = ", ".join(str(now.roster.characters.get(seat, _("The GM"))) for seat in owing)
+        form.fields["waive"].help_text = _(
+            "Yet to narrate: %(names)s. Wait for them, or tick this."
+        ) % {"names": names}
+    else:
+        del form.fields["waive"]
+    return drafted_page(
+        request,
+        viewer,
+        form,
+        f"close-{scene.pk}",
+        lambda: submit_action(
+            request,
+            viewer,
+            closing.close_scene,
+            scene,
+            form.cleaned_data.get("waive"),
+            form.cleaned_data.get("despite_clues"),
+            form.cleaned_data.get("despite_searches"),
+            form.cleaned_data.get("came_true", ()),
+            form.cleaned_data["summary"],
+        ),
+        template="scene/close.html",
+        facts=facts.of_closing(viewer.campaign, scene),
+        scene=scene,
+        searches=searches,
+        unfinished=now.play.conflict or viewer.campaign.rules.pending(now.play),
+        endings=[ending(campaign, conflict) for conflict in conflicts],
+        settled=[
+            f"{now.roster.characters[stake.character_id]}: {stake.worded(campaign.sheet)}"
+            for stake in stakes
+            if stake.settled
+        ],
+        clues=clues,
+        title=_("Close “%(title)s”") % {"title": scene},
+        submit=_("Close the scene"),
+        intro=translated(viewer.campaign.rules.closing_note),
+    )

@@ -1,0 +1,50 @@
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from games.access import fetch
+from games.actions import facts
+from games.actions.scene import free_rolls, posts
+from games.forms import sent
+from games.forms.named_rolls import NamedRollsForm
+from games.queries.heroes import formula_names
+from games.rules.notation.preview import readings
+from games.views.respond import (
+    Request,
+    form_page,
+    posted,
+    signed_in_form,
+    signed_in_get,
+    submit_action,
+)
+
+
+@signed_in_get
+def reading(request: Request, pk: int) -> HttpResponse:
+    """How the composer's dice are read, as they are being typed."""
+    viewer, scene = fetch.scene(request.user, pk)
+    speaker = sent.optional_number(request.GET.get("character")) or 0
+    names = formula_names(viewer.campaign, posts.voice(fetch.as_insider(viewer), scene, speaker))
+    read = readings(request.GET.get("roll", ""), names)
+    return render(request, "parts/readings.html", {"readings": read})
+
+
+@signed_in_form
+def name(request: Request, pk: int) -> HttpResponse:
+    viewer, character = fetch.character(request.user, pk)
+    if not viewer.shares_secrets_of(character.player_id):
+        raise Http404
+    form = NamedRollsForm(posted(request), viewer.campaign, character)
+    return form_page(
+        request,
+        form,
+        lambda: submit_action(request, viewer, free_rolls.name_rolls, character, form.formulas()),
+        "characters/named_rolls.html",
+        facts.of_named_rolls(character),
+        viewer=viewer,
+        title=f"{character.name} · {_('Named rolls')}",
+        intro=_(
+            "Name a roll that you often make. Then tap it, or type its name, in any dice field."
+        ),
+        cancel=character.get_absolute_url(),
+    )

@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+
+from games.access import fetch
+from games.actions.drafts import card_id
+from games.actions.scene import moves
+from games.forms import sent
+from games.presentation.scene.cards import filled, move_card
+from games.presentation.scene.situation import named_in_play, public_conflict
+from games.presentation.scene.typed import typed_values
+from games.queries.snapshot import scene_snapshot
+from games.rules import engine
+from games.rules.frame.open_phase import Declare, SetTerms
+from games.rules.refusal import Refusal
+from games.rules.state import GM
+from games.views.respond import Request, signed_in_get, signed_in_post
+from games.views.scene.page import show_refusal
+from games.views.scene.updates import submit_in_scene
+
+
+@signed_in_post
+def make(request: Request, pk: int, kind: str) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    move_type = engine.move_types(viewer.campaign.ruleset).get(kind)
+    if move_type is None:
+        raise Http404
+    data = request.POST.copy()
+    if own_word := data.get("own_action", "").strip():
+        data["action"] = own_word
+    try:
+        move = sent.move(move_type, data)
+        extras = moves.Extras(data.get("body", ""), sent.text(data, "scene_goal"))
+        with_terms = "need" in data and viewer.campaign.rules.has_conflicts
+        if kind == "start" and move.seat == GM and with_terms:
+            terms_type = engine.move_types(viewer.campaign.ruleset)[SetTerms.kind]
+            terms = replace(sent.move(terms_type, data), moment="")
+            return submit_in_scene(
+                request, viewer, scene, moves.start_with_terms, scene, move, terms, extras
+            )
+        narrates = move.takes_narration and extras.body.strip()
+        action = moves.narrate_and_move if narrates else moves.make_move
+        return submit_in_scene(request, viewer, scene, action, scene, move, extras)
+    except Refusal as refusal:
+        return show_refusal(
+            request, viewer, scene, card_id(kind, data.get("seat"), data.get("ref")), refusal
+        )
+
+
+@signed_in_get
+def plan_odds(request: Request, pk: int) -> HttpResponse:
+    """The odds for a move as it is being filled in. With no `kind`, it is a declaration."""
+    viewer, scene = fetch.scene(request.user, pk)
+    now, query = scene_snapshot(viewer.campaign, scene), request.GET
+    seat, target_id = (sent.optional_number(query.get(name)) for name in ("seat", "ref"))
+    wanted = (seat, query.get("kind", Declare.kind), target_id or 0)
+    option = next((o for o in now.options if (o.seat, o.kind, o.target_id) == wanted), None)
+    if option is None or not (viewer.is_gm or moves.holds_seat(viewer, now, option.seat)):
+        raise Http404
+    context = {
+        "card": filled(move_card(scene, now, option), now, typed_values(request.GET), whole=True),
+        "rules": viewer.campaign.rules,
+        "conflict": public_conflict(now),
+        "characters": named_in_play(now),
+        "rules_url": viewer.campaign.rules_url,
+    }
+    return render(request, viewer.campaign.rules.plan_templates, context)

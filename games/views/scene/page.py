@@ -1,0 +1,144 @@
+"""A scene's page, its rail of other scenes, and its read marks."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.actions import personal
+from games.actions.scene.posts import may_post
+from games.actions.versions import Stale
+from games.forms import sent
+from games.forms.fields import wording
+from games.models import Scene
+from games.presentation.scene.composer import readers_of, voices_named
+from games.presentation.scene.moves import moves
+from games.presentation.scene.page import scene_page
+from games.presentation.scene.rail import rail
+from games.presentation.scene.reading import reading
+from games.presentation.scene.regions import for_reader
+from games.presentation.scene.timeline import timeline_html
+from games.presentation.scene.typed import TypedForm, typed_values
+from games.queries import timeline
+from games.queries.snapshot import scene_snapshot
+from games.rules.refusal import Refusal
+from games.views.middleware import device_zone
+from games.views.respond import Request, next_page, signed_in_get, signed_in_post
+
+
+@require_safe
+def page(request: HttpRequest, pk: int, seq: int | None = None) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    if seq is not None:
+        fetch.entry(viewer, scene, seq)
+    return show(request, viewer, scene, linked=seq)
+
+
+def show(
+    request: HttpRequest,
+    viewer: Viewer,
+    scene: Scene,
+    linked: int | None = None,
+    typed_form: TypedForm | None = None,
+) -> HttpResponse:
+    query, story, window = request.GET, "story" in request.GET, None
+    before = sent.optional_number(query.get("before"))
+    if linked:
+        window = timeline.holding(viewer, scene, linked, story)
+    elif start := sent.optional_number(query.get("from")):
+        window = timeline.starting(viewer, scene, start, story)
+    elif before or typed_form or "newest" in query:
+        window = timeline.ending(viewer, scene, before, story)
+    place = reading(viewer, scene, story, window)
+    # A script sets that cookie. Without one, a reader cannot say what was on screen.
+    marked = place.first_unread and place.at_a_glance and not device_zone(request)
+    if marked and request.method != "HEAD":
+        personal.try_to_mark_read(viewer, scene, place.window.headers[-1].seq, story_only=story)
+    page = scene_page(viewer, scene, place, story, query.getlist("open"), typed_form)
+    context = {
+        "viewer": viewer,
+        "page": page,
+        "marked": marked,
+        "window": place.window,
+        "entries": for_reader(request, timeline_html(viewer, scene, place.window.headers)),
+        "regions": {name: for_reader(request, r.element) for name, r in page.regions.items()},
+    }
+    refused = typed_form and typed_form.error
+    return render(request, "scene/page.html", context, status=422 if refused else 200)
+
+
+@require_safe
+def other_scenes(request: HttpRequest, pk: int) -> HttpResponse:
+    """Asked for only once the rail is on screen, so that a phone never pays for it."""
+    return render(request, "scene/rail_scenes.html", {"rail": rail(*fetch.scene(request.user, pk))})
+
+
+@signed_in_get
+def find_readers(request: Request, pk: int) -> HttpResponse:
+    """What to add to one of the composer's lists or, with none named, to its @names."""
+    viewer, scene = fetch.scene(request.user, pk)
+    lists = ("whisper_to", "awaits", "character")
+    name = next((each for each in lists if each == request.GET.get("for")), "")
+    words = request.GET.get(f"find_{name}" if name else "find", "").strip()
+    now = scene_snapshot(fetch.as_insider(viewer).campaign, scene)
+    if name == "character":
+        voices = voices_named(viewer, scene, words)
+        return render(request, "scene/voice_options.html", {"voices": voices})
+    context = {"name": name, "others": readers_of(viewer, scene, now, words=words)}
+    return render(request, "scene/readers.html" if name else "scene/mentionable.html", context)
+
+
+@signed_in_post
+def follow(request: Request, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    choices = {"follow": False, "mute": True, "usual": None}
+    if not viewer.member or request.POST.get("choice") not in choices:
+        raise sent.malformed() if viewer.member else Http404
+    personal.subscribe(request.user, scene, choices[request.POST["choice"]])
+    said = {
+        "follow": _("You follow this scene."),
+        "mute": _("Muted: only your moves and mentions reach you."),
+    }
+    if request.POST["choice"] in said:
+        messages.success(request, said[request.POST["choice"]], extra_tags="toast")
+    return HttpResponseRedirect(f"{scene.get_absolute_url()}#now")
+
+
+def _has_form(viewer: Viewer, scene: Scene, form: str) -> bool:
+    if form == "post":
+        return may_post(viewer, scene)
+    cards = moves(viewer, scene, scene_snapshot(viewer.campaign, scene), [form]).cards
+    return any(card.id == form for card in cards)
+
+
+def show_refusal(
+    request: Request, viewer: Viewer, scene: Scene, form: str, refusal: Refusal
+) -> HttpResponse:
+    """Without JavaScript, the scene comes back with the form as typed, if it is still open."""
+    if request.htmx or refusal.code == "forbidden":
+        raise refusal
+    viewer, scene = fetch.scene(request.user, scene.pk)
+    current = refusal.current if isinstance(refusal, Stale) else {}
+    typed_form = TypedForm(form, {**typed_values(request.POST), **current}, wording(refusal))
+    if not _has_form(viewer, scene, form):
+        raise refusal
+    return show(request, viewer, scene, typed_form=typed_form)
+
+
+@signed_in_post
+def mark_read(request: Request, pk: int) -> HttpResponse:
+    """Up to `seq` or, with `all`, to the end. With `from`, only that run was on screen."""
+    viewer, scene = fetch.scene(request.user, pk)
+    fetch.as_insider(viewer)
+    if "all" in request.POST:
+        last = max((header.seq for header in timeline.ending(viewer, scene).headers), default=0)
+    else:
+        last = fetch.entry(viewer, scene, sent.optional_number(request.POST.get("seq")) or 0).seq
+    first = sent.optional_number(request.POST.get("from")) or 0
+    personal.try_to_mark_read(viewer, scene, last, first, sent.flag(request.POST, "story"))
+    if "next" in request.POST:
+        return HttpResponseRedirect(next_page(request, scene.get_absolute_url()))
+    return HttpResponse(status=204)

@@ -1,0 +1,198 @@
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.access.visibility import sees_private_parts
+from games.actions import facts
+from games.actions.scene import posts
+from games.actions.versions import Stale, version_of
+from games.forms import sent
+from games.forms.campaigns import ReasonForm
+from games.forms.fields import wording
+from games.markup import prose
+from games.models import Entry
+from games.moderation.actions import moderation
+from games.presentation.scene import composer
+from games.presentation.scene.post_pages import earlier_versions, hiding, post_menu, source
+from games.presentation.scene.typed import SavedDraft, TypedForm, drafts, typed_values
+from games.queries.snapshot import scene_snapshot
+from games.rules.refusal import Refusal
+from games.views.respond import (
+    Request,
+    form_page,
+    posted,
+    signed_in_form,
+    signed_in_get,
+    signed_in_post,
+    submit_action,
+    submit_and_answer,
+)
+from games.views.scene.page import show, show_refusal
+from games.views.scene.updates import submit_in_scene
+from games.views.writing import draft_context
+
+
+@signed_in_post
+def create(request: Request, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    try:
+        return submit_in_scene(
+            request, viewer, scene, posts.add_post, scene, sent.post(viewer.campaign, request.POST)
+        )
+    except Refusal as refusal:
+        return show_refusal(request, viewer, scene, "post", refusal)
+
+
+@signed_in_post
+def preview(request: Request, pk: int) -> HttpResponse:
+    """Checks a roll's formula, and never rolls it."""
+    viewer, scene = fetch.scene(request.user, pk)
+    try:
+        post = sent.post(fetch.as_insider(viewer).campaign, request.POST)
+        shown = composer.preview(viewer, scene, post)
+    except Refusal as refusal:
+        return show_refusal(request, viewer, scene, "post", refusal)
+    if request.htmx:
+        return render(request, "scene/preview.html", {"preview": shown})
+    return show(
+        request,
+        viewer,
+        scene,
+        typed_form=TypedForm("post", typed_values(request.POST), preview=post),
+    )
+
+
+@signed_in_get
+def menu(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.post(request.user, pk, seq)
+    context = {"viewer": viewer, "menu": post_menu(fetch.as_insider(viewer), entry)}
+    return render(request, "entries/menu.html" if request.htmx else "scene/post_menu.html", context)
+
+
+@signed_in_get
+def quote(request: Request, pk: int, seq: int) -> HttpResponse:
+    """Only the story is quoted, and a quoted whisper is answered in a whisper."""
+    viewer, entry = fetch.post(request.user, pk, seq)
+    if entry.hidden or not posts.may_post(viewer, entry.scene):
+        raise Http404
+    speaker = str(
+        entry.character or (_("Narrator") if entry.data.get("narrator") else entry.author or "")
+    )
+    text = f"{prose.quoted(entry.body or entry.ooc, speaker)}\n\n"
+    if request.htmx:
+        # The script names the readers of a whisper that it already holds words for.
+        readers = _quote_readers(viewer, entry, request.GET.getlist("whisper_to"))
+        return HttpResponse(
+            text, "text/plain; charset=utf-8", headers={"X-Whisper-To": ",".join(map(str, readers))}
+        )
+    draft = drafts(viewer, entry.scene).get("post", SavedDraft()).values
+    written = any(draft.get(name, "").strip() for name in ("body", "ooc"))
+    try:
+        readers = _quote_readers(viewer, entry, draft.get("whisper_to", []) if written else [])
+    except Refusal as refusal:
+        return show(
+            request, viewer, entry.scene, typed_form=TypedForm("post", draft, wording(refusal))
+        )
+    values = {
+        **draft,
+        "body": f"{draft.get('body', '')}\n\n{text}".lstrip(),
+        "whisper_to": readers or draft.get("whisper_to"),
+    }
+    return show(request, viewer, entry.scene, typed_form=TypedForm("post", values))
+
+
+def _quote_readers(viewer: Viewer, entry: Entry, whispering_to: list[str]) -> list[int]:
+    if entry.public:
+        return []
+    chosen = {sent.optional_number(user) or 0 for user in whispering_to}
+    return sorted(posts.whisper_for_quote(viewer, entry, chosen))
+
+
+@signed_in_form
+def edit(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.post(request.user, pk, seq)
+    if not viewer.owns(entry.author_id):
+        raise Http404
+    typed = posted(request) or {}
+    now = scene_snapshot(viewer.campaign, entry.scene)
+    context = {
+        "viewer": viewer,
+        "post_url": entry.get_absolute_url(),
+        "values": typed or source(entry),
+        "version": typed.get("version", version_of(facts.of_post(entry))),
+        **draft_context(request, entry.scene_id, f"edit-{entry.seq}"),
+        "others": composer.readers_of(viewer, entry.scene, now),
+    }
+    if request.method != "POST":
+        return render(request, "scene/edit_post.html", context)
+    try:
+        return submit_and_answer(
+            request, viewer, posts.edit_post, entry, sent.post_text(viewer.campaign, request.POST)
+        )
+    except Refusal as refusal:
+        if isinstance(refusal, Stale):
+            context["version"] = refusal.version
+        return render(
+            request, "scene/edit_post.html", {**context, "error": wording(refusal)}, status=422
+        )
+
+
+@signed_in_get
+def history(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.post(request.user, pk, seq)
+    if not sees_private_parts(viewer, entry):
+        raise Http404
+    context = {
+        "viewer": viewer,
+        "post_url": entry.get_absolute_url(),
+        "revisions": earlier_versions(entry),
+    }
+    return render(request, "scene/history.html", context)
+
+
+@signed_in_form
+def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.post(request.user, pk, seq)
+    if not sees_private_parts(viewer, entry):
+        raise Http404
+    as_author = viewer.owns(entry.author_id) and not (viewer.is_gm and "verdict" in entry.data)
+    if request.method != "POST":
+        context = {
+            "viewer": viewer,
+            "post_url": entry.get_absolute_url(),
+            "hiding": hiding(entry, as_author),
+            "version": version_of(facts.of_post(entry)),
+        }
+        return render(request, "scene/hide_post.html", context)
+    hide = sent.decision(request.POST, "hide")
+    if as_author:
+        return submit_and_answer(request, viewer, posts.withdraw_post, entry, hide)
+    return submit_and_answer(
+        request, viewer, moderation.hide_post if hide else moderation.restore_post, entry
+    )
+
+
+@signed_in_form
+def report(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.post(request.user, pk, seq)
+    form = ReasonForm(posted(request))
+
+    def save() -> str:
+        submit_action(request, viewer, moderation.report_post, entry, form.cleaned_data["reason"])
+        messages.success(
+            request, _("Your report is with the GMs. Their answer will be in your inbox.")
+        )
+        return entry.get_absolute_url()
+
+    return form_page(
+        request,
+        form,
+        save,
+        viewer=fetch.as_insider(viewer),
+        title=_("Report this post"),
+        submit=_("Send to the GMs"),
+        intro=_("Only the campaign's GMs will see your report."),
+    )

@@ -1,0 +1,140 @@
+"""What htmx is answered with: the entries and regions that a scene's page does not hold yet."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.access.visibility import reader_tag
+from games.actions.change import Action
+from games.forms import sent
+from games.models import Scene
+from games.presentation.scene.page import (
+    PANEL,
+    for_story_alone,
+    moves_as_left,
+    own_regions,
+    shared_regions,
+)
+from games.presentation.scene.regions import count_digest, for_reader
+from games.presentation.scene.timeline import timeline_html
+from games.presentation.scene.typed import drafts
+from games.queries import inbox, timeline
+from games.views.respond import Request, submit_action
+
+
+@dataclass(frozen=True)
+class Position:
+    """What a page holds. It says so in the query of each request, a POST's too."""
+
+    since: int
+    reader: str  # The `reader_tag` that it was made for.
+    first: int | None
+    after: int | None
+    story: bool
+    held: set[str]  # The digests of its regions.
+    opened: list[str]  # The first is the one on show.
+    wants_cards: bool
+
+    @classmethod
+    def of(cls, request: HttpRequest, since: int = 0) -> "Position":
+        query = request.GET
+        cursor = sent.optional_number(query.get("since"))
+        return cls(
+            since if cursor is None else cursor,
+            query.get("reader", ""),
+            sent.optional_number(query.get("first")),
+            sent.optional_number(query.get("after")),
+            "story" in query,
+            set(query.getlist("held")),
+            [card for card in query.getlist("open") if card not in query.getlist("close")],
+            "open" in query or "close" in query,
+        )
+
+
+def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position) -> HttpResponse:
+    if page.reader and page.reader != reader_tag(viewer):
+        return HttpResponseClientRefresh()  # No update can take entries away, or add old ones.
+    # Taken before the entries are read, so that it can be too low but never too high.
+    cursor, clock = max(page.since, scene.last_public), viewer.campaign.clock
+    changes = timeline.changes(viewer, scene, page.since, page.story, page.first, page.after)
+    incomplete = len(changes) == timeline.MOST_CHANGES
+    if changes:
+        cursor = changes[-1].changed if incomplete else max(cursor, changes[-1].changed)
+        cursor = max(page.since, min(cursor, clock))
+    regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)
+    if page.story:
+        regions = for_story_alone(regions)
+    stale = {name: region for name, region in regions.items() if region.digest not in page.held}
+    if page.wants_cards or "moves" in stale:
+        saved = drafts(viewer, scene)
+        stale["moves"] = moves_as_left(viewer, scene, regions["moves"], page.opened, saved)
+    count = inbox.count(viewer.user_id) if viewer.user_id else 0
+    holds_count = viewer.user_id is None or count_digest(count) in page.held
+    if holds_count and not (changes or stale):
+        return HttpResponse(status=204)
+    context = {
+        "entries": timeline_html(viewer, scene, sorted(changes, key=lambda header: header.seq)),
+        "cursor": cursor,
+        "incomplete": incomplete,
+        "count": count,
+        "in_panel": [stale[name].element for name in PANEL if name in stale],
+        "elsewhere": [region.element for name, region in stale.items() if name not in PANEL],
+    }
+    return HttpResponse(for_reader(request, render_to_string("scene/update.html", context)))
+
+
+@require_safe
+def update(request: HttpRequest, pk: int) -> HttpResponse:
+    return _missing(request, *fetch.scene(request.user, pk), Position.of(request))
+
+
+def answer_in_scene(request: Request, viewer: Viewer, scene: Scene, url: str) -> HttpResponse:
+    """For a form that was sent before."""
+    return _answer(request, viewer, scene, url, viewer.campaign.clock)
+
+
+def submit_in_scene(
+    request: Request, viewer: Viewer, scene: Scene, action: Action, *args: Any
+) -> HttpResponse:
+    """Runs an action for a form of a scene's page, and answers with what that changed."""
+    campaign = viewer.campaign
+    before, state_before = campaign.clock, campaign.state_clock
+    url = submit_action(request, viewer, action, *args)
+    if request.htmx and campaign.clock != before and campaign.state_clock == state_before:
+        # It ran on these very rows and changed no more than the play, so they are still good.
+        return _missing(request, viewer, scene, Position.of(request, before))
+    return _answer(request, viewer, scene, url, before)
+
+
+def _answer(request: Request, viewer: Viewer, scene: Scene, url: str, since: int) -> HttpResponse:
+    if not request.htmx:
+        # What was sent is at the end, and the scene's own address opens at the first unread.
+        home = scene.get_absolute_url()
+        behind = timeline.first_by_others(viewer, scene, timeline.read_up_to(viewer, scene) or 0)
+        return HttpResponseRedirect(url.replace(f"{home}#", f"{home}?newest#") if behind else url)
+    try:
+        viewer, scene = fetch.scene(request.user, scene.pk)
+    except Http404:
+        return HttpResponseClientRefresh()
+    return _missing(request, viewer, scene, Position.of(request, since))
+
+
+@require_safe
+def earlier(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    story = "story" in request.GET
+    window = timeline.ending(viewer, scene, sent.optional_number(request.GET.get("before")), story)
+    context = {
+        "scene_id": scene.pk,
+        "first": window.first,
+        "story": story,
+        "entries": for_reader(request, timeline_html(viewer, scene, window.headers)),
+    }
+    return render(request, "scene/earlier_page.html", context)

@@ -1,0 +1,1 @@
+"""What a GM prepares: wiki pages, maps, handouts, places and notes."""

@@ -1,0 +1,124 @@
+"""Preparing handouts, giving them, and passing them on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.urls import reverse
+
+from games.access.visibility import visible_handouts
+from games.actions import facts, indexing, news
+from games.actions.change import Change
+from games.actions.names import keep_name
+from games.actions.scene import timeline
+from games.markup import prose
+from games.models import Character, Entry, Handout, Scene
+from games.queries.roster import roster, scene_readers
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+from games.table.actions import screens
+
+
+@dataclass(frozen=True)
+class Giving:
+    heroes: frozenset[int] = frozenset()
+    to_all: bool = False
+
+
+def _shown_in_scene(handout: Handout) -> dict[str, str]:
+    return {"handout": str(handout.pk), "title": handout.title, "body": handout.body}
+
+
+def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> str:
+    change.require_gm()
+    before = _shown_in_scene(handout)
+    history = {"body": handout.earlier_texts}
+    edits = change.version.merge_by_lines(facts.of_handout(handout), fields, history, readers=True)
+    change.render_unlocked(body := edits.get("body", handout.body))
+    if body not in (handout.body, fields.get("body")):
+        prose.render_page(body)  # Two edits may each be within the limits, and not when joined.
+    handout.remember(handout.body)
+    keep_name(handout, edits.get("title"))
+    for name, value in {"campaign": change.campaign, **edits}.items():
+        setattr(handout, name, value)
+    handout.save()
+    indexing.index_text(change, handout)
+    screens.follow_edit(change, handout)
+    if handout.given and _shown_in_scene(handout) != before:
+        _retell(change, handout)
+    change.update_pages(only=roster(change.campaign).gm_ids)
+    return handout.get_absolute_url()
+
+
+def _retell(change: Change, handout: Handout) -> None:
+    """It says the same where it arrived as in the collection."""
+    events = Entry.objects.filter(scene__campaign=change.campaign, kind=Entry.Kind.EVENT)
+    for entry in events.filter(data__handout=str(handout.pk)).select_related("scene"):
+        timeline.touch(change, entry, data=entry.data | _shown_in_scene(handout))
+        timeline.reindex(change, entry)
+    holders = _heroes(change) if handout.for_all else handout.holders.all()
+    told = [hero.player_id for hero in holders]
+    news.tell(change, told, "handout_changed", handout.get_absolute_url(), title=handout.title)
+
+
+def _heroes(change: Change) -> list[Character]:
+    return [c for c in roster(change.campaign).characters.values() if c.in_play and not c.is_npc]
+
+
+def delete_handout(change: Change, handout: Handout) -> str:
+    change.require_gm()
+    if handout.given:
+        raise Refusal("given", _("A handout that has been given cannot be taken back."))
+    change.version.require_unchanged(facts.of_handout(handout))
+    screens.follow_edit(change, handout)
+    handout.delete()
+    change.update_pages(only=roster(change.campaign).gm_ids)
+    return f"{reverse('world', args=[change.campaign.pk])}#handouts"
+
+
+def give_handout(change: Change, handout: Handout, scene: Scene | None, giving: Giving) -> str:
+    """A GM gives it, or a holder passes it on and keeps it too.
+
+    One who has it already is given it again, since a refusal would tell the giver so.
+    """
+    viewer = change.viewer
+    change.require_voice()
+    change.require(viewer.may_play and visible_handouts(viewer).filter(pk=handout.pk).exists())
+    giver = None if viewer.is_gm else handout.holders.filter(player=viewer.user_id).first()
+    if handout.for_all:
+        raise Refusal("has_it", _("Everyone has it already."))
+    change.render_unlocked(handout.body)
+    change.version.require_unchanged(facts.of_giving(handout))
+    heroes = [hero for hero in _heroes(change) if giving.to_all or hero.pk in giving.heroes]
+    if not giving.to_all and (not heroes or len(heroes) < len(giving.heroes)):
+        raise Refusal("nobody", _("Choose who gets it, from the characters in play."))
+    if not giving.to_all:
+        handout.holders.add(*(hero.pk for hero in heroes))
+    handout.given, handout.for_all = True, giving.to_all
+    handout.save(update_fields=["given", "for_all"])
+    players = {hero.player_id for hero in heroes if hero.player_id}
+    url, entry, there = handout.get_absolute_url(), None, set()
+    if scene:
+        entry = _arrive(change, handout, scene, giver, [] if giving.to_all else heroes)
+        there = players & scene_readers(change.campaign, scene)
+    news.tell(change, there, "handout_given", url, entry=entry, title=handout.title)
+    news.tell(change, players - there, "handout_given", url, title=handout.title)
+    change.update_pages(only=roster(change.campaign).gm_ids)
+    return entry.get_absolute_url() if entry else url
+
+
+def _arrive(
+    change: Change,
+    handout: Handout,
+    scene: Scene,
+    giver: Character | None,
+    chosen: list[Character],
+) -> Entry:
+    change.require_sight(scene)
+    if not scene.is_open:
+        raise Refusal("scene_over", _("That scene is not under way."))
+    shown: dict[str, Any] = _shown_in_scene(handout)
+    if not chosen:
+        return timeline.add_event(change, scene, "handout_given", giver, **shown)
+    readers = [user for hero in (giver, *chosen) for user in timeline.player_of(hero)]
+    shown["heroes"] = [hero.pk for hero in chosen]
+    return timeline.add_event(change, scene, "handout_given_to", giver, readers, **shown)

@@ -1,0 +1,87 @@
+"""Maps and their pins."""
+
+from typing import Any
+
+from django.urls import reverse
+
+from games.actions import facts, indexing
+from games.actions.change import Change
+from games.actions.names import keep_name
+from games.actions.versions import rests_on_audience
+from games.models import Map, Picture, Pin
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+from games.table.actions import screens
+
+MOST_MAPS, MOST_PINS = 30, 200
+_OPENS_TO_ALL = _("This is for the GMs only. Once you save, everyone will see it.")
+
+
+def save_map(
+    change: Change, world_map: Map, fields: dict[str, Any], picture: Picture | None
+) -> str:
+    """With a new picture, its pins keep their places in percent."""
+    change.require_gm()
+    change.require_room(change.campaign.maps.exclude(pk=world_map.pk), MOST_MAPS)
+    guarded = rests_on_audience(
+        "secret", world_map.secret, bool(fields.get("secret")), "title", "picture"
+    )
+    guarded["picture"] |= bool(picture)
+    edits = change.version.merge(facts.of_map(world_map), fields, **guarded)
+    if world_map.secret and edits.get("secret") is False:
+        change.version.confirm_wider_audience(_OPENS_TO_ALL)
+    if picture:
+        edits["picture"] = picture
+    keep_name(world_map, edits.get("title"))
+    for name, value in {"campaign": change.campaign, **edits}.items():
+        setattr(world_map, name, value)
+    world_map.save()
+    indexing.index_text(change, world_map)
+    screens.follow_edit(change, world_map)
+    return world_map.get_absolute_url()
+
+
+def delete_map(change: Change, world_map: Map) -> str:
+    change.require_gm()
+    change.version.require_unchanged(facts.of_map(world_map))
+    screens.follow_edit(change, world_map)
+    world_map.delete()
+    return reverse("world", args=[change.campaign.pk])
+
+
+def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -> str:
+    """Its `target` is a key such as “page-3”, or empty."""
+    change.require_gm()
+    change.require_room(world_map.pins.exclude(pk=pin.pk), MOST_PINS)
+    guarded = rests_on_audience("secret", pin.secret, bool(fields.get("secret")), "label", "target")
+    edits = change.version.merge(facts.of_pin(pin), fields, **guarded)
+    if pin.secret and edits.get("secret") is False:
+        change.version.confirm_wider_audience(_OPENS_TO_ALL)
+    if "target" in edits:
+        edits |= _targets(change, edits.pop("target"))
+    for name, value in {"map": world_map, **edits}.items():
+        setattr(pin, name, value)
+    if not (pin.label or pin.target):
+        raise Refusal("empty", _("Give the pin a label, or something to lead to."))
+    pin.save()
+    indexing.index_text(change, pin)
+    screens.follow_edit(change, world_map)
+    return world_map.get_absolute_url()
+
+
+def _targets(change: Change, key: str) -> dict[str, Any]:
+    kind, _dash, pk = key.partition("-")
+    targets = dict.fromkeys(Pin.TARGETS)
+    if key:
+        targets[kind] = getattr(change.campaign, f"{kind}s").filter(pk=pk).first()
+        if targets[kind] is None:
+            raise Refusal("no_target", _("What the pin leads to has been deleted."))
+    return targets
+
+
+def delete_pin(change: Change, pin: Pin) -> str:
+    change.require_gm()
+    change.version.require_unchanged(facts.of_pin(pin))
+    pin.delete()
+    screens.follow_edit(change, pin.map)
+    return pin.map.get_absolute_url()

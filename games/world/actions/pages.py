@@ -1,0 +1,132 @@
+"""A campaign's wiki."""
+
+from typing import Any
+
+from django.db.models import Max
+from django.urls import reverse
+
+from games.access.visibility import may_edit_page, visible_versions
+from games.actions import facts, indexing, news
+from games.actions.change import Change
+from games.actions.names import keep_name
+from games.actions.versions import rests_on_audience
+from games.markup import prose
+from games.models import Page
+from games.queries.roster import roster
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+from games.table.actions import screens
+
+MOST_PAGES = 1000
+JOINED_WITHIN = 100  # Saves. A form that is older is shown the changes instead.
+_TEXTS = ("body", "gm_part")
+
+
+def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
+    """A field that is not given stays as it is."""
+    viewer, is_new = change.viewer, page.pk is None
+    change.require_voice()
+    change.require(viewer.is_gm or (viewer.may_play and not is_new and fields.keys() == {"body"}))
+    if not may_edit_page(viewer, page):
+        raise Refusal("closed", _("Players can no longer edit this page. Your text is kept below."))
+    if is_new:
+        change.require_room(change.campaign.pages.all(), MOST_PAGES)
+    edits = fields if is_new else _merged(change, page, fields)
+    if not edits:
+        return page.get_absolute_url()
+    if not (is_new or page.versions.exists()):
+        _keep_version(change, page, is_original=True)
+    if is_new or "parent" in edits:
+        _place_last(change, page, edits.get("parent"))
+    keep_name(page, edits.get("title"))
+    for name, value in {"campaign": change.campaign, **edits}.items():
+        setattr(page, name, value)
+    page.save()
+    if edits.keys() & {"title", "audience"}:
+        screens.follow_pins_to(change, page)
+    indexing.index_text(change, page)
+    if edits.keys() - {"parent"}:
+        is_open = page.audience == Page.Audience.OPEN
+        new_to_players = is_open and bool(edits.keys() & {"body", "audience"})
+        by_player = not viewer.is_gm
+        _keep_version(
+            change, page, author=viewer.user, by_player=by_player, for_players=new_to_players
+        )
+    if not viewer.is_gm:
+        history = reverse("page_history", args=[page.pk])
+        news.tell(change, roster(change.campaign).gm_ids, "page_edited", history, title=page.title)
+    return page.get_absolute_url()
+
+
+def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]:
+    versions = visible_versions(change.viewer, page)
+    history = {name: versions.values_list(name, flat=True)[:JOINED_WITHIN] for name in _TEXTS}
+    shown = facts.of_page(page, change.viewer.is_gm)
+    to_be_secret = typed.get("audience", page.audience) == Page.Audience.GMS
+    guarded = rests_on_audience("audience", page.secret, to_be_secret, "title", "body")
+    edits = change.version.merge_by_lines(shown, typed, history, **guarded)
+    if page.secret and edits.get("audience", page.audience) != Page.Audience.GMS:
+        change.version.confirm_wider_audience(
+            _("This page is for the GMs only. Once you save, everyone will read it.")
+        )
+    change.render_unlocked(*(edits.get(name, getattr(page, name)) for name in _TEXTS))
+    for name in edits.keys() & set(_TEXTS):
+        if edits[name] != typed[name]:
+            prose.render_page(edits[name])  # Each edit may be within the limits, and not both.
+    return {name: value for name, value in edits.items() if value != getattr(page, name)}
+
+
+def _keep_version(change: Change, page: Page, **fields: Any) -> None:
+    page.versions.create(
+        title=page.title,
+        body=page.body,
+        gm_part=page.gm_part,
+        audience=page.audience,
+        saved=change.now,
+        **fields,
+    )
+
+
+def _place_last(change: Change, page: Page, parent: Page | None) -> None:
+    parents = dict(change.campaign.pages.values_list("pk", "parent"))
+    above = parent.pk if parent else None
+    if above and above not in parents:
+        raise Refusal("no_parent", _("The page to put it under has been deleted."))
+    while above:
+        if above == page.pk:
+            raise Refusal("loop", _("A page cannot stand under itself, or under one of its own."))
+        above = parents[above]
+    siblings = change.campaign.pages.filter(parent=parent)
+    page.position = siblings.aggregate(last=Max("position", default=0))["last"] + 1
+
+
+def hide_history(change: Change, page: Page) -> str:
+    """From the players, as when a secret was typed in the open. The current version stays."""
+    change.require_gm()
+    shown = page.versions.filter(for_players=True)
+    current = list(shown.filter(body=page.body).values_list("pk", flat=True)[:1])
+    shown.exclude(pk__in=current).update(for_players=False)
+    return reverse("page_history", args=[page.pk])
+
+
+def move_page(change: Change, page: Page, up: bool) -> str:
+    """One place, among the pages that have its parent."""
+    change.require_gm()
+    siblings = change.campaign.pages.filter(parent=page.parent_id).only("campaign", "position")
+    rows = list(siblings.order_by("position", "pk"))
+    place = rows.index(page)
+    rows.insert(max(0, place - 1) if up else place + 1, rows.pop(place))
+    for position, row in enumerate(rows):
+        row.position = position
+    Page.objects.bulk_update(rows, ["position"])
+    return f"{reverse('world', args=[change.campaign.pk])}?arrange#page-{page.pk}"
+
+
+def delete_page(change: Change, page: Page) -> str:
+    """The pages under it move up into its place."""
+    change.require_gm()
+    change.version.require_unchanged(facts.of_page(page))
+    page.children.update(parent=page.parent_id, position=page.position)
+    screens.follow_pins_to(change, page)
+    page.delete()
+    return reverse("world", args=[change.campaign.pk])

@@ -1,0 +1,89 @@
+"""What a GM has at hand beside a scene."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
+
+from games.access.viewer import Viewer
+from games.actions import facts
+from games.actions.versions import version_of
+from games.markup.prose import stored_page
+from games.models import Character, Clue, Handout, Scene
+from games.presentation.people import Person, person
+from games.queries.snapshot import SceneSnapshot
+from games.templatetags.openphase import prose, unmarked
+from games.world.actions.notes import prep_of
+from games.world.presentation.handouts import handout_card
+
+
+@dataclass(frozen=True)
+class ToGive:
+    """A clue or a handout."""
+
+    pk: UUID
+    label: str
+    version: str
+    is_key: bool
+    holders: str
+    for_all: bool
+
+
+@dataclass(frozen=True)
+class PreparedNpc:
+    person: Person
+    note: SafeString
+    may_speak: bool
+
+
+@dataclass(frozen=True)
+class PrepPanel:
+    scene_id: int
+    campaign_id: int
+    is_open: bool
+    notes: SafeString
+    clues: tuple[ToGive, ...]
+    handouts: tuple[ToGive, ...]
+    npcs: tuple[PreparedNpc, ...]
+    heroes: tuple[Person, ...]
+
+
+def has_prep(viewer: Viewer, scene: Scene) -> bool:
+    return viewer.is_gm and not scene.is_talk
+
+
+def prep_panel(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> PrepPanel | None:
+    if not has_prep(viewer, scene):
+        return None
+    campaign_id = viewer.campaign.pk
+    npcs = Character.objects.filter(pk__in=[c.pk for c in now.cast if c.is_npc])
+    may_speak = scene.status in (Scene.Status.OPEN, Scene.Status.DRAFT)
+    handouts = scene.handouts.order_by("created").prefetch_related("holders")
+    return PrepPanel(
+        scene.pk,
+        campaign_id,
+        scene.is_open,
+        mark_safe(stored_page(prep_of(scene).text, campaign_id, "prep-")),
+        tuple(map(_clue, scene.clues.prefetch_related("finders"))),
+        tuple(_handout(viewer, handout) for handout in handouts),
+        tuple(PreparedNpc(_face(npc), prose(npc.secret, campaign_id), may_speak) for npc in npcs),
+        tuple(person(c) for c in now.cast if c.in_play and not c.is_npc),
+    )
+
+
+def _face(npc: Character) -> Person:
+    """A GM sees a hidden one's portrait too."""
+    return Person(npc.pk, npc.name, npc.colour, npc.monogram, npc.portrait_url)
+
+
+def _clue(clue: Clue) -> ToGive:
+    label = Truncator(" ".join(unmarked(clue.text).split())).chars(90)
+    finders = ", ".join(finder.name for finder in clue.finders.all())
+    version = version_of(facts.of_revealing(clue))
+    return ToGive(clue.pk, label, version, clue.is_key, finders, clue.shared)
+
+
+def _handout(viewer: Viewer, handout: Handout) -> ToGive:
+    version, whose = version_of(facts.of_giving(handout)), handout_card(viewer, handout).whose
+    return ToGive(handout.pk, handout.title, version, False, whose, handout.for_all)

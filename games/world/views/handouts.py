@@ -1,0 +1,103 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.actions import facts
+from games.forms import sent
+from games.models import Handout
+from games.views.respond import (
+    Request,
+    confirm_action,
+    form_page,
+    posted,
+    signed_in_form,
+    submit_action,
+)
+from games.views.writing import draft_name, writing_page
+from games.world.actions import handouts
+from games.world.forms import GiveForm, HandoutForm
+from games.world.presentation.handouts import handout_page
+
+
+@require_safe
+def page(request: HttpRequest, pk: UUID) -> HttpResponse:
+    viewer, found = fetch.handout(request.user, pk)
+    context = {"viewer": viewer, "handout": handout_page(viewer, found)}
+    return render(request, "world/handout.html", context)
+
+
+def _handout_form(request: Request, viewer: Viewer, found: Handout, scene: Any) -> HttpResponse:
+    initial = {"title": found.title, "body": found.body, "scene": scene}
+    form = HandoutForm(posted(request), fetch.as_gm(viewer).campaign, initial=initial)
+    return writing_page(
+        request,
+        viewer,
+        form,
+        draft_name(request, "handout", found),
+        lambda: submit_action(request, viewer, handouts.save_handout, found, form.cleaned_data),
+        facts.of_handout(found),
+        title=found.title or _("Prepare a handout"),
+        intro=_("Those who have it will see the change, and be told.")
+        if found.given
+        else _("Players know nothing of it until you give it."),
+    )
+
+
+@signed_in_form
+def create(request: Request, pk: int) -> HttpResponse:
+    viewer = fetch.campaign(request.user, pk)
+    return _handout_form(request, viewer, Handout(), request.GET.get("scene"))
+
+
+@signed_in_form
+def edit(request: Request, pk: UUID) -> HttpResponse:
+    viewer, found = fetch.handout(request.user, pk)
+    return _handout_form(request, viewer, found, found.scene_id)
+
+
+@signed_in_form
+def give(request: Request, pk: UUID) -> HttpResponse:
+    viewer, found = fetch.handout(request.user, pk)
+    if not viewer.may_play:
+        raise Http404
+    form = GiveForm(posted(request), viewer, found.scene_id)
+
+    def save() -> str:
+        chosen = form.cleaned_data
+        giving = handouts.Giving(frozenset(chosen["heroes"]), sent.flag(request.POST, "to_all"))
+        return submit_action(request, viewer, handouts.give_handout, found, chosen["scene"], giving)
+
+    return form_page(
+        request,
+        form,
+        save,
+        "world/give.html",
+        facts.of_giving(found),
+        viewer=viewer,
+        title=found.title,
+        intro=_("They keep it, and can pass it on. This cannot be undone."),
+        submit=_("Give"),
+        cancel=found.get_absolute_url(),
+    )
+
+
+@signed_in_form
+def delete(request: Request, pk: UUID) -> HttpResponse:
+    viewer, found = fetch.handout(request.user, pk)
+    return confirm_action(
+        request,
+        fetch.as_gm(viewer),
+        handouts.delete_handout,
+        found,
+        facts=facts.of_handout(found),
+        title=_("Delete “%(name)s”?") % {"name": found.title},
+        intro=_("This cannot be undone."),
+        submit=_("Delete"),
+        cancel=found.get_absolute_url(),
+    )

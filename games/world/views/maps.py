@@ -1,0 +1,125 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.actions import facts
+from games.actions.pictures import add_picture
+from games.models import Map, Pin
+from games.presentation.backlinks import backlinks
+from games.views.respond import (
+    Request,
+    confirm_action,
+    form_page,
+    posted,
+    signed_in_form,
+    submit_action,
+)
+from games.world.actions import maps
+from games.world.forms import MapForm, PinForm
+from games.world.presentation.maps import map_page
+
+
+@require_safe
+def page(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer, found = fetch.world_map(request.user, pk)
+    shown = {"map": map_page(viewer, found), "backlinks": backlinks(viewer, found)}
+    return render(request, "world/map.html", {"viewer": viewer, **shown})
+
+
+def _map_form(request: Request, viewer: Viewer, found: Map) -> HttpResponse:
+    fetch.as_gm(viewer)
+    initial = {"title": found.title, "secret": found.secret}
+    form = MapForm(posted(request), request.FILES or None, initial=initial)
+    form.fields["upload"].required = found.pk is None
+
+    def save() -> str:
+        fields = dict(form.cleaned_data)
+        picture = add_picture(viewer, upload) if (upload := fields.pop("upload")) else None
+        return submit_action(request, viewer, maps.save_map, found, fields, picture)
+
+    return form_page(
+        request,
+        form,
+        save,
+        facts=facts.of_map(found),
+        viewer=viewer,
+        title=found.title or _("Add a map"),
+        intro=_("A large picture stays sharp when it is zoomed, up to 6,000 pixels a side."),
+    )
+
+
+@signed_in_form
+def create(request: Request, pk: int) -> HttpResponse:
+    return _map_form(request, fetch.campaign(request.user, pk), Map())
+
+
+@signed_in_form
+def edit(request: Request, pk: int) -> HttpResponse:
+    return _map_form(request, *fetch.world_map(request.user, pk))
+
+
+@signed_in_form
+def delete(request: Request, pk: int) -> HttpResponse:
+    viewer, found = fetch.world_map(request.user, pk)
+    return confirm_action(
+        request,
+        fetch.as_gm(viewer),
+        maps.delete_map,
+        found,
+        facts=facts.of_map(found),
+        title=_("Delete “%(name)s”?") % {"name": found.title},
+        intro=_("Its pins go too. This cannot be undone."),
+        submit=_("Delete"),
+        cancel=found.get_absolute_url(),
+    )
+
+
+def _pin_form(request: Request, viewer: Viewer, world_map: Map, pin: Pin) -> HttpResponse:
+    is_new = pin._state.adding
+    initial = {name: getattr(pin, name) for name in ("x", "y", "label", "secret")}
+    initial["target"] = pin.target_key
+    form = PinForm(posted(request), fetch.as_gm(viewer).campaign, initial=initial)
+    return form_page(
+        request,
+        form,
+        lambda: submit_action(request, viewer, maps.save_pin, world_map, pin, form.cleaned_data),
+        "world/pin.html",
+        facts.of_pin(pin),
+        viewer=viewer,
+        map=map_page(viewer, world_map),
+        pin_id=None if is_new else pin.pk,
+        title=_("Add a pin") if is_new else str(pin),
+        cancel=world_map.get_absolute_url(),
+    )
+
+
+@signed_in_form
+def new_pin(request: Request, pk: int) -> HttpResponse:
+    return _pin_form(request, *fetch.world_map(request.user, pk), Pin(x=50, y=50))
+
+
+@signed_in_form
+def edit_pin(request: Request, pk: UUID) -> HttpResponse:
+    viewer, pin = fetch.pin(request.user, pk)
+    return _pin_form(request, viewer, pin.map, pin)
+
+
+@signed_in_form
+def delete_pin(request: Request, pk: UUID) -> HttpResponse:
+    viewer, pin = fetch.pin(request.user, pk)
+    return confirm_action(
+        request,
+        fetch.as_gm(viewer),
+        maps.delete_pin,
+        pin,
+        facts=facts.of_pin(pin),
+        title=_("Delete “%(name)s”?") % {"name": pin},
+        intro=_("Only the pin goes, and not what it leads to."),
+        submit=_("Delete"),
+        cancel=pin.map.get_absolute_url(),
+    )

@@ -1,0 +1,53 @@
+from dataclasses import dataclass
+from datetime import UTC, date
+
+import pytest
+
+from games.markup.prose import render
+from games.transfer.sources.bundle import Bundle
+from games.transfer.sources.dates import Calendar
+from games.transfer.sources.reading import Reader
+from games.transfer.sources.spool import Spool
+
+
+@dataclass
+class Read:
+    reader: Reader
+
+    @property
+    def posts(self):
+        spool = self.reader.spool
+        return [post for thread in spool.threads() for post in spool.new_posts(thread["key"])]
+
+    @property
+    def lines(self):
+        return [(post.name, post.text.body.strip()) for post in self.posts]
+
+    @property
+    def html(self):
+        return "".join(render(post.text.body).html for post in self.posts)
+
+    @property
+    def times(self):
+        calendar = Calendar(False, UTC, date(2024, 5, 10))
+        return [f"{calendar.moment(post.date):%F %R}" for post in self.posts]
+
+    @property
+    def skipped(self):
+        return {reason: line["count"] for reason, line in self.reader.report.items()}
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Takes one file's content, or several by name."""
+
+    def read_files(files, **options):
+        files = files if isinstance(files, dict) else {"file": files}
+        for place, content in enumerate(files.values()):
+            (tmp_path / str(place)).write_bytes(content)
+        with Bundle((name, tmp_path / str(place)) for place, name in enumerate(files)) as bundle:
+            reader = Reader(bundle.load(), Spool(":memory:"), **options)
+            reader.read()
+        return Read(reader)
+
+    return read_files

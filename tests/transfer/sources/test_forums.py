@@ -1,0 +1,135 @@
+import pytest
+
+from tests.transfer.sources.files import as_json, phpbb, punbb, zipped
+
+DATE = "17 Jul 2011 17:51"
+
+
+def test_pages_in_any_order_with_the_first_post_on_each(read):
+    first, second = (5, "Ann", DATE, "One"), (40, "Bo", "Sun Mar 06, 2016 5:45 pm", "Two")
+    found = read({"b.html": phpbb(first, second), "a.html": phpbb(first, (9, "Cy", DATE, "Then"))})
+    assert found.lines == [("Ann", "One"), ("Cy", "Then"), ("Bo", "Two")]
+    assert found.times == ["2011-07-17 15:51", "2011-07-17 15:51", "2016-03-06 15:45"]
+    assert [thread["title"] for thread in found.reader.spool.threads()] == ["The cellar"]
+
+
+def test_an_old_boards_summer_time(read):
+    page = phpbb((1, "Ann", DATE, "x"), zone="All times are UTC - 5 hours [ <abbr>DST</abbr> ]")
+    assert read(page).times == ["2011-07-17 21:51"]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        (
+            '<span style="font-weight: bold">a</span><br>\n<em>b</em>',
+            "<strong>a</strong><br><em>b</em>",
+        ),
+        (
+            "<blockquote><div><cite>Bo wrote:</cite>Hi</div></blockquote>",
+            "<cite>Bo</cite><p>Hi</p>",
+        ),
+        ("2 * 3 * 4, *not bold* [b]", "2 * 3 * 4, *not bold* [b]"),
+        ('<img class="smilies" src="s.gif" alt=":)">', "<p>:)</p>"),
+        ("<ul><li>a</li><li>b</li></ul>", "<ul><li>"),
+        (
+            '<div class="codebox"><p>Select all</p><code>a<br>  *b*</code></div>',
+            "<pre>a\n  *b*</pre>",
+        ),
+        ('<a href="javascript:x()" onclick="x()">go</a><script>x()</script>', "<p>go</p>"),
+        (
+            '<img src="https://far.invalid/a.png" onerror="x()">',
+            '<a href="https://far.invalid/a.png"',
+        ),
+    ],
+)
+def test_markup(read, theirs, ours):
+    html = read(phpbb((1, "Ann", DATE, theirs))).html
+    assert ours in html
+    assert not any(left in html for left in ("x()", "<img", "signature"))
+
+
+def test_a_russian_board(read):
+    quote = (
+        '<div class="quote-box"><cite>#p3,Ася написал(а):</cite>'
+        "<blockquote><p>Иди</p></blockquote></div>"
+    )
+    spoiler = (
+        '<div class="quote-box spoiler-box"><div onclick="x">Письмо</div>'
+        '<blockquote style="display:none"><p>Жду</p></blockquote></div>'
+    )
+    found = read(
+        punbb(
+            (3, "Ася", "2024-05-01 10:00:00", '<p><em class="bbuline">Да</em></p>'),
+            (4, "Лев", "Вчера 23:15:00", quote + spoiler),
+            (5, "Лев", "когда-то", "<p>Всё</p>"),
+        )
+    )
+    assert found.lines[:2] == [
+        ("Ася", "[u]Да[/u]"),
+        ("Лев", "[quote=Ася]Иди[/quote]\n\n[spoiler=Письмо]Жду[/spoiler]"),
+    ]
+    assert ([post.date for post in found.posts][1:], found.skipped) == (
+        ["Вчера 23:15:00", ""],
+        {"no_date": 1},
+    )
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        '<div class="quote-box hide-box"><cite>Скрыто:</cite><blockquote>яд</blockquote></div>',
+        '<div class="spoiler-box"><div>A</div><div><div class="hide-box">яд</div></div></div>',
+        '<span style="display: none">яд</span>',
+        "<p>[usershow=Ася]яд[/usershow]</p>",
+        "<b>" * 70 + "яд" + "</b>" * 70,
+    ],
+)
+def test_what_was_hidden_is_set_apart(read, secret):
+    [post] = read(punbb((1, "Лев", DATE, f"<p>Пью.</p>{secret}"))).posts
+    assert (post.text.body, post.text.hidden) == ("Пью.", "яд")
+
+
+def test_a_page_saved_with_its_pictures(read):
+    page = phpbb((1, "Ann", DATE, '<img src="topic_files/a.jpg" alt="A door">'))
+    found = read(
+        zipped({"topic.html": page, "topic_files/a.jpg": b"", "topic_files/ad.html": b"<p>"})
+    )
+    assert (list(found.posts[0].text.pictures.values()), found.skipped) == (
+        ["topic_files/a.jpg"],
+        {},
+    )
+
+
+def test_the_answer_of_the_api(read):
+    post = {
+        "id": "4",
+        "username": "Лев",
+        "posted": "1714557600",
+        "message": "<p><strong>Да</strong></p>",
+    }
+    found = read(as_json({"response": [post]}))
+    assert (found.lines, found.times) == ([("Лев", "[b]Да[/b]")], ["2024-05-01 10:00"])
+
+
+def test_a_spoilers_first_paragraph_is_no_title_and_a_secret_is_none_either(read):
+    plain = '<div class="spoiler"><p>One</p><p>Two</p></div>'
+    secret = '<div class="spoiler"><div class="hide-box">яд</div><p>Open</p></div>'
+    texts = [
+        post.text for post in read(punbb((1, "Лев", DATE, plain), (2, "Лев", DATE, secret))).posts
+    ]
+    assert [(text.body, text.hidden) for text in texts] == [
+        ("[spoiler]One\n\nTwo[/spoiler]", ""),
+        ("[spoiler]Open[/spoiler]", "яд"),
+    ]
+
+
+def test_what_phpbb_attaches_is_shown_or_reported(read):
+    box = (
+        b'<dl class="attachbox"><dd><dl class="thumbnail"><dt><img src="t_files/a.jpg"></dt></dl>'
+        b'<dl class="file"><dt><a class="postlink">rules.pdf</a></dt></dl></dd></dl>'
+    )
+    page = phpbb((1, "Ann", DATE, "See")).replace(b'<div class="sig', box + b'<div class="sig')
+    found = read({"t.html": page, "t_files/a.jpg": b"", "t_files/frame.html": b"<p>"})
+    assert list(found.posts[0].text.pictures.values()) == ["t_files/a.jpg"]
+    assert found.skipped == {"attachment": 1}
