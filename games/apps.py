@@ -7,6 +7,9 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from django.utils.translation import gettext_lazy as _
 
+# Lowest first: a feature may import only those before it.
+FEATURES = ("clocks", "world", "table", "accounts", "transfer", "moderation")
+
 
 class GamesConfig(AppConfig):
     name = "games"

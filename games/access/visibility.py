@@ -245,3 +245,7 @@ def sees_picture(viewer: Viewer, picture: Picture) -> bool:
     if viewer.owns(picture.uploader_id) or (viewer.is_gm and picture.sent):
         return True
     return visible_references(viewer, Reference.Kind.PICTURE, [picture.key]).exists()
+
+
+def may_delete_note(viewer: Viewer, note: Note) -> bool:
+    return viewer.owns(note.author_id) or (viewer.is_gm and note.shared)

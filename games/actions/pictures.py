@@ -28,10 +28,10 @@ from games.actions.scene import timeline
 from games.markup.rendered import without_picture
 from games.models import Character, Draft, Entry, Picture, Reference, Scene
 from games.queries.disk import require_disk_room
+from games.queries.pictures import storage_used
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
-from games.world.queries import storage_used
 
 logger = logging.getLogger(__name__)
 picture_stored = Signal()  # Gives `name`. Its form may yet be refused, and the file never used.

@@ -14,9 +14,11 @@ from django.template.defaultfilters import floatformat
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.actions.pictures import Redrawn
 from games.forms import redraw
+from games.forms.fields import LineField
 
 logger = logging.getLogger(__name__)
 ACCEPTED = "image/jpeg,image/png,image/webp,image/heic,.heic"
@@ -101,3 +103,8 @@ def _redrawn(file: IO[bytes], longest_side: int) -> Redrawn:
 
 def upload_from(cleaned: dict[str, Any], name: str) -> Any:
     return cleaned.get(name) or (False if cleaned.get("remove_picture") else None)
+
+
+class UploadForm(forms.Form):
+    upload = PictureField(label=gettext_lazy("Picture"), zoomable=True, required=True)
+    description = LineField(label=gettext_lazy("Description"), max_length=300, required=False)

@@ -14,7 +14,7 @@ from games.models import Reference, Scene, WorldText
 from games.presentation.links import Link, link_to
 from games.presentation.people import speaker_name
 from games.queries.links import Linkable, links_to
-from games.world import queries
+from games.queries.texts import referring_to
 
 MOST_BACKLINKS = 20  # Of texts, and as many of posts.
 _KINDS = {
@@ -69,7 +69,7 @@ def places_showing(viewer: Viewer, picture_key: str) -> tuple[Source, ...]:
 
 
 def _sources(references: QuerySet[Reference]) -> tuple[Source, ...]:
-    texts, posts = queries.referring_to(references, MOST_BACKLINKS)
+    texts, posts = referring_to(references, MOST_BACKLINKS)
     of_posts = (
         Source(Link(str(post.scene), post.get_absolute_url()), speaker_name(post, post.character))
         for post in posts

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from games.access.viewer import Viewer
-from games.access.visibility import visible_notes, visible_scenes
+from games.access.visibility import may_delete_note, visible_notes, visible_scenes
 from games.actions import facts
 from games.actions.versions import version_of
 from games.models import Investigation, Note, Scene
 from games.presentation.links import Link, link_to
 from games.queries import clues
 from games.queries.paging import Pager, page_of
-from games.world.actions.notes import may_delete_note
 
 
 @dataclass(frozen=True)

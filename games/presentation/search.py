@@ -15,7 +15,7 @@ from games.presentation.filters import Filters, Selection, filters
 from games.presentation.links import Link
 from games.queries.paging import Pager, page_of
 from games.queries.search import Hit, Wanted, marked, search, search_scenes, search_world, wanted_by
-from games.world.queries import with_owners
+from games.queries.texts import with_owners
 
 MOST_CHARACTERS = 500
 TEXTS_SHOWN = 8

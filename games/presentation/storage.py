@@ -8,7 +8,7 @@ from django.conf import settings
 from games.access.viewer import Viewer
 from games.models import Reference
 from games.queries.paging import Pager, page_of
-from games.world.queries import storage_used
+from games.queries.pictures import storage_used
 
 PAGE_SIZE = 12
 

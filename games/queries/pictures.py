@@ -1,6 +1,9 @@
 import logging
 
+from django.db.models import Sum
 from django.db.models.fields.files import FieldFile
+
+from games.models import Campaign
 
 logger = logging.getLogger(__name__)
 
@@ -17,3 +20,8 @@ def read_picture(picture: FieldFile) -> bytes | None:
     except Exception as error:  # Each backend has its own, and S3's are not OSErrors.
         logger.warning("The storage did not give the picture %s: %r", picture.name, error)
         return None
+
+
+def storage_used(campaign: Campaign) -> int:
+    pictures = campaign.pictures.aggregate(size=Sum("size", default=0))["size"]
+    return int(pictures) + campaign.imported_bytes

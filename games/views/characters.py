@@ -16,9 +16,9 @@ from games.forms import sent
 from games.forms.characters import TracksForm
 from games.forms.fields import wording
 from games.models import Character
-from games.moderation.presentation.judging import resent
 from games.presentation.biography import biography
 from games.presentation.links import link_to
+from games.presentation.resent import resent
 from games.presentation.sheets import sheet_page
 from games.queries import inbox
 from games.rules.names import without_controls

@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from games.accounts.actions.accounts import is_deadlock, is_deleted
+from games.access.deleted_accounts import is_deadlock, is_deleted
 from games.actions.personal import note_device
 from games.actions.versions import Stale
 from games.forms.fields import wording

@@ -1,4 +1,4 @@
-"""The tabs of a campaign, beyond its first: the cast, the world, talk, and all scenes."""
+"""The tabs of a campaign, beyond its first: the cast, talk, and all scenes."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -9,25 +9,20 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import facts
 from games.actions.scene import threads
-from games.forms.campaigns import PlaceForm, ThreadForm
-from games.models import Place
+from games.forms.campaigns import ThreadForm
 from games.presentation import scene_list
 from games.presentation.cast import cast_page
 from games.views.respond import (
     Request,
-    confirm_action,
     form_page,
     posted,
     signed_in_form,
     signed_in_get,
     submit_action,
 )
-from games.views.writing import draft_name, drafted_page
-from games.world.actions import places
-from games.world.presentation.overview import place_page, world_page
 
 
-def _shelf(request: HttpRequest, viewer: Viewer, **only: object) -> scene_list.Shelf:
+def shelf_of(request: HttpRequest, viewer: Viewer, **only: object) -> scene_list.Shelf:
     query = request.GET
     return scene_list.shelf(
         viewer, query.get("shelf", ""), query.get("find", ""), query.get("page"), **only
@@ -37,7 +32,7 @@ def _shelf(request: HttpRequest, viewer: Viewer, **only: object) -> scene_list.S
 @require_safe
 def scenes(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
-    context = {"viewer": viewer, "shelf": _shelf(request, viewer)}
+    context = {"viewer": viewer, "shelf": shelf_of(request, viewer)}
     return render(request, "campaign/scenes.html", context)
 
 
@@ -49,70 +44,8 @@ def cast(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
-def world(request: HttpRequest, pk: int) -> HttpResponse:
-    viewer, query = fetch.campaign(request.user, pk), request.GET
-    shown = world_page(viewer, query.get("page"), query.get("handouts_page"))
-    context = {"viewer": viewer, "world": shown, "arranging": viewer.is_gm and "arrange" in query}
-    return render(request, "world/index.html", context)
-
-
-@require_safe
 def more(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "campaign/more.html", {"viewer": fetch.campaign(request.user, pk)})
-
-
-@require_safe
-def place(request: HttpRequest, pk: int) -> HttpResponse:
-    viewer, found = fetch.in_campaign(request.user, Place, pk)
-    shelf = _shelf(request, viewer, location=found)
-    context = {"viewer": viewer, "place": place_page(viewer, found), "shelf": shelf}
-    return render(request, "world/place.html", context)
-
-
-def _place_form(request: Request, viewer: Viewer, found: Place) -> HttpResponse:
-    form = PlaceForm(
-        posted(request), initial={"name": found.name, "description": found.description}
-    )
-    return drafted_page(
-        request,
-        fetch.as_gm(viewer),
-        form,
-        draft_name(request, "place", found),
-        lambda: submit_action(
-            request, viewer, places.save_place, found, *form.cleaned_data.values()
-        ),
-        facts.of_place(found),
-        title=found.name or _("Add a place"),
-        intro=_(
-            "Scenes that are set in it are listed together. All the campaign's readers see it."
-        ),
-    )
-
-
-@signed_in_form
-def new_place(request: Request, pk: int) -> HttpResponse:
-    return _place_form(request, fetch.as_gm(fetch.campaign(request.user, pk)), Place())
-
-
-@signed_in_form
-def edit_place(request: Request, pk: int) -> HttpResponse:
-    return _place_form(request, *fetch.in_campaign(request.user, Place, pk))
-
-
-@signed_in_form
-def delete_place(request: Request, pk: int) -> HttpResponse:
-    viewer, found = fetch.in_campaign(request.user, Place, pk)
-    return confirm_action(
-        request,
-        fetch.as_gm(viewer),
-        places.delete_place,
-        found,
-        facts=facts.of_place(found),
-        title=_("Delete “%(name)s”?") % {"name": found.name},
-        intro=_("Its scenes stay."),
-        submit=_("Delete"),
-        cancel=found.get_absolute_url(),
-    )
 
 
 @signed_in_get

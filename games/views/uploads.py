@@ -7,12 +7,12 @@ from django.utils.translation import gettext as _
 from games.access import fetch
 from games.actions import pictures
 from games.forms.fields import wording
+from games.forms.pictures import UploadForm
 from games.presentation.backlinks import places_showing
 from games.presentation.storage import storage_page
 from games.rules.refusal import Refusal
 from games.views.errors import explain
 from games.views.respond import Request, confirm_action, posted, signed_in_form, signed_in_get
-from games.world.forms import UploadForm
 
 
 @signed_in_form

@@ -172,8 +172,3 @@ class NoteForm(forms.Form):
             "Otherwise not even a GM does."
         ),
     )
-
-
-class UploadForm(forms.Form):
-    upload = PictureField(label=_("Picture"), zoomable=True, required=True)
-    description = LineField(label=_("Description"), max_length=300, required=False)

@@ -3,13 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from django.db.models import QuerySet, Sum
-
 from games.access.viewer import Viewer
 from games.access.visibility import visible_pages
 from games.markup.prose import stored_page
 from games.markup.rendered import placed
-from games.models import Campaign, Entry, Handout, Page, Reference, WorldText
+from games.models import Handout, Page, WorldText
 
 
 class Branch(NamedTuple):
@@ -43,23 +41,3 @@ def kept_html(owner: Page | Handout, gm_part: bool = False) -> str:
         source = owner.gm_part if gm_part and isinstance(owner, Page) else owner.body
         return stored_page(source, owner.campaign_id, anchor)
     return placed(html, owner.campaign_id, anchor)
-
-
-def with_owners(texts: QuerySet[WorldText]) -> QuerySet[WorldText]:
-    plain_owners = ("page", "character", "place", "map", "pin", "handout", "world")
-    return texts.defer("terms", "html").prefetch_related(
-        *plain_owners, "clue__scene", "prep__scene", "note__investigation"
-    )
-
-
-def referring_to(found: QuerySet[Reference], most: int) -> tuple[list[WorldText], list[Entry]]:
-    """The texts, and the latest entries, that hold these references."""
-    texts = with_owners(WorldText.objects.filter(pk__in=found.values("text")))
-    posts = Entry.objects.filter(pk__in=found.values("entry"))
-    latest = posts.select_related("scene", "character", "author").order_by("-seq")
-    return list(texts.order_by("pk")[:most]), list(latest[:most])
-
-
-def storage_used(campaign: Campaign) -> int:
-    pictures = campaign.pictures.aggregate(size=Sum("size", default=0))["size"]
-    return int(pictures) + campaign.imported_bytes

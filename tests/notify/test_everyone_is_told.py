@@ -12,7 +12,7 @@ from importlib import import_module
 import pytest
 from django.utils import timezone
 
-from games import actions
+import games
 from games.actions import (
     advances,
     awards,
@@ -570,16 +570,19 @@ PLUMBING = ("forgetting", "indexing", "news", "notices", "play", "presence", "ti
 
 
 def every_action():
-    for module in pkgutil.iter_modules(actions.__path__):
-        source = import_module(f"games.actions.{module.name}")
+    for module in pkgutil.walk_packages(games.__path__, "games."):
+        if "actions" not in module.name.split("."):
+            continue
+        source = import_module(module.name)
+        subject = module.name.removesuffix(".actions").rpartition(".")[2]
         for name, function in inspect.getmembers(source, inspect.isfunction):
             ours = function.__module__ == source.__name__ and not name.startswith("_")
             if (
                 ours
-                and module.name not in PLUMBING
+                and subject not in PLUMBING
                 and function.__annotations__.get("change") is Change
             ):
-                yield f"{module.name}.{name}"
+                yield f"{subject}.{name}"
 
 
 def test_every_action_and_move_is_accounted_for():

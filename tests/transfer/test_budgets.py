@@ -13,9 +13,9 @@ from PIL import Image
 
 from games.actions.pictures import Redrawn, add_picture
 from games.models import Campaign, Entry, Import, Picture
+from games.queries.pictures import storage_used
 from games.rules.refusal import Refusal
 from games.transfer.importing import staging
-from games.world.queries import storage_used
 from tests import props
 from tests.cast import fresh
 from tests.importing import bring, confirm, downloaded, finish, imported

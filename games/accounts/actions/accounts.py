@@ -4,6 +4,7 @@ from typing import Any
 from django.db import OperationalError, transaction
 from django.db.models import Q
 
+from games.access.deleted_accounts import is_deadlock
 from games.access.viewer import as_referee, viewer_for
 from games.accounts.actions.forgetting import erase_name
 from games.actions import facts, members, waits
@@ -44,16 +45,6 @@ def delete_account(user: User) -> None:
         if not is_deadlock(error):
             raise
         _delete(user, campaigns)  # The write of theirs that was in the way has ended.
-
-
-def is_deadlock(error: Exception) -> bool:
-    return getattr(error.__cause__, "sqlstate", None) == "40P01"
-
-
-def is_deleted(user_id: int) -> bool:
-    """On PostgreSQL it waits for a deletion that is under way."""
-    with transaction.atomic():
-        return not User.objects.select_for_update(no_key=True).filter(pk=user_id).exists()
 
 
 def _campaigns_of(user: User) -> list[Campaign]:

@@ -54,7 +54,8 @@ def worker(request: HttpRequest) -> HttpResponse:
         "icon": static("icons/192.png"),
         "badge": static("icons/badge.png"),
     }
-    script = f"self.site = {json.dumps(site)};\nimportScripts({json.dumps(static('js/accounts/worker.js'))});\n"
+    address = json.dumps(static("js/accounts/worker.js"))
+    script = f"self.site = {json.dumps(site)};\nimportScripts({address});\n"
     return HttpResponse(script, "text/javascript; charset=utf-8", headers=_FOR_AN_HOUR)
 
 

@@ -2,21 +2,10 @@
 
 from dataclasses import dataclass
 
-from django.utils.translation import gettext as _
-
-from games.actions.characters import as_judged
 from games.actions.facts import sheet_labels
 from games.models import Character, Report, Revision
+from games.presentation.resent import Resent, resent
 from games.presentation.sheets import Passage
-from games.templatetags.changes import Difference, Wording
-
-
-@dataclass(frozen=True)
-class Resent:
-    """A sheet that was returned, and has been sent again."""
-
-    verdict: str
-    changes: list[Difference]
 
 
 @dataclass(frozen=True)
@@ -38,24 +27,6 @@ def sheet_to_judge(character: Character) -> SheetToJudge:
         filled(*(t.size_key for t in spec.sized_tracks), *(stat.key for stat in spec.stats)),
         resent(character),
     )
-
-
-def resent(character: Character) -> Resent | None:
-    if character.as_returned and character.status == Character.Status.SUBMITTED:
-        return Resent(character.verdict, _changes(character))
-    return None
-
-
-def _changes(character: Character) -> list[Difference]:
-    wording, changes = Wording(character.campaign), []
-    for name, now in as_judged(character).items():
-        if (before := character.as_returned.get(name, "")) == now:
-            continue
-        if name == "portrait":
-            changes.append(Difference(_("Portrait"), "", _("changed")))
-        else:
-            changes += wording.differences(name, before, now)
-    return changes
 
 
 def version_reported(report: Report) -> Revision | None:

@@ -11,11 +11,11 @@ from django.template.defaultfilters import floatformat
 
 from games.models import Import
 from games.queries.disk import require_disk_room
+from games.queries.pictures import storage_used
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.transfer.sources.bundle import Bundle
 from games.transfer.sources.limits import MB
-from games.world.queries import storage_used
 
 # For `Import.size`: how many bytes of text take as long to import as each of these.
 POST_WORK, ROW_WORK, PICTURE_WORK = 1000, 5000, 100_000

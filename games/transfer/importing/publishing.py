@@ -13,6 +13,7 @@ from games.actions.change import Change, already_decided, commit_action
 from games.models import Campaign, Entry, Import, Membership, Presence, ReadMark, Role, Scene
 from games.models.moderation import LogAction
 from games.queries.clues import current_investigation
+from games.queries.pictures import storage_used
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 from games.rules.refusal import Refusal
@@ -20,7 +21,6 @@ from games.rules.translatable import _
 from games.transfer.importing import additions, plans
 from games.transfer.importing import staging as stage
 from games.transfer.importing.budget import Budget, over_quota
-from games.world.queries import storage_used
 
 
 def publish(budget: Budget, staging: Campaign, appended: dict[int, int], **remembered: Any) -> None:

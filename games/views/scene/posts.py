@@ -1,4 +1,3 @@
-from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -10,24 +9,20 @@ from games.actions import facts
 from games.actions.scene import posts
 from games.actions.versions import Stale, version_of
 from games.forms import sent
-from games.forms.campaigns import ReasonForm
 from games.forms.fields import wording
 from games.markup import prose
 from games.models import Entry
-from games.moderation.actions import moderation
 from games.presentation.scene import composer
-from games.presentation.scene.post_pages import earlier_versions, hiding, post_menu, source
+from games.presentation.scene.post_pages import earlier_versions, post_menu, source
 from games.presentation.scene.typed import SavedDraft, TypedForm, drafts, typed_values
 from games.queries.snapshot import scene_snapshot
 from games.rules.refusal import Refusal
 from games.views.respond import (
     Request,
-    form_page,
     posted,
     signed_in_form,
     signed_in_get,
     signed_in_post,
-    submit_action,
     submit_and_answer,
 )
 from games.views.scene.page import show, show_refusal
@@ -151,48 +146,3 @@ def history(request: Request, pk: int, seq: int) -> HttpResponse:
         "revisions": earlier_versions(entry),
     }
     return render(request, "scene/history.html", context)
-
-
-@signed_in_form
-def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
-    viewer, entry = fetch.post(request.user, pk, seq)
-    if not sees_private_parts(viewer, entry):
-        raise Http404
-    as_author = viewer.owns(entry.author_id) and not (viewer.is_gm and "verdict" in entry.data)
-    if request.method != "POST":
-        context = {
-            "viewer": viewer,
-            "post_url": entry.get_absolute_url(),
-            "hiding": hiding(entry, as_author),
-            "version": version_of(facts.of_post(entry)),
-        }
-        return render(request, "scene/hide_post.html", context)
-    hide = sent.decision(request.POST, "hide")
-    if as_author:
-        return submit_and_answer(request, viewer, posts.withdraw_post, entry, hide)
-    return submit_and_answer(
-        request, viewer, moderation.hide_post if hide else moderation.restore_post, entry
-    )
-
-
-@signed_in_form
-def report(request: Request, pk: int, seq: int) -> HttpResponse:
-    viewer, entry = fetch.post(request.user, pk, seq)
-    form = ReasonForm(posted(request))
-
-    def save() -> str:
-        submit_action(request, viewer, moderation.report_post, entry, form.cleaned_data["reason"])
-        messages.success(
-            request, _("Your report is with the GMs. Their answer will be in your inbox.")
-        )
-        return entry.get_absolute_url()
-
-    return form_page(
-        request,
-        form,
-        save,
-        viewer=fetch.as_insider(viewer),
-        title=_("Report this post"),
-        submit=_("Send to the GMs"),
-        intro=_("Only the campaign's GMs will see your report."),
-    )

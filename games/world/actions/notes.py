@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from games.access.viewer import Viewer
+from games.access.visibility import may_delete_note
 from games.actions import facts, indexing, news
 from games.actions.change import Change
 from games.actions.versions import rests_on_audience
@@ -32,10 +32,6 @@ def save_prep(change: Change, scene: Scene, text: str) -> str:
     indexing.index_text(change, prep)
     change.update_pages(scene, only=roster(change.campaign).gm_ids)
     return prep.get_absolute_url()
-
-
-def may_delete_note(viewer: Viewer, note: Note) -> bool:
-    return viewer.owns(note.author_id) or (viewer.is_gm and note.shared)
 
 
 def save_note(change: Change, note: Note, fields: dict[str, Any]) -> str:

@@ -1,0 +1,20 @@
+"""The indexed texts outside the timelines, with the rows that they belong to."""
+
+from django.db.models import QuerySet
+
+from games.models import Entry, Reference, WorldText
+
+
+def with_owners(texts: QuerySet[WorldText]) -> QuerySet[WorldText]:
+    plain_owners = ("page", "character", "place", "map", "pin", "handout", "world")
+    return texts.defer("terms", "html").prefetch_related(
+        *plain_owners, "clue__scene", "prep__scene", "note__investigation"
+    )
+
+
+def referring_to(found: QuerySet[Reference], most: int) -> tuple[list[WorldText], list[Entry]]:
+    """The texts, and the latest entries, that hold these references."""
+    texts = with_owners(WorldText.objects.filter(pk__in=found.values("text")))
+    posts = Entry.objects.filter(pk__in=found.values("entry"))
+    latest = posts.select_related("scene", "character", "author").order_by("-seq")
+    return list(texts.order_by("pk")[:most]), list(latest[:most])

@@ -1,0 +1,79 @@
+"""The World tab, and its places."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from games.access import fetch
+from games.access.viewer import Viewer
+from games.actions import facts
+from games.forms.campaigns import PlaceForm
+from games.models import Place
+from games.views.respond import Request, confirm_action, posted, signed_in_form, submit_action
+from games.views.sections import shelf_of
+from games.views.writing import draft_name, drafted_page
+from games.world.actions import places
+from games.world.presentation.overview import place_page, world_page
+
+
+@require_safe
+def world(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer, query = fetch.campaign(request.user, pk), request.GET
+    shown = world_page(viewer, query.get("page"), query.get("handouts_page"))
+    context = {"viewer": viewer, "world": shown, "arranging": viewer.is_gm and "arrange" in query}
+    return render(request, "world/index.html", context)
+
+
+@require_safe
+def place(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer, found = fetch.in_campaign(request.user, Place, pk)
+    shelf = shelf_of(request, viewer, location=found)
+    context = {"viewer": viewer, "place": place_page(viewer, found), "shelf": shelf}
+    return render(request, "world/place.html", context)
+
+
+def _place_form(request: Request, viewer: Viewer, found: Place) -> HttpResponse:
+    form = PlaceForm(
+        posted(request), initial={"name": found.name, "description": found.description}
+    )
+    return drafted_page(
+        request,
+        fetch.as_gm(viewer),
+        form,
+        draft_name(request, "place", found),
+        lambda: submit_action(
+            request, viewer, places.save_place, found, *form.cleaned_data.values()
+        ),
+        facts.of_place(found),
+        title=found.name or _("Add a place"),
+        intro=_(
+            "Scenes that are set in it are listed together. All the campaign's readers see it."
+        ),
+    )
+
+
+@signed_in_form
+def new_place(request: Request, pk: int) -> HttpResponse:
+    return _place_form(request, fetch.as_gm(fetch.campaign(request.user, pk)), Place())
+
+
+@signed_in_form
+def edit_place(request: Request, pk: int) -> HttpResponse:
+    return _place_form(request, *fetch.in_campaign(request.user, Place, pk))
+
+
+@signed_in_form
+def delete_place(request: Request, pk: int) -> HttpResponse:
+    viewer, found = fetch.in_campaign(request.user, Place, pk)
+    return confirm_action(
+        request,
+        fetch.as_gm(viewer),
+        places.delete_place,
+        found,
+        facts=facts.of_place(found),
+        title=_("Delete “%(name)s”?") % {"name": found.name},
+        intro=_("Its scenes stay."),
+        submit=_("Delete"),
+        cancel=found.get_absolute_url(),
+    )
