@@ -315,7 +315,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "games.templatetags.openphase",
             ],
-            "libraries": {"moderation": "games.moderation.tags"},
+            "libraries": {"dials": "games.clocks.dials", "moderation": "games.moderation.tags"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -1,4 +1,6 @@
 from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from django.apps import AppConfig
@@ -18,6 +20,10 @@ class GamesConfig(AppConfig):
 
     def ready(self) -> None:
         connection_created.connect(_watch_transactions)
+        for feature in FEATURES:
+            for part in ("kinds", "hooks"):
+                if find_spec(name := f"games.{feature}.{part}"):
+                    import_module(name)
 
 
 def _watch_transactions(connection: BaseDatabaseWrapper, **signal: Any) -> None:

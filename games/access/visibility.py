@@ -249,3 +249,7 @@ def sees_picture(viewer: Viewer, picture: Picture) -> bool:
 
 def may_delete_note(viewer: Viewer, note: Note) -> bool:
     return viewer.owns(note.author_id) or (viewer.is_gm and note.shared)
+
+
+def has_prep(viewer: Viewer, scene: Scene) -> bool:
+    return viewer.is_gm and not scene.is_talk

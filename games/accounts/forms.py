@@ -7,7 +7,7 @@ from django.conf import settings
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.utils.translation import gettext_lazy as _
 
-from games.actions.facts import profile_fields
+from games.accounts.actions.accounts import profile_fields
 from games.models import User
 from games.rules.names import fold
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from games.access.visibility import visible_scenes
-from games.actions import facts, news, waits
-from games.actions.awards import apply_at_once, vet_award
+from games.actions import news, waits
+from games.actions.awards import apply_at_once, holdings_facts, vet_award
 from games.actions.change import Change
 from games.models import Advance, Character, SheetChange
 from games.models.moderation import LogAction
@@ -38,7 +38,7 @@ def ask_for_advance(
 def decide_advance(change: Change, advance: Advance, approve: bool) -> str:
     change.require_gm()
     character = Character.objects.get(pk=advance.character_id)
-    change.version.require_unchanged(facts.of_holdings(character))
+    change.version.require_unchanged(holdings_facts(character))
     if approve:
         apply_at_once(change, character, advance, "advance_approved")
         recorded = SheetChange.objects.filter(pk__in=[row.pk for row in change.recorded])

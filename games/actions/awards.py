@@ -2,13 +2,16 @@
 
 from django.db.models import Model
 
-from games.actions import facts, news
+from games.actions import news
 from games.actions.change import Change
 from games.actions.characters import record, set_track, set_track_in_play
+from games.actions.conditions import tracks_facts
 from games.actions.scene import play
 from games.actions.traits import Traits
+from games.actions.versions import Fact, Facts
 from games.models import Award, Campaign, Character, Knowledge, Possession, Skill, Talent
 from games.models.moderation import LogAction
+from games.queries.sheet_labels import sheet_labels
 from games.rules import state
 from games.rules.names import same_name
 from games.rules.refusal import Refusal
@@ -19,6 +22,15 @@ MOST_POSSESSIONS = 200
 
 # For each kind: the character's rows, and the name under which the sheet's record keeps them.
 _ROWS = {Kind.SKILL: "skills", Kind.KNOWLEDGE: "knowledge", Kind.TALENT: "talents"}
+
+
+def holdings_facts(character: Character) -> Facts:
+    """All that can be granted or taken back."""
+    labels, owned = sheet_labels(character.campaign), list(character.possessions.all())
+    held = Traits.of(character).summary() | {
+        kind: ", ".join(row.name for row in owned if row.kind == kind) for kind in Possession.Kind
+    }
+    return tracks_facts(character) | {name: Fact(labels[name], text) for name, text in held.items()}
 
 
 def kinds_on_sheet(campaign: Campaign) -> list[str]:
@@ -144,7 +156,7 @@ def grant(change: Change, character: Character, award: Award) -> str:
     change.require(character.accepted)
     if not change.reason:
         raise Refusal("text_missing", _("Give the player a reason."))
-    change.version.require_unchanged(facts.of_holdings(character))
+    change.version.require_unchanged(holdings_facts(character))
     apply_at_once(change, character, award, "taken_back" if award.loss else "granted")
     change.log(LogAction.TAKE_BACK if award.loss else LogAction.GRANT, character)
     return character.get_absolute_url()

@@ -10,12 +10,16 @@ from django.utils import translation
 from django.utils.translation import gettext
 
 from games.access.viewer import viewer_for
-from games.actions import deadlines, facts, indexing, news, notices
+from games.actions import deadlines, indexing, news, notices
+from games.actions.campaign_facts import (
+    settings_facts,
+)
 from games.actions.change import Change, IdempotencyKey, commit_action, earlier_result, keep_receipt
 from games.actions.characters import record, refilled_tracks, set_track
 from games.actions.refitting import refit_sheets
 from games.actions.scene import play
 from games.actions.traits import Traits
+from games.actions.versions import Fact, Facts
 from games.models import (
     Campaign,
     Character,
@@ -27,11 +31,16 @@ from games.models import (
     User,
     Wait,
 )
+from games.queries.clues import current_investigation
 from games.rules import codec, engine, state
 from games.rules.frame.words import STARTER_KNOWLEDGE
 from games.rules.refusal import Refusal
 from games.rules.rulebook import RULEBOOK
 from games.rules.translatable import _
+
+
+def investigation_facts(campaign: Campaign) -> Facts:
+    return {"current": Fact(gettext(campaign.rules.arc_name), current_investigation(campaign))}
 
 
 def require_room_to_found(user: User) -> None:
@@ -83,7 +92,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     campaign = change.campaign
     ran, pace, chosen = campaign.deadlines_run, campaign.pace_hours, campaign.chosen_settings
     rested, was_in_person, sheet = campaign.rests, campaign.in_person, campaign.sheet
-    edits = change.version.merge(facts.of_settings(campaign), fields)
+    edits = change.version.merge(settings_facts(campaign), fields)
     if edits.get("public") and not campaign.public:
         change.version.confirm_wider_audience(
             _("Only members read this campaign. Once you save, anyone can, without signing in.")
@@ -146,7 +155,7 @@ def start_investigation(change: Change, title: str, left_behind: Collection[int]
     """The one moment at which tracks refill (E7). Unfinished scenes go on in the new one."""
     change.require_gm()
     campaign = change.campaign
-    change.version.require_unchanged(facts.of_investigation(campaign))
+    change.version.require_unchanged(investigation_facts(campaign))
     arc = Investigation.objects.create(campaign=campaign, title=title)
     unfinished = campaign.scenes.filter(status__in=("draft", "applied", "returned", "open"))
     unfinished.exclude(pk__in=left_behind).update(investigation=arc)

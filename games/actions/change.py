@@ -11,6 +11,7 @@ from django.db.models import Model, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
+from games import hooks
 from games.access.viewer import Viewer, refreshed_viewer
 from games.access.visibility import sees_scene
 from games.actions.versions import Version
@@ -77,6 +78,10 @@ class Change:
         waiting = [text for text in pages if len(text) > SHORT_TEXT and not prose.is_rendered(text)]
         if waiting and self.may_rerun:
             raise _NotRendered(waiting)
+
+    def announce_edit(self, row: Model) -> None:
+        """Tells the features that `row` has been edited, or is about to be deleted."""
+        hooks.edited.send(type(row), change=self, row=row)
 
     def publish(self, message: publish.Message) -> None:
         if message not in self._messages:

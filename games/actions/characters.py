@@ -6,19 +6,23 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from games.access.viewer import Viewer
-from games.actions import facts, indexing, news, waits
+from games.actions import indexing, news, waits
+from games.actions.campaign_facts import rule_settings_facts
 from games.actions.change import Change, already_decided
 from games.actions.names import keep_name
 from games.actions.pictures import NewFile, replace_picture
 from games.actions.scene import play
 from games.actions.traits import Traits, vet_limits, vet_traits
+from games.actions.versions import Fact, Facts, field_facts
 from games.models import Campaign, Character, Entry, Scene, SheetChange
 from games.models.characters import COLOURS
 from games.models.moderation import LogAction
 from games.queries.heroes import hero_of
-from games.queries.roster import roster
+from games.queries.roster import PROSE_FIELDS, roster
+from games.queries.sheet_labels import sheet_labels
 from games.rules.notation.names import with_new_names
 from games.rules.refusal import Refusal
 from games.rules.sheet import SheetSpec
@@ -26,6 +30,24 @@ from games.rules.tracks import Track
 from games.rules.translatable import _
 
 Status = Character.Status
+
+
+def sheet_facts(character: Character) -> Facts:
+    sheet, labels = character.campaign.sheet, sheet_labels(character.campaign)
+    traits = Traits.of(character).summary()
+    particular = [t.size_key for t in sheet.sized_tracks]
+    particular += [*(stat.key for stat in sheet.stats), *(text.key for text in sheet.texts)]
+    return {
+        **field_facts(character, f"name colour hidden {' '.join(PROSE_FIELDS)}"),
+        **{name: Fact(labels[name], character.sheet_value(sheet, name)) for name in particular},
+        **{name: Fact(labels[name], summary) for name, summary in traits.items()},
+        "verdict": Fact(
+            gettext("The GM"),
+            (character.status == Character.Status.RETURNED, character.verdict),
+            " · ".join(filter(None, (character.get_status_display(), character.verdict))),
+        ),
+        "portrait": Fact(gettext("Portrait"), character.portrait.name or "", gettext("changed")),
+    }
 
 
 @dataclass(frozen=True)
@@ -56,7 +78,7 @@ def new_character(campaign: Campaign, **fields: Any) -> Character:
 
 def create_character(change: Change, sheet: SheetEdit) -> str:
     change.require(change.viewer.may_play)
-    change.version.require_unchanged(facts.of_rule_settings(change.campaign))
+    change.version.require_unchanged(rule_settings_facts(change.campaign))
     change.version.skip_further_checks()
     character = new_character(change.campaign, player=change.viewer.user)
     character.save()
@@ -86,7 +108,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     viewer = change.viewer
     change.require(viewer.shares_secrets_of(character.player_id))
     change.require_voice()
-    shown = facts.of_sheet(character)
+    shown = sheet_facts(character)
     typed = sheet.fields | (sheet.traits.summary() if sheet.traits else {})
     # Sending it again would undo a return that its player has not seen.
     reworking = character.status == Status.RETURNED and viewer.owns(character.player_id)
@@ -271,7 +293,7 @@ def refilled_tracks(campaign: Campaign, character: Character) -> list[Track]:
 
 def as_judged(character: Character) -> dict[str, str]:
     """Its fields, as a line of a sheet's record would have them."""
-    shown = facts.of_sheet(character)
+    shown = sheet_facts(character)
     return {name: str(fact.value) for name, fact in shown.items() if name != "verdict"}
 
 
@@ -279,7 +301,7 @@ def decide_sheet(change: Change, character: Character, approve: bool) -> str:
     change.require_gm()
     if character.status != Status.SUBMITTED:
         raise already_decided()
-    change.version.require_unchanged(facts.of_sheet(character))
+    change.version.require_unchanged(sheet_facts(character))
     character.status = Status.APPROVED if approve else Status.RETURNED
     character.verdict = change.reason
     character.as_returned = {} if approve else as_judged(character)
@@ -303,7 +325,7 @@ def is_unused(character: Character) -> bool:
 
 def delete_character(change: Change, character: Character) -> str:
     change.require(change.viewer.shares_secrets_of(character.player_id))
-    change.version.require_unchanged(facts.of_sheet(character))
+    change.version.require_unchanged(sheet_facts(character))
     if not is_unused(character):
         raise Refusal(
             "in_story", _("%(name)s has a part in the story, and so stays."), name=character.name

@@ -3,11 +3,13 @@
 from typing import Any
 
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from games.access.visibility import is_open_to_members
-from games.actions import facts, news
+from games.actions import news
 from games.actions.change import Change
-from games.models import Entry, GroupChat, Notice, Scene, Wait
+from games.actions.versions import Fact, Facts
+from games.models import Campaign, Entry, GroupChat, Notice, Scene, Wait
 from games.models.campaigns import new_token
 from games.models.moderation import LogAction
 from games.notice_channels.base import ChatService
@@ -19,6 +21,11 @@ from games.rules.frame.steps import CONFLICT_ENDS, ROUND_END, STEP_ENDS
 TOLD_EVENTS = {"opened", "reopened", ROUND_END, *STEP_ENDS, *CONFLICT_ENDS}
 
 
+def chat_facts(campaign: Campaign, service: ChatService) -> Facts:
+    chat = campaign.chats.filter(service=service.key).exclude(address="").first()
+    return {"chat": Fact(service.name, chat, _("Connected") if chat else _("Not connected"))}
+
+
 def _chats_page(change: Change) -> str:
     return reverse("chats", args=[change.campaign.pk])
 
@@ -26,7 +33,7 @@ def _chats_page(change: Change) -> str:
 def connect_chat(change: Change, service: ChatService, typed: str) -> str:
     """It takes the place of the campaign's chat in that service."""
     change.require_gm()
-    change.version.require_unchanged(facts.of_chat(change.campaign, service))
+    change.version.require_unchanged(chat_facts(change.campaign, service))
     address = service.read_address(typed)
     change.campaign.chats.filter(service=service.key).delete()
     chat = change.campaign.chats.create(

@@ -68,7 +68,7 @@ def offer_again(change: Change, character: Character) -> str:
     return links_page(character)
 
 
-def of_claim(held: Claim) -> Facts:
+def claim_facts(held: Claim) -> Facts:
     holder, player = held.player, held.character.player
     return {
         "claim": Fact(gettext_lazy("Claimed by"), held.player_id, str(holder or "—")),
@@ -82,7 +82,7 @@ def undo_claim(change: Change, character: Character) -> str:
     held = Claim.objects.filter(character=character).exclude(player=None).first()
     if held is None:
         raise already_decided()
-    change.version.require_unchanged(of_claim(held))
+    change.version.require_unchanged(claim_facts(held))
     heir = None if character.player_id == held.player_id else character.player
     change.log(LogAction.HAND_OVER, f"{character}: @{held.player} → {f'@{heir}' if heir else '—'}")
     pass_past(change, character, heir)

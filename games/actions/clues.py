@@ -4,11 +4,13 @@ from collections.abc import Collection
 from typing import Any
 
 from django.urls import reverse
+from django.utils.translation import gettext
 
-from games.actions import facts, indexing, news, waits
+from games.actions import indexing, news, waits
 from games.actions.change import Change
 from games.actions.drafts import discard_draft
 from games.actions.scene import play, spots, timeline
+from games.actions.versions import Fact, Facts, field_facts
 from games.models import Character, Clue, Entry, Inquiry, Scene
 from games.models.moderation import LogAction
 from games.queries.clues import unknown_to, within_reach
@@ -19,7 +21,21 @@ from games.rules.moves import BY_GM
 from games.rules.names import find_name
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
-from games.table.actions import screens
+
+
+def clue_facts(clue: Clue) -> Facts:
+    return (
+        {} if clue._state.adding else field_facts(clue, "scene text found_by spot is_key ask_first")
+    )
+
+
+def search_facts(unknown: list[Clue]) -> Facts:
+    """The clues that an answer to a search can give."""
+    return {f"clue-{clue.pk.hex[:8]}": Fact(gettext("Clue"), clue.text) for clue in unknown}
+
+
+def revealing_facts(clue: Clue) -> Facts:
+    return field_facts(clue, "text")
 
 
 def _tell_gms(change: Change) -> str:
@@ -29,14 +45,14 @@ def _tell_gms(change: Change) -> str:
 
 def save_clue(change: Change, clue: Clue, fields: dict[str, Any]) -> str:
     change.require(change.viewer.is_gm and fields["scene"].campaign_id == change.campaign.pk)
-    fields, old_text = change.version.merge(facts.of_clue(clue), fields), clue.text
+    fields, old_text = change.version.merge(clue_facts(clue), fields), clue.text
     if clue.found and fields.get("scene", clue.scene) != clue.scene:
         raise Refusal("found", _("A clue that has been found stays where it was found."))
     for name, value in fields.items():
         setattr(clue, name, value)
     clue.save()
     indexing.index_text(change, clue)
-    screens.follow_edit(change, clue)
+    change.announce_edit(clue)
     if clue.found and clue.text != old_text:
         _retell(change, clue, old_text)
     change.log(LogAction.CLUE, clue)
@@ -60,9 +76,9 @@ def delete_clue(change: Change, clue: Clue) -> str:
     change.require_gm()
     if clue.found:
         raise Refusal("found", _("A clue that has been found cannot be lost."))
-    change.version.require_unchanged(facts.of_clue(clue))
+    change.version.require_unchanged(clue_facts(clue))
     change.log(LogAction.CLUE_DELETE, clue)
-    screens.follow_edit(change, clue)
+    change.announce_edit(clue)
     clue.delete()
     return _tell_gms(change)
 
@@ -126,7 +142,7 @@ def answer_inquiry(
     """With no text and nothing new to give, one who was promised an answer is told so."""
     change.require_gm()
     scene, character = inquiry.scene, inquiry.character
-    change.version.require_unchanged(facts.of_search(unknown_to(character.pk, scene)))
+    change.version.require_unchanged(search_facts(unknown_to(character.pk, scene)))
     player = timeline.player_of(character)
     given = [clue for clue in scene.clues.exclude(finders=character) if str(clue.pk) in give]
     if text and as_clue:
@@ -153,7 +169,7 @@ def answer_inquiry(
 def give_clue(change: Change, clue: Clue, heroes: Collection[int]) -> None:
     """The GM hands it to some of those in its scene, with no search."""
     change.require_gm()
-    change.version.require_unchanged(facts.of_revealing(clue))
+    change.version.require_unchanged(revealing_facts(clue))
     if not clue.scene.is_open:
         raise Refusal("scene_over", _("That scene is not under way."))
     there = [c for c in scene_snapshot(change.campaign, clue.scene).cast if not c.is_npc]
@@ -172,7 +188,7 @@ def share_clue(change: Change, clue: Clue) -> str:
     finder = clue.finders.filter(player=viewer.user_id).first() if viewer.member else None
     change.require(finder or viewer.is_gm)
     if not clue.shared:
-        change.version.require_unchanged(facts.of_revealing(clue))
+        change.version.require_unchanged(revealing_facts(clue))
         clue.shared, clue.shared_by, clue.found = True, finder, clue.found or change.now
         clue.save()
         name = "clue_shared" if finder else "clue_revealed"

@@ -1,13 +1,16 @@
 """What is done to a character in play: curing, setting tracks and handing over (C5, W10)."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from games.access.viewer import Viewer
-from games.actions import claims, facts, news, waits
+from games.actions import claims, news, waits
 from games.actions.change import Change
 from games.actions.characters import record, set_track_in_play
 from games.actions.scene import play
+from games.actions.versions import Fact, Facts, field_facts
 from games.models import Character, User
+from games.models.labels import translated
 from games.models.moderation import LogAction
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
@@ -18,9 +21,26 @@ from games.rules.turn import require_between
 Status = Character.Status
 
 
+def tracks_facts(character: Character) -> Facts:
+    tracks = character.campaign.sheet.tracks
+    return {spec.key: Fact(translated(spec.label), character.track(spec).value) for spec in tracks}
+
+
+def condition_facts(character: Character) -> Facts:
+    counts = Counter(character.conditions.values_list("kind", flat=True))
+    return {
+        **tracks_facts(character),
+        **{
+            spec.key: Fact(translated(spec.label), spec.amount(counts[spec.key]))
+            for spec in character.campaign.sheet.conditions
+        },
+        **field_facts(character, "player"),
+    }
+
+
 def _require_as_shown(change: Change, character: Character) -> None:
     change.require_gm()
-    change.version.require_unchanged(facts.of_condition(character))
+    change.version.require_unchanged(condition_facts(character))
 
 
 def _save(change: Change, character: Character) -> str:
@@ -74,7 +94,7 @@ def set_tracks(change: Change, character: Character, values: Mapping[str, int]) 
     change.require(specs and values.keys() <= specs.keys())
     if change.reason:
         change.require_voice()
-    edits = change.version.merge(facts.of_tracks(character), values)
+    edits = change.version.merge(tracks_facts(character), values)
     tracks = [character.track(specs[key]) for key in edits]
     changed = [track for track in tracks if track.value != edits[track.spec.key]]
     for track in changed:

@@ -4,10 +4,11 @@ from datetime import datetime
 
 from django.urls import reverse
 
-from games.actions import claims, facts, news, presence, waits
+from games.actions import claims, news, presence, waits
 from games.actions.change import Change, already_decided
 from games.actions.drafts import keep_unsent_sheets
 from games.actions.scene import casting
+from games.actions.versions import Facts, field_facts
 from games.live import publish
 from games.models import Advance, Invite, Membership, Role, Scene, Wait
 from games.models.moderation import LogAction
@@ -17,6 +18,10 @@ from games.rules.translatable import _
 Status = Membership.Status
 # One whom a GM has turned away, or has yet to answer, is not let in by an old link.
 MUST_ASK = (Status.ASKING, Status.REFUSED, Status.REMOVED)
+
+
+def member_facts(member: Membership) -> Facts:
+    return field_facts(member, "role status muted message")
 
 
 def _members_page(change: Change) -> str:
@@ -103,7 +108,7 @@ def decide_request(change: Change, member: Membership, approve: bool) -> str:
     change.require_gm()
     if member.status != Status.ASKING:
         raise already_decided()
-    change.version.require_unchanged(facts.of_member(member))
+    change.version.require_unchanged(member_facts(member))
     member.status = Status.ACTIVE if approve else Status.REFUSED
     if not approve:
         return _decide(change, member, LogAction.REJECT, "not_admitted")
@@ -118,7 +123,7 @@ def _require_authority(change: Change, member: Membership) -> None:
     if member.role == Role.GM:
         raise Refusal("head_gm", _("The GM must hand the campaign to someone else first."))
     change.require(change.viewer.is_head_gm if member.is_gm else change.viewer.is_gm)
-    change.version.require_unchanged(facts.of_member(member))
+    change.version.require_unchanged(member_facts(member))
 
 
 def set_role(change: Change, member: Membership, role: str) -> str:

@@ -202,3 +202,12 @@ def _lines_beyond(known: str, text: str) -> str:
 def rests_on_audience(name: str, secret: bool, to_be_secret: bool, *texts: str) -> dict[str, bool]:
     """For `merge`: nobody writes for a few and is read by all, or opens what they have not seen."""
     return {name: not secret, **dict.fromkeys(texts, secret and not to_be_secret)}
+
+
+def field_facts(row: Model, names: str) -> Facts:
+    facts = {}
+    for name in names.split():
+        label, value = row._meta.get_field(name).verbose_name, getattr(row, name)  # type: ignore[union-attr]
+        display = getattr(row, f"get_{name}_display", None)
+        facts[name] = Fact(label, value, display() if display else None)
+    return facts

@@ -2,13 +2,17 @@
 
 from typing import Any
 
-from games.actions import facts
 from games.actions.change import Change
 from games.actions.scene import timeline
+from games.actions.versions import Facts, field_facts
 from games.models import ProgressClock, Scene
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
+
+
+def clock_facts(clock: ProgressClock) -> Facts:
+    return field_facts(clock, "name size filled secret")
 
 
 def keeps_clocks(scene: Scene) -> bool:
@@ -52,7 +56,7 @@ def start_clock(change: Change, scene: Scene, fields: dict[str, Any], everywhere
 
 def tick_clock(change: Change, scene: Scene, clock: ProgressClock, forward: bool) -> str:
     _require_keeper(change, scene, clock)
-    change.version.require_unchanged(facts.of_clock(clock))
+    change.version.require_unchanged(clock_facts(clock))
     clock.filled += 1 if forward else -1
     _require_within(clock)
     clock.save()
@@ -65,7 +69,7 @@ def edit_clock(change: Change, scene: Scene, clock: ProgressClock, fields: dict[
     _require_keeper(change, scene, clock)
     # Whoever shows a clock to the players must have seen the name that they will.
     revealing = clock.secret and not fields["secret"]
-    merged = change.version.merge(facts.of_clock(clock), fields, name=revealing)
+    merged = change.version.merge(clock_facts(clock), fields, name=revealing)
     edits = {name: value for name, value in merged.items() if value != getattr(clock, name)}
     if edits.get("secret") is False:
         change.version.confirm_wider_audience(
@@ -87,7 +91,7 @@ def edit_clock(change: Change, scene: Scene, clock: ProgressClock, fields: dict[
 
 def remove_clock(change: Change, scene: Scene, clock: ProgressClock) -> str:
     _require_keeper(change, scene, clock)
-    change.version.require_unchanged(facts.of_clock(clock))
+    change.version.require_unchanged(clock_facts(clock))
     _record(change, scene, clock, "clock_removed")
     clock.delete()
     return _address(scene)

@@ -2,11 +2,13 @@
 
 from math import cos, sin, tau
 
+from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 RADIUS = 10
+register = template.Library()
 
 
 def _on_the_rim(turn: float) -> str:
@@ -18,6 +20,7 @@ def _segment(place: int, size: int) -> str:
     return f"M0 0L{start}A{RADIUS} {RADIUS} 0 0 1 {end}Z"
 
 
+@register.simple_tag
 def dial(filled: int, size: int) -> SafeString:
     segments = (("filled" if n < filled else "empty", _segment(n, size)) for n in range(size))
     return format_html(

@@ -5,11 +5,11 @@ from uuid import UUID
 
 from games.access.viewer import Viewer
 from games.access.visibility import visible_clocks
-from games.actions import facts
 from games.actions.versions import version_of
-from games.clocks.actions import keeps_clocks
+from games.clocks.actions import clock_facts, keeps_clocks
 from games.models import Campaign, Scene
 from games.queries.memo import cached_state
+from games.queries.snapshot import SceneSnapshot
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,15 @@ def open_clocks(campaign: Campaign, scene: Scene) -> tuple[Dial, ...]:
 
 
 @dataclass(frozen=True)
+class Dials:
+    clocks: tuple[Dial, ...]
+
+
+def open_dials(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Dials:
+    return Dials(open_clocks(viewer.campaign, scene))
+
+
+@dataclass(frozen=True)
 class KeptClock(Dial):
     pk: UUID
     secret: bool
@@ -41,12 +50,12 @@ class Clockwork:
     clocks: tuple[KeptClock, ...]
 
 
-def clockwork(viewer: Viewer, scene: Scene) -> Clockwork | None:
+def clockwork(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Clockwork | None:
     if not (viewer.is_gm and keeps_clocks(scene)):
         return None
     clocks = (
         KeptClock(
-            c.name, c.filled, c.size, c.pk, c.secret, not c.scene_id, version_of(facts.of_clock(c))
+            c.name, c.filled, c.size, c.pk, c.secret, not c.scene_id, version_of(clock_facts(c))
         )
         for c in visible_clocks(viewer, scene)
     )

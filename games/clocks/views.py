@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import visible_clocks
-from games.actions import facts
 from games.clocks import actions
+from games.clocks.actions import clock_facts
 from games.clocks.forms import ClockForm
 from games.forms import sent
 from games.models import ProgressClock, Scene
@@ -73,7 +73,7 @@ def edit(request: Request, pk: int, clock_id: UUID) -> HttpResponse:
         form,
         lambda: submit_action(request, viewer, actions.edit_clock, scene, clock, form.cleaned_data),
         "clocks/edit.html",
-        facts.of_clock(clock),
+        clock_facts(clock),
         viewer=viewer,
         title=clock.name,
         cancel=scene.get_absolute_url(),
@@ -90,7 +90,7 @@ def remove(request: Request, pk: int, clock_id: UUID) -> HttpResponse:
         actions.remove_clock,
         scene,
         clock,
-        facts=facts.of_clock(clock),
+        facts=clock_facts(clock),
         title=_("Put “%(name)s” away?") % {"name": clock.name},
         intro=_("Its ticks stay in the story."),
         submit=_("Put the clock away"),

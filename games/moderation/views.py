@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.access.visibility import sees_private_parts
-from games.actions import facts
 from games.actions.scene import posts
+from games.actions.scene.posts import post_facts
 from games.actions.versions import version_of
 from games.forms import sent
 from games.forms.campaigns import ReasonForm
@@ -35,7 +35,7 @@ def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
             "viewer": viewer,
             "post_url": entry.get_absolute_url(),
             "hiding": hiding(entry, as_author),
-            "version": version_of(facts.of_post(entry)),
+            "version": version_of(post_facts(entry)),
         }
         return render(request, "scene/hide_post.html", context)
     hide = sent.decision(request.POST, "hide")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from games.actions import facts
+from games.actions.chats import chat_facts
 from games.actions.versions import version_of
 from games.models import Campaign, Notice
 from games.notice_channels.base import ChatService
@@ -36,7 +36,7 @@ def _part(campaign: Campaign, service: ChatService) -> ChatPart:
     if chat and chat.address:
         waiting = Notice.objects.filter(chat=chat).count()
         connection = Connection(chat.pk, chat.title, chat.last_sent, chat.error, waiting)
-    version = version_of(facts.of_chat(campaign, service))
+    version = version_of(chat_facts(campaign, service))
     link = service.link_for(chat) if chat and not connection else ""
     command = service.command_for(chat) if chat and (connection or link) else ""
     return ChatPart(

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from games.access.viewer import Viewer
 from games.access.visibility import may_delete_note, visible_notes, visible_scenes
-from games.actions import facts
+from games.actions.clues import revealing_facts
 from games.actions.versions import version_of
 from games.models import Investigation, Note, Scene
 from games.presentation.links import Link, link_to
@@ -146,7 +146,7 @@ def _prepared_clue(row: clues.GridRow) -> PreparedClue:
     clue = row.clue
     return PreparedClue(
         clue_id=str(clue.pk),
-        version=version_of(facts.of_revealing(clue)),
+        version=version_of(revealing_facts(clue)),
         text=clue.text,
         scene=str(clue.scene),
         in_draft_scene=clue.scene.status == Scene.Status.DRAFT,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from games.access.viewer import Viewer
-from games.actions import facts
+from games.actions.members import member_facts
 from games.actions.versions import version_of
 from games.models import LogRecord, Membership, Role
 from games.models.moderation import LogAction
@@ -89,7 +89,7 @@ def _requests(viewer: Viewer) -> tuple[JoinRequest, ...]:
         return ()
     asking = viewer.campaign.memberships.filter(status=Membership.Status.ASKING)
     return tuple(
-        JoinRequest(m.pk, str(m), m.message, latest_removal(m), version_of(facts.of_member(m)))
+        JoinRequest(m.pk, str(m), m.message, latest_removal(m), version_of(member_facts(m)))
         for m in asking.select_related("user").order_by("pk")[:PAGE_SIZE]
     )
 

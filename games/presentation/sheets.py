@@ -8,7 +8,10 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
-from games.actions import characters, facts
+from games.actions import characters
+from games.actions.awards import holdings_facts
+from games.actions.characters import sheet_facts
+from games.actions.conditions import condition_facts
 from games.actions.versions import version_of
 from games.forms.sample import point_costs
 from games.models import Advance, Campaign, Character, Possession
@@ -17,6 +20,7 @@ from games.presentation.biography import Biography, biography, scene_titles
 from games.presentation.links import Link, link_to
 from games.presentation.sheet_taps import Taps, sheet_taps
 from games.queries.heroes import hero_of
+from games.queries.sheet_labels import sheet_labels
 from games.rules.sheet import SheetSpec
 from games.rules.state import Hero, Skill, Talent
 from games.rules.tracks import WORD, ConditionSpec, Track
@@ -110,7 +114,7 @@ class SheetPage:
 
 
 def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
-    spec, labels = viewer.campaign.sheet, facts.sheet_labels(viewer.campaign)
+    spec, labels = viewer.campaign.sheet, sheet_labels(viewer.campaign)
     hero = hero_of(
         character, spec, character.conditions.all(), character.skills.all(), character.talents.all()
     )
@@ -180,13 +184,13 @@ def _private_part(viewer: Viewer, character: Character) -> PrivatePart:
         may_delete=characters.is_unused(character),
         may_moderate=viewer.is_gm and not character.is_npc,
         may_grant=viewer.is_gm and character.accepted and not character.is_npc,
-        decision_version=version_of(facts.of_sheet(character)) if decides else "",
+        decision_version=version_of(sheet_facts(character)) if decides else "",
         may_ask_for_advance=viewer.owns(character.player_id)
         and character.in_play
         and character.episodes.exists(),
         advances=advances,
-        holdings_version=version_of(facts.of_holdings(character)) if advances else "",
-        condition_version=version_of(facts.of_condition(character)) if viewer.is_gm else "",
+        holdings_version=version_of(holdings_facts(character)) if advances else "",
+        condition_version=version_of(condition_facts(character)) if viewer.is_gm else "",
     )
 
 

@@ -8,9 +8,9 @@ from typing import Any
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from games.actions.facts import sheet_labels
 from games.models import Campaign, Character, Possession
 from games.models.characters import COLOURS
+from games.queries.sheet_labels import sheet_labels
 
 LONG_CHANGE = 120
 

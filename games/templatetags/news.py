@@ -9,9 +9,9 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 from django.utils.translation import gettext_noop as _
 
-from games.actions.facts import sheet_labels
 from games.models import News
 from games.queries.roster import roster
+from games.queries.sheet_labels import sheet_labels
 from games.templatetags.changes import Wording
 from games.templatetags.wording import SCENE_LINES, event_line, wait_label
 

@@ -18,7 +18,6 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 from lucide.templatetags.lucide import lucide
 
-from games.clocks import dials
 from games.forms.pictures import picture_limit
 from games.markup import prose as markup
 from games.markup.rendered import plain, with_pictures_at, without_site_links, without_spoilers
@@ -45,7 +44,6 @@ register.filter("seat_name", wording.seat_name)
 register.filter("said", said)
 register.filter("wait_label", lambda kind, ruleset: wording.wait_label(ruleset, kind))
 register.simple_tag(picture_limit)
-register.simple_tag(dials.dial)
 
 
 def form_keys(csrf_token: str, key: str = "") -> SafeString:

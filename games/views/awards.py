@@ -5,8 +5,10 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import advances, awards, conditions, facts
+from games.actions import advances, awards, conditions
+from games.actions.awards import holdings_facts
 from games.actions.change import already_decided
+from games.actions.conditions import condition_facts
 from games.forms import sent
 from games.forms.awards import AdvanceForm, GrantForm
 from games.forms.campaigns import HandOverForm
@@ -47,7 +49,7 @@ def grant(request: Request, pk: int) -> HttpResponse:
         form,
         lambda: submit_action(request, viewer, awards.grant, character, form.award(Stake)),
         "characters/award.html",
-        facts=facts.of_holdings(character),
+        facts=holdings_facts(character),
         viewer=viewer,
         names=_names(viewer, character),
         title=character.name,
@@ -120,7 +122,7 @@ def hand_over(request: Request, pk: int) -> HttpResponse:
             form.cleaned_data["player"],
             form.cleaned_data.get("with_past", False),
         ),
-        facts=facts.of_condition(character),
+        facts=condition_facts(character),
         viewer=viewer,
         title=character.name,
         intro=_("The new player gets the sheet with its secrets, and its place in every scene."),

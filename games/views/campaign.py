@@ -5,7 +5,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.access import fetch
-from games.actions import campaigns, facts
+from games.actions import campaigns
+from games.actions.campaign_facts import settings_facts
+from games.actions.campaigns import investigation_facts
 from games.forms import sent
 from games.forms.campaigns import InvestigationForm, NewCampaignForm, SettingsForm
 from games.forms.fields import unticked
@@ -71,7 +73,7 @@ def configure(request: Request, pk: int) -> HttpResponse:
         form,
         draft_name(request, "campaign", viewer.campaign),
         lambda: submit_action(request, viewer, campaigns.configure, form.changes()),
-        facts.of_settings(viewer.campaign),
+        settings_facts(viewer.campaign),
         "campaign/settings.html",
         title=_("Settings"),
     )
@@ -91,7 +93,7 @@ def start_investigation(request: Request, pk: int) -> HttpResponse:
             form.cleaned_data["title"],
             unticked(form, "carry"),
         ),
-        facts=facts.of_investigation(viewer.campaign),
+        facts=investigation_facts(viewer.campaign),
         viewer=viewer,
         title=_(rules.next_arc),
         submit=_("Begin"),

@@ -10,7 +10,9 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import characters, conditions, facts
+from games.actions import characters, conditions
+from games.actions.characters import sheet_facts
+from games.actions.conditions import tracks_facts
 from games.actions.versions import Stale, version_of
 from games.forms import sent
 from games.forms.characters import TracksForm
@@ -64,7 +66,7 @@ def _show(
         "viewer": viewer,
         "sheet": sheet_page(viewer, character),
         "tracks_form": tracks_form or _tracks_form(viewer, character),
-        "tracks_version": version_of(facts.of_tracks(character))
+        "tracks_version": version_of(tracks_facts(character))
         if tracks_version is None
         else tracks_version,
         "resent": resent(character) if viewer.is_gm else None,
@@ -101,7 +103,7 @@ def delete(request: Request, pk: int) -> HttpResponse:
         viewer,
         characters.delete_character,
         character,
-        facts=facts.of_sheet(character),
+        facts=sheet_facts(character),
         title=_("Delete “%(name)s”?") % {"name": character.name},
         cancel=character.get_absolute_url(),
         intro=_("This cannot be undone."),

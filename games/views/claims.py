@@ -39,7 +39,7 @@ def undo(request: Request, pk: int) -> HttpResponse:
         viewer,
         claims.undo_claim,
         hero,
-        facts=claims.of_claim(held),
+        facts=claims.claim_facts(held),
         template="transfer/imports/confirm.html",
         title=_("Undo the claim to %(hero)s") % {"hero": hero},
         intro=intro % {"holder": held.player or "—", "player": hero.player},

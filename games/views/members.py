@@ -3,7 +3,8 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from games.access import fetch
-from games.actions import facts, members
+from games.actions import members
+from games.actions.members import member_facts
 from games.forms import sent
 from games.forms.campaigns import AwayForm, JoinForm, RoleForm
 from games.models import Invite, Membership, Role
@@ -74,7 +75,7 @@ def set_role(request: Request, pk: int) -> HttpResponse:
         request,
         form,
         lambda: submit_action(request, viewer, members.set_role, member, form.cleaned_data["role"]),
-        facts=facts.of_member(member),
+        facts=member_facts(member),
         viewer=fetch.as_gm(viewer),
         title=str(member),
         intro=_(

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import facts
 from games.actions.scene import threads
+from games.actions.scene.threads import thread_facts
 from games.forms.campaigns import ThreadForm
 from games.presentation import scene_list
 from games.presentation.cast import cast_page
@@ -83,7 +83,7 @@ def rename_thread(request: Request, pk: int) -> HttpResponse:
         lambda: submit_action(
             request, viewer, threads.rename_thread, thread, form.cleaned_data["title"]
         ),
-        facts=facts.of_thread(thread),
+        facts=thread_facts(thread),
         viewer=fetch.as_gm(viewer),
         title=_("Rename the thread"),
         cancel=thread.get_absolute_url(),

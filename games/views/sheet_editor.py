@@ -13,8 +13,10 @@ from django.utils.cache import patch_cache_control
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import characters, facts
+from games.actions import characters
+from games.actions.campaign_facts import rule_settings_facts
 from games.actions.change import IdempotencyKey, commit_action
+from games.actions.characters import sheet_facts
 from games.actions.traits import Traits, vet_limits
 from games.forms import sent
 from games.forms.characters import SheetEditor
@@ -107,7 +109,7 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
         version = request.POST.get("version", "")
         context |= {"viewer": viewer, "form": editor, "version": version}
         return render(request, _TEMPLATE, context)
-    shown = facts.of_sheet(character) if character else facts.of_rule_settings(campaign)
+    shown = sheet_facts(character) if character else rule_settings_facts(campaign)
     if character and (step is None or step.key == STORY):
         draft = draft_name(request, "sheet", character)
         response = drafted_page(request, viewer, editor, draft, save, shown, _TEMPLATE, **context)

@@ -559,12 +559,12 @@ PARTS_OF_ACTIONS = """
     members.give_role characters.record characters.set_track characters.set_track_in_play
     claims.claim claims.pass_past claims.right_a_swap
     awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
-    scenes.set_status screens.follow_edit chats.about_entry chats.about_waits moves.tap
+    scenes.set_status chats.about_entry chats.about_waits moves.tap
     conditions.set_tracks deadlines.follow_pace
     moves.make_move moves.start_with_terms moves.narrate_and_move drafts.discard_draft
     posts.add_narration posts.bring_out posts.tell_of_intention
     casting.enter casting.send_out casting.leave casting.cast_changed
-    drafts.keep_unsent_sheets refitting.refit_sheets screens.follow_pins_to
+    drafts.keep_unsent_sheets refitting.refit_sheets
     free_rolls.roll_freely"""
 PLUMBING = ("forgetting", "indexing", "news", "notices", "play", "presence", "timeline", "waits")
 

@@ -7,13 +7,25 @@ from django.db.models import Q
 from games.access.deleted_accounts import is_deadlock
 from games.access.viewer import as_referee, viewer_for
 from games.accounts.actions.forgetting import erase_name
-from games.actions import facts, members, waits
+from games.actions import members, waits
 from games.actions.change import Change, commit_action
-from games.actions.versions import Version
+from games.actions.versions import Facts, Version, field_facts
 from games.live import publish
 from games.models import Campaign, Character, LogRecord, Membership, Note, User
+from games.notice_channels.registry import CHANNELS
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
+
+_PROFILE = "language time_zone notify_moves notify_mentions notify_posts"
+
+
+def profile_fields() -> list[str]:
+    of_channels = (name for channel in CHANNELS.values() for name in channel.profile_fields)
+    return [*_PROFILE.split(), *of_channels]
+
+
+def profile_facts(user: User) -> Facts:
+    return field_facts(user, " ".join(profile_fields()))
 
 
 def save_profile(user: User, fields: dict[str, Any]) -> None:
@@ -21,7 +33,7 @@ def save_profile(user: User, fields: dict[str, Any]) -> None:
 
 
 def edit_profile(user: User, fields: dict[str, Any], version: Version) -> None:
-    save_profile(user, version.merge(facts.of_profile(user), fields))
+    save_profile(user, version.merge(profile_facts(user), fields))
 
 
 def end_sockets(user_id: int) -> None:

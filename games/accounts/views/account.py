@@ -13,8 +13,8 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
 from games.accounts.actions import accounts
+from games.accounts.actions.accounts import profile_facts
 from games.accounts.forms import DeleteAccountForm, ProfileForm
-from games.actions import facts
 from games.forms import sent
 from games.models import User
 from games.notice_channels.email import unsubscribe_signer
@@ -48,7 +48,7 @@ def profile(request: Request) -> HttpResponse:
         form,
         save,
         "accounts/profile.html",
-        facts=facts.of_profile(user),
+        facts=profile_facts(user),
         title=user.username,
         channel_parts=[part for part in parts if part],
     )

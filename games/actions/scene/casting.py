@@ -1,13 +1,26 @@
 """Who is in a scene: entering, leaving, and asking to do either."""
 
+from django.utils.translation import gettext_lazy as _
+
 from games.access.viewer import Viewer
-from games.actions import dice, facts, news, waits
+from games.actions import dice, news, waits
 from games.actions.change import Change, already_decided
 from games.actions.scene import episodes, play, timeline
+from games.actions.versions import Fact, Facts
 from games.models import Character, Presence, Scene, Wait
 from games.queries.roster import roster, scene_readers
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
+
+
+def asking_facts(character: Character, inside: bool) -> Facts:
+    wish = _("Ask to leave the scene") if inside else _("Ask to join the scene")
+    return {"leaving": Fact(character, inside, wish)}
+
+
+def presence_facts(character: Character, inside: bool) -> Facts:
+    where = _("in the scene") if inside else _("not in the scene")
+    return {"inside": Fact(character, inside, where)}
 
 
 def castable(viewer: Viewer, scene: Scene | None) -> list[Character]:
@@ -62,7 +75,7 @@ def ask_to_move(change: Change, scene: Scene, character: Character) -> str:
     change.require_sight(scene)
     change.require(scene.is_open and character.in_play and change.viewer.owns(character.player_id))
     inside = scene.presences.filter(character=character, inside=True).exists()
-    change.version.require_unchanged(facts.of_presence(character, inside))
+    change.version.require_unchanged(presence_facts(character, inside))
     if scene.open_to_join and not inside:
         change.require_voice()
         enter(change, scene, character)
@@ -86,7 +99,7 @@ def answer_move(change: Change, scene: Scene, character: Character, agree: bool)
     presence = scene.presences.filter(character=character, asking=True).first()
     if presence is None:
         raise already_decided()
-    change.version.require_unchanged(facts.of_asking(character, presence.inside))
+    change.version.require_unchanged(asking_facts(character, presence.inside))
     if agree:
         (send_out if presence.inside else enter)(change, scene, character)
     else:

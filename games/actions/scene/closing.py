@@ -2,14 +2,19 @@
 
 from collections.abc import Collection
 
-from games.actions import clues, dice, facts, news
+from django.utils.translation import gettext
+
+from games.actions import clues, dice, news
 from games.actions.change import Change
 from games.actions.scene import play, posts, stakes, timeline
+from games.actions.scene.move_facts import debts_fact
 from games.actions.scene.scenes import set_status
-from games.models import Entry, Scene, SheetChange
+from games.actions.scene.stakes import stakes_facts
+from games.actions.versions import Fact, Facts
+from games.models import Campaign, Entry, Scene, SheetChange
 from games.models.moderation import LogAction
 from games.queries.clues import unfound_key_clues
-from games.queries.outcomes import TOOK_AWAY, net_changes
+from games.queries.outcomes import TOOK_AWAY, net_changes, outcomes
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
@@ -17,6 +22,24 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 Status = Scene.Status
+
+
+def closing_facts(campaign: Campaign, scene: Scene) -> Facts:
+    clues, searches = unfound_key_clues(scene), list(scene.inquiries.all())
+    names = roster(campaign).characters
+    now = scene_snapshot(campaign, scene)
+    ended = outcomes([scene.pk])[scene.pk]
+    return {
+        **stakes_facts(scene),
+        "conflicts": Fact(gettext("Conflicts"), [c.url for c in ended], [c.about for c in ended]),
+        "debts": debts_fact(now, now.play.debts),
+        "clues": Fact(gettext("Key clues still unfound"), [clue.text for clue in clues]),
+        "searches": Fact(
+            gettext("Searches not yet answered"),
+            [str(search.pk) for search in searches],
+            [f"{names[search.character_id]} · {search.field}" for search in searches],
+        ),
+    }
 
 
 def close_scene(
@@ -31,7 +54,7 @@ def close_scene(
     change.require_gm()
     if not scene.is_open:
         raise Refusal("scene_not_open", _("Only a scene that is under way can be closed."))
-    change.version.require_unchanged(facts.of_closing(change.campaign, scene))
+    change.version.require_unchanged(closing_facts(change.campaign, scene))
     change.version.skip_further_checks()
     now = scene_snapshot(change.campaign, scene)
     state, events = engine.close(now.play, dice.roll, waive=waive)

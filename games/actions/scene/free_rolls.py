@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from games.actions import dice, facts, news
+from django.utils.translation import gettext
+
+from games.actions import dice, news
 from games.actions.change import Change
 from games.actions.scene import timeline
+from games.actions.versions import Fact, Facts
 from games.models import Campaign, Character, Entry, Scene
 from games.queries.heroes import formula_names, hero_for_formulas
 from games.queries.roster import roster
@@ -15,6 +18,11 @@ from games.rules.notation.reader import read_rolls, vet_label
 from games.rules.notation.rolling import recorded
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
+
+
+def named_rolls_facts(character: Character) -> Facts:
+    named = [f"{name}: {formula}" for name, formula in character.formulas.items()]
+    return {"named_rolls": Fact(gettext("Named rolls"), named)}
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,7 @@ def roll_freely(
 
 def name_rolls(change: Change, character: Character, formulas: Mapping[str, str]) -> str:
     change.require(change.viewer.shares_secrets_of(character.player_id))
-    change.version.require_unchanged(facts.of_named_rolls(character))
+    change.version.require_unchanged(named_rolls_facts(character))
     hero = hero_for_formulas(change.campaign, character)
     for name, formula in formulas.items():
         vet_named_roll(hero, name, formula)

@@ -1,12 +1,13 @@
-"""What a move's form rests on. `facts.py` has every other form's."""
+"""The facts that a move's form shows, which must be unchanged when the move is made."""
 
 from collections.abc import Iterable
 
 from django.utils.translation import gettext_lazy as _
 
 from games.actions.versions import Fact, Facts
+from games.models import Campaign, Scene
 from games.models.labels import translated, word
-from games.queries.snapshot import SceneSnapshot
+from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.frame.options import holding_up
 from games.rules.frame.rewind import called_off_by_rewind
@@ -15,7 +16,17 @@ from games.rules.moves import Heroes, OneHero, Option, Worded
 from games.rules.state import Debt
 
 
-def of_move(now: SceneSnapshot, option: Option) -> Facts:
+def play_facts(campaign: Campaign, scene: Scene) -> Facts:
+    """For calling off or rewinding from the admin, where no card names the step."""
+    now, moves = scene_snapshot(campaign, scene), engine.move_types(campaign.ruleset)
+    rewindable = [(o.target_id, o.moment) for o in now.options if moves[o.kind].rewinds]
+    return {
+        "conflict": Fact(_("Conflict"), now.play.conflict.about if now.play.conflict else ""),
+        "latest": Fact(_("The latest step or check"), rewindable, _("changed")),
+    }
+
+
+def move_facts(now: SceneSnapshot, option: Option) -> Facts:
     """An option's `moment` ties a move to its step and phase. These are the finer things."""
     shown = engine.rules_of(now.play).shown(now.play, option)
     particular = {name: _fact(now, _(label), value) for name, (label, value) in shown.items()}
@@ -32,7 +43,7 @@ def _fact(now: SceneSnapshot, label: object, value: object) -> Fact:
     return Fact(label, value.ids, [now.roster.characters.get(hero, "") for hero in value.ids])
 
 
-def of_debts(now: SceneSnapshot, debts: Iterable[Debt]) -> Fact:
+def debts_fact(now: SceneSnapshot, debts: Iterable[Debt]) -> Fact:
     debts, rules = list(debts), engine.rules_of(now.play)
     return Fact(
         _("Narration owed"),
@@ -72,7 +83,7 @@ def _of_frame_move(now: SceneSnapshot, option: Option) -> Facts:
         case "narrate" | "waive":
             mine = option.kind == "narrate"
             return {
-                "debts": of_debts(
+                "debts": debts_fact(
                     now, (d for d in play.debts if not mine or option.seat in d.seats)
                 )
             }

@@ -7,11 +7,11 @@ from typing import Any
 from django.urls import reverse
 
 from games.access.viewer import Viewer
-from games.actions import dice, facts
+from games.actions import dice
 from games.actions.change import Change, keeps_state
 from games.actions.drafts import card_id, discard_draft
 from games.actions.scene import play, posts
-from games.actions.scene.move_facts import of_move
+from games.actions.scene.move_facts import move_facts, play_facts
 from games.models import Scene
 from games.models.moderation import LogAction
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
@@ -55,7 +55,7 @@ def _require_as_shown(change: Change, now: SceneSnapshot, move: Move) -> None:
     """A move of another moment is the engine's to refuse."""
     option = engine.find_option(now.play, move.seat, move.kind, move.target_id)
     if option and move.moment in ("", option.moment):
-        change.version.require_unchanged(of_move(now, option), vars(move))
+        change.version.require_unchanged(move_facts(now, option), vars(move))
 
 
 def _has_words(move: Move) -> bool:
@@ -184,14 +184,14 @@ def _tell_aloud(change: Change, scene: Scene) -> None:
 
 
 def call_off(change: Change, scene: Scene) -> str:
-    change.version.require_unchanged(facts.of_play(change.campaign, scene))
+    change.version.require_unchanged(play_facts(change.campaign, scene))
     change.version.skip_further_checks()
     return make_move(change, scene, CallOff(GM))
 
 
 def rewind_latest(change: Change, scene: Scene) -> str:
     """Whichever step or check was rolled last."""
-    change.version.require_unchanged(facts.of_play(change.campaign, scene))
+    change.version.require_unchanged(play_facts(change.campaign, scene))
     types: dict[str, Any] = engine.move_types(change.campaign.ruleset)
     offered = [o for o in scene_snapshot(change.campaign, scene).options if types[o.kind].rewinds]
     if not offered:

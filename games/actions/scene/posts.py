@@ -4,12 +4,15 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext
+
 from games.access.viewer import Viewer
-from games.actions import facts, news, notices, waits
+from games.actions import news, notices, waits
 from games.actions.change import Change, keeps_state
 from games.actions.drafts import discard_draft
 from games.actions.scene import play, timeline
 from games.actions.scene.free_rolls import TypedRolls, roll_freely
+from games.actions.versions import Fact, Facts, field_facts
 from games.live import publish
 from games.markup import prose
 from games.markup.foreign_tags import refuse_dice_tags, refuse_secret_tags
@@ -24,6 +27,26 @@ from games.rules.refusal import Refusal
 from games.rules.rounds.posting import whose_turn
 from games.rules.state import GM
 from games.rules.translatable import _
+
+
+def audience_facts(campaign: Campaign, scene: Scene) -> Facts:
+    """Who will read a post, as its writer is told."""
+    if scene.private and scene.pk == campaign.pinned_scene_id:
+        key, text = (
+            "table",
+            gettext("This scene's players, the GMs and the table screen will see it."),
+        )
+    elif scene.private:
+        key, text = "private", gettext("This scene's players and the GMs will see it.")
+    elif campaign.public and not scene.is_talk:
+        key, text = "public", gettext("Anyone can read it: this campaign is public.")
+    else:
+        key, text = "members", gettext("Everyone in the campaign will see it.")
+    return {"audience": Fact(gettext("Who reads it"), key, text)}
+
+
+def post_facts(entry: Entry) -> Facts:
+    return field_facts(entry, "body ooc gm_note hidden")
 
 
 @dataclass(frozen=True)
@@ -143,7 +166,7 @@ def add_post(change: Change, scene: Scene, post: NewPost, typed_in: str = "post"
             "not_in_whisper", _("You await a reply from someone who is not in the whisper.")
         )
     if readers is None and (text.is_spoken or post.roll):
-        change.version.require_unchanged(facts.of_audience(change.campaign, scene))
+        change.version.require_unchanged(audience_facts(change.campaign, scene))
     _reveal_speaker(change, scene, post, character)
     entries = []
     if text.is_spoken or text.gm_note.source:
@@ -295,7 +318,7 @@ def edit_post(change: Change, entry: Entry, text: Text) -> str:
     change.require_voice()
     change.require(change.viewer.owns(entry.author_id) and not entry.hidden)
     typed = {name: text.fields[name] for name in ("body", "ooc", "gm_note")}
-    if (edits := change.version.merge(facts.of_post(entry), typed)) != typed:
+    if (edits := change.version.merge(post_facts(entry), typed)) != typed:
         text = text.over(entry, edits)
     if not (text.is_spoken or (text.gm_note.source and not entry.public)):
         raise Refusal("empty", _("A post cannot be empty. You can remove it instead."))

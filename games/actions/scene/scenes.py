@@ -5,15 +5,19 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import Max
+from django.utils.translation import gettext
 
 from games.access.viewer import Viewer
-from games.actions import facts, news, waits
+from games.actions import news, waits
 from games.actions.change import Change, already_decided
 from games.actions.drafts import discard_draft
 from games.actions.names import keep_name
 from games.actions.pictures import NewFile, replace_picture
 from games.actions.scene import casting, episodes, posts, stakes, timeline
+from games.actions.scene.stakes import staked, stakes_facts
+from games.actions.versions import Fact, Facts, field_facts
 from games.models import Character, Entry, Scene, Stake
+from games.models.labels import translated
 from games.models.moderation import LogAction
 from games.queries.clues import current_investigation
 from games.queries.roster import roster
@@ -21,6 +25,33 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 Status = Scene.Status
+
+
+def scene_gm_facts(scene: Scene) -> Facts:
+    return field_facts(scene, "gm")
+
+
+def scene_facts(scene: Scene) -> Facts:
+    risks = scene.campaign.rules.risks(scene.campaign.chosen_settings, also=scene.risk_kind)
+    cast = scene.presences.filter(inside=True).values_list("character", "character__name")
+    return {
+        **field_facts(scene, "title status private scale place rolls risk goal likely_conflicts"),
+        **field_facts(scene, "gm location open_to_join"),
+        **stakes_facts(scene),
+        "risk_kind": Fact(
+            gettext("What is at risk"), scene.risk_kind, translated(risks.get(scene.risk_kind, ""))
+        ),
+        "picture": Fact(gettext("Picture"), scene.picture.name or "", gettext("changed")),
+    } | _cast_facts(cast, scene)
+
+
+def _cast_facts(cast: Iterable[tuple[int, str]], scene: Scene) -> Facts:
+    # In a scene under way the cast may hold a hidden NPC, and two edits of it never clash.
+    if not scene.is_application:
+        return {}
+    hidden = set(scene.campaign.characters.filter(hidden=True).values_list("pk", flat=True))
+    names = {pk: name for pk, name in cast if pk not in hidden}
+    return {"cast": Fact(gettext("Characters"), sorted(names), list(names.values()))}
 
 
 @dataclass(frozen=True)
@@ -68,10 +99,10 @@ def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
             _("The application has been decided meanwhile, so only a GM can change the scene."),
         )
     change.require(may_edit(viewer, scene))
-    shown = facts.of_scene(scene)
+    shown = scene_facts(scene)
     # Sending it again would undo a return that its applicant has not seen.
     reworking = not viewer.is_gm and scene.status == Status.RETURNED
-    typed = plan.fields | ({} if plan.stakes is None else {"stakes": facts.staked(plan.stakes)})
+    typed = plan.fields | ({} if plan.stakes is None else {"stakes": staked(plan.stakes)})
     edits = change.version.merge(shown, typed, status=reworking, picture=plan.picture is not None)
     plan = replace(plan, stakes=plan.stakes if "stakes" in edits else None, fields=edits)
     edits.pop("stakes", None)
@@ -87,7 +118,7 @@ def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
     if plan.fields.get("private") and not was_private:
         _withdraw_from_view(change, scene)
     _apply_plan(change, scene, plan)
-    if viewer.is_gm and scene.is_application and facts.of_scene(scene) != shown:
+    if viewer.is_gm and scene.is_application and scene_facts(scene) != shown:
         _tell(change, [scene.applicant_id], "application_amended", scene)
     elif was_private and not scene.private and scene.status != Status.DRAFT:
         _tell(change, news.players_in(scene), "scene_not_private", scene)
@@ -152,7 +183,7 @@ def _apply_plan(change: Change, scene: Scene, plan: SceneEdit) -> None:
 def claim(change: Change, scene: Scene, mine: bool) -> str:
     """A GM takes an application or a scene for their own, or leaves it to them all."""
     change.require(change.viewer.is_gm and change.viewer.member and not scene.is_talk)
-    change.version.require_unchanged(facts.of_claim(scene))
+    change.version.require_unchanged(scene_gm_facts(scene))
     gm = change.viewer.user if mine else None
     if scene.gm != gm:
         _apply_plan(change, scene, SceneEdit({"gm": gm}, frozenset()))
@@ -193,7 +224,7 @@ def open_scene(change: Change, scene: Scene) -> str:
     change.require_gm()
     if scene.status not in (Status.DRAFT, Status.APPLIED, Status.RETURNED):
         raise _no_longer_an_application(scene)
-    change.version.require_unchanged(facts.of_scene(scene))
+    change.version.require_unchanged(scene_facts(scene))
     applicants = [scene.applicant_id] if scene.is_application else []
     if applicants:
         change.log(LogAction.APPROVE, scene)
@@ -215,7 +246,7 @@ def refuse_application(change: Change, scene: Scene, for_good: bool) -> str:
     change.require_gm()
     if not scene.is_application:
         raise _no_longer_an_application(scene)
-    change.version.require_unchanged(facts.of_scene(scene))
+    change.version.require_unchanged(scene_facts(scene))
     change.log(LogAction.REJECT if for_good else LogAction.RETURN, scene)
     _claim_by_deciding(change, scene)
     status = Status.REJECTED if for_good else Status.RETURNED

@@ -1,15 +1,28 @@
 """What a scene's characters hope to gain and stand to lose (S6)."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+
+from django.utils.translation import gettext
 
 from games.actions.awards import apply_award, vet_award
 from games.actions.change import Change
 from games.actions.scene import timeline
+from games.actions.versions import Fact, Facts
 from games.models import Character, Scene, Stake
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_STAKES = 40
+
+
+def staked(stakes: Iterable[Stake]) -> list[object]:
+    return [*sorted({stake.terms for stake in stakes})]
+
+
+def stakes_facts(scene: Scene) -> Facts:
+    stakes = list(scene.stakes.filter(settled=False).select_related("character"))
+    said = [f"{stake.character}: {stake.worded(scene.campaign.sheet)}" for stake in stakes]
+    return {"stakes": Fact(gettext("At stake"), staked(stakes), said)}
 
 
 def set_stakes(change: Change, scene: Scene, stakes: list[Stake]) -> set[int]:

@@ -1,9 +1,13 @@
 """A campaign's threads outside the story."""
 
-from games.actions import facts
 from games.actions.change import Change
 from games.actions.names import keep_name
+from games.actions.versions import Facts, field_facts
 from games.models import Scene
+
+
+def thread_facts(thread: Scene) -> Facts:
+    return field_facts(thread, "title")
 
 
 def start_thread(change: Change, title: str) -> str:
@@ -15,7 +19,7 @@ def start_thread(change: Change, title: str) -> str:
 
 def rename_thread(change: Change, thread: Scene, title: str) -> str:
     change.require(change.viewer.is_gm and thread.is_talk)
-    edits = change.version.merge(facts.of_thread(thread), {"title": title})
+    edits = change.version.merge(thread_facts(thread), {"title": title})
     keep_name(thread, edits.get("title"))
     thread.title = edits.get("title", thread.title)
     thread.save(update_fields=["title"])

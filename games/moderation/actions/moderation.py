@@ -5,9 +5,11 @@ from datetime import timedelta
 
 from django.urls import reverse
 
-from games.actions import facts, news, waits
+from games.actions import news, waits
 from games.actions.change import Change, already_decided
 from games.actions.scene import timeline
+from games.actions.scene.posts import post_facts
+from games.actions.versions import Facts, field_facts
 from games.models import Campaign, Entry, Oversight, Report
 from games.models.moderation import LogAction
 from games.queries.roster import roster, scene_readers
@@ -15,6 +17,10 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 OVERSIGHT_LASTS = timedelta(hours=1)
+
+
+def report_facts(report: Report) -> Facts:
+    return field_facts(report, "reason") | field_facts(report.entry, "body ooc")
 
 
 def report_post(change: Change, entry: Entry, reason: str) -> str:
@@ -35,7 +41,7 @@ def _tell_of_post(change: Change, users: Iterable[int | None], kind: str, entry:
 
 def hide_post(change: Change, entry: Entry) -> str:
     change.require_gm()
-    change.version.require_unchanged(facts.of_post(entry))
+    change.version.require_unchanged(post_facts(entry))
     timeline.touch(change, entry, hidden=True, data={**entry.data, "verdict": change.reason})
     waits.drop_replies(change, entry)
     reports = entry.reports.filter(settled=False)
@@ -49,7 +55,7 @@ def hide_post(change: Change, entry: Entry) -> str:
 
 def restore_post(change: Change, entry: Entry) -> str:
     change.require_gm()
-    change.version.require_unchanged(facts.of_post(entry))
+    change.version.require_unchanged(post_facts(entry))
     data = {key: value for key, value in entry.data.items() if key != "verdict"}
     timeline.touch(change, entry, hidden=False, data=data)
     _tell_of_post(change, [entry.author_id], "post_restored", entry)
@@ -61,7 +67,7 @@ def decide_report(change: Change, report: Report, uphold: bool) -> None:
     change.require_gm()
     if report.settled:
         raise already_decided()
-    change.version.require_unchanged(facts.of_report(report))
+    change.version.require_unchanged(report_facts(report))
     if uphold:
         change.version.skip_further_checks()
         hide_post(change, report.entry)

@@ -9,6 +9,7 @@ from games.access.viewer import as_referee
 from games.accounts.actions import accounts
 from games.actions import members, news, presence, waits
 from games.actions.change import Change, already_decided, commit_action
+from games.actions.versions import Facts, field_facts
 from games.models import Campaign, LogRecord, Membership, Notice, Role, User
 from games.models.campaigns import new_token
 from games.models.moderation import LogAction
@@ -16,6 +17,10 @@ from games.notice_channels.base import NoticeChannel
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
+
+
+def account_facts(user: User) -> Facts:
+    return field_facts(user, "is_active is_superuser")
 
 
 def _record(owner: User | None, action: LogAction, user: User, reason: str) -> None:

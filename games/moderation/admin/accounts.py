@@ -11,12 +11,12 @@ from django.utils.translation import gettext_lazy as _
 
 from games.accounts.actions import accounts
 from games.accounts.forms import AccountForm, OwnerForm
-from games.actions import facts
 from games.actions.change import IdempotencyKey, earlier_result, keep_receipt
 from games.actions.versions import Facts
 from games.forms import sent
 from games.models import User
 from games.moderation.actions import owners
+from games.moderation.actions.owners import account_facts
 from games.moderation.admin.base import Listed
 from games.moderation.admin.commands import Command
 from games.moderation.admin.site import site
@@ -100,7 +100,7 @@ class AccountAdmin(Listed, UserAdmin[User]):
     )
 
     def facts(self, row: User) -> Facts:
-        return facts.of_account(row)
+        return account_facts(row)
 
     def offers(self, request: HttpRequest, command: Command, row: Any) -> bool:
         return row != request.user and super().offers(request, command, row)

@@ -7,8 +7,10 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import as_moderator
-from games.actions import characters, conditions, facts
+from games.actions import characters, conditions
 from games.actions.change import commit_action
+from games.actions.characters import sheet_facts
+from games.actions.conditions import condition_facts
 from games.actions.traits import Traits
 from games.actions.versions import Facts
 from games.forms import sent
@@ -26,7 +28,7 @@ from games.rules.sheet import SheetSpec
 from games.rules.tracks import ConditionSpec
 from games.views.respond import report_merge
 
-_Amending = partial(Command, facts=facts.of_condition)
+_Amending = partial(Command, facts=condition_facts)
 _PROSE = ("appearance", "biography", "gear", "secret")
 
 
@@ -189,7 +191,7 @@ class CharacterAdmin(Moderated):
         return " · ".join(parts) or "—"
 
     def facts(self, row: Character) -> Facts:
-        return facts.of_sheet(row)
+        return sheet_facts(row)
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True

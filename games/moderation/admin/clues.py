@@ -7,8 +7,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import as_moderator, moderated_campaigns
-from games.actions import clues, facts
+from games.actions import clues
 from games.actions.change import commit_action
+from games.actions.clues import clue_facts, revealing_facts
 from games.actions.versions import Facts
 from games.forms import sent
 from games.forms.fields import TextBox
@@ -42,12 +43,12 @@ class ClueAdmin(Moderated):
     list_filter = ("is_key", "shared")
     search_fields = ("text", "spot")
     commands = (
-        Command("reveal", _("Reveal to everyone"), clues.share_clue, facts=facts.of_revealing),
-        Command("delete", _("Delete the clue"), clues.delete_clue, facts=facts.of_clue),
+        Command("reveal", _("Reveal to everyone"), clues.share_clue, facts=revealing_facts),
+        Command("delete", _("Delete the clue"), clues.delete_clue, facts=clue_facts),
     )
 
     def facts(self, row: Clue) -> Facts:
-        return facts.of_clue(row)
+        return clue_facts(row)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return True

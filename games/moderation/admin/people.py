@@ -9,7 +9,8 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import viewer_for
-from games.actions import facts, members
+from games.actions import members
+from games.actions.members import member_facts
 from games.forms.campaigns import RoleForm
 from games.models import Campaign, Membership, Role
 from games.moderation.actions import moderation, owners
@@ -18,7 +19,7 @@ from games.moderation.admin.base import Moderated
 from games.moderation.admin.commands import Command
 from games.moderation.admin.site import site
 
-_Disciplining = partial(Command, facts=facts.of_member)
+_Disciplining = partial(Command, facts=member_facts)
 _AsOwner = partial(Command, viewer=lambda pk, user: viewer_for(Campaign.objects.get(pk=pk), user))
 
 

@@ -10,14 +10,19 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import moderated_campaigns
-from games.actions import advances, characters, facts, members
+from games.actions import advances, characters, members
+from games.actions.awards import holdings_facts
 from games.actions.change import already_decided
+from games.actions.characters import sheet_facts
+from games.actions.members import member_facts
 from games.actions.scene import scenes
+from games.actions.scene.scenes import scene_facts
 from games.actions.versions import Facts, version_of
 from games.forms import sent
 from games.forms.fields import wording
 from games.models import Advance, Campaign, Character, Membership, Report, Scene
 from games.moderation.actions import moderation
+from games.moderation.actions.moderation import report_facts
 from games.moderation.admin.commands import Command
 from games.moderation.presentation.judging import sheet_to_judge, version_reported
 from games.presentation.members import latest_removal
@@ -58,7 +63,7 @@ APPLICATIONS = Section(
         .prefetch_related("presences__character", "stakes__character")
     ),
     lambda scene: scene.campaign,
-    facts.of_scene,
+    scene_facts,
     (
         Command("approve", _("Approve"), scenes.open_scene),
         Command("return", _("Return for changes"), scenes.refuse_application, (False,)),
@@ -76,7 +81,7 @@ ADVANCES = Section(
         .prefetch_related("scenes")
     ),
     lambda advance: advance.character.campaign,
-    lambda advance: facts.of_holdings(advance.character),
+    lambda advance: holdings_facts(advance.character),
     (
         Command("approve", _("Approve"), advances.decide_advance, (True,)),
         Command("reject", _("Reject"), advances.decide_advance, (False,)),
@@ -91,7 +96,7 @@ SHEETS = Section(
         .prefetch_related("skills", "knowledge", "talents")
     ),
     lambda character: character.campaign,
-    facts.of_sheet,
+    sheet_facts,
     (
         Command("approve", _("Approve"), characters.decide_sheet, (True,)),
         Command("return", _("Return for changes"), characters.decide_sheet, (False,)),
@@ -105,7 +110,7 @@ JOINING = Section(
         "campaign", "user"
     ),
     lambda member: member.campaign,
-    facts.of_member,
+    member_facts,
     (
         Command("approve", _("Approve"), members.decide_request, (True,)),
         Command("reject", _("Reject"), members.decide_request, (False,)),
@@ -121,7 +126,7 @@ REPORTS = Section(
         .select_related("entry__scene__campaign", "entry__author", "entry__character", "reporter")
     ),
     lambda report: report.entry.scene.campaign,
-    facts.of_report,
+    report_facts,
     (
         Command("hide", _("Hide the post"), moderation.decide_report, (True,)),
         Command("dismiss", _("Leave the post"), moderation.decide_report, (False,)),

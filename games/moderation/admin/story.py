@@ -9,8 +9,10 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.actions import facts
 from games.actions.scene import closing, moves
+from games.actions.scene.closing import closing_facts
+from games.actions.scene.move_facts import play_facts
+from games.actions.scene.posts import post_facts
 from games.actions.versions import Facts
 from games.forms.scenes import CloseForm
 from games.markup.rendered import plain
@@ -25,7 +27,7 @@ from games.rules import engine
 
 
 def _play(scene: Scene) -> Facts:
-    return facts.of_play(scene.campaign, scene)
+    return play_facts(scene.campaign, scene)
 
 
 def _rewinds(scene: Scene) -> bool:
@@ -88,7 +90,7 @@ class SceneAdmin(Moderated):
             _("Close the scene"),
             closing.close_scene,
             fields=_closing,
-            facts=lambda scene: facts.of_closing(scene.campaign, scene),
+            facts=lambda scene: closing_facts(scene.campaign, scene),
             fits=lambda scene: scene.is_open,
         ),
         Command(
@@ -122,14 +124,14 @@ class PostAdmin(Moderated):
             _("Hide the post"),
             moderation.hide_post,
             fits=lambda post: not post.hidden,
-            facts=facts.of_post,
+            facts=post_facts,
         ),
         Command(
             "restore",
             _("Restore"),
             moderation.restore_post,
             fits=lambda post: post.hidden,
-            facts=facts.of_post,
+            facts=post_facts,
         ),
     )
 

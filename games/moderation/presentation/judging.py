@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from games.actions.facts import sheet_labels
 from games.models import Character, Report, Revision
 from games.presentation.resent import Resent, resent
 from games.presentation.sheets import Passage
+from games.queries.sheet_labels import sheet_labels
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,12 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
-from games.actions import facts
+from games.actions.clues import search_facts
 from games.actions.drafts import card_id
-from games.actions.scene.move_facts import of_move
+from games.actions.scene.casting import asking_facts, presence_facts
+from games.actions.scene.move_facts import move_facts
 from games.actions.scene.moves import holds_seat, may_make
+from games.actions.scene.scenes import scene_facts
 from games.actions.versions import version_of
 from games.models import Clue, Scene
 from games.presentation.people import Person, person
@@ -135,7 +137,7 @@ def filled(card: Card, now: SceneSnapshot, typed: Values, whole: bool = False) -
     """The card with its values and figures. What a `whole` form lacks was unticked."""
     if card.option:
         form = move_form(now.play, card.option, typed, whole)
-        version = version_of(of_move(now, card.option))
+        version = version_of(move_facts(now, card.option))
         card = replace(
             card, values=form.values, details=form.details, inputs=form.inputs, version=version
         )
@@ -242,7 +244,7 @@ def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[
                 reverse("ask_to_move", args=[scene.pk]),
                 urgency=9,
                 prominent=absent,
-                version=version_of(facts.of_presence(character, character in now.cast)),
+                version=version_of(presence_facts(character, character in now.cast)),
                 **about,
             )
 
@@ -261,7 +263,7 @@ def _gm_cards(
             and viewer.user_id in now.roster.gms_of(scene),
             details=claim_on_offer(viewer, scene),
             prominent=True,
-            version=version_of(facts.of_scene(scene)),
+            version=version_of(scene_facts(scene)),
         )
     if not scene.is_open:
         return
@@ -275,7 +277,7 @@ def _gm_cards(
             about=character.name,
             hidden={"character": character.pk},
             details=CastRequest(character.name, character in now.cast),
-            version=version_of(facts.of_asking(character, character in now.cast)),
+            version=version_of(asking_facts(character, character in now.cast)),
         )
     key = ("inquiries", scene.pk)
     for inquiry in cached_state(viewer.campaign, key, lambda: list(scene.inquiries.all())):
@@ -300,7 +302,7 @@ def _gm_cards(
                 others=tuple(ClueLine(clue.pk, clue.text) for clue in unknown if clue not in held),
             ),
             values={"give": [clue.pk for clue in held]},
-            version=version_of(facts.of_search(unknown)),
+            version=version_of(search_facts(unknown)),
         )
     spots = closed_spots(clues, scene)
     yield _request_card(

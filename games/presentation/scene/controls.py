@@ -5,9 +5,8 @@ from typing import Any
 
 from games.access.viewer import Viewer
 from games.access.visibility import is_known_to_all, sees_character
-from games.actions import facts
 from games.actions.deadlines import silent_players
-from games.actions.scene.scenes import may_edit
+from games.actions.scene.scenes import may_edit, scene_facts, scene_gm_facts
 from games.actions.versions import version_of
 from games.models import Scene, Subscription
 from games.presentation.people import Person, person
@@ -96,7 +95,7 @@ def backstage(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Backstage:
 
 
 def _direction(viewer: Viewer, scene: Scene) -> Direction:
-    shown = facts.of_scene if scene.status == Scene.Status.DRAFT else facts.of_claim
+    shown = scene_facts if scene.status == Scene.Status.DRAFT else scene_gm_facts
     claim = claim_on_offer(viewer, scene)
     return Direction(
         scene.pk,

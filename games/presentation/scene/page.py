@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
+from games import hooks
 from games.access.viewer import Viewer
-from games.access.visibility import reader_tag
+from games.access.visibility import has_prep, reader_tag
 from games.actions.scene.posts import may_post
-from games.clocks.presentation import clockwork
 from games.models import Campaign, Scene
 from games.presentation.notices import notices
 from games.presentation.scene import controls, situation, steps
@@ -17,20 +17,23 @@ from games.presentation.scene.reading import Reading
 from games.presentation.scene.regions import Region, cached_region, region
 from games.presentation.scene.typed import SavedDraft, TypedForm, drafts
 from games.queries.snapshot import scene_snapshot
-from games.world.presentation.prep import has_prep, prep_panel
 
 Regions = dict[str, Region]
-PANEL = [
-    "notices",
-    "moves",
-    "situation",
-    "awaited",
-    "reminders",
-    "clocks",
-    "prep",
-    "seats",
-    "backstage",
-]
+
+
+def panel_ids() -> list[str]:
+    """The regions that an update carries inside the side panel, in the page's order."""
+    of_features = (each.id for each in hooks.panel_regions)
+    return [
+        "notices",
+        "moves",
+        "situation",
+        "awaited",
+        "reminders",
+        *of_features,
+        "seats",
+        "backstage",
+    ]
 
 
 def _by_id(*regions: Region) -> Regions:
@@ -38,7 +41,7 @@ def _by_id(*regions: Region) -> Regions:
 
 
 def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
-    now = scene_snapshot(campaign, scene)
+    now, stranger = scene_snapshot(campaign, scene), Viewer(campaign)
     # A declaration can be changed and changed back, which leaves entries but the same play.
     latest = hash((now.revision, scene.last_public))
 
@@ -47,6 +50,7 @@ def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
 
     return _by_id(
         cached("title", lambda: situation.title(campaign, scene, now), now.revision),
+        *(cached(r.id, partial(r.present, stranger, scene, now)) for r in hooks.story_regions),
         cached("live", lambda: steps.live(campaign, scene, now), latest),
         cached("heading", lambda: situation.heading(campaign, scene)),
         cached("situation", lambda: situation.situation(campaign, scene, now), now.revision),
@@ -80,8 +84,7 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
             now.revision,
         ),
         cached("backstage", lambda: controls.backstage(subject, scene, now), now.revision),
-        cached("clocks", lambda: clockwork(subject, scene)),
-        cached("prep", lambda: prep_panel(subject, scene, now)),
+        *(cached(r.id, partial(r.present, subject, scene, now)) for r in hooks.panel_regions),
         region("reminders", controls.reminders(viewer, scene, now)),
     )
 
@@ -103,8 +106,9 @@ def moves_as_left(
 
 
 def for_story_alone(regions: Regions) -> Regions:
-    """The live cards are left out. Their digest stays, as a socket knows no other."""
-    return regions | {"live": replace(regions["live"], html=lambda: "")}
+    """Empties the mechanics at the story's end. Their digests stay, as pushes carry no others."""
+    emptied = ["live", *(each.id for each in hooks.story_regions)]
+    return regions | {name: replace(regions[name], html=lambda: "") for name in emptied}
 
 
 @dataclass(frozen=True)

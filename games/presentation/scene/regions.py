@@ -20,6 +20,7 @@ from django.utils import translation
 from django.utils.functional import Promise
 from django.utils.safestring import SafeString, mark_safe
 
+from games import hooks
 from games.models import Campaign
 from games.queries.memo import cached_state, digests, fragments
 from games.rules.ruleset import RuleSet
@@ -63,7 +64,9 @@ def _digest(text: str, size: int) -> str:
 
 
 def _render(name: str, view: object) -> str:
-    return render_to_string(f"scene/regions/{name}.html", {"view": view, **fields_of(view)}).strip()
+    of_features = {each.id: each.template for each in (*hooks.story_regions, *hooks.panel_regions)}
+    template = of_features.get(name, f"scene/regions/{name}.html")
+    return render_to_string(template, {"view": view, **fields_of(view)}).strip()
 
 
 def _key_and_html(name: str, view: object) -> tuple[str, str]:

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from games.access.viewer import Viewer
-from games.clocks.presentation import Dial, open_clocks
 from games.models import Campaign, Entry, Scene
 from games.models.labels import translated
 from games.presentation.people import Person, person
@@ -246,7 +245,6 @@ class Live:
     characters: dict[int, Person]
     conflict: Conflict | None
     status: Any  # The rule set's own.
-    clocks: tuple[Dial, ...]
     paused: bool
     scene_status: str
 
@@ -282,7 +280,6 @@ def live(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Live:
         situation.named_in_play(now),
         situation.public_conflict(now),
         rules.status(now.play),
-        open_clocks(campaign, scene),
         campaign.paused,
         "applied" if scene.is_application else "over" if scene.is_over else scene.status,
     )

@@ -1,14 +1,43 @@
 """The table: its links, the scene that it follows, and what a GM puts on it."""
 
 from django.urls import reverse
+from django.utils.translation import gettext
 
-from games.actions import facts
 from games.actions.campaigns import configure
 from games.actions.change import Change, already_decided
-from games.models import Clue, Exhibit, Handout, Map, Page, Pairing, Pin, Scene, Screen
+from games.actions.clues import revealing_facts
+from games.actions.versions import Fact, Facts, field_facts
+from games.models import Campaign, Exhibit, Handout, Map, Pairing, Pin, Scene, Screen
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.table.queries import current_exhibit, exhibit_of
+from games.world.actions.handouts import giving_facts
+from games.world.actions.maps import map_facts
+
+
+def evening_facts(campaign: Campaign) -> Facts:
+    private = campaign.scenes.filter(private=True, status__in=("open", "closed")).order_by("pk")
+    return {
+        **field_facts(campaign, "in_person"),
+        "pinned_scene": Fact(gettext("The screen shows"), campaign.pinned_scene),
+        "private": Fact(
+            gettext("Participants only"), list(private.values_list("title", flat=True))
+        ),
+    }
+
+
+def table_facts(exhibit: Exhibit | None) -> Facts:
+    return {"exhibit": Fact(gettext("On the table"), exhibit.key, exhibit)} if exhibit else {}
+
+
+def exhibit_facts(exhibit: Exhibit) -> Facts:
+    thing, audience = exhibit.thing, {"secret": Fact(gettext("Secret"), exhibit.secret)}
+    if isinstance(thing, Map):
+        pins = sorted(map(str, thing.pins.filter(secret=False).select_related(*Pin.TARGETS)))
+        return map_facts(thing) | {"pins": Fact(gettext("Pins"), pins)}
+    if isinstance(thing, Handout):
+        return giving_facts(thing) | audience
+    return revealing_facts(thing) | audience if thing else {}
 
 
 def _screens_page(change: Change) -> str:
@@ -18,7 +47,7 @@ def _screens_page(change: Change) -> str:
 def arrange_evening(change: Change, pinned: Scene | None, in_person: bool) -> str:
     change.require_gm()
     fields = {"pinned_scene": pinned, "in_person": in_person}
-    change.version.require_unchanged(facts.of_evening(change.campaign), fields)
+    change.version.require_unchanged(evening_facts(change.campaign), fields)
     change.version.skip_further_checks()
     configure(change, fields)
     return _screens_page(change)
@@ -56,7 +85,7 @@ def put_on_table(change: Change, key: str) -> str:
     exhibit = exhibit_of(change.campaign, key)
     if exhibit is None:
         raise already_decided()
-    change.version.require_unchanged(facts.of_exhibit(exhibit))
+    change.version.require_unchanged(exhibit_facts(exhibit))
     Exhibit.objects.filter(campaign=change.campaign).delete()
     exhibit.save()
     change.update_table()
@@ -65,23 +94,7 @@ def put_on_table(change: Change, key: str) -> str:
 
 def clear_table(change: Change) -> str:
     change.require_gm()
-    change.version.require_unchanged(facts.of_table(current_exhibit(change.campaign)))
+    change.version.require_unchanged(table_facts(current_exhibit(change.campaign)))
     Exhibit.objects.filter(campaign=change.campaign).delete()
     change.update_table()
     return _screens_page(change)
-
-
-def follow_edit(change: Change, thing: Handout | Map | Clue) -> None:
-    """Whoever edits a secret writes for its few readers, so it comes off the table."""
-    exhibit = current_exhibit(change.campaign)
-    if exhibit and exhibit.thing == thing:
-        if exhibit.secret:
-            exhibit.delete()
-        change.update_table()
-
-
-def follow_pins_to(change: Change, page: Page) -> None:
-    """A pin has the title and the audience of its page, so the table must hear of a change."""
-    on_table = Exhibit.objects.filter(campaign=change.campaign).values("map")
-    if Pin.objects.filter(page=page, map__in=on_table).exists():
-        change.update_table()

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from games.access.viewer import Viewer
 from games.access.visibility import scene_entries
-from games.actions.scene.move_facts import of_move
+from games.actions.scene.move_facts import move_facts
 from games.actions.versions import version_of
 from games.clocks.presentation import KeptClock, clockwork
 from games.models import Campaign, Entry, Scene
@@ -86,7 +86,7 @@ def _control(scene: Scene, now: SceneSnapshot, card: Card) -> Control:
     if not (card.option and quick):
         caption = " · ".join(filter(None, (card.label, card.about)))
         return Control(card.id, card.name, caption, card_url)
-    values = {**quick.values, **card.hidden, "version": version_of(of_move(now, card.option))}
+    values = {**quick.values, **card.hidden, "version": version_of(move_facts(now, card.option))}
     return Control(
         f"{card.id}-{card.edition}",
         card.name,

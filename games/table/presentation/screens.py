@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
-from games.actions import facts
 from games.actions.versions import version_of
 from games.models import Exhibit, Scene
 from games.queries.paging import shortlist
+from games.table.actions.screens import table_facts
 from games.table.presentation.exhibits import ExhibitView, exhibit_view
 from games.table.presentation.table import scene_on_table
 from games.table.queries import current_exhibit, things
@@ -71,7 +71,7 @@ def pinnable_scenes(viewer: Viewer) -> QuerySet[Scene]:
 
 def exhibit_choice(exhibit: Exhibit) -> ExhibitChoice:
     title = Truncator(unmarked(exhibit.clue.text)).chars(60) if exhibit.clue else str(exhibit)
-    return ExhibitChoice(exhibit.key, title, exhibit.secret, version_of(facts.of_table(exhibit)))
+    return ExhibitChoice(exhibit.key, title, exhibit.secret, version_of(table_facts(exhibit)))
 
 
 def _exhibit_choices(viewer: Viewer, words: str) -> tuple[dict[str, list[ExhibitChoice]], bool]:

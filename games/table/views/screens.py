@@ -7,13 +7,13 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
 from games.access import fetch
-from games.actions import facts
 from games.actions.versions import version_of
 from games.forms import sent
 from games.forms.fields import wording
 from games.models import Screen
 from games.rules.refusal import Refusal
 from games.table.actions import pairing, screens
+from games.table.actions.screens import evening_facts, exhibit_facts
 from games.table.presentation.screens import exhibit_preview, pinnable_scenes, screens_page
 from games.table.queries import exhibit_of
 from games.views.respond import (
@@ -40,7 +40,7 @@ def _page(request: Request, pk: int, pairing_error: str = "") -> HttpResponse:
     context = {
         "viewer": viewer,
         "page": screens_page(viewer, request.GET.get("find", "")),
-        "version": version_of(facts.of_evening(viewer.campaign)),
+        "version": version_of(evening_facts(viewer.campaign)),
         "pairing_error": pairing_error,
     }
     return render(request, "table/screens.html", context, status=422 if pairing_error else 200)
@@ -94,7 +94,7 @@ def put_on_table(request: Request, pk: int) -> HttpResponse:
         forms.Form(posted(request)),
         save,
         "table/put_on.html",
-        facts.of_exhibit(exhibit),
+        exhibit_facts(exhibit),
         viewer=viewer,
         preview=exhibit_preview(viewer, exhibit),
         title=_("Put it on the table"),

@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from games.access import fetch
-from games.actions import facts
 from games.actions.scene import closing
+from games.actions.scene.closing import closing_facts
 from games.forms.scenes import SettlingForm
 from games.models import Episode
 from games.models.labels import translated
@@ -63,7 +63,7 @@ def close(request: Request, pk: int) -> HttpResponse:
             form.cleaned_data["summary"],
         ),
         template="scene/close.html",
-        facts=facts.of_closing(viewer.campaign, scene),
+        facts=closing_facts(viewer.campaign, scene),
         scene=scene,
         searches=searches,
         unfinished=now.play.conflict or viewer.campaign.rules.pending(now.play),

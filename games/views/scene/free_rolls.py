@@ -3,8 +3,8 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from games.access import fetch
-from games.actions import facts
 from games.actions.scene import free_rolls, posts
+from games.actions.scene.free_rolls import named_rolls_facts
 from games.forms import sent
 from games.forms.named_rolls import NamedRollsForm
 from games.queries.heroes import formula_names
@@ -40,7 +40,7 @@ def name(request: Request, pk: int) -> HttpResponse:
         form,
         lambda: submit_action(request, viewer, free_rolls.name_rolls, character, form.formulas()),
         "characters/named_rolls.html",
-        facts.of_named_rolls(character),
+        named_rolls_facts(character),
         viewer=viewer,
         title=f"{character.name} · {_('Named rolls')}",
         intro=_(

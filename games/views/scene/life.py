@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import deadlines, facts
+from games.actions import deadlines
 from games.actions.scene import casting, closing, scenes
+from games.actions.scene.scenes import scene_facts
 from games.forms import sent
 from games.forms.campaigns import DeadlineForm
 from games.forms.fields import unticked
@@ -81,7 +82,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
         form,
         draft_name(request, "scene", scene),
         lambda: submit_action(request, viewer, scenes.edit_scene, scene, form.plan()),
-        facts.of_scene(scene),
+        scene_facts(scene),
         "scene/edit.html",
         title=scene.title,
         submit=_("Save") if viewer.is_gm else _("Send to the GM"),

@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from games import hooks
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import personal
@@ -58,13 +59,16 @@ def show(
     if marked and request.method != "HEAD":
         personal.try_to_mark_read(viewer, scene, place.window.headers[-1].seq, story_only=story)
     page = scene_page(viewer, scene, place, story, query.getlist("open"), typed_form)
+    regions = {name: for_reader(request, each.element) for name, each in page.regions.items()}
     context = {
         "viewer": viewer,
         "page": page,
         "marked": marked,
         "window": place.window,
         "entries": for_reader(request, timeline_html(viewer, scene, place.window.headers)),
-        "regions": {name: for_reader(request, r.element) for name, r in page.regions.items()},
+        "regions": regions,
+        "story_regions": [regions[each.id] for each in hooks.story_regions],
+        "panel_regions": [regions[each.id] for each in hooks.panel_regions],
     }
     refused = typed_form and typed_form.error
     return render(request, "scene/page.html", context, status=422 if refused else 200)

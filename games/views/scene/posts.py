@@ -5,8 +5,8 @@ from django.utils.translation import gettext as _
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
-from games.actions import facts
 from games.actions.scene import posts
+from games.actions.scene.posts import post_facts
 from games.actions.versions import Stale, version_of
 from games.forms import sent
 from games.forms.fields import wording
@@ -117,7 +117,7 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
         "viewer": viewer,
         "post_url": entry.get_absolute_url(),
         "values": typed or source(entry),
-        "version": typed.get("version", version_of(facts.of_post(entry))),
+        "version": typed.get("version", version_of(post_facts(entry))),
         **draft_context(request, entry.scene_id, f"edit-{entry.seq}"),
         "others": composer.readers_of(viewer, entry.scene, now),
     }

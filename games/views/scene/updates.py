@@ -16,10 +16,10 @@ from games.actions.change import Action
 from games.forms import sent
 from games.models import Scene
 from games.presentation.scene.page import (
-    PANEL,
     for_story_alone,
     moves_as_left,
     own_regions,
+    panel_ids,
     shared_regions,
 )
 from games.presentation.scene.regions import count_digest, for_reader
@@ -79,13 +79,14 @@ def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position)
     holds_count = viewer.user_id is None or count_digest(count) in page.held
     if holds_count and not (changes or stale):
         return HttpResponse(status=204)
+    panel = panel_ids()
     context = {
         "entries": timeline_html(viewer, scene, sorted(changes, key=lambda header: header.seq)),
         "cursor": cursor,
         "incomplete": incomplete,
         "count": count,
-        "in_panel": [stale[name].element for name in PANEL if name in stale],
-        "elsewhere": [region.element for name, region in stale.items() if name not in PANEL],
+        "in_panel": [stale[name].element for name in panel if name in stale],
+        "elsewhere": [region.element for name, region in stale.items() if name not in panel],
     }
     return HttpResponse(for_reader(request, render_to_string("scene/update.html", context)))
 

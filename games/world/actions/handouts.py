@@ -4,18 +4,35 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from games.access.visibility import visible_handouts
-from games.actions import facts, indexing, news
+from games.actions import indexing, news
 from games.actions.change import Change
 from games.actions.names import keep_name
 from games.actions.scene import timeline
+from games.actions.versions import Fact, Facts, field_facts
 from games.markup import prose
 from games.models import Character, Entry, Handout, Scene
 from games.queries.roster import roster, scene_readers
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
-from games.table.actions import screens
+
+
+def giving_facts(handout: Handout) -> Facts:
+    return field_facts(handout, "title body")
+
+
+def handout_facts(handout: Handout) -> Facts:
+    if handout._state.adding:
+        return {}
+    holders = list(handout.holders.values_list("name", flat=True))
+    readers = Fact(
+        gettext("Who reads it"),
+        handout.for_all or holders,
+        gettext("Everyone has it") if handout.for_all else holders,
+    )
+    return field_facts(handout, "title body scene") | {"readers": readers}
 
 
 @dataclass(frozen=True)
@@ -32,7 +49,7 @@ def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> st
     change.require_gm()
     before = _shown_in_scene(handout)
     history = {"body": handout.earlier_texts}
-    edits = change.version.merge_by_lines(facts.of_handout(handout), fields, history, readers=True)
+    edits = change.version.merge_by_lines(handout_facts(handout), fields, history, readers=True)
     change.render_unlocked(body := edits.get("body", handout.body))
     if body not in (handout.body, fields.get("body")):
         prose.render_page(body)  # Two edits may each be within the limits, and not when joined.
@@ -42,7 +59,7 @@ def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> st
         setattr(handout, name, value)
     handout.save()
     indexing.index_text(change, handout)
-    screens.follow_edit(change, handout)
+    change.announce_edit(handout)
     if handout.given and _shown_in_scene(handout) != before:
         _retell(change, handout)
     change.update_pages(only=roster(change.campaign).gm_ids)
@@ -68,8 +85,8 @@ def delete_handout(change: Change, handout: Handout) -> str:
     change.require_gm()
     if handout.given:
         raise Refusal("given", _("A handout that has been given cannot be taken back."))
-    change.version.require_unchanged(facts.of_handout(handout))
-    screens.follow_edit(change, handout)
+    change.version.require_unchanged(handout_facts(handout))
+    change.announce_edit(handout)
     handout.delete()
     change.update_pages(only=roster(change.campaign).gm_ids)
     return f"{reverse('world', args=[change.campaign.pk])}#handouts"
@@ -87,7 +104,7 @@ def give_handout(change: Change, handout: Handout, scene: Scene | None, giving: 
     if handout.for_all:
         raise Refusal("has_it", _("Everyone has it already."))
     change.render_unlocked(handout.body)
-    change.version.require_unchanged(facts.of_giving(handout))
+    change.version.require_unchanged(giving_facts(handout))
     heroes = [hero for hero in _heroes(change) if giving.to_all or hero.pk in giving.heroes]
     if not giving.to_all and (not heroes or len(heroes) < len(giving.heroes)):
         raise Refusal("nobody", _("Choose who gets it, from the characters in play."))

@@ -3,18 +3,32 @@
 from typing import Any
 
 from django.urls import reverse
+from django.utils.translation import gettext
 
-from games.actions import facts, indexing
+from games.actions import indexing
 from games.actions.change import Change
 from games.actions.names import keep_name
-from games.actions.versions import rests_on_audience
+from games.actions.versions import Fact, Facts, field_facts, rests_on_audience
 from games.models import Map, Picture, Pin
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
-from games.table.actions import screens
 
 MOST_MAPS, MOST_PINS = 30, 200
 _OPENS_TO_ALL = _("This is for the GMs only. Once you save, everyone will see it.")
+
+
+def map_facts(world_map: Map) -> Facts:
+    if not world_map.pk:
+        return {}
+    picture = Fact(gettext("Picture"), world_map.picture_id, gettext("changed"))
+    return field_facts(world_map, "title secret") | {"picture": picture}
+
+
+def pin_facts(pin: Pin) -> Facts:
+    if pin._state.adding:
+        return {}
+    target = Fact(gettext("Leads to"), pin.target_key, pin.target)
+    return field_facts(pin, "label secret x y") | {"target": target}
 
 
 def save_map(
@@ -27,7 +41,7 @@ def save_map(
         "secret", world_map.secret, bool(fields.get("secret")), "title", "picture"
     )
     guarded["picture"] |= bool(picture)
-    edits = change.version.merge(facts.of_map(world_map), fields, **guarded)
+    edits = change.version.merge(map_facts(world_map), fields, **guarded)
     if world_map.secret and edits.get("secret") is False:
         change.version.confirm_wider_audience(_OPENS_TO_ALL)
     if picture:
@@ -37,14 +51,14 @@ def save_map(
         setattr(world_map, name, value)
     world_map.save()
     indexing.index_text(change, world_map)
-    screens.follow_edit(change, world_map)
+    change.announce_edit(world_map)
     return world_map.get_absolute_url()
 
 
 def delete_map(change: Change, world_map: Map) -> str:
     change.require_gm()
-    change.version.require_unchanged(facts.of_map(world_map))
-    screens.follow_edit(change, world_map)
+    change.version.require_unchanged(map_facts(world_map))
+    change.announce_edit(world_map)
     world_map.delete()
     return reverse("world", args=[change.campaign.pk])
 
@@ -54,7 +68,7 @@ def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -
     change.require_gm()
     change.require_room(world_map.pins.exclude(pk=pin.pk), MOST_PINS)
     guarded = rests_on_audience("secret", pin.secret, bool(fields.get("secret")), "label", "target")
-    edits = change.version.merge(facts.of_pin(pin), fields, **guarded)
+    edits = change.version.merge(pin_facts(pin), fields, **guarded)
     if pin.secret and edits.get("secret") is False:
         change.version.confirm_wider_audience(_OPENS_TO_ALL)
     if "target" in edits:
@@ -65,7 +79,7 @@ def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -
         raise Refusal("empty", _("Give the pin a label, or something to lead to."))
     pin.save()
     indexing.index_text(change, pin)
-    screens.follow_edit(change, world_map)
+    change.announce_edit(world_map)
     return world_map.get_absolute_url()
 
 
@@ -81,7 +95,7 @@ def _targets(change: Change, key: str) -> dict[str, Any]:
 
 def delete_pin(change: Change, pin: Pin) -> str:
     change.require_gm()
-    change.version.require_unchanged(facts.of_pin(pin))
+    change.version.require_unchanged(pin_facts(pin))
     pin.delete()
-    screens.follow_edit(change, pin.map)
+    change.announce_edit(pin.map)
     return pin.map.get_absolute_url()

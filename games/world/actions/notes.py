@@ -3,15 +3,23 @@
 from typing import Any
 
 from games.access.visibility import may_delete_note
-from games.actions import facts, indexing, news
+from games.actions import indexing, news
 from games.actions.change import Change
-from games.actions.versions import rests_on_audience
+from games.actions.versions import Facts, field_facts, rests_on_audience
 from games.markup import prose
 from games.models import Note, Prep, Scene
 from games.queries.roster import roster
 from games.rules.translatable import _
 
 MOST_NOTES = 200  # Of one author, on one board.
+
+
+def prep_facts(prep: Prep) -> Facts:
+    return field_facts(prep, "text")
+
+
+def note_facts(note: Note) -> Facts:
+    return {} if note._state.adding else field_facts(note, "text shared")
 
 
 def prep_of(scene: Scene) -> Prep:
@@ -22,7 +30,7 @@ def save_prep(change: Change, scene: Scene, text: str) -> str:
     change.require(change.viewer.is_gm and not scene.is_talk)
     prep = prep_of(scene)
     history = {"text": prep.earlier_texts}
-    edits = change.version.merge_by_lines(facts.of_prep(prep), {"text": text}, history)
+    edits = change.version.merge_by_lines(prep_facts(prep), {"text": text}, history)
     change.render_unlocked(joined := edits.get("text", prep.text))
     if joined not in (prep.text, text):
         prose.render_page(joined)  # Two edits may each be within the limits, and not when joined.
@@ -42,7 +50,7 @@ def save_note(change: Change, note: Note, fields: dict[str, Any]) -> str:
         change.require_room(note.investigation.notes.filter(author=viewer.user), MOST_NOTES)
     guarded = rests_on_audience("shared", not note.shared, not fields.get("shared"), "text")
     history = {"text": note.earlier_texts}
-    edits = change.version.merge_by_lines(facts.of_note(note), fields, history, **guarded)
+    edits = change.version.merge_by_lines(note_facts(note), fields, history, **guarded)
     if edits.get("shared") and not (note.shared or note._state.adding):
         change.version.confirm_wider_audience(
             _("Only you read this note. Once you save, the whole party will, for good.")
@@ -62,7 +70,7 @@ def save_note(change: Change, note: Note, fields: dict[str, Any]) -> str:
 
 def delete_note(change: Change, note: Note) -> str:
     change.require(may_delete_note(change.viewer, note))
-    change.version.require_unchanged(facts.of_note(note))
+    change.version.require_unchanged(note_facts(note))
     _tell_writers(change, note, "note_deleted", note.text)
     note.delete()
     return note.get_absolute_url()

@@ -6,20 +6,25 @@ from django.db.models import Max
 from django.urls import reverse
 
 from games.access.visibility import may_edit_page, visible_versions
-from games.actions import facts, indexing, news
+from games.actions import indexing, news
 from games.actions.change import Change
 from games.actions.names import keep_name
-from games.actions.versions import rests_on_audience
+from games.actions.versions import Facts, field_facts, rests_on_audience
 from games.markup import prose
 from games.models import Page
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
-from games.table.actions import screens
 
 MOST_PAGES = 1000
 JOINED_WITHIN = 100  # Saves. A form that is older is shown the changes instead.
 _TEXTS = ("body", "gm_part")
+
+
+def page_facts(page: Page, for_gm: bool = True) -> Facts:
+    if not page.pk:
+        return {}
+    return field_facts(page, "title body gm_part audience parent" if for_gm else "body")
 
 
 def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
@@ -43,7 +48,7 @@ def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
         setattr(page, name, value)
     page.save()
     if edits.keys() & {"title", "audience"}:
-        screens.follow_pins_to(change, page)
+        change.announce_edit(page)
     indexing.index_text(change, page)
     if edits.keys() - {"parent"}:
         is_open = page.audience == Page.Audience.OPEN
@@ -61,7 +66,7 @@ def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
 def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]:
     versions = visible_versions(change.viewer, page)
     history = {name: versions.values_list(name, flat=True)[:JOINED_WITHIN] for name in _TEXTS}
-    shown = facts.of_page(page, change.viewer.is_gm)
+    shown = page_facts(page, change.viewer.is_gm)
     to_be_secret = typed.get("audience", page.audience) == Page.Audience.GMS
     guarded = rests_on_audience("audience", page.secret, to_be_secret, "title", "body")
     edits = change.version.merge_by_lines(shown, typed, history, **guarded)
@@ -125,8 +130,8 @@ def move_page(change: Change, page: Page, up: bool) -> str:
 def delete_page(change: Change, page: Page) -> str:
     """The pages under it move up into its place."""
     change.require_gm()
-    change.version.require_unchanged(facts.of_page(page))
+    change.version.require_unchanged(page_facts(page))
     page.children.update(parent=page.parent_id, position=page.position)
-    screens.follow_pins_to(change, page)
+    change.announce_edit(page)
     page.delete()
     return reverse("world", args=[change.campaign.pk])

@@ -2,9 +2,10 @@
 
 from django.urls import reverse
 
-from games.actions import facts, indexing
+from games.actions import indexing
 from games.actions.change import Change
 from games.actions.names import keep_name
+from games.actions.versions import Facts, field_facts
 from games.models import Place
 from games.rules.names import same_name
 from games.rules.refusal import Refusal
@@ -13,11 +14,15 @@ from games.rules.translatable import _
 MOST_PLACES = 60
 
 
+def place_facts(place: Place) -> Facts:
+    return field_facts(place, "name description") if place.pk else {}
+
+
 def save_place(change: Change, place: Place, name: str, description: str) -> str:
     change.require_gm()
     others = change.campaign.places.exclude(pk=place.pk).values_list("name", flat=True)
     change.require_room(others, MOST_PLACES)
-    edits = change.version.merge(facts.of_place(place), {"name": name, "description": description})
+    edits = change.version.merge(place_facts(place), {"name": name, "description": description})
     if "name" in edits and any(same_name(name, other) for other in others):
         raise Refusal("twice", _("“%(name)s” is in the list twice."), name=name)
     keep_name(place, edits.get("name"))
@@ -32,7 +37,7 @@ def save_place(change: Change, place: Place, name: str, description: str) -> str
 def delete_place(change: Change, place: Place) -> str:
     """Its scenes stay, and those that named no other setting keep its name as theirs."""
     change.require_gm()
-    change.version.require_unchanged(facts.of_place(place))
+    change.version.require_unchanged(place_facts(place))
     place.scenes.filter(place="").update(place=place.name)
     place.delete()
     change.update_pages()

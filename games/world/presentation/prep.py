@@ -7,13 +7,15 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 
 from games.access.viewer import Viewer
-from games.actions import facts
+from games.access.visibility import has_prep
+from games.actions.clues import revealing_facts
 from games.actions.versions import version_of
 from games.markup.prose import stored_page
 from games.models import Character, Clue, Handout, Scene
 from games.presentation.people import Person, person
 from games.queries.snapshot import SceneSnapshot
 from games.templatetags.openphase import prose, unmarked
+from games.world.actions.handouts import giving_facts
 from games.world.actions.notes import prep_of
 from games.world.presentation.handouts import handout_card
 
@@ -49,10 +51,6 @@ class PrepPanel:
     heroes: tuple[Person, ...]
 
 
-def has_prep(viewer: Viewer, scene: Scene) -> bool:
-    return viewer.is_gm and not scene.is_talk
-
-
 def prep_panel(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> PrepPanel | None:
     if not has_prep(viewer, scene):
         return None
@@ -80,10 +78,10 @@ def _face(npc: Character) -> Person:
 def _clue(clue: Clue) -> ToGive:
     label = Truncator(" ".join(unmarked(clue.text).split())).chars(90)
     finders = ", ".join(finder.name for finder in clue.finders.all())
-    version = version_of(facts.of_revealing(clue))
+    version = version_of(revealing_facts(clue))
     return ToGive(clue.pk, label, version, clue.is_key, finders, clue.shared)
 
 
 def _handout(viewer: Viewer, handout: Handout) -> ToGive:
-    version, whose = version_of(facts.of_giving(handout)), handout_card(viewer, handout).whose
+    version, whose = version_of(giving_facts(handout)), handout_card(viewer, handout).whose
     return ToGive(handout.pk, handout.title, version, False, whose, handout.for_all)

@@ -8,7 +8,6 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import facts
 from games.forms import sent
 from games.models import Handout
 from games.views.respond import (
@@ -21,6 +20,7 @@ from games.views.respond import (
 )
 from games.views.writing import draft_name, writing_page
 from games.world.actions import handouts
+from games.world.actions.handouts import giving_facts, handout_facts
 from games.world.forms import GiveForm, HandoutForm
 from games.world.presentation.handouts import handout_page
 
@@ -41,7 +41,7 @@ def _handout_form(request: Request, viewer: Viewer, found: Handout, scene: Any) 
         form,
         draft_name(request, "handout", found),
         lambda: submit_action(request, viewer, handouts.save_handout, found, form.cleaned_data),
-        facts.of_handout(found),
+        handout_facts(found),
         title=found.title or _("Prepare a handout"),
         intro=_("Those who have it will see the change, and be told.")
         if found.given
@@ -78,7 +78,7 @@ def give(request: Request, pk: UUID) -> HttpResponse:
         form,
         save,
         "world/give.html",
-        facts.of_giving(found),
+        giving_facts(found),
         viewer=viewer,
         title=found.title,
         intro=_("They keep it, and can pass it on. This cannot be undone."),
@@ -95,7 +95,7 @@ def delete(request: Request, pk: UUID) -> HttpResponse:
         fetch.as_gm(viewer),
         handouts.delete_handout,
         found,
-        facts=facts.of_handout(found),
+        facts=handout_facts(found),
         title=_("Delete “%(name)s”?") % {"name": found.title},
         intro=_("This cannot be undone."),
         submit=_("Delete"),

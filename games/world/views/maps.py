@@ -7,7 +7,6 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import facts
 from games.actions.pictures import add_picture
 from games.models import Map, Pin
 from games.presentation.backlinks import backlinks
@@ -20,6 +19,7 @@ from games.views.respond import (
     submit_action,
 )
 from games.world.actions import maps
+from games.world.actions.maps import map_facts, pin_facts
 from games.world.forms import MapForm, PinForm
 from games.world.presentation.maps import map_page
 
@@ -46,7 +46,7 @@ def _map_form(request: Request, viewer: Viewer, found: Map) -> HttpResponse:
         request,
         form,
         save,
-        facts=facts.of_map(found),
+        facts=map_facts(found),
         viewer=viewer,
         title=found.title or _("Add a map"),
         intro=_("A large picture stays sharp when it is zoomed, up to 6,000 pixels a side."),
@@ -71,7 +71,7 @@ def delete(request: Request, pk: int) -> HttpResponse:
         fetch.as_gm(viewer),
         maps.delete_map,
         found,
-        facts=facts.of_map(found),
+        facts=map_facts(found),
         title=_("Delete “%(name)s”?") % {"name": found.title},
         intro=_("Its pins go too. This cannot be undone."),
         submit=_("Delete"),
@@ -89,7 +89,7 @@ def _pin_form(request: Request, viewer: Viewer, world_map: Map, pin: Pin) -> Htt
         form,
         lambda: submit_action(request, viewer, maps.save_pin, world_map, pin, form.cleaned_data),
         "world/pin.html",
-        facts.of_pin(pin),
+        pin_facts(pin),
         viewer=viewer,
         map=map_page(viewer, world_map),
         pin_id=None if is_new else pin.pk,
@@ -117,7 +117,7 @@ def delete_pin(request: Request, pk: UUID) -> HttpResponse:
         fetch.as_gm(viewer),
         maps.delete_pin,
         pin,
-        facts=facts.of_pin(pin),
+        facts=pin_facts(pin),
         title=_("Delete “%(name)s”?") % {"name": pin},
         intro=_("Only the pin goes, and not what it leads to."),
         submit=_("Delete"),

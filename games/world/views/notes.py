@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import facts
 from games.forms import sent
 from games.models import Note
 from games.queries.clues import current_investigation
@@ -15,6 +14,7 @@ from games.templatetags.openphase import unmarked
 from games.views.respond import Request, confirm_action, posted, signed_in_form, submit_action
 from games.views.writing import draft_name, writing_page
 from games.world.actions import notes
+from games.world.actions.notes import note_facts, prep_facts
 from games.world.forms import NoteForm, PrepForm
 
 
@@ -31,7 +31,7 @@ def edit_prep(request: Request, pk: int) -> HttpResponse:
         form,
         f"prep-{scene.pk}",
         lambda: submit_action(request, viewer, notes.save_prep, scene, form.cleaned_data["text"]),
-        facts.of_prep(prep),
+        prep_facts(prep),
         title=f"{_('Prep')} · {scene}",
         intro=_("Only the GMs see this."),
         cancel=prep.get_absolute_url(),
@@ -51,7 +51,7 @@ def _note_form(request: Request, viewer: Viewer, note: Note) -> HttpResponse:
         form,
         draft_name(request, "note", note, under=note.investigation_id),
         lambda: submit_action(request, viewer, notes.save_note, note, form.cleaned_data),
-        facts.of_note(note),
+        note_facts(note),
         title=_("Add a note") if is_new else _("Edit the note"),
         cancel=note.get_absolute_url(),
     )
@@ -82,7 +82,7 @@ def delete(request: Request, pk: UUID) -> HttpResponse:
         viewer,
         notes.delete_note,
         note,
-        facts=facts.of_note(note),
+        facts=note_facts(note),
         title=_("Delete the note"),
         intro=unmarked(note.text),
         submit=_("Delete"),

@@ -7,13 +7,13 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import facts
 from games.forms.campaigns import PlaceForm
 from games.models import Place
 from games.views.respond import Request, confirm_action, posted, signed_in_form, submit_action
 from games.views.sections import shelf_of
 from games.views.writing import draft_name, drafted_page
 from games.world.actions import places
+from games.world.actions.places import place_facts
 from games.world.presentation.overview import place_page, world_page
 
 
@@ -45,7 +45,7 @@ def _place_form(request: Request, viewer: Viewer, found: Place) -> HttpResponse:
         lambda: submit_action(
             request, viewer, places.save_place, found, *form.cleaned_data.values()
         ),
-        facts.of_place(found),
+        place_facts(found),
         title=found.name or _("Add a place"),
         intro=_(
             "Scenes that are set in it are listed together. All the campaign's readers see it."
@@ -71,7 +71,7 @@ def delete_place(request: Request, pk: int) -> HttpResponse:
         fetch.as_gm(viewer),
         places.delete_place,
         found,
-        facts=facts.of_place(found),
+        facts=place_facts(found),
         title=_("Delete “%(name)s”?") % {"name": found.name},
         intro=_("Its scenes stay."),
         submit=_("Delete"),

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_safe
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import may_edit_page, visible_versions
-from games.actions import facts
 from games.forms import sent
 from games.models import Page, PageVersion
 from games.views.respond import (
@@ -27,6 +26,7 @@ from games.views.respond import (
 )
 from games.views.writing import draft_name, writing_page
 from games.world.actions import pages
+from games.world.actions.pages import page_facts
 from games.world.forms import PageForm, PageTextForm
 from games.world.presentation.wiki import destinations, page_history, wiki_page
 
@@ -89,7 +89,7 @@ def _page_form(
         form,
         draft_name(request, "page", found) + (f"-{old.pk.hex}" if old else ""),
         save,
-        facts.of_page(found, viewer.is_gm),
+        page_facts(found, viewer.is_gm),
         title=found.title or _("Write a page"),
         intro=going_back if old else "",
         cancel=found.get_absolute_url() if found.pk else "",
@@ -153,7 +153,7 @@ def delete(request: Request, pk: int) -> HttpResponse:
         fetch.as_gm(viewer),
         pages.delete_page,
         found,
-        facts=facts.of_page(found),
+        facts=page_facts(found),
         title=_("Delete “%(name)s”?") % {"name": found.title},
         intro=_("Its history and the pins that lead to it go too. The pages under it stay."),
         submit=_("Delete"),

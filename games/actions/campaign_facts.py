@@ -1,0 +1,53 @@
+"""The facts of a campaign's settings. A sheet's form rests on those of the rule set too."""
+
+from typing import Any
+
+from django.utils.translation import gettext
+
+from games.actions.versions import Fact, Facts, field_facts
+from games.models import Campaign
+from games.models.labels import translated
+from games.rules.settings import Row, Rows, Setting
+
+_SETTINGS = (
+    "title description public free_seats pitch pace_hours paused auto_lock carry_terms in_person"
+)
+
+
+def settings_facts(campaign: Campaign) -> Facts:
+    limits = campaign.chosen_limits
+    return {
+        **field_facts(campaign, _SETTINGS),
+        "skill_list": Fact(gettext("Skills to suggest"), campaign.skill_list),
+        "knowledge_list": Fact(gettext("Fields of knowledge"), campaign.knowledge_list),
+        **rule_settings_facts(campaign),
+        **{
+            f"limit_{each.name}": Fact(gettext(each.label), limits[each.name])
+            for each in campaign.sheet.limits
+        },
+    }
+
+
+def rule_settings_facts(campaign: Campaign) -> Facts:
+    chosen = campaign.chosen_settings
+    return {f"rule_{s.name}": _setting_fact(s, chosen[s.name]) for s in campaign.rules.settings}
+
+
+def _worded_row(setting: Rows, row: Row) -> str:
+    given = [column for column in setting.columns if row[column.name] is not None]
+    cells = ", ".join(
+        f"{gettext(column.label).lower()} {row[column.name]}"
+        if column.values
+        else translated(setting.label_of(row, column.name))
+        for column in given
+    )
+    name = translated(setting.label_of(row, "name"))
+    return f"{name} ({cells})" if cells else name
+
+
+def _setting_fact(setting: Setting, value: Any) -> Fact:
+    if isinstance(setting, Rows):
+        return Fact(
+            gettext(setting.label), value, [_worded_row(setting, row) for row in Rows.in_use(value)]
+        )
+    return Fact(gettext(setting.label), value, gettext(dict(setting.choices)[value]))

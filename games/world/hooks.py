@@ -1,0 +1,4 @@
+from games import hooks
+from games.world.presentation.prep import prep_panel
+
+hooks.panel_regions.append(hooks.SceneRegion("prep", "world/prep/panel.html", prep_panel))
