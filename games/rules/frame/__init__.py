@@ -1,4 +1,4 @@
-"""What rule sets share: narration and talents and, for those that want them, conflicts."""
+"""The frame: moves that rule sets share. All have narration and talents; some have conflicts."""
 
 from games.rules.frame import conflict, narration, open_phase, rewind, talents
 from games.rules.moves import Move

@@ -1,4 +1,4 @@
-"""Moves that make themselves. What a missed deadline or an absence costs follows here."""
+"""Moves made automatically, including those that follow from a missed deadline or an absence."""
 
 from collections.abc import Iterator
 

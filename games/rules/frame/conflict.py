@@ -44,12 +44,12 @@ class Start(Move):
     heroes: tuple[int, ...] = ()
     rivals: tuple[int, ...] = ()
     npcs: tuple[int, ...] = ()
-    risk: int = 0  # With none, the scene's.
+    risk: int = 0  # The id of the conflict's risk; 0 means the scene's risk.
 
     def run(self, turn: Turn) -> None:
         rivals = tuple(dict.fromkeys(self.rivals))
         starter = () if self.seat == GM else (self.seat,)
-        # A form starts with the party ticked, so naming a rival moves them to the other side.
+        # The form starts with the whole party ticked, so a hero named as a rival is no ally.
         allies = tuple(hero for hero in self.heroes if hero not in rivals)
         heroes = tuple(dict.fromkeys(starter + allies))
         turn.require_text(self.about, _("Say what the conflict is about."))
@@ -95,7 +95,7 @@ class Start(Move):
             **named,
         )
         if self.seat != GM and not rivals:
-            turn.tell(heroes)  # Otherwise each is about to be asked to declare, or to consent.
+            turn.tell(heroes)  # In other cases each hero is soon asked to declare or consent.
 
 
 @dataclass(frozen=True)

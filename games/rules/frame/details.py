@@ -1,4 +1,4 @@
-"""What the forms of the frame's moves offer, and the values that they start with."""
+"""Template data and initial values for the forms of the moves that rule sets share."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -28,20 +28,20 @@ from games.rules.tracks import TrackSpec
 
 @dataclass(frozen=True)
 class Setup:
-    """For the moves that start a conflict, or change its shape."""
+    """Template data for the forms that start a conflict or change its heroes, tempo or terms."""
 
-    free: tuple[int, ...] = ()  # The heroes who could be brought in.
+    free: tuple[int, ...] = ()  # The heroes who could join the conflict.
     tempos: tuple[str, ...] = ()
-    needs_goal: bool = False  # The scene has none yet.
+    needs_goal: bool = False  # The scene has no goal yet.
     risks: tuple[tuple[int, str], ...] = ()
 
 
 @dataclass(frozen=True)
 class Declaration:
-    part: Part  # The seat's own.
-    resting: bool  # They wait for the GM.
-    plan: object  # The rule set's details.
-    as_last_time: bool  # Its skill and orders start as they were last declared.
+    part: Part
+    resting: bool  # The hero is waiting for an answer from the GM.
+    plan: object  # The result of `RuleSet.details`, such as odds.
+    as_last_time: bool  # The form starts with the skill and orders that the hero last declared.
 
     @property
     def preset_chosen(self) -> bool:
@@ -53,9 +53,9 @@ class Locking:
     silent: tuple[int, ...]
     unready: tuple[int, ...]
     questions: tuple[Question, ...]
-    askers: tuple[int, ...]  # Those who await the GM's word on something other than a question.
+    askers: tuple[int, ...]  # Heroes who wait for the GM on something other than a question.
     automatic: bool
-    plan: object  # The rule set's details.
+    plan: object  # The result of `RuleSet.details` for the lock's form.
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def starting_values(play: Play, rules: RuleSet, option: Option) -> Values:
 
 
 def _declaration_values(play: Play, rules: RuleSet, part: Part) -> Values:
-    """As declared for this step or, until then, as last time."""
+    """The form's initial values: this step's declaration or, if none yet, the hero's last one."""
     names = [skill.name for skill in play.heroes[part.hero].skills]
     habit = play.habit_of(part.hero) or Habit(part.hero, "", rules.orders_type(at_lock=True))
     orders = part.orders if part.declared else habit.orders
@@ -147,7 +147,7 @@ def details(play: Play, rules: RuleSet, option: Option, values: Mapping[str, Any
 
 
 def owed_by(play: Play, seat: int) -> tuple[Debt, ...]:
-    """The narration that a seat owes, with no two lines alike."""
+    """The narration debts that a seat owes, without duplicates that would read the same."""
     owed = {(d.topic, d.hero, d.about, d.note): d for d in play.debts if seat in d.seats}
     return tuple(owed.values())
 

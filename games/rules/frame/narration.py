@@ -10,7 +10,7 @@ from games.rules.turn import Turn
 
 @dataclass(frozen=True)
 class Narrate(Move):
-    """One telling pays everything that the seat owes."""
+    """One narration settles every narration debt that the seat owes."""
 
     kind, label, rule, urgency = "narrate", _("Narrate"), "F7", 4
     owed_as = NARRATION

@@ -15,7 +15,7 @@ MOST_NEED = 20
 
 @dataclass(frozen=True)
 class SetTerms(Move):
-    """A rule set with terms of its own adds their fields, and overrides `vetted`."""
+    """Sets a step's terms. A rule set with more terms adds fields and overrides `vetted`."""
 
     kind, label, rule, urgency, offered = "terms", _("Set the terms"), "F5", 2, True
     takes_narration = True
@@ -58,7 +58,7 @@ class SetTerms(Move):
 
 @dataclass(frozen=True)
 class GiveOrders(Move):
-    """A rule set with orders of its own adds their fields, to this and to `Declare`."""
+    """Sets standing orders. A rule set with more orders adds fields here and to `Declare`."""
 
     kind, label, rule = "orders", _("Change my standing orders"), "orders"
 
@@ -177,7 +177,7 @@ class Lock(Move):
             turn.suspend_orders(hero)
             turn.emit("unanswered", hero)
             turn.tell([hero])
-        # Whoever has not consented to a duel by now is not in it.
+        # Heroes who have not consented to a duel by the lock are dropped from it.
         parts = tuple(part for part in turn.play.fight.parts if part.consented)
         turn.set_conflict(tempo_fixed=True, parts=parts, questions=(), petitions=())
         turn.set(undo=Undo(turn.play.fight))

@@ -1,4 +1,4 @@
-"""Which of the frame's moves are open, and to whom."""
+"""Lists which of the moves that rule sets share are open, and to whom."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from games.rules.state import GM, Hero, Play
 
 
 def free_heroes(play: Play) -> list[Hero]:
-    """Those who could enter a conflict in this scene."""
+    """The heroes who could enter a conflict in this scene."""
     return [
         hero
         for hero in play.heroes.values()
@@ -28,7 +28,7 @@ def a_side_is_silent(play: Play) -> bool:
 
 
 def holding_up(play: Play, rules: RuleSet) -> list[int]:
-    """Those for whom a locked step waits while their whole side is absent."""
+    """The heroes for whom a locked step waits while their whole side is absent."""
     deciding = with_conflicts(rules).deciding(play)
     return [p.hero for p in play.active() if p.hero in deciding and not play.present(p.side)]
 
@@ -38,7 +38,7 @@ def nothing_to_decide(play: Play) -> bool:
 
 
 def waits_for_gm(play: Play, option: Option) -> bool:
-    """A hero cannot be expected to make this move until the GM has answered them (F6)."""
+    """Whether the hero is excused from this move until the GM has answered them (F6)."""
     hero = play.heroes[option.seat]
     if option.kind == "declare" and any(use.hero == hero.id for use in play.talent_uses):
         return True
@@ -67,7 +67,7 @@ def frame_options(play: Play, rules: RuleSet) -> Iterator[Option]:
 def _open(play: Play) -> Iterator[Option]:
     conflict = play.fight
     moment = f"{conflict.step}.open"
-    # A ready mark is given to the terms as they were shown.
+    # Changing the terms changes this token, so a form that showed the old terms is refused.
     shown = f"{moment}.{conflict.terms_edition}"
     prepared = conflict.terms is not None and play.context.has_goal
     yield Option(GM, "terms", awaited=not prepared, moment=moment)
@@ -77,7 +77,7 @@ def _open(play: Play) -> Iterator[Option]:
             yield Option(part.hero, "consent", awaited=True, moment=moment)
             continue
         due = prepared and not part.ready
-        # It is also given only after reading every answer.
+        # Each answer from the GM also makes the hero's form stale, so that the answer gets read.
         read = f"{shown}.{len(part.answered)}" if part.answered else shown
         yield Option(part.hero, "declare", awaited=due, moment=read)
         yield Option(part.hero, "ask", moment=moment)

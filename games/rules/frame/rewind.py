@@ -17,7 +17,7 @@ def strike_out(turn: Turn, kind: str, step_id: int, reason: str, hero: int = 0) 
 
 
 def called_off_by_rewind(play: Play) -> Conflict | None:
-    """A conflict or round that was begun after the step to be rewound, and must make way for it."""
+    """The conflict or round, if any, that began after the step to rewind and must be called off."""
     return play.conflict if play.conflict and not play.conflict.has_been_locked else None
 
 

@@ -18,7 +18,7 @@ class ConflictRuleSet(RuleSet, ABC):
 
     @abstractmethod
     def begin_step(self, turn: Turn) -> None:
-        """The phase is locked. The rule set runs the step until it calls `finish_step`."""
+        """Called at the lock. The rule set then runs the step until it calls `finish_step`."""
 
     @abstractmethod
     def deciding(self, play: Play) -> set[int]:
@@ -30,22 +30,22 @@ class ConflictRuleSet(RuleSet, ABC):
 
     @abstractmethod
     def abandon_step(self, turn: Turn) -> None:
-        """Forget the locked step, unresolved."""
+        """Discard the locked step's state without deciding a winner."""
 
     def unagreed(self, play: Play) -> bool:
-        """Whether the lock would agree to something for the GM, and so must be theirs to make."""
+        """Whether locking would approve a check for the GM, which rules out an automatic lock."""
         return False
 
     def forget(self, turn: Turn, step: int) -> None:
-        """A step is being rewound: drop whatever it left owing."""
+        """Called when a step is rewound, to drop any rolls or choices still owed from it."""
 
 
 def with_conflicts(rules: RuleSet) -> ConflictRuleSet:
-    """The same rule set, for code that runs only during a conflict."""
+    """Narrow the type to `ConflictRuleSet`, for code that runs only during a conflict."""
     assert isinstance(rules, ConflictRuleSet)
     return rules
 
 
 def current_terms(play: Play, rules: RuleSet) -> Terms:
-    """Those that are set, or else those that the GM's form starts with."""
+    """The step's terms or, if the GM has set none yet, the suggested ones."""
     return play.fight.terms or with_conflicts(rules).suggest_terms(play)

@@ -1,4 +1,4 @@
-"""The frame's moves in one tap each, for the GM's remote."""
+"""One-tap versions of the moves that rule sets share, for the GM's remote control page."""
 
 from collections.abc import Iterable
 
@@ -31,7 +31,9 @@ def skills(play: Play, hero: int, usual: str = "") -> tuple[Tap, ...]:
 
 
 def declaration(play: Play, rules: RuleSet, hero: int, at_lock: bool) -> Shortcut:
-    """One that its player has made keeps its orders. An old habit spends nothing unasked."""
+    """A button per skill. Standing orders stay only if the player declared them for this step,
+    so that orders left from an earlier step spend nothing unasked.
+    """
     part = play.part_of(hero)
     orders = {} if part.declared else vars(rules.orders_type(at_lock=at_lock))
     return Shortcut("skill", skills(play, hero, part.skill if part.ready else ""), orders)

@@ -9,7 +9,7 @@ from games.rules.frame.talents import reconcile_talents
 from games.rules.state import GM, Conflict, Debt, Part
 from games.rules.turn import Turn
 
-# The events that end them, each with how it went for the heroes. In a duel one side takes it.
+# The events that end a step or a conflict, with the result for the heroes ("taken" in a duel).
 STEP_ENDS = {"step_won": "won", "step_lost": "lost", "step_taken": "taken"}
 CONFLICT_ENDS = {"conflict_won": "won", "conflict_lost": "lost", "conflict_taken": "taken"}
 CONFLICT_OVER = (*CONFLICT_ENDS, "called_off")
@@ -53,7 +53,7 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any
 
 
 def _latest_step_id(turn: Turn) -> int:
-    """A rewind reopens the conflict, so it must strike out however that ended."""
+    """The id of the step whose rewind must also strike out the conflict's ending, or 0."""
     undo = turn.play.undo
     return undo.conflict.step if undo and turn.play.fight.has_been_locked else 0
 
@@ -71,13 +71,13 @@ def end_conflict(turn: Turn, winner: int | None) -> None:
         turn.emit(kind, step_id=step_id, heroes=heroes_on(conflict, winner))
         turn.tell(part.hero for part in conflict.parts if turn.hero(part.hero).away)
         if not conflict.has_been_locked:
-            turn.set(undo=None)  # It is decided, so the step before it can no longer be rewound.
+            turn.set(undo=None)  # The result is final, so an earlier step can no longer be rewound.
     turn.stand_alone()
     turn.set(conflict=None)
 
 
 def reconcile(turn: Turn) -> None:
-    """Sheets change outside the conflict too: never wait for one who can no longer act."""
+    """Update the conflict for heroes who can no longer act, for concessions and for talents."""
     for part in turn.play.conflict.parts if turn.play.conflict else ():
         conflict = turn.play.conflict
         able = turn.hero(part.hero).may_contend(turn.play.context.scene)
@@ -99,7 +99,7 @@ def reconcile(turn: Turn) -> None:
 
 
 def _end_if_deserted(turn: Turn) -> bool:
-    """W10. When both sides are gone, side 0 started it and so loses."""
+    """End the conflict if a side has nobody left (W10). If both are empty, side 0 loses."""
     for side in turn.play.fight.sides:
         if not turn.play.active(side):
             end_conflict(turn, 1 - side)
@@ -133,7 +133,7 @@ def leave_conflict(turn: Turn, hero: int) -> None:
 
 
 def pass_debts(turn: Turn, hero: int, debts: Collection[Debt]) -> None:
-    """Narration that only this hero could give goes to the GM."""
+    """Take the hero off these narration debts. A debt left with no narrator goes to the GM."""
     turn.set(
         debts=tuple(
             replace(debt, seats=tuple(seat for seat in debt.seats if seat != hero) or (GM,))

@@ -1,4 +1,4 @@
-"""Talents (C4). One that acts on the story is paid for when confirmed, and dice when rolled."""
+"""Using talents (C4). One that adds dice is paid for at the roll, any other when confirmed."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ class UseTalent(Move):
 
     talent: int = 0
     text: str = ""
-    step_id: int = 0  # The step or check that its dice are for. With none named, the first ahead.
+    step_id: int = 0  # The step or check to add the dice to; 0 means the hero's next roll.
 
     def run(self, turn: Turn) -> None:
         play, hero = turn.play, turn.hero(self.seat)
@@ -89,7 +89,7 @@ def _require_affordable(turn: Turn, hero: int, cost: int) -> None:
 
 
 def _ask_before_rolling(turn: Turn, hero: int, step_id: int) -> None:
-    """Orders were given in the hope of this talent, so they wait until the answer is read."""
+    """Suspend standing orders that counted on a talent, so the player decides before the roll."""
     conflict = turn.play.conflict
     if conflict and step_id in (0, conflict.step):
         turn.suspend_orders(hero)
@@ -97,7 +97,7 @@ def _ask_before_rolling(turn: Turn, hero: int, step_id: int) -> None:
 
 
 def reconcile_talents(turn: Turn) -> None:
-    """Give loose dice to the first roll ahead, and let go of those whose roll is past."""
+    """Attach unassigned talent dice to the hero's next roll, and drop those whose roll is over."""
     uses, boosts = turn.play.talent_uses, turn.play.boosts
     if not (uses or boosts):
         return
@@ -111,12 +111,12 @@ def reconcile_talents(turn: Turn) -> None:
     for boost in boosts:
         step_id = _step_id_now(turn, boost.hero, boost.step_id)
         if step_id is None and boost.cost is None:
-            step_id = _step_id_now(
-                turn, boost.hero, 0
-            )  # Already paid for, so it waits for another roll.
+            # This talent is already paid for, so its dice wait for another roll.
+            step_id = _step_id_now(turn, boost.hero, 0)
         if step_id is None:
             _lapse(turn, boost.hero, boost.name)
-        elif not _affordable(turn, boost.hero, boost.cost or 0):  # Spent in another scene.
+        elif not _affordable(turn, boost.hero, boost.cost or 0):
+            # The points to pay for the talent were spent in another scene.
             _lapse(turn, boost.hero, boost.name)
             _ask_before_rolling(turn, boost.hero, step_id)
         else:
@@ -128,7 +128,7 @@ def describe_boosts(boosts: Iterable[Boost]) -> list[str]:
 
 
 def _step_id_now(turn: Turn, hero: int, step_id: int) -> int | None:
-    """None if the roll that it was for has gone."""
+    """The id of the roll that a talent's dice join: 0 if none yet, None if that roll is over."""
     ahead = turn.rules.rolls_ahead(turn.play, hero)
     if step_id:
         return step_id if any(roll.step_id == step_id for roll in ahead) else None

@@ -1,4 +1,4 @@
-"""The wording of the frame's events. The present tense keeps Russian free of gender."""
+"""The wording of events that rule sets share. The present tense keeps Russian free of gender."""
 
 from games.rules.translatable import _, ngettext
 
