@@ -7,7 +7,7 @@ from games.rules import odds
 from games.rules.notation.formula import MOST_REPEATS, OPERATIONS, Formula, Handful, Number
 from games.rules.odds import Ways
 
-MOST_STEPS = 30_000  # For all the rolls of one post.
+MOST_STEPS = 30_000  # The budget of computation for the odds of all the rolls in one post.
 
 
 class TooCostly(Exception):
@@ -15,7 +15,7 @@ class TooCostly(Exception):
 
 
 class Reckoner:
-    """Works out odds until it has taken its share of steps."""
+    """Computes formulas' odds within a shared budget of steps, and gives None beyond it."""
 
     def __init__(self) -> None:
         self.steps_left = MOST_STEPS
@@ -47,7 +47,7 @@ class Reckoner:
         die = _after_rerolls(handful)
         if handful.explode and not handful.compound:
             if handful.select:
-                raise TooCostly  # The number of dice to choose among is itself left to chance.
+                raise TooCostly  # Explosions make the number of dice to keep from random.
             die = self._exploding(handful, die, scored=True)
         else:
             die = self._exploding(handful, die, scored=False) if handful.explode else die
@@ -62,7 +62,7 @@ class Reckoner:
         return total
 
     def _exploding(self, handful: Handful, die: Ways, scored: bool) -> Ways:
-        """What a die and its explosions add up to, built from the last explosion backwards."""
+        """The distribution of one exploding die's total, built from the last explosion back."""
         assert handful.explode is not None
         worth = handful.score if scored else int
         chain = odds.mapped(die, worth)
@@ -82,6 +82,6 @@ def _after_rerolls(handful: Handful) -> Ways:
     if not again:
         return dict.fromkeys(values, 1)
     repeats, share = 1 if handful.once else MOST_REPEATS, Fraction(len(again), len(values))
-    # A face that is rolled again stands only if it comes on the last throw.
+    # A face that triggers a reroll is kept only if it comes up on the last allowed reroll.
     stays = {True: share**repeats, False: sum(share**n for n in range(repeats + 1))}
     return {value: int(stays[value in again] * len(values) ** repeats) for value in values}

@@ -1,4 +1,4 @@
-"""A formula that has been read. As a string it is notation again, with nothing left to look up."""
+"""The syntax tree of a dice formula. `str()` gives notation again, with stats' values filled in."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -25,7 +25,7 @@ class Comparison:
 @dataclass(frozen=True)
 class Number:
     value: int
-    name: str = ""  # Of the stat that it is.
+    name: str = ""  # The name of the stat that the number came from, if any.
 
     def __str__(self) -> str:
         return f"{self.value}[{self.name}]" if self.name else str(self.value)
@@ -33,19 +33,19 @@ class Number:
 
 @dataclass(frozen=True)
 class Handful:
-    """Dice of one kind. They are rerolled, explode, are kept and are counted, in that order."""
+    """Dice of one kind, as in 4d6k3. Modifiers apply in order: reroll, explode, keep, count."""
 
     count: int
     sides: int
     kind: str = NUMBERED
     reroll: Comparison | None = None
-    once: bool = False  # The second face stands, whatever it is.
+    once: bool = False  # Reroll only once, and keep the second face whatever it is.
     explode: Comparison | None = None
-    compound: bool = False  # An explosion adds to its die, and is no die of its own.
+    compound: bool = False  # An explosion adds to the same die, instead of making a new die.
     select: str = ""  # Keep or drop the highest or lowest: "kh", "kl", "dh" or "dl".
     selected: int = 0
     hit: Comparison | None = None
-    botch: Comparison | None = None  # Each takes a hit away.
+    botch: Comparison | None = None  # Each die that matches takes one hit away.
 
     def __str__(self) -> str:
         sides = {FUDGE: "F", D66: "66"}.get(self.kind, self.sides)
@@ -62,14 +62,14 @@ class Handful:
 
     @property
     def values(self) -> list[int]:
-        """What one die can show."""
+        """Every value that one die can show."""
         if self.kind == D66:
             return [10 * tens + units for tens, units in product(range(1, 7), repeat=2)]
         return [-1, 0, 1] if self.kind == FUDGE else list(range(1, self.sides + 1))
 
     @property
     def throws(self) -> float:
-        """About how many dice it comes to, with rerolls and explosions."""
+        """The expected number of dice rolled, including rerolls and explosions."""
         values = self.values
         standing = [value for value in values if not (self.reroll and value in self.reroll)]
         rerolled = 1 - len(standing) / len(values)
@@ -131,7 +131,7 @@ def handfuls_of(formula: Formula) -> list[Handful]:
 
 
 def magnitude(formula: Formula) -> int:
-    """No total, or step on the way to one, is further from zero."""
+    """An upper bound on the absolute value of the formula's total and of every subtotal."""
     if isinstance(formula, Number):
         return max(1, abs(formula.value))
     if isinstance(formula, Handful):

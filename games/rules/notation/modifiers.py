@@ -1,6 +1,6 @@
-"""Modifiers that stand where a label would: other dice bots', and our own when set apart.
+"""Detects dice modifiers typed where the label belongs: other bots', or ours after a space.
 
-Bots disagree on what most of them mean, so the reader refuses them and offers our spelling.
+Bots disagree on what most of them mean, so the parser refuses them and suggests our spelling.
 """
 
 import re
@@ -13,9 +13,9 @@ LATIN = str.maketrans("кхлдроф", "khldrof")  # For a modifier typed on a 
 _CONDITION = r"(?:[<>]=?|=)?[0-9]{1,6}"
 _NUMBER = r"([0-9]{1,6})"
 _PERHAPS_NUMBER = r"(?: ?([0-9]{1,6}))?"
-_NO_WORD_NEXT = r"(?![\s-]+[^\W\d])"  # As there is in “I attack” or “t-rex”.
+_NO_WORD_NEXT = r"(?![\s-]+[^\W\d])"  # Rules out labels such as “I attack” or “t-rex”.
 
-# Each with our spellings of what it may mean. {} is its number, or 1.
+# Maps a modifier's pattern to our spelling of each possible meaning. {} is its number, or 1.
 _MARKS = {
     r"adv(\d)?": ("advantage",),
     r"(?:disadv|dis)(\d)?": ("disadvantage",),
@@ -38,7 +38,7 @@ _MARKS = {
     r"cs([<>]=?[0-9]{1,6})": ("{}",),
     rf"[fф]({_CONDITION})": ("f{}",),
 }
-# These may be a label's own words further on, as in “room b2”, so they count only before it.
+# These patterns are modifiers only right after the formula. Later, as in “room b2”, they are text.
 _FIRST_MARKS = {
     rf"(!!?(?:{_CONDITION})?)": ("{}",),
     rf"ie|e{_NO_WORD_NEXT}": ("!",),
@@ -56,7 +56,7 @@ _WORDS = {
     rf"(?:keep|take) {_LOWEST}{_PERHAPS_NUMBER}": ("kl{}",),
     rf"(?:keep|take) {_HIGHEST}{_PERHAPS_NUMBER}": ("kh{}",),
 }
-# These count before a label, or set apart from it, as in “attack (advantage)”.
+# Words that count as modifiers only before a label or set apart, as in “attack (advantage)”.
 _FIRST_WORDS = {
     rf"explod(?:e|es|ing){_NO_WORD_NEXT}": ("!",),
     r"advantage|преимущество|преим": ("advantage",),
@@ -65,7 +65,7 @@ _FIRST_WORDS = {
     rf"reroll {_NUMBER}s?": ("r{}", "ro{}"),
 }
 _ADVANTAGES = {"advantage": "kh", "disadvantage": "kl"}
-# Marks may be run together, as in t7f1. Any other letter makes the whole a word.
+# Modifiers may be run together, as in t7f1. Followed by other letters, they are just a word.
 _END_OF_MARK = r"(?:(?![\w'’])|(?<=[\d!])(?=(?:[^\W\d_]{1,3}\d+)*[^\W\d_]{1,3}\d*(?!\w)))"
 
 
@@ -82,7 +82,7 @@ _AT_FIRST = _SET_APART + _compiled(_FIRST_MARKS)
 
 
 class TypedDice(NamedTuple):
-    """A handful, and where it stands in the typed text."""
+    """A group of dice such as 4d6k3, and its position in the typed text."""
 
     handful: Handful
     start: int
@@ -97,7 +97,7 @@ class Stray(NamedTuple):
     meanings: tuple[str, ...]
 
     def respelt(self, dice: list[TypedDice]) -> list[str]:
-        """The whole text, once for each meaning, with that written into the formula."""
+        """The typed text with the modifier moved into the formula, once for each meaning."""
         text, (start, end) = self.found.string, self.found.span()
         before, after = text[:start], text[end:]
         if before.endswith("(") and after.startswith(")"):
@@ -113,13 +113,15 @@ def _written_in(text: str, dice: list[TypedDice], meaning: str, number: str) -> 
         die = text[start:end].lstrip("0123456789 ")
         return f"{text[:start]}{handful.count + int(number)}{die}{keep}{handful.count}{text[end:]}"
     modifier = meaning.format(number)
-    # After a “!”, a comparison would say which faces explode.
+    # A comparison goes before other modifiers: after a “!” it would say which faces explode.
     at = dice[-1].modifiers_from if modifier[0] in "<>" else dice[-1].end
     return text[:at] + modifier + text[at:]
 
 
 def stray_modifier(text: str, start: int, selects: bool) -> Stray | None:
-    """The first from `start` to any “#”. If the formula `selects` dice, words may say so again."""
+    """Find the first modifier between `start` and any “#”. If the formula already keeps or
+    drops dice (`selects`), words such as “advantage” only describe that and are allowed.
+    """
     end = start + len(text[start:].partition("#")[0])
     words = re.compile(r"[^\s,:(-]+").finditer(text, start, end)
     for index, word in enumerate(words):

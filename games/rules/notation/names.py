@@ -1,4 +1,4 @@
-"""What a character's formulas may name: their numbers, and the rolls that they have named."""
+"""The names that a character's dice formulas may use: stats, skills and named rolls."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -14,7 +14,7 @@ MOST_NAMED_ROLLS, LONGEST_NAME, LONGEST_FORMULA = 20, 40, 200
 
 
 def _numbers_of(hero: Hero) -> dict[str, int]:
-    # A rule set's own tracks have a name in each language, so only the GM's can be named.
+    # Built-in tracks have a name in each language, so formulas can use only the GM's own tracks.
     own = (track for track in hero.tracks.values() if isinstance(track.spec.label, Verbatim))
     skills = {skill.name: skill.rating for skill in hero.skills}
     return skills | {str(track.spec.label): track.value for track in own}
@@ -25,7 +25,7 @@ def names_of(hero: Hero) -> Names:
 
 
 def with_new_names(hero: Hero, formula: str, new_names: Mapping[str, str]) -> str:
-    """A formula that is broken already, or in which a new name would be read as dice, is kept."""
+    """Rename stats in a formula, unless it is invalid or a new name would be parsed as dice."""
     numbers = _numbers_of(hero)
     with suppress(Refusal):
         followed = renamed(formula, numbers, new_names)

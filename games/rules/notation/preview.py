@@ -1,4 +1,4 @@
-"""How typed rolls were read, for showing before they are rolled."""
+"""The preview of typed rolls: how each was parsed, and its odds."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,7 +12,7 @@ from games.rules.odds import Spread
 from games.rules.refusal import Refusal
 from games.rules.translatable import Phrase, _
 
-MOST_RESULTS = 40  # That are listed or drawn. More are taken in runs.
+MOST_RESULTS = 40  # The most bars in a chart of odds. More results are grouped into runs.
 _SELECTIONS = {
     "kh": _("keep the highest %(number)s"),
     "kl": _("keep the lowest %(number)s"),
@@ -30,10 +30,10 @@ COMPARISONS = {
 
 @dataclass(frozen=True)
 class Run:
-    """Neighbouring results."""
+    """A group of consecutive results, drawn as one bar of the chart."""
 
     first: int
-    height: Fraction  # Their chance, as a share of the likeliest run's.
+    height: Fraction  # The run's chance, as a fraction of the likeliest run's.
     at_least: Fraction
 
 
@@ -100,7 +100,7 @@ def _notes(handful: Handful) -> list[Phrase]:
 
 
 def _odds(spread: Spread) -> Odds:
-    # The far tail of exploding dice would leave no room for the rest.
+    # Leave out the top results under 0.1%: exploding dice have a tail that would fill the chart.
     tails = dict(
         zip(reversed(list(spread)), accumulate(reversed(list(spread.values()))), strict=True)
     )

@@ -1,4 +1,4 @@
-"""Reading notation. Cyrillic к or д begins a die, a later к keeps, and final words are a label."""
+"""The dice notation parser. Cyrillic к or д means d, a later к keeps, final words are a label."""
 
 import re
 import unicodedata
@@ -27,12 +27,12 @@ from games.rules.translatable import _
 
 MOST_DICE, MOST_SIDES, MOST_ROLLS, MOST_DEPTH = 100, 1000, 10, 8
 MOST_OPERANDS, LONGEST_LABEL, LONGEST_TEXT, LARGEST_TOTAL = 100, 120, 1000, 10**9
-MOST_THROWS = 1000  # To be expected in all the rolls of one post.
-MOST_RESPELT = 4  # Modifiers in one roll, for which a refusal works out our spelling.
+MOST_THROWS = 1000  # The limit on dice expected in one post, with rerolls and explosions.
+MOST_RESPELT = 4  # How many more misspelt modifiers in a roll a suggested spelling corrects.
 
 Names = Mapping[str, int | str]
 """What a formula may name: a stat with its value, or a named roll with its formula."""
-_Known = Mapping[str, tuple[str, int | str]]  # Each of those by its folded name.
+_Known = Mapping[str, tuple[str, int | str]]  # `Names`, keyed by the case-folded name.
 
 _TYPOGRAPHY = {**dict.fromkeys("−–—", "-"), "×": "*", "÷": "/", "≥": ">=", "≤": "<="}
 _OPENING = re.compile(r"\s*(?:[/!](?:roll|r)\s+)?(?:([0-9]{1,9})\s*#)?\s*", re.I)
@@ -42,9 +42,9 @@ _CONDITION = rf"(?:{_COMPARISON}|([0-9]{{1,6}}))"
 _LETTER = r"[^\W\d_]"
 _DICE = rf"([0-9]*)\s?[dдк]([0-9]+|%|[fф](?!(?![kdrкдр]){_LETTER}|{_LETTER}{{3}}))"
 _SELECTION = r"([kк][hlхл]?|[dд][hlхл]|[dд](?=[0-9]))([0-9]*)"
-# Only these mean the same to every dice bot, and so are read after a space too.
+# Keep and drop modifiers mean the same to every dice bot, so they alone may follow a space.
 _SPACED_SELECTION = rf"\s+(?=k[0-9]|(?:k[hl]|d[hl]|к[хл]|д[хл])(?!{_LETTER}))"
-# A label that holds one of these was meant to be rolled.
+# Matches dice or arithmetic inside a label, which the player surely meant to be rolled.
 _LOST_IN_LABEL = re.compile(
     rf"(?<!\w)(?:[0-9]*[dдк][0-9%]|[0-9]+[dдк][fф]\b)|[+*]\s*[0-9]|(?<!{_LETTER})-\s*[0-9]|\s/[0-9]",
     re.I,
@@ -55,9 +55,9 @@ _UNFINISHED = _("Something is missing after “%(read)s”.")
 
 
 def read_rolls(text: str, names: Names | None = None, declared: bool = False) -> list[FreeRoll]:
-    """Semicolons part several rolls, and `3#` before one makes it three times.
+    """Parse rolls separated by semicolons. `3#` before a roll repeats it three times.
 
-    What was `declared` for a round has been accepted, and is not refused as ambiguous.
+    `declared` text was already accepted for a round, so it is not refused as ambiguous.
     """
     if len(text) > LONGEST_TEXT:
         raise _too_long(LONGEST_TEXT)
@@ -83,7 +83,7 @@ def read_rolls(text: str, names: Names | None = None, declared: bool = False) ->
 
 
 def renamed(formula: str, names: Names, new_names: Mapping[str, str]) -> str:
-    """One roll, with other names where it has some of `names`, and otherwise as it was typed."""
+    """One roll's text with its names replaced from `new_names`, and the rest as typed."""
     text = _plainly(formula).strip()
     opening = _OPENING.match(text)
     assert opening is not None
@@ -100,12 +100,12 @@ def _plainly(text: str) -> str:
 
 
 def _known(names: Names) -> _Known:
-    """A name with no letter in it is left out, as it would stand for a number or a sign."""
+    """Index names by folded form. One with no letter is skipped: it would hide a number or sign."""
     return {fold(name): (name, value) for name, value in names.items() if re.search(_LETTER, name)}
 
 
 def _each_roll(text: str, known: _Known) -> Iterator[str]:
-    """A comma parts two rolls only before dice or a named roll. Otherwise it is the label's."""
+    """Split text into rolls. A comma separates rolls only before dice or a named roll."""
     for line in re.split(r"[;\n]", text):
         roll, *pieces = line.split(",")
         for piece in pieces:
@@ -127,7 +127,7 @@ def _each_roll(text: str, known: _Known) -> Iterator[str]:
 
 
 def _name_at(text: str, at: int, known: _Known) -> tuple[int, str, int | str] | None:
-    """The longest name that stands here, after where it ends."""
+    """The longest known name that starts at `at`, as (end position, name, meaning), or None."""
     ends = [word.end() for word in re.finditer(r"\w+|\S", text[at : at + 90])] if known else []
     for end in reversed(ends):
         if found := known.get(fold(text[at : at + end].strip())):
@@ -166,7 +166,7 @@ def _read_one(text: str, known: _Known) -> FreeRoll:
 
 
 def _readable(texts: list[str], known: _Known, more: int) -> Iterator[str]:
-    """Those that can be rolled, once up to so many `more` of their modifiers are respelt."""
+    """Yield the texts that are valid rolls, after respelling up to `more` further modifiers."""
     for text in texts:
         try:
             _vet_counts(_Reader(text, known).roll().formula)
@@ -194,7 +194,7 @@ def _no_dice() -> Refusal:
 
 
 class _Reader:
-    """Recursive descent over one roll."""
+    """A recursive descent parser for one roll."""
 
     def __init__(self, text: str, known: _Known) -> None:
         self.text, self.known = text, known
@@ -233,7 +233,7 @@ class _Reader:
         handfuls = handfuls_of(formula)
         selects = any(handful.select for handful in handfuls)
         if handfuls and (stray := stray_modifier(self.text, self.at, selects)):
-            # A named roll is spelt out, as a modifier can go only on its dice.
+            # Suggest a named roll's formula in place of its name, as modifiers attach only to dice.
             spelt_out = [f"{formula}{self.text[self.at :]}"]
             raise _Misspelt(stray.found[0], stray.respelt(self.dice) if self.dice else spelt_out)
 
@@ -268,7 +268,7 @@ class _Reader:
         return False
 
     def may_be_a_name(self) -> bool:
-        """On a sheet with numbers, one word is more likely a misspelt stat than a label."""
+        """Whether a stat's name may follow. A lone word counts, as it is likely a misspelt stat."""
         has_numbers = any(isinstance(meaning, int) for _name, meaning in self.known.values())
         return bool(self.name_ahead() or (has_numbers and len(self.text[self.at :].split()) == 1))
 
@@ -310,7 +310,7 @@ class _Reader:
             raise self.fault(_("“%(rest)s” is not a stat or a roll on the sheet."))
         else:
             raise self.fault() if self.text else _no_dice()
-        # Only a number that was looked up keeps a name beside it, so none can pass for a stat.
+        # Text in [brackets] joins the label, so a typed number cannot pass for a sheet's stat.
         if found := self.take(r"\s*\[([^\]]*)\]"):
             self.labels.append(found[1])
         return formula
@@ -333,7 +333,7 @@ class _Reader:
         self.at = end
         if isinstance(meaning, int):
             return Number(meaning, _as_name(name))
-        # One named roll cannot name another, so none can name itself.
+        # A named roll may use stats but no other named roll, which rules out recursion.
         stats = {key: pair for key, pair in self.known.items() if isinstance(pair[1], int)}
         self.labels.append(_as_name(name))
         try:
@@ -388,7 +388,7 @@ class _Reader:
 
 
 def _as_name(text: str) -> str:
-    """Without what would end it when the formula is read again."""
+    """Replace the characters that would end the name when the formula is parsed again."""
     return " ".join(re.sub(r"[\[\];,+]", " ", text).split())
 
 
@@ -421,14 +421,14 @@ def _vet(formula: Formula) -> None:
 
 
 def _vet_counts(formula: Formula) -> None:
-    """A comparison counts single dice. Where a total was plainly meant, it is refused."""
+    """Refuse a comparison plainly meant for the total, since comparisons count single dice."""
     handfuls = handfuls_of(formula)
     counted = [handful for handful in handfuls if handful.hit and not handful.compound]
     for handful in counted:
         assert handful.hit is not None
         hits = [value in handful.hit for value in handful.values]
         is_lone_die = handful.count == 1 and formula is handful
-        # As in 5+d20>=15, which would add 0 or 1 to the 5.
+        # Catches 5+d20>=15, which would add 0 or 1 to the 5 instead of comparing the total.
         ends_a_sum = (
             isinstance(formula, Operation)
             and formula.right is handful

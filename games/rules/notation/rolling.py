@@ -19,14 +19,14 @@ from games.rules.notation.formula import (
 @dataclass(frozen=True)
 class Thrown:
     sides: int
-    face: int  # From 1, also on a Fudge die.
+    face: int  # Faces count from 1, even on a Fudge die, whose `value` is -1 to 1.
     value: int
     mark: str = KEPT
     exploded: bool = False
 
 
 def recorded(roll: FreeRoll, dice: Dice) -> dict[str, Any]:
-    """Rolls it, and gives the fields of its record."""
+    """Make the roll, and return the fields to store for it."""
     formula = roll.formula
     thrown, total = _roll(formula, dice)
     hitting = _hitting(formula) if isinstance(formula, Handful) else []
@@ -62,7 +62,7 @@ def _roll(formula: Formula, dice: Dice) -> tuple[list[Thrown], int]:
 
 
 def _throw(handful: Handful, count: int, dice: Dice) -> list[list[Thrown]]:
-    """Each is one die, or the two of a d66."""
+    """Roll `count` dice. Each inner list holds one die, or the two dice of a d66."""
     if handful.kind == D66:
         faces = dice(2 * count, 6)
         pairs = zip(faces[::2], faces[1::2], strict=True)
@@ -76,7 +76,7 @@ def _value(dice: list[Thrown]) -> int:
 
 
 def _rerolled(handful: Handful, latest: list[Thrown], dice: Dice) -> list[Thrown]:
-    """The die that stands, after those that it has replaced."""
+    """Apply rerolls to one die. Returns the discarded dice, followed by the one that counts."""
     replaced: list[Thrown] = []
     for _repeat in range(1 if handful.once else MOST_REPEATS):
         if handful.reroll is None or _value(latest) not in handful.reroll:
