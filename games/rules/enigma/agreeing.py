@@ -1,4 +1,4 @@
-"""How a lone check comes to be agreed (E2, E5)."""
+"""Moves that propose, call for, agree to and help with a check outside a conflict (E2, E5)."""
 
 from dataclasses import dataclass, replace
 
@@ -51,7 +51,7 @@ class _Offer(Move):
     helpers: tuple[int, ...] = ()
 
     def shape(self, turn: Turn, check: Check) -> Check:
-        """The check on these terms. A helper who has consented is not asked again."""
+        """`check` with this move's terms. A helper who has consented is not asked again."""
         vet_skill(self.skill)
         vet_numbers(self.difficulty, self.gear)
         wanted = tuple(hero for hero in dict.fromkeys(self.helpers) if hero != check.hero)
@@ -106,7 +106,7 @@ class Call(_Offer):
             raise Refusal("nobody", _("Choose at least one character."))
         for hero in heroes:
             add_check(turn, check := self.new_check(turn, hero, self.text))
-        # A call to several is a line of its own, above a card for each.
+        # A call to several heroes stands alone in the timeline, above each one's step block.
         turn.show_under(check.id if len(heroes) == 1 else 0)
         turn.emit(
             "called", heroes=heroes, skill=self.skill, difficulty=self.difficulty, text=self.text

@@ -28,7 +28,7 @@ NO_ROLL: odds.Spread = {-1: Fraction(1)}  # A side that does not roll scores bel
 
 @dataclass(frozen=True)
 class Choice:
-    """One amount of effort, and what rolling with it would come to."""
+    """One amount of effort that the player could spend, with the resulting dice and odds."""
 
     attempt: dice.Attempt
     win: Fraction | None  # In a duel, the chance of taking the step.
@@ -48,24 +48,24 @@ class Pending:
 class Status:
     checks: tuple[Pending, ...]
     leads: tuple[int, ...]
-    gear: tuple[int, ...]  # For each side, if either has any.
+    gear: tuple[int, ...]  # The gear dice of each side. Empty if neither side has any.
 
 
 @dataclass(frozen=True)
 class SkillOffered:
     name: str
-    level: int | None  # None where it differs by character.
+    level: int | None  # None in the GM's list, where the level differs by character.
 
 
 @dataclass(frozen=True)
 class Offer:
-    """For the forms that shape a check, or a declaration."""
+    """Template data for the forms that propose, call for, agree to or declare a check."""
 
     skills: tuple[SkillOffered, ...]
-    others: tuple[int, ...] = ()  # Those who could roll or help.
-    effort: int = 0  # What is free to spend.
+    others: tuple[int, ...] = ()  # The other heroes who could roll or help.
+    effort: int = 0  # The effort that the hero has free to spend.
     check: Check | None = None
-    choice: Choice | None = None  # What a declaration would come to.
+    choice: Choice | None = None  # The dice and odds of the declaration as filled in.
     presets: tuple[OrdersPreset, ...] = ()
 
 
@@ -76,7 +76,7 @@ class AboutCheck:
 
 @dataclass(frozen=True)
 class Opposition(AboutCheck):
-    rival: Check | None  # The other lead's, in a duel.
+    rival: Check | None  # In a duel, the check of the other side's lead.
 
     @property
     def unopposed(self) -> bool:
@@ -106,7 +106,7 @@ def status(play: Play) -> Status:
 
 
 def _expected_lead(play: Play, side: int) -> int:
-    """One whom the GM has named leads, even before they have declared."""
+    """The hero expected to roll for a side, or 0. The GM's choice counts even before declaring."""
     named = named_lead(play, side)
     if any(part.hero == named for part in play.present(side)):
         return named
@@ -128,7 +128,7 @@ def _skills(play: Play, hero: int, also: str = "") -> tuple[SkillOffered, ...]:
 
 def starting_values(play: Play, option: Option) -> Values:
     if option.kind == "declare" and not play.part_of(option.seat).declared:
-        # Last time's effort may be gone.
+        # The hero may no longer have as much effort as their last declaration spent.
         habit = play.habit_of(option.seat)
         spent = getattr(habit and habit.orders, "effort", 0) > free_effort(play, option.seat)
         return {"effort": 0} if spent else {}
@@ -176,7 +176,7 @@ def details(play: Play, option: Option, values: Mapping[str, Any]) -> object:
 
 
 def _rival(play: Play, check: Check) -> Check | None:
-    """The other lead's check in a duel, as it is or as it would be at the lock."""
+    """In a duel, the opposing lead's check (a forecast, before the lock). Otherwise None."""
     if check.difficulty:
         return None
     side = 1 - (check.side or 0)
@@ -217,7 +217,7 @@ def _planned(play: Play, hero: int, values: Mapping[str, Any]) -> Choice | None:
         return None
     check = step_check(play, replace(part, skill=str(values.get("skill", ""))))
     if not check.difficulty and _rival(play, check) is None:
-        return None  # There is nobody yet to measure it against.
+        return None  # A duel's odds need a lead on the other side, and there is none yet.
     choices = _choices(play, check)
     wanted = str(values.get("effort"))
     return next((c for c in choices if str(c.attempt.effort) == wanted), choices[0])

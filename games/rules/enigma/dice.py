@@ -1,4 +1,4 @@
-"""Thresholds, pools and odds (E3-E8)."""
+"""Enigma's success thresholds, dice pools and odds (E3-E8)."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -42,7 +42,7 @@ def chances(successes: odds.Spread, difficulty: int) -> dict[str, Fraction]:
 
 @dataclass(frozen=True)
 class Attempt:
-    """A check as it would be rolled with this much effort."""
+    """A check's dice pool and threshold, for one amount of effort spent."""
 
     effort: int
     pool: Pool
@@ -54,7 +54,7 @@ class Attempt:
     def of(cls, play: Play, check: Check, effort: int = 0) -> "Attempt":
         skill_level = level(play.heroes[check.hero], check.skill)
         needed_face = threshold(skill_level, check.untrained)
-        # Dice that could not succeed are not bought (E8).
+        # Talents add no dice, and so cost nothing, when no face can succeed (E8).
         boosts = (
             play.boosts_for(step_id_of(play, check), *check.team) if needed_face <= SIDES else ()
         )
@@ -73,7 +73,7 @@ class Attempt:
 
     @property
     def hopeless(self) -> bool:
-        """No face can be a success, so effort is refused (E8)."""
+        """Whether no face of the die can succeed, in which case spending effort is refused (E8)."""
         return self.threshold > SIDES
 
     @property
@@ -89,13 +89,13 @@ class Attempt:
         return chances(self.successes, self.difficulty)
 
     def beats(self, theirs: odds.Spread, side: int) -> Fraction:
-        """The chance of taking an opposed step. A tie goes to side 1."""
+        """The chance of winning a duel's step against `theirs`. The challenged side wins ties."""
         margin = 1 if side == 0 else 0
         wins = (p * odds.at_least(self.successes, count + margin) for count, p in theirs.items())
         return sum(wins, Fraction(0))
 
 
 def attempts(play: Play, check: Check) -> list[Attempt]:
-    """One for each amount of effort that may be spent."""
+    """One `Attempt` for each amount of effort that the hero may spend, from 0 up."""
     most = 0 if Attempt.of(play, check).hopeless else free_effort(play, check.hero)
     return [Attempt.of(play, check, effort) for effort in range(most + 1)]

@@ -1,5 +1,3 @@
-"""Enigma's terms, declarations and standing orders (E9)."""
-
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +32,7 @@ class SetTerms(open_phase.SetTerms):
         return terms
 
     def announce(self, turn: Turn, **more: Any) -> None:
-        super().announce(turn, stake=0, **more)  # Version 1 of the export has it in all terms.
+        super().announce(turn, stake=0, **more)  # Export format 1 has a stake in every terms event.
         conflict, terms = turn.play.fight, enigma_terms(turn.play)
         for side in conflict.sides:
             if terms.leads[side]:

@@ -28,12 +28,12 @@ from games.rules.turn import Turn
 
 
 def lead_of(play: Play, side: int) -> Part | None:
-    """The one named by the GM, or else the first to declare of those who are here."""
+    """Who rolls for a side: the hero the GM named, or else the first present hero to declare."""
     named = named_lead(play, side)
 
     def precedence(part: Part) -> tuple[bool, bool, int]:
         away = bool(play.absence(part.hero, play.fight.step))
-        # A named lead who is away and left no order would lose the step for everyone.
+        # A named lead who is away with no order to roll would lose the step for the whole side.
         will_roll = not away or (part.ready and orders_of(part).at_lock)
         return not (part.hero == named and will_roll), away, part.declared
 
@@ -106,7 +106,7 @@ def _resolve_step(turn: Turn) -> None:
     checks, conflict = enigma_state(turn.play).step_checks, turn.play.fight
     if any(check.open for check in checks):
         return
-    # A side that did not roll scores below one that rolled nothing.
+    # A side that did not roll scores -1, so it loses to one that rolled no successes.
     scores = [-1, -1]
     for check in checks:
         scores[check.side or 0] = -1 if check.successes is None else check.successes

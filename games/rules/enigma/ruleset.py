@@ -209,7 +209,7 @@ def _check_options(play: Play, check: Check) -> Iterator[Option]:
         yield Option(hero.id, "stop", moment=moment)
         return
     yield Option(GM, "agree", check.id, awaited=not check.agreed, moment=moment)
-    # A lone check is never forfeited: when its roller is silent, the GM is asked.
+    # A check outside a conflict is never forfeited: if its hero cannot roll, the GM is asked.
     stuck = bool(play.absence(hero.id, check.id)) or not hero.able
     yield Option(GM, "cancel_check", check.id, awaited=stuck, moment=moment)
     if check.proposed:
@@ -219,7 +219,7 @@ def _check_options(play: Play, check: Check) -> Iterator[Option]:
 
 
 def _held_up(play: Play, check: Check) -> bool:
-    """Its roller waits for the GM's word on a talent, or has an order that waits for a helper."""
+    """Whether the roll waits for the GM to confirm a talent, or its standing order for a helper."""
     ordered_with_help = check.order is not None and bool(check.asked)
     return ordered_with_help or play.talent_awaits_gm(step_id_of(play, check), *check.team)
 

@@ -1,5 +1,3 @@
-"""Enigma's character sheet (E1, E7, E10)."""
-
 from games.rules.sheet import (
     Limit,
     Sample,

@@ -8,8 +8,8 @@ from games.rules.turn import Turn
 
 @dataclass(frozen=True)
 class EnigmaTerms(Terms):
-    gear: tuple[int, ...] = (0, 0)  # For each side.
-    leads: tuple[int, ...] = (0, 0)  # 0 leaves it to whoever declares first.
+    gear: tuple[int, ...] = (0, 0)  # The extra dice for gear, for each side.
+    leads: tuple[int, ...] = (0, 0)  # Who rolls for each side; 0 means the first to declare.
 
     def form_values(self) -> dict[str, Any]:
         return {
@@ -39,8 +39,8 @@ class Check:
     id: int
     hero: int
     skill: str
-    difficulty: int  # 0 when opposed.
-    untrained: bool  # The setting that it began with.
+    difficulty: int  # The successes needed. 0 in a duel, where more successes win.
+    untrained: bool  # The campaign's `untrained` setting (E8) when the check began.
     purpose: str = ""
     gear: int = 0
     helpers: tuple[int, ...] = ()
@@ -48,11 +48,11 @@ class Check:
     proposed: bool = False
     agreed: bool = True
     edition: int = 0
-    order: int | None = None  # The effort to roll with as soon as it is agreed.
-    side: int | None = None  # Set when the check is a conflict's step.
-    successes: int | None = None  # Set while an opposed check waits for the other.
+    order: int | None = None  # If set, roll with this much effort as soon as the GM agrees.
+    side: int | None = None  # The rolling side in a conflict; None outside a conflict.
+    successes: int | None = None  # In a duel, the result, kept until the other side has rolled.
     stopped: bool = False
-    effort: int = 0  # What its roller means to spend.
+    effort: int = 0  # The effort that the player plans to spend on the roll.
 
     @property
     def team(self) -> tuple[int, ...]:
@@ -81,7 +81,7 @@ class Pledge:
 class EnigmaState:
     checks: tuple[Check, ...] = ()
     pledges: tuple[Pledge, ...] = ()
-    rolled: tuple[Rolled, ...] = ()  # Each hero's latest lone check, for a rewind.
+    rolled: tuple[Rolled, ...] = ()  # Each hero's last check outside a conflict, for a rewind.
 
     def check(self, check_id: int) -> Check:
         return next(check for check in self.checks if check.id == check_id)
