@@ -1,4 +1,4 @@
-"""What a phase, and a whole step, may come to (W6-W8, W14)."""
+"""The odds of winning and of harm, in one phase and over a whole step (W6-W8, W14)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ NEVER, ALWAYS = Fraction(0), Fraction(1)
 
 @dataclass(frozen=True)
 class PhaseChances:
-    """For one who rolls in the phase. A duel's step can be lost without harm, or won with it."""
+    """A rolling hero's odds in one phase. In a duel, losing and being harmed are separate."""
 
     win: Fraction
     harm: Fraction
@@ -29,7 +29,7 @@ def against_the_gm(mine: odds.Spread, need: int, phase: int) -> PhaseChances:
 def in_a_duel(
     mine: odds.Spread, theirs: odds.Spread | None, side: int, needs: Sequence[int], phase: int
 ) -> PhaseChances:
-    """`theirs` is None if the other side has wholly stopped."""
+    """One phase's odds in a duel. `theirs` is None if everyone on the other side has stopped."""
     if theirs is None:
         return PhaseChances(ALWAYS, NEVER, NEVER)
     need, their_need = needs[side], needs[1 - side]
@@ -48,7 +48,7 @@ def in_a_duel(
 
 
 def to_beat(their_successes: int, side: int, needs: Sequence[int]) -> int:
-    """The successes with which a side of a duel takes the step. A tie goes to side 1."""
+    """The successes that a side needs to win a duel's step. A tie goes to the challenged side."""
     surplus = their_successes - needs[1 - side]
     if surplus < 0:
         return needs[side]
@@ -74,7 +74,7 @@ def ladder(
     rivals: Sequence[dice.RollPlan] = (),
     side: int = 0,
 ) -> Ladder:
-    """The odds of a whole step, for as long as `mine` keeps rolling. Two needs make it a duel."""
+    """The odds of a whole step if the hero follows the plan `mine`. Two `needs` mean a duel."""
     wins, harms, reached = [], [NEVER] * 3, ALWAYS
     for phase in range(len(mine.pools(settings))):
         ours = odds.combine(_rolls((mine, *allies), phase, settings))

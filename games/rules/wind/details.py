@@ -1,4 +1,4 @@
-"""The figures that Wind's templates show: pools, odds and the risk ladder."""
+"""The data for Wind's templates: dice pools, odds, and the harm that each phase risks."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -56,7 +56,7 @@ class Status:
 
     @property
     def repeat(self) -> str:
-        """The phase under way, if it is not the first."""
+        """The name of the current phase if it is a repeat, or else ""."""
         return next((rung.phase for rung in self.rungs[REPEAT:] if rung.lit), "")
 
 
@@ -79,7 +79,7 @@ class Choice(SkillNow):
 
 @dataclass(frozen=True)
 class Opposition:
-    unopposed: bool  # In a duel, the other side has wholly stopped.
+    unopposed: bool  # In a duel, everyone on the other side has stopped.
     rivals_to_act: bool
     challenged: bool
 
@@ -90,13 +90,13 @@ class RollDetails(Opposition):
     phase: str
     risk: Risk
     short: int  # The successes that the side still needs.
-    allies: tuple[int, ...]  # Those yet to act.
+    allies: tuple[int, ...]  # The allies who have yet to roll or stop in this phase.
     hopeless: bool
     talent_waits: bool
 
     @property
     def harms_ahead(self) -> tuple[str, ...]:
-        """What this failure would cost, and then each later one."""
+        """The harm for failing this phase, followed by the harms of the later phases."""
         return self.risk.harms[PHASES.index(self.phase) :]
 
     @property
@@ -178,7 +178,7 @@ def _best_skill(play: Play, hero: int, skills: Iterable[Skill]) -> Skill | None:
 
 
 def assumed_skill(play: Play, hero: int) -> Skill | None:
-    """What another who has yet to act is expected to roll: the declared skill, if it has dice."""
+    """The skill that odds assume a hero will roll: the declared one if usable, else the best."""
     skills, declared = rollable(play, hero), _declared_skill(play, hero)
     return declared if declared in skills else _best_skill(play, hero, skills)
 
@@ -190,7 +190,7 @@ def _fighter(play: Play, hero: int) -> Fighter:
 
 
 def _expected(play: Play, fighters: Iterable[Fighter]) -> list[odds.Spread]:
-    """The successes of each who has rolled in this phase, or is expected to."""
+    """Each fighter's successes in this phase: the actual number, or the odds if yet to roll."""
     spreads: list[odds.Spread] = []
     for fighter in fighters:
         if not fighter.deciding:
@@ -253,7 +253,7 @@ def _hopeless(play: Play, me: Fighter, short: int) -> bool:
     if most_now >= short or any(use.talent.dice for use in play.talent_uses):
         return False
     if play.fight.duel:
-        # Until the other side has its need, it may yet stop or fall.
+        # The step is not lost until the other side reaches its need: it may still stop or fail.
         return running.total(1 - me.side) >= play.terms.needs[1 - me.side]
     if running.phase == SECOND_REPEAT:
         return True
@@ -302,7 +302,7 @@ def _ordered(hero: Hero, declared: str, orders: Mapping[str, Any]) -> tuple[Skil
 
 
 def _plans(play: Play, parts: list[Part]) -> list[dice.RollPlan]:
-    """Others are expected to keep to their declared skill or, until they declare, their best."""
+    """Assume that other heroes always roll their declared skill or, if none, their best one."""
     return [
         _plan_of(play, hero, (skill,) * len(PHASES))
         for hero in (part.hero for part in parts)

@@ -1,4 +1,4 @@
-"""Reading a roll, building a pool, and the spread of its successes (W1-W5)."""
+"""Wind's dice: reading a roll, building a pool, and the odds of its successes (W1-W5)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,13 +11,13 @@ SIDES = 10
 
 
 def turned(rating: int) -> int:
-    """The rating that hits on as many faces when dice are counted the other way."""
+    """Convert a rating between roll-under and roll-over, keeping the same number of hit faces."""
     return SIDES - rating
 
 
 def hitting_faces(rating: int, settings: Settings) -> range:
     if settings.get("sheets_turned"):
-        rating = turned(rating)  # A conflict still counts the way that it began.
+        rating = turned(rating)  # Undo a conversion of the sheets made during this conflict.
     return range(rating, SIDES) if settings["direction"] == "over" else range(1, rating + 1)
 
 
@@ -51,11 +51,11 @@ class RollPlan:
     """The skills that one hero means to roll, phase by phase."""
 
     skills: tuple[Skill, ...]
-    wounds: int = 0  # With the marks that count as wounds do.
+    wounds: int = 0  # The dice lost to wounds, and to marks of the conflict's risk.
     boosts: tuple[Boost, ...] = ()
 
     def pools(self, settings: Settings) -> list[int]:
-        """The dice for each phase, if all before it fail. It ends where the dice run out."""
+        """The pool size in each phase if all earlier ones fail, up to the first with no dice."""
         sizes = []
         for phase, skill in enumerate(self.skills):
             costly = self.skills[: phase if settings["stacking"] else min(phase, 1)]

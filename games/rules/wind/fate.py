@@ -70,7 +70,7 @@ class Die(Move):
 
 
 def depart(turn: Turn, hero_id: int) -> None:
-    # A wind roll stays owed (F8), and one who has left could not be asked for it.
+    # Make owed wind rolls at once: they stay owed (F8), but a hero who has left cannot be asked.
     for fall in wind_state(turn.play).owed:
         if fall.hero == hero_id:
             roll_wind(turn, fall)

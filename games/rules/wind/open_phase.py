@@ -1,5 +1,3 @@
-"""Wind's terms, declarations and standing orders."""
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -64,7 +64,7 @@ class Risk:
 
     @property
     def is_original(self) -> bool:
-        """Health in the rules' own words, which have sentences of their own."""
+        """Whether this is Health with its default harm names, which have their own event texts."""
         return self.is_health and self.harms == _STARTER[0][1:]
 
     @property
@@ -97,12 +97,12 @@ class Risk:
 
 
 def _rows(settings: Settings) -> list[Row]:
-    """A conflict that began before there were risks has none among its settings."""
+    """The risk rows. A conflict stored by an older release has none, and gets the defaults."""
     return list(settings.get(RISKS.name, RISKS.starter))
 
 
 def every_risk(settings: Settings) -> list[Risk]:
-    """The removed ones too, whose marks stay on the sheets."""
+    """All risks, including removed ones, whose marks stay on the sheets."""
     return list(map(Risk.of_row, _rows(settings)))
 
 
@@ -116,7 +116,7 @@ def risk_of(conflict: Conflict) -> Risk:
 
 
 def marks(hero: Hero, conflict: Conflict) -> int:
-    """Those that cost a die in this conflict. Wounds cost one in any, and are not among them."""
+    """Count the hero's marks of this conflict's risk. Each costs a die. Wounds are not counted."""
     risk = risk_of(conflict)
     return 0 if risk.is_health else len(hero.having(risk.mark))
 

@@ -118,7 +118,7 @@ class Wind(ConflictRuleSet):
         conflict, last = play.fight, play.fight.last_terms
 
         def need(side: int) -> int:
-            """The GM's own figure carries over. One for each hero follows who is still there."""
+            """Reuse the last need, unless it was one per hero: then count the heroes present."""
             if last and last.needs[side] != len(heroes_on(conflict, side)):
                 return last.needs[side]
             return min(MOST_NEED, len(play.present(side)) or 1)

@@ -1,5 +1,3 @@
-"""Wind's character sheet (W1, W3, W10, W12)."""
-
 from dataclasses import replace
 
 from games.rules.sheet import (

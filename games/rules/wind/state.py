@@ -9,7 +9,8 @@ PHASES = ("initial", "repeat", "second_repeat")
 INITIAL, REPEAT, SECOND_REPEAT = range(3)
 SAME_SKILL = "roll"
 HARMS = ("puzzled", "wounded", "out")
-WORDED_HARMS = ("harmed", "marked", "fallen")  # The same events, in the words of another risk.
+# The events of `HARMS`, for a risk with other names for its harms.
+WORDED_HARMS = ("harmed", "marked", "fallen")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class WindTerms(Terms):
 
 @dataclass(frozen=True)
 class WindOrders(Orders):
-    """A repeat is "" (ask me), "stop", "roll" (the declared skill) or "roll:<skill>"."""
+    """Each repeat's order is "" (ask me), "stop", "roll" (the declared skill) or "roll:<skill>"."""
 
     repeat: str = ""
     second_repeat: str = ""
@@ -49,14 +50,14 @@ class WindCost(Cost):
 
 @dataclass(frozen=True)
 class Fighter:
-    """A hero within one locked step."""
+    """A hero's state within one locked step."""
 
     hero: int
     side: int
     stopped: bool = False
     rolled: str = ""  # The skill rolled in this phase.
     successes: int = 0
-    failed: tuple[str, ...] = ()  # A skill for each die that failure has cost it (W4).
+    failed: tuple[str, ...] = ()  # The skills that lost a die by failing, once per die (W4).
 
     @property
     def deciding(self) -> bool:
@@ -80,12 +81,12 @@ class Round:
 
 @dataclass(frozen=True)
 class Fall:
-    """Going out of action in a step with this stake."""
+    """A record that a hero took a step's third harm, and so must make a wind roll for `stake`."""
 
     hero: int
     step: int
     stake: int
-    about: str = ""  # The conflict's.
+    about: str = ""  # What the conflict was about.
 
 
 @dataclass(frozen=True)

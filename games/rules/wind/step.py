@@ -45,7 +45,7 @@ def pool_now(play: Play, hero: int, skill: Skill) -> Pool:
 
 
 def rollable(play: Play, hero: int) -> list[Skill]:
-    """The initial roll is of the declared skill, unless that has no dice left (W5)."""
+    """The skills with dice left. The initial roll must use the declared one if it has any (W5)."""
     skills = [skill for skill in play.heroes[hero].skills if pool_now(play, hero, skill).size]
     part = play.fight.part(hero)
     if part and current_round(play).phase == INITIAL:
@@ -54,7 +54,7 @@ def rollable(play: Play, hero: int) -> list[Skill]:
 
 
 def initial_roll_ahead(play: Play, hero: int) -> bool:
-    """A talent's dice join only that roll (C4)."""
+    """Whether the hero has yet to make the step's initial roll, the only one talents join (C4)."""
     if play.conflict is None or all(part.hero != hero for part in play.active()):
         return False
     if (running := wind_state(play).round) is None:
@@ -72,7 +72,7 @@ def begin(turn: Turn) -> None:
 def stop(turn: Turn, hero: int) -> None:
     fighter = current_round(turn.play).fighter(hero)
     if fighter and not fighter.stopped:
-        # One who is taken out after rolling runs no risk, and so adds no successes.
+        # A hero removed after rolling risks no harm, so their successes no longer count.
         _set_fighter(turn, hero, stopped=True, successes=0)
         turn.announce("stopped", hero, turn.play.fight.step)
         _resolve(turn)
