@@ -1,1 +1,1 @@
-"""What light games share: rounds (H5) and a posting order."""
+"""What Freeform and Homebrew share: rounds (H5) and a posting order."""

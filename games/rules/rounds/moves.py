@@ -1,4 +1,4 @@
-"""A round's moves. It is kept as a conflict of one step, so the frame's open phase serves it."""
+"""A round's moves. A round is stored as a one-step conflict, to reuse the open phase's moves."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -64,17 +64,17 @@ class ChangeSituation(Move):
 
 @dataclass(frozen=True)
 class Declare(open_phase.Declare):
-    """A rule set with rolls of its own adds their fields, and overrides `plan`."""
+    """Declares an action for a round. A rule set with checks adds fields and overrides `plan`."""
 
     rule = "H5"
 
     roll: str = ""
 
     def plan(self, turn: Turn) -> dict[str, Any]:
-        """What will be rolled, as fields of the hero's part. `skill` is how it reads."""
+        """The declared roll, as fields of the hero's `Part`. `skill` holds its display text."""
         rolls = read_rolls(self.roll, names_of(turn.hero(self.seat))) if self.roll else []
         if formulas := "; ".join(map(str, rolls)):
-            read_rolls(formulas)  # With its names spelt out, it may have grown too long.
+            read_rolls(formulas)  # Raises if expanding the names made the text too long.
         return {"roll": self.roll, "roll_as_read": formulas, "skill": formulas.replace(" # ", " ")}
 
     def run(self, turn: Turn) -> None:
@@ -103,7 +103,7 @@ class Lock(open_phase.Lock):
 
 
 def declared_dice(play: Play, hero: int) -> tuple[str, Names]:
-    """With the sheet's numbers as they now are."""
+    """The declared rolls and the sheet's current names, or the saved formula if those fail."""
     part, names = play.part_of(hero), names_of(play.heroes[hero])
     try:
         read_rolls(part.roll, names)

@@ -1,4 +1,4 @@
-"""A posting order. It says who is awaited, and forbids nobody to post. It rests in a round."""
+"""A posting order says whose post is awaited, but blocks nobody. It pauses during a round."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -25,14 +25,14 @@ def _can_post(play: Play, seat: int) -> bool:
 
 
 def _next_seat(play: Play, after: int) -> int | None:
-    """Of the others. The absent are skipped."""
+    """The next other seat in the order that can post, skipping the absent, or None."""
     seats = order(play)
     place = seats.index(after)
     return next((s for s in seats[place + 1 :] + seats[:place] if _can_post(play, s)), None)
 
 
 def pass_on(turn: Turn) -> None:
-    """With nobody else to take it, the turn comes round again."""
+    """Give the turn to the next seat. If nobody else can post, the same seat gets a new turn."""
     posting = turn.play.posting
     assert posting is not None
     following = _next_seat(turn.play, posting.current)
@@ -81,7 +81,7 @@ class EndOrder(Move):
 
 @dataclass(frozen=True)
 class TakeTurn(Move):
-    """A post takes the turn. The move itself gives it up."""
+    """The seat's turn to post. A post completes the turn; making this move passes it instead."""
 
     kind, label, rule, urgency = "turn", _("Write the next post"), "posting", 5
     owed_as = TURN

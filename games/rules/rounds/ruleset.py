@@ -1,4 +1,4 @@
-"""A rule set with rounds and a posting order. It is whole as it stands, with free rolls."""
+"""The base for rule sets with rounds and a posting order. It works as it is, with free rolls."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ ROLLS_ON_REMOTE = 3
 
 @dataclass(frozen=True)
 class Seating:
-    seats: tuple[int, ...]  # All who could be in a posting order.
+    seats: tuple[int, ...]  # Every seat that could be in a posting order.
 
 
 class RoundRuleSet(ConflictRuleSet):
@@ -50,7 +50,7 @@ class RoundRuleSet(ConflictRuleSet):
             moves.has_rolled(turn, hero)
 
     def abandon_step(self, turn: Turn) -> None:
-        """Who has yet to roll is in the round's own parts, and goes with them."""
+        """Nothing to discard: who has yet to roll is stored in the round itself."""
 
     def depart(self, turn: Turn, hero: int) -> None:
         posting.depart(turn, hero)
@@ -140,7 +140,7 @@ class RoundRuleSet(ConflictRuleSet):
 
 
 def _turns_from_now(play: Play) -> list[int]:
-    """So that saving the order as it stands takes nobody's turn away."""
+    """The posting order starting from the current seat, so saving it unchanged skips nobody."""
     seats = posting.order(play) or (*play.heroes, GM)
     current = posting.whose_turn(play)
     place = seats.index(current) if current in seats else 0
