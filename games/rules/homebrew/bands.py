@@ -1,4 +1,4 @@
-"""A check's outcomes must cover each of its possible results, once (H3)."""
+"""Bands are the ranges of results that give each outcome. They must cover each result once (H3)."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -42,7 +42,7 @@ def _possible(check: Check, stats: Sequence[Stat]) -> tuple[float, float]:
 
 
 def faults(check: Check, stats: Sequence[Stat]) -> Iterator[Phrase]:
-    """Its outcomes are in order, and no band runs backwards."""
+    """Yield the overlaps and gaps between bands. Expects sorted outcomes, each with low <= high."""
     for lower, upper in pairwise(check.outcomes):
         (_low, top), (bottom, high) = ends(lower), ends(upper)
         if bottom <= top:
@@ -57,7 +57,7 @@ def faults(check: Check, stats: Sequence[Stat]) -> Iterator[Phrase]:
 
 
 def as_rolled(attempt: Attempt, outcome: Outcome) -> Phrase:
-    """An outcome's band, in the numbers that these dice must show."""
+    """Describe the range of rolled results that gives this outcome in this attempt."""
     check, against = attempt.check, attempt.against or 0
     low, high = ends(outcome)
     if check.reading == UNDER:

@@ -1,4 +1,4 @@
-"""What a GM fills in, with its limits. The editor's forms and a file are read alike."""
+"""The fields that a GM fills in, with their limits. The editor and file import both use them."""
 
 import re
 import unicodedata
@@ -20,7 +20,7 @@ from games.rules.translatable import Verbatim, _
 
 LONGEST_NAME = 40
 MOST_ROWS = {"stats": 12, "tracks": 12, "fields": 12, "checks": 30, "outcomes": 8}
-ANY = "*"  # In the place of a stat's name.
+ANY = "*"  # Stands for "any stat" where a stat's name is expected.
 DIFFICULTIES = range(-100, 201)
 
 
@@ -28,7 +28,7 @@ DIFFICULTIES = range(-100, 201)
 class Blank:
     key: str
     label: str
-    default: Any = ""  # With None, a number may be left empty.
+    default: Any = ""  # A default of None lets a number field be left empty.
     longest: int = 0
     values: range | None = None
     choices: tuple[tuple[str, str], ...] = ()

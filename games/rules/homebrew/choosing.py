@@ -1,4 +1,4 @@
-"""The fields with which a form chooses a check and its terms."""
+"""The form fields that choose a check, its stat, difficulty, advantage and modifier."""
 
 import re
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ from games.rules.turn import require_between
 
 @dataclass(frozen=True)
 class Choosing:
-    check: int = 0  # With none, the first that takes the stat.
+    check: int = 0  # The check's id; 0 means the first check that can use `stat`.
     stat: int = 0
     difficulty: int | None = None
     advantage: int = 0
@@ -26,7 +26,7 @@ class Choosing:
 
     @classmethod
     def typed(cls, values: Mapping[str, Any]) -> "Choosing":
-        """From a form that is still being filled in, where nonsense counts as nothing."""
+        """Parse a form that is still being filled in. Values that are not integers are ignored."""
         texts = {field.name: str(values.get(field.name, "")) for field in fields(cls)}
         return cls(**{n: int(t) for n, t in texts.items() if re.fullmatch(r"-?[0-9]{1,6}", t)})
 
@@ -47,7 +47,7 @@ class Choosing:
         return found
 
     def attempt(self, play: Play, hero: int, begun: Attempt | None = None) -> Attempt:
-        """A check that has `begun` keeps its definition and its stat, whatever became of them."""
+        """A check already `begun` keeps its definition and stat, even if the rules have changed."""
         definition = definition_of(play)
         check = self.chosen_check(definition, begun)
         named = {stat.id: stat.name for stat in definition.stats_for(check)}

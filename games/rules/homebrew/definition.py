@@ -1,4 +1,4 @@
-"""A campaign's own rules. This is a stored format: a new field needs a default."""
+"""The rules that a GM wrote for a campaign. The database stores them: new fields need defaults."""
 
 import json
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ NEVER, EACH_SCENE, EACH_CHAPTER = "never", "scene", "chapter"
 
 @dataclass(frozen=True)
 class Entry:
-    """Something on every sheet. One that is removed is kept, and so are the sheets' values."""
+    """A stat, track or text field on every sheet. Removal only flags it, so its values survive."""
 
     id: int
     name: str
@@ -29,7 +29,7 @@ class Entry:
 
     @property
     def key(self) -> str:
-        """As sheets store it."""
+        """The key under which sheets store this entry's value, such as "stat3"."""
         return f"{type(self).__name__.lower()}{self.id}"
 
 
@@ -72,7 +72,7 @@ class Field(Entry):
 @dataclass(frozen=True)
 class Outcome:
     name: str
-    low: int | None = None  # With none, the band has no end on that side.
+    low: int | None = None  # The outcome's range is `low` to `high`; None means no limit.
     high: int | None = None
     tone: str = "success"
     narrator: str = "gm"
@@ -85,15 +85,15 @@ class Outcome:
 class Check:
     id: int
     name: str
-    outcomes: tuple[Outcome, ...]  # From the lowest band up.
+    outcomes: tuple[Outcome, ...]  # Sorted from the lowest results to the highest.
     text: str = ""
     reading: str = SUM
     dice: int = 2
     die: str = "d6"
     stat: int = ANY_STAT
     hit: int = 5  # For a count: the lowest face that hits.
-    critical: bool = False  # For the highest die: two top faces count as one more than the top.
-    difficulty: int | None = None  # The usual one, if it has any.
+    critical: bool = False  # When the highest die counts: two top faces score the top face plus 1.
+    difficulty: int | None = None  # The default difficulty, or None if the check has none.
     advantage: bool = False
     modifier: bool = False
 
@@ -103,14 +103,14 @@ class Check:
 
     @property
     def is_pool(self) -> bool:
-        """Its stat, advantage and modifier add dice, and not to their result."""
+        """Whether the stat, advantage and modifier add dice, rather than adding to the result."""
         return self.reading in (HIGHEST, COUNT)
 
     def takes(self, stat: int) -> bool:
         return self.stat in (ANY_STAT, stat)
 
     def outcome_of(self, result: int) -> Outcome:
-        """The end bands reach further if a sheet has outgrown the rules that it began with."""
+        """The outcome for a result. One beyond all the ranges gets the first or last outcome."""
         within = (o for o in self.outcomes if o.high is None or result <= o.high)
         return next(within, self.outcomes[-1])
 
@@ -125,13 +125,13 @@ def in_use(rows: Iterable[Row]) -> list[Row]:
 @dataclass(frozen=True)
 class Definition:
     about: str = ""
-    advice: str = ""  # On choosing stats.
+    advice: str = ""  # The GM's advice to players on choosing stats.
     stats: tuple[Stat, ...] = ()
     tracks: tuple[Track, ...] = ()
     fields: tuple[Field, ...] = ()
     checks: tuple[Check, ...] = ()
-    serial: int = 0  # The latest id. All kinds share them, and none is used twice.
-    preset: str = ""  # Until the GM changes anything in it.
+    serial: int = 0  # The last id given out. Entries and checks share ids, and none is reused.
+    preset: str = ""  # The key of the preset in use. Cleared once the GM edits the rules.
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -157,7 +157,7 @@ class Definition:
         return [stat for stat in in_use(self.stats) if check.takes(stat.id)]
 
     def check_for(self, stat: int) -> Check | None:
-        """What a tap on that stat rolls."""
+        """The check that tapping this stat on a sheet rolls: the first that can use the stat."""
         return next((check for check in self.checks if stat and check.takes(stat)), None)
 
 

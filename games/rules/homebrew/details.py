@@ -1,5 +1,3 @@
-"""What the forms of Homebrew's moves offer, and the values that they start with."""
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -31,13 +29,13 @@ class Plan:
     checks: tuple[tuple[int, str], ...]
     asks: bool
     pending: Pending | None
-    heroes: tuple[int, ...]  # Those whom the GM can call on.
+    heroes: tuple[int, ...]  # The heroes whom the GM can call on to roll.
     attempt: Attempt | None = None
     stats: tuple[StatChoice, ...] = ()
     modifiers: range = range(1)
-    odds: tuple[tuple[int, Odds], ...] = ()  # For each hero who would roll.
+    odds: tuple[tuple[int, Odds], ...] = ()  # A (hero id, odds) pair for each hero who would roll.
     fault: Phrase | None = None
-    readings: Readings | None = None  # Of a free roll, in a declaration with no check.
+    readings: Readings | None = None  # The preview of a free roll, if no check is declared.
 
 
 @dataclass(frozen=True)

@@ -30,12 +30,12 @@ def modifiers(check: Check) -> range:
 
 @dataclass(frozen=True)
 class Attempt:
-    check: Check  # As it was defined when it began.
+    check: Check  # A copy of the check's definition from when the attempt began.
     stat: int = 0
     stat_name: str = ""
     rating: int = 0
     difficulty: int = 0
-    advantage: int = 0  # 1, 0 or -1.
+    advantage: int = 0  # 1 for advantage, -1 for disadvantage, 0 for neither.
     modifier: int = 0
 
     @property
@@ -48,7 +48,7 @@ class Attempt:
 
     @property
     def terms(self) -> tuple[int, ...]:
-        """What is agreed."""
+        """The values that the player and the GM agree on before the roll."""
         return self.check.id, self.stat, self.difficulty, self.advantage, self.modifier
 
     @property
@@ -87,13 +87,13 @@ class Attempt:
 
     @property
     def against(self) -> int | None:
-        """The number to reach or, for a roll under, not to pass."""
+        """The number to reach or, in a roll-under check, not to exceed."""
         if self.check.reading == UNDER:
             return self.bonus - self.difficulty
         return None if self.check.difficulty is None else self.difficulty
 
     def margin(self, result: int) -> int:
-        """What the outcomes' bands are bands of."""
+        """How far a result beats the target (or 0). Outcomes' ranges are measured in this."""
         return (result - (self.against or 0)) * (-1 if self.check.reading == UNDER else 1)
 
     @property
@@ -109,7 +109,7 @@ class Attempt:
 
     @property
     def formula(self) -> str:
-        """In dice notation, which reads the same in every language."""
+        """The attempt in dice notation, which reads the same in every language."""
         (kept, highest), size = self._kept, self.pool.size
         text = f"{size}{self.check.die}"
         if self.check.reading == COUNT:
@@ -150,7 +150,7 @@ class Attempt:
 
     @property
     def spread(self) -> odds.Spread:
-        """Of its results, in which a critical is one more than the top face."""
+        """The chance of each result. A critical counts as one more than the top face."""
         size, sides = self.pool.size, self.check.sides
         if self.check.reading == COUNT:
             return odds.successes(size, sides, sides - self.check.hit + 1)
@@ -162,7 +162,7 @@ class Attempt:
 
     @property
     def chances(self) -> list[Fraction]:
-        """Of each of its outcomes."""
+        """The chance of each of the check's outcomes, in their order."""
         chances = dict.fromkeys(self.check.outcomes, Fraction(0))
         for result, chance in self.spread.items():
             chances[self.check.outcome_of(self.margin(result))] += chance

@@ -1,5 +1,3 @@
-"""The pages on which a GM writes the rules."""
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -34,11 +32,11 @@ class SheetForm:
 
 @dataclass(frozen=True)
 class CheckForm:
-    id: int  # 0 until it is saved.
+    id: int  # The check's id, or 0 until the check is saved.
     controls: dict[str, forms.Control]
     outcomes: forms.RowList
     summary: summary.CheckSummary | None
-    fault: Phrase | None  # That keeps its odds from being shown.
+    fault: Phrase | None  # The form error that prevents showing the check's odds.
 
 
 class Editor(Rulebook):
@@ -104,7 +102,7 @@ def _sheet(definition: Definition, typed: Typed | None) -> Page:
 
 
 def _new_check(definition: Definition, translate: Translate) -> dict[str, Any]:
-    """A game's checks are mostly alike, so a new one starts as the first is."""
+    """A game's checks are mostly alike, so a new check starts as a copy of the first one."""
     model = definition if definition.checks else PRESETS[0].over(Definition(), translate)
     return check_data(model, model.checks[0]) | {"name": "", "text": ""}
 
@@ -137,7 +135,7 @@ def _check(
 def _outlook(
     definition: Definition, data: dict[str, Any]
 ) -> tuple[summary.CheckSummary | None, Phrase | None]:
-    """Its odds need no names yet."""
+    """Preview a typed check's odds, or return its first error. Names may still be empty."""
     outcomes = [
         row | {"name": row.get("name") or str(place)}
         for place, row in enumerate(data["outcomes"], start=1)

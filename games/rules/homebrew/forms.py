@@ -13,7 +13,7 @@ _IN_A_ROW = re.compile(rf"({'|'.join(MOST_ROWS)})-([0-9]{{1,2}})-(\w+)")
 
 
 def nested(typed: Typed) -> dict[str, Any]:
-    """What a form holds once its `edit` button, if any, has added or removed a row."""
+    """Turn flat form fields into nested data, adding or removing a row if `edit` says so."""
     data: dict[str, Any] = {name: value for name, value in typed.items() if name not in MOST_ROWS}
     lists: dict[str, dict[int, dict[str, str]]] = {key: {} for key in MOST_ROWS}
     for name, value in typed.items():
@@ -28,7 +28,7 @@ def nested(typed: Typed) -> dict[str, Any]:
 
 
 def without_unused_rows(data: dict[str, Any], blanks: Mapping[str, Iterable[Blank]]) -> None:
-    """A row that was added and left as it came is no fault."""
+    """Drop new rows that were left at their defaults, so that they cause no errors."""
     for key, wanted in blanks.items():
         data[key] = [
             row

@@ -1,4 +1,4 @@
-"""From what was typed or loaded to a definition, and back. Things are named, and not numbered."""
+"""Converts form or file data to a `Definition` and back. The data refers to things by name."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -25,14 +25,14 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import Phrase, _
 
 Data = Mapping[str, Any]
-MOST_PIPS = 120  # On all the dice of a sum, which keeps its odds quick.
-MOST_REMOVED = 50  # Of each kind.
+MOST_PIPS = 120  # The limit on dice × sides when dice are added up, to keep odds fast.
+MOST_REMOVED = 50  # How many removed stats, tracks or fields are kept, of each kind.
 _KINDS: dict[str, type[Entry]] = {"stats": Stat, "tracks": Track, "fields": Field}
 _TWICE = _("“%(name)s” is in the list twice.")
 
 
 class Reader:
-    """Changes a definition part by part, and notes each fault under its field's path."""
+    """Applies form or file data to a definition, collecting errors in `faults` by field path."""
 
     def __init__(self, definition: Definition) -> None:
         self.definition = replace(definition, preset="")
@@ -65,7 +65,7 @@ class Reader:
             yield from ((f"{path}{key}-{place}-", row) for place, row in enumerate(rows))
 
     def whole(self, data: Data) -> None:
-        """What has the same name as before stays the same thing."""
+        """Replace the whole definition. An entry or check whose name is unchanged keeps its id."""
         known = {name_key(check.name): check.id for check in self.definition.checks}
         self.definition = replace(self.definition, checks=())
         self.sheet(data)
@@ -73,7 +73,7 @@ class Reader:
             self.check(row, known.pop(name_key(str(row.get("name"))), 0), path)
 
     def sheet(self, data: Data, by_id: bool = False) -> None:
-        """A form's rows are known `by_id`, so that they can be renamed."""
+        """Read stats, tracks and fields. With `by_id`, rows match by id and so can be renamed."""
         names: set[str] = set()
         entries: dict[str, Any] = {key: self._entries(data, key, by_id, names) for key in _KINDS}
         preface = self._values(data, blanks.PREFACE, "")
@@ -116,7 +116,7 @@ class Reader:
         return bands.faults(check, self.definition.stats_for(check))
 
     def check(self, data: Data, check_id: int = 0, path: str = "") -> Check:
-        """In the place of the check with this id, or after the others."""
+        """Read one check. It replaces the check with `check_id`, or else is appended."""
         before = len(self.faults)
         values = self._values(data, blanks.of_check(self.definition), path)
         stats = {ANY: ANY_STAT, "": NO_STAT} | _ids(self.definition.stats)

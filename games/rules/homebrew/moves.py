@@ -15,7 +15,7 @@ from games.rules.state import GM, Play
 from games.rules.translatable import _
 from games.rules.turn import Turn, require_able
 
-MOST_PENDING = 5  # For one hero.
+MOST_PENDING = 5  # The most checks that one hero can have waiting to be rolled.
 
 
 def must_ask(play: Play) -> bool:
@@ -75,8 +75,8 @@ class Declare(Choosing, rounds.Declare):
         if old and old.attempt.terms == attempt.terms:
             state.put(turn, old)
         else:
-            # The stat is the player's to choose. A difficulty or a bonus needs the GM's word,
-            # and so does a way round what the GM has set.
+            # The player chooses the stat freely. The GM must agree to a difficulty or a bonus,
+            # and to any new declaration after the GM has amended one in this round.
             favoured = attempt.advantage > 0 or attempt.modifier > 0
             asks = must_ask(play) and (favoured or attempt.check.difficulty is not None)
             asks = asks or Amendment(play.fight.step, self.seat) in state.checks_in(play).amended
@@ -123,7 +123,7 @@ class Cancel(Move):
 
 @dataclass(frozen=True)
 class Roll(rounds.Roll):
-    """With no target, it makes the free rolls that were declared."""
+    """Rolls the check that `target_id` names or, with 0, the hero's declared free rolls."""
 
     rule = "H3"
 
@@ -147,7 +147,7 @@ class Roll(rounds.Roll):
         )
         cost = _change_track(turn, self.seat, step_id, outcome)
         state.drop(turn, pending.id)
-        # The GM tells of a whole round once, when it is over.
+        # In a round, the GM narrates once at its end rather than after each roll.
         if outcome.narrator == "player" or not pending.step:
             narrator = self.seat if outcome.narrator == "player" else GM
             about = f"{outcome.name} · {pending.purpose or attempt.title}"
@@ -162,7 +162,7 @@ class Roll(rounds.Roll):
 
 
 def _change_track(turn: Turn, hero: int, step_id: int, outcome: Outcome) -> TrackCost:
-    """Gives what it really changed, which is less than the outcome says at a track's end."""
+    """Apply the outcome to its track. Returns the actual change, which the track's range limits."""
     track = state.definition_of(turn.play).track(outcome.track)
     if track is None:
         return TrackCost(hero)

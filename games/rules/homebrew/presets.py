@@ -1,4 +1,4 @@
-"""Starting points (H4), in the shape of a file. Their words become the GM's own once chosen."""
+"""Ready-made rules (H4), in the file format. Their text is translated once, when one is chosen."""
 
 from dataclasses import dataclass, replace
 from typing import Any

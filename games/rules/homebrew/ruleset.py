@@ -165,7 +165,7 @@ def _moment(pending: Pending) -> str:
 
 
 def _tappable(play: Play) -> dict[int, tuple[str, str]]:
-    """The checks, and the stats that any check takes: each with its name, and a stat's key."""
+    """What a player can tap to roll, by id: (name, "") for a check, (name, key) for a stat."""
     definition = state.definition_of(play)
     stats = (stat for stat in in_use(definition.stats) if definition.check_for(stat.id))
     checks = {check.id: (check.name, "") for check in definition.checks}
@@ -179,7 +179,7 @@ def _of_lone_check(play: Play, pending: Pending) -> Iterator[Option]:
             hero.id, moves.Roll.kind, pending.id, awaited=True, moment=moment, matter=pending.id
         )
     yield Option(GM, moves.Agree.kind, pending.id, awaited=not pending.agreed, moment=moment)
-    # A lone check is never forfeited: when its roller is silent, the GM is asked.
+    # A check outside a round is never forfeited: if its hero cannot roll, the GM is asked.
     stuck = pending.agreed and (bool(play.absence(hero.id, pending.id)) or not hero.able)
     yield Option(GM, moves.Cancel.kind, pending.id, awaited=stuck, moment=moment)
     if pending.proposed:

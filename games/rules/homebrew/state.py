@@ -1,5 +1,3 @@
-"""What a scene stores for Homebrew."""
-
 from dataclasses import dataclass, replace
 
 from games.rules.homebrew.definition import Definition, Stat, definition_in
@@ -17,10 +15,10 @@ class Pending:
     attempt: Attempt
     purpose: str = ""
     agreed: bool = True
-    proposed: bool = False  # By its player, who may withdraw it.
-    at_once: bool = False  # It is rolled as soon as it is agreed.
+    proposed: bool = False  # The player proposed the check, and so may withdraw it.
+    at_once: bool = False  # Roll automatically as soon as the check is agreed.
     edition: int = 0
-    step: int = 0  # Of the round for which it is declared.
+    step: int = 0  # The step id of the round that the check is declared for; 0 outside a round.
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Rolled:
 
 @dataclass(frozen=True)
 class Amendment:
-    """The GM has changed what this hero declared for a round."""
+    """A record that the GM changed the check that this hero declared for a round."""
 
     step: int
     hero: int
@@ -50,7 +48,7 @@ class Amendment:
 @dataclass(frozen=True)
 class Checks:
     pending: tuple[Pending, ...] = ()
-    rolled: tuple[Rolled, ...] = ()  # Each hero's latest outside a round.
+    rolled: tuple[Rolled, ...] = ()  # Each hero's latest check outside a round, kept for a rewind.
     amended: tuple[Amendment, ...] = ()
 
 
@@ -68,7 +66,7 @@ def lone(play: Play) -> list[Pending]:
 
 
 def declared(play: Play) -> dict[int, Pending]:
-    """For the round under way, by hero. Those of an earlier one lie unused until replaced."""
+    """The checks declared for the current round, by hero. Earlier rounds' leftovers are ignored."""
     if play.conflict is None:
         return {}
     declaring = {part.hero for part in play.active() if part.declared}
@@ -93,6 +91,6 @@ def drop(turn: Turn, *ids: int) -> None:
 
 
 def as_it_stands(play: Play, hero: int, attempt: Attempt) -> Attempt:
-    """With the sheet's present rating, unless that stat has left the sheets."""
+    """The attempt with the hero's current stat rating, unless that stat has been removed."""
     track = play.heroes[hero].tracks.get(Stat(attempt.stat, "").key)
     return replace(attempt, rating=track.value) if track else attempt

@@ -10,7 +10,7 @@ from games.rules.homebrew.definition import Check, Definition, Field, Outcome, S
 from games.rules.homebrew.dice import Attempt
 from games.rules.translatable import Phrase, _
 
-MOST_RATINGS = 8  # Of a wider range, only some are listed.
+MOST_RATINGS = 8  # The most stat ratings that a table of odds lists; a wider range is sampled.
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Share:
     outcome: Outcome
     span: Phrase
     chance: Fraction
-    start: Fraction  # Of its part of a bar.
-    track: str  # The one that it changes.
+    start: Fraction  # Where this outcome's segment starts in the bar of odds, from 0 to 1.
+    track: str  # The name of the track that the outcome changes, or "".
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,12 @@ class CheckSummary:
     check: Check
     how: tuple[Phrase, ...]
     has_stat: bool
-    rows: tuple[Odds, ...]  # For each rating of its stat, at the usual difficulty.
+    rows: tuple[Odds, ...]  # The odds at each listed stat rating, at the default difficulty.
     bands: tuple[tuple[Phrase, Share], ...]
 
     @property
     def is_foregone(self) -> bool:
-        """One outcome is certain, whatever the stat."""
+        """Whether one outcome is certain at every listed stat rating."""
         return any(
             all(row.shares[n].chance == 1 for row in self.rows) for n in range(len(self.bands))
         )
@@ -58,7 +58,7 @@ class CheckSummary:
 def _ratings(stats: list[Stat]) -> list[int]:
     low, high = min((s.low for s in stats), default=0), max((s.high for s in stats), default=0)
     if low < 0 <= high and high - low < 3 * MOST_RATINGS:
-        low = max(low, min(-1, high - MOST_RATINGS + 1))  # Most heroes are near zero.
+        low = max(low, min(-1, high - MOST_RATINGS + 1))  # List the typical ratings, near zero.
         high = min(high, low + MOST_RATINGS - 1)
     count = min(MOST_RATINGS, high - low + 1)
     return [low + round(n * (high - low) / max(1, count - 1)) for n in range(count)]
