@@ -1,1 +1,1 @@
-"""The rules as a function: plain Python, with no Django, clock or randomness."""
+"""The game rules as pure functions: plain Python, with no Django, system time or randomness."""

@@ -1,4 +1,4 @@
-"""Missed deadlines and absence (S7). These only mark the play: automatic moves do the rest."""
+"""Records missed deadlines and absence (S7) in a scene's state. Automatic moves act on them."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -9,7 +9,7 @@ from games.rules.state import Owed, Play
 
 
 def miss(play: Play, late: Iterable[tuple[int, str, int]]) -> Play:
-    """Time is up for these moves. Each is a seat, a kind, and a target or a narration's debt."""
+    """Record these moves as missed. Each is (seat, move kind, target id or narration debt's id)."""
     missed = []
     for seat, kind, target_id in late:
         if kind == Narrate.kind:
@@ -21,14 +21,14 @@ def miss(play: Play, late: Iterable[tuple[int, str, int]]) -> Play:
 
 
 def keep_deadlines(play: Play, heroes: Collection[int]) -> Play:
-    """These heroes are about to be marked away. What awaits them now will go on awaiting them."""
+    """Call before marking these heroes away, so that their running deadlines still hold."""
     running = engine.everything_owed(play, engine.options(play))
     kept = (owed for owed in running if owed.hero in heroes and owed not in play.missed)
     return replace(play, kept=tuple(dict.fromkeys((*play.kept, *kept))))
 
 
 def give_up_deadlines(play: Play, heroes: Collection[int]) -> Play:
-    """These heroes' players will not be back in time, so nothing awaits them any longer."""
+    """Stop waiting for these absent heroes, even where a deadline was still running."""
     return replace(play, kept=tuple(owed for owed in play.kept if owed.hero not in heroes))
 
 
@@ -38,6 +38,6 @@ def await_again(play: Play, heroes: Collection[int]) -> Play:
 
 
 def silent_heroes(play: Play) -> set[int]:
-    """Those who are away, or have missed something that is still undone."""
+    """The heroes who are away, or who missed a deadline for something that they still owe."""
     away = {hero.id for hero in play.heroes.values() if hero.away}
     return away | {owed.hero for owed in play.missed if owed.hero in play.heroes}

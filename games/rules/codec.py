@@ -1,4 +1,4 @@
-"""A scene's play to JSON-ready data and back. This is a stored format."""
+"""Converts a scene's `Play` to JSON-ready data and back. The database stores this format."""
 
 from collections.abc import Mapping
 from dataclasses import fields

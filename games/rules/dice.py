@@ -1,10 +1,10 @@
-"""A pool of dice, and the ways of reading what it shows."""
+"""Dice pools, and the ways of reading a roll: counting hits, adding up or taking the highest."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 Dice = Callable[[int, int], Sequence[int]]
-"""Given a count and a number of sides, returns that many faces."""
+"""A dice roller: given a count and a number of sides, it returns that many faces."""
 
 COUNT, SUM, HIGHEST, LOWEST, UNDER = "count", "sum", "highest", "lowest", "under"
 HIT, MISS, CANCELLED, CANCELLER = "hit", "miss", "cancelled", "canceller"
@@ -48,14 +48,14 @@ class Throw:
     result: int
     hitting: tuple[int, ...] = ()  # For a count: the lowest and the highest face that hits.
     modifier: int = 0
-    shift: int = 0  # From a face to the number on it: a Fudge die's run from -1.
-    against: int | None = None  # The number to reach or, for a roll under, not to pass.
+    shift: int = 0  # Added to a face to get the number shown: -2 for Fudge dice (-1 to 1).
+    against: int | None = None  # The number to reach or, in a roll-under check, not to exceed.
 
 
 def count_hits(
     sides: int, faces: Sequence[int], hitting: range, marks: Sequence[str] | None = None
 ) -> Throw:
-    """Give `marks` where a face does not tell by itself whether it is a hit."""
+    """Pass `marks` if the face alone does not decide a hit, as when one die cancels another."""
     marks = marks or [HIT if face in hitting else MISS for face in faces]
     ends = (hitting.start, hitting.stop - 1)
     return Throw(COUNT, sides, tuple(faces), tuple(marks), marks.count(HIT), ends)

@@ -1,4 +1,4 @@
-"""The gate that every move passes through."""
+"""The engine's entry points: list the open moves, apply a move, and make the automatic ones."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -26,7 +26,7 @@ def rules_of(play: Play) -> RuleSet:
 
 
 def word(rules: RuleSet, key: str, value: str) -> str | None:
-    """The wording of a value, ready for gettext."""
+    """The untranslated display text for a value in an event's data, or None if it has none."""
     return rules.words.get(key, {}).get(value) or WORDS.get(key, {}).get(value)
 
 
@@ -51,7 +51,7 @@ def options(play: Play) -> list[Option]:
 
 def _excused(play: Play, option: Option) -> bool:
     if option.seat == GM or option.kind == Narrate.kind:
-        return False  # An absent hero's narration passes to others by itself.
+        return False  # An absent hero's narration is passed to others by an automatic move.
     return waits_for_gm(play, option) or _is_absent(play, option)
 
 
@@ -65,7 +65,7 @@ def as_owed(play: Play, option: Option) -> Owed:
 
 
 def everything_owed(play: Play, among: Iterable[Option]) -> list[Owed]:
-    """The awaited ones among these options, and each narration."""
+    """What is owed: the awaited moves among these options, and every narration debt."""
     moves = (as_owed(play, o) for o in among if o.awaited and o.kind != Narrate.kind)
     return [*moves, *(Owed(seat, debt.id) for debt in play.debts for seat in debt.seats)]
 
@@ -76,7 +76,7 @@ def _options_of_all(play: Play) -> list[Option]:
 
 
 def stalled_by(play: Play) -> set[int]:
-    """The heroes who are absent, and without whom play cannot go on by itself."""
+    """The absent heroes without whom the scene cannot go on automatically."""
     awaited = [o for o in _options_of_all(play) if o.awaited and o.seat != GM]
     moves = [o for o in awaited if o.kind != Narrate.kind and not waits_for_gm(play, o)]
     parts = play.active() if play.conflict else []
@@ -99,7 +99,7 @@ def apply(play: Play, move: Move, dice: Dice) -> Outcome:
         raise Refusal("not_open", _("That move is not open to you now."))
     turn = Turn(play, rules_of(play), dice, move.by)
     if play.missed and move.by in ("", BY_GM):
-        # Whoever makes a move here is awaited again for what they missed.
+        # A seat that makes a move is awaited again for the deadlines that it missed.
         turn.set(missed=tuple(owed for owed in play.missed if owed.hero != move.seat))
     move.run(turn)
     steps.reconcile(turn)
@@ -107,7 +107,7 @@ def apply(play: Play, move: Move, dice: Dice) -> Outcome:
 
 
 def make_automatic_moves(play: Play, dice: Dice) -> Outcome:
-    """Catch up with changed sheets, then make every move that needs nobody's word."""
+    """Adjust to changed sheets, then make every move that needs no decision from anyone."""
     turn = Turn(play, rules_of(play), dice)
     steps.reconcile(turn)
     play, events = turn.play, turn.events
@@ -118,7 +118,9 @@ def make_automatic_moves(play: Play, dice: Dice) -> Outcome:
 
 
 def _without_spent_marks(play: Play) -> Play:
-    """One who is away needs no `missed` mark, and so is awaited again as soon as they are back."""
+    """Drop obsolete `missed` and `kept` marks. An away hero's `missed` marks go too,
+    so that the hero is awaited again on returning.
+    """
     if not (play.missed or play.kept):
         return play
     owed = everything_owed(play, _options_of_all(play))
@@ -131,19 +133,19 @@ def _without_spent_marks(play: Play) -> Play:
 
 
 def at_rest(play: Play) -> bool:
-    """Nothing is under way or owed, so no change to a sheet or an absence can cause a move."""
+    """Whether nothing is under way or owed, so that no sheet change or absence can cause a move."""
     waiting = play.conflict or play.debts or play.talent_uses or play.boosts or play.posting
     return not (waiting or rules_of(play).pending(play))
 
 
 def under_way(play: Play) -> list[int]:
-    """The step and the checks whose cards are still filling in. None ever does so again."""
+    """The ids of the step and checks in progress. An id that leaves this list never returns."""
     checks = [check.id for check in rules_of(play).open_checks(play)]
     return [play.conflict.step, *checks] if play.conflict else checks
 
 
 def after_conversion(play: Play) -> Play:
-    """The sheets have been converted to new settings, under a conflict that keeps its own."""
+    """Adjust a running conflict's own copy of the settings after the sheets were converted."""
 
     def converted(conflict: Conflict) -> Conflict:
         return replace(conflict, settings=rules_of(play).after_conversion(conflict.settings))
@@ -153,7 +155,7 @@ def after_conversion(play: Play) -> Play:
 
 
 def searched(play: Play, hero: int, search: str, dice: Dice) -> Play:
-    """A search that goes to the GM in mid-step counts as a question does (F6)."""
+    """Record a clue search that awaits the GM. In a conflict it counts as a question (F6)."""
     turn = Turn(play, rules_of(play), dice)
     if play.conflict and (part := play.conflict.part(hero)):
         turn.set_part(hero, searches=(*part.searches, search))
@@ -161,7 +163,7 @@ def searched(play: Play, hero: int, search: str, dice: Dice) -> Play:
 
 
 def answered(play: Play, hero: int, search: str | None, dice: Dice) -> Play:
-    """The GM has answered a search or, with none named, a request to leave the scene."""
+    """Record the GM's answer to a clue search or, if `search` is None, to a request to leave."""
     turn = Turn(play, rules_of(play), dice)
     part = play.conflict.part(hero) if play.conflict else None
     if part and search in (None, *part.searches):
@@ -178,7 +180,7 @@ def posted(play: Play, seat: int, dice: Dice) -> Play:
 
 
 def depart(play: Play, hero: int, dice: Dice) -> Outcome:
-    """End the scene for one hero (S5). They stay in the result, so that healing can be saved."""
+    """End the scene for one hero (S5). The hero stays in the result, so healing can be saved."""
     turn = Turn(play, rules_of(play), dice)
     steps.leave_scene(turn, hero)
     return turn.play, turn.events

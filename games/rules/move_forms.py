@@ -1,4 +1,4 @@
-"""All that the form of an open move shows. It holds nothing of another seat's secrets."""
+"""The data for an open move's form. It never holds another seat's secrets."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -14,9 +14,9 @@ from games.rules.state import GM, Play
 
 @dataclass(frozen=True)
 class MoveForm:
-    values: Values  # What its fields start with.
-    details: object  # A frozen dataclass for its template, or None.
-    inputs: tuple[Input, ...]  # Its fields, if it has no template.
+    values: Values  # The initial values of the form's fields.
+    details: object  # A frozen dataclass for the move's template, or None.
+    inputs: tuple[Input, ...]  # The form's fields, for a move with no template of its own.
 
 
 def _starting_values(play: Play, option: Option) -> Values:
@@ -27,9 +27,9 @@ def _starting_values(play: Play, option: Option) -> Values:
 def move_form(
     play: Play, option: Option, typed: Mapping[str, Any], whole: bool = False
 ) -> MoveForm:
-    """Odds among the details are for the starting values, with what was `typed` over them.
+    """Build a move's form. Its odds use the initial values, overridden by those `typed`.
 
-    A `whole` form was typed as it stands: a box that it lacks was unticked.
+    With `whole`, `typed` is a complete form, so a missing checkbox means unticked.
     """
     rules, values = rules_of(play), _starting_values(play, option)
     unticked = {name: False for name, value in values.items() if whole and value is True}
@@ -38,7 +38,7 @@ def move_form(
 
 
 def shortcut(play: Play, option: Option) -> Shortcut | None:
-    """With all the values that its form would send, if a tap can make the move."""
+    """The one-tap version of a move, with every value that its form would send, or None."""
     rules, values = rules_of(play), _starting_values(play, option)
     found = rules.shortcut(play, option) or shortcuts.shortcut(play, rules, option, values)
     if not (found and found.taps):
@@ -48,7 +48,7 @@ def shortcut(play: Play, option: Option) -> Shortcut | None:
 
 
 def concerns(play: Play, option: Option) -> int:
-    """The hero whose move it is or, for one of the GM's, whom it is about."""
+    """The hero who makes the move or, for a GM's move, the hero whom it is about."""
     match option.kind:
         case _ if option.seat != GM:
             return option.seat

@@ -1,4 +1,4 @@
-"""What every move and event is made of."""
+"""The base classes for moves, options and events, and the value types that their forms use."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,27 +9,27 @@ if TYPE_CHECKING:
 
 BY_ORDER, BY_ABSENCE, BY_GM, BY_ITSELF = "order", "absence", "gm", "itself"
 BY_DEADLINE, BY_NO_DICE = "deadline", "no_dice"
-# What a player owes. Missing a move, or two turns in a row, can mark them away (S7).
+# What a player can owe. Missing a move, or two turns in a row, can mark the player away (S7).
 MOVE, TURN, REQUEST, NARRATION = "move", "turn", "request", "narration"
 
 
 @dataclass(frozen=True)
 class Heroes:
-    """A value that is shown as names."""
+    """Hero ids that are displayed as the heroes' names."""
 
     ids: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class OneHero:
-    """A field that holds a hero, or 0, and is shown as a name."""
+    """A hero's id, or 0 for nobody, that is displayed as the hero's name."""
 
     id: int
 
 
 @dataclass(frozen=True)
 class Worded:
-    """A value that is shown as other words, which are ready for gettext."""
+    """A value that is displayed as `text`, which is passed through gettext."""
 
     value: object
     text: str
@@ -37,7 +37,7 @@ class Worded:
 
 @dataclass(frozen=True)
 class Input:
-    """A field of a move's form: one of the `choices`, shown as they are, or else some text."""
+    """A field of a move's form: a choice among untranslated `choices`, or else a text box."""
 
     name: str
     label: str
@@ -46,23 +46,23 @@ class Input:
 
 @dataclass(frozen=True)
 class Tap:
-    """A button that makes a whole move: the value that it gives one field, and how it reads."""
+    """A button that makes a move in one tap, by sending `value` in the shortcut's field."""
 
     value: str | int
-    label: str  # Both are ready for gettext, or are `Verbatim`.
+    label: str  # `label` and `note` go through gettext, unless they are `Verbatim`.
     note: str = ""
     usual: bool = False
 
 
 @dataclass(frozen=True)
 class Shortcut:
-    """A move in one tap, for the GM's remote. Its other fields keep their starting values."""
+    """A move as buttons on the GM's remote. Each sets `field`; the rest come from `values`."""
 
     field: str
     taps: tuple[Tap, ...]
     values: Mapping[str, Any]
-    caption: str = ""  # What the taps choose, ready for gettext.
-    warning: str = ""  # With one, it takes a second tap.
+    caption: str = ""  # An untranslated heading that says what the buttons choose.
+    warning: str = ""  # If set, this warning is shown and a second tap must confirm the move.
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,9 @@ class Option:
     kind: str
     target_id: int = 0
     awaited: bool = False
-    moment: str = ""  # The step and phase that it belongs to.
-    unlisted: bool = False  # A listed move's form, filled in another way. Only a link opens it.
-    matter: int = 0  # The id of the check, roll or turn that is awaited, unless it is the step.
+    moment: str = ""  # A token for the step and phase, used to refuse a stale form.
+    unlisted: bool = False  # A prefilled variant of a listed move, which only a link opens.
+    matter: int = 0  # The id of the awaited check, roll or turn; 0 means the current step.
 
 
 @dataclass(frozen=True)
@@ -83,14 +83,14 @@ class Move:
     kind: ClassVar[str]
     label: ClassVar[str]
     rule: ClassVar[str] = ""
-    urgency: ClassVar[int] = 5  # Lower comes first, in the inbox and in the panel.
-    prominent: ClassVar[bool] = False  # Shown even when nobody is waiting for it.
-    offered: ClassVar[bool] = False  # Has a button of its own, rather than a line in a menu.
-    fleeting: ClassVar[bool] = False  # The chance will pass, so its button is always on screen.
-    beside: ClassVar[str] = ""  # The kind of move to which it is the alternative.
-    takes_narration: ClassVar[bool] = False  # Narration that its seat owes can go in the same send.
-    rewinds: ClassVar[bool] = False  # Takes rolls back, and has a `reason` for it.
-    players_own: ClassVar[bool] = False  # Not even in person may the GM make it for them.
+    urgency: ClassVar[int] = 5  # Moves with a lower number come first in the inbox and the dock.
+    prominent: ClassVar[bool] = False  # Show the move's card even when nobody awaits it.
+    offered: ClassVar[bool] = False  # The move gets its own button, not a line in a menu.
+    fleeting: ClassVar[bool] = False  # Open only briefly, so its button is always on screen.
+    beside: ClassVar[str] = ""  # The kind of move that this one is shown beside, as an alternative.
+    takes_narration: ClassVar[bool] = False  # The form can also send narration that is owed.
+    rewinds: ClassVar[bool] = False  # The move undoes rolls, and has a `reason` field.
+    players_own: ClassVar[bool] = False  # The GM may not make it for a player, even in person.
     owed_as: ClassVar[str] = MOVE
 
     seat: int
@@ -107,8 +107,8 @@ class Event:
     kind: str
     hero: int = 0
     data: Mapping[str, Any] = field(default_factory=dict)
-    step_id: int = 0  # The step or check whose rewind strikes it out.
+    step_id: int = 0  # The id of the step or check whose rewind strikes this event out.
     by: str = ""
-    private: bool = False  # For the hero's player and the GMs.
-    concerns: tuple[int, ...] = ()  # The heroes whose players are told of it.
-    shown_under: int = 0  # The step or check on whose card it is shown; 0 if it stands alone.
+    private: bool = False  # Only the hero's player and the GMs see the event.
+    concerns: tuple[int, ...] = ()  # The heroes whose players get news of the event.
+    shown_under: int = 0  # The id of the step block that shows the event; 0 if it stands alone.

@@ -1,6 +1,6 @@
-"""Stored play and settings that come from another site, where heroes had other ids.
+"""Renumbers and validates scene state and settings imported from another site.
 
-None of it is trusted. Each check raises ValueError, or whatever reading it raises.
+Imported data is untrusted. A failed check raises ValueError, or whatever error reading it causes.
 """
 
 from collections.abc import Mapping
@@ -16,14 +16,14 @@ from games.rules.settings import Choice, Row, Rows
 from games.rules.state import GM, Play, Settings
 
 _HERO_KEYS = {"hero", "heroes", "rivals", "npcs", "starter", "seats", "left_out", "current"}
-_LISTS_BY_HERO = {"changes", "was", "now"}  # Each of their lines begins with one.
-# These become dice, whose odds are worked out on every reader's page.
+_LISTS_BY_HERO = {"changes", "was", "now"}  # Lists whose rows each start with a hero's id.
+# Keys of numbers that become dice counts. They are capped, as every page view computes odds.
 _AMOUNTS = {"dice", "gear", "needs", "cost", "stake", "successes", "tally"}
 LARGEST_AMOUNT, LONGEST_LIST = 100, 2000
 
 
 def renumbered(rules: RuleSet, data: Any, heroes: Mapping[int, int], key: str = "") -> Any:
-    """A scene's stored play, or an event's data. A hero who has not come is nobody."""
+    """Replace hero ids in a scene's stored state or an event's data. Unknown heroes become 0."""
     if isinstance(data, dict):
         return {name: renumbered(rules, value, heroes, name) for name, value in data.items()}
     if isinstance(data, list) and key in _LISTS_BY_HERO:

@@ -1,4 +1,4 @@
-"""Comparing names as people do. No database folds Cyrillic or ё for us, so it is done here."""
+"""Compares names ignoring case, spaces and ё/е. The databases cannot do that for Cyrillic."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from typing import Any
 IGNORED = "\u0301\u00ad\u200b"  # A stress mark, a soft hyphen, a zero-width space.
 _FOLDING = str.maketrans("ё", "е", IGNORED)
 _BREAKS = re.compile(r"[\t-\r\x1c-\x1f\x85\u2028\u2029]+")
-# Control characters, and the marks that turn the direction of the text after them.
+# Control characters, and the Unicode marks that change the direction of text.
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 # The keys of stored JSON that hold a name, or a list of names.
 _NAME_KEYS = frozenset(
@@ -22,12 +22,12 @@ _NAME_KEYS = frozenset(
 
 
 def without_controls(name: str) -> str:
-    """A name or title that can neither begin a new line nor change how its line is shown."""
+    """Strip line breaks, control characters and text-direction marks from a name or title."""
     return _UNSEEN.sub("", _BREAKS.sub(" ", name)).strip()
 
 
 def with_plain_names(data: Any, key: str = "") -> Any:
-    """JSON, stored under `key`, with each name in it `without_controls`."""
+    """Apply `without_controls` to every name in JSON data. `key` is the data's own key."""
     if isinstance(data, dict):
         return {inner: with_plain_names(value, inner) for inner, value in data.items()}
     if isinstance(data, list):
@@ -40,7 +40,7 @@ def fold(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The same for every way of typing the name of one skill, field, talent or spot."""
+    """A key for comparing names that ignores case, spaces, stress marks and ё/е."""
     return "".join(fold(name).split())
 
 
@@ -49,12 +49,12 @@ def same_name(one: str, other: str) -> bool:
 
 
 def find_name(name: str, known: Iterable[str]) -> str | None:
-    """The name as `known` spells it."""
+    """The entry of `known` that matches `name`, in its own spelling, or None."""
     return next((other for other in known if same_name(name, other)), None)
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
-    """Each name once, in its first spelling."""
+    """Remove duplicate names, keeping the first spelling of each."""
     spellings: dict[str, str] = {}
     for name in names:
         spellings.setdefault(name_key(name), name)

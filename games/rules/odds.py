@@ -9,7 +9,7 @@ from operator import add
 
 Spread = Mapping[int, Fraction]
 Ways = Mapping[int, int]
-"""The same in whole numbers, as a Fraction would reduce itself at every step."""
+"""Maps each result to the number of ways to roll it. Integers are faster than Fractions."""
 
 
 def spread_of(ways: Ways) -> Spread:
@@ -35,8 +35,8 @@ def joined(left: Ways, right: Ways, operation: Callable[[int, int], int] = add) 
 def keeping(
     die: Ways, count: int, kept: int, highest: bool, score: Callable[[int], int] = int
 ) -> Ways:
-    """The sum of the scores of the `kept` highest, or lowest, of `count` dice."""
-    # Faces are dealt out best first. For each number of dice dealt so far: their sums.
+    """The distribution of the total score of the `kept` highest, or lowest, of `count` dice."""
+    # Faces are assigned to dice best first. `dealt[n]` is the distribution of sums for n dice.
     dealt: list[Counter[int]] = [Counter({0: 1}), *(Counter() for _die in range(count))]
     for value in sorted(die, reverse=highest):
         for before in reversed(range(count)):
@@ -57,7 +57,7 @@ def combine(spreads: Iterable[Spread]) -> Spread:
 
 @lru_cache(maxsize=1024)
 def successes(dice: int, sides: int, hitting: int, cancelling: int = 0) -> Spread:
-    """A roll's successes, when `hitting` faces add one and `cancelling` faces take one."""
+    """The chance of each number of successes: `hitting` faces add 1, `cancelling` ones take 1."""
     weights = {1: hitting, -1: cancelling, 0: sides - hitting - cancelling}
     die = {value: Fraction(faces, sides) for value, faces in weights.items() if faces}
     floored: dict[int, Fraction] = defaultdict(Fraction)

@@ -7,4 +7,4 @@ from games.rules.wind.ruleset import Wind
 RULESETS: dict[str, RuleSet] = {
     rules.key: rules for rules in (Wind(), Enigma(), Freeform(), Homebrew())
 }
-FOR_ANY_STORY = Freeform.key  # It asks nothing of sheets, so an imported game starts with it.
+FOR_ANY_STORY = Freeform.key  # An imported game's default rule set: it requires nothing of sheets.

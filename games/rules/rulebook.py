@@ -7,54 +7,55 @@ from typing import Any
 
 from games.rules.translatable import Phrase
 
-RULEBOOK = "rulebook"  # Its name among a campaign's settings.
+RULEBOOK = "rulebook"  # The key of the rulebook in a campaign's settings.
 LARGEST_FILE = 1024 * 1024
 
 Book = dict[str, Any]
-"""As it is stored: plain data, which only its rule set reads."""
+"""A stored rulebook: JSON-ready data that only its rule set interprets."""
 Translate = Callable[[str], str]
-"""Into the language of play, as what a rule set suggests becomes the GM's own text."""
+"""Translates a rule set's suggested text into the campaign's language, to store as the GM's."""
 Typed = Mapping[str, str]
 
 
 @dataclass(frozen=True)
 class Page:
-    template: str  # Its name, in the rule set's folder `rulebook/`.
+    template: str  # The template's name in the rule set's `rulebook/` folder.
     view: object
-    rests_on: object = None  # What its form edits, as it now stands.
-    draft: Book | None = None  # What saving would give, if what was typed has no faults.
-    faults: Mapping[str, Phrase] = field(default_factory=dict)  # By field; "" is the whole form.
+    rests_on: object = None  # The stored data that the form edits, to detect a concurrent change.
+    draft: Book | None = None  # The rulebook to save, if the submitted form has no errors.
+    # Errors by field name. The key "" is for the whole form.
+    faults: Mapping[str, Phrase] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """What a character has stored, whether or not the rules now have a place for it."""
+    """A character's stored values, including any that the current rules no longer define."""
 
     name: str
     numbers: Mapping[str, int]
     texts: Mapping[str, str]
-    formulas: Mapping[str, str]  # Its named rolls.
+    formulas: Mapping[str, str]  # The character's named rolls: formulas by name.
 
 
 class Rulebook(ABC):
-    first_part: str  # The page at which a new campaign opens.
+    first_part: str  # The editor page that the GM is sent to after creating a campaign.
 
     @abstractmethod
     def starter(self, translate: Translate) -> Book:
-        """What a new campaign has."""
+        """The rulebook that a new campaign starts with."""
 
     @abstractmethod
     def page(self, book: Book, part: str, typed: Typed | None, translate: Translate) -> Page | None:
-        """The part "" is the whole book. A form that has `edit` is only to be shown again."""
+        """An editor page; part "" is the contents. A form with `edit` is only redisplayed."""
 
     @abstractmethod
     def effects(self, old: Book, new: Book, sheets: Sequence[Sheet], rolls: int) -> list[Phrase]:
-        """What the GM must see before a change. `rolls` are the checks that are under way."""
+        """Warnings to show the GM before a change. `rolls` is the number of checks under way."""
 
     @abstractmethod
     def as_file(self, book: Book) -> dict[str, Any]:
-        """Ready for JSON."""
+        """The rulebook in its file format, as JSON-ready data."""
 
     @abstractmethod
     def from_file(self, book: Book, data: object) -> Book:
-        """The file's rules in the place of `book`, or a Refusal. `data` is any parsed JSON."""
+        """Replace `book` with a file's rules, or raise a Refusal. `data` is any parsed JSON."""

@@ -18,7 +18,7 @@ from games.rules.turn import Turn
 Values = dict[str, Any]
 """A form's values, by the names of its fields."""
 Shown = dict[str, tuple[str, object]]
-"""What a move's form rests on, by the name of its field: a label, and its present value."""
+"""The state that a move's form depends on, by field name: a label and the current value."""
 
 _OPTIONAL_TEMPLATES = (
     "status",
@@ -59,20 +59,20 @@ class Rule:
 
 @dataclass(frozen=True)
 class OrdersPreset:
-    """A plain choice that fills in the fields of standing orders."""
+    """A named preset, such as "Careful", that fills in the fields of standing orders."""
 
     key: str
     label: str
     note: str
     values: Values
     chosen: bool
-    odds: object = None  # For its `plan_odds` template.
+    odds: object = None  # The data for the rule set's `preset_odds` template.
 
     @classmethod
     def among(
         cls, shown: Mapping[str, Any], key: str, label: str, note: str, values: Values
     ) -> "OrdersPreset":
-        """`shown` are the form's values, as computed or as typed."""
+        """Build a preset, marked as chosen if the form's values (`shown`) match its own."""
 
         def same(name: str, value: object) -> bool:
             if isinstance(value, bool):
@@ -85,8 +85,8 @@ class OrdersPreset:
 @dataclass(frozen=True)
 class SheetTap:
     option: Option
-    label: str  # As it is shown.
-    stat: str = ""  # The key of the stat to tap. With none, it has a button of its own.
+    label: str  # The button's text, which is shown untranslated.
+    stat: str = ""  # The key of the stat to tap. If empty, the move gets its own button.
 
 
 @dataclass(frozen=True)
@@ -95,53 +95,56 @@ class NoState:
 
 
 class RuleSet:
-    """Only `key`, `name` and `summary` have no default. Wording is English, ready for gettext."""
+    """The base of all rule sets. `key`, `name` and `summary` are required. Text is untranslated."""
 
     key: str
     name: str
     summary: str
     credits = ""
-    reference: tuple[Rule, ...] = ()  # Or a template `reference.html`, or one for each language.
-    arc_name = _("Chapter")  # What a run of scenes is called.
+    reference: tuple[Rule, ...] = ()  # The rules reference, if no template gives it.
+    arc_name = _("Chapter")  # What this rule set calls a series of scenes.
     next_arc = _("Begin a new chapter")
-    next_arc_note = ""  # What else that does.
-    closing_note = ""  # What else closing a scene does.
+    next_arc_note = ""  # Tells the GM what else beginning a new chapter does.
+    closing_note = ""  # Tells the GM what else closing a scene does.
 
     sheet = SheetSpec()
     settings: tuple[Setting, ...] = ()
-    moves: tuple[type[Move], ...] = ()  # One of the same kind as the frame's takes its place.
-    odds_inputs: tuple[OddsInput, ...] = ()  # With none, it has no page of odds.
-    has_conflicts = False  # See ConflictRuleSet.
-    has_rounds = False  # See RoundRuleSet.
+    moves: tuple[type[Move], ...] = ()  # Each replaces any shared move of the same `kind`.
+    odds_inputs: tuple[OddsInput, ...] = ()  # If empty, the rule set has no odds page.
+    has_conflicts = False
+    has_rounds = False
     step_name, step_title = _("Step"), _("Step %(number)s")
-    rulebook: Rulebook | None = None  # If the GM writes its rules.
+    rulebook: Rulebook | None = None  # Set if the GM writes the rules, as in Homebrew.
 
-    # What a scene stores for it: frozen dataclasses, whose new fields need defaults.
+    # The types that a scene stores for this rule set: frozen dataclasses. New fields need defaults.
     state_type: type = NoState
     terms_type: type[Terms] = Terms
     orders_type: type[Orders] = Orders
     cost_type: type[Cost] = Cost
 
-    lines: Mapping[str, str] = {}  # The wording of its events.
-    # The events that a folded card, a recap and the table tell.
+    lines: Mapping[str, str] = {}  # The wording of the rule set's events, by event kind.
+    # The event kinds that count as harm, shown in folded step blocks, recaps and the table view.
     harms: frozenset[str] = frozenset()
-    momentous_rolls: frozenset[str] = frozenset()  # The occasions that the table stops for.
-    news: Mapping[str, str] = {}  # Of its news: cures, `<track>_set` and `<track>_refilled`.
-    words: Mapping[str, Mapping[str, str]] = {}  # Of values in events, by their key.
-    reasons: Mapping[str, tuple[str, str]] = {}  # Of a pool's parts.
+    # Roll occasions that the table view highlights, such as Wind's wind roll.
+    momentous_rolls: frozenset[str] = frozenset()
+    # The wording of news, by kind: cures, `<track>_set` and `<track>_refilled`.
+    news: Mapping[str, str] = {}
+    # Display text for values in events, by data key and then by value.
+    words: Mapping[str, Mapping[str, str]] = {}
+    reasons: Mapping[str, tuple[str, str]] = {}  # The wording of each `PoolPart.reason`.
 
     hero_keys: frozenset[str] = frozenset()
-    """Where its own state and events hold heroes' ids, beside the keys in `rules/moving.py`."""
+    """The rule set's own keys that hold hero ids in state and events. An import renumbers them."""
 
     amount_keys: frozenset[str] = frozenset()
-    """The same for numbers that become dice, which a file may not make huge."""
+    """The rule set's own keys for numbers that become dice counts. An import limits their size."""
 
     export_blanks: Mapping[str, Any] = {}
-    """Keys that version 1 of the export gives to the characters of every rule set."""
+    """Blank values of this rule set's keys, which export format 1 puts on every character."""
 
     @cached_property
     def templates(self) -> dict[str, list[str]]:
-        """For each part of a page that it may fill, the templates to try."""
+        """The templates to try, in order, for each part of a page that a rule set may fill."""
         return {name: [*self._own(name), "rulesets/nothing.html"] for name in _OPTIONAL_TEMPLATES}
 
     def _own(self, template: str) -> list[str]:
@@ -153,7 +156,7 @@ class RuleSet:
 
     @property
     def plan_templates(self) -> list[str]:
-        """For the part of a move's form that follows what has been chosen in it."""
+        """The templates to try for the part of a move's form that updates as fields change."""
         usual = "rounds/free_roll.html" if self.has_rounds else "moves/plan_odds.html"
         return [f"rulesets/{self.key}/plan.html", usual]
 
@@ -169,13 +172,12 @@ class RuleSet:
         """Refuse settings that make no sense together."""
 
     def sheet_for(self, settings: Settings) -> SheetSpec:
-        """The sheet in a campaign with these settings."""
         return self.sheet
 
     def risks(self, settings: Settings, also: int = 0) -> dict[int, str]:
-        """What a scene or a conflict can put at risk, by id. Each name is one of `words["risk"]`.
+        """The risks that a scene or conflict can choose: names (keys of `words["risk"]`) by id.
 
-        `also` is listed even if the GM has since removed it.
+        The risk whose id is `also` is listed even if the GM has since removed it.
         """
         return {}
 
@@ -184,19 +186,19 @@ class RuleSet:
         return skill.rating
 
     def converted(self, skill: Skill, old: Settings, new: Settings) -> Skill:
-        """The skill that has the same chances under new settings."""
+        """Convert a skill so that its odds under the `new` settings match those under `old`."""
         return skill
 
     def after_conversion(self, kept: Settings) -> Settings:
-        """The settings of a conflict under way, once the sheets have been converted under it."""
+        """Adjust a running conflict's copy of the settings after the sheets were converted."""
         return kept
 
     def reference_details(self, settings: Settings) -> object:
-        """What its `reference` template shows of a campaign's settings."""
+        """The data about a campaign's settings that the rules reference template shows."""
         return None
 
     def exported(self, hero: Hero, texts: Mapping[str, str]) -> dict[str, Any]:
-        """Its part of a character in the JSON export."""
+        """The rule set's own fields of a character in the JSON export."""
         return {
             "tracks": {key: {"value": t.value, "size": t.size} for key, t in hero.tracks.items()},
             "conditions": [
@@ -207,20 +209,20 @@ class RuleSet:
         }
 
     def imported(self, character: Mapping[str, Any]) -> Mapping[str, Any]:
-        """From its own `exported` to the usual `tracks`, `conditions` and `texts`."""
+        """The inverse of `exported`: returns the character's `tracks`, `conditions` and `texts`."""
         return character
 
     # Play
 
     def vet_moved(self, play: Play) -> None:
-        """Raises ValueError for a state from a file that no game here could have reached."""
+        """Raise ValueError if an imported scene's state is one that play could not have reached."""
 
     def options(self, play: Play) -> Iterator[Option]:
-        """Which of its moves are open, and to whom."""
+        """Yield the rule set's own moves that are open, for every seat."""
         return iter(())
 
     def automatic(self, play: Play) -> Iterator[Move]:
-        """Moves that nobody needs to be asked about: orders, and those of the absent."""
+        """Yield the moves to make without asking: standing orders, and moves for absent players."""
         return iter(())
 
     def pending(self, play: Play) -> bool:
@@ -228,14 +230,14 @@ class RuleSet:
         return False
 
     def rolls_under_way(self, play: Play) -> int:
-        """How many rest on the `rulebook` as it stood when they began. `play` has no heroes."""
+        """Count the pending checks that keep their own copy of the rules. `play` has no heroes."""
         return 0
 
     def depart(self, turn: Turn, hero: int) -> None:
-        """The scene has ended for this hero."""
+        """Called when the scene ends for this hero."""
 
     def posted(self, turn: Turn, seat: int) -> None:
-        """This seat has added to the story."""
+        """Called when this seat adds a post to the story."""
 
     # Talents
 
@@ -247,7 +249,7 @@ class RuleSet:
         return []
 
     def drop_order(self, turn: Turn, hero: int, step_id: int) -> None:
-        """A hero's talent will not join this roll, so whoever makes it is asked first."""
+        """Called when a talent falls through: cancel the order to roll, so the player is asked."""
 
     def announce_payment(self, turn: Turn, hero: int, cost: int, step_id: int) -> None:
         turn.emit("talent_paid", hero, step_id, cost=cost)
@@ -255,11 +257,11 @@ class RuleSet:
     # Pages
 
     def status(self, play: Play) -> object:
-        """What all are shown by its `status` template, and on a live card by `outlook`."""
+        """The data for the rule set's `status` and `outlook` templates. Every reader sees it."""
         return None
 
     def open_checks(self, play: Play) -> list[OpenCheck]:
-        """Each has a card that fills in live. Its events are put there by `turn.show_under`."""
+        """The unrolled checks outside a conflict. Each gets a live step block in the timeline."""
         return []
 
     def sheet_taps(self, play: Play, hero: int) -> list[SheetTap]:
@@ -271,26 +273,26 @@ class RuleSet:
         return ()
 
     def skill_to_roll(self, play: Play, option: Option) -> str:
-        """If the move is a roll of one skill, which then names its button."""
+        """The skill to name on the move's button if the move rolls just one skill, or else ""."""
         return ""
 
     def inputs(self, play: Play, option: Option) -> tuple[Input, ...]:
-        """The fields of a move that has no template."""
+        """The form fields of a move that has no template of its own."""
         return ()
 
     def starting_values(self, play: Play, option: Option) -> Values:
         return {}
 
     def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
-        """What the template of a move shows, such as odds for the `values` chosen so far."""
+        """The data for a move's template, such as the odds for the `values` chosen so far."""
         return None
 
     def shortcut(self, play: Play, option: Option) -> Shortcut | None:
-        """How the GM's remote makes this move. With none, the frame's way or else a link."""
+        """The move's buttons on the GM's remote. None falls back to the shared ones, or a link."""
         return None
 
     def concerns(self, play: Play, option: Option) -> int:
-        """The hero that one of the GM's moves is about, whose name tells it from its like."""
+        """The hero that a GM's move is about, or 0. The name tells similar moves apart."""
         return next((c.hero for c in self.open_checks(play) if c.id == option.target_id), 0)
 
     def shown(self, play: Play, option: Option) -> Shown:

@@ -16,8 +16,8 @@ MOST_REMOVED = 50
 class Choice:
     name: str
     label: str
-    choices: tuple[tuple[Any, str], ...]  # The first is the default.
-    note: str = ""  # What changing it does, said before it is changed.
+    choices: tuple[tuple[Any, str], ...]  # (value, label) pairs. The first is the default.
+    note: str = ""  # A warning about what changing the setting does, shown beforehand.
 
     @property
     def default(self) -> Any:
@@ -26,7 +26,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Column:
-    """A number in a row or, with no `values`, a few words. It may be left empty."""
+    """A column of a `Rows` setting: a number in `values`, or else short text. It may be empty."""
 
     name: str
     label: str
@@ -47,14 +47,14 @@ class Rows:
     columns: tuple[Column, ...] = ()
     note: str = ""
     most: int = 12
-    starter: tuple[Row, ...] = ()  # Their words are translated until the GM changes them.
+    starter: tuple[Row, ...] = ()  # The default rows, translated until the GM edits them.
 
     @property
     def default(self) -> list[Row]:
         return [dict(row) for row in self.starter]
 
     def label_of(self, row: Row, key: str) -> str:
-        """The words in a row, ready for gettext or else verbatim."""
+        """A cell's text: translatable if it is still the default, and otherwise `Verbatim`."""
         ours = any((given["id"], given[key]) == (row["id"], row[key]) for given in self.starter)
         return str(row[key]) if ours else Verbatim(row[key] or "")
 
@@ -67,7 +67,7 @@ class Rows:
         return [row for row in rows if not row.get("removed")]
 
     def edited(self, rows: Sequence[Row], changes: Mapping[int, Row]) -> list[Row]:
-        """`changes` are by id. An unknown id adds a row, and an empty name removes one."""
+        """Apply `changes`, keyed by row id. An unknown id adds a row; an empty name removes one."""
         by_id = {row["id"]: dict(row) for row in rows}
         added = []
         for row_id, change in changes.items():

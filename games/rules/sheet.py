@@ -12,7 +12,7 @@ class SkillSpec:
     """Rated abilities: skills, or a game's stats."""
 
     ratings: range
-    dice: range | None = None  # If each skill has a number of dice as well.
+    dice: range | None = None  # The allowed dice counts, if each skill has one (as in Wind).
     label: str = _("Skills")
     rating_label: str = _("Rating")
     hint: str = ""
@@ -32,7 +32,7 @@ class TalentSpec:
 
 @dataclass(frozen=True)
 class TextSpec:
-    """A piece of prose that has no effect on dice."""
+    """A text field on the sheet, which has no effect on dice."""
 
     key: str
     label: str
@@ -40,10 +40,10 @@ class TextSpec:
 
 @dataclass(frozen=True)
 class Limit:
-    """A number for new characters, which the GM can change.
+    """A limit or starting value for new characters, which the GM can change.
 
-    It is named for a track, which starts at it, or for what it caps: `skills`, `points`, `best`,
-    `dice`, `knowledge` or `talents`.
+    `name` is the key of the track that starts at this value, or what it caps: `skills`, `points`,
+    `best`, `dice`, `knowledge` or `talents`.
     """
 
     name: str
@@ -62,7 +62,7 @@ def talent_limit(default: int) -> Limit:
 
 @dataclass(frozen=True)
 class Sample:
-    """A character to copy."""
+    """An example character that a player can copy."""
 
     skills: tuple[Skill, ...]
     knowledge: tuple[str, ...]
@@ -73,7 +73,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class SheetSpec:
-    """Every sheet has a name, prose and fields of knowledge. The rest is here."""
+    """What a rule set's sheets hold besides the name, prose and knowledge that all sheets have."""
 
     skills: SkillSpec | None = None
     talents: TalentSpec | None = None
@@ -83,7 +83,7 @@ class SheetSpec:
     limits: tuple[Limit, ...] = ()
     sample: Sample | None = None
     stats_hint: str = ""
-    former: tuple[TrackSpec, ...] = ()  # They have left the sheets, but records still name them.
+    former: tuple[TrackSpec, ...] = ()  # Removed tracks, which sheets' histories still name.
 
     @property
     def stats(self) -> list[TrackSpec]:
@@ -94,7 +94,7 @@ class SheetSpec:
         return [track for track in self.tracks if track.sizes]
 
     def labels(self) -> dict[str, str]:
-        """By the names that forms and the sheet's record use."""
+        """The labels of the sheet's parts, by the keys that forms and its history use."""
         parts: list[TrackSpec | ConditionSpec | TextSpec]
         parts = [*self.former, *self.tracks, *self.conditions, *self.texts]
         return {

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 GM = 0
 """The GM's seat. Every other seat is a hero's id."""
 
-FIRST_RISK = 1  # That of a scene or a conflict which names none.
+FIRST_RISK = 1  # The id of the risk that a scene or conflict has by default.
 STEPS_TO_WIN = {"whole": 1, "combo": 2, "action": 3}
 Settings = Mapping[str, Any]
 
@@ -45,10 +45,10 @@ class Hero:
     conditions: tuple[Condition, ...] = ()
     retired: bool = False
     away: bool = False
-    unclaimed: bool = False  # Came with an import, and has no player yet.
-    busy: bool = False  # In another scene's conflict.
-    leaving: bool = False  # Has asked the GM to let them leave the scene.
-    named_rolls: Mapping[str, str] = field(default_factory=dict)  # Formulas, by name.
+    unclaimed: bool = False  # The hero was imported, and has no player yet.
+    busy: bool = False  # The hero is in another scene's conflict.
+    leaving: bool = False  # The player has asked the GM to let the hero leave the scene.
+    named_rolls: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def able(self) -> bool:
@@ -56,16 +56,16 @@ class Hero:
 
     @property
     def at_hand(self) -> bool:
-        """Whether their player can be asked for something new."""
+        """Whether the hero has a player who is not away, and so can be asked for something new."""
         return not (self.away or self.unclaimed)
 
     @property
     def gauges(self) -> list[Track]:
-        """The tracks that play moves."""
+        """The hero's tracks that change in play, which excludes stats."""
         return [track for track in self.tracks.values() if not track.spec.is_stat]
 
     def may_contend(self, scene: int) -> bool:
-        """Whether they can be in this scene's conflicts."""
+        """Whether the hero can take part in this scene's conflicts."""
         return self.able and not any(c.spec.barring and c.scene == scene for c in self.conditions)
 
     def having(self, spec: ConditionSpec) -> tuple[Condition, ...]:
@@ -83,7 +83,7 @@ class Hero:
 
 @dataclass(frozen=True)
 class Orders:
-    """How far to go unasked. A rule set's subclass adds its own."""
+    """A player's standing orders: how far to roll without being asked. Rule sets add fields."""
 
     at_lock: bool = False
 
@@ -116,7 +116,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Part:
-    """A hero's part in a conflict. Side 1 is the GM's, or the challenged players'."""
+    """A hero's part in a conflict. Side 1 is the GM's or, in a duel, the challenged players'."""
 
     hero: int
     side: int = 0
@@ -125,36 +125,36 @@ class Part:
     intention: str = ""
     skill: str = ""
     helps: bool = True
-    declared: int = 0  # Place in the order of declaration; 0 while silent.
+    declared: int = 0  # A number that sorts heroes by who declared first; 0 until this one has.
     ready: bool = False
     orders: Orders | None = None
     conceding: bool = False
-    answered: tuple[Question, ...] = ()  # Their questions of this step that the GM has answered.
-    searches: tuple[str, ...] = ()  # Their searches of this step that await the GM's answer.
-    roll: str = ""  # The free rolls that they have declared for a round, as typed.
-    roll_as_read: str = ""  # For when the sheet no longer has what they name.
-    due: bool = False  # The locked round waits for their roll.
+    answered: tuple[Question, ...] = ()  # The hero's answered questions in this step.
+    searches: tuple[str, ...] = ()  # The hero's clue searches in this step that await the GM.
+    roll: str = ""  # The free rolls that the hero declared for a round, as typed.
+    roll_as_read: str = ""  # `roll` with names resolved, in case the sheet later loses them.
+    due: bool = False  # The locked round is waiting for this hero's roll.
 
 
 @dataclass(frozen=True)
 class Terms:
-    """What the GM sets for a step. A rule set's subclass adds its own."""
+    """What the GM sets for a step. Rule sets add fields in a subclass."""
 
     action: str
-    needs: tuple[int, ...]  # One for each side of players.
+    needs: tuple[int, ...]  # The successes needed, for each side of players.
 
     def form_values(self) -> dict[str, Any]:
         return {"action": self.action, "need": self.needs[0], "rival_need": self.needs[-1]}
 
     def only_ease(self, old: "Terms") -> bool:
-        """Whoever was ready for the `old` terms would be ready for these (F6)."""
+        """Whether these terms are no harder than `old`, so that players stay ready (F6)."""
         lower = all(now <= before for now, before in zip(self.needs, old.needs, strict=True))
         return lower and replace(old, needs=self.needs) == self
 
 
 @dataclass(frozen=True)
 class Petition:
-    """A wish to join the conflict or, for one who is in it, to leave."""
+    """A hero's request to join the conflict or, if already in it, to leave."""
 
     hero: int
     side: int = 0
@@ -162,7 +162,7 @@ class Petition:
 
 @dataclass(frozen=True)
 class Conflict:
-    """Or a round, which is one step with no terms and no winner."""
+    """A conflict in progress. A round is stored as one too: one step, no terms and no winner."""
 
     about: str
     action: str
@@ -171,7 +171,7 @@ class Conflict:
     duel: bool
     parts: tuple[Part, ...]
     settings: Settings
-    step: int  # Unique in the scene: a rewound step gets a new one.
+    step: int  # The current step's id, unique in the scene. A rewound step gets a new id.
     npcs: tuple[int, ...] = ()
     tally: tuple[int, ...] = (0, 0)
     tempo_fixed: bool = False
@@ -182,7 +182,7 @@ class Conflict:
     petitions: tuple[Petition, ...] = ()
     locked: bool = False
     risk: int = FIRST_RISK
-    round: int = 0  # Its number in the scene, if it is a round.
+    round: int = 0  # The round's number in the scene, or 0 if this is not a round.
 
     @property
     def number(self) -> int:
@@ -194,7 +194,7 @@ class Conflict:
 
     @property
     def has_been_locked(self) -> bool:
-        """Until it has, the step that the GM can rewind is of an earlier conflict or round."""
+        """Whether any step was locked. If not, a rewind goes to an earlier conflict or round."""
         return self.locked or any(self.tally)
 
     @property
@@ -211,15 +211,15 @@ class Conflict:
 
 @dataclass(frozen=True)
 class Debt:
-    """Narration owed. Any one of the seats may pay it."""
+    """Narration that is owed. Any one of `seats` may write it."""
 
     topic: str
     seats: tuple[int, ...]
     step_id: int
     hero: int = 0
-    about: str = ""  # The conflict or check that it came of.
+    about: str = ""  # A description of the conflict or check to narrate.
     id: int = 0
-    note: str = ""  # What the rules say has happened.
+    note: str = ""  # The rules' text for the outcome, as a prompt for the narrator.
 
 
 @dataclass(frozen=True)
@@ -227,17 +227,17 @@ class Owed:
     """One thing that a hero owes, and so one deadline."""
 
     hero: int
-    matter: int  # The id of a step, a check, a debt or a turn. No two in a scene share one.
+    matter: int  # The id of a step, check, debt or turn. These ids are unique within a scene.
 
 
 @dataclass(frozen=True)
 class Posting:
-    """The order in which seats post. A hero whom it does not name comes after the others."""
+    """The order in which seats post. Heroes in neither `seats` nor `left_out` come last."""
 
     seats: tuple[int, ...]
     left_out: tuple[int, ...]
     current: int
-    turn: int  # Unique in the scene.
+    turn: int  # The current turn's id, unique in the scene.
 
     def among(self, heroes: Collection[int]) -> tuple[int, ...]:
         named = (seat for seat in self.seats if seat == GM or seat in heroes)
@@ -249,7 +249,7 @@ class TalentUse:
     id: int
     hero: int
     talent: Talent
-    step_id: int = 0  # The step or check that its dice are for; 0 until the hero has one ahead.
+    step_id: int = 0  # The step or check that gets the dice; 0 until the hero has a roll ahead.
 
 
 @dataclass(frozen=True)
@@ -259,8 +259,8 @@ class Boost:
     hero: int
     name: str
     dice: int
-    step_id: int = 0  # As for a TalentUse.
-    cost: int | None = None  # None in old stored state, where it was paid for when confirmed.
+    step_id: int = 0  # The step or check that gets the dice; 0 until the hero has a roll ahead.
+    cost: int | None = None  # None in state from older releases, which charged on confirmation.
 
 
 @dataclass(frozen=True)
@@ -269,29 +269,29 @@ class RollAhead:
 
     step_id: int
     about: str
-    hopeless: str = ""  # The refusal, if no number of dice would help.
+    hopeless: str = ""  # The refusal message, if no number of extra dice could help.
 
 
 @dataclass(frozen=True)
 class Cost:
-    """What a roll took from a hero, kept for a rewind. A rule set's subclass adds its own."""
+    """What a roll took from a hero, kept so that a rewind can return it. Rule sets add fields."""
 
     hero: int
     boosts: tuple[Boost, ...] = ()
 
     def refund(self, turn: "Turn") -> None:
-        """Give back what the subclass adds."""
+        """Called on a rewind, to give back the costs that a rule set's subclass records."""
 
 
 @dataclass(frozen=True)
 class Undo:
-    conflict: Conflict  # As it stood at the latest lock.
+    conflict: Conflict  # The conflict as it was at the latest lock.
     costs: tuple[Cost, ...] = ()
 
 
 @dataclass(frozen=True)
 class SceneContext:
-    """What the rules are told afresh for each move, and never store."""
+    """The inputs that are rebuilt from the database for each move, and not stored with `Play`."""
 
     ruleset: str
     scene: int
@@ -302,14 +302,14 @@ class SceneContext:
     auto_lock: bool = False
     carry_terms: bool = False
     in_person: bool = False
-    skill_list: tuple[str, ...] = ()  # Those that the campaign suggests.
+    skill_list: tuple[str, ...] = ()  # The skill names that the campaign suggests.
     risk: int = FIRST_RISK
 
 
 @dataclass(frozen=True)
 class Play:
     context: SceneContext
-    ruleset_state: Any  # Frozen, and of the rule set's `state_type`.
+    ruleset_state: Any  # A frozen instance of the rule set's `state_type`.
     serial: int = 0
     conflict: Conflict | None = None
     debts: tuple[Debt, ...] = ()
@@ -317,10 +317,11 @@ class Play:
     boosts: tuple[Boost, ...] = ()
     undo: Undo | None = None
     habits: tuple[Habit, ...] = ()
-    rounds: int = 0  # How many have begun.
+    rounds: int = 0  # How many rounds have begun in the scene.
     posting: Posting | None = None
-    missed: tuple[Owed, ...] = ()  # Past its deadline, and no longer awaited.
-    kept: tuple[Owed, ...] = ()  # Still awaited of one who is away, as its deadline was running.
+    missed: tuple[Owed, ...] = ()  # What is past its deadline, and so no longer awaited.
+    # What is still awaited of an away hero, because its deadline was already running.
+    kept: tuple[Owed, ...] = ()
 
     @property
     def heroes(self) -> Mapping[int, Hero]:
@@ -338,7 +339,7 @@ class Play:
         return self.fight.terms
 
     def part_of(self, hero: int) -> Part:
-        """For one who is known to be in the conflict."""
+        """The `Part` of a hero who is known to be in the conflict."""
         part = self.fight.part(hero)
         assert part is not None
         return part
@@ -353,7 +354,7 @@ class Play:
         return next(use for use in self.talent_uses if use.id == use_id)
 
     def active(self, side: int | None = None) -> list[Part]:
-        """The parts of heroes who can still act."""
+        """The conflict's participants who can still act, on one side or on both."""
         return [
             part
             for part in self.fight.parts
@@ -363,17 +364,17 @@ class Play:
         ]
 
     def present(self, side: int | None = None) -> list[Part]:
-        """The parts of heroes whom the step would wait for."""
+        """The active participants who are not absent, and whom the step therefore waits for."""
         return [part for part in self.active(side) if not self.absence(part.hero, self.fight.step)]
 
     def absence(self, hero: int, matter: int) -> str:
-        """Why play goes on without a hero in this matter, as a move's `by`. Empty if it waits."""
+        """Why play goes on without the hero here: BY_DEADLINE, BY_ABSENCE, or "" if it waits."""
         if self.missed and Owed(hero, matter) in self.missed and not self.context.in_person:
             return BY_DEADLINE
         return BY_ABSENCE if self.heroes[hero].away and Owed(hero, matter) not in self.kept else ""
 
     def askers(self) -> list[int]:
-        """Those in or around the conflict whose question or request awaits the GM."""
+        """The heroes whose question, clue search or request to join or leave awaits the GM."""
         asking = [question.hero for question in self.fight.questions]
         asking += [wish.hero for wish in self.fight.petitions]
         asking += [p.hero for p in self.active() if p.searches or self.heroes[p.hero].leaving]
@@ -386,6 +387,6 @@ class Play:
         return any(use.step_id == step_id and use.hero in heroes for use in self.talent_uses)
 
     def spendable(self, hero: int, track: str) -> int:
-        """What is left of the track that pays for talents, less what confirmed ones will take."""
+        """The track's value, less the cost of the hero's confirmed but unrolled talents."""
         set_aside = sum(boost.cost or 0 for boost in self.boosts if boost.hero == hero)
         return self.heroes[hero].tracks[track].value - set_aside

@@ -9,28 +9,28 @@ DOTS, SQUARES, CROSSES, NUMBER, WORD = "dots", "squares", "crosses", "number", "
 
 @dataclass(frozen=True)
 class TrackSpec:
-    """A number on every player's sheet. A limit named as its key lets the GM set its start."""
+    """Defines a number on every player's sheet. A `Limit` named `key` lets the GM set its start."""
 
     key: str
     label: str
     values: range
     start: int = 0
     drawn_as: str = NUMBER
-    shows_size: bool = False  # As in "3/5".
-    sizes: range | None = None  # Each sheet has its own size, in the field `max_<key>`.
+    shows_size: bool = False  # Show the value with its maximum, as in "3/5".
+    sizes: range | None = None  # If set, each sheet has its own maximum, chosen from this range.
     size_label: str = ""
-    refills: bool = False  # On approval, and when a new run of scenes begins.
-    counts_up: bool = False  # It refills to nothing, and not to its size.
-    is_stat: bool = False  # Chosen as the character is made, and not shown beside their name.
-    retires: bool = False  # A character with none of it left is retired.
-    players_set: bool = False  # Its player may change it, and not only a GM.
+    refills: bool = False  # The track refills on a sheet's approval and with each new chapter.
+    counts_up: bool = False  # Refilling resets the track to 0 instead of to its maximum.
+    is_stat: bool = False  # A stat is chosen at character creation, and not shown by the name.
+    retires: bool = False  # A character is retired when this track reaches 0.
+    players_set: bool = False  # The character's player may change the value, not only a GM.
 
     @property
     def size_key(self) -> str:
         return f"max_{self.key}"
 
     def holding(self, value: int, size: int | None = None) -> "Track":
-        """A value is read within the range, which a GM may have narrowed since it was stored."""
+        """A `Track` with the value clamped to the range, which a GM may have narrowed since."""
         size = size if self.sizes and size is not None else self.values[-1]
         return Track(self, max(self.values[0], min(value, size)), size)
 
@@ -53,11 +53,11 @@ class Track:
 
 @dataclass(frozen=True)
 class Cure:
-    """Taking one condition away. Several conditions may share one."""
+    """A GM's command that removes one condition. Several kinds of condition may share a cure."""
 
     command: str
     label: str
-    not_needed: str  # The refusal, with %(name)s.
+    not_needed: str  # The error if the character lacks the condition. It takes %(name)s.
     news: str  # The kind of news that the player gets.
 
 
@@ -67,22 +67,22 @@ class ConditionSpec:
     label: str
     cure: Cure
     drawn_as: str = CROSSES
-    disabling: bool = False  # Whoever has it cannot act. It is had once, and others add up.
-    barring: bool = False  # It keeps them out of the conflicts of the scene where it was taken.
-    tag: str = ""  # For one that disables, beside the name. Its context is "a character".
-    part_of: str = ""  # The risk that it came of.
+    disabling: bool = False  # The hero cannot act. Unlike other conditions, it does not stack.
+    barring: bool = False  # The hero is barred from conflicts in the scene that caused it.
+    tag: str = ""  # A disabling condition's badge by the name (gettext context "a character").
+    part_of: str = ""  # The name of the risk that this condition belongs to.
     effect: str = ""
     passing_note: str = _("ends with the scene")
 
     def amount(self, count: int) -> int | bool:
-        """As the sheet's record says it."""
+        """The value for the sheet's history: a count, or a bool for a disabling condition."""
         return bool(count) if self.disabling else count
 
 
 @dataclass(frozen=True)
 class Condition:
     spec: ConditionSpec
-    scene: int | None = None  # Where it was taken.
+    scene: int | None = None  # The id of the scene in which the hero got the condition.
     step: int = 0
-    passing: bool = False  # It ends with that scene.
+    passing: bool = False  # The condition ends when its scene does.
     id: int | None = None

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Turn:
-    """The scratch pad of one move: each method swaps in a new frozen state."""
+    """The working state of one move. Methods replace the frozen `play` and collect `events`."""
 
     def __init__(self, play: Play, rules: "RuleSet", dice: Dice, by: str = "") -> None:
         self.play = play
@@ -47,7 +47,7 @@ class Turn:
         self.set(context=replace(self.play.context, heroes=heroes))
 
     def add_to_track(self, hero: int, key: str, amount: int) -> None:
-        """It stops at either end of its range."""
+        """Add `amount` to a hero's track, clamped to the track's range."""
         tracks = self.hero(hero).tracks
         self.set_hero(hero, tracks={**tracks, key: tracks[key].set_to(tracks[key].value + amount)})
 
@@ -65,7 +65,7 @@ class Turn:
         return self.play.serial
 
     def show_under(self, step_id: int) -> None:
-        """Later events go on this step's or check's card, unless they name another."""
+        """Put later events in this step's or check's step block, unless they name another."""
         self._shown_under = step_id
 
     def emit(self, kind: str, hero: int = 0, step_id: int = 0, **data: Any) -> None:
@@ -74,16 +74,16 @@ class Turn:
         )
 
     def announce(self, kind: str, hero: int = 0, step_id: int = 0, **data: Any) -> None:
-        """Emit the move's own event, which says so if its seat did not make it in person."""
+        """Emit the move's main event, noting if it was made automatically or by the GM."""
         self.emit(kind, hero, step_id, **data)
         self.events[-1] = replace(self.events[-1], by=self.by)
 
     def stand_alone(self) -> None:
-        """The latest event is a line of the story, and is not folded away with its step."""
+        """Take the latest event out of its step block, so that it is never folded away."""
         self.events[-1] = replace(self.events[-1], shown_under=0)
 
     def tell(self, heroes: Iterable[int]) -> None:
-        """The latest event decides something about these heroes."""
+        """Have the players of these heroes notified of the latest event."""
         self.events[-1] = replace(self.events[-1], concerns=tuple(heroes))
 
     def announce_roll(
@@ -99,7 +99,7 @@ class Turn:
         outcome: str = "",
         outcome_text: str = "",
     ) -> None:
-        """The rule set's `words` word `occasion` and `verdict`. An outcome is in the GM's own."""
+        """`occasion` and `verdict` are keys in the rule set's `words`; `outcome` is a GM's text."""
         self.announce(
             "roll",
             hero,
@@ -126,7 +126,7 @@ class Turn:
         self.set(debts=(*self.play.debts, debt))
 
     def suspend_orders(self, hero: int) -> None:
-        """The hero must read something before dice are rolled for them."""
+        """Clear the hero's ready mark, so that no standing order rolls before the player looks."""
         if self.play.conflict and self.play.fight.part(hero):
             self.set_part(hero, ready=False)
 
@@ -146,7 +146,7 @@ class Turn:
             self.set(undo=replace(undo, costs=(*undo.costs, cost)))
 
     def refund(self, cost: Cost, step_id: int) -> None:
-        """Talents' dice wait again, for the step or check that replaces the rewound one."""
+        """Return a rewound roll's costs. Its talent dice move to the new roll, `step_id`."""
         boosts = tuple(
             replace(b, step_id=step_id) for b in cost.boosts if b.hero in self.play.heroes
         )
