@@ -46,7 +46,7 @@ class Throw:
     faces: tuple[int, ...]
     marks: tuple[str, ...]
     result: int
-    hitting: tuple[int, ...] = ()  # For a count: the lowest and the highest face that hits.
+    hitting: tuple[int, ...] = ()  # When counting hits: the lowest and highest face that hits.
     modifier: int = 0
     shift: int = 0  # Added to a face to get the number shown: -2 for Fudge dice (-1 to 1).
     against: int | None = None  # The number to reach or, in a roll-under check, not to exceed.

@@ -109,7 +109,7 @@ class RuleSet:
 
     sheet = SheetSpec()
     settings: tuple[Setting, ...] = ()
-    moves: tuple[type[Move], ...] = ()  # Each replaces any shared move of the same `kind`.
+    moves: tuple[type[Move], ...] = ()  # Own moves, which replace shared ones of the same `kind`.
     odds_inputs: tuple[OddsInput, ...] = ()  # If empty, the rule set has no odds page.
     has_conflicts = False
     has_rounds = False

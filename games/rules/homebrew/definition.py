@@ -91,7 +91,7 @@ class Check:
     dice: int = 2
     die: str = "d6"
     stat: int = ANY_STAT
-    hit: int = 5  # For a count: the lowest face that hits.
+    hit: int = 5  # The lowest face that is a hit, in a check that counts hits.
     critical: bool = False  # When the highest die counts: two top faces score the top face plus 1.
     difficulty: int | None = None  # The default difficulty, or None if the check has none.
     advantage: bool = False

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from games.rules.notation.formula import Handful
 
-LATIN = str.maketrans("кхлдроф", "khldrof")  # For a modifier typed on a Russian keyboard.
+LATIN = str.maketrans("кхлдроф", "khldrof")  # Converts modifiers typed in Cyrillic to Latin.
 _CONDITION = r"(?:[<>]=?|=)?[0-9]{1,6}"
 _NUMBER = r"([0-9]{1,6})"
 _PERHAPS_NUMBER = r"(?: ?([0-9]{1,6}))?"

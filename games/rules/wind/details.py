@@ -51,7 +51,7 @@ class Progress:
 @dataclass(frozen=True)
 class Status:
     rungs: tuple[Rung, ...]
-    progress: tuple[Progress, ...]  # One for each side of players.
+    progress: tuple[Progress, ...]  # Successes so far and needed, for each side of players.
     stake: int
 
     @property
