@@ -8,15 +8,15 @@ from urllib.parse import quote
 
 from linkify_it import LinkifyIt
 
-# A picture's key ends in its size, so that a text can leave room for it without asking anyone.
+# A picture's key ends in its pixel size, so HTML can reserve space for it without a query.
 PICTURE_KEY = r"[0-9a-f]{16}-[1-9]\d{0,3}x[1-9]\d{0,3}"
 OUR_PICTURE = re.compile(rf"/pictures/({PICTURE_KEY})/")
-ANY_CAMPAIGN = 0  # In a [[link]], until `rendered.placed` puts in the id of the right one.
+ANY_CAMPAIGN = 0  # Placeholder campaign id in a [[link]]'s URL; `rendered.placed` replaces it.
 _SAFE = re.compile(r"(?:https?://|mailto:|/(?![/\\]))\S*", re.IGNORECASE)
 _NO_SCHEME = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}(?:[/?#]\S*)?")
 
 _linkify = LinkifyIt(options={"fuzzy_email": False})
-_one_at_a_time = threading.Lock()  # It keeps its place in a text on itself.
+_one_at_a_time = threading.Lock()  # LinkifyIt keeps scan state, so it is not thread-safe.
 
 
 class Found(NamedTuple):
@@ -49,5 +49,5 @@ def picture_size(key: str) -> tuple[int, int]:
 
 
 def wiki_address(campaign_id: int, name: str) -> str:
-    """It says only what was typed. Where it leads is decided for whoever follows it."""
+    """The URL holds only the typed name. The target is resolved for each reader who follows it."""
     return f"/c/{campaign_id}/named/?name={quote(name, safe='')}"

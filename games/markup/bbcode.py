@@ -1,4 +1,4 @@
-"""Forum tags, and what their arguments mean here."""
+"""Parses BBCode forum tags and their arguments."""
 
 import colorsys
 import re
@@ -30,7 +30,7 @@ _NUMBERINGS = {
     **{"lower-roman": "i", "upper-roman": "I"},
 }
 
-# The characters' colours can be read in both themes, so each hue takes the nearest of them.
+# Hues map to the nearest of the characters' colours, which are legible in light and dark themes.
 _HUES = ((25, "rust"), (70, "ochre"), (160, "pine"), (195, "teal"), (260, "sea"), (310, "plum"))
 _COLOUR_WORDS = {
     "rust": "red maroon brown crimson tomato coral firebrick sienna",
@@ -91,7 +91,7 @@ def _cited(first: str, rest: str) -> str:
 
 
 def _numbering(first: str, rest: str, is_numbered: bool) -> str:
-    """A list's kind of number and any first one, as in “a 3”. Empty for bullets."""
+    """A list's numbering style and optional start, as in “a 3”. Empty for a bulleted list."""
     named = _attributes(rest)
     kind, start = first or named.get("type", ""), named.get("start", "")
     if re.fullmatch("[0-9]{1,6}", kind) and kind != "1":
@@ -101,7 +101,7 @@ def _numbering(first: str, rest: str, is_numbered: bool) -> str:
 
 
 def _colour(value: str) -> str:
-    """Black and white get none, as each would vanish in one of the themes."""
+    """The nearest palette colour, or "" for black and white, which would vanish in one theme."""
     digits = re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", value)
     if not digits:
         named = (
@@ -117,7 +117,7 @@ def _colour(value: str) -> str:
 
 
 def _size(value: str) -> str:
-    """A forum counts in steps from 1 to 7, in pixels or in percent."""
+    """Returns "small", "large" or "". Forums give font sizes as 1 to 7, in pixels or in percent."""
     number = re.match(r"\d{1,4}", value)
     if not number:
         return "small" if "small" in value else "large" if "large" in value else ""

@@ -1,4 +1,4 @@
-"""A whole text as tokens. A post is prose, and only a page has Markdown's structure."""
+"""Parses a whole text into tokens. Only pages, not posts, get Markdown headings, lists, tables."""
 
 import re
 from collections.abc import Iterator
@@ -14,11 +14,11 @@ from games.rules.translatable import _
 
 _BLANK_LINES = re.compile(r"\n(?:[ \t\xa0]*+\n)+")
 _VERBATIM = re.compile(r"(?<!\\)\[(/?)(?:code|pre|noparse)(?:=\w{1,20})?\]", re.IGNORECASE)
-# Not >_< or >:(
+# Matches lines quoted with ">", but not emoticons such as >_< or >:(
 _QUOTED_LINES = re.compile(r"((?:^>(?:[ \xa0]|(?=[^\W\d_])).*\n?(?:>[ ]?\n)*)+)", re.MULTILINE)
 _QUOTE_MARK = re.compile(r"^>[ \xa0]?", re.MULTILINE)
 _REDDIT_SPOILER = re.compile(r">!([^\n<>|]{1,2000}?)!<")
-# Bars that do not end a table's cell. A control character, which no text holds, stands in for them.
+# The "|" in [[a|b]] and ||spoilers|| must not split a table cell, so _BAR replaces it in parsing.
 _OWN_BARS = re.compile(r"\[\[[^\[\]\n|\\]{1,120}\||\|\|(?=\S)[^|\n]{1,2000}+(?<=\S)\|\|")
 _BAR = "\x02"
 _UNDER_HEADINGS = re.compile(r"[\s>]*+[-:| \t]+")
@@ -38,8 +38,8 @@ def _end_quote(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return silent and state.parentType == "blockquote"
 
 
-# An indent is how Russian begins a paragraph, and a reference would swallow “[Ann]: hello”.
-# Past `maxNesting` text is dropped, so that lies well beyond the depth that we refuse.
+# No indented code, as Russian indents paragraphs. No link references: they swallow “[Ann]: hello”.
+# markdown-it drops text deeper than `maxNesting`, so that is set well above our own depth limit.
 _structure = (
     MarkdownIt("commonmark", {"html": False, "maxNesting": 60})
     .enable("table")
@@ -97,7 +97,7 @@ def page_tokens(text: str, reader: InlineReader) -> Iterator[Token]:
 
 
 def _cells_in(text: str) -> int:
-    """Markdown fills out every row to its table's width, so a short text can make very many."""
+    """Counts table cells. Markdown pads rows to full width, so a short text can make very many."""
     cells = columns = 0
     for line in text.split("\n"):
         if not line.strip(" \t"):
@@ -118,13 +118,13 @@ def _of_block(block: MarkdownToken, reader: InlineReader) -> Iterator[Token]:
     elif block.tag == "p":
         yield Token(PARAGRAPH)
     elif block.tag not in ("thead", "tbody"):
-        # A list's item has its number, and a cell its alignment.
+        # The argument is a list item's number or a table cell's alignment.
         argument = block.info or str(block.attrs.get("style", "")).removeprefix("text-align:")
         yield Token(OPEN if block.nesting > 0 else CLOSE, "", f"md-{block.tag}", argument)
 
 
 def _keep_surplus_cells(blocks: list[MarkdownToken], lines: list[str]) -> None:
-    """Markdown drops the cells for which a table has no column. They join their row's last."""
+    """Appends a row's extra cells to its last cell, because Markdown would drop them."""
     rest = ""
     for index, block in enumerate(blocks):
         if block.type == "tr_open" and block.map:

@@ -1,12 +1,12 @@
-"""A bound on the work of rendering one text. It is counted, so all machines refuse alike."""
+"""Limits the work of rendering a text. It counts steps, not time, so all machines agree."""
 
 from dataclasses import dataclass
 
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-# A step is a line or a mark that is looked at, or a tag that is written.
-STEPS_A_CHARACTER = 2  # Of the longest text allowed, so a short one may be dense.
+# A step is one line or markup character parsed, or one tag written.
+STEPS_A_CHARACTER = 2  # Times the maximum text length, so a short text may have dense markup.
 
 
 @dataclass

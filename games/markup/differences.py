@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-CONTEXT = 5  # Words to either side of a difference.
+CONTEXT = 5  # How many words to show on each side of a difference.
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?=\s)|(?<=\S)(?=[ \t]*\n)")
 _WORD_END = re.compile(r"(?<=\w)(?=\W)|(?<=[^\w\s])(?=[\w\s])")
 
 
 class Run(NamedTuple):
-    """A stretch of both versions. Each piece begins with the white space that stood before it."""
+    """A matching or differing span of two texts. Each sentence keeps its leading white space."""
 
     mine: list[str]
     theirs: list[str]
@@ -39,7 +39,7 @@ def _runs(mine: list[str], theirs: list[str]) -> Iterator[Run]:
 
 
 def _next_match(mine: list[str], theirs: list[str], i: int, j: int) -> tuple[int, int]:
-    """The nearest places from `i` and `j` at which both have the same piece, or else their ends."""
+    """The nearest indexes from `i` and `j` where both lists hold the same item, or their ends."""
     my_places: dict[str, int] = {}
     their_places: dict[str, int] = {}
     for a, b in zip(count(i), count(j)):
@@ -82,7 +82,7 @@ def _words(sentences: list[str]) -> list[str]:
 
 
 def _holds(longer: list[str], shorter: list[str]) -> bool:
-    """Whether `longer` only goes on from `shorter`, or puts a few words into it."""
+    """Whether `longer` is just `shorter` with text appended, or with a few words inserted."""
     more, fewer = ([word.strip() for word in _words(side)] for side in (longer, shorter))
     remaining = iter(more)
     is_within = len(more) <= 2 * len(fewer) and all(word in remaining for word in fewer)
@@ -90,7 +90,7 @@ def _holds(longer: list[str], shorter: list[str]) -> bool:
 
 
 def join(mine: str, theirs: str) -> str:
-    """What both have comes once, and a sentence that each words differently comes in both ways."""
+    """Merges two texts. Shared sentences appear once; where wordings differ, both are kept."""
     runs, pieces, after_theirs = _sentence_runs(mine, theirs), [], False
     for run, following in zip(runs, [*runs[1:], None], strict=False):
         if run.same:
@@ -110,7 +110,7 @@ def join(mine: str, theirs: str) -> str:
 
 
 def differences(mine: str, theirs: str) -> Iterator[Difference]:
-    """Each place where the two differ, with a few of the words around it."""
+    """Yields each place where the two texts differ, with a few words of context."""
     for run in _sentence_runs(mine, theirs):
         if run.same:
             continue

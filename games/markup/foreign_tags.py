@@ -1,4 +1,4 @@
-"""How other forums and chats hide text and roll dice. None of it works here, so it is refused."""
+"""Refuses other sites' tags for hiding text and rolling dice, because they do nothing here."""
 
 import re
 
@@ -13,9 +13,9 @@ _NAMES = r"""
     | (?:users?|groups?)[-_]?(?:show|hide|only) | (?:gm|dm|mods?|admins?|staff|members?)[-_]?only
     | скрыть|скрыто|скрытый[ ]текст|хайд|приват|секрет|тайно|шепот|мастеру
 """
-# [gm] or [show] may be an aside, unless it is closed or names its readers.
+# Tags like [gm] may be innocent asides, so they are refused only as [/gm] or [gm=...].
 _DOUBTFUL = r"gm|dm|pm|mod|admin|staff|show|only|to|you|users?|groups?|members?|мастер|гм|лично"
-# [Private to GM: …] or [Whisper to Ann]: these name their readers.
+# Tags that say who may read them, such as [Private to GM: …] or [Whisper to Ann].
 _ADDRESSED = r"""
     (?:private|secret|whisper|note|pm|hidden|visible)[ ](?:to|for)[ ](?!self|a[ ])
     | (?:only[ ])?(?:to|for)[ ](?:the[ ])?(?:gm|dm)\b | (?:gm|dm)[ ](?:only|eyes)

@@ -1,4 +1,4 @@
-"""A page's text without what players have done to it, worked out line by line from its history."""
+"""Rebuilds a page's text without the players' edits, line by line from its history."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ Phrase = tuple[str, ...]
 
 
 def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
-    """Each version, from the oldest, is a text and whether a player saved it."""
+    """`versions` holds a (text, whether a player saved it) pair for each save, oldest first."""
     kept: list[str] = []
     before: list[str] = []
     of_gms, of_players = {""}, set[str]()
@@ -20,7 +20,7 @@ def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
         if by_player:
             of_players |= new
         else:
-            # A new line that repeats words of a player's line which has just gone is a rewording.
+            # A GM's new line counts as a player's if it reuses a phrase from a removed player line.
             reworded = _phrases((set(before) - set(lines)) & of_players) - _phrases(kept)
             of_players |= {line for line in new if reworded & _phrases([line])}
             of_players |= new & _corrections(before, lines, of_players)
@@ -31,7 +31,7 @@ def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
 
 
 def _corrections(before: list[str], after: list[str], of_players: set[str]) -> set[str]:
-    """Lines that took the place of a player's and are spelt much like them."""
+    """Returns the new lines that replaced a player's lines and are spelt much like them."""
     found = set()
     for edit in merging.edits(before, after):
         theirs = _triples(" ".join(n for n in before[edit.start : edit.end] if n in of_players))
@@ -44,7 +44,6 @@ def _triples(text: str) -> set[str]:
 
 
 def _phrases(lines: Iterable[str]) -> set[Phrase]:
-    """Each run of three words."""
     worded = (re.findall(r"\w+", line.casefold()) for line in lines)
     return {run for words in worded for run in zip(words, words[1:], words[2:], strict=False)}
 

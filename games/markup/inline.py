@@ -1,7 +1,7 @@
-"""One paragraph as tokens.
+"""Parses one paragraph into tokens.
 
 Tags, links and marks that only look like emphasis are taken out first. Markdown then finds the
-emphasis in what is left, so it can break none of them.
+emphasis in what is left, so it cannot break a tag or a link.
 """
 
 import re
@@ -18,7 +18,7 @@ from games.rules.names import fold
 
 AT_NAME = re.compile(r"(?<![\w@])@([\w.+\u0300-\u036f-]{0,149}[\w\u0300-\u036f])")
 _TAKEN_OUT = "\ufffc"
-# A group is made atomic and never possessive, which Debian 12's Python 3.11.2 gets wrong.
+# Use atomic groups, not possessive ones: Debian 12's Python 3.11.2 matches those wrongly.
 _TARGET = r"""\(((?>(?:[^\s()]|\([^\s()]{0,200}\)){1,2000}))(?:[ ]"[^"\n]{0,200}")?\)"""
 _MEDIA = "img|url|email|youtube|video"
 
@@ -55,7 +55,7 @@ _IN_A_PAGE = {
     **_ANYWHERE,
 }
 _MAY_START = re.compile(rf"[\\\[!@|*_`{_TAKEN_OUT}]|https?://|www\.", re.IGNORECASE)
-# A phone's keyboard puts a space after a word, and so before the closing stars.
+# Matches "*word *": a phone's keyboard adds a space after a word, before the closing asterisks.
 _SPACE_INSIDE = re.compile(
     r"(?<![\w*\\])(\*{1,3})(?![\s*,;:!?)»]|\.(?!\.))([^*\n]{1,5000}?)(?<=\S)( {1,3})\1"
     r"(?:(?![\w*])|(?<=[:.!?] \*\*))"
@@ -63,7 +63,7 @@ _SPACE_INSIDE = re.compile(
 
 
 def _flush_long_text(state: StateInline, silent: bool) -> bool:
-    """Pending text grows by copying, which would be quadratic in a long run of punctuation."""
+    """markdown-it copies its pending text on each append, which is quadratic unless flushed."""
     if len(state.pending) > 500:
         state.pushPending()
     return False
@@ -72,7 +72,7 @@ def _flush_long_text(state: StateInline, silent: bool) -> bool:
 _emphasis = MarkdownIt("zero").enable(["emphasis", "strikethrough"]).disable("text_join")
 _emphasis.inline.ruler.after("text", "flush", _flush_long_text)
 
-Piece = str | Token  # A string has yet to be searched for emphasis.
+Piece = str | Token  # A str is text that has not been parsed for emphasis yet.
 
 
 class InlineReader:
@@ -109,7 +109,7 @@ class InlineReader:
         yield text[done:]
 
     def _meaning(self, name: str, found: re.Match[str]) -> list[Piece]:
-        """Nothing, if it is not what it looked like."""
+        """Returns [] if the match is not markup after all, such as an @name of no known user."""
         match name:
             case "escape" | "page_escape":
                 return [Token(TEXT, found[1])]
@@ -138,7 +138,7 @@ class InlineReader:
 
 
 def _emphasised(text: str) -> Iterator[str | Token]:
-    """Its runs of text, and the edges of emphasis between them."""
+    """Yields plain text as strings, and a token wherever emphasis opens or closes."""
     if not any(mark in text for mark in "*_~"):
         yield text
         return
@@ -153,7 +153,7 @@ def _pair_bars(bars: list[Token]) -> None:
 
 
 def _explicit_address(typed: str) -> str | None:
-    """In “[laughs](a.bit)” the second bracket is prose too."""
+    """Requires a scheme, “/” or “www.”, so that prose like “[laughs](a.bit)” is not a link."""
     return safe_address(typed) if re.match(r"\w+:|/|www\.", typed) else None
 
 
@@ -171,7 +171,7 @@ def _wrapped_address(typed: str) -> list[Piece]:
 
 
 def _linked(word: str, after_underscore: bool) -> list[Piece]:
-    """The marks that end an emphasis or a spoiler around an address are no part of it."""
+    """Links the URLs in `word`, leaving out a trailing mark that closes emphasis or a spoiler."""
     marks = r"\|\||\*+|~~" + (r"|_+" if after_underscore else "")
     ending = re.search(rf"(?:{marks})(?=\W{{0,5}}$)", word[-12:])
     cut = len(word) - len(word[-12:]) + ending.start() if ending else len(word)

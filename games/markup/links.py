@@ -1,4 +1,4 @@
-"""Whether a [[link]] names a title, and how surely. A Russian link may be in any case."""
+"""Matches a [[link]] to a title. A Russian link may be in any grammatical case."""
 
 import re
 from enum import IntEnum
@@ -10,8 +10,8 @@ from games.markup.morphology import readings
 from games.markup.words import CYRILLIC, link_key, without_section, words_of
 from games.rules.names import fold, same_name
 
-MOST_KEYS = 64  # For the forms of one name.
-# How a name that the dictionary lacks declines: its last letter, and what takes the place of that.
+MOST_KEYS = 64  # Limit on the index keys generated for the inflected forms of one name.
+# For Russian names not in the dictionary: last letter -> the case endings that may replace it.
 _DECLENSIONS = {
     "[ая]": "[ыиеую]|[ое][йю]|[ая](?:м|х|ми)",
     "[ыи]": "[ое]в|ей|[ая](?:м|х|ми)",
@@ -20,25 +20,25 @@ _DECLENSIONS = {
 
 
 class Match(IntEnum):
-    """The surest comes first."""
+    """How well a link matches a title. A lower value is a surer match."""
 
     EXACT = 0
     SAME_WORDS = 1
     INFLECTED = 2
-    # «Лиса» is a form of «Лис», but a word too. It may mean something unknown to its reader.
+    # «Лиса» is a form of «Лис» but also a word of its own, so the link may mean another page.
     DOUBTFUL = 3
 
 
 class _Word(NamedTuple):
-    forms: frozenset[str]  # If it is read as a nominative.
-    is_known: bool  # The dictionary has it as one.
-    roots: frozenset[str]  # The link keys of all that it may be a form of.
-    lemmas: frozenset[tuple[str, str]]  # Each a word in the dictionary, with its gender.
-    nominative_of: frozenset[tuple[str, str]]  # The known lemmas whose singular it is.
+    forms: frozenset[str]  # The word's inflections, taking the word as a nominative.
+    is_known: bool  # Whether the dictionary lists the word as a nominative.
+    roots: frozenset[str]  # Link keys of the forms of every word that this may be a form of.
+    lemmas: frozenset[tuple[str, str]]  # (base form, gender) of each nominative parse.
+    nominative_of: frozenset[tuple[str, str]]  # Known lemmas with this word as their singular.
 
 
 def _forms(reading: Any) -> set[str]:
-    """By case and number only, so «Иванова» does not decline as «Иванов» does."""
+    """Inflects a word by case and number but not gender, so «Иванова» and «Иванов» stay apart."""
     tag = reading.tag
     return {
         fold(form.word)
@@ -76,7 +76,7 @@ def _is_form(typed: str, word: str) -> bool:
     entry = _russian(word)
     if entry.nominative_of:
         return typed in entry.forms
-    # It may be an invented name, even if the dictionary has it as another word's plural.
+    # The word may be an invented name, even if the dictionary has it as another word's plural.
     last = next(letter for letter in _DECLENSIONS if re.search(f"{letter}$", word))
     base = re.sub(f"{last}$", "", word)
     declined = typed.startswith(base) and re.fullmatch(_DECLENSIONS[last], typed[len(base) :])
@@ -105,7 +105,7 @@ def match(name: str, title: str) -> Match | None:
 
 
 def keys_of_forms(name: str) -> set[str]:
-    """The link keys under which an index may hold this name in another case."""
+    """The index keys under which this name may be stored, in any grammatical case."""
     roots = (
         sorted({link_key(word), *(_russian(word).roots if CYRILLIC.search(word) else ())})
         for word in _words(name)

@@ -5,12 +5,12 @@ from difflib import Match, SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-MOST_LINES = 1500  # Comparing is worse than linear, so a longer run of changes counts as one.
-MOST_COMPARISONS = 300_000  # Of lines, for two texts. What is left then counts as one change too.
+MOST_LINES = 1500  # Diffing is slow, so a longer changed range is treated as one edit.
+MOST_COMPARISONS = 300_000  # Line comparisons per diff. The rest is treated as one edit.
 
 
 class Edit(NamedTuple):
-    """It puts `lines` in the place of the old text's from `start` to `end`."""
+    """Replaces the old text's lines `[start:end]` with `lines`."""
 
     start: int
     end: int
@@ -19,11 +19,11 @@ class Edit(NamedTuple):
 
 class Merged(NamedTuple):
     text: str
-    clashes: list[str]  # Their wording of what both rewrote. The text holds both wordings.
+    clashes: list[str]  # The other editor's wording of lines both rewrote. `text` has both.
 
 
 class _BoundedMatcher(SequenceMatcher[str]):
-    """Shuffled lines take cubic time to match, so this stops looking once it has done its share."""
+    """Stops after MOST_COMPARISONS, because shuffled lines take cubic time to match."""
 
     def __init__(self, old: list[str], new: list[str]) -> None:
         # Blank lines are alike, and would match across paragraphs that have nothing in common.
@@ -66,14 +66,14 @@ def merge(base: str, theirs: str, mine: str) -> Merged:
             lines += my_lines
         else:
             lines += their_lines + my_lines
-            if start < end:  # Two additions at one place are no clash.
+            if start < end:  # Two insertions at the same place are not a conflict.
                 clashes.append("\n".join(their_lines).strip())
         done = end
     return Merged("\n".join(lines + old[done:]), clashes)
 
 
 def _overlapping(sides: list[list[Edit]]) -> list[tuple[int, int, list[list[Edit]]]]:
-    """Each stretch of the old text that was changed, with each side's edits of it."""
+    """Returns (start, end, each editor's edits) for each changed range of the old lines."""
     groups: list[tuple[int, int, list[list[Edit]]]] = []
     for edit, side in sorted((each, n) for n in (0, 1) for each in sides[n]):
         start, end, group = edit.start, edit.end, list[list[Edit]]([[], []])

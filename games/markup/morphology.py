@@ -1,4 +1,4 @@
-"""A Russian word's other forms.
+"""Finds a Russian word's inflected forms, for search and links.
 
 The index holds stems, and a query asks for the stems of all of its words' forms. So writing needs
 no dictionary, and a process loads one, of 30 MB, only when it is first asked for a Russian word.
@@ -22,7 +22,7 @@ def _dictionary() -> Any:
 
 
 def readings(word: str) -> list[Any]:
-    """Each way to parse a Russian word, the likeliest first. An unknown word's are guesses."""
+    """Every parse of a Russian word, likeliest first. For an unknown word they are guesses."""
     with _loading:
         dictionary = _dictionary()
     return list(dictionary.parse(word))
@@ -37,6 +37,6 @@ def _stems_of_forms(word: str) -> frozenset[str]:
 
 
 def wanted_stems(query: str, most_words: int) -> list[frozenset[str]]:
-    """For each word, the stems of which a text must hold one."""
+    """One set of stems per query word. A matching text must contain a stem from every set."""
     words = list(dict.fromkeys(fold(word)[:60] for word in words_of(query)))[:most_words]
     return list(filter(None, map(_stems_of_forms, words)))

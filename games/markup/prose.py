@@ -1,4 +1,4 @@
-"""Typed text to safe HTML."""
+"""Renders typed text as safe HTML, and caches the result."""
 
 import re
 import threading
@@ -22,8 +22,8 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_CHARACTERS = 50_000
-MOST_IMPORTED = 200_000  # A forum may have allowed more.
-KEPT_CHARACTERS = 8_000_000  # Of the latest texts and their HTML, in each process.
+MOST_IMPORTED = 200_000  # Character limit for imported posts: their forum may have allowed more.
+KEPT_CHARACTERS = 8_000_000  # Size of each process's cache of recent texts and their HTML.
 
 _HEADINGS = {f"h{level}" for level in range(2, 7)}
 ALLOWED_TAGS = _HEADINGS | set(
@@ -47,7 +47,7 @@ _cleaner = nh3.Cleaner(
 )
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _renderings = cachetools.LRUCache[Any, Any](KEPT_CHARACTERS, getsizeof=lambda outcome: outcome[0])
-# Threads that ask for one text at once wait on this for the first to render it.
+# When several threads ask for the same text, one renders it and the rest wait on this condition.
 _rendering = threading.Condition()
 
 
@@ -55,29 +55,29 @@ _rendering = threading.Condition()
 class Prose:
     source: str
     html: str
-    mentions: frozenset[str] = frozenset()  # Folded usernames.
+    mentions: frozenset[str] = frozenset()  # Case-folded usernames that the text @mentions.
 
 
 def tidy(text: str) -> str:
-    """One kind of line ending and no control characters. Indents stay."""
+    """Normalises line endings and removes control characters. Keeps indentation."""
     text = _CONTROLS.sub("", re.sub(r"\r\n?|[\x0b\x0c]", "\n", text))
     return text.rstrip().lstrip("\n")
 
 
 def render(text: str, usernames: Collection[str] = (), campaign_id: int = 0) -> Prose:
-    """As a post. `usernames` are the folded names that an @mention may address."""
+    """Renders a post. `usernames` are the case-folded names that an @mention may address."""
     found = _render(text, usernames=usernames) if usernames else _kept(text, in_page=False)
     return replace(found, html=placed(found.html, campaign_id))
 
 
 def render_page(text: str, campaign_id: int = 0, anchor: str = "part-") -> Prose:
-    """With headings, lists and tables. The headings' ids are `anchor` and a number."""
+    """Renders with headings, lists and tables. Heading ids are `anchor` plus a number."""
     found = _kept(text, in_page=True)
     return replace(found, html=placed(found.html, campaign_id, anchor))
 
 
 def unplaced(text: str, in_page: bool = False) -> str:
-    """HTML for `placed`, of a text that was accepted once and must be shown even if refused now."""
+    """HTML of a stored text, to pass to `placed`. Falls back to simpler markup, never refuses."""
     try:
         return _kept(text, in_page).html
     except Refusal:
@@ -100,13 +100,13 @@ def imported_prose(text: str, campaign_id: int) -> str:
 
 
 def is_rendered(page: str) -> bool:
-    """Whether showing or vetting this page's text would take no rendering."""
+    """Whether this page text's rendering, or its refusal, is already in the cache."""
     with _rendering:
         return _outcome.cache_key(tidy(page), True) in _renderings
 
 
 def _kept(text: str, in_page: bool) -> Prose:
-    """A form renders its texts to vet them, so its action need not do so under the lock."""
+    """Renders through the cache, which form validation fills before the campaign lock is taken."""
     _weight, found = _outcome(tidy(text), in_page)
     if isinstance(found, Prose):
         return found
@@ -115,12 +115,12 @@ def _kept(text: str, in_page: bool) -> Prose:
 
 @cachetools.cached(_renderings, condition=_rendering)
 def _outcome(text: str, in_page: bool) -> tuple[int, Prose | Refusal]:
-    """A text's rendering or its refusal, after the room that this takes in the cache."""
+    """Returns (size to count against the cache limit, the rendering or its Refusal)."""
     weight = len(text) + 200
     try:
         found = _render(text, in_page)
     except Refusal as refusal:
-        # A copy, as the traceback of the one raised holds all the tokens.
+        # Cache a copy, because the raised exception's traceback keeps all the tokens in memory.
         return weight, Refusal(refusal.code, refusal.message, **refusal.params)
     return weight + len(found.html), replace(found, source=text)
 
@@ -146,7 +146,7 @@ def _render(
 
 
 def quoted(text: str, speaker: str) -> str:
-    """Its stray tags are escaped, or they would pair with the quote's own or with the reply's."""
+    """Wraps `text` in [quote], escaping unpaired tags so that they cannot pair with outer ones."""
     found = (
         tag for tag in bbcode.TAG.finditer(text) if text[tag.start() - 1 : tag.start()] != "\\"
     )

@@ -1,4 +1,4 @@
-"""Reading our own HTML, in which every “<” opens a tag and no typed quotation mark is in one."""
+"""Reads our own HTML by regex, which works as typed “<” and typed quotes in tags are escaped."""
 
 import re
 from html import unescape
@@ -27,9 +27,9 @@ class Heading(NamedTuple):
 
 
 def placed(html: str, campaign_id: int, anchor: str = "part-") -> str:
-    """A text is rendered once for wherever it is shown, and this fits it to one place.
+    """Adapts rendered HTML, which is cached and shared, to the campaign and page that show it.
 
-    With no campaign, a [[link]] is only its words. The headings' ids are `anchor` and a number.
+    With no campaign, a [[link]] becomes plain text. Heading ids become `anchor` plus a number.
     """
     html = _HEADING_ID.sub(lambda found: found[0] + anchor, html)
     if not campaign_id:
@@ -44,7 +44,7 @@ def plain(html: str) -> str:
 
 
 def without_spoilers(html: str) -> str:
-    """With only each spoiler's title, for where nothing can be unfolded."""
+    """Replaces each spoiler's content with “[…]”, for places where it cannot be expanded."""
     kept, depth = [], 0
     for piece in _SPOILER_EDGE.split(_SPOILER_IN_LINE.sub("[…]", html)):
         if piece == "</summary>":
@@ -66,14 +66,12 @@ def linked_names(html: str) -> set[str]:
 
 
 def headings(html: str) -> list[Heading]:
-    """The two highest levels."""
+    """Returns the h2 and h3 headings that are outside spoilers."""
     found = _HEADING.findall(without_spoilers(html))
     return [Heading(int(level), anchor, plain(text)) for level, anchor, text in found]
 
 
 def mark_dead(html: str, names: set[str]) -> str:
-    """The [[links]] to these names get a class of their own."""
-
     def marked(link: re.Match[str]) -> str:
         is_dead = unquote(link[1]) in names
         return link[0].replace('"wiki"', '"wiki dead"', 1) if is_dead else link[0]
@@ -82,23 +80,23 @@ def mark_dead(html: str, names: set[str]) -> str:
 
 
 def without_site_links(html: str) -> str:
-    """For a file that is read away from the site: a [[link]] or a picture leads nowhere."""
+    """Removes the targets of [[links]] and picture links, for a file that is read off the site."""
     return _SITE_LINK.sub(r'<a class="\1">', html).replace(' loading="lazy">', ">")
 
 
 def for_a_screen(html: str, pictures_at: str) -> str:
-    """Nothing there can be followed or unfolded, and its pictures have addresses of their own."""
+    """HTML for a display-only screen: no links or spoilers, and pictures under `pictures_at`."""
     html = _LINK_OR_FOLD.sub("", without_spoilers(html).replace("</summary>", "<br>"))
     html = html.replace(' loading="lazy">', ">").replace('<table tabindex="0">', "<table>")
     return with_pictures_at(html, pictures_at)
 
 
 def with_pictures_at(html: str, address: str) -> str:
-    """For a reader who is let in by that address, and not as a member."""
+    """Prefixes picture URLs with `address`, for a non-member whose access comes from that URL."""
     return PICTURE.sub(rf'<img src="{address}pictures/\1/"', html)
 
 
 def without_picture(html: str, key: str) -> str:
-    """Its description takes its place."""
+    """Replaces the picture with its alt text."""
     link = rf'(<a class="picture" href="/pictures/{key}/whole/"[^>]*>)?'
     return re.sub(rf'{link}<img src="/pictures/{key}/" alt="([^"]*)"[^>]*>(?(1)</a>)', r"\2", html)

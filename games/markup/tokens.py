@@ -1,28 +1,28 @@
-"""What Markdown and BBCode are both read into."""
+"""The tokens that both Markdown and BBCode are parsed into."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 TEXT, OPEN, CLOSE, PARAGRAPH = "text", "open", "close", "paragraph"
-# These stand alone.
+# Kinds of token that are complete in themselves, with no closing token.
 LINK, WIKI, PICTURE, MENTION, CODE, RULE = "link", "wiki", "picture", "mention", "code", "rule"
 
-# On forums, the next of these ends the one before.
+# List items, rows and cells need no closing tag: as on forums, the next one closes the last.
 NEED_NO_END = ("*", "li", "tr", "td", "th")
 
 
 @dataclass(eq=False)
 class Token:
     kind: str
-    text: str = ""  # As it was typed or, for one that stands alone, what it shows.
-    tag: str = ""  # BBCode's own name, or Markdown's element after "md-".
-    argument: str | None = ""  # None makes its tag mere text.
-    opener: "Token | None" = None  # Of a closing tag.
+    text: str = ""  # The source as typed, or the text to show for a link, mention and the like.
+    tag: str = ""  # The BBCode tag's name, or "md-" plus the HTML element's name for Markdown.
+    argument: str | None = ""  # None if the argument is invalid: the tag is shown as plain text.
+    opener: "Token | None" = None  # For a closing tag, the token that opened it.
 
 
 def paired(stream: Iterable[Token]) -> list[Token]:
-    """A tag with no partner, or a link to nowhere safe, comes back as the text that was typed."""
+    """Pairs opening and closing tags. An unpaired tag or an unsafe link becomes plain text."""
     tokens = list(stream)
     unclosed: dict[str, list[Token]] = defaultdict(list)
     for token in tokens:
@@ -37,7 +37,7 @@ def paired(stream: Iterable[Token]) -> list[Token]:
             if token.opener.argument is None:
                 token.opener.kind = token.kind = TEXT
     for opener in unclosed.pop("indent", ()):
-        opener.kind, opener.text = TEXT, "\u2003\u2003"  # Russian forums indent a line so.
+        opener.kind, opener.text = TEXT, "\u2003\u2003"  # Russian forums leave [indent] unclosed.
     for openers in unclosed.values():
         for opener in openers:
             opener.kind = TEXT

@@ -1,4 +1,4 @@
-"""The words of a text, as search compares them."""
+"""Splits text into words and stems them, for search and for matching [[links]]."""
 
 import re
 import threading
@@ -13,13 +13,13 @@ _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _WORD = re.compile(rf"[^\W_](?:[^\W_]|[\u0300-\u036f{IGNORED}])*|[{_EMOJI}]")
 CYRILLIC = re.compile("[а-я]")
 _FLEETING_VOWEL = re.compile(r"(?<=\w\w)[еоь](?=[кнлрц]$)")
-_SECTION = re.compile(r"(?<=\w)#.+")  # As in [[River#Tolls]].
+_SECTION = re.compile(r"(?<=\w)#.+")  # The "#Tolls" in a link like [[River#Tolls]].
 _stemmers = threading.local()  # A stemmer must not be shared between threads.
 
 
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
-    # Folding can bring back ASCII punctuation, as in "⑴", which an index would split on.
+    # Unicode folding can produce ASCII punctuation ("⑴" gives "(1)"), which search would split on.
     word = re.sub(r"[^0-9a-z\x80-\U0010ffff]", "", fold(word))[:60]
     language = "russian" if CYRILLIC.search(word) else "english"
     if not hasattr(_stemmers, language):
@@ -32,7 +32,7 @@ def words_of(text: str) -> list[str]:
 
 
 def _root(word: str) -> str:
-    """Blunter than a stem, which differs between “подвал” and “подвале”, or “замок” and “замка”."""
+    """Cuts more than `stem`, which can differ between forms of one word: “замок” and “замка”."""
     while (shorter := stem(word)) and len(shorter) < len(word):
         word = shorter
     return _FLEETING_VOWEL.sub("", stem(word))
@@ -43,7 +43,7 @@ def without_section(name: str) -> str:
 
 
 def link_key(name: str) -> str:
-    """What an index files a name under. Unlike names may share one: `links.match` parts them."""
+    """The index key for a [[link]] name. Different names may share one, so check `links.match`."""
     name = without_section(name)
     return (" ".join(map(_root, words_of(name))) or fold(name).strip())[:150]
 
@@ -53,7 +53,7 @@ def stems(text: str) -> list[str]:
 
 
 def excerpt(text: str, wanted: set[str], width: int = 240) -> str:
-    """HTML for the passage around the first wanted word, with those words marked."""
+    """HTML for the passage around the first word whose stem is `wanted`, with matches marked."""
     first = next((m.start() for m in _WORD.finditer(text) if stem(m[0]) in wanted), 0)
     start = text.find(" ", first - width // 3, first) + 1 if first > width // 3 else 0
     start = start if first - start <= width // 3 else first

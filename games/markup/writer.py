@@ -1,4 +1,4 @@
-"""Tokens to HTML that is well formed however the tags were nested or crossed."""
+"""Turns tokens into well-formed HTML, even if the typed tags overlap or are badly nested."""
 
 from dataclasses import dataclass, field
 from html import escape
@@ -12,7 +12,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_DEPTH = 20
-LINK_STEPS = 25  # A [[link]] must also be indexed when it is saved, and looked up when it is read.
+LINK_STEPS = 25  # Budget cost of a [[link]], which is also indexed on save and looked up on read.
 
 
 class Element(NamedTuple):
@@ -32,7 +32,7 @@ _STYLES = {
 _LINKS = ("url", "md-a")
 _INLINE = {*_STYLES, *_LINKS, "color", "size", "font"}
 _PARENTS = {"li": ("ul", "ol"), "tr": ("table",), "td": ("tr", "table"), "th": ("tr", "table")}
-_IMPLIED = {"ul": "li", "ol": "li", "table": "tr", "tr": "td"}  # These hold no text of their own.
+_IMPLIED = {"ul": "li", "ol": "li", "table": "tr", "tr": "td"}
 
 
 def _block_name(token: Token) -> str:
@@ -57,18 +57,18 @@ def _style(token: Token) -> Element | None:
 
 @dataclass
 class Writer:
-    """Styles open lazily, at the next text, so they never straddle a block."""
+    """Opens a style's tag only when text follows, so that it never crosses a block's boundary."""
 
     budget: Budget
     html: list[str] = field(default_factory=list)
     mentions: set[str] = field(default_factory=set)
     blocks: list[tuple[str, Token]] = field(default_factory=list)
-    # Spoilers whose surroundings ended before they did. They open again around the next text.
+    # Spoilers cut short because their parent block closed. They reopen around the next text.
     interrupted: list[Token] = field(default_factory=list)
     styles: list[Token] = field(default_factory=list)
-    written: list[Element] = field(default_factory=list)  # Elements open in this paragraph.
-    run: list[str] = field(default_factory=list)  # Text not yet written.
-    outline: list[int] = field(default_factory=list)  # The headings above, by level as typed.
+    written: list[Element] = field(default_factory=list)  # HTML elements open in the paragraph.
+    run: list[str] = field(default_factory=list)  # Text not yet added to `html`.
+    outline: list[int] = field(default_factory=list)  # Typed levels of the enclosing headings.
     headings: int = 0
 
     def take(self, token: Token) -> None:
@@ -91,7 +91,7 @@ class Writer:
         return "".join(self.html)
 
     def _is_misplaced(self, token: Token) -> bool:
-        """An item with no list, or a cell with no table."""
+        """Whether the token is a list item outside a list, or a row or cell outside a table."""
         return token.tag in NEED_NO_END and self._parent_of(_block_name(token)) is None
 
     def _parent_of(self, name: str) -> int | None:
@@ -154,7 +154,7 @@ class Writer:
         name = _block_name(token)
         if name in _PARENTS:
             if (parent := self._parent_of(name)) is None:
-                return  # A crossed tag has ended its list or table.
+                return  # An overlapping tag has already closed the parent list or table.
             self._close_blocks(parent + 1)
         self._make_room_for(name)
         self._require_room()
@@ -166,7 +166,7 @@ class Writer:
             self.run.append(f"{token.argument} ")
 
     def _heading(self, typed_level: int) -> str:
-        """The page's title is its h1, and no level is skipped below that."""
+        """Returns the heading's tag. Levels start at h2, below the page's title, and skip none."""
         self.outline = [*(level for level in self.outline if level < typed_level), typed_level]
         self.headings += 1
         return f"h{min(len(self.outline) + 1, 6)}"
@@ -180,7 +180,7 @@ class Writer:
             case "blockquote" if argument:
                 return f"<blockquote><cite>{argument}</cite>"
             case "table":
-                return '<table tabindex="0">'  # A wide one scrolls, and by keyboard too.
+                return '<table tabindex="0">'  # Lets the keyboard scroll a wide table.
             case "ol" if argument:
                 kind, _space, start = argument.partition(" ")
                 typed = "" if kind == "1" else f' type="{kind}"'
@@ -195,7 +195,7 @@ class Writer:
         self.run = ["".join(self.run).rstrip()]
         self._write_run()
         self._keep_open([])
-        # Repeating a long address in every paragraph would multiply the output.
+        # A link ends with its paragraph: repeating a long URL in each would bloat the output.
         self.styles = [style for style in self.styles if style.tag not in _LINKS]
 
     def _write_run(self) -> None:
@@ -243,7 +243,7 @@ class Writer:
 
 
 def _picture(key: str, description: str, opens: bool) -> str:
-    # The cleaner may leave < and > bare in an attribute, and our own HTML is searched for tags.
+    # The sanitizer may leave < and > unescaped in an attribute, which would break our tag regexes.
     alt = escape(description.replace("<", "‹").replace(">", "›") or "🖼")
     address, (width, height) = picture_address(key), picture_size(key)
     image = f'<img src="{address}" alt="{alt}" width="{width}" height="{height}" loading="lazy">'
