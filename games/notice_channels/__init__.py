@@ -1,1 +1,1 @@
-"""The ways in which a notice can reach a person. `base.py` has their one interface."""
+"""Ways to deliver a notice, such as email or Telegram. `base.py` defines their interfaces."""

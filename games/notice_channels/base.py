@@ -10,12 +10,12 @@ from games.models import GroupChat, User
 
 @dataclass(frozen=True)
 class Message:
-    """Plain text in its reader's language, holding only what they may see."""
+    """A notice as plain text in the recipient's language, holding only what they may see."""
 
     subject: str
     body: str
     link: str
-    device: int | None = None  # As `NoticeChannel.recipients` gave it.
+    device: int | None = None  # The target device's id, from `NoticeChannel.recipients`.
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,11 @@ class ProfilePart:
 
     template: str
     state: object = None
-    in_form: bool = False  # Otherwise it comes after the page's form, and may have its own.
+    in_form: bool = False  # If False, it is shown after the page's form and may have its own form.
 
 
 class TryLater(Exception):
-    """The channel is down or busy. It may say how many seconds to leave it alone.
+    """The channel is down or busy. `seconds`, if given, is how long to wait before retrying.
 
     With `alone`, only this message waits, and the channel goes on with the others.
     """
@@ -39,40 +39,40 @@ class TryLater(Exception):
 
 
 class Undeliverable(Exception):
-    """No retry will help this one message."""
+    """This message failed permanently and must not be retried."""
 
 
 class NoticeChannel(ABC):
     """One way to reach people. Subclass it, and list it in `registry.py`.
 
-    The queue decides who is told of what, words it, skips what is no longer news, and retries.
+    The notice queue picks recipients, writes the text, skips stale notices, and retries.
     """
 
     key: ClassVar[str]
-    """Stored with each queued notice, so it never changes. Ten characters at most."""
+    """The channel's id. Queued notices store it, so never change it. Ten characters at most."""
 
     name: ClassVar[StrOrPromise] = ""
-    """For the owner's page."""
+    """The channel's name as shown to the site's owner."""
 
     profile_fields: ClassVar[tuple[str, ...]] = ()
     """Fields of `User` for the settings page's form to save. `profile_part` shows them."""
 
     @abstractmethod
     def is_on(self) -> bool:
-        """Whether this site is set up for it. If not, nothing is queued for it."""
+        """Whether this channel is configured on the site. If not, nothing is queued for it."""
 
     @abstractmethod
     def reachable(self, users: Collection[User]) -> list[User]:
-        """Those who have chosen this channel and given it an address.
+        """Returns the users who have turned this channel on and given it an address.
 
-        It is asked under the campaign's lock, so it may make one query and no other call. It is
-        asked again before sending.
+        Runs under the campaign's lock, so it may make one query and no network call. It is
+        called again before sending.
         """
 
     def recipients(self, users: Collection[User]) -> list[tuple[int, int | None]]:
-        """A user's id and a device's, for each notice to queue, under the terms of `reachable`.
+        """A (user id, device id or None) per notice to queue. The limits of `reachable` apply.
 
-        Override it if a person has several devices: each is then sent to, and retried, by itself.
+        Override it if a user can have several devices: each gets its own notice and retries.
         """
         return [(user.pk, None) for user in self.reachable(users)]
 
@@ -81,58 +81,58 @@ class NoticeChannel(ABC):
         """Return once the message is accepted, or raise `TryLater` or `Undeliverable`.
 
         It runs on the channel's own thread, in the reader's language, and may take up to a minute.
-        If an address proves dead, forget it here. The reasons are logged: keep secrets out of them.
+        Delete a dead address here. Exception messages are logged, so keep secrets out of them.
         """
 
     def send_letter(self, letter: dict[str, Any]) -> None:
-        """As `send`, for a `Notice.letter` that the channel itself has worded and queued."""
+        """Like `send`, but for a ready-made `Notice.letter` that this channel queued itself."""
         raise Undeliverable(f"{self.key} sends no letters")
 
     def duties(self) -> dict[str, Callable[[], None]]:
-        """Other work, by name. Each is called again and again on a thread of its own."""
+        """The channel's background jobs by name. Each is called repeatedly on its own thread."""
         return {}
 
     def profile_part(self, user: User) -> ProfilePart | None:
-        """Asked even if the channel is off, so that it can say so."""
+        """The channel's section of the settings page. Called even when the channel is off."""
         return None
 
 
 class ChatGone(Undeliverable):
-    """The chat, or our place in it, is no more. Nothing may be sent to it again."""
+    """The chat was deleted or our access to it was revoked. Never send to it again."""
 
 
 class ChatService(ABC):
-    """One kind of group chat. Its lines go through the same queue as notices to people."""
+    """A group chat service, such as Discord. Its messages use the same queue as users' notices."""
 
     key: ClassVar[str]
-    """As a `NoticeChannel`'s, and unlike any of theirs."""
+    """The service's id. Like `NoticeChannel.key`, and must differ from every channel's key."""
 
     name: ClassVar[str]
 
     @abstractmethod
     def is_on(self) -> bool:
-        """Whether this site is set up for it."""
+        """Whether this chat service is configured on the site."""
 
     @abstractmethod
     def send(self, chat: GroupChat, text: str, link: str) -> float:
-        """As `NoticeChannel.send`, and it may raise `ChatGone`. `text` must ping nobody.
+        """Like `NoticeChannel.send`, but may also raise `ChatGone`. `text` must ping nobody.
 
-        Gives the seconds for which the service has asked that this chat be left alone.
+        Returns how many seconds the service has asked us to wait before the chat's next message.
         """
 
     def read_address(self, typed: str) -> str:
-        """The address to store for what a GM has pasted, or a Refusal.
+        """Returns the chat address to store for what a GM has pasted, or raises Refusal.
 
-        A service whose chats link themselves takes none, and has a `link_for` instead.
+        A service that connects chats through `link_for` needs no pasted address, and returns "".
         """
         return ""
 
     def link_for(self, chat: GroupChat) -> str:
-        """Where a GM goes to choose the chat, while it has no address."""
+        """The URL at which a GM picks the group to connect, while `chat` has no address yet."""
         return ""
 
     def command_for(self, chat: GroupChat) -> str:
-        """What a GM sends in one of the group's topics, to have our messages come there."""
+        """The command that a GM posts in one of the group's topics to direct our messages there."""
         return ""
 
 
@@ -141,5 +141,5 @@ def without_mentions(text: str) -> str:
 
 
 def cut_to_fit(text: str, most_units: int) -> str:
-    """Within a limit even if it is counted in UTF-16 units."""
+    """Truncates to `most_units` UTF-16 code units, in case a service counts length that way."""
     return text.encode("utf-16-le")[: most_units * 2].decode("utf-16-le", "ignore")

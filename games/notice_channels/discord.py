@@ -1,4 +1,4 @@
-"""A channel's webhook. Only its id and token are kept, so no GM chooses the host that is asked."""
+"""Posts to Discord webhooks. Only the id and token are stored, so a GM cannot choose the host."""
 
 import json
 import re
@@ -69,7 +69,7 @@ class Discord(ChatService):
         reason = f"Discord answered {status} {reply.get('message', '')}".strip()
         if status == 429:
             seconds = _seconds(reply.get("retry_after")) or _seconds(headers.get("Retry-After"))
-            # A limit on the whole site says so, or comes from Cloudflare with no JSON at all.
+            # A site-wide rate limit has "global": true, or comes from Cloudflare with no JSON.
             raise TryLater(reason, seconds or None, alone=reply.get("global") is False)
         if status in (401, 404) and "code" in reply:
             raise ChatGone(reason)
@@ -79,7 +79,7 @@ class Discord(ChatService):
 
 
 def _post(address: str, message: dict[str, Any]) -> tuple[int, Any, dict[str, Any]]:
-    # Without `wait`, a message that was not saved gets no error.
+    # Without `wait=true`, Discord reports no error for a message that it failed to save.
     joint = "&" if "?" in address else "?"
     request = urllib.request.Request(
         f"{settings.DISCORD_API}/api/v10/webhooks/{address}{joint}wait=true",

@@ -18,9 +18,9 @@ from games.notice_channels.base import Message, NoticeChannel, ProfilePart, TryL
 
 unsubscribe_signer = signing.Signer(salt="openphase.unsubscribe")
 
-# RFC 3463: the recipient's address (5.1.7 and 5.1.8 are the sender's), or its mailbox.
+# RFC 3463 codes for a bad recipient address or mailbox. (5.1.7 and 5.1.8 blame the sender.)
 _BAD_RECIPIENT = re.compile(r"5\.(1\.(1|2|3|4|6|10)|2\.\d+)\b")
-_ANY_STATUS = re.compile(r"5\.(?![01]\.0\b)\d\.\d+\b")  # 5.0.0 and 5.1.0 say nothing.
+_ANY_STATUS = re.compile(r"5\.(?![01]\.0\b)\d\.\d+\b")  # Except 5.0.0 and 5.1.0: too vague.
 _ABOUT_US = re.compile(r"relay|auth|sender|helo|ehlo|tls|block|polic|quota|limit", re.IGNORECASE)
 _SIGN_IN_FIRST = 530
 
@@ -67,7 +67,7 @@ class Email(NoticeChannel):
 
 
 def queue_letter(user: User | None, to: str, subject: str, body: str) -> None:
-    """Account mail, such as a password reset, which goes out whatever its reader has chosen."""
+    """Queues account mail, such as a password reset, which ignores notification settings."""
     Notice.objects.create(
         user=user,
         channel=Email.key,
@@ -93,7 +93,7 @@ def _send_mail(to: str, subject: str, body: str, headers: dict[str, str] | None 
     except OSError as error:
         raise TryLater(f"the mail server failed: {error!r}") from None
     except UnicodeEncodeError:
-        # The error itself holds the password.
+        # Do not chain or log the original error: it contains the SMTP password.
         raise TryLater("the user and password in OPENPHASE_SMTP_URL must be ASCII") from None
 
 
@@ -102,7 +102,7 @@ def _words(reply: bytes | str) -> str:
 
 
 def _blames_the_address(code: int, text: str) -> bool:
-    """Servers also wait until the address to refuse us, and the owner can mend that."""
+    """Whether the recipient is at fault. Servers also report our own setup errors at RCPT TO."""
     if code < 500:
         return False
     if _ANY_STATUS.match(text):

@@ -1,4 +1,4 @@
-"""Posting to an address whose answer must not be able to send us to another."""
+"""HTTP requests that never follow redirects, so a reply cannot send us to another host."""
 
 import urllib.request
 from typing import Any

@@ -1,4 +1,4 @@
-"""The Bot API, by long polling, which needs no public address."""
+"""Telegram's Bot API. Updates come by long polling, so the site needs no public address."""
 
 import json
 import logging
@@ -46,7 +46,7 @@ _this_process = secrets.token_hex(8)
 class TelegramState:
     linked: bool
     link_asked_for: bool
-    link: str  # Empty until they have asked for one, and the bot has told us its name.
+    link: str  # Empty until the user asks to link Telegram and the bot's name is known.
 
 
 class Telegram(NoticeChannel):
@@ -81,7 +81,7 @@ class Telegram(NoticeChannel):
 
 
 class TelegramGroup(ChatService):
-    """An address is the group's id and, for a topic other than General, a slash and the topic's."""
+    """A chat's address is "group_id", or "group_id/topic_id" for a topic other than General."""
 
     key, name = "tg_group", "Telegram"
 
@@ -104,7 +104,7 @@ class TelegramGroup(ChatService):
             GroupChat.objects.filter(pk=chat.pk).update(address=moved.to)
             raise TryLater("the group has become a supergroup", 1, alone=True) from None
         except TryLater as error:
-            # Telegram limits each group by itself.
+            # Telegram rate-limits each group separately, so other groups need not wait.
             raise TryLater(
                 str(error), error.seconds, alone=error.alone or bool(error.seconds)
             ) from None
@@ -121,7 +121,7 @@ def _oldest_code() -> datetime:
 
 
 def _moving_code(chat: GroupChat) -> str:
-    """It moves a linked chat to another topic of its group, and changes with each move."""
+    """The code that moves a linked chat to another topic of its group. Each move changes it."""
     digest = salted_hmac("openphase.topic", f"{chat.pk} {chat.address}", algorithm="sha256")
     return digest.hexdigest()[:16]
 
@@ -176,7 +176,7 @@ def fit(text: str, link: str) -> str:
 
 
 def _take_lease(holder: str) -> DutyState | None:
-    """Telegram allows one poller, so the processes take turns through a row."""
+    """Telegram allows one poller, so processes share a lease row. None if another holds it."""
     now = timezone.now()
     DutyState.objects.get_or_create(name="telegram poll", defaults={"at": now})
     lease = DutyState.objects.filter(
@@ -187,7 +187,7 @@ def _take_lease(holder: str) -> DutyState | None:
 
 @transaction.atomic
 def _adopt_bot(bot_id: int, name: str) -> None:
-    """A bot cannot write first, so the chats that another bot had are of no use to it."""
+    """Records the bot. A changed bot unlinks all users, because a bot cannot start a chat."""
     if DutyState.objects.filter(name="telegram bot").exclude(cursor=bot_id).exists():
         count = User.objects.exclude(telegram_chat=None).update(telegram_chat=None)
         logger.warning("The bot is now @%s. Chats that must be linked again: %d.", name, count)
@@ -204,7 +204,7 @@ def poll(holder: str = _this_process, seconds: int = POLL_SECONDS) -> None:
         _adopt_bot(bot_id, call("getMe")["username"])
         lease.cursor = 0
     updates = call("getUpdates", offset=lease.cursor, timeout=seconds, allowed_updates=["message"])
-    # After an idle week update ids start afresh, so a confirmed offset is not kept.
+    # Telegram restarts update ids after an idle week, so an empty poll resets the offset to 0.
     DutyState.objects.filter(pk=lease.pk).update(
         cursor=updates[-1]["update_id"] + 1 if updates else 0
     )
@@ -216,7 +216,7 @@ def _answer(message: dict[str, Any]) -> None:
     command, _space, code = message.get("text", "").partition(" ")
     chat = message.get("chat", {})
     if command.partition("@")[0] == "/start" and chat.get("type") in ("group", "supergroup"):
-        # A reply in General has a thread too, which is not one that can be sent to.
+        # A reply in the General topic has a thread id too, but we cannot send to that thread.
         topic = message.get("message_thread_id") if message.get("is_topic_message") else None
         _link_group(chat, topic, code.strip())
     if command != "/start" or chat.get("type") != "private":
@@ -238,7 +238,7 @@ def _answer(message: dict[str, Any]) -> None:
 
 @transaction.atomic
 def _link_group(group: dict[str, Any], topic: int | None, code: str) -> None:
-    """A command that is not ours gets no answer: the group may have other bots."""
+    """Links the group if `code` is ours. Other codes get no reply: they may be for another bot."""
     chats = GroupChat.objects.filter(service=TelegramGroup.key)
     here = chats.filter(Q(address=group["id"]) | Q(address__startswith=f"{group['id']}/"))
     chat = next((linked for linked in here if _moving_code(linked) == code), None)

@@ -13,15 +13,15 @@ from games.notice_channels.web_push import devices, keys, services
 @dataclass(frozen=True)
 class Device:
     pk: int
-    session_key: str  # For the template to tell which is the reader's. It is never shown.
-    public_key: str  # For the page's script to tell whether the browser still has it.
+    session_key: str  # Lets the template mark the reader's own device. Never shown.
+    public_key: str  # Lets the page's script check that the browser is still subscribed.
     label: str
     since: datetime
 
 
 @dataclass(frozen=True)
 class PushState:
-    site_key: str = ""  # Empty while push is off.
+    site_key: str = ""  # The site's public key. Empty while Web Push is off.
     lacks_https: bool = False
     devices: tuple[Device, ...] = ()
 
@@ -57,7 +57,7 @@ class WebPush(NoticeChannel):
 
 
 def content(message: Message) -> bytes:
-    """What worker.js shows. The text is cut until it fits, and the link stays whole."""
+    """The JSON payload for worker.js. The text is cut to fit; the link never is."""
     for most in (1000, 500, 200, 40):
         title, body = (_cut(text, most) for text in (message.subject, message.body))
         shown = {"title": title, "body": body, "link": message.link}
@@ -68,5 +68,5 @@ def content(message: Message) -> bytes:
 
 
 def _cut(text: str, most: int) -> str:
-    """Not Django's Truncator, which lets any number of combining marks through."""
+    """Django's Truncator will not do here: it lets any number of combining marks through."""
     return text if len(text) <= most else text[: most - 1] + "…"

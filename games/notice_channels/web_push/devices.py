@@ -1,4 +1,4 @@
-"""Which browsers take a person's pushes."""
+"""Manages which of a user's browsers are subscribed to push notices."""
 
 from django.contrib.auth import HASH_SESSION_KEY
 from django.db import transaction
@@ -13,7 +13,7 @@ from games.rules.translatable import _
 
 MOST_DEVICES = 10
 MOST_ENDPOINT = 2000
-# By a word in the User-Agent. The first match counts, as each browser also names others.
+# User-Agent word -> browser name. The first match wins, as each browser also names others.
 _BROWSERS = {
     "Edg": "Edge",
     "YaBrowser": "Yandex",
@@ -35,7 +35,7 @@ _SYSTEMS = {
 
 
 def signed_in(user: User) -> list[PushSubscription]:
-    """Signing out deletes a session and its row. One that lapsed, or has an old password, stays."""
+    """Subscriptions with a valid session. Rows outlive session expiry and password changes."""
     rows = PushSubscription.objects.filter(user=user, session__expire_date__gt=timezone.now())
     current = user.get_session_auth_hash()
     return [
@@ -46,7 +46,7 @@ def signed_in(user: User) -> list[PushSubscription]:
 
 
 def drop_signed_out(user: User) -> list[PushSubscription]:
-    """Gives those that remain."""
+    """Deletes the subscriptions whose session is no longer valid, and returns the rest."""
     remaining = signed_in(user)
     PushSubscription.objects.filter(user=user).exclude(pk__in=[r.pk for r in remaining]).delete()
     return remaining
@@ -70,8 +70,8 @@ def subscribe(
             "bad_push_keys", _("The browser gave keys that cannot be used. Try again.")
         ) from None
     with transaction.atomic():
-        User.objects.select_for_update().get(pk=user.pk)  # Requests at once are counted in turn.
-        # A browser belongs to whoever turned it on last.
+        User.objects.select_for_update().get(pk=user.pk)  # Lock, so MOST_DEVICES cannot be raced.
+        # A browser's subscription belongs to whichever user last turned push on in it.
         PushSubscription.objects.filter(Q(session=session_key) | Q(endpoint=endpoint)).delete()
         if len(drop_signed_out(user)) >= MOST_DEVICES:
             raise Refusal(

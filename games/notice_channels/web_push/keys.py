@@ -1,4 +1,4 @@
-"""Signing (RFC 8292) and encrypting (RFC 8291). The libraries are loaded when first needed."""
+"""Web Push signing (RFC 8292) and encryption (RFC 8291). Libraries are imported on first use."""
 
 import hmac
 import time
@@ -12,13 +12,13 @@ from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePrivateKey
 
-# Encrypted, this makes 2,800. Services must take 4,096, but Firefox on Android gets under 3,070.
+# Payload limit: 2,800 bytes encrypted. The RFC allows 4,096, but Firefox on Android under 3,070.
 MOST_BYTES = 2697
 _TOKEN_SECONDS = 6 * 3600
 
 
 def _site_key() -> "EllipticCurvePrivateKey":
-    """It follows from the secret key, which all processes share and every backup holds."""
+    """Derives the push signing key from SECRET_KEY, which all processes and backups share."""
     from cryptography.hazmat.primitives.asymmetric import ec
 
     seed = hmac.digest(settings.SECRET_KEY.encode(), b"openphase.web-push", "sha256")
@@ -27,7 +27,7 @@ def _site_key() -> "EllipticCurvePrivateKey":
 
 
 def site_public_key() -> str:
-    """A browser subscribes with it, and its service then takes pushes from this site alone."""
+    """Browsers subscribe with this key, so their push service accepts pushes only from us."""
     from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
     point = _site_key().public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
@@ -35,7 +35,7 @@ def site_public_key() -> str:
 
 
 def authorization(origin: str) -> str:
-    """The same for hours, as services ask. A token lasts two periods: they allow a day at most."""
+    """The VAPID header. Reused for 6 hours, as services ask; expires within 12 (they allow 24)."""
     return _signed(origin, (int(time.time()) // _TOKEN_SECONDS + 2) * _TOKEN_SECONDS)
 
 
@@ -44,7 +44,7 @@ def _signed(origin: str, expires: int) -> str:
     from py_vapid import Vapid02
 
     claims = {"aud": origin, "exp": expires, "sub": f"https://{urlsplit(settings.SITE_URL).netloc}"}
-    # Its strict check refuses a site that has a port.
+    # py_vapid's strict check refuses a site URL that has a port.
     return str(Vapid02(_site_key(), {"no-strict": True}).sign(claims)["Authorization"])
 
 
@@ -62,7 +62,7 @@ def encrypt(content: bytes, public_key: str, auth_secret: str) -> bytes:
 
 
 def browser_keys(public_key: str, auth_secret: str) -> tuple[str, str]:
-    """A browser's two keys as they are stored, or `ValueError` if they cannot be used."""
+    """Returns a browser's two push keys in their stored form. Raises ValueError if invalid."""
     from cryptography.hazmat.primitives.asymmetric import ec
 
     point, secret = urlsafe_base64_decode(public_key), urlsafe_base64_decode(auth_secret)

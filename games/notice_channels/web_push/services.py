@@ -1,4 +1,4 @@
-"""Handing a message to a push service (RFC 8030), if it is one that the site's owner has listed."""
+"""Sends messages to push services (RFC 8030), but only to those that the site's owner listed."""
 
 import math
 import re
@@ -21,15 +21,16 @@ from games.notice_channels.web_push import keys
 TIMEOUT = 10
 KEPT_SECONDS = 24 * 3600  # How long a service holds a push for a device that is off.
 REST_AFTER_SILENCE, LONGEST_REST = 60, 24 * 3600
-_THROTTLED = 406  # Microsoft's service answers so, where others answer 429.
+_THROTTLED = 406  # Microsoft's push service sends this status in place of 429.
 _BUSY = (_THROTTLED, 408, 429)
-_MICROSOFTS_REASONS = ("X-WNS-Status", "X-WNS-Error-Description")  # Its answers have no body.
-# Stricter than a URL may be, so that no parser can read another host out of it.
+# Microsoft's push service explains an error in these headers, and sends no body.
+_MICROSOFTS_REASONS = ("X-WNS-Status", "X-WNS-Error-Description")
+# Stricter than URL syntax, so that no parser can read a different host from an endpoint.
 _ENDPOINT = re.compile(r"(https?://[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})*(?::[0-9]{1,5})?)/[!-~]*")
 
 
 def listed_origin(endpoint: str) -> str | None:
-    """An endpoint comes from a client, so it may name any machine at all."""
+    """The endpoint's origin if PUSH_SERVICES allows it, else None. A client can send any URL."""
     if found := _ENDPOINT.fullmatch(endpoint):
         for service in settings.PUSH_SERVICES:
             if re.fullmatch(re.escape(service).replace(r"\*", "[a-z0-9.-]+"), found[1]):
@@ -38,7 +39,7 @@ def listed_origin(endpoint: str) -> str | None:
 
 
 def hand_over(device: PushSubscription, content: bytes) -> bool:
-    """False if the subscription has ended. One service's trouble must not hold up the others."""
+    """Sends one push. False if the subscription has ended. A failing service delays no others."""
     origin = listed_origin(device.endpoint)
     if origin is None:
         raise Undeliverable("a device's service is no longer in OPENPHASE_PUSH_SERVICES")
@@ -49,7 +50,8 @@ def hand_over(device: PushSubscription, content: bytes) -> bool:
     try:
         status, retry_after, words = _post(origin, device, content)
     except (OSError, HTTPException) as error:
-        _rest(service_rest, REST_AFTER_SILENCE)  # Or each of its notices would wait out a timeout.
+        # Pause this service, or each of its queued notices would wait for a timeout.
+        _rest(service_rest, REST_AFTER_SILENCE)
         cause = getattr(error, "reason", None) or type(error).__name__
         raise TryLater(f"{origin} cannot be reached ({cause})", alone=True) from None
     if 200 <= status < 300:
@@ -65,7 +67,7 @@ def hand_over(device: PushSubscription, content: bytes) -> bool:
 
 
 def _post(origin: str, device: PushSubscription, content: bytes) -> tuple[int, str, str]:
-    """The answer's status, its Retry-After, and its first words."""
+    """Returns the response's status, its Retry-After header and the start of any error text."""
     request = urllib.request.Request(
         device.endpoint,
         keys.encrypt(content, device.public_key, device.auth_secret),
@@ -84,14 +86,14 @@ def _post(origin: str, device: PushSubscription, content: bytes) -> tuple[int, s
     with answer:
         body = answer.read(4096).decode(errors="replace") if answer.status >= 300 else ""
     said = (*(answer.headers.get(name, "") for name in _MICROSOFTS_REASONS), body)
-    # The words are logged, and may repeat the device's address.
+    # The error text is logged and may repeat the device's secret URL, so mask long tokens.
     words = re.sub(r"[\w%:+=-]{32,}", "…", " ".join(" ".join(said).split()))[:200]
-    throttled = answer.headers.get("X-WNS-Status") == "channelthrottled"  # Even with a 200.
+    throttled = answer.headers.get("X-WNS-Status") == "channelthrottled"  # Even if status is 200.
     return _THROTTLED if throttled else answer.status, answer.headers.get("Retry-After", ""), words
 
 
 def _seconds(retry_after: str) -> float | None:
-    """The header holds either seconds or a date."""
+    """Parses a Retry-After header, which holds either seconds or a date."""
     seconds = 0.0
     with suppress(ValueError, OverflowError):
         if retry_after.isdigit():
