@@ -1,1 +1,1 @@
-"""Word of each change, carried to every process's sockets. It never holds any content."""
+"""Tells the WebSockets of every process that something changed. Messages never carry content."""

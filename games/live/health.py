@@ -21,7 +21,7 @@ async def _probe() -> bool:
     layer = get_channel_layer()
     try:
         async with asyncio.timeout(TIMEOUT):
-            # A channel that fails to open is never forgotten, so first see that Redis answers.
+            # A channel that fails to open is leaked, so first check that Redis answers.
             await layer.group_send("nobody", {"type": "echo"})
             await _echo(layer)
     except Exception as error:
@@ -42,6 +42,6 @@ async def _echo(layer: Any) -> None:
         await layer.send(channel, {"type": "echo"})
         await heard.wait()
     finally:
-        # Channels cannot close a channel. Redis's layer unsubscribes when a receive is cancelled.
+        # Channels has no close call, but the Redis layer unsubscribes when a receive is cancelled.
         listener.cancel()
         await asyncio.wait([listener], timeout=TIMEOUT)

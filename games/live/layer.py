@@ -16,9 +16,9 @@ Message = dict[str, Any]
 
 
 class InProcessLayer(BaseChannelLayer):
-    """A group's readers share one message, so none may change it.
+    """All members of a group receive the same message object, so none may mutate it.
 
-    A channel has one reader. Membership of a group never expires, so that reader must leave.
+    A channel has one reader, which must call `group_discard`: group membership never expires.
     """
 
     extensions = ["groups", "flush"]
@@ -27,8 +27,8 @@ class InProcessLayer(BaseChannelLayer):
         super().__init__(expiry, capacity)
         self._numbers = itertools.count()
         self._groups: dict[str, set[str]] = {}
-        self._queues: dict[str, Queue[Message]] = {}  # Only while it has a message or a reader.
-        self._unread_since: dict[str, float] = {}  # The oldest first.
+        self._queues: dict[str, Queue[Message]] = {}  # A queue exists only while in use.
+        self._unread_since: dict[str, float] = {}  # Channel -> monotonic time, oldest first.
 
     async def new_channel(self) -> str:
         return f"local!{next(self._numbers)}"
@@ -49,7 +49,7 @@ class InProcessLayer(BaseChannelLayer):
                 self._unread_since[channel] = time.monotonic()
 
     async def group_add(self, group: str, channel: str) -> None:
-        self.require_valid_group_name(group)  # So that a name which Redis refuses fails here too.
+        self.require_valid_group_name(group)  # A name invalid for Redis must fail here too.
         self._groups.setdefault(group, set()).add(channel)
 
     async def group_discard(self, group: str, channel: str) -> None:
@@ -80,7 +80,7 @@ class InProcessLayer(BaseChannelLayer):
         self._unread_since.setdefault(channel, time.monotonic())
 
     def _drop_unread(self) -> None:
-        """What was sent to a reader that has since gone."""
+        """Deletes queues left unread for `expiry` seconds, whose readers have presumably gone."""
         deadline = time.monotonic() - self.expiry
         expired = itertools.takewhile(lambda item: item[1] < deadline, self._unread_since.items())
         for channel, _since in list(expired):

@@ -12,14 +12,14 @@ from channels.layers import get_channel_layer
 logger = logging.getLogger(__name__)
 Message = tuple[str, dict[str, Any]]
 TIMEOUT = 3
-WORD, RECHECK = "say_word", "recheck"  # The types of message, which name a consumer's methods.
+WORD, RECHECK = "say_word", "recheck"  # Message types. Each names the consumer method to call.
 
 _held: ContextVar[list[Message] | None] = ContextVar("held", default=None)
 _server_loop: asyncio.AbstractEventLoop | None = None
 
 
 def note_server_loop() -> None:
-    """In-process sockets can be woken promptly only from their own loop."""
+    """Remembers the server's event loop: only from it can in-process sockets be woken promptly."""
     global _server_loop
     _server_loop = asyncio.get_running_loop()
 
@@ -47,7 +47,7 @@ def _sorted(ids: Iterable[int] | None) -> list[int] | None:
 def changed(
     campaign_id: int, scenes: Iterable[int] | None, users: Iterable[int] | None, table: bool
 ) -> Message:
-    """With no scenes it is for every scene, and with no users for all who are let in."""
+    """Builds a "changed" message. `scenes=None` means all scenes, and `users=None` all viewers."""
     return campaign_group(campaign_id), {
         "type": WORD,
         "word": "changed",
@@ -75,7 +75,7 @@ def access_changed(group: str) -> Message:
 
 @contextmanager
 def held_back() -> Iterator[None]:
-    """Messages wait until the end of the block."""
+    """Buffers the messages sent inside the `with` block, and sends them when it ends."""
     held: list[Message] = []
     token = _held.set(held)
     try:
@@ -87,7 +87,7 @@ def held_back() -> Iterator[None]:
 
 
 def send(messages: list[Message]) -> None:
-    """Never waits and never fails: a lost message only delays a page."""
+    """Never raises, and in the server never blocks: a lost message only delays a page's update."""
     if (held := _held.get()) is not None:
         held.extend(messages)
         return
