@@ -10,7 +10,6 @@ from django.dispatch import Signal
 
 from games.access.viewer import Viewer
 from games.models import Scene
-from games.queries.snapshot import SceneSnapshot
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ class SceneRegion:
     id: str  # Of its element on the page.
     template: str
     # Returns a frozen dataclass, whose fields the template gets, or None to leave it empty.
-    present: Callable[[Viewer, Scene, SceneSnapshot], object]
+    present: Callable[[Viewer, Scene], object]
 
 
 # These stand at the story's end. All readers share them, so a stranger is their viewer.

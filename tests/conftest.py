@@ -118,17 +118,17 @@ def hours_pass(monkeypatch):
     from django.utils import timezone
 
     from games.models import DutyState
-    from games.notify import clock
+    from games.notify import alarms
 
     real_now, ahead = timezone.now, [timedelta()]
     monkeypatch.setattr(timezone, "now", lambda: real_now() + ahead[0])
 
     def advance(hours, down=False):
-        clock.tick()
+        alarms.ring_due()
         ahead[0] += timedelta(hours=hours)
         if not down:
             DutyState.objects.filter(name="heartbeat").update(at=timezone.now())
-        clock.tick()
+        alarms.ring_due()
 
     return advance
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.parametrize("turn", ["first", "second"])
 
 
 def test_a_campaign_with_anothers_id_and_clock_gets_its_own_roster(turn):
-    assert cached_state(Campaign(pk=1, state_clock=1), "roster", lambda: turn) == turn
+    assert cached_state(Campaign(pk=1, state_tick=1), "roster", lambda: turn) == turn
 
 
 def test_limits_are_counted_afresh(turn):

@@ -65,13 +65,13 @@ def with_campaign(model: type[Row], pk: int) -> Any:
         raise Http404
     while True:
         rows = model._default_manager.raw(
-            f"SELECT r.*, c.clock FROM {joined} WHERE r.id = %s", [pk]
+            f"SELECT r.*, c.last_tick FROM {joined} WHERE r.id = %s", [pk]
         )
         campaigns = Campaign.objects.raw(f"SELECT c.* FROM {joined} WHERE r.id = %s", [pk])
         row: Any = next(iter(rows), None)
         if not (row and (found := next(iter(campaigns), None))):
             raise Http404
-        if found.clock == row.clock:
+        if found.last_tick == row.last_tick:
             row.campaign = found
             return row
 

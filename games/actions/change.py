@@ -59,8 +59,8 @@ class Change:
         self._messages: list[publish.Message] = []
 
     def tick(self) -> int:
-        self.campaign.clock = max(self.campaign.clock + 1, tick_at(timezone.now()))
-        return self.campaign.clock
+        self.campaign.last_tick = max(self.campaign.last_tick + 1, tick_at(timezone.now()))
+        return self.campaign.last_tick
 
     def mark_state_changed(self) -> None:
         """Call this before writing anything that `cached_state` may hold."""
@@ -145,15 +145,15 @@ class Change:
             raise Refusal("muted", _("A GM has muted you in this campaign, so you cannot write."))
 
     def finish(self) -> None:
-        campaign, now = self.campaign, self.tick()
-        clocks = ["clock"]
+        campaign, tick = self.campaign, self.tick()
+        fields = ["last_tick"]
         if campaign.state_changing:
-            clocks.append("state_clock")
+            fields.append("state_tick")
         if self._appearance_changed:
-            clocks.append("appearance_clock")
-        Campaign.objects.filter(pk=campaign.pk).update(**dict.fromkeys(clocks, now))
-        for clock in clocks:
-            setattr(campaign, clock, now)
+            fields.append("appearance_tick")
+        Campaign.objects.filter(pk=campaign.pk).update(**dict.fromkeys(fields, tick))
+        for field in fields:
+            setattr(campaign, field, tick)
         # Whoever has lost access is dropped before the updates go out.
         messages = sorted(self._messages, key=lambda message: message[1]["type"] != publish.RECHECK)
         transaction.on_commit(lambda: publish.send(messages))
@@ -201,7 +201,7 @@ def _commit(
 ) -> str:
     with transaction.atomic():
         locked = Campaign.objects.select_for_update(no_key=True).filter(pk=viewer.campaign.pk)
-        stale = locked.values_list("clock", flat=True).get() != viewer.campaign.clock
+        stale = locked.values_list("last_tick", flat=True).get() != viewer.campaign.last_tick
         if (earlier := earlier_result(viewer.user, idempotency_key)) is not None:
             return earlier
         if stale:

@@ -240,9 +240,9 @@ def _renamed_skills(old: Traits, new: Traits) -> dict[str, str]:
     """A skill has no id, so it counts as renamed if only the name in its row has changed."""
     had, has = ({skill.name for skill in traits.skills} for traits in (old, new))
     return {
-        was.name: now.name
-        for was, now in zip(old.skills, new.skills, strict=False)
-        if was.name not in has and now.name not in had and was.rating == now.rating
+        was.name: current.name
+        for was, current in zip(old.skills, new.skills, strict=False)
+        if was.name not in has and current.name not in had and was.rating == current.rating
     }
 
 

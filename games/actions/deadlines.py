@@ -44,19 +44,21 @@ def follow_pace(change: Change, old_hours: int | None) -> None:
     notices.about_waits(change, "reminder", started)
 
 
-def silent_players(now: SceneSnapshot) -> set[int]:
+def silent_players(snapshot: SceneSnapshot) -> set[int]:
     """Those in a scene who have missed something or were marked away, and did not say why."""
-    people = now.roster
-    late = {people.characters[hero].player_id for hero in absence.silent_heroes(now.play)}
+    people = snapshot.roster
+    late = {people.characters[hero].player_id for hero in absence.silent_heroes(snapshot.play)}
     unexcused = (user for user, member in people.participants.items() if not member.away_until)
     return {user for user in unexcused if user in late} - people.suspended
 
 
 def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
     """Those in a scene who missed a deadline, and whether it is for them that it has stalled."""
-    now = scene_snapshot(campaign, scene)
-    absent = [now.roster.participants[user] for user in sorted(silent_players(now))]
-    stalling = {now.roster.characters[hero].player_id for hero in engine.stalled_by(now.play)}
+    snapshot = scene_snapshot(campaign, scene)
+    absent = [snapshot.roster.participants[user] for user in sorted(silent_players(snapshot))]
+    stalling = {
+        snapshot.roster.characters[hero].player_id for hero in engine.stalled_by(snapshot.play)
+    }
     # One who vanished earlier is not what the others are waiting for.
     times = [m.missed_deadline for m in absent if m.user_id in stalling and m.missed_deadline]
     latest = max(times, default=None)
@@ -122,11 +124,11 @@ def remind(change: Change, scene: Scene) -> str:
 
 def _to_nudge(change: Change, scene: Scene) -> set[int]:
     """Those who are awaited and, if no player is, the players who have fallen silent."""
-    now = scene_snapshot(change.campaign, scene)
+    snapshot = scene_snapshot(change.campaign, scene)
     users = set(Wait.objects.filter(scene=scene).values_list("user", flat=True))
-    if scene.is_open and users <= now.roster.gm_ids:
-        users |= silent_players(now)
-    return users - now.roster.suspended - {change.viewer.user_id}
+    if scene.is_open and users <= snapshot.roster.gm_ids:
+        users |= silent_players(snapshot)
+    return users - snapshot.roster.suspended - {change.viewer.user_id}
 
 
 def _lately_nudged(change: Change, scene: Scene) -> set[int]:

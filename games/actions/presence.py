@@ -98,8 +98,10 @@ def _mark_scenes(
         awaited = Wait.objects.filter(campaign=change.campaign, user__in=users)
         scenes = Scene.objects.filter(pk__in=awaited.values("scene"), status=Scene.Status.OPEN)
     for scene in scenes:
-        now = scene_snapshot(change.campaign, scene)
-        play.store(scene, mark(now.play, [c.pk for c in now.cast if c.player_id in users]))
+        snapshot = scene_snapshot(change.campaign, scene)
+        play.store(
+            scene, mark(snapshot.play, [c.pk for c in snapshot.cast if c.player_id in users])
+        )
 
 
 def stop_waiting_for(change: Change, user_id: int, until: datetime | None = None) -> None:

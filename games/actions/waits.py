@@ -173,8 +173,8 @@ def sync_gms(change: Change) -> None:
 
 def sync_all_moves(change: Change) -> None:
     for scene in change.campaign.scenes.filter(status=Scene.Status.OPEN):
-        now = scene_snapshot(change.campaign, scene)
-        sync_moves(change, scene, now.play, now.roster)
+        snapshot = scene_snapshot(change.campaign, scene)
+        sync_moves(change, scene, snapshot.play, snapshot.roster)
 
 
 def sync_requests(change: Change) -> None:

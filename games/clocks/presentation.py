@@ -9,7 +9,6 @@ from games.actions.versions import version_of
 from games.clocks.actions import clock_facts, keeps_clocks
 from games.models import Campaign, Scene
 from games.queries.memo import cached_state
-from games.queries.snapshot import SceneSnapshot
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Dials:
     clocks: tuple[Dial, ...]
 
 
-def open_dials(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Dials:
+def open_dials(viewer: Viewer, scene: Scene) -> Dials:
     return Dials(open_clocks(viewer.campaign, scene))
 
 
@@ -50,7 +49,7 @@ class Clockwork:
     clocks: tuple[KeptClock, ...]
 
 
-def clockwork(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Clockwork | None:
+def clockwork(viewer: Viewer, scene: Scene) -> Clockwork | None:
     if not (viewer.is_gm and keeps_clocks(scene)):
         return None
     clocks = (

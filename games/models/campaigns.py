@@ -78,9 +78,9 @@ class Campaign(models.Model):
     rolls_numbered = models.PositiveIntegerField(default=0)
     imported_bytes = models.PositiveBigIntegerField(default=0)  # Of text. It counts in the quota.
     # Ticks are microseconds that never repeat or go back, so their gaps betray no secret entry.
-    clock = models.BigIntegerField(default=0)  # The latest change of any kind.
-    state_clock = models.BigIntegerField(default=0)  # The latest to what `cached_state` holds.
-    appearance_clock = models.BigIntegerField(default=0)  # The latest to how a character looks.
+    last_tick = models.BigIntegerField(default=0)  # The latest change of any kind.
+    state_tick = models.BigIntegerField(default=0)  # The latest to what `cached_state` holds.
+    appearance_tick = models.BigIntegerField(default=0)  # The latest to how a character looks.
     created = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
     # True while an action is changing it, when nothing cached can be trusted.

@@ -12,14 +12,14 @@ from games.accounts.actions import sign_outs
 from games.actions.copies import is_copy
 from games.notice_channels.base import TryLater
 from games.notice_channels.registry import channels_on, chat_services_on
-from games.notify import clock, outcomes, queue, upgrade
+from games.notify import alarms, outcomes, queue, upgrade
 
 logger = logging.getLogger(__name__)
 INTERVAL, AFTER_FAILURE = 2, 15
 
 
 def start() -> None:
-    repeat("deadlines", clock.tick)
+    repeat("deadlines", alarms.ring_due)
     repeat("sign-outs", sign_outs.carry_out, sign_outs.INTERVAL)
     repeat("indexing", upgrade.index_old_texts, interval=3600)
     for channel in channels_on():

@@ -25,11 +25,11 @@ def resent(character: Character) -> Resent | None:
 
 def _changes(character: Character) -> list[Difference]:
     wording, changes = Wording(character.campaign), []
-    for name, now in as_judged(character).items():
-        if (before := character.as_returned.get(name, "")) == now:
+    for name, current in as_judged(character).items():
+        if (before := character.as_returned.get(name, "")) == current:
             continue
         if name == "portrait":
             changes.append(Difference(_("Portrait"), "", _("changed")))
         else:
-            changes += wording.differences(name, before, now)
+            changes += wording.differences(name, before, current)
     return changes

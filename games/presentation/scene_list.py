@@ -1,4 +1,4 @@
-"""Scenes as cards, and the lists of them on a campaign's pages."""
+"""Scenes as tiles, and the lists of them on a campaign's pages."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class LastPost:
 
 
 @dataclass(frozen=True)
-class SceneCard:
+class SceneTile:
     pk: int
     link: Link
     place: str
@@ -60,22 +60,22 @@ class SceneCard:
 @dataclass(frozen=True)
 class AtPlace:
     place: Link | None
-    cards: tuple[SceneCard, ...]
+    tiles: tuple[SceneTile, ...]
 
 
 @dataclass(frozen=True)
 class SceneList:
-    mine: tuple[SceneCard, ...]
+    mine: tuple[SceneTile, ...]
     others: tuple[AtPlace, ...]
-    drafts: tuple[SceneCard, ...]
-    closed: tuple[SceneCard, ...]
+    drafts: tuple[SceneTile, ...]
+    closed: tuple[SceneTile, ...]
 
 
 @dataclass(frozen=True)
 class Shelf:
     name: str
     words: str
-    cards: tuple[SceneCard, ...]
+    tiles: tuple[SceneTile, ...]
     pager: Pager
 
 
@@ -83,10 +83,10 @@ def list_scenes(viewer: Viewer) -> SceneList:
     mine, others = scene_list.mine_and_others(viewer, MOST_CURRENT)
     drafts = list(scene_list.listed(viewer, Status.DRAFT)[:MOST_DRAFTS]) if viewer.is_gm else []
     closed = list(scene_list.listed(viewer, Status.CLOSED)[:MOST_CLOSED])
-    cards = scene_cards(viewer, [*mine, *others, *drafts, *closed])
+    tiles = scene_tiles(viewer, [*mine, *others, *drafts, *closed])
 
-    def of(scenes: Iterable[Scene]) -> tuple[SceneCard, ...]:
-        return tuple(cards[scene] for scene in scenes)
+    def of(scenes: Iterable[Scene]) -> tuple[SceneTile, ...]:
+        return tuple(tiles[scene] for scene in scenes)
 
     places = tuple(AtPlace(place, of(there)) for place, there in by_place(others))
     return SceneList(of(mine), places, of(drafts), of(closed))
@@ -104,15 +104,15 @@ def shelf(viewer: Viewer, name: str, words: str, number: object, **only: Any) ->
     name = name if name in SHELVES else "all"
     found = named(scene_list.listed(viewer, *SHELVES[name]).filter(**only), "title", words)
     scenes, pager = page_of(found, number, PAGE_SIZE)
-    return Shelf(name, words, tuple(scene_cards(viewer, scenes).values()), pager)
+    return Shelf(name, words, tuple(scene_tiles(viewer, scenes).values()), pager)
 
 
 def threads(viewer: Viewer, number: object) -> Shelf:
     shown, pager = page_of(scene_list.listed(viewer, Status.TALK), number, PAGE_SIZE)
-    return Shelf(Status.TALK, "", tuple(scene_cards(viewer, shown).values()), pager)
+    return Shelf(Status.TALK, "", tuple(scene_tiles(viewer, shown).values()), pager)
 
 
-def scene_cards(viewer: Viewer, scenes: list[Scene]) -> dict[Scene, SceneCard]:
+def scene_tiles(viewer: Viewer, scenes: list[Scene]) -> dict[Scene, SceneTile]:
     ids, member = [scene.pk for scene in scenes], viewer.member
     casts, posts = scene_list.casts(viewer, ids), scene_list.last_open_posts(ids)
     waits = scene_list.known_waits(viewer, ids)
@@ -120,12 +120,12 @@ def scene_cards(viewer: Viewer, scenes: list[Scene]) -> dict[Scene, SceneCard]:
     closed = [scene.pk for scene in scenes if scene.status == Status.CLOSED]
     conflicts, changes = outcomes.outcomes(closed), outcomes.took_away(closed)
 
-    def card(scene: Scene) -> SceneCard:
+    def tile(scene: Scene) -> SceneTile:
         cast, post = casts[scene.pk], posts.get(scene.pk)
         own = next((wait for wait in waits[scene.pk] if viewer.owns(wait.user_id)), None)
         awaited = dict.fromkeys(_awaited(viewer, wait, cast) for wait in waits[scene.pk])
         taken = takings(viewer.campaign, changes.get(scene.pk, []))
-        return SceneCard(
+        return SceneTile(
             scene.pk,
             link_to(scene),
             place=scene.setting,
@@ -143,7 +143,7 @@ def scene_cards(viewer: Viewer, scenes: list[Scene]) -> dict[Scene, SceneCard]:
             took_away=" · ".join(f"{row.character}: {', '.join(row.lines)}" for row in taken),
         )
 
-    return {scene: card(scene) for scene in scenes}
+    return {scene: tile(scene) for scene in scenes}
 
 
 def _result(viewer: Viewer, conflicts: list[outcomes.Outcome]) -> Episode.Kind | None:

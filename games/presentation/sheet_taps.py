@@ -27,9 +27,9 @@ def sheet_taps(viewer: Viewer, character: Character) -> Taps | None:
     scenes = visible_scenes(viewer).filter(pk__in=there, status=Scene.Status.OPEN)
     if (scene := scenes.order_by("-last_public").first()) is None:
         return None
-    now, stats, others = scene_snapshot(campaign, scene), {}, []
-    for tap in campaign.rules.sheet_taps(now.play, character.pk):
-        if tap.option in now.options and may_make(viewer, now, tap.option):
+    snapshot, stats, others = scene_snapshot(campaign, scene), {}, []
+    for tap in campaign.rules.sheet_taps(snapshot.play, character.pk):
+        if tap.option in snapshot.options and may_make(viewer, snapshot, tap.option):
             card = card_id(tap.option.kind, tap.option.seat, tap.option.target_id)
             url = f"{scene.get_absolute_url()}?newest&open={card}#now"
             if tap.stat:

@@ -20,7 +20,7 @@ MOST_MENTIONS = 30
 # Building whole rows of the four joined tables takes twice as long.
 _FOR_WORDING = (
     *("kind", "values", "reason", "created", "actor__username", "character__name"),
-    *("campaign__title", "campaign__ruleset", "campaign__rule_settings", "campaign__state_clock"),
+    *("campaign__title", "campaign__ruleset", "campaign__rule_settings", "campaign__state_tick"),
     *("entry__data", "entry__character"),
 )
 

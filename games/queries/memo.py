@@ -66,14 +66,14 @@ def cached_state(
     """
     if campaign.state_changing:
         return load()
-    key, wanted = (campaign.pk, name), (campaign.state_clock, revision)
+    key, wanted = (campaign.pk, name), (campaign.state_tick, revision)
     held: tuple[object, Value] | None = memo.get(key)
     if held is None or held[0] != wanted:
         with loading(campaign):
             if (held := memo.get(key)) is None or held[0] != wanted:
                 value = load()
                 # A load that was overtaken by a change has read the campaign again.
-                memo.put(key, held := ((campaign.state_clock, revision), value))
+                memo.put(key, held := ((campaign.state_tick, revision), value))
     return held[1]
 
 
@@ -81,6 +81,6 @@ def cached_until_change(campaign: Campaign, name: Hashable, load: Callable[[], V
     """What `load` gives, remembered until anything in the campaign changes. Not for actions."""
     key = (campaign.pk, name)
     held: tuple[int, Value] | None = recent.get(key)
-    if held is None or held[0] != campaign.clock:
-        recent.put(key, held := (campaign.clock, load()))
+    if held is None or held[0] != campaign.last_tick:
+        recent.put(key, held := (campaign.last_tick, load()))
     return held[1]

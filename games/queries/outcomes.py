@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from games.models import Condition, Entry, Episode, Possession, Scene, SheetChange
 from games.rules.tracks import ConditionSpec
 
-TOOK_AWAY = "took_away"  # The event whose card ends a scene.
+TOOK_AWAY = "took_away"  # The event that sums up a scene.
 Kind = Episode.Kind
 
 
@@ -42,26 +42,28 @@ def last_results(conflicts: list[Outcome]) -> dict[int, str]:
 
 
 def took_away(scenes: Collection[int]) -> dict[int, list[Any]]:
-    """What the cards of these scenes say."""
+    """What the closing summaries of these scenes say."""
     found: dict[int, list[Any]] = {scene: [] for scene in scenes}
-    for scene, data in _cards(scenes).values_list("scene", "data"):
+    for scene, data in _summaries(scenes).values_list("scene", "data"):
         found[scene] += data["changes"]
     return found
 
 
-def _cards(scenes: Collection[int]) -> QuerySet[Entry]:
+def _summaries(scenes: Collection[int]) -> QuerySet[Entry]:
     events = Entry.objects.filter(scene__in=scenes, kind=Entry.Kind.EVENT)
     return events.filter(data__event=TOOK_AWAY).order_by("seq")
 
 
 def net_changes(scene: Scene, awarded: list[SheetChange]) -> list[list[Any]]:
-    """What play has done since the scene's last card, and then what was `awarded`.
+    """What play has done since the scene's last summary, and then what was `awarded`.
 
     Each is [hero, field, before, after]. What has healed is left out.
     """
     in_play = SheetChange.objects.filter(scene=scene, author=None).order_by("pk")
-    if carded := _cards([scene.pk]).last():
-        in_play = in_play.filter(created__gt=carded.created).exclude(entry__seq__lte=carded.seq)
+    if summed_up := _summaries([scene.pk]).last():
+        in_play = in_play.filter(created__gt=summed_up.created).exclude(
+            entry__seq__lte=summed_up.seq
+        )
     held = list(Condition.objects.filter(character__in=in_play.values("character")))
     kinds = {spec.key: spec for spec in scene.campaign.sheet.conditions}
     lines: list[list[Any]] = []

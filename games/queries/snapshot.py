@@ -74,7 +74,7 @@ def _company(campaign: Campaign, scene: Scene) -> Company:
     # A reader holds no lock, so a change may land between its queries. Then it reads again.
     while True:
         found = _read_company(campaign, scene)
-        unchanged = Campaign.objects.filter(pk=campaign.pk, state_clock=campaign.state_clock)
+        unchanged = Campaign.objects.filter(pk=campaign.pk, state_tick=campaign.state_tick)
         if campaign.state_changing or unchanged.exists():
             return found
         campaign.refresh_from_db()

@@ -50,7 +50,7 @@ class Window:
         return self.headers[-1].seq + 1 if self.headers else 1
 
 
-def on_cards(scene: Scene, step_ids: Iterable[int]) -> list[EntryHeader]:
+def on_blocks(scene: Scene, step_ids: Iterable[int]) -> list[EntryHeader]:
     """The entries of these steps and checks. All are public."""
     # The second condition is that of the index.
     entries = Entry.objects.filter(scene=scene.pk, shown_under__in=step_ids, shown_under__gt=0)

@@ -148,7 +148,9 @@ class Terms:
 
     def only_ease(self, old: "Terms") -> bool:
         """Whether these terms are no harder than `old`, so that players stay ready (F6)."""
-        lower = all(now <= before for now, before in zip(self.needs, old.needs, strict=True))
+        lower = all(
+            current <= before for current, before in zip(self.needs, old.needs, strict=True)
+        )
         return lower and replace(old, needs=self.needs) == self
 
 

@@ -33,7 +33,7 @@ class Audience:
     as_of: tuple[int, int] = (0, 0)  # Its campaign's id and state clock.
 
     def is_current(self) -> bool:
-        query = "SELECT id FROM games_campaign WHERE id = %s AND state_clock = %s"
+        query = "SELECT id FROM games_campaign WHERE id = %s AND state_tick = %s"
         return bool(Campaign.objects.raw(query, self.as_of))
 
     def admits(self, user: User | None) -> bool:
@@ -50,7 +50,7 @@ def audience(scene_id: int) -> Audience:
         scene_readers(scene.campaign, scene),
         sees_scene(Viewer(scene.campaign), scene),
         frozenset(roster(scene.campaign).participants),
-        (scene.campaign_id, scene.campaign.state_clock),
+        (scene.campaign_id, scene.campaign.state_tick),
     )
 
 
@@ -69,7 +69,7 @@ class Feed:
             self.cursor = max(changes[-1].changed, scene.last_public)
             return dict.fromkeys(languages, CHANGED)
         # What is newer than `scene` goes in the next frame, with the play that it belongs to.
-        changes = [header for header in changes if header.changed <= scene.campaign.clock]
+        changes = [header for header in changes if header.changed <= scene.campaign.last_tick]
         self.cursor = changes[-1].changed if changes else follows
         changes.sort(key=lambda header: header.seq)
         self.digests = {language: self.digests.get(language, []) for language in languages}

@@ -77,13 +77,13 @@ class Wording:
 def _of_rows(field: str, label: str, before: str, after: str) -> Iterator[Difference]:
     old, new = (dict(_ROWS[field].findall(text)) for text in (before, after))
     for name in dict.fromkeys([*old, *new]):
-        was, now = old.get(name), new.get(name)
-        if was is None or now is None:
-            rating = (was or now or "").partition(" ×")[0] if field == "skills" else ""
+        was, current = old.get(name), new.get(name)
+        if was is None or current is None:
+            rating = (was or current or "").partition(" ×")[0] if field == "skills" else ""
             yield Difference(name, "", rating, label, "+" if was is None else "−")
-        elif was != now:
+        elif was != current:
             (rating, _x, dice), (new_rating, _x, new_dice) = (
-                text.partition(" ×") for text in (was, now)
+                text.partition(" ×") for text in (was, current)
             )
             same_dice = field == "skills" and dice == new_dice
-            yield Difference(name, *((rating, new_rating) if same_dice else (was, now)), label)
+            yield Difference(name, *((rating, new_rating) if same_dice else (was, current)), label)

@@ -297,7 +297,7 @@ def _stored():
                 columns = ", ".join(
                     f'"{field.column}"'
                     for field in model._meta.fields
-                    if not (model is Campaign and "clock" in field.name)
+                    if not (model is Campaign and field.name.endswith("_tick"))
                 )
                 cursor.execute(f"SELECT {columns} FROM {model._meta.db_table} ORDER BY 1")
                 rows.append(cursor.fetchall())

@@ -47,10 +47,10 @@ def send_out(change: Change, scene: Scene, character: Character) -> None:
 
 
 def leave(change: Change, scene: Scene, character: Character) -> None:
-    now = scene_snapshot(change.campaign, scene)
-    if character.pk in now.play.heroes and scene.is_open:
-        state, events = engine.depart(now.play, character.pk, dice.roll)
-        play.commit(change, scene, now, state, events, gone=[character.pk])
+    snapshot = scene_snapshot(change.campaign, scene)
+    if character.pk in snapshot.play.heroes and scene.is_open:
+        state, events = engine.depart(snapshot.play, character.pk, dice.roll)
+        play.commit(change, scene, snapshot, state, events, gone=[character.pk])
     Presence.objects.filter(scene=scene, character=character).delete()
     scene.inquiries.filter(character=character).delete()
     if scene.is_open and not character.hidden:

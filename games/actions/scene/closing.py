@@ -27,12 +27,12 @@ Status = Scene.Status
 def closing_facts(campaign: Campaign, scene: Scene) -> Facts:
     clues, searches = unfound_key_clues(scene), list(scene.inquiries.all())
     names = roster(campaign).characters
-    now = scene_snapshot(campaign, scene)
+    snapshot = scene_snapshot(campaign, scene)
     ended = outcomes([scene.pk])[scene.pk]
     return {
         **stakes_facts(scene),
         "conflicts": Fact(gettext("Conflicts"), [c.url for c in ended], [c.about for c in ended]),
-        "debts": debts_fact(now, now.play.debts),
+        "debts": debts_fact(snapshot, snapshot.play.debts),
         "clues": Fact(gettext("Key clues still unfound"), [clue.text for clue in clues]),
         "searches": Fact(
             gettext("Searches not yet answered"),
@@ -56,8 +56,8 @@ def close_scene(
         raise Refusal("scene_not_open", _("Only a scene that is under way can be closed."))
     change.version.require_unchanged(closing_facts(change.campaign, scene))
     change.version.skip_further_checks()
-    now = scene_snapshot(change.campaign, scene)
-    state, events = engine.close(now.play, dice.roll, waive=waive)
+    snapshot = scene_snapshot(change.campaign, scene)
+    state, events = engine.close(snapshot.play, dice.roll, waive=waive)
     if not despite_clues and unfound_key_clues(scene):
         raise Refusal(
             "key_clue",
@@ -71,7 +71,7 @@ def close_scene(
             "searches",
             _("A search still awaits your answer. Answer it, or confirm that you close anyway."),
         )
-    play.commit(change, scene, now, state, events)
+    play.commit(change, scene, snapshot, state, events)
     for inquiry in scene.inquiries.all():
         clues.answer_inquiry(change, inquiry, "", False, [])
     scene.presences.filter(inside=False).delete()

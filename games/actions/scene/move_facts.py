@@ -18,33 +18,35 @@ from games.rules.state import Debt
 
 def play_facts(campaign: Campaign, scene: Scene) -> Facts:
     """For calling off or rewinding from the admin, where no card names the step."""
-    now, moves = scene_snapshot(campaign, scene), engine.move_types(campaign.ruleset)
-    rewindable = [(o.target_id, o.moment) for o in now.options if moves[o.kind].rewinds]
+    snapshot, moves = scene_snapshot(campaign, scene), engine.move_types(campaign.ruleset)
+    rewindable = [(o.target_id, o.moment) for o in snapshot.options if moves[o.kind].rewinds]
     return {
-        "conflict": Fact(_("Conflict"), now.play.conflict.about if now.play.conflict else ""),
+        "conflict": Fact(
+            _("Conflict"), snapshot.play.conflict.about if snapshot.play.conflict else ""
+        ),
         "latest": Fact(_("The latest step or check"), rewindable, _("changed")),
     }
 
 
-def move_facts(now: SceneSnapshot, option: Option) -> Facts:
+def move_facts(snapshot: SceneSnapshot, option: Option) -> Facts:
     """An option's `moment` ties a move to its step and phase. These are the finer things."""
-    shown = engine.rules_of(now.play).shown(now.play, option)
-    particular = {name: _fact(now, _(label), value) for name, (label, value) in shown.items()}
-    return _of_frame_move(now, option) | particular
+    shown = engine.rules_of(snapshot.play).shown(snapshot.play, option)
+    particular = {name: _fact(snapshot, _(label), value) for name, (label, value) in shown.items()}
+    return _of_frame_move(snapshot, option) | particular
 
 
-def _fact(now: SceneSnapshot, label: object, value: object) -> Fact:
+def _fact(snapshot: SceneSnapshot, label: object, value: object) -> Fact:
     if isinstance(value, Worded):
         return Fact(label, value.value, translated(value.text))
     if isinstance(value, OneHero):
-        return Fact(label, value.id, now.roster.characters.get(value.id, ""))
+        return Fact(label, value.id, snapshot.roster.characters.get(value.id, ""))
     if not isinstance(value, Heroes):
         return Fact(label, value)
-    return Fact(label, value.ids, [now.roster.characters.get(hero, "") for hero in value.ids])
+    return Fact(label, value.ids, [snapshot.roster.characters.get(hero, "") for hero in value.ids])
 
 
-def debts_fact(now: SceneSnapshot, debts: Iterable[Debt]) -> Fact:
-    debts, rules = list(debts), engine.rules_of(now.play)
+def debts_fact(snapshot: SceneSnapshot, debts: Iterable[Debt]) -> Fact:
+    debts, rules = list(debts), engine.rules_of(snapshot.play)
     return Fact(
         _("Narration owed"),
         [(debt.id, debt.topic) for debt in debts],
@@ -52,8 +54,8 @@ def debts_fact(now: SceneSnapshot, debts: Iterable[Debt]) -> Fact:
     )
 
 
-def _of_frame_move(now: SceneSnapshot, option: Option) -> Facts:
-    play, names = now.play, now.roster.characters
+def _of_frame_move(snapshot: SceneSnapshot, option: Option) -> Facts:
+    play, names = snapshot.play, snapshot.roster.characters
     match option.kind:
         case "terms":
             rules = engine.rules_of(play)
@@ -78,18 +80,18 @@ def _of_frame_move(now: SceneSnapshot, option: Option) -> Facts:
             return {
                 "declared": Fact(_("Declared"), declared),
                 "questions": Fact(_("Questions not yet answered"), asked),
-                "askers": _fact(now, _("Awaiting your word"), asking),
+                "askers": _fact(snapshot, _("Awaiting your word"), asking),
             }
         case "narrate" | "waive":
             mine = option.kind == "narrate"
             return {
                 "debts": debts_fact(
-                    now, (d for d in play.debts if not mine or option.seat in d.seats)
+                    snapshot, (d for d in play.debts if not mine or option.seat in d.seats)
                 )
             }
         case "consent":
             sides = Heroes(tuple(part.hero for part in play.fight.parts))
-            return {"parts": _fact(now, _("Who is in it"), sides)}
+            return {"parts": _fact(snapshot, _("Who is in it"), sides)}
         case "petition":
             inside = play.fight.part(option.target_id) is not None
             wish = _("Ask to leave the conflict") if inside else _("Ask to join the conflict")
@@ -99,7 +101,7 @@ def _of_frame_move(now: SceneSnapshot, option: Option) -> Facts:
             return {"later": Fact(_("Begun since"), later.about if later else "")}
         case "forfeit":
             silent = Heroes(tuple(holding_up(play, engine.rules_of(play))))
-            return {"silent": _fact(now, _("Waiting for"), silent)}
+            return {"silent": _fact(snapshot, _("Waiting for"), silent)}
         case "confirm_talent":
             use = play.talent_use(option.target_id)
             ahead = engine.rules_of(play).rolls_ahead(play, use.hero)

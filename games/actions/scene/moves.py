@@ -35,27 +35,27 @@ class Extras:
     scene_goal: str = ""
 
 
-def holds_seat(viewer: Viewer, now: SceneSnapshot, seat: int) -> bool:
+def holds_seat(viewer: Viewer, snapshot: SceneSnapshot, seat: int) -> bool:
     if seat == GM:
         return viewer.is_gm
-    return seat in now.play.heroes and viewer.owns(now.roster.characters[seat].player_id)
+    return seat in snapshot.play.heroes and viewer.owns(snapshot.roster.characters[seat].player_id)
 
 
 def _may_stand_in(viewer: Viewer, move: type[Move]) -> bool:
     return viewer.is_gm and viewer.campaign.in_person and not move.players_own
 
 
-def may_make(viewer: Viewer, now: SceneSnapshot, option: Option) -> bool:
+def may_make(viewer: Viewer, snapshot: SceneSnapshot, option: Option) -> bool:
     move = engine.move_types(viewer.campaign.ruleset)[option.kind]
     standing_in = option.seat != GM and _may_stand_in(viewer, move)
-    return standing_in or holds_seat(viewer, now, option.seat)
+    return standing_in or holds_seat(viewer, snapshot, option.seat)
 
 
-def _require_as_shown(change: Change, now: SceneSnapshot, move: Move) -> None:
+def _require_as_shown(change: Change, snapshot: SceneSnapshot, move: Move) -> None:
     """A move of another moment is the engine's to refuse."""
-    option = engine.find_option(now.play, move.seat, move.kind, move.target_id)
+    option = engine.find_option(snapshot.play, move.seat, move.kind, move.target_id)
     if option and move.moment in ("", option.moment):
-        change.version.require_unchanged(move_facts(now, option), vars(move))
+        change.version.require_unchanged(move_facts(snapshot, option), vars(move))
 
 
 def _has_words(move: Move) -> bool:
@@ -74,35 +74,35 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
         change.mark_state_changed()
         scene.goal = extras.scene_goal
         scene.save(update_fields=["goal"])
-    now = scene_snapshot(change.campaign, scene)
-    if not holds_seat(change.viewer, now, move.seat):
+    snapshot = scene_snapshot(change.campaign, scene)
+    if not holds_seat(change.viewer, snapshot, move.seat):
         change.require(_may_stand_in(change.viewer, type(move)))
         move = replace(move, by=BY_GM)
-    _require_as_shown(change, now, move)
+    _require_as_shown(change, snapshot, move)
     if isinstance(move, Narrate):
         move = replace(move, aloud=change.campaign.in_person and not extras.body)
     elif isinstance(move, Start):
-        move = _with_npcs(change, scene, now, move)
+        move = _with_npcs(change, scene, snapshot, move)
     if change.viewer.member and change.viewer.member.muted:
         # They still play, so that nobody waits for them, but put no words on the page.
         if _has_words(move):
             change.require_voice()
         move = replace(move, goal="…", intention="…") if isinstance(move, Declare) else move
-    state, events = engine.apply(now.play, move, dice.roll)
+    state, events = engine.apply(snapshot.play, move, dice.roll)
     if isinstance(move, Narrate) and not move.aloud:
-        topics = [debt.topic for debt in now.play.debts if move.seat in debt.seats]
+        topics = [debt.topic for debt in snapshot.play.debts if move.seat in debt.seats]
         posts.add_narration(
-            change, scene, now.roster.characters.get(move.seat), extras.body, topics
+            change, scene, snapshot.roster.characters.get(move.seat), extras.body, topics
         )
-    play.commit(change, scene, now, state, events)
+    play.commit(change, scene, snapshot, state, events)
     if isinstance(move, Declare):
         posts.tell_of_intention(
-            change, scene, now.play.part_of(move.seat).intention, move.intention
+            change, scene, snapshot.play.part_of(move.seat).intention, move.intention
         )
     # That someone changed their orders is itself theirs to keep.
     private = move.kind == GiveOrders.kind and not events
     change.update_pages(
-        scene, {change.viewer.user_id or 0, *now.roster.gm_ids} if private else None
+        scene, {change.viewer.user_id or 0, *snapshot.roster.gm_ids} if private else None
     )
     discard_draft(change, scene, card_id(move.kind, move.seat, move.target_id))
     if move.rewinds or isinstance(move, CallOff):
@@ -115,13 +115,13 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
 def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -> str:
     """The narration that a seat owes and its next move, in one send: both or neither."""
     change.require_sight(scene)
-    now = scene_snapshot(change.campaign, scene)
-    only_narrates = _declares_nothing(now, move) and not change.campaign.in_person
+    snapshot = scene_snapshot(change.campaign, scene)
+    only_narrates = _declares_nothing(snapshot, move) and not change.campaign.in_person
     form = card_id(move.kind, move.seat, move.target_id)
     if not only_narrates:
-        _require_as_shown(change, now, move)
+        _require_as_shown(change, snapshot, move)
     change.version.skip_further_checks()
-    if engine.find_option(now.play, move.seat, Narrate.kind, 0):
+    if engine.find_option(snapshot.play, move.seat, Narrate.kind, 0):
         url = make_move(change, scene, Narrate(move.seat), Extras(extras.body))
     else:
         # Someone else has told it meanwhile, and these words still have their place.
@@ -133,11 +133,11 @@ def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -
     return make_move(change, scene, move, replace(extras, body=""))
 
 
-def _declares_nothing(now: SceneSnapshot, move: Move) -> bool:
+def _declares_nothing(snapshot: SceneSnapshot, move: Move) -> bool:
     """A new goal counts, or sending the narration alone would throw it away."""
     if not isinstance(move, Declare) or move.intention:
         return False
-    part = now.play.conflict.part(move.seat) if now.play.conflict else None
+    part = snapshot.play.conflict.part(move.seat) if snapshot.play.conflict else None
     return move.goal in ("", part and part.goal)
 
 
@@ -201,10 +201,10 @@ def rewind_latest(change: Change, scene: Scene) -> str:
     return make_move(change, scene, types[latest.kind](GM, latest.target_id, reason=change.reason))
 
 
-def _with_npcs(change: Change, scene: Scene, now: SceneSnapshot, start: Start) -> Start:
+def _with_npcs(change: Change, scene: Scene, snapshot: SceneSnapshot, start: Start) -> Start:
     npcs = [
         c
-        for c in now.cast
+        for c in snapshot.cast
         if c.is_npc and c.pk in start.npcs and (change.viewer.is_gm or not c.hidden)
     ]
     for npc in npcs:

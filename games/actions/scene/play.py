@@ -107,16 +107,16 @@ def catch_up_scenes_of_players(change: Change, users: Iterable[int | None]) -> N
 
 
 def catch_up_scene(change: Change, scene: Scene) -> None:
-    now = scene_snapshot(change.campaign, scene)
-    commit(change, scene, now, now.play, [])
+    snapshot = scene_snapshot(change.campaign, scene)
+    commit(change, scene, snapshot, snapshot.play, [])
     change.update_pages(scene)
 
 
 def amend(change: Change, scene: Scene, rule: Callable[..., Play], *args: Any) -> None:
     """Tell the rules of something that is no move. If it matters to them, the scene catches up."""
-    now = scene_snapshot(change.campaign, scene)
-    if (amended := rule(now.play, *args, dice.roll)) != now.play:
-        commit(change, scene, now, amended, [])
+    snapshot = scene_snapshot(change.campaign, scene)
+    if (amended := rule(snapshot.play, *args, dice.roll)) != snapshot.play:
+        commit(change, scene, snapshot, amended, [])
         change.update_pages(scene)
 
 
@@ -127,12 +127,12 @@ def _engaged(play: Play) -> set[int]:
 
 
 def _save_engagement(change: Change, scene: Scene, before: Play, after: Play) -> set[int]:
-    was, now = _engaged(before), _engaged(after)
-    for heroes, where in ((was - now, None), (now - was, scene)):
+    was, current = _engaged(before), _engaged(after)
+    for heroes, where in ((was - current, None), (current - was, scene)):
         if heroes:
             change.mark_state_changed()
             Character.objects.filter(pk__in=heroes).update(conflict_in=where)
-    return was ^ now
+    return was ^ current
 
 
 def _status(hero: Hero) -> str:
@@ -165,7 +165,9 @@ def _save_hero(scene: Scene, character: Character, old: Hero, new: Hero) -> list
         changes[spec.key] = [spec.amount(len(hero.having(spec))) for hero in (old, new)]
     changes["status"] = [_status(old), _status(new)]
     return [
-        SheetChange(character_id=new.id, scene=scene, field=name, before=str(was), after=str(now))
-        for name, (was, now) in changes.items()
-        if was != now
+        SheetChange(
+            character_id=new.id, scene=scene, field=name, before=str(was), after=str(current)
+        )
+        for name, (was, current) in changes.items()
+        if was != current
     ]

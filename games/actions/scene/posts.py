@@ -115,9 +115,9 @@ def voices(viewer: Viewer, scene: Scene) -> list[Character]:
     """The characters that the viewer may post as here."""
     if scene.status not in (Scene.Status.OPEN, Scene.Status.DRAFT):
         return []
-    now = scene_snapshot(viewer.campaign, scene)
-    npcs = [c for c in now.roster.characters.values() if c.is_npc and viewer.is_gm]
-    return [c for c in now.cast if viewer.owns(c.player_id) and c.in_play] + npcs
+    snapshot = scene_snapshot(viewer.campaign, scene)
+    npcs = [c for c in snapshot.roster.characters.values() if c.is_npc and viewer.is_gm]
+    return [c for c in snapshot.cast if viewer.owns(c.player_id) and c.in_play] + npcs
 
 
 def voice(viewer: Viewer, scene: Scene, pk: int) -> Character | None:
@@ -199,8 +199,8 @@ def _take_turn(change: Change, scene: Scene, character: Character | None) -> Non
         play.amend(change, scene, engine.posted, GM)
     else:
         # A post under a player's own name speaks for whichever of their heroes has the turn.
-        now = scene_snapshot(change.campaign, scene)
-        hero = now.roster.characters.get(whose_turn(now.play) or GM)
+        snapshot = scene_snapshot(change.campaign, scene)
+        hero = snapshot.roster.characters.get(whose_turn(snapshot.play) or GM)
         if hero and change.viewer.owns(hero.player_id):
             play.amend(change, scene, engine.posted, hero.pk)
 
@@ -219,9 +219,9 @@ def add_narration(
     _tell(change, entry, text)
 
 
-def tell_of_intention(change: Change, scene: Scene, before: str, now: str) -> None:
+def tell_of_intention(change: Change, scene: Scene, before: str, current: str) -> None:
     """An intention is no post, so an @name that is new in it is news."""
-    named, already = ({fold(name) for name in AT_NAME.findall(t)} for t in (now, before))
+    named, already = ({fold(name) for name in AT_NAME.findall(t)} for t in (current, before))
     if not named - already:
         return
     members, readers = roster(change.campaign).members, scene_readers(change.campaign, scene)

@@ -43,8 +43,8 @@ def set_stakes(change: Change, scene: Scene, stakes: list[Stake]) -> set[int]:
         stake.scene = scene
         stake.save()
     if before != after and change.viewer.is_gm and (scene.is_open or scene.is_application):
-        was, now = sorted(before - after), sorted(after - before)
-        timeline.add_event(change, scene, "stakes_amended", was=was, now=now)
+        was, current = sorted(before - after), sorted(after - before)
+        timeline.add_event(change, scene, "stakes_amended", was=was, now=current)
     return {character for character, *_rest in before ^ after}
 
 

@@ -106,23 +106,25 @@ def edition_of(moment: str) -> str:
     return "-".join(moment.split(".")[:2])
 
 
-def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
-    key, kind = now.play.context.ruleset, option.kind
-    move, character = engine.move_types(key)[kind], now.roster.characters.get(option.seat)
+def move_card(scene: Scene, snapshot: SceneSnapshot, option: Option) -> Card:
+    key, kind = snapshot.play.context.ruleset, option.kind
+    move, character = engine.move_types(key)[kind], snapshot.roster.characters.get(option.seat)
     label = _(move.label)
-    if skill := engine.rules_of(now.play).skill_to_roll(now.play, option):
+    if skill := engine.rules_of(snapshot.play).skill_to_roll(snapshot.play, option):
         label = _("Roll %(skill)s") % {"skill": skill}
-    elif kind == Declare.kind and now.play.part_of(option.seat).declared:
+    elif kind == Declare.kind and snapshot.play.part_of(option.seat).declared:
         label = _("Confirm your declaration") if option.awaited else _("Your declaration")
     return Card(
         kind,
         card_id(kind, option.seat, option.target_id),
         label,
         reverse("move", args=[scene.pk, kind]),
-        engine.rules_of(now.play).move_templates(kind),
+        engine.rules_of(snapshot.play).move_templates(kind),
         person(character, portrait=False) if character else None,
         option,
-        "" if character else str(now.roster.characters.get(concerns(now.play, option), "")),
+        ""
+        if character
+        else str(snapshot.roster.characters.get(concerns(snapshot.play, option), "")),
         move.rule,
         move.urgency,
         option.awaited,
@@ -133,11 +135,11 @@ def move_card(scene: Scene, now: SceneSnapshot, option: Option) -> Card:
     )
 
 
-def filled(card: Card, now: SceneSnapshot, typed: Values, whole: bool = False) -> Card:
+def filled(card: Card, snapshot: SceneSnapshot, typed: Values, whole: bool = False) -> Card:
     """The card with its values and figures. What a `whole` form lacks was unticked."""
     if card.option:
-        form = move_form(now.play, card.option, typed, whole)
-        version = version_of(move_facts(now, card.option))
+        form = move_form(snapshot.play, card.option, typed, whole)
+        version = version_of(move_facts(snapshot, card.option))
         card = replace(
             card, values=form.values, details=form.details, inputs=form.inputs, version=version
         )
@@ -145,25 +147,29 @@ def filled(card: Card, now: SceneSnapshot, typed: Values, whole: bool = False) -
 
 
 def all_cards(
-    viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue], asked: Collection[str] = ()
+    viewer: Viewer,
+    scene: Scene,
+    snapshot: SceneSnapshot,
+    clues: list[Clue],
+    asked: Collection[str] = (),
 ) -> list[Card]:
     """An unlisted move has a card only if that is `asked` for."""
     cards = [
-        move_card(scene, now, o)
-        for o in now.options
+        move_card(scene, snapshot, o)
+        for o in snapshot.options
         if (not o.unlisted or card_id(o.kind, o.seat, o.target_id) in asked)
-        and may_make(viewer, now, o)
+        and may_make(viewer, snapshot, o)
     ]
     if viewer.member and viewer.member.muted and not viewer.campaign.in_person:
         cards = _without_narration(cards)
     else:
-        cards = [_with_narration(card, now) for card in cards]
+        cards = [_with_narration(card, snapshot) for card in cards]
     if scene.is_open:
-        cards += _player_cards(viewer, scene, now)
+        cards += _player_cards(viewer, scene, snapshot)
     if viewer.is_gm:
-        cards += _gm_cards(viewer, scene, now, clues)
+        cards += _gm_cards(viewer, scene, snapshot, clues)
     # A GM who stands in for every player would have a wall of buttons.
-    others = {pk for pk in now.play.heroes if not holds_seat(viewer, now, pk)}
+    others = {pk for pk in snapshot.play.heroes if not holds_seat(viewer, snapshot, pk)}
     return sorted((_not_offered(card, others) for card in cards), key=_place)
 
 
@@ -172,19 +178,21 @@ def _not_offered(card: Card, to: set[int]) -> Card:
     return replace(card, offered=False, fleeting=False) if theirs else card
 
 
-def _with_narration(card: Card, now: SceneSnapshot) -> Card:
+def _with_narration(card: Card, snapshot: SceneSnapshot) -> Card:
     """Narration goes with the seat's next move, if that is due or yet to be made at all."""
     assert card.option is not None
-    move, seat = engine.move_types(now.play.context.ruleset)[card.name], card.option.seat
-    undeclared = card.name == Declare.kind and not now.play.part_of(seat).declared
+    move, seat = engine.move_types(snapshot.play.context.ruleset)[card.name], card.option.seat
+    undeclared = card.name == Declare.kind and not snapshot.play.part_of(seat).declared
     tells = card.name == Narrate.kind or (move.takes_narration and (card.awaited or undeclared))
-    if tells and (owed := owed_by(now.play, seat)):
-        return replace(card, narration=owed, awaited=card.awaited or _narration_is_due(now, seat))
+    if tells and (owed := owed_by(snapshot.play, seat)):
+        return replace(
+            card, narration=owed, awaited=card.awaited or _narration_is_due(snapshot, seat)
+        )
     return card
 
 
-def _narration_is_due(now: SceneSnapshot, seat: int) -> bool:
-    return any(o.awaited and (o.seat, o.kind) == (seat, Narrate.kind) for o in now.options)
+def _narration_is_due(snapshot: SceneSnapshot, seat: int) -> bool:
+    return any(o.awaited and (o.seat, o.kind) == (seat, Narrate.kind) for o in snapshot.options)
 
 
 def _without_narration(cards: list[Card]) -> list[Card]:
@@ -211,9 +219,9 @@ def _request_card(name: str, key: object, label: str, action: str, **options: An
     )
 
 
-def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[Card]:
+def _player_cards(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Iterator[Card]:
     standing_in = viewer.is_gm and viewer.campaign.in_person
-    for character in now.roster.characters.values():
+    for character in snapshot.roster.characters.values():
         mine = viewer.owns(character.player_id)
         if not character.in_play or not (mine or standing_in):
             continue
@@ -221,7 +229,7 @@ def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[
             "character": person(character, portrait=False),
             "hidden": {"character": character.pk},
         }
-        if fields := now.company.knowledge.get(character.pk):
+        if fields := snapshot.company.knowledge.get(character.pk):
             yield _request_card(
                 "examine",
                 character.pk,
@@ -233,10 +241,10 @@ def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[
                 details=Suggestions(fields),
                 **about,
             )
-        if mine and character not in now.asking:
+        if mine and character not in snapshot.asking:
             label = _("Join the scene") if scene.open_to_join else _("Ask to join the scene")
-            label = _("Ask to leave the scene") if character in now.cast else label
-            absent = not any(viewer.owns(other.player_id) for other in now.cast)
+            label = _("Ask to leave the scene") if character in snapshot.cast else label
+            absent = not any(viewer.owns(other.player_id) for other in snapshot.cast)
             yield _request_card(
                 "move_cast",
                 character.pk,
@@ -244,13 +252,13 @@ def _player_cards(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Iterator[
                 reverse("ask_to_move", args=[scene.pk]),
                 urgency=9,
                 prominent=absent,
-                version=version_of(presence_facts(character, character in now.cast)),
+                version=version_of(presence_facts(character, character in snapshot.cast)),
                 **about,
             )
 
 
 def _gm_cards(
-    viewer: Viewer, scene: Scene, now: SceneSnapshot, clues: list[Clue]
+    viewer: Viewer, scene: Scene, snapshot: SceneSnapshot, clues: list[Clue]
 ) -> Iterator[Card]:
     if scene.is_application:
         yield _request_card(
@@ -260,14 +268,14 @@ def _gm_cards(
             reverse("decide_scene", args=[scene.pk]),
             rule="S4",
             awaited=scene.status == Scene.Status.APPLIED
-            and viewer.user_id in now.roster.gms_of(scene),
+            and viewer.user_id in snapshot.roster.gms_of(scene),
             details=claim_on_offer(viewer, scene),
             prominent=True,
             version=version_of(scene_facts(scene)),
         )
     if not scene.is_open:
         return
-    for character in now.asking:
+    for character in snapshot.asking:
         yield _request_card(
             "cast",
             character.pk,
@@ -276,8 +284,8 @@ def _gm_cards(
             awaited=True,
             about=character.name,
             hidden={"character": character.pk},
-            details=CastRequest(character.name, character in now.cast),
-            version=version_of(asking_facts(character, character in now.cast)),
+            details=CastRequest(character.name, character in snapshot.cast),
+            version=version_of(asking_facts(character, character in snapshot.cast)),
         )
     key = ("inquiries", scene.pk)
     for inquiry in cached_state(viewer.campaign, key, lambda: list(scene.inquiries.all())):
@@ -291,9 +299,9 @@ def _gm_cards(
             rule="C2",
             urgency=2,
             awaited=True,
-            about=now.roster.characters[inquiry.character_id].name,
+            about=snapshot.roster.characters[inquiry.character_id].name,
             details=Search(
-                now.roster.characters[inquiry.character_id].name,
+                snapshot.roster.characters[inquiry.character_id].name,
                 inquiry.field,
                 inquiry.spot,
                 inquiry.text,

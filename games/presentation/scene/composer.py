@@ -54,17 +54,21 @@ class Reader:
 
 
 def readers_of(
-    viewer: Viewer, scene: Scene, now: SceneSnapshot, chosen: Collection[str] = (), words: str = ""
+    viewer: Viewer,
+    scene: Scene,
+    snapshot: SceneSnapshot,
+    chosen: Collection[str] = (),
+    words: str = "",
 ) -> tuple[Reader, ...]:
     """The scene's other readers: all who are in it or `chosen`, and a few that match `words`."""
-    others, people = scene_readers(viewer.campaign, scene) - {viewer.user_id}, now.roster
+    others, people = scene_readers(viewer.campaign, scene) - {viewer.user_id}, snapshot.roster
     played: dict[int | None, list[str]] = {}
-    for character in people.seen_by(viewer) if words else now.cast:
+    for character in people.seen_by(viewer) if words else snapshot.cast:
         played.setdefault(character.player_id, []).append(character.name)
-    present = {*(c.player_id for c in now.cast), *people.gms_of(scene), scene.applicant_id}
+    present = {*(c.player_id for c in snapshot.cast), *people.gms_of(scene), scene.applicant_id}
     everyone = (
         # A thread with no cast is everyone's.
-        Reader(pk, name, ", ".join(played.get(pk, ())), pk in present or not now.cast)
+        Reader(pk, name, ", ".join(played.get(pk, ())), pk in present or not snapshot.cast)
         for pk, name in people.usernames.items()
         if pk in others
     )
@@ -80,9 +84,9 @@ def readers_of(
     return tuple(sorted([*kept, *rest], key=lambda one: (not one.characters, not one.here)))
 
 
-def _voices(voices: list[Character], now: SceneSnapshot, chosen: object) -> tuple[Voice, ...]:
+def _voices(voices: list[Character], snapshot: SceneSnapshot, chosen: object) -> tuple[Voice, ...]:
     """Of a large world's NPCs, those in the scene and the newest."""
-    cast = {character.pk for character in now.cast}
+    cast = {character.pk for character in snapshot.cast}
     return tuple(
         Voice(c.pk, c.name, c.hidden)
         for place, c in enumerate(voices)
@@ -125,7 +129,7 @@ class Composer:
 def composer(
     viewer: Viewer,
     scene: Scene,
-    now: SceneSnapshot,
+    snapshot: SceneSnapshot,
     typed: TypedForm | None = None,
     draft: SavedDraft | None = None,
 ) -> Composer | None:
@@ -138,15 +142,15 @@ def composer(
     usual_voice = next((c for c in voices if not c.is_npc and not viewer.is_gm), None)
     audience = audience_facts(viewer.campaign, scene)
     whispering_to = typed.values.get("whisper_to") or ()
-    offered = _voices(voices, now, typed.values.get("character"))
+    offered = _voices(voices, snapshot, typed.values.get("character"))
     chosen = [*whispering_to, *(typed.values.get("awaits") or ())]
-    others = readers_of(viewer, scene, now, list(map(str, chosen)))
+    others = readers_of(viewer, scene, snapshot, list(map(str, chosen)))
     return Composer(
         scene.pk,
         scene.campaign_id,
         viewer.campaign.rules_url,
         scene.status,
-        now.roster.username(viewer.user_id),
+        snapshot.roster.username(viewer.user_id),
         viewer.is_gm,
         narrates=viewer.is_gm and scene.status in ("open", "draft"),
         voices=offered,

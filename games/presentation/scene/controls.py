@@ -26,16 +26,16 @@ class Reminders:
     may_extend: bool
 
 
-def reminders(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Reminders:
+def reminders(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Reminders:
     campaign = viewer.campaign
     waits = scene_waits(campaign, scene)
     private = (w for w in waits if not w.shown and viewer.shares_secrets_of(w.user_id))
-    directed = awaited(campaign, now, waits) if viewer.is_gm else ()
+    directed = awaited(campaign, snapshot, waits) if viewer.is_gm else ()
     anyone_awaited = any(line.name for line in directed)
-    silent = silent_players(now) - {viewer.user_id} if viewer.is_gm and scene.is_open else ()
+    silent = silent_players(snapshot) - {viewer.user_id} if viewer.is_gm and scene.is_open else ()
     return Reminders(
         scene.pk,
-        awaited(campaign, now, private),
+        awaited(campaign, snapshot, private),
         may_remind=anyone_awaited or bool(silent),
         may_copy=anyone_awaited,
         may_extend=campaign.deadlines_run and any(line.due for line in directed),
@@ -70,11 +70,16 @@ class Backstage:
     busy: tuple[tuple[str, int], ...]  # Heroes in a conflict elsewhere, each with that scene.
 
 
-def backstage(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Backstage:
-    parts, characters = now.play.conflict.parts if now.play.conflict else (), now.roster.characters
+def backstage(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Backstage:
+    parts, characters = (
+        snapshot.play.conflict.parts if snapshot.play.conflict else (),
+        snapshot.roster.characters,
+    )
     return Backstage(
         viewer.campaign.rules,
-        tuple(person(c) for c in now.cast if sees_character(viewer, c) and not is_known_to_all(c)),
+        tuple(
+            person(c) for c in snapshot.cast if sees_character(viewer, c) and not is_known_to_all(c)
+        ),
         tuple(
             StandingOrders(characters[part.hero].name, part.orders)
             for part in parts
@@ -85,7 +90,7 @@ def backstage(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> Backstage:
         _direction(viewer, scene) if may_edit(viewer, scene) or viewer.is_gm else None,
         tuple(
             (c.name, c.conflict_in_id)
-            for c in now.cast
+            for c in snapshot.cast
             if c.conflict_in_id
             and c.conflict_in_id != scene.pk
             and scene.is_open

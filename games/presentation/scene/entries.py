@@ -263,7 +263,7 @@ def render_entries(viewer: Viewer, entries: Sequence[Entry], **options: bool) ->
 def each_entry_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> dict[int, SafeString]:
     """By id. Their times are in UTC."""
     campaign = viewer.campaign
-    appearance = (campaign.appearance_clock, translation.get_language())
+    appearance = (campaign.appearance_tick, translation.get_language())
 
     def key(header: EntryHeader) -> Hashable:
         may_differ = header.kind != Entry.Kind.ROLL and not header.shown_under

@@ -86,20 +86,20 @@ def _links(cards: Iterable[Card], named: bool) -> tuple[CardLink, ...]:
 
 
 def _with_typing(
-    card: Card, now: SceneSnapshot, drafts: Mapping[str, SavedDraft], refused: TypedForm | None
+    card: Card, snapshot: SceneSnapshot, drafts: Mapping[str, SavedDraft], refused: TypedForm | None
 ) -> Card:
     draft = drafts.get(card.id, SavedDraft())
     if refused and refused.form == card.id:
-        card = filled(card, now, refused.values, whole=True)
+        card = filled(card, snapshot, refused.values, whole=True)
         return replace(card, error=refused.error, draft=replace(draft, key=""))
     if not draft.has_text:
-        return filled(card, now, {})
+        return filled(card, snapshot, {})
     if edition_of(draft.values.get("at", "")) == card.edition and "version" in draft.values:
         # As on a page that stayed open, it keeps the version that its choices were made with.
-        card = filled(card, now, draft.values, whole=True)
+        card = filled(card, snapshot, draft.values, whole=True)
         return replace(card, draft=draft, version=draft.values["version"])
     words = {name: text for name, text in draft.values.items() if name in Draft.WORDS and text}
-    return replace(filled(card, now, words), draft=draft)
+    return replace(filled(card, snapshot, words), draft=draft)
 
 
 def _alternatives(cards: Sequence[Card], ruleset: str) -> dict[str, Card]:
@@ -140,7 +140,7 @@ def _chances(cards: Iterable[Card], ruleset: str) -> list[Card]:
 def moves(
     viewer: Viewer,
     scene: Scene,
-    now: SceneSnapshot,
+    snapshot: SceneSnapshot,
     opened: Sequence[str] = (),
     drafts: Mapping[str, SavedDraft] | None = None,
     refused: TypedForm | None = None,
@@ -149,7 +149,7 @@ def moves(
     drafts, ruleset = drafts or {}, viewer.campaign.ruleset
     clues = _prepared_clues(viewer, scene)
     asked = [*([refused.form] if refused else []), *opened]
-    cards = all_cards(viewer, scene, now, clues, asked)
+    cards = all_cards(viewer, scene, snapshot, clues, asked)
     by_id = {card.id: card for card in cards}
     typed = [*([refused.form] if refused else []), *(f for f in drafts if drafts[f].has_text)]
     alternatives = _alternatives(cards, ruleset)
@@ -165,7 +165,7 @@ def moves(
         beside = card.id in alternatives and alternatives[card.id] is current
         place = "current" if card is current else "beside" if beside else "later"
         asked_for = card.id in wanted or (card is current and bool(wanted))
-        return replace(_with_typing(card, now, drafts, refused), place=place, opened=asked_for)
+        return replace(_with_typing(card, snapshot, drafts, refused), place=place, opened=asked_for)
 
     folded = [card for card in cards if card not in shown]
     chances = _chances(folded, ruleset)
@@ -174,7 +174,7 @@ def moves(
     offered = [card for card in folded if card.offered and card.character in (None, whose)]
     more = [card for card in folded if card not in (*offered, *chances)]
     named = len({card.character for card in cards}) > 1
-    npcs = [c for c in now.cast if c.is_npc and sees_character(viewer, c)]
+    npcs = [c for c in snapshot.cast if c.is_npc and sees_character(viewer, c)]
     queue = [_beside_narration(card, current) for card in turns if card is not current]
     order = ("current", "beside", "later")
     return Moves(
@@ -183,18 +183,18 @@ def moves(
         chances=_links(chances, named),
         offered=_links(offered, named),
         more=tuple(sorted(_links(more, named), key=lambda link: link.whose)),
-        asking=tuple(c.name for c in now.asking if viewer.owns(c.player_id)),
-        unreachable=tuple(ClueLine(clue.pk, clue.text) for clue in out_of_reach(clues, now)),
+        asking=tuple(c.name for c in snapshot.asking if viewer.owns(c.player_id)),
+        unreachable=tuple(ClueLine(clue.pk, clue.text) for clue in out_of_reach(clues, snapshot)),
         unopened=tuple(closed_spots((c for c in clues if c.is_key and not c.found), scene)),
-        mine=tuple(c.pk for c in now.cast if viewer.owns(c.player_id)),
+        mine=tuple(c.pk for c in snapshot.cast if viewer.owns(c.player_id)),
         has_remote=viewer.is_gm and viewer.campaign.in_person and scene.is_open,
         in_person=viewer.campaign.in_person,
         rules=viewer.campaign.rules,
         rules_url=viewer.campaign.rules_url,
         scene=SceneFacts(scene.pk, scene.goal, scene.spots),
         # With no card open, the region need not change with every move of the conflict.
-        conflict=situation.public_conflict(now) if shown else None,
-        characters=situation.named_in_play(now, also=npcs),
+        conflict=situation.public_conflict(snapshot) if shown else None,
+        characters=situation.named_in_play(snapshot, also=npcs),
         npcs=tuple(npc.pk for npc in npcs),
         name_cards=named,
     )

@@ -41,29 +41,31 @@ def _by_id(*regions: Region) -> Regions:
 
 
 def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
-    now, stranger = scene_snapshot(campaign, scene), Viewer(campaign)
+    snapshot, stranger = scene_snapshot(campaign, scene), Viewer(campaign)
     # A declaration can be changed and changed back, which leaves entries but the same play.
-    latest = hash((now.revision, scene.last_public))
+    latest = hash((snapshot.revision, scene.last_public))
 
     def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
         return cached_region(name, campaign, scene.pk, view, revision)
 
     return _by_id(
-        cached("title", lambda: situation.title(campaign, scene, now), now.revision),
-        *(cached(r.id, partial(r.present, stranger, scene, now)) for r in hooks.story_regions),
-        cached("live", lambda: steps.live(campaign, scene, now), latest),
+        cached("title", lambda: situation.title(campaign, scene, snapshot), snapshot.revision),
+        *(cached(r.id, partial(r.present, stranger, scene)) for r in hooks.story_regions),
+        cached("live", lambda: steps.live(campaign, scene, snapshot), latest),
         cached("heading", lambda: situation.heading(campaign, scene)),
-        cached("situation", lambda: situation.situation(campaign, scene, now), now.revision),
-        cached("seats", lambda: situation.cast(campaign, now), now.revision),
-        region("awaited", situation.waiting(campaign, scene, now)),
+        cached(
+            "situation", lambda: situation.situation(campaign, scene, snapshot), snapshot.revision
+        ),
+        cached("seats", lambda: situation.cast(campaign, snapshot), snapshot.revision),
+        region("awaited", situation.waiting(campaign, scene, snapshot)),
     )
 
 
 def own_regions(viewer: Viewer, scene: Scene) -> Regions:
     """As they are with no card opened and nothing typed."""
     campaign, member = viewer.campaign, viewer.member
-    now = scene_snapshot(campaign, scene)
-    takes_part = viewer.user_id in (*now.roster.participants, scene.applicant_id)
+    snapshot = scene_snapshot(campaign, scene)
+    takes_part = viewer.user_id in (*snapshot.roster.participants, scene.applicant_id)
     reader = None
     if member and (takes_part or scene.is_talk or member.muted or member.away):
         reader = (member.pk, member.role, member.muted, member.away)
@@ -73,19 +75,21 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
     def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
         return cached_region(name, campaign, (scene.pk, reader), view, revision)
 
-    usual = cache(lambda: moves(subject, scene, now))
+    usual = cache(lambda: moves(subject, scene, snapshot))
     return _by_id(
         cached("notices", lambda: notices(subject, return_to=f"{scene.get_absolute_url()}#now")),
-        cached("writing", lambda: composer(subject, scene, now)),
-        cached("moves", usual, now.revision),
+        cached("writing", lambda: composer(subject, scene, snapshot)),
+        cached("moves", usual, snapshot.revision),
         cached(
             "next",
             lambda: dock(usual(), may_post(subject, scene), has_prep(subject, scene)),
-            now.revision,
+            snapshot.revision,
         ),
-        cached("backstage", lambda: controls.backstage(subject, scene, now), now.revision),
-        *(cached(r.id, partial(r.present, subject, scene, now)) for r in hooks.panel_regions),
-        region("reminders", controls.reminders(viewer, scene, now)),
+        cached(
+            "backstage", lambda: controls.backstage(subject, scene, snapshot), snapshot.revision
+        ),
+        *(cached(r.id, partial(r.present, subject, scene)) for r in hooks.panel_regions),
+        region("reminders", controls.reminders(viewer, scene, snapshot)),
     )
 
 
@@ -100,8 +104,8 @@ def moves_as_left(
     """With cards opened and typed in. It keeps the usual digest, as a socket knows no other."""
     if not (opened or refused or saved.keys() - {"post"}):
         return usual
-    now = scene_snapshot(viewer.campaign, scene)
-    view = moves(viewer, scene, now, opened, saved, refused)
+    snapshot = scene_snapshot(viewer.campaign, scene)
+    view = moves(viewer, scene, snapshot, opened, saved, refused)
     return replace(usual, html=region(usual.id, view).html)
 
 
@@ -151,7 +155,7 @@ def scene_page(
 ) -> ScenePage:
     # Taken first, as loading the scene's state may read its row again.
     newest = max([scene.last_public, *(header.changed for header in reading.window.headers)])
-    cursor = min(newest, viewer.campaign.clock)
+    cursor = min(newest, viewer.campaign.last_tick)
     regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)
     saved = drafts(viewer, scene)
     post, card = (typed, None) if typed and typed.form == "post" else (None, typed)

@@ -62,24 +62,24 @@ class Title:
     tally: tuple[int, ...]  # Of the conflict under way.
 
 
-def title(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Title:
-    if (conflict := now.play.conflict) and not conflict.round:
+def title(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Title:
+    if (conflict := snapshot.play.conflict) and not conflict.round:
         return Title(
             str(scene), conflict.about or scene.goal, conflict.tally if any(conflict.tally) else ()
         )
     return Title(str(scene), scene.goal or campaign.title, ())
 
 
-def public_conflict(now: SceneSnapshot) -> Conflict | None:
+def public_conflict(snapshot: SceneSnapshot) -> Conflict | None:
     """Without anyone's standing orders."""
-    if (conflict := now.play.conflict) is None:
+    if (conflict := snapshot.play.conflict) is None:
         return None
     return replace(conflict, parts=tuple(replace(p, orders=None) for p in conflict.parts))
 
 
-def named_in_play(now: SceneSnapshot, also: Iterable[Character] = ()) -> dict[int, Person]:
+def named_in_play(snapshot: SceneSnapshot, also: Iterable[Character] = ()) -> dict[int, Person]:
     """The characters whom the rules may speak of here."""
-    play, characters = now.play, now.roster.characters
+    play, characters = snapshot.play, snapshot.roster.characters
     named = [*play.heroes, *(debt.hero for debt in play.debts), *(c.pk for c in also)]
     if play.conflict:
         named += [*play.conflict.npcs, *(part.hero for part in play.conflict.parts)]
@@ -100,19 +100,19 @@ class Situation:
     turn: int | None
 
 
-def situation(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Situation:
-    risk = now.play.conflict.risk if now.play.conflict else scene.risk_kind
+def situation(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Situation:
+    risk = snapshot.play.conflict.risk if snapshot.play.conflict else scene.risk_kind
     return Situation(
         campaign.rules,
         campaign.rules_url,
-        named_in_play(now),
-        public_conflict(now),
-        campaign.rules.status(now.play),
+        named_in_play(snapshot),
+        public_conflict(snapshot),
+        campaign.rules.status(snapshot.play),
         scene.worded_risk(risk) if scene.is_open else "",
         at_stake(campaign, scene),
-        now.roster.username(scene.gm_id) if scene.gm_id else "",
-        posting.order(now.play),
-        posting.whose_turn(now.play),
+        snapshot.roster.username(scene.gm_id) if scene.gm_id else "",
+        posting.order(snapshot.play),
+        posting.whose_turn(snapshot.play),
     )
 
 
@@ -132,23 +132,23 @@ class Cast:
     seats: tuple[Seat, ...]
 
 
-def cast(campaign: Campaign, now: SceneSnapshot, table_token: str = "") -> Cast:
-    conflict = now.play.conflict
-    awaited = {option.seat for option in now.options if option.awaited}
-    stopped = campaign.rules.stopped(now.play)
+def cast(campaign: Campaign, snapshot: SceneSnapshot, table_token: str = "") -> Cast:
+    conflict = snapshot.play.conflict
+    awaited = {option.seat for option in snapshot.options if option.awaited}
+    stopped = campaign.rules.stopped(snapshot.play)
 
     def seat(character: Character) -> Seat:
         part = conflict.part(character.pk) if conflict else None
         return Seat(
             person(character, table_token=table_token),
-            now.play.heroes.get(character.pk),
+            snapshot.play.heroes.get(character.pk),
             character.pk in awaited,
             part.skill if part and part.declared else "",
             bool(conflict and part and part.ready and not conflict.locked),
             character.pk in stopped,
         )
 
-    seats = tuple(seat(character) for character in now.cast if is_known_to_all(character))
+    seats = tuple(seat(character) for character in snapshot.cast if is_known_to_all(character))
     return Cast(campaign.rules, seats)
 
 
@@ -173,20 +173,22 @@ def scene_waits(campaign: Campaign, scene: Scene) -> list[Wait]:
     return cached_until_change(campaign, ("waits", scene.pk), load)
 
 
-def awaited(campaign: Campaign, now: SceneSnapshot, waits: Iterable[Wait]) -> tuple[Awaited, ...]:
+def awaited(
+    campaign: Campaign, snapshot: SceneSnapshot, waits: Iterable[Wait]
+) -> tuple[Awaited, ...]:
     """One line for each person and kind of move. The GMs count as one person."""
     lines: dict[tuple[str, str], Awaited] = {}
-    gms = now.roster.gm_ids
+    gms = snapshot.roster.gm_ids
     for wait in waits:
         as_player = wait.kind == "reply" or (wait.shown and wait.subject)
         for_gm = wait.user_id in gms and not as_player
-        name = "" if for_gm else wait.subject or now.roster.username(wait.user_id)
+        name = "" if for_gm else wait.subject or snapshot.roster.username(wait.user_id)
         move = wait_label(campaign.ruleset, wait.kind)
         lines.setdefault((name, wait.kind), Awaited(name, move, wait.since, wait.due))
     return tuple(lines.values())
 
 
-def waiting(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Waiting:
-    lines = awaited(campaign, now, (w for w in scene_waits(campaign, scene) if w.shown))
+def waiting(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Waiting:
+    lines = awaited(campaign, snapshot, (w for w in scene_waits(campaign, scene) if w.shown))
     players = " ".join(f"{line.name} ({line.move})" for line in lines if line.name)
     return Waiting(lines, f"{_('Waiting for')}: {players}")

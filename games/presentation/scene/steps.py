@@ -1,4 +1,4 @@
-"""A step or a check as one card. It is the same for all the scene's readers."""
+"""A step or a check as one block. It is the same for all the scene's readers."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -27,13 +27,13 @@ from games.rules.state import Conflict, Play
 from games.templatetags import wording
 
 _RESULTS = {"step_won": "good", "step_lost": "bad", "step_taken": ""}
-# What the card's heading says already, or only its full record needs.
+# What the block's heading says already, or only its full record needs.
 _ROUTINE = {*_RESULTS, ROUND_END, "terms", "duel_terms", "locked", "ready_cleared"}
-_STOPS = ("stopped", "locked_without")  # They say why someone has no dice on the card.
+_STOPS = ("stopped", "locked_without")  # They say why someone has no dice on the block.
 
 
 class Record(NamedTuple):
-    """One entry of a card."""
+    """One entry of a block."""
 
     header: EntryHeader
     hero: int
@@ -54,7 +54,7 @@ class Record(NamedTuple):
 class Line:
     html: SafeString
     weight: str  # "talk" is shown while live, "routine" on request, and any other always.
-    phase: str = ""  # Which roll it belongs to, where a card has several.
+    phase: str = ""  # Which roll it belongs to, where a block has several.
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class StepCard:
+class StepBlock:
     id: int
     title: str
     rows: tuple[Row, ...]
@@ -122,7 +122,7 @@ def _phases(rules: RuleSet, records: Sequence[Record]) -> dict[int, str]:
 
 
 def _roll_owed(rules: RuleSet, hero: int, records: Sequence[Record]) -> str:
-    """The wording of a roll that a harm on this card calls for, until that roll is on it too."""
+    """The wording of a roll that a harm on this block calls for, until that roll is on it too."""
     own = [record for record in records if record.hero == hero and not record.struck]
     if any(record.occasion in rules.momentous_rolls for record in own):
         return ""
@@ -163,9 +163,9 @@ def _skill(rules: RuleSet, records: Sequence[Record]) -> str:
     return named.skill if named else ""
 
 
-def _card(
+def _block(
     campaign: Campaign, step_id: int, records: Sequence[Record], heroes: Iterable[int] = ()
-) -> StepCard:
+) -> StepBlock:
     rules, characters = campaign.rules, roster(campaign).characters
     shown = [pk for pk in dict.fromkeys([*(r.hero for r in records), *heroes]) if pk in characters]
 
@@ -179,7 +179,7 @@ def _card(
         lines, owed = _lines(rules, own, phases), _roll_owed(rules, hero, records)
         return Row(person(characters[hero]), _skill(rules, own), lines, owed, owed)
 
-    return StepCard(
+    return StepBlock(
         step_id,
         _title(rules, records),
         tuple(map(row, shown)),
@@ -202,22 +202,22 @@ def _title(rules: RuleSet, records: Sequence[Record]) -> str:
     return _(rules.step_name) if of_a_step else _("Check")
 
 
-def finished_card(campaign: Campaign, step_id: int, records: Sequence[Record]) -> StepCard:
-    card = _card(campaign, step_id, records)
-    if card.struck:
-        return replace(card, result=_("rewound"), tone="bad")
+def finished_block(campaign: Campaign, step_id: int, records: Sequence[Record]) -> StepBlock:
+    block = _block(campaign, step_id, records)
+    if block.struck:
+        return replace(block, result=_("rewound"), tone="bad")
     if end := _latest(records, *_RESULTS):
         score = _("score %(score)s") % end.data
         result = _step_result(campaign, end, records)
-        return replace(card, result=result, tone=_RESULTS[end.event], remark=score)
+        return replace(block, result=result, tone=_RESULTS[end.event], remark=score)
     if _latest(records, ROUND_END):
-        return card
+        return block
     if roll := next((record for record in records if record.verdict), None):
         if roll.outcome:
-            return card  # It is told in full beside the dice.
+            return block  # It is told in full beside the dice.
         verdict = wording.word(campaign.rules, "verdict", roll.verdict)
-        return replace(card, result=verdict, tone=roll.verdict, remark=roll.skill)
-    return replace(card, result=_("not played out"))
+        return replace(block, result=verdict, tone=roll.verdict, remark=roll.skill)
+    return replace(block, result=_("not played out"))
 
 
 def _step_result(campaign: Campaign, end: Record, records: Sequence[Record]) -> str:
@@ -238,9 +238,9 @@ def _step_result(campaign: Campaign, end: Record, records: Sequence[Record]) -> 
 
 @dataclass(frozen=True)
 class Live:
-    """The story's end: the cards that are still filling in, or why nothing can happen now."""
+    """The story's end: the blocks that are still filling in, or why nothing can happen now."""
 
-    cards: tuple[StepCard, ...]
+    blocks: tuple[StepBlock, ...]
     rules: RuleSet
     characters: dict[int, Person]
     conflict: Conflict | None
@@ -249,37 +249,39 @@ class Live:
     scene_status: str
 
 
-def live(campaign: Campaign, scene: Scene, now: SceneSnapshot) -> Live:
-    step_ids = engine.under_way(now.play)
-    rules, conflict = campaign.rules, now.play.conflict
+def live(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Live:
+    step_ids = engine.under_way(snapshot.play)
+    rules, conflict = campaign.rules, snapshot.play.conflict
     # Later entries are of a later play than this snapshot's.
-    headers = [h for h in timeline.on_cards(scene, step_ids) if h.seq <= scene.last_public]
+    headers = [h for h in timeline.on_blocks(scene, step_ids) if h.seq <= scene.last_public]
     records = records_of(campaign, headers)
-    awaited = [o for o in now.options if o.awaited and o.kind != Narrate.kind]
-    checks, cards = rules.open_checks(now.play), []
+    awaited = [o for o in snapshot.options if o.awaited and o.kind != Narrate.kind]
+    checks, blocks = rules.open_checks(snapshot.play), []
     if conflict:
         of_checks = {check.id for check in checks}
         heroes = [part.hero for part in conflict.parts]
-        card = _card(campaign, conflict.step, records.get(conflict.step, []), heroes)
+        block = _block(campaign, conflict.step, records.get(conflict.step, []), heroes)
         of_step = [
             o for o in awaited if o.matter in (0, conflict.step) and o.target_id not in of_checks
         ]
         ready = {part.hero for part in conflict.parts if part.ready and not conflict.locked}
-        card = _awaiting(rules, card, of_step, ready)
-        rows = (replace(r, absence=_absence(rules, now.play, r.character.pk)) for r in card.rows)
-        cards.append(replace(card, title=_step_title(rules, conflict.number), rows=tuple(rows)))
+        block = _awaiting(rules, block, of_step, ready)
+        rows = (
+            replace(r, absence=_absence(rules, snapshot.play, r.character.pk)) for r in block.rows
+        )
+        blocks.append(replace(block, title=_step_title(rules, conflict.number), rows=tuple(rows)))
     for check in checks:
         of_check = [option for option in awaited if option.target_id == check.id]
         heroes = [check.hero, *(option.seat for option in of_check)]
-        card = _card(campaign, check.id, records.get(check.id, []), heroes)
-        remark = "" if card.full and card.seq else check.skill
-        cards.append(replace(_awaiting(rules, card, of_check, set()), remark=remark))
+        block = _block(campaign, check.id, records.get(check.id, []), heroes)
+        remark = "" if block.full and block.seq else check.skill
+        blocks.append(replace(_awaiting(rules, block, of_check, set()), remark=remark))
     return Live(
-        tuple(cards),
+        tuple(blocks),
         rules,
-        situation.named_in_play(now),
-        situation.public_conflict(now),
-        rules.status(now.play),
+        situation.named_in_play(snapshot),
+        situation.public_conflict(snapshot),
+        rules.status(snapshot.play),
         campaign.paused,
         "applied" if scene.is_application else "over" if scene.is_over else scene.status,
     )
@@ -299,7 +301,9 @@ def _absence(rules: RuleSet, play: Play, pk: int) -> str:
     return _("away") if by == BY_ABSENCE else by and wording.word(rules, "by", by)
 
 
-def _awaiting(rules: RuleSet, card: StepCard, options: list[Option], ready: set[int]) -> StepCard:
+def _awaiting(
+    rules: RuleSet, block: StepBlock, options: list[Option], ready: set[int]
+) -> StepBlock:
     kinds: Mapping[int, str] = {option.seat: option.kind for option in reversed(options)}
 
     def marked(row: Row) -> Row:
@@ -312,4 +316,4 @@ def _awaiting(rules: RuleSet, card: StepCard, options: list[Option], ready: set[
             awaited_of_me=_(mine) if mine else _("your move"),
         )
 
-    return replace(card, rows=tuple(map(marked, card.rows)), live=True)
+    return replace(block, rows=tuple(map(marked, block.rows)), live=True)

@@ -1,4 +1,4 @@
-"""A run of entries as a scene's page shows it: those of one step or check make one card."""
+"""A run of entries as a scene's page shows it: those of one step or check make one block."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ from games.rules import engine
 
 
 def timeline_html(viewer: Viewer, scene: Scene, headers: Sequence[EntryHeader]) -> SafeString:
-    """A card comes whole, and stands at the last of its entries here. Times are in UTC.
+    """A block comes whole, and stands at the last of its entries here. Times are in UTC.
 
     Those under way are left to the `live` region. An entry newer than `scene` may have ended one
     since, so a page's cursor must not pass the clock that `scene` was read with.
@@ -29,23 +29,23 @@ def timeline_html(viewer: Viewer, scene: Scene, headers: Sequence[EntryHeader]) 
         for step_id in engine.under_way(scene_snapshot(viewer.campaign, scene).play):
             places.pop(step_id, None)
     if places:
-        html |= _cards_html(viewer.campaign, scene, places)
+        html |= _blocks_html(viewer.campaign, scene, places)
     return mark_safe("".join(html.get(header.id, "") for header in headers))
 
 
-def _cards_html(
+def _blocks_html(
     campaign: Campaign, scene: Scene, places: dict[int, EntryHeader]
 ) -> dict[int, SafeString]:
     """By the id of the entry at which each stands."""
-    slot = ("cards", scene.pk, *places)
-    headers = cached_until_change(campaign, slot, lambda: timeline.on_cards(scene, places))
+    slot = ("blocks", scene.pk, *places)
+    headers = cached_until_change(campaign, slot, lambda: timeline.on_blocks(scene, places))
     changed = {h.shown_under: h.changed for h in sorted(headers, key=lambda h: h.changed)}
-    appearance = (campaign.appearance_clock, translation.get_language())
-    keys = {step: ("card", places[step].id, changed[step], appearance) for step in changed}
+    appearance = (campaign.appearance_tick, translation.get_language())
+    keys = {step: ("block", places[step].id, changed[step], appearance) for step in changed}
     found = {step: fragments.get(key) for step, key in keys.items()}
     if missing := [header for header in headers if found[header.shown_under] is None]:
         for step, records in steps.records_of(campaign, missing).items():
-            card = replace(steps.finished_card(campaign, step, records), seq=places[step].seq)
-            found[step] = render_to_string("entries/step.html", {"card": card})
+            block = replace(steps.finished_block(campaign, step, records), seq=places[step].seq)
+            found[step] = render_to_string("entries/step.html", {"step": block})
             fragments.put(keys[step], found[step])
     return {places[step].id: mark_safe(html or "") for step, html in found.items()}

@@ -23,11 +23,11 @@ _REFILLS = {
 
 def effects(old: Definition, new: Definition, sheets: Sequence[Sheet], rolls: int) -> list[Phrase]:
     found = list(_on_sheets(old, new, sheets)) if sheets else []
-    for label, was, now in (
+    for label, was, current in (
         (_("About the game"), old.about, new.about),
         (_("How to choose stats"), "" if old.preset else old.advice, new.advice),
     ):
-        if _is_mostly_lost(was, now):
+        if _is_mostly_lost(was, current):
             found.append(Phrase(_("The text “%(name)s” is replaced."), {"name": Phrase(label)}))
     changed = [check for check in old.checks if new.check(check.id) not in (check, None)]
     # Replacing an unedited preset needs no warning while there are no character sheets.

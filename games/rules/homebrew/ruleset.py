@@ -76,10 +76,12 @@ class Homebrew(RoundRuleSet):
             rolled=tuple(past for past in checks.rolled if past.pending.hero != hero),
         )
         for track in in_use(state.definition_of(turn.play).tracks):
-            now = turn.hero(hero).tracks[track.key]
-            if track.refills == EACH_SCENE and (after := now.refilled().value) != now.value:
-                turn.add_to_track(hero, track.key, after - now.value)
-                turn.emit("track_refilled", hero, track=track.name, before=now.value, after=after)
+            current = turn.hero(hero).tracks[track.key]
+            if track.refills == EACH_SCENE and (after := current.refilled().value) != current.value:
+                turn.add_to_track(hero, track.key, after - current.value)
+                turn.emit(
+                    "track_refilled", hero, track=track.name, before=current.value, after=after
+                )
                 turn.stand_alone()
 
     def options(self, play: Play) -> Iterator[Option]:

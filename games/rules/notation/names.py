@@ -30,8 +30,10 @@ def with_new_names(hero: Hero, formula: str, new_names: Mapping[str, str]) -> st
     with suppress(Refusal):
         followed = renamed(formula, numbers, new_names)
         [was] = read_rolls(formula, numbers)
-        [now] = read_rolls(followed, {new_names.get(n, n): value for n, value in numbers.items()})
-        if handfuls_of(now.formula) == handfuls_of(was.formula):
+        [current] = read_rolls(
+            followed, {new_names.get(n, n): value for n, value in numbers.items()}
+        )
+        if handfuls_of(current.formula) == handfuls_of(was.formula):
             return followed
     return formula
 

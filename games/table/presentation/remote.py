@@ -80,13 +80,17 @@ def _card_url(scene: Scene, card: Card) -> str:
     return f"{scene.get_absolute_url()}?open={card.id}#now"
 
 
-def _control(scene: Scene, now: SceneSnapshot, card: Card) -> Control:
+def _control(scene: Scene, snapshot: SceneSnapshot, card: Card) -> Control:
     card_url = _card_url(scene, card)
-    quick = shortcut(now.play, card.option) if card.option else None
+    quick = shortcut(snapshot.play, card.option) if card.option else None
     if not (card.option and quick):
         caption = " · ".join(filter(None, (card.label, card.about)))
         return Control(card.id, card.name, caption, card_url)
-    values = {**quick.values, **card.hidden, "version": version_of(move_facts(now, card.option))}
+    values = {
+        **quick.values,
+        **card.hidden,
+        "version": version_of(move_facts(snapshot, card.option)),
+    }
     return Control(
         f"{card.id}-{card.edition}",
         card.name,
@@ -100,23 +104,23 @@ def _control(scene: Scene, now: SceneSnapshot, card: Card) -> Control:
     )
 
 
-def _of_hero(scene: Scene, now: SceneSnapshot, cards: list[Card]) -> list[Control]:
+def _of_hero(scene: Scene, snapshot: SceneSnapshot, cards: list[Card]) -> list[Control]:
     """The move that is awaited, with its alternative; or else one that a tap can make."""
-    moves, conflict = engine.move_types(now.play.context.ruleset), now.play.conflict
+    moves, conflict = engine.move_types(snapshot.play.context.ruleset), snapshot.play.conflict
     # New terms would take back the declarations made before them.
     early = Declare.kind if conflict and not conflict.terms else None
     cards = [card for card in cards if card.option and card.name not in (Narrate.kind, early)]
     if due := next((card for card in cards if card.option and card.option.awaited), None):
         beside = [card for card in cards if moves[card.name].beside == due.name]
-        return [_control(scene, now, card) for card in (due, *beside)]
-    return [control for card in cards if (control := _control(scene, now, card)).taps][:1]
+        return [_control(scene, snapshot, card) for card in (due, *beside)]
+    return [control for card in cards if (control := _control(scene, snapshot, card)).taps][:1]
 
 
-def _next_card(now: SceneSnapshot, cards: list[Card]) -> Card | None:
+def _next_card(snapshot: SceneSnapshot, cards: list[Card]) -> Card | None:
     own = [card for card in cards if not card.character]
     narration = next((card for card in cards if card.name == Narrate.kind), None)
     due = next((card for card in own if card.awaited and card.name != Narrate.kind), None)
-    if (conflict := now.play.conflict) is None:
+    if (conflict := snapshot.play.conflict) is None:
         return due or narration or next((card for card in own if card.name == Start.kind), None)
     declared = any(part.declared for part in conflict.parts)
     return due or next((card for card in own if card.name == Lock.kind and declared), None)
@@ -137,40 +141,40 @@ def _lately(campaign: Campaign, scene: Scene) -> list[EntryView]:
 
 def remote(viewer: Viewer, scene: Scene) -> Remote:
     campaign = viewer.campaign
-    now = scene_snapshot(campaign, scene)
-    cards = all_cards(viewer, scene, now, [])
+    snapshot = scene_snapshot(campaign, scene)
+    cards = all_cards(viewer, scene, snapshot, [])
     rows = [
         Row(
             seat,
             _of_hero(
                 scene,
-                now,
+                snapshot,
                 [c for c in cards if c.character and c.character.pk == seat.character.pk],
             ),
         )
-        for seat in situation.cast(campaign, now).seats
+        for seat in situation.cast(campaign, snapshot).seats
         if seat.hero
     ]
     moves = engine.move_types(campaign.ruleset)
-    card, exhibit = _next_card(now, cards), current_exhibit(campaign)
+    card, exhibit = _next_card(snapshot, cards), current_exhibit(campaign)
     kept = clockwork(viewer, scene)
-    owing = dict.fromkeys(seat for debt in now.play.debts for seat in debt.seats)
+    owing = dict.fromkeys(seat for debt in snapshot.play.debts for seat in debt.seats)
     return Remote(
         scene.pk,
         str(scene),
         scene.is_open and campaign.in_person,
-        situation.situation(campaign, scene, now),
+        situation.situation(campaign, scene, snapshot),
         rows,
         _lately(campaign, scene),
         next((_card_url(scene, c) for c in cards if c.option and moves[c.name].rewinds), ""),
-        _control(scene, now, card) if card else None,
+        _control(scene, snapshot, card) if card else None,
         [
-            _control(scene, now, c)
+            _control(scene, snapshot, c)
             for c in cards
             if c.name == "cancel_check" and not c.character and c is not card
         ],
-        [str(now.roster.characters.get(seat, "")) for seat in owing],
-        needs_goal=bool(card and card.name == SetTerms.kind and not now.play.context.has_goal),
+        [str(snapshot.roster.characters.get(seat, "")) for seat in owing],
+        needs_goal=bool(card and card.name == SetTerms.kind and not snapshot.play.context.has_goal),
         exhibit=exhibit_choice(exhibit) if exhibit else None,
         clocks=[clock for clock in kept.clocks if not clock.secret] if kept else [],
     )

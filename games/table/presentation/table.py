@@ -74,10 +74,10 @@ def _resets_count(entry: Entry) -> bool:
 
 
 def _rolls(
-    viewer: Viewer, now: SceneSnapshot, recent: Sequence[Entry]
+    viewer: Viewer, snapshot: SceneSnapshot, recent: Sequence[Entry]
 ) -> tuple[list[Entry], list[Entry]]:
     """Those that count now, and any others since. `recent` runs backwards."""
-    conflict, momentous = now.play.conflict, viewer.campaign.rules.momentous_rolls
+    conflict, momentous = snapshot.play.conflict, viewer.campaign.rules.momentous_rolls
     current = takewhile(lambda entry: not (conflict and _resets_count(entry)), recent)
     rolls = [entry for entry in current if entry.kind == Entry.Kind.ROLL and not entry.struck]
     counted = [
@@ -91,7 +91,7 @@ def _rolls(
 def board(viewer: Viewer, scene: Scene, token: str, since: int | None = None) -> Board:
     """Its beats are of what came after `since`."""
     campaign, rules = viewer.campaign, viewer.campaign.rules
-    now = scene_snapshot(campaign, scene)
+    snapshot = scene_snapshot(campaign, scene)
     # Later entries are of a later play than this snapshot's.
     entries = scene_entries(viewer, scene).filter(seq__lte=scene.last_public).order_by("-seq")
     posts = entries.filter(kind=Entry.Kind.POST, hidden=False).exclude(body="")
@@ -101,12 +101,12 @@ def board(viewer: Viewer, scene: Scene, token: str, since: int | None = None) ->
         entry for entry in recent if not entry.struck and entry.seq > (post.seq if post else 0)
     ]
     events = [entry for entry in lately[:8] if entry.kind == Entry.Kind.EVENT][:EVENTS_SHOWN]
-    counted, others = _rolls(viewer, now, recent)
+    counted, others = _rolls(viewer, snapshot, recent)
     other = [entry for entry in others if entry in lately][:1]
     unseen = worth_playing(rules, [e for e in recent[::-1] if since is not None and e.seq > since])
     shown = list(dict.fromkeys([*events, *counted, *other, *unseen]))
     views = {view.seq: view for view in Presenter(viewer).present(shown)}
-    seated = cast(campaign, now, token)
+    seated = cast(campaign, snapshot, token)
     clues = visible_clues(viewer).filter(scene__investigation=scene.investigation_id)
     picture = reverse("table_backdrop", args=[token, scene.pk])
     return Board(
@@ -121,8 +121,8 @@ def board(viewer: Viewer, scene: Scene, token: str, since: int | None = None) ->
         views[other[0].seq] if other else None,
         scene.last_public,
         beats(rules, unseen, views, {seat.character.pk: seat.character for seat in seated.seats}),
-        situation(campaign, scene, now),
-        sorted(waiting(campaign, scene, now).waiting, key=lambda line: line.move),
+        situation(campaign, scene, snapshot),
+        sorted(waiting(campaign, scene, snapshot).waiting, key=lambda line: line.move),
         [unmarked(clue.text) for clue in clues.order_by("-found")[:CLUES_SHOWN]],
         seated,
         open_clocks(campaign, scene),

@@ -119,13 +119,15 @@ def divide(campaign: Campaign, made: dict[str, Any]) -> tuple[Ids, Ids]:
     brought: Ids = {}
     staying: Ids = {}
     for kind in KINDS:
-        now, then = _with_parts(campaign, kind), made.get("digests", {}).get(kind)
-        brought[kind] = now.keys() & set(map(str, then or made.get(kind, ())))
+        current, then = _with_parts(campaign, kind), made.get("digests", {}).get(kind)
+        brought[kind] = current.keys() & set(map(str, then or made.get(kind, ())))
         if then is None:
             # An earlier release made it, and kept no digests: whatever may be an addition stays.
-            staying[kind] = {pk for pk in brought[kind] if len(now[pk]) > 1 or kind == "handouts"}
+            staying[kind] = {
+                pk for pk in brought[kind] if len(current[pk]) > 1 or kind == "handouts"
+            }
         else:
-            staying[kind] = {pk for pk in brought[kind] if _digest(now[pk]) != then[pk]}
+            staying[kind] = {pk for pk in brought[kind] if _digest(current[pk]) != then[pk]}
     scenes = campaign.scenes.exclude(pk__in=brought["scenes"] - staying["scenes"])
     staying["places"] |= brought["places"] & _ids(scenes, "location")
     for model in (Entry, Presence, Stake):

@@ -191,16 +191,16 @@ class Restorer:
         # New steps must not take the numbers of old cards.
         serial = max(*used.values(), stored.get("serial", 0))
         scene.play = moving.renumbered(self.staging.rules, stored | {"serial": serial}, self.heroes)
-        now = scene_snapshot(self.staging, scene)
-        moving.vet_play(now.play)
-        parts = now.play.conflict.parts if now.play.conflict else ()
-        require(all(part.hero in now.roster.characters for part in parts))
+        snapshot = scene_snapshot(self.staging, scene)
+        moving.vet_play(snapshot.play)
+        parts = snapshot.play.conflict.parts if snapshot.play.conflict else ()
+        require(all(part.hero in snapshot.roster.characters for part in parts))
         shared_regions(self.staging, scene)  # What cannot be shown is refused now.
-        scene.play = codec.dump(now.play)
+        scene.play = codec.dump(snapshot.play)
         scene.save(update_fields=["play"])
-        if scene.is_open and not engine.at_rest(now.play):
+        if scene.is_open and not engine.at_rest(snapshot.play):
             self.staging.paused = True
-        if scene.is_open and (conflict := now.play.conflict) and not conflict.round:
+        if scene.is_open and (conflict := snapshot.play.conflict) and not conflict.round:
             engaged = [part.hero for part in parts]
             self.staging.characters.filter(pk__in=engaged).update(conflict_in=scene)
 
@@ -208,7 +208,7 @@ class Restorer:
         fields = "seq kind public data struck hidden created edited step_id shown_under"
         entry = built(Entry, data, fields, scene=scene, origin=ours.origin(data))
         require(0 < entry.seq < self.latest_tick and (entry.public or not entry.shown_under))
-        self.staging.clock = max(self.staging.clock, entry.seq)
+        self.staging.last_tick = max(self.staging.last_tick, entry.seq)
         entry.changed, entry.former_author = entry.seq, (data["author"] or "")[:150]
         entry.character = self.world.find("characters", data["character"])
         entry.data = self._event_data(entry.data)

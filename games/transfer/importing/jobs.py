@@ -114,9 +114,9 @@ def answer(job: Import, plan: dict[str, Any], read_again: bool = False) -> str:
     return advance(job, State.ASKING, state=state, plan=plan, fault="", progress=0)
 
 
-def advance(job: Import, now: str, **fields: Any) -> str:
+def advance(job: Import, current: str, **fields: Any) -> str:
     """Changes nothing if it has left the state `now`, as when a form is sent twice."""
-    Import.objects.filter(pk=job.pk, state=now).update(**fields)
+    Import.objects.filter(pk=job.pk, state=current).update(**fields)
     job.refresh_from_db()
     return job.get_absolute_url()
 

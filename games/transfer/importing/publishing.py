@@ -33,9 +33,9 @@ def publish(budget: Budget, staging: Campaign, appended: dict[int, int], **remem
         is_new = job.campaign is None
         if is_new:
             require_room_to_found(job.user)
-            latest = max(staging.clock, Campaign.objects.get(pk=staging.pk).clock)
-            staging.founder, staging.clock = job.user, latest
-            staging.save(update_fields=["founder", "clock", "paused"])
+            latest = max(staging.last_tick, Campaign.objects.get(pk=staging.pk).last_tick)
+            staging.founder, staging.last_tick = job.user, latest
+            staging.save(update_fields=["founder", "last_tick", "paused"])
             Membership.objects.create(campaign=staging, user=job.user, role=Role.GM)
         home = Campaign.objects.get(pk=(job.campaign or staging).pk)
         commit_action(
@@ -87,8 +87,8 @@ def _bring_in(
     )
     if campaign.paused and made["is_new"]:
         for scene in scenes.filter(status=Scene.Status.OPEN):
-            now = scene_snapshot(campaign, scene)
-            waits.sync_moves(change, scene, now.play, now.roster)
+            snapshot = scene_snapshot(campaign, scene)
+            waits.sync_moves(change, scene, snapshot.play, snapshot.roster)
     waits.sync_requests(change)
     change.log(LogAction.IMPORT, job)
     change.update_pages()
@@ -112,7 +112,7 @@ def _append(change: Change, staged: int, home: int) -> list[int]:
     if entries:
         # Each needs a tick of its own, for open pages to fetch it by.
         first = change.tick()
-        change.campaign.clock += max(entries) - min(entries)
+        change.campaign.last_tick += max(entries) - min(entries)
         moved = {"scene": home, "changed": F("pk") + (first - min(entries))}
         Entry.objects.filter(scene=staged).update(**moved)
     there = Presence.objects.filter(scene=home).values("character")

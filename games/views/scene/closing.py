@@ -33,14 +33,14 @@ def close(request: Request, pk: int) -> HttpResponse:
     form = SettlingForm(posted(request), campaign, unsettled, matching)
     if not clues:
         del form.fields["despite_clues"]
-    now, searches = (
+    snapshot, searches = (
         scene_snapshot(viewer.campaign, scene),
         list(scene.inquiries.select_related("character")),
     )
     if not searches:
         del form.fields["despite_searches"]
-    if owing := dict.fromkeys(seat for debt in now.play.debts for seat in debt.seats):
-        names = ", ".join(str(now.roster.characters.get(seat, _("The GM"))) for seat in owing)
+    if owing := dict.fromkeys(seat for debt in snapshot.play.debts for seat in debt.seats):
+        names = ", ".join(str(snapshot.roster.characters.get(seat, _("The GM"))) for seat in owing)
         form.fields["waive"].help_text = _(
             "Yet to narrate: %(names)s. Wait for them, or tick this."
         ) % {"names": names}
@@ -66,10 +66,10 @@ def close(request: Request, pk: int) -> HttpResponse:
         facts=closing_facts(viewer.campaign, scene),
         scene=scene,
         searches=searches,
-        unfinished=now.play.conflict or viewer.campaign.rules.pending(now.play),
+        unfinished=snapshot.play.conflict or viewer.campaign.rules.pending(snapshot.play),
         endings=[ending(campaign, conflict) for conflict in conflicts],
         settled=[
-            f"{now.roster.characters[stake.character_id]}: {stake.worded(campaign.sheet)}"
+            f"{snapshot.roster.characters[stake.character_id]}: {stake.worded(campaign.sheet)}"
             for stake in stakes
             if stake.settled
         ],

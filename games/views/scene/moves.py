@@ -52,17 +52,19 @@ def make(request: Request, pk: int, kind: str) -> HttpResponse:
 def plan_odds(request: Request, pk: int) -> HttpResponse:
     """The odds for a move as it is being filled in. With no `kind`, it is a declaration."""
     viewer, scene = fetch.scene(request.user, pk)
-    now, query = scene_snapshot(viewer.campaign, scene), request.GET
+    snapshot, query = scene_snapshot(viewer.campaign, scene), request.GET
     seat, target_id = (sent.optional_number(query.get(name)) for name in ("seat", "ref"))
     wanted = (seat, query.get("kind", Declare.kind), target_id or 0)
-    option = next((o for o in now.options if (o.seat, o.kind, o.target_id) == wanted), None)
-    if option is None or not (viewer.is_gm or moves.holds_seat(viewer, now, option.seat)):
+    option = next((o for o in snapshot.options if (o.seat, o.kind, o.target_id) == wanted), None)
+    if option is None or not (viewer.is_gm or moves.holds_seat(viewer, snapshot, option.seat)):
         raise Http404
     context = {
-        "card": filled(move_card(scene, now, option), now, typed_values(request.GET), whole=True),
+        "card": filled(
+            move_card(scene, snapshot, option), snapshot, typed_values(request.GET), whole=True
+        ),
         "rules": viewer.campaign.rules,
-        "conflict": public_conflict(now),
-        "characters": named_in_play(now),
+        "conflict": public_conflict(snapshot),
+        "characters": named_in_play(snapshot),
         "rules_url": viewer.campaign.rules_url,
     }
     return render(request, viewer.campaign.rules.plan_templates, context)

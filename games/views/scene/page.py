@@ -87,11 +87,11 @@ def find_readers(request: Request, pk: int) -> HttpResponse:
     lists = ("whisper_to", "awaits", "character")
     name = next((each for each in lists if each == request.GET.get("for")), "")
     words = request.GET.get(f"find_{name}" if name else "find", "").strip()
-    now = scene_snapshot(fetch.as_insider(viewer).campaign, scene)
+    snapshot = scene_snapshot(fetch.as_insider(viewer).campaign, scene)
     if name == "character":
         voices = voices_named(viewer, scene, words)
         return render(request, "scene/voice_options.html", {"voices": voices})
-    context = {"name": name, "others": readers_of(viewer, scene, now, words=words)}
+    context = {"name": name, "others": readers_of(viewer, scene, snapshot, words=words)}
     return render(request, "scene/readers.html" if name else "scene/mentionable.html", context)
 
 

@@ -112,14 +112,14 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
     if not viewer.owns(entry.author_id):
         raise Http404
     typed = posted(request) or {}
-    now = scene_snapshot(viewer.campaign, entry.scene)
+    snapshot = scene_snapshot(viewer.campaign, entry.scene)
     context = {
         "viewer": viewer,
         "post_url": entry.get_absolute_url(),
         "values": typed or source(entry),
         "version": typed.get("version", version_of(post_facts(entry))),
         **draft_context(request, entry.scene_id, f"edit-{entry.seq}"),
-        "others": composer.readers_of(viewer, entry.scene, now),
+        "others": composer.readers_of(viewer, entry.scene, snapshot),
     }
     if request.method != "POST":
         return render(request, "scene/edit_post.html", context)

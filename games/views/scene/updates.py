@@ -62,12 +62,12 @@ def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position)
     if page.reader and page.reader != reader_tag(viewer):
         return HttpResponseClientRefresh()  # No update can take entries away, or add old ones.
     # Taken before the entries are read, so that it can be too low but never too high.
-    cursor, clock = max(page.since, scene.last_public), viewer.campaign.clock
+    cursor, last_tick = max(page.since, scene.last_public), viewer.campaign.last_tick
     changes = timeline.changes(viewer, scene, page.since, page.story, page.first, page.after)
     incomplete = len(changes) == timeline.MOST_CHANGES
     if changes:
         cursor = changes[-1].changed if incomplete else max(cursor, changes[-1].changed)
-        cursor = max(page.since, min(cursor, clock))
+        cursor = max(page.since, min(cursor, last_tick))
     regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)
     if page.story:
         regions = for_story_alone(regions)
@@ -98,7 +98,7 @@ def update(request: HttpRequest, pk: int) -> HttpResponse:
 
 def answer_in_scene(request: Request, viewer: Viewer, scene: Scene, url: str) -> HttpResponse:
     """For a form that was sent before."""
-    return _answer(request, viewer, scene, url, viewer.campaign.clock)
+    return _answer(request, viewer, scene, url, viewer.campaign.last_tick)
 
 
 def submit_in_scene(
@@ -106,9 +106,9 @@ def submit_in_scene(
 ) -> HttpResponse:
     """Runs an action for a form of a scene's page, and answers with what that changed."""
     campaign = viewer.campaign
-    before, state_before = campaign.clock, campaign.state_clock
+    before, state_before = campaign.last_tick, campaign.state_tick
     url = submit_action(request, viewer, action, *args)
-    if request.htmx and campaign.clock != before and campaign.state_clock == state_before:
+    if request.htmx and campaign.last_tick != before and campaign.state_tick == state_before:
         # It ran on these very rows and changed no more than the play, so they are still good.
         return _missing(request, viewer, scene, Position.of(request, before))
     return _answer(request, viewer, scene, url, before)

@@ -14,7 +14,7 @@ from games.world.queries import kept_html
 
 
 @dataclass(frozen=True)
-class HandoutCard:
+class HandoutTile:
     pk: UUID
     title: str
     whose: str
@@ -24,21 +24,21 @@ class HandoutCard:
 
 @dataclass(frozen=True)
 class HandoutPage:
-    card: HandoutCard
+    tile: HandoutTile
     html: SafeString
     may_give: bool
     backlinks: tuple[Source, ...]
 
 
-def handout_card(viewer: Viewer, handout: Handout) -> HandoutCard:
+def handout_tile(viewer: Viewer, handout: Handout) -> HandoutTile:
     holders = (h.name for h in handout.holders.all() if viewer.shares_secrets_of(h.player_id))
     whose = _("Everyone has it") if handout.for_all else ", ".join(holders)
-    return HandoutCard(handout.pk, handout.title, whose, handout.given, handout.for_all)
+    return HandoutTile(handout.pk, handout.title, whose, handout.given, handout.for_all)
 
 
 def handout_page(viewer: Viewer, handout: Handout) -> HandoutPage:
     return HandoutPage(
-        handout_card(viewer, handout),
+        handout_tile(viewer, handout),
         with_dead_links_marked(viewer, kept_html(handout)),
         may_give=viewer.may_play and not handout.for_all,
         backlinks=backlinks(viewer, handout),

@@ -8,7 +8,7 @@ from games.models import Place
 from games.presentation.backlinks import Source, backlinks
 from games.presentation.links import Link, link_to
 from games.queries.paging import Pager, page_of
-from games.world.presentation.handouts import HandoutCard, handout_card
+from games.world.presentation.handouts import HandoutTile, handout_tile
 from games.world.presentation.maps import MapPage, map_without_pins
 from games.world.presentation.wiki import maps_showing
 from games.world.queries import page_tree
@@ -31,7 +31,7 @@ class World:
     pages: tuple[PageRow, ...]
     pages_pager: Pager
     places: tuple[Link, ...]
-    handouts: tuple[HandoutCard, ...]
+    handouts: tuple[HandoutTile, ...]
     handouts_pager: Pager
 
     @property
@@ -62,7 +62,7 @@ def world_page(viewer: Viewer, page: object, handouts_page: object) -> World:
         ),
         pages_pager,
         tuple(map(link_to, campaign.places.only("name", "campaign").order_by("name"))),
-        tuple(handout_card(viewer, handout) for handout in handouts),
+        tuple(handout_tile(viewer, handout) for handout in handouts),
         handouts_pager,
     )
 

@@ -13,11 +13,11 @@ from games.actions.versions import version_of
 from games.markup.prose import stored_page
 from games.models import Character, Clue, Handout, Scene
 from games.presentation.people import Person, person
-from games.queries.snapshot import SceneSnapshot
+from games.queries.snapshot import scene_snapshot
 from games.templatetags.openphase import prose, unmarked
 from games.world.actions.handouts import giving_facts
 from games.world.actions.notes import prep_of
-from games.world.presentation.handouts import handout_card
+from games.world.presentation.handouts import handout_tile
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,11 @@ class PrepPanel:
     heroes: tuple[Person, ...]
 
 
-def prep_panel(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> PrepPanel | None:
+def prep_panel(viewer: Viewer, scene: Scene) -> PrepPanel | None:
     if not has_prep(viewer, scene):
         return None
-    campaign_id = viewer.campaign.pk
-    npcs = Character.objects.filter(pk__in=[c.pk for c in now.cast if c.is_npc])
+    campaign_id, snapshot = viewer.campaign.pk, scene_snapshot(viewer.campaign, scene)
+    npcs = Character.objects.filter(pk__in=[c.pk for c in snapshot.cast if c.is_npc])
     may_speak = scene.status in (Scene.Status.OPEN, Scene.Status.DRAFT)
     handouts = scene.handouts.order_by("created").prefetch_related("holders")
     return PrepPanel(
@@ -66,7 +66,7 @@ def prep_panel(viewer: Viewer, scene: Scene, now: SceneSnapshot) -> PrepPanel | 
         tuple(map(_clue, scene.clues.prefetch_related("finders"))),
         tuple(_handout(viewer, handout) for handout in handouts),
         tuple(PreparedNpc(_face(npc), prose(npc.secret, campaign_id), may_speak) for npc in npcs),
-        tuple(person(c) for c in now.cast if c.in_play and not c.is_npc),
+        tuple(person(c) for c in snapshot.cast if c.in_play and not c.is_npc),
     )
 
 
@@ -83,5 +83,5 @@ def _clue(clue: Clue) -> ToGive:
 
 
 def _handout(viewer: Viewer, handout: Handout) -> ToGive:
-    version, whose = version_of(giving_facts(handout)), handout_card(viewer, handout).whose
+    version, whose = version_of(giving_facts(handout)), handout_tile(viewer, handout).whose
     return ToGive(handout.pk, handout.title, version, False, whose, handout.for_all)

@@ -32,7 +32,7 @@ LEAST_GRACE = timedelta(hours=1)
 RECEIPTS_LAST = READ_NEWS_LASTS = timedelta(days=90)
 
 
-def tick() -> None:
+def ring_due() -> None:
     now = timezone.now()
     _record_heartbeat(now)
     with_alarms = Wait.objects.filter(alarm__lte=now).values("campaign")
@@ -67,7 +67,7 @@ def _record_heartbeat(now: datetime) -> None:
 
 def _move_deadlines(by: timedelta) -> None:
     Wait.objects.exclude(alarm=None).update(alarm=F("alarm") + by, due=F("due") + by)
-    Campaign.objects.update(clock=F("clock") + 1)  # Pages cache their deadlines under it.
+    Campaign.objects.update(last_tick=F("last_tick") + 1)  # Pages cache their deadlines under it.
 
 
 def _prune(now: datetime) -> None:
