@@ -9,7 +9,7 @@ HTMX = {"HX-Request": "true"}
 _ITEM = re.compile(
     r'<(section|article)\s+id="(step-\d+|e\d+)".*?data-changed="(\d+)".*?</\1>', re.S
 )
-_REGION = re.compile(r'<div id="(\w+)" class="region" data-digest="(\w+)">')
+_REGION = re.compile(r'<div id="([\w-]+)" class="region" data-digest="(\w+)">')
 # Keys differ in each copy of a form, and a pushed time is worded by the page.
 _ONE_OFF = re.compile(
     r'(?<=name="key" )value="\w+"|(?<=token" )value="\w+"'

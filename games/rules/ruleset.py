@@ -114,7 +114,7 @@ class RuleSet:
     has_conflicts = False
     has_rounds = False
     step_name, step_title = _("Step"), _("Step %(number)s")
-    rulebook: Rulebook | None = None  # Set if the GM writes the rules, as in Homebrew.
+    rulebook: Rulebook | None = None  # Set if the GM writes the rules.
 
     # The types that a scene stores for this rule set: frozen dataclasses. New fields need defaults.
     state_type: type = NoState
@@ -125,7 +125,7 @@ class RuleSet:
     lines: Mapping[str, str] = {}  # The wording of the rule set's events, by event kind.
     # The event kinds that count as harm, shown in folded step blocks, recaps and the table view.
     harms: frozenset[str] = frozenset()
-    # Roll occasions that the table view highlights, such as Wind's wind roll.
+    # Roll occasions that the table view highlights.
     momentous_rolls: frozenset[str] = frozenset()
     # The wording of news, by kind: cures, `<track>_set` and `<track>_refilled`.
     news: Mapping[str, str] = {}

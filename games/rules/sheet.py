@@ -12,7 +12,7 @@ class SkillSpec:
     """Rated abilities: skills, or a game's stats."""
 
     ratings: range
-    dice: range | None = None  # The allowed dice counts, if each skill has one (as in Wind).
+    dice: range | None = None  # The allowed dice counts, if each skill has one.
     label: str = _("Skills")
     rating_label: str = _("Rating")
     hint: str = ""

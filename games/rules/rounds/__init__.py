@@ -1,1 +1,1 @@
-"""What Freeform and Homebrew share: rounds (H5) and a posting order."""
+"""Rounds (H5) and a posting order, for rule sets that have no conflicts."""
