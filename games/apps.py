@@ -20,6 +20,7 @@ class GamesConfig(AppConfig):
 
     def ready(self) -> None:
         connection_created.connect(_watch_transactions)
+        import_module("games.core_kinds")
         for feature in FEATURES:
             for part in ("kinds", "hooks"):
                 if find_spec(name := f"games.{feature}.{part}"):

@@ -26,7 +26,7 @@ hypothesis_settings.load_profile("seeded")
 
 
 # These have the longest files. Starting with them lets the workers end together.
-SLOWEST_FIRST = ("promises", "browser", "admin", "config", "rules")
+SLOWEST_FIRST = ("promises", "browser", "moderation", "config", "rules")
 
 
 @pytest.hookimpl(trylast=True)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from games import kinds
 from games.access.viewer import Viewer
 from games.models import (
     Character,
@@ -18,6 +19,7 @@ from games.models import (
     PageVersion,
     Picture,
     Pin,
+    Prep,
     Presence,
     ProgressClock,
     Reference,
@@ -188,6 +190,14 @@ def visible_handouts(viewer: Viewer) -> QuerySet[Handout]:
     return handouts.filter(for_all=True)
 
 
+def visible_prep(viewer: Viewer) -> QuerySet[Prep]:
+    return (
+        Prep.objects.filter(scene__campaign=viewer.campaign)
+        if viewer.is_gm
+        else Prep.objects.none()
+    )
+
+
 def visible_notes(viewer: Viewer) -> QuerySet[Note]:
     """Not even a GM reads a player's own."""
     notes = Note.objects.filter(investigation__campaign=viewer.campaign)
@@ -199,25 +209,18 @@ def visible_notes(viewer: Viewer) -> QuerySet[Note]:
 def visible_texts(viewer: Viewer) -> QuerySet[WorldText]:
     """Each is seen by those who see its owner, and a secret part by those who share its secrets."""
     texts = WorldText.objects.filter(campaign=viewer.campaign)
-    notes = Q(note__in=visible_notes(viewer))
-    characters = Q(character__in=visible_characters(viewer))
+    owners = Q()
+    for kind in kinds.searched():
+        if viewer.is_gm and kind.gms_see_all:
+            owners |= Q(**{f"{kind.name}__isnull": False})
+        else:
+            owners |= Q(**{f"{kind.name}__in": kind.visible(viewer)})
     if viewer.is_gm:
-        return texts.filter(Q(note=None, character=None) | notes | characters)
-    owners = (
-        notes
-        | characters
-        | Q(place__isnull=False)
-        | Q(world__isnull=False)
-        | Q(pin__in=visible_pins(viewer))
-        | Q(page__in=visible_pages(viewer))
-        | Q(map__in=visible_maps(viewer))
-        | Q(handout__in=visible_handouts(viewer))
-        | Q(clue__in=visible_clues(viewer))
-    )
+        return texts.filter(owners)
     # What a GM has put on the table is the table's to see, though it be a secret on the site.
     exhibit = Exhibit.objects.filter(campaign=viewer.campaign)
-    for kind in Exhibit.KINDS if viewer.is_table else ():
-        owners |= Q(**{f"{kind}__in": exhibit.values(kind)})
+    for name in Exhibit.KINDS if viewer.is_table else ():
+        owners |= Q(**{f"{name}__in": exhibit.values(name)})
     own = Q(character__player=viewer.user_id) if viewer.member else Q(pk=0)
     return texts.filter(owners, Q(is_secret_part=False) | own)
 

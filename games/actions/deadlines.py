@@ -104,7 +104,15 @@ def extend(
     _save_clocks(change, rows)
     url = f"{scene.get_absolute_url()}#now"
     for user, due in (dict.fromkeys(back, until) | moved).items():
-        news.tell(change, [user], "extended", url, scene=str(scene), until=due.isoformat())
+        news.tell(
+            change,
+            [user],
+            "extended",
+            url,
+            replaces_earlier=True,
+            scene=str(scene),
+            until=due.isoformat(),
+        )
     change.update_pages(scene)
     return url
 

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator
-from html import escape
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
+from games import kinds
 from games.access.viewer import as_referee
 from games.access.visibility import sees_picture, visible_versions
 from games.actions.change import Change, commit_action, keeps_state
@@ -17,16 +17,11 @@ from games.markup.words import link_key, stems
 from games.models import (
     Campaign,
     Character,
-    Clue,
     Entry,
-    Handout,
     Map,
     Note,
     Page,
     Picture,
-    Pin,
-    Place,
-    Prep,
     Reference,
     WorldText,
 )
@@ -34,7 +29,6 @@ from games.queries.search import tells_a_clue
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-Owner = Page | Character | Place | Map | Pin | Handout | Clue | Prep | Note | Campaign
 PICTURE, LINK = Reference.Kind.PICTURE, Reference.Kind.LINK
 # Of stored texts, so many are indexed in one transaction. Others can take the lock in the pause.
 BATCH, BATCH_CHARACTERS, PAUSE = 20, 100_000, 0.02
@@ -48,25 +42,24 @@ class Target(NamedTuple):
     name: str = ""
 
 
-def index_text(change: Change, owner: Owner, as_stored: bool = False) -> None:
+def index_text(change: Change, owner: Any, as_stored: bool = False) -> None:
     """Unless it is `as_stored`, whoever saves it must be able to see each picture that they add."""
     if isinstance(owner, Character) and owner.status == Character.Status.DRAFT:
         return
-    name = "" if isinstance(owner, Pin | Clue | Prep | Note | Campaign) else str(owner)
-    kind = "world" if isinstance(owner, Campaign) else owner._meta.model_name
-    of_owner: dict[str, Any] = {str(kind): owner}
+    kind = kinds.kind_of(owner)
+    name = getattr(owner, kind.title) if kind.title else ""
     for is_secret, html in enumerate(render_parts(owner)):
         title = "" if is_secret else name
         # A secret part has a row even while it is empty, so that writing one leaves no trace.
         text, _created = WorldText.objects.update_or_create(
             campaign=change.campaign,
             is_secret_part=bool(is_secret),
-            **of_owner,
+            **{kind.name: owner},
             defaults={
                 "link_key": title and link_key(title),
                 "terms": " ".join(["", *stems(f"{title} {plain(html)}"), ""]),
                 "shown": "" if isinstance(owner, Map) else plain(without_spoilers(html)),
-                "html": html if isinstance(owner, Page | Handout) else "",
+                "html": html if kind.keeps_html else "",
             },
         )
         # Showing a picture opens it to the GMs, who do not read a player's own notes.
@@ -105,7 +98,7 @@ def _index_rows(change: Change, rows: QuerySet[Any]) -> None:
         index_text(change, row, as_stored=True)
 
 
-def _in_history(change: Change, owner: Owner, keys: set[str]) -> set[str]:
+def _in_history(change: Change, owner: Model, keys: set[str]) -> set[str]:
     """Whoever may read an earlier version of a page may bring its pictures back."""
     if not (keys and isinstance(owner, Page)):
         return set()
@@ -113,32 +106,15 @@ def _in_history(change: Change, owner: Owner, keys: set[str]) -> set[str]:
     return {key for old in versions[:3] for key in picture_keys(stored_page(old.body))}
 
 
-def render_parts(owner: Owner) -> list[str]:
-    """Its HTML and, if it can have one, that of its secret part."""
-    match owner:
-        case Page():
-            return [unplaced(text, in_page=True) for text in (owner.body, owner.gm_part)]
-        case Character():
-            texts = (owner.appearance, owner.biography, owner.gear, *_fields_on_sheet(owner))
-            return ["".join(map(unplaced, texts)), unplaced(owner.secret)]
-        case Pin():
-            return [escape(owner.label)]
-        case Campaign():
-            return [unplaced(owner.description) + unplaced(owner.pitch)]
-        case Place():
-            return [unplaced(owner.description)]
-        case Map():
-            return [unplaced(f"![]({picture_address(owner.picture_id)})")]
-        case Handout():
-            return [unplaced(owner.body, in_page=True)]
-        case Prep():
-            return [unplaced(owner.text, in_page=True)]
-    return [unplaced(owner.text)]
+def render_parts(owner: Model) -> list[str]:
+    """The HTML of the row's texts, followed by that of its secret text if its kind has one."""
+    kind = kinds.kind_of(owner)
 
+    def render(field: str) -> str:
+        return unplaced(getattr(owner, field), in_page=kind.is_page)
 
-def _fields_on_sheet(character: Character) -> Iterator[str]:
-    """The text of a field that the GM has removed is still stored, but nobody sees it."""
-    return (character.texts.get(field.key, "") for field in character.campaign.sheet.texts)
+    html = kind.html(owner) if kind.html else "".join(map(render, kind.texts))
+    return [html, render(kind.secret_text)] if kind.secret_text else [html]
 
 
 def _targets(html: str) -> Iterator[Target]:
@@ -153,7 +129,7 @@ def targets_of(entry: Entry) -> dict[bool, set[Target]]:
         parts = {False: entry.html + entry.ooc_html, True: entry.gm_note_html}
     elif tells_a_clue(entry):
         parts = {False: stored_prose(entry.data["text"])}
-    elif "handout" in entry.data:
+    elif "body" in entry.data:  # An event that shows a long text in full.
         parts = {False: stored_page(entry.data["body"])}
     return {in_note: set(_targets(html)) for in_note, html in parts.items()}
 
@@ -161,7 +137,7 @@ def targets_of(entry: Entry) -> dict[bool, set[Target]]:
 def note_references_of(
     change: Change, entry: Entry, is_new: bool = False, as_stored: bool = False
 ) -> None:
-    """An event only repeats a clue or a handout, whose pictures were vetted there."""
+    """Only a post's pictures are vetted: an event repeats a text that was vetted when saved."""
     for in_note, targets in targets_of(entry).items():
         if targets or not is_new:
             source = {"entry": entry, "in_note": in_note}

@@ -16,10 +16,6 @@ _ALTERNATIVES = (
     ("post_hidden", "post_restored"),
     ("muted", "unmuted"),
     ("gm_suspended", "gm_reinstated", "new_gm"),
-    ("extended",),
-    ("rules_changed",),
-    ("page_edited",),
-    ("handout_changed",),
 )
 
 
@@ -32,6 +28,7 @@ def tell(
     character: Character | None = None,
     entry: Entry | None = None,
     reason: str | None = None,
+    replaces_earlier: bool = False,
     **values: Any,
 ) -> None:
     """`kind` names its wording. Reading `entry` in its scene is as good as reading the news."""
@@ -53,7 +50,8 @@ def tell(
     ]
     if not rows:
         return
-    if outdated := next((kinds for kinds in _ALTERNATIVES if kind in kinds), None):
+    own = (kind,) if replaces_earlier else ()
+    if outdated := next((kinds for kinds in _ALTERNATIVES if kind in kinds), own):
         told = [row.user_id for row in rows]
         News.objects.filter(user__in=told, read=False, kind__in=outdated, url=url).update(read=True)
     notices.about_news(change, News.objects.bulk_create(rows))

@@ -182,7 +182,7 @@ def _take_out_of_entries(change: Change, picture: Picture) -> None:
     markup = re.compile(rf"!\[([^\[\]]*)\]\([^()\s]*/pictures/{picture.key}/[^()\s]*\)")
     for entry in Entry.objects.filter(pk__in=showing.values("entry")).select_related("scene"):
         rendered = {name: without_picture(getattr(entry, name), picture.key) for name in _RENDERED}
-        # An event repeats a clue or a handout, whose text is rendered when it is read.
+        # An event holds markup, not HTML, as its text is rendered when it is read.
         data = {k: markup.sub(r"\1", v) if isinstance(v, str) else v for k, v in entry.data.items()}
         only_in_note = (entry.html, entry.ooc_html, entry.data) == (
             rendered["html"],

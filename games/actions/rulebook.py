@@ -81,7 +81,7 @@ def _save(change: Change, book: Book, confirmed: str) -> str:
     refit_sheets(change, old_sheet)
     change.log(LogAction.RULES, campaign)
     players = (c.player_id for c in roster(campaign).characters.values() if not c.is_npc)
-    news.tell(change, players, "rules_changed", campaign.rules_url)
+    news.tell(change, players, "rules_changed", campaign.rules_url, replaces_earlier=True)
     play.catch_up_scenes(change)
     change.update_pages()
     return home

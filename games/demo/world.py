@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count, islice
 
+from django.db.models import Model
+
 from games.actions import indexing, waits
 from games.actions.change import Change
 from games.actions.scene import timeline
@@ -94,7 +96,7 @@ def _populate(change: Change, users: list[User], size: Size) -> None:
         )
         for number in range(size.clues)
     )
-    owners: list[indexing.Owner] = [*characters, *clues, *change.campaign.places.all()]
+    owners: list[Model] = [*characters, *clues, *change.campaign.places.all()]
     for owner in owners:
         indexing.index_text(change, owner)
     for number, scene in enumerate(under_way[1:]):

@@ -12,19 +12,6 @@ def _owner(model: str) -> Any:
 class WorldText(models.Model):
     """A text outside the timelines, or the secret part of one. It has exactly one owner."""
 
-    OWNERS = (
-        "page",
-        "character",
-        "place",
-        "map",
-        "pin",
-        "handout",
-        "clue",
-        "prep",
-        "note",
-        "world",
-    )
-
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
     page = _owner("Page")
     character = _owner("Character")
@@ -40,7 +27,7 @@ class WorldText(models.Model):
     link_key = models.CharField(max_length=150, blank=True)  # What a [[link]] finds it by.
     terms = models.TextField()  # Its stems, each between spaces.
     shown = models.TextField()  # What an excerpt may quote.
-    # A page's or a handout's, for `rendered.placed`. Null until the text is indexed anew.
+    # For the kinds that keep their HTML. Null in a row that an older release indexed.
     html = models.TextField(null=True)  # noqa: DJ001
 
     class Meta:
@@ -48,7 +35,9 @@ class WorldText(models.Model):
 
     @property
     def kind(self) -> str:
-        return next(name for name in self.OWNERS if getattr(self, f"{name}_id"))
+        """The name of the one owner's column that is set, which is also the name of its kind."""
+        owners = (field for field in self._meta.fields if field.is_relation and field.null)
+        return next(field.name for field in owners if getattr(self, field.attname))
 
     @property
     def owner(self) -> Any:

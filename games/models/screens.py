@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from games.models.campaigns import new_token
 from games.models.clues import Clue
@@ -38,7 +39,7 @@ class Pairing(models.Model):
 class Exhibit(models.Model):
     """What a GM has put on the table: one of these three or, with none, the case board."""
 
-    KINDS = ("handout", "map", "clue")
+    KINDS = {"handout": _("Handouts"), "map": _("Maps"), "clue": _("Clues")}
 
     campaign = models.OneToOneField("Campaign", models.CASCADE, related_name="+")
     handout = models.ForeignKey(Handout, models.CASCADE, null=True, related_name="+")

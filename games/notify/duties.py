@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from django.db import DatabaseError, close_old_connections
+from django.db import DatabaseError, close_old_connections, connections
 
 from games.accounts.actions import sign_outs
 from games.actions.copies import is_copy
@@ -21,7 +21,7 @@ INTERVAL, AFTER_FAILURE = 2, 15
 def start() -> None:
     repeat("deadlines", alarms.ring_due)
     repeat("sign-outs", sign_outs.carry_out, sign_outs.INTERVAL)
-    repeat("indexing", upgrade.index_old_texts, interval=3600)
+    repeat("indexing", upgrade.index_old_texts, interval=None)
     for channel in channels_on():
         repeat(channel.key, _watched(channel.key, partial(queue.deliver, channel.key)))
         for name, duty in channel.duties().items():
@@ -47,11 +47,12 @@ def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
     return watched
 
 
-def repeat(name: str, duty: Callable[[], None], interval: float = INTERVAL) -> None:
+def repeat(name: str, duty: Callable[[], None], interval: float | None = INTERVAL) -> None:
+    """With no `interval`, the duty is repeated only until it succeeds."""
     threading.Thread(target=_repeat, args=(duty, interval), name=name, daemon=True).start()
 
 
-def _repeat(duty: Callable[[], None], interval: float) -> None:
+def _repeat(duty: Callable[[], None], interval: float | None) -> None:
     while True:
         pause = interval
         try:
@@ -60,9 +61,11 @@ def _repeat(duty: Callable[[], None], interval: float) -> None:
             pause = error.seconds or AFTER_FAILURE
             logger.warning("%s", error)
         except Exception:
-            pause = max(interval, AFTER_FAILURE)
+            pause = max(interval or 0, AFTER_FAILURE)
             logger.exception(
                 "The %s duty failed, and will be tried again.", threading.current_thread().name
             )
+        if pause is None:
+            return connections.close_all()
         close_old_connections()
         time.sleep(pause)

@@ -1,30 +1,17 @@
-"""Indexing the texts that an older release indexed less fully or not at all, as the site runs."""
+"""Indexes the texts that an older release stored, once, in the background while the site runs."""
 
 import time
-from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
+from games import kinds
 from games.access.viewer import as_referee
 from games.actions import indexing
 from games.actions.change import Change, commit_action, keeps_state
-from games.models import Campaign, Character, Entry, Reference, WorldText
+from games.models import Campaign, Character, DutyState, Entry, Reference, WorldText
 
-# Each kind of text, and the way from it to its campaign.
-_WAYS = {
-    "world": "pk",
-    **dict.fromkeys(("page", "place", "character", "map", "handout"), "campaign"),
-    **dict.fromkeys(("clue", "prep"), "scene__campaign"),
-    "note": "investigation__campaign",
-    "pin": "map__campaign",
-}
-
-
-def _unindexed(kind: str) -> QuerySet[Any]:
-    model: Any = WorldText._meta.get_field(kind).related_model
-    indexed = WorldText.objects.filter(html__isnull=False, **{kind: OuterRef("pk")})
-    rows: QuerySet[Any] = model.objects.exclude(Exists(indexed))
-    return rows.exclude(status=Character.Status.DRAFT) if model is Character else rows
+DONE = "texts indexed"  # A migration that changes the index deletes this row, to run it again.
 
 
 @keeps_state
@@ -37,13 +24,19 @@ def _name_links(change: Change, links: QuerySet[Reference]) -> str:
 
 
 def index_old_texts() -> None:
-    """It keeps no place of its own, so it can be stopped at any moment or run by two processes."""
+    """Works only on what is not yet indexed, so it can be interrupted, or run by two processes."""
+    if DutyState.objects.filter(name=DONE).exists():
+        return
     campaigns = Campaign.objects.filter(staged_by=None)
-    for kind, way in _WAYS.items():
-        rows = _unindexed(kind)
-        for campaign in list(campaigns.filter(pk__in=rows.values(way))):
-            indexing.index_stored(campaign, rows.filter(**{way: campaign.pk}))
+    for kind in kinds.searched():
+        indexed = WorldText.objects.filter(html__isnull=False, **{kind.name: OuterRef("pk")})
+        rows = kind.model.objects.exclude(Exists(indexed))
+        if kind.model is Character:
+            rows = rows.exclude(status=Character.Status.DRAFT)
+        for campaign in list(campaigns.filter(pk__in=rows.values(kind.to_campaign))):
+            indexing.index_stored(campaign, rows.filter(**{kind.to_campaign: campaign.pk}))
     unnamed = Reference.objects.filter(kind=Reference.Kind.LINK, name="", entry__isnull=False)
     for campaign in list(campaigns.filter(pk__in=unnamed.values("campaign"))):
         while commit_action(as_referee(campaign), _name_links, unnamed.filter(campaign=campaign)):
             time.sleep(indexing.PAUSE)
+    DutyState.objects.get_or_create(name=DONE, defaults={"at": timezone.now()})

@@ -7,6 +7,7 @@ from datetime import datetime
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
+from games import kinds
 from games.access.viewer import Viewer
 from games.access.visibility import is_open_to_members
 from games.models import Scene, WorldText
@@ -91,7 +92,7 @@ def _in_the_world(
 
 
 def _is_secret(text: WorldText) -> bool:
-    return text.is_secret_part or (text.kind in ("page", "map", "pin") and text.owner.secret)
+    return text.is_secret_part or kinds.KINDS[text.kind].is_secret(text.owner)
 
 
 def _result(hit: Hit) -> Result:

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from django.apps import apps
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.db.models.functions import Coalesce
 
+from games import kinds
 from games.access.viewer import Viewer
 from games.access.visibility import (
     visible_former_names,
@@ -18,18 +18,15 @@ from games.access.visibility import (
 )
 from games.markup.links import Match, keys_of_forms, match
 from games.markup.words import link_key, words_of
-from games.models import Character, FormerName, Handout, Map, Page, Place, Reference, Scene
+from games.models import FormerName, Reference
 from games.rules.names import name_key
 
-Linkable = Page | Character | Place | Map | Handout | Scene
 # Looking a word up in the dictionary takes a millisecond, so these bound the work of one request.
 MOST_WORDS, MOST_NAMESAKES, MOST_FORMER_NAMES = 300, 30, 10
-_TITLES = ("page__title", "character__name", "place__name", "map__title", "handout__title")
-_KINDS = [title.partition("__")[0] for title in _TITLES]
 
 
 class Thing(NamedTuple):
-    kind: str  # Its model's name.
+    kind: str  # The name of a `Kind`.
     pk: Any
 
 
@@ -50,19 +47,20 @@ class Lead(NamedTuple):
         return self.things[0] if len(self.things) == 1 and not self.is_doubtful else None
 
 
-def row_of(thing: Thing) -> Linkable | None:
-    row: Linkable | None = apps.get_model("games", thing.kind).objects.filter(pk=thing.pk).first()
+def row_of(thing: Thing) -> Model | None:
+    row: Model | None = kinds.KINDS[thing.kind].model.objects.filter(pk=thing.pk).first()
     return row
 
 
-def _thing(kinds: Iterable[str], ids: Iterable[Any]) -> Thing:
-    return next(Thing(kind, pk) for kind, pk in zip(kinds, ids, strict=True) if pk)
+def _thing(columns: Iterable[str], ids: Iterable[Any]) -> Thing:
+    return next(Thing(kind, pk) for kind, pk in zip(columns, ids, strict=True) if pk)
 
 
 def _filed_under(viewer: Viewer, keys: Collection[str]) -> Iterator[tuple[str, _Named]]:
     texts = visible_texts(viewer).filter(link_key__in=keys).order_by("pk")
-    for key, name, *ids in texts.values_list("link_key", Coalesce(*_TITLES), *_KINDS):
-        yield key, _Named(_thing(_KINDS, ids), name)
+    titles = {kind.name: f"{kind.name}__{kind.title}" for kind in kinds.linkable()}
+    for key, name, *ids in texts.values_list("link_key", Coalesce(*titles.values()), *titles):
+        yield key, _Named(_thing(titles, ids), name)
     for pk, title in visible_scenes(viewer).order_by("-pk").values_list("pk", "title"):
         if title and (key := link_key(title)) in keys:
             yield key, _Named(Thing("scene", pk), title)
@@ -71,9 +69,10 @@ def _filed_under(viewer: Viewer, keys: Collection[str]) -> Iterator[tuple[str, _
 
 def _former(rows: QuerySet[FormerName], field: str) -> Iterator[tuple[Any, _Named]]:
     """Each name, the latest first, after one more of its row's fields."""
-    owners = [*(f"text__{kind}" for kind in _KINDS), "scene"]
+    indexed = [kind.name for kind in kinds.linkable()]
+    owners = [*(f"text__{kind}" for kind in indexed), "scene"]
     for value, name, *ids in rows.order_by("-pk").values_list(field, "name", *owners):
-        yield value, _Named(_thing([*_KINDS, "scene"], ids), name, is_former=True)
+        yield value, _Named(_thing([*indexed, "scene"], ids), name, is_former=True)
 
 
 def former_names(viewer: Viewer) -> dict[Thing, list[dict[str, Any]]]:
@@ -136,9 +135,9 @@ def names_leading_nowhere(viewer: Viewer, names: Collection[str]) -> set[str]:
     return {name for name, lead in leads(viewer, names).items() if not lead.things}
 
 
-def links_to(viewer: Viewer, owner: Linkable) -> QuerySet[Reference] | None:
+def links_to(viewer: Viewer, owner: Model) -> QuerySet[Reference] | None:
     """The links that this viewer may read and that lead them to `owner`, if there are any."""
-    here = Thing(str(owner._meta.model_name), owner.pk)
+    here = Thing(kinds.kind_of(owner).name, owner.pk)
     former = FormerName.objects.filter(**{f"text__{here.kind}": owner}).order_by("-pk")
     titles = [str(owner), *former.values_list("name", flat=True)[:MOST_FORMER_NAMES]]
     keys = sorted(set().union(*map(keys_of_forms, titles)))

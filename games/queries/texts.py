@@ -2,14 +2,13 @@
 
 from django.db.models import QuerySet
 
+from games import kinds
 from games.models import Entry, Reference, WorldText
 
 
 def with_owners(texts: QuerySet[WorldText]) -> QuerySet[WorldText]:
-    plain_owners = ("page", "character", "place", "map", "pin", "handout", "world")
-    return texts.defer("terms", "html").prefetch_related(
-        *plain_owners, "clue__scene", "prep__scene", "note__investigation"
-    )
+    owners = (f"{kind.name}__{kind.prefetch}".removesuffix("__") for kind in kinds.searched())
+    return texts.defer("terms", "html").prefetch_related(*owners)
 
 
 def referring_to(found: QuerySet[Reference], most: int) -> tuple[list[WorldText], list[Entry]]:

@@ -6,7 +6,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
-from games.models import Campaign, Clue, Exhibit
+from games import kinds
+from games.models import Campaign, Exhibit
 
 
 def current_exhibit(campaign: Campaign) -> Exhibit | None:
@@ -15,11 +16,8 @@ def current_exhibit(campaign: Campaign) -> Exhibit | None:
 
 def things(campaign: Campaign) -> dict[str, QuerySet[Any]]:
     """By kind, the newest first."""
-    return {
-        "handout": campaign.handouts.order_by("-created"),
-        "map": campaign.maps.order_by("-pk"),
-        "clue": Clue.objects.filter(scene__campaign=campaign).order_by("-created"),
-    }
+    shown = (kinds.KINDS[name] for name in Exhibit.KINDS)
+    return {kind.name: kind.rows(campaign).order_by(f"-{kind.order}") for kind in shown}
 
 
 def exhibit_of(campaign: Campaign, key: str) -> Exhibit | None:

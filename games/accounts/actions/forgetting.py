@@ -2,43 +2,44 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from html import escape
 from typing import Any
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
+from django.db.models.lookups import IContains
 
+from games import kinds
 from games.access.viewer import as_referee
 from games.actions import indexing
 from games.actions.change import Change, commit_action
 from games.actions.scene import timeline
 from games.markup.inline import AT_NAME
 from games.models import (
-    Advance,
     Campaign,
-    Clue,
     Entry,
     Episode,
-    Handout,
     LogRecord,
     News,
-    Note,
-    Page,
-    PageVersion,
-    Prep,
     Revision,
-    Scene,
     User,
 )
-from games.models.mergeable import Mergeable
 from games.rules.names import fold
 
 NOBODY = "…"
 BATCH = 10
 PAUSE = 0.05  # Seconds between batches, in which others can take the lock.
-_TYPED = ("body", "ooc", "gm_note")
-_RENDERED = ("html", "ooc_html", "gm_note_html")
+# The JSON columns that hold typed text. Every TextField is searched as well.
+_PROSE_IN_JSON = ("data", "play", "texts", "as_returned", "earlier_texts")
+# Records of play that are no kind of content, each with the lookup to its campaign.
+RECORDS = {
+    Entry: "scene__campaign",
+    Revision: "entry__scene__campaign",
+    Episode: "scene__campaign",
+    LogRecord: "campaign",
+    News: "campaign",
+}
 
 
 def _eraser(campaign: Campaign, user: User) -> Callable[[str], str]:
@@ -59,13 +60,6 @@ def _eraser(campaign: Campaign, user: User) -> Callable[[str], str]:
     return erase
 
 
-def _might_name(user: User, *fields: str) -> Q:
-    either = Q()
-    for field in fields:
-        either |= Q(**{f"{field}__icontains": "@"}) | Q(**{f"{field}__icontains": user.username})
-    return either
-
-
 def _throughout(value: Any, erase: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
         return {key: _throughout(item, erase) for key, item in value.items()}
@@ -79,49 +73,56 @@ def _erased(row: object, fields: tuple[str, ...], erase: Callable[[str], str]) -
     return {name: value for name, value in values.items() if value != getattr(row, name)}
 
 
+def _tables(campaign: Campaign) -> Iterator[QuerySet[Any]]:
+    lookups: dict[Any, str] = dict(RECORDS)
+    for kind in kinds.KINDS.values():
+        lookups |= {
+            part: f"{key}__{kind.to_campaign}"
+            for part, key in kind.dependents()
+            if part in kind.parts
+        }
+        lookups[kind.model] = kind.to_campaign
+    return (model.objects.filter(**{lookup: campaign.pk}) for model, lookup in lookups.items())
+
+
+def _prose_fields(model: Any) -> tuple[str, ...]:
+    fields = model._meta.fields
+    prose = (f.name for f in fields if isinstance(f, TextField) or f.name in _PROSE_IN_JSON)
+    return (*prose, "subject") if model is LogRecord else tuple(prose)
+
+
+def _might_name(rows: QuerySet[Any], names: tuple[str, ...], user: User) -> QuerySet[Any]:
+    either = Q(pk__in=[])
+    for name in names:
+        # JSON may spell a name's letters as escapes, so there any quote is a suspect.
+        clue = "[quote=" if name in _PROSE_IN_JSON else user.username
+        either |= Q(IContains(Cast(name, TextField()), "@")) | Q(
+            IContains(Cast(name, TextField()), clue)
+        )
+    return rows.filter(either)
+
+
 def erase_name(campaign: Campaign, user: User) -> None:
     """Texts are searched without the campaign's lock, and rewritten under it a few at a time."""
     erase = _eraser(campaign, user)
-    entries = Entry.objects.filter(scene__campaign=campaign).alias(said=Cast("data", TextField()))
-    records = LogRecord.objects.filter(campaign=campaign)
-    records.filter(subject=user.username).update(subject="—")
-    tables: tuple[tuple[QuerySet[Any], tuple[str, ...]], ...] = (
-        (Revision.objects.filter(entry__scene__campaign=campaign), _TYPED),
-        (Clue.objects.filter(scene__campaign=campaign), ("text",)),
-        (Page.objects.filter(campaign=campaign), ("body", "gm_part")),
-        (PageVersion.objects.filter(page__campaign=campaign), ("body", "gm_part")),
-        (Handout.objects.filter(campaign=campaign), ("body",)),
-        (Prep.objects.filter(scene__campaign=campaign), ("text",)),
-        (Note.objects.filter(investigation__campaign=campaign), ("text",)),
-        (records, ("subject", "reason")),
-        (Episode.objects.filter(scene__campaign=campaign), ("about",)),
-        (Advance.objects.filter(character__campaign=campaign), ("message",)),
-        (News.objects.filter(campaign=campaign), ("reason",)),
-    )
-    suspects = [
-        (entries.filter(_might_name(user, *_TYPED, "said")), (*_TYPED, *_RENDERED, "data")),
-        *((rows.filter(_might_name(user, *names)), names) for rows, names in tables),
-        (campaign.scenes.filter(status=Scene.Status.OPEN), ("play",)),
-    ]
-    for rows, names in suspects:
-        found = [row.pk for row in rows.iterator(100) if _erased(row, names, erase)]
+    LogRecord.objects.filter(campaign=campaign, subject=user.username).update(subject="—")
+    for rows in _tables(campaign):
+        names = _prose_fields(rows.model)
+        suspects = _might_name(rows, names, user).iterator(100)
+        found = [row.pk for row in suspects if _erased(row, names, erase)]
         for start in range(0, len(found), BATCH):
             time.sleep(PAUSE if start else 0)
             batch = rows.filter(pk__in=found[start : start + BATCH])
             commit_action(as_referee(campaign), _erase_in, batch, names, erase)
-    for rows, _names in tables:
-        if issubclass(rows.model, Mergeable):
-            for pk in list(rows.exclude(earlier_texts=[]).values_list("pk", flat=True)):
-                rows.filter(pk=pk).update(earlier_texts=[])
 
 
 def _erase_in(
     change: Change, rows: QuerySet[Any], names: tuple[str, ...], erase: Callable[[str], str]
 ) -> None:
-    if rows.model in (Page, Handout, Prep):
-        change.render_unlocked(
-            *(erase(text) for texts in rows.values_list(*names) for text in texts)
-        )
+    kind = next((kind for kind in kinds.searched() if kind.model is rows.model), None)
+    if kind and kind.is_page:
+        pages = rows.values_list(*filter(None, (*kind.texts, kind.secret_text)))
+        change.render_unlocked(*(erase(text) for texts in pages for text in texts))
     for row in rows:
         if not (erased := _erased(row, names, erase)):
             continue
@@ -132,5 +133,5 @@ def _erase_in(
             continue
         stored = rows.model.objects.filter(pk=row.pk)
         stored.update(**erased)
-        if isinstance(row, Clue | Page | Handout | Prep | Note):
+        if kind:
             indexing.index_text(change, stored.get(), as_stored=True)

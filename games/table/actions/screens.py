@@ -3,15 +3,14 @@
 from django.urls import reverse
 from django.utils.translation import gettext
 
+from games import kinds
 from games.actions.campaigns import configure
 from games.actions.change import Change, already_decided
-from games.actions.clues import revealing_facts
 from games.actions.versions import Fact, Facts, field_facts
-from games.models import Campaign, Exhibit, Handout, Map, Pairing, Pin, Scene, Screen
+from games.models import Campaign, Exhibit, Map, Pairing, Pin, Scene, Screen
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.table.queries import current_exhibit, exhibit_of
-from games.world.actions.handouts import giving_facts
 from games.world.actions.maps import map_facts
 
 
@@ -35,9 +34,10 @@ def exhibit_facts(exhibit: Exhibit) -> Facts:
     if isinstance(thing, Map):
         pins = sorted(map(str, thing.pins.filter(secret=False).select_related(*Pin.TARGETS)))
         return map_facts(thing) | {"pins": Fact(gettext("Pins"), pins)}
-    if isinstance(thing, Handout):
-        return giving_facts(thing) | audience
-    return revealing_facts(thing) | audience if thing else {}
+    if thing is None:
+        return {}
+    kind = kinds.kind_of(thing)
+    return field_facts(thing, " ".join((kind.title, *kind.texts))) | audience
 
 
 def _screens_page(change: Change) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from games import kinds
 from games.access.viewer import Viewer
 from games.access.visibility import visible_clues
 from games.markup.prose import stored_page, stored_prose
@@ -35,12 +36,12 @@ def exhibit_view(viewer: Viewer, exhibit: Exhibit, table_url: str) -> ExhibitVie
         page = map_page(viewer, exhibit.map)
         page = replace(page, picture_url=f"{table_url}pictures/{exhibit.map.picture_id}/")
         return ExhibitView(exhibit.key, "map", page.title, map=page)
-    if exhibit.handout:
-        body = stored_page(exhibit.handout.body, campaign.pk)
-        return ExhibitView(exhibit.key, "handout", exhibit.handout.title, shown(body))
-    if exhibit.clue:
-        text = stored_prose(exhibit.clue.text, campaign.pk)
-        return ExhibitView(exhibit.key, "clue", _("Clue"), shown(text))
+    if thing := exhibit.thing:
+        kind = kinds.kind_of(thing)
+        render = stored_page if kind.is_page else stored_prose
+        texts = (render(getattr(thing, name), campaign.pk) for name in kind.texts)
+        title = str(thing if kind.has_name else kind.label)
+        return ExhibitView(exhibit.key, kind.name, title, shown(*texts))
     arc = current_investigation(campaign)
     latest = visible_clues(viewer).filter(scene__investigation=arc).order_by("-found")[:MOST_CLUES]
     clues = [stored_prose(clue.text, campaign.pk) for clue in reversed(latest)]

@@ -6,7 +6,6 @@ from datetime import datetime
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.text import Truncator
-from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
@@ -75,11 +74,12 @@ def exhibit_choice(exhibit: Exhibit) -> ExhibitChoice:
 
 
 def _exhibit_choices(viewer: Viewer, words: str) -> tuple[dict[str, list[ExhibitChoice]], bool]:
-    labels = {"handout": _("Handouts"), "map": _("Maps"), "clue": _("Clues")}
     choices, more = {}, False
     for kind, rows in things(viewer.campaign).items():
         listed, has_more = shortlist(rows, "text" if kind == "clue" else "title", words)
-        choices[labels[kind]] = [exhibit_choice(Exhibit(**{kind: row})) for row in listed]
+        choices[str(Exhibit.KINDS[kind])] = [
+            exhibit_choice(Exhibit(**{kind: row})) for row in listed
+        ]
         more = more or has_more
     return choices, more
 

@@ -7,44 +7,21 @@ from typing import Any
 from django.db import models
 from django.db.models import QuerySet
 
+from games import kinds
+from games.kinds import Kind
 from games.models import (
-    Advance,
     Campaign,
-    Character,
-    Clue,
     Entry,
-    Handout,
-    Inquiry,
-    Knowledge,
     Map,
-    Note,
     Page,
-    PageVersion,
     Pin,
-    Place,
-    Possession,
-    Prep,
     Presence,
     ProgressClock,
     Scene,
-    SheetChange,
-    Skill,
     Stake,
-    Talent,
 )
 
 Ids = dict[str, set[str]]  # By kind.
-# Each kind of row that an import brings, with the rows that would be deleted along with one.
-KINDS: dict[str, tuple[Any, tuple[Any, ...]]] = {
-    "scenes": (Scene, (Prep, Clue, Stake, Inquiry, Pin, ProgressClock)),
-    "characters": (Character, (Skill, Knowledge, Talent, Possession, SheetChange, Stake, Advance)),
-    "pages": (Page, (PageVersion, Pin)),
-    "maps": (Map, (Pin,)),
-    "handouts": (Handout, ()),
-    "clocks": (ProgressClock, ()),
-    "places": (Place, (Pin,)),
-    "notes": (Note, ()),
-}
 _WRITTEN = (
     models.CharField,
     models.TextField,
@@ -64,10 +41,15 @@ _CHOSEN = {
 _WORKED_OUT = ("play", "tracks", "earlier_texts")  # The site rewrites these, as it does HTML.
 
 
-def rows_of(campaign: Campaign, kind: str) -> QuerySet[Any]:
-    path = "investigation__campaign" if kind == "notes" else "campaign"
-    rows: QuerySet[Any] = KINDS[kind][0].objects.filter(**{path: campaign})
-    return rows
+def brought_kinds() -> dict[str, Kind]:
+    """The kinds that an undo keeps or removes row by row. The others go with their parent row."""
+    parents = {kind.model for kind in kinds.KINDS.values()} - {Campaign}
+    return {
+        kind.plural: kind
+        for kind in kinds.KINDS.values()
+        if kind.model is not Campaign
+        and kind.model._meta.get_field(kind.to_campaign.split("__")[0]).related_model not in parents
+    }
 
 
 def _digests(rows: QuerySet[Any], owner: str = "pk") -> list[tuple[str, str]]:
@@ -86,13 +68,12 @@ def _digest(value: object) -> str:
     return blake2b(repr(value).encode(), digest_size=6).hexdigest()
 
 
-def _with_parts(campaign: Campaign, kind: str) -> dict[str, list[str]]:
+def _with_parts(campaign: Campaign, kind: Kind) -> dict[str, list[str]]:
     """For each row of this kind: its own digest, and then those of its parts."""
-    (model, parts), rows = KINDS[kind], rows_of(campaign, kind)
-    found, owner = defaultdict(list), model._meta.model_name
+    found, rows = defaultdict(list), kind.rows(campaign)
     for pk, digest in _digests(rows):
         found[pk].append(digest)
-    for part in parts:
+    for part, owner in kind.dependents():
         for pk, digest in _digests(part.objects.filter(**{f"{owner}__in": rows}), owner):
             found[pk].append(digest)
     return found
@@ -101,15 +82,18 @@ def _with_parts(campaign: Campaign, kind: str) -> dict[str, list[str]]:
 def digests(staging: Campaign) -> dict[str, dict[str, str]]:
     """Of all that an import brings, by kind and id."""
     return {
-        kind: {pk: _digest(parts) for pk, parts in _with_parts(staging, kind).items()}
-        for kind in KINDS
+        name: {pk: _digest(parts) for pk, parts in _with_parts(staging, kind).items()}
+        for name, kind in brought_kinds().items()
     }
 
 
 def campaign_digest(campaign: Campaign) -> str:
     """It changes with the campaign's settings, and when anyone joins or anything is added."""
     held = (campaign.memberships, campaign.investigations, campaign.chats, campaign.pictures)
-    lists = (*(rows_of(campaign, kind) for kind in KINDS), *(rows.all() for rows in held))
+    lists = (
+        *(kind.rows(campaign) for kind in brought_kinds().values()),
+        *(rows.all() for rows in held),
+    )
     ids = [sorted(map(str, rows.values_list("pk", flat=True))) for rows in lists]
     return _digest([_digests(Campaign.objects.filter(pk=campaign.pk)), ids])
 
@@ -118,22 +102,21 @@ def divide(campaign: Campaign, made: dict[str, Any]) -> tuple[Ids, Ids]:
     """What an import brought: the rows that are as they came, and those that have to stay."""
     brought: Ids = {}
     staying: Ids = {}
-    for kind in KINDS:
-        current, then = _with_parts(campaign, kind), made.get("digests", {}).get(kind)
-        brought[kind] = current.keys() & set(map(str, then or made.get(kind, ())))
-        if then is None:
-            # An earlier release made it, and kept no digests: whatever may be an addition stays.
-            staying[kind] = {
-                pk for pk in brought[kind] if len(current[pk]) > 1 or kind == "handouts"
-            }
+    for name, kind in brought_kinds().items():
+        current, imported = _with_parts(campaign, kind), made.get("digests", {}).get(name)
+        brought[name] = current.keys() & set(map(str, imported or made.get(name, ())))
+        if imported is None:
+            # An older release kept no digests, so a row stays if it may have been used since.
+            may_be_given = bool(kind.model._meta.many_to_many)
+            staying[name] = {pk for pk in brought[name] if len(current[pk]) > 1 or may_be_given}
         else:
-            staying[kind] = {pk for pk in brought[kind] if _digest(current[pk]) != then[pk]}
+            staying[name] = {pk for pk in brought[name] if _digest(current[pk]) != imported[pk]}
     scenes = campaign.scenes.exclude(pk__in=brought["scenes"] - staying["scenes"])
     staying["places"] |= brought["places"] & _ids(scenes, "location")
     for model in (Entry, Presence, Stake):
         in_them: QuerySet[Any] = model.objects.filter(scene__in=staying["scenes"])
         staying["characters"] |= brought["characters"] & _ids(in_them, "character")
-    return {kind: brought[kind] - staying[kind] for kind in KINDS}, staying
+    return {kind: brought[kind] - staying[kind] for kind in brought}, staying
 
 
 def _ids(rows: QuerySet[Any], field: str) -> set[str]:

@@ -89,8 +89,8 @@ class Restorer:
         self.heroes = {old: character.pk for old, character in world.rows["characters"].items()}
         world.each("scenes", self._scene)
         world.each("characters", self._sheet)
+        world.finds()
         for kind, add in (
-            *(("clues", world.clue), ("handouts", world.handout)),
             *(("pages", world.page), ("pages", world.place_page), ("maps", world.map)),
             *(("clocks", world.clock), ("notes", self._note)),
         ):
@@ -234,10 +234,7 @@ class Restorer:
         changed: Data = moving.renumbered(self.staging.rules, data, self.heroes)
         require(isinstance(data.get("changes", []), list))
         require(all(abs(int(each, 16)) < 2**63 for each in data.get("joined", ())))
-        for key, kind in (("clue", "clues"), ("tells", "clues"), ("handout", "handouts")):
-            if row := self.world.find(kind, changed.get(key)):
-                changed[key] = str(row.pk)
-        return changed
+        return changed | self.world.ids_in_event(changed)
 
     def _episodes(self, data: Data) -> None:
         character: Character = self.world.rows["characters"][data["id"]]

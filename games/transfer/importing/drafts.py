@@ -37,8 +37,7 @@ class DraftWriter:
         world = self.world
         world.each("characters", self._npc)
         world.each("scenes", self._scene)
-        world.each("clues", lambda data: world.clue(_unplayed(data)))
-        world.each("handouts", lambda data: world.handout(_unplayed(data)))
+        world.finds(_unplayed)
         world.each("pages", self._page)
         if len(self.titles) + len(world.rows["pages"]) > MOST_PAGES:
             raise Refusal(

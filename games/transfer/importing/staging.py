@@ -7,26 +7,17 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Max, Q
 
+from games import kinds
 from games.actions import indexing
 from games.actions.pictures import delete_files
 from games.actions.scene import timeline
 from games.markup.prose import imported_prose, tidy
 from games.models import (
     Campaign,
-    Character,
-    Clue,
     Entry,
-    Handout,
     Import,
     Invite,
-    Map,
-    Note,
-    Page,
     Picture,
-    Pin,
-    Place,
-    Prep,
-    ProgressClock,
     Reference,
     Revision,
     Roll,
@@ -38,16 +29,12 @@ from games.transfer.importing.budget import ENTRY_BYTES, WORLD, Budget
 
 BATCH, BATCH_CHARACTERS = 200, 500_000
 PAUSE = 0.02  # Seconds between transactions, in which others can take SQLite's lock.
-# What an import can add to a campaign that exists. The rest hangs on these.
-MOVABLE = {
-    "scenes": Scene,
-    "characters": Character,
-    "pages": Page,
-    "maps": Map,
-    "handouts": Handout,
-    "clocks": ProgressClock,
-    "pictures": Picture,
-}
+
+
+def _movable() -> dict[str, Any]:
+    """The models that an import can add to a campaign that exists. Other rows hang on these."""
+    direct = (kind for kind in kinds.KINDS.values() if kind.to_campaign == "campaign")
+    return {kind.plural: kind.model for kind in direct} | {"pictures": Picture}
 
 
 def stage_beside(job: Import, target: Campaign) -> Campaign:
@@ -63,11 +50,11 @@ def contents(staging: Campaign) -> dict[str, list[Any]]:
         rows = model.objects.filter(campaign=staging).order_by("pk").values_list("pk", flat=True)
         return [pk if isinstance(pk, int) else str(pk) for pk in rows]
 
-    return {name: ids(model) for name, model in MOVABLE.items()}
+    return {name: ids(model) for name, model in _movable().items()}
 
 
 def move_in(staging: Campaign, target: Campaign) -> None:
-    models: list[Any] = [*MOVABLE.values(), Invite, WorldText, Reference]
+    models: list[Any] = [*_movable().values(), Invite, WorldText, Reference]
     for model in models:
         model.objects.filter(campaign=staging).update(campaign=target)
     staging.delete()
@@ -75,11 +62,12 @@ def move_in(staging: Campaign, target: Campaign) -> None:
 
 def move_out(staging: Campaign, source: Campaign, made: dict[str, Any]) -> None:
     """A picture stays if anything that stays shows it."""
-    for name, model in MOVABLE.items():
+    for name, model in _movable().items():
         model._default_manager.filter(pk__in=made[name]).update(campaign=staging)
-    owners = ("page", "character", "map", "handout", "pin__map", "clue__scene", "prep__scene")
-    for owner in owners:
-        WorldText.objects.filter(campaign=source, **{f"{owner}__campaign": staging}).delete()
+    for kind in kinds.searched():
+        WorldText.objects.filter(
+            campaign=source, **{f"{kind.name}__in": kind.rows(staging)}
+        ).delete()
     pictures = Reference.objects.filter(campaign=source, kind=Reference.Kind.PICTURE)
     shown = pictures.exclude(entry__scene__campaign=staging).values("target")
     borrowed = Q(pk__in=shown) | Q(pk__in=source.maps.values("picture"))
@@ -115,16 +103,10 @@ def note_ends(scene_id: int) -> None:
 
 
 def index_world(staging: Campaign, budget: Budget) -> None:
-    for rows in (
-        *(
-            model.objects.filter(campaign=staging)
-            for model in (Character, Page, Place, Map, Handout)
-        ),
-        *(model.objects.filter(scene__campaign=staging) for model in (Clue, Prep)),
-        Pin.objects.filter(map__campaign=staging),
-        Note.objects.filter(investigation__campaign=staging),
-    ):
-        indexing.index_stored(staging, rows, lambda size: budget.spend_on_text(size, WORLD))
+    for kind in kinds.searched():
+        if kind.model is not Campaign:  # Its description is indexed when it is published.
+            rows = kind.rows(staging)
+            indexing.index_stored(staging, rows, lambda size: budget.spend_on_text(size, WORLD))
 
 
 def _stored_bytes(*rows: Entry | Roll | Revision) -> int:

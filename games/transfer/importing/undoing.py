@@ -65,9 +65,9 @@ def plan(campaign: Campaign, job: Import) -> Undoing:
 def names_staying(campaign: Campaign, undoing: Undoing) -> list[str]:
     rows = (
         row
-        for kind, ids in undoing.staying.items()
-        if kind != "notes"  # They have no names, and may be private.
-        for row in additions.rows_of(campaign, kind).filter(pk__in=list(ids)[:MOST_NAMED])
+        for name, kind in additions.brought_kinds().items()
+        if kind.has_name  # A note has none, and its text may be private.
+        for row in kind.rows(campaign).filter(pk__in=list(undoing.staying[name])[:MOST_NAMED])
     )
     return [str(row) for row in rows]
 
@@ -126,8 +126,8 @@ def _take_back(change: Change, job: Import, undoing: Undoing) -> None:
     Presence.objects.filter(character__in=made["characters"]).delete()
     staging = stage.stage_beside(job, campaign)
     stage.move_out(staging, campaign, made)
-    for kind in ("places", "notes"):
-        additions.rows_of(campaign, kind).filter(pk__in=made[kind]).delete()
+    for name, kind in additions.brought_kinds().items():
+        kind.rows(campaign).filter(pk__in=made[name]).delete()  # Those that could not be moved.
     if not first_thread.exists():
         Scene.objects.create(campaign=campaign, status=Scene.Status.TALK)
     _free_quota(campaign, job, undoing)

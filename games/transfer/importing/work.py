@@ -9,6 +9,7 @@ from typing import Any
 from django.db import DatabaseError, transaction
 from django.utils import translation
 
+from games import kinds
 from games.actions.campaigns import lay_out
 from games.forms.fields import wording
 from games.models import Campaign, Import
@@ -34,7 +35,6 @@ from games.transfer.sources.spool import Spool
 
 logger = logging.getLogger(__name__)
 State = Import.State
-_LISTS = ("scenes", "characters", "clues", "handouts", "pages", "maps")
 
 
 def work(job: Import, language: str = "", only_short: bool = False) -> None:
@@ -143,9 +143,12 @@ def _read(budget: Budget, bundle: Bundle) -> None:
 
 def _own_file(head: dict[str, Any]) -> dict[str, Any]:
     campaign = campaign_in(head) if head["format"] == ours.CAMPAIGN else _for_adventure(head)
-    with reading(", ".join(_LISTS)):
+    with reading("scenes"):
         require(isinstance(head["scenes"], list))
-        counts = {name: len(head.get(name, ())) for name in _LISTS}
+    counts = {}
+    for kind in kinds.KINDS.values():
+        with reading(kind.plural):
+            counts[kind.plural] = len(head.get(kind.plural, ()))
     return {
         "kind": head["format"],
         "title": campaign.title,

@@ -9,6 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from games import kinds
 from games.actions.characters import new_character
 from games.actions.names import add_former_name
 from games.actions.traits import Traits, vet_traits
@@ -31,7 +32,6 @@ from games.models import (
     Skill,
     Talent,
 )
-from games.queries.links import Linkable
 from games.queries.roster import PROSE_FIELDS
 from games.rules.moving import require
 from games.rules.refusal import Refusal
@@ -81,7 +81,10 @@ class World:
 
     def _former_names(self, row: Any, listed: list[Data]) -> None:
         # An adventure's NPC may be one that the campaign has already.
-        if isinstance(row, Linkable) and row.campaign_id == self.staging.pk:
+        is_linkable = any(
+            kind.title and isinstance(row, kind.model) for kind in kinds.KINDS.values()
+        )
+        if is_linkable and row.campaign_id == self.staging.pk:
             for data in listed:
                 former = built(FormerName, data, "name for_gms")
                 add_former_name(row, former.name, former.for_gms)
@@ -140,7 +143,18 @@ class World:
                 built(Prep, {"text": data["prep"]}, "text", scene=scene).save()
         return scene
 
-    def clue(self, data: Data) -> Clue:
+    def finds(self, as_wanted: Callable[[Data], Data] = dict) -> None:
+        """Adds what heroes can find or be given: the clues and the handouts."""
+        self.each("clues", lambda data: self._clue(as_wanted(data)))
+        self.each("handouts", lambda data: self._handout(as_wanted(data)))
+
+    def ids_in_event(self, data: Data) -> Data:
+        """The new ids of the clue or handout that an imported event names."""
+        lists = {"clue": "clues", "tells": "clues", "handout": "handouts"}
+        named = {key: self.find(kind, data.get(key)) for key, kind in lists.items()}
+        return {key: str(row.pk) for key, row in named.items() if row}
+
+    def _clue(self, data: Data) -> Clue:
         scene = self.rows["scenes"][data["scene"]]
         clue = built(Clue, data, "text found_by spot is_key ask_first found shared", scene=scene)
         names(clue.found_by)
@@ -149,7 +163,7 @@ class World:
         clue.finders.set(self.find_all("characters", data.get("finders", [])))
         return clue
 
-    def handout(self, data: Data) -> Handout:
+    def _handout(self, data: Data) -> Handout:
         home = {"campaign": self.staging, "scene": self.find("scenes", data["scene"])}
         handout = built(Handout, data, "title body for_all given", **home)
         handout.save()

@@ -8,14 +8,13 @@ from django.db.models.fields.files import FieldFile
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext
 
+from games import kinds
 from games.access.viewer import Viewer
 from games.access.visibility import (
     is_open_to_members,
     scene_entries,
     sees_picture,
-    visible_handouts,
     visible_maps,
-    visible_pages,
 )
 from games.markup.prose import stored_page
 from games.models import Entry, Picture, Reference, Scene
@@ -84,7 +83,7 @@ def _campaign_front(
 ) -> FrontMatter:
     campaign = viewer.campaign
     cast = [character for character in roster(campaign).seen_by(viewer) if character.accepted]
-    handouts = visible_handouts(viewer).only("title").order_by("created")
+    other_pages = [kind for kind in kinds.searched() if kind.keeps_html and kind.name != "page"]
     return FrontMatter(
         title=campaign.title,
         chapters=tuple(map(_chapter, scenes)),
@@ -93,7 +92,13 @@ def _campaign_front(
         world=(
             *(WorldEntry("map", m.pk, m.title) for m in visible_maps(viewer).order_by("pk")),
             *(WorldEntry("page", b.page.pk, b.page.title) for b in page_tree(viewer)),
-            *(WorldEntry("handout", h.pk, h.title) for h in handouts),
+            *(
+                WorldEntry(kind.name, pk, title)
+                for kind in other_pages
+                for pk, title in kind.visible(viewer)
+                .order_by(kind.order)
+                .values_list("pk", kind.title)
+            ),
         ),
     )
 
@@ -164,14 +169,15 @@ def world_part(viewer: Viewer, entry: WorldEntry) -> WorldPart:
     def html(text: str, name: str = "") -> str:
         return mark_safe(stored_page(text, anchor=f"{entry.anchor}-{name}"))
 
-    if entry.kind == "map" and (found := visible_maps(viewer).filter(pk=entry.pk).first()):
-        return replace(part, map=map_page(viewer, found), secret=found.secret)
-    if entry.kind == "page" and (page := visible_pages(viewer).filter(pk=entry.pk).first()):
-        gm_part = page.gm_part if viewer.is_gm else ""
-        return replace(part, html=html(page.body), gm_part=html(gm_part, "gm-"), secret=page.secret)
-    if entry.kind == "handout" and (held := visible_handouts(viewer).filter(pk=entry.pk).first()):
-        return replace(part, html=html(held.body), secret=not held.given)
-    return part
+    kind = kinds.KINDS[entry.kind]
+    if not (row := kind.visible(viewer).filter(pk=entry.pk).first()):
+        return part
+    part = replace(part, secret=kind.is_secret(row))
+    if entry.kind == "map":
+        return replace(part, map=map_page(viewer, row))
+    gm_part = getattr(row, kind.secret_text) if kind.secret_text and viewer.is_gm else ""
+    text = "\n\n".join(getattr(row, name) for name in kind.texts)
+    return replace(part, html=html(text), gm_part=html(gm_part, "gm-"))
 
 
 def prep_notes(viewer: Viewer, scene: Scene) -> str:

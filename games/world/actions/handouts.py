@@ -74,7 +74,14 @@ def _retell(change: Change, handout: Handout) -> None:
         timeline.reindex(change, entry)
     holders = _heroes(change) if handout.for_all else handout.holders.all()
     told = [hero.player_id for hero in holders]
-    news.tell(change, told, "handout_changed", handout.get_absolute_url(), title=handout.title)
+    news.tell(
+        change,
+        told,
+        "handout_changed",
+        handout.get_absolute_url(),
+        replaces_earlier=True,
+        title=handout.title,
+    )
 
 
 def _heroes(change: Change) -> list[Character]:

@@ -59,7 +59,14 @@ def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
         )
     if not viewer.is_gm:
         history = reverse("page_history", args=[page.pk])
-        news.tell(change, roster(change.campaign).gm_ids, "page_edited", history, title=page.title)
+        news.tell(
+            change,
+            roster(change.campaign).gm_ids,
+            "page_edited",
+            history,
+            replaces_earlier=True,
+            title=page.title,
+        )
     return page.get_absolute_url()
 
 
