@@ -11,7 +11,7 @@ from hypothesis import settings as hypothesis_settings
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
 from tests import chat_services, migrated
-from tests.caches import clear_caches
+from tests.caches import CacheCheck, clear_caches
 from tests.dice import ScriptedDice
 from tests.originals import Originals
 from tests.prebuilt import Prebuilt
@@ -56,6 +56,26 @@ def clean_slate():
     yield
     translation.deactivate()
     timezone.deactivate()
+
+
+@pytest.fixture(scope="session")
+def cache_check():
+    check = CacheCheck()
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        check.install(monkeypatch)
+        yield check
+
+
+@pytest.fixture(autouse=True)
+def cache_faults(cache_check):
+    """Fails a test in which a cache held a mutable value, or gave a stale one."""
+    cache_check.start_afresh()
+    yield cache_check.faults
+    faults = list(dict.fromkeys(cache_check.faults))
+    cache_check.faults.clear()
+    if faults:
+        hint = "Was a row written outside an action, or without `mark_state_changed`?"
+        pytest.fail("\n".join([hint, *faults]), pytrace=False)
 
 
 @pytest.fixture

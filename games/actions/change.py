@@ -233,7 +233,8 @@ def _noting_presence(change: Change) -> Iterator[None]:
         change.mark_state_changed()
     here = {"last_acted": change.now, "away": False, "away_until": None, "has_lapsed": False}
     Membership.objects.filter(pk=member.pk).update(**here)
-    vars(member).update(here)
+    for field, value in here.items():
+        setattr(member, field, value)
     yield
     if was_away or has_lapsed:
         from games.actions import presence  # It imports this module, as all actions do.

@@ -79,7 +79,7 @@ def _queue(change: Change, scene: Scene, **fields: Any) -> None:
     campaign = change.campaign
     if is_open_to_members(scene) and not campaign.in_person:
         chats = cached_state(
-            campaign, "chats", lambda: list(campaign.chats.values_list("pk", "service"))
+            campaign, "chats", lambda: tuple(campaign.chats.values_list("pk", "service"))
         )
         Notice.objects.bulk_create(
             Notice(chat_id=pk, channel=service, scene=scene, next_try=change.now, **fields)

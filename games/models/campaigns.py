@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.models.freezable import Freezable
 from games.rules.registry import RULESETS
 from games.rules.ruleset import RuleSet
 from games.rules.sheet import SheetSpec
@@ -129,7 +130,7 @@ class Campaign(models.Model):
         return bool(self.pace_hours) and not self.rests
 
 
-class Membership(models.Model):
+class Membership(Freezable):
     class Status(models.TextChoices):
         ACTIVE = "active", _("Member")
         ASKING = "asking", _("Asks to join")

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.models.freezable import Freezable
 from games.rules.sheet import SheetSpec
 from games.rules.tracks import Track, TrackSpec
 
@@ -21,7 +22,7 @@ COLOURS = [
 ]
 
 
-class Character(models.Model):
+class Character(Freezable):
     class Status(models.TextChoices):
         DRAFT = "draft", _("Draft")
         SUBMITTED = "submitted", _("Awaiting the GM")

@@ -6,11 +6,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models.characters import Character
+from games.models.freezable import Freezable
 from games.models.mergeable import Mergeable
 from games.models.users import User
 
 
-class Clue(models.Model):
+class Clue(Freezable):
     # A running number would tell players how many they had missed.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     scene = models.ForeignKey(
@@ -49,7 +50,7 @@ class Clue(models.Model):
         )
 
 
-class Inquiry(models.Model):
+class Inquiry(Freezable):
     """A search that waits for the GM's answer."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from games.models.characters import Character
+from games.models.freezable import Freezable
 from games.models.labels import translated
 from games.models.scenes import Scene
 from games.rules.sheet import SheetSpec
@@ -51,7 +52,7 @@ class Award(models.Model):
         return f"{sign}\N{NO-BREAK SPACE}{thing}" if signed else thing
 
 
-class Stake(Award):
+class Stake(Award, Freezable):
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="stakes")
     settled = models.BooleanField(default=False)  # It came true, and went on the sheet.
 

@@ -5,6 +5,7 @@ from django.contrib.auth import models as auth
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from games.models.freezable import Freezable
 from games.rules.names import fold
 
 
@@ -13,7 +14,7 @@ class UserManager(auth.UserManager["User"]):
         return self.get(username_key=fold(username or ""))
 
 
-class User(auth.AbstractUser):
+class User(auth.AbstractUser, Freezable):
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     username_key = models.CharField(max_length=300, unique=True, editable=False)

@@ -1,7 +1,9 @@
 from django.db import models
 
+from games.models.freezable import Freezable
 
-class Wait(models.Model):
+
+class Wait(Freezable):
     """Something that awaits one person. Moves are copied here from the engine's list."""
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+")

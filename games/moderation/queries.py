@@ -85,12 +85,12 @@ def heroes_without_a_scene(campaigns: Collection[int]) -> list[tuple[Character, 
     return [(hero, time_of(tick) if tick else hero.approved) for hero, tick in ticks]
 
 
-def posts_by_week(campaign: Campaign, now: datetime) -> list[int]:
+def posts_by_week(campaign: Campaign, now: datetime) -> tuple[int, ...]:
     """In the story, the oldest week first. Ticks are times, and are in an index."""
     end = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
     edges = [tick_at(end - _WEEK * weeks) for weeks in range(WEEKS, -1, -1)]
 
-    def load() -> list[int]:
+    def load() -> tuple[int, ...]:
         story = campaign.scenes.filter(status__in=STORY_STATUSES)
         recent = story.filter(last_post__gte=edges[0]).values("pk")
         posts = Entry.objects.filter(scene__in=recent, kind=Entry.Kind.POST, seq__gte=edges[0])
@@ -98,6 +98,6 @@ def posts_by_week(campaign: Campaign, now: datetime) -> list[int]:
             f"week{n}": Count("seq", filter=Q(seq__gte=edges[n], seq__lt=edges[n + 1]))
             for n in range(WEEKS)
         }
-        return list(posts.aggregate(**weeks).values())
+        return tuple(posts.aggregate(**weeks).values())
 
     return cached_until_change(campaign, ("posts by week", end), load)

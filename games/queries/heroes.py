@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from games import models
+from games.rules.frozen import frozen
 from games.rules.notation.names import names_of
 from games.rules.notation.reader import Names
 from games.rules.sheet import SheetSpec
@@ -25,14 +26,14 @@ def hero_of(
         tuple(
             Talent(t.pk, t.name, t.text, t.cost, t.dice) for t in talents if t.character_id == pk
         ),
-        {spec.key: character.track(spec) for spec in sheet.tracks},
+        frozen({spec.key: character.track(spec) for spec in sheet.tracks}),
         tuple(
             Condition(specs[row.kind], row.scene_id, row.step, row.passing, row.pk)
             for row in conditions
             if row.character_id == pk and row.kind in specs
         ),
         retired=not character.in_play,
-        named_rolls=character.formulas,
+        named_rolls=frozen(character.formulas),
     )
 
 

@@ -1,5 +1,6 @@
 """The people and characters of a campaign."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db.models import F, Q, QuerySet
@@ -7,15 +8,18 @@ from django.utils.functional import cached_property
 
 from games.access.viewer import Viewer, as_member
 from games.access.visibility import is_open_to_members, sees_character, sees_scene
-from games.models import Campaign, Character, Membership, Role, Scene
+from games.models import Campaign, Character, Membership, Role, Scene, User
 from games.queries.memo import cached_state
+from games.rules.frozen import FrozenDict, frozen
 
 PROSE_FIELDS = ("appearance", "biography", "gear", "secret")
+_BUT_THE_NAME = [f"user__{f.name}" for f in User._meta.fields if not f.name.startswith("username")]
 
 
 def _active_members(campaign_id: int) -> QuerySet[Membership]:
     members = Membership.objects.filter(campaign=campaign_id, status=Membership.Status.ACTIVE)
-    return members.order_by("pk")
+    # A post sets `last_acted` and marks no change, so a cached one would be out of date.
+    return members.defer("last_acted").order_by("pk")
 
 
 @dataclass(frozen=True)
@@ -23,38 +27,40 @@ class Roster:
     """Members are keyed by user id. Spectators can be many, so they are read only on demand."""
 
     campaign_id: int
-    characters: dict[int, Character]
+    characters: Mapping[int, Character]
 
     @cached_property
-    def members(self) -> dict[int, Membership]:
-        return {m.user_id: m for m in _active_members(self.campaign_id).select_related("user")}
+    def members(self) -> Mapping[int, Membership]:
+        """Of each account they hold only the name, as the rest changes with no campaign's tick."""
+        members = _active_members(self.campaign_id).select_related("user").defer(*_BUT_THE_NAME)
+        return FrozenDict({m.user_id: m.freeze() for m in members})
 
     @cached_property
-    def participants(self) -> dict[int, Membership]:
+    def participants(self) -> Mapping[int, Membership]:
         """The GMs, the players, and any spectator who still has a character."""
         owners = {c.player_id for c in self.characters.values() if c.player_id}
-        members = _active_members(self.campaign_id)
+        members = _active_members(self.campaign_id).annotate(is_active=F("user__is_active"))
         taking_part = members.filter(~Q(role=Role.SPECTATOR) | Q(user__in=owners))
-        return {m.user_id: m for m in taking_part.annotate(is_active=F("user__is_active"))}
+        return FrozenDict({m.user_id: m.freeze() for m in taking_part})
 
     @cached_property
-    def suspended(self) -> set[int]:
+    def suspended(self) -> frozenset[int]:
         """The participants whom the site's owner has shut out."""
-        return {user for user, member in self.participants.items() if not vars(member)["is_active"]}
+        return frozenset(user for user, m in self.participants.items() if not vars(m)["is_active"])
 
     @cached_property
-    def usernames(self) -> dict[int, str]:
-        return dict(_active_members(self.campaign_id).values_list("user", "user__username"))
+    def usernames(self) -> Mapping[int, str]:
+        return FrozenDict(_active_members(self.campaign_id).values_list("user", "user__username"))
 
     @cached_property
-    def gm_ids(self) -> set[int]:
-        return {user for user, member in self.participants.items() if member.is_gm}
+    def gm_ids(self) -> frozenset[int]:
+        return frozenset(user for user, member in self.participants.items() if member.is_gm)
 
-    def gms_of(self, scene: Scene | None) -> set[int]:
+    def gms_of(self, scene: Scene | None) -> frozenset[int]:
         """Those who are awaited for it: its own GM or, while it has none at hand, them all."""
         own = self.participants.get(scene.gm_id or 0) if scene else None
         if own and own.is_gm and not own.away:
-            return {own.user_id}
+            return frozenset([own.user_id])
         return self.gm_ids - self.suspended
 
     def seen_by(self, viewer: Viewer) -> list[Character]:
@@ -69,7 +75,7 @@ def roster(campaign: Campaign) -> Roster:
         characters = Character.objects.filter(campaign=campaign).defer(
             *PROSE_FIELDS, "texts", "as_returned"
         )
-        return Roster(campaign.pk, {character.pk: character for character in characters})
+        return Roster(campaign.pk, frozen({character.pk: character for character in characters}))
 
     return cached_state(campaign, "roster", load)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from django.utils.functional import cached_property
@@ -12,6 +13,7 @@ from games.queries.heroes import hero_of
 from games.queries.memo import cached_state
 from games.queries.roster import Roster, roster
 from games.rules import codec, engine
+from games.rules.frozen import FrozenDict, frozen
 from games.rules.moves import Option
 from games.rules.sheet import SheetSpec
 from games.rules.state import Hero, Play, SceneContext
@@ -23,16 +25,16 @@ class Company:
 
     context: SceneContext
     roster: Roster
-    cast: list[Character]
-    asking: list[Character]  # To come in or, if they are in the cast, to leave.
+    cast: tuple[Character, ...]
+    asking: tuple[Character, ...]  # To come in or, if they are in the cast, to leave.
 
     @cached_property
-    def knowledge(self) -> dict[int, list[str]]:
+    def knowledge(self) -> Mapping[int, tuple[str, ...]]:
         fields: dict[int, list[str]] = defaultdict(list)
         rows = models.Knowledge.objects.filter(character__in=list(self.context.heroes))
         for hero, name in rows.values_list("character", "name"):
             fields[hero].append(name)
-        return dict(fields)
+        return FrozenDict({hero: tuple(names) for hero, names in fields.items()})
 
 
 @dataclass(frozen=True)
@@ -47,16 +49,16 @@ class SceneSnapshot:
         return self.company.roster
 
     @property
-    def cast(self) -> list[Character]:
+    def cast(self) -> tuple[Character, ...]:
         return self.company.cast
 
     @property
-    def asking(self) -> list[Character]:
+    def asking(self) -> tuple[Character, ...]:
         return self.company.asking
 
     @cached_property
-    def options(self) -> list[Option]:
-        return engine.options(self.play) if self.is_open else []
+    def options(self) -> tuple[Option, ...]:
+        return tuple(engine.options(self.play)) if self.is_open else ()
 
 
 def scene_snapshot(campaign: Campaign, scene: Scene) -> SceneSnapshot:
@@ -91,6 +93,7 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
     ]
     cast = [character for character, inside, _ in known if inside]
     asking = [character for character, _, asks in known if asks]
+    heroes = [character for character in cast if not character.is_npc]
     away = {
         user
         for user, member in people.participants.items()
@@ -99,8 +102,8 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
     context = SceneContext(
         campaign.ruleset,
         scene.pk,
-        _heroes(campaign.sheet, scene, [c for c in cast if not c.is_npc], away, asking),
-        campaign.chosen_settings,
+        frozen(_heroes(campaign.sheet, scene, heroes, away, asking)),
+        frozen(campaign.chosen_settings),
         scene.rolls,
         bool(scene.goal) or not campaign.rules.has_conflicts,
         campaign.auto_lock,
@@ -109,7 +112,7 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
         tuple(campaign.skill_list),
         scene.risk_kind,
     )
-    return Company(context, people, cast, asking)
+    return Company(context, people, tuple(cast), tuple(asking))
 
 
 def _heroes(

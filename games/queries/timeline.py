@@ -33,7 +33,7 @@ class EntryHeader(NamedTuple):
 
 @dataclass(frozen=True)
 class Window:
-    headers: list[EntryHeader]
+    headers: tuple[EntryHeader, ...]
     has_earlier: bool
     has_later: bool
 
@@ -50,12 +50,12 @@ class Window:
         return self.headers[-1].seq + 1 if self.headers else 1
 
 
-def on_blocks(scene: Scene, step_ids: Iterable[int]) -> list[EntryHeader]:
+def on_blocks(scene: Scene, step_ids: Iterable[int]) -> tuple[EntryHeader, ...]:
     """The entries of these steps and checks. All are public."""
     # The second condition is that of the index.
     entries = Entry.objects.filter(scene=scene.pk, shown_under__in=step_ids, shown_under__gt=0)
     rows = entries.values_list(*EntryHeader._fields)
-    return sorted((EntryHeader(*row) for row in rows), key=lambda header: header.seq)
+    return tuple(sorted(map(EntryHeader._make, rows), key=lambda header: header.seq))
 
 
 def _headers_for(viewer: Viewer, scene: Scene, story_only: bool) -> QuerySet[Entry, Any]:
@@ -76,7 +76,7 @@ def ending(
     def load() -> Window:
         rows = _headers_for(viewer, scene, story_only).order_by("-seq")
         found = (rows if before is None else rows.filter(seq__lt=before))[: PAGE_SIZE + 1]
-        page = [EntryHeader(*row) for row in found]
+        page = tuple(map(EntryHeader._make, found))
         return Window(page[:PAGE_SIZE][::-1], len(page) > PAGE_SIZE, before is not None)
 
     reader = (rank(viewer), viewer.user_id)
@@ -87,9 +87,8 @@ def ending(
 
 def starting(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -> Window:
     rows = _headers_for(viewer, scene, story_only)
-    found = [
-        EntryHeader(*row) for row in rows.filter(seq__gte=seq).order_by("seq")[: PAGE_SIZE + 1]
-    ]
+    onwards = rows.filter(seq__gte=seq).order_by("seq")
+    found = tuple(map(EntryHeader._make, onwards[: PAGE_SIZE + 1]))
     if not found:
         return ending(viewer, scene, story_only=story_only)
     return Window(found[:PAGE_SIZE], rows.filter(seq__lt=seq).exists(), len(found) > PAGE_SIZE)
@@ -123,10 +122,10 @@ def changes(
 def _changes_for_all(campaign: Campaign, scene: Scene, since: int) -> list[EntryHeader] | None:
     """A whole table asks after each move, and shares one query. None if readers may differ."""
 
-    def load() -> list[tuple[EntryHeader, bool]]:
+    def load() -> tuple[tuple[EntryHeader, bool], ...]:
         rows = Entry.objects.filter(scene=scene.pk).order_by("-changed")
         latest = rows.values_list(*EntryHeader._fields, "public", "changed_openly")[:LATEST_KEPT]
-        return [(EntryHeader(*row), public and not openly) for *row, public, openly in latest]
+        return tuple((EntryHeader(*row), public and not openly) for *row, public, openly in latest)
 
     latest = cached_until_change(campaign, ("latest", scene.pk), load)
     newer = {header: for_all for header, for_all in latest if header.changed > since}

@@ -5,6 +5,8 @@ from dataclasses import is_dataclass
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
+from games.rules.frozen import frozen
+
 Reader = Callable[[Any], Any]
 
 
@@ -13,7 +15,7 @@ def plain(value: Any) -> Any:
         return {name: plain(item) for name, item in vars(value).items()}
     if isinstance(value, tuple):
         return [plain(item) for item in value]
-    return dict(value) if isinstance(value, Mapping) else value
+    return {key: plain(item) for key, item in value.items()} if isinstance(value, dict) else value
 
 
 def reader(hint: Any, subtypes: Mapping[type, type]) -> Reader:
@@ -27,4 +29,4 @@ def reader(hint: Any, subtypes: Mapping[type, type]) -> Reader:
     if get_origin(hint) is UnionType:
         read_some = reader(next(arg for arg in get_args(hint) if arg is not NoneType), subtypes)
         return lambda data: None if data is None else read_some(data)
-    return lambda data: data
+    return frozen

@@ -61,9 +61,9 @@ def counts(table):
 
     def cold_and_warm(person, url):
         person.get(url)
-        memo.states.clear()
-        memo.digests.clear()
-        memo.fragments.clear()
+        memo.states.items.clear()
+        memo.digests.items.clear()
+        memo.fragments.items.clear()
         return count(person, url), count(person, url)
 
     table.bo.press(f"{table.url}read/", all="1")

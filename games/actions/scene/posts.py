@@ -127,7 +127,7 @@ def voice(viewer: Viewer, scene: Scene, pk: int) -> Character | None:
 def whisper_for_quote(viewer: Viewer, entry: Entry, whispering_to: set[int]) -> set[int]:
     """Whom a post that quotes a whisper goes to. `whispering_to` may read what it holds so far."""
     me = {viewer.user_id}
-    readers = entry.reader_ids - me or roster(viewer.campaign).gm_ids - me
+    readers = entry.reader_ids - me or set(roster(viewer.campaign).gm_ids - me)
     if not readers:
         raise Refusal("only_mine", _("Only you can see that post, so it is not quoted."))
     if whispering_to and not readers & whispering_to:

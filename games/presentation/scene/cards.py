@@ -1,6 +1,6 @@
 """The forms of the dock. The engine's open moves become cards, and so do other requests."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import UUID
@@ -16,12 +16,12 @@ from games.actions.scene.move_facts import move_facts
 from games.actions.scene.moves import holds_seat, may_make
 from games.actions.scene.scenes import scene_facts
 from games.actions.versions import version_of
-from games.models import Clue, Scene
+from games.models import Clue, Inquiry, Scene
 from games.presentation.people import Person, person
 from games.presentation.scene.controls import claim_on_offer
 from games.presentation.scene.typed import SavedDraft, Values
 from games.queries.clues import closed_spots, unknown_to, within_reach
-from games.queries.memo import cached_state
+from games.queries.memo import cached_rows
 from games.queries.snapshot import SceneSnapshot
 from games.rules import engine
 from games.rules.frame.details import owed_by
@@ -57,7 +57,7 @@ class Search:
 
 @dataclass(frozen=True)
 class Suggestions:
-    names: list[str]
+    names: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ def all_cards(
     viewer: Viewer,
     scene: Scene,
     snapshot: SceneSnapshot,
-    clues: list[Clue],
+    clues: Sequence[Clue],
     asked: Collection[str] = (),
 ) -> list[Card]:
     """An unlisted move has a card only if that is `asked` for."""
@@ -258,7 +258,7 @@ def _player_cards(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Iter
 
 
 def _gm_cards(
-    viewer: Viewer, scene: Scene, snapshot: SceneSnapshot, clues: list[Clue]
+    viewer: Viewer, scene: Scene, snapshot: SceneSnapshot, clues: Sequence[Clue]
 ) -> Iterator[Card]:
     if scene.is_application:
         yield _request_card(
@@ -287,8 +287,7 @@ def _gm_cards(
             details=CastRequest(character.name, character in snapshot.cast),
             version=version_of(asking_facts(character, character in snapshot.cast)),
         )
-    key = ("inquiries", scene.pk)
-    for inquiry in cached_state(viewer.campaign, key, lambda: list(scene.inquiries.all())):
+    for inquiry in cached_rows(viewer.campaign, scene, Inquiry):
         unknown = unknown_to(inquiry.character_id, scene)
         held = within_reach(unknown, scene, inquiry.spot, inquiry.field)
         yield _request_card(

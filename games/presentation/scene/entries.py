@@ -20,7 +20,7 @@ from games.presentation.links import Link
 from games.presentation.people import Person, person, speaker_name
 from games.presentation.scene.rolls import Throw, throw
 from games.presentation.scene.stakes import Takings, amendments, takings
-from games.queries.memo import fragments, loading
+from games.queries.memo import fragments
 from games.queries.outcomes import TOOK_AWAY
 from games.queries.roster import roster
 from games.queries.search import tells_a_clue
@@ -270,14 +270,9 @@ def each_entry_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> dict[int,
         privy = may_differ and viewer.shares_secrets_of(header.author_id)
         return header.id, header.changed, appearance, privy
 
-    keys = {header.id: key(header) for header in headers}
-    found = {pk: fragments.get(keys[pk]) for pk in keys}
-    if None in found.values():
-        with loading(campaign):
-            found = {pk: fragments.get(keys[pk]) for pk in keys}
-            missing = [pk for pk, html in found.items() if html is None]
-            rows = list(_TO_RENDER.filter(pk__in=missing))
-            for entry, html in zip(rows, render_entries(viewer, rows), strict=True):
-                fragments.put(keys[entry.pk], html)
-                found[entry.pk] = html
-    return {pk: mark_safe(html or "") for pk, html in found.items()}
+    def render(ids: list[int]) -> dict[int, str]:
+        rows = list(_TO_RENDER.filter(pk__in=ids))
+        return dict(zip((row.pk for row in rows), render_entries(viewer, rows), strict=True))
+
+    found = fragments.html(campaign, {header.id: key(header) for header in headers}, render)
+    return {pk: mark_safe(html) for pk, html in found.items()}

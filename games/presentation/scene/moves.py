@@ -11,7 +11,7 @@ from games.presentation.scene import situation
 from games.presentation.scene.cards import Card, ClueLine, all_cards, edition_of, filled
 from games.presentation.scene.typed import SavedDraft, TypedForm
 from games.queries.clues import closed_spots, out_of_reach
-from games.queries.memo import cached_state
+from games.queries.memo import cached_rows
 from games.queries.snapshot import SceneSnapshot
 from games.rules import engine
 from games.rules.frame.narration import Narrate
@@ -70,12 +70,6 @@ class Dock:
     has_prep: bool
     has_remote: bool
     warns: bool  # The GM has a warning to read.
-
-
-def _prepared_clues(viewer: Viewer, scene: Scene) -> list[Clue]:
-    if not (viewer.is_gm and scene.is_open):
-        return []
-    return cached_state(viewer.campaign, ("clues", scene.pk), lambda: list(scene.clues.all()))
 
 
 def _links(cards: Iterable[Card], named: bool) -> tuple[CardLink, ...]:
@@ -147,7 +141,7 @@ def moves(
 ) -> Moves:
     """The first of the cards that were `opened` is the one shown."""
     drafts, ruleset = drafts or {}, viewer.campaign.ruleset
-    clues = _prepared_clues(viewer, scene)
+    clues = cached_rows(viewer.campaign, scene, Clue) if viewer.is_gm and scene.is_open else ()
     asked = [*([refused.form] if refused else []), *opened]
     cards = all_cards(viewer, scene, snapshot, clues, asked)
     by_id = {card.id: card for card in cards}

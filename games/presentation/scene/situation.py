@@ -166,9 +166,10 @@ class Waiting:
     reminder: str  # For the GM to paste into a chat.
 
 
-def scene_waits(campaign: Campaign, scene: Scene) -> list[Wait]:
-    def load() -> list[Wait]:
-        return list(Wait.objects.filter(scene=scene.pk).order_by("since", "pk"))
+def scene_waits(campaign: Campaign, scene: Scene) -> tuple[Wait, ...]:
+    def load() -> tuple[Wait, ...]:
+        waits = Wait.objects.filter(scene=scene.pk).order_by("since", "pk")
+        return tuple(wait.freeze() for wait in waits)
 
     return cached_until_change(campaign, ("waits", scene.pk), load)
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from games.models import Campaign, Episode, Scene, Stake
 from games.presentation.links import Link
 from games.presentation.people import Person, person
-from games.queries.memo import cached_state
+from games.queries.memo import cached_rows
 from games.queries.outcomes import Outcome
 from games.queries.roster import roster
 from games.templatetags import wording
@@ -35,8 +35,8 @@ class Ending:
     results: tuple[tuple[Episode.Kind, str], ...]  # Each with the names of those whom it befell.
 
 
-def stakes_of(campaign: Campaign, scene: Scene) -> list[Stake]:
-    return cached_state(campaign, ("stakes", scene.pk), lambda: list(scene.stakes.all()))
+def stakes_of(campaign: Campaign, scene: Scene) -> tuple[Stake, ...]:
+    return cached_rows(campaign, scene, Stake)
 
 
 def at_stake(campaign: Campaign, scene: Scene) -> tuple[AtStake, ...]:

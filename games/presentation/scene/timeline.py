@@ -22,7 +22,7 @@ def timeline_html(viewer: Viewer, scene: Scene, headers: Sequence[EntryHeader]) 
     """A block comes whole, and stands at the last of its entries here. Times are in UTC.
 
     Those under way are left to the `live` region. An entry newer than `scene` may have ended one
-    since, so a page's cursor must not pass the clock that `scene` was read with.
+    since, so a page's cursor must not pass the tick that `scene` was read with.
     """
     html = each_entry_html(viewer, [header for header in headers if not header.shown_under])
     if places := {header.shown_under: header for header in headers if header.shown_under}:
@@ -42,10 +42,13 @@ def _blocks_html(
     changed = {h.shown_under: h.changed for h in sorted(headers, key=lambda h: h.changed)}
     appearance = (campaign.appearance_tick, translation.get_language())
     keys = {step: ("block", places[step].id, changed[step], appearance) for step in changed}
-    found = {step: fragments.get(key) for step, key in keys.items()}
-    if missing := [header for header in headers if found[header.shown_under] is None]:
-        for step, records in steps.records_of(campaign, missing).items():
+
+    def render(step_ids: list[int]) -> dict[int, SafeString]:
+        html, wanted = {}, [header for header in headers if header.shown_under in step_ids]
+        for step, records in steps.records_of(campaign, wanted).items():
             block = replace(steps.finished_block(campaign, step, records), seq=places[step].seq)
-            found[step] = render_to_string("entries/step.html", {"step": block})
-            fragments.put(keys[step], found[step])
-    return {places[step].id: mark_safe(html or "") for step, html in found.items()}
+            html[step] = render_to_string("entries/step.html", {"step": block})
+        return html
+
+    found = fragments.html(campaign, keys, render)
+    return {places[step].id: mark_safe(html) for step, html in found.items()}

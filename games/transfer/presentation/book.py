@@ -13,12 +13,12 @@ from games.access.viewer import Viewer
 from games.access.visibility import (
     is_open_to_members,
     scene_entries,
+    sees_character,
     sees_picture,
     visible_maps,
 )
 from games.markup.prose import stored_page
 from games.models import Entry, Picture, Reference, Scene
-from games.queries.roster import roster
 from games.queries.timeline import STORY
 from games.transfer.queries.archive import batches
 from games.world.actions.notes import prep_of
@@ -82,7 +82,7 @@ def _campaign_front(
     viewer: Viewer, scenes: Sequence[Scene], embed: Callable[[FieldFile], str]
 ) -> FrontMatter:
     campaign = viewer.campaign
-    cast = [character for character in roster(campaign).seen_by(viewer) if character.accepted]
+    cast = [c for c in campaign.characters.all() if c.accepted and sees_character(viewer, c)]
     other_pages = [kind for kind in kinds.searched() if kind.keeps_html and kind.name != "page"]
     return FrontMatter(
         title=campaign.title,

@@ -1,0 +1,45 @@
+from typing import Any, Self
+
+from django.db import models
+from django.db.models.fields.files import FieldFile
+
+from games.rules.frozen import frozen, refuse_change
+
+
+class FrozenFile(FieldFile):
+    """It can be opened only through its storage, as its readers would otherwise share a handle."""
+
+    __setattr__ = __delattr__ = save = delete = refuse_change
+
+
+class Freezable(models.Model):
+    """A row that a cache may hold. Once frozen, it cannot be changed, saved or deleted.
+
+    Nor can it load a deferred field or a related row, which all its readers would then share.
+    """
+
+    is_frozen = False
+
+    class Meta:
+        abstract = True
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        (refuse_change if self.is_frozen else object.__setattr__)(self, name, value)
+
+    def __delattr__(self, name: str) -> None:
+        (refuse_change if self.is_frozen else object.__delattr__)(self, name)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        return refuse_change(self) if self.is_frozen else super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        return refuse_change(self) if self.is_frozen else super().delete(*args, **kwargs)
+
+    def freeze(self) -> Self:
+        if not self.is_frozen:
+            for field in self._meta.fields:
+                if isinstance(field, models.FileField):
+                    getattr(self, field.name).__class__ = FrozenFile
+            self._state.fields_cache = frozen(self._state.fields_cache)
+            vars(self).update(frozen(vars(self)), is_frozen=True)
+        return self
