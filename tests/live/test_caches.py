@@ -1,13 +1,18 @@
 """A move keeps what is cached, unless it changes a sheet, an absence, the cast or the scene."""
 
+import operator
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.access import fetch
 from games.actions import members
+from games.actions.change import keeps_state
 from games.actions.scene import moves
-from games.models import Membership, Scene
+from games.models import Campaign, Character, Membership, Scene
+from games.queries.memo import Memo, cached_state
+from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from tests.caches import clear_caches
@@ -94,3 +99,79 @@ def test_two_readers_who_were_overtaken_by_a_change_of_cast_both_read_again(wind
     for viewer, scene in readers:
         play = scene_snapshot(viewer.campaign, scene).play
         assert [part.hero for part in play.conflict.parts] == list(play.heroes) == [wind.anna.pk]
+
+
+def rename(change, character, marks):
+    for mark in marks:
+        getattr(change, f"mark_{mark}_changed")()
+    Character.objects.filter(pk=character.pk).update(name="Hanna")
+
+
+@pytest.mark.parametrize(
+    ("marks", "stale"),
+    [([], "roster"), (["state"], "HTML"), (["state", "appearance"], None)],
+)
+def test_an_action_that_changes_a_sheet_and_does_not_say_so_is_caught(
+    wind, cache_faults, marks, stale
+):
+    wind.post(wind.main, wind.anna, "It rains.")
+    wind.ann.get(wind.url)
+    wind.run_action(None, keeps_state(rename), wind.anna, marks)
+    wind.ann.get(wind.url)
+    found = [fault for fault in cache_faults if fault.startswith(stale or "")]
+    cache_faults.clear()
+    assert any("Hanna" in fault for fault in found) if stale else not found
+
+
+def test_a_reader_of_an_older_campaign_row_is_no_fault(wind, cache_faults):
+    older = Campaign.objects.get(pk=wind.campaign.pk)
+    roster(older)
+    wind.run_action(None, keeps_state(rename), wind.anna, ["state"])
+    assert roster(older).characters[wind.anna.pk].name != "Hanna"
+    assert not cache_faults
+
+
+def test_a_change_that_lands_during_the_check_is_no_fault(wind, cache_check):
+    campaign = Campaign.objects.get(pk=wind.campaign.pk)
+    cached_state(campaign, "answer", lambda: "old")
+    cache_check.start_afresh()
+
+    def overtaken():
+        Campaign.objects.update(last_tick=campaign.last_tick + 1)
+        return "new"
+
+    assert cached_state(campaign, "answer", overtaken) == "old"
+    assert not cache_check.faults
+
+
+def test_a_mutable_value_is_caught(cache_faults):
+    cached_state(Campaign(pk=1), "rows", lambda: ([], Character()))
+    assert cache_faults == ["rows.0 is a mutable list", "rows.1 is a mutable Character"]
+    cache_faults.clear()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda people, hero: people.characters.pop(hero.pk),
+        lambda people, hero: setattr(hero, "name", "Hanna"),
+        lambda people, hero: delattr(hero, "name"),
+        lambda people, hero: operator.setitem(hero.tracks, "luck", {}),
+        lambda people, hero: setattr(hero.portrait, "name", "another.png"),
+        lambda people, hero: setattr(people.members[hero.player_id].user, "username", "x"),
+        lambda people, hero: hero.save(),
+        lambda people, hero: hero.delete(),
+        lambda people, hero: hero.refresh_from_db(),
+        lambda people, hero: hero.biography,
+        lambda people, hero: hero.campaign,
+    ],
+)
+def test_a_reader_cannot_change_what_is_cached(wind, change):
+    people = roster(wind.campaign)
+    with pytest.raises(TypeError, match="is shared"):
+        change(people, people.characters[wind.anna.pk])
+
+
+def test_html_that_outweighs_its_cache_is_still_given():
+    html = Memo(3, len).html(Campaign(pk=1), {1: "key"}, lambda ids: {1: "long"})
+    assert html == {1: "long"}
