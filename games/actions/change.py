@@ -180,8 +180,15 @@ def commit_action(
     version, reruns = version or Version(), 0
     while True:
         try:
-            may_rerun = reruns < MOST_RERUNS
-            return _commit(viewer, action, args, idempotency_key, reason, version, may_rerun)
+            return _commit(
+                viewer,
+                action,
+                args,
+                idempotency_key,
+                reason=reason,
+                version=version,
+                may_rerun=reruns < MOST_RERUNS,
+            )
         except _NotRendered as needed:
             for text in needed.pages:
                 prose.unplaced(text, in_page=True)

@@ -35,7 +35,7 @@ def open_dials(viewer: Viewer, scene: Scene) -> Dials:
     return Dials(open_clocks(viewer.campaign, scene))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class KeptClock(Dial):
     pk: UUID
     secret: bool
@@ -54,7 +54,13 @@ def clockwork(viewer: Viewer, scene: Scene) -> Clockwork | None:
         return None
     clocks = (
         KeptClock(
-            c.name, c.filled, c.size, c.pk, c.secret, not c.scene_id, version_of(clock_facts(c))
+            name=c.name,
+            filled=c.filled,
+            size=c.size,
+            pk=c.pk,
+            secret=c.secret,
+            everywhere=not c.scene_id,
+            version=version_of(clock_facts(c)),
         )
         for c in visible_clocks(viewer, scene)
     )

@@ -100,17 +100,17 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
         if member.away and not campaign.in_person
     }
     context = SceneContext(
-        campaign.ruleset,
-        scene.pk,
-        frozen(_heroes(campaign.sheet, scene, heroes, away, asking)),
-        frozen(campaign.chosen_settings),
-        scene.rolls,
-        bool(scene.goal) or not campaign.rules.has_conflicts,
-        campaign.auto_lock,
-        campaign.carry_terms,
-        campaign.in_person,
-        tuple(campaign.skill_list),
-        scene.risk_kind,
+        ruleset=campaign.ruleset,
+        scene=scene.pk,
+        heroes=frozen(_heroes(campaign.sheet, scene, heroes, away, asking)),
+        settings=frozen(campaign.chosen_settings),
+        rolls=scene.rolls,
+        has_goal=bool(scene.goal) or not campaign.rules.has_conflicts,
+        auto_lock=campaign.auto_lock,
+        carry_terms=campaign.carry_terms,
+        in_person=campaign.in_person,
+        skill_list=tuple(campaign.skill_list),
+        risk=scene.risk_kind,
     )
     return Company(context, people, tuple(cast), tuple(asking))
 

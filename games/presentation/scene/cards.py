@@ -60,7 +60,7 @@ class Suggestions:
     names: Sequence[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Card:
     name: str  # The form's name.
     id: str  # Also the name of its draft.
@@ -114,23 +114,22 @@ def move_card(scene: Scene, snapshot: SceneSnapshot, option: Option) -> Card:
         label = _("Roll %(skill)s") % {"skill": skill}
     elif kind == Declare.kind and snapshot.play.part_of(option.seat).declared:
         label = _("Confirm your declaration") if option.awaited else _("Your declaration")
+    about = "" if character else snapshot.roster.characters.get(concerns(snapshot.play, option), "")
     return Card(
-        kind,
-        card_id(kind, option.seat, option.target_id),
-        label,
-        reverse("move", args=[scene.pk, kind]),
-        engine.rules_of(snapshot.play).move_templates(kind),
-        person(character, portrait=False) if character else None,
-        option,
-        ""
-        if character
-        else str(snapshot.roster.characters.get(concerns(snapshot.play, option), "")),
-        move.rule,
-        move.urgency,
-        option.awaited,
-        move.prominent,
-        move.offered,
-        move.fleeting,
+        name=kind,
+        id=card_id(kind, option.seat, option.target_id),
+        label=label,
+        action=reverse("move", args=[scene.pk, kind]),
+        templates=engine.rules_of(snapshot.play).move_templates(kind),
+        character=person(character, portrait=False) if character else None,
+        option=option,
+        about=str(about),
+        rule=move.rule,
+        urgency=move.urgency,
+        awaited=option.awaited,
+        prominent=move.prominent,
+        offered=move.offered,
+        fleeting=move.fleeting,
         hidden={"seat": option.seat, "ref": option.target_id, "at": option.moment},
     )
 
@@ -210,11 +209,11 @@ def _place(card: Card) -> tuple[int, ...]:
 
 def _request_card(name: str, key: object, label: str, action: str, **options: Any) -> Card:
     return Card(
-        name,
-        f"{name}-{key}",
-        label,
-        action,
-        [f"requests/{name}.html", "moves/plain.html"],
+        name=name,
+        id=f"{name}-{key}",
+        label=label,
+        action=action,
+        templates=[f"requests/{name}.html", "moves/plain.html"],
         **options,
     )
 

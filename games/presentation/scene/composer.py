@@ -99,7 +99,7 @@ def voices_named(viewer: Viewer, scene: Scene, words: str) -> tuple[Voice, ...]:
     return tuple(Voice(c.pk, c.name, c.hidden) for c in found[:MOST_OTHERS])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Composer:
     scene_id: int
     campaign_id: int
@@ -146,12 +146,12 @@ def composer(
     chosen = [*whispering_to, *(typed.values.get("awaits") or ())]
     others = readers_of(viewer, scene, snapshot, list(map(str, chosen)))
     return Composer(
-        scene.pk,
-        scene.campaign_id,
-        viewer.campaign.rules_url,
-        scene.status,
-        snapshot.roster.username(viewer.user_id),
-        viewer.is_gm,
+        scene_id=scene.pk,
+        campaign_id=scene.campaign_id,
+        rules_url=viewer.campaign.rules_url,
+        scene_status=scene.status,
+        username=snapshot.roster.username(viewer.user_id),
+        is_gm=viewer.is_gm,
         narrates=viewer.is_gm and scene.status in ("open", "draft"),
         voices=offered,
         more_voices=len(offered) < len(voices),

@@ -48,7 +48,7 @@ class StandingOrders:
     orders: Any  # The rule set's own.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Direction:
     """For one who may edit the scene: a GM, or its applicant."""
 
@@ -103,14 +103,14 @@ def _direction(viewer: Viewer, scene: Scene) -> Direction:
     shown = scene_facts if scene.status == Scene.Status.DRAFT else scene_gm_facts
     claim = claim_on_offer(viewer, scene)
     return Direction(
-        scene.pk,
-        scene.campaign_id,
-        scene.status,
-        viewer.is_gm,
-        scene.is_over,
-        version_of(shown(scene)),
+        scene_id=scene.pk,
+        campaign_id=scene.campaign_id,
+        status=scene.status,
+        is_gm=viewer.is_gm,
+        is_over=scene.is_over,
+        version=version_of(shown(scene)),
         # An application is claimed on its card.
-        "" if scene.is_application and claim == "claim" else claim,
+        claim="" if scene.is_application and claim == "claim" else claim,
     )
 
 

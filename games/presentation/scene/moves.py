@@ -35,7 +35,7 @@ class CardLink:
     awaited: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Moves:
     cards: tuple[Card, ...]
     queue: tuple[CardLink, ...]  # To the cards that wait their turn.
@@ -58,7 +58,7 @@ class Moves:
     name_cards: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Dock:
     """The bar at the foot of a phone's screen."""
 
@@ -131,6 +131,36 @@ def _chances(cards: Iterable[Card], ruleset: str) -> list[Card]:
     return list(reversed(found.values()))
 
 
+def _current_and_queue(
+    shown: list[Card], wanted: list[Card], leads_to: Mapping[str, Card], typed: list[str]
+) -> tuple[Card | None, list[Card]]:
+    """The card that is open, and those that wait their turn."""
+    turns = [card for card in shown if card.id not in leads_to]
+    # A narration that has been begun comes before the form that could carry another.
+    turns.sort(key=lambda card: not (card.name == Narrate.kind and card.id in typed))
+    current = leads_to.get(wanted[0].id, wanted[0]) if wanted else next(iter(turns), None)
+    return current, [_beside_narration(card, current) for card in turns if card is not current]
+
+
+def _placed(
+    shown: Iterable[Card], current: Card | None, wanted: Sequence[Card], main: Mapping[str, Card]
+) -> list[Card]:
+    """The current card, then its alternatives, then the rest."""
+    places: dict[str, list[Card]] = {"current": [], "beside": [], "later": []}
+    for card in shown:
+        beside = card.id in main and main[card.id] is current
+        place = "current" if card is current else "beside" if beside else "later"
+        asked_for = card in wanted or (card is current and bool(wanted))
+        places[place].append(replace(card, place=place, opened=asked_for))
+    return [card for cards in places.values() for card in cards]
+
+
+def _offered(folded: Sequence[Card], current: Card | None) -> list[Card]:
+    """Buttons are for one character at a time, and the others' moves are in the menu."""
+    whose = next((c.character for c in [current, *folded] if c and c.character), None)
+    return [card for card in folded if card.offered and card.character in (None, whose)]
+
+
 def moves(
     viewer: Viewer,
     scene: Scene,
@@ -141,38 +171,25 @@ def moves(
 ) -> Moves:
     """The first of the cards that were `opened` is the one shown."""
     drafts, ruleset = drafts or {}, viewer.campaign.ruleset
+    sent = [refused.form] if refused else []
+    asked, typed = [*sent, *opened], [*sent, *(form for form in drafts if drafts[form].has_text)]
     clues = cached_rows(viewer.campaign, scene, Clue) if viewer.is_gm and scene.is_open else ()
-    asked = [*([refused.form] if refused else []), *opened]
     cards = all_cards(viewer, scene, snapshot, clues, asked)
-    by_id = {card.id: card for card in cards}
-    typed = [*([refused.form] if refused else []), *(f for f in drafts if drafts[f].has_text)]
+
+    wanted = [card for pk in asked for card in cards if card.id == pk]
+    shown = [card for card in cards if card.awaited or card.prominent or card in wanted]
     alternatives = _alternatives(cards, ruleset)
     leads_to = alternatives | _told_elsewhere(cards, typed)
-    wanted = [pk for pk in asked if pk in by_id]
-    shown = [card for card in cards if card.awaited or card.prominent or card.id in wanted]
-    turns = [card for card in shown if card.id not in leads_to]
-    # A narration that has been begun comes before the form that could carry another.
-    turns.sort(key=lambda card: not (card.name == Narrate.kind and card.id in typed))
-    current = leads_to.get(wanted[0], by_id[wanted[0]]) if wanted else next(iter(turns), None)
-
-    def placed(card: Card) -> Card:
-        beside = card.id in alternatives and alternatives[card.id] is current
-        place = "current" if card is current else "beside" if beside else "later"
-        asked_for = card.id in wanted or (card is current and bool(wanted))
-        return replace(_with_typing(card, snapshot, drafts, refused), place=place, opened=asked_for)
+    current, queue = _current_and_queue(shown, wanted, leads_to, typed)
+    placed = _placed(shown, current, wanted, alternatives)
 
     folded = [card for card in cards if card not in shown]
-    chances = _chances(folded, ruleset)
-    # Buttons are for one character at a time, and the others' moves are in the menu.
-    whose = next((c.character for c in [current, *folded] if c and c.character), None)
-    offered = [card for card in folded if card.offered and card.character in (None, whose)]
+    chances, offered = _chances(folded, ruleset), _offered(folded, current)
     more = [card for card in folded if card not in (*offered, *chances)]
     named = len({card.character for card in cards}) > 1
     npcs = [c for c in snapshot.cast if c.is_npc and sees_character(viewer, c)]
-    queue = [_beside_narration(card, current) for card in turns if card is not current]
-    order = ("current", "beside", "later")
     return Moves(
-        cards=tuple(sorted(map(placed, shown), key=lambda card: order.index(card.place))),
+        cards=tuple(_with_typing(card, snapshot, drafts, refused) for card in placed),
         queue=_links(queue, named),
         chances=_links(chances, named),
         offered=_links(offered, named),
@@ -196,12 +213,12 @@ def moves(
 
 def dock(usual: Moves, may_post: bool, has_prep: bool) -> Dock:
     return Dock(
-        usual.scene,
-        next(iter(_links(usual.cards[:1], usual.name_cards)), None),
-        sum(link.awaited for link in usual.queue),
-        usual.chances,
-        may_post,
-        has_prep,
-        usual.has_remote,
+        scene=usual.scene,
+        next=next(iter(_links(usual.cards[:1], usual.name_cards)), None),
+        also_awaited=sum(link.awaited for link in usual.queue),
+        chances=usual.chances,
+        may_post=may_post,
+        has_prep=has_prep,
+        has_remote=usual.has_remote,
         warns=bool(usual.unreachable or usual.unopened),
     )

@@ -105,7 +105,7 @@ def moves_as_left(
     if not (opened or refused or saved.keys() - {"post"}):
         return usual
     snapshot = scene_snapshot(viewer.campaign, scene)
-    view = moves(viewer, scene, snapshot, opened, saved, refused)
+    view = moves(viewer, scene, snapshot, opened, drafts=saved, refused=refused)
     return replace(usual, html=region(usual.id, view).html)
 
 
@@ -115,7 +115,7 @@ def for_story_alone(regions: Regions) -> Regions:
     return regions | {name: replace(regions[name], html=lambda: "") for name in emptied}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ScenePage:
     pk: int
     title: str
@@ -159,7 +159,7 @@ def scene_page(
     regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)
     saved = drafts(viewer, scene)
     post, card = (typed, None) if typed and typed.form == "post" else (None, typed)
-    regions["moves"] = moves_as_left(viewer, scene, regions["moves"], opened, saved, card)
+    regions["moves"] = moves_as_left(viewer, scene, regions["moves"], opened, saved, refused=card)
     if post or "post" in saved:
         draft = saved.get("post", SavedDraft())
         if post and post.error:
@@ -167,19 +167,19 @@ def scene_page(
         view = composer(viewer, scene, scene_snapshot(viewer.campaign, scene), post, draft)
         regions["writing"] = replace(regions["writing"], html=region("writing", view).html)
     return ScenePage(
-        scene.pk,
-        str(scene),
-        scene.campaign_id,
-        scene.is_talk,
-        story,
-        bool(regions["writing"].html()),
-        viewer.is_insider,
-        viewer.may_play,
-        cursor,
-        reader_tag(viewer),
-        reading,
-        "pen" if post else "move" if card or opened else "",
-        for_story_alone(regions) if story else regions,
-        controls.following(viewer, scene),
-        scene.is_over and any(draft.has_text for draft in saved.values()),
+        pk=scene.pk,
+        title=str(scene),
+        campaign_id=scene.campaign_id,
+        is_talk=scene.is_talk,
+        story=story,
+        may_post=bool(regions["writing"].html()),
+        is_insider=viewer.is_insider,
+        plays=viewer.may_play,
+        cursor=cursor,
+        reader=reader_tag(viewer),
+        reading=reading,
+        sheet="pen" if post else "move" if card or opened else "",
+        regions=for_story_alone(regions) if story else regions,
+        following=controls.following(viewer, scene),
+        has_stranded_draft=scene.is_over and any(draft.has_text for draft in saved.values()),
     )

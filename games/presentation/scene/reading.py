@@ -53,4 +53,4 @@ def reading(viewer: Viewer, scene: Scene, story: bool, window: Window | None = N
         and header.kind == Entry.Kind.POST
         and header.author_id != viewer.user_id
     )
-    return Reading(window, read, first, posts, earlier, missed)
+    return Reading(window, read, first, unread_posts=posts, unread_earlier=earlier, recap=missed)

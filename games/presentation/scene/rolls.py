@@ -31,7 +31,7 @@ class Die:
     spoken: str  # For a screen reader.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Throw:
     number: int | None
     title: str
@@ -46,14 +46,14 @@ class Throw:
 def throw(rules: RuleSet, roll: Roll) -> Throw:
     occasion = roll.formula or wording.word(rules, "occasion", roll.occasion)
     return Throw(
-        roll.number,
-        roll.label if roll.outcome else " · ".join(filter(None, (roll.label, occasion))),
-        tuple(map(_die, roll.dice)),
-        f"{roll.modifier:+}".replace("-", "−") if roll.modifier else "",
-        roll.verdict,
-        _result(rules, roll),
-        _working(rules, roll),
-        roll.outcome_text,
+        number=roll.number,
+        title=roll.label if roll.outcome else " · ".join(filter(None, (roll.label, occasion))),
+        dice=tuple(map(_die, roll.dice)),
+        modifier=f"{roll.modifier:+}".replace("-", "−") if roll.modifier else "",
+        verdict=roll.verdict,
+        result=_result(rules, roll),
+        working=_working(rules, roll),
+        outcome_text=roll.outcome_text,
     )
 
 

@@ -20,7 +20,7 @@ from games.rules.state import Conflict, Hero
 from games.templatetags.wording import wait_label
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Heading:
     picture_url: str
     picture_size: tuple[int, int] | None
@@ -45,13 +45,13 @@ def heading(campaign: Campaign, scene: Scene) -> Heading:
     }
     picture = campaign.pictures.filter(file=scene.picture.name).first() if scene.picture else None
     return Heading(
-        scene.picture_url,
-        picture.dimensions if picture else None,
-        "" if scene.is_talk else " · ".join(setting),
-        scene.private,
-        [(label, value) for label, value in facts.items() if value],
-        at_stake(campaign, scene),
-        scene.is_open and scene.open_to_join,
+        picture_url=scene.picture_url,
+        picture_size=picture.dimensions if picture else None,
+        setting="" if scene.is_talk else " · ".join(setting),
+        private=scene.private,
+        facts=[(label, value) for label, value in facts.items() if value],
+        stakes=at_stake(campaign, scene),
+        open_to_join=scene.is_open and scene.open_to_join,
     )
 
 
@@ -86,7 +86,7 @@ def named_in_play(snapshot: SceneSnapshot, also: Iterable[Character] = ()) -> di
     return {pk: person(characters[pk], portrait=False) for pk in named if pk in characters}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Situation:
     rules: RuleSet
     rules_url: str
@@ -103,20 +103,20 @@ class Situation:
 def situation(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Situation:
     risk = snapshot.play.conflict.risk if snapshot.play.conflict else scene.risk_kind
     return Situation(
-        campaign.rules,
-        campaign.rules_url,
-        named_in_play(snapshot),
-        public_conflict(snapshot),
-        campaign.rules.status(snapshot.play),
-        scene.worded_risk(risk) if scene.is_open else "",
-        at_stake(campaign, scene),
-        snapshot.roster.username(scene.gm_id) if scene.gm_id else "",
-        posting.order(snapshot.play),
-        posting.whose_turn(snapshot.play),
+        rules=campaign.rules,
+        rules_url=campaign.rules_url,
+        characters=named_in_play(snapshot),
+        conflict=public_conflict(snapshot),
+        status=campaign.rules.status(snapshot.play),
+        risk=scene.worded_risk(risk) if scene.is_open else "",
+        stakes=at_stake(campaign, scene),
+        gm=snapshot.roster.username(scene.gm_id) if scene.gm_id else "",
+        order=posting.order(snapshot.play),
+        turn=posting.whose_turn(snapshot.play),
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Seat:
     character: Person
     hero: Hero | None
@@ -140,12 +140,12 @@ def cast(campaign: Campaign, snapshot: SceneSnapshot, table_token: str = "") -> 
     def seat(character: Character) -> Seat:
         part = conflict.part(character.pk) if conflict else None
         return Seat(
-            person(character, table_token=table_token),
-            snapshot.play.heroes.get(character.pk),
-            character.pk in awaited,
-            part.skill if part and part.declared else "",
-            bool(conflict and part and part.ready and not conflict.locked),
-            character.pk in stopped,
+            character=person(character, table_token=table_token),
+            hero=snapshot.play.heroes.get(character.pk),
+            awaited=character.pk in awaited,
+            skill=part.skill if part and part.declared else "",
+            ready=bool(conflict and part and part.ready and not conflict.locked),
+            stopped=character.pk in stopped,
         )
 
     seats = tuple(seat(character) for character in snapshot.cast if is_known_to_all(character))

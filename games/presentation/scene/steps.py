@@ -95,9 +95,17 @@ def records_of(campaign: Campaign, headers: Sequence[EntryHeader]) -> dict[int, 
     records: dict[int, list[Record]] = {}
     for header in (header for header in headers if header.id in facts):
         hero, data, struck, label, verdict, outcome, occasion = facts[header.id]
-        skill = label or data.get("skill", "")
-        of_roll = (verdict or "", outcome or "", occasion or "")
-        record = Record(header, hero or 0, data, struck, skill, *of_roll, html[header.id])
+        record = Record(
+            header=header,
+            hero=hero or 0,
+            data=data,
+            struck=struck,
+            skill=label or data.get("skill", ""),
+            verdict=verdict or "",
+            outcome=outcome or "",
+            occasion=occasion or "",
+            html=html[header.id],
+        )
         records.setdefault(header.shown_under, []).append(record)
     return records
 
@@ -236,7 +244,7 @@ def _step_result(campaign: Campaign, end: Record, records: Sequence[Record]) -> 
     return _("lost through absence") if silent else _("lost without a roll")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Live:
     """The story's end: the blocks that are still filling in, or why nothing can happen now."""
 
@@ -277,13 +285,17 @@ def live(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Live:
         remark = "" if block.full and block.seq else check.skill
         blocks.append(replace(_awaiting(rules, block, of_check, set()), remark=remark))
     return Live(
-        tuple(blocks),
-        rules,
-        situation.named_in_play(snapshot),
-        situation.public_conflict(snapshot),
-        rules.status(snapshot.play),
-        campaign.paused,
-        "applied" if scene.is_application else "over" if scene.is_over else scene.status,
+        blocks=tuple(blocks),
+        rules=rules,
+        characters=situation.named_in_play(snapshot),
+        conflict=situation.public_conflict(snapshot),
+        status=rules.status(snapshot.play),
+        paused=campaign.paused,
+        scene_status="applied"
+        if scene.is_application
+        else "over"
+        if scene.is_over
+        else scene.status,
     )
 
 
