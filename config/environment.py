@@ -1,6 +1,5 @@
 """Reading settings from the environment and an env file, with a sentence for each mistake."""
 
-import codecs
 import io
 import json
 import os
@@ -13,14 +12,15 @@ from dotenv.parser import parse_stream
 
 from config.launch import CannotStart
 from config.near_misses import PREFIX, meant_by_bare, meant_by_prefixed
+from games.markup.encoding import UNICODE, encoding_of
 
 
 def read_env_file(path: Path) -> dict[str, str]:
     try:
         raw = path.read_bytes()
-        text = raw.decode(
-            "utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-        )
+        # A wrong guess would change a path or a password unseen, so only Unicode is taken.
+        # ASCII is not shown to chardet, whose models would stay in the server's memory.
+        text = raw.decode("ascii" if raw.isascii() else encoding_of(io.BytesIO(raw), among=UNICODE))
     except OSError as error:
         raise CannotStart(
             f"Cannot read {path} ({error.strerror}): check its path and permissions."

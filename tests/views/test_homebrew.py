@@ -200,7 +200,7 @@ def test_two_gms_who_edit_one_check_are_told(table):
     assert (answer.status_code, "has changed since" in answer.text) == (422, True)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
 def test_rules_move_to_another_campaign_as_a_file(table, encoding):
     load(table, with_stress("fudge") | {"about": "Про контрабандистов"})
     file = table.master.get(f"{table.home}rules.json").text.replace("\n", "\r\n").encode(encoding)
@@ -214,7 +214,7 @@ def test_rules_move_to_another_campaign_as_a_file(table, encoding):
     ("content", "words"),
     [
         (b'{"format":\n}', "line 2, column 1"),
-        ('{"about": "Игра"}'.encode("cp1251"), "not in UTF-8"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(50), "not in UTF-8"),
         (b"[" * 100_000, "not a file of rules"),
         (b" " * 1_100_000, "1 MB at most"),
     ],

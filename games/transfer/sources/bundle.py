@@ -8,11 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
 
+from games.markup.encoding import encoding_of
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.transfer.sources.limits import (
@@ -54,6 +55,19 @@ class File:
                 yield stream
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
             raise Refusal("damaged", _DAMAGED_ZIP, file=self.in_zip) from None
+
+    @cached_property
+    def encoding(self) -> str:
+        with self.open() as stream:
+            return encoding_of(stream)
+
+    @contextmanager
+    def open_text(self) -> Iterator[IO[str]]:
+        try:
+            with self.open() as stream:
+                yield io.TextIOWrapper(stream, self.encoding)
+        except UnicodeError:
+            raise Refusal("damaged", _("The file is not in UTF-8. Save it as that.")) from None
 
 
 class _Sipped(io.FileIO):

@@ -7,6 +7,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
+from games.markup.encoding import encoding_of
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.transfer.sources.bundle import Bundle, File
@@ -55,9 +56,9 @@ _LAYOUTS = (
 )
 
 
-def _parsed(html: str | bytes) -> BeautifulSoup:
+def _parsed(html: str) -> BeautifulSoup:
     """Each tag takes about 600 bytes of memory, so they are counted first."""
-    if (html.count("<") if isinstance(html, str) else html.count(b"<")) > MOST_TAGS:
+    if html.count("<") > MOST_TAGS:
         message = _("A page may have %(most)s tags at most. Save it with fewer posts to a page.")
         raise Refusal("too_large", message, most=MOST_TAGS)
     return BeautifulSoup(html, "html.parser")
@@ -68,7 +69,10 @@ def read_page(bundle: Bundle, file: File) -> Iterator[Found]:
         message = _("A saved page takes %(most)s MB at most.")
         raise Refusal("too_large", message, most=LARGEST_PAGE // MB)
     with file.open() as stream:
-        page = _parsed(stream.read())
+        # A page may declare any encoding, and chardet looks for that in the first 4 KB.
+        encoding = encoding_of(stream, among=None, head=4096)
+        stream.seek(0)
+        page = _parsed(stream.read().decode(encoding, "replace"))
     for layout in _LAYOUTS:
         if posts := page.select(layout.post):
             thread, zone = _thread(page, layout, file), _zone(page)

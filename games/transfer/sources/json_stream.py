@@ -1,7 +1,5 @@
 """JSON of any length: its lists of posts come an item at a time, and the rest is kept."""
 
-import io
-import json
 import re
 from collections.abc import Collection, Iterator
 from typing import IO, Any
@@ -18,16 +16,9 @@ _CHUNK = 2**16
 _HEX_ESCAPE = re.compile(r"(\\\\)|\\x([0-9a-fA-F]{2})")
 
 
-def encoding_of(start: bytes) -> str:
-    return json.detect_encoding(start)
-
-
 class _Feed:
-    def __init__(self, stream: IO[bytes]) -> None:
-        encoding = encoding_of(stream.read(4))
-        stream.seek(0)
-        self.text = io.TextIOWrapper(stream, encoding, newline="")
-        self.since_value = 0
+    def __init__(self, text: IO[str]) -> None:
+        self.text, self.since_value = text, 0
 
     def read(self, size: int) -> bytes:
         text = self.text.read(size)
@@ -53,8 +44,8 @@ def _put(parent: list[Any] | dict[str, Any], key: str, value: Any) -> None:
 
 
 class JsonStream:
-    def __init__(self, stream: IO[bytes], streamed: Collection[Path], unwanted: Collection[str]):
-        self._feed, self._streamed, self._unwanted = _Feed(stream), streamed, unwanted
+    def __init__(self, text: IO[str], streamed: Collection[Path], unwanted: Collection[str]):
+        self._feed, self._streamed, self._unwanted = _Feed(text), streamed, unwanted
         self._top: list[Any] = []
 
     @property
@@ -65,8 +56,6 @@ class JsonStream:
     def items(self) -> Iterator[tuple[Path, Any]]:
         try:
             yield from self._build(ijson.basic_parse(self._feed, _CHUNK, use_float=True))
-        except UnicodeError:
-            raise Refusal("damaged", _("The file is not in UTF-8. Save it as that.")) from None
         except ijson.JSONError as error:
             near = " ".join(str(error).split("\n")[1:2]).strip()
             if "premature" in str(error) or not near:

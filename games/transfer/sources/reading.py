@@ -12,7 +12,7 @@ from games.transfer.sources import forums, ours, telegram
 from games.transfer.sources.bundle import Bundle, File
 from games.transfer.sources.dates import read_date
 from games.transfer.sources.discord import Discord
-from games.transfer.sources.json_stream import JsonStream, encoding_of
+from games.transfer.sources.json_stream import JsonStream
 from games.transfer.sources.limits import MOST_POSTS
 from games.transfer.sources.messages import (
     Found,
@@ -98,7 +98,7 @@ class Reader:
     def _read_file(self, file: File, place: int) -> Iterator[Found]:
         with file.open() as stream:
             start = stream.read(1024)
-        first = start.decode(encoding_of(start), "ignore").lstrip()[:1]
+        first = start.decode(file.encoding, "ignore").lstrip()[:1]
         if not first:
             raise Refusal("unknown", _("It is empty."))
         if first in "{[":
@@ -118,8 +118,8 @@ class Reader:
     def _read_json(self, file: File) -> Iterator[Found]:
         discord: Discord | None = None
         in_chats: Counter[str] = Counter()
-        with file.open() as stream:
-            json = JsonStream(stream, (_MESSAGES, _ANSWERS, _ENTRIES, *_CHATS), telegram.PERSONAL)
+        with file.open_text() as text:
+            json = JsonStream(text, (_MESSAGES, _ANSWERS, _ENTRIES, *_CHATS), telegram.PERSONAL)
             for number, (path, item) in enumerate(json.items(), start=1):
                 head = json.head
                 with damaged_at(f"{path[-1]} › {number}"):

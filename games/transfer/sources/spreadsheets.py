@@ -1,13 +1,10 @@
 """A CSV of speaker, date and text, as spreadsheets save it."""
 
 import csv
-import io
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-
-import charset_normalizer
 
 from games.rules.names import name_key
 from games.rules.refusal import Refusal
@@ -42,14 +39,12 @@ HEADINGS = {
     "text": "text, post, message, content, body, текст, пост, сообщение, реплика, текст поста",
     "scene": "scene, thread, topic, chapter, сцена, тема, эпизод, глава",
 }
-_ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp1252", "cp866"]
 _SEPARATORS = ",;\t|"
 ROWS_ABOVE_HEADINGS = 20
 
 
 @dataclass(frozen=True)
 class Shape:
-    encoding: str
     separator: str
     heading_row: int
     width: int
@@ -68,20 +63,13 @@ def _columns(row: list[str]) -> dict[str, int]:
 
 def _shape(file: File) -> Shape:
     with file.open() as stream:
-        sample = stream.read(MB)
-    if len(sample) == MB:
-        sample = sample[: sample.rfind(b"\n")]
-    if guess := charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS).best():
-        encoding = "utf-8-sig" if guess.encoding == "utf_8" else guess.encoding
-        lines = str(guess).replace('"', "").splitlines()[:ROWS_ABOVE_HEADINGS]
-        for number, line in enumerate(lines, start=1):
-            for separator in _SEPARATORS:
-                cells = line.split(separator)
-                if {"speaker", "text"} <= _columns(cells).keys():
-                    whole = str(guess).splitlines()[number - 1]
-                    row = next(csv.reader([whole], delimiter=separator, skipinitialspace=True))
-                    if {"speaker", "text"} <= (columns := _columns(row)).keys():
-                        return Shape(encoding, separator, number, len(row), columns)
+        start = stream.read(MB).decode(file.encoding, "ignore")
+    for number, line in enumerate(start.splitlines()[:ROWS_ABOVE_HEADINGS], start=1):
+        for separator in _SEPARATORS:
+            if {"speaker", "text"} <= _columns(line.replace('"', "").split(separator)).keys():
+                row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+                if {"speaker", "text"} <= (columns := _columns(row)).keys():
+                    return Shape(separator, number, len(row), columns)
     raise Refusal(
         "unknown",
         _(
@@ -95,8 +83,7 @@ def _rows(file: File, shape: Shape) -> Iterator[tuple[int, dict[str, str]]]:
     """Each with its number in the spreadsheet."""
     csv.field_size_limit(LARGEST_PIECE)
     number = shape.heading_row
-    with file.open() as stream:
-        text = io.TextIOWrapper(stream, shape.encoding, newline=None)
+    with file.open_text() as text:
         lines = islice(iter(lambda: text.readline(LARGEST_PIECE), ""), shape.heading_row, None)
         try:
             for row in csv.reader(
@@ -112,8 +99,6 @@ def _rows(file: File, shape: Shape) -> Iterator[tuple[int, dict[str, str]]]:
         except csv.Error:
             message = _("In row %(row)s a quotation mark is not closed, or stands alone.")
             raise Refusal("damaged", message, row=number + 1) from None
-        except UnicodeError:
-            raise Refusal("damaged", _("The file is not in UTF-8. Save it as that.")) from None
 
 
 def _date(cells: dict[str, str]) -> str:

@@ -20,7 +20,7 @@ CASES = {
     "needs a row of headings": b"\x89PNG\r\n\x1a\n\xff\xfe" * 50,
     "export JSON, and not HTML": b"<html><p>Hi",
     "is empty": b"",
-    "not in UTF-8": as_json(chat(sent(1, "Ася", "Да"))).decode().encode("cp1251"),
+    "not in UTF-8": as_json(chat(sent(1, "Ася", "Да" * 50_000))).replace(b'"\n', b'\xff"\n'),
     "is damaged, or was cut short": zipped({"a.json": GAME})[:-30],
     "rare compression": zipped({"a.json": GAME}, compression=zipfile.ZIP_BZIP2),
     "Save a spreadsheet as CSV": zipped({"[Content_Types].xml": b""}),

@@ -1,0 +1,23 @@
+"""Which encoding a file is in."""
+
+from collections.abc import Collection
+from functools import partial
+from itertools import filterfalse, islice
+from typing import IO
+
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# Free to choose any encoding, chardet often takes short English or Russian for another language.
+USUAL = (*UNICODE, "cp1251", "cp1252", "cp866", "koi8-r")
+_BLOCK_BYTES, _MOST_BLOCKS = 32, 8000  # Together, more than the 200 KB that chardet examines.
+
+
+def encoding_of(file: IO[bytes], among: Collection[str] | None = USUAL, head: int = 32) -> str:
+    """chardet weighs only a sample's first 16 KB, so after `head` bytes, ASCII is left out."""
+    import chardet  # Its first call takes 0.1 s, and 30 MB for as long as the process lives.
+
+    blocks = filterfalse(bytes.isascii, iter(partial(file.read, _BLOCK_BYTES), b""))
+    sample = file.read(head) + b"".join(islice(blocks, _MOST_BLOCKS))
+    found = chardet.detect(
+        sample, include_encodings=among, no_match_encoding=None, prefer_superset=True
+    )
+    return found["encoding"] or "utf-8"
