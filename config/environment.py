@@ -4,6 +4,7 @@ import io
 import json
 import os
 import sys
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -11,8 +12,11 @@ from urllib.parse import SplitResult, urlsplit
 from dotenv.parser import parse_stream
 
 from config.launch import CannotStart
-from config.near_misses import PREFIX, meant_by_bare, meant_by_prefixed
 from games.markup.encoding import UNICODE, encoding_of
+
+PREFIX = "OPENPHASE_"
+# So many programs use these names that, without the prefix, they are not taken for our settings.
+_COMMON = {"DATA_DIR", "DEBUG", "ENV_FILE", "LANGUAGE", "SECRET_KEY", "STORAGE", "TIME_ZONE"}
 
 
 def read_env_file(path: Path) -> dict[str, str]:
@@ -102,18 +106,27 @@ class Environment:
 
     def refuse_misspellings(self) -> None:
         """Other names pass: a file may serve several programs, and Kubernetes makes up its own."""
-        ignored = []
         for name in sorted(self._values.keys() - self.known):
-            meant = meant_by_prefixed(name, self.known)
-            if not meant and name in self._from_file:
-                # Beside the setting that it resembles, it can only be another program's.
-                meant = meant_by_bare(name, self.known - self._values.keys())
-                ignored.append(name)
-            if meant:
+            if meant := self._meant_by(name):
                 raise CannotStart(f"{name} is not a setting: rename it to {meant}, or remove it.")
-        if ignored:
+        if ignored := sorted(self._from_file.keys() - self.known):
             print(
                 f"Warning: Openphase ignores {', '.join(ignored)} in {self._path}. "
                 f"Its settings start with {PREFIX}, and docs/hosting.md lists them.",
                 file=sys.stderr,
             )
+
+    def _meant_by(self, name: str) -> str | None:
+        """The setting of which `name` is a misspelling, if any."""
+        endings = {setting.removeprefix(PREFIX): setting for setting in self.known}
+        starts = [name.upper()[:length] for length in range(len(PREFIX) - 2, len(PREFIX) + 2)]
+        near = []
+        # The cutoffs take OPENFASE_ and REDSI_URL, but not OPENHANDS_ and DATABASE_USER.
+        if prefix := get_close_matches(PREFIX, starts, 1, 0.83):
+            near = get_close_matches(name.upper().removeprefix(prefix[0]), endings, 1, 0.8)
+        elif name in self._from_file and not name[-1].isdigit():  # DATABASE_URL2 is another one.
+            # Beside the setting that it resembles, a name can only be another program's.
+            unset = [end for end in endings.keys() - _COMMON if endings[end] not in self._values]
+            as_long = [ending for ending in unset if abs(len(ending) - len(name)) <= 1]
+            near = get_close_matches(name, as_long, 1, 0.885)
+        return endings[near[0]] if near else None

@@ -54,11 +54,32 @@ class Webhooks(BaseHTTPRequestHandler):
         pass
 
 
+class Gateway(BaseHTTPRequestHandler):
+    """A proxy in front of a service, which gives answers of its own."""
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.calls.append(self.path)
+        status, reply, headers = self.server.errors.pop(0)
+        self.send_response(status)
+        for header in headers.items():
+            self.send_header(*header)
+        self.end_headers()
+        self.wfile.write(json.dumps(reply).encode())
+
+    do_GET = do_POST
+
+    def log_message(self, *arguments):
+        pass
+
+
 @contextmanager
 def running(handler):
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         server.calls, server.updates, server.errors, server.messages = [], [], [], []
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.02,)).start()
-        yield server
-        server.shutdown()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -1,4 +1,4 @@
-"""Compressing pages with ISA-L, which takes a twentieth of zlib's time for a quarter more bytes."""
+"""Compressing pages with ISA-L, as Django's own gzip would be a quarter of a scene page's time."""
 
 import secrets
 from io import BytesIO

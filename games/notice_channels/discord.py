@@ -2,8 +2,6 @@
 
 import json
 import re
-import urllib.error
-import urllib.request
 from contextlib import suppress
 from http.client import HTTPException
 from importlib.metadata import version
@@ -20,7 +18,7 @@ from games.notice_channels.base import (
     cut_to_fit,
     without_mentions,
 )
-from games.notice_channels.http import open_without_redirects
+from games.notice_channels.http import post
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
@@ -81,18 +79,15 @@ class Discord(ChatService):
 def _post(address: str, message: dict[str, Any]) -> tuple[int, Any, dict[str, Any]]:
     # Without `wait=true`, Discord reports no error for a message that it failed to save.
     joint = "&" if "?" in address else "?"
-    request = urllib.request.Request(
+    answer = post(
         f"{settings.DISCORD_API}/api/v10/webhooks/{address}{joint}wait=true",
         json.dumps(message).encode(),
         {
             "Content-Type": "application/json",
             "User-Agent": f"DiscordBot ({settings.SITE_URL}, {version('openphase')})",
         },
+        TIMEOUT,
     )
-    try:
-        answer = open_without_redirects(request, TIMEOUT)
-    except urllib.error.HTTPError as refusal:
-        answer = refusal
     with answer, suppress(TypeError, ValueError):
         return answer.status, answer.headers, dict(json.load(answer))
     return answer.status, answer.headers, {}

@@ -1,13 +1,16 @@
 """HTTP requests that never follow redirects, so a reply cannot send us to another host."""
 
 import urllib.request
-from typing import Any
+from http.client import HTTPResponse
 
 
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, *details: Any) -> None:
-        return None
+class _AnyStatus(urllib.request.HTTPErrorProcessor):
+    """Replaces the handler through which urllib follows redirects and raises HTTPError."""
+
+    http_response = https_response = lambda self, request, response: response
 
 
-def open_without_redirects(request: urllib.request.Request, timeout: float) -> Any:
-    return urllib.request.build_opener(_NoRedirects).open(request, timeout=timeout)
+def post(url: str, body: bytes, headers: dict[str, str], timeout: float) -> HTTPResponse:
+    """Returns the response, whatever its status."""
+    request = urllib.request.Request(url, body, headers)
+    return urllib.request.build_opener(_AnyStatus).open(request, timeout=timeout)

@@ -3,8 +3,6 @@
 import json
 import logging
 import secrets
-import urllib.error
-import urllib.request
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -31,6 +29,7 @@ from games.notice_channels.base import (
     cut_to_fit,
     without_mentions,
 )
+from games.notice_channels.http import post
 from games.rules.names import without_controls
 
 logger = logging.getLogger(__name__)
@@ -143,19 +142,12 @@ def _say(chat_id: int | None, text: str, link: str, **more: Any) -> None:
 
 
 def call(method: str, **parameters: Any) -> Any:
-    request = urllib.request.Request(
-        f"{settings.TELEGRAM_API}/bot{settings.TELEGRAM_TOKEN}/{method}",
-        json.dumps(parameters).encode(),
-        {"Content-Type": "application/json"},
-    )
+    url = f"{settings.TELEGRAM_API}/bot{settings.TELEGRAM_TOKEN}/{method}"
+    body, headers = json.dumps(parameters).encode(), {"Content-Type": "application/json"}
     try:
-        try:
-            answer = urllib.request.urlopen(request, timeout=parameters.get("timeout", 0) + 15)
-        except urllib.error.HTTPError as refusal:
-            answer = refusal
-        with answer:
-            reply = json.load(answer)
-    except (OSError, HTTPException, ValueError) as error:
+        with post(url, body, headers, timeout=parameters.get("timeout", 0) + 15) as answer:
+            reply = dict(json.load(answer))
+    except (OSError, HTTPException, TypeError, ValueError) as error:
         raise TryLater(f"Telegram cannot be reached ({type(error).__name__})") from None
     if reply.get("ok"):
         return reply["result"]

@@ -21,7 +21,7 @@ from lucide.templatetags.lucide import lucide
 from games.forms.pictures import picture_limit
 from games.markup import prose as markup
 from games.markup.rendered import plain, with_pictures_at, without_site_links, without_spoilers
-from games.models import Entry, User
+from games.models import User
 from games.models.labels import said, translated
 from games.queries import inbox
 from games.rules.dice import Pool
@@ -108,14 +108,6 @@ def tab_of(route: str) -> str:
     return next((tab for tab, routes in _TABS.items() if route in routes.split()), "")
 
 
-@register.simple_tag(takes_context=True)
-def page_link(context: Context, number: int, key: str = "") -> str:
-    """The same list at another page. A second list on one page has a `key` of its own."""
-    query = context["request"].GET.copy()
-    query[key or "page"] = number
-    return f"?{query.urlencode()}"
-
-
 @register.filter
 def get(mapping: Mapping[Any, Any], key: Any) -> Any:
     return mapping.get(key) if mapping else None
@@ -158,11 +150,6 @@ def share(chance: Fraction) -> str:
 @register.simple_tag(takes_context=True)
 def word(context: Context, key: str, value: str) -> str:
     return wording.word(context["rules"], key, value)
-
-
-@register.simple_tag(takes_context=True)
-def event_line(context: Context, entry: Entry) -> SafeString:
-    return wording.event_line(entry, context["rules"], context["characters"])
 
 
 @register.simple_tag(takes_context=True)

@@ -92,7 +92,12 @@ def test_a_near_miss_in_the_env_file_is_refused(read_names, name, meant):
         "DEBUG",
         "SECRET_KEY",
         "OPENPHASE_PORT",
+        "OPENPHASE_DB",
+        "OLD_OPENPHASE_SECRET_KEY",
+        *("LANGUAGE", "TIME_ZONE", "DATA_DIR", "STORAGE"),
         "OPENAI_SECRET_KEY",
+        "OPENHANDS_SECRET_KEY",
+        "MY_DATABASE_URL",
     ],
 )
 def test_another_programs_name_in_the_env_file_gets_a_warning(read_names, capsys, name):

@@ -8,6 +8,7 @@ from games.models import Notice, User
 from games.notice_channels import telegram
 from games.notice_channels.base import TryLater
 from games.notify import queue
+from tests import chat_services
 from tests.cast import Person, fresh
 
 
@@ -94,3 +95,21 @@ def test_a_long_message_is_cut_to_fit_and_keeps_its_link():
     text = telegram.fit("🎲" * 5000, "https://a.b/c")
     assert len(text.encode("utf-16-le")) // 2 <= 4096
     assert text.endswith("🎲\n\nhttps://a.b/c")
+
+
+@pytest.mark.parametrize("reply", [[], None, "Bad gateway"])
+def test_a_reply_that_is_no_object_is_tried_later(settings, reply):
+    with chat_services.running(chat_services.Gateway) as gateway:
+        settings.TELEGRAM_TOKEN, settings.TELEGRAM_API = "1:token", gateway.url
+        gateway.errors = [(200, reply, {})]
+        with pytest.raises(TryLater):
+            telegram.call("getMe")
+
+
+def test_a_redirect_is_not_followed(settings):
+    with chat_services.running(chat_services.Gateway) as gateway:
+        settings.TELEGRAM_TOKEN, settings.TELEGRAM_API = "1:token", gateway.url
+        gateway.errors = [(302, {}, {"Location": "/elsewhere"}), (200, {}, {})]
+        with pytest.raises(TryLater):
+            telegram.call("getMe")
+    assert gateway.calls == ["/bot1:token/getMe"]

@@ -58,6 +58,19 @@ def test_paging_and_searching_reach_every_scene(world):
     assert "9 / 9" in gm.page(f"{url}&page=99").text
 
 
+def test_two_lists_on_one_page_turn_their_own_pages(world, monkeypatch):
+    monkeypatch.setattr("games.presentation.cast.PAGE_SIZE", 2)
+    page = signed_in(world["gm"]).page(f"{world['campaign']}cast/?page=3&npc_page=2")
+    assert re.findall(
+        r'rel="(?:prev|next)"\s+href="\?page=(\d)&amp;npc_page=(\d)"', page.source
+    ) == [
+        ("2", "2"),
+        ("4", "2"),
+        ("3", "1"),
+        ("3", "3"),
+    ]
+
+
 def test_a_character_who_is_not_on_the_list_is_found_with_the_form_as_typed(world):
     gm, url = signed_in(world["gm"]), f"{world['campaign']}scenes/new/"
     hero = Character.objects.get(name="Hero 99")

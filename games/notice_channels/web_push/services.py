@@ -3,8 +3,6 @@
 import math
 import re
 import time
-import urllib.error
-import urllib.request
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException
@@ -15,7 +13,7 @@ from django.utils import timezone
 
 from games.models import PushSubscription
 from games.notice_channels.base import TryLater, Undeliverable
-from games.notice_channels.http import open_without_redirects
+from games.notice_channels.http import post
 from games.notice_channels.web_push import keys
 
 TIMEOUT = 10
@@ -68,7 +66,7 @@ def hand_over(device: PushSubscription, content: bytes) -> bool:
 
 def _post(origin: str, device: PushSubscription, content: bytes) -> tuple[int, str, str]:
     """Returns the response's status, its Retry-After header and the start of any error text."""
-    request = urllib.request.Request(
+    answer = post(
         device.endpoint,
         keys.encrypt(content, device.public_key, device.auth_secret),
         {
@@ -78,11 +76,8 @@ def _post(origin: str, device: PushSubscription, content: bytes) -> tuple[int, s
             "TTL": str(KEPT_SECONDS),
             "Urgency": "high",  # Otherwise a sleeping phone may get it hours late.
         },
+        TIMEOUT,
     )
-    try:
-        answer = open_without_redirects(request, TIMEOUT)
-    except urllib.error.HTTPError as refusal:
-        answer = refusal
     with answer:
         body = answer.read(4096).decode(errors="replace") if answer.status >= 300 else ""
     said = (*(answer.headers.get(name, "") for name in _MICROSOFTS_REASONS), body)
