@@ -123,7 +123,7 @@ class Table(Troupe):
         return self.ann.submit(f"{self.home}scenes/new/", title=title, place="Docks")
 
     def send_sheet(self, name="Vi"):
-        return self.ann.submit(f"{self.home}characters/new/?sample", "sheet", name=name)
+        return self.ann.submit_sample(self.home, name=name)
 
     def member(self, person):
         return self.campaign.memberships.get(user=person.user)

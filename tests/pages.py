@@ -94,9 +94,21 @@ class Visitor:
     def attempt(self, url, name=None, /, **values):
         return self.send(self.page(url).form(name), url, **values)
 
+    def sample_sheet(self, home):
+        """The form of a new character, once *Start from a sample* has been pressed."""
+        url = f"{home}characters/new/"
+        form = Page(self.attempt(url, "sheet", sample="1").text).form("sheet")
+        form.action = url
+        return form
+
+    def submit_sample(self, home, **values):
+        return self._follow(self.send(self.sample_sheet(home), **values), "")
+
     def submit(self, url, name=None, /, **values):
         """Fill in a form as rendered, agree if it asks again, and return where it leads."""
-        response = self.attempt(url, name, **values)
+        return self._follow(self.attempt(url, name, **values), url)
+
+    def _follow(self, response, url):
         if response.status_code == 200 and (asked := Page(response.text)).has_form("confirm"):
             response = self.send(asked.form("confirm"), url)
         assert response.status_code == 302, Page(response.text).text[-1500:]

@@ -38,7 +38,7 @@ class Unsent:
     form: str
     fields: dict[str, list[str]]
     key: IdempotencyKey
-    revision: str = Draft.UNNAMED
+    revision: str
     after_send: bool = False  # Its device knows that the form was sent, and has more to say.
     labels: list[tuple[str, str]] = field(default_factory=list)
 
@@ -117,9 +117,9 @@ def discard_draft(change: Change, scene: Scene, form: str) -> None:
     """The form has been sent. What another device wrote meanwhile stays."""
     key = change.key or IdempotencyKey("")
     mine = Draft.objects.filter(user=change.viewer.user_id, scene=scene, form=form)
-    sent = mine.filter(revision__in={Draft.UNNAMED, *key.drafts})
+    sent = mine.filter(revision__in=key.drafts)
     # The composer always has all its fields, so a post need not read its draft first.
-    if form != "post" and key.drafts - {Draft.UNNAMED}:
+    if form != "post":
         _remove_sent(sent, key)
     else:
         sent.delete()

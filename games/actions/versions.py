@@ -1,8 +1,8 @@
 """A form carries the version of what it showed, so that a stale page decides nothing unseen.
 
 A version is a digest of each fact that was shown. It is stored nowhere, and says which facts have
-changed. A fact that it lacks counts as changed, so a blank or garbled version passes nothing.
-A form with no such field, as from an older program, is taken at its word.
+changed. A fact that it lacks counts as changed, so a missing, blank or garbled version passes
+nothing.
 """
 
 import json
@@ -121,13 +121,16 @@ class Version:
                 _DECISION_IS_STALE, _describe(facts, unseen, typed), version_of(facts), current
             )
 
+    def edited(self, typed: Mapping[str, Any]) -> dict[str, Any]:
+        """The typed values that differ from what the form showed."""
+        return {name: v for name, v in typed.items() if _digest(v) != self._shown.get(name)}
+
     def merge(self, facts: Facts, typed: Mapping[str, Any], **overwrites: bool) -> dict[str, Any]:
         """For an edit: the fields to write. It is refused only where both have changed one.
 
         `overwrites` says which facts the edit will overwrite or rests on, though it changes none.
         """
-        shown = self._shown
-        edits = {name: value for name, value in typed.items() if _digest(value) != shown.get(name)}
+        shown, edits = self._shown, self.edited(typed)
         unseen = self._unseen(facts, edits)
         if clashes := [name for name in unseen if name in edits or overwrites.get(name)]:
             # The other fields keep their old digests, so that sending again undoes none of them.

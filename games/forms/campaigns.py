@@ -6,8 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.forms import pickers
-from games.forms.fields import LineField, NamesField, OnlyChanges, ProseField, TextField, TicksField
+from games.actions.versions import Facts
+from games.forms import pickers, sent
+from games.forms.fields import LineField, NamesField, ProseField, TextField, TicksField, answered
 from games.forms.rule_settings import RowsEditor, choice_field
 from games.models import Campaign, Character, Claim, Membership, Role, Scene, User
 from games.queries.paging import SHORTLIST
@@ -36,7 +37,7 @@ class NewCampaignForm(forms.ModelForm[Campaign]):
         field_classes = {"title": LineField}
 
 
-class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
+class SettingsForm(forms.ModelForm[Campaign]):
     description = ProseField(label=_("Description"), required=False, help_text=_PITCH_HELP)
     free_seats = forms.IntegerField(
         label=_("Free seats"),
@@ -85,13 +86,7 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
         shown = (*self.Meta.fields, "skill_list", "knowledge_list")
         offered, chosen = campaign.rules.settings, campaign.chosen_settings
         self.choices = [setting for setting in offered if isinstance(setting, Choice)]
-        self.lists = [
-            RowsEditor(s, chosen[s.name], data or {}) for s in offered if isinstance(s, Rows)
-        ]
-        if data is not None:
-            data = data.copy()
-            for editor in self.lists:
-                data.update(editor.unsent(data))
+        self.lists = [RowsEditor(s, chosen[s.name], data) for s in offered if isinstance(s, Rows)]
         super().__init__(data, initial={name: getattr(campaign, name) for name in shown})
         for choice in self.choices:
             self.fields[f"rule_{choice.name}"] = choice_field(choice, chosen[choice.name])
@@ -138,14 +133,18 @@ class SettingsForm(OnlyChanges, forms.ModelForm[Campaign]):
         ]
         return [(title, fields) for title, fields in sections if fields]
 
-    def changes(self) -> dict[str, Any]:
-        changed = super().changes()
+    def cell_facts(self) -> Facts:
+        """For the form's version, by which it later tells the cells of a list that were edited."""
+        return {name: fact for editor in self.lists for name, fact in editor.facts()}
+
+    def typed(self) -> dict[str, Any]:
+        typed, version = answered(self), sent.version(self.data)  # type: ignore[arg-type]
         for editor in self.lists:
-            editor.take_changes(changed)
+            editor.gather(typed, version)
         for setting in self.choices:
-            if (name := f"rule_{setting.name}") in changed:
-                changed[name] = next(v for v, _label in setting.choices if str(v) == changed[name])
-        return changed
+            name = f"rule_{setting.name}"
+            typed[name] = next(v for v, _label in setting.choices if str(v) == typed[name])
+        return typed
 
 
 class PlaceForm(forms.Form):

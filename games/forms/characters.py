@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from hashlib import sha256
 from typing import Any
 
 from django import forms
@@ -18,11 +17,11 @@ from games.actions.traits import Traits
 from games.forms.fields import (
     LineField,
     NamesField,
-    OnlyChanges,
     ProseField,
     SecretField,
     TextBox,
     TextField,
+    answered,
     choice_of,
 )
 from games.forms.pictures import PictureField, upload_from
@@ -41,7 +40,7 @@ ROWS_WITH_NO_LIMIT = 6
 
 def _stat_field(stat: TrackSpec) -> forms.Field:
     field = choice_of(stat.values, translated(stat.label), stat.start)
-    field.required, field.show_hidden_initial = False, True
+    field.required = False
     return field
 
 
@@ -52,7 +51,7 @@ class Swatches(forms.RadioSelect):
         return option
 
 
-class SheetForm(OnlyChanges, forms.ModelForm[Character]):
+class SheetForm(forms.ModelForm[Character]):
     upload = PictureField(label=_("Portrait"), longest_side=480)
     remove_picture = forms.BooleanField(label=_("Remove the picture"), required=False)
 
@@ -91,10 +90,7 @@ class SheetForm(OnlyChanges, forms.ModelForm[Character]):
             self.fields[stat.key] = _stat_field(stat)
         for text in spec.texts:
             self.fields[text.key] = ProseField(
-                label=translated(text.label),
-                required=False,
-                widget=TextBox(2),
-                show_hidden_initial=True,
+                label=translated(text.label), required=False, widget=TextBox(2)
             )
         self.order_fields(self.names)
         if not is_npc:
@@ -184,13 +180,6 @@ def within_limits(campaign: Campaign, spec: SkillSpec, stored: Traits) -> SkillS
     )
 
 
-def _digests(traits: Traits) -> dict[str, str]:
-    return {
-        name: sha256(f"{name} {text}".encode()).hexdigest()[:16]
-        for name, text in traits.summary().items()
-    }
-
-
 def _rows(
     form: type[forms.Form],
     name: str,
@@ -218,12 +207,13 @@ class SheetEditor:
         campaign, self.viewer = viewer.campaign, viewer
         self.is_bound = data is not None
         self.main = SheetForm(data, files, viewer, character)
+        self.shows_traits, self.stored = may_edit_traits(viewer, character), traits
+        self.offered_colour = (data or {}).get(
+            "offered_colour", "" if character else self.main.initial["colour"]
+        )
         # Traits sent after an approval are refused aloud, rather than dropped.
-        self.shows_traits = may_edit_traits(viewer, character)
-        sign_of_traits = "skills-TOTAL_FORMS" if campaign.sheet.skills else "shown"
-        self.has_traits = self.shows_traits or sign_of_traits in (data or ())
-        self.is_new, self.stored = character is None, traits
-        self.shown = data.getlist("shown") if data else list(_digests(traits).values())
+        self.traits_sent = "with_traits" in (data or ())
+        data = data if self.traits_sent else None
         self.skills = self.talents = None
         limits = campaign.chosen_limits
         if skills := campaign.sheet.skills:
@@ -231,7 +221,7 @@ class SheetEditor:
             allowed = skills if viewer.is_gm else within_limits(campaign, skills, traits)
             self.skills = rows(spec=allowed, usual_dice=limits.get("dice", 1))
             # What was sent is shown back as it was, and a limit that it passes is named.
-            if self.is_bound and not self.skills.is_valid():
+            if self.traits_sent and not self.skills.is_valid():
                 self.skills = rows(spec=skills, usual_dice=limits.get("dice", 1))
         if talents := campaign.sheet.talents:
             self.talents = _rows(TalentRow, "talents", data, limits, traits, spec=talents)
@@ -243,7 +233,7 @@ class SheetEditor:
         self.knowledge.fields["known"].choices = [(n, n) for n in offered if len(n) <= 80]  # type: ignore[attr-defined]
 
     def is_valid(self) -> bool:
-        traits = [self.skills, self.talents, self.knowledge] if self.has_traits else []
+        traits = [self.skills, self.talents, self.knowledge] if self.traits_sent else []
         parts = [part for part in (self.main, *traits) if part is not None]
         return all([part.is_valid() for part in parts])  # noqa: C419 - every part shows its errors.
 
@@ -253,24 +243,23 @@ class SheetEditor:
     def has_errors_in(self, part: Part) -> bool:
         traits = {"skills": self.skills, "knowledge": self.knowledge, "talents": self.talents}
         if (form := traits.get(part.key)) is not None:
-            return not form.is_valid()
+            return self.traits_sent and not form.is_valid()
         return any(name in self.main.errors for name in part.fields)
 
     def typed_traits(self) -> Traits:
         """As the page shows them."""
-        return self._sent_traits() if self.is_bound else self.stored
+        return self._sent_traits() if self.traits_sent else self.stored
 
     def sheet(self, submit: bool) -> SheetEdit:
-        data = self.main.cleaned_data
-        changed = data if self.is_new else self.main.changes()
-        fields = {name: data[name] for name in self.main.names if name in changed and name in data}
+        fields = {name: v for name, v in answered(self.main).items() if name in self.main.names}
         for stat in self.viewer.campaign.sheet.stats:
             if fields.get(stat.key) == "":
-                del fields[stat.key]  # It was added to the rules after the form was shown.
-        if self.is_new and "colour" not in self.main.changed_data:
-            fields.pop("colour", None)  # Someone else may have taken the one that was offered.
-        portrait = store_picture(self.viewer, upload_from(data, "upload"), "portraits")
-        return SheetEdit(fields, self._traits() if self.has_traits else None, portrait, submit)
+                del fields[stat.key]  # A stat cannot be empty.
+        if fields.get("colour") == self.offered_colour:
+            del fields["colour"]  # Someone else may have taken it since it was offered.
+        upload = upload_from(self.main.cleaned_data, "upload")
+        traits = self.typed_traits() if self.traits_sent or self.shows_traits else None
+        return SheetEdit(fields, traits, store_picture(self.viewer, upload, "portraits"), submit)
 
     def with_sample(self) -> QueryDict:
         """What was sent, with the sample's traits in the rows that were left empty."""
@@ -296,11 +285,3 @@ class SheetEditor:
             [Knowledge(name=name) for name in known],
             [Talent(**row) for row in named(self.talents)],
         )
-
-    def _traits(self) -> Traits:
-        sent = self._sent_traits()
-        if self.is_new:
-            return sent
-        # A part sent back as it was shown must not undo what someone else has saved since.
-        untouched = [name for name, digest in _digests(sent).items() if digest in self.shown]
-        return replace(sent, **{name: getattr(self.stored, name) for name in untouched})

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django import forms
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from games.forms import sent
@@ -89,21 +90,34 @@ def _vet(check: Callable[[str], object], value: str) -> None:
         raise forms.ValidationError(wording(refusal)) from None
 
 
+class Ticks(forms.BoundField):
+    """Checkboxes, with hidden fields that say which of them the page first showed ticked."""
+
+    def __str__(self) -> SafeString:
+        name = f"was_ticked-{self.name}"
+        ticked = self.form.data.getlist(name) if self.form.is_bound else self.initial  # type: ignore[attr-defined]
+        return self.as_widget() + forms.MultipleHiddenInput().render(name, ticked)
+
+
 class TicksField(forms.TypedMultipleChoiceField):
-    """Rows to tick. It says which were shown ticked, so that `unticked` can tell them from new."""
+    """Rows to tick. A row that was added after the page was shown does not count as unticked."""
 
     widget = forms.CheckboxSelectMultiple
+    bound_field_class = Ticks
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(coerce=int, required=False, show_hidden_initial=True, **options)
+        super().__init__(coerce=int, required=False, **options)
 
     def valid_value(self, value: str) -> bool:
         return True  # A row may have gone since it was shown, and its action then ignores it.
 
 
+def was_ticked(form: forms.BaseForm, name: str) -> frozenset[int]:
+    return frozenset(sent.numbers(form.data, f"was_ticked-{name}"))  # type: ignore[arg-type]
+
+
 def unticked(form: forms.BaseForm, name: str) -> frozenset[int]:
-    shown = sent.numbers(form.data, form.add_initial_prefix(name))  # type: ignore[arg-type]
-    return frozenset(shown) - frozenset(form.cleaned_data.get(name, ()))
+    return was_ticked(form, name) - frozenset(form.cleaned_data.get(name, ()))
 
 
 class NamesField(forms.CharField):
@@ -113,9 +127,6 @@ class NamesField(forms.CharField):
 
     def prepare_value(self, value: Any) -> Any:
         return ", ".join(value) if isinstance(value, list) else value
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return super().has_changed(self.prepare_value(initial), data)
 
     def clean(self, value: Any) -> list[str]:
         names = map(without_controls, super().clean(value).replace("\n", ",").split(","))
@@ -129,13 +140,10 @@ class NamesField(forms.CharField):
         return found
 
 
-class OnlyChanges(forms.BaseForm):
-    """Carries the values it was shown with, so that a stale tab undoes nobody else's edits."""
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        for field in self.fields.values():
-            field.show_hidden_initial = not isinstance(field, forms.FileField)
-
-    def changes(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.changed_data}
+def answered(form: forms.BaseForm) -> dict[str, Any]:
+    """The cleaned data, without any field that the form has gained since its page was shown."""
+    return {
+        name: value
+        for name, value in form.cleaned_data.items()
+        if not form.fields[name].widget.value_omitted_from_data(form.data, form.files, name)
+    }

@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext
 
+from games.actions.versions import Fact, Version
 from games.forms.fields import LineField
 from games.models.labels import translated
 from games.rules.settings import Choice, Row, Rows
@@ -27,17 +28,14 @@ def choice_field(setting: Choice, chosen: object) -> forms.Field:
 class RowsEditor:
     """A list's part of a form: a line of fields for each row, and a few empty lines."""
 
-    def __init__(self, setting: Rows, stored: list[Row], data: Mapping[str, Any]) -> None:
+    def __init__(self, setting: Rows, stored: list[Row], data: Mapping[str, Any] | None) -> None:
         self.setting, self.stored = setting, stored
         in_use = setting.in_use(stored)
         empty: list[Row] = [{"id": -number} for number in range(1, EMPTY_ROWS + 1)]
         offered = [*in_use, *empty[: setting.most - len(in_use)]]
-        # A line that was sent is kept, even if another GM has since removed it or filled the list.
-        self.rows = [
-            row
-            for row in (*stored, *empty)
-            if row in offered or self.field_name(row, "name") in data
-        ]
+        # A form that was sent keeps its lines, whatever another GM has since added or removed.
+        sent = (row for row in (*stored, *empty) if self.field_name(row, "name") in (data or ()))
+        self.rows = offered if data is None else list(sent)
         self.keys = ["name", *(column.name for column in setting.columns)]
 
     def field_name(self, row: Row, key: str) -> str:
@@ -48,7 +46,7 @@ class RowsEditor:
         for row in self.rows:
             for key in self.keys:
                 field = self._field(key)
-                field.initial, field.show_hidden_initial = self._shown(row, key), True
+                field.initial = self._shown(row, key)
                 yield self.field_name(row, key), field
 
     def _shown(self, row: Row, key: str) -> object:
@@ -70,15 +68,9 @@ class RowsEditor:
             required=False,
         )
 
-    def unsent(self, data: Mapping[str, Any]) -> dict[str, str]:
-        """Values for the rows that the sender's page lacked, so that they stay as they are."""
-        return {
-            prefix + self.field_name(row, key): "" if row.get(key) is None else str(row[key])
-            for row in self.rows
-            for key in self.keys
-            for prefix in ("", "initial-")
-            if self.field_name(row, "name") not in data
-        }
+    def facts(self) -> Iterator[tuple[str, Fact]]:
+        for name, field in self.fields():
+            yield name, Fact(field.label, field.to_python(field.initial))
 
     def lines(self, form: forms.BaseForm) -> list[list[forms.BoundField]]:
         return [[form[self.field_name(row, key)] for key in self.keys] for row in self.rows]
@@ -89,12 +81,13 @@ class RowsEditor:
             if is_new and not name.data.strip() and any(field.data for field in rest):
                 form.add_error(name.name, gettext("Give it a name."))
 
-    def take_changes(self, changed: dict[str, Any]) -> None:
-        """Put the whole list in the place of its fields, if any of them is among the `changed`."""
+    def gather(self, typed: dict[str, Any], version: Version) -> None:
+        """Takes the list's cells out of `typed`, and puts the whole list in if any was edited."""
         edits: dict[int, Row] = defaultdict(dict)
         for row in self.rows:
-            for key in self.keys:
-                if (name := self.field_name(row, key)) in changed:
-                    edits[row["id"]][key] = changed.pop(name)
+            cells = {self.field_name(row, key): key for key in self.keys}
+            sent = {name: typed.pop(name) for name in cells if name in typed}
+            for name, value in version.edited(sent).items():
+                edits[row["id"]][cells[name]] = value
         if edits:
-            changed[f"rule_{self.setting.name}"] = self.setting.edited(self.stored, edits)
+            typed[f"rule_{self.setting.name}"] = self.setting.edited(self.stored, edits)

@@ -10,17 +10,20 @@ from games.access.viewer import Viewer
 from games.access.visibility import visible_characters
 from games.actions.pictures import store_picture
 from games.actions.scene.scenes import SceneEdit
-from games.forms import pickers, sent
+from games.forms import pickers
 from games.forms.awards import EMPTY_STAKES, sent_stakes, stake_rows
 from games.forms.fields import (
     LineField,
     NamesField,
-    OnlyChanges,
     ProseField,
     TextBox,
     TextField,
+    Ticks,
     TicksField,
     WritingBox,
+    answered,
+    unticked,
+    was_ticked,
 )
 from games.forms.pictures import PictureField, upload_from
 from games.models import Campaign, Character, Clue, Investigation, Scene, Stake, User
@@ -30,9 +33,13 @@ from games.queries.roster import roster
 LARGEST_PARTY = 12
 
 
-class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
+class SceneForm(forms.ModelForm[Scene]):
     cast = forms.TypedMultipleChoiceField(
-        label=_("Characters"), coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+        label=_("Characters"),
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        bound_field_class=Ticks,
     )
     investigation = forms.ModelChoiceField(
         Investigation.objects.none(),
@@ -73,10 +80,7 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
         super().__init__(data, files, initial=initial)
         stakes = list(scene.stakes.filter(settled=False)) if scene else []
         heroes = self._offer_cast(cast, [stake.character_id for stake in stakes])
-        # A program written before there were stakes sends none, and leaves them as they are.
-        self.stakes = stake_rows(
-            data if data and "stakes-TOTAL_FORMS" in data else None, campaign, heroes, stakes
-        )
+        self.stakes = stake_rows(data, campaign, heroes, stakes)
         self.suggestions = [*campaign.skill_list, *campaign.knowledge_list]
         self._offer("location", campaign.places.order_by("name"), at_least=1, empty_label="—")
         gms = User.objects.filter(pk__in=roster(campaign).gm_ids if viewer.is_gm else ())
@@ -124,7 +128,7 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
         )
 
     def is_valid(self) -> bool:
-        return all([super().is_valid(), not self.stakes.is_bound or self.stakes.is_valid()])
+        return all([super().is_valid(), self.stakes.is_valid()])
 
     def clean(self) -> None:
         super().clean()
@@ -133,16 +137,16 @@ class SceneForm(OnlyChanges, forms.ModelForm[Scene]):
             self.add_error("place", self.fields["place"].error_messages["required"])
 
     def plan(self) -> SceneEdit:
-        data, changed = self.cleaned_data, self.cleaned_data if self.is_new else self.changes()
-        fields = {name: data[name] for name in self.Meta.fields if name in changed}
-        fields |= {n: data[n] for n in ("investigation", "risk_kind") if changed.get(n)}
-        shown = frozenset(() if self.is_new else sent.numbers(self.data, "initial-cast"))  # type: ignore[arg-type]
+        data = self.cleaned_data if self.is_new else answered(self)
+        fields = {name: data[name] for name in self.Meta.fields if name in data}
+        fields |= {n: data[n] for n in ("investigation", "risk_kind") if data.get(n)}
+        cast = frozenset(data["cast"])
         return SceneEdit(
             fields,
-            frozenset(data["cast"]) - shown,
-            shown - frozenset(data["cast"]),
-            store_picture(self.viewer, upload_from(data, "upload"), "scenes"),
-            sent_stakes(self.stakes) if self.stakes.is_bound else None,
+            entering=cast if self.is_new else cast - was_ticked(self, "cast"),
+            leaving=frozenset() if self.is_new else unticked(self, "cast"),
+            picture=store_picture(self.viewer, upload_from(self.cleaned_data, "upload"), "scenes"),
+            stakes=sent_stakes(self.stakes),
         )
 
 

@@ -13,7 +13,7 @@ from games.actions.scene.posts import NewPost, Text
 from games.actions.versions import Version
 from games.markup.foreign_tags import refuse_secret_tags
 from games.markup.prose import tidy
-from games.models import Campaign, Draft
+from games.models import Campaign
 from games.rules.moves import Move
 from games.rules.names import without_controls
 from games.rules.refusal import Refusal
@@ -31,7 +31,6 @@ _SHORT = {  # The fields that are names, and how long each may be.
     "name": 80,
     "title": 120,
 }
-_SENT_AS = {"target_id": "ref", "moment": "at", "step_id": "mark"}
 PLUMBING = ("csrfmiddlewaretoken", "key", "version", "draft_revisions", "may_widen")
 
 
@@ -50,13 +49,13 @@ def idempotency_key(data: QueryDict) -> IdempotencyKey:
         for name, values in sorted(data.lists())
         if name not in PLUMBING
     ]
-    drafts = frozenset(data.get("draft_revisions", Draft.UNNAMED).split()[-MOST_REVISIONS:])
+    drafts = frozenset(data.get("draft_revisions", "").split()[-MOST_REVISIONS:])
     digest = hashlib.sha256(ascii(sent).encode()).hexdigest()
     return IdempotencyKey(key, digest, drafts, frozenset(data))
 
 
 def version(data: QueryDict, name: str = "version") -> Version:
-    return Version(data.get(name), may_widen=flag(data, "may_widen"))
+    return Version(data.get(name, ""), may_widen=flag(data, "may_widen"))
 
 
 def optional_number(raw: str | None) -> int | None:
@@ -91,20 +90,20 @@ def numbers(data: QueryDict, name: str) -> tuple[int, ...]:
 
 
 def move(move_type: type[SomeMove], data: QueryDict) -> SomeMove:
-    if "seat" not in data or "at" not in data:
+    if "seat" not in data or "moment" not in data:
         raise malformed()
     values: dict[str, Any] = {}
     for field in fields(move_type):
-        name = _SENT_AS.get(field.name, field.name)
+        name = field.name
         if name == "agree":
-            values[field.name] = decision(data)
+            values[name] = decision(data)
         elif name == "by" or not data.get(name):
             continue
         elif field.type in (int, int | None):
-            values[field.name] = number(data[name])  # type: ignore[arg-type]
+            values[name] = number(data[name])  # type: ignore[arg-type]
         else:
             reader: Any = text if field.type is str else flag if field.type is bool else numbers
-            values[field.name] = reader(data, name)
+            values[name] = reader(data, name)
     if "seat" not in values:
         raise malformed()
     return move_type(**values)

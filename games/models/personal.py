@@ -12,7 +12,6 @@ class Draft(models.Model):
     empty for a form outside any campaign, and once the scene has been deleted.
     """
 
-    UNNAMED = "0"  # The revision of a client that knows nothing of them.
     WORDS = (
         *("body", "ooc", "gm_note", "gm_part"),
         *("goal", "intention", "text", "about", "reason", "scene_goal"),
@@ -26,7 +25,7 @@ class Draft(models.Model):
     form = models.CharField(max_length=60)
     fields = models.JSONField()
     labels = models.JSONField(default=list)  # A name and a label for each of its fields of text.
-    revision = models.CharField(max_length=32, default=UNNAMED)  # Its device names each save anew.
+    revision = models.CharField(max_length=32, default="0")  # Its device names each save anew.
     key = models.CharField(max_length=64, default="")  # Shared, so that it is sent only once.
     size = models.PositiveIntegerField(default=0)  # What it takes of the user's allowance.
     saved = models.DateTimeField(default=timezone.now, editable=False)

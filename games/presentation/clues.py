@@ -29,6 +29,7 @@ class Pin:
     scene: Link | None
     spot: str
     may_share: bool
+    version: str
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,7 @@ def _pin(pinned: clues.Pinned) -> Pin:
         scene=link_to(pinned.scene) if pinned.scene else None,
         spot=pinned.clue.spot if pinned.scene else "",
         may_share=pinned.may_share,
+        version=version_of(revealing_facts(pinned.clue)),
     )
 
 

@@ -72,8 +72,8 @@ def configure(request: Request, pk: int) -> HttpResponse:
         viewer,
         form,
         draft_name(request, "campaign", viewer.campaign),
-        lambda: submit_action(request, viewer, campaigns.configure, form.changes()),
-        settings_facts(viewer.campaign),
+        lambda: submit_action(request, viewer, campaigns.configure, form.typed()),
+        settings_facts(viewer.campaign) | form.cell_facts(),
         "campaign/settings.html",
         title=_("Settings"),
     )

@@ -11,6 +11,8 @@ from django.template.loader import render_to_string
 
 from games.access import fetch
 from games.actions.drafts import Unsent, save_draft, save_draft_outside_campaigns
+from games.actions.scene.posts import post_facts
+from games.actions.versions import version_of
 from games.forms import sent
 from games.markup.differences import join
 from games.models import Draft, Entry, Receipt, Scene, User
@@ -43,7 +45,7 @@ def _labels(data: QueryDict) -> list[tuple[str, str]]:
 
 
 def _unsent(data: QueryDict) -> Unsent:
-    if not re.fullmatch(r"[0-9a-f]{1,32}", revision := data.get("revision", Draft.UNNAMED)):
+    if not re.fullmatch(r"[0-9a-f]{1,32}", revision := data.get("revision", "")):
         raise sent.malformed()
     form = data.copy()
     for name in _ABOUT_THE_SAVE:
@@ -74,8 +76,6 @@ def _save(
         receipt = store(unsent)
     except OperationalError:
         return HttpResponse(status=503)  # The draft stays on its device.
-    if "revision" not in request.POST:
-        return HttpResponse(status=410 if receipt else 204)
     if receipt:
         return JsonResponse({"sent_as_is": receipt.digest == unsent.key.digest}, status=410)
     return _state(request, scene, unsent.form, unsent.revision, unsent.key.key)
@@ -88,9 +88,8 @@ def state(request: Request, pk: int | None = None) -> HttpResponse:
     if pk is not None:
         viewer, scene = fetch.scene(request.user, pk)
         fetch.as_insider(viewer)
-    form = _form_name(query) if "draft" in query else "post"
     held, key = query.get("revision", ""), query.get("key", "")
-    return _state(request, scene, form, held, key)
+    return _state(request, scene, _form_name(query), held, key)
 
 
 def _state(request: Request, scene: Scene | None, form: str, held: str, key: str) -> HttpResponse:
@@ -103,7 +102,8 @@ def _state(request: Request, scene: Scene | None, form: str, held: str, key: str
     context: dict[str, Any] = {"draft": draft}
     if scene and form == "post" and draft.has_text and draft.key in results:
         context["sent"] = entry = _entry_at(scene, results[draft.key])
-        context["correctable"] = entry and _has_same_readers(user, entry, draft)
+        if entry and _has_same_readers(user, entry, draft):
+            context |= {"correctable": True, "sent_version": version_of(post_facts(entry))}
     answer: dict[str, Any] = {
         "held": draft.revision,
         "sent": key in results,
@@ -123,7 +123,7 @@ def _state(request: Request, scene: Scene | None, form: str, held: str, key: str
 
 def _entry_at(scene: Scene, url: str) -> Entry | None:
     seq = sent.optional_number(url.partition("#e")[2])
-    shown = ("scene", "seq", "kind", "hidden", "public", "readers")
+    shown = ("scene", "seq", "kind", "hidden", "public", "readers", "body", "ooc", "gm_note")
     return scene.entries.only(*shown).filter(seq=seq or 0).first()
 
 

@@ -68,7 +68,7 @@ def explain(
         "message": message,
         "status": status,
         "back": "" if status == 404 else _way_back(request.path),
-        "version": version or (request.POST.get("version") if sent else None),
+        "version": version or (request.POST.get("version", "") if sent else ""),
         "texts": [(name, value) for name, value in sent if name in TEXT_FIELDS and value],
         "others": [(name, value) for name, value in sent if not (name in TEXT_FIELDS and value)],
         "resend": resend and bool(sent) and not any("password" in name for name, _value in sent),

@@ -104,6 +104,11 @@ def posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
+def version_to_show(request: HttpRequest, facts: Facts) -> str:
+    """A form that comes back keeps the version that it was sent with."""
+    return request.POST.get("version", "") if request.method == "POST" else version_of(facts)
+
+
 def form_page(
     request: HttpRequest,
     form: Any,
@@ -113,7 +118,7 @@ def form_page(
     **context: Any,
 ) -> HttpResponse:
     """Show a form until it is valid and `save` is not refused. `facts` are what it rests on."""
-    version = request.POST.get("version", version_of(facts or {}))
+    version = version_to_show(request, facts or {})
     if FIND in request.POST and hasattr(form, "finder"):
         form.errors.clear()  # Nothing is sent yet, so nothing is missing.
         return render(request, template, context | {"form": form, "version": version})

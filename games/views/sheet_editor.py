@@ -4,6 +4,7 @@ There is one form, and any page of it can be sent whole. A new character's is sh
 time, and each step is saved to a draft that only its player sees.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import Http404, HttpResponse, HttpResponseRedirect
@@ -20,7 +21,7 @@ from games.actions.characters import sheet_facts
 from games.actions.traits import Traits, vet_limits
 from games.forms import sent
 from games.forms.characters import SheetEditor
-from games.forms.sample import point_costs, sample_traits
+from games.forms.sample import point_costs
 from games.forms.sheet_parts import NAME, REVIEW, STORY, Part, sheet_steps
 from games.models import Character
 from games.presentation.sheet_editor import editing_page, step_url
@@ -75,10 +76,7 @@ def _asked_step(request: Request, steps: list[Part], character: Character | None
 
 def _editor(request: Request, viewer: Viewer, character: Character | None) -> HttpResponse:
     campaign, steps = viewer.campaign, sheet_steps(viewer.campaign.sheet)
-    if character:
-        traits = Traits.of(character)
-    else:
-        traits = sample_traits(campaign, Traits()) if "sample" in request.GET else Traits()
+    traits = Traits.of(character) if character else Traits()
     editor = SheetEditor(posted(request), request.FILES or None, viewer, character, traits)
     step = _asked_step(request, steps, character)
     sampling = "sample" in request.POST
@@ -145,7 +143,10 @@ def _save_step(
     if draft:
         version = sent.version(request.POST)
         if request.path == reverse("new_character", args=[viewer.campaign.pk]):
-            version.skip_further_checks()  # The first step, sent again: it showed no sheet.
+            # The first step, sent again. It showed no sheet, so its blanks must erase nothing.
+            version.skip_further_checks()
+            typed = {name: v for name, v in filled.fields.items() if v and name in step.fields}
+            filled = replace(filled, fields=typed, traits=None)
         key = _key_of_story(request) if step.key == STORY else None
         commit_action(
             viewer, characters.save_draft_sheet, draft, filled, version=version, idempotency_key=key

@@ -34,10 +34,6 @@ class PageTextForm(forms.Form):
 
     body = PageField(label=_("Text"))
 
-    def changes(self) -> dict[str, Any]:
-        """A program that knows only the title and the text must not open a secret page."""
-        return {name: value for name, value in self.cleaned_data.items() if name in self.data}
-
 
 class PageForm(PageTextForm):
     field_order = ["title", "body"]
@@ -52,7 +48,7 @@ class PageForm(PageTextForm):
         help_text=_("Only the GMs see it, or that there is one."),
     )
     audience = forms.ChoiceField(
-        label=_("Who reads it"), choices=Page.Audience, widget=forms.RadioSelect, required=False
+        label=_("Who reads it"), choices=Page.Audience, widget=forms.RadioSelect
     )
     parent = forms.ModelChoiceField(Page.objects.none(), label=_("Under"), required=False)
 
@@ -60,12 +56,6 @@ class PageForm(PageTextForm):
         super().__init__(data, **options)
         others = campaign.pages.exclude(pk=page.pk).defer("body", "gm_part")
         _offer_or_none(self, "parent", others.order_by("title"), _("No other page"))
-
-    def changes(self) -> dict[str, Any]:
-        changes = super().changes()
-        if not changes.get("audience"):
-            changes.pop("audience", None)
-        return changes
 
 
 class HandoutForm(forms.Form):

@@ -41,12 +41,12 @@ async function giveUp(form) {
   await discarded;
 }
 
-async function correct(form, url) {
+async function correct(form, { url, version }) {
   // The offer is withdrawn if the draft has been given other readers.
   await sync(form);
   if (!form.querySelector("[data-choose=edit]")) return;
   const { body, ooc, gm_note } = Object.fromEntries(new FormData(form));
-  const response = await send(url, { body, ooc, gm_note, key: randomName(16) }, { redirect: "manual" });
+  const response = await send(url, { body, ooc, gm_note, version, key: randomName(16) }, { redirect: "manual" });
   if (response?.ok || response?.type === "opaqueredirect") return giveUp(form);
   form.querySelector("[role=alert]").textContent = form.querySelector("[data-sent]").dataset.failed;
 }
@@ -56,7 +56,7 @@ document.addEventListener("click", async ({ target }) => {
   if (!form) return;
   form.querySelector("[role=alert]")?.replaceChildren();
   [...form.querySelectorAll("textarea")].find((field) => field.offsetParent)?.focus();
-  if (dataset.choose === "edit") await correct(form, dataset.url);
+  if (dataset.choose === "edit") await correct(form, dataset);
   else if (dataset.choose === "discard") await giveUp(form);
   else if (dataset.choose === "anew") {
     renewKey(form);

@@ -50,7 +50,7 @@ const showVersions = (form, html) => refill(form.querySelector(".versions"), par
 
 // The choices of a draft that was made for an earlier step are left out.
 export function fill(form, fields) {
-  const whole = fields.get("at") === (form.elements.at?.value ?? null);
+  const whole = fields.get("moment") === (form.elements.moment?.value ?? null);
   const controls = whole ? "textarea, select, input:not([type=hidden], [type=file], [type=search])" : "textarea";
   for (const field of form.querySelectorAll(controls)) {
     if (field.matches("[type=checkbox], [type=radio]")) field.checked = fields.getAll(field.name).includes(field.value);
@@ -62,9 +62,9 @@ export function fill(form, fields) {
     if (!form.querySelector(`[name=whisper_to][value="${Number(reader)}"]`)) form.elements.mode.value = "whisper";
   }
   if (whole && fields.get("version")) form.elements.version.value = fields.get("version");
-  // These say what the form first showed, by which the server tells the writer's changes from others'.
-  for (const field of form.querySelectorAll("[name^=initial-]")) field.remove();
-  for (const [name, value] of [...fields].filter(([each]) => each.startsWith("initial-"))) {
+  // These say which boxes were ticked at first, by which the server tells the writer's changes from others'.
+  for (const field of form.querySelectorAll("[name^=was_ticked-]")) field.remove();
+  for (const [name, value] of [...fields].filter(([each]) => each.startsWith("was_ticked-"))) {
     form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
   }
   for (const part of [form, ...form.querySelectorAll(".plan")]) part.dispatchEvent(new Event("refreshed"));

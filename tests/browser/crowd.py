@@ -24,7 +24,7 @@ def crowded_scene(server, game, count, title="The whole company"):
     campaign = re.search(r"\d+", home)[0]
     in_play = f"SELECT id FROM games_character WHERE campaign_id = {campaign} AND NOT is_npc"
     for name in NAMES[: max(0, count - len(server.sql(in_play)))]:
-        gm.submit(f"{home}characters/new/?sample", "sheet", name=name)
+        gm.submit_sample(home, name=name)
     heroes = sorted(pk for (pk,) in server.sql(in_play))[:count]
     fields = {"title": title, "place": "The landing", "goal": "Cross before dawn", "cast": heroes}
     return gm, gm.submit(f"{home}scenes/new/", **fields), heroes

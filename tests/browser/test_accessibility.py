@@ -29,8 +29,7 @@ def pages(server):
     gm.submit(f"{home}screens/show/?what=map-1")
     server.play_as("observer").submit(f"{case}screens/", "evening", in_person="on")
     closed = server.sql("SELECT id FROM games_scene WHERE status = 'closed'")[0][0]
-    new = f"{home}characters/new/?sample"
-    draft = server.play_as("marta").submit(new, "sheet", name="Vi", draft="1") + "edit/"
+    draft = server.play_as("marta").submit_sample(home, name="Vi", draft="1") + "edit/"
     own = server.demo["homebrew"]
     rules, imports = f"{own['campaign']}rules/", import_pages(server)
     return {
@@ -60,7 +59,7 @@ def pages(server):
             "/accounts/password/change/",
             "/accounts/email/",
             "/characters/1/",
-            new,
+            f"{home}characters/new/",
             *(f"{draft}?step={step}" for step in STEPS),
             draft,
             f"{home}scenes/new/",
@@ -110,7 +109,7 @@ def pages(server):
 def admin_pages(server):
     wind, marta = server.demo["wind"], server.play_as("marta")
     server.sql("UPDATE games_user SET is_superuser = TRUE WHERE username = 'ferryman'")
-    marta.submit(f"{wind['campaign']}characters/new/?sample", "sheet", name="Vi")
+    marta.submit_sample(wind["campaign"], name="Vi")
     marta.submit(f"{wind['campaign']}scenes/new/", title="Wish", place="Docks")
     post = re.findall(r"/s/\d+/e/\d+/(?=menu/)", marta.page(wind["scene"]).source)[0]
     marta.submit(f"{post}report/", reason="Rude")

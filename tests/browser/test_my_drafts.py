@@ -147,8 +147,7 @@ def test_a_closing_summary_and_a_scenes_edit_come_back_without_undoing_others(de
 
 
 def test_a_new_characters_story_outlasts_its_tab_and_leaves_no_draft_once_saved(demo, browse):
-    new = f"{demo.demo['wind']['campaign']}characters/new/?sample"
-    step = demo.play_as("marta").submit(new, "sheet", name="Vi", go="story")
+    step = demo.play_as("marta").submit_sample(demo.demo["wind"]["campaign"], name="Vi", go="story")
     first = browse(demo, "marta")
     first.goto(step)
     first.fill("[name=biography]", "Born at sea")

@@ -88,7 +88,7 @@ def test_enter_in_a_one_line_field_sends_nothing(demo, browse):
 
 def test_enter_in_the_queues_reason_decides_nothing(demo, browse):
     campaign = demo.demo["wind"]["campaign"]
-    demo.play_as("marta").submit(f"{campaign}characters/new/?sample", "sheet", name="Vi")
+    demo.play_as("marta").submit_sample(campaign, name="Vi")
     gm = browse(demo, "ferryman")
     gm.goto("/admin/")
     gm.get_by_label("A word for the player").press_sequentially("Too strong\n")

@@ -17,11 +17,11 @@ def test_a_move_is_answered_with_its_roll_and_the_next_card(wind, dice):
     wind.start(heroes=[wind.anna], need=9)
     wind.declare(wind.anna)
     page = LivePage(wind.ann, wind.url)
-    shown_for = wind.ann.page(wind.url).form("roll").fields["at"]
+    shown_for = wind.ann.page(wind.url).form("roll").fields["moment"]
     dice.queue([7, 8, 9])
     answer = page.submit("roll")
     assert answer.count("roll") == 1
-    assert answer.form("roll").fields["at"] != shown_for
+    assert answer.form("roll").fields["moment"] != shown_for
     assert "writing" not in regions(answer)
     assert page.shown == LivePage(wind.ann, wind.url).shown
 

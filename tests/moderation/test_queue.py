@@ -36,7 +36,7 @@ def test_a_post_that_was_mended_after_its_report_is_shown_as_it_was_too(wind):
 
 def test_a_sheet_comes_with_its_story_and_once_resent_with_what_changed(enigma):
     story = {"biography": "Born at sea", "secret": "A spy", "scars": "One thumb", "gear": "A rope"}
-    sheet = enigma.ann.submit(f"{enigma.home}characters/new/?sample", "sheet", name="Vi", **story)
+    sheet = enigma.ann.submit_sample(enigma.home, name="Vi", **story)
     assert all(words in queue(enigma).text for words in story.values())
     assert "Since it was returned" not in queue(enigma).text
     enigma.master.submit("/admin/", command="return", reason="Too strong")

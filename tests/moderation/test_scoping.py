@@ -12,7 +12,7 @@ from tests.promises.world import Watch, World, body_of
 def test_another_campaigns_gm_reads_and_changes_nothing(db):
     world = World(public=True).plant()
     world.ann.submit(f"{world.home}scenes/new/", title="Asked", place="P")
-    world.ann.submit(f"{world.home}characters/new/?sample", "sheet", name="Asked")
+    world.ann.submit_sample(world.home, name="Asked")
     world.outsider.submit(f"{world.home}ask/")
     rival, watch = world.people["rival"], Watch()
 

@@ -1,31 +1,16 @@
-"""The site as a program outside it sees it: the forms of its pages, and the JSON export."""
+"""The site from outside: the forms of its pages, and the JSON export."""
 
 import html
 import json
 import re
-from pathlib import Path
 
 from tests.pages import Page
-
-SURFACE = json.loads(Path(__file__).with_name("surface-0.1.json").read_text())
-
-
-class Controls(Page):
-    """Also notes what each form could send: its buttons, uploads and boxes left unticked."""
-
-    def handle_starttag(self, tag, attributes):
-        super().handle_starttag(tag, attributes)
-        name = dict(attributes).get("name")
-        if tag == "form":
-            self.forms[-1].controls = set()
-        elif tag in ("input", "select", "textarea", "button") and name and self._form:
-            self._form.controls.add(name)
 
 
 def read(person, url):
     response = person.get(url)
     assert response.status_code == 200, (url, response.status_code)
-    return Controls(response.text)
+    return Page(response.text)
 
 
 def card(person, scene, name):

@@ -34,7 +34,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from PIL import Image
 
-from tests.promises.outside import SURFACE, card, export, faces, number, one
+from tests.promises.outside import card, export, faces, number, one
 from tests.server import Remote, Server, eventually, free_port, new_postgres, openphase
 
 pytestmark = pytest.mark.slow
@@ -552,17 +552,3 @@ def test_each_investigation_keeps_its_own_board(site, scene):
 def test_a_pinned_private_scene_is_on_the_table_and_closed_to_other_players(site, scene):
     assert "Alone in the cellar" in Remote(site.server.url).page(FROZEN["table"]).text
     assert site["bo"].get(scene("enigma: private").path).status_code == 404
-
-
-def test_sockets_say_the_released_words(site, scene):
-    room = scene("enigma: private")
-    with (
-        site["ann"].socket("/") as inbox,
-        site["ann"].socket(room.path) as page,
-        Remote(site.server.url).socket(FROZEN["table"]) as table,
-    ):
-        room.move("gm", "post", ooc="Still there?", awaits=USERS["ann"])
-        for socket, route in ((inbox, "/ws/"), (page, "/ws/s/{}/"), (table, "/ws/table/{}/")):
-            unheard = set(SURFACE["sockets"][route])
-            while unheard:
-                unheard.discard(socket.recv(30))

@@ -20,8 +20,9 @@ from tests.push_service import Device
 pytestmark = pytest.mark.slow
 
 FIELDS = """key title place body text name reason message role until verdict agree hide character
-    seat at ref seq draft scene spot field found_by link login username password section command
-    row action _selected_action whisper_to skills-TOTAL_FORMS ruleset next""".split()  # noqa: SIM905
+    seat moment target_id seq draft scene spot field found_by link login username password
+    section command row action _selected_action whisper_to skills-TOTAL_FORMS ruleset next
+    """.split()  # noqa: SIM905
 FIELDS += ["endpoint", "p256dh", "auth", "device", "what", "amount", "condition", "choice", "up"]
 FIELDS += ["find", "page", "shelf", "for", "player", "scenes", "came_true", "stakes-TOTAL_FORMS"]
 FIELDS += ["gm_part", "audience", "parent", "under", "heroes", "target", "x", "y", "arc", "preview"]
@@ -67,7 +68,7 @@ def sensible(world):
         "character": world.anna.pk,
         "cast": [world.anna.pk],
         "seat": world.anna.pk,
-        "at": "",
+        "moment": "",
         "draft": "post",
         "scene": world.main.pk,
         "found_by": "Law",
@@ -101,7 +102,7 @@ def sensible(world):
 def waiting_for_decisions(world):
     """For routes that would otherwise refuse everyone: an address and fields that can succeed."""
     application = world.ann.submit(f"{world.home}scenes/new/", title="Wish", place="P")
-    sheet = world.ann.submit(f"{world.home}characters/new/?sample", "sheet", name="Vi")
+    sheet = world.ann.submit_sample(world.home, name="Vi")
     asker = Membership.objects.create(
         campaign=world.campaign, user=Person("asker").user, status="asking"
     )

@@ -8,7 +8,7 @@ from tests.pages import Page
 def test_applying_before_a_sheet_is_approved_says_what_comes_first(wind):
     newcomer = Person("cy")
     wind.join(newcomer.user)
-    url = newcomer.submit(f"{wind.home}characters/new/?sample", "sheet", name="Vi")
+    url = newcomer.submit_sample(wind.home, name="Vi")
     page = newcomer.page(f"{wind.home}scenes/new/")
     assert "First you need a character whom the GM has approved" in page.text
     assert f'href="{url}"' in page.source
@@ -42,7 +42,7 @@ def test_a_refused_form_leads_back_to_its_page(wind):
 
 
 def test_two_characters_made_at_once_get_two_colours(wind):
-    url = f"{wind.home}characters/new/?sample"
+    url = f"{wind.home}characters/new/"
     forms = [(person, person.page(url).form("sheet")) for person in (wind.ann, wind.bo)]
     for person, form in forms:
         person.send(form, url, name="Twin")

@@ -37,7 +37,7 @@ def test_nobody_is_offered_a_conflict_a_check_or_a_talent(table):
     assert {o.kind for o in table.scene_snapshot(table.main).options} == {"start", "set_order"}
     assert "conflict" not in table.master.page(table.url).text.lower()
     assert "conflict" not in table.master.page(f"{table.home}settings/").text.lower()
-    assert table.ann.press(f"{table.url}move/concede/", seat=0, ref=0).status_code == 404
+    assert table.ann.press(f"{table.url}move/concede/", seat=0, target_id=0).status_code == 404
 
 
 def test_dice_are_free_rolls(table, dice):

@@ -104,7 +104,7 @@ def test_a_narration_outlives_the_field_that_held_it(wind, sends):
 
 
 def test_an_unsent_sheet_is_listed_and_outlives_leaving(wind):
-    url = f"{wind.home}characters/new/?sample"
+    url = f"{wind.home}characters/new/"
     wind.ann.submit(url, "sheet", name="Vi", biography="Born at sea", draft="1")
     assert "Born at sea" in listed(wind.ann).text
     assert wind.ann.get(ways_back(wind.ann)[0]).status_code == 200

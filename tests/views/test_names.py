@@ -53,7 +53,7 @@ def test_a_spot_that_is_open_in_another_spelling_is_not_called_closed(enigma):
 
 
 def test_a_field_that_is_both_ticked_and_typed_is_one(wind):
-    url = wind.ann.submit(f"{wind.home}characters/new/?sample", "sheet", name="Vi", other="NATURE")
+    url = wind.ann.submit_sample(wind.home, name="Vi", other="NATURE")
     assert wind.ann.page(url).text.lower().count("nature") == 1
 
 

@@ -53,7 +53,7 @@ def test_a_conflict_under_way_keeps_its_direction_and_its_chances(wind, dice):
 
 
 def test_a_new_sheet_begun_under_the_old_direction_is_held_back(wind):
-    url = f"{wind.home}characters/new/?sample"
+    url = f"{wind.home}characters/new/"
     form = wind.ann.page(url).form("sheet")
     wind.master.submit(f"{wind.home}settings/", rule_direction="over")
     assert "the rating or more" in wind.ann.send(form, url, name="Vi").text

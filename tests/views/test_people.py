@@ -62,12 +62,12 @@ def test_a_public_campaign_is_read_by_all_and_joined_by_asking(wind):
 
 
 def test_a_sheet_is_limited_returned_and_approved(wind):
-    new = f"{wind.home}characters/new/?sample"
-    over = wind.ann.attempt(new, "sheet", name="Vi", biography="Long story", other="Law, Sailing")
+    form = wind.ann.sample_sheet(wind.home)
+    over = wind.ann.send(form, name="Vi", biography="Long story", other="Law, Sailing")
     assert over.status_code == 422
     assert "Over the GM" in over.text
     assert "Long story" in over.text
-    url = wind.ann.submit(new, "sheet", name="Vi")
+    url = wind.ann.submit_sample(wind.home, name="Vi")
     assert wind.bo.get(url).status_code == 404
     wind.master.submit(url, "decide", agree="0", reason="More flaws")
     assert "More flaws" in wind.ann.page(url).text
@@ -77,7 +77,7 @@ def test_a_sheet_is_limited_returned_and_approved(wind):
 
 
 def test_a_stale_sheet_saves_only_the_traits_that_were_changed_in_it(wind):
-    url = wind.ann.submit(f"{wind.home}characters/new/?sample", "sheet", name="Vi")
+    url = wind.ann.submit_sample(wind.home, name="Vi")
     stale = wind.master.page(f"{url}edit/").form("sheet")
     wind.ann.submit(f"{url}edit/", "sheet", other="Sailing", **{"skills-0-name": "Juggling"})
     assert wind.master.send(stale, f"{url}edit/", **{"talents-0-name": "Nose"}).status_code == 302

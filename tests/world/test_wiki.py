@@ -74,11 +74,13 @@ def test_a_page_cannot_stand_under_its_own(wind, refusals):
     assert refusals == ["loop"]
 
 
-def test_a_program_that_knows_only_title_and_text_leaves_a_page_secret(wind):
+def test_a_form_that_names_no_audience_leaves_a_page_secret(wind):
     page = props.page(wind, "Plot", audience="gms", gm_part="Hush", parent=props.page(wind, "A"))
-    wind.master.press(f"{page.get_absolute_url()}edit/", title="Plot", body="New")
+    sent = wind.master.attempt(f"{page.get_absolute_url()}edit/", body="New", audience=None)
+    assert sent.status_code == 422
     page = fresh(page)
-    assert (page.body, page.secret, page.gm_part, page.parent.title) == ("New", True, "Hush", "A")
+    assert page.secret
+    assert page.body != "New"
 
 
 @pytest.mark.parametrize(

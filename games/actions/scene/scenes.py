@@ -45,6 +45,11 @@ def scene_facts(scene: Scene) -> Facts:
     } | _cast_facts(cast, scene)
 
 
+def scene_form_facts(scene: Scene) -> Facts:
+    """The form that edits a scene also shows its investigation, on which no decision rests."""
+    return scene_facts(scene) | field_facts(scene, "investigation")
+
+
 def _cast_facts(cast: Iterable[tuple[int, str]], scene: Scene) -> Facts:
     # In a scene under way the cast may hold a hidden NPC, and two edits of it never clash.
     if not scene.is_application:
@@ -99,7 +104,7 @@ def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
             _("The application has been decided meanwhile, so only a GM can change the scene."),
         )
     change.require(may_edit(viewer, scene))
-    shown = scene_facts(scene)
+    shown = scene_form_facts(scene)
     # Sending it again would undo a return that its applicant has not seen.
     reworking = not viewer.is_gm and scene.status == Status.RETURNED
     typed = plan.fields | ({} if plan.stakes is None else {"stakes": staked(plan.stakes)})
@@ -118,7 +123,7 @@ def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
     if plan.fields.get("private") and not was_private:
         _withdraw_from_view(change, scene)
     _apply_plan(change, scene, plan)
-    if viewer.is_gm and scene.is_application and scene_facts(scene) != shown:
+    if viewer.is_gm and scene.is_application and scene_form_facts(scene) != shown:
         _tell(change, [scene.applicant_id], "application_amended", scene)
     elif was_private and not scene.private and scene.status != Status.DRAFT:
         _tell(change, news.players_in(scene), "scene_not_private", scene)

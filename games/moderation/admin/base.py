@@ -11,10 +11,11 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import moderated_campaigns
-from games.actions.versions import Facts, version_of
+from games.actions.versions import Facts
 from games.forms import sent
 from games.moderation.admin.commands import Command
 from games.rules.names import fold
+from games.views.respond import version_to_show
 
 
 class CampaignFilter(admin.SimpleListFilter):
@@ -108,7 +109,7 @@ class Listed(admin.ModelAdmin[Any]):
     ) -> HttpResponse:
         row = context["original"]
         fitting = [c for c in self.commands_for(request) if row and self.offers(request, c, row)]
-        version = request.POST.get("version", version_of(self.facts(row) if row else {}))
+        version = version_to_show(request, self.facts(row) if row else {})
         return super().render_change_form(
             request, {**context, "commands": fitting, "version": version}, *args, **options
         )

@@ -15,7 +15,7 @@ from games.actions.traits import Traits
 from games.actions.versions import Facts
 from games.forms import sent
 from games.forms.campaigns import HandOverForm
-from games.forms.fields import LineField, OnlyChanges, ProseField, SecretField, TextBox, TextField
+from games.forms.fields import LineField, ProseField, SecretField, TextBox, TextField
 from games.models import Character, Claim, Knowledge, Skill, Talent, User
 from games.models.labels import translated
 from games.moderation.admin import queue
@@ -66,7 +66,7 @@ class TalentInline(TraitInline):
     formfield_overrides = {type(Talent._meta.get_field("text")): {"widget": TextBox(2)}}
 
 
-class SheetForm(OnlyChanges, forms.ModelForm[Character]):
+class SheetForm(forms.ModelForm[Character]):
     reason = TextField(
         label=_("Reason"),
         required=False,
@@ -211,8 +211,7 @@ class CharacterAdmin(Moderated):
         skills, knowledge, talents = (kept.get(model, []) for model in (Skill, Knowledge, Talent))
         for row in (*skills, *talents):
             row.dice, row.cost = row.dice or 0, getattr(row, "cost", 0) or 0
-        fields = form.changes()
-        fields.pop("reason", None)
+        fields = {name: form.cleaned_data[name] for name in ("name", *_PROSE)}
         viewer = as_moderator(form.instance.campaign_id, request.user)
         sheet = characters.SheetEdit(fields, Traits(skills, knowledge, talents))
         version = sent.version(request.POST)

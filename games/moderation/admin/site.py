@@ -24,7 +24,6 @@ class ModerationSite(admin.AdminSite):
     site_header = site_title = "Openphase"
     index_title = _("Overview")
     index_template = "moderation/overview.html"
-    app_index_template = "moderation/lists.html"
     enable_nav_sidebar = False
 
     def has_permission(self, request: HttpRequest) -> bool:

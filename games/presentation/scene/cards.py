@@ -130,7 +130,7 @@ def move_card(scene: Scene, snapshot: SceneSnapshot, option: Option) -> Card:
         prominent=move.prominent,
         offered=move.offered,
         fleeting=move.fleeting,
-        hidden={"seat": option.seat, "ref": option.target_id, "at": option.moment},
+        hidden={"seat": option.seat, "target_id": option.target_id, "moment": option.moment},
     )
 
 

@@ -13,9 +13,11 @@ from django.utils.translation import gettext
 
 from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
+from games.actions.clues import revealing_facts
 from games.actions.scene.timeline import IMPORT_UNDONE
+from games.actions.versions import version_of
 from games.markup.prose import stored_page
-from games.models import Entry, User
+from games.models import Clue, Entry, User
 from games.presentation.links import Link
 from games.presentation.people import Person, person, speaker_name
 from games.presentation.scene.rolls import Throw, throw
@@ -120,6 +122,7 @@ class EventView(EntryView):
     html: str  # Of a clue, a handout, an intention or a situation, which are written as prose.
     handout: Link | None  # It has no address in a book.
     share_url: str
+    share_version: str
 
     @property
     def classes(self) -> str:
@@ -252,6 +255,7 @@ class Presenter:
             html=html,
             handout=handout,
             share_url=reverse("share_clue", args=[data["clue"]]) if may_share else "",
+            share_version=version_of(revealing_facts(Clue(text=text))) if may_share else "",
         )
 
 

@@ -88,7 +88,7 @@ def _with_typing(
         return replace(card, error=refused.error, draft=replace(draft, key=""))
     if not draft.has_text:
         return filled(card, snapshot, {})
-    if edition_of(draft.values.get("at", "")) == card.edition and "version" in draft.values:
+    if edition_of(draft.values.get("moment", "")) == card.edition and "version" in draft.values:
         # As on a page that stayed open, it keeps the version that its choices were made with.
         card = filled(card, snapshot, draft.values, whole=True)
         return replace(card, draft=draft, version=draft.values["version"])

@@ -11,7 +11,7 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import deadlines
 from games.actions.scene import casting, closing, scenes
-from games.actions.scene.scenes import scene_facts
+from games.actions.scene.scenes import scene_form_facts
 from games.forms import sent
 from games.forms.campaigns import DeadlineForm
 from games.forms.fields import unticked
@@ -82,7 +82,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
         form,
         draft_name(request, "scene", scene),
         lambda: submit_action(request, viewer, scenes.edit_scene, scene, form.plan()),
-        scene_facts(scene),
+        scene_form_facts(scene),
         "scene/edit.html",
         title=scene.title,
         submit=_("Save") if viewer.is_gm else _("Send to the GM"),

@@ -44,7 +44,7 @@ def make(request: Request, pk: int, kind: str) -> HttpResponse:
         return submit_in_scene(request, viewer, scene, action, scene, move, extras)
     except Refusal as refusal:
         return show_refusal(
-            request, viewer, scene, card_id(kind, data.get("seat"), data.get("ref")), refusal
+            request, viewer, scene, card_id(kind, data.get("seat"), data.get("target_id")), refusal
         )
 
 
@@ -53,7 +53,7 @@ def plan_odds(request: Request, pk: int) -> HttpResponse:
     """The odds for a move as it is being filled in. With no `kind`, it is a declaration."""
     viewer, scene = fetch.scene(request.user, pk)
     snapshot, query = scene_snapshot(viewer.campaign, scene), request.GET
-    seat, target_id = (sent.optional_number(query.get(name)) for name in ("seat", "ref"))
+    seat, target_id = (sent.optional_number(query.get(name)) for name in ("seat", "target_id"))
     wanted = (seat, query.get("kind", Declare.kind), target_id or 0)
     option = next((o for o in snapshot.options if (o.seat, o.kind, o.target_id) == wanted), None)
     if option is None or not (viewer.is_gm or moves.holds_seat(viewer, snapshot, option.seat)):

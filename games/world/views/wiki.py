@@ -68,7 +68,7 @@ def _page_form(
         form = PageForm(posted(request), viewer.campaign, found, initial=initial)
 
     def save() -> str:
-        changes = form.changes()
+        changes = form.cleaned_data
         was_secret = old and old.audience == Page.Audience.GMS and not found.secret
         if was_secret and changes.get("audience") != Page.Audience.GMS:
             sent.version(request.POST).confirm_wider_audience(

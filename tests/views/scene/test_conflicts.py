@@ -207,7 +207,7 @@ def test_every_move_has_a_form_that_the_server_understands(table_of, refusals, r
         form = next(
             form
             for form in person.page(table.opened(option.kind, option.seat, option.target_id)).forms
-            if (form.name, form.fields.get("ref")) == (option.kind, [str(option.target_id)])
+            if (form.name, form.fields.get("target_id")) == (option.kind, [str(option.target_id)])
         )
         texts = dict.fromkeys(("about", "goal", "intention", "text", "body", "reason"), "Words")
         picks = {

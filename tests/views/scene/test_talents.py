@@ -88,7 +88,7 @@ def test_dice_go_to_the_check_that_was_named(enigma, dice):
     def rolls():
         return [form for form in enigma.ann.page(enigma.url).forms if form.name == "roll"]
 
-    use(enigma, enigma.ann, enigma.anna, mark=rolls()[1].fields["ref"])
+    use(enigma, enigma.ann, enigma.anna, step_id=rolls()[1].fields["target_id"])
     confirm(enigma)
     dice.queue([1] * 2, [1] * 3)
     assert [enigma.ann.send(form).status_code for form in rolls()] == [302, 302]
