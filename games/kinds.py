@@ -34,7 +34,8 @@ class Kind:
     # Whether players are not to know of a row. If so, the name that it has is a secret too.
     is_secret: Callable[[Any], bool] = lambda row: False
     gms_see_all: bool = False  # Lets a GM's search skip the `visible` filter.
-    may_edit: Callable[["Viewer", Any], object] = lambda viewer, row: viewer.is_gm  # None is new.
+    # Who may open a row's form. The row is None in the form for a new one.
+    may_edit: Callable[["Viewer", Any], object] = lambda viewer, row: viewer.is_gm
     address: Callable[[Any], str] = lambda row: row.get_absolute_url()
     has_name: bool = True  # Otherwise lists show the first words of a row's text.
     prefetch: str = ""  # The relation that `address` or a row's name follows.

@@ -1,30 +1,15 @@
 import re
-from collections.abc import Callable
 from typing import Any, TypeVar
-from uuid import UUID
 
-from django.db.models import BigIntegerField, Model, Q, QuerySet
+from django.db.models import BigIntegerField, Model, Q
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.crypto import constant_time_compare
 
+from games import kinds
 from games.access import visibility
 from games.access.viewer import Viewer, Visitor, admit, viewer_for
-from games.models import (
-    Campaign,
-    Character,
-    Clue,
-    Entry,
-    Handout,
-    Map,
-    Membership,
-    Note,
-    Page,
-    Picture,
-    Pin,
-    Scene,
-    Screen,
-)
+from games.models import Campaign, Character, Entry, Membership, Picture, Scene, Screen
 
 Row = TypeVar("Row", bound=Model)
 
@@ -55,10 +40,17 @@ def as_gm(viewer: Viewer) -> Viewer:
     return viewer
 
 
-def with_campaign(model: type[Row], pk: int) -> Any:
-    """A row and its campaign as of one moment, so that the campaign's clock dates the row too.
+def as_player(viewer: Viewer) -> Viewer:
+    """A player or a GM, and not a spectator."""
+    if not viewer.may_play:
+        raise Http404
+    return viewer
 
-    Nearly every request asks, and the ORM takes twice as long over one join as over these two.
+
+def with_campaign(model: type[Row], pk: int) -> Any:
+    """A row and its campaign as of one moment, so that caches can go by the campaign's ticks.
+
+    Nearly every request does this, and one join in the ORM takes twice as long as two raw queries.
     """
     joined = f"{model._meta.db_table} r JOIN games_campaign c ON c.id = r.campaign_id"
     if pk > BigIntegerField.MAX_BIGINT:
@@ -95,12 +87,20 @@ def character(visitor: Visitor, pk: int) -> tuple[Viewer, Character]:
     return viewer, found
 
 
+def own_character(visitor: Visitor, pk: int) -> tuple[Viewer, Character]:
+    """A character that the visitor plays or, for a GM, any in the campaign."""
+    viewer, found = character(visitor, pk)
+    if not viewer.shares_secrets_of(found.player_id):
+        raise Http404
+    return viewer, found
+
+
 def entry(viewer: Viewer, scene: Scene, seq: int) -> Entry:
     return get_object_or_404(visibility.scene_entries(viewer, scene), seq=seq)
 
 
 def post(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
-    """A post whose text the visitor may read."""
+    """A post whose text the visitor may read, so not a hidden one of someone else's."""
     viewer, home = scene(visitor, scene_pk)
     found = entry(viewer, home, seq)
     if found.kind != Entry.Kind.POST or not visibility.sees_text(viewer, found):
@@ -109,42 +109,12 @@ def post(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
     return viewer, found
 
 
-def _filtered(
-    visitor: Visitor,
-    campaigns: QuerySet[Campaign],
-    visible: Callable[[Viewer], QuerySet[Row]],
-    pk: object,
-) -> tuple[Viewer, Row]:
-    """The row is read after its campaign, whose clock therefore dates it."""
-    viewer = admit(viewer_for(get_object_or_404(campaigns), visitor))
-    return viewer, get_object_or_404(visible(viewer), pk=pk)
-
-
-def clue(visitor: Visitor, pk: UUID) -> tuple[Viewer, Clue]:
-    home = Campaign.objects.filter(scenes__clues=pk)
-    return _filtered(visitor, home, visibility.visible_clues, pk)
-
-
-def page(visitor: Visitor, pk: int) -> tuple[Viewer, Page]:
-    return _filtered(visitor, Campaign.objects.filter(pages__pk=pk), visibility.visible_pages, pk)
-
-
-def world_map(visitor: Visitor, pk: int) -> tuple[Viewer, Map]:
-    return _filtered(visitor, Campaign.objects.filter(maps__pk=pk), visibility.visible_maps, pk)
-
-
-def pin(visitor: Visitor, pk: UUID) -> tuple[Viewer, Pin]:
-    return _filtered(visitor, Campaign.objects.filter(maps__pins=pk), visibility.visible_pins, pk)
-
-
-def handout(visitor: Visitor, pk: UUID) -> tuple[Viewer, Handout]:
-    home = Campaign.objects.filter(handouts=pk)
-    return _filtered(visitor, home, visibility.visible_handouts, pk)
-
-
-def note(visitor: Visitor, pk: UUID) -> tuple[Viewer, Note]:
-    home = Campaign.objects.filter(investigations__notes=pk)
-    return _filtered(visitor, home, visibility.visible_notes, pk)
+def content(visitor: Visitor, model: type[Row], pk: object) -> tuple[Viewer, Row]:
+    """A row of any kind of content. Its campaign is read first, so the row is never the older."""
+    kind = kinds.kind_of(model())
+    home = model._default_manager.filter(pk=pk).values(kind.to_campaign)
+    viewer = admit(viewer_for(get_object_or_404(Campaign, pk__in=home), visitor))
+    return viewer, get_object_or_404(kind.visible(viewer), pk=pk)
 
 
 def picture(visitor: Visitor, key: str) -> tuple[Viewer, Picture]:
@@ -156,13 +126,13 @@ def picture(visitor: Visitor, key: str) -> tuple[Viewer, Picture]:
 
 
 def table(token: str) -> Viewer:
-    """The table is nobody, whoever is signed in on its browser."""
+    """The shared screen gets no user's rights, whoever is signed in on its browser."""
     screen = get_object_or_404(Screen.objects.select_related("campaign"), token=token)
     return Viewer(screen.campaign, is_table=True)
 
 
 def screen(token: str) -> Screen:
-    """By the token of its table or of its overlay."""
+    """Finds a shared screen by the token of either its table view or its stream overlay."""
     numbered = re.match(r"[0-9]{1,18}(?=-)", token)
     candidates = Q(token=token) | Q(pk=numbered and numbered[0])
     for found in Screen.objects.filter(candidates).select_related("campaign"):

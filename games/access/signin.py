@@ -1,6 +1,7 @@
-"""The two queries that every signed-in request makes. Sessions store `Backend`'s path.
+"""The two queries that every signed-in request makes.
 
-They are plain SQL, as the ORM takes four times as long to build them as to run them.
+Sessions store the dotted path of `Backend`, so moving it would sign everyone out.
+The queries are raw SQL, as the ORM takes four times as long to build them as to run them.
 """
 
 from typing import Any
@@ -23,10 +24,10 @@ class SessionStore(db.SessionStore):
         for session in Session.objects.raw(query, [self.session_key]):
             if session.expire_date > timezone.now():
                 return self.decode(session.session_data)
-        return super().load()  # It finds nothing either, and forgets the key.
+        return super().load()  # Django finds no live session either, and clears the key.
 
     def cycle_key(self) -> None:
-        """Whoever changes their password gets a new key, and must not lose their pushes by it."""
+        """A new password brings a new session key, and the device's Web Push must move to it."""
         device = PushSubscription.objects.filter(session=self.session_key or "").first()
         super().cycle_key()
         if device:
@@ -36,7 +37,7 @@ class SessionStore(db.SessionStore):
 
 class Backend(ModelBackend):
     def user_can_authenticate(self, user: Any) -> bool:
-        """allauth turns a suspended account away, and once it has its password can say why."""
+        """Lets a suspended account's password be checked, so allauth can explain the refusal."""
         return True
 
     def get_user(self, user_id: int) -> User | None:

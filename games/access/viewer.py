@@ -21,7 +21,7 @@ class Viewer:
     member: Membership | None = None
     is_gm: bool = False
     is_table: bool = False
-    is_overlay: bool = False  # A table whose audience is a stream's, and not the group.
+    is_overlay: bool = False  # A shared screen that is broadcast, so outsiders see it too.
 
     @cached_property
     def user_id(self) -> int | None:
@@ -37,7 +37,7 @@ class Viewer:
 
     @property
     def is_head_gm(self) -> bool:
-        """The GM proper, or the site's owner standing in for them."""
+        """The campaign's main GM and not a co-GM, or the site's owner acting as that GM."""
         return self.is_gm and (self.member is None or self.member.role != Role.CO_GM)
 
     def owns(self, user_id: int | None) -> bool:
@@ -52,7 +52,7 @@ def as_member(campaign: Campaign, member: Membership) -> Viewer:
 
 
 def viewer_for(campaign: Campaign, visitor: Visitor) -> Viewer:
-    """The visitor as the campaign knows them, even if it is closed to them."""
+    """Finds the visitor's role in the campaign. Whether they may enter is checked by `admit`."""
     if not isinstance(visitor, User):
         return Viewer(campaign)
     # Plain SQL, like the queries of signin.py, as nearly every request makes it.
@@ -91,12 +91,12 @@ def as_moderator(campaign_id: int, user: User) -> Viewer:
 
 
 def as_referee(campaign: Campaign) -> Viewer:
-    """The app itself, when it enforces a deadline."""
+    """The app itself, with a GM's rights, as when it enforces a deadline."""
     return Viewer(campaign, is_gm=True)
 
 
 def refreshed_viewer(viewer: Viewer) -> Viewer:
-    """The same viewer, after the campaign may have changed."""
+    """Reads the viewer's campaign and role again, as either may have changed."""
     if viewer.user and viewer.is_gm and viewer.member is None:
         return as_moderator(viewer.campaign.pk, viewer.user)
     campaign = Campaign.objects.get(pk=viewer.campaign.pk)

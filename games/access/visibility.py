@@ -1,4 +1,4 @@
-"""The filters that serve pages, updates, search, quotes, notices, exports and the table."""
+"""Who may see what. Pages, live updates, search, notices and exports all use these filters."""
 
 from typing import Literal
 
@@ -32,7 +32,7 @@ STORY_STATUSES = (Scene.Status.OPEN, Scene.Status.CLOSED)
 
 
 def scenes_open_to_player(user_id: int | None) -> Q:
-    """The scenes, in any campaign of theirs, that a member who is no GM may see."""
+    """Matches the scenes that a member who is not a GM may see, in any of their campaigns."""
     mine = Presence.objects.filter(inside=True, character__player=user_id).values("scene")
     applying = Q(applicant=user_id) & ~Q(status__in=STORY_STATUSES)
     return ~Q(status=Scene.Status.DRAFT) & (Q(private=False) | Q(pk__in=mine) | applying)
@@ -70,7 +70,7 @@ def sees_scene(viewer: Viewer, scene: Scene) -> bool:
 
 
 def visible_clocks(viewer: Viewer, scene: Scene | None = None) -> QuerySet[ProgressClock]:
-    """In a scene that the viewer sees or, for a GM, in the whole campaign."""
+    """The clocks of a scene that the viewer may see. With no scene, only a GM gets any."""
     clocks = ProgressClock.objects.filter(campaign=viewer.campaign)
     if scene:
         clocks = clocks.filter(Q(scene=scene) | Q(scene=None) if scene.is_open else Q(scene=scene))
@@ -88,7 +88,7 @@ def rank(viewer: Viewer) -> Rank:
 
 
 def reader_tag(viewer: Viewer) -> str:
-    """Changes when the viewer's right to a scene's entries does."""
+    """A tag that changes with the viewer's role, by which an open page knows to reload."""
     return f"{rank(viewer)}{viewer.user_id or ''}"
 
 
@@ -99,7 +99,7 @@ def _audience(viewer: Viewer) -> Q:
 
 
 def scene_entries(viewer: Viewer, scene: Scene) -> QuerySet[Entry]:
-    """For a scene that was fetched for this viewer."""
+    """The caller must already have checked that the viewer may see the scene."""
     return Entry.objects.filter(_audience(viewer), scene=scene.pk)
 
 
@@ -108,12 +108,12 @@ def campaign_entries(viewer: Viewer) -> QuerySet[Entry]:
 
 
 def sees_text(viewer: Viewer, entry: Entry) -> bool:
-    """Others see only that a hidden post was removed."""
+    """Only its author and the GMs may read a hidden post. Others see that it was removed."""
     return not entry.hidden or sees_private_parts(viewer, entry)
 
 
 def sees_private_parts(viewer: Viewer, entry: Entry) -> bool:
-    """Its note to the GM and its old revisions."""
+    """A post's private parts are its note to the GM and its old revisions."""
     return viewer.shares_secrets_of(entry.author_id)
 
 
@@ -128,7 +128,7 @@ def sees_character(viewer: Viewer, character: Character) -> bool:
 
 
 def visible_characters(viewer: Viewer) -> QuerySet[Character]:
-    """Those of which `sees_character` is true."""
+    """The same rule as `sees_character`, as a query."""
     status, characters = Character.Status, Character.objects.filter(campaign=viewer.campaign)
     others = ~Q(status=status.DRAFT)
     if not viewer.is_gm:
@@ -157,7 +157,7 @@ def may_edit_page(viewer: Viewer, page: Page) -> bool:
 
 
 def visible_versions(viewer: Viewer, page: Page) -> QuerySet[PageVersion]:
-    """What a GM wrote before players could edit the page may have been taken out as a secret."""
+    """Players see no version from before they could edit the page, as it may hold a secret."""
     if not may_edit_page(viewer, page):
         return page.versions.none()
     return page.versions.all() if viewer.is_gm else page.versions.filter(for_players=True)
@@ -169,7 +169,7 @@ def visible_maps(viewer: Viewer) -> QuerySet[Map]:
 
 
 def visible_pins(viewer: Viewer, world_map: Map | None = None) -> QuerySet[Pin]:
-    """A pin is as secret as what it leads to. A `world_map` is one that this viewer is shown."""
+    """A pin is as secret as what it leads to. The caller has checked access to `world_map`."""
     pins = Pin.objects.filter(map__in=[world_map] if world_map else visible_maps(viewer))
     if viewer.is_gm:
         return pins
@@ -199,7 +199,7 @@ def visible_prep(viewer: Viewer) -> QuerySet[Prep]:
 
 
 def visible_notes(viewer: Viewer) -> QuerySet[Note]:
-    """Not even a GM reads a player's own."""
+    """Not even a GM may read a player's unshared notes on the case board."""
     notes = Note.objects.filter(investigation__campaign=viewer.campaign)
     if not (viewer.is_insider and viewer.user):
         return notes.none()
@@ -207,7 +207,7 @@ def visible_notes(viewer: Viewer) -> QuerySet[Note]:
 
 
 def visible_texts(viewer: Viewer) -> QuerySet[WorldText]:
-    """Each is seen by those who see its owner, and a secret part by those who share its secrets."""
+    """An indexed text has its row's readers. A secret part is for the GMs and a sheet's player."""
     texts = WorldText.objects.filter(campaign=viewer.campaign)
     owners = Q()
     for kind in kinds.searched():
@@ -217,7 +217,7 @@ def visible_texts(viewer: Viewer) -> QuerySet[WorldText]:
             owners |= Q(**{f"{kind.name}__in": kind.visible(viewer)})
     if viewer.is_gm:
         return texts.filter(owners)
-    # What a GM has put on the table is the table's to see, though it be a secret on the site.
+    # The shared screen may show whatever a GM has put on it, even if that is secret elsewhere.
     exhibit = Exhibit.objects.filter(campaign=viewer.campaign)
     for name in Exhibit.KINDS if viewer.is_table else ():
         owners |= Q(**{f"{name}__in": exhibit.values(name)})
@@ -226,7 +226,7 @@ def visible_texts(viewer: Viewer) -> QuerySet[WorldText]:
 
 
 def visible_former_names(viewer: Viewer) -> QuerySet[FormerName]:
-    """What a thing was called while it was a secret may be a secret still."""
+    """A name that something had while it was secret stays hidden from players."""
     owners = Q(text__in=visible_texts(viewer)) | Q(scene__in=visible_scenes(viewer))
     return FormerName.objects.filter(owners, Q() if viewer.is_gm else Q(for_gms=False))
 
@@ -242,7 +242,7 @@ def visible_references(viewer: Viewer, kind: str, targets: list[str]) -> QuerySe
 
 
 def sees_picture(viewer: Viewer, picture: Picture) -> bool:
-    """Its uploader and the GMs also see it in an old revision, which no reference covers."""
+    """The readers of any text that shows a picture see it, and so do its uploader and the GMs."""
     if picture.campaign_id != viewer.campaign.pk:
         return False
     if viewer.owns(picture.uploader_id) or (viewer.is_gm and picture.sent):

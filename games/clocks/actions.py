@@ -1,4 +1,4 @@
-"""Progress clocks (H6). Each change goes on the record of the scene in which it is made."""
+"""Progress clocks. Each change is recorded as an event in the scene where it is made."""
 
 from typing import Any
 
@@ -67,7 +67,7 @@ def tick_clock(change: Change, scene: Scene, clock: ProgressClock, forward: bool
 
 def edit_clock(change: Change, scene: Scene, clock: ProgressClock, fields: dict[str, Any]) -> str:
     _require_keeper(change, scene, clock)
-    # Whoever shows a clock to the players must have seen the name that they will.
+    # Revealing a clock is refused if another GM has renamed it since the form was shown.
     revealing = clock.secret and not fields["secret"]
     merged = change.version.merge(clock_facts(clock), fields, name=revealing)
     edits = {name: value for name, value in merged.items() if value != getattr(clock, name)}

@@ -1,4 +1,4 @@
-"""A progress clock, drawn."""
+"""Draws a progress clock as an SVG circle of segments."""
 
 from math import cos, sin, tau
 

@@ -1,4 +1,4 @@
-"""A scene's progress clocks: as all its readers see them, and as its GMs keep them."""
+"""A scene's progress clocks: the dials that all readers see, and the GMs' controls for them."""
 
 from dataclasses import dataclass
 from uuid import UUID

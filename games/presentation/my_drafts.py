@@ -1,4 +1,4 @@
-"""The page that lists all that someone has written and not sent."""
+"""The “My drafts” page: everything that a user has typed and not sent."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,14 +9,13 @@ from typing import Any, NamedTuple
 from django.http import Http404
 from django.urls import NoReverseMatch, resolve, reverse
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.access.visibility import may_edit_page
 from games.actions.scene import posts, scenes
 from games.forms.sheet_parts import NAME
-from games.models import Character, Draft, Place, Scene, User
+from games.kinds import KINDS
+from games.models import Character, Draft, Scene, User
 from games.presentation.scene.moves import moves
 from games.presentation.sheet_editor import step_url
 from games.queries.drafts import drafts_of, sheet_texts, unsent_sheets
@@ -24,7 +23,7 @@ from games.queries.paging import Pager, page_of
 from games.queries.snapshot import scene_snapshot
 
 DRAFTS_A_PAGE = 20
-# For the commonest fields of text. A draft also has its form's own labels for the others.
+# Labels of the commonest text fields. A draft stores its form's labels for the other fields.
 LABELS = {
     "title": _("Title"),
     "scene_goal": _("The scene's goal"),
@@ -42,12 +41,12 @@ LABELS = {
 
 class DraftName(NamedTuple):
     kind: str
-    target: str  # The id of what its form edits. Empty if the form makes something new.
+    target: str  # The id of the row being edited. Empty if the form makes a new row.
     extra: str = ""
 
 
 def parse_name(name: str) -> DraftName:
-    """“page-7” edits a page. A form for a new one has 16 random digits, or 0, for the id."""
+    """The draft “page-7” edits page 7. For a new row, the id is 16 random digits, or 0."""
     kind, _dash, rest = name.partition("-")
     target, _dash, extra = rest.partition("-")
     if len(rest) == 36 and rest.count("-") == 4:  # A UUID.
@@ -70,23 +69,6 @@ class FormPage:
 
 
 _FORM_PAGES = {
-    "page": FormPage(
-        _("Page"),
-        fetch.page,
-        "edit_page",
-        "new_page",
-        lambda viewer, page: may_edit_page(viewer, page) if page else viewer.is_gm,
-    ),
-    "handout": FormPage(_("Handout"), fetch.handout, "edit_handout", "new_handout"),
-    "clue": FormPage(_("Clue"), fetch.clue, "edit_clue", "new_clue", has_title=False),
-    "note": FormPage(
-        pgettext_lazy("on the case board", "Note"),
-        fetch.note,
-        "edit_note",
-        "new_note",
-        lambda viewer, note: viewer.may_play,
-        has_title=False,
-    ),
     "prep": FormPage(_("Prep"), fetch.scene, "edit_prep"),
     "close": FormPage(
         _("Closing summary"),
@@ -100,9 +82,6 @@ _FORM_PAGES = {
         "edit_scene",
         "new_scene",
         lambda viewer, scene: scenes.may_edit(viewer, scene) if scene else viewer.may_play,
-    ),
-    "place": FormPage(
-        _("Place"), lambda user, pk: fetch.in_campaign(user, Place, pk), "edit_place", "new_place"
     ),
     "sheet": FormPage(
         _("Character"),
@@ -129,13 +108,13 @@ _IN_SCENES = {
 @dataclass(frozen=True)
 class UnsentText:
     kind: object
-    title: str  # Of its scene, or of what it edits.
+    title: str  # The title of the draft's scene, or of the row that it edits.
     campaign: str
     parts: tuple[tuple[object, str], ...]  # A label and a text for each field.
-    form_url: str  # Empty once its form is gone, or closed to its author.
+    form_url: str  # Empty if the draft's form is gone, or its author may no longer open it.
     discard_url: str
     saved: datetime | None = None
-    revision: str = ""  # Empty for a sheet, which is deleted on a page of its own.
+    revision: str = ""  # Empty for an unsent character sheet, which has its own delete page.
 
 
 @dataclass(frozen=True)
@@ -163,11 +142,11 @@ def _of_sheet(character: Character) -> UnsentText:
 
 def unsent_text(user: User, draft: Draft) -> UnsentText:
     name, campaign, url = parse_name(draft.form), draft.campaign_title, ""
-    form_page = _FORM_PAGES.get(name.kind)
+    form_page = _form_page(name.kind)
     title = "" if form_page else draft.scene_title
     if name[:2] == ("campaign", ""):
         url = f"{reverse('new_campaign')}?draft={draft.form}"
-    # Whoever can no longer see the scene gets only the titles that they knew.
+    # An author who can no longer see the scene gets only the titles stored with the draft.
     with suppress(Http404, NoReverseMatch):
         viewer, scene = fetch.scene(user, draft.scene_id or 0)
         campaign = fetch.as_insider(viewer).campaign.title
@@ -189,6 +168,20 @@ def unsent_text(user: User, draft: Draft) -> UnsentText:
         reverse("discard_draft", args=[draft.pk]),
         draft.saved,
         draft.revision,
+    )
+
+
+def _form_page(name: str) -> FormPage | None:
+    """A kind of content is edited at the routes `edit_<name>` and `new_<name>`."""
+    if name in _FORM_PAGES or not (kind := KINDS.get(name)):
+        return _FORM_PAGES.get(name)
+    return FormPage(
+        kind.label,
+        lambda user, pk: fetch.content(user, kind.model, pk),
+        edit_route=f"edit_{name}",
+        new_route=f"new_{name}",
+        allows=kind.may_edit,
+        has_title=kind.has_name,
     )
 
 

@@ -1,4 +1,4 @@
-"""A line of a sheet's record, stated exactly: of a whole list, only what differs."""
+"""Words a change in a character sheet's history. For a list, only the rows that differ."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +14,7 @@ from games.queries.sheet_labels import sheet_labels
 
 LONG_CHANGE = 120
 
-# These read back what `Traits.summary` wrote: a name, and the rest of what is said of it.
+# Each pattern splits a list that `Traits.summary` wrote into pairs of a name and its details.
 _ROWS = {
     "skills": re.compile(r"(?:^|(?<=, ))(.{1,200}?) (-?\d+(?: ×\d+)?)(?:, |$)"),
     "knowledge": re.compile(r"(.+?)()(?:, |$)"),
@@ -27,11 +27,11 @@ _ROWS = {
 
 @dataclass(frozen=True)
 class Difference:
-    name: str  # Of a row, or else of the sheet's field.
+    name: str  # The name of a row, such as a skill, or else the label of the sheet's field.
     before: str
     after: str
     part: str = ""  # For a row, the part of the sheet that it is in.
-    sign: str = ""  # A row has come or gone.
+    sign: str = ""  # “+” for an added row, and “−” for a removed one.
 
     @property
     def long(self) -> bool:
@@ -45,7 +45,7 @@ class Difference:
 
 
 class Wording:
-    """For one campaign, in the reader's language."""
+    """Words changes to one campaign's sheets, in the reader's language."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.labels = sheet_labels(campaign)
@@ -58,7 +58,7 @@ class Wording:
         }
 
     def differences(self, field: str, before: str, after: str) -> list[Difference]:
-        """What the GM has taken off the sheets is off their records too."""
+        """A field that the GM has removed from the sheets is left out of their history too."""
         if field not in self.labels:
             return []
         label = self.labels[field]

@@ -57,10 +57,10 @@ def form_keys(csrf_token: str, key: str = "") -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def keys(context: Context, key: str = "") -> SafeString:
-    """What every writing form carries: the CSRF token, and a key that makes it act once.
+    """The hidden fields of every form that writes: the CSRF token and an idempotency key.
 
-    A region is rendered with no request, and gets its keys each time that it is sent.
-    A draft brings its own `key`, which every device that holds it shares.
+    Cached HTML has no request, so it gets a placeholder that is filled each time it is sent.
+    A draft passes its own `key`, which is the same on every device.
     """
     token = context.get("csrf_token")
     return format_html("<!--keys {} -->", key) if token is None else form_keys(token, key)
@@ -68,7 +68,7 @@ def keys(context: Context, key: str = "") -> SafeString:
 
 @register.simple_tag
 def version_field(version: str) -> SafeString:
-    """What a form that decides or edits carries: the version of what it showed."""
+    """The hidden field by which an action can tell that its form showed outdated facts."""
     return format_html('<input type="hidden" name="version" value="{}">', version)
 
 
@@ -84,7 +84,7 @@ def inbox_count(user: User) -> int:
 
 @register.simple_tag
 def absolute(request: HttpRequest, location: str) -> str:
-    """An address to hand to others: a loopback one gives way to the site's own."""
+    """A full URL to share. If the request came to localhost, the site's public URL is used."""
     local = request.get_host().startswith(("localhost", "127.", "[::1]"))
     return settings.SITE_URL + location if local else request.build_absolute_uri(location)
 
@@ -115,19 +115,19 @@ def get(mapping: Mapping[Any, Any], key: Any) -> Any:
 
 @register.filter
 def holds(chosen: Any, value: Any) -> bool:
-    """Whether a form's value, or list of values, has this one, be it typed or computed."""
+    """Whether a form field's value, or list of values, includes `value`. Both are read as text."""
     return str(value) in map(str, chosen if isinstance(chosen, list | tuple) else [chosen])
 
 
 @register.filter
 def prose(text: str, campaign_id: int = 0) -> SafeString:
-    """With no campaign, a [[link]] is only its words."""
+    """Renders markup as HTML. With no campaign, a [[link]] becomes plain text."""
     return mark_safe(markup.stored_prose(text, campaign_id))
 
 
 @register.filter
 def prose_for_outsiders(text: str, address: str) -> SafeString:
-    """For the page at this address, whose readers can open nothing of the campaign's own."""
+    """Markup for non-members: links into the site go, and pictures are served under `address`."""
     return mark_safe(with_pictures_at(without_site_links(prose(text)), address))
 
 
@@ -182,13 +182,13 @@ def _icon(name: str) -> SafeString:
 
 @register.simple_tag
 def icon(name: str) -> SafeString:
-    """One of Lucide's, beside words or inside a control that has a label."""
+    """A Lucide icon. Screen readers skip it, so it needs words or a label beside it."""
     return _icon(name)
 
 
 @register.simple_tag
 def avatar(character: Any) -> SafeString:
-    """For a `Person`, or a character's row."""
+    """The portrait or initials of a `Person` or a `Character`."""
     if not character.portrait_url or getattr(character, "hidden", False):
         return format_html(
             '<span class="avatar c-{}" aria-hidden="true">{}</span>',
@@ -233,6 +233,6 @@ _SCENE_MODULES = (
 
 @register.simple_tag
 def scene_modules() -> SafeString:
-    """All that scene.js imports, so that a slow line fetches them at once and not in turn."""
+    """Preloads every module that scene.js imports, so that the browser fetches them in parallel."""
     urls = ((static(f"js/{name}.js"),) for name in _SCENE_MODULES.split())
     return format_html_join("", '<link rel="modulepreload" href="{}">', urls)

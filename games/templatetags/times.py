@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, ngettext
 
-# Users' text cannot match: it is escaped, and the sanitiser allows no such element.
+# Users' text cannot match this pattern, as it is escaped and the sanitiser allows no <time>.
 _TIME = re.compile(r'<time datetime="([^"]+)"( class="ago")?>[^<]*</time>')
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
 _DAYS_TOLD_RELATIVELY = 14
@@ -28,7 +28,7 @@ def _day(day: date, language: str) -> str:
 
 @lru_cache(maxsize=512)
 def _distance(count: int, unit: int, ahead: bool, language: str) -> str:
-    """static/js/times.js words the same, as the page ages."""
+    """Words a relative time. static/js/times.js uses the same words as an open page ages."""
     if not count:
         return gettext("just now")
     if unit == _MINUTE:
@@ -67,5 +67,5 @@ def when(moment: datetime) -> SafeString:
 
 
 def ago(moment: datetime) -> SafeString:
-    """As in "2 hours ago" or "in 3 days", and exact on a tap."""
+    """A relative time, such as "2 hours ago", which shows the exact time when tapped."""
     return in_readers_zone(in_utc(moment, relative=True))

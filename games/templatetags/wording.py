@@ -55,6 +55,7 @@ SCENE_LINES = {
     "report_upheld": gettext_noop("The post that you reported has been hidden."),
     "report_dismissed": gettext_noop("The post that you reported stays."),
 }
+GIVING_EVENTS = ("handout_given", "handout_given_to")
 WAIT_LABELS = {
     "reply": gettext_noop("Reply"),
     "application": gettext_noop("Decide on an application"),
@@ -91,7 +92,7 @@ def hides_other_readers(entry: Entry) -> bool:
 def event_line(
     entry: Entry, rules: RuleSet, characters: Mapping[int, Character], privy: bool = False
 ) -> SafeString:
-    """Only the entry's author and the GMs are `privy`."""
+    """An event as a sentence. A `privy` reader, its author or a GM, is told all its recipients."""
     data, name = entry.data, entry.data["event"]
     if hides_other_readers(entry) and not privy:
         name = "handout_given_apart"
@@ -117,7 +118,7 @@ def event_line(
 
 
 def pool_sum(rules: RuleSet, terms: Iterable[Mapping[str, Any]]) -> str:
-    """As in "2 dice + 1 die for “Luck” = 3"."""
+    """A dice pool in words, as in "2 dice + 1 die for “Luck” = 3"."""
     terms, parts = list(terms), []
     for term in terms:
         count = abs(term["count"])
@@ -131,7 +132,7 @@ def pool_sum(rules: RuleSet, terms: Iterable[Mapping[str, Any]]) -> str:
 
 
 def percent(chance: Fraction) -> str:
-    """Rounded to a tenth, but never to a certainty that is not one."""
+    """A chance rounded to a tenth of a percent, but never to a false 0% or 100%."""
     if 0 < chance < Fraction(1, 1000):
         return f"<{number_format(0.1)}%"
     if Fraction(999, 1000) < chance < 1:

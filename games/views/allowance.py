@@ -1,4 +1,4 @@
-"""How many books an hour go to people outside their campaigns."""
+"""The hourly limit on books that people download from campaigns they are not members of."""
 
 import math
 import time
@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 
 from games.views.errors import explain
 
-BOOKS_PER_VISITOR = 20  # An account, or a guest's address.
-BOOKS_FOR_GUESTS = 100  # All together, since crawlers come from many addresses.
+BOOKS_PER_VISITOR = 20  # A visitor is an account, or a guest's IP address.
+BOOKS_FOR_GUESTS = 100  # For all guests together, since crawlers come from many addresses.
 _HOUR = 3600
 
 
 def add_one(key: str, seconds: int = _HOUR) -> int:
-    """To a count in the cache, which lasts that long."""
+    """Increments a counter in the cache, which expires `seconds` after it was made."""
     try:
         return cache.incr(key)
     except ValueError:
@@ -23,7 +23,7 @@ def add_one(key: str, seconds: int = _HOUR) -> int:
 
 
 def refuse_book(request: HttpRequest) -> HttpResponse | None:
-    """Counts this book, and gives the answer if it is one too many."""
+    """Counts a download of a book, and returns a 429 response if it is over the limit."""
     hour, elapsed = divmod(int(time.time()), _HOUR)
     account = request.user.pk
     if add_one(f"books:{hour}:{account or request.META.get('REMOTE_ADDR')}") > BOOKS_PER_VISITOR:

@@ -25,7 +25,7 @@ from games.views.respond import (
 
 
 def _names(viewer: Viewer, character: Character) -> list[str]:
-    """To suggest: what the sheet holds, and then the campaign's lists."""
+    """Names for the form to suggest: those on the sheet, then those in the campaign's lists."""
     held = (character.skills, character.knowledge, character.talents, character.possessions)
     names = [row.name for rows in held for row in rows.all()]
     return list(
@@ -88,9 +88,7 @@ def ask_for_advance(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_post
 def answer_advance(request: Request, pk: int, advance_id: int) -> HttpResponse:
-    viewer, character = fetch.character(request.user, pk)
-    if not viewer.shares_secrets_of(character.player_id):
-        raise Http404
+    viewer, character = fetch.own_character(request.user, pk)
     advance = character.advances.filter(pk=advance_id).first()
     if advance is None:
         raise already_decided()

@@ -62,13 +62,13 @@ def _show(
     tracks_form: TracksForm | None = None,
     tracks_version: str | None = None,
 ) -> HttpResponse:
+    if tracks_version is None:
+        tracks_version = version_of(tracks_facts(character))
     context = {
         "viewer": viewer,
         "sheet": sheet_page(viewer, character),
         "tracks_form": tracks_form or _tracks_form(viewer, character),
-        "tracks_version": version_of(tracks_facts(character))
-        if tracks_version is None
-        else tracks_version,
+        "tracks_version": tracks_version,
         "resent": resent(character) if viewer.is_gm else None,
         "error": error,
         "reason": request.POST.get("reason", ""),
@@ -79,10 +79,8 @@ def _show(
 
 @signed_in_post
 def set_tracks(request: Request, pk: int) -> HttpResponse:
-    viewer, character = fetch.character(request.user, pk)
-    if not viewer.shares_secrets_of(character.player_id):
-        raise Http404
-    form, version = _tracks_form(viewer, character, request.POST), request.POST.get("version")
+    viewer, character = fetch.own_character(request.user, pk)
+    form, version = _tracks_form(viewer, character, request.POST), request.POST.get("version", "")
     if not form.is_valid():
         return _show(request, viewer, character, "", form, version)
     try:
@@ -95,9 +93,7 @@ def set_tracks(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def delete(request: Request, pk: int) -> HttpResponse:
-    viewer, character = fetch.character(request.user, pk)
-    if not viewer.shares_secrets_of(character.player_id):
-        raise Http404
+    viewer, character = fetch.own_character(request.user, pk)
     return confirm_action(
         request,
         viewer,
@@ -113,7 +109,7 @@ def delete(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_post
 def create_npc(request: Request, pk: int) -> HttpResponse:
-    """One line makes one: a name, and after a comma whatever describes them."""
+    """Makes an NPC from one line of text: a name and, after a comma, a description."""
     viewer = fetch.campaign(request.user, pk)
     name, _comma, appearance = sent.text(request.POST, "text", required=True).partition(",")
     if not 0 < len(name := without_controls(name)) <= 80:

@@ -82,13 +82,13 @@ def create(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def edit(request: Request, pk: UUID) -> HttpResponse:
-    viewer, clue = fetch.clue(request.user, pk)
+    viewer, clue = fetch.content(request.user, Clue, pk)
     return _clue_form(request, viewer, clue, forms.model_to_dict(clue))
 
 
 @signed_in_form
 def delete(request: Request, pk: UUID) -> HttpResponse:
-    viewer, clue = fetch.clue(request.user, pk)
+    viewer, clue = fetch.content(request.user, Clue, pk)
     return confirm_action(
         request,
         fetch.as_gm(viewer),
@@ -103,7 +103,7 @@ def delete(request: Request, pk: UUID) -> HttpResponse:
 
 @signed_in_post
 def share(request: Request, pk: UUID) -> HttpResponse:
-    viewer, clue = fetch.clue(request.user, pk)
+    viewer, clue = fetch.content(request.user, Clue, pk)
     url = submit_action(request, viewer, clues.share_clue, clue)
     return answer_form(
         request, f"{clue.scene.get_absolute_url()}#now" if "in_scene" in request.POST else url
@@ -112,8 +112,8 @@ def share(request: Request, pk: UUID) -> HttpResponse:
 
 @signed_in_post
 def give(request: Request, pk: UUID) -> HttpResponse:
-    """From a scene's prep."""
-    viewer, clue = fetch.clue(request.user, pk)
+    """The GM gives a clue from the scene's prep panel, to chosen heroes or to all."""
+    viewer, clue = fetch.content(request.user, Clue, pk)
     if sent.flag(request.POST, "to_all"):
         submit_action(request, fetch.as_gm(viewer), clues.share_clue, clue)
     else:

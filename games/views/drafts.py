@@ -1,4 +1,4 @@
-"""Saving a form's draft, and telling a device what the others have done with theirs."""
+"""Saves a form's draft, and tells a device what the user's other devices have saved or sent."""
 
 import json
 import re
@@ -83,7 +83,7 @@ def _save(
 
 @signed_in_get
 def state(request: Request, pk: int | None = None) -> HttpResponse:
-    """With no `pk`, it is about a form outside any campaign."""
+    """The saved versions of a draft. With no scene `pk`, the form is outside any campaign."""
     query, scene = request.GET, None
     if pk is not None:
         viewer, scene = fetch.scene(request.user, pk)
@@ -93,7 +93,7 @@ def state(request: Request, pk: int | None = None) -> HttpResponse:
 
 
 def _state(request: Request, scene: Scene | None, form: str, held: str, key: str) -> HttpResponse:
-    """`sent` says that the asker's key is spent. The `html` is about the version it should hold."""
+    """In the JSON, `sent` says that the form was submitted, and `html` offers other versions."""
     user = request.user
     versions = list(Draft.objects.filter(user=user, scene=scene, form=form).order_by("pk"))
     draft = saved_draft(versions, held)
@@ -128,7 +128,7 @@ def _entry_at(scene: Scene, url: str) -> Entry | None:
 
 
 def _has_same_readers(user: User, entry: Entry, draft: SavedDraft) -> bool:
-    """An edit keeps a post's readers, so words that are now a whisper must not go into it."""
+    """An edit keeps a post's readers, so a draft with other readers must not become that edit."""
     chosen = set(draft.values.get("whisper_to", ()))
     if entry.public:
         return not chosen and draft.values.get("mode") != "whisper"

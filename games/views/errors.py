@@ -32,7 +32,7 @@ TEXT_FIELDS = {
 
 
 def by_htmx(request: HttpRequest) -> bool:
-    """For a request that may have failed before the middleware that sets `request.htmx`."""
+    """Works even if the request failed before the middleware that sets `request.htmx`."""
     return bool(HtmxDetails(request))
 
 
@@ -56,7 +56,7 @@ def explain(
     fresh_key: bool = False,
     version: str = "",
 ) -> HttpResponse:
-    """With `resend`, the page offers to send the same form again, with `version` if given."""
+    """An error page. With `resend`, it offers to send the form again, with `version` if given."""
     if by_htmx(request):
         # The form is still on the page, so the message is all that it needs.
         headers = {"X-Refusal": "spent" if fresh_key else "refused", "X-Version": version}
@@ -78,7 +78,7 @@ def explain(
 
 
 def _way_back(path: str) -> str:
-    """The page that a form at this address most likely stood on."""
+    """Guesses, from a form's action, the address of the page that held the form."""
     if scene := re.match(r"/s/\d+/", path):
         return f"{scene[0]}#now"
     home = re.match(r"/(?:c|characters|pages|maps)/\d+/|/admin/", path)
@@ -107,7 +107,7 @@ def suspension(user: User) -> str:
 
 
 def _closed_doors(request: HttpRequest) -> Iterator[str]:
-    """The same at any address, so that it betrays nothing of what is there."""
+    """Why this user was suspended or removed. Every 404 says the same, so it reveals no page."""
     if not request.user.is_authenticated:
         if (pk := request.session.get(SESSION_KEY)) is not None:
             yield from map(suspension, User.objects.filter(pk=pk, is_active=False))
@@ -132,7 +132,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """Touches no database, which may be what failed."""
+    """The 500 page makes no query, as the database may be what failed."""
     texts = [(name, value) for name, value in _sent(request) if name in TEXT_FIELDS and value]
     context = {
         "message": _("Something went wrong on the server. Try again in a moment."),

@@ -10,7 +10,7 @@ from games.actions import members
 from games.forms.campaigns import JoinForm
 from games.presentation import finding
 from games.views.errors import explain
-from games.views.respond import form_page, posted, submit_action
+from games.views.respond import form_page, offer_resend_after_sign_in, posted, submit_action
 
 
 @require_safe
@@ -23,13 +23,12 @@ def game(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         viewer, standing = fetch.game_on_offer(request.user, pk)
     except Http404:
-        # The same for a campaign that is private, or is none.
+        # A private campaign and one that does not exist get the same answer.
         return explain(request, _("This game has no free seats now."), 404)
     if viewer.member and not viewer.campaign.is_recruiting:
         return redirect(viewer.campaign)
     if request.method == "POST" and not viewer.user:
-        said = _("You are signed out. Sign in in another tab, then send this again.")
-        return explain(request, said, 401, resend=True)
+        return offer_resend_after_sign_in(request)
     form = JoinForm(posted(request))
     return form_page(
         request,

@@ -12,7 +12,7 @@ from games.models import User
 def without_session(
     get_response: Callable[[HttpRequest], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
-    """Middleware. Looking up who asks would need the database before the check could try it."""
+    """Middleware that drops a health check's cookie, as its session needs a working database."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path_info == "/healthz":

@@ -20,7 +20,7 @@ from games.views.respond import Request, answer_form, signed_in_get, signed_in_p
 
 
 def _demo_tables() -> dict[str, list[dict[str, Any]]]:
-    """By language. The English ones are at the top of demo.json, and others under their code."""
+    """The demo's campaigns by language. demo.json has English at its top level, others by code."""
     if not settings.DEMO:
         return {}
     demo = json.loads((settings.DATA_DIR / "demo.json").read_text(encoding="utf-8"))
@@ -60,7 +60,7 @@ def inbox(request: Request) -> HttpResponse:
 
 @signed_in_get
 def inbox_update(request: Request) -> HttpResponse:
-    """Other pages ask only for the count in their header."""
+    """Refreshes the count in a page's header and, with `whole`, the inbox itself."""
     shown = inbox_of(request.user.pk) if "whole" in request.GET else None
     return render(request, "inbox/update.html", {"inbox": shown})
 
@@ -74,6 +74,6 @@ def follow_news(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_post
 def clear_news(request: Request) -> HttpResponse:
-    """The form names the news that it showed, so none that came later is lost."""
+    """Marks as read only the news that the page showed, and none that arrived later."""
     mark_news_read(request.user, News.objects.filter(pk__in=sent.numbers(request.POST, "news")))
     return answer_form(request, reverse("inbox"))

@@ -40,14 +40,14 @@ _BACKGROUND_POSTS_PER_WRITE = 10
 
 
 def device_zone(request: HttpRequest) -> str:
-    """What the browser reported, if it is a zone."""
+    """The time zone in the browser's cookie, or an empty string if it is not a valid one."""
     with suppress(ValueError, KeyError, OSError):
         return ZoneInfo(request.COOKIES.get("zone", "")).key
     return ""
 
 
 def _from_a_person(request: HttpRequest) -> bool:
-    # A push makes even an idle device ask whether its service worker has changed.
+    # A Web Push makes even an idle device request its service worker, to check for an update.
     unattended = "HTTP_HX_REQUEST" in request.META or "HTTP_SERVICE_WORKER" in request.META
     return "HTTP_ACCEPT_LANGUAGE" in request.META and not unattended
 
@@ -58,7 +58,7 @@ class Middleware:
 
 
 class AnswerFirstMiddleware(Middleware):
-    """Whoever made a change is answered before the work of telling everyone else begins."""
+    """Delays live updates to other readers until the request that caused them has its response."""
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         with publish.held_back():
@@ -66,7 +66,7 @@ class AnswerFirstMiddleware(Middleware):
 
 
 class ReaderMiddleware(Middleware):
-    """The reader's language and time zone, and the headers that every page has."""
+    """Activates the reader's language and time zone, and adds the headers that every page has."""
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         language = getattr(request.user, "language", "") or translation.get_language_from_request(
@@ -77,7 +77,7 @@ class ReaderMiddleware(Middleware):
         timezone.activate(
             getattr(request.user, "time_zone", "") or device_zone(request) or settings.TIME_ZONE
         )
-        # A tab that is left open, and only catches up, does not count as using its device.
+        # Background requests from an open tab must not change the language and zone of notices.
         if isinstance(request.user, User) and _from_a_person(request):
             note_device(request.user, language, device_zone(request))
         response = self.get_response(request)
@@ -88,7 +88,7 @@ class ReaderMiddleware(Middleware):
 
 
 class GuardMiddleware(Middleware):
-    """Refuses what no view should see, and words the failures that a person can act on."""
+    """Rejects NUL characters and floods of POSTs, and turns known failures into clear pages."""
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
@@ -100,12 +100,8 @@ class GuardMiddleware(Middleware):
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
         if _holds_a_nul(request):
-            return explain(
-                request,
-                _("The text held a character that cannot be stored. It has been taken out."),
-                400,
-                resend=True,
-            )
+            message = _("The text held a character that cannot be stored. It has been taken out.")
+            return explain(request, message, 400, resend=True)
         if request.method == "POST" and (seconds := _seconds_to_wait(request)):
             message = _("That is too many actions at once. Wait %(seconds)s s and send it again.")
             response = explain(request, message % {"seconds": seconds}, 429, resend=True)
@@ -128,20 +124,16 @@ class GuardMiddleware(Middleware):
             )
         if is_disk_full(error):
             logger.error("Nothing can be saved: %s. Free some disk space.", error)
-            return explain(
-                request,
-                _(
-                    "The server's disk is full, so nothing was saved. Tell its owner, and send "
-                    "this again later."
-                ),
-                507,
-                resend=True,
+            message = _(
+                "The server's disk is full, so nothing was saved. Tell its owner, and send "
+                "this again later."
             )
+            return explain(request, message, 507, resend=True)
         return None
 
 
 def _lost_its_account(request: HttpRequest, error: Exception) -> bool:
-    """Whether it failed because its sender's account was deleted while it was being answered."""
+    """Whether the request failed because its user's account was deleted while it ran."""
     missing_row = isinstance(error, IntegrityError | ObjectDoesNotExist) or is_deadlock(error)
     return bool(missing_row and request.user.pk and is_deleted(request.user.pk))
 
@@ -154,7 +146,7 @@ def _holds_a_nul(request: HttpRequest) -> bool:
 
 
 def _seconds_to_wait(request: HttpRequest) -> int:
-    """Counts this POST. Drafts and the like have a larger allowance of their own."""
+    """Counts a POST against the rate limit. Background ones, such as drafts, get more."""
     background = bool(
         request.resolver_match and request.resolver_match.url_name in _BACKGROUND_POSTS
     )

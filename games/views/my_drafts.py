@@ -1,5 +1,3 @@
-"""The list of one's own drafts, and discarding one of them."""
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -20,7 +18,7 @@ def listing(request: Request) -> HttpResponse:
 
 @signed_in_post
 def discard(request: Request, pk: int) -> HttpResponse:
-    """It asks first, and discards only the revision that it has shown."""
+    """Asks for confirmation, and discards the draft only if it has not changed since."""
     draft = Draft.objects.filter(user=request.user, pk=pk).first()
     if not (draft and draft.words):
         messages.info(request, _("That draft has been sent or discarded already."))

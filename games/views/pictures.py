@@ -18,19 +18,19 @@ from games.queries.pictures import read_picture
 
 
 def picture_response(picture: FieldFile) -> HttpResponse:
-    """For a portrait or a banner. Its address changes with it, so browsers may keep it."""
+    """Serves a portrait or a banner. Browsers may cache it, as a new picture gets a new address."""
     content = read_picture(picture)
     if content is None:
         return HttpResponse(status=503)
     if not content:
         raise Http404
-    # On a shared device, the next to sign in must not be answered from the cache.
+    # On a shared device, the next user to sign in must not get this picture from the cache.
     headers = {"Cache-Control": "private, max-age=86400", "Vary": "Cookie"}
     return HttpResponse(content, "image/webp", headers=headers)
 
 
 def revalidated(request: HttpRequest, picture: FieldFile) -> HttpResponseBase:
-    """For a picture in a text. Browsers ask each time, so one that is taken away goes at once."""
+    """Serves a picture in a text. Browsers revalidate each time, so lost access applies at once."""
     etag = quote_etag(PurePath(picture.name or "").stem)
     response = get_conditional_response(request, etag) or picture_response(picture)
     if response.status_code in (200, 304):

@@ -1,4 +1,4 @@
-"""The few shapes that a writing view takes."""
+"""What views that write have in common: signing in, running an action and showing a form."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 from django_htmx.middleware import HtmxDetails
 
+from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions.change import Action, commit_action
 from games.actions.versions import Facts, Stale, Version, WiderAudience, version_of
@@ -35,21 +36,21 @@ class Request(HttpRequest):
     htmx: HtmxDetails
 
 
+def offer_resend_after_sign_in(request: HttpRequest) -> HttpResponse:
+    message = _("You are signed out. Sign in in another tab, then send this again.")
+    return explain(request, message, 401, resend=True)
+
+
 def signed_in(*methods: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def checked(request: Request, **route: Any) -> HttpResponseBase:
             if request.user.is_authenticated:
                 return view(request, **route)
-            if request.method != "POST" and request.htmx:
-                return explain(request, _("You are signed out. Reload the page to sign in."), 401)
             if request.method == "POST":
-                return explain(
-                    request,
-                    _("You are signed out. Sign in in another tab, then send this again."),
-                    401,
-                    resend=True,
-                )
+                return offer_resend_after_sign_in(request)
+            if request.htmx:
+                return explain(request, _("You are signed out. Reload the page to sign in."), 401)
             return redirect_to_login(request.get_full_path())
 
         return require_http_methods(list(methods))(checked)
@@ -83,14 +84,14 @@ def report_merge(request: HttpRequest, version: Version) -> None:
 
 
 def next_page(request: HttpRequest, default: str) -> str:
-    """Where a form asks to go back to, if that is on this site."""
+    """The address in the form's `next` field if it is on this site, and otherwise `default`."""
     wanted = request.POST.get("next", "")
     ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
     return wanted if ours else default
 
 
 def answer_form(request: HttpRequest, url: str) -> HttpResponse:
-    """A scene's own forms are answered by `scene_updates`. Otherwise htmx stays where it is."""
+    """Redirects a plain form to `url`. A form sent by htmx leaves its page as it is."""
     return HttpResponse(status=204) if by_htmx(request) else HttpResponseRedirect(url)
 
 
@@ -105,7 +106,7 @@ def posted(request: HttpRequest) -> Any:
 
 
 def version_to_show(request: HttpRequest, facts: Facts) -> str:
-    """A form that comes back keeps the version that it was sent with."""
+    """A form that is shown again keeps the version it was sent with, so no change goes unseen."""
     return request.POST.get("version", "") if request.method == "POST" else version_of(facts)
 
 
@@ -117,10 +118,10 @@ def form_page(
     facts: Facts | None = None,
     **context: Any,
 ) -> HttpResponse:
-    """Show a form until it is valid and `save` is not refused. `facts` are what it rests on."""
+    """Shows a form until it is valid and `save` succeeds. `facts` make up its version."""
     version = version_to_show(request, facts or {})
     if FIND in request.POST and hasattr(form, "finder"):
-        form.errors.clear()  # Nothing is sent yet, so nothing is missing.
+        form.errors.clear()  # This is only a search in a picker, so empty fields are no errors.
         return render(request, template, context | {"form": form, "version": version})
     if form.is_bound and form.is_valid():
         try:
@@ -149,4 +150,21 @@ def confirm_action(
         lambda: submit_action(request, viewer, action, *args),
         viewer=viewer,
         **context,
+    )
+
+
+def confirm_deletion(
+    request: HttpRequest, viewer: Viewer, action: Action, row: Any, facts: Facts, intro: str
+) -> HttpResponse:
+    """Asks a GM whether to delete a row that has a name and a page of its own."""
+    return confirm_action(
+        request,
+        fetch.as_gm(viewer),
+        action,
+        row,
+        facts=facts,
+        title=_("Delete “%(name)s”?") % {"name": row},
+        intro=intro,
+        submit=_("Delete"),
+        cancel=row.get_absolute_url(),
     )

@@ -1,4 +1,4 @@
-"""The editor of rules that a GM writes. Its pages are the rule set's own."""
+"""The editor for rules that a GM writes. The rule set supplies its pages."""
 
 import json
 from typing import Any
@@ -11,7 +11,7 @@ from django.utils.text import slugify
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import rulebook
-from games.actions.versions import Stale, version_of
+from games.actions.versions import Stale
 from games.forms.fields import wording
 from games.forms.rules_file import rules_in
 from games.rules.refusal import Refusal
@@ -22,6 +22,7 @@ from games.views.respond import (
     signed_in_get,
     signed_in_post,
     submit_action,
+    version_to_show,
 )
 
 
@@ -51,7 +52,7 @@ def _show(request: Request, viewer: Viewer, part: str, page: Page, **more: Any) 
         "part": part,
         "view": page.view,
         "faults": page.faults,
-        "version": request.POST.get("version", version_of(rulebook.facts_of(page.rests_on))),
+        "version": version_to_show(request, rulebook.facts_of(page.rests_on)),
         "deleting": "delete" in request.POST,
         **more,
     }
@@ -75,7 +76,7 @@ def edit(request: Request, pk: int, part: str = "") -> HttpResponse:
 
 @signed_in_post
 def preview(request: Request, pk: int, part: str) -> HttpResponse:
-    """The same page for a form as it stands, with nothing saved."""
+    """Renders the editor's page with the values typed so far, and saves nothing."""
     viewer = _writer(request, pk)
     return _show(request, viewer, part, _page(viewer, part, {"edit": "", **request.POST.dict()}))
 
@@ -94,7 +95,7 @@ def download(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def load(request: Request, pk: int) -> HttpResponse:
-    """The file's rules come back in the form that confirms their effects."""
+    """Loads a rules file. The confirmation form carries its rules, so it is uploaded only once."""
     viewer, context = _writer(request, pk), {}
     if request.method == "POST":
         data = None

@@ -58,8 +58,7 @@ def talk(request: Request, pk: int) -> HttpResponse:
 @signed_in_form
 def new_thread(request: Request, pk: int) -> HttpResponse:
     viewer, form = fetch.campaign(request.user, pk), ThreadForm(posted(request))
-    if not viewer.may_play:
-        raise Http404
+    fetch.as_player(viewer)
     return form_page(
         request,
         form,

@@ -7,7 +7,7 @@ time, and each step is saved to a draft that only its player sees.
 from dataclasses import replace
 from typing import Any
 
-from django.http import Http404, HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.cache import patch_cache_control
@@ -29,7 +29,7 @@ from games.presentation.sheets import sheet_page
 from games.views.respond import Request, form_page, posted, signed_in_form, submit_action
 from games.views.writing import draft_name, drafted_page
 
-# In the session: the draft that was begun last, and the key of the form that began it.
+# The session stores the id of the latest draft sheet, and the key of the form that made it.
 _BEGUN = "begun_sheet"
 _STEP_BUTTONS = {"go", "draft", "sample"}
 _TEMPLATE = "characters/edit.html"
@@ -37,9 +37,7 @@ _TEMPLATE = "characters/edit.html"
 
 @signed_in_form
 def create(request: Request, pk: int) -> HttpResponse:
-    viewer = fetch.campaign(request.user, pk)
-    if not viewer.may_play:
-        raise Http404
+    viewer = fetch.as_player(fetch.campaign(request.user, pk))
     # The browser's Back button leads here from the second step, and must not begin another.
     draft_id, key = request.session.get(_BEGUN, (None, None))
     drafts = viewer.campaign.characters.filter(player=request.user, status=Character.Status.DRAFT)
@@ -52,9 +50,7 @@ def create(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def edit(request: Request, pk: int) -> HttpResponse:
-    viewer, character = fetch.character(request.user, pk)
-    if not viewer.shares_secrets_of(character.player_id):
-        raise Http404
+    viewer, character = fetch.own_character(request.user, pk)
     return _editor(request, viewer, character)
 
 
@@ -84,7 +80,7 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
     if sampling:
         editor = SheetEditor(editor.with_sample(), None, viewer, character, traits)
     if only_shows_sample:
-        editor.main.fields["name"].required = False  # Nothing is sent yet, so nothing is missing.
+        editor.main.fields["name"].required = False  # Showing a sample saves nothing.
     if step and editor.is_bound and not editor.is_valid():
         step = next((each for each in steps if editor.has_errors_in(each)), step)
 
@@ -114,15 +110,15 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
     else:
         response = form_page(request, editor, save, _TEMPLATE, shown, viewer=viewer, **context)
     if step and not editor.is_bound:
-        # Going back must show the draft as it now is, and not as the step first found it.
+        # The Back button must show the saved draft, and not a cached page from before the save.
         patch_cache_control(response, private=True, no_store=True)
     return response
 
 
 def _key_of_story(request: Request) -> IdempotencyKey:
-    """Saving a step twice does no harm, but the story's draft ends only once its key is spent.
+    """The story step needs an idempotency key, as its typed draft ends when that key is used.
 
-    That draft lacks the button that was pressed, so the key's digest leaves the buttons out.
+    The draft does not record which button was pressed, so the key's digest omits the buttons.
     """
     fields = request.POST.copy()
     for button in _STEP_BUTTONS:
@@ -133,7 +129,7 @@ def _key_of_story(request: Request) -> IdempotencyKey:
 def _save_step(
     request: Request, viewer: Viewer, draft: Character | None, editor: SheetEditor, step: Part
 ) -> str:
-    """Gives the address of what comes next."""
+    """Saves one step of a new character, and returns the address of the page to show next."""
     keys = [each.key for each in sheet_steps(viewer.campaign.sheet)]
     wanted = request.POST.get("go", "")
     wanted = wanted if wanted in keys and "draft" not in request.POST else step.key
@@ -143,7 +139,7 @@ def _save_step(
     if draft:
         version = sent.version(request.POST)
         if request.path == reverse("new_character", args=[viewer.campaign.pk]):
-            # The first step, sent again. It showed no sheet, so its blanks must erase nothing.
+            # The first step was sent twice. Its form began empty, so its blanks must erase nothing.
             version.skip_further_checks()
             typed = {name: v for name, v in filled.fields.items() if v and name in step.fields}
             filled = replace(filled, fields=typed, traits=None)
@@ -156,7 +152,7 @@ def _save_step(
         made = viewer.campaign.characters.filter(player=request.user)
         draft = next((each for each in made if each.get_absolute_url() == url), None)
         if draft is None:
-            return viewer.campaign.get_absolute_url()  # An old form, whose draft has been deleted.
+            return viewer.campaign.get_absolute_url()  # The draft sheet has since been deleted.
         request.session[_BEGUN] = (draft.pk, request.POST.get("key"))
     if "draft" in request.POST:
         request.session.pop(_BEGUN, None)

@@ -17,7 +17,7 @@ from games.views.respond import Request, confirm_action, posted, signed_in_form,
 
 @signed_in_form
 def upload(request: Request, pk: int) -> HttpResponse:
-    """Answers with the markup that shows it: to a script as it is, and otherwise to be copied."""
+    """Stores a picture and returns its markup: as plain text for htmx, or else on a page."""
     viewer = fetch.as_insider(fetch.campaign(request.user, pk))
     if viewer.member and viewer.member.muted:
         return explain(request, _("A GM has muted you in this campaign, so you cannot write."), 403)

@@ -24,7 +24,7 @@ from games.views.respond import Request, form_page
 
 
 def draft_name(request: Request, kind: str, row: Model | None = None, under: object = "") -> str:
-    """Each form for something new gets a name of its own, which its address then carries.
+    """Names a form's draft. A form for a new row gets a random name, kept in its URL as `draft`.
 
     `under` is the id of what the new thing will belong to, if its form has no field for that.
     """

@@ -1,5 +1,3 @@
-"""The forms of pages, handouts, maps and notes."""
-
 import re
 from typing import Any
 
@@ -18,7 +16,7 @@ from games.queries.paging import shortlist
 
 
 def _story_scenes(campaign: Campaign) -> QuerySet[Scene]:
-    """Drafts too, but no threads or applications."""
+    """The story's scenes, including drafts, but not discussion threads or applications."""
     statuses = (Scene.Status.DRAFT, Scene.Status.OPEN, Scene.Status.CLOSED)
     return campaign.scenes.filter(status__in=statuses).defer("play").order_by("-pk")
 
@@ -30,7 +28,7 @@ def _offer_or_none(form: forms.Form, name: str, rows: QuerySet[Any], none: objec
 
 
 class PageTextForm(forms.Form):
-    """All that a player may edit."""
+    """The only part of a wiki page that a player may edit."""
 
     body = PageField(label=_("Text"))
 

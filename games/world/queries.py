@@ -1,4 +1,4 @@
-"""The tree of pages, and the texts that refer to something."""
+"""The tree of wiki pages, and their stored HTML."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Branch(NamedTuple):
 
 
 def page_tree(viewer: Viewer) -> list[Branch]:
-    """In reading order. The pages under a secret one take its place."""
+    """The visible pages in reading order. The children of a secret page move up into its place."""
     rows = viewer.campaign.pages.defer("body", "gm_part").order_by("-position", "-pk")
     visible = set(visible_pages(viewer).values_list("pk", flat=True))
     under: dict[int | None, list[Page]] = defaultdict(list)
@@ -34,7 +34,7 @@ def page_tree(viewer: Viewer) -> list[Branch]:
 
 
 def kept_html(owner: Page | Handout, gm_part: bool = False) -> str:
-    """As it was rendered when it was saved. Only a text from an older release has to be now."""
+    """The HTML stored when the text was saved. A text that is not yet indexed is rendered here."""
     rows = WorldText.objects.filter(is_secret_part=gm_part, **{str(owner._meta.model_name): owner})
     html, anchor = rows.values_list("html", flat=True).first(), "gm-" if gm_part else "part-"
     if html is None:

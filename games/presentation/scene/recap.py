@@ -27,20 +27,19 @@ from games.rules.names import fold
 from games.templatetags import wording
 from games.templatetags.openphase import unmarked
 
-# An absence is real if the oldest of a few unread entries is this old, or many posts are unread.
+# A recap is shown if a few entries have been unread for this long, or if many posts are unread.
 ABSENCE, FEW_ENTRIES, MANY_POSTS = timedelta(days=2), 3, 10
 MOST_EVENTS, MOST_FACES, MOST_MENTIONS = 12, 5, 5
 CHARACTERS_A_MINUTE, QUOTED = 1200, 110
 
 _STARTS = ("started", "duel_started")
 _CLUES = ("clue_found", "clue_shared", "clue_revealed")
-_HANDOUTS = ("handout_given", "handout_given_to")
 _ICONS = {
     **dict.fromkeys((*_STARTS, *CONFLICT_OVER), "flag"),
     **dict.fromkeys((*STEP_ENDS, "round_started"), "dices"),
     "clock_filled": "chart-pie",
     **dict.fromkeys(_CLUES, "eye"),
-    **dict.fromkeys(_HANDOUTS, "scroll-text"),
+    **dict.fromkeys(wording.GIVING_EVENTS, "scroll-text"),
     "closed": "book-check",
     "took_away": "gift",
 }
@@ -112,11 +111,11 @@ def _events(viewer: Viewer, scene: Scene, read: int) -> tuple[list[Line], int]:
             quote = about
         elif event in (*_CLUES, "round_started"):
             quote = unmarked(entry.data.get("text", ""))
-        elif event in _HANDOUTS:
+        elif event in wording.GIVING_EVENTS:
             quote = entry.data["title"]
         icon = _ICONS.get(event, "droplet")
         lines.append(Line(entry.seq, entry.get_absolute_url(), icon, text, _short(quote)))
-    # Steps give way first, and then the oldest.
+    # When there are too many lines, those about steps are dropped first, and then the oldest.
     kept = sorted(lines, key=lambda line: (line.icon != _ICONS["step_won"], line.seq))[
         -MOST_EVENTS:
     ]

@@ -23,7 +23,7 @@ def close(request: Request, pk: int) -> HttpResponse:
     campaign, clues = fetch.as_gm(viewer).campaign, unfound_key_clues(scene)
     conflicts, stakes = outcomes([scene.pk])[scene.pk], stakes_of(campaign, scene)
     results, unsettled = last_results(conflicts), [stake for stake in stakes if not stake.settled]
-    # A winner's gains and a loser's losses.
+    # The stakes ticked at first are the gains of those who won and the losses of those who lost.
     matching = [
         stake.pk
         for stake in unsettled
@@ -33,10 +33,8 @@ def close(request: Request, pk: int) -> HttpResponse:
     form = SettlingForm(posted(request), campaign, unsettled, matching)
     if not clues:
         del form.fields["despite_clues"]
-    snapshot, searches = (
-        scene_snapshot(viewer.campaign, scene),
-        list(scene.inquiries.select_related("character")),
-    )
+    snapshot = scene_snapshot(campaign, scene)
+    searches = list(scene.inquiries.select_related("character"))
     if not searches:
         del form.fields["despite_searches"]
     if owing := dict.fromkeys(seat for debt in snapshot.play.debts for seat in debt.seats):

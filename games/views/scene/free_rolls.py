@@ -1,4 +1,4 @@
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
@@ -21,7 +21,7 @@ from games.views.respond import (
 
 @signed_in_get
 def reading(request: Request, pk: int) -> HttpResponse:
-    """How the composer's dice are read, as they are being typed."""
+    """Explains a dice formula in words while it is being typed in the composer."""
     viewer, scene = fetch.scene(request.user, pk)
     speaker = sent.optional_number(request.GET.get("character")) or 0
     names = formula_names(viewer.campaign, posts.voice(fetch.as_insider(viewer), scene, speaker))
@@ -31,9 +31,7 @@ def reading(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def name(request: Request, pk: int) -> HttpResponse:
-    viewer, character = fetch.character(request.user, pk)
-    if not viewer.shares_secrets_of(character.player_id):
-        raise Http404
+    viewer, character = fetch.own_character(request.user, pk)
     form = NamedRollsForm(posted(request), viewer.campaign, character)
     return form_page(
         request,

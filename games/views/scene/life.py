@@ -39,9 +39,7 @@ def named_character(request: Request, viewer: Viewer) -> Character:
 
 @signed_in_form
 def create(request: Request, pk: int) -> HttpResponse:
-    viewer = fetch.campaign(request.user, pk)
-    if not viewer.may_play:
-        raise Http404
+    viewer = fetch.as_player(fetch.campaign(request.user, pk))
     mine = list(viewer.campaign.characters.filter(player=request.user))
     if request.method != "POST" and not (viewer.is_gm or any(c.in_play for c in mine)):
         waiting = [character for character in mine if not character.accepted]

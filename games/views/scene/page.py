@@ -54,7 +54,7 @@ def show(
     elif before or typed_form or "newest" in query:
         window = timeline.ending(viewer, scene, before, story)
     place = reading(viewer, scene, story, window)
-    # A script sets that cookie. Without one, a reader cannot say what was on screen.
+    # No zone cookie means no JavaScript to report what was read, so opening the page marks it.
     marked = place.first_unread and place.at_a_glance and not device_zone(request)
     if marked and request.method != "HEAD":
         personal.try_to_mark_read(viewer, scene, place.window.headers[-1].seq, story_only=story)
@@ -76,13 +76,13 @@ def show(
 
 @require_safe
 def other_scenes(request: HttpRequest, pk: int) -> HttpResponse:
-    """Asked for only once the rail is on screen, so that a phone never pays for it."""
+    """The side rail's list of scenes. It loads only when visible, so phones never fetch it."""
     return render(request, "scene/rail_scenes.html", {"rail": rail(*fetch.scene(request.user, pk))})
 
 
 @signed_in_get
 def find_readers(request: Request, pk: int) -> HttpResponse:
-    """What to add to one of the composer's lists or, with none named, to its @names."""
+    """Searches for names for the composer's list named in `for`, or else for an @mention."""
     viewer, scene = fetch.scene(request.user, pk)
     lists = ("whisper_to", "awaits", "character")
     name = next((each for each in lists if each == request.GET.get("for")), "")
@@ -134,7 +134,7 @@ def show_refusal(
 
 @signed_in_post
 def mark_read(request: Request, pk: int) -> HttpResponse:
-    """Up to `seq` or, with `all`, to the end. With `from`, only that run was on screen."""
+    """Marks entries as read up to `seq`, or `all` of them. `from` is the first one on screen."""
     viewer, scene = fetch.scene(request.user, pk)
     fetch.as_insider(viewer)
     if "all" in request.POST:

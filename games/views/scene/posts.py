@@ -7,7 +7,7 @@ from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
 from games.actions.scene import posts
 from games.actions.scene.posts import post_facts
-from games.actions.versions import Stale, version_of
+from games.actions.versions import Stale
 from games.forms import sent
 from games.forms.fields import wording
 from games.markup import prose
@@ -24,6 +24,7 @@ from games.views.respond import (
     signed_in_get,
     signed_in_post,
     submit_and_answer,
+    version_to_show,
 )
 from games.views.scene.page import show, show_refusal
 from games.views.scene.updates import submit_in_scene
@@ -43,7 +44,7 @@ def create(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_post
 def preview(request: Request, pk: int) -> HttpResponse:
-    """Checks a roll's formula, and never rolls it."""
+    """Previews a post. Its dice formula is checked, but never rolled."""
     viewer, scene = fetch.scene(request.user, pk)
     try:
         post = sent.post(fetch.as_insider(viewer).campaign, request.POST)
@@ -52,12 +53,8 @@ def preview(request: Request, pk: int) -> HttpResponse:
         return show_refusal(request, viewer, scene, "post", refusal)
     if request.htmx:
         return render(request, "scene/preview.html", {"preview": shown})
-    return show(
-        request,
-        viewer,
-        scene,
-        typed_form=TypedForm("post", typed_values(request.POST), preview=post),
-    )
+    typed = TypedForm("post", typed_values(request.POST), preview=post)
+    return show(request, viewer, scene, typed_form=typed)
 
 
 @signed_in_get
@@ -69,7 +66,7 @@ def menu(request: Request, pk: int, seq: int) -> HttpResponse:
 
 @signed_in_get
 def quote(request: Request, pk: int, seq: int) -> HttpResponse:
-    """Only the story is quoted, and a quoted whisper is answered in a whisper."""
+    """Quotes a post's story text into the composer. Quoting a whisper makes the reply a whisper."""
     viewer, entry = fetch.post(request.user, pk, seq)
     if entry.hidden or not posts.may_post(viewer, entry.scene):
         raise Http404
@@ -78,7 +75,7 @@ def quote(request: Request, pk: int, seq: int) -> HttpResponse:
     )
     text = f"{prose.quoted(entry.body or entry.ooc, speaker)}\n\n"
     if request.htmx:
-        # The script names the readers of a whisper that it already holds words for.
+        # If the composer already holds a whisper, `whisper_to` lists that whisper's readers.
         readers = _quote_readers(viewer, entry, request.GET.getlist("whisper_to"))
         return HttpResponse(
             text, "text/plain; charset=utf-8", headers={"X-Whisper-To": ",".join(map(str, readers))}
@@ -117,7 +114,7 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
         "viewer": viewer,
         "post_url": entry.get_absolute_url(),
         "values": typed or source(entry),
-        "version": typed.get("version", version_of(post_facts(entry))),
+        "version": version_to_show(request, post_facts(entry)),
         **draft_context(request, entry.scene_id, f"edit-{entry.seq}"),
         "others": composer.readers_of(viewer, entry.scene, snapshot),
     }

@@ -31,15 +31,15 @@ from games.views.respond import Request, submit_action
 
 @dataclass(frozen=True)
 class Position:
-    """What a page holds. It says so in the query of each request, a POST's too."""
+    """What an open scene page already shows, as it reports in the query string of every request."""
 
     since: int
-    reader: str  # The `reader_tag` that it was made for.
+    reader: str  # The `reader_tag` that the page was rendered for.
     first: int | None
     after: int | None
     story: bool
-    held: set[str]  # The digests of its regions.
-    opened: list[str]  # The first is the one on show.
+    held: set[str]  # The digests of the page's regions.
+    opened: list[str]  # The ids of the opened cards, starting with the one on screen.
     wants_cards: bool
 
     @classmethod
@@ -60,8 +60,8 @@ class Position:
 
 def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position) -> HttpResponse:
     if page.reader and page.reader != reader_tag(viewer):
-        return HttpResponseClientRefresh()  # No update can take entries away, or add old ones.
-    # Taken before the entries are read, so that it can be too low but never too high.
+        return HttpResponseClientRefresh()  # A new role shows other entries, so the page reloads.
+    # The cursor is read before the entries, so it may repeat an entry but never skip one.
     cursor, last_tick = max(page.since, scene.last_public), viewer.campaign.last_tick
     changes = timeline.changes(viewer, scene, page.since, page.story, page.first, page.after)
     incomplete = len(changes) == timeline.MOST_CHANGES
@@ -97,7 +97,7 @@ def update(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def answer_in_scene(request: Request, viewer: Viewer, scene: Scene, url: str) -> HttpResponse:
-    """For a form that was sent before."""
+    """Answers a form whose action has already run, as when it is sent twice."""
     return _answer(request, viewer, scene, url, viewer.campaign.last_tick)
 
 
@@ -109,14 +109,14 @@ def submit_in_scene(
     before, state_before = campaign.last_tick, campaign.state_tick
     url = submit_action(request, viewer, action, *args)
     if request.htmx and campaign.last_tick != before and campaign.state_tick == state_before:
-        # It ran on these very rows and changed no more than the play, so they are still good.
+        # The action changed only entries and the play, so `viewer` and `scene` need no reload.
         return _missing(request, viewer, scene, Position.of(request, before))
     return _answer(request, viewer, scene, url, before)
 
 
 def _answer(request: Request, viewer: Viewer, scene: Scene, url: str, since: int) -> HttpResponse:
     if not request.htmx:
-        # What was sent is at the end, and the scene's own address opens at the first unread.
+        # A scene opens at the first unread post, so `?newest` is needed to show what was just sent.
         home = scene.get_absolute_url()
         behind = timeline.first_by_others(viewer, scene, timeline.read_up_to(viewer, scene) or 0)
         return HttpResponseRedirect(url.replace(f"{home}#", f"{home}?newest#") if behind else url)

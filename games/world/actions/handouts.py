@@ -52,7 +52,7 @@ def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> st
     edits = change.version.merge_by_lines(handout_facts(handout), fields, history, readers=True)
     change.render_unlocked(body := edits.get("body", handout.body))
     if body not in (handout.body, fields.get("body")):
-        prose.render_page(body)  # Two edits may each be within the limits, and not when joined.
+        prose.render_page(body)  # Checks the limits, which two merged edits may exceed.
     handout.remember(handout.body)
     keep_name(handout, edits.get("title"))
     for name, value in {"campaign": change.campaign, **edits}.items():
@@ -67,7 +67,7 @@ def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> st
 
 
 def _retell(change: Change, handout: Handout) -> None:
-    """It says the same where it arrived as in the collection."""
+    """Updates the copies of an edited handout in scenes, and tells its holders."""
     events = Entry.objects.filter(scene__campaign=change.campaign, kind=Entry.Kind.EVENT)
     for entry in events.filter(data__handout=str(handout.pk)).select_related("scene"):
         timeline.touch(change, entry, data=entry.data | _shown_in_scene(handout))
@@ -100,9 +100,9 @@ def delete_handout(change: Change, handout: Handout) -> str:
 
 
 def give_handout(change: Change, handout: Handout, scene: Scene | None, giving: Giving) -> str:
-    """A GM gives it, or a holder passes it on and keeps it too.
+    """A GM gives a handout, or a holder passes it on and keeps it too.
 
-    One who has it already is given it again, since a refusal would tell the giver so.
+    Giving it to someone who has it succeeds, since a refusal would reveal that they have it.
     """
     viewer = change.viewer
     change.require_voice()

@@ -1,5 +1,3 @@
-"""Maps and their pins."""
-
 from typing import Any
 
 from django.urls import reverse
@@ -34,7 +32,7 @@ def pin_facts(pin: Pin) -> Facts:
 def save_map(
     change: Change, world_map: Map, fields: dict[str, Any], picture: Picture | None
 ) -> str:
-    """With a new picture, its pins keep their places in percent."""
+    """If a map gets a new picture, its pins keep their positions, which are percentages."""
     change.require_gm()
     change.require_room(change.campaign.maps.exclude(pk=world_map.pk), MOST_MAPS)
     guarded = rests_on_audience(
@@ -64,7 +62,7 @@ def delete_map(change: Change, world_map: Map) -> str:
 
 
 def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -> str:
-    """Its `target` is a key such as “page-3”, or empty."""
+    """The `target` in `fields` says where the pin leads, as in “page-3”, or is empty."""
     change.require_gm()
     change.require_room(world_map.pins.exclude(pk=pin.pk), MOST_PINS)
     guarded = rests_on_audience("secret", pin.secret, bool(fields.get("secret")), "label", "target")

@@ -11,7 +11,7 @@ from games.models import Note, Prep, Scene
 from games.queries.roster import roster
 from games.rules.translatable import _
 
-MOST_NOTES = 200  # Of one author, on one board.
+MOST_NOTES = 200  # For each author on each case board.
 
 
 def prep_facts(prep: Prep) -> Facts:
@@ -33,7 +33,7 @@ def save_prep(change: Change, scene: Scene, text: str) -> str:
     edits = change.version.merge_by_lines(prep_facts(prep), {"text": text}, history)
     change.render_unlocked(joined := edits.get("text", prep.text))
     if joined not in (prep.text, text):
-        prose.render_page(joined)  # Two edits may each be within the limits, and not when joined.
+        prose.render_page(joined)  # Checks the limits, which two merged edits may exceed.
     prep.remember(prep.text)
     prep.text = joined
     prep.save()
@@ -43,7 +43,7 @@ def save_prep(change: Change, scene: Scene, text: str) -> str:
 
 
 def save_note(change: Change, note: Note, fields: dict[str, Any]) -> str:
-    """Once it is the party's, any player may edit it, and nobody can take it back."""
+    """Once a note is shared, any player may edit it, and it cannot be made private again."""
     viewer, before = change.viewer, note.text
     change.require(viewer.may_play and (note.shared or viewer.owns(note.author_id)))
     if note._state.adding:
@@ -77,7 +77,7 @@ def delete_note(change: Change, note: Note) -> str:
 
 
 def _tell_writers(change: Change, note: Note, kind: str, old_text: str) -> None:
-    """A note shows no history, so those whose words may be gone are given them back."""
+    """Notes have no history, so the old text is sent to everyone who wrote in it."""
     writers = {note.author_id, *note.editors.values_list("pk", flat=True)}
     members = writers & roster(change.campaign).usernames.keys()
     news.tell(change, members, kind, note.get_absolute_url(), reason=old_text)

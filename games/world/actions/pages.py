@@ -1,5 +1,3 @@
-"""A campaign's wiki."""
-
 from typing import Any
 
 from django.db.models import Max
@@ -17,7 +15,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_PAGES = 1000
-JOINED_WITHIN = 100  # Saves. A form that is older is shown the changes instead.
+JOINED_WITHIN = 100  # An edit begun more than this many saves ago is refused, not merged.
 _TEXTS = ("body", "gm_part")
 
 
@@ -84,7 +82,7 @@ def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]
     change.render_unlocked(*(edits.get(name, getattr(page, name)) for name in _TEXTS))
     for name in edits.keys() & set(_TEXTS):
         if edits[name] != typed[name]:
-            prose.render_page(edits[name])  # Each edit may be within the limits, and not both.
+            prose.render_page(edits[name])  # Checks the limits, which merged edits may exceed.
     return {name: value for name, value in edits.items() if value != getattr(page, name)}
 
 
@@ -113,7 +111,7 @@ def _place_last(change: Change, page: Page, parent: Page | None) -> None:
 
 
 def hide_history(change: Change, page: Page) -> str:
-    """From the players, as when a secret was typed in the open. The current version stays."""
+    """Hides a page's earlier versions from players, as when a secret was published by mistake."""
     change.require_gm()
     shown = page.versions.filter(for_players=True)
     current = list(shown.filter(body=page.body).values_list("pk", flat=True)[:1])
@@ -122,7 +120,7 @@ def hide_history(change: Change, page: Page) -> str:
 
 
 def move_page(change: Change, page: Page, up: bool) -> str:
-    """One place, among the pages that have its parent."""
+    """Moves a page one place up or down among its siblings."""
     change.require_gm()
     siblings = change.campaign.pages.filter(parent=page.parent_id).only("campaign", "position")
     rows = list(siblings.order_by("position", "pk"))
@@ -135,7 +133,7 @@ def move_page(change: Change, page: Page, up: bool) -> str:
 
 
 def delete_page(change: Change, page: Page) -> str:
-    """The pages under it move up into its place."""
+    """The deleted page's children move up into its place."""
     change.require_gm()
     change.version.require_unchanged(page_facts(page))
     page.children.update(parent=page.parent_id, position=page.position)

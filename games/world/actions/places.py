@@ -1,5 +1,3 @@
-"""The parts of a campaign's world."""
-
 from django.urls import reverse
 
 from games.actions import indexing
@@ -35,7 +33,7 @@ def save_place(change: Change, place: Place, name: str, description: str) -> str
 
 
 def delete_place(change: Change, place: Place) -> str:
-    """Its scenes stay, and those that named no other setting keep its name as theirs."""
+    """The place's scenes stay, and any with no setting of its own keeps the place's name as one."""
     change.require_gm()
     change.version.require_unchanged(place_facts(place))
     place.scenes.filter(place="").update(place=place.name)

@@ -11,11 +11,11 @@ from games.models import Map, Pin
 class PinView:
     pk: UUID
     label: str
-    url: str  # Empty if it leads nowhere.
-    x: str  # In percent.
+    url: str  # Empty if the pin is only a label.
+    x: str  # A percentage of the map's width.
     y: str
-    side: str  # Set near an edge, which its label must not cross.
-    secret: bool  # Some member does not see it.
+    side: str  # A CSS class for a pin near an edge, which keeps its label on the map.
+    secret: bool  # Whether the pin is hidden from any member.
 
 
 @dataclass(frozen=True)

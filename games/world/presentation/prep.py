@@ -1,4 +1,4 @@
-"""What a GM has at hand beside a scene."""
+"""The GM's prep panel beside a scene: notes, clues, handouts and NPCs."""
 
 from dataclasses import dataclass
 from uuid import UUID
@@ -71,7 +71,7 @@ def prep_panel(viewer: Viewer, scene: Scene) -> PrepPanel | None:
 
 
 def _face(npc: Character) -> Person:
-    """A GM sees a hidden one's portrait too."""
+    """Unlike `person`, this keeps a hidden NPC's portrait, as only GMs see the panel."""
     return Person(npc.pk, npc.name, npc.colour, npc.monogram, npc.portrait_url)
 
 

@@ -17,7 +17,7 @@ from games.queries.links import leads, names_leading_nowhere, row_of
 from games.queries.paging import Pager, page_of
 from games.world.queries import kept_html, page_tree
 
-HEADINGS = range(3, 501)  # How many a table of contents may have.
+HEADINGS = range(3, 501)  # A page with this many headings gets a table of contents.
 VERSIONS_A_PAGE = 10
 
 
@@ -37,7 +37,7 @@ class WikiPage:
 
 
 def with_dead_links_marked(viewer: Viewer, html: str) -> SafeString:
-    """For what is rendered for one reader, to whom a secret is as good as nothing."""
+    """Marks the [[links]] that lead nowhere for this reader. A link to a secret counts as one."""
     return mark_safe(
         rendered.mark_dead(html, names_leading_nowhere(viewer, rendered.linked_names(html)))
     )
@@ -74,7 +74,7 @@ def wiki_page(viewer: Viewer, page: Page) -> WikiPage:
 
 @dataclass(frozen=True)
 class Destinations:
-    """Where a [[link]] leads. Unless it is `sure`, its reader chooses."""
+    """Where a [[link]] leads. Unless there is one `sure` target, the reader chooses."""
 
     choices: tuple[Source, ...]
     sure: bool
@@ -85,7 +85,7 @@ def destinations(viewer: Viewer, name: str) -> Destinations:
     mine = leads(viewer, [name])[name]
     theirs = None
     if viewer.is_gm:
-        # An overlay sees what all the members do, and no more.
+        # A stream overlay stands in for the players, as it sees only what every member sees.
         theirs = leads(Viewer(viewer.campaign, is_table=True, is_overlay=True), [name])[name].only
     astray = theirs if theirs != mine.only else None
     rows = {thing: row_of(thing) for thing in (*mine.things, astray) if thing}
@@ -96,7 +96,7 @@ def destinations(viewer: Viewer, name: str) -> Destinations:
 
 @dataclass(frozen=True)
 class Difference:
-    part: str  # Empty where there is only the one.
+    part: str  # The label of the changed field. Empty for players, who see only the text.
     removed: str
     added: str
 
@@ -107,7 +107,7 @@ class Version:
     author: str
     saved: datetime | None
     is_current: bool
-    audience: str  # For a GM, if this version changed it.
+    audience: str  # Who may read the page. Set only for a GM, and if this version changed it.
     differences: tuple[Difference, ...]
 
 

@@ -1,7 +1,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -12,7 +12,7 @@ from games.forms import sent
 from games.models import Handout
 from games.views.respond import (
     Request,
-    confirm_action,
+    confirm_deletion,
     form_page,
     posted,
     signed_in_form,
@@ -27,7 +27,7 @@ from games.world.presentation.handouts import handout_page
 
 @require_safe
 def page(request: HttpRequest, pk: UUID) -> HttpResponse:
-    viewer, found = fetch.handout(request.user, pk)
+    viewer, found = fetch.content(request.user, Handout, pk)
     context = {"viewer": viewer, "handout": handout_page(viewer, found)}
     return render(request, "world/handout.html", context)
 
@@ -57,15 +57,14 @@ def create(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def edit(request: Request, pk: UUID) -> HttpResponse:
-    viewer, found = fetch.handout(request.user, pk)
+    viewer, found = fetch.content(request.user, Handout, pk)
     return _handout_form(request, viewer, found, found.scene_id)
 
 
 @signed_in_form
 def give(request: Request, pk: UUID) -> HttpResponse:
-    viewer, found = fetch.handout(request.user, pk)
-    if not viewer.may_play:
-        raise Http404
+    viewer, found = fetch.content(request.user, Handout, pk)
+    fetch.as_player(viewer)
     form = GiveForm(posted(request), viewer, found.scene_id)
 
     def save() -> str:
@@ -89,15 +88,8 @@ def give(request: Request, pk: UUID) -> HttpResponse:
 
 @signed_in_form
 def delete(request: Request, pk: UUID) -> HttpResponse:
-    viewer, found = fetch.handout(request.user, pk)
-    return confirm_action(
-        request,
-        fetch.as_gm(viewer),
-        handouts.delete_handout,
-        found,
-        facts=handout_facts(found),
-        title=_("Delete “%(name)s”?") % {"name": found.title},
-        intro=_("This cannot be undone."),
-        submit=_("Delete"),
-        cancel=found.get_absolute_url(),
+    viewer, found = fetch.content(request.user, Handout, pk)
+    intro = _("This cannot be undone.")
+    return confirm_deletion(
+        request, viewer, handouts.delete_handout, found, handout_facts(found), intro
     )

@@ -13,6 +13,7 @@ from games.presentation.backlinks import backlinks
 from games.views.respond import (
     Request,
     confirm_action,
+    confirm_deletion,
     form_page,
     posted,
     signed_in_form,
@@ -26,7 +27,7 @@ from games.world.presentation.maps import map_page
 
 @require_safe
 def page(request: HttpRequest, pk: int) -> HttpResponse:
-    viewer, found = fetch.world_map(request.user, pk)
+    viewer, found = fetch.content(request.user, Map, pk)
     shown = {"map": map_page(viewer, found), "backlinks": backlinks(viewer, found)}
     return render(request, "world/map.html", {"viewer": viewer, **shown})
 
@@ -60,23 +61,14 @@ def create(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def edit(request: Request, pk: int) -> HttpResponse:
-    return _map_form(request, *fetch.world_map(request.user, pk))
+    return _map_form(request, *fetch.content(request.user, Map, pk))
 
 
 @signed_in_form
 def delete(request: Request, pk: int) -> HttpResponse:
-    viewer, found = fetch.world_map(request.user, pk)
-    return confirm_action(
-        request,
-        fetch.as_gm(viewer),
-        maps.delete_map,
-        found,
-        facts=map_facts(found),
-        title=_("Delete “%(name)s”?") % {"name": found.title},
-        intro=_("Its pins go too. This cannot be undone."),
-        submit=_("Delete"),
-        cancel=found.get_absolute_url(),
-    )
+    viewer, found = fetch.content(request.user, Map, pk)
+    intro = _("Its pins go too. This cannot be undone.")
+    return confirm_deletion(request, viewer, maps.delete_map, found, map_facts(found), intro)
 
 
 def _pin_form(request: Request, viewer: Viewer, world_map: Map, pin: Pin) -> HttpResponse:
@@ -100,18 +92,18 @@ def _pin_form(request: Request, viewer: Viewer, world_map: Map, pin: Pin) -> Htt
 
 @signed_in_form
 def new_pin(request: Request, pk: int) -> HttpResponse:
-    return _pin_form(request, *fetch.world_map(request.user, pk), Pin(x=50, y=50))
+    return _pin_form(request, *fetch.content(request.user, Map, pk), Pin(x=50, y=50))
 
 
 @signed_in_form
 def edit_pin(request: Request, pk: UUID) -> HttpResponse:
-    viewer, pin = fetch.pin(request.user, pk)
+    viewer, pin = fetch.content(request.user, Pin, pk)
     return _pin_form(request, viewer, pin.map, pin)
 
 
 @signed_in_form
 def delete_pin(request: Request, pk: UUID) -> HttpResponse:
-    viewer, pin = fetch.pin(request.user, pk)
+    viewer, pin = fetch.content(request.user, Pin, pk)
     return confirm_action(
         request,
         fetch.as_gm(viewer),

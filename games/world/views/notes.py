@@ -39,8 +39,7 @@ def edit_prep(request: Request, pk: int) -> HttpResponse:
 
 
 def _note_form(request: Request, viewer: Viewer, note: Note) -> HttpResponse:
-    if not viewer.may_play:
-        raise Http404
+    fetch.as_player(viewer)
     is_new = note._state.adding
     form = NoteForm(posted(request), initial={"text": note.text, "shared": note.shared})
     if note.shared:
@@ -69,12 +68,12 @@ def create(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def edit(request: Request, pk: UUID) -> HttpResponse:
-    return _note_form(request, *fetch.note(request.user, pk))
+    return _note_form(request, *fetch.content(request.user, Note, pk))
 
 
 @signed_in_form
 def delete(request: Request, pk: UUID) -> HttpResponse:
-    viewer, note = fetch.note(request.user, pk)
+    viewer, note = fetch.content(request.user, Note, pk)
     if not notes.may_delete_note(viewer, note):
         raise Http404
     return confirm_action(

@@ -9,7 +9,13 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.forms.campaigns import PlaceForm
 from games.models import Place
-from games.views.respond import Request, confirm_action, posted, signed_in_form, submit_action
+from games.views.respond import (
+    Request,
+    confirm_deletion,
+    posted,
+    signed_in_form,
+    submit_action,
+)
 from games.views.sections import shelf_of
 from games.views.writing import draft_name, drafted_page
 from games.world.actions import places
@@ -27,7 +33,7 @@ def world(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def place(request: HttpRequest, pk: int) -> HttpResponse:
-    viewer, found = fetch.in_campaign(request.user, Place, pk)
+    viewer, found = fetch.content(request.user, Place, pk)
     shelf = shelf_of(request, viewer, location=found)
     context = {"viewer": viewer, "place": place_page(viewer, found), "shelf": shelf}
     return render(request, "world/place.html", context)
@@ -60,20 +66,11 @@ def new_place(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def edit_place(request: Request, pk: int) -> HttpResponse:
-    return _place_form(request, *fetch.in_campaign(request.user, Place, pk))
+    return _place_form(request, *fetch.content(request.user, Place, pk))
 
 
 @signed_in_form
 def delete_place(request: Request, pk: int) -> HttpResponse:
-    viewer, found = fetch.in_campaign(request.user, Place, pk)
-    return confirm_action(
-        request,
-        fetch.as_gm(viewer),
-        places.delete_place,
-        found,
-        facts=place_facts(found),
-        title=_("Delete “%(name)s”?") % {"name": found.name},
-        intro=_("Its scenes stay."),
-        submit=_("Delete"),
-        cancel=found.get_absolute_url(),
-    )
+    viewer, found = fetch.content(request.user, Place, pk)
+    intro = _("Its scenes stay.")
+    return confirm_deletion(request, viewer, places.delete_place, found, place_facts(found), intro)

@@ -15,7 +15,7 @@ from games.forms import sent
 from games.models import Page, PageVersion
 from games.views.respond import (
     Request,
-    confirm_action,
+    confirm_deletion,
     next_page,
     posted,
     signed_in_form,
@@ -33,7 +33,7 @@ from games.world.presentation.wiki import destinations, page_history, wiki_page
 
 @require_safe
 def page(request: HttpRequest, pk: int) -> HttpResponse:
-    viewer, found = fetch.page(request.user, pk)
+    viewer, found = fetch.content(request.user, Page, pk)
     return render(request, "world/page.html", {"viewer": viewer, "page": wiki_page(viewer, found)})
 
 
@@ -48,8 +48,8 @@ def follow_link(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _editable(request: Request, pk: int) -> tuple[Viewer, Page]:
-    viewer, found = fetch.page(request.user, pk)
-    # One who was typing when the page closed is refused by the action, and keeps their text.
+    viewer, found = fetch.content(request.user, Page, pk)
+    # A player who lost the right to edit while typing gets the form back, not a 404.
     if not (may_edit_page(viewer, found) or (request.method == "POST" and viewer.may_play)):
         raise Http404
     return viewer, found
@@ -58,7 +58,7 @@ def _editable(request: Request, pk: int) -> tuple[Viewer, Page]:
 def _page_form(
     request: Request, viewer: Viewer, found: Page, old: PageVersion | None = None, **initial: object
 ) -> HttpResponse:
-    """With `old`, the form holds that version of the page."""
+    """With `old`, the form is filled in from that earlier version of the page."""
     shown = old or found
     initial = {"body": shown.body} | initial
     form = PageTextForm(posted(request), initial=initial)
@@ -113,7 +113,7 @@ def create(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def edit(request: Request, pk: int) -> HttpResponse:
-    """With `from`, the form holds an earlier version."""
+    """`?from=` names an earlier version of the page to restore."""
     viewer, found = _editable(request, pk)
     if "from" not in request.GET:
         return _page_form(request, viewer, found)
@@ -134,28 +134,19 @@ def history(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_post
 def hide_history(request: Request, pk: int) -> HttpResponse:
-    viewer, found = fetch.page(request.user, pk)
+    viewer, found = fetch.content(request.user, Page, pk)
     return submit_and_answer(request, viewer, pages.hide_history, found)
 
 
 @signed_in_post
 def move(request: Request, pk: int) -> HttpResponse:
-    viewer, found = fetch.page(request.user, pk)
+    viewer, found = fetch.content(request.user, Page, pk)
     url = submit_action(request, viewer, pages.move_page, found, sent.decision(request.POST, "up"))
     return HttpResponseRedirect(next_page(request, url))
 
 
 @signed_in_form
 def delete(request: Request, pk: int) -> HttpResponse:
-    viewer, found = fetch.page(request.user, pk)
-    return confirm_action(
-        request,
-        fetch.as_gm(viewer),
-        pages.delete_page,
-        found,
-        facts=page_facts(found),
-        title=_("Delete “%(name)s”?") % {"name": found.title},
-        intro=_("Its history and the pins that lead to it go too. The pages under it stay."),
-        submit=_("Delete"),
-        cancel=found.get_absolute_url(),
-    )
+    viewer, found = fetch.content(request.user, Page, pk)
+    intro = _("Its history and the pins that lead to it go too. The pages under it stay.")
+    return confirm_deletion(request, viewer, pages.delete_page, found, page_facts(found), intro)
