@@ -22,7 +22,7 @@ from django.test.signals import template_rendered
 from games.models import Campaign
 from games.models.freezable import FrozenFile
 from games.queries.memo import Memo
-from games.rules.frozen import FrozenDict
+from games.rules.frozen import FrozenDict, FrozenList
 
 ATOMS = (str, int, float, NoneType, datetime, UUID, Enum, Fraction, range, FrozenFile)
 LATEST_TICK = "SELECT id, last_tick FROM games_campaign WHERE id = %s"
@@ -66,7 +66,7 @@ def mutable_parts(value, path=""):
     if isinstance(value, frozenset):
         value = tuple(value)
     if not (
-        isinstance(value, tuple | FrozenDict)
+        isinstance(value, tuple | FrozenDict | FrozenList)
         or (isinstance(value, Model) and getattr(value, "is_frozen", False))
         or (is_dataclass(value) and value.__dataclass_params__.frozen)
     ):
@@ -79,7 +79,7 @@ def mutable_parts(value, path=""):
 
 def stale_parts(held, fresh, path=""):
     if type(held) is not type(fresh) or not (
-        isinstance(held, tuple | dict | Model) or is_dataclass(held)
+        isinstance(held, tuple | list | dict | Model) or is_dataclass(held)
     ):
         if held != fresh:
             yield f"{path} is {held!r}, but should be {fresh!r}"

@@ -18,7 +18,7 @@ import pytest
 from websockets.sync.client import connect
 
 from tests import processes
-from tests.pages import Visitor
+from tests.pages import Page, Visitor
 
 ROOT = Path(__file__).parent.parent
 OPENPHASE = [sys.executable, "-m", "config"]
@@ -171,6 +171,15 @@ class Remote(Visitor):
     def sign_in(self, name, password):
         self.submit("/accounts/login/", "login", login=name, password=password)
         return self
+
+    def remove_member(self, pk, **values):
+        """As a GM does in the admin, through its confirmation page."""
+        url = "/admin/games/membership/"
+        token = self.http.cookies[next(name for name in self.http.cookies if "csrf" in name)]
+        asked = self.post(
+            url, {"csrfmiddlewaretoken": token, "action": "remove", "_selected_action": pk}
+        )
+        assert self.send(Page(asked.text).form("command"), url, **values).status_code == 302
 
     @property
     def cookie(self):

@@ -15,7 +15,7 @@ def plain(value: Any) -> Any:
         return {name: plain(item) for name, item in vars(value).items()}
     if isinstance(value, tuple):
         return [plain(item) for item in value]
-    return {key: plain(item) for key, item in value.items()} if isinstance(value, dict) else value
+    return dict(value) if isinstance(value, Mapping) else value
 
 
 def reader(hint: Any, subtypes: Mapping[type, type]) -> Reader:

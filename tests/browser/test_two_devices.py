@@ -13,9 +13,7 @@ def remove(server, name):
         "SELECT m.id FROM games_membership m JOIN games_user u ON u.id = m.user_id "
         f"WHERE username = '{name}'"
     )
-    keys = gm.page(server.demo["wind"]["scene"]).form("post").fields
-    command = {"action": "remove", "_selected_action": member, "confirmed": "1", "reason": "Enough"}
-    gm.post("/admin/games/membership/", {**keys, **command})
+    gm.remove_member(member, reason="Enough")
 
 
 def test_an_open_sheet_and_the_inbox_follow_a_gms_change(demo, browse):

@@ -43,11 +43,7 @@ def test_frames_hold_no_content_and_removal_ends_the_socket(demo):
         assert told.recv(10) == "changed"
         assert (frames(told), frames(other), frames(table)) == ([], [], [])
         [(member,)] = demo.sql(f"SELECT id FROM games_membership WHERE user_id = {osip_id}")
-        keys = gm.page(wind["scene"]).form("post").fields
-        gm.post(
-            "/admin/games/membership/",
-            {**keys, "action": "remove", "_selected_action": member, "confirmed": "1"},
-        )
+        gm.remove_member(member)
         with pytest.raises(ConnectionClosed) as closed:
             told.recv(10)
         assert closed.value.rcvd.code == 4403

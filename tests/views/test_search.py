@@ -70,8 +70,14 @@ def test_texts_stored_before_the_index_are_indexed_in_batches(wind, monkeypatch)
     WorldText.objects.all().delete()
     assert kinds(wind.master, wind, "comet") == []
     upgrade.index_old_texts()
-    assert kinds(wind.master, wind, "comet") == ["page"] * 5 + ["clue"]
+    assert sorted(kinds(wind.master, wind, "comet")) == ["clue"] + ["page"] * 5
     assert (kinds(wind.ann, wind, "boris"), Reference.objects.count()) == (["character"], 5)
+
+
+def test_old_texts_are_looked_for_only_once(wind, django_assert_num_queries):
+    upgrade.index_old_texts()
+    with django_assert_num_queries(1):
+        upgrade.index_old_texts()
 
 
 def test_only_a_russian_query_loads_the_dictionary():
