@@ -6,6 +6,8 @@ from django.test import Client
 from django.test.client import MULTIPART_CONTENT
 from django.utils.http import urlencode
 
+from games.actions.clues import revealing_facts
+from games.actions.versions import version_of
 from games.demo.troupe import Troupe
 from games.models import Character, Clue, News, Role, Talent, User
 from tests.pages import Page, Visitor
@@ -33,6 +35,14 @@ class Person(Visitor, Browser):
     def press(self, url, **fields):
         """A POST that no rendered form need have offered."""
         return self.post(url, {"key": secrets.token_hex(8), **fields})
+
+    def save_draft(self, home, name, held="", /, **fields):
+        """As a page's script does. `held` names the revisions that this one replaces."""
+        about = {"draft": name, "revision": secrets.token_hex(8), "draft_revisions": held}
+        return self.press(f"{home}draft/", **about | fields)
+
+    def share(self, clue):
+        return self.press(f"/clues/{clue.pk}/share/", version=version_of(revealing_facts(clue)))
 
 
 class Table(Troupe):

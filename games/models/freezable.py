@@ -3,19 +3,26 @@ from typing import Any, Self
 from django.db import models
 from django.db.models.fields.files import FieldFile
 
-from games.rules.frozen import frozen, refuse_change
+from games.rules.frozen import FrozenDict, frozen, refuse_change
 
 
 class FrozenFile(FieldFile):
-    """It can be opened only through its storage, as its readers would otherwise share a handle."""
+    """A frozen row's file is opened through its storage, so that readers share no handle."""
 
     __setattr__ = __delattr__ = save = delete = refuse_change
+
+
+class _NeverFilled(FrozenDict):
+    """A frozen row's cache of related rows. One that a reader loads later is that reader's own."""
+
+    def __setitem__(self, name: str, row: object) -> None:  # type: ignore[override]
+        pass
 
 
 class Freezable(models.Model):
     """A row that a cache may hold. Once frozen, it cannot be changed, saved or deleted.
 
-    Nor can it load a deferred field or a related row, which all its readers would then share.
+    Nor can it load a deferred field, which all its readers would then share.
     """
 
     is_frozen = False
@@ -40,6 +47,6 @@ class Freezable(models.Model):
             for field in self._meta.fields:
                 if isinstance(field, models.FileField):
                     getattr(self, field.name).__class__ = FrozenFile
-            self._state.fields_cache = frozen(self._state.fields_cache)
+            self._state.fields_cache = _NeverFilled(frozen(self._state.fields_cache))
             vars(self).update(frozen(vars(self)), is_frozen=True)
         return self

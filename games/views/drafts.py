@@ -112,7 +112,7 @@ def _state(request: Request, scene: Scene | None, form: str, held: str, key: str
             for v in versions
             if v.revision != held
         },
-        "html": for_reader(request, render_to_string("parts/draft_versions.html", context)),
+        "html": for_reader(request, render_to_string("drafts/versions.html", context)),
     }
     words = {version.revision: version.words for version in versions}
     if held in words and (theirs := words.get(request.GET.get("join", ""))):

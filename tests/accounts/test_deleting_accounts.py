@@ -90,7 +90,9 @@ def test_writes_that_race_with_the_deletion_cause_no_failure(launch, postgres):
             [
                 delete,
                 lambda form=founding: keep_sending(form, "/c/new/", title="Late"),
-                lambda form=post: keep_sending(form, f"{scene}draft/", draft="post", body="Wait"),
+                lambda form=post: keep_sending(
+                    form, f"{scene}draft/", draft="post", revision="a1", body="Wait"
+                ),
             ]
         )
         assert statuses == [302]

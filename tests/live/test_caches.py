@@ -163,13 +163,18 @@ def test_a_mutable_value_is_caught(cache_faults):
         lambda people, hero: hero.delete(),
         lambda people, hero: hero.refresh_from_db(),
         lambda people, hero: hero.biography,
-        lambda people, hero: hero.campaign,
     ],
 )
 def test_a_reader_cannot_change_what_is_cached(wind, change):
     people = roster(wind.campaign)
     with pytest.raises(TypeError, match="is shared"):
         change(people, people.characters[wind.anna.pk])
+
+
+def test_a_related_row_that_a_reader_loads_is_not_shared(wind):
+    hero = roster(wind.campaign).characters[wind.anna.pk]
+    hero.player.username = "changed"
+    assert hero.player.username == wind.ann.user.username
 
 
 def test_html_that_outweighs_its_cache_is_still_given():

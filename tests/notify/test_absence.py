@@ -122,7 +122,7 @@ def edit_a_post(table):
 
 
 def share_a_clue(table):
-    table.ann.press(f"/clues/{table.main.clues.get().pk}/share/")
+    table.ann.share(table.main.clues.get())
 
 
 @pytest.mark.parametrize("deed", [apply_for_a_scene, edit_a_post, share_a_clue])

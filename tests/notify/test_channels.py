@@ -1,4 +1,4 @@
-"""A third channel, made as docs/architecture.md says, with no edit but its registration."""
+"""A third channel, made as docs/internals/extending.md says, with no edit but its registration."""
 
 import copy
 

@@ -1,4 +1,4 @@
-"""Each secret reaches exactly those whom the table in docs/architecture.md allows."""
+"""Each secret reaches exactly those whom the table in docs/internals/visibility.md allows."""
 
 import json
 import re

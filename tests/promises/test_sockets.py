@@ -64,12 +64,8 @@ def test_limits_are_refused_at_once(launch):
     refused = next(answer for answer in answers if answer.status_code == 429)
     assert "Kept text" in refused.text
     assert refused.headers["Retry-After"]
-    assert (
-        marta.post(
-            f"{scene}draft/", {**form.fields, "draft": "post", "key": "a-new-key"}
-        ).status_code
-        == 204
-    )
+    draft = form.fields | {"draft": "post", "revision": "a1", "key": "a-new-key"}
+    assert marta.post(f"{scene}draft/", draft).status_code == 200
     # Only the headers are sent: the answer must not wait for the body.
     for framing in (
         b"Content-Length: 5000000000\r\n\r\n",

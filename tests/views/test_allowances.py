@@ -17,12 +17,12 @@ from tests.pictures import photo
 
 
 def save_draft(table, name, text):
-    return table.ann.press(f"{table.url}draft/", draft=name, body=text).status_code
+    return table.ann.save_draft(table.url, name, revision="1", body=text).status_code
 
 
 def test_drafts_share_one_allowance(wind, settings):
     settings.DRAFT_BYTES_PER_USER = 25_000
-    assert [save_draft(wind, f"a-{n}", "x" * 10_000) for n in (1, 2, 3, 2)] == [204, 204, 422, 204]
+    assert [save_draft(wind, f"a-{n}", "x" * 10_000) for n in (1, 2, 3, 2)] == [200, 200, 422, 200]
 
 
 def test_an_abandoned_draft_is_pruned(wind, hours_pass, settings):

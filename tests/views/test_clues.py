@@ -35,7 +35,7 @@ def test_a_scene_can_be_left_in_the_old_one_and_moved_later(enigma):
 
 
 def test_the_table_shows_the_clues_of_its_scenes_own_investigation(enigma):
-    enigma.master.press(f"/clues/{enigma.prepare('Red thread').pk}/share/")
+    enigma.master.share(enigma.prepare("Red thread"))
     enigma.master.submit(f"{enigma.home}investigations/new/", title="Next case", carry=None)
     enigma.run_action(None, screens.create_screen)
     table = Person().page(enigma.campaign.screens.get().get_absolute_url()).text

@@ -43,7 +43,7 @@ def test_a_refused_form_leads_back_to_its_page(wind):
 
 def test_two_characters_made_at_once_get_two_colours(wind):
     url = f"{wind.home}characters/new/"
-    forms = [(person, person.page(url).form("sheet")) for person in (wind.ann, wind.bo)]
+    forms = [(person, person.sample_sheet(wind.home)) for person in (wind.ann, wind.bo)]
     for person, form in forms:
         person.send(form, url, name="Twin")
     assert len({twin.colour for twin in Character.objects.filter(name="Twin")}) == 2

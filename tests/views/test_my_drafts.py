@@ -17,8 +17,7 @@ LONG = "The ice is talking. " * 600 + "It stops."
 def save(person, home, name, held="", /, **fields):
     """As a page's script does. Gives the new revision."""
     revision = secrets.token_hex(8)
-    about = {"draft": name, "revision": revision, "draft_revisions": held}
-    assert person.press(f"{home}draft/", **about, **fields).status_code == 200
+    assert person.save_draft(home, name, held, revision=revision, **fields).status_code == 200
     return revision
 
 
@@ -196,7 +195,7 @@ def test_two_long_versions_show_and_join_only_their_differences(wind):
     text = "\n\n".join(f"Day {n} comes. The ice is talking." for n in range(400))
     mine = save(wind.ann, wind.url, "post", body=text.replace("Day 7 comes", "Day 7 dawns"))
     other = save(wind.ann, wind.url, "post", body=text.replace("Day 390 comes", "Day 390 ends"))
-    query = {"revision": mine, "join": other}
+    query = {"draft": "post", "revision": mine, "join": other}
     answer = wind.ann.get(f"{wind.url}drafts/", query).json()
     shown = Page(answer["html"]).text
     assert "Day 7 dawns comes . Day 390 comes ends ." in shown

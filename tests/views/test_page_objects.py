@@ -85,7 +85,7 @@ def test_an_invite_link_is_handed_only_to_those_who_could_make_it(db):
 def test_a_clue_shared_out_of_a_private_scene_comes_without_its_scene_and_spot(wind):
     private = wind.add_scene("The crypt", [wind.anna], private=True)
     wind.prepare("Wet ash", scene=private.pk, spot="the altar")
-    wind.master.press(f"/clues/{Clue.objects.get().pk}/share/")
+    wind.master.share(Clue.objects.get())
 
     def known_to(person):
         words = handed(person, f"{wind.home}board/", "board")

@@ -100,7 +100,7 @@ def test_a_clues_picture_follows_the_clue(wind):
     assert seen_by(wind, picture) == "master"
     wind.examine()
     assert seen_by(wind, picture) == "master ann"
-    wind.ann.press(f"/clues/{clue.pk}/share/")
+    wind.ann.share(clue)
     assert seen_by(wind, picture) == "master ann bo watcher"
 
 
@@ -134,7 +134,7 @@ def test_a_text_whose_picture_was_deleted_can_still_be_edited(wind):
 def test_only_a_picture_that_nothing_holds_is_forgotten(wind):
     sent, drafted, _abandoned = (props.picture(wind, wind.ann.user) for _ in range(3))
     wind.post(wind.main, wind.anna, props.shown(sent))
-    wind.ann.press(f"{wind.url}draft/", draft="post", body=props.shown(drafted))
+    wind.ann.save_draft(wind.url, "post", body=props.shown(drafted))
     forget_unsent(timezone.now() + timedelta(days=6))
     assert Picture.objects.count() == 3
     forget_unsent(timezone.now() + timedelta(days=8))

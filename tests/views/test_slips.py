@@ -112,7 +112,7 @@ def test_a_draft_that_quotes_one_whisper_does_not_go_to_another_whisperer(wind):
         wind.post(wind.main, hero, secret, whisper_to=frozenset({wind.gm.pk}))
         quotes.append(f"{wind.at(wind.last())}quote/")
     draft = wind.master.page(quotes[0]).form("post").fields
-    wind.master.post(f"{wind.url}draft/", {**draft, "draft": "post"})
+    wind.master.save_draft(wind.url, "post", **draft)
     second = Page(wind.master.get(quotes[1]).text)
     assert second.form("post").fields["whisper_to"] == [str(wind.ann.user.pk)]
     assert "I suspect her" not in second.form("post").fields["body"][0]
@@ -136,7 +136,7 @@ def test_sharing_a_clue_does_not_name_another_who_kept_it(enigma):
     enigma.examine()
     board = f"{enigma.home}board/"
     assert "Boris" not in enigma.ann.page(board).text
-    enigma.ann.press(f"/clues/{clue.pk}/share/")
+    enigma.ann.share(clue)
     seen = enigma.watcher.page(board).text
     assert ("Anna" in seen, "Boris" in seen) == (True, False)
 

@@ -179,8 +179,9 @@ def test_two_profile_tabs_undo_nothing_of_each_other(db):
 def test_the_reason_for_returning_an_application_does_not_come_back_as_a_draft(wind):
     url = wind.apply()
     form = wind.master.page(url).form("decide")
-    wind.master.post(f"{url}draft/", {**form.fields, "draft": "decide-0", "reason": "Too grim"})
-    wind.master.send(form, verdict="return", reason="Too grim")
+    typed = form.fields | {"reason": "Too grim", "revision": "a1"}
+    assert wind.master.save_draft(url, "decide-0", **typed).status_code == 200
+    wind.master.send(form, verdict="return", reason="Too grim", draft_revisions="a1")
     wind.ann.submit(f"{url}edit/")
     assert wind.master.page(url).form("decide").fields["reason"] == [""]
 

@@ -91,7 +91,7 @@ def test_any_member_can_be_found_for_a_whisper_by_name_or_by_character(world):
             f"{world['scene']}readers/", {"for": "whisper_to", "find_whisper_to": words}
         )
         assert f'value="{last.player_id}"' in found.text
-    player.press(f"{world['scene']}draft/", draft="post", body="Psst", whisper_to=last.player_id)
+    player.save_draft(world["scene"], "post", body="Psst", whisper_to=last.player_id)
     assert player.page(world["scene"]).form("post").fields["whisper_to"] == [str(last.player_id)]
 
 

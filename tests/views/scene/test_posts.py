@@ -74,20 +74,18 @@ def test_a_quote_leaves_out_the_note_and_keeps_a_whisper_whispered(wind):
 
 def test_a_draft_follows_its_author_with_its_audience_and_never_comes_back(wind):
     form = wind.ann.page(wind.url).form("post")
-    draft = {**form.fields, "draft": "post", "body": "Half a tho", "whisper_to": wind.bo.user.pk}
-    wind.ann.post(f"{wind.url}draft/", draft)
+    draft = form.fields | {"revision": "a1", "body": "Half a tho", "whisper_to": wind.bo.user.pk}
+    wind.ann.save_draft(wind.url, "post", **draft)
     elsewhere = wind.ann.page(wind.url).form("post").fields
     assert (elsewhere["body"], elsewhere["whisper_to"]) == (["Half a tho"], [str(wind.bo.user.pk)])
-    wind.ann.send(form, body="Half a thought")
-    assert wind.ann.post(f"{wind.url}draft/", draft).status_code == 410
+    wind.ann.send(form, body="Half a thought", draft_revisions="a1")
+    assert wind.ann.save_draft(wind.url, "post", **draft).status_code == 410
     assert not Draft.objects.exists()
 
 
 def test_a_declaration_has_a_draft_too(wind):
     wind.start()
-    wind.ann.press(
-        f"{wind.url}draft/", draft=f"declare-{wind.anna.pk}-0", intention="I was about to"
-    )
+    wind.ann.save_draft(wind.url, f"declare-{wind.anna.pk}-0", intention="I was about to")
     assert wind.ann.page(wind.url).form("declare").fields["intention"] == ["I was about to"]
 
 
@@ -153,7 +151,7 @@ def test_a_bad_picture_is_refused_and_the_text_kept(wind, make, message):
 
 
 def test_a_whispers_draft_never_turns_public_when_its_addressee_leaves(wind):
-    wind.ann.press(f"{wind.url}draft/", draft="post", body="Hush", whisper_to=wind.bo.user.pk)
+    wind.ann.save_draft(wind.url, "post", body="Hush", whisper_to=wind.bo.user.pk)
     wind.bo.submit(f"{wind.home}leave/")
     assert "cannot see this scene" in wind.ann.attempt(wind.url, "post").text
 

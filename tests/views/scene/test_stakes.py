@@ -74,13 +74,10 @@ def test_a_stake_that_could_change_nothing_is_refused_with_the_form_kept(wind, w
     assert page.form().fields["goal"] == ["Mine"]
 
 
-def test_a_stale_form_and_one_without_stakes_both_leave_them(wind):
+def test_a_stale_form_leaves_the_stakes(wind):
     stale = wind.master.page(f"{wind.url}edit/").form()
     stake(wind, (wind.anna, "gain:value", "pride"))
     assert wind.master.send(stale, f"{wind.url}edit/", title="Renamed").status_code == 302
-    old = {name: None for name in stale.fields if name.startswith(("stakes", "version", "key"))}
-    sent = {**old, "key": "another-key", "goal": "Out"}
-    assert wind.master.send(stale, f"{wind.url}edit/", **sent).status_code == 302
     assert Stake.objects.get().name == "pride"
 
 

@@ -193,6 +193,6 @@ def test_a_new_goal_is_not_thrown_away_with_a_narration(second_step):
 
 def test_a_narration_that_was_begun_is_the_form_on_show(second_step):
     wind = second_step
-    wind.ann.press(f"{wind.url}draft/", draft=f"narrate-{wind.anna.pk}-0", body="Half told")
+    wind.ann.save_draft(wind.url, f"narrate-{wind.anna.pk}-0", body="Half told")
     wind.master.submit(wind.url, "terms")
     assert on_show(wind.ann, wind.url) == ["narrate"]
