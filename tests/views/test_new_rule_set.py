@@ -1,4 +1,4 @@
-"""A rule set made as docs/internals/extending.md says, which the rest of the code has never heard of."""
+"""A rule set made as docs/internals/extending.md says, unknown to the rest of the code."""
 
 from dataclasses import dataclass
 
