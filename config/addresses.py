@@ -1,5 +1,3 @@
-"""The names by which this machine can be reached."""
-
 import socket
 from ipaddress import ip_address
 
@@ -21,7 +19,7 @@ def in_url(host: str) -> str:
 
 
 def network_addresses() -> list[str]:
-    """Its IPv4 addresses, the likeliest home network first."""
+    """This machine's IPv4 addresses, with the likeliest home network first."""
     found = [
         ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
     ]
@@ -30,7 +28,7 @@ def network_addresses() -> list[str]:
 
 
 def names_for(host: str) -> list[str]:
-    """The hosts that a server bound to `host` answers to, the best for a link first."""
+    """The host names that a server bound to `host` accepts. The first is used in links."""
     if host not in EVERYWHERE:
         return [in_url(host), *LOOPBACK]
     name = socket.gethostname().lower()

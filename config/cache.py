@@ -25,7 +25,8 @@ class RedisOrLocalCache(BaseCache):
     """Rate limits are counted in Redis, or by each process while Redis is down."""
 
     down_until = 0.0
-    _shared: dict[str, RedisCache] = {}  # Django makes a cache per request; the pool must last.
+    # Django makes a cache object per request, but the connection pool must outlive it.
+    _shared: dict[str, RedisCache] = {}
 
     def __init__(self, location: str, params: dict[str, Any]) -> None:
         super().__init__(params)

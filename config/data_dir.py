@@ -1,5 +1,3 @@
-"""The folder that holds a site: its database, uploads and secret key."""
-
 import math
 import os
 import secrets
@@ -43,14 +41,14 @@ def secret_key(folder: Path) -> str:
 
 
 def write_key(folder: Path, key: str, name: str = KEY_FILE) -> None:
-    """Whole or not at all, and readable by its owner alone."""
+    """Writes the key file atomically, readable only by its owner."""
     with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:
         file.write(key)
     put_in_place(Path(file.name), folder / name)
 
 
 def put_in_place(file: Path, target: Path) -> None:
-    """Renames a finished file. Even after a power cut, the target is whole."""
+    """Syncs and renames a file, so that even a power cut leaves no half-written target."""
     with file.open("rb+") as written:
         os.fsync(written.fileno())
     file.replace(target)
@@ -73,12 +71,12 @@ def require_room(folder: Path, size: float) -> None:
 
 
 def lock_for_set_up(folder: Path) -> IO[str]:
-    """Of processes that start at once, one makes what is missing and the rest find it made."""
+    """Makes processes that start together take turns, so that only one sets the site up."""
     return locks.take(folder / "start-lock", alone=True, wait=True)
 
 
 def lock_for_use(folder: Path, *, alone: bool, advice: str = "stop it first") -> IO[str]:
-    """Servers with Redis share a folder; one without, or a restore, needs it alone."""
+    """Servers with Redis can share a data folder. A restore, or a server without Redis, cannot."""
     try:
         return locks.take(folder / "lock", alone=alone, wait=False)
     except BlockingIOError:

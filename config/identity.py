@@ -13,14 +13,14 @@ from typing import Any
 from config import data_dir
 from config.launch import CannotStart
 
-ROW = "identity"  # The name of its `DutyState`.
+ROW = "identity"  # The name of the `DutyState` row that holds the identity.
 _TABLE = "games_dutystate"
 _QUERY = f"SELECT holder FROM {_TABLE} WHERE name = '{ROW}'"
-_WAITING_KEY = f"{data_dir.KEY_FILE}-for-"  # The identity follows.
+_WAITING_KEY = f"{data_dir.KEY_FILE}-for-"  # A file name's prefix, followed by the identity.
 
 
 def read(database: dict[str, Any]) -> str:
-    """Takes an item of `DATABASES`. Empty for a site that was never restored."""
+    """The identity in a database (an item of `DATABASES`), or "" if it was never restored."""
     if isinstance(database["NAME"], Path):
         return _from_file(database["NAME"])
     import psycopg
@@ -48,7 +48,7 @@ def _from_file(path: Path) -> str:
 
 
 def leave_key(folder: Path, identity: str, key: str) -> None:
-    """It becomes the site's key once the database bears this identity, and not otherwise."""
+    """Stores a secret key that the site adopts only once its database has this identity."""
     data_dir.write_key(folder, key, _WAITING_KEY + identity)
 
 
@@ -57,6 +57,6 @@ def waiting_keys(folder: Path) -> list[Path]:
 
 
 def adopt_key(folder: Path, identity: str) -> None:
-    """Takes the identity that the database bears now."""
+    """Adopts the secret key stored for `identity`, which must be the database's current one."""
     with suppress(FileNotFoundError):
         data_dir.put_in_place(folder / (_WAITING_KEY + identity), folder / data_dir.KEY_FILE)

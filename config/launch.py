@@ -1,11 +1,11 @@
-"""What the `openphase` command decides before the settings load. No variable can set these."""
+"""Options that the `openphase` command sets before the settings load. No env variable sets them."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 
 class CannotStart(Exception):
-    """Its text is one sentence for the operator, saying what to do."""
+    """An error whose message is one sentence that tells the operator what to do."""
 
     exit_status = 1
 

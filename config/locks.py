@@ -1,4 +1,4 @@
-"""Locks between processes. One lasts while its file is open, so it ends with a killed holder."""
+"""File locks between processes. A lock is freed when its file closes or its holder dies."""
 
 import sys
 from pathlib import Path
@@ -8,11 +8,11 @@ AVAILABLE = sys.platform != "win32"
 
 
 def take(path: Path, *, alone: bool, wait: bool) -> IO[str]:
-    """Raises BlockingIOError if it would have to wait and may not."""
+    """Raises BlockingIOError if the lock is held and `wait` is false."""
     try:
         file = path.open("a")
     except PermissionError:
-        file = path.open()  # A command that root ran has made it.
+        file = path.open()  # A command run as root may have created the file.
     if sys.platform != "win32":
         import fcntl
 

@@ -1,11 +1,11 @@
-"""Reading OPENPHASE_PUSH_SERVICES: the only places to which a push may be sent."""
+"""Parses OPENPHASE_PUSH_SERVICES, the only hosts to which Web Push messages may be sent."""
 
 import re
 
 from config import addresses
 from config.launch import CannotStart
 
-# Chrome and its kin, Chromium's own builds, Firefox, Safari, and Edge on Windows.
+# The push services of Chrome-based browsers, Chromium, Firefox, Safari, and Edge on Windows.
 KNOWN = (
     "fcm.googleapis.com, jmt17.google.com, *.push.services.mozilla.com, *.push.apple.com, "
     "*.notify.windows.com"
@@ -17,7 +17,7 @@ _SERVICE = re.compile(
 
 
 def origins(listed: str) -> list[str]:
-    """Each is like `https://*.push.apple.com`. The word `off` gives none."""
+    """Parses a list of hosts into origins like `https://*.push.apple.com`. "off" gives none."""
     items = listed.lower().replace(",", " ").split()
     return [] if items == ["off"] else [_origin(item) for item in items]
 

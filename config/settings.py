@@ -1,5 +1,3 @@
-"""Django's settings, worked out from the few that docs/hosting.md lists."""
-
 import hmac
 import os
 import re
@@ -124,8 +122,8 @@ if env.url(
     needs_host=False,
 ):
     _require_extra("psycopg", "postgres", "DATABASE_URL")
-    # Our few threads last, so each keeps a connection, and replaces a dead one at once. A pool
-    # would sleep between one dead connection and the next, and go on sleeping after an outage.
+    # Each long-lived request thread keeps a connection, and replaces a dead one at once. A pool
+    # would back off between dead connections, and so recover slowly after an outage.
     DATABASES["default"] = dict(
         dj_database_url.parse(env.text("DATABASE_URL"), conn_max_age=None, conn_health_checks=True)
     )
@@ -151,7 +149,7 @@ CACHES: dict[str, Any] = {
 if _redis := env.url("REDIS_URL", ("redis", "rediss"), "redis://localhost:6379/0"):
     _require_extra("channels_redis", "redis", "REDIS_URL")
     # Sites may share a Redis, whose channels ignore its database number. A restored copy has
-    # its original's key, but an identity of its own.
+    # its original's secret key, so the prefix also depends on the site's identity.
     _identity = f"redis{identity.read(DATABASES['default'])}"
     _site = hmac.digest(SECRET_KEY.encode(), _identity.encode(), "sha256").hex()[:12]
     _prefix = f"openphase{_redis.path.strip('/')}-{_site}"
@@ -210,10 +208,8 @@ if _smtp:
         )
     EMAIL_HOST = _smtp.hostname
     EMAIL_PORT = _smtp.port or {"smtp": 25, "smtp+tls": 587, "smtps": 465}[_smtp.scheme]
-    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = (
-        unquote(_smtp.username or ""),
-        unquote(_smtp.password or ""),
-    )
+    EMAIL_HOST_USER = unquote(_smtp.username or "")
+    EMAIL_HOST_PASSWORD = unquote(_smtp.password or "")
     EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.scheme == "smtp+tls", _smtp.scheme == "smtps"
 
 TELEGRAM_TOKEN = env.text("OPENPHASE_TELEGRAM_TOKEN")
@@ -227,7 +223,7 @@ if TELEGRAM_TOKEN and not re.fullmatch(r"[0-9]{1,18}:[\w-]+", TELEGRAM_TOKEN):
 _discord = env.url("OPENPHASE_DISCORD_API", ("https", "http"), "https://discord.com")
 DISCORD_API = _discord.geturl().rstrip("/") if _discord else "https://discord.com"
 
-# Browsers give Web Push only to https, and to loopback, where it is off unless services are named.
+# Browsers allow Web Push only on https and loopback. On loopback, services must be named to use it.
 _named = env.text("OPENPHASE_PUSH_SERVICES")
 _push_services = push_services.origins(_named or push_services.KNOWN)
 _trial = _named and addresses.is_loopback(urlsplit(SITE_URL).hostname or "")
@@ -268,12 +264,13 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {"signup": "10/m/ip,40/h/ip"}
 MFA_TOTP_ISSUER = "Openphase"
 MFA_TOTP_TOLERANCE = 1  # A code that ran out while it was being typed still counts.
-MFA_ALLOW_UNVERIFIED_EMAIL = True  # An address is optional, and a site may send no mail at all.
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # An email address is optional, and a site may send no mail.
 
 # Django
 
 INSTALLED_APPS = [
-    *([] if launch.importing else ["daphne"]),  # It takes 18 MB, and only a server needs it.
+    # Daphne takes 18 MB, which an import process does not need.
+    *([] if launch.importing else ["daphne"]),
     "games",
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
@@ -338,7 +335,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        # Scanners cause these all day, and the page itself says what to do.
+        # Scanners send bad Host headers all day, and the error page already says what to do.
         "django.security.DisallowedHost": {"level": "CRITICAL"},
     },
 }

@@ -34,7 +34,7 @@ def back_up(target: Path) -> None:
             f"There is no site in {settings.DATA_DIR}: name its folder with --data-dir."
         )
     write_archive(target)
-    # In a file, as a backup writes nothing to the database. A read-only folder goes without.
+    # The backup's time is kept in a file, because a backup must not write to the database.
     with suppress(OSError):
         settings.BACKUP_STAMP.touch()
 
@@ -67,7 +67,7 @@ def _upload_names(snapshot: Path) -> list[str]:
 def _storage_explained(verb: str, name: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:  # Each backend has errors of its own, with no base in common.
+    except Exception as error:  # Storage backends share no base class for their errors.
         raise CannotStart(
             f"Cannot {verb} the picture {name} ({error}): check the uploads folder, or "
             "OPENPHASE_STORAGE and its keys, and try again."
@@ -83,7 +83,7 @@ def _stored_picture(name: str) -> bytes | None:
 
 
 def _store_picture(name: str, content: bytes) -> None:
-    """A sound one is left alone: if the restore fails, the site that remains still needs it."""
+    """An intact picture is not rewritten, as the old site still needs it if the restore fails."""
     if _stored_picture(name) != content:
         with _storage_explained("store", name):
             default_storage.delete(name)
@@ -105,7 +105,7 @@ def _pack(path: Path, snapshot: Path, pictures: list[str]) -> None:
         archive.writestr(data_dir.KEY_FILE, settings.SECRET_KEY)
         manifest = {
             "format": FORMAT,
-            # With our number on it, the release that wrote this database would refuse it.
+            # An older release refuses a backup that bears a newer version number.
             "version": "earlier" if database.migration_state().behind else version("openphase"),
             "made": timezone.now().isoformat(),
             "uploads": uploads,
@@ -114,7 +114,7 @@ def _pack(path: Path, snapshot: Path, pictures: list[str]) -> None:
 
 
 def restore(source: Path, replace: bool) -> None:
-    """The database is replaced in one transaction, and the secret key follows it."""
+    """Replaces the database in one transaction, and then the secret key."""
     assets.check_upload_storage()
     with (
         data_dir.lock_for_use(settings.DATA_DIR, alone=True),
@@ -122,7 +122,7 @@ def restore(source: Path, replace: bool) -> None:
         scratch.folder_in(settings.DATA_DIR) as folder,
     ):
         uploads = _unpack(source, folder)
-        if not replace and _holds_a_site():
+        if not replace and database.migration_state().exists and User.objects.exists():
             raise CannotStart("This site already has data: add --replace to overwrite it.")
         database.migrate_file(folder / DATABASE)
         new_identity = _mark_as_a_copy(folder / DATABASE)
@@ -146,12 +146,7 @@ def _writing_explained() -> Iterator[None]:
         ) from None
 
 
-def _holds_a_site() -> bool:
-    return database.migration_state().exists and User.objects.exists()
-
-
 def _mark_as_a_copy(snapshot: Path) -> str:
-    """Returns the new identity that the snapshot is given."""
     row = DutyState(identity.ROW, timezone.now(), secrets.token_hex(8))
     with database.temporary_alias(snapshot) as alias:
         row.save(using=alias)
@@ -174,7 +169,7 @@ def _replace_database(snapshot: Path) -> None:
     except sqlite3.OperationalError:
         raise
     except sqlite3.DatabaseError:
-        # The old file is too damaged to be written to. Keep it, out of the way.
+        # The old database is too damaged to overwrite, so it is renamed and kept.
         for path in live.parent.glob(f"{live.name}*"):
             path.replace(path.with_name(f"damaged-{path.name}"))
         data_dir.put_in_place(snapshot, live)
@@ -189,9 +184,8 @@ def _unpack(source: Path, folder: Path) -> list[str]:
     try:
         with zipfile.ZipFile(source) as archive:
             manifest = json.loads(archive.read(MANIFEST))
-            if manifest["format"] > FORMAT or _release(manifest["version"]) > _release(
-                version("openphase")
-            ):
+            ours = _release(version("openphase"))
+            if manifest["format"] > FORMAT or _release(manifest["version"]) > ours:
                 raise CannotStart(
                     f"{source} comes from Openphase {manifest['version']}, which is newer: "
                     "upgrade first."
@@ -199,7 +193,7 @@ def _unpack(source: Path, folder: Path) -> list[str]:
             uploads: list[str] = manifest["uploads"]
             if any(name.startswith("/") or ".." in PurePosixPath(name).parts for name in uploads):
                 raise ValueError("a file outside the uploads")
-            # Beside its unpacked file, the database is in a journal and then in its place.
+            # The database needs room twice more: for the journal and for the live file.
             unpacked = sum(member.file_size for member in archive.infolist())
             data_dir.require_room(
                 settings.DATA_DIR, unpacked + 2.5 * archive.getinfo(DATABASE).file_size

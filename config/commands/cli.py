@@ -1,5 +1,3 @@
-"""The `openphase` command."""
-
 import argparse
 import gc
 import io
@@ -9,6 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import django
@@ -48,21 +47,13 @@ def _parser() -> argparse.ArgumentParser:
             _add_import_flags(command)
         else:
             command.add_argument("file", type=Path, metavar="FILE")
-    commands.choices["demo"].add_argument(
-        "--long-scene",
-        type=int,
-        action="append",
-        default=[],
-        metavar="N",
-        help="add a scene of N posts",
+    add_to_demo = partial(
+        commands.choices["demo"].add_argument, type=int, action="append", default=[], metavar="N"
     )
-    commands.choices["demo"].add_argument(
+    add_to_demo("--long-scene", help="add a scene of N posts")
+    add_to_demo(
         "--world",
-        type=int,
         choices=range(1, 101),
-        action="append",
-        default=[],
-        metavar="N",
         help="add a campaign of N × 30 members, 100 characters, 200 scenes and 10,000 rolls",
     )
     commands.choices["restore"].add_argument(
@@ -106,7 +97,7 @@ def run_django() -> None:
 
 
 def _migrate() -> None:
-    """Django's own command would change the site's database step by step, and keep no copy."""
+    """Replaces Django's `migrate`, which can stop halfway and keeps no copy of the database."""
     django.setup()
     from config.commands import upgrade
 
@@ -127,7 +118,7 @@ def _run_or_explain(run: Callable[[], None]) -> None:
 
 
 def _claim_port(host: str, port: int) -> None:
-    """Fail before the slow work. Port 0 picks a free one."""
+    """Checks that the port is free before the slow start-up work. Port 0 picks a free port."""
     try:
         family, *_, address = socket.getaddrinfo(
             host, None, socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -175,8 +166,8 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
             duties.start()
             pruning.start()
             importer.start()
-            gc.freeze()  # What start-up made lives for good, and need never be scanned again.
-            gc.set_threshold(10_000)  # By default, open sockets are scanned every few seconds.
+            gc.freeze()  # Objects made at start-up last for good, so the collector can skip them.
+            gc.set_threshold(10_000)  # The default rescans all open sockets every few seconds.
             print("\n".join(lines), flush=True)
 
         if not daphne_server.run(launch.host, launch.port, ready):

@@ -1,5 +1,3 @@
-"""Migrating a database, and copying it."""
-
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -29,7 +27,7 @@ def is_sqlite() -> bool:
 
 
 def migration_state(alias: str = "default") -> MigrationState:
-    """It refuses a database that cannot be opened, or that a newer release has migrated."""
+    """Raises CannotStart if the database cannot be opened, or a newer release has migrated it."""
     try:
         executor = MigrationExecutor(connections[alias])
     except DatabaseError as error:
@@ -45,7 +43,6 @@ def migration_state(alias: str = "default") -> MigrationState:
 
 
 def size() -> int:
-    """The bytes that the site's data and indexes take."""
     query = (
         "SELECT (page_count - freelist_count) * page_size "
         "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
@@ -59,14 +56,14 @@ def size() -> int:
 
 class _MigrateInTransaction(migrate.Command):
     def migration_progress_callback(self, action: str, *details: Any, **more: Any) -> None:
-        # PostgreSQL alters no table while the foreign keys of its changed rows await their check.
+        # PostgreSQL refuses to alter a table that has deferred foreign key checks pending.
         if action == "apply_success":
             connections["default"].check_constraints()
 
 
 @transaction.atomic
 def migrate_in_one_transaction() -> None:
-    """For PostgreSQL. On SQLite, Django cannot change tables inside a transaction."""
+    """PostgreSQL only: on SQLite, Django cannot alter tables inside a transaction."""
     call_command(_MigrateInTransaction(), verbosity=0)
     connections["default"].check_constraints()
 
@@ -82,7 +79,7 @@ def _as_default(alias: str) -> Iterator[None]:
 
 
 def migrate_file(path: Path) -> None:
-    """For a scratch SQLite file, which is useless if this fails. It ends with no free pages."""
+    """Migrates and compacts a scratch SQLite file. A failure leaves the file unusable."""
     with temporary_alias(path) as alias:
         if not migration_state(alias).behind:
             return
@@ -112,20 +109,20 @@ def take_snapshot(target: Path) -> None:
 
 
 def copy_compactly(source: Path, target: Path) -> None:
-    """Into a new file, without the source's free pages."""
+    """Copies an SQLite database into a new file, leaving out its free pages."""
     with closing(sqlite3.connect(source)) as reader:
         reader.execute("VACUUM INTO ?", [str(target)])
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
-    """One consistent snapshot, written in one transaction, while others go on writing."""
+    """Copies a consistent snapshot in one transaction, without blocking the source's writers."""
     with closing(sqlite3.connect(source)) as reader, closing(sqlite3.connect(target)) as writer:
         reader.backup(writer)
 
 
 @contextmanager
 def temporary_alias(path: Path) -> Iterator[str]:
-    """An alias for a scratch SQLite file. It keeps no journal, so it cannot roll back."""
+    """A database alias for a scratch SQLite file, with no journal and so no rollback."""
     alias, database = "attached", sqlite_database(path)
     database["OPTIONS"]["init_command"] = "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF"
     connections.settings[alias] = connections.configure_settings({"default": database})["default"]

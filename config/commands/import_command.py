@@ -1,4 +1,4 @@
-"""`openphase import`. It takes the preview's answers as flags, and asks for any that it needs."""
+"""`openphase import`. Flags answer the questions that the site's import preview would ask."""
 
 import argparse
 from datetime import date
@@ -131,9 +131,8 @@ def _tell(job: Import) -> None:
     print(f"Entries imported: {job.progress}.")
     for reason, line in job.report.items():
         print(f"{REASONS[reason]}: {line['count']}.")
-    for invite in Invite.objects.filter(character__in=job.made["characters"]).select_related(
-        "character"
-    ):
+    invites = Invite.objects.filter(character__in=job.made["characters"])
+    for invite in invites.select_related("character"):
         print(f"To claim {invite.character}: {invite.get_absolute_url()}")
     print(f"The whole report: {job.get_absolute_url()}")
     print(job.campaign.get_absolute_url())

@@ -1,4 +1,4 @@
-"""Imports run in processes of their own, so that pages do not wait for the interpreter's lock."""
+"""Each import runs in its own process, so that it does not hold the web server's GIL."""
 
 import json
 import logging
@@ -22,16 +22,16 @@ if TYPE_CHECKING:
     from games.models import Import
 
 logger = logging.getLogger(__name__)
-SHORT, LONG = "short", "long"  # The two lanes. Each runs one import at a time.
-# Seconds.
+SHORT, LONG = "short", "long"  # The lanes: queues that each run one import at a time.
+# The durations below are in seconds.
 INTERVAL = 1
-LONGEST_SHORT = 15  # After this, a short import moves to the long lane if that is free.
-GRACE = 60  # Past its time limit, which it should notice by itself, an importer is killed.
-REST = 60  # Before another try, if an importer ends and has got nowhere.
+LONGEST_SHORT = 15  # A short import that runs longer moves to the long lane, if that is free.
+GRACE = 60  # An importer that overruns its own time limit by this much is killed.
+REST = 60  # The delay before a retry, when an importer fails without making progress.
 
 
 def claim(job: "Import") -> IO[str]:
-    """Raises BlockingIOError if another process is at work on it."""
+    """Locks the import. Raises BlockingIOError if another process holds the lock."""
     job.folder.mkdir(parents=True, exist_ok=True)
     return locks.take(job.folder / "lock", alone=True, wait=False)
 
@@ -44,7 +44,7 @@ def start() -> None:
 
 @dataclass
 class _Run:
-    job: "Import"  # As it was when the importer started.
+    job: "Import"  # The import's row as it was when the process started.
     child: "subprocess.Popen[bytes]"
     lock: IO[str]
     started: float
@@ -52,7 +52,7 @@ class _Run:
 
 @dataclass
 class Importers:
-    """This server's importers. Short imports have their own lane, so no long one delays them."""
+    """This server's import processes. Short imports have a lane that no long import can block."""
 
     runs: dict[str, _Run] = field(default_factory=dict)  # By lane.
     rests_until: dict[UUID, float] = field(default_factory=dict)
@@ -76,16 +76,16 @@ class Importers:
         from games.models import Import
 
         try:
-            # Held until the importer ends, so that no other server starts a second.
+            # The lock is held until the importer ends, so that no other server starts a second.
             lock = claim(job)
         except (BlockingIOError, FileNotFoundError):
             return
-        # Another server may have finished with it since it was listed.
-        now = Import.objects.filter(pk=job.pk).first()
-        if now and Import.objects.filter(Import.NEEDS_WORK, pk=job.pk).exists():
-            self.runs[lane] = _Run(now, _spawn(now, lane, lock), lock, monotonic())
+        # Another server may have finished the import since it was listed.
+        fresh = Import.objects.filter(pk=job.pk).first()
+        if fresh and Import.objects.filter(Import.NEEDS_WORK, pk=job.pk).exists():
+            self.runs[lane] = _Run(fresh, _spawn(fresh, lane, lock), lock, monotonic())
             return
-        if not now or now.state != Import.State.ASKING:
+        if not fresh or fresh.state != Import.State.ASKING:
             shutil.rmtree(job.folder, ignore_errors=True)
         lock.close()
 
@@ -110,7 +110,7 @@ class Importers:
         if job and has_ended and run.child.returncode and _stage(job) == _stage(run.job):
             self.rests_until[job.pk] = monotonic() + REST
         if job and job.campaign_id:
-            # Without Redis, the child could tell no page.
+            # Without Redis, the child process cannot notify open pages itself.
             publish.send([publish.changed(job.campaign_id, None, None, True)])
 
 

@@ -1,5 +1,3 @@
-"""The background duty that deletes files which the site no longer needs."""
-
 from django.conf import settings
 
 from config import identity
@@ -17,8 +15,8 @@ def start() -> None:
 
 def prune() -> None:
     upgrade.remove_old_copies()
-    for key in identity.waiting_keys(settings.DATA_DIR):  # Left by a restore that failed.
+    for key in identity.waiting_keys(settings.DATA_DIR):  # A failed restore leaves its key behind.
         key.unlink(missing_ok=True)
     scratch.remove_abandoned()
     jobs.forget_unfinished()
-    stored_pictures.delete_unused()  # Last, as a storage can be down.
+    stored_pictures.delete_unused()  # Pictures go last, because a remote storage may be down.

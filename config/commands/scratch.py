@@ -1,4 +1,4 @@
-"""The working folders of backups and restores. Each holds a whole database, so none may linger."""
+"""Temporary folders of backups and restores. Each holds a whole database, so none may be left."""
 
 import os
 import re
@@ -16,10 +16,10 @@ from django.utils import timezone
 from config import locks
 
 _PREFIX = "tmp-openphase-"
-_LOCK, _LOCKED = "lock", "locked"  # The second is made once the first is held.
-_PLACES = "backup-folders"  # In the data folder: where backups have been written, one to a line.
+_LOCK, _LOCKED = "lock", "locked"  # The "locked" file is created once the lock is held.
+_PLACES = "backup-folders"  # A file in the data folder that lists where backups were written.
 
-# One of ours may also bear Python's usual name, and is then known only by what it holds.
+# A scratch folder with Python's default temporary name is recognised by its contents.
 _USUAL_NAME = re.compile(r"tmp[a-z0-9_]{8}")
 _USUAL_CONTENTS = re.compile(
     r"database\.sqlite3(-wal|-shm|-journal)?|archive\.zip|secret-key|uploads"
@@ -56,7 +56,7 @@ def _places() -> list[Path]:
 
 
 def _sweep(place: Path) -> None:
-    """Whatever cannot be read, locked or made sense of is left alone."""
+    """Deletes abandoned scratch folders, skipping any that cannot be read, locked or recognised."""
     with suppress(OSError):
         for folder in list(place.glob("tmp*")):
             with suppress(OSError, sqlite3.Error):

@@ -1,8 +1,8 @@
-"""Deleting the pictures that nothing shows any more.
+"""Deleting unused pictures.
 
-A storage may hold other people's files, and need not be able to list or date its own. So the site
-keeps a ledger of its pictures in the data folder, and deletes no others. The ledger has a file for
-each: empty while the picture is in use, and then holding the time when it was found not to be.
+A storage may hold other people's files, and may be unable to list or date files. So the site keeps
+a ledger of its pictures in the data folder, and deletes no others. The ledger has one file per
+picture: empty while the picture is in use, and otherwise holding the time it was found unused.
 """
 
 import re
@@ -36,7 +36,7 @@ def in_use(alias: str = "default") -> set[str]:
     names: set[str] = set()
     for model, field in FIELDS:
         if model._meta.db_table in tables:
-            # A portrait or a banner is a Picture only for the quota: its owner's field keeps it.
+            # Portraits and banners have Picture rows only for the quota, which are not a use.
             own = {f"{field}__startswith": f"{IN_TEXTS}/"} if model is Picture else {}
             names.update(
                 model._base_manager.using(alias).filter(**own).values_list(field, flat=True)
@@ -45,17 +45,17 @@ def in_use(alias: str = "default") -> set[str]:
 
 
 def keep_all() -> IO[str]:
-    """No picture is deleted while this file is open."""
+    """Takes a lock that stops pictures from being deleted until the returned file is closed."""
     return locks.take(settings.DATA_DIR / "pictures-lock", alone=False, wait=True)
 
 
 def note_each_upload() -> None:
-    """A picture can be stored and replaced between one pruning and the next."""
+    """Adds each upload to the ledger, as a picture may be stored and replaced between prunings."""
     picture_stored.connect(_note_upload)
 
 
 def _note_upload(name: str, **_: Any) -> None:
-    with suppress(OSError):  # The next pruning notes it, if it is in use.
+    with suppress(OSError):  # The next pruning adds the picture, if it is in use.
         _note(name)
 
 
@@ -72,13 +72,13 @@ def _note(name: str) -> Path:
 
 
 def _own_folder() -> Path | None:
-    """Where the pictures are, unless OPENPHASE_STORAGE has put them elsewhere."""
+    """The uploads folder, or None if OPENPHASE_STORAGE keeps the pictures elsewhere."""
     uploads = Path(settings.DATA_DIR) / "uploads"
     return uploads if getattr(default_storage, "location", None) == str(uploads) else None
 
 
 def _in_own_folder() -> set[str]:
-    """The data folder is this site's alone, so there even a picture not in the ledger is ours."""
+    """The pictures in the site's own folder, which may be deleted even if the ledger lacks them."""
     if (uploads := _own_folder()) is None:
         return set()
     real = (path for path in uploads.glob("*/*") if path.resolve() == path)
@@ -90,7 +90,7 @@ def delete_unused() -> None:
     if not User.objects.exists():
         return  # A lost DATABASE_URL gives an empty database, in which no picture is in use.
     if is_copy() and not _own_folder():
-        return  # The real site may share this storage, and still show them.
+        return  # The original site may share this storage, and still use the pictures.
     try:
         lock = locks.take(settings.DATA_DIR / "pictures-lock", alone=True, wait=False)
     except BlockingIOError:
@@ -103,14 +103,14 @@ def delete_unused() -> None:
 
 
 def _expired_entries() -> list[Path]:
-    """Also brings the ledger up to date."""
+    """Updates the ledger, and returns the entries of pictures that have been unused too long."""
     used, now, expired = in_use(), int(timezone.now().timestamp()), []
     for name in used | _in_own_folder():
         _note(name)
     for entry in _ledger().glob("*"):
         name, since = unquote(entry.name), entry.read_text()
         if name in used:
-            if since:  # A restore has brought it back.
+            if since:  # A restore has put the picture back in use.
                 entry.write_text("")
         elif not re.fullmatch(r"\d+\n", since):
             entry.write_text(f"{now}\n")

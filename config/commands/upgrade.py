@@ -1,4 +1,4 @@
-"""Bringing a site's database up to date. An upgrade either finishes or changes nothing."""
+"""An upgrade of the site's database either finishes or changes nothing."""
 
 import re
 import sqlite3
@@ -17,17 +17,17 @@ from config.commands import backup, database, scratch
 from config.launch import CannotStart, UpgradeFailed
 
 _ADVISORY_LOCK = 0x09E7_94A5
-# SQLite's peak is the migrated copy, the original's copy and the journal, each as large as the
-# data. The half is for what the migrations add.
+# An SQLite upgrade needs room for three times the data (the migrated copy, the backup and the
+# journal), plus half for what the migrations add.
 _SQLITE_ROOM = 3.5
-# The original's copy bears this name until the upgrade is done, so that a retry replaces it.
+# The backup has this name until the upgrade is done, so that a retry replaces it.
 _UNDATED_COPY = "upgrade-original"
 _COPY_NAME = re.compile(r"before-migration-(\d{8}-\d{6})\.(zip|sqlite3(-wal|-shm|-journal)?)")
 _COPY_TIME = "%Y%m%d-%H%M%S"
 
 
 def run() -> None:
-    """The caller holds the folder's set-up lock."""
+    """The caller must hold the data folder's set-up lock."""
     with _one_machine_at_a_time():
         exists, behind = database.migration_state()
         if behind:
@@ -46,9 +46,9 @@ def _undated_copies() -> list[Path]:
 
 @contextmanager
 def _one_machine_at_a_time() -> Iterator[None]:
-    """Processes on PostgreSQL need not share a folder. Closing the connection frees the lock."""
+    """Locks in PostgreSQL, as its servers may not share a folder. Disconnecting frees the lock."""
     if not database.is_sqlite():
-        database.migration_state()  # It explains a database that cannot be opened.
+        database.migration_state()  # Raises a readable error if the database is down.
         connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
     try:
         yield
@@ -100,7 +100,7 @@ def _upgrade_file(exists: bool) -> None:
     with scratch.folder_in(settings.DATA_DIR) as folder:
         migrated, original = folder / "migrated.sqlite3", folder / "original.sqlite3"
         with closing(sqlite3.connect(live)) as guard:
-            guard.execute("BEGIN IMMEDIATE")  # What another command wrote from now would be lost.
+            guard.execute("BEGIN IMMEDIATE")  # Blocks other writers, whose changes would be lost.
             database.copy_compactly(live, migrated)
             database.migrate_file(migrated)
             if exists:
@@ -109,7 +109,7 @@ def _upgrade_file(exists: bool) -> None:
         try:
             database.copy_sqlite(migrated, live)
         except sqlite3.Error:
-            kept.unlink(missing_ok=True)  # The earlier release needs its room.
+            kept.unlink(missing_ok=True)  # Frees the disk space for the earlier release.
             raise
 
 

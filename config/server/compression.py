@@ -1,4 +1,4 @@
-"""Compressing pages with ISA-L, as Django's own gzip would be a quarter of a scene page's time."""
+"""Compresses pages with ISA-L, as Django's gzip would take a quarter of a scene page's time."""
 
 import secrets
 from io import BytesIO
@@ -24,7 +24,8 @@ class CompressionMiddleware(GZipMiddleware):
         if response.get("Content-Type", "").endswith("zip"):
             return response
         if not isinstance(response, HttpResponse):
-            return super().process_response(request, response)  # A download, where size matters.
+            # Streamed downloads use Django's gzip, which makes smaller files.
+            return super().process_response(request, response)
         content = response.content
         if (
             len(content) < LEAST_BYTES

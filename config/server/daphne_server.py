@@ -1,5 +1,3 @@
-"""Daphne, with bounds on what it buffers in each direction."""
-
 import ctypes
 import os
 import platform
@@ -30,13 +28,13 @@ class BoundedServer(Server):
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         await super().handle_reply(protocol, message)
-        # Daphne never pushes back, so an export to a slow reader would pile up in memory.
+        # Daphne has no backpressure, so an export to a slow client would pile up in memory.
         if message.get("more_body"):
             await protocol.room_to_write.wait()
 
 
 def _allow_many_sockets() -> None:
-    """The usual allowance of 1,024 open files would be the first limit that a site met."""
+    """Raises the limit on open files, as the usual 1,024 would cap the number of WebSockets."""
     if sys.platform != "win32":
         import resource
 
@@ -46,13 +44,13 @@ def _allow_many_sockets() -> None:
 
 
 def _share_memory_between_threads() -> None:
-    """glibc would reserve 64 MB for each thread, and keep there what that thread has freed."""
+    """Limits malloc's arenas: glibc would reserve 64 MB per thread, and keep freed memory there."""
     if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
 
 
 def run(host: str, port: int, ready: Callable[[], None]) -> bool:
-    """Serve until stopped. False if it could not listen."""
+    """Serves until stopped. Returns False if the server could not listen."""
     from config.asgi import application
 
     _allow_many_sockets()
@@ -63,7 +61,7 @@ def run(host: str, port: int, ready: Callable[[], None]) -> bool:
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
         ready_callable=ready,
         request_buffer_size=2**16,
-        # This bounds what is sent too. The consumer holds what comes in to the lower limit.
+        # This limit covers outgoing messages too. The consumer enforces a lower one on input.
         websocket_max_message_size=max(settings.PUSH_BYTES, settings.SOCKET_FRAME_BYTES),
         websocket_max_frame_size=settings.SOCKET_FRAME_BYTES,
     )

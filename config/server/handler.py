@@ -7,7 +7,6 @@ between that thread and the event loop for every middleware. Here a request make
 import asyncio
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from io import SEEK_END
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -22,11 +21,7 @@ from config.server.streams import Streams
 
 _READING = ("GET", "HEAD")
 
-
-@dataclass(frozen=True)
-class Answer:
-    headers: list[tuple[bytes, bytes]]
-    response: HttpResponseBase
+Answer = tuple[HttpResponseBase, list[tuple[bytes, bytes]]]  # A response and its encoded headers.
 
 
 class PooledHandler:
@@ -52,7 +47,7 @@ class PooledHandler:
     def _answer(
         self, scope: dict[str, Any], body: IO[bytes], gone: asyncio.Future[Any]
     ) -> Answer | None:
-        # A write is made even so, as a page that is being closed may have sent it.
+        # A write runs even if its client has gone, as a closing page may have sent it.
         if gone.done() and scope["method"] in _READING:
             return None
         headers: list[tuple[bytes, bytes]] = []
@@ -67,19 +62,14 @@ class PooledHandler:
             response = HttpResponseBadRequest()
         if not response.streaming:
             response.close()
-        return Answer(headers, response)
+        return response, headers
 
     async def _send(
         self, answer: Answer, scope: dict[str, Any], send: Any, gone: asyncio.Future[Any]
     ) -> None:
-        response = answer.response
-        await send(
-            {
-                "type": "http.response.start",
-                "status": response.status_code,
-                "headers": answer.headers,
-            }
-        )
+        response, headers = answer
+        status = response.status_code
+        await send({"type": "http.response.start", "status": status, "headers": headers})
         if isinstance(response, HttpResponse):
             await send({"type": "http.response.body", "body": response.content})
         else:
@@ -87,7 +77,7 @@ class PooledHandler:
 
 
 async def _read_body(receive: Any, body: IO[bytes]) -> bool:
-    """False if its sender left before the end."""
+    """Returns False if the client disconnected before the end of the body."""
     while (message := await receive())["type"] == "http.request":
         body.write(message.get("body", b""))
         if not message.get("more_body"):
@@ -97,16 +87,15 @@ async def _read_body(receive: Any, body: IO[bytes]) -> bool:
 
 
 def _environ(scope: dict[str, Any], body: IO[bytes]) -> dict[str, Any]:
-    """The request as PEP 3333 describes it."""
     environ: dict[str, Any] = {}
     for raw_name, raw_value in scope["headers"]:
-        if b"_" in raw_name:  # It could pass for a header with a hyphen, which a proxy has set.
+        if b"_" in raw_name:  # "X_A" could spoof a proxy's "X-A" header, as WSGI merges them.
             continue
         name = "HTTP_" + raw_name.decode("latin1").upper().replace("-", "_")
         value, separator = raw_value.decode("latin1"), "; " if name == "HTTP_COOKIE" else ","
         environ[name] = environ[name] + separator + value if name in environ else value
     host, port = scope.get("server") or ("unknown", 0)
-    length = body.seek(0, SEEK_END)  # A body that came in chunks has no header for it.
+    length = body.seek(0, SEEK_END)  # A chunked body has no Content-Length header.
     body.seek(0)
     environ.pop("HTTP_CONTENT_LENGTH", None)
     return environ | {

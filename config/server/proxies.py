@@ -1,5 +1,3 @@
-"""Who really asks, and over which scheme, when a proxy stands in between."""
-
 from ipaddress import ip_address
 from typing import Any
 
@@ -7,7 +5,7 @@ from django.conf import settings
 
 
 def as_forwarded(scope: dict[str, Any]) -> dict[str, Any]:
-    """Believe a proxy that we trust, and only the hops that trusted proxies added."""
+    """Takes the client's address and scheme from X-Forwarded headers that trusted proxies set."""
     if not (scope.get("client") and _is_trusted(scope["client"][0])):
         return scope
 

@@ -16,22 +16,22 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-# An upload is read to its end up to this many times the limit, to save what was typed beside it.
+# An upload up to this many times the limit is still read, so that the form's text is not lost.
 OVERSIZE_TOLERANCE = 20
 
 
 class WriteGate(asyncio.Event):
-    """Set while the socket has room. Twisted tells its `IPushProducer` when that changes."""
+    """An event that is set while the socket can take more data. Twisted's `IPushProducer`."""
 
     pauseProducing = asyncio.Event.clear
     resumeProducing = stopProducing = asyncio.Event.set
 
 
 class BoundedRequest(WebRequest):
-    """Of an upload that is too large, it keeps both ends.
+    """A request that keeps only the start and the end of an oversized upload.
 
-    A form's text is within the limit on requests, so the cut falls inside the file. What is left
-    of the file is still too large, and the form comes back as it was typed, saying so.
+    A form's text is within the limit on requests, so the cut falls inside the file. The rest of the
+    file is still too large, so the form comes back with an error and its text intact.
     """
 
     received = 0
@@ -39,7 +39,7 @@ class BoundedRequest(WebRequest):
     answering = False
 
     def __init__(self, *args: Any) -> None:
-        # Django parses forms, on a thread. Twisted would do it too, on the loop.
+        # Django parses forms on a thread. Twisted would also parse them, blocking the event loop.
         super().__init__(*args, parsePOSTFormSubmission=False)
         self.tail = bytearray()
         self.room_to_write = WriteGate()
@@ -90,9 +90,9 @@ class BoundedRequest(WebRequest):
         super().connectionLost(reason)
 
     def handle_exception(self, exception: Exception) -> None:
-        """Daphne would start a second response, and so end the task that clears up after all."""
+        """Aborts a response in progress, where Daphne would start a second and skip clean-up."""
         if self.answering:
-            # Unlike a clean end, this tells the browser that its download is not whole.
+            # Aborting, unlike a clean close, tells the browser that the download is incomplete.
             self.channel.transport.abortConnection()
         else:
             super().handle_exception(exception)
@@ -101,7 +101,7 @@ class BoundedRequest(WebRequest):
         return str(self.requestHeaders.getRawHeaders(name.encode(), [b""])[0], "latin1")
 
     def _refuse(self) -> None:
-        """Answer at once, then discard the rest for a while: a browser listens only after it."""
+        """Sends 413, and discards the body for a while, as a browser reads only after sending."""
         if self.refused:
             return
         self.refused = True
@@ -114,7 +114,7 @@ class BoundedRequest(WebRequest):
         asyncio.get_running_loop().call_later(10, self.channel.transport.loseConnection)
 
     def _refusal(self) -> tuple[bytes, str]:
-        """In the browser's language, since the loop must not ask the database for the user's."""
+        """The 413 page, in the browser's language: the event loop must not query for the user's."""
         request = HttpRequest()
         request.COOKIES = parse_cookie(self._header("Cookie"))
         request.META["HTTP_ACCEPT_LANGUAGE"] = self._header("Accept-Language")

@@ -1,11 +1,11 @@
-"""Requests that are slow by nature queue for a thread of their kind, and leave the others free."""
+"""Password checks and uploads each queue for their own thread, to keep the request pool free."""
 
 from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import IO, Any
 
 from django.urls import Resolver404, resolve
 
-# Each hashes a password, which keeps a core busy for a good part of a second.
+# Each of these routes hashes a password, which takes a core for much of a second.
 PASSWORD_ROUTES = {
     "account_login",
     "account_signup",
@@ -18,7 +18,7 @@ PASSWORD_ROUTES = {
     "admin:games_user_add",
     "admin:auth_user_password_change",
 }
-# Django parses this much in a moment, however it is cut into parts.
+# Django parses a multipart body of this size quickly, however many parts it has.
 _SMALL_BYTES = 2**17
 
 
@@ -28,7 +28,6 @@ class SlowRequestThreads:
         self.uploads = ThreadPoolExecutor(1, "upload")
 
     def choose(self, scope: dict[str, Any], body: IO[bytes]) -> Executor | None:
-        """None for an ordinary request."""
         if scope["method"].upper() != "POST":
             return None
         if takes_password(scope["path"]):
@@ -44,7 +43,7 @@ def takes_password(path: str) -> bool:
 
 
 def _is_upload(scope: dict[str, Any], body: IO[bytes]) -> bool:
-    """A form with a file field is multipart even when no file is chosen, and then it is quick."""
+    """Whether a request is large or carries a file. A form with no file chosen is multipart too."""
     kinds = (value.lower() for name, value in scope["headers"] if name == b"content-type")
     if not any(b"multipart/" in kind for kind in kinds):
         return False

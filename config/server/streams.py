@@ -1,4 +1,4 @@
-"""Sending exports, which are made a chunk at a time and away from the request threads."""
+"""Streams exports, whose chunks are generated on threads outside the request pool."""
 
 import asyncio
 import time
@@ -9,9 +9,9 @@ from typing import Any
 from django.db import close_old_connections
 from django.http.response import HttpResponseBase
 
-# All low-priority exports together get this much of a core, as it is taken from everyone's pages.
+# The share of a core that all low-priority exports get together, so that pages stay fast.
 LOW_PRIORITY_SHARE = 0.25
-_LONGEST_PAUSE = 3  # A chunk that took longer than a second was waiting, not working.
+_LONGEST_PAUSE = 3  # Seconds. A chunk that took over a second was blocked, not using the CPU.
 
 
 class Streams:
@@ -20,12 +20,12 @@ class Streams:
         self.low_priority_thread = ThreadPoolExecutor(1, "low-priority-stream")
         self.low_priority_lock = asyncio.Lock()
         self.paused_until = 0.0
-        self.chunks_under_way = 0  # A low-priority export lets these pass.
+        self.chunks_under_way = 0  # Low-priority exports pause while this is above zero.
 
     async def send(
         self, response: HttpResponseBase, scope: Any, send: Any, gone: asyncio.Future[Any]
     ) -> None:
-        """Stops once the reader is `gone`, and closes the response however it ends."""
+        """Streams a response until it ends or the client is `gone`, and always closes it."""
         if getattr(response, "low_priority", False):
             thread, next_chunk = self.low_priority_thread, self._next_low_priority_chunk
         else:

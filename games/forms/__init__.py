@@ -1,1 +1,1 @@
-"""What a request carries, checked and turned into an action's arguments."""
+"""Forms, which validate a request's data and turn it into an action's arguments."""

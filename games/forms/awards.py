@@ -1,4 +1,4 @@
-"""Naming a gain or a loss: as a stake in a scene, as an advance, or as the GM's grant."""
+"""Forms for a character's gain or loss: a scene's stake, a player's advance or a GM's grant."""
 
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -45,7 +45,7 @@ class AwardForm(forms.Form):
         label=_("A few words on it"), max_length=2000, required=False, widget=TextBox(2)
     )
 
-    # What each choice of `what` begins with, since a closed list shows no heading.
+    # A verb begins each option's label, because a closed <select> shows no group headings.
     ways: dict[str, Any] = {"gain": _("Gains"), "loss": _("Loses")}
 
     def __init__(self, *args: Any, campaign: Campaign, **options: Any) -> None:
@@ -119,11 +119,11 @@ class StakeForm(AwardForm):
 
 
 def stake_rows(data: Any, campaign: Campaign, heroes: list[Character], stored: list[Stake]) -> Any:
-    """A row whose `what` is left empty, or emptied, is no stake."""
+    """The formset of a scene's stakes. A row with an empty `what` field is ignored."""
     initial = [
         {
             "character": stake.character_id,
-            "what": ":".join(["loss" if stake.loss else "gain", stake.kind])
+            "what": f"{'loss' if stake.loss else 'gain'}:{stake.kind}"
             + (f":{stake.name}" if stake.kind == Kind.TRACK else ""),
             "name": "" if stake.kind == Kind.TRACK else stake.name,
             "amount": stake.amount,

@@ -16,6 +16,9 @@ from games.rules.registry import RULESETS
 from games.rules.settings import Choice, Rows
 
 _PITCH_HELP = _("Your pitch: the first thing that someone whom you invite will read.")
+_ABOUT = ("title", "description", "public")
+_RECRUITING = ("free_seats", "pitch")
+_PACE = ("pace_hours", "paused", "auto_lock", "carry_terms", "in_person")
 
 
 class NewCampaignForm(forms.ModelForm[Campaign]):
@@ -69,18 +72,7 @@ class SettingsForm(forms.ModelForm[Campaign]):
     class Meta:
         model = Campaign
         field_classes = {"title": LineField}
-        fields = [
-            "title",
-            "description",
-            "public",
-            "free_seats",
-            "pitch",
-            "pace_hours",
-            "paused",
-            "auto_lock",
-            "carry_terms",
-            "in_person",
-        ]
+        fields = [*_ABOUT, *_RECRUITING, *_PACE]
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
         shown = (*self.Meta.fields, "skill_list", "knowledge_list")
@@ -121,9 +113,9 @@ class SettingsForm(forms.ModelForm[Campaign]):
 
     def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
         groups = (
-            (_("Campaign"), ("title", "description", "public")),
-            (_("Looking for players"), ("free_seats", "pitch")),
-            (_("Pace"), ("pace_hours", "paused", "auto_lock", "carry_terms", "in_person")),
+            (_("Campaign"), _ABOUT),
+            (_("Looking for players"), _RECRUITING),
+            (_("Pace"), _PACE),
             (_("Rules"), ("rule_", "skill_list", "knowledge_list")),
             (_("Limits for a new character"), ("limit_",)),
         )
@@ -134,7 +126,7 @@ class SettingsForm(forms.ModelForm[Campaign]):
         return [(title, fields) for title, fields in sections if fields]
 
     def cell_facts(self) -> Facts:
-        """For the form's version, by which it later tells the cells of a list that were edited."""
+        """The values shown in the lists' cells, so that a save can tell which cells were edited."""
         return {name: fact for editor in self.lists for name, fact in editor.facts()}
 
     def typed(self) -> dict[str, Any]:
@@ -184,13 +176,11 @@ class InvestigationForm(forms.Form):
     )
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
-        # Those that are not listed go on in it too.
+        # Open scenes beyond this shortlist always move to the new investigation.
         scenes = campaign.scenes.filter(status=Scene.Status.OPEN).order_by("-last_public")
         under_way = dict(sorted(scenes.values_list("pk", "title")[:SHORTLIST]))
         super().__init__(data, initial={"carry": list(under_way)})
-        self.fields["carry"].choices = under_way  # type: ignore[attr-defined]
-        if not under_way:
-            del self.fields["carry"]
+        pickers.offer_or_drop(self, "carry", under_way)
 
 
 class ReasonForm(forms.Form):
@@ -222,13 +212,10 @@ class DeadlineForm(AwayForm):
         widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
     )
     recall = TicksField(
-        label=_("Wait again for"),
-        help_text=_("They missed a deadline, and are no longer awaited."),
+        label=_("Wait again for"), help_text=_("They missed a deadline, and are no longer awaited.")
     )
 
     def __init__(self, data: Any, absentees: dict[Membership, bool]) -> None:
         stalling = [member.user_id for member, stalls in absentees.items() if stalls]
         super().__init__(data, initial={"recall": stalling})
-        self.fields["recall"].choices = [(m.user_id, str(m)) for m in absentees]  # type: ignore[attr-defined]
-        if not absentees:
-            del self.fields["recall"]
+        pickers.offer_or_drop(self, "recall", {m.user_id: str(m) for m in absentees})

@@ -1,5 +1,3 @@
-"""The one form with which a whole sheet is edited."""
-
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -71,7 +69,7 @@ class SheetForm(forms.ModelForm[Character]):
         sizes, texts = [track.size_key for track in sized], [text.key for text in spec.texts]
         stats = [] if is_npc else spec.stats
         if not may_edit_traits(viewer, character):
-            # Those sent after an approval are refused aloud, rather than dropped.
+            # Stats sent after the sheet's approval stay in the form, to be refused with an error.
             stats = [stat for stat in stats if stat.key in (data or ())]
         *first, secret = self.Meta.fields
         self.names = [*first[:3], *sizes, *first[3:], *texts, secret]
@@ -100,8 +98,6 @@ class SheetForm(forms.ModelForm[Character]):
 
 
 class TracksForm(forms.Form):
-    """The numbers that can be changed on the sheet's own page."""
-
     def __init__(self, data: Any, tracks: list[Track]) -> None:
         super().__init__(data)
         for track in tracks:
@@ -168,7 +164,7 @@ class KnowledgeForm(forms.Form):
 
 
 def within_limits(campaign: Campaign, spec: SkillSpec, stored: Traits) -> SkillSpec:
-    """What a new character is offered: the limits, and whatever its sheet holds already."""
+    """The skill choices for a new character: within the campaign's limits, or already stored."""
     limits = campaign.chosen_limits
     ratings = [n for n, cost in point_costs(campaign).items() if cost <= limits.get("best", cost)]
     ratings += [skill.rating for skill in stored.skills]
@@ -193,13 +189,13 @@ def _rows(
     formset = forms.formset_factory(
         form, extra=empty, max_num=60, absolute_max=60, validate_max=True
     )
-    # A formset drops a new row that equals its initial one, as a row sent for the second time does.
+    # A bound formset gets no initial data, as it would drop a resent row that equals its initial.
     initial = [model_to_dict(row) for row in rows] if data is None else None
     return formset(data, prefix=name, initial=initial, form_kwargs=form_options)
 
 
 class SheetEditor:
-    """The sheet's own form, and those of its traits while the viewer may change them."""
+    """A character's main form, plus the forms for skills, knowledge and talents."""
 
     def __init__(
         self, data: Any, files: Any, viewer: Viewer, character: Character | None, traits: Traits
@@ -211,18 +207,19 @@ class SheetEditor:
         self.offered_colour = (data or {}).get(
             "offered_colour", "" if character else self.main.initial["colour"]
         )
-        # Traits sent after an approval are refused aloud, rather than dropped.
+        # Traits sent after the sheet's approval are refused with an error, not silently dropped.
         self.traits_sent = "with_traits" in (data or ())
         data = data if self.traits_sent else None
         self.skills = self.talents = None
         limits = campaign.chosen_limits
         if skills := campaign.sheet.skills:
-            rows = partial(_rows, SkillRow, "skills", data, limits, traits)
+            usual_dice = limits.get("dice", 1)
+            rows = partial(_rows, SkillRow, "skills", data, limits, traits, usual_dice=usual_dice)
             allowed = skills if viewer.is_gm else within_limits(campaign, skills, traits)
-            self.skills = rows(spec=allowed, usual_dice=limits.get("dice", 1))
-            # What was sent is shown back as it was, and a limit that it passes is named.
+            self.skills = rows(spec=allowed)
+            # Invalid rows get the full range of choices, so that they come back as they were sent.
             if self.traits_sent and not self.skills.is_valid():
-                self.skills = rows(spec=skills, usual_dice=limits.get("dice", 1))
+                self.skills = rows(spec=skills)
         if talents := campaign.sheet.talents:
             self.talents = _rows(TalentRow, "talents", data, limits, traits, spec=talents)
         known = [field.name for field in traits.knowledge]
@@ -247,7 +244,6 @@ class SheetEditor:
         return any(name in self.main.errors for name in part.fields)
 
     def typed_traits(self) -> Traits:
-        """As the page shows them."""
         return self._sent_traits() if self.traits_sent else self.stored
 
     def sheet(self, submit: bool) -> SheetEdit:
@@ -256,13 +252,13 @@ class SheetEditor:
             if fields.get(stat.key) == "":
                 del fields[stat.key]  # A stat cannot be empty.
         if fields.get("colour") == self.offered_colour:
-            del fields["colour"]  # Someone else may have taken it since it was offered.
+            del fields["colour"]  # Another character may have taken the default colour meanwhile.
         upload = upload_from(self.main.cleaned_data, "upload")
         traits = self.typed_traits() if self.traits_sent or self.shows_traits else None
         return SheetEdit(fields, traits, store_picture(self.viewer, upload, "portraits"), submit)
 
     def with_sample(self) -> QueryDict:
-        """What was sent, with the sample's traits in the rows that were left empty."""
+        """The submitted data, with the sample character's traits filled into the empty rows."""
         data = self.main.data.copy()  # type: ignore[attr-defined]
         added = sample_traits(self.viewer.campaign, self._sent_traits())
         for formset, rows in ((self.skills, added.skills), (self.talents, added.talents)):

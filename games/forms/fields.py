@@ -29,7 +29,7 @@ class TextBox(forms.Textarea):
 
 
 class WritingBox(forms.Textarea):
-    """Shown with a toolbar. A "page" has headings, lists and tables, and a "note" no pictures."""
+    """A textarea with a toolbar. Kind "page" adds headings and tables; "note" has no images."""
 
     def __init__(self, rows: int, kind: str = "post") -> None:
         super().__init__({"rows": rows, "data-prose": kind})
@@ -37,7 +37,7 @@ class WritingBox(forms.Textarea):
 
 
 class LineField(forms.CharField):
-    """A title or a name."""
+    """One line of text, such as a title or a name, with control characters removed."""
 
     def to_python(self, value: Any) -> str:
         return without_controls(super().to_python(value) or "")
@@ -57,7 +57,7 @@ class TextField(forms.CharField):
 
 
 class ProseField(TextField):
-    """Text that will be shown through the markup, and so must be within its limits."""
+    """Text that is rendered as markup, and so is checked against the markup's limits."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**{**options, "strip": False})
@@ -91,7 +91,7 @@ def _vet(check: Callable[[str], object], value: str) -> None:
 
 
 class Ticks(forms.BoundField):
-    """Checkboxes, with hidden fields that say which of them the page first showed ticked."""
+    """Checkboxes, plus hidden inputs that record which were ticked when the page was shown."""
 
     def __str__(self) -> SafeString:
         name = f"was_ticked-{self.name}"
@@ -100,7 +100,7 @@ class Ticks(forms.BoundField):
 
 
 class TicksField(forms.TypedMultipleChoiceField):
-    """Rows to tick. A row that was added after the page was shown does not count as unticked."""
+    """A checkbox per row. A row added after the page was shown does not count as unticked."""
 
     widget = forms.CheckboxSelectMultiple
     bound_field_class = Ticks
@@ -109,7 +109,8 @@ class TicksField(forms.TypedMultipleChoiceField):
         super().__init__(coerce=int, required=False, **options)
 
     def valid_value(self, value: str) -> bool:
-        return True  # A row may have gone since it was shown, and its action then ignores it.
+        # A row may have been deleted since the page was shown. Actions ignore such ids.
+        return True
 
 
 def was_ticked(form: forms.BaseForm, name: str) -> frozenset[int]:

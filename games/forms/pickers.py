@@ -10,14 +10,14 @@ from django.db.models import QuerySet
 from games.forms import sent
 from games.queries.paging import shortlist
 
-FIND = "find"  # The button that sends a form only to search.
+FIND = "find"  # The name of the button that submits a form only to search.
 
 
 @dataclass(frozen=True)
 class Finder:
     name: str
     words: str
-    also: str = ""  # Other elements that a search changes, as selectors.
+    also: str = ""  # CSS selectors of other elements that a search updates.
 
 
 def offer(
@@ -29,7 +29,7 @@ def offer(
     label: Callable[[Any], str] = str,
     also: str = "",
 ) -> list[Any]:
-    """Gives the rows on offer. Whichever are chosen are among them, so any of `rows` is valid."""
+    """Lists a few of `rows` in a field, including any that are chosen, and returns those few."""
     value, field = form[name].value(), form.fields[name]
     values = value if isinstance(value, list | tuple) else [value]
     chosen = filter(None, (sent.optional_number(str(each)) for each in values))
@@ -44,3 +44,10 @@ def offer(
     if more:
         field.finder = form.finder = Finder(f"{FIND}_{name}", words, also)  # type: ignore[attr-defined]
     return shown
+
+
+def offer_or_drop(form: forms.BaseForm, name: str, choices: dict[int, str]) -> None:
+    if choices:
+        form.fields[name].choices = choices  # type: ignore[attr-defined]
+    else:
+        del form.fields[name]

@@ -33,13 +33,11 @@ def _too_heavy() -> str:
 
 
 def picture_limit() -> dict[str, Any]:
-    """What a browser needs to turn a file down before sending it."""
+    """The limits with which the browser rejects a file before uploading it."""
     return {"accept": ACCEPTED, "most_bytes": settings.UPLOAD_BYTES, "refusal": _too_heavy()}
 
 
 class PictureInput(forms.FileInput):
-    """Turns down a file that is too large as soon as it is chosen."""
-
     def render(self, *args: Any, **options: Any) -> SafeString:
         # The forms' own renderer does not look in the site's templates.
         context = {"input": super().render(*args, **options), **picture_limit()}
@@ -47,7 +45,7 @@ class PictureInput(forms.FileInput):
 
 
 class PictureField(forms.FileField):
-    """Gives a fresh WebP. One that is `zoomable` is also kept as large as a map needs."""
+    """Re-encodes an upload as WebP. With `zoomable`, a larger copy is kept too, for maps."""
 
     widget = PictureInput(attrs={"accept": ACCEPTED})
 
@@ -74,7 +72,7 @@ class PictureField(forms.FileField):
 
 
 def _redrawn(file: IO[bytes], longest_side: int) -> Redrawn:
-    # A child moves the file's position behind its buffer's back.
+    # A child process moves the file's offset without Python's buffer knowing, so use lseek.
     file.flush()
     os.lseek(file.fileno(), 0, os.SEEK_SET)
     # -P keeps the modules beside the program from shadowing any that it imports.

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 MOST_PIXELS = 60_000_000
 _ORIENTATION = 0x0112
 _NCLX_DISPLAY_P3 = 12
-# Its red, green and blue, as XYZ under D50.
+# The red, green and blue primaries of Display P3, as XYZ under D50.
 _DISPLAY_P3 = {
     b"rXYZ": (0.5151, 0.2412, -0.0011),
     b"gXYZ": (0.2920, 0.6922, 0.0419),
@@ -46,19 +46,19 @@ def redraw(file: IO[bytes], longest_side: int, output: IO[bytes]) -> Exit:
     from PIL import Image
 
     pillow_heif.register_heif_opener()
-    Image.MAX_IMAGE_PIXELS = None  # Ours is lower, and is checked before any decoding.
+    Image.MAX_IMAGE_PIXELS = None  # MOST_PIXELS is lower, and is checked before decoding.
     try:
         picture: Image.Image = Image.open(file, formats=("JPEG", "PNG", "WEBP", "HEIF"))
         if picture.width * picture.height > MOST_PIXELS:
             return Exit.TOO_MANY_PIXELS
-        # A JPEG can be decoded at a fraction of its size. Twice what is needed stays sharp.
+        # A JPEG can be decoded at a reduced size. Twice the target size keeps the result sharp.
         scale = 2 * longest_side / max(picture.size)
         picture.draft(None, (math.ceil(picture.width * scale), math.ceil(picture.height * scale)))
         picture.load()
     except MemoryError:
         return Exit.NO_MEMORY
     except Exception:
-        # Decoders raise all sorts, and word a failed allocation as they do a broken file.
+        # Decoders raise many types, and report running out of memory as a broken file.
         return Exit.DAMAGED if _memory_is_ample() else Exit.NO_MEMORY
     orientation, profile = _orientation(picture), _profile(picture)
     picture = _blendable(picture)
@@ -70,7 +70,7 @@ def redraw(file: IO[bytes], longest_side: int, output: IO[bytes]) -> Exit:
 
 
 def _memory_is_ample() -> bool:
-    """Whether the hungriest decoder would have had room. The pages are never touched."""
+    """Whether there is memory for the largest decode. The test mapping is never written to."""
     try:
         mmap.mmap(-1, 8 * MOST_PIXELS).close()
     except OSError:
@@ -81,12 +81,12 @@ def _memory_is_ample() -> bool:
 def _orientation(picture: Image) -> int:
     try:
         return int(picture.getexif().get(_ORIENTATION, 1))
-    except Exception:  # No flaw in the metadata is worth refusing a picture for.
+    except Exception:  # Broken metadata is no reason to refuse a picture.
         return 1
 
 
 def _upright(picture: Image, orientation: int) -> Image:
-    """Pillow rewrites all the tags that it finds, and fails on a mistyped one: give it only one."""
+    """Applies the EXIF orientation. Other tags are dropped first, as Pillow fails on bad ones."""
     from PIL import ImageOps
 
     picture.info.clear()
@@ -96,7 +96,7 @@ def _upright(picture: Image, orientation: int) -> Image:
 
 
 def _blendable(picture: Image) -> Image:
-    """In a mode whose pixels can be averaged: 8 bits a channel, no palette and no key colour."""
+    """Converts to a mode that resizes well: 8 bits a channel, no palette and no key colour."""
     key = picture.info.get("transparency")
     if picture.mode.startswith("I"):
         wide, shades = picture.convert("I"), range(2**16)
@@ -117,7 +117,7 @@ def _profile(picture: Image) -> bytes | None:
 
 
 def _display_p3() -> bytes:
-    """A HEIC may only name it. It is sRGB's profile with other primaries."""
+    """Builds a Display P3 profile, as a HEIC may name that profile without embedding it."""
     from PIL import ImageCms
 
     profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
@@ -146,7 +146,7 @@ def _in_srgb(picture: Image, profile: bytes | None) -> Image:
 
 
 def _give_way_to_the_server() -> None:
-    """For the processor, and as the one that Linux ends when memory runs out."""
+    """Lowers this process's priority, and has Linux kill it first if memory runs out."""
     if sys.platform != "win32":
         os.nice(5)
     with suppress(OSError):

@@ -1,5 +1,3 @@
-"""The fields with which a GM chooses a rule set's settings, and writes its lists."""
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -26,14 +24,14 @@ def choice_field(setting: Choice, chosen: object) -> forms.Field:
 
 
 class RowsEditor:
-    """A list's part of a form: a line of fields for each row, and a few empty lines."""
+    """The form fields for a setting that is a list: a line per row, and a few empty lines."""
 
     def __init__(self, setting: Rows, stored: list[Row], data: Mapping[str, Any] | None) -> None:
         self.setting, self.stored = setting, stored
         in_use = setting.in_use(stored)
         empty: list[Row] = [{"id": -number} for number in range(1, EMPTY_ROWS + 1)]
         offered = [*in_use, *empty[: setting.most - len(in_use)]]
-        # A form that was sent keeps its lines, whatever another GM has since added or removed.
+        # A submitted form keeps its own lines, even if another GM has since added or removed rows.
         sent = (row for row in (*stored, *empty) if self.field_name(row, "name") in (data or ()))
         self.rows = offered if data is None else list(sent)
         self.keys = ["name", *(column.name for column in setting.columns)]
@@ -54,18 +52,12 @@ class RowsEditor:
         return translated(self.setting.label_of(row, key)) if isinstance(value, str) else value
 
     def _field(self, key: str) -> forms.Field:
-        if key == "name":
-            label = gettext(self.setting.name_label)
-            return LineField(label=label, max_length=LONGEST_NAME, required=False)
-        column = next(column for column in self.setting.columns if column.name == key)
-        if column.values is None:
-            label = gettext(column.label)
+        column = next((column for column in self.setting.columns if column.name == key), None)
+        label = gettext(column.label if column else self.setting.name_label)
+        if column is None or column.values is None:
             return LineField(label=label, max_length=LONGEST_NAME, required=False)
         return forms.IntegerField(
-            label=gettext(column.label),
-            min_value=column.values[0],
-            max_value=column.values[-1],
-            required=False,
+            label=label, min_value=column.values[0], max_value=column.values[-1], required=False
         )
 
     def facts(self) -> Iterator[tuple[str, Fact]]:

@@ -14,14 +14,14 @@ UNLIMITED = 1000
 
 
 def point_costs(campaign: Campaign) -> dict[int, int]:
-    """What each rating takes of a new character's points."""
+    """The cost of each skill rating, in a new character's points."""
     rules, chosen = campaign.rules, campaign.chosen_settings
     ratings = campaign.sheet.skills.ratings if campaign.sheet.skills else ()
     return {rating: rules.points(state.Skill("", rating), chosen) for rating in ratings}
 
 
 def sample_traits(campaign: Campaign, typed: Traits) -> Traits:
-    """What the sample can add to the traits typed so far."""
+    """The sample character's traits that still fit beside the traits typed so far."""
     sample, used = campaign.sheet.sample, measure(campaign, typed)
     if sample is None:
         return Traits()

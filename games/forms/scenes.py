@@ -89,9 +89,7 @@ class SceneForm(forms.ModelForm[Scene]):
         self.fields["investigation"].label = gettext(campaign.rules.arc_name)
         self._offer("investigation", arcs if scene and viewer.is_gm else arcs.none(), at_least=2)
         risks = campaign.rules.risks(campaign.chosen_settings, scene.risk_kind if scene else 0)
-        self.fields["risk_kind"].choices = [(pk, translated(name)) for pk, name in risks.items()]  # type: ignore[attr-defined]
-        if not risks:
-            del self.fields["risk_kind"]
+        pickers.offer_or_drop(self, "risk_kind", {pk: translated(n) for pk, n in risks.items()})
         if "location" in self.fields:
             self.fields["place"].required = False
             self.fields["place"].help_text = _("Choose above, describe it here, or both.")
@@ -104,7 +102,6 @@ class SceneForm(forms.ModelForm[Scene]):
             del self.fields["remove_picture"]
 
     def _offer(self, name: str, rows: QuerySet[Any], at_least: int, **options: Any) -> None:
-        """A choice is asked for only if there is one."""
         if len(rows) < at_least:
             del self.fields[name]
             return
@@ -112,7 +109,7 @@ class SceneForm(forms.ModelForm[Scene]):
         self.fields[name].queryset = rows  # type: ignore[attr-defined]
 
     def _offer_cast(self, cast: list[int], staked: list[int]) -> list[Character]:
-        """Gives the heroes who can be given a stake, the viewer's own first."""
+        """Fills the cast field. Returns the heroes who can be given a stake, the cast first."""
         seen = visible_characters(self.viewer).only("name", "is_npc", "player")
         castable = seen.filter(Q(status=Character.Status.APPROVED) | Q(pk__in=cast))
 
@@ -151,7 +148,7 @@ class SceneForm(forms.ModelForm[Scene]):
 
 
 def _usual_cast(viewer: Viewer) -> list[int]:
-    """A player's own characters, or for a GM the whole party, unless it is a whole world."""
+    """The default cast: a player's own characters or, for a GM, the party unless it is large."""
     heroes = viewer.campaign.characters.filter(status=Character.Status.APPROVED, is_npc=False)
     heroes = heroes if viewer.is_gm else heroes.filter(player=viewer.user_id)
     party = list(heroes.values_list("pk", flat=True)[: LARGEST_PARTY + 1])
@@ -171,7 +168,7 @@ class CloseForm(forms.Form):
 
 
 class SettlingForm(CloseForm):
-    """With what the site's own page of closing adds to the admin's command."""
+    """The form for closing a scene, with the stakes and summary that the admin's form lacks."""
 
     came_true = TicksField(label=_("What came true"))
     summary = ProseField(
@@ -187,12 +184,8 @@ class SettlingForm(CloseForm):
     ) -> None:
         super().__init__(data, initial={"came_true": ticked})
         names = roster(campaign).characters
-        self.fields["came_true"].choices = [  # type: ignore[attr-defined]
-            (stake.pk, f"{names[stake.character_id]}: {stake.worded(campaign.sheet)}")
-            for stake in stakes
-        ]
-        if not stakes:
-            del self.fields["came_true"]
+        choices = {s.pk: f"{names[s.character_id]}: {s.worded(campaign.sheet)}" for s in stakes}
+        pickers.offer_or_drop(self, "came_true", choices)
 
 
 class ClueForm(forms.ModelForm[Clue]):

@@ -1,4 +1,4 @@
-"""Reading the scene's hand-written forms. A move's dataclass says what fields it has."""
+"""Parses the scene page's forms, which are plain HTML and not Django forms."""
 
 import hashlib
 import re
@@ -22,7 +22,8 @@ from games.rules.translatable import _
 SomeMove = TypeVar("SomeMove", bound=Move)
 MOST_TEXT = 5000
 MOST_REVISIONS = 200
-_SHORT = {  # The fields that are names, and how long each may be.
+# The one-line fields, and the maximum length of each.
+_SHORT = {
     "skill": 80,
     "action": 40,
     "field": 80,
@@ -59,7 +60,7 @@ def version(data: QueryDict, name: str = "version") -> Version:
 
 
 def optional_number(raw: str | None) -> int | None:
-    """For an address's query, where nonsense is best ignored."""
+    """Parses a number in a query string, where an invalid value is ignored."""
     return int(raw) if raw and re.fullmatch(r"[0-9]{1,18}", raw) else None
 
 
@@ -134,7 +135,7 @@ def post(campaign: Campaign, data: QueryDict) -> NewPost:
 
 
 def decision(data: QueryDict, name: str = "agree") -> bool:
-    """Which of two buttons was pressed. Neither is no answer."""
+    """Whether the yes or the no button was pressed. A form with neither is refused."""
     if data.get(name) not in ("0", "1"):
         raise malformed()
     return data[name] == "1"

@@ -1,4 +1,4 @@
-"""The parts into which a sheet's form falls. A new character is made one part at a time."""
+"""The sections of a character's form. A new character is made one section at a time."""
 
 from dataclasses import dataclass
 
@@ -12,10 +12,10 @@ NAME, STORY, REVIEW = "name", "story", "review"
 
 @dataclass(frozen=True)
 class Part:
-    key: str  # A part that holds traits is named as they are in `Traits`.
+    key: str  # For skills, knowledge and talents, this is the attribute's name in `Traits`.
     title: str
     hint: str = ""
-    fields: tuple[str, ...] = ()  # Those of `SheetForm`.
+    fields: tuple[str, ...] = ()
 
 
 def sheet_parts(spec: SheetSpec) -> list[Part]:
@@ -41,7 +41,7 @@ def sheet_parts(spec: SheetSpec) -> list[Part]:
     if stats := tuple(stat.key for stat in spec.stats):
         return [name, Part("stats", _("Stats"), translated(spec.stats_hint), stats), story, *traits]
     if not spec.skills:
-        return [name, story, *traits]  # With no skills to choose, the prose is the sheet.
+        return [name, story, *traits]  # With no skills to choose, the story comes second.
     skills = Part("skills", translated(spec.skills.label), translated(spec.skills.hint))
     return [name, skills, *traits, story]
 

@@ -1,5 +1,3 @@
-"""How the games that someone runs are going."""
-
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
@@ -28,7 +26,7 @@ _WEEK = timedelta(weeks=1)
 
 
 def campaigns_run_by(user: int) -> QuerySet[Campaign]:
-    """Each with the `last_public` tick of its story."""
+    """The user's campaigns as a GM, each annotated with its scenes' latest `last_public` tick."""
     mine = Membership.objects.filter(user=user, status=Membership.Status.ACTIVE, role__in=GM_ROLES)
     story = Scene.objects.filter(campaign=OuterRef("pk"), status__in=STORY_STATUSES)
     latest = story.order_by("-last_public").values("last_public")[:1]
@@ -37,7 +35,7 @@ def campaigns_run_by(user: int) -> QuerySet[Campaign]:
 
 
 def open_scenes(user: int, campaigns: Collection[int]) -> list[Scene]:
-    """Those that the user runs. One is `deserted` if all who play in it are away."""
+    """The open scenes that the user runs. A scene is `deserted` if all its players are away."""
     inside = Presence.objects.filter(scene=OuterRef("pk"), inside=True, character__is_npc=False)
     at_hand = Membership.objects.filter(
         campaign=OuterRef("character__campaign"), user=OuterRef("character__player"), away=False
@@ -51,7 +49,7 @@ def open_scenes(user: int, campaigns: Collection[int]) -> list[Scene]:
 
 
 def waits_by_scene(campaigns: Collection[int]) -> dict[tuple[int, int], list[Wait]]:
-    """By campaign and open scene. Those outside any, such as for a sheet, are under scene 0."""
+    """Waits by (campaign id, open scene's id). Waits outside an open scene are under scene 0."""
     waits = Wait.objects.filter(campaign__in=campaigns).annotate(scene_status=F("scene__status"))
     found: dict[tuple[int, int], list[Wait]] = defaultdict(list)
     for wait in waits.select_related("user").order_by("since", "pk"):
@@ -66,7 +64,7 @@ def players(campaigns: Collection[int]) -> QuerySet[Membership]:
 
 
 def heroes_without_a_scene(campaigns: Collection[int]) -> list[tuple[Character, datetime | None]]:
-    """Each with the time when they last had one or, failing that, were approved."""
+    """Heroes in no open scene, each with the time of their last scene or their approval."""
     there = Presence.objects.filter(character=OuterRef("pk"), inside=True)
     played = there.filter(scene__status=Scene.Status.CLOSED).order_by("-scene__last_public")
     entered = Episode.objects.filter(character=OuterRef("pk")).order_by("-pk")
@@ -86,7 +84,7 @@ def heroes_without_a_scene(campaigns: Collection[int]) -> list[tuple[Character, 
 
 
 def posts_by_week(campaign: Campaign, now: datetime) -> tuple[int, ...]:
-    """In the story, the oldest week first. Ticks are times, and are in an index."""
+    """Counts the story's posts per week, oldest first. `seq` serves as an indexed timestamp."""
     end = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
     edges = [tick_at(end - _WEEK * weeks) for weeks in range(WEEKS, -1, -1)]
 

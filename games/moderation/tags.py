@@ -1,5 +1,3 @@
-"""Filters for the admin's templates."""
-
 import re
 from typing import Any
 
@@ -14,14 +12,14 @@ from games.models import Entry, Revision, User
 
 register = template.Library()
 _ACCOUNT_LINK = re.compile(r'<a href="/admin/games/user/[^"]*">([^<]*)</a>')
-_TICK = re.compile(r'<img [^>]*alt="(True|False)">')
+_BOOLEAN_ICON = re.compile(r'<img [^>]*alt="(True|False)">')
 _LISTS = "entry membership character scene clue report roll logrecord campaign user"
 
 
 @register.filter
 def readable(contents: SafeString, reader: User) -> SafeString:
-    """A read-only field, with words for a tick, and no link that its reader cannot follow."""
-    html = _TICK.sub(lambda tick: _("yes") if tick[1] == "True" else _("no"), contents)
+    """Puts yes or no in place of the admin's icons, and unlinks accounts except for an owner."""
+    html = _BOOLEAN_ICON.sub(lambda icon: _("yes") if icon[1] == "True" else _("no"), contents)
     return mark_safe(html if reader.is_superuser else _ACCOUNT_LINK.sub(r"\1", html))
 
 
@@ -32,7 +30,7 @@ def pictures_in(post: Entry | Revision) -> list[str]:
 
 @register.simple_tag(takes_context=True)
 def admin_tabs(context: Any) -> list[tuple[str, str, bool]]:
-    """Each one's name, its address, and whether the page is under it."""
+    """The admin's tabs, each as (name, URL, whether it is the current tab)."""
     request = context["request"]
     open_to_reader = {
         model["object_name"].lower(): (capfirst(model["name"]), model["admin_url"])

@@ -1,8 +1,7 @@
-"""Hiding and reporting a post from its menu."""
-
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from games.access import fetch
@@ -13,7 +12,6 @@ from games.actions.versions import version_of
 from games.forms import sent
 from games.forms.campaigns import ReasonForm
 from games.moderation.actions import moderation
-from games.presentation.scene.post_pages import hiding
 from games.views.respond import (
     Request,
     form_page,
@@ -34,16 +32,18 @@ def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
         context = {
             "viewer": viewer,
             "post_url": entry.get_absolute_url(),
-            "hiding": hiding(entry, as_author),
+            "verb": _("Restore") if entry.hidden else _("Remove"),
+            "hides": not entry.hidden,
+            "html": mark_safe(entry.html or entry.ooc_html),
+            "needs_reason": not as_author,
             "version": version_of(post_facts(entry)),
         }
         return render(request, "scene/hide_post.html", context)
     hide = sent.decision(request.POST, "hide")
     if as_author:
         return submit_and_answer(request, viewer, posts.withdraw_post, entry, hide)
-    return submit_and_answer(
-        request, viewer, moderation.hide_post if hide else moderation.restore_post, entry
-    )
+    action = moderation.hide_post if hide else moderation.restore_post
+    return submit_and_answer(request, viewer, action, entry)
 
 
 @signed_in_form

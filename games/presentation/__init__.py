@@ -1,1 +1,1 @@
-"""What templates are handed: frozen objects of plain data, with the reader's secrets gone."""
+"""Builds the data for templates: frozen objects that hold only what their reader may see."""

@@ -1,5 +1,3 @@
-"""Naming a world's text, and listing what links to a thing."""
-
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +14,7 @@ from games.presentation.people import speaker_name
 from games.queries.links import links_to
 from games.queries.texts import referring_to
 
-MOST_BACKLINKS = 20  # Of texts, and as many of posts.
+MOST_BACKLINKS = 20  # The limit applies to texts and to posts separately.
 
 
 @dataclass(frozen=True)

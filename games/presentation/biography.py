@@ -1,5 +1,3 @@
-"""A character's scenes, conflicts, harm and gains, in order."""
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -20,7 +18,7 @@ PAGE_SIZE = 30
 class Moment:
     created: datetime
     seq: float
-    scene: Link | None  # It leads to the very entry. None if the reader may not know of it.
+    scene: Link | None  # A link to the entry, or None if the reader may not see the scene.
     episode: Episode.Kind | None = None
     about: str = ""
     changes: tuple[Difference, ...] = ()
@@ -35,14 +33,13 @@ class Biography:
 
 
 def scene_titles(viewer: Viewer, scenes: set[int | None]) -> dict[int, str]:
-    """Of those that the viewer may know of."""
     return dict(visible_scenes(viewer).filter(pk__in=scenes - {None}).values_list("pk", "title"))
 
 
 def biography(viewer: Viewer, character: Character, page: object = 1) -> Biography:
-    """The first page has the latest moments. On each page they run from earlier to later."""
+    """Page 1 has the latest events. Within a page, events run from earlier to later."""
     privy = viewer.shares_secrets_of(character.player_id)
-    # An NPC's past, such as what it was called while hidden, is the GM's own.
+    # Only GMs see an NPC's history, which could reveal its name from when it was hidden.
     moments = [] if character.is_npc and not privy else list(_moments(viewer, character, privy))
     moments.sort(key=lambda moment: (moment.created, moment.seq))
     shown, pager = page_of(moments[::-1], page, PAGE_SIZE)

@@ -1,5 +1,3 @@
-"""A campaign's characters, a page at a time."""
-
 from dataclasses import dataclass
 
 from django.db.models import Case, QuerySet, When
@@ -18,7 +16,7 @@ PAGE_SIZE = 18
 class CharacterRow:
     person: Person
     player: str
-    status: str  # Empty while they are in play.
+    status: str  # Empty while the character is in play.
     hidden: bool
 
 
@@ -43,18 +41,14 @@ def cast_page(viewer: Viewer, words: str, page: object, npc_page: object) -> Cas
     seen = named(visible_characters(viewer), "name", words).defer(*PROSE_FIELDS, "texts")
     own_first = Case(When(player=viewer.user_id or 0, then=0), default=1)
 
+    def row(character: Character) -> CharacterRow:
+        player = roster(viewer.campaign).username(character.player_id)
+        status = "" if character.in_play else character.get_status_display()
+        return CharacterRow(person(character), player, status, hidden=character.hidden)
+
     def gallery(characters: QuerySet[Character], number: object) -> Gallery:
         shown, pager = page_of(characters, number, PAGE_SIZE)
-        return Gallery(tuple(_row(viewer, character) for character in shown), pager)
+        return Gallery(tuple(map(row, shown)), pager)
 
     heroes = seen.filter(is_npc=False).order_by(own_first, "pk")
     return CastPage(words, gallery(heroes, page), gallery(seen.filter(is_npc=True), npc_page))
-
-
-def _row(viewer: Viewer, character: Character) -> CharacterRow:
-    return CharacterRow(
-        person=person(character),
-        player=roster(viewer.campaign).username(character.player_id),
-        status="" if character.in_play else character.get_status_display(),
-        hidden=character.hidden,
-    )

@@ -1,4 +1,4 @@
-"""The GM's page for the group's chats. A chat's address is a secret, and is never shown again."""
+"""The GM's page for connecting group chats. A chat's address is a secret, so it is never shown."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -1,5 +1,3 @@
-"""The case board, which all read, and the GM's grid of prepared clues."""
-
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -18,7 +16,7 @@ class Arc:
     pk: int
     title: str
     shown: bool
-    under_way: bool  # It has an open scene that the reader knows of.
+    under_way: bool  # The investigation has an open scene that the reader may see.
 
 
 @dataclass(frozen=True)
@@ -69,8 +67,8 @@ class PreparedClue:
     shared: bool
     unreachable: bool
     shut_away: bool
-    can_find: tuple[bool, ...]  # For each of the party.
-    finders: tuple[str, ...]  # Those in its scene who can find it.
+    can_find: tuple[bool, ...]  # One flag per character in `Grid.party`.
+    finders: tuple[str, ...]  # The characters in the clue's scene who can find it.
 
 
 @dataclass(frozen=True)
@@ -87,34 +85,29 @@ class Grid:
 def case_board(viewer: Viewer, arc_id: int | None, page: object, notes_page: object) -> Board:
     shown, arcs = _arcs(viewer, arc_id)
     pinned, pager = clues.case_board(viewer, shown, page)
-    notes = (
-        visible_notes(viewer)
-        .filter(investigation=shown)
-        .select_related("author")
-        .prefetch_related("editors")
-    )
-    rows, notes_pager = page_of(notes.order_by("-created"), notes_page, clues.PAGE_SIZE)
+    notes = visible_notes(viewer).filter(investigation=shown).order_by("-created")
+    notes = notes.select_related("author").prefetch_related("editors")
+    rows, notes_pager = page_of(notes, notes_page, clues.PAGE_SIZE)
     return Board(
-        viewer.campaign.pk,
-        shown.title,
-        arcs,
-        tuple(map(_pin, pinned)),
-        viewer.is_gm,
-        pager,
-        shown.pk,
-        tuple(
-            NoteView(n.pk, n.text, _writers(n), n.shared, may_delete_note(viewer, n)) for n in rows
-        ),
-        notes_pager,
+        campaign_id=viewer.campaign.pk,
+        arc=shown.title,
+        arcs=arcs,
+        pins=tuple(map(_pin, pinned)),
+        is_gm=viewer.is_gm,
+        pager=pager,
+        arc_id=shown.pk,
+        notes=tuple(_note(viewer, note) for note in rows),
+        notes_pager=notes_pager,
     )
 
 
-def _writers(note: Note) -> str:
-    return ", ".join(str(user) for user in (note.author, *note.editors.all()) if user) or "—"
+def _note(viewer: Viewer, note: Note) -> NoteView:
+    writers = ", ".join(str(user) for user in (note.author, *note.editors.all()) if user) or "—"
+    return NoteView(note.pk, note.text, writers, note.shared, may_delete_note(viewer, note))
 
 
 def clue_grid(viewer: Viewer, arc_id: int | None, page: object, words: str) -> Grid:
-    """For a GM."""
+    """The caller must check that the viewer is a GM."""
     shown, arcs = _arcs(viewer, arc_id)
     party, rows, pager = clues.grid(viewer, shown, page, words)
     names = tuple(character.name for character in party)
@@ -123,7 +116,7 @@ def clue_grid(viewer: Viewer, arc_id: int | None, page: object, words: str) -> G
 
 
 def _arcs(viewer: Viewer, arc_id: int | None) -> tuple[Investigation, tuple[Arc, ...]]:
-    """The one asked for, or else the newest; and all of them, to choose from."""
+    """The investigation to show (`arc_id`, or else the newest), and the list of them all."""
     arcs = list(viewer.campaign.investigations.order_by("-pk"))
     shown = next((arc for arc in arcs if arc.pk == arc_id), arcs[0])
     open_scenes = visible_scenes(viewer).filter(status=Scene.Status.OPEN)
@@ -132,7 +125,7 @@ def _arcs(viewer: Viewer, arc_id: int | None) -> tuple[Investigation, tuple[Arc,
 
 
 def _pin(pinned: clues.Pinned) -> Pin:
-    """A clue shared out of a private scene tells nothing of that scene, not even the spot."""
+    """A clue that was shared from a private scene reveals neither that scene nor the spot in it."""
     return Pin(
         clue_id=str(pinned.clue.pk),
         text=pinned.clue.text,

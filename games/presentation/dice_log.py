@@ -1,5 +1,3 @@
-"""The dice log: a chart for each kind of die, above a page of the rolls."""
-
 from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
@@ -12,7 +10,7 @@ from games.queries import timeline
 from games.queries.dice_log import Tally, roll_entries, tallies
 from games.templatetags.times import in_readers_zone
 
-# In the units of the chart's SVG.
+# The chart's dimensions, in SVG units.
 _FLOOR, _TALLEST_BAR, _FACE_WIDTH, _MARGIN = 100, 85, 20, 2
 
 
@@ -26,9 +24,9 @@ class Bar:
 
 @dataclass(frozen=True)
 class Chart:
-    sides: str  # As in d6 or dF.
+    sides: str  # The "6" of d6, or the "F" of dF.
     total: int
-    expected: float  # For each face, if the die is fair.
+    expected: float  # The count that a fair die would give each face.
     bars: tuple[Bar, ...]
     width: int
     expected_top: int

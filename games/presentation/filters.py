@@ -1,5 +1,3 @@
-"""The choice of a scene and a character, which narrows a search or the dice log."""
-
 from dataclasses import dataclass
 
 from games.access.viewer import Viewer
@@ -9,17 +7,17 @@ from games.queries.paging import shortlist
 
 @dataclass(frozen=True)
 class Selection:
-    """What the reader asked for. `before` is where the previous page ended."""
+    """The filters that the reader chose. `before` is where the previous page ended."""
 
     scene: int | None = None
     character: int | None = None
     before: int | None = None
-    find: str = ""  # Narrows both lists.
+    find: str = ""  # Text that narrows the lists of scenes and of characters.
 
 
 @dataclass(frozen=True)
 class Choice:
-    pk: int
+    pk: int | str
     label: str
     selected: bool
 

@@ -1,4 +1,4 @@
-"""Games with free seats, as a stranger may see them: their pitch, and nothing of their story."""
+"""The public list of games with free seats, which shows their pitch and none of their story."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from games.models import Campaign
+from games.presentation.filters import Choice
 from games.presentation.pitch import Pitch, pitch
 from games.queries.listing import PACES, recruiting_campaigns
 from games.queries.paging import Pager, page_of
@@ -25,22 +26,15 @@ class Game:
 
 
 @dataclass(frozen=True)
-class Option:
-    pk: str
-    label: str
-    selected: bool
-
-
-@dataclass(frozen=True)
 class Games:
     games: tuple[Game, ...]
     pager: Pager
-    filters: dict[str, tuple[Option, ...]]
+    filters: dict[str, tuple[Choice, ...]]
     filtered: bool
 
 
 def game(campaign: Campaign) -> Game:
-    """Its description is for members and the invited, so the pitch takes its place."""
+    """Shows the campaign's pitch, as its description is only for members and invited people."""
     offered = replace(pitch(campaign), description=campaign.pitch)
     summary = _(campaign.rules.summary)
     return Game(campaign.pk, offered, campaign.free_seats, campaign.ruleset, summary)
@@ -58,7 +52,7 @@ def games(query: Mapping[str, object]) -> Games:
     }
     shown, pager = page_of(recruiting_campaigns(**chosen), query.get("page"), PAGE_SIZE)
     filters = {
-        name: tuple(Option(key, label, key == chosen.get(name)) for key, label in offered.items())
+        name: tuple(Choice(key, label, key == chosen.get(name)) for key, label in offered.items())
         for name, offered in choices.items()
     }
     return Games(tuple(map(game, shown)), pager, filters, bool(chosen))

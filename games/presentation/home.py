@@ -1,5 +1,3 @@
-"""The front page: the demo's tables, and the campaigns that anyone may read."""
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -36,8 +34,6 @@ class DemoTable:
 
 @dataclass(frozen=True)
 class DemoShelf:
-    """The demo's tables in one language."""
-
     language: str
     tables: tuple[DemoTable, ...]
 
@@ -50,13 +46,13 @@ def public_campaigns() -> tuple[PublicCampaign, ...]:
 
 
 def demo_shelf(language: str, tables: Iterable[Mapping[str, Any]]) -> DemoShelf:
-    """`tables` are as demo.json has them."""
+    """Each item of `tables` describes one demo campaign, in the format of demo.json."""
     return DemoShelf(language, tuple(map(_demo_table, tables)))
 
 
 def _demo_table(table: Mapping[str, Any]) -> DemoTable:
     campaign = Campaign.objects.filter(memberships__user__username=table["gm"]).earliest("pk")
-    # Newest first, so that each player's first character is the one that stays.
+    # Sorted newest first, so that the dict below keeps each player's oldest character.
     played = campaign.characters.exclude(player=None).select_related("player").order_by("-pk")
     heroes = {str(hero.player): person(hero, portrait=False) for hero in played}
     seats = tuple(DemoPlayer(player, heroes.get(player)) for player in table["players"])

@@ -1,5 +1,3 @@
-"""The inbox: what awaits one person, across their campaigns."""
-
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -21,11 +19,11 @@ MOST_MOVES, MOST_ELSEWHERE = 30, 5
 
 @dataclass(frozen=True)
 class AwaitedMove:
-    link: Link  # Its label says what to do.
-    title: str  # The scene, or else the campaign.
+    link: Link
+    title: str  # The scene's title or, outside a scene, the campaign's.
     turn: str
     subject: str
-    where: tuple[str, ...]  # The campaign if the title is not that, and what the move came of.
+    where: tuple[str, ...]  # The campaign (unless it is the title), and what the move is about.
     due: datetime | None
 
 
@@ -34,7 +32,7 @@ class NewsItem:
     pk: int
     line: SafeString
     reason: str
-    source: tuple[str, ...]  # Who decided it, and where.
+    source: tuple[str, ...]  # The user who caused the news, the campaign and the scene.
     created: datetime
 
 
@@ -62,7 +60,7 @@ class JoinedCampaign:
 
 @dataclass(frozen=True)
 class ClosedCampaign:
-    """One that the reader has asked to join, or has been refused or put out of with a reason."""
+    """A campaign that the reader asked to join, or was refused or removed from with a reason."""
 
     title: str
     status: str
@@ -75,7 +73,7 @@ class Inbox:
     more_moves: int
     news: tuple[NewsItem, ...]
     mentions: tuple[MentionRow, ...]
-    unread: tuple[UnreadScene, ...]  # In scenes that the reader follows.
+    unread: tuple[UnreadScene, ...]  # The scenes that the reader follows.
     elsewhere: tuple[UnreadScene, ...]
     campaigns: tuple[JoinedCampaign, ...]
     closed: tuple[ClosedCampaign, ...]
@@ -109,9 +107,8 @@ def inbox_of(user_id: int) -> Inbox:
 
 
 def _is_worth_telling(member: Membership) -> bool:
-    if member.status == Membership.Status.ACTIVE:
-        return False
-    return member.status == Membership.Status.ASKING or bool(member.verdict)
+    is_out = member.status != Membership.Status.ACTIVE
+    return member.status == Membership.Status.ASKING or (is_out and bool(member.verdict))
 
 
 def _known(*parts: str | None) -> tuple[str, ...]:
@@ -129,7 +126,7 @@ def _mention(mention: Mention) -> MentionRow:
     return MentionRow(link, str(entry.author or ""), entry.created)
 
 
-# These take rows to which their queries have added columns.
+# The functions below take `Any`, because their rows carry annotations from the inbox's queries.
 
 
 def _move(wait: Any) -> AwaitedMove:

@@ -1,5 +1,3 @@
-"""Something that a page names and leads to."""
-
 from dataclasses import dataclass
 from typing import Protocol
 

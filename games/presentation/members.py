@@ -1,5 +1,3 @@
-"""The page of a campaign's people. Requests to join and invitations are for the GMs alone."""
-
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -64,8 +62,8 @@ def member_list(viewer: Viewer, page: object, words: str) -> Members:
     return Members(
         campaign_id=viewer.campaign.pk,
         rows=tuple(_member_row(viewer, member) for member in members),
-        requests=_requests(viewer),
-        invites=_invites(viewer),
+        requests=_requests(viewer) if viewer.is_gm else (),
+        invites=_invites(viewer) if viewer.is_gm else (),
         is_gm=viewer.is_gm,
         may_invite_co_gm=viewer.is_head_gm,
         pager=pager,
@@ -85,8 +83,6 @@ def _member_row(viewer: Viewer, member: Membership) -> MemberRow:
 
 
 def _requests(viewer: Viewer) -> tuple[JoinRequest, ...]:
-    if not viewer.is_gm:
-        return ()
     asking = viewer.campaign.memberships.filter(status=Membership.Status.ASKING)
     return tuple(
         JoinRequest(m.pk, str(m), m.message, latest_removal(m), version_of(member_facts(m)))
@@ -95,7 +91,6 @@ def _requests(viewer: Viewer) -> tuple[JoinRequest, ...]:
 
 
 def latest_removal(member: Membership) -> Removal | None:
-    """For the GM who decides whether to let them back in."""
     records = LogRecord.objects.filter(
         campaign=member.campaign_id, subject=str(member), deed__in=(LogAction.REMOVE, LogAction.BAN)
     )
@@ -104,8 +99,6 @@ def latest_removal(member: Membership) -> Removal | None:
 
 
 def _invites(viewer: Viewer) -> tuple[InviteRow, ...]:
-    if not viewer.is_gm:
-        return ()
     invites = viewer.campaign.invites.filter(character=None).order_by("pk")
     if not viewer.is_head_gm:
         invites = invites.exclude(role=Role.CO_GM)

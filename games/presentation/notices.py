@@ -1,5 +1,3 @@
-"""What a member is reminded of about their own place in a campaign."""
-
 from dataclasses import dataclass
 
 from games.access.viewer import Viewer

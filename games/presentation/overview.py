@@ -1,5 +1,3 @@
-"""A campaign's own page."""
-
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,7 +12,7 @@ from games.presentation.sheet_editor import step_url
 from games.queries.clues import current_investigation
 from games.queries.roster import roster
 
-# What a newcomer, or the GM of an empty table, is prompted to do next.
+# The next step that a campaign's page suggests to a newcomer, or to a GM with no players.
 Prompt = Literal[
     "ask_to_join", "await_answer", "invite_players", "make_character", "await_approval"
 ]

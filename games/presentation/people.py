@@ -1,5 +1,3 @@
-"""A character as a page names and pictures them."""
-
 from dataclasses import dataclass
 
 from django.urls import reverse
@@ -21,7 +19,7 @@ class Person:
 
 
 def person(character: Character, *, portrait: bool = True, table_token: str = "") -> Person:
-    """A hidden NPC has no face yet. The table is nobody, so its token opens the portrait."""
+    """A hidden NPC gets no portrait. The table's screen has no login, so it uses `table_token`."""
     address = character.portrait_url if portrait and not character.hidden else ""
     if address and table_token:
         path = reverse("table_portrait", args=[table_token, character.pk])

@@ -1,4 +1,4 @@
-"""A world as it is shown to someone who has yet to play in it."""
+"""A campaign as it is shown to someone who has not joined it."""
 
 from dataclasses import dataclass
 
@@ -9,15 +9,13 @@ from games.models import Campaign, Invite, Role
 from games.presentation.people import Person, person
 from games.queries.roster import roster
 
-# As many as covers.css has. Neither divides the other, so neighbours differ in both.
+# The numbers of variants in covers.css. Consecutive campaigns differ in both sky and land.
 SKIES, LANDS = 7, 3
 MOST_HEROES_SHOWN = 8
 
 
 @dataclass(frozen=True)
 class Cover:
-    """The landscape that a campaign is known by."""
-
     sky: int
     land: int
 
@@ -37,7 +35,7 @@ class Invitation:
     pitch: Pitch
     role: str
     makes_character: bool
-    claims: str  # The imported character that it gives.
+    claims: str  # The name of the imported character that the invitation hands over.
     rules_summary: str
     rules_key: str
     gms: tuple[str, ...]
@@ -74,7 +72,7 @@ def pitch(campaign: Campaign) -> Pitch:
 
 
 def invitation(invite: Invite) -> Invitation:
-    """Whoever holds the link is no member yet, so they get names, and no portraits or sheets."""
+    """An invited person is not a member yet, so they see names but no portraits or sheets."""
     campaign, people = invite.campaign, roster(invite.campaign)
     heroes = [
         person(character, portrait=False)

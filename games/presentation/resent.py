@@ -1,5 +1,3 @@
-"""What a player changed in a sheet that a GM had returned."""
-
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -11,8 +9,6 @@ from games.templatetags.changes import Difference, Wording
 
 @dataclass(frozen=True)
 class Resent:
-    """A sheet that was returned, and has been sent again."""
-
     verdict: str
     changes: list[Difference]
 

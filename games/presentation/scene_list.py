@@ -1,5 +1,3 @@
-"""Scenes as tiles, and the lists of them on a campaign's pages."""
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -23,7 +21,7 @@ MOST_CURRENT, MOST_DRAFTS, MOST_CLOSED, PAGE_SIZE = 10, 5, 3, 20
 
 Status = Scene.Status
 _USUAL_STATUSES = (Status.OPEN, Status.CLOSED, Status.TALK, Status.DRAFT)
-# The choices of the page of all scenes.
+# The filters on the page of all scenes, and the statuses that each shows.
 SHELVES = {
     "all": (*scene_list.CURRENT, Status.CLOSED),
     "current": scene_list.CURRENT,
@@ -44,7 +42,7 @@ class SceneTile:
     link: Link
     place: str
     private: bool
-    status: str  # Empty if it goes without saying.
+    status: str  # Empty for the usual statuses, which need no label.
     is_draft: bool
     open_to_join: bool
     unread: int
@@ -93,7 +91,6 @@ def list_scenes(viewer: Viewer) -> SceneList:
 
 
 def by_place(scenes: Iterable[Scene]) -> list[tuple[Link | None, list[Scene]]]:
-    """In the order in which the places first come up."""
     groups: dict[Link | None, list[Scene]] = {}
     for scene in scenes:
         groups.setdefault(link_to(scene.location) if scene.location else None, []).append(scene)
@@ -147,7 +144,7 @@ def scene_tiles(viewer: Viewer, scenes: list[Scene]) -> dict[Scene, SceneTile]:
 
 
 def _result(viewer: Viewer, conflicts: list[outcomes.Outcome]) -> Episode.Kind | None:
-    """The reader's own or, if they had no part in it, the one that all its heroes share."""
+    """The conflict result shared by the reader's heroes or, if none took part, by all heroes."""
     results, characters = outcomes.last_results(conflicts), roster(viewer.campaign).characters
     own = {result for hero, result in results.items() if viewer.owns(characters[hero].player_id)}
     shared = own or set(results.values())
@@ -155,7 +152,7 @@ def _result(viewer: Viewer, conflicts: list[outcomes.Outcome]) -> Episode.Kind |
 
 
 def _awaited(viewer: Viewer, wait: Wait, cast: list[Character]) -> str:
-    """A reply is owed by a person, who is named by their character if they have one here."""
+    """The name to show for an awaited person: their character's, if they have one in the scene."""
     people = roster(viewer.campaign)
     if wait.subject:
         return wait.subject

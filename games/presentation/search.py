@@ -20,13 +20,13 @@ from games.queries.texts import with_owners
 
 MOST_CHARACTERS = 500
 TEXTS_SHOWN = 8
-_LINE_ENDS = re.compile(r"(?<=\w)\n+")  # Of a heading, an item or a cell.
+_LINE_ENDS = re.compile(r"(?<=\w)\n+")  # The end of a heading, a list item or a table cell.
 
 
 @dataclass(frozen=True)
 class Result:
     kind: str
-    link: Link  # Names the scene, and leads to the entry.
+    link: Link
     speaker: str
     created: datetime
     excerpt: SafeString
@@ -103,7 +103,7 @@ def _result(hit: Hit) -> Result:
         link=Link(str(entry.scene), f"{address}#e{entry.seq}"),
         speaker=str(entry.character or entry.author or ""),
         created=entry.created,
-        excerpt=mark_safe(hit.excerpt),  # It comes escaped, with the words marked.
+        excerpt=mark_safe(hit.excerpt),  # The excerpt is already escaped.
         is_note=hit.is_note,
         public=entry.public,
     )

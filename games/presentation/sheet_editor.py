@@ -1,5 +1,3 @@
-"""What stands around a sheet's form: its parts, their limits and the way through the steps."""
-
 from dataclasses import dataclass
 
 from django.forms import BoundField
@@ -14,7 +12,7 @@ from games.forms.sheet_parts import Part, sheet_parts, sheet_steps
 from games.models import Campaign, Character
 from games.queries.roster import roster
 
-# The limits that are used up. The others cap a single row, whose choices keep within them.
+# The limits on a total, which get a counter. Other limits cap one row, through its choices.
 _COUNTED = {
     "skills": gettext_noop("Chosen"),
     "points": gettext_noop("Points spent"),
@@ -58,10 +56,9 @@ class Progress:
 
 @dataclass(frozen=True)
 class EditingPage:
-    identity: str  # What the browser keeps unsent typing under.
+    identity: str  # The key under which the browser stores unsent text.
     name: str
     portrait_url: str
-    accepted: bool
     returned_because: str
     asks_reason: bool
     goes_to_gm: bool
@@ -87,7 +84,6 @@ def editing_page(
         identity=str(stored.pk) if stored else _next_identity(viewer),
         name=character.name,
         portrait_url=character.portrait_url,
-        accepted=character.accepted,
         returned_because=character.verdict if character.status == Character.Status.RETURNED else "",
         asks_reason=viewer.is_gm and character.accepted and not character.is_npc,
         goes_to_gm=not (character.accepted or viewer.is_gm),
@@ -99,20 +95,17 @@ def editing_page(
 
 
 def _next_identity(viewer: Viewer) -> str:
-    """It changes once the character is begun, so that the next one starts blank."""
+    """The storage key for a new character. It changes with each one made, so the next is blank."""
     characters = roster(viewer.campaign).characters.values()
     latest = max((each.pk for each in characters if viewer.owns(each.player_id)), default=0)
     return f"{viewer.campaign.pk}-after-{latest}"
 
 
 def _section(campaign: Campaign, editor: SheetEditor, part: Part, taken: dict[str, int]) -> Section:
-    """`taken` is empty for a sheet that is past the limits for new ones."""
+    """`taken` is empty for an accepted character, as the limits apply only to new characters."""
     most = campaign.chosen_limits
-    limits = [
-        limit
-        for limit in campaign.sheet.limits
-        if taken and limit.name in LIMITS_ON.get(part.key, ())
-    ]
+    names = LIMITS_ON.get(part.key, ()) if taken else ()
+    limits = [limit for limit in campaign.sheet.limits if limit.name in names]
     return Section(
         part,
         fields=tuple(editor.main[name] for name in part.fields if name in editor.main.fields),

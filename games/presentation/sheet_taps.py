@@ -1,5 +1,3 @@
-"""The moves that begin with a tap on a sheet. Each opens its card in a scene."""
-
 from dataclasses import dataclass
 
 from games.access.viewer import Viewer
@@ -14,12 +12,12 @@ from games.queries.snapshot import scene_snapshot
 @dataclass(frozen=True)
 class Taps:
     scene: Link
-    stats: dict[str, str]  # An address for each key.
+    stats: dict[str, str]
     others: tuple[Link, ...]
 
 
 def sheet_taps(viewer: Viewer, character: Character) -> Taps | None:
-    """In the liveliest of its scenes."""
+    """Links that open a move's card in the character's most recently active scene."""
     campaign = viewer.campaign
     if not (campaign.rules.rulebook and viewer.shares_secrets_of(character.player_id)):
         return None

@@ -1,5 +1,3 @@
-"""A character's sheet as one reader may see it."""
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -30,7 +28,7 @@ LONGEST_BAR = 12
 
 @dataclass(frozen=True)
 class Harm:
-    scene: Link | None  # None if the reader may not know of it.
+    scene: Link | None  # None if the reader may not see the scene.
     passing: bool
 
 
@@ -42,7 +40,7 @@ class Harms:
 
 @dataclass(frozen=True)
 class RatedSkill:
-    """Its bar is drawn from its points, so a longer one is better whichever way ratings run."""
+    """A skill's bar shows its cost in points, so longer is better even if low ratings win."""
 
     skill: Skill
     filled: int
@@ -72,7 +70,7 @@ class AdvanceAsked:
 
 @dataclass(frozen=True)
 class PrivatePart:
-    """For the character's player and the GMs."""
+    """The part of a sheet that only the character's player and the GMs see."""
 
     secret: str
     verdict: str
@@ -80,7 +78,7 @@ class PrivatePart:
     may_delete: bool
     may_moderate: bool
     may_grant: bool
-    decision_version: str  # Set for a GM whose approval the sheet awaits.
+    decision_version: str  # Set only for a GM, while the sheet awaits approval.
     may_ask_for_advance: bool
     advances: tuple[AdvanceAsked, ...]
     holdings_version: str
@@ -152,12 +150,8 @@ def _rated(campaign: Campaign, skills: tuple[Skill, ...]) -> tuple[RatedSkill, .
     costs = point_costs(campaign)
     floor = min([0, *costs.values()])
     length = max([0, *costs.values()]) - floor
-    return tuple(
-        RatedSkill(
-            skill, costs.get(skill.rating, floor) - floor, length if length <= LONGEST_BAR else 0
-        )
-        for skill in skills
-    )
+    length = length if length <= LONGEST_BAR else 0
+    return tuple(RatedSkill(s, costs.get(s.rating, floor) - floor, length) for s in skills)
 
 
 def _caption(character: Character) -> str:
@@ -178,9 +172,9 @@ def _private_part(viewer: Viewer, character: Character) -> PrivatePart:
     decides = viewer.is_gm and character.status == Character.Status.SUBMITTED
     advances = tuple(_advance_asked(viewer, advance) for advance in character.advances.all())
     return PrivatePart(
-        character.secret,
-        character.verdict,
-        tuple(character.formulas.items()),
+        secret=character.secret,
+        verdict=character.verdict,
+        named_rolls=tuple(character.formulas.items()),
         may_delete=characters.is_unused(character),
         may_moderate=viewer.is_gm and not character.is_npc,
         may_grant=viewer.is_gm and character.accepted and not character.is_npc,

@@ -1,5 +1,3 @@
-"""For a GM: how much of its quota a campaign uses, and on what."""
-
 from dataclasses import dataclass
 from datetime import datetime
 

@@ -1,5 +1,3 @@
-"""Reports, hiding posts, and the owner's deliberate look."""
-
 from collections.abc import Iterable
 from datetime import timedelta
 

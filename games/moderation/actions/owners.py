@@ -1,4 +1,4 @@
-"""What the site's owner does to an account. Each is on the record."""
+"""The site owner's actions on accounts. Each is written to the moderation log."""
 
 from allauth.mfa.models import Authenticator
 from django.db import transaction
@@ -34,7 +34,7 @@ def _require_another(owner: User | None, user: User) -> None:
 
 @transaction.atomic
 def set_suspended(owner: User, user: User, reason: str, suspended: bool) -> None:
-    """They cannot sign in, and no game waits for them. All that they wrote stays."""
+    """A suspended user cannot sign in, and no game waits for them. Their writing stays."""
     _require_another(owner, user)
     account = User.objects.filter(pk=user.pk, is_active=suspended)
     standing = {"is_active": not suspended, "suspended_for": reason if suspended else ""}
@@ -48,7 +48,7 @@ def set_suspended(owner: User, user: User, reason: str, suspended: bool) -> None
 
 
 def _follow_suspension(change: Change, owner_id: int, user_id: int, suspended: bool) -> None:
-    """Once it is lifted, they are away until they act, as after a missed deadline."""
+    """Updates one campaign. A reinstated user stays marked as away until they next act."""
     campaign, people = change.campaign, roster(change.campaign)
     if user_id not in people.participants:
         return
@@ -73,7 +73,7 @@ def _follow_suspension(change: Change, owner_id: int, user_id: int, suspended: b
 
 
 def heirs(campaign_id: int) -> list[Membership]:
-    """Those to whom the owner may hand a campaign: its members, while its GM is suspended."""
+    """The members to whom the owner may hand a campaign. Empty unless its GM is suspended."""
     active = Membership.objects.filter(campaign=campaign_id, status=Membership.Status.ACTIVE)
     if not active.filter(role=Role.GM, user__is_active=False).exists():
         return []
@@ -100,7 +100,7 @@ def set_owner(owner: User, user: User, is_owner: bool) -> None:
 
 @transaction.atomic
 def turn_off_second_factor(owner: User | None, user: User, reason: str) -> None:
-    """For one who has lost both their phone and their recovery codes."""
+    """For a user who has lost both their phone and their recovery codes."""
     _require_another(owner, user)
     if not Authenticator.objects.filter(user=user).delete()[0]:
         raise Refusal("no_second_factor", _("This account has no second factor."))

@@ -1,5 +1,3 @@
-"""Accounts, for the site's owner alone."""
-
 from typing import Any
 
 from allauth.mfa.utils import is_mfa_enabled
@@ -22,20 +20,14 @@ from games.moderation.admin.commands import Command
 from games.moderation.admin.site import site
 
 _SAVE_BUTTONS = {"_save", "_continue", "_addanother"}
+_FIELDS = ("username", "email", "is_active", "is_superuser", "date_joined", "last_login")
 
 
 class AccountCommand(Command):
-    """Its action takes the owner, the account and the reason, as no campaign is concerned."""
+    """A command outside any campaign, whose action takes the owner, the account and the reason."""
 
     @transaction.atomic
-    def apply(
-        self,
-        request: Any,
-        row: Any,
-        key: IdempotencyKey,
-        reason: str,
-        *values: Any,
-    ) -> None:
+    def apply(self, request: Any, row: Any, key: IdempotencyKey, reason: str, *values: Any) -> None:
         if earlier_result(request.user, key) is None:
             self.action(request.user, row, reason, *self.args)
             keep_receipt(request.user, key, "")
@@ -55,21 +47,7 @@ class AccountAdmin(Listed, UserAdmin[User]):
     add_form_template = "moderation/row.html"
     change_user_password_template = "moderation/password.html"
     add_fieldsets = [(None, {"fields": ("username", "password1", "password2")})]
-    fieldsets = [
-        (
-            None,
-            {
-                "fields": (
-                    "username",
-                    "email",
-                    "is_active",
-                    "is_superuser",
-                    "date_joined",
-                    "last_login",
-                )
-            },
-        )
-    ]
+    fieldsets = [(None, {"fields": _FIELDS})]
     list_display = ("username", "email", "standing", "last_login")
     list_filter = (("is_active", AccountFilter), ("is_superuser", AccountFilter))
     search_fields = ("username", "email")
@@ -111,7 +89,7 @@ class AccountAdmin(Listed, UserAdmin[User]):
         return ", ".join(str(name) for name, is_set in flags.items() if is_set)
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
-        # Owners do not lock themselves out.
+        # An owner must not be able to lock themselves out.
         own = ["is_active", "is_superuser"] if obj == request.user else []
         return ["username", "email", "date_joined", "last_login", *own] if obj else []
 
@@ -140,15 +118,15 @@ class AccountAdmin(Listed, UserAdmin[User]):
         return None
 
     def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
-        accounts.end_sockets(obj.pk)  # Django calls this once it has set a password too.
+        accounts.end_sockets(obj.pk)  # Django also calls `log_change` after setting a password.
         return super().log_change(request, obj, message)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """The stock page would list related rows, from campaigns that the owner has not opened."""
+        """Lists no related rows, as they may come from campaigns that the owner may not read."""
         return [str(user) for user in objs], {}, set(), []
 
     def delete_view(self, request: HttpRequest, object_id: str, *args: Any) -> HttpResponse:
-        """The stock view would delete in one long transaction, and take any POST for consent."""
+        """Django's view would delete in one long transaction, and take any POST as consent."""
         user = self.get_object(request, object_id) if self.has_delete_permission(request) else None
         if not (user and request.method == "POST"):
             return super().delete_view(request, object_id, *args)

@@ -26,11 +26,9 @@ class CampaignFilter(admin.SimpleListFilter):
         return list(moderated_campaigns(request.user).values_list("pk", "title"))
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return (
-            queryset.filter(moderated=sent.optional_number(self.value()))
-            if self.value()
-            else queryset
-        )
+        if not self.value():
+            return queryset
+        return queryset.filter(moderated=sent.optional_number(self.value()))
 
 
 def _worded_flag(field: BooleanField[Any, Any]) -> Any:
@@ -52,8 +50,6 @@ class IdsFirst(Paginator[Any]):
 
 
 class Listed(admin.ModelAdmin[Any]):
-    """A list whose rows change by `commands`."""
-
     commands: tuple[Command, ...] = ()
     paginator = IdsFirst
     change_form_template = "moderation/row.html"
@@ -64,7 +60,7 @@ class Listed(admin.ModelAdmin[Any]):
     show_facets = admin.ShowFacets.NEVER
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
-        """A phone shows no column heads, so a flag that is set says its own name."""
+        """Shows a true flag as its field's name, because a phone shows no column headings."""
         flags = {f.name: _worded_flag(f) for f in self.opts.fields if isinstance(f, BooleanField)}
         return [flags.get(str(name), name) for name in self.list_display]
 
@@ -76,27 +72,25 @@ class Listed(admin.ModelAdmin[Any]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
-        """SQLite compares Cyrillic by case, so short tables are searched in Python."""
+        """Searches in Python, as SQLite cannot ignore the case of Cyrillic. For short tables."""
         if not (term := fold(search_term.strip())):
             return queryset, False
         rows = queryset.values_list("pk", *self.get_search_fields(request))
-        return queryset.filter(
-            pk__in=[pk for pk, *texts in rows if any(term in fold(text or "") for text in texts)]
-        ), False
+        found = [pk for pk, *texts in rows if any(term in fold(text or "") for text in texts)]
+        return queryset.filter(pk__in=found), False
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
-        """Django vets `_to_field` unless it is empty, and then fails on it."""
+        """Ignores an empty `_to_field` parameter, which Django does not validate and fails on."""
         return super().get_object(request, object_id, from_field or None)
 
     def facts(self, row: Any) -> Facts:
-        """What a row's own form edits."""
+        """The values that a row's form edits, used to detect someone else's edit."""
         return {}
 
     def commands_for(self, request: HttpRequest) -> tuple[Command, ...]:
         return self.commands
 
     def offers(self, request: HttpRequest, command: Command, row: Any) -> bool:
-        """On the row's own page."""
         return bool(command.fits(row))
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
@@ -140,10 +134,11 @@ class Listed(admin.ModelAdmin[Any]):
 
 
 class Moderated(Listed):
-    """Read-only and scoped unless a subclass says otherwise."""
+    """A model admin limited to the user's own campaigns, and read-only by default."""
 
     campaign_of_each: F | Subquery = F("campaign")
     ordering = ("-pk",)
+    may_add = may_change = False
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
         rows = super().get_queryset(request).annotate(moderated=self.campaign_of_each)
@@ -162,10 +157,10 @@ class Moderated(Listed):
         return True
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
+        return self.may_add
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+        return self.may_change
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

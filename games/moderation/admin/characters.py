@@ -15,7 +15,8 @@ from games.actions.traits import Traits
 from games.actions.versions import Facts
 from games.forms import sent
 from games.forms.campaigns import HandOverForm
-from games.forms.fields import LineField, ProseField, SecretField, TextBox, TextField
+from games.forms.characters import SheetForm
+from games.forms.fields import TextBox, TextField
 from games.models import Character, Claim, Knowledge, Skill, Talent, User
 from games.models.labels import translated
 from games.moderation.admin import queue
@@ -23,17 +24,17 @@ from games.moderation.admin.base import Moderated
 from games.moderation.admin.commands import Command
 from games.moderation.admin.site import site
 from games.queries.heroes import hero_of
+from games.queries.roster import PROSE_FIELDS
 from games.rules.registry import RULESETS
 from games.rules.sheet import SheetSpec
 from games.rules.tracks import ConditionSpec
 from games.views.respond import report_merge
 
 _Amending = partial(Command, facts=condition_facts)
-_PROSE = ("appearance", "biography", "gear", "secret")
 
 
 class TraitInline(admin.TabularInline[Any, Character]):
-    """Reached only through a character that the moderator may see."""
+    """Needs no permissions, as it is reached only through a character that the GM may see."""
 
     extra = 1
     template = "moderation/traits.html"
@@ -43,18 +44,12 @@ class TraitInline(admin.TabularInline[Any, Character]):
 
     has_add_permission = has_change_permission = has_delete_permission = has_view_permission
 
-    def get_exclude(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        sheet = obj.campaign.sheet
-        if self.model is Skill:
-            return [] if sheet.skills.dice else ["dice"]
-        if self.model is Talent:
-            wanted = {"dice": sheet.talents.add_dice, "cost": sheet.talents.paid_with}
-            return [name for name, used in wanted.items() if not used]
-        return []
-
 
 class SkillInline(TraitInline):
     model = Skill
+
+    def get_exclude(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return [] if obj.campaign.sheet.skills.dice else ["dice"]
 
 
 class KnowledgeInline(TraitInline):
@@ -65,8 +60,13 @@ class TalentInline(TraitInline):
     model = Talent
     formfield_overrides = {type(Talent._meta.get_field("text")): {"widget": TextBox(2)}}
 
+    def get_exclude(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        spec = obj.campaign.sheet.talents
+        wanted = {"dice": spec.add_dice, "cost": spec.paid_with}
+        return [name for name, used in wanted.items() if not used]
 
-class SheetForm(forms.ModelForm[Character]):
+
+class CorrectionForm(forms.ModelForm[Character]):
     reason = TextField(
         label=_("Reason"),
         required=False,
@@ -75,11 +75,8 @@ class SheetForm(forms.ModelForm[Character]):
     )
 
     class Meta:
-        field_classes = dict.fromkeys(_PROSE, ProseField) | {
-            "name": LineField,
-            "secret": SecretField,
-        }
-        widgets = dict.fromkeys(_PROSE, TextBox(3))
+        field_classes = SheetForm.Meta.field_classes
+        widgets = dict.fromkeys(PROSE_FIELDS, TextBox(3))
 
 
 def _cures() -> list[Command]:
@@ -95,7 +92,7 @@ def _cures() -> list[Command]:
 
 
 def _other_conditions(rows: list[Any]) -> dict[str, str]:
-    """Those that the rows have, and that depend on a campaign's settings."""
+    """The characters' conditions that a campaign's settings define, and not its rule set."""
     return {
         spec.key: translated(spec.label)
         for row in rows
@@ -141,13 +138,14 @@ def _new_player(rows: list[Any]) -> dict[str, forms.Field]:
 
 @admin.register(Character, site=site)
 class CharacterAdmin(Moderated):
-    form = SheetForm
+    form = CorrectionForm
+    may_change = True
     list_display = ("name", "player", "status", "is_npc", "campaign")
     list_select_related = ("player", "campaign")
     list_filter = ("status", "is_npc")
     search_fields = ("name",)
     readonly_fields = ("campaign", "player", "status", "condition")
-    fields = (*readonly_fields, "name", *_PROSE, "reason")
+    fields = (*readonly_fields, "name", *PROSE_FIELDS, "reason")
     commands = (
         _Amending(
             "clear_mark",
@@ -185,19 +183,15 @@ class CharacterAdmin(Moderated):
         hero = hero_of(character, character.campaign.sheet, character.conditions.all())
         parts = [f"{translated(track.spec.label)}: {track}" for track in hero.tracks.values()]
         for spec, count in hero.condition_counts:
-            parts.append(
-                translated(spec.label) if spec.disabling else f"{translated(spec.label)}: {count}"
-            )
+            label = translated(spec.label)
+            parts.append(label if spec.disabling else f"{label}: {count}")
         return " · ".join(parts) or "—"
 
     def facts(self, row: Character) -> Facts:
         return sheet_facts(row)
 
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return True
-
     def save_model(self, request: HttpRequest, obj: Character, form: Any, change: bool) -> None:
-        """The action saves it, together with its traits."""
+        """Does nothing: `save_related` saves the character and its traits in one action."""
 
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
         kept = {
@@ -211,16 +205,10 @@ class CharacterAdmin(Moderated):
         skills, knowledge, talents = (kept.get(model, []) for model in (Skill, Knowledge, Talent))
         for row in (*skills, *talents):
             row.dice, row.cost = row.dice or 0, getattr(row, "cost", 0) or 0
-        fields = {name: form.cleaned_data[name] for name in ("name", *_PROSE)}
+        fields = {name: form.cleaned_data[name] for name in ("name", *PROSE_FIELDS)}
         viewer = as_moderator(form.instance.campaign_id, request.user)
         sheet = characters.SheetEdit(fields, Traits(skills, knowledge, talents))
         version = sent.version(request.POST)
-        commit_action(
-            viewer,
-            characters.save_sheet,
-            Character.objects.get(pk=form.instance.pk),
-            sheet,
-            reason=form.cleaned_data["reason"],
-            version=version,
-        )
+        stored, reason = Character.objects.get(pk=form.instance.pk), form.cleaned_data["reason"]
+        commit_action(viewer, characters.save_sheet, stored, sheet, reason=reason, version=version)
         report_merge(request, version)

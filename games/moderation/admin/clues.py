@@ -3,7 +3,6 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import F
 from django.forms import Select
-from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import as_moderator, moderated_campaigns
@@ -23,20 +22,21 @@ from games.views.respond import report_merge
 
 
 class ShortlistedClueForm(ClueForm):
-    """Any scene is valid, but only the latest are listed. The site's own form searches them."""
+    """A clue form that lists only the latest scenes, but accepts any."""
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         field: Any = self.fields["scene"]
         shown, _more = shortlist(field.queryset, "title", keep=[self.instance.scene_id or 0])
         field.widget = Select(choices=[(s.pk, f"{s.campaign}: {s}") for s in shown])
-        self.fields["text"].widget = TextBox(4)  # With no campaign yet, it can take no pictures.
+        self.fields["text"].widget = TextBox(4)  # No toolbar: pictures need a known campaign.
 
 
 @admin.register(Clue, site=site)
 class ClueAdmin(Moderated):
     campaign_of_each = F("scene__campaign")
     form = ShortlistedClueForm
+    may_add = may_change = True
     ordering = ("-created",)
     list_display = ("__str__", "scene", "spot", "is_key", "found", "shared")
     list_select_related = ("scene",)
@@ -49,12 +49,6 @@ class ClueAdmin(Moderated):
 
     def facts(self, row: Clue) -> Facts:
         return clue_facts(row)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return True
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return True
 
     def get_form(self, request: Any, obj: Any = None, change: bool = False, **options: Any) -> Any:
         form = super().get_form(request, obj, change, **options)
@@ -69,14 +63,9 @@ class ClueAdmin(Moderated):
     def save_model(self, request: Any, obj: Clue, form: Any, change: bool) -> None:
         viewer = as_moderator(obj.scene.campaign_id, request.user)
         version = sent.version(request.POST)
-        commit_action(
-            viewer,
-            clues.save_clue,
-            Clue.objects.get(pk=obj.pk) if change else obj,
-            form.cleaned_data,
-            version=version,
-        )
+        clue = Clue.objects.get(pk=obj.pk) if change else obj
+        commit_action(viewer, clues.save_clue, clue, form.cleaned_data, version=version)
         report_merge(request, version)
 
     def save_related(self, *args: Any, **options: Any) -> None:
-        """A clue's finders are never edited."""
+        """Does nothing: the list of characters who found a clue is never edited here."""

@@ -17,17 +17,18 @@ from games.rules.refusal import Refusal
 
 @dataclass(frozen=True)
 class Command:
-    """Something a moderator does to rows: an action that takes the row, then `args`."""
+    """A moderator's command on selected rows. Its `action` is called with a row, then `args`."""
 
     name: str
     label: Any
     action: Action
     args: tuple[Any, ...] = ()
-    # Further fields for the confirmation page. Their values follow `args`.
+    # Extra fields for the confirmation page. Their values are passed after `args`.
     fields: Callable[[list[Any]], dict[str, forms.Field]] = lambda rows: {}
     fits: Callable[[Any], object] = lambda row: True  # Whether a row's own page offers it.
-    facts: Callable[[Any], Facts] = lambda row: {}  # What the decision rests on.
-    final: bool = False  # It cannot be undone, so the queue asks twice.
+    # The values that must not have changed since the moderator saw the row.
+    facts: Callable[[Any], Facts] = lambda row: {}
+    final: bool = False  # The command cannot be undone, so the queue asks for confirmation.
     needs_reason: bool = False
     viewer: Callable[[int, Any], Viewer] = as_moderator
 
@@ -45,19 +46,13 @@ class Command:
     def version(self, row: Any) -> str:
         return version_of(self.facts(row))
 
-    def apply(
-        self,
-        request: Any,
-        row: Any,
-        key: IdempotencyKey,
-        reason: str,
-        *values: Any,
-    ) -> None:
+    def apply(self, request: Any, row: Any, key: IdempotencyKey, reason: str, *values: Any) -> None:
         viewer = self.viewer(row.moderated, request.user)
         commit_action(
             viewer,
             self.action,
-            type(row).objects.get(pk=row.pk),  # After the campaign, as `commit_action` requires.
+            # `commit_action` requires the row to be read after the campaign.
+            type(row).objects.get(pk=row.pk),
             *self.args,
             *values,
             idempotency_key=key,
@@ -68,26 +63,20 @@ class Command:
     def run(
         self, request: HttpRequest, rows: Iterable[Any], reason: str, *values: Any
     ) -> list[Any]:
-        """Each row succeeds or is refused on its own. Its `moderated` is its campaign's id.
+        """Applies the command to each row separately. `row.moderated` must be its campaign's id.
 
-        Returns those that had changed since they were shown, to be shown again.
+        Returns the rows that were refused because they had changed since they were shown.
         """
-        idempotency_key, changed = sent.idempotency_key(request.POST), []
+        key, changed = sent.idempotency_key(request.POST), []
         for row in rows:
-            row_key = IdempotencyKey(
-                f"{idempotency_key.key[:16]}-{row._meta.model_name[:8]}-{row.pk}",
-                idempotency_key.digest,
-            )
+            row_key = f"{key.key[:16]}-{row._meta.model_name[:8]}-{row.pk}"
             try:
-                self.apply(request, row, row_key, reason, *values)
+                self.apply(request, row, IdempotencyKey(row_key, key.digest), reason, *values)
             except Refusal as refusal:
                 messages.error(request, f"{row}: {wording(refusal)}")
                 if isinstance(refusal, Stale):
                     changed.append(row)
             else:
-                messages.success(
-                    request,
-                    _("%(command)s: “%(subject)s”. Done.")
-                    % {"command": self.label, "subject": row},
-                )
+                done = _("%(command)s: “%(subject)s”. Done.")
+                messages.success(request, done % {"command": self.label, "subject": row})
         return changed

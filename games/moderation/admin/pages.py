@@ -1,5 +1,3 @@
-"""The admin's pages that are no model's: the health of one's games, and the owner's site."""
-
 from typing import Any
 
 from django.contrib import messages

@@ -1,5 +1,3 @@
-"""Campaigns and their members."""
-
 from functools import partial
 from typing import Any
 
@@ -28,7 +26,7 @@ def _is_under_the_gm(member: Membership) -> bool:
 
 
 def _role(rows: list[Any]) -> dict[str, forms.Field]:
-    """It starts at a role that gives nothing away. The first in the list is the GM's."""
+    """The role field. Without an initial value, it would default to its first choice, GM."""
     field = RoleForm().fields["role"]
     field.initial = rows[0].role if len(rows) == 1 else Role.PLAYER
     field.help_text = _("Making someone the GM hands them the campaign.")
@@ -56,11 +54,7 @@ class MemberAdmin(Moderated):
             fits=lambda member: _is_under_the_gm(member) and not member.muted,
         ),
         _Disciplining(
-            "unmute",
-            _("Let them write again"),
-            members.mute,
-            (False,),
-            fits=lambda member: member.muted,
+            "unmute", _("Let them write again"), members.mute, (False,), fits=lambda row: row.muted
         ),
         _Disciplining(
             "remove", _("Remove from the campaign"), members.remove, (False,), fits=_is_under_the_gm
@@ -73,10 +67,7 @@ class MemberAdmin(Moderated):
             fits=lambda member: member.status != "banned" and member.role != Role.GM,
         ),
         _Disciplining(
-            "unban",
-            _("Lift the ban"),
-            members.lift_ban,
-            fits=lambda member: member.status == "banned",
+            "unban", _("Lift the ban"), members.lift_ban, fits=lambda row: row.status == "banned"
         ),
         _Disciplining(
             "role", _("Change the role"), members.set_role, fields=_role, fits=_is_under_the_gm
@@ -87,7 +78,7 @@ class MemberAdmin(Moderated):
 
 @admin.register(Campaign, site=site)
 class CampaignAdmin(Moderated):
-    """The owner sees that every campaign exists, and opens one only by a logged step."""
+    """The site's owner sees every campaign listed, but must take a logged action to read one."""
 
     campaign_of_each = F("pk")
     list_display = fields = ("title", "language", "public", "listed", "created")

@@ -29,7 +29,7 @@ from games.presentation.members import latest_removal
 from games.queries.following import run_by
 from games.queries.roster import roster
 
-MOST_SHOWN = 20  # Of each section. The next come up as these are decided.
+MOST_SHOWN = 20  # Rows shown per section of the queue.
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Section:
     campaign: Callable[[Any], Campaign]
     facts: Callable[[Any], Facts]
     commands: tuple[Command, ...]
-    details: Callable[[Any], object] = lambda row: None  # For its template.
-    claimed: bool = False  # Its rows can have a GM of their own, whose queue alone shows them.
+    details: Callable[[Any], object] = lambda row: None
+    claimed: bool = False  # A row may be assigned to one GM, and is then only in that GM's queue.
 
     def commands_when(self, fits: Callable[[Any], object]) -> tuple[Command, ...]:
         def both(command: Command) -> Callable[[Any], object]:
@@ -57,14 +57,14 @@ def _unclaimed(scene: Scene) -> bool:
 APPLICATIONS = Section(
     "scenes",
     _("Scene applications"),
-    lambda mine: (
+    rows=lambda mine: (
         Scene.objects.filter(campaign__in=mine, status="applied")
         .select_related("campaign", "applicant")
         .prefetch_related("presences__character", "stakes__character")
     ),
-    lambda scene: scene.campaign,
-    scene_facts,
-    (
+    campaign=lambda scene: scene.campaign,
+    facts=scene_facts,
+    commands=(
         Command("approve", _("Approve"), scenes.open_scene),
         Command("return", _("Return for changes"), scenes.refuse_application, (False,)),
         Command("reject", _("Reject"), scenes.refuse_application, (True,), final=True),
@@ -75,14 +75,14 @@ APPLICATIONS = Section(
 ADVANCES = Section(
     "advances",
     _("Advances"),
-    lambda mine: (
+    rows=lambda mine: (
         Advance.objects.filter(character__campaign__in=mine)
         .select_related("character__campaign", "character__player")
         .prefetch_related("scenes")
     ),
-    lambda advance: advance.character.campaign,
-    lambda advance: holdings_facts(advance.character),
-    (
+    campaign=lambda advance: advance.character.campaign,
+    facts=lambda advance: holdings_facts(advance.character),
+    commands=(
         Command("approve", _("Approve"), advances.decide_advance, (True,)),
         Command("reject", _("Reject"), advances.decide_advance, (False,)),
     ),
@@ -90,48 +90,48 @@ ADVANCES = Section(
 SHEETS = Section(
     "sheets",
     _("Sheets"),
-    lambda mine: (
+    rows=lambda mine: (
         Character.objects.filter(campaign__in=mine, status="submitted")
         .select_related("campaign", "player")
         .prefetch_related("skills", "knowledge", "talents")
     ),
-    lambda character: character.campaign,
-    sheet_facts,
-    (
+    campaign=lambda character: character.campaign,
+    facts=sheet_facts,
+    commands=(
         Command("approve", _("Approve"), characters.decide_sheet, (True,)),
         Command("return", _("Return for changes"), characters.decide_sheet, (False,)),
     ),
-    sheet_to_judge,
+    details=sheet_to_judge,
 )
 JOINING = Section(
     "joining",
     _("Requests to join"),
-    lambda mine: Membership.objects.filter(campaign__in=mine, status="asking").select_related(
+    rows=lambda mine: Membership.objects.filter(campaign__in=mine, status="asking").select_related(
         "campaign", "user"
     ),
-    lambda member: member.campaign,
-    member_facts,
-    (
+    campaign=lambda member: member.campaign,
+    facts=member_facts,
+    commands=(
         Command("approve", _("Approve"), members.decide_request, (True,)),
         Command("reject", _("Reject"), members.decide_request, (False,)),
     ),
-    latest_removal,
+    details=latest_removal,
 )
 REPORTS = Section(
     "reports",
     _("Reported posts"),
-    lambda mine: (
+    rows=lambda mine: (
         Report.objects.within(mine)
         .filter(settled=False)
         .select_related("entry__scene__campaign", "entry__author", "entry__character", "reporter")
     ),
-    lambda report: report.entry.scene.campaign,
-    report_facts,
-    (
+    campaign=lambda report: report.entry.scene.campaign,
+    facts=report_facts,
+    commands=(
         Command("hide", _("Hide the post"), moderation.decide_report, (True,)),
         Command("dismiss", _("Leave the post"), moderation.decide_report, (False,)),
     ),
-    version_reported,
+    details=version_reported,
 )
 SECTIONS = (APPLICATIONS, SHEETS, ADVANCES, JOINING, REPORTS)
 
@@ -141,7 +141,7 @@ class Item:
     row: Any
     campaign: Campaign
     version: str
-    reason: str  # What was typed for it, if it had changed under a decision.
+    reason: str  # The reason typed for a decision that was refused because the row had changed.
     commands: list[Command]
     details: object
 
@@ -165,15 +165,12 @@ def pending(request: HttpRequest) -> list[tuple[Section, list[Item]]]:
 
 
 def decide(request: HttpRequest) -> bool:
-    """False if something had changed since it was shown, and so is still undecided."""
-    section = next((s for s in SECTIONS if s.name == request.POST.get("section")), None)
-    command = (
-        next((c for c in section.commands if c.name == request.POST.get("command")), None)
-        if section
-        else None
-    )
-    if section is None or command is None:
+    """Runs the posted command. Returns False if a row had changed, and so was left undecided."""
+    commands = {(s.name, c.name): (s, c) for s in SECTIONS for c in s.commands}
+    chosen = (request.POST.get("section", ""), request.POST.get("command", ""))
+    if chosen not in commands:
         raise sent.malformed()
+    section, command = commands[chosen]
     campaigns = moderated_campaigns(request.user)  # type: ignore[arg-type]
     wanted = set(sent.numbers(request.POST, "row"))
     rows = list(section.rows(campaigns).filter(pk__in=wanted))

@@ -1,5 +1,3 @@
-"""What can be read here and never changed."""
-
 from typing import Any
 
 from django.contrib import admin
@@ -24,7 +22,7 @@ class LogAdmin(Moderated):
     search_fields = ("subject", "reason")
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
-        """An owner also reads what owners have done, in any campaign or to an account."""
+        """A site owner also sees the log of all owners' actions, on any campaign or account."""
         mine = Q(campaign__in=moderated_campaigns(request.user).values("pk"))
         owners = Q(campaign=None) | Q(deed__in=_OWNERS_DEEDS) if request.user.is_superuser else Q()
         return LogRecord.objects.annotate(moderated=F("campaign")).filter(mine | owners)
@@ -48,6 +46,5 @@ class RollAdmin(Moderated):
 
     @admin.display(description=_("Dice"))
     def faces(self, roll: Roll) -> str:
-        return " ".join(die["shown"] for die in roll.dice) + (
-            f" ({_('rewound')})" if roll.entry.struck else ""
-        )
+        faces = " ".join(die["shown"] for die in roll.dice)
+        return f"{faces} ({_('rewound')})" if roll.entry.struck else faces

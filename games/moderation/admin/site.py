@@ -40,11 +40,7 @@ class ModerationSite(admin.AdminSite):
         return redirect_to_login(request.GET.get("next", "/admin/"))
 
     def get_urls(self) -> list[Any]:
-        stock = [
-            route
-            for route in super().get_urls()
-            if getattr(route, "name", "") not in _UNWANTED_ROUTES
-        ]
+        stock = [r for r in super().get_urls() if getattr(r, "name", "") not in _UNWANTED_ROUTES]
         ours = {
             "queue": ("queue/", require_POST(self.decide)),
             "game": ("health/<int:pk>/", self._page("moderation/game.html", pages.game)),

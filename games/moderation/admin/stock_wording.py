@@ -1,6 +1,6 @@
-"""Django's own phrases that our catalog translates again.
+"""Django admin phrases that our catalog translates again.
 
-Its Russian puts a model's name where the grammar needs another case or gender.
+Django's Russian inserts a model's name where the grammar needs another case or gender.
 """
 
 from django.utils.translation import gettext_noop

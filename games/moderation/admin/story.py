@@ -1,5 +1,4 @@
-"""Scenes and posts."""
-
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -25,6 +24,8 @@ from games.moderation.admin.site import site
 from games.queries.search import matching
 from games.rules import engine
 
+_OnPost = partial(Command, facts=post_facts)
+
 
 def _play(scene: Scene) -> Facts:
     return play_facts(scene.campaign, scene)
@@ -35,7 +36,7 @@ def _rewinds(scene: Scene) -> bool:
 
 
 def _closing(rows: list[Any]) -> dict[str, forms.Field]:
-    """The stakes that are ticked here are settled as on the site's own page."""
+    """The fields for closing scenes, with a checkbox for each unsettled stake."""
     stakes = Stake.objects.filter(scene__in=rows, settled=False).select_related("scene__campaign")
     fields = dict(CloseForm().fields)
     if stakes:
@@ -57,16 +58,8 @@ class SceneAdmin(Moderated):
     list_filter = ("status",)
     search_fields = ("title", "place")
     fields = (
-        "title",
-        "campaign",
-        "status",
-        "private",
-        "place",
-        "scale",
-        "rolls",
-        "risk",
-        "goal",
-        "likely_conflicts",
+        *("title", "campaign", "status", "private", "place", "scale"),
+        *("rolls", "risk", "goal", "likely_conflicts"),
     )
     commands = (
         *queue.APPLICATIONS.commands_when(lambda scene: scene.is_application),
@@ -119,20 +112,8 @@ class PostAdmin(Moderated):
     search_fields = ("body",)
     fields = ("scene", "author", "character", "created", "hidden", "body", "ooc", "gm_note")
     commands = (
-        Command(
-            "hide",
-            _("Hide the post"),
-            moderation.hide_post,
-            fits=lambda post: not post.hidden,
-            facts=post_facts,
-        ),
-        Command(
-            "restore",
-            _("Restore"),
-            moderation.restore_post,
-            fits=lambda post: post.hidden,
-            facts=post_facts,
-        ),
+        _OnPost("hide", _("Hide the post"), moderation.hide_post, fits=lambda row: not row.hidden),
+        _OnPost("restore", _("Restore"), moderation.restore_post, fits=lambda row: row.hidden),
     )
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:

@@ -1,6 +1,7 @@
-"""Which of a GM's games is about to die, and why.
+"""Shows a GM which of their games are stalling, and why.
 
-Lateness is time that has passed over time that was allowed: at 1, a scene has stalled.
+Lateness is the time that has passed divided by the time allowed: at 1, a scene has stalled.
+A pace is the time that a campaign allows for one move.
 """
 
 from collections import defaultdict
@@ -17,9 +18,10 @@ from games.moderation import queries
 from games.queries.paging import Pager, page_of
 from games.templatetags.wording import wait_label
 
-USUAL_PACE = timedelta(days=3)  # For a campaign that has none.
-SILENT_PACES = 2  # With nobody awaited, a scene stalls after this many.
-QUIET_AFTER = timedelta(weeks=1)  # Or after that many paces, if they are longer.
+USUAL_PACE = timedelta(days=3)  # The time for a move in a campaign that sets no deadlines.
+SILENT_PACES = 2  # A scene that awaits nobody stalls after this many times a move's time.
+# The shortest time without acting after which a player is listed as quiet.
+QUIET_AFTER = timedelta(weeks=1)
 OVER_AFTER = timedelta(weeks=queries.WEEKS)
 SLOWING = 0.5
 GAMES_A_PAGE, SCENES_AT_A_GLANCE, SCENES_A_PAGE = 8, 3, 20
@@ -33,14 +35,14 @@ class Rated:
     def state(self) -> str:
         if self.lateness is None:
             return "resting"
-        return (
-            "stalled" if self.lateness >= 1 else "slowing" if self.lateness >= SLOWING else "moving"
-        )
+        if self.lateness >= 1:
+            return "stalled"
+        return "slowing" if self.lateness >= SLOWING else "moving"
 
 
 @dataclass(frozen=True)
 class Awaited(Rated):
-    name: str  # Empty for the reader.
+    name: str  # Empty if the awaited person is the GM who reads the page.
     move: str
     since: datetime
     due: datetime | None
@@ -84,11 +86,11 @@ class GameHealth(Rated):
     pk: int
     title: str
     pace_hours: int | None
-    lateness: float | None  # Of its worst part.
+    lateness: float | None  # The lateness of the game's worst scene, request or silence.
     rests: bool
     scenes: list[SceneHealth]
-    requests: list[Awaited]  # What awaits the reader outside any scene.
-    silence: Silence | None  # Between scenes.
+    requests: list[Awaited]  # Decisions outside any scene that await this GM.
+    silence: Silence | None  # Set while the GM runs no open scene in the game.
     more_scenes: int = 0
     away: Names = Names()
     suspended: Names = Names()
@@ -106,7 +108,7 @@ def _pace(campaign: Campaign) -> timedelta:
 
 
 def _idle(campaign: Campaign, since: datetime, now: datetime) -> float:
-    """In paces. The time before a pause ended is nobody's fault."""
+    """Idle time as a multiple of the time for a move. The end of a pause resets it."""
     return (now - max(since, campaign.resumed or since)) / _pace(campaign)
 
 
@@ -127,18 +129,18 @@ def _scene_health(
 ) -> SceneHealth:
     awaited, deserted = _awaited(campaign, waits, reader, now), vars(scene)["deserted"]
     active = time_of(max(scene.last_public, scene.last_post))
-    # A missed deadline ends its wait, so silence counts in full once all the players are away.
+    # A missed deadline ends a wait, so a scene whose players are all away counts as silent.
     silent = deserted or not any(wait.shown for wait in waits)
     silence = _idle(campaign, active, now) / (1 if deserted else SILENT_PACES)
     return SceneHealth(
-        scene.pk,
-        str(scene),
-        scene.private,
-        awaited[:NAMES_AT_A_GLANCE],
-        len(awaited[NAMES_AT_A_GLANCE:]),
-        Silence(active, silence, deserted) if silent else None,
-        deserted or any(line.name for line in awaited),
-        max([0, silence if silent else 0, *(line.lateness for line in awaited)]),
+        pk=scene.pk,
+        title=str(scene),
+        private=scene.private,
+        awaited=awaited[:NAMES_AT_A_GLANCE],
+        more_awaited=len(awaited[NAMES_AT_A_GLANCE:]),
+        silence=Silence(active, silence, deserted) if silent else None,
+        may_nudge=deserted or any(line.name for line in awaited),
+        lateness=max([0, silence if silent else 0, *(line.lateness for line in awaited)]),
     )
 
 
@@ -148,24 +150,25 @@ def _game_health(
     parts: list[SceneHealth | Awaited | Silence] = [*scenes, *requests]
     tick = vars(campaign)["last_public"]
     active, silence = time_of(tick) if tick else campaign.created, None
-    # Between scenes a game can only be slowing, and in the end it is taken to be over.
+    # A game with no open scene is at worst "slowing", and after OVER_AFTER it counts as finished.
     if not scenes and now - active < OVER_AFTER:
         lateness = min(SLOWING, _idle(campaign, active, now) / SILENT_PACES)
         parts.append(silence := Silence(active, max(0, lateness)))
+    scenes.sort(key=lambda s: (s.lateness < SLOWING and not s.awaited, -s.lateness, s.pk))
     return GameHealth(
-        campaign.pk,
-        campaign.title,
-        campaign.pace_hours,
-        max(part.lateness for part in parts) if parts and not campaign.rests else None,
-        campaign.rests,
-        sorted(scenes, key=lambda s: (s.lateness < SLOWING and not s.awaited, -s.lateness, s.pk)),
-        requests[:SCENES_AT_A_GLANCE],
-        silence,
+        pk=campaign.pk,
+        title=campaign.title,
+        pace_hours=campaign.pace_hours,
+        lateness=max(part.lateness for part in parts) if parts and not campaign.rests else None,
+        rests=campaign.rests,
+        scenes=scenes,
+        requests=requests[:SCENES_AT_A_GLANCE],
+        silence=silence,
     )
 
 
 def _games(reader: int, campaigns: dict[int, Campaign], now: datetime) -> list[GameHealth]:
-    """With all their scenes, but no people yet. The worst come first."""
+    """The health of each game and its scenes, worst first, without the lists of people."""
     waits, scenes = queries.waits_by_scene(campaigns), defaultdict(list)
     for scene in queries.open_scenes(reader, campaigns):
         campaign, its_waits = campaigns[scene.campaign_id], waits[scene.campaign_id, scene.pk]
@@ -197,9 +200,8 @@ def _with_people(
             named["quiet"].append(Named(name, member.last_acted))
     for hero, since in sorted(queries.heroes_without_a_scene(ids), key=lambda row: row[1] or now):
         if since and is_long_ago(campaigns[hero.campaign_id], since):
-            lists[hero.campaign_id]["without_scene"].append(
-                Named(hero.name, since, hero.get_absolute_url())
-            )
+            named = lists[hero.campaign_id]
+            named["without_scene"].append(Named(hero.name, since, hero.get_absolute_url()))
 
     def filled(game: GameHealth) -> GameHealth:
         listed = lists[game.pk].items()

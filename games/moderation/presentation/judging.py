@@ -1,5 +1,3 @@
-"""What a GM who must decide is shown of a sheet or a reported post, beyond the row itself."""
-
 from dataclasses import dataclass
 
 from games.models import Character, Report, Revision
@@ -11,7 +9,7 @@ from games.queries.sheet_labels import sheet_labels
 @dataclass(frozen=True)
 class SheetToJudge:
     passages: list[Passage]
-    numbers: list[Passage]  # Its stats, and the sizes of its tracks.
+    numbers: list[Passage]  # The character's stats, and the sizes of their tracks.
     resent: Resent | None
 
 

@@ -1,4 +1,4 @@
-"""The site as its owner needs to know it. It holds nothing of any campaign's story."""
+"""The owner's status page for the site. The page shows nothing of any campaign's story."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -38,14 +38,6 @@ class Channel:
 
 
 @dataclass(frozen=True)
-class Stored:
-    pk: int
-    title: str
-    listed: bool
-    size: int
-
-
-@dataclass(frozen=True)
 class SiteState:
     is_copy: bool
     accounts: dict[str, int]
@@ -53,7 +45,7 @@ class SiteState:
     last_backup: datetime | None
     backup_is_old: bool
     channels: list[Channel]
-    stored: list[Stored]
+    stored: list[dict[str, object]]  # A page of campaigns, the largest first.
     stored_pager: Pager
     stored_in_all: int
     allowance: int
@@ -95,24 +87,21 @@ def _channels(owner: User) -> list[Channel]:
 def site_state(owner: User, page: object) -> SiteState:
     campaigns = Campaign.objects.filter(staged_by=None)
     used = Sum("pictures__size", default=0) + F("imported_bytes")
-    sizes = campaigns.annotate(size=ExpressionWrapper(used, BigIntegerField())).order_by(
-        "-size", "pk"
-    )
-    rows, pager = page_of(
-        sizes.values_list("pk", "title", "listed", "size"), page, CAMPAIGNS_A_PAGE
-    )
+    sizes = campaigns.annotate(size=ExpressionWrapper(used, BigIntegerField()))
+    largest = sizes.order_by("-size", "pk").values("pk", "title", "listed", "size")
+    rows, pager = page_of(largest, page, CAMPAIGNS_A_PAGE)
     stamp = settings.BACKUP_STAMP
     backup = datetime.fromtimestamp(stamp.stat().st_mtime, UTC) if stamp.exists() else None
     return SiteState(
-        is_copy(),
-        _accounts(),
-        is_mfa_enabled(owner),
-        backup,
-        backup is None or backup < timezone.now() - BACKUP_GETS_OLD,
-        _channels(owner),
-        [Stored(*row) for row in rows],
-        pager,
-        Picture.objects.aggregate(size=Sum("size", default=0))["size"]
+        is_copy=is_copy(),
+        accounts=_accounts(),
+        has_second_factor=is_mfa_enabled(owner),
+        last_backup=backup,
+        backup_is_old=backup is None or backup < timezone.now() - BACKUP_GETS_OLD,
+        channels=_channels(owner),
+        stored=rows,
+        stored_pager=pager,
+        stored_in_all=Picture.objects.aggregate(size=Sum("size", default=0))["size"]
         + campaigns.aggregate(size=Sum("imported_bytes", default=0))["size"],
-        settings.CAMPAIGN_STORAGE_BYTES,
+        allowance=settings.CAMPAIGN_STORAGE_BYTES,
     )

@@ -1,4 +1,4 @@
-"""The forms of the dock. The engine's open moves become cards, and so do other requests."""
+"""Builds cards: the forms on a scene's page for each open move, and for requests to the GM."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -39,31 +39,20 @@ class ClueLine:
 
 
 @dataclass(frozen=True)
-class CastRequest:
-    who: str
-    leaving: bool
-
-
-@dataclass(frozen=True)
 class Search:
     who: str
     field: str
     spot: str
     text: str
     promised: bool
-    held: tuple[ClueLine, ...]  # What such a search finds.
+    held: tuple[ClueLine, ...]  # The clues that match this search's spot and field of knowledge.
     others: tuple[ClueLine, ...]
-
-
-@dataclass(frozen=True)
-class Suggestions:
-    names: Sequence[str]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Card:
-    name: str  # The form's name.
-    id: str  # Also the name of its draft.
+    name: str  # The `name` attribute of the HTML form.
+    id: str  # The card's draft is saved under this id too.
     label: str
     action: str
     templates: list[str]
@@ -76,25 +65,24 @@ class Card:
     prominent: bool = False
     offered: bool = False
     fleeting: bool = False
-    place: str = "later"  # Or "current", or "beside" that one. One move is shown at a time.
-    opened: bool = False  # Its reader asked for it.
-    narration: tuple[Debt, ...] = ()  # What is owed, if this form can tell it.
+    place: str = "later"  # "current" (the card on show), "beside" (its alternative) or "later".
+    opened: bool = False  # The reader opened this card explicitly.
+    narration: tuple[Debt, ...] = ()  # The narration that is owed and can be sent with this card.
     draft: SavedDraft = SavedDraft()
     hidden: dict[str, Any] = field(default_factory=dict)
     values: Values = field(default_factory=dict)
-    details: Any = None  # Each kind of card has its own.
+    details: Any = None
     inputs: tuple[Input, ...] = ()
     error: str = ""
     version: str = ""
 
     @property
     def edition(self) -> str:
-        """A form that means something new is a new element, so no old choice carries over."""
+        """Part of the card's HTML id, so that old input is dropped when the move changes."""
         return edition_of(self.option.moment) if self.option else ""
 
     @property
     def title(self) -> str:
-        """Its label, with the narration that goes in the same send."""
         if self.narration and self.name == Declare.kind:
             return _("Narrate and declare")
         if self.narration and self.name == SetTerms.kind:
@@ -135,7 +123,7 @@ def move_card(scene: Scene, snapshot: SceneSnapshot, option: Option) -> Card:
 
 
 def filled(card: Card, snapshot: SceneSnapshot, typed: Values, whole: bool = False) -> Card:
-    """The card with its values and figures. What a `whole` form lacks was unticked."""
+    """Fills a card in. With `whole`, `typed` is a complete form: a missing checkbox is unticked."""
     if card.option:
         form = move_form(snapshot.play, card.option, typed, whole)
         version = version_of(move_facts(snapshot, card.option))
@@ -152,7 +140,7 @@ def all_cards(
     clues: Sequence[Clue],
     asked: Collection[str] = (),
 ) -> list[Card]:
-    """An unlisted move has a card only if that is `asked` for."""
+    """The viewer's cards, most urgent first. An unlisted move is included only if `asked` for."""
     cards = [
         move_card(scene, snapshot, o)
         for o in snapshot.options
@@ -167,9 +155,9 @@ def all_cards(
         cards += _player_cards(viewer, scene, snapshot)
     if viewer.is_gm:
         cards += _gm_cards(viewer, scene, snapshot, clues)
-    # A GM who stands in for every player would have a wall of buttons.
+    # A GM who can move for every player would get too many buttons, so those moves go in the menu.
     others = {pk for pk in snapshot.play.heroes if not holds_seat(viewer, snapshot, pk)}
-    return sorted((_not_offered(card, others) for card in cards), key=_place)
+    return sorted((_not_offered(card, others) for card in cards), key=_priority)
 
 
 def _not_offered(card: Card, to: set[int]) -> Card:
@@ -178,24 +166,19 @@ def _not_offered(card: Card, to: set[int]) -> Card:
 
 
 def _with_narration(card: Card, snapshot: SceneSnapshot) -> Card:
-    """Narration goes with the seat's next move, if that is due or yet to be made at all."""
+    """Attaches owed narration to a card whose move is awaited, or is a first declaration."""
     assert card.option is not None
     move, seat = engine.move_types(snapshot.play.context.ruleset)[card.name], card.option.seat
     undeclared = card.name == Declare.kind and not snapshot.play.part_of(seat).declared
     tells = card.name == Narrate.kind or (move.takes_narration and (card.awaited or undeclared))
     if tells and (owed := owed_by(snapshot.play, seat)):
-        return replace(
-            card, narration=owed, awaited=card.awaited or _narration_is_due(snapshot, seat)
-        )
+        due = any(o.awaited and (o.seat, o.kind) == (seat, Narrate.kind) for o in snapshot.options)
+        return replace(card, narration=owed, awaited=card.awaited or due)
     return card
 
 
-def _narration_is_due(snapshot: SceneSnapshot, seat: int) -> bool:
-    return any(o.awaited and (o.seat, o.kind) == (seat, Narrate.kind) for o in snapshot.options)
-
-
 def _without_narration(cards: list[Card]) -> list[Card]:
-    """Someone who cannot write settles what they owe by passing it on."""
+    """A muted player cannot narrate, so they are asked to pass the narration on instead."""
     return [
         replace(card, awaited=True) if card.name == PassNarration.kind else card
         for card in cards
@@ -203,7 +186,7 @@ def _without_narration(cards: list[Card]) -> list[Card]:
     ]
 
 
-def _place(card: Card) -> tuple[int, ...]:
+def _priority(card: Card) -> tuple[int, ...]:
     return not card.awaited, not (card.awaited or card.prominent), card.urgency
 
 
@@ -237,7 +220,7 @@ def _player_cards(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Iter
                 rule="C2",
                 urgency=4,
                 offered=True,
-                details=Suggestions(fields),
+                details=fields,
                 **about,
             )
         if mine and character not in snapshot.asking:
@@ -283,10 +266,11 @@ def _gm_cards(
             awaited=True,
             about=character.name,
             hidden={"character": character.pk},
-            details=CastRequest(character.name, character in snapshot.cast),
+            details={"who": character.name, "leaving": character in snapshot.cast},
             version=version_of(asking_facts(character, character in snapshot.cast)),
         )
     for inquiry in cached_rows(viewer.campaign, scene, Inquiry):
+        who = snapshot.roster.characters[inquiry.character_id].name
         unknown = unknown_to(inquiry.character_id, scene)
         held = within_reach(unknown, scene, inquiry.spot, inquiry.field)
         yield _request_card(
@@ -297,13 +281,13 @@ def _gm_cards(
             rule="C2",
             urgency=2,
             awaited=True,
-            about=snapshot.roster.characters[inquiry.character_id].name,
+            about=who,
             details=Search(
-                snapshot.roster.characters[inquiry.character_id].name,
-                inquiry.field,
-                inquiry.spot,
-                inquiry.text,
-                inquiry.promised,
+                who=who,
+                field=inquiry.field,
+                spot=inquiry.spot,
+                text=inquiry.text,
+                promised=inquiry.promised,
                 held=tuple(ClueLine(clue.pk, clue.text) for clue in held),
                 others=tuple(ClueLine(clue.pk, clue.text) for clue in unknown if clue not in held),
             ),
@@ -318,7 +302,7 @@ def _gm_cards(
         reverse("open_spot", args=[scene.pk]),
         urgency=8,
         offered=bool(spots),
-        details=Suggestions(spots),
+        details=spots,
     )
     if scene.spots:
         label = _("Rename or close a spot")

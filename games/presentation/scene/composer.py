@@ -1,5 +1,3 @@
-"""The form for a post."""
-
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -49,8 +47,8 @@ class Voice:
 class Reader:
     pk: int
     username: str
-    characters: str  # Theirs in this scene.
-    here: bool  # They play in it, or are a GM.
+    characters: str
+    here: bool  # This user plays in the scene, or runs it.
 
 
 def readers_of(
@@ -60,14 +58,14 @@ def readers_of(
     chosen: Collection[str] = (),
     words: str = "",
 ) -> tuple[Reader, ...]:
-    """The scene's other readers: all who are in it or `chosen`, and a few that match `words`."""
+    """The scene's other readers who are in it or `chosen`, and a few who match `words`."""
     others, people = scene_readers(viewer.campaign, scene) - {viewer.user_id}, snapshot.roster
     played: dict[int | None, list[str]] = {}
     for character in people.seen_by(viewer) if words else snapshot.cast:
         played.setdefault(character.player_id, []).append(character.name)
     present = {*(c.player_id for c in snapshot.cast), *people.gms_of(scene), scene.applicant_id}
     everyone = (
-        # A thread with no cast is everyone's.
+        # In a thread with no cast, every reader counts as present.
         Reader(pk, name, ", ".join(played.get(pk, ())), pk in present or not snapshot.cast)
         for pk, name in people.usernames.items()
         if pk in others
@@ -75,17 +73,16 @@ def readers_of(
     kept: list[Reader] = []
     rest: list[Reader] = []
     for reader in everyone:
+        names = f"{reader.username} {reader.characters}"
         if not words and (reader.pk in present or str(reader.pk) in chosen):
             kept.append(reader)
-        elif len(rest) < MOST_OTHERS and fold(words) in fold(
-            f"{reader.username} {reader.characters}"
-        ):
+        elif len(rest) < MOST_OTHERS and fold(words) in fold(names):
             rest.append(reader)
     return tuple(sorted([*kept, *rest], key=lambda one: (not one.characters, not one.here)))
 
 
 def _voices(voices: list[Character], snapshot: SceneSnapshot, chosen: object) -> tuple[Voice, ...]:
-    """Of a large world's NPCs, those in the scene and the newest."""
+    """The characters offered as speakers: the scene's cast, the `chosen` one and the newest few."""
     cast = {character.pk for character in snapshot.cast}
     return tuple(
         Voice(c.pk, c.name, c.hidden)
@@ -110,9 +107,9 @@ class Composer:
     narrates: bool
     voices: tuple[Voice, ...]
     more_voices: bool
-    speaker: Person | None  # The usual voice.
+    speaker: Person | None  # The character that the user posts as by default.
     others: tuple[Reader, ...]
-    more_readers: bool  # It takes a search to reach them.
+    more_readers: bool  # Some readers are not listed, and must be searched for.
     gone: tuple[str, ...]
     audience: str
     version: str
@@ -158,7 +155,7 @@ def composer(
         speaker=person(usual_voice) if usual_voice else None,
         others=others,
         more_readers=len(others) < len(readers),
-        # Still ticked, so that a whisper to someone who has gone is refused and not published.
+        # Recipients who have left stay ticked, so that the whisper is refused and not made public.
         gone=tuple(str(user) for user in whispering_to if str(user) not in map(str, readers)),
         audience=str(audience["audience"].text),
         version=version_of(audience),

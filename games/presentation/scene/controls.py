@@ -1,5 +1,3 @@
-"""What only some see under the list of waits and under the cast."""
-
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,9 +18,9 @@ from games.rules.ruleset import RuleSet
 @dataclass(frozen=True)
 class Reminders:
     scene_id: int
-    waiting: tuple[Awaited, ...]  # Those that not everyone may know of.
+    waiting: tuple[Awaited, ...]  # The private waits that this reader may see.
     may_remind: bool
-    may_copy: bool  # The list of those awaited, for a chat.
+    may_copy: bool  # Whether to offer the list of awaited players for pasting into a chat.
     may_extend: bool
 
 
@@ -45,56 +43,48 @@ def reminders(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Reminder
 @dataclass(frozen=True)
 class StandingOrders:
     name: str
-    orders: Any  # The rule set's own.
+    orders: Any
 
 
 @dataclass(frozen=True, kw_only=True)
 class Direction:
-    """For one who may edit the scene: a GM, or its applicant."""
+    """The controls for someone who may edit the scene: a GM, or the player who applied for it."""
 
     scene_id: int
-    campaign_id: int
     status: str
     is_gm: bool
-    is_over: bool
     version: str
-    claim: str  # "claim" or "unclaim", for one of several GMs.
+    claim: str  # "claim" or "unclaim" if the campaign has several GMs, or else empty.
 
 
 @dataclass(frozen=True)
 class Backstage:
     rules: RuleSet
-    unseen: tuple[Person, ...]  # Those of the cast whom the others do not see.
+    unseen: tuple[Person, ...]  # The characters in the scene who are hidden from other readers.
     standing_orders: tuple[StandingOrders, ...]
     direction: Direction | None
-    busy: tuple[tuple[str, int], ...]  # Heroes in a conflict elsewhere, each with that scene.
+    busy: tuple[tuple[str, int], ...]  # (name, scene id) of each hero in another scene's conflict.
 
 
 def backstage(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Backstage:
-    parts, characters = (
-        snapshot.play.conflict.parts if snapshot.play.conflict else (),
-        snapshot.roster.characters,
-    )
+    parts = snapshot.play.conflict.parts if snapshot.play.conflict else ()
+    characters = snapshot.roster.characters
+    unseen = (c for c in snapshot.cast if sees_character(viewer, c) and not is_known_to_all(c))
+    orders = ((characters[p.hero], p.orders) for p in parts if p.ready and p.orders)
+    own = (c for c in snapshot.cast if scene.is_open and viewer.shares_secrets_of(c.player_id))
     return Backstage(
-        viewer.campaign.rules,
-        tuple(
-            person(c) for c in snapshot.cast if sees_character(viewer, c) and not is_known_to_all(c)
+        rules=viewer.campaign.rules,
+        unseen=tuple(map(person, unseen)),
+        standing_orders=tuple(
+            StandingOrders(hero.name, given)
+            for hero, given in orders
+            if viewer.shares_secrets_of(hero.player_id)
         ),
-        tuple(
-            StandingOrders(characters[part.hero].name, part.orders)
-            for part in parts
-            if part.ready
-            and part.orders
-            and viewer.shares_secrets_of(characters[part.hero].player_id)
-        ),
-        _direction(viewer, scene) if may_edit(viewer, scene) or viewer.is_gm else None,
-        tuple(
+        direction=_direction(viewer, scene) if may_edit(viewer, scene) or viewer.is_gm else None,
+        busy=tuple(
             (c.name, c.conflict_in_id)
-            for c in snapshot.cast
-            if c.conflict_in_id
-            and c.conflict_in_id != scene.pk
-            and scene.is_open
-            and viewer.shares_secrets_of(c.player_id)
+            for c in own
+            if c.conflict_in_id and c.conflict_in_id != scene.pk
         ),
     )
 
@@ -104,12 +94,10 @@ def _direction(viewer: Viewer, scene: Scene) -> Direction:
     claim = claim_on_offer(viewer, scene)
     return Direction(
         scene_id=scene.pk,
-        campaign_id=scene.campaign_id,
         status=scene.status,
         is_gm=viewer.is_gm,
-        is_over=scene.is_over,
         version=version_of(shown(scene)),
-        # An application is claimed on its card.
+        # An application's card has its own button for claiming the scene.
         claim="" if scene.is_application and claim == "claim" else claim,
     )
 
@@ -122,7 +110,7 @@ def claim_on_offer(viewer: Viewer, scene: Scene) -> str:
 
 
 def following(viewer: Viewer, scene: Scene) -> str:
-    """What the reader has chosen, or else whether it is their "own". A guest has no choice."""
+    """The reader's subscription: "mute" or "follow" if chosen, or else "own" or "usual"."""
     if not viewer.member:
         return ""
     chosen = Subscription.objects.filter(user=viewer.user_id, scene=scene.pk).first()

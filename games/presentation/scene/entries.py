@@ -1,4 +1,4 @@
-"""Posts, rolls and events. Each is rendered once for each language, and shared by its readers."""
+"""Renders posts, rolls and events. The HTML is cached per language and shared between readers."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -52,10 +52,10 @@ class EntryView:
     template: ClassVar[str]
 
     seq: int
-    changed: int  # As far as its reader may know.
-    url: str = ""  # Empty in a book.
+    changed: int  # The tick of the entry's last change that this reader may know of.
+    url: str = ""  # Empty in an exported book.
     secret: bool = False
-    readers: str = ""  # Of a secret, beside the GMs.
+    readers: str = ""  # The users, besides the GMs, who may read a secret entry.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,15 +72,16 @@ class PostView(EntryView):
     speaker: str
     character: Person | None
     narrator: bool
-    author: str  # Empty if they are the speaker.
+    author: str  # Empty if the author's name would only repeat the speaker's.
     created: datetime
     edited: bool
     topics: str
     summary: bool
-    imported_as: str  # Set for a dice bot's roll, and for what was hidden at the source.
+    # Marks an imported post that was a dice bot's roll, or was hidden at its source.
+    imported_as: str
     html: SafeString
     ooc_html: SafeString
-    # These three are only ever set for its author and the GMs.
+    # The next three fields are set only for the post's author and the GMs.
     note_html: SafeString
     removed: bool
     verdict: str
@@ -118,9 +119,9 @@ class EventView(EntryView):
     goal: str
     said: tuple[str, ...]
     is_clue: bool
-    outdates: bool  # A page that was open before it holds entries which are gone.
-    html: str  # Of a clue, a handout, an intention or a situation, which are written as prose.
-    handout: Link | None  # It has no address in a book.
+    outdates: bool  # The event undid an import, so pages opened before it show deleted entries.
+    html: str  # The rendered text of a clue, a handout, a declaration or a situation.
+    handout: Link | None  # The link's URL is empty in an exported book.
     share_url: str
     share_version: str
 
@@ -146,7 +147,7 @@ class TookAwayView(EntryView):
 
 
 class Presenter:
-    """For entries that came through the viewer's filter, with their author and roll."""
+    """Presents entries. The caller must pass only entries that the viewer may see."""
 
     def __init__(self, viewer: Viewer, *, in_book: bool = False, story_only: bool = False) -> None:
         self.viewer, self.in_book, self.story_only = viewer, in_book, story_only
@@ -188,6 +189,7 @@ class Presenter:
         character = self.characters.get(entry.character_id or 0)
         narrator = not character and bool(entry.data.get("narrator"))
         speaker = speaker_name(entry, character)
+        names_author = entry.author_name != speaker or (entry.author and character)
         asides = not self.story_only
         topics = entry.data.get("topics", ()) if asides else ()
         return PostView(
@@ -195,9 +197,7 @@ class Presenter:
             speaker=speaker,
             character=person(character, portrait=not self.in_book) if character else None,
             narrator=narrator,
-            author=entry.author_name
-            if entry.author_name != speaker or (entry.author and character)
-            else "",
+            author=entry.author_name if names_author else "",
             created=entry.created,
             edited=entry.edited is not None,
             topics=", ".join(wording.word(self.rules, "topic", topic) for topic in topics),
@@ -260,12 +260,12 @@ class Presenter:
 
 
 def render_entries(viewer: Viewer, entries: Sequence[Entry], **options: bool) -> list[str]:
-    """Their times are in UTC."""
+    """Times in the returned HTML are in UTC."""
     return Presenter(viewer, **options).render(entries)
 
 
 def each_entry_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> dict[int, SafeString]:
-    """By id. Their times are in UTC."""
+    """Each entry's cached HTML, by entry id. Times in the HTML are in UTC."""
     campaign = viewer.campaign
     appearance = (campaign.appearance_tick, translation.get_language())
 

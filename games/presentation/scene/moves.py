@@ -1,10 +1,11 @@
-"""One reader's moves: the next one, those that wait their turn, and links to the rest."""
+"""Arranges one reader's moves: the current card, the queued cards, and links to the rest."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from games.access.viewer import Viewer
-from games.access.visibility import sees_character
+from games.access.visibility import has_prep, sees_character
+from games.actions.scene.posts import may_post
 from games.models import Clue, Draft, Scene
 from games.presentation.people import Person
 from games.presentation.scene import situation
@@ -38,16 +39,16 @@ class CardLink:
 @dataclass(frozen=True, kw_only=True)
 class Moves:
     cards: tuple[Card, ...]
-    queue: tuple[CardLink, ...]  # To the cards that wait their turn.
+    queue: tuple[CardLink, ...]
     chances: tuple[CardLink, ...]
     offered: tuple[CardLink, ...]
     more: tuple[CardLink, ...]
-    asking: tuple[str, ...]  # Names of the reader's characters whose request is with the GM.
+    asking: tuple[str, ...]  # The reader's characters who have asked to join or leave the scene.
     unreachable: tuple[ClueLine, ...]
     unopened: tuple[str, ...]
-    mine: tuple[int, ...]  # The reader's heroes here.
+    mine: tuple[int, ...]  # The ids of the reader's heroes in this scene.
     has_remote: bool
-    # The rest is what the template of a card may draw on.
+    # The remaining fields are context for the cards' templates.
     in_person: bool
     rules: RuleSet
     rules_url: str
@@ -89,7 +90,7 @@ def _with_typing(
     if not draft.has_text:
         return filled(card, snapshot, {})
     if edition_of(draft.values.get("moment", "")) == card.edition and "version" in draft.values:
-        # As on a page that stayed open, it keeps the version that its choices were made with.
+        # The draft keeps the version that it was typed against, so later changes are noticed.
         card = filled(card, snapshot, draft.values, whole=True)
         return replace(card, draft=draft, version=draft.values["version"])
     words = {name: text for name, text in draft.values.items() if name in Draft.WORDS and text}
@@ -97,7 +98,7 @@ def _with_typing(
 
 
 def _alternatives(cards: Sequence[Card], ruleset: str) -> dict[str, Card]:
-    """For each card that is only the alternative to another, that other."""
+    """Maps the id of each alternative card to the main card that it is shown beside."""
     moves = engine.move_types(ruleset)
     by_move = {(c.name, c.option.seat, c.option.moment): c for c in cards if c.option}
     return {
@@ -108,7 +109,7 @@ def _alternatives(cards: Sequence[Card], ruleset: str) -> dict[str, Card]:
 
 
 def _told_elsewhere(cards: Sequence[Card], typed: Iterable[str]) -> dict[str, Card]:
-    """For each narration that a declaration's form can carry, that form."""
+    """Maps the id of a narration card to the declaration card that can send the same narration."""
     declarations = {c.character: c for c in cards if c.narration and c.name == Declare.kind}
     return {
         card.id: declarations[card.character]
@@ -118,13 +119,13 @@ def _told_elsewhere(cards: Sequence[Card], typed: Iterable[str]) -> dict[str, Ca
 
 
 def _beside_narration(card: Card, current: Card | None) -> Card:
-    """Narration that the current form can carry is not one more thing to do."""
+    """Marks a narration card as not awaited if the current card can send that narration."""
     carried = current and current.narration and current.character == card.character
     return replace(card, awaited=False) if carried and card.name == Narrate.kind else card
 
 
 def _chances(cards: Iterable[Card], ruleset: str) -> list[Card]:
-    """One that any of the reader's heroes could take is offered once."""
+    """The cards of briefly open moves. A move that any hero could make is listed only once."""
     moves, found = engine.move_types(ruleset), {}
     for card in (card for card in reversed(list(cards)) if card.fleeting):
         found[card.id if moves[card.name].players_own else card.name] = card
@@ -134,9 +135,8 @@ def _chances(cards: Iterable[Card], ruleset: str) -> list[Card]:
 def _current_and_queue(
     shown: list[Card], wanted: list[Card], leads_to: Mapping[str, Card], typed: list[str]
 ) -> tuple[Card | None, list[Card]]:
-    """The card that is open, and those that wait their turn."""
     turns = [card for card in shown if card.id not in leads_to]
-    # A narration that has been begun comes before the form that could carry another.
+    # A narration card with a draft goes first, ahead of a card that could also narrate.
     turns.sort(key=lambda card: not (card.name == Narrate.kind and card.id in typed))
     current = leads_to.get(wanted[0].id, wanted[0]) if wanted else next(iter(turns), None)
     return current, [_beside_narration(card, current) for card in turns if card is not current]
@@ -145,7 +145,7 @@ def _current_and_queue(
 def _placed(
     shown: Iterable[Card], current: Card | None, wanted: Sequence[Card], main: Mapping[str, Card]
 ) -> list[Card]:
-    """The current card, then its alternatives, then the rest."""
+    """Orders the cards: the current one, then its alternatives, then the rest."""
     places: dict[str, list[Card]] = {"current": [], "beside": [], "later": []}
     for card in shown:
         beside = card.id in main and main[card.id] is current
@@ -156,7 +156,7 @@ def _placed(
 
 
 def _offered(folded: Sequence[Card], current: Card | None) -> list[Card]:
-    """Buttons are for one character at a time, and the others' moves are in the menu."""
+    """The cards that get a button. Only one character's do, and the rest go in the menu."""
     whose = next((c.character for c in [current, *folded] if c and c.character), None)
     return [card for card in folded if card.offered and card.character in (None, whose)]
 
@@ -169,7 +169,7 @@ def moves(
     drafts: Mapping[str, SavedDraft] | None = None,
     refused: TypedForm | None = None,
 ) -> Moves:
-    """The first of the cards that were `opened` is the one shown."""
+    """The first card id in `opened` becomes the current card, unless a form was `refused`."""
     drafts, ruleset = drafts or {}, viewer.campaign.ruleset
     sent = [refused.form] if refused else []
     asked, typed = [*sent, *opened], [*sent, *(form for form in drafts if drafts[form].has_text)]
@@ -203,7 +203,7 @@ def moves(
         rules=viewer.campaign.rules,
         rules_url=viewer.campaign.rules_url,
         scene=SceneFacts(scene.pk, scene.goal, scene.spots),
-        # With no card open, the region need not change with every move of the conflict.
+        # With no card shown, leaving the conflict out saves re-rendering this region on every move.
         conflict=situation.public_conflict(snapshot) if shown else None,
         characters=situation.named_in_play(snapshot, also=npcs),
         npcs=tuple(npc.pk for npc in npcs),
@@ -211,14 +211,14 @@ def moves(
     )
 
 
-def dock(usual: Moves, may_post: bool, has_prep: bool) -> Dock:
+def dock(viewer: Viewer, scene: Scene, usual: Moves) -> Dock:
     return Dock(
         scene=usual.scene,
         next=next(iter(_links(usual.cards[:1], usual.name_cards)), None),
         also_awaited=sum(link.awaited for link in usual.queue),
         chances=usual.chances,
-        may_post=may_post,
-        has_prep=has_prep,
+        may_post=may_post(viewer, scene),
+        has_prep=has_prep(viewer, scene),
         has_remote=usual.has_remote,
         warns=bool(usual.unreachable or usual.unopened),
     )

@@ -1,4 +1,4 @@
-"""The regions beside a scene's timeline: those that all its readers share, and each one's own."""
+"""A scene's page and its regions, some shared by all readers and some built for each reader."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,8 +6,7 @@ from functools import cache, partial
 
 from games import hooks
 from games.access.viewer import Viewer
-from games.access.visibility import has_prep, reader_tag
-from games.actions.scene.posts import may_post
+from games.access.visibility import reader_tag
 from games.models import Campaign, Scene
 from games.presentation.notices import notices
 from games.presentation.scene import controls, situation, steps
@@ -22,18 +21,8 @@ Regions = dict[str, Region]
 
 
 def panel_ids() -> list[str]:
-    """The regions that an update carries inside the side panel, in the page's order."""
-    of_features = (each.id for each in hooks.panel_regions)
-    return [
-        "notices",
-        "moves",
-        "situation",
-        "awaited",
-        "reminders",
-        *of_features,
-        "seats",
-        "backstage",
-    ]
+    plugged = (each.id for each in hooks.panel_regions)
+    return ["notices", "moves", "situation", "awaited", "reminders", *plugged, "seats", "backstage"]
 
 
 def _by_id(*regions: Region) -> Regions:
@@ -42,52 +31,45 @@ def _by_id(*regions: Region) -> Regions:
 
 def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
     snapshot, stranger = scene_snapshot(campaign, scene), Viewer(campaign)
-    # A declaration can be changed and changed back, which leaves entries but the same play.
+    # A declaration that is changed and changed back adds entries, but leaves the revision the same.
     latest = hash((snapshot.revision, scene.last_public))
 
     def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
         return cached_region(name, campaign, scene.pk, view, revision)
 
+    revision = snapshot.revision
     return _by_id(
-        cached("title", lambda: situation.title(campaign, scene, snapshot), snapshot.revision),
+        cached("title", lambda: situation.title(campaign, scene, snapshot), revision),
         *(cached(r.id, partial(r.present, stranger, scene)) for r in hooks.story_regions),
         cached("live", lambda: steps.live(campaign, scene, snapshot), latest),
         cached("heading", lambda: situation.heading(campaign, scene)),
-        cached(
-            "situation", lambda: situation.situation(campaign, scene, snapshot), snapshot.revision
-        ),
-        cached("seats", lambda: situation.cast(campaign, snapshot), snapshot.revision),
+        cached("situation", lambda: situation.situation(campaign, scene, snapshot), revision),
+        cached("seats", lambda: situation.cast(campaign, snapshot), revision),
         region("awaited", situation.waiting(campaign, scene, snapshot)),
     )
 
 
 def own_regions(viewer: Viewer, scene: Scene) -> Regions:
-    """As they are with no card opened and nothing typed."""
+    """The regions specific to this viewer, with no card opened and no draft filled in."""
     campaign, member = viewer.campaign, viewer.member
     snapshot = scene_snapshot(campaign, scene)
     takes_part = viewer.user_id in (*snapshot.roster.participants, scene.applicant_id)
     reader = None
     if member and (takes_part or scene.is_talk or member.muted or member.away):
         reader = (member.pk, member.role, member.muted, member.away)
-    # Those who only watch, and may be a thousand, share what a stranger would get.
+    # Spectators, who may number a thousand, share the cached regions of an anonymous viewer.
     subject = viewer if reader else Viewer(campaign)
 
     def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
         return cached_region(name, campaign, (scene.pk, reader), view, revision)
 
-    usual = cache(lambda: moves(subject, scene, snapshot))
+    usual, revision = cache(lambda: moves(subject, scene, snapshot)), snapshot.revision
     return _by_id(
         cached("notices", lambda: notices(subject, return_to=f"{scene.get_absolute_url()}#now")),
         cached("writing", lambda: composer(subject, scene, snapshot)),
-        cached("moves", usual, snapshot.revision),
-        cached(
-            "next",
-            lambda: dock(usual(), may_post(subject, scene), has_prep(subject, scene)),
-            snapshot.revision,
-        ),
-        cached(
-            "backstage", lambda: controls.backstage(subject, scene, snapshot), snapshot.revision
-        ),
+        cached("moves", usual, revision),
+        cached("next", lambda: dock(subject, scene, usual()), revision),
+        cached("backstage", lambda: controls.backstage(subject, scene, snapshot), revision),
         *(cached(r.id, partial(r.present, subject, scene)) for r in hooks.panel_regions),
         region("reminders", controls.reminders(viewer, scene, snapshot)),
     )
@@ -101,7 +83,7 @@ def moves_as_left(
     saved: Mapping[str, SavedDraft],
     refused: TypedForm | None = None,
 ) -> Region:
-    """With cards opened and typed in. It keeps the usual digest, as a socket knows no other."""
+    """The moves region with opened cards and drafts. Keeps the `usual` digest, which pushes use."""
     if not (opened or refused or saved.keys() - {"post"}):
         return usual
     snapshot = scene_snapshot(viewer.campaign, scene)
@@ -110,7 +92,7 @@ def moves_as_left(
 
 
 def for_story_alone(regions: Regions) -> Regions:
-    """Empties the mechanics at the story's end. Their digests stay, as pushes carry no others."""
+    """Empties the rules' regions for the story-only view, keeping the digests that pushes use."""
     emptied = ["live", *(each.id for each in hooks.story_regions)]
     return regions | {name: replace(regions[name], html=lambda: "") for name in emptied}
 
@@ -128,14 +110,14 @@ class ScenePage:
     cursor: int
     reader: str
     reading: Reading
-    sheet: str  # Which of the dock's is open at first, if any.
+    sheet: str  # The dock's panel that starts open: "pen", "move" or none.
     regions: Regions
     following: str
-    has_stranded_draft: bool  # The scene is over, so no form here shows the reader's unsent words.
+    has_stranded_draft: bool  # The reader has a draft that no form shows, as the scene is over.
 
     @property
     def layout(self) -> str:
-        """The classes of the page. A guest has no menus, and a watcher's page takes its time."""
+        """The page's CSS classes. "guest" hides menus, and "watching" slows live updates."""
         states = {
             "story": self.story,
             "talk": self.is_talk,
@@ -153,7 +135,7 @@ def scene_page(
     opened: Sequence[str],
     typed: TypedForm | None,
 ) -> ScenePage:
-    # Taken first, as loading the scene's state may read its row again.
+    # The cursor is computed first, because loading the scene's state may reload the scene's row.
     newest = max([scene.last_public, *(header.changed for header in reading.window.headers)])
     cursor = min(newest, viewer.campaign.last_tick)
     regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)
@@ -163,7 +145,8 @@ def scene_page(
     if post or "post" in saved:
         draft = saved.get("post", SavedDraft())
         if post and post.error:
-            draft = replace(draft, key="")  # Its sender has been told if that key was spent.
+            # The draft's idempotency key may be spent, so the form gets a new one.
+            draft = replace(draft, key="")
         view = composer(viewer, scene, scene_snapshot(viewer.campaign, scene), post, draft)
         regions["writing"] = replace(regions["writing"], html=region("writing", view).html)
     return ScenePage(

@@ -1,10 +1,7 @@
-"""What one reader may do with a post, and the pages on which they do it."""
-
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.urls import reverse
-from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
@@ -65,20 +62,3 @@ def source(entry: Entry) -> Source:
 def earlier_versions(entry: Entry) -> tuple[Source, ...]:
     revisions = entry.revisions.order_by("-pk")
     return tuple(Source(old.body, old.ooc, old.gm_note, old.written) for old in revisions)
-
-
-@dataclass(frozen=True)
-class Hiding:
-    verb: str
-    hides: bool
-    html: SafeString
-    needs_reason: bool
-
-
-def hiding(entry: Entry, as_author: bool) -> Hiding:
-    return Hiding(
-        verb=_("Restore") if entry.hidden else _("Remove"),
-        hides=not entry.hidden,
-        html=mark_safe(entry.html or entry.ooc_html),
-        needs_reason=not as_author,
-    )

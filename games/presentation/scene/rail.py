@@ -1,5 +1,3 @@
-"""The campaign's scenes, beside the one that is open on a wide screen."""
-
 from dataclasses import dataclass
 
 from games.access.viewer import Viewer
@@ -22,7 +20,7 @@ class RailScene:
 @dataclass(frozen=True)
 class Rail:
     mine: tuple[RailScene, ...]
-    others: tuple[tuple[str, tuple[RailScene, ...]], ...]  # By the name of their place, if any.
+    others: tuple[tuple[str, tuple[RailScene, ...]], ...]  # (place name, scenes there) pairs.
     threads: tuple[RailScene, ...]
 
 
@@ -47,7 +45,5 @@ def rail(viewer: Viewer, current: Scene) -> Rail:
             for scene in scenes
         )
 
-    places = tuple(
-        (place.label if place else "", links(there)) for place, there in by_place(others)
-    )
+    places = tuple((at.label if at else "", links(there)) for at, there in by_place(others))
     return Rail(links(mine), places, links(threads))

@@ -1,5 +1,3 @@
-"""Where a scene opens for one reader, and what they have yet to read in it."""
-
 from dataclasses import dataclass
 
 from games.access.viewer import Viewer
@@ -13,15 +11,15 @@ from games.queries.timeline import Window
 @dataclass(frozen=True)
 class Reading:
     window: Window
-    read: int | None = None  # Nobody keeps a guest's place.
+    read: int | None = None  # The `seq` of the last entry read. None for a guest.
     first_unread: int | None = None
-    unread_posts: tuple[int, ...] = ()  # On this page.
+    unread_posts: tuple[int, ...] = ()  # The `seq` of each unread post on this page.
     unread_earlier: int = 0
     recap: Recap | None = None
 
     @property
     def at_a_glance(self) -> bool:
-        """All that is unread is on this page, and there is little of it."""
+        """Whether the unread posts are few, and all on this page."""
         elsewhere = self.unread_earlier or self.window.has_later
         return not (elsewhere or self.recap) and len(self.unread_posts) < MANY_POSTS
 

@@ -31,8 +31,8 @@ from games.templatetags.times import in_readers_zone
 @dataclass(frozen=True)
 class Region:
     id: str
-    digest: str  # A page says which digests it holds, and is sent only the other regions.
-    html: Callable[[], str]  # Most requests need only the digest.
+    digest: str  # A page reports its digests, and is sent only the regions that differ.
+    html: Callable[[], str]  # The HTML is lazy, because most requests need only the digest.
 
     @property
     def element(self) -> SafeString:
@@ -55,7 +55,7 @@ def _plain(value: object) -> object:
         return sorted(value)
     if isinstance(value, Mapping):
         return dict(value)
-    # A model's row, above all, could show what its digest knows nothing of.
+    # Model instances are refused, as a template could read data that the digest does not cover.
     raise TypeError(f"A region is made of plain data, not of {type(value).__name__}.")
 
 
@@ -85,7 +85,7 @@ def region(name: str, view: object) -> Region:
 def cached_region(
     name: str, campaign: Campaign, whose: Hashable, view: Callable[[], object], revision: int = 0
 ) -> Region:
-    """Its digest is kept for longer than its HTML, which is fifty times the size."""
+    """Caches a region's digest for longer than its HTML, which is fifty times the size."""
 
     def load() -> tuple[str, str]:
         key, html = _key_and_html(name, view())
@@ -101,12 +101,12 @@ def cached_region(
 
 
 def count_digest(count: int) -> str:
-    """The inbox's count is held like a region. See parts/count.html."""
+    """A digest for the inbox's counter, which pages update like a region. See parts/count.html."""
     return f"inbox{count}"
 
 
 def for_reader(request: HttpRequest, html: str) -> SafeString:
-    """Puts in what no cache may hold: each form's keys, and the reader's time zone."""
+    """Adds what cached HTML must not hold: CSRF tokens, idempotency keys and local times."""
     if KEYS_GO_HERE.search(html):
         token = get_token(request)
         html = KEYS_GO_HERE.sub(lambda found: form_keys(token, found[1]), html)

@@ -1,5 +1,3 @@
-"""The dice of one roll, and what they came to."""
-
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,7 +26,7 @@ class Die:
     sides: int
     shown: str
     mark: str
-    spoken: str  # For a screen reader.
+    spoken: str  # The text for a screen reader.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,10 +34,10 @@ class Throw:
     number: int | None
     title: str
     dice: tuple[Die, ...]
-    modifier: str  # What is added to the dice, with its sign.
+    modifier: str
     verdict: str
     result: str
-    working: str  # Why these dice, and what counted.
+    working: str  # An explanation of how the pool was made up and which dice counted.
     outcome_text: str
 
 

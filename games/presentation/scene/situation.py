@@ -1,4 +1,4 @@
-"""How a scene stands, as all its readers may know it. Nothing here is given a viewer."""
+"""A scene's public state. No function here takes a viewer, so all readers share the results."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -59,26 +59,25 @@ def heading(campaign: Campaign, scene: Scene) -> Heading:
 class Title:
     title: str
     subtitle: str
-    tally: tuple[int, ...]  # Of the conflict under way.
+    tally: tuple[int, ...]  # The steps won so far by each side of the current conflict.
 
 
 def title(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Title:
     if (conflict := snapshot.play.conflict) and not conflict.round:
-        return Title(
-            str(scene), conflict.about or scene.goal, conflict.tally if any(conflict.tally) else ()
-        )
+        tally = conflict.tally if any(conflict.tally) else ()
+        return Title(str(scene), conflict.about or scene.goal, tally)
     return Title(str(scene), scene.goal or campaign.title, ())
 
 
 def public_conflict(snapshot: SceneSnapshot) -> Conflict | None:
-    """Without anyone's standing orders."""
+    """The current conflict, without the players' standing orders, which are secret."""
     if (conflict := snapshot.play.conflict) is None:
         return None
     return replace(conflict, parts=tuple(replace(p, orders=None) for p in conflict.parts))
 
 
 def named_in_play(snapshot: SceneSnapshot, also: Iterable[Character] = ()) -> dict[int, Person]:
-    """The characters whom the rules may speak of here."""
+    """The characters that the rule set's templates may name in this scene, by id."""
     play, characters = snapshot.play, snapshot.roster.characters
     named = [*play.heroes, *(debt.hero for debt in play.debts), *(c.pk for c in also)]
     if play.conflict:
@@ -92,11 +91,11 @@ class Situation:
     rules_url: str
     characters: dict[int, Person]
     conflict: Conflict | None
-    status: Any  # The rule set's own.
+    status: Any
     risk: str
     stakes: tuple[AtStake, ...]
-    gm: str  # If the scene has one of its own.
-    order: tuple[int, ...]  # Of posting.
+    gm: str  # Empty unless the scene is assigned to one GM.
+    order: tuple[int, ...]  # The heroes' ids, in posting order.
     turn: int | None
 
 
@@ -121,7 +120,7 @@ class Seat:
     character: Person
     hero: Hero | None
     awaited: bool
-    skill: str  # The one declared.
+    skill: str  # The skill that the hero has declared for this step.
     ready: bool
     stopped: bool
 
@@ -163,7 +162,7 @@ class Awaited:
 @dataclass(frozen=True)
 class Waiting:
     waiting: tuple[Awaited, ...]
-    reminder: str  # For the GM to paste into a chat.
+    reminder: str  # Text for the GM to paste into a chat.
 
 
 def scene_waits(campaign: Campaign, scene: Scene) -> tuple[Wait, ...]:

@@ -1,5 +1,3 @@
-"""What is at stake in a scene, and what its characters took away."""
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -31,8 +29,9 @@ class Takings:
 
 @dataclass(frozen=True)
 class Ending:
-    link: Link  # Says what the conflict was about.
-    results: tuple[tuple[Episode.Kind, str], ...]  # Each with the names of those whom it befell.
+    link: Link  # The link's label says what the conflict was about.
+    # (result, the names of the heroes who got it) pairs.
+    results: tuple[tuple[Episode.Kind, str], ...]
 
 
 def stakes_of(campaign: Campaign, scene: Scene) -> tuple[Stake, ...]:
@@ -40,7 +39,7 @@ def stakes_of(campaign: Campaign, scene: Scene) -> tuple[Stake, ...]:
 
 
 def at_stake(campaign: Campaign, scene: Scene) -> tuple[AtStake, ...]:
-    """Until the scene is over, when its card says what came of them."""
+    """The unsettled stakes. Empty once the scene is over, as its last entry shows the outcome."""
     stakes = [] if scene.is_over else [s for s in stakes_of(campaign, scene) if not s.settled]
     characters, sheet = roster(campaign).characters, campaign.sheet
 
@@ -56,7 +55,7 @@ def at_stake(campaign: Campaign, scene: Scene) -> tuple[AtStake, ...]:
 
 
 def amendments(campaign: Campaign, event: Mapping[str, Any]) -> Iterator[str]:
-    """Each stake is in the event as its `terms`."""
+    """A line for each stake that an event removed or added, stored as `Stake.terms`."""
     characters = roster(campaign).characters
     for key, label in (("was", _("Taken off")), ("now", _("Added"))):
         for hero, kind, name, amount, _text, loss in event.get(key, ()):
@@ -65,7 +64,7 @@ def amendments(campaign: Campaign, event: Mapping[str, Any]) -> Iterator[str]:
 
 
 def takings(campaign: Campaign, changes: Sequence[Sequence[Any]]) -> tuple[Takings, ...]:
-    """`changes` are as the scene's last card holds them."""
+    """Each hero's gains and losses. Each item of `changes` is (hero id, field, before, after)."""
     if not changes:
         return ()
     characters, words = roster(campaign).characters, Wording(campaign)

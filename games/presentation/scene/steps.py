@@ -1,4 +1,4 @@
-"""A step or a check as one block. It is the same for all the scene's readers."""
+"""Step blocks, which group the entries of one step or check. All readers see the same block."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -27,14 +27,12 @@ from games.rules.state import Conflict, Play
 from games.templatetags import wording
 
 _RESULTS = {"step_won": "good", "step_lost": "bad", "step_taken": ""}
-# What the block's heading says already, or only its full record needs.
+# Events that a block hides until it is expanded, mostly because its heading covers them.
 _ROUTINE = {*_RESULTS, ROUND_END, "terms", "duel_terms", "locked", "ready_cleared"}
-_STOPS = ("stopped", "locked_without")  # They say why someone has no dice on the block.
+_STOPS = ("stopped", "locked_without")  # Events that explain why a hero rolled no dice.
 
 
 class Record(NamedTuple):
-    """One entry of a block."""
-
     header: EntryHeader
     hero: int
     data: dict[str, Any]
@@ -53,8 +51,8 @@ class Record(NamedTuple):
 @dataclass(frozen=True)
 class Line:
     html: SafeString
-    weight: str  # "talk" is shown while live, "routine" on request, and any other always.
-    phase: str = ""  # Which roll it belongs to, where a block has several.
+    weight: str  # "talk" shows while the step is live, "routine" on request, and others always.
+    phase: str = ""  # The name of the line's phase, in a block with several rolls.
 
 
 @dataclass(frozen=True)
@@ -63,9 +61,9 @@ class Row:
     skill: str
     lines: tuple[Line, ...]
     awaited: str = ""
-    awaited_of_me: str = ""  # The same, as its own player reads it.
+    awaited_of_me: str = ""  # The wording of `awaited` for the hero's own player.
     ready: bool = False
-    absence: str = ""  # Why the step does not wait for them.
+    absence: str = ""
 
 
 @dataclass(frozen=True)
@@ -74,18 +72,18 @@ class StepBlock:
     title: str
     rows: tuple[Row, ...]
     lines: tuple[Line, ...]
-    seq: int  # Where it stands in the timeline.
+    seq: int  # The block's position in the timeline.
     changed: int
     result: str = ""
     tone: str = ""
     remark: str = ""
     struck: bool = False
     live: bool = False
-    full: bool = False  # Its dice do not speak for themselves, so it folds only its routine.
+    full: bool = False  # The block stays unfolded when finished, hiding only its "routine" lines.
 
 
 def records_of(campaign: Campaign, headers: Sequence[EntryHeader]) -> dict[int, list[Record]]:
-    """By step or check."""
+    """The entries of `headers`, grouped by the id of their step or check."""
     html = each_entry_html(Viewer(campaign), headers)
     rows = Entry.objects.filter(pk__in=html).values_list(
         *("pk", "character", "data", "struck"),
@@ -119,7 +117,7 @@ def _falls_short(record: Record) -> bool:
 
 
 def _phases(rules: RuleSet, records: Sequence[Record]) -> dict[int, str]:
-    """By entry, the name of each roll after the first phase's, and of each phase that failed."""
+    """Phase names by entry id, for rolls after the first phase and for phases that failed."""
     first = next((record.occasion for record in records if record.occasion), "")
     names, current = {}, first
     for record in records:
@@ -130,7 +128,7 @@ def _phases(rules: RuleSet, records: Sequence[Record]) -> dict[int, str]:
 
 
 def _roll_owed(rules: RuleSet, hero: int, records: Sequence[Record]) -> str:
-    """The wording of a roll that a harm on this block calls for, until that roll is on it too."""
+    """The prompt for a roll that a hero owes after being harmed. Empty once it has been rolled."""
     own = [record for record in records if record.hero == hero and not record.struck]
     if any(record.occasion in rules.momentous_rolls for record in own):
         return ""
@@ -154,7 +152,7 @@ def _lines(
         return "routine" if revised or record.event in _ROUTINE else "talk"
 
     lines = [Line(r.html, weight(r), phases.get(r.header.id, "")) for r in records]
-    # A declaration needs no heading straight under its hero's name, but does after a question.
+    # A declaration straight under its hero's name needs no heading, unlike one after a question.
     first = next((place for place, line in enumerate(lines) if line.weight != "routine"), None)
     if first is not None and records[first] is declaration:
         lines[first] = replace(lines[first], weight="talk intention")
@@ -164,7 +162,7 @@ def _lines(
 def _skill(rules: RuleSet, records: Sequence[Record]) -> str:
     declaration = _latest(records, *DECLARATIONS)
     if rules.has_rounds:
-        # A lone check's own lines name it. A declared one is as the GM has left it.
+        # An undeclared check names its skill in its own lines. The GM may amend a declared skill.
         named = _latest(records, *DECLARATIONS, "amended") if declaration else None
     else:
         named = declaration or next((r for r in reversed(records) if r.skill), None)
@@ -176,7 +174,6 @@ def _block(
 ) -> StepBlock:
     rules, characters = campaign.rules, roster(campaign).characters
     shown = [pk for pk in dict.fromkeys([*(r.hero for r in records), *heroes]) if pk in characters]
-
     phases = _phases(rules, records)
 
     def in_a_row(record: Record) -> bool:
@@ -222,7 +219,7 @@ def finished_block(campaign: Campaign, step_id: int, records: Sequence[Record]) 
         return block
     if roll := next((record for record in records if record.verdict), None):
         if roll.outcome:
-            return block  # It is told in full beside the dice.
+            return block  # The outcome is already shown beside the dice.
         verdict = wording.word(campaign.rules, "verdict", roll.verdict)
         return replace(block, result=verdict, tone=roll.verdict, remark=roll.skill)
     return replace(block, result=_("not played out"))
@@ -246,13 +243,13 @@ def _step_result(campaign: Campaign, end: Record, records: Sequence[Record]) -> 
 
 @dataclass(frozen=True, kw_only=True)
 class Live:
-    """The story's end: the blocks that are still filling in, or why nothing can happen now."""
+    """The foot of the timeline: the step blocks still in progress, or why play is stopped."""
 
     blocks: tuple[StepBlock, ...]
     rules: RuleSet
     characters: dict[int, Person]
     conflict: Conflict | None
-    status: Any  # The rule set's own.
+    status: Any
     paused: bool
     scene_status: str
 
@@ -260,7 +257,7 @@ class Live:
 def live(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Live:
     step_ids = engine.under_way(snapshot.play)
     rules, conflict = campaign.rules, snapshot.play.conflict
-    # Later entries are of a later play than this snapshot's.
+    # Entries newer than `scene` are left out, as the snapshot does not reflect them yet.
     headers = [h for h in timeline.on_blocks(scene, step_ids) if h.seq <= scene.last_public]
     records = records_of(campaign, headers)
     awaited = [o for o in snapshot.options if o.awaited and o.kind != Narrate.kind]
@@ -284,6 +281,7 @@ def live(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Live:
         block = _block(campaign, check.id, records.get(check.id, []), heroes)
         remark = "" if block.full and block.seq else check.skill
         blocks.append(replace(_awaiting(rules, block, of_check, set()), remark=remark))
+    status = "applied" if scene.is_application else "over" if scene.is_over else scene.status
     return Live(
         blocks=tuple(blocks),
         rules=rules,
@@ -291,11 +289,7 @@ def live(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Live:
         conflict=situation.public_conflict(snapshot),
         status=rules.status(snapshot.play),
         paused=campaign.paused,
-        scene_status="applied"
-        if scene.is_application
-        else "over"
-        if scene.is_over
-        else scene.status,
+        scene_status=status,
     )
 
 

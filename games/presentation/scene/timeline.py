@@ -1,5 +1,3 @@
-"""A run of entries as a scene's page shows it: those of one step or check make one block."""
-
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,10 +17,10 @@ from games.rules import engine
 
 
 def timeline_html(viewer: Viewer, scene: Scene, headers: Sequence[EntryHeader]) -> SafeString:
-    """A block comes whole, and stands at the last of its entries here. Times are in UTC.
+    """Renders entries, with each finished step as one block at its last entry. Times are in UTC.
 
-    Those under way are left to the `live` region. An entry newer than `scene` may have ended one
-    since, so a page's cursor must not pass the tick that `scene` was read with.
+    Steps in progress are left to the `live` region. An entry newer than `scene` may have ended one,
+    so a page's cursor must not pass the tick at which `scene` was read.
     """
     html = each_entry_html(viewer, [header for header in headers if not header.shown_under])
     if places := {header.shown_under: header for header in headers if header.shown_under}:
@@ -36,7 +34,7 @@ def timeline_html(viewer: Viewer, scene: Scene, headers: Sequence[EntryHeader]) 
 def _blocks_html(
     campaign: Campaign, scene: Scene, places: dict[int, EntryHeader]
 ) -> dict[int, SafeString]:
-    """By the id of the entry at which each stands."""
+    """Each step block's HTML, by the id of the entry at whose position the block is shown."""
     slot = ("blocks", scene.pk, *places)
     headers = cached_until_change(campaign, slot, lambda: timeline.on_blocks(scene, places))
     changed = {h.shown_under: h.changed for h in sorted(headers, key=lambda h: h.changed)}

@@ -1,5 +1,3 @@
-"""Whose move it is, in the few words that fit on a pill."""
-
 from django.utils.translation import gettext as _
 
 _REWORKING = ("rework_scene", "rework_sheet")
@@ -7,7 +5,6 @@ _DECIDING = ("application", "sheet", "advance", "join", "report", "cast")
 
 
 def my_turn(kind: str) -> str:
-    """For a `Wait` of this kind that is the reader's own."""
     if kind.endswith("roll"):
         return _("your roll")
     if kind == "narrate":

@@ -1,5 +1,3 @@
-"""What someone has typed in a form: a draft, or a form that was refused."""
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
@@ -43,13 +41,13 @@ def typed_values(data: QueryDict | dict[str, list[str]]) -> Values:
 @dataclass(frozen=True)
 class OtherVersion:
     revision: str
-    differences: tuple[Difference, ...]  # From the version that the form holds.
+    differences: tuple[Difference, ...]  # The differences from the draft that the form shows.
     saved: datetime
 
 
 @dataclass(frozen=True)
 class SavedDraft:
-    """The version that a form holds, and those of other devices that differ from it."""
+    """The draft that a form shows, and any differing drafts from the user's other devices."""
 
     values: Values = field(default_factory=dict)
     revision: str = ""
@@ -59,7 +57,7 @@ class SavedDraft:
 
 
 def saved_draft(versions: Sequence[Draft], held: str = "") -> SavedDraft:
-    """Without the revision that is `held`, it is the one that was begun first."""
+    """Shows the draft whose revision is `held`, or else the oldest."""
     if not versions:
         return SavedDraft()
     shown = next((version for version in versions if version.revision == held), versions[0])
@@ -68,7 +66,7 @@ def saved_draft(versions: Sequence[Draft], held: str = "") -> SavedDraft:
         for other in versions
         if other is not shown
     )
-    # A speaker or an audience comes back only with the words that it was chosen for.
+    # A draft with no text does not restore its choice of speaker or audience.
     values = typed_values(shown.fields) if shown.text else {}
     return SavedDraft(values, shown.revision, shown.key, bool(shown.text), tuple(others))
 
