@@ -34,7 +34,7 @@ LARGEST_PARTY = 12
 
 
 class SceneForm(forms.ModelForm[Scene]):
-    cast = forms.TypedMultipleChoiceField(
+    cast = forms.TypedMultipleChoiceField(  # type: ignore[call-arg]
         label=_("Characters"),
         coerce=int,
         required=False,

@@ -126,7 +126,7 @@ def test_an_importers_memory_is_capped_but_not_that_of_its_pictures():
     program = """
 import django, mmap
 django.setup()
-from games.transfer import budget
+from games.transfer.importing import budget
 
 def fits():
     try:
