@@ -59,7 +59,5 @@ def withdraw_advance(change: Change, advance: Advance) -> str:
 
 def _changed(change: Change, character: Character) -> str:
     waits.sync_requests(change)
-    change.update_sheet_pages(
-        character.pk, {character.player_id or 0, *roster(change.campaign).gm_ids}
-    )
+    change.update_sheet_pages(character.pk, roster(change.campaign).player_and_gms(character))
     return f"{character.get_absolute_url()}#advances"

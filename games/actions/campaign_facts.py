@@ -15,16 +15,13 @@ _SETTINGS = (
 
 
 def settings_facts(campaign: Campaign) -> Facts:
-    limits = campaign.chosen_limits
+    chosen, limits = campaign.chosen_limits, campaign.sheet.limits
     return {
         **field_facts(campaign, _SETTINGS),
         "skill_list": Fact(gettext("Skills to suggest"), campaign.skill_list),
         "knowledge_list": Fact(gettext("Fields of knowledge"), campaign.knowledge_list),
         **rule_settings_facts(campaign),
-        **{
-            f"limit_{each.name}": Fact(gettext(each.label), limits[each.name])
-            for each in campaign.sheet.limits
-        },
+        **{f"limit_{each.name}": Fact(gettext(each.label), chosen[each.name]) for each in limits},
     }
 
 
@@ -47,7 +44,6 @@ def _worded_row(setting: Rows, row: Row) -> str:
 
 def _setting_fact(setting: Setting, value: Any) -> Fact:
     if isinstance(setting, Rows):
-        return Fact(
-            gettext(setting.label), value, [_worded_row(setting, row) for row in Rows.in_use(value)]
-        )
+        rows = [_worded_row(setting, row) for row in Rows.in_use(value)]
+        return Fact(gettext(setting.label), value, rows)
     return Fact(gettext(setting.label), value, gettext(dict(setting.choices)[value]))

@@ -11,9 +11,7 @@ from django.utils.translation import gettext
 
 from games.access.viewer import viewer_for
 from games.actions import deadlines, indexing, news, notices
-from games.actions.campaign_facts import (
-    settings_facts,
-)
+from games.actions.campaign_facts import settings_facts
 from games.actions.change import Change, IdempotencyKey, commit_action, earlier_result, keep_receipt
 from games.actions.characters import record, refilled_tracks, set_track
 from games.actions.refitting import refit_sheets

@@ -89,9 +89,8 @@ class Change:
 
     def update_pages(self, scene: Scene | None = None, only: Iterable[int] | None = None) -> None:
         on_table = only is None and (scene is None or self._on_table(scene))
-        self.publish(
-            publish.changed(self.campaign.pk, [scene.pk] if scene else None, only, on_table)
-        )
+        scenes = [scene.pk] if scene else None
+        self.publish(publish.changed(self.campaign.pk, scenes, only, on_table))
 
     def update_pages_of(self, scenes: list[Scene]) -> None:
         """One message for them all, as every socket of the campaign has to look at each."""
@@ -180,15 +179,16 @@ def commit_action(
     version, reruns = version or Version(), 0
     while True:
         try:
-            return _commit(
-                viewer,
-                action,
-                args,
-                idempotency_key,
-                reason=reason,
-                version=version,
-                may_rerun=reruns < MOST_RERUNS,
-            )
+            with transaction.atomic():
+                last_tick = _lock(viewer.campaign)
+                if (earlier := earlier_result(viewer.user, idempotency_key)) is not None:
+                    return earlier
+                if last_tick != viewer.campaign.last_tick:
+                    viewer = refreshed_viewer(viewer)
+                    _refresh(args)
+                change = Change(viewer, reason, version, idempotency_key)
+                change.may_rerun = reruns < MOST_RERUNS
+                return _run(change, action, args)
         except _NotRendered as needed:
             for text in needed.pages:
                 prose.unplaced(text, in_page=True)
@@ -197,34 +197,22 @@ def commit_action(
         version.start_over()
 
 
-def _commit(
-    viewer: Viewer,
-    action: Action,
-    args: tuple[Any, ...],
-    idempotency_key: IdempotencyKey | None,
-    reason: str,
-    version: Version,
-    may_rerun: bool,
-) -> str:
-    with transaction.atomic():
-        locked = Campaign.objects.select_for_update(no_key=True).filter(pk=viewer.campaign.pk)
-        stale = locked.values_list("last_tick", flat=True).get() != viewer.campaign.last_tick
-        if (earlier := earlier_result(viewer.user, idempotency_key)) is not None:
-            return earlier
-        if stale:
-            viewer = refreshed_viewer(viewer)
-            _refresh(args)
-        change = Change(viewer, reason, version, idempotency_key)
-        change.may_rerun = may_rerun
-        try:
-            if action not in _keeping_state:
-                change.mark_state_changed()
-            with _noting_presence(change):
-                result = action(change, *args) or ""
-            change.finish()
-        finally:
-            change.campaign.state_changing = False
-        keep_receipt(viewer.user, idempotency_key, result)
+def _lock(campaign: Campaign) -> int:
+    """Locks the campaign's row, and returns its stored `last_tick`."""
+    locked = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk)
+    return locked.values_list("last_tick", flat=True).get()
+
+
+def _run(change: Change, action: Action, args: tuple[Any, ...]) -> str:
+    try:
+        if action not in _keeping_state:
+            change.mark_state_changed()
+        with _noting_presence(change):
+            result = action(change, *args) or ""
+        change.finish()
+    finally:
+        change.campaign.state_changing = False
+    keep_receipt(change.viewer.user, change.key, result)
     return result
 
 
@@ -262,23 +250,18 @@ def _refresh(args: tuple[Any, ...]) -> None:
                 raise already_decided() from None
 
 
-def earlier_result(user: User | None, idempotency_key: IdempotencyKey | None) -> str | None:
-    if user is None or idempotency_key is None:
+def earlier_result(user: User | None, key: IdempotencyKey | None) -> str | None:
+    if user is None or key is None:
         return None
-    for digest, result in Receipt.objects.filter(user=user, key=idempotency_key.key).values_list(
-        "digest", "result"
-    ):
-        if digest != idempotency_key.digest:
-            raise Refusal(
-                "key_spent",
-                _("This form was sent before, with other contents. Send it again to add this too."),
-            )
-        return result
-    return None
-
-
-def keep_receipt(user: User | None, idempotency_key: IdempotencyKey | None, result: str) -> None:
-    if user and idempotency_key:
-        Receipt.objects.create(
-            user=user, key=idempotency_key.key, digest=idempotency_key.digest, result=result
+    receipt = Receipt.objects.filter(user=user, key=key.key).first()
+    if receipt and receipt.digest != key.digest:
+        raise Refusal(
+            "key_spent",
+            _("This form was sent before, with other contents. Send it again to add this too."),
         )
+    return receipt.result if receipt else None
+
+
+def keep_receipt(user: User | None, key: IdempotencyKey | None, result: str) -> None:
+    if user and key:
+        Receipt.objects.create(user=user, key=key.key, digest=key.digest, result=result)

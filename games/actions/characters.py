@@ -87,14 +87,8 @@ def create_character(change: Change, sheet: SheetEdit) -> str:
 
 def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = False) -> str:
     change.require_gm()
-    npc = new_character(
-        change.campaign,
-        name=name,
-        appearance=appearance,
-        hidden=hidden,
-        is_npc=True,
-        status=Status.APPROVED,
-    )
+    npc = new_character(change.campaign, is_npc=True, status=Status.APPROVED)
+    npc.name, npc.appearance, npc.hidden = name, appearance, hidden
     if hidden:
         # It takes no turn in the round of colours, or a gap would show.
         npc.colour = COLOURS[-1][0]
@@ -108,10 +102,10 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     viewer = change.viewer
     change.require(viewer.shares_secrets_of(character.player_id))
     change.require_voice()
-    shown = sheet_facts(character)
+    shown, is_own = sheet_facts(character), viewer.owns(character.player_id)
     typed = sheet.fields | (sheet.traits.summary() if sheet.traits else {})
     # Sending it again would undo a return that its player has not seen.
-    reworking = character.status == Status.RETURNED and viewer.owns(character.player_id)
+    reworking = character.status == Status.RETURNED and is_own
     merged = change.version.merge(
         shown, typed, verdict=reworking, portrait=sheet.portrait is not None
     )
@@ -134,11 +128,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         record(change, character, name, shown[name].value, edits[name])
         _write(change, character, name, edits[name])
     # A returned sheet stays returned until it is sent, and so keeps what the GM allowed it.
-    if (
-        not character.accepted
-        and viewer.owns(character.player_id)
-        and (sheet.submit or not reworking)
-    ):
+    if is_own and not character.accepted and (sheet.submit or not reworking):
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
     if character.unfilled and (stats or "skills" in edits or (sheet.traits and not viewer.is_gm)):
         _note_filled(change, character)
@@ -146,10 +136,10 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     character.save()
     indexing.index_text(change, character)
     changed = {*edits} if sheet.portrait is None else {*edits, "portrait"}
-    if viewer.is_gm and not viewer.owns(character.player_id) and changed:
+    if viewer.is_gm and not is_own and changed:
         change.log(LogAction.SHEET, character)
         news.tell_player(change, character, "sheet_changed", parts=" ".join(sorted(changed)))
-    elif viewer.is_gm and viewer.owns(character.player_id) and character.status == Status.SUBMITTED:
+    elif viewer.is_gm and is_own and character.status == Status.SUBMITTED:
         change.version.skip_further_checks()
         decide_sheet(change, character, True)
     _show_changes(change, character, changed)
@@ -192,9 +182,7 @@ def _show_changes(change: Change, character: Character, changed: set[str]) -> No
         change.mark_appearance_changed()
     if changed == {"secret"}:
         # That it has changed is as secret as what it says.
-        change.update_sheet_pages(
-            character.pk, {character.player_id or 0, *roster(change.campaign).gm_ids}
-        )
+        change.update_sheet_pages(character.pk, roster(change.campaign).player_and_gms(character))
         return
     change.update_sheet_pages(character.pk)
     if not character.hidden:

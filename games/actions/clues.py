@@ -24,9 +24,8 @@ from games.rules.translatable import _
 
 
 def clue_facts(clue: Clue) -> Facts:
-    return (
-        {} if clue._state.adding else field_facts(clue, "scene text found_by spot is_key ask_first")
-    )
+    names = "scene text found_by spot is_key ask_first"
+    return {} if clue._state.adding else field_facts(clue, names)
 
 
 def search_facts(unknown: list[Clue]) -> Facts:
@@ -88,10 +87,8 @@ def examine(
 ) -> str:
     viewer = change.viewer
     change.require_sight(scene)
-    change.require(
-        scene.is_open
-        and (viewer.owns(character.player_id) or (viewer.is_gm and change.campaign.in_person))
-    )
+    standing_in = viewer.is_gm and change.campaign.in_person
+    change.require(scene.is_open and (viewer.owns(character.player_id) or standing_in))
     knowledge = scene_snapshot(change.campaign, scene).company.knowledge
     known = find_name(field, knowledge.get(character.pk, ()))
     if not character.in_play or known is None:
@@ -124,16 +121,10 @@ def _find(change: Change, clue: Clue, character: Character) -> Entry:
     clue.found = clue.found or change.now
     clue.save()
     clue.finders.add(character)
-    return timeline.add_event(
-        change,
-        clue.scene,
-        "clue_found",
-        character,
-        timeline.player_of(character),
-        text=clue.text,
-        clue=str(clue.pk),  # Only while it can be shared.
-        tells=str(clue.pk),
-    )
+    # `clue` is in the event only while the clue can be shared; `tells` stays.
+    data = {"text": clue.text, "clue": str(clue.pk), "tells": str(clue.pk)}
+    player = timeline.player_of(character)
+    return timeline.add_event(change, clue.scene, "clue_found", character, player, **data)
 
 
 def answer_inquiry(

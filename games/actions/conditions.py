@@ -18,8 +18,6 @@ from games.rules.tracks import ConditionSpec, Track, TrackSpec
 from games.rules.translatable import _
 from games.rules.turn import require_between
 
-Status = Character.Status
-
 
 def tracks_facts(character: Character) -> Facts:
     tracks = character.campaign.sheet.tracks
@@ -28,14 +26,11 @@ def tracks_facts(character: Character) -> Facts:
 
 def condition_facts(character: Character) -> Facts:
     counts = Counter(character.conditions.values_list("kind", flat=True))
-    return {
-        **tracks_facts(character),
-        **{
-            spec.key: Fact(translated(spec.label), spec.amount(counts[spec.key]))
-            for spec in character.campaign.sheet.conditions
-        },
-        **field_facts(character, "player"),
+    conditions = {
+        spec.key: Fact(translated(spec.label), spec.amount(counts[spec.key]))
+        for spec in character.campaign.sheet.conditions
     }
+    return tracks_facts(character) | conditions | field_facts(character, "player")
 
 
 def _require_as_shown(change: Change, character: Character) -> None:
@@ -83,7 +78,7 @@ def correct(change: Change, character: Character, amount: int, key: str = "") ->
 
 def tracks_open_to(viewer: Viewer, character: Character) -> list[TrackSpec]:
     """Those that this viewer may change on the sheet's own page."""
-    in_use = character.status != Status.RETIRED and not character.is_npc
+    in_use = character.status != Character.Status.RETIRED and not character.is_npc
     if not (in_use and viewer.shares_secrets_of(character.player_id)):
         return []
     return [spec for spec in viewer.campaign.sheet.tracks if spec.players_set]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import OuterRef, Subquery
 
@@ -17,10 +18,10 @@ from games.rules.refusal import Refusal
 from games.rules.state import GM
 from games.rules.translatable import _
 
-AS_ONE, NUDGE_LASTS = timedelta(hours=1), timedelta(days=1)
+LAPSE_TOGETHER, NUDGE_LASTS = timedelta(hours=1), timedelta(days=1)
 
 
-def _save_clocks(change: Change, rows: list[Wait]) -> None:
+def _save_deadlines(change: Change, rows: list[Wait]) -> None:
     Wait.objects.bulk_update(rows, ["due", "alarm"])
     for user in {wait.user_id for wait in rows}:
         change.publish(publish.inbox_changed(user))
@@ -36,11 +37,11 @@ def follow_pace(change: Change, old_hours: int | None) -> None:
         if not campaign.deadlines_run:
             wait.due = wait.alarm = None
         elif wait.due is None:
-            waits.start_clock(campaign, wait, now)
+            waits.start_deadline(campaign, wait, now)
             started.append(wait)
         elif more > timedelta() and wait.due + more > now:
             waits.set_deadline(wait, wait.due + more, now)
-    _save_clocks(change, rows)
+    _save_deadlines(change, rows)
     notices.about_waits(change, "reminder", started)
 
 
@@ -55,10 +56,9 @@ def silent_players(snapshot: SceneSnapshot) -> set[int]:
 def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
     """Those in a scene who missed a deadline, and whether it is for them that it has stalled."""
     snapshot = scene_snapshot(campaign, scene)
-    absent = [snapshot.roster.participants[user] for user in sorted(silent_players(snapshot))]
-    stalling = {
-        snapshot.roster.characters[hero].player_id for hero in engine.stalled_by(snapshot.play)
-    }
+    people = snapshot.roster
+    absent = [people.participants[user] for user in sorted(silent_players(snapshot))]
+    stalling = {people.characters[hero].player_id for hero in engine.stalled_by(snapshot.play)}
     # One who vanished earlier is not what the others are waiting for.
     times = [m.missed_deadline for m in absent if m.user_id in stalling and m.missed_deadline]
     latest = max(times, default=None)
@@ -101,18 +101,11 @@ def extend(
             moved[wait.user_id] = min(due, moved.get(wait.user_id, due))
     if not (moved or back):
         raise Refusal("not_later", _("Everyone who is awaited already has longer than that."))
-    _save_clocks(change, rows)
+    _save_deadlines(change, rows)
     url = f"{scene.get_absolute_url()}#now"
     for user, due in (dict.fromkeys(back, until) | moved).items():
-        news.tell(
-            change,
-            [user],
-            "extended",
-            url,
-            replaces_earlier=True,
-            scene=str(scene),
-            until=due.isoformat(),
-        )
+        values: dict[str, Any] = {"scene": str(scene), "until": due.isoformat()}
+        news.tell(change, [user], "extended", url, replaces_earlier=True, **values)
     change.update_pages(scene)
     return url
 
@@ -183,5 +176,6 @@ def _put_off_until(wait: Wait, now: datetime) -> datetime | None:
     """A hero's narrations that fall due close together lapse as one, at the last one's time."""
     if not _is_players_narration(wait):
         return None
-    soon = Wait.objects.filter(scope=wait.scope, url=wait.url, due__gt=now, due__lte=now + AS_ONE)
+    same_card = Wait.objects.filter(scope=wait.scope, url=wait.url)
+    soon = same_card.filter(due__gt=now, due__lte=now + LAPSE_TOGETHER)
     return soon.order_by("due").values_list("due", flat=True).last()

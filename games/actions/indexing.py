@@ -14,17 +14,7 @@ from games.markup.addresses import picture_address
 from games.markup.prose import stored_page, stored_prose, unplaced
 from games.markup.rendered import linked_names, picture_keys, plain, without_spoilers
 from games.markup.words import link_key, stems
-from games.models import (
-    Campaign,
-    Character,
-    Entry,
-    Map,
-    Note,
-    Page,
-    Picture,
-    Reference,
-    WorldText,
-)
+from games.models import Campaign, Character, Entry, Map, Note, Page, Picture, Reference, WorldText
 from games.queries.search import tells_a_clue
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -84,9 +74,8 @@ def index_stored(
         size = 0
         while waiting and len(batch) < BATCH and size < BATCH_CHARACTERS:
             batch.append(waiting.pop())
-            size += sum(
-                len(html) for row in rows.filter(pk=batch[-1]) for html in render_parts(row)
-            )
+            for row in rows.filter(pk=batch[-1]):
+                size += sum(map(len, render_parts(row)))
         spend(size)
         commit_action(as_referee(campaign), _index_rows, rows.filter(pk__in=batch))
         time.sleep(PAUSE)

@@ -147,9 +147,8 @@ def give_role(change: Change, member: Membership, role: str) -> str:
         _release_characters(change, member)
     member.role = role
     _recheck_pages(change, member)
-    url = _decide(
-        change, member, LogAction.HAND_OVER if role == Role.GM else LogAction.ROLE, f"now_{role}"
-    )
+    action = LogAction.HAND_OVER if role == Role.GM else LogAction.ROLE
+    url = _decide(change, member, action, f"now_{role}")
     waits.sync_gms(change)
     return url
 
@@ -184,19 +183,16 @@ def lift_ban(change: Change, member: Membership) -> str:
 
 
 def leave(change: Change) -> str:
-    member = change.viewer.member
+    campaign, member = change.campaign, change.viewer.member
     change.require(member)
     assert member is not None
-    others = change.campaign.memberships.filter(status=Status.ACTIVE).exclude(pk=member.pk)
-    if member.role == Role.GM and others.exists():
-        raise Refusal(
-            "head_gm", _("First hand “%(title)s” to another GM."), title=change.campaign.title
-        )
-    if not others.exists():
-        change.campaign.invites.all().delete()
-        change.campaign.screens.all().delete()
-        change.campaign.public, change.campaign.free_seats = False, 0
-        change.campaign.save(update_fields=["public", "free_seats"])
+    if not campaign.memberships.filter(status=Status.ACTIVE).exclude(pk=member.pk).exists():
+        campaign.invites.all().delete()
+        campaign.screens.all().delete()
+        campaign.public, campaign.free_seats = False, 0
+        campaign.save(update_fields=["public", "free_seats"])
+    elif member.role == Role.GM:
+        raise Refusal("head_gm", _("First hand “%(title)s” to another GM."), title=campaign.title)
     _end_membership(change, member, Status.LEFT)
     member.verdict = ""
     _save(change, member)

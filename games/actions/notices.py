@@ -22,9 +22,8 @@ def about_waits(change: Change, kind: str, waits: Iterable[Wait]) -> None:
     if kind == "move" and change.campaign.in_person:
         waits = [wait for wait in waits if not _is_said_at_the_table(wait)]
     most_urgent = {wait.user_id: wait.pk for wait in sorted(waits, key=lambda wait: -wait.urgency)}
-    _queue(
-        change, [Notice(user_id=user, kind=kind, wait_id=pk) for user, pk in most_urgent.items()]
-    )
+    notices = [Notice(user_id=user, kind=kind, wait_id=pk) for user, pk in most_urgent.items()]
+    _queue(change, notices)
 
 
 def _is_said_at_the_table(wait: Wait) -> bool:
@@ -37,15 +36,11 @@ def about_post(change: Change, kind: str, entry: Entry, users: Iterable[int]) ->
 
 
 def about_news(change: Change, news: Iterable[News]) -> None:
-    _queue(
-        change,
-        [
-            Notice(
-                user_id=row.user_id, kind="mention" if row.kind == "mention" else "news", news=row
-            )
-            for row in news
-        ],
-    )
+    notices = [
+        Notice(user_id=row.user_id, kind="mention" if row.kind == "mention" else "news", news=row)
+        for row in news
+    ]
+    _queue(change, notices)
 
 
 def _queue(change: Change, notices: list[Notice]) -> None:

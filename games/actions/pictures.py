@@ -184,11 +184,8 @@ def _take_out_of_entries(change: Change, picture: Picture) -> None:
         rendered = {name: without_picture(getattr(entry, name), picture.key) for name in _RENDERED}
         # An event holds markup, not HTML, as its text is rendered when it is read.
         data = {k: markup.sub(r"\1", v) if isinstance(v, str) else v for k, v in entry.data.items()}
-        only_in_note = (entry.html, entry.ooc_html, entry.data) == (
-            rendered["html"],
-            rendered["ooc_html"],
-            data,
-        )
+        same_html = (entry.html, entry.ooc_html) == (rendered["html"], rendered["ooc_html"])
+        only_in_note = same_html and entry.data == data
         only = {entry.author_id or 0} if only_in_note else None
         timeline.touch(change, entry, only=only, data=data, **rendered)
 

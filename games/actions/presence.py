@@ -99,9 +99,8 @@ def _mark_scenes(
         scenes = Scene.objects.filter(pk__in=awaited.values("scene"), status=Scene.Status.OPEN)
     for scene in scenes:
         snapshot = scene_snapshot(change.campaign, scene)
-        play.store(
-            scene, mark(snapshot.play, [c.pk for c in snapshot.cast if c.player_id in users])
-        )
+        heroes = [c.pk for c in snapshot.cast if c.player_id in users]
+        play.store(scene, mark(snapshot.play, heroes))
 
 
 def stop_waiting_for(change: Change, user_id: int, until: datetime | None = None) -> None:

@@ -117,9 +117,8 @@ class Version:
         if unseen := self._unseen(facts, typed):
             as_shown = [n for n in unseen if n in typed and _digest(typed[n]) == shown.get(n)]
             current = {name: facts[name].value for name in as_shown}
-            raise Stale(
-                _DECISION_IS_STALE, _describe(facts, unseen, typed), version_of(facts), current
-            )
+            changes = _describe(facts, unseen, typed)
+            raise Stale(_DECISION_IS_STALE, changes, version_of(facts), current)
 
     def edited(self, typed: Mapping[str, Any]) -> dict[str, Any]:
         """The typed values that differ from what the form showed."""
@@ -149,9 +148,8 @@ class Version:
         """Like `merge`, but two edits of a text are joined, if its `history` has what was shown."""
         joined: dict[str, str] = {}
         clashes, theirs = [], {}
-        for name in (
-            set(self._unseen(facts, {})) & self._shown.keys() & history.keys() & typed.keys()
-        ):
+        joinable = self._shown.keys() & history.keys() & typed.keys()
+        for name in joinable.intersection(self._unseen(facts, {})):
             base = next((old for old in history[name] if _digest(old) == self._shown[name]), None)
             if base is not None:
                 joined[name], found = merging.merge(base, str(facts[name].value), typed[name])
@@ -197,9 +195,8 @@ def _say(fact: Fact, typed: object) -> str:
 
 def _lines_beyond(known: str, text: str) -> str:
     lines = set(known.splitlines())
-    return " … ".join(line for line in text.splitlines() if line and line not in lines) or gettext(
-        "shortened"
-    )
+    new = [line for line in text.splitlines() if line and line not in lines]
+    return " … ".join(new) or gettext("shortened")
 
 
 def rests_on_audience(name: str, secret: bool, to_be_secret: bool, *texts: str) -> dict[str, bool]:

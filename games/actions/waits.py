@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from copy import copy
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import product
 
 from django.db.models import QuerySet
@@ -13,18 +14,7 @@ from games.actions import chats, notices
 from games.actions.change import Change
 from games.actions.drafts import card_id
 from games.live import publish
-from games.models import (
-    Advance,
-    Campaign,
-    Character,
-    Entry,
-    Inquiry,
-    Membership,
-    Presence,
-    Report,
-    Scene,
-    Wait,
-)
+from games.models import Advance, Campaign, Character, Entry, Inquiry, Presence, Report, Scene, Wait
 from games.queries.roster import Roster, roster
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
@@ -39,7 +29,7 @@ def set_deadline(wait: Wait, due: datetime, now: datetime) -> None:
     wait.due, wait.alarm = due, now + (due - now) / 2
 
 
-def start_clock(campaign: Campaign, wait: Wait, now: datetime) -> None:
+def start_deadline(campaign: Campaign, wait: Wait, now: datetime) -> None:
     """Each thing owed gets the whole pace, from the moment that its holder can act on it."""
     if campaign.deadlines_run:
         extended = wait.scene.extended_until if wait.scene else None
@@ -50,7 +40,7 @@ def start_clock(campaign: Campaign, wait: Wait, now: datetime) -> None:
 def add(change: Change, scope: str, waits: list[Wait]) -> None:
     for wait in waits:
         wait.campaign, wait.scope, wait.since = change.campaign, scope, wait.since or change.now
-        start_clock(change.campaign, wait, change.now)
+        start_deadline(change.campaign, wait, change.now)
         change.publish(publish.inbox_changed(wait.user_id))
     if waits:
         Wait.objects.bulk_create(waits)
@@ -72,12 +62,12 @@ def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
     new = {(wait.user_id, wait.token): wait for wait in wanted}
     old = {(wait.user_id, wait.token): wait for wait in Wait.objects.filter(scope=scope)}
     drop(change, [wait for key, wait in old.items() if key not in new])
-    replaced = {_thing(wait): wait.since for key, wait in old.items() if key not in new}
+    replaced = {_owed(wait): wait.since for key, wait in old.items() if key not in new}
     added = [wait for key, wait in new.items() if key not in old]
     for wait in added:
         # New terms start a new deadline, but the move has been owed since the old ones.
         if wait.forfeits and wait.user_id != change.viewer.user_id:
-            wait.since = replaced.get(_thing(wait), change.now)
+            wait.since = replaced.get(_owed(wait), change.now)
     add(change, scope, added)
     for key in old.keys() & new.keys():
         if old[key].subject != new[key].subject:
@@ -85,7 +75,7 @@ def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
             change.publish(publish.inbox_changed(old[key].user_id))
 
 
-def _thing(wait: Wait) -> tuple[int, str]:
+def _owed(wait: Wait) -> tuple[int, str]:
     """What is owed and by whom, without the phase and the edition that end a move's token."""
     return wait.user_id, wait.token.partition(".")[0]
 
@@ -180,55 +170,33 @@ def sync_all_moves(change: Change) -> None:
 def sync_requests(change: Change) -> None:
     """Everything outside the rules that awaits a GM's decision or a player's second try."""
     people = roster(change.campaign)
-    _sync(
-        change,
-        f"requests:{change.campaign.pk}",
-        (
-            Wait(
-                user_id=user,
-                kind=kind,
-                token=f"{kind}:{key}",
-                scene=scene,
-                subject=subject,
-                url=url,
-                urgency=2 if kind == "inquiry" else 6,
-            )
-            for kind, key, player, scene, subject, url in _requests(change.campaign, people)
-            for user in (
-                people.gms_of(scene) if player == GM else people.participants.keys() & {player}
-            )
-        ),
-    )
+    wanted = []
+    for kind, key, player, scene, subject, url in _requests(change.campaign, people):
+        users = people.gms_of(scene) if player == GM else people.participants.keys() & {player}
+        request = partial(Wait, kind=kind, scene=scene, subject=subject, url=url)
+        token, urgency = f"{kind}:{key}", 2 if kind == "inquiry" else 6
+        wanted += [request(user_id=user, token=token, urgency=urgency) for user in users]
+    _sync(change, f"requests:{change.campaign.pk}", wanted)
 
 
 def _requests(
     campaign: Campaign, people: Roster
 ) -> Iterator[tuple[str, object, int | None, Scene | None, str, str]]:
     for scene in Scene.objects.filter(campaign=campaign, status__in=("applied", "returned")):
-        kind, who = (
-            ("application", GM)
-            if scene.status == "applied"
-            else ("rework_scene", scene.applicant_id)
-        )
-        yield kind, scene.pk, who, scene, "", f"{scene.get_absolute_url()}#now"
-    for character in people.characters.values():
-        if character.status == Character.Status.SUBMITTED:
-            yield "sheet", character.pk, GM, None, character.name, character.get_absolute_url()
-        elif character.unfilled and character.status == Character.Status.APPROVED:
-            url = reverse("edit_character", args=[character.pk])
-            yield "fill_sheet", character.pk, character.player_id, None, character.name, url
-        elif character.status == Character.Status.RETURNED:
-            yield (
-                "rework_sheet",
-                character.pk,
-                character.player_id,
-                None,
-                character.name,
-                character.get_absolute_url(),
-            )
-    for member in Membership.objects.filter(campaign=campaign, status="asking").select_related(
-        "user"
-    ):
+        url = f"{scene.get_absolute_url()}#now"
+        if scene.status == "applied":
+            yield "application", scene.pk, GM, scene, "", url
+        else:
+            yield "rework_scene", scene.pk, scene.applicant_id, scene, "", url
+    for hero in people.characters.values():
+        if hero.status == Character.Status.SUBMITTED:
+            yield "sheet", hero.pk, GM, None, hero.name, hero.get_absolute_url()
+        elif hero.unfilled and hero.in_play:
+            url = reverse("edit_character", args=[hero.pk])
+            yield "fill_sheet", hero.pk, hero.player_id, None, hero.name, url
+        elif hero.status == Character.Status.RETURNED:
+            yield "rework_sheet", hero.pk, hero.player_id, None, hero.name, hero.get_absolute_url()
+    for member in campaign.memberships.filter(status="asking").select_related("user"):
         yield "join", member.pk, GM, None, str(member), reverse("members", args=[campaign.pk])
     for advance in Advance.objects.filter(character__campaign=campaign):
         name = people.characters[advance.character_id].name

@@ -45,9 +45,8 @@ class Clue(Freezable):
 
     @property
     def board_url(self) -> str:
-        return (
-            f"{reverse('board', args=[self.scene.campaign_id])}?arc={self.scene.investigation_id}"
-        )
+        board = reverse("board", args=[self.scene.campaign_id])
+        return f"{board}?arc={self.scene.investigation_id}"
 
 
 class Inquiry(Freezable):

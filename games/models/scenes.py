@@ -152,9 +152,8 @@ class Scene(models.Model):
     def picture_url(self) -> str:
         if not self.picture:
             return ""
-        return (
-            f"{reverse('scene_picture', args=[self.pk])}?v={PurePath(self.picture.name).stem[:8]}"
-        )
+        version = PurePath(self.picture.name).stem[:8]
+        return f"{reverse('scene_picture', args=[self.pk])}?v={version}"
 
 
 class Presence(models.Model):

@@ -49,10 +49,10 @@ def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
 
 def repeat(name: str, duty: Callable[[], None], interval: float | None = INTERVAL) -> None:
     """With no `interval`, the duty is repeated only until it succeeds."""
-    threading.Thread(target=_repeat, args=(duty, interval), name=name, daemon=True).start()
+    threading.Thread(target=_repeat, args=(name, duty, interval), name=name, daemon=True).start()
 
 
-def _repeat(duty: Callable[[], None], interval: float | None) -> None:
+def _repeat(name: str, duty: Callable[[], None], interval: float | None) -> None:
     while True:
         pause = interval
         try:
@@ -62,9 +62,7 @@ def _repeat(duty: Callable[[], None], interval: float | None) -> None:
             logger.warning("%s", error)
         except Exception:
             pause = max(interval or 0, AFTER_FAILURE)
-            logger.exception(
-                "The %s duty failed, and will be tried again.", threading.current_thread().name
-            )
+            logger.exception("The %s duty failed, and will be tried again.", name)
         if pause is None:
             return connections.close_all()
         close_old_connections()

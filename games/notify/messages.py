@@ -38,11 +38,8 @@ def _about_news(news: News) -> Message:
 
 
 def _about_wait(notice: Notice, user: User) -> Message | None:
-    wait = (
-        Wait.objects.filter(pk=notice.wait_id or 0, user=user)
-        .select_related("campaign", "scene")
-        .first()
-    )
+    waits = Wait.objects.select_related("campaign", "scene")
+    wait = waits.filter(pk=notice.wait_id or 0, user=user).first()
     if wait is None:
         return None
     heading = {
@@ -54,23 +51,18 @@ def _about_wait(notice: Notice, user: User) -> Message | None:
     label = wait_label(wait.campaign.ruleset, wait.kind)
     lines = [" · ".join(filter(None, (label, wait.subject, wait.about, str(wait.scene or ""))))]
     if wait.due and notice.kind != "overdue":
-        lines.append(
-            _("The deadline is %(time)s.")
-            % {"time": date_format(timezone.localtime(wait.due), "j E, H:i T")}
-        )
-    return Message(
-        f"{heading}: {wait.campaign.title}", "\n".join(lines), settings.SITE_URL + wait.url
-    )
+        due = date_format(timezone.localtime(wait.due), "j E, H:i T")
+        lines.append(_("The deadline is %(time)s.") % {"time": due})
+    subject = f"{heading}: {wait.campaign.title}"
+    return Message(subject, "\n".join(lines), settings.SITE_URL + wait.url)
 
 
 def _about_post(notice: Notice, user: User) -> Message | None:
     assert notice.entry is not None
     viewer = viewer_for(notice.entry.scene.campaign, user)
-    entry = (
-        campaign_entries(viewer).filter(pk=notice.entry.pk, hidden=False).first()
-        if viewer.member
-        else None
-    )
+    if not viewer.member:
+        return None
+    entry = campaign_entries(viewer).filter(pk=notice.entry.pk, hidden=False).first()
     if entry is None or entry.seq <= (read_up_to(viewer, entry.scene) or 0):
         return None
     heading = _("You are mentioned") if notice.kind == "mention" else _("A new post")

@@ -28,9 +28,9 @@ def deliver(channel_key: str, now: datetime | None = None) -> None:
     due = Notice.objects.filter(channel=channel_key, next_try__lte=now).order_by("next_try", "pk")
     for notice in due[:BATCH]:
         row = Notice.objects.filter(pk=notice.pk)
-        if not row.filter(next_try=notice.next_try).update(
-            next_try=max(now, timezone.now()) + outcomes.CLAIM, attempts=notice.attempts + 1
-        ):
+        until = max(now, timezone.now()) + outcomes.CLAIM
+        unclaimed = row.filter(next_try=notice.next_try)
+        if not unclaimed.update(next_try=until, attempts=notice.attempts + 1):
             continue
         try:
             _send(CHANNELS[channel_key], notice)

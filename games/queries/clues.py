@@ -53,13 +53,8 @@ def out_of_reach(clues: Iterable[Clue], snapshot: SceneSnapshot) -> list[Clue]:
     wanted = [clue for clue in clues if clue.is_key and not clue.found]
     if not wanted:
         return []
-    heroes = snapshot.play.heroes
-    known = [
-        name
-        for hero, names in snapshot.company.knowledge.items()
-        if heroes[hero].able
-        for name in names
-    ]
+    heroes, knowledge = snapshot.play.heroes, snapshot.company.knowledge
+    known = [name for hero, names in knowledge.items() if heroes[hero].able for name in names]
     return [clue for clue in wanted if not finds(clue, known)]
 
 
@@ -128,9 +123,8 @@ def grid(
     casts = scene_list.casts(viewer, {clue.scene_id for clue in clues})
     heroes = {c.pk for cast in (party, *casts.values()) for c in cast}
     known: dict[int, list[str]] = defaultdict(list)
-    for hero, name in Knowledge.objects.filter(character__in=heroes).values_list(
-        "character", "name"
-    ):
+    knowledge = Knowledge.objects.filter(character__in=heroes)
+    for hero, name in knowledge.values_list("character", "name"):
         known[hero].append(name)
 
     def row(clue: Clue) -> GridRow:

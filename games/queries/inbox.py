@@ -39,7 +39,7 @@ def _waits(user: int) -> QuerySet[Wait]:
     return rows.order_by(F("due").asc(nulls_last=True), "urgency", "since")
 
 
-def _line(pk: int, kind: str, url: str) -> object:
+def _inbox_line(pk: int, kind: str, url: str) -> object:
     """A seat's narrations each have a clock, but one form pays them all."""
     return url if kind == Narrate.kind else pk
 
@@ -47,7 +47,7 @@ def _line(pk: int, kind: str, url: str) -> object:
 def waits(user: int) -> list[Wait]:
     lines: dict[object, Wait] = {}
     for wait in _waits(user):
-        soonest = lines.setdefault(_line(wait.pk, wait.kind, wait.url), wait)
+        soonest = lines.setdefault(_inbox_line(wait.pk, wait.kind, wait.url), wait)
         if wait.about not in soonest.about:
             soonest.about = "; ".join(filter(None, (soonest.about, wait.about)))
     return list(lines.values())
@@ -61,7 +61,7 @@ def count(user: int) -> int:
             "SELECT -id, '', '' FROM games_news WHERE user_id = %s AND NOT read",
             [user, user],
         )
-        return len({_line(*row) for row in cursor.fetchall()})
+        return len({_inbox_line(*row) for row in cursor.fetchall()})
 
 
 def news(user: int) -> list[News]:
@@ -88,7 +88,7 @@ def _unread_posts(user: int, memberships: Sequence[Membership]) -> QuerySet[Entr
     )
 
 
-def _past_the_mark(user: int, scenes: QuerySet[Scene]) -> QuerySet[Scene]:
+def _with_newer_posts(user: int, scenes: QuerySet[Scene]) -> QuerySet[Scene]:
     marks = ReadMark.objects.filter(user=user, scene=OuterRef("pk")).values("seq")
     unmuted = scenes.exclude(subscribed_by(user, muted=True))
     return unmuted.alias(read=Coalesce(Subquery(marks), 0)).filter(last_post__gt=F("read"))
@@ -108,7 +108,7 @@ def unread_counts(
     if not (memberships and scenes):
         return {}
     posts = _unread_posts(user, memberships).values("pk")[:MOST_UNREAD]
-    counted = _past_the_mark(user, Scene.objects.filter(pk__in=scenes))
+    counted = _with_newer_posts(user, Scene.objects.filter(pk__in=scenes))
     return dict(counted.annotate(unread=_Count(posts)).values_list("pk", "unread"))
 
 
@@ -120,7 +120,7 @@ def unfinished_scenes(user: int, memberships: Sequence[Membership]) -> list[Any]
     # A scene that a GM does not follow is another GM's work.
     playing = [member.campaign_id for member in memberships if not member.is_gm]
     unfinished = (
-        _past_the_mark(user, _visible(user, memberships))
+        _with_newer_posts(user, _visible(user, memberships))
         .filter(followed | Q(status=Scene.Status.OPEN, campaign__in=playing))
         .filter(Exists(_unread_posts(user, memberships)))
         .annotate(

@@ -16,12 +16,12 @@ from games.models.freezable import Freezable
 
 Value = TypeVar("Value")
 Row = TypeVar("Row", bound=Freezable)
-_turns = [threading.RLock() for _ in range(64)]
+_load_locks = [threading.RLock() for _ in range(64)]
 
 
 def _loading(campaign: Campaign) -> AbstractContextManager[object]:
     """A move sets a whole table asking at once: one reader fills a cache and the rest wait."""
-    return _turns[campaign.pk % len(_turns)]
+    return _load_locks[campaign.pk % len(_load_locks)]
 
 
 class Memo:

@@ -61,9 +61,8 @@ def net_changes(scene: Scene, awarded: list[SheetChange]) -> list[list[Any]]:
     """
     in_play = SheetChange.objects.filter(scene=scene, author=None).order_by("pk")
     if summed_up := _summaries([scene.pk]).last():
-        in_play = in_play.filter(created__gt=summed_up.created).exclude(
-            entry__seq__lte=summed_up.seq
-        )
+        later = in_play.filter(created__gt=summed_up.created)
+        in_play = later.exclude(entry__seq__lte=summed_up.seq)
     held = list(Condition.objects.filter(character__in=in_play.values("character")))
     kinds = {spec.key: spec for spec in scene.campaign.sheet.conditions}
     lines: list[list[Any]] = []

@@ -13,7 +13,7 @@ from games.queries.memo import cached_state
 from games.rules.frozen import FrozenDict, frozen
 
 PROSE_FIELDS = ("appearance", "biography", "gear", "secret")
-_BUT_THE_NAME = [f"user__{f.name}" for f in User._meta.fields if not f.name.startswith("username")]
+_USER_DETAILS = [f"user__{f.name}" for f in User._meta.fields if not f.name.startswith("username")]
 
 
 def _active_members(campaign_id: int) -> QuerySet[Membership]:
@@ -32,7 +32,7 @@ class Roster:
     @cached_property
     def members(self) -> Mapping[int, Membership]:
         """Of each account they hold only the name, as the rest changes with no campaign's tick."""
-        members = _active_members(self.campaign_id).select_related("user").defer(*_BUT_THE_NAME)
+        members = _active_members(self.campaign_id).select_related("user").defer(*_USER_DETAILS)
         return FrozenDict({m.user_id: m.freeze() for m in members})
 
     @cached_property
@@ -63,6 +63,9 @@ class Roster:
             return frozenset([own.user_id])
         return self.gm_ids - self.suspended
 
+    def player_and_gms(self, character: Character) -> set[int]:
+        return {character.player_id or 0, *self.gm_ids}
+
     def seen_by(self, viewer: Viewer) -> list[Character]:
         return [c for c in self.characters.values() if sees_character(viewer, c)]
 
@@ -72,9 +75,8 @@ class Roster:
 
 def roster(campaign: Campaign) -> Roster:
     def load() -> Roster:
-        characters = Character.objects.filter(campaign=campaign).defer(
-            *PROSE_FIELDS, "texts", "as_returned"
-        )
+        unneeded = (*PROSE_FIELDS, "texts", "as_returned")
+        characters = Character.objects.filter(campaign=campaign).defer(*unneeded)
         return Roster(campaign.pk, frozen({character.pk: character for character in characters}))
 
     return cached_state(campaign, "roster", load)

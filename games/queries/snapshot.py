@@ -15,7 +15,6 @@ from games.queries.roster import Roster, roster
 from games.rules import codec, engine
 from games.rules.frozen import FrozenDict, frozen
 from games.rules.moves import Option
-from games.rules.sheet import SheetSpec
 from games.rules.state import Hero, Play, SceneContext
 
 
@@ -93,16 +92,10 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
     ]
     cast = [character for character, inside, _ in known if inside]
     asking = [character for character, _, asks in known if asks]
-    heroes = [character for character in cast if not character.is_npc]
-    away = {
-        user
-        for user, member in people.participants.items()
-        if member.away and not campaign.in_person
-    }
     context = SceneContext(
         ruleset=campaign.ruleset,
         scene=scene.pk,
-        heroes=frozen(_heroes(campaign.sheet, scene, heroes, away, asking)),
+        heroes=frozen(_heroes(campaign, scene, people, cast, asking)),
         settings=frozen(campaign.chosen_settings),
         rolls=scene.rolls,
         has_goal=bool(scene.goal) or not campaign.rules.has_conflicts,
@@ -116,19 +109,17 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
 
 
 def _heroes(
-    sheet: SheetSpec,
-    scene: Scene,
-    characters: list[Character],
-    away: set[int],
-    asking: list[Character],
+    campaign: Campaign, scene: Scene, people: Roster, cast: list[Character], asking: list[Character]
 ) -> dict[int, Hero]:
+    sheet, characters = campaign.sheet, [c for c in cast if not c.is_npc]
+    away = {user for user, member in people.participants.items() if member.away}
     conditions = list(models.Condition.objects.filter(character__in=characters))
     skills = list(models.Skill.objects.filter(character__in=characters))
     talents = list(models.Talent.objects.filter(character__in=characters))
     return {
         c.pk: replace(
             hero_of(c, sheet, conditions, skills, talents),
-            away=c.player_id in away,
+            away=c.player_id in away and not campaign.in_person,
             unclaimed=c.player_id is None,
             busy=c.conflict_in_id not in (None, scene.pk),
             leaving=c in asking,

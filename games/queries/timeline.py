@@ -79,10 +79,8 @@ def ending(
         page = tuple(map(EntryHeader._make, found))
         return Window(page[:PAGE_SIZE][::-1], len(page) > PAGE_SIZE, before is not None)
 
-    reader = (rank(viewer), viewer.user_id)
-    return cached_until_change(
-        viewer.campaign, ("ending", scene.pk, reader, before, story_only), load
-    )
+    key = ("ending", scene.pk, (rank(viewer), viewer.user_id), before, story_only)
+    return cached_until_change(viewer.campaign, key, load)
 
 
 def starting(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -> Window:

@@ -82,12 +82,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
         if watch is None:
             await self._refuse(FORBIDDEN)
             return
-        holder = (
-            f"user {watch.user}" if watch.user else f"guest {self.scope.get('client', [''])[0]}"
-        )
-        if _open_sockets[holder] >= settings.SOCKETS_PER_USER * (
-            1 if watch.user else GUESTS_PER_ADDRESS
-        ):
+        holder, most = f"user {watch.user}", settings.SOCKETS_PER_USER
+        if not watch.user:
+            holder, most = f"guest {self.scope.get('client', [''])[0]}", most * GUESTS_PER_ADDRESS
+        if _open_sockets[holder] >= most:
             await self._refuse(TOO_MANY)
             return
         self.watch, self.holder = watch, holder

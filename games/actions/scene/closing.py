@@ -82,19 +82,19 @@ def close_scene(
     change.log(LogAction.CLOSE, scene)
     entry = set_status(change, scene, Status.CLOSED, "closed")
     stakes.settle_stakes(change, scene, came_true)
-    card, told = _show_what_was_taken_away(change, scene)
+    summing_up, told = _show_what_was_taken_away(change, scene)
     news.tell_of_entry(change, set(news.players_in(scene)) - told, entry)
     play.catch_up_scenes(change, {row.character_id for row in change.recorded})
-    return (card or scene).get_absolute_url()
+    return (summing_up or scene).get_absolute_url()
 
 
 def _show_what_was_taken_away(change: Change, scene: Scene) -> tuple[Entry | None, set[int | None]]:
-    """Gives the card, if the scene has changed any sheet, and the players who were told of it."""
+    """Gives the summing_up, if the scene has changed any sheet, and the players who were told of it."""
     if not (changes := net_changes(scene, change.recorded)):
         return None, set()
-    card = timeline.add_event(change, scene, TOOK_AWAY, changes=changes)
+    summing_up = timeline.add_event(change, scene, TOOK_AWAY, changes=changes)
     awarded = SheetChange.objects.filter(pk__in=[row.pk for row in change.recorded])
-    awarded.update(scene=scene, entry=card)
+    awarded.update(scene=scene, entry=summing_up)
     characters, told = roster(change.campaign).characters, set()
     for hero in dict.fromkeys(hero for hero, *_what in changes):
         character = characters[hero]
@@ -102,7 +102,7 @@ def _show_what_was_taken_away(change: Change, scene: Scene) -> tuple[Entry | Non
         # It leads to the sheet, as one who has left a private scene can no longer open that.
         news.tell_player(change, character, "took_away", changes=own, scene=scene.title)
         told.add(character.player_id)
-    return card, told
+    return summing_up, told
 
 
 def reopen_scene(change: Change, scene: Scene) -> str:

@@ -61,7 +61,7 @@ def name_rolls(change: Change, character: Character, formulas: Mapping[str, str]
         character.named_rolls = [{"name": n, "formula": text} for n, text in formulas.items()]
         character.save(update_fields=["named_rolls"])
         news.tell_player(change, character, "sheet_changed", parts="named_rolls")
-        privy = {character.player_id or 0, *roster(change.campaign).gm_ids}
+        privy = roster(change.campaign).player_and_gms(character)
         change.update_sheet_pages(character.pk, privy)
         change.update_pages(only=privy)
     return f"{character.get_absolute_url()}#named-rolls"

@@ -20,10 +20,9 @@ def play_facts(campaign: Campaign, scene: Scene) -> Facts:
     """For calling off or rewinding from the admin, where no card names the step."""
     snapshot, moves = scene_snapshot(campaign, scene), engine.move_types(campaign.ruleset)
     rewindable = [(o.target_id, o.moment) for o in snapshot.options if moves[o.kind].rewinds]
+    conflict = snapshot.play.conflict
     return {
-        "conflict": Fact(
-            _("Conflict"), snapshot.play.conflict.about if snapshot.play.conflict else ""
-        ),
+        "conflict": Fact(_("Conflict"), conflict.about if conflict else ""),
         "latest": Fact(_("The latest step or check"), rewindable, _("changed")),
     }
 
@@ -82,13 +81,12 @@ def _of_frame_move(snapshot: SceneSnapshot, option: Option) -> Facts:
                 "questions": Fact(_("Questions not yet answered"), asked),
                 "askers": _fact(snapshot, _("Awaiting your word"), asking),
             }
-        case "narrate" | "waive":
-            mine = option.kind == "narrate"
+        case "narrate":
             return {
-                "debts": debts_fact(
-                    snapshot, (d for d in play.debts if not mine or option.seat in d.seats)
-                )
+                "debts": debts_fact(snapshot, [d for d in play.debts if option.seat in d.seats])
             }
+        case "waive":
+            return {"debts": debts_fact(snapshot, play.debts)}
         case "consent":
             sides = Heroes(tuple(part.hero for part in play.fight.parts))
             return {"parts": _fact(snapshot, _("Who is in it"), sides)}

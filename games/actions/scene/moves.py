@@ -91,19 +91,16 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     state, events = engine.apply(snapshot.play, move, dice.roll)
     if isinstance(move, Narrate) and not move.aloud:
         topics = [debt.topic for debt in snapshot.play.debts if move.seat in debt.seats]
-        posts.add_narration(
-            change, scene, snapshot.roster.characters.get(move.seat), extras.body, topics
-        )
+        narrator = snapshot.roster.characters.get(move.seat)
+        posts.add_narration(change, scene, narrator, extras.body, topics)
     play.commit(change, scene, snapshot, state, events)
     if isinstance(move, Declare):
-        posts.tell_of_intention(
-            change, scene, snapshot.play.part_of(move.seat).intention, move.intention
-        )
+        before = snapshot.play.part_of(move.seat).intention
+        posts.tell_of_intention(change, scene, before, move.intention)
     # That someone changed their orders is itself theirs to keep.
     private = move.kind == GiveOrders.kind and not events
-    change.update_pages(
-        scene, {change.viewer.user_id or 0, *snapshot.roster.gm_ids} if private else None
-    )
+    only = {change.viewer.user_id or 0, *snapshot.roster.gm_ids} if private else None
+    change.update_pages(scene, only)
     discard_draft(change, scene, card_id(move.kind, move.seat, move.target_id))
     if move.rewinds or isinstance(move, CallOff):
         change.reason = getattr(move, "reason", change.reason)
@@ -150,11 +147,8 @@ def start_with_terms(
     state = scene_snapshot(change.campaign, scene).play
     if state.conflict:
         needs = current_terms(state, engine.rules_of(state)).needs
-        make_move(
-            change,
-            scene,
-            replace(terms, need=terms.need or needs[0], rival_need=terms.need or needs[-1]),
-        )
+        terms = replace(terms, need=terms.need or needs[0], rival_need=terms.need or needs[-1])
+        make_move(change, scene, terms)
     return url
 
 
@@ -164,17 +158,14 @@ def tap(change: Change, scene: Scene, move: Move, extras: Extras) -> str:
     change.require_gm()
     if not change.campaign.in_person:
         raise Refusal("not_in_person", _("The remote is for in-person play, which is now off."))
-    if isinstance(move, SetTerms | Declare) or _begins_round(change, move):
+    begins_round = isinstance(move, Start) and change.campaign.rules.has_rounds
+    if isinstance(move, SetTerms | Declare) or begins_round:
         _require_as_shown(change, scene_snapshot(change.campaign, scene), move)
         _tell_aloud(change, scene)
     make_move(change, scene, move, extras)
     if isinstance(move, Narrate):
         _tell_aloud(change, scene)
     return reverse("remote", args=[scene.pk])
-
-
-def _begins_round(change: Change, move: Move) -> bool:
-    return isinstance(move, Start) and change.campaign.rules.has_rounds
 
 
 def _tell_aloud(change: Change, scene: Scene) -> None:
@@ -202,11 +193,8 @@ def rewind_latest(change: Change, scene: Scene) -> str:
 
 
 def _with_npcs(change: Change, scene: Scene, snapshot: SceneSnapshot, start: Start) -> Start:
-    npcs = [
-        c
-        for c in snapshot.cast
-        if c.is_npc and c.pk in start.npcs and (change.viewer.is_gm or not c.hidden)
-    ]
+    chosen = (c for c in snapshot.cast if c.is_npc and c.pk in start.npcs)
+    npcs = [npc for npc in chosen if change.viewer.is_gm or not npc.hidden]
     for npc in npcs:
         posts.bring_out(change, scene, npc)
     return replace(start, npcs=tuple(npc.pk for npc in npcs))

@@ -46,7 +46,7 @@ def commit(
     SheetChange.objects.bulk_create(recorded)
     ended = set(engine.under_way(before.play)) - set(engine.under_way(play))
     for step_id in ended - {event.shown_under for event in events}:
-        timeline.resend_card(change, scene, step_id)
+        timeline.resend_step_block(change, scene, step_id)
     waits.sync_moves(change, scene, play, before.roster)
     if affected:
         catch_up_scenes(change, affected, but=scene)
@@ -165,9 +165,7 @@ def _save_hero(scene: Scene, character: Character, old: Hero, new: Hero) -> list
         changes[spec.key] = [spec.amount(len(hero.having(spec))) for hero in (old, new)]
     changes["status"] = [_status(old), _status(new)]
     return [
-        SheetChange(
-            character_id=new.id, scene=scene, field=name, before=str(was), after=str(current)
-        )
-        for name, (was, current) in changes.items()
-        if was != current
+        SheetChange(character_id=new.id, scene=scene, field=name, before=str(was), after=str(after))
+        for name, (was, after) in changes.items()
+        if was != after
     ]

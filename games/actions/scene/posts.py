@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext
@@ -32,10 +33,8 @@ from games.rules.translatable import _
 def audience_facts(campaign: Campaign, scene: Scene) -> Facts:
     """Who will read a post, as its writer is told."""
     if scene.private and scene.pk == campaign.pinned_scene_id:
-        key, text = (
-            "table",
-            gettext("This scene's players, the GMs and the table screen will see it."),
-        )
+        key = "table"
+        text = gettext("This scene's players, the GMs and the table screen will see it.")
     elif scene.private:
         key, text = "private", gettext("This scene's players and the GMs will see it.")
     elif campaign.public and not scene.is_talk:
@@ -71,14 +70,10 @@ class Text:
     def over(self, entry: Entry, edited: Collection[str]) -> "Text":
         """The edited parts of this, and the rest as the post now has them."""
 
-        def part(name: str, html: str) -> prose.Prose:
-            stored = prose.Prose(getattr(entry, name), html)
-            return getattr(self, name) if name in edited else stored
-
         return Text(
-            part("body", entry.html),
-            part("ooc", entry.ooc_html),
-            part("gm_note", entry.gm_note_html),
+            self.body if "body" in edited else prose.Prose(entry.body, entry.html),
+            self.ooc if "ooc" in edited else prose.Prose(entry.ooc, entry.ooc_html),
+            self.gm_note if "gm_note" in edited else prose.Prose(entry.gm_note, entry.gm_note_html),
         )
 
     @property
@@ -105,6 +100,10 @@ class NewPost:
     awaits: frozenset[int] = frozenset()
     roll: TypedRolls | None = None
     summary: bool = False  # A GM's account of the story so far, which a recap quotes.
+
+    @property
+    def rolls_secretly(self) -> bool:
+        return bool(self.roll and self.roll.secret)
 
 
 def may_post(viewer: Viewer, scene: Scene) -> bool:
@@ -148,9 +147,7 @@ def add_post(change: Change, scene: Scene, post: NewPost, typed_in: str = "post"
     change.require_voice()
     if scene.is_over:
         raise Refusal("scene_over", _("This scene is over, and takes no more posts."))
-    change.require(
-        may_post(viewer, scene) and (viewer.is_gm or not (post.roll and post.roll.secret))
-    )
+    change.require(may_post(viewer, scene) and (viewer.is_gm or not post.rolls_secretly))
     if not (text.is_spoken or text.gm_note.source or post.roll):
         raise Refusal("empty", _("Write something first."))
     character = voice(viewer, scene, post.character)
@@ -172,19 +169,14 @@ def add_post(change: Change, scene: Scene, post: NewPost, typed_in: str = "post"
     if text.is_spoken or text.gm_note.source:
         narrator = viewer.is_gm and not character and scene.status in ("open", "draft")
         marks = {"narrator": narrator, "summary": post.summary and viewer.is_gm}
-        entries.append(
-            timeline.add_entry(
-                change,
-                scene,
-                Entry.Kind.POST,
-                readers if text.is_spoken else author,
-                character=character,
-                data={name: True for name, applies in marks.items() if applies},
-                **text.fields,
-            )
+        data = {name: True for name, applies in marks.items() if applies}
+        seen_by = readers if text.is_spoken else author
+        entry = timeline.add_entry(
+            change, scene, Entry.Kind.POST, seen_by, character=character, data=data, **text.fields
         )
-        _tell(change, entries[0], text, post.awaits)
-    watchers = () if post.roll and post.roll.secret else readers
+        entries.append(entry)
+        _tell(change, entry, text, post.awaits)
+    watchers = () if post.rolls_secretly else readers
     entries += [roll_freely(change, scene, roll, character, watchers) for roll in rolls]
     if text.body.source and readers is None and scene.is_open:
         _take_turn(change, scene, character)
@@ -236,14 +228,13 @@ def _reveal_speaker(
 ) -> None:
     if not (character and character.hidden):
         return
-    secret = bool(post.roll and post.roll.secret)
-    if secret and post.text.is_spoken:
+    if post.rolls_secretly and post.text.is_spoken:
         raise Refusal(
             "would_reveal",
             _("A post would reveal %(name)s. Send the secret roll alone, or post as the narrator."),
             name=character.name,
         )
-    if not secret and not post.whisper_to and (post.text.is_spoken or post.roll):
+    if not post.rolls_secretly and not post.whisper_to and (post.text.is_spoken or post.roll):
         bring_out(change, scene, character)
 
 
@@ -257,9 +248,9 @@ def bring_out(change: Change, scene: Scene, npc: Character) -> None:
 
 def _audience(change: Change, entry: Entry) -> set[int]:
     readers = set(scene_readers(change.campaign, entry.scene)) - {entry.author_id}
-    return (
-        readers if entry.public else readers & (entry.reader_ids | roster(change.campaign).gm_ids)
-    )
+    if entry.public:
+        return readers
+    return readers & (entry.reader_ids | roster(change.campaign).gm_ids)
 
 
 def _mention(change: Change, entry: Entry, text: Text, but: set[int]) -> set[int]:
@@ -293,23 +284,10 @@ def _tell(change: Change, entry: Entry, text: Text, awaits: frozenset[int] = fro
     # A whisper must not show the table that someone has replied, or is awaited.
     earlier = Wait.objects.filter(scope=scope, user__in=[entry.author_id, *awaited])
     waits.drop(change, earlier if entry.public else earlier.filter(shown=False))
-    members = roster(change.campaign).members
-    waits.add(
-        change,
-        scope,
-        [
-            Wait(
-                user_id=user,
-                scene=entry.scene,
-                kind="reply",
-                token=str(entry.seq),
-                url=entry.get_absolute_url(),
-                shown=entry.public,
-            )
-            for user in awaited
-            if not members[user].away
-        ],
-    )
+    members, url = roster(change.campaign).members, entry.get_absolute_url()
+    reply = partial(Wait, scene=entry.scene, kind="reply", token=str(entry.seq), url=url)
+    present = [user for user in awaited if not members[user].away]
+    waits.add(change, scope, [reply(user_id=user, shown=entry.public) for user in present])
 
 
 @keeps_state
@@ -333,14 +311,8 @@ def edit_post(change: Change, entry: Entry, text: Text) -> str:
         )
         # A change to the note alone is as secret as the note.
         only = None if spoken else {entry.author_id or 0}
-        timeline.touch(
-            change,
-            entry,
-            only=only,
-            data={**entry.data, "revised": True},
-            edited=change.now if spoken else entry.edited,
-            **text.fields,
-        )
+        data, edited = {**entry.data, "revised": True}, change.now if spoken else entry.edited
+        timeline.touch(change, entry, only=only, data=data, edited=edited, **text.fields)
         timeline.reindex(change, entry)
         _mention(change, entry, text, but=set(entry.mentions.values_list("user", flat=True)))
     discard_draft(change, entry.scene, f"edit-{entry.seq}")

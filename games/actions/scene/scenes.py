@@ -240,9 +240,8 @@ def open_scene(change: Change, scene: Scene) -> str:
     episodes.note_scene(entry, cast)
     _tell(change, applicants, "application_approved", scene, entry)
     _tell(change, set(news.players_in(scene)) - set(applicants), "scene_opened", scene, entry)
-    for npc in Character.objects.filter(
-        hidden=True, pk__in=scene.entries.filter(public=True).values("character")
-    ):
+    speakers = scene.entries.filter(public=True).values("character")
+    for npc in Character.objects.filter(hidden=True, pk__in=speakers):
         posts.bring_out(change, scene, npc)
     return scene.get_absolute_url()
 

@@ -57,9 +57,8 @@ def add_event(
     readers: Iterable[int] | None = None,
     **data: Any,
 ) -> Entry:
-    return add_entry(
-        change, scene, Entry.Kind.EVENT, readers, character=character, data={"event": name, **data}
-    )
+    data = {"event": name, **data}
+    return add_entry(change, scene, Entry.Kind.EVENT, readers, character=character, data=data)
 
 
 def add_roll(change: Change, entry: Entry, **fields: Any) -> None:
@@ -73,17 +72,12 @@ def add_roll(change: Change, entry: Entry, **fields: Any) -> None:
 
 
 def count_faces(rolls: Iterable[Roll]) -> None:
-    faces = Counter(
-        (
-            roll.campaign_id,
-            roll.number is not None,
-            FaceCount.sides_of(die, roll.formula),
-            die["face"],
-        )
-        for roll in rolls
-        for die in roll.dice
-        if die["sides"] <= FaceCount.MOST_SIDES
-    )
+    faces: Counter[tuple[int, bool, int, int]] = Counter()
+    for roll in rolls:
+        for die in roll.dice:
+            if die["sides"] <= FaceCount.MOST_SIDES:
+                sides = FaceCount.sides_of(die, roll.formula)
+                faces[roll.campaign_id, roll.number is not None, sides, die["face"]] += 1
     # The ORM's upsert can replace a count, but not add to it.
     with connection.cursor() as cursor:
         cursor.executemany(
@@ -101,35 +95,16 @@ def add_rule_event(
     data, by = dict(event.data), {"by": event.by} if event.by else {}
     # A card is the same for all its readers, so nothing private is on it.
     shown_under = 0 if event.private else event.shown_under
+    fields = {"character": character, "step_id": event.step_id, "shown_under": shown_under}
     if event.kind == "roll":
-        entry = add_entry(
-            change,
-            scene,
-            Entry.Kind.ROLL,
-            readers,
-            character=character,
-            step_id=event.step_id,
-            shown_under=shown_under,
-            data=by,
-        )
+        entry = add_entry(change, scene, Entry.Kind.ROLL, readers, data=by, **fields)
         add_roll(change, entry, **(data if "dice" in data else _with_dice(**data)))
         return entry
-    if struck := data.get("strikes"):
-        for entry in Entry.objects.filter(scene=scene, step_id=struck, struck=False).order_by(
-            "seq"
-        ):
+    if step_id := data.get("strikes"):
+        for entry in scene.entries.filter(step_id=step_id, struck=False).order_by("seq"):
             touch(change, entry, struck=True)
     data = {"event": event.kind, **data, **by}
-    return add_entry(
-        change,
-        scene,
-        Entry.Kind.EVENT,
-        readers,
-        character=character,
-        step_id=event.step_id,
-        shown_under=shown_under,
-        data=data,
-    )
+    return add_entry(change, scene, Entry.Kind.EVENT, readers, data=data, **fields)
 
 
 def _with_dice(
@@ -142,7 +117,7 @@ def _with_dice(
     return {**fields, "dice": dice}
 
 
-def resend_card(change: Change, scene: Scene, step_id: int) -> None:
+def resend_step_block(change: Change, scene: Scene, step_id: int) -> None:
     """A step or check has ended with no last word, and pages must still be sent its card."""
     entries = Entry.objects.filter(scene=scene, shown_under=step_id, shown_under__gt=0)
     if last := entries.order_by("seq").last():
