@@ -1,1 +1,1 @@
-"""Every write. Pages, the admin and deadlines all call these through `change.commit_action`."""
+"""Actions write to the database. Pages, the admin and deadlines run them with `commit_action`."""

@@ -1,4 +1,4 @@
-"""A player asks for an advance, pointing to the scenes that earned it, and a GM decides."""
+"""Advances: a player asks to improve a sheet, citing the scenes played, and a GM decides."""
 
 from collections.abc import Collection
 

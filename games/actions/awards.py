@@ -1,4 +1,4 @@
-"""Putting a gain on a sheet, or taking a loss off it (S6)."""
+"""Awards: adding a gain to a character sheet, or taking a loss off it."""
 
 from django.db.models import Model
 
@@ -20,12 +20,11 @@ from games.rules.translatable import _
 Kind = Award.Kind
 MOST_POSSESSIONS = 200
 
-# For each kind: the character's rows, and the name under which the sheet's record keeps them.
+# For each kind of award: the related name on `Character`, which also names it in `SheetChange`.
 _ROWS = {Kind.SKILL: "skills", Kind.KNOWLEDGE: "knowledge", Kind.TALENT: "talents"}
 
 
 def holdings_facts(character: Character) -> Facts:
-    """All that can be granted or taken back."""
     labels, owned = sheet_labels(character.campaign), list(character.possessions.all())
     held = Traits.of(character).summary() | {
         kind: ", ".join(row.name for row in owned if row.kind == kind) for kind in Possession.Kind
@@ -54,7 +53,7 @@ def _held(character: Character, award: Award) -> Model | None:
 
 
 def vet_award(campaign: Campaign, character: Character, award: Award) -> None:
-    """Refuse what could change nothing, as the sheet now stands."""
+    """Refuses an award that could change nothing on the character's sheet."""
     names = {"hero": character.name, "name": award.name}
     if character.is_npc or not _has_place(campaign, award):
         raise Refusal("not_on_sheet", _("Sheets in this campaign have no place for that."))
@@ -68,13 +67,13 @@ def vet_award(campaign: Campaign, character: Character, award: Award) -> None:
 
 
 def apply_award(change: Change, character: Character, award: Award) -> None:
-    """It stops at the ends of a range, and does nothing if the sheet has no need of it."""
+    """Numbers stop at the ends of their range. An award that the sheet cannot take is ignored."""
     if not _has_place(change.campaign, award):
         return
     if award.kind == Kind.TRACK:
         spec = next(spec for spec in change.campaign.sheet.tracks if spec.key == award.name)
         track = character.track(spec)
-        # A loss can retire a hero, but no gain brings one back.
+        # A loss can retire a hero, but a gain never brings one out of retirement.
         write = set_track_in_play if character.in_play else set_track
         write(change, character, track.set_to(track.value + _signed(award)))
         character.save(update_fields=["tracks", "status"])
@@ -113,7 +112,7 @@ def _change_trait(campaign: Campaign, character: Character, award: Award) -> Non
 
 
 def _moved_rating(campaign: Campaign, rating: int | None, steps: int) -> int | None:
-    """Up is better, whichever way ratings run. Below the weakest rating, a skill is not had."""
+    """Positive `steps` improve the skill, even where low ratings are best. None means no skill."""
     assert campaign.sheet.skills is not None
 
     def points(rating: int) -> int:
@@ -140,7 +139,7 @@ def _change_possession(change: Change, character: Character, award: Award) -> No
 
 
 def apply_at_once(change: Change, character: Character, award: Award, told: str) -> None:
-    """Outside a scene's closing, where a change that comes to nothing is a mistake."""
+    """Applies an award outside the closing of a scene, and refuses one that changes nothing."""
     vet_award(change.campaign, character, award)
     apply_award(change, character, award)
     if not change.recorded:
@@ -151,7 +150,6 @@ def apply_at_once(change: Change, character: Character, award: Award, told: str)
 
 
 def grant(change: Change, character: Character, award: Award) -> str:
-    """The GM gives or takes back, at any time."""
     change.require_gm()
     change.require(character.accepted)
     if not change.reason:

@@ -1,4 +1,4 @@
-"""The facts of a campaign's settings. A sheet's form rests on those of the rule set too."""
+"""The settings that a campaign's forms show, for detecting a stale form."""
 
 from typing import Any
 

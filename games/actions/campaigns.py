@@ -1,5 +1,3 @@
-"""A campaign's own settings and investigations."""
-
 from collections.abc import Collection
 from typing import Any
 
@@ -51,7 +49,7 @@ def require_room_to_found(user: User) -> None:
 
 
 def lay_out(campaign: Campaign) -> Campaign:
-    """Saves it with all that a new one has, but for members."""
+    """Saves a new campaign with its default lists, first investigation and first thread."""
     suggested = campaign.sheet.skills.suggested if campaign.sheet.skills else ()
     with translation.override(campaign.language):
         campaign.skill_list = [gettext(name) for name in suggested]
@@ -85,7 +83,7 @@ def create_campaign(
 
 
 def configure(change: Change, fields: dict[str, Any]) -> str:
-    """A rule option is named `rule_<name>`, and a limit `limit_<name>`."""
+    """In `fields`, a rule option is named `rule_<name>`, and a limit `limit_<name>`."""
     change.require_gm()
     campaign = change.campaign
     ran, pace, chosen = campaign.deadlines_run, campaign.pace_hours, campaign.chosen_settings
@@ -113,7 +111,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
         deadlines.follow_pace(change, pace)
     if was_in_person and not (campaign.in_person or campaign.deadlines_run):
-        # Nobody was sent these at the table. With deadlines, a reminder has just gone out.
+        # In-person play sent no notices of pending moves. With deadlines, `follow_pace` does.
         notices.about_waits(change, "move", Wait.objects.filter(campaign=campaign, shown=True))
     _convert_sheets(change, chosen)
     if campaign.sheet != sheet:
@@ -125,7 +123,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
 
 
 def _convert_sheets(change: Change, old: state.Settings) -> None:
-    """New rule options leave every skill the chances that it had."""
+    """Converts skill ratings after a change of rule options, so that each keeps its odds."""
     campaign, rules = change.campaign, change.campaign.rules
     new = campaign.chosen_settings
     rated = campaign.sheet.skills.ratings if campaign.sheet.skills else ()
@@ -150,7 +148,7 @@ def _convert_sheets(change: Change, old: state.Settings) -> None:
 
 
 def start_investigation(change: Change, title: str, left_behind: Collection[int] = ()) -> str:
-    """The one moment at which tracks refill (E7). Unfinished scenes go on in the new one."""
+    """Only a new investigation refills the heroes' tracks. Unfinished scenes move into it."""
     change.require_gm()
     campaign = change.campaign
     change.version.require_unchanged(investigation_facts(campaign))

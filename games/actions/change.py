@@ -1,4 +1,4 @@
-"""One way to write: lock the campaign, spend the form's key, act, and publish on commit."""
+"""Running an action: lock the campaign, check the idempotency key, write, publish on commit."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -25,20 +25,20 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 Action = Callable[..., str | None]
-"""Takes a Change first. May return the address of what it made."""
+"""An action takes a `Change` first, and may return the URL to redirect to."""
 AnyAction = TypeVar("AnyAction", bound=Action)
-SHORT_TEXT = 2000  # Characters, which take too little rendering to give up the lock for.
+SHORT_TEXT = 2000  # Texts up to this length are quick enough to render under the lock.
 MOST_RERUNS = 2
 
 
 @dataclass(frozen=True)
 class IdempotencyKey:
-    """A form's one-time key, and a digest of what was sent with it."""
+    """A form's one-time key, and a digest of the data submitted with it."""
 
     key: str
     digest: str = ""
-    drafts: frozenset[str] = frozenset()  # The revisions of its draft that the form has held.
-    fields: frozenset[str] = frozenset()  # The names of the fields that it sent.
+    drafts: frozenset[str] = frozenset()  # The draft revisions that the form has held.
+    fields: frozenset[str] = frozenset()  # The names of the submitted fields.
 
 
 class _NotRendered(Exception):
@@ -53,7 +53,7 @@ class Change:
         self.viewer, self.campaign, self.reason = viewer, viewer.campaign, reason
         self.version, self.key = version, key
         self.now = timezone.now()
-        self.recorded: list[SheetChange] = []  # What it has put on the sheets' records by hand.
+        self.recorded: list[SheetChange] = []  # The sheet history rows that `record` has added.
         self.may_rerun = False
         self._appearance_changed = False
         self._messages: list[publish.Message] = []
@@ -71,7 +71,7 @@ class Change:
         self._appearance_changed = True
 
     def render_unlocked(self, *pages: str) -> None:
-        """Renders long texts that no form has vetted, such as two edits joined, without the lock.
+        """Renders long texts, such as two merged edits, without holding the campaign's lock.
 
         The action is rolled back and run again, so call this before changing any of its arguments.
         """
@@ -93,13 +93,13 @@ class Change:
         self.publish(publish.changed(self.campaign.pk, scenes, only, on_table))
 
     def update_pages_of(self, scenes: list[Scene]) -> None:
-        """One message for them all, as every socket of the campaign has to look at each."""
+        """Sends one message for all the scenes, as every socket must examine each message."""
         if scenes:
             on_table = any(map(self._on_table, scenes))
             self.publish(publish.changed(self.campaign.pk, [s.pk for s in scenes], None, on_table))
 
     def update_table(self) -> None:
-        """For what only the table and the GMs' remotes show."""
+        """Refreshes only the shared table screen and the GMs' pages."""
         self.publish(publish.changed(self.campaign.pk, None, roster(self.campaign).gm_ids, True))
 
     def update_sheet_pages(self, character_id: int, only: Iterable[int] | None = None) -> None:
@@ -127,7 +127,7 @@ class Change:
             raise Refusal("forbidden", _("You are not allowed to do that."))
 
     def require_room(self, rows: QuerySet[Any], most: int) -> None:
-        """For one more beside these."""
+        """Refuses to add a row if there are `most` already."""
         if rows.count() >= most:
             raise Refusal("too_many", _("This list takes %(most)s at most."), most=most)
 
@@ -153,7 +153,7 @@ class Change:
         Campaign.objects.filter(pk=campaign.pk).update(**dict.fromkeys(fields, tick))
         for field in fields:
             setattr(campaign, field, tick)
-        # Whoever has lost access is dropped before the updates go out.
+        # Access checks go first, so that a removed reader's socket closes before the updates.
         messages = sorted(self._messages, key=lambda message: message[1]["type"] != publish.RECHECK)
         transaction.on_commit(lambda: publish.send(messages))
 
@@ -162,7 +162,10 @@ _keeping_state: set[Action] = set()
 
 
 def keeps_state(action: AnyAction) -> AnyAction:
-    """Marks an action that changes only entries, waits and a scene's play, or else says so."""
+    """Keeps the cached state across this action.
+
+    The action must call `mark_state_changed` before writing to a sheet, a member or a scene.
+    """
     _keeping_state.add(action)
     return action
 
@@ -175,7 +178,7 @@ def commit_action(
     reason: str = "",
     version: Version | None = None,
 ) -> str:
-    """Run an action. Rows among `args` must have been read with or after the viewer's campaign."""
+    """Runs an action. Model instances in `args` must be no older than the viewer's campaign."""
     version, reruns = version or Version(), 0
     while True:
         try:
@@ -218,7 +221,7 @@ def _run(change: Change, action: Action, args: tuple[Any, ...]) -> str:
 
 @contextmanager
 def _noting_presence(change: Change) -> Iterator[None]:
-    """Whoever acts is here (S7). The action sees them so, and their scenes catch up after it."""
+    """Clears the acting member's "away" mark before the action, and updates their scenes after."""
     member = change.viewer.member
     if member is None:
         yield
@@ -232,7 +235,7 @@ def _noting_presence(change: Change) -> Iterator[None]:
         setattr(member, field, value)
     yield
     if was_away or has_lapsed:
-        from games.actions import presence  # It imports this module, as all actions do.
+        from games.actions import presence  # Imported late to avoid an import cycle.
 
         presence.welcome_back(change, member.user_id, has_lapsed)
 

@@ -1,5 +1,3 @@
-"""Sheets: writing, approving and deleting them (C1-C5)."""
-
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -63,7 +61,7 @@ def may_edit_traits(viewer: Viewer, character: Character | None) -> bool:
 
 
 def next_colour(campaign: Campaign) -> str:
-    """The least used. Hidden NPCs are not counted, or a gap would show."""
+    """The campaign's least used colour. Counting hidden NPCs would reveal that they exist."""
     used = Counter(campaign.characters.filter(hidden=False).values_list("colour", flat=True))
     return min((colour for colour, _name in COLOURS), key=used.__getitem__)
 
@@ -90,7 +88,7 @@ def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = F
     npc = new_character(change.campaign, is_npc=True, status=Status.APPROVED)
     npc.name, npc.appearance, npc.hidden = name, appearance, hidden
     if hidden:
-        # It takes no turn in the round of colours, or a gap would show.
+        # A hidden NPC gets a fixed colour, as a skipped colour would reveal that it exists.
         npc.colour = COLOURS[-1][0]
     npc.save()
     indexing.index_text(change, npc)
@@ -104,7 +102,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     change.require_voice()
     shown, is_own = sheet_facts(character), viewer.owns(character.player_id)
     typed = sheet.fields | (sheet.traits.summary() if sheet.traits else {})
-    # Sending it again would undo a return that its player has not seen.
+    # If the GM has returned the sheet since the form was shown, resubmitting must not undo that.
     reworking = character.status == Status.RETURNED and is_own
     merged = change.version.merge(
         shown, typed, verdict=reworking, portrait=sheet.portrait is not None
@@ -127,7 +125,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     for name in sheet.fields.keys() & edits.keys():
         record(change, character, name, shown[name].value, edits[name])
         _write(change, character, name, edits[name])
-    # A returned sheet stays returned until it is sent, and so keeps what the GM allowed it.
+    # A returned sheet stays returned until resubmitted, so it keeps any extras the GM allowed.
     if is_own and not character.accepted and (sheet.submit or not reworking):
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
     if character.unfilled and (stats or "skills" in edits or (sheet.traits and not viewer.is_gm)):
@@ -147,7 +145,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
 
 
 def _note_filled(change: Change, character: Character) -> None:
-    """It is in play already, so it awaits no approval. The GMs can still change it."""
+    """Marks an imported sheet as filled in. The hero is in play already, so needs no approval."""
     character.unfilled = False
     if not change.viewer.is_gm:
         gms, url = roster(change.campaign).gm_ids, character.get_absolute_url()
@@ -155,7 +153,7 @@ def _note_filled(change: Change, character: Character) -> None:
 
 
 def save_draft_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
-    """A step of making a character, which must not take back a sheet sent from another tab."""
+    """Saves a step of character creation, unless another tab has submitted the sheet already."""
     if character.status != Status.DRAFT:
         raise Refusal(
             "sent", _("This sheet has been sent meanwhile. Open it to see how it stands.")
@@ -181,7 +179,7 @@ def _show_changes(change: Change, character: Character, changed: set[str]) -> No
     if changed & {"name", "colour", "portrait", "hidden"}:
         change.mark_appearance_changed()
     if changed == {"secret"}:
-        # That it has changed is as secret as what it says.
+        # Other players must not even learn that the secret text has changed.
         change.update_sheet_pages(character.pk, roster(change.campaign).player_and_gms(character))
         return
     change.update_sheet_pages(character.pk)
@@ -235,7 +233,7 @@ def _renamed_skills(old: Traits, new: Traits) -> dict[str, str]:
 
 
 def rename_in_rolls(old: SheetSpec, character: Character, new_names: Mapping[str, str]) -> None:
-    """Its named rolls follow the numbers that they name. The caller saves the character."""
+    """Updates the formulas of named rolls after a skill or track is renamed. Does not save."""
     if new_names and character.named_rolls:
         hero = hero_of(character, old, (), character.skills.all())
         character.named_rolls = [
@@ -258,13 +256,13 @@ def record(change: Change, character: Character, name: str, before: object, afte
 
 
 def set_track(change: Change, character: Character, track: Track) -> None:
-    """No number changes off the record."""
+    """Sets a track, and logs the change in the sheet's history."""
     record(change, character, track.spec.key, character.track(track.spec).value, track.value)
     character.tracks = character.tracks_with(track)
 
 
 def set_track_in_play(change: Change, character: Character, track: Track) -> None:
-    """A track that retires does so at zero, and above zero brings its character back."""
+    """Like `set_track`, but a `retires` track retires its hero at zero, and restores them above."""
     had = character.track(track.spec).value
     if track.spec.retires and character.accepted and not (track.value and had):
         status = Status.APPROVED if track.value else Status.RETIRED
@@ -274,13 +272,13 @@ def set_track_in_play(change: Change, character: Character, track: Track) -> Non
 
 
 def refilled_tracks(campaign: Campaign, character: Character) -> list[Track]:
-    """Those that refill and are not full, as they will be."""
+    """The refilling tracks that are not full, with their refilled values."""
     tracks = (character.track(spec) for spec in campaign.sheet.tracks if spec.refills)
     return [track.refilled() for track in tracks if track.refilled() != track]
 
 
 def as_judged(character: Character) -> dict[str, str]:
-    """Its fields, as a line of a sheet's record would have them."""
+    """The sheet's fields as strings, in the form that `SheetChange` stores."""
     shown = sheet_facts(character)
     return {name: str(fact.value) for name, fact in shown.items() if name != "verdict"}
 
@@ -304,7 +302,7 @@ def decide_sheet(change: Change, character: Character, approve: bool) -> str:
 
 
 def is_unused(character: Character) -> bool:
-    """The story knows nothing of them."""
+    """Whether the character has no entries, and is in no open or closed scene."""
     played = character.presences.filter(
         inside=True, scene__status__in=(Scene.Status.OPEN, Scene.Status.CLOSED)
     )

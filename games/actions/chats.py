@@ -1,4 +1,4 @@
-"""The group's chats: connecting them, and queueing their lines. They are worded when sent."""
+"""Connecting a campaign to an outside group chat, and queueing the messages for it."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ def _chats_page(change: Change) -> str:
 
 
 def connect_chat(change: Change, service: ChatService, typed: str) -> str:
-    """It takes the place of the campaign's chat in that service."""
+    """Replaces any chat that the campaign already has in that service."""
     change.require_gm()
     change.version.require_unchanged(chat_facts(change.campaign, service))
     address = service.read_address(typed)
@@ -69,7 +69,7 @@ def about_entry(change: Change, entry: Entry) -> None:
 
 
 def about_waits(change: Change, waits: list[Wait]) -> None:
-    """For new waits, which are all of one scene if any is shown to its readers."""
+    """Tells the group chats of new waits. The `shown` waits must all belong to one scene."""
     if first := next((wait for wait in waits if wait.shown and wait.scene), None):
         assert first.scene is not None
         _queue(change, first.scene, kind="move", wait_id=first.pk)

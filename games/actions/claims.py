@@ -1,4 +1,4 @@
-"""A player takes an imported character and its past, and a GM puts a wrong claim right."""
+"""Claims: a player takes over an imported character and its posts. A GM can undo a wrong claim."""
 
 from collections import defaultdict
 
@@ -35,16 +35,16 @@ def claim(change: Change, invite: Invite) -> str:
 
 
 def links_page(character: Character) -> str:
-    """The report of the import that brought this hero, which has its link."""
+    """The URL of the import report that lists this hero's claim link."""
     done = character.campaign.imports.filter(state=Import.State.DONE).only("campaign", "made")
     job = next((job for job in done if character.pk in job.made["characters"]), None)
     return f"{job.get_absolute_url()}#claims" if job else character.get_absolute_url()
 
 
 def right_a_swap(change: Change, character: Character, player: User) -> None:
-    """The hero is going to `player`. If that undoes a mix-up of two links, both pasts follow.
+    """Swaps two heroes' imported posts, if giving this hero to `player` undoes a mix-up of links.
 
-    It does so when each claimer gets the other's hero, and neither has played the one they took.
+    That is so when each claimer gets the other's hero, and neither has played the one they took.
     """
     held = _claims(change).filter(character=character).exclude(player=player).first()
     crossed = held and _claims(change).filter(player=player, character__player=held.player_id)
@@ -59,7 +59,7 @@ def _is_unplayed(held: Claim) -> bool:
 
 
 def offer_again(change: Change, character: Character) -> str:
-    """Makes a link for a hero whose earlier one was revoked."""
+    """Makes a new claim link for a hero whose earlier link was revoked."""
     change.require_gm()
     _require_no_player(character)
     if not Claim.objects.filter(character=character, player=None).exists():
@@ -77,7 +77,7 @@ def claim_facts(held: Claim) -> Facts:
 
 
 def undo_claim(change: Change, character: Character) -> str:
-    """The hero gets a new link or, if it has been handed on since, its player gets its past."""
+    """The hero gets a new claim link or, if handed on since, its new player gets its old posts."""
     change.require_gm()
     held = Claim.objects.filter(character=character).exclude(player=None).first()
     if held is None:
@@ -98,7 +98,7 @@ def undo_claim(change: Change, character: Character) -> str:
 
 
 def pass_past(change: Change, character: Character, player: User | None) -> None:
-    """Its imported posts, notes and whispers leave whoever holds them, and go to `player`."""
+    """Transfers a hero's imported posts, notes and whispers from their holder to `player`."""
     held = Claim.objects.filter(character=character).first()
     if held is None or held.player == player:
         return
@@ -110,7 +110,7 @@ def pass_past(change: Change, character: Character, player: User | None) -> None
     if player:
         held.player = player
         _give(change, held)
-    # One person may have had several heroes, and the first to be claimed takes all their posts.
+    # A former player may have had several heroes. The first one claimed takes all their posts.
     for other in _claims(change).filter(former_player=held.former_player).exclude(pk=held.pk):
         if other.former_player:
             _give(change, other)
@@ -142,7 +142,7 @@ def _imported(change: Change) -> QuerySet[Entry]:
 
 
 def _whispers(change: Change, former_player: str) -> list[Entry]:
-    """The secret entries that this person could read on the earlier site."""
+    """The imported secret entries that this player could read on the original site."""
     secrets = _imported(change).filter(data__has_key=Entry.FORMER_READERS).only("data", "readers")
     return [each for each in secrets if former_player in each.data[Entry.FORMER_READERS]]
 
@@ -156,7 +156,7 @@ def _give(change: Change, held: Claim) -> None:
             secret.readers = Entry.pack_readers({*secret.reader_ids, held.player_id})
             secret.save(update_fields=["readers"])
     else:
-        # Someone else may have written them, and an author sees all of a post's secrets.
+        # The real author is unknown, and an author sees a post's secrets, so skip posts with any.
         no_secrets = {"public": True, "gm_note": "", "hidden": False, "revisions": None}
         theirs = imported.filter(character=held.character_id, author=None, **no_secrets)
     posts = defaultdict(list, held.posts)

@@ -1,4 +1,4 @@
-"""Preparing, finding and sharing clues (C2, C3). Until one is found, only GMs hear of it."""
+"""Preparing, finding and sharing clues. Only the GMs know of a clue until it is found."""
 
 from collections.abc import Collection
 from typing import Any
@@ -29,7 +29,7 @@ def clue_facts(clue: Clue) -> Facts:
 
 
 def search_facts(unknown: list[Clue]) -> Facts:
-    """The clues that an answer to a search can give."""
+    """The clues that a GM can hand out in answer to a hero's search."""
     return {f"clue-{clue.pk.hex[:8]}": Fact(gettext("Clue"), clue.text) for clue in unknown}
 
 
@@ -59,9 +59,9 @@ def save_clue(change: Change, clue: Clue, fields: dict[str, Any]) -> str:
 
 
 def _retell(change: Change, clue: Clue, old_text: str) -> None:
-    """A found clue says the same in its scene as on the board."""
+    """Copies a found clue's edited text into the scene's events that quote it."""
     for entry in clue.scene.entries.filter(data__event__startswith="clue_", data__text=old_text):
-        # Old entries do not name their clue, and are known by their text alone.
+        # Old entries lack the clue's id, so they are matched by text alone.
         if entry.data.get("tells", str(clue.pk)) == str(clue.pk):
             timeline.touch(change, entry, data={**entry.data, "text": clue.text})
             timeline.reindex(change, entry)
@@ -98,7 +98,7 @@ def examine(
     unknown = unknown_to(character.pk, scene)
     here = within_reach(unknown, scene, spot, field)
     at_once = [clue for clue in here if not clue.ask_first]
-    # What the player is told depends on `at_once` alone, so "ask me first" cannot show.
+    # The player's message depends only on `at_once`, so it cannot reveal an "ask me first" clue.
     name = "examined" if at_once else "inquired"
     search = {"skill": field, "spot": spot, "text": text}
     if not viewer.owns(character.player_id):
@@ -121,7 +121,7 @@ def _find(change: Change, clue: Clue, character: Character) -> Entry:
     clue.found = clue.found or change.now
     clue.save()
     clue.finders.add(character)
-    # `clue` is in the event only while the clue can be shared; `tells` stays.
+    # Sharing the clue removes the event's `clue` key. The `tells` key stays for good.
     data = {"text": clue.text, "clue": str(clue.pk), "tells": str(clue.pk)}
     player = timeline.player_of(character)
     return timeline.add_event(change, clue.scene, "clue_found", character, player, **data)
@@ -130,7 +130,7 @@ def _find(change: Change, clue: Clue, character: Character) -> Entry:
 def answer_inquiry(
     change: Change, inquiry: Inquiry, text: str, as_clue: bool, give: list[str]
 ) -> str:
-    """With no text and nothing new to give, one who was promised an answer is told so."""
+    """Answers a hero's search. An empty answer tells a waiting player that nothing was found."""
     change.require_gm()
     scene, character = inquiry.scene, inquiry.character
     change.version.require_unchanged(search_facts(unknown_to(character.pk, scene)))
@@ -158,7 +158,7 @@ def answer_inquiry(
 
 
 def give_clue(change: Change, clue: Clue, heroes: Collection[int]) -> None:
-    """The GM hands it to some of those in its scene, with no search."""
+    """The GM gives a clue to chosen heroes in its scene, without a search."""
     change.require_gm()
     change.version.require_unchanged(revealing_facts(clue))
     if not clue.scene.is_open:
@@ -174,7 +174,7 @@ def give_clue(change: Change, clue: Clue, heroes: Collection[int]) -> None:
 
 
 def share_clue(change: Change, clue: Clue) -> str:
-    """Its finder shares it, or a GM reveals it."""
+    """Makes a clue known to everyone. Only its finder or a GM may."""
     viewer = change.viewer
     finder = clue.finders.filter(player=viewer.user_id).first() if viewer.member else None
     change.require(finder or viewer.is_gm)

@@ -1,4 +1,4 @@
-"""What is done to a character in play: curing, setting tracks and handing over (C5, W10)."""
+"""Changes to a character in play: curing conditions, setting tracks and changing the player."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -46,7 +46,7 @@ def _save(change: Change, character: Character) -> str:
 
 
 def cure(change: Change, character: Character, spec: ConditionSpec) -> str:
-    """Take one condition away. One that would pass by itself goes last."""
+    """Removes one condition of this kind, a lasting one before one that would pass by itself."""
     _require_as_shown(change, character)
     had = list(character.conditions.filter(kind=spec.key).order_by("passing", "pk"))
     if not had:
@@ -66,7 +66,7 @@ def cure_by_key(change: Change, character: Character, key: str) -> str:
 
 
 def correct(change: Change, character: Character, amount: int, key: str = "") -> str:
-    """Set the track with this key or, with none named, the sheet's first."""
+    """Sets the track with this key, or the sheet's first track if `key` is empty."""
     _require_as_shown(change, character)
     spec = next((t for t in change.campaign.sheet.tracks if key in ("", t.key)), None)
     if spec is None:
@@ -77,7 +77,7 @@ def correct(change: Change, character: Character, amount: int, key: str = "") ->
 
 
 def tracks_open_to(viewer: Viewer, character: Character) -> list[TrackSpec]:
-    """Those that this viewer may change on the sheet's own page."""
+    """The tracks that this viewer may change on the character's page."""
     in_use = character.status != Character.Status.RETIRED and not character.is_npc
     if not (in_use and viewer.shares_secrets_of(character.player_id)):
         return []

@@ -1,4 +1,4 @@
-"""A restored site counts as a copy, and reaches nobody, until its owner says it is the real one."""
+"""A site restored from a backup sends no notices until its owner marks it as the real site."""
 
 from django.utils import timezone
 

@@ -1,4 +1,4 @@
-"""Reminders and deadlines. `presence.py` has what comes of a missed one."""
+"""Reminders and deadlines. The consequences of a missed deadline are in `presence.py`."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
@@ -28,7 +28,7 @@ def _save_deadlines(change: Change, rows: list[Wait]) -> None:
 
 
 def follow_pace(change: Change, old_hours: int | None) -> None:
-    """The pace has changed, or deadlines rest or run again. None that was shown comes sooner."""
+    """Updates deadlines after a change of pace, a pause or a resumption. None moves earlier."""
     campaign, now = change.campaign, change.now
     rows = list(Wait.objects.filter(campaign=campaign).select_related("scene"))
     more = timedelta(hours=(campaign.pace_hours or 0) - (old_hours or 0))
@@ -46,7 +46,7 @@ def follow_pace(change: Change, old_hours: int | None) -> None:
 
 
 def silent_players(snapshot: SceneSnapshot) -> set[int]:
-    """Those in a scene who have missed something or were marked away, and did not say why."""
+    """A scene's players who missed a move or were marked away, without announcing an absence."""
     people = snapshot.roster
     late = {people.characters[hero].player_id for hero in absence.silent_heroes(snapshot.play)}
     unexcused = (user for user, member in people.participants.items() if not member.away_until)
@@ -54,12 +54,12 @@ def silent_players(snapshot: SceneSnapshot) -> set[int]:
 
 
 def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
-    """Those in a scene who missed a deadline, and whether it is for them that it has stalled."""
+    """Each of the scene's silent players, and whether the scene is stalled waiting for them."""
     snapshot = scene_snapshot(campaign, scene)
     people = snapshot.roster
     absent = [people.participants[user] for user in sorted(silent_players(snapshot))]
     stalling = {people.characters[hero].player_id for hero in engine.stalled_by(snapshot.play)}
-    # One who vanished earlier is not what the others are waiting for.
+    # Of the players marked away, only the last to miss a deadline counts as stalling the scene.
     times = [m.missed_deadline for m in absent if m.user_id in stalling and m.missed_deadline]
     latest = max(times, default=None)
     return {
@@ -74,7 +74,7 @@ def extend(
     recall: Collection[int] = (),
     leave_away: Collection[int] = (),
 ) -> str:
-    """Of the absent users, it waits again for those who have stalled it, and those in `recall`."""
+    """Extends a scene's deadlines. Absent users who stall it, or in `recall`, are awaited again."""
     change.require_gm()
     campaign, now = change.campaign, change.now
     if until <= now:
@@ -94,7 +94,7 @@ def extend(
     moved: dict[int, datetime] = {}
     for wait in rows:
         due = wait.due or until
-        # An extension can be taken back, down to a whole pace. No other deadline comes sooner.
+        # A GM may shorten an earlier extension, but must leave the usual time for a move.
         due = max(until, min(due, now + pace) if due == earlier else due)
         if due != wait.due or wait.user_id in back:
             waits.set_deadline(wait, due, now)
@@ -111,7 +111,7 @@ def extend(
 
 
 def remind(change: Change, scene: Scene) -> str:
-    """A nudge is news, so it reaches the inbox of one who has no notice channel."""
+    """A nudge is a news item, so that it also reaches a user who gets no email or push."""
     change.require_gm()
     if not (wanted := _to_nudge(change, scene)):
         raise Refusal("nobody_awaited", _("Nobody else is awaited here."))
@@ -124,7 +124,7 @@ def remind(change: Change, scene: Scene) -> str:
 
 
 def _to_nudge(change: Change, scene: Scene) -> set[int]:
-    """Those who are awaited and, if no player is, the players who have fallen silent."""
+    """The users whom the scene awaits, plus its silent players if only GMs are awaited."""
     snapshot = scene_snapshot(change.campaign, scene)
     users = set(Wait.objects.filter(scene=scene).values_list("user", flat=True))
     if scene.is_open and users <= snapshot.roster.gm_ids:
@@ -133,7 +133,7 @@ def _to_nudge(change: Change, scene: Scene) -> set[int]:
 
 
 def _lately_nudged(change: Change, scene: Scene) -> set[int]:
-    """Those who have done nothing since a recent nudge in this scene."""
+    """The users who have done nothing since a recent nudge in this scene."""
     last_acted = change.campaign.memberships.filter(user=OuterRef("user")).values("last_acted")
     nudges = News.objects.filter(
         kind="nudged", entry__scene=scene, created__gt=Subquery(last_acted)
@@ -142,12 +142,12 @@ def _lately_nudged(change: Change, scene: Scene) -> set[int]:
 
 
 def enforce(change: Change) -> None:
-    """Under the campaign's lock, so that of several processes only one finds an alarm due."""
+    """Handles due reminders and deadlines. The campaign's lock keeps other processes out."""
     campaign, now = change.campaign, change.now
     returning = campaign.memberships.filter(away_until__lte=now)
     back = list(returning.values_list("user", flat=True))
     returning.update(away=False, away_until=None)
-    # A row may have been written under older rules, by which its holder was not yet excused.
+    # An older release may have stored a wait for a player who is excused, so refresh waits first.
     forfeiting = Wait.objects.filter(campaign=campaign, forfeits=True, due__lte=now, alarm__lte=now)
     for pk in set(forfeiting.values_list("scene", flat=True)):
         play.catch_up_scene(change, Scene.objects.get(pk=pk))
@@ -168,12 +168,12 @@ def _is_players_narration(wait: Wait) -> bool:
 
 
 def _lapses(wait: Wait) -> bool:
-    """Whether play goes on without it. A GM's move and a reply are only ever overdue."""
+    """Whether play skips this move at its deadline. GM moves and replies just become overdue."""
     return wait.forfeits or _is_players_narration(wait)
 
 
 def _put_off_until(wait: Wait, now: datetime) -> datetime | None:
-    """A hero's narrations that fall due close together lapse as one, at the last one's time."""
+    """A hero's narrations that are due close together all lapse at the last one's deadline."""
     if not _is_players_narration(wait):
         return None
     same_card = Wait.objects.filter(scope=wait.scope, url=wait.url)

@@ -1,6 +1,6 @@
-"""Unsent forms. A draft goes only when it is sent, discarded or old.
+"""Drafts of unsent forms. A draft is deleted only when it is sent, discarded or old.
 
-A save replaces only the revisions that its device has seen, so no other device's words are lost.
+A save replaces only the revisions that its device has seen, so no other device's text is lost.
 """
 
 import json
@@ -21,11 +21,11 @@ from games.queries.drafts import sheet_texts
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-LEAST_DRAFT_SIZE = 1024  # So that the allowance bounds the number of drafts too.
+LEAST_DRAFT_SIZE = 1024  # A minimum, so that the byte quota also limits the number of drafts.
 
 
 def card_id(kind: str, seat: object, target_id: object) -> str:
-    """The name of a move's form, and so of its draft."""
+    """The name of a move's form, which is also the name of its draft."""
     return f"{kind}-{seat}-{target_id}"
 
 
@@ -39,16 +39,16 @@ class Unsent:
     fields: dict[str, list[str]]
     key: IdempotencyKey
     revision: str
-    after_send: bool = False  # Its device knows that the form was sent, and has more to say.
+    after_send: bool = False  # The user kept typing after the form was submitted.
     labels: list[tuple[str, str]] = field(default_factory=list)
 
 
 def save_draft(viewer: Viewer, scene: Scene, unsent: Unsent) -> Receipt | None:
-    """If the form has been sent, returns its receipt: a late save cannot bring its draft back."""
+    """If the form was submitted already, returns its receipt and saves no draft."""
     draft = Draft(
         user=viewer.user, scene=scene, campaign_title=viewer.campaign.title, scene_title=str(scene)
     )
-    # Sending a post updates the scene's row, so the two cannot pass each other.
+    # Posting also locks the scene's row, so a draft's save cannot race with the post.
     return _save(draft, unsent, Scene.objects.filter(pk=scene.pk))
 
 
@@ -91,15 +91,16 @@ def _store(draft: Draft, unsent: Unsent) -> None:
     if not draft.text:
         if not replaced or len(replaced) < len(stored):
             return
-        # An empty row tells the other devices that the words are gone. It keeps no audience.
+        # An empty row tells other devices that the text is gone. Whisper recipients are cleared
+        # too.
         draft.fields, draft.labels, draft.size = {}, [], LEAST_DRAFT_SIZE
-    # It keeps its place, as a page opens with the version that was begun first.
+    # The draft keeps its id, because a page opens with the version that has the lowest id.
     draft.pk = min(ids, default=None)
     draft.save(force_insert=True)
 
 
 def _keep_leftovers(deleted: Iterable[Draft], shown: Collection[str]) -> None:
-    """A form can lose a field, as when another player narrates. Its words become a draft apart."""
+    """Saves the text of fields that the form has lost (say, a narration) as a separate draft."""
     for draft in deleted:
         if unseen := {name: [text] for name, text in draft.words.items() if name not in shown}:
             draft.pk, draft.form, draft.key = None, f"leftover-{random_name()}", ""
@@ -114,11 +115,11 @@ def _remove_sent(drafts: QuerySet[Draft], key: IdempotencyKey) -> None:
 
 
 def discard_draft(change: Change, scene: Scene, form: str) -> None:
-    """The form has been sent. What another device wrote meanwhile stays."""
+    """Deletes a submitted form's draft, but keeps revisions that another device wrote meanwhile."""
     key = change.key or IdempotencyKey("")
     mine = Draft.objects.filter(user=change.viewer.user_id, scene=scene, form=form)
     sent = mine.filter(revision__in=key.drafts)
-    # The composer always has all its fields, so a post need not read its draft first.
+    # The post form never loses a field, so its draft can be deleted without being read.
     if form != "post":
         _remove_sent(sent, key)
     else:
@@ -126,32 +127,31 @@ def discard_draft(change: Change, scene: Scene, form: str) -> None:
 
 
 def home_of_drafts(campaign: Campaign) -> int:
-    """The scene that keeps the drafts of forms which are in none: one that every member sees."""
+    """The id of the campaign's first thread, which holds the drafts of forms outside any scene."""
     threads = campaign.scenes.filter(status=Scene.Status.TALK).order_by("pk")
     return threads.values_list("pk", flat=True)[0]
 
 
 def discard_draft_outside_scenes(user: User, form: str, key: IdempotencyKey) -> None:
-    """The form has been sent."""
     if key.drafts:
         _remove_sent(Draft.objects.filter(user=user, form=form, revision__in=key.drafts), key)
 
 
 @transaction.atomic
 def give_up_draft(draft: Draft) -> bool:
-    """Discards one version at its author's wish. False if it has been written in since."""
+    """Discards one version of a draft. Returns False if it was edited since it was read."""
     mine = Draft.objects.filter(user=draft.user_id)
     version = mine.filter(pk=draft.pk, revision=draft.revision)
     others = mine.filter(scene=draft.scene_id, form=draft.form).exclude(pk=draft.pk)
     if others.exists():
         return bool(version.delete()[0])
-    # Without an empty row in its place, a page that is still open would save it again.
+    # Leave an empty row, or a page that is still open would save the draft again.
     empty = {"fields": {}, "labels": [], "size": LEAST_DRAFT_SIZE, "saved": timezone.now()}
     return bool(version.update(revision=random_name(), **empty))
 
 
 def keep_unsent_sheets(change: Change, user_id: int) -> None:
-    """For someone who is leaving: a sheet that they never sent stays theirs, as a draft's text."""
+    """Copies a leaving member's unsubmitted sheets into drafts, so that they keep the text."""
     campaign = change.campaign
     for character in campaign.characters.filter(player=user_id, status=Character.Status.DRAFT):
         texts = sheet_texts(character)

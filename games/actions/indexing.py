@@ -1,4 +1,4 @@
-"""Noting a text's words, [[links]] and pictures as it is saved."""
+"""Indexing a text's words, [[links]] and pictures when it is saved."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 PICTURE, LINK = Reference.Kind.PICTURE, Reference.Kind.LINK
-# Of stored texts, so many are indexed in one transaction. Others can take the lock in the pause.
+# `index_stored` works in batches of this size, and pauses so that others can take the lock.
 BATCH, BATCH_CHARACTERS, PAUSE = 20, 100_000, 0.02
 
 
@@ -33,14 +33,14 @@ class Target(NamedTuple):
 
 
 def index_text(change: Change, owner: Any, as_stored: bool = False) -> None:
-    """Unless it is `as_stored`, whoever saves it must be able to see each picture that they add."""
+    """Unless `as_stored` is set, the viewer must be allowed to see each picture that they add."""
     if isinstance(owner, Character) and owner.status == Character.Status.DRAFT:
         return
     kind = kinds.kind_of(owner)
     name = getattr(owner, kind.title) if kind.title else ""
     for is_secret, html in enumerate(render_parts(owner)):
         title = "" if is_secret else name
-        # A secret part has a row even while it is empty, so that writing one leaves no trace.
+        # An empty secret part has a row too, so that row ids do not reveal when a secret is added.
         text, _created = WorldText.objects.update_or_create(
             campaign=change.campaign,
             is_secret_part=bool(is_secret),
@@ -52,7 +52,7 @@ def index_text(change: Change, owner: Any, as_stored: bool = False) -> None:
                 "html": html if kind.keeps_html else "",
             },
         )
-        # Showing a picture opens it to the GMs, who do not read a player's own notes.
+        # Indexing a picture lets the GMs see it, so pictures in a player's own notes are skipped.
         targets = {t for t in _targets(html) if t.kind == LINK or not isinstance(owner, Note)}
         source = {"text": text}
         if not as_stored:
@@ -64,9 +64,9 @@ def index_text(change: Change, owner: Any, as_stored: bool = False) -> None:
 def index_stored(
     campaign: Campaign, rows: QuerySet[Any], spend: Callable[[int], None] = lambda size: None
 ) -> None:
-    """In short transactions, each of which finds its texts rendered already.
+    """Indexes rows in short transactions, rendering each batch before taking the lock.
 
-    `spend` is told how much HTML each one has, and may refuse it.
+    `spend` is called with the size of each batch's HTML, and may raise to stop the work.
     """
     waiting = list(rows.order_by("-pk").values_list("pk", flat=True))
     while waiting:
@@ -88,7 +88,7 @@ def _index_rows(change: Change, rows: QuerySet[Any]) -> None:
 
 
 def _in_history(change: Change, owner: Model, keys: set[str]) -> set[str]:
-    """Whoever may read an earlier version of a page may bring its pictures back."""
+    """The pictures among `keys` that are in an earlier version of the page that the viewer sees."""
     if not (keys and isinstance(owner, Page)):
         return set()
     versions = visible_versions(change.viewer, owner).filter(body__contains=min(keys))
@@ -112,13 +112,13 @@ def _targets(html: str) -> Iterator[Target]:
 
 
 def targets_of(entry: Entry) -> dict[bool, set[Target]]:
-    """Those of its note to the GM are under True."""
+    """An entry's links and pictures, keyed by whether they are in its note to the GM."""
     parts = {}
     if entry.kind == Entry.Kind.POST:
         parts = {False: entry.html + entry.ooc_html, True: entry.gm_note_html}
     elif tells_a_clue(entry):
         parts = {False: stored_prose(entry.data["text"])}
-    elif "body" in entry.data:  # An event that shows a long text in full.
+    elif "body" in entry.data:  # An event that quotes a long text.
         parts = {False: stored_page(entry.data["body"])}
     return {in_note: set(_targets(html)) for in_note, html in parts.items()}
 
@@ -126,7 +126,7 @@ def targets_of(entry: Entry) -> dict[bool, set[Target]]:
 def note_references_of(
     change: Change, entry: Entry, is_new: bool = False, as_stored: bool = False
 ) -> None:
-    """Only a post's pictures are vetted: an event repeats a text that was vetted when saved."""
+    """Only a post's pictures are checked for access: an event quotes a text checked earlier."""
     for in_note, targets in targets_of(entry).items():
         if targets or not is_new:
             source = {"entry": entry, "in_note": in_note}
@@ -153,7 +153,7 @@ def _new_pictures(targets: set[Target], source: dict[str, Any]) -> set[str]:
 
 
 def _send_pictures(change: Change, keys: set[str]) -> None:
-    """Or knowing a picture's address would be enough to open it, by posting that address."""
+    """Refuses pictures that the viewer cannot see, since posting one would grant access to it."""
     pictures = Picture.objects.filter(key__in=keys)
     if missing := keys - {p.key for p in pictures if sees_picture(change.viewer, p)}:
         raise Refusal(

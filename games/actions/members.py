@@ -1,5 +1,3 @@
-"""Joining and leaving a campaign, roles, absence and discipline."""
-
 from datetime import datetime
 
 from django.urls import reverse
@@ -16,7 +14,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 Status = Membership.Status
-# One whom a GM has turned away, or has yet to answer, is not let in by an old link.
+# An invite link does not admit someone whom a GM has refused, removed or not yet answered.
 MUST_ASK = (Status.ASKING, Status.REFUSED, Status.REMOVED)
 
 
@@ -137,7 +135,7 @@ def set_role(change: Change, member: Membership, role: str) -> str:
 
 
 def give_role(change: Change, member: Membership, role: str) -> str:
-    """The caller has checked that its viewer may."""
+    """Checks no permissions: the caller must."""
     if role == Role.GM:
         former = change.campaign.memberships.filter(role=Role.GM)
         home = change.campaign.get_absolute_url()
@@ -206,13 +204,13 @@ def _end_membership(change: Change, member: Membership, status: str) -> None:
     member.status, member.role, member.away, member.away_until = status, Role.PLAYER, False, None
     if was_gm:
         member.save()
-        waits.sync_gms(change)  # While their rows are still there to be passed on.
+        waits.sync_gms(change)  # Pass the GM's waits on before they are dropped.
     waits.drop(change, Wait.objects.filter(campaign=change.campaign, user=member.user_id))
     _recheck_pages(change, member)
 
 
 def _release_characters(change: Change, member: Membership) -> None:
-    """They leave their scenes, and wait for the GM to hand them to someone else."""
+    """Takes a member's characters out of their scenes, and leaves them without a player."""
     characters = change.campaign.characters.filter(player=member.user_id)
     for character in characters:
         change.update_sheet_pages(character.pk)
@@ -225,7 +223,7 @@ def _release_characters(change: Change, member: Membership) -> None:
 
 
 def set_away(change: Change, until: datetime | None) -> str:
-    """With no date it does nothing more than any action does, which is to bring them back."""
+    """Marks the member away until a date. With None they are marked present, as by any action."""
     member = change.viewer.member
     change.require(member)
     assert member is not None

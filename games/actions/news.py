@@ -1,4 +1,4 @@
-"""Telling people what was decided about them or their characters."""
+"""News: inbox items that tell people what was decided about them or their characters."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -9,7 +9,7 @@ from games.live import publish
 from games.models import Character, Entry, News, Scene
 from games.rules.tracks import TrackSpec
 
-# News that makes earlier news of the same thing untrue takes its place.
+# A news item marks as read any earlier item of its group that has the same URL.
 _ALTERNATIVES = (
     ("sheet_approved", "sheet_returned"),
     ("application_approved", "application_returned", "application_rejected"),
@@ -31,7 +31,7 @@ def tell(
     replaces_earlier: bool = False,
     **values: Any,
 ) -> None:
-    """`kind` names its wording. Reading `entry` in its scene is as good as reading the news."""
+    """`kind` selects the wording. Reading `entry` in its scene marks the news item as read."""
     rows = [
         News(
             user_id=user,
@@ -67,12 +67,12 @@ def tell_player(change: Change, character: Character, kind: str, **values: Any) 
 def tell_of_track(
     change: Change, character: Character, track: TrackSpec, what: str, **values: str
 ) -> None:
-    """`what` is "set" or "refilled". The label is kept in case the track leaves the sheets."""
+    """`what` is "set" or "refilled". The label is stored, as the track may later be removed."""
     tell_player(change, character, f"{track.key}_{what}", track=str(track.label), **values)
 
 
 def tell_of_entry(change: Change, users: Iterable[int | None], entry: Entry) -> None:
-    """An event that decides something is news in its own words."""
+    """Sends an event as a news item, with the event's own wording."""
     url, reason = entry.get_absolute_url(), entry.data.get("text") or change.reason
     tell(change, users, "event", url, entry=entry, reason=reason, scene=entry.scene.title)
 

@@ -1,4 +1,4 @@
-"""Queueing notices, in the same transaction as their cause."""
+"""Queueing notices (email, push and the like) in the transaction of the action that causes them."""
 
 from collections.abc import Iterable
 
@@ -18,7 +18,7 @@ def wants(user: User, kind: str) -> bool:
 
 
 def about_waits(change: Change, kind: str, waits: Iterable[Wait]) -> None:
-    """One notice a person: it leads to the page where all their moves are."""
+    """Queues one notice for each user, about their most urgent wait."""
     if kind == "move" and change.campaign.in_person:
         waits = [wait for wait in waits if not _is_said_at_the_table(wait)]
     most_urgent = {wait.user_id: wait.pk for wait in sorted(waits, key=lambda wait: -wait.urgency)}
@@ -27,7 +27,7 @@ def about_waits(change: Change, kind: str, waits: Iterable[Wait]) -> None:
 
 
 def _is_said_at_the_table(wait: Wait) -> bool:
-    """In person, nobody needs a letter about the scene being played, unless a post asks for one."""
+    """In-person play needs no notices about an open scene, except for a requested reply."""
     return bool(wait.scene and wait.scene.is_open) and wait.kind != "reply"
 
 

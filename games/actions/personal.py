@@ -1,4 +1,4 @@
-"""Read marks and the like. They are one person's own, so they take no campaign lock."""
+"""Writes to one user's own data, such as read marks. None takes the campaign's lock."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,7 +16,7 @@ PATIENCE_MS = 500
 
 @contextmanager
 def impatiently() -> Iterator[None]:
-    """A write that a person did not ask for gives up soon if SQLite's one write lock is held."""
+    """Shortens SQLite's busy timeout, for background writes that the user did not ask for."""
     if connection.vendor != "sqlite":
         yield
         return
@@ -31,7 +31,7 @@ def impatiently() -> Iterator[None]:
 
 @contextmanager
 def _if_possible() -> Iterator[None]:
-    """Neither a held lock nor a full disk may stop people from reading."""
+    """Skips the write if the database is locked or the disk is full, so reading still works."""
     with suppress(OperationalError), impatiently():
         yield
 
@@ -39,7 +39,7 @@ def _if_possible() -> Iterator[None]:
 def try_to_mark_read(
     viewer: Viewer, scene: Scene, last: int, first: int = 0, story_only: bool = False
 ) -> None:
-    """The entries from `first` to `last` were on screen. The mark never leaps an unread post."""
+    """Marks entries `first` to `last` as read. The read mark never skips an unread post."""
     assert viewer.user is not None
     if story_only:
         asides = unread_posts(viewer, scene).filter(html="", seq__lte=last).order_by("seq")
@@ -69,7 +69,7 @@ def try_to_mark_news_read(user: User, news: News) -> None:
 
 
 def note_device(user: User, language: str, zone: str) -> None:
-    """Notices go out when no device is at hand, so they follow the one that was used last."""
+    """Stores the browser's language and time zone, so that notices can use them later."""
     seen = {
         "device_language": user.device_language if user.language else language,
         "device_zone": user.device_zone if user.time_zone or not zone else zone,
@@ -80,7 +80,7 @@ def note_device(user: User, language: str, zone: str) -> None:
 
 
 def subscribe(user: User, scene: Scene, muted: bool | None) -> None:
-    """Follow a scene or mute it. With None, it is followed if it is one's own."""
+    """Follows or mutes a scene. None restores the default: users follow the scenes they are in."""
     if muted is None:
         Subscription.objects.filter(user=user, scene=scene).delete()
     else:

@@ -34,19 +34,19 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 logger = logging.getLogger(__name__)
-picture_stored = Signal()  # Gives `name`. Its form may yet be refused, and the file never used.
+picture_stored = Signal()  # Sent with `name`, even if the upload's form is later refused.
 
 NewFile = str | None
 """The stored name of a new picture, "" to remove the old one, or None to keep it."""
 
 _RENDERED = ("html", "ooc_html", "gm_note_html")
-UNSENT_SHARE = 0.1  # Of a quota, for each person.
-IN_TEXTS = "pictures"  # The folder of those that are no portrait or banner.
+UNSENT_SHARE = 0.1  # The share of a campaign's quota that one user's unsent pictures may fill.
+IN_TEXTS = "pictures"  # The folder for pictures other than portraits and banners.
 
 
 @dataclass(frozen=True)
 class Redrawn:
-    """WebP files. `whole` is there only if it has more detail than a page can show."""
+    """An upload re-encoded as WebP. `whole` is a full-size copy, if `content` was scaled down."""
 
     content: bytes
     width: int
@@ -59,7 +59,7 @@ class Redrawn:
 
 
 def store_picture(viewer: Viewer, upload: Redrawn | bool | None, folder: str) -> NewFile:
-    """For a portrait or a scene's banner."""
+    """Stores the upload for a portrait or a scene's banner. False removes the picture."""
     if isinstance(upload, Redrawn):
         return add_picture(viewer, upload, folder).file.name
     return "" if upload is False else None
@@ -90,7 +90,7 @@ def keep_picture(upload: Redrawn, folder: str, **fields: object) -> Picture:
 
 
 def delete_files(names: Iterable[str]) -> None:
-    """At once, so only for those that nobody has been shown."""
+    """Deletes files immediately, so use it only for files that nobody has been shown."""
     for name in filter(None, names):
         with suppress(Exception):  # Each storage has errors of its own.
             default_storage.delete(name)
@@ -117,7 +117,7 @@ def _require_room(viewer: Viewer, size: int) -> None:
 
 
 def _require_few_unsent(viewer: Viewer) -> None:
-    """No GM can see or delete those, so one person must not fill the campaign with them."""
+    """Limits one user's unsent pictures, which use the quota but which no GM can see or delete."""
     mine = _unsent().filter(campaign=viewer.campaign, uploader=viewer.user)
 
     def too_many() -> bool:
@@ -153,14 +153,14 @@ def _stored(content: bytes, folder: str) -> str:
 
 
 def replace_picture(field: FieldFile, picture: NewFile) -> None:
-    """The old file is swept away later, since a backup under way may still need it."""
+    """The old file is deleted later, since a running backup may still need it."""
     if picture is not None:
         Picture.objects.filter(file=field.name or "").delete()
         field.name = picture
 
 
 def delete_picture(change: Change, picture: Picture) -> str:
-    """Where it was shown, its description stays."""
+    """Posts that showed the picture keep its alt text."""
     change.require(change.viewer.is_gm and picture.sent)
     if shown := picture.maps.first():
         message = _("This is the map “%(title)s”. Delete the map, or give it another picture.")
@@ -175,7 +175,7 @@ def delete_picture(change: Change, picture: Picture) -> str:
 
 
 def _take_out_of_entries(change: Change, picture: Picture) -> None:
-    """A page that is open has the picture already, and lets it go only if its entry changes."""
+    """Removes the picture from the entries that show it, so that open pages drop it too."""
     showing = Reference.objects.filter(
         campaign=change.campaign, kind=Reference.Kind.PICTURE, target=picture.key
     )
@@ -191,7 +191,7 @@ def _take_out_of_entries(change: Change, picture: Picture) -> None:
 
 
 def _unsent() -> QuerySet[Picture]:
-    """Those that were never in a sent text, and are no portrait or banner either."""
+    """Pictures that were never in a submitted text, and are neither a portrait nor a banner."""
     portraits, banners = Character.objects.values("portrait"), Scene.objects.values("picture")
     return Picture.objects.filter(sent=False).exclude(Q(file__in=portraits) | Q(file__in=banners))
 

@@ -1,4 +1,4 @@
-"""Who is here and who is away, and what a missed deadline costs (S7)."""
+"""Marking members as away or back, and the consequences of a missed deadline."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
@@ -19,7 +19,7 @@ from games.rules.state import Play
 
 
 def miss_deadlines(change: Change, late: list[Wait]) -> None:
-    """Every scene is marked before any plays on, so that nobody is awaited in the meantime."""
+    """Records all missed moves before any scene advances, so that no absent player is awaited."""
     if not late:
         return
     before = change.tick()
@@ -39,7 +39,7 @@ def miss_deadlines(change: Change, late: list[Wait]) -> None:
             kind = "marked_away" if user in leaving else "missed"
             leaving.discard(user)
             cost = _what_came_of(wait, before)
-            if cost:  # One line says both, in place of any that the event has made by itself.
+            if cost:  # This news item covers the event too, so delete the event's own item.
                 News.objects.filter(user=user, entry=cost).delete()
             scene_title = str(wait.scene)
             news.tell(change, [user], kind, wait.url, entry=cost, move=wait.kind, scene=scene_title)
@@ -51,7 +51,7 @@ def _move_of(wait: Wait) -> tuple[int, str, int]:
 
 
 def _mark_away(change: Change, late: list[Wait]) -> set[int]:
-    """Marks those whom S7 allows, and gives their ids."""
+    """Marks as away the users who missed a move, or two turns running. Returns their ids."""
     members, kinds = change.campaign.memberships, engine.move_types(change.campaign.ruleset)
     by_user = {m.user_id: m for m in members.filter(user__in=[wait.user_id for wait in late])}
     leaving, first_turn = set(), set()
@@ -71,13 +71,13 @@ def _mark_away(change: Change, late: list[Wait]) -> set[int]:
 
 
 def _unanswered_miss(member: Membership) -> datetime | None:
-    """When they last missed a deadline, if they have done nothing since."""
+    """When the member last missed a deadline, if they have done nothing since."""
     missed = member.missed_deadline
     return missed if missed and missed > member.last_acted else None
 
 
 def _what_came_of(wait: Wait, after: int) -> Entry | None:
-    """The event that says most of what a miss has cost: an ending, or else the hero's own."""
+    """The event that best shows a missed move's result: a step's end, or else the hero's event."""
     hero = waits.seat_and_target(wait)[0]
     events = Entry.objects.filter(scene=wait.scene_id, seq__gt=after, kind=Entry.Kind.EVENT)
     own = events.filter(character=hero, data__by=BY_DEADLINE)
@@ -93,7 +93,7 @@ def _mark_scenes(
     mark: Callable[[Play, Collection[int]], Play],
     scenes: QuerySet[Scene] | None = None,
 ) -> None:
-    """Applies `mark` to these users' heroes, by default wherever one of them is awaited."""
+    """Applies `mark` to these users' heroes, by default in each scene that awaits one of them."""
     if scenes is None:
         awaited = Wait.objects.filter(campaign=change.campaign, user__in=users)
         scenes = Scene.objects.filter(pk__in=awaited.values("scene"), status=Scene.Status.OPEN)
@@ -104,7 +104,7 @@ def _mark_scenes(
 
 
 def stop_waiting_for(change: Change, user_id: int, until: datetime | None = None) -> None:
-    """For one who says that they will be away, or is suspended. No deadline of theirs is kept."""
+    """Marks a user as away and drops their deadlines, on an announced absence or a suspension."""
     _mark_scenes(change, [user_id], absence.give_up_deadlines)
     change.campaign.memberships.filter(user=user_id).update(away=True, away_until=until)
     waits.drop(change, Wait.objects.filter(campaign=change.campaign, user=user_id, kind="reply"))
@@ -112,7 +112,7 @@ def stop_waiting_for(change: Change, user_id: int, until: datetime | None = None
 
 
 def welcome_back(change: Change, user_id: int, has_lapsed: bool) -> None:
-    """One who acts is awaited again, also for a missed move that play has not yet gone past."""
+    """Awaits a returning user again, including for a missed move that can still be made."""
     if has_lapsed:
         theirs = Presence.objects.filter(character__player=user_id, inside=True).values("scene")
         scenes = change.campaign.scenes.filter(pk__in=theirs, status=Scene.Status.OPEN)
@@ -122,7 +122,7 @@ def welcome_back(change: Change, user_id: int, has_lapsed: bool) -> None:
 
 
 def recall(change: Change, scene: Scene, users: Collection[int]) -> None:
-    """The GM waits again for these, who are away or have missed a move in this scene."""
+    """Makes a scene wait again for users who are away or have missed a move in it."""
     _mark_scenes(change, users, absence.await_again, Scene.objects.filter(pk=scene.pk))
     change.campaign.memberships.filter(user__in=users).update(away=False)
     play.catch_up_scenes_of_players(change, users)

@@ -1,4 +1,4 @@
-"""Sheets follow a change of the rules, and lose nothing by it."""
+"""Adapting character sheets to changed rules, without losing any stored value."""
 
 from games.actions import indexing, news
 from games.actions.change import Change
@@ -28,7 +28,7 @@ def refit_sheets(change: Change, old: SheetSpec) -> None:
 
 
 def _fit_tracks(change: Change, character: Character, old: SheetSpec) -> None:
-    """A number outside a narrowed range stays stored, and counts again once the range is wider."""
+    """A value outside a narrowed range stays stored, and applies again if the range is widened."""
     before = {spec.key: spec for spec in old.tracks}
     for spec in change.campaign.sheet.tracks:
         track = character.track(spec)

@@ -1,4 +1,4 @@
-"""Changing the rules that a GM writes. No sheet loses a value, and no roll is touched."""
+"""Editing the rules that a GM writes. Sheets lose no values, and past rolls stay as they are."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -23,7 +23,7 @@ from games.rules.translatable import Phrase, _
 
 
 class Unconfirmed(Refusal):
-    """The GM has yet to see these effects. Sending `digest` as `confirmed` says that they have."""
+    """The GM must first confirm these effects, by sending `digest` back as `confirmed`."""
 
     def __init__(self, effects: Sequence[Phrase]) -> None:
         super().__init__("unconfirmed", _("Nothing is saved yet. This is what will change:"))
@@ -88,7 +88,7 @@ def _save(change: Change, book: Book, confirmed: str) -> str:
 
 
 def _sheets(campaign: Campaign) -> list[Sheet]:
-    """A draft is its author's alone."""
+    """Draft sheets are left out, as only their authors may see them."""
     heroes = campaign.characters.filter(is_npc=False).exclude(status=Character.Status.DRAFT)
     return [
         Sheet(c.name, {key: track["value"] for key, track in c.tracks.items()}, c.texts, c.formulas)

@@ -1,4 +1,4 @@
-"""A sheet's skills, knowledge and talents, and the limits on them (C1, C5)."""
+"""Traits: a sheet's skills, knowledge and talents, and the limits on them."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -81,7 +81,7 @@ def _vet_talents(spec: TalentSpec, talents: list[Talent]) -> None:
 
 
 def measure(campaign: Campaign, traits: Traits) -> dict[str, int]:
-    """How much of each limit for a new character they take."""
+    """How much of each limit on a new character these traits use."""
     points = [
         campaign.rules.points(state.Skill(s.name, s.rating, s.dice), campaign.chosen_settings)
         for s in traits.skills
@@ -99,7 +99,7 @@ def measure(campaign: Campaign, traits: Traits) -> dict[str, int]:
 def vet_limits(
     campaign: Campaign, traits: Traits, allowed: Traits, parts: Collection[str] = tuple(LIMITS_ON)
 ) -> None:
-    """`allowed` has been before the GM, who may have set it above a limit."""
+    """Traits may exceed a limit as far as `allowed` does, since the GM has seen those."""
     if "skills" in parts and campaign.sheet.skills and not traits.skills:
         raise Refusal("no_skills", _("Give your character at least one skill."))
     taken, already = measure(campaign, traits), measure(campaign, allowed)

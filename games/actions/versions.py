@@ -1,8 +1,7 @@
-"""A form carries the version of what it showed, so that a stale page decides nothing unseen.
+"""Optimistic locking: a form carries a version of what it showed, so a stale form is detected.
 
-A version is a digest of each fact that was shown. It is stored nowhere, and says which facts have
-changed. A fact that it lacks counts as changed, so a missing, blank or garbled version passes
-nothing.
+A version lists a digest of each value ("fact") shown, and is stored nowhere. A fact missing from it
+counts as changed, so a missing, blank or garbled version fails every check.
 """
 
 import json
@@ -36,27 +35,27 @@ _BOTH_REWROTE = _(
 
 @dataclass(frozen=True)
 class Fact:
-    label: object  # In the reader's language, or lazily so.
-    value: object  # The same in every language.
-    text: object = None  # How to say the value, if it does not speak for itself.
+    label: object  # Translated, or a lazy translation.
+    value: object  # Must not depend on the language.
+    text: object = None  # The value as shown to users, if `str(value)` will not do.
 
 
 Facts = dict[str, Fact]
 
 
 class Stale(Refusal):
-    """`version` is for sending the form again, and `current` for the fields left as shown."""
+    """A stale form. `version` is for resending it, and `current` updates its unedited fields."""
 
     def __init__(
         self, message: str, changes: str, version: str, current: Mapping[str, object] | None = None
     ) -> None:
         super().__init__("changed", message, changes=changes)
         self.version, self.current = version, current or {}
-        self.joined: dict[str, str] = {}  # Texts that the form must now hold, as `version` has.
+        self.joined: dict[str, str] = {}  # Merged texts to put back in the form.
 
 
 class WiderAudience(Refusal):
-    """The save would show something to more readers, and its sender has yet to confirm that."""
+    """The save would show something to more readers, and the user has not confirmed that."""
 
     def __init__(self, message: str) -> None:
         super().__init__("wider_audience", message)
@@ -79,18 +78,18 @@ def version_of(facts: Facts) -> str:
 
 
 class Version:
-    """What a form showed to its sender. With `sent` as None there was no form, and all passes."""
+    """The version that a form sent. `sent` is None if there was no form, and every check passes."""
 
     def __init__(self, sent: str | None = None, *, may_widen: bool = False) -> None:
         self._sent, self._may_widen = sent, may_widen
         self.start_over()
 
     def start_over(self) -> None:
-        """As it came, for an action that is run again."""
+        """Resets the version to its submitted state, before an action is run again."""
         sent = self._sent
         self._checks = sent is not None
         self._shown = dict(part.split(".", 1) for part in (sent or "").split(",") if "." in part)
-        self.kept = ""  # After a merge: what others had changed, and still stands.
+        self.kept = ""  # After a merge, a description of other people's changes that were kept.
 
     def skip_further_checks(self) -> None:
         """Call this before running other actions, whose facts the form has never shown."""
@@ -102,7 +101,7 @@ class Version:
             raise WiderAudience(warning)
 
     def _unseen(self, facts: Facts, typed: Mapping[str, object]) -> list[str]:
-        """The facts that the sender has neither seen as they now are, nor typed so."""
+        """The facts that changed since the form was shown, unless the user typed the new value."""
         return [
             name
             for name, fact in facts.items()
@@ -112,7 +111,7 @@ class Version:
         ]
 
     def require_unchanged(self, facts: Facts, typed: Mapping[str, object] | None = None) -> None:
-        """For a decision. A change that the form itself repeats is no surprise to its sender."""
+        """Raises `Stale` if a fact has changed, unless the form submits that same new value."""
         shown, typed = self._shown, typed or {}
         if unseen := self._unseen(facts, typed):
             as_shown = [n for n in unseen if n in typed and _digest(typed[n]) == shown.get(n)]
@@ -125,14 +124,14 @@ class Version:
         return {name: v for name, v in typed.items() if _digest(v) != self._shown.get(name)}
 
     def merge(self, facts: Facts, typed: Mapping[str, Any], **overwrites: bool) -> dict[str, Any]:
-        """For an edit: the fields to write. It is refused only where both have changed one.
+        """Returns the fields to write. Raises `Stale` if someone else changed one of them too.
 
-        `overwrites` says which facts the edit will overwrite or rests on, though it changes none.
+        `overwrites` names further facts that the edit overwrites or depends on.
         """
         shown, edits = self._shown, self.edited(typed)
         unseen = self._unseen(facts, edits)
         if clashes := [name for name in unseen if name in edits or overwrites.get(name)]:
-            # The other fields keep their old digests, so that sending again undoes none of them.
+            # Other fields keep their old digests, so resending undoes nobody else's edits.
             seen = shown | {name: _digest(facts[name].value) for name in clashes}
             raise Stale(_EDIT_CLASHES, _describe(facts, unseen, typed), _join(seen))
         self.kept = _describe(facts, (name for name in unseen if name in shown), typed)
@@ -145,7 +144,7 @@ class Version:
         history: Mapping[str, Iterable[str]],
         **overwrites: bool,
     ) -> dict[str, Any]:
-        """Like `merge`, but two edits of a text are joined, if its `history` has what was shown."""
+        """Like `merge`, but merges two edits of a text if `history` has their common base."""
         joined: dict[str, str] = {}
         clashes, theirs = [], {}
         joinable = self._shown.keys() & history.keys() & typed.keys()
@@ -188,7 +187,7 @@ def _say(fact: Fact, typed: object) -> str:
         value = "; ".join(map(str, value))
     text = "" if value is None else str(value)
     if len(text) > LONG_TEXT and isinstance(typed, str):
-        # Of a long text, only the paragraphs that the sender's own version lacks.
+        # For a long text, show only the lines that the user's own version lacks.
         return _lines_beyond(typed, text)
     return Truncator(text).chars(LONG_TEXT * 5) or "—"
 
@@ -200,7 +199,7 @@ def _lines_beyond(known: str, text: str) -> str:
 
 
 def rests_on_audience(name: str, secret: bool, to_be_secret: bool, *texts: str) -> dict[str, bool]:
-    """For `merge`: nobody writes for a few and is read by all, or opens what they have not seen."""
+    """`overwrites` for `merge`, so that a stale form cannot publish secret or unseen text."""
     return {name: not secret, **dict.fromkeys(texts, secret and not to_be_secret)}
 
 

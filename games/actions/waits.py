@@ -1,4 +1,4 @@
-"""Keeping the rows behind the inbox, "waiting on" and deadlines in step with their sources."""
+"""Maintaining `Wait` rows, from which the inbox, "waiting for" lines and deadlines are read."""
 
 from collections.abc import Iterable, Iterator
 from copy import copy
@@ -21,7 +21,7 @@ from games.rules import engine
 from games.rules.frame.narration import Narrate
 from games.rules.state import GM, Play
 
-# Their cause is news already, which one notice is enough for.
+# These waits come with a news item, which sends its own notice.
 _TOLD_AS_NEWS = ("rework_scene", "rework_sheet", "fill_sheet")
 
 
@@ -30,7 +30,7 @@ def set_deadline(wait: Wait, due: datetime, now: datetime) -> None:
 
 
 def start_deadline(campaign: Campaign, wait: Wait, now: datetime) -> None:
-    """Each thing owed gets the whole pace, from the moment that its holder can act on it."""
+    """Gives a wait the campaign's full time for a move, counted from `now`."""
     if campaign.deadlines_run:
         extended = wait.scene.extended_until if wait.scene else None
         due = now + timedelta(hours=campaign.pace_hours or 0)
@@ -58,14 +58,14 @@ def drop(change: Change, waits: QuerySet[Wait] | list[Wait]) -> list[Wait]:
 
 
 def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
-    """A wait that goes on keeps its row, and so its deadline."""
+    """Makes a scope's waits match `wanted`. A wait that continues keeps its row and deadline."""
     new = {(wait.user_id, wait.token): wait for wait in wanted}
     old = {(wait.user_id, wait.token): wait for wait in Wait.objects.filter(scope=scope)}
     drop(change, [wait for key, wait in old.items() if key not in new])
     replaced = {_owed(wait): wait.since for key, wait in old.items() if key not in new}
     added = [wait for key, wait in new.items() if key not in old]
     for wait in added:
-        # New terms start a new deadline, but the move has been owed since the old ones.
+        # Changed terms restart a move's deadline, but `since` keeps when it was first owed.
         if wait.forfeits and wait.user_id != change.viewer.user_id:
             wait.since = replaced.get(_owed(wait), change.now)
     add(change, scope, added)
@@ -76,7 +76,7 @@ def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
 
 
 def _owed(wait: Wait) -> tuple[int, str]:
-    """What is owed and by whom, without the phase and the edition that end a move's token."""
+    """Identifies a wait by user and token, ignoring the token's phase and revision suffix."""
     return wait.user_id, wait.token.partition(".")[0]
 
 
@@ -105,7 +105,8 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
         users = filter(None, [character.player_id]) if character else people.gms_of(scene)
         owed = {option.target_id: ""}
         if narration:
-            # One telling pays all of a seat's debts, but each has a clock of its own.
+            # One post settles all the narration that a seat owes, but each debt has its own
+            # deadline.
             owed = {debt.id: debt.about for debt in play.debts if option.seat in debt.seats}
         for user, target_id in product(users, owed):
             yield Wait(
@@ -123,7 +124,7 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
 
 
 def _for_unclaimed(scene: Scene, character: Character, people: Roster) -> Iterator[Wait]:
-    """Nobody moves for an imported hero with no player, so the GM is told that play needs one."""
+    """Nobody can move for an imported hero with no player, so the GMs are asked to find one."""
     for user in people.gms_of(scene):
         yield Wait(
             user_id=user,
@@ -136,13 +137,13 @@ def _for_unclaimed(scene: Scene, character: Character, people: Roster) -> Iterat
 
 
 def seat_and_target(wait: Wait) -> tuple[int, int]:
-    """For the wait for a move. A narration's target_id is its debt."""
+    """Parses the token of a wait for a move. For a narration, the target is the debt's id."""
     _kind, seat, target_id, _moment = wait.token.split(":", 3)
     return int(seat), int(target_id)
 
 
 def sync_gms(change: Change) -> None:
-    """The GMs have changed. Their moves are copied from the rows, so no scene need be loaded."""
+    """Reassigns the GMs' waits after the GMs change. Copying the rows avoids loading each scene."""
     people = roster(change.campaign)
     change.campaign.scenes.exclude(gm=None).exclude(gm__in=people.gm_ids).update(gm=None)
     moves = Wait.objects.filter(campaign=change.campaign, scope__startswith="moves:")
@@ -158,7 +159,7 @@ def sync_gms(change: Change) -> None:
                 change.publish(publish.inbox_changed(user))
     notices.about_waits(change, "move", Wait.objects.bulk_create(copies))
     if not held and people.gm_ids & people.suspended:
-        sync_all_moves(change)  # While every GM was suspended, their moves had no rows.
+        sync_all_moves(change)  # No waits were stored while every GM was suspended.
 
 
 def sync_all_moves(change: Change) -> None:
@@ -168,7 +169,7 @@ def sync_all_moves(change: Change) -> None:
 
 
 def sync_requests(change: Change) -> None:
-    """Everything outside the rules that awaits a GM's decision or a player's second try."""
+    """Updates the waits for requests that a GM must decide, and for work that players must redo."""
     people = roster(change.campaign)
     wanted = []
     for kind, key, player, scene, subject, url in _requests(change.campaign, people):

@@ -1,1 +1,0 @@
-"""Commands that `openphase` hands on to Django."""

@@ -74,17 +74,18 @@ class Campaign(models.Model):
         default=False,
         help_text=_("Text becomes optional, deadlines rest, and the GM can move for a player."),
     )
-    resumed = models.DateTimeField(null=True, editable=False)  # When it last stopped resting.
+    resumed = models.DateTimeField(null=True, editable=False)  # When deadlines last resumed.
     pinned_scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
     rolls_numbered = models.PositiveIntegerField(default=0)
-    imported_bytes = models.PositiveBigIntegerField(default=0)  # Of text. It counts in the quota.
-    # Ticks are microseconds that never repeat or go back, so their gaps betray no secret entry.
-    last_tick = models.BigIntegerField(default=0)  # The latest change of any kind.
-    state_tick = models.BigIntegerField(default=0)  # The latest to what `cached_state` holds.
-    appearance_tick = models.BigIntegerField(default=0)  # The latest to how a character looks.
+    imported_bytes = models.PositiveBigIntegerField(default=0)  # Counts towards the storage quota.
+    # A tick is a microsecond timestamp that only increases. A plain counter's gaps would reveal
+    # secret entries.
+    last_tick = models.BigIntegerField(default=0)  # The tick of the latest change.
+    state_tick = models.BigIntegerField(default=0)  # Versions the data in `cached_state`.
+    appearance_tick = models.BigIntegerField(default=0)  # Versions names, colours and portraits.
     created = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
-    # True while an action is changing it, when nothing cached can be trusted.
+    # True while an action is changing the campaign's state, so that the cache is bypassed.
     state_changing = False
 
     class Meta:
@@ -148,12 +149,12 @@ class Membership(Freezable):
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.PLAYER)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.ACTIVE)
     message = models.TextField(_("message"), blank=True)  # Sent with a request to join.
-    verdict = models.TextField(_("reason"), blank=True)  # The GM's latest reason, shown to them.
+    verdict = models.TextField(_("reason"), blank=True)  # The GM's reason, shown to the member.
     muted = models.BooleanField(_("muted"), default=False)
     away = models.BooleanField(_("away"), default=False)
     away_until = models.DateTimeField(null=True, db_index=True)
-    missed_deadline = models.DateTimeField(null=True)  # The latest that counted against them.
-    has_lapsed = models.BooleanField(default=False)  # They missed a move, and have not acted since.
+    missed_deadline = models.DateTimeField(null=True)  # The last miss that counted as absence.
+    has_lapsed = models.BooleanField(default=False)  # Missed a move, and has not acted since.
     last_acted = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
@@ -173,7 +174,7 @@ class Invite(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
     token = models.CharField(max_length=40, unique=True, default=new_token)
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.PLAYER)
-    # With this, it works once, and gives an imported character to whoever takes it.
+    # An invite with a character works once, and gives that imported character to its user.
     character = models.OneToOneField("Character", models.CASCADE, null=True, related_name="+")
 
     def get_absolute_url(self) -> str:
@@ -181,7 +182,7 @@ class Invite(models.Model):
 
 
 class Investigation(models.Model):
-    """A run of scenes, which each rule set has a name for. The newest is the current one."""
+    """A story arc: a group of scenes. A campaign's newest investigation is its current one."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="investigations")
     title = models.CharField(_("title"), max_length=120)

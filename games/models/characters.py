@@ -41,18 +41,18 @@ class Character(Freezable):
     hidden = models.BooleanField(_("Hidden until they appear"), default=False)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.DRAFT)
     verdict = models.TextField(_("reason"), blank=True)
-    as_returned = models.JSONField(default=dict)  # The sheet that a GM last sent back, by field.
+    as_returned = models.JSONField(default=dict)  # The sheet as a GM last returned it.
     colour = models.CharField(_("colour"), max_length=10, choices=COLOURS, default="rust")
     portrait = models.FileField(upload_to="portraits", blank=True)
     appearance = models.TextField(_("appearance"), blank=True)
     biography = models.TextField(_("biography"), blank=True)
     gear = models.TextField(_("gear"), blank=True)
     secret = models.TextField(_("For the GM alone"), blank=True)
-    # What the rule set puts on a sheet, by its keys. Read them with `track` and `sheet_value`.
-    tracks = models.JSONField(default=dict)  # Each: its value and, if sheets differ in it, size.
+    # The rule set's own sheet fields, by key. Read them with `track` and `sheet_value`.
+    tracks = models.JSONField(default=dict)  # Maps a key to {"value"} or {"value", "size"}.
     texts = models.JSONField(default=dict)
-    named_rolls = models.JSONField(_("Named rolls"), default=list)  # Each: name, formula.
-    unfilled = models.BooleanField(default=False)  # Made from imported posts, with no numbers yet.
+    named_rolls = models.JSONField(_("Named rolls"), default=list)  # A list of {name, formula}.
+    unfilled = models.BooleanField(default=False)  # Imported from posts, with no numbers yet.
     conflict_in = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
@@ -71,14 +71,14 @@ class Character(Freezable):
         return spec.holding(stored.get("value", spec.start), stored.get("size"))
 
     def tracks_with(self, *changed: Track) -> dict[str, dict[str, int]]:
-        """A new value for `tracks`."""
+        """A copy of `tracks` with the changed tracks replaced."""
         return self.tracks | {
             t.spec.key: {"value": t.value, "size": t.size} if t.spec.sizes else {"value": t.value}
             for t in changed
         }
 
     def sheet_value(self, sheet: SheetSpec, name: str) -> Any:
-        """What the sheet's form has under this name: a column, a text, a stat or a track's size."""
+        """The value of a sheet form's field: a model field, a text, a stat or a track's size."""
         if stat := next((spec for spec in sheet.stats if spec.key == name), None):
             return self.track(stat).value
         if any(text.key == name for text in sheet.texts):
@@ -150,7 +150,7 @@ class Talent(Trait):
 
 
 class Possession(Trait):
-    """Something of value that was gained in play, material or moral."""
+    """An item, or a moral value, that a character gained in play."""
 
     class Kind(models.TextChoices):
         ITEM = "item", _("Items")
@@ -162,10 +162,10 @@ class Possession(Trait):
 
 
 class Condition(models.Model):
-    """One that a character has now. Ending it deletes it, and the sheet's record remembers."""
+    """A character's current condition, such as a wound. The row is deleted when it ends."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="conditions")
-    kind = models.CharField(max_length=20)  # The key that the rule set gives it.
+    kind = models.CharField(max_length=20)  # The condition's key in the rule set.
     scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
     step = models.PositiveIntegerField(default=0)
     passing = models.BooleanField(default=False)
@@ -187,7 +187,7 @@ class SheetChange(models.Model):
 
 
 class Episode(models.Model):
-    """A scene or a conflict that a character was in. Its entry dates it, and may be struck out."""
+    """A scene or conflict that a character took part in. `entry` dates it, and may be rewound."""
 
     class Kind(models.TextChoices):
         SCENE = "scene"

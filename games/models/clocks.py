@@ -6,14 +6,14 @@ from django.utils.translation import gettext_lazy as _
 
 
 class ProgressClock(models.Model):
-    """Something that draws nearer, a segment at a time (H6)."""
+    """A GM's progress clock: a dial whose segments fill as some event draws nearer."""
 
     SIZES = range(2, 13)
-    MOST = 12  # In one scene, and as many again for all of a campaign's scenes.
+    MOST = 12  # The limit on clocks for each scene, and also on campaign-wide clocks.
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="progress_clocks")
-    # With none, it is in every scene that is under way.
+    # A clock with no scene shows in every open scene.
     scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="+")
     name = models.CharField(_("title"), max_length=60)
     size = models.PositiveSmallIntegerField(_("Segments"))

@@ -12,13 +12,13 @@ from games.models.users import User
 
 
 class Clue(Freezable):
-    # A running number would tell players how many they had missed.
+    # Sequential ids would tell players how many clues they had missed.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     scene = models.ForeignKey(
         "Scene", models.CASCADE, related_name="clues", verbose_name=_("scene")
     )
     text = models.TextField(_("text"), max_length=5000)
-    found_by = models.JSONField(_("Found with"), default=list)  # Fields of knowledge.
+    found_by = models.JSONField(_("Found with"), default=list)  # Names of knowledge fields.
     spot = models.CharField(
         _("spot"),
         max_length=80,
@@ -50,7 +50,7 @@ class Clue(Freezable):
 
 
 class Inquiry(Freezable):
-    """A search that waits for the GM's answer."""
+    """A hero's search for clues that awaits the GM's answer."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     scene = models.ForeignKey("Scene", models.CASCADE, related_name="inquiries")
@@ -66,12 +66,12 @@ class Inquiry(Freezable):
 
 
 class Note(Mergeable):
-    """On the case board: its author's alone, or the party's."""
+    """A note on the case board, either private to its author or shared with the party."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     investigation = models.ForeignKey("Investigation", models.CASCADE, related_name="notes")
     author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
-    editors = models.ManyToManyField(User, related_name="+")  # Others who have changed it.
+    editors = models.ManyToManyField(User, related_name="+")  # Editors other than the author.
     text = models.TextField(_("text"))
     shared = models.BooleanField(_("For the whole party"), default=False)
     created = models.DateTimeField(default=timezone.now, editable=False)

@@ -3,11 +3,11 @@ from django.utils import timezone
 
 
 class PushSubscription(models.Model):
-    """A browser that takes Web Push. It lasts only as long as the session that asked for it."""
+    """A browser's Web Push subscription. It is deleted with the session that created it."""
 
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
     session = models.OneToOneField("sessions.Session", models.CASCADE, related_name="+")
-    endpoint = models.CharField(max_length=2000, unique=True)  # Its address at its push service.
+    endpoint = models.CharField(max_length=2000, unique=True)  # The push service's URL.
     public_key = models.CharField(max_length=87)  # The browser's `p256dh`, in base64url.
     auth_secret = models.CharField(max_length=22)
     label = models.CharField(max_length=40, blank=True)  # Such as "Firefox, Android".

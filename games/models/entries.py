@@ -18,14 +18,14 @@ class Entry(models.Model):
         ROLL = "roll"
         EVENT = "event"
 
-    FORMER_READERS = "former_readers"  # In an imported secret's data: their names at the source.
+    FORMER_READERS = "former_readers"  # Key in `data`: an imported whisper's readers, by name.
 
     scene = models.ForeignKey(
         "Scene", models.CASCADE, related_name="entries", db_index=False, verbose_name=_("scene")
     )
-    seq = models.BigIntegerField()  # The tick that made it: its place, and its public name.
-    changed = models.BigIntegerField()  # The tick that last changed it.
-    changed_openly = models.BigIntegerField(null=True)  # Set while only its note has changed since.
+    seq = models.BigIntegerField()  # The tick at creation. Orders entries, and is used in URLs.
+    changed = models.BigIntegerField()  # The tick of the entry's last change.
+    changed_openly = models.BigIntegerField(null=True)  # `changed`, ignoring edits to the GM note.
     kind = models.CharField(max_length=5, choices=Kind)
     author = models.ForeignKey(
         "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("author")
@@ -33,7 +33,7 @@ class Entry(models.Model):
     character = models.ForeignKey(
         "Character", models.CASCADE, null=True, related_name="+", verbose_name=_("character")
     )
-    public = models.BooleanField(default=False)  # Otherwise it is for the GMs and `readers`.
+    public = models.BooleanField(default=False)  # If False, only the GMs and `readers` see it.
     readers = models.TextField(blank=True)  # User ids between commas: ",3,14,".
     body = models.TextField(_("text"), blank=True)
     html = models.TextField(blank=True)
@@ -42,14 +42,14 @@ class Entry(models.Model):
     gm_note = models.TextField(_("Note to the GM"), blank=True)
     gm_note_html = models.TextField(blank=True)
     data = models.JSONField(default=dict)
-    step_id = models.PositiveIntegerField(default=0)  # The step or check that it came of.
-    shown_under = models.PositiveIntegerField(default=0)  # The one on whose card it is shown.
+    step_id = models.PositiveIntegerField(default=0)  # The step or check that made the entry.
+    shown_under = models.PositiveIntegerField(default=0)  # The step whose block shows the entry.
     struck = models.BooleanField(default=False)
     hidden = models.BooleanField(_("hidden"), default=False)
     created = models.DateTimeField(_("created"), default=timezone.now)
     edited = models.DateTimeField(null=True)
-    origin = models.BigIntegerField(null=True)  # Only if it was imported: see sources/messages.py.
-    former_author = models.CharField(max_length=150, blank=True)  # Until a player claims it.
+    origin = models.BigIntegerField(null=True)  # Set only on imports: see sources/messages.py.
+    former_author = models.CharField(max_length=150, blank=True)  # An unclaimed import's author.
 
     class Meta:
         verbose_name = _("post")
@@ -95,27 +95,27 @@ class Revision(models.Model):
 
 
 class Roll(models.Model):
-    """The faces and the reason for every die. Written once; a rewind marks only its entry."""
+    """A dice roll's record. It is never changed: a rewind only strikes out its entry."""
 
     entry = models.OneToOneField(Entry, models.CASCADE, related_name="roll")
     campaign = models.ForeignKey(
         "Campaign", models.CASCADE, related_name="rolls", verbose_name=_("campaign")
     )
-    number = models.PositiveIntegerField(_("number"), null=True)  # Only if all may see it.
+    number = models.PositiveIntegerField(_("number"), null=True)  # Only public rolls have one.
     occasion = models.CharField(max_length=20)
     label = models.CharField(_("label"), max_length=120, blank=True)
     formula = models.TextField(blank=True)  # Only a free roll has one.
-    dice = models.JSONField(_("Dice"))  # Each: sides, face, shown, mark, perhaps exploded.
-    pool = models.JSONField(default=list)  # Each: reason, count, name.
-    hitting = models.JSONField(default=list)  # For a count: the lowest and highest hit.
+    dice = models.JSONField(_("Dice"))  # A list of {sides, face, shown, mark, exploded?}.
+    pool = models.JSONField(default=list)  # Why each die was rolled: {reason, count, name}.
+    hitting = models.JSONField(default=list)  # The lowest and highest face that counts as a hit.
     reading = models.CharField(max_length=10, default=COUNT)  # See rules/dice.py.
-    modifier = models.IntegerField(default=0)  # A free roll's is in its formula.
+    modifier = models.IntegerField(default=0)  # Unused by free rolls: see `formula`.
     result = models.IntegerField(_("result"))
     verdict = models.CharField(max_length=20, blank=True)
     against = models.IntegerField(null=True)  # The number to reach, or to roll under.
-    outcome = models.TextField(blank=True)  # In the GM's own words, as they then stood.
+    outcome = models.TextField(blank=True)  # The GM's name for the result, copied when rolled.
     outcome_text = models.TextField(blank=True)
-    imported = models.BooleanField(default=False)  # Nobody here can vouch for it.
+    imported = models.BooleanField(default=False)  # Rolled elsewhere, so not verified.
 
     class Meta:
         verbose_name = _("roll")
@@ -137,13 +137,13 @@ class Roll(models.Model):
 
 
 class FaceCount(models.Model):
-    """How often a face has come up in a campaign, so that its charts need read no rolls."""
+    """How often a die face has come up in a campaign, so that charts need not read every roll."""
 
     MOST_SIDES = 20
-    FUDGE = 0  # In `sides`, as Fudge dice are counted apart from d3.
+    FUDGE = 0  # The value of `sides` for Fudge dice, which are counted apart from d3.
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
-    numbered = models.BooleanField()  # Of the rolls that all may see, or of the rest.
+    numbered = models.BooleanField()  # Public and secret rolls are counted separately.
     sides = models.PositiveSmallIntegerField()
     face = models.PositiveSmallIntegerField()
     count = models.PositiveIntegerField(default=0)
@@ -157,17 +157,17 @@ class FaceCount(models.Model):
 
     @classmethod
     def sides_of(cls, die: dict[str, Any], formula: str) -> int:
-        """A Fudge die is recorded as a d3 that shows less than its face."""
+        """A die's sides, or `FUDGE`. A Fudge die is stored as a d3 whose `shown` is not `face`."""
         if die["sides"] != 3:
             return int(die["sides"])
-        # A die that is subtracted shows less too, so a formula with only one of the kinds decides.
+        # A subtracted d3 looks the same, so trust the formula if it has only one kind of die.
         kinds = set(re.findall(r"\dd(F|3(?!\d))", formula))
         is_fudge = "F" in kinds if len(kinds) == 1 else die["shown"] != str(die["face"])
         return cls.FUDGE if is_fudge else 3
 
 
 class SearchText(models.Model):
-    """The stems of an entry, or of its note to the GM. Indexed by FTS5 or GIN in a migration."""
+    """The word stems of an entry or its GM note. A migration adds the FTS5 or GIN index."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="+")
     is_note = models.BooleanField(default=False)
@@ -175,5 +175,5 @@ class SearchText(models.Model):
 
     @staticmethod
     def scope(kind: str, pk: int) -> str:
-        """A term that no typed word can equal."""
+        """A search term for filtering by campaign, scene or character. No typed word equals it."""
         return f"§{kind}{pk}"

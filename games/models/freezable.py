@@ -7,7 +7,7 @@ from games.rules.frozen import FrozenDict, frozen, refuse_change
 
 
 class FrozenFile(FieldFile):
-    """A frozen row's file is opened through its storage, so that readers share no handle."""
+    """A cached row's file. Open it through its storage, or threads would share one file handle."""
 
     __setattr__ = __delattr__ = save = delete = refuse_change
 
@@ -22,7 +22,7 @@ class _NeverFilled(FrozenDict):
 class Freezable(models.Model):
     """A row that a cache may hold. Once frozen, it cannot be changed, saved or deleted.
 
-    Nor can it load a deferred field, which all its readers would then share.
+    Nor can it load a deferred field, as that would change a shared object.
     """
 
     is_frozen = False

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 
 class Import(models.Model):
-    """Files on their way into a campaign, and afterwards the record of what they brought."""
+    """A job that imports uploaded files into a campaign, and afterwards the record of it."""
 
     class State(models.TextChoices):
         UPLOADING = "uploading"
@@ -23,27 +23,27 @@ class Import(models.Model):
     UNDER_WAY = (State.READING, State.WRITING)
     WORKING = (*UNDER_WAY, State.UNDOING)
     RESTING = (State.UPLOADING, State.ASKING, State.FAILED, State.UNDONE)
-    # One that has failed stays `begun` until what it wrote has been cleared away.
+    # A failed import stays `begun` until its partial data has been deleted.
     NEEDS_WORK = models.Q(state__in=WORKING) | models.Q(state=State.FAILED, begun=True)
-    LARGEST_SHORT = 2**20  # Its `size`.
+    LARGEST_SHORT = 2**20  # The largest `size` that counts as a short import.
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     user = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
-    # With none, a new one is to be made.
+    # Null if the import is to create a new campaign.
     campaign = models.ForeignKey("Campaign", models.SET_NULL, null=True, related_name="imports")
-    # It has no members, so what is being written or undone is kept there unseen.
+    # A campaign with no members, which hides the data while it is being written or undone.
     staging = models.OneToOneField("Campaign", models.SET_NULL, null=True, related_name="staged_by")
     state = models.CharField(max_length=10, choices=State, default=State.UPLOADING, db_index=True)
-    begun = models.BooleanField(default=False)  # If it still is when work starts, that crashed.
-    files = models.JSONField(default=list)  # Each: its name, and its path from `folder`.
-    # How much work it is, in bytes of text or their equal. It sets its turn and its time limit.
+    begun = models.BooleanField(default=False)  # Already True when work starts: a crash occurred.
+    files = models.JSONField(default=list)  # A list of [name, path within `folder`].
+    # The amount of work, in bytes of text or their equivalent. Sets the priority and time limit.
     size = models.PositiveBigIntegerField(default=0)
-    found = models.JSONField(default=dict)  # For the preview.
-    plan = models.JSONField(default=dict)  # The GM's answers.
-    made = models.JSONField(default=dict)  # For undoing it, and for the next import.
+    found = models.JSONField(default=dict)  # A summary of the files, for the preview.
+    plan = models.JSONField(default=dict)  # The GM's choices on the preview page.
+    made = models.JSONField(default=dict)  # The rows created, for undo and later imports.
     report = models.JSONField(default=dict)
     fault = models.TextField(blank=True)
-    progress = models.PositiveIntegerField(default=0)  # Posts.
+    progress = models.PositiveIntegerField(default=0)  # The number of posts processed.
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:
@@ -72,10 +72,10 @@ class Import(models.Model):
 
 
 class Claim(models.Model):
-    """Who holds an imported hero's past: its first player's posts, notes and whispers."""
+    """Records which user owns an imported hero's old posts, notes and whispers."""
 
     character = models.OneToOneField("Character", models.CASCADE, related_name="claim")
-    former_player = models.CharField(max_length=150, blank=True)  # Their name on another Openphase.
+    former_player = models.CharField(max_length=150, blank=True)  # Username on the exporting site.
     player = models.ForeignKey("User", models.CASCADE, null=True, related_name="+")
-    # The ids of the posts that became `player`'s, under the author's name that each had before.
+    # The ids of the posts transferred to `player`, keyed by their former author's name.
     posts = models.JSONField(default=dict)

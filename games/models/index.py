@@ -1,4 +1,4 @@
-"""What is worked out from texts when they are saved, so that it can be looked up."""
+"""Indexes that are built from texts when they are saved: search terms, links and former names."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ def _owner(model: str) -> Any:
 
 
 class WorldText(models.Model):
-    """A text outside the timelines, or the secret part of one. It has exactly one owner."""
+    """The search index of a page, sheet or other non-post text. Exactly one owner field is set."""
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
     page = _owner("Page")
@@ -22,12 +22,12 @@ class WorldText(models.Model):
     clue = _owner("Clue")
     prep = _owner("Prep")
     note = _owner("Note")
-    world = _owner("Campaign")  # Its description.
+    world = _owner("Campaign")  # The campaign's own description.
     is_secret_part = models.BooleanField(default=False)
-    link_key = models.CharField(max_length=150, blank=True)  # What a [[link]] finds it by.
-    terms = models.TextField()  # Its stems, each between spaces.
-    shown = models.TextField()  # What an excerpt may quote.
-    # For the kinds that keep their HTML. Null in a row that an older release indexed.
+    link_key = models.CharField(max_length=150, blank=True)  # The key that [[links]] match.
+    terms = models.TextField()  # Word stems, each between spaces.
+    shown = models.TextField()  # The plain text that search excerpts may quote.
+    # Filled only for kinds with `keeps_html`. Null in a row that an older release indexed.
     html = models.TextField(null=True)  # noqa: DJ001
 
     class Meta:
@@ -35,7 +35,7 @@ class WorldText(models.Model):
 
     @property
     def kind(self) -> str:
-        """The name of the one owner's column that is set, which is also the name of its kind."""
+        """The name of the owner field that is set, such as "page" or "clue"."""
         owners = (field for field in self._meta.fields if field.is_relation and field.null)
         return next(field.name for field in owners if getattr(self, field.attname))
 
@@ -45,7 +45,7 @@ class WorldText(models.Model):
 
 
 class Reference(models.Model):
-    """That an entry or a world's text shows a picture, or has a [[link]]."""
+    """A picture or a [[link]] that appears in an entry or a `WorldText`."""
 
     class Kind(models.TextChoices):
         PICTURE = "picture"
@@ -53,10 +53,10 @@ class Reference(models.Model):
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
     kind = models.CharField(max_length=7, choices=Kind)
-    target = models.CharField(max_length=150)  # A picture's key, or a link's.
-    name = models.CharField(max_length=120, default="")  # A link's, as it was typed.
+    target = models.CharField(max_length=150)  # The picture's key, or the link's `link_key`.
+    name = models.CharField(max_length=120, default="")  # The link's name as it was typed.
     entry = _owner("Entry")
-    in_note = models.BooleanField(default=False)  # In the entry's note to the GM.
+    in_note = models.BooleanField(default=False)  # Found in the entry's note to the GM.
     text = _owner("WorldText")
 
     class Meta:
@@ -64,10 +64,10 @@ class Reference(models.Model):
 
 
 class FormerName(models.Model):
-    """What a scene, or the owner of a text, was called before it was renamed."""
+    """An earlier name of a renamed scene, page, character or other link target."""
 
     text = _owner("WorldText")
     scene = _owner("Scene")
     name = models.CharField(max_length=120)
     link_key = models.CharField(max_length=150, db_index=True)
-    for_gms = models.BooleanField(default=False)  # The players did not know it by this name.
+    for_gms = models.BooleanField(default=False)  # The players never saw this name.

@@ -6,7 +6,7 @@ from games.rules.translatable import Phrase, Verbatim
 
 
 def translated(label: str) -> str:
-    """A rule set's label in the reader's language, or a GM's as it was typed."""
+    """Translates a rule set's label. A label that a GM typed is returned unchanged."""
     return str.__str__(label) if isinstance(label, Verbatim) or not label else gettext(label)
 
 
@@ -16,6 +16,6 @@ def said(phrase: Phrase) -> str:
 
 
 def word(rules: RuleSet, key: str, value: str) -> str:
-    """A value that has no wording, such as a table's own kind of action, stands as typed."""
+    """The rule set's translated word for a value, or the value itself if there is none."""
     known = engine.word(rules, key, value)
     return gettext(known) if known else value

@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Mergeable(models.Model):
-    """It has no history to read, but keeps enough of one to join an edit from a stale form."""
+    """A row that keeps its last few texts, so that an edit from a stale form can be merged."""
 
     KEPT = 10
 

@@ -11,7 +11,7 @@ from games.models.entries import Entry
 class Reports(models.QuerySet["Report"]):
     @staticmethod
     def campaign_of_each() -> models.Subquery:
-        """Not a join, which SQLite would answer by walking all of a campaign's posts."""
+        """A subquery, because for a join SQLite would scan all of a campaign's posts."""
         post = Entry.objects.filter(pk=models.OuterRef("entry"))
         return models.Subquery(post.values("scene__campaign"))
 
@@ -85,7 +85,7 @@ class LogAction(models.TextChoices):
 
 
 class LogRecord(models.Model):
-    """One with no campaign is about an account, and is for the site's owners."""
+    """A moderation log entry. One with no campaign concerns an account, and is for site owners."""
 
     campaign = models.ForeignKey(
         "Campaign", models.CASCADE, null=True, related_name="+", verbose_name=_("campaign")
@@ -93,7 +93,7 @@ class LogRecord(models.Model):
     actor = models.ForeignKey(
         "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("who")
     )
-    # Not "action": the admin's released addresses filter by this name.
+    # Not named "action", because existing admin URLs filter by `deed`.
     deed = models.CharField(_("what"), max_length=20, choices=LogAction)
     subject = models.CharField(_("subject"), max_length=200)
     reason = models.TextField(_("why"), blank=True)
@@ -108,7 +108,7 @@ class LogRecord(models.Model):
 
 
 class Oversight(models.Model):
-    """The site's owner has deliberately opened this campaign in the admin, for a while."""
+    """Temporary access to a campaign, which a site owner has explicitly opened in the admin."""
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+")
     user = models.ForeignKey("User", models.CASCADE, related_name="+")

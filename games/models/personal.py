@@ -1,4 +1,4 @@
-"""Rows that belong to one person and that nobody else reads."""
+"""Rows that belong to one user, and that no other user sees."""
 
 from django.db import models
 from django.urls import reverse
@@ -6,10 +6,10 @@ from django.utils import timezone
 
 
 class Draft(models.Model):
-    """One version of an unsent form. Devices that disagree each keep theirs.
+    """One version of an unsent form. Devices with conflicting text each keep their own row.
 
-    A form that is outside any scene keeps its draft under the campaign's first thread. `scene` is
-    empty for a form outside any campaign, and once the scene has been deleted.
+    A form outside any scene keeps its draft under the campaign's first thread. `scene` is null for
+    a form outside any campaign, and after the scene is deleted.
     """
 
     WORDS = (
@@ -19,15 +19,15 @@ class Draft(models.Model):
 
     user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
     scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
-    # The titles that its author last saw, shown once the scene is gone or closed to them.
+    # The titles as the draft's author last saw them, shown if the scene is deleted or hidden.
     campaign_title = models.TextField(default="")
     scene_title = models.TextField(default="")
     form = models.CharField(max_length=60)
     fields = models.JSONField()
-    labels = models.JSONField(default=list)  # A name and a label for each of its fields of text.
-    revision = models.CharField(max_length=32, default="0")  # Its device names each save anew.
-    key = models.CharField(max_length=64, default="")  # Shared, so that it is sent only once.
-    size = models.PositiveIntegerField(default=0)  # What it takes of the user's allowance.
+    labels = models.JSONField(default=list)  # A (name, label) pair for each text field.
+    revision = models.CharField(max_length=32, default="0")  # The browser's id for this save.
+    key = models.CharField(max_length=64, default="")  # Idempotency key, shared across devices.
+    size = models.PositiveIntegerField(default=0)  # Bytes counted against the user's quota.
     saved = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
@@ -39,7 +39,7 @@ class Draft(models.Model):
 
     @property
     def words(self) -> dict[str, str]:
-        """Its texts that are not empty, by field, without the choices that go with them."""
+        """The draft's non-empty text fields, by name. Checkboxes and selects are left out."""
         names = (*dict(self.labels), *self.WORDS)
         texts = {name: self.fields.get(name, [""])[-1].strip() for name in names}
         return {name: text.replace("\r\n", "\n") for name, text in texts.items() if text}
@@ -59,7 +59,7 @@ class ReadMark(models.Model):
 
 
 class Subscription(models.Model):
-    """That someone follows a scene or has muted it, whether or not they are in it."""
+    """A user's explicit choice to follow or mute a scene."""
 
     user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
     scene = models.ForeignKey("Scene", models.CASCADE, related_name="subscriptions")
@@ -72,19 +72,19 @@ class Subscription(models.Model):
 class Mention(models.Model):
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
     entry = models.ForeignKey("Entry", models.CASCADE, related_name="mentions")
-    seen = models.BooleanField(default=False)  # Its post was read, though some before it were not.
+    seen = models.BooleanField(default=False)  # The post was read, though earlier ones were not.
 
 
 class News(models.Model):
-    """Something decided about a person or their character. It is worded when it is read."""
+    """An inbox item about a decision that affects a user. Its text is built when it is read."""
 
     user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+")
     actor = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     kind = models.CharField(max_length=30)
     character = models.ForeignKey("Character", models.SET_NULL, null=True, related_name="+")
-    entry = models.ForeignKey("Entry", models.CASCADE, null=True, related_name="+")  # Tells it too.
-    values = models.JSONField(default=dict)  # What its wording needs, such as a scene's title.
+    entry = models.ForeignKey("Entry", models.CASCADE, null=True, related_name="+")
+    values = models.JSONField(default=dict)  # Values for the text, such as a scene's title.
     reason = models.TextField(blank=True)
     url = models.CharField(max_length=200)
     read = models.BooleanField(default=False)
@@ -98,7 +98,7 @@ class News(models.Model):
 
 
 class Receipt(models.Model):
-    """A form's one-time key, spent, with what came of it."""
+    """A used idempotency key, with the result to return if the form is submitted again."""
 
     user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=64)

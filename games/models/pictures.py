@@ -5,18 +5,18 @@ from games.markup.addresses import picture_address, picture_size
 
 
 class Picture(models.Model):
-    """An upload, which counts against its campaign's quota.
+    """An uploaded picture, which counts against its campaign's quota.
 
-    It has no audience of its own: whoever may read a text that shows it may see it.
+    A picture has no permissions of its own: whoever may read a text that shows it may see it.
     """
 
     key = models.CharField(max_length=30, primary_key=True)
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="pictures")
     uploader = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     file = models.FileField(upload_to="pictures")
-    whole = models.FileField(upload_to="pictures", blank=True)  # If larger than a page needs.
-    size = models.PositiveIntegerField()  # Bytes, of both.
-    sent = models.BooleanField(default=False)  # It has been in more than a draft.
+    whole = models.FileField(upload_to="pictures", blank=True)  # Full-size copy of a large picture.
+    size = models.PositiveIntegerField()  # The bytes of `file` and `whole` together.
+    sent = models.BooleanField(default=False)  # Has appeared in a submitted text.
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     def get_absolute_url(self) -> str:

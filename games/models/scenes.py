@@ -11,7 +11,7 @@ from games.rules.state import FIRST_RISK
 
 
 class Place(models.Model):
-    """A part of the world, under which its scenes are listed."""
+    """A location in the game world, under which the scenes set there are listed."""
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="places")
     name = models.CharField(_("name"), max_length=80)
@@ -33,7 +33,7 @@ class Scene(models.Model):
         WITHDRAWN = "withdrawn", _("Withdrawn")
         OPEN = "open", _("Under way")
         CLOSED = "closed", _("Closed")
-        TALK = "talk", _("Table talk")  # A thread outside the story. The first has no title.
+        TALK = "talk", _("Table talk")  # An out-of-character thread. The first is untitled.
 
     class Scale(models.TextChoices):
         PERSONAL = "personal", _("personal")
@@ -69,7 +69,7 @@ class Scene(models.Model):
         default=False,
         help_text=_("Any player can bring a character in, without asking the GM."),
     )
-    position = models.IntegerField(default=0)  # Of a draft, among the GM's others.
+    position = models.IntegerField(default=0)  # The order of the GM's draft scenes.
     location = models.ForeignKey(
         Place,
         models.SET_NULL,
@@ -87,7 +87,7 @@ class Scene(models.Model):
             "Roughly how long its conflict should be: 1 is quick, 5 is blow by blow. It is no cap."
         ),
     )
-    risk_kind = models.PositiveSmallIntegerField(default=FIRST_RISK)  # One of the rule set's.
+    risk_kind = models.PositiveSmallIntegerField(default=FIRST_RISK)  # A key of `rules.risks()`.
     risk = models.TextField(
         _("risk"), blank=True, max_length=2000, help_text=_("What may go wrong, in your own words.")
     )
@@ -100,10 +100,10 @@ class Scene(models.Model):
     likely_conflicts = models.TextField(_("likely conflicts"), blank=True, max_length=2000)
     picture = models.FileField(upload_to="scenes", blank=True)
     open_spots = models.JSONField(default=list)
-    play = models.JSONField(default=dict)  # See games.rules.codec.
-    extended_until = models.DateTimeField(null=True)  # No deadline in it falls before this.
-    last_public = models.BigIntegerField(default=0)  # The newest entry that all its readers see.
-    last_post = models.BigIntegerField(default=0)  # The newest post, whoever may see it.
+    play = models.JSONField(default=dict)  # The rules engine's state: see games.rules.codec.
+    extended_until = models.DateTimeField(null=True)  # The earliest deadline the scene may have.
+    last_public = models.BigIntegerField(default=0)  # The `seq` of the newest public entry.
+    last_post = models.BigIntegerField(default=0)  # The `seq` of the newest post, even a whisper.
 
     class Meta:
         verbose_name = _("scene")
@@ -121,7 +121,7 @@ class Scene(models.Model):
         return " · ".join(filter(None, (str(self.location or ""), self.place)))
 
     def worded_risk(self, kind: int = 0) -> str:
-        """Its name, and for the scene's own risk what was written about it."""
+        """The name of a kind of risk, plus the scene's description of it if it has one."""
         kind, campaign = kind or self.risk_kind, self.campaign
         name = campaign.rules.risks(campaign.chosen_settings, also=kind).get(kind, "")
         parts = (translated(name), self.risk if kind == self.risk_kind else "")
@@ -145,7 +145,7 @@ class Scene(models.Model):
 
     @property
     def spots(self) -> list[str]:
-        """Those that can be examined now."""
+        """The spots that heroes can currently search."""
         return distinct_names(self.open_spots)
 
     @property
@@ -162,7 +162,7 @@ class Presence(models.Model):
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="presences")
     character = models.ForeignKey("Character", models.CASCADE, related_name="presences")
     inside = models.BooleanField(default=True)
-    asking = models.BooleanField(default=False)  # To come in or, from inside, to leave.
+    asking = models.BooleanField(default=False)  # The player has asked to join or to leave.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["scene", "character"], name="one_presence")]

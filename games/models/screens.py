@@ -12,7 +12,7 @@ from games.models.world import Handout, Map
 
 
 class Screen(models.Model):
-    """A secret link to a campaign's table."""
+    """A secret link to a campaign's table screen, the shared display for in-person play."""
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="screens")
     token = models.CharField(max_length=40, unique=True, default=new_token)
@@ -23,12 +23,12 @@ class Screen(models.Model):
 
     @property
     def overlay_token(self) -> str:
-        """Opens only the overlay. The table's own token cannot be worked out from it."""
+        """A token that opens only the stream overlay, and does not reveal `token`."""
         return f"{self.pk}-{sha256(f'overlay {self.token}'.encode()).hexdigest()[:24]}"
 
 
 class Pairing(models.Model):
-    """A TV shows `code`, and keeps `secret` in a cookie to collect its link with."""
+    """Links a TV to a campaign. The TV shows `code`, and keeps `secret` in a cookie as proof."""
 
     code = models.CharField(max_length=8, unique=True)
     secret = models.CharField(max_length=40, unique=True, default=new_token)
@@ -37,7 +37,7 @@ class Pairing(models.Model):
 
 
 class Exhibit(models.Model):
-    """What a GM has put on the table: one of these three or, with none, the case board."""
+    """The handout, map or clue that a GM shows on the table screen. With none, the case board."""
 
     KINDS = {"handout": _("Handouts"), "map": _("Maps"), "clue": _("Clues")}
 
@@ -55,12 +55,12 @@ class Exhibit(models.Model):
 
     @property
     def key(self) -> str:
-        """As a form names it."""
+        """The exhibit's value in a form, such as "map-3"."""
         return f"{self.thing._meta.model_name}-{self.thing.pk}" if self.thing else "board"
 
     @property
     def secret(self) -> bool:
-        """Some member cannot see it on the site."""
+        """Whether the exhibit is hidden from some member on the site itself."""
         if self.handout:
             return not self.handout.for_all
         return self.map.secret if self.map else bool(self.clue and not self.clue.shared)

@@ -1,5 +1,3 @@
-"""What a character may gain or lose: in a scene, or by asking (S6)."""
-
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -12,7 +10,7 @@ from games.rules.sheet import SheetSpec
 
 
 class Award(models.Model):
-    """One change to a sheet that has been named, and is not made by being stored."""
+    """A proposed gain or loss for a character. Saving the row does not change the sheet."""
 
     class Kind(models.TextChoices):
         SKILL = "skill", _("a skill")
@@ -24,8 +22,8 @@ class Award(models.Model):
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="%(class)ss")
     kind = models.CharField(max_length=10, choices=Kind)
-    name = models.CharField(max_length=80)  # For a track, its key.
-    amount = models.PositiveIntegerField(default=1)  # Of a track, or points of a skill.
+    name = models.CharField(max_length=80)  # For a track, the track's key.
+    amount = models.PositiveIntegerField(default=1)  # The change to a track or a skill.
     text = models.TextField(blank=True)
     loss = models.BooleanField(default=False)
 
@@ -35,11 +33,11 @@ class Award(models.Model):
 
     @property
     def terms(self) -> tuple[int, str, str, int, str, bool]:
-        """Equal for two that say the same."""
+        """A key that is equal for two awards with the same content."""
         return self.character_id, self.kind, self.name, self.amount, self.text, self.loss
 
     def worded(self, sheet: SheetSpec, signed: bool = True) -> str:
-        """As in "Seafaring +1", or "+ the miller's key (an item)"."""
+        """The award as text, such as "Seafaring +1" or "+ the miller's key (an item)"."""
         sign = "−" if self.loss else "+"
         if self.kind == self.Kind.TRACK:
             label = translated(sheet.labels().get(self.name, ""))
@@ -54,11 +52,11 @@ class Award(models.Model):
 
 class Stake(Award, Freezable):
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="stakes")
-    settled = models.BooleanField(default=False)  # It came true, and went on the sheet.
+    settled = models.BooleanField(default=False)  # The stake has been applied to the sheet.
 
 
 class Advance(Award):
-    """A player's request, until the GM has decided it."""
+    """A player's request to improve a sheet. The row is deleted once a GM decides."""
 
     scenes = models.ManyToManyField(Scene, related_name="+")
     message = models.TextField(blank=True)

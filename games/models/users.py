@@ -20,7 +20,7 @@ class User(auth.AbstractUser, Freezable):
     username_key = models.CharField(max_length=300, unique=True, editable=False)
     language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
-    # Of the device that they used last, for notices when they have chosen neither.
+    # The last browser's language and time zone, used for notices if the user has chosen none.
     device_language = models.CharField(max_length=8, blank=True, editable=False)
     device_zone = models.CharField(max_length=64, blank=True, editable=False)
     notify_moves = models.BooleanField(
@@ -29,7 +29,7 @@ class User(auth.AbstractUser, Freezable):
     notify_mentions = models.BooleanField(_("When someone mentions me"), default=True)
     notify_posts = models.BooleanField(_("For every new post"), default=False)
     notify_by_email = models.BooleanField(_("Send these by email"), default=True)
-    suspended_for = models.TextField(blank=True, editable=False)  # Shown to them as they sign in.
+    suspended_for = models.TextField(blank=True, editable=False)  # The reason, shown at sign-in.
     session_salt = models.CharField(max_length=40, blank=True, editable=False)
     telegram_chat = models.BigIntegerField(null=True, editable=False)
     telegram_code = models.CharField(max_length=64, blank=True, editable=False)

@@ -1,4 +1,4 @@
-"""What a GM prepares: pages, handouts, maps, and notes for a scene."""
+"""The material that a GM prepares: pages, handouts, maps, and notes for a scene."""
 
 import uuid
 
@@ -28,7 +28,7 @@ class Page(models.Model):
     parent = models.ForeignKey(
         "self", models.SET_NULL, null=True, related_name="children", verbose_name=_("Under")
     )
-    position = models.IntegerField(default=0)  # Among its parent's pages.
+    position = models.IntegerField(default=0)  # The order among sibling pages.
 
     def __str__(self) -> str:
         return self.title
@@ -42,7 +42,7 @@ class Page(models.Model):
 
 
 class PageVersion(models.Model):
-    """A page as one save left it."""
+    """A page's content as of one save."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     page = models.ForeignKey(Page, models.CASCADE, related_name="versions")
@@ -51,17 +51,17 @@ class PageVersion(models.Model):
     body = models.TextField()
     gm_part = models.TextField(blank=True)
     audience = models.CharField(max_length=4, choices=Page.Audience)
-    for_players = models.BooleanField(default=False)  # They could edit it, and its text was new.
-    by_player = models.BooleanField(default=False)  # Its author was no GM at the time.
+    for_players = models.BooleanField(default=False)  # Players may read this version.
+    by_player = models.BooleanField(default=False)  # The author was not a GM at the time.
     saved = models.DateTimeField()
-    is_original = models.BooleanField(default=False)  # Older than the history, so `saved` is late.
+    is_original = models.BooleanField(default=False)  # Predates the history; `saved` is a guess.
 
     class Meta:
         ordering = ["-saved", "is_original"]
 
 
 class Handout(Mergeable):
-    # A running number would tell players how many they had not been given.
+    # Sequential ids would tell players how many handouts they had not been given.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="handouts")
     scene = models.ForeignKey(
@@ -95,7 +95,7 @@ class Map(models.Model):
 
 
 class Pin(models.Model):
-    """It goes with what it leads to, or the pin of a secret would come to light."""
+    """A map marker. It is deleted with its target, or a pin for a secret would become visible."""
 
     TARGETS = ("place", "page", "scene")
 
@@ -121,13 +121,13 @@ class Pin(models.Model):
 
     @property
     def target_key(self) -> str:
-        """As a form names it: “page-3”."""
+        """The pin's target as a form value, such as "page-3"."""
         ids = {kind: getattr(self, f"{kind}_id") for kind in self.TARGETS}
         return next((f"{kind}-{pk}" for kind, pk in ids.items() if pk), "")
 
 
 class Prep(Mergeable):
-    """A scene's notes for the GMs. Not a column of the scene, which every request reads."""
+    """The GMs' notes for a scene. A separate table keeps the often-read scene row small."""
 
     scene = models.OneToOneField("Scene", models.CASCADE, related_name="prep")
     text = models.TextField(_("Notes"), blank=True)

@@ -1,1 +1,1 @@
-"""What the server does by itself: enforcing deadlines, and wording and sending notices."""
+"""The server's background tasks: enforcing deadlines and sending notices."""

@@ -1,5 +1,3 @@
-"""Ringing the alarms that are due."""
-
 import logging
 from datetime import datetime, timedelta
 
@@ -45,7 +43,7 @@ def ring_due() -> None:
 
 
 def _record_heartbeat(now: datetime) -> None:
-    """Nobody could move while the site was down, so every clock gets that time back."""
+    """Detects downtime, and extends every deadline by it, as nobody could move meanwhile."""
     last = DutyState.objects.get_or_create(name="heartbeat", defaults={"at": now})[0].at
     gap = now - last
     if -DOWNTIME < gap < HEARTBEAT:
@@ -56,7 +54,7 @@ def _record_heartbeat(now: datetime) -> None:
         if gap > DOWNTIME:
             _move_deadlines(max(gap, LEAST_GRACE))
         elif gap < timedelta():
-            # The machine's clock was set back. Everything keeps the time that it had left.
+            # The system time was set back, so shift every stored deadline by the same amount.
             _move_deadlines(gap)
             Notice.objects.update(next_try=F("next_try") + gap)
             GroupChat.objects.update(rests_until=F("rests_until") + gap)
@@ -67,7 +65,7 @@ def _record_heartbeat(now: datetime) -> None:
 
 def _move_deadlines(by: timedelta) -> None:
     Wait.objects.exclude(alarm=None).update(alarm=F("alarm") + by, due=F("due") + by)
-    Campaign.objects.update(last_tick=F("last_tick") + 1)  # Pages cache their deadlines under it.
+    Campaign.objects.update(last_tick=F("last_tick") + 1)  # Invalidates cached deadlines.
 
 
 def _prune(now: datetime) -> None:

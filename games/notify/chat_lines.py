@@ -1,4 +1,4 @@
-"""Wording a group chat's message at the moment that it is sent, from what every member may see."""
+"""Building a group chat's message at sending time, from only what every member may see."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -19,11 +19,11 @@ from games.rules.names import without_controls
 from games.templatetags.wording import event_line
 
 NEWS_FOR = timedelta(days=1)
-MOST_EVENTS = 3  # The latest.
+MOST_EVENTS = 3  # A chat message lists only this many of the latest events.
 
 
 def compose_for_chat(campaign: Campaign, notices: Sequence[Notice]) -> tuple[str, str] | None:
-    """A text and a link for one scene's notices, unless none is still news for everyone."""
+    """The text and link for one scene's notices, or None if all are outdated or secret."""
     scene = notices[0].scene
     if scene is None:
         text = _("This chat will hear when a scene opens, a step ends, or someone is awaited.")
@@ -36,12 +36,12 @@ def compose_for_chat(campaign: Campaign, notices: Sequence[Notice]) -> tuple[str
 
 
 def _lines(*lines: str) -> str:
-    """Nothing that people typed can pass for a line of the site's own."""
+    """Strips control characters, so that user input cannot fake a line of the message."""
     return "\n".join(map(without_controls, lines))
 
 
 def _events(campaign: Campaign, scene: Scene, notices: Sequence[Notice]) -> list[str]:
-    """Read with a stranger as the viewer, so no secret can get in."""
+    """Events are read as an anonymous viewer, so no secret can get in."""
     told = scene_entries(Viewer(campaign), scene).filter(pk__in=[n.entry_id for n in notices])
     fresh = list(told.filter(struck=False, created__gt=timezone.now() - NEWS_FOR).order_by("seq"))
     characters = roster(campaign).characters
@@ -49,7 +49,7 @@ def _events(campaign: Campaign, scene: Scene, notices: Sequence[Notice]) -> list
 
 
 def _waiting(campaign: Campaign, scene: Scene, notices: Sequence[Notice]) -> list[str]:
-    """All who are awaited now, if the chat has yet to hear of any of them."""
+    """A line naming everyone the scene awaits, if any of those waits is new to the chat."""
     first_new = min((notice.wait_id for notice in notices if notice.wait_id), default=None)
     waits = list(Wait.objects.filter(scene=scene, shown=True).order_by("kind", "pk"))
     if first_new is None or all(wait.pk < first_new for wait in waits):

@@ -1,7 +1,7 @@
-"""Sending the queued notices that are for group chats.
+"""Sending the queued notices for group chats.
 
-A chat is claimed, and waits, as a whole, so that it hears things in order. All that is queued for
-it about one scene goes as one message.
+Locks and retry delays apply to a whole chat, so that its messages arrive in order. All of a chat's
+notices about one scene are sent as one message.
 """
 
 import logging
@@ -37,7 +37,7 @@ def deliver(service: ChatService, now: datetime, most: int) -> None:
 
 
 def _send_next(service: ChatService, chat_id: int, now: datetime) -> bool:
-    """It ends the claim. False if the whole service is in trouble."""
+    """Sends a chat's next message and unlocks the chat. False if the whole service is failing."""
     row, queued = GroupChat.objects.filter(pk=chat_id), Notice.objects.filter(chat=chat_id)
     chat, oldest = row.select_related("campaign").first(), queued.order_by("pk").first()
     if not (chat and oldest):
@@ -58,7 +58,7 @@ def _send_next(service: ChatService, chat_id: int, now: datetime) -> bool:
         logger.warning("A chat's message was dropped: %s", error)
         row.update(error=outcomes.note_failure(service.key, error))
         if isinstance(error, ChatGone):
-            with suppress(Refusal):  # A GM has disconnected it meanwhile.
+            with suppress(Refusal):  # A GM may have disconnected the chat meanwhile.
                 commit_action(as_referee(chat.campaign), chats.forget_dead_chat, chat)
     except TryLater as error:
         taken.update(attempts=F("attempts") + 1)

@@ -1,4 +1,4 @@
-"""Background threads, one to a duty, so that a slow mail server delays no deadline."""
+"""Background tasks ("duties"). Each has a thread, so a slow mail server delays no deadline."""
 
 import logging
 import threading
@@ -31,7 +31,7 @@ def start() -> None:
 
 
 def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
-    """A channel's duty. It rests on a copy of the site, and its failures reach the owner's page."""
+    """Wraps a channel's task to skip it on a restored copy, and to record its failures."""
 
     def watched() -> None:
         if is_copy():
@@ -39,7 +39,7 @@ def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
         try:
             duty()
         except DatabaseError:
-            raise  # It is no fault of the channel's, and could not be noted anyway.
+            raise  # Not the channel's fault, and recording it needs the database.
         except Exception as error:
             outcomes.note_failure(channel_key, error)
             raise

@@ -1,4 +1,4 @@
-"""Wording a notice at the moment that it is sent, from what its reader may then see."""
+"""Building a notice's text at sending time, from what its recipient may see then."""
 
 from django.conf import settings
 from django.utils import timezone
@@ -19,7 +19,7 @@ from games.templatetags.wording import wait_label
 
 
 def compose(notice: Notice, user: User) -> Message | None:
-    """None if they have acted or read since, or may no longer see it."""
+    """None if the user has already acted or read the item, or has lost access to it."""
     if notice.kind == "test":
         return Message(_("A test from Openphase"), _("Notices reach you here."), settings.SITE_URL)
     if notice.news:

@@ -1,4 +1,4 @@
-"""What follows a try at sending, on any channel: a note for the site's owner, and a pause."""
+"""Recording each attempt to send a notice for the site's owner, and scheduling retries."""
 
 import logging
 from datetime import datetime, timedelta
@@ -27,7 +27,7 @@ def note_success(channel_key: str) -> None:
 
 
 def note_failure(channel_key: str, error: Exception) -> str:
-    """Our own errors hold no secret. Of any other, only its type is known not to."""
+    """Records only the type of a third-party error, as its message might contain a secret."""
     ours = isinstance(error, TryLater | Undeliverable)
     words = str(error).replace("\0", "")[:MOST_ERROR] if ours else type(error).__name__
     _note(channel_key, last_failed=timezone.now(), error=words)
@@ -43,7 +43,7 @@ def is_paused(channel_key: str, now: datetime) -> bool:
 
 
 def next_try(channel_key: str, error: TryLater, attempts: int, now: datetime) -> datetime:
-    """If the whole channel has asked to be left alone, it is paused until then."""
+    """When to retry a notice. A rate limit on the whole channel pauses the channel until then."""
     backoff = min(FIRST_RETRY * 2 ** min(attempts, 12), LAST_RETRY)
     wait = max(error.seconds or 0, backoff) if error.alone else error.seconds or backoff
     until = max(now, timezone.now()) + timedelta(seconds=wait)

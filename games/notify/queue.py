@@ -1,4 +1,4 @@
-"""Sending queued notices. One leaves the queue only after it has been accepted."""
+"""Sending queued notices. A notice stays queued until it is delivered or is undeliverable."""
 
 import logging
 from dataclasses import replace

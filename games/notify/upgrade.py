@@ -24,7 +24,7 @@ def _name_links(change: Change, links: QuerySet[Reference]) -> str:
 
 
 def index_old_texts() -> None:
-    """Works only on what is not yet indexed, so it can be interrupted, or run by two processes."""
+    """Skips texts that are indexed already, so it is safe to interrupt or to run twice at once."""
     if DutyState.objects.filter(name=DONE).exists():
         return
     campaigns = Campaign.objects.filter(staged_by=None)

@@ -1,1 +1,1 @@
-"""Reads, already filtered for the viewer."""
+"""Database reads. A query that takes a viewer returns only what that viewer may see."""

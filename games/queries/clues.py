@@ -22,7 +22,7 @@ def finds(clue: Clue, fields: Iterable[str]) -> bool:
 
 
 def is_shut_away(clue: Clue, scene: Scene) -> bool:
-    """It lies at a spot that is not open."""
+    """Whether the clue is at a spot that the GM has not opened for searching."""
     return bool(clue.spot) and find_name(clue.spot, scene.spots) is None
 
 
@@ -31,7 +31,7 @@ def unknown_to(character_id: int, scene: Scene) -> list[Clue]:
 
 
 def within_reach(clues: Iterable[Clue], scene: Scene, spot: str, field: str) -> list[Clue]:
-    """What a search finds. With no spot it takes in the whole scene, every open spot included."""
+    """The clues that a search finds. With no spot, it covers the scene and all its open spots."""
     return [
         clue
         for clue in clues
@@ -61,7 +61,7 @@ def out_of_reach(clues: Iterable[Clue], snapshot: SceneSnapshot) -> list[Clue]:
 @dataclass(frozen=True)
 class Pinned:
     clue: Clue
-    scene: Scene | None  # None if the viewer may not know of it.
+    scene: Scene | None  # None if the viewer may not see the clue's scene.
     finders: list[Character]
     may_share: bool
 
@@ -84,7 +84,7 @@ def case_board(
 
 
 def _known_finders(viewer: Viewer, clue: Clue) -> list[Character]:
-    """That someone found a clue and kept it is their secret, even once another shares it."""
+    """A clue's finders stay secret from other players, except the finder who shared it."""
     return [
         finder
         for finder in clue.finders.all()
@@ -95,8 +95,8 @@ def _known_finders(viewer: Viewer, clue: Clue) -> list[Character]:
 @dataclass(frozen=True)
 class GridRow:
     clue: Clue
-    cells: list[bool]  # For each of the party, whether they have the knowledge.
-    finders: list[Character]  # Those in its scene who have.
+    cells: list[bool]  # For each hero in the party, whether they can find the clue.
+    finders: list[Character]  # The heroes in the clue's scene who can find it.
 
     @property
     def unreachable(self) -> bool:
@@ -110,9 +110,9 @@ class GridRow:
 def grid(
     viewer: Viewer, investigation: Investigation, page: object, words: str
 ) -> tuple[list[Character], list[GridRow], Pager]:
-    """For the GM: prepared clues, key ones first, against the party's knowledge.
+    """The GM's table of prepared clues (key clues first) against the heroes who can find them.
 
-    A world has too many heroes for columns, so there the party is empty.
+    With more than `MOST_COLUMNS` heroes, the party is returned empty.
     """
     prepared = visible_clues(viewer).filter(scene__investigation=investigation)
     ordered = named(prepared, "text", words).order_by("-is_key", "scene", "created")

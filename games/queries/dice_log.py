@@ -10,8 +10,8 @@ from games.models import Entry, FaceCount
 
 @dataclass(frozen=True)
 class Tally:
-    sides: int  # Or `FaceCount.FUDGE`.
-    counts: list[int]  # For each face, from 1.
+    sides: int  # The number of sides, or `FaceCount.FUDGE`.
+    counts: list[int]  # How often each face came up, starting with face 1.
 
     @property
     def total(self) -> int:
@@ -29,7 +29,7 @@ def roll_entries(viewer: Viewer, scene: int | None, character: int | None) -> Qu
 
 
 def tallies(viewer: Viewer, scene: int | None, character: int | None) -> list[Tally]:
-    """A campaign's totals are kept. Only a selection, or a player's own secrets, are counted."""
+    """Face counts, from `FaceCount` if unfiltered. Other rolls that the viewer sees are read."""
     faces: dict[int, Counter[int]] = defaultdict(Counter)
     uncounted = roll_entries(viewer, scene, character)
     if not (scene or character):

@@ -1,4 +1,4 @@
-"""Room on the server's disk. Imports and pictures leave a reserve, so that play can go on."""
+"""Free disk space. Imports and pictures must leave a reserve, so that posting keeps working."""
 
 import errno
 import shutil
@@ -10,7 +10,7 @@ from django.db import OperationalError
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-RESERVE = 256 * 2**20  # Bytes. On a small disk it is a tenth of the whole.
+RESERVE = 256 * 2**20  # Bytes to keep free, or a tenth of the disk if that is less.
 
 
 def disk_full() -> Refusal:

@@ -1,5 +1,3 @@
-"""What one person has written and not sent."""
-
 from django.db.models import QuerySet
 from django.utils.text import capfirst
 
@@ -9,7 +7,7 @@ from games.queries.roster import PROSE_FIELDS
 
 
 def drafts_of(user: User) -> list[Draft]:
-    """The newest first. A row with no words only marks a draft that was discarded."""
+    """A user's drafts, newest first, without the empty rows that mark discarded drafts."""
     return [draft for draft in Draft.objects.filter(user=user).order_by("-saved") if draft.words]
 
 
@@ -19,7 +17,7 @@ def unsent_sheets(user: User) -> QuerySet[Character]:
 
 
 def sheet_texts(character: Character) -> dict[str, tuple[str, str]]:
-    """By field, the label and the words of each text on the sheet that is not empty."""
+    """The label and content of each non-empty text on a sheet, by field name."""
     sheet = character.campaign.sheet
     columns = {column.name: column.verbose_name for column in Character._meta.fields}
     labels = {name: str(columns[name]) for name in ("name", *PROSE_FIELDS)}

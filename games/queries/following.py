@@ -1,4 +1,4 @@
-"""Who follows a scene. These two say the same, of one scene and of one person."""
+"""Who follows a scene. `followers` (by scene) and `followed_by` (by user) must agree."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from games.queries.snapshot import scene_snapshot
 
 
 def usual_followers(campaign: Campaign, scene: Scene) -> set[int]:
-    """Those whose own scene it is. A thread is everyone's, and a spectator watches them all."""
+    """A scene's default followers: its players, GMs and spectators. Everyone follows a thread."""
     people = roster(campaign)
     if scene.is_talk:
         return set(people.usernames)
@@ -33,13 +33,13 @@ def subscribed_by(user: int, muted: bool) -> Q:
 
 
 def run_by(user: int) -> Q:
-    """Among a GM's scenes, those for which `Roster.gms_of` names them."""
+    """Matches the scenes that await this GM. Must agree with `Roster.gms_of`."""
     away = Membership.objects.filter(campaign=OuterRef("campaign"), user=OuterRef("gm"), away=True)
     return Q(gm=user) | Q(gm=None) | Q(Exists(away))
 
 
 def followed_by(user: int, memberships: Sequence[Membership]) -> Q:
-    """The muted ones are among them, and are for the caller to leave out."""
+    """Matches the scenes that a user follows, including muted ones, which the caller excludes."""
     running = [member.campaign_id for member in memberships if member.is_gm]
     watching = [member.campaign_id for member in memberships if member.role == Role.SPECTATOR]
     return (

@@ -1,4 +1,4 @@
-"""Stored sheets as the rules see them."""
+"""Converting stored character sheets to the rules engine's `Hero` objects."""
 
 from collections.abc import Iterable
 
@@ -18,7 +18,7 @@ def hero_of(
     skills: Iterable[models.Skill] = (),
     talents: Iterable[models.Talent] = (),
 ) -> Hero:
-    """Rows of other characters are passed over, so one query can serve a whole cast."""
+    """Rows of other characters are ignored, so one query can serve all of a scene's heroes."""
     pk, specs = character.pk, {spec.key: spec for spec in sheet.conditions}
     return Hero(
         pk,
@@ -38,7 +38,7 @@ def hero_of(
 
 
 def hero_for_formulas(campaign: models.Campaign, character: models.Character) -> Hero:
-    """An NPC's sheet has no tracks."""
+    """The character as roll formulas see it. An NPC has no tracks."""
     sheet = SheetSpec() if character.is_npc else campaign.sheet
     return hero_of(character, sheet, (), character.skills.all())
 

@@ -1,4 +1,4 @@
-"""What awaits one person, across their campaigns."""
+"""One user's inbox across their campaigns: waits, news, unread scenes and mentions."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -17,7 +17,7 @@ MOST_NEWS = 50
 MOST_SCENES = 30
 MOST_MENTIONS = 30
 
-# Building whole rows of the four joined tables takes twice as long.
+# The news list loads only these columns, as whole rows of four joined tables take twice as long.
 _FOR_WORDING = (
     *("kind", "values", "reason", "created", "actor__username", "character__name"),
     *("campaign__title", "campaign__ruleset", "campaign__rule_settings", "campaign__state_tick"),
@@ -40,7 +40,7 @@ def _waits(user: int) -> QuerySet[Wait]:
 
 
 def _inbox_line(pk: int, kind: str, url: str) -> object:
-    """A seat's narrations each have a clock, but one form pays them all."""
+    """A wait's line in the inbox. A hero's owed narrations share a form, and so a line."""
     return url if kind == Narrate.kind else pk
 
 
@@ -54,7 +54,8 @@ def waits(user: int) -> list[Wait]:
 
 
 def count(user: int) -> int:
-    # Every page and every poll asks, and the ORM takes ten times as long to word it as to run it.
+    # Raw SQL: every request runs this, and the ORM takes ten times as long to build it as to run
+    # it.
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT id, kind, url FROM games_wait WHERE user_id = %s UNION ALL "
@@ -76,7 +77,7 @@ def memberships(user: int) -> list[Membership]:
 
 
 def _unread_posts(user: int, memberships: Sequence[Membership]) -> QuerySet[Entry]:
-    """Of the outer query's scene, which has the user's mark as `read`."""
+    """A subquery of a scene's unread posts. The outer query must alias the read mark as `read`."""
     running = [member.campaign_id for member in memberships if member.is_gm]
     return Entry.objects.filter(
         entries_open_to_player(user) | Q(scene__campaign__in=running),
@@ -104,7 +105,7 @@ def _visible(user: int, memberships: Sequence[Membership]) -> QuerySet[Scene]:
 def unread_counts(
     user: int, memberships: Sequence[Membership], scenes: Collection[int]
 ) -> dict[int, int]:
-    """For scenes that the user sees. A muted one has nothing unread."""
+    """Unread posts by scene, omitting muted ones. The caller checks that the user sees `scenes`."""
     if not (memberships and scenes):
         return {}
     posts = _unread_posts(user, memberships).values("pk")[:MOST_UNREAD]
@@ -113,11 +114,11 @@ def unread_counts(
 
 
 def unfinished_scenes(user: int, memberships: Sequence[Membership]) -> list[Any]:
-    """Those with a post to read: the user's own first, then those `followed`; closed ones last."""
+    """Scenes with unread posts: those the user plays in, then followed ones; closed ones last."""
     if not memberships:
         return []
     followed = followed_by(user, memberships)
-    # A scene that a GM does not follow is another GM's work.
+    # A GM's inbox omits unfollowed scenes, which another GM runs.
     playing = [member.campaign_id for member in memberships if not member.is_gm]
     unfinished = (
         _with_newer_posts(user, _visible(user, memberships))
@@ -133,7 +134,7 @@ def unfinished_scenes(user: int, memberships: Sequence[Membership]) -> list[Any]
 
 
 def mentions(user: int, memberships: Sequence[Membership]) -> list[Mention]:
-    """The unread ones, in muted scenes too. A mention is made only for one who may see it."""
+    """Unread mentions, in muted scenes too. Access to each post was checked when it was written."""
     if not memberships:
         return []
     read = ReadMark.objects.filter(

@@ -1,4 +1,4 @@
-"""Where a [[link]] leads one reader, to whom a secret has no name, and which links lead here."""
+"""Resolving [[links]] and finding backlinks for one viewer. Secret targets never match."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -21,7 +21,7 @@ from games.markup.words import link_key, words_of
 from games.models import FormerName, Reference
 from games.rules.names import name_key
 
-# Looking a word up in the dictionary takes a millisecond, so these bound the work of one request.
+# A dictionary lookup takes a millisecond a word, so these limits bound the work of a request.
 MOST_WORDS, MOST_NAMESAKES, MOST_FORMER_NAMES = 300, 30, 10
 
 
@@ -37,7 +37,7 @@ class _Named(NamedTuple):
 
 
 class Lead(NamedTuple):
-    """What a link fits best, and how well. With several things, or a doubt, its reader chooses."""
+    """A link's best matches. With several, or a doubtful one, the reader is asked to choose."""
 
     things: tuple[Thing, ...] = ()
     is_doubtful: bool = False
@@ -68,7 +68,7 @@ def _filed_under(viewer: Viewer, keys: Collection[str]) -> Iterator[tuple[str, _
 
 
 def _former(rows: QuerySet[FormerName], field: str) -> Iterator[tuple[Any, _Named]]:
-    """Each name, the latest first, after one more of its row's fields."""
+    """Yields (the row's `field`, the former name) for each row, newest first."""
     indexed = [kind.name for kind in kinds.linkable()]
     owners = [*(f"text__{kind}" for kind in indexed), "scene"]
     for value, name, *ids in rows.order_by("-pk").values_list(field, "name", *owners):
@@ -76,7 +76,7 @@ def _former(rows: QuerySet[FormerName], field: str) -> Iterator[tuple[Any, _Name
 
 
 def former_names(viewer: Viewer) -> dict[Thing, list[dict[str, Any]]]:
-    """As an export has them, the earliest first."""
+    """The former names of each thing in export format, oldest first."""
     found: dict[Thing, list[dict[str, Any]]] = defaultdict(list)
     for for_gms, named in _former(visible_former_names(viewer), "for_gms"):
         found[named.thing].insert(0, {"name": named.name, "for_gms": for_gms})
@@ -84,13 +84,13 @@ def former_names(viewer: Viewer) -> dict[Thing, list[dict[str, Any]]]:
 
 
 def _rank(named: _Named, how: Match) -> tuple[bool, bool, bool, Match, bool]:
-    """A former name as it was spelt beats a present one in another case. Scenes give way."""
+    """Sorts matches, best first: an exact former name beats an inflected current name."""
     is_scene = named.thing.kind == "scene"
     return how == Match.DOUBTFUL, how == Match.INFLECTED, named.is_former, how, is_scene
 
 
 def leads(viewer: Viewer, names: Collection[str]) -> dict[str, Lead]:
-    """Of very many names that spell no title exactly, only the first are looked up and given."""
+    """Resolves link names. Names with no exact match are left out once they exceed `MOST_WORDS`."""
     keys = {name: {link_key(name)} - {""} for name in sorted(names)}
     filed = list(_filed_under(viewer, set().union(*keys.values()))) if keys else []
     spelt = _grouped((name_key(named.name), named) for _key, named in filed)
@@ -126,7 +126,7 @@ def _best(name: str, candidates: list[_Named]) -> Lead:
 
 
 def _first_of(names: list[str]) -> list[str]:
-    """As many as have `MOST_WORDS` between them."""
+    """The leading names that together have at most `MOST_WORDS` words."""
     totals = accumulate(len(words_of(name)) or 1 for name in names)
     return [name for name, total in zip(names, totals, strict=True) if total <= MOST_WORDS]
 
@@ -136,13 +136,13 @@ def names_leading_nowhere(viewer: Viewer, names: Collection[str]) -> set[str]:
 
 
 def links_to(viewer: Viewer, owner: Model) -> QuerySet[Reference] | None:
-    """The links that this viewer may read and that lead them to `owner`, if there are any."""
+    """The links to `owner` that this viewer may read, or None if there are no candidates."""
     here = Thing(kinds.kind_of(owner).name, owner.pk)
     former = FormerName.objects.filter(**{f"text__{here.kind}": owner}).order_by("-pk")
     titles = [str(owner), *former.values_list("name", flat=True)[:MOST_FORMER_NAMES]]
     keys = sorted(set().union(*map(keys_of_forms, titles)))
     links = Reference.objects.filter(campaign=viewer.campaign, kind=Reference.Kind.LINK)
-    # Most things have none, and this is far cheaper to ask than who may see them.
+    # Most things have no backlinks, and this check is much cheaper than the permission query.
     if not links.filter(target__in=keys).exists():
         return None
     seen = visible_references(viewer, Reference.Kind.LINK, keys)

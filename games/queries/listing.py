@@ -1,4 +1,4 @@
-"""The campaigns that the site offers to strangers: to read, or to join."""
+"""The campaigns that the site lists publicly, to read or to join."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _STORY = Scene.objects.filter(
 _READABLE = Campaign.objects.filter(Exists(_STORY), public=True, listed=True).order_by("-pk")
 
 
-# By the longest time for a move.
+# The listing's pace filters, by the hours allowed for a move.
 PACES = {
     "daily": Q(pace_hours__lte=24),
     "days": Q(pace_hours__gt=24, pace_hours__lt=24 * 7),
@@ -37,13 +37,13 @@ def _a_few_of_each_founder(campaigns: QuerySet[Campaign]) -> Iterator[Campaign]:
 
 
 def listed_campaigns() -> list[Campaign]:
-    """The newest that have something to read."""
+    """The newest public campaigns that have posts to read."""
     readable = _READABLE.only("title", "ruleset", "founder")
     return list(islice(_a_few_of_each_founder(readable), MOST_LISTED))
 
 
 def recruiting_campaigns(ruleset: str = "", language: str = "", pace: str = "") -> list[Campaign]:
-    """The newest first. An empty filter lets all through."""
+    """Campaigns with free seats, newest first. An empty argument does not filter."""
     wanted = {"ruleset": ruleset, "language": language}
     campaigns = Campaign.objects.filter(PACES.get(pace, Q()), free_seats__gt=0, listed=True)
     campaigns = campaigns.filter(**{name: value for name, value in wanted.items() if value})

@@ -1,7 +1,7 @@
-"""In-process caches. A value is kept with the tick that it rests on, and never invalidated.
+"""In-process caches. Each value is stored with the campaign's tick, and reloaded if that changed.
 
-Threads share the values, so each must be deeply immutable. The test suite asserts that, and loads
-every hit again to compare it: see tests/caches.py.
+Threads share the values, so each must be deeply immutable. tests/caches.py asserts that, and
+reloads every cache hit to compare it.
 """
 
 import threading
@@ -20,7 +20,7 @@ _load_locks = [threading.RLock() for _ in range(64)]
 
 
 def _loading(campaign: Campaign) -> AbstractContextManager[object]:
-    """A move sets a whole table asking at once: one reader fills a cache and the rest wait."""
+    """A lock so that, when all players reload after a move, only one request fills the cache."""
     return _load_locks[campaign.pk % len(_load_locks)]
 
 
@@ -35,13 +35,13 @@ class Memo:
             return self.items.get(key)
 
     def put(self, key: Hashable, value: Any) -> None:
-        with self._lock, suppress(ValueError):  # A value that outweighs the cache is not kept.
+        with self._lock, suppress(ValueError):  # A value too big for the cache is dropped.
             self.items[key] = value
 
     def value(
         self, campaign: Campaign, name: Hashable, load: Callable[[], Value], revision: int | None
     ) -> Value:
-        """It rests on `state_tick` and the revision or, with no revision, on `last_tick`."""
+        """Caches `load()` for one `state_tick` and revision or, with none, one `last_tick`."""
 
         def stamp() -> object:
             return campaign.last_tick if revision is None else (campaign.state_tick, revision)
@@ -52,7 +52,8 @@ class Memo:
             with nullcontext() if revision is None else _loading(campaign):
                 if (held := self.get(key)) is None or held[0] != stamp():
                     value = load()
-                    # A load that was overtaken by a change has read the campaign again.
+                    # Take the stamp again, as `load` refreshes the campaign if it changed
+                    # meanwhile.
                     self.put(key, held := (stamp(), value))
         return held[1]
 
@@ -62,7 +63,7 @@ class Memo:
         keys: Mapping[int, Hashable],
         render: Callable[[list[int]], Mapping[int, str]],
     ) -> dict[int, str]:
-        """The HTML for each id in `keys`. `render` is given the ids of those that are not held."""
+        """The HTML for each id in `keys`. `render` gets the ids that are not yet cached."""
         found = {pk: self.get(key) for pk, key in keys.items()}
         if None in found.values():
             with _loading(campaign):
@@ -73,11 +74,11 @@ class Memo:
         return {pk: html or "" for pk, html in found.items()}
 
 
-# Each has room for about 300 scenes in play, with five people in each.
+# Each cache has room for about 300 active scenes of five people.
 states = Memo(2000)
 recent = Memo(1000)
 digests = Memo(7000)
-fragments = Memo(4_000_000, len)  # Characters: about sixty pages of prose.
+fragments = Memo(4_000_000, len)  # Sized in characters: about sixty pages of posts.
 
 
 def cached_state(
@@ -87,15 +88,15 @@ def cached_state(
     revision: int = 0,
     memo: Memo = states,
 ) -> Value:
-    """What `load` gives, remembered across posts, and across moves that change no sheet.
+    """Caches `load()` across posts, and across moves that change no sheet.
 
-    What rests on a scene's play must give its snapshot's `revision`.
+    A value that depends on `Scene.play` must pass its snapshot's `revision`.
     """
     return load() if campaign.state_changing else memo.value(campaign, name, load, revision)
 
 
 def cached_rows(campaign: Campaign, scene: Scene, model: type[Row]) -> tuple[Row, ...]:
-    """A scene's rows of one model, frozen, and remembered as by `cached_state`."""
+    """A scene's rows of one model, frozen and cached with `cached_state`."""
 
     def load() -> tuple[Row, ...]:
         return tuple(row.freeze() for row in model._default_manager.filter(scene=scene.pk))
@@ -104,5 +105,5 @@ def cached_rows(campaign: Campaign, scene: Scene, model: type[Row]) -> tuple[Row
 
 
 def cached_until_change(campaign: Campaign, name: Hashable, load: Callable[[], Value]) -> Value:
-    """What `load` gives, remembered until anything in the campaign changes. Not for actions."""
+    """Caches `load()` until anything in the campaign changes. Actions must not use this."""
     return recent.value(campaign, name, load, revision=None)

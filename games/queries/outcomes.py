@@ -1,4 +1,4 @@
-"""What came of a scene: how its conflicts ended, and what it changed on the sheets."""
+"""A scene's results: how its conflicts ended, and what it changed on the sheets."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class Outcome:
 
 
 def outcomes(scenes: Collection[int]) -> dict[int, list[Outcome]]:
-    """The conflicts of each, in order. A rewound end is none."""
+    """Each scene's finished conflicts, in order. An ending that was rewound does not count."""
     rows = Episode.objects.filter(scene__in=scenes, entry__struck=False).exclude(kind=Kind.SCENE)
     ended: dict[int, dict[int, Outcome]] = {scene: {} for scene in scenes}
     names = ("scene", "entry__seq", "about", "character", "kind")
@@ -42,7 +42,7 @@ def last_results(conflicts: list[Outcome]) -> dict[int, str]:
 
 
 def took_away(scenes: Collection[int]) -> dict[int, list[Any]]:
-    """What the closing summaries of these scenes say."""
+    """The sheet changes listed in each scene's closing summaries."""
     found: dict[int, list[Any]] = {scene: [] for scene in scenes}
     for scene, data in _summaries(scenes).values_list("scene", "data"):
         found[scene] += data["changes"]
@@ -55,9 +55,9 @@ def _summaries(scenes: Collection[int]) -> QuerySet[Entry]:
 
 
 def net_changes(scene: Scene, awarded: list[SheetChange]) -> list[list[Any]]:
-    """What play has done since the scene's last summary, and then what was `awarded`.
+    """The net sheet changes since the scene's last closing summary, followed by `awarded`.
 
-    Each is [hero, field, before, after]. What has healed is left out.
+    Each is [hero, field, before, after]. Conditions that have healed are left out.
     """
     in_play = SheetChange.objects.filter(scene=scene, author=None).order_by("pk")
     if summed_up := _summaries([scene.pk]).last():
@@ -81,7 +81,7 @@ def net_changes(scene: Scene, awarded: list[SheetChange]) -> list[list[Any]]:
 def _still_held(
     scene: Scene, spec: ConditionSpec, row: SheetChange, held: list[Condition]
 ) -> list[str]:
-    """How many the character would have without this scene, and has."""
+    """The hero's count of a condition: without those gained in this scene, and with them."""
     theirs = [c for c in held if (c.character_id, c.kind) == (row.character_id, spec.key)]
     from_elsewhere = sum(condition.scene_id != scene.pk for condition in theirs)
     return [str(spec.amount(count)) for count in (from_elsewhere, len(theirs))]

@@ -1,4 +1,4 @@
-"""Parts of lists that can be of any length: a page, a search by name, a picker's few."""
+"""Helpers for long lists: pagination, filtering by name, and short lists for pickers."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -25,19 +25,19 @@ class Pager:
 def page_of(
     rows: QuerySet[Any] | Sequence[Item], number: object, size: int
 ) -> tuple[list[Any], Pager]:
-    """A number that makes no sense gives the nearest page."""
+    """An invalid or out-of-range page number gives the first or last page."""
     page = Paginator(rows, size).get_page(number)  # type: ignore[arg-type]
     return list(page), Pager(page.number, page.paginator.num_pages)
 
 
 def _matches(rows: QuerySet[Row], field: str, words: str) -> Iterator[Any]:
-    # No database folds Cyrillic or ё for us.
+    # Filter in Python, as SQLite cannot fold Cyrillic case, and no database equates ё with е.
     wanted = fold(words.strip())
     return (pk for pk, name in rows.values_list("pk", field) if wanted in fold(name))
 
 
 def named(rows: QuerySet[Row], field: str, words: str) -> QuerySet[Row]:
-    """Those whose `field` holds these words, or all if there are none."""
+    """The rows whose `field` contains `words`, or all rows if `words` is blank."""
     if not words.strip():
         return rows
     return rows.filter(pk__in=list(islice(_matches(rows, field, words), MOST_MATCHES)))
@@ -46,7 +46,7 @@ def named(rows: QuerySet[Row], field: str, words: str) -> QuerySet[Row]:
 def shortlist(
     rows: QuerySet[Row], field: str, words: str = "", keep: Collection[int] = ()
 ) -> tuple[list[Row], bool]:
-    """The first few that match, with those to `keep`; and whether it takes a search to see all."""
+    """The first few matching rows plus those in `keep`, and whether a search box is needed."""
     first = list(named(rows, field, words)[: SHORTLIST + 1])
     more, first = len(first) > SHORTLIST, first[:SHORTLIST]
     missing = set(keep) - {0, *(row.pk for row in first)}

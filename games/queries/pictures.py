@@ -9,7 +9,7 @@ logger = logging.getLogger(__name__)
 
 
 def read_picture(picture: FieldFile) -> bytes | None:
-    """Empty if there is no such picture, and None if the storage failed."""
+    """The picture's bytes: empty if there is no such file, and None if the storage failed."""
     if not picture:
         return b""
     try:
@@ -17,7 +17,7 @@ def read_picture(picture: FieldFile) -> bytes | None:
             return bytes(file.read())
     except FileNotFoundError:
         return b""
-    except Exception as error:  # Each backend has its own, and S3's are not OSErrors.
+    except Exception as error:  # Storage errors vary, and S3's are not OSErrors.
         logger.warning("The storage did not give the picture %s: %r", picture.name, error)
         return None
 

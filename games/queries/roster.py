@@ -1,5 +1,3 @@
-"""The people and characters of a campaign."""
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -18,20 +16,20 @@ _USER_DETAILS = [f"user__{f.name}" for f in User._meta.fields if not f.name.star
 
 def _active_members(campaign_id: int) -> QuerySet[Membership]:
     members = Membership.objects.filter(campaign=campaign_id, status=Membership.Status.ACTIVE)
-    # A post sets `last_acted` and marks no change, so a cached one would be out of date.
+    # Posting updates `last_acted` without invalidating the cache, so it must not be cached.
     return members.defer("last_acted").order_by("pk")
 
 
 @dataclass(frozen=True)
 class Roster:
-    """Members are keyed by user id. Spectators can be many, so they are read only on demand."""
+    """A campaign's characters, and its members by user id. Members are loaded on demand."""
 
     campaign_id: int
     characters: Mapping[int, Character]
 
     @cached_property
     def members(self) -> Mapping[int, Membership]:
-        """Of each account they hold only the name, as the rest changes with no campaign's tick."""
+        """Only each user's name is loaded, as account edits do not invalidate this cache."""
         members = _active_members(self.campaign_id).select_related("user").defer(*_USER_DETAILS)
         return FrozenDict({m.user_id: m.freeze() for m in members})
 
@@ -45,7 +43,7 @@ class Roster:
 
     @cached_property
     def suspended(self) -> frozenset[int]:
-        """The participants whom the site's owner has shut out."""
+        """The participants whose accounts the site's owner has suspended."""
         return frozenset(user for user, m in self.participants.items() if not vars(m)["is_active"])
 
     @cached_property
@@ -57,7 +55,7 @@ class Roster:
         return frozenset(user for user, member in self.participants.items() if member.is_gm)
 
     def gms_of(self, scene: Scene | None) -> frozenset[int]:
-        """Those who are awaited for it: its own GM or, while it has none at hand, them all."""
+        """The GMs that a scene waits for: its own GM, or all if it has none or that GM is away."""
         own = self.participants.get(scene.gm_id or 0) if scene else None
         if own and own.is_gm and not own.away:
             return frozenset([own.user_id])
@@ -83,7 +81,7 @@ def roster(campaign: Campaign) -> Roster:
 
 
 def scene_readers(campaign: Campaign, scene: Scene) -> frozenset[int]:
-    """The members who may see it."""
+    """The ids of the members who may see the scene."""
 
     def load() -> frozenset[int]:
         people = roster(campaign)

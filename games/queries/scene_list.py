@@ -1,4 +1,4 @@
-"""Lists of the scenes that a viewer sees, and what they say of each, in one query for all."""
+"""Queries for lists of scenes. Each detail is fetched in one query for the whole list."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -16,7 +16,7 @@ CURRENT = (Status.OPEN, Status.APPLIED, Status.RETURNED)
 
 
 def listed(viewer: Viewer, *statuses: str) -> QuerySet[Scene]:
-    """The most recently active first, but drafts in the GM's order."""
+    """The scenes that the viewer sees, most recently active first. Drafts are in the GM's order."""
     scenes = visible_scenes(viewer).filter(status__in=statuses).select_related("location")
     order = ("position", "pk") if statuses == (Status.DRAFT,) else ("-last_public", "-pk")
     unneeded = ("play", "risk", "goal", "likely_conflicts", "location__description")
@@ -24,7 +24,7 @@ def listed(viewer: Viewer, *statuses: str) -> QuerySet[Scene]:
 
 
 def mine_and_others(viewer: Viewer, most: int) -> tuple[list[Scene], list[Scene]]:
-    """Of the current ones, a few of each. Those that await the viewer come first."""
+    """Up to `most` of the viewer's current scenes (awaiting them first), and as many others."""
     current, me = listed(viewer, *CURRENT), viewer.user_id
     if not (viewer.member and me):
         return [], list(current[:most])
@@ -45,7 +45,7 @@ def casts(viewer: Viewer, scenes: Collection[int]) -> dict[int, list[Character]]
 
 
 def last_open_posts(scenes: Collection[int]) -> dict[int, Entry]:
-    """The newest that all of a scene's readers see, without its text."""
+    """Each scene's newest public post, without its text."""
     posts = Entry.objects.filter(
         scene=OuterRef("pk"), kind=Entry.Kind.POST, public=True, hidden=False
     )
@@ -58,7 +58,7 @@ def last_open_posts(scenes: Collection[int]) -> dict[int, Entry]:
 
 
 def known_waits(viewer: Viewer, scenes: Collection[int]) -> dict[int | None, list[Wait]]:
-    """The viewer's own and those that anyone in the scene may know of, the most urgent first."""
+    """Each scene's public waits and the viewer's own, most urgent first."""
     rows = Wait.objects.filter(Q(shown=True) | Q(user=viewer.user_id or 0), scene__in=scenes)
     found = defaultdict(list)
     for wait in rows.only("scene", "user", "kind", "subject").order_by("urgency", "since", "pk"):

@@ -1,4 +1,4 @@
-"""Search. Python makes the terms and the database only combines them, so both engines agree."""
+"""Full-text search. Python does the stemming, so SQLite and PostgreSQL give the same results."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -24,10 +24,10 @@ from games.models import Entry, Scene, SearchText
 
 PAGE_SIZE = 20
 MOST_WORDS = 12
-COMMON_FROM = 500  # Matches.
+COMMON_FROM = 500  # A search with this many matches counts as common.
 
-Wanted = list[frozenset[str]]  # A text must hold a term of each.
-Candidate = tuple[int, int, bool]  # Its place in the index, its entry, and whether it is a note.
+Wanted = list[frozenset[str]]  # A matching text has at least one term from each set.
+Candidate = tuple[int, int, bool]  # The search row's id, its entry's id, and `is_note`.
 
 _SQLITE = """
     FROM games_search JOIN games_searchtext AS text ON text.id = games_search.rowid
@@ -59,7 +59,7 @@ def searchable_text(entry: Entry) -> str:
 
 
 def _shown_text(entry: Entry, is_note: bool) -> str:
-    """A word in a spoiler finds its post, but an excerpt does not unfold it."""
+    """The text for a search excerpt. Spoilers are searchable, but excerpts leave them out."""
     if tells_a_clue(entry):
         return plain(without_spoilers(stored_prose(entry.data["text"])))
     if entry.kind != Entry.Kind.POST:
@@ -77,7 +77,7 @@ def marked(text: str, wanted: Wanted) -> str:
 
 
 def search_world(viewer: Viewer, wanted: Wanted) -> list[int]:
-    """The ids of its texts, first those whose name matches. A world is small, and has no index."""
+    """The ids of matching `WorldText` rows, name matches first. They are too few to index."""
     if not wanted:
         return []
     found = visible_texts(viewer)
@@ -129,7 +129,7 @@ def _index(terms: Wanted) -> tuple[str, str, list[Any]]:
 
 
 def matching(entries: QuerySet[Entry], words: str) -> QuerySet[Entry]:
-    """For a GM, as it looks in notes and hidden posts too."""
+    """Filters entries by words. For GMs only, as GM notes and hidden posts match too."""
     if not (terms := wanted_by(words)):
         return entries.none()
     source, _, arguments = _index(terms)
@@ -150,8 +150,8 @@ def _latest(terms: Wanted, before: int, most: int) -> list[Candidate]:
     rows = f"SELECT text.id, text.entry_id, text.is_note {source} AND {order} < %s"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            # GIN keeps no order, so asked for the latest, PostgreSQL may read back through every
-            # row. That is quick only for a common word: a rare one is taken whole and sorted here.
+            # A GIN index is unordered, so for ORDER BY with LIMIT PostgreSQL may scan the table
+            # backwards. That is slow for a rare word, so fetch all its matches and sort them here.
             cursor.execute(
                 f"WITH found AS MATERIALIZED ({rows}) SELECT * FROM found LIMIT %s",
                 [*arguments, before, COMMON_FROM],

@@ -1,5 +1,3 @@
-"""The names of a sheet's fields, in the reader's language."""
-
 from django.utils.translation import gettext_lazy as _
 
 from games.models import Campaign, Character, Possession
@@ -14,6 +12,6 @@ _SHEET_LABELS = {field.name: field.verbose_name for field in Character._meta.fie
 
 
 def sheet_labels(campaign: Campaign) -> dict[str, str]:
-    """By the names that the sheet's form and its record use."""
+    """Translated labels for a sheet's fields, keyed by the names in its form and its history."""
     particular = {name: translated(label) for name, label in campaign.sheet.labels().items()}
     return {name: str(label) for name, label in _SHEET_LABELS.items()} | particular

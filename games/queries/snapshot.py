@@ -1,4 +1,4 @@
-"""A scene as the rules see it, put together from its stored state and the sheets."""
+"""Building the rules engine's view of a scene from its stored state and the character sheets."""
 
 import json
 from collections import defaultdict
@@ -20,12 +20,12 @@ from games.rules.state import Hero, Play, SceneContext
 
 @dataclass(frozen=True)
 class Company:
-    """Who is in a scene, and their sheets. Most moves leave it as it is."""
+    """A scene's characters and their sheets, cached separately as most moves do not change them."""
 
     context: SceneContext
     roster: Roster
     cast: tuple[Character, ...]
-    asking: tuple[Character, ...]  # To come in or, if they are in the cast, to leave.
+    asking: tuple[Character, ...]  # Characters whose players have asked to join or leave.
 
     @cached_property
     def knowledge(self) -> Mapping[int, tuple[str, ...]]:
@@ -41,7 +41,7 @@ class SceneSnapshot:
     play: Play
     company: Company
     is_open: bool
-    revision: int  # Differs whenever the stored play does.
+    revision: int  # A hash of `Scene.play`.
 
     @property
     def roster(self) -> Roster:
@@ -72,7 +72,7 @@ def scene_snapshot(campaign: Campaign, scene: Scene) -> SceneSnapshot:
 
 
 def _company(campaign: Campaign, scene: Scene) -> Company:
-    # A reader holds no lock, so a change may land between its queries. Then it reads again.
+    # Readers hold no lock, so retry if the campaign changed between the queries.
     while True:
         found = _read_company(campaign, scene)
         unchanged = Campaign.objects.filter(pk=campaign.pk, state_tick=campaign.state_tick)

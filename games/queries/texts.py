@@ -1,5 +1,3 @@
-"""The indexed texts outside the timelines, with the rows that they belong to."""
-
 from django.db.models import QuerySet
 
 from games import kinds
@@ -12,7 +10,7 @@ def with_owners(texts: QuerySet[WorldText]) -> QuerySet[WorldText]:
 
 
 def referring_to(found: QuerySet[Reference], most: int) -> tuple[list[WorldText], list[Entry]]:
-    """The texts, and the latest entries, that hold these references."""
+    """The texts, and the latest entries, that contain the given links or pictures."""
     texts = with_owners(WorldText.objects.filter(pk__in=found.values("text")))
     posts = Entry.objects.filter(pk__in=found.values("entry"))
     latest = posts.select_related("scene", "character", "author").order_by("-seq")

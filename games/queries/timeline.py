@@ -1,4 +1,4 @@
-"""Pages of a scene's timeline. They are found by sequence number, so length costs nothing."""
+"""Pages of a scene's timeline. Paging by sequence number keeps long scenes fast."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _END = 2**62
 
 
 class EntryHeader(NamedTuple):
-    """Enough of an entry to find its rendered HTML."""
+    """The columns of an entry that are needed to look up its cached HTML."""
 
     id: int
     seq: int
@@ -39,27 +39,27 @@ class Window:
 
     @property
     def first(self) -> int | None:
-        """The first entry, if there are earlier ones."""
+        """The `seq` of the page's first entry, if there are earlier ones."""
         return self.headers[0].seq if self.has_earlier else None
 
     @property
     def after(self) -> int | None:
-        """Where the next page begins, if there is one."""
+        """The `seq` at which the next page begins, if there is one."""
         if not self.has_later:
             return None
         return self.headers[-1].seq + 1 if self.headers else 1
 
 
 def on_blocks(scene: Scene, step_ids: Iterable[int]) -> tuple[EntryHeader, ...]:
-    """The entries of these steps and checks. All are public."""
-    # The second condition is that of the index.
+    """The entries in the blocks of these steps and checks. All such entries are public."""
+    # `shown_under__gt=0` lets the database use the partial index.
     entries = Entry.objects.filter(scene=scene.pk, shown_under__in=step_ids, shown_under__gt=0)
     rows = entries.values_list(*EntryHeader._fields)
     return tuple(sorted(map(EntryHeader._make, rows), key=lambda header: header.seq))
 
 
 def _headers_for(viewer: Viewer, scene: Scene, story_only: bool) -> QuerySet[Entry, Any]:
-    # A change to a post's note is no change at all to those who may not read the note.
+    # An edit to a post's GM note must not count as a change for those who cannot read the note.
     seen: Combinable = F("changed")
     if not viewer.is_gm:
         seen = Coalesce("changed_openly", "changed")
@@ -112,13 +112,13 @@ def changes(
         return [header for header in found if header.seq in bounds]
     rows = _headers_for(viewer, scene, story_only).filter(Q(seen__gt=since), changed__gt=since)
     if first or after:
-        # "+ 0" keeps the database on the index of changes, which is the short way.
+        # "+ 0" stops the database using the index on `seq`, as the one on `changed` is faster.
         rows = rows.alias(place=F("seq") + 0).filter(place__gte=bounds.start, place__lt=bounds.stop)
     return [EntryHeader(*row) for row in rows.order_by("seen")[:MOST_CHANGES]]
 
 
 def _changes_for_all(campaign: Campaign, scene: Scene, since: int) -> list[EntryHeader] | None:
-    """A whole table asks after each move, and shares one query. None if readers may differ."""
+    """Recent changes, from one cached query for all readers. None if readers might differ."""
 
     def load() -> tuple[tuple[EntryHeader, bool], ...]:
         rows = Entry.objects.filter(scene=scene.pk).order_by("-changed")

@@ -1,1 +1,1 @@
-"""WebSockets. What all of a scene's readers may see is pushed; the rest is only ever "changed"."""
+"""WebSockets push only what all of a scene's readers may see. For the rest they say "changed"."""

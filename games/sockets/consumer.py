@@ -26,7 +26,7 @@ from games.sockets.rooms import FORBIDDEN
 
 TOO_LARGE, TOO_MANY = 4413, 4429
 SESSION_CHECK_SECONDS = 600
-GUESTS_PER_ADDRESS = 5  # Times the limit for a user, as many readers can share an address.
+GUESTS_PER_ADDRESS = 5  # Multiplies the per-user socket limit, as guests may share an IP.
 
 _open_sockets: Counter[str] = Counter()
 
@@ -49,7 +49,7 @@ class Watch:
         return tuple(group(pk) for group, pk in watched if pk)
 
     def word_for(self, message: dict[str, Any]) -> str:
-        """What this socket is told, if anything."""
+        """The word to send to this socket for a channel message, or "" for none."""
         if self.table:
             return "changed" if message.get("table") else ""
         users, scenes = message.get("users"), message.get("scenes")
@@ -59,19 +59,19 @@ class Watch:
 
 
 class LiveConsumer(AsyncWebsocketConsumer):
-    """Watches a scene, a sheet, a campaign's table, or just the signed-in user's inbox."""
+    """A socket that watches a scene, a sheet, a table screen, or just the user's inbox."""
 
     watch: Watch | None = None
-    room: rooms.Room | None = None  # For a scene's page that asks to be pushed to.
+    room: rooms.Room | None = None  # Set if a scene's page has asked for pushed HTML.
     user: User | None = None
     holder = language = last_batch = ""
     accepted = False
-    closed = False  # Messages that were already queued still arrive after it is closed.
+    closed = False  # Queued messages still arrive after the socket is closed.
     groups_joined: tuple[str, ...] = ()
     session_checks: asyncio.Task[None] | None = None
 
     async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first hop through its one sync thread, to close connections we never open.
+        # Skip Channels' closing of old database connections, which queues on its one sync thread.
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
@@ -91,7 +91,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self.watch, self.holder = watch, holder
         _open_sockets[holder] += 1
         self.language = self._pushed_language() if scene else ""
-        # A room hears of the campaign's changes on its pages' behalf.
+        # A socket in a room skips the campaign's group, because the room listens to it instead.
         self.groups_joined = (Watch(watch.user) if self.language else watch).groups
         for group in self.groups_joined:
             await self.channel_layer.group_add(group, self.channel_name)
@@ -108,7 +108,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         return asked if asked in dict(settings.LANGUAGES) else ""
 
     async def _keep_checking_session(self) -> None:
-        """Content is pushed, so a session that has ended must not last as long as its socket."""
+        """Rechecks the session regularly, so that pushed content stops once the session ends."""
         while self.user and not self.closed:
             await asyncio.sleep(SESSION_CHECK_SECONDS * random.uniform(0.5, 1))
             try:
@@ -117,7 +117,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
                 await self.shut_out(rooms.FAILED)
 
     async def _refuse(self, code: int) -> None:
-        # Closed before it is accepted, a socket gives HTTP 403, and no page would see the code.
+        # Accept first, or the browser would get HTTP 403 and never see the close code.
         await self.accept()
         await self.close(code)
 
@@ -125,7 +125,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         try:
             await super().__call__(*args)
         finally:
-            # Also when the channel layer fails, which skips `disconnect`.
+            # Clean up here, as `disconnect` is skipped when the channel layer fails.
             await self._leave()
 
     async def _leave(self) -> None:
@@ -147,7 +147,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
             await self.shut_out(TOO_LARGE)
 
     async def tell(self, text: str) -> None:
-        # One that is not accepted yet misses nothing, as a page catches up once it has connected.
+        # A socket not yet accepted misses nothing, as its page fetches updates on connecting.
         if self.accepted and not self.closed:
             with suppress(Disconnected):
                 await self.send(text)
@@ -165,7 +165,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
                 self.room.inbox_changed(self)
             return
         if self.watch.scene:
-            # A scene's update brings the inbox count too, so one word for a change is enough.
+            # A scene's update includes the inbox count, so send one "changed" for each action.
             if word == "unread" or message["batch"] == self.last_batch:
                 return
             self.last_batch, word = message["batch"], "changed"

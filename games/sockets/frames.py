@@ -1,4 +1,4 @@
-"""What is sent to the pages of one scene. All of it is read from the database, as of now."""
+"""Building the WebSocket messages for a scene's pages from the current database state."""
 
 import json
 from dataclasses import dataclass, field
@@ -19,18 +19,18 @@ from games.queries import inbox, timeline
 from games.queries.roster import roster, scene_readers
 
 CHANGED = "changed"
-"""Tells a page to ask over HTTP."""
+"""This message tells a page to fetch its updates over HTTP."""
 
 
 @dataclass(frozen=True)
 class Audience:
-    """Who may see the scene."""
+    """The users who may see a scene."""
 
     scene: Scene | None
     members: frozenset[int] = frozenset()
     anyone: bool = False
     participants: frozenset[int] = frozenset()
-    as_of: tuple[int, int] = (0, 0)  # Its campaign's id and state clock.
+    as_of: tuple[int, int] = (0, 0)  # The campaign's id and `state_tick`.
 
     def is_current(self) -> bool:
         query = "SELECT id FROM games_campaign WHERE id = %s AND state_tick = %s"
@@ -56,19 +56,19 @@ def audience(scene_id: int) -> Audience:
 
 @dataclass
 class Feed:
-    """A scene's run of frames. Each holds what has changed since the one before it."""
+    """The stream of a scene's pushed messages. Each holds the changes since the previous one."""
 
     cursor: int
-    digests: dict[str, list[str]] = field(default_factory=dict)  # Of the last, by language.
+    digests: dict[str, list[str]] = field(default_factory=dict)  # Last sent, by language.
 
     def next_frames(self, scene: Scene, languages: set[str]) -> dict[str, str]:
-        """One for each language. A stranger is the viewer, so no secret can get in."""
+        """A frame for each language, rendered for an anonymous viewer so that no secret gets in."""
         stranger, follows = Viewer(scene.campaign), self.cursor
         changes = timeline.changes(stranger, scene, follows)
         if len(changes) == timeline.MOST_CHANGES:
             self.cursor = max(changes[-1].changed, scene.last_public)
             return dict.fromkeys(languages, CHANGED)
-        # What is newer than `scene` goes in the next frame, with the play that it belongs to.
+        # Entries newer than the loaded `scene` wait for the next frame, to match its state.
         changes = [header for header in changes if header.changed <= scene.campaign.last_tick]
         self.cursor = changes[-1].changed if changes else follows
         changes.sort(key=lambda header: header.seq)
@@ -88,7 +88,7 @@ class Feed:
 
 
 def own_digests(scene: Scene, user: User, language: str) -> str:
-    """No content: a page that lacks one of these digests asks for its region over HTTP."""
+    """Digests of the user's private page regions. The page fetches any changed one over HTTP."""
     campaign = scene.campaign
     member = roster(campaign).participants.get(user.pk)
     viewer = Viewer(campaign, user, member, member.is_gm) if member else viewer_for(campaign, user)

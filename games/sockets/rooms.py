@@ -1,7 +1,7 @@
-"""A room is the pages of one scene in this process. It hears of a change once, for them all.
+"""A room is all the sockets of one scene in this process. It handles each change once for them.
 
-The channel layer carries only word of a change. Each process renders its own frames, and checks
-who may have them, so neither a lost message nor a shared Redis can show a page what it must not.
+The channel layer says only that something changed. Each process renders its own frames and checks
+access, so neither a lost message nor a shared Redis can leak content to a page.
 """
 
 import asyncio
@@ -19,7 +19,7 @@ from games.sockets import frames
 logger = logging.getLogger(__name__)
 FORBIDDEN, FAILED = 4403, 4500
 SENDS_AT_ONCE = 50
-GATHER_SECONDS = 0.001  # One change sends several messages, which should make one push.
+GATHER_SECONDS = 0.001  # A short wait, so that one action's messages make a single push.
 
 
 class Page(Protocol):
@@ -73,7 +73,7 @@ class Room:
                 tasks.create_task(self._push_in_turn())
         except Exception:
             logger.warning("Scene %s cannot be pushed.", self.scene_id, exc_info=True)
-            # Its pages connect again, to a new room, and catch up.
+            # Closing the sockets makes their pages reconnect to a new room and catch up.
             self._forget()
             self.listening.set()
             for page in list(self.pages):
@@ -102,7 +102,7 @@ class Room:
                     await page.tell(frames.CHANGED)
 
     async def _push_in_turn(self) -> None:
-        """Changes that come during one push go out together in the next."""
+        """Pushes one update at a time. Changes that arrive meanwhile are combined in the next."""
         while await self._work.wait():
             await asyncio.sleep(GATHER_SECONDS)
             self._work.clear()
@@ -123,7 +123,8 @@ class Room:
                 watching.append(page)
         inboxes, self._inboxes = self._inboxes & {*playing, *watching}, self._inboxes - {*pages}
         due = [(page, by_language[page.language]) for page in playing + watching if for_all]
-        # A few watchers go with the players. A crowd waits until the players have their cards.
+        # Players and the first few spectators go first. Other spectators wait until the players
+        # have their own updates.
         first = len(playing) + SENDS_AT_ONCE
         await _send(due[:first])
         if audience.scene and (concerned := inboxes.union(playing if for_all else ())):
@@ -136,7 +137,7 @@ class Room:
         if not (audience.scene and languages):
             return audience, {}
         by_language = self._feed.next_frames(audience.scene, languages)
-        # The frames may be newer than the audience, and hold what was written after a removal.
+        # Recheck access, as the frames may hold posts written after a reader was removed.
         return audience if audience.is_current() else frames.audience(self.scene_id), by_language
 
 
@@ -149,4 +150,4 @@ async def _send(messages: Iterable[tuple[Page, str]]) -> None:
     for sent, (page, text) in enumerate(messages, 1):
         await page.tell(text)
         if sent % SENDS_AT_ONCE == 0:
-            await asyncio.sleep(0)  # Requests are answered between batches.
+            await asyncio.sleep(0)  # Let the event loop serve requests between batches.

@@ -24,7 +24,7 @@ def presence_facts(character: Character, inside: bool) -> Facts:
 
 
 def castable(viewer: Viewer, scene: Scene | None) -> list[Character]:
-    """Those in play, and those who retired in this scene."""
+    """The characters that a scene may include: those in play, and retired ones already in it."""
     cast = scene_snapshot(viewer.campaign, scene).cast if scene else []
     return [c for c in roster(viewer.campaign).seen_by(viewer) if c.in_play or c in cast]
 
@@ -42,7 +42,7 @@ def enter(change: Change, scene: Scene, character: Character) -> None:
 def send_out(change: Change, scene: Scene, character: Character) -> None:
     leave(change, scene, character)
     if scene.is_open:
-        # Not linked to the scene, which they may no longer see.
+        # The news item does not link to the scene, which the player may have lost access to.
         news.tell_player(change, character, "left_scene", scene=scene.title)
 
 
@@ -68,9 +68,9 @@ def cast_changed(change: Change, scene: Scene) -> None:
 
 
 def ask_to_move(change: Change, scene: Scene, character: Character) -> str:
-    """A player asks for their character to come into the scene or, from inside, to leave it.
+    """A player asks for their character to join or leave a scene.
 
-    Into a scene that is open to newcomers they just come.
+    Joining a scene that is open to newcomers needs no approval.
     """
     change.require_sight(scene)
     change.require(scene.is_open and character.in_play and change.viewer.owns(character.player_id))

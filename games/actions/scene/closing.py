@@ -1,5 +1,3 @@
-"""Closing a scene, settling what was at stake in it, and reopening it (S5, S6)."""
-
 from collections.abc import Collection
 
 from django.utils.translation import gettext
@@ -89,7 +87,7 @@ def close_scene(
 
 
 def _show_what_was_taken_away(change: Change, scene: Scene) -> tuple[Entry | None, set[int | None]]:
-    """Gives the summing_up, if the scene has changed any sheet, and the players who were told of it."""
+    """Posts a summary of the scene's sheet changes, if any. Returns it and the players told."""
     if not (changes := net_changes(scene, change.recorded)):
         return None, set()
     summing_up = timeline.add_event(change, scene, TOOK_AWAY, changes=changes)
@@ -99,7 +97,7 @@ def _show_what_was_taken_away(change: Change, scene: Scene) -> tuple[Entry | Non
     for hero in dict.fromkeys(hero for hero, *_what in changes):
         character = characters[hero]
         own = [what for pk, *what in changes if pk == hero]
-        # It leads to the sheet, as one who has left a private scene can no longer open that.
+        # The news item links to the sheet, as a player who left a private scene cannot open that.
         news.tell_player(change, character, "took_away", changes=own, scene=scene.title)
         told.add(character.player_id)
     return summing_up, told

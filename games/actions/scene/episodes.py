@@ -1,4 +1,4 @@
-"""Noting the scenes and conflicts of which a sheet's biography is made."""
+"""Recording the scenes and conflicts that a character's biography lists."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ Kind = Episode.Kind
 
 
 def note_scene(entry: Entry, characters: Iterable[Character]) -> None:
-    """Once for each, however often they come and go."""
+    """Records the scene once for each hero, however often they leave and return."""
     there = Episode.objects.filter(scene=entry.scene_id, kind=Kind.SCENE)
     noted = set(there.values_list("character", flat=True))
     Episode.objects.bulk_create(

@@ -1,4 +1,4 @@
-"""Dice that go with a post, and the rolls that a character has named."""
+"""Dice rolls attached to a post, and the roll formulas that a character has saved by name."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ def named_rolls_facts(character: Character) -> Facts:
 @dataclass(frozen=True)
 class TypedRolls:
     text: str
-    label: str = ""  # For them all. Each may have its own as well.
+    label: str = ""  # Applies to all the rolls. Each may have its own label too.
     secret: bool = False
 
     def read(self, campaign: Campaign, character: Character | None) -> list[FreeRoll]:

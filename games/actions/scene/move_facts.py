@@ -1,4 +1,4 @@
-"""The facts that a move's form shows, which must be unchanged when the move is made."""
+"""The values that a move's form shows. The move is refused if they have changed since."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ from games.rules.state import Debt
 
 
 def play_facts(campaign: Campaign, scene: Scene) -> Facts:
-    """For calling off or rewinding from the admin, where no card names the step."""
+    """The facts for calling off or rewinding from the admin, whose form names no step."""
     snapshot, moves = scene_snapshot(campaign, scene), engine.move_types(campaign.ruleset)
     rewindable = [(o.target_id, o.moment) for o in snapshot.options if moves[o.kind].rewinds]
     conflict = snapshot.play.conflict
@@ -28,7 +28,7 @@ def play_facts(campaign: Campaign, scene: Scene) -> Facts:
 
 
 def move_facts(snapshot: SceneSnapshot, option: Option) -> Facts:
-    """An option's `moment` ties a move to its step and phase. These are the finer things."""
+    """The details that a move's form shows. `Option.moment` already covers the step and phase."""
     shown = engine.rules_of(snapshot.play).shown(snapshot.play, option)
     particular = {name: _fact(snapshot, _(label), value) for name, (label, value) in shown.items()}
     return _of_frame_move(snapshot, option) | particular

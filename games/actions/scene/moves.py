@@ -1,4 +1,4 @@
-"""A seat's move, with the prose or scene goal that its form may carry."""
+"""Making a move as a hero or the GM, with any narration or scene goal sent in the same form."""
 
 import re
 from dataclasses import dataclass, replace
@@ -52,14 +52,14 @@ def may_make(viewer: Viewer, snapshot: SceneSnapshot, option: Option) -> bool:
 
 
 def _require_as_shown(change: Change, snapshot: SceneSnapshot, move: Move) -> None:
-    """A move of another moment is the engine's to refuse."""
+    """Refuses a stale form. A move for the wrong step or phase is left for the engine to refuse."""
     option = engine.find_option(snapshot.play, move.seat, move.kind, move.target_id)
     if option and move.moment in ("", option.moment):
         change.version.require_unchanged(move_facts(snapshot, option), vars(move))
 
 
 def _has_words(move: Move) -> bool:
-    """A declaration's goal and intention can be left out, but not a free roll's label."""
+    """Whether the move has text that muting forbids. A declaration's goal is blanked instead."""
     if isinstance(move, Declare):
         return not _BARE_DICE.fullmatch(getattr(move, "roll", ""))
     return any(getattr(move, name, "") for name in _SPEECH)
@@ -84,7 +84,7 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     elif isinstance(move, Start):
         move = _with_npcs(change, scene, snapshot, move)
     if change.viewer.member and change.viewer.member.muted:
-        # They still play, so that nobody waits for them, but put no words on the page.
+        # A muted player can still move, so that nobody waits for them, but cannot publish text.
         if _has_words(move):
             change.require_voice()
         move = replace(move, goal="…", intention="…") if isinstance(move, Declare) else move
@@ -97,7 +97,7 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     if isinstance(move, Declare):
         before = snapshot.play.part_of(move.seat).intention
         posts.tell_of_intention(change, scene, before, move.intention)
-    # That someone changed their orders is itself theirs to keep.
+    # Other players must not learn that a hero's standing orders have changed.
     private = move.kind == GiveOrders.kind and not events
     only = {change.viewer.user_id or 0, *snapshot.roster.gm_ids} if private else None
     change.update_pages(scene, only)
@@ -110,7 +110,7 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
 
 @keeps_state
 def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -> str:
-    """The narration that a seat owes and its next move, in one send: both or neither."""
+    """Sends an owed narration and the next move in one transaction."""
     change.require_sight(scene)
     snapshot = scene_snapshot(change.campaign, scene)
     only_narrates = _declares_nothing(snapshot, move) and not change.campaign.in_person
@@ -121,7 +121,7 @@ def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -
     if engine.find_option(snapshot.play, move.seat, Narrate.kind, 0):
         url = make_move(change, scene, Narrate(move.seat), Extras(extras.body))
     else:
-        # Someone else has told it meanwhile, and these words still have their place.
+        # Someone else has narrated meanwhile, so this text becomes an ordinary post.
         post = posts.NewPost(posts.Text.render(change.campaign, extras.body), move.seat)
         url = posts.add_post(change, scene, post, typed_in=form)
     if only_narrates:
@@ -131,7 +131,7 @@ def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -
 
 
 def _declares_nothing(snapshot: SceneSnapshot, move: Move) -> bool:
-    """A new goal counts, or sending the narration alone would throw it away."""
+    """A changed goal counts as a declaration, or sending only the narration would lose it."""
     if not isinstance(move, Declare) or move.intention:
         return False
     part = snapshot.play.conflict.part(move.seat) if snapshot.play.conflict else None
@@ -141,7 +141,7 @@ def _declares_nothing(snapshot: SceneSnapshot, move: Move) -> bool:
 def start_with_terms(
     change: Change, scene: Scene, start: Start, terms: SetTerms, extras: Extras
 ) -> str:
-    """A GM who starts a conflict sets its first terms too. A need of 0 takes the suggestion."""
+    """Starts a conflict and sets its first terms. A `need` of 0 takes the suggested value."""
     url = make_move(change, scene, start, extras)
     change.version.skip_further_checks()
     state = scene_snapshot(change.campaign, scene).play
@@ -154,7 +154,7 @@ def start_with_terms(
 
 @keeps_state
 def tap(change: Change, scene: Scene, move: Move, extras: Extras) -> str:
-    """A move from the GM's remote. By the next step, the last one has been told aloud."""
+    """A move from the GM's remote control. A new step marks owed narration as told aloud."""
     change.require_gm()
     if not change.campaign.in_person:
         raise Refusal("not_in_person", _("The remote is for in-person play, which is now off."))
@@ -181,7 +181,7 @@ def call_off(change: Change, scene: Scene) -> str:
 
 
 def rewind_latest(change: Change, scene: Scene) -> str:
-    """Whichever step or check was rolled last."""
+    """Rewinds the step or check that was rolled last."""
     change.version.require_unchanged(play_facts(change.campaign, scene))
     types: dict[str, Any] = engine.move_types(change.campaign.ruleset)
     offered = [o for o in scene_snapshot(change.campaign, scene).options if types[o.kind].rewinds]

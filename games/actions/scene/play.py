@@ -1,4 +1,4 @@
-"""Running the rules on a scene, and saving what came of it."""
+"""Running the rules engine on a scene, and saving the result."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -23,7 +23,7 @@ def commit(
     events: list[Event],
     gone: Iterable[int] = (),
 ) -> None:
-    """Save the outcome of a move, after the moves that follow from it by themselves."""
+    """Makes any automatic moves that follow a move, then saves the state, sheets and events."""
     leavers = {hero: play.heroes[hero] for hero in gone if hero in play.heroes}
     staying = {seat: hero for seat, hero in play.heroes.items() if seat not in leavers}
     play = replace(play, context=replace(play.context, heroes=staying))
@@ -61,7 +61,7 @@ def store(scene: Scene, play: Play) -> None:
 def _add_events(
     change: Change, scene: Scene, before: SceneSnapshot, events: list[Event]
 ) -> dict[int, Entry]:
-    """Gives the last of each hero's that all may see."""
+    """Adds the events to the timeline. Returns each hero's last public entry."""
     characters, latest = before.roster.characters, {}
     for event in events:
         entry = timeline.add_rule_event(change, scene, event, characters.get(event.hero))
@@ -78,26 +78,26 @@ def _add_events(
 def catch_up_scenes(
     change: Change, characters: Iterable[int] | None = None, but: Scene | None = None
 ) -> None:
-    """Let open scenes catch up with changed sheets, absences or settings."""
+    """Updates open scenes after a change to sheets, absences or settings."""
     scenes = Scene.objects.filter(campaign=change.campaign, status=Scene.Status.OPEN)
     if characters is not None:
         there = Presence.objects.filter(character__in=list(characters), inside=True)
         scenes = scenes.filter(pk__in=there.values("scene"))
     scenes = scenes.exclude(pk=but.pk if but else 0).only("status", "private", "play")
-    # With nobody in it, a context is enough to tell whether anything is under way.
+    # `at_rest` needs no heroes, so an empty context saves loading their sheets.
     empty = SceneContext(change.campaign.ruleset, 0, {})
     resting = []
     for scene in scenes:
         if engine.at_rest(codec.load(empty, scene.play)):
             resting.append(scene)
         else:
-            # Read each one late: catching up one scene can change the next.
+            # Load each scene just before its update, as updating one can change the next.
             catch_up_scene(change, Scene.objects.get(pk=scene.pk))
     change.update_pages_of(resting)
 
 
 def catch_up_scenes_of_players(change: Change, users: Iterable[int | None]) -> None:
-    """They have gone away or come back, which matters where their characters are, and to GMs."""
+    """Updates scenes and the GMs' waits after these users have gone away or come back."""
     users = list(users)
     if change.campaign.scenes.filter(gm__in=users).exists():
         waits.sync_gms(change)
@@ -113,7 +113,7 @@ def catch_up_scene(change: Change, scene: Scene) -> None:
 
 
 def amend(change: Change, scene: Scene, rule: Callable[..., Play], *args: Any) -> None:
-    """Tell the rules of something that is no move. If it matters to them, the scene catches up."""
+    """Applies an engine function other than a move, and saves the scene if its state changed."""
     snapshot = scene_snapshot(change.campaign, scene)
     if (amended := rule(snapshot.play, *args, dice.roll)) != snapshot.play:
         commit(change, scene, snapshot, amended, [])
@@ -121,7 +121,7 @@ def amend(change: Change, scene: Scene, rule: Callable[..., Play], *args: Any) -
 
 
 def _engaged(play: Play) -> set[int]:
-    """A round keeps nobody out of another scene's."""
+    """The heroes in the scene's conflict, who cannot join another. Rounds do not count."""
     conflict = play.conflict
     return {part.hero for part in conflict.parts} if conflict and not conflict.round else set()
 
@@ -140,7 +140,7 @@ def _status(hero: Hero) -> str:
 
 
 def _save_hero(scene: Scene, character: Character, old: Hero, new: Hero) -> list[SheetChange]:
-    """Gives the lines for its record, unsaved."""
+    """Saves a hero's tracks and conditions. Returns unsaved rows for the sheet's history."""
     moved = [track for key, track in new.tracks.items() if track != old.tracks[key]]
     Character.objects.filter(pk=new.id).update(
         tracks=character.tracks_with(*moved), status=_status(new)

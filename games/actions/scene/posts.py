@@ -1,5 +1,3 @@
-"""Writing, editing and removing posts."""
-
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
@@ -31,7 +29,7 @@ from games.rules.translatable import _
 
 
 def audience_facts(campaign: Campaign, scene: Scene) -> Facts:
-    """Who will read a post, as its writer is told."""
+    """The note that tells a post's author who will read it."""
     if scene.private and scene.pk == campaign.pinned_scene_id:
         key = "table"
         text = gettext("This scene's players, the GMs and the table screen will see it.")
@@ -50,7 +48,7 @@ def post_facts(entry: Entry) -> Facts:
 
 @dataclass(frozen=True)
 class Text:
-    """A post's three parts, rendered before the lock is taken."""
+    """A post's body, out-of-character part and GM note, rendered before taking the lock."""
 
     body: prose.Prose
     ooc: prose.Prose
@@ -68,7 +66,7 @@ class Text:
         )
 
     def over(self, entry: Entry, edited: Collection[str]) -> "Text":
-        """The edited parts of this, and the rest as the post now has them."""
+        """Combines the `edited` parts of this text with the stored post's other parts."""
 
         return Text(
             self.body if "body" in edited else prose.Prose(entry.body, entry.html),
@@ -124,7 +122,7 @@ def voice(viewer: Viewer, scene: Scene, pk: int) -> Character | None:
 
 
 def whisper_for_quote(viewer: Viewer, entry: Entry, whispering_to: set[int]) -> set[int]:
-    """Whom a post that quotes a whisper goes to. `whispering_to` may read what it holds so far."""
+    """The recipients of a post that quotes a whisper, narrowed to `whispering_to` if given."""
     me = {viewer.user_id}
     readers = entry.reader_ids - me or set(roster(viewer.campaign).gm_ids - me)
     if not readers:
@@ -190,7 +188,7 @@ def _take_turn(change: Change, scene: Scene, character: Character | None) -> Non
     elif change.viewer.is_gm:
         play.amend(change, scene, engine.posted, GM)
     else:
-        # A post under a player's own name speaks for whichever of their heroes has the turn.
+        # A post with no character counts for whichever of the player's heroes has the turn.
         snapshot = scene_snapshot(change.campaign, scene)
         hero = snapshot.roster.characters.get(whose_turn(snapshot.play) or GM)
         if hero and change.viewer.owns(hero.player_id):
@@ -212,7 +210,7 @@ def add_narration(
 
 
 def tell_of_intention(change: Change, scene: Scene, before: str, current: str) -> None:
-    """An intention is no post, so an @name that is new in it is news."""
+    """Sends a news item to each member newly @mentioned in a hero's declared intention."""
     named, already = ({fold(name) for name in AT_NAME.findall(t)} for t in (current, before))
     if not named - already:
         return
@@ -239,7 +237,7 @@ def _reveal_speaker(
 
 
 def bring_out(change: Change, scene: Scene, npc: Character) -> None:
-    """A hidden NPC appears. In a private scene that is nobody else's business."""
+    """Reveals a hidden NPC to everyone, unless the scene is private or not open."""
     if npc.hidden and scene.is_open and not scene.private:
         change.mark_state_changed()
         change.mark_appearance_changed()
@@ -259,7 +257,7 @@ def _mention(change: Change, entry: Entry, text: Text, but: set[int]) -> set[int
         u for u in _audience(change, entry) - but if fold(members[u].user.username) in names
     }
     Mention.objects.bulk_create(Mention(user_id=user, entry=entry) for user in mentioned)
-    # The inbox lists a mention until its post is read, and an edited post may have been.
+    # The inbox lists mentions only in unread posts, so those who have read this one get news.
     marks = ReadMark.objects.filter(user__in=mentioned, scene=entry.scene, seq__gte=entry.seq)
     past_it = set(marks.values_list("user", flat=True))
     notices.about_post(change, "mention", entry, mentioned - past_it)
@@ -274,14 +272,14 @@ def _tell(change: Change, entry: Entry, text: Text, awaits: frozenset[int] = fro
     awaited = audience & awaits
     mentioned = _mention(change, entry, text, but=set())
     following = audience & followers(change.campaign, entry.scene)
-    # The inbox may not list this scene for someone who is whispered to.
+    # A whisper's recipient may not follow this scene, so a mention puts it in their inbox.
     whispered_to = (audience & entry.reader_ids) - following
     Mention.objects.bulk_create(Mention(user_id=u, entry=entry) for u in whispered_to - mentioned)
     told = following | whispered_to
     notices.about_post(change, "post", entry, told - mentioned - awaited)
     for user in told:
         change.publish(publish.unread_changed(user))
-    # A whisper must not show the table that someone has replied, or is awaited.
+    # A whisper leaves public waits alone, or everyone would see that someone had replied.
     earlier = Wait.objects.filter(scope=scope, user__in=[entry.author_id, *awaited])
     waits.drop(change, earlier if entry.public else earlier.filter(shown=False))
     members, url = roster(change.campaign).members, entry.get_absolute_url()
@@ -309,7 +307,7 @@ def edit_post(change: Change, entry: Entry, text: Text) -> str:
             gm_note=entry.gm_note,
             written=entry.edited or entry.created,
         )
-        # A change to the note alone is as secret as the note.
+        # Only the author and the GMs may learn of an edit to the GM note alone.
         only = None if spoken else {entry.author_id or 0}
         data, edited = {**entry.data, "revised": True}, change.now if spoken else entry.edited
         timeline.touch(change, entry, only=only, data=data, edited=edited, **text.fields)
@@ -321,7 +319,7 @@ def edit_post(change: Change, entry: Entry, text: Text) -> str:
 
 @keeps_state
 def withdraw_post(change: Change, entry: Entry, hidden: bool) -> str:
-    """An author removes their post, or brings it back. What a GM hid is not theirs to restore."""
+    """An author removes or restores their post. They cannot restore a post that a GM hid."""
     change.require_sight(entry.scene)
     change.require(change.viewer.owns(entry.author_id) and "verdict" not in entry.data)
     timeline.touch(change, entry, hidden=hidden)

@@ -1,4 +1,4 @@
-"""A scene's life: application, approval, editing and closing (S1-S5)."""
+"""Creating, editing and opening scenes, and deciding players' applications for them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -46,12 +46,12 @@ def scene_facts(scene: Scene) -> Facts:
 
 
 def scene_form_facts(scene: Scene) -> Facts:
-    """The form that edits a scene also shows its investigation, on which no decision rests."""
+    """The edit form also shows the scene's investigation, which approving a scene ignores."""
     return scene_facts(scene) | field_facts(scene, "investigation")
 
 
 def _cast_facts(cast: Iterable[tuple[int, str]], scene: Scene) -> Facts:
-    # In a scene under way the cast may hold a hidden NPC, and two edits of it never clash.
+    # Only an application's cast is checked: two edits of an open scene's cast never conflict.
     if not scene.is_application:
         return {}
     hidden = set(scene.campaign.characters.filter(hidden=True).values_list("pk", flat=True))
@@ -65,7 +65,7 @@ class SceneEdit:
     entering: frozenset[int]
     leaving: frozenset[int] = frozenset()
     picture: NewFile = None
-    stakes: list[Stake] | None = None  # All that are not yet settled, if the form had them.
+    stakes: list[Stake] | None = None  # The unsettled stakes, if the form had that field.
 
 
 def may_edit(viewer: Viewer, scene: Scene) -> bool:
@@ -75,7 +75,7 @@ def may_edit(viewer: Viewer, scene: Scene) -> bool:
 
 
 def create_scene(change: Change, plan: SceneEdit, as_draft: bool = False) -> str:
-    """A player's is an application. A GM's opens at once, or stays an unseen draft."""
+    """A player's new scene is an application. A GM's opens at once, or stays a hidden draft."""
     viewer = change.viewer
     change.require_voice()
     change.require(viewer.may_play)
@@ -105,7 +105,7 @@ def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
         )
     change.require(may_edit(viewer, scene))
     shown = scene_form_facts(scene)
-    # Sending it again would undo a return that its applicant has not seen.
+    # If the GM has returned the application since the form was shown, resending must not undo it.
     reworking = not viewer.is_gm and scene.status == Status.RETURNED
     typed = plan.fields | ({} if plan.stakes is None else {"stakes": staked(plan.stakes)})
     edits = change.version.merge(shown, typed, status=reworking, picture=plan.picture is not None)
@@ -139,7 +139,7 @@ def _withdraw_from_view(change: Change, scene: Scene) -> None:
             "rolls_seen",
             _("Its rolls are already in the open dice log, so this scene cannot become private."),
         )
-    # It was pinned as an open scene. Showing a private one takes a choice of its own.
+    # Unpin the scene, as a GM must choose explicitly to show a private one on the table screen.
     if change.campaign.pinned_scene_id == scene.pk:
         change.campaign.pinned_scene = None
         change.campaign.save(update_fields=["pinned_scene"])
@@ -186,7 +186,7 @@ def _apply_plan(change: Change, scene: Scene, plan: SceneEdit) -> None:
 
 
 def claim(change: Change, scene: Scene, mine: bool) -> str:
-    """A GM takes an application or a scene for their own, or leaves it to them all."""
+    """A GM assigns a scene or an application to themselves, or releases it to all the GMs."""
     change.require(change.viewer.is_gm and change.viewer.member and not scene.is_talk)
     change.version.require_unchanged(scene_gm_facts(scene))
     gm = change.viewer.user if mine else None
@@ -205,7 +205,7 @@ def _claim_by_deciding(change: Change, scene: Scene) -> None:
 
 
 def move_draft(change: Change, scene: Scene, up: bool) -> str:
-    """It changes places with its neighbour among the drafts."""
+    """Moves a draft scene one place up or down in the GM's list."""
     change.require_gm()
     drafts = list(change.campaign.scenes.filter(status=Status.DRAFT).order_by("position", "pk"))
     if scene not in drafts:
@@ -225,7 +225,7 @@ def _no_longer_an_application(scene: Scene) -> Refusal:
 
 
 def open_scene(change: Change, scene: Scene) -> str:
-    """Open a draft, or approve an application."""
+    """Opens a draft scene, or approves an application."""
     change.require_gm()
     if scene.status not in (Status.DRAFT, Status.APPLIED, Status.RETURNED):
         raise _no_longer_an_application(scene)

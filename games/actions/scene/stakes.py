@@ -1,4 +1,4 @@
-"""What a scene's characters hope to gain and stand to lose (S6)."""
+"""Stakes: the gains and losses that depend on a scene's outcome."""
 
 from collections.abc import Collection, Iterable
 
@@ -26,7 +26,7 @@ def stakes_facts(scene: Scene) -> Facts:
 
 
 def set_stakes(change: Change, scene: Scene, stakes: list[Stake]) -> set[int]:
-    """In place of those that are not yet settled. Gives the characters whose stakes changed."""
+    """Replaces the scene's unsettled stakes. Returns the characters whose stakes changed."""
     stored = list(scene.stakes.filter(settled=False))
     before, after = ({stake.terms for stake in rows} for rows in (stored, stakes))
     cast = Character.objects.filter(presences__scene=scene, presences__inside=True).in_bulk()
@@ -49,13 +49,13 @@ def set_stakes(change: Change, scene: Scene, stakes: list[Stake]) -> set[int]:
 
 
 def drop_stakes_of_absent(scene: Scene) -> None:
-    """Only before it opens. One who leaves a scene under way has played for theirs."""
+    """A character who leaves a scene loses their stakes only if it has not opened yet."""
     if not (scene.is_open or scene.is_over):
         scene.stakes.exclude(character__in=scene.presences.values("character")).delete()
 
 
 def settle_stakes(change: Change, scene: Scene, came_true: Collection[int]) -> None:
-    """Each goes on its sheet once, however often the scene is closed."""
+    """Applies each stake to its sheet only once, even if the scene is reopened and closed again."""
     for stake in scene.stakes.filter(pk__in=came_true, settled=False):
         apply_award(change, stake.character, stake)
         stake.settled = True

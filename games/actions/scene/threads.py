@@ -1,4 +1,4 @@
-"""A campaign's threads outside the story."""
+"""Out-of-character discussion threads, which are stored as scenes."""
 
 from games.actions.change import Change
 from games.actions.names import keep_name

@@ -1,5 +1,3 @@
-"""Adding to a scene's timeline."""
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -15,13 +13,13 @@ from games.queries.roster import roster
 from games.queries.search import searchable_text
 from games.rules.moves import Event
 
-IMPORT_UNDONE = "import_undone"  # The only event before which entries are deleted.
+IMPORT_UNDONE = "import_undone"  # This event tells open pages that entries were deleted.
 
 
 def add_entry(
     change: Change, scene: Scene, kind: str, readers: Iterable[int] | None = None, **fields: Any
 ) -> Entry:
-    """With `readers`, only they and the GMs see it."""
+    """With `readers`, only those users and the GMs see the entry."""
     tick = change.tick()
     entry = Entry.objects.create(
         scene=scene,
@@ -93,7 +91,7 @@ def add_rule_event(
 ) -> Entry:
     readers = player_of(character) if event.private else None
     data, by = dict(event.data), {"by": event.by} if event.by else {}
-    # A card is the same for all its readers, so nothing private is on it.
+    # A step block is the same for all readers, so private events stay out of it.
     shown_under = 0 if event.private else event.shown_under
     fields = {"character": character, "step_id": event.step_id, "shown_under": shown_under}
     if event.kind == "roll":
@@ -118,7 +116,7 @@ def _with_dice(
 
 
 def resend_step_block(change: Change, scene: Scene, step_id: int) -> None:
-    """A step or check has ended with no last word, and pages must still be sent its card."""
+    """Makes open pages reload the block of a step or check that ended without a new entry."""
     entries = Entry.objects.filter(scene=scene, shown_under=step_id, shown_under__gt=0)
     if last := entries.order_by("seq").last():
         touch(change, last)
@@ -129,7 +127,7 @@ def player_of(character: Character | None) -> list[int]:
 
 
 def touch(change: Change, entry: Entry, *, only: set[int] | None = None, **fields: Any) -> None:
-    """Change an entry so that open pages fetch it again, or `only` those of some and the GMs."""
+    """Saves `fields`, and makes open pages reload the entry: with `only`, just theirs and GMs'."""
     fields["changed_openly"] = None if only is None else entry.changed_openly or entry.changed
     for name, value in {**fields, "changed": change.tick()}.items():
         setattr(entry, name, value)
@@ -141,7 +139,7 @@ def announce(change: Change, entry: Entry, only: set[int] | None = None) -> None
     if only is None and entry.public:
         change.update_pages(entry.scene)
         if entry.gm_note or entry.hidden:
-            # What is pushed lacks these, so those who may read them are told to fetch it.
+            # Pushed HTML omits GM notes and hidden text, so their readers must fetch the entry.
             announce(change, entry, only={entry.author_id or 0})
     else:
         readers = entry.reader_ids if only is None else only
@@ -155,7 +153,7 @@ def index(change: Change, entry: Entry) -> None:
 
 
 def reindex(change: Change, entry: Entry) -> None:
-    """A row that still holds keeps its place, so that no change shows in the order of hits."""
+    """Unchanged search rows keep their ids, so that the order of hits reveals no secret edit."""
     stored = SearchText.objects.filter(entry=entry)
     wanted = {row.is_note: row for row in search_rows(change.campaign.pk, entry)}
     for row in stored:
