@@ -1,5 +1,3 @@
-"""Advances: a player asks to improve a sheet, citing the scenes played, and a GM decides."""
-
 from collections.abc import Collection
 
 from games.access.visibility import visible_scenes

@@ -53,7 +53,6 @@ def _held(character: Character, award: Award) -> Model | None:
 
 
 def vet_award(campaign: Campaign, character: Character, award: Award) -> None:
-    """Refuses an award that could change nothing on the character's sheet."""
     names = {"hero": character.name, "name": award.name}
     if character.is_npc or not _has_place(campaign, award):
         raise Refusal("not_on_sheet", _("Sheets in this campaign have no place for that."))

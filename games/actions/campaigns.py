@@ -49,7 +49,6 @@ def require_room_to_found(user: User) -> None:
 
 
 def lay_out(campaign: Campaign) -> Campaign:
-    """Saves a new campaign with its default lists, first investigation and first thread."""
     suggested = campaign.sheet.skills.suggested if campaign.sheet.skills else ()
     with translation.override(campaign.language):
         campaign.skill_list = [gettext(name) for name in suggested]

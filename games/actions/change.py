@@ -127,7 +127,6 @@ class Change:
             raise Refusal("forbidden", _("You are not allowed to do that."))
 
     def require_room(self, rows: QuerySet[Any], most: int) -> None:
-        """Refuses to add a row if there are `most` already."""
         if rows.count() >= most:
             raise Refusal("too_many", _("This list takes %(most)s at most."), most=most)
 

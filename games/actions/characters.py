@@ -256,7 +256,6 @@ def record(change: Change, character: Character, name: str, before: object, afte
 
 
 def set_track(change: Change, character: Character, track: Track) -> None:
-    """Sets a track, and logs the change in the sheet's history."""
     record(change, character, track.spec.key, character.track(track.spec).value, track.value)
     character.tracks = character.tracks_with(track)
 
@@ -272,7 +271,6 @@ def set_track_in_play(change: Change, character: Character, track: Track) -> Non
 
 
 def refilled_tracks(campaign: Campaign, character: Character) -> list[Track]:
-    """The refilling tracks that are not full, with their refilled values."""
     tracks = (character.track(spec) for spec in campaign.sheet.tracks if spec.refills)
     return [track.refilled() for track in tracks if track.refilled() != track]
 
@@ -302,7 +300,6 @@ def decide_sheet(change: Change, character: Character, approve: bool) -> str:
 
 
 def is_unused(character: Character) -> bool:
-    """Whether the character has no entries, and is in no open or closed scene."""
     played = character.presences.filter(
         inside=True, scene__status__in=(Scene.Status.OPEN, Scene.Status.CLOSED)
     )

@@ -31,7 +31,6 @@ def _chats_page(change: Change) -> str:
 
 
 def connect_chat(change: Change, service: ChatService, typed: str) -> str:
-    """Replaces any chat that the campaign already has in that service."""
     change.require_gm()
     change.version.require_unchanged(chat_facts(change.campaign, service))
     address = service.read_address(typed)

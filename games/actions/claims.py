@@ -59,7 +59,6 @@ def _is_unplayed(held: Claim) -> bool:
 
 
 def offer_again(change: Change, character: Character) -> str:
-    """Makes a new claim link for a hero whose earlier link was revoked."""
     change.require_gm()
     _require_no_player(character)
     if not Claim.objects.filter(character=character, player=None).exists():

@@ -158,7 +158,6 @@ def answer_inquiry(
 
 
 def give_clue(change: Change, clue: Clue, heroes: Collection[int]) -> None:
-    """The GM gives a clue to chosen heroes in its scene, without a search."""
     change.require_gm()
     change.version.require_unchanged(revealing_facts(clue))
     if not clue.scene.is_open:
@@ -174,7 +173,6 @@ def give_clue(change: Change, clue: Clue, heroes: Collection[int]) -> None:
 
 
 def share_clue(change: Change, clue: Clue) -> str:
-    """Makes a clue known to everyone. Only its finder or a GM may."""
     viewer = change.viewer
     finder = clue.finders.filter(player=viewer.user_id).first() if viewer.member else None
     change.require(finder or viewer.is_gm)

@@ -77,7 +77,6 @@ def correct(change: Change, character: Character, amount: int, key: str = "") ->
 
 
 def tracks_open_to(viewer: Viewer, character: Character) -> list[TrackSpec]:
-    """The tracks that this viewer may change on the character's page."""
     in_use = character.status != Character.Status.RETIRED and not character.is_npc
     if not (in_use and viewer.shares_secrets_of(character.player_id)):
         return []

@@ -57,7 +57,7 @@ def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
     """Each of the scene's silent players, and whether the scene is stalled waiting for them."""
     snapshot = scene_snapshot(campaign, scene)
     people = snapshot.roster
-    absent = [people.participants[user] for user in sorted(silent_players(snapshot))]
+    absent = [people.members[user] for user in sorted(silent_players(snapshot))]
     stalling = {people.characters[hero].player_id for hero in engine.stalled_by(snapshot.play)}
     # Of the players marked away, only the last to miss a deadline counts as stalling the scene.
     times = [m.missed_deadline for m in absent if m.user_id in stalling and m.missed_deadline]
@@ -133,7 +133,6 @@ def _to_nudge(change: Change, scene: Scene) -> set[int]:
 
 
 def _lately_nudged(change: Change, scene: Scene) -> set[int]:
-    """The users who have done nothing since a recent nudge in this scene."""
     last_acted = change.campaign.memberships.filter(user=OuterRef("user")).values("last_acted")
     nudges = News.objects.filter(
         kind="nudged", entry__scene=scene, created__gt=Subquery(last_acted)

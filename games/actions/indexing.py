@@ -25,8 +25,6 @@ BATCH, BATCH_CHARACTERS, PAUSE = 20, 100_000, 0.02
 
 
 class Target(NamedTuple):
-    """The fields of a `Reference` that say what it refers to."""
-
     kind: str
     target: str
     name: str = ""
@@ -118,7 +116,7 @@ def targets_of(entry: Entry) -> dict[bool, set[Target]]:
         parts = {False: entry.html + entry.ooc_html, True: entry.gm_note_html}
     elif tells_a_clue(entry):
         parts = {False: stored_prose(entry.data["text"])}
-    elif "body" in entry.data:  # An event that quotes a long text.
+    elif "body" in entry.data:
         parts = {False: stored_page(entry.data["body"])}
     return {in_note: set(_targets(html)) for in_note, html in parts.items()}
 

@@ -210,7 +210,6 @@ def _end_membership(change: Change, member: Membership, status: str) -> None:
 
 
 def _release_characters(change: Change, member: Membership) -> None:
-    """Takes a member's characters out of their scenes, and leaves them without a player."""
     characters = change.campaign.characters.filter(player=member.user_id)
     for character in characters:
         change.update_sheet_pages(character.pk)

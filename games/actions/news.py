@@ -72,7 +72,6 @@ def tell_of_track(
 
 
 def tell_of_entry(change: Change, users: Iterable[int | None], entry: Entry) -> None:
-    """Sends an event as a news item, with the event's own wording."""
     url, reason = entry.get_absolute_url(), entry.data.get("text") or change.reason
     tell(change, users, "event", url, entry=entry, reason=reason, scene=entry.scene.title)
 

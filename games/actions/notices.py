@@ -18,7 +18,6 @@ def wants(user: User, kind: str) -> bool:
 
 
 def about_waits(change: Change, kind: str, waits: Iterable[Wait]) -> None:
-    """Queues one notice for each user, about their most urgent wait."""
     if kind == "move" and change.campaign.in_person:
         waits = [wait for wait in waits if not _is_said_at_the_table(wait)]
     most_urgent = {wait.user_id: wait.pk for wait in sorted(waits, key=lambda wait: -wait.urgency)}

@@ -41,7 +41,7 @@ NewFile = str | None
 
 _RENDERED = ("html", "ooc_html", "gm_note_html")
 UNSENT_SHARE = 0.1  # The share of a campaign's quota that one user's unsent pictures may fill.
-IN_TEXTS = "pictures"  # The folder for pictures other than portraits and banners.
+IN_TEXTS = "pictures"
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,6 @@ class Redrawn:
 
 
 def store_picture(viewer: Viewer, upload: Redrawn | bool | None, folder: str) -> NewFile:
-    """Stores the upload for a portrait or a scene's banner. False removes the picture."""
     if isinstance(upload, Redrawn):
         return add_picture(viewer, upload, folder).file.name
     return "" if upload is False else None
@@ -182,7 +181,7 @@ def _take_out_of_entries(change: Change, picture: Picture) -> None:
     markup = re.compile(rf"!\[([^\[\]]*)\]\([^()\s]*/pictures/{picture.key}/[^()\s]*\)")
     for entry in Entry.objects.filter(pk__in=showing.values("entry")).select_related("scene"):
         rendered = {name: without_picture(getattr(entry, name), picture.key) for name in _RENDERED}
-        # An event holds markup, not HTML, as its text is rendered when it is read.
+        # An event stores markup, not HTML, as its text is rendered when it is read.
         data = {k: markup.sub(r"\1", v) if isinstance(v, str) else v for k, v in entry.data.items()}
         same_html = (entry.html, entry.ooc_html) == (rendered["html"], rendered["ooc_html"])
         only_in_note = same_html and entry.data == data

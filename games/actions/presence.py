@@ -10,7 +10,7 @@ from games.actions import news, waits
 from games.actions.change import Change
 from games.actions.scene import play
 from games.live import publish
-from games.models import Entry, Membership, News, Presence, Scene, Wait
+from games.models import Entry, News, Presence, Scene, Wait
 from games.queries.snapshot import scene_snapshot
 from games.rules import absence, engine
 from games.rules.frame.steps import CONFLICT_OVER, STEP_ENDS
@@ -59,21 +59,17 @@ def _mark_away(change: Change, late: list[Wait]) -> set[int]:
         member, owed_as = by_user[wait.user_id], kinds[wait.kind].owed_as
         if member.away or member.last_acted > wait.since:
             continue
-        earlier = _unanswered_miss(member)
-        if owed_as == MOVE or (owed_as == TURN and earlier and earlier <= wait.since):
+        missed = member.missed_deadline
+        unanswered_miss = missed if missed and missed > member.last_acted else None
+        missed_before = unanswered_miss and unanswered_miss <= wait.since
+        if owed_as == MOVE or (owed_as == TURN and missed_before):
             leaving.add(member.user_id)
-        elif owed_as == TURN and not earlier:
+        elif owed_as == TURN and not unanswered_miss:
             first_turn.add(member.user_id)
     _mark_scenes(change, leaving, absence.keep_deadlines)
     members.filter(user__in=leaving | first_turn).update(missed_deadline=change.now)
     members.filter(user__in=leaving).update(away=True)
     return leaving
-
-
-def _unanswered_miss(member: Membership) -> datetime | None:
-    """When the member last missed a deadline, if they have done nothing since."""
-    missed = member.missed_deadline
-    return missed if missed and missed > member.last_acted else None
 
 
 def _what_came_of(wait: Wait, after: int) -> Entry | None:
@@ -122,7 +118,6 @@ def welcome_back(change: Change, user_id: int, has_lapsed: bool) -> None:
 
 
 def recall(change: Change, scene: Scene, users: Collection[int]) -> None:
-    """Makes a scene wait again for users who are away or have missed a move in it."""
     _mark_scenes(change, users, absence.await_again, Scene.objects.filter(pk=scene.pk))
     change.campaign.memberships.filter(user__in=users).update(away=False)
     play.catch_up_scenes_of_players(change, users)

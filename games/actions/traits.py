@@ -1,5 +1,3 @@
-"""Traits: a sheet's skills, knowledge and talents, and the limits on them."""
-
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field

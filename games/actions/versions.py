@@ -96,7 +96,7 @@ class Version:
         self._checks, self._shown = False, {}
 
     def confirm_wider_audience(self, warning: str) -> None:
-        """Call this before showing something to more readers. The form asks first."""
+        """Asks the user to confirm an edit that would show something to more readers."""
         if self._checks and not self._may_widen:
             raise WiderAudience(warning)
 
@@ -107,7 +107,7 @@ class Version:
             for name, fact in facts.items()
             if self._checks
             and self._shown.get(name) != _digest(fact.value)
-            and not _agree(facts, typed, name)
+            and not (name in typed and _digest(typed[name]) == _digest(fact.value))
         ]
 
     def require_unchanged(self, facts: Facts, typed: Mapping[str, object] | None = None) -> None:
@@ -120,7 +120,6 @@ class Version:
             raise Stale(_DECISION_IS_STALE, changes, version_of(facts), current)
 
     def edited(self, typed: Mapping[str, Any]) -> dict[str, Any]:
-        """The typed values that differ from what the form showed."""
         return {name: v for name, v in typed.items() if _digest(v) != self._shown.get(name)}
 
     def merge(self, facts: Facts, typed: Mapping[str, Any], **overwrites: bool) -> dict[str, Any]:
@@ -166,10 +165,6 @@ class Version:
             raise
         self.kept = "\n".join(filter(None, (self.kept, _describe(theirs, theirs, {}))))
         return edits
-
-
-def _agree(facts: Facts, typed: Mapping[str, object], name: str) -> bool:
-    return name in typed and _digest(typed[name]) == _digest(facts[name].value)
 
 
 def _describe(facts: Facts, names: Iterable[str], typed: Mapping[str, object]) -> str:

@@ -71,7 +71,6 @@ class Character(Freezable):
         return spec.holding(stored.get("value", spec.start), stored.get("size"))
 
     def tracks_with(self, *changed: Track) -> dict[str, dict[str, int]]:
-        """A copy of `tracks` with the changed tracks replaced."""
         return self.tracks | {
             t.spec.key: {"value": t.value, "size": t.size} if t.spec.sizes else {"value": t.value}
             for t in changed

@@ -13,7 +13,7 @@ class ProgressClock(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="progress_clocks")
-    # A clock with no scene shows in every open scene.
+    # A clock with no scene shows in all open scenes.
     scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="+")
     name = models.CharField(_("title"), max_length=60)
     size = models.PositiveSmallIntegerField(_("Segments"))

@@ -35,7 +35,6 @@ class WorldText(models.Model):
 
     @property
     def kind(self) -> str:
-        """The name of the owner field that is set, such as "page" or "clue"."""
         owners = (field for field in self._meta.fields if field.is_relation and field.null)
         return next(field.name for field in owners if getattr(self, field.attname))
 

@@ -145,7 +145,6 @@ class Scene(models.Model):
 
     @property
     def spots(self) -> list[str]:
-        """The spots that heroes can currently search."""
         return distinct_names(self.open_spots)
 
     @property

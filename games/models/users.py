@@ -59,5 +59,4 @@ class User(auth.AbstractUser, Freezable):
     def get_full_name(self) -> str:
         return self.username
 
-    def get_short_name(self) -> str:
-        return self.username
+    get_short_name = get_full_name

@@ -1,5 +1,3 @@
-"""The material that a GM prepares: pages, handouts, maps, and notes for a scene."""
-
 import uuid
 
 from django.db import models

@@ -19,7 +19,7 @@ from games.rules.names import without_controls
 from games.templatetags.wording import event_line
 
 NEWS_FOR = timedelta(days=1)
-MOST_EVENTS = 3  # A chat message lists only this many of the latest events.
+MOST_EVENTS = 3
 
 
 def compose_for_chat(campaign: Campaign, notices: Sequence[Notice]) -> tuple[str, str] | None:

@@ -22,7 +22,6 @@ def finds(clue: Clue, fields: Iterable[str]) -> bool:
 
 
 def is_shut_away(clue: Clue, scene: Scene) -> bool:
-    """Whether the clue is at a spot that the GM has not opened for searching."""
     return bool(clue.spot) and find_name(clue.spot, scene.spots) is None
 
 
@@ -49,7 +48,6 @@ def unfound_key_clues(scene: Scene) -> list[Clue]:
 
 
 def out_of_reach(clues: Iterable[Clue], snapshot: SceneSnapshot) -> list[Clue]:
-    """Unfound key clues that nobody in the scene has the knowledge for."""
     wanted = [clue for clue in clues if clue.is_key and not clue.found]
     if not wanted:
         return []

@@ -1,5 +1,3 @@
-"""Converting stored character sheets to the rules engine's `Hero` objects."""
-
 from collections.abc import Iterable
 
 from games import models

@@ -30,23 +30,19 @@ class _Count(Subquery):
     output_field = IntegerField()
 
 
-def _waits(user: int) -> QuerySet[Wait]:
-    rows = Wait.objects.filter(user=user).annotate(
-        campaign_title=F("campaign__title"),
-        ruleset=F("campaign__ruleset"),
-        scene_title=F("scene__title"),
-    )
-    return rows.order_by(F("due").asc(nulls_last=True), "urgency", "since")
-
-
 def _inbox_line(pk: int, kind: str, url: str) -> object:
     """A wait's line in the inbox. A hero's owed narrations share a form, and so a line."""
     return url if kind == Narrate.kind else pk
 
 
 def waits(user: int) -> list[Wait]:
+    rows = Wait.objects.filter(user=user).annotate(
+        campaign_title=F("campaign__title"),
+        ruleset=F("campaign__ruleset"),
+        scene_title=F("scene__title"),
+    )
     lines: dict[object, Wait] = {}
-    for wait in _waits(user):
+    for wait in rows.order_by(F("due").asc(nulls_last=True), "urgency", "since"):
         soonest = lines.setdefault(_inbox_line(wait.pk, wait.kind, wait.url), wait)
         if wait.about not in soonest.about:
             soonest.about = "; ".join(filter(None, (soonest.about, wait.about)))

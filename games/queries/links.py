@@ -99,12 +99,9 @@ def leads(viewer: Viewer, names: Collection[str]) -> dict[str, Lead]:
     if more := set[str]().union(*forms.values()).difference(*keys.values()):
         filed += _filed_under(viewer, more)
     under = _grouped(filed)
-
-    def alike(name: str) -> list[_Named]:
-        return [named for key in sorted(forms[name]) for named in under[key][:MOST_NAMESAKES]]
-
-    exact = {name: spelt[name_key(name)][:MOST_NAMESAKES] for name in keys.keys() - others}
-    found = exact | {name: alike(name) for name in forms}
+    found = {name: spelt[name_key(name)][:MOST_NAMESAKES] for name in keys.keys() - others}
+    for name, form_keys in forms.items():
+        found[name] = [named for key in sorted(form_keys) for named in under[key][:MOST_NAMESAKES]]
     return {name: _best(name, candidates) for name, candidates in found.items()}
 
 
@@ -126,7 +123,6 @@ def _best(name: str, candidates: list[_Named]) -> Lead:
 
 
 def _first_of(names: list[str]) -> list[str]:
-    """The leading names that together have at most `MOST_WORDS` words."""
     totals = accumulate(len(words_of(name)) or 1 for name in names)
     return [name for name, total in zip(names, totals, strict=True) if total <= MOST_WORDS]
 

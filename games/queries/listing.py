@@ -1,5 +1,3 @@
-"""The campaigns that the site lists publicly, to read or to join."""
-
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -37,7 +35,6 @@ def _a_few_of_each_founder(campaigns: QuerySet[Campaign]) -> Iterator[Campaign]:
 
 
 def listed_campaigns() -> list[Campaign]:
-    """The newest public campaigns that have posts to read."""
     readable = _READABLE.only("title", "ruleset", "founder")
     return list(islice(_a_few_of_each_founder(readable), MOST_LISTED))
 

@@ -96,7 +96,6 @@ def cached_state(
 
 
 def cached_rows(campaign: Campaign, scene: Scene, model: type[Row]) -> tuple[Row, ...]:
-    """A scene's rows of one model, frozen and cached with `cached_state`."""
 
     def load() -> tuple[Row, ...]:
         return tuple(row.freeze() for row in model._default_manager.filter(scene=scene.pk))

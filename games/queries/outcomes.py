@@ -42,7 +42,6 @@ def last_results(conflicts: list[Outcome]) -> dict[int, str]:
 
 
 def took_away(scenes: Collection[int]) -> dict[int, list[Any]]:
-    """The sheet changes listed in each scene's closing summaries."""
     found: dict[int, list[Any]] = {scene: [] for scene in scenes}
     for scene, data in _summaries(scenes).values_list("scene", "data"):
         found[scene] += data["changes"]

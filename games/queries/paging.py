@@ -1,6 +1,4 @@
-"""Helpers for long lists: pagination, filtering by name, and short lists for pickers."""
-
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
@@ -30,17 +28,13 @@ def page_of(
     return list(page), Pager(page.number, page.paginator.num_pages)
 
 
-def _matches(rows: QuerySet[Row], field: str, words: str) -> Iterator[Any]:
-    # Filter in Python, as SQLite cannot fold Cyrillic case, and no database equates ё with е.
-    wanted = fold(words.strip())
-    return (pk for pk, name in rows.values_list("pk", field) if wanted in fold(name))
-
-
 def named(rows: QuerySet[Row], field: str, words: str) -> QuerySet[Row]:
-    """The rows whose `field` contains `words`, or all rows if `words` is blank."""
     if not words.strip():
         return rows
-    return rows.filter(pk__in=list(islice(_matches(rows, field, words), MOST_MATCHES)))
+    # Filter in Python, as SQLite cannot fold Cyrillic case, and no database equates ё with е.
+    wanted = fold(words.strip())
+    matches = (pk for pk, name in rows.values_list("pk", field) if wanted in fold(name))
+    return rows.filter(pk__in=list(islice(matches, MOST_MATCHES)))
 
 
 def shortlist(

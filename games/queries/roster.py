@@ -43,7 +43,6 @@ class Roster:
 
     @cached_property
     def suspended(self) -> frozenset[int]:
-        """The participants whose accounts the site's owner has suspended."""
         return frozenset(user for user, m in self.participants.items() if not vars(m)["is_active"])
 
     @cached_property
@@ -81,7 +80,6 @@ def roster(campaign: Campaign) -> Roster:
 
 
 def scene_readers(campaign: Campaign, scene: Scene) -> frozenset[int]:
-    """The ids of the members who may see the scene."""
 
     def load() -> frozenset[int]:
         people = roster(campaign)

@@ -16,7 +16,6 @@ CURRENT = (Status.OPEN, Status.APPLIED, Status.RETURNED)
 
 
 def listed(viewer: Viewer, *statuses: str) -> QuerySet[Scene]:
-    """The scenes that the viewer sees, most recently active first. Drafts are in the GM's order."""
     scenes = visible_scenes(viewer).filter(status__in=statuses).select_related("location")
     order = ("position", "pk") if statuses == (Status.DRAFT,) else ("-last_public", "-pk")
     unneeded = ("play", "risk", "goal", "likely_conflicts", "location__description")

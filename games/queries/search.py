@@ -1,6 +1,6 @@
 """Full-text search. Python does the stemming, so SQLite and PostgreSQL give the same results."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -82,21 +82,17 @@ def search_world(viewer: Viewer, wanted: Wanted) -> list[int]:
         return []
     found = visible_texts(viewer)
     for terms in wanted:
-        found = found.filter(_any_of("terms__contains", [f" {term} " for term in terms]))
+        holds_a_term = Q(*(Q(terms__contains=f" {term} ") for term in terms), _connector=Q.OR)
+        found = found.filter(holds_a_term)
     names = {pk: set(key.split()) for pk, key in found.values_list("pk", "link_key")}
     keys = [set(map(link_key, terms)) for terms in wanted]
     return sorted(names, key=lambda pk: (not all(each & names[pk] for each in keys), pk))
 
 
 def search_scenes(viewer: Viewer, wanted: Wanted) -> list[Scene]:
-    """The scenes and threads whose title matches, the newest first."""
     scenes = visible_scenes(viewer).only("title", "status", "private").order_by("-pk")
     titled = ((scene, stems(str(scene))) for scene in (scenes if wanted else ()))
     return [scene for scene, held in titled if not any(terms.isdisjoint(held) for terms in wanted)]
-
-
-def _any_of(lookup: str, values: Collection[str]) -> Q:
-    return Q(*((lookup, value) for value in values), _connector=Q.OR)
 
 
 def search(

@@ -10,7 +10,6 @@ def with_owners(texts: QuerySet[WorldText]) -> QuerySet[WorldText]:
 
 
 def referring_to(found: QuerySet[Reference], most: int) -> tuple[list[WorldText], list[Entry]]:
-    """The texts, and the latest entries, that contain the given links or pictures."""
     texts = with_owners(WorldText.objects.filter(pk__in=found.values("text")))
     posts = Entry.objects.filter(pk__in=found.values("entry"))
     latest = posts.select_related("scene", "character", "author").order_by("-seq")

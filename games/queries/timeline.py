@@ -93,7 +93,7 @@ def starting(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -
 
 
 def holding(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -> Window:
-    """The newest page if that holds `seq`, or else the one that begins there."""
+    """The newest page if it contains entry `seq`, or else the page that starts at that entry."""
     newest = ending(viewer, scene, story_only=story_only)
     return starting(viewer, scene, seq, story_only) if seq < (newest.first or 0) else newest
 

@@ -24,8 +24,6 @@ CHANGED = "changed"
 
 @dataclass(frozen=True)
 class Audience:
-    """The users who may see a scene."""
-
     scene: Scene | None
     members: frozenset[int] = frozenset()
     anyone: bool = False

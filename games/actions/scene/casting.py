@@ -1,5 +1,3 @@
-"""Who is in a scene: entering, leaving, and asking to do either."""
-
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import Viewer
@@ -68,10 +66,6 @@ def cast_changed(change: Change, scene: Scene) -> None:
 
 
 def ask_to_move(change: Change, scene: Scene, character: Character) -> str:
-    """A player asks for their character to join or leave a scene.
-
-    Joining a scene that is open to newcomers needs no approval.
-    """
     change.require_sight(scene)
     change.require(scene.is_open and character.in_play and change.viewer.owns(character.player_id))
     inside = scene.presences.filter(character=character, inside=True).exists()

@@ -10,7 +10,6 @@ Kind = Episode.Kind
 
 
 def note_scene(entry: Entry, characters: Iterable[Character]) -> None:
-    """Records the scene once for each hero, however often they leave and return."""
     there = Episode.objects.filter(scene=entry.scene_id, kind=Kind.SCENE)
     noted = set(there.values_list("character", flat=True))
     Episode.objects.bulk_create(

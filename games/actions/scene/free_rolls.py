@@ -1,5 +1,3 @@
-"""Dice rolls attached to a post, and the roll formulas that a character has saved by name."""
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 

@@ -181,7 +181,6 @@ def call_off(change: Change, scene: Scene) -> str:
 
 
 def rewind_latest(change: Change, scene: Scene) -> str:
-    """Rewinds the step or check that was rolled last."""
     change.version.require_unchanged(play_facts(change.campaign, scene))
     types: dict[str, Any] = engine.move_types(change.campaign.ruleset)
     offered = [o for o in scene_snapshot(change.campaign, scene).options if types[o.kind].rewinds]

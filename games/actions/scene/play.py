@@ -1,5 +1,3 @@
-"""Running the rules engine on a scene, and saving the result."""
-
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any

@@ -29,7 +29,6 @@ from games.rules.translatable import _
 
 
 def audience_facts(campaign: Campaign, scene: Scene) -> Facts:
-    """The note that tells a post's author who will read it."""
     if scene.private and scene.pk == campaign.pinned_scene_id:
         key = "table"
         text = gettext("This scene's players, the GMs and the table screen will see it.")
@@ -109,7 +108,6 @@ def may_post(viewer: Viewer, scene: Scene) -> bool:
 
 
 def voices(viewer: Viewer, scene: Scene) -> list[Character]:
-    """The characters that the viewer may post as here."""
     if scene.status not in (Scene.Status.OPEN, Scene.Status.DRAFT):
         return []
     snapshot = scene_snapshot(viewer.campaign, scene)
@@ -237,7 +235,6 @@ def _reveal_speaker(
 
 
 def bring_out(change: Change, scene: Scene, npc: Character) -> None:
-    """Reveals a hidden NPC to everyone, unless the scene is private or not open."""
     if npc.hidden and scene.is_open and not scene.private:
         change.mark_state_changed()
         change.mark_appearance_changed()

@@ -1,5 +1,3 @@
-"""Creating, editing and opening scenes, and deciding players' applications for them."""
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -205,7 +203,6 @@ def _claim_by_deciding(change: Change, scene: Scene) -> None:
 
 
 def move_draft(change: Change, scene: Scene, up: bool) -> str:
-    """Moves a draft scene one place up or down in the GM's list."""
     change.require_gm()
     drafts = list(change.campaign.scenes.filter(status=Status.DRAFT).order_by("position", "pk"))
     if scene not in drafts:

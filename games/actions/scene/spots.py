@@ -15,7 +15,6 @@ def _save(scene: Scene, spots: list[str]) -> str:
 
 
 def open_named(scene: Scene, spot: str) -> str:
-    """The scene's own spelling of an open spot's name."""
     if (known := find_name(spot, scene.spots)) is None:
         raise Refusal("no_spot", _("Choose one of the spots offered."))
     return known
@@ -36,7 +35,6 @@ def close_spot(change: Change, scene: Scene, spot: str) -> str:
 
 
 def rename_spot(change: Change, scene: Scene, spot: str, name: str) -> str:
-    """The spot's clues and unanswered searches move to the new name."""
     change.require(change.viewer.is_gm and scene.is_open)
     spot = open_named(scene, spot)
     if not same_name(name, spot) and find_name(name, scene.clues.values_list("spot", flat=True)):

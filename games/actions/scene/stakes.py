@@ -55,7 +55,6 @@ def drop_stakes_of_absent(scene: Scene) -> None:
 
 
 def settle_stakes(change: Change, scene: Scene, came_true: Collection[int]) -> None:
-    """Applies each stake to its sheet only once, even if the scene is reopened and closed again."""
     for stake in scene.stakes.filter(pk__in=came_true, settled=False):
         apply_award(change, stake.character, stake)
         stake.settled = True
