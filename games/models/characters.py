@@ -161,7 +161,7 @@ class Possession(Trait):
 
 
 class Condition(models.Model):
-    """A character's current condition, such as a wound. The row is deleted when it ends."""
+    """A character's current condition, such as an injury. The row is deleted when it ends."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="conditions")
     kind = models.CharField(max_length=20)  # The condition's key in the rule set.
