@@ -34,7 +34,7 @@ def check_play(server):
     marta.submit(wind["scene"], "roll")
     with marta.socket(wind["scene"]) as socket:
         marta.submit(wind["scene"], "post", body="**Zebras** [swim](https://example.org), ~~no~~")
-        assert socket.recv(30) == "changed"
+        assert "Zebras" in socket.recv(30)
     assert "<strong>Zebras</strong>" in marta.page(wind["scene"]).source
     assert marta.page(f"{wind['campaign']}?q=zebra").count("post") == 1
     assert "<svg" in Remote(server.url).get(wind["table"], headers={"Host": NAME}).text

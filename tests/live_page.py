@@ -33,7 +33,7 @@ class LivePage:
         self.entries, self.regions, self.cursor, self.heard, self.count = {}, {}, 0, 0, ""
         self._take_answer(person.get(f"{url}?newest").text)
         if sockets:
-            self.socket = sockets.connect(person, f"{url}?push={language}")
+            self.socket = sockets.connect(person, f"{url}?language={language}")
 
     @property
     def shown(self):

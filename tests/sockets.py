@@ -69,9 +69,8 @@ class Sockets:
         return socket
 
     async def _deliver(self, messages):
-        batch = str(self._loop.time())
         for group, message in messages:
-            await get_channel_layer().group_send(group, {**message, "batch": batch})
+            await get_channel_layer().group_send(group, message)
 
     async def close(self):
         for socket, consumer in self._open:

@@ -128,11 +128,11 @@ def _find(change: Change, clue: Clue, character: Character) -> Entry:
 
 
 def answer_inquiry(
-    change: Change, inquiry: Inquiry, text: str, as_clue: bool, give: list[str]
+    change: Change, scene: Scene, inquiry: Inquiry, text: str, as_clue: bool, give: list[str]
 ) -> str:
     """Answers a hero's search. An empty answer tells a waiting player that nothing was found."""
     change.require_gm()
-    scene, character = inquiry.scene, inquiry.character
+    character = inquiry.character
     change.version.require_unchanged(search_facts(unknown_to(character.pk, scene)))
     player = timeline.player_of(character)
     given = [clue for clue in scene.clues.exclude(finders=character) if str(clue.pk) in give]

@@ -57,10 +57,10 @@ def create(request: Request, pk: int) -> HttpResponse:
 @signed_in_post
 def tick(request: Request, pk: int, clock_id: UUID) -> HttpResponse:
     viewer, scene, clock = _fetch(request, pk, clock_id)
-    args = (scene, clock, sent.decision(request.POST, "forward"))
+    args = (clock, sent.decision(request.POST, "forward"))
     if "next" not in request.POST:
         return submit_in_scene(request, viewer, scene, actions.tick_clock, *args)
-    url = submit_action(request, viewer, actions.tick_clock, *args)
+    url = submit_action(request, viewer, actions.tick_clock, scene, *args)
     return answer_form(request, next_page(request, url))
 
 

@@ -1,6 +1,5 @@
 import asyncio
 import logging
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -91,8 +90,6 @@ def send(messages: list[Message]) -> None:
     if (held := _held.get()) is not None:
         held.extend(messages)
         return
-    batch = uuid.uuid4().hex
-    messages = [(group, {**message, "batch": batch}) for group, message in messages]
     if loop := running_server_loop():
         asyncio.run_coroutine_threadsafe(_send(messages), loop)
     elif messages:

@@ -52,10 +52,10 @@ class Watch:
         """The word to send to this socket for a channel message, or "" for none."""
         if self.table:
             return "changed" if message.get("table") else ""
-        users, scenes = message.get("users"), message.get("scenes")
+        users = message.get("users")
         allowed = users is None or self.user in users
-        here = scenes is None or self.scene in scenes
-        return str(message.get("word", "")) if allowed and here else ""
+        # A change in certain scenes concerns only their rooms.
+        return str(message.get("word", "")) if allowed and message.get("scenes") is None else ""
 
 
 class LiveConsumer(AsyncWebsocketConsumer):
@@ -64,7 +64,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     watch: Watch | None = None
     room: rooms.Room | None = None  # Set if a scene's page has asked for pushed HTML.
     user: User | None = None
-    holder = language = last_batch = ""
+    holder = language = ""
     accepted = False
     closed = False  # Queued messages still arrive after the socket is closed.
     groups_joined: tuple[str, ...] = ()
@@ -90,12 +90,12 @@ class LiveConsumer(AsyncWebsocketConsumer):
             return
         self.watch, self.holder = watch, holder
         _open_sockets[holder] += 1
-        self.language = self._pushed_language() if scene else ""
         # A socket in a room skips the campaign's group, because the room listens to it instead.
-        self.groups_joined = (Watch(watch.user) if self.language else watch).groups
+        self.groups_joined = (Watch(watch.user) if scene else watch).groups
         for group in self.groups_joined:
             await self.channel_layer.group_add(group, self.channel_name)
-        if scene and self.language:
+        if scene:
+            self.language = self._asked_language()
             self.room = rooms.enter(scene, self)
             await self.room.listening.wait()
             self.session_checks = asyncio.create_task(self._keep_checking_session())
@@ -103,9 +103,9 @@ class LiveConsumer(AsyncWebsocketConsumer):
             await self.accept()
             self.accepted = True
 
-    def _pushed_language(self) -> str:
-        asked = parse_qs(self.scope["query_string"].decode("latin1")).get("push", [""])[0]
-        return asked if asked in dict(settings.LANGUAGES) else ""
+    def _asked_language(self) -> str:
+        asked = parse_qs(self.scope["query_string"].decode("latin1")).get("language", [""])[0]
+        return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
 
     async def _keep_checking_session(self) -> None:
         """Rechecks the session regularly, so that pushed content stops once the session ends."""
@@ -160,16 +160,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def say_word(self, message: dict[str, Any]) -> None:
         if not (self.watch and (word := self.watch.word_for(message))):
             return
-        if self.room:
-            if word == "inbox":
-                self.room.inbox_changed(self)
-            return
-        if self.watch.scene:
-            # A scene's update includes the inbox count, so send one "changed" for each action.
-            if word == "unread" or message["batch"] == self.last_batch:
-                return
-            self.last_batch, word = message["batch"], "changed"
-        await self.tell(word)
+        if not self.room:
+            await self.tell(word)
+        elif word == "inbox":
+            self.room.inbox_changed(self)
 
     async def recheck(self, message: dict[str, Any]) -> None:
         if not self.closed and (await self._authorise())[0] != self.watch:

@@ -126,7 +126,7 @@ def examine(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     typed = (sent.text(request.POST, name) for name in ("field", "spot", "text"))
     return submit_in_scene(
-        request, viewer, scene, clues.examine, scene, named_character(request, viewer), *typed
+        request, viewer, scene, clues.examine, named_character(request, viewer), *typed
     )
 
 
@@ -134,12 +134,7 @@ def examine(request: Request, pk: int) -> HttpResponse:
 def open_spot(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     return submit_in_scene(
-        request,
-        viewer,
-        scene,
-        spots.open_spot,
-        scene,
-        sent.text(request.POST, "spot", required=True),
+        request, viewer, scene, spots.open_spot, sent.text(request.POST, "spot", required=True)
     )
 
 
@@ -148,9 +143,9 @@ def change_spot(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     spot = sent.text(request.POST, "spot", required=True)
     if sent.flag(request.POST, "close"):
-        return submit_in_scene(request, viewer, scene, spots.close_spot, scene, spot)
+        return submit_in_scene(request, viewer, scene, spots.close_spot, spot)
     name = sent.text(request.POST, "name", required=True)
-    return submit_in_scene(request, viewer, scene, spots.rename_spot, scene, spot, name)
+    return submit_in_scene(request, viewer, scene, spots.rename_spot, spot, name)
 
 
 @signed_in_post

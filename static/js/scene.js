@@ -112,7 +112,7 @@ main.addEventListener("click", ({ target }) => {
 });
 
 const live = goLive({
-  socketPath: `/ws${entries.dataset.url}?push=${document.documentElement.lang}`,
+  socketPath: `/ws${entries.dataset.url}?language=${document.documentElement.lang}`,
   load,
   words: ["changed"],
   spread,

@@ -5,7 +5,7 @@ export const story = new URLSearchParams(location.search).has("story");
 export const watching = document.getElementById("main").matches(".watching");
 export const seqOf = (item) => Number(item.dataset.seq ?? item.id.slice(1));
 
-// Posts, lines and cards. The card of a step that is under way is the last.
+// Posts, lines and step blocks. The block of a step that is under way is the last.
 export const items = () => [...document.querySelectorAll("#entries > [data-changed], #live > .step")];
 
 // A push is the same for every page of the scene, whichever part of it that page shows.

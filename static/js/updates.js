@@ -47,7 +47,7 @@ function adoptForms(within) {
   }
 }
 
-// A live card is the same for everyone, so its reader's own rows are marked here.
+// A live step block is the same for everyone, so its reader's own rows are marked here.
 function markMine() {
   for (const hero of document.getElementById("cards")?.dataset.mine.split(" ") ?? []) {
     for (const tag of main.querySelectorAll(`[data-hero="${hero}"] > [data-mine]`)) {

@@ -41,7 +41,7 @@ class OpenPage:
 
     async def open(self):
         await self.load()
-        self._socket = await self.client.socket(f"{self.scene}?push={self.language}")
+        self._socket = await self.client.socket(f"{self.scene}?language={self.language}")
         self.is_live = True
         self._listener = self._start(self._listen())
         await self.catch_up()

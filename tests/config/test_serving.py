@@ -160,7 +160,7 @@ def test_pages_and_sockets_work_through_caddy(launch, tmp_path):
         assert f"{url}/join/" in owner.page(f"{campaign}members/").source
         with owner.socket("/s/1/", ssl=trust) as socket:
             owner.submit("/s/1/", "post", body="Hello")
-            assert socket.recv(10) == "changed"
+            assert "Hello" in socket.recv(10)
 
         def visitor_from(address):
             return Remote(url, transport=httpx.HTTPTransport(verify=trust, local_address=address))

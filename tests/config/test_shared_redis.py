@@ -31,7 +31,7 @@ def test_a_post_on_one_site_is_not_heard_on_the_other(two_sites):
         beside.play_as("osip").socket(scene) as watching_beside,
     ):
         beside.play_as("marta").submit(scene, "post", body="Next door")
-        assert watching_beside.recv(10) == "changed"
+        assert "Next door" in watching_beside.recv(10)
         assert frames(watching_here) == []
 
 

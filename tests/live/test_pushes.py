@@ -25,7 +25,7 @@ def pushed(socket):
 def test_everyone_gets_the_same_bytes_from_one_rendering(db, sockets, monkeypatch):
     table, rendered = Table(public=True), []
     people = (table.master, table.ann, table.watcher, table.outsider, Person())
-    listening = [sockets.connect(person, f"{table.url}?push=en") for person in people]
+    listening = [sockets.connect(person, f"{table.url}?language=en") for person in people]
     render = entries.render_entries
     monkeypatch.setattr(entries, "render_entries", lambda *a: rendered.append(1) or render(*a))
     table.post(table.main, table.anna, "Hello")
@@ -35,17 +35,17 @@ def test_everyone_gets_the_same_bytes_from_one_rendering(db, sockets, monkeypatc
 
 
 def test_each_language_has_its_own_frame(wind, sockets):
-    english, russian = (sockets.connect(wind.bo, f"{wind.url}?push={x}") for x in ("en", "ru"))
+    english, russian = (sockets.connect(wind.bo, f"{wind.url}?language={x}") for x in ("en", "ru"))
     wind.post(wind.main, None, "Hello")
     assert "Narrator" in pushed(english)[0]
     assert "Рассказчик" in pushed(russian)[0]
 
 
-@pytest.mark.parametrize("query", ["", "?push=", "?push=xx"])
-def test_a_socket_that_asks_for_nothing_else_is_told_changed(wind, sockets, query):
+@pytest.mark.parametrize("query", ["", "?language=xx"])
+def test_a_socket_with_no_known_language_gets_the_sites(wind, sockets, query):
     socket = sockets.connect(wind.bo, wind.url + query)
     wind.post(wind.main, None, "Hello")
-    assert socket.take() == ["changed"]
+    assert "Narrator" in socket.take()[0]
 
 
 def test_only_those_whose_cards_changed_ask_for_more(wind, sockets):
@@ -88,7 +88,7 @@ def test_a_change_too_large_to_push_is_fetched(wind, sockets, settings):
 
 
 def test_a_removed_member_is_shut_out_even_if_word_of_it_is_lost(wind, sockets, monkeypatch):
-    socket = sockets.connect(wind.watcher, f"{wind.url}?push=en")
+    socket = sockets.connect(wind.watcher, f"{wind.url}?language=en")
     with monkeypatch.context() as redis_is_down:
         redis_is_down.setattr("games.live.publish.send", lambda messages: None)
         wind.command("remove", wind.member(wind.watcher))
@@ -97,7 +97,9 @@ def test_a_removed_member_is_shut_out_even_if_word_of_it_is_lost(wind, sockets, 
 
 
 def test_a_scene_that_turns_private_stops_reaching_those_outside_it(wind, sockets):
-    inside, outside = (sockets.connect(p, f"{wind.url}?push=en") for p in (wind.bo, wind.watcher))
+    inside, outside = (
+        sockets.connect(p, f"{wind.url}?language=en") for p in (wind.bo, wind.watcher)
+    )
     wind.master.submit(f"{wind.url}edit/", private="on", title="Behind closed doors")
     assert "Behind closed doors" in pushed(inside)[0]
     assert (outside.take(), outside.close_code) == ([], 4403)
@@ -105,30 +107,30 @@ def test_a_scene_that_turns_private_stops_reaching_those_outside_it(wind, socket
 
 def test_a_session_that_has_expired_loses_its_socket(wind, sockets, monkeypatch):
     monkeypatch.setattr("games.sockets.consumer.SESSION_CHECK_SECONDS", 0)
-    socket = sockets.connect(wind.bo, f"{wind.url}?push=en")
+    socket = sockets.connect(wind.bo, f"{wind.url}?language=en")
     assert socket.close_code is None
     sockets.run(sync_to_async(Session.objects.update)(expire_date=timezone.now()))
     assert socket.close_code == 4403
 
 
 def test_a_room_that_fails_sends_its_pages_to_a_new_one(wind, sockets, monkeypatch):
-    first = sockets.connect(wind.bo, f"{wind.url}?push=en")
+    first = sockets.connect(wind.bo, f"{wind.url}?language=en")
     with monkeypatch.context() as broken:
         broken.setattr("games.sockets.frames.audience", lambda scene: 1 / 0)
         wind.post(wind.main, None, "Lost")
     assert first.close_code == 4500
-    second = sockets.connect(wind.bo, f"{wind.url}?push=en")
+    second = sockets.connect(wind.bo, f"{wind.url}?language=en")
     wind.post(wind.main, None, "Heard")
     assert "Heard" in pushed(second)[0]
 
 
 def test_a_word_does_not_wait_for_the_databases_thread(wind, sockets):
     socket, freed = sockets.connect(wind.bo, wind.url), threading.Event()
-    group, message = publish.changed(wind.campaign.pk, None, None, table=False)
+    group, message = publish.changed(wind.campaign.pk, None, [wind.bo.user.pk], table=False)
 
     async def tell_while_it_is_busy():
         busy = asyncio.create_task(sync_to_async(freed.wait)())
-        await get_channel_layer().group_send(group, {**message, "batch": "1"})
+        await get_channel_layer().group_send(group, message)
         for _ in range(100):
             await asyncio.sleep(0)
         told = socket.take()
@@ -140,7 +142,7 @@ def test_a_word_does_not_wait_for_the_databases_thread(wind, sockets):
 
 
 def test_a_new_password_ends_the_sockets_of_other_devices(wind, sockets):
-    socket, other_device = sockets.connect(wind.bo, f"{wind.url}?push=en"), Person()
+    socket, other_device = sockets.connect(wind.bo, f"{wind.url}?language=en"), Person()
     other_device.force_login(wind.bo.user)
     new = dict.fromkeys(("password1", "password2"), "a stable staple 99")
     other_device.post("/accounts/password/change/", {"oldpassword": PASSWORD, **new})
@@ -148,7 +150,7 @@ def test_a_new_password_ends_the_sockets_of_other_devices(wind, sockets):
 
 
 def test_a_removal_while_a_frame_is_made_keeps_that_frame_from_them(wind, sockets, monkeypatch):
-    socket, next_frames = sockets.connect(wind.watcher, f"{wind.url}?push=en"), Feed.next_frames
+    socket, next_frames = sockets.connect(wind.watcher, f"{wind.url}?language=en"), Feed.next_frames
 
     def overtaken(*args):
         with monkeypatch.context() as unheard:

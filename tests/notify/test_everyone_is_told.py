@@ -197,7 +197,7 @@ for text, words in (("Only dust", "Only dust"), ("", "finds nothing more")):
     action(
         clues.answer_inquiry,
         words,
-        lambda t, x=text: (t.main.inquiries.get(), x, False, []),
+        lambda t, x=text: (t.main, t.main.inquiries.get(), x, False, []),
         Table.examine,
     )
 

@@ -1,4 +1,4 @@
-"""Each thing owed has its own clock, which runs only while its holder can act."""
+"""Each thing owed has its own deadline, which runs only while its holder can act."""
 
 from datetime import timedelta
 

@@ -58,7 +58,7 @@ def test_a_copy_does_not_hear_its_original_through_their_redis(launch, tmp_path)
         assert frames(watching) == []
         marta = Remote(its_second_process.url).sign_in("marta", real.demo["password"])
         marta.submit(scene, "post", body="On trial")
-        assert watching.recv(10) == "changed"
+        assert "On trial" in watching.recv(10)
 
 
 def test_the_owner_is_told_of_a_copy_and_makes_it_real_with_its_queue_whole(wind):

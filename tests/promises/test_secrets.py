@@ -127,7 +127,7 @@ def test_every_pushed_frame_as_every_role(sockets, monkeypatch, public):
 
     def listen_to(scene):
         for role, person in world.people.items():
-            for query in ("?push=en", "?push=ru", ""):
+            for query in ("?language=en", "?language=ru"):
                 listening.append((role, sockets.connect(person, scene.get_absolute_url() + query)))
         return scene
 
@@ -155,14 +155,13 @@ def test_every_pushed_frame_as_every_role(sockets, monkeypatch, public):
     }
 
 
-@pytest.mark.parametrize("query", ["", "?push=en"])
-def test_a_socket_stirs_only_for_those_who_may_know(sockets, query):
+def test_a_socket_stirs_only_for_those_who_may_know(sockets):
     world = World()
     private = world.add_scene("Cellar", [world.anna], private=True)
     world.start()
     world.declare()
     ids = {role: person.user.pk for role, person in world.people.items() if role in MEMBERS}
-    listening = {role: sockets.connect(world.people[role], world.url + query) for role in ids}
+    listening = {role: sockets.connect(world.people[role], world.url) for role in ids}
     table = world.campaign.screens.get().get_absolute_url()
     listening["table"] = sockets.connect(world.people["nobody"], table)
 

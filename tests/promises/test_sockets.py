@@ -30,7 +30,7 @@ def test_a_socket_checks_the_origin_and_the_membership(demo):
 
 
 @pytest.mark.smoke
-def test_frames_hold_no_content_and_removal_ends_the_socket(demo):
+def test_frames_hold_no_whisper_and_removal_ends_the_socket(demo):
     wind = demo.demo["wind"]
     marta, osip, lark, gm = (demo.play_as(name) for name in (*wind["players"], wind["gm"]))
     [(osip_id,)] = demo.sql("SELECT id FROM games_user WHERE username = 'osip'")
@@ -83,7 +83,7 @@ def test_a_password_set_on_the_command_line_ends_the_accounts_sockets(launch):
     marta, osip = server.play_as("marta"), server.play_as("osip")
     typing = "import getpass; getpass.getpass = lambda prompt: 'quite another secret'; "
     run = "from django.core.management import call_command; call_command('changepassword', 'marta')"
-    with marta.socket(f"{scene}?push=en") as ended, osip.socket(scene) as other:
+    with marta.socket(f"{scene}?language=en") as ended, osip.socket(scene) as other:
         done = openphase("shell", "-c", typing + run, "--data-dir", server.folder, **server.env)
         assert "changed successfully" in done.stdout
         with pytest.raises(ConnectionClosed, match="4403"):
@@ -93,6 +93,6 @@ def test_a_password_set_on_the_command_line_ends_the_accounts_sockets(launch):
 
 def test_a_password_set_by_the_owner_ends_the_accounts_sockets(wind, sockets):
     owner, new = Person("owner", is_superuser=True), "quite another secret"
-    socket = sockets.connect(wind.ann, f"{wind.url}?push=en")
+    socket = sockets.connect(wind.ann, f"{wind.url}?language=en")
     owner.submit(f"/admin/games/user/{wind.ann.user.pk}/password/", password1=new, password2=new)
     assert socket.close_code == 4403

@@ -53,7 +53,7 @@ def test_a_roll_on_one_reaches_the_other_and_fifty_copies_make_one(pair):
         answers = at_once(
             [lambda side=side: side["marta"].send(form) for side in (pair.here, pair.there) * 25]
         )
-        eventually(lambda: "changed" in frames(socket))
+        eventually(lambda: "Seafaring" in "".join(frames(socket)))
     assert {answer.status_code for answer in answers} == {302}
     assert pair.one.count("roll") == before + 1
 
@@ -127,7 +127,7 @@ def test_moves_commit_while_redis_is_down_and_updates_resume_after(pair):
 
         def heard():
             marta.submit(pair.scene, "post", body="Anyone?")
-            return "changed" in frames(socket)
+            return "Anyone?" in "".join(frames(socket))
 
         eventually(heard)
     eventually(lambda: marta.get("/healthz").status_code == 200)

@@ -29,7 +29,7 @@ def test_an_open_scene_loads_again_when_its_readers_role_changes(wind, sockets, 
     give(was)
     held = wind.bo.page(wind.url).by_id["entries"]
     update = f"{wind.url}update/?since={held['data-cursor']}&reader={held['data-reader']}"
-    socket = sockets.connect(wind.bo, f"{wind.url}?push=en")
+    socket = sockets.connect(wind.bo, f"{wind.url}?language=en")
     assert "HX-Refresh" not in wind.bo.get(update)
     give(now)
     assert "changed" in socket.take()

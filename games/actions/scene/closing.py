@@ -71,7 +71,7 @@ def close_scene(
         )
     play.commit(change, scene, snapshot, state, events)
     for inquiry in scene.inquiries.all():
-        clues.answer_inquiry(change, inquiry, "", False, [])
+        clues.answer_inquiry(change, scene, inquiry, "", False, [])
     scene.presences.filter(inside=False).delete()
     scene.presences.update(asking=False)
     if summary:

@@ -117,14 +117,14 @@ def decide(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     match request.POST.get("verdict"):
         case "open":
-            return submit_in_scene(request, viewer, scene, scenes.open_scene, scene)
+            return submit_in_scene(request, viewer, scene, scenes.open_scene)
         case "reopen":
-            return submit_in_scene(request, viewer, scene, closing.reopen_scene, scene)
+            return submit_in_scene(request, viewer, scene, closing.reopen_scene)
         case "claim" | "unclaim" as verdict:
-            return submit_in_scene(request, viewer, scene, scenes.claim, scene, verdict == "claim")
+            return submit_in_scene(request, viewer, scene, scenes.claim, verdict == "claim")
         case "return" | "reject" as verdict:
             return submit_in_scene(
-                request, viewer, scene, scenes.refuse_application, scene, verdict == "reject"
+                request, viewer, scene, scenes.refuse_application, verdict == "reject"
             )
     raise sent.malformed()
 
@@ -142,7 +142,7 @@ def move_draft(request: Request, pk: int) -> HttpResponse:
 def ask_to_move(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     return submit_in_scene(
-        request, viewer, scene, casting.ask_to_move, scene, named_character(request, viewer)
+        request, viewer, scene, casting.ask_to_move, named_character(request, viewer)
     )
 
 
@@ -154,7 +154,6 @@ def answer_move(request: Request, pk: int) -> HttpResponse:
         viewer,
         scene,
         casting.answer_move,
-        scene,
         named_character(request, viewer),
         sent.decision(request.POST),
     )
@@ -163,7 +162,7 @@ def answer_move(request: Request, pk: int) -> HttpResponse:
 @signed_in_post
 def remind(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    return submit_in_scene(request, viewer, scene, deadlines.remind, scene)
+    return submit_in_scene(request, viewer, scene, deadlines.remind)
 
 
 @signed_in_form

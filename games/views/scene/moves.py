@@ -37,11 +37,11 @@ def make(request: Request, pk: int, kind: str) -> HttpResponse:
             terms_type = engine.move_types(viewer.campaign.ruleset)[SetTerms.kind]
             terms = replace(sent.move(terms_type, data), moment="")
             return submit_in_scene(
-                request, viewer, scene, moves.start_with_terms, scene, move, terms, extras
+                request, viewer, scene, moves.start_with_terms, move, terms, extras
             )
         narrates = move.takes_narration and extras.body.strip()
         action = moves.narrate_and_move if narrates else moves.make_move
-        return submit_in_scene(request, viewer, scene, action, scene, move, extras)
+        return submit_in_scene(request, viewer, scene, action, move, extras)
     except Refusal as refusal:
         return show_refusal(
             request, viewer, scene, card_id(kind, data.get("seat"), data.get("target_id")), refusal

@@ -36,7 +36,7 @@ def create(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     try:
         return submit_in_scene(
-            request, viewer, scene, posts.add_post, scene, sent.post(viewer.campaign, request.POST)
+            request, viewer, scene, posts.add_post, sent.post(viewer.campaign, request.POST)
         )
     except Refusal as refusal:
         return show_refusal(request, viewer, scene, "post", refusal)

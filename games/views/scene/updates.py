@@ -104,10 +104,10 @@ def answer_in_scene(request: Request, viewer: Viewer, scene: Scene, url: str) ->
 def submit_in_scene(
     request: Request, viewer: Viewer, scene: Scene, action: Action, *args: Any
 ) -> HttpResponse:
-    """Runs an action for a form of a scene's page, and answers with what that changed."""
+    """Runs `action(change, scene, *args)` for a form in a scene, and answers with what changed."""
     campaign = viewer.campaign
     before, state_before = campaign.last_tick, campaign.state_tick
-    url = submit_action(request, viewer, action, *args)
+    url = submit_action(request, viewer, action, scene, *args)
     if request.htmx and campaign.last_tick != before and campaign.state_tick == state_before:
         # The action changed only entries and the play, so `viewer` and `scene` need no reload.
         return _missing(request, viewer, scene, Position.of(request, before))
