@@ -13,8 +13,9 @@ from games.rules.names import fold
 
 
 @cache
-def time_zones() -> list[str]:
-    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+def _time_zones() -> list[tuple[str, Any]]:
+    zones = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+    return [("", _("The same as this device")), *((zone, zone) for zone in zones)]
 
 
 def vet_username(username: str) -> str:
@@ -29,14 +30,7 @@ class ProfileForm(forms.Form):
         required=False,
         choices=[("", _("The same as this device")), *settings.LANGUAGES],
     )
-    time_zone = forms.ChoiceField(
-        label=_("Time zone"),
-        required=False,
-        choices=lambda: [
-            ("", _("The same as this device")),
-            *((zone, zone) for zone in time_zones()),
-        ],
-    )
+    time_zone = forms.ChoiceField(label=_("Time zone"), required=False, choices=_time_zones)
 
     def __init__(self, data: Any, user: User) -> None:
         names = profile_fields()
@@ -54,7 +48,7 @@ class OwnerForm(BaseUserCreationForm[User]):
 
 
 class AccountForm(forms.ModelForm[User]):
-    """What the site's owner can change of an account."""
+    """The account fields that the site's owner can edit."""
 
     class Meta:
         model = User

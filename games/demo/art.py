@@ -33,7 +33,7 @@ class Face:
     coat: str
     hair: str
     skin: str = "#e8bd98"
-    has: str = ""  # Any of: long, cap, hood, beard, glasses.
+    has: str = ""  # Features, any of: long (hair), cap, hood, beard, glasses.
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The Wind campaign. Its first step is really rolled, so the story has a line for either result."""
+"""The demo's ferry story. Its first dice are really rolled, so it has text for either result."""
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -40,14 +40,12 @@ def play(gm: User, players: list[User]) -> Scene:
         _("Brother Osip"),
         {_("Healing"): 7, _("Diplomacy"): 6, _("Athletics"): 4},
         [_("Medicine")],
-        [],
     )
     lark = troupe.hero(
         players[2],
         _("Lark"),
         {_("Trickery"): 7, _("Archery"): 6, _("Athletics"): 5},
         [_("Folklore")],
-        [],
     )
     keeper = troupe.npc(_("The toll keeper"))
     mill.play(troupe, marta, lark)

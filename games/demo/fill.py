@@ -17,7 +17,7 @@ from games.demo.world import Size, add_world
 from games.models import Campaign, Scene, User
 from games.table.actions import screens
 
-# By its key in demo.json: each story, and in each language its GM's username and its players'.
+# For each key in demo.json: the story's script, and its usernames by language, the GM's first.
 _STORIES: dict[str, tuple[Callable[[User, list[User]], Scene], dict[str, str]]] = {
     "wind": (ferry.play, {"en": "ferryman marta osip lark", "ru": "паромщик марта осип чиж"}),
     "enigma": (station.play, {"en": "observer vera anton", "ru": "наблюдатель вера антон"}),
@@ -31,7 +31,7 @@ def would_mix_with_real_data() -> bool:
 
 
 def fill(long_scenes: Iterable[int], worlds: Iterable[int] = ()) -> None:
-    """Fills an empty folder once. Long scenes and worlds that it lacks are added on any start."""
+    """Creates the demo on the first start, and adds missing long scenes and worlds on any start."""
     path = settings.DATA_DIR / "demo.json"
     with transaction.atomic():
         demo = (
@@ -59,12 +59,12 @@ def _first_fill() -> dict[str, Any]:
         "outsider": User.objects.create(username="stranger", password=hashed).username,
         "long_scenes": {},
         "worlds": {},
-        **_tables("en", hashed),
-        "ru": _tables("ru", hashed),
+        **_campaigns("en", hashed),
+        "ru": _campaigns("ru", hashed),
     }
 
 
-def _tables(language: str, hashed_password: str) -> dict[str, Any]:
+def _campaigns(language: str, hashed_password: str) -> dict[str, Any]:
     tables = {}
     for key, (play, casts) in _STORIES.items():
         names = casts[language].split()
@@ -73,7 +73,7 @@ def _tables(language: str, hashed_password: str) -> dict[str, Any]:
             scene = play(gm, players)
         commit_action(fetch.campaign(gm, scene.campaign_id), screens.create_screen)
         for each in scene.campaign.scenes.all():
-            # The scene in play has one new post, to show how that looks.
+            # The active scene keeps one unread post, to show how that looks.
             mark_as_read(each, each.last_post - 1 if each == scene else each.last_public)
         tables[key] = {
             "gm": gm.username,

@@ -1,4 +1,4 @@
-"""Meaningless Russian prose, for measuring.
+"""Meaningless Russian prose, for benchmarks.
 
 Its words follow Zipf's law, as real ones do. The commonest are real, and the rest are made of
 syllables and real endings: some 60,000 different ones in a text as long as two novels.
@@ -31,7 +31,7 @@ def _word(rng: random.Random) -> str:
 
 
 def post_text(number: int) -> str:
-    """About 900 characters in three paragraphs, the same for the same number."""
+    """A post of about 900 characters in three paragraphs, seeded by `number`."""
     rng, paragraphs = random.Random(number), []
     for mark in ("**", "*", "**"):
         sentences: list[str] = []

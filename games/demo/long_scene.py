@@ -1,4 +1,4 @@
-"""Scenes of any length, for measuring. Posts are stored in bulk, as an action would store each."""
+"""Scenes of any length, for benchmarks. Posts are inserted in bulk, bypassing the actions."""
 
 from datetime import UTC, datetime
 from itertools import islice
@@ -16,22 +16,16 @@ _DISTINCT_TEXTS = 2400
 
 def add_long_scene(change: Change, count: int) -> str:
     cast = list(change.campaign.characters.filter(is_npc=False, status=Character.Status.APPROVED))
-    url = scenes.create_scene(
-        change,
-        scenes.SceneEdit({"title": f"{count:,}", "place": "—"}, frozenset(c.pk for c in cast)),
-        True,
-    )
+    edit = scenes.SceneEdit({"title": f"{count:,}", "place": "—"}, frozenset(c.pk for c in cast))
+    url = scenes.create_scene(change, edit, as_draft=True)
     scene = change.campaign.scenes.latest("pk")
     texts = [prose.render(post_text(number)) for number in range(min(count, _DISTINCT_TEXTS))]
-    # One a second, ending a day ago, so that the story's own scene stays the active one.
+    # Posts are a second apart and end a day ago, so the demo's own scene stays the active one.
     first = change.tick() - (count + 86_400) * 10**6
 
     def post(number: int) -> Entry:
-        text, character, seq = (
-            texts[number % len(texts)],
-            cast[number % len(cast)],
-            first + number * 10**6,
-        )
+        text, character = texts[number % len(texts)], cast[number % len(cast)]
+        seq = first + number * 10**6
         return Entry(
             scene=scene,
             seq=seq,

@@ -1,11 +1,11 @@
-"""What the Enigma campaign's GM has ready for later. It is also the adventure that we ship."""
+"""The station story's prepared scenes and clues, which are also the sample adventure."""
 
 from django.utils.translation import gettext as _
 
-from games.actions import characters, clues
 from games.clocks import actions
+from games.demo import props
 from games.demo.troupe import Troupe
-from games.models import Character, Clue, Page, Scene
+from games.models import Character, Page
 from games.world.actions import notes, pages
 
 
@@ -32,11 +32,6 @@ def prepare_the_rest(troupe: Troupe, girl: Character) -> None:
     _morning(troupe, girl)
 
 
-def _clue(troupe: Troupe, scene: Scene, text: str, *found_by: str, is_key: bool = True) -> None:
-    fields = {"scene": scene, "text": text, "found_by": list(found_by), "is_key": is_key}
-    troupe.run_action(None, clues.save_clue, Clue(), fields)
-
-
 def _loft(troupe: Troupe, girl: Character) -> None:
     scene = troupe.scene(
         [girl],
@@ -61,9 +56,9 @@ def _loft(troupe: Troupe, girl: Character) -> None:
         "Under the sheepskins are letters from the orphanage, asking where she is. The last one "
         "is from an aunt in town, and has never been opened."
     )
-    _clue(troupe, scene, letters, _("Forensics"), _("Law"))
+    props.add_clue(troupe, scene, letters, [_("Forensics"), _("Law")])
     tins = _("There are nine tins left, and she has been making each last two days.")
-    _clue(troupe, scene, tins, _("Medicine"), _("Psychology"), is_key=False)
+    props.add_clue(troupe, scene, tins, [_("Medicine"), _("Psychology")], is_key=False)
 
 
 def _morning(troupe: Troupe, girl: Character) -> None:
@@ -74,7 +69,7 @@ def _morning(troupe: Troupe, girl: Character) -> None:
         "He has known the girl's hand on the key since Tuesday, "
         "and sent the heroes instead of the police."
     )
-    troupe.run_action(None, characters.save_sheet, chief, characters.SheetEdit({"secret": secret}))
+    props.set_secret(troupe, chief, secret)
     scene = troupe.scene(
         [girl, chief],
         as_draft=True,
@@ -100,4 +95,4 @@ def _morning(troupe: Troupe, girl: Character) -> None:
     warning = _(
         "Her figures show what the valley cannot know: the slope over the road will go by noon."
     )
-    _clue(troupe, scene, warning, _("Exact sciences"), _("Nature"))
+    props.add_clue(troupe, scene, warning, [_("Exact sciences"), _("Nature")])

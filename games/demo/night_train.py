@@ -1,5 +1,3 @@
-"""The Freeform campaign."""
-
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
@@ -34,18 +32,14 @@ def play(gm: User, players: list[User]) -> Scene:
     nina = troupe.hero(
         players[0],
         _("Nina Orlo"),
-        {},
-        [_("Streetwise")],
-        [],
+        knowledge=[_("Streetwise")],
         appearance=_("Nineteen, with a cello case that is too light."),
         field1=_("Colonel A. Brandt, retired"),
     )
     felix = troupe.hero(
         players[1],
         _("Felix Dorn"),
-        {},
-        [_("Law")],
-        [],
+        knowledge=[_("Law")],
         appearance=_("A notary who has not slept since Tuesday."),
         field1=_("Sister Agatha"),
     )

@@ -1,16 +1,16 @@
-"""What the demo's GMs have prepared: portraits, pages, a map, handouts and notes."""
+"""The demo's portraits, pages, map, handouts and notes."""
 
 from django.utils.translation import gettext as _
 
-from games.actions import characters
+from games.actions import characters, clues
 from games.actions.pictures import Redrawn, add_picture, store_picture
 from games.demo import art
 from games.demo.art import Face
 from games.demo.troupe import Troupe
-from games.models import Character, Handout, Map, Note, Page, Pin, Place, Scene
+from games.models import Character, Clue, Handout, Map, Note, Page, Pin, Place, Scene
 from games.world.actions import handouts, maps, notes, pages, places
 
-# In the order in which each story makes its characters.
+# Each story's faces are in the order in which it creates its characters.
 FERRY_FACES = (
     Face("#e6c9a8", "#7a3b24", "#8a4420", has="long"),
     Face("#cfdcc3", "#4f4436", "#8b8578", has="hood beard"),
@@ -54,13 +54,18 @@ def _handout(
     return troupe.campaign.handouts.get(title=title)
 
 
-def _note_on(troupe: Troupe, npc: Character, text: str) -> None:
+def set_secret(troupe: Troupe, npc: Character, text: str) -> None:
     troupe.run_action(None, characters.save_sheet, npc, characters.SheetEdit({"secret": text}))
+
+
+def add_clue(troupe: Troupe, scene: Scene, text: str, found_by: list[str], **more: object) -> None:
+    fields = {"scene": scene, "text": text, "found_by": found_by, "is_key": True, **more}
+    troupe.run_action(None, clues.save_clue, Clue(), fields)
 
 
 def of_the_ferry(troupe: Troupe, scene: Scene, keeper: Character, osip: Character) -> None:
     give_faces(troupe, FERRY_FACES)
-    _note_on(troupe, keeper, _("His own son is in Overwater. He wants to be talked round."))
+    set_secret(troupe, keeper, _("His own son is in Overwater. He wants to be talked round."))
     prep = _("- If they fail: the cable parts in midstream.\n- Hint at [[The old ford]].")
     troupe.run_action(None, notes.save_prep, scene, prep)
     _river_country(troupe, scene)
@@ -124,7 +129,7 @@ def _river_country(troupe: Troupe, scene: Scene) -> None:
 
 def of_the_station(troupe: Troupe, scene: Scene, girl: Character, vera: Character) -> None:
     give_faces(troupe, STATION_FACES)
-    _note_on(troupe, girl, _("His granddaughter, aged eleven. She fears the orphanage."))
+    set_secret(troupe, girl, _("His granddaughter, aged eleven. She fears the orphanage."))
     prep = _(
         "Read [[What happened at the station]] first, and tick the heroes in the scene's cast. "
         "Then post this:\n\n"

@@ -1,4 +1,4 @@
-"""The demo's people have been reading along, so a scene opens at its end and not at a recap."""
+"""The demo's scenes are marked as read, so that they open at the end and not at a recap."""
 
 from games.models import ReadMark, Scene
 

@@ -1,4 +1,4 @@
-"""The Homebrew campaign: a round is locked, and the first player has yet to roll."""
+"""The demo's heist story, which stops in a locked round before the first player has rolled."""
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -50,18 +50,14 @@ def play(gm: User, players: list[User]) -> Scene:
     ida = troupe.hero(
         players[0],
         _("Ida Quill"),
-        {},
-        [_("Streetwise")],
-        [],
+        knowledge=[_("Streetwise")],
         appearance=_("A chimney sweep by trade, and thin enough for it."),
         **numbers(1, 2, 2, 0),
     )
     remy = troupe.hero(
         players[1],
         _("Remy Stoat"),
-        {},
-        [_("Law")],
-        [],
+        knowledge=[_("Law")],
         appearance=_("Was a customs clerk for a week, and kept the coat."),
         **numbers(2, 0, 1, 2),
     )

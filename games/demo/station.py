@@ -1,5 +1,3 @@
-"""The Enigma campaign."""
-
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
@@ -7,7 +5,7 @@ from games.actions import clues
 from games.actions.scene import spots
 from games.demo import mystery, props
 from games.demo.troupe import Troupe
-from games.models import Clue, Scene, Talent, User
+from games.models import Scene, Talent, User
 
 
 def play(gm: User, players: list[User]) -> Scene:
@@ -43,7 +41,6 @@ def play(gm: User, players: list[User]) -> Scene:
         _("Anton Berg"),
         {_("Mechanics"): 4, _("Driving"): 2, _("Stealth"): 1},
         [_("Exact sciences"), _("History")],
-        [],
     )
     girl = troupe.npc(_("The girl in the loft"), hidden=True)
     scene = troupe.scene(
@@ -115,21 +112,9 @@ def play(gm: User, players: list[User]) -> Scene:
         ),
     ]
     for spot, fields, is_key, text in prepared:
-        troupe.run_action(
-            None,
-            clues.save_clue,
-            Clue(),
-            {"scene": scene, "text": text, "found_by": fields, "spot": spot, "is_key": is_key},
-        )
-    troupe.run_action(
-        players[1],
-        clues.examine,
-        scene,
-        anton,
-        _("Exact sciences"),
-        "",
-        _("Are the figures made up?"),
-    )
+        props.add_clue(troupe, scene, text, fields, is_key=is_key, spot=spot)
+    question = _("Are the figures made up?")
+    troupe.run_action(players[1], clues.examine, scene, anton, _("Exact sciences"), "", question)
     troupe.run_action(players[1], clues.share_clue, scene.clues.exclude(found=None).get())
     troupe.post(
         scene,

@@ -1,5 +1,6 @@
-"""A campaign being played by script. Rows are read afresh for each action, as a view would."""
+"""Plays a campaign from a script. Rows are reloaded for each action, as a view would do."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from games.access import fetch
@@ -23,7 +24,7 @@ class Troupe:
         return viewer_for(Campaign.objects.get(pk=self.campaign.pk), user or self.gm)
 
     def run_action(self, user: User | None, action: Action, *args: Any, reason: str = "") -> str:
-        """As the GM if there is no user."""
+        """Runs an action as `user`, or as the GM if that is None."""
         viewer = self.viewer(user)
         fresh = [
             type(arg).objects.get(pk=arg.pk) if isinstance(arg, Scene | Character) else arg
@@ -42,22 +43,19 @@ class Troupe:
         self,
         user: User,
         name: str,
-        skills: dict[str, int],
-        knowledge: list[str],
-        talents: list[Talent],
+        skills: dict[str, int] | None = None,
+        knowledge: Sequence[str] = (),
+        talents: Sequence[Talent] = (),
         **fields: str | int,
     ) -> Character:
         dice = self.campaign.limits.get("dice", 0)
         traits = Traits(
-            [Skill(name=skill, rating=rating, dice=dice) for skill, rating in skills.items()],
+            [Skill(name=skill, rating=n, dice=dice) for skill, n in (skills or {}).items()],
             [Knowledge(name=field) for field in knowledge],
-            talents,
+            list(talents),
         )
-        self.run_action(
-            user,
-            characters.create_character,
-            characters.SheetEdit({"name": name, **fields}, traits),
-        )
+        edit = characters.SheetEdit({"name": name, **fields}, traits)
+        self.run_action(user, characters.create_character, edit)
         self.run_action(None, characters.decide_sheet, self.campaign.characters.latest("pk"), True)
         return self.campaign.characters.latest("pk")
 
@@ -72,12 +70,8 @@ class Troupe:
         stakes: list[Stake] | None = None,
         **fields: Any,
     ) -> Scene:
-        self.run_action(
-            None,
-            scenes.create_scene,
-            scenes.SceneEdit(fields, frozenset(c.pk for c in cast), stakes=stakes),
-            as_draft,
-        )
+        edit = scenes.SceneEdit(fields, frozenset(c.pk for c in cast), stakes=stakes)
+        self.run_action(None, scenes.create_scene, edit, as_draft)
         return self.campaign.scenes.latest("pk")
 
     def post(
@@ -90,12 +84,8 @@ class Troupe:
         **options: Any,
     ) -> None:
         text = posts.Text.render(self.viewer().campaign, body, ooc, gm_note)
-        self.run_action(
-            who.player if who else None,
-            posts.add_post,
-            scene,
-            posts.NewPost(text, who.pk if who else 0, **options),
-        )
+        post = posts.NewPost(text, who.pk if who else 0, **options)
+        self.run_action(who.player if who else None, posts.add_post, scene, post)
 
     def scene_snapshot(self, scene: Scene) -> SceneSnapshot:
         viewer, fresh = fetch.scene(self.gm, scene.pk)
@@ -105,14 +95,8 @@ class Troupe:
         self, scene: Scene, who: Character | None, kind: str, body: str = "", **fields: Any
     ) -> None:
         seat = who.pk if who else GM
-        target_id = next(
-            (
-                o.target_id
-                for o in self.scene_snapshot(scene).options
-                if (o.seat, o.kind) == (seat, kind)
-            ),
-            0,
-        )
+        options = self.scene_snapshot(scene).options
+        target_id = next((o.target_id for o in options if (o.seat, o.kind) == (seat, kind)), 0)
         move = engine.move_types(self.campaign.ruleset)[kind](seat, target_id, **fields)
         self.run_action(
             who.player if who else None, moves.make_move, scene, move, moves.Extras(body)

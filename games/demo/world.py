@@ -1,4 +1,4 @@
-"""A sandbox of any size, for measuring. Rows are stored in bulk, as actions would store each."""
+"""A campaign of any size, for benchmarks. Rows are inserted in bulk, bypassing the actions."""
 
 import random
 from collections.abc import Iterator
@@ -53,7 +53,7 @@ HEROES_A_SCENE, POSTS_A_SCENE, PLACES = 3, 4, 8
 
 
 def add_world(name: str, size: Size, hashed_password: str) -> dict[str, object]:
-    """Gives its part of demo.json."""
+    """Creates the campaign, and returns its entry for demo.json."""
     names = [f"{name}-gm", *(f"{name}-{number}" for number in range(1, size.members))]
     users = [User.objects.create(username=each, password=hashed_password) for each in names]
     troupe = Troupe(users[0], title=name.capitalize(), ruleset="wind", language="en")
@@ -134,7 +134,7 @@ def _characters(change: Change, players: list[User], number: int) -> list[Charac
 def _scenes(
     change: Change, gms: list[User], characters: list[Character], number: int
 ) -> dict[Scene, list[Character]]:
-    """Each with its heroes. The open ones are the latest."""
+    """Returns each new scene with its heroes. Only the latest scenes are open."""
     campaign, arc = change.campaign, current_investigation(change.campaign)
     places = Place.objects.bulk_create(
         Place(campaign=campaign, name=f"Region {n + 1}") for n in range(PLACES)
@@ -167,7 +167,7 @@ def _scenes(
 
 def _story(change: Change, casts: dict[Scene, list[Character]], rolls_a_scene: int) -> None:
     texts = [prose.render(post_text(number)) for number in range(POSTS_A_SCENE)]
-    # One a second, ending a day ago.
+    # Entries are a second apart, and end a day ago.
     seconds = len(casts) * (1 + rolls_a_scene + POSTS_A_SCENE) + 86_400
     ticks, chance = count(change.tick() - seconds * 10**6, 10**6), random.Random(0)
 

@@ -1,4 +1,4 @@
-"""Keeping the table in step with edits of what a GM has put on it."""
+"""Updates the shared screen when the handout, map or clue on it is edited."""
 
 from typing import Any
 
@@ -20,5 +20,5 @@ def follow_edit(change: Change, row: Model, **signal: Any) -> None:
             change.update_table()
     elif (exhibit := current_exhibit(change.campaign)) and exhibit.thing == row:
         if exhibit.secret:
-            exhibit.delete()  # Whoever edits a secret writes for its few readers, not the room.
+            exhibit.delete()  # An edit to a secret is not meant for everyone at the screen.
         change.update_table()

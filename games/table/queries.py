@@ -1,5 +1,3 @@
-"""What is on the table, and what a GM could put there."""
-
 from contextlib import suppress
 from typing import Any
 
@@ -15,13 +13,13 @@ def current_exhibit(campaign: Campaign) -> Exhibit | None:
 
 
 def things(campaign: Campaign) -> dict[str, QuerySet[Any]]:
-    """By kind, the newest first."""
+    """The handouts, maps and clues that a GM could show, by kind, newest first."""
     shown = (kinds.KINDS[name] for name in Exhibit.KINDS)
     return {kind.name: kind.rows(campaign).order_by(f"-{kind.order}") for kind in shown}
 
 
 def exhibit_of(campaign: Campaign, key: str) -> Exhibit | None:
-    """An unsaved one, for a key such as “map-3”."""
+    """An unsaved Exhibit for a key such as “map-3”."""
     if key == "board":
         return Exhibit(campaign=campaign)
     kind, _dash, pk = key.partition("-")

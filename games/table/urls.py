@@ -11,17 +11,23 @@ campaign_routes = [
     path("screens/clear/", screens.clear, name="clear_table"),
 ]
 
+screen_routes = [
+    path("", table.page, {"template": "table/page.html"}, name="table"),
+    path("update/", table.page, {"template": "table/board.html"}, name="table_update"),
+    path("portraits/<int:pk>/", table.portrait, name="table_portrait"),
+    path("backdrops/<int:scene_id>/", table.backdrop, name="table_backdrop"),
+    path("pictures/<slug:picture_key>/", table.picture, name="table_picture"),
+    path("overlay/", table.overlay, {"template": "table/overlay_page.html"}, name="overlay"),
+    path(
+        "overlay/update/", table.overlay, {"template": "table/overlay.html"}, name="overlay_update"
+    ),
+]
+
 urlpatterns = [
+    path("table/<slug:token>/", include(screen_routes)),
     path("c/<int:pk>/", include(campaign_routes)),
     path("s/<int:pk>/remote/", remote.page, name="remote"),
     path("s/<int:pk>/remote/<slug:kind>/", remote.tap, name="remote_move"),
     path("screens/<int:pk>/revoke/", screens.revoke, name="revoke_screen"),
     path("tv/", table.show_code, name="tv"),
-    path("table/<slug:token>/", table.page, name="table"),
-    path("table/<slug:token>/update/", table.update, name="table_update"),
-    path("table/<slug:token>/portraits/<int:pk>/", table.portrait, name="table_portrait"),
-    path("table/<slug:token>/backdrops/<int:scene_id>/", table.backdrop, name="table_backdrop"),
-    path("table/<slug:token>/pictures/<slug:picture_key>/", table.picture, name="table_picture"),
-    path("table/<slug:token>/overlay/", table.overlay, name="overlay"),
-    path("table/<slug:token>/overlay/update/", table.update_overlay, name="overlay_update"),
 ]

@@ -43,9 +43,9 @@ def end_sockets(user_id: int) -> None:
 
 
 def delete_account(user: User) -> None:
-    """The story keeps their posts, without their name.
+    """Deletes an account. Its posts stay in their stories, without its name.
 
-    It takes many short transactions. If it is cut off, the account remains to be deleted again.
+    Deleting takes many short transactions, and can be run again if it is interrupted.
     """
     with transaction.atomic():
         campaigns = _leave_everywhere(user)
@@ -56,7 +56,7 @@ def delete_account(user: User) -> None:
     except OperationalError as error:
         if not is_deadlock(error):
             raise
-        _delete(user, campaigns)  # The write of theirs that was in the way has ended.
+        _delete(user, campaigns)  # The user's write that caused the deadlock has ended.
 
 
 def _campaigns_of(user: User) -> list[Campaign]:
@@ -64,8 +64,9 @@ def _campaigns_of(user: User) -> list[Campaign]:
 
 
 def _leave_everywhere(user: User) -> list[Campaign]:
-    """Until the transaction ends they can start no campaign, and no other owner can be deleted."""
+    """Also locks the user's row, so that they cannot start a campaign in the meantime."""
     accounts = User.objects.filter(Q(pk=user.pk) | Q(is_superuser=True)).order_by("pk")
+    # The owners' locks keep the last two from being deleted at the same time.
     locked = list(accounts.select_for_update(no_key=True))
     if [account for account in locked if account.is_superuser] == [user]:
         raise Refusal("last_owner", _("The site needs an owner. Make someone else one first."))
@@ -77,7 +78,7 @@ def _leave_everywhere(user: User) -> list[Campaign]:
 
 def _leave(change: Change) -> None:
     user = change.viewer.user
-    # Nobody else has seen these, or ever could.
+    # Draft characters and private notes are deleted, as nobody else can ever see them.
     change.campaign.characters.filter(player=user, status=Character.Status.DRAFT).delete()
     Note.objects.filter(investigation__campaign=change.campaign, author=user, shared=False).delete()
     if change.viewer.member:
@@ -86,9 +87,9 @@ def _leave(change: Change) -> None:
 
 @transaction.atomic
 def _delete(user: User, erased_in: list[Campaign]) -> None:
-    campaigns = _leave_everywhere(user)  # They may have started or joined one meanwhile.
-    # With this lock PostgreSQL lets no new row refer to them. It comes after the campaigns' locks,
-    # as an action that holds one of those may be waiting to refer to them.
+    campaigns = _leave_everywhere(user)  # The user may have joined a campaign meanwhile.
+    # Locking the user's row stops PostgreSQL from adding rows that refer to it. The campaigns are
+    # locked first, as an action that holds a campaign's lock may be about to add such a row.
     account = User.objects.filter(pk=user.pk)
     list(account.select_for_update())
     if _campaigns_of(user) != campaigns:

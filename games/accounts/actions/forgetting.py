@@ -16,23 +16,15 @@ from games.actions import indexing
 from games.actions.change import Change, commit_action
 from games.actions.scene import timeline
 from games.markup.inline import AT_NAME
-from games.models import (
-    Campaign,
-    Entry,
-    Episode,
-    LogRecord,
-    News,
-    Revision,
-    User,
-)
+from games.models import Campaign, Entry, Episode, LogRecord, News, Revision, User
 from games.rules.names import fold
 
 NOBODY = "…"
 BATCH = 10
-PAUSE = 0.05  # Seconds between batches, in which others can take the lock.
+PAUSE = 0.05  # Seconds between batches, so that other writers can take the lock.
 # The JSON columns that hold typed text. Every TextField is searched as well.
 _PROSE_IN_JSON = ("data", "play", "texts", "as_returned", "earlier_texts")
-# Records of play that are no kind of content, each with the lookup to its campaign.
+# Models to search besides those in `kinds.KINDS`, each with the lookup to its campaign.
 RECORDS = {
     Entry: "scene__campaign",
     Revision: "entry__scene__campaign",
@@ -43,7 +35,7 @@ RECORDS = {
 
 
 def _eraser(campaign: Campaign, user: User) -> Callable[[str], str]:
-    """Mentions go, and so do quote headings, unless a character bears the same name."""
+    """Erases the user's @mentions, and their name above quotes unless a character shares it."""
     name = user.username
     heading = re.compile(rf"""(?<=\[)((?i:quote)=)["']?{re.escape(name)}["']?(?=\])""")
     is_character = campaign.characters.filter(name=name).exists()
@@ -60,16 +52,16 @@ def _eraser(campaign: Campaign, user: User) -> Callable[[str], str]:
     return erase
 
 
-def _throughout(value: Any, erase: Callable[[str], str]) -> Any:
+def _map_strings(value: Any, erase: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {key: _throughout(item, erase) for key, item in value.items()}
+        return {key: _map_strings(item, erase) for key, item in value.items()}
     if isinstance(value, list):
-        return [_throughout(item, erase) for item in value]
+        return [_map_strings(item, erase) for item in value]
     return erase(value) if isinstance(value, str) else value
 
 
 def _erased(row: object, fields: tuple[str, ...], erase: Callable[[str], str]) -> dict[str, Any]:
-    values = {name: _throughout(getattr(row, name), erase) for name in fields}
+    values = {name: _map_strings(getattr(row, name), erase) for name in fields}
     return {name: value for name, value in values.items() if value != getattr(row, name)}
 
 
@@ -94,11 +86,10 @@ def _prose_fields(model: Any) -> tuple[str, ...]:
 def _might_name(rows: QuerySet[Any], names: tuple[str, ...], user: User) -> QuerySet[Any]:
     either = Q(pk__in=[])
     for name in names:
-        # JSON may spell a name's letters as escapes, so there any quote is a suspect.
+        # Stored JSON may escape the letters of a name, so every quote in it is a candidate.
         clue = "[quote=" if name in _PROSE_IN_JSON else user.username
-        either |= Q(IContains(Cast(name, TextField()), "@")) | Q(
-            IContains(Cast(name, TextField()), clue)
-        )
+        text = Cast(name, TextField())
+        either |= Q(IContains(text, "@")) | Q(IContains(text, clue))
     return rows.filter(either)
 
 

@@ -1,4 +1,4 @@
-"""Ending an account's sockets from a command, which without Redis cannot reach the server's."""
+"""Without Redis a command cannot close a user's WebSockets, so it asks the server to do so."""
 
 import time
 
@@ -17,7 +17,7 @@ def _requests() -> QuerySet[DutyState]:
 
 
 def ask_server(user_id: int) -> None:
-    """Returns once a server has done it, or soon if none is running."""
+    """Waits until a server has closed the user's sockets, or until the timeout."""
     DutyState(f"{_PREFIX}{user_id}", timezone.now(), cursor=user_id).save()
     deadline = time.monotonic() + LONGEST_WAIT
     while _requests().filter(cursor=user_id).exists() and time.monotonic() < deadline:

@@ -1,6 +1,5 @@
-"""A person's own settings."""
-
 import secrets
+from functools import partial
 
 from django.conf import settings
 from django.contrib import auth
@@ -84,21 +83,17 @@ def delete(request: Request) -> HttpResponse:
 def preferences(request: HttpRequest) -> HttpResponse:
     """The language and theme switches in the footer."""
     response = redirect(next_page(request, "/"))
+    set_cookie = partial(response.set_cookie, max_age=settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
     if (language := request.POST.get("language")) in dict(settings.LANGUAGES):
-        response.set_cookie(
-            settings.LANGUAGE_COOKIE_NAME,
-            str(language),
-            settings.LANGUAGE_COOKIE_AGE,
-            samesite="Lax",
-        )
+        set_cookie(settings.LANGUAGE_COOKIE_NAME, str(language))
         if isinstance(request.user, User):
             accounts.save_profile(request.user, {"language": language})
     if (theme := request.POST.get("theme")) in ("light", "dark", "auto"):
-        response.set_cookie("theme", str(theme), settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
+        set_cookie("theme", str(theme))
     return response
 
 
-@csrf_exempt  # A mail client posts here (RFC 8058), and the signed token is the proof.
+@csrf_exempt  # Mail clients post here (RFC 8058), authorised by the signed token.
 @require_http_methods(["GET", "HEAD", "POST"])
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     try:

@@ -1,11 +1,11 @@
 """django-allauth's phrases that our catalog translates again.
 
-Its Russian for these has slips of grammar or punctuation, or words that the site does not use.
+allauth's own Russian has slips of grammar or punctuation, or words that the site does not use.
 """
 
 from django.utils.translation import gettext_noop, ngettext_lazy
 
-# This one is Django's, on the same pages.
+# Django's own message, which appears on allauth's pages.
 TOO_SHORT = ngettext_lazy(
     "This password is too short. It must contain at least %d character.",
     "This password is too short. It must contain at least %d characters.",

@@ -1,4 +1,4 @@
-"""What makes the site an app on a home screen. These are the same for every reader."""
+"""The web app manifest, service worker and offline page, which are the same for every user."""
 
 import hashlib
 import json
@@ -45,9 +45,9 @@ def manifest(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def worker(request: HttpRequest) -> HttpResponse:
-    """A worker serves only addresses below its own, so this one stands in for the static file."""
+    """A service worker controls only URLs below its own, so a stub at the root loads ours."""
     site = {
-        # A browser installs a worker again once its text changes, and so gets the new page.
+        # Browsers reinstall a worker whose text changes, which refreshes the cached offline page.
         "version": hashlib.sha256(_offline_page().encode()).hexdigest()[:12],
         "offline": reverse("offline"),
         "files": [static(name) for name in _OFFLINE_FILES],
@@ -65,6 +65,6 @@ def offline(request: HttpRequest) -> HttpResponse:
 
 
 def _offline_page() -> str:
-    """Rendered without the request, so that nothing of its reader's can be cached with it."""
+    """The offline page is rendered without the request, so that no user's data is cached."""
     languages = [code for code, _name in settings.LANGUAGES]
     return render_to_string("accounts/offline.html", {"languages": languages, "prose": LABELS})

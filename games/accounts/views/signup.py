@@ -1,4 +1,4 @@
-"""Ways in: the owner's one-time link, invitations, and our adjustments to django-allauth."""
+"""Signing up by the owner's one-time link or by invitation, and our django-allauth adapter."""
 
 from copy import copy
 from typing import Any
@@ -38,21 +38,18 @@ _INVITE = "invite"
 
 
 def _session_invite(request: HttpRequest) -> Invite | None:
-    return (
-        Invite.objects.filter(token=request.session.get(_INVITE, ""))
-        .select_related("campaign")
-        .first()
-    )
+    token = request.session.get(_INVITE, "")
+    return Invite.objects.select_related("campaign").filter(token=token).first()
 
 
 def _on_this_site(url: str) -> str:
-    """Whoever asks for a letter chooses the Host header, and must not choose where it leads."""
+    """Links in emails use SITE_URL, because the request's Host header can be forged."""
     return str(settings.SITE_URL) + urlsplit(url).path
 
 
 class AccountAdapter(DefaultAccountAdapter):
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
-        """allauth counts failures by host and name, so it gets one spelling of each."""
+        """allauth rate-limits failed sign-ins by host and username, so both are normalised."""
         canonical = copy(request)
         canonical.META = {**request.META, "HTTP_HOST": urlsplit(settings.SITE_URL).netloc}
         super().pre_authenticate(canonical, username=fold(credentials.get("username", "")))
@@ -83,9 +80,8 @@ class AccountAdapter(DefaultAccountAdapter):
         request.session.pop(_INVITE, None)
         if invite is None:
             return reverse("inbox")
-        return commit_action(
-            viewer_for(invite.campaign, request.user), members.accept_invite, invite
-        )
+        viewer = viewer_for(invite.campaign, request.user)
+        return commit_action(viewer, members.accept_invite, invite)
 
     def logout(self, request: HttpRequest) -> None:
         user = request.user.pk
@@ -100,33 +96,28 @@ class AccountAdapter(DefaultAccountAdapter):
             super().add_message(request, level, template, *args, **options)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        """Queued like all mail, so that a dead server slows no page."""
+        """allauth's emails are queued like ours, so that a dead mail server slows no page."""
         if settings.EMAIL_ON:
             request = allauth_context.request
             site = {"name": "Openphase", "domain": urlsplit(settings.SITE_URL).netloc}
-            mail = self.render_mail(
-                template_prefix,
-                email,
-                {"request": request, "email": email, "current_site": site, **context},
-            )
+            defaults = {"request": request, "email": email, "current_site": site}
+            mail = self.render_mail(template_prefix, email, defaults | context)
             queue_letter(context.get("user"), email, mail.subject, mail.body)
 
 
 class InvitedSignupView(SignupView):
-    """Keeps the world that someone is joining in sight."""
+    """The sign-up page, which also shows the campaign that the visitor is invited to."""
 
-    def get_context_data(self, **context: Any) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> Any:
         invite = _session_invite(self.request)
-        return {
-            **super().get_context_data(**context),
-            "invitation": invitation(invite) if invite else None,
-            "invite_url": invite.get_absolute_url() if invite else "",
-        }
+        context["invitation"] = invitation(invite) if invite else None
+        context["invite_url"] = invite.get_absolute_url() if invite else ""
+        return super().get_context_data(**context)
 
 
 @receiver([password_changed, password_reset, password_set])
 def end_old_sessions_sockets(user: User, **signal: Any) -> None:
-    """A new password ends the other sessions, whose pages are being pushed private scenes."""
+    """A new password ends the user's other sessions, so their WebSockets must close too."""
     accounts.end_sockets(user.pk)
 
 
@@ -135,7 +126,7 @@ def _owner_token() -> str:
 
 
 def owner_link() -> str | None:
-    """Good only while the site has no owner."""
+    """The link that creates the site's first owner, or None once there is one."""
     if User.objects.filter(is_superuser=True).exists():
         return None
     return settings.SITE_URL + reverse("setup", args=[_owner_token()])
@@ -145,10 +136,8 @@ def owner_link() -> str | None:
 def create_owner(request: HttpRequest, token: str) -> HttpResponse:
     if not (owner_link() and constant_time_compare(token, _owner_token())) or settings.DEMO:
         raise Http404
-    form = OwnerForm(
-        posted(request),
-        instance=User(is_superuser=True, is_staff=True, time_zone=device_zone(request)),
-    )
+    blank = User(is_superuser=True, is_staff=True, time_zone=device_zone(request))
+    form = OwnerForm(posted(request), instance=blank)
 
     def save() -> str:
         owner = form.save(commit=False)

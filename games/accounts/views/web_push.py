@@ -1,5 +1,3 @@
-"""Turning Web Push on and off for a browser."""
-
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -20,14 +18,8 @@ def subscribe(request: Request) -> HttpResponse:
     )
     if not (endpoint and public_key and auth_secret):
         raise sent.malformed()
-    devices.subscribe(
-        request.user,
-        request.session.session_key or "",
-        endpoint,
-        public_key,
-        auth_secret,
-        request.headers.get("User-Agent", ""),
-    )
+    session, browser = request.session.session_key or "", request.headers.get("User-Agent", "")
+    devices.subscribe(request.user, session, endpoint, public_key, auth_secret, user_agent=browser)
     return answer_form(request, reverse("profile") + "#push")
 
 

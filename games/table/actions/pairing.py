@@ -1,4 +1,4 @@
-"""The code that a TV shows. It belongs to no campaign until a GM enters it."""
+"""The pairing code that a TV shows. It belongs to no campaign until a GM enters it."""
 
 import secrets
 from datetime import timedelta

@@ -1,5 +1,3 @@
-"""The table: its links, the scene that it follows, and what a GM puts on it."""
-
 from django.urls import reverse
 from django.utils.translation import gettext
 
@@ -80,7 +78,7 @@ def pair_screen(change: Change, code: str) -> str:
 
 
 def put_on_table(change: Change, key: str) -> str:
-    """It is only shown: nobody is given it, and on the site it stays as secret as it was."""
+    """Shows a handout, map or clue on the shared screen, without changing who can read it."""
     change.require_gm()
     exhibit = exhibit_of(change.campaign, key)
     if exhibit is None:

@@ -1,4 +1,4 @@
-"""What the table plays, one after another, before it shows how things now stand."""
+"""Beats are the short animations of rolls and events that the shared screen plays in turn."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,14 +12,14 @@ from games.rules.ruleset import RuleSet
 
 @dataclass(frozen=True)
 class Beat:
-    kind: str  # "roll", "momentous" (a roll too), "harm", "step" or "conflict".
+    kind: str  # "roll", "momentous" (an important roll), "harm", "step" or "conflict".
     tone: str
     entries: list[EntryView]
     faces: list[Person]
 
     @property
     def crowded(self) -> bool:
-        """It needs smaller type."""
+        """Whether the beat has so many dice or entries that it needs a smaller font."""
         first = self.entries[0]
         return len(first.throw.dice) > 10 if isinstance(first, RollView) else len(self.entries) > 4
 
@@ -46,7 +46,7 @@ def beats(
     views: Mapping[int, EntryView],
     people: Mapping[int, Person],
 ) -> list[Beat]:
-    """Harms that come together are one beat, and so are a conflict's last step and its end."""
+    """Consecutive harms share one animation, as do a conflict's last step and its end."""
     played: list[Beat] = []
     for entry in entries:
         view, found = views[entry.seq], _kind_and_tone(rules, entry)

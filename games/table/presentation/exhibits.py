@@ -1,4 +1,4 @@
-"""What a GM has put on the table, as the table shows it."""
+"""An exhibit is the handout, map, clue or case board that a GM shows on the shared screen."""
 
 from dataclasses import dataclass, replace
 
@@ -14,7 +14,7 @@ from games.models import Exhibit
 from games.queries.clues import current_investigation
 from games.world.presentation.maps import MapPage, map_page
 
-MOST_CLUES = 60  # The latest.
+MOST_CLUES = 60
 
 
 @dataclass(frozen=True)

@@ -28,13 +28,13 @@ from games.table.presentation.beats import worth_playing
 from games.table.presentation.screens import ExhibitChoice, exhibit_choice
 from games.table.queries import current_exhibit
 
-LOOK_BACK = 15  # Entries.
+RECENT_ENTRIES = 15
 _FRESH_STARTS = (*STARTS, "declared")
 
 
 @dataclass(frozen=True)
 class Control:
-    """A move's buttons or, if it takes more than a tap, the way to its card."""
+    """A move's buttons, or a link to its full form if the move takes more than one tap."""
 
     id: str
     name: str
@@ -60,18 +60,18 @@ class Remote:
     is_on: bool  # The scene is under way, and is played in person.
     situation: situation.Situation
     rows: list[Row]
-    lately: list[EntryView]  # The latest roll, and what came of it.
+    lately: list[EntryView]  # The latest roll and its outcome.
     rewind_url: str
     next: Control | None
-    cancels: list[Control]  # One for each check that is yet to be rolled.
-    narrators: list[str]  # Those who owe narration. An empty name is the GM.
+    cancels: list[Control]  # A cancel button for each check that is yet to be rolled.
+    narrators: list[str]  # Names of the heroes who owe narration. An empty name is the GM.
     needs_goal: bool
     exhibit: ExhibitChoice | None
-    clocks: list[KeptClock]  # No secret ones, as a GM's phone lies among the players.
+    clocks: list[KeptClock]  # Secret clocks are left out, as players can see the GM's phone.
 
 
-def _sent_as(values: Iterable[tuple[str, object]]) -> tuple[tuple[str, object], ...]:
-    """As a form has them: a list is a field for each, and an unticked box is left out."""
+def _form_fields(values: Iterable[tuple[str, object]]) -> tuple[tuple[str, object], ...]:
+    """Values as a browser submits them: a field for each list item, and none for False."""
     listed = ((name, v if isinstance(v, list | tuple) else [v]) for name, v in values)
     return tuple((name, v) for name, each in listed for v in each if v is not False)
 
@@ -86,28 +86,25 @@ def _control(scene: Scene, snapshot: SceneSnapshot, card: Card) -> Control:
     if not (card.option and quick):
         caption = " · ".join(filter(None, (card.label, card.about)))
         return Control(card.id, card.name, caption, card_url)
-    values = {
-        **quick.values,
-        **card.hidden,
-        "version": version_of(move_facts(snapshot, card.option)),
-    }
+    version = version_of(move_facts(snapshot, card.option))
+    values = {**quick.values, **card.hidden, "version": version}
     return Control(
-        f"{card.id}-{card.edition}",
-        card.name,
-        " · ".join(filter(None, (card.about, translated(quick.caption)))),
-        card_url,
-        reverse("remote_move", args=[scene.pk, card.name]),
-        quick.field,
-        quick.taps,
-        _sent_as(values.items()),
-        translated(quick.warning),
+        id=f"{card.id}-{card.edition}",
+        name=card.name,
+        caption=" · ".join(filter(None, (card.about, translated(quick.caption)))),
+        card_url=card_url,
+        action=reverse("remote_move", args=[scene.pk, card.name]),
+        field=quick.field,
+        taps=quick.taps,
+        hidden=_form_fields(values.items()),
+        warning=translated(quick.warning),
     )
 
 
 def _of_hero(scene: Scene, snapshot: SceneSnapshot, cards: list[Card]) -> list[Control]:
-    """The move that is awaited, with its alternative; or else one that a tap can make."""
+    """A hero's buttons: the awaited move and its alternatives, or else one single-tap move."""
     moves, conflict = engine.move_types(snapshot.play.context.ruleset), snapshot.play.conflict
-    # New terms would take back the declarations made before them.
+    # Declaring is not offered until the GM sets the terms, as setting them cancels declarations.
     early = Declare.kind if conflict and not conflict.terms else None
     cards = [card for card in cards if card.option and card.name not in (Narrate.kind, early)]
     if due := next((card for card in cards if card.option and card.option.awaited), None):
@@ -127,10 +124,10 @@ def _next_card(snapshot: SceneSnapshot, cards: list[Card]) -> Card | None:
 
 
 def _lately(campaign: Campaign, scene: Scene) -> list[EntryView]:
-    """As the table has it, since a GM's phone lies among the players."""
+    """The latest roll and outcome, without secrets, as players can see the GM's phone."""
     table = Viewer(campaign, is_table=True)
     entries = scene_entries(table, scene).select_related("roll", "author").defer("body", "html")
-    recent = entries.order_by("-seq")[:LOOK_BACK]
+    recent = entries.order_by("-seq")[:RECENT_ENTRIES]
     current = takewhile(lambda entry: entry.data.get("event") not in _FRESH_STARTS, recent)
     played = worth_playing(campaign.rules, list(current))
     roll = [entry for entry in played if entry.kind == Entry.Kind.ROLL][:1]
@@ -143,37 +140,28 @@ def remote(viewer: Viewer, scene: Scene) -> Remote:
     campaign = viewer.campaign
     snapshot = scene_snapshot(campaign, scene)
     cards = all_cards(viewer, scene, snapshot, [])
-    rows = [
-        Row(
-            seat,
-            _of_hero(
-                scene,
-                snapshot,
-                [c for c in cards if c.character and c.character.pk == seat.character.pk],
-            ),
-        )
-        for seat in situation.cast(campaign, snapshot).seats
-        if seat.hero
-    ]
+    rows = []
+    for seat in situation.cast(campaign, snapshot).seats:
+        if seat.hero:
+            own = [c for c in cards if c.character and c.character.pk == seat.character.pk]
+            rows.append(Row(seat, _of_hero(scene, snapshot, own)))
     moves = engine.move_types(campaign.ruleset)
     card, exhibit = _next_card(snapshot, cards), current_exhibit(campaign)
     kept = clockwork(viewer, scene)
     owing = dict.fromkeys(seat for debt in snapshot.play.debts for seat in debt.seats)
+    rewinds = (_card_url(scene, c) for c in cards if c.option and moves[c.name].rewinds)
+    cancels = [c for c in cards if c.name == "cancel_check" and not c.character and c is not card]
     return Remote(
-        scene.pk,
-        str(scene),
-        scene.is_open and campaign.in_person,
-        situation.situation(campaign, scene, snapshot),
-        rows,
-        _lately(campaign, scene),
-        next((_card_url(scene, c) for c in cards if c.option and moves[c.name].rewinds), ""),
-        _control(scene, snapshot, card) if card else None,
-        [
-            _control(scene, snapshot, c)
-            for c in cards
-            if c.name == "cancel_check" and not c.character and c is not card
-        ],
-        [str(snapshot.roster.characters.get(seat, "")) for seat in owing],
+        scene_id=scene.pk,
+        title=str(scene),
+        is_on=scene.is_open and campaign.in_person,
+        situation=situation.situation(campaign, scene, snapshot),
+        rows=rows,
+        lately=_lately(campaign, scene),
+        rewind_url=next(rewinds, ""),
+        next=_control(scene, snapshot, card) if card else None,
+        cancels=[_control(scene, snapshot, c) for c in cancels],
+        narrators=[str(snapshot.roster.characters.get(seat, "")) for seat in owing],
         needs_goal=bool(card and card.name == SetTerms.kind and not snapshot.play.context.has_goal),
         exhibit=exhibit_choice(exhibit) if exhibit else None,
         clocks=[clock for clock in kept.clocks if not clock.secret] if kept else [],

@@ -1,38 +1,20 @@
 """The GM's page for putting the game on shared screens."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils.text import Truncator
 
 from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
 from games.actions.versions import version_of
-from games.models import Exhibit, Scene
+from games.models import Exhibit, Scene, Screen
 from games.queries.paging import shortlist
 from games.table.actions.screens import table_facts
 from games.table.presentation.exhibits import ExhibitView, exhibit_view
 from games.table.presentation.table import scene_on_table
 from games.table.queries import current_exhibit, things
 from games.templatetags.openphase import unmarked
-
-
-@dataclass(frozen=True)
-class ScreenLink:
-    pk: int
-    url: str
-    overlay_url: str
-    created: datetime
-
-
-@dataclass(frozen=True)
-class SceneChoice:
-    pk: int
-    title: str
-    private: bool
-    pinned: bool
 
 
 @dataclass(frozen=True)
@@ -52,15 +34,12 @@ class ExhibitPreview:
 
 @dataclass(frozen=True)
 class ScreensPage:
-    campaign_id: int
-    links: tuple[ScreenLink, ...]
-    scenes: tuple[SceneChoice, ...]
+    screens: list[Screen]
+    scenes: list[Scene]
     exhibit: ExhibitChoice | None
-    exhibits: dict[str, list[ExhibitChoice]]  # By the name of their kind.
+    exhibits: dict[str, list[ExhibitChoice]]
     remote_scene_id: int | None
-    in_person: bool
     searchable: bool
-    words: str
 
 
 def pinnable_scenes(viewer: Viewer) -> QuerySet[Scene]:
@@ -85,36 +64,22 @@ def _exhibit_choices(viewer: Viewer, words: str) -> tuple[dict[str, list[Exhibit
 
 
 def exhibit_preview(viewer: Viewer, exhibit: Exhibit) -> ExhibitPreview:
-    """As the table would show it, with its pictures at the site's own addresses."""
+    """The exhibit as the shared screen would show it, but with the site's own picture URLs."""
     shown = exhibit_view(Viewer(viewer.campaign, is_table=True), exhibit, "/")
     return ExhibitPreview(shown, exhibit.secret, viewer.campaign.screens.count())
 
 
-def screens_page(viewer: Viewer, words: str = "") -> ScreensPage:
+def screens_page(viewer: Viewer, words: str) -> ScreensPage:
     campaign = viewer.campaign
     pinnable = pinnable_scenes(viewer).only("title", "private")
     scenes, more = shortlist(pinnable, "title", words, [campaign.pinned_scene_id or 0])
     exhibits, more_exhibits = _exhibit_choices(viewer, words)
     exhibit, followed = current_exhibit(campaign), scene_on_table(Viewer(campaign, is_table=True))
     return ScreensPage(
-        campaign_id=campaign.pk,
-        links=tuple(
-            ScreenLink(
-                screen.pk,
-                screen.get_absolute_url(),
-                reverse("overlay", args=[screen.overlay_token]),
-                screen.created,
-            )
-            for screen in campaign.screens.order_by("pk")
-        ),
-        scenes=tuple(
-            SceneChoice(scene.pk, str(scene), scene.private, scene.pk == campaign.pinned_scene_id)
-            for scene in scenes
-        ),
+        screens=list(campaign.screens.order_by("pk")),
+        scenes=scenes,
         exhibit=exhibit_choice(exhibit) if exhibit else None,
         exhibits=exhibits,
         remote_scene_id=followed.pk if followed and followed.is_open else None,
-        in_person=campaign.in_person,
         searchable=more or more_exhibits,
-        words=words,
     )

@@ -21,7 +21,7 @@ from games.table.presentation.beats import Beat, beats, worth_playing
 from games.templatetags.openphase import unmarked
 
 CLUES_SHOWN, EVENTS_SHOWN = 3, 2
-LOOK_BACK = 100  # Entries. A fixed number keeps this quick in a long scene.
+RECENT_ENTRIES = 100  # A fixed limit keeps the screen quick in a long scene.
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Board:
     picture_url: str
     passage: Passage | None
     events: list[EntryView]
-    counted_rolls: list[EntryView]  # Those that the count beside them is made of.
+    counted_rolls: list[EntryView]  # The rolls that count towards the conflict's current step.
     other_roll: EntryView | None
     cursor: int
     beats: list[Beat]
@@ -68,7 +68,7 @@ def _passage(post: Entry, token: str) -> Passage:
 
 
 def _resets_count(entry: Entry) -> bool:
-    """A conflict has begun, or a step or one try at it is over."""
+    """Whether the entry starts a conflict, or ends a step or an attempt at one."""
     event = entry.data.get("event")
     return event in (*STEP_ENDS, *STARTS) or {"got", "need"} <= entry.data.keys()
 
@@ -76,7 +76,7 @@ def _resets_count(entry: Entry) -> bool:
 def _rolls(
     viewer: Viewer, snapshot: SceneSnapshot, recent: Sequence[Entry]
 ) -> tuple[list[Entry], list[Entry]]:
-    """Those that count now, and any others since. `recent` runs backwards."""
+    """Splits the latest rolls into the current step's and the rest. `recent` is newest first."""
     conflict, momentous = snapshot.play.conflict, viewer.campaign.rules.momentous_rolls
     current = takewhile(lambda entry: not (conflict and _resets_count(entry)), recent)
     rolls = [entry for entry in current if entry.kind == Entry.Kind.ROLL and not entry.struck]
@@ -89,17 +89,16 @@ def _rolls(
 
 
 def board(viewer: Viewer, scene: Scene, token: str, since: int | None = None) -> Board:
-    """Its beats are of what came after `since`."""
+    """The board animates only the entries whose `seq` is after `since`."""
     campaign, rules = viewer.campaign, viewer.campaign.rules
     snapshot = scene_snapshot(campaign, scene)
-    # Later entries are of a later play than this snapshot's.
+    # Entries newer than the loaded scene are left out, as the snapshot does not reflect them.
     entries = scene_entries(viewer, scene).filter(seq__lte=scene.last_public).order_by("-seq")
     posts = entries.filter(kind=Entry.Kind.POST, hidden=False).exclude(body="")
     post = posts.select_related("character", "author").first()
-    recent = list(entries.select_related("roll", "author").defer("body", "html")[:LOOK_BACK])
-    lately = [
-        entry for entry in recent if not entry.struck and entry.seq > (post.seq if post else 0)
-    ]
+    recent = list(entries.select_related("roll", "author").defer("body", "html")[:RECENT_ENTRIES])
+    post_seq = post.seq if post else 0
+    lately = [entry for entry in recent if not entry.struck and entry.seq > post_seq]
     events = [entry for entry in lately[:8] if entry.kind == Entry.Kind.EVENT][:EVENTS_SHOWN]
     counted, others = _rolls(viewer, snapshot, recent)
     other = [entry for entry in others if entry in lately][:1]
@@ -109,21 +108,22 @@ def board(viewer: Viewer, scene: Scene, token: str, since: int | None = None) ->
     seated = cast(campaign, snapshot, token)
     clues = visible_clues(viewer).filter(scene__investigation=scene.investigation_id)
     picture = reverse("table_backdrop", args=[token, scene.pk])
+    people = {seat.character.pk: seat.character for seat in seated.seats}
     return Board(
-        scene.pk,
-        str(scene),
-        scene.setting,
-        scene.goal,
-        f"{picture}?{scene.picture_url.partition('?')[2]}" if scene.picture else "",
-        _passage(post, token) if post else None,
-        [views[entry.seq] for entry in reversed(events)],
-        [views[entry.seq] for entry in counted],
-        views[other[0].seq] if other else None,
-        scene.last_public,
-        beats(rules, unseen, views, {seat.character.pk: seat.character for seat in seated.seats}),
-        situation(campaign, scene, snapshot),
-        sorted(waiting(campaign, scene, snapshot).waiting, key=lambda line: line.move),
-        [unmarked(clue.text) for clue in clues.order_by("-found")[:CLUES_SHOWN]],
-        seated,
-        open_clocks(campaign, scene),
+        scene_id=scene.pk,
+        title=str(scene),
+        place=scene.setting,
+        goal=scene.goal,
+        picture_url=f"{picture}?{scene.picture_url.partition('?')[2]}" if scene.picture else "",
+        passage=_passage(post, token) if post else None,
+        events=[views[entry.seq] for entry in reversed(events)],
+        counted_rolls=[views[entry.seq] for entry in counted],
+        other_roll=views[other[0].seq] if other else None,
+        cursor=scene.last_public,
+        beats=beats(rules, unseen, views, people),
+        situation=situation(campaign, scene, snapshot),
+        waiting=sorted(waiting(campaign, scene, snapshot).waiting, key=lambda line: line.move),
+        clues=[unmarked(clue.text) for clue in clues.order_by("-found")[:CLUES_SHOWN]],
+        cast=seated,
+        clocks=open_clocks(campaign, scene),
     )

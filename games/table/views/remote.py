@@ -1,5 +1,3 @@
-"""The GM's remote. Its page is live, and its forms are a scene's moves with their values set."""
-
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
@@ -17,9 +15,8 @@ def page(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     shown = remote(fetch.as_gm(viewer), scene)
     context = {"viewer": viewer, "remote": shown, **fields_of(shown.situation)}
-    return render(
-        request, "table/remote/panel.html" if request.htmx else "table/remote/page.html", context
-    )
+    template = "table/remote/panel.html" if request.htmx else "table/remote/page.html"
+    return render(request, template, context)
 
 
 @signed_in_post

@@ -1,5 +1,3 @@
-"""The GM's pages for the table: its links, its evening, and what is put on it."""
-
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
@@ -54,10 +52,9 @@ def new_screen(request: Request, pk: int) -> HttpResponse:
 @signed_in_post
 def pair(request: Request, pk: int) -> HttpResponse:
     code = pairing.read_code(sent.text(request.POST, "text"))
+    viewer = fetch.campaign(request.user, pk)
     try:
-        response = submit_and_answer(
-            request, fetch.campaign(request.user, pk), screens.pair_screen, code
-        )
+        response = submit_and_answer(request, viewer, screens.pair_screen, code)
     except Refusal as refusal:
         return _page(request, pk, wording(refusal))
     messages.success(request, _("The screen is connected."))
@@ -85,14 +82,10 @@ def put_on_table(request: Request, pk: int) -> HttpResponse:
     if (exhibit := exhibit_of(viewer.campaign, key)) is None:
         raise Http404
 
-    def save() -> str:
-        url = submit_action(request, viewer, screens.put_on_table, key)
-        return next_page(request, url)
-
     return form_page(
         request,
         forms.Form(posted(request)),
-        save,
+        lambda: next_page(request, submit_action(request, viewer, screens.put_on_table, key)),
         "table/put_on.html",
         exhibit_facts(exhibit),
         viewer=viewer,

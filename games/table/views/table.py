@@ -1,5 +1,3 @@
-"""The table on a shared screen, and its overlay for a stream."""
-
 from functools import lru_cache
 from typing import Any
 
@@ -30,7 +28,7 @@ from games.views.pictures import picture_response, revalidated
 @lru_cache(maxsize=64)
 def _qr_code(address: str) -> str:
     if address.split("/")[2].startswith(("localhost", "127.", "[::1]")):
-        return ""  # No phone could follow it.
+        return ""  # A phone cannot open a loopback address.
     return mark_safe(segno.make(address).svg_inline(omitsize=True, light="#fff", border=4))
 
 
@@ -52,28 +50,14 @@ def _show(request: HttpRequest, viewer: Viewer, token: str, template: str) -> Ht
 
 
 @require_safe
-def page(request: HttpRequest, token: str) -> HttpResponse:
-    return _show(request, fetch.table(token), token, "table/page.html")
+def page(request: HttpRequest, token: str, template: str) -> HttpResponse:
+    return _show(request, fetch.table(token), token, template)
 
 
 @require_safe
-def update(request: HttpRequest, token: str) -> HttpResponse:
-    return _show(request, fetch.table(token), token, "table/board.html")
-
-
-def _show_overlay(request: HttpRequest, token: str, template: str) -> HttpResponse:
+def overlay(request: HttpRequest, token: str, template: str) -> HttpResponse:
     screen = fetch.screen(token)
     return _show(request, fetch.overlay(screen), screen.overlay_token, template)
-
-
-@require_safe
-def overlay(request: HttpRequest, token: str) -> HttpResponse:
-    return _show_overlay(request, token, "table/overlay_page.html")
-
-
-@require_safe
-def update_overlay(request: HttpRequest, token: str) -> HttpResponse:
-    return _show_overlay(request, token, "table/overlay.html")
 
 
 @require_safe
@@ -105,16 +89,14 @@ def picture(request: HttpRequest, token: str, picture_key: str) -> HttpResponseB
 
 @require_safe
 def show_code(request: HttpRequest) -> HttpResponse:
-    current = Pairing.objects.filter(
-        secret=request.COOKIES.get("pairing", "").replace("\0", ""), expires__gt=timezone.now()
-    ).first()
+    secret = request.COOKIES.get("pairing", "").replace("\0", "")
+    current = Pairing.objects.filter(secret=secret, expires__gt=timezone.now()).first()
     if current and current.screen:
         current.delete()
         return redirect(current.screen)
     current = current or pairing.new_pairing()
-    response = render(
-        request, "table/code.html", {"code": f"{current.code[:3]} {current.code[3:]}"}
-    )
+    code = f"{current.code[:3]} {current.code[3:]}"
+    response = render(request, "table/code.html", {"code": code})
     response.set_cookie(
         "pairing", current.secret, httponly=True, samesite="Lax", secure=request.is_secure()
     )
