@@ -1,1 +1,1 @@
-"""Campaigns to try, made through the real actions."""
+"""The demo site's sample campaigns, which scripts play through the real actions."""

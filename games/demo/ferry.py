@@ -40,12 +40,14 @@ def play(gm: User, players: list[User]) -> Scene:
         _("Brother Osip"),
         {_("Healing"): 7, _("Diplomacy"): 6, _("Athletics"): 4},
         [_("Medicine")],
+        [],
     )
     lark = troupe.hero(
         players[2],
         _("Lark"),
         {_("Trickery"): 7, _("Archery"): 6, _("Athletics"): 5},
         [_("Folklore")],
+        [],
     )
     keeper = troupe.npc(_("The toll keeper"))
     mill.play(troupe, marta, lark)

@@ -32,14 +32,18 @@ def play(gm: User, players: list[User]) -> Scene:
     nina = troupe.hero(
         players[0],
         _("Nina Orlo"),
-        knowledge=[_("Streetwise")],
+        {},
+        [_("Streetwise")],
+        [],
         appearance=_("Nineteen, with a cello case that is too light."),
         field1=_("Colonel A. Brandt, retired"),
     )
     felix = troupe.hero(
         players[1],
         _("Felix Dorn"),
-        knowledge=[_("Law")],
+        {},
+        [_("Law")],
+        [],
         appearance=_("A notary who has not slept since Tuesday."),
         field1=_("Sister Agatha"),
     )

@@ -50,14 +50,18 @@ def play(gm: User, players: list[User]) -> Scene:
     ida = troupe.hero(
         players[0],
         _("Ida Quill"),
-        knowledge=[_("Streetwise")],
+        {},
+        [_("Streetwise")],
+        [],
         appearance=_("A chimney sweep by trade, and thin enough for it."),
         **numbers(1, 2, 2, 0),
     )
     remy = troupe.hero(
         players[1],
         _("Remy Stoat"),
-        knowledge=[_("Law")],
+        {},
+        [_("Law")],
+        [],
         appearance=_("Was a customs clerk for a week, and kept the coat."),
         **numbers(2, 0, 1, 2),
     )

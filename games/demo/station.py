@@ -41,6 +41,7 @@ def play(gm: User, players: list[User]) -> Scene:
         _("Anton Berg"),
         {_("Mechanics"): 4, _("Driving"): 2, _("Stealth"): 1},
         [_("Exact sciences"), _("History")],
+        [],
     )
     girl = troupe.npc(_("The girl in the loft"), hidden=True)
     scene = troupe.scene(

@@ -1,6 +1,5 @@
 """Plays a campaign from a script. Rows are reloaded for each action, as a view would do."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from games.access import fetch
@@ -43,16 +42,16 @@ class Troupe:
         self,
         user: User,
         name: str,
-        skills: dict[str, int] | None = None,
-        knowledge: Sequence[str] = (),
-        talents: Sequence[Talent] = (),
+        skills: dict[str, int],
+        knowledge: list[str],
+        talents: list[Talent],
         **fields: str | int,
     ) -> Character:
         dice = self.campaign.limits.get("dice", 0)
         traits = Traits(
-            [Skill(name=skill, rating=n, dice=dice) for skill, n in (skills or {}).items()],
+            [Skill(name=skill, rating=rating, dice=dice) for skill, rating in skills.items()],
             [Knowledge(name=field) for field in knowledge],
-            list(talents),
+            talents,
         )
         edit = characters.SheetEdit({"name": name, **fields}, traits)
         self.run_action(user, characters.create_character, edit)

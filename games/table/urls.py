@@ -12,15 +12,13 @@ campaign_routes = [
 ]
 
 screen_routes = [
-    path("", table.page, {"template": "table/page.html"}, name="table"),
-    path("update/", table.page, {"template": "table/board.html"}, name="table_update"),
+    path("", table.page, name="table"),
+    path("update/", table.page, {"is_update": True}, name="table_update"),
     path("portraits/<int:pk>/", table.portrait, name="table_portrait"),
     path("backdrops/<int:scene_id>/", table.backdrop, name="table_backdrop"),
     path("pictures/<slug:picture_key>/", table.picture, name="table_picture"),
-    path("overlay/", table.overlay, {"template": "table/overlay_page.html"}, name="overlay"),
-    path(
-        "overlay/update/", table.overlay, {"template": "table/overlay.html"}, name="overlay_update"
-    ),
+    path("overlay/", table.overlay, name="overlay"),
+    path("overlay/update/", table.overlay, {"is_update": True}, name="overlay_update"),
 ]
 
 urlpatterns = [

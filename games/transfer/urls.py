@@ -6,8 +6,8 @@ campaign_routes = [
     path("import/", imports.start, name="import_into"),
     path("adventure/", exports.adventure, name="adventure"),
     path("book/", books.of_campaign, name="books"),
-    path("export.html", books.campaign_html, name="campaign_book"),
-    path("export.epub", books.campaign_epub, name="campaign_epub"),
+    path("export.html", books.campaign_file, {"extension": "html"}, name="campaign_book"),
+    path("export.epub", books.campaign_file, {"extension": "epub"}, name="campaign_epub"),
     path("export.zip", exports.campaign_zip, name="campaign_zip"),
     path("export.json", exports.campaign_archive, name="campaign_archive"),
 ]
@@ -15,8 +15,8 @@ campaign_routes = [
 urlpatterns = [
     path("c/<int:pk>/", include(campaign_routes)),
     path("s/<int:pk>/book/", books.of_scene, name="scene_books"),
-    path("s/<int:pk>/export.html", books.scene_html, name="scene_book"),
-    path("s/<int:pk>/export.epub", books.scene_epub, name="scene_epub"),
+    path("s/<int:pk>/export.html", books.scene_file, {"extension": "html"}, name="scene_book"),
+    path("s/<int:pk>/export.epub", books.scene_file, {"extension": "epub"}, name="scene_epub"),
     path("import/", imports.start, name="new_import"),
     path("imports/<uuid:job_id>/", imports.page, name="import"),
     path("imports/<uuid:job_id>/piece/", imports.piece, name="import_piece"),

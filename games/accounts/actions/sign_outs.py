@@ -9,7 +9,7 @@ from games.accounts.actions.accounts import end_sockets
 from games.models import DutyState
 
 _PREFIX = "signout "
-INTERVAL, LONGEST_WAIT = 1, 3  # Seconds.
+INTERVAL, LONGEST_WAIT = 1, 3  # Seconds between the server's checks, and a command's timeout.
 
 
 def _requests() -> QuerySet[DutyState]:

@@ -9,7 +9,7 @@ from games.models import Pairing
 
 LASTS = timedelta(minutes=5)
 _LETTERS = "ABCEHKMPTX23456789"
-# The letters are those that Latin and Cyrillic share, so either keyboard can type a code.
+# Pairing codes use letters that Latin and Cyrillic share, so either keyboard can type them.
 _FROM_CYRILLIC = str.maketrans("АВСЕНКМРТХ", "ABCEHKMPTX", " -")
 
 

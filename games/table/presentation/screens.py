@@ -1,5 +1,3 @@
-"""The GM's page for putting the game on shared screens."""
-
 from dataclasses import dataclass
 
 from django.db.models import QuerySet

@@ -1,5 +1,3 @@
-"""A scene as the shared screen shows it."""
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile

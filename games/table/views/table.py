@@ -50,12 +50,14 @@ def _show(request: HttpRequest, viewer: Viewer, token: str, template: str) -> Ht
 
 
 @require_safe
-def page(request: HttpRequest, token: str, template: str) -> HttpResponse:
+def page(request: HttpRequest, token: str, is_update: bool = False) -> HttpResponse:
+    template = "table/board.html" if is_update else "table/page.html"
     return _show(request, fetch.table(token), token, template)
 
 
 @require_safe
-def overlay(request: HttpRequest, token: str, template: str) -> HttpResponse:
+def overlay(request: HttpRequest, token: str, is_update: bool = False) -> HttpResponse:
+    template = "table/overlay.html" if is_update else "table/overlay_page.html"
     screen = fetch.screen(token)
     return _show(request, fetch.overlay(screen), screen.overlay_token, template)
 

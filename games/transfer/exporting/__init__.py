@@ -1,1 +1,0 @@
-"""Writing archives, adventures and books."""

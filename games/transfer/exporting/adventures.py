@@ -1,4 +1,4 @@
-"""Chosen scenes with all that their GMs prepared, and nothing that players wrote, as a file."""
+"""Exports an adventure: chosen scenes with the GMs' preparation, and nothing by players."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -27,38 +27,26 @@ from games.transfer.queries.archive import (
 from games.transfer.sources.ours import ADVENTURE, VERSION
 
 Data = dict[str, Any]
-_OF_NPC = ("id", "name", "colour", *PROSE_FIELDS, "skills", "knowledge", "talents")
-_OF_SCENE = (
-    "id",
-    "title",
-    "private",
-    "scale",
-    "rolls",
-    "risk",
-    "goal",
-    "likely_conflicts",
-    "cast",
-    "prep",
-)
+_OF_NPC = f"id name colour {' '.join(PROSE_FIELDS)} skills knowledge talents"
+_OF_SCENE = "id title private scale rolls risk goal likely_conflicts cast prep"
 _TEXTS = ("body", "gm_part", "text", "prep", *PROSE_FIELDS)
 
 
-def _only(data: Data, keys: Sequence[str]) -> Data:
-    return {key: data[key] for key in keys}
+def _only(data: Data, keys: str) -> Data:
+    return {key: data[key] for key in keys.split()}
 
 
 def _scene(scene: Scene, npcs: Sequence[int], number: int) -> Data:
     data, is_draft = _only(exported_scene(scene), _OF_SCENE), scene.status == Scene.Status.DRAFT
-    # What a GM writes in a draft is prepared too.
+    # Posts in a draft scene are the GM's preparation, so they are exported.
     written = scene.entries.filter(kind=Entry.Kind.POST, public=True, hidden=False).order_by("seq")
+    posts = written.exclude(body="") if is_draft else ()
     data |= {
         "place": scene.setting[:200],
         "open_spots": scene.open_spots if is_draft else [],
         "cast": [pk for pk in data["cast"] if pk in npcs],
         "picture": file_key(scene.picture),
-        "posts": [pick(post, "character body") for post in written.exclude(body="")]
-        if is_draft
-        else [],
+        "posts": [pick(post, "character body") for post in posts],
     }
     was_applied_for = scene.applicant_id or scene.entries.filter(data__event="applied").exists()
     return data | _without_application(scene, number) if was_applied_for else data
@@ -73,7 +61,7 @@ def _without_application(scene: Scene, number: int) -> Data:
 
 
 def _links(viewer: Viewer, data: Data) -> set[Thing]:
-    """All that its [[links]] may lead to."""
+    """Everything that the [[links]] in an exported row's texts may lead to."""
     pages = (unplaced(data.get(key, ""), in_page=True) for key in _TEXTS)
     found = leads(viewer, {name for page in pages for name in linked_names(page)})
     own = {thing for lead in found.values() for thing in lead.things}
@@ -83,7 +71,7 @@ def _links(viewer: Viewer, data: Data) -> set[Thing]:
 def _needed(
     viewer: Viewer, world: dict[str, list[Data]], scenes: list[Data], clues: list[Data]
 ) -> dict[str, list[Data]]:
-    """What belongs to the scenes, and whatever that leads to in turn."""
+    """The rows that belong to the scenes, and everything that they link to, recursively."""
     ids, cast = {scene["id"] for scene in scenes}, {pk for scene in scenes for pk in scene["cast"]}
     cast |= {post["character"] for scene in scenes for post in scene["posts"]}
     links: set[Thing] = set().union(*(_links(viewer, row) for row in (*scenes, *clues)))
@@ -109,10 +97,8 @@ def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: 
     campaign, exported = viewer.campaign, exported_world(viewer)
     npcs = {npc.pk: npc for npc in campaign.characters.filter(is_npc=True)}
     places = dict(campaign.places.values_list("pk", "name"))
-    scenes, drafts = (
-        [_scene(s, list(npcs), number) for number, s in enumerate(chosen, start=1)],
-        {s.pk for s in chosen if s.status == "draft"},
-    )
+    scenes = [_scene(scene, list(npcs), number) for number, scene in enumerate(chosen, start=1)]
+    drafts = {scene.pk for scene in chosen if scene.status == Scene.Status.DRAFT}
     clues = [
         pick(clue, "scene text found_by spot is_key ask_first")
         for clue in Clue.objects.filter(scene__in=chosen)
@@ -124,15 +110,13 @@ def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: 
             _only(exported_character(campaign, npc), _OF_NPC) | {"portrait": file_key(npc.portrait)}
             for npc in npcs.values()
         ],
-        "handouts": [
-            _only(handout, ("scene", "title", "body", "id")) for handout in exported["handouts"]
-        ],
+        "handouts": [_only(handout, "scene title body id") for handout in exported["handouts"]],
         "pages": [
-            _only(page, ("id", "title", "body", "gm_part", "parent", "position"))
+            _only(page, "id title body gm_part parent position")
             | {"body": page.get("gm_body", page["body"])}
             for page in exported["pages"]
         ],
-        "maps": [_only(each, ("id", "title", "picture", "pins")) for each in exported["maps"]],
+        "maps": [_only(each, "id title picture pins") for each in exported["maps"]],
     }
     taken = world if whole_world else _needed(viewer, world, scenes, clues)
     add_former_names(taken, former_names(viewer))
@@ -157,7 +141,7 @@ def adventure(viewer: Viewer, title: str, chosen: Sequence[Scene], whole_world: 
 def adventure_files(viewer: Viewer, data: Data) -> Iterator[tuple[str, Content]]:
     campaign, text = viewer.campaign, json.dumps(data, ensure_ascii=False, indent=1)
     keys = {*OUR_PICTURE.findall(text), *(each["picture"] for each in data["maps"])}
-    yield "adventure.json", [f"{text}\n"]
+    yield "adventure.json", f"{text}\n"
     yield from picture_files(
         campaign.pictures.filter(key__in=keys, sent=True),
         Character.objects.filter(pk__in=[npc["id"] for npc in data["characters"]]),

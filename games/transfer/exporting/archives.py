@@ -1,4 +1,4 @@
-"""One campaign as a zip, for another site: its JSON with the state of play, and its pictures."""
+"""A campaign archive: a zip of its JSON, with the state of play, and of its pictures."""
 
 from collections.abc import Iterable, Iterator
 

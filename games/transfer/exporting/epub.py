@@ -1,4 +1,4 @@
-"""A book as EPUB 3. Its pictures are JPEG, as many e-readers know no WebP."""
+"""A book as EPUB 3. Pictures are converted to JPEG, as many e-readers cannot show WebP."""
 
 import io
 import re
@@ -40,10 +40,6 @@ _TYPES = {
 }
 
 
-def _rendered(template: str, **context: Any) -> str:
-    return _NOT_XML.sub("", render_to_string(f"transfer/epub/{template}", context)).lstrip()
-
-
 def _jpeg(content: bytes, pins: tuple[PinView, ...]) -> bytes:
     with Image.open(io.BytesIO(content)) as drawn:
         paper = Image.new("RGBA", drawn.size, "white")
@@ -57,8 +53,8 @@ def _jpeg(content: bytes, pins: tuple[PinView, ...]) -> bytes:
     return file.getvalue()
 
 
-def _outward(address: str) -> str:
-    """A reader refuses the whole book for one link that is not well formed."""
+def _valid_url(address: str) -> str:
+    """An external link's URL, or "" if it is malformed: one bad link can break a whole EPUB."""
     encoded = quote(address, safe=":/?#@!$&'()*+,;=%~")
     try:
         URLValidator(("http", "https"))(encoded)
@@ -70,15 +66,15 @@ def _outward(address: str) -> str:
 
 class Epub:
     def __init__(self, book: Book) -> None:
-        self.book, self.language = book, book.maker.campaign.language
+        self.book = book
         self.written: list[str] = []
-        self.contents: list[tuple[str, str]] = []  # Each: a file, and its title.
+        self.contents: list[tuple[str, str]] = []  # File names, with titles.
         self.pictures: dict[object, str] = {}
         self.waiting: list[tuple[str, bytes]] = []
 
     def files(self) -> Files:
         yield "mimetype", b"application/epub+zip"
-        yield "META-INF/container.xml", [_rendered("container.xml")]
+        yield "META-INF/container.xml", self._rendered("container.xml")
         front = self.book.front(self._picture)
         banner = next(filter(None, (self._picture(s.picture) for s in self.book.scenes)), "")
         for name, content in chain(self._pages(front, banner), self._closing(front, banner)):
@@ -87,23 +83,23 @@ class Epub:
                 yield f"book/{each}", held
             self.waiting = []
 
+    def _rendered(self, template: str, **context: Any) -> str:
+        context["language"] = self.book.maker.campaign.language
+        return _NOT_XML.sub("", render_to_string(f"transfer/epub/{template}", context)).lstrip()
+
     def _pages(self, front: FrontMatter, banner: str) -> Files:
         book = self.book
         yield self._page("cover", "", "cover.html", front=front, picture=banner)
         if front.cast:
             yield self._page("cast", _("Characters"), "cast.html", front=front)
         for scene, chapter in zip(book.scenes, front.chapters, strict=True):
-            opening = {
-                "picture": self._picture(scene.picture),
-                "prep": prep_notes(book.reader, scene),
-            }
+            picture, prep = self._picture(scene.picture), prep_notes(book.reader, scene)
+            opening = {"chapter": chapter, "picture": picture, "prep": prep}
             presenter = Presenter(book.reader, in_book=True, story_only=book.story_only)
             batches = map(presenter.present, book.entries(scene))
             name, entries = f"scene-{scene.pk}", next(batches, [])
-            yield self._page(
-                name, chapter.title, "chapter.html", chapter=chapter, entries=entries, **opening
-            )
-            # E-readers load a file whole, so a long scene is several.
+            yield self._page(name, chapter.title, "chapter.html", entries=entries, **opening)
+            # E-readers load a file whole, so a long scene is split into several files.
             for number, entries in enumerate(batches, start=2):
                 yield self._page(f"{name}-{number}", "", "entries.html", entries=entries)
         for entry in front.world:
@@ -114,22 +110,18 @@ class Epub:
 
     def _closing(self, front: FrontMatter, banner: str) -> Files:
         campaign = self.book.maker.campaign
-        yield "book.css", [Path(str(finders.find("css/transfer/epub.css"))).read_text("utf-8")]
+        yield "book.css", Path(str(finders.find("css/transfer/epub.css"))).read_text("utf-8")
         if not banner:
-            yield "cover.svg", [_rendered("cover.svg", lines=textwrap.wrap(front.title, 18)[:7])]
+            yield "cover.svg", self._rendered("cover.svg", lines=textwrap.wrap(front.title, 18)[:7])
         contents = self.contents or [("cover.xhtml", front.title)]
-        yield (
-            "contents.xhtml",
-            [_rendered("contents.xhtml", contents=contents, language=self.language)],
-        )
+        yield "contents.xhtml", self._rendered("contents.xhtml", contents=contents)
         people = roster(campaign)
         address = (campaign if self.book.is_whole else self.book.scenes[0]).get_absolute_url()
         # An e-reader takes two books with one identifier for the same book.
         address += "?secrets" * self.book.with_secrets
-        package = _rendered(
+        package = self._rendered(
             "package.opf",
             front=front,
-            language=self.language,
             identifier=uuid5(NAMESPACE_URL, settings.SITE_URL + address),
             authors=[people.username(gm) for gm in sorted(people.gm_ids)]
             * self.book.maker.is_insider,
@@ -137,20 +129,20 @@ class Epub:
             files=[(name, _TYPES[name.rpartition(".")[2]]) for name in self.written],
             cover=banner or "cover.svg",
         )
-        yield "package.opf", [package]
+        yield "package.opf", package
 
     def _page(self, name: str, title: str, template: str, **context: Any) -> tuple[str, Content]:
-        body = BeautifulSoup(_rendered(template, **context), "html.parser")
+        body = BeautifulSoup(self._rendered(template, **context), "html.parser")
         for tag in body.find_all(True):
             assert isinstance(tag, Tag)
             self._adapt(tag)
         if title:
             self.contents.append((f"{name}.xhtml", title))
-        page = {"title": title or self.book.title, "language": self.language}
-        return f"{name}.xhtml", [_rendered("page.xhtml", body=mark_safe(body.decode()), **page)]
+        title, html = title or self.book.title, mark_safe(body.decode())
+        return f"{name}.xhtml", self._rendered("page.xhtml", title=title, body=html)
 
     def _adapt(self, tag: Tag) -> None:
-        """Nothing in an e-reader can be unfolded, and nothing leads back into the site."""
+        """Adapts a tag for e-readers, which cannot open <details> or follow links into the site."""
         for name in ("id", "tabindex", "loading", "width", "height", "rel"):
             del tag[name]
         if tag.name in ("details", "summary"):
@@ -159,7 +151,7 @@ class Epub:
         elif tag.name == "li" and tag.parent and tag.parent.name != "ol":
             del tag["value"]
         elif tag.name == "a":
-            address = _outward(str(tag.get("href", "")))
+            address = _valid_url(str(tag.get("href", "")))
             tag.name, tag.attrs = ("a", {"href": address}) if address else ("span", {})
         elif tag.name == "img" and (ours := OUR_PICTURE.fullmatch(str(tag["src"]))):
             picture = self.book.picture(ours[1])
@@ -173,7 +165,7 @@ class Epub:
         return self._picture(picture.file, part.map.pins) if picture and part.map else ""
 
     def _picture(self, file: FieldFile, pins: tuple[PinView, ...] = ()) -> str:
-        """Its name in the book. It is written before the next page."""
+        """Queues a picture to be written before the next page, and returns its file name."""
         key = (file.name, pins)
         if key not in self.pictures:
             content = read_picture(file)

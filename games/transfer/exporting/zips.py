@@ -1,5 +1,3 @@
-"""Zips that are sent as they are made."""
-
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -7,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from django.conf import settings
 
 Content = bytes | Iterable[str]
-"""Bytes are stored as they are, and text is compressed."""
+"""A file in a zip. Bytes are stored uncompressed, and text is compressed."""
 
 
 def zipped(files: Iterable[tuple[str, Content]]) -> Iterator[bytes]:
-    """Each file's header is finished before it is sent, as not every reader can do without."""
+    """Streams a zip through a temporary file, as some readers need sizes in file headers."""
     with tempfile.TemporaryFile(dir=settings.DATA_DIR) as scratch:
         sent = 0
 
@@ -30,6 +28,6 @@ def zipped(files: Iterable[tuple[str, Content]]) -> Iterator[bytes]:
                     with archive.open(name, "w") as file:
                         for text in [content] if isinstance(content, str) else content:
                             file.write(text.encode())
-                            yield b""  # Other downloads share this thread.
+                            yield b""  # Lets other downloads use this thread.
                 yield from unsent()
         yield from unsent()

@@ -1,5 +1,3 @@
-"""The choice of an adventure's scenes, and of where it goes."""
-
 from typing import Any
 
 from django import forms

@@ -1,4 +1,4 @@
-"""The questions of an import's preview."""
+"""The forms on an import's preview page, whose answers become the import's plan."""
 
 import re
 from datetime import date
@@ -8,7 +8,7 @@ from zoneinfo import available_timezones
 from django import forms
 from django.conf import settings
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.forms.fields import LineField
@@ -26,7 +26,7 @@ from games.transfer.importing.plans import (
 )
 from games.transfer.sources.messages import HERO, NAME_ONLY, NARRATOR, NPC
 
-MOST_SPEAKERS_SHOWN = 200  # The others keep only their names.
+MOST_SPEAKERS_SHOWN = 200  # Further speakers get no character, only a name on their posts.
 _NARRATORS = {"gm", "dm", "game master", "narrator", "гм", "мастер", "ведущий", "рассказчик"}
 _TALK = re.compile(r"\b(?:ooc|off-?topic|флуд|оффтоп)", re.IGNORECASE)
 _KINDS = {
@@ -45,7 +45,12 @@ _ROLES = {
 }
 
 
-class ChatsForm(forms.Form):
+class PlanForm(forms.Form):
+    def plan(self) -> dict[str, Any]:
+        return dict(self.cleaned_data)
+
+
+class ChatsForm(PlanForm):
     chats = forms.MultipleChoiceField(
         label=_("Which chats are the game?"),
         widget=forms.CheckboxSelectMultiple,
@@ -58,11 +63,8 @@ class ChatsForm(forms.Form):
         listed = [(key, f"{chat['title']} · {chat['count']}") for key, chat in chats]
         self.fields["chats"].choices = listed  # type: ignore[attr-defined]
 
-    def plan(self) -> dict[str, Any]:
-        return dict(self.cleaned_data)
 
-
-class OwnFileForm(forms.Form):
+class OwnFileForm(PlanForm):
     title = LineField(label=_("Title"), max_length=120)
 
     def __init__(self, data: Any, job: Import) -> None:
@@ -70,11 +72,8 @@ class OwnFileForm(forms.Form):
         if job.campaign:
             del self.fields["title"]
 
-    def plan(self) -> dict[str, Any]:
-        return dict(self.cleaned_data)
 
-
-class PostsForm(forms.Form):
+class PostsForm(PlanForm):
     title = LineField(label=_("Title"), max_length=120)
     ruleset = forms.ChoiceField(
         label=_("Rule set"),
@@ -84,13 +83,14 @@ class PostsForm(forms.Form):
     )
     language = forms.ChoiceField(label=_("Language of play"), choices=settings.LANGUAGES)
 
-    def __init__(self, data: Any, job: Import, language: str) -> None:
+    def __init__(self, data: Any, job: Import) -> None:
         self.job, found = job, job.found
         self.first = first_plan(job, timezone.get_current_timezone_name(), timezone.localdate())
-        # An import that has come back to its preview keeps the answers that it was given.
+        # An import that failed and returned to its preview keeps the earlier answers.
         is_answered = "threads" in job.plan
         self.first |= job.plan if is_answered else {}
-        about = {"title": first_title(job), "language": language} | job.plan.get("campaign", {})
+        about = {"title": first_title(job), "language": get_language()}
+        about |= job.plan.get("campaign", {})
         if is_answered:
             about["order"] = "month" if job.plan["month_first"] else "day"
         super().__init__(data, initial=about)
@@ -146,9 +146,10 @@ class PostsForm(forms.Form):
         return list(asked)
 
     def clean_saved(self) -> date:
-        if not date(1990, 1, 1) < (saved := self.cleaned_data["saved"]) <= timezone.localdate():
+        saved: date = self.cleaned_data["saved"]
+        if not date(1990, 1, 1) < saved <= timezone.localdate():
             raise forms.ValidationError(_("Choose today or an earlier day."))
-        return date(saved.year, saved.month, saved.day)
+        return saved
 
     def _rows(self, kind: str) -> list[tuple[dict[str, Any], forms.BoundField, forms.BoundField]]:
         listed = self.job.found[f"{kind}s"]
@@ -170,7 +171,7 @@ class PostsForm(forms.Form):
         return [(title, [self[name] for name in names]) for title, names in named if names]
 
     def clean(self) -> None:
-        """A character who is here is chosen, and never met by a chance likeness of names."""
+        """A speaker becomes an existing character only by choice, never because names match."""
         if self.errors:
             return
         cast = roster(self.job.campaign).characters.values() if self.job.campaign else ()

@@ -1,1 +1,1 @@
-"""Turning what `sources` has read into a campaign's rows, and undoing that."""
+"""Turns the files that `sources` has parsed into a campaign's rows, and undoes that."""

@@ -1,35 +1,18 @@
-"""Telling what an import brought from what people have made of it since."""
+"""Tells unchanged imported rows from those edited since, so that an undo keeps the edits."""
 
 from collections import defaultdict
 from hashlib import blake2b
 from typing import Any
 
-from django.db import models
-from django.db.models import QuerySet
+from django.db.models import BooleanField, CharField, FileField, JSONField, QuerySet, TextField
 
 from games import kinds
 from games.kinds import Kind
-from games.models import (
-    Campaign,
-    Entry,
-    Map,
-    Page,
-    Pin,
-    Presence,
-    ProgressClock,
-    Scene,
-    Stake,
-)
+from games.models import Campaign, Entry, Map, Page, Pin, Presence, ProgressClock, Scene, Stake
 
-Ids = dict[str, set[str]]  # By kind.
-_WRITTEN = (
-    models.CharField,
-    models.TextField,
-    models.FileField,
-    models.JSONField,
-    models.BooleanField,
-)
-# Numbers and relations that people choose. The site itself changes others, such as a position.
+Ids = dict[str, set[str]]  # Row ids, by the plural name of their kind.
+_EDITABLE = (CharField, TextField, FileField, JSONField, BooleanField)
+# Numeric and foreign-key fields that people edit. The site itself changes the others.
 _CHOSEN = {
     Map: ("picture",),
     Pin: ("x", "y", "place", "page", "scene"),
@@ -38,11 +21,11 @@ _CHOSEN = {
     Scene: ("location", "rolls"),
     Stake: ("amount",),
 }
-_WORKED_OUT = ("play", "tracks", "earlier_texts")  # The site rewrites these, as it does HTML.
+_DERIVED = ("play", "tracks", "earlier_texts")  # Fields that the site itself rewrites.
 
 
 def brought_kinds() -> dict[str, Kind]:
-    """The kinds that an undo keeps or removes row by row. The others go with their parent row."""
+    """The kinds of content that an undo handles row by row. The rest follow their parent row."""
     parents = {kind.model for kind in kinds.KINDS.values()} - {Campaign}
     return {
         kind.plural: kind
@@ -53,9 +36,9 @@ def brought_kinds() -> dict[str, Kind]:
 
 
 def _digests(rows: QuerySet[Any], owner: str = "pk") -> list[tuple[str, str]]:
-    """For each row, its owner's id and a digest of its own id and of what is written in it."""
-    fields = (field for field in rows.model._meta.fields if isinstance(field, _WRITTEN))
-    names = [f.name for f in fields if f.name not in _WORKED_OUT and "html" not in f.name]
+    """For each row: its `owner` column, and a digest of its id and its editable fields."""
+    fields = (field for field in rows.model._meta.fields if isinstance(field, _EDITABLE))
+    names = [f.name for f in fields if f.name not in _DERIVED and "html" not in f.name]
     names += _CHOSEN.get(rows.model, ())
     # Empty values are left out, so that a column which a later release adds changes no digest.
     return [
@@ -69,7 +52,7 @@ def _digest(value: object) -> str:
 
 
 def _with_parts(campaign: Campaign, kind: Kind) -> dict[str, list[str]]:
-    """For each row of this kind: its own digest, and then those of its parts."""
+    """By row id: the row's own digest, followed by the digests of its dependent rows."""
     found, rows = defaultdict(list), kind.rows(campaign)
     for pk, digest in _digests(rows):
         found[pk].append(digest)
@@ -80,7 +63,7 @@ def _with_parts(campaign: Campaign, kind: Kind) -> dict[str, list[str]]:
 
 
 def digests(staging: Campaign) -> dict[str, dict[str, str]]:
-    """Of all that an import brings, by kind and id."""
+    """A digest of every imported row, by kind and id."""
     return {
         name: {pk: _digest(parts) for pk, parts in _with_parts(staging, kind).items()}
         for name, kind in brought_kinds().items()
@@ -88,7 +71,7 @@ def digests(staging: Campaign) -> dict[str, dict[str, str]]:
 
 
 def campaign_digest(campaign: Campaign) -> str:
-    """It changes with the campaign's settings, and when anyone joins or anything is added."""
+    """A digest that changes with the campaign's settings, members or set of content rows."""
     held = (campaign.memberships, campaign.investigations, campaign.chats, campaign.pictures)
     lists = (
         *(kind.rows(campaign) for kind in brought_kinds().values()),
@@ -99,14 +82,14 @@ def campaign_digest(campaign: Campaign) -> str:
 
 
 def divide(campaign: Campaign, made: dict[str, Any]) -> tuple[Ids, Ids]:
-    """What an import brought: the rows that are as they came, and those that have to stay."""
+    """Splits the imported rows into those that an undo removes and those edited or used since."""
     brought: Ids = {}
     staying: Ids = {}
     for name, kind in brought_kinds().items():
         current, imported = _with_parts(campaign, kind), made.get("digests", {}).get(name)
         brought[name] = current.keys() & set(map(str, imported or made.get(name, ())))
         if imported is None:
-            # An older release kept no digests, so a row stays if it may have been used since.
+            # Imports by older releases have no digests, so any row that may have been used stays.
             may_be_given = bool(kind.model._meta.many_to_many)
             staying[name] = {pk for pk in brought[name] if len(current[pk]) > 1 or may_be_given}
         else:

@@ -1,4 +1,4 @@
-"""What an import may take: time, memory, the disk, and its campaign's quota."""
+"""Limits on an import's time, memory, disk space and share of its campaign's quota."""
 
 import sys
 from collections import Counter
@@ -17,13 +17,13 @@ from games.rules.translatable import _
 from games.transfer.sources.bundle import Bundle
 from games.transfer.sources.limits import MB
 
-# For `Import.size`: how many bytes of text take as long to import as each of these.
+# The cost of importing a post, a row and a picture, as the equivalent bytes of text.
 POST_WORK, ROW_WORK, PICTURE_WORK = 1000, 5000, 100_000
-# A step gets about ten times what it takes on a small server.
+# The timeout for reading or writing is about ten times what a small server needs.
 LEAST_SECONDS, BYTES_A_SECOND, MOST_SECONDS = 60, 50_000, 2 * 3600
 MOST_MEMORY = 768 * MB
-ENTRY_BYTES = 200  # What an entry takes of the quota besides its text.
-WORLD = "world"  # Among `Budget.spent`: all the text that is outside the timelines.
+ENTRY_BYTES = 200  # The quota that an entry uses besides its text.
+WORLD = "world"  # The key in `Budget.spent` for text that belongs to no scene.
 
 _uncapped: tuple[int, int] | None = None  # This process's memory limits, before it was capped.
 
@@ -52,7 +52,7 @@ def over_quota(room: int) -> Refusal:
 
 
 def cap_memory() -> None:
-    """From now on this process gets a MemoryError past MOST_MEMORY. Only Linux enforces that."""
+    """Makes this process raise MemoryError past MOST_MEMORY. Only Linux enforces the cap."""
     global _uncapped
     if sys.platform == "linux":
         import resource
@@ -64,7 +64,7 @@ def cap_memory() -> None:
 
 @contextmanager
 def memory_uncapped() -> Iterator[None]:
-    """For starting a process that must not inherit the cap."""
+    """Lifts the memory cap, so that a child process does not inherit it."""
     if sys.platform != "linux" or _uncapped is None:
         yield
         return
@@ -78,7 +78,7 @@ def memory_uncapped() -> Iterator[None]:
 
 
 class Budget:
-    """Of one step, reading or writing. Each method raises a Refusal once it is overspent."""
+    """The limits of an import's reading or writing phase. Exceeding one raises a Refusal."""
 
     def __init__(self, job: Import) -> None:
         self.job, self._deadline = job, monotonic() + seconds_for(job)
@@ -93,7 +93,7 @@ class Budget:
         require_disk_room(settings.DATA_DIR, needs_disk)
 
     def expect_text(self, size: int) -> None:
-        """Refuses at once what cannot fit, and keeps pictures from taking the text's room."""
+        """Reserves quota for text so that pictures cannot use it, or refuses if it cannot fit."""
         if size > self._room:
             raise over_quota(self._room_at_first)
         self.check(needs_disk=2 * size)  # The search index takes nearly as much again.

@@ -1,4 +1,4 @@
-"""Our own export or archive becomes a new campaign, whole but for its accounts."""
+"""Restores an Openphase export or archive as a new campaign, without its user accounts."""
 
 from typing import Any
 
@@ -45,7 +45,7 @@ from games.transfer.sources import ours
 from games.transfer.sources.report import note
 from games.transfer.sources.spool import Spool
 
-MOST_DICE = 5000  # In one roll.
+MOST_DICE = 5000  # The most dice in one imported roll.
 _SETTINGS = (
     "title description ruleset language rule_settings skill_list knowledge_list limits "
     "pace_hours auto_lock carry_terms created pitch"
@@ -57,7 +57,7 @@ _ROLL = (
 
 
 def campaign_in(head: Data) -> Campaign:
-    """Unsaved, and private whatever it was."""
+    """The file's campaign, unsaved. It is private even if the original was public."""
     with reading("campaign"):
         campaign = built(Campaign, head["campaign"], _SETTINGS)
         require(campaign.title and campaign.ruleset in RULESETS and campaign.language)
@@ -89,13 +89,14 @@ class Restorer:
         self.heroes = {old: character.pk for old, character in world.rows["characters"].items()}
         world.each("scenes", self._scene)
         world.each("characters", self._sheet)
-        world.finds()
-        for kind, add in (
-            *(("pages", world.page), ("pages", world.place_page), ("maps", world.map)),
-            *(("clocks", world.clock), ("notes", self._note)),
-        ):
-            world.each(kind, add)
-        self.staging.state_changing = True  # So that nothing half made is cached.
+        world.each("clues", world.clue)
+        world.each("handouts", world.handout)
+        world.each("pages", world.page)
+        world.each("pages", world.place_page)
+        world.each("maps", world.map)
+        world.each("clocks", world.clock)
+        world.each("notes", self._note)
+        self.staging.state_changing = True  # Keeps half-restored state out of the cache.
         self.presenter = Presenter(Viewer(self.staging, is_gm=True))
         for place, data in enumerate(head["scenes"]):
             self._play(place, data)
@@ -132,7 +133,7 @@ class Restorer:
 
     @transaction.atomic
     def _sheet(self, data: Data) -> None:
-        """The parts that name scenes, or that its rule set writes."""
+        """Restores the parts of a sheet that refer to scenes or belong to the rule set."""
         character, sheet = self.world.rows["characters"][data["id"]], self.staging.sheet
         own = self.staging.rules.imported(data)
         for spec in (spec for spec in sheet.tracks if spec.key in own["tracks"]):
@@ -155,7 +156,7 @@ class Restorer:
                 built(model, row, fields, character=character, scene=scene).save()
         if not character.is_npc:
             player = self.world.find("members", data["player"])
-            # A GM's posts are the narrator's, and do not go with a hero.
+            # Whoever claims a hero that a GM played must not inherit the GM's posts.
             former = player["name"] if player and player["role"] == Role.PLAYER else ""
             Claim.objects.create(character=character, former_player=former)
             Invite.objects.create(campaign=self.staging, character=character)
@@ -178,24 +179,20 @@ class Restorer:
             self.writer.flush()
             note_ends(scene.pk)
             scene.refresh_from_db()
-            note(
-                self.job.report,
-                "conflict",
-                str(scene),
-                under_way and scene.is_open and "play" not in data,
-            )
+            lost_conflict = under_way and scene.is_open and "play" not in data
+            note(self.job.report, "conflict", str(scene), count=lost_conflict)
             self._state(scene, with_plain_names(data.get("play") or {}))
 
     def _state(self, scene: Scene, stored: Data) -> None:
         used = scene.entries.aggregate(a=Max("step_id", default=0), b=Max("shown_under", default=0))
-        # New steps must not take the numbers of old cards.
+        # New steps must not reuse the ids of imported step blocks.
         serial = max(*used.values(), stored.get("serial", 0))
         scene.play = moving.renumbered(self.staging.rules, stored | {"serial": serial}, self.heroes)
         snapshot = scene_snapshot(self.staging, scene)
         moving.vet_play(snapshot.play)
         parts = snapshot.play.conflict.parts if snapshot.play.conflict else ()
         require(all(part.hero in snapshot.roster.characters for part in parts))
-        shared_regions(self.staging, scene)  # What cannot be shown is refused now.
+        shared_regions(self.staging, scene)  # A state that cannot be rendered fails the import.
         scene.play = codec.dump(snapshot.play)
         scene.save(update_fields=["play"])
         if scene.is_open and not engine.at_rest(snapshot.play):
@@ -226,7 +223,7 @@ class Restorer:
             own = {"entry": entry, "campaign": self.staging, "imported": True}
             rows.append(roll := built(Roll, data["roll"], _ROLL, **own))
             require(len(roll.dice) <= MOST_DICE)
-        self.presenter.render([entry])  # What cannot be shown is refused now.
+        self.presenter.render([entry])  # An entry that cannot be rendered fails the import.
         self.writer.add(entry, *rows)
         return entry
 
@@ -243,7 +240,7 @@ class Restorer:
             whose = {"character": character, "scene": scene}
             if entry := scene.entries.filter(seq=each["seq"]).first():
                 built(Episode, each, "kind about", entry=entry, **whose).save()
-        if "episodes" not in data:  # The first release kept none.
+        if "episodes" not in data:  # Exports from the first release have no episodes.
             for scene in self.staging.scenes.filter(presences__character=character):
                 if opened := scene.entries.filter(data__event="opened").first():
                     episodes.note_scene(opened, [character])

@@ -7,14 +7,11 @@ from games.models import Campaign, Character, Entry, Import, Page, Scene
 from games.models.campaigns import tick_at
 from games.rules.moving import require
 from games.rules.names import name_key
-from games.rules.refusal import Refusal
-from games.rules.translatable import _
 from games.transfer.importing.pictures import Pictures
 from games.transfer.importing.rows import built
 from games.transfer.importing.staging import EntryWriter, note_ends
-from games.transfer.importing.world import Data, World
+from games.transfer.importing.world import Data, World, require_at_most
 from games.transfer.sources.report import note
-from games.world.actions.pages import MOST_PAGES
 
 _PLAYED = ("found", "shared", "shared_by", "finders", "holders", "given", "for_all")
 
@@ -37,12 +34,10 @@ class DraftWriter:
         world = self.world
         world.each("characters", self._npc)
         world.each("scenes", self._scene)
-        world.finds(_unplayed)
+        world.each("clues", lambda data: world.clue(_unplayed(data)))
+        world.each("handouts", lambda data: world.handout(_unplayed(data)))
         world.each("pages", self._page)
-        if len(self.titles) + len(world.rows["pages"]) > MOST_PAGES:
-            raise Refusal(
-                "too_large", _("“%(list)s” takes %(most)s at most."), list="pages", most=MOST_PAGES
-            )
+        require_at_most("pages", len(self.titles) + len(world.rows["pages"]))
         world.each("pages", world.place_page)
         world.each("maps", lambda data: world.map(data | {"secret": True}))
         world.each("clocks", self._clock)
@@ -79,5 +74,6 @@ class DraftWriter:
         return scene
 
     def _clock(self, data: Data) -> None:
-        require(self.world.find("scenes", data["scene"]))  # Any other would show at once.
+        # A clock outside the draft scenes would be visible to the players at once.
+        require(self.world.find("scenes", data["scene"]))
         self.world.clock(data)

@@ -1,5 +1,3 @@
-"""What a GM does to an import: bring its files, answer its questions, or drop it."""
-
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -18,16 +16,17 @@ from games.models import Campaign, Import, User
 from games.queries.disk import disk_full, is_disk_full, require_disk_room
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
+from games.transfer.sources.bundle import too_many_files
 from games.transfer.sources.limits import MB, MOST_FILES
 from games.transfer.sources.messages import one_line
 
 State = Import.State
-KEPT_FOR = timedelta(days=1)  # Unfinished.
+UNFINISHED_KEPT_FOR = timedelta(days=1)
 SAMPLES = Path(__file__).parents[2] / "adventures"
 
 
 def begin(user: User, campaign: Campaign | None) -> Import:
-    """One person has one import at a time, which bounds what they can put on the disk."""
+    """A user has one import at a time, which limits the disk space that they can take."""
     theirs = Import.objects.filter(user=user)
     if theirs.filter(state__in=Import.WORKING).exists():
         raise Refusal("busy", _("Your earlier import is still at work. Wait for it to end."))
@@ -47,10 +46,10 @@ def drop(job: Import) -> None:
 
 
 def fail(job: Import, why: Refusal) -> None:
-    """Ends one that is under way. Its files go first, as the disk may have no room to note that."""
+    """Marks an import as failed. Its files are deleted first, as the disk may be full."""
     for path in job.folder.glob("*"):
         if path.name != "lock":
-            with suppress(OSError):  # Windows keeps a file that is open.
+            with suppress(OSError):  # Windows cannot delete an open file.
                 path.unlink()
     under_way = Import.objects.filter(pk=job.pk, state__in=Import.UNDER_WAY)
     under_way.update(state=State.FAILED, begun=True, fault=wording(why))
@@ -63,7 +62,7 @@ def stop(job: Import) -> None:
 
 @contextmanager
 def _storing(job: Import, size: int = 0) -> Iterator[None]:
-    """An import whose files do not fit on the disk is dropped, with those that it has."""
+    """Drops the import and its files if the disk is full."""
     try:
         require_disk_room(job.folder, size)
         yield
@@ -81,11 +80,11 @@ def too_large() -> Refusal:
 
 
 def receive(job: Import, uploads: Sequence[UploadedFile], number: int = 0, offset: int = 0) -> None:
-    """The first is the file with this `number`, from `offset` on. A piece may be sent twice."""
+    """Stores uploads, the first as file `number` from byte `offset`. Resending one is safe."""
     if job.state != State.UPLOADING or number > len(job.files) or not job.folder.exists():
         raise already_decided()
     if number + len(uploads) > MOST_FILES:
-        raise Refusal("too_large", _("An import takes %(most)s files at most."), most=MOST_FILES)
+        raise too_many_files()
     before = sum((job.folder / path).stat().st_size for _name, path in job.files[:number])
     if before + offset + sum(upload.size or 0 for upload in uploads) > settings.IMPORT_BYTES:
         drop(job)
@@ -115,14 +114,14 @@ def answer(job: Import, plan: dict[str, Any], read_again: bool = False) -> str:
 
 
 def advance(job: Import, current: str, **fields: Any) -> str:
-    """Changes nothing if it has left the state `now`, as when a form is sent twice."""
+    """Updates the import only if its state is still `current`, as a form may be sent twice."""
     Import.objects.filter(pk=job.pk, state=current).update(**fields)
     job.refresh_from_db()
     return job.get_absolute_url()
 
 
 def load_at_once(user: User, campaign: Campaign | None, name: str, content: Iterable[bytes]) -> str:
-    """An adventure from this site, which needs no preview."""
+    """Imports an adventure copied within this site, skipping the preview."""
     job = begin(user, campaign)
     with _storing(job), (job.folder / "0").open("wb") as file:
         file.writelines(content)
@@ -139,12 +138,11 @@ def load_sample(user: User, campaign: Campaign | None, language: str) -> str:
 
 
 def forget_unfinished() -> None:
-    old = timezone.now() - KEPT_FOR
+    old = timezone.now() - UNFINISHED_KEPT_FOR
     for job in Import.objects.filter(state__in=Import.RESTING, created__lt=old):
         drop(job)
     folders = list(Import.all_folders().glob("*"))
-    in_use = {
-        pk.hex for pk in Import.objects.exclude(state=State.DONE).values_list("pk", flat=True)
-    }
+    unfinished = Import.objects.exclude(state=State.DONE).values_list("pk", flat=True)
+    in_use = {pk.hex for pk in unfinished}
     for folder in (folder for folder in folders if folder.name not in in_use):
         shutil.rmtree(folder, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""An import's pictures are redrawn like any upload, and count against the campaign's room."""
+"""Imported pictures are re-encoded like any upload, and count against the campaign's quota."""
 
 import io
 
@@ -28,7 +28,7 @@ class Pictures:
         return self.taken[path, folder]
 
     def of_ours(self, key: str, folder: str = IN_TEXTS) -> Picture | None:
-        """One that our own archive or adventure names."""
+        """Imports the picture that an Openphase archive or adventure refers to by `key`."""
         beside = self.bundle.at(self.job.found["file"])
         if path := self.bundle.picture(picture_path(key), beside):
             return self.take(path, folder)
@@ -38,7 +38,7 @@ class Pictures:
         return None
 
     def blank(self, key: str) -> Picture:
-        """For a map that has come without its picture, so that its pins are kept."""
+        """A placeholder for a map whose picture is missing, so that its pins are kept."""
         drawn = Image.new("RGB", [min(side, PAGE_SIDE) for side in picture_size(key)], "#e9e0d0")
         drawn.save(file := io.BytesIO(), "WEBP")
         return self._keep(Redrawn(file.getvalue(), *drawn.size), IN_TEXTS)

@@ -1,4 +1,4 @@
-"""What the preview knows of the files, and the answers that it starts with."""
+"""The summary of the files that an import's preview shows, and its default answers."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from datetime import date
 from itertools import islice
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from games.models import Campaign, Entry, Import, Scene
@@ -18,7 +19,7 @@ from games.transfer.sources.ours import own_origin
 from games.transfer.sources.report import note
 from games.transfer.sources.spool import Spool
 
-# Kinds of preview, beside the formats of our own files. The second is of a whole account.
+# Kinds of preview besides our own formats: for posts, and for choosing a Telegram account's chats.
 POSTS, CHATS = "posts", "chats"
 APPEND, PRIVATE, EXISTING, LEAVE_OUT = "append", "private", "existing", "out"
 SAMPLES = 3
@@ -26,7 +27,7 @@ _PICTURE = re.compile(r"!\[[^\]]*\]\(/pictures/[^)]*\)")
 
 
 def _origins(campaign: Campaign) -> Iterator[tuple[int, int]]:
-    """Of each post, with its scene."""
+    """The scene id and the origin of every post in the campaign."""
     posts = Entry.objects.filter(scene__campaign=campaign, kind=Entry.Kind.POST)
     rows = posts.values_list("scene", "seq", "origin", "data__joined")
     for scene, seq, origin, joined in rows.iterator():
@@ -34,31 +35,27 @@ def _origins(campaign: Campaign) -> Iterator[tuple[int, int]]:
         yield from ((scene, int(each, 16)) for each in joined or ())
 
 
+def _done(job: Import) -> QuerySet[Import]:
+    imports = job.campaign.imports if job.campaign else Import.objects.none()
+    return imports.filter(state=Import.State.DONE)
+
+
 def imports_done(job: Import) -> list[str]:
-    """A preview holds only while these stay the same."""
-    done = job.campaign.imports.filter(state=Import.State.DONE) if job.campaign else ()
-    return sorted(each.pk.hex for each in done)
-
-
-def mark_known(job: Import, spool: Spool) -> None:
-    known = spool.mark_known(_origins(job.campaign)) if job.campaign else 0
-    job.report.pop("known", None)
-    note(job.report, "known", count=known)
+    """The ids of the campaign's finished imports. A preview is out of date once they change."""
+    return sorted(each.pk.hex for each in _done(job))
 
 
 def _earlier(job: Import, what: str) -> dict[str, Any]:
-    done = Import.objects.filter(campaign=job.campaign, state=Import.State.DONE).exclude(
-        campaign=None
-    )
-    records = done.order_by("created").values_list("made", flat=True)
+    records = _done(job).order_by("created").values_list("made", flat=True)
     return {key: value for made in records for key, value in made.get(what, {}).items()}
 
 
 def survey(job: Import, spool: Spool) -> dict[str, Any]:
     after = imports_done(job)
-    mark_known(job, spool)
+    known = spool.mark_known(_origins(job.campaign)) if job.campaign else 0
+    note(job.report, "known", count=known)
     threads, speakers = [t for t in spool.threads() if t["count"]], spool.speakers()
-    if not threads and "known" in job.report:
+    if not threads and known:
         raise Refusal("nothing_new", _("All of these posts are in the campaign already."))
     if not threads:
         raise Refusal("empty", _("There are no posts in these files."))
@@ -86,19 +83,13 @@ def survey(job: Import, spool: Spool) -> dict[str, Any]:
 
 
 def first_title(job: Import) -> str:
-    """For a new campaign. A secret thread's title is itself a secret."""
+    """The default title of a new campaign, which must not reveal a secret thread's title."""
     titles = (thread["title"] for thread in job.found["threads"] if not thread["is_secret"])
     return next(titles, gettext("Campaign"))
 
 
-def _first_kind(thread: dict[str, Any]) -> str:
-    if thread["home"]:
-        return APPEND
-    return PRIVATE if thread["is_secret"] else Scene.Status.OPEN.value
-
-
 def first_plan(job: Import, zone: str, today: date) -> dict[str, Any]:
-    """A speaker stays whoever they were in the campaign's earlier imports."""
+    """The preview's default answers. Speakers keep their roles from earlier imports."""
     found, before = job.found, _earlier(job, "speakers")
     names = dict(job.campaign.characters.values_list("pk", "name")) if job.campaign else {}
 
@@ -112,15 +103,13 @@ def first_plan(job: Import, zone: str, today: date) -> dict[str, Any]:
             "name": speaker["name"] or gettext("Narrator"),
         }
 
+    def of_thread(thread: dict[str, Any]) -> dict[str, Any]:
+        kind = PRIVATE if thread["is_secret"] else Scene.Status.OPEN.value
+        home = thread["home"]
+        return {"title": thread["title"], "kind": APPEND if home else kind, "home": home}
+
     return {
-        "threads": {
-            thread["key"]: {
-                "title": thread["title"],
-                "kind": _first_kind(thread),
-                "home": thread["home"],
-            }
-            for thread in found["threads"]
-        },
+        "threads": {thread["key"]: of_thread(thread) for thread in found["threads"]},
         "speakers": {speaker["key"]: of_speaker(speaker) for speaker in found["speakers"]},
         "month_first": found["dates"]["month_first"],
         "zone": zone,

@@ -1,4 +1,4 @@
-"""Posts from a chat, a forum or a table become scenes, as the GM's plan says."""
+"""Turns posts from a chat, a forum or a spreadsheet into scenes, following the GM's plan."""
 
 from collections.abc import Iterator
 from datetime import date, datetime
@@ -26,7 +26,8 @@ from games.transfer.sources.messages import HERO, NARRATOR, NPC
 from games.transfer.sources.report import note
 from games.transfer.sources.spool import Post, Spool
 
-MOST_APPENDED = 2000  # They are moved into their scenes in one transaction.
+# Posts appended to existing scenes are limited, as they all move in one transaction.
+MOST_APPENDED = 2000
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -48,11 +49,11 @@ class PostWriter:
         self.calendar = Calendar(
             plan["month_first"], ZoneInfo(plan["zone"]), date.fromisoformat(plan["saved"])
         )
-        self.characters: dict[str, Character] = {}  # By speaker.
+        self.characters: dict[str, Character] = {}
         self._by_name: dict[str, Character] = {}
         self._colours = cycle(colour for colour, _name in COLOURS)
-        self.scenes: dict[str, int] = {}  # By thread.
-        self.appended: dict[int, int] = {}  # For each staged scene, the one that it continues.
+        self.scenes: dict[str, int] = {}
+        self.appended: dict[int, int] = {}  # Maps a staged scene to the scene that it continues.
 
     def write(self) -> None:
         self.pictures.budget.expect_text(self._least_bytes())
@@ -69,7 +70,7 @@ class PostWriter:
             self._write_thread(thread["key"], self._scene(chosen), home)
 
     def _least_bytes(self) -> int:
-        """Each post is stored as it was typed and as HTML."""
+        """The least quota that the posts need. Each is stored twice, as markup and as HTML."""
         threads, speakers = self.job.plan["threads"], self.job.plan["speakers"]
         return sum(
             2 * each["bytes"] + ENTRY_BYTES * each["count"]
@@ -95,7 +96,7 @@ class PostWriter:
         )
         first = next(self.spool.dates(key), "")
         moment, seq, cast = self.calendar.moment(first) or self.now, 0, {}
-        # A tick that is yet to come would stand after whatever is played next.
+        # A post with a future tick would sort after posts that are written later.
         latest = tick_at(self.now)
         for post in self.spool.new_posts(key, backwards):
             moment = self.calendar.moment(post.date) or moment
@@ -160,22 +161,21 @@ class PostWriter:
         return markup.replace("![]()", "🖼")
 
     def _character(self, speaker: str, chosen: dict[str, Any]) -> Character | None:
-        """Each is made with its first post, so a speaker who is left out gets none."""
+        """A character is created at its first post, so a speaker who is left out gets none."""
         if speaker not in self.characters and chosen["role"] == EXISTING:
             if found := self.home.characters.filter(pk=chosen["character"]).first():
                 self.characters[speaker] = found
         elif speaker not in self.characters and chosen["role"] in (HERO, NPC):
             key = name_key(chosen["name"])
-            self._by_name[key] = self.characters[speaker] = self._by_name.get(key) or self._new(
-                chosen
-            )
+            self._by_name[key] = self._by_name.get(key) or self._new(chosen)
+            self.characters[speaker] = self._by_name[key]
         return self.characters.get(speaker)
 
     @transaction.atomic
     def _new(self, chosen: dict[str, Any]) -> Character:
         character = new_character(self.staging, name=chosen["name"], is_npc=chosen["role"] == NPC)
         character.status, character.colour = Character.Status.APPROVED, next(self._colours)
-        character.hidden = character.is_npc  # Until it says something that is no secret.
+        character.hidden = character.is_npc  # An NPC stays hidden unless it has a public post.
         sheet = self.staging.sheet
         character.unfilled = not character.is_npc and bool(sheet.skills or sheet.stats)
         character.save()

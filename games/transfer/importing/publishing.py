@@ -1,4 +1,4 @@
-"""The one short transaction in which an import comes into sight."""
+"""The one short transaction that makes a staged import visible."""
 
 from typing import Any
 
@@ -21,10 +21,11 @@ from games.rules.translatable import _
 from games.transfer.importing import additions, plans
 from games.transfer.importing import staging as stage
 from games.transfer.importing.budget import Budget, over_quota
+from games.transfer.sources.report import Report
 
 
 def publish(budget: Budget, staging: Campaign, appended: dict[int, int], **remembered: Any) -> None:
-    """`appended` gives, for some staged scenes, the campaign's own that their posts go into."""
+    """`appended` maps staged scenes to the existing scenes that their posts are moved into."""
     job = budget.job
     assert job.user is not None
     stage.index_world(staging, budget)
@@ -38,28 +39,18 @@ def publish(budget: Budget, staging: Campaign, appended: dict[int, int], **remem
             staging.save(update_fields=["founder", "last_tick", "paused"])
             Membership.objects.create(campaign=staging, user=job.user, role=Role.GM)
         home = Campaign.objects.get(pk=(job.campaign or staging).pk)
-        commit_action(
-            viewer_for(home, job.user),
-            _bring_in,
-            job.pk,
-            appended,
-            remembered | {"is_new": is_new},
-            job.report,
-        )
+        made = remembered | {"is_new": is_new}
+        commit_action(viewer_for(home, job.user), _bring_in, job.pk, appended, made, job.report)
     job.refresh_from_db()
 
 
 def _bring_in(
-    change: Change,
-    job_id: Any,
-    appended: dict[int, int],
-    made: dict[str, Any],
-    report: dict[str, Any],
+    change: Change, job_id: Any, appended: dict[int, int], made: dict[str, Any], report: Report
 ) -> None:
     change.require_gm()
     job, campaign = Import.objects.select_for_update().get(pk=job_id), change.campaign
     if job.state != Import.State.WRITING:
-        raise already_decided()  # Its maker has stopped it.
+        raise already_decided()  # The user has stopped the import.
     staging = Campaign.objects.get(staged_by=job)
     if "after" in job.found and job.found["after"] != plans.imports_done(job):
         message = _("Another import has changed the campaign meanwhile. Bring the files again.")
@@ -77,7 +68,7 @@ def _bring_in(
     scenes = Scene.objects.filter(pk__in=made["scenes"])
     unplaced = scenes.filter(investigation=None).exclude(status=Scene.Status.TALK)
     unplaced.update(investigation=current_investigation(campaign))
-    # It is the past, and no news to anyone.
+    # Imported posts are history, so they are marked as read for everyone.
     ReadMark.objects.bulk_create(
         ReadMark(user_id=user, scene_id=pk, seq=max(ends))
         for pk, *ends in scenes.exclude(status=Scene.Status.DRAFT).values_list(
@@ -100,7 +91,7 @@ def _bring_in(
 
 
 def _count_text(campaign: Campaign, size: int) -> None:
-    """The room is measured again, as others may have taken some while the import was written."""
+    """The quota is checked again, as others may have used some while the import was written."""
     if size > (room := settings.CAMPAIGN_STORAGE_BYTES - storage_used(campaign)):
         raise over_quota(room)
     campaign.imported_bytes += size
@@ -110,7 +101,7 @@ def _count_text(campaign: Campaign, size: int) -> None:
 def _append(change: Change, staged: int, home: int) -> list[int]:
     entries = list(Entry.objects.filter(scene=staged).order_by("seq").values_list("pk", flat=True))
     if entries:
-        # Each needs a tick of its own, for open pages to fetch it by.
+        # Each moved entry needs a new tick of its own, so that open pages fetch it.
         first = change.tick()
         change.campaign.last_tick += max(entries) - min(entries)
         moved = {"scene": home, "changed": F("pk") + (first - min(entries))}

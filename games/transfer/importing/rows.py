@@ -1,8 +1,8 @@
-"""Rows from the JSON of a file, which anyone may have written."""
+"""Builds model rows from an uploaded file's JSON, which is untrusted."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from datetime import datetime
+from functools import partial
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -14,10 +14,10 @@ from games.markup.prose import MOST_IMPORTED
 from games.rules.moving import require
 from games.rules.names import with_plain_names, without_controls
 from games.transfer.sources.dates import YEARS
-from games.transfer.sources.messages import damage, damaged_at
+from games.transfer.sources.messages import damaged_at
 
 Row = TypeVar("Row", bound=models.Model)
-# SQLite would take more than PostgreSQL, to which a site may yet move.
+# Integers must fit PostgreSQL's columns even on SQLite, as a site may switch databases.
 _BITS: dict[type, int] = {
     models.BigIntegerField: 62,
     models.PositiveBigIntegerField: 62,
@@ -25,26 +25,21 @@ _BITS: dict[type, int] = {
     models.PositiveSmallIntegerField: 15,
 }
 
-
-@contextmanager
-def reading(place: str) -> Iterator[None]:
-    try:
-        with damaged_at(place):
-            yield
-    except (
-        AssertionError,
-        DataError,
-        IntegrityError,
-        NoReverseMatch,
-        StopIteration,
-        TemplateSyntaxError,
-        ValidationError,
-    ) as error:
-        raise damage(place) from error
+# Errors that bad data causes when a row is saved or rendered.
+_BAD_DATA = (
+    AssertionError,
+    DataError,
+    IntegrityError,
+    NoReverseMatch,
+    StopIteration,
+    TemplateSyntaxError,
+    ValidationError,
+)
+reading = partial(damaged_at, also=_BAD_DATA)
 
 
 def built(model: type[Row], data: Mapping[str, Any], names: str, **fixed: Any) -> Row:
-    """Unsaved. A field that the data lacks, as an older file does, takes its default."""
+    """An unsaved, validated row. Fields that `data` lacks, as in older files, get defaults."""
     row = model(**fixed)
     for name in (name for name in names.split() if name in data):
         field: Any = model._meta.get_field(name)

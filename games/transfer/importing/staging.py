@@ -1,4 +1,4 @@
-"""Writing out of sight, in a campaign that has no members, a short transaction at a time."""
+"""An import is first written, in short transactions, to a staging campaign with no members."""
 
 import time
 from dataclasses import dataclass, field
@@ -28,11 +28,11 @@ from games.models import (
 from games.transfer.importing.budget import ENTRY_BYTES, WORLD, Budget
 
 BATCH, BATCH_CHARACTERS = 200, 500_000
-PAUSE = 0.02  # Seconds between transactions, in which others can take SQLite's lock.
+PAUSE = 0.02  # Seconds between transactions, so that other writers can take SQLite's lock.
 
 
 def _movable() -> dict[str, Any]:
-    """The models that an import can add to a campaign that exists. Other rows hang on these."""
+    """The models whose rows move between a staging campaign and a real one, with their children."""
     direct = (kind for kind in kinds.KINDS.values() if kind.to_campaign == "campaign")
     return {kind.plural: kind.model for kind in direct} | {"pictures": Picture}
 
@@ -61,13 +61,12 @@ def move_in(staging: Campaign, target: Campaign) -> None:
 
 
 def move_out(staging: Campaign, source: Campaign, made: dict[str, Any]) -> None:
-    """A picture stays if anything that stays shows it."""
+    """Moves imported rows back to a staging campaign, except pictures that are still in use."""
     for name, model in _movable().items():
         model._default_manager.filter(pk__in=made[name]).update(campaign=staging)
     for kind in kinds.searched():
-        WorldText.objects.filter(
-            campaign=source, **{f"{kind.name}__in": kind.rows(staging)}
-        ).delete()
+        moved = {f"{kind.name}__in": kind.rows(staging)}
+        WorldText.objects.filter(campaign=source, **moved).delete()
     pictures = Reference.objects.filter(campaign=source, kind=Reference.Kind.PICTURE)
     shown = pictures.exclude(entry__scene__campaign=staging).values("target")
     borrowed = Q(pk__in=shown) | Q(pk__in=source.maps.values("picture"))
@@ -104,7 +103,7 @@ def note_ends(scene_id: int) -> None:
 
 def index_world(staging: Campaign, budget: Budget) -> None:
     for kind in kinds.searched():
-        if kind.model is not Campaign:  # Its description is indexed when it is published.
+        if kind.model is not Campaign:  # The campaign is indexed when the import is published.
             rows = kind.rows(staging)
             indexing.index_stored(staging, rows, lambda size: budget.spend_on_text(size, WORLD))
 
@@ -117,11 +116,11 @@ def _stored_bytes(*rows: Entry | Roll | Revision) -> int:
 
 @dataclass
 class EntryWriter:
-    """Does the slow work on each entry first, so that a batch only has to be stored."""
+    """Saves entries in batches. Rendering and indexing happen outside the transaction."""
 
     budget: Budget
     staging: Campaign
-    home_id: int  # The campaign that they will be in.
+    home_id: int  # The campaign that the entries will end up in.
     entries: list[Entry] = field(default_factory=list)
     attached: list[Any] = field(default_factory=list)
     size: int = 0
@@ -133,7 +132,7 @@ class EntryWriter:
             setattr(entry, html, imported_prose(text, self.home_id))
 
     def add(self, entry: Entry, *rows: Roll | Revision, bound_for: int = 0) -> None:
-        """`bound_for` is the scene that it will be moved to, if any."""
+        """`bound_for` is the existing scene that the entry will be moved to, if any."""
         self.budget.spend_on_text(_stored_bytes(entry, *rows), bound_for or entry.scene_id)
         scene, entry.scene_id = entry.scene_id, bound_for or entry.scene_id
         self.attached += [*rows, *timeline.search_rows(self.home_id, entry)]

@@ -1,4 +1,4 @@
-"""Taking an import back. It goes out of sight at once, and is deleted in the background."""
+"""Undoing an import. Its rows are hidden at once, and deleted in the background."""
 
 from dataclasses import dataclass
 
@@ -8,17 +8,7 @@ from games.access.viewer import Viewer
 from games.actions import news, waits
 from games.actions.change import Change, already_decided
 from games.actions.scene import play, timeline
-from games.models import (
-    Campaign,
-    Character,
-    Entry,
-    Import,
-    Invite,
-    Membership,
-    Presence,
-    Scene,
-    Wait,
-)
+from games.models import Campaign, Character, Entry, Import, Invite, Presence, Scene, Wait
 from games.models.moderation import LogAction
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -26,7 +16,7 @@ from games.transfer.importing import additions
 from games.transfer.importing import staging as stage
 from games.transfer.importing.budget import WORLD
 
-MOST_NAMED = 30  # Of each kind that stays.
+MOST_NAMED = 30  # The confirmation page names this many kept rows of each kind.
 
 
 def _has_been_played(job: Import) -> bool:
@@ -44,11 +34,11 @@ def _has_been_played(job: Import) -> bool:
 
 @dataclass(frozen=True)
 class Undoing:
-    """What undoing an import would do now."""
+    """The rows that undoing an import would remove and keep."""
 
     leaving: additions.Ids
     staying: additions.Ids
-    takes_campaign: bool  # The import made it, and it holds nothing else.
+    takes_campaign: bool  # The import created the campaign, which holds nothing else.
 
 
 def plan(campaign: Campaign, job: Import) -> Undoing:
@@ -63,13 +53,12 @@ def plan(campaign: Campaign, job: Import) -> Undoing:
 
 
 def names_staying(campaign: Campaign, undoing: Undoing) -> list[str]:
-    rows = (
-        row
+    return [
+        str(row)
         for name, kind in additions.brought_kinds().items()
-        if kind.has_name  # A note has none, and its text may be private.
+        if kind.has_name  # Notes have no name, and their text may be private.
         for row in kind.rows(campaign).filter(pk__in=list(undoing.staying[name])[:MOST_NAMED])
-    )
-    return [str(row) for row in rows]
+    ]
 
 
 def _has_the_right(viewer: Viewer, job: Import) -> bool:
@@ -99,7 +88,7 @@ def undo(change: Change, job: Import) -> str:
 def _take_campaign(change: Change, job: Import) -> None:
     campaign = change.campaign
     waits.drop(change, Wait.objects.filter(campaign=campaign))
-    Membership.objects.filter(campaign=campaign).delete()
+    campaign.memberships.all().delete()
     campaign.imports.filter(state__in=Import.RESTING).exclude(Import.NEEDS_WORK).delete()
     campaign.invites.all().delete()
     campaign.screens.all().delete()
@@ -110,7 +99,7 @@ def _take_campaign(change: Change, job: Import) -> None:
 
 def _take_back(change: Change, job: Import, undoing: Undoing) -> None:
     campaign, made = change.campaign, job.made | undoing.leaving
-    # Every campaign has a first thread, which stays if it is empty and is replaced if not.
+    # Every campaign needs its untitled talk thread: an empty one is kept, any other is replaced.
     first_thread = campaign.scenes.filter(status=Scene.Status.TALK, title="")
     made["scenes"] -= {str(scene.pk) for scene in first_thread.filter(entries=None)}
     home = campaign.get_absolute_url()
@@ -121,13 +110,13 @@ def _take_back(change: Change, job: Import, undoing: Undoing) -> None:
         stage.note_ends(int(scene))
         timeline.add_event(change, Scene.objects.get(pk=scene), timeline.IMPORT_UNDONE)
     waits.drop(change, Wait.objects.filter(scene__in=made["scenes"]))
-    # Their links were on the import's report, where nobody could revoke them now.
+    # Imported heroes' invitations are deleted, as only the import's report could revoke them.
     Invite.objects.filter(character__in=job.made["characters"]).delete()
     Presence.objects.filter(character__in=made["characters"]).delete()
     staging = stage.stage_beside(job, campaign)
     stage.move_out(staging, campaign, made)
     for name, kind in additions.brought_kinds().items():
-        kind.rows(campaign).filter(pk__in=made[name]).delete()  # Those that could not be moved.
+        kind.rows(campaign).filter(pk__in=made[name]).delete()  # Rows that `move_out` cannot move.
     if not first_thread.exists():
         Scene.objects.create(campaign=campaign, status=Scene.Status.TALK)
     _free_quota(campaign, job, undoing)

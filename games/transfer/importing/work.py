@@ -38,7 +38,7 @@ State = Import.State
 
 
 def work(job: Import, language: str = "", only_short: bool = False) -> None:
-    """Until it is over or has a question. With `only_short`, also until it proves to be long."""
+    """Runs an import until it ends or needs answers. `only_short` skips long imports."""
     with translation.override(language or _language(job)):
         while job.state in Import.WORKING and (job.is_short or not only_short):
             if job.state == State.UNDOING:
@@ -57,7 +57,7 @@ def work(job: Import, language: str = "", only_short: bool = False) -> None:
 
 
 def end_overdue(job: Import) -> None:
-    """For one whose importer had to be killed. One that has failed already keeps its reason."""
+    """Fails an import whose process timed out. An earlier failure keeps its own message."""
     with translation.override(_language(job)):
         jobs.fail(job, too_slow())
 
@@ -67,7 +67,7 @@ def _language(job: Import) -> str:
 
 
 def _attempt(job: Import, only_short: bool) -> Refusal | None:
-    """Takes its next step, and gives the reason if that fails."""
+    """Runs the import's next phase, and returns the reason if it fails."""
     try:
         job.set(begun=True, progress=0)
         with Bundle((name, job.folder / path) for name, path in job.files) as bundle:
@@ -95,7 +95,7 @@ def _attempt(job: Import, only_short: bool) -> Refusal | None:
 
 
 def _stop(job: Import, why: Refusal) -> None:
-    """Back to the preview if it is worth another try from there, and otherwise for good."""
+    """Returns a failed import to its preview if a retry may work, and otherwise ends it."""
     job.refresh_from_db()
     may_retry = why.code in ("interrupted", "over_quota") and (job.folder / "spool").exists()
     if may_retry and job.state == State.WRITING:
@@ -132,7 +132,7 @@ def _read(budget: Budget, bundle: Bundle) -> None:
         else:
             found = plans.survey(job, spool)
     if not any(file.is_picture for file in bundle.files) and found["kind"] == plans.POSTS:
-        # An account's export holds other people's chats, and nothing more is needed from it.
+        # Uploads may hold a whole account's private chats, so they are emptied once read.
         for _name, path in (pair for pair in job.files if pair[1].isdigit()):
             (job.folder / path).write_bytes(b"")
     state = State.WRITING if job.plan.get("at_once") else State.ASKING
@@ -142,7 +142,7 @@ def _read(budget: Budget, bundle: Bundle) -> None:
 
 
 def _own_file(head: dict[str, Any]) -> dict[str, Any]:
-    campaign = campaign_in(head) if head["format"] == ours.CAMPAIGN else _for_adventure(head)
+    campaign = _campaign_of(head)
     with reading("scenes"):
         require(isinstance(head["scenes"], list))
     counts = {}
@@ -157,7 +157,9 @@ def _own_file(head: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _for_adventure(head: dict[str, Any]) -> Campaign:
+def _campaign_of(head: dict[str, Any]) -> Campaign:
+    if head["format"] == ours.CAMPAIGN:
+        return campaign_in(head)
     with reading("title, ruleset, language"):
         campaign = built(Campaign, head, "ruleset language", title=one_line(head["title"], 120))
         require(campaign.title and campaign.language and campaign.ruleset in RULESETS)
@@ -168,17 +170,15 @@ def _staging(job: Import, spool: Spool) -> Campaign:
     if job.campaign:
         return stage.stage_beside(job, job.campaign)
     with transaction.atomic():
-        match job.found["kind"]:
-            case ours.CAMPAIGN:
-                staging = campaign_in(spool.head)
-                staging.title = job.plan.get("title") or staging.title
-                staging.save()
-            case ours.ADVENTURE:
-                staging = _for_adventure(spool.head)
-                staging.title = job.plan.get("title") or staging.title
-                lay_out(staging)
-            case _:
-                staging = lay_out(Campaign(**job.plan["campaign"]))
+        if job.found["kind"] == plans.POSTS:
+            staging = Campaign(**job.plan["campaign"])
+        else:
+            staging = _campaign_of(spool.head)
+            staging.title = job.plan.get("title") or staging.title
+        if job.found["kind"] == ours.CAMPAIGN:
+            staging.save()
+        else:
+            lay_out(staging)
         job.set(staging=staging)
     return staging
 
@@ -189,7 +189,7 @@ def _write(budget: Budget, bundle: Bundle) -> None:
         raise Refusal("gone", _("Its files are no longer on the server. Bring them again."))
     with closing(Spool(job.folder / "spool")) as spool:
         if job.found["kind"] != plans.POSTS:
-            # The world's texts are stored as typed, and again for search.
+            # Text outside the entries is stored twice: as typed, and in the search index.
             world = 2 * spool.record_bytes(of_entries=False)
             budget.expect_text(world + spool.record_bytes(of_entries=True))
             budget.spend_on_text(world, WORLD)
@@ -201,9 +201,8 @@ def _write(budget: Budget, bundle: Bundle) -> None:
         elif job.found["kind"] == ours.CAMPAIGN:
             Restorer(job, spool, pictures, staging).write()
             heroes = staging.characters.values_list("pk", "name")
-            publish(
-                budget, staging, {}, speakers={ours.speaker_key(name): pk for pk, name in heroes}
-            )
+            cast = {ours.speaker_key(name): pk for pk, name in heroes}
+            publish(budget, staging, {}, speakers=cast)
         else:
             writer = PostWriter(job, spool, pictures, staging)
             writer.write()

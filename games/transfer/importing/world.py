@@ -1,4 +1,4 @@
-"""Characters, scenes and the world from our own JSON, which an export and an adventure share."""
+"""Imports the characters, scenes, pages and maps that exports and adventures both contain."""
 
 import json
 import re
@@ -38,6 +38,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.transfer.importing.pictures import Pictures
 from games.transfer.importing.rows import built, names, reading
+from games.transfer.queries.archive import pick
 from games.world.actions.pages import MOST_PAGES
 
 Data = dict[str, Any]
@@ -49,14 +50,20 @@ _SCENE = (
 )
 
 
+def require_at_most(kind: str, count: int) -> None:
+    if count > (most := MOST_ROWS.get(kind, MOST_OF_ANY)):
+        raise Refusal("too_large", _("“%(list)s” takes %(most)s at most."), list=kind, most=most)
+
+
 class World:
     def __init__(self, head: Data, pictures: Pictures, staging: Campaign) -> None:
         self.pictures, self.staging = pictures, staging
         self.head: Data = self.with_our_pictures(head)
-        self.rows: dict[str, dict[Any, Any]] = defaultdict(dict)  # By kind, then by the file's id.
+        # Saved rows, by kind and by their id in the file.
+        self.rows: dict[str, dict[Any, Any]] = defaultdict(dict)
 
     def with_our_pictures(self, data: Data) -> Data:
-        """Each gets a new address here."""
+        """Imports the pictures that `data` refers to, and rewrites their URLs."""
 
         def ours(found: re.Match[str]) -> str:
             picture = self.pictures.of_ours(found[1])
@@ -68,10 +75,8 @@ class World:
 
     def each(self, kind: str, add: Callable[[Data], Any]) -> None:
         with reading(kind):
-            listed, most = list(self.head.get(kind, ())), MOST_ROWS.get(kind, MOST_OF_ANY)
-        if len(listed) > most:
-            message = _("“%(list)s” takes %(most)s at most.")
-            raise Refusal("too_large", message, list=kind, most=most)
+            listed = list(self.head.get(kind, ()))
+        require_at_most(kind, len(listed))
         for place, data in enumerate(listed):
             self.pictures.budget.check()
             with reading(f"{kind} › {place + 1}"):
@@ -115,7 +120,7 @@ class World:
                 for row in data["talents"] * with_numbers
             ],
         )
-        # One at a time, as an old sheet may have a name twice.
+        # Traits are checked one at a time, as an old sheet may repeat a name.
         skills = (Traits(skills=[skill]) for skill in traits.skills)
         for one in (*skills, *(Traits(talents=[talent]) for talent in traits.talents)):
             vet_traits(self.staging, one)
@@ -143,18 +148,13 @@ class World:
                 built(Prep, {"text": data["prep"]}, "text", scene=scene).save()
         return scene
 
-    def finds(self, as_wanted: Callable[[Data], Data] = dict) -> None:
-        """Adds what heroes can find or be given: the clues and the handouts."""
-        self.each("clues", lambda data: self._clue(as_wanted(data)))
-        self.each("handouts", lambda data: self._handout(as_wanted(data)))
-
     def ids_in_event(self, data: Data) -> Data:
         """The new ids of the clue or handout that an imported event names."""
         lists = {"clue": "clues", "tells": "clues", "handout": "handouts"}
         named = {key: self.find(kind, data.get(key)) for key, kind in lists.items()}
         return {key: str(row.pk) for key, row in named.items() if row}
 
-    def _clue(self, data: Data) -> Clue:
+    def clue(self, data: Data) -> Clue:
         scene = self.rows["scenes"][data["scene"]]
         clue = built(Clue, data, "text found_by spot is_key ask_first found shared", scene=scene)
         names(clue.found_by)
@@ -163,7 +163,7 @@ class World:
         clue.finders.set(self.find_all("characters", data.get("finders", [])))
         return clue
 
-    def _handout(self, data: Data) -> Handout:
+    def handout(self, data: Data) -> Handout:
         home = {"campaign": self.staging, "scene": self.find("scenes", data["scene"])}
         handout = built(Handout, data, "title body for_all given", **home)
         handout.save()
@@ -173,20 +173,16 @@ class World:
     def page(self, data: Data) -> Page:
         page = built(Page, data, "title body gm_part audience position", campaign=self.staging)
         page.save()
-        if "gm_body" in data:  # Its history then tells the players' edits from the GMs' text.
-            same = {
-                "title": page.title,
-                "gm_part": page.gm_part,
-                "audience": page.audience,
-                "saved": timezone.now(),
-            }
+        # Two versions are saved, to tell the players' edits from the GMs' text.
+        if "gm_body" in data:
+            same = pick(page, "title gm_part audience") | {"saved": timezone.now()}
             prepared = built(Page, {"body": data["gm_body"]}, "body").body
             page.versions.create(body=prepared, is_original=True, **same)
             page.versions.create(body=page.body, by_player=True, for_players=True, **same)
         return page
 
     def place_page(self, data: Data) -> None:
-        """Once all the pages are there."""
+        """Sets a page's parent unless that would make a cycle. All pages must be saved first."""
         page, parent = self.find("pages", data["id"]), self.find("pages", data.get("parent"))
         above = parent
         while above and above != page:

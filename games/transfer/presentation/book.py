@@ -1,5 +1,3 @@
-"""What a book has besides its entries: the title page, the contents, the cast and the world."""
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -37,12 +35,12 @@ class Chapter:
 class CastMember:
     name: str
     appearance: str
-    portrait: str  # Its address within the book, or empty.
+    portrait: str  # The picture's URL within the book, or empty.
 
 
 @dataclass(frozen=True)
 class WorldEntry:
-    """In the contents. Its text is read only when its turn comes."""
+    """A map, page or handout in a book's contents. Its text is loaded later."""
 
     kind: str
     pk: Any
@@ -68,7 +66,7 @@ class FrontMatter:
     title: str
     chapters: tuple[Chapter, ...]
     subtitle: str = ""
-    warning: str = ""  # That not every player may read it.
+    warning: str = ""  # Set if the book has something that not every player may read.
     description: str = ""
     cast: tuple[CastMember, ...] = ()
     world: tuple[WorldEntry, ...] = ()
@@ -107,7 +105,7 @@ def _campaign_front(
 class Book:
     maker: Viewer
     scenes: Sequence[Scene]
-    is_whole: bool  # The campaign, and not one scene.
+    is_whole: bool  # True for a whole campaign, False for one scene.
     story_only: bool
     with_secrets: bool
 
@@ -121,7 +119,7 @@ class Book:
 
     @property
     def reader(self) -> Viewer:
-        """A book is handed round, so a stranger is its viewer, and no secret can get in."""
+        """Books get shared, so one without `with_secrets` is rendered for an anonymous viewer."""
         return self.maker if self.with_secrets else Viewer(self.maker.campaign)
 
     def front(self, embed: Callable[[FieldFile], str]) -> FrontMatter:
@@ -163,7 +161,7 @@ class Book:
 
 
 def world_part(viewer: Viewer, entry: WorldEntry) -> WorldPart:
-    """Empty if it has been deleted or hidden since the contents were written."""
+    """The part is empty if its row was deleted or hidden after the contents were written."""
     part = WorldPart(entry.anchor, entry.title)
 
     def html(text: str, name: str = "") -> str:

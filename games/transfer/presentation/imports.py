@@ -1,5 +1,3 @@
-"""An import's report."""
-
 from dataclasses import dataclass
 
 from django.urls import reverse
@@ -24,20 +22,12 @@ class ReportLine:
 @dataclass(frozen=True)
 class ClaimRow:
     character: Person
-    url: str  # Empty once it is used.
+    url: str  # The invitation link, which is empty once it is used.
     invite_id: int
     player: str
-    undo_url: str  # While someone holds its imported posts.
-    new_link_url: str  # While it has neither a player nor a link.
-    sheet_url: str  # While a sheet that needs numbers has none.
-
-
-@dataclass(frozen=True)
-class LostClue:
-    text: str
-    scene: str
-    found_by: str
-    url: str
+    undo_url: str  # Set while a player has claimed the hero's imported posts.
+    new_link_url: str  # Set while the hero has neither a player nor an invitation.
+    sheet_url: str  # Set while the hero's sheet still needs its numbers.
 
 
 @dataclass(frozen=True)
@@ -47,32 +37,31 @@ class Outcome:
     claims: tuple[ClaimRow, ...]
     has_party: bool
     has_key_clues: bool
-    lost_clues: tuple[LostClue, ...]
+    lost_clues: tuple[Clue, ...]  # Key clues that no hero has the knowledge to find.
 
 
 def report_lines(job: Import) -> list[ReportLine]:
-    lines = ((reason, job.report[reason]) for reason in REASONS if reason in job.report)
     return [
-        ReportLine(gettext(REASONS[r]), line["count"], tuple(line["places"])) for r, line in lines
+        ReportLine(gettext(label), line["count"], tuple(line["places"]))
+        for reason, label in REASONS.items()
+        if (line := job.report.get(reason))
     ]
 
 
 def outcome(job: Import) -> Outcome:
-    """As things now stand, so a mended clue or a claimed hero shows at once."""
+    """The report reads current rows, so a mended clue or a claimed hero shows at once."""
     made = job.made
     scenes = Scene.objects.filter(pk__in=[*made["scenes"], *made["appended"]]).only("title")
     listed = scenes.exclude(title="").order_by("pk")
-    heroes = Character.objects.filter(pk__in=made["characters"], is_npc=False).select_related(
-        "player"
-    )
+    heroes = Character.objects.filter(pk__in=made["characters"], is_npc=False)
     invites = {each.character_id: each for each in Invite.objects.filter(character__in=heroes)}
     holders = dict(Claim.objects.filter(character__in=heroes).values_list("character", "player"))
-    party = {"campaign": job.campaign, "is_npc": False, "status": Character.Status.APPROVED}
-    fields = Knowledge.objects.filter(character__in=Character.objects.filter(**party))
+    approved = Character.objects.filter(campaign=job.campaign, status=Character.Status.APPROVED)
+    party = approved.filter(is_npc=False)
+    fields = Knowledge.objects.filter(character__in=party)
     known = list(fields.values_list("name", flat=True).distinct())
-    key_clues = Clue.objects.filter(
-        scene__in=made["scenes"], is_key=True, found=None
-    ).select_related("scene")
+    unfound = Clue.objects.filter(scene__in=made["scenes"], found=None).select_related("scene")
+    key_clues = unfound.filter(is_key=True)
 
     def claim(hero: Character) -> ClaimRow:
         invite = invites.get(hero.pk)
@@ -89,20 +78,12 @@ def outcome(job: Import) -> Outcome:
             sheet_url=sheet_url,
         )
 
+    shown = listed[:MOST_SCENES_LISTED]
     return Outcome(
-        tuple(Link(str(scene), scene.get_absolute_url()) for scene in listed[:MOST_SCENES_LISTED]),
-        max(0, listed.count() - MOST_SCENES_LISTED),
-        tuple(map(claim, heroes)),
-        Character.objects.filter(**party).exists(),
-        bool(key_clues),
-        tuple(
-            LostClue(
-                clue.text,
-                str(clue.scene),
-                ", ".join(clue.found_by),
-                reverse("edit_clue", args=[clue.pk]),
-            )
-            for clue in key_clues
-            if not finds(clue, known)
-        ),
+        scenes=tuple(Link(str(scene), scene.get_absolute_url()) for scene in shown),
+        more_scenes=max(0, listed.count() - MOST_SCENES_LISTED),
+        claims=tuple(map(claim, heroes.select_related("player"))),
+        has_party=party.exists(),
+        has_key_clues=bool(key_clues),
+        lost_clues=tuple(clue for clue in key_clues if not finds(clue, known)),
     )

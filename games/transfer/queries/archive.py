@@ -32,7 +32,7 @@ BATCH = 200
 
 
 def batches(entries: QuerySet[Entry]) -> Iterator[list[Entry]]:
-    """Each batch is a query of its own, so an export holds neither memory nor a cursor."""
+    """Each batch is a separate query, so an export holds little memory and no open cursor."""
     position = -1
     while batch := list(entries.filter(seq__gt=position).order_by("seq")[:BATCH]):
         yield batch
@@ -66,21 +66,16 @@ def campaign_json(viewer: Viewer, in_archive: bool = False) -> Iterator[str]:
         data = exported_scene(scene) | more
         add_former_names({"scenes": [data]}, renamed)
         yield ("," if index else "") + _left_open(data, "entries")
-        entries = (
-            scene_entries(viewer, scene)
-            .select_related("author", "roll")
-            .prefetch_related("revisions")
-        )
-        for number, batch in enumerate(batches(entries)):
-            yield ("," if number else "") + ",\n".join(
-                _json(_entry(entry, former)) for entry in batch
-            )
+        entries = scene_entries(viewer, scene).select_related("author", "roll")
+        for number, batch in enumerate(batches(entries.prefetch_related("revisions"))):
+            lines = (_json(_entry(entry, former)) for entry in batch)
+            yield ("," if number else "") + ",\n".join(lines)
         yield "]}\n"
     yield "]}\n"
 
 
 def add_former_names(lists: dict[str, Any], renamed: dict[Thing, list[Any]]) -> None:
-    """To the rows that have any, so that their [[links]] work wherever they are taken."""
+    """Adds former names to exported rows, so that [[links]] to those names work after import."""
     for kind in {thing.kind for thing in renamed}:
         for row in lists.get(f"{kind}s", ()):
             if names := renamed.get(Thing(kind, row["id"])):
@@ -192,7 +187,7 @@ def exported_character(campaign: Campaign, character: Character) -> dict[str, An
 
 def _roll(roll: Roll) -> dict[str, Any]:
     names = "number occasion label formula dice pool hitting result verdict"
-    # Without these two, a roll is a count of hits, or else has a formula.
+    # `reading` and `modifier` are implied for a roll that has a formula or counts hits.
     names += "" if roll.formula or roll.reading == COUNT else " reading modifier"
     names += " imported" if roll.imported else ""
     return pick(roll, f"{names} against outcome outcome_text" if roll.outcome else names)
@@ -211,12 +206,11 @@ def exported_scene(scene: Scene) -> dict[str, Any]:
 
 def _entry(entry: Entry, former: FormerPlayers) -> dict[str, Any]:
     names = "seq kind character public body ooc gm_note struck hidden created edited"
+    author = entry.author.username if entry.author else former.name(entry.former_author)
     return {
         **pick(entry, f"{names} step_id shown_under"),
         "data": {key: value for key, value in entry.data.items() if key != Entry.FORMER_READERS},
-        "author": entry.author.username
-        if entry.author
-        else former.name(entry.former_author) or None,
+        "author": author or None,
         "readers": sorted(entry.reader_ids | former.readers_of(entry)),
         **({} if entry.origin in (None, own_origin(entry.seq)) else {"origin": entry.origin}),
         "revisions": [pick(old, "body ooc gm_note written") for old in entry.revisions.all()],

@@ -1,5 +1,3 @@
-"""In an export, the players of an earlier site whose heroes are still to be claimed."""
-
 from typing import Any
 
 from games.models import Campaign, Claim, Entry, Role
@@ -7,7 +5,10 @@ from games.queries.roster import roster
 
 
 class FormerPlayers:
-    """They are listed as members with negative ids, so that their secrets survive another move."""
+    """Players from an earlier site whose imported heroes are still unclaimed.
+
+    An export lists them as members with negative ids, so that their secrets survive another move.
+    """
 
     def __init__(self, campaign: Campaign) -> None:
         unclaimed = Claim.objects.filter(character__campaign=campaign, player=None)
@@ -19,7 +20,7 @@ class FormerPlayers:
         self.players_here = {each.user.username for each in members if each.role == Role.PLAYER}
 
     def name(self, former: str) -> str:
-        """A claim goes by name, and a namesake here may be someone else."""
+        """Claims match by username, so a name that a current player also has gets a "*"."""
         return f"{former}*" if former in self.players_here else former
 
     def as_members(self) -> list[dict[str, Any]]:

@@ -1,1 +1,1 @@
-"""Reading the files that people bring from chats, forums and spreadsheets. Plain Python."""
+"""Parsers for chat exports, forum pages and spreadsheets. They do not depend on Django."""

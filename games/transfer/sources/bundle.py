@@ -70,12 +70,12 @@ class File:
             raise Refusal("damaged", _("The file is not in UTF-8. Save it as that.")) from None
 
 
-class _Sipped(io.FileIO):
-    """A zip's list of contents is read whole, however long it says that it is."""
+class _SizeLimitedFile(io.FileIO):
+    """Refuses huge reads, as zipfile reads a zip's whole directory at whatever size it claims."""
 
     def read(self, size: int | None = -1) -> bytes:
         if size and size > LARGEST_PIECE:
-            raise _too_many_files()
+            raise too_many_files()
         return super().read(size)
 
 
@@ -83,7 +83,7 @@ def _opened(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _too_many_files() -> Refusal:
+def too_many_files() -> Refusal:
     return Refusal("too_large", _("An import takes %(most)s files at most."), most=MOST_FILES)
 
 
@@ -101,7 +101,7 @@ class Bundle(ExitStack):
             loose = File(name, path.stat().st_size, partial(_opened, path))
             self.files += self._members(loose.name, path) if is_zip else [loose]
             if len(self.files) > MOST_FILES:
-                raise _too_many_files()
+                raise too_many_files()
         if sum(file.size for file in self.files) > MOST_UNPACKED:
             message = _("Unpacked, the files may take %(most)s MB at most.")
             raise Refusal("too_large", message, most=MOST_UNPACKED // MB)
@@ -111,7 +111,7 @@ class Bundle(ExitStack):
 
     def _members(self, name: str, path: Path) -> list[File]:
         try:
-            archive = zipfile.ZipFile(self.enter_context(_Sipped(path)))
+            archive = zipfile.ZipFile(self.enter_context(_SizeLimitedFile(path)))
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
             raise Refusal("damaged", _DAMAGED_ZIP, file=name) from None
         members = [m for m in archive.infolist() if not (m.is_dir() or "__MACOSX/" in m.filename)]
@@ -120,7 +120,7 @@ class Bundle(ExitStack):
             raise Refusal("unknown", message, file=name)
         if any(member.header_offset < 0 for member in members):
             raise Refusal("damaged", _DAMAGED_ZIP, file=name)
-        # Other methods unpack in pieces of any size.
+        # With other compression methods, zipfile does not limit how much one read unpacks.
         usual = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
         if any(m.flag_bits & 1 or m.compress_type not in usual for m in members):
             message = _("The zip “%(file)s” has a password or a rare compression. Zip it anew.")
@@ -140,14 +140,14 @@ class Bundle(ExitStack):
         return next(file for file in self._by_name[posixpath.basename(path)] if file.path == path)
 
     def picture(self, address: str, beside: File) -> str | None:
-        """The path of the one that a relative address means, if it is here."""
+        """The path of the uploaded picture that a relative URL in `beside` refers to, if any."""
         if "://" in address or address.startswith(("//", "data:")):
             return None
         for spelling in (address, unquote(address)):
             relative = spelling.replace("\\", "/")
             wanted = posixpath.normpath(posixpath.join(posixpath.dirname(beside.path), relative))
             alike = [f for f in self._by_name.get(posixpath.basename(wanted), ()) if f.is_picture]
-            # Files that are chosen one by one lose their folders, and old zips their names.
+            # Loose uploads lose their folders and old zips garble them, so a base name will do.
             found = [file for file in alike if file.path == wanted] or alike
             if len(found) == 1:
                 return found[0].path

@@ -21,7 +21,7 @@ _FILLER = re.compile(
 _DAYS_BACK = {"today": 0, "сегодня": 0, "yesterday": 1, "вчера": 1}
 _RELATIVE = re.compile("|".join(_DAYS_BACK))
 _NUMBERS = re.compile(r"(?<![\d:./-])(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})(?![\d:])")
-# Taken out first, as dateutil reads the sign of “UTC+3” backwards, and other zones as the server's.
+# Zones are parsed here, as dateutil inverts the sign of “UTC+3” and takes other names as local.
 _ZONE = re.compile(r"\b(utc|gmt|msk|мск)\s*(?:([+−-])\s*(\d{1,2})(?::?(\d\d))?)?")
 _SPREADSHEET_ZERO = datetime(1899, 12, 30)
 _SOME_DAYS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
@@ -30,20 +30,20 @@ YEARS = range(1971, 2200)
 
 @dataclass(frozen=True)
 class Date:
-    """Both are set, and differ only if the day and the month could change places."""
+    """A date parsed both day-first and month-first. An impossible order gives None."""
 
     day_first: datetime | None
     month_first: datetime | None
-    days_back: int | None = None  # It is counted from the day on which its page was saved.
+    days_back: int | None = None  # For “today” or “yesterday”: days before the page was saved.
 
     @property
-    def lacks_zone(self) -> bool:
-        return (self.day_first or self.month_first or datetime.min).tzinfo is None
+    def either(self) -> datetime | None:
+        return self.day_first or self.month_first
 
 
 @dataclass(frozen=True)
 class Calendar:
-    """The answers that dates may need."""
+    """The GM's answers that resolve ambiguous, zoneless and relative dates."""
 
     month_first: bool
     zone: tzinfo
@@ -52,7 +52,7 @@ class Calendar:
     def moment(self, text: str) -> datetime | None:
         if not (read := read_date(text)):
             return None
-        found = (self.month_first and read.month_first) or read.day_first or read.month_first
+        found = (self.month_first and read.month_first) or read.either
         assert found is not None
         if read.days_back is not None:
             found = datetime.combine(self.saved - timedelta(read.days_back), found.timetz())
@@ -64,8 +64,7 @@ def read_date(text: str) -> Date | None:
         read = _read(" ".join(text.split())[:100])
     except (ValueError, OverflowError):
         return None
-    moment = read.day_first or read.month_first
-    return read if moment and moment.year in YEARS else None
+    return read if read.either and read.either.year in YEARS else None
 
 
 def _read(text: str) -> Date:
@@ -92,7 +91,8 @@ def _read(text: str) -> Date:
         return _whole(f"{year}-{month}-{day} {rest}", zone) if int(month) <= 12 else None
 
     # Nobody writes the month first with dots.
-    return Date(reading(first, second), reading(*(first, second)[:: 1 if mark == "." else -1]))
+    day_first = reading(first, second)
+    return Date(day_first, day_first if mark == "." else reading(second, first))
 
 
 def _plain(moment: datetime) -> Date:
@@ -109,7 +109,7 @@ def _without_zone(text: str) -> tuple[str, tzinfo | None]:
 
 
 def _whole(text: str, zone: tzinfo | None) -> datetime:
-    """The parser fills in whatever is missing, so it is asked twice."""
+    """dateutil fills in missing parts, so parsing with two defaults exposes a partial date."""
     one, other = (parser.parse(text, default=day, tzinfos=_offset) for day in _SOME_DAYS)
     if one != other:
         raise ValueError("It lacks a day, a month or a year.")

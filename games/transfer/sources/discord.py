@@ -18,16 +18,16 @@ from games.transfer.sources.messages import (
     Thread,
 )
 
-# The last two are answers to commands, which is how dice bots speak.
+# Message types to import. The last two are replies to commands, which dice bots use.
 _POSTS = {"Default", "Reply", "0", "19", "20", "23", "ChatInputCommand", "ContextMenuCommand"}
 # Channel types that only their participants read, by the exporter's names and Discord's numbers.
 _PRIVATE = {"DirectTextChat", "DirectGroupTextChat", "GuildPrivateThread", "1", "3", "12"}
-# Discord takes 2,000 characters, and people cut a long post at the paragraph before that.
+# Discord allows 2,000 characters, so a nearly full message is joined to its author's next one.
 NEARLY_FULL, SOON = 1200, timedelta(minutes=5)
 MOST_JOINED = 25
 
 _CODE = re.compile(r"```(?:\w{1,20}\n)?(.+?)```|`([^`\n]+)`", re.DOTALL)
-# Code and escapes are matched only so that the bars in them are passed over.
+# Code and escapes are matched only to skip the spoiler bars (||) inside them.
 _BARS = re.compile(rf"{_CODE.pattern}|\\.|(?P<bars>\|\|)", re.DOTALL)
 _SPOILER_END = re.compile(r"\\*\[(?=/(?:spoiler|sblock)\])", re.IGNORECASE)
 _REWRITES = (
@@ -74,7 +74,7 @@ class Discord:
         channel, guild = head["channel"], head.get("guild") or {}
         key = f"discord:{guild.get('id')}:{channel['id']}"
         self.thread = Thread(key, channel["name"], str(channel.get("type")) in _PRIVATE)
-        self.run: list[Message] = []  # Those that make up the latest post.
+        self.run: list[Message] = []  # The messages that make up the latest post.
         self.continues_until: datetime | None = None
 
     def read(self, item: dict[str, Any]) -> Iterator[Found]:
@@ -84,11 +84,11 @@ class Discord:
             yield Skipped("notice", where)
             return
         is_bot = bool(author.get("isBot"))
-        # A person's embeds are previews of their links.
+        # Only a bot's embeds are kept, as a person's are link previews.
         embeds = map(_embedded, item.get("embeds") or ()) if is_bot else ()
         text = Text("\n\n".join(filter(None, (_markup(content), *embeds))))
         yield from self._attach(item, text, where)
-        # The characters of Tupperbox and PluralKit are one bot, and are no dice bot.
+        # Tupperbox and PluralKit post every character through one webhook, and roll no dice.
         is_proxy = is_bot and author.get("discriminator") == "0000"
         is_roll = is_bot and not is_proxy and marks.tells_of_dice(text.body)
         name = author["name"] if is_bot else author.get("nickname") or author["name"]

@@ -1,4 +1,4 @@
-"""A forum post's HTML as our own markup, which is then cleaned like anything that is typed."""
+"""Converts a forum post's HTML to our markup, which is later sanitised like any typed text."""
 
 import re
 from collections.abc import Callable
@@ -9,8 +9,8 @@ from bs4.element import NavigableString, PageElement
 from games.transfer.sources import marks
 from games.transfer.sources.messages import Text, one_line
 
-MOST_DEPTH = 60  # Deeper than this, only the words are kept.
-LONGEST_TITLE = 100  # Of a spoiler, or of a quote.
+MOST_DEPTH = 60  # HTML nested deeper is kept only as plain text, for the GMs.
+LONGEST_TITLE = 100
 _NEVER = {"script", "style", "noscript", "template", "button", "input", "form", "iframe", "svg"}
 _NOT_THE_POST = {"post-sig", "signature", "postsignature", "lastedit", "postedit", "notice"}
 _HIDING = re.compile(r"hid(?:e|den)(?!-?spoiler)|usershow|groupshow|private", re.IGNORECASE)
@@ -22,15 +22,7 @@ _TAGS = {
     **{name: name for name in ("sub", "sup", "center")},
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "h3"),
 }
-_LAYOUT = {
-    "ul": "list",
-    "ol": "ol",
-    "li": "li",
-    "table": "table",
-    "tr": "tr",
-    "td": "td",
-    "th": "th",
-}
+_LAYOUT = {"ul": "list", **{name: name for name in ("ol", "li", "table", "tr", "td", "th")}}
 _CLASSES = {"bbuline": "u", "bbu": "u", "bbs": "s", "text-strong": "b", "text-italics": "i"}
 _STYLES = (
     (r"font-weight:\s*(?:bold|[6-9]00)", "b"),
@@ -44,15 +36,15 @@ _WROTE = re.compile(r"^#p\d+,|\s*(?:wrote|писал\(а\)|написал\(а\))
 _SPACE = re.compile(r"[ \t\r\n]+")
 
 Picture = Callable[[str], str | None]
-"""From an address to the path of its file, if the import has one."""
+"""Maps a picture's URL to the path of its uploaded file, if there is one."""
 
 
 def text_of(content: Tag, find_picture: Picture) -> tuple[Text, list[str]]:
-    """And the addresses of the pictures that are not at hand."""
+    """Returns a post's text, and the URLs of its pictures that were not uploaded."""
     writer = _Writer(find_picture)
     body = _tidy(writer.inside(content, 0))
     typed = marks.typed(body.replace("\\[", "[")) if "\\[" in body else Text(body)
-    if typed.hidden:  # Tags that only the forum's scripts acted on.
+    if typed.hidden:  # Tags such as [hide] may be left in the HTML for the forum's scripts.
         writer.hidden.append(typed.hidden)
         body = typed.body.strip()
     return Text(body, "\n\n".join(writer.hidden), writer.text.pictures), writer.missing
@@ -77,13 +69,13 @@ class _Writer:
 
     def write(self, node: PageElement, depth: int) -> str:
         if not isinstance(node, Tag):
-            is_text = type(node) is NavigableString  # And no comment.
+            is_text = type(node) is NavigableString  # HTML comments are a subclass.
             return marks.literal(_SPACE.sub(" ", str(node))) if is_text else ""
         classes = set(node.get_attribute_list("class"))
         if node.name in _NEVER or classes & _NOT_THE_POST:
             return ""
         if depth > MOST_DEPTH:
-            # Nothing below is looked at, so it may hold a secret.
+            # Deeper tags are not checked for hidden text, so all of it counts as hidden.
             self.hidden.append(marks.literal(node.get_text(" ")))
             return ""
         if self._is_hidden(node, classes):
@@ -128,7 +120,7 @@ class _Writer:
         return f"\n\n{marks.tagged('quote', words, speaker)}\n\n"
 
     def _spoiler(self, tag: Tag, depth: int) -> str:
-        """Its first part is its title. The rest is out of sight only until it is unfolded."""
+        """A spoiler's first child may be its title. Its folded body does not count as a secret."""
         parts = [child for child in tag.children if isinstance(child, Tag)]
         is_boxed = tag.name != "span" and len(parts) > 1
         has_title = parts and (is_boxed or parts[0].name == "summary") and self._is_title(parts[0])
@@ -160,7 +152,7 @@ class _Writer:
         if path := self.find_picture(address):
             return self.text.picture(path, "" if "://" in words else words)
         self.missing.append(address[:120])
-        # PunBB gives a picture's own address as its description, which a saved page keeps.
+        # PunBB puts a picture's original URL in its alt text, which a saved page keeps.
         remote = next((each for each in (address, words) if each.startswith("http")), "")
         return marks.linked("🖼", remote) if remote else ""
 

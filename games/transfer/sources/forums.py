@@ -1,4 +1,4 @@
-"""Saved pages of phpBB 3 and of the PunBB family, and the answers of the latter's API."""
+"""Saved pages of phpBB 3 and PunBB forums, and responses from PunBB's API."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _WITHHELD = ".post-notice:not(.reported), .rules a[href*='approve_details']"
 
 @dataclass(frozen=True)
 class Layout:
-    """CSS selectors. All but the first and the last are within a post."""
+    """One forum engine's CSS selectors. `content`, `speaker` and `date` apply within a post."""
 
     post: str
     content: str
@@ -57,7 +57,7 @@ _LAYOUTS = (
 
 
 def _parsed(html: str) -> BeautifulSoup:
-    """Each tag takes about 600 bytes of memory, so they are counted first."""
+    """A parsed tag takes about 600 bytes of memory, so tags are counted before parsing."""
     if html.count("<") > MOST_TAGS:
         message = _("A page may have %(most)s tags at most. Save it with fewer posts to a page.")
         raise Refusal("too_large", message, most=MOST_TAGS)
@@ -69,7 +69,7 @@ def read_page(bundle: Bundle, file: File) -> Iterator[Found]:
         message = _("A saved page takes %(most)s MB at most.")
         raise Refusal("too_large", message, most=LARGEST_PAGE // MB)
     with file.open() as stream:
-        # A page may declare any encoding, and chardet looks for that in the first 4 KB.
+        # A page may declare any encoding, and chardet looks for the declaration in the first 4 KB.
         encoding = encoding_of(stream, among=None, head=4096)
         stream.seek(0)
         page = _parsed(stream.read().decode(encoding, "replace"))
@@ -80,7 +80,7 @@ def read_page(bundle: Bundle, file: File) -> Iterator[Found]:
             for post in posts:
                 yield from _post(bundle, file, layout, post, thread.key, zone)
             break
-    page.decompose()  # Or thousands of pages would wait for the garbage collector.
+    page.decompose()  # Frees the tree without waiting for the garbage collector.
 
 
 def _thread(page: BeautifulSoup, layout: Layout, file: File) -> Thread:
@@ -97,7 +97,7 @@ def _zone(page: BeautifulSoup) -> str:
     if not (found := _ZONE.search(footer.get_text(" ") if footer else "")):
         return ""
     sign, hours, minutes, summer = found.groups()
-    # phpBB 3.0 shows every date an hour on while its reader has summer time.
+    # phpBB 3.0 adds an hour to every date while the viewer is on summer time.
     offset = int(hours or 0) * (1 if sign == "+" else -1) + bool(summer)
     return f" UTC{offset:+03}{minutes or ''}"
 
@@ -115,18 +115,16 @@ def _date(post: Tag, layout: Layout, zone: str) -> str:
 def _post(
     bundle: Bundle, file: File, layout: Layout, post: Tag, thread: str, zone: str
 ) -> Iterator[Found]:
-    number, content = (
-        re.fullmatch(r"p(\d{1,15})", str(post.get("id"))),
-        post.select_one(layout.content),
-    )
+    number = re.fullmatch(r"p(\d{1,15})", str(post.get("id")))
+    content = post.select_one(layout.content)
     if not (number and content):
-        yield Skipped("notice", file.name)  # An advertisement, in a post's frame.
+        yield Skipped("notice", file.name)  # An advertisement styled as a post.
         return
     author = post.select_one(layout.speaker)
     for label in author.select(".acchide") if author else ():
         label.extract()
     name, date = one_line(author.get_text() if author else "", 80), _date(post, layout, zone)
-    # phpBB lists what is attached beside the post.
+    # phpBB lists attachments outside the post's content.
     for link in post.select(".attachbox a.postlink"):
         yield Skipped("attachment", f"{file.name} · {name} · {link.get_text()}")
     for picture in post.select(".attachbox :is(.thumbnail, .attach-image) img"):
@@ -140,7 +138,7 @@ def _post(
 
 
 def read_answer(bundle: Bundle, file: File, item: dict[str, Any]) -> Iterator[Found]:
-    """One post of `api.php?method=post.get`."""
+    """Reads one post from a response of PunBB's `api.php?method=post.get`."""
     title = item.get("subject") or file.name.rpartition(".")[0] or file.name
     thread = Thread(f"forum:{item.get('topic_id') or title}", title)
     yield thread

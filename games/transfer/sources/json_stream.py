@@ -1,4 +1,4 @@
-"""JSON of any length: its lists of posts come an item at a time, and the rest is kept."""
+"""Streams large JSON: lists of posts are yielded item by item, and the rest stays in memory."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -10,9 +10,9 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.transfer.sources.limits import LARGEST_PIECE, MOST_DEPTH, MOST_VALUES
 
-Path = tuple[str, ...]  # Keys, without the places in lists.
+Path = tuple[str, ...]  # The keys that lead to a JSON value, without list indexes.
 _CHUNK = 2**16
-# Telegram writes a control character as JavaScript would, which is not JSON.
+# Telegram writes control characters as \xNN, which is not valid JSON.
 _HEX_ESCAPE = re.compile(r"(\\\\)|\\x([0-9a-fA-F]{2})")
 
 
@@ -50,7 +50,7 @@ class JsonStream:
 
     @property
     def head(self) -> Any:
-        """All that has been read so far, but for the items given and the `unwanted` top keys."""
+        """The JSON parsed so far, without the streamed items and the `unwanted` top-level keys."""
         return self._top[0] if self._top else None
 
     def items(self) -> Iterator[tuple[Path, Any]]:

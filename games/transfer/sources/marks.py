@@ -1,5 +1,3 @@
-"""Writing our own markup around text from elsewhere."""
-
 import re
 
 from games.markup.addresses import safe_address
@@ -7,7 +5,7 @@ from games.markup.foreign_tags import refuse_secret_tags
 from games.rules.refusal import Refusal
 from games.transfer.sources.messages import Text, one_line
 
-# An address stays whole, as a backslash would end it.
+# Markup characters to escape. URLs are skipped, as a backslash would cut them short.
 _MARKS = re.compile(r"(https?://[^\s\[*|]+)|[*\[]|~(?=~)|\|(?=\|)|^>|>(?=!)", re.MULTILINE)
 _HIDING = re.compile(
     r"\[(hide|hidden|private|secret|whisper|usershow|groupshow|gm|хайд|скрыть)"
@@ -34,14 +32,14 @@ def tagged(tag: str, inner: str, argument: str = "") -> str:
 
 
 def spoiler(inner: str) -> str:
-    """Bars hide text only within one paragraph, so anything more is folded in a block."""
+    """||Inline spoilers|| work only within one paragraph, so longer text gets a spoiler block."""
     if any(mark in inner for mark in ("\n", "|", "```")):
         return tagged("spoiler", inner)
     return f"||{disarmed_end(inner)}||" if inner else ""
 
 
 def linked(inner: str, address: str) -> str:
-    """An address within the old site would lead astray here."""
+    """Only absolute URLs become links, as the old site's relative ones would break here."""
     safe = safe_address(address.strip()) if re.match(r"\s*(https?:|mailto:)", address) else None
     if not safe or inner.strip() == literal(safe):
         return inner
@@ -57,7 +55,7 @@ def tells_of_dice(text: str) -> bool:
 
 
 def typed(markup: str) -> Text:
-    """For text that may hold another forum's tags. If its secrets are unclear, it is all secret."""
+    """Separates text in tags such as [hide]. If such tags are malformed, all of it is hidden."""
     shown, hidden, done = [], [], 0
     while opening := _HIDING.search(markup, done):
         closing = re.compile(rf"\[/{opening[1]}\]", re.IGNORECASE).search(markup, opening.end())

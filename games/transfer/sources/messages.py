@@ -1,4 +1,4 @@
-"""What every reader gives."""
+"""The records that every import parser yields."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ HERO, NPC, NARRATOR, NAME_ONLY = "hero", "npc", "narrator", "name"
 
 
 def origin_of(key: str) -> int:
-    """What a post is known by when it is imported again. This is a stored format."""
+    """The hash that identifies a post when it is imported again. Stored, so it must not change."""
     return int.from_bytes(blake2b(key.encode(), digest_size=8).digest(), signed=True)
 
 
@@ -20,19 +20,17 @@ def origin_of(key: str) -> int:
 class Speaker:
     key: str
     name: str
-    role: str = HERO  # The likeliest.
+    role: str = HERO  # The role that the preview suggests.
 
 
 @dataclass
 class Text:
-    """In our own markup."""
-
     body: str = ""
-    hidden: str = ""  # What only some could read at the source.
-    pictures: dict[str, str] = field(default_factory=dict)  # A file for each address in the text.
+    hidden: str = ""  # Text that only some users of the source could read.
+    pictures: dict[str, str] = field(default_factory=dict)  # Maps picture URLs to file paths.
 
     def picture(self, file: str, description: str = "") -> str:
-        """The markup that shows it."""
+        """Registers a picture file, and returns markup with a placeholder URL for it."""
         address = f"/pictures/new-{len(self.pictures)}/"
         self.pictures[address] = file
         words = " ".join(description.replace("[", " ").replace("]", " ").split())[:200]
@@ -41,16 +39,16 @@ class Text:
 
 @dataclass
 class Message:
-    key: str  # The same in every export that has it.
+    key: str  # Identifies the message across repeated exports.
     thread: str
-    position: int  # In its thread.
+    position: int
     speaker: Speaker
-    date: str  # As `dates.read_date` takes it. With none, it follows the message before.
+    date: str  # Text for `read_date`. If empty, the previous message's date is used.
     text: Text
     edited: str = ""
     is_roll: bool = False
-    follows: str = ""  # The key of the message that it is the rest of.
-    origin: int | None = None  # By default, that of its key.
+    follows: str = ""  # The key of the message that this one continues.
+    origin: int | None = None  # Defaults to `origin_of(key)`.
 
 
 @dataclass(frozen=True)
@@ -75,14 +73,11 @@ def one_line(text: object, longest: int) -> str:
 
 
 @contextmanager
-def damaged_at(place: str) -> Iterator[None]:
-    """For reading data that has every right to be of another shape than we expect."""
+def damaged_at(place: str, also: tuple[type[Exception], ...] = ()) -> Iterator[None]:
+    """Turns the errors that malformed data causes into a Refusal that names `place`."""
+    errors = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, *also)
     try:
         yield
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise damage(place) from error
-
-
-def damage(place: str) -> Refusal:
-    message = _("Something is missing or of the wrong kind at: %(place)s.")
-    return Refusal("damaged", message, place=place)
+    except errors as error:
+        message = _("Something is missing or of the wrong kind at: %(place)s.")
+        raise Refusal("damaged", message, place=place) from error

@@ -1,4 +1,4 @@
-"""Our own files. Into an existing campaign, an export brings only its posts."""
+"""Openphase's own export formats. An export imported into an existing campaign adds only posts."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ def picture_path(key: str) -> str:
 
 
 def own_origin(seq: int) -> int:
-    """Of an entry that was written in Openphase. It is the same on every site that it moves to."""
+    """The import identity of an entry written in Openphase, which is the same on every site."""
     return origin_of(f"openphase:{seq}")
 
 

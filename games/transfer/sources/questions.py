@@ -1,4 +1,4 @@
-"""What must be asked before the dates that were read can be placed."""
+"""Works out which questions the preview must ask about the imported dates."""
 
 from itertools import pairwise
 from typing import Any
@@ -10,14 +10,15 @@ from games.transfer.sources.spool import Spool
 
 
 def about_dates(spool: Spool) -> dict[str, Any]:
-    """`ambiguous` and `relative` are examples of such dates, if there are any."""
+    """In the result, `ambiguous` and `relative` each hold an example of such a date, or ""."""
     asked: dict[str, Any] = {"zone": False, "relative": "", "ambiguous": "", "month_first": False}
-    only: dict[str, str] = {}  # An example of a date that can be read in that order alone.
+    # For "day" and "month": a date that is valid only with that part first.
+    only: dict[str, str] = {}
     for thread in spool.threads():
         for text in spool.dates(thread["key"]):
             read = read_date(text)
             assert read is not None
-            asked["zone"] |= read.lacks_zone
+            asked["zone"] |= not (read.either and read.either.tzinfo)
             if read.days_back is not None:
                 asked["relative"] = text
             if not (read.day_first and read.month_first):
@@ -31,7 +32,7 @@ def about_dates(spool: Spool) -> dict[str, Any]:
 
 
 def is_newest_first(spool: Spool, thread: str, calendar: Calendar) -> bool:
-    """A table's rows keep their order, unless it is sorted with the newest on top."""
+    """Whether a spreadsheet is sorted newest first, so that its rows must be reversed."""
     fell = False
     for before, after in pairwise(filter(None, map(calendar.moment, spool.dates(thread)))):
         if after > before:

@@ -1,4 +1,4 @@
-"""Telling what each file is, and reading them all into a spool."""
+"""Detects each uploaded file's format, and parses it into the spool (a scratch database)."""
 
 import re
 from collections import Counter
@@ -14,15 +14,7 @@ from games.transfer.sources.dates import read_date
 from games.transfer.sources.discord import Discord
 from games.transfer.sources.json_stream import JsonStream
 from games.transfer.sources.limits import MOST_POSTS
-from games.transfer.sources.messages import (
-    Found,
-    Message,
-    Skipped,
-    Thread,
-    damage,
-    damaged_at,
-    one_line,
-)
+from games.transfer.sources.messages import Found, Message, Skipped, Thread, damaged_at, one_line
 from games.transfer.sources.report import Report, note
 from games.transfer.sources.spool import Spool
 from games.transfer.sources.spreadsheets import read_table
@@ -34,7 +26,7 @@ _UNKNOWN = _("It is no export, saved page or table that we know.")
 
 
 def _by_name(file: File) -> str:
-    """With “part 2” before “part 10”."""
+    """A sort key that puts “part 2” before “part 10”."""
     return re.sub(r"\d+", lambda number: number[0].zfill(12), file.path)
 
 
@@ -42,16 +34,17 @@ def _by_name(file: File) -> str:
 class Reader:
     bundle: Bundle
     spool: Spool
-    only_posts: bool = False  # They are for a campaign that exists.
+    only_posts: bool = False  # Set when importing into an existing campaign.
     chosen_chats: Collection[str] = ()
     progress: Callable[[int], None] = lambda count: None
     report: Report = field(default_factory=dict)
-    chats: dict[str, dict[str, Any]] = field(default_factory=dict)  # Of an account, to choose from.
-    own_file: File | None = None  # Our own export or adventure.
+    # The chats found in a Telegram account's export, for the GM to choose from.
+    chats: dict[str, dict[str, Any]] = field(default_factory=dict)
+    own_file: File | None = None  # Set if the upload is an Openphase export or adventure.
     count: int = 0
 
     def read(self) -> None:
-        # A browser saves a page's parts in a folder that is named after it.
+        # Browsers save a page's assets in a folder named “<page>_files”, which is skipped.
         stems = {file.path.rpartition(".")[0] for file in self.bundle.files} - {""}
         for place, file in enumerate(sorted(self.bundle.files, key=_by_name)):
             if file.is_picture or file.path.rpartition("_files/")[0] in stems:
@@ -89,7 +82,7 @@ class Reader:
         self._counted()
         with damaged_at(where):
             if message.date and not read_date(message.date):
-                raise damage(where)
+                raise ValueError("The date cannot be read.")
             if not (message.text.body.strip() or message.text.hidden.strip()):
                 note(self.report, "empty", where)
             elif not self.spool.add(message):
@@ -148,9 +141,8 @@ class Reader:
         if head.get("format") in (ours.CAMPAIGN, ours.ADVENTURE):
             yield from self._finish_ours(file, head)
         elif "chats" in head:
-            for chat in (
-                c for shelf, *_rest in _CHATS for c in head.get(shelf, {}).get("list", ())
-            ):
+            chats = (c for shelf, *_rest in _CHATS for c in head.get(shelf, {}).get("list", ()))
+            for chat in chats:
                 thread = telegram.thread_of(chat)
                 if count := in_chats[thread.key]:
                     self.chats[thread.key] = {"title": one_line(thread.title, 120), "count": count}
@@ -163,10 +155,8 @@ class Reader:
 
     def _finish_ours(self, file: File, head: dict[str, Any]) -> Iterator[Found]:
         ours.vet_version(head)
-        if (
-            sum(each.path.lower().endswith(_READABLE) for each in self.bundle.files) > 1
-            or self.own_file
-        ):
+        readable = sum(each.path.lower().endswith(_READABLE) for each in self.bundle.files)
+        if readable > 1 or self.own_file:
             raise Refusal("alone", _("Import a campaign or an adventure with no other files."))
         self.spool.keep(-1, head)
         if self.only_posts and head["format"] == ours.CAMPAIGN:

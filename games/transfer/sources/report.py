@@ -1,10 +1,8 @@
-"""What an import left out or changed, and why."""
-
 from typing import Any
 
 from games.rules.translatable import _
 
-MOST_PLACES = 100  # That are named for each reason.
+MOST_PLACES = 100  # The report lists this many examples for each reason.
 REASONS = {
     "notice": _("System notices, such as someone joining, are left out"),
     "empty": _("Messages with no text or picture are left out"),
@@ -26,7 +24,7 @@ REASONS = {
     "other_rules": _("The numbers on NPCs' sheets are of another rule set, and are left out"),
 }
 Report = dict[str, dict[str, Any]]
-"""For each reason, a `count` and the first `places`."""
+"""An import's report: for each reason, a `count` and the first few `places` where it arose."""
 
 
 def note(report: Report, reason: str, where: str = "", count: int = 1) -> None:

@@ -1,4 +1,4 @@
-"""A scratch database of what has been read, so that memory holds none of it."""
+"""A scratch SQLite database of parsed posts, which keeps a large import out of memory."""
 
 import json
 import sqlite3
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from games.markup.prose import tidy
 from games.transfer.sources.messages import Message, Text, Thread, one_line, origin_of
 
-# The texts are apart from the rest, which is counted and sorted.
+# Texts have a table of their own, so that counting and sorting posts stays fast.
 _TABLES = """
     PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS thread (key TEXT PRIMARY KEY, title TEXT, is_secret INT);
@@ -33,7 +33,7 @@ class Post(NamedTuple):
     edited: str
     is_roll: bool
     text: Text
-    joined: list[int]  # The origins of the messages that are the rest of it.
+    joined: list[int]  # The origins of the later messages that were merged into this post.
 
 
 class Spool:
@@ -50,7 +50,7 @@ class Spool:
         self.db.execute("INSERT OR IGNORE INTO thread VALUES (?, ?, ?)", row)
 
     def add(self, message: Message) -> bool:
-        """False if it is here already."""
+        """Returns False if the message is a duplicate."""
         speaker, text, key = message.speaker, message.text, origin_of(message.key)
         added = self.db.execute(
             "INSERT OR IGNORE INTO post VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
@@ -68,7 +68,7 @@ class Spool:
         return bool(added.rowcount)
 
     def mark_known(self, imported: Iterable[tuple[int, int | None]]) -> int:
-        """Each is a scene, and the origin of a post in it. Gives how many of ours are such."""
+        """Marks posts that the campaign already has, given as (scene, origin), and counts them."""
         self.db.execute("UPDATE post SET known_in = 0")
         self.db.executemany("UPDATE post SET known_in = ? WHERE origin = ?", imported)
         self.db.execute(
@@ -81,7 +81,7 @@ class Spool:
         return [dict(zip((c[0] for c in rows.description), row, strict=True)) for row in rows]
 
     def threads(self) -> list[dict[str, Any]]:
-        """In the order read. `home` is the latest scene that has any of its posts already."""
+        """Threads in reading order. `home` is the latest scene that already has posts of one."""
         return self._dicts(
             "SELECT thread.key, title, is_secret, max(known_in) AS home, "
             "sum(known_in = 0 AND follows IS NULL) AS count FROM thread "
@@ -89,7 +89,7 @@ class Spool:
         )
 
     def speakers(self) -> list[dict[str, Any]]:
-        """The most talkative first, under the name that they had last."""
+        """Speakers, each under their latest name, those with the most posts first."""
         return self._dicts(
             "SELECT speaker AS key, name, role, count(*) AS count, max(id) AS latest FROM post "
             "WHERE known_in = 0 AND follows IS NULL "
@@ -128,7 +128,7 @@ class Spool:
         if held:
             yield held
 
-    # Our own export is kept as it came: its entries by scene, and the rest under -1.
+    # An Openphase export is stored as raw JSON: entries by scene index, and the rest under -1.
 
     def keep(self, scene: int, record: object) -> None:
         text = json.dumps(record, ensure_ascii=False)

@@ -25,7 +25,7 @@ from games.transfer.sources.messages import (
     origin_of,
 )
 
-# For each column, its likelier headings come first.
+# The headings that each column may have, likeliest first.
 HEADINGS = {
     "speaker": (
         "speaker, character, author, name, from, player, user, username, who, poster, "
@@ -80,7 +80,7 @@ def _shape(file: File) -> Shape:
 
 
 def _rows(file: File, shape: Shape) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each with its number in the spreadsheet."""
+    """Yields each row's number in the spreadsheet, and its cells by column."""
     csv.field_size_limit(LARGEST_PIECE)
     number = shape.heading_row
     with file.open_text() as text:
@@ -110,7 +110,7 @@ def read_table(file: File, first_position: int) -> Iterator[Found]:
     shape, seen = _shape(file), Counter[int]()
     title, before = file.name.rpartition(".")[0] or file.name, ""
     scene = ""
-    speakers: dict[str, Speaker] = {}  # Each as it is first spelt.
+    speakers: dict[str, Speaker] = {}  # Speakers keep the first spelling of their name.
     for number, cells in _rows(file, shape):
         name, date, words = one_line(cells["speaker"], 80), _date(cells), cells["text"].strip()
         if not words:
@@ -123,14 +123,12 @@ def read_table(file: File, first_position: int) -> Iterator[Found]:
         if (named := one_line(cells.get("scene"), 120) or scene or title) != scene:
             scene = named
             yield Thread(f"table:{scene}", scene)
-        moment = read and (read.day_first or read.month_first)
-        # A row has no id, so it is known by what it says.
+        moment = read and read.either
+        # A row has no id, so a hash of its speaker, date and text identifies it.
         said = origin_of(f"{name}\n{f'{moment:%F %R}' if moment else before}\n{words}")
         seen[said] += 1
         before = words
         speaker = Speaker(f"table:{name_key(name)}", name, HERO if name else NARRATOR)
         speaker = speakers.setdefault(speaker.key, speaker)
-        key = f"table:{said}:{seen[said]}"
-        yield Message(
-            key, f"table:{scene}", first_position + number, speaker, date, marks.typed(words)
-        )
+        key, position = f"table:{said}:{seen[said]}", first_position + number
+        yield Message(key, f"table:{scene}", position, speaker, date, marks.typed(words))

@@ -17,26 +17,20 @@ from games.transfer.sources.messages import (
     Thread,
 )
 
-# What an account's export has besides its chats. None of it is ever held.
+# Personal data in a Telegram account's export, which the parser discards as it reads.
 PERSONAL = (
     *("personal_information", "profile_pictures", "contacts", "frequent_contacts"),
     *("sessions", "web_sessions", "stories", "other_data"),
 )
-_TAGS = {
-    "bold": "b",
-    "italic": "i",
-    "underline": "u",
-    "strikethrough": "s",
-    "blockquote": "quote",
-}
+_TAGS = {"bold": "b", "italic": "i", "underline": "u", "strikethrough": "s", "blockquote": "quote"}
 _ATTACHED = ("file", "poll", "location_information", "contact_information")
-_PRIVATE = ("personal_chat", "saved_messages", "bot_chat")  # Chats that are no group or channel.
-NOBODY = "Deleted Account"  # As Telegram's own pages call one.
+_PRIVATE_CHATS = ("personal_chat", "saved_messages", "bot_chat")
+NOBODY = "Deleted Account"  # Telegram's own name for a deleted user.
 
 
 def thread_of(chat: dict[str, Any]) -> Thread:
     title = chat.get("name") or chat.get("type") or "Telegram"
-    return Thread(f"telegram:{chat['id']}", title, chat.get("type") in _PRIVATE)
+    return Thread(f"telegram:{chat['id']}", title, chat.get("type") in _PRIVATE_CHATS)
 
 
 def _markup(text: Any) -> str:
@@ -50,14 +44,14 @@ def _markup(text: Any) -> str:
     if kind == "spoiler":
         return marks.spoiler(_markup(inner))
     if kind == "link" and re.fullmatch(r"https?://[^\s\[\]]+", inner):
-        return marks.tagged("url", inner)  # Or it would run on into whatever comes next.
+        return marks.tagged("url", inner)  # An untagged URL would merge with the next text.
     if kind == "text_link":
         return marks.linked(_markup(inner), text["href"])
     return marks.tagged(_TAGS[kind], _markup(inner)) if kind in _TAGS else _markup(inner)
 
 
 def _rich(part: Any) -> str:
-    """A message made of blocks, of which we keep the words and the emphasis."""
+    """Converts a Telegram rich message, keeping only its words and emphasis."""
     if isinstance(part, list):
         return "".join(map(_rich, part))
     if not isinstance(part, dict):

@@ -1,5 +1,3 @@
-"""A scene or a campaign as a book."""
-
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
@@ -18,32 +16,32 @@ def _wants_secrets(request: HttpRequest, viewer: Viewer) -> bool:
     return "secrets" in request.GET and viewer.is_insider
 
 
-def _scene_book(request: HttpRequest, pk: int) -> Book:
-    viewer, scene = fetch.scene(request.user, pk)
-    story, secrets = "story" in request.GET, _wants_secrets(request, viewer)
-    return Book(viewer, [scene], is_whole=False, story_only=story, with_secrets=secrets)
-
-
-def _campaign_book(request: HttpRequest, pk: int) -> Book:
-    viewer = fetch.campaign(request.user, pk)
-    story, secrets = "story" in request.GET, _wants_secrets(request, viewer)
-    scenes = (
-        visible_scenes(viewer).filter(status__in=STORY_STATUSES).order_by("investigation", "pk")
-    )
-    chapters = list(scenes if secrets else scenes.filter(private=False))
-    return Book(viewer, chapters, is_whole=True, story_only=story, with_secrets=secrets)
-
-
-def _as_html(request: HttpRequest, book: Book) -> HttpResponseBase:
-    return download(request, book.maker, html_book(book), book.file_name, "html")
-
-
-def _as_epub(request: HttpRequest, book: Book) -> HttpResponseBase:
-    from games.transfer.exporting.epub import (
-        Epub,  # Its libraries take memory that most servers never need.
-    )
+def _download(request: HttpRequest, book: Book, extension: str) -> HttpResponseBase:
+    if extension == "html":
+        return download(request, book.maker, html_book(book), book.file_name, "html")
+    # Imported late, as the EPUB libraries take memory that most servers never need.
+    from games.transfer.exporting.epub import Epub
 
     return download(request, book.maker, zipped(Epub(book).files()), book.file_name, "epub")
+
+
+@require_safe
+def scene_file(request: HttpRequest, pk: int, extension: str) -> HttpResponseBase:
+    viewer, scene = fetch.scene(request.user, pk)
+    story, secrets = "story" in request.GET, _wants_secrets(request, viewer)
+    book = Book(viewer, [scene], is_whole=False, story_only=story, with_secrets=secrets)
+    return _download(request, book, extension)
+
+
+@require_safe
+def campaign_file(request: HttpRequest, pk: int, extension: str) -> HttpResponseBase:
+    viewer = fetch.campaign(request.user, pk)
+    story, secrets = "story" in request.GET, _wants_secrets(request, viewer)
+    scenes = visible_scenes(viewer).order_by("investigation", "pk")
+    scenes = scenes.filter(status__in=STORY_STATUSES)
+    chapters = list(scenes if secrets else scenes.filter(private=False))
+    book = Book(viewer, chapters, is_whole=True, story_only=story, with_secrets=secrets)
+    return _download(request, book, extension)
 
 
 @require_safe
@@ -61,29 +59,6 @@ def of_scene(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def of_campaign(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
-    context = {
-        "viewer": viewer,
-        "title": viewer.campaign,
-        "home": viewer.campaign.get_absolute_url(),
-    }
+    home = viewer.campaign.get_absolute_url()
+    context = {"viewer": viewer, "title": viewer.campaign, "home": home}
     return render(request, "transfer/book/choice.html", context)
-
-
-@require_safe
-def scene_html(request: HttpRequest, pk: int) -> HttpResponseBase:
-    return _as_html(request, _scene_book(request, pk))
-
-
-@require_safe
-def campaign_html(request: HttpRequest, pk: int) -> HttpResponseBase:
-    return _as_html(request, _campaign_book(request, pk))
-
-
-@require_safe
-def scene_epub(request: HttpRequest, pk: int) -> HttpResponseBase:
-    return _as_epub(request, _scene_book(request, pk))
-
-
-@require_safe
-def campaign_epub(request: HttpRequest, pk: int) -> HttpResponseBase:
-    return _as_epub(request, _campaign_book(request, pk))

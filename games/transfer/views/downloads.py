@@ -1,5 +1,3 @@
-"""Files that are made while they are sent."""
-
 from collections.abc import Iterator
 from typing import AnyStr
 
@@ -23,7 +21,7 @@ _TYPES = {
 
 class Download(StreamingHttpResponse):
     low_priority = False
-    """The server makes such a file only when it has time left over."""
+    """The server generates a low-priority download only in its spare time."""
 
 
 def download(
@@ -43,7 +41,7 @@ def download(
 
 
 def _as_reader(chunks: Iterator[AnyStr]) -> Iterator[AnyStr]:
-    """Chunks are made after the view has returned, on a thread that other readers share."""
+    """Keeps the user's language and time zone, as chunks are made later on a shared thread."""
     language, zone = translation.get_language(), timezone.get_current_timezone()
 
     def resume() -> AnyStr | None:

@@ -1,5 +1,3 @@
-"""A campaign as JSON or as an archive, and its scenes as an adventure."""
-
 from collections.abc import Iterator
 
 from django.http.response import HttpResponseBase

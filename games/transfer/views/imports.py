@@ -1,5 +1,3 @@
-"""Bringing files, the preview, and the report."""
-
 from uuid import UUID
 
 from django.conf import settings
@@ -31,6 +29,7 @@ from games.views.respond import (
 State = Import.State
 PIECE_BYTES = 8 * MB
 EARLIER_SHOWN = 20
+_PREVIEW_FORMS = {plans.POSTS: PostsForm, plans.CHATS: ChatsForm}
 
 
 def _viewer(request: Request, pk: int | None) -> Viewer | None:
@@ -38,7 +37,7 @@ def _viewer(request: Request, pk: int | None) -> Viewer | None:
 
 
 def _job(request: Request, job_id: UUID) -> tuple[Viewer | None, Import]:
-    """It is its maker's until it is done, and then any of the campaign's GMs'."""
+    """Only its creator may open an import until it is done, and then any of the campaign's GMs."""
     job = get_object_or_404(Import, pk=job_id)
     if job.user != request.user and not (job.state == State.DONE and job.campaign_id):
         raise Http404
@@ -51,21 +50,20 @@ def _start_page(viewer: Viewer | None) -> str:
 
 def _receive(request: Request, job: Import) -> None:
     uploads = request.FILES.getlist("files")
-    # The server has cut the middle out of anything larger.
+    # The server discards part of any larger request body, so these files are incomplete.
     if sum(upload.size or 0 for upload in uploads) > settings.UPLOAD_BYTES:
         message = gettext_noop(
             "Without JavaScript, the files may take %(most)s MB together. A zip takes less."
         )
         raise Refusal("too_large", message, most=settings.UPLOAD_BYTES // MB)
-    number, offset = (
-        sent.optional_number(request.POST.get(name)) or 0 for name in ("number", "offset")
-    )
+    number = sent.optional_number(request.POST.get("number")) or 0
+    offset = sent.optional_number(request.POST.get("offset")) or 0
     jobs.receive(job, uploads, number, offset)
 
 
 @signed_in_form
 def start(request: Request, pk: int | None = None) -> HttpResponse:
-    """A script asks for an empty import, and then sends its files in pieces."""
+    """With JavaScript, the page creates an empty import here, then uploads its files in pieces."""
     viewer, fault = _viewer(request, pk), ""
     campaign = viewer.campaign if viewer else None
     if request.method == "POST":
@@ -84,21 +82,16 @@ def start(request: Request, pk: int | None = None) -> HttpResponse:
             fault = wording(refusal)
     if fault and "in_pieces" in request.POST:
         return JsonResponse({"fault": fault}, status=422)
-    unfinished = (State.ASKING, *Import.WORKING)
+    unfinished = Import.objects.filter(user=request.user, state__in=(State.ASKING, *Import.WORKING))
+    done = (campaign.imports if campaign else Import.objects.none()).filter(state=State.DONE)
     context = {
         "viewer": viewer,
         "fault": fault,
         "piece_bytes": min(PIECE_BYTES, settings.UPLOAD_BYTES),
         "most_bytes": settings.IMPORT_BYTES,
         "too_large": wording(jobs.too_large()),
-        "unfinished": Import.objects.filter(user=request.user, state__in=unfinished)
-        .only("files")
-        .first(),
-        "earlier": campaign.imports.filter(state=State.DONE)
-        .only("files", "created", "campaign")
-        .order_by("-created")[:EARLIER_SHOWN]
-        if campaign
-        else (),
+        "unfinished": unfinished.only("files").first(),
+        "earlier": done.only("files", "created", "campaign").order_by("-created")[:EARLIER_SHOWN],
     }
     return render(request, "transfer/imports/start.html", context, status=422 if fault else 200)
 
@@ -139,13 +132,7 @@ def page(request: Request, job_id: UUID) -> HttpResponse:
 
 
 def _preview(request: Request, job: Import, context: dict[str, object]) -> HttpResponse:
-    form: ChatsForm | OwnFileForm | PostsForm
-    if job.found["kind"] == plans.POSTS:
-        form = PostsForm(posted(request), job, get_language())
-    else:
-        form = (ChatsForm if job.found["kind"] == plans.CHATS else OwnFileForm)(
-            posted(request), job
-        )
+    form = _PREVIEW_FORMS.get(job.found["kind"], OwnFileForm)(posted(request), job)
 
     def save() -> str:
         return jobs.answer(job, form.plan(), read_again=isinstance(form, ChatsForm))
