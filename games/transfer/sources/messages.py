@@ -75,9 +75,9 @@ def one_line(text: object, longest: int) -> str:
 @contextmanager
 def damaged_at(place: str, also: tuple[type[Exception], ...] = ()) -> Iterator[None]:
     """Turns the errors that malformed data causes into a Refusal that names `place`."""
-    errors = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, *also)
+    usual = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
     try:
         yield
-    except errors as error:
+    except usual + also as error:
         message = _("Something is missing or of the wrong kind at: %(place)s.")
         raise Refusal("damaged", message, place=place) from error
