@@ -1,4 +1,4 @@
-"""Records missed deadlines and absence (S7) in a scene's state. Automatic moves act on them."""
+"""Records missed deadlines and absence in a scene's state. Automatic moves act on them."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace

@@ -155,7 +155,7 @@ def after_conversion(play: Play) -> Play:
 
 
 def searched(play: Play, hero: int, search: str, dice: Dice) -> Play:
-    """Record a clue search that awaits the GM. In a conflict it counts as a question (F6)."""
+    """Record a clue search that awaits the GM. In a conflict it counts as a question."""
     turn = Turn(play, rules_of(play), dice)
     if play.conflict and (part := play.conflict.part(hero)):
         turn.set_part(hero, searches=(*part.searches, search))
@@ -180,14 +180,14 @@ def posted(play: Play, seat: int, dice: Dice) -> Play:
 
 
 def depart(play: Play, hero: int, dice: Dice) -> Outcome:
-    """End the scene for one hero (S5). The hero stays in the result, so healing can be saved."""
+    """End the scene for one hero. The hero stays in the result, so healing can be saved."""
     turn = Turn(play, rules_of(play), dice)
     steps.leave_scene(turn, hero)
     return turn.play, turn.events
 
 
 def close(play: Play, dice: Dice, *, waive: bool = False) -> Outcome:
-    """End the scene for everyone (S5)."""
+    """End the scene for everyone."""
     turn = Turn(play, rules_of(play), dice)
     if play.conflict or turn.rules.pending(play):
         raise Refusal("pending", _("Finish or call off the conflict and the rolls owed first."))

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 BY_ORDER, BY_ABSENCE, BY_GM, BY_ITSELF = "order", "absence", "gm", "itself"
 BY_DEADLINE, BY_NO_DICE = "deadline", "no_dice"
-# What a player can owe. Missing a move, or two turns in a row, can mark the player away (S7).
+# What a player can owe. Missing a move, or two turns in a row, can mark the player away.
 MOVE, TURN, REQUEST, NARRATION = "move", "turn", "request", "narration"
 
 

@@ -147,7 +147,7 @@ class Terms:
         return {"action": self.action, "need": self.needs[0], "rival_need": self.needs[-1]}
 
     def only_ease(self, old: "Terms") -> bool:
-        """Whether these terms are no harder than `old`, so that players stay ready (F6)."""
+        """Whether these terms are no harder than `old`, so that players stay ready."""
         lower = all(
             current <= before for current, before in zip(self.needs, old.needs, strict=True)
         )

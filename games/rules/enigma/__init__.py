@@ -1,1 +1,1 @@
-"""Enigma: checks on d6, helpers and effort (E1-E9)."""
+"""Enigma: checks on d6, helpers and effort."""

@@ -1,4 +1,4 @@
-"""Moves that propose, call for, agree to and help with a check outside a conflict (E2, E5)."""
+"""Moves that propose, call for, agree to and help with a check outside a conflict."""
 
 from dataclasses import dataclass, replace
 

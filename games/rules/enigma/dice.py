@@ -1,4 +1,4 @@
-"""Enigma's success thresholds, dice pools and odds (E3-E8)."""
+"""Enigma's success thresholds, dice pools and odds."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -54,7 +54,7 @@ class Attempt:
     def of(cls, play: Play, check: Check, effort: int = 0) -> "Attempt":
         skill_level = level(play.heroes[check.hero], check.skill)
         needed_face = threshold(skill_level, check.untrained)
-        # Talents add no dice, and so cost nothing, when no face can succeed (E8).
+        # Talents add no dice, and so cost nothing, when no face can succeed.
         boosts = (
             play.boosts_for(step_id_of(play, check), *check.team) if needed_face <= SIDES else ()
         )
@@ -73,7 +73,7 @@ class Attempt:
 
     @property
     def hopeless(self) -> bool:
-        """Whether no face of the die can succeed, in which case spending effort is refused (E8)."""
+        """Whether no face of the die can succeed, in which case spending effort is refused."""
         return self.threshold > SIDES
 
     @property

@@ -1,4 +1,4 @@
-"""Rolling a check, alone or as a conflict's step (E6-E9)."""
+"""Rolling a check, alone or as a conflict's step."""
 
 from dataclasses import dataclass, replace
 

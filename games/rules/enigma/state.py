@@ -40,7 +40,7 @@ class Check:
     hero: int
     skill: str
     difficulty: int  # The successes needed. 0 in a duel, where more successes win.
-    untrained: bool  # The campaign's `untrained` setting (E8) when the check began.
+    untrained: bool  # The campaign's `untrained` setting when the check began.
     purpose: str = ""
     gear: int = 0
     helpers: tuple[int, ...] = ()

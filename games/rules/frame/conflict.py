@@ -1,4 +1,4 @@
-"""Moves that start, shape and end a conflict (F1, F3, F8)."""
+"""Moves that start, shape and end a conflict."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -1,4 +1,4 @@
-"""The right to narrate (F7). The prose itself is a post, which the rules never see."""
+"""The right to narrate. The prose itself is a post, which the rules never see."""
 
 from dataclasses import dataclass
 

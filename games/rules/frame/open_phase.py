@@ -1,4 +1,4 @@
-"""Terms, declarations, questions and the lock (F4-F6)."""
+"""Terms, declarations, questions and the lock."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Any

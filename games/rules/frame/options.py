@@ -38,7 +38,7 @@ def nothing_to_decide(play: Play) -> bool:
 
 
 def waits_for_gm(play: Play, option: Option) -> bool:
-    """Whether the hero is excused from this move until the GM has answered them (F6)."""
+    """Whether the hero is excused from this move until the GM has answered them."""
     hero = play.heroes[option.seat]
     if option.kind == "declare" and any(use.hero == hero.id for use in play.talent_uses):
         return True

@@ -1,4 +1,4 @@
-"""How steps and conflicts end, and how heroes leave them (F2, F8, S5)."""
+"""How steps and conflicts end, and how heroes leave them."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -99,7 +99,7 @@ def reconcile(turn: Turn) -> None:
 
 
 def _end_if_deserted(turn: Turn) -> bool:
-    """End the conflict if a side has nobody left (W10). If both are empty, side 0 loses."""
+    """End the conflict if a side has nobody left. If both are empty, side 0 loses."""
     for side in turn.play.fight.sides:
         if not turn.play.active(side):
             end_conflict(turn, 1 - side)

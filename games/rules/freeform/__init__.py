@@ -1,1 +1,1 @@
-"""Freeform: prose and free rolls, with the counters and fields that the GM defines (H1)."""
+"""Freeform: prose and free rolls, with the counters and fields that the GM defines."""

@@ -1,1 +1,1 @@
-"""Homebrew: the stats, tracks and checks that a GM defines (H2-H4)."""
+"""Homebrew: the stats, tracks and checks that a GM defines."""

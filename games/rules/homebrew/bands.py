@@ -1,4 +1,4 @@
-"""Bands are the ranges of results that give each outcome. They must cover each result once (H3)."""
+"""Bands are the ranges of results that give each outcome. They must cover each result once."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise

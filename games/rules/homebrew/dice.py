@@ -1,4 +1,4 @@
-"""A check with its numbers filled in: its dice, how they are read, and its exact odds (H3)."""
+"""A check with its numbers filled in: its dice, how they are read, and its exact odds."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction

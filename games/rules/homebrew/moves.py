@@ -1,4 +1,4 @@
-"""A check is proposed, called or declared; agreed; rolled; and perhaps rewound (H3)."""
+"""A check is proposed, called or declared; agreed; rolled; and perhaps rewound."""
 
 from dataclasses import dataclass, replace
 from typing import Any

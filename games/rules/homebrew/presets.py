@@ -1,4 +1,4 @@
-"""Ready-made rules (H4), in the file format. Their text is translated once, when one is chosen."""
+"""Ready-made rules, in the file format. Their text is translated once, when one is chosen."""
 
 from dataclasses import dataclass, replace
 from typing import Any

@@ -1,1 +1,1 @@
-"""Rounds (H5) and a posting order, for rule sets that have no conflicts."""
+"""Rounds and a posting order, for rule sets that have no conflicts."""

@@ -1,1 +1,1 @@
-"""Wind: pools of d10, three phases to a step, wounds and the wind roll (W1-W14)."""
+"""Wind: pools of d10, three phases to a step, wounds and the wind roll."""

@@ -1,4 +1,4 @@
-"""The odds of winning and of harm, in one phase and over a whole step (W6-W8, W14)."""
+"""The odds of winning and of harm, in one phase and over a whole step."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

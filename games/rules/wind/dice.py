@@ -1,4 +1,4 @@
-"""Wind's dice: reading a roll, building a pool, and the odds of its successes (W1-W5)."""
+"""Wind's dice: reading a roll, building a pool, and the odds of its successes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The wind roll, death and retirement (W11-W13), and what heals when a scene ends."""
+"""The wind roll, death and retirement, and what heals when a scene ends."""
 
 from dataclasses import dataclass
 
@@ -70,7 +70,7 @@ class Die(Move):
 
 
 def depart(turn: Turn, hero_id: int) -> None:
-    # Make owed wind rolls at once: they stay owed (F8), but a hero who has left cannot be asked.
+    # Make owed wind rolls at once: they stay owed, but a hero who has left cannot be asked.
     for fall in wind_state(turn.play).owed:
         if fall.hero == hero_id:
             roll_wind(turn, fall)

@@ -1,4 +1,4 @@
-"""What a conflict puts at risk, and the words for its three harms (W8, W15)."""
+"""What a conflict puts at risk, and the words for its three harms."""
 
 from dataclasses import dataclass
 

@@ -57,7 +57,7 @@ class Fighter:
     stopped: bool = False
     rolled: str = ""  # The skill rolled in this phase.
     successes: int = 0
-    failed: tuple[str, ...] = ()  # The skills that lost a die by failing, once per die (W4).
+    failed: tuple[str, ...] = ()  # The skills that lost a die by failing, once per die.
 
     @property
     def deciding(self) -> bool:

@@ -1,4 +1,4 @@
-"""The three phases of a locked step (W6-W10, W14)."""
+"""The three phases of a locked step."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -45,7 +45,7 @@ def pool_now(play: Play, hero: int, skill: Skill) -> Pool:
 
 
 def rollable(play: Play, hero: int) -> list[Skill]:
-    """The skills with dice left. The initial roll must use the declared one if it has any (W5)."""
+    """The skills with dice left. The initial roll must use the declared one if it has any."""
     skills = [skill for skill in play.heroes[hero].skills if pool_now(play, hero, skill).size]
     part = play.fight.part(hero)
     if part and current_round(play).phase == INITIAL:
