@@ -82,7 +82,8 @@ class Environment:
         try:
             url = urlsplit(value)
             if needs_host:
-                (url.hostname or "").encode("idna")  # As a socket will, which fails on "a..b".
+                # Encodes the host name as a socket will, to refuse one like "a..b".
+                (url.hostname or "").encode("idna")
             if url.scheme in schemes and (url.hostname or not needs_host) and url.port != 0:
                 return url
         except ValueError:
@@ -124,7 +125,8 @@ class Environment:
         # The cutoffs take OPENFASE_ and REDSI_URL, but not OPENHANDS_ and DATABASE_USER.
         if prefix := get_close_matches(PREFIX, starts, 1, 0.83):
             near = get_close_matches(name.upper().removeprefix(prefix[0]), endings, 1, 0.8)
-        elif name in self._from_file and not name[-1].isdigit():  # DATABASE_URL2 is another one.
+        # A name ending in a digit, such as DATABASE_URL2, is not a misspelling.
+        elif name in self._from_file and not name[-1].isdigit():
             # Beside the setting that it resembles, a name can only be another program's.
             unset = [end for end in endings.keys() - _COMMON if endings[end] not in self._values]
             as_long = [ending for ending in unset if abs(len(ending) - len(name)) <= 1]

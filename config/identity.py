@@ -16,7 +16,7 @@ from config.launch import CannotStart
 ROW = "identity"  # The name of the `DutyState` row that holds the identity.
 _TABLE = "games_dutystate"
 _QUERY = f"SELECT holder FROM {_TABLE} WHERE name = '{ROW}'"
-_WAITING_KEY = f"{data_dir.KEY_FILE}-for-"  # A file name's prefix, followed by the identity.
+_WAITING_KEY = f"{data_dir.KEY_FILE}-for-"  # A key file's name is this and the site's identity.
 
 
 def read(database: dict[str, Any]) -> str:

@@ -38,7 +38,8 @@ _folder = env.text("OPENPHASE_DATA_DIR", "openphase-data")
 DATA_DIR = data_dir.prepare(launch.data_dir or Path(_folder).expanduser())
 DEBUG = env.flag("OPENPHASE_DEBUG") and not launch.demo
 DEMO = launch.demo
-_signups = ("open", "invite") if DEMO else ("invite", "open")  # The demo lets anyone in anyway.
+# In the demo, sign-up is open by default.
+_signups = ("open", "invite") if DEMO else ("invite", "open")
 OPEN_SIGNUP = env.choice("OPENPHASE_SIGNUP", *_signups) == "open"
 
 _public = env.url("OPENPHASE_PUBLIC_URL", ("https", "http"), "https://play.example.org")
@@ -84,10 +85,10 @@ except ValueError:
 WRITES_PER_MINUTE = env.number("OPENPHASE_WRITES_PER_MINUTE", 120)
 SOCKETS_PER_USER = env.number("OPENPHASE_SOCKETS_PER_USER", 20)
 SOCKET_FRAME_BYTES = env.number("OPENPHASE_SOCKET_FRAME_BYTES", 1024)
-PUSH_BYTES = 128 * 1024  # A larger change is fetched over HTTP instead.
+PUSH_BYTES = 128 * 1024  # A live update larger than this is fetched over HTTP, not pushed.
 DATA_UPLOAD_MAX_MEMORY_SIZE = env.number("OPENPHASE_REQUEST_BYTES", 2**20)
 UPLOAD_BYTES = env.number("OPENPHASE_UPLOAD_BYTES", 15 * 2**20)
-DATA_UPLOAD_MAX_NUMBER_FILES = 100  # An import's saved pages.
+DATA_UPLOAD_MAX_NUMBER_FILES = 100  # An import may upload many saved forum pages at once.
 IMPORT_BYTES = env.number("OPENPHASE_IMPORT_BYTES", 600 * 2**20)
 PICTURES_PER_DAY = env.number("OPENPHASE_PICTURES_PER_DAY", 200)
 CAMPAIGN_STORAGE_BYTES = env.number("OPENPHASE_CAMPAIGN_STORAGE_BYTES", 500 * 2**20)

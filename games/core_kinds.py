@@ -1,5 +1,3 @@
-"""The kinds of content that belong to the core."""
-
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 

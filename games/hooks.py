@@ -16,7 +16,7 @@ from games.models import Scene
 class SceneRegion:
     """A part of the scene's page that a feature draws. It is cached and kept live like the rest."""
 
-    id: str  # Of its element on the page.
+    id: str  # The id of the region's HTML element.
     template: str
     # Returns a frozen dataclass, whose fields the template gets, or None to leave it empty.
     present: Callable[[Viewer, Scene], object]

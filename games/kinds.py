@@ -21,14 +21,14 @@ class Kind:
     name: str  # Also the name of its column in `WorldText`, which a kind with `texts` needs.
     model: Any
     label: object
-    visible: Callable[["Viewer"], QuerySet[Any]]  # Its filter in `access/visibility.py`.
+    visible: Callable[["Viewer"], QuerySet[Any]]  # The kind's filter, from `access/visibility.py`.
     to_campaign: str = "campaign"  # The lookup from a row to its campaign.
     parts: tuple[Any, ...] = ()  # Models that are no kind, and whose rows belong to one of these.
 
     title: str = ""  # The field by which a [[link]] names a row.
     texts: tuple[str, ...] = ()  # The fields that are searched, and may hold links and pictures.
     secret_text: str = ""  # One more such field, which only the GMs and a sheet's player read.
-    is_page: bool = False  # Its texts may have headings, lists and tables.
+    is_page: bool = False  # Whether the texts may have headings, lists and tables.
     html: Callable[[Any], str] | None = None  # Renders a row whose `texts` are not just markup.
 
     # Whether players are not to know of a row. If so, the name that it has is a secret too.

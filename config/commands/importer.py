@@ -54,7 +54,8 @@ class _Run:
 class Importers:
     """This server's import processes. Short imports have a lane that no long import can block."""
 
-    runs: dict[str, _Run] = field(default_factory=dict)  # By lane.
+    # The running imports, by lane: short or long.
+    runs: dict[str, _Run] = field(default_factory=dict)
     rests_until: dict[UUID, float] = field(default_factory=dict)
 
     def tend(self) -> None:
@@ -126,7 +127,8 @@ def _spawn(job: "Import", lane: str, lock: IO[str]) -> "subprocess.Popen[bytes]"
         [sys.executable, "-P", __file__, launched, str(job.pk), lane],
         stdin=subprocess.PIPE,
         env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
-        pass_fds=[lock.fileno()] if locks.AVAILABLE else [],  # The lock outlasts a killed server.
+        # The child inherits the folder's lock, which so outlasts a killed server.
+        pass_fds=[lock.fileno()] if locks.AVAILABLE else [],
     )
 
 

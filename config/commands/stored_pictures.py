@@ -32,7 +32,8 @@ _OUR_NAME = re.compile(r"(portraits|scenes|pictures)/[0-9a-f]{32}\.webp")
 
 
 def in_use(alias: str = "default") -> set[str]:
-    tables = connections[alias].introspection.table_names()  # A backup may be of an older database.
+    # The database being backed up may be from an older release, and lack these tables.
+    tables = connections[alias].introspection.table_names()
     names: set[str] = set()
     for model, field in FIELDS:
         if model._meta.db_table in tables:

@@ -109,7 +109,8 @@ def _upgrade_file(exists: bool) -> None:
         try:
             database.copy_sqlite(migrated, live)
         except sqlite3.Error:
-            kept.unlink(missing_ok=True)  # Frees the disk space for the earlier release.
+            # Deleting the copy frees disk space for the earlier release to run.
+            kept.unlink(missing_ok=True)
             raise
 
 

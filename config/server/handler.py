@@ -21,7 +21,7 @@ from config.server.streams import Streams
 
 _READING = ("GET", "HEAD")
 
-Answer = tuple[HttpResponseBase, list[tuple[bytes, bytes]]]  # A response and its encoded headers.
+Answer = tuple[HttpResponseBase, list[tuple[bytes, bytes]]]
 
 
 class PooledHandler:

@@ -38,7 +38,7 @@ class IdempotencyKey:
     key: str
     digest: str = ""
     drafts: frozenset[str] = frozenset()  # The draft revisions that the form has held.
-    fields: frozenset[str] = frozenset()  # The names of the submitted fields.
+    fields: frozenset[str] = frozenset()
 
 
 class _NotRendered(Exception):

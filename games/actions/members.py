@@ -135,7 +135,7 @@ def set_role(change: Change, member: Membership, role: str) -> str:
 
 
 def give_role(change: Change, member: Membership, role: str) -> str:
-    """Checks no permissions: the caller must."""
+    """This checks no permissions, so its caller must."""
     if role == Role.GM:
         former = change.campaign.memberships.filter(role=Role.GM)
         home = change.campaign.get_absolute_url()

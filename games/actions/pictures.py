@@ -91,7 +91,7 @@ def keep_picture(upload: Redrawn, folder: str, **fields: object) -> Picture:
 def delete_files(names: Iterable[str]) -> None:
     """Deletes files immediately, so use it only for files that nobody has been shown."""
     for name in filter(None, names):
-        with suppress(Exception):  # Each storage has errors of its own.
+        with suppress(Exception):  # Storage backends raise errors of many types.
             default_storage.delete(name)
 
 
@@ -140,7 +140,7 @@ def _stored(content: bytes, folder: str) -> str:
     name = f"{folder}/{secrets.token_hex(16)}.webp"
     try:
         name = default_storage.save(name, ContentFile(content))
-    except Exception as error:  # Each storage has errors of its own.
+    except Exception as error:  # Storage backends raise errors of many types.
         delete_files([name])
         logger.error("A picture could not be stored: %r", error)
         raise Refusal(

@@ -35,8 +35,8 @@ _BOTH_REWROTE = _(
 
 @dataclass(frozen=True)
 class Fact:
-    label: object  # Translated, or a lazy translation.
-    value: object  # Must not depend on the language.
+    label: object
+    value: object  # The value is hashed, so it must be the same in every language.
     text: object = None  # The value as shown to users, if `str(value)` will not do.
 
 

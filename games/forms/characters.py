@@ -250,7 +250,7 @@ class SheetEditor:
         fields = {name: v for name, v in answered(self.main).items() if name in self.main.names}
         for stat in self.viewer.campaign.sheet.stats:
             if fields.get(stat.key) == "":
-                del fields[stat.key]  # A stat cannot be empty.
+                del fields[stat.key]  # An empty stat keeps its stored value.
         if fields.get("colour") == self.offered_colour:
             del fields["colour"]  # Another character may have taken the default colour meanwhile.
         upload = upload_from(self.main.cleaned_data, "upload")

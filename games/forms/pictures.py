@@ -23,7 +23,7 @@ from games.forms.fields import LineField
 logger = logging.getLogger(__name__)
 ACCEPTED = "image/jpeg,image/png,image/webp,image/heic,.heic"
 REDRAW_SECONDS = 60
-PAGE_SIDE, WHOLE_SIDE = 1600, 6000  # Pixels.
+PAGE_SIDE, WHOLE_SIDE = 1600, 6000  # The longest sides of stored pictures, in pixels.
 _one_at_a_time = threading.Lock()  # A large picture takes a few hundred megabytes to decode.
 
 

@@ -28,7 +28,8 @@ class InProcessLayer(BaseChannelLayer):
         self._numbers = itertools.count()
         self._groups: dict[str, set[str]] = {}
         self._queues: dict[str, Queue[Message]] = {}  # A queue exists only while in use.
-        self._unread_since: dict[str, float] = {}  # Channel -> monotonic time, oldest first.
+        # Since when each channel has had messages that nobody is reading, oldest first.
+        self._unread_since: dict[str, float] = {}
 
     async def new_channel(self) -> str:
         return f"local!{next(self._numbers)}"

@@ -1,5 +1,3 @@
-"""Which encoding a file is in."""
-
 from collections.abc import Collection
 from functools import partial
 from itertools import filterfalse, islice
@@ -8,7 +6,8 @@ from typing import IO
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # Free to choose any encoding, chardet often takes short English or Russian for another language.
 USUAL = (*UNICODE, "cp1251", "cp1252", "cp866", "koi8-r")
-_BLOCK_BYTES, _MOST_BLOCKS = 32, 8000  # Together, more than the 200 KB that chardet examines.
+# Together they make a sample over the 200 KB that chardet reads.
+_BLOCK_BYTES, _MOST_BLOCKS = 32, 8000
 
 
 def encoding_of(file: IO[bytes], among: Collection[str] | None = USUAL, head: int = 32) -> str:

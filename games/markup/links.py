@@ -33,7 +33,8 @@ class _Word(NamedTuple):
     forms: frozenset[str]  # The word's inflections, taking the word as a nominative.
     is_known: bool  # Whether the dictionary lists the word as a nominative.
     roots: frozenset[str]  # Link keys of the forms of every word that this may be a form of.
-    lemmas: frozenset[tuple[str, str]]  # (base form, gender) of each nominative parse.
+    # The base form and gender of each reading as a nominative noun.
+    lemmas: frozenset[tuple[str, str]]
     nominative_of: frozenset[tuple[str, str]]  # Known lemmas with this word as their singular.
 
 

@@ -68,7 +68,8 @@ class Writer:
     styles: list[Token] = field(default_factory=list)
     written: list[Element] = field(default_factory=list)  # HTML elements open in the paragraph.
     run: list[str] = field(default_factory=list)  # Text not yet added to `html`.
-    outline: list[int] = field(default_factory=list)  # Typed levels of the enclosing headings.
+    # The levels of the enclosing headings, as the writer typed them.
+    outline: list[int] = field(default_factory=list)
     headings: int = 0
 
     def take(self, token: Token) -> None:

@@ -74,15 +74,18 @@ class Campaign(models.Model):
         default=False,
         help_text=_("Text becomes optional, deadlines rest, and the GM can move for a player."),
     )
-    resumed = models.DateTimeField(null=True, editable=False)  # When deadlines last resumed.
+    # When a paused campaign's deadlines last resumed.
+    resumed = models.DateTimeField(null=True, editable=False)
     pinned_scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
     rolls_numbered = models.PositiveIntegerField(default=0)
-    imported_bytes = models.PositiveBigIntegerField(default=0)  # Counts towards the storage quota.
+    # Imported text counts towards the storage quota.
+    imported_bytes = models.PositiveBigIntegerField(default=0)
     # A tick is a microsecond timestamp that only increases. A plain counter's gaps would reveal
     # secret entries.
     last_tick = models.BigIntegerField(default=0)  # The tick of the latest change.
-    state_tick = models.BigIntegerField(default=0)  # Versions the data in `cached_state`.
-    appearance_tick = models.BigIntegerField(default=0)  # Versions names, colours and portraits.
+    state_tick = models.BigIntegerField(default=0)  # When it changes, `cached_state` loads anew.
+    # Changes with any name, colour or portrait.
+    appearance_tick = models.BigIntegerField(default=0)
     created = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
     # True while an action is changing the campaign's state, so that the cache is bypassed.
@@ -148,13 +151,15 @@ class Membership(Freezable):
     )
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.PLAYER)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.ACTIVE)
-    message = models.TextField(_("message"), blank=True)  # Sent with a request to join.
+    message = models.TextField(_("message"), blank=True)  # What the user wrote when asking to join.
     verdict = models.TextField(_("reason"), blank=True)  # The GM's reason, shown to the member.
     muted = models.BooleanField(_("muted"), default=False)
     away = models.BooleanField(_("away"), default=False)
     away_until = models.DateTimeField(null=True, db_index=True)
-    missed_deadline = models.DateTimeField(null=True)  # The last miss that counted as absence.
-    has_lapsed = models.BooleanField(default=False)  # Missed a move, and has not acted since.
+    # When the member last missed a deadline that counts as absence.
+    missed_deadline = models.DateTimeField(null=True)
+    # The member missed a move, and has not acted since.
+    has_lapsed = models.BooleanField(default=False)
     last_acted = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

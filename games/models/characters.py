@@ -49,10 +49,13 @@ class Character(Freezable):
     gear = models.TextField(_("gear"), blank=True)
     secret = models.TextField(_("For the GM alone"), blank=True)
     # The rule set's own sheet fields, by key. Read them with `track` and `sheet_value`.
-    tracks = models.JSONField(default=dict)  # Maps a key to {"value"} or {"value", "size"}.
+    # For each track's key, a dict with its "value" and, optionally, its "size".
+    tracks = models.JSONField(default=dict)
     texts = models.JSONField(default=dict)
-    named_rolls = models.JSONField(_("Named rolls"), default=list)  # A list of {name, formula}.
-    unfilled = models.BooleanField(default=False)  # Imported from posts, with no numbers yet.
+    # A list of dicts, each with a roll's "name" and "formula".
+    named_rolls = models.JSONField(_("Named rolls"), default=list)
+    # The character came from imported posts, so has no stats yet.
+    unfilled = models.BooleanField(default=False)
     conflict_in = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
 
     class Meta:

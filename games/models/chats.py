@@ -7,10 +7,13 @@ class GroupChat(models.Model):
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="chats")
     service = models.CharField(max_length=10)  # The key of a `ChatService`.
-    address = models.CharField(max_length=200, blank=True)  # A secret. Empty until linked.
-    code = models.CharField(max_length=40, blank=True)  # Sent from the chat to link it.
+    # The chat's webhook or id, which is a secret. Empty until it is linked.
+    address = models.CharField(max_length=200, blank=True)
+    # A GM types this code in the chat to link it.
+    code = models.CharField(max_length=40, blank=True)
     title = models.CharField(max_length=200, blank=True)
-    rests_until = models.DateTimeField(null=True)  # Nothing is sent before this. Also a lock.
+    # Nothing is sent to the chat before this time. A sender sets it to lock the chat.
+    rests_until = models.DateTimeField(null=True)
     last_sent = models.DateTimeField(null=True)
     error = models.CharField(max_length=300, blank=True)  # The error of the latest send.
     created = models.DateTimeField(default=timezone.now, editable=False)

@@ -18,7 +18,8 @@ class Clue(Freezable):
         "Scene", models.CASCADE, related_name="clues", verbose_name=_("scene")
     )
     text = models.TextField(_("text"), max_length=5000)
-    found_by = models.JSONField(_("Found with"), default=list)  # Names of knowledge fields.
+    # The fields of knowledge that can find the clue.
+    found_by = models.JSONField(_("Found with"), default=list)
     spot = models.CharField(
         _("spot"),
         max_length=80,
@@ -71,7 +72,7 @@ class Note(Mergeable):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     investigation = models.ForeignKey("Investigation", models.CASCADE, related_name="notes")
     author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
-    editors = models.ManyToManyField(User, related_name="+")  # Editors other than the author.
+    editors = models.ManyToManyField(User, related_name="+")
     text = models.TextField(_("text"))
     shared = models.BooleanField(_("For the whole party"), default=False)
     created = models.DateTimeField(default=timezone.now, editable=False)

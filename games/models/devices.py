@@ -10,5 +10,6 @@ class PushSubscription(models.Model):
     endpoint = models.CharField(max_length=2000, unique=True)  # The push service's URL.
     public_key = models.CharField(max_length=87)  # The browser's `p256dh`, in base64url.
     auth_secret = models.CharField(max_length=22)
-    label = models.CharField(max_length=40, blank=True)  # Such as "Firefox, Android".
+    # A device's name, as in "Firefox, Android".
+    label = models.CharField(max_length=40, blank=True)
     created = models.DateTimeField(default=timezone.now, editable=False)

@@ -18,14 +18,16 @@ class Entry(models.Model):
         ROLL = "roll"
         EVENT = "event"
 
-    FORMER_READERS = "former_readers"  # Key in `data`: an imported whisper's readers, by name.
+    # The key in `data` that lists an imported whisper's readers by name.
+    FORMER_READERS = "former_readers"
 
     scene = models.ForeignKey(
         "Scene", models.CASCADE, related_name="entries", db_index=False, verbose_name=_("scene")
     )
     seq = models.BigIntegerField()  # The tick at creation. Orders entries, and is used in URLs.
     changed = models.BigIntegerField()  # The tick of the entry's last change.
-    changed_openly = models.BigIntegerField(null=True)  # `changed`, ignoring edits to the GM note.
+    # The tick of the last change, not counting edits of the GM's note.
+    changed_openly = models.BigIntegerField(null=True)
     kind = models.CharField(max_length=5, choices=Kind)
     author = models.ForeignKey(
         "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("author")
@@ -33,7 +35,8 @@ class Entry(models.Model):
     character = models.ForeignKey(
         "Character", models.CASCADE, null=True, related_name="+", verbose_name=_("character")
     )
-    public = models.BooleanField(default=False)  # If False, only the GMs and `readers` see it.
+    # An entry that is not public is seen only by the GMs and its `readers`.
+    public = models.BooleanField(default=False)
     readers = models.TextField(blank=True)  # User ids between commas: ",3,14,".
     body = models.TextField(_("text"), blank=True)
     html = models.TextField(blank=True)
@@ -48,8 +51,10 @@ class Entry(models.Model):
     hidden = models.BooleanField(_("hidden"), default=False)
     created = models.DateTimeField(_("created"), default=timezone.now)
     edited = models.DateTimeField(null=True)
-    origin = models.BigIntegerField(null=True)  # Set only on imports: see sources/messages.py.
-    former_author = models.CharField(max_length=150, blank=True)  # An unclaimed import's author.
+    # A hash of an imported post's id at its source, so it is imported once.
+    origin = models.BigIntegerField(null=True)
+    # The name of an imported post's author, until a user claims it.
+    former_author = models.CharField(max_length=150, blank=True)
 
     class Meta:
         verbose_name = _("post")
@@ -101,21 +106,24 @@ class Roll(models.Model):
     campaign = models.ForeignKey(
         "Campaign", models.CASCADE, related_name="rolls", verbose_name=_("campaign")
     )
-    number = models.PositiveIntegerField(_("number"), null=True)  # Only public rolls have one.
+    number = models.PositiveIntegerField(_("number"), null=True)  # Only public rolls are numbered.
     occasion = models.CharField(max_length=20)
     label = models.CharField(_("label"), max_length=120, blank=True)
-    formula = models.TextField(blank=True)  # Only a free roll has one.
-    dice = models.JSONField(_("Dice"))  # A list of {sides, face, shown, mark, exploded?}.
+    formula = models.TextField(blank=True)  # The dice formula, for a roll that a user typed.
+    # Each die is a dict of "sides", "face", "shown", "mark" and perhaps "exploded".
+    dice = models.JSONField(_("Dice"))
     pool = models.JSONField(default=list)  # Why each die was rolled: {reason, count, name}.
     hitting = models.JSONField(default=list)  # The lowest and highest face that counts as a hit.
-    reading = models.CharField(max_length=10, default=COUNT)  # See rules/dice.py.
-    modifier = models.IntegerField(default=0)  # Unused by free rolls: see `formula`.
+    # How the dice make a result, such as by counting hits.
+    reading = models.CharField(max_length=10, default=COUNT)
+    modifier = models.IntegerField(default=0)  # A typed roll has its modifier in `formula` instead.
     result = models.IntegerField(_("result"))
     verdict = models.CharField(max_length=20, blank=True)
     against = models.IntegerField(null=True)  # The number to reach, or to roll under.
     outcome = models.TextField(blank=True)  # The GM's name for the result, copied when rolled.
     outcome_text = models.TextField(blank=True)
-    imported = models.BooleanField(default=False)  # Rolled elsewhere, so not verified.
+    # An imported roll was made elsewhere, so is not verified.
+    imported = models.BooleanField(default=False)
 
     class Meta:
         verbose_name = _("roll")

@@ -34,8 +34,10 @@ class Import(models.Model):
     # A campaign with no members, which hides the data while it is being written or undone.
     staging = models.OneToOneField("Campaign", models.SET_NULL, null=True, related_name="staged_by")
     state = models.CharField(max_length=10, choices=State, default=State.UPLOADING, db_index=True)
-    begun = models.BooleanField(default=False)  # Already True when work starts: a crash occurred.
-    files = models.JSONField(default=list)  # A list of [name, path within `folder`].
+    # Set when work starts. If it is set already, an earlier attempt crashed.
+    begun = models.BooleanField(default=False)
+    # For each upload, its name and its path in the import's folder.
+    files = models.JSONField(default=list)
     # The amount of work, in bytes of text or their equivalent. Sets the priority and time limit.
     size = models.PositiveBigIntegerField(default=0)
     found = models.JSONField(default=dict)  # A summary of the files, for the preview.
@@ -75,7 +77,8 @@ class Claim(models.Model):
     """Records which user owns an imported hero's old posts, notes and whispers."""
 
     character = models.OneToOneField("Character", models.CASCADE, related_name="claim")
-    former_player = models.CharField(max_length=150, blank=True)  # Username on the exporting site.
+    # The player's username on the site that exported the hero.
+    former_player = models.CharField(max_length=150, blank=True)
     player = models.ForeignKey("User", models.CASCADE, null=True, related_name="+")
     # The ids of the posts transferred to `player`, keyed by their former author's name.
     posts = models.JSONField(default=dict)

@@ -22,9 +22,10 @@ class WorldText(models.Model):
     clue = _owner("Clue")
     prep = _owner("Prep")
     note = _owner("Note")
-    world = _owner("Campaign")  # The campaign's own description.
+    world = _owner("Campaign")  # Set if the text is the campaign's description.
     is_secret_part = models.BooleanField(default=False)
-    link_key = models.CharField(max_length=150, blank=True)  # The key that [[links]] match.
+    # The row's title, in the form by which [[links]] look it up.
+    link_key = models.CharField(max_length=150, blank=True)
     terms = models.TextField()  # Word stems, each between spaces.
     shown = models.TextField()  # The plain text that search excerpts may quote.
     # Filled only for kinds with `keeps_html`. Null in a row that an older release indexed.
@@ -55,7 +56,8 @@ class Reference(models.Model):
     target = models.CharField(max_length=150)  # The picture's key, or the link's `link_key`.
     name = models.CharField(max_length=120, default="")  # The link's name as it was typed.
     entry = _owner("Entry")
-    in_note = models.BooleanField(default=False)  # Found in the entry's note to the GM.
+    # The link or picture is in a post's private note to the GM.
+    in_note = models.BooleanField(default=False)
     text = _owner("WorldText")
 
     class Meta:

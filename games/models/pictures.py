@@ -16,7 +16,8 @@ class Picture(models.Model):
     file = models.FileField(upload_to="pictures")
     whole = models.FileField(upload_to="pictures", blank=True)  # Full-size copy of a large picture.
     size = models.PositiveIntegerField()  # The bytes of `file` and `whole` together.
-    sent = models.BooleanField(default=False)  # Has appeared in a submitted text.
+    # Whether the picture has been used in a submitted text.
+    sent = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     def get_absolute_url(self) -> str:

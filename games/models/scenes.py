@@ -87,7 +87,8 @@ class Scene(models.Model):
             "Roughly how long its conflict should be: 1 is quick, 5 is blow by blow. It is no cap."
         ),
     )
-    risk_kind = models.PositiveSmallIntegerField(default=FIRST_RISK)  # A key of `rules.risks()`.
+    # What a conflict here puts at risk: a key of `rules.risks()`.
+    risk_kind = models.PositiveSmallIntegerField(default=FIRST_RISK)
     risk = models.TextField(
         _("risk"), blank=True, max_length=2000, help_text=_("What may go wrong, in your own words.")
     )
@@ -101,7 +102,8 @@ class Scene(models.Model):
     picture = models.FileField(upload_to="scenes", blank=True)
     open_spots = models.JSONField(default=list)
     play = models.JSONField(default=dict)  # The rules engine's state: see games.rules.codec.
-    extended_until = models.DateTimeField(null=True)  # The earliest deadline the scene may have.
+    # A GM's extension: no deadline in the scene falls before it.
+    extended_until = models.DateTimeField(null=True)
     last_public = models.BigIntegerField(default=0)  # The `seq` of the newest public entry.
     last_post = models.BigIntegerField(default=0)  # The `seq` of the newest post, even a whisper.
 

@@ -22,7 +22,7 @@ class Award(models.Model):
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="%(class)ss")
     kind = models.CharField(max_length=10, choices=Kind)
-    name = models.CharField(max_length=80)  # For a track, the track's key.
+    name = models.CharField(max_length=80)  # The name of what is gained or lost, or a track's key.
     amount = models.PositiveIntegerField(default=1)  # The change to a track or a skill.
     text = models.TextField(blank=True)
     loss = models.BooleanField(default=False)

@@ -29,7 +29,8 @@ class User(auth.AbstractUser, Freezable):
     notify_mentions = models.BooleanField(_("When someone mentions me"), default=True)
     notify_posts = models.BooleanField(_("For every new post"), default=False)
     notify_by_email = models.BooleanField(_("Send these by email"), default=True)
-    suspended_for = models.TextField(blank=True, editable=False)  # The reason, shown at sign-in.
+    # Why the account is suspended, as shown at sign-in.
+    suspended_for = models.TextField(blank=True, editable=False)
     session_salt = models.CharField(max_length=40, blank=True, editable=False)
     telegram_chat = models.BigIntegerField(null=True, editable=False)
     telegram_code = models.CharField(max_length=64, blank=True, editable=False)

@@ -9,7 +9,8 @@ class Wait(Freezable):
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+")
     scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="waits")
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
-    scope = models.CharField(max_length=60, db_index=True)  # The source, such as "moves:12".
+    # What made the wait, such as "moves:12" for scene 12.
+    scope = models.CharField(max_length=60, db_index=True)
     token = models.CharField(max_length=80)  # Identifies the wait within its scope.
     kind = models.CharField(max_length=20)
     subject = models.CharField(max_length=200, blank=True)
@@ -20,7 +21,8 @@ class Wait(Freezable):
     shown = models.BooleanField(default=False)  # Everyone in the scene may see this wait.
     since = models.DateTimeField()
     due = models.DateTimeField(null=True)
-    alarm = models.DateTimeField(null=True, db_index=True)  # The reminder's time, then `due`.
+    # When to act next: at the reminder, then at the deadline.
+    alarm = models.DateTimeField(null=True, db_index=True)
 
 
 class Notice(models.Model):
@@ -34,7 +36,8 @@ class Notice(models.Model):
     kind = models.CharField(max_length=10)
     letter = models.JSONField(null=True)  # The finished text of an account email.
     wait_id = models.BigIntegerField(null=True)  # The wait is deleted once the user acts.
-    scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="+")  # Chats only.
+    # Set only on a notice for a group chat.
+    scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="+")
     entry = models.ForeignKey("Entry", models.CASCADE, null=True, related_name="+")
     news = models.ForeignKey("News", models.CASCADE, null=True, related_name="+")
     attempts = models.PositiveSmallIntegerField(default=0)
@@ -53,7 +56,7 @@ class DutyState(models.Model):
 class ChannelState(models.Model):
     """A notice channel's latest success and failure, shown to the site's owner."""
 
-    key = models.CharField(max_length=10, primary_key=True)  # Matches `Notice.channel`.
+    key = models.CharField(max_length=10, primary_key=True)
     last_sent = models.DateTimeField(null=True)
     last_failed = models.DateTimeField(null=True)
     error = models.CharField(max_length=300, blank=True)

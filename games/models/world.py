@@ -52,7 +52,8 @@ class PageVersion(models.Model):
     for_players = models.BooleanField(default=False)  # Players may read this version.
     by_player = models.BooleanField(default=False)  # The author was not a GM at the time.
     saved = models.DateTimeField()
-    is_original = models.BooleanField(default=False)  # Predates the history; `saved` is a guess.
+    # This version predates the page's history, so its time is a guess.
+    is_original = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-saved", "is_original"]

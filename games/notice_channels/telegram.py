@@ -157,7 +157,8 @@ def call(method: str, **parameters: Any) -> Any:
     if moved_to := reply.get("parameters", {}).get("migrate_to_chat_id"):
         raise _Moved(moved_to)
     if any(words in reason for words in _TOPIC_ERRORS):
-        raise TryLater(reason, alone=True)  # Until it is reopened, or a GM chooses another.
+        # A closed topic refuses messages until it is reopened, or a GM picks another.
+        raise TryLater(reason, alone=True)
     if method == "sendMessage" and reply.get("error_code") in (400, 403):
         raise Undeliverable(reason)
     raise TryLater(reason, reply.get("parameters", {}).get("retry_after"))

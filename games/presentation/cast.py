@@ -16,7 +16,7 @@ PAGE_SIZE = 18
 class CharacterRow:
     person: Person
     player: str
-    status: str  # Empty while the character is in play.
+    status: str  # The character's status label, empty while in play.
     hidden: bool
 
 

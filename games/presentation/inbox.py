@@ -73,7 +73,7 @@ class Inbox:
     more_moves: int
     news: tuple[NewsItem, ...]
     mentions: tuple[MentionRow, ...]
-    unread: tuple[UnreadScene, ...]  # The scenes that the reader follows.
+    unread: tuple[UnreadScene, ...]
     elsewhere: tuple[UnreadScene, ...]
     campaigns: tuple[JoinedCampaign, ...]
     closed: tuple[ClosedCampaign, ...]

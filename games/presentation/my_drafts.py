@@ -49,7 +49,7 @@ def parse_name(name: str) -> DraftName:
     """The draft “page-7” edits page 7. For a new row, the id is 16 random digits, or 0."""
     kind, _dash, rest = name.partition("-")
     target, _dash, extra = rest.partition("-")
-    if len(rest) == 36 and rest.count("-") == 4:  # A UUID.
+    if len(rest) == 36 and rest.count("-") == 4:  # The id is a UUID, which has dashes of its own.
         return DraftName(kind, rest)
     is_new = kind != "edit" and (target == "0" or len(target) == 16)
     return DraftName(kind, "" if is_new else target, extra)

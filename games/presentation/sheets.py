@@ -44,7 +44,7 @@ class RatedSkill:
 
     skill: Skill
     filled: int
-    length: int  # 0 if there are too many ratings to draw.
+    length: int  # The number of pips to draw, or 0 if the ratings are too many.
 
 
 @dataclass(frozen=True)

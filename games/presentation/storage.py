@@ -24,7 +24,7 @@ class StoredPicture:
 class Storage:
     used: int
     quota: int
-    pictures: tuple[StoredPicture, ...]  # The largest first.
+    pictures: tuple[StoredPicture, ...]
     pager: Pager
 
 

@@ -26,7 +26,7 @@ MOST_WORDS, MOST_NAMESAKES, MOST_FORMER_NAMES = 300, 30, 10
 
 
 class Thing(NamedTuple):
-    kind: str  # The name of a `Kind`.
+    kind: str
     pk: Any
 
 

@@ -17,7 +17,8 @@ Kind = Episode.Kind
 class Outcome:
     about: str
     url: str
-    results: dict[int, str] = field(default_factory=dict)  # For each hero, an `Episode.Kind`.
+    # Each hero's result, as an `Episode.Kind`.
+    results: dict[int, str] = field(default_factory=dict)
 
 
 def outcomes(scenes: Collection[int]) -> dict[int, list[Outcome]]:

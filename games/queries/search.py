@@ -27,7 +27,8 @@ MOST_WORDS = 12
 COMMON_FROM = 500  # A search with this many matches counts as common.
 
 Wanted = list[frozenset[str]]  # A matching text has at least one term from each set.
-Candidate = tuple[int, int, bool]  # The search row's id, its entry's id, and `is_note`.
+# Each row has the search text's id, its entry's id, and whether it is a GM note.
+Candidate = tuple[int, int, bool]
 
 _SQLITE = """
     FROM games_search JOIN games_searchtext AS text ON text.id = games_search.rowid

@@ -14,7 +14,7 @@ from games.rules.state import GM, Play
 
 @dataclass(frozen=True)
 class MoveForm:
-    values: Values  # The initial values of the form's fields.
+    values: Values
     details: object  # A frozen dataclass for the move's template, or None.
     inputs: tuple[Input, ...]  # The form's fields, for a move with no template of its own.
 

@@ -131,7 +131,8 @@ class RuleSet:
     news: Mapping[str, str] = {}
     # Display text for values in events, by data key and then by value.
     words: Mapping[str, Mapping[str, str]] = {}
-    reasons: Mapping[str, tuple[str, str]] = {}  # The wording of each `PoolPart.reason`.
+    # The words for each reason that adds dice to a pool.
+    reasons: Mapping[str, tuple[str, str]] = {}
 
     hero_keys: frozenset[str] = frozenset()
     """The rule set's own keys that hold hero ids in state and events. An import renumbers them."""

@@ -57,7 +57,8 @@ class Feed:
     """The stream of a scene's pushed messages. Each holds the changes since the previous one."""
 
     cursor: int
-    digests: dict[str, list[str]] = field(default_factory=dict)  # Last sent, by language.
+    # The regions' digests that were last pushed, by language.
+    digests: dict[str, list[str]] = field(default_factory=dict)
 
     def next_frames(self, scene: Scene, languages: set[str]) -> dict[str, str]:
         """A frame for each language, rendered for an anonymous viewer so that no secret gets in."""

@@ -1,4 +1,4 @@
-"""Updates the shared screen when the handout, map or clue on it is edited."""
+"""Updates the shared screen when the thing that it shows is edited."""
 
 from typing import Any
 

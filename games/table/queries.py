@@ -13,7 +13,7 @@ def current_exhibit(campaign: Campaign) -> Exhibit | None:
 
 
 def things(campaign: Campaign) -> dict[str, QuerySet[Any]]:
-    """The handouts, maps and clues that a GM could show, by kind, newest first."""
+    """The rows that a GM could show on the shared screen, by kind, newest first."""
     shown = (kinds.KINDS[name] for name in Exhibit.KINDS)
     return {kind.name: kind.rows(campaign).order_by(f"-{kind.order}") for kind in shown}
 

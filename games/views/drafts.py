@@ -75,7 +75,8 @@ def _save(
     try:
         receipt = store(unsent)
     except OperationalError:
-        return HttpResponse(status=503)  # The draft stays on its device.
+        # The database is busy, and the browser still has the draft.
+        return HttpResponse(status=503)
     if receipt:
         return JsonResponse({"sent_as_is": receipt.digest == unsent.key.digest}, status=410)
     return _state(request, scene, unsent.form, unsent.revision, unsent.key.key)

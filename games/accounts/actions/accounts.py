@@ -56,7 +56,8 @@ def delete_account(user: User) -> None:
     except OperationalError as error:
         if not is_deadlock(error):
             raise
-        _delete(user, campaigns)  # The user's write that caused the deadlock has ended.
+        # By now the user's own request, which caused the deadlock, has ended.
+        _delete(user, campaigns)
 
 
 def _campaigns_of(user: User) -> list[Campaign]:

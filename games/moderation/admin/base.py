@@ -166,4 +166,4 @@ class Moderated(Listed):
         return False
 
     def construct_change_message(self, *args: Any, **options: Any) -> Any:
-        return ""  # The moderation log says what changed.
+        return ""  # Django's own change message is not needed, as we keep a moderation log.

@@ -25,7 +25,7 @@ class Command:
     args: tuple[Any, ...] = ()
     # Extra fields for the confirmation page. Their values are passed after `args`.
     fields: Callable[[list[Any]], dict[str, forms.Field]] = lambda rows: {}
-    fits: Callable[[Any], object] = lambda row: True  # Whether a row's own page offers it.
+    fits: Callable[[Any], object] = lambda row: True  # Whether a row's page offers the command.
     # The values that must not have changed since the moderator saw the row.
     facts: Callable[[Any], Facts] = lambda row: {}
     final: bool = False  # The command cannot be undone, so the queue asks for confirmation.

@@ -70,7 +70,8 @@ def subscribe(
             "bad_push_keys", _("The browser gave keys that cannot be used. Try again.")
         ) from None
     with transaction.atomic():
-        User.objects.select_for_update().get(pk=user.pk)  # Lock, so MOST_DEVICES cannot be raced.
+        # The lock keeps parallel requests within MOST_DEVICES.
+        User.objects.select_for_update().get(pk=user.pk)
         # A browser's subscription belongs to whichever user last turned push on in it.
         PushSubscription.objects.filter(Q(session=session_key) | Q(endpoint=endpoint)).delete()
         if len(drop_signed_out(user)) >= MOST_DEVICES:

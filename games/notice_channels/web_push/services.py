@@ -74,7 +74,8 @@ def _post(origin: str, device: PushSubscription, content: bytes) -> tuple[int, s
             "Content-Encoding": "aes128gcm",
             "Content-Type": "application/octet-stream",
             "TTL": str(KEPT_SECONDS),
-            "Urgency": "high",  # Otherwise a sleeping phone may get it hours late.
+            # Without high urgency, a sleeping phone may get the push hours late.
+            "Urgency": "high",
         },
         TIMEOUT,
     )
@@ -83,7 +84,8 @@ def _post(origin: str, device: PushSubscription, content: bytes) -> tuple[int, s
     said = (*(answer.headers.get(name, "") for name in _MICROSOFTS_REASONS), body)
     # The error text is logged and may repeat the device's secret URL, so mask long tokens.
     words = re.sub(r"[\w%:+=-]{32,}", "…", " ".join(" ".join(said).split()))[:200]
-    throttled = answer.headers.get("X-WNS-Status") == "channelthrottled"  # Even if status is 200.
+    # Microsoft's push service reports throttling in a header, with status 200.
+    throttled = answer.headers.get("X-WNS-Status") == "channelthrottled"
     return _THROTTLED if throttled else answer.status, answer.headers.get("Retry-After", ""), words
 
 

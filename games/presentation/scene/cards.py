@@ -66,7 +66,7 @@ class Card:
     offered: bool = False
     fleeting: bool = False
     place: str = "later"  # "current" (the card on show), "beside" (its alternative) or "later".
-    opened: bool = False  # The reader opened this card explicitly.
+    opened: bool = False
     narration: tuple[Debt, ...] = ()  # The narration that is owed and can be sent with this card.
     draft: SavedDraft = SavedDraft()
     hidden: dict[str, Any] = field(default_factory=dict)

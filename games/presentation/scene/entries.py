@@ -53,7 +53,7 @@ class EntryView:
 
     seq: int
     changed: int  # The tick of the entry's last change that this reader may know of.
-    url: str = ""  # Empty in an exported book.
+    url: str = ""  # An exported book has no links to entries.
     secret: bool = False
     readers: str = ""  # The users, besides the GMs, who may read a secret entry.
 

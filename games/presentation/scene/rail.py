@@ -20,7 +20,8 @@ class RailScene:
 @dataclass(frozen=True)
 class Rail:
     mine: tuple[RailScene, ...]
-    others: tuple[tuple[str, tuple[RailScene, ...]], ...]  # (place name, scenes there) pairs.
+    # The other scenes, grouped under their places' names.
+    others: tuple[tuple[str, tuple[RailScene, ...]], ...]
     threads: tuple[RailScene, ...]
 
 

@@ -153,7 +153,7 @@ def cast(campaign: Campaign, snapshot: SceneSnapshot, table_token: str = "") -> 
 
 @dataclass(frozen=True)
 class Awaited:
-    name: str  # Empty for the GM.
+    name: str  # The hero's name, or empty for the GM.
     move: str
     since: datetime
     due: datetime | None

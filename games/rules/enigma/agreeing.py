@@ -139,7 +139,7 @@ class Help(Move):
     kind, label, rule, urgency = "help", _("Answer a request for help"), "E5", 2
     owed_as = REQUEST
 
-    answer: str = "no"  # "once", "scene" or "no".
+    answer: str = "no"  # The helper agrees "once", for the whole "scene", or says "no".
 
     def run(self, turn: Turn) -> None:
         check = enigma_state(turn.play).check(self.target_id)

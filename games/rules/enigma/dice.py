@@ -1,5 +1,3 @@
-"""Enigma's success thresholds, dice pools and odds."""
-
 from dataclasses import dataclass
 from fractions import Fraction
 

@@ -1,4 +1,4 @@
-"""Terms, declarations, questions and the lock."""
+"""A step's open phase: the GM's terms, the heroes' declarations and questions, and the lock."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""Using talents (C4). One that adds dice is paid for at the roll, any other when confirmed."""
+"""Using talents. One that adds dice is paid for at the roll, any other when confirmed."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

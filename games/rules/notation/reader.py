@@ -32,7 +32,8 @@ MOST_RESPELT = 4  # How many more misspelt modifiers in a roll a suggested spell
 
 Names = Mapping[str, int | str]
 """What a formula may name: a stat with its value, or a named roll with its formula."""
-_Known = Mapping[str, tuple[str, int | str]]  # `Names`, keyed by the case-folded name.
+# The names that a formula may use, by their case-folded form.
+_Known = Mapping[str, tuple[str, int | str]]
 
 _TYPOGRAPHY = {**dict.fromkeys("−–—", "-"), "×": "*", "÷": "/", "≥": ">=", "≤": "<="}
 _OPENING = re.compile(r"\s*(?:[/!](?:roll|r)\s+)?(?:([0-9]{1,9})\s*#)?\s*", re.I)

@@ -54,7 +54,7 @@ def rollable(play: Play, hero: int) -> list[Skill]:
 
 
 def initial_roll_ahead(play: Play, hero: int) -> bool:
-    """Whether the hero has yet to make the step's initial roll, the only one talents join (C4)."""
+    """Whether the hero has yet to make the step's initial roll, the only one talents join."""
     if play.conflict is None or all(part.hero != hero for part in play.active()):
         return False
     if (running := wind_state(play).round) is None:

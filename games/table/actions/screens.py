@@ -78,7 +78,7 @@ def pair_screen(change: Change, code: str) -> str:
 
 
 def put_on_table(change: Change, key: str) -> str:
-    """Shows a handout, map or clue on the shared screen, without changing who can read it."""
+    """Shows something on the shared screen, without changing who can read it on the site."""
     change.require_gm()
     exhibit = exhibit_of(change.campaign, key)
     if exhibit is None:

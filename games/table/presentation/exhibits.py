@@ -1,4 +1,4 @@
-"""An exhibit is the handout, map, clue or case board that a GM shows on the shared screen."""
+"""An exhibit is what a GM shows on the shared screen, such as a map, a clue or the case board."""
 
 from dataclasses import dataclass, replace
 

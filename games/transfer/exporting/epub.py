@@ -68,7 +68,8 @@ class Epub:
     def __init__(self, book: Book) -> None:
         self.book = book
         self.written: list[str] = []
-        self.contents: list[tuple[str, str]] = []  # File names, with titles.
+        # The table of contents: each file's name and title.
+        self.contents: list[tuple[str, str]] = []
         self.pictures: dict[object, str] = {}
         self.waiting: list[tuple[str, bytes]] = []
 

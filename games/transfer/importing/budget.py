@@ -85,7 +85,7 @@ class Budget:
         used = storage_used(job.campaign) if job.campaign else 0
         self._room_at_first = self._room = settings.CAMPAIGN_STORAGE_BYTES - used
         self._text_to_come = 0
-        self.spent: Counter[str] = Counter()  # Bytes of text, by scene.
+        self.spent: Counter[str] = Counter()  # The bytes of text written so far, by scene.
 
     def check(self, needs_disk: int = 0) -> None:
         if monotonic() > self._deadline:

@@ -45,7 +45,7 @@ from games.transfer.sources import ours
 from games.transfer.sources.report import note
 from games.transfer.sources.spool import Spool
 
-MOST_DICE = 5000  # The most dice in one imported roll.
+MOST_DICE = 5000
 _SETTINGS = (
     "title description ruleset language rule_settings skill_list knowledge_list limits "
     "pace_hours auto_lock carry_terms created pitch"
@@ -89,8 +89,7 @@ class Restorer:
         self.heroes = {old: character.pk for old, character in world.rows["characters"].items()}
         world.each("scenes", self._scene)
         world.each("characters", self._sheet)
-        world.each("clues", world.clue)
-        world.each("handouts", world.handout)
+        world.things_to_give()
         world.each("pages", world.page)
         world.each("pages", world.place_page)
         world.each("maps", world.map)

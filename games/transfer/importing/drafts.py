@@ -34,8 +34,7 @@ class DraftWriter:
         world = self.world
         world.each("characters", self._npc)
         world.each("scenes", self._scene)
-        world.each("clues", lambda data: world.clue(_unplayed(data)))
-        world.each("handouts", lambda data: world.handout(_unplayed(data)))
+        world.things_to_give(_unplayed)
         world.each("pages", self._page)
         require_at_most("pages", len(self.titles) + len(world.rows["pages"]))
         world.each("pages", world.place_page)

@@ -116,7 +116,8 @@ def _take_back(change: Change, job: Import, undoing: Undoing) -> None:
     staging = stage.stage_beside(job, campaign)
     stage.move_out(staging, campaign, made)
     for name, kind in additions.brought_kinds().items():
-        kind.rows(campaign).filter(pk__in=made[name]).delete()  # Rows that `move_out` cannot move.
+        # Rows that `move_out` cannot move are deleted here.
+        kind.rows(campaign).filter(pk__in=made[name]).delete()
     if not first_thread.exists():
         Scene.objects.create(campaign=campaign, status=Scene.Status.TALK)
     _free_quota(campaign, job, undoing)

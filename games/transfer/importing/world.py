@@ -154,6 +154,10 @@ class World:
         named = {key: self.find(kind, data.get(key)) for key, kind in lists.items()}
         return {key: str(row.pk) for key, row in named.items() if row}
 
+    def things_to_give(self, adapt: Callable[[Data], Data] = lambda data: data) -> None:
+        self.each("clues", lambda data: self.clue(adapt(data)))
+        self.each("handouts", lambda data: self.handout(adapt(data)))
+
     def clue(self, data: Data) -> Clue:
         scene = self.rows["scenes"][data["scene"]]
         clue = built(Clue, data, "text found_by spot is_key ask_first found shared", scene=scene)

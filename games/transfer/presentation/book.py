@@ -40,7 +40,7 @@ class CastMember:
 
 @dataclass(frozen=True)
 class WorldEntry:
-    """A map, page or handout in a book's contents. Its text is loaded later."""
+    """A map or a page in a book's contents. Its text is loaded later."""
 
     kind: str
     pk: Any

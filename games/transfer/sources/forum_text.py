@@ -69,7 +69,7 @@ class _Writer:
 
     def write(self, node: PageElement, depth: int) -> str:
         if not isinstance(node, Tag):
-            is_text = type(node) is NavigableString  # HTML comments are a subclass.
+            is_text = type(node) is NavigableString  # `isinstance` would also match HTML comments.
             return marks.literal(_SPACE.sub(" ", str(node))) if is_text else ""
         classes = set(node.get_attribute_list("class"))
         if node.name in _NEVER or classes & _NOT_THE_POST:

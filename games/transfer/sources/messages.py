@@ -48,7 +48,8 @@ class Message:
     edited: str = ""
     is_roll: bool = False
     follows: str = ""  # The key of the message that this one continues.
-    origin: int | None = None  # Defaults to `origin_of(key)`.
+    # The id that prevents a second import. By default it is a hash of `key`.
+    origin: int | None = None
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Thread:
 
 @dataclass(frozen=True)
 class Skipped:
-    reason: str  # One of `report.REASONS`.
+    reason: str  # Why it was skipped: a key of `report.REASONS`.
     where: str
 
 

@@ -52,7 +52,7 @@ def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> st
     edits = change.version.merge_by_lines(handout_facts(handout), fields, history, readers=True)
     change.render_unlocked(body := edits.get("body", handout.body))
     if body not in (handout.body, fields.get("body")):
-        prose.render_page(body)  # Checks the limits, which two merged edits may exceed.
+        prose.render_page(body)  # Two merged edits may exceed a page's limits, so check them.
     handout.remember(handout.body)
     keep_name(handout, edits.get("title"))
     for name, value in {"campaign": change.campaign, **edits}.items():

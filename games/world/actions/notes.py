@@ -11,7 +11,7 @@ from games.models import Note, Prep, Scene
 from games.queries.roster import roster
 from games.rules.translatable import _
 
-MOST_NOTES = 200  # For each author on each case board.
+MOST_NOTES = 200  # The limit is for one author on one case board.
 
 
 def prep_facts(prep: Prep) -> Facts:
@@ -33,7 +33,7 @@ def save_prep(change: Change, scene: Scene, text: str) -> str:
     edits = change.version.merge_by_lines(prep_facts(prep), {"text": text}, history)
     change.render_unlocked(joined := edits.get("text", prep.text))
     if joined not in (prep.text, text):
-        prose.render_page(joined)  # Checks the limits, which two merged edits may exceed.
+        prose.render_page(joined)  # Two merged edits may exceed a page's limits, so check them.
     prep.remember(prep.text)
     prep.text = joined
     prep.save()

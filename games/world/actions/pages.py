@@ -82,7 +82,7 @@ def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]
     change.render_unlocked(*(edits.get(name, getattr(page, name)) for name in _TEXTS))
     for name in edits.keys() & set(_TEXTS):
         if edits[name] != typed[name]:
-            prose.render_page(edits[name])  # Checks the limits, which merged edits may exceed.
+            prose.render_page(edits[name])  # Two merged edits may exceed a page's limits.
     return {name: value for name, value in edits.items() if value != getattr(page, name)}
 
 

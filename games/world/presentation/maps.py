@@ -11,8 +11,8 @@ from games.models import Map, Pin
 class PinView:
     pk: UUID
     label: str
-    url: str  # Empty if the pin is only a label.
-    x: str  # A percentage of the map's width.
+    url: str  # The pin's link, or empty if it is only a label.
+    x: str  # The pin's position, in percent of the map's width.
     y: str
     side: str  # A CSS class for a pin near an edge, which keeps its label on the map.
     secret: bool  # Whether the pin is hidden from any member.
