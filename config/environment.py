@@ -15,15 +15,15 @@ from config.launch import CannotStart
 from games.markup.encoding import UNICODE, encoding_of
 
 PREFIX = "OPENPHASE_"
-# So many programs use these names that, without the prefix, they are not taken for our settings.
+# Variable names too common in other programs to be reported as our settings missing their prefix.
 _COMMON = {"DATA_DIR", "DEBUG", "ENV_FILE", "LANGUAGE", "SECRET_KEY", "STORAGE", "TIME_ZONE"}
 
 
 def read_env_file(path: Path) -> dict[str, str]:
     try:
         raw = path.read_bytes()
-        # A wrong guess would change a path or a password unseen, so only Unicode is taken.
-        # ASCII is not shown to chardet, whose models would stay in the server's memory.
+        # The env file must be Unicode, as a wrongly guessed encoding would corrupt a password.
+        # An ASCII file skips chardet, whose models would stay in the server's memory.
         text = raw.decode("ascii" if raw.isascii() else encoding_of(io.BytesIO(raw), among=UNICODE))
     except OSError as error:
         raise CannotStart(
@@ -44,8 +44,6 @@ def read_env_file(path: Path) -> dict[str, str]:
 
 
 class Environment:
-    """The process's variables win over the file's."""
-
     def __init__(self, *, use_file: bool = True) -> None:
         named = os.environ.get(f"{PREFIX}ENV_FILE")
         path = Path(named or ".env")
@@ -59,7 +57,6 @@ class Environment:
         return self._values.get(name, "").strip() or default
 
     def choice(self, name: str, *choices: str) -> str:
-        """The first choice is the default."""
         value = self.text(name, choices[0]).lower()
         if value not in choices:
             raise CannotStart(f"{name} is “{value}”: set it to {' or '.join(choices)}.")
@@ -88,7 +85,7 @@ class Environment:
                 return url
         except ValueError:
             pass
-        # The value may hold a password, so it is not repeated.
+        # The error does not quote the URL, which may contain a password.
         raise CannotStart(f"{name} is not an address that can be used: write it like {example}.")
 
     def json(self, name: str, example: str) -> dict[str, Any]:
@@ -101,12 +98,11 @@ class Environment:
         return value
 
     def pass_on(self, *prefixes: str) -> None:
-        """Give the file's variables with these prefixes to libraries that read the environment."""
         for name in [name for name in self._from_file if name.startswith(prefixes)]:
             os.environ.setdefault(name, self._from_file.pop(name))
 
     def refuse_misspellings(self) -> None:
-        """Other names pass: a file may serve several programs, and Kubernetes makes up its own."""
+        """Refuses misspelt settings only: other unknown variables may be another program's."""
         for name in sorted(self._values.keys() - self.known):
             if meant := self._meant_by(name):
                 raise CannotStart(f"{name} is not a setting: rename it to {meant}, or remove it.")
@@ -122,12 +118,12 @@ class Environment:
         endings = {setting.removeprefix(PREFIX): setting for setting in self.known}
         starts = [name.upper()[:length] for length in range(len(PREFIX) - 2, len(PREFIX) + 2)]
         near = []
-        # The cutoffs take OPENFASE_ and REDSI_URL, but not OPENHANDS_ and DATABASE_USER.
+        # Cutoffs: OPENFASE_ and REDSI_URL count as typos, but OPENHANDS_ and DATABASE_USER do not.
         if prefix := get_close_matches(PREFIX, starts, 1, 0.83):
             near = get_close_matches(name.upper().removeprefix(prefix[0]), endings, 1, 0.8)
         # A name ending in a digit, such as DATABASE_URL2, is not a misspelling.
         elif name in self._from_file and not name[-1].isdigit():
-            # Beside the setting that it resembles, a name can only be another program's.
+            # A variable is not taken for a typo of a setting that is itself set.
             unset = [end for end in endings.keys() - _COMMON if endings[end] not in self._values]
             as_long = [ending for ending in unset if abs(len(ending) - len(name)) <= 1]
             near = get_close_matches(name, as_long, 1, 0.885)

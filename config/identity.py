@@ -13,10 +13,11 @@ from typing import Any
 from config import data_dir
 from config.launch import CannotStart
 
-ROW = "identity"  # The name of the `DutyState` row that holds the identity.
+ROW = "identity"
 _TABLE = "games_dutystate"
 _QUERY = f"SELECT holder FROM {_TABLE} WHERE name = '{ROW}'"
-_WAITING_KEY = f"{data_dir.KEY_FILE}-for-"  # A key file's name is this and the site's identity.
+# The name prefix of the file that holds a backup's secret key until its restore has finished.
+_WAITING_KEY = f"{data_dir.KEY_FILE}-for-"
 
 
 def read(database: dict[str, Any]) -> str:
@@ -57,6 +58,6 @@ def waiting_keys(folder: Path) -> list[Path]:
 
 
 def adopt_key(folder: Path, identity: str) -> None:
-    """Adopts the secret key stored for `identity`, which must be the database's current one."""
+    """Installs a restored backup's secret key. `identity` must be the id now in the database."""
     with suppress(FileNotFoundError):
         data_dir.put_in_place(folder / (_WAITING_KEY + identity), folder / data_dir.KEY_FILE)

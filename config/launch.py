@@ -18,7 +18,7 @@ class CannotStart(Exception):
 
 
 class UpgradeFailed(CannotStart):
-    exit_status = 78  # EX_CONFIG, after which the systemd unit does not try again.
+    exit_status = 78  # EX_CONFIG, which tells our systemd unit not to restart the server.
 
 
 @dataclass

@@ -12,7 +12,7 @@ def take(path: Path, *, alone: bool, wait: bool) -> IO[str]:
     try:
         file = path.open("a")
     except PermissionError:
-        file = path.open()  # A command run as root may have created the file.
+        file = path.open()  # A lock file that root created may be read-only for this user.
     if sys.platform != "win32":
         import fcntl
 

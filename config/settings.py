@@ -32,13 +32,10 @@ def _require_extra(module: str, extra: str, setting: str) -> None:
         )
 
 
-# The site
-
 _folder = env.text("OPENPHASE_DATA_DIR", "openphase-data")
 DATA_DIR = data_dir.prepare(launch.data_dir or Path(_folder).expanduser())
 DEBUG = env.flag("OPENPHASE_DEBUG") and not launch.demo
 DEMO = launch.demo
-# In the demo, sign-up is open by default.
 _signups = ("open", "invite") if DEMO else ("invite", "open")
 OPEN_SIGNUP = env.choice("OPENPHASE_SIGNUP", *_signups) == "open"
 
@@ -80,7 +77,6 @@ except ValueError:
         "OPENPHASE_TRUSTED_PROXIES is not a list of addresses: write it like 127.0.0.1,10.0.0.0/8."
     ) from None
 
-# Limits
 
 WRITES_PER_MINUTE = env.number("OPENPHASE_WRITES_PER_MINUTE", 120)
 SOCKETS_PER_USER = env.number("OPENPHASE_SOCKETS_PER_USER", 20)
@@ -96,8 +92,6 @@ DRAFT_BYTES_PER_USER = env.number("OPENPHASE_DRAFT_BYTES_PER_USER", 4 * 2**20)
 DRAFT_DAYS = env.number("OPENPHASE_DRAFT_DAYS", 365)
 CAMPAIGNS_PER_USER = env.number("OPENPHASE_CAMPAIGNS_PER_USER", 50)
 LISTED_PER_USER = env.number("OPENPHASE_LISTED_PER_USER", 3)
-
-# Storage
 
 
 def sqlite_database(path: Path | str) -> dict[str, Any]:
@@ -132,7 +126,8 @@ if env.url(
     if not (DATABASES["default"]["NAME"] or "service" in DATABASES["default"]["OPTIONS"]):
         raise CannotStart("DATABASE_URL names no database: end it with one, such as /openphase.")
 
-if identity.waiting_keys(DATA_DIR):  # A restore was killed, or is under way.
+# A backup's secret key is still pending if its restore was killed, or is under way.
+if identity.waiting_keys(DATA_DIR):
     identity.adopt_key(DATA_DIR, identity.read(DATABASES["default"]))
 SECRET_KEY = env.text("OPENPHASE_SECRET_KEY") or data_dir.secret_key(DATA_DIR)
 if len(SECRET_KEY) < 50:
@@ -187,12 +182,11 @@ STORAGES = {
 }
 if env.text("OPENPHASE_STORAGE"):
     env.pass_on("AWS_", "AZURE_", "GOOGLE_")
-    # django-storages looks for these three among Django's settings, not in the environment.
+    # django-storages reads the S3 bucket, endpoint and region from settings, not the environment.
     AWS_STORAGE_BUCKET_NAME = os.environ.get("AWS_STORAGE_BUCKET_NAME") or None
     AWS_S3_ENDPOINT_URL = os.environ.get("AWS_S3_ENDPOINT_URL") or None
     AWS_S3_REGION_NAME = os.environ.get("AWS_S3_REGION_NAME") or None
 
-# Notices
 
 _smtp = env.url(
     "OPENPHASE_SMTP_URL",
@@ -224,13 +218,12 @@ if TELEGRAM_TOKEN and not re.fullmatch(r"[0-9]{1,18}:[\w-]+", TELEGRAM_TOKEN):
 _discord = env.url("OPENPHASE_DISCORD_API", ("https", "http"), "https://discord.com")
 DISCORD_API = _discord.geturl().rstrip("/") if _discord else "https://discord.com"
 
-# Browsers allow Web Push only on https and loopback. On loopback, services must be named to use it.
+# Browsers allow Web Push only on https or loopback. On loopback, it needs OPENPHASE_PUSH_SERVICES.
 _named = env.text("OPENPHASE_PUSH_SERVICES")
 _push_services = push_services.origins(_named or push_services.KNOWN)
 _trial = _named and addresses.is_loopback(urlsplit(SITE_URL).hostname or "")
 PUSH_SERVICES = _push_services if _https or _trial else []
 
-# Language and time
 
 LANGUAGES = [("en", "English"), ("ru", "Русский")]
 LANGUAGE_CODE = env.choice("OPENPHASE_LANGUAGE", "en", "ru")
@@ -245,7 +238,6 @@ except (ValueError, KeyError, OSError):
 
 env.refuse_misspellings()
 
-# Accounts
 
 AUTH_USER_MODEL = "games.User"
 AUTHENTICATION_BACKENDS = ["games.access.signin.Backend"]
@@ -264,13 +256,12 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "Openphase: "
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {"signup": "10/m/ip,40/h/ip"}
 MFA_TOTP_ISSUER = "Openphase"
-MFA_TOTP_TOLERANCE = 1  # A code that ran out while it was being typed still counts.
+MFA_TOTP_TOLERANCE = 1  # Accepts a two-factor code that expired while it was being typed.
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # An email address is optional, and a site may send no mail.
 
-# Django
 
 INSTALLED_APPS = [
-    # Daphne takes 18 MB, which an import process does not need.
+    # A process that only imports a campaign skips the Daphne web server, which saves 18 MB.
     *([] if launch.importing else ["daphne"]),
     "games",
     "django.contrib.admin.apps.SimpleAdminConfig",

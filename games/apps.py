@@ -9,7 +9,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from django.utils.translation import gettext_lazy as _
 
-# Lowest first: a feature may import only those before it.
+# The feature packages in dependency order: each may import only those listed before it.
 FEATURES = ("clocks", "world", "table", "accounts", "transfer", "moderation")
 
 

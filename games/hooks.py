@@ -1,6 +1,6 @@
-"""The two points at which the core calls a feature that it does not import.
+"""Extension points that let the core call feature packages without importing them.
 
-A feature joins them from its own `hooks.py`, which is imported when the app starts.
+A feature registers itself in its own `hooks.py`, which is imported when the app starts.
 """
 
 from collections.abc import Callable
@@ -16,16 +16,16 @@ from games.models import Scene
 class SceneRegion:
     """A part of the scene's page that a feature draws. It is cached and kept live like the rest."""
 
-    id: str  # The id of the region's HTML element.
+    id: str
     template: str
-    # Returns a frozen dataclass, whose fields the template gets, or None to leave it empty.
+    # Returns a frozen dataclass of the template's context, or None to leave the region empty.
     present: Callable[[Viewer, Scene], object]
 
 
-# These stand at the story's end. All readers share them, so a stranger is their viewer.
+# Regions below a scene's posts. All readers share them, so they are rendered as for a stranger.
 story_regions: list[SceneRegion] = []
-# These stand in the side panel, and each reader gets their own.
+# Regions in a scene's side panel, which are rendered separately for each reader.
 panel_regions: list[SceneRegion] = []
 
-# Sent with `change` and `row` inside an action that edits a row, or is about to delete one.
+# Signal sent, with `change` and `row`, when an action edits content or is about to delete it.
 edited = Signal()

@@ -18,37 +18,36 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Kind:
-    name: str  # Also the name of its column in `WorldText`, which a kind with `texts` needs.
+    name: str  # A searchable kind needs a foreign key of this name in the search index model.
     model: Any
     label: object
-    visible: Callable[["Viewer"], QuerySet[Any]]  # The kind's filter, from `access/visibility.py`.
-    to_campaign: str = "campaign"  # The lookup from a row to its campaign.
-    parts: tuple[Any, ...] = ()  # Models that are no kind, and whose rows belong to one of these.
+    visible: Callable[["Viewer"], QuerySet[Any]]
+    to_campaign: str = "campaign"
+    parts: tuple[Any, ...] = ()  # Child models of this kind, such as a page's versions.
 
-    title: str = ""  # The field by which a [[link]] names a row.
-    texts: tuple[str, ...] = ()  # The fields that are searched, and may hold links and pictures.
-    secret_text: str = ""  # One more such field, which only the GMs and a sheet's player read.
-    is_page: bool = False  # Whether the texts may have headings, lists and tables.
-    html: Callable[[Any], str] | None = None  # Renders a row whose `texts` are not just markup.
+    title: str = ""  # The model field whose value a [[wiki link]] uses to refer to a row.
+    texts: tuple[str, ...] = ()  # The model's text fields to index for search, links and pictures.
+    # A searchable text field that only the GMs and a character's player read.
+    secret_text: str = ""
+    is_page: bool = False  # Whether this kind's markup allows headings, lists and tables.
+    html: Callable[[Any], str] | None = None
 
-    # Whether players are not to know of a row. If so, the name that it has is a secret too.
+    # Tells whether a row is hidden from players, in which case its current name stays secret too.
     is_secret: Callable[[Any], bool] = lambda row: False
-    gms_see_all: bool = False  # Lets a GM's search skip the `visible` filter.
-    # Who may open a row's form. The row is None in the form for a new one.
+    gms_see_all: bool = False  # If GMs see every row, their searches can skip the access filter.
+    # Tells whether a viewer may edit a row or, when the row is None, create one.
     may_edit: Callable[["Viewer", Any], object] = lambda viewer, row: viewer.is_gm
     address: Callable[[Any], str] = lambda row: row.get_absolute_url()
-    has_name: bool = True  # Otherwise lists show the first words of a row's text.
-    prefetch: str = ""  # The relation that `address` or a row's name follows.
-    order: str = "pk"  # The field that sorts rows from the oldest.
+    has_name: bool = True  # If false, lists label a row with the first words of its text.
+    prefetch: str = ""  # A relation to prefetch, because a row's URL or name is built from it.
+    order: str = "pk"
 
     @property
     def plural(self) -> str:
-        """The key of its list in an exported file, and in an import's record."""
         return f"{self.name}s"
 
     @property
     def keeps_html(self) -> bool:
-        """Whether a row is read on a page of its own, from the HTML stored in its `WorldText`."""
         return self.is_page and bool(self.title)
 
     def rows(self, campaign: Campaign) -> QuerySet[Any]:
@@ -56,7 +55,6 @@ class Kind:
         return rows
 
     def dependents(self) -> list[tuple[Any, str]]:
-        """The parts and kinds that are deleted with a row, each with its foreign key to the row."""
         return [
             (model, field.name)
             for model in (*self.parts, *(kind.model for kind in KINDS.values()))

@@ -193,7 +193,7 @@ def _unpack(source: Path, folder: Path) -> list[str]:
             uploads: list[str] = manifest["uploads"]
             if any(name.startswith("/") or ".." in PurePosixPath(name).parts for name in uploads):
                 raise ValueError("a file outside the uploads")
-            # The database needs room twice more: for the journal and for the live file.
+            # Restoring needs disk space for two more copies of the database: journal and live file.
             unpacked = sum(member.file_size for member in archive.infolist())
             data_dir.require_room(
                 settings.DATA_DIR, unpacked + 2.5 * archive.getinfo(DATABASE).file_size

@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from games.models import Import
 
 logger = logging.getLogger(__name__)
-SHORT, LONG = "short", "long"  # The lanes: queues that each run one import at a time.
-# The durations below are in seconds.
+SHORT, LONG = "short", "long"  # A lane is a queue that runs one import at a time.
 INTERVAL = 1
-LONGEST_SHORT = 15  # A short import that runs longer moves to the long lane, if that is free.
+# Seconds after which a running import moves to the queue for long imports, if that is free.
+LONGEST_SHORT = 15
 GRACE = 60  # An importer that overruns its own time limit by this much is killed.
 REST = 60  # The delay before a retry, when an importer fails without making progress.
 
@@ -44,7 +44,7 @@ def start() -> None:
 
 @dataclass
 class _Run:
-    job: "Import"  # The import's row as it was when the process started.
+    job: "Import"
     child: "subprocess.Popen[bytes]"
     lock: IO[str]
     started: float
@@ -54,7 +54,6 @@ class _Run:
 class Importers:
     """This server's import processes. Short imports have a lane that no long import can block."""
 
-    # The running imports, by lane: short or long.
     runs: dict[str, _Run] = field(default_factory=dict)
     rests_until: dict[UUID, float] = field(default_factory=dict)
 
@@ -127,7 +126,7 @@ def _spawn(job: "Import", lane: str, lock: IO[str]) -> "subprocess.Popen[bytes]"
         [sys.executable, "-P", __file__, launched, str(job.pk), lane],
         stdin=subprocess.PIPE,
         env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
-        # The child inherits the folder's lock, which so outlasts a killed server.
+        # The import process inherits its folder's lock, so the lock outlasts a killed server.
         pass_fds=[lock.fileno()] if locks.AVAILABLE else [],
     )
 

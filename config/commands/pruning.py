@@ -15,7 +15,6 @@ def start() -> None:
 
 def prune() -> None:
     upgrade.remove_old_copies()
-    # A failed restore leaves a secret key file behind.
     for key in identity.waiting_keys(settings.DATA_DIR):
         key.unlink(missing_ok=True)
     scratch.remove_abandoned()

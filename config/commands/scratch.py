@@ -16,7 +16,8 @@ from django.utils import timezone
 from config import locks
 
 _PREFIX = "tmp-openphase-"
-_LOCK, _LOCKED = "lock", "locked"  # The "locked" file is created once the lock is held.
+# A scratch folder's lock file, and a marker file that is created once that lock is held.
+_LOCK, _LOCKED = "lock", "locked"
 _PLACES = "backup-folders"  # A file in the data folder that lists where backups were written.
 
 # A scratch folder with Python's default temporary name is recognised by its contents.
@@ -31,7 +32,7 @@ def folder_in(place: Path) -> Iterator[Path]:
     _sweep(place)
     with tempfile.TemporaryDirectory(prefix=_PREFIX, dir=place) as name, ExitStack() as held:
         folder = Path(name)
-        with suppress(OSError):  # Not every network drive has locks.
+        with suppress(OSError):  # Some network drives do not support file locks.
             held.enter_context(locks.take(folder / _LOCK, alone=True, wait=False))
             if locks.AVAILABLE:
                 (folder / _LOCKED).touch()

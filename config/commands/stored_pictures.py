@@ -37,7 +37,7 @@ def in_use(alias: str = "default") -> set[str]:
     names: set[str] = set()
     for model, field in FIELDS:
         if model._meta.db_table in tables:
-            # Portraits and banners have Picture rows only for the quota, which are not a use.
+            # A portrait's or banner's Picture row only serves the quota, so it is not a use.
             own = {f"{field}__startswith": f"{IN_TEXTS}/"} if model is Picture else {}
             names.update(
                 model._base_manager.using(alias).filter(**own).values_list(field, flat=True)
@@ -51,12 +51,12 @@ def keep_all() -> IO[str]:
 
 
 def note_each_upload() -> None:
-    """Adds each upload to the ledger, as a picture may be stored and replaced between prunings."""
+    """Records uploads for clean-up at once, as one may be replaced before a clean-up sees it."""
     picture_stored.connect(_note_upload)
 
 
 def _note_upload(name: str, **_: Any) -> None:
-    with suppress(OSError):  # The next pruning adds the picture, if it is in use.
+    with suppress(OSError):  # If recording fails, the next clean-up records a picture in use.
         _note(name)
 
 
@@ -89,13 +89,15 @@ def _in_own_folder() -> set[str]:
 
 def delete_unused() -> None:
     if not User.objects.exists():
-        return  # A lost DATABASE_URL gives an empty database, in which no picture is in use.
+        # If DATABASE_URL was lost, the database is empty and every picture would look unused.
+        return
     if is_copy() and not _own_folder():
-        return  # The original site may share this storage, and still use the pictures.
+        # A restored copy deletes no remote pictures, as the original site may still use them.
+        return
     try:
         lock = locks.take(settings.DATA_DIR / "pictures-lock", alone=True, wait=False)
     except BlockingIOError:
-        return  # A backup is under way, or another process is pruning.
+        return
     with lock:
         for entry in _expired_entries():
             with suppress(FileNotFoundError):
@@ -111,7 +113,7 @@ def _expired_entries() -> list[Path]:
     for entry in _ledger().glob("*"):
         name, since = unquote(entry.name), entry.read_text()
         if name in used:
-            if since:  # A restore has put the picture back in use.
+            if since:
                 entry.write_text("")
         elif not re.fullmatch(r"\d+\n", since):
             entry.write_text(f"{now}\n")

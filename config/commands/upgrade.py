@@ -20,7 +20,7 @@ _ADVISORY_LOCK = 0x09E7_94A5
 # An SQLite upgrade needs room for three times the data (the migrated copy, the backup and the
 # journal), plus half for what the migrations add.
 _SQLITE_ROOM = 3.5
-# The backup has this name until the upgrade is done, so that a retry replaces it.
+# The pre-upgrade backup's name has no date until the upgrade is done, so a retry replaces it.
 _UNDATED_COPY = "upgrade-original"
 _COPY_NAME = re.compile(r"before-migration-(\d{8}-\d{6})\.(zip|sqlite3(-wal|-shm|-journal)?)")
 _COPY_TIME = "%Y%m%d-%H%M%S"
@@ -92,7 +92,7 @@ def _upgrade(exists: bool) -> None:
 
 
 def _upgrade_file(exists: bool) -> None:
-    """A copy is migrated, and then written over the site's database in one transaction."""
+    """Migrates a copy of the SQLite file, then writes it over the live one in one transaction."""
     live = Path(settings.DATABASES["default"]["NAME"])
     kept = settings.DATA_DIR / f"{_UNDATED_COPY}.sqlite3"
     data_dir.require_room(settings.DATA_DIR, _SQLITE_ROOM * database.size())
@@ -100,7 +100,7 @@ def _upgrade_file(exists: bool) -> None:
     with scratch.folder_in(settings.DATA_DIR) as folder:
         migrated, original = folder / "migrated.sqlite3", folder / "original.sqlite3"
         with closing(sqlite3.connect(live)) as guard:
-            guard.execute("BEGIN IMMEDIATE")  # Blocks other writers, whose changes would be lost.
+            guard.execute("BEGIN IMMEDIATE")  # Blocks writes, which the migrated copy would lack.
             database.copy_compactly(live, migrated)
             database.migrate_file(migrated)
             if exists:
@@ -109,7 +109,7 @@ def _upgrade_file(exists: bool) -> None:
         try:
             database.copy_sqlite(migrated, live)
         except sqlite3.Error:
-            # Deleting the copy frees disk space for the earlier release to run.
+            # The upgrade failed, so delete its backup to leave the old release disk space to run.
             kept.unlink(missing_ok=True)
             raise
 

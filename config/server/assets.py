@@ -19,7 +19,7 @@ _HASHED = re.compile(r"\.[0-9a-f]{12}\.\w+$")
 
 
 class Storage(CompressedManifestStaticFilesStorage):
-    # Django's own patterns for modules also match comments in other packages' scripts.
+    # Django's own patterns for JS imports would also match comments in third-party scripts.
     patterns = (
         *CompressedManifestStaticFilesStorage.patterns,
         ("js/*.js", ((r'(?P<matched>"(?P<url>\.\.?/[\w-]+\.js)";)', '"%(url)s";'),)),

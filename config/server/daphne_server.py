@@ -11,7 +11,7 @@ from django.conf import settings
 
 from config.server.request import BoundedRequest
 
-_M_ARENA_MAX = -8  # The value of this constant in glibc's malloc.h.
+_M_ARENA_MAX = -8  # The `mallopt` parameter that caps arenas, from glibc's malloc.h.
 
 
 class BoundedServer(Server):

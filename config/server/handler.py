@@ -35,7 +35,8 @@ class PooledHandler:
         with SpooledTemporaryFile(settings.FILE_UPLOAD_MAX_MEMORY_SIZE) as body:
             if not await _read_body(receive, body):
                 return
-            gone = asyncio.ensure_future(receive())  # After the body, only a disconnect can come.
+            # After a request's body, the only ASGI message that can follow is a disconnect.
+            gone = asyncio.ensure_future(receive())
             try:
                 threads = self.slow_threads.choose(scope, body) or self.pool
                 loop = asyncio.get_running_loop()

@@ -30,8 +30,8 @@ class WriteGate(asyncio.Event):
 class BoundedRequest(WebRequest):
     """A request that keeps only the start and the end of an oversized upload.
 
-    A form's text is within the limit on requests, so the cut falls inside the file. The rest of the
-    file is still too large, so the form comes back with an error and its text intact.
+    The dropped middle is always part of the file, never of the form's text fields. What is kept
+    still exceeds the upload limit, so the form is shown again with an error and its text intact.
     """
 
     received = 0

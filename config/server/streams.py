@@ -11,7 +11,8 @@ from django.http.response import HttpResponseBase
 
 # The share of a core that all low-priority exports get together, so that pages stay fast.
 LOW_PRIORITY_SHARE = 0.25
-_LONGEST_PAUSE = 3  # Seconds. A chunk that took over a second was blocked, not using the CPU.
+# The cap, in seconds, on a throttled export's pause: a slow chunk was blocked, not using the CPU.
+_LONGEST_PAUSE = 3
 
 
 class Streams:
@@ -20,7 +21,8 @@ class Streams:
         self.low_priority_thread = ThreadPoolExecutor(1, "low-priority-stream")
         self.low_priority_lock = asyncio.Lock()
         self.paused_until = 0.0
-        self.chunks_under_way = 0  # Low-priority exports pause while this is above zero.
+        # The number of normal-priority chunks being generated. Low-priority exports wait for them.
+        self.chunks_under_way = 0
 
     async def send(
         self, response: HttpResponseBase, scope: Any, send: Any, gone: asyncio.Future[Any]

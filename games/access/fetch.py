@@ -41,7 +41,6 @@ def as_gm(viewer: Viewer) -> Viewer:
 
 
 def as_player(viewer: Viewer) -> Viewer:
-    """A player or a GM, and not a spectator."""
     if not viewer.may_play:
         raise Http404
     return viewer
@@ -110,7 +109,7 @@ def post(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
 
 
 def content(visitor: Visitor, model: type[Row], pk: object) -> tuple[Viewer, Row]:
-    """A row of any kind of content. Its campaign is read first, so the row is never the older."""
+    """Fetches a content row after its campaign, so that the row is never the staler of the two."""
     kind = kinds.kind_of(model())
     home = model._default_manager.filter(pk=pk).values(kind.to_campaign)
     viewer = admit(viewer_for(get_object_or_404(Campaign, pk__in=home), visitor))

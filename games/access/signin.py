@@ -24,7 +24,8 @@ class SessionStore(db.SessionStore):
         for session in Session.objects.raw(query, [self.session_key]):
             if session.expire_date > timezone.now():
                 return self.decode(session.session_data)
-        return super().load()  # Django finds no live session either, and clears the key.
+        # With no unexpired session, fall back to Django's loader, which clears the session key.
+        return super().load()
 
     def cycle_key(self) -> None:
         """A new password brings a new session key, and the device's Web Push must move to it."""

@@ -21,7 +21,7 @@ class Viewer:
     member: Membership | None = None
     is_gm: bool = False
     is_table: bool = False
-    is_overlay: bool = False  # A shared screen that is broadcast, so outsiders see it too.
+    is_overlay: bool = False  # Whether this is a stream overlay, which outsiders can watch.
 
     @cached_property
     def user_id(self) -> int | None:
@@ -91,7 +91,7 @@ def as_moderator(campaign_id: int, user: User) -> Viewer:
 
 
 def as_referee(campaign: Campaign) -> Viewer:
-    """The app itself, with a GM's rights, as when it enforces a deadline."""
+    """A viewer with a GM's rights and no user, for automatic acts such as enforcing deadlines."""
     return Viewer(campaign, is_gm=True)
 
 

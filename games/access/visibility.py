@@ -61,7 +61,6 @@ def is_open_to_members(scene: Scene) -> bool:
 def sees_scene(viewer: Viewer, scene: Scene) -> bool:
     if scene.campaign_id != viewer.campaign.pk:
         return False
-    # The commonest cases need no query.
     if viewer.is_gm or (viewer.member and is_open_to_members(scene)):
         return True
     if not (viewer.member or viewer.is_table):
@@ -128,7 +127,6 @@ def sees_character(viewer: Viewer, character: Character) -> bool:
 
 
 def visible_characters(viewer: Viewer) -> QuerySet[Character]:
-    """The same rule as `sees_character`, as a query."""
     status, characters = Character.Status, Character.objects.filter(campaign=viewer.campaign)
     others = ~Q(status=status.DRAFT)
     if not viewer.is_gm:
@@ -169,7 +167,7 @@ def visible_maps(viewer: Viewer) -> QuerySet[Map]:
 
 
 def visible_pins(viewer: Viewer, world_map: Map | None = None) -> QuerySet[Pin]:
-    """A pin is as secret as what it leads to. The caller has checked access to `world_map`."""
+    """A map pin is hidden if its target is. The caller must check access to `world_map`."""
     pins = Pin.objects.filter(map__in=[world_map] if world_map else visible_maps(viewer))
     if viewer.is_gm:
         return pins
@@ -207,7 +205,6 @@ def visible_notes(viewer: Viewer) -> QuerySet[Note]:
 
 
 def visible_texts(viewer: Viewer) -> QuerySet[WorldText]:
-    """An indexed text has its row's readers. A secret part is for the GMs and a sheet's player."""
     texts = WorldText.objects.filter(campaign=viewer.campaign)
     owners = Q()
     for kind in kinds.searched():
@@ -226,7 +223,6 @@ def visible_texts(viewer: Viewer) -> QuerySet[WorldText]:
 
 
 def visible_former_names(viewer: Viewer) -> QuerySet[FormerName]:
-    """A name that something had while it was secret stays hidden from players."""
     owners = Q(text__in=visible_texts(viewer)) | Q(scene__in=visible_scenes(viewer))
     return FormerName.objects.filter(owners, Q() if viewer.is_gm else Q(for_gms=False))
 

@@ -20,7 +20,6 @@ from games.rules.translatable import _
 Kind = Award.Kind
 MOST_POSSESSIONS = 200
 
-# For each kind of award: the related name on `Character`, which also names it in `SheetChange`.
 _ROWS = {Kind.SKILL: "skills", Kind.KNOWLEDGE: "knowledge", Kind.TALENT: "talents"}
 
 
@@ -66,7 +65,7 @@ def vet_award(campaign: Campaign, character: Character, award: Award) -> None:
 
 
 def apply_award(change: Change, character: Character, award: Award) -> None:
-    """Numbers stop at the ends of their range. An award that the sheet cannot take is ignored."""
+    """Applies a gain or loss to a sheet, clamping numbers. One that does not fit is ignored."""
     if not _has_place(change.campaign, award):
         return
     if award.kind == Kind.TRACK:
@@ -111,7 +110,7 @@ def _change_trait(campaign: Campaign, character: Character, award: Award) -> Non
 
 
 def _moved_rating(campaign: Campaign, rating: int | None, steps: int) -> int | None:
-    """Positive `steps` improve the skill, even where low ratings are best. None means no skill."""
+    """Improves a skill's rating by `steps`, even where lower is better. None means unskilled."""
     assert campaign.sheet.skills is not None
 
     def points(rating: int) -> int:

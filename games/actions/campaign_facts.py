@@ -1,4 +1,4 @@
-"""The settings that a campaign's forms show, for detecting a stale form."""
+"""Collects the campaign settings that each form shows, so that a stale form is detected."""
 
 from typing import Any
 

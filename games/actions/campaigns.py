@@ -82,7 +82,7 @@ def create_campaign(
 
 
 def configure(change: Change, fields: dict[str, Any]) -> str:
-    """In `fields`, a rule option is named `rule_<name>`, and a limit `limit_<name>`."""
+    """Saves a campaign's settings. `fields` has rule options as `rule_*`, limits as `limit_*`."""
     change.require_gm()
     campaign = change.campaign
     ran, pace, chosen = campaign.deadlines_run, campaign.pace_hours, campaign.chosen_settings
@@ -110,7 +110,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
         deadlines.follow_pace(change, pace)
     if was_in_person and not (campaign.in_person or campaign.deadlines_run):
-        # In-person play sent no notices of pending moves. With deadlines, `follow_pace` does.
+        # Send the move notices withheld in in-person play. With deadlines on, `follow_pace` does.
         notices.about_waits(change, "move", Wait.objects.filter(campaign=campaign, shown=True))
     _convert_sheets(change, chosen)
     if campaign.sheet != sheet:
@@ -147,7 +147,7 @@ def _convert_sheets(change: Change, old: state.Settings) -> None:
 
 
 def start_investigation(change: Change, title: str, left_behind: Collection[int] = ()) -> str:
-    """Only a new investigation refills the heroes' tracks. Unfinished scenes move into it."""
+    """Starts a story arc, taking in unfinished scenes. Only this refills the heroes' points."""
     change.require_gm()
     campaign = change.campaign
     change.version.require_unchanged(investigation_facts(campaign))

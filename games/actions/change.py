@@ -27,7 +27,7 @@ from games.rules.translatable import _
 Action = Callable[..., str | None]
 """An action takes a `Change` first, and may return the URL to redirect to."""
 AnyAction = TypeVar("AnyAction", bound=Action)
-SHORT_TEXT = 2000  # Texts up to this length are quick enough to render under the lock.
+SHORT_TEXT = 2000  # The longest text, in characters, that is rendered under the campaign's lock.
 MOST_RERUNS = 2
 
 
@@ -37,7 +37,8 @@ class IdempotencyKey:
 
     key: str
     digest: str = ""
-    drafts: frozenset[str] = frozenset()  # The draft revisions that the form has held.
+    # The ids of the autosaved draft revisions that this form has shown or written.
+    drafts: frozenset[str] = frozenset()
     fields: frozenset[str] = frozenset()
 
 
@@ -53,7 +54,7 @@ class Change:
         self.viewer, self.campaign, self.reason = viewer, viewer.campaign, reason
         self.version, self.key = version, key
         self.now = timezone.now()
-        self.recorded: list[SheetChange] = []  # The sheet history rows that `record` has added.
+        self.recorded: list[SheetChange] = []
         self.may_rerun = False
         self._appearance_changed = False
         self._messages: list[publish.Message] = []
@@ -63,7 +64,7 @@ class Change:
         return self.campaign.last_tick
 
     def mark_state_changed(self) -> None:
-        """Call this before writing anything that `cached_state` may hold."""
+        """Bypasses the cache of campaign state. Call it before writing anything cached there."""
         self.campaign.state_changing = True
 
     def mark_appearance_changed(self) -> None:
@@ -161,7 +162,7 @@ _keeping_state: set[Action] = set()
 
 
 def keeps_state(action: AnyAction) -> AnyAction:
-    """Keeps the cached state across this action.
+    """Marks an action that, unlike others, does not invalidate the campaign's cached state.
 
     The action must call `mark_state_changed` before writing to a sheet, a member or a scene.
     """

@@ -125,7 +125,8 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     for name in sheet.fields.keys() & edits.keys():
         record(change, character, name, shown[name].value, edits[name])
         _write(change, character, name, edits[name])
-    # A returned sheet stays returned until resubmitted, so it keeps any extras the GM allowed.
+    # A sheet sent back for rework keeps that status until it is resubmitted, so that it may still
+    # exceed the campaign's limits as far as the GM allowed.
     if is_own and not character.accepted and (sheet.submit or not reworking):
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
     if character.unfilled and (stats or "skills" in edits or (sheet.traits and not viewer.is_gm)):
@@ -261,7 +262,7 @@ def set_track(change: Change, character: Character, track: Track) -> None:
 
 
 def set_track_in_play(change: Change, character: Character, track: Track) -> None:
-    """Like `set_track`, but a `retires` track retires its hero at zero, and restores them above."""
+    """Sets a counter on a sheet. A `retires` one retires the hero at zero, and restores above."""
     had = character.track(track.spec).value
     if track.spec.retires and character.accepted and not (track.value and had):
         status = Status.APPROVED if track.value else Status.RETIRED

@@ -42,9 +42,9 @@ def links_page(character: Character) -> str:
 
 
 def right_a_swap(change: Change, character: Character, player: User) -> None:
-    """Swaps two heroes' imported posts, if giving this hero to `player` undoes a mix-up of links.
+    """Swaps the imported posts of two heroes whose players each claimed the other's by mistake.
 
-    That is so when each claimer gets the other's hero, and neither has played the one they took.
+    Applies when this handover completes the exchange, and neither has played the wrong hero.
     """
     held = _claims(change).filter(character=character).exclude(player=player).first()
     crossed = held and _claims(change).filter(player=player, character__player=held.player_id)
@@ -76,7 +76,6 @@ def claim_facts(held: Claim) -> Facts:
 
 
 def undo_claim(change: Change, character: Character) -> str:
-    """The hero gets a new claim link or, if handed on since, its new player gets its old posts."""
     change.require_gm()
     held = Claim.objects.filter(character=character).exclude(player=None).first()
     if held is None:
@@ -109,7 +108,7 @@ def pass_past(change: Change, character: Character, player: User | None) -> None
     if player:
         held.player = player
         _give(change, held)
-    # A former player may have had several heroes. The first one claimed takes all their posts.
+    # If an imported player had several heroes, whoever claims one first gets all their posts.
     for other in _claims(change).filter(former_player=held.former_player).exclude(pk=held.pk):
         if other.former_player:
             _give(change, other)
@@ -155,7 +154,7 @@ def _give(change: Change, held: Claim) -> None:
             secret.readers = Entry.pack_readers({*secret.reader_ids, held.player_id})
             secret.save(update_fields=["readers"])
     else:
-        # The real author is unknown, and an author sees a post's secrets, so skip posts with any.
+        # Posts of unknown authorship go to the new player only if they hold nothing private.
         no_secrets = {"public": True, "gm_note": "", "hidden": False, "revisions": None}
         theirs = imported.filter(character=held.character_id, author=None, **no_secrets)
     posts = defaultdict(list, held.posts)

@@ -66,7 +66,6 @@ def cure_by_key(change: Change, character: Character, key: str) -> str:
 
 
 def correct(change: Change, character: Character, amount: int, key: str = "") -> str:
-    """Sets the track with this key, or the sheet's first track if `key` is empty."""
     _require_as_shown(change, character)
     spec = next((t for t in change.campaign.sheet.tracks if key in ("", t.key)), None)
     if spec is None:

@@ -74,7 +74,6 @@ def extend(
     recall: Collection[int] = (),
     leave_away: Collection[int] = (),
 ) -> str:
-    """Extends a scene's deadlines. Absent users who stall it, or in `recall`, are awaited again."""
     change.require_gm()
     campaign, now = change.campaign, change.now
     if until <= now:
@@ -146,7 +145,7 @@ def enforce(change: Change) -> None:
     returning = campaign.memberships.filter(away_until__lte=now)
     back = list(returning.values_list("user", flat=True))
     returning.update(away=False, away_until=None)
-    # An older release may have stored a wait for a player who is excused, so refresh waits first.
+    # Refresh overdue waits first: an older release may have stored one for an excused player.
     forfeiting = Wait.objects.filter(campaign=campaign, forfeits=True, due__lte=now, alarm__lte=now)
     for pk in set(forfeiting.values_list("scene", flat=True)):
         play.catch_up_scene(change, Scene.objects.get(pk=pk))

@@ -21,7 +21,8 @@ from games.queries.drafts import sheet_texts
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-LEAST_DRAFT_SIZE = 1024  # A minimum, so that the byte quota also limits the number of drafts.
+# Each draft counts as at least this many bytes, so the byte quota also limits their number.
+LEAST_DRAFT_SIZE = 1024
 
 
 def card_id(kind: str, seat: object, target_id: object) -> str:
@@ -39,7 +40,7 @@ class Unsent:
     fields: dict[str, list[str]]
     key: IdempotencyKey
     revision: str
-    after_send: bool = False  # The user kept typing after the form was submitted.
+    after_send: bool = False
     labels: list[tuple[str, str]] = field(default_factory=list)
 
 
@@ -86,15 +87,14 @@ def _store(draft: Draft, unsent: Unsent) -> None:
             _("Your drafts fill their room on the server, so this one stays on this device."),
         )
     mine.filter(pk__in=ids).delete()
-    if unsent.fields:  # A save with no fields discards the whole draft.
+    if unsent.fields:
         _keep_leftovers(replaced, unsent.fields)
     if not draft.text:
         if not replaced or len(replaced) < len(stored):
             return
-        # An empty row tells other devices that the text is gone. Whisper recipients are cleared
-        # too.
+        # Keep an empty draft, without whisper recipients, to tell other devices the text is gone.
         draft.fields, draft.labels, draft.size = {}, [], LEAST_DRAFT_SIZE
-    # The draft keeps its id, because a page opens with the version that has the lowest id.
+    # Reuse the replaced draft's id, as a form with several drafts opens with the lowest id.
     draft.pk = min(ids, default=None)
     draft.save(force_insert=True)
 
@@ -119,7 +119,7 @@ def discard_draft(change: Change, scene: Scene, form: str) -> None:
     key = change.key or IdempotencyKey("")
     mine = Draft.objects.filter(user=change.viewer.user_id, scene=scene, form=form)
     sent = mine.filter(revision__in=key.drafts)
-    # The post form never loses a field, so its draft can be deleted without being read.
+    # A sent post's draft is deleted unread. Other drafts may hold text that was not sent.
     if form != "post":
         _remove_sent(sent, key)
     else:
@@ -127,7 +127,7 @@ def discard_draft(change: Change, scene: Scene, form: str) -> None:
 
 
 def home_of_drafts(campaign: Campaign) -> int:
-    """The id of the campaign's first thread, which holds the drafts of forms outside any scene."""
+    """Drafts of forms outside any scene are filed under the campaign's first discussion."""
     threads = campaign.scenes.filter(status=Scene.Status.TALK).order_by("pk")
     return threads.values_list("pk", flat=True)[0]
 

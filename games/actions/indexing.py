@@ -20,7 +20,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 PICTURE, LINK = Reference.Kind.PICTURE, Reference.Kind.LINK
-# `index_stored` works in batches of this size, and pauses so that others can take the lock.
+# Bulk indexing's rows and characters per batch, and the seconds it pauses to let others write.
 BATCH, BATCH_CHARACTERS, PAUSE = 20, 100_000, 0.02
 
 
@@ -31,14 +31,14 @@ class Target(NamedTuple):
 
 
 def index_text(change: Change, owner: Any, as_stored: bool = False) -> None:
-    """Unless `as_stored` is set, the viewer must be allowed to see each picture that they add."""
+    """Indexes a row's text. Unless `as_stored`, refuses new pictures the viewer cannot see."""
     if isinstance(owner, Character) and owner.status == Character.Status.DRAFT:
         return
     kind = kinds.kind_of(owner)
     name = getattr(owner, kind.title) if kind.title else ""
     for is_secret, html in enumerate(render_parts(owner)):
         title = "" if is_secret else name
-        # An empty secret part has a row too, so that row ids do not reveal when a secret is added.
+        # Even an empty secret text gets an index row, so row ids do not reveal when one is added.
         text, _created = WorldText.objects.update_or_create(
             campaign=change.campaign,
             is_secret_part=bool(is_secret),
@@ -86,7 +86,6 @@ def _index_rows(change: Change, rows: QuerySet[Any]) -> None:
 
 
 def _in_history(change: Change, owner: Model, keys: set[str]) -> set[str]:
-    """The pictures among `keys` that are in an earlier version of the page that the viewer sees."""
     if not (keys and isinstance(owner, Page)):
         return set()
     versions = visible_versions(change.viewer, owner).filter(body__contains=min(keys))
@@ -94,7 +93,6 @@ def _in_history(change: Change, owner: Model, keys: set[str]) -> set[str]:
 
 
 def render_parts(owner: Model) -> list[str]:
-    """The HTML of the row's texts, followed by that of its secret text if its kind has one."""
     kind = kinds.kind_of(owner)
 
     def render(field: str) -> str:

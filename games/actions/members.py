@@ -135,7 +135,6 @@ def set_role(change: Change, member: Membership, role: str) -> str:
 
 
 def give_role(change: Change, member: Membership, role: str) -> str:
-    """This checks no permissions, so its caller must."""
     if role == Role.GM:
         former = change.campaign.memberships.filter(role=Role.GM)
         home = change.campaign.get_absolute_url()
@@ -204,7 +203,8 @@ def _end_membership(change: Change, member: Membership, status: str) -> None:
     member.status, member.role, member.away, member.away_until = status, Role.PLAYER, False, None
     if was_gm:
         member.save()
-        waits.sync_gms(change)  # Pass the GM's waits on before they are dropped.
+        # A departing GM's waits must be copied to the other GMs before they are deleted.
+        waits.sync_gms(change)
     waits.drop(change, Wait.objects.filter(campaign=change.campaign, user=member.user_id))
     _recheck_pages(change, member)
 

@@ -10,7 +10,7 @@ from games.models import Character, FormerName, Scene, WorldText
 
 
 def keep_name(owner: Model, new_name: str | None) -> None:
-    """Call this before applying an edit, as the edit may also change who can see `owner`."""
+    """Records a row's old name. Call it before the edit, which may change who sees the row."""
     kind = kinds.kind_of(owner)
     name = getattr(owner, kind.title)
     if owner._state.adding or not name or new_name in (None, name):
@@ -22,7 +22,6 @@ def keep_name(owner: Model, new_name: str | None) -> None:
 def add_former_name(owner: Any, name: str, for_gms: bool) -> None:
     of_owner: dict[str, Any] = {kinds.kind_of(owner).name: owner}
     if not isinstance(owner, Scene):
-        # For a row that was just imported, this `WorldText` stays empty until it is indexed.
         text, _created = WorldText.objects.get_or_create(
             campaign_id=owner.campaign_id, is_secret_part=False, **of_owner
         )

@@ -31,7 +31,7 @@ def tell(
     replaces_earlier: bool = False,
     **values: Any,
 ) -> None:
-    """`kind` selects the wording. Reading `entry` in its scene marks the news item as read."""
+    """Sends users a news item. One about an `entry` counts as read once that entry is read."""
     rows = [
         News(
             user_id=user,
@@ -67,7 +67,7 @@ def tell_player(change: Change, character: Character, kind: str, **values: Any) 
 def tell_of_track(
     change: Change, character: Character, track: TrackSpec, what: str, **values: str
 ) -> None:
-    """`what` is "set" or "refilled". The label is stored, as the track may later be removed."""
+    """Reports a sheet's counter as "set" or "refilled", storing its label in case it goes."""
     tell_player(change, character, f"{track.key}_{what}", track=str(track.label), **values)
 
 

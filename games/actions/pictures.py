@@ -34,7 +34,8 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 logger = logging.getLogger(__name__)
-picture_stored = Signal()  # Sent with `name`, even if the upload's form is later refused.
+# Signals each stored upload's `name`, even if the form that carried it is later refused.
+picture_stored = Signal()
 
 NewFile = str | None
 """The stored name of a new picture, "" to remove the old one, or None to keep it."""

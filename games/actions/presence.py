@@ -39,7 +39,7 @@ def miss_deadlines(change: Change, late: list[Wait]) -> None:
             kind = "marked_away" if user in leaving else "missed"
             leaving.discard(user)
             cost = _what_came_of(wait, before)
-            if cost:  # This news item covers the event too, so delete the event's own item.
+            if cost:
                 News.objects.filter(user=user, entry=cost).delete()
             scene_title = str(wait.scene)
             news.tell(change, [user], kind, wait.url, entry=cost, move=wait.kind, scene=scene_title)
@@ -89,7 +89,6 @@ def _mark_scenes(
     mark: Callable[[Play, Collection[int]], Play],
     scenes: QuerySet[Scene] | None = None,
 ) -> None:
-    """Applies `mark` to these users' heroes, by default in each scene that awaits one of them."""
     if scenes is None:
         awaited = Wait.objects.filter(campaign=change.campaign, user__in=users)
         scenes = Scene.objects.filter(pk__in=awaited.values("scene"), status=Scene.Status.OPEN)

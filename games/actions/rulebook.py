@@ -23,7 +23,7 @@ from games.rules.translatable import Phrase, _
 
 
 class Unconfirmed(Refusal):
-    """The GM must first confirm these effects, by sending `digest` back as `confirmed`."""
+    """Refuses a rules edit until the GM confirms its effects by sending `digest` back."""
 
     def __init__(self, effects: Sequence[Phrase]) -> None:
         super().__init__("unconfirmed", _("Nothing is saved yet. This is what will change:"))

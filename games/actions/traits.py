@@ -13,7 +13,6 @@ from games.rules.sheet import SkillSpec, TalentSpec
 from games.rules.translatable import _
 from games.rules.turn import require_between
 
-# The limits that bear on each kind of trait, by the names that `measure` gives them.
 LIMITS_ON = {
     "skills": ("skills", "points", "best", "dice"),
     "knowledge": ("knowledge",),
@@ -79,7 +78,6 @@ def _vet_talents(spec: TalentSpec, talents: list[Talent]) -> None:
 
 
 def measure(campaign: Campaign, traits: Traits) -> dict[str, int]:
-    """How much of each limit on a new character these traits use."""
     points = [
         campaign.rules.points(state.Skill(s.name, s.rating, s.dice), campaign.chosen_settings)
         for s in traits.skills
@@ -97,7 +95,7 @@ def measure(campaign: Campaign, traits: Traits) -> dict[str, int]:
 def vet_limits(
     campaign: Campaign, traits: Traits, allowed: Traits, parts: Collection[str] = tuple(LIMITS_ON)
 ) -> None:
-    """Traits may exceed a limit as far as `allowed` does, since the GM has seen those."""
+    """Refuses traits over the campaign's limits, unless the GM saw as much in `allowed`."""
     if "skills" in parts and campaign.sheet.skills and not traits.skills:
         raise Refusal("no_skills", _("Give your character at least one skill."))
     taken, already = measure(campaign, traits), measure(campaign, allowed)

@@ -36,27 +36,25 @@ _BOTH_REWROTE = _(
 @dataclass(frozen=True)
 class Fact:
     label: object
-    value: object  # The value is hashed, so it must be the same in every language.
-    text: object = None  # The value as shown to users, if `str(value)` will not do.
+    value: object  # Hashed to detect a stale form, so it must not depend on the language.
+    text: object = None
 
 
 Facts = dict[str, Fact]
 
 
 class Stale(Refusal):
-    """A stale form. `version` is for resending it, and `current` updates its unedited fields."""
+    """Refuses an outdated form, with a `version` to resend and `current` unedited values."""
 
     def __init__(
         self, message: str, changes: str, version: str, current: Mapping[str, object] | None = None
     ) -> None:
         super().__init__("changed", message, changes=changes)
         self.version, self.current = version, current or {}
-        self.joined: dict[str, str] = {}  # Merged texts to put back in the form.
+        self.joined: dict[str, str] = {}  # Concurrent edits merged, by field, to refill the form.
 
 
 class WiderAudience(Refusal):
-    """The save would show something to more readers, and the user has not confirmed that."""
-
     def __init__(self, message: str) -> None:
         super().__init__("wider_audience", message)
 
@@ -78,21 +76,20 @@ def version_of(facts: Facts) -> str:
 
 
 class Version:
-    """The version that a form sent. `sent` is None if there was no form, and every check passes."""
+    """Checks whether a form is stale. With `sent=None` there was no form, so all checks pass."""
 
     def __init__(self, sent: str | None = None, *, may_widen: bool = False) -> None:
         self._sent, self._may_widen = sent, may_widen
         self.start_over()
 
     def start_over(self) -> None:
-        """Resets the version to its submitted state, before an action is run again."""
         sent = self._sent
         self._checks = sent is not None
         self._shown = dict(part.split(".", 1) for part in (sent or "").split(",") if "." in part)
-        self.kept = ""  # After a merge, a description of other people's changes that were kept.
+        self.kept = ""  # Tells the user which concurrent edits by others their save has kept.
 
     def skip_further_checks(self) -> None:
-        """Call this before running other actions, whose facts the form has never shown."""
+        """Turns off stale-form checks, for follow-up actions on values the form never showed."""
         self._checks, self._shown = False, {}
 
     def confirm_wider_audience(self, warning: str) -> None:
@@ -101,7 +98,6 @@ class Version:
             raise WiderAudience(warning)
 
     def _unseen(self, facts: Facts, typed: Mapping[str, object]) -> list[str]:
-        """The facts that changed since the form was shown, unless the user typed the new value."""
         return [
             name
             for name, fact in facts.items()
@@ -111,7 +107,6 @@ class Version:
         ]
 
     def require_unchanged(self, facts: Facts, typed: Mapping[str, object] | None = None) -> None:
-        """Raises `Stale` if a fact has changed, unless the form submits that same new value."""
         shown, typed = self._shown, typed or {}
         if unseen := self._unseen(facts, typed):
             as_shown = [n for n in unseen if n in typed and _digest(typed[n]) == shown.get(n)]
@@ -123,14 +118,14 @@ class Version:
         return {name: v for name, v in typed.items() if _digest(v) != self._shown.get(name)}
 
     def merge(self, facts: Facts, typed: Mapping[str, Any], **overwrites: bool) -> dict[str, Any]:
-        """Returns the fields to write. Raises `Stale` if someone else changed one of them too.
+        """Returns the fields that a form edited. Raises `Stale` if someone else edited one too.
 
-        `overwrites` names further facts that the edit overwrites or depends on.
+        `overwrites` names further values that must be unchanged, as the edit affects or needs them.
         """
         shown, edits = self._shown, self.edited(typed)
         unseen = self._unseen(facts, edits)
         if clashes := [name for name in unseen if name in edits or overwrites.get(name)]:
-            # Other fields keep their old digests, so resending undoes nobody else's edits.
+            # Mark only the clashing fields as seen, so resending the form undoes no other edits.
             seen = shown | {name: _digest(facts[name].value) for name in clashes}
             raise Stale(_EDIT_CLASHES, _describe(facts, unseen, typed), _join(seen))
         self.kept = _describe(facts, (name for name in unseen if name in shown), typed)
@@ -143,7 +138,7 @@ class Version:
         history: Mapping[str, Iterable[str]],
         **overwrites: bool,
     ) -> dict[str, Any]:
-        """Like `merge`, but merges two edits of a text if `history` has their common base."""
+        """Returns a form's edits, merging concurrent ones by line if `history` has their base."""
         joined: dict[str, str] = {}
         clashes, theirs = [], {}
         joinable = self._shown.keys() & history.keys() & typed.keys()
@@ -182,7 +177,6 @@ def _say(fact: Fact, typed: object) -> str:
         value = "; ".join(map(str, value))
     text = "" if value is None else str(value)
     if len(text) > LONG_TEXT and isinstance(typed, str):
-        # For a long text, show only the lines that the user's own version lacks.
         return _lines_beyond(typed, text)
     return Truncator(text).chars(LONG_TEXT * 5) or "—"
 
@@ -194,7 +188,7 @@ def _lines_beyond(known: str, text: str) -> str:
 
 
 def rests_on_audience(name: str, secret: bool, to_be_secret: bool, *texts: str) -> dict[str, bool]:
-    """`overwrites` for `merge`, so that a stale form cannot publish secret or unseen text."""
+    """The fields to check so that a stale form cannot publish text that is secret or unseen."""
     return {name: not secret, **dict.fromkeys(texts, secret and not to_be_secret)}
 
 

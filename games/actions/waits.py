@@ -21,7 +21,7 @@ from games.rules import engine
 from games.rules.frame.narration import Narrate
 from games.rules.state import GM, Play
 
-# These waits come with a news item, which sends its own notice.
+# Kinds of wait that send no notice, because the news item that comes with them sends one.
 _TOLD_AS_NEWS = ("rework_scene", "rework_sheet", "fill_sheet")
 
 
@@ -58,7 +58,7 @@ def drop(change: Change, waits: QuerySet[Wait] | list[Wait]) -> list[Wait]:
 
 
 def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
-    """Makes a scope's waits match `wanted`. A wait that continues keeps its row and deadline."""
+    """Makes one group of stored waits match `wanted`. A continuing wait keeps its deadline."""
     new = {(wait.user_id, wait.token): wait for wait in wanted}
     old = {(wait.user_id, wait.token): wait for wait in Wait.objects.filter(scope=scope)}
     drop(change, [wait for key, wait in old.items() if key not in new])
@@ -159,7 +159,8 @@ def sync_gms(change: Change) -> None:
                 change.publish(publish.inbox_changed(user))
     notices.about_waits(change, "move", Wait.objects.bulk_create(copies))
     if not held and people.gm_ids & people.suspended:
-        sync_all_moves(change)  # No waits were stored while every GM was suspended.
+        # Rebuild the GMs' waits, as none are stored while every GM is suspended.
+        sync_all_moves(change)
 
 
 def sync_all_moves(change: Change) -> None:

@@ -29,7 +29,6 @@ def play(troupe: Troupe, marta: Character, lark: Character) -> None:
         (marta, _("Seafaring"), _("Takes the punt down the race, with no pole and no light.")),
         (lark, _("Trickery"), _("Goes back for the sluice key, with a pocket full of sausage.")),
     ]
-    # The dice are really rolled, so the two heroes retry until they win.
     while not scene.episodes.filter(kind=Episode.Kind.WON).exists():
         troupe.move(scene, None, "start", about=_("Past the dogs"), heroes=(marta.pk, lark.pk))
         troupe.move(scene, None, "terms", need=1)

@@ -10,7 +10,7 @@ from games.demo.troupe import Troupe
 from games.models import Character, Clue, Handout, Map, Note, Page, Pin, Place, Scene
 from games.world.actions import handouts, maps, notes, pages, places
 
-# Each story's faces are in the order in which it creates its characters.
+# Each demo story's portraits are listed in the order in which its script creates its characters.
 FERRY_FACES = (
     Face("#e6c9a8", "#7a3b24", "#8a4420", has="long"),
     Face("#cfdcc3", "#4f4436", "#8b8578", has="hood beard"),

@@ -53,7 +53,6 @@ HEROES_A_SCENE, POSTS_A_SCENE, PLACES = 3, 4, 8
 
 
 def add_world(name: str, size: Size, hashed_password: str) -> dict[str, object]:
-    """Creates the campaign, and returns its entry for demo.json."""
     names = [f"{name}-gm", *(f"{name}-{number}" for number in range(1, size.members))]
     users = [User.objects.create(username=each, password=hashed_password) for each in names]
     troupe = Troupe(users[0], title=name.capitalize(), ruleset="wind", language="en")
@@ -167,7 +166,6 @@ def _scenes(
 
 def _story(change: Change, casts: dict[Scene, list[Character]], rolls_a_scene: int) -> None:
     texts = [prose.render(post_text(number)) for number in range(POSTS_A_SCENE)]
-    # Entries are a second apart, and end a day ago.
     seconds = len(casts) * (1 + rolls_a_scene + POSTS_A_SCENE) + 86_400
     ticks, chance = count(change.tick() - seconds * 10**6, 10**6), random.Random(0)
 

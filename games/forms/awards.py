@@ -45,7 +45,7 @@ class AwardForm(forms.Form):
         label=_("A few words on it"), max_length=2000, required=False, widget=TextBox(2)
     )
 
-    # A verb begins each option's label, because a closed <select> shows no group headings.
+    # Each option's label starts with "Gains" or "Loses", as a closed <select> hides group headings.
     ways: dict[str, Any] = {"gain": _("Gains"), "loss": _("Loses")}
 
     def __init__(self, *args: Any, campaign: Campaign, **options: Any) -> None:

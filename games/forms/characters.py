@@ -69,7 +69,7 @@ class SheetForm(forms.ModelForm[Character]):
         sizes, texts = [track.size_key for track in sized], [text.key for text in spec.texts]
         stats = [] if is_npc else spec.stats
         if not may_edit_traits(viewer, character):
-            # Stats sent after the sheet's approval stay in the form, to be refused with an error.
+            # Stats are locked once a sheet is approved, but submitted ones are kept to be refused.
             stats = [stat for stat in stats if stat.key in (data or ())]
         *first, secret = self.Meta.fields
         self.names = [*first[:3], *sizes, *first[3:], *texts, secret]
@@ -189,7 +189,7 @@ def _rows(
     formset = forms.formset_factory(
         form, extra=empty, max_num=60, absolute_max=60, validate_max=True
     )
-    # A bound formset gets no initial data, as it would drop a resent row that equals its initial.
+    # A bound formset gets no initial data, or Django would skip submitted rows that equal it.
     initial = [model_to_dict(row) for row in rows] if data is None else None
     return formset(data, prefix=name, initial=initial, form_kwargs=form_options)
 
@@ -217,7 +217,7 @@ class SheetEditor:
             rows = partial(_rows, SkillRow, "skills", data, limits, traits, usual_dice=usual_dice)
             allowed = skills if viewer.is_gm else within_limits(campaign, skills, traits)
             self.skills = rows(spec=allowed)
-            # Invalid rows get the full range of choices, so that they come back as they were sent.
+            # An invalid skills form offers every choice, so it can be redisplayed as submitted.
             if self.traits_sent and not self.skills.is_valid():
                 self.skills = rows(spec=skills)
         if talents := campaign.sheet.talents:
@@ -250,7 +250,7 @@ class SheetEditor:
         fields = {name: v for name, v in answered(self.main).items() if name in self.main.names}
         for stat in self.viewer.campaign.sheet.stats:
             if fields.get(stat.key) == "":
-                del fields[stat.key]  # An empty stat keeps its stored value.
+                del fields[stat.key]
         if fields.get("colour") == self.offered_colour:
             del fields["colour"]  # Another character may have taken the default colour meanwhile.
         upload = upload_from(self.main.cleaned_data, "upload")

@@ -109,7 +109,7 @@ class TicksField(forms.TypedMultipleChoiceField):
         super().__init__(coerce=int, required=False, **options)
 
     def valid_value(self, value: str) -> bool:
-        # A row may have been deleted since the page was shown. Actions ignore such ids.
+        # Accept any id, as its row may have been deleted since the form was shown. It is ignored.
         return True
 
 

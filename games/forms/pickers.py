@@ -10,14 +10,14 @@ from django.db.models import QuerySet
 from games.forms import sent
 from games.queries.paging import shortlist
 
-FIND = "find"  # The name of the button that submits a form only to search.
+FIND = "find"  # The name of the button that submits a form only to search a field's choices.
 
 
 @dataclass(frozen=True)
 class Finder:
     name: str
     words: str
-    also: str = ""  # CSS selectors of other elements that a search updates.
+    also: str = ""  # CSS selectors of other elements to refresh when choices are searched.
 
 
 def offer(
@@ -29,7 +29,6 @@ def offer(
     label: Callable[[Any], str] = str,
     also: str = "",
 ) -> list[Any]:
-    """Lists a few of `rows` in a field, including any that are chosen, and returns those few."""
     value, field = form[name].value(), form.fields[name]
     values = value if isinstance(value, list | tuple) else [value]
     chosen = filter(None, (sent.optional_number(str(each)) for each in values))

@@ -24,7 +24,8 @@ logger = logging.getLogger(__name__)
 ACCEPTED = "image/jpeg,image/png,image/webp,image/heic,.heic"
 REDRAW_SECONDS = 60
 PAGE_SIDE, WHOLE_SIDE = 1600, 6000  # The longest sides of stored pictures, in pixels.
-_one_at_a_time = threading.Lock()  # A large picture takes a few hundred megabytes to decode.
+# Pictures are decoded one at a time, as a large one takes a few hundred megabytes.
+_one_at_a_time = threading.Lock()
 
 
 def _too_heavy() -> str:
@@ -39,7 +40,7 @@ def picture_limit() -> dict[str, Any]:
 
 class PictureInput(forms.FileInput):
     def render(self, *args: Any, **options: Any) -> SafeString:
-        # The forms' own renderer does not look in the site's templates.
+        # Django's form renderer ignores the site's template folder, so render this one directly.
         context = {"input": super().render(*args, **options), **picture_limit()}
         return render_to_string("parts/picture_input.html", context)
 
@@ -75,7 +76,7 @@ def _redrawn(file: IO[bytes], longest_side: int) -> Redrawn:
     # A child process moves the file's offset without Python's buffer knowing, so use lseek.
     file.flush()
     os.lseek(file.fileno(), 0, os.SEEK_SET)
-    # -P keeps the modules beside the program from shadowing any that it imports.
+    # Python's -P flag stops files beside the script from shadowing the modules that it imports.
     command = [sys.executable, "-P", redraw.__file__, str(longest_side)]
     try:
         child = subprocess.run(command, stdin=file, capture_output=True, timeout=REDRAW_SECONDS)

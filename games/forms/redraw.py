@@ -46,7 +46,8 @@ def redraw(file: IO[bytes], longest_side: int, output: IO[bytes]) -> Exit:
     from PIL import Image
 
     pillow_heif.register_heif_opener()
-    Image.MAX_IMAGE_PIXELS = None  # MOST_PIXELS is lower, and is checked before decoding.
+    # Turn off Pillow's pixel limit, as our own lower limit is checked before decoding.
+    Image.MAX_IMAGE_PIXELS = None
     try:
         picture: Image.Image = Image.open(file, formats=("JPEG", "PNG", "WEBP", "HEIF"))
         if picture.width * picture.height > MOST_PIXELS:
@@ -70,7 +71,7 @@ def redraw(file: IO[bytes], longest_side: int, output: IO[bytes]) -> Exit:
 
 
 def _memory_is_ample() -> bool:
-    """Whether there is memory for the largest decode. The test mapping is never written to."""
+    """Tests for enough memory to decode the largest picture, by mapping it without writing."""
     try:
         mmap.mmap(-1, 8 * MOST_PIXELS).close()
     except OSError:

@@ -74,7 +74,7 @@ class RowsEditor:
                 form.add_error(name.name, gettext("Give it a name."))
 
     def gather(self, typed: dict[str, Any], version: Version) -> None:
-        """Takes the list's cells out of `typed`, and puts the whole list in if any was edited."""
+        """Replaces a list setting's per-cell form values with the whole list, if it was edited."""
         edits: dict[int, Row] = defaultdict(dict)
         for row in self.rows:
             cells = {self.field_name(row, key): key for key in self.keys}

@@ -22,7 +22,6 @@ from games.rules.translatable import _
 SomeMove = TypeVar("SomeMove", bound=Move)
 MOST_TEXT = 5000
 MOST_REVISIONS = 200
-# The one-line fields, and the maximum length of each.
 _SHORT = {
     "skill": 80,
     "action": 40,

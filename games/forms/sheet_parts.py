@@ -12,7 +12,8 @@ NAME, STORY, REVIEW = "name", "story", "review"
 
 @dataclass(frozen=True)
 class Part:
-    key: str  # For skills, knowledge and talents, this is the attribute's name in `Traits`.
+    # For a section of skills, knowledge or talents, the key must be an attribute of `Traits`.
+    key: str
     title: str
     hint: str = ""
     fields: tuple[str, ...] = ()
@@ -41,7 +42,7 @@ def sheet_parts(spec: SheetSpec) -> list[Part]:
     if stats := tuple(stat.key for stat in spec.stats):
         return [name, Part("stats", _("Stats"), translated(spec.stats_hint), stats), story, *traits]
     if not spec.skills:
-        return [name, story, *traits]  # With no skills to choose, the story comes second.
+        return [name, story, *traits]
     skills = Part("skills", translated(spec.skills.label), translated(spec.skills.hint))
     return [name, skills, *traits, story]
 

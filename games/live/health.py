@@ -21,7 +21,7 @@ async def _probe() -> bool:
     layer = get_channel_layer()
     try:
         async with asyncio.timeout(TIMEOUT):
-            # A channel that fails to open is leaked, so first check that Redis answers.
+            # Check that Redis answers before opening a channel, as one that fails to open leaks.
             await layer.group_send("nobody", {"type": "echo"})
             await _echo(layer)
     except Exception as error:

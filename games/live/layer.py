@@ -27,7 +27,7 @@ class InProcessLayer(BaseChannelLayer):
         super().__init__(expiry, capacity)
         self._numbers = itertools.count()
         self._groups: dict[str, set[str]] = {}
-        self._queues: dict[str, Queue[Message]] = {}  # A queue exists only while in use.
+        self._queues: dict[str, Queue[Message]] = {}
         # Since when each channel has had messages that nobody is reading, oldest first.
         self._unread_since: dict[str, float] = {}
 
@@ -50,7 +50,8 @@ class InProcessLayer(BaseChannelLayer):
                 self._unread_since[channel] = time.monotonic()
 
     async def group_add(self, group: str, channel: str) -> None:
-        self.require_valid_group_name(group)  # A name invalid for Redis must fail here too.
+        # Reject the group names that the Redis channel layer would, so both layers behave alike.
+        self.require_valid_group_name(group)
         self._groups.setdefault(group, set()).add(channel)
 
     async def group_discard(self, group: str, channel: str) -> None:

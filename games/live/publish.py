@@ -11,7 +11,8 @@ from channels.layers import get_channel_layer
 logger = logging.getLogger(__name__)
 Message = tuple[str, dict[str, Any]]
 TIMEOUT = 3
-WORD, RECHECK = "say_word", "recheck"  # Message types. Each names the consumer method to call.
+# WebSocket broadcast types. Channels calls the consumer method that has the same name.
+WORD, RECHECK = "say_word", "recheck"
 
 _held: ContextVar[list[Message] | None] = ContextVar("held", default=None)
 _server_loop: asyncio.AbstractEventLoop | None = None

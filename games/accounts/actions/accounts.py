@@ -56,7 +56,7 @@ def delete_account(user: User) -> None:
     except OperationalError as error:
         if not is_deadlock(error):
             raise
-        # By now the user's own request, which caused the deadlock, has ended.
+        # Retry the deletion, as the user's own request that deadlocked with it has now ended.
         _delete(user, campaigns)
 
 
@@ -65,9 +65,9 @@ def _campaigns_of(user: User) -> list[Campaign]:
 
 
 def _leave_everywhere(user: User) -> list[Campaign]:
-    """Also locks the user's row, so that they cannot start a campaign in the meantime."""
+    """Removes a user from all campaigns, locking their row so that they cannot start another."""
     accounts = User.objects.filter(Q(pk=user.pk) | Q(is_superuser=True)).order_by("pk")
-    # The owners' locks keep the last two from being deleted at the same time.
+    # Lock every site owner's row, so that the last two owners cannot be deleted at the same time.
     locked = list(accounts.select_for_update(no_key=True))
     if [account for account in locked if account.is_superuser] == [user]:
         raise Refusal("last_owner", _("The site needs an owner. Make someone else one first."))
@@ -88,7 +88,7 @@ def _leave(change: Change) -> None:
 
 @transaction.atomic
 def _delete(user: User, erased_in: list[Campaign]) -> None:
-    campaigns = _leave_everywhere(user)  # The user may have joined a campaign meanwhile.
+    campaigns = _leave_everywhere(user)
     # Locking the user's row stops PostgreSQL from adding rows that refer to it. The campaigns are
     # locked first, as an action that holds a campaign's lock may be about to add such a row.
     account = User.objects.filter(pk=user.pk)

@@ -22,9 +22,9 @@ from games.rules.names import fold
 NOBODY = "…"
 BATCH = 10
 PAUSE = 0.05  # Seconds between batches, so that other writers can take the lock.
-# The JSON columns that hold typed text. Every TextField is searched as well.
+# The JSON columns that may hold a deleted user's name. Every TextField is searched as well.
 _PROSE_IN_JSON = ("data", "play", "texts", "as_returned", "earlier_texts")
-# Models to search besides those in `kinds.KINDS`, each with the lookup to its campaign.
+# Non-content models to search for a deleted user's name, each with the ORM path to its campaign.
 RECORDS = {
     Entry: "scene__campaign",
     Revision: "entry__scene__campaign",
@@ -86,7 +86,7 @@ def _prose_fields(model: Any) -> tuple[str, ...]:
 def _might_name(rows: QuerySet[Any], names: tuple[str, ...], user: User) -> QuerySet[Any]:
     either = Q(pk__in=[])
     for name in names:
-        # Stored JSON may escape the letters of a name, so every quote in it is a candidate.
+        # JSON may store a username as \u escapes, so JSON columns are matched on any [quote] tag.
         clue = "[quote=" if name in _PROSE_IN_JSON else user.username
         text = Cast(name, TextField())
         either |= Q(IContains(text, "@")) | Q(IContains(text, clue))

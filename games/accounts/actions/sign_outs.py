@@ -9,7 +9,8 @@ from games.accounts.actions.accounts import end_sockets
 from games.models import DutyState
 
 _PREFIX = "signout "
-INTERVAL, LONGEST_WAIT = 1, 3  # Seconds between the server's checks, and a command's timeout.
+# In seconds: how often the server polls for sign-out requests, and how long a command waits.
+INTERVAL, LONGEST_WAIT = 1, 3
 
 
 def _requests() -> QuerySet[DutyState]:

@@ -26,7 +26,7 @@ def named_rolls_facts(character: Character) -> Facts:
 @dataclass(frozen=True)
 class TypedRolls:
     text: str
-    label: str = ""  # Applies to all the rolls. Each may have its own label too.
+    label: str = ""
     secret: bool = False
 
     def read(self, campaign: Campaign, character: Character | None) -> list[FreeRoll]:

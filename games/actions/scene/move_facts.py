@@ -17,7 +17,7 @@ from games.rules.state import Debt
 
 
 def play_facts(campaign: Campaign, scene: Scene) -> Facts:
-    """The facts for calling off or rewinding from the admin, whose form names no step."""
+    """The values that must be unchanged for an admin's form to call off a conflict or rewind."""
     snapshot, moves = scene_snapshot(campaign, scene), engine.move_types(campaign.ruleset)
     rewindable = [(o.target_id, o.moment) for o in snapshot.options if moves[o.kind].rewinds]
     conflict = snapshot.play.conflict
@@ -28,7 +28,7 @@ def play_facts(campaign: Campaign, scene: Scene) -> Facts:
 
 
 def move_facts(snapshot: SceneSnapshot, option: Option) -> Facts:
-    """The details that a move's form shows. `Option.moment` already covers the step and phase."""
+    """The values, besides step and phase, that must be unchanged since a move's form was shown."""
     shown = engine.rules_of(snapshot.play).shown(snapshot.play, option)
     particular = {name: _fact(snapshot, _(label), value) for name, (label, value) in shown.items()}
     return _of_frame_move(snapshot, option) | particular

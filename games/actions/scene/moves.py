@@ -59,7 +59,7 @@ def _require_as_shown(change: Change, snapshot: SceneSnapshot, move: Move) -> No
 
 
 def _has_words(move: Move) -> bool:
-    """Whether the move has text that muting forbids. A declaration's goal is blanked instead."""
+    """Whether a move has text that a muted player may not post, apart from a declared goal."""
     if isinstance(move, Declare):
         return not _BARE_DICE.fullmatch(getattr(move, "roll", ""))
     return any(getattr(move, name, "") for name in _SPEECH)
@@ -131,7 +131,7 @@ def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -
 
 
 def _declares_nothing(snapshot: SceneSnapshot, move: Move) -> bool:
-    """A changed goal counts as a declaration, or sending only the narration would lose it."""
+    """Whether a declaration is empty. A changed goal counts as content, or it would be lost."""
     if not isinstance(move, Declare) or move.intention:
         return False
     part = snapshot.play.conflict.part(move.seat) if snapshot.play.conflict else None

@@ -82,7 +82,7 @@ def catch_up_scenes(
         there = Presence.objects.filter(character__in=list(characters), inside=True)
         scenes = scenes.filter(pk__in=there.values("scene"))
     scenes = scenes.exclude(pk=but.pk if but else 0).only("status", "private", "play")
-    # `at_rest` needs no heroes, so an empty context saves loading their sheets.
+    # Telling whether a scene is idle needs no heroes, so an empty context avoids loading sheets.
     empty = SceneContext(change.campaign.ruleset, 0, {})
     resting = []
     for scene in scenes:
@@ -119,7 +119,7 @@ def amend(change: Change, scene: Scene, rule: Callable[..., Play], *args: Any) -
 
 
 def _engaged(play: Play) -> set[int]:
-    """The heroes in the scene's conflict, who cannot join another. Rounds do not count."""
+    """The heroes whom a scene's conflict bars from joining another. A round bars nobody."""
     conflict = play.conflict
     return {part.hero for part in conflict.parts} if conflict and not conflict.round else set()
 

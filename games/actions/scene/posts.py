@@ -254,7 +254,7 @@ def _mention(change: Change, entry: Entry, text: Text, but: set[int]) -> set[int
         u for u in _audience(change, entry) - but if fold(members[u].user.username) in names
     }
     Mention.objects.bulk_create(Mention(user_id=user, entry=entry) for user in mentioned)
-    # The inbox lists mentions only in unread posts, so those who have read this one get news.
+    # The inbox lists only unread posts' mentions, so users who already read the post get news.
     marks = ReadMark.objects.filter(user__in=mentioned, scene=entry.scene, seq__gte=entry.seq)
     past_it = set(marks.values_list("user", flat=True))
     notices.about_post(change, "mention", entry, mentioned - past_it)

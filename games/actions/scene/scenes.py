@@ -44,12 +44,11 @@ def scene_facts(scene: Scene) -> Facts:
 
 
 def scene_form_facts(scene: Scene) -> Facts:
-    """The edit form also shows the scene's investigation, which approving a scene ignores."""
     return scene_facts(scene) | field_facts(scene, "investigation")
 
 
 def _cast_facts(cast: Iterable[tuple[int, str]], scene: Scene) -> Facts:
-    # Only an application's cast is checked: two edits of an open scene's cast never conflict.
+    # Only a proposed scene's cast is checked for staleness: edits to an open one's never clash.
     if not scene.is_application:
         return {}
     hidden = set(scene.campaign.characters.filter(hidden=True).values_list("pk", flat=True))
@@ -63,7 +62,7 @@ class SceneEdit:
     entering: frozenset[int]
     leaving: frozenset[int] = frozenset()
     picture: NewFile = None
-    stakes: list[Stake] | None = None  # The unsettled stakes, if the form had that field.
+    stakes: list[Stake] | None = None
 
 
 def may_edit(viewer: Viewer, scene: Scene) -> bool:

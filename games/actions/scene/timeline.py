@@ -19,7 +19,7 @@ IMPORT_UNDONE = "import_undone"  # This event tells open pages that entries were
 def add_entry(
     change: Change, scene: Scene, kind: str, readers: Iterable[int] | None = None, **fields: Any
 ) -> Entry:
-    """With `readers`, only those users and the GMs see the entry."""
+    """Adds an entry to a scene. If `readers` is given, only they and the GMs see it."""
     tick = change.tick()
     entry = Entry.objects.create(
         scene=scene,
@@ -127,7 +127,7 @@ def player_of(character: Character | None) -> list[int]:
 
 
 def touch(change: Change, entry: Entry, *, only: set[int] | None = None, **fields: Any) -> None:
-    """Saves `fields`, and makes open pages reload the entry: with `only`, just theirs and GMs'."""
+    """Saves an entry and reloads it on open pages. `only` limits that to those users and GMs."""
     fields["changed_openly"] = None if only is None else entry.changed_openly or entry.changed
     for name, value in {**fields, "changed": change.tick()}.items():
         setattr(entry, name, value)
