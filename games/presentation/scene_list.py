@@ -42,7 +42,7 @@ class SceneTile:
     link: Link
     place: str
     private: bool
-    status: str  # Empty for the usual statuses, which need no label.
+    status: str
     is_draft: bool
     open_to_join: bool
     unread: int

@@ -20,7 +20,8 @@ from games.queries.texts import with_owners
 
 MOST_CHARACTERS = 500
 TEXTS_SHOWN = 8
-_LINE_ENDS = re.compile(r"(?<=\w)\n+")  # The end of a heading, a list item or a table cell.
+# Matches a line break straight after a word, as at the end of a heading, list item or table cell.
+_LINE_ENDS = re.compile(r"(?<=\w)\n+")
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class SearchPage:
     texts: tuple[WorldResult, ...]
     texts_pager: Pager
     results: tuple[Result, ...]
-    before: int | None  # Where the next page starts, if there is one.
+    before: int | None
 
 
 def search_page(viewer: Viewer, words: str, selection: Selection, page: object) -> SearchPage:
@@ -103,7 +104,7 @@ def _result(hit: Hit) -> Result:
         link=Link(str(entry.scene), f"{address}#e{entry.seq}"),
         speaker=str(entry.character or entry.author or ""),
         created=entry.created,
-        excerpt=mark_safe(hit.excerpt),  # The excerpt is already escaped.
+        excerpt=mark_safe(hit.excerpt),  # The search has already HTML-escaped its excerpt.
         is_note=hit.is_note,
         public=entry.public,
     )

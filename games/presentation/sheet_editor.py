@@ -12,7 +12,7 @@ from games.forms.sheet_parts import Part, sheet_parts, sheet_steps
 from games.models import Campaign, Character
 from games.queries.roster import roster
 
-# The limits on a total, which get a counter. Other limits cap one row, through its choices.
+# Labels for the sheet editor's running counters, one for each limit on a new character's totals.
 _COUNTED = {
     "skills": gettext_noop("Chosen"),
     "points": gettext_noop("Points spent"),
@@ -65,7 +65,7 @@ class EditingPage:
     offers_sample: bool
     suggested_skills: tuple[str, ...]
     sections: tuple[Section, ...]
-    progress: Progress | None  # None if the whole form is shown at once.
+    progress: Progress | None
 
 
 def step_url(character_id: int, step: str) -> str:
@@ -95,14 +95,14 @@ def editing_page(
 
 
 def _next_identity(viewer: Viewer) -> str:
-    """The storage key for a new character. It changes with each one made, so the next is blank."""
+    """The browser storage key for an unsaved character. It changes so the next starts blank."""
     characters = roster(viewer.campaign).characters.values()
     latest = max((each.pk for each in characters if viewer.owns(each.player_id)), default=0)
     return f"{viewer.campaign.pk}-after-{latest}"
 
 
 def _section(campaign: Campaign, editor: SheetEditor, part: Part, taken: dict[str, int]) -> Section:
-    """`taken` is empty for an accepted character, as the limits apply only to new characters."""
+    """Build one section of the sheet editor. Only a new character's sections show limits."""
     most = campaign.chosen_limits
     names = LIMITS_ON.get(part.key, ()) if taken else ()
     limits = [limit for limit in campaign.sheet.limits if limit.name in names]

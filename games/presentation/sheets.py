@@ -28,7 +28,7 @@ LONGEST_BAR = 12
 
 @dataclass(frozen=True)
 class Harm:
-    scene: Link | None  # None if the reader may not see the scene.
+    scene: Link | None  # The scene where the harm was taken; None if hidden from the reader.
     passing: bool
 
 
@@ -44,7 +44,7 @@ class RatedSkill:
 
     skill: Skill
     filled: int
-    length: int  # The number of pips to draw, or 0 if the ratings are too many.
+    length: int  # The number of pips in a skill's bar, or 0 if there are too many to draw.
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class PrivatePart:
     may_delete: bool
     may_moderate: bool
     may_grant: bool
-    decision_version: str  # Set only for a GM, while the sheet awaits approval.
+    decision_version: str
     may_ask_for_advance: bool
     advances: tuple[AdvanceAsked, ...]
     holdings_version: str

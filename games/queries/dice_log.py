@@ -29,7 +29,7 @@ def roll_entries(viewer: Viewer, scene: int | None, character: int | None) -> Qu
 
 
 def tallies(viewer: Viewer, scene: int | None, character: int | None) -> list[Tally]:
-    """Face counts, from `FaceCount` if unfiltered. Other rolls that the viewer sees are read."""
+    """Count how often each die face came up, using stored totals where possible to save reads."""
     faces: dict[int, Counter[int]] = defaultdict(Counter)
     uncounted = roll_entries(viewer, scene, character)
     if not (scene or character):

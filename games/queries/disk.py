@@ -10,7 +10,8 @@ from django.db import OperationalError
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-RESERVE = 256 * 2**20  # Bytes to keep free, or a tenth of the disk if that is less.
+# The disk space to keep free, in bytes; a small disk keeps only a tenth of its size free.
+RESERVE = 256 * 2**20
 
 
 def disk_full() -> Refusal:

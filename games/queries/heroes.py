@@ -16,7 +16,7 @@ def hero_of(
     skills: Iterable[models.Skill] = (),
     talents: Iterable[models.Talent] = (),
 ) -> Hero:
-    """Rows of other characters are ignored, so one query can serve all of a scene's heroes."""
+    """Build a hero from database rows. Others' rows are skipped, so one query serves a scene."""
     pk, specs = character.pk, {spec.key: spec for spec in sheet.conditions}
     return Hero(
         pk,
@@ -36,7 +36,7 @@ def hero_of(
 
 
 def hero_for_formulas(campaign: models.Campaign, character: models.Character) -> Hero:
-    """The character as roll formulas see it. An NPC has no tracks."""
+    """Build a hero with just the values that dice formulas can name. An NPC gets only skills."""
     sheet = SheetSpec() if character.is_npc else campaign.sheet
     return hero_of(character, sheet, (), character.skills.all())
 

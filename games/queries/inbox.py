@@ -31,7 +31,7 @@ class _Count(Subquery):
 
 
 def _inbox_line(pk: int, kind: str, url: str) -> object:
-    """A wait's line in the inbox. A hero's owed narrations share a form, and so a line."""
+    """A key that groups waits into inbox lines: a hero's owed narrations share one line."""
     return url if kind == Narrate.kind else pk
 
 

@@ -68,7 +68,6 @@ def _filed_under(viewer: Viewer, keys: Collection[str]) -> Iterator[tuple[str, _
 
 
 def _former(rows: QuerySet[FormerName], field: str) -> Iterator[tuple[Any, _Named]]:
-    """Yields (the row's `field`, the former name) for each row, newest first."""
     indexed = [kind.name for kind in kinds.linkable()]
     owners = [*(f"text__{kind}" for kind in indexed), "scene"]
     for value, name, *ids in rows.order_by("-pk").values_list(field, "name", *owners):
@@ -76,7 +75,6 @@ def _former(rows: QuerySet[FormerName], field: str) -> Iterator[tuple[Any, _Name
 
 
 def former_names(viewer: Viewer) -> dict[Thing, list[dict[str, Any]]]:
-    """The former names of each thing in export format, oldest first."""
     found: dict[Thing, list[dict[str, Any]]] = defaultdict(list)
     for for_gms, named in _former(visible_former_names(viewer), "for_gms"):
         found[named.thing].insert(0, {"name": named.name, "for_gms": for_gms})
@@ -90,7 +88,7 @@ def _rank(named: _Named, how: Match) -> tuple[bool, bool, bool, Match, bool]:
 
 
 def leads(viewer: Viewer, names: Collection[str]) -> dict[str, Lead]:
-    """Resolves link names. Names with no exact match are left out once they exceed `MOST_WORDS`."""
+    """Find what each [[link]] names. Inexact matching is slow, so only the first few get it."""
     keys = {name: {link_key(name)} - {""} for name in sorted(names)}
     filed = list(_filed_under(viewer, set().union(*keys.values()))) if keys else []
     spelt = _grouped((name_key(named.name), named) for _key, named in filed)
@@ -132,13 +130,13 @@ def names_leading_nowhere(viewer: Viewer, names: Collection[str]) -> set[str]:
 
 
 def links_to(viewer: Viewer, owner: Model) -> QuerySet[Reference] | None:
-    """The links to `owner` that this viewer may read, or None if there are no candidates."""
+    """The readable [[links]] that point at `owner`, or None if no link resembles its name."""
     here = Thing(kinds.kind_of(owner).name, owner.pk)
     former = FormerName.objects.filter(**{f"text__{here.kind}": owner}).order_by("-pk")
     titles = [str(owner), *former.values_list("name", flat=True)[:MOST_FORMER_NAMES]]
     keys = sorted(set().union(*map(keys_of_forms, titles)))
     links = Reference.objects.filter(campaign=viewer.campaign, kind=Reference.Kind.LINK)
-    # Most things have no backlinks, and this check is much cheaper than the permission query.
+    # Most things have no backlinks, so check that cheaply before the costly permission query.
     if not links.filter(target__in=keys).exists():
         return None
     seen = visible_references(viewer, Reference.Kind.LINK, keys)

@@ -18,7 +18,6 @@ _STORY = Scene.objects.filter(
 _READABLE = Campaign.objects.filter(Exists(_STORY), public=True, listed=True).order_by("-pk")
 
 
-# The listing's pace filters, by the hours allowed for a move.
 PACES = {
     "daily": Q(pace_hours__lte=24),
     "days": Q(pace_hours__gt=24, pace_hours__lt=24 * 7),

@@ -41,7 +41,7 @@ class Memo:
     def value(
         self, campaign: Campaign, name: Hashable, load: Callable[[], Value], revision: int | None
     ) -> Value:
-        """Caches `load()` for one `state_tick` and revision or, with none, one `last_tick`."""
+        """Cache `load()` until the state or `revision` changes; with None, until any change."""
 
         def stamp() -> object:
             return campaign.last_tick if revision is None else (campaign.state_tick, revision)
@@ -52,8 +52,8 @@ class Memo:
             with nullcontext() if revision is None else _loading(campaign):
                 if (held := self.get(key)) is None or held[0] != stamp():
                     value = load()
-                    # Take the stamp again, as `load` refreshes the campaign if it changed
-                    # meanwhile.
+                    # Compute the cache entry's version after loading, because loading may
+                    # refresh the campaign to a newer tick.
                     self.put(key, held := (stamp(), value))
         return held[1]
 
@@ -63,7 +63,6 @@ class Memo:
         keys: Mapping[int, Hashable],
         render: Callable[[list[int]], Mapping[int, str]],
     ) -> dict[int, str]:
-        """The HTML for each id in `keys`. `render` gets the ids that are not yet cached."""
         found = {pk: self.get(key) for pk, key in keys.items()}
         if None in found.values():
             with _loading(campaign):
@@ -78,7 +77,8 @@ class Memo:
 states = Memo(2000)
 recent = Memo(1000)
 digests = Memo(7000)
-fragments = Memo(4_000_000, len)  # Sized in characters: about sixty pages of posts.
+# The cache of rendered HTML is sized in characters, and holds about sixty pages of posts.
+fragments = Memo(4_000_000, len)
 
 
 def cached_state(
@@ -88,7 +88,7 @@ def cached_state(
     revision: int = 0,
     memo: Memo = states,
 ) -> Value:
-    """Caches `load()` across posts, and across moves that change no sheet.
+    """Cache `load()` for a campaign. Posts, and moves that change no sheet, leave it valid.
 
     A value that depends on `Scene.play` must pass its snapshot's `revision`.
     """

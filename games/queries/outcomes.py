@@ -17,7 +17,6 @@ Kind = Episode.Kind
 class Outcome:
     about: str
     url: str
-    # Each hero's result, as an `Episode.Kind`.
     results: dict[int, str] = field(default_factory=dict)
 
 
@@ -81,7 +80,7 @@ def net_changes(scene: Scene, awarded: list[SheetChange]) -> list[list[Any]]:
 def _still_held(
     scene: Scene, spec: ConditionSpec, row: SheetChange, held: list[Condition]
 ) -> list[str]:
-    """The hero's count of a condition: without those gained in this scene, and with them."""
+    """How much of a condition, such as wounds, a hero has without and with this scene's."""
     theirs = [c for c in held if (c.character_id, c.kind) == (row.character_id, spec.key)]
     from_elsewhere = sum(condition.scene_id != scene.pk for condition in theirs)
     return [str(spec.amount(count)) for count in (from_elsewhere, len(theirs))]

@@ -31,7 +31,7 @@ def page_of(
 def named(rows: QuerySet[Row], field: str, words: str) -> QuerySet[Row]:
     if not words.strip():
         return rows
-    # Filter in Python, as SQLite cannot fold Cyrillic case, and no database equates ё with е.
+    # Match names in Python: SQLite cannot ignore Cyrillic case, and no database equates ё with е.
     wanted = fold(words.strip())
     matches = (pk for pk, name in rows.values_list("pk", field) if wanted in fold(name))
     return rows.filter(pk__in=list(islice(matches, MOST_MATCHES)))
@@ -40,7 +40,7 @@ def named(rows: QuerySet[Row], field: str, words: str) -> QuerySet[Row]:
 def shortlist(
     rows: QuerySet[Row], field: str, words: str = "", keep: Collection[int] = ()
 ) -> tuple[list[Row], bool]:
-    """The first few matching rows plus those in `keep`, and whether a search box is needed."""
+    """A picker's rows (those in `keep`, then the first matches), and if it needs a search box."""
     first = list(named(rows, field, words)[: SHORTLIST + 1])
     more, first = len(first) > SHORTLIST, first[:SHORTLIST]
     missing = set(keep) - {0, *(row.pk for row in first)}

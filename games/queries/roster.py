@@ -16,7 +16,7 @@ _USER_DETAILS = [f"user__{f.name}" for f in User._meta.fields if not f.name.star
 
 def _active_members(campaign_id: int) -> QuerySet[Membership]:
     members = Membership.objects.filter(campaign=campaign_id, status=Membership.Status.ACTIVE)
-    # Posting updates `last_acted` without invalidating the cache, so it must not be cached.
+    # Members are cached without `last_acted`, as posting updates it without clearing the cache.
     return members.defer("last_acted").order_by("pk")
 
 

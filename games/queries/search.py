@@ -24,9 +24,11 @@ from games.models import Entry, Scene, SearchText
 
 PAGE_SIZE = 20
 MOST_WORDS = 12
-COMMON_FROM = 500  # A search with this many matches counts as common.
+# With fewer matches than this, a search sorts them in Python instead of in PostgreSQL.
+COMMON_FROM = 500
 
-Wanted = list[frozenset[str]]  # A matching text has at least one term from each set.
+# A parsed search query: a text matches if it has at least one term from each set.
+Wanted = list[frozenset[str]]
 # Each row has the search text's id, its entry's id, and whether it is a GM note.
 Candidate = tuple[int, int, bool]
 
@@ -78,7 +80,7 @@ def marked(text: str, wanted: Wanted) -> str:
 
 
 def search_world(viewer: Viewer, wanted: Wanted) -> list[int]:
-    """The ids of matching `WorldText` rows, name matches first. They are too few to index."""
+    """Search the campaign's non-story texts, which are too few to index. Name matches go first."""
     if not wanted:
         return []
     found = visible_texts(viewer)
@@ -117,7 +119,7 @@ def search(
 
 
 def _index(terms: Wanted) -> tuple[str, str, list[Any]]:
-    """The SQL that finds the rows, the column that orders them, and its arguments."""
+    """The full-text query for this database: (SQL clauses, column to order by, SQL parameters)."""
     if connection.vendor == "sqlite":
         groups = (" OR ".join(f'"{term}"' for term in sorted(group)) for group in terms)
         return _SQLITE, "games_search.rowid", [" AND ".join(f"({group})" for group in groups)]

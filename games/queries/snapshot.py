@@ -25,7 +25,7 @@ class Company:
     context: SceneContext
     roster: Roster
     cast: tuple[Character, ...]
-    asking: tuple[Character, ...]  # Characters whose players have asked to join or leave.
+    asking: tuple[Character, ...]  # Characters whose players asked to join or leave the scene.
 
     @cached_property
     def knowledge(self) -> Mapping[int, tuple[str, ...]]:
@@ -41,7 +41,7 @@ class SceneSnapshot:
     play: Play
     company: Company
     is_open: bool
-    revision: int  # A hash of `Scene.play`.
+    revision: int  # A hash of the scene's stored working state, used to invalidate caches.
 
     @property
     def roster(self) -> Roster:

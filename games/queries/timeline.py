@@ -39,12 +39,10 @@ class Window:
 
     @property
     def first(self) -> int | None:
-        """The `seq` of the page's first entry, if there are earlier ones."""
         return self.headers[0].seq if self.has_earlier else None
 
     @property
     def after(self) -> int | None:
-        """The `seq` at which the next page begins, if there is one."""
         if not self.has_later:
             return None
         return self.headers[-1].seq + 1 if self.headers else 1
@@ -118,7 +116,7 @@ def changes(
 
 
 def _changes_for_all(campaign: Campaign, scene: Scene, since: int) -> list[EntryHeader] | None:
-    """Recent changes, from one cached query for all readers. None if readers might differ."""
+    """A scene's changed entries, from a cache that all readers share; None if they may differ."""
 
     def load() -> tuple[tuple[EntryHeader, bool], ...]:
         rows = Entry.objects.filter(scene=scene.pk).order_by("-changed")

@@ -21,7 +21,7 @@ def miss(play: Play, late: Iterable[tuple[int, str, int]]) -> Play:
 
 
 def keep_deadlines(play: Play, heroes: Collection[int]) -> Play:
-    """Call before marking these heroes away, so that their running deadlines still hold."""
+    """Keep these heroes' running deadlines in force. Call this before marking the heroes away."""
     running = engine.everything_owed(play, engine.options(play))
     kept = (owed for owed in running if owed.hero in heroes and owed not in play.missed)
     return replace(play, kept=tuple(dict.fromkeys((*play.kept, *kept))))

@@ -49,13 +49,14 @@ class Throw:
     hitting: tuple[int, ...] = ()  # When counting hits: the lowest and highest face that hits.
     modifier: int = 0
     shift: int = 0  # Added to a face to get the number shown: -2 for Fudge dice (-1 to 1).
-    against: int | None = None  # The number to reach or, in a roll-under check, not to exceed.
+    # The roll's target: the number to reach or, if rolling under, not to exceed.
+    against: int | None = None
 
 
 def count_hits(
     sides: int, faces: Sequence[int], hitting: range, marks: Sequence[str] | None = None
 ) -> Throw:
-    """Pass `marks` if the face alone does not decide a hit, as when one die cancels another."""
+    """Count a roll's hits. `marks` overrides which dice hit, as when one die cancels another."""
     marks = marks or [HIT if face in hitting else MISS for face in faces]
     ends = (hitting.start, hitting.stop - 1)
     return Throw(COUNT, sides, tuple(faces), tuple(marks), marks.count(HIT), ends)

@@ -51,7 +51,7 @@ def options(play: Play) -> list[Option]:
 
 def _excused(play: Play, option: Option) -> bool:
     if option.seat == GM or option.kind == Narrate.kind:
-        return False  # An absent hero's narration is passed to others by an automatic move.
+        return False  # Absence does not excuse narration: an automatic move hands it to others.
     return waits_for_gm(play, option) or _is_absent(play, option)
 
 
@@ -99,7 +99,7 @@ def apply(play: Play, move: Move, dice: Dice) -> Outcome:
         raise Refusal("not_open", _("That move is not open to you now."))
     turn = Turn(play, rules_of(play), dice, move.by)
     if play.missed and move.by in ("", BY_GM):
-        # A seat that makes a move is awaited again for the deadlines that it missed.
+        # Making any move clears the seat's missed deadlines, so play waits for it again.
         turn.set(missed=tuple(owed for owed in play.missed if owed.hero != move.seat))
     move.run(turn)
     steps.reconcile(turn)
@@ -118,8 +118,8 @@ def make_automatic_moves(play: Play, dice: Dice) -> Outcome:
 
 
 def _without_spent_marks(play: Play) -> Play:
-    """Drop obsolete `missed` and `kept` marks. An away hero's `missed` marks go too,
-    so that the hero is awaited again on returning.
+    """Forget the deadline records of whatever is no longer owed. Also forget an away hero's
+    missed deadlines, so that the hero is awaited again on returning.
     """
     if not (play.missed or play.kept):
         return play
@@ -145,7 +145,7 @@ def under_way(play: Play) -> list[int]:
 
 
 def after_conversion(play: Play) -> Play:
-    """Adjust a running conflict's own copy of the settings after the sheets were converted."""
+    """After a setting change converts the sheets, update the conflict's copy of the settings."""
 
     def converted(conflict: Conflict) -> Conflict:
         return replace(conflict, settings=rules_of(play).after_conversion(conflict.settings))
@@ -180,7 +180,7 @@ def posted(play: Play, seat: int, dice: Dice) -> Play:
 
 
 def depart(play: Play, hero: int, dice: Dice) -> Outcome:
-    """End the scene for one hero. The hero stays in the result, so healing can be saved."""
+    """End the scene for one hero, who stays in the returned state so that healing can be saved."""
     turn = Turn(play, rules_of(play), dice)
     steps.leave_scene(turn, hero)
     return turn.play, turn.events

@@ -15,8 +15,8 @@ from games.rules.state import GM, Play
 @dataclass(frozen=True)
 class MoveForm:
     values: Values
-    details: object  # A frozen dataclass for the move's template, or None.
-    inputs: tuple[Input, ...]  # The form's fields, for a move with no template of its own.
+    details: object
+    inputs: tuple[Input, ...]
 
 
 def _starting_values(play: Play, option: Option) -> Values:
@@ -27,7 +27,7 @@ def _starting_values(play: Play, option: Option) -> Values:
 def move_form(
     play: Play, option: Option, typed: Mapping[str, Any], whole: bool = False
 ) -> MoveForm:
-    """Build a move's form. Its odds use the initial values, overridden by those `typed`.
+    """Build a move's form. The odds it shows use its initial values, overridden by `typed`.
 
     With `whole`, `typed` is a complete form, so a missing checkbox means unticked.
     """

@@ -15,7 +15,7 @@ MOVE, TURN, REQUEST, NARRATION = "move", "turn", "request", "narration"
 
 @dataclass(frozen=True)
 class Heroes:
-    """Hero ids that are displayed as the heroes' names."""
+    """Marks a tuple of ids as heroes' ids, so that pages show the heroes' names."""
 
     ids: tuple[int, ...]
 
@@ -29,7 +29,7 @@ class OneHero:
 
 @dataclass(frozen=True)
 class Worded:
-    """A value that is displayed as `text`, which is passed through gettext."""
+    """Pairs a raw value with the text to display for it, which is translated when shown."""
 
     value: object
     text: str
@@ -49,19 +49,19 @@ class Tap:
     """A button that makes a move in one tap, by sending `value` in the shortcut's field."""
 
     value: str | int
-    label: str  # `label` and `note` go through gettext, unless they are `Verbatim`.
+    label: str  # The button's label and note are translated when shown, unless marked `Verbatim`.
     note: str = ""
     usual: bool = False
 
 
 @dataclass(frozen=True)
 class Shortcut:
-    """A move as buttons on the GM's remote. Each sets `field`; the rest come from `values`."""
+    """A move as a row of one-tap buttons: each sets `field`, and `values` fills in the others."""
 
     field: str
     taps: tuple[Tap, ...]
     values: Mapping[str, Any]
-    caption: str = ""  # An untranslated heading that says what the buttons choose.
+    caption: str = ""  # A heading for the row of buttons, in English until it is shown.
     warning: str = ""  # If set, this warning is shown and a second tap must confirm the move.
 
 
@@ -74,8 +74,9 @@ class Option:
     target_id: int = 0
     awaited: bool = False
     moment: str = ""  # A token for the step and phase, used to refuse a stale form.
-    unlisted: bool = False  # A prefilled variant of a listed move, which only a link opens.
-    matter: int = 0  # The id of the awaited check, roll or turn; 0 means the current step.
+    # If true, this is a prefilled variant of a move, shown only when a link asks for its card.
+    unlisted: bool = False
+    matter: int = 0  # The id of the check, roll or turn that is awaited; 0 means the current step.
 
 
 @dataclass(frozen=True)
@@ -86,11 +87,16 @@ class Move:
     urgency: ClassVar[int] = 5  # Moves with a lower number come first in the inbox and the dock.
     prominent: ClassVar[bool] = False  # Show the move's card even when nobody awaits it.
     offered: ClassVar[bool] = False  # The move gets its own button, not a line in a menu.
-    fleeting: ClassVar[bool] = False  # Open only briefly, so its button is always on screen.
-    beside: ClassVar[str] = ""  # The kind of move that this one is shown beside, as an alternative.
-    takes_narration: ClassVar[bool] = False  # The form can also send narration that is owed.
-    rewinds: ClassVar[bool] = False  # The move undoes rolls, and has a `reason` field.
-    players_own: ClassVar[bool] = False  # The GM may not make it for a player, even in person.
+    # If true, the move is open only briefly, so its button is kept on screen.
+    fleeting: ClassVar[bool] = False
+    # The kind of another move; this move's card is shown next to that one's, as an alternative.
+    beside: ClassVar[str] = ""
+    # If true, the move's form also has a box for narration that the seat owes.
+    takes_narration: ClassVar[bool] = False
+    # If true, the move undoes rolls, and must have a `reason` field.
+    rewinds: ClassVar[bool] = False
+    # If true, the GM may not make this move for a player, even in a game played in person.
+    players_own: ClassVar[bool] = False
     owed_as: ClassVar[str] = MOVE
 
     seat: int

@@ -16,8 +16,9 @@ from games.rules.settings import Choice, Row, Rows
 from games.rules.state import GM, Play, Settings
 
 _HERO_KEYS = {"hero", "heroes", "rivals", "npcs", "starter", "seats", "left_out", "current"}
-_LISTS_BY_HERO = {"changes", "was", "now"}  # Lists whose rows each start with a hero's id.
-# Keys of numbers that become dice counts. They are capped, as every page view computes odds.
+# JSON keys whose value is a list of rows, each of which starts with a hero's id.
+_LISTS_BY_HERO = {"changes", "was", "now"}
+# JSON keys of numbers that affect dice counts. Imports cap them, as every page view computes odds.
 _AMOUNTS = {"dice", "gear", "needs", "cost", "stake", "successes", "tally"}
 LARGEST_AMOUNT, LONGEST_LIST = 100, 2000
 

@@ -5,12 +5,13 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-IGNORED = "\u0301\u00ad\u200b"  # A stress mark, a soft hyphen, a zero-width space.
+# Comparing names ignores these characters: the stress mark, soft hyphen and zero-width space.
+IGNORED = "\u0301\u00ad\u200b"
 _FOLDING = str.maketrans("ё", "е", IGNORED)
 _BREAKS = re.compile(r"[\t-\r\x1c-\x1f\x85\u2028\u2029]+")
 # Control characters, and the Unicode marks that change the direction of text.
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-# The keys of stored JSON that hold a name, or a list of names.
+# The keys in stored JSON whose values are names, and so have control characters stripped.
 _NAME_KEYS = frozenset(
     (
         *("name", "title", "label", "skill", "field", "spot", "action", "place"),
@@ -27,7 +28,6 @@ def without_controls(name: str) -> str:
 
 
 def with_plain_names(data: Any, key: str = "") -> Any:
-    """Apply `without_controls` to every name in JSON data. `key` is the data's own key."""
     if isinstance(data, dict):
         return {inner: with_plain_names(value, inner) for inner, value in data.items()}
     if isinstance(data, list):
@@ -49,7 +49,6 @@ def same_name(one: str, other: str) -> bool:
 
 
 def find_name(name: str, known: Iterable[str]) -> str | None:
-    """The entry of `known` that matches `name`, in its own spelling, or None."""
     return next((other for other in known if same_name(name, other)), None)
 
 

@@ -36,7 +36,7 @@ def keeping(
     die: Ways, count: int, kept: int, highest: bool, score: Callable[[int], int] = int
 ) -> Ways:
     """The distribution of the total score of the `kept` highest, or lowest, of `count` dice."""
-    # Faces are assigned to dice best first. `dealt[n]` is the distribution of sums for n dice.
+    # Assign faces to dice, kept end first; `dealt[n]` counts the ways that n dice give each score.
     dealt: list[Counter[int]] = [Counter({0: 1}), *(Counter() for _die in range(count))]
     for value in sorted(die, reverse=highest):
         for before in reversed(range(count)):

@@ -7,4 +7,5 @@ from games.rules.wind.ruleset import Wind
 RULESETS: dict[str, RuleSet] = {
     rules.key: rules for rules in (Wind(), Enigma(), Freeform(), Homebrew())
 }
-FOR_ANY_STORY = Freeform.key  # An imported game's default rule set: it requires nothing of sheets.
+# The default rule set for imported games, chosen because it requires nothing of character sheets.
+FOR_ANY_STORY = Freeform.key

@@ -19,9 +19,10 @@ Typed = Mapping[str, str]
 
 @dataclass(frozen=True)
 class Page:
-    template: str  # The template's name in the rule set's `rulebook/` folder.
+    template: str
     view: object
-    rests_on: object = None  # The stored data that the form edits, to detect a concurrent change.
+    # The stored rules that this page edits, used to detect a concurrent edit.
+    rests_on: object = None
     draft: Book | None = None  # The rulebook to save, if the submitted form has no errors.
     # Errors by field name. The key "" is for the whole form.
     faults: Mapping[str, Phrase] = field(default_factory=dict)
@@ -38,15 +39,15 @@ class Sheet:
 
 
 class Rulebook(ABC):
-    first_part: str  # The editor page that the GM is sent to after creating a campaign.
+    first_part: str  # The rules editor's page that the GM is sent to after creating a campaign.
 
     @abstractmethod
     def starter(self, translate: Translate) -> Book:
-        """The rulebook that a new campaign starts with."""
+        """The editable rules that a new campaign starts with."""
 
     @abstractmethod
     def page(self, book: Book, part: str, typed: Typed | None, translate: Translate) -> Page | None:
-        """An editor page; part "" is the contents. A form with `edit` is only redisplayed."""
+        """Build a page of the rules editor ("" is its index). Input with "edit" is not saved."""
 
     @abstractmethod
     def effects(self, old: Book, new: Book, sheets: Sequence[Sheet], rolls: int) -> list[Phrase]:

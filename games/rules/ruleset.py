@@ -34,7 +34,7 @@ _OPTIONAL_TEMPLATES = (
 
 @dataclass(frozen=True)
 class OddsInput:
-    """A number that the odds page lets its reader choose."""
+    """A numeric input on the page where readers explore a rule set's dice odds."""
 
     name: str
     label: str
@@ -66,13 +66,12 @@ class OrdersPreset:
     note: str
     values: Values
     chosen: bool
-    odds: object = None  # The data for the rule set's `preset_odds` template.
+    odds: object = None
 
     @classmethod
     def among(
         cls, shown: Mapping[str, Any], key: str, label: str, note: str, values: Values
     ) -> "OrdersPreset":
-        """Build a preset, marked as chosen if the form's values (`shown`) match its own."""
 
         def same(name: str, value: object) -> bool:
             if isinstance(value, bool):
@@ -85,8 +84,9 @@ class OrdersPreset:
 @dataclass(frozen=True)
 class SheetTap:
     option: Option
-    label: str  # The button's text, which is shown untranslated.
-    stat: str = ""  # The key of the stat to tap. If empty, the move gets its own button.
+    label: str
+    # The key of the stat on the sheet whose tap starts the move; if empty, a button starts it.
+    stat: str = ""
 
 
 @dataclass(frozen=True)
@@ -101,20 +101,22 @@ class RuleSet:
     name: str
     summary: str
     credits = ""
-    reference: tuple[Rule, ...] = ()  # The rules reference, if no template gives it.
-    arc_name = _("Chapter")  # What this rule set calls a series of scenes.
+    # The paragraphs of the rules reference page, for a rule set with no template for that page.
+    reference: tuple[Rule, ...] = ()
+    arc_name = _("Chapter")
     next_arc = _("Begin a new chapter")
-    next_arc_note = ""  # Tells the GM what else beginning a new chapter does.
-    closing_note = ""  # Tells the GM what else closing a scene does.
+    next_arc_note = ""  # Help text that tells the GM the side effects of beginning a new chapter.
+    closing_note = ""  # Help text that tells the GM the side effects of closing a scene.
 
     sheet = SheetSpec()
     settings: tuple[Setting, ...] = ()
-    moves: tuple[type[Move], ...] = ()  # Own moves, which replace shared ones of the same `kind`.
-    odds_inputs: tuple[OddsInput, ...] = ()  # If empty, the rule set has no odds page.
+    # The rule set's own move classes. Each replaces any shared move of the same `kind`.
+    moves: tuple[type[Move], ...] = ()
+    odds_inputs: tuple[OddsInput, ...] = ()
     has_conflicts = False
     has_rounds = False
     step_name, step_title = _("Step"), _("Step %(number)s")
-    rulebook: Rulebook | None = None  # Set if the GM writes the rules.
+    rulebook: Rulebook | None = None
 
     # The types that a scene stores for this rule set: frozen dataclasses. New fields need defaults.
     state_type: type = NoState
@@ -123,13 +125,13 @@ class RuleSet:
     cost_type: type[Cost] = Cost
 
     lines: Mapping[str, str] = {}  # The wording of the rule set's events, by event kind.
-    # The event kinds that count as harm, shown in folded step blocks, recaps and the table view.
+    # The kinds of event in which a hero is harmed. Summaries, such as recaps, always show them.
     harms: frozenset[str] = frozenset()
-    # Roll occasions that the table view highlights.
+    # The kinds of roll that are dramatic enough to be highlighted.
     momentous_rolls: frozenset[str] = frozenset()
-    # The wording of news, by kind: cures, `<track>_set` and `<track>_refilled`.
+    # The rule set's wording for news in the inbox, by kind: a cure, or a counter set or refilled.
     news: Mapping[str, str] = {}
-    # Display text for values in events, by data key and then by value.
+    # Display text for the values in an event's data, as {data key: {value: text}}.
     words: Mapping[str, Mapping[str, str]] = {}
     # The words for each reason that adds dice to a pool.
     reasons: Mapping[str, tuple[str, str]] = {}
@@ -161,8 +163,6 @@ class RuleSet:
         usual = "rounds/free_roll.html" if self.has_rounds else "moves/plan_odds.html"
         return [f"rulesets/{self.key}/plan.html", usual]
 
-    # Settings and sheets
-
     def with_defaults(self, chosen: Settings, translate: Translate = str) -> dict[str, Any]:
         settings = {s.name: chosen.get(s.name, s.default) for s in self.settings}
         if self.rulebook:
@@ -176,7 +176,7 @@ class RuleSet:
         return self.sheet
 
     def risks(self, settings: Settings, also: int = 0) -> dict[int, str]:
-        """The risks that a scene or conflict can choose: names (keys of `words["risk"]`) by id.
+        """The levels of danger on offer for a scene or conflict, as {id: key in `words["risk"]`}.
 
         The risk whose id is `also` is listed even if the GM has since removed it.
         """
@@ -191,7 +191,7 @@ class RuleSet:
         return skill
 
     def after_conversion(self, kept: Settings) -> Settings:
-        """Adjust a running conflict's copy of the settings after the sheets were converted."""
+        """Return a running conflict's settings, updated after the sheets' skills were converted."""
         return kept
 
     def reference_details(self, settings: Settings) -> object:
@@ -210,10 +210,8 @@ class RuleSet:
         }
 
     def imported(self, character: Mapping[str, Any]) -> Mapping[str, Any]:
-        """The inverse of `exported`: returns the character's `tracks`, `conditions` and `texts`."""
+        """Read a character from a JSON export, returning its `tracks`, `conditions` and `texts`."""
         return character
-
-    # Play
 
     def vet_moved(self, play: Play) -> None:
         """Raise ValueError if an imported scene's state is one that play could not have reached."""
@@ -231,7 +229,7 @@ class RuleSet:
         return False
 
     def rolls_under_way(self, play: Play) -> int:
-        """Count the pending checks that keep their own copy of the rules. `play` has no heroes."""
+        """Count the unrolled checks that keep a copy of the rules. Must not read `play.heroes`."""
         return 0
 
     def depart(self, turn: Turn, hero: int) -> None:
@@ -239,8 +237,6 @@ class RuleSet:
 
     def posted(self, turn: Turn, seat: int) -> None:
         """Called when this seat adds a post to the story."""
-
-    # Talents
 
     def talents_paid_with(self, play: Play) -> TrackSpec | None:
         talents = self.sheet_for(play.context.settings).talents
@@ -250,15 +246,13 @@ class RuleSet:
         return []
 
     def drop_order(self, turn: Turn, hero: int, step_id: int) -> None:
-        """Called when a talent falls through: cancel the order to roll, so the player is asked."""
+        """Cancel a hero's standing order to roll, as a talent that it counted on fell through."""
 
     def announce_payment(self, turn: Turn, hero: int, cost: int, step_id: int) -> None:
         turn.emit("talent_paid", hero, step_id, cost=cost)
 
-    # Pages
-
     def status(self, play: Play) -> object:
-        """The data for the rule set's `status` and `outlook` templates. Every reader sees it."""
+        """Template data for the rule set's summary of a scene. It must hold no secrets."""
         return None
 
     def open_checks(self, play: Play) -> list[OpenCheck]:
@@ -278,7 +272,6 @@ class RuleSet:
         return ""
 
     def inputs(self, play: Play, option: Option) -> tuple[Input, ...]:
-        """The form fields of a move that has no template of its own."""
         return ()
 
     def starting_values(self, play: Play, option: Option) -> Values:
@@ -289,11 +282,11 @@ class RuleSet:
         return None
 
     def shortcut(self, play: Play, option: Option) -> Shortcut | None:
-        """The move's buttons on the GM's remote. None falls back to the shared ones, or a link."""
+        """A move's one-tap buttons for the GM. With None, it gets the default ones or a link."""
         return None
 
     def concerns(self, play: Play, option: Option) -> int:
-        """The hero that a GM's move is about, or 0. The name tells similar moves apart."""
+        """The id of the hero that a GM's move is about, or 0, to tell similar moves apart."""
         return next((c.hero for c in self.open_checks(play) if c.id == option.target_id), 0)
 
     def shown(self, play: Play, option: Option) -> Shown:

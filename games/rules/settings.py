@@ -16,8 +16,8 @@ MOST_REMOVED = 50
 class Choice:
     name: str
     label: str
-    choices: tuple[tuple[Any, str], ...]  # (value, label) pairs. The first is the default.
-    note: str = ""  # A warning about what changing the setting does, shown beforehand.
+    choices: tuple[tuple[Any, str], ...]
+    note: str = ""  # A warning about the effects of changing this setting, shown beforehand.
 
     @property
     def default(self) -> Any:
@@ -47,14 +47,14 @@ class Rows:
     columns: tuple[Column, ...] = ()
     note: str = ""
     most: int = 12
-    starter: tuple[Row, ...] = ()  # The default rows, translated until the GM edits them.
+    # The rows that this list setting starts with. Their text is translated until the GM edits it.
+    starter: tuple[Row, ...] = ()
 
     @property
     def default(self) -> list[Row]:
         return [dict(row) for row in self.starter]
 
     def label_of(self, row: Row, key: str) -> str:
-        """A cell's text: translatable if it is still the default, and otherwise `Verbatim`."""
         ours = any((given["id"], given[key]) == (row["id"], row[key]) for given in self.starter)
         return str(row[key]) if ours else Verbatim(row[key] or "")
 
@@ -67,7 +67,7 @@ class Rows:
         return [row for row in rows if not row.get("removed")]
 
     def edited(self, rows: Sequence[Row], changes: Mapping[int, Row]) -> list[Row]:
-        """Apply `changes`, keyed by row id. An unknown id adds a row; an empty name removes one."""
+        """Edit a list setting's rows, by id. A new id adds a row; a blank name removes one."""
         by_id = {row["id"]: dict(row) for row in rows}
         added = []
         for row_id, change in changes.items():

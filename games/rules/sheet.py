@@ -9,10 +9,10 @@ from games.rules.translatable import _
 
 @dataclass(frozen=True)
 class SkillSpec:
-    """Rated abilities: skills, or a game's stats."""
+    """Describes the rated abilities on a rule set's sheets, which it may call skills or stats."""
 
     ratings: range
-    dice: range | None = None  # The allowed dice counts, if each skill has one.
+    dice: range | None = None  # How many dice a skill may have; None if skills have no dice count.
     label: str = _("Skills")
     rating_label: str = _("Rating")
     hint: str = ""
@@ -42,8 +42,8 @@ class TextSpec:
 class Limit:
     """A limit or starting value for new characters, which the GM can change.
 
-    `name` is the key of the track that starts at this value, or what it caps: `skills`, `points`,
-    `best`, `dice`, `knowledge` or `talents`.
+    `name` is the key of the sheet's counter that starts at this value, or else what is capped:
+    `skills`, `points`, `best`, `dice`, `knowledge` or `talents`.
     """
 
     name: str
@@ -83,7 +83,8 @@ class SheetSpec:
     limits: tuple[Limit, ...] = ()
     sample: Sample | None = None
     stats_hint: str = ""
-    former: tuple[TrackSpec, ...] = ()  # Removed tracks, which sheets' histories still name.
+    # Counters that were removed from the sheet, kept because sheets' histories still name them.
+    former: tuple[TrackSpec, ...] = ()
 
     @property
     def stats(self) -> list[TrackSpec]:

@@ -76,7 +76,7 @@ class Hero:
         return list(Counter(condition.spec for condition in self.conditions).items())
 
     def skill(self, name: str) -> Skill | None:
-        # An old sheet may hold two spellings of one name, so the exact one comes first.
+        # Prefer an exact match, as an old sheet may hold two spellings of one skill's name.
         alike = (skill for skill in self.skills if same_name(skill.name, name))
         return min(alike, key=lambda skill: skill.name != name, default=None)
 
@@ -125,14 +125,15 @@ class Part:
     intention: str = ""
     skill: str = ""
     helps: bool = True
-    declared: int = 0  # A number that sorts heroes by who declared first; 0 until this one has.
+    declared: int = 0  # Sorts heroes by who declared first; 0 if this hero has not declared.
     ready: bool = False
     orders: Orders | None = None
     conceding: bool = False
-    answered: tuple[Question, ...] = ()  # The hero's answered questions in this step.
-    searches: tuple[str, ...] = ()  # The hero's clue searches in this step that await the GM.
+    answered: tuple[Question, ...] = ()
+    searches: tuple[str, ...] = ()
     roll: str = ""  # The free rolls that the hero declared for a round, as typed.
-    roll_as_read: str = ""  # `roll` with names resolved, in case the sheet later loses them.
+    # The declared rolls with stat names expanded, used if the sheet later loses those names.
+    roll_as_read: str = ""
     due: bool = False  # The locked round is waiting for this hero's roll.
 
 
@@ -141,7 +142,7 @@ class Terms:
     """What the GM sets for a step. Rule sets add fields in a subclass."""
 
     action: str
-    needs: tuple[int, ...]  # The successes needed, for each side of players.
+    needs: tuple[int, ...]  # The successes that each side of players needs to win the step.
 
     def form_values(self) -> dict[str, Any]:
         return {"action": self.action, "need": self.needs[0], "rival_need": self.needs[-1]}
@@ -184,7 +185,7 @@ class Conflict:
     petitions: tuple[Petition, ...] = ()
     locked: bool = False
     risk: int = FIRST_RISK
-    round: int = 0  # The round's number in the scene, or 0 if this is not a round.
+    round: int = 0
 
     @property
     def number(self) -> int:
@@ -196,7 +197,6 @@ class Conflict:
 
     @property
     def has_been_locked(self) -> bool:
-        """Whether any step was locked. If not, a rewind goes to an earlier conflict or round."""
         return self.locked or any(self.tally)
 
     @property
@@ -221,12 +221,12 @@ class Debt:
     hero: int = 0
     about: str = ""  # A description of the conflict or check to narrate.
     id: int = 0
-    note: str = ""  # The rules' text for the outcome, as a prompt for the narrator.
+    note: str = ""  # The rules' description of the outcome to narrate, shown as a prompt.
 
 
 @dataclass(frozen=True)
 class Owed:
-    """One thing that a hero owes, and so one deadline."""
+    """Identifies one thing that a hero owes, which has its own deadline."""
 
     hero: int
     matter: int  # The id of a step, check, debt or turn. These ids are unique within a scene.
@@ -251,27 +251,28 @@ class TalentUse:
     id: int
     hero: int
     talent: Talent
-    step_id: int = 0  # The step or check that gets the dice; 0 until the hero has a roll ahead.
+    step_id: int = 0
 
 
 @dataclass(frozen=True)
 class Boost:
-    """A confirmed talent's dice. They are paid for when they are rolled."""
+    """Extra dice from a talent that the GM has confirmed, to be paid for when they are rolled."""
 
     hero: int
     name: str
     dice: int
-    step_id: int = 0  # The step or check that gets the dice; 0 until the hero has a roll ahead.
-    cost: int | None = None  # None in state from older releases, which charged on confirmation.
+    step_id: int = 0  # The step or check that gets these extra dice; 0 until there is one.
+    # The talent's unpaid cost; None in older saved state, where it was paid on confirmation.
+    cost: int | None = None
 
 
 @dataclass(frozen=True)
 class RollAhead:
-    """A step or check whose roll a hero's talent could still join."""
+    """An upcoming step or check to whose roll a hero's talent could still add dice."""
 
     step_id: int
     about: str
-    hopeless: str = ""  # The refusal message, if no number of extra dice could help.
+    hopeless: str = ""  # If no extra dice could help this roll, the message that refuses a talent.
 
 
 @dataclass(frozen=True)
@@ -311,7 +312,7 @@ class SceneContext:
 @dataclass(frozen=True)
 class Play:
     context: SceneContext
-    ruleset_state: Any  # A frozen instance of the rule set's `state_type`.
+    ruleset_state: Any
     serial: int = 0
     conflict: Conflict | None = None
     debts: tuple[Debt, ...] = ()
@@ -321,8 +322,8 @@ class Play:
     habits: tuple[Habit, ...] = ()
     rounds: int = 0  # How many rounds have begun in the scene.
     posting: Posting | None = None
-    missed: tuple[Owed, ...] = ()  # What is past its deadline, and so no longer awaited.
-    # What is still awaited of an away hero, because its deadline was already running.
+    missed: tuple[Owed, ...] = ()  # What heroes owe past its deadline, which play no longer awaits.
+    # What away heroes owe that play still awaits, as its deadline was running when they left.
     kept: tuple[Owed, ...] = ()
 
     @property
@@ -331,7 +332,6 @@ class Play:
 
     @property
     def fight(self) -> Conflict:
-        """The conflict, for code that runs only during one."""
         assert self.conflict is not None
         return self.conflict
 
@@ -341,7 +341,6 @@ class Play:
         return self.fight.terms
 
     def part_of(self, hero: int) -> Part:
-        """The `Part` of a hero who is known to be in the conflict."""
         part = self.fight.part(hero)
         assert part is not None
         return part
@@ -370,7 +369,6 @@ class Play:
         return [part for part in self.active(side) if not self.absence(part.hero, self.fight.step)]
 
     def absence(self, hero: int, matter: int) -> str:
-        """Why play goes on without the hero here: BY_DEADLINE, BY_ABSENCE, or "" if it waits."""
         if self.missed and Owed(hero, matter) in self.missed and not self.context.in_person:
             return BY_DEADLINE
         return BY_ABSENCE if self.heroes[hero].away and Owed(hero, matter) not in self.kept else ""
@@ -389,6 +387,6 @@ class Play:
         return any(use.step_id == step_id and use.hero in heroes for use in self.talent_uses)
 
     def spendable(self, hero: int, track: str) -> int:
-        """The track's value, less the cost of the hero's confirmed but unrolled talents."""
+        """The points that a hero can spend, after setting aside the cost of confirmed talents."""
         set_aside = sum(boost.cost or 0 for boost in self.boosts if boost.hero == hero)
         return self.heroes[hero].tracks[track].value - set_aside

@@ -94,7 +94,7 @@ class Situation:
     status: Any
     risk: str
     stakes: tuple[AtStake, ...]
-    gm: str  # Empty unless the scene is assigned to one GM.
+    gm: str
     order: tuple[int, ...]  # The heroes' ids, in posting order.
     turn: int | None
 
@@ -153,7 +153,7 @@ def cast(campaign: Campaign, snapshot: SceneSnapshot, table_token: str = "") -> 
 
 @dataclass(frozen=True)
 class Awaited:
-    name: str  # The hero's name, or empty for the GM.
+    name: str  # The name of the hero or user who is awaited, or empty for the GM.
     move: str
     since: datetime
     due: datetime | None
@@ -162,7 +162,7 @@ class Awaited:
 @dataclass(frozen=True)
 class Waiting:
     waiting: tuple[Awaited, ...]
-    reminder: str  # Text for the GM to paste into a chat.
+    reminder: str  # A reminder of who is awaited, for the GM to paste into a chat.
 
 
 def scene_waits(campaign: Campaign, scene: Scene) -> tuple[Wait, ...]:
@@ -176,7 +176,7 @@ def scene_waits(campaign: Campaign, scene: Scene) -> tuple[Wait, ...]:
 def awaited(
     campaign: Campaign, snapshot: SceneSnapshot, waits: Iterable[Wait]
 ) -> tuple[Awaited, ...]:
-    """One line for each person and kind of move. The GMs count as one person."""
+    """List what a scene waits for, once per person and kind of move. All GMs count as one."""
     lines: dict[tuple[str, str], Awaited] = {}
     gms = snapshot.roster.gm_ids
     for wait in waits:

@@ -29,8 +29,8 @@ class Takings:
 
 @dataclass(frozen=True)
 class Ending:
-    link: Link  # The link's label says what the conflict was about.
-    # (result, the names of the heroes who got it) pairs.
+    link: Link
+    # Each result of the conflict, paired with the names of the heroes who got it.
     results: tuple[tuple[Episode.Kind, str], ...]
 
 
@@ -39,7 +39,7 @@ def stakes_of(campaign: Campaign, scene: Scene) -> tuple[Stake, ...]:
 
 
 def at_stake(campaign: Campaign, scene: Scene) -> tuple[AtStake, ...]:
-    """The unsettled stakes. Empty once the scene is over, as its last entry shows the outcome."""
+    """What heroes still stand to gain or lose in the scene; nothing once it is over."""
     stakes = [] if scene.is_over else [s for s in stakes_of(campaign, scene) if not s.settled]
     characters, sheet = roster(campaign).characters, campaign.sheet
 
@@ -55,7 +55,6 @@ def at_stake(campaign: Campaign, scene: Scene) -> tuple[AtStake, ...]:
 
 
 def amendments(campaign: Campaign, event: Mapping[str, Any]) -> Iterator[str]:
-    """A line for each stake that an event removed or added, stored as `Stake.terms`."""
     characters = roster(campaign).characters
     for key, label in (("was", _("Taken off")), ("now", _("Added"))):
         for hero, kind, name, amount, _text, loss in event.get(key, ()):

@@ -51,8 +51,9 @@ class Record(NamedTuple):
 @dataclass(frozen=True)
 class Line:
     html: SafeString
-    weight: str  # "talk" shows while the step is live, "routine" on request, and others always.
-    phase: str = ""  # The name of the line's phase, in a block with several rolls.
+    # When the line shows: "talk" while its step is live, "routine" on request, any other always.
+    weight: str
+    phase: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Row:
     skill: str
     lines: tuple[Line, ...]
     awaited: str = ""
-    awaited_of_me: str = ""  # The wording of `awaited` for the hero's own player.
+    awaited_of_me: str = ""
     ready: bool = False
     absence: str = ""
 
@@ -72,18 +73,18 @@ class StepBlock:
     title: str
     rows: tuple[Row, ...]
     lines: tuple[Line, ...]
-    seq: int  # The block's position in the timeline.
+    seq: int
     changed: int
     result: str = ""
     tone: str = ""
     remark: str = ""
     struck: bool = False
     live: bool = False
-    full: bool = False  # The block stays unfolded when finished, hiding only its "routine" lines.
+    # If true, the step block stays expanded when finished, hiding only its "routine" lines.
+    full: bool = False
 
 
 def records_of(campaign: Campaign, headers: Sequence[EntryHeader]) -> dict[int, list[Record]]:
-    """The entries of `headers`, grouped by the id of their step or check."""
     html = each_entry_html(Viewer(campaign), headers)
     rows = Entry.objects.filter(pk__in=html).values_list(
         *("pk", "character", "data", "struck"),
@@ -117,7 +118,7 @@ def _falls_short(record: Record) -> bool:
 
 
 def _phases(rules: RuleSet, records: Sequence[Record]) -> dict[int, str]:
-    """Phase names by entry id, for rolls after the first phase and for phases that failed."""
+    """Subheadings for a step block, by entry id: where a later kind of roll or a failure shows."""
     first = next((record.occasion for record in records if record.occasion), "")
     names, current = {}, first
     for record in records:
@@ -152,7 +153,7 @@ def _lines(
         return "routine" if revised or record.event in _ROUTINE else "talk"
 
     lines = [Line(r.html, weight(r), phases.get(r.header.id, "")) for r in records]
-    # A declaration straight under its hero's name needs no heading, unlike one after a question.
+    # A declaration shown first under its hero's name is styled without a heading of its own.
     first = next((place for place, line in enumerate(lines) if line.weight != "routine"), None)
     if first is not None and records[first] is declaration:
         lines[first] = replace(lines[first], weight="talk intention")
@@ -162,7 +163,7 @@ def _lines(
 def _skill(rules: RuleSet, records: Sequence[Record]) -> str:
     declaration = _latest(records, *DECLARATIONS)
     if rules.has_rounds:
-        # An undeclared check names its skill in its own lines. The GM may amend a declared skill.
+        # A round's heading names only a declared skill, which the GM may have amended since.
         named = _latest(records, *DECLARATIONS, "amended") if declaration else None
     else:
         named = declaration or next((r for r in reversed(records) if r.skill), None)
@@ -219,7 +220,8 @@ def finished_block(campaign: Campaign, step_id: int, records: Sequence[Record]) 
         return block
     if roll := next((record for record in records if record.verdict), None):
         if roll.outcome:
-            return block  # The outcome is already shown beside the dice.
+            # A roll with a named outcome shows it beside the dice, so the heading need not.
+            return block
         verdict = wording.word(campaign.rules, "verdict", roll.verdict)
         return replace(block, result=verdict, tone=roll.verdict, remark=roll.skill)
     return replace(block, result=_("not played out"))

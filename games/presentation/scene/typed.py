@@ -41,13 +41,13 @@ def typed_values(data: QueryDict | dict[str, list[str]]) -> Values:
 @dataclass(frozen=True)
 class OtherVersion:
     revision: str
-    differences: tuple[Difference, ...]  # The differences from the draft that the form shows.
+    differences: tuple[Difference, ...]
     saved: datetime
 
 
 @dataclass(frozen=True)
 class SavedDraft:
-    """The draft that a form shows, and any differing drafts from the user's other devices."""
+    """The unsent text that a form restores, and differing versions from other devices."""
 
     values: Values = field(default_factory=dict)
     revision: str = ""
@@ -57,7 +57,6 @@ class SavedDraft:
 
 
 def saved_draft(versions: Sequence[Draft], held: str = "") -> SavedDraft:
-    """Shows the draft whose revision is `held`, or else the oldest."""
     if not versions:
         return SavedDraft()
     shown = next((version for version in versions if version.revision == held), versions[0])

@@ -51,7 +51,6 @@ class _Offer(Move):
     helpers: tuple[int, ...] = ()
 
     def shape(self, turn: Turn, check: Check) -> Check:
-        """`check` with this move's terms. A helper who has consented is not asked again."""
         vet_skill(self.skill)
         vet_numbers(self.difficulty, self.gear)
         wanted = tuple(hero for hero in dict.fromkeys(self.helpers) if hero != check.hero)
@@ -106,7 +105,7 @@ class Call(_Offer):
             raise Refusal("nobody", _("Choose at least one character."))
         for hero in heroes:
             add_check(turn, check := self.new_check(turn, hero, self.text))
-        # A call to several heroes stands alone in the timeline, above each one's step block.
+        # When the GM calls on several heroes to roll, the event belongs to no one step block.
         turn.show_under(check.id if len(heroes) == 1 else 0)
         turn.emit(
             "called", heroes=heroes, skill=self.skill, difficulty=self.difficulty, text=self.text
@@ -139,7 +138,7 @@ class Help(Move):
     kind, label, rule, urgency = "help", _("Answer a request for help"), "E5", 2
     owed_as = REQUEST
 
-    answer: str = "no"  # The helper agrees "once", for the whole "scene", or says "no".
+    answer: str = "no"
 
     def run(self, turn: Turn) -> None:
         check = enigma_state(turn.play).check(self.target_id)

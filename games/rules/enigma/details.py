@@ -23,7 +23,8 @@ from games.rules.names import distinct_names, find_name
 from games.rules.ruleset import OrdersPreset, Values
 from games.rules.state import Boost, Play
 
-NO_ROLL: odds.Spread = {-1: Fraction(1)}  # A side that does not roll scores below every roll.
+# The odds for a side that does not roll: a certain -1, which loses to any roll.
+NO_ROLL: odds.Spread = {-1: Fraction(1)}
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Choice:
     """One amount of effort that the player could spend, with the resulting dice and odds."""
 
     attempt: dice.Attempt
-    win: Fraction | None  # In a duel, the chance of taking the step.
+    win: Fraction | None  # The chance of winning the step if it is part of a duel, or else None.
 
     @property
     def impossible(self) -> bool:
@@ -48,13 +49,13 @@ class Pending:
 class Status:
     checks: tuple[Pending, ...]
     leads: tuple[int, ...]
-    gear: tuple[int, ...]  # The gear dice of each side. Empty if neither side has any.
+    gear: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class SkillOffered:
     name: str
-    level: int | None  # None in the GM's list, where the level differs by character.
+    level: int | None  # The hero's level in the skill; None when the GM is choosing for anyone.
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,10 @@ class Offer:
     """Template data for the forms that propose, call for, agree to or declare a check."""
 
     skills: tuple[SkillOffered, ...]
-    others: tuple[int, ...] = ()  # The other heroes who could roll or help.
+    others: tuple[int, ...] = ()
     effort: int = 0  # The effort that the hero has free to spend.
     check: Check | None = None
-    choice: Choice | None = None  # The dice and odds of the declaration as filled in.
+    choice: Choice | None = None
     presets: tuple[OrdersPreset, ...] = ()
 
 
@@ -76,7 +77,7 @@ class AboutCheck:
 
 @dataclass(frozen=True)
 class Opposition(AboutCheck):
-    rival: Check | None  # In a duel, the check of the other side's lead.
+    rival: Check | None
 
     @property
     def unopposed(self) -> bool:
@@ -90,7 +91,7 @@ class Opposition(AboutCheck):
 @dataclass(frozen=True)
 class RollDetails(Opposition):
     choices: tuple[Choice, ...]
-    bought: tuple[Boost, ...]  # Talents that are paid for as the dice are rolled.
+    bought: tuple[Boost, ...]
     talent_waits: bool
 
 
@@ -115,7 +116,7 @@ def _expected_lead(play: Play, side: int) -> int:
 
 
 def _skills(play: Play, hero: int, also: str = "") -> tuple[SkillOffered, ...]:
-    """A hero's skills or, for the GM, everyone's, and then the campaign's others at level 0."""
+    """The skills a form offers: the hero's (for the GM, everyone's), then other known ones."""
     if hero in play.heroes:
         offered = [SkillOffered(skill.name, skill.rating) for skill in play.heroes[hero].skills]
     else:
@@ -128,7 +129,7 @@ def _skills(play: Play, hero: int, also: str = "") -> tuple[SkillOffered, ...]:
 
 def starting_values(play: Play, option: Option) -> Values:
     if option.kind == "declare" and not play.part_of(option.seat).declared:
-        # The hero may no longer have as much effort as their last declaration spent.
+        # The form repeats the last declaration, but resets its effort if that is now too much.
         habit = play.habit_of(option.seat)
         spent = getattr(habit and habit.orders, "effort", 0) > free_effort(play, option.seat)
         return {"effort": 0} if spent else {}
@@ -176,7 +177,6 @@ def details(play: Play, option: Option, values: Mapping[str, Any]) -> object:
 
 
 def _rival(play: Play, check: Check) -> Check | None:
-    """In a duel, the opposing lead's check (a forecast, before the lock). Otherwise None."""
     if check.difficulty:
         return None
     side = 1 - (check.side or 0)

@@ -32,7 +32,8 @@ class SetTerms(open_phase.SetTerms):
         return terms
 
     def announce(self, turn: Turn, **more: Any) -> None:
-        super().announce(turn, stake=0, **more)  # Export format 1 has a stake in every terms event.
+        # `stake` is unused here, but version 1 of the export format has it in every terms event.
+        super().announce(turn, stake=0, **more)
         conflict, terms = turn.play.fight, enigma_terms(turn.play)
         for side in conflict.sides:
             if terms.leads[side]:

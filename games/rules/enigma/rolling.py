@@ -33,7 +33,7 @@ def lead_of(play: Play, side: int) -> Part | None:
 
     def precedence(part: Part) -> tuple[bool, bool, int]:
         away = bool(play.absence(part.hero, play.fight.step))
-        # A named lead who is away with no order to roll would lose the step for the whole side.
+        # Pass over the GM's choice of roller if away with no order to roll: the side would lose.
         will_roll = not away or (part.ready and orders_of(part).at_lock)
         return not (part.hero == named and will_roll), away, part.declared
 

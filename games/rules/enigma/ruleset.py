@@ -219,7 +219,7 @@ def _check_options(play: Play, check: Check) -> Iterator[Option]:
 
 
 def _held_up(play: Play, check: Check) -> bool:
-    """Whether the roll waits for the GM to confirm a talent, or its standing order for a helper."""
+    """Whether a roll must wait: for the GM to confirm a talent or, if automatic, for a helper."""
     ordered_with_help = check.order is not None and bool(check.asked)
     return ordered_with_help or play.talent_awaits_gm(step_id_of(play, check), *check.team)
 

@@ -17,7 +17,7 @@ def shortcut(play: Play, rules: RuleSet, option: Option) -> Shortcut | None:
         case "terms":
             return shortcuts.terms(play, rules, _("Difficulty"), HARDEST)
         case "declare":
-            # No standing order is given, so that the lead is asked how much effort to spend.
+            # A one-tap declaration sets no standing order, so the roller is asked about effort.
             return shortcuts.declaration(play, rules, option.seat, at_lock=False)
         case "propose" if not play.conflict and option.seat not in checking:
             return Shortcut("skill", shortcuts.skills(play, option.seat), {}, _("Check"))

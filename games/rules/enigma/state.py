@@ -8,8 +8,9 @@ from games.rules.turn import Turn
 
 @dataclass(frozen=True)
 class EnigmaTerms(Terms):
-    gear: tuple[int, ...] = (0, 0)  # The extra dice for gear, for each side.
-    leads: tuple[int, ...] = (0, 0)  # Who rolls for each side; 0 means the first to declare.
+    gear: tuple[int, ...] = (0, 0)
+    # The id of the hero who rolls for each side; 0 means whoever declares first.
+    leads: tuple[int, ...] = (0, 0)
 
     def form_values(self) -> dict[str, Any]:
         return {
@@ -40,17 +41,19 @@ class Check:
     hero: int
     skill: str
     difficulty: int  # The successes needed. 0 in a duel, where more successes win.
-    untrained: bool  # The campaign's `untrained` setting when the check began.
+    untrained: bool
     purpose: str = ""
     gear: int = 0
     helpers: tuple[int, ...] = ()
-    asked: tuple[int, ...] = ()  # Helpers who have not answered.
+    asked: tuple[int, ...] = ()  # The heroes who were asked to help and have not yet answered.
     proposed: bool = False
     agreed: bool = True
     edition: int = 0
-    order: int | None = None  # If set, roll with this much effort as soon as the GM agrees.
-    side: int | None = None  # The rolling side in a conflict; None outside a conflict.
-    successes: int | None = None  # In a duel, the result, kept until the other side has rolled.
+    # A standing order: if set, roll with this much effort as soon as the GM agrees to the check.
+    order: int | None = None
+    side: int | None = None
+    # In a duel, this check's successes, stored until the other side has rolled.
+    successes: int | None = None
     stopped: bool = False
     effort: int = 0  # The effort that the player plans to spend on the roll.
 
@@ -71,7 +74,7 @@ class Rolled:
 
 @dataclass(frozen=True)
 class Pledge:
-    """Consent to help one hero for the whole scene."""
+    """One hero's consent to help another with every check in the scene."""
 
     helper: int
     hero: int

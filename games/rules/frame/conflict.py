@@ -49,7 +49,7 @@ class Start(Move):
     def run(self, turn: Turn) -> None:
         rivals = tuple(dict.fromkeys(self.rivals))
         starter = () if self.seat == GM else (self.seat,)
-        # The form starts with the whole party ticked, so a hero named as a rival is no ally.
+        # The form starts with every hero ticked as an ally, so drop those also picked as rivals.
         allies = tuple(hero for hero in self.heroes if hero not in rivals)
         heroes = tuple(dict.fromkeys(starter + allies))
         turn.require_text(self.about, _("Say what the conflict is about."))
@@ -95,7 +95,8 @@ class Start(Move):
             **named,
         )
         if self.seat != GM and not rivals:
-            turn.tell(heroes)  # In other cases each hero is soon asked to declare or consent.
+            # Send the heroes news of the conflict, as nothing is asked of them until the GM acts.
+            turn.tell(heroes)
 
 
 @dataclass(frozen=True)

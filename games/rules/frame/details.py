@@ -32,7 +32,7 @@ class Setup:
 
     free: tuple[int, ...] = ()  # The heroes who could join the conflict.
     tempos: tuple[str, ...] = ()
-    needs_goal: bool = False  # The scene has no goal yet.
+    needs_goal: bool = False
     risks: tuple[tuple[int, str], ...] = ()
 
 
@@ -40,7 +40,7 @@ class Setup:
 class Declaration:
     part: Part
     resting: bool  # The hero is waiting for an answer from the GM.
-    plan: object  # The result of `RuleSet.details`, such as odds.
+    plan: object
     as_last_time: bool  # The form starts with the skill and orders that the hero last declared.
 
     @property
@@ -53,9 +53,9 @@ class Locking:
     silent: tuple[int, ...]
     unready: tuple[int, ...]
     questions: tuple[Question, ...]
-    askers: tuple[int, ...]  # Heroes who wait for the GM on something other than a question.
+    askers: tuple[int, ...]
     automatic: bool
-    plan: object  # The result of `RuleSet.details` for the lock's form.
+    plan: object
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The right to narrate. The prose itself is a post, which the rules never see."""
+"""Moves that settle who owes narration. The prose itself is a post, which the rules never see."""
 
 from dataclasses import dataclass
 

@@ -189,7 +189,7 @@ class Lock(Move):
             heroes=silent,
         )
         turn.tell(hero for hero in silent if not play.absence(hero, play.fight.step))
-        # A deadline for declaring, whether missed or kept, has no bearing on the roll.
+        # Locking clears the step's deadlines for declaring, so heroes get new ones for rolling.
         turn.set(
             missed=tuple(owed for owed in play.missed if owed.matter != play.fight.step),
             kept=tuple(owed for owed in play.kept if owed.matter != play.fight.step),

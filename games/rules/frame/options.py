@@ -28,7 +28,6 @@ def a_side_is_silent(play: Play) -> bool:
 
 
 def holding_up(play: Play, rules: RuleSet) -> list[int]:
-    """The heroes for whom a locked step waits while their whole side is absent."""
     deciding = with_conflicts(rules).deciding(play)
     return [p.hero for p in play.active() if p.hero in deciding and not play.present(p.side)]
 
@@ -67,7 +66,7 @@ def frame_options(play: Play, rules: RuleSet) -> Iterator[Option]:
 def _open(play: Play) -> Iterator[Option]:
     conflict = play.fight
     moment = f"{conflict.step}.open"
-    # Changing the terms changes this token, so a form that showed the old terms is refused.
+    # Forms carry this token, so one submitted after the GM changed the step's terms is refused.
     shown = f"{moment}.{conflict.terms_edition}"
     prepared = conflict.terms is not None and play.context.has_goal
     yield Option(GM, "terms", awaited=not prepared, moment=moment)
@@ -77,7 +76,7 @@ def _open(play: Play) -> Iterator[Option]:
             yield Option(part.hero, "consent", awaited=True, moment=moment)
             continue
         due = prepared and not part.ready
-        # Each answer from the GM also makes the hero's form stale, so that the answer gets read.
+        # A new answer from the GM invalidates the hero's open form, so the player must see it.
         read = f"{shown}.{len(part.answered)}" if part.answered else shown
         yield Option(part.hero, "declare", awaited=due, moment=read)
         yield Option(part.hero, "ask", moment=moment)

@@ -33,7 +33,7 @@ class ConflictRuleSet(RuleSet, ABC):
         """Discard the locked step's state without deciding a winner."""
 
     def unagreed(self, play: Play) -> bool:
-        """Whether locking would approve a check for the GM, which rules out an automatic lock."""
+        """Whether a declared check still needs the GM's approval, which bars an automatic lock."""
         return False
 
     def forget(self, turn: Turn, step: int) -> None:

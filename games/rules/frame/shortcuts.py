@@ -31,8 +31,8 @@ def skills(play: Play, hero: int, usual: str = "") -> tuple[Tap, ...]:
 
 
 def declaration(play: Play, rules: RuleSet, hero: int, at_lock: bool) -> Shortcut:
-    """A button per skill. Standing orders stay only if the player declared them for this step,
-    so that orders left from an earlier step spend nothing unasked.
+    """One-tap buttons to declare a skill. They reset standing orders left from an earlier step,
+    which could otherwise spend the hero's points without asking.
     """
     part = play.part_of(hero)
     orders = {} if part.declared else vars(rules.orders_type(at_lock=at_lock))

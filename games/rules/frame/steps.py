@@ -28,7 +28,7 @@ def heroes_on(conflict: Conflict, side: int) -> tuple[int, ...]:
 
 
 def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any) -> None:
-    """Score the step. With no `narrators`, the rule set decides later who narrates."""
+    """Add a step to the winner's tally. With no `narrators`, the rule set picks them later."""
     conflict = turn.play.fight
     tally = tuple(count + (side == winner) for side, count in enumerate(conflict.tally))
     kind = "step_taken" if conflict.duel else ("step_won", "step_lost")[winner]
@@ -53,7 +53,7 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any
 
 
 def _latest_step_id(turn: Turn) -> int:
-    """The id of the step whose rewind must also strike out the conflict's ending, or 0."""
+    """The id of the conflict's last locked step, or 0. Rewinding it also undoes the ending."""
     undo = turn.play.undo
     return undo.conflict.step if undo and turn.play.fight.has_been_locked else 0
 
@@ -71,13 +71,13 @@ def end_conflict(turn: Turn, winner: int | None) -> None:
         turn.emit(kind, step_id=step_id, heroes=heroes_on(conflict, winner))
         turn.tell(part.hero for part in conflict.parts if turn.hero(part.hero).away)
         if not conflict.has_been_locked:
-            turn.set(undo=None)  # The result is final, so an earlier step can no longer be rewound.
+            # A conflict decided before any lock is final, so forget any earlier rewind point.
+            turn.set(undo=None)
     turn.stand_alone()
     turn.set(conflict=None)
 
 
 def reconcile(turn: Turn) -> None:
-    """Update the conflict for heroes who can no longer act, for concessions and for talents."""
     for part in turn.play.conflict.parts if turn.play.conflict else ():
         conflict = turn.play.conflict
         able = turn.hero(part.hero).may_contend(turn.play.context.scene)

@@ -18,7 +18,7 @@ class UseTalent(Move):
 
     talent: int = 0
     text: str = ""
-    step_id: int = 0  # The step or check to add the dice to; 0 means the hero's next roll.
+    step_id: int = 0
 
     def run(self, turn: Turn) -> None:
         play, hero = turn.play, turn.hero(self.seat)
@@ -89,7 +89,7 @@ def _require_affordable(turn: Turn, hero: int, cost: int) -> None:
 
 
 def _ask_before_rolling(turn: Turn, hero: int, step_id: int) -> None:
-    """Suspend standing orders that counted on a talent, so the player decides before the roll."""
+    """Suspend a hero's standing orders after a talent fell through, so the player is asked."""
     conflict = turn.play.conflict
     if conflict and step_id in (0, conflict.step):
         turn.suspend_orders(hero)
@@ -111,12 +111,12 @@ def reconcile_talents(turn: Turn) -> None:
     for boost in boosts:
         step_id = _step_id_now(turn, boost.hero, boost.step_id)
         if step_id is None and boost.cost is None:
-            # This talent is already paid for, so its dice wait for another roll.
+            # A talent that is already paid for but missed its roll moves to the hero's next roll.
             step_id = _step_id_now(turn, boost.hero, 0)
         if step_id is None:
             _lapse(turn, boost.hero, boost.name)
         elif not _affordable(turn, boost.hero, boost.cost or 0):
-            # The points to pay for the talent were spent in another scene.
+            # Cancel the talent: the points set aside to pay for it were spent in another scene.
             _lapse(turn, boost.hero, boost.name)
             _ask_before_rolling(turn, boost.hero, step_id)
         else:
@@ -128,7 +128,7 @@ def describe_boosts(boosts: Iterable[Boost]) -> list[str]:
 
 
 def _step_id_now(turn: Turn, hero: int, step_id: int) -> int | None:
-    """The id of the roll that a talent's dice join: 0 if none yet, None if that roll is over."""
+    """The id of the step or check that gets a talent's dice: 0 if none yet, None if it is over."""
     ahead = turn.rules.rolls_ahead(turn.play, hero)
     if step_id:
         return step_id if any(roll.step_id == step_id for roll in ahead) else None

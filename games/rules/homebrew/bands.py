@@ -57,7 +57,6 @@ def faults(check: Check, stats: Sequence[Stat]) -> Iterator[Phrase]:
 
 
 def as_rolled(attempt: Attempt, outcome: Outcome) -> Phrase:
-    """Describe the range of rolled results that gives this outcome in this attempt."""
     check, against = attempt.check, attempt.against or 0
     low, high = ends(outcome)
     if check.reading == UNDER:

@@ -17,12 +17,13 @@ from games.rules.turn import require_between
 
 @dataclass(frozen=True)
 class Choosing:
-    check: int = 0  # The check's id; 0 means the first check that can use `stat`.
+    check: int = 0  # The chosen check's id; 0 means the first check that can use the chosen stat.
     stat: int = 0
     difficulty: int | None = None
     advantage: int = 0
     modifier: int = 0
-    shown_check: int | None = None  # The check that the other fields were shown for.
+    # The id of the check that was selected when the form was rendered.
+    shown_check: int | None = None
 
     @classmethod
     def typed(cls, values: Mapping[str, Any]) -> "Choosing":
@@ -47,7 +48,7 @@ class Choosing:
         return found
 
     def attempt(self, play: Play, hero: int, begun: Attempt | None = None) -> Attempt:
-        """A check already `begun` keeps its definition and stat, even if the rules have changed."""
+        """Build the roll from the form. A check under way keeps its old rules and its stat."""
         definition = definition_of(play)
         check = self.chosen_check(definition, begun)
         named = {stat.id: stat.name for stat in definition.stats_for(check)}

@@ -29,7 +29,6 @@ class Entry:
 
     @property
     def key(self) -> str:
-        """The key under which sheets store this entry's value, such as "stat3"."""
         return f"{type(self).__name__.lower()}{self.id}"
 
 
@@ -72,7 +71,7 @@ class Field(Entry):
 @dataclass(frozen=True)
 class Outcome:
     name: str
-    low: int | None = None  # The outcome's range is `low` to `high`; None means no limit.
+    low: int | None = None
     high: int | None = None
     tone: str = "success"
     narrator: str = "gm"
@@ -85,7 +84,7 @@ class Outcome:
 class Check:
     id: int
     name: str
-    outcomes: tuple[Outcome, ...]  # Sorted from the lowest results to the highest.
+    outcomes: tuple[Outcome, ...]  # A check's outcomes, sorted from lowest result to highest.
     text: str = ""
     reading: str = SUM
     dice: int = 2
@@ -131,7 +130,7 @@ class Definition:
     fields: tuple[Field, ...] = ()
     checks: tuple[Check, ...] = ()
     serial: int = 0  # The last id given out. Entries and checks share ids, and none is reused.
-    preset: str = ""  # The key of the preset in use. Cleared once the GM edits the rules.
+    preset: str = ""  # The key of the ready-made rules in use; cleared once the GM edits them.
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -157,7 +156,6 @@ class Definition:
         return [stat for stat in in_use(self.stats) if check.takes(stat.id)]
 
     def check_for(self, stat: int) -> Check | None:
-        """The check that tapping this stat on a sheet rolls: the first that can use the stat."""
         return next((check for check in self.checks if stat and check.takes(stat)), None)
 
 

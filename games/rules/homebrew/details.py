@@ -21,7 +21,7 @@ from games.rules.translatable import Phrase
 class StatChoice:
     id: int
     name: str
-    rating: int | None  # None if the form is for several heroes.
+    rating: int | None
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ class Plan:
     attempt: Attempt | None = None
     stats: tuple[StatChoice, ...] = ()
     modifiers: range = range(1)
-    odds: tuple[tuple[int, Odds], ...] = ()  # A (hero id, odds) pair for each hero who would roll.
+    odds: tuple[tuple[int, Odds], ...] = ()
     fault: Phrase | None = None
-    readings: Readings | None = None  # The preview of a free roll, if no check is declared.
+    readings: Readings | None = None
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,6 @@ class Attempt:
 
     @property
     def terms(self) -> tuple[int, ...]:
-        """The values that the player and the GM agree on before the roll."""
         return self.check.id, self.stat, self.difficulty, self.advantage, self.modifier
 
     @property
@@ -87,7 +86,6 @@ class Attempt:
 
     @property
     def against(self) -> int | None:
-        """The number to reach or, in a roll-under check, not to exceed."""
         if self.check.reading == UNDER:
             return self.bonus - self.difficulty
         return None if self.check.difficulty is None else self.difficulty
@@ -98,7 +96,7 @@ class Attempt:
 
     @property
     def _kept(self) -> tuple[int, bool]:
-        """How many dice count, and whether they are the highest."""
+        """(How many of the rolled dice are kept, True to keep the highest or False the lowest)."""
         if self.check.reading == HIGHEST:
             return 1, not self.takes_lower
         return self.check.dice, (self.advantage >= 0) != (self.check.reading == UNDER)
@@ -109,7 +107,6 @@ class Attempt:
 
     @property
     def formula(self) -> str:
-        """The attempt in dice notation, which reads the same in every language."""
         (kept, highest), size = self._kept, self.pool.size
         text = f"{size}{self.check.die}"
         if self.check.reading == COUNT:

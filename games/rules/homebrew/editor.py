@@ -36,7 +36,7 @@ class CheckForm:
     controls: dict[str, forms.Control]
     outcomes: forms.RowList
     summary: summary.CheckSummary | None
-    fault: Phrase | None  # The form error that prevents showing the check's odds.
+    fault: Phrase | None
 
 
 class Editor(Rulebook):
@@ -59,7 +59,7 @@ class Editor(Rulebook):
                 return _check(definition, None, typed, translate)
         found = re.fullmatch(r"check-([0-9]{1,9})", part)
         check = definition.check(int(found[1])) if found else None
-        # What is typed for a check that has been removed meanwhile is saved as a new one.
+        # If a check was removed while its form was open, submitting the form adds it as a new one.
         return _check(definition, check, typed, translate) if check or (found and typed) else None
 
     def effects(self, old: Book, new: Book, sheets: Sequence[Sheet], rolls: int) -> list[Phrase]:
@@ -135,7 +135,7 @@ def _check(
 def _outlook(
     definition: Definition, data: dict[str, Any]
 ) -> tuple[summary.CheckSummary | None, Phrase | None]:
-    """Preview a typed check's odds, or return its first error. Names may still be empty."""
+    """The odds of a check being edited, or else its first error. Blank names are allowed."""
     outcomes = [
         row | {"name": row.get("name") or str(place)}
         for place, row in enumerate(data["outcomes"], start=1)

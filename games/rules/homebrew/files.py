@@ -24,7 +24,6 @@ def read(definition: Definition, data: object) -> Definition:
     reader = Reader(definition)
     reader.whole(data)
     for path, fault in reader.faults.items():
-        # List positions in the error message count from 1.
         steps = (str(int(step) + 1) if step.isdigit() else step for step in path.split("-"))
         message = _("In the file, at %(place)s: %(fault)s")
         raise Refusal("bad_file", message, place=" › ".join(steps), fault=fault)

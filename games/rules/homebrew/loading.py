@@ -116,7 +116,7 @@ class Reader:
         return bands.faults(check, self.definition.stats_for(check))
 
     def check(self, data: Data, check_id: int = 0, path: str = "") -> Check:
-        """Read one check. It replaces the check with `check_id`, or else is appended."""
+        """Add a check from form or file data, replacing the one with `check_id` if it exists."""
         before = len(self.faults)
         values = self._values(data, blanks.of_check(self.definition), path)
         stats = {ANY: ANY_STAT, "": NO_STAT} | _ids(self.definition.stats)

@@ -167,7 +167,6 @@ def _moment(pending: Pending) -> str:
 
 
 def _tappable(play: Play) -> dict[int, tuple[str, str]]:
-    """What a player can tap to roll, by id: (name, "") for a check, (name, key) for a stat."""
     definition = state.definition_of(play)
     stats = (stat for stat in in_use(definition.stats) if definition.check_for(stat.id))
     checks = {check.id: (check.name, "") for check in definition.checks}

@@ -13,7 +13,6 @@ _USUAL_TERMS = {"check": 0, "stat": 0, "difficulty": "", "advantage": 0, "modifi
 
 
 def _rolls(play: Play, *more: Tap) -> Shortcut:
-    """A button for each stat or, if no check uses a stat, for each check."""
     definition = state.definition_of(play)
     stats = [(s.id, s.name) for s in in_use(definition.stats) if definition.check_for(s.id)]
     named = stats or [(check.id, check.name) for check in definition.checks]

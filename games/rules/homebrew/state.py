@@ -15,7 +15,7 @@ class Pending:
     attempt: Attempt
     purpose: str = ""
     agreed: bool = True
-    proposed: bool = False  # The player proposed the check, and so may withdraw it.
+    proposed: bool = False
     at_once: bool = False  # Roll automatically as soon as the check is agreed.
     edition: int = 0
     step: int = 0  # The step id of the round that the check is declared for; 0 outside a round.
@@ -39,7 +39,7 @@ class Rolled:
 
 @dataclass(frozen=True)
 class Amendment:
-    """A record that the GM changed the check that this hero declared for a round."""
+    """A record that the GM changed a hero's declared check in this round."""
 
     step: int
     hero: int
@@ -91,6 +91,5 @@ def drop(turn: Turn, *ids: int) -> None:
 
 
 def as_it_stands(play: Play, hero: int, attempt: Attempt) -> Attempt:
-    """The attempt with the hero's current stat rating, unless that stat has been removed."""
     track = play.heroes[hero].tracks.get(Stat(attempt.stat, "").key)
     return replace(attempt, rating=track.value) if track else attempt

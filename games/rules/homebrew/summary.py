@@ -18,8 +18,9 @@ class Share:
     outcome: Outcome
     span: Phrase
     chance: Fraction
-    start: Fraction  # Where this outcome's segment starts in the bar of odds, from 0 to 1.
-    track: str  # The name of the track that the outcome changes, or "".
+    # Where this outcome starts in the stacked bar that shows a check's odds, 0 to 1.
+    start: Fraction
+    track: str
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,11 @@ class CheckSummary:
     check: Check
     how: tuple[Phrase, ...]
     has_stat: bool
-    rows: tuple[Odds, ...]  # The odds at each listed stat rating, at the default difficulty.
+    rows: tuple[Odds, ...]  # The check's odds for a range of stat ratings, at default difficulty.
     bands: tuple[tuple[Phrase, Share], ...]
 
     @property
     def is_foregone(self) -> bool:
-        """Whether one outcome is certain at every listed stat rating."""
         return any(
             all(row.shares[n].chance == 1 for row in self.rows) for n in range(len(self.bands))
         )
@@ -58,7 +58,8 @@ class CheckSummary:
 def _ratings(stats: list[Stat]) -> list[int]:
     low, high = min((s.low for s in stats), default=0), max((s.high for s in stats), default=0)
     if low < 0 <= high and high - low < 3 * MOST_RATINGS:
-        low = max(low, min(-1, high - MOST_RATINGS + 1))  # List the typical ratings, near zero.
+        # For a stat that can be negative, the odds table lists the typical ratings, near zero.
+        low = max(low, min(-1, high - MOST_RATINGS + 1))
         high = min(high, low + MOST_RATINGS - 1)
     count = min(MOST_RATINGS, high - low + 1)
     return [low + round(n * (high - low) / max(1, count - 1)) for n in range(count)]

@@ -47,7 +47,8 @@ class Reckoner:
         die = _after_rerolls(handful)
         if handful.explode and not handful.compound:
             if handful.select:
-                raise TooCostly  # Explosions make the number of dice to keep from random.
+                # Give up on the odds: keeping or dropping among exploding dice is too costly.
+                raise TooCostly
             die = self._exploding(handful, die, scored=True)
         else:
             die = self._exploding(handful, die, scored=False) if handful.explode else die

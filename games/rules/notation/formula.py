@@ -11,7 +11,7 @@ NUMBERED, FUDGE, D66 = "numbered", "fudge", "d66"
 
 @dataclass(frozen=True)
 class Comparison:
-    sign: str  # One of =, <, <=, > and >=.
+    sign: str
     number: int
 
     def __str__(self) -> str:
@@ -25,7 +25,7 @@ class Comparison:
 @dataclass(frozen=True)
 class Number:
     value: int
-    name: str = ""  # The name of the stat that the number came from, if any.
+    name: str = ""
 
     def __str__(self) -> str:
         return f"{self.value}[{self.name}]" if self.name else str(self.value)
@@ -45,7 +45,8 @@ class Handful:
     select: str = ""  # Keep or drop the highest or lowest: "kh", "kl", "dh" or "dl".
     selected: int = 0
     hit: Comparison | None = None
-    botch: Comparison | None = None  # Each die that matches takes one hit away.
+    # Each die whose value meets this condition cancels one success.
+    botch: Comparison | None = None
 
     def __str__(self) -> str:
         sides = {FUDGE: "F", D66: "66"}.get(self.kind, self.sides)
@@ -62,7 +63,6 @@ class Handful:
 
     @property
     def values(self) -> list[int]:
-        """Every value that one die can show."""
         if self.kind == D66:
             return [10 * tens + units for tens, units in product(range(1, 7), repeat=2)]
         return [-1, 0, 1] if self.kind == FUDGE else list(range(1, self.sides + 1))
@@ -79,7 +79,6 @@ class Handful:
         return self.count * each * chain
 
     def score(self, value: int) -> int:
-        """What a kept die adds to the total."""
         if self.hit is None:
             return value
         return 1 if value in self.hit else -1 if self.botch and value in self.botch else 0
@@ -101,7 +100,6 @@ class Operation:
     right: "Formula"
 
     def __str__(self) -> str:
-        # A sum needs brackets inside a product, and so does whatever would regroup on the right.
         left = _bracketed(self.left, self.sign in "*/" and _is_sum(self.left))
         regroups = _is_sum(self.right) or (self.sign in "*/" and isinstance(self.right, Operation))
         if self.sign == "+" and isinstance(self.right, Number) and self.right.value < 0:

@@ -13,7 +13,8 @@ LATIN = str.maketrans("кхлдроф", "khldrof")  # Converts modifiers typed i
 _CONDITION = r"(?:[<>]=?|=)?[0-9]{1,6}"
 _NUMBER = r"([0-9]{1,6})"
 _PERHAPS_NUMBER = r"(?: ?([0-9]{1,6}))?"
-_NO_WORD_NEXT = r"(?![\s-]+[^\W\d])"  # Rules out labels such as “I attack” or “t-rex”.
+# A lookahead that stops the first letter of “I attack” or “t-rex” being read as a dice modifier.
+_NO_WORD_NEXT = r"(?![\s-]+[^\W\d])"
 
 # Maps a modifier's pattern to our spelling of each possible meaning. {} is its number, or 1.
 _MARKS = {
@@ -38,7 +39,7 @@ _MARKS = {
     r"cs([<>]=?[0-9]{1,6})": ("{}",),
     rf"[fф]({_CONDITION})": ("f{}",),
 }
-# These patterns are modifiers only right after the formula. Later, as in “room b2”, they are text.
+# Patterns that count as dice modifiers only right after the formula; in “room b2”, b2 is text.
 _FIRST_MARKS = {
     rf"(!!?(?:{_CONDITION})?)": ("{}",),
     rf"ie|e{_NO_WORD_NEXT}": ("!",),
@@ -56,7 +57,7 @@ _WORDS = {
     rf"(?:keep|take) {_LOWEST}{_PERHAPS_NUMBER}": ("kl{}",),
     rf"(?:keep|take) {_HIGHEST}{_PERHAPS_NUMBER}": ("kh{}",),
 }
-# Words that count as modifiers only before a label or set apart, as in “attack (advantage)”.
+# Words that count as dice modifiers only right after the formula, a comma or an opening bracket.
 _FIRST_WORDS = {
     rf"explod(?:e|es|ing){_NO_WORD_NEXT}": ("!",),
     r"advantage|преимущество|преим": ("advantage",),
@@ -91,13 +92,13 @@ class TypedDice(NamedTuple):
 
 
 class Stray(NamedTuple):
-    """A modifier that is not part of the formula."""
+    """A dice modifier that was typed in a roll's label instead of in its formula."""
 
     found: re.Match[str]
     meanings: tuple[str, ...]
 
     def respelt(self, dice: list[TypedDice]) -> list[str]:
-        """The typed text with the modifier moved into the formula, once for each meaning."""
+        """Suggest corrected rolls, one per meaning of the modifier, with it inside the formula."""
         text, (start, end) = self.found.string, self.found.span()
         before, after = text[:start], text[end:]
         if before.endswith("(") and after.startswith(")"):
@@ -113,7 +114,7 @@ def _written_in(text: str, dice: list[TypedDice], meaning: str, number: str) -> 
         die = text[start:end].lstrip("0123456789 ")
         return f"{text[:start]}{handful.count + int(number)}{die}{keep}{handful.count}{text[end:]}"
     modifier = meaning.format(number)
-    # A comparison goes before other modifiers: after a “!” it would say which faces explode.
+    # Insert a comparison before other dice modifiers: after “!” it would say which faces explode.
     at = dice[-1].modifiers_from if modifier[0] in "<>" else dice[-1].end
     return text[:at] + modifier + text[at:]
 
@@ -126,7 +127,7 @@ def stray_modifier(text: str, start: int, selects: bool) -> Stray | None:
     words = re.compile(r"[^\s,:(-]+").finditer(text, start, end)
     for index, word in enumerate(words):
         if index and re.match(r"[A-ZА-Я]\d", word[0]):
-            continue  # Within a label, “E2” or “T1000” is a name.
+            continue  # Past a label's first word, “E2” or “T1000” is a name, not a dice modifier.
         is_apart = text[: word.start()].rstrip().endswith(("(", ","))
         for pattern, meanings in _AT_FIRST if not index else _SET_APART if is_apart else _ANYWHERE:
             if found := pattern.match(text, word.start(), end):

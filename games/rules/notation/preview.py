@@ -30,10 +30,10 @@ COMPARISONS = {
 
 @dataclass(frozen=True)
 class Run:
-    """A group of consecutive results, drawn as one bar of the chart."""
+    """Consecutive totals of a roll that are drawn as one bar in the chart of its odds."""
 
     first: int
-    height: Fraction  # The run's chance, as a fraction of the likeliest run's.
+    height: Fraction  # The bar's height in the chart of odds, as a fraction of the tallest bar's.
     at_least: Fraction
 
 
@@ -58,7 +58,7 @@ class Readings:
     text: str
     rolls: tuple[Reading, ...] = ()
     fault: Phrase | None = None
-    offered: tuple[str, ...] = ()  # The character's named rolls.
+    offered: tuple[str, ...] = ()
 
 
 def readings(text: str, names: Names) -> Readings:

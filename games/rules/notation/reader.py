@@ -28,7 +28,8 @@ from games.rules.translatable import _
 MOST_DICE, MOST_SIDES, MOST_ROLLS, MOST_DEPTH = 100, 1000, 10, 8
 MOST_OPERANDS, LONGEST_LABEL, LONGEST_TEXT, LARGEST_TOTAL = 100, 120, 1000, 10**9
 MOST_THROWS = 1000  # The limit on dice expected in one post, with rerolls and explosions.
-MOST_RESPELT = 4  # How many more misspelt modifiers in a roll a suggested spelling corrects.
+# When suggesting a fix for a misspelt dice modifier, correct at most this many more in that roll.
+MOST_RESPELT = 4
 
 Names = Mapping[str, int | str]
 """What a formula may name: a stat with its value, or a named roll with its formula."""
@@ -101,7 +102,7 @@ def _plainly(text: str) -> str:
 
 
 def _known(names: Names) -> _Known:
-    """Index names by folded form. One with no letter is skipped: it would hide a number or sign."""
+    """Index names for case-blind lookup, skipping any without a letter, which would shadow “2”."""
     return {fold(name): (name, value) for name, value in names.items() if re.search(_LETTER, name)}
 
 
@@ -137,7 +138,7 @@ def _name_at(text: str, at: int, known: _Known) -> tuple[int, str, int | str] | 
 
 
 class _Misspelt(Exception):
-    """A modifier stands outside its formula. Each of `attempts` is the text with it moved in."""
+    """A dice modifier was typed outside its formula. `attempts` are candidate corrections."""
 
     def __init__(self, modifier: str, attempts: list[str]) -> None:
         self.modifier, self.attempts = modifier, attempts
@@ -167,7 +168,6 @@ def _read_one(text: str, known: _Known) -> FreeRoll:
 
 
 def _readable(texts: list[str], known: _Known, more: int) -> Iterator[str]:
-    """Yield the texts that are valid rolls, after respelling up to `more` further modifiers."""
     for text in texts:
         try:
             _vet_counts(_Reader(text, known).roll().formula)
@@ -256,7 +256,7 @@ class _Reader:
 
     def sum(self) -> Formula:
         formula = self.product()
-        # In "2d6 - to hit" the dash only sets off the label.
+        # A dash before a label, as in "2d6 - to hit", is punctuation and not a minus sign.
         while not self.dash_before_label() and (found := self.take(r"\s*([+-])")):
             formula = Operation(found[1], formula, self.product())
         return formula
@@ -269,7 +269,7 @@ class _Reader:
         return False
 
     def may_be_a_name(self) -> bool:
-        """Whether a stat's name may follow. A lone word counts, as it is likely a misspelt stat."""
+        """Whether the unparsed text starts with a known name, or is one word: a misspelt stat."""
         has_numbers = any(isinstance(meaning, int) for _name, meaning in self.known.values())
         return bool(self.name_ahead() or (has_numbers and len(self.text[self.at :].split()) == 1))
 
@@ -389,7 +389,7 @@ class _Reader:
 
 
 def _as_name(text: str) -> str:
-    """Replace the characters that would end the name when the formula is parsed again."""
+    """Blank out the punctuation in a name that would break parsing it inside a formula."""
     return " ".join(re.sub(r"[\[\];,+]", " ", text).split())
 
 

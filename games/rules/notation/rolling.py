@@ -26,7 +26,6 @@ class Thrown:
 
 
 def recorded(roll: FreeRoll, dice: Dice) -> dict[str, Any]:
-    """Make the roll, and return the fields to store for it."""
     formula = roll.formula
     thrown, total = _roll(formula, dice)
     hitting = _hitting(formula) if isinstance(formula, Handful) else []

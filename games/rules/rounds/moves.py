@@ -71,10 +71,9 @@ class Declare(open_phase.Declare):
     roll: str = ""
 
     def plan(self, turn: Turn) -> dict[str, Any]:
-        """The declared roll, as fields of the hero's `Part`. `skill` holds its display text."""
         rolls = read_rolls(self.roll, names_of(turn.hero(self.seat))) if self.roll else []
         if formulas := "; ".join(map(str, rolls)):
-            read_rolls(formulas)  # Raises if expanding the names made the text too long.
+            read_rolls(formulas)  # Parse again, to refuse rolls too long once names are expanded.
         return {"roll": self.roll, "roll_as_read": formulas, "skill": formulas.replace(" # ", " ")}
 
     def run(self, turn: Turn) -> None:
@@ -103,7 +102,7 @@ class Lock(open_phase.Lock):
 
 
 def declared_dice(play: Play, hero: int) -> tuple[str, Names]:
-    """The declared rolls and the sheet's current names, or the saved formula if those fail."""
+    """A hero's declared rolls and the names they may use, or their saved expansion if invalid."""
     part, names = play.part_of(hero), names_of(play.heroes[hero])
     try:
         read_rolls(part.roll, names)

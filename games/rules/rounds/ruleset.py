@@ -22,7 +22,7 @@ ROLLS_ON_REMOTE = 3
 
 @dataclass(frozen=True)
 class Seating:
-    seats: tuple[int, ...]  # Every seat that could be in a posting order.
+    seats: tuple[int, ...]
 
 
 class RoundRuleSet(ConflictRuleSet):
@@ -33,7 +33,7 @@ class RoundRuleSet(ConflictRuleSet):
     words: Mapping[str, Mapping[str, str]] = WORDS
 
     def declared_roll(self, play: Play, hero: int) -> int | None:
-        """The `target_id` of the roll that a hero has declared, if any."""
+        """The target id for the move that makes a hero's declared roll; None if there is none."""
         return 0 if play.part_of(hero).roll else None
 
     def begin_step(self, turn: Turn) -> None:
@@ -50,7 +50,7 @@ class RoundRuleSet(ConflictRuleSet):
             moves.has_rolled(turn, hero)
 
     def abandon_step(self, turn: Turn) -> None:
-        """Nothing to discard: who has yet to roll is stored in the round itself."""
+        """Do nothing, as a round keeps no state outside its own record that needs discarding."""
 
     def depart(self, turn: Turn, hero: int) -> None:
         posting.depart(turn, hero)
