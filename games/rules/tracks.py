@@ -9,28 +9,29 @@ DOTS, SQUARES, CROSSES, NUMBER, WORD = "dots", "squares", "crosses", "number", "
 
 @dataclass(frozen=True)
 class TrackSpec:
-    """Defines a number on every player's sheet. A `Limit` named `key` lets the GM set its start."""
+    """Defines a number on every hero's sheet. A `Limit` with its key lets the GM set its start."""
 
     key: str
     label: str
     values: range
     start: int = 0
     drawn_as: str = NUMBER
-    shows_size: bool = False  # Show the value with its maximum, as in "3/5".
-    sizes: range | None = None  # If set, each sheet has its own maximum, chosen from this range.
+    shows_size: bool = False
+    sizes: range | None = None  # If set, each sheet picks this number's maximum from this range.
     size_label: str = ""
-    refills: bool = False  # The track refills on a sheet's approval and with each new chapter.
-    counts_up: bool = False  # Refilling resets the track to 0 instead of to its maximum.
-    is_stat: bool = False  # A stat is chosen at character creation, and not shown by the name.
-    retires: bool = False  # A character is retired when this track reaches 0.
-    players_set: bool = False  # The character's player may change the value, not only a GM.
+    refills: bool = False  # Whether this number resets on a sheet's approval and each new chapter.
+    counts_up: bool = False  # Whether a reset sets this number to 0, and not to its maximum.
+    # Whether this number is chosen at creation and not shown beside the hero's name.
+    is_stat: bool = False
+    retires: bool = False
+    players_set: bool = False
 
     @property
     def size_key(self) -> str:
         return f"max_{self.key}"
 
     def holding(self, value: int, size: int | None = None) -> "Track":
-        """A `Track` with the value clamped to the range, which a GM may have narrowed since."""
+        """Clamps a sheet's stored number to its range, which a GM may have narrowed since."""
         size = size if self.sizes and size is not None else self.values[-1]
         return Track(self, max(self.values[0], min(value, size)), size)
 
@@ -57,8 +58,8 @@ class Cure:
 
     command: str
     label: str
-    not_needed: str  # The error if the character lacks the condition. It takes %(name)s.
-    news: str  # The kind of news that the player gets.
+    not_needed: str  # The error for curing a condition that the character, %(name)s, lacks.
+    news: str
 
 
 @dataclass(frozen=True)
@@ -67,22 +68,22 @@ class ConditionSpec:
     label: str
     cure: Cure
     drawn_as: str = CROSSES
-    disabling: bool = False  # The hero cannot act. Unlike other conditions, it does not stack.
-    barring: bool = False  # The hero is barred from conflicts in the scene that caused it.
-    tag: str = ""  # A disabling condition's badge by the name (gettext context "a character").
-    part_of: str = ""  # The name of the risk that this condition belongs to.
+    disabling: bool = False  # Whether this condition stops a hero from acting, and so cannot stack.
+    barring: bool = False  # Whether this condition bars a hero from the same scene's conflicts.
+    # The badge beside a disabled hero's name, translated with the gettext context "a character".
+    tag: str = ""
+    part_of: str = ""
     effect: str = ""
     passing_note: str = _("ends with the scene")
 
     def amount(self, count: int) -> int | bool:
-        """The value for the sheet's history: a count, or a bool for a disabling condition."""
         return bool(count) if self.disabling else count
 
 
 @dataclass(frozen=True)
 class Condition:
     spec: ConditionSpec
-    scene: int | None = None  # The id of the scene in which the hero got the condition.
+    scene: int | None = None
     step: int = 0
-    passing: bool = False  # The condition ends when its scene does.
+    passing: bool = False
     id: int | None = None

@@ -17,7 +17,7 @@ def ngettext(singular: str, plural: str) -> tuple[str, str]:
 
 
 class Verbatim(str):
-    """A label that a GM typed, which is never translated."""
+    """Marks a label as typed by a GM, so that it is never translated."""
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,6 @@ class Turn:
         self.set(context=replace(self.play.context, heroes=heroes))
 
     def add_to_track(self, hero: int, key: str, amount: int) -> None:
-        """Add `amount` to a hero's track, clamped to the track's range."""
         tracks = self.hero(hero).tracks
         self.set_hero(hero, tracks={**tracks, key: tracks[key].set_to(tracks[key].value + amount)})
 
@@ -83,7 +82,7 @@ class Turn:
         self.events[-1] = replace(self.events[-1], shown_under=0)
 
     def tell(self, heroes: Iterable[int]) -> None:
-        """Have the players of these heroes notified of the latest event."""
+        """Marks the latest event so that the given heroes' players are notified of it."""
         self.events[-1] = replace(self.events[-1], concerns=tuple(heroes))
 
     def announce_roll(
@@ -99,7 +98,7 @@ class Turn:
         outcome: str = "",
         outcome_text: str = "",
     ) -> None:
-        """`occasion` and `verdict` are keys in the rule set's `words`; `outcome` is a GM's text."""
+        """Emits a roll event. `occasion` and `verdict` are keys of the rule set's wording."""
         self.announce(
             "roll",
             hero,
@@ -146,7 +145,7 @@ class Turn:
             self.set(undo=replace(undo, costs=(*undo.costs, cost)))
 
     def refund(self, cost: Cost, step_id: int) -> None:
-        """Return a rewound roll's costs. Its talent dice move to the new roll, `step_id`."""
+        """Refunds an undone roll's costs, and moves its bonus dice from talents to `step_id`."""
         boosts = tuple(
             replace(b, step_id=step_id) for b in cost.boosts if b.hero in self.play.heroes
         )

@@ -26,7 +26,8 @@ from games.sockets.rooms import FORBIDDEN
 
 TOO_LARGE, TOO_MANY = 4413, 4429
 SESSION_CHECK_SECONDS = 600
-GUESTS_PER_ADDRESS = 5  # Multiplies the per-user socket limit, as guests may share an IP.
+# An IP address of guests gets this many times one user's socket limit, as guests may share it.
+GUESTS_PER_ADDRESS = 5
 
 _open_sockets: Counter[str] = Counter()
 
@@ -49,12 +50,11 @@ class Watch:
         return tuple(group(pk) for group, pk in watched if pk)
 
     def word_for(self, message: dict[str, Any]) -> str:
-        """The word to send to this socket for a channel message, or "" for none."""
         if self.table:
             return "changed" if message.get("table") else ""
         users = message.get("users")
         allowed = users is None or self.user in users
-        # A change in certain scenes concerns only their rooms.
+        # A broadcast that names scenes is left to the shared listener of each of those scenes.
         return str(message.get("word", "")) if allowed and message.get("scenes") is None else ""
 
 
@@ -62,11 +62,11 @@ class LiveConsumer(AsyncWebsocketConsumer):
     """A socket that watches a scene, a sheet, a table screen, or just the user's inbox."""
 
     watch: Watch | None = None
-    room: rooms.Room | None = None  # Set if a scene's page has asked for pushed HTML.
+    room: rooms.Room | None = None
     user: User | None = None
     holder = language = ""
     accepted = False
-    closed = False  # Queued messages still arrive after the socket is closed.
+    closed = False  # Tracked because Channels still delivers queued messages after a socket closes.
     groups_joined: tuple[str, ...] = ()
     session_checks: asyncio.Task[None] | None = None
 
@@ -90,7 +90,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
             return
         self.watch, self.holder = watch, holder
         _open_sockets[holder] += 1
-        # A socket in a room skips the campaign's group, because the room listens to it instead.
+        # A scene's sockets share one listener for campaign broadcasts, so none subscribes itself.
         self.groups_joined = (Watch(watch.user) if scene else watch).groups
         for group in self.groups_joined:
             await self.channel_layer.group_add(group, self.channel_name)

@@ -28,7 +28,7 @@ class Audience:
     members: frozenset[int] = frozenset()
     anyone: bool = False
     participants: frozenset[int] = frozenset()
-    as_of: tuple[int, int] = (0, 0)  # The campaign's id and `state_tick`.
+    as_of: tuple[int, int] = (0, 0)
 
     def is_current(self) -> bool:
         query = "SELECT id FROM games_campaign WHERE id = %s AND state_tick = %s"
@@ -57,7 +57,6 @@ class Feed:
     """The stream of a scene's pushed messages. Each holds the changes since the previous one."""
 
     cursor: int
-    # The regions' digests that were last pushed, by language.
     digests: dict[str, list[str]] = field(default_factory=dict)
 
     def next_frames(self, scene: Scene, languages: set[str]) -> dict[str, str]:
@@ -67,7 +66,7 @@ class Feed:
         if len(changes) == timeline.MOST_CHANGES:
             self.cursor = max(changes[-1].changed, scene.last_public)
             return dict.fromkeys(languages, CHANGED)
-        # Entries newer than the loaded `scene` wait for the next frame, to match its state.
+        # Entries changed since the scene was loaded go in the next push, with the matching state.
         changes = [header for header in changes if header.changed <= scene.campaign.last_tick]
         self.cursor = changes[-1].changed if changes else follows
         changes.sort(key=lambda header: header.seq)

@@ -19,7 +19,7 @@ from games.sockets import frames
 logger = logging.getLogger(__name__)
 FORBIDDEN, FAILED = 4403, 4500
 SENDS_AT_ONCE = 50
-GATHER_SECONDS = 0.001  # A short wait, so that one action's messages make a single push.
+GATHER_SECONDS = 0.001  # A push waits this long, so that one action's messages go out together.
 
 
 class Page(Protocol):
@@ -73,7 +73,7 @@ class Room:
                 tasks.create_task(self._push_in_turn())
         except Exception:
             logger.warning("Scene %s cannot be pushed.", self.scene_id, exc_info=True)
-            # Closing the sockets makes their pages reconnect to a new room and catch up.
+            # After a failed push, closing the sockets makes their pages reconnect and catch up.
             self._forget()
             self.listening.set()
             for page in list(self.pages):
@@ -123,8 +123,8 @@ class Room:
                 watching.append(page)
         inboxes, self._inboxes = self._inboxes & {*playing, *watching}, self._inboxes - {*pages}
         due = [(page, by_language[page.language]) for page in playing + watching if for_all]
-        # Players and the first few spectators go first. Other spectators wait until the players
-        # have their own updates.
+        # A scene's update is pushed to its players and a few spectators first. Other spectators
+        # wait until the players have also been sent their private updates.
         first = len(playing) + SENDS_AT_ONCE
         await _send(due[:first])
         if audience.scene and (concerned := inboxes.union(playing if for_all else ())):

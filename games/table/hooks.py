@@ -20,5 +20,6 @@ def follow_edit(change: Change, row: Model, **signal: Any) -> None:
             change.update_table()
     elif (exhibit := current_exhibit(change.campaign)) and exhibit.thing == row:
         if exhibit.secret:
-            exhibit.delete()  # An edit to a secret is not meant for everyone at the screen.
+            # An edited secret leaves the shared screen, as the new text may not be for all to see.
+            exhibit.delete()
         change.update_table()

@@ -14,7 +14,7 @@ from games.queries.sheet_labels import sheet_labels
 
 LONG_CHANGE = 120
 
-# Each pattern splits a list that `Traits.summary` wrote into pairs of a name and its details.
+# Patterns that split a sheet's list of skills, knowledge or talents into (name, details) pairs.
 _ROWS = {
     "skills": re.compile(r"(?:^|(?<=, ))(.{1,200}?) (-?\d+(?: ×\d+)?)(?:, |$)"),
     "knowledge": re.compile(r"(.+?)()(?:, |$)"),
@@ -27,11 +27,11 @@ _ROWS = {
 
 @dataclass(frozen=True)
 class Difference:
-    name: str  # The name of a row, such as a skill, or else the label of the sheet's field.
+    name: str
     before: str
     after: str
-    part: str = ""  # For a row, the part of the sheet that it is in.
-    sign: str = ""  # “+” for an added row, and “−” for a removed one.
+    part: str = ""
+    sign: str = ""
 
     @property
     def long(self) -> bool:
@@ -45,8 +45,6 @@ class Difference:
 
 
 class Wording:
-    """Words changes to one campaign's sheets, in the reader's language."""
-
     def __init__(self, campaign: Campaign) -> None:
         self.labels = sheet_labels(campaign)
         yes_no = {"True": _("yes"), "False": _("no")}

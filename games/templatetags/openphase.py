@@ -127,7 +127,6 @@ def prose(text: str, campaign_id: int = 0) -> SafeString:
 
 @register.filter
 def prose_for_outsiders(text: str, address: str) -> SafeString:
-    """Markup for non-members: links into the site go, and pictures are served under `address`."""
     return mark_safe(with_pictures_at(without_site_links(prose(text)), address))
 
 
@@ -217,7 +216,6 @@ def pips(kind: str, label: str, count: int, total: int = 0) -> SafeString:
 
 @register.simple_tag
 def unrolled(count: int, sides: int) -> SafeString:
-    """The dice of a roll that is yet to be made."""
     dice = format_html('<span class="die d{}"><b>?</b></span>', sides) * count
     label = f"{count}d{sides}"
     return format_html(

@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, ngettext
 
-# Users' text cannot match this pattern, as it is escaped and the sanitiser allows no <time>.
+# Matches the site's own <time> tags. Users cannot forge one, as the sanitiser allows none.
 _TIME = re.compile(r'<time datetime="([^"]+)"( class="ago")?>[^<]*</time>')
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
 _DAYS_TOLD_RELATIVELY = 14

@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 
 from games.views.errors import explain
 
-BOOKS_PER_VISITOR = 20  # A visitor is an account, or a guest's IP address.
-BOOKS_FOR_GUESTS = 100  # For all guests together, since crawlers come from many addresses.
+BOOKS_PER_VISITOR = 20  # Hourly book downloads allowed for one account, or one guest's IP address.
+# The hourly limit on book downloads for all guests together, as crawlers use many addresses.
+BOOKS_FOR_GUESTS = 100
 _HOUR = 3600
 
 

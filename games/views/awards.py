@@ -25,7 +25,6 @@ from games.views.respond import (
 
 
 def _names(viewer: Viewer, character: Character) -> list[str]:
-    """Names for the form to suggest: those on the sheet, then those in the campaign's lists."""
     held = (character.skills, character.knowledge, character.talents, character.possessions)
     names = [row.name for rows in held for row in rows.all()]
     return list(

@@ -32,7 +32,6 @@ def _form_name(data: QueryDict) -> str:
 
 
 def _labels(data: QueryDict) -> list[tuple[str, str]]:
-    """The name and the label of each field of text, which the page sends as JSON."""
     try:
         labels = [(name, label[:_MOST_LABEL]) for name, label in json.loads(data["draft_labels"])]  # type: ignore[arg-type]
     except (KeyError, ValueError, TypeError, RecursionError):
@@ -75,7 +74,7 @@ def _save(
     try:
         receipt = store(unsent)
     except OperationalError:
-        # The database is busy, and the browser still has the draft.
+        # A busy database may refuse to save a draft, as the browser still has its copy.
         return HttpResponse(status=503)
     if receipt:
         return JsonResponse({"sent_as_is": receipt.digest == unsent.key.digest}, status=410)
@@ -84,7 +83,7 @@ def _save(
 
 @signed_in_get
 def state(request: Request, pk: int | None = None) -> HttpResponse:
-    """The saved versions of a draft. With no scene `pk`, the form is outside any campaign."""
+    """Serves the saved versions of a form's draft. `pk` is its scene, or None outside campaigns."""
     query, scene = request.GET, None
     if pk is not None:
         viewer, scene = fetch.scene(request.user, pk)
@@ -94,7 +93,6 @@ def state(request: Request, pk: int | None = None) -> HttpResponse:
 
 
 def _state(request: Request, scene: Scene | None, form: str, held: str, key: str) -> HttpResponse:
-    """In the JSON, `sent` says that the form was submitted, and `html` offers other versions."""
     user = request.user
     versions = list(Draft.objects.filter(user=user, scene=scene, form=form).order_by("pk"))
     draft = saved_draft(versions, held)
@@ -129,7 +127,7 @@ def _entry_at(scene: Scene, url: str) -> Entry | None:
 
 
 def _has_same_readers(user: User, entry: Entry, draft: SavedDraft) -> bool:
-    """An edit keeps a post's readers, so a draft with other readers must not become that edit."""
+    """Whether a draft has the same readers as a sent post, and so may become an edit of it."""
     chosen = set(draft.values.get("whisper_to", ()))
     if entry.public:
         return not chosen and draft.values.get("mode") != "whisper"

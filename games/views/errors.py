@@ -32,7 +32,7 @@ TEXT_FIELDS = {
 
 
 def by_htmx(request: HttpRequest) -> bool:
-    """Works even if the request failed before the middleware that sets `request.htmx`."""
+    """Detects an htmx request, even one that failed before middleware set `request.htmx`."""
     return bool(HtmxDetails(request))
 
 
@@ -58,7 +58,7 @@ def explain(
 ) -> HttpResponse:
     """An error page. With `resend`, it offers to send the form again, with `version` if given."""
     if by_htmx(request):
-        # The form is still on the page, so the message is all that it needs.
+        # An htmx request leaves its form on the page, so the error is sent as plain text.
         headers = {"X-Refusal": "spent" if fresh_key else "refused", "X-Version": version}
         return HttpResponse(
             message, status=status, content_type="text/plain; charset=utf-8", headers=headers
@@ -87,7 +87,7 @@ def _way_back(path: str) -> str:
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     get_token(request)
-    # Another site's form must not be offered for sending with one click.
+    # After a CSRF failure, only a form from this site is offered for resending with one click.
     ours = request.headers.get("Origin") == f"{request.scheme}://{request.get_host()}"
     return explain(
         request, _("This page had expired, so nothing was sent. Send it again."), 403, resend=ours
@@ -107,7 +107,7 @@ def suspension(user: User) -> str:
 
 
 def _closed_doors(request: HttpRequest) -> Iterator[str]:
-    """Why this user was suspended or removed. Every 404 says the same, so it reveals no page."""
+    """Tells a user of their suspension or removal, alike on every 404 so as to reveal no page."""
     if not request.user.is_authenticated:
         if (pk := request.session.get(SESSION_KEY)) is not None:
             yield from map(suspension, User.objects.filter(pk=pk, is_active=False))

@@ -30,8 +30,6 @@ View = Callable[..., HttpResponseBase]
 
 
 class Request(HttpRequest):
-    """A request that has passed `signed_in`."""
-
     user: User
     htmx: HtmxDetails
 
@@ -118,10 +116,10 @@ def form_page(
     facts: Facts | None = None,
     **context: Any,
 ) -> HttpResponse:
-    """Shows a form until it is valid and `save` succeeds. `facts` make up its version."""
+    """Shows a form until it is valid and saved. `facts` are hashed to detect concurrent edits."""
     version = version_to_show(request, facts or {})
     if FIND in request.POST and hasattr(form, "finder"):
-        form.errors.clear()  # This is only a search in a picker, so empty fields are no errors.
+        form.errors.clear()  # A search within the form must not show errors for unfilled fields.
         return render(request, template, context | {"form": form, "version": version})
     if form.is_bound and form.is_valid():
         try:
@@ -143,7 +141,6 @@ def form_page(
 def confirm_action(
     request: HttpRequest, viewer: Viewer, action: Action, *args: Any, **context: Any
 ) -> HttpResponse:
-    """A `form_page` that only asks whether to go on."""
     return form_page(
         request,
         forms.Form(posted(request)),

@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-# Public stories may be indexed. These are costly to make, or are of no use to a stranger.
+# Paths that crawlers are asked to skip, as they are costly to serve or useless to a stranger.
 _UNWANTED = ("/*/export.", "/*?q=", "/*&q=", "/accounts/", "/admin/", "/tv/")
 
 

@@ -38,7 +38,7 @@ _TEMPLATE = "characters/edit.html"
 @signed_in_form
 def create(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_player(fetch.campaign(request.user, pk))
-    # The browser's Back button leads here from the second step, and must not begin another.
+    # Going Back to the new-character form must resume the draft sheet, not start a second one.
     draft_id, key = request.session.get(_BEGUN, (None, None))
     drafts = viewer.campaign.characters.filter(player=request.user, status=Character.Status.DRAFT)
     draft = drafts.filter(pk=draft_id).first() if draft_id else None
@@ -80,7 +80,8 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
     if sampling:
         editor = SheetEditor(editor.with_sample(), None, viewer, character, traits)
     if only_shows_sample:
-        editor.main.fields["name"].required = False  # Showing a sample saves nothing.
+        # Filling the form with a sample character saves nothing, so no name is required.
+        editor.main.fields["name"].required = False
     if step and editor.is_bound and not editor.is_valid():
         step = next((each for each in steps if editor.has_errors_in(each)), step)
 
@@ -116,7 +117,7 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
 
 
 def _key_of_story(request: Request) -> IdempotencyKey:
-    """The story step needs an idempotency key, as its typed draft ends when that key is used.
+    """The idempotency key for saving a new character's story. Using it ends the text's draft.
 
     The draft does not record which button was pressed, so the key's digest omits the buttons.
     """
@@ -139,7 +140,7 @@ def _save_step(
     if draft:
         version = sent.version(request.POST)
         if request.path == reverse("new_character", args=[viewer.campaign.pk]):
-            # The first step was sent twice. Its form began empty, so its blanks must erase nothing.
+            # A resent first step of a new character began empty, so its blanks must erase nothing.
             version.skip_further_checks()
             typed = {name: v for name, v in filled.fields.items() if v and name in step.fields}
             filled = replace(filled, fields=typed, traits=None)
@@ -152,7 +153,7 @@ def _save_step(
         made = viewer.campaign.characters.filter(player=request.user)
         draft = next((each for each in made if each.get_absolute_url() == url), None)
         if draft is None:
-            return viewer.campaign.get_absolute_url()  # The draft sheet has since been deleted.
+            return viewer.campaign.get_absolute_url()
         request.session[_BEGUN] = (draft.pk, request.POST.get("key"))
     if "draft" in request.POST:
         request.session.pop(_BEGUN, None)

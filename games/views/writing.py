@@ -37,7 +37,6 @@ def draft_name(request: Request, kind: str, row: Model | None = None, under: obj
 
 
 def draft_context(request: Request, home: int | None, name: str) -> dict[str, Any]:
-    """What a page's template needs to keep a draft under the scene with the id `home`."""
     kind, target, _extra = parse_name(name)
     query, has_others = request.GET.copy(), False
     if not target:
@@ -65,7 +64,6 @@ def drafted_page(
     template: str = "form.html",
     **context: Any,
 ) -> HttpResponse:
-    """A `form_page` that keeps a draft under the name `draft`."""
 
     def save_and_discard() -> str:
         url = save()
@@ -87,7 +85,6 @@ def writing_page(
     template: str = "writing.html",
     **context: Any,
 ) -> HttpResponse:
-    """A `drafted_page` with a toolbar, pictures and a preview."""
     if "preview" not in request.POST:
         return drafted_page(request, viewer, form, draft, save, facts, template, **context)
     context |= draft_context(request, home_of_drafts(viewer.campaign), draft)

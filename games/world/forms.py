@@ -28,8 +28,6 @@ def _offer_or_none(form: forms.Form, name: str, rows: QuerySet[Any], none: objec
 
 
 class PageTextForm(forms.Form):
-    """The only part of a wiki page that a player may edit."""
-
     body = PageField(label=_("Text"))
 
 

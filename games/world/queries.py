@@ -12,7 +12,7 @@ from games.models import Handout, Page, WorldText
 
 class Branch(NamedTuple):
     page: Page
-    parent: int | None  # The nearest page above it that the reader may see.
+    parent: int | None
     depth: int
 
 

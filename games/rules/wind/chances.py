@@ -29,7 +29,7 @@ def against_the_gm(mine: odds.Spread, need: int, phase: int) -> PhaseChances:
 def in_a_duel(
     mine: odds.Spread, theirs: odds.Spread | None, side: int, needs: Sequence[int], phase: int
 ) -> PhaseChances:
-    """One phase's odds in a duel. `theirs` is None if everyone on the other side has stopped."""
+    """The odds of one phase of a duel. `theirs` is None if all opponents have stopped rolling."""
     if theirs is None:
         return PhaseChances(ALWAYS, NEVER, NEVER)
     need, their_need = needs[side], needs[1 - side]
@@ -57,7 +57,7 @@ def to_beat(their_successes: int, side: int, needs: Sequence[int]) -> int:
 
 @dataclass(frozen=True)
 class Ladder:
-    wins: tuple[Fraction, ...]  # The chance of winning in each phase.
+    wins: tuple[Fraction, ...]
     wound: Fraction
     out: Fraction
 
@@ -74,7 +74,7 @@ def ladder(
     rivals: Sequence[dice.RollPlan] = (),
     side: int = 0,
 ) -> Ladder:
-    """The odds of a whole step if the hero follows the plan `mine`. Two `needs` mean a duel."""
+    """A hero's odds over a whole step, given their planned rolls. A duel has two `needs`."""
     wins, harms, reached = [], [NEVER] * 3, ALWAYS
     for phase in range(len(mine.pools(settings))):
         ours = odds.combine(_rolls((mine, *allies), phase, settings))

@@ -51,12 +51,11 @@ class Progress:
 @dataclass(frozen=True)
 class Status:
     rungs: tuple[Rung, ...]
-    progress: tuple[Progress, ...]  # Successes so far and needed, for each side of players.
+    progress: tuple[Progress, ...]
     stake: int
 
     @property
     def repeat(self) -> str:
-        """The name of the current phase if it is a repeat, or else ""."""
         return next((rung.phase for rung in self.rungs[REPEAT:] if rung.lit), "")
 
 
@@ -73,13 +72,13 @@ class SkillNow:
 
 @dataclass(frozen=True)
 class Choice(SkillNow):
-    alone: Fraction  # The chance that this roll is enough by itself.
+    alone: Fraction  # The chance that this skill's roll succeeds without help from allies.
     chances: PhaseChances
 
 
 @dataclass(frozen=True)
 class Opposition:
-    unopposed: bool  # In a duel, everyone on the other side has stopped.
+    unopposed: bool
     rivals_to_act: bool
     challenged: bool
 
@@ -89,14 +88,13 @@ class RollDetails(Opposition):
     choices: tuple[Choice, ...]
     phase: str
     risk: Risk
-    short: int  # The successes that the side still needs.
-    allies: tuple[int, ...]  # The allies who have yet to roll or stop in this phase.
+    short: int
+    allies: tuple[int, ...]
     hopeless: bool
     talent_waits: bool
 
     @property
     def harms_ahead(self) -> tuple[str, ...]:
-        """The harm for failing this phase, followed by the harms of the later phases."""
         return self.risk.harms[PHASES.index(self.phase) :]
 
     @property
@@ -190,7 +188,6 @@ def _fighter(play: Play, hero: int) -> Fighter:
 
 
 def _expected(play: Play, fighters: Iterable[Fighter]) -> list[odds.Spread]:
-    """Each fighter's successes in this phase: the actual number, or the odds if yet to roll."""
     spreads: list[odds.Spread] = []
     for fighter in fighters:
         if not fighter.deciding:
@@ -242,7 +239,6 @@ def _roll(play: Play, hero: int) -> RollDetails:
 
 
 def _hopeless(play: Play, me: Fighter, short: int) -> bool:
-    """Whether no skill and no luck could take the step, in this phase or a later one."""
     running = current_round(play)
     standing = running.standing(me.side)
     most_now = sum(
@@ -253,7 +249,7 @@ def _hopeless(play: Play, me: Fighter, short: int) -> bool:
     if most_now >= short or any(use.talent.dice for use in play.talent_uses):
         return False
     if play.fight.duel:
-        # The step is not lost until the other side reaches its need: it may still stop or fail.
+        # A duel's step is not lost until the opponents have enough successes: they may yet fail.
         return running.total(1 - me.side) >= play.terms.needs[1 - me.side]
     if running.phase == SECOND_REPEAT:
         return True
@@ -292,7 +288,6 @@ def _plan(play: Play, hero_id: int, values: Mapping[str, Any]) -> PlanDetails:
 
 
 def _ordered(hero: Hero, declared: str, orders: Mapping[str, Any]) -> tuple[Skill, ...]:
-    """The skill for each phase, for as long as the orders say to roll."""
     repeats = [str(orders.get(phase, "")) for phase in PHASES[1:]]
     names = [declared, *(declared if o == SAME_SKILL else o.partition("roll:")[2] for o in repeats)]
     chosen: list[Skill] = []

@@ -55,7 +55,7 @@ class RollPlan:
     boosts: tuple[Boost, ...] = ()
 
     def pools(self, settings: Settings) -> list[int]:
-        """The pool size in each phase if all earlier ones fail, up to the first with no dice."""
+        """A hero's dice count in each phase if all earlier rolls fail, ending when it is 0."""
         sizes = []
         for phase, skill in enumerate(self.skills):
             costly = self.skills[: phase if settings["stacking"] else min(phase, 1)]

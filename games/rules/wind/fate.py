@@ -1,4 +1,4 @@
-"""The wind roll, death and retirement, and what heals when a scene ends."""
+"""A fallen hero's saving roll (the wind roll), death, retirement, and healing after a scene."""
 
 from dataclasses import dataclass
 
@@ -70,7 +70,7 @@ class Die(Move):
 
 
 def depart(turn: Turn, hero_id: int) -> None:
-    # Make owed wind rolls at once: they stay owed, but a hero who has left cannot be asked.
+    # A departing hero cannot be asked to roll, so the wind rolls that they owe are made now.
     for fall in wind_state(turn.play).owed:
         if fall.hero == hero_id:
             roll_wind(turn, fall)

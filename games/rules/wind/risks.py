@@ -64,7 +64,7 @@ class Risk:
 
     @property
     def is_original(self) -> bool:
-        """Whether this is Health with its default harm names, which have their own event texts."""
+        """Whether this risk is Health with the default harm names, which have their own wording."""
         return self.is_health and self.harms == _STARTER[0][1:]
 
     @property
@@ -97,12 +97,11 @@ class Risk:
 
 
 def _rows(settings: Settings) -> list[Row]:
-    """The risk rows. A conflict stored by an older release has none, and gets the defaults."""
+    """The campaign's kinds of risk, or the defaults in settings saved by an older release."""
     return list(settings.get(RISKS.name, RISKS.starter))
 
 
 def every_risk(settings: Settings) -> list[Risk]:
-    """All risks, including removed ones, whose marks stay on the sheets."""
     return list(map(Risk.of_row, _rows(settings)))
 
 
@@ -116,7 +115,7 @@ def risk_of(conflict: Conflict) -> Risk:
 
 
 def marks(hero: Hero, conflict: Conflict) -> int:
-    """Count the hero's marks of this conflict's risk. Each costs a die. Wounds are not counted."""
+    """Counts a hero's one-die penalties from what this conflict risks, other than wounds."""
     risk = risk_of(conflict)
     return 0 if risk.is_health else len(hero.having(risk.mark))
 

@@ -118,7 +118,7 @@ class Wind(ConflictRuleSet):
         conflict, last = play.fight, play.fight.last_terms
 
         def need(side: int) -> int:
-            """Reuse the last need, unless it was one per hero: then count the heroes present."""
+            """Suggests the last step's needed successes, recounted if they were one per hero."""
             if last and last.needs[side] != len(heroes_on(conflict, side)):
                 return last.needs[side]
             return min(MOST_NEED, len(play.present(side)) or 1)

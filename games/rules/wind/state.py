@@ -9,7 +9,7 @@ PHASES = ("initial", "repeat", "second_repeat")
 INITIAL, REPEAT, SECOND_REPEAT = range(3)
 SAME_SKILL = "roll"
 HARMS = ("puzzled", "wounded", "out")
-# The events of `HARMS`, for a risk with other names for its harms.
+# The events emitted for the three harms when the GM has given the harms other names.
 WORDED_HARMS = ("harmed", "marked", "fallen")
 
 
@@ -27,7 +27,7 @@ class WindTerms(Terms):
 
 @dataclass(frozen=True)
 class WindOrders(Orders):
-    """Each repeat's order is "" (ask me), "stop", "roll" (the declared skill) or "roll:<skill>"."""
+    """Orders for rerolls: "" (ask me), "stop", "roll" (the declared skill) or "roll:<skill>"."""
 
     repeat: str = ""
     second_repeat: str = ""
@@ -55,9 +55,10 @@ class Fighter:
     hero: int
     side: int
     stopped: bool = False
-    rolled: str = ""  # The skill rolled in this phase.
+    rolled: str = ""
     successes: int = 0
-    failed: tuple[str, ...] = ()  # The skills that lost a die by failing, once per die.
+    # The names of the hero's skills that lost a die by a failed roll, repeated for each die lost.
+    failed: tuple[str, ...] = ()
 
     @property
     def deciding(self) -> bool:
@@ -81,19 +82,19 @@ class Round:
 
 @dataclass(frozen=True)
 class Fall:
-    """A record that a hero took a step's third harm, and so must make a wind roll for `stake`."""
+    """A hero's third harm in a step, which forces a wind roll that can lose `stake` wind."""
 
     hero: int
     step: int
     stake: int
-    about: str = ""  # What the conflict was about.
+    about: str = ""
 
 
 @dataclass(frozen=True)
 class WindState:
     round: Round | None = None
-    owed: tuple[Fall, ...] = ()  # Wind rolls yet to be made.
-    mortal: tuple[Fall, ...] = ()  # Failed wind rolls: their players may choose death.
+    owed: tuple[Fall, ...] = ()
+    mortal: tuple[Fall, ...] = ()  # Failed wind rolls, after which a player may let their hero die.
 
 
 def wind_state(play: Play) -> WindState:

@@ -1,4 +1,4 @@
-"""The three phases of a locked step."""
+"""Rolling in a step that the GM has locked: the initial roll and up to two repeats."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -54,7 +54,7 @@ def rollable(play: Play, hero: int) -> list[Skill]:
 
 
 def initial_roll_ahead(play: Play, hero: int) -> bool:
-    """Whether the hero has yet to make the step's initial roll, the only one talents join."""
+    """Whether a hero has yet to make a step's first roll, the only one that talents can boost."""
     if play.conflict is None or all(part.hero != hero for part in play.active()):
         return False
     if (running := wind_state(play).round) is None:

@@ -12,14 +12,13 @@ from games.rules.ruleset import RuleSet
 
 @dataclass(frozen=True)
 class Beat:
-    kind: str  # "roll", "momentous" (an important roll), "harm", "step" or "conflict".
+    kind: str  # The animation: "roll", "momentous" (a key roll), "harm", "step" or "conflict".
     tone: str
     entries: list[EntryView]
     faces: list[Person]
 
     @property
     def crowded(self) -> bool:
-        """Whether the beat has so many dice or entries that it needs a smaller font."""
         first = self.entries[0]
         return len(first.throw.dice) > 10 if isinstance(first, RollView) else len(self.entries) > 4
 

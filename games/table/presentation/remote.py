@@ -57,10 +57,10 @@ class Row:
 class Remote:
     scene_id: int
     title: str
-    is_on: bool  # The scene is under way, and is played in person.
+    is_on: bool  # Whether the scene is under way and is being played in person.
     situation: situation.Situation
     rows: list[Row]
-    lately: list[EntryView]  # The latest roll and its outcome.
+    lately: list[EntryView]
     rewind_url: str
     next: Control | None
     cancels: list[Control]  # A cancel button for each check that is yet to be rolled.
@@ -124,7 +124,7 @@ def _next_card(snapshot: SceneSnapshot, cards: list[Card]) -> Card | None:
 
 
 def _lately(campaign: Campaign, scene: Scene) -> list[EntryView]:
-    """The latest roll and outcome, without secrets, as players can see the GM's phone."""
+    """A scene's latest roll and outcome, without secrets, as players may see the GM's phone."""
     table = Viewer(campaign, is_table=True)
     entries = scene_entries(table, scene).select_related("roll", "author").defer("body", "html")
     recent = entries.order_by("-seq")[:RECENT_ENTRIES]

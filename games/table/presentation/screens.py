@@ -62,7 +62,7 @@ def _exhibit_choices(viewer: Viewer, words: str) -> tuple[dict[str, list[Exhibit
 
 
 def exhibit_preview(viewer: Viewer, exhibit: Exhibit) -> ExhibitPreview:
-    """The exhibit as the shared screen would show it, but with the site's own picture URLs."""
+    """Previews an item as the shared screen would show it, but with ordinary picture URLs."""
     shown = exhibit_view(Viewer(viewer.campaign, is_table=True), exhibit, "/")
     return ExhibitPreview(shown, exhibit.secret, viewer.campaign.screens.count())
 

@@ -19,7 +19,7 @@ from games.table.presentation.beats import Beat, beats, worth_playing
 from games.templatetags.openphase import unmarked
 
 CLUES_SHOWN, EVENTS_SHOWN = 3, 2
-RECENT_ENTRIES = 100  # A fixed limit keeps the screen quick in a long scene.
+RECENT_ENTRIES = 100  # Reading only this many entries keeps the shared screen fast in a long scene.
 
 
 @dataclass(frozen=True)
@@ -87,10 +87,9 @@ def _rolls(
 
 
 def board(viewer: Viewer, scene: Scene, token: str, since: int | None = None) -> Board:
-    """The board animates only the entries whose `seq` is after `since`."""
     campaign, rules = viewer.campaign, viewer.campaign.rules
     snapshot = scene_snapshot(campaign, scene)
-    # Entries newer than the loaded scene are left out, as the snapshot does not reflect them.
+    # Entries added since the scene was loaded are left out, as its loaded state predates them.
     entries = scene_entries(viewer, scene).filter(seq__lte=scene.last_public).order_by("-seq")
     posts = entries.filter(kind=Entry.Kind.POST, hidden=False).exclude(body="")
     post = posts.select_related("character", "author").first()

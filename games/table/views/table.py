@@ -28,7 +28,7 @@ from games.views.pictures import picture_response, revalidated
 @lru_cache(maxsize=64)
 def _qr_code(address: str) -> str:
     if address.split("/")[2].startswith(("localhost", "127.", "[::1]")):
-        return ""  # A phone cannot open a loopback address.
+        return ""  # No QR code for a loopback address, which a phone could not open.
     return mark_safe(segno.make(address).svg_inline(omitsize=True, light="#fff", border=4))
 
 

@@ -53,7 +53,6 @@ def _scene(scene: Scene, npcs: Sequence[int], number: int) -> Data:
 
 
 def _without_application(scene: Scene, number: int) -> Data:
-    """Stand-ins for the fields that a player filled in when applying for the scene."""
     with translation.override(scene.campaign.language):
         title = gettext("Scene %(number)s") % {"number": number}
     blank = dict.fromkeys(("risk", "goal", "likely_conflicts", "picture"), "")
@@ -71,7 +70,6 @@ def _links(viewer: Viewer, data: Data) -> set[Thing]:
 def _needed(
     viewer: Viewer, world: dict[str, list[Data]], scenes: list[Data], clues: list[Data]
 ) -> dict[str, list[Data]]:
-    """The rows that belong to the scenes, and everything that they link to, recursively."""
     ids, cast = {scene["id"] for scene in scenes}, {pk for scene in scenes for pk in scene["cast"]}
     cast |= {post["character"] for scene in scenes for post in scene["posts"]}
     links: set[Thing] = set().union(*(_links(viewer, row) for row in (*scenes, *clues)))

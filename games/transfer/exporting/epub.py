@@ -68,7 +68,6 @@ class Epub:
     def __init__(self, book: Book) -> None:
         self.book = book
         self.written: list[str] = []
-        # The table of contents: each file's name and title.
         self.contents: list[tuple[str, str]] = []
         self.pictures: dict[object, str] = {}
         self.waiting: list[tuple[str, bytes]] = []

@@ -15,11 +15,11 @@ from games.queries.pictures import read_picture
 from games.templatetags.times import in_readers_zone
 from games.transfer.presentation.book import Book, prep_notes, world_part
 
-MOST_COPIES = 3  # Further copies of one picture in a book are replaced by its alt text.
+# An HTML book embeds one picture at most this many times, and then shows only its alt text.
+MOST_COPIES = 3
 
 
 def html_book(book: Book) -> Iterator[str]:
-    """Pictures are embedded one at a time, and links into the site become plain text."""
     shown: Counter[str] = Counter()
     for chunk in _chunks(book):
         pieces = rendered.PICTURE.split(rendered.without_site_links(chunk))

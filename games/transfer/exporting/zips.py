@@ -28,6 +28,7 @@ def zipped(files: Iterable[tuple[str, Content]]) -> Iterator[bytes]:
                     with archive.open(name, "w") as file:
                         for text in [content] if isinstance(content, str) else content:
                             file.write(text.encode())
-                            yield b""  # Lets other downloads use this thread.
+                            # An empty chunk lets other downloads take a turn on the shared thread.
+                            yield b""
                 yield from unsent()
         yield from unsent()

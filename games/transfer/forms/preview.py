@@ -26,7 +26,8 @@ from games.transfer.importing.plans import (
 )
 from games.transfer.sources.messages import HERO, NAME_ONLY, NARRATOR, NPC
 
-MOST_SPEAKERS_SHOWN = 200  # Further speakers get no character, only a name on their posts.
+# The import preview lists this many speakers. The rest get no character, only a name on posts.
+MOST_SPEAKERS_SHOWN = 200
 _NARRATORS = {"gm", "dm", "game master", "narrator", "гм", "мастер", "ведущий", "рассказчик"}
 _TALK = re.compile(r"\b(?:ooc|off-?topic|флуд|оффтоп)", re.IGNORECASE)
 _KINDS = {

@@ -10,9 +10,9 @@ from games import kinds
 from games.kinds import Kind
 from games.models import Campaign, Entry, Map, Page, Pin, Presence, ProgressClock, Scene, Stake
 
-Ids = dict[str, set[str]]  # Row ids, by the plural name of their kind.
+Ids = dict[str, set[str]]
 _EDITABLE = (CharField, TextField, FileField, JSONField, BooleanField)
-# Numeric and foreign-key fields that people edit. The site itself changes the others.
+# The numeric and foreign-key fields that count as a user's edit when an import is undone.
 _CHOSEN = {
     Map: ("picture",),
     Pin: ("x", "y", "place", "page", "scene"),
@@ -21,7 +21,8 @@ _CHOSEN = {
     Scene: ("location", "rolls"),
     Stake: ("amount",),
 }
-_DERIVED = ("play", "tracks", "earlier_texts")  # Fields that the site itself rewrites.
+# Fields that the site itself rewrites, so a change in them is no sign of a user's edit.
+_DERIVED = ("play", "tracks", "earlier_texts")
 
 
 def brought_kinds() -> dict[str, Kind]:
@@ -36,7 +37,6 @@ def brought_kinds() -> dict[str, Kind]:
 
 
 def _digests(rows: QuerySet[Any], owner: str = "pk") -> list[tuple[str, str]]:
-    """For each row: its `owner` column, and a digest of its id and its editable fields."""
     fields = (field for field in rows.model._meta.fields if isinstance(field, _EDITABLE))
     names = [f.name for f in fields if f.name not in _DERIVED and "html" not in f.name]
     names += _CHOSEN.get(rows.model, ())
@@ -52,7 +52,6 @@ def _digest(value: object) -> str:
 
 
 def _with_parts(campaign: Campaign, kind: Kind) -> dict[str, list[str]]:
-    """By row id: the row's own digest, followed by the digests of its dependent rows."""
     found, rows = defaultdict(list), kind.rows(campaign)
     for pk, digest in _digests(rows):
         found[pk].append(digest)

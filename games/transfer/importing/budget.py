@@ -19,13 +19,13 @@ from games.transfer.sources.limits import MB
 
 # The cost of importing a post, a row and a picture, as the equivalent bytes of text.
 POST_WORK, ROW_WORK, PICTURE_WORK = 1000, 5000, 100_000
-# The timeout for reading or writing is about ten times what a small server needs.
+# An import's timeout grows with its size, and is about ten times what a small server needs.
 LEAST_SECONDS, BYTES_A_SECOND, MOST_SECONDS = 60, 50_000, 2 * 3600
 MOST_MEMORY = 768 * MB
-ENTRY_BYTES = 200  # The quota that an entry uses besides its text.
-WORLD = "world"  # The key in `Budget.spent` for text that belongs to no scene.
+ENTRY_BYTES = 200  # The storage quota charged for each imported entry, on top of its text.
+WORLD = "world"  # Imported text is counted by scene id, and under this key if it is in no scene.
 
-_uncapped: tuple[int, int] | None = None  # This process's memory limits, before it was capped.
+_uncapped: tuple[int, int] | None = None
 
 
 def size_of(job: Import, bundle: Bundle) -> int:
@@ -85,7 +85,7 @@ class Budget:
         used = storage_used(job.campaign) if job.campaign else 0
         self._room_at_first = self._room = settings.CAMPAIGN_STORAGE_BYTES - used
         self._text_to_come = 0
-        self.spent: Counter[str] = Counter()  # The bytes of text written so far, by scene.
+        self.spent: Counter[str] = Counter()
 
     def check(self, needs_disk: int = 0) -> None:
         if monotonic() > self._deadline:
@@ -96,7 +96,8 @@ class Budget:
         """Reserves quota for text so that pictures cannot use it, or refuses if it cannot fit."""
         if size > self._room:
             raise over_quota(self._room_at_first)
-        self.check(needs_disk=2 * size)  # The search index takes nearly as much again.
+        # Text needs twice its size on disk, as the search index holds nearly as much again.
+        self.check(needs_disk=2 * size)
         self._text_to_come = size * 3 // 2
 
     def spend_on_text(self, size: int, scene: object) -> None:

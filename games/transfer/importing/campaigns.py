@@ -57,7 +57,7 @@ _ROLL = (
 
 
 def campaign_in(head: Data) -> Campaign:
-    """The file's campaign, unsaved. It is private even if the original was public."""
+    """Builds an unsaved campaign from an export. It is private even if the original was public."""
     with reading("campaign"):
         campaign = built(Campaign, head["campaign"], _SETTINGS)
         require(campaign.title and campaign.ruleset in RULESETS and campaign.language)
@@ -95,7 +95,8 @@ class Restorer:
         world.each("maps", world.map)
         world.each("clocks", world.clock)
         world.each("notes", self._note)
-        self.staging.state_changing = True  # Keeps half-restored state out of the cache.
+        # This flag keeps the half-imported campaign's state out of the cache.
+        self.staging.state_changing = True
         self.presenter = Presenter(Viewer(self.staging, is_gm=True))
         for place, data in enumerate(head["scenes"]):
             self._play(place, data)
@@ -191,7 +192,8 @@ class Restorer:
         moving.vet_play(snapshot.play)
         parts = snapshot.play.conflict.parts if snapshot.play.conflict else ()
         require(all(part.hero in snapshot.roster.characters for part in parts))
-        shared_regions(self.staging, scene)  # A state that cannot be rendered fails the import.
+        # Rendering the scene now makes the import fail if its saved state cannot be shown.
+        shared_regions(self.staging, scene)
         scene.play = codec.dump(snapshot.play)
         scene.save(update_fields=["play"])
         if scene.is_open and not engine.at_rest(snapshot.play):

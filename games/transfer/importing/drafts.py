@@ -73,6 +73,6 @@ class DraftWriter:
         return scene
 
     def _clock(self, data: Data) -> None:
-        # A clock outside the draft scenes would be visible to the players at once.
+        # An adventure's clock must be in one of its draft scenes, or players would see it at once.
         require(self.world.find("scenes", data["scene"]))
         self.world.clock(data)

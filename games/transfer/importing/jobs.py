@@ -49,7 +49,8 @@ def fail(job: Import, why: Refusal) -> None:
     """Marks an import as failed. Its files are deleted first, as the disk may be full."""
     for path in job.folder.glob("*"):
         if path.name != "lock":
-            with suppress(OSError):  # Windows cannot delete an open file.
+            # Windows cannot delete a file that is still open, so such a file stays.
+            with suppress(OSError):
                 path.unlink()
     under_way = Import.objects.filter(pk=job.pk, state__in=Import.UNDER_WAY)
     under_way.update(state=State.FAILED, begun=True, fault=wording(why))
@@ -80,7 +81,7 @@ def too_large() -> Refusal:
 
 
 def receive(job: Import, uploads: Sequence[UploadedFile], number: int = 0, offset: int = 0) -> None:
-    """Stores uploads, the first as file `number` from byte `offset`. Resending one is safe."""
+    """Stores an import's uploads, resuming at byte `offset` of file `number`. Retries are safe."""
     if job.state != State.UPLOADING or number > len(job.files) or not job.folder.exists():
         raise already_decided()
     if number + len(uploads) > MOST_FILES:

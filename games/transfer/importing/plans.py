@@ -19,7 +19,7 @@ from games.transfer.sources.ours import own_origin
 from games.transfer.sources.report import note
 from games.transfer.sources.spool import Spool
 
-# Kinds of preview besides our own formats: for posts, and for choosing a Telegram account's chats.
+# An import's preview shows either posts, Telegram chats to choose from, or an Openphase file.
 POSTS, CHATS = "posts", "chats"
 APPEND, PRIVATE, EXISTING, LEAVE_OUT = "append", "private", "existing", "out"
 SAMPLES = 3
@@ -27,7 +27,7 @@ _PICTURE = re.compile(r"!\[[^\]]*\]\(/pictures/[^)]*\)")
 
 
 def _origins(campaign: Campaign) -> Iterator[tuple[int, int]]:
-    """The scene id and the origin of every post in the campaign."""
+    """Yields (scene id, import id) for each post in a campaign, to detect a repeated import."""
     posts = Entry.objects.filter(scene__campaign=campaign, kind=Entry.Kind.POST)
     rows = posts.values_list("scene", "seq", "origin", "data__joined")
     for scene, seq, origin, joined in rows.iterator():

@@ -53,7 +53,7 @@ class PostWriter:
         self._by_name: dict[str, Character] = {}
         self._colours = cycle(colour for colour, _name in COLOURS)
         self.scenes: dict[str, int] = {}
-        self.appended: dict[int, int] = {}  # Maps a staged scene to the scene that it continues.
+        self.appended: dict[int, int] = {}
 
     def write(self) -> None:
         self.pictures.budget.expect_text(self._least_bytes())
@@ -70,7 +70,7 @@ class PostWriter:
             self._write_thread(thread["key"], self._scene(chosen), home)
 
     def _least_bytes(self) -> int:
-        """The least quota that the posts need. Each is stored twice, as markup and as HTML."""
+        """The least storage that imported posts need, as each is kept as markup and as HTML."""
         threads, speakers = self.job.plan["threads"], self.job.plan["speakers"]
         return sum(
             2 * each["bytes"] + ENTRY_BYTES * each["count"]
@@ -96,7 +96,7 @@ class PostWriter:
         )
         first = next(self.spool.dates(key), "")
         moment, seq, cast = self.calendar.moment(first) or self.now, 0, {}
-        # A post with a future tick would sort after posts that are written later.
+        # Imported posts get ticks no later than now, or they would sort after posts yet to come.
         latest = tick_at(self.now)
         for post in self.spool.new_posts(key, backwards):
             moment = self.calendar.moment(post.date) or moment

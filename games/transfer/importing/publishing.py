@@ -25,7 +25,7 @@ from games.transfer.sources.report import Report
 
 
 def publish(budget: Budget, staging: Campaign, appended: dict[int, int], **remembered: Any) -> None:
-    """`appended` maps staged scenes to the existing scenes that their posts are moved into."""
+    """Makes an import visible. `appended` maps temporary scenes to those that get their posts."""
     job = budget.job
     assert job.user is not None
     stage.index_world(staging, budget)
@@ -50,7 +50,7 @@ def _bring_in(
     change.require_gm()
     job, campaign = Import.objects.select_for_update().get(pk=job_id), change.campaign
     if job.state != Import.State.WRITING:
-        raise already_decided()  # The user has stopped the import.
+        raise already_decided()  # The user has cancelled the import.
     staging = Campaign.objects.get(staged_by=job)
     if "after" in job.found and job.found["after"] != plans.imports_done(job):
         message = _("Another import has changed the campaign meanwhile. Bring the files again.")

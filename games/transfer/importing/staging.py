@@ -103,7 +103,8 @@ def note_ends(scene_id: int) -> None:
 
 def index_world(staging: Campaign, budget: Budget) -> None:
     for kind in kinds.searched():
-        if kind.model is not Campaign:  # The campaign is indexed when the import is published.
+        # The campaign's own text is indexed for search later, when the import becomes visible.
+        if kind.model is not Campaign:
             rows = kind.rows(staging)
             indexing.index_stored(staging, rows, lambda size: budget.spend_on_text(size, WORLD))
 
@@ -120,7 +121,7 @@ class EntryWriter:
 
     budget: Budget
     staging: Campaign
-    home_id: int  # The campaign that the entries will end up in.
+    home_id: int
     entries: list[Entry] = field(default_factory=list)
     attached: list[Any] = field(default_factory=list)
     size: int = 0
@@ -132,7 +133,7 @@ class EntryWriter:
             setattr(entry, html, imported_prose(text, self.home_id))
 
     def add(self, entry: Entry, *rows: Roll | Revision, bound_for: int = 0) -> None:
-        """`bound_for` is the existing scene that the entry will be moved to, if any."""
+        """Queues an imported entry. `bound_for` is the existing scene that it will join, if any."""
         self.budget.spend_on_text(_stored_bytes(entry, *rows), bound_for or entry.scene_id)
         scene, entry.scene_id = entry.scene_id, bound_for or entry.scene_id
         self.attached += [*rows, *timeline.search_rows(self.home_id, entry)]

@@ -38,7 +38,7 @@ class Undoing:
 
     leaving: additions.Ids
     staying: additions.Ids
-    takes_campaign: bool  # The import created the campaign, which holds nothing else.
+    takes_campaign: bool  # Whether undoing the import also deletes the campaign that it created.
 
 
 def plan(campaign: Campaign, job: Import) -> Undoing:
@@ -56,7 +56,7 @@ def names_staying(campaign: Campaign, undoing: Undoing) -> list[str]:
     return [
         str(row)
         for name, kind in additions.brought_kinds().items()
-        if kind.has_name  # Notes have no name, and their text may be private.
+        if kind.has_name  # Content with no name, such as a note, is left out: it may be private.
         for row in kind.rows(campaign).filter(pk__in=list(undoing.staying[name])[:MOST_NAMED])
     ]
 
@@ -99,7 +99,7 @@ def _take_campaign(change: Change, job: Import) -> None:
 
 def _take_back(change: Change, job: Import, undoing: Undoing) -> None:
     campaign, made = change.campaign, job.made | undoing.leaving
-    # Every campaign needs its untitled talk thread: an empty one is kept, any other is replaced.
+    # A campaign needs its default discussion thread, so an undo keeps or recreates it.
     first_thread = campaign.scenes.filter(status=Scene.Status.TALK, title="")
     made["scenes"] -= {str(scene.pk) for scene in first_thread.filter(entries=None)}
     home = campaign.get_absolute_url()
@@ -116,7 +116,7 @@ def _take_back(change: Change, job: Import, undoing: Undoing) -> None:
     staging = stage.stage_beside(job, campaign)
     stage.move_out(staging, campaign, made)
     for name, kind in additions.brought_kinds().items():
-        # Rows that `move_out` cannot move are deleted here.
+        # Imported rows that could not be moved out for background deletion are deleted now.
         kind.rows(campaign).filter(pk__in=made[name]).delete()
     if not first_thread.exists():
         Scene.objects.create(campaign=campaign, status=Scene.Status.TALK)

@@ -59,7 +59,6 @@ class World:
     def __init__(self, head: Data, pictures: Pictures, staging: Campaign) -> None:
         self.pictures, self.staging = pictures, staging
         self.head: Data = self.with_our_pictures(head)
-        # Saved rows, by kind and by their id in the file.
         self.rows: dict[str, dict[Any, Any]] = defaultdict(dict)
 
     def with_our_pictures(self, data: Data) -> Data:
@@ -85,7 +84,7 @@ class World:
                     self._former_names(row, data.get("former_names", []))
 
     def _former_names(self, row: Any, listed: list[Data]) -> None:
-        # An adventure's NPC may be one that the campaign has already.
+        # Former names go only on new rows, as an imported NPC may be one that the campaign had.
         is_linkable = any(
             kind.title and isinstance(row, kind.model) for kind in kinds.KINDS.values()
         )
@@ -120,7 +119,7 @@ class World:
                 for row in data["talents"] * with_numbers
             ],
         )
-        # Traits are checked one at a time, as an old sheet may repeat a name.
+        # Skills and talents are validated one at a time, as an old sheet may repeat a name.
         skills = (Traits(skills=[skill]) for skill in traits.skills)
         for one in (*skills, *(Traits(talents=[talent]) for talent in traits.talents)):
             vet_traits(self.staging, one)
@@ -149,7 +148,6 @@ class World:
         return scene
 
     def ids_in_event(self, data: Data) -> Data:
-        """The new ids of the clue or handout that an imported event names."""
         lists = {"clue": "clues", "tells": "clues", "handout": "handouts"}
         named = {key: self.find(kind, data.get(key)) for key, kind in lists.items()}
         return {key: str(row.pk) for key, row in named.items() if row}
@@ -177,7 +175,7 @@ class World:
     def page(self, data: Data) -> Page:
         page = built(Page, data, "title body gm_part audience position", campaign=self.staging)
         page.save()
-        # Two versions are saved, to tell the players' edits from the GMs' text.
+        # An imported wiki page gets two versions, to tell the players' edits from the GMs' text.
         if "gm_body" in data:
             same = pick(page, "title gm_part audience") | {"saved": timezone.now()}
             prepared = built(Page, {"body": data["gm_body"]}, "body").body

@@ -35,13 +35,11 @@ class Chapter:
 class CastMember:
     name: str
     appearance: str
-    portrait: str  # The picture's URL within the book, or empty.
+    portrait: str
 
 
 @dataclass(frozen=True)
 class WorldEntry:
-    """A map or a page in a book's contents. Its text is loaded later."""
-
     kind: str
     pk: Any
     title: str
@@ -66,7 +64,7 @@ class FrontMatter:
     title: str
     chapters: tuple[Chapter, ...]
     subtitle: str = ""
-    warning: str = ""  # Set if the book has something that not every player may read.
+    warning: str = ""  # A notice for an exported book that holds secrets, or else empty.
     description: str = ""
     cast: tuple[CastMember, ...] = ()
     world: tuple[WorldEntry, ...] = ()
@@ -105,7 +103,7 @@ def _campaign_front(
 class Book:
     maker: Viewer
     scenes: Sequence[Scene]
-    is_whole: bool  # True for a whole campaign, False for one scene.
+    is_whole: bool
     story_only: bool
     with_secrets: bool
 
@@ -119,7 +117,7 @@ class Book:
 
     @property
     def reader(self) -> Viewer:
-        """Books get shared, so one without `with_secrets` is rendered for an anonymous viewer."""
+        """Whom an exported book is rendered for: a stranger, unless secrets were asked for."""
         return self.maker if self.with_secrets else Viewer(self.maker.campaign)
 
     def front(self, embed: Callable[[FieldFile], str]) -> FrontMatter:
@@ -146,7 +144,7 @@ class Book:
     def picture(self, key: str) -> Picture | None:
         campaign = self.maker.campaign
         picture = campaign.pictures.filter(key=key).first()
-        # `sees_picture` gives a stranger nothing from the scenes of a private campaign.
+        # A book shows its public posts' pictures, even those that a stranger could not load.
         in_story = Reference.objects.filter(
             campaign=campaign,
             kind=Reference.Kind.PICTURE,
@@ -161,7 +159,7 @@ class Book:
 
 
 def world_part(viewer: Viewer, entry: WorldEntry) -> WorldPart:
-    """The part is empty if its row was deleted or hidden after the contents were written."""
+    """Renders a map or wiki page for a book, with no text if it was deleted or hidden meanwhile."""
     part = WorldPart(entry.anchor, entry.title)
 
     def html(text: str, name: str = "") -> str:

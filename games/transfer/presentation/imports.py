@@ -22,12 +22,12 @@ class ReportLine:
 @dataclass(frozen=True)
 class ClaimRow:
     character: Person
-    url: str  # The invitation link, which is empty once it is used.
+    url: str
     invite_id: int
     player: str
-    undo_url: str  # Set while a player has claimed the hero's imported posts.
-    new_link_url: str  # Set while the hero has neither a player nor an invitation.
-    sheet_url: str  # Set while the hero's sheet still needs its numbers.
+    undo_url: str
+    new_link_url: str
+    sheet_url: str
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Outcome:
     claims: tuple[ClaimRow, ...]
     has_party: bool
     has_key_clues: bool
-    lost_clues: tuple[Clue, ...]  # Key clues that no hero has the knowledge to find.
+    lost_clues: tuple[Clue, ...]  # Essential clues that no hero has the knowledge to find.
 
 
 def report_lines(job: Import) -> list[ReportLine]:
@@ -49,7 +49,7 @@ def report_lines(job: Import) -> list[ReportLine]:
 
 
 def outcome(job: Import) -> Outcome:
-    """The report reads current rows, so a mended clue or a claimed hero shows at once."""
+    """Builds an import's report from current data, so that later fixes show in it at once."""
     made = job.made
     scenes = Scene.objects.filter(pk__in=[*made["scenes"], *made["appended"]]).only("title")
     listed = scenes.exclude(title="").order_by("pk")

@@ -56,7 +56,7 @@ def _left_open(value: dict[str, Any], key: str) -> str:
 
 
 def campaign_json(viewer: Viewer, in_archive: bool = False) -> Iterator[str]:
-    """An archive also has the state of play, and names the files of portraits and banners."""
+    """Streams a campaign as JSON. For a zip archive, it adds play state and picture file names."""
     former = FormerPlayers(viewer.campaign)
     head, renamed = _head(viewer, former, in_archive), former_names(viewer)
     add_former_names(head, renamed)
@@ -187,7 +187,7 @@ def exported_character(campaign: Campaign, character: Character) -> dict[str, An
 
 def _roll(roll: Roll) -> dict[str, Any]:
     names = "number occasion label formula dice pool hitting result verdict"
-    # `reading` and `modifier` are implied for a roll that has a formula or counts hits.
+    # An export omits a roll's `reading` and `modifier` if it has a formula or counts hits.
     names += "" if roll.formula or roll.reading == COUNT else " reading modifier"
     names += " imported" if roll.imported else ""
     return pick(roll, f"{names} against outcome outcome_text" if roll.outcome else names)

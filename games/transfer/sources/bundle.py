@@ -140,14 +140,13 @@ class Bundle(ExitStack):
         return next(file for file in self._by_name[posixpath.basename(path)] if file.path == path)
 
     def picture(self, address: str, beside: File) -> str | None:
-        """The path of the uploaded picture that a relative URL in `beside` refers to, if any."""
         if "://" in address or address.startswith(("//", "data:")):
             return None
         for spelling in (address, unquote(address)):
             relative = spelling.replace("\\", "/")
             wanted = posixpath.normpath(posixpath.join(posixpath.dirname(beside.path), relative))
             alike = [f for f in self._by_name.get(posixpath.basename(wanted), ()) if f.is_picture]
-            # Loose uploads lose their folders and old zips garble them, so a base name will do.
+            # A picture may match by file name alone, as uploads can lose or garble their folders.
             found = [file for file in alike if file.path == wanted] or alike
             if len(found) == 1:
                 return found[0].path

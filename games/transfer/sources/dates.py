@@ -34,7 +34,8 @@ class Date:
 
     day_first: datetime | None
     month_first: datetime | None
-    days_back: int | None = None  # For “today” or “yesterday”: days before the page was saved.
+    # How many days back a date such as “yesterday” lies from the day that its page was saved.
+    days_back: int | None = None
 
     @property
     def either(self) -> datetime | None:
@@ -90,7 +91,7 @@ def _read(text: str) -> Date:
     def reading(day: str, month: str) -> datetime | None:
         return _whole(f"{year}-{month}-{day} {rest}", zone) if int(month) <= 12 else None
 
-    # Nobody writes the month first with dots.
+    # A date with dots, such as 01.02.2024, is always read day first.
     day_first = reading(first, second)
     return Date(day_first, day_first if mark == "." else reading(second, first))
 

@@ -1,4 +1,4 @@
-"""DiscordChatExporter's JSON."""
+"""Parses the JSON files that DiscordChatExporter writes."""
 
 import re
 from collections.abc import Iterator
@@ -74,7 +74,7 @@ class Discord:
         channel, guild = head["channel"], head.get("guild") or {}
         key = f"discord:{guild.get('id')}:{channel['id']}"
         self.thread = Thread(key, channel["name"], str(channel.get("type")) in _PRIVATE)
-        self.run: list[Message] = []  # The messages that make up the latest post.
+        self.run: list[Message] = []
         self.continues_until: datetime | None = None
 
     def read(self, item: dict[str, Any]) -> Iterator[Found]:

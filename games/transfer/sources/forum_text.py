@@ -9,7 +9,8 @@ from bs4.element import NavigableString, PageElement
 from games.transfer.sources import marks
 from games.transfer.sources.messages import Text, one_line
 
-MOST_DEPTH = 60  # HTML nested deeper is kept only as plain text, for the GMs.
+# Forum HTML nested deeper than this is imported as plain text that only GMs can read.
+MOST_DEPTH = 60
 LONGEST_TITLE = 100
 _NEVER = {"script", "style", "noscript", "template", "button", "input", "form", "iframe", "svg"}
 _NOT_THE_POST = {"post-sig", "signature", "postsignature", "lastedit", "postedit", "notice"}
@@ -44,7 +45,8 @@ def text_of(content: Tag, find_picture: Picture) -> tuple[Text, list[str]]:
     writer = _Writer(find_picture)
     body = _tidy(writer.inside(content, 0))
     typed = marks.typed(body.replace("\\[", "[")) if "\\[" in body else Text(body)
-    if typed.hidden:  # Tags such as [hide] may be left in the HTML for the forum's scripts.
+    # A forum may leave [hide] tags in its HTML, and their content must stay secret here too.
+    if typed.hidden:
         writer.hidden.append(typed.hidden)
         body = typed.body.strip()
     return Text(body, "\n\n".join(writer.hidden), writer.text.pictures), writer.missing
@@ -69,13 +71,14 @@ class _Writer:
 
     def write(self, node: PageElement, depth: int) -> str:
         if not isinstance(node, Tag):
-            is_text = type(node) is NavigableString  # `isinstance` would also match HTML comments.
+            # An exact type check, as BeautifulSoup's HTML comments subclass its text nodes.
+            is_text = type(node) is NavigableString
             return marks.literal(_SPACE.sub(" ", str(node))) if is_text else ""
         classes = set(node.get_attribute_list("class"))
         if node.name in _NEVER or classes & _NOT_THE_POST:
             return ""
         if depth > MOST_DEPTH:
-            # Deeper tags are not checked for hidden text, so all of it counts as hidden.
+            # HTML this deep is not searched for secret text, so all of it is treated as secret.
             self.hidden.append(marks.literal(node.get_text(" ")))
             return ""
         if self._is_hidden(node, classes):

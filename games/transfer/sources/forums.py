@@ -80,7 +80,7 @@ def read_page(bundle: Bundle, file: File) -> Iterator[Found]:
             for post in posts:
                 yield from _post(bundle, file, layout, post, thread.key, zone)
             break
-    page.decompose()  # Frees the tree without waiting for the garbage collector.
+    page.decompose()  # Frees the parsed HTML without waiting for the garbage collector.
 
 
 def _thread(page: BeautifulSoup, layout: Layout, file: File) -> Thread:
@@ -118,7 +118,8 @@ def _post(
     number = re.fullmatch(r"p(\d{1,15})", str(post.get("id")))
     content = post.select_one(layout.content)
     if not (number and content):
-        yield Skipped("notice", file.name)  # An advertisement styled as a post.
+        # A block with no post id or no content, such as an advertisement, is not a real post.
+        yield Skipped("notice", file.name)
         return
     author = post.select_one(layout.speaker)
     for label in author.select(".acchide") if author else ():

@@ -10,7 +10,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.transfer.sources.limits import LARGEST_PIECE, MOST_DEPTH, MOST_VALUES
 
-Path = tuple[str, ...]  # The keys that lead to a JSON value, without list indexes.
+Path = tuple[str, ...]
 _CHUNK = 2**16
 # Telegram writes control characters as \xNN, which is not valid JSON.
 _HEX_ESCAPE = re.compile(r"(\\\\)|\\x([0-9a-fA-F]{2})")
@@ -50,7 +50,6 @@ class JsonStream:
 
     @property
     def head(self) -> Any:
-        """The JSON parsed so far, without the streamed items and the `unwanted` top-level keys."""
         return self._top[0] if self._top else None
 
     def items(self) -> Iterator[tuple[Path, Any]]:

@@ -2,13 +2,13 @@
 
 MB = 2**20
 
-MOST_FILES = 20_000  # Files inside zips count too.
+MOST_FILES = 20_000  # The most files in one import, counting those inside zips.
 MOST_UNPACKED = 2048 * MB
 MOST_SWELLING = 500  # The highest compression ratio of a zip that unpacks to over 2 MB.
 LARGEST_PAGE = 10 * MB
-MOST_TAGS = 100_000  # HTML tags in a saved page, or in one post.
-LARGEST_PIECE = 16 * MB  # The largest single JSON value, line or zip directory.
-MOST_VALUES = 1_000_000  # JSON values held in memory at once.
+MOST_TAGS = 100_000  # The most HTML tags that an imported page or post may have.
+LARGEST_PIECE = 16 * MB  # The size limit for one JSON value, line or zip directory in an import.
+MOST_VALUES = 1_000_000  # The most JSON values that an import may hold in memory at once.
 MOST_DEPTH = 40
 MOST_POSTS = 500_000
 MOST_THREADS = 200

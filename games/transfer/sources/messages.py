@@ -20,14 +20,15 @@ def origin_of(key: str) -> int:
 class Speaker:
     key: str
     name: str
-    role: str = HERO  # The role that the preview suggests.
+    role: str = HERO
 
 
 @dataclass
 class Text:
     body: str = ""
-    hidden: str = ""  # Text that only some users of the source could read.
-    pictures: dict[str, str] = field(default_factory=dict)  # Maps picture URLs to file paths.
+    hidden: str = ""  # The part of a post that only some users of the original site could read.
+    # Maps a post's placeholder picture URLs to the paths of uploaded files.
+    pictures: dict[str, str] = field(default_factory=dict)
 
     def picture(self, file: str, description: str = "") -> str:
         """Registers a picture file, and returns markup with a placeholder URL for it."""
@@ -39,16 +40,16 @@ class Text:
 
 @dataclass
 class Message:
-    key: str  # Identifies the message across repeated exports.
+    key: str  # An id for the message that stays the same when its chat is exported again.
     thread: str
     position: int
     speaker: Speaker
-    date: str  # Text for `read_date`. If empty, the previous message's date is used.
+    date: str  # The date as the source wrote it. If empty, the previous message's date is used.
     text: Text
     edited: str = ""
     is_roll: bool = False
-    follows: str = ""  # The key of the message that this one continues.
-    # The id that prevents a second import. By default it is a hash of `key`.
+    follows: str = ""
+    # The id stored with a post so that it is never imported twice. It defaults to a hash of `key`.
     origin: int | None = None
 
 
@@ -61,7 +62,7 @@ class Thread:
 
 @dataclass(frozen=True)
 class Skipped:
-    reason: str  # Why it was skipped: a key of `report.REASONS`.
+    reason: str
     where: str
 
 

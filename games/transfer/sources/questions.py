@@ -10,9 +10,9 @@ from games.transfer.sources.spool import Spool
 
 
 def about_dates(spool: Spool) -> dict[str, Any]:
-    """In the result, `ambiguous` and `relative` each hold an example of such a date, or ""."""
+    """Finds what to ask about imported dates, with an example ambiguous and relative date."""
     asked: dict[str, Any] = {"zone": False, "relative": "", "ambiguous": "", "month_first": False}
-    # For "day" and "month": a date that is valid only with that part first.
+    # Maps "day" and "month" to an imported date that is valid only if that part comes first.
     only: dict[str, str] = {}
     for thread in spool.threads():
         for text in spool.dates(thread["key"]):

@@ -34,13 +34,13 @@ def _by_name(file: File) -> str:
 class Reader:
     bundle: Bundle
     spool: Spool
-    only_posts: bool = False  # Set when importing into an existing campaign.
+    only_posts: bool = False
     chosen_chats: Collection[str] = ()
     progress: Callable[[int], None] = lambda count: None
     report: Report = field(default_factory=dict)
     # The chats found in a Telegram account's export, for the GM to choose from.
     chats: dict[str, dict[str, Any]] = field(default_factory=dict)
-    own_file: File | None = None  # Set if the upload is an Openphase export or adventure.
+    own_file: File | None = None  # The uploaded file, if it is an Openphase export.
     count: int = 0
 
     def read(self) -> None:

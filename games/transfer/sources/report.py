@@ -2,7 +2,7 @@ from typing import Any
 
 from games.rules.translatable import _
 
-MOST_PLACES = 100  # The report lists this many examples for each reason.
+MOST_PLACES = 100  # An import's report lists this many examples of each reason for skipping.
 REASONS = {
     "notice": _("System notices, such as someone joining, are left out"),
     "empty": _("Messages with no text or picture are left out"),

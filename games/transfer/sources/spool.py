@@ -33,7 +33,7 @@ class Post(NamedTuple):
     edited: str
     is_roll: bool
     text: Text
-    joined: list[int]  # The origins of the later messages that were merged into this post.
+    joined: list[int]  # The import ids of the later messages that were merged into this post.
 
 
 class Spool:
@@ -50,7 +50,7 @@ class Spool:
         self.db.execute("INSERT OR IGNORE INTO thread VALUES (?, ?, ?)", row)
 
     def add(self, message: Message) -> bool:
-        """Returns False if the message is a duplicate."""
+        """Stores a parsed message, and returns False if it is a duplicate."""
         speaker, text, key = message.speaker, message.text, origin_of(message.key)
         added = self.db.execute(
             "INSERT OR IGNORE INTO post VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
@@ -68,7 +68,6 @@ class Spool:
         return bool(added.rowcount)
 
     def mark_known(self, imported: Iterable[tuple[int, int | None]]) -> int:
-        """Marks posts that the campaign already has, given as (scene, origin), and counts them."""
         self.db.execute("UPDATE post SET known_in = 0")
         self.db.executemany("UPDATE post SET known_in = ? WHERE origin = ?", imported)
         self.db.execute(
@@ -81,7 +80,7 @@ class Spool:
         return [dict(zip((c[0] for c in rows.description), row, strict=True)) for row in rows]
 
     def threads(self) -> list[dict[str, Any]]:
-        """Threads in reading order. `home` is the latest scene that already has posts of one."""
+        """The parsed threads in order. `home` is the latest scene with posts from a thread."""
         return self._dicts(
             "SELECT thread.key, title, is_secret, max(known_in) AS home, "
             "sum(known_in = 0 AND follows IS NULL) AS count FROM thread "
@@ -128,7 +127,7 @@ class Spool:
         if held:
             yield held
 
-    # An Openphase export is stored as raw JSON: entries by scene index, and the rest under -1.
+    # Stores part of an Openphase export as raw JSON: entries by scene index, all else under -1.
 
     def keep(self, scene: int, record: object) -> None:
         text = json.dumps(record, ensure_ascii=False)

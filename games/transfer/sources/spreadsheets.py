@@ -25,7 +25,7 @@ from games.transfer.sources.messages import (
     origin_of,
 )
 
-# The headings that each column may have, likeliest first.
+# The headings by which each column of an imported spreadsheet is recognised, likeliest first.
 HEADINGS = {
     "speaker": (
         "speaker, character, author, name, from, player, user, username, who, poster, "
@@ -110,7 +110,7 @@ def read_table(file: File, first_position: int) -> Iterator[Found]:
     shape, seen = _shape(file), Counter[int]()
     title, before = file.name.rpartition(".")[0] or file.name, ""
     scene = ""
-    speakers: dict[str, Speaker] = {}  # Speakers keep the first spelling of their name.
+    speakers: dict[str, Speaker] = {}
     for number, cells in _rows(file, shape):
         name, date, words = one_line(cells["speaker"], 80), _date(cells), cells["text"].strip()
         if not words:
@@ -124,7 +124,7 @@ def read_table(file: File, first_position: int) -> Iterator[Found]:
             scene = named
             yield Thread(f"table:{scene}", scene)
         moment = read and read.either
-        # A row has no id, so a hash of its speaker, date and text identifies it.
+        # A spreadsheet row has no id, so a hash of its speaker, date and text identifies it.
         said = origin_of(f"{name}\n{f'{moment:%F %R}' if moment else before}\n{words}")
         seen[said] += 1
         before = words

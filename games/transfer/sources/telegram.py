@@ -44,7 +44,8 @@ def _markup(text: Any) -> str:
     if kind == "spoiler":
         return marks.spoiler(_markup(inner))
     if kind == "link" and re.fullmatch(r"https?://[^\s\[\]]+", inner):
-        return marks.tagged("url", inner)  # An untagged URL would merge with the next text.
+        # A bare URL is wrapped in [url], or the text right after it would become part of the link.
+        return marks.tagged("url", inner)
     if kind == "text_link":
         return marks.linked(_markup(inner), text["href"])
     return marks.tagged(_TAGS[kind], _markup(inner)) if kind in _TAGS else _markup(inner)

@@ -41,7 +41,7 @@ def download(
 
 
 def _as_reader(chunks: Iterator[AnyStr]) -> Iterator[AnyStr]:
-    """Keeps the user's language and time zone, as chunks are made later on a shared thread."""
+    """Makes a download's chunks in the user's language and zone, whichever thread runs them."""
     language, zone = translation.get_language(), timezone.get_current_timezone()
 
     def resume() -> AnyStr | None:

@@ -23,7 +23,7 @@ def close(request: Request, pk: int) -> HttpResponse:
     campaign, clues = fetch.as_gm(viewer).campaign, unfound_key_clues(scene)
     conflicts, stakes = outcomes([scene.pk])[scene.pk], stakes_of(campaign, scene)
     results, unsettled = last_results(conflicts), [stake for stake in stakes if not stake.settled]
-    # The stakes ticked at first are the gains of those who won and the losses of those who lost.
+    # When closing a scene, the winners' promised gains and the losers' losses are preselected.
     matching = [
         stake.pk
         for stake in unsettled

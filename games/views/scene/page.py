@@ -54,7 +54,7 @@ def show(
     elif before or typed_form or "newest" in query:
         window = timeline.ending(viewer, scene, before, story)
     place = reading(viewer, scene, story, window)
-    # No zone cookie means no JavaScript to report what was read, so opening the page marks it.
+    # Without JavaScript (seen by the missing time zone cookie), opening a scene marks it as read.
     marked = place.first_unread and place.at_a_glance and not device_zone(request)
     if marked and request.method != "HEAD":
         personal.try_to_mark_read(viewer, scene, place.window.headers[-1].seq, story_only=story)
@@ -134,7 +134,6 @@ def show_refusal(
 
 @signed_in_post
 def mark_read(request: Request, pk: int) -> HttpResponse:
-    """Marks entries as read up to `seq`, or `all` of them. `from` is the first one on screen."""
     viewer, scene = fetch.scene(request.user, pk)
     fetch.as_insider(viewer)
     if "all" in request.POST:

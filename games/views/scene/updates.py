@@ -34,12 +34,12 @@ class Position:
     """What an open scene page already shows, as it reports in the query string of every request."""
 
     since: int
-    reader: str  # The `reader_tag` that the page was rendered for.
+    reader: str  # A tag for the user and role that the open page was rendered for.
     first: int | None
     after: int | None
     story: bool
-    held: set[str]  # The digests of the page's regions.
-    opened: list[str]  # The ids of the opened cards, starting with the one on screen.
+    held: set[str]  # Hashes of the regions that the open page already shows.
+    opened: list[str]  # The ids of the cards open on the page, the visible one first.
     wants_cards: bool
 
     @classmethod
@@ -60,7 +60,8 @@ class Position:
 
 def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position) -> HttpResponse:
     if page.reader and page.reader != reader_tag(viewer):
-        return HttpResponseClientRefresh()  # A new role shows other entries, so the page reloads.
+        # The reader's role has changed, and with it what they may see, so the page must reload.
+        return HttpResponseClientRefresh()
     # The cursor is read before the entries, so it may repeat an entry but never skip one.
     cursor, last_tick = max(page.since, scene.last_public), viewer.campaign.last_tick
     changes = timeline.changes(viewer, scene, page.since, page.story, page.first, page.after)
@@ -109,7 +110,7 @@ def submit_in_scene(
     before, state_before = campaign.last_tick, campaign.state_tick
     url = submit_action(request, viewer, action, scene, *args)
     if request.htmx and campaign.last_tick != before and campaign.state_tick == state_before:
-        # The action changed only entries and the play, so `viewer` and `scene` need no reload.
+        # If an action changed only entries and the play, the viewer and scene need no reload.
         return _missing(request, viewer, scene, Position.of(request, before))
     return _answer(request, viewer, scene, url, before)
 

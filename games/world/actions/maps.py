@@ -62,7 +62,6 @@ def delete_map(change: Change, world_map: Map) -> str:
 
 
 def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -> str:
-    """The `target` in `fields` says where the pin leads, as in “page-3”, or is empty."""
     change.require_gm()
     change.require_room(world_map.pins.exclude(pk=pin.pk), MOST_PINS)
     guarded = rests_on_audience("secret", pin.secret, bool(fields.get("secret")), "label", "target")

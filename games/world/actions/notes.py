@@ -11,7 +11,7 @@ from games.models import Note, Prep, Scene
 from games.queries.roster import roster
 from games.rules.translatable import _
 
-MOST_NOTES = 200  # The limit is for one author on one case board.
+MOST_NOTES = 200  # The most notes that one author may put on one investigation's board.
 
 
 def prep_facts(prep: Prep) -> Facts:

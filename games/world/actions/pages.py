@@ -26,7 +26,6 @@ def page_facts(page: Page, for_gm: bool = True) -> Facts:
 
 
 def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
-    """A field that is not given stays as it is."""
     viewer, is_new = change.viewer, page.pk is None
     change.require_voice()
     change.require(viewer.is_gm or (viewer.may_play and not is_new and fields.keys() == {"body"}))
@@ -82,7 +81,8 @@ def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]
     change.render_unlocked(*(edits.get(name, getattr(page, name)) for name in _TEXTS))
     for name in edits.keys() & set(_TEXTS):
         if edits[name] != typed[name]:
-            prose.render_page(edits[name])  # Two merged edits may exceed a page's limits.
+            # Rendering checks that two merged edits do not exceed a wiki page's limits.
+            prose.render_page(edits[name])
     return {name: value for name, value in edits.items() if value != getattr(page, name)}
 
 

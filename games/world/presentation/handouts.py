@@ -1,4 +1,4 @@
-"""A handout. Only a GM is told who else has it."""
+"""Prepares a handout for display. Only a GM is shown who else holds it."""
 
 from dataclasses import dataclass
 from uuid import UUID

@@ -11,7 +11,7 @@ from games.models import Map, Pin
 class PinView:
     pk: UUID
     label: str
-    url: str  # The pin's link, or empty if it is only a label.
+    url: str
     x: str  # The pin's position, in percent of the map's width.
     y: str
     side: str  # A CSS class for a pin near an edge, which keeps its label on the map.

@@ -71,7 +71,6 @@ def prep_panel(viewer: Viewer, scene: Scene) -> PrepPanel | None:
 
 
 def _face(npc: Character) -> Person:
-    """Unlike `person`, this keeps a hidden NPC's portrait, as only GMs see the panel."""
     return Person(npc.pk, npc.name, npc.colour, npc.monogram, npc.portrait_url)
 
 

@@ -78,7 +78,8 @@ class Destinations:
 
     choices: tuple[Source, ...]
     sure: bool
-    for_players: Source | None  # For a GM, if the link takes the players somewhere else.
+    # Shown to a GM: where the same [[link]] takes players, if that is somewhere else.
+    for_players: Source | None
 
 
 def destinations(viewer: Viewer, name: str) -> Destinations:
@@ -96,7 +97,7 @@ def destinations(viewer: Viewer, name: str) -> Destinations:
 
 @dataclass(frozen=True)
 class Difference:
-    part: str  # The label of the changed field. Empty for players, who see only the text.
+    part: str
     removed: str
     added: str
 
@@ -107,7 +108,7 @@ class Version:
     author: str
     saved: datetime | None
     is_current: bool
-    audience: str  # Who may read the page. Set only for a GM, and if this version changed it.
+    audience: str  # Shown to a GM: who may read the wiki page, if this version changed that.
     differences: tuple[Difference, ...]
 
 

@@ -1,4 +1,4 @@
-"""A scene's prep, and the notes on the case board."""
+"""Views for editing a GM's notes on a scene, and the players' notes on an investigation."""
 
 from uuid import UUID
 

@@ -1,4 +1,4 @@
-"""The World tab, and its places."""
+"""Views for a campaign's World tab, and for reading and editing its places."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -1,4 +1,4 @@
-"""Pages, and following a [[link]]."""
+"""Views for reading and editing wiki pages, and for following a [[link]]."""
 
 from uuid import UUID
 
