@@ -15,7 +15,7 @@ TAG = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _SAME_AS = {"strike": "s", "colour": "color", "centre": "center", "sblock": "spoiler"}
-# A phone's keyboard curls the quotation marks around a value.
+# Matches a tag's value in curly quotation marks, which phone keyboards substitute.
 _CURLED = re.compile(r"= ?(?:[“”„«]([^“”„«»]*)[”“»]|[‘’‚]([^=]*)[’‘])(?= \w+=| ?$)")
 _QUOTED = re.compile(r"""= ?(?:"(.*?)"|'(.*?)')(?= \w+=| ?$)""")
 _ATTRIBUTE = re.compile(r"""(?:^| )(\w+)=(?:"([^"]*)"|'([^']*)'|(.+?)(?= \w+=|$))""")

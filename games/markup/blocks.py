@@ -118,7 +118,6 @@ def _of_block(block: MarkdownToken, reader: InlineReader) -> Iterator[Token]:
     elif block.tag == "p":
         yield Token(PARAGRAPH)
     elif block.tag not in ("thead", "tbody"):
-        # The argument is a list item's number or a table cell's alignment.
         argument = block.info or str(block.attrs.get("style", "")).removeprefix("text-align:")
         yield Token(OPEN if block.nesting > 0 else CLOSE, "", f"md-{block.tag}", argument)
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-# A step is one line or markup character parsed, or one tag written.
-STEPS_A_CHARACTER = 2  # Times the maximum text length, so a short text may have dense markup.
+# A step of rendering work is one line or markup character parsed, or one tag written.
+# The step budget is this times the longest allowed text, so short texts may have dense markup.
+STEPS_A_CHARACTER = 2
 
 
 @dataclass

@@ -66,7 +66,6 @@ def _sentence_runs(mine: str, theirs: str) -> list[Run]:
     runs = []
     for run in _runs(sentences(mine), sentences(theirs)):
         pairs = [Run([a], [b], run.same) for a, b in zip(run.mine, run.theirs, strict=False)]
-        # Neighbouring sentences that were each reworded are compared one by one.
         in_step = len(run.mine) == len(run.theirs) > 1 and all(map(_is_rewording, pairs))
         runs += pairs if in_step else [run]
     return runs
@@ -101,7 +100,7 @@ def join(mine: str, theirs: str) -> str:
             pieces += run.theirs
         else:
             other = "".join(run.theirs)
-            # Two wordings of a paragraph's first sentence both stay in that paragraph.
+            # Alternative wordings of a paragraph's first sentence are joined with no line break.
             inside = following and following.mine[0].startswith(" ")
             one_line = "\n" not in "".join(run.mine).strip() + other.strip()
             pieces += [*run.mine, f" {other.lstrip()}" if inside and one_line else other]

@@ -6,13 +6,13 @@ from typing import IO
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # Free to choose any encoding, chardet often takes short English or Russian for another language.
 USUAL = (*UNICODE, "cp1251", "cp1252", "cp866", "koi8-r")
-# Together they make a sample over the 200 KB that chardet reads.
+# These sizes let the sample for guessing an encoding exceed the 200 KB that chardet reads.
 _BLOCK_BYTES, _MOST_BLOCKS = 32, 8000
 
 
 def encoding_of(file: IO[bytes], among: Collection[str] | None = USUAL, head: int = 32) -> str:
-    """chardet weighs only a sample's first 16 KB, so after `head` bytes, ASCII is left out."""
-    import chardet  # Its first call takes 0.1 s, and 30 MB for as long as the process lives.
+    """Guesses an encoding. chardet weighs only 16 KB, so ASCII past `head` bytes is skipped."""
+    import chardet  # chardet is imported late: its first call takes 0.1 s and holds 30 MB for good.
 
     blocks = filterfalse(bytes.isascii, iter(partial(file.read, _BLOCK_BYTES), b""))
     sample = file.read(head) + b"".join(islice(blocks, _MOST_BLOCKS))

@@ -6,7 +6,7 @@ from games.rules.names import fold
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-# [hide], [hide=5], [hide-thanks], [usershow=Ann]: as a tag's whole name, these are never prose.
+# Names of other forums' text-hiding tags, as in [hide=5], which are never ordinary bracketed prose.
 _NAMES = r"""
     private|priv|privado|note|whisper|secret|hidden|restricted|confidential|visible|showto
     | hide(?:[-_]?(?:thanks|thx|reply|replies|posts?|post_?count|users?|groups?|guests?|from|show))?

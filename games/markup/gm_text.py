@@ -20,7 +20,7 @@ def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
         if by_player:
             of_players |= new
         else:
-            # A GM's new line counts as a player's if it reuses a phrase from a removed player line.
+            # A GM's new line is credited to a player if it reuses a phrase of their deleted line.
             reworded = _phrases((set(before) - set(lines)) & of_players) - _phrases(kept)
             of_players |= {line for line in new if reworded & _phrases([line])}
             of_players |= new & _corrections(before, lines, of_players)
@@ -49,7 +49,7 @@ def _phrases(lines: Iterable[str]) -> set[Phrase]:
 
 
 def _with_restored(lines: list[str], earlier: list[str], seen_by_gm: set[str]) -> list[str]:
-    """Puts back those `earlier` lines that a player had changed or deleted before the GM's edit."""
+    """Restores the GMs' lines that a player had changed or deleted before a GM's latest edit."""
     present, anchor = set(lines) - {""}, None
     following: dict[str | None, list[str]] = defaultdict(list)
     for line in earlier:

@@ -72,7 +72,7 @@ def _flush_long_text(state: StateInline, silent: bool) -> bool:
 _emphasis = MarkdownIt("zero").enable(["emphasis", "strikethrough"]).disable("text_join")
 _emphasis.inline.ruler.after("text", "flush", _flush_long_text)
 
-Piece = str | Token  # A str is text that has not been parsed for emphasis yet.
+Piece = str | Token  # In a paragraph being parsed, a str is text not yet parsed for emphasis.
 
 
 class InlineReader:

@@ -30,12 +30,13 @@ class Match(IntEnum):
 
 
 class _Word(NamedTuple):
-    forms: frozenset[str]  # The word's inflections, taking the word as a nominative.
+    forms: frozenset[str]  # The word's inflected forms, assuming that it is in the nominative case.
     is_known: bool  # Whether the dictionary lists the word as a nominative.
-    roots: frozenset[str]  # Link keys of the forms of every word that this may be a form of.
-    # The base form and gender of each reading as a nominative noun.
+    roots: frozenset[str]  # Index keys for all forms of any word that this word may be a form of.
+    # (base form, gender) for each way to parse the Russian word as a nominative.
     lemmas: frozenset[tuple[str, str]]
-    nominative_of: frozenset[tuple[str, str]]  # Known lemmas with this word as their singular.
+    # (base form, gender) of each dictionary word whose nominative singular this word is.
+    nominative_of: frozenset[tuple[str, str]]
 
 
 def _forms(reading: Any) -> set[str]:
@@ -77,7 +78,7 @@ def _is_form(typed: str, word: str) -> bool:
     entry = _russian(word)
     if entry.nominative_of:
         return typed in entry.forms
-    # The word may be an invented name, even if the dictionary has it as another word's plural.
+    # A word that is no known nominative singular may be an invented name, so guess its endings.
     last = next(letter for letter in _DECLENSIONS if re.search(f"{letter}$", word))
     base = re.sub(f"{last}$", "", word)
     declined = typed.startswith(base) and re.fullmatch(_DECLENSIONS[last], typed[len(base) :])

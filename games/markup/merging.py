@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 MOST_LINES = 1500  # Diffing is slow, so a longer changed range is treated as one edit.
-MOST_COMPARISONS = 300_000  # Line comparisons per diff. The rest is treated as one edit.
+MOST_COMPARISONS = 300_000  # Past this many line comparisons, a diff treats the rest as one edit.
 
 
 class Edit(NamedTuple):
@@ -19,17 +19,17 @@ class Edit(NamedTuple):
 
 class Merged(NamedTuple):
     text: str
-    clashes: list[str]  # The other editor's wording of lines both rewrote. `text` has both.
+    clashes: list[str]  # The other editor's wording of lines that both rewrote. A merge keeps both.
 
 
 class _BoundedMatcher(SequenceMatcher[str]):
     """Stops after MOST_COMPARISONS, because shuffled lines take cubic time to match."""
 
     def __init__(self, old: list[str], new: list[str]) -> None:
-        # Blank lines are alike, and would match across paragraphs that have nothing in common.
+        # The diff treats blank lines as junk, or they would match across unrelated paragraphs.
         super().__init__(lambda line: not line.strip(), old, new)
         counts = Counter(line for line in new if line.strip())
-        # In a long text, difflib skips a line that makes up over a hundredth of it.
+        # The cost estimate omits lines that difflib skips: those making up over 1% of a long text.
         most = len(new) // 100 + 1 if len(new) >= 200 else len(new)
         costs = (1 + (counts[line] if counts[line] <= most else 0) for line in old)
         self.costs_before, self.left = [0, *accumulate(costs)], MOST_COMPARISONS

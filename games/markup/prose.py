@@ -22,7 +22,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_CHARACTERS = 50_000
-MOST_IMPORTED = 200_000  # Character limit for imported posts: their forum may have allowed more.
+MOST_IMPORTED = 200_000  # An imported post's character limit, higher as its forum may allow more.
 KEPT_CHARACTERS = 8_000_000  # Size of each process's cache of recent texts and their HTML.
 
 _HEADINGS = {f"h{level}" for level in range(2, 7)}
@@ -115,7 +115,7 @@ def _kept(text: str, in_page: bool) -> Prose:
 
 @cachetools.cached(_renderings, condition=_rendering)
 def _outcome(text: str, in_page: bool) -> tuple[int, Prose | Refusal]:
-    """Returns (size to count against the cache limit, the rendering or its Refusal)."""
+    """Renders a text, and returns its size in the cache with the result or the Refusal raised."""
     weight = len(text) + 200
     try:
         found = _render(text, in_page)

@@ -97,6 +97,5 @@ def with_pictures_at(html: str, address: str) -> str:
 
 
 def without_picture(html: str, key: str) -> str:
-    """Replaces the picture with its alt text."""
     link = rf'(<a class="picture" href="/pictures/{key}/whole/"[^>]*>)?'
     return re.sub(rf'{link}<img src="/pictures/{key}/" alt="([^"]*)"[^>]*>(?(1)</a>)', r"\2", html)

@@ -15,10 +15,10 @@ NEED_NO_END = ("*", "li", "tr", "td", "th")
 @dataclass(eq=False)
 class Token:
     kind: str
-    text: str = ""  # The source as typed, or the text to show for a link, mention and the like.
+    text: str = ""  # The token's source as typed or, for a link or mention, the text to display.
     tag: str = ""  # The BBCode tag's name, or "md-" plus the HTML element's name for Markdown.
-    argument: str | None = ""  # None if the argument is invalid: the tag is shown as plain text.
-    opener: "Token | None" = None  # For a closing tag, the token that opened it.
+    argument: str | None = ""  # The value after "=" in a tag. None if invalid, making the tag text.
+    opener: "Token | None" = None
 
 
 def paired(stream: Iterable[Token]) -> list[Token]:
@@ -37,7 +37,8 @@ def paired(stream: Iterable[Token]) -> list[Token]:
             if token.opener.argument is None:
                 token.opener.kind = token.kind = TEXT
     for opener in unclosed.pop("indent", ()):
-        opener.kind, opener.text = TEXT, "\u2003\u2003"  # Russian forums leave [indent] unclosed.
+        # Russian forums use an unclosed [indent] tag as a first-line indent, so it becomes spaces.
+        opener.kind, opener.text = TEXT, "\u2003\u2003"
     for openers in unclosed.values():
         for opener in openers:
             opener.kind = TEXT

@@ -32,7 +32,7 @@ def words_of(text: str) -> list[str]:
 
 
 def _root(word: str) -> str:
-    """Cuts more than `stem`, which can differ between forms of one word: “замок” and “замка”."""
+    """Stems a word repeatedly, as one pass can give its forms different stems (“замок/замка”)."""
     while (shorter := stem(word)) and len(shorter) < len(word):
         word = shorter
     return _FLEETING_VOWEL.sub("", stem(word))

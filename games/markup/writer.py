@@ -12,7 +12,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_DEPTH = 20
-LINK_STEPS = 25  # Budget cost of a [[link]], which is also indexed on save and looked up on read.
+LINK_STEPS = 25  # A [[link]]'s cost in the rendering budget, as it must be indexed and looked up.
 
 
 class Element(NamedTuple):
@@ -57,17 +57,17 @@ def _style(token: Token) -> Element | None:
 
 @dataclass
 class Writer:
-    """Opens a style's tag only when text follows, so that it never crosses a block's boundary."""
+    """Writes tokens as HTML. Inline tags open only before text, so they never span two blocks."""
 
     budget: Budget
     html: list[str] = field(default_factory=list)
     mentions: set[str] = field(default_factory=set)
     blocks: list[tuple[str, Token]] = field(default_factory=list)
-    # Spoilers cut short because their parent block closed. They reopen around the next text.
+    # Spoilers that had to close with their enclosing block, and will reopen around the next text.
     interrupted: list[Token] = field(default_factory=list)
     styles: list[Token] = field(default_factory=list)
-    written: list[Element] = field(default_factory=list)  # HTML elements open in the paragraph.
-    run: list[str] = field(default_factory=list)  # Text not yet added to `html`.
+    written: list[Element] = field(default_factory=list)
+    run: list[str] = field(default_factory=list)
     # The levels of the enclosing headings, as the writer typed them.
     outline: list[int] = field(default_factory=list)
     headings: int = 0
@@ -155,7 +155,7 @@ class Writer:
         name = _block_name(token)
         if name in _PARENTS:
             if (parent := self._parent_of(name)) is None:
-                return  # An overlapping tag has already closed the parent list or table.
+                return  # Skip an item or cell whose list or table an overlapping tag has closed.
             self._close_blocks(parent + 1)
         self._make_room_for(name)
         self._require_room()

@@ -82,9 +82,10 @@ class Campaign(models.Model):
     imported_bytes = models.PositiveBigIntegerField(default=0)
     # A tick is a microsecond timestamp that only increases. A plain counter's gaps would reveal
     # secret entries.
-    last_tick = models.BigIntegerField(default=0)  # The tick of the latest change.
-    state_tick = models.BigIntegerField(default=0)  # When it changes, `cached_state` loads anew.
-    # Changes with any name, colour or portrait.
+    last_tick = models.BigIntegerField(default=0)
+    # The tick of the campaign's last change of state, which invalidates its cached state.
+    state_tick = models.BigIntegerField(default=0)
+    # The tick when a name, colour or portrait last changed, which invalidates entries' cached HTML.
     appearance_tick = models.BigIntegerField(default=0)
     created = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
@@ -152,13 +153,13 @@ class Membership(Freezable):
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.PLAYER)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.ACTIVE)
     message = models.TextField(_("message"), blank=True)  # What the user wrote when asking to join.
-    verdict = models.TextField(_("reason"), blank=True)  # The GM's reason, shown to the member.
+    verdict = models.TextField(_("reason"), blank=True)
     muted = models.BooleanField(_("muted"), default=False)
     away = models.BooleanField(_("away"), default=False)
     away_until = models.DateTimeField(null=True, db_index=True)
     # When the member last missed a deadline that counts as absence.
     missed_deadline = models.DateTimeField(null=True)
-    # The member missed a move, and has not acted since.
+    # The member missed a move's deadline, and has not acted since.
     has_lapsed = models.BooleanField(default=False)
     last_acted = models.DateTimeField(default=timezone.now, editable=False)
 
@@ -179,7 +180,7 @@ class Invite(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
     token = models.CharField(max_length=40, unique=True, default=new_token)
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.PLAYER)
-    # An invite with a character works once, and gives that imported character to its user.
+    # An invite may hand an imported character to whoever accepts it, and then works only once.
     character = models.OneToOneField("Character", models.CASCADE, null=True, related_name="+")
 
     def get_absolute_url(self) -> str:

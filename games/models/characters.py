@@ -41,20 +41,20 @@ class Character(Freezable):
     hidden = models.BooleanField(_("Hidden until they appear"), default=False)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.DRAFT)
     verdict = models.TextField(_("reason"), blank=True)
-    as_returned = models.JSONField(default=dict)  # The sheet as a GM last returned it.
+    # A copy of the character sheet as a GM sent it back for changes, to show what was changed.
+    as_returned = models.JSONField(default=dict)
     colour = models.CharField(_("colour"), max_length=10, choices=COLOURS, default="rust")
     portrait = models.FileField(upload_to="portraits", blank=True)
     appearance = models.TextField(_("appearance"), blank=True)
     biography = models.TextField(_("biography"), blank=True)
     gear = models.TextField(_("gear"), blank=True)
     secret = models.TextField(_("For the GM alone"), blank=True)
-    # The rule set's own sheet fields, by key. Read them with `track` and `sheet_value`.
-    # For each track's key, a dict with its "value" and, optionally, its "size".
+    # Sheet fields that the rule set defines, by key; read them with `track` and `sheet_value`.
+    # A track is a counter on the sheet, stored as a dict of "value" and, optionally, "size".
     tracks = models.JSONField(default=dict)
     texts = models.JSONField(default=dict)
-    # A list of dicts, each with a roll's "name" and "formula".
+    # The character's saved dice rolls, as dicts of "name" and "formula".
     named_rolls = models.JSONField(_("Named rolls"), default=list)
-    # The character came from imported posts, so has no stats yet.
     unfilled = models.BooleanField(default=False)
     conflict_in = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
 
@@ -152,8 +152,6 @@ class Talent(Trait):
 
 
 class Possession(Trait):
-    """An item, or a moral value, that a character gained in play."""
-
     class Kind(models.TextChoices):
         ITEM = "item", _("Items")
         VALUE = "value", _("Values")
@@ -167,7 +165,7 @@ class Condition(models.Model):
     """A character's current condition, such as an injury. The row is deleted when it ends."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="conditions")
-    kind = models.CharField(max_length=20)  # The condition's key in the rule set.
+    kind = models.CharField(max_length=20)
     scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
     step = models.PositiveIntegerField(default=0)
     passing = models.BooleanField(default=False)
@@ -189,7 +187,7 @@ class SheetChange(models.Model):
 
 
 class Episode(models.Model):
-    """A scene or conflict that a character took part in. `entry` dates it, and may be rewound."""
+    """A character's part in a scene or conflict, dated by an entry that a GM may later undo."""
 
     class Kind(models.TextChoices):
         SCENE = "scene"

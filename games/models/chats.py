@@ -15,7 +15,7 @@ class GroupChat(models.Model):
     # Nothing is sent to the chat before this time. A sender sets it to lock the chat.
     rests_until = models.DateTimeField(null=True)
     last_sent = models.DateTimeField(null=True)
-    error = models.CharField(max_length=300, blank=True)  # The error of the latest send.
+    error = models.CharField(max_length=300, blank=True)
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

@@ -18,7 +18,6 @@ class Clue(Freezable):
         "Scene", models.CASCADE, related_name="clues", verbose_name=_("scene")
     )
     text = models.TextField(_("text"), max_length=5000)
-    # The fields of knowledge that can find the clue.
     found_by = models.JSONField(_("Found with"), default=list)
     spot = models.CharField(
         _("spot"),
@@ -59,7 +58,7 @@ class Inquiry(Freezable):
     field = models.CharField(max_length=80)
     spot = models.CharField(max_length=80, blank=True)
     text = models.TextField(blank=True)
-    promised = models.BooleanField(default=True)  # The player was told that the GM will answer.
+    promised = models.BooleanField(default=True)  # The searcher was told that the GM will answer.
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

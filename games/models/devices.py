@@ -8,7 +8,7 @@ class PushSubscription(models.Model):
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
     session = models.OneToOneField("sessions.Session", models.CASCADE, related_name="+")
     endpoint = models.CharField(max_length=2000, unique=True)  # The push service's URL.
-    public_key = models.CharField(max_length=87)  # The browser's `p256dh`, in base64url.
+    public_key = models.CharField(max_length=87)
     auth_secret = models.CharField(max_length=22)
     # A device's name, as in "Firefox, Android".
     label = models.CharField(max_length=40, blank=True)

@@ -18,15 +18,15 @@ class Entry(models.Model):
         ROLL = "roll"
         EVENT = "event"
 
-    # The key in `data` that lists an imported whisper's readers by name.
+    # The key in an entry's JSON data for the names of an imported private post's recipients.
     FORMER_READERS = "former_readers"
 
     scene = models.ForeignKey(
         "Scene", models.CASCADE, related_name="entries", db_index=False, verbose_name=_("scene")
     )
-    seq = models.BigIntegerField()  # The tick at creation. Orders entries, and is used in URLs.
-    changed = models.BigIntegerField()  # The tick of the entry's last change.
-    # The tick of the last change, not counting edits of the GM's note.
+    seq = models.BigIntegerField()  # The entry's creation tick, which orders it and is in its URL.
+    changed = models.BigIntegerField()
+    # The tick of the entry's last change, ignoring edits to its private note to the GM.
     changed_openly = models.BigIntegerField(null=True)
     kind = models.CharField(max_length=5, choices=Kind)
     author = models.ForeignKey(
@@ -37,7 +37,7 @@ class Entry(models.Model):
     )
     # An entry that is not public is seen only by the GMs and its `readers`.
     public = models.BooleanField(default=False)
-    readers = models.TextField(blank=True)  # User ids between commas: ",3,14,".
+    readers = models.TextField(blank=True)  # A private entry's readers' user ids, as ",3,14,".
     body = models.TextField(_("text"), blank=True)
     html = models.TextField(blank=True)
     ooc = models.TextField(_("Out of character"), blank=True)
@@ -45,8 +45,10 @@ class Entry(models.Model):
     gm_note = models.TextField(_("Note to the GM"), blank=True)
     gm_note_html = models.TextField(blank=True)
     data = models.JSONField(default=dict)
-    step_id = models.PositiveIntegerField(default=0)  # The step or check that made the entry.
-    shown_under = models.PositiveIntegerField(default=0)  # The step whose block shows the entry.
+    # The id of the step or check that produced this entry, so that undoing it strikes the entry.
+    step_id = models.PositiveIntegerField(default=0)
+    # The id of the step block in which this entry is shown, or 0 for none.
+    shown_under = models.PositiveIntegerField(default=0)
     struck = models.BooleanField(default=False)
     hidden = models.BooleanField(_("hidden"), default=False)
     created = models.DateTimeField(_("created"), default=timezone.now)
@@ -106,21 +108,24 @@ class Roll(models.Model):
     campaign = models.ForeignKey(
         "Campaign", models.CASCADE, related_name="rolls", verbose_name=_("campaign")
     )
-    number = models.PositiveIntegerField(_("number"), null=True)  # Only public rolls are numbered.
+    # A public roll's serial number. Secret rolls have none.
+    number = models.PositiveIntegerField(_("number"), null=True)
     occasion = models.CharField(max_length=20)
     label = models.CharField(_("label"), max_length=120, blank=True)
     formula = models.TextField(blank=True)  # The dice formula, for a roll that a user typed.
     # Each die is a dict of "sides", "face", "shown", "mark" and perhaps "exploded".
     dice = models.JSONField(_("Dice"))
-    pool = models.JSONField(default=list)  # Why each die was rolled: {reason, count, name}.
+    # Where the roll's dice came from, as dicts of "reason", "count" and "name".
+    pool = models.JSONField(default=list)
     hitting = models.JSONField(default=list)  # The lowest and highest face that counts as a hit.
-    # How the dice make a result, such as by counting hits.
+    # The method that turns the rolled dice into a result, such as counting successes.
     reading = models.CharField(max_length=10, default=COUNT)
-    modifier = models.IntegerField(default=0)  # A typed roll has its modifier in `formula` instead.
+    # The number added to the dice. A roll that a user typed keeps it in its formula instead.
+    modifier = models.IntegerField(default=0)
     result = models.IntegerField(_("result"))
     verdict = models.CharField(max_length=20, blank=True)
-    against = models.IntegerField(null=True)  # The number to reach, or to roll under.
-    outcome = models.TextField(blank=True)  # The GM's name for the result, copied when rolled.
+    against = models.IntegerField(null=True)
+    outcome = models.TextField(blank=True)  # The GM's label for this roll's result, as it was then.
     outcome_text = models.TextField(blank=True)
     # An imported roll was made elsewhere, so is not verified.
     imported = models.BooleanField(default=False)
@@ -151,7 +156,7 @@ class FaceCount(models.Model):
     FUDGE = 0  # The value of `sides` for Fudge dice, which are counted apart from d3.
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
-    numbered = models.BooleanField()  # Public and secret rolls are counted separately.
+    numbered = models.BooleanField()  # Public and secret rolls have separate die-face counts.
     sides = models.PositiveSmallIntegerField()
     face = models.PositiveSmallIntegerField()
     count = models.PositiveIntegerField(default=0)
@@ -165,10 +170,10 @@ class FaceCount(models.Model):
 
     @classmethod
     def sides_of(cls, die: dict[str, Any], formula: str) -> int:
-        """A die's sides, or `FUDGE`. A Fudge die is stored as a d3 whose `shown` is not `face`."""
+        """A die's number of sides, or FUDGE for a Fudge die, which is stored as a relabelled d3."""
         if die["sides"] != 3:
             return int(die["sides"])
-        # A subtracted d3 looks the same, so trust the formula if it has only one kind of die.
+        # A subtracted d3 is stored like a Fudge die, so the formula decides if it has just one.
         kinds = set(re.findall(r"\dd(F|3(?!\d))", formula))
         is_fudge = "F" in kinds if len(kinds) == 1 else die["shown"] != str(die["face"])
         return cls.FUDGE if is_fudge else 3

@@ -13,7 +13,7 @@ class FrozenFile(FieldFile):
 
 
 class _NeverFilled(FrozenDict):
-    """A frozen row's cache of related rows. One that a reader loads later is that reader's own."""
+    """A shared, frozen row's relation cache. It ignores writes, so that readers share no loads."""
 
     def __setitem__(self, name: str, row: object) -> None:  # type: ignore[override]
         pass

@@ -23,29 +23,29 @@ class Import(models.Model):
     UNDER_WAY = (State.READING, State.WRITING)
     WORKING = (*UNDER_WAY, State.UNDOING)
     RESTING = (State.UPLOADING, State.ASKING, State.FAILED, State.UNDONE)
-    # A failed import stays `begun` until its partial data has been deleted.
+    # The import worker also picks up failed imports whose partial data is not yet deleted.
     NEEDS_WORK = models.Q(state__in=WORKING) | models.Q(state=State.FAILED, begun=True)
-    LARGEST_SHORT = 2**20  # The largest `size` that counts as a short import.
+    LARGEST_SHORT = 2**20  # An import of at most this many bytes is short, and gets priority.
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     user = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
-    # Null if the import is to create a new campaign.
+    # The campaign to import into, or null if the import creates a new one.
     campaign = models.ForeignKey("Campaign", models.SET_NULL, null=True, related_name="imports")
-    # A campaign with no members, which hides the data while it is being written or undone.
+    # A temporary, memberless campaign that hides imported rows while they are added or undone.
     staging = models.OneToOneField("Campaign", models.SET_NULL, null=True, related_name="staged_by")
     state = models.CharField(max_length=10, choices=State, default=State.UPLOADING, db_index=True)
-    # Set when work starts. If it is set already, an earlier attempt crashed.
+    # Set when work on the import starts, so a worker that finds it set knows of an earlier crash.
     begun = models.BooleanField(default=False)
     # For each upload, its name and its path in the import's folder.
     files = models.JSONField(default=list)
-    # The amount of work, in bytes of text or their equivalent. Sets the priority and time limit.
+    # The import's workload, in bytes of text or equivalent, which sets its priority and time limit.
     size = models.PositiveBigIntegerField(default=0)
-    found = models.JSONField(default=dict)  # A summary of the files, for the preview.
-    plan = models.JSONField(default=dict)  # The GM's choices on the preview page.
-    made = models.JSONField(default=dict)  # The rows created, for undo and later imports.
+    found = models.JSONField(default=dict)
+    plan = models.JSONField(default=dict)
+    made = models.JSONField(default=dict)  # Rows that the import made, for undo and later imports.
     report = models.JSONField(default=dict)
     fault = models.TextField(blank=True)
-    progress = models.PositiveIntegerField(default=0)  # The number of posts processed.
+    progress = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:

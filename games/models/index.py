@@ -22,13 +22,13 @@ class WorldText(models.Model):
     clue = _owner("Clue")
     prep = _owner("Prep")
     note = _owner("Note")
-    world = _owner("Campaign")  # Set if the text is the campaign's description.
+    world = _owner("Campaign")
     is_secret_part = models.BooleanField(default=False)
     # The row's title, in the form by which [[links]] look it up.
     link_key = models.CharField(max_length=150, blank=True)
-    terms = models.TextField()  # Word stems, each between spaces.
+    terms = models.TextField()  # The text's word stems for search, each with a space on both sides.
     shown = models.TextField()  # The plain text that search excerpts may quote.
-    # Filled only for kinds with `keeps_html`. Null in a row that an older release indexed.
+    # The rendered text, for content with its own page. Null if an older release indexed the row.
     html = models.TextField(null=True)  # noqa: DJ001
 
     class Meta:
@@ -53,10 +53,9 @@ class Reference(models.Model):
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
     kind = models.CharField(max_length=7, choices=Kind)
-    target = models.CharField(max_length=150)  # The picture's key, or the link's `link_key`.
-    name = models.CharField(max_length=120, default="")  # The link's name as it was typed.
+    target = models.CharField(max_length=150)  # A picture's key, or a [[link]]'s normalised name.
+    name = models.CharField(max_length=120, default="")
     entry = _owner("Entry")
-    # The link or picture is in a post's private note to the GM.
     in_note = models.BooleanField(default=False)
     text = _owner("WorldText")
 
@@ -71,4 +70,4 @@ class FormerName(models.Model):
     scene = _owner("Scene")
     name = models.CharField(max_length=120)
     link_key = models.CharField(max_length=150, db_index=True)
-    for_gms = models.BooleanField(default=False)  # The players never saw this name.
+    for_gms = models.BooleanField(default=False)

@@ -93,7 +93,7 @@ class LogRecord(models.Model):
     actor = models.ForeignKey(
         "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("who")
     )
-    # Not named "action", because existing admin URLs filter by `deed`.
+    # The logged action. The field is named `deed` because existing admin URLs filter by that name.
     deed = models.CharField(_("what"), max_length=20, choices=LogAction)
     subject = models.CharField(_("subject"), max_length=200)
     reason = models.TextField(_("why"), blank=True)

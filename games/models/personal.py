@@ -19,14 +19,16 @@ class Draft(models.Model):
 
     user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
     scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
-    # The titles as the draft's author last saw them, shown if the scene is deleted or hidden.
+    # Copies of the titles that a draft's author last saw, shown if its scene is deleted or hidden.
     campaign_title = models.TextField(default="")
     scene_title = models.TextField(default="")
     form = models.CharField(max_length=60)
     fields = models.JSONField()
-    labels = models.JSONField(default=list)  # A (name, label) pair for each text field.
-    revision = models.CharField(max_length=32, default="0")  # The browser's id for this save.
-    key = models.CharField(max_length=64, default="")  # Idempotency key, shared across devices.
+    labels = models.JSONField(default=list)
+    # An id that the browser gives to each save of the draft.
+    revision = models.CharField(max_length=32, default="0")
+    # The drafted form's idempotency key, shared by all of the user's devices.
+    key = models.CharField(max_length=64, default="")
     size = models.PositiveIntegerField(default=0)  # Bytes counted against the user's quota.
     saved = models.DateTimeField(default=timezone.now, editable=False)
 
@@ -72,7 +74,8 @@ class Subscription(models.Model):
 class Mention(models.Model):
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
     entry = models.ForeignKey("Entry", models.CASCADE, related_name="mentions")
-    seen = models.BooleanField(default=False)  # The post was read, though earlier ones were not.
+    # The user has read the post that mentions them, even if earlier posts are still unread.
+    seen = models.BooleanField(default=False)
 
 
 class News(models.Model):
@@ -84,7 +87,7 @@ class News(models.Model):
     kind = models.CharField(max_length=30)
     character = models.ForeignKey("Character", models.SET_NULL, null=True, related_name="+")
     entry = models.ForeignKey("Entry", models.CASCADE, null=True, related_name="+")
-    values = models.JSONField(default=dict)  # Values for the text, such as a scene's title.
+    values = models.JSONField(default=dict)
     reason = models.TextField(blank=True)
     url = models.CharField(max_length=200)
     read = models.BooleanField(default=False)

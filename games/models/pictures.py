@@ -14,8 +14,8 @@ class Picture(models.Model):
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="pictures")
     uploader = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     file = models.FileField(upload_to="pictures")
-    whole = models.FileField(upload_to="pictures", blank=True)  # Full-size copy of a large picture.
-    size = models.PositiveIntegerField()  # The bytes of `file` and `whole` together.
+    whole = models.FileField(upload_to="pictures", blank=True)
+    size = models.PositiveIntegerField()
     # Whether the picture has been used in a submitted text.
     sent = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now, editable=False)

@@ -33,7 +33,8 @@ class Scene(models.Model):
         WITHDRAWN = "withdrawn", _("Withdrawn")
         OPEN = "open", _("Under way")
         CLOSED = "closed", _("Closed")
-        TALK = "talk", _("Table talk")  # An out-of-character thread. The first is untitled.
+        # A "scene" that is an out-of-character discussion thread. A campaign's first has no title.
+        TALK = "talk", _("Table talk")
 
     class Scale(models.TextChoices):
         PERSONAL = "personal", _("personal")
@@ -69,7 +70,7 @@ class Scene(models.Model):
         default=False,
         help_text=_("Any player can bring a character in, without asking the GM."),
     )
-    position = models.IntegerField(default=0)  # The order of the GM's draft scenes.
+    position = models.IntegerField(default=0)
     location = models.ForeignKey(
         Place,
         models.SET_NULL,
@@ -87,7 +88,7 @@ class Scene(models.Model):
             "Roughly how long its conflict should be: 1 is quick, 5 is blow by blow. It is no cap."
         ),
     )
-    # What a conflict here puts at risk: a key of `rules.risks()`.
+    # The rule set's id for the sort of risk that heroes run in this scene's conflicts.
     risk_kind = models.PositiveSmallIntegerField(default=FIRST_RISK)
     risk = models.TextField(
         _("risk"), blank=True, max_length=2000, help_text=_("What may go wrong, in your own words.")
@@ -102,10 +103,10 @@ class Scene(models.Model):
     picture = models.FileField(upload_to="scenes", blank=True)
     open_spots = models.JSONField(default=list)
     play = models.JSONField(default=dict)  # The rules engine's state: see games.rules.codec.
-    # A GM's extension: no deadline in the scene falls before it.
+    # A GM has extended the scene's deadlines, so that none falls before this time.
     extended_until = models.DateTimeField(null=True)
-    last_public = models.BigIntegerField(default=0)  # The `seq` of the newest public entry.
-    last_post = models.BigIntegerField(default=0)  # The `seq` of the newest post, even a whisper.
+    last_public = models.BigIntegerField(default=0)  # The tick of the scene's newest public entry.
+    last_post = models.BigIntegerField(default=0)  # The tick of the newest post, public or private.
 
     class Meta:
         verbose_name = _("scene")
@@ -123,7 +124,6 @@ class Scene(models.Model):
         return " · ".join(filter(None, (str(self.location or ""), self.place)))
 
     def worded_risk(self, kind: int = 0) -> str:
-        """The name of a kind of risk, plus the scene's description of it if it has one."""
         kind, campaign = kind or self.risk_kind, self.campaign
         name = campaign.rules.risks(campaign.chosen_settings, also=kind).get(kind, "")
         parts = (translated(name), self.risk if kind == self.risk_kind else "")
@@ -163,7 +163,7 @@ class Presence(models.Model):
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="presences")
     character = models.ForeignKey("Character", models.CASCADE, related_name="presences")
     inside = models.BooleanField(default=True)
-    asking = models.BooleanField(default=False)  # The player has asked to join or to leave.
+    asking = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["scene", "character"], name="one_presence")]

@@ -23,7 +23,7 @@ class Screen(models.Model):
 
     @property
     def overlay_token(self) -> str:
-        """A token that opens only the stream overlay, and does not reveal `token`."""
+        """A token for the video-stream overlay only, hashed to hide the screen's own token."""
         return f"{self.pk}-{sha256(f'overlay {self.token}'.encode()).hexdigest()[:24]}"
 
 
@@ -55,12 +55,11 @@ class Exhibit(models.Model):
 
     @property
     def key(self) -> str:
-        """The exhibit's value in a form, such as "map-3"."""
         return f"{self.thing._meta.model_name}-{self.thing.pk}" if self.thing else "board"
 
     @property
     def secret(self) -> bool:
-        """Whether the exhibit is hidden from some member on the site itself."""
+        """Whether the shared screen shows something that some members may not see on the site."""
         if self.handout:
             return not self.handout.for_all
         return self.map.secret if self.map else bool(self.clue and not self.clue.shared)

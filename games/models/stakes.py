@@ -22,8 +22,9 @@ class Award(models.Model):
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="%(class)ss")
     kind = models.CharField(max_length=10, choices=Kind)
-    name = models.CharField(max_length=80)  # The name of what is gained or lost, or a track's key.
-    amount = models.PositiveIntegerField(default=1)  # The change to a track or a skill.
+    # The name of what the character gains or loses, or the key of a counter on their sheet.
+    name = models.CharField(max_length=80)
+    amount = models.PositiveIntegerField(default=1)
     text = models.TextField(blank=True)
     loss = models.BooleanField(default=False)
 
@@ -33,7 +34,6 @@ class Award(models.Model):
 
     @property
     def terms(self) -> tuple[int, str, str, int, str, bool]:
-        """A key that is equal for two awards with the same content."""
         return self.character_id, self.kind, self.name, self.amount, self.text, self.loss
 
     def worded(self, sheet: SheetSpec, signed: bool = True) -> str:
@@ -52,7 +52,7 @@ class Award(models.Model):
 
 class Stake(Award, Freezable):
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="stakes")
-    settled = models.BooleanField(default=False)  # The stake has been applied to the sheet.
+    settled = models.BooleanField(default=False)
 
 
 class Advance(Award):

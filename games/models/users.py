@@ -54,7 +54,7 @@ class User(auth.AbstractUser, Freezable):
         return self.time_zone or self.device_zone or settings.TIME_ZONE
 
     def get_session_auth_hash(self) -> str:
-        """A new salt ends every session, as a new password does."""
+        """Adds a per-user salt to the session hash, so that changing it signs the user out."""
         return super().get_session_auth_hash() + self.session_salt
 
     def get_full_name(self) -> str:

@@ -9,19 +9,20 @@ class Wait(Freezable):
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+")
     scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="waits")
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
-    # What made the wait, such as "moves:12" for scene 12.
+    # The group of waits that this one belongs to, such as "moves:12" for the moves in scene 12.
     scope = models.CharField(max_length=60, db_index=True)
-    token = models.CharField(max_length=80)  # Identifies the wait within its scope.
+    token = models.CharField(max_length=80)
     kind = models.CharField(max_length=20)
     subject = models.CharField(max_length=200, blank=True)
-    about = models.CharField(max_length=200, blank=True)  # The subject of an owed narration.
+    # For a wait for narration, a short text that says what must be narrated.
+    about = models.CharField(max_length=200, blank=True)
     url = models.CharField(max_length=200)
     urgency = models.PositiveSmallIntegerField(default=5)
-    forfeits = models.BooleanField(default=False)  # The move is skipped at its deadline.
+    forfeits = models.BooleanField(default=False)
     shown = models.BooleanField(default=False)  # Everyone in the scene may see this wait.
     since = models.DateTimeField()
     due = models.DateTimeField(null=True)
-    # When to act next: at the reminder, then at the deadline.
+    # When the background task next handles this wait: at its reminder time, then at its deadline.
     alarm = models.DateTimeField(null=True, db_index=True)
 
 
@@ -32,11 +33,12 @@ class Notice(models.Model):
     chat = models.ForeignKey("GroupChat", models.CASCADE, null=True, related_name="+")
     channel = models.CharField(max_length=10)  # The key of a `NoticeChannel` or a `ChatService`.
     device = models.BigIntegerField(null=True)  # The device's id, on channels that have devices.
-    # The kind is move, reminder, overdue, nudge, mention, post, news, letter, test or event.
+    # A notice's kind: move, reminder, overdue, nudge, mention, post, news, letter, test or event.
     kind = models.CharField(max_length=10)
     letter = models.JSONField(null=True)  # The finished text of an account email.
-    wait_id = models.BigIntegerField(null=True)  # The wait is deleted once the user acts.
-    # Set only on a notice for a group chat.
+    # The id of the wait that the notice is about. That row is deleted once the user acts.
+    wait_id = models.BigIntegerField(null=True)
+    # The scene that a group chat's notice is about. Null on a notice to a user.
     scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="+")
     entry = models.ForeignKey("Entry", models.CASCADE, null=True, related_name="+")
     news = models.ForeignKey("News", models.CASCADE, null=True, related_name="+")

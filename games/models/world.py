@@ -26,7 +26,7 @@ class Page(models.Model):
     parent = models.ForeignKey(
         "self", models.SET_NULL, null=True, related_name="children", verbose_name=_("Under")
     )
-    position = models.IntegerField(default=0)  # The order among sibling pages.
+    position = models.IntegerField(default=0)
 
     def __str__(self) -> str:
         return self.title
@@ -49,10 +49,10 @@ class PageVersion(models.Model):
     body = models.TextField()
     gm_part = models.TextField(blank=True)
     audience = models.CharField(max_length=4, choices=Page.Audience)
-    for_players = models.BooleanField(default=False)  # Players may read this version.
-    by_player = models.BooleanField(default=False)  # The author was not a GM at the time.
+    for_players = models.BooleanField(default=False)
+    by_player = models.BooleanField(default=False)
     saved = models.DateTimeField()
-    # This version predates the page's history, so its time is a guess.
+    # This version of the page was saved before its history was kept, so its time is a guess.
     is_original = models.BooleanField(default=False)
 
     class Meta:
@@ -60,7 +60,7 @@ class PageVersion(models.Model):
 
 
 class Handout(Mergeable):
-    # Sequential ids would tell players how many handouts they had not been given.
+    # The id is random, as sequential ids would tell players how many handouts they had missed.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="handouts")
     scene = models.ForeignKey(
@@ -120,7 +120,6 @@ class Pin(models.Model):
 
     @property
     def target_key(self) -> str:
-        """The pin's target as a form value, such as "page-3"."""
         ids = {kind: getattr(self, f"{kind}_id") for kind in self.TARGETS}
         return next((f"{kind}-{pk}" for kind, pk in ids.items() if pk), "")
 

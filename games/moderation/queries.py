@@ -84,7 +84,7 @@ def heroes_without_a_scene(campaigns: Collection[int]) -> list[tuple[Character, 
 
 
 def posts_by_week(campaign: Campaign, now: datetime) -> tuple[int, ...]:
-    """Counts the story's posts per week, oldest first. `seq` serves as an indexed timestamp."""
+    """Counts story posts per week, oldest first, dating them by their indexed creation tick."""
     end = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
     edges = [tick_at(end - _WEEK * weeks) for weeks in range(WEEKS, -1, -1)]
 

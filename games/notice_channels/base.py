@@ -24,7 +24,8 @@ class ProfilePart:
 
     template: str
     state: object = None
-    in_form: bool = False  # If False, it is shown after the page's form and may have its own form.
+    # Whether this section goes inside the settings page's form. If not, it may have its own form.
+    in_form: bool = False
 
 
 class TryLater(Exception):
@@ -70,9 +71,10 @@ class NoticeChannel(ABC):
         """
 
     def recipients(self, users: Collection[User]) -> list[tuple[int, int | None]]:
-        """A (user id, device id or None) per notice to queue. The limits of `reachable` apply.
+        """Returns a (user id, device id or None) pair for each notice to queue.
 
         Override it if a user can have several devices: each gets its own notice and retries.
+        It runs under the campaign's lock, so it may make one query and no network call.
         """
         return [(user.pk, None) for user in self.reachable(users)]
 

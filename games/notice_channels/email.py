@@ -20,7 +20,7 @@ unsubscribe_signer = signing.Signer(salt="openphase.unsubscribe")
 
 # RFC 3463 codes for a bad recipient address or mailbox. (5.1.7 and 5.1.8 blame the sender.)
 _BAD_RECIPIENT = re.compile(r"5\.(1\.(1|2|3|4|6|10)|2\.\d+)\b")
-# Any permanent SMTP status but the vague 5.0.0 and 5.1.0.
+# Matches any enhanced SMTP code for a permanent failure, except the vague 5.0.0 and 5.1.0.
 _ANY_STATUS = re.compile(r"5\.(?![01]\.0\b)\d\.\d+\b")
 _ABOUT_US = re.compile(r"relay|auth|sender|helo|ehlo|tls|block|polic|quota|limit", re.IGNORECASE)
 _SIGN_IN_FIRST = 530

@@ -11,6 +11,5 @@ class _AnyStatus(urllib.request.HTTPErrorProcessor):
 
 
 def post(url: str, body: bytes, headers: dict[str, str], timeout: float) -> HTTPResponse:
-    """Returns the response, whatever its status."""
     request = urllib.request.Request(url, body, headers)
     return urllib.request.build_opener(_AnyStatus).open(request, timeout=timeout)

@@ -45,7 +45,7 @@ _this_process = secrets.token_hex(8)
 class TelegramState:
     linked: bool
     link_asked_for: bool
-    link: str  # Empty until the user asks to link Telegram and the bot's name is known.
+    link: str  # The Telegram linking URL. Empty until it is requested and the bot's name is known.
 
 
 class Telegram(NoticeChannel):
@@ -157,7 +157,7 @@ def call(method: str, **parameters: Any) -> Any:
     if moved_to := reply.get("parameters", {}).get("migrate_to_chat_id"):
         raise _Moved(moved_to)
     if any(words in reason for words in _TOPIC_ERRORS):
-        # A closed topic refuses messages until it is reopened, or a GM picks another.
+        # A closed Telegram topic refuses messages until it is reopened or replaced, so retry.
         raise TryLater(reason, alone=True)
     if method == "sendMessage" and reply.get("error_code") in (400, 403):
         raise Undeliverable(reason)
@@ -180,7 +180,7 @@ def _take_lease(holder: str) -> DutyState | None:
 
 @transaction.atomic
 def _adopt_bot(bot_id: int, name: str) -> None:
-    """Records the bot. A changed bot unlinks all users, because a bot cannot start a chat."""
+    """Stores the Telegram bot's id. A new bot unlinks all users, as bots cannot start chats."""
     if DutyState.objects.filter(name="telegram bot").exclude(cursor=bot_id).exists():
         count = User.objects.exclude(telegram_chat=None).update(telegram_chat=None)
         logger.warning("The bot is now @%s. Chats that must be linked again: %d.", name, count)
@@ -231,7 +231,7 @@ def _answer(message: dict[str, Any]) -> None:
 
 @transaction.atomic
 def _link_group(group: dict[str, Any], topic: int | None, code: str) -> None:
-    """Links the group if `code` is ours. Other codes get no reply: they may be for another bot."""
+    """Links a Telegram group by its code. An unknown code may be another bot's, so is ignored."""
     chats = GroupChat.objects.filter(service=TelegramGroup.key)
     here = chats.filter(Q(address=group["id"]) | Q(address__startswith=f"{group['id']}/"))
     chat = next((linked for linked in here if _moving_code(linked) == code), None)

@@ -65,7 +65,8 @@ def _record_heartbeat(now: datetime) -> None:
 
 def _move_deadlines(by: timedelta) -> None:
     Wait.objects.exclude(alarm=None).update(alarm=F("alarm") + by, due=F("due") + by)
-    Campaign.objects.update(last_tick=F("last_tick") + 1)  # Invalidates cached deadlines.
+    # Advancing every campaign's tick invalidates the cached deadlines.
+    Campaign.objects.update(last_tick=F("last_tick") + 1)
 
 
 def _prune(now: datetime) -> None:

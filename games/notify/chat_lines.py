@@ -41,7 +41,7 @@ def _lines(*lines: str) -> str:
 
 
 def _events(campaign: Campaign, scene: Scene, notices: Sequence[Notice]) -> list[str]:
-    """Events are read as an anonymous viewer, so no secret can get in."""
+    """Describes events for a group chat, reading them as a stranger so that no secret leaks."""
     told = scene_entries(Viewer(campaign), scene).filter(pk__in=[n.entry_id for n in notices])
     fresh = list(told.filter(struck=False, created__gt=timezone.now() - NEWS_FOR).order_by("seq"))
     characters = roster(campaign).characters
@@ -49,7 +49,7 @@ def _events(campaign: Campaign, scene: Scene, notices: Sequence[Notice]) -> list
 
 
 def _waiting(campaign: Campaign, scene: Scene, notices: Sequence[Notice]) -> list[str]:
-    """A line naming everyone the scene awaits, if any of those waits is new to the chat."""
+    """A group chat line naming everyone a scene awaits, if any of its waits is unannounced."""
     first_new = min((notice.wait_id for notice in notices if notice.wait_id), default=None)
     waits = list(Wait.objects.filter(scene=scene, shown=True).order_by("kind", "pk"))
     if first_new is None or all(wait.pk < first_new for wait in waits):

@@ -58,7 +58,7 @@ def _send_next(service: ChatService, chat_id: int, now: datetime) -> bool:
         logger.warning("A chat's message was dropped: %s", error)
         row.update(error=outcomes.note_failure(service.key, error))
         if isinstance(error, ChatGone):
-            with suppress(Refusal):  # A GM may have disconnected the chat meanwhile.
+            with suppress(Refusal):  # A GM may have disconnected the chat during the send.
                 commit_action(as_referee(chat.campaign), chats.forget_dead_chat, chat)
     except TryLater as error:
         taken.update(attempts=F("attempts") + 1)

@@ -39,7 +39,7 @@ def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
         try:
             duty()
         except DatabaseError:
-            raise  # Not the channel's fault, and recording it needs the database.
+            raise  # A database error is not the notice channel's fault, and could not be recorded.
         except Exception as error:
             outcomes.note_failure(channel_key, error)
             raise
@@ -48,7 +48,7 @@ def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
 
 
 def repeat(name: str, duty: Callable[[], None], interval: float | None = INTERVAL) -> None:
-    """With no `interval`, the duty is repeated only until it succeeds."""
+    """Runs a task on its own thread every `interval` seconds or, with None, until it succeeds."""
     threading.Thread(target=_repeat, args=(name, duty, interval), name=name, daemon=True).start()
 
 

@@ -19,7 +19,7 @@ from games.templatetags.wording import wait_label
 
 
 def compose(notice: Notice, user: User) -> Message | None:
-    """None if the user has already acted or read the item, or has lost access to it."""
+    """Builds a notice's message, or None if the user has acted on, read or lost access to it."""
     if notice.kind == "test":
         return Message(_("A test from Openphase"), _("Notices reach you here."), settings.SITE_URL)
     if notice.news:

@@ -10,7 +10,7 @@ from games.models import ChannelState, DutyState
 from games.notice_channels.base import TryLater, Undeliverable
 
 logger = logging.getLogger(__name__)
-CLAIM = timedelta(minutes=3)  # If this process dies while sending, another tries after this.
+CLAIM = timedelta(minutes=3)  # If a process dies sending a notice, another retries after this long.
 FIRST_RETRY, LAST_RETRY = 10, 3600
 MOST_ERROR = 300
 

@@ -11,7 +11,7 @@ from games.actions import indexing
 from games.actions.change import Change, commit_action, keeps_state
 from games.models import Campaign, Character, DutyState, Entry, Reference, WorldText
 
-DONE = "texts indexed"  # A migration that changes the index deletes this row, to run it again.
+DONE = "texts indexed"  # Names the row that marks indexing done. Migrations delete it to reindex.
 
 
 @keeps_state

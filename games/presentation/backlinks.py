@@ -14,7 +14,7 @@ from games.presentation.people import speaker_name
 from games.queries.links import links_to
 from games.queries.texts import referring_to
 
-MOST_BACKLINKS = 20  # The limit applies to texts and to posts separately.
+MOST_BACKLINKS = 20
 
 
 @dataclass(frozen=True)

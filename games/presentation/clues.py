@@ -16,7 +16,7 @@ class Arc:
     pk: int
     title: str
     shown: bool
-    under_way: bool  # The investigation has an open scene that the reader may see.
+    under_way: bool
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class PreparedClue:
     shared: bool
     unreachable: bool
     shut_away: bool
-    can_find: tuple[bool, ...]  # One flag per character in `Grid.party`.
+    can_find: tuple[bool, ...]
     finders: tuple[str, ...]  # The characters in the clue's scene who can find it.
 
 
@@ -107,7 +107,7 @@ def _note(viewer: Viewer, note: Note) -> NoteView:
 
 
 def clue_grid(viewer: Viewer, arc_id: int | None, page: object, words: str) -> Grid:
-    """The caller must check that the viewer is a GM."""
+    """Builds the table of which heroes can find which clues. Callers must check for a GM."""
     shown, arcs = _arcs(viewer, arc_id)
     party, rows, pager = clues.grid(viewer, shown, page, words)
     names = tuple(character.name for character in party)
@@ -125,7 +125,7 @@ def _arcs(viewer: Viewer, arc_id: int | None) -> tuple[Investigation, tuple[Arc,
 
 
 def _pin(pinned: clues.Pinned) -> Pin:
-    """A clue that was shared from a private scene reveals neither that scene nor the spot in it."""
+    """Presents a found clue, omitting where it was found if the reader may not see that scene."""
     return Pin(
         clue_id=str(pinned.clue.pk),
         text=pinned.clue.text,

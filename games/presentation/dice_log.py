@@ -10,7 +10,6 @@ from games.queries import timeline
 from games.queries.dice_log import Tally, roll_entries, tallies
 from games.templatetags.times import in_readers_zone
 
-# The chart's dimensions, in SVG units.
 _FLOOR, _TALLEST_BAR, _FACE_WIDTH, _MARGIN = 100, 85, 20, 2
 
 
@@ -24,9 +23,9 @@ class Bar:
 
 @dataclass(frozen=True)
 class Chart:
-    sides: str  # The "6" of d6, or the "F" of dF.
+    sides: str
     total: int
-    expected: float  # The count that a fair die would give each face.
+    expected: float
     bars: tuple[Bar, ...]
     width: int
     expected_top: int
@@ -42,14 +41,14 @@ class DiceLog:
     filters: Filters
     charts: tuple[Chart, ...]
     rolls: SafeString
-    before: int | None  # Where the next page starts, if there is one.
+    before: int | None
 
 
 def dice_log_page(viewer: Viewer, selection: Selection) -> DiceLog:
-    """The charts count every roll selected, and not only this page's."""
+    """Builds a page of the dice log. Its charts count all matching rolls, not just this page's."""
     entries = roll_entries(viewer, selection.scene, selection.character)
     earlier = entries.filter(seq__lt=selection.before) if selection.before else entries
-    # Rolls are stored in the order of their entries, and have an index by campaign.
+    # Sorting by roll id gives the entries' order, and can use the rolls' index by campaign.
     rows = earlier.order_by("-roll").values_list(*timeline.EntryHeader._fields)
     found = [timeline.EntryHeader(*row) for row in rows[: timeline.PAGE_SIZE + 1]]
     shown = found[: timeline.PAGE_SIZE]

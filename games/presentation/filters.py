@@ -7,12 +7,10 @@ from games.queries.paging import shortlist
 
 @dataclass(frozen=True)
 class Selection:
-    """The filters that the reader chose. `before` is where the previous page ended."""
-
     scene: int | None = None
     character: int | None = None
     before: int | None = None
-    find: str = ""  # Text that narrows the lists of scenes and of characters.
+    find: str = ""
 
 
 @dataclass(frozen=True)

@@ -20,10 +20,10 @@ MOST_MOVES, MOST_ELSEWHERE = 30, 5
 @dataclass(frozen=True)
 class AwaitedMove:
     link: Link
-    title: str  # The scene's title or, outside a scene, the campaign's.
+    title: str
     turn: str
     subject: str
-    where: tuple[str, ...]  # The campaign (unless it is the title), and what the move is about.
+    where: tuple[str, ...]
     due: datetime | None
 
 
@@ -32,7 +32,7 @@ class NewsItem:
     pk: int
     line: SafeString
     reason: str
-    source: tuple[str, ...]  # The user who caused the news, the campaign and the scene.
+    source: tuple[str, ...]
     created: datetime
 
 
@@ -60,7 +60,7 @@ class JoinedCampaign:
 
 @dataclass(frozen=True)
 class ClosedCampaign:
-    """A campaign that the reader asked to join, or was refused or removed from with a reason."""
+    """A campaign that the reader asked to join, or that refused or removed them with a reason."""
 
     title: str
     status: str
@@ -126,7 +126,7 @@ def _mention(mention: Mention) -> MentionRow:
     return MentionRow(link, str(entry.author or ""), entry.created)
 
 
-# The functions below take `Any`, because their rows carry annotations from the inbox's queries.
+# The inbox's row builders take `Any`, as their model instances carry query annotations.
 
 
 def _move(wait: Any) -> AwaitedMove:

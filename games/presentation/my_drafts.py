@@ -41,15 +41,16 @@ LABELS = {
 
 class DraftName(NamedTuple):
     kind: str
-    target: str  # The id of the row being edited. Empty if the form makes a new row.
+    target: str
     extra: str = ""
 
 
 def parse_name(name: str) -> DraftName:
-    """The draft “page-7” edits page 7. For a new row, the id is 16 random digits, or 0."""
+    """Parses a draft's name, such as “page-7” for page 7. A new row's id is 0 or 16 digits."""
     kind, _dash, rest = name.partition("-")
     target, _dash, extra = rest.partition("-")
-    if len(rest) == 36 and rest.count("-") == 4:  # The id is a UUID, which has dashes of its own.
+    # A UUID in a draft's name has dashes of its own, so it must not be split.
+    if len(rest) == 36 and rest.count("-") == 4:
         return DraftName(kind, rest)
     is_new = kind != "edit" and (target == "0" or len(target) == 16)
     return DraftName(kind, "" if is_new else target, extra)
@@ -57,8 +58,6 @@ def parse_name(name: str) -> DraftName:
 
 @dataclass(frozen=True)
 class FormPage:
-    """A kind of form that has a page to itself."""
-
     label: object
     fetch: Callable[[User, Any], tuple[Viewer, Any]]
     edit_route: str
@@ -108,13 +107,14 @@ _IN_SCENES = {
 @dataclass(frozen=True)
 class UnsentText:
     kind: object
-    title: str  # The title of the draft's scene, or of the row that it edits.
+    title: str
     campaign: str
-    parts: tuple[tuple[object, str], ...]  # A label and a text for each field.
-    form_url: str  # Empty if the draft's form is gone, or its author may no longer open it.
+    parts: tuple[tuple[object, str], ...]
+    form_url: str  # The link to the draft's form. Empty if that is gone or closed to its author.
     discard_url: str
     saved: datetime | None = None
-    revision: str = ""  # Empty for an unsent character sheet, which has its own delete page.
+    # The draft's revision id. Empty for an unsent character sheet, which is deleted elsewhere.
+    revision: str = ""
 
 
 @dataclass(frozen=True)
@@ -172,7 +172,6 @@ def unsent_text(user: User, draft: Draft) -> UnsentText:
 
 
 def _form_page(name: str) -> FormPage | None:
-    """A kind of content is edited at the routes `edit_<name>` and `new_<name>`."""
     if name in _FORM_PAGES or not (kind := KINDS.get(name)):
         return _FORM_PAGES.get(name)
     return FormPage(
@@ -186,7 +185,7 @@ def _form_page(name: str) -> FormPage | None:
 
 
 def _way_to_page(user: User, viewer: Viewer, page: FormPage, form: str) -> tuple[str, str]:
-    """The title of what the form edits, and its address if the viewer may open it."""
+    """The title of what a draft edits, and the URL of its form if the viewer may open that."""
     kind, target, extra = parse_name(form)
     if not target:
         url = f"{reverse(page.new_route, args=[viewer.campaign.pk])}?draft={form}"

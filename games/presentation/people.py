@@ -19,7 +19,7 @@ class Person:
 
 
 def person(character: Character, *, portrait: bool = True, table_token: str = "") -> Person:
-    """A hidden NPC gets no portrait. The table's screen has no login, so it uses `table_token`."""
+    """Presents a character, with no portrait if hidden. `table_token` serves it without a login."""
     address = character.portrait_url if portrait and not character.hidden else ""
     if address and table_token:
         path = reverse("table_portrait", args=[table_token, character.pk])

@@ -9,7 +9,7 @@ from games.models import Campaign, Invite, Role
 from games.presentation.people import Person, person
 from games.queries.roster import roster
 
-# The numbers of variants in covers.css. Consecutive campaigns differ in both sky and land.
+# How many skies and landscapes covers.css has for campaign covers. Consecutive ids differ in both.
 SKIES, LANDS = 7, 3
 MOST_HEROES_SHOWN = 8
 

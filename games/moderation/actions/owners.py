@@ -48,7 +48,7 @@ def set_suspended(owner: User, user: User, reason: str, suspended: bool) -> None
 
 
 def _follow_suspension(change: Change, owner_id: int, user_id: int, suspended: bool) -> None:
-    """Updates one campaign. A reinstated user stays marked as away until they next act."""
+    """Applies a suspension, or its end, to a campaign. The user stays away until they next act."""
     campaign, people = change.campaign, roster(change.campaign)
     if user_id not in people.participants:
         return

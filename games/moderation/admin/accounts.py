@@ -24,8 +24,6 @@ _FIELDS = ("username", "email", "is_active", "is_superuser", "date_joined", "las
 
 
 class AccountCommand(Command):
-    """A command outside any campaign, whose action takes the owner, the account and the reason."""
-
     @transaction.atomic
     def apply(self, request: Any, row: Any, key: IdempotencyKey, reason: str, *values: Any) -> None:
         if earlier_result(request.user, key) is None:
@@ -101,7 +99,7 @@ class AccountAdmin(Listed, UserAdmin[User]):
     )
 
     def change_view(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
-        # The form is all checkboxes, so an empty POST would be valid, and would lock the user out.
+        # Refuse an empty POST: it would untick all the account's checkboxes and lock the user out.
         if request.method == "POST" and not request.POST.keys() & _SAVE_BUTTONS:
             raise sent.malformed()
         return super().change_view(request, *args, **options)
@@ -118,11 +116,11 @@ class AccountAdmin(Listed, UserAdmin[User]):
         return None
 
     def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
-        accounts.end_sockets(obj.pk)  # Django also calls `log_change` after setting a password.
+        accounts.end_sockets(obj.pk)  # Django also calls this hook after a password change.
         return super().log_change(request, obj, message)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Lists no related rows, as they may come from campaigns that the owner may not read."""
+        """Lists no related rows on the deletion page, as the site owner may not read campaigns."""
         return [str(user) for user in objs], {}, set(), []
 
     def delete_view(self, request: HttpRequest, object_id: str, *args: Any) -> HttpResponse:

@@ -40,7 +40,7 @@ def _worded_flag(field: BooleanField[Any, Any]) -> Any:
 
 
 class IdsFirst(Paginator[Any]):
-    """Finds a page's ids in an index, so that a long list is not joined before it is sorted."""
+    """A paginator that fetches a page's ids first, so joins run only on that page's rows."""
 
     def page(self, number: Any) -> Page[Any]:
         rows: Any = self.object_list

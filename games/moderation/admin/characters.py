@@ -34,7 +34,7 @@ _Amending = partial(Command, facts=condition_facts)
 
 
 class TraitInline(admin.TabularInline[Any, Character]):
-    """Needs no permissions, as it is reached only through a character that the GM may see."""
+    """A character's inline admin rows. They check no permissions, as the character's page does."""
 
     extra = 1
     template = "moderation/traits.html"

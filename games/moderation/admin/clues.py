@@ -22,14 +22,12 @@ from games.views.respond import report_merge
 
 
 class ShortlistedClueForm(ClueForm):
-    """A clue form that lists only the latest scenes, but accepts any."""
-
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         field: Any = self.fields["scene"]
         shown, _more = shortlist(field.queryset, "title", keep=[self.instance.scene_id or 0])
         field.widget = Select(choices=[(s.pk, f"{s.campaign}: {s}") for s in shown])
-        self.fields["text"].widget = TextBox(4)  # No toolbar: pictures need a known campaign.
+        self.fields["text"].widget = TextBox(4)  # No editor toolbar: uploads need a known campaign.
 
 
 @admin.register(Clue, site=site)

@@ -23,12 +23,12 @@ class Command:
     label: Any
     action: Action
     args: tuple[Any, ...] = ()
-    # Extra fields for the confirmation page. Their values are passed after `args`.
+    # Extra form fields for the command's confirmation page, whose values go to its action.
     fields: Callable[[list[Any]], dict[str, forms.Field]] = lambda rows: {}
-    fits: Callable[[Any], object] = lambda row: True  # Whether a row's page offers the command.
+    fits: Callable[[Any], object] = lambda row: True
     # The values that must not have changed since the moderator saw the row.
     facts: Callable[[Any], Facts] = lambda row: {}
-    final: bool = False  # The command cannot be undone, so the queue asks for confirmation.
+    final: bool = False
     needs_reason: bool = False
     viewer: Callable[[int, Any], Viewer] = as_moderator
 
@@ -51,7 +51,7 @@ class Command:
         commit_action(
             viewer,
             self.action,
-            # `commit_action` requires the row to be read after the campaign.
+            # Reload the row, as an action's rows must be read after its campaign is.
             type(row).objects.get(pk=row.pk),
             *self.args,
             *values,

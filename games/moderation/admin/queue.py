@@ -41,7 +41,7 @@ class Section:
     facts: Callable[[Any], Facts]
     commands: tuple[Command, ...]
     details: Callable[[Any], object] = lambda row: None
-    claimed: bool = False  # A row may be assigned to one GM, and is then only in that GM's queue.
+    claimed: bool = False  # Whether a GM can take a queued request, hiding it from the other GMs.
 
     def commands_when(self, fits: Callable[[Any], object]) -> tuple[Command, ...]:
         def both(command: Command) -> Callable[[Any], object]:
@@ -141,7 +141,7 @@ class Item:
     row: Any
     campaign: Campaign
     version: str
-    reason: str  # The reason typed for a decision that was refused because the row had changed.
+    reason: str  # The reason that the GM typed, kept for a retry if the row changed meanwhile.
     commands: list[Command]
     details: object
 
@@ -165,7 +165,7 @@ def pending(request: HttpRequest) -> list[tuple[Section, list[Item]]]:
 
 
 def decide(request: HttpRequest) -> bool:
-    """Runs the posted command. Returns False if a row had changed, and so was left undecided."""
+    """Applies a GM's decision to queued rows. False if one had changed and so was skipped."""
     commands = {(s.name, c.name): (s, c) for s in SECTIONS for c in s.commands}
     chosen = (request.POST.get("section", ""), request.POST.get("command", ""))
     if chosen not in commands:

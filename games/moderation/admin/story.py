@@ -36,7 +36,6 @@ def _rewinds(scene: Scene) -> bool:
 
 
 def _closing(rows: list[Any]) -> dict[str, forms.Field]:
-    """The fields for closing scenes, with a checkbox for each unsettled stake."""
     stakes = Stake.objects.filter(scene__in=rows, settled=False).select_related("scene__campaign")
     fields = dict(CloseForm().fields)
     if stakes:

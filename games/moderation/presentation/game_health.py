@@ -18,8 +18,8 @@ from games.moderation import queries
 from games.queries.paging import Pager, page_of
 from games.templatetags.wording import wait_label
 
-USUAL_PACE = timedelta(days=3)  # The time for a move in a campaign that sets no deadlines.
-SILENT_PACES = 2  # A scene that awaits nobody stalls after this many times a move's time.
+USUAL_PACE = timedelta(days=3)  # The time per move assumed for a campaign that sets no deadlines.
+SILENT_PACES = 2  # A scene that awaits nobody stalls after this multiple of the time for a move.
 # The shortest time without acting after which a player is listed as quiet.
 QUIET_AFTER = timedelta(weeks=1)
 OVER_AFTER = timedelta(weeks=queries.WEEKS)
@@ -42,7 +42,7 @@ class Rated:
 
 @dataclass(frozen=True)
 class Awaited(Rated):
-    name: str  # Empty if the awaited person is the GM who reads the page.
+    name: str  # The awaited person's name, or empty if it is the GM who is reading the page.
     move: str
     since: datetime
     due: datetime | None
@@ -86,11 +86,11 @@ class GameHealth(Rated):
     pk: int
     title: str
     pace_hours: int | None
-    lateness: float | None  # The lateness of the game's worst scene, request or silence.
+    lateness: float | None  # The game's worst ratio of time passed to time allowed.
     rests: bool
     scenes: list[SceneHealth]
     requests: list[Awaited]  # Decisions outside any scene that await this GM.
-    silence: Silence | None  # Set while the GM runs no open scene in the game.
+    silence: Silence | None  # The game's idle time, set only while this GM runs no open scene.
     more_scenes: int = 0
     away: Names = Names()
     suspended: Names = Names()
@@ -108,7 +108,7 @@ def _pace(campaign: Campaign) -> timedelta:
 
 
 def _idle(campaign: Campaign, since: datetime, now: datetime) -> float:
-    """Idle time as a multiple of the time for a move. The end of a pause resets it."""
+    """Time since `since`, or since a later pause ended, divided by the time allowed per move."""
     return (now - max(since, campaign.resumed or since)) / _pace(campaign)
 
 
@@ -129,7 +129,7 @@ def _scene_health(
 ) -> SceneHealth:
     awaited, deserted = _awaited(campaign, waits, reader, now), vars(scene)["deserted"]
     active = time_of(max(scene.last_public, scene.last_post))
-    # A missed deadline ends a wait, so a scene whose players are all away counts as silent.
+    # A scene whose players are all away counts as idle, as missed deadlines ended their waits.
     silent = deserted or not any(wait.shown for wait in waits)
     silence = _idle(campaign, active, now) / (1 if deserted else SILENT_PACES)
     return SceneHealth(
@@ -150,7 +150,7 @@ def _game_health(
     parts: list[SceneHealth | Awaited | Silence] = [*scenes, *requests]
     tick = vars(campaign)["last_public"]
     active, silence = time_of(tick) if tick else campaign.created, None
-    # A game with no open scene is at worst "slowing", and after OVER_AFTER it counts as finished.
+    # A game with no open scene is rated "slowing" at worst, and as finished once long idle.
     if not scenes and now - active < OVER_AFTER:
         lateness = min(SLOWING, _idle(campaign, active, now) / SILENT_PACES)
         parts.append(silence := Silence(active, max(0, lateness)))

@@ -9,7 +9,7 @@ from games.queries.sheet_labels import sheet_labels
 @dataclass(frozen=True)
 class SheetToJudge:
     passages: list[Passage]
-    numbers: list[Passage]  # The character's stats, and the sizes of their tracks.
+    numbers: list[Passage]
     resent: Resent | None
 
 

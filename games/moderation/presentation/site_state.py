@@ -45,7 +45,7 @@ class SiteState:
     last_backup: datetime | None
     backup_is_old: bool
     channels: list[Channel]
-    stored: list[dict[str, object]]  # A page of campaigns, the largest first.
+    stored: list[dict[str, object]]
     stored_pager: Pager
     stored_in_all: int
     allowance: int

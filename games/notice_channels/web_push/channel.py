@@ -13,8 +13,8 @@ from games.notice_channels.web_push import devices, keys, services
 @dataclass(frozen=True)
 class Device:
     pk: int
-    session_key: str  # Lets the template mark the reader's own device. Never shown.
-    public_key: str  # Lets the page's script check that the browser is still subscribed.
+    session_key: str  # Identifies the reader's own device in the device list. It is never shown.
+    public_key: str  # The push key, by which a script checks that the browser is still subscribed.
     label: str
     since: datetime
 

@@ -70,7 +70,7 @@ def subscribe(
             "bad_push_keys", _("The browser gave keys that cannot be used. Try again.")
         ) from None
     with transaction.atomic():
-        # The lock keeps parallel requests within MOST_DEVICES.
+        # Lock the user's row, so that parallel requests cannot exceed the limit on devices.
         User.objects.select_for_update().get(pk=user.pk)
         # A browser's subscription belongs to whichever user last turned push on in it.
         PushSubscription.objects.filter(Q(session=session_key) | Q(endpoint=endpoint)).delete()

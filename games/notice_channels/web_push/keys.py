@@ -22,7 +22,7 @@ def _site_key() -> "EllipticCurvePrivateKey":
     from cryptography.hazmat.primitives.asymmetric import ec
 
     seed = hmac.digest(settings.SECRET_KEY.encode(), b"openphase.web-push", "sha256")
-    # Dropping a bit keeps the number below the curve's order.
+    # Dropping one bit of the seed keeps the private key below the elliptic curve's order.
     return ec.derive_private_key(1 + (int.from_bytes(seed) >> 1), ec.SECP256R1())
 
 

@@ -48,7 +48,7 @@ def hand_over(device: PushSubscription, content: bytes) -> bool:
     try:
         status, retry_after, words = _post(origin, device, content)
     except (OSError, HTTPException) as error:
-        # Pause this service, or each of its queued notices would wait for a timeout.
+        # Pause an unreachable push service, or each notice queued for it would wait to time out.
         _rest(service_rest, REST_AFTER_SILENCE)
         cause = getattr(error, "reason", None) or type(error).__name__
         raise TryLater(f"{origin} cannot be reached ({cause})", alone=True) from None

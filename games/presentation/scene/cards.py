@@ -45,29 +45,29 @@ class Search:
     spot: str
     text: str
     promised: bool
-    held: tuple[ClueLine, ...]  # The clues that match this search's spot and field of knowledge.
+    held: tuple[ClueLine, ...]
     others: tuple[ClueLine, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Card:
-    name: str  # The `name` attribute of the HTML form.
-    id: str  # The card's draft is saved under this id too.
+    name: str
+    id: str  # The card's id, which is also the name under which its draft is saved.
     label: str
     action: str
     templates: list[str]
     character: Person | None = None
     option: Option | None = None
-    about: str = ""  # The name of the hero that one of the GM's moves concerns.
+    about: str = ""
     rule: str = ""
     urgency: int = 5
     awaited: bool = False
     prominent: bool = False
     offered: bool = False
     fleeting: bool = False
-    place: str = "later"  # "current" (the card on show), "beside" (its alternative) or "later".
+    place: str = "later"  # A card is "current" (on show), "beside" that as an option, or "later".
     opened: bool = False
-    narration: tuple[Debt, ...] = ()  # The narration that is owed and can be sent with this card.
+    narration: tuple[Debt, ...] = ()
     draft: SavedDraft = SavedDraft()
     hidden: dict[str, Any] = field(default_factory=dict)
     values: Values = field(default_factory=dict)
@@ -78,7 +78,7 @@ class Card:
 
     @property
     def edition(self) -> str:
-        """Part of the card's HTML id, so that old input is dropped when the move changes."""
+        """A suffix for the card's HTML id that changes with the move, so stale input is dropped."""
         return edition_of(self.option.moment) if self.option else ""
 
     @property
@@ -123,7 +123,7 @@ def move_card(scene: Scene, snapshot: SceneSnapshot, option: Option) -> Card:
 
 
 def filled(card: Card, snapshot: SceneSnapshot, typed: Values, whole: bool = False) -> Card:
-    """Fills a card in. With `whole`, `typed` is a complete form: a missing checkbox is unticked."""
+    """Fills a card with typed values. With `whole`, a checkbox missing from them is unticked."""
     if card.option:
         form = move_form(snapshot.play, card.option, typed, whole)
         version = version_of(move_facts(snapshot, card.option))
@@ -166,7 +166,7 @@ def _not_offered(card: Card, to: set[int]) -> Card:
 
 
 def _with_narration(card: Card, snapshot: SceneSnapshot) -> Card:
-    """Attaches owed narration to a card whose move is awaited, or is a first declaration."""
+    """Lets a card also send owed narration, if its move is awaited or is a first declaration."""
     assert card.option is not None
     move, seat = engine.move_types(snapshot.play.context.ruleset)[card.name], card.option.seat
     undeclared = card.name == Declare.kind and not snapshot.play.part_of(seat).declared

@@ -48,7 +48,7 @@ class Reader:
     pk: int
     username: str
     characters: str
-    here: bool  # This user plays in the scene, or runs it.
+    here: bool
 
 
 def readers_of(
@@ -58,14 +58,13 @@ def readers_of(
     chosen: Collection[str] = (),
     words: str = "",
 ) -> tuple[Reader, ...]:
-    """The scene's other readers who are in it or `chosen`, and a few who match `words`."""
+    """Lists a private post's possible recipients: those present or chosen, and search matches."""
     others, people = scene_readers(viewer.campaign, scene) - {viewer.user_id}, snapshot.roster
     played: dict[int | None, list[str]] = {}
     for character in people.seen_by(viewer) if words else snapshot.cast:
         played.setdefault(character.player_id, []).append(character.name)
     present = {*(c.player_id for c in snapshot.cast), *people.gms_of(scene), scene.applicant_id}
     everyone = (
-        # In a thread with no cast, every reader counts as present.
         Reader(pk, name, ", ".join(played.get(pk, ())), pk in present or not snapshot.cast)
         for pk, name in people.usernames.items()
         if pk in others
@@ -109,7 +108,7 @@ class Composer:
     more_voices: bool
     speaker: Person | None  # The character that the user posts as by default.
     others: tuple[Reader, ...]
-    more_readers: bool  # Some readers are not listed, and must be searched for.
+    more_readers: bool
     gone: tuple[str, ...]
     audience: str
     version: str
@@ -155,7 +154,7 @@ def composer(
         speaker=person(usual_voice) if usual_voice else None,
         others=others,
         more_readers=len(others) < len(readers),
-        # Recipients who have left stay ticked, so that the whisper is refused and not made public.
+        # Keep departed recipients ticked, so that a private post is refused, not made public.
         gone=tuple(str(user) for user in whispering_to if str(user) not in map(str, readers)),
         audience=str(audience["audience"].text),
         version=version_of(audience),

@@ -18,7 +18,7 @@ from games.rules.ruleset import RuleSet
 @dataclass(frozen=True)
 class Reminders:
     scene_id: int
-    waiting: tuple[Awaited, ...]  # The private waits that this reader may see.
+    waiting: tuple[Awaited, ...]
     may_remind: bool
     may_copy: bool  # Whether to offer the list of awaited players for pasting into a chat.
     may_extend: bool
@@ -48,13 +48,13 @@ class StandingOrders:
 
 @dataclass(frozen=True, kw_only=True)
 class Direction:
-    """The controls for someone who may edit the scene: a GM, or the player who applied for it."""
+    """A scene's editing controls, for a GM or for the player who proposed the scene."""
 
     scene_id: int
     status: str
     is_gm: bool
     version: str
-    claim: str  # "claim" or "unclaim" if the campaign has several GMs, or else empty.
+    claim: str  # The button for one of several GMs to "claim" or "unclaim" a scene, or else empty.
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Backstage:
     unseen: tuple[Person, ...]  # The characters in the scene who are hidden from other readers.
     standing_orders: tuple[StandingOrders, ...]
     direction: Direction | None
-    busy: tuple[tuple[str, int], ...]  # (name, scene id) of each hero in another scene's conflict.
+    busy: tuple[tuple[str, int], ...]
 
 
 def backstage(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Backstage:
@@ -97,7 +97,7 @@ def _direction(viewer: Viewer, scene: Scene) -> Direction:
         status=scene.status,
         is_gm=viewer.is_gm,
         version=version_of(shown(scene)),
-        # An application's card has its own button for claiming the scene.
+        # A player's proposed scene already has a button on its card for a GM to take it on.
         claim="" if scene.is_application and claim == "claim" else claim,
     )
 
@@ -110,7 +110,7 @@ def claim_on_offer(viewer: Viewer, scene: Scene) -> str:
 
 
 def following(viewer: Viewer, scene: Scene) -> str:
-    """The reader's subscription: "mute" or "follow" if chosen, or else "own" or "usual"."""
+    """A reader's choice to "mute" or "follow" a scene; by default "own" (follows) or "usual"."""
     if not viewer.member:
         return ""
     chosen = Subscription.objects.filter(user=viewer.user_id, scene=scene.pk).first()

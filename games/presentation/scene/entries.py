@@ -52,8 +52,8 @@ class EntryView:
     template: ClassVar[str]
 
     seq: int
-    changed: int  # The tick of the entry's last change that this reader may know of.
-    url: str = ""  # An exported book has no links to entries.
+    changed: int
+    url: str = ""  # The entry's permalink, which is empty when the campaign is exported as a book.
     secret: bool = False
     readers: str = ""  # The users, besides the GMs, who may read a secret entry.
 
@@ -72,16 +72,16 @@ class PostView(EntryView):
     speaker: str
     character: Person | None
     narrator: bool
-    author: str  # Empty if the author's name would only repeat the speaker's.
+    author: str
     created: datetime
     edited: bool
     topics: str
     summary: bool
-    # Marks an imported post that was a dice bot's roll, or was hidden at its source.
+    # "roll" for an imported post by a dice bot, "hidden" for one that its source forum hid.
     imported_as: str
     html: SafeString
     ooc_html: SafeString
-    # The next three fields are set only for the post's author and the GMs.
+    # A post's note to the GM, removal flag and removal reason are set only for its author and GMs.
     note_html: SafeString
     removed: bool
     verdict: str
@@ -119,9 +119,9 @@ class EventView(EntryView):
     goal: str
     said: tuple[str, ...]
     is_clue: bool
-    outdates: bool  # The event undid an import, so pages opened before it show deleted entries.
-    html: str  # The rendered text of a clue, a handout, a declaration or a situation.
-    handout: Link | None  # The link's URL is empty in an exported book.
+    outdates: bool  # This event undid an import, so pages loaded earlier show deleted entries.
+    html: str
+    handout: Link | None
     share_url: str
     share_version: str
 
@@ -260,7 +260,7 @@ class Presenter:
 
 
 def render_entries(viewer: Viewer, entries: Sequence[Entry], **options: bool) -> list[str]:
-    """Times in the returned HTML are in UTC."""
+    """Renders entries as HTML, with times in UTC and not yet in the reader's time zone."""
     return Presenter(viewer, **options).render(entries)
 
 

@@ -48,7 +48,6 @@ class Moves:
     unopened: tuple[str, ...]
     mine: tuple[int, ...]  # The ids of the reader's heroes in this scene.
     has_remote: bool
-    # The remaining fields are context for the cards' templates.
     in_person: bool
     rules: RuleSet
     rules_url: str
@@ -61,8 +60,6 @@ class Moves:
 
 @dataclass(frozen=True, kw_only=True)
 class Dock:
-    """The bar at the foot of a phone's screen."""
-
     scene: SceneFacts
     next: CardLink | None
     also_awaited: int
@@ -70,7 +67,7 @@ class Dock:
     may_post: bool
     has_prep: bool
     has_remote: bool
-    warns: bool  # The GM has a warning to read.
+    warns: bool
 
 
 def _links(cards: Iterable[Card], named: bool) -> tuple[CardLink, ...]:
@@ -90,7 +87,7 @@ def _with_typing(
     if not draft.has_text:
         return filled(card, snapshot, {})
     if edition_of(draft.values.get("moment", "")) == card.edition and "version" in draft.values:
-        # The draft keeps the version that it was typed against, so later changes are noticed.
+        # Submit the version that the draft was typed against, to detect changes made since.
         card = filled(card, snapshot, draft.values, whole=True)
         return replace(card, draft=draft, version=draft.values["version"])
     words = {name: text for name, text in draft.values.items() if name in Draft.WORDS and text}
@@ -119,13 +116,12 @@ def _told_elsewhere(cards: Sequence[Card], typed: Iterable[str]) -> dict[str, Ca
 
 
 def _beside_narration(card: Card, current: Card | None) -> Card:
-    """Marks a narration card as not awaited if the current card can send that narration."""
     carried = current and current.narration and current.character == card.character
     return replace(card, awaited=False) if carried and card.name == Narrate.kind else card
 
 
 def _chances(cards: Iterable[Card], ruleset: str) -> list[Card]:
-    """The cards of briefly open moves. A move that any hero could make is listed only once."""
+    """Cards for moves that are open only briefly. One that any hero could make is listed once."""
     moves, found = engine.move_types(ruleset), {}
     for card in (card for card in reversed(list(cards)) if card.fleeting):
         found[card.id if moves[card.name].players_own else card.name] = card
@@ -136,7 +132,7 @@ def _current_and_queue(
     shown: list[Card], wanted: list[Card], leads_to: Mapping[str, Card], typed: list[str]
 ) -> tuple[Card | None, list[Card]]:
     turns = [card for card in shown if card.id not in leads_to]
-    # A narration card with a draft goes first, ahead of a card that could also narrate.
+    # A narration card with a saved draft sorts first, ahead of other cards that can narrate.
     turns.sort(key=lambda card: not (card.name == Narrate.kind and card.id in typed))
     current = leads_to.get(wanted[0].id, wanted[0]) if wanted else next(iter(turns), None)
     return current, [_beside_narration(card, current) for card in turns if card is not current]
@@ -156,7 +152,7 @@ def _placed(
 
 
 def _offered(folded: Sequence[Card], current: Card | None) -> list[Card]:
-    """The cards that get a button. Only one character's do, and the rest go in the menu."""
+    """Picks the cards that get a button, for one character only. The others go in the menu."""
     whose = next((c.character for c in [current, *folded] if c and c.character), None)
     return [card for card in folded if card.offered and card.character in (None, whose)]
 
@@ -169,7 +165,7 @@ def moves(
     drafts: Mapping[str, SavedDraft] | None = None,
     refused: TypedForm | None = None,
 ) -> Moves:
-    """The first card id in `opened` becomes the current card, unless a form was `refused`."""
+    """Arranges a reader's cards, showing first a rejected form, or else the first card opened."""
     drafts, ruleset = drafts or {}, viewer.campaign.ruleset
     sent = [refused.form] if refused else []
     asked, typed = [*sent, *opened], [*sent, *(form for form in drafts if drafts[form].has_text)]
@@ -203,7 +199,7 @@ def moves(
         rules=viewer.campaign.rules,
         rules_url=viewer.campaign.rules_url,
         scene=SceneFacts(scene.pk, scene.goal, scene.spots),
-        # With no card shown, leaving the conflict out saves re-rendering this region on every move.
+        # Omit the conflict if no card is shown, or every move would re-render this region.
         conflict=situation.public_conflict(snapshot) if shown else None,
         characters=situation.named_in_play(snapshot, also=npcs),
         npcs=tuple(npc.pk for npc in npcs),

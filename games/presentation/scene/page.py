@@ -31,7 +31,7 @@ def _by_id(*regions: Region) -> Regions:
 
 def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
     snapshot, stranger = scene_snapshot(campaign, scene), Viewer(campaign)
-    # A declaration that is changed and changed back adds entries, but leaves the revision the same.
+    # The cache key includes the newest entry, as a change and its reversal leave the state equal.
     latest = hash((snapshot.revision, scene.last_public))
 
     def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
@@ -50,7 +50,6 @@ def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
 
 
 def own_regions(viewer: Viewer, scene: Scene) -> Regions:
-    """The regions specific to this viewer, with no card opened and no draft filled in."""
     campaign, member = viewer.campaign, viewer.member
     snapshot = scene_snapshot(campaign, scene)
     takes_part = viewer.user_id in (*snapshot.roster.participants, scene.applicant_id)
@@ -83,7 +82,7 @@ def moves_as_left(
     saved: Mapping[str, SavedDraft],
     refused: TypedForm | None = None,
 ) -> Region:
-    """The moves region with opened cards and drafts. Keeps the `usual` digest, which pushes use."""
+    """Renders the moves region with open cards and drafts, but the digest that live updates use."""
     if not (opened or refused or saved.keys() - {"post"}):
         return usual
     snapshot = scene_snapshot(viewer.campaign, scene)
@@ -92,7 +91,7 @@ def moves_as_left(
 
 
 def for_story_alone(regions: Regions) -> Regions:
-    """Empties the rules' regions for the story-only view, keeping the digests that pushes use."""
+    """Blanks the game-mechanics regions for the story-only view, but keeps their digests as is."""
     emptied = ["live", *(each.id for each in hooks.story_regions)]
     return regions | {name: replace(regions[name], html=lambda: "") for name in emptied}
 
@@ -110,14 +109,14 @@ class ScenePage:
     cursor: int
     reader: str
     reading: Reading
-    sheet: str  # The dock's panel that starts open: "pen", "move" or none.
+    sheet: str  # The dock panel open on load: "pen" (the composer), "move" (the cards) or none.
     regions: Regions
     following: str
-    has_stranded_draft: bool  # The reader has a draft that no form shows, as the scene is over.
+    has_stranded_draft: bool
 
     @property
     def layout(self) -> str:
-        """The page's CSS classes. "guest" hides menus, and "watching" slows live updates."""
+        """The scene page's CSS classes: "guest" hides menus, and "watching" slows live updates."""
         states = {
             "story": self.story,
             "talk": self.is_talk,
@@ -135,7 +134,7 @@ def scene_page(
     opened: Sequence[str],
     typed: TypedForm | None,
 ) -> ScenePage:
-    # The cursor is computed first, because loading the scene's state may reload the scene's row.
+    # Compute the page's cursor first, as loading the scene's state may reload a newer scene row.
     newest = max([scene.last_public, *(header.changed for header in reading.window.headers)])
     cursor = min(newest, viewer.campaign.last_tick)
     regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)
@@ -145,7 +144,7 @@ def scene_page(
     if post or "post" in saved:
         draft = saved.get("post", SavedDraft())
         if post and post.error:
-            # The draft's idempotency key may be spent, so the form gets a new one.
+            # A rejected post may have used up its draft's idempotency key, so issue a new one.
             draft = replace(draft, key="")
         view = composer(viewer, scene, scene_snapshot(viewer.campaign, scene), post, draft)
         regions["writing"] = replace(regions["writing"], html=region("writing", view).html)

@@ -47,7 +47,7 @@ def post_menu(viewer: Viewer, entry: Entry) -> PostMenu:
 
 @dataclass(frozen=True)
 class Source:
-    """A post as it was typed, for its author and the GMs."""
+    """A post's raw source text, which only its author and the GMs may see."""
 
     body: str
     ooc: str

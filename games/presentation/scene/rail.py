@@ -20,7 +20,6 @@ class RailScene:
 @dataclass(frozen=True)
 class Rail:
     mine: tuple[RailScene, ...]
-    # The other scenes, grouped under their places' names.
     others: tuple[tuple[str, tuple[RailScene, ...]], ...]
     threads: tuple[RailScene, ...]
 

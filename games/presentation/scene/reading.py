@@ -11,21 +11,21 @@ from games.queries.timeline import Window
 @dataclass(frozen=True)
 class Reading:
     window: Window
-    read: int | None = None  # The `seq` of the last entry read. None for a guest.
+    # The creation tick of the last entry that the reader has read, or None for a non-member.
+    read: int | None = None
     first_unread: int | None = None
-    unread_posts: tuple[int, ...] = ()  # The `seq` of each unread post on this page.
+    unread_posts: tuple[int, ...] = ()
     unread_earlier: int = 0
     recap: Recap | None = None
 
     @property
     def at_a_glance(self) -> bool:
-        """Whether the unread posts are few, and all on this page."""
         elsewhere = self.unread_earlier or self.window.has_later
         return not (elsewhere or self.recap) and len(self.unread_posts) < MANY_POSTS
 
 
 def reading(viewer: Viewer, scene: Scene, story: bool, window: Window | None = None) -> Reading:
-    """Unless a `window` was asked for, the page holds the first entry that is unread."""
+    """Picks the page of a scene to show: the one requested, or that of the first unread entry."""
     asked, window = window is not None, window or timeline.ending(viewer, scene, None, story)
     if not (viewer.member and window.headers):
         return Reading(window)

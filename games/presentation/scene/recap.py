@@ -62,7 +62,7 @@ class Recap:
     posts: int
     minutes: int
     lines: tuple[Line, ...]
-    untold: int  # Earlier events for which there was no room.
+    untold: int
     summary: SafeString
     summary_url: str
 
@@ -115,7 +115,7 @@ def _events(viewer: Viewer, scene: Scene, read: int) -> tuple[list[Line], int]:
             quote = entry.data["title"]
         icon = _ICONS.get(event, "droplet")
         lines.append(Line(entry.seq, entry.get_absolute_url(), icon, text, _short(quote)))
-    # When there are too many lines, those about steps are dropped first, and then the oldest.
+    # A recap that is too long drops its lines about steps first, and then its oldest lines.
     kept = sorted(lines, key=lambda line: (line.icon != _ICONS["step_won"], line.seq))[
         -MOST_EVENTS:
     ]
@@ -130,7 +130,7 @@ def _new_faces(viewer: Viewer, scene: Scene, read: int) -> Iterator[Line]:
         came=Min("seq", filter=Q(data__event="entered")),
         went=Min("seq", filter=Q(data__event="left")),
     )
-    # An NPC is new when they first appear. A hero is, unless they were in the cast from the start.
+    # A recap introduces NPCs on first appearance, and heroes only if they joined mid-scene.
     others = [
         (pk, first)
         for pk, first, came, went in firsts.filter(first__gt=read).order_by("first")

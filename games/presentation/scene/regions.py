@@ -31,8 +31,8 @@ from games.templatetags.times import in_readers_zone
 @dataclass(frozen=True)
 class Region:
     id: str
-    digest: str  # A page reports its digests, and is sent only the regions that differ.
-    html: Callable[[], str]  # The HTML is lazy, because most requests need only the digest.
+    digest: str  # A hash of the region's content, so that a page is sent only changed regions.
+    html: Callable[[], str]  # A region's HTML is lazy, as most requests need only its hash.
 
     @property
     def element(self) -> SafeString:
@@ -55,7 +55,7 @@ def _plain(value: object) -> object:
         return sorted(value)
     if isinstance(value, Mapping):
         return dict(value)
-    # Model instances are refused, as a template could read data that the digest does not cover.
+    # A region may hold no model instance, as its template could read data that its hash omits.
     raise TypeError(f"A region is made of plain data, not of {type(value).__name__}.")
 
 
@@ -101,7 +101,7 @@ def cached_region(
 
 
 def count_digest(count: int) -> str:
-    """A digest for the inbox's counter, which pages update like a region. See parts/count.html."""
+    """The inbox counter's stand-in for a content hash, so pages can update it like a region."""
     return f"inbox{count}"
 
 

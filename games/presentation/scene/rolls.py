@@ -26,7 +26,7 @@ class Die:
     sides: int
     shown: str
     mark: str
-    spoken: str  # The text for a screen reader.
+    spoken: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +37,7 @@ class Throw:
     modifier: str
     verdict: str
     result: str
-    working: str  # An explanation of how the pool was made up and which dice counted.
+    working: str
     outcome_text: str
 
 
