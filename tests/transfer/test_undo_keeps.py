@@ -2,6 +2,7 @@
 
 import pytest
 
+from games import kinds
 from games.models import Campaign, Clue, Entry, Scene
 from tests import props
 from tests.cast import fresh
@@ -121,3 +122,13 @@ def test_a_hero_who_stays_keeps_no_link_that_nobody_can_revoke(wind):
     wind.master.submit(f"{Scene.objects.get(title='harbour').get_absolute_url()}prep/", text="Tide")
     undo(wind.master, job)
     assert ("Mira" in titles(wind.campaign.characters), wind.campaign.invites.count()) == (True, 0)
+
+
+def test_an_undo_does_not_depend_on_the_order_of_the_kinds(wind, monkeypatch):
+    props.page(wind, "Lore", "Old")
+    wind.prepare("Wet ash")
+    wind.master.submit(f"{wind.url}prep/", text="A storm")
+    job = imported(wind.outsider, downloaded(wind.master, f"{wind.home}export.zip"))
+    monkeypatch.setattr(kinds, "KINDS", dict(reversed(kinds.KINDS.items())))
+    undo(wind.outsider, job)
+    assert list(Campaign.objects.all()) == [wind.campaign]

@@ -58,7 +58,8 @@ def _with_parts(campaign: Campaign, kind: Kind) -> dict[str, list[str]]:
     for part, owner in kind.dependents():
         for pk, digest in _digests(part.objects.filter(**{f"{owner}__in": rows}), owner):
             found[pk].append(digest)
-    return found
+    # Digests are stored, so they must not depend on the order in which kinds are declared.
+    return {pk: sorted(parts) for pk, parts in found.items()}
 
 
 def digests(staging: Campaign) -> dict[str, dict[str, str]]:
@@ -76,7 +77,7 @@ def campaign_digest(campaign: Campaign) -> str:
         *(kind.rows(campaign) for kind in brought_kinds().values()),
         *(rows.all() for rows in held),
     )
-    ids = [sorted(map(str, rows.values_list("pk", flat=True))) for rows in lists]
+    ids = sorted(f"{rows.model.__name__} {pk}" for rows in lists for pk in _ids(rows, "pk"))
     return _digest([_digests(Campaign.objects.filter(pk=campaign.pk)), ids])
 
 
