@@ -53,7 +53,7 @@ def put_in_place(file: Path, target: Path) -> None:
         os.fsync(written.fileno())
     file.replace(target)
     if sys.platform != "win32":
-        with suppress(OSError):  # Not every file system can sync a folder.
+        with suppress(OSError):  # Skip fsync of the folder on file systems that refuse it.
             folder = os.open(target.parent, os.O_RDONLY)
             try:
                 os.fsync(folder)

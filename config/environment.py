@@ -85,7 +85,7 @@ class Environment:
                 return url
         except ValueError:
             pass
-        # The error does not quote the URL, which may contain a password.
+        # Keep an invalid URL out of the error message, as it may contain a password.
         raise CannotStart(f"{name} is not an address that can be used: write it like {example}.")
 
     def json(self, name: str, example: str) -> dict[str, Any]:
@@ -114,16 +114,15 @@ class Environment:
             )
 
     def _meant_by(self, name: str) -> str | None:
-        """The setting of which `name` is a misspelling, if any."""
         endings = {setting.removeprefix(PREFIX): setting for setting in self.known}
         starts = [name.upper()[:length] for length in range(len(PREFIX) - 2, len(PREFIX) + 2)]
         near = []
-        # Cutoffs: OPENFASE_ and REDSI_URL count as typos, but OPENHANDS_ and DATABASE_USER do not.
+        # The cutoffs take OPENFASE_ and REDSI_URL for typos, but not OPENHANDS_ or DATABASE_USER.
         if prefix := get_close_matches(PREFIX, starts, 1, 0.83):
             near = get_close_matches(name.upper().removeprefix(prefix[0]), endings, 1, 0.8)
-        # A name ending in a digit, such as DATABASE_URL2, is not a misspelling.
+        # An env variable ending in a digit, such as DATABASE_URL2, is not reported as a typo.
         elif name in self._from_file and not name[-1].isdigit():
-            # A variable is not taken for a typo of a setting that is itself set.
+            # An unknown env variable is not reported as a typo of a setting that is already set.
             unset = [end for end in endings.keys() - _COMMON if endings[end] not in self._values]
             as_long = [ending for ending in unset if abs(len(ending) - len(name)) <= 1]
             near = get_close_matches(name, as_long, 1, 0.885)

@@ -21,7 +21,7 @@ _WAITING_KEY = f"{data_dir.KEY_FILE}-for-"
 
 
 def read(database: dict[str, Any]) -> str:
-    """The identity in a database (an item of `DATABASES`), or "" if it was never restored."""
+    """The random id that the last restore wrote into a database, or "" if there was no restore."""
     if isinstance(database["NAME"], Path):
         return _from_file(database["NAME"])
     import psycopg
@@ -41,7 +41,7 @@ def read(database: dict[str, Any]) -> str:
 
 
 def _from_file(path: Path) -> str:
-    # A file that is new or damaged has no identity, and `restore` must still be able to run.
+    # Treat a missing or damaged database file as never restored, so that a restore can still run.
     if path.exists():
         with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, 30)) as connection:
             return next((str(holder) for (holder,) in connection.execute(_QUERY)), "")
@@ -49,7 +49,7 @@ def _from_file(path: Path) -> str:
 
 
 def leave_key(folder: Path, identity: str, key: str) -> None:
-    """Stores a secret key that the site adopts only once its database has this identity."""
+    """Sets a backup's secret key aside until the restore has replaced the database."""
     data_dir.write_key(folder, key, _WAITING_KEY + identity)
 
 
@@ -58,6 +58,6 @@ def waiting_keys(folder: Path) -> list[Path]:
 
 
 def adopt_key(folder: Path, identity: str) -> None:
-    """Installs a restored backup's secret key. `identity` must be the id now in the database."""
+    """Installs the secret key of the restored backup whose id, `identity`, is in the database."""
     with suppress(FileNotFoundError):
         data_dir.put_in_place(folder / (_WAITING_KEY + identity), folder / data_dir.KEY_FILE)

@@ -18,7 +18,7 @@ class CannotStart(Exception):
 
 
 class UpgradeFailed(CannotStart):
-    exit_status = 78  # EX_CONFIG, which tells our systemd unit not to restart the server.
+    exit_status = 78  # Exit code EX_CONFIG tells systemd not to restart the server.
 
 
 @dataclass

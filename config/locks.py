@@ -8,11 +8,11 @@ AVAILABLE = sys.platform != "win32"
 
 
 def take(path: Path, *, alone: bool, wait: bool) -> IO[str]:
-    """Raises BlockingIOError if the lock is held and `wait` is false."""
+    """Locks a file. Raises BlockingIOError if it is locked already and `wait` is false."""
     try:
         file = path.open("a")
     except PermissionError:
-        file = path.open()  # A lock file that root created may be read-only for this user.
+        file = path.open()  # Open a lock file read-only if need be: root may have created it.
     if sys.platform != "win32":
         import fcntl
 

@@ -62,7 +62,8 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https else 0
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
-SECURE_REFERRER_POLICY = "strict-origin"  # Invite and table links carry their token in the path.
+# Keep URL paths out of the Referer header, as invite and shared-screen links hold a secret there.
+SECURE_REFERRER_POLICY = "strict-origin"
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
 CSRF_FAILURE_VIEW = "games.views.errors.csrf_failure"
 SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 90 * 24 * 3600
@@ -84,7 +85,7 @@ SOCKET_FRAME_BYTES = env.number("OPENPHASE_SOCKET_FRAME_BYTES", 1024)
 PUSH_BYTES = 128 * 1024  # A live update larger than this is fetched over HTTP, not pushed.
 DATA_UPLOAD_MAX_MEMORY_SIZE = env.number("OPENPHASE_REQUEST_BYTES", 2**20)
 UPLOAD_BYTES = env.number("OPENPHASE_UPLOAD_BYTES", 15 * 2**20)
-DATA_UPLOAD_MAX_NUMBER_FILES = 100  # An import may upload many saved forum pages at once.
+DATA_UPLOAD_MAX_NUMBER_FILES = 100
 IMPORT_BYTES = env.number("OPENPHASE_IMPORT_BYTES", 600 * 2**20)
 PICTURES_PER_DAY = env.number("OPENPHASE_PICTURES_PER_DAY", 200)
 CAMPAIGN_STORAGE_BYTES = env.number("OPENPHASE_CAMPAIGN_STORAGE_BYTES", 500 * 2**20)
@@ -126,7 +127,7 @@ if env.url(
     if not (DATABASES["default"]["NAME"] or "service" in DATABASES["default"]["OPTIONS"]):
         raise CannotStart("DATABASE_URL names no database: end it with one, such as /openphase.")
 
-# A backup's secret key is still pending if its restore was killed, or is under way.
+# If a restore was killed after it replaced the database, install that backup's secret key now.
 if identity.waiting_keys(DATA_DIR):
     identity.adopt_key(DATA_DIR, identity.read(DATABASES["default"]))
 SECRET_KEY = env.text("OPENPHASE_SECRET_KEY") or data_dir.secret_key(DATA_DIR)
@@ -257,7 +258,8 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {"signup": "10/m/ip,40/h/ip"}
 MFA_TOTP_ISSUER = "Openphase"
 MFA_TOTP_TOLERANCE = 1  # Accepts a two-factor code that expired while it was being typed.
-MFA_ALLOW_UNVERIFIED_EMAIL = True  # An email address is optional, and a site may send no mail.
+# Allow two-factor sign-in without a verified email, as a user may have none or a site send none.
+MFA_ALLOW_UNVERIFIED_EMAIL = True
 
 
 INSTALLED_APPS = [

@@ -14,11 +14,11 @@ from games.models import Scene
 
 @dataclass(frozen=True)
 class SceneRegion:
-    """A part of the scene's page that a feature draws. It is cached and kept live like the rest."""
+    """A region that a feature package adds to a scene's page, cached and updated live."""
 
     id: str
     template: str
-    # Returns a frozen dataclass of the template's context, or None to leave the region empty.
+    # Builds a region's template context as a frozen dataclass, or None to leave the region empty.
     present: Callable[[Viewer, Scene], object]
 
 

@@ -23,23 +23,24 @@ class Kind:
     label: object
     visible: Callable[["Viewer"], QuerySet[Any]]
     to_campaign: str = "campaign"
-    parts: tuple[Any, ...] = ()  # Child models of this kind, such as a page's versions.
+    # The models whose rows belong to an item, such as a page's versions.
+    parts: tuple[Any, ...] = ()
 
     title: str = ""  # The model field whose value a [[wiki link]] uses to refer to a row.
     texts: tuple[str, ...] = ()  # The model's text fields to index for search, links and pictures.
-    # A searchable text field that only the GMs and a character's player read.
+    # Names a kind's searchable field that only the GMs and the character's player may read.
     secret_text: str = ""
     is_page: bool = False  # Whether this kind's markup allows headings, lists and tables.
     html: Callable[[Any], str] | None = None
 
-    # Tells whether a row is hidden from players, in which case its current name stays secret too.
+    # Tells whether an item is hidden from players, who must then not learn its name either.
     is_secret: Callable[[Any], bool] = lambda row: False
-    gms_see_all: bool = False  # If GMs see every row, their searches can skip the access filter.
+    gms_see_all: bool = False  # If GMs see all items of a kind, searches skip its access filter.
     # Tells whether a viewer may edit a row or, when the row is None, create one.
     may_edit: Callable[["Viewer", Any], object] = lambda viewer, row: viewer.is_gm
     address: Callable[[Any], str] = lambda row: row.get_absolute_url()
-    has_name: bool = True  # If false, lists label a row with the first words of its text.
-    prefetch: str = ""  # A relation to prefetch, because a row's URL or name is built from it.
+    has_name: bool = True  # If false, an item of this kind is listed by its text's first words.
+    prefetch: str = ""  # A relation to prefetch, as an item's URL or name is built from it.
     order: str = "pk"
 
     @property

@@ -67,7 +67,7 @@ def _upload_names(snapshot: Path) -> list[str]:
 def _storage_explained(verb: str, name: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:  # Storage backends share no base class for their errors.
+    except Exception as error:  # File storage backends share no error class, so catch all.
         raise CannotStart(
             f"Cannot {verb} the picture {name} ({error}): check the uploads folder, or "
             "OPENPHASE_STORAGE and its keys, and try again."
@@ -83,7 +83,7 @@ def _stored_picture(name: str) -> bytes | None:
 
 
 def _store_picture(name: str, content: bytes) -> None:
-    """An intact picture is not rewritten, as the old site still needs it if the restore fails."""
+    """A restore never rewrites an intact picture, which the old site needs if the restore fails."""
     if _stored_picture(name) != content:
         with _storage_explained("store", name):
             default_storage.delete(name)

@@ -108,7 +108,7 @@ def _migrate() -> None:
 
 def _run_or_explain(run: Callable[[], None]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A terminal may lack Cyrillic or curly quotes.
+        sys.stdout.reconfigure(errors="replace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
         run()
@@ -167,7 +167,7 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
             pruning.start()
             importer.start()
             gc.freeze()  # Objects made at start-up last for good, so the collector can skip them.
-            # At its default threshold, the collector rescans all open sockets every few seconds.
+            # Collect garbage less often: by default it rescans all open sockets every few seconds.
             gc.set_threshold(10_000)
             print("\n".join(lines), flush=True)
 

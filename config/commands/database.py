@@ -63,7 +63,7 @@ class _MigrateInTransaction(migrate.Command):
 
 @transaction.atomic
 def migrate_in_one_transaction() -> None:
-    """PostgreSQL only: on SQLite, Django cannot alter tables inside a transaction."""
+    """Migrating in one transaction needs PostgreSQL: Django cannot alter SQLite tables in one."""
     call_command(_MigrateInTransaction(), verbosity=0)
     connections["default"].check_constraints()
 
@@ -134,7 +134,7 @@ def temporary_alias(path: Path) -> Iterator[str]:
 
 
 def copy_rows(source: str, target: str, apps: Apps = current_apps) -> None:
-    """Replace all of the target's rows with one snapshot of the source's, or change nothing."""
+    """Replaces one database's rows with a snapshot of another's, or changes nothing on failure."""
     models = list(apps.get_models(include_auto_created=True))
     reader, writer = connections[source], connections[target]
     with transaction.atomic(source), transaction.atomic(target), writer.cursor() as cursor:

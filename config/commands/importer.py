@@ -22,16 +22,16 @@ if TYPE_CHECKING:
     from games.models import Import
 
 logger = logging.getLogger(__name__)
-SHORT, LONG = "short", "long"  # A lane is a queue that runs one import at a time.
+SHORT, LONG = "short", "long"  # The names of two import queues. Each runs one at a time.
 INTERVAL = 1
 # Seconds after which a running import moves to the queue for long imports, if that is free.
 LONGEST_SHORT = 15
-GRACE = 60  # An importer that overruns its own time limit by this much is killed.
+GRACE = 60  # An import process is killed this many seconds after its own time limit.
 REST = 60  # The delay before a retry, when an importer fails without making progress.
 
 
 def claim(job: "Import") -> IO[str]:
-    """Locks the import. Raises BlockingIOError if another process holds the lock."""
+    """Takes an import job's file lock. Raises BlockingIOError if another process holds it."""
     job.folder.mkdir(parents=True, exist_ok=True)
     return locks.take(job.folder / "lock", alone=True, wait=False)
 
@@ -52,7 +52,7 @@ class _Run:
 
 @dataclass
 class Importers:
-    """This server's import processes. Short imports have a lane that no long import can block."""
+    """This server's import processes. Short imports have their own queue, free of long ones."""
 
     runs: dict[str, _Run] = field(default_factory=dict)
     rests_until: dict[UUID, float] = field(default_factory=dict)
@@ -76,11 +76,11 @@ class Importers:
         from games.models import Import
 
         try:
-            # The lock is held until the importer ends, so that no other server starts a second.
+            # Hold the job's lock until its process ends, so no other server starts the same import.
             lock = claim(job)
         except (BlockingIOError, FileNotFoundError):
             return
-        # Another server may have finished the import since it was listed.
+        # Reload the import job, as another server may have finished it before we locked it.
         fresh = Import.objects.filter(pk=job.pk).first()
         if fresh and Import.objects.filter(Import.NEEDS_WORK, pk=job.pk).exists():
             self.runs[lane] = _Run(fresh, _spawn(fresh, lane, lock), lock, monotonic())
@@ -110,7 +110,7 @@ class Importers:
         if job and has_ended and run.child.returncode and _stage(job) == _stage(run.job):
             self.rests_until[job.pk] = monotonic() + REST
         if job and job.campaign_id:
-            # Without Redis, the child process cannot notify open pages itself.
+            # Refresh open pages from the server, as without Redis the import process cannot.
             publish.send([publish.changed(job.campaign_id, None, None, True)])
 
 

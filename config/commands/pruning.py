@@ -19,4 +19,4 @@ def prune() -> None:
         key.unlink(missing_ok=True)
     scratch.remove_abandoned()
     jobs.forget_unfinished()
-    stored_pictures.delete_unused()  # Pictures go last, because a remote storage may be down.
+    stored_pictures.delete_unused()  # Clean up pictures last, as their storage may be down.

@@ -1,4 +1,4 @@
-"""Temporary folders of backups and restores. Each holds a whole database, so none may be left."""
+"""Temporary folders for backups and restores. Abandoned ones hold a database, so are deleted."""
 
 import os
 import re
@@ -16,11 +16,10 @@ from django.utils import timezone
 from config import locks
 
 _PREFIX = "tmp-openphase-"
-# A scratch folder's lock file, and a marker file that is created once that lock is held.
 _LOCK, _LOCKED = "lock", "locked"
 _PLACES = "backup-folders"  # A file in the data folder that lists where backups were written.
 
-# A scratch folder with Python's default temporary name is recognised by its contents.
+# A temporary folder that lacks our name prefix counts as ours only if it holds just our files.
 _USUAL_NAME = re.compile(r"tmp[a-z0-9_]{8}")
 _USUAL_CONTENTS = re.compile(
     r"database\.sqlite3(-wal|-shm|-journal)?|archive\.zip|secret-key|uploads"
@@ -32,7 +31,7 @@ def folder_in(place: Path) -> Iterator[Path]:
     _sweep(place)
     with tempfile.TemporaryDirectory(prefix=_PREFIX, dir=place) as name, ExitStack() as held:
         folder = Path(name)
-        with suppress(OSError):  # Some network drives do not support file locks.
+        with suppress(OSError):  # Go on without a file lock on network drives that have none.
             held.enter_context(locks.take(folder / _LOCK, alone=True, wait=False))
             if locks.AVAILABLE:
                 (folder / _LOCKED).touch()

@@ -32,12 +32,12 @@ _OUR_NAME = re.compile(r"(portraits|scenes|pictures)/[0-9a-f]{32}\.webp")
 
 
 def in_use(alias: str = "default") -> set[str]:
-    # The database being backed up may be from an older release, and lack these tables.
+    # Skip missing picture tables, as a database being backed up may be from an older release.
     tables = connections[alias].introspection.table_names()
     names: set[str] = set()
     for model, field in FIELDS:
         if model._meta.db_table in tables:
-            # A portrait's or banner's Picture row only serves the quota, so it is not a use.
+            # A portrait's or banner's Picture row only counts quota, and does not keep its file.
             own = {f"{field}__startswith": f"{IN_TEXTS}/"} if model is Picture else {}
             names.update(
                 model._base_manager.using(alias).filter(**own).values_list(field, flat=True)
@@ -51,12 +51,12 @@ def keep_all() -> IO[str]:
 
 
 def note_each_upload() -> None:
-    """Records uploads for clean-up at once, as one may be replaced before a clean-up sees it."""
+    """Lists each upload for later clean-up at once, or one replaced quickly would be missed."""
     picture_stored.connect(_note_upload)
 
 
 def _note_upload(name: str, **_: Any) -> None:
-    with suppress(OSError):  # If recording fails, the next clean-up records a picture in use.
+    with suppress(OSError):  # If listing an upload fails, clean-up lists it later if in use.
         _note(name)
 
 
@@ -79,7 +79,7 @@ def _own_folder() -> Path | None:
 
 
 def _in_own_folder() -> set[str]:
-    """The pictures in the site's own folder, which may be deleted even if the ledger lacks them."""
+    """The pictures in the local uploads folder, which clean-up may delete even if unrecorded."""
     if (uploads := _own_folder()) is None:
         return set()
     real = (path for path in uploads.glob("*/*") if path.resolve() == path)
@@ -89,7 +89,7 @@ def _in_own_folder() -> set[str]:
 
 def delete_unused() -> None:
     if not User.objects.exists():
-        # If DATABASE_URL was lost, the database is empty and every picture would look unused.
+        # Delete no pictures if the database is empty: DATABASE_URL may just have been lost.
         return
     if is_copy() and not _own_folder():
         # A restored copy deletes no remote pictures, as the original site may still use them.
@@ -106,7 +106,7 @@ def delete_unused() -> None:
 
 
 def _expired_entries() -> list[Path]:
-    """Updates the ledger, and returns the entries of pictures that have been unused too long."""
+    """Records since when each picture is unused. Returns the records of those due for deletion."""
     used, now, expired = in_use(), int(timezone.now().timestamp()), []
     for name in used | _in_own_folder():
         _note(name)

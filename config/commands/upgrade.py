@@ -27,7 +27,7 @@ _COPY_TIME = "%Y%m%d-%H%M%S"
 
 
 def run() -> None:
-    """The caller must hold the data folder's set-up lock."""
+    """Migrates the database if needed. The caller must hold the data folder's set-up lock."""
     with _one_machine_at_a_time():
         exists, behind = database.migration_state()
         if behind:
@@ -100,7 +100,8 @@ def _upgrade_file(exists: bool) -> None:
     with scratch.folder_in(settings.DATA_DIR) as folder:
         migrated, original = folder / "migrated.sqlite3", folder / "original.sqlite3"
         with closing(sqlite3.connect(live)) as guard:
-            guard.execute("BEGIN IMMEDIATE")  # Blocks writes, which the migrated copy would lack.
+            # Block writes to the live database while its copy is migrated, or they would be lost.
+            guard.execute("BEGIN IMMEDIATE")
             database.copy_compactly(live, migrated)
             database.migrate_file(migrated)
             if exists:

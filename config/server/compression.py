@@ -10,7 +10,7 @@ from django.utils.cache import patch_vary_headers
 
 try:
     from isal.igzip import IGzipFile as GzipFile
-except ImportError:  # The isal package has no build for Windows on ARM.
+except ImportError:  # Use standard gzip where isal has no build, as on Windows on ARM.
     from gzip import GzipFile  # type: ignore[assignment]
 
 LEAST_BYTES = 200

@@ -61,7 +61,7 @@ def run(host: str, port: int, ready: Callable[[], None]) -> bool:
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
         ready_callable=ready,
         request_buffer_size=2**16,
-        # This limit covers outgoing messages too. The consumer enforces a lower one on input.
+        # Daphne's WebSocket size limit also covers output, so our consumer limits input further.
         websocket_max_message_size=max(settings.PUSH_BYTES, settings.SOCKET_FRAME_BYTES),
         websocket_max_frame_size=settings.SOCKET_FRAME_BYTES,
     )

@@ -59,7 +59,7 @@ class PooledHandler:
         try:
             response = self.django(_environ(scope, body), start_response)  # type: ignore[arg-type]
         except (LookupError, ValueError):
-            # Django reads the request's charset before its own handling of errors begins.
+            # Answer 400 to a bad request charset, which Django reads before it handles errors.
             response = HttpResponseBadRequest()
         if not response.streaming:
             response.close()
@@ -78,7 +78,6 @@ class PooledHandler:
 
 
 async def _read_body(receive: Any, body: IO[bytes]) -> bool:
-    """Returns False if the client disconnected before the end of the body."""
     while (message := await receive())["type"] == "http.request":
         body.write(message.get("body", b""))
         if not message.get("more_body"):
@@ -96,7 +95,7 @@ def _environ(scope: dict[str, Any], body: IO[bytes]) -> dict[str, Any]:
         value, separator = raw_value.decode("latin1"), "; " if name == "HTTP_COOKIE" else ","
         environ[name] = environ[name] + separator + value if name in environ else value
     host, port = scope.get("server") or ("unknown", 0)
-    length = body.seek(0, SEEK_END)  # A chunked body has no Content-Length header.
+    length = body.seek(0, SEEK_END)  # Measure the body: a chunked one has no Content-Length.
     body.seek(0)
     environ.pop("HTTP_CONTENT_LENGTH", None)
     return environ | {

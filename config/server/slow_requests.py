@@ -5,7 +5,7 @@ from typing import IO, Any
 
 from django.urls import Resolver404, resolve
 
-# Each of these routes hashes a password, which takes a core for much of a second.
+# Routes that hash a password get their own thread, as a hash takes much of a second of CPU.
 PASSWORD_ROUTES = {
     "account_login",
     "account_signup",
@@ -18,7 +18,7 @@ PASSWORD_ROUTES = {
     "admin:games_user_add",
     "admin:auth_user_password_change",
 }
-# Django parses a multipart body of this size quickly, however many parts it has.
+# A smaller multipart body with no file parses quickly, so it is not sent to the upload thread.
 _SMALL_BYTES = 2**17
 
 

@@ -11,7 +11,7 @@ from django.http.response import HttpResponseBase
 
 # The share of a core that all low-priority exports get together, so that pages stay fast.
 LOW_PRIORITY_SHARE = 0.25
-# The cap, in seconds, on a throttled export's pause: a slow chunk was blocked, not using the CPU.
+# A throttled export pauses this many seconds at most: a very slow chunk was waiting, not computing.
 _LONGEST_PAUSE = 3
 
 
@@ -21,7 +21,7 @@ class Streams:
         self.low_priority_thread = ThreadPoolExecutor(1, "low-priority-stream")
         self.low_priority_lock = asyncio.Lock()
         self.paused_until = 0.0
-        # The number of normal-priority chunks being generated. Low-priority exports wait for them.
+        # Low-priority exports wait until this count of other downloads' unfinished chunks is zero.
         self.chunks_under_way = 0
 
     async def send(

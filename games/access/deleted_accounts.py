@@ -10,6 +10,6 @@ def is_deadlock(error: Exception) -> bool:
 
 
 def is_deleted(user_id: int) -> bool:
-    """On PostgreSQL, locking the user's row makes this wait for a deletion that is under way."""
+    """Whether an account is gone. On PostgreSQL, first waits for any deletion that is under way."""
     with transaction.atomic():
         return not User.objects.select_for_update(no_key=True).filter(pk=user_id).exists()

@@ -47,7 +47,7 @@ def as_player(viewer: Viewer) -> Viewer:
 
 
 def with_campaign(model: type[Row], pk: int) -> Any:
-    """A row and its campaign as of one moment, so that caches can go by the campaign's ticks.
+    """Fetches a row and its campaign as of one moment, as the campaign's ticks key the caches.
 
     Nearly every request does this, and one join in the ORM takes twice as long as two raw queries.
     """
@@ -109,7 +109,7 @@ def post(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
 
 
 def content(visitor: Visitor, model: type[Row], pk: object) -> tuple[Viewer, Row]:
-    """Fetches a content row after its campaign, so that the row is never the staler of the two."""
+    """Fetches a campaign and then one item of its content, so the item is never the staler one."""
     kind = kinds.kind_of(model())
     home = model._default_manager.filter(pk=pk).values(kind.to_campaign)
     viewer = admit(viewer_for(get_object_or_404(Campaign, pk__in=home), visitor))

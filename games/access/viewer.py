@@ -21,7 +21,7 @@ class Viewer:
     member: Membership | None = None
     is_gm: bool = False
     is_table: bool = False
-    is_overlay: bool = False  # Whether this is a stream overlay, which outsiders can watch.
+    is_overlay: bool = False  # True for an overlay on a video stream, which outsiders can watch.
 
     @cached_property
     def user_id(self) -> int | None:
@@ -55,7 +55,7 @@ def viewer_for(campaign: Campaign, visitor: Visitor) -> Viewer:
     """Finds the visitor's role in the campaign. Whether they may enter is checked by `admit`."""
     if not isinstance(visitor, User):
         return Viewer(campaign)
-    # Plain SQL, like the queries of signin.py, as nearly every request makes it.
+    # Nearly every request looks up the membership, so it uses raw SQL, which is faster.
     active = Membership.objects.raw(
         "SELECT * FROM games_membership WHERE campaign_id = %s AND user_id = %s AND status = %s",
         [campaign.pk, visitor.pk, Membership.Status.ACTIVE.value],

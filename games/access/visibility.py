@@ -87,7 +87,7 @@ def rank(viewer: Viewer) -> Rank:
 
 
 def reader_tag(viewer: Viewer) -> str:
-    """A tag that changes with the viewer's role, by which an open page knows to reload."""
+    """Names the viewer's role and account, so that an open page can reload when they change."""
     return f"{rank(viewer)}{viewer.user_id or ''}"
 
 
@@ -98,7 +98,7 @@ def _audience(viewer: Viewer) -> Q:
 
 
 def scene_entries(viewer: Viewer, scene: Scene) -> QuerySet[Entry]:
-    """The caller must already have checked that the viewer may see the scene."""
+    """A scene's entries that the viewer may see. The caller must check access to the scene."""
     return Entry.objects.filter(_audience(viewer), scene=scene.pk)
 
 
@@ -155,7 +155,7 @@ def may_edit_page(viewer: Viewer, page: Page) -> bool:
 
 
 def visible_versions(viewer: Viewer, page: Page) -> QuerySet[PageVersion]:
-    """Players see no version from before they could edit the page, as it may hold a secret."""
+    """Players see no version of a wiki page from before they could edit it: it may hold secrets."""
     if not may_edit_page(viewer, page):
         return page.versions.none()
     return page.versions.all() if viewer.is_gm else page.versions.filter(for_players=True)

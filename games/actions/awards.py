@@ -137,7 +137,7 @@ def _change_possession(change: Change, character: Character, award: Award) -> No
 
 
 def apply_at_once(change: Change, character: Character, award: Award, told: str) -> None:
-    """Applies an award outside the closing of a scene, and refuses one that changes nothing."""
+    """Applies a gain or loss to a sheet now, not at a scene's close. Refuses one with no effect."""
     vet_award(change.campaign, character, award)
     apply_award(change, character, award)
     if not change.recorded:

@@ -1,4 +1,4 @@
-"""Collects the campaign settings that each form shows, so that a stale form is detected."""
+"""Collects the campaign settings that each form shows, to detect edits made since it was shown."""
 
 from typing import Any
 

@@ -110,7 +110,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     if (ran, pace) != (campaign.deadlines_run, campaign.pace_hours):
         deadlines.follow_pace(change, pace)
     if was_in_person and not (campaign.in_person or campaign.deadlines_run):
-        # Send the move notices withheld in in-person play. With deadlines on, `follow_pace` does.
+        # In-person play has ended, so send the "your move" notices that it held back.
         notices.about_waits(change, "move", Wait.objects.filter(campaign=campaign, shown=True))
     _convert_sheets(change, chosen)
     if campaign.sheet != sheet:
@@ -147,7 +147,7 @@ def _convert_sheets(change: Change, old: state.Settings) -> None:
 
 
 def start_investigation(change: Change, title: str, left_behind: Collection[int] = ()) -> str:
-    """Starts a story arc, taking in unfinished scenes. Only this refills the heroes' points."""
+    """Starts a story arc, moving unfinished scenes into it. Nothing else refills heroes' points."""
     change.require_gm()
     campaign = change.campaign
     change.version.require_unchanged(investigation_facts(campaign))

@@ -33,7 +33,7 @@ MOST_RERUNS = 2
 
 @dataclass(frozen=True)
 class IdempotencyKey:
-    """A form's one-time key, and a digest of the data submitted with it."""
+    """Detects a form sent twice, by its one-time key and a digest of the submitted data."""
 
     key: str
     digest: str = ""
@@ -68,7 +68,7 @@ class Change:
         self.campaign.state_changing = True
 
     def mark_appearance_changed(self) -> None:
-        """A name, colour or portrait is changing, so rendered entries are out of date."""
+        """Invalidates entries' cached HTML when a character's name, colour or portrait changes."""
         self._appearance_changed = True
 
     def render_unlocked(self, *pages: str) -> None:
@@ -81,7 +81,6 @@ class Change:
             raise _NotRendered(waiting)
 
     def announce_edit(self, row: Model) -> None:
-        """Tells the features that `row` has been edited, or is about to be deleted."""
         hooks.edited.send(type(row), change=self, row=row)
 
     def publish(self, message: publish.Message) -> None:
@@ -100,7 +99,6 @@ class Change:
             self.publish(publish.changed(self.campaign.pk, [s.pk for s in scenes], None, on_table))
 
     def update_table(self) -> None:
-        """Refreshes only the shared table screen and the GMs' pages."""
         self.publish(publish.changed(self.campaign.pk, None, roster(self.campaign).gm_ids, True))
 
     def update_sheet_pages(self, character_id: int, only: Iterable[int] | None = None) -> None:
@@ -153,7 +151,7 @@ class Change:
         Campaign.objects.filter(pk=campaign.pk).update(**dict.fromkeys(fields, tick))
         for field in fields:
             setattr(campaign, field, tick)
-        # Access checks go first, so that a removed reader's socket closes before the updates.
+        # Publish access rechecks first, so a removed reader's WebSocket closes before any update.
         messages = sorted(self._messages, key=lambda message: message[1]["type"] != publish.RECHECK)
         transaction.on_commit(lambda: publish.send(messages))
 
@@ -235,7 +233,7 @@ def _noting_presence(change: Change) -> Iterator[None]:
         setattr(member, field, value)
     yield
     if was_away or has_lapsed:
-        from games.actions import presence  # Imported late to avoid an import cycle.
+        from games.actions import presence
 
         presence.welcome_back(change, member.user_id, has_lapsed)
 

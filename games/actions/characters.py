@@ -125,8 +125,8 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     for name in sheet.fields.keys() & edits.keys():
         record(change, character, name, shown[name].value, edits[name])
         _write(change, character, name, edits[name])
-    # A sheet sent back for rework keeps that status until it is resubmitted, so that it may still
-    # exceed the campaign's limits as far as the GM allowed.
+    # A sheet that the GM sent back does not become a draft when saved, because a draft may not
+    # exceed the campaign's limits even as far as the GM has allowed.
     if is_own and not character.accepted and (sheet.submit or not reworking):
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
     if character.unfilled and (stats or "skills" in edits or (sheet.traits and not viewer.is_gm)):
@@ -146,7 +146,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
 
 
 def _note_filled(change: Change, character: Character) -> None:
-    """Marks an imported sheet as filled in. The hero is in play already, so needs no approval."""
+    """Marks an imported hero's sheet as completed. Being in play already, it needs no approval."""
     character.unfilled = False
     if not change.viewer.is_gm:
         gms, url = roster(change.campaign).gm_ids, character.get_absolute_url()
@@ -180,7 +180,7 @@ def _show_changes(change: Change, character: Character, changed: set[str]) -> No
     if changed & {"name", "colour", "portrait", "hidden"}:
         change.mark_appearance_changed()
     if changed == {"secret"}:
-        # Other players must not even learn that the secret text has changed.
+        # Refresh a sheet's secret text only for its player and the GMs, to hide that it changed.
         change.update_sheet_pages(character.pk, roster(change.campaign).player_and_gms(character))
         return
     change.update_sheet_pages(character.pk)

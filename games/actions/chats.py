@@ -68,7 +68,7 @@ def about_entry(change: Change, entry: Entry) -> None:
 
 
 def about_waits(change: Change, waits: list[Wait]) -> None:
-    """Tells the group chats of new waits. The `shown` waits must all belong to one scene."""
+    """Tells linked group chats that a scene awaits moves. Public waits must share one scene."""
     if first := next((wait for wait in waits if wait.shown and wait.scene), None):
         assert first.scene is not None
         _queue(change, first.scene, kind="move", wait_id=first.pk)

@@ -35,7 +35,7 @@ def claim(change: Change, invite: Invite) -> str:
 
 
 def links_page(character: Character) -> str:
-    """The URL of the import report that lists this hero's claim link."""
+    """The URL of the import report with the link by which a player takes over this hero."""
     done = character.campaign.imports.filter(state=Import.State.DONE).only("campaign", "made")
     job = next((job for job in done if character.pk in job.made["characters"]), None)
     return f"{job.get_absolute_url()}#claims" if job else character.get_absolute_url()
@@ -96,7 +96,7 @@ def undo_claim(change: Change, character: Character) -> str:
 
 
 def pass_past(change: Change, character: Character, player: User | None) -> None:
-    """Transfers a hero's imported posts, notes and whispers from their holder to `player`."""
+    """Gives a hero's imported posts, notes and whispers to `player`, from whoever had them."""
     held = Claim.objects.filter(character=character).first()
     if held is None or held.player == player:
         return
@@ -108,7 +108,7 @@ def pass_past(change: Change, character: Character, player: User | None) -> None
     if player:
         held.player = player
         _give(change, held)
-    # If an imported player had several heroes, whoever claims one first gets all their posts.
+    # Whoever first takes over one of an imported player's heroes gets all that player's posts.
     for other in _claims(change).filter(former_player=held.former_player).exclude(pk=held.pk):
         if other.former_player:
             _give(change, other)
@@ -140,7 +140,6 @@ def _imported(change: Change) -> QuerySet[Entry]:
 
 
 def _whispers(change: Change, former_player: str) -> list[Entry]:
-    """The imported secret entries that this player could read on the original site."""
     secrets = _imported(change).filter(data__has_key=Entry.FORMER_READERS).only("data", "readers")
     return [each for each in secrets if former_player in each.data[Entry.FORMER_READERS]]
 
@@ -154,7 +153,7 @@ def _give(change: Change, held: Claim) -> None:
             secret.readers = Entry.pack_readers({*secret.reader_ids, held.player_id})
             secret.save(update_fields=["readers"])
     else:
-        # Posts of unknown authorship go to the new player only if they hold nothing private.
+        # An imported post with no known author goes to its hero's new player only if fully public.
         no_secrets = {"public": True, "gm_note": "", "hidden": False, "revisions": None}
         theirs = imported.filter(character=held.character_id, author=None, **no_secrets)
     posts = defaultdict(list, held.posts)

@@ -61,7 +61,7 @@ def save_clue(change: Change, clue: Clue, fields: dict[str, Any]) -> str:
 def _retell(change: Change, clue: Clue, old_text: str) -> None:
     """Copies a found clue's edited text into the scene's events that quote it."""
     for entry in clue.scene.entries.filter(data__event__startswith="clue_", data__text=old_text):
-        # An old event that quotes a clue lacks the clue's id, so it is matched by text alone.
+        # Older events store no clue id, so they are matched to the edited clue by text alone.
         if entry.data.get("tells", str(clue.pk)) == str(clue.pk):
             timeline.touch(change, entry, data={**entry.data, "text": clue.text})
             timeline.reindex(change, entry)
@@ -98,7 +98,7 @@ def examine(
     unknown = unknown_to(character.pk, scene)
     here = within_reach(unknown, scene, spot, field)
     at_once = [clue for clue in here if not clue.ask_first]
-    # The player's message ignores clues that need the GM's approval, so as not to reveal them.
+    # A search's result message ignores clues that need the GM's approval, to keep them secret.
     name = "examined" if at_once else "inquired"
     search = {"skill": field, "spot": spot, "text": text}
     if not viewer.owns(character.player_id):
@@ -121,7 +121,7 @@ def _find(change: Change, clue: Clue, character: Character) -> Entry:
     clue.found = clue.found or change.now
     clue.save()
     clue.finders.add(character)
-    # The event stores the clue's id twice: sharing the clue removes `clue`, but `tells` stays.
+    # The event stores the clue's id under two keys, as sharing the clue removes the "clue" key.
     data = {"text": clue.text, "clue": str(clue.pk), "tells": str(clue.pk)}
     player = timeline.player_of(character)
     return timeline.add_event(change, clue.scene, "clue_found", character, player, **data)

@@ -46,7 +46,7 @@ def _save(change: Change, character: Character) -> str:
 
 
 def cure(change: Change, character: Character, spec: ConditionSpec) -> str:
-    """Removes one condition of this kind, a lasting one before one that would pass by itself."""
+    """Removes one of a hero's conditions, such as a wound, preferring lasting to temporary ones."""
     _require_as_shown(change, character)
     had = list(character.conditions.filter(kind=spec.key).order_by("passing", "pk"))
     if not had:
@@ -105,7 +105,7 @@ def _set_by_hand(change: Change, character: Character, track: Track, value: int)
 
 
 def hand_over(change: Change, character: Character, player: User, with_past: bool = False) -> str:
-    """`with_past` gives the new player an imported hero's posts, notes and whispers too."""
+    """Gives a hero to another player, and with `with_past` their imported posts and notes too."""
     _require_as_shown(change, character)
     member = roster(change.campaign).members.get(player.pk)
     if character.is_npc or member is None or member.role == "spectator":

@@ -54,7 +54,7 @@ def silent_players(snapshot: SceneSnapshot) -> set[int]:
 
 
 def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
-    """Each of the scene's silent players, and whether the scene is stalled waiting for them."""
+    """Maps each unresponsive player in a scene to whether the scene is stalled waiting for them."""
     snapshot = scene_snapshot(campaign, scene)
     people = snapshot.roster
     absent = [people.members[user] for user in sorted(silent_players(snapshot))]
@@ -123,7 +123,7 @@ def remind(change: Change, scene: Scene) -> str:
 
 
 def _to_nudge(change: Change, scene: Scene) -> set[int]:
-    """The users whom the scene awaits, plus its silent players if only GMs are awaited."""
+    """Whom to nudge: those a scene awaits, plus unresponsive players if it awaits only GMs."""
     snapshot = scene_snapshot(change.campaign, scene)
     users = set(Wait.objects.filter(scene=scene).values_list("user", flat=True))
     if scene.is_open and users <= snapshot.roster.gm_ids:
@@ -145,7 +145,7 @@ def enforce(change: Change) -> None:
     returning = campaign.memberships.filter(away_until__lte=now)
     back = list(returning.values_list("user", flat=True))
     returning.update(away=False, away_until=None)
-    # Refresh overdue waits first: an older release may have stored one for an excused player.
+    # Recompute overdue waits before enforcing them: older releases stored some for excused players.
     forfeiting = Wait.objects.filter(campaign=campaign, forfeits=True, due__lte=now, alarm__lte=now)
     for pk in set(forfeiting.values_list("scene", flat=True)):
         play.catch_up_scene(change, Scene.objects.get(pk=pk))
@@ -171,7 +171,7 @@ def _lapses(wait: Wait) -> bool:
 
 
 def _put_off_until(wait: Wait, now: datetime) -> datetime | None:
-    """A hero's narrations that are due close together all lapse at the last one's deadline."""
+    """Delays an owed narration's expiry to that of the hero's last one due soon after it."""
     if not _is_players_narration(wait):
         return None
     same_card = Wait.objects.filter(scope=wait.scope, url=wait.url)

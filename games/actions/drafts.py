@@ -45,7 +45,7 @@ class Unsent:
 
 
 def save_draft(viewer: Viewer, scene: Scene, unsent: Unsent) -> Receipt | None:
-    """If the form was submitted already, returns its receipt and saves no draft."""
+    """Autosaves a form's text, unless it was submitted already: then returns that submission."""
     draft = Draft(
         user=viewer.user, scene=scene, campaign_title=viewer.campaign.title, scene_title=str(scene)
     )
@@ -94,13 +94,13 @@ def _store(draft: Draft, unsent: Unsent) -> None:
             return
         # Keep an empty draft, without whisper recipients, to tell other devices the text is gone.
         draft.fields, draft.labels, draft.size = {}, [], LEAST_DRAFT_SIZE
-    # Reuse the replaced draft's id, as a form with several drafts opens with the lowest id.
+    # A new draft takes the id of the one it replaces, as a form opens its draft with the lowest id.
     draft.pk = min(ids, default=None)
     draft.save(force_insert=True)
 
 
 def _keep_leftovers(deleted: Iterable[Draft], shown: Collection[str]) -> None:
-    """Saves the text of fields that the form has lost (say, a narration) as a separate draft."""
+    """Keeps a draft's text as a separate draft if its form no longer has the field for it."""
     for draft in deleted:
         if unseen := {name: [text] for name, text in draft.words.items() if name not in shown}:
             draft.pk, draft.form, draft.key = None, f"leftover-{random_name()}", ""
@@ -119,7 +119,7 @@ def discard_draft(change: Change, scene: Scene, form: str) -> None:
     key = change.key or IdempotencyKey("")
     mine = Draft.objects.filter(user=change.viewer.user_id, scene=scene, form=form)
     sent = mine.filter(revision__in=key.drafts)
-    # A sent post's draft is deleted unread. Other drafts may hold text that was not sent.
+    # A post's draft is simply deleted once sent, but other forms' drafts may hold unsent fields.
     if form != "post":
         _remove_sent(sent, key)
     else:
@@ -127,7 +127,7 @@ def discard_draft(change: Change, scene: Scene, form: str) -> None:
 
 
 def home_of_drafts(campaign: Campaign) -> int:
-    """Drafts of forms outside any scene are filed under the campaign's first discussion."""
+    """Drafts of forms outside any scene are filed under the campaign's first discussion thread."""
     threads = campaign.scenes.filter(status=Scene.Status.TALK).order_by("pk")
     return threads.values_list("pk", flat=True)[0]
 
@@ -145,7 +145,7 @@ def give_up_draft(draft: Draft) -> bool:
     others = mine.filter(scene=draft.scene_id, form=draft.form).exclude(pk=draft.pk)
     if others.exists():
         return bool(version.delete()[0])
-    # Leave an empty row, or a page that is still open would save the draft again.
+    # Empty the discarded draft but keep its row, or a page that is still open would save it again.
     empty = {"fields": {}, "labels": [], "size": LEAST_DRAFT_SIZE, "saved": timezone.now()}
     return bool(version.update(revision=random_name(), **empty))
 

@@ -20,7 +20,6 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 PICTURE, LINK = Reference.Kind.PICTURE, Reference.Kind.LINK
-# Bulk indexing's rows and characters per batch, and the seconds it pauses to let others write.
 BATCH, BATCH_CHARACTERS, PAUSE = 20, 100_000, 0.02
 
 
@@ -38,7 +37,7 @@ def index_text(change: Change, owner: Any, as_stored: bool = False) -> None:
     name = getattr(owner, kind.title) if kind.title else ""
     for is_secret, html in enumerate(render_parts(owner)):
         title = "" if is_secret else name
-        # Even an empty secret text gets an index row, so row ids do not reveal when one is added.
+        # Index even an empty secret text, or new search row ids would reveal when one is written.
         text, _created = WorldText.objects.update_or_create(
             campaign=change.campaign,
             is_secret_part=bool(is_secret),
@@ -50,7 +49,7 @@ def index_text(change: Change, owner: Any, as_stored: bool = False) -> None:
                 "html": html if kind.keeps_html else "",
             },
         )
-        # Indexing a picture lets the GMs see it, so pictures in a player's own notes are skipped.
+        # Pictures in a player's notes are not indexed, as that would let the GMs see them.
         targets = {t for t in _targets(html) if t.kind == LINK or not isinstance(owner, Note)}
         source = {"text": text}
         if not as_stored:
@@ -108,7 +107,7 @@ def _targets(html: str) -> Iterator[Target]:
 
 
 def targets_of(entry: Entry) -> dict[bool, set[Target]]:
-    """An entry's links and pictures, keyed by whether they are in its note to the GM."""
+    """An entry's links and pictures: under True those in its note to the GM, under False others."""
     parts = {}
     if entry.kind == Entry.Kind.POST:
         parts = {False: entry.html + entry.ooc_html, True: entry.gm_note_html}
@@ -122,7 +121,7 @@ def targets_of(entry: Entry) -> dict[bool, set[Target]]:
 def note_references_of(
     change: Change, entry: Entry, is_new: bool = False, as_stored: bool = False
 ) -> None:
-    """Only a post's pictures are checked for access: an event quotes a text checked earlier."""
+    """Indexes an entry's links and pictures. An event's pictures were access-checked earlier."""
     for in_note, targets in targets_of(entry).items():
         if targets or not is_new:
             source = {"entry": entry, "in_note": in_note}

@@ -203,7 +203,7 @@ def _end_membership(change: Change, member: Membership, status: str) -> None:
     member.status, member.role, member.away, member.away_until = status, Role.PLAYER, False, None
     if was_gm:
         member.save()
-        # A departing GM's waits must be copied to the other GMs before they are deleted.
+        # Copy a departing GM's waits to the other GMs before deleting them.
         waits.sync_gms(change)
     waits.drop(change, Wait.objects.filter(campaign=change.campaign, user=member.user_id))
     _recheck_pages(change, member)

@@ -67,7 +67,7 @@ def tell_player(change: Change, character: Character, kind: str, **values: Any) 
 def tell_of_track(
     change: Change, character: Character, track: TrackSpec, what: str, **values: str
 ) -> None:
-    """Reports a sheet's counter as "set" or "refilled", storing its label in case it goes."""
+    """Tells a player that a counter on their sheet changed. Stores its label, as rules change."""
     tell_player(change, character, f"{track.key}_{what}", track=str(track.label), **values)
 
 

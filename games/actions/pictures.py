@@ -34,7 +34,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 logger = logging.getLogger(__name__)
-# Signals each stored upload's `name`, even if the form that carried it is later refused.
+# A signal sent with each stored picture's `name`, even if its form is later refused.
 picture_stored = Signal()
 
 NewFile = str | None
@@ -92,7 +92,7 @@ def keep_picture(upload: Redrawn, folder: str, **fields: object) -> Picture:
 def delete_files(names: Iterable[str]) -> None:
     """Deletes files immediately, so use it only for files that nobody has been shown."""
     for name in filter(None, names):
-        with suppress(Exception):  # Storage backends raise errors of many types.
+        with suppress(Exception):
             default_storage.delete(name)
 
 
@@ -141,7 +141,7 @@ def _stored(content: bytes, folder: str) -> str:
     name = f"{folder}/{secrets.token_hex(16)}.webp"
     try:
         name = default_storage.save(name, ContentFile(content))
-    except Exception as error:  # Storage backends raise errors of many types.
+    except Exception as error:
         delete_files([name])
         logger.error("A picture could not be stored: %r", error)
         raise Refusal(
@@ -153,14 +153,14 @@ def _stored(content: bytes, folder: str) -> str:
 
 
 def replace_picture(field: FieldFile, picture: NewFile) -> None:
-    """The old file is deleted later, since a running backup may still need it."""
+    """Replaces a picture but leaves the old file for later clean-up, as a backup may be running."""
     if picture is not None:
         Picture.objects.filter(file=field.name or "").delete()
         field.name = picture
 
 
 def delete_picture(change: Change, picture: Picture) -> str:
-    """Posts that showed the picture keep its alt text."""
+    """Deletes a picture, leaving its alt text in the posts that showed it."""
     change.require(change.viewer.is_gm and picture.sent)
     if shown := picture.maps.first():
         message = _("This is the map “%(title)s”. Delete the map, or give it another picture.")
@@ -182,7 +182,7 @@ def _take_out_of_entries(change: Change, picture: Picture) -> None:
     markup = re.compile(rf"!\[([^\[\]]*)\]\([^()\s]*/pictures/{picture.key}/[^()\s]*\)")
     for entry in Entry.objects.filter(pk__in=showing.values("entry")).select_related("scene"):
         rendered = {name: without_picture(getattr(entry, name), picture.key) for name in _RENDERED}
-        # An event stores markup, not HTML, as its text is rendered when it is read.
+        # Events store markup and not HTML, so remove the picture from their markup too.
         data = {k: markup.sub(r"\1", v) if isinstance(v, str) else v for k, v in entry.data.items()}
         same_html = (entry.html, entry.ooc_html) == (rendered["html"], rendered["ooc_html"])
         only_in_note = same_html and entry.data == data

@@ -51,7 +51,7 @@ def _move_of(wait: Wait) -> tuple[int, str, int]:
 
 
 def _mark_away(change: Change, late: list[Wait]) -> set[int]:
-    """Marks as away the users who missed a move, or two turns running. Returns their ids."""
+    """Marks as away the users who missed a required move, or two turns in a row. Returns ids."""
     members, kinds = change.campaign.memberships, engine.move_types(change.campaign.ruleset)
     by_user = {m.user_id: m for m in members.filter(user__in=[wait.user_id for wait in late])}
     leaving, first_turn = set(), set()
@@ -73,7 +73,7 @@ def _mark_away(change: Change, late: list[Wait]) -> set[int]:
 
 
 def _what_came_of(wait: Wait, after: int) -> Entry | None:
-    """The event that best shows a missed move's result: a step's end, or else the hero's event."""
+    """The event that shows what a missed deadline led to: the step's end, or one about the hero."""
     hero = waits.seat_and_target(wait)[0]
     events = Entry.objects.filter(scene=wait.scene_id, seq__gt=after, kind=Entry.Kind.EVENT)
     own = events.filter(character=hero, data__by=BY_DEADLINE)
@@ -107,7 +107,7 @@ def stop_waiting_for(change: Change, user_id: int, until: datetime | None = None
 
 
 def welcome_back(change: Change, user_id: int, has_lapsed: bool) -> None:
-    """Awaits a returning user again, including for a missed move that can still be made."""
+    """Restores the waits of a user back from absence, even for a missed move that is still open."""
     if has_lapsed:
         theirs = Presence.objects.filter(character__player=user_id, inside=True).values("scene")
         scenes = change.campaign.scenes.filter(pk__in=theirs, status=Scene.Status.OPEN)

@@ -28,7 +28,7 @@ def refit_sheets(change: Change, old: SheetSpec) -> None:
 
 
 def _fit_tracks(change: Change, character: Character, old: SheetSpec) -> None:
-    """Fits a sheet's counters to new ranges. An out-of-range value is kept, in case they widen."""
+    """Fits a sheet's counters to new ranges. Stored values are kept, in case ranges widen."""
     before = {spec.key: spec for spec in old.tracks}
     for spec in change.campaign.sheet.tracks:
         track = character.track(spec)

@@ -23,7 +23,7 @@ from games.rules.translatable import Phrase, _
 
 
 class Unconfirmed(Refusal):
-    """Refuses a rules edit until the GM confirms its effects by sending `digest` back."""
+    """Refuses a rules edit until the GM confirms its listed effects by sending back their hash."""
 
     def __init__(self, effects: Sequence[Phrase]) -> None:
         super().__init__("unconfirmed", _("Nothing is saved yet. This is what will change:"))

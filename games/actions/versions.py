@@ -44,14 +44,14 @@ Facts = dict[str, Fact]
 
 
 class Stale(Refusal):
-    """Refuses an outdated form, with a `version` to resend and `current` unedited values."""
+    """Refuses an outdated form. Carries the current values and version, to show the form again."""
 
     def __init__(
         self, message: str, changes: str, version: str, current: Mapping[str, object] | None = None
     ) -> None:
         super().__init__("changed", message, changes=changes)
         self.version, self.current = version, current or {}
-        self.joined: dict[str, str] = {}  # Concurrent edits merged, by field, to refill the form.
+        self.joined: dict[str, str] = {}
 
 
 class WiderAudience(Refusal):
@@ -89,7 +89,7 @@ class Version:
         self.kept = ""  # Tells the user which concurrent edits by others their save has kept.
 
     def skip_further_checks(self) -> None:
-        """Turns off stale-form checks, for follow-up actions on values the form never showed."""
+        """Turns off stale-form checks, for follow-up actions on values a form never showed."""
         self._checks, self._shown = False, {}
 
     def confirm_wider_audience(self, warning: str) -> None:
@@ -125,7 +125,7 @@ class Version:
         shown, edits = self._shown, self.edited(typed)
         unseen = self._unseen(facts, edits)
         if clashes := [name for name in unseen if name in edits or overwrites.get(name)]:
-            # Mark only the clashing fields as seen, so resending the form undoes no other edits.
+            # Update the form's version only for clashing fields, so a resend undoes no other edit.
             seen = shown | {name: _digest(facts[name].value) for name in clashes}
             raise Stale(_EDIT_CLASHES, _describe(facts, unseen, typed), _join(seen))
         self.kept = _describe(facts, (name for name in unseen if name in shown), typed)
@@ -188,7 +188,7 @@ def _lines_beyond(known: str, text: str) -> str:
 
 
 def rests_on_audience(name: str, secret: bool, to_be_secret: bool, *texts: str) -> dict[str, bool]:
-    """The fields to check so that a stale form cannot publish text that is secret or unseen."""
+    """Fields that must be unchanged on save, lest a stale form publish secret or unseen text."""
     return {name: not secret, **dict.fromkeys(texts, secret and not to_be_secret)}
 
 

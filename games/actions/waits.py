@@ -58,14 +58,14 @@ def drop(change: Change, waits: QuerySet[Wait] | list[Wait]) -> list[Wait]:
 
 
 def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
-    """Makes one group of stored waits match `wanted`. A continuing wait keeps its deadline."""
+    """Adds and drops a scope's stored waits to match `wanted`. Those that stay keep deadlines."""
     new = {(wait.user_id, wait.token): wait for wait in wanted}
     old = {(wait.user_id, wait.token): wait for wait in Wait.objects.filter(scope=scope)}
     drop(change, [wait for key, wait in old.items() if key not in new])
     replaced = {_owed(wait): wait.since for key, wait in old.items() if key not in new}
     added = [wait for key, wait in new.items() if key not in old]
     for wait in added:
-        # Changed terms restart a move's deadline, but `since` keeps when it was first owed.
+        # When a step's terms change, a move's wait gets a new deadline but keeps its start time.
         if wait.forfeits and wait.user_id != change.viewer.user_id:
             wait.since = replaced.get(_owed(wait), change.now)
     add(change, scope, added)
@@ -76,7 +76,7 @@ def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
 
 
 def _owed(wait: Wait) -> tuple[int, str]:
-    """Identifies a wait by user and token, ignoring the token's phase and revision suffix."""
+    """Who owes which move, whatever the phase or revision of the step that it is owed in."""
     return wait.user_id, wait.token.partition(".")[0]
 
 
@@ -137,7 +137,7 @@ def _for_unclaimed(scene: Scene, character: Character, people: Roster) -> Iterat
 
 
 def seat_and_target(wait: Wait) -> tuple[int, int]:
-    """Parses the token of a wait for a move. For a narration, the target is the debt's id."""
+    """The seat and target id of an awaited move. A narration's target is its debt."""
     _kind, seat, target_id, _moment = wait.token.split(":", 3)
     return int(seat), int(target_id)
 

@@ -33,7 +33,7 @@ class Face:
     coat: str
     hair: str
     skin: str = "#e8bd98"
-    has: str = ""  # Any of these words: long (hair), cap, hood, beard, glasses.
+    has: str = ""  # A portrait's features, any of: long (hair), cap, hood, beard, glasses.
 
 
 @cache

@@ -73,7 +73,7 @@ def _campaigns(language: str, hashed_password: str) -> dict[str, Any]:
             scene = play(gm, players)
         commit_action(fetch.campaign(gm, scene.campaign_id), screens.create_screen)
         for each in scene.campaign.scenes.all():
-            # The active scene keeps one unread post, to show how that looks.
+            # The demo's active scene keeps one unread post, to show how unread posts look.
             mark_as_read(each, each.last_post - 1 if each == scene else each.last_public)
         tables[key] = {
             "gm": gm.username,

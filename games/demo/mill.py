@@ -1,4 +1,4 @@
-"""The ferry story's first scene, which is played to its close."""
+"""Scripts the first scene of the demo's campaign about a ferry, from opening to close."""
 
 from typing import Any
 

@@ -1,5 +1,3 @@
-"""The demo's portraits, pages, map, handouts and notes."""
-
 from django.utils.translation import gettext as _
 
 from games.actions import characters, clues

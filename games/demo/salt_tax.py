@@ -1,4 +1,4 @@
-"""The demo's heist story, which stops in a locked round before the first player has rolled."""
+"""Scripts the demo's campaign about a heist, and leaves it in the middle of a round."""
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _

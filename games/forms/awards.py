@@ -119,7 +119,7 @@ class StakeForm(AwardForm):
 
 
 def stake_rows(data: Any, campaign: Campaign, heroes: list[Character], stored: list[Stake]) -> Any:
-    """The formset of a scene's stakes. A row with an empty `what` field is ignored."""
+    """The formset of the gains and losses that depend on a scene. Rows left blank are ignored."""
     initial = [
         {
             "character": stake.character_id,

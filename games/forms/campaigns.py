@@ -126,7 +126,7 @@ class SettingsForm(forms.ModelForm[Campaign]):
         return [(title, fields) for title, fields in sections if fields]
 
     def cell_facts(self) -> Facts:
-        """The shown value of each cell of a list setting, so a save can tell which were edited."""
+        """The values shown in the cells of list settings, so that a save can tell which changed."""
         return {name: fact for editor in self.lists for name, fact in editor.facts()}
 
     def typed(self) -> dict[str, Any]:
@@ -176,7 +176,7 @@ class InvestigationForm(forms.Form):
     )
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
-        # The form lists only recently active scenes. The rest always move to the new story arc.
+        # Only recently active scenes can be left behind. Unlisted ones move to the new story arc.
         scenes = campaign.scenes.filter(status=Scene.Status.OPEN).order_by("-last_public")
         under_way = dict(sorted(scenes.values_list("pk", "title")[:SHORTLIST]))
         super().__init__(data, initial={"carry": list(under_way)})

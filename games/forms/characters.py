@@ -69,7 +69,7 @@ class SheetForm(forms.ModelForm[Character]):
         sizes, texts = [track.size_key for track in sized], [text.key for text in spec.texts]
         stats = [] if is_npc else spec.stats
         if not may_edit_traits(viewer, character):
-            # Stats are locked once a sheet is approved, but submitted ones are kept to be refused.
+            # An approved sheet's stats are locked. Keep any sent, to refuse them with an error.
             stats = [stat for stat in stats if stat.key in (data or ())]
         *first, secret = self.Meta.fields
         self.names = [*first[:3], *sizes, *first[3:], *texts, secret]
@@ -217,7 +217,7 @@ class SheetEditor:
             rows = partial(_rows, SkillRow, "skills", data, limits, traits, usual_dice=usual_dice)
             allowed = skills if viewer.is_gm else within_limits(campaign, skills, traits)
             self.skills = rows(spec=allowed)
-            # An invalid skills form offers every choice, so it can be redisplayed as submitted.
+            # An invalid skills form offers even over-limit choices, to show what was submitted.
             if self.traits_sent and not self.skills.is_valid():
                 self.skills = rows(spec=skills)
         if talents := campaign.sheet.talents:
@@ -252,13 +252,14 @@ class SheetEditor:
             if fields.get(stat.key) == "":
                 del fields[stat.key]
         if fields.get("colour") == self.offered_colour:
-            del fields["colour"]  # Another character may have taken the default colour meanwhile.
+            # Drop an untouched default colour, as another character may have taken it meanwhile.
+            del fields["colour"]
         upload = upload_from(self.main.cleaned_data, "upload")
         traits = self.typed_traits() if self.traits_sent or self.shows_traits else None
         return SheetEdit(fields, traits, store_picture(self.viewer, upload, "portraits"), submit)
 
     def with_sample(self) -> QueryDict:
-        """The submitted data, with the sample character's traits filled into the empty rows."""
+        """The submitted sheet, with its empty rows filled from the rule set's example character."""
         data = self.main.data.copy()  # type: ignore[attr-defined]
         added = sample_traits(self.viewer.campaign, self._sent_traits())
         for formset, rows in ((self.skills, added.skills), (self.talents, added.talents)):

@@ -100,7 +100,7 @@ class Ticks(forms.BoundField):
 
 
 class TicksField(forms.TypedMultipleChoiceField):
-    """A checkbox per row. A row added after the page was shown does not count as unticked."""
+    """A checkbox per database row. A row newer than the form does not count as unticked."""
 
     widget = forms.CheckboxSelectMultiple
     bound_field_class = Ticks
@@ -109,7 +109,7 @@ class TicksField(forms.TypedMultipleChoiceField):
         super().__init__(coerce=int, required=False, **options)
 
     def valid_value(self, value: str) -> bool:
-        # Accept any id, as its row may have been deleted since the form was shown. It is ignored.
+        # Accept any ticked id, as its row may have been deleted since the form was shown.
         return True
 
 
@@ -142,7 +142,7 @@ class NamesField(forms.CharField):
 
 
 def answered(form: forms.BaseForm) -> dict[str, Any]:
-    """The cleaned data, without any field that the form has gained since its page was shown."""
+    """A form's cleaned data, without fields that were added after the user loaded the page."""
     return {
         name: value
         for name, value in form.cleaned_data.items()

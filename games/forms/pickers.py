@@ -17,7 +17,8 @@ FIND = "find"  # The name of the button that submits a form only to search a fie
 class Finder:
     name: str
     words: str
-    also: str = ""  # CSS selectors of other elements to refresh when choices are searched.
+    # CSS selectors of other elements to refresh when a user searches a field's choices.
+    also: str = ""
 
 
 def offer(

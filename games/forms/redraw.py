@@ -59,7 +59,7 @@ def redraw(file: IO[bytes], longest_side: int, output: IO[bytes]) -> Exit:
     except MemoryError:
         return Exit.NO_MEMORY
     except Exception:
-        # Decoders raise many types, and report running out of memory as a broken file.
+        # Image decoders report lack of memory as a broken file, so test the memory to tell which.
         return Exit.DAMAGED if _memory_is_ample() else Exit.NO_MEMORY
     orientation, profile = _orientation(picture), _profile(picture)
     picture = _blendable(picture)
@@ -133,7 +133,7 @@ def _in_srgb(picture: Image, profile: bytes | None) -> Image:
 
     colours = picture.convert(picture.mode.removesuffix("A"))
     if profile:
-        # As browsers do, ignore a profile that is damaged or is for other channels.
+        # As browsers do, ignore a colour profile that is damaged or does not fit the picture.
         with suppress(ImageCms.PyCMSError):
             srgb = ImageCms.createProfile("sRGB")
             converted = ImageCms.profileToProfile(

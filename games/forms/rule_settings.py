@@ -31,7 +31,7 @@ class RowsEditor:
         in_use = setting.in_use(stored)
         empty: list[Row] = [{"id": -number} for number in range(1, EMPTY_ROWS + 1)]
         offered = [*in_use, *empty[: setting.most - len(in_use)]]
-        # A submitted form keeps its own lines, even if another GM has since added or removed rows.
+        # A submitted form keeps the list rows it showed, even if another GM has changed the list.
         sent = (row for row in (*stored, *empty) if self.field_name(row, "name") in (data or ()))
         self.rows = offered if data is None else list(sent)
         self.keys = ["name", *(column.name for column in setting.columns)]
@@ -74,7 +74,7 @@ class RowsEditor:
                 form.add_error(name.name, gettext("Give it a name."))
 
     def gather(self, typed: dict[str, Any], version: Version) -> None:
-        """Replaces a list setting's per-cell form values with the whole list, if it was edited."""
+        """In submitted data, replaces a list setting's separate cells with one list, if edited."""
         edits: dict[int, Row] = defaultdict(dict)
         for row in self.rows:
             cells = {self.field_name(row, key): key for key in self.keys}

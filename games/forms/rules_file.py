@@ -10,7 +10,7 @@ from games.rules.translatable import _
 
 
 def rules_in(upload: UploadedFile | None, read_before: str) -> object:
-    """Parses an uploaded rules file or, with no upload, the copy sent by the confirmation form."""
+    """Parses an uploaded rules file, or the copy of it that the confirmation form sends back."""
     if not (upload or read_before):
         raise Refusal("no_file", _("Choose a file."))
     content = upload.read(LARGEST_FILE + 1) if upload else b""

@@ -21,7 +21,7 @@ def point_costs(campaign: Campaign) -> dict[int, int]:
 
 
 def sample_traits(campaign: Campaign, typed: Traits) -> Traits:
-    """The sample character's traits that still fit beside the traits typed so far."""
+    """The example character's traits that fit the campaign's limits beside those typed so far."""
     sample, used = campaign.sheet.sample, measure(campaign, typed)
     if sample is None:
         return Traits()

@@ -12,7 +12,7 @@ NAME, STORY, REVIEW = "name", "story", "review"
 
 @dataclass(frozen=True)
 class Part:
-    # For a section of skills, knowledge or talents, the key must be an attribute of `Traits`.
+    # A form section of skills, knowledge or talents is keyed by its attribute name in `Traits`.
     key: str
     title: str
     hint: str = ""

@@ -28,7 +28,7 @@ class InProcessLayer(BaseChannelLayer):
         self._numbers = itertools.count()
         self._groups: dict[str, set[str]] = {}
         self._queues: dict[str, Queue[Message]] = {}
-        # Since when each channel has had messages that nobody is reading, oldest first.
+        # For each channel with unread messages, the time since when they have waited, oldest first.
         self._unread_since: dict[str, float] = {}
 
     async def new_channel(self) -> str:

@@ -87,7 +87,7 @@ def held_back() -> Iterator[None]:
 
 
 def send(messages: list[Message]) -> None:
-    """Never raises, and in the server never blocks: a lost message only delays a page's update."""
+    """Broadcasts live updates. Never raises or blocks the server: a lost one only delays a page."""
     if (held := _held.get()) is not None:
         held.extend(messages)
         return

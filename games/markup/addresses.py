@@ -11,7 +11,7 @@ from linkify_it import LinkifyIt
 # A picture's key ends in its pixel size, so HTML can reserve space for it without a query.
 PICTURE_KEY = r"[0-9a-f]{16}-[1-9]\d{0,3}x[1-9]\d{0,3}"
 OUR_PICTURE = re.compile(rf"/pictures/({PICTURE_KEY})/")
-ANY_CAMPAIGN = 0  # Placeholder campaign id in a [[link]]'s URL; `rendered.placed` replaces it.
+ANY_CAMPAIGN = 0  # Stands for the campaign id in a [[link]]'s cached URL, until it is shown.
 _SAFE = re.compile(r"(?:https?://|mailto:|/(?![/\\]))\S*", re.IGNORECASE)
 _NO_SCHEME = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}(?:[/?#]\S*)?")
 
@@ -49,5 +49,5 @@ def picture_size(key: str) -> tuple[int, int]:
 
 
 def wiki_address(campaign_id: int, name: str) -> str:
-    """The URL holds only the typed name. The target is resolved for each reader who follows it."""
+    """A [[link]]'s URL holds only the typed name, which is resolved for each reader who clicks."""
     return f"/c/{campaign_id}/named/?name={quote(name, safe='')}"

@@ -8,7 +8,7 @@ from games.markup.tokens import CLOSE, OPEN, RULE, TEXT, Token
 
 _NAMES = r"""b|i|u|s|strike|sub|sup|h[1-6]|colou?r|size|font|url|ooc|quote|spoiler|sblock|indent
     |center|centre|left|right|justify|align|list|ul|ol|li|\*|table|tr|td|th|hr|br"""
-# In a quoted argument or an address, a pair of brackets does not end the tag.
+# A BBCode tag's argument, such as a URL, may hold a pair of brackets without ending the tag.
 _ARGUMENT = r"(?>(?:[^\[\]\n]|\[[^\[\]\n/]{0,80}\]){1,2000})"
 TAG = re.compile(
     rf"\[(?P<slash>/?)(?P<name>{_NAMES})(?P<rest>(?:=|[ ]\w{{1,20}}=){_ARGUMENT})?\]",

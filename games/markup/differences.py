@@ -14,7 +14,7 @@ _WORD_END = re.compile(r"(?<=\w)(?=\W)|(?<=[^\w\s])(?=[\w\s])")
 
 
 class Run(NamedTuple):
-    """A matching or differing span of two texts. Each sentence keeps its leading white space."""
+    """Sentences, with their leading white space, where two compared texts match or differ."""
 
     mine: list[str]
     theirs: list[str]
@@ -39,7 +39,7 @@ def _runs(mine: list[str], theirs: list[str]) -> Iterator[Run]:
 
 
 def _next_match(mine: list[str], theirs: list[str], i: int, j: int) -> tuple[int, int]:
-    """The nearest indexes from `i` and `j` where both lists hold the same item, or their ends."""
+    """The next pair of indexes at which two lists hold the same item, or else their lengths."""
     my_places: dict[str, int] = {}
     their_places: dict[str, int] = {}
     for a, b in zip(count(i), count(j)):
@@ -81,7 +81,7 @@ def _words(sentences: list[str]) -> list[str]:
 
 
 def _holds(longer: list[str], shorter: list[str]) -> bool:
-    """Whether `longer` is just `shorter` with text appended, or with a few words inserted."""
+    """Whether one text is just the other with more appended, or with a few words inserted."""
     more, fewer = ([word.strip() for word in _words(side)] for side in (longer, shorter))
     remaining = iter(more)
     is_within = len(more) <= 2 * len(fewer) and all(word in remaining for word in fewer)
@@ -100,7 +100,7 @@ def join(mine: str, theirs: str) -> str:
             pieces += run.theirs
         else:
             other = "".join(run.theirs)
-            # Alternative wordings of a paragraph's first sentence are joined with no line break.
+            # When merging, keep both versions of a paragraph's first sentence on the same line.
             inside = following and following.mine[0].startswith(" ")
             one_line = "\n" not in "".join(run.mine).strip() + other.strip()
             pieces += [*run.mine, f" {other.lstrip()}" if inside and one_line else other]

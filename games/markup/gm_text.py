@@ -20,7 +20,7 @@ def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
         if by_player:
             of_players |= new
         else:
-            # A GM's new line is credited to a player if it reuses a phrase of their deleted line.
+            # A GM's line counts as a player's if it reuses a phrase of the player's deleted text.
             reworded = _phrases((set(before) - set(lines)) & of_players) - _phrases(kept)
             of_players |= {line for line in new if reworded & _phrases([line])}
             of_players |= new & _corrections(before, lines, of_players)
@@ -31,7 +31,7 @@ def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
 
 
 def _corrections(before: list[str], after: list[str], of_players: set[str]) -> set[str]:
-    """Returns the new lines that replaced a player's lines and are spelt much like them."""
+    """The lines of a GM's edit that merely correct the spelling of a player's lines."""
     found = set()
     for edit in merging.edits(before, after):
         theirs = _triples(" ".join(n for n in before[edit.start : edit.end] if n in of_players))
@@ -49,7 +49,7 @@ def _phrases(lines: Iterable[str]) -> set[Phrase]:
 
 
 def _with_restored(lines: list[str], earlier: list[str], seen_by_gm: set[str]) -> list[str]:
-    """Restores the GMs' lines that a player had changed or deleted before a GM's latest edit."""
+    """Puts back a page's GM-written lines that a player removed before a GM's latest edit."""
     present, anchor = set(lines) - {""}, None
     following: dict[str | None, list[str]] = defaultdict(list)
     for line in earlier:

@@ -72,7 +72,7 @@ def _flush_long_text(state: StateInline, silent: bool) -> bool:
 _emphasis = MarkdownIt("zero").enable(["emphasis", "strikethrough"]).disable("text_join")
 _emphasis.inline.ruler.after("text", "flush", _flush_long_text)
 
-Piece = str | Token  # In a paragraph being parsed, a str is text not yet parsed for emphasis.
+Piece = str | Token  # Part of a paragraph: a parsed token, or text still to parse for emphasis.
 
 
 class InlineReader:
@@ -109,7 +109,7 @@ class InlineReader:
         yield text[done:]
 
     def _meaning(self, name: str, found: re.Match[str]) -> list[Piece]:
-        """Returns [] if the match is not markup after all, such as an @name of no known user."""
+        """The tokens for a regex match, or [] if it is not markup, like an unknown user's @name."""
         match name:
             case "escape" | "page_escape":
                 return [Token(TEXT, found[1])]

@@ -20,18 +20,18 @@ _DECLENSIONS = {
 
 
 class Match(IntEnum):
-    """How well a link matches a title. A lower value is a surer match."""
+    """How well a [[link]] matches a title. A lower value is a surer match."""
 
     EXACT = 0
     SAME_WORDS = 1
     INFLECTED = 2
-    # «Лиса» is a form of «Лис» but also a word of its own, so the link may mean another page.
+    # A [[link]] is doubtful if it is both an inflection of the title and a word of its own.
     DOUBTFUL = 3
 
 
 class _Word(NamedTuple):
     forms: frozenset[str]  # The word's inflected forms, assuming that it is in the nominative case.
-    is_known: bool  # Whether the dictionary lists the word as a nominative.
+    is_known: bool
     roots: frozenset[str]  # Index keys for all forms of any word that this word may be a form of.
     # (base form, gender) for each way to parse the Russian word as a nominative.
     lemmas: frozenset[tuple[str, str]]
@@ -78,7 +78,7 @@ def _is_form(typed: str, word: str) -> bool:
     entry = _russian(word)
     if entry.nominative_of:
         return typed in entry.forms
-    # A word that is no known nominative singular may be an invented name, so guess its endings.
+    # A Russian word that the dictionary lacks may be an invented name, so guess its case endings.
     last = next(letter for letter in _DECLENSIONS if re.search(f"{letter}$", word))
     base = re.sub(f"{last}$", "", word)
     declined = typed.startswith(base) and re.fullmatch(_DECLENSIONS[last], typed[len(base) :])
@@ -107,7 +107,7 @@ def match(name: str, title: str) -> Match | None:
 
 
 def keys_of_forms(name: str) -> set[str]:
-    """The index keys under which this name may be stored, in any grammatical case."""
+    """The index keys of all titles that a [[link]] may name, in whatever grammatical case."""
     roots = (
         sorted({link_key(word), *(_russian(word).roots if CYRILLIC.search(word) else ())})
         for word in _words(name)

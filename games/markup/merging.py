@@ -5,13 +5,11 @@ from difflib import Match, SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-MOST_LINES = 1500  # Diffing is slow, so a longer changed range is treated as one edit.
+MOST_LINES = 1500  # Diffing is slow, so a change spanning more lines is treated as one edit.
 MOST_COMPARISONS = 300_000  # Past this many line comparisons, a diff treats the rest as one edit.
 
 
 class Edit(NamedTuple):
-    """Replaces the old text's lines `[start:end]` with `lines`."""
-
     start: int
     end: int
     lines: list[str]
@@ -19,7 +17,7 @@ class Edit(NamedTuple):
 
 class Merged(NamedTuple):
     text: str
-    clashes: list[str]  # The other editor's wording of lines that both rewrote. A merge keeps both.
+    clashes: list[str]  # The other editor's wording of lines that both editors rewrote.
 
 
 class _BoundedMatcher(SequenceMatcher[str]):
@@ -29,7 +27,7 @@ class _BoundedMatcher(SequenceMatcher[str]):
         # The diff treats blank lines as junk, or they would match across unrelated paragraphs.
         super().__init__(lambda line: not line.strip(), old, new)
         counts = Counter(line for line in new if line.strip())
-        # The cost estimate omits lines that difflib skips: those making up over 1% of a long text.
+        # The diff's cost estimate omits lines that difflib skips: those over 1% of a long text.
         most = len(new) // 100 + 1 if len(new) >= 200 else len(new)
         costs = (1 + (counts[line] if counts[line] <= most else 0) for line in old)
         self.costs_before, self.left = [0, *accumulate(costs)], MOST_COMPARISONS
@@ -66,14 +64,14 @@ def merge(base: str, theirs: str, mine: str) -> Merged:
             lines += my_lines
         else:
             lines += their_lines + my_lines
-            if start < end:  # Two insertions at the same place are not a conflict.
+            if start < end:  # Two editors' insertions at the same place do not clash.
                 clashes.append("\n".join(their_lines).strip())
         done = end
     return Merged("\n".join(lines + old[done:]), clashes)
 
 
 def _overlapping(sides: list[list[Edit]]) -> list[tuple[int, int, list[list[Edit]]]]:
-    """Returns (start, end, each editor's edits) for each changed range of the old lines."""
+    """Groups two editors' overlapping edits, as (start line, end line, each editor's edits)."""
     groups: list[tuple[int, int, list[list[Edit]]]] = []
     for edit, side in sorted((each, n) for n in (0, 1) for each in sides[n]):
         start, end, group = edit.start, edit.end, list[list[Edit]]([[], []])

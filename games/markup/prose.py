@@ -22,7 +22,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_CHARACTERS = 50_000
-MOST_IMPORTED = 200_000  # An imported post's character limit, higher as its forum may allow more.
+MOST_IMPORTED = 200_000  # Imported posts may be longer, as their forum may have allowed more.
 KEPT_CHARACTERS = 8_000_000  # Size of each process's cache of recent texts and their HTML.
 
 _HEADINGS = {f"h{level}" for level in range(2, 7)}
@@ -47,7 +47,7 @@ _cleaner = nh3.Cleaner(
 )
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _renderings = cachetools.LRUCache[Any, Any](KEPT_CHARACTERS, getsizeof=lambda outcome: outcome[0])
-# When several threads ask for the same text, one renders it and the rest wait on this condition.
+# Of several threads that need the same text's HTML, one renders it while the rest wait on this.
 _rendering = threading.Condition()
 
 
@@ -77,7 +77,7 @@ def render_page(text: str, campaign_id: int = 0, anchor: str = "part-") -> Prose
 
 
 def unplaced(text: str, in_page: bool = False) -> str:
-    """HTML of a stored text, to pass to `placed`. Falls back to simpler markup, never refuses."""
+    """A stored text's HTML, not yet tied to a campaign. Falls back to simpler markup on errors."""
     try:
         return _kept(text, in_page).html
     except Refusal:
@@ -100,7 +100,6 @@ def imported_prose(text: str, campaign_id: int) -> str:
 
 
 def is_rendered(page: str) -> bool:
-    """Whether this page text's rendering, or its refusal, is already in the cache."""
     with _rendering:
         return _outcome.cache_key(tidy(page), True) in _renderings
 
@@ -115,7 +114,7 @@ def _kept(text: str, in_page: bool) -> Prose:
 
 @cachetools.cached(_renderings, condition=_rendering)
 def _outcome(text: str, in_page: bool) -> tuple[int, Prose | Refusal]:
-    """Renders a text, and returns its size in the cache with the result or the Refusal raised."""
+    """Renders a text for the cache. Returns the entry's size, and the HTML or the error."""
     weight = len(text) + 200
     try:
         found = _render(text, in_page)

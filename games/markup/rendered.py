@@ -85,14 +85,14 @@ def without_site_links(html: str) -> str:
 
 
 def for_a_screen(html: str, pictures_at: str) -> str:
-    """HTML for a display-only screen: no links or spoilers, and pictures under `pictures_at`."""
+    """Adapts HTML for a screen that nobody can click on, so without links or spoilers."""
     html = _LINK_OR_FOLD.sub("", without_spoilers(html).replace("</summary>", "<br>"))
     html = html.replace(' loading="lazy">', ">").replace('<table tabindex="0">', "<table>")
     return with_pictures_at(html, pictures_at)
 
 
 def with_pictures_at(html: str, address: str) -> str:
-    """Prefixes picture URLs with `address`, for a non-member whose access comes from that URL."""
+    """Moves picture URLs under a secret link's address, which gives a non-member access to them."""
     return PICTURE.sub(rf'<img src="{address}pictures/\1/"', html)
 
 

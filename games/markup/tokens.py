@@ -15,9 +15,9 @@ NEED_NO_END = ("*", "li", "tr", "td", "th")
 @dataclass(eq=False)
 class Token:
     kind: str
-    text: str = ""  # The token's source as typed or, for a link or mention, the text to display.
+    text: str = ""  # The markup as typed or, for a link or @mention, the text to display.
     tag: str = ""  # The BBCode tag's name, or "md-" plus the HTML element's name for Markdown.
-    argument: str | None = ""  # The value after "=" in a tag. None if invalid, making the tag text.
+    argument: str | None = ""  # A tag's value after "=". None if invalid: the tag shows as text.
     opener: "Token | None" = None
 
 

@@ -13,7 +13,7 @@ _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _WORD = re.compile(rf"[^\W_](?:[^\W_]|[\u0300-\u036f{IGNORED}])*|[{_EMOJI}]")
 CYRILLIC = re.compile("[а-я]")
 _FLEETING_VOWEL = re.compile(r"(?<=\w\w)[еоь](?=[кнлрц]$)")
-_SECTION = re.compile(r"(?<=\w)#.+")  # The "#Tolls" in a link like [[River#Tolls]].
+_SECTION = re.compile(r"(?<=\w)#.+")  # Matches a link's section: "#Tolls" in [[River#Tolls]].
 _stemmers = threading.local()  # A stemmer must not be shared between threads.
 
 

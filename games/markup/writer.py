@@ -63,12 +63,11 @@ class Writer:
     html: list[str] = field(default_factory=list)
     mentions: set[str] = field(default_factory=set)
     blocks: list[tuple[str, Token]] = field(default_factory=list)
-    # Spoilers that had to close with their enclosing block, and will reopen around the next text.
+    # Spoiler tags cut off by the end of an enclosing block, to be reopened around the next text.
     interrupted: list[Token] = field(default_factory=list)
     styles: list[Token] = field(default_factory=list)
     written: list[Element] = field(default_factory=list)
     run: list[str] = field(default_factory=list)
-    # The levels of the enclosing headings, as the writer typed them.
     outline: list[int] = field(default_factory=list)
     headings: int = 0
 
@@ -155,7 +154,7 @@ class Writer:
         name = _block_name(token)
         if name in _PARENTS:
             if (parent := self._parent_of(name)) is None:
-                return  # Skip an item or cell whose list or table an overlapping tag has closed.
+                return  # Skip a list item or table cell whose parent a misnested tag has closed.
             self._close_blocks(parent + 1)
         self._make_room_for(name)
         self._require_room()

@@ -78,7 +78,6 @@ class Campaign(models.Model):
     resumed = models.DateTimeField(null=True, editable=False)
     pinned_scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
     rolls_numbered = models.PositiveIntegerField(default=0)
-    # Imported text counts towards the storage quota.
     imported_bytes = models.PositiveBigIntegerField(default=0)
     # A tick is a microsecond timestamp that only increases. A plain counter's gaps would reveal
     # secret entries.
@@ -152,14 +151,14 @@ class Membership(Freezable):
     )
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.PLAYER)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.ACTIVE)
-    message = models.TextField(_("message"), blank=True)  # What the user wrote when asking to join.
+    message = models.TextField(_("message"), blank=True)
     verdict = models.TextField(_("reason"), blank=True)
     muted = models.BooleanField(_("muted"), default=False)
     away = models.BooleanField(_("away"), default=False)
     away_until = models.DateTimeField(null=True, db_index=True)
     # When the member last missed a deadline that counts as absence.
     missed_deadline = models.DateTimeField(null=True)
-    # The member missed a move's deadline, and has not acted since.
+    # True if the member missed a move's deadline, and has not acted since.
     has_lapsed = models.BooleanField(default=False)
     last_acted = models.DateTimeField(default=timezone.now, editable=False)
 

@@ -80,7 +80,6 @@ class Character(Freezable):
         }
 
     def sheet_value(self, sheet: SheetSpec, name: str) -> Any:
-        """The value of a sheet form's field: a model field, a text, a stat or a track's size."""
         if stat := next((spec for spec in sheet.stats if spec.key == name), None):
             return self.track(stat).value
         if any(text.key == name for text in sheet.texts):
@@ -187,7 +186,7 @@ class SheetChange(models.Model):
 
 
 class Episode(models.Model):
-    """A character's part in a scene or conflict, dated by an entry that a GM may later undo."""
+    """A scene or conflict in a character's biography, tied to an entry that a GM may undo."""
 
     class Kind(models.TextChoices):
         SCENE = "scene"

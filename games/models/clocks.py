@@ -9,7 +9,7 @@ class ProgressClock(models.Model):
     """A GM's progress clock: a dial whose segments fill as some event draws nearer."""
 
     SIZES = range(2, 13)
-    MOST = 12  # The limit on clocks for each scene, and also on campaign-wide clocks.
+    MOST = 12  # The most clocks that one scene may have, and the most campaign-wide ones.
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="progress_clocks")

@@ -58,7 +58,8 @@ class Inquiry(Freezable):
     field = models.CharField(max_length=80)
     spot = models.CharField(max_length=80, blank=True)
     text = models.TextField(blank=True)
-    promised = models.BooleanField(default=True)  # The searcher was told that the GM will answer.
+    # True if the player who searched for clues was told that the GM will answer.
+    promised = models.BooleanField(default=True)
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

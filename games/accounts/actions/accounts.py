@@ -56,7 +56,7 @@ def delete_account(user: User) -> None:
     except OperationalError as error:
         if not is_deadlock(error):
             raise
-        # Retry the deletion, as the user's own request that deadlocked with it has now ended.
+        # Retry deleting the account, as the user's own request that deadlocked with it has ended.
         _delete(user, campaigns)
 
 

@@ -21,7 +21,7 @@ from games.rules.names import fold
 
 NOBODY = "…"
 BATCH = 10
-PAUSE = 0.05  # Seconds between batches, so that other writers can take the lock.
+PAUSE = 0.05  # Seconds between batches of writes, so that others can take the database lock.
 # The JSON columns that may hold a deleted user's name. Every TextField is searched as well.
 _PROSE_IN_JSON = ("data", "play", "texts", "as_returned", "earlier_texts")
 # Non-content models to search for a deleted user's name, each with the ORM path to its campaign.
@@ -86,7 +86,7 @@ def _prose_fields(model: Any) -> tuple[str, ...]:
 def _might_name(rows: QuerySet[Any], names: tuple[str, ...], user: User) -> QuerySet[Any]:
     either = Q(pk__in=[])
     for name in names:
-        # JSON may store a username as \u escapes, so JSON columns are matched on any [quote] tag.
+        # JSON may store a username as \u escapes, so look there for "[quote=" and not the name.
         clue = "[quote=" if name in _PROSE_IN_JSON else user.username
         text = Cast(name, TextField())
         either |= Q(IContains(text, "@")) | Q(IContains(text, clue))
@@ -94,7 +94,7 @@ def _might_name(rows: QuerySet[Any], names: tuple[str, ...], user: User) -> Quer
 
 
 def erase_name(campaign: Campaign, user: User) -> None:
-    """Texts are searched without the campaign's lock, and rewritten under it a few at a time."""
+    """Erases a user's name from a campaign's texts, locking it only to rewrite a few at a time."""
     erase = _eraser(campaign, user)
     LogRecord.objects.filter(campaign=campaign, subject=user.username).update(subject="—")
     for rows in _tables(campaign):

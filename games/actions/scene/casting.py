@@ -40,7 +40,7 @@ def enter(change: Change, scene: Scene, character: Character) -> None:
 def send_out(change: Change, scene: Scene, character: Character) -> None:
     leave(change, scene, character)
     if scene.is_open:
-        # The news item does not link to the scene, which the player may have lost access to.
+        # News of removal from a scene does not link to it, as the player may have lost access.
         news.tell_player(change, character, "left_scene", scene=scene.title)
 
 

@@ -17,7 +17,7 @@ from games.rules.state import Debt
 
 
 def play_facts(campaign: Campaign, scene: Scene) -> Facts:
-    """The values that must be unchanged for an admin's form to call off a conflict or rewind."""
+    """The state that must not change between showing and sending an admin's form to undo play."""
     snapshot, moves = scene_snapshot(campaign, scene), engine.move_types(campaign.ruleset)
     rewindable = [(o.target_id, o.moment) for o in snapshot.options if moves[o.kind].rewinds]
     conflict = snapshot.play.conflict

@@ -59,7 +59,7 @@ def _require_as_shown(change: Change, snapshot: SceneSnapshot, move: Move) -> No
 
 
 def _has_words(move: Move) -> bool:
-    """Whether a move has text that a muted player may not post, apart from a declared goal."""
+    """Whether a move carries free text, which a muted player may not post. Goals are exempt."""
     if isinstance(move, Declare):
         return not _BARE_DICE.fullmatch(getattr(move, "roll", ""))
     return any(getattr(move, name, "") for name in _SPEECH)
@@ -97,7 +97,7 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     if isinstance(move, Declare):
         before = snapshot.play.part_of(move.seat).intention
         posts.tell_of_intention(change, scene, before, move.intention)
-    # Other players must not learn that a hero's standing orders have changed.
+    # A change of standing orders refreshes only its author's and the GMs' pages, to stay secret.
     private = move.kind == GiveOrders.kind and not events
     only = {change.viewer.user_id or 0, *snapshot.roster.gm_ids} if private else None
     change.update_pages(scene, only)
@@ -121,7 +121,7 @@ def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -
     if engine.find_option(snapshot.play, move.seat, Narrate.kind, 0):
         url = make_move(change, scene, Narrate(move.seat), Extras(extras.body))
     else:
-        # Someone else has narrated meanwhile, so this text becomes an ordinary post.
+        # Someone else has written the owed narration meanwhile, so post this one as ordinary text.
         post = posts.NewPost(posts.Text.render(change.campaign, extras.body), move.seat)
         url = posts.add_post(change, scene, post, typed_in=form)
     if only_narrates:
@@ -131,7 +131,7 @@ def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -
 
 
 def _declares_nothing(snapshot: SceneSnapshot, move: Move) -> bool:
-    """Whether a declaration is empty. A changed goal counts as content, or it would be lost."""
+    """Whether a hero's declaration has neither an intention nor a changed goal."""
     if not isinstance(move, Declare) or move.intention:
         return False
     part = snapshot.play.conflict.part(move.seat) if snapshot.play.conflict else None
@@ -154,7 +154,7 @@ def start_with_terms(
 
 @keeps_state
 def tap(change: Change, scene: Scene, move: Move, extras: Extras) -> str:
-    """A move from the GM's remote control. A new step marks owed narration as told aloud."""
+    """Makes a GM's move in in-person play. Starting a step counts owed narration as told aloud."""
     change.require_gm()
     if not change.campaign.in_person:
         raise Refusal("not_in_person", _("The remote is for in-person play, which is now off."))

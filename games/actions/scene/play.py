@@ -59,7 +59,6 @@ def store(scene: Scene, play: Play) -> None:
 def _add_events(
     change: Change, scene: Scene, before: SceneSnapshot, events: list[Event]
 ) -> dict[int, Entry]:
-    """Adds the events to the timeline. Returns each hero's last public entry."""
     characters, latest = before.roster.characters, {}
     for event in events:
         entry = timeline.add_rule_event(change, scene, event, characters.get(event.hero))
@@ -82,7 +81,7 @@ def catch_up_scenes(
         there = Presence.objects.filter(character__in=list(characters), inside=True)
         scenes = scenes.filter(pk__in=there.values("scene"))
     scenes = scenes.exclude(pk=but.pk if but else 0).only("status", "private", "play")
-    # Telling whether a scene is idle needs no heroes, so an empty context avoids loading sheets.
+    # Checking whether a scene is idle needs no heroes, so load its state without their sheets.
     empty = SceneContext(change.campaign.ruleset, 0, {})
     resting = []
     for scene in scenes:
@@ -111,7 +110,6 @@ def catch_up_scene(change: Change, scene: Scene) -> None:
 
 
 def amend(change: Change, scene: Scene, rule: Callable[..., Play], *args: Any) -> None:
-    """Applies an engine function other than a move, and saves the scene if its state changed."""
     snapshot = scene_snapshot(change.campaign, scene)
     if (amended := rule(snapshot.play, *args, dice.roll)) != snapshot.play:
         commit(change, scene, snapshot, amended, [])
@@ -138,7 +136,7 @@ def _status(hero: Hero) -> str:
 
 
 def _save_hero(scene: Scene, character: Character, old: Hero, new: Hero) -> list[SheetChange]:
-    """Saves a hero's tracks and conditions. Returns unsaved rows for the sheet's history."""
+    """Saves a hero's counters and conditions. Returns unsaved rows for the sheet's history."""
     moved = [track for key, track in new.tracks.items() if track != old.tracks[key]]
     Character.objects.filter(pk=new.id).update(
         tracks=character.tracks_with(*moved), status=_status(new)

@@ -65,7 +65,7 @@ class Text:
         )
 
     def over(self, entry: Entry, edited: Collection[str]) -> "Text":
-        """Combines the `edited` parts of this text with the stored post's other parts."""
+        """Builds an edited post's text from its changed parts and the stored post's other parts."""
 
         return Text(
             self.body if "body" in edited else prose.Prose(entry.body, entry.html),
@@ -186,7 +186,7 @@ def _take_turn(change: Change, scene: Scene, character: Character | None) -> Non
     elif change.viewer.is_gm:
         play.amend(change, scene, engine.posted, GM)
     else:
-        # A post with no character counts for whichever of the player's heroes has the turn.
+        # A player's post with no character takes the turn of their hero, if it is that hero's turn.
         snapshot = scene_snapshot(change.campaign, scene)
         hero = snapshot.roster.characters.get(whose_turn(snapshot.play) or GM)
         if hero and change.viewer.owns(hero.player_id):
@@ -254,7 +254,7 @@ def _mention(change: Change, entry: Entry, text: Text, but: set[int]) -> set[int
         u for u in _audience(change, entry) - but if fold(members[u].user.username) in names
     }
     Mention.objects.bulk_create(Mention(user_id=user, entry=entry) for user in mentioned)
-    # The inbox lists only unread posts' mentions, so users who already read the post get news.
+    # The inbox lists @mentions only in unread posts, so those who read the post get a news item.
     marks = ReadMark.objects.filter(user__in=mentioned, scene=entry.scene, seq__gte=entry.seq)
     past_it = set(marks.values_list("user", flat=True))
     notices.about_post(change, "mention", entry, mentioned - past_it)

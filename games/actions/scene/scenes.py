@@ -48,7 +48,7 @@ def scene_form_facts(scene: Scene) -> Facts:
 
 
 def _cast_facts(cast: Iterable[tuple[int, str]], scene: Scene) -> Facts:
-    # Only a proposed scene's cast is checked for staleness: edits to an open one's never clash.
+    # Concurrent edits of a scene's character list clash only while the scene awaits approval.
     if not scene.is_application:
         return {}
     hidden = set(scene.campaign.characters.filter(hidden=True).values_list("pk", flat=True))
@@ -102,7 +102,7 @@ def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
         )
     change.require(may_edit(viewer, scene))
     shown = scene_form_facts(scene)
-    # If the GM has returned the application since the form was shown, resending must not undo it.
+    # A stale form must not resubmit a proposed scene that the GM has since sent back for changes.
     reworking = not viewer.is_gm and scene.status == Status.RETURNED
     typed = plan.fields | ({} if plan.stakes is None else {"stakes": staked(plan.stakes)})
     edits = change.version.merge(shown, typed, status=reworking, picture=plan.picture is not None)
@@ -136,7 +136,7 @@ def _withdraw_from_view(change: Change, scene: Scene) -> None:
             "rolls_seen",
             _("Its rolls are already in the open dice log, so this scene cannot become private."),
         )
-    # Unpin the scene, as a GM must choose explicitly to show a private one on the table screen.
+    # A scene made private leaves the shared screen, until a GM chooses to show it there again.
     if change.campaign.pinned_scene_id == scene.pk:
         change.campaign.pinned_scene = None
         change.campaign.save(update_fields=["pinned_scene"])

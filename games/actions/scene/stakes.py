@@ -49,7 +49,7 @@ def set_stakes(change: Change, scene: Scene, stakes: list[Stake]) -> set[int]:
 
 
 def drop_stakes_of_absent(scene: Scene) -> None:
-    """A character who leaves a scene loses their stakes only if it has not opened yet."""
+    """Until a scene opens, removing a character also drops their planned gains and losses in it."""
     if not (scene.is_open or scene.is_over):
         scene.stakes.exclude(character__in=scene.presences.values("character")).delete()
 

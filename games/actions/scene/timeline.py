@@ -13,7 +13,7 @@ from games.queries.roster import roster
 from games.queries.search import searchable_text
 from games.rules.moves import Event
 
-IMPORT_UNDONE = "import_undone"  # This event tells open pages that entries were deleted.
+IMPORT_UNDONE = "import_undone"  # This event tells open pages that imported entries were deleted.
 
 
 def add_entry(
@@ -76,7 +76,7 @@ def count_faces(rolls: Iterable[Roll]) -> None:
             if die["sides"] <= FaceCount.MOST_SIDES:
                 sides = FaceCount.sides_of(die, roll.formula)
                 faces[roll.campaign_id, roll.number is not None, sides, die["face"]] += 1
-    # The ORM's upsert can replace a count, but not add to it.
+    # Dice counts are added in raw SQL, as the ORM's upsert can replace a value but not add to it.
     with connection.cursor() as cursor:
         cursor.executemany(
             "INSERT INTO games_facecount (campaign_id, numbered, sides, face, count) "
