@@ -7,7 +7,7 @@ class PushSubscription(models.Model):
 
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
     session = models.OneToOneField("sessions.Session", models.CASCADE, related_name="+")
-    endpoint = models.CharField(max_length=2000, unique=True)  # The push service's URL.
+    endpoint = models.CharField(max_length=2000, unique=True)
     public_key = models.CharField(max_length=87)
     auth_secret = models.CharField(max_length=22)
     # A device's name, as in "Firefox, Android".

@@ -11,8 +11,6 @@ from games.rules.dice import COUNT
 
 
 class Entry(models.Model):
-    """One item of a scene's timeline."""
-
     class Kind(models.TextChoices):
         POST = "post"
         ROLL = "roll"
@@ -125,7 +123,8 @@ class Roll(models.Model):
     result = models.IntegerField(_("result"))
     verdict = models.CharField(max_length=20, blank=True)
     against = models.IntegerField(null=True)
-    outcome = models.TextField(blank=True)  # The GM's label for this roll's result, as it was then.
+    # The GM's label for this roll's result, copied here so that later rule edits leave it as is.
+    outcome = models.TextField(blank=True)
     outcome_text = models.TextField(blank=True)
     # An imported roll was made elsewhere, so is not verified.
     imported = models.BooleanField(default=False)
@@ -156,7 +155,8 @@ class FaceCount(models.Model):
     FUDGE = 0  # The value of `sides` for Fudge dice, which are counted apart from d3.
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
-    numbered = models.BooleanField()  # Public and secret rolls have separate die-face counts.
+    # True if the row counts the dice of public rolls; False if it counts those of secret rolls.
+    numbered = models.BooleanField()
     sides = models.PositiveSmallIntegerField()
     face = models.PositiveSmallIntegerField()
     count = models.PositiveIntegerField(default=0)
@@ -173,7 +173,7 @@ class FaceCount(models.Model):
         """A die's number of sides, or FUDGE for a Fudge die, which is stored as a relabelled d3."""
         if die["sides"] != 3:
             return int(die["sides"])
-        # A subtracted d3 is stored like a Fudge die, so the formula decides if it has just one.
+        # A subtracted d3 and a Fudge die look alike when stored, so consult the roll's formula.
         kinds = set(re.findall(r"\dd(F|3(?!\d))", formula))
         is_fudge = "F" in kinds if len(kinds) == 1 else die["shown"] != str(die["face"])
         return cls.FUDGE if is_fudge else 3

@@ -7,13 +7,13 @@ from games.rules.frozen import FrozenDict, frozen, refuse_change
 
 
 class FrozenFile(FieldFile):
-    """A cached row's file. Open it through its storage, or threads would share one file handle."""
+    """A cached row's file field. Open the file via its storage, or threads share one handle."""
 
     __setattr__ = __delattr__ = save = delete = refuse_change
 
 
 class _NeverFilled(FrozenDict):
-    """A shared, frozen row's relation cache. It ignores writes, so that readers share no loads."""
+    """Replaces a shared row's cache of related rows, so one request's loads never reach another."""
 
     def __setitem__(self, name: str, row: object) -> None:  # type: ignore[override]
         pass

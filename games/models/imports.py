@@ -42,7 +42,8 @@ class Import(models.Model):
     size = models.PositiveBigIntegerField(default=0)
     found = models.JSONField(default=dict)
     plan = models.JSONField(default=dict)
-    made = models.JSONField(default=dict)  # Rows that the import made, for undo and later imports.
+    # The rows that the import created, recorded for undoing it and for later imports.
+    made = models.JSONField(default=dict)
     report = models.JSONField(default=dict)
     fault = models.TextField(blank=True)
     progress = models.PositiveIntegerField(default=0)

@@ -24,11 +24,11 @@ class WorldText(models.Model):
     note = _owner("Note")
     world = _owner("Campaign")
     is_secret_part = models.BooleanField(default=False)
-    # The row's title, in the form by which [[links]] look it up.
+    # The indexed content's title, normalised so that [[links]] can look it up.
     link_key = models.CharField(max_length=150, blank=True)
     terms = models.TextField()  # The text's word stems for search, each with a space on both sides.
     shown = models.TextField()  # The plain text that search excerpts may quote.
-    # The rendered text, for content with its own page. Null if an older release indexed the row.
+    # The HTML of indexed content that has its own page. Null if an older release indexed it.
     html = models.TextField(null=True)  # noqa: DJ001
 
     class Meta:
@@ -53,7 +53,8 @@ class Reference(models.Model):
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
     kind = models.CharField(max_length=7, choices=Kind)
-    target = models.CharField(max_length=150)  # A picture's key, or a [[link]]'s normalised name.
+    # What a text refers to: an uploaded picture's key, or the normalised name in a [[link]].
+    target = models.CharField(max_length=150)
     name = models.CharField(max_length=120, default="")
     entry = _owner("Entry")
     in_note = models.BooleanField(default=False)

@@ -102,7 +102,8 @@ class Scene(models.Model):
     likely_conflicts = models.TextField(_("likely conflicts"), blank=True, max_length=2000)
     picture = models.FileField(upload_to="scenes", blank=True)
     open_spots = models.JSONField(default=list)
-    play = models.JSONField(default=dict)  # The rules engine's state: see games.rules.codec.
+    # The scene's working state, as serialised by games.rules.codec.
+    play = models.JSONField(default=dict)
     # A GM has extended the scene's deadlines, so that none falls before this time.
     extended_until = models.DateTimeField(null=True)
     last_public = models.BigIntegerField(default=0)  # The tick of the scene's newest public entry.

@@ -23,7 +23,7 @@ class Screen(models.Model):
 
     @property
     def overlay_token(self) -> str:
-        """A token for the video-stream overlay only, hashed to hide the screen's own token."""
+        """The stream overlay's access token, hashed so it does not reveal the table screen's."""
         return f"{self.pk}-{sha256(f'overlay {self.token}'.encode()).hexdigest()[:24]}"
 
 
@@ -37,7 +37,7 @@ class Pairing(models.Model):
 
 
 class Exhibit(models.Model):
-    """The handout, map or clue that a GM shows on the table screen. With none, the case board."""
+    """The handout, map or clue that a GM shows on the shared screen, in place of the clue board."""
 
     KINDS = {"handout": _("Handouts"), "map": _("Maps"), "clue": _("Clues")}
 

@@ -22,7 +22,7 @@ class Award(models.Model):
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="%(class)ss")
     kind = models.CharField(max_length=10, choices=Kind)
-    # The name of what the character gains or loses, or the key of a counter on their sheet.
+    # The name of the skill, item or the like that is awarded, or the key of a sheet's counter.
     name = models.CharField(max_length=80)
     amount = models.PositiveIntegerField(default=1)
     text = models.TextField(blank=True)

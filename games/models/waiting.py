@@ -31,12 +31,13 @@ class Notice(models.Model):
 
     user = models.ForeignKey("User", models.CASCADE, null=True, related_name="+")
     chat = models.ForeignKey("GroupChat", models.CASCADE, null=True, related_name="+")
-    channel = models.CharField(max_length=10)  # The key of a `NoticeChannel` or a `ChatService`.
-    device = models.BigIntegerField(null=True)  # The device's id, on channels that have devices.
+    # The key of the service that delivers the notice, such as "email" or "discord".
+    channel = models.CharField(max_length=10)
+    device = models.BigIntegerField(null=True)
     # A notice's kind: move, reminder, overdue, nudge, mention, post, news, letter, test or event.
     kind = models.CharField(max_length=10)
     letter = models.JSONField(null=True)  # The finished text of an account email.
-    # The id of the wait that the notice is about. That row is deleted once the user acts.
+    # The id of the wait that the notice is about. The wait may since have been deleted.
     wait_id = models.BigIntegerField(null=True)
     # The scene that a group chat's notice is about. Null on a notice to a user.
     scene = models.ForeignKey("Scene", models.CASCADE, null=True, related_name="+")

@@ -18,7 +18,7 @@ _LISTS = "entry membership character scene clue report roll logrecord campaign u
 
 @register.filter
 def readable(contents: SafeString, reader: User) -> SafeString:
-    """Puts yes or no in place of the admin's icons, and unlinks accounts except for an owner."""
+    """Rewrites admin HTML: icons become yes or no, and only site owners get links to accounts."""
     html = _BOOLEAN_ICON.sub(lambda icon: _("yes") if icon[1] == "True" else _("no"), contents)
     return mark_safe(html if reader.is_superuser else _ACCOUNT_LINK.sub(r"\1", html))
 

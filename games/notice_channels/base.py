@@ -24,7 +24,7 @@ class ProfilePart:
 
     template: str
     state: object = None
-    # Whether this section goes inside the settings page's form. If not, it may have its own form.
+    # If true, this HTML goes inside the settings page's <form>, so it must not contain its own.
     in_form: bool = False
 
 
@@ -87,7 +87,7 @@ class NoticeChannel(ABC):
         """
 
     def send_letter(self, letter: dict[str, Any]) -> None:
-        """Like `send`, but for a ready-made `Notice.letter` that this channel queued itself."""
+        """Sends a ready-made message that this channel queued itself, such as a password reset."""
         raise Undeliverable(f"{self.key} sends no letters")
 
     def duties(self) -> dict[str, Callable[[], None]]:

@@ -113,7 +113,7 @@ def _blames_the_address(code: int, text: str) -> bool:
 
 class _Letter(EmailMessage):
     def message(self):  # type: ignore[no-untyped-def]
-        # Django encodes a header that is too long for one line, and mail clients then ignore it.
+        # Keep List-Unsubscribe on one line: mail clients ignore Django's encoding of long headers.
         message = super().message()
         if address := self.extra_headers.get("List-Unsubscribe"):
             message.replace_header("List-Unsubscribe", address)

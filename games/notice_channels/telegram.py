@@ -120,7 +120,7 @@ def _oldest_code() -> datetime:
 
 
 def _moving_code(chat: GroupChat) -> str:
-    """The code that moves a linked chat to another topic of its group. Each move changes it."""
+    """A one-use code that redirects the bot's messages to another topic of a Telegram group."""
     digest = salted_hmac("openphase.topic", f"{chat.pk} {chat.address}", algorithm="sha256")
     return digest.hexdigest()[:16]
 

@@ -65,7 +65,7 @@ def _record_heartbeat(now: datetime) -> None:
 
 def _move_deadlines(by: timedelta) -> None:
     Wait.objects.exclude(alarm=None).update(alarm=F("alarm") + by, due=F("due") + by)
-    # Advancing every campaign's tick invalidates the cached deadlines.
+    # The deadlines have moved, so advance every campaign's tick to invalidate cached copies.
     Campaign.objects.update(last_tick=F("last_tick") + 1)
 
 

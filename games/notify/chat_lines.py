@@ -49,7 +49,7 @@ def _events(campaign: Campaign, scene: Scene, notices: Sequence[Notice]) -> list
 
 
 def _waiting(campaign: Campaign, scene: Scene, notices: Sequence[Notice]) -> list[str]:
-    """A group chat line naming everyone a scene awaits, if any of its waits is unannounced."""
+    """A group chat's line listing whom a scene awaits. Omitted if none of the waits is new."""
     first_new = min((notice.wait_id for notice in notices if notice.wait_id), default=None)
     waits = list(Wait.objects.filter(scene=scene, shown=True).order_by("kind", "pk"))
     if first_new is None or all(wait.pk < first_new for wait in waits):

@@ -31,7 +31,7 @@ def start() -> None:
 
 
 def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
-    """Wraps a channel's task to skip it on a restored copy, and to record its failures."""
+    """Wraps a notice-sending task to record its failures, and to skip it on a copy of the site."""
 
     def watched() -> None:
         if is_copy():
@@ -39,7 +39,8 @@ def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
         try:
             duty()
         except DatabaseError:
-            raise  # A database error is not the notice channel's fault, and could not be recorded.
+            # Do not record a database error as a delivery failure: recording it would fail too.
+            raise
         except Exception as error:
             outcomes.note_failure(channel_key, error)
             raise

@@ -11,7 +11,8 @@ from games.actions import indexing
 from games.actions.change import Change, commit_action, keeps_state
 from games.models import Campaign, Character, DutyState, Entry, Reference, WorldText
 
-DONE = "texts indexed"  # Names the row that marks indexing done. Migrations delete it to reindex.
+# The name of the row that marks the search index as complete. Migrations delete it to reindex.
+DONE = "texts indexed"
 
 
 @keeps_state

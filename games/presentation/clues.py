@@ -116,7 +116,6 @@ def clue_grid(viewer: Viewer, arc_id: int | None, page: object, words: str) -> G
 
 
 def _arcs(viewer: Viewer, arc_id: int | None) -> tuple[Investigation, tuple[Arc, ...]]:
-    """The investigation to show (`arc_id`, or else the newest), and the list of them all."""
     arcs = list(viewer.campaign.investigations.order_by("-pk"))
     shown = next((arc for arc in arcs if arc.pk == arc_id), arcs[0])
     open_scenes = visible_scenes(viewer).filter(status=Scene.Status.OPEN)

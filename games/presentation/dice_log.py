@@ -48,7 +48,7 @@ def dice_log_page(viewer: Viewer, selection: Selection) -> DiceLog:
     """Builds a page of the dice log. Its charts count all matching rolls, not just this page's."""
     entries = roll_entries(viewer, selection.scene, selection.character)
     earlier = entries.filter(seq__lt=selection.before) if selection.before else entries
-    # Sorting by roll id gives the entries' order, and can use the rolls' index by campaign.
+    # Roll ids rise in timeline order, and sorting by them lets the database use an index.
     rows = earlier.order_by("-roll").values_list(*timeline.EntryHeader._fields)
     found = [timeline.EntryHeader(*row) for row in rows[: timeline.PAGE_SIZE + 1]]
     shown = found[: timeline.PAGE_SIZE]

@@ -34,7 +34,7 @@ class Games:
 
 
 def game(campaign: Campaign) -> Game:
-    """Shows the campaign's pitch, as its description is only for members and invited people."""
+    """A game's public listing. It shows the pitch, as the full description is not public."""
     offered = replace(pitch(campaign), description=campaign.pitch)
     summary = _(campaign.rules.summary)
     return Game(campaign.pk, offered, campaign.free_seats, campaign.ruleset, summary)

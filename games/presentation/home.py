@@ -46,13 +46,12 @@ def public_campaigns() -> tuple[PublicCampaign, ...]:
 
 
 def demo_shelf(language: str, tables: Iterable[Mapping[str, Any]]) -> DemoShelf:
-    """Each item of `tables` describes one demo campaign, in the format of demo.json."""
     return DemoShelf(language, tuple(map(_demo_table, tables)))
 
 
 def _demo_table(table: Mapping[str, Any]) -> DemoTable:
     campaign = Campaign.objects.filter(memberships__user__username=table["gm"]).earliest("pk")
-    # Sorted newest first, so that the dict below keeps each player's oldest character.
+    # Newest first, so that a player's oldest character is the one left in a dict keyed by player.
     played = campaign.characters.exclude(player=None).select_related("player").order_by("-pk")
     heroes = {str(hero.player): person(hero, portrait=False) for hero in played}
     seats = tuple(DemoPlayer(player, heroes.get(player)) for player in table["players"])

@@ -23,7 +23,7 @@ from games.queries.paging import Pager, page_of
 from games.queries.snapshot import scene_snapshot
 
 DRAFTS_A_PAGE = 20
-# Labels of the commonest text fields. A draft stores its form's labels for the other fields.
+# Labels for the commonest fields of saved drafts. Other fields' labels are stored in the draft.
 LABELS = {
     "title": _("Title"),
     "scene_goal": _("The scene's goal"),
@@ -49,7 +49,7 @@ def parse_name(name: str) -> DraftName:
     """Parses a draft's name, such as “page-7” for page 7. A new row's id is 0 or 16 digits."""
     kind, _dash, rest = name.partition("-")
     target, _dash, extra = rest.partition("-")
-    # A UUID in a draft's name has dashes of its own, so it must not be split.
+    # A draft's name is split at dashes, but a UUID in it must be kept whole.
     if len(rest) == 36 and rest.count("-") == 4:
         return DraftName(kind, rest)
     is_new = kind != "edit" and (target == "0" or len(target) == 16)
@@ -62,7 +62,7 @@ class FormPage:
     fetch: Callable[[User, Any], tuple[Viewer, Any]]
     edit_route: str
     new_route: str = ""
-    # Whether the viewer may open the form of this row, or with None that of a new one.
+    # Whether the viewer may open the form that edits this row or, given None, creates one.
     allows: Callable[[Viewer, Any], object] = lambda viewer, row: viewer.is_gm
     has_title: bool = True
 
@@ -110,7 +110,8 @@ class UnsentText:
     title: str
     campaign: str
     parts: tuple[tuple[object, str], ...]
-    form_url: str  # The link to the draft's form. Empty if that is gone or closed to its author.
+    # A link to the form that the draft was typed in. Empty if its author can no longer open it.
+    form_url: str
     discard_url: str
     saved: datetime | None = None
     # The draft's revision id. Empty for an unsent character sheet, which is deleted elsewhere.

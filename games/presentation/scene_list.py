@@ -21,7 +21,7 @@ MOST_CURRENT, MOST_DRAFTS, MOST_CLOSED, PAGE_SIZE = 10, 5, 3, 20
 
 Status = Scene.Status
 _USUAL_STATUSES = (Status.OPEN, Status.CLOSED, Status.TALK, Status.DRAFT)
-# The filters on the page of all scenes, and the statuses that each shows.
+# The filter tabs of the scene list, each with the scene statuses that it includes.
 SHELVES = {
     "all": (*scene_list.CURRENT, Status.CLOSED),
     "current": scene_list.CURRENT,
@@ -144,7 +144,7 @@ def scene_tiles(viewer: Viewer, scenes: list[Scene]) -> dict[Scene, SceneTile]:
 
 
 def _result(viewer: Viewer, conflicts: list[outcomes.Outcome]) -> Episode.Kind | None:
-    """The conflict result shared by the reader's heroes or, if none took part, by all heroes."""
+    """Whether the reader's heroes (or, lacking any, all heroes) won or lost; None if mixed."""
     results, characters = outcomes.last_results(conflicts), roster(viewer.campaign).characters
     own = {result for hero, result in results.items() if viewer.owns(characters[hero].player_id)}
     shared = own or set(results.values())

@@ -95,14 +95,13 @@ def editing_page(
 
 
 def _next_identity(viewer: Viewer) -> str:
-    """The browser storage key for an unsaved character. It changes so the next starts blank."""
+    """The browser storage key for a new character's draft. It changes once one is created."""
     characters = roster(viewer.campaign).characters.values()
     latest = max((each.pk for each in characters if viewer.owns(each.player_id)), default=0)
     return f"{viewer.campaign.pk}-after-{latest}"
 
 
 def _section(campaign: Campaign, editor: SheetEditor, part: Part, taken: dict[str, int]) -> Section:
-    """Build one section of the sheet editor. Only a new character's sections show limits."""
     most = campaign.chosen_limits
     names = LIMITS_ON.get(part.key, ()) if taken else ()
     limits = [limit for limit in campaign.sheet.limits if limit.name in names]

@@ -28,7 +28,7 @@ LONGEST_BAR = 12
 
 @dataclass(frozen=True)
 class Harm:
-    scene: Link | None  # The scene where the harm was taken; None if hidden from the reader.
+    scene: Link | None
     passing: bool
 
 
@@ -40,7 +40,7 @@ class Harms:
 
 @dataclass(frozen=True)
 class RatedSkill:
-    """A skill's bar shows its cost in points, so longer is better even if low ratings win."""
+    """A skill drawn as a bar of its point cost, so longer is better even if low ratings win."""
 
     skill: Skill
     filled: int

@@ -30,7 +30,7 @@ def unknown_to(character_id: int, scene: Scene) -> list[Clue]:
 
 
 def within_reach(clues: Iterable[Clue], scene: Scene, spot: str, field: str) -> list[Clue]:
-    """The clues that a search finds. With no spot, it covers the scene and all its open spots."""
+    """The clues that a hero finds by searching one spot or, if none is named, the whole scene."""
     return [
         clue
         for clue in clues
@@ -59,7 +59,7 @@ def out_of_reach(clues: Iterable[Clue], snapshot: SceneSnapshot) -> list[Clue]:
 @dataclass(frozen=True)
 class Pinned:
     clue: Clue
-    scene: Scene | None  # None if the viewer may not see the clue's scene.
+    scene: Scene | None
     finders: list[Character]
     may_share: bool
 
@@ -110,7 +110,7 @@ def grid(
 ) -> tuple[list[Character], list[GridRow], Pager]:
     """The GM's table of prepared clues (key clues first) against the heroes who can find them.
 
-    With more than `MOST_COLUMNS` heroes, the party is returned empty.
+    If there are too many heroes for a column each, the list of heroes is returned empty.
     """
     prepared = visible_clues(viewer).filter(scene__investigation=investigation)
     ordered = named(prepared, "text", words).order_by("-is_key", "scene", "created")

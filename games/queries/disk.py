@@ -29,6 +29,6 @@ def is_disk_full(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     signs = ("disk is full", "disk I/O error", "No space left")
-    # An import's scratch database raises sqlite3's own errors.
+    # Imports use a scratch SQLite file without Django, so check for sqlite3's own error too.
     of_database = isinstance(error, OperationalError | sqlite3.OperationalError)
     return of_database and any(sign in str(error) for sign in signs)

@@ -36,7 +36,7 @@ def hero_of(
 
 
 def hero_for_formulas(campaign: models.Campaign, character: models.Character) -> Hero:
-    """Build a hero with just the values that dice formulas can name. An NPC gets only skills."""
+    """Build a partial hero, with only the sheet values that a typed dice formula can refer to."""
     sheet = SheetSpec() if character.is_npc else campaign.sheet
     return hero_of(character, sheet, (), character.skills.all())
 

@@ -110,11 +110,11 @@ def unread_counts(
 
 
 def unfinished_scenes(user: int, memberships: Sequence[Membership]) -> list[Any]:
-    """Scenes with unread posts: those the user plays in, then followed ones; closed ones last."""
+    """A user's scenes with unread posts: those they play in or follow first, closed ones last."""
     if not memberships:
         return []
     followed = followed_by(user, memberships)
-    # A GM's inbox omits unfollowed scenes, which another GM runs.
+    # A player's inbox lists unread posts in any open scene; a GM's, only in scenes they follow.
     playing = [member.campaign_id for member in memberships if not member.is_gm]
     unfinished = (
         _with_newer_posts(user, _visible(user, memberships))

@@ -37,7 +37,7 @@ class _Named(NamedTuple):
 
 
 class Lead(NamedTuple):
-    """A link's best matches. With several, or a doubtful one, the reader is asked to choose."""
+    """A [[link]]'s best targets. If there are several, or one is doubtful, the reader chooses."""
 
     things: tuple[Thing, ...] = ()
     is_doubtful: bool = False
@@ -88,7 +88,7 @@ def _rank(named: _Named, how: Match) -> tuple[bool, bool, bool, Match, bool]:
 
 
 def leads(viewer: Viewer, names: Collection[str]) -> dict[str, Lead]:
-    """Find what each [[link]] names. Inexact matching is slow, so only the first few get it."""
+    """Resolve [[links]] by name. Inexact matching is slow, so only the first few names get it."""
     keys = {name: {link_key(name)} - {""} for name in sorted(names)}
     filed = list(_filed_under(viewer, set().union(*keys.values()))) if keys else []
     spelt = _grouped((name_key(named.name), named) for _key, named in filed)
@@ -130,7 +130,7 @@ def names_leading_nowhere(viewer: Viewer, names: Collection[str]) -> set[str]:
 
 
 def links_to(viewer: Viewer, owner: Model) -> QuerySet[Reference] | None:
-    """The readable [[links]] that point at `owner`, or None if no link resembles its name."""
+    """The backlinks to a row that the viewer may read, or None if no [[link]] is like its name."""
     here = Thing(kinds.kind_of(owner).name, owner.pk)
     former = FormerName.objects.filter(**{f"text__{here.kind}": owner}).order_by("-pk")
     titles = [str(owner), *former.values_list("name", flat=True)[:MOST_FORMER_NAMES]]

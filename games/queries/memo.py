@@ -35,13 +35,14 @@ class Memo:
             return self.items.get(key)
 
     def put(self, key: Hashable, value: Any) -> None:
-        with self._lock, suppress(ValueError):  # A value too big for the cache is dropped.
+        # The cache raises ValueError for a value larger than itself, which is then left uncached.
+        with self._lock, suppress(ValueError):
             self.items[key] = value
 
     def value(
         self, campaign: Campaign, name: Hashable, load: Callable[[], Value], revision: int | None
     ) -> Value:
-        """Cache `load()` until the state or `revision` changes; with None, until any change."""
+        """Cache `load()` until the campaign's state or `revision` changes (if None, its tick)."""
 
         def stamp() -> object:
             return campaign.last_tick if revision is None else (campaign.state_tick, revision)
@@ -73,7 +74,7 @@ class Memo:
         return {pk: html or "" for pk, html in found.items()}
 
 
-# Each cache has room for about 300 active scenes of five people.
+# These in-process caches are sized for about 300 active scenes of five people.
 states = Memo(2000)
 recent = Memo(1000)
 digests = Memo(7000)
@@ -88,9 +89,9 @@ def cached_state(
     revision: int = 0,
     memo: Memo = states,
 ) -> Value:
-    """Cache `load()` for a campaign. Posts, and moves that change no sheet, leave it valid.
+    """Cache a value for a campaign. Posts, and moves that change no sheet, do not expire it.
 
-    A value that depends on `Scene.play` must pass its snapshot's `revision`.
+    If the value depends on a scene's working state, pass that state's hash as `revision`.
     """
     return load() if campaign.state_changing else memo.value(campaign, name, load, revision)
 

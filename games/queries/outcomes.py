@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from games.models import Condition, Entry, Episode, Possession, Scene, SheetChange
 from games.rules.tracks import ConditionSpec
 
-TOOK_AWAY = "took_away"  # The event that sums up a scene.
+TOOK_AWAY = "took_away"  # The event that lists what heroes gained and lost in a scene.
 Kind = Episode.Kind
 
 
@@ -54,7 +54,7 @@ def _summaries(scenes: Collection[int]) -> QuerySet[Entry]:
 
 
 def net_changes(scene: Scene, awarded: list[SheetChange]) -> list[list[Any]]:
-    """The net sheet changes since the scene's last closing summary, followed by `awarded`.
+    """A scene's net changes to sheets since it was last closed, followed by the GM's awards.
 
     Each is [hero, field, before, after]. Conditions that have healed are left out.
     """
@@ -80,7 +80,7 @@ def net_changes(scene: Scene, awarded: list[SheetChange]) -> list[list[Any]]:
 def _still_held(
     scene: Scene, spec: ConditionSpec, row: SheetChange, held: list[Condition]
 ) -> list[str]:
-    """How much of a condition, such as wounds, a hero has without and with this scene's."""
+    """A hero's amount of a condition, such as wounds: from other scenes only, and in total."""
     theirs = [c for c in held if (c.character_id, c.kind) == (row.character_id, spec.key)]
     from_elsewhere = sum(condition.scene_id != scene.pk for condition in theirs)
     return [str(spec.amount(count)) for count in (from_elsewhere, len(theirs))]

@@ -35,7 +35,6 @@ class Roster:
 
     @cached_property
     def participants(self) -> Mapping[int, Membership]:
-        """The GMs, the players, and any spectator who still has a character."""
         owners = {c.player_id for c in self.characters.values() if c.player_id}
         members = _active_members(self.campaign_id).annotate(is_active=F("user__is_active"))
         taking_part = members.filter(~Q(role=Role.SPECTATOR) | Q(user__in=owners))

@@ -23,7 +23,7 @@ def listed(viewer: Viewer, *statuses: str) -> QuerySet[Scene]:
 
 
 def mine_and_others(viewer: Viewer, most: int) -> tuple[list[Scene], list[Scene]]:
-    """Up to `most` of the viewer's current scenes (awaiting them first), and as many others."""
+    """Two lists of up to `most` current scenes: those that involve the viewer, and the rest."""
     current, me = listed(viewer, *CURRENT), viewer.user_id
     if not (viewer.member and me):
         return [], list(current[:most])

@@ -29,7 +29,7 @@ COMMON_FROM = 500
 
 # A parsed search query: a text matches if it has at least one term from each set.
 Wanted = list[frozenset[str]]
-# Each row has the search text's id, its entry's id, and whether it is a GM note.
+# A search match: (its index row's id, its entry's id, whether the match is in a GM note).
 Candidate = tuple[int, int, bool]
 
 _SQLITE = """

@@ -72,7 +72,7 @@ def scene_snapshot(campaign: Campaign, scene: Scene) -> SceneSnapshot:
 
 
 def _company(campaign: Campaign, scene: Scene) -> Company:
-    # Readers hold no lock, so retry if the campaign changed between the queries.
+    # These queries run without a lock, so repeat them if the campaign changed meanwhile.
     while True:
         found = _read_company(campaign, scene)
         unchanged = Campaign.objects.filter(pk=campaign.pk, state_tick=campaign.state_tick)

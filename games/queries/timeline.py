@@ -50,14 +50,14 @@ class Window:
 
 def on_blocks(scene: Scene, step_ids: Iterable[int]) -> tuple[EntryHeader, ...]:
     """The entries in the blocks of these steps and checks. All such entries are public."""
-    # `shown_under__gt=0` lets the database use the partial index.
+    # The redundant "greater than 0" condition lets the database use a partial index.
     entries = Entry.objects.filter(scene=scene.pk, shown_under__in=step_ids, shown_under__gt=0)
     rows = entries.values_list(*EntryHeader._fields)
     return tuple(sorted(map(EntryHeader._make, rows), key=lambda header: header.seq))
 
 
 def _headers_for(viewer: Viewer, scene: Scene, story_only: bool) -> QuerySet[Entry, Any]:
-    # An edit to a post's GM note must not count as a change for those who cannot read the note.
+    # Hide edits to a post's private note to the GM from readers who cannot see that note.
     seen: Combinable = F("changed")
     if not viewer.is_gm:
         seen = Coalesce("changed_openly", "changed")
@@ -110,13 +110,13 @@ def changes(
         return [header for header in found if header.seq in bounds]
     rows = _headers_for(viewer, scene, story_only).filter(Q(seen__gt=since), changed__gt=since)
     if first or after:
-        # "+ 0" stops the database using the index on `seq`, as the one on `changed` is faster.
+        # Adding 0 stops the database using this column's index, so it picks a faster one.
         rows = rows.alias(place=F("seq") + 0).filter(place__gte=bounds.start, place__lt=bounds.stop)
     return [EntryHeader(*row) for row in rows.order_by("seen")[:MOST_CHANGES]]
 
 
 def _changes_for_all(campaign: Campaign, scene: Scene, since: int) -> list[EntryHeader] | None:
-    """A scene's changed entries, from a cache that all readers share; None if they may differ."""
+    """A scene's recently changed entries, from a shared cache. None if it cannot serve everyone."""
 
     def load() -> tuple[tuple[EntryHeader, bool], ...]:
         rows = Entry.objects.filter(scene=scene.pk).order_by("-changed")

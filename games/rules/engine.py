@@ -51,7 +51,8 @@ def options(play: Play) -> list[Option]:
 
 def _excused(play: Play, option: Option) -> bool:
     if option.seat == GM or option.kind == Narrate.kind:
-        return False  # Absence does not excuse narration: an automatic move hands it to others.
+        # An absent hero still owes narration, until an automatic move passes it to someone else.
+        return False
     return waits_for_gm(play, option) or _is_absent(play, option)
 
 
@@ -91,7 +92,6 @@ def find_option(play: Play, seat: int, kind: str, target_id: int) -> Option | No
 
 
 def apply(play: Play, move: Move, dice: Dice) -> Outcome:
-    """Make one move, or raise a Refusal."""
     option = find_option(play, move.seat, move.kind, move.target_id)
     if move.moment and (option is None or option.moment != move.moment):
         raise Refusal("stale", _("The scene has moved on since this form was shown."))
@@ -133,7 +133,7 @@ def _without_spent_marks(play: Play) -> Play:
 
 
 def at_rest(play: Play) -> bool:
-    """Whether nothing is under way or owed, so that no sheet change or absence can cause a move."""
+    """Whether a scene has nothing under way or owed, so that no automatic move can be triggered."""
     waiting = play.conflict or play.debts or play.talent_uses or play.boosts or play.posting
     return not (waiting or rules_of(play).pending(play))
 
@@ -145,7 +145,7 @@ def under_way(play: Play) -> list[int]:
 
 
 def after_conversion(play: Play) -> Play:
-    """After a setting change converts the sheets, update the conflict's copy of the settings."""
+    """Update a conflict's copy of the campaign settings, after a change that rewrote the sheets."""
 
     def converted(conflict: Conflict) -> Conflict:
         return replace(conflict, settings=rules_of(play).after_conversion(conflict.settings))
@@ -180,14 +180,13 @@ def posted(play: Play, seat: int, dice: Dice) -> Play:
 
 
 def depart(play: Play, hero: int, dice: Dice) -> Outcome:
-    """End the scene for one hero, who stays in the returned state so that healing can be saved."""
+    """Take a hero out of the scene. The result still holds them, so their healing can be saved."""
     turn = Turn(play, rules_of(play), dice)
     steps.leave_scene(turn, hero)
     return turn.play, turn.events
 
 
 def close(play: Play, dice: Dice, *, waive: bool = False) -> Outcome:
-    """End the scene for everyone."""
     turn = Turn(play, rules_of(play), dice)
     if play.conflict or turn.rules.pending(play):
         raise Refusal("pending", _("Finish or call off the conflict and the rolls owed first."))

@@ -1,5 +1,3 @@
-"""Read-only data, which threads can share."""
-
 from typing import Any, NoReturn
 
 

@@ -48,7 +48,7 @@ def shortcut(play: Play, option: Option) -> Shortcut | None:
 
 
 def concerns(play: Play, option: Option) -> int:
-    """The hero who makes the move or, for a GM's move, the hero whom it is about."""
+    """The id of the hero that a move concerns: the one making it or, for the GM's, its subject."""
     match option.kind:
         case _ if option.seat != GM:
             return option.seat

@@ -61,7 +61,7 @@ class Shortcut:
     field: str
     taps: tuple[Tap, ...]
     values: Mapping[str, Any]
-    caption: str = ""  # A heading for the row of buttons, in English until it is shown.
+    caption: str = ""  # The untranslated heading for the row of buttons.
     warning: str = ""  # If set, this warning is shown and a second tap must confirm the move.
 
 
@@ -76,7 +76,8 @@ class Option:
     moment: str = ""  # A token for the step and phase, used to refuse a stale form.
     # If true, this is a prefilled variant of a move, shown only when a link asks for its card.
     unlisted: bool = False
-    matter: int = 0  # The id of the check, roll or turn that is awaited; 0 means the current step.
+    # The id of the check, roll or turn that the move is owed for; 0 means the current step.
+    matter: int = 0
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,11 @@ class Move:
     rule: ClassVar[str] = ""
     urgency: ClassVar[int] = 5  # Moves with a lower number come first in the inbox and the dock.
     prominent: ClassVar[bool] = False  # Show the move's card even when nobody awaits it.
-    offered: ClassVar[bool] = False  # The move gets its own button, not a line in a menu.
+    # If true, the move gets its own button in the dock, rather than a line in a menu.
+    offered: ClassVar[bool] = False
     # If true, the move is open only briefly, so its button is kept on screen.
     fleeting: ClassVar[bool] = False
-    # The kind of another move; this move's card is shown next to that one's, as an alternative.
+    # Names another kind of move. This move's card is shown beside that one's, as an alternative.
     beside: ClassVar[str] = ""
     # If true, the move's form also has a box for narration that the seat owes.
     takes_narration: ClassVar[bool] = False

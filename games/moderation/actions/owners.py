@@ -48,7 +48,7 @@ def set_suspended(owner: User, user: User, reason: str, suspended: bool) -> None
 
 
 def _follow_suspension(change: Change, owner_id: int, user_id: int, suspended: bool) -> None:
-    """Applies a suspension, or its end, to a campaign. The user stays away until they next act."""
+    """Tells a campaign of a user's suspension or its end. They count as away until they act."""
     campaign, people = change.campaign, roster(change.campaign)
     if user_id not in people.participants:
         return
@@ -100,7 +100,7 @@ def set_owner(owner: User, user: User, is_owner: bool) -> None:
 
 @transaction.atomic
 def turn_off_second_factor(owner: User | None, user: User, reason: str) -> None:
-    """For a user who has lost both their phone and their recovery codes."""
+    """Turns off two-factor sign-in for a user who has lost their phone and recovery codes."""
     _require_another(owner, user)
     if not Authenticator.objects.filter(user=user).delete()[0]:
         raise Refusal("no_second_factor", _("This account has no second factor."))

@@ -116,7 +116,8 @@ class AccountAdmin(Listed, UserAdmin[User]):
         return None
 
     def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
-        accounts.end_sockets(obj.pk)  # Django also calls this hook after a password change.
+        # Django calls this hook after a password change too, so close the user's WebSockets here.
+        accounts.end_sockets(obj.pk)
         return super().log_change(request, obj, message)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
@@ -124,7 +125,7 @@ class AccountAdmin(Listed, UserAdmin[User]):
         return [str(user) for user in objs], {}, set(), []
 
     def delete_view(self, request: HttpRequest, object_id: str, *args: Any) -> HttpResponse:
-        """Django's view would delete in one long transaction, and take any POST as consent."""
+        """Deletes an account. Django's own view uses one long transaction and accepts any POST."""
         user = self.get_object(request, object_id) if self.has_delete_permission(request) else None
         if not (user and request.method == "POST"):
             return super().delete_view(request, object_id, *args)

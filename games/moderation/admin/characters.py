@@ -92,7 +92,6 @@ def _cures() -> list[Command]:
 
 
 def _other_conditions(rows: list[Any]) -> dict[str, str]:
-    """The characters' conditions that a campaign's settings define, and not its rule set."""
     return {
         spec.key: translated(spec.label)
         for row in rows
@@ -191,7 +190,7 @@ class CharacterAdmin(Moderated):
         return sheet_facts(row)
 
     def save_model(self, request: HttpRequest, obj: Character, form: Any, change: bool) -> None:
-        """Does nothing: `save_related` saves the character and its traits in one action."""
+        """Skips Django's save, as the character is saved later, together with its inline rows."""
 
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
         kept = {

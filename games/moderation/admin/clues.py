@@ -27,7 +27,8 @@ class ShortlistedClueForm(ClueForm):
         field: Any = self.fields["scene"]
         shown, _more = shortlist(field.queryset, "title", keep=[self.instance.scene_id or 0])
         field.widget = Select(choices=[(s.pk, f"{s.campaign}: {s}") for s in shown])
-        self.fields["text"].widget = TextBox(4)  # No editor toolbar: uploads need a known campaign.
+        # A plain box: the rich editor uploads pictures to a campaign, which is not known yet.
+        self.fields["text"].widget = TextBox(4)
 
 
 @admin.register(Clue, site=site)
@@ -66,4 +67,4 @@ class ClueAdmin(Moderated):
         report_merge(request, version)
 
     def save_related(self, *args: Any, **options: Any) -> None:
-        """Does nothing: the list of characters who found a clue is never edited here."""
+        """Skips Django's saving of relations, as the admin never edits who found a clue."""

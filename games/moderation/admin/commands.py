@@ -17,7 +17,7 @@ from games.rules.refusal import Refusal
 
 @dataclass(frozen=True)
 class Command:
-    """A moderator's command on selected rows. Its `action` is called with a row, then `args`."""
+    """A bulk command that a moderator can run on the rows selected in an admin list."""
 
     name: str
     label: Any
@@ -51,7 +51,7 @@ class Command:
         commit_action(
             viewer,
             self.action,
-            # Reload the row, as an action's rows must be read after its campaign is.
+            # Reload the selected row, so that it is no older than the campaign just loaded.
             type(row).objects.get(pk=row.pk),
             *self.args,
             *values,
@@ -63,7 +63,7 @@ class Command:
     def run(
         self, request: HttpRequest, rows: Iterable[Any], reason: str, *values: Any
     ) -> list[Any]:
-        """Applies the command to each row separately. `row.moderated` must be its campaign's id.
+        """Runs a moderator's command on each row, whose `moderated` is its campaign's id.
 
         Returns the rows that were refused because they had changed since they were shown.
         """

@@ -26,7 +26,7 @@ def _is_under_the_gm(member: Membership) -> bool:
 
 
 def _role(rows: list[Any]) -> dict[str, forms.Field]:
-    """The role field. Without an initial value, it would default to its first choice, GM."""
+    """The field for changing a member's role, preset so that it does not default to GM."""
     field = RoleForm().fields["role"]
     field.initial = rows[0].role if len(rows) == 1 else Role.PLAYER
     field.help_text = _("Making someone the GM hands them the campaign.")

@@ -29,7 +29,7 @@ from games.presentation.members import latest_removal
 from games.queries.following import run_by
 from games.queries.roster import roster
 
-MOST_SHOWN = 20  # Rows shown per section of the queue.
+MOST_SHOWN = 20
 
 
 @dataclass(frozen=True)

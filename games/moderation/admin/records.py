@@ -22,7 +22,7 @@ class LogAdmin(Moderated):
     search_fields = ("subject", "reason")
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
-        """A site owner also sees the log of all owners' actions, on any campaign or account."""
+        """GMs see their campaigns' moderation log; site owners also see all owners' actions."""
         mine = Q(campaign__in=moderated_campaigns(request.user).values("pk"))
         owners = Q(campaign=None) | Q(deed__in=_OWNERS_DEEDS) if request.user.is_superuser else Q()
         return LogRecord.objects.annotate(moderated=F("campaign")).filter(mine | owners)

@@ -16,7 +16,7 @@ from games.moderation.admin import pages, queue
 from games.moderation.presentation.game_health import my_games
 from games.views.errors import explain
 
-# "view_on_site" redirects to the address of any row of any model, secret links included.
+# Django admin routes to remove. "view_on_site" would reveal any row's URL, even a secret link.
 _UNWANTED_ROUTES = ("view_on_site", "autocomplete", "password_change", "password_change_done")
 
 

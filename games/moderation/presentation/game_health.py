@@ -42,7 +42,7 @@ class Rated:
 
 @dataclass(frozen=True)
 class Awaited(Rated):
-    name: str  # The awaited person's name, or empty if it is the GM who is reading the page.
+    name: str
     move: str
     since: datetime
     due: datetime | None
@@ -86,11 +86,12 @@ class GameHealth(Rated):
     pk: int
     title: str
     pace_hours: int | None
-    lateness: float | None  # The game's worst ratio of time passed to time allowed.
+    lateness: float | None
     rests: bool
     scenes: list[SceneHealth]
-    requests: list[Awaited]  # Decisions outside any scene that await this GM.
-    silence: Silence | None  # The game's idle time, set only while this GM runs no open scene.
+    requests: list[Awaited]
+    # How long the game has been idle. Set only if the GM viewing it runs no open scene.
+    silence: Silence | None
     more_scenes: int = 0
     away: Names = Names()
     suspended: Names = Names()
@@ -108,7 +109,7 @@ def _pace(campaign: Campaign) -> timedelta:
 
 
 def _idle(campaign: Campaign, since: datetime, now: datetime) -> float:
-    """Time since `since`, or since a later pause ended, divided by the time allowed per move."""
+    """Idle time as a multiple of the time allowed per move. Ending a pause restarts the count."""
     return (now - max(since, campaign.resumed or since)) / _pace(campaign)
 
 
@@ -129,7 +130,7 @@ def _scene_health(
 ) -> SceneHealth:
     awaited, deserted = _awaited(campaign, waits, reader, now), vars(scene)["deserted"]
     active = time_of(max(scene.last_public, scene.last_post))
-    # A scene whose players are all away counts as idle, as missed deadlines ended their waits.
+    # A scene whose players are all away waits for nobody, so rate it by how long it has been idle.
     silent = deserted or not any(wait.shown for wait in waits)
     silence = _idle(campaign, active, now) / (1 if deserted else SILENT_PACES)
     return SceneHealth(
@@ -150,7 +151,7 @@ def _game_health(
     parts: list[SceneHealth | Awaited | Silence] = [*scenes, *requests]
     tick = vars(campaign)["last_public"]
     active, silence = time_of(tick) if tick else campaign.created, None
-    # A game with no open scene is rated "slowing" at worst, and as finished once long idle.
+    # A game with no open scene is never rated as stalled. After long idleness it counts as over.
     if not scenes and now - active < OVER_AFTER:
         lateness = min(SLOWING, _idle(campaign, active, now) / SILENT_PACES)
         parts.append(silence := Silence(active, max(0, lateness)))

@@ -13,15 +13,16 @@ from games.notice_channels.web_push import devices, keys, services
 @dataclass(frozen=True)
 class Device:
     pk: int
-    session_key: str  # Identifies the reader's own device in the device list. It is never shown.
-    public_key: str  # The push key, by which a script checks that the browser is still subscribed.
+    session_key: str
+    # Lets the page's script check that the browser's push subscription is still the stored one.
+    public_key: str
     label: str
     since: datetime
 
 
 @dataclass(frozen=True)
 class PushState:
-    site_key: str = ""  # The site's public key. Empty while Web Push is off.
+    site_key: str = ""
     lacks_https: bool = False
     devices: tuple[Device, ...] = ()
 
@@ -68,5 +69,5 @@ def content(message: Message) -> bytes:
 
 
 def _cut(text: str, most: int) -> str:
-    """Django's Truncator will not do here: it lets any number of combining marks through."""
+    """Truncates text by code points, as Django's Truncator does not count combining marks."""
     return text if len(text) <= most else text[: most - 1] + "…"

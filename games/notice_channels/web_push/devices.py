@@ -1,5 +1,3 @@
-"""Manages which of a user's browsers are subscribed to push notices."""
-
 from django.contrib.auth import HASH_SESSION_KEY
 from django.db import transaction
 from django.db.models import Q

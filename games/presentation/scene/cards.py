@@ -65,7 +65,8 @@ class Card:
     prominent: bool = False
     offered: bool = False
     fleeting: bool = False
-    place: str = "later"  # A card is "current" (on show), "beside" that as an option, or "later".
+    # A card's position: "current" (shown now), "beside" (an alternative to that one) or "later".
+    place: str = "later"
     opened: bool = False
     narration: tuple[Debt, ...] = ()
     draft: SavedDraft = SavedDraft()
@@ -140,7 +141,7 @@ def all_cards(
     clues: Sequence[Clue],
     asked: Collection[str] = (),
 ) -> list[Card]:
-    """The viewer's cards, most urgent first. An unlisted move is included only if `asked` for."""
+    """The viewer's cards, most urgent first. Prefilled variants appear only if `asked` has them."""
     cards = [
         move_card(scene, snapshot, o)
         for o in snapshot.options
@@ -155,7 +156,7 @@ def all_cards(
         cards += _player_cards(viewer, scene, snapshot)
     if viewer.is_gm:
         cards += _gm_cards(viewer, scene, snapshot, clues)
-    # A GM who can move for every player would get too many buttons, so those moves go in the menu.
+    # Moves that a GM can make on players' behalf go in a menu, as they would need too many buttons.
     others = {pk for pk in snapshot.play.heroes if not holds_seat(viewer, snapshot, pk)}
     return sorted((_not_offered(card, others) for card in cards), key=_priority)
 
@@ -166,7 +167,7 @@ def _not_offered(card: Card, to: set[int]) -> Card:
 
 
 def _with_narration(card: Card, snapshot: SceneSnapshot) -> Card:
-    """Lets a card also send owed narration, if its move is awaited or is a first declaration."""
+    """Adds a box for owed narration to the card of an awaited move or a first declaration."""
     assert card.option is not None
     move, seat = engine.move_types(snapshot.play.context.ruleset)[card.name], card.option.seat
     undeclared = card.name == Declare.kind and not snapshot.play.part_of(seat).declared

@@ -154,7 +154,7 @@ def composer(
         speaker=person(usual_voice) if usual_voice else None,
         others=others,
         more_readers=len(others) < len(readers),
-        # Keep departed recipients ticked, so that a private post is refused, not made public.
+        # A private post keeps recipients who have left, so it is refused rather than made public.
         gone=tuple(str(user) for user in whispering_to if str(user) not in map(str, readers)),
         audience=str(audience["audience"].text),
         version=version_of(audience),

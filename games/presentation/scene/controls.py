@@ -60,7 +60,7 @@ class Direction:
 @dataclass(frozen=True)
 class Backstage:
     rules: RuleSet
-    unseen: tuple[Person, ...]  # The characters in the scene who are hidden from other readers.
+    unseen: tuple[Person, ...]
     standing_orders: tuple[StandingOrders, ...]
     direction: Direction | None
     busy: tuple[tuple[str, int], ...]
@@ -97,7 +97,7 @@ def _direction(viewer: Viewer, scene: Scene) -> Direction:
         status=scene.status,
         is_gm=viewer.is_gm,
         version=version_of(shown(scene)),
-        # A player's proposed scene already has a button on its card for a GM to take it on.
+        # Omit the GM's button to take over a scene if a player proposed it: its card has one.
         claim="" if scene.is_application and claim == "claim" else claim,
     )
 
@@ -110,7 +110,7 @@ def claim_on_offer(viewer: Viewer, scene: Scene) -> str:
 
 
 def following(viewer: Viewer, scene: Scene) -> str:
-    """A reader's choice to "mute" or "follow" a scene; by default "own" (follows) or "usual"."""
+    """A scene subscription: "mute" or "follow" if chosen, else "own" (followed) or "usual"."""
     if not viewer.member:
         return ""
     chosen = Subscription.objects.filter(user=viewer.user_id, scene=scene.pk).first()

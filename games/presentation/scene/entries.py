@@ -119,7 +119,8 @@ class EventView(EntryView):
     goal: str
     said: tuple[str, ...]
     is_clue: bool
-    outdates: bool  # This event undid an import, so pages loaded earlier show deleted entries.
+    # True if the event undid an import, which leaves open pages showing entries that are now gone.
+    outdates: bool
     html: str
     handout: Link | None
     share_url: str
@@ -147,7 +148,7 @@ class TookAwayView(EntryView):
 
 
 class Presenter:
-    """Presents entries. The caller must pass only entries that the viewer may see."""
+    """Prepares entries for display. It checks no access, so pass only those the viewer may see."""
 
     def __init__(self, viewer: Viewer, *, in_book: bool = False, story_only: bool = False) -> None:
         self.viewer, self.in_book, self.story_only = viewer, in_book, story_only

@@ -87,7 +87,7 @@ def _with_typing(
     if not draft.has_text:
         return filled(card, snapshot, {})
     if edition_of(draft.values.get("moment", "")) == card.edition and "version" in draft.values:
-        # Submit the version that the draft was typed against, to detect changes made since.
+        # A restored draft keeps the form version it was typed against, to detect later changes.
         card = filled(card, snapshot, draft.values, whole=True)
         return replace(card, draft=draft, version=draft.values["version"])
     words = {name: text for name, text in draft.values.items() if name in Draft.WORDS and text}
@@ -106,7 +106,7 @@ def _alternatives(cards: Sequence[Card], ruleset: str) -> dict[str, Card]:
 
 
 def _told_elsewhere(cards: Sequence[Card], typed: Iterable[str]) -> dict[str, Card]:
-    """Maps the id of a narration card to the declaration card that can send the same narration."""
+    """Finds narration cards made redundant by a declaration card that has a narration box."""
     declarations = {c.character: c for c in cards if c.narration and c.name == Declare.kind}
     return {
         card.id: declarations[card.character]
@@ -132,7 +132,7 @@ def _current_and_queue(
     shown: list[Card], wanted: list[Card], leads_to: Mapping[str, Card], typed: list[str]
 ) -> tuple[Card | None, list[Card]]:
     turns = [card for card in shown if card.id not in leads_to]
-    # A narration card with a saved draft sorts first, ahead of other cards that can narrate.
+    # If the reader has a draft in a narration card, show that card first.
     turns.sort(key=lambda card: not (card.name == Narrate.kind and card.id in typed))
     current = leads_to.get(wanted[0].id, wanted[0]) if wanted else next(iter(turns), None)
     return current, [_beside_narration(card, current) for card in turns if card is not current]
@@ -141,7 +141,6 @@ def _current_and_queue(
 def _placed(
     shown: Iterable[Card], current: Card | None, wanted: Sequence[Card], main: Mapping[str, Card]
 ) -> list[Card]:
-    """Orders the cards: the current one, then its alternatives, then the rest."""
     places: dict[str, list[Card]] = {"current": [], "beside": [], "later": []}
     for card in shown:
         beside = card.id in main and main[card.id] is current
@@ -152,7 +151,7 @@ def _placed(
 
 
 def _offered(folded: Sequence[Card], current: Card | None) -> list[Card]:
-    """Picks the cards that get a button, for one character only. The others go in the menu."""
+    """Picks the closed cards that get a button. Other characters' cards go in a menu."""
     whose = next((c.character for c in [current, *folded] if c and c.character), None)
     return [card for card in folded if card.offered and card.character in (None, whose)]
 
@@ -165,7 +164,7 @@ def moves(
     drafts: Mapping[str, SavedDraft] | None = None,
     refused: TypedForm | None = None,
 ) -> Moves:
-    """Arranges a reader's cards, showing first a rejected form, or else the first card opened."""
+    """Arranges a reader's cards. One that failed validation, or else one they opened, leads."""
     drafts, ruleset = drafts or {}, viewer.campaign.ruleset
     sent = [refused.form] if refused else []
     asked, typed = [*sent, *opened], [*sent, *(form for form in drafts if drafts[form].has_text)]
@@ -199,7 +198,7 @@ def moves(
         rules=viewer.campaign.rules,
         rules_url=viewer.campaign.rules_url,
         scene=SceneFacts(scene.pk, scene.goal, scene.spots),
-        # Omit the conflict if no card is shown, or every move would re-render this region.
+        # Only cards need the conflict. Without any, omit it so its changes cause no re-render.
         conflict=situation.public_conflict(snapshot) if shown else None,
         characters=situation.named_in_play(snapshot, also=npcs),
         npcs=tuple(npc.pk for npc in npcs),

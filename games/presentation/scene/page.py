@@ -31,7 +31,7 @@ def _by_id(*regions: Region) -> Regions:
 
 def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
     snapshot, stranger = scene_snapshot(campaign, scene), Viewer(campaign)
-    # The cache key includes the newest entry, as a change and its reversal leave the state equal.
+    # An undone move leaves the scene's state as it was, so the cache key adds the newest entry.
     latest = hash((snapshot.revision, scene.last_public))
 
     def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
@@ -56,7 +56,7 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
     reader = None
     if member and (takes_part or scene.is_talk or member.muted or member.away):
         reader = (member.pk, member.role, member.muted, member.away)
-    # Spectators, who may number a thousand, share the cached regions of an anonymous viewer.
+    # Spectators can be many, so they all share the HTML that is cached for a stranger.
     subject = viewer if reader else Viewer(campaign)
 
     def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
@@ -82,7 +82,7 @@ def moves_as_left(
     saved: Mapping[str, SavedDraft],
     refused: TypedForm | None = None,
 ) -> Region:
-    """Renders the moves region with open cards and drafts, but the digest that live updates use."""
+    """Re-renders the cards with the reader's drafts. The hash stays, so live updates keep them."""
     if not (opened or refused or saved.keys() - {"post"}):
         return usual
     snapshot = scene_snapshot(viewer.campaign, scene)
@@ -91,7 +91,7 @@ def moves_as_left(
 
 
 def for_story_alone(regions: Regions) -> Regions:
-    """Blanks the game-mechanics regions for the story-only view, but keeps their digests as is."""
+    """Blanks the game-mechanics regions for the story-only view, keeping their content hashes."""
     emptied = ["live", *(each.id for each in hooks.story_regions)]
     return regions | {name: replace(regions[name], html=lambda: "") for name in emptied}
 
@@ -134,7 +134,7 @@ def scene_page(
     opened: Sequence[str],
     typed: TypedForm | None,
 ) -> ScenePage:
-    # Compute the page's cursor first, as loading the scene's state may reload a newer scene row.
+    # Fix the page's cursor before rendering, which may reload the scene at a later tick.
     newest = max([scene.last_public, *(header.changed for header in reading.window.headers)])
     cursor = min(newest, viewer.campaign.last_tick)
     regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)

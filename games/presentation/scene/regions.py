@@ -55,7 +55,7 @@ def _plain(value: object) -> object:
         return sorted(value)
     if isinstance(value, Mapping):
         return dict(value)
-    # A region may hold no model instance, as its template could read data that its hash omits.
+    # Refuse model instances in a region's data: a template could follow them to unhashed data.
     raise TypeError(f"A region is made of plain data, not of {type(value).__name__}.")
 
 
@@ -101,7 +101,7 @@ def cached_region(
 
 
 def count_digest(count: int) -> str:
-    """The inbox counter's stand-in for a content hash, so pages can update it like a region."""
+    """A stand-in content hash for the inbox's badge, so that live updates treat it as a region."""
     return f"inbox{count}"
 
 

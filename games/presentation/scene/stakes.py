@@ -39,7 +39,6 @@ def stakes_of(campaign: Campaign, scene: Scene) -> tuple[Stake, ...]:
 
 
 def at_stake(campaign: Campaign, scene: Scene) -> tuple[AtStake, ...]:
-    """What heroes still stand to gain or lose in the scene; nothing once it is over."""
     stakes = [] if scene.is_over else [s for s in stakes_of(campaign, scene) if not s.settled]
     characters, sheet = roster(campaign).characters, campaign.sheet
 

@@ -27,7 +27,7 @@ from games.rules.state import Conflict, Play
 from games.templatetags import wording
 
 _RESULTS = {"step_won": "good", "step_lost": "bad", "step_taken": ""}
-# Events that a block hides until it is expanded, mostly because its heading covers them.
+# Events that a step block hides until it is expanded, mostly because its heading repeats them.
 _ROUTINE = {*_RESULTS, ROUND_END, "terms", "duel_terms", "locked", "ready_cleared"}
 _STOPS = ("stopped", "locked_without")  # Events that explain why a hero rolled no dice.
 
@@ -51,7 +51,7 @@ class Record(NamedTuple):
 @dataclass(frozen=True)
 class Line:
     html: SafeString
-    # When the line shows: "talk" while its step is live, "routine" on request, any other always.
+    # A step block shows "talk" lines while in progress, "routine" ones on request, others always.
     weight: str
     phase: str = ""
 
@@ -80,7 +80,7 @@ class StepBlock:
     remark: str = ""
     struck: bool = False
     live: bool = False
-    # If true, the step block stays expanded when finished, hiding only its "routine" lines.
+    # If true, the step block is not collapsed when its step ends.
     full: bool = False
 
 
@@ -118,7 +118,7 @@ def _falls_short(record: Record) -> bool:
 
 
 def _phases(rules: RuleSet, records: Sequence[Record]) -> dict[int, str]:
-    """Subheadings for a step block, by entry id: where a later kind of roll or a failure shows."""
+    """A step block's subheadings by entry id: the kind of roll, where it changes or fails."""
     first = next((record.occasion for record in records if record.occasion), "")
     names, current = {}, first
     for record in records:
@@ -129,7 +129,7 @@ def _phases(rules: RuleSet, records: Sequence[Record]) -> dict[int, str]:
 
 
 def _roll_owed(rules: RuleSet, hero: int, records: Sequence[Record]) -> str:
-    """The prompt for a roll that a hero owes after being harmed. Empty once it has been rolled."""
+    """The text that asks a hero for a follow-up roll, as after harm. Empty if none is owed."""
     own = [record for record in records if record.hero == hero and not record.struck]
     if any(record.occasion in rules.momentous_rolls for record in own):
         return ""
@@ -153,7 +153,7 @@ def _lines(
         return "routine" if revised or record.event in _ROUTINE else "talk"
 
     lines = [Line(r.html, weight(r), phases.get(r.header.id, "")) for r in records]
-    # A declaration shown first under its hero's name is styled without a heading of its own.
+    # A hero's declaration needs no heading when it is the first line under the hero's name.
     first = next((place for place, line in enumerate(lines) if line.weight != "routine"), None)
     if first is not None and records[first] is declaration:
         lines[first] = replace(lines[first], weight="talk intention")
@@ -163,7 +163,7 @@ def _lines(
 def _skill(rules: RuleSet, records: Sequence[Record]) -> str:
     declaration = _latest(records, *DECLARATIONS)
     if rules.has_rounds:
-        # A round's heading names only a declared skill, which the GM may have amended since.
+        # In a round, show the skill that the hero declared, or the GM's later correction of it.
         named = _latest(records, *DECLARATIONS, "amended") if declaration else None
     else:
         named = declaration or next((r for r in reversed(records) if r.skill), None)
@@ -220,7 +220,7 @@ def finished_block(campaign: Campaign, step_id: int, records: Sequence[Record]) 
         return block
     if roll := next((record for record in records if record.verdict), None):
         if roll.outcome:
-            # A roll with a named outcome shows it beside the dice, so the heading need not.
+            # The roll already shows its outcome beside the dice, so the heading omits it.
             return block
         verdict = wording.word(campaign.rules, "verdict", roll.verdict)
         return replace(block, result=verdict, tone=roll.verdict, remark=roll.skill)
@@ -259,7 +259,7 @@ class Live:
 def live(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Live:
     step_ids = engine.under_way(snapshot.play)
     rules, conflict = campaign.rules, snapshot.play.conflict
-    # Entries newer than `scene` are left out, as the snapshot does not reflect them yet.
+    # Skip entries written after the scene's state was read, so that the two stay consistent.
     headers = [h for h in timeline.on_blocks(scene, step_ids) if h.seq <= scene.last_public]
     records = records_of(campaign, headers)
     awaited = [o for o in snapshot.options if o.awaited and o.kind != Narrate.kind]

@@ -19,8 +19,8 @@ from games.rules import engine
 def timeline_html(viewer: Viewer, scene: Scene, headers: Sequence[EntryHeader]) -> SafeString:
     """Renders entries, with each finished step as one block at its last entry. Times are in UTC.
 
-    Steps in progress are left to the `live` region. An entry newer than `scene` may have ended one,
-    so a page's cursor must not pass the tick at which `scene` was read.
+    Steps in progress are left out, as another region shows them. A newer entry may have ended one,
+    so a page's cursor must not pass the tick at which the scene was read.
     """
     html = each_entry_html(viewer, [header for header in headers if not header.shown_under])
     if places := {header.shown_under: header for header in headers if header.shown_under}:

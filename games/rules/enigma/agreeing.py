@@ -105,7 +105,7 @@ class Call(_Offer):
             raise Refusal("nobody", _("Choose at least one character."))
         for hero in heroes:
             add_check(turn, check := self.new_check(turn, hero, self.text))
-        # When the GM calls on several heroes to roll, the event belongs to no one step block.
+        # A call for several heroes to roll creates several checks, so it is shown in no step block.
         turn.show_under(check.id if len(heroes) == 1 else 0)
         turn.emit(
             "called", heroes=heroes, skill=self.skill, difficulty=self.difficulty, text=self.text

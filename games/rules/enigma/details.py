@@ -1,5 +1,3 @@
-"""The figures that Enigma's templates show: pending checks and their odds."""
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -129,7 +127,7 @@ def _skills(play: Play, hero: int, also: str = "") -> tuple[SkillOffered, ...]:
 
 def starting_values(play: Play, option: Option) -> Values:
     if option.kind == "declare" and not play.part_of(option.seat).declared:
-        # The form repeats the last declaration, but resets its effort if that is now too much.
+        # The form is prefilled with the last declaration; zero its effort if the hero lacks it now.
         habit = play.habit_of(option.seat)
         spent = getattr(habit and habit.orders, "effort", 0) > free_effort(play, option.seat)
         return {"effort": 0} if spent else {}
@@ -217,7 +215,7 @@ def _planned(play: Play, hero: int, values: Mapping[str, Any]) -> Choice | None:
         return None
     check = step_check(play, replace(part, skill=str(values.get("skill", ""))))
     if not check.difficulty and _rival(play, check) is None:
-        return None  # A duel's odds need a lead on the other side, and there is none yet.
+        return None  # A duel's odds are unknown until the other side has a hero to roll for it.
     choices = _choices(play, check)
     wanted = str(values.get("effort"))
     return next((c for c in choices if str(c.attempt.effort) == wanted), choices[0])

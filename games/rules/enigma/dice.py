@@ -71,7 +71,7 @@ class Attempt:
 
     @property
     def hopeless(self) -> bool:
-        """Whether no face of the die can succeed, in which case spending effort is refused."""
+        """Whether a success needs a higher face than the die has, so extra dice are useless."""
         return self.threshold > SIDES
 
     @property
@@ -94,6 +94,5 @@ class Attempt:
 
 
 def attempts(play: Play, check: Check) -> list[Attempt]:
-    """One `Attempt` for each amount of effort that the hero may spend, from 0 up."""
     most = 0 if Attempt.of(play, check).hopeless else free_effort(play, check.hero)
     return [Attempt.of(play, check, effort) for effort in range(most + 1)]

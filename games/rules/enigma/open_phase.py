@@ -32,7 +32,7 @@ class SetTerms(open_phase.SetTerms):
         return terms
 
     def announce(self, turn: Turn, **more: Any) -> None:
-        # `stake` is unused here, but version 1 of the export format has it in every terms event.
+        # Emit an unused `stake`, as version 1 of the export format has it in every terms event.
         super().announce(turn, stake=0, **more)
         conflict, terms = turn.play.fight, enigma_terms(turn.play)
         for side in conflict.sides:

@@ -1,5 +1,3 @@
-"""Rolling a check, alone or as a conflict's step."""
-
 from dataclasses import dataclass, replace
 
 from games.rules.dice import count_hits
@@ -33,7 +31,7 @@ def lead_of(play: Play, side: int) -> Part | None:
 
     def precedence(part: Part) -> tuple[bool, bool, int]:
         away = bool(play.absence(part.hero, play.fight.step))
-        # Pass over the GM's choice of roller if away with no order to roll: the side would lose.
+        # Skip the GM's chosen roller if they are away with no standing order, or their side loses.
         will_roll = not away or (part.ready and orders_of(part).at_lock)
         return not (part.hero == named and will_roll), away, part.declared
 

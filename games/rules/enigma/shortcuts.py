@@ -1,5 +1,3 @@
-"""Enigma's moves in one tap each, for the GM's remote."""
-
 from games.rules.enigma import dice, rolling
 from games.rules.enigma.agreeing import HARDEST
 from games.rules.enigma.sheet import EFFORT
@@ -17,7 +15,7 @@ def shortcut(play: Play, rules: RuleSet, option: Option) -> Shortcut | None:
         case "terms":
             return shortcuts.terms(play, rules, _("Difficulty"), HARDEST)
         case "declare":
-            # A one-tap declaration sets no standing order, so the roller is asked about effort.
+            # Set no standing order to roll, so that the player is asked how much effort to spend.
             return shortcuts.declaration(play, rules, option.seat, at_lock=False)
         case "propose" if not play.conflict and option.seat not in checking:
             return Shortcut("skill", shortcuts.skills(play, option.seat), {}, _("Check"))

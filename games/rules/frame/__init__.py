@@ -1,4 +1,4 @@
-"""The frame: moves that rule sets share. All have narration and talents; some have conflicts."""
+"""Moves that rule sets share: narration and talents for all, and conflicts for some."""
 
 from games.rules.frame import conflict, narration, open_phase, rewind, talents
 from games.rules.moves import Move

@@ -1,5 +1,3 @@
-"""Moves that start, shape and end a conflict."""
-
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,12 +42,13 @@ class Start(Move):
     heroes: tuple[int, ...] = ()
     rivals: tuple[int, ...] = ()
     npcs: tuple[int, ...] = ()
-    risk: int = 0  # The id of the conflict's risk; 0 means the scene's risk.
+    # The id of the kind of danger that the conflict poses; 0 means the scene's default.
+    risk: int = 0
 
     def run(self, turn: Turn) -> None:
         rivals = tuple(dict.fromkeys(self.rivals))
         starter = () if self.seat == GM else (self.seat,)
-        # The form starts with every hero ticked as an ally, so drop those also picked as rivals.
+        # A hero ticked as both ally and rival is a rival, as the form pre-ticks all as allies.
         allies = tuple(hero for hero in self.heroes if hero not in rivals)
         heroes = tuple(dict.fromkeys(starter + allies))
         turn.require_text(self.about, _("Say what the conflict is about."))
@@ -95,7 +94,7 @@ class Start(Move):
             **named,
         )
         if self.seat != GM and not rivals:
-            # Send the heroes news of the conflict, as nothing is asked of them until the GM acts.
+            # The heroes owe no move until the GM acts, so send them news of the new conflict.
             turn.tell(heroes)
 
 

@@ -39,7 +39,7 @@ class Setup:
 @dataclass(frozen=True)
 class Declaration:
     part: Part
-    resting: bool  # The hero is waiting for an answer from the GM.
+    resting: bool
     plan: object
     as_last_time: bool  # The form starts with the skill and orders that the hero last declared.
 

@@ -15,7 +15,7 @@ MOST_NEED = 20
 
 @dataclass(frozen=True)
 class SetTerms(Move):
-    """Sets a step's terms. A rule set with more terms adds fields and overrides `vetted`."""
+    """The GM's move that sets what a step requires. A rule set may subclass it to add fields."""
 
     kind, label, rule, urgency, offered = "terms", _("Set the terms"), "F5", 2, True
     takes_narration = True
@@ -58,14 +58,14 @@ class SetTerms(Move):
 
 @dataclass(frozen=True)
 class GiveOrders(Move):
-    """Sets standing orders. A rule set with more orders adds fields here and to `Declare`."""
+    """Sets standing orders. A rule set adds its own fields both here and to the declare move."""
 
     kind, label, rule = "orders", _("Change my standing orders"), "orders"
 
     at_lock: bool = False
 
     def vet(self, play: Play, skill: str) -> None:
-        """Refuse a skill, or orders, that the hero cannot use."""
+        """A hook for a rule set to refuse a skill, or standing orders, that the hero cannot use."""
 
     def orders(self, turn: Turn) -> Orders | None:
         orders_type = turn.rules.orders_type

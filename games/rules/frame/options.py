@@ -9,7 +9,6 @@ from games.rules.state import GM, Hero, Play
 
 
 def free_heroes(play: Play) -> list[Hero]:
-    """The heroes who could enter a conflict in this scene."""
     return [
         hero
         for hero in play.heroes.values()
@@ -37,7 +36,6 @@ def nothing_to_decide(play: Play) -> bool:
 
 
 def waits_for_gm(play: Play, option: Option) -> bool:
-    """Whether the hero is excused from this move until the GM has answered them."""
     hero = play.heroes[option.seat]
     if option.kind == "declare" and any(use.hero == hero.id for use in play.talent_uses):
         return True
@@ -76,7 +74,7 @@ def _open(play: Play) -> Iterator[Option]:
             yield Option(part.hero, "consent", awaited=True, moment=moment)
             continue
         due = prepared and not part.ready
-        # A new answer from the GM invalidates the hero's open form, so the player must see it.
+        # Each GM answer makes the player's open declaration form stale, so they read it first.
         read = f"{shown}.{len(part.answered)}" if part.answered else shown
         yield Option(part.hero, "declare", awaited=due, moment=read)
         yield Option(part.hero, "ask", moment=moment)

@@ -17,7 +17,7 @@ def strike_out(turn: Turn, kind: str, step_id: int, reason: str, hero: int = 0) 
 
 
 def called_off_by_rewind(play: Play) -> Conflict | None:
-    """The conflict or round, if any, that began after the step to rewind and must be called off."""
+    """The new conflict or round, if any, that rewinding to the last locked step would cancel."""
     return play.conflict if play.conflict and not play.conflict.has_been_locked else None
 
 

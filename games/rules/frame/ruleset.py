@@ -41,11 +41,9 @@ class ConflictRuleSet(RuleSet, ABC):
 
 
 def with_conflicts(rules: RuleSet) -> ConflictRuleSet:
-    """Narrow the type to `ConflictRuleSet`, for code that runs only during a conflict."""
     assert isinstance(rules, ConflictRuleSet)
     return rules
 
 
 def current_terms(play: Play, rules: RuleSet) -> Terms:
-    """The step's terms or, if the GM has set none yet, the suggested ones."""
     return play.fight.terms or with_conflicts(rules).suggest_terms(play)

@@ -1,5 +1,3 @@
-"""How steps and conflicts end, and how heroes leave them."""
-
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
@@ -9,7 +7,7 @@ from games.rules.frame.talents import reconcile_talents
 from games.rules.state import GM, Conflict, Debt, Part
 from games.rules.turn import Turn
 
-# The events that end a step or a conflict, with the result for the heroes ("taken" in a duel).
+# Maps each event that ends a step or conflict to its result. "taken" means a duel's side won.
 STEP_ENDS = {"step_won": "won", "step_lost": "lost", "step_taken": "taken"}
 CONFLICT_ENDS = {"conflict_won": "won", "conflict_lost": "lost", "conflict_taken": "taken"}
 CONFLICT_OVER = (*CONFLICT_ENDS, "called_off")
@@ -18,7 +16,7 @@ ROUND_END = "round_ended"
 
 
 def reopened(conflict: Conflict, step: int) -> Conflict:
-    """The conflict in a fresh open phase: goals stay, declarations and orders go."""
+    """Reset a conflict for a new step: heroes keep goals, but lose declarations and orders."""
     parts = tuple(Part(p.hero, p.side, goal=p.goal, skill=p.skill) for p in conflict.parts)
     return replace(conflict, step=step, parts=parts, locked=False, questions=(), petitions=())
 
@@ -53,13 +51,13 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any
 
 
 def _latest_step_id(turn: Turn) -> int:
-    """The id of the conflict's last locked step, or 0. Rewinding it also undoes the ending."""
+    """The id of the conflict's last locked step, or 0 if no step has been locked."""
     undo = turn.play.undo
     return undo.conflict.step if undo and turn.play.fight.has_been_locked else 0
 
 
 def end_conflict(turn: Turn, winner: int | None) -> None:
-    """With no winner, the conflict is called off."""
+    """End the conflict in favour of side `winner`, or call it off if that is None."""
     conflict, step_id = turn.play.fight, _latest_step_id(turn)
     if conflict.locked:
         with_conflicts(turn.rules).abandon_step(turn)
@@ -71,7 +69,7 @@ def end_conflict(turn: Turn, winner: int | None) -> None:
         turn.emit(kind, step_id=step_id, heroes=heroes_on(conflict, winner))
         turn.tell(part.hero for part in conflict.parts if turn.hero(part.hero).away)
         if not conflict.has_been_locked:
-            # A conflict decided before any lock is final, so forget any earlier rewind point.
+            # A conflict won before any step was locked cannot be rewound, nor can anything earlier.
             turn.set(undo=None)
     turn.stand_alone()
     turn.set(conflict=None)

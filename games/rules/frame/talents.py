@@ -89,7 +89,7 @@ def _require_affordable(turn: Turn, hero: int, cost: int) -> None:
 
 
 def _ask_before_rolling(turn: Turn, hero: int, step_id: int) -> None:
-    """Suspend a hero's standing orders after a talent fell through, so the player is asked."""
+    """Stop a hero's roll from being made automatically, as a talent meant for it fell through."""
     conflict = turn.play.conflict
     if conflict and step_id in (0, conflict.step):
         turn.suspend_orders(hero)
@@ -97,7 +97,7 @@ def _ask_before_rolling(turn: Turn, hero: int, step_id: int) -> None:
 
 
 def reconcile_talents(turn: Turn) -> None:
-    """Attach unassigned talent dice to the hero's next roll, and drop those whose roll is over."""
+    """Assign talents' bonus dice to their hero's next roll, and drop those whose roll is over."""
     uses, boosts = turn.play.talent_uses, turn.play.boosts
     if not (uses or boosts):
         return
@@ -111,7 +111,7 @@ def reconcile_talents(turn: Turn) -> None:
     for boost in boosts:
         step_id = _step_id_now(turn, boost.hero, boost.step_id)
         if step_id is None and boost.cost is None:
-            # A talent that is already paid for but missed its roll moves to the hero's next roll.
+            # Paid-for bonus dice that missed their roll carry over to the hero's next roll.
             step_id = _step_id_now(turn, boost.hero, 0)
         if step_id is None:
             _lapse(turn, boost.hero, boost.name)

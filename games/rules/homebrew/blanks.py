@@ -28,7 +28,7 @@ DIFFICULTIES = range(-100, 201)
 class Blank:
     key: str
     label: str
-    default: Any = ""  # A default of None lets a number field be left empty.
+    default: Any = ""  # A number field whose default is None may be left empty.
     longest: int = 0
     values: range | None = None
     choices: tuple[tuple[str, str], ...] = ()

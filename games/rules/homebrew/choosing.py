@@ -22,7 +22,7 @@ class Choosing:
     difficulty: int | None = None
     advantage: int = 0
     modifier: int = 0
-    # The id of the check that was selected when the form was rendered.
+    # The check selected when the form was rendered, to detect that the user picked another.
     shown_check: int | None = None
 
     @classmethod
@@ -48,7 +48,7 @@ class Choosing:
         return found
 
     def attempt(self, play: Play, hero: int, begun: Attempt | None = None) -> Attempt:
-        """Build the roll from the form. A check under way keeps its old rules and its stat."""
+        """Build a roll from the form. A check already begun ignores the GM's later rule edits."""
         definition = definition_of(play)
         check = self.chosen_check(definition, begun)
         named = {stat.id: stat.name for stat in definition.stats_for(check)}

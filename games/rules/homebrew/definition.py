@@ -91,8 +91,9 @@ class Check:
     die: str = "d6"
     stat: int = ANY_STAT
     hit: int = 5  # The lowest face that is a hit, in a check that counts hits.
-    critical: bool = False  # When the highest die counts: two top faces score the top face plus 1.
-    difficulty: int | None = None  # The default difficulty, or None if the check has none.
+    # If true and only the highest die counts, two top faces score one more: two sixes give 7.
+    critical: bool = False
+    difficulty: int | None = None
     advantage: bool = False
     modifier: bool = False
 
@@ -129,7 +130,7 @@ class Definition:
     tracks: tuple[Track, ...] = ()
     fields: tuple[Field, ...] = ()
     checks: tuple[Check, ...] = ()
-    serial: int = 0  # The last id given out. Entries and checks share ids, and none is reused.
+    serial: int = 0  # The last id given to a stat, track, field or check. No id is ever reused.
     preset: str = ""  # The key of the ready-made rules in use; cleared once the GM edits them.
 
     @property

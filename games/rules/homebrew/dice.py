@@ -30,7 +30,8 @@ def modifiers(check: Check) -> range:
 
 @dataclass(frozen=True)
 class Attempt:
-    check: Check  # A copy of the check's definition from when the attempt began.
+    # A copy of the check's rules, so that the GM's later edits do not affect this roll.
+    check: Check
     stat: int = 0
     stat_name: str = ""
     rating: int = 0
@@ -91,12 +92,12 @@ class Attempt:
         return None if self.check.difficulty is None else self.difficulty
 
     def margin(self, result: int) -> int:
-        """How far a result beats the target (or 0). Outcomes' ranges are measured in this."""
+        """How far a roll beats its target number (0 if it has none). This selects the outcome."""
         return (result - (self.against or 0)) * (-1 if self.check.reading == UNDER else 1)
 
     @property
     def _kept(self) -> tuple[int, bool]:
-        """(How many of the rolled dice are kept, True to keep the highest or False the lowest)."""
+        """How many of the rolled dice count, and whether those are the highest or the lowest."""
         if self.check.reading == HIGHEST:
             return 1, not self.takes_lower
         return self.check.dice, (self.advantage >= 0) != (self.check.reading == UNDER)
@@ -147,7 +148,7 @@ class Attempt:
 
     @property
     def spread(self) -> odds.Spread:
-        """The chance of each result. A critical counts as one more than the top face."""
+        """The chance of each result of the roll. A critical scores the die's top face plus 1."""
         size, sides = self.pool.size, self.check.sides
         if self.check.reading == COUNT:
             return odds.successes(size, sides, sides - self.check.hit + 1)
@@ -159,7 +160,6 @@ class Attempt:
 
     @property
     def chances(self) -> list[Fraction]:
-        """The chance of each of the check's outcomes, in their order."""
         chances = dict.fromkeys(self.check.outcomes, Fraction(0))
         for result, chance in self.spread.items():
             chances[self.check.outcome_of(self.margin(result))] += chance

@@ -30,7 +30,7 @@ def effects(old: Definition, new: Definition, sheets: Sequence[Sheet], rolls: in
         if _is_mostly_lost(was, current):
             found.append(Phrase(_("The text “%(name)s” is replaced."), {"name": Phrase(label)}))
     changed = [check for check in old.checks if new.check(check.id) not in (check, None)]
-    # Warn of removed checks, unless the rules are an unedited preset and no sheets exist yet.
+    # Warn the GM of removed checks, unless this only replaces a preset that no sheet uses yet.
     if sheets or not old.preset:
         gone = (check for check in old.checks if not new.check(check.id))
         found += [Phrase(_("The check “%(name)s” is removed."), {"name": c.name}) for c in gone]

@@ -13,7 +13,7 @@ _IN_A_ROW = re.compile(rf"({'|'.join(MOST_ROWS)})-([0-9]{{1,2}})-(\w+)")
 
 
 def nested(typed: Typed) -> dict[str, Any]:
-    """Turn flat form fields into nested data, adding or removing a row if `edit` says so."""
+    """Nest flat form fields like `stats-0-name`, and apply any add-row or remove-row button."""
     data: dict[str, Any] = {name: value for name, value in typed.items() if name not in MOST_ROWS}
     lists: dict[str, dict[int, dict[str, str]]] = {key: {} for key in MOST_ROWS}
     for name, value in typed.items():
@@ -28,7 +28,7 @@ def nested(typed: Typed) -> dict[str, Any]:
 
 
 def without_unused_rows(data: dict[str, Any], blanks: Mapping[str, Iterable[Blank]]) -> None:
-    """Drop new rows that were left at their defaults, so that they cause no errors."""
+    """Drop the form rows that were added but never filled in, so they do not fail validation."""
     for key, wanted in blanks.items():
         data[key] = [
             row

@@ -65,7 +65,7 @@ class Reader:
             yield from ((f"{path}{key}-{place}-", row) for place, row in enumerate(rows))
 
     def whole(self, data: Data) -> None:
-        """Replace the whole definition. An entry or check whose name is unchanged keeps its id."""
+        """Replace all of the GM's rules. A stat, track, field or check keeps its id by name."""
         known = {name_key(check.name): check.id for check in self.definition.checks}
         self.definition = replace(self.definition, checks=())
         self.sheet(data)
@@ -73,7 +73,7 @@ class Reader:
             self.check(row, known.pop(name_key(str(row.get("name"))), 0), path)
 
     def sheet(self, data: Data, by_id: bool = False) -> None:
-        """Read stats, tracks and fields. With `by_id`, rows match by id and so can be renamed."""
+        """Load the sheet's layout. With `by_id`, its items match by id, so can be renamed."""
         names: set[str] = set()
         entries: dict[str, Any] = {key: self._entries(data, key, by_id, names) for key in _KINDS}
         preface = self._values(data, blanks.PREFACE, "")

@@ -1,5 +1,3 @@
-"""A check is proposed, called or declared; agreed; rolled; and perhaps rewound."""
-
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -123,7 +121,7 @@ class Cancel(Move):
 
 @dataclass(frozen=True)
 class Roll(rounds.Roll):
-    """Rolls the check that `target_id` names or, with 0, the hero's declared free rolls."""
+    """Rolls a pending check or, if `target_id` is 0, the dice formulas that the hero declared."""
 
     rule = "H3"
 

@@ -1,5 +1,3 @@
-"""Homebrew's moves in one tap each, for the GM's remote."""
-
 from games.rules.frame import shortcuts
 from games.rules.homebrew import state
 from games.rules.homebrew.blanks import DIFFICULTIES

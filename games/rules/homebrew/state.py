@@ -8,15 +8,13 @@ from games.rules.turn import Turn
 
 @dataclass(frozen=True)
 class Pending:
-    """A check that is yet to be rolled."""
-
     id: int
     hero: int
     attempt: Attempt
     purpose: str = ""
     agreed: bool = True
     proposed: bool = False
-    at_once: bool = False  # Roll automatically as soon as the check is agreed.
+    at_once: bool = False
     edition: int = 0
     step: int = 0  # The step id of the round that the check is declared for; 0 outside a round.
 
