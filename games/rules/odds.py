@@ -1,4 +1,4 @@
-"""Exact odds. A spread maps each result to its chance."""
+"""Exact dice odds. A “spread” is a distribution that maps each result to its chance."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -36,7 +36,7 @@ def keeping(
     die: Ways, count: int, kept: int, highest: bool, score: Callable[[int], int] = int
 ) -> Ways:
     """The distribution of the total score of the `kept` highest, or lowest, of `count` dice."""
-    # Assign faces to dice, kept end first; `dealt[n]` counts the ways that n dice give each score.
+    # `dealt[n]` counts the ways that n dice give each score. The faces to keep are dealt first.
     dealt: list[Counter[int]] = [Counter({0: 1}), *(Counter() for _die in range(count))]
     for value in sorted(die, reverse=highest):
         for before in reversed(range(count)):

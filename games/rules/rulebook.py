@@ -7,7 +7,7 @@ from typing import Any
 
 from games.rules.translatable import Phrase
 
-RULEBOOK = "rulebook"  # The key of the rulebook in a campaign's settings.
+RULEBOOK = "rulebook"
 LARGEST_FILE = 1024 * 1024
 
 Book = dict[str, Any]
@@ -21,9 +21,9 @@ Typed = Mapping[str, str]
 class Page:
     template: str
     view: object
-    # The stored rules that this page edits, used to detect a concurrent edit.
+    # The stored rules that this editor page changes, compared on saving to detect another's edit.
     rests_on: object = None
-    draft: Book | None = None  # The rulebook to save, if the submitted form has no errors.
+    draft: Book | None = None
     # Errors by field name. The key "" is for the whole form.
     faults: Mapping[str, Phrase] = field(default_factory=dict)
 
@@ -47,16 +47,16 @@ class Rulebook(ABC):
 
     @abstractmethod
     def page(self, book: Book, part: str, typed: Typed | None, translate: Translate) -> Page | None:
-        """Build a page of the rules editor ("" is its index). Input with "edit" is not saved."""
+        """Build a page of the rules editor. Input with an "edit" key only redraws the form."""
 
     @abstractmethod
     def effects(self, old: Book, new: Book, sheets: Sequence[Sheet], rolls: int) -> list[Phrase]:
-        """Warnings to show the GM before a change. `rolls` is the number of checks under way."""
+        """Warnings for a GM who changes the rules. `rolls` counts the checks yet to be rolled."""
 
     @abstractmethod
     def as_file(self, book: Book) -> dict[str, Any]:
-        """The rulebook in its file format, as JSON-ready data."""
+        """A GM's rules as JSON-ready data, for a downloadable rules file."""
 
     @abstractmethod
     def from_file(self, book: Book, data: object) -> Book:
-        """Replace `book` with a file's rules, or raise a Refusal. `data` is any parsed JSON."""
+        """Build a rulebook from a rules file's untrusted JSON, or raise a Refusal."""

@@ -85,7 +85,7 @@ class OrdersPreset:
 class SheetTap:
     option: Option
     label: str
-    # The key of the stat on the sheet whose tap starts the move; if empty, a button starts it.
+    # The stat that a player taps on their sheet to start this move; if empty, it gets a button.
     stat: str = ""
 
 
@@ -124,7 +124,7 @@ class RuleSet:
     orders_type: type[Orders] = Orders
     cost_type: type[Cost] = Cost
 
-    lines: Mapping[str, str] = {}  # The wording of the rule set's events, by event kind.
+    lines: Mapping[str, str] = {}
     # The kinds of event in which a hero is harmed. Summaries, such as recaps, always show them.
     harms: frozenset[str] = frozenset()
     # The kinds of roll that are dramatic enough to be highlighted.
@@ -170,7 +170,7 @@ class RuleSet:
         return settings
 
     def vet_settings(self, settings: Settings) -> None:
-        """Refuse settings that make no sense together."""
+        """Refuse a combination of campaign settings that makes no sense."""
 
     def sheet_for(self, settings: Settings) -> SheetSpec:
         return self.sheet
@@ -183,7 +183,6 @@ class RuleSet:
         return {}
 
     def points(self, skill: Skill, settings: Settings) -> int:
-        """How much of a new character's budget the skill takes."""
         return skill.rating
 
     def converted(self, skill: Skill, old: Settings, new: Settings) -> Skill:
@@ -191,11 +190,10 @@ class RuleSet:
         return skill
 
     def after_conversion(self, kept: Settings) -> Settings:
-        """Return a running conflict's settings, updated after the sheets' skills were converted."""
+        """Update a conflict's own copy of the settings after a change to them converted skills."""
         return kept
 
     def reference_details(self, settings: Settings) -> object:
-        """The data about a campaign's settings that the rules reference template shows."""
         return None
 
     def exported(self, hero: Hero, texts: Mapping[str, str]) -> dict[str, Any]:
@@ -210,14 +208,13 @@ class RuleSet:
         }
 
     def imported(self, character: Mapping[str, Any]) -> Mapping[str, Any]:
-        """Read a character from a JSON export, returning its `tracks`, `conditions` and `texts`."""
+        """Read an exported character's counters (`tracks`), conditions and text fields."""
         return character
 
     def vet_moved(self, play: Play) -> None:
         """Raise ValueError if an imported scene's state is one that play could not have reached."""
 
     def options(self, play: Play) -> Iterator[Option]:
-        """Yield the rule set's own moves that are open, for every seat."""
         return iter(())
 
     def automatic(self, play: Play) -> Iterator[Move]:
@@ -229,11 +226,11 @@ class RuleSet:
         return False
 
     def rolls_under_way(self, play: Play) -> int:
-        """Count the unrolled checks that keep a copy of the rules. Must not read `play.heroes`."""
+        """Count pending checks that a rules change will not affect. Heroes are not loaded here."""
         return 0
 
     def depart(self, turn: Turn, hero: int) -> None:
-        """Called when the scene ends for this hero."""
+        """A hook that is called when a hero leaves a scene."""
 
     def posted(self, turn: Turn, seat: int) -> None:
         """Called when this seat adds a post to the story."""
@@ -246,7 +243,7 @@ class RuleSet:
         return []
 
     def drop_order(self, turn: Turn, hero: int, step_id: int) -> None:
-        """Cancel a hero's standing order to roll, as a talent that it counted on fell through."""
+        """Cancel a standing order to roll that counted on a talent the hero did not get."""
 
     def announce_payment(self, turn: Turn, hero: int, cost: int, step_id: int) -> None:
         turn.emit("talent_paid", hero, step_id, cost=cost)
@@ -260,7 +257,6 @@ class RuleSet:
         return []
 
     def sheet_taps(self, play: Play, hero: int) -> list[SheetTap]:
-        """The moves that begin with a tap on the hero's sheet."""
         return []
 
     def stopped(self, play: Play) -> tuple[int, ...]:
@@ -268,7 +264,6 @@ class RuleSet:
         return ()
 
     def skill_to_roll(self, play: Play, option: Option) -> str:
-        """The skill to name on the move's button if the move rolls just one skill, or else ""."""
         return ""
 
     def inputs(self, play: Play, option: Option) -> tuple[Input, ...]:
@@ -282,15 +277,15 @@ class RuleSet:
         return None
 
     def shortcut(self, play: Play, option: Option) -> Shortcut | None:
-        """A move's one-tap buttons for the GM. With None, it gets the default ones or a link."""
+        """A move's one-tap buttons on the GM's phone remote, or None for the default ones."""
         return None
 
     def concerns(self, play: Play, option: Option) -> int:
-        """The id of the hero that a GM's move is about, or 0, to tell similar moves apart."""
+        """The id of the hero that a GM's move targets, or 0 if it targets none."""
         return next((c.hero for c in self.open_checks(play) if c.id == option.target_id), 0)
 
     def shown(self, play: Play, option: Option) -> Shown:
-        """What must not have changed between showing a move's form and making the move."""
+        """The facts that a move's form showed. The move is refused if they have since changed."""
         return {}
 
     def charts(self, inputs: Mapping[str, int], settings: Settings) -> list[Chart]:

@@ -1,5 +1,3 @@
-"""What a rule set lets the GM choose or define for a campaign."""
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any

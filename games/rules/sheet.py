@@ -32,8 +32,6 @@ class TalentSpec:
 
 @dataclass(frozen=True)
 class TextSpec:
-    """A text field on the sheet, which has no effect on dice."""
-
     key: str
     label: str
 
@@ -62,8 +60,6 @@ def talent_limit(default: int) -> Limit:
 
 @dataclass(frozen=True)
 class Sample:
-    """An example character that a player can copy."""
-
     skills: tuple[Skill, ...]
     knowledge: tuple[str, ...]
     talent: str
@@ -73,8 +69,6 @@ class Sample:
 
 @dataclass(frozen=True)
 class SheetSpec:
-    """What a rule set's sheets hold besides the name, prose and knowledge that all sheets have."""
-
     skills: SkillSpec | None = None
     talents: TalentSpec | None = None
     tracks: tuple[TrackSpec, ...] = ()
@@ -83,7 +77,7 @@ class SheetSpec:
     limits: tuple[Limit, ...] = ()
     sample: Sample | None = None
     stats_hint: str = ""
-    # Counters that were removed from the sheet, kept because sheets' histories still name them.
+    # Counters that the GM has removed from sheets, kept so that old changes to them have labels.
     former: tuple[TrackSpec, ...] = ()
 
     @property
@@ -95,7 +89,7 @@ class SheetSpec:
         return [track for track in self.tracks if track.sizes]
 
     def labels(self) -> dict[str, str]:
-        """The labels of the sheet's parts, by the keys that forms and its history use."""
+        """The labels of a character sheet's fields, by the keys that forms and its history use."""
         parts: list[TrackSpec | ConditionSpec | TextSpec]
         parts = [*self.former, *self.tracks, *self.conditions, *self.texts]
         return {

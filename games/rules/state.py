@@ -46,7 +46,7 @@ class Hero:
     retired: bool = False
     away: bool = False
     unclaimed: bool = False  # The hero was imported, and has no player yet.
-    busy: bool = False  # The hero is in another scene's conflict.
+    busy: bool = False
     leaving: bool = False  # The player has asked the GM to let the hero leave the scene.
     named_rolls: Mapping[str, str] = field(default_factory=dict)
 
@@ -61,11 +61,9 @@ class Hero:
 
     @property
     def gauges(self) -> list[Track]:
-        """The hero's tracks that change in play, which excludes stats."""
         return [track for track in self.tracks.values() if not track.spec.is_stat]
 
     def may_contend(self, scene: int) -> bool:
-        """Whether the hero can take part in this scene's conflicts."""
         return self.able and not any(c.spec.barring and c.scene == scene for c in self.conditions)
 
     def having(self, spec: ConditionSpec) -> tuple[Condition, ...]:
@@ -125,14 +123,14 @@ class Part:
     intention: str = ""
     skill: str = ""
     helps: bool = True
-    declared: int = 0  # Sorts heroes by who declared first; 0 if this hero has not declared.
+    declared: int = 0  # The hero's place in the order of declaring; 0 if they have not declared.
     ready: bool = False
     orders: Orders | None = None
     conceding: bool = False
     answered: tuple[Question, ...] = ()
     searches: tuple[str, ...] = ()
     roll: str = ""  # The free rolls that the hero declared for a round, as typed.
-    # The declared rolls with stat names expanded, used if the sheet later loses those names.
+    # Declared rolls with stats replaced by values, used if the sheet later loses those stats.
     roll_as_read: str = ""
     due: bool = False  # The locked round is waiting for this hero's roll.
 
@@ -148,7 +146,7 @@ class Terms:
         return {"action": self.action, "need": self.needs[0], "rival_need": self.needs[-1]}
 
     def only_ease(self, old: "Terms") -> bool:
-        """Whether these terms are no harder than `old`, so that players stay ready."""
+        """Whether a step's new terms are no harder than the old, so players can stay ready."""
         lower = all(
             current <= before for current, before in zip(self.needs, old.needs, strict=True)
         )
@@ -219,9 +217,9 @@ class Debt:
     seats: tuple[int, ...]
     step_id: int
     hero: int = 0
-    about: str = ""  # A description of the conflict or check to narrate.
+    about: str = ""
     id: int = 0
-    note: str = ""  # The rules' description of the outcome to narrate, shown as a prompt.
+    note: str = ""  # The outcome of a roll or conflict in words, as a prompt for its narrator.
 
 
 @dataclass(frozen=True)
@@ -261,18 +259,19 @@ class Boost:
     hero: int
     name: str
     dice: int
-    step_id: int = 0  # The step or check that gets these extra dice; 0 until there is one.
-    # The talent's unpaid cost; None in older saved state, where it was paid on confirmation.
+    step_id: int = 0  # The step or check that gets a talent's extra dice; 0 until there is one.
+    # What a talent will cost when rolled; None in older saves, where it was paid on confirmation.
     cost: int | None = None
 
 
 @dataclass(frozen=True)
 class RollAhead:
-    """An upcoming step or check to whose roll a hero's talent could still add dice."""
+    """An upcoming step or check, whose roll a hero could still boost with a talent."""
 
     step_id: int
     about: str
-    hopeless: str = ""  # If no extra dice could help this roll, the message that refuses a talent.
+    # Why a talent is refused, if no extra dice could save this roll; else empty.
+    hopeless: str = ""
 
 
 @dataclass(frozen=True)
@@ -288,13 +287,13 @@ class Cost:
 
 @dataclass(frozen=True)
 class Undo:
-    conflict: Conflict  # The conflict as it was at the latest lock.
+    conflict: Conflict  # The conflict as it was when the GM last locked a step, for a rewind.
     costs: tuple[Cost, ...] = ()
 
 
 @dataclass(frozen=True)
 class SceneContext:
-    """The inputs that are rebuilt from the database for each move, and not stored with `Play`."""
+    """Facts about a scene that the rules need but do not store. They are loaded for each move."""
 
     ruleset: str
     scene: int
@@ -305,7 +304,7 @@ class SceneContext:
     auto_lock: bool = False
     carry_terms: bool = False
     in_person: bool = False
-    skill_list: tuple[str, ...] = ()  # The skill names that the campaign suggests.
+    skill_list: tuple[str, ...] = ()
     risk: int = FIRST_RISK
 
 
@@ -320,10 +319,10 @@ class Play:
     boosts: tuple[Boost, ...] = ()
     undo: Undo | None = None
     habits: tuple[Habit, ...] = ()
-    rounds: int = 0  # How many rounds have begun in the scene.
+    rounds: int = 0
     posting: Posting | None = None
-    missed: tuple[Owed, ...] = ()  # What heroes owe past its deadline, which play no longer awaits.
-    # What away heroes owe that play still awaits, as its deadline was running when they left.
+    missed: tuple[Owed, ...] = ()  # Heroes' overdue moves, which the scene no longer waits for.
+    # Moves still awaited from absent players, as their deadlines were running when they left.
     kept: tuple[Owed, ...] = ()
 
     @property
@@ -355,7 +354,6 @@ class Play:
         return next(use for use in self.talent_uses if use.id == use_id)
 
     def active(self, side: int | None = None) -> list[Part]:
-        """The conflict's participants who can still act, on one side or on both."""
         return [
             part
             for part in self.fight.parts

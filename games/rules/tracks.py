@@ -1,5 +1,3 @@
-"""What changes on a sheet in play: numbers that go up and down, and conditions."""
-
 from dataclasses import dataclass
 
 from games.rules.translatable import _
@@ -9,7 +7,7 @@ DOTS, SQUARES, CROSSES, NUMBER, WORD = "dots", "squares", "crosses", "number", "
 
 @dataclass(frozen=True)
 class TrackSpec:
-    """Defines a number on every hero's sheet. A `Limit` with its key lets the GM set its start."""
+    """Defines a number on every hero's sheet, such as hit points or a stat."""
 
     key: str
     label: str
@@ -17,11 +15,12 @@ class TrackSpec:
     start: int = 0
     drawn_as: str = NUMBER
     shows_size: bool = False
-    sizes: range | None = None  # If set, each sheet picks this number's maximum from this range.
+    # If set, the range from which each hero's maximum for this counter is chosen.
+    sizes: range | None = None
     size_label: str = ""
     refills: bool = False  # Whether this number resets on a sheet's approval and each new chapter.
-    counts_up: bool = False  # Whether a reset sets this number to 0, and not to its maximum.
-    # Whether this number is chosen at creation and not shown beside the hero's name.
+    counts_up: bool = False  # Whether resetting a sheet's counter sets it to 0, not its maximum.
+    # Whether a sheet's number is a stat: chosen at creation, and not shown beside the hero's name.
     is_stat: bool = False
     retires: bool = False
     players_set: bool = False
@@ -68,9 +67,10 @@ class ConditionSpec:
     label: str
     cure: Cure
     drawn_as: str = CROSSES
-    disabling: bool = False  # Whether this condition stops a hero from acting, and so cannot stack.
+    # Whether this condition stops a hero from acting. Such a one never stacks.
+    disabling: bool = False
     barring: bool = False  # Whether this condition bars a hero from the same scene's conflicts.
-    # The badge beside a disabled hero's name, translated with the gettext context "a character".
+    # The badge for a hero whom this condition disables. Its gettext context is "a character".
     tag: str = ""
     part_of: str = ""
     effect: str = ""

@@ -17,7 +17,7 @@ def ngettext(singular: str, plural: str) -> tuple[str, str]:
 
 
 class Verbatim(str):
-    """Marks a label as typed by a GM, so that it is never translated."""
+    """A string that a GM typed, which must never be translated."""
 
 
 @dataclass(frozen=True)

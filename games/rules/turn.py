@@ -64,7 +64,7 @@ class Turn:
         return self.play.serial
 
     def show_under(self, step_id: int) -> None:
-        """Put later events in this step's or check's step block, unless they name another."""
+        """Set the step block in which this move's later events are shown by default."""
         self._shown_under = step_id
 
     def emit(self, kind: str, hero: int = 0, step_id: int = 0, **data: Any) -> None:
@@ -145,7 +145,7 @@ class Turn:
             self.set(undo=replace(undo, costs=(*undo.costs, cost)))
 
     def refund(self, cost: Cost, step_id: int) -> None:
-        """Refunds an undone roll's costs, and moves its bonus dice from talents to `step_id`."""
+        """Refunds an undone roll's costs, and saves its talents' extra dice for another step."""
         boosts = tuple(
             replace(b, step_id=step_id) for b in cost.boosts if b.hero in self.play.heroes
         )

@@ -66,7 +66,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
     user: User | None = None
     holder = language = ""
     accepted = False
-    closed = False  # Tracked because Channels still delivers queued messages after a socket closes.
+    # Channels still delivers queued messages after a socket closes; this flag gets them ignored.
+    closed = False
     groups_joined: tuple[str, ...] = ()
     session_checks: asyncio.Task[None] | None = None
 
@@ -125,7 +126,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         try:
             await super().__call__(*args)
         finally:
-            # Clean up here, as `disconnect` is skipped when the channel layer fails.
+            # Clean up here, as Channels skips `disconnect` when its channel layer fails.
             await self._leave()
 
     async def _leave(self) -> None:
@@ -147,7 +148,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
             await self.shut_out(TOO_LARGE)
 
     async def tell(self, text: str) -> None:
-        # A socket not yet accepted misses nothing, as its page fetches updates on connecting.
+        # Dropping a message before the socket is accepted is safe: pages catch up on connecting.
         if self.accepted and not self.closed:
             with suppress(Disconnected):
                 await self.send(text)

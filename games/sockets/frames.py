@@ -60,7 +60,7 @@ class Feed:
     digests: dict[str, list[str]] = field(default_factory=dict)
 
     def next_frames(self, scene: Scene, languages: set[str]) -> dict[str, str]:
-        """A frame for each language, rendered for an anonymous viewer so that no secret gets in."""
+        """A scene's next WebSocket message in each language, with only what anyone may see."""
         stranger, follows = Viewer(scene.campaign), self.cursor
         changes = timeline.changes(stranger, scene, follows)
         if len(changes) == timeline.MOST_CHANGES:
@@ -86,7 +86,7 @@ class Feed:
 
 
 def own_digests(scene: Scene, user: User, language: str) -> str:
-    """Digests of the user's private page regions. The page fetches any changed one over HTTP."""
+    """Hashes of a user's private regions of a scene's page, which fetches any that changed."""
     campaign = scene.campaign
     member = roster(campaign).participants.get(user.pk)
     viewer = Viewer(campaign, user, member, member.is_gm) if member else viewer_for(campaign, user)

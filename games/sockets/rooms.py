@@ -137,7 +137,7 @@ class Room:
         if not (audience.scene and languages):
             return audience, {}
         by_language = self._feed.next_frames(audience.scene, languages)
-        # Recheck access, as the frames may hold posts written after a reader was removed.
+        # Recheck access, or a reader who was just removed could be sent posts written since.
         return audience if audience.is_current() else frames.audience(self.scene_id), by_language
 
 

@@ -13,13 +13,12 @@ def current_exhibit(campaign: Campaign) -> Exhibit | None:
 
 
 def things(campaign: Campaign) -> dict[str, QuerySet[Any]]:
-    """The rows that a GM could show on the shared screen, by kind, newest first."""
+    """The content that a GM could show on the shared screen, by kind, newest first."""
     shown = (kinds.KINDS[name] for name in Exhibit.KINDS)
     return {kind.name: kind.rows(campaign).order_by(f"-{kind.order}") for kind in shown}
 
 
 def exhibit_of(campaign: Campaign, key: str) -> Exhibit | None:
-    """An unsaved Exhibit for a key such as “map-3”."""
     if key == "board":
         return Exhibit(campaign=campaign)
     kind, _dash, pk = key.partition("-")

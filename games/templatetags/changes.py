@@ -1,4 +1,4 @@
-"""Words a change in a character sheet's history. For a list, only the rows that differ."""
+"""Describes the changes in a character sheet's history, as values before and after."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -56,7 +56,7 @@ class Wording:
         }
 
     def differences(self, field: str, before: str, after: str) -> list[Difference]:
-        """A field that the GM has removed from the sheets is left out of their history too."""
+        """Describes one edit to a sheet, unless the GM has since removed that field."""
         if field not in self.labels:
             return []
         label = self.labels[field]

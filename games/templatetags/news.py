@@ -1,4 +1,4 @@
-"""News, worded in the reader's language. Passive forms keep Russian free of gender."""
+"""Wording for inbox news. It is passive, as Russian active verbs would need a gender."""
 
 from datetime import datetime
 

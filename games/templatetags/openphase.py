@@ -1,5 +1,3 @@
-"""The tags and filters that every template may use."""
-
 import re
 import secrets
 from collections.abc import Mapping, Sequence
@@ -104,7 +102,6 @@ _TABS = {
 
 @register.filter
 def tab_of(route: str) -> str:
-    """Which of a campaign's tabs a page belongs under."""
     return next((tab for tab, routes in _TABS.items() if route in routes.split()), "")
 
 
@@ -132,7 +129,7 @@ def prose_for_outsiders(text: str, address: str) -> SafeString:
 
 @register.filter
 def unmarked(text: str) -> str:
-    """Prose as plain text, for one line or a shared screen."""
+    """Strips markup and spoilers from a text, for a one-line summary or the shared screen."""
     return plain(without_spoilers(prose(text)))
 
 
@@ -187,7 +184,6 @@ def icon(name: str) -> SafeString:
 
 @register.simple_tag
 def avatar(character: Any) -> SafeString:
-    """The portrait or initials of a `Person` or a `Character`."""
     if not character.portrait_url or getattr(character, "hidden", False):
         return format_html(
             '<span class="avatar c-{}" aria-hidden="true">{}</span>',

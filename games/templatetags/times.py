@@ -1,4 +1,4 @@
-"""Times. HTML that many readers share holds them in UTC, and each reader's zone is put in last."""
+"""Displays times. Shared HTML holds them in UTC, converted to each reader's zone when sent."""
 
 import re
 from datetime import UTC, date, datetime

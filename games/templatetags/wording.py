@@ -1,5 +1,3 @@
-"""Rule events and figures, worded in the reader's language."""
-
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -85,7 +83,7 @@ def seat_name(seat: int, characters: Mapping[int, Character]) -> str:
 
 
 def hides_other_readers(entry: Entry) -> bool:
-    """Those who were given a handout together do not learn of each other."""
+    """Whether an event gives a handout to several heroes, who must not learn of each other."""
     return entry.data.get("event") == "handout_given_to" and len(entry.data["heroes"]) > 1
 
 

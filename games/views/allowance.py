@@ -1,4 +1,4 @@
-"""The hourly limit on books that people download from campaigns they are not members of."""
+"""The hourly limit on e-books that people download from campaigns they are not members of."""
 
 import math
 import time
@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from games.views.errors import explain
 
-BOOKS_PER_VISITOR = 20  # Hourly book downloads allowed for one account, or one guest's IP address.
-# The hourly limit on book downloads for all guests together, as crawlers use many addresses.
+BOOKS_PER_VISITOR = 20  # Hourly e-book downloads for one account, or one guest's IP address.
+# The hourly limit on e-book downloads for all guests together, as crawlers use many addresses.
 BOOKS_FOR_GUESTS = 100
 _HOUR = 3600
 

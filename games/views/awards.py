@@ -1,5 +1,3 @@
-"""Changing a sheet from its own page: grants, advances, healing and handing over."""
-
 from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
 

@@ -1,4 +1,4 @@
-"""A GM undoes the claim to an imported hero, or makes a new link for one."""
+"""Views for a GM to take an imported hero back from a player, or invite one to claim it."""
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404

@@ -74,7 +74,7 @@ def _save(
     try:
         receipt = store(unsent)
     except OperationalError:
-        # A busy database may refuse to save a draft, as the browser still has its copy.
+        # If the database is busy, skipping a draft's save is safe: the browser has its own copy.
         return HttpResponse(status=503)
     if receipt:
         return JsonResponse({"sent_as_is": receipt.digest == unsent.key.digest}, status=410)
@@ -83,7 +83,7 @@ def _save(
 
 @signed_in_get
 def state(request: Request, pk: int | None = None) -> HttpResponse:
-    """Serves the saved versions of a form's draft. `pk` is its scene, or None outside campaigns."""
+    """Serves the versions of a form's draft that are saved on the server."""
     query, scene = request.GET, None
     if pk is not None:
         viewer, scene = fetch.scene(request.user, pk)
@@ -127,7 +127,7 @@ def _entry_at(scene: Scene, url: str) -> Entry | None:
 
 
 def _has_same_readers(user: User, entry: Entry, draft: SavedDraft) -> bool:
-    """Whether a draft has the same readers as a sent post, and so may become an edit of it."""
+    """Whether a draft is addressed to a sent post's readers, and so can become an edit of it."""
     chosen = set(draft.values.get("whisper_to", ()))
     if entry.public:
         return not chosen and draft.values.get("mode") != "whisper"

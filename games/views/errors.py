@@ -56,7 +56,7 @@ def explain(
     fresh_key: bool = False,
     version: str = "",
 ) -> HttpResponse:
-    """An error page. With `resend`, it offers to send the form again, with `version` if given."""
+    """Renders an error page, which can offer a button that sends the failed form again."""
     if by_htmx(request):
         # An htmx request leaves its form on the page, so the error is sent as plain text.
         headers = {"X-Refusal": "spent" if fresh_key else "refused", "X-Version": version}
@@ -107,7 +107,7 @@ def suspension(user: User) -> str:
 
 
 def _closed_doors(request: HttpRequest) -> Iterator[str]:
-    """Tells a user of their suspension or removal, alike on every 404 so as to reveal no page."""
+    """Notes of a user's suspension or removal. Every 404 shows them, so none reveals a page."""
     if not request.user.is_authenticated:
         if (pk := request.session.get(SESSION_KEY)) is not None:
             yield from map(suspension, User.objects.filter(pk=pk, is_active=False))

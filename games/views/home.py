@@ -20,7 +20,7 @@ from games.views.respond import Request, answer_form, signed_in_get, signed_in_p
 
 
 def _demo_tables() -> dict[str, list[dict[str, Any]]]:
-    """The demo's campaigns by language. demo.json has English at its top level, others by code."""
+    """The demo campaigns by language. In demo.json, English is at the top level, others nested."""
     if not settings.DEMO:
         return {}
     demo = json.loads((settings.DATA_DIR / "demo.json").read_text(encoding="utf-8"))

@@ -40,14 +40,13 @@ _BACKGROUND_POSTS_PER_WRITE = 10
 
 
 def device_zone(request: HttpRequest) -> str:
-    """The time zone in the browser's cookie, or an empty string if it is not a valid one."""
     with suppress(ValueError, KeyError, OSError):
         return ZoneInfo(request.COOKIES.get("zone", "")).key
     return ""
 
 
 def _from_a_person(request: HttpRequest) -> bool:
-    # A Web Push makes even an idle device request its service worker, to check for an update.
+    # Browsers send htmx and service worker requests by themselves, even when nobody is there.
     unattended = "HTTP_HX_REQUEST" in request.META or "HTTP_SERVICE_WORKER" in request.META
     return "HTTP_ACCEPT_LANGUAGE" in request.META and not unattended
 

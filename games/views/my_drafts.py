@@ -18,7 +18,6 @@ def listing(request: Request) -> HttpResponse:
 
 @signed_in_post
 def discard(request: Request, pk: int) -> HttpResponse:
-    """Asks for confirmation, and discards the draft only if it has not changed since."""
     draft = Draft.objects.filter(user=request.user, pk=pk).first()
     if not (draft and draft.words):
         messages.info(request, _("That draft has been sent or discarded already."))

@@ -1,5 +1,3 @@
-"""Serving pictures, each to those who may see it."""
-
 from pathlib import PurePath
 
 from django.db.models.fields.files import FieldFile

@@ -1,5 +1,3 @@
-"""Help, the rules reference and the odds page."""
-
 from contextlib import suppress
 from typing import Any
 

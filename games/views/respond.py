@@ -104,7 +104,7 @@ def posted(request: HttpRequest) -> Any:
 
 
 def version_to_show(request: HttpRequest, facts: Facts) -> str:
-    """A form that is shown again keeps the version it was sent with, so no change goes unseen."""
+    """The version token for detecting concurrent edits. A resubmitted form keeps its old one."""
     return request.POST.get("version", "") if request.method == "POST" else version_of(facts)
 
 
@@ -119,7 +119,7 @@ def form_page(
     """Shows a form until it is valid and saved. `facts` are hashed to detect concurrent edits."""
     version = version_to_show(request, facts or {})
     if FIND in request.POST and hasattr(form, "finder"):
-        form.errors.clear()  # A search within the form must not show errors for unfilled fields.
+        form.errors.clear()  # Searching for a name submits the form, so hide its errors.
         return render(request, template, context | {"form": form, "version": version})
     if form.is_bound and form.is_valid():
         try:

@@ -76,7 +76,6 @@ def edit(request: Request, pk: int, part: str = "") -> HttpResponse:
 
 @signed_in_post
 def preview(request: Request, pk: int, part: str) -> HttpResponse:
-    """Renders the editor's page with the values typed so far, and saves nothing."""
     viewer = _writer(request, pk)
     return _show(request, viewer, part, _page(viewer, part, {"edit": "", **request.POST.dict()}))
 

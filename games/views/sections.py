@@ -1,4 +1,4 @@
-"""The tabs of a campaign, beyond its first: the cast, talk, and all scenes."""
+"""Views for a campaign's tabs that list its characters, discussions and scenes."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -29,7 +29,7 @@ from games.presentation.sheets import sheet_page
 from games.views.respond import Request, form_page, posted, signed_in_form, submit_action
 from games.views.writing import draft_name, drafted_page
 
-# The session stores the id of the latest draft sheet, and the key of the form that made it.
+# The session key for the latest draft character's id and the key of the form that made it.
 _BEGUN = "begun_sheet"
 _STEP_BUTTONS = {"go", "draft", "sample"}
 _TEMPLATE = "characters/edit.html"
@@ -80,7 +80,7 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
     if sampling:
         editor = SheetEditor(editor.with_sample(), None, viewer, character, traits)
     if only_shows_sample:
-        # Filling the form with a sample character saves nothing, so no name is required.
+        # Loading a sample character into the form saves nothing, so no name is required.
         editor.main.fields["name"].required = False
     if step and editor.is_bound and not editor.is_valid():
         step = next((each for each in steps if editor.has_errors_in(each)), step)
@@ -140,7 +140,7 @@ def _save_step(
     if draft:
         version = sent.version(request.POST)
         if request.path == reverse("new_character", args=[viewer.campaign.pk]):
-            # A resent first step of a new character began empty, so its blanks must erase nothing.
+            # A resubmitted new-character form must not erase saved fields with its blank ones.
             version.skip_further_checks()
             typed = {name: v for name, v in filled.fields.items() if v and name in step.fields}
             filled = replace(filled, fields=typed, traits=None)

@@ -1,4 +1,4 @@
-"""Adding a picture to a text, and a campaign's store of them."""
+"""Views for uploading pictures into texts, and for a campaign's list of uploaded pictures."""
 
 from django.http import HttpResponse
 from django.shortcuts import render

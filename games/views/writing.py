@@ -1,4 +1,4 @@
-"""Form pages for long text, which keep a draft."""
+"""Pages with a form for long text, which is saved as a draft while it is typed."""
 
 import re
 from collections.abc import Callable

@@ -1,5 +1,3 @@
-"""A formula's exact odds, where they are cheap to work out."""
-
 from collections import Counter
 from fractions import Fraction
 

@@ -66,7 +66,7 @@ _FIRST_WORDS = {
     rf"reroll {_NUMBER}s?": ("r{}", "ro{}"),
 }
 _ADVANTAGES = {"advantage": "kh", "disadvantage": "kl"}
-# Modifiers may be run together, as in t7f1. Followed by other letters, they are just a word.
+# Dice modifiers may be run together (t7f1), but one followed by other letters is just a word.
 _END_OF_MARK = r"(?:(?![\w'’])|(?<=[\d!])(?=(?:[^\W\d_]{1,3}\d+)*[^\W\d_]{1,3}\d*(?!\w)))"
 
 

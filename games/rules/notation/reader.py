@@ -1,4 +1,4 @@
-"""The dice notation parser. Cyrillic к or д means d, a later к keeps, final words are a label."""
+"""The dice notation parser. In Cyrillic, к or д stands for d, and a second к for k (keep)."""
 
 import re
 import unicodedata
@@ -28,12 +28,11 @@ from games.rules.translatable import _
 MOST_DICE, MOST_SIDES, MOST_ROLLS, MOST_DEPTH = 100, 1000, 10, 8
 MOST_OPERANDS, LONGEST_LABEL, LONGEST_TEXT, LARGEST_TOTAL = 100, 120, 1000, 10**9
 MOST_THROWS = 1000  # The limit on dice expected in one post, with rerolls and explosions.
-# When suggesting a fix for a misspelt dice modifier, correct at most this many more in that roll.
+# The most further modifiers that are respelt when suggesting a fix for a mistyped roll.
 MOST_RESPELT = 4
 
 Names = Mapping[str, int | str]
 """What a formula may name: a stat with its value, or a named roll with its formula."""
-# The names that a formula may use, by their case-folded form.
 _Known = Mapping[str, tuple[str, int | str]]
 
 _TYPOGRAPHY = {**dict.fromkeys("−–—", "-"), "×": "*", "÷": "/", "≥": ">=", "≤": "<="}
@@ -129,7 +128,6 @@ def _each_roll(text: str, known: _Known) -> Iterator[str]:
 
 
 def _name_at(text: str, at: int, known: _Known) -> tuple[int, str, int | str] | None:
-    """The longest known name that starts at `at`, as (end position, name, meaning), or None."""
     ends = [word.end() for word in re.finditer(r"\w+|\S", text[at : at + 90])] if known else []
     for end in reversed(ends):
         if found := known.get(fold(text[at : at + end].strip())):
@@ -269,7 +267,7 @@ class _Reader:
         return False
 
     def may_be_a_name(self) -> bool:
-        """Whether the unparsed text starts with a known name, or is one word: a misspelt stat."""
+        """Whether the rest of a formula starts with a known name, or could be a misspelt stat."""
         has_numbers = any(isinstance(meaning, int) for _name, meaning in self.known.values())
         return bool(self.name_ahead() or (has_numbers and len(self.text[self.at :].split()) == 1))
 
@@ -311,7 +309,7 @@ class _Reader:
             raise self.fault(_("“%(rest)s” is not a stat or a roll on the sheet."))
         else:
             raise self.fault() if self.text else _no_dice()
-        # Text in [brackets] joins the label, so a typed number cannot pass for a sheet's stat.
+        # “3[Strength]” only adds to the roll's label, so a typed 3 cannot pass for a real stat.
         if found := self.take(r"\s*\[([^\]]*)\]"):
             self.labels.append(found[1])
         return formula

@@ -19,7 +19,7 @@ from games.rules.notation.formula import (
 @dataclass(frozen=True)
 class Thrown:
     sides: int
-    face: int  # Faces count from 1, even on a Fudge die, whose `value` is -1 to 1.
+    face: int  # The face rolled, counted from 1 even on a Fudge die, whose values are -1 to 1.
     value: int
     mark: str = KEPT
     exploded: bool = False

@@ -73,7 +73,7 @@ class Declare(open_phase.Declare):
     def plan(self, turn: Turn) -> dict[str, Any]:
         rolls = read_rolls(self.roll, names_of(turn.hero(self.seat))) if self.roll else []
         if formulas := "; ".join(map(str, rolls)):
-            read_rolls(formulas)  # Parse again, to refuse rolls too long once names are expanded.
+            read_rolls(formulas)  # Refuse rolls that grow too long once their names are expanded.
         return {"roll": self.roll, "roll_as_read": formulas, "skill": formulas.replace(" # ", " ")}
 
     def run(self, turn: Turn) -> None:
@@ -102,7 +102,7 @@ class Lock(open_phase.Lock):
 
 
 def declared_dice(play: Play, hero: int) -> tuple[str, Names]:
-    """A hero's declared rolls and the names they may use, or their saved expansion if invalid."""
+    """A hero's declared rolls as typed or, if they no longer parse, as expanded when declared."""
     part, names = play.part_of(hero), names_of(play.heroes[hero])
     try:
         read_rolls(part.roll, names)

@@ -1,4 +1,4 @@
-"""The base for rule sets with rounds and a posting order. It works as it is, with free rolls."""
+"""The base class for rule sets with rounds and a posting order. It is playable as it is."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -33,7 +33,6 @@ class RoundRuleSet(ConflictRuleSet):
     words: Mapping[str, Mapping[str, str]] = WORDS
 
     def declared_roll(self, play: Play, hero: int) -> int | None:
-        """The target id for the move that makes a hero's declared roll; None if there is none."""
         return 0 if play.part_of(hero).roll else None
 
     def begin_step(self, turn: Turn) -> None:
@@ -50,7 +49,7 @@ class RoundRuleSet(ConflictRuleSet):
             moves.has_rolled(turn, hero)
 
     def abandon_step(self, turn: Turn) -> None:
-        """Do nothing, as a round keeps no state outside its own record that needs discarding."""
+        """Abandoning a round needs no cleanup, as all its state is in its own record."""
 
     def depart(self, turn: Turn, hero: int) -> None:
         posting.depart(turn, hero)
@@ -140,7 +139,7 @@ class RoundRuleSet(ConflictRuleSet):
 
 
 def _turns_from_now(play: Play) -> list[int]:
-    """The posting order starting from the current seat, so saving it unchanged skips nobody."""
+    """The posting order, rotated to the current seat so that saving it as is skips nobody."""
     seats = posting.order(play) or (*play.heroes, GM)
     current = posting.whose_turn(play)
     place = seats.index(current) if current in seats else 0

@@ -1,5 +1,3 @@
-"""The odds of winning and of harm, in one phase and over a whole step."""
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,8 +12,6 @@ NEVER, ALWAYS = Fraction(0), Fraction(1)
 
 @dataclass(frozen=True)
 class PhaseChances:
-    """A rolling hero's odds in one phase. In a duel, losing and being harmed are separate."""
-
     win: Fraction
     harm: Fraction
     goes_on: Fraction
@@ -29,7 +25,7 @@ def against_the_gm(mine: odds.Spread, need: int, phase: int) -> PhaseChances:
 def in_a_duel(
     mine: odds.Spread, theirs: odds.Spread | None, side: int, needs: Sequence[int], phase: int
 ) -> PhaseChances:
-    """The odds of one phase of a duel. `theirs` is None if all opponents have stopped rolling."""
+    """The odds of one phase of a duel. A hero wins for sure if no opponent is still rolling."""
     if theirs is None:
         return PhaseChances(ALWAYS, NEVER, NEVER)
     need, their_need = needs[side], needs[1 - side]
@@ -74,7 +70,6 @@ def ladder(
     rivals: Sequence[dice.RollPlan] = (),
     side: int = 0,
 ) -> Ladder:
-    """A hero's odds over a whole step, given their planned rolls. A duel has two `needs`."""
     wins, harms, reached = [], [NEVER] * 3, ALWAYS
     for phase in range(len(mine.pools(settings))):
         ours = odds.combine(_rolls((mine, *allies), phase, settings))

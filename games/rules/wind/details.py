@@ -1,5 +1,3 @@
-"""The data for Wind's templates: dice pools, odds, and the harm that each phase risks."""
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction

@@ -51,7 +51,7 @@ class RollPlan:
     """The skills that one hero means to roll, phase by phase."""
 
     skills: tuple[Skill, ...]
-    wounds: int = 0  # The dice lost to wounds, and to marks of the conflict's risk.
+    wounds: int = 0  # How many dice a hero loses to wounds and to other lasting harm.
     boosts: tuple[Boost, ...] = ()
 
     def pools(self, settings: Settings) -> list[int]:

@@ -1,4 +1,4 @@
-"""What a conflict puts at risk, and the words for its three harms."""
+"""What a conflict can endanger, such as health, and the names of its three levels of harm."""
 
 from dataclasses import dataclass
 
@@ -64,7 +64,7 @@ class Risk:
 
     @property
     def is_original(self) -> bool:
-        """Whether this risk is Health with the default harm names, which have their own wording."""
+        """Whether a conflict's risk is the built-in one, Health, with no harm renamed."""
         return self.is_health and self.harms == _STARTER[0][1:]
 
     @property
@@ -115,7 +115,7 @@ def risk_of(conflict: Conflict) -> Risk:
 
 
 def marks(hero: Hero, conflict: Conflict) -> int:
-    """Counts a hero's one-die penalties from what this conflict risks, other than wounds."""
+    """The dice that a hero has lost to harm of the sort this conflict risks, wounds aside."""
     risk = risk_of(conflict)
     return 0 if risk.is_health else len(hero.having(risk.mark))
 

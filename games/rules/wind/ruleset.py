@@ -118,7 +118,7 @@ class Wind(ConflictRuleSet):
         conflict, last = play.fight, play.fight.last_terms
 
         def need(side: int) -> int:
-            """Suggests the last step's needed successes, recounted if they were one per hero."""
+            """Suggests the successes a step needs: as before, with “one per hero” recounted."""
             if last and last.needs[side] != len(heroes_on(conflict, side)):
                 return last.needs[side]
             return min(MOST_NEED, len(play.present(side)) or 1)

@@ -9,7 +9,7 @@ PHASES = ("initial", "repeat", "second_repeat")
 INITIAL, REPEAT, SECOND_REPEAT = range(3)
 SAME_SKILL = "roll"
 HARMS = ("puzzled", "wounded", "out")
-# The events emitted for the three harms when the GM has given the harms other names.
+# The event kinds for the three levels of harm, used when the GM has renamed those levels.
 WORDED_HARMS = ("harmed", "marked", "fallen")
 
 
@@ -27,7 +27,7 @@ class WindTerms(Terms):
 
 @dataclass(frozen=True)
 class WindOrders(Orders):
-    """Orders for rerolls: "" (ask me), "stop", "roll" (the declared skill) or "roll:<skill>"."""
+    """Standing orders for rerolls: "" (ask), "stop", "roll" (same skill) or "roll:<skill>"."""
 
     repeat: str = ""
     second_repeat: str = ""
@@ -82,7 +82,7 @@ class Round:
 
 @dataclass(frozen=True)
 class Fall:
-    """A hero's third harm in a step, which forces a wind roll that can lose `stake` wind."""
+    """A hero's third harm in a step, which forces a saving roll with `stake` points at risk."""
 
     hero: int
     step: int
@@ -94,7 +94,7 @@ class Fall:
 class WindState:
     round: Round | None = None
     owed: tuple[Fall, ...] = ()
-    mortal: tuple[Fall, ...] = ()  # Failed wind rolls, after which a player may let their hero die.
+    mortal: tuple[Fall, ...] = ()  # Failed saving rolls, after which a player may let a hero die.
 
 
 def wind_state(play: Play) -> WindState:

@@ -45,7 +45,7 @@ def pool_now(play: Play, hero: int, skill: Skill) -> Pool:
 
 
 def rollable(play: Play, hero: int) -> list[Skill]:
-    """The skills with dice left. The initial roll must use the declared one if it has any."""
+    """The skills a hero may roll now. A step's first roll must use the declared one, if it can."""
     skills = [skill for skill in play.heroes[hero].skills if pool_now(play, hero, skill).size]
     part = play.fight.part(hero)
     if part and current_round(play).phase == INITIAL:

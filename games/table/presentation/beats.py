@@ -12,7 +12,7 @@ from games.rules.ruleset import RuleSet
 
 @dataclass(frozen=True)
 class Beat:
-    kind: str  # The animation: "roll", "momentous" (a key roll), "harm", "step" or "conflict".
+    kind: str  # Which animation to play: "roll", "momentous", "harm", "step" or "conflict".
     tone: str
     entries: list[EntryView]
     faces: list[Person]

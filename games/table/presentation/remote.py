@@ -63,7 +63,7 @@ class Remote:
     lately: list[EntryView]
     rewind_url: str
     next: Control | None
-    cancels: list[Control]  # A cancel button for each check that is yet to be rolled.
+    cancels: list[Control]
     narrators: list[str]  # Names of the heroes who owe narration. An empty name is the GM.
     needs_goal: bool
     exhibit: ExhibitChoice | None
@@ -102,9 +102,9 @@ def _control(scene: Scene, snapshot: SceneSnapshot, card: Card) -> Control:
 
 
 def _of_hero(scene: Scene, snapshot: SceneSnapshot, cards: list[Card]) -> list[Control]:
-    """A hero's buttons: the awaited move and its alternatives, or else one single-tap move."""
+    """A hero's buttons on the GM's remote: the awaited move and its alternatives, or one other."""
     moves, conflict = engine.move_types(snapshot.play.context.ruleset), snapshot.play.conflict
-    # Declaring is not offered until the GM sets the terms, as setting them cancels declarations.
+    # Heroes may not declare until the GM sets the step's terms, which would cancel declarations.
     early = Declare.kind if conflict and not conflict.terms else None
     cards = [card for card in cards if card.option and card.name not in (Narrate.kind, early)]
     if due := next((card for card in cards if card.option and card.option.awaited), None):
@@ -131,7 +131,7 @@ def _lately(campaign: Campaign, scene: Scene) -> list[EntryView]:
     current = takewhile(lambda entry: entry.data.get("event") not in _FRESH_STARTS, recent)
     played = worth_playing(campaign.rules, list(current))
     roll = [entry for entry in played if entry.kind == Entry.Kind.ROLL][:1]
-    # A roll that follows a conflict's end must not hide how it ended.
+    # Show how a conflict ended even if another roll has been made since.
     ending = [entry for entry in played if entry.data.get("event") in CONFLICT_ENDS][:1]
     return Presenter(table).present(list(dict.fromkeys(roll + played[:1] + ending)))
 

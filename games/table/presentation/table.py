@@ -39,7 +39,7 @@ class Board:
     picture_url: str
     passage: Passage | None
     events: list[EntryView]
-    counted_rolls: list[EntryView]  # The rolls that count towards the conflict's current step.
+    counted_rolls: list[EntryView]
     other_roll: EntryView | None
     cursor: int
     beats: list[Beat]
@@ -74,7 +74,7 @@ def _resets_count(entry: Entry) -> bool:
 def _rolls(
     viewer: Viewer, snapshot: SceneSnapshot, recent: Sequence[Entry]
 ) -> tuple[list[Entry], list[Entry]]:
-    """Splits the latest rolls into the current step's and the rest. `recent` is newest first."""
+    """Splits a scene's latest rolls into those that count towards the current step and the rest."""
     conflict, momentous = snapshot.play.conflict, viewer.campaign.rules.momentous_rolls
     current = takewhile(lambda entry: not (conflict and _resets_count(entry)), recent)
     rolls = [entry for entry in current if entry.kind == Entry.Kind.ROLL and not entry.struck]
@@ -89,7 +89,7 @@ def _rolls(
 def board(viewer: Viewer, scene: Scene, token: str, since: int | None = None) -> Board:
     campaign, rules = viewer.campaign, viewer.campaign.rules
     snapshot = scene_snapshot(campaign, scene)
-    # Entries added since the scene was loaded are left out, as its loaded state predates them.
+    # Skip entries written since the scene was loaded, so that they match the state that is shown.
     entries = scene_entries(viewer, scene).filter(seq__lte=scene.last_public).order_by("-seq")
     posts = entries.filter(kind=Entry.Kind.POST, hidden=False).exclude(body="")
     post = posts.select_related("character", "author").first()

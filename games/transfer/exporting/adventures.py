@@ -38,7 +38,7 @@ def _only(data: Data, keys: str) -> Data:
 
 def _scene(scene: Scene, npcs: Sequence[int], number: int) -> Data:
     data, is_draft = _only(exported_scene(scene), _OF_SCENE), scene.status == Scene.Status.DRAFT
-    # Posts in a draft scene are the GM's preparation, so they are exported.
+    # An adventure includes the posts of draft scenes only, as those are the GM's preparation.
     written = scene.entries.filter(kind=Entry.Kind.POST, public=True, hidden=False).order_by("seq")
     posts = written.exclude(body="") if is_draft else ()
     data |= {
@@ -60,7 +60,6 @@ def _without_application(scene: Scene, number: int) -> Data:
 
 
 def _links(viewer: Viewer, data: Data) -> set[Thing]:
-    """Everything that the [[links]] in an exported row's texts may lead to."""
     pages = (unplaced(data.get(key, ""), in_page=True) for key in _TEXTS)
     found = leads(viewer, {name for page in pages for name in linked_names(page)})
     own = {thing for lead in found.values() for thing in lead.things}

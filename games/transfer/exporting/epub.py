@@ -117,7 +117,7 @@ class Epub:
         yield "contents.xhtml", self._rendered("contents.xhtml", contents=contents)
         people = roster(campaign)
         address = (campaign if self.book.is_whole else self.book.scenes[0]).get_absolute_url()
-        # An e-reader takes two books with one identifier for the same book.
+        # The edition with secrets gets its own identifier, or e-readers would confuse the two.
         address += "?secrets" * self.book.with_secrets
         package = self._rendered(
             "package.opf",

@@ -1,4 +1,4 @@
-"""A book as one HTML page, with its pictures inside it."""
+"""Exports a campaign's story as one HTML page, with its pictures embedded."""
 
 import base64
 from collections import Counter
@@ -15,7 +15,7 @@ from games.queries.pictures import read_picture
 from games.templatetags.times import in_readers_zone
 from games.transfer.presentation.book import Book, prep_notes, world_part
 
-# An HTML book embeds one picture at most this many times, and then shows only its alt text.
+# A story exported as HTML embeds a picture at most this many times, then shows its alt text.
 MOST_COPIES = 3
 
 

@@ -1,1 +1,1 @@
-"""Turns the files that `sources` has parsed into a campaign's rows, and undoes that."""
+"""Writes parsed import files into a campaign's database rows, and undoes imports."""

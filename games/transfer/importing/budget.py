@@ -23,7 +23,7 @@ POST_WORK, ROW_WORK, PICTURE_WORK = 1000, 5000, 100_000
 LEAST_SECONDS, BYTES_A_SECOND, MOST_SECONDS = 60, 50_000, 2 * 3600
 MOST_MEMORY = 768 * MB
 ENTRY_BYTES = 200  # The storage quota charged for each imported entry, on top of its text.
-WORLD = "world"  # Imported text is counted by scene id, and under this key if it is in no scene.
+WORLD = "world"  # Stands in for a scene's id when counting imported text that is in no scene.
 
 _uncapped: tuple[int, int] | None = None
 

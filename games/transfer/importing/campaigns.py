@@ -95,7 +95,7 @@ class Restorer:
         world.each("maps", world.map)
         world.each("clocks", world.clock)
         world.each("notes", self._note)
-        # This flag keeps the half-imported campaign's state out of the cache.
+        # Keep the half-imported campaign's state out of the cache while its scenes are built.
         self.staging.state_changing = True
         self.presenter = Presenter(Viewer(self.staging, is_gm=True))
         for place, data in enumerate(head["scenes"]):
@@ -185,14 +185,13 @@ class Restorer:
 
     def _state(self, scene: Scene, stored: Data) -> None:
         used = scene.entries.aggregate(a=Max("step_id", default=0), b=Max("shown_under", default=0))
-        # New steps must not reuse the ids of imported step blocks.
+        # Start the scene's id counter above the imported steps' ids, so new steps never reuse one.
         serial = max(*used.values(), stored.get("serial", 0))
         scene.play = moving.renumbered(self.staging.rules, stored | {"serial": serial}, self.heroes)
         snapshot = scene_snapshot(self.staging, scene)
         moving.vet_play(snapshot.play)
         parts = snapshot.play.conflict.parts if snapshot.play.conflict else ()
         require(all(part.hero in snapshot.roster.characters for part in parts))
-        # Rendering the scene now makes the import fail if its saved state cannot be shown.
         shared_regions(self.staging, scene)
         scene.play = codec.dump(snapshot.play)
         scene.save(update_fields=["play"])
@@ -241,7 +240,7 @@ class Restorer:
             whose = {"character": character, "scene": scene}
             if entry := scene.entries.filter(seq=each["seq"]).first():
                 built(Episode, each, "kind about", entry=entry, **whose).save()
-        if "episodes" not in data:  # Exports from the first release have no episodes.
+        if "episodes" not in data:  # Older exports lack characters' histories, so rebuild them.
             for scene in self.staging.scenes.filter(presences__character=character):
                 if opened := scene.entries.filter(data__event="opened").first():
                     episodes.note_scene(opened, [character])

@@ -49,7 +49,7 @@ def fail(job: Import, why: Refusal) -> None:
     """Marks an import as failed. Its files are deleted first, as the disk may be full."""
     for path in job.folder.glob("*"):
         if path.name != "lock":
-            # Windows cannot delete a file that is still open, so such a file stays.
+            # Windows cannot delete an open file, so a failure to delete is ignored.
             with suppress(OSError):
                 path.unlink()
     under_way = Import.objects.filter(pk=job.pk, state__in=Import.UNDER_WAY)
@@ -115,7 +115,7 @@ def answer(job: Import, plan: dict[str, Any], read_again: bool = False) -> str:
 
 
 def advance(job: Import, current: str, **fields: Any) -> str:
-    """Updates the import only if its state is still `current`, as a form may be sent twice."""
+    """Updates an import only if it is still in the expected state, as forms may be sent twice."""
     Import.objects.filter(pk=job.pk, state=current).update(**fields)
     job.refresh_from_db()
     return job.get_absolute_url()

@@ -161,7 +161,7 @@ class PostWriter:
         return markup.replace("![]()", "🖼")
 
     def _character(self, speaker: str, chosen: dict[str, Any]) -> Character | None:
-        """A character is created at its first post, so a speaker who is left out gets none."""
+        """Finds or creates an imported speaker's character, when their first post is written."""
         if speaker not in self.characters and chosen["role"] == EXISTING:
             if found := self.home.characters.filter(pk=chosen["character"]).first():
                 self.characters[speaker] = found

@@ -25,7 +25,7 @@ from games.transfer.sources.report import Report
 
 
 def publish(budget: Budget, staging: Campaign, appended: dict[int, int], **remembered: Any) -> None:
-    """Makes an import visible. `appended` maps temporary scenes to those that get their posts."""
+    """Makes a staged import visible, moving any posts meant for existing scenes into them."""
     job = budget.job
     assert job.user is not None
     stage.index_world(staging, budget)
@@ -50,7 +50,7 @@ def _bring_in(
     change.require_gm()
     job, campaign = Import.objects.select_for_update().get(pk=job_id), change.campaign
     if job.state != Import.State.WRITING:
-        raise already_decided()  # The user has cancelled the import.
+        raise already_decided()
     staging = Campaign.objects.get(staged_by=job)
     if "after" in job.found and job.found["after"] != plans.imports_done(job):
         message = _("Another import has changed the campaign meanwhile. Bring the files again.")
@@ -91,7 +91,7 @@ def _bring_in(
 
 
 def _count_text(campaign: Campaign, size: int) -> None:
-    """The quota is checked again, as others may have used some while the import was written."""
+    """Charges imported text to the storage quota, which others may have used up meanwhile."""
     if size > (room := settings.CAMPAIGN_STORAGE_BYTES - storage_used(campaign)):
         raise over_quota(room)
     campaign.imported_bytes += size

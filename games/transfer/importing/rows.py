@@ -39,7 +39,7 @@ reading = partial(damaged_at, also=_BAD_DATA)
 
 
 def built(model: type[Row], data: Mapping[str, Any], names: str, **fixed: Any) -> Row:
-    """An unsaved, validated row. Fields that `data` lacks, as in older files, get defaults."""
+    """Builds a validated, unsaved model from imported JSON. Missing fields get their defaults."""
     row = model(**fixed)
     for name in (name for name in names.split() if name in data):
         field: Any = model._meta.get_field(name)

@@ -103,7 +103,7 @@ def note_ends(scene_id: int) -> None:
 
 def index_world(staging: Campaign, budget: Budget) -> None:
     for kind in kinds.searched():
-        # The campaign's own text is indexed for search later, when the import becomes visible.
+        # The campaign's own description is indexed for search later, when the import goes live.
         if kind.model is not Campaign:
             rows = kind.rows(staging)
             indexing.index_stored(staging, rows, lambda size: budget.spend_on_text(size, WORLD))
@@ -133,7 +133,7 @@ class EntryWriter:
             setattr(entry, html, imported_prose(text, self.home_id))
 
     def add(self, entry: Entry, *rows: Roll | Revision, bound_for: int = 0) -> None:
-        """Queues an imported entry. `bound_for` is the existing scene that it will join, if any."""
+        """Queues an imported entry for saving. `bound_for` is an existing scene to add it to."""
         self.budget.spend_on_text(_stored_bytes(entry, *rows), bound_for or entry.scene_id)
         scene, entry.scene_id = entry.scene_id, bound_for or entry.scene_id
         self.attached += [*rows, *timeline.search_rows(self.home_id, entry)]

@@ -16,7 +16,7 @@ from games.transfer.importing import additions
 from games.transfer.importing import staging as stage
 from games.transfer.importing.budget import WORLD
 
-MOST_NAMED = 30  # The confirmation page names this many kept rows of each kind.
+MOST_NAMED = 30  # Before undoing an import, the GM is shown this many names per kind of what stays.
 
 
 def _has_been_played(job: Import) -> bool:
@@ -34,8 +34,6 @@ def _has_been_played(job: Import) -> bool:
 
 @dataclass(frozen=True)
 class Undoing:
-    """The rows that undoing an import would remove and keep."""
-
     leaving: additions.Ids
     staying: additions.Ids
     takes_campaign: bool  # Whether undoing the import also deletes the campaign that it created.
@@ -56,7 +54,7 @@ def names_staying(campaign: Campaign, undoing: Undoing) -> list[str]:
     return [
         str(row)
         for name, kind in additions.brought_kinds().items()
-        if kind.has_name  # Content with no name, such as a note, is left out: it may be private.
+        if kind.has_name  # Unnamed content, such as a note, may be private, so it is not listed.
         for row in kind.rows(campaign).filter(pk__in=list(undoing.staying[name])[:MOST_NAMED])
     ]
 
@@ -110,13 +108,12 @@ def _take_back(change: Change, job: Import, undoing: Undoing) -> None:
         stage.note_ends(int(scene))
         timeline.add_event(change, Scene.objects.get(pk=scene), timeline.IMPORT_UNDONE)
     waits.drop(change, Wait.objects.filter(scene__in=made["scenes"]))
-    # Imported heroes' invitations are deleted, as only the import's report could revoke them.
+    # Delete invitations to claim imported heroes, as no page could revoke them after the undo.
     Invite.objects.filter(character__in=job.made["characters"]).delete()
     Presence.objects.filter(character__in=made["characters"]).delete()
     staging = stage.stage_beside(job, campaign)
     stage.move_out(staging, campaign, made)
     for name, kind in additions.brought_kinds().items():
-        # Imported rows that could not be moved out for background deletion are deleted now.
         kind.rows(campaign).filter(pk__in=made[name]).delete()
     if not first_thread.exists():
         Scene.objects.create(campaign=campaign, status=Scene.Status.TALK)

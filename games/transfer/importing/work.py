@@ -189,7 +189,7 @@ def _write(budget: Budget, bundle: Bundle) -> None:
         raise Refusal("gone", _("Its files are no longer on the server. Bring them again."))
     with closing(Spool(job.folder / "spool")) as spool:
         if job.found["kind"] != plans.POSTS:
-            # Text outside the entries is stored twice: as typed, and in the search index.
+            # Imported text that is not in an entry counts double, as the search index copies it.
             world = 2 * spool.record_bytes(of_entries=False)
             budget.expect_text(world + spool.record_bytes(of_entries=True))
             budget.spend_on_text(world, WORLD)

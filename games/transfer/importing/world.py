@@ -84,7 +84,7 @@ class World:
                     self._former_names(row, data.get("former_names", []))
 
     def _former_names(self, row: Any, listed: list[Data]) -> None:
-        # Former names go only on new rows, as an imported NPC may be one that the campaign had.
+        # Add former names to newly imported rows only, not to an NPC the campaign already had.
         is_linkable = any(
             kind.title and isinstance(row, kind.model) for kind in kinds.KINDS.values()
         )
@@ -119,7 +119,7 @@ class World:
                 for row in data["talents"] * with_numbers
             ],
         )
-        # Skills and talents are validated one at a time, as an old sheet may repeat a name.
+        # Validate imported skills and talents singly, as a whole list fails if a name repeats.
         skills = (Traits(skills=[skill]) for skill in traits.skills)
         for one in (*skills, *(Traits(talents=[talent]) for talent in traits.talents)):
             vet_traits(self.staging, one)
@@ -175,7 +175,7 @@ class World:
     def page(self, data: Data) -> Page:
         page = built(Page, data, "title body gm_part audience position", campaign=self.staging)
         page.save()
-        # An imported wiki page gets two versions, to tell the players' edits from the GMs' text.
+        # If players edited an imported wiki page, save the GMs' text and theirs as two versions.
         if "gm_body" in data:
             same = pick(page, "title gm_part audience") | {"saved": timezone.now()}
             prepared = built(Page, {"body": data["gm_body"]}, "body").body

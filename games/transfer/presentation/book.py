@@ -64,7 +64,7 @@ class FrontMatter:
     title: str
     chapters: tuple[Chapter, ...]
     subtitle: str = ""
-    warning: str = ""  # A notice for an exported book that holds secrets, or else empty.
+    warning: str = ""
     description: str = ""
     cast: tuple[CastMember, ...] = ()
     world: tuple[WorldEntry, ...] = ()
@@ -117,7 +117,7 @@ class Book:
 
     @property
     def reader(self) -> Viewer:
-        """Whom an exported book is rendered for: a stranger, unless secrets were asked for."""
+        """The viewer that an exported story is rendered for: a stranger, unless it has secrets."""
         return self.maker if self.with_secrets else Viewer(self.maker.campaign)
 
     def front(self, embed: Callable[[FieldFile], str]) -> FrontMatter:
@@ -144,7 +144,7 @@ class Book:
     def picture(self, key: str) -> Picture | None:
         campaign = self.maker.campaign
         picture = campaign.pictures.filter(key=key).first()
-        # A book shows its public posts' pictures, even those that a stranger could not load.
+        # An exported story includes its public posts' pictures, even in a private campaign.
         in_story = Reference.objects.filter(
             campaign=campaign,
             kind=Reference.Kind.PICTURE,
@@ -159,7 +159,7 @@ class Book:
 
 
 def world_part(viewer: Viewer, entry: WorldEntry) -> WorldPart:
-    """Renders a map or wiki page for a book, with no text if it was deleted or hidden meanwhile."""
+    """Renders a map or wiki page for an e-book, empty if it was deleted or hidden meanwhile."""
     part = WorldPart(entry.anchor, entry.title)
 
     def html(text: str, name: str = "") -> str:

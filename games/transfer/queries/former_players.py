@@ -20,7 +20,6 @@ class FormerPlayers:
         self.players_here = {each.user.username for each in members if each.role == Role.PLAYER}
 
     def name(self, former: str) -> str:
-        """Adds "*" to a former player's name if a current player has it, to keep the two apart."""
         return f"{former}*" if former in self.players_here else former
 
     def as_members(self) -> list[dict[str, Any]]:

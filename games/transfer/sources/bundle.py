@@ -120,7 +120,7 @@ class Bundle(ExitStack):
             raise Refusal("unknown", message, file=name)
         if any(member.header_offset < 0 for member in members):
             raise Refusal("damaged", _DAMAGED_ZIP, file=name)
-        # With other compression methods, zipfile does not limit how much one read unpacks.
+        # Refuse unusual compression methods, for which zipfile may unpack any amount in one read.
         usual = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
         if any(m.flag_bits & 1 or m.compress_type not in usual for m in members):
             message = _("The zip “%(file)s” has a password or a rare compression. Zip it anew.")

@@ -27,7 +27,7 @@ NEARLY_FULL, SOON = 1200, timedelta(minutes=5)
 MOST_JOINED = 25
 
 _CODE = re.compile(r"```(?:\w{1,20}\n)?(.+?)```|`([^`\n]+)`", re.DOTALL)
-# Code and escapes are matched only to skip the spoiler bars (||) inside them.
+# Finds Discord spoiler bars (||). Code and escapes also match, so that bars in them are skipped.
 _BARS = re.compile(rf"{_CODE.pattern}|\\.|(?P<bars>\|\|)", re.DOTALL)
 _SPOILER_END = re.compile(r"\\*\[(?=/(?:spoiler|sblock)\])", re.IGNORECASE)
 _REWRITES = (
@@ -88,7 +88,7 @@ class Discord:
         embeds = map(_embedded, item.get("embeds") or ()) if is_bot else ()
         text = Text("\n\n".join(filter(None, (_markup(content), *embeds))))
         yield from self._attach(item, text, where)
-        # Tupperbox and PluralKit post every character through one webhook, and roll no dice.
+        # A webhook's message is a character's post, sent through a proxy bot such as Tupperbox.
         is_proxy = is_bot and author.get("discriminator") == "0000"
         is_roll = is_bot and not is_proxy and marks.tells_of_dice(text.body)
         name = author["name"] if is_bot else author.get("nickname") or author["name"]

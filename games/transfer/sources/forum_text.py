@@ -123,7 +123,7 @@ class _Writer:
         return f"\n\n{marks.tagged('quote', words, speaker)}\n\n"
 
     def _spoiler(self, tag: Tag, depth: int) -> str:
-        """A spoiler's first child may be its title. Its folded body does not count as a secret."""
+        """Converts a forum's spoiler box to markup. Being folded away does not make it secret."""
         parts = [child for child in tag.children if isinstance(child, Tag)]
         is_boxed = tag.name != "span" and len(parts) > 1
         has_title = parts and (is_boxed or parts[0].name == "summary") and self._is_title(parts[0])

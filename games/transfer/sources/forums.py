@@ -69,7 +69,7 @@ def read_page(bundle: Bundle, file: File) -> Iterator[Found]:
         message = _("A saved page takes %(most)s MB at most.")
         raise Refusal("too_large", message, most=LARGEST_PAGE // MB)
     with file.open() as stream:
-        # A page may declare any encoding, and chardet looks for the declaration in the first 4 KB.
+        # Give chardet the page's first 4 KB, where it looks for a declared encoding.
         encoding = encoding_of(stream, among=None, head=4096)
         stream.seek(0)
         page = _parsed(stream.read().decode(encoding, "replace"))
@@ -97,7 +97,7 @@ def _zone(page: BeautifulSoup) -> str:
     if not (found := _ZONE.search(footer.get_text(" ") if footer else "")):
         return ""
     sign, hours, minutes, summer = found.groups()
-    # phpBB 3.0 adds an hour to every date while the viewer is on summer time.
+    # Add an hour to the forum's time zone in summer, as phpBB 3.0 does to every date it shows.
     offset = int(hours or 0) * (1 if sign == "+" else -1) + bool(summer)
     return f" UTC{offset:+03}{minutes or ''}"
 
@@ -125,7 +125,7 @@ def _post(
     for label in author.select(".acchide") if author else ():
         label.extract()
     name, date = one_line(author.get_text() if author else "", 80), _date(post, layout, zone)
-    # phpBB lists attachments outside the post's content.
+    # phpBB lists attachments outside a post's content, so they are collected separately.
     for link in post.select(".attachbox a.postlink"):
         yield Skipped("attachment", f"{file.name} · {name} · {link.get_text()}")
     for picture in post.select(".attachbox :is(.thumbnail, .attach-image) img"):

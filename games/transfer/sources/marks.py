@@ -20,7 +20,7 @@ def literal(text: str) -> str:
 
 
 def disarmed_end(markup: str) -> str:
-    """A backslash at the end would escape the mark that is written next."""
+    """Adds a space after a final backslash, which would escape any markup that follows."""
     return f"{markup} " if markup.endswith("\\") else markup
 
 

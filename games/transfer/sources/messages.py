@@ -49,7 +49,7 @@ class Message:
     edited: str = ""
     is_roll: bool = False
     follows: str = ""
-    # The id stored with a post so that it is never imported twice. It defaults to a hash of `key`.
+    # An id stored with a post so that it is never imported twice; by default, its key's hash.
     origin: int | None = None
 
 

@@ -40,7 +40,7 @@ class Reader:
     report: Report = field(default_factory=dict)
     # The chats found in a Telegram account's export, for the GM to choose from.
     chats: dict[str, dict[str, Any]] = field(default_factory=dict)
-    own_file: File | None = None  # The uploaded file, if it is an Openphase export.
+    own_file: File | None = None
     count: int = 0
 
     def read(self) -> None:

@@ -80,7 +80,7 @@ class Spool:
         return [dict(zip((c[0] for c in rows.description), row, strict=True)) for row in rows]
 
     def threads(self) -> list[dict[str, Any]]:
-        """The parsed threads in order. `home` is the latest scene with posts from a thread."""
+        """The parsed threads in order, each with the latest scene that already has its posts."""
         return self._dicts(
             "SELECT thread.key, title, is_secret, max(known_in) AS home, "
             "sum(known_in = 0 AND follows IS NULL) AS count FROM thread "
@@ -127,7 +127,7 @@ class Spool:
         if held:
             yield held
 
-    # Stores part of an Openphase export as raw JSON: entries by scene index, all else under -1.
+    # Stores an export's raw JSON: an entry under its scene's index, anything else under -1.
 
     def keep(self, scene: int, record: object) -> None:
         text = json.dumps(record, ensure_ascii=False)

@@ -119,7 +119,7 @@ def read_table(file: File, first_position: int) -> Iterator[Found]:
         if not (read := read_date(date)) and date:
             message = _("In row %(row)s, “%(date)s” is not a date. Write it as 2024-12-31 18:30.")
             raise Refusal("bad_date", message, row=number, date=date)
-        # A scene's name is often written only in its first row.
+        # A spreadsheet row with no scene name belongs to the same scene as the row above.
         if (named := one_line(cells.get("scene"), 120) or scene or title) != scene:
             scene = named
             yield Thread(f"table:{scene}", scene)

@@ -50,7 +50,7 @@ def _start_page(viewer: Viewer | None) -> str:
 
 def _receive(request: Request, job: Import) -> None:
     uploads = request.FILES.getlist("files")
-    # The server discards part of any larger request body, so these files are incomplete.
+    # Refuse uploads over the size limit, as the server has already cut them short.
     if sum(upload.size or 0 for upload in uploads) > settings.UPLOAD_BYTES:
         message = gettext_noop(
             "Without JavaScript, the files may take %(most)s MB together. A zip takes less."

@@ -1,5 +1,3 @@
-"""The one page on which a scene is closed, and its stakes settled."""
-
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 

@@ -1,5 +1,3 @@
-"""Applying for, editing, and deciding on scenes."""
-
 from django.db.models import Min
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -69,7 +67,7 @@ def create(request: Request, pk: int) -> HttpResponse:
 @signed_in_form
 def edit(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    # An applicant whose form was open during the decision is told of it, and keeps their text.
+    # Accept an edit to a scene application that was just decided, so that its text is not lost.
     late = request.method == "POST" and viewer.owns(scene.applicant_id)
     if not (scenes.may_edit(viewer, scene) or late):
         raise Http404

@@ -50,7 +50,6 @@ def make(request: Request, pk: int, kind: str) -> HttpResponse:
 
 @signed_in_get
 def plan_odds(request: Request, pk: int) -> HttpResponse:
-    """The odds for a move whose form is being filled in. `kind` defaults to a declaration."""
     viewer, scene = fetch.scene(request.user, pk)
     snapshot, query = scene_snapshot(viewer.campaign, scene), request.GET
     seat, target_id = (sent.optional_number(query.get(name)) for name in ("seat", "target_id"))

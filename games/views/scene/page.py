@@ -1,5 +1,3 @@
-"""A scene's page, its rail of other scenes, and its read marks."""
-
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
@@ -82,7 +80,7 @@ def other_scenes(request: HttpRequest, pk: int) -> HttpResponse:
 
 @signed_in_get
 def find_readers(request: Request, pk: int) -> HttpResponse:
-    """Searches for names for the composer's list named in `for`, or else for an @mention."""
+    """Autocompletes a name in the composer: an @mention, a recipient or a character to post as."""
     viewer, scene = fetch.scene(request.user, pk)
     lists = ("whisper_to", "awaits", "character")
     name = next((each for each in lists if each == request.GET.get("for")), "")
@@ -121,7 +119,7 @@ def _has_form(viewer: Viewer, scene: Scene, form: str) -> bool:
 def show_refusal(
     request: Request, viewer: Viewer, scene: Scene, form: str, refusal: Refusal
 ) -> HttpResponse:
-    """Without JavaScript, the scene comes back with the form as typed, if it is still open."""
+    """Without JavaScript, a refused form is shown again on the scene's page with what was typed."""
     if request.htmx or refusal.code == "forbidden":
         raise refusal
     viewer, scene = fetch.scene(request.user, scene.pk)

@@ -75,7 +75,6 @@ def quote(request: Request, pk: int, seq: int) -> HttpResponse:
     )
     text = f"{prose.quoted(entry.body or entry.ooc, speaker)}\n\n"
     if request.htmx:
-        # If the composer already holds a whisper, `whisper_to` lists that whisper's readers.
         readers = _quote_readers(viewer, entry, request.GET.getlist("whisper_to"))
         return HttpResponse(
             text, "text/plain; charset=utf-8", headers={"X-Whisper-To": ",".join(map(str, readers))}

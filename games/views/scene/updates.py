@@ -1,4 +1,4 @@
-"""What htmx is answered with: the entries and regions that a scene's page does not hold yet."""
+"""Answers htmx with the entries and regions that an open scene page does not have yet."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -34,7 +34,7 @@ class Position:
     """What an open scene page already shows, as it reports in the query string of every request."""
 
     since: int
-    reader: str  # A tag for the user and role that the open page was rendered for.
+    reader: str  # Identifies the user and role that the open page was rendered for.
     first: int | None
     after: int | None
     story: bool
@@ -110,14 +110,14 @@ def submit_in_scene(
     before, state_before = campaign.last_tick, campaign.state_tick
     url = submit_action(request, viewer, action, scene, *args)
     if request.htmx and campaign.last_tick != before and campaign.state_tick == state_before:
-        # If an action changed only entries and the play, the viewer and scene need no reload.
+        # Reuse the loaded viewer and scene if the request changed only entries and play state.
         return _missing(request, viewer, scene, Position.of(request, before))
     return _answer(request, viewer, scene, url, before)
 
 
 def _answer(request: Request, viewer: Viewer, scene: Scene, url: str, since: int) -> HttpResponse:
     if not request.htmx:
-        # A scene opens at the first unread post, so `?newest` is needed to show what was just sent.
+        # Scenes open at the first unread post, so add `?newest` to show the post just sent.
         home = scene.get_absolute_url()
         behind = timeline.first_by_others(viewer, scene, timeline.read_up_to(viewer, scene) or 0)
         return HttpResponseRedirect(url.replace(f"{home}#", f"{home}?newest#") if behind else url)

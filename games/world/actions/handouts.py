@@ -1,5 +1,3 @@
-"""Preparing handouts, giving them, and passing them on."""
-
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,7 +50,7 @@ def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> st
     edits = change.version.merge_by_lines(handout_facts(handout), fields, history, readers=True)
     change.render_unlocked(body := edits.get("body", handout.body))
     if body not in (handout.body, fields.get("body")):
-        prose.render_page(body)  # Two merged edits may exceed a page's limits, so check them.
+        prose.render_page(body)  # Rendering refuses merged edits that exceed the size limits.
     handout.remember(handout.body)
     keep_name(handout, edits.get("title"))
     for name, value in {"campaign": change.campaign, **edits}.items():

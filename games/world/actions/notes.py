@@ -33,7 +33,7 @@ def save_prep(change: Change, scene: Scene, text: str) -> str:
     edits = change.version.merge_by_lines(prep_facts(prep), {"text": text}, history)
     change.render_unlocked(joined := edits.get("text", prep.text))
     if joined not in (prep.text, text):
-        prose.render_page(joined)  # Two merged edits may exceed a page's limits, so check them.
+        prose.render_page(joined)  # Rendering refuses merged edits that exceed the size limits.
     prep.remember(prep.text)
     prep.text = joined
     prep.save()
@@ -77,7 +77,7 @@ def delete_note(change: Change, note: Note) -> str:
 
 
 def _tell_writers(change: Change, note: Note, kind: str, old_text: str) -> None:
-    """Notes have no history, so the old text is sent to everyone who wrote in it."""
+    """Sends a changed or deleted note's old text to its writers, as notes keep no history."""
     writers = {note.author_id, *note.editors.values_list("pk", flat=True)}
     members = writers & roster(change.campaign).usernames.keys()
     news.tell(change, members, kind, note.get_absolute_url(), reason=old_text)

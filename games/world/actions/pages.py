@@ -15,7 +15,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_PAGES = 1000
-JOINED_WITHIN = 100  # An edit begun more than this many saves ago is refused, not merged.
+JOINED_WITHIN = 100  # A wiki edit begun more than this many saves ago is refused, not merged.
 _TEXTS = ("body", "gm_part")
 
 
@@ -120,7 +120,6 @@ def hide_history(change: Change, page: Page) -> str:
 
 
 def move_page(change: Change, page: Page, up: bool) -> str:
-    """Moves a page one place up or down among its siblings."""
     change.require_gm()
     siblings = change.campaign.pages.filter(parent=page.parent_id).only("campaign", "position")
     rows = list(siblings.order_by("position", "pk"))
@@ -133,7 +132,6 @@ def move_page(change: Change, page: Page, up: bool) -> str:
 
 
 def delete_page(change: Change, page: Page) -> str:
-    """The deleted page's children move up into its place."""
     change.require_gm()
     change.version.require_unchanged(page_facts(page))
     page.children.update(parent=page.parent_id, position=page.position)

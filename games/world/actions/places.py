@@ -33,7 +33,7 @@ def save_place(change: Change, place: Place, name: str, description: str) -> str
 
 
 def delete_place(change: Change, place: Place) -> str:
-    """The place's scenes stay, and any with no setting of its own keeps the place's name as one."""
+    """Deletes a place. Its name is copied to each of its scenes that has no setting of its own."""
     change.require_gm()
     change.version.require_unchanged(place_facts(place))
     place.scenes.filter(place="").update(place=place.name)

@@ -1,5 +1,3 @@
-"""Prepares a handout for display. Only a GM is shown who else holds it."""
-
 from dataclasses import dataclass
 from uuid import UUID
 

@@ -14,8 +14,8 @@ class PinView:
     url: str
     x: str  # The pin's position, in percent of the map's width.
     y: str
-    side: str  # A CSS class for a pin near an edge, which keeps its label on the map.
-    secret: bool  # Whether the pin is hidden from any member.
+    side: str  # A CSS class that keeps the label of a pin near the map's edge from overflowing.
+    secret: bool
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,3 @@
-"""A campaign's world: its description, maps, pages, places and handouts."""
-
 from dataclasses import dataclass
 
 from games.access.viewer import Viewer

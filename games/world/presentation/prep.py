@@ -22,8 +22,6 @@ from games.world.presentation.handouts import handout_tile
 
 @dataclass(frozen=True)
 class ToGive:
-    """A clue or a handout that the GM can give from the panel."""
-
     pk: UUID
     label: str
     version: str

@@ -1,5 +1,3 @@
-"""A page and its history, as one reader may see them."""
-
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -86,7 +84,7 @@ def destinations(viewer: Viewer, name: str) -> Destinations:
     mine = leads(viewer, [name])[name]
     theirs = None
     if viewer.is_gm:
-        # A stream overlay stands in for the players, as it sees only what every member sees.
+        # Find where players' links lead by viewing as the stream overlay, which has no secrets.
         theirs = leads(Viewer(viewer.campaign, is_table=True, is_overlay=True), [name])[name].only
     astray = theirs if theirs != mine.only else None
     rows = {thing: row_of(thing) for thing in (*mine.things, astray) if thing}

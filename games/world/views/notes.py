@@ -1,5 +1,3 @@
-"""Views for editing a GM's notes on a scene, and the players' notes on an investigation."""
-
 from uuid import UUID
 
 from django.http import Http404, HttpResponse

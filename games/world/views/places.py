@@ -1,5 +1,3 @@
-"""Views for a campaign's World tab, and for reading and editing its places."""
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _

@@ -1,5 +1,3 @@
-"""Views for reading and editing wiki pages, and for following a [[link]]."""
-
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
@@ -49,7 +47,7 @@ def follow_link(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _editable(request: Request, pk: int) -> tuple[Viewer, Page]:
     viewer, found = fetch.content(request.user, Page, pk)
-    # A player who lost the right to edit while typing gets the form back, not a 404.
+    # A player who lost the right to edit while typing gets their text back, not a 404.
     if not (may_edit_page(viewer, found) or (request.method == "POST" and viewer.may_play)):
         raise Http404
     return viewer, found
@@ -58,7 +56,6 @@ def _editable(request: Request, pk: int) -> tuple[Viewer, Page]:
 def _page_form(
     request: Request, viewer: Viewer, found: Page, old: PageVersion | None = None, **initial: object
 ) -> HttpResponse:
-    """With `old`, the form is filled in from that earlier version of the page."""
     shown = old or found
     initial = {"body": shown.body} | initial
     form = PageTextForm(posted(request), initial=initial)
