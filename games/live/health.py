@@ -1,6 +1,5 @@
 import asyncio
 import logging
-from collections.abc import Coroutine
 from typing import Any
 
 from channels.layers import get_channel_layer
@@ -11,10 +10,9 @@ logger = logging.getLogger(__name__)
 
 
 def layer_works() -> bool:
-    probe: Coroutine[Any, Any, bool] = _probe()
     if loop := running_server_loop():
-        return asyncio.run_coroutine_threadsafe(probe, loop).result()
-    return asyncio.run(probe)
+        return asyncio.run_coroutine_threadsafe(_probe(), loop).result()
+    return asyncio.run(_probe())
 
 
 async def _probe() -> bool:

@@ -6,6 +6,7 @@ Channels' own in-memory layer scans every socket on each receive, which makes a 
 import itertools
 import time
 from asyncio import Queue, QueueFull
+from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
@@ -27,7 +28,7 @@ class InProcessLayer(BaseChannelLayer):
         super().__init__(expiry, capacity)
         self._numbers = itertools.count()
         self._groups: dict[str, set[str]] = {}
-        self._queues: dict[str, Queue[Message]] = {}
+        self._queues: dict[str, Queue[Message]] = defaultdict(lambda: Queue(self.capacity))
         # For each channel with unread messages, the time since when they have waited, oldest first.
         self._unread_since: dict[str, float] = {}
 
@@ -39,7 +40,7 @@ class InProcessLayer(BaseChannelLayer):
         self._put(channel, message)
 
     async def receive(self, channel: str) -> Message:
-        queue = self._queue(channel)
+        queue = self._queues[channel]
         try:
             return await queue.get()
         finally:
@@ -67,16 +68,12 @@ class InProcessLayer(BaseChannelLayer):
                 self._put(channel, message)
 
     async def flush(self) -> None:
-        self._groups, self._queues, self._unread_since = {}, {}, {}
-
-    def _queue(self, channel: str) -> Queue[Message]:
-        if channel not in self._queues:
-            self._queues[channel] = Queue(self.capacity)
-        return self._queues[channel]
+        self._groups, self._unread_since = {}, {}
+        self._queues.clear()
 
     def _put(self, channel: str, message: Message) -> None:
         try:
-            self._queue(channel).put_nowait(message)
+            self._queues[channel].put_nowait(message)
         except QueueFull:
             raise ChannelFull(channel) from None
         self._unread_since.setdefault(channel, time.monotonic())

@@ -3,7 +3,6 @@
 import re
 import threading
 from collections.abc import Iterator
-from typing import NamedTuple
 from urllib.parse import quote
 
 from linkify_it import LinkifyIt
@@ -19,24 +18,19 @@ _linkify = LinkifyIt(options={"fuzzy_email": False})
 _one_at_a_time = threading.Lock()  # LinkifyIt keeps scan state, so it is not thread-safe.
 
 
-class Found(NamedTuple):
-    start: int
-    end: int
-    address: str
-
-
 def safe_address(typed: str) -> str | None:
     if _NO_SCHEME.fullmatch(typed):
         typed = f"https://{typed}"
     return typed.replace("<", "%3C").replace(">", "%3E") if _SAFE.fullmatch(typed) else None
 
 
-def addresses_in(word: str) -> Iterator[Found]:
+def addresses_in(word: str) -> Iterator[tuple[int, int, str]]:
+    """Yields the start, the end and the address of each safe link."""
     with _one_at_a_time:
         matches = _linkify.match(word) or ()
     for match in matches:
         if address := safe_address(match.url):
-            yield Found(match.index, match.last_index, address)
+            yield match.index, match.last_index, address
 
 
 def picture_address(key: str) -> str:

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
+from games.markup.merging import common_ends
+
 CONTEXT = 5  # How many words to show on each side of a difference.
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?=\s)|(?<=\S)(?=[ \t]*\n)")
 _WORD_END = re.compile(r"(?<=\w)(?=\W)|(?<=[^\w\s])(?=[\w\s])")
@@ -114,10 +116,7 @@ def differences(mine: str, theirs: str) -> Iterator[Difference]:
         if run.same:
             continue
         ours, others = (_words(["".join(side).strip()]) for side in (run.mine, run.theirs))
-        shortest = min(len(ours), len(others))
-        head = next((n for n in range(shortest) if ours[n] != others[n]), shortest)
-        rest = shortest - head
-        tail = next((n for n in range(rest) if ours[-1 - n] != others[-1 - n]), rest)
+        head, tail = common_ends(ours, others)
         before, after = ours[:head], ours[len(ours) - tail :]
         yield Difference(
             ("…" if head > CONTEXT else "") + "".join(before[-CONTEXT:]).strip(),

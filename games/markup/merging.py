@@ -39,10 +39,16 @@ class _BoundedMatcher(SequenceMatcher[str]):
         return super().find_longest_match(alo, ahi, blo, bhi) if self.left > 0 else Match(0, 0, 0)
 
 
-def edits(old: list[str], new: list[str]) -> list[Edit]:
+def common_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+    """How many items two lists share at their start and, of the rest, at their end."""
     shortest = min(len(old), len(new))
     head = next((n for n in range(shortest) if old[n] != new[n]), shortest)
-    tail = next((n for n in range(shortest - head) if old[-1 - n] != new[-1 - n]), shortest - head)
+    rest = shortest - head
+    return head, next((n for n in range(rest) if old[-1 - n] != new[-1 - n]), rest)
+
+
+def edits(old: list[str], new: list[str]) -> list[Edit]:
+    head, tail = common_ends(old, new)
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     if max(len(old), len(new)) > MOST_LINES:
         return [Edit(head, head + len(old), new)]

@@ -2,7 +2,6 @@
 
 import re
 import threading
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from html import escape
@@ -121,7 +120,7 @@ def _outcome(text: str, in_page: bool) -> tuple[int, Prose | Refusal]:
     except Refusal as refusal:
         # Cache a copy, because the raised exception's traceback keeps all the tokens in memory.
         return weight, Refusal(refusal.code, refusal.message, **refusal.params)
-    return weight + len(found.html), replace(found, source=text)
+    return weight + len(found.html), found
 
 
 def _render(
@@ -150,11 +149,9 @@ def quoted(text: str, speaker: str) -> str:
         tag for tag in bbcode.TAG.finditer(text) if text[tag.start() - 1 : tag.start()] != "\\"
     )
     tags = {bbcode.read_tag(tag): tag for tag in found}
-    strays: dict[int, str] = defaultdict(str)
-    for token in paired(tags):
-        if token.kind == TEXT and token.text == tags[token][0]:
-            strays[tags[token].start()] = "\\"
-    text = bbcode.TAG.sub(lambda tag: strays[tag.start()] + tag[0], text)
+    texts = (token for token in paired(tags) if token.kind == TEXT)
+    strays = {tags[token].start() for token in texts if token.text == tags[token][0]}
+    text = bbcode.TAG.sub(lambda tag: f"\\{tag[0]}" if tag.start() in strays else tag[0], text)
     speaker = speaker.replace("[", "(").replace("]", ")") or "…"
     before, after = "\n" if text.startswith(">") else "", " " if text.endswith("\\") else ""
     return f"[quote={speaker}]{before}{text}{after}[/quote]"

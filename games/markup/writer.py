@@ -1,6 +1,5 @@
 """Turns tokens into well-formed HTML, even if the typed tags overlap or are badly nested."""
 
-from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
 
@@ -55,21 +54,21 @@ def _style(token: Token) -> Element | None:
     return Element("span", f' class="{shade}"')
 
 
-@dataclass
 class Writer:
     """Writes tokens as HTML. Inline tags open only before text, so they never span two blocks."""
 
-    budget: Budget
-    html: list[str] = field(default_factory=list)
-    mentions: set[str] = field(default_factory=set)
-    blocks: list[tuple[str, Token]] = field(default_factory=list)
-    # Spoiler tags cut off by the end of an enclosing block, to be reopened around the next text.
-    interrupted: list[Token] = field(default_factory=list)
-    styles: list[Token] = field(default_factory=list)
-    written: list[Element] = field(default_factory=list)
-    run: list[str] = field(default_factory=list)
-    outline: list[int] = field(default_factory=list)
-    headings: int = 0
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.html: list[str] = []
+        self.mentions: set[str] = set()
+        self.blocks: list[tuple[str, Token]] = []
+        # Spoiler tags cut off by the end of an enclosing block, to reopen around the next text.
+        self.interrupted: list[Token] = []
+        self.styles: list[Token] = []
+        self.written: list[Element] = []
+        self.run: list[str] = []
+        self.outline: list[int] = []
+        self.headings = 0
 
     def take(self, token: Token) -> None:
         self.budget.spend()

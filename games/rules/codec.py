@@ -1,7 +1,6 @@
 """Converts a scene's `Play` to JSON-ready data and back. The database stores this format."""
 
 from collections.abc import Mapping
-from dataclasses import fields
 from functools import cache
 from typing import Any, get_type_hints
 
@@ -13,7 +12,7 @@ VERSION = 2
 
 
 def dump(play: Play) -> dict[str, Any]:
-    stored = {f.name: plain(getattr(play, f.name)) for f in fields(play) if f.name != "context"}
+    stored = {name: plain(value) for name, value in vars(play).items() if name != "context"}
     return {"version": VERSION, **stored}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
 
 if TYPE_CHECKING:
     from games.rules.turn import Turn
@@ -80,8 +80,11 @@ class Option:
     matter: int = 0
 
 
+@dataclass_transform(frozen_default=True)
 @dataclass(frozen=True)
 class Move:
+    """Every subclass is made a frozen dataclass, whose fields are those of the move's form."""
+
     kind: ClassVar[str]
     label: ClassVar[str]
     rule: ClassVar[str] = ""
@@ -105,6 +108,9 @@ class Move:
     target_id: int = 0
     moment: str = ""
     by: str = ""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
 
     def run(self, turn: "Turn") -> None:
         raise NotImplementedError

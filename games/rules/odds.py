@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import comb, lcm
 from operator import add
 
@@ -59,11 +59,9 @@ def combine(spreads: Iterable[Spread]) -> Spread:
 def successes(dice: int, sides: int, hitting: int, cancelling: int = 0) -> Spread:
     """The chance of each number of successes: `hitting` faces add 1, `cancelling` ones take 1."""
     weights = {1: hitting, -1: cancelling, 0: sides - hitting - cancelling}
-    die = {value: Fraction(faces, sides) for value, faces in weights.items() if faces}
-    floored: dict[int, Fraction] = defaultdict(Fraction)
-    for net, chance in combine([die] * dice).items():
-        floored[max(0, net)] += chance
-    return dict(floored)
+    die: Ways = {value: faces for value, faces in weights.items() if faces}
+    nets: Ways = reduce(joined, [die] * dice, {0: 1})
+    return spread_of(mapped(nets, lambda net: max(0, net)))
 
 
 def at_least(spread: Spread, need: int) -> Fraction:

@@ -147,9 +147,7 @@ class Terms:
 
     def only_ease(self, old: "Terms") -> bool:
         """Whether a step's new terms are no harder than the old, so players can stay ready."""
-        lower = all(
-            current <= before for current, before in zip(self.needs, old.needs, strict=True)
-        )
+        lower = all(new <= before for new, before in zip(self.needs, old.needs, strict=True))
         return lower and replace(old, needs=self.needs) == self
 
 
@@ -202,8 +200,8 @@ class Conflict:
         return STEPS_TO_WIN[self.tempo]
 
     @property
-    def heroes_by_side(self) -> list[list[int]]:
-        return [[part.hero for part in self.parts if part.side == side] for side in (0, 1)]
+    def heroes_by_side(self) -> list[tuple[int, ...]]:
+        return [tuple(part.hero for part in self.parts if part.side == side) for side in (0, 1)]
 
     def part(self, hero: int) -> Part | None:
         return next((part for part in self.parts if part.hero == hero), None)
@@ -330,6 +328,11 @@ class Play:
         return self.context.heroes
 
     @property
+    def able(self) -> tuple[int, ...]:
+        """The ids of the heroes who can act."""
+        return tuple(hero.id for hero in self.heroes.values() if hero.able)
+
+    @property
     def fight(self) -> Conflict:
         assert self.conflict is not None
         return self.conflict
@@ -365,6 +368,9 @@ class Play:
     def present(self, side: int | None = None) -> list[Part]:
         """The active participants who are not absent, and whom the step therefore waits for."""
         return [part for part in self.active(side) if not self.absence(part.hero, self.fight.step)]
+
+    def undeclared(self) -> list[int]:
+        return [part.hero for part in self.active() if not part.declared]
 
     def absence(self, hero: int, matter: int) -> str:
         if self.missed and Owed(hero, matter) in self.missed and not self.context.in_person:

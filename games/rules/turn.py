@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
@@ -53,8 +53,7 @@ class Turn:
     def add_condition(self, hero: int, condition: Condition) -> None:
         self.set_hero(hero, conditions=(*self.hero(hero).conditions, condition))
 
-    def remove_conditions(self, hero: int, gone: Iterable[Condition]) -> None:
-        gone = list(gone)
+    def remove_conditions(self, hero: int, gone: Collection[Condition]) -> None:
         self.set_hero(
             hero, conditions=tuple(c for c in self.hero(hero).conditions if c not in gone)
         )
@@ -163,6 +162,11 @@ class Turn:
 def require_between(value: int, low: int, high: int, message: str) -> None:
     if not low <= value <= high:
         raise Refusal("out_of_range", message, low=low, high=high)
+
+
+def require_somebody(heroes: tuple[int, ...]) -> None:
+    if not heroes:
+        raise Refusal("nobody", _("Choose at least one character."))
 
 
 def require_able(turn: Turn, heroes: tuple[int, ...]) -> None:

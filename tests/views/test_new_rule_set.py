@@ -1,7 +1,5 @@
 """A rule set made as docs/internals/extending.md says, unknown to the rest of the code."""
 
-from dataclasses import dataclass
-
 import pytest
 
 from games.models import Character, Roll
@@ -18,7 +16,6 @@ from tests.cast import Table
 LUCK = TrackSpec("luck", "Luck", range(4), start=3, shows_size=True)
 
 
-@dataclass(frozen=True)
 class Risk(Move):
     kind, label, prominent = "risk", "Take a risk", True
     stat: str = ""
@@ -33,7 +30,6 @@ class Risk(Move):
             turn.add_to_track(self.seat, LUCK.key, -1)
 
 
-@dataclass(frozen=True)
 class Gamble(Move):
     kind, label, prominent = "gamble", "Gamble", True
 

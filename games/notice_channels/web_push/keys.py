@@ -45,20 +45,19 @@ def _signed(origin: str, expires: int) -> str:
 
     claims = {"aud": origin, "exp": expires, "sub": f"https://{urlsplit(settings.SITE_URL).netloc}"}
     # py_vapid's strict check refuses a site URL that has a port.
-    return str(Vapid02(_site_key(), {"no-strict": True}).sign(claims)["Authorization"])
+    return Vapid02(_site_key(), {"no-strict": True}).sign(claims)["Authorization"]
 
 
 def encrypt(content: bytes, public_key: str, auth_secret: str) -> bytes:
     import http_ece
     from cryptography.hazmat.primitives.asymmetric import ec
 
-    sealed = http_ece.encrypt(
+    return http_ece.encrypt(
         content,
         private_key=ec.generate_private_key(ec.SECP256R1()),
         dh=urlsafe_base64_decode(public_key),
         auth_secret=urlsafe_base64_decode(auth_secret),
     )
-    return bytes(sealed)
 
 
 def browser_keys(public_key: str, auth_secret: str) -> tuple[str, str]:

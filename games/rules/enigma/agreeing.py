@@ -1,6 +1,6 @@
 """Moves that propose, call for, agree to and help with a check outside a conflict."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from games.rules.enigma import dice
 from games.rules.enigma.state import (
@@ -17,7 +17,7 @@ from games.rules.names import name_key
 from games.rules.refusal import Refusal
 from games.rules.state import GM, Play
 from games.rules.translatable import _
-from games.rules.turn import Turn, require_able, require_between
+from games.rules.turn import Turn, require_able, require_between, require_somebody
 
 HARDEST, MOST_GEAR = 3, 3
 
@@ -43,7 +43,6 @@ def vet_effort(play: Play, check: Check, effort: int) -> None:
         raise Refusal("hopeless", _("At level 0 no die can succeed, so effort would be wasted."))
 
 
-@dataclass(frozen=True)
 class _Offer(Move):
     skill: str = ""
     difficulty: int = 1
@@ -72,7 +71,6 @@ class _Offer(Move):
         return self.shape(turn, Check(turn.next_id(), hero, "", 0, untrained, purpose))
 
 
-@dataclass(frozen=True)
 class Propose(_Offer):
     kind, label, rule, offered = "propose", _("Propose a check"), "E2", True
 
@@ -92,7 +90,6 @@ class Propose(_Offer):
         )
 
 
-@dataclass(frozen=True)
 class Call(_Offer):
     kind, label, rule, offered = "call", _("Call for a check"), "E2", True
 
@@ -101,8 +98,7 @@ class Call(_Offer):
 
     def run(self, turn: Turn) -> None:
         heroes = tuple(dict.fromkeys(self.heroes))
-        if not heroes:
-            raise Refusal("nobody", _("Choose at least one character."))
+        require_somebody(heroes)
         for hero in heroes:
             add_check(turn, check := self.new_check(turn, hero, self.text))
         # A call for several heroes to roll creates several checks, so it is shown in no step block.
@@ -112,7 +108,6 @@ class Call(_Offer):
         )
 
 
-@dataclass(frozen=True)
 class Agree(_Offer):
     kind, label, rule, urgency = "agree", _("Agree to the check"), "E2", 1
 
@@ -133,7 +128,6 @@ def _substance(check: Check) -> tuple[object, ...]:
     return name_key(check.skill), check.difficulty, check.gear, {*check.helpers, *check.asked}
 
 
-@dataclass(frozen=True)
 class Help(Move):
     kind, label, rule, urgency = "help", _("Answer a request for help"), "E5", 2
     owed_as = REQUEST
@@ -157,7 +151,6 @@ class Help(Move):
         turn.tell([check.hero] if kind == "will_not_help" else [])
 
 
-@dataclass(frozen=True)
 class EndHelp(Move):
     kind, label, rule = "end_help", _("Ask me before counting on my help"), "E5"
 
@@ -168,7 +161,6 @@ class EndHelp(Move):
         turn.announce("unpledges", self.seat)
 
 
-@dataclass(frozen=True)
 class Cancel(Move):
     kind, label, rule, urgency = "cancel_check", _("Cancel the check"), "E2", 3
 

@@ -148,7 +148,7 @@ def starting_values(play: Play, option: Option) -> Values:
 
 def details(play: Play, option: Option, values: Mapping[str, Any]) -> object:
     state, seat = enigma_state(play), option.seat
-    others = tuple(hero.id for hero in play.heroes.values() if hero.able and hero.id != seat)
+    others = tuple(hero for hero in play.able if hero != seat)
     match option.kind:
         case "call":
             return Offer(_skills(play, seat), others)

@@ -1,17 +1,14 @@
-from dataclasses import dataclass
 from typing import Any
 
 from games.rules.enigma.agreeing import require_effort, vet_numbers, vet_skill
 from games.rules.enigma.state import EnigmaTerms, enigma_terms
 from games.rules.frame import open_phase
-from games.rules.frame.steps import heroes_on
 from games.rules.refusal import Refusal
 from games.rules.state import Play
 from games.rules.translatable import _
 from games.rules.turn import Turn
 
 
-@dataclass(frozen=True)
 class SetTerms(open_phase.SetTerms):
     gear: int = 0
     rival_gear: int = 0
@@ -39,10 +36,9 @@ class SetTerms(open_phase.SetTerms):
             if terms.leads[side]:
                 turn.emit("lead_named", terms.leads[side])
             if terms.gear[side]:
-                turn.emit("gear_given", heroes=heroes_on(conflict, side), dice=terms.gear[side])
+                turn.emit("gear_given", heroes=conflict.heroes_by_side[side], dice=terms.gear[side])
 
 
-@dataclass(frozen=True)
 class GiveOrders(open_phase.GiveOrders):
     effort: int = 0
 
@@ -51,6 +47,5 @@ class GiveOrders(open_phase.GiveOrders):
         require_effort(play, self.seat, self.effort)
 
 
-@dataclass(frozen=True)
 class Declare(open_phase.Declare, GiveOrders):
     pass

@@ -1,4 +1,4 @@
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from games.rules.dice import count_hits
 from games.rules.enigma import dice
@@ -17,6 +17,7 @@ from games.rules.enigma.state import (
     set_check,
     step_id_of,
 )
+from games.rules.frame.conflict import Stop as BaseStop
 from games.rules.frame.rewind import strike_out
 from games.rules.frame.steps import finish_step
 from games.rules.moves import Move
@@ -116,16 +117,10 @@ def _resolve_step(turn: Turn) -> None:
     finish_step(turn, winner, tuple(part.hero for part in turn.play.active(winner)) or (GM,))
 
 
-@dataclass(frozen=True)
-class Stop(Move):
-    kind, label, rule, urgency, prominent = "stop", _("Stop"), "E9", 0, True
-    beside = "roll"
-
-    def run(self, turn: Turn) -> None:
-        withdraw(turn, self.seat)
+class Stop(BaseStop):
+    rule = "E9"
 
 
-@dataclass(frozen=True)
 class Roll(Move):
     kind, label, rule, urgency, prominent = "roll", _("Roll"), "E6", 0, True
 
@@ -158,7 +153,6 @@ class Roll(Move):
             _resolve_step(turn)
 
 
-@dataclass(frozen=True)
 class RewindCheck(Move):
     kind, label, rule, rewinds = "rewind_check", _("Rewind a check"), "rewind", True
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from games.rules.enigma import agreeing, details, dice, rolling, shortcuts
+from games.rules.enigma import agreeing, details, dice, rolling
 from games.rules.enigma.open_phase import Declare, GiveOrders, SetTerms
 from games.rules.enigma.sheet import EFFORT, SHEET
 from games.rules.enigma.state import (
@@ -17,12 +17,13 @@ from games.rules.enigma.state import (
     step_id_of,
 )
 from games.rules.enigma.words import CREDITS, LINES, NEWS, ODDS_INPUTS, REASONS, SETTINGS, WORDS
+from games.rules.frame import shortcuts
 from games.rules.frame.ruleset import ConflictRuleSet, current_terms
 from games.rules.frame.talents import describe_boosts
-from games.rules.moves import BY_ORDER, Heroes, Move, OneHero, Option, Shortcut
-from games.rules.ruleset import Chart, Shown, Values
-from games.rules.state import GM, Hero, OpenCheck, Play, RollAhead
-from games.rules.translatable import _
+from games.rules.moves import BY_ORDER, Heroes, Move, OneHero, Option, Shortcut, Tap
+from games.rules.ruleset import Chart, Shown
+from games.rules.state import GM, Hero, OpenCheck, Play
+from games.rules.translatable import Verbatim, _
 from games.rules.turn import Turn
 
 
@@ -62,6 +63,14 @@ class Enigma(ConflictRuleSet):
     amount_keys = frozenset({"effort"})
     export_blanks = {"effort": 0, "max_effort": 0, "scars": "", "values": "", "trumps": ""}
 
+    rolls_ahead = staticmethod(rolling.rolls_ahead)
+    begin_step = staticmethod(rolling.begin_step)
+    withdraw = staticmethod(rolling.withdraw)
+    abandon_step = staticmethod(rolling.abandon_step)
+    status = staticmethod(details.status)
+    starting_values = staticmethod(details.starting_values)
+    details = staticmethod(details.details)
+
     def exported(self, hero: Hero, texts: Mapping[str, str]) -> dict[str, Any]:
         effort = hero.tracks[EFFORT.key]
         return {"effort": effort.value, "max_effort": effort.size, **texts}
@@ -74,9 +83,6 @@ class Enigma(ConflictRuleSet):
     def announce_payment(self, turn: Turn, hero: int, cost: int, step_id: int) -> None:
         turn.emit("effort_paid", hero, step_id, effort=cost)
 
-    def rolls_ahead(self, play: Play, hero: int) -> list[RollAhead]:
-        return rolling.rolls_ahead(play, hero)
-
     def drop_order(self, turn: Turn, hero: int, step_id: int) -> None:
         set_check(turn, step_id, order=None)
         conflict = turn.play.conflict
@@ -84,17 +90,8 @@ class Enigma(ConflictRuleSet):
         if lead := part and rolling.lead_of(turn.play, part.side):
             turn.suspend_orders(lead.hero)
 
-    def begin_step(self, turn: Turn) -> None:
-        rolling.begin_step(turn)
-
     def deciding(self, play: Play) -> set[int]:
         return {check.hero for check in enigma_state(play).step_checks if check.open}
-
-    def withdraw(self, turn: Turn, hero: int) -> None:
-        rolling.withdraw(turn, hero)
-
-    def abandon_step(self, turn: Turn) -> None:
-        rolling.abandon_step(turn)
 
     def depart(self, turn: Turn, hero: int) -> None:
         state = enigma_state(turn.play)
@@ -115,12 +112,11 @@ class Enigma(ConflictRuleSet):
 
     def options(self, play: Play) -> Iterator[Option]:
         state = enigma_state(play)
-        able = [hero.id for hero in play.heroes.values() if hero.able]
         for check in state.checks:
             if check.open:
                 yield from _check_options(play, check)
-        yield from (Option(hero, "propose") for hero in able)
-        if able:
+        yield from (Option(hero, "propose") for hero in play.able)
+        if play.able:
             yield Option(GM, "call")
         yield from (Option(h, "end_help") for h in dict.fromkeys(p.helper for p in state.pledges))
         yield from (Option(GM, "rewind_check", past.check.id) for past in state.rolled)
@@ -138,9 +134,6 @@ class Enigma(ConflictRuleSet):
     def pending(self, play: Play) -> bool:
         return bool(enigma_state(play).checks)
 
-    def status(self, play: Play) -> object:
-        return details.status(play)
-
     def open_checks(self, play: Play) -> list[OpenCheck]:
         lone = (check for check in enigma_state(play).checks if check.side is None)
         return [OpenCheck(check.id, check.hero, check.skill) for check in lone]
@@ -148,14 +141,29 @@ class Enigma(ConflictRuleSet):
     def skill_to_roll(self, play: Play, option: Option) -> str:
         return enigma_state(play).check(option.target_id).skill if option.kind == "roll" else ""
 
-    def starting_values(self, play: Play, option: Option) -> Values:
-        return details.starting_values(play, option)
-
-    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
-        return details.details(play, option, values)
-
     def shortcut(self, play: Play, option: Option) -> Shortcut | None:
-        return shortcuts.shortcut(play, self, option)
+        checking = {check.hero for check in enigma_state(play).checks}
+        match option.kind:
+            case "terms":
+                return shortcuts.terms(play, self, _("Difficulty"), agreeing.HARDEST)
+            case "declare":
+                # Set no standing order to roll, so that the player is asked how much effort to
+                # spend.
+                return shortcuts.declaration(play, self, option.seat, at_lock=False)
+            case "propose" if not play.conflict and option.seat not in checking:
+                return Shortcut("skill", shortcuts.skills(play, option.seat), {}, _("Check"))
+            case "agree":
+                asked = enigma_state(play).check(option.target_id).difficulty
+                taps = shortcuts.numbers(range(1, agreeing.HARDEST + 1), asked)
+                return Shortcut("difficulty", taps, {}, _("Difficulty"))
+            case "roll":
+                attempts = dice.attempts(play, enigma_state(play).check(option.target_id))
+                more = (Tap(a.effort, Verbatim(f"+{a.effort}"), EFFORT.label) for a in attempts[1:])
+                pool = shortcuts.dice(attempts[0].pool.size, dice.SIDES)
+                return Shortcut("effort", (Tap(0, rolling.Roll.label, pool, usual=True), *more), {})
+            case "help":
+                return Shortcut("answer", (Tap("once", _("Helps")), Tap("no", _("Refuse"))), {})
+        return None
 
     def concerns(self, play: Play, option: Option) -> int:
         state = enigma_state(play)
@@ -184,10 +192,10 @@ class Enigma(ConflictRuleSet):
             "rival_lead": (_("Who leads"), OneHero(terms["rival_lead"])),
         }
         if play.fight.duel:
-            return shown | {
-                "rival_gear": (_("Dice for the other side's gear"), terms["rival_gear"])
-            }
-        return shown | {"need": (_("Difficulty"), terms["need"])}
+            shown["rival_gear"] = (_("Dice for the other side's gear"), terms["rival_gear"])
+        else:
+            shown["need"] = (_("Difficulty"), terms["need"])
+        return shown
 
     def charts(self, inputs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
         level, untrained = inputs["level"], settings["untrained"]

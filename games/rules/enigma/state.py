@@ -95,8 +95,7 @@ class EnigmaState:
 
 
 def enigma_state(play: Play) -> EnigmaState:
-    state: EnigmaState = play.ruleset_state
-    return state
+    return play.ruleset_state
 
 
 def enigma_terms(play: Play) -> EnigmaTerms:

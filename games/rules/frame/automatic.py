@@ -27,11 +27,5 @@ def automatic_moves(play: Play, rules: RuleSet) -> Iterator[Move]:
 
 
 def _locks_itself(play: Play) -> bool:
-    return (
-        play.context.auto_lock
-        and play.context.has_goal
-        and play.fight.terms is not None
-        and options.everyone_ready(play)
-        and options.nothing_to_decide(play)
-        and not options.a_side_is_silent(play)
-    )
+    every_side_present = all(map(play.present, play.fight.sides))
+    return play.context.auto_lock and every_side_present and options.ready_to_lock(play)

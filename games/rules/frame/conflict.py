@@ -1,4 +1,3 @@
-from dataclasses import dataclass
 from typing import Any
 
 from games.rules.frame import steps
@@ -9,7 +8,7 @@ from games.rules.refusal import Refusal
 from games.rules.ruleset import RuleSet
 from games.rules.state import GM, STEPS_TO_WIN, Conflict, Part, Petition, Play
 from games.rules.translatable import _
-from games.rules.turn import Turn, require_able
+from games.rules.turn import Turn, require_able, require_somebody
 
 
 def suggested_tempo(rolls: int) -> str:
@@ -32,7 +31,6 @@ def _require_free(turn: Turn, heroes: tuple[int, ...]) -> None:
         raise Refusal("busy", _("A character can be in only one conflict at a time."))
 
 
-@dataclass(frozen=True)
 class Start(Move):
     kind, label, rule, offered = "start", _("Start a conflict"), "F1", True
 
@@ -58,8 +56,7 @@ class Start(Move):
         if self.risk not in (0, *risks):
             raise Refusal("bad_risk", _("Choose one of the risks offered."))
         risk = self.risk or turn.play.context.risk
-        if not heroes:
-            raise Refusal("nobody", _("Choose at least one character."))
+        require_somebody(heroes)
         if set(heroes) & set(rivals):
             raise Refusal("both_sides", _("A character cannot be on both sides."))
         _require_free(turn, heroes + rivals)
@@ -98,7 +95,6 @@ class Start(Move):
             turn.tell(heroes)
 
 
-@dataclass(frozen=True)
 class Consent(Move):
     kind, label, rule, urgency = "consent", _("Accept or decline the challenge"), "duel", 2
     owed_as = REQUEST
@@ -114,7 +110,6 @@ class Consent(Move):
             steps.leave_conflict(turn, self.seat)
 
 
-@dataclass(frozen=True)
 class Shift(Move):
     kind, label, rule = "shift", _("Shift the tempo"), "F3"
     fleeting = True
@@ -133,7 +128,6 @@ def _vet_side(turn: Turn, side: int) -> None:
         raise Refusal("bad_side", _("Choose a side of this conflict."))
 
 
-@dataclass(frozen=True)
 class AskToJoin(Move):
     kind, label, rule = "ask_to_join", _("Ask to join the conflict"), "F8"
 
@@ -145,7 +139,6 @@ class AskToJoin(Move):
         turn.announce("asked_to_join", self.seat)
 
 
-@dataclass(frozen=True)
 class AskToLeave(Move):
     kind, label, rule = "ask_to_leave", _("Ask to leave the conflict"), "F8"
 
@@ -165,7 +158,6 @@ def _join(turn: Turn, hero: int, side: int, *, consented: bool) -> None:
     turn.tell([hero])
 
 
-@dataclass(frozen=True)
 class AnswerPetition(Move):
     kind, label, rule, urgency = "petition", _("Decide who is in the conflict"), "F8", 3
 
@@ -185,7 +177,6 @@ class AnswerPetition(Move):
             _join(turn, wish.hero, wish.side, consented=True)
 
 
-@dataclass(frozen=True)
 class Enlist(Move):
     kind, label, rule = "enlist", _("Bring a character into the conflict"), "F8"
 
@@ -199,7 +190,6 @@ class Enlist(Move):
         _join(turn, self.hero, self.side, consented=not turn.play.fight.duel)
 
 
-@dataclass(frozen=True)
 class Dismiss(Move):
     kind, label, rule = "dismiss", _("Take a character out of the conflict"), "F8"
 
@@ -211,7 +201,6 @@ class Dismiss(Move):
         steps.leave_conflict(turn, self.hero)
 
 
-@dataclass(frozen=True)
 class Concede(Move):
     kind, label, rule = "concede", _("Offer to concede"), "F8"
 
@@ -220,7 +209,6 @@ class Concede(Move):
         turn.announce("offered_concession", self.seat)
 
 
-@dataclass(frozen=True)
 class FightOn(Move):
     kind, label, rule = "fight_on", _("Take back the offer to concede"), "F8"
 
@@ -229,7 +217,6 @@ class FightOn(Move):
         turn.announce("fights_on", self.seat)
 
 
-@dataclass(frozen=True)
 class CallOff(Move):
     kind, label, rule = "call_off", _("Call the conflict off"), "F8"
 
@@ -237,7 +224,16 @@ class CallOff(Move):
         steps.end_conflict(turn, None)
 
 
-@dataclass(frozen=True)
+class Stop(Move):
+    """Leaves the locked step. A rule set lists a subclass that names its own `rule`."""
+
+    kind, label, urgency, prominent = "stop", _("Stop"), 0, True
+    beside = "roll"
+
+    def run(self, turn: Turn) -> None:
+        with_conflicts(turn.rules).withdraw(turn, self.seat)
+
+
 class Forfeit(Move):
     kind, label, rule, urgency = "forfeit", _("Decide for a silent side"), "F6", 3
 

@@ -155,7 +155,7 @@ def owed_by(play: Play, seat: int) -> tuple[Debt, ...]:
 def _locking(play: Play, plan: object) -> Locking:
     questions = play.fight.questions
     return Locking(
-        silent=tuple(part.hero for part in play.active() if not part.declared),
+        silent=tuple(play.undeclared()),
         unready=tuple(part.hero for part in play.present() if not part.ready),
         questions=questions,
         askers=tuple(hero for hero in play.askers() if all(q.hero != hero for q in questions)),

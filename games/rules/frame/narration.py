@@ -1,14 +1,11 @@
 """Moves that settle who owes narration. The prose itself is a post, which the rules never see."""
 
-from dataclasses import dataclass
-
 from games.rules.frame import steps
 from games.rules.moves import BY_ABSENCE, BY_DEADLINE, NARRATION, Event, Move
 from games.rules.translatable import _
 from games.rules.turn import Turn
 
 
-@dataclass(frozen=True)
 class Narrate(Move):
     """One narration settles every narration debt that the seat owes."""
 
@@ -25,7 +22,6 @@ class Narrate(Move):
             turn.rules.posted(turn, self.seat)
 
 
-@dataclass(frozen=True)
 class PassNarration(Move):
     kind, label, rule = "pass_narration", _("Leave the narration to others"), "F7"
 
@@ -40,7 +36,6 @@ class PassNarration(Move):
         steps.pass_debts(turn, self.seat, debts)
 
 
-@dataclass(frozen=True)
 class Waive(Move):
     kind, label, rule = "waive", _("Waive the narration owed"), "S5"
 

@@ -1,6 +1,6 @@
 """A step's open phase: the GM's terms, the heroes' declarations and questions, and the lock."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Any
 
 from games.rules.frame.ruleset import with_conflicts
@@ -13,7 +13,6 @@ from games.rules.turn import Turn, require_between
 MOST_NEED = 20
 
 
-@dataclass(frozen=True)
 class SetTerms(Move):
     """The GM's move that sets what a step requires. A rule set may subclass it to add fields."""
 
@@ -56,7 +55,6 @@ class SetTerms(Move):
                 turn.emit("ready_cleared")
 
 
-@dataclass(frozen=True)
 class GiveOrders(Move):
     """Sets standing orders. A rule set adds its own fields both here and to the declare move."""
 
@@ -80,7 +78,6 @@ class GiveOrders(Move):
         turn.set_part(self.seat, orders=self.orders(turn), ready=True)
 
 
-@dataclass(frozen=True)
 class Declare(GiveOrders):
     kind, label, rule, urgency, prominent = "declare", _("Declare"), "F5", 1, True
     takes_narration = True
@@ -111,11 +108,8 @@ class Declare(GiveOrders):
         )
         turn.set(habits=turn.play.habits_with(Habit(self.seat, skill, self.orders(turn))))
         turn.show_under(turn.play.fight.step)
-        if not old.declared or (goal, self.intention, skill) != (
-            old.goal,
-            old.intention,
-            old.skill,
-        ):
+        changed = (goal, self.intention, skill) != (old.goal, old.intention, old.skill)
+        if changed or not old.declared:
             turn.announce(
                 "revised" if old.declared else "declared",
                 self.seat,
@@ -125,7 +119,6 @@ class Declare(GiveOrders):
             )
 
 
-@dataclass(frozen=True)
 class Ask(Move):
     kind, label, rule, offered = "ask", _("Ask the GM a question"), "F5", True
 
@@ -140,7 +133,6 @@ class Ask(Move):
         turn.announce("asked", self.seat, text=self.text)
 
 
-@dataclass(frozen=True)
 class Answer(Move):
     kind, label, rule, urgency = "answer", _("Answer a question"), "F5", 1
 
@@ -159,7 +151,6 @@ class Answer(Move):
         turn.tell([asked.hero])
 
 
-@dataclass(frozen=True)
 class Lock(Move):
     kind, label, rule, urgency, prominent = "lock", _("Lock the phase"), "F6", 2, True
 
@@ -167,7 +158,7 @@ class Lock(Move):
 
     def run(self, turn: Turn) -> None:
         play = turn.play
-        silent = [part.hero for part in play.active() if not part.declared]
+        silent = play.undeclared()
         if not play.context.has_goal:
             raise Refusal("no_scene_goal", _("Set the scene's goal before the first roll."))
         if silent and not self.without_silent:

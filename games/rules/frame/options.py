@@ -18,21 +18,19 @@ def free_heroes(play: Play) -> list[Hero]:
     ]
 
 
-def everyone_ready(play: Play) -> bool:
-    return all(part.ready for part in play.present())
+def ready_to_lock(play: Play) -> bool:
+    """Whether the step has its terms, everyone present is ready, and nothing awaits the GM."""
+    ready = _prepared(play) and all(part.ready for part in play.present())
+    return ready and not (play.askers() or play.talent_uses)
 
 
-def a_side_is_silent(play: Play) -> bool:
-    return any(not play.present(side) for side in play.fight.sides)
+def _prepared(play: Play) -> bool:
+    return play.fight.terms is not None and play.context.has_goal
 
 
 def holding_up(play: Play, rules: RuleSet) -> list[int]:
     deciding = with_conflicts(rules).deciding(play)
     return [p.hero for p in play.active() if p.hero in deciding and not play.present(p.side)]
-
-
-def nothing_to_decide(play: Play) -> bool:
-    return not (play.askers() or play.talent_uses)
 
 
 def waits_for_gm(play: Play, option: Option) -> bool:
@@ -66,7 +64,7 @@ def _open(play: Play) -> Iterator[Option]:
     moment = f"{conflict.step}.open"
     # Forms carry this token, so one submitted after the GM changed the step's terms is refused.
     shown = f"{moment}.{conflict.terms_edition}"
-    prepared = conflict.terms is not None and play.context.has_goal
+    prepared = _prepared(play)
     yield Option(GM, "terms", awaited=not prepared, moment=moment)
     petitioners = {wish.hero for wish in conflict.petitions}
     for part in play.active():
@@ -90,8 +88,7 @@ def _open(play: Play) -> Iterator[Option]:
         yield from (Option(seat, "shift", moment=moment) for seat in _challenged(play))
     consenting = {part.side for part in play.active() if part.consented}
     if conflict.terms and len(consenting) == len(conflict.sides):
-        due = prepared and everyone_ready(play) and nothing_to_decide(play)
-        yield Option(GM, "lock", awaited=due, moment=shown)
+        yield Option(GM, "lock", awaited=ready_to_lock(play), moment=shown)
 
 
 def _challenged(play: Play) -> list[int]:

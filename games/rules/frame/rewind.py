@@ -1,4 +1,4 @@
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from games.rules.frame import steps
 from games.rules.frame.ruleset import with_conflicts
@@ -21,7 +21,6 @@ def called_off_by_rewind(play: Play) -> Conflict | None:
     return play.conflict if play.conflict and not play.conflict.has_been_locked else None
 
 
-@dataclass(frozen=True)
 class Rewind(Move):
     """Return to the open phase of the step that was locked last."""
 

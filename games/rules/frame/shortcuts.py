@@ -57,7 +57,7 @@ def shortcut(play: Play, rules: RuleSet, option: Option, values: Values) -> Shor
             return terms(play, rules, _("Successes needed"))
         case "declare":
             return declaration(play, rules, option.seat, at_lock=True)
-        case "lock" if all(part.declared for part in play.active()):
+        case "lock" if not play.undeclared():
             return just_do(_("Lock the phase"))
         case "lock":
             warning = _("Those who have not declared will count as having stopped.")

@@ -21,10 +21,6 @@ def reopened(conflict: Conflict, step: int) -> Conflict:
     return replace(conflict, step=step, parts=parts, locked=False, questions=(), petitions=())
 
 
-def heroes_on(conflict: Conflict, side: int) -> tuple[int, ...]:
-    return tuple(part.hero for part in conflict.parts if part.side == side)
-
-
 def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any) -> None:
     """Add a step to the winner's tally. With no `narrators`, the rule set picks them later."""
     conflict = turn.play.fight
@@ -34,7 +30,7 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any
         kind,
         step_id=conflict.step,
         number=conflict.number,
-        heroes=heroes_on(conflict, winner),
+        heroes=conflict.heroes_by_side[winner],
         score="{}:{}".format(*tally),
         **data,
     )
@@ -66,7 +62,7 @@ def end_conflict(turn: Turn, winner: int | None) -> None:
         turn.tell(part.hero for part in conflict.parts)
     else:
         kind = "conflict_taken" if conflict.duel else ("conflict_won", "conflict_lost")[winner]
-        turn.emit(kind, step_id=step_id, heroes=heroes_on(conflict, winner))
+        turn.emit(kind, step_id=step_id, heroes=conflict.heroes_by_side[winner])
         turn.tell(part.hero for part in conflict.parts if turn.hero(part.hero).away)
         if not conflict.has_been_locked:
             # A conflict won before any step was locked cannot be rewound, nor can anything earlier.
@@ -86,12 +82,10 @@ def reconcile(turn: Turn) -> None:
     for side in turn.play.conflict.sides if turn.play.conflict else ():
         voters = turn.play.present(side) if turn.play.conflict else []
         if voters and all(part.conceding for part in voters):
-            narrators = heroes_on(turn.play.fight, 1 - side) or (GM,)
-            turn.emit(
-                "conceded", step_id=_latest_step_id(turn), heroes=heroes_on(turn.play.fight, side)
-            )
+            heroes, step_id = turn.play.fight.heroes_by_side, _latest_step_id(turn)
+            turn.emit("conceded", step_id=step_id, heroes=heroes[side])
             turn.stand_alone()
-            turn.owe("concession", narrators, _latest_step_id(turn), turn.play.fight.about)
+            turn.owe("concession", heroes[1 - side] or (GM,), step_id, turn.play.fight.about)
             end_conflict(turn, 1 - side)
     reconcile_talents(turn)
 

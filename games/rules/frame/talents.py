@@ -1,7 +1,7 @@
 """Using talents. One that adds dice is paid for at the roll, any other when confirmed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
@@ -12,7 +12,6 @@ from games.rules.turn import Turn, require_between
 MOST_DICE = 5
 
 
-@dataclass(frozen=True)
 class UseTalent(Move):
     kind, label, rule, offered = "use_talent", _("Use a talent"), "C4", True
 
@@ -46,7 +45,6 @@ class UseTalent(Move):
         return next((roll.step_id for roll in wanted if not roll.hopeless), 0)
 
 
-@dataclass(frozen=True)
 class ConfirmTalent(Move):
     kind, label, rule, urgency = "confirm_talent", _("Confirm a talent"), "C4", 1
 

@@ -22,6 +22,7 @@ LONGEST_NAME = 40
 MOST_ROWS = {"stats": 12, "tracks": 12, "fields": 12, "checks": 30, "outcomes": 8}
 ANY = "*"  # Stands for "any stat" where a stat's name is expected.
 DIFFICULTIES = range(-100, 201)
+OUT_OF_RANGE = _("Give a number from %(low)s to %(high)s.")
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,7 @@ class Blank:
             return None
         found = re.fullmatch(r"([+-]?[0-9]{1,6})(\.0+)?", text.replace("−", "-"))
         if not (found and int(found[1]) in values):
-            message = _("Give a number from %(low)s to %(high)s.")
-            raise Refusal("out_of_range", message, low=values[0], high=values[-1])
+            raise Refusal("out_of_range", OUT_OF_RANGE, low=values[0], high=values[-1])
         return int(found[1])
 
     def _words(self, text: str) -> str:

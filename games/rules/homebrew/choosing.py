@@ -72,8 +72,3 @@ class Choosing:
         if self.advantage not in edges or self.modifier not in modifiers(check):
             raise Refusal("bad_terms", _("That check does not take such an advantage or modifier."))
         return difficulty, self.advantage, self.modifier
-
-
-def form_values(attempt: Attempt) -> dict[str, int]:
-    names = ("check", "stat", "difficulty", "advantage", "modifier")
-    return dict(zip(names, attempt.terms, strict=True))

@@ -156,6 +156,9 @@ class Definition:
     def stats_for(self, check: Check) -> list[Stat]:
         return [stat for stat in in_use(self.stats) if check.takes(stat.id)]
 
+    def rollable_stats(self) -> list[Stat]:
+        return [stat for stat in in_use(self.stats) if self.check_for(stat.id)]
+
     def check_for(self, stat: int) -> Check | None:
         return next((check for check in self.checks if stat and check.takes(stat)), None)
 
@@ -165,8 +168,7 @@ _read = reader(Definition, {})
 
 @lru_cache(maxsize=64)
 def _parsed(text: str) -> Definition:
-    definition: Definition = _read(json.loads(text))
-    return definition
+    return _read(json.loads(text))
 
 
 def from_book(book: Book) -> Definition:

@@ -3,7 +3,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from games.rules.homebrew import state
-from games.rules.homebrew.choosing import Choosing, form_values
+from games.rules.homebrew.choosing import Choosing
 from games.rules.homebrew.definition import Stat
 from games.rules.homebrew.dice import Attempt, modifiers
 from games.rules.homebrew.moves import must_ask
@@ -57,7 +57,7 @@ def _begun(play: Play, option: Option) -> Pending | None:
 
 def starting_values(play: Play, option: Option) -> Values:
     if pending := _begun(play, option):
-        return {**form_values(pending.attempt)}
+        return pending.attempt.terms
     if option.kind not in ("propose", "call"):
         return {}
     definition, tapped = state.definition_of(play), option.target_id
@@ -65,8 +65,7 @@ def starting_values(play: Play, option: Option) -> Values:
     stat = tapped if tapped != check.id else 0
     if option.kind == "propose":
         return {"check": check.id, "stat": stat, "at_once": True}
-    able = [hero.id for hero in play.heroes.values() if hero.able]
-    return {"check": check.id, "heroes": able if len(able) == 1 else []}
+    return {"check": check.id, "heroes": list(play.able) if len(play.able) == 1 else []}
 
 
 def plan(play: Play, option: Option, values: Mapping[str, Any]) -> Plan:
@@ -74,7 +73,7 @@ def plan(play: Play, option: Option, values: Mapping[str, Any]) -> Plan:
     begun = pending.attempt if pending else None
     checks = {check.id: check.name for check in definition.checks}
     checks |= {begun.check.id: begun.check.name} if begun else {}
-    able = tuple(hero.id for hero in play.heroes.values() if hero.able)
+    able = play.able
     shown = Plan(tuple(checks.items()), must_ask(play), pending, able)
     choice = Choosing.typed(values)
     if option.kind == "declare" and not choice.check:

@@ -48,8 +48,14 @@ class Attempt:
         return f"{self.title} · {self.formula}"
 
     @property
-    def terms(self) -> tuple[int, ...]:
-        return self.check.id, self.stat, self.difficulty, self.advantage, self.modifier
+    def terms(self) -> dict[str, int]:
+        return {
+            "check": self.check.id,
+            "stat": self.stat,
+            "difficulty": self.difficulty,
+            "advantage": self.advantage,
+            "modifier": self.modifier,
+        }
 
     @property
     def _wanted_dice(self) -> int:

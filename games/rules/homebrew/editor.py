@@ -43,7 +43,7 @@ class Editor(Rulebook):
     first_part = "presets"
 
     def starter(self, translate: Translate) -> Book:
-        return _book(PRESETS[0].over(Definition(), translate))
+        return plain(PRESETS[0].over(Definition(), translate))
 
     def page(self, book: Book, part: str, typed: Typed | None, translate: Translate) -> Page | None:
         definition = from_book(book)
@@ -69,12 +69,7 @@ class Editor(Rulebook):
         return files.written(from_book(book))
 
     def from_file(self, book: Book, data: object) -> Book:
-        return _book(files.read(from_book(book), data))
-
-
-def _book(definition: Definition) -> Book:
-    book: Book = plain(definition)
-    return book
+        return plain(files.read(from_book(book), data))
 
 
 def _presets(definition: Definition, typed: Typed | None, translate: Translate) -> Page:
@@ -85,7 +80,7 @@ def _presets(definition: Definition, typed: Typed | None, translate: Translate) 
         return Page("presets", offers, definition)
     if chosen is None:
         return Page("presets", offers, definition, faults={"": Phrase(_("Choose one of these."))})
-    return Page("presets", offers, definition, _book(chosen.over(definition, translate)))
+    return Page("presets", offers, definition, plain(chosen.over(definition, translate)))
 
 
 def _sheet(definition: Definition, typed: Typed | None) -> Page:
@@ -96,7 +91,7 @@ def _sheet(definition: Definition, typed: Typed | None) -> Page:
         reader.sheet(data, by_id=True)
     form = forms.Form(data, reader.faults)
     lists = {key: form.rows(key, wanted) for key, wanted in blanks.ENTRIES.items()}
-    draft = _book(reader.definition) if saving and not reader.faults else None
+    draft = plain(reader.definition) if saving and not reader.faults else None
     view = SheetForm(form.controls(blanks.PREFACE), lists)
     return Page("sheet", view, stored, draft, reader.faults)
 
@@ -127,8 +122,8 @@ def _check(
     )
     if saving and "delete" in data:
         others = tuple(other for other in definition.checks if other.id != check_id)
-        return Page("check", view, check, _book(replace(definition, checks=others, preset="")))
-    draft = _book(reader.definition) if saving and not reader.faults else None
+        return Page("check", view, check, plain(replace(definition, checks=others, preset="")))
+    draft = plain(reader.definition) if saving and not reader.faults else None
     return Page("check", view, check, draft, form.faults)
 
 

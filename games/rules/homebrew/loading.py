@@ -6,7 +6,7 @@ from typing import Any
 
 from games.rules.dice import COUNT, SUM, UNDER
 from games.rules.homebrew import bands, blanks
-from games.rules.homebrew.blanks import ANY, MOST_ROWS, Blank
+from games.rules.homebrew.blanks import ANY, MOST_ROWS, OUT_OF_RANGE, Blank
 from games.rules.homebrew.definition import (
     ANY_STAT,
     FUDGE,
@@ -143,13 +143,11 @@ class Reader:
     def vet_dice(self, check: Check, path: str) -> None:
         most = min(10, MOST_PIPS // check.sides)
         if not check.is_pool and not 1 <= check.dice <= most:
-            message = _("Give a number from %(low)s to %(high)s.")
-            self._fault(f"{path}dice", message, low=1, high=most)
+            self._fault(f"{path}dice", OUT_OF_RANGE, low=1, high=most)
         if check.die == FUDGE and check.reading != SUM:
             self._fault(f"{path}die", _("Fudge dice can only be added up."))
         elif check.reading == COUNT and check.hit > check.sides:
-            message = _("Give a number from %(low)s to %(high)s.")
-            self._fault(f"{path}hit", message, low=2, high=check.sides)
+            self._fault(f"{path}hit", OUT_OF_RANGE, low=2, high=check.sides)
 
     def _outcome(self, data: Data, path: str) -> Outcome:
         values = self._values(data, blanks.of_outcome(self.definition), path)

@@ -1,4 +1,4 @@
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from games.rules.frame.rewind import strike_out
@@ -11,7 +11,7 @@ from games.rules.refusal import Refusal
 from games.rules.rounds import moves as rounds
 from games.rules.state import GM, Play
 from games.rules.translatable import _
-from games.rules.turn import Turn, require_able
+from games.rules.turn import Turn, require_able, require_somebody
 
 MOST_PENDING = 5  # The most checks that one hero can have waiting to be rolled.
 
@@ -29,7 +29,6 @@ def _begin(turn: Turn, pending: Pending) -> None:
     turn.show_under(pending.id)
 
 
-@dataclass(frozen=True)
 class Propose(Choosing, Move):
     kind, label, rule, offered = "propose", _("Propose a check"), "H3", True
 
@@ -44,7 +43,6 @@ class Propose(Choosing, Move):
         turn.announce(kind, self.seat, skill=attempt.described, text=self.text)
 
 
-@dataclass(frozen=True)
 class Call(Choosing, Move):
     kind, label, rule, offered = "call", _("Call for a check"), "H3", True
 
@@ -52,8 +50,7 @@ class Call(Choosing, Move):
     text: str = ""
 
     def run(self, turn: Turn) -> None:
-        if not self.heroes:
-            raise Refusal("nobody", _("Choose at least one character."))
+        require_somebody(self.heroes)
         require_able(turn, self.heroes)
         for hero in dict.fromkeys(self.heroes):
             attempt = self.attempt(turn.play, hero)
@@ -61,7 +58,6 @@ class Call(Choosing, Move):
             turn.emit("called", hero, skill=attempt.described, text=self.text)
 
 
-@dataclass(frozen=True)
 class Declare(Choosing, rounds.Declare):
     def plan(self, turn: Turn) -> dict[str, Any]:
         play, old = turn.play, state.declared(turn.play).get(self.seat)
@@ -83,7 +79,6 @@ class Declare(Choosing, rounds.Declare):
         return {"roll": "", "skill": attempt.described}
 
 
-@dataclass(frozen=True)
 class Agree(Choosing, Move):
     kind, label, rule, urgency = "agree", _("Agree to the check"), "H3", 1
 
@@ -106,7 +101,6 @@ class Agree(Choosing, Move):
         turn.tell([old.hero])
 
 
-@dataclass(frozen=True)
 class Cancel(Move):
     kind, label, rule, urgency = "cancel_check", _("Cancel the check"), "H3", 3
 
@@ -119,7 +113,6 @@ class Cancel(Move):
         turn.tell([pending.hero])
 
 
-@dataclass(frozen=True)
 class Roll(rounds.Roll):
     """Rolls a pending check or, if `target_id` is 0, the dice formulas that the hero declared."""
 
@@ -173,7 +166,6 @@ def _change_track(turn: Turn, hero: int, step_id: int, outcome: Outcome) -> Trac
     return TrackCost(hero, track=track.key, change=after - before)
 
 
-@dataclass(frozen=True)
 class RewindCheck(Move):
     kind, label, rule, rewinds = "rewind_check", _("Rewind a check"), "rewind", True
 

@@ -54,8 +54,7 @@ class Homebrew(RoundRuleSet):
         return bool(state.lone(play))
 
     def rolls_under_way(self, play: Play) -> int:
-        under_way = play.conflict
-        parts = under_way.parts if under_way else ()
+        parts = play.conflict.parts if play.conflict else ()
         rolling = {part.hero for part in parts if part.due or not play.fight.locked}
         return sum(
             not p.step or (p.hero in rolling and p.step == play.fight.step)
@@ -91,10 +90,9 @@ class Homebrew(RoundRuleSet):
         if play.conflict and not play.conflict.locked:
             for pending in state.declared(play).values():
                 yield Option(GM, moves.Agree.kind, pending.id, moment=_moment(pending))
-        able = [hero.id for hero in play.heroes.values() if hero.able]
-        if able and (taps := _tappable(play)):
+        if play.able and (taps := _tappable(play)):
             yield Option(GM, moves.Call.kind)
-            for hero in able:
+            for hero in play.able:
                 yield Option(hero, moves.Propose.kind)
                 yield from (Option(hero, moves.Propose.kind, tap, unlisted=True) for tap in taps)
         for past in state.checks_in(play).rolled:
@@ -168,9 +166,8 @@ def _moment(pending: Pending) -> str:
 
 def _tappable(play: Play) -> dict[int, tuple[str, str]]:
     definition = state.definition_of(play)
-    stats = (stat for stat in in_use(definition.stats) if definition.check_for(stat.id))
     checks = {check.id: (check.name, "") for check in definition.checks}
-    return checks | {stat.id: (stat.name, stat.key) for stat in stats}
+    return checks | {stat.id: (stat.name, stat.key) for stat in definition.rollable_stats()}
 
 
 def _of_lone_check(play: Play, pending: Pending) -> Iterator[Option]:

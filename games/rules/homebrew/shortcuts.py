@@ -1,7 +1,6 @@
 from games.rules.frame import shortcuts
 from games.rules.homebrew import state
 from games.rules.homebrew.blanks import DIFFICULTIES
-from games.rules.homebrew.definition import in_use
 from games.rules.moves import Option, Shortcut, Tap
 from games.rules.state import Play
 from games.rules.translatable import Verbatim, _
@@ -12,9 +11,8 @@ _USUAL_TERMS = {"check": 0, "stat": 0, "difficulty": "", "advantage": 0, "modifi
 
 def _rolls(play: Play, *more: Tap) -> Shortcut:
     definition = state.definition_of(play)
-    stats = [(s.id, s.name) for s in in_use(definition.stats) if definition.check_for(s.id)]
-    named = stats or [(check.id, check.name) for check in definition.checks]
-    taps = (Tap(number, Verbatim(name)) for number, name in named[:MOST_TAPS])
+    stats = definition.rollable_stats()
+    taps = (Tap(each.id, Verbatim(each.name)) for each in (stats or definition.checks)[:MOST_TAPS])
     return Shortcut("stat" if stats else "check", (*taps, *more), _USUAL_TERMS)
 
 

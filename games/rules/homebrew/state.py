@@ -55,8 +55,7 @@ def definition_of(play: Play) -> Definition:
 
 
 def checks_in(play: Play) -> Checks:
-    checks: Checks = play.ruleset_state
-    return checks
+    return play.ruleset_state
 
 
 def lone(play: Play) -> list[Pending]:

@@ -61,7 +61,8 @@ def read_rolls(text: str, names: Names | None = None, declared: bool = False) ->
     `declared` text was already accepted for a round, so it is not refused as ambiguous.
     """
     if len(text) > LONGEST_TEXT:
-        raise _too_long(LONGEST_TEXT)
+        message = _("That field takes %(most)s characters at most.")
+        raise Refusal("too_long", message, most=LONGEST_TEXT)
     text, known = _plainly(text), _known(names or {})
     rolls: list[FreeRoll] = []
     for part in filter(str.strip, _each_roll(text, known)):
@@ -182,10 +183,6 @@ def vet_label(label: str) -> str:
         message = _("A roll's label takes %(most)s characters at most.")
         raise Refusal("too_long", message, most=LONGEST_LABEL)
     return without_controls(label)
-
-
-def _too_long(most: int) -> Refusal:
-    return Refusal("too_long", _("That field takes %(most)s characters at most."), most=most)
 
 
 def _no_dice() -> Refusal:

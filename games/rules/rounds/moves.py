@@ -1,10 +1,9 @@
 """A round's moves. A round is stored as a one-step conflict, to reuse the open phase's moves."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from games.rules.frame import conflict, open_phase, rewind, steps
-from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import Move
 from games.rules.notation.names import names_of
 from games.rules.notation.reader import Names, read_rolls
@@ -12,21 +11,19 @@ from games.rules.notation.rolling import recorded
 from games.rules.refusal import Refusal
 from games.rules.state import GM, Conflict, Habit, Part, Play, Terms
 from games.rules.translatable import _
-from games.rules.turn import Turn, require_able
+from games.rules.turn import Turn, require_able, require_somebody
 
 _NO_TERMS = Terms("", (1,))
 _SAY_THE_SITUATION = _("Say what the characters are faced with.")
 
 
-@dataclass(frozen=True)
 class Start(conflict.Start):
     label, rule = _("Begin a round"), "H5"
 
     def run(self, turn: Turn) -> None:
         heroes, number = tuple(dict.fromkeys(self.heroes)), turn.play.rounds + 1
         turn.require_text(self.about, _SAY_THE_SITUATION)
-        if not heroes:
-            raise Refusal("nobody", _("Choose at least one character."))
+        require_somebody(heroes)
         require_able(turn, heroes)
         begun = Conflict(
             self.about,
@@ -44,7 +41,6 @@ class Start(conflict.Start):
         turn.announce("round_started", number=number, heroes=heroes, text=self.about)
 
 
-@dataclass(frozen=True)
 class ChangeSituation(Move):
     kind, label, rule = open_phase.SetTerms.kind, _("Change the situation"), "H5"
 
@@ -62,7 +58,6 @@ class ChangeSituation(Move):
         turn.tell(part.hero for part in old.parts if part.declared)
 
 
-@dataclass(frozen=True)
 class Declare(open_phase.Declare):
     """Declares an action for a round. A rule set with checks adds fields and overrides `plan`."""
 
@@ -96,7 +91,6 @@ class Declare(open_phase.Declare):
             turn.announce(kind, self.seat, skill=plan["skill"], text=self.intention)
 
 
-@dataclass(frozen=True)
 class Lock(open_phase.Lock):
     label = _("Lock the round")
 
@@ -124,7 +118,6 @@ def has_rolled(turn: Turn, hero: int) -> None:
     finish_if_rolled(turn)
 
 
-@dataclass(frozen=True)
 class Roll(Move):
     kind, label, rule, urgency, prominent = "roll", _("Roll"), "H5", 0, True
 
@@ -134,13 +127,8 @@ class Roll(Move):
         has_rolled(turn, self.seat)
 
 
-@dataclass(frozen=True)
-class Stop(Move):
-    kind, label, rule, urgency, prominent = "stop", _("Do not roll"), "H5", 0, True
-    beside = Roll.kind
-
-    def run(self, turn: Turn) -> None:
-        with_conflicts(turn.rules).withdraw(turn, self.seat)
+class Stop(conflict.Stop):
+    label, rule = _("Do not roll"), "H5"
 
 
 def _bring_in(turn: Turn, hero: int) -> None:
@@ -152,7 +140,6 @@ def _bring_in(turn: Turn, hero: int) -> None:
     turn.tell([hero])
 
 
-@dataclass(frozen=True)
 class Join(Move):
     kind, label, rule, prominent = "join_round", _("Join the round"), "F8", True
 
@@ -160,7 +147,6 @@ class Join(Move):
         _bring_in(turn, self.seat)
 
 
-@dataclass(frozen=True)
 class SitOut(Move):
     kind, label, rule, offered = "sit_out", _("Sit this round out"), "F8", True
 
@@ -168,7 +154,6 @@ class SitOut(Move):
         steps.leave_conflict(turn, self.seat)
 
 
-@dataclass(frozen=True)
 class Enlist(conflict.Enlist):
     label = _("Bring a character into the round")
 
@@ -176,7 +161,6 @@ class Enlist(conflict.Enlist):
         _bring_in(turn, self.hero)
 
 
-@dataclass(frozen=True)
 class Dismiss(conflict.Dismiss):
     label = _("Take a character out of the round")
 
@@ -186,17 +170,14 @@ class Dismiss(conflict.Dismiss):
         super().run(turn)
 
 
-@dataclass(frozen=True)
 class CallOff(conflict.CallOff):
     label = _("Call the round off")
 
 
-@dataclass(frozen=True)
 class Forfeit(conflict.Forfeit):
     label = _("Go on without the absent")
 
 
-@dataclass(frozen=True)
 class Rewind(rewind.Rewind):
     label = _("Rewind the latest round")
 

@@ -1,7 +1,7 @@
 """A posting order says whose post is awaited, but blocks nobody. It pauses during a round."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from games.rules.moves import BY_ABSENCE, BY_DEADLINE, TURN, Move, Option
 from games.rules.refusal import Refusal
@@ -51,7 +51,6 @@ def depart(turn: Turn, hero: int) -> None:
         turn.set(posting=replace(posting, current=current, turn=number))
 
 
-@dataclass(frozen=True)
 class SetOrder(Move):
     kind, label, rule = "set_order", _("Set a posting order"), "posting"
 
@@ -70,7 +69,6 @@ class SetOrder(Move):
         turn.emit("order_set", seats=seats)
 
 
-@dataclass(frozen=True)
 class EndOrder(Move):
     kind, label, rule = "end_order", _("End the posting order"), "posting"
 
@@ -79,7 +77,6 @@ class EndOrder(Move):
         turn.emit("order_ended")
 
 
-@dataclass(frozen=True)
 class TakeTurn(Move):
     """The seat's turn to post. A post completes the turn; making this move passes it instead."""
 
@@ -91,7 +88,6 @@ class TakeTurn(Move):
         pass_on(turn)
 
 
-@dataclass(frozen=True)
 class SkipTurn(Move):
     kind, label, rule = "skip_turn", _("Skip a turn"), "posting"
 

@@ -32,6 +32,8 @@ class RoundRuleSet(ConflictRuleSet):
     lines: Mapping[str, str] = LINES
     words: Mapping[str, Mapping[str, str]] = WORDS
 
+    depart = staticmethod(posting.depart)
+
     def declared_roll(self, play: Play, hero: int) -> int | None:
         return 0 if play.part_of(hero).roll else None
 
@@ -50,9 +52,6 @@ class RoundRuleSet(ConflictRuleSet):
 
     def abandon_step(self, turn: Turn) -> None:
         """Abandoning a round needs no cleanup, as all its state is in its own record."""
-
-    def depart(self, turn: Turn, hero: int) -> None:
-        posting.depart(turn, hero)
 
     def posted(self, turn: Turn, seat: int) -> None:
         if posting.whose_turn(turn.play) == seat:
@@ -127,7 +126,7 @@ class RoundRuleSet(ConflictRuleSet):
                 named = list(play.heroes[option.seat].named_rolls)[:ROLLS_ON_REMOTE]
                 taps = (Tap("", _("No roll")), *(Tap(name, Verbatim(name)) for name in named))
                 return Shortcut("roll", taps, {})
-            case "lock" if all(part.declared for part in play.active()):
+            case "lock" if not play.undeclared():
                 return shortcuts.just_do(moves.Lock.label)
             case moves.Roll.kind | moves.Join.kind:
                 return shortcuts.just_do(_("Roll") if option.awaited else moves.Join.label)

@@ -30,13 +30,8 @@ def in_a_duel(
         return PhaseChances(ALWAYS, NEVER, NEVER)
     need, their_need = needs[side], needs[1 - side]
     short = 1 - odds.at_least(mine, need)
-    win = sum(
-        (
-            chance * odds.at_least(mine, to_beat(count, side, needs))
-            for count, chance in theirs.items()
-        ),
-        NEVER,
-    )
+    wins = (p * odds.at_least(mine, to_beat(count, side, needs)) for count, p in theirs.items())
+    win = sum(wins, NEVER)
     both_short = short * (1 - odds.at_least(theirs, their_need))
     if phase != SECOND_REPEAT:
         return PhaseChances(win, short, both_short)

@@ -1,11 +1,10 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from games.rules import odds
 from games.rules.dice import Pool
-from games.rules.frame.steps import heroes_on
 from games.rules.moves import Option
 from games.rules.ruleset import OrdersPreset
 from games.rules.state import Hero, Part, Play, Skill
@@ -130,7 +129,7 @@ def status(play: Play) -> Status | None:
         for index, (phase, harm) in enumerate(zip(PHASES, risk_of(play.fight).harms, strict=True))
     )
     progress = tuple(
-        Progress(heroes_on(play.fight, side), running.total(side) if running else 0, need)
+        Progress(play.fight.heroes_by_side[side], running.total(side) if running else 0, need)
         for side, need in enumerate(play.terms.needs)
     )
     return Status(rungs, progress, stake(play))
@@ -269,8 +268,8 @@ def _plan(play: Play, hero_id: int, values: Mapping[str, Any]) -> PlanDetails:
     presets = tuple(OrdersPreset.among(values, *preset) for preset in PRESETS)
     if play.fight.terms is None or play.fight.locked:
         return PlanDetails(skills, presets, risk_of(play.fight))
-    allies = _plans(play, [ally for ally in play.present(part.side) if ally != part])
-    rivals = _plans(play, play.active(1 - part.side))
+    allies = list(_plans(play, [ally for ally in play.present(part.side) if ally != part]))
+    rivals = list(_plans(play, play.active(1 - part.side)))
 
     def ladder(orders: Mapping[str, Any]) -> Ladder:
         mine = _plan_of(play, hero_id, _ordered(hero, str(values.get("skill", "")), orders))
@@ -294,16 +293,11 @@ def _ordered(hero: Hero, declared: str, orders: Mapping[str, Any]) -> tuple[Skil
     return tuple(chosen)
 
 
-def _plans(play: Play, parts: list[Part]) -> list[dice.RollPlan]:
+def _plans(play: Play, parts: list[Part]) -> Iterator[dice.RollPlan]:
     """Assume that other heroes always roll their declared skill or, if none, their best one."""
-    return [
-        _plan_of(play, hero, (skill,) * len(PHASES))
-        for hero in (part.hero for part in parts)
-        if (
-            skill := _declared_skill(play, hero)
-            or _best_skill(play, hero, play.heroes[hero].skills)
-        )
-    ]
+    for hero in (play.heroes[part.hero] for part in parts):
+        if skill := _declared_skill(play, hero.id) or _best_skill(play, hero.id, hero.skills):
+            yield _plan_of(play, hero.id, (skill,) * len(PHASES))
 
 
 def _plan_of(play: Play, hero: int, skills: tuple[Skill, ...]) -> dice.RollPlan:

@@ -1,7 +1,5 @@
 """A fallen hero's saving roll (the wind roll), death, retirement, and healing after a scene."""
 
-from dataclasses import dataclass
-
 from games.rules.dice import Pool, count_hits
 from games.rules.moves import Move
 from games.rules.state import GM
@@ -36,22 +34,14 @@ def roll_wind(turn: Turn, fall: Fall) -> None:
         turn.emit("retired", hero.id, fall.step)
 
 
-@dataclass(frozen=True)
 class WindRoll(Move):
     kind, label, rule, urgency = "wind_roll", _("Make the wind roll"), "W11", 0
 
     def run(self, turn: Turn) -> None:
-        roll_wind(
-            turn,
-            next(
-                f
-                for f in wind_state(turn.play).owed
-                if (f.hero, f.step) == (self.seat, self.target_id)
-            ),
-        )
+        owed = wind_state(turn.play).owed
+        roll_wind(turn, next(f for f in owed if (f.hero, f.step) == (self.seat, self.target_id)))
 
 
-@dataclass(frozen=True)
 class Die(Move):
     kind, label, rule, players_own = "die", _("Choose my character's death"), "W11", True
     fleeting = True
@@ -69,21 +59,21 @@ class Die(Move):
         turn.stand_alone()
 
 
-def depart(turn: Turn, hero_id: int) -> None:
+def depart(turn: Turn, hero: int) -> None:
     # A departing hero cannot be asked to roll, so the wind rolls that they owe are made now.
     for fall in wind_state(turn.play).owed:
-        if fall.hero == hero_id:
+        if fall.hero == hero:
             roll_wind(turn, fall)
     turn.set_ruleset_state(
-        mortal=tuple(fall for fall in wind_state(turn.play).mortal if fall.hero != hero_id)
+        mortal=tuple(fall for fall in wind_state(turn.play).mortal if fall.hero != hero)
     )
-    hero, scene = turn.hero(hero_id), turn.play.context.scene
-    ending = [c for c in hero.conditions if c.passing and c.scene == scene]
-    turn.remove_conditions(hero_id, ending)
+    before, scene = turn.hero(hero), turn.play.context.scene
+    ending = [c for c in before.conditions if c.passing and c.scene == scene]
+    turn.remove_conditions(hero, ending)
     for condition in ending:
         if condition.spec == WOUND:
-            turn.emit("healed", hero_id)
+            turn.emit("healed", hero)
         elif not (condition.spec.disabling or condition.spec.barring):
-            turn.emit("mark_healed", hero_id, harm=condition.spec.label)
-    if turn.hero(hero_id).able and not hero.able:
-        turn.emit("recovered", hero_id)
+            turn.emit("mark_healed", hero, harm=condition.spec.label)
+    if turn.hero(hero).able and not before.able:
+        turn.emit("recovered", hero)

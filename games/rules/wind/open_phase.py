@@ -1,4 +1,3 @@
-from dataclasses import dataclass
 from typing import Any
 
 from games.rules.frame import open_phase
@@ -9,7 +8,6 @@ from games.rules.turn import Turn, require_between
 from games.rules.wind.state import SAME_SKILL, WindTerms
 
 
-@dataclass(frozen=True)
 class SetTerms(open_phase.SetTerms):
     stake: int = 1
 
@@ -22,7 +20,6 @@ class SetTerms(open_phase.SetTerms):
         super().announce(turn, stake=self.stake, **more)
 
 
-@dataclass(frozen=True)
 class GiveOrders(open_phase.GiveOrders):
     repeat: str = ""
     second_repeat: str = ""
@@ -34,6 +31,5 @@ class GiveOrders(open_phase.GiveOrders):
             raise Refusal("no_skill", _("Choose a skill from the sheet."))
 
 
-@dataclass(frozen=True)
 class Declare(open_phase.Declare, GiveOrders):
     pass

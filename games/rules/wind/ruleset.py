@@ -6,7 +6,6 @@ from games.rules import odds
 from games.rules.frame import shortcuts
 from games.rules.frame.open_phase import MOST_NEED
 from games.rules.frame.ruleset import ConflictRuleSet, current_terms
-from games.rules.frame.steps import heroes_on
 from games.rules.frame.talents import describe_boosts
 from games.rules.moves import BY_NO_DICE, BY_ORDER, Move, Option, Shortcut, Tap, Worded
 from games.rules.ruleset import Chart, Shown
@@ -58,14 +57,18 @@ class Wind(ConflictRuleSet):
     news = NEWS
     export_blanks = {"wind": 0, "out_in": None, "wounds": []}
 
+    vet_settings = staticmethod(vet_risks)
+    begin_step = staticmethod(step.begin)
+    withdraw = staticmethod(step.stop)
+    depart = staticmethod(fate.depart)
+    status = staticmethod(details.status)
+    details = staticmethod(details.details)
+
     def sheet_for(self, settings: Settings) -> SheetSpec:
         sheet = SHEET_FOR_ROLLING_OVER if settings["direction"] == "over" else SHEET
         others = [risk for risk in every_risk(settings) if not risk.is_health]
         harms = (spec for risk in others for spec in (risk.mark, risk.fall))
         return replace(sheet, conditions=(*sheet.conditions, *harms))
-
-    def vet_settings(self, settings: Settings) -> None:
-        vet_risks(settings)
 
     def risks(self, settings: Settings, also: int = 0) -> dict[int, str]:
         return {risk.id: risk.name for risk in listed_risks(settings, also)}
@@ -98,7 +101,7 @@ class Wind(ConflictRuleSet):
             "texts": {},
         }
 
-    def points(self, skill: Skill, settings: Mapping[str, Any]) -> int:
+    def points(self, skill: Skill, settings: Settings) -> int:
         return len(dice.hitting_faces(skill.rating, settings))
 
     def converted(self, skill: Skill, old: Settings, new: Settings) -> Skill:
@@ -119,22 +122,16 @@ class Wind(ConflictRuleSet):
 
         def need(side: int) -> int:
             """Suggests the successes a step needs: as before, with “one per hero” recounted."""
-            if last and last.needs[side] != len(heroes_on(conflict, side)):
+            if last and last.needs[side] != len(conflict.heroes_by_side[side]):
                 return last.needs[side]
             return min(MOST_NEED, len(play.present(side)) or 1)
 
         needs = tuple(map(need, conflict.sides))
         return replace(last, needs=needs) if last else WindTerms(conflict.action, needs)
 
-    def begin_step(self, turn: Turn) -> None:
-        step.begin(turn)
-
     def deciding(self, play: Play) -> set[int]:
         running = wind_state(play).round
         return {f.hero for f in running.fighters if f.deciding} if running else set()
-
-    def withdraw(self, turn: Turn, hero: int) -> None:
-        step.stop(turn, hero)
 
     def abandon_step(self, turn: Turn) -> None:
         turn.set_ruleset_state(round=None)
@@ -145,9 +142,6 @@ class Wind(ConflictRuleSet):
             owed=tuple(fall for fall in state.owed if fall.step != step),
             mortal=tuple(fall for fall in state.mortal if fall.step != step),
         )
-
-    def depart(self, turn: Turn, hero: int) -> None:
-        fate.depart(turn, hero)
 
     def options(self, play: Play) -> Iterator[Option]:
         state = wind_state(play)
@@ -195,9 +189,6 @@ class Wind(ConflictRuleSet):
     def pending(self, play: Play) -> bool:
         return bool(wind_state(play).owed)
 
-    def status(self, play: Play) -> object:
-        return details.status(play)
-
     def stopped(self, play: Play) -> tuple[int, ...]:
         running = wind_state(play).round
         return tuple(f.hero for f in running.fighters if f.stopped) if running else ()
@@ -205,9 +196,6 @@ class Wind(ConflictRuleSet):
     def skill_to_roll(self, play: Play, option: Option) -> str:
         skills = step.rollable(play, option.seat) if option.kind == "roll" else []
         return skills[0].name if len(skills) == 1 else ""
-
-    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
-        return details.details(play, option, values)
 
     def shortcut(self, play: Play, option: Option) -> Shortcut | None:
         if option.kind != "roll":
@@ -247,7 +235,7 @@ class Wind(ConflictRuleSet):
             shown["rival_need"] = (_("Successes needed by the other side"), terms["rival_need"])
         return shown
 
-    def charts(self, inputs: Mapping[str, int], settings: Mapping[str, Any]) -> list[Chart]:
+    def charts(self, inputs: Mapping[str, int], settings: Settings) -> list[Chart]:
         skill = Skill("", inputs["rating"], inputs["dice"])
         plan = dice.RollPlan((skill,) * len(PHASES), inputs["wounds"])
         ladder = chances.ladder(plan, [plan] * (inputs["party"] - 1), [inputs["need"]], settings)

@@ -98,8 +98,7 @@ class WindState:
 
 
 def wind_state(play: Play) -> WindState:
-    state: WindState = play.ruleset_state
-    return state
+    return play.ruleset_state
 
 
 def current_round(play: Play) -> Round:

@@ -1,10 +1,11 @@
 """Rolling in a step that the GM has locked: the initial roll and up to two repeats."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from games.rules.dice import Pool, count_hits
-from games.rules.frame.steps import finish_step, heroes_on
+from games.rules.frame.conflict import Stop as BaseStop
+from games.rules.frame.steps import finish_step
 from games.rules.moves import Move
 from games.rules.names import same_name
 from games.rules.refusal import Refusal
@@ -78,16 +79,10 @@ def stop(turn: Turn, hero: int) -> None:
         _resolve(turn)
 
 
-@dataclass(frozen=True)
-class Stop(Move):
-    kind, label, rule, urgency, prominent = "stop", _("Stop"), "W9", 0, True
-    beside = "roll"
-
-    def run(self, turn: Turn) -> None:
-        stop(turn, self.seat)
+class Stop(BaseStop):
+    rule = "W9"
 
 
-@dataclass(frozen=True)
 class Roll(Move):
     kind, label, rule, urgency, prominent = "roll", _("Roll"), "W8", 0, True
 
@@ -163,7 +158,7 @@ def _resolve_duel(turn: Turn) -> None:
         _fail(turn, 1)
         if running.phase == SECOND_REPEAT:
             turn.emit("tied", step_id=turn.play.fight.step)
-            _finish(turn, 1, heroes_on(turn.play.fight, 1))
+            _finish(turn, 1, turn.play.fight.heroes_by_side[1])
         else:
             _next_phase(turn)
 
