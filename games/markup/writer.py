@@ -62,7 +62,8 @@ class Writer:
         self.html: list[str] = []
         self.mentions: set[str] = set()
         self.blocks: list[tuple[str, Token]] = []
-        # Spoiler tags cut off by the end of an enclosing block, to reopen around the next text.
+        # Spoiler tags cut off by the end of an enclosing block, to be reopened around the
+        # next text.
         self.interrupted: list[Token] = []
         self.styles: list[Token] = []
         self.written: list[Element] = []
