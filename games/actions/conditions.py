@@ -46,7 +46,7 @@ def _save(change: Change, character: Character) -> str:
 
 
 def cure(change: Change, character: Character, spec: ConditionSpec) -> str:
-    """Removes one of a hero's conditions, such as a wound, preferring lasting to temporary ones."""
+    """Removes one of a hero's conditions, preferring lasting to temporary ones."""
     _require_as_shown(change, character)
     had = list(character.conditions.filter(kind=spec.key).order_by("passing", "pk"))
     if not had:

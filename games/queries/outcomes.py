@@ -80,7 +80,7 @@ def net_changes(scene: Scene, awarded: list[SheetChange]) -> list[list[Any]]:
 def _still_held(
     scene: Scene, spec: ConditionSpec, row: SheetChange, held: list[Condition]
 ) -> list[str]:
-    """A hero's amount of a condition, such as wounds: from other scenes only, and in total."""
+    """A hero's amount of a condition: from other scenes only, and in total."""
     theirs = [c for c in held if (c.character_id, c.kind) == (row.character_id, spec.key)]
     from_elsewhere = sum(condition.scene_id != scene.pk for condition in theirs)
     return [str(spec.amount(count)) for count in (from_elsewhere, len(theirs))]

@@ -70,8 +70,9 @@ export function goLive({ socketPath, load, words, spread = 0, onFrame, onGone, o
     };
     socket.onmessage = ({ data }) => {
       delay = 500;
-      if (words.includes(data)) refreshSoon();
-      else if (data.startsWith("{")) onFrame(JSON.parse(data));
+      // A page that cannot show a scene's frame, such as the GM's remote, asks for what it needs.
+      if (data.startsWith("{")) (onFrame ?? refreshSoon)(JSON.parse(data));
+      else if (words.includes(data)) refreshSoon();
     };
     const opened = Date.now();
     // Every close is retried: Daphne ends each socket after a day with the "normal" code 1000.

@@ -120,7 +120,7 @@ def admin_pages(server):
     assert len(rows) == 10
     accounts = ("add/", "3/password/", "3/delete/", "3/history/")
     return [
-        *(f"/admin/{path}" for path in ("", "site/", "health/1/", "games/", "games/clue/add/")),
+        *(f"/admin/{path}" for path in ("", "site/", "health/1/", "games/clue/add/")),
         *(f"/admin/games/user/{path}" for path in accounts),
         *lists,
         *rows,

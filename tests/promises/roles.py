@@ -24,7 +24,7 @@ _TABLE = {
     (SIGNED_IN, "ann"): """
         account_logout""",
     (NOBODY, NOBODY): """
-        play_as unsubscribe account_request_reauthentication_code
+        play_as unsubscribe account_request_reauthentication_code admin:app_list
         account_confirm_reauthentication_code account_set_password account_confirm_login_code
         mfa_authenticate mfa_reauthenticate mfa_activate_totp mfa_deactivate_totp
         mfa_view_recovery_codes mfa_generate_recovery_codes mfa_download_recovery_codes
@@ -101,7 +101,7 @@ _TABLE = {
         admin:index admin:jsi18n admin:games_character_changelist admin:games_clue_changelist
         admin:games_membership_changelist admin:games_campaign_changelist
         admin:games_logrecord_changelist admin:games_roll_changelist admin:games_scene_changelist
-        admin:games_entry_changelist admin:games_report_changelist admin:app_list""",
+        admin:games_entry_changelist admin:games_report_changelist""",
     ("owner", NOBODY): """
         admin:auth_user_password_change admin:games_user_changelist admin:games_user_add
         admin:games_user_history admin:site""",

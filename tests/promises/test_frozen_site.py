@@ -505,7 +505,8 @@ def test_clues_are_shared_kept_or_unfound_as_they_were_and_play_on(site, scene):
 
     assert (known("ann"), known("bo")) == ([shared, kept], [shared])
     assert room.clue(unfound)["is_key"]
-    site.press("ann", room.path, f"/clues/{room.clue(kept)['id']}/share/")
+    share = f"/clues/{room.clue(kept)['id']}/share/"
+    site["ann"].send(next(form for form in site["ann"].page(board).forms if form.action == share))
     assert known("bo") == [shared, kept]
     room.move("bo", "examine", field="Forensics", text="Anything else")
     assert room.clue(unfound)["finders"] == [room.heroes["bo"]]

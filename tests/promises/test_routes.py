@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 
 from games.actions.scene import casting, spots
+from games.actions.versions import Version
+from games.forms import sent
 from games.models import Campaign, Draft, Membership, Notice, PushSubscription, User
 from games.table.actions import pairing, screens
 from tests.cast import Browser, Person, wound
@@ -70,6 +72,11 @@ def sensible(world):
         "seat": world.anna.pk,
         "moment": "",
         "draft": "post",
+        "revision": "a1",
+        "audience": "all",
+        "stakes-TOTAL_FORMS": 0,
+        "stakes-INITIAL_FORMS": 0,
+        "with_traits": "1",
         "scene": world.main.pk,
         "found_by": "Law",
         "field": "Forensics",
@@ -122,6 +129,8 @@ def waiting_for_decisions(world):
     User.objects.filter(username="owner").update(telegram_chat=1)
     return {
         "discard_draft": (f"/drafts/{unsent.pk}/discard/", {"revision": "a1", "sure": "1"}),
+        "draft_state": (f"{world.url}drafts/?draft=post", {}),
+        "own_draft_state": ("/me/drafts/?draft=campaign-0", {}),
         "chats": (f"{world.home}chats/", {**key, "service": "discord", "address": WEBHOOK}),
         "admin:send_test": ("/admin/site/test/", {"channel": "telegram"}),
         "push_on": ("/me/push/", Device(SERVICE).fields),
@@ -161,7 +170,9 @@ def copy_of(person):
 
 
 @pytest.mark.once
-def test_who_may_read_and_who_may_change(world):
+def test_who_may_read_and_who_may_change(world, monkeypatch):
+    # With no check of versions in the way, only a permission can refuse a stranger's form.
+    monkeypatch.setattr(sent, "version", lambda *form: Version())
     special = waiting_for_decisions(world)
     watch, found = Watch(), {}
     for name, addresses in world.addresses().items():

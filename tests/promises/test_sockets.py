@@ -44,9 +44,8 @@ def test_frames_hold_no_whisper_and_removal_ends_the_socket(demo):
         assert (frames(told), frames(other), frames(table)) == ([], [], [])
         [(member,)] = demo.sql(f"SELECT id FROM games_membership WHERE user_id = {osip_id}")
         gm.remove_member(member)
-        with pytest.raises(ConnectionClosed) as closed:
-            told.recv(10)
-        assert closed.value.rcvd.code == 4403
+        with pytest.raises(ConnectionClosed, match="4403"):
+            assert set(told) <= {"changed"}
 
 
 def test_limits_are_refused_at_once(launch):

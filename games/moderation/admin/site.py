@@ -39,6 +39,9 @@ class ModerationSite(admin.AdminSite):
             return explain(request, gettext("Moderation is for those who run a campaign."), 403)
         return redirect_to_login(request.GET.get("next", "/admin/"))
 
+    def app_index(self, request: HttpRequest, *args: Any, **options: Any) -> Any:
+        return redirect("admin:index")  # The tabs of every admin page list the models already.
+
     def get_urls(self) -> list[Any]:
         stock = [r for r in super().get_urls() if getattr(r, "name", "") not in _UNWANTED_ROUTES]
         ours = {
