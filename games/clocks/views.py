@@ -14,15 +14,14 @@ from games.clocks.forms import ClockForm
 from games.forms import sent
 from games.models import ProgressClock, Scene
 from games.views.respond import (
+    Call,
     Request,
-    answer_form,
+    action_page,
     confirm_action,
-    form_page,
-    next_page,
     posted,
     signed_in_form,
     signed_in_post,
-    submit_action,
+    submit_and_answer,
 )
 from games.views.scene.updates import submit_in_scene
 
@@ -38,16 +37,15 @@ def create(request: Request, pk: int) -> HttpResponse:
     fetch.as_gm(viewer)
     form = ClockForm(posted(request), scene)
 
-    def save() -> str:
+    def start() -> Call:
         everywhere = form.cleaned_data.pop("everywhere", False)
-        fields = form.cleaned_data
-        return submit_action(request, viewer, actions.start_clock, scene, fields, everywhere)
+        return actions.start_clock, scene, form.cleaned_data, everywhere
 
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
-        save,
-        viewer=viewer,
+        start,
         title=_("Set a clock"),
         intro=_("A danger or a goal that draws nearer, a segment at a time."),
         cancel=scene.get_absolute_url(),
@@ -60,21 +58,20 @@ def tick(request: Request, pk: int, clock_id: UUID) -> HttpResponse:
     args = (clock, sent.decision(request.POST, "forward"))
     if "next" not in request.POST:
         return submit_in_scene(request, viewer, scene, actions.tick_clock, *args)
-    url = submit_action(request, viewer, actions.tick_clock, scene, *args)
-    return answer_form(request, next_page(request, url))
+    return submit_and_answer(request, viewer, actions.tick_clock, scene, *args)
 
 
 @signed_in_form
 def edit(request: Request, pk: int, clock_id: UUID) -> HttpResponse:
     viewer, scene, clock = _fetch(request, pk, clock_id)
     form = ClockForm(posted(request), scene, clock)
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
-        lambda: submit_action(request, viewer, actions.edit_clock, scene, clock, form.cleaned_data),
-        "clocks/edit.html",
+        lambda: (actions.edit_clock, scene, clock, form.cleaned_data),
         clock_facts(clock),
-        viewer=viewer,
+        "clocks/edit.html",
         title=clock.name,
         cancel=scene.get_absolute_url(),
         remove_url=reverse("remove_clock", args=[pk, clock_id]),

@@ -12,12 +12,12 @@ from games.forms.awards import AdvanceForm, GrantForm
 from games.forms.campaigns import HandOverForm
 from games.models import Advance, Character, Stake
 from games.views.respond import (
+    Call,
     Request,
-    form_page,
+    action_page,
     posted,
     signed_in_form,
     signed_in_post,
-    submit_action,
     submit_and_answer,
 )
 
@@ -41,13 +41,13 @@ def _hero_for_gm(request: Request, pk: int) -> tuple[Viewer, Character]:
 def grant(request: Request, pk: int) -> HttpResponse:
     viewer, character = _hero_for_gm(request, pk)
     form = GrantForm(posted(request), campaign=viewer.campaign)
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
-        lambda: submit_action(request, viewer, awards.grant, character, form.award(Stake)),
+        lambda: (awards.grant, character, form.award(Stake)),
+        holdings_facts(character),
         "characters/award.html",
-        facts=holdings_facts(character),
-        viewer=viewer,
         names=_names(viewer, character),
         title=character.name,
         intro=_("Grant something, or take it back. It goes on the sheet's record."),
@@ -63,17 +63,16 @@ def ask_for_advance(request: Request, pk: int) -> HttpResponse:
         raise Http404
     form = AdvanceForm(posted(request), viewer, character)
 
-    def save() -> str:
+    def ask() -> Call:
         advance = form.award(Advance, message=form.cleaned_data["message"])
-        scenes = form.cleaned_data["scenes"]
-        return submit_action(request, viewer, advances.ask_for_advance, character, advance, scenes)
+        return advances.ask_for_advance, character, advance, form.cleaned_data["scenes"]
 
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
-        save,
-        "characters/award.html",
-        viewer=viewer,
+        ask,
+        template="characters/award.html",
         names=_names(viewer, character),
         title=_("Ask for an advance"),
         intro=_("Say what %(name)s has learned or won, and where. The GM decides.")
@@ -106,19 +105,17 @@ def cure(request: Request, pk: int) -> HttpResponse:
 def hand_over(request: Request, pk: int) -> HttpResponse:
     viewer, character = _hero_for_gm(request, pk)
     form = HandOverForm(posted(request), character)
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
-        lambda: submit_action(
-            request,
-            viewer,
+        lambda: (
             conditions.hand_over,
             character,
             form.cleaned_data["player"],
             form.cleaned_data.get("with_past", False),
         ),
-        facts=condition_facts(character),
-        viewer=viewer,
+        condition_facts(character),
         title=character.name,
         intro=_("The new player gets the sheet with its secrets, and its place in every scene."),
         submit=_("Hand to another player"),

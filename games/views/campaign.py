@@ -16,15 +16,8 @@ from games.presentation.dice_log import dice_log_page
 from games.presentation.filters import Selection
 from games.presentation.overview import campaign_overview
 from games.presentation.search import search_page
-from games.views.respond import (
-    Request,
-    form_page,
-    posted,
-    signed_in_form,
-    signed_in_get,
-    submit_action,
-)
-from games.views.writing import draft_name, drafted_page
+from games.views.respond import Request, action_page, posted, signed_in_form, signed_in_get
+from games.views.writing import draft_name, drafted_page, form_with_draft
 
 
 def _selection(request: HttpRequest) -> Selection:
@@ -49,7 +42,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
 @signed_in_form
 def create(request: Request) -> HttpResponse:
     form = NewCampaignForm(posted(request), initial={"language": get_language()})
-    return drafted_page(
+    return form_with_draft(
         request,
         None,
         form,
@@ -72,7 +65,7 @@ def configure(request: Request, pk: int) -> HttpResponse:
         viewer,
         form,
         draft_name(request, "campaign", viewer.campaign),
-        lambda: submit_action(request, viewer, campaigns.configure, form.typed()),
+        lambda: (campaigns.configure, form.typed()),
         settings_facts(viewer.campaign) | form.cell_facts(),
         "campaign/settings.html",
         title=_("Settings"),
@@ -83,18 +76,16 @@ def configure(request: Request, pk: int) -> HttpResponse:
 def start_investigation(request: Request, pk: int) -> HttpResponse:
     viewer = fetch.as_gm(fetch.campaign(request.user, pk))
     form, rules = InvestigationForm(posted(request), viewer.campaign), viewer.campaign.rules
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
-        lambda: submit_action(
-            request,
-            viewer,
+        lambda: (
             campaigns.start_investigation,
             form.cleaned_data["title"],
             unticked(form, "carry"),
         ),
-        facts=investigation_facts(viewer.campaign),
-        viewer=viewer,
+        investigation_facts(viewer.campaign),
         title=_(rules.next_arc),
         submit=_("Begin"),
         intro=_("New scenes will belong to it, with a case board of their own.")

@@ -10,11 +10,10 @@ from games.actions import claims
 from games.models import Claim
 from games.views.respond import (
     Request,
-    answer_form,
     confirm_action,
     signed_in_form,
     signed_in_post,
-    submit_action,
+    submit_and_answer,
 )
 
 
@@ -51,4 +50,4 @@ def undo(request: Request, pk: int) -> HttpResponse:
 @signed_in_post
 def new_link(request: Request, pk: int) -> HttpResponse:
     viewer, held = _claim(request, pk)
-    return answer_form(request, submit_action(request, viewer, claims.offer_again, held.character))
+    return submit_and_answer(request, viewer, claims.offer_again, held.character)

@@ -19,6 +19,7 @@ from games.models import Clue, Scene
 from games.presentation.clues import case_board, clue_grid
 from games.templatetags.openphase import unmarked
 from games.views.respond import (
+    Call,
     Request,
     answer_form,
     confirm_action,
@@ -29,8 +30,8 @@ from games.views.respond import (
     submit_action,
 )
 from games.views.scene.life import named_character
-from games.views.scene.updates import answer_in_scene, submit_in_scene
-from games.views.writing import draft_name, writing_page
+from games.views.scene.updates import answer_in_scene, scene_form, submit_in_scene
+from games.views.writing import draft_name, drafted_page
 
 
 @require_safe
@@ -59,12 +60,12 @@ def _clue_form(
     pickers.offer(form, "scene", scenes.defer("play").order_by("-pk"), "title")
     found_by, examples = form.fields["found_by"], ", ".join(viewer.campaign.knowledge_list)
     found_by.help_text = f"{found_by.help_text} {_('For example')}: {examples}"
-    return writing_page(
+    return drafted_page(
         request,
         fetch.as_gm(viewer),
         form,
         draft_name(request, "clue", clue),
-        lambda: submit_action(request, viewer, clues.save_clue, clue, form.cleaned_data),
+        lambda: (clues.save_clue, clue, form.cleaned_data),
         clue_facts(clue),
         "clues/edit.html",
         title=_("Edit the clue") if clue.text else _("Prepare a clue"),
@@ -121,31 +122,23 @@ def give(request: Request, pk: UUID) -> HttpResponse:
     return answer_form(request, f"{clue.scene.get_absolute_url()}?newest#end")
 
 
-@signed_in_post
-def examine(request: Request, pk: int) -> HttpResponse:
-    viewer, scene = fetch.scene(request.user, pk)
+@scene_form
+def examine(request: Request, viewer: Viewer) -> Call:
     typed = (sent.text(request.POST, name) for name in ("field", "spot", "text"))
-    return submit_in_scene(
-        request, viewer, scene, clues.examine, named_character(request, viewer), *typed
-    )
+    return clues.examine, named_character(request, viewer), *typed
 
 
-@signed_in_post
-def open_spot(request: Request, pk: int) -> HttpResponse:
-    viewer, scene = fetch.scene(request.user, pk)
-    return submit_in_scene(
-        request, viewer, scene, spots.open_spot, sent.text(request.POST, "spot", required=True)
-    )
+@scene_form
+def open_spot(request: Request, viewer: Viewer) -> Call:
+    return spots.open_spot, sent.text(request.POST, "spot", required=True)
 
 
-@signed_in_post
-def change_spot(request: Request, pk: int) -> HttpResponse:
-    viewer, scene = fetch.scene(request.user, pk)
+@scene_form
+def change_spot(request: Request, viewer: Viewer) -> Call:
     spot = sent.text(request.POST, "spot", required=True)
     if sent.flag(request.POST, "close"):
-        return submit_in_scene(request, viewer, scene, spots.close_spot, spot)
-    name = sent.text(request.POST, "name", required=True)
-    return submit_in_scene(request, viewer, scene, spots.rename_spot, spot, name)
+        return spots.close_spot, spot
+    return spots.rename_spot, spot, sent.text(request.POST, "name", required=True)
 
 
 @signed_in_post
@@ -155,18 +148,12 @@ def answer(request: Request, pk: int, inquiry: UUID) -> HttpResponse:
     asked, data = scene.inquiries.filter(pk=inquiry).first(), request.POST
     if asked is None:
         if earlier := earlier_result(request.user, sent.idempotency_key(data)):
-            return answer_in_scene(request, viewer, scene, earlier)
+            return answer_in_scene(request, viewer, scene, earlier, viewer.campaign.last_tick)
         raise already_decided()
-    if not sent.decision(data):
-        return submit_in_scene(request, viewer, scene, clues.answer_inquiry, asked, "", False, [])
-    text = sent.text(data, "text", required="give" not in data)
+    text, as_clue, given = "", False, []
+    if sent.decision(data):
+        text = sent.text(data, "text", required="give" not in data)
+        as_clue, given = sent.flag(data, "as_clue"), data.getlist("give")
     return submit_in_scene(
-        request,
-        viewer,
-        scene,
-        clues.answer_inquiry,
-        asked,
-        text,
-        sent.flag(data, "as_clue"),
-        data.getlist("give"),
+        request, viewer, scene, clues.answer_inquiry, asked, text, as_clue, given
     )

@@ -11,15 +11,12 @@ from games.models import Invite, Membership, Role
 from games.presentation.members import member_list
 from games.views.respond import (
     Request,
-    answer_form,
+    action_page,
     confirm_action,
-    form_page,
-    next_page,
     posted,
     signed_in_form,
     signed_in_get,
     signed_in_post,
-    submit_action,
     submit_and_answer,
 )
 
@@ -42,18 +39,17 @@ def new_invite(request: Request, pk: int) -> HttpResponse:
 @signed_in_post
 def revoke_invite(request: Request, pk: int) -> HttpResponse:
     viewer, invite = fetch.in_campaign(request.user, Invite, pk)
-    url = submit_action(request, viewer, members.revoke_invite, invite)
-    return answer_form(request, next_page(request, url))
+    return submit_and_answer(request, viewer, members.revoke_invite, invite)
 
 
 @signed_in_form
 def ask_to_join(request: Request, pk: int) -> HttpResponse:
     viewer, form = fetch.campaign(request.user, pk), JoinForm(posted(request))
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
-        lambda: submit_action(request, viewer, members.ask_to_join, form.cleaned_data["message"]),
-        viewer=viewer,
+        lambda: (members.ask_to_join, form.cleaned_data["message"]),
         title=_("Ask to join"),
         submit=_("Send to the GM"),
     )
@@ -71,12 +67,12 @@ def decide(request: Request, pk: int) -> HttpResponse:
 def set_role(request: Request, pk: int) -> HttpResponse:
     viewer, member = fetch.in_campaign(request.user, Membership, pk)
     form = RoleForm(posted(request), initial={"role": member.role})
-    return form_page(
+    return action_page(
         request,
+        fetch.as_gm(viewer),
         form,
-        lambda: submit_action(request, viewer, members.set_role, member, form.cleaned_data["role"]),
-        facts=member_facts(member),
-        viewer=fetch.as_gm(viewer),
+        lambda: (members.set_role, member, form.cleaned_data["role"]),
+        member_facts(member),
         title=str(member),
         intro=_(
             "Making someone the GM hands them the campaign, and you stay on as a co-GM. A "
@@ -88,11 +84,11 @@ def set_role(request: Request, pk: int) -> HttpResponse:
 @signed_in_form
 def away(request: Request, pk: int) -> HttpResponse:
     viewer, form = fetch.as_insider(fetch.campaign(request.user, pk)), AwayForm(posted(request))
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
-        lambda: submit_action(request, viewer, members.set_away, form.cleaned_data["until"]),
-        viewer=viewer,
+        lambda: (members.set_away, form.cleaned_data["until"]),
         title=_("I will be away"),
         intro=_(
             "Nobody will wait for you, and your characters come to no harm that you did not order."
@@ -102,8 +98,7 @@ def away(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_post
 def back(request: Request, pk: int) -> HttpResponse:
-    home = submit_action(request, fetch.campaign(request.user, pk), members.set_away, None)
-    return answer_form(request, next_page(request, home))
+    return submit_and_answer(request, fetch.campaign(request.user, pk), members.set_away, None)
 
 
 @signed_in_form

@@ -27,6 +27,7 @@ from games.rules.refusal import Refusal
 from games.views.errors import by_htmx, explain
 
 View = Callable[..., HttpResponseBase]
+Call = tuple[Action, *tuple[Any, ...]]  # An action, followed by the arguments to run it with.
 
 
 class Request(HttpRequest):
@@ -96,7 +97,8 @@ def answer_form(request: HttpRequest, url: str) -> HttpResponse:
 def submit_and_answer(
     request: HttpRequest, viewer: Viewer, action: Action, *args: Any
 ) -> HttpResponse:
-    return answer_form(request, submit_action(request, viewer, action, *args))
+    """Runs an action, and redirects to the form's `next` address or else to the action's own."""
+    return answer_form(request, next_page(request, submit_action(request, viewer, action, *args)))
 
 
 def posted(request: HttpRequest) -> Any:
@@ -138,22 +140,34 @@ def form_page(
     return render(request, template, context, status=422 if form.is_bound else 200)
 
 
+def action_page(
+    request: HttpRequest,
+    viewer: Viewer,
+    form: Any,
+    call: Callable[[], Call],
+    facts: Facts | None = None,
+    template: str = "form.html",
+    **context: Any,
+) -> HttpResponse:
+    """Shows a form until it is valid, and then runs the action that `call` returns."""
+
+    def save() -> str:
+        return submit_action(request, viewer, *call())
+
+    return form_page(request, form, save, template, facts, viewer=viewer, **context)
+
+
 def confirm_action(
     request: HttpRequest, viewer: Viewer, action: Action, *args: Any, **context: Any
 ) -> HttpResponse:
-    return form_page(
-        request,
-        forms.Form(posted(request)),
-        lambda: submit_action(request, viewer, action, *args),
-        viewer=viewer,
-        **context,
-    )
+    form = forms.Form(posted(request))
+    return action_page(request, viewer, form, lambda: (action, *args), **context)
 
 
 def confirm_deletion(
     request: HttpRequest, viewer: Viewer, action: Action, row: Any, facts: Facts, intro: str
 ) -> HttpResponse:
-    """Asks a GM whether to delete a row that has a name and a page of its own."""
+    """Asks a GM whether to delete a row that has a name, and a page to go back to."""
     return confirm_action(
         request,
         fetch.as_gm(viewer),

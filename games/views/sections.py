@@ -12,14 +12,7 @@ from games.actions.scene.threads import thread_facts
 from games.forms.campaigns import ThreadForm
 from games.presentation import scene_list
 from games.presentation.cast import cast_page
-from games.views.respond import (
-    Request,
-    form_page,
-    posted,
-    signed_in_form,
-    signed_in_get,
-    submit_action,
-)
+from games.views.respond import Request, action_page, posted, signed_in_form, signed_in_get
 
 
 def shelf_of(request: HttpRequest, viewer: Viewer, **only: object) -> scene_list.Shelf:
@@ -59,11 +52,11 @@ def talk(request: Request, pk: int) -> HttpResponse:
 def new_thread(request: Request, pk: int) -> HttpResponse:
     viewer, form = fetch.campaign(request.user, pk), ThreadForm(posted(request))
     fetch.as_player(viewer)
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
-        lambda: submit_action(request, viewer, threads.start_thread, form.cleaned_data["title"]),
-        viewer=viewer,
+        lambda: (threads.start_thread, form.cleaned_data["title"]),
         title=_("Start a thread"),
         intro=_("It is outside the story, and only the campaign's members can read it."),
         submit=_("Start a thread"),
@@ -76,14 +69,12 @@ def rename_thread(request: Request, pk: int) -> HttpResponse:
     if not thread.is_talk:
         raise Http404
     form = ThreadForm(posted(request), initial={"title": str(thread)})
-    return form_page(
+    return action_page(
         request,
+        fetch.as_gm(viewer),
         form,
-        lambda: submit_action(
-            request, viewer, threads.rename_thread, thread, form.cleaned_data["title"]
-        ),
-        facts=thread_facts(thread),
-        viewer=fetch.as_gm(viewer),
+        lambda: (threads.rename_thread, thread, form.cleaned_data["title"]),
+        thread_facts(thread),
         title=_("Rename the thread"),
         cancel=thread.get_absolute_url(),
     )

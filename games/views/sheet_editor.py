@@ -27,7 +27,7 @@ from games.models import Character
 from games.presentation.sheet_editor import editing_page, step_url
 from games.presentation.sheets import sheet_page
 from games.views.respond import Request, form_page, posted, signed_in_form, submit_action
-from games.views.writing import draft_name, drafted_page
+from games.views.writing import draft_name, form_with_draft
 
 # The session key for the latest draft character's id and the key of the form that made it.
 _BEGUN = "begun_sheet"
@@ -107,7 +107,9 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
     shown = sheet_facts(character) if character else rule_settings_facts(campaign)
     if character and (step is None or step.key == STORY):
         draft = draft_name(request, "sheet", character)
-        response = drafted_page(request, viewer, editor, draft, save, shown, _TEMPLATE, **context)
+        response = form_with_draft(
+            request, viewer, editor, draft, save, shown, _TEMPLATE, **context
+        )
     else:
         response = form_page(request, editor, save, _TEMPLATE, shown, viewer=viewer, **context)
     if step and not editor.is_bound:

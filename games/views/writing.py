@@ -20,7 +20,7 @@ from games.markup.prose import stored_page, stored_prose
 from games.models import Draft
 from games.presentation.my_drafts import parse_name
 from games.presentation.scene.typed import SavedDraft
-from games.views.respond import Request, form_page
+from games.views.respond import Call, Request, form_page, submit_action
 
 
 def draft_name(request: Request, kind: str, row: Model | None = None, under: object = "") -> str:
@@ -54,7 +54,7 @@ def draft_context(request: Request, home: int | None, name: str) -> dict[str, An
     }
 
 
-def drafted_page(
+def form_with_draft(
     request: Request,
     viewer: Viewer | None,
     form: Any,
@@ -75,18 +75,23 @@ def drafted_page(
     return form_page(request, form, save_and_discard, template, facts, **context)
 
 
-def writing_page(
+def drafted_page(
     request: Request,
     viewer: Viewer,
     form: forms.BaseForm,
     draft: str,
-    save: Callable[[], str],
-    facts: Facts,
+    call: Callable[[], Call],
+    facts: Facts | None = None,
     template: str = "writing.html",
     **context: Any,
 ) -> HttpResponse:
+    """Shows a form that keeps a draft, and previews its text or runs the action from `call`."""
+
+    def save() -> str:
+        return submit_action(request, viewer, *call())
+
     if "preview" not in request.POST:
-        return drafted_page(request, viewer, form, draft, save, facts, template, **context)
+        return form_with_draft(request, viewer, form, draft, save, facts, template, **context)
     context |= draft_context(request, home_of_drafts(viewer.campaign), draft)
     context |= {"viewer": viewer, "form": form, "version": request.POST.get("version", "")}
     return render(request, template, context | {"previews": _previews(viewer, form)})

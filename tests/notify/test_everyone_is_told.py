@@ -565,7 +565,7 @@ PARTS_OF_ACTIONS = """
     posts.add_narration posts.bring_out posts.tell_of_intention
     casting.enter casting.send_out casting.leave casting.cast_changed
     drafts.keep_unsent_sheets refitting.refit_sheets
-    free_rolls.roll_freely"""
+    free_rolls.roll_freely editing.check_merged editing.save_edits"""
 PLUMBING = ("forgetting", "indexing", "news", "notices", "play", "presence", "timeline", "waits")
 
 

@@ -11,7 +11,7 @@ from games.presentation.scene.stakes import ending, stakes_of
 from games.queries.clues import unfound_key_clues
 from games.queries.outcomes import last_results, outcomes
 from games.queries.snapshot import scene_snapshot
-from games.views.respond import Request, posted, signed_in_form, submit_action
+from games.views.respond import Request, posted, signed_in_form
 from games.views.writing import drafted_page
 
 
@@ -47,9 +47,7 @@ def close(request: Request, pk: int) -> HttpResponse:
         viewer,
         form,
         f"close-{scene.pk}",
-        lambda: submit_action(
-            request,
-            viewer,
+        lambda: (
             closing.close_scene,
             scene,
             form.cleaned_data.get("waive"),
@@ -58,8 +56,8 @@ def close(request: Request, pk: int) -> HttpResponse:
             form.cleaned_data.get("came_true", ()),
             form.cleaned_data["summary"],
         ),
-        template="scene/close.html",
-        facts=closing_facts(viewer.campaign, scene),
+        closing_facts(viewer.campaign, scene),
+        "scene/close.html",
         scene=scene,
         searches=searches,
         unfinished=snapshot.play.conflict or viewer.campaign.rules.pending(snapshot.play),

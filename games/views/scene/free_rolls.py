@@ -9,14 +9,7 @@ from games.forms import sent
 from games.forms.named_rolls import NamedRollsForm
 from games.queries.heroes import formula_names
 from games.rules.notation.preview import readings
-from games.views.respond import (
-    Request,
-    form_page,
-    posted,
-    signed_in_form,
-    signed_in_get,
-    submit_action,
-)
+from games.views.respond import Request, action_page, posted, signed_in_form, signed_in_get
 
 
 @signed_in_get
@@ -33,13 +26,13 @@ def reading(request: Request, pk: int) -> HttpResponse:
 def name(request: Request, pk: int) -> HttpResponse:
     viewer, character = fetch.own_character(request.user, pk)
     form = NamedRollsForm(posted(request), viewer.campaign, character)
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
-        lambda: submit_action(request, viewer, free_rolls.name_rolls, character, form.formulas()),
-        "characters/named_rolls.html",
+        lambda: (free_rolls.name_rolls, character, form.formulas()),
         named_rolls_facts(character),
-        viewer=viewer,
+        "characters/named_rolls.html",
         title=f"{character.name} · {_('Named rolls')}",
         intro=_(
             "Name a roll that you often make. Then tap it, or type its name, in any dice field."

@@ -16,17 +16,16 @@ from games.forms.fields import unticked
 from games.forms.scenes import SceneForm
 from games.models import Character, Scene
 from games.views.respond import (
+    Call,
     Request,
-    answer_form,
+    action_page,
     confirm_action,
-    form_page,
-    next_page,
     posted,
     signed_in_form,
     signed_in_post,
-    submit_action,
+    submit_and_answer,
 )
-from games.views.scene.updates import submit_in_scene
+from games.views.scene.updates import scene_form
 from games.views.writing import draft_name, drafted_page
 
 
@@ -48,13 +47,7 @@ def create(request: Request, pk: int) -> HttpResponse:
         viewer,
         form,
         draft_name(request, "scene"),
-        lambda: submit_action(
-            request,
-            viewer,
-            scenes.create_scene,
-            form.plan(),
-            form.cleaned_data.get("as_draft", False),
-        ),
+        lambda: (scenes.create_scene, form.plan(), form.cleaned_data.get("as_draft", False)),
         template="scene/edit.html",
         title=_("New scene") if viewer.is_gm else _("Apply for a scene"),
         submit=_("Create the scene") if viewer.is_gm else _("Send to the GM"),
@@ -77,7 +70,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
         viewer,
         form,
         draft_name(request, "scene", scene),
-        lambda: submit_action(request, viewer, scenes.edit_scene, scene, form.plan()),
+        lambda: (scenes.edit_scene, scene, form.plan()),
         scene_form_facts(scene),
         "scene/edit.html",
         title=scene.title,
@@ -110,57 +103,40 @@ def withdraw(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@signed_in_post
-def decide(request: Request, pk: int) -> HttpResponse:
-    viewer, scene = fetch.scene(request.user, pk)
+@scene_form
+def decide(request: Request, viewer: Viewer) -> Call:
     match request.POST.get("verdict"):
         case "open":
-            return submit_in_scene(request, viewer, scene, scenes.open_scene)
+            return (scenes.open_scene,)
         case "reopen":
-            return submit_in_scene(request, viewer, scene, closing.reopen_scene)
+            return (closing.reopen_scene,)
         case "claim" | "unclaim" as verdict:
-            return submit_in_scene(request, viewer, scene, scenes.claim, verdict == "claim")
+            return scenes.claim, verdict == "claim"
         case "return" | "reject" as verdict:
-            return submit_in_scene(
-                request, viewer, scene, scenes.refuse_application, verdict == "reject"
-            )
+            return scenes.refuse_application, verdict == "reject"
     raise sent.malformed()
 
 
 @signed_in_post
 def move_draft(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    url = submit_action(
-        request, viewer, scenes.move_draft, scene, sent.decision(request.POST, "up")
-    )
-    return answer_form(request, next_page(request, url))
+    up = sent.decision(request.POST, "up")
+    return submit_and_answer(request, viewer, scenes.move_draft, scene, up)
 
 
-@signed_in_post
-def ask_to_move(request: Request, pk: int) -> HttpResponse:
-    viewer, scene = fetch.scene(request.user, pk)
-    return submit_in_scene(
-        request, viewer, scene, casting.ask_to_move, named_character(request, viewer)
-    )
+@scene_form
+def ask_to_move(request: Request, viewer: Viewer) -> Call:
+    return casting.ask_to_move, named_character(request, viewer)
 
 
-@signed_in_post
-def answer_move(request: Request, pk: int) -> HttpResponse:
-    viewer, scene = fetch.scene(request.user, pk)
-    return submit_in_scene(
-        request,
-        viewer,
-        scene,
-        casting.answer_move,
-        named_character(request, viewer),
-        sent.decision(request.POST),
-    )
+@scene_form
+def answer_move(request: Request, viewer: Viewer) -> Call:
+    return casting.answer_move, named_character(request, viewer), sent.decision(request.POST)
 
 
-@signed_in_post
-def remind(request: Request, pk: int) -> HttpResponse:
-    viewer, scene = fetch.scene(request.user, pk)
-    return submit_in_scene(request, viewer, scene, deadlines.remind)
+@scene_form
+def remind(request: Request, viewer: Viewer) -> Call:
+    return (deadlines.remind,)
 
 
 @signed_in_form
@@ -174,17 +150,15 @@ def extend(request: Request, pk: int) -> HttpResponse:
             "In your own time zone. The nearest deadline is now %(time)s."
         ) % {"time": date_format(timezone.localtime(due), "j E, H:i")}
 
-    def save() -> str:
+    def save() -> Call:
         until, recall = form.cleaned_data["until"], form.cleaned_data.get("recall", ())
-        return submit_action(
-            request, viewer, deadlines.extend, scene, until, recall, unticked(form, "recall")
-        )
+        return deadlines.extend, scene, until, recall, unticked(form, "recall")
 
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
         save,
-        viewer=viewer,
         title=_("Extend the deadline"),
         intro=_("Nobody in this scene will be late before then."),
     )

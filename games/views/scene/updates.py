@@ -1,6 +1,8 @@
 """Answers htmx with the entries and regions that an open scene page does not have yet."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
@@ -26,7 +28,7 @@ from games.presentation.scene.regions import count_digest, for_reader
 from games.presentation.scene.timeline import timeline_html
 from games.presentation.scene.typed import drafts
 from games.queries import inbox, timeline
-from games.views.respond import Request, submit_action
+from games.views.respond import Call, Request, View, signed_in_post, submit_action
 
 
 @dataclass(frozen=True)
@@ -97,11 +99,6 @@ def update(request: HttpRequest, pk: int) -> HttpResponse:
     return _missing(request, *fetch.scene(request.user, pk), Position.of(request))
 
 
-def answer_in_scene(request: Request, viewer: Viewer, scene: Scene, url: str) -> HttpResponse:
-    """Answers a form whose action has already run, as when it is sent twice."""
-    return _answer(request, viewer, scene, url, viewer.campaign.last_tick)
-
-
 def submit_in_scene(
     request: Request, viewer: Viewer, scene: Scene, action: Action, *args: Any
 ) -> HttpResponse:
@@ -112,10 +109,24 @@ def submit_in_scene(
     if request.htmx and campaign.last_tick != before and campaign.state_tick == state_before:
         # Reuse the loaded viewer and scene if the request changed only entries and play state.
         return _missing(request, viewer, scene, Position.of(request, before))
-    return _answer(request, viewer, scene, url, before)
+    return answer_in_scene(request, viewer, scene, url, before)
 
 
-def _answer(request: Request, viewer: Viewer, scene: Scene, url: str, since: int) -> HttpResponse:
+def scene_form(read: Callable[[Request, Viewer], Call]) -> View:
+    """Makes a view of a function that reads a scene's form, and returns the action to run on it."""
+
+    @wraps(read)
+    def view(request: Request, pk: int) -> HttpResponse:
+        viewer, scene = fetch.scene(request.user, pk)
+        return submit_in_scene(request, viewer, scene, *read(request, viewer))
+
+    return signed_in_post(view)
+
+
+def answer_in_scene(
+    request: Request, viewer: Viewer, scene: Scene, url: str, since: int
+) -> HttpResponse:
+    """Answers a form whose action has run, with what has changed after the tick `since`."""
     if not request.htmx:
         # Scenes open at the first unread post, so add `?newest` to show the post just sent.
         home = scene.get_absolute_url()

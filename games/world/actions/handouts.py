@@ -5,16 +5,15 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from games.access.visibility import visible_handouts
-from games.actions import indexing, news
+from games.actions import news
 from games.actions.change import Change
-from games.actions.names import keep_name
 from games.actions.scene import timeline
 from games.actions.versions import Fact, Facts, field_facts
-from games.markup import prose
 from games.models import Character, Entry, Handout, Scene
 from games.queries.roster import roster, scene_readers
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
+from games.world.actions.editing import check_merged, save_edits
 
 
 def giving_facts(handout: Handout) -> Facts:
@@ -48,15 +47,9 @@ def save_handout(change: Change, handout: Handout, fields: dict[str, Any]) -> st
     before = _shown_in_scene(handout)
     history = {"body": handout.earlier_texts}
     edits = change.version.merge_by_lines(handout_facts(handout), fields, history, readers=True)
-    change.render_unlocked(body := edits.get("body", handout.body))
-    if body not in (handout.body, fields.get("body")):
-        prose.render_page(body)  # Rendering refuses merged edits that exceed the size limits.
+    check_merged(change, handout, edits, body=fields.get("body"))
     handout.remember(handout.body)
-    keep_name(handout, edits.get("title"))
-    for name, value in {"campaign": change.campaign, **edits}.items():
-        setattr(handout, name, value)
-    handout.save()
-    indexing.index_text(change, handout)
+    save_edits(change, handout, edits)
     change.announce_edit(handout)
     if handout.given and _shown_in_scene(handout) != before:
         _retell(change, handout)

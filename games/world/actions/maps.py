@@ -5,11 +5,11 @@ from django.utils.translation import gettext
 
 from games.actions import indexing
 from games.actions.change import Change
-from games.actions.names import keep_name
 from games.actions.versions import Fact, Facts, field_facts, rests_on_audience
 from games.models import Map, Picture, Pin
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
+from games.world.actions.editing import save_edits
 
 MOST_MAPS, MOST_PINS = 30, 200
 _OPENS_TO_ALL = _("This is for the GMs only. Once you save, everyone will see it.")
@@ -44,11 +44,7 @@ def save_map(
         change.version.confirm_wider_audience(_OPENS_TO_ALL)
     if picture:
         edits["picture"] = picture
-    keep_name(world_map, edits.get("title"))
-    for name, value in {"campaign": change.campaign, **edits}.items():
-        setattr(world_map, name, value)
-    world_map.save()
-    indexing.index_text(change, world_map)
+    save_edits(change, world_map, edits)
     change.announce_edit(world_map)
     return world_map.get_absolute_url()
 

@@ -6,10 +6,10 @@ from games.access.visibility import may_delete_note
 from games.actions import indexing, news
 from games.actions.change import Change
 from games.actions.versions import Facts, field_facts, rests_on_audience
-from games.markup import prose
 from games.models import Note, Prep, Scene
 from games.queries.roster import roster
 from games.rules.translatable import _
+from games.world.actions.editing import check_merged
 
 MOST_NOTES = 200  # The most notes that one author may put on one investigation's board.
 
@@ -31,11 +31,9 @@ def save_prep(change: Change, scene: Scene, text: str) -> str:
     prep = prep_of(scene)
     history = {"text": prep.earlier_texts}
     edits = change.version.merge_by_lines(prep_facts(prep), {"text": text}, history)
-    change.render_unlocked(joined := edits.get("text", prep.text))
-    if joined not in (prep.text, text):
-        prose.render_page(joined)  # Rendering refuses merged edits that exceed the size limits.
+    check_merged(change, prep, edits, text=text)
     prep.remember(prep.text)
-    prep.text = joined
+    prep.text = edits.get("text", prep.text)
     prep.save()
     indexing.index_text(change, prep)
     change.update_pages(scene, only=roster(change.campaign).gm_ids)

@@ -4,19 +4,17 @@ from django.db.models import Max
 from django.urls import reverse
 
 from games.access.visibility import may_edit_page, visible_versions
-from games.actions import indexing, news
+from games.actions import news
 from games.actions.change import Change
-from games.actions.names import keep_name
 from games.actions.versions import Facts, field_facts, rests_on_audience
-from games.markup import prose
 from games.models import Page
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
+from games.world.actions.editing import check_merged, save_edits
 
 MOST_PAGES = 1000
 JOINED_WITHIN = 100  # A wiki edit begun more than this many saves ago is refused, not merged.
-_TEXTS = ("body", "gm_part")
 
 
 def page_facts(page: Page, for_gm: bool = True) -> Facts:
@@ -40,13 +38,9 @@ def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
         _keep_version(change, page, is_original=True)
     if is_new or "parent" in edits:
         _place_last(change, page, edits.get("parent"))
-    keep_name(page, edits.get("title"))
-    for name, value in {"campaign": change.campaign, **edits}.items():
-        setattr(page, name, value)
-    page.save()
+    save_edits(change, page, edits)
     if edits.keys() & {"title", "audience"}:
         change.announce_edit(page)
-    indexing.index_text(change, page)
     if edits.keys() - {"parent"}:
         is_open = page.audience == Page.Audience.OPEN
         new_to_players = is_open and bool(edits.keys() & {"body", "audience"})
@@ -69,7 +63,8 @@ def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
 
 def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]:
     versions = visible_versions(change.viewer, page)
-    history = {name: versions.values_list(name, flat=True)[:JOINED_WITHIN] for name in _TEXTS}
+    texts = ("body", "gm_part")
+    history = {name: versions.values_list(name, flat=True)[:JOINED_WITHIN] for name in texts}
     shown = page_facts(page, change.viewer.is_gm)
     to_be_secret = typed.get("audience", page.audience) == Page.Audience.GMS
     guarded = rests_on_audience("audience", page.secret, to_be_secret, "title", "body")
@@ -78,11 +73,7 @@ def _merged(change: Change, page: Page, typed: dict[str, Any]) -> dict[str, Any]
         change.version.confirm_wider_audience(
             _("This page is for the GMs only. Once you save, everyone will read it.")
         )
-    change.render_unlocked(*(edits.get(name, getattr(page, name)) for name in _TEXTS))
-    for name in edits.keys() & set(_TEXTS):
-        if edits[name] != typed[name]:
-            # Rendering checks that two merged edits do not exceed a wiki page's limits.
-            prose.render_page(edits[name])
+    check_merged(change, page, edits, body=typed.get("body"), gm_part=typed.get("gm_part"))
     return {name: value for name, value in edits.items() if value != getattr(page, name)}
 
 

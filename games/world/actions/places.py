@@ -1,13 +1,12 @@
 from django.urls import reverse
 
-from games.actions import indexing
 from games.actions.change import Change
-from games.actions.names import keep_name
 from games.actions.versions import Facts, field_facts
 from games.models import Place
 from games.rules.names import same_name
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
+from games.world.actions.editing import save_edits
 
 MOST_PLACES = 60
 
@@ -23,11 +22,7 @@ def save_place(change: Change, place: Place, name: str, description: str) -> str
     edits = change.version.merge(place_facts(place), {"name": name, "description": description})
     if "name" in edits and any(same_name(name, other) for other in others):
         raise Refusal("twice", _("“%(name)s” is in the list twice."), name=name)
-    keep_name(place, edits.get("name"))
-    for field, value in {"campaign": change.campaign, **edits}.items():
-        setattr(place, field, value)
-    place.save()
-    indexing.index_text(change, place)
+    save_edits(change, place, edits)
     change.update_pages()
     return place.get_absolute_url()
 

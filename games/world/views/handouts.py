@@ -10,15 +10,8 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.forms import sent
 from games.models import Handout
-from games.views.respond import (
-    Request,
-    confirm_deletion,
-    form_page,
-    posted,
-    signed_in_form,
-    submit_action,
-)
-from games.views.writing import draft_name, writing_page
+from games.views.respond import Call, Request, action_page, confirm_deletion, posted, signed_in_form
+from games.views.writing import draft_name, drafted_page
 from games.world.actions import handouts
 from games.world.actions.handouts import giving_facts, handout_facts
 from games.world.forms import GiveForm, HandoutForm
@@ -33,14 +26,14 @@ def page(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def _handout_form(request: Request, viewer: Viewer, found: Handout, scene: Any) -> HttpResponse:
-    initial = {"title": found.title, "body": found.body, "scene": scene}
+    initial = vars(found) | {"scene": scene}
     form = HandoutForm(posted(request), fetch.as_gm(viewer).campaign, initial=initial)
-    return writing_page(
+    return drafted_page(
         request,
         viewer,
         form,
         draft_name(request, "handout", found),
-        lambda: submit_action(request, viewer, handouts.save_handout, found, form.cleaned_data),
+        lambda: (handouts.save_handout, found, form.cleaned_data),
         handout_facts(found),
         title=found.title or _("Prepare a handout"),
         intro=_("Those who have it will see the change, and be told.")
@@ -67,18 +60,18 @@ def give(request: Request, pk: UUID) -> HttpResponse:
     fetch.as_player(viewer)
     form = GiveForm(posted(request), viewer, found.scene_id)
 
-    def save() -> str:
+    def save() -> Call:
         chosen = form.cleaned_data
         giving = handouts.Giving(frozenset(chosen["heroes"]), sent.flag(request.POST, "to_all"))
-        return submit_action(request, viewer, handouts.give_handout, found, chosen["scene"], giving)
+        return handouts.give_handout, found, chosen["scene"], giving
 
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
         save,
-        "world/give.html",
         giving_facts(found),
-        viewer=viewer,
+        "world/give.html",
         title=found.title,
         intro=_("They keep it, and can pass it on. This cannot be undone."),
         submit=_("Give"),

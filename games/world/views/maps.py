@@ -10,15 +10,7 @@ from games.access.viewer import Viewer
 from games.actions.pictures import add_picture
 from games.models import Map, Pin
 from games.presentation.backlinks import backlinks
-from games.views.respond import (
-    Request,
-    confirm_action,
-    confirm_deletion,
-    form_page,
-    posted,
-    signed_in_form,
-    submit_action,
-)
+from games.views.respond import Call, Request, action_page, confirm_deletion, posted, signed_in_form
 from games.world.actions import maps
 from games.world.actions.maps import map_facts, pin_facts
 from games.world.forms import MapForm, PinForm
@@ -34,21 +26,20 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _map_form(request: Request, viewer: Viewer, found: Map) -> HttpResponse:
     fetch.as_gm(viewer)
-    initial = {"title": found.title, "secret": found.secret}
-    form = MapForm(posted(request), request.FILES or None, initial=initial)
+    form = MapForm(posted(request), request.FILES or None, initial=vars(found))
     form.fields["upload"].required = found.pk is None
 
-    def save() -> str:
+    def save() -> Call:
         fields = dict(form.cleaned_data)
         picture = add_picture(viewer, upload) if (upload := fields.pop("upload")) else None
-        return submit_action(request, viewer, maps.save_map, found, fields, picture)
+        return maps.save_map, found, fields, picture
 
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
         save,
-        facts=map_facts(found),
-        viewer=viewer,
+        map_facts(found),
         title=found.title or _("Add a map"),
         intro=_("A large picture stays sharp when it is zoomed, up to 6,000 pixels a side."),
     )
@@ -73,16 +64,15 @@ def delete(request: Request, pk: int) -> HttpResponse:
 
 def _pin_form(request: Request, viewer: Viewer, world_map: Map, pin: Pin) -> HttpResponse:
     is_new = pin._state.adding
-    initial = {name: getattr(pin, name) for name in ("x", "y", "label", "secret")}
-    initial["target"] = pin.target_key
+    initial = vars(pin) | {"target": pin.target_key}
     form = PinForm(posted(request), fetch.as_gm(viewer).campaign, initial=initial)
-    return form_page(
+    return action_page(
         request,
+        viewer,
         form,
-        lambda: submit_action(request, viewer, maps.save_pin, world_map, pin, form.cleaned_data),
-        "world/pin.html",
+        lambda: (maps.save_pin, world_map, pin, form.cleaned_data),
         pin_facts(pin),
-        viewer=viewer,
+        "world/pin.html",
         map=map_page(viewer, world_map),
         pin_id=None if is_new else pin.pk,
         title=_("Add a pin") if is_new else str(pin),
@@ -104,14 +94,5 @@ def edit_pin(request: Request, pk: UUID) -> HttpResponse:
 @signed_in_form
 def delete_pin(request: Request, pk: UUID) -> HttpResponse:
     viewer, pin = fetch.content(request.user, Pin, pk)
-    return confirm_action(
-        request,
-        fetch.as_gm(viewer),
-        maps.delete_pin,
-        pin,
-        facts=pin_facts(pin),
-        title=_("Delete “%(name)s”?") % {"name": pin},
-        intro=_("Only the pin goes, and not what it leads to."),
-        submit=_("Delete"),
-        cancel=pin.map.get_absolute_url(),
-    )
+    intro = _("Only the pin goes, and not what it leads to.")
+    return confirm_deletion(request, viewer, maps.delete_pin, pin, pin_facts(pin), intro)

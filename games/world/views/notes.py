@@ -9,8 +9,8 @@ from games.forms import sent
 from games.models import Note
 from games.queries.clues import current_investigation
 from games.templatetags.openphase import unmarked
-from games.views.respond import Request, confirm_action, posted, signed_in_form, submit_action
-from games.views.writing import draft_name, writing_page
+from games.views.respond import Request, confirm_action, posted, signed_in_form
+from games.views.writing import draft_name, drafted_page
 from games.world.actions import notes
 from games.world.actions.notes import note_facts, prep_facts
 from games.world.forms import NoteForm, PrepForm
@@ -23,12 +23,12 @@ def edit_prep(request: Request, pk: int) -> HttpResponse:
         raise Http404
     prep = notes.prep_of(scene)
     form = PrepForm(posted(request), initial={"text": prep.text})
-    return writing_page(
+    return drafted_page(
         request,
         viewer,
         form,
         f"prep-{scene.pk}",
-        lambda: submit_action(request, viewer, notes.save_prep, scene, form.cleaned_data["text"]),
+        lambda: (notes.save_prep, scene, form.cleaned_data["text"]),
         prep_facts(prep),
         title=f"{_('Prep')} · {scene}",
         intro=_("Only the GMs see this."),
@@ -39,15 +39,15 @@ def edit_prep(request: Request, pk: int) -> HttpResponse:
 def _note_form(request: Request, viewer: Viewer, note: Note) -> HttpResponse:
     fetch.as_player(viewer)
     is_new = note._state.adding
-    form = NoteForm(posted(request), initial={"text": note.text, "shared": note.shared})
+    form = NoteForm(posted(request), initial=vars(note))
     if note.shared:
         del form.fields["shared"]
-    return writing_page(
+    return drafted_page(
         request,
         viewer,
         form,
         draft_name(request, "note", note, under=note.investigation_id),
-        lambda: submit_action(request, viewer, notes.save_note, note, form.cleaned_data),
+        lambda: (notes.save_note, note, form.cleaned_data),
         note_facts(note),
         title=_("Add a note") if is_new else _("Edit the note"),
         cancel=note.get_absolute_url(),

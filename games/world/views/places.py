@@ -7,13 +7,7 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.forms.campaigns import PlaceForm
 from games.models import Place
-from games.views.respond import (
-    Request,
-    confirm_deletion,
-    posted,
-    signed_in_form,
-    submit_action,
-)
+from games.views.respond import Request, confirm_deletion, posted, signed_in_form
 from games.views.sections import shelf_of
 from games.views.writing import draft_name, drafted_page
 from games.world.actions import places
@@ -38,18 +32,15 @@ def place(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _place_form(request: Request, viewer: Viewer, found: Place) -> HttpResponse:
-    form = PlaceForm(
-        posted(request), initial={"name": found.name, "description": found.description}
-    )
+    form = PlaceForm(posted(request), initial=vars(found))
     return drafted_page(
         request,
         fetch.as_gm(viewer),
         form,
         draft_name(request, "place", found),
-        lambda: submit_action(
-            request, viewer, places.save_place, found, *form.cleaned_data.values()
-        ),
+        lambda: (places.save_place, found, *form.cleaned_data.values()),
         place_facts(found),
+        "form.html",
         title=found.name or _("Add a place"),
         intro=_(
             "Scenes that are set in it are listed together. All the campaign's readers see it."
@@ -59,7 +50,7 @@ def _place_form(request: Request, viewer: Viewer, found: Place) -> HttpResponse:
 
 @signed_in_form
 def new_place(request: Request, pk: int) -> HttpResponse:
-    return _place_form(request, fetch.as_gm(fetch.campaign(request.user, pk)), Place())
+    return _place_form(request, fetch.campaign(request.user, pk), Place())
 
 
 @signed_in_form

@@ -12,17 +12,16 @@ from games.access.visibility import may_edit_page, visible_versions
 from games.forms import sent
 from games.models import Page, PageVersion
 from games.views.respond import (
+    Call,
     Request,
     confirm_deletion,
-    next_page,
     posted,
     signed_in_form,
     signed_in_get,
     signed_in_post,
-    submit_action,
     submit_and_answer,
 )
-from games.views.writing import draft_name, writing_page
+from games.views.writing import draft_name, drafted_page
 from games.world.actions import pages
 from games.world.actions.pages import page_facts
 from games.world.forms import PageForm, PageTextForm
@@ -64,7 +63,7 @@ def _page_form(
         initial = stored | {"parent": found.parent_id} | initial
         form = PageForm(posted(request), viewer.campaign, found, initial=initial)
 
-    def save() -> str:
+    def save() -> Call:
         changes = form.cleaned_data
         was_secret = old and old.audience == Page.Audience.GMS and not found.secret
         if was_secret and changes.get("audience") != Page.Audience.GMS:
@@ -73,14 +72,14 @@ def _page_form(
                     "That version was for the GMs only. Once you save, everyone will read it."
                 )
             )
-        return submit_action(request, viewer, pages.save_page, found, changes)
+        return pages.save_page, found, changes
 
     going_back = (
         _("This is an earlier version. Saving brings back its title, its text and the GM's part.")
         if viewer.is_gm
         else _("This is an earlier version. Saving brings back its text.")
     )
-    return writing_page(
+    return drafted_page(
         request,
         viewer,
         form,
@@ -138,8 +137,8 @@ def hide_history(request: Request, pk: int) -> HttpResponse:
 @signed_in_post
 def move(request: Request, pk: int) -> HttpResponse:
     viewer, found = fetch.content(request.user, Page, pk)
-    url = submit_action(request, viewer, pages.move_page, found, sent.decision(request.POST, "up"))
-    return HttpResponseRedirect(next_page(request, url))
+    up = sent.decision(request.POST, "up")
+    return submit_and_answer(request, viewer, pages.move_page, found, up)
 
 
 @signed_in_form
