@@ -9,7 +9,6 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import visible_clocks
 from games.clocks import actions
-from games.clocks.actions import clock_facts
 from games.clocks.forms import ClockForm
 from games.forms import sent
 from games.models import ProgressClock, Scene
@@ -70,7 +69,7 @@ def edit(request: Request, pk: int, clock_id: UUID) -> HttpResponse:
         viewer,
         form,
         lambda: (actions.edit_clock, scene, clock, form.cleaned_data),
-        clock_facts(clock),
+        actions.clock_facts(clock),
         "clocks/edit.html",
         title=clock.name,
         cancel=scene.get_absolute_url(),
@@ -87,7 +86,7 @@ def remove(request: Request, pk: int, clock_id: UUID) -> HttpResponse:
         actions.remove_clock,
         scene,
         clock,
-        facts=clock_facts(clock),
+        facts=actions.clock_facts(clock),
         title=_("Put “%(name)s” away?") % {"name": clock.name},
         intro=_("Its ticks stay in the story."),
         submit=_("Put the clock away"),

@@ -41,11 +41,9 @@ class NoteView:
 
 @dataclass(frozen=True)
 class Board:
-    campaign_id: int
     arc: str
     arcs: tuple[Arc, ...]
     pins: tuple[Pin, ...]
-    is_gm: bool
     pager: Pager
     arc_id: int
     notes: tuple[NoteView, ...]
@@ -73,7 +71,6 @@ class PreparedClue:
 
 @dataclass(frozen=True)
 class Grid:
-    campaign_id: int
     arc: str
     arcs: tuple[Arc, ...]
     party: tuple[str, ...]
@@ -89,11 +86,9 @@ def case_board(viewer: Viewer, arc_id: int | None, page: object, notes_page: obj
     notes = notes.select_related("author").prefetch_related("editors")
     rows, notes_pager = page_of(notes, notes_page, clues.PAGE_SIZE)
     return Board(
-        campaign_id=viewer.campaign.pk,
         arc=shown.title,
         arcs=arcs,
         pins=tuple(map(_pin, pinned)),
-        is_gm=viewer.is_gm,
         pager=pager,
         arc_id=shown.pk,
         notes=tuple(_note(viewer, note) for note in rows),
@@ -112,7 +107,7 @@ def clue_grid(viewer: Viewer, arc_id: int | None, page: object, words: str) -> G
     party, rows, pager = clues.grid(viewer, shown, page, words)
     names = tuple(character.name for character in party)
     prepared = tuple(map(_prepared_clue, rows))
-    return Grid(viewer.campaign.pk, shown.title, arcs, names, prepared, pager, words)
+    return Grid(shown.title, arcs, names, prepared, pager, words)
 
 
 def _arcs(viewer: Viewer, arc_id: int | None) -> tuple[Investigation, tuple[Arc, ...]]:

@@ -45,12 +45,9 @@ class InviteRow:
 
 @dataclass(frozen=True)
 class Members:
-    campaign_id: int
     rows: tuple[MemberRow, ...]
     requests: tuple[JoinRequest, ...]
     invites: tuple[InviteRow, ...]
-    is_gm: bool
-    may_invite_co_gm: bool
     pager: Pager
     words: str
 
@@ -60,12 +57,9 @@ def member_list(viewer: Viewer, page: object, words: str) -> Members:
     found = named(active, "user__username", words).select_related("user").order_by("pk")
     members, pager = page_of(found, page, PAGE_SIZE)
     return Members(
-        campaign_id=viewer.campaign.pk,
         rows=tuple(_member_row(viewer, member) for member in members),
         requests=_requests(viewer) if viewer.is_gm else (),
         invites=_invites(viewer) if viewer.is_gm else (),
-        is_gm=viewer.is_gm,
-        may_invite_co_gm=viewer.is_head_gm,
         pager=pager,
         words=words,
     )

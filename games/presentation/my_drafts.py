@@ -16,11 +16,10 @@ from games.actions.scene import posts, scenes
 from games.forms.sheet_parts import NAME
 from games.kinds import KINDS
 from games.models import Character, Draft, Scene, User
-from games.presentation.scene.moves import moves
+from games.presentation.scene.moves import has_form
 from games.presentation.sheet_editor import step_url
 from games.queries.drafts import drafts_of, sheet_texts, unsent_sheets
 from games.queries.paging import Pager, page_of
-from games.queries.snapshot import scene_snapshot
 
 DRAFTS_A_PAGE = 20
 # Labels for the commonest fields of saved drafts. Other fields' labels are stored in the draft.
@@ -206,6 +205,4 @@ def _way_to_scene(viewer: Viewer, scene: Scene, form: str) -> str:
         url = reverse("edit_post", args=[scene.pk, target])
         post = fetch.entry(viewer, scene, int(target))
         return url if viewer.owns(post.author_id) and not post.hidden else ""
-    cards = moves(viewer, scene, scene_snapshot(viewer.campaign, scene), [form]).cards
-    is_open = any(card.id == form for card in cards)
-    return f"{scene.get_absolute_url()}?open={form}#now" if is_open else ""
+    return f"{scene.get_absolute_url()}?open={form}#now" if has_form(viewer, scene, form) else ""

@@ -22,32 +22,24 @@ Prompt = Literal[
 class Overview:
     paused: bool
     notices: Notices | None
-    campaign_id: int
     pitch: Pitch
     arc: str
     prompt: Prompt | None
     unfinished_sheet: Link | None
     scenes: SceneList
-    is_member: bool
-    may_play: bool
-    is_gm: bool
 
 
 def campaign_overview(viewer: Viewer) -> Overview:
     campaign = viewer.campaign
     characters = list(campaign.characters.filter(player=viewer.user_id or 0))
     return Overview(
-        paused=viewer.campaign.paused,
+        paused=campaign.paused,
         notices=notices(viewer),
-        campaign_id=campaign.pk,
         pitch=pitch(campaign),
         arc=current_investigation(campaign).title,
         prompt=_prompt(viewer, characters),
         unfinished_sheet=_unfinished_sheet(characters),
         scenes=list_scenes(viewer),
-        is_member=viewer.member is not None,
-        may_play=viewer.may_play,
-        is_gm=viewer.is_gm,
     )
 
 

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from games import kinds
@@ -98,10 +97,9 @@ def _is_secret(text: WorldText) -> bool:
 
 def _result(hit: Hit) -> Result:
     entry = hit.entry
-    address = reverse("entry", args=[entry.scene_id, entry.seq])
     return Result(
         kind=entry.kind,
-        link=Link(str(entry.scene), f"{address}#e{entry.seq}"),
+        link=Link(str(entry.scene), entry.get_absolute_url()),
         speaker=str(entry.character or entry.author or ""),
         created=entry.created,
         excerpt=mark_safe(hit.excerpt),  # The search has already HTML-escaped its excerpt.

@@ -8,7 +8,6 @@ from games.access.viewer import Viewer
 from games.access.visibility import visible_scenes
 from games.actions import characters
 from games.actions.awards import holdings_facts
-from games.actions.characters import sheet_facts
 from games.actions.conditions import condition_facts
 from games.actions.versions import version_of
 from games.forms.sample import point_costs
@@ -178,7 +177,7 @@ def _private_part(viewer: Viewer, character: Character) -> PrivatePart:
         may_delete=characters.is_unused(character),
         may_moderate=viewer.is_gm and not character.is_npc,
         may_grant=viewer.is_gm and character.accepted and not character.is_npc,
-        decision_version=version_of(sheet_facts(character)) if decides else "",
+        decision_version=version_of(characters.sheet_facts(character)) if decides else "",
         may_ask_for_advance=viewer.owns(character.player_id)
         and character.in_play
         and character.episodes.exists(),

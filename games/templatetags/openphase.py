@@ -23,24 +23,21 @@ from games.models import User
 from games.models.labels import said, translated
 from games.queries import inbox
 from games.rules.dice import Pool
-from games.rules.names import find_name
 from games.templatetags import times, wording
 
 KEYS_GO_HERE = re.compile(r"<!--keys ([\w-]*) -->")
 
 register = template.Library()
-register.filter("when", times.when)
-register.filter("ago", times.ago)
-register.filter("in_utc", times.in_utc)
+register.filter(times.when)
+register.filter(times.ago)
+register.filter(times.in_utc)
 register.filter("ago_in_utc", lambda moment: times.in_utc(moment, relative=True))
-register.filter("percent", wording.percent)
-register.filter("find_name", find_name)
-register.filter("translated", translated)
+register.filter(wording.percent)
+register.filter(translated)
 register.filter("worded", lambda award, campaign: award.worded(campaign.sheet))
-register.filter("names", wording.names)
-register.filter("seat_name", wording.seat_name)
-register.filter("said", said)
-register.filter("wait_label", lambda kind, ruleset: wording.wait_label(ruleset, kind))
+register.filter(wording.names)
+register.filter(wording.seat_name)
+register.filter(said)
 register.simple_tag(picture_limit)
 
 
@@ -171,15 +168,11 @@ def number_options(low: int, high: int, chosen: Any) -> SafeString:
     return format_html_join("", "<option{}>{}</option>", rows)
 
 
-@cache
-def _icon(name: str) -> SafeString:
-    return mark_safe(lucide(name, **{"class": "icon", "aria_hidden": "true"}))  # type: ignore[arg-type]
-
-
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     """A Lucide icon. Screen readers skip it, so it needs words or a label beside it."""
-    return _icon(name)
+    return mark_safe(lucide(name, **{"class": "icon", "aria_hidden": "true"}))  # type: ignore[arg-type]
 
 
 @register.simple_tag

@@ -6,7 +6,8 @@ from django.utils.formats import number_format
 from django.utils.html import conditional_escape as escape
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import gettext, gettext_noop, ngettext
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_noop as _
 
 from games.models import Character, Entry
 from games.models.labels import word
@@ -16,57 +17,55 @@ from games.rules.ruleset import RuleSet
 from games.rules.state import GM
 
 SCENE_LINES = {
-    "applied": gettext_noop("The application is sent to the GM."),
-    "reapplied": gettext_noop("The application is changed and sent again."),
-    "returned": gettext_noop("The GM returns the application for changes."),
-    "rejected": gettext_noop("The GM rejects the application."),
-    "withdrawn": gettext_noop("The application is withdrawn."),
-    "opened": gettext_noop("The scene begins."),
-    "closed": gettext_noop("The scene ends."),
-    "stakes_amended": gettext_noop("The GM changes what is at stake."),
-    "took_away": gettext_noop("What they take away"),
-    "import_undone": gettext_noop("The GM takes back the posts that were last imported here."),
-    "reopened": gettext_noop("The GM reopens the scene."),
-    "entered": gettext_noop("%(hero)s enters the scene."),
-    "left": gettext_noop("%(hero)s leaves the scene."),
-    "spot_opened": gettext_noop("A new spot can be examined: %(spot)s."),
-    "spot_closed": gettext_noop("This can no longer be examined: %(spot)s."),
-    "spot_renamed": gettext_noop("The spot %(spot)s is now called “%(new_name)s”."),
-    "nothing_found": gettext_noop(
-        "%(hero)s examines %(spot)s · %(skill)s, and finds nothing more."
-    ),
-    "examined": gettext_noop("%(hero)s examines %(spot)s · %(skill)s"),
-    "inquired": gettext_noop("%(hero)s examines %(spot)s · %(skill)s. The GM will answer."),
-    "clue_found": gettext_noop("%(hero)s finds a clue"),
-    "clue_shared": gettext_noop("%(hero)s shares a clue"),
-    "clue_revealed": gettext_noop("The GM reveals a clue"),
-    "handout_given": gettext_noop("%(hero)s gives a handout to everyone"),
-    "handout_given_to": gettext_noop("%(hero)s gives a handout to %(heroes)s"),
-    "handout_given_apart": gettext_noop("%(hero)s gives a handout"),
-    "clock_started": gettext_noop("A clock is set: “%(clock)s”, %(filled)s of %(size)s."),
-    "clock_ticked": gettext_noop("“%(clock)s” ticks on: %(filled)s of %(size)s."),
-    "clock_turned_back": gettext_noop("“%(clock)s” turns back: %(filled)s of %(size)s."),
-    "clock_filled": gettext_noop("The clock “%(clock)s” is full."),
-    "clock_changed": gettext_noop("A clock is changed: “%(clock)s”, %(filled)s of %(size)s."),
-    "clock_removed": gettext_noop("The clock “%(clock)s” is put away."),
-    "nudged": gettext_noop("A nudge from the GM: the scene is waiting for you."),
-    "report_upheld": gettext_noop("The post that you reported has been hidden."),
-    "report_dismissed": gettext_noop("The post that you reported stays."),
+    "applied": _("The application is sent to the GM."),
+    "reapplied": _("The application is changed and sent again."),
+    "returned": _("The GM returns the application for changes."),
+    "rejected": _("The GM rejects the application."),
+    "withdrawn": _("The application is withdrawn."),
+    "opened": _("The scene begins."),
+    "closed": _("The scene ends."),
+    "stakes_amended": _("The GM changes what is at stake."),
+    "took_away": _("What they take away"),
+    "import_undone": _("The GM takes back the posts that were last imported here."),
+    "reopened": _("The GM reopens the scene."),
+    "entered": _("%(hero)s enters the scene."),
+    "left": _("%(hero)s leaves the scene."),
+    "spot_opened": _("A new spot can be examined: %(spot)s."),
+    "spot_closed": _("This can no longer be examined: %(spot)s."),
+    "spot_renamed": _("The spot %(spot)s is now called “%(new_name)s”."),
+    "nothing_found": _("%(hero)s examines %(spot)s · %(skill)s, and finds nothing more."),
+    "examined": _("%(hero)s examines %(spot)s · %(skill)s"),
+    "inquired": _("%(hero)s examines %(spot)s · %(skill)s. The GM will answer."),
+    "clue_found": _("%(hero)s finds a clue"),
+    "clue_shared": _("%(hero)s shares a clue"),
+    "clue_revealed": _("The GM reveals a clue"),
+    "handout_given": _("%(hero)s gives a handout to everyone"),
+    "handout_given_to": _("%(hero)s gives a handout to %(heroes)s"),
+    "handout_given_apart": _("%(hero)s gives a handout"),
+    "clock_started": _("A clock is set: “%(clock)s”, %(filled)s of %(size)s."),
+    "clock_ticked": _("“%(clock)s” ticks on: %(filled)s of %(size)s."),
+    "clock_turned_back": _("“%(clock)s” turns back: %(filled)s of %(size)s."),
+    "clock_filled": _("The clock “%(clock)s” is full."),
+    "clock_changed": _("A clock is changed: “%(clock)s”, %(filled)s of %(size)s."),
+    "clock_removed": _("The clock “%(clock)s” is put away."),
+    "nudged": _("A nudge from the GM: the scene is waiting for you."),
+    "report_upheld": _("The post that you reported has been hidden."),
+    "report_dismissed": _("The post that you reported stays."),
 }
 GIVING_EVENTS = ("handout_given", "handout_given_to")
 WAIT_LABELS = {
-    "reply": gettext_noop("Reply"),
-    "application": gettext_noop("Decide on an application"),
-    "sheet": gettext_noop("Approve a sheet"),
-    "advance": gettext_noop("Decide on an advance"),
-    "join": gettext_noop("Answer a request to join"),
-    "report": gettext_noop("Look at a reported post"),
-    "cast": gettext_noop("Decide who is in the scene"),
-    "inquiry": gettext_noop("Answer a search"),
-    "unclaimed": gettext_noop("Find a player, or go on without"),
-    "rework_scene": gettext_noop("Rework the application"),
-    "fill_sheet": gettext_noop("Fill in the sheet"),
-    "rework_sheet": gettext_noop("Rework the sheet"),
+    "reply": _("Reply"),
+    "application": _("Decide on an application"),
+    "sheet": _("Approve a sheet"),
+    "advance": _("Decide on an advance"),
+    "join": _("Answer a request to join"),
+    "report": _("Look at a reported post"),
+    "cast": _("Decide who is in the scene"),
+    "inquiry": _("Answer a search"),
+    "unclaimed": _("Find a player, or go on without"),
+    "rework_scene": _("Rework the application"),
+    "fill_sheet": _("Fill in the sheet"),
+    "rework_sheet": _("Rework the sheet"),
 }
 
 

@@ -4,9 +4,7 @@ from django.utils.translation import gettext as _
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import advances, awards, conditions
-from games.actions.awards import holdings_facts
 from games.actions.change import already_decided
-from games.actions.conditions import condition_facts
 from games.forms import sent
 from games.forms.awards import AdvanceForm, GrantForm
 from games.forms.campaigns import HandOverForm
@@ -46,7 +44,7 @@ def grant(request: Request, pk: int) -> HttpResponse:
         viewer,
         form,
         lambda: (awards.grant, character, form.award(Stake)),
-        holdings_facts(character),
+        awards.holdings_facts(character),
         "characters/award.html",
         names=_names(viewer, character),
         title=character.name,
@@ -115,7 +113,7 @@ def hand_over(request: Request, pk: int) -> HttpResponse:
             form.cleaned_data["player"],
             form.cleaned_data.get("with_past", False),
         ),
-        condition_facts(character),
+        conditions.condition_facts(character),
         title=character.name,
         intro=_("The new player gets the sheet with its secrets, and its place in every scene."),
         submit=_("Hand to another player"),

@@ -7,7 +7,6 @@ from django.views.decorators.http import require_safe
 from games.access import fetch
 from games.actions import campaigns
 from games.actions.campaign_facts import settings_facts
-from games.actions.campaigns import investigation_facts
 from games.forms import sent
 from games.forms.campaigns import InvestigationForm, NewCampaignForm, SettingsForm
 from games.forms.fields import unticked
@@ -85,7 +84,7 @@ def start_investigation(request: Request, pk: int) -> HttpResponse:
             form.cleaned_data["title"],
             unticked(form, "carry"),
         ),
-        investigation_facts(viewer.campaign),
+        campaigns.investigation_facts(viewer.campaign),
         title=_(rules.next_arc),
         submit=_("Begin"),
         intro=_("New scenes will belong to it, with a case board of their own.")

@@ -11,8 +11,6 @@ from django.views.decorators.http import require_safe
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import characters, conditions
-from games.actions.characters import sheet_facts
-from games.actions.conditions import tracks_facts
 from games.actions.versions import Stale, version_of
 from games.forms import sent
 from games.forms.characters import TracksForm
@@ -63,7 +61,7 @@ def _show(
     tracks_version: str | None = None,
 ) -> HttpResponse:
     if tracks_version is None:
-        tracks_version = version_of(tracks_facts(character))
+        tracks_version = version_of(conditions.tracks_facts(character))
     context = {
         "viewer": viewer,
         "sheet": sheet_page(viewer, character),
@@ -99,7 +97,7 @@ def delete(request: Request, pk: int) -> HttpResponse:
         viewer,
         characters.delete_character,
         character,
-        facts=sheet_facts(character),
+        facts=characters.sheet_facts(character),
         title=_("Delete “%(name)s”?") % {"name": character.name},
         cancel=character.get_absolute_url(),
         intro=_("This cannot be undone."),

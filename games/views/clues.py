@@ -11,7 +11,6 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import clues
 from games.actions.change import already_decided, earlier_result
-from games.actions.clues import clue_facts
 from games.actions.scene import spots
 from games.forms import pickers, sent
 from games.forms.scenes import ClueForm
@@ -66,7 +65,7 @@ def _clue_form(
         form,
         draft_name(request, "clue", clue),
         lambda: (clues.save_clue, clue, form.cleaned_data),
-        clue_facts(clue),
+        clues.clue_facts(clue),
         "clues/edit.html",
         title=_("Edit the clue") if clue.text else _("Prepare a clue"),
         knowledge=viewer.campaign.knowledge_list,
@@ -95,7 +94,7 @@ def delete(request: Request, pk: UUID) -> HttpResponse:
         fetch.as_gm(viewer),
         clues.delete_clue,
         clue,
-        facts=clue_facts(clue),
+        facts=clues.clue_facts(clue),
         title=_("Delete the clue"),
         intro=unmarked(clue.text),
         submit=_("Delete"),

@@ -4,7 +4,6 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.actions import members
-from games.actions.members import member_facts
 from games.forms import sent
 from games.forms.campaigns import AwayForm, JoinForm, RoleForm
 from games.models import Invite, Membership, Role
@@ -72,7 +71,7 @@ def set_role(request: Request, pk: int) -> HttpResponse:
         fetch.as_gm(viewer),
         form,
         lambda: (members.set_role, member, form.cleaned_data["role"]),
-        member_facts(member),
+        members.member_facts(member),
         title=str(member),
         intro=_(
             "Making someone the GM hands them the campaign, and you stay on as a co-GM. A "

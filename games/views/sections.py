@@ -8,7 +8,6 @@ from django.views.decorators.http import require_safe
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions.scene import threads
-from games.actions.scene.threads import thread_facts
 from games.forms.campaigns import ThreadForm
 from games.presentation import scene_list
 from games.presentation.cast import cast_page
@@ -74,7 +73,7 @@ def rename_thread(request: Request, pk: int) -> HttpResponse:
         fetch.as_gm(viewer),
         form,
         lambda: (threads.rename_thread, thread, form.cleaned_data["title"]),
-        thread_facts(thread),
+        threads.thread_facts(thread),
         title=_("Rename the thread"),
         cancel=thread.get_absolute_url(),
     )

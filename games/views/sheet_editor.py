@@ -17,7 +17,6 @@ from games.access.viewer import Viewer
 from games.actions import characters
 from games.actions.campaign_facts import rule_settings_facts
 from games.actions.change import IdempotencyKey, commit_action
-from games.actions.characters import sheet_facts
 from games.actions.traits import Traits, vet_limits
 from games.forms import sent
 from games.forms.characters import SheetEditor
@@ -50,8 +49,7 @@ def create(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_form
 def edit(request: Request, pk: int) -> HttpResponse:
-    viewer, character = fetch.own_character(request.user, pk)
-    return _editor(request, viewer, character)
+    return _editor(request, *fetch.own_character(request.user, pk))
 
 
 def _is_between_steps(request: Request) -> bool:
@@ -104,7 +102,7 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
         version = request.POST.get("version", "")
         context |= {"viewer": viewer, "form": editor, "version": version}
         return render(request, _TEMPLATE, context)
-    shown = sheet_facts(character) if character else rule_settings_facts(campaign)
+    shown = characters.sheet_facts(character) if character else rule_settings_facts(campaign)
     if character and (step is None or step.key == STORY):
         draft = draft_name(request, "sheet", character)
         response = form_with_draft(

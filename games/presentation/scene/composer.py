@@ -5,7 +5,6 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games.access.viewer import Viewer
 from games.actions.scene import posts
-from games.actions.scene.posts import audience_facts
 from games.actions.versions import version_of
 from games.models import Character, Scene
 from games.presentation.people import Person, person
@@ -136,7 +135,7 @@ def composer(
     readers = scene_readers(viewer.campaign, scene) - {viewer.user_id}
     voices = posts.voices(viewer, scene)
     usual_voice = next((c for c in voices if not c.is_npc and not viewer.is_gm), None)
-    audience = audience_facts(viewer.campaign, scene)
+    audience = posts.audience_facts(viewer.campaign, scene)
     whispering_to = typed.values.get("whisper_to") or ()
     offered = _voices(voices, snapshot, typed.values.get("character"))
     chosen = [*whispering_to, *(typed.values.get("awaits") or ())]

@@ -13,7 +13,7 @@ from games.presentation.scene.cards import Card, ClueLine, all_cards, edition_of
 from games.presentation.scene.typed import SavedDraft, TypedForm
 from games.queries.clues import closed_spots, out_of_reach
 from games.queries.memo import cached_rows
-from games.queries.snapshot import SceneSnapshot
+from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.frame.narration import Narrate
 from games.rules.frame.open_phase import Declare
@@ -204,6 +204,14 @@ def moves(
         npcs=tuple(npc.pk for npc in npcs),
         name_cards=named,
     )
+
+
+def has_form(viewer: Viewer, scene: Scene, form: str) -> bool:
+    """Whether the scene's page offers the reader a form: "post", or the id of a card."""
+    if form == "post":
+        return may_post(viewer, scene)
+    cards = moves(viewer, scene, scene_snapshot(viewer.campaign, scene), [form]).cards
+    return any(card.id == form for card in cards)
 
 
 def dock(viewer: Viewer, scene: Scene, usual: Moves) -> Dock:

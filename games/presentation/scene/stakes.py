@@ -34,12 +34,9 @@ class Ending:
     results: tuple[tuple[Episode.Kind, str], ...]
 
 
-def stakes_of(campaign: Campaign, scene: Scene) -> tuple[Stake, ...]:
-    return cached_rows(campaign, scene, Stake)
-
-
 def at_stake(campaign: Campaign, scene: Scene) -> tuple[AtStake, ...]:
-    stakes = [] if scene.is_over else [s for s in stakes_of(campaign, scene) if not s.settled]
+    rows = () if scene.is_over else cached_rows(campaign, scene, Stake)
+    stakes = [stake for stake in rows if not stake.settled]
     characters, sheet = roster(campaign).characters, campaign.sheet
 
     def worded(hero: int, loss: bool) -> tuple[str, ...]:

@@ -79,13 +79,9 @@ def _differences(shown: Draft, other: Draft) -> tuple[Difference, ...]:
     )
 
 
-def draft_versions(viewer: Viewer, scene: Scene) -> dict[str, list[Draft]]:
+def drafts(viewer: Viewer, scene: Scene) -> dict[str, SavedDraft]:
     by_form: dict[str, list[Draft]] = {}
     if viewer.is_insider:
         for draft in Draft.objects.filter(user=viewer.user_id, scene=scene.pk).order_by("pk"):
             by_form.setdefault(draft.form, []).append(draft)
-    return by_form
-
-
-def drafts(viewer: Viewer, scene: Scene) -> dict[str, SavedDraft]:
-    return {form: saved_draft(versions) for form, versions in draft_versions(viewer, scene).items()}
+    return {form: saved_draft(versions) for form, versions in by_form.items()}

@@ -3,12 +3,12 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.actions.scene import closing
-from games.actions.scene.closing import closing_facts
 from games.forms.scenes import SettlingForm
-from games.models import Episode
+from games.models import Episode, Stake
 from games.models.labels import translated
-from games.presentation.scene.stakes import ending, stakes_of
+from games.presentation.scene.stakes import ending
 from games.queries.clues import unfound_key_clues
+from games.queries.memo import cached_rows
 from games.queries.outcomes import last_results, outcomes
 from games.queries.snapshot import scene_snapshot
 from games.views.respond import Request, posted, signed_in_form
@@ -19,7 +19,7 @@ from games.views.writing import drafted_page
 def close(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     campaign, clues = fetch.as_gm(viewer).campaign, unfound_key_clues(scene)
-    conflicts, stakes = outcomes([scene.pk])[scene.pk], stakes_of(campaign, scene)
+    conflicts, stakes = outcomes([scene.pk])[scene.pk], cached_rows(campaign, scene, Stake)
     results, unsettled = last_results(conflicts), [stake for stake in stakes if not stake.settled]
     # When closing a scene, the winners' promised gains and the losers' losses are preselected.
     matching = [
@@ -56,11 +56,11 @@ def close(request: Request, pk: int) -> HttpResponse:
             form.cleaned_data.get("came_true", ()),
             form.cleaned_data["summary"],
         ),
-        closing_facts(viewer.campaign, scene),
+        closing.closing_facts(campaign, scene),
         "scene/close.html",
         scene=scene,
         searches=searches,
-        unfinished=snapshot.play.conflict or viewer.campaign.rules.pending(snapshot.play),
+        unfinished=snapshot.play.conflict or campaign.rules.pending(snapshot.play),
         endings=[ending(campaign, conflict) for conflict in conflicts],
         settled=[
             f"{snapshot.roster.characters[stake.character_id]}: {stake.worded(campaign.sheet)}"
@@ -70,5 +70,5 @@ def close(request: Request, pk: int) -> HttpResponse:
         clues=clues,
         title=_("Close “%(title)s”") % {"title": scene},
         submit=_("Close the scene"),
-        intro=translated(viewer.campaign.rules.closing_note),
+        intro=translated(campaign.rules.closing_note),
     )

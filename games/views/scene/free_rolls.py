@@ -4,7 +4,6 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.actions.scene import free_rolls, posts
-from games.actions.scene.free_rolls import named_rolls_facts
 from games.forms import sent
 from games.forms.named_rolls import NamedRollsForm
 from games.queries.heroes import formula_names
@@ -31,7 +30,7 @@ def name(request: Request, pk: int) -> HttpResponse:
         viewer,
         form,
         lambda: (free_rolls.name_rolls, character, form.formulas()),
-        named_rolls_facts(character),
+        free_rolls.named_rolls_facts(character),
         "characters/named_rolls.html",
         title=f"{character.name} · {_('Named rolls')}",
         intro=_(

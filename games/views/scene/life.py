@@ -9,7 +9,6 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import deadlines
 from games.actions.scene import casting, closing, scenes
-from games.actions.scene.scenes import scene_form_facts
 from games.forms import sent
 from games.forms.campaigns import DeadlineForm
 from games.forms.fields import unticked
@@ -71,7 +70,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
         form,
         draft_name(request, "scene", scene),
         lambda: (scenes.edit_scene, scene, form.plan()),
-        scene_form_facts(scene),
+        scenes.scene_form_facts(scene),
         "scene/edit.html",
         title=scene.title,
         submit=_("Save") if viewer.is_gm else _("Send to the GM"),

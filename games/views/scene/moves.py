@@ -23,19 +23,18 @@ from games.views.scene.updates import submit_in_scene
 @signed_in_post
 def make(request: Request, pk: int, kind: str) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    move_type = engine.move_types(viewer.campaign.ruleset).get(kind)
-    if move_type is None:
+    move_types = engine.move_types(viewer.campaign.ruleset)
+    if kind not in move_types:
         raise Http404
     data = request.POST.copy()
     if own_word := data.get("own_action", "").strip():
         data["action"] = own_word
     try:
-        move = sent.move(move_type, data)
+        move = sent.move(move_types[kind], data)
         extras = moves.Extras(data.get("body", ""), sent.text(data, "scene_goal"))
         with_terms = "need" in data and viewer.campaign.rules.has_conflicts
         if kind == "start" and move.seat == GM and with_terms:
-            terms_type = engine.move_types(viewer.campaign.ruleset)[SetTerms.kind]
-            terms = replace(sent.move(terms_type, data), moment="")
+            terms = replace(sent.move(move_types[SetTerms.kind], data), moment="")
             return submit_in_scene(
                 request, viewer, scene, moves.start_with_terms, move, terms, extras
             )

@@ -8,13 +8,12 @@ from games import hooks
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions import personal
-from games.actions.scene.posts import may_post
 from games.actions.versions import Stale
 from games.forms import sent
 from games.forms.fields import wording
 from games.models import Scene
 from games.presentation.scene.composer import readers_of, voices_named
-from games.presentation.scene.moves import moves
+from games.presentation.scene.moves import has_form
 from games.presentation.scene.page import scene_page
 from games.presentation.scene.rail import rail
 from games.presentation.scene.reading import reading
@@ -109,13 +108,6 @@ def follow(request: Request, pk: int) -> HttpResponse:
     return HttpResponseRedirect(f"{scene.get_absolute_url()}#now")
 
 
-def _has_form(viewer: Viewer, scene: Scene, form: str) -> bool:
-    if form == "post":
-        return may_post(viewer, scene)
-    cards = moves(viewer, scene, scene_snapshot(viewer.campaign, scene), [form]).cards
-    return any(card.id == form for card in cards)
-
-
 def show_refusal(
     request: Request, viewer: Viewer, scene: Scene, form: str, refusal: Refusal
 ) -> HttpResponse:
@@ -125,7 +117,7 @@ def show_refusal(
     viewer, scene = fetch.scene(request.user, scene.pk)
     current = refusal.current if isinstance(refusal, Stale) else {}
     typed_form = TypedForm(form, {**typed_values(request.POST), **current}, wording(refusal))
-    if not _has_form(viewer, scene, form):
+    if not has_form(viewer, scene, form):
         raise refusal
     return show(request, viewer, scene, typed_form=typed_form)
 

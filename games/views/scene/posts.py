@@ -6,7 +6,6 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
 from games.actions.scene import posts
-from games.actions.scene.posts import post_facts
 from games.actions.versions import Stale
 from games.forms import sent
 from games.forms.fields import wording
@@ -113,7 +112,7 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
         "viewer": viewer,
         "post_url": entry.get_absolute_url(),
         "values": typed or source(entry),
-        "version": version_to_show(request, post_facts(entry)),
+        "version": version_to_show(request, posts.post_facts(entry)),
         **draft_context(request, entry.scene_id, f"edit-{entry.seq}"),
         "others": composer.readers_of(viewer, entry.scene, snapshot),
     }

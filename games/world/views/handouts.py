@@ -13,7 +13,6 @@ from games.models import Handout
 from games.views.respond import Call, Request, action_page, confirm_deletion, posted, signed_in_form
 from games.views.writing import draft_name, drafted_page
 from games.world.actions import handouts
-from games.world.actions.handouts import giving_facts, handout_facts
 from games.world.forms import GiveForm, HandoutForm
 from games.world.presentation.handouts import handout_page
 
@@ -34,7 +33,7 @@ def _handout_form(request: Request, viewer: Viewer, found: Handout, scene: Any) 
         form,
         draft_name(request, "handout", found),
         lambda: (handouts.save_handout, found, form.cleaned_data),
-        handout_facts(found),
+        handouts.handout_facts(found),
         title=found.title or _("Prepare a handout"),
         intro=_("Those who have it will see the change, and be told.")
         if found.given
@@ -70,7 +69,7 @@ def give(request: Request, pk: UUID) -> HttpResponse:
         viewer,
         form,
         save,
-        giving_facts(found),
+        handouts.giving_facts(found),
         "world/give.html",
         title=found.title,
         intro=_("They keep it, and can pass it on. This cannot be undone."),
@@ -84,5 +83,5 @@ def delete(request: Request, pk: UUID) -> HttpResponse:
     viewer, found = fetch.content(request.user, Handout, pk)
     intro = _("This cannot be undone.")
     return confirm_deletion(
-        request, viewer, handouts.delete_handout, found, handout_facts(found), intro
+        request, viewer, handouts.delete_handout, found, handouts.handout_facts(found), intro
     )

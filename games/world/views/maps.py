@@ -12,7 +12,6 @@ from games.models import Map, Pin
 from games.presentation.backlinks import backlinks
 from games.views.respond import Call, Request, action_page, confirm_deletion, posted, signed_in_form
 from games.world.actions import maps
-from games.world.actions.maps import map_facts, pin_facts
 from games.world.forms import MapForm, PinForm
 from games.world.presentation.maps import map_page
 
@@ -39,7 +38,7 @@ def _map_form(request: Request, viewer: Viewer, found: Map) -> HttpResponse:
         viewer,
         form,
         save,
-        map_facts(found),
+        maps.map_facts(found),
         title=found.title or _("Add a map"),
         intro=_("A large picture stays sharp when it is zoomed, up to 6,000 pixels a side."),
     )
@@ -59,7 +58,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
 def delete(request: Request, pk: int) -> HttpResponse:
     viewer, found = fetch.content(request.user, Map, pk)
     intro = _("Its pins go too. This cannot be undone.")
-    return confirm_deletion(request, viewer, maps.delete_map, found, map_facts(found), intro)
+    return confirm_deletion(request, viewer, maps.delete_map, found, maps.map_facts(found), intro)
 
 
 def _pin_form(request: Request, viewer: Viewer, world_map: Map, pin: Pin) -> HttpResponse:
@@ -71,7 +70,7 @@ def _pin_form(request: Request, viewer: Viewer, world_map: Map, pin: Pin) -> Htt
         viewer,
         form,
         lambda: (maps.save_pin, world_map, pin, form.cleaned_data),
-        pin_facts(pin),
+        maps.pin_facts(pin),
         "world/pin.html",
         map=map_page(viewer, world_map),
         pin_id=None if is_new else pin.pk,
@@ -95,4 +94,4 @@ def edit_pin(request: Request, pk: UUID) -> HttpResponse:
 def delete_pin(request: Request, pk: UUID) -> HttpResponse:
     viewer, pin = fetch.content(request.user, Pin, pk)
     intro = _("Only the pin goes, and not what it leads to.")
-    return confirm_deletion(request, viewer, maps.delete_pin, pin, pin_facts(pin), intro)
+    return confirm_deletion(request, viewer, maps.delete_pin, pin, maps.pin_facts(pin), intro)

@@ -12,7 +12,6 @@ from games.templatetags.openphase import unmarked
 from games.views.respond import Request, confirm_action, posted, signed_in_form
 from games.views.writing import draft_name, drafted_page
 from games.world.actions import notes
-from games.world.actions.notes import note_facts, prep_facts
 from games.world.forms import NoteForm, PrepForm
 
 
@@ -29,7 +28,7 @@ def edit_prep(request: Request, pk: int) -> HttpResponse:
         form,
         f"prep-{scene.pk}",
         lambda: (notes.save_prep, scene, form.cleaned_data["text"]),
-        prep_facts(prep),
+        notes.prep_facts(prep),
         title=f"{_('Prep')} · {scene}",
         intro=_("Only the GMs see this."),
         cancel=prep.get_absolute_url(),
@@ -48,7 +47,7 @@ def _note_form(request: Request, viewer: Viewer, note: Note) -> HttpResponse:
         form,
         draft_name(request, "note", note, under=note.investigation_id),
         lambda: (notes.save_note, note, form.cleaned_data),
-        note_facts(note),
+        notes.note_facts(note),
         title=_("Add a note") if is_new else _("Edit the note"),
         cancel=note.get_absolute_url(),
     )
@@ -79,7 +78,7 @@ def delete(request: Request, pk: UUID) -> HttpResponse:
         viewer,
         notes.delete_note,
         note,
-        facts=note_facts(note),
+        facts=notes.note_facts(note),
         title=_("Delete the note"),
         intro=unmarked(note.text),
         submit=_("Delete"),

@@ -11,7 +11,6 @@ from games.views.respond import Request, confirm_deletion, posted, signed_in_for
 from games.views.sections import shelf_of
 from games.views.writing import draft_name, drafted_page
 from games.world.actions import places
-from games.world.actions.places import place_facts
 from games.world.presentation.overview import place_page, world_page
 
 
@@ -39,7 +38,7 @@ def _place_form(request: Request, viewer: Viewer, found: Place) -> HttpResponse:
         form,
         draft_name(request, "place", found),
         lambda: (places.save_place, found, *form.cleaned_data.values()),
-        place_facts(found),
+        places.place_facts(found),
         "form.html",
         title=found.name or _("Add a place"),
         intro=_(
@@ -62,4 +61,6 @@ def edit_place(request: Request, pk: int) -> HttpResponse:
 def delete_place(request: Request, pk: int) -> HttpResponse:
     viewer, found = fetch.content(request.user, Place, pk)
     intro = _("Its scenes stay.")
-    return confirm_deletion(request, viewer, places.delete_place, found, place_facts(found), intro)
+    return confirm_deletion(
+        request, viewer, places.delete_place, found, places.place_facts(found), intro
+    )

@@ -23,7 +23,6 @@ from games.views.respond import (
 )
 from games.views.writing import draft_name, drafted_page
 from games.world.actions import pages
-from games.world.actions.pages import page_facts
 from games.world.forms import PageForm, PageTextForm
 from games.world.presentation.wiki import destinations, page_history, wiki_page
 
@@ -85,7 +84,7 @@ def _page_form(
         form,
         draft_name(request, "page", found) + (f"-{old.pk.hex}" if old else ""),
         save,
-        page_facts(found, viewer.is_gm),
+        pages.page_facts(found, viewer.is_gm),
         title=found.title or _("Write a page"),
         intro=going_back if old else "",
         cancel=found.get_absolute_url() if found.pk else "",
@@ -145,4 +144,6 @@ def move(request: Request, pk: int) -> HttpResponse:
 def delete(request: Request, pk: int) -> HttpResponse:
     viewer, found = fetch.content(request.user, Page, pk)
     intro = _("Its history and the pins that lead to it go too. The pages under it stay.")
-    return confirm_deletion(request, viewer, pages.delete_page, found, page_facts(found), intro)
+    return confirm_deletion(
+        request, viewer, pages.delete_page, found, pages.page_facts(found), intro
+    )
