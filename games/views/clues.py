@@ -123,8 +123,9 @@ def give(request: Request, pk: UUID) -> HttpResponse:
 
 @scene_form
 def examine(request: Request, viewer: Viewer) -> Call:
-    typed = (sent.text(request.POST, name) for name in ("field", "spot", "text"))
-    return clues.examine, named_character(request, viewer), *typed
+    character = named_character(request, viewer)
+    field, spot, text = (sent.text(request.POST, name) for name in ("field", "spot", "text"))
+    return clues.examine, character, field, spot, text
 
 
 @scene_form

@@ -37,7 +37,12 @@ def _place_form(request: Request, viewer: Viewer, found: Place) -> HttpResponse:
         fetch.as_gm(viewer),
         form,
         draft_name(request, "place", found),
-        lambda: (places.save_place, found, *form.cleaned_data.values()),
+        lambda: (
+            places.save_place,
+            found,
+            form.cleaned_data["name"],
+            form.cleaned_data["description"],
+        ),
         places.place_facts(found),
         "form.html",
         title=found.name or _("Add a place"),
