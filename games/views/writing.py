@@ -64,7 +64,6 @@ def form_with_draft(
     template: str = "form.html",
     **context: Any,
 ) -> HttpResponse:
-
     def save_and_discard() -> str:
         url = save()
         discard_draft_outside_scenes(request.user, draft, sent.idempotency_key(request.POST))
