@@ -1,1 +1,0 @@
-"""Settings, routes, the server and the `openphase` command."""

@@ -76,7 +76,7 @@ def lock_for_set_up(folder: Path) -> IO[str]:
 
 
 def lock_for_use(folder: Path, *, alone: bool, advice: str = "stop it first") -> IO[str]:
-    """Servers with Redis can share a data folder. A restore, or a server without Redis, cannot."""
+    """Locks the data folder. Only servers with Redis may share it, and never with a restore."""
     try:
         return locks.take(folder / "lock", alone=alone, wait=False)
     except BlockingIOError:

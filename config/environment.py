@@ -117,7 +117,7 @@ class Environment:
         endings = {setting.removeprefix(PREFIX): setting for setting in self.known}
         starts = [name.upper()[:length] for length in range(len(PREFIX) - 2, len(PREFIX) + 2)]
         near = []
-        # The cutoffs take OPENFASE_ and REDSI_URL for typos, but not OPENHANDS_ or DATABASE_USER.
+        # Typo cutoffs: they catch OPENFASE_ and REDSI_URL, but not OPENHANDS_ or DATABASE_USER.
         if prefix := get_close_matches(PREFIX, starts, 1, 0.83):
             near = get_close_matches(name.upper().removeprefix(prefix[0]), endings, 1, 0.8)
         # An env variable ending in a digit, such as DATABASE_URL2, is not reported as a typo.

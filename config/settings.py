@@ -100,7 +100,7 @@ def sqlite_database(path: Path | str) -> dict[str, Any]:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": path,
         "CONN_MAX_AGE": None,
-        # IMMEDIATE makes writers queue, not fail. FULL lets a shown roll outlive a power cut.
+        # SQLite's IMMEDIATE makes writers queue, not fail. FULL sync keeps rolls after a power cut.
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
@@ -219,7 +219,7 @@ if TELEGRAM_TOKEN and not re.fullmatch(r"[0-9]{1,18}:[\w-]+", TELEGRAM_TOKEN):
 _discord = env.url("OPENPHASE_DISCORD_API", ("https", "http"), "https://discord.com")
 DISCORD_API = _discord.geturl().rstrip("/") if _discord else "https://discord.com"
 
-# Browsers allow Web Push only on https or loopback. On loopback, it needs OPENPHASE_PUSH_SERVICES.
+# Web Push is on only for an https site, or on loopback if OPENPHASE_PUSH_SERVICES is set.
 _named = env.text("OPENPHASE_PUSH_SERVICES")
 _push_services = push_services.origins(_named or push_services.KNOWN)
 _trial = _named and addresses.is_loopback(urlsplit(SITE_URL).hostname or "")

@@ -23,20 +23,19 @@ class Kind:
     label: object
     visible: Callable[["Viewer"], QuerySet[Any]]
     to_campaign: str = "campaign"
-    # The models whose rows belong to an item, such as a page's versions.
+    # Child models whose rows count as part of this content, such as a wiki page's versions.
     parts: tuple[Any, ...] = ()
 
     title: str = ""  # The model field whose value a [[wiki link]] uses to refer to a row.
     texts: tuple[str, ...] = ()  # The model's text fields to index for search, links and pictures.
     # Names a kind's searchable field that only the GMs and the character's player may read.
     secret_text: str = ""
-    is_page: bool = False  # Whether this kind's markup allows headings, lists and tables.
+    is_page: bool = False
     html: Callable[[Any], str] | None = None
 
     # Tells whether an item is hidden from players, who must then not learn its name either.
     is_secret: Callable[[Any], bool] = lambda row: False
     gms_see_all: bool = False  # If GMs see all items of a kind, searches skip its access filter.
-    # Tells whether a viewer may edit a row or, when the row is None, create one.
     may_edit: Callable[["Viewer", Any], object] = lambda viewer, row: viewer.is_gm
     address: Callable[[Any], str] = lambda row: row.get_absolute_url()
     has_name: bool = True  # If false, an item of this kind is listed by its text's first words.
@@ -80,5 +79,5 @@ def searched() -> list[Kind]:
 
 
 def linkable() -> list[Kind]:
-    """The kinds that a [[link]] can lead to, besides scenes, whose titles are not indexed."""
+    """The kinds of content that a [[link]] finds by indexed title. Scenes are found separately."""
     return [kind for kind in searched() if kind.title]

@@ -1,1 +1,0 @@
-"""The `openphase` command, and its work on backups, upgrades and imports."""

@@ -83,7 +83,7 @@ def _stored_picture(name: str) -> bytes | None:
 
 
 def _store_picture(name: str, content: bytes) -> None:
-    """A restore never rewrites an intact picture, which the old site needs if the restore fails."""
+    """Skips a picture that is intact, so that a failed restore cannot lose it for the old site."""
     if _stored_picture(name) != content:
         with _storage_explained("store", name):
             default_storage.delete(name)

@@ -70,7 +70,7 @@ def migrate_in_one_transaction() -> None:
 
 @contextmanager
 def _as_default(alias: str) -> Iterator[None]:
-    """Some libraries' migrations ignore the database that they are given, and use the default."""
+    """Makes `alias` the default database, as some libraries' migrations ignore any other."""
     site, connections["default"] = connections["default"], connections[alias]
     try:
         yield
@@ -109,7 +109,6 @@ def take_snapshot(target: Path) -> None:
 
 
 def copy_compactly(source: Path, target: Path) -> None:
-    """Copies an SQLite database into a new file, leaving out its free pages."""
     with closing(sqlite3.connect(source)) as reader:
         reader.execute("VACUUM INTO ?", [str(target)])
 
@@ -140,7 +139,7 @@ def copy_rows(source: str, target: str, apps: Apps = current_apps) -> None:
     with transaction.atomic(source), transaction.atomic(target), writer.cursor() as cursor:
         if reader.vendor == "postgresql":
             reader.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        # PostgreSQL rolls a sequence's new value back only if the transaction has restarted it.
+        # Reset the sequences now, or PostgreSQL could not roll back the values they get later.
         tables = [model._meta.db_table for model in models]
         for statement in writer.ops.sql_flush(no_style(), tables, reset_sequences=True):
             cursor.execute(statement)

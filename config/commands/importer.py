@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from games.models import Import
 
 logger = logging.getLogger(__name__)
-SHORT, LONG = "short", "long"  # The names of two import queues. Each runs one at a time.
+# Short and long imports have separate queues, each of which runs one import at a time.
+SHORT, LONG = "short", "long"
 INTERVAL = 1
 # Seconds after which a running import moves to the queue for long imports, if that is free.
 LONGEST_SHORT = 15
@@ -31,7 +32,6 @@ REST = 60  # The delay before a retry, when an importer fails without making pro
 
 
 def claim(job: "Import") -> IO[str]:
-    """Takes an import job's file lock. Raises BlockingIOError if another process holds it."""
     job.folder.mkdir(parents=True, exist_ok=True)
     return locks.take(job.folder / "lock", alone=True, wait=False)
 

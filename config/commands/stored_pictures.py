@@ -37,7 +37,7 @@ def in_use(alias: str = "default") -> set[str]:
     names: set[str] = set()
     for model, field in FIELDS:
         if model._meta.db_table in tables:
-            # A portrait's or banner's Picture row only counts quota, and does not keep its file.
+            # Skip portraits' and banners' Picture rows, which exist only to count towards quota.
             own = {f"{field}__startswith": f"{IN_TEXTS}/"} if model is Picture else {}
             names.update(
                 model._base_manager.using(alias).filter(**own).values_list(field, flat=True)
@@ -51,12 +51,13 @@ def keep_all() -> IO[str]:
 
 
 def note_each_upload() -> None:
-    """Lists each upload for later clean-up at once, or one replaced quickly would be missed."""
+    """Records uploads as they are stored, or clean-up would miss one that is soon replaced."""
     picture_stored.connect(_note_upload)
 
 
 def _note_upload(name: str, **_: Any) -> None:
-    with suppress(OSError):  # If listing an upload fails, clean-up lists it later if in use.
+    # Ignore a failure to record an upload: clean-up records any picture that it finds in use.
+    with suppress(OSError):
         _note(name)
 
 
@@ -73,7 +74,6 @@ def _note(name: str) -> Path:
 
 
 def _own_folder() -> Path | None:
-    """The uploads folder, or None if OPENPHASE_STORAGE keeps the pictures elsewhere."""
     uploads = Path(settings.DATA_DIR) / "uploads"
     return uploads if getattr(default_storage, "location", None) == str(uploads) else None
 

@@ -1,1 +1,0 @@
-"""The web server: Daphne, the request threads, static files and the limits on requests."""

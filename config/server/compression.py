@@ -24,7 +24,7 @@ class CompressionMiddleware(GZipMiddleware):
         if response.get("Content-Type", "").endswith("zip"):
             return response
         if not isinstance(response, HttpResponse):
-            # Streamed downloads use Django's gzip, which makes smaller files.
+            # Streamed downloads use Django's gzip, as it makes smaller files than our faster one.
             return super().process_response(request, response)
         content = response.content
         if (
@@ -42,7 +42,7 @@ class CompressionMiddleware(GZipMiddleware):
 
 
 def _gzip(content: bytes) -> bytes:
-    # As in Django, a file name of random length hides the exact size, which BREACH relies on.
+    # Against the BREACH attack, pad the gzip header with a random-length name, as Django does.
     padding = "-" * (1 + secrets.randbelow(MOST_PADDING))
     buffer = BytesIO()
     with GzipFile(padding, "wb", compresslevel=2, fileobj=buffer, mtime=0) as file:

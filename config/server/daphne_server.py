@@ -28,7 +28,7 @@ class BoundedServer(Server):
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         await super().handle_reply(protocol, message)
-        # Daphne has no backpressure, so an export to a slow client would pile up in memory.
+        # Wait for a slow client to catch up, or Daphne would buffer a whole export in memory.
         if message.get("more_body"):
             await protocol.room_to_write.wait()
 

@@ -35,7 +35,7 @@ class PooledHandler:
         with SpooledTemporaryFile(settings.FILE_UPLOAD_MAX_MEMORY_SIZE) as body:
             if not await _read_body(receive, body):
                 return
-            # After a request's body, the only ASGI message that can follow is a disconnect.
+            # Watch for the client's disconnect, the only ASGI message that can follow the body.
             gone = asyncio.ensure_future(receive())
             try:
                 threads = self.slow_threads.choose(scope, body) or self.pool
@@ -89,7 +89,8 @@ async def _read_body(receive: Any, body: IO[bytes]) -> bool:
 def _environ(scope: dict[str, Any], body: IO[bytes]) -> dict[str, Any]:
     environ: dict[str, Any] = {}
     for raw_name, raw_value in scope["headers"]:
-        if b"_" in raw_name:  # "X_A" could spoof a proxy's "X-A" header, as WSGI merges them.
+        # Drop headers with "_": WSGI would merge a spoofed "X_A" with a proxy's "X-A".
+        if b"_" in raw_name:
             continue
         name = "HTTP_" + raw_name.decode("latin1").upper().replace("-", "_")
         value, separator = raw_value.decode("latin1"), "; " if name == "HTTP_COOKIE" else ","

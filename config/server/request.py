@@ -21,7 +21,7 @@ OVERSIZE_TOLERANCE = 20
 
 
 class WriteGate(asyncio.Event):
-    """An event that is set while the socket can take more data. Twisted's `IPushProducer`."""
+    """An event that Twisted, through `IPushProducer`, clears while a socket's buffer is full."""
 
     pauseProducing = asyncio.Event.clear
     resumeProducing = stopProducing = asyncio.Event.set

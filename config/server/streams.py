@@ -11,7 +11,7 @@ from django.http.response import HttpResponseBase
 
 # The share of a core that all low-priority exports get together, so that pages stay fast.
 LOW_PRIORITY_SHARE = 0.25
-# A throttled export pauses this many seconds at most: a very slow chunk was waiting, not computing.
+# Cap on a throttled export's pause, in seconds, as a very slow chunk was blocked, not using CPU.
 _LONGEST_PAUSE = 3
 
 
@@ -21,7 +21,7 @@ class Streams:
         self.low_priority_thread = ThreadPoolExecutor(1, "low-priority-stream")
         self.low_priority_lock = asyncio.Lock()
         self.paused_until = 0.0
-        # Low-priority exports wait until this count of other downloads' unfinished chunks is zero.
+        # How many chunks ordinary downloads are generating. Low-priority exports wait for zero.
         self.chunks_under_way = 0
 
     async def send(

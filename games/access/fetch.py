@@ -87,7 +87,7 @@ def character(visitor: Visitor, pk: int) -> tuple[Viewer, Character]:
 
 
 def own_character(visitor: Visitor, pk: int) -> tuple[Viewer, Character]:
-    """A character that the visitor plays or, for a GM, any in the campaign."""
+    """Fetches a character, or raises 404 unless the visitor is its player or a GM."""
     viewer, found = character(visitor, pk)
     if not viewer.shares_secrets_of(found.player_id):
         raise Http404
@@ -99,7 +99,6 @@ def entry(viewer: Viewer, scene: Scene, seq: int) -> Entry:
 
 
 def post(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
-    """A post whose text the visitor may read, so not a hidden one of someone else's."""
     viewer, home = scene(visitor, scene_pk)
     found = entry(viewer, home, seq)
     if found.kind != Entry.Kind.POST or not visibility.sees_text(viewer, found):
@@ -109,7 +108,7 @@ def post(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
 
 
 def content(visitor: Visitor, model: type[Row], pk: object) -> tuple[Viewer, Row]:
-    """Fetches a campaign and then one item of its content, so the item is never the staler one."""
+    """Fetches an item after its campaign, so that the item is at least as fresh as the campaign."""
     kind = kinds.kind_of(model())
     home = model._default_manager.filter(pk=pk).values(kind.to_campaign)
     viewer = admit(viewer_for(get_object_or_404(Campaign, pk__in=home), visitor))

@@ -96,7 +96,6 @@ def as_referee(campaign: Campaign) -> Viewer:
 
 
 def refreshed_viewer(viewer: Viewer) -> Viewer:
-    """Reads the viewer's campaign and role again, as either may have changed."""
     if viewer.user and viewer.is_gm and viewer.member is None:
         return as_moderator(viewer.campaign.pk, viewer.user)
     campaign = Campaign.objects.get(pk=viewer.campaign.pk)

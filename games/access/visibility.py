@@ -69,7 +69,7 @@ def sees_scene(viewer: Viewer, scene: Scene) -> bool:
 
 
 def visible_clocks(viewer: Viewer, scene: Scene | None = None) -> QuerySet[ProgressClock]:
-    """The clocks of a scene that the viewer may see. With no scene, only a GM gets any."""
+    """The clocks that the viewer may see in a scene. If no scene is given, a GM gets them all."""
     clocks = ProgressClock.objects.filter(campaign=viewer.campaign)
     if scene:
         clocks = clocks.filter(Q(scene=scene) | Q(scene=None) if scene.is_open else Q(scene=scene))
@@ -87,7 +87,6 @@ def rank(viewer: Viewer) -> Rank:
 
 
 def reader_tag(viewer: Viewer) -> str:
-    """Names the viewer's role and account, so that an open page can reload when they change."""
     return f"{rank(viewer)}{viewer.user_id or ''}"
 
 

@@ -48,8 +48,6 @@ class OwnerForm(BaseUserCreationForm[User]):
 
 
 class AccountForm(forms.ModelForm[User]):
-    """The account fields that the site's owner can edit."""
-
     class Meta:
         model = User
         fields = ["is_active", "is_superuser"]

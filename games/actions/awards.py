@@ -1,5 +1,3 @@
-"""Awards: adding a gain to a character sheet, or taking a loss off it."""
-
 from django.db.models import Model
 
 from games.actions import news

@@ -27,7 +27,8 @@ from games.rules.translatable import _
 Action = Callable[..., str | None]
 """An action takes a `Change` first, and may return the URL to redirect to."""
 AnyAction = TypeVar("AnyAction", bound=Action)
-SHORT_TEXT = 2000  # The longest text, in characters, that is rendered under the campaign's lock.
+# Texts longer than this many characters are rendered with the campaign's lock released.
+SHORT_TEXT = 2000
 MOST_RERUNS = 2
 
 
@@ -64,7 +65,7 @@ class Change:
         return self.campaign.last_tick
 
     def mark_state_changed(self) -> None:
-        """Bypasses the cache of campaign state. Call it before writing anything cached there."""
+        """Makes an action bypass the campaign's state cache. Call it before changing the state."""
         self.campaign.state_changing = True
 
     def mark_appearance_changed(self) -> None:
@@ -199,7 +200,6 @@ def commit_action(
 
 
 def _lock(campaign: Campaign) -> int:
-    """Locks the campaign's row, and returns its stored `last_tick`."""
     locked = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk)
     return locked.values_list("last_tick", flat=True).get()
 

@@ -102,7 +102,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     change.require_voice()
     shown, is_own = sheet_facts(character), viewer.owns(character.player_id)
     typed = sheet.fields | (sheet.traits.summary() if sheet.traits else {})
-    # If the GM has returned the sheet since the form was shown, resubmitting must not undo that.
+    # Resubmitting a sheet is refused if the GM sent it back after the form was shown.
     reworking = character.status == Status.RETURNED and is_own
     merged = change.version.merge(
         shown, typed, verdict=reworking, portrait=sheet.portrait is not None
@@ -125,8 +125,8 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     for name in sheet.fields.keys() & edits.keys():
         record(change, character, name, shown[name].value, edits[name])
         _write(change, character, name, edits[name])
-    # A sheet that the GM sent back does not become a draft when saved, because a draft may not
-    # exceed the campaign's limits even as far as the GM has allowed.
+    # Saving a sheet that the GM sent back does not make it a draft, because a draft would lose
+    # the GM's permission to exceed the campaign's limits.
     if is_own and not character.accepted and (sheet.submit or not reworking):
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
     if character.unfilled and (stats or "skills" in edits or (sheet.traits and not viewer.is_gm)):
@@ -180,7 +180,7 @@ def _show_changes(change: Change, character: Character, changed: set[str]) -> No
     if changed & {"name", "colour", "portrait", "hidden"}:
         change.mark_appearance_changed()
     if changed == {"secret"}:
-        # Refresh a sheet's secret text only for its player and the GMs, to hide that it changed.
+        # Only its player and the GMs get a refresh, so others cannot tell a sheet's secret changed.
         change.update_sheet_pages(character.pk, roster(change.campaign).player_and_gms(character))
         return
     change.update_sheet_pages(character.pk)
@@ -234,7 +234,7 @@ def _renamed_skills(old: Traits, new: Traits) -> dict[str, str]:
 
 
 def rename_in_rolls(old: SheetSpec, character: Character, new_names: Mapping[str, str]) -> None:
-    """Updates the formulas of named rolls after a skill or track is renamed. Does not save."""
+    """Rewrites saved dice formulas to use renamed skills and counters. The caller must save."""
     if new_names and character.named_rolls:
         hero = hero_of(character, old, (), character.skills.all())
         character.named_rolls = [
@@ -262,7 +262,7 @@ def set_track(change: Change, character: Character, track: Track) -> None:
 
 
 def set_track_in_play(change: Change, character: Character, track: Track) -> None:
-    """Sets a counter on a sheet. A `retires` one retires the hero at zero, and restores above."""
+    """Sets a sheet's counter. One marked `retires` keeps its hero retired while it is at zero."""
     had = character.track(track.spec).value
     if track.spec.retires and character.accepted and not (track.value and had):
         status = Status.APPROVED if track.value else Status.RETIRED

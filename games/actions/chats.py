@@ -1,5 +1,3 @@
-"""Connecting a campaign to an outside group chat, and queueing the messages for it."""
-
 from typing import Any
 
 from django.urls import reverse

@@ -29,7 +29,6 @@ def clue_facts(clue: Clue) -> Facts:
 
 
 def search_facts(unknown: list[Clue]) -> Facts:
-    """The clues that a GM can hand out in answer to a hero's search."""
     return {f"clue-{clue.pk.hex[:8]}": Fact(gettext("Clue"), clue.text) for clue in unknown}
 
 
@@ -121,7 +120,7 @@ def _find(change: Change, clue: Clue, character: Character) -> Entry:
     clue.found = clue.found or change.now
     clue.save()
     clue.finders.add(character)
-    # The event stores the clue's id under two keys, as sharing the clue removes the "clue" key.
+    # The event stores the clue's id twice, as its "clue" key is removed when the clue is shared.
     data = {"text": clue.text, "clue": str(clue.pk), "tells": str(clue.pk)}
     player = timeline.player_of(character)
     return timeline.add_event(change, clue.scene, "clue_found", character, player, **data)

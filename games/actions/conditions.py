@@ -1,5 +1,3 @@
-"""Changes to a character in play: curing conditions, setting tracks and changing the player."""
-
 from collections import Counter
 from collections.abc import Mapping
 

@@ -54,7 +54,6 @@ def silent_players(snapshot: SceneSnapshot) -> set[int]:
 
 
 def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
-    """Maps each unresponsive player in a scene to whether the scene is stalled waiting for them."""
     snapshot = scene_snapshot(campaign, scene)
     people = snapshot.roster
     absent = [people.members[user] for user in sorted(silent_players(snapshot))]
@@ -93,7 +92,7 @@ def extend(
     moved: dict[int, datetime] = {}
     for wait in rows:
         due = wait.due or until
-        # A GM may shorten an earlier extension, but must leave the usual time for a move.
+        # A GM may shorten a deadline's extension, but not below the usual time for a move.
         due = max(until, min(due, now + pace) if due == earlier else due)
         if due != wait.due or wait.user_id in back:
             waits.set_deadline(wait, due, now)
@@ -123,7 +122,7 @@ def remind(change: Change, scene: Scene) -> str:
 
 
 def _to_nudge(change: Change, scene: Scene) -> set[int]:
-    """Whom to nudge: those a scene awaits, plus unresponsive players if it awaits only GMs."""
+    """The users a nudge reminds: those awaited, plus unresponsive players if only GMs are."""
     snapshot = scene_snapshot(change.campaign, scene)
     users = set(Wait.objects.filter(scene=scene).values_list("user", flat=True))
     if scene.is_open and users <= snapshot.roster.gm_ids:
@@ -166,12 +165,12 @@ def _is_players_narration(wait: Wait) -> bool:
 
 
 def _lapses(wait: Wait) -> bool:
-    """Whether play skips this move at its deadline. GM moves and replies just become overdue."""
+    """Whether a wait is skipped at its deadline. GM moves and replies just become overdue."""
     return wait.forfeits or _is_players_narration(wait)
 
 
 def _put_off_until(wait: Wait, now: datetime) -> datetime | None:
-    """Delays an owed narration's expiry to that of the hero's last one due soon after it."""
+    """A hero's narrations due within an hour expire together: returns the last one's deadline."""
     if not _is_players_narration(wait):
         return None
     same_card = Wait.objects.filter(scope=wait.scope, url=wait.url)

@@ -94,7 +94,7 @@ def _store(draft: Draft, unsent: Unsent) -> None:
             return
         # Keep an empty draft, without whisper recipients, to tell other devices the text is gone.
         draft.fields, draft.labels, draft.size = {}, [], LEAST_DRAFT_SIZE
-    # A new draft takes the id of the one it replaces, as a form opens its draft with the lowest id.
+    # Reuse the replaced draft's id, because a form with several drafts opens the lowest id first.
     draft.pk = min(ids, default=None)
     draft.save(force_insert=True)
 

@@ -1,5 +1,3 @@
-"""Indexing a text's words, [[links]] and pictures when it is saved."""
-
 import time
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -37,7 +35,7 @@ def index_text(change: Change, owner: Any, as_stored: bool = False) -> None:
     name = getattr(owner, kind.title) if kind.title else ""
     for is_secret, html in enumerate(render_parts(owner)):
         title = "" if is_secret else name
-        # Index even an empty secret text, or new search row ids would reveal when one is written.
+        # Index an item's secret text even if empty, or a new row id would reveal when it is set.
         text, _created = WorldText.objects.update_or_create(
             campaign=change.campaign,
             is_secret_part=bool(is_secret),
@@ -107,7 +105,7 @@ def _targets(html: str) -> Iterator[Target]:
 
 
 def targets_of(entry: Entry) -> dict[bool, set[Target]]:
-    """An entry's links and pictures: under True those in its note to the GM, under False others."""
+    """An entry's links and pictures, keyed by whether they are in its private note to the GM."""
     parts = {}
     if entry.kind == Entry.Kind.POST:
         parts = {False: entry.html + entry.ooc_html, True: entry.gm_note_html}

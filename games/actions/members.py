@@ -88,7 +88,7 @@ def _save(change: Change, member: Membership) -> str:
 
 
 def _recheck_pages(change: Change, member: Membership) -> None:
-    """What the member may see has changed, so their open pages must close or load again."""
+    """Makes a member's open pages close or reload, after a change in what they may see."""
     change.recheck_sockets()
     change.update_pages(only=[member.user_id])
 

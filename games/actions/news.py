@@ -9,7 +9,7 @@ from games.live import publish
 from games.models import Character, Entry, News, Scene
 from games.rules.tracks import TrackSpec
 
-# A news item marks as read any earlier item of its group that has the same URL.
+# Groups of news kinds that supersede each other: a new item marks older ones for its URL as read.
 _ALTERNATIVES = (
     ("sheet_approved", "sheet_returned"),
     ("application_approved", "application_returned", "application_rejected"),

@@ -1,5 +1,3 @@
-"""Marking members as away or back, and the consequences of a missed deadline."""
-
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from datetime import datetime
@@ -73,7 +71,6 @@ def _mark_away(change: Change, late: list[Wait]) -> set[int]:
 
 
 def _what_came_of(wait: Wait, after: int) -> Entry | None:
-    """The event that shows what a missed deadline led to: the step's end, or one about the hero."""
     hero = waits.seat_and_target(wait)[0]
     events = Entry.objects.filter(scene=wait.scene_id, seq__gt=after, kind=Entry.Kind.EVENT)
     own = events.filter(character=hero, data__by=BY_DEADLINE)

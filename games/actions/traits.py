@@ -95,7 +95,7 @@ def measure(campaign: Campaign, traits: Traits) -> dict[str, int]:
 def vet_limits(
     campaign: Campaign, traits: Traits, allowed: Traits, parts: Collection[str] = tuple(LIMITS_ON)
 ) -> None:
-    """Refuses traits over the campaign's limits, unless no higher than what the GM already saw."""
+    """Refuses traits over the campaign's limits, except as far as the GM has already seen them."""
     if "skills" in parts and campaign.sheet.skills and not traits.skills:
         raise Refusal("no_skills", _("Give your character at least one skill."))
     taken, already = measure(campaign, traits), measure(campaign, allowed)

@@ -36,7 +36,8 @@ _BOTH_REWROTE = _(
 @dataclass(frozen=True)
 class Fact:
     label: object
-    value: object  # Hashed to detect a stale form, so it must not depend on the language.
+    # A shown value is hashed to detect a stale form, so it must not depend on the language.
+    value: object
     text: object = None
 
 
@@ -89,7 +90,6 @@ class Version:
         self.kept = ""  # Tells the user which concurrent edits by others their save has kept.
 
     def skip_further_checks(self) -> None:
-        """Turns off stale-form checks, for follow-up actions on values a form never showed."""
         self._checks, self._shown = False, {}
 
     def confirm_wider_audience(self, warning: str) -> None:
@@ -125,7 +125,7 @@ class Version:
         shown, edits = self._shown, self.edited(typed)
         unseen = self._unseen(facts, edits)
         if clashes := [name for name in unseen if name in edits or overwrites.get(name)]:
-            # Update the form's version only for clashing fields, so a resend undoes no other edit.
+            # Mark only clashing fields as seen, so that resending the form undoes no other edit.
             seen = shown | {name: _digest(facts[name].value) for name in clashes}
             raise Stale(_EDIT_CLASHES, _describe(facts, unseen, typed), _join(seen))
         self.kept = _describe(facts, (name for name in unseen if name in shown), typed)

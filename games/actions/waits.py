@@ -65,7 +65,7 @@ def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
     replaced = {_owed(wait): wait.since for key, wait in old.items() if key not in new}
     added = [wait for key, wait in new.items() if key not in old]
     for wait in added:
-        # When a step's terms change, a move's wait gets a new deadline but keeps its start time.
+        # A wait reissued because its step changed keeps its start time, but gets a new deadline.
         if wait.forfeits and wait.user_id != change.viewer.user_id:
             wait.since = replaced.get(_owed(wait), change.now)
     add(change, scope, added)
@@ -76,7 +76,7 @@ def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
 
 
 def _owed(wait: Wait) -> tuple[int, str]:
-    """Who owes which move, whatever the phase or revision of the step that it is owed in."""
+    """Identifies a wait by user and move alone, so that it matches after its step has changed."""
     return wait.user_id, wait.token.partition(".")[0]
 
 
@@ -137,7 +137,7 @@ def _for_unclaimed(scene: Scene, character: Character, people: Roster) -> Iterat
 
 
 def seat_and_target(wait: Wait) -> tuple[int, int]:
-    """The seat and target id of an awaited move. A narration's target is its debt."""
+    """The seat and target id of an awaited move. For a narration, the id is that of its debt."""
     _kind, seat, target_id, _moment = wait.token.split(":", 3)
     return int(seat), int(target_id)
 
@@ -170,7 +170,6 @@ def sync_all_moves(change: Change) -> None:
 
 
 def sync_requests(change: Change) -> None:
-    """Updates the waits for requests that a GM must decide, and for work that players must redo."""
     people = roster(change.campaign)
     wanted = []
     for kind, key, player, scene, subject, url in _requests(change.campaign, people):

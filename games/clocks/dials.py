@@ -1,5 +1,3 @@
-"""Draws a progress clock as an SVG circle of segments."""
-
 from math import cos, sin, tau
 
 from django import template

@@ -1,5 +1,3 @@
-"""A scene's progress clocks: the dials that all readers see, and the GMs' controls for them."""
-
 from dataclasses import dataclass
 from uuid import UUID
 

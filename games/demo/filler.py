@@ -31,7 +31,6 @@ def _word(rng: random.Random) -> str:
 
 
 def post_text(number: int) -> str:
-    """A post of about 900 characters in three paragraphs, seeded by `number`."""
     rng, paragraphs = random.Random(number), []
     for mark in ("**", "*", "**"):
         sentences: list[str] = []

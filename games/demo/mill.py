@@ -1,5 +1,3 @@
-"""Scripts the first scene of the demo's campaign about a ferry, from opening to close."""
-
 from typing import Any
 
 from django.utils.translation import gettext as _

@@ -23,7 +23,6 @@ class Troupe:
         return viewer_for(Campaign.objects.get(pk=self.campaign.pk), user or self.gm)
 
     def run_action(self, user: User | None, action: Action, *args: Any, reason: str = "") -> str:
-        """Runs an action as `user`, or as the GM if that is None."""
         viewer = self.viewer(user)
         fresh = [
             type(arg).objects.get(pk=arg.pk) if isinstance(arg, Scene | Character) else arg

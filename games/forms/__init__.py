@@ -1,1 +1,0 @@
-"""Forms, which validate a request's data and turn it into an action's arguments."""

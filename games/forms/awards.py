@@ -1,5 +1,3 @@
-"""Forms for a character's gain or loss: a scene's stake, a player's advance or a GM's grant."""
-
 from collections.abc import Iterable
 from typing import Any, TypeVar
 

@@ -176,7 +176,7 @@ class InvestigationForm(forms.Form):
     )
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
-        # Only recently active scenes can be left behind. Unlisted ones move to the new story arc.
+        # The GM can keep only recently active scenes in the old story arc. The rest move on.
         scenes = campaign.scenes.filter(status=Scene.Status.OPEN).order_by("-last_public")
         under_way = dict(sorted(scenes.values_list("pk", "title")[:SHORTLIST]))
         super().__init__(data, initial={"carry": list(under_way)})

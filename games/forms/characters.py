@@ -69,7 +69,7 @@ class SheetForm(forms.ModelForm[Character]):
         sizes, texts = [track.size_key for track in sized], [text.key for text in spec.texts]
         stats = [] if is_npc else spec.stats
         if not may_edit_traits(viewer, character):
-            # An approved sheet's stats are locked. Keep any sent, to refuse them with an error.
+            # An approved sheet's stats are locked: any sent get a field only to show an error.
             stats = [stat for stat in stats if stat.key in (data or ())]
         *first, secret = self.Meta.fields
         self.names = [*first[:3], *sizes, *first[3:], *texts, secret]
@@ -164,7 +164,7 @@ class KnowledgeForm(forms.Form):
 
 
 def within_limits(campaign: Campaign, spec: SkillSpec, stored: Traits) -> SkillSpec:
-    """The skill choices for a new character: within the campaign's limits, or already stored."""
+    """Narrows a new character's skill choices to the campaign's limits, keeping stored values."""
     limits = campaign.chosen_limits
     ratings = [n for n, cost in point_costs(campaign).items() if cost <= limits.get("best", cost)]
     ratings += [skill.rating for skill in stored.skills]
@@ -195,8 +195,6 @@ def _rows(
 
 
 class SheetEditor:
-    """A character's main form, plus the forms for skills, knowledge and talents."""
-
     def __init__(
         self, data: Any, files: Any, viewer: Viewer, character: Character | None, traits: Traits
     ) -> None:

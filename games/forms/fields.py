@@ -37,8 +37,6 @@ class WritingBox(forms.Textarea):
 
 
 class LineField(forms.CharField):
-    """One line of text, such as a title or a name, with control characters removed."""
-
     def to_python(self, value: Any) -> str:
         return without_controls(super().to_python(value) or "")
 
@@ -57,8 +55,6 @@ class TextField(forms.CharField):
 
 
 class ProseField(TextField):
-    """Text that is rendered as markup, and so is checked against the markup's limits."""
-
     def __init__(self, **options: Any) -> None:
         super().__init__(**{**options, "strip": False})
 
@@ -109,7 +105,7 @@ class TicksField(forms.TypedMultipleChoiceField):
         super().__init__(coerce=int, required=False, **options)
 
     def valid_value(self, value: str) -> bool:
-        # Accept any ticked id, as its row may have been deleted since the form was shown.
+        # Accept any checkbox's id, as its row may have been deleted since the form was shown.
         return True
 
 
@@ -122,8 +118,6 @@ def unticked(form: forms.BaseForm, name: str) -> frozenset[int]:
 
 
 class NamesField(forms.CharField):
-    """A list of names, one to a line or between commas."""
-
     widget = TextBox
 
     def prepare_value(self, value: Any) -> Any:

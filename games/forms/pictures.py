@@ -34,7 +34,6 @@ def _too_heavy() -> str:
 
 
 def picture_limit() -> dict[str, Any]:
-    """The limits with which the browser rejects a file before uploading it."""
     return {"accept": ACCEPTED, "most_bytes": settings.UPLOAD_BYTES, "refusal": _too_heavy()}
 
 

@@ -82,7 +82,7 @@ def _memory_is_ample() -> bool:
 def _orientation(picture: Image) -> int:
     try:
         return int(picture.getexif().get(_ORIENTATION, 1))
-    except Exception:  # Broken metadata is no reason to refuse a picture.
+    except Exception:  # Treat a picture with broken EXIF data as upright, and do not refuse it.
         return 1
 
 

@@ -24,8 +24,6 @@ def choice_field(setting: Choice, chosen: object) -> forms.Field:
 
 
 class RowsEditor:
-    """The form fields for a setting that is a list: a line per row, and a few empty lines."""
-
     def __init__(self, setting: Rows, stored: list[Row], data: Mapping[str, Any] | None) -> None:
         self.setting, self.stored = setting, stored
         in_use = setting.in_use(stored)

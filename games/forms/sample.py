@@ -1,5 +1,3 @@
-"""The rule set's sample character, cut to fit a campaign's limits."""
-
 from typing import Any
 
 from django.utils.translation import gettext, override
@@ -14,14 +12,12 @@ UNLIMITED = 1000
 
 
 def point_costs(campaign: Campaign) -> dict[int, int]:
-    """The cost of each skill rating, in a new character's points."""
     rules, chosen = campaign.rules, campaign.chosen_settings
     ratings = campaign.sheet.skills.ratings if campaign.sheet.skills else ()
     return {rating: rules.points(state.Skill("", rating), chosen) for rating in ratings}
 
 
 def sample_traits(campaign: Campaign, typed: Traits) -> Traits:
-    """The example character's traits that fit the campaign's limits beside those typed so far."""
     sample, used = campaign.sheet.sample, measure(campaign, typed)
     if sample is None:
         return Traits()

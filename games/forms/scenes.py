@@ -109,7 +109,6 @@ class SceneForm(forms.ModelForm[Scene]):
         self.fields[name].queryset = rows  # type: ignore[attr-defined]
 
     def _offer_cast(self, cast: list[int], staked: list[int]) -> list[Character]:
-        """Offers characters for a scene. Returns the heroes who could gain or lose by it."""
         seen = visible_characters(self.viewer).only("name", "is_npc", "player")
         castable = seen.filter(Q(status=Character.Status.APPROVED) | Q(pk__in=cast))
 
@@ -168,8 +167,6 @@ class CloseForm(forms.Form):
 
 
 class SettlingForm(CloseForm):
-    """The form for closing a scene, which also asks for its gains, losses and summary."""
-
     came_true = TicksField(label=_("What came true"))
     summary = ProseField(
         label=_("A short summary"),

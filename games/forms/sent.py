@@ -59,7 +59,6 @@ def version(data: QueryDict, name: str = "version") -> Version:
 
 
 def optional_number(raw: str | None) -> int | None:
-    """Parses a number in a query string, where an invalid value is ignored."""
     return int(raw) if raw and re.fullmatch(r"[0-9]{1,18}", raw) else None
 
 
@@ -134,7 +133,6 @@ def post(campaign: Campaign, data: QueryDict) -> NewPost:
 
 
 def decision(data: QueryDict, name: str = "agree") -> bool:
-    """Whether the yes or the no button was pressed. A form with neither is refused."""
     if data.get(name) not in ("0", "1"):
         raise malformed()
     return data[name] == "1"

@@ -29,7 +29,7 @@ class InProcessLayer(BaseChannelLayer):
         self._numbers = itertools.count()
         self._groups: dict[str, set[str]] = {}
         self._queues: dict[str, Queue[Message]] = defaultdict(lambda: Queue(self.capacity))
-        # For each channel with unread messages, the time since when they have waited, oldest first.
+        # Maps each channel with unread messages to when they began waiting, oldest first.
         self._unread_since: dict[str, float] = {}
 
     async def new_channel(self) -> str:

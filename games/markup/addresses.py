@@ -1,5 +1,3 @@
-"""Web addresses in typed text, and those of our own pictures and [[links]]."""
-
 import re
 import threading
 from collections.abc import Iterator
@@ -15,7 +13,8 @@ _SAFE = re.compile(r"(?:https?://|mailto:|/(?![/\\]))\S*", re.IGNORECASE)
 _NO_SCHEME = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}(?:[/?#]\S*)?")
 
 _linkify = LinkifyIt(options={"fuzzy_email": False})
-_one_at_a_time = threading.Lock()  # LinkifyIt keeps scan state, so it is not thread-safe.
+# LinkifyIt keeps state while it scans, so threads take turns with this lock.
+_one_at_a_time = threading.Lock()
 
 
 def safe_address(typed: str) -> str | None:
@@ -25,7 +24,6 @@ def safe_address(typed: str) -> str | None:
 
 
 def addresses_in(word: str) -> Iterator[tuple[int, int, str]]:
-    """Yields the start, the end and the address of each safe link."""
     with _one_at_a_time:
         matches = _linkify.match(word) or ()
     for match in matches:

@@ -1,5 +1,3 @@
-"""Parses BBCode forum tags and their arguments."""
-
 import colorsys
 import re
 

@@ -6,7 +6,7 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 # A step of rendering work is one line or markup character parsed, or one tag written.
-# The step budget is this times the longest allowed text, so short texts may have dense markup.
+# Every text gets this many steps per character of the length limit, whatever its own length.
 STEPS_A_CHARACTER = 2
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from games.markup.merging import common_ends
 
-CONTEXT = 5  # How many words to show on each side of a difference.
+CONTEXT = 5
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?=\s)|(?<=\S)(?=[ \t]*\n)")
 _WORD_END = re.compile(r"(?<=\w)(?=\W)|(?<=[^\w\s])(?=[\w\s])")
 
@@ -111,7 +111,6 @@ def join(mine: str, theirs: str) -> str:
 
 
 def differences(mine: str, theirs: str) -> Iterator[Difference]:
-    """Yields each place where the two texts differ, with a few words of context."""
     for run in _sentence_runs(mine, theirs):
         if run.same:
             continue

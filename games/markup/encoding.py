@@ -4,9 +4,9 @@ from itertools import filterfalse, islice
 from typing import IO
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-# Free to choose any encoding, chardet often takes short English or Russian for another language.
+# The encodings chardet may pick. Unrestricted, it often misreads short English or Russian.
 USUAL = (*UNICODE, "cp1251", "cp1252", "cp866", "koi8-r")
-# The sample for guessing a file's encoding is 256 KB, to exceed the 200 KB that chardet reads.
+# Sample 256 KB of a file to guess its encoding, to cover the 200 KB that chardet reads.
 _BLOCK_BYTES, _MOST_BLOCKS = 32, 8000
 
 

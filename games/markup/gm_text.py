@@ -10,7 +10,7 @@ Phrase = tuple[str, ...]
 
 
 def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
-    """`versions` holds a (text, whether a player saved it) pair for each save, oldest first."""
+    """Rebuilds a page as its GMs wrote it, from (text, saved by a player) pairs, oldest first."""
     kept: list[str] = []
     before: list[str] = []
     of_gms, of_players = {""}, set[str]()
@@ -20,7 +20,7 @@ def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
         if by_player:
             of_players |= new
         else:
-            # A GM's line counts as a player's if it reuses a phrase of the player's deleted text.
+            # A GM's rewording of a player's line, spotted by a shared phrase, stays the player's.
             reworded = _phrases((set(before) - set(lines)) & of_players) - _phrases(kept)
             of_players |= {line for line in new if reworded & _phrases([line])}
             of_players |= new & _corrections(before, lines, of_players)

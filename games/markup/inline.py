@@ -63,7 +63,7 @@ _SPACE_INSIDE = re.compile(
 
 
 def _flush_long_text(state: StateInline, silent: bool) -> bool:
-    """markdown-it copies its pending text on each append, which is quadratic unless flushed."""
+    """Flushes markdown-it's text buffer early, as appending to a long one takes quadratic time."""
     if len(state.pending) > 500:
         state.pushPending()
     return False
@@ -138,7 +138,6 @@ class InlineReader:
 
 
 def _emphasised(text: str) -> Iterator[str | Token]:
-    """Yields plain text as strings, and a token wherever emphasis opens or closes."""
     if not any(mark in text for mark in "*_~"):
         yield text
         return

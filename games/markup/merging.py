@@ -1,5 +1,3 @@
-"""Joining two people's edits of one text, line by line."""
-
 from collections import Counter
 from difflib import Match, SequenceMatcher
 from itertools import accumulate
@@ -27,7 +25,7 @@ class _BoundedMatcher(SequenceMatcher[str]):
         # The diff treats blank lines as junk, or they would match across unrelated paragraphs.
         super().__init__(lambda line: not line.strip(), old, new)
         counts = Counter(line for line in new if line.strip())
-        # The diff's cost estimate omits lines that difflib skips: those over 1% of a long text.
+        # Leave lines that make up over 1% of a long text out of the cost, as difflib skips them.
         most = len(new) // 100 + 1 if len(new) >= 200 else len(new)
         costs = (1 + (counts[line] if counts[line] <= most else 0) for line in old)
         self.costs_before, self.left = [0, *accumulate(costs)], MOST_COMPARISONS

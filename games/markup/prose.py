@@ -1,5 +1,3 @@
-"""Renders typed text as safe HTML, and caches the result."""
-
 import re
 import threading
 from collections.abc import Collection
@@ -21,7 +19,8 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_CHARACTERS = 50_000
-MOST_IMPORTED = 200_000  # Imported posts may be longer, as their forum may have allowed more.
+# The length limit is higher for imported posts, as their forum may have allowed more.
+MOST_IMPORTED = 200_000
 KEPT_CHARACTERS = 8_000_000  # Size of each process's cache of recent texts and their HTML.
 
 _HEADINGS = {f"h{level}" for level in range(2, 7)}
@@ -54,11 +53,10 @@ _rendering = threading.Condition()
 class Prose:
     source: str
     html: str
-    mentions: frozenset[str] = frozenset()  # Case-folded usernames that the text @mentions.
+    mentions: frozenset[str] = frozenset()
 
 
 def tidy(text: str) -> str:
-    """Normalises line endings and removes control characters. Keeps indentation."""
     text = _CONTROLS.sub("", re.sub(r"\r\n?|[\x0b\x0c]", "\n", text))
     return text.rstrip().lstrip("\n")
 
@@ -113,7 +111,6 @@ def _kept(text: str, in_page: bool) -> Prose:
 
 @cachetools.cached(_renderings, condition=_rendering)
 def _outcome(text: str, in_page: bool) -> tuple[int, Prose | Refusal]:
-    """Renders a text for the cache. Returns the entry's size, and the HTML or the error."""
     weight = len(text) + 200
     try:
         found = _render(text, in_page)

@@ -66,7 +66,6 @@ def linked_names(html: str) -> set[str]:
 
 
 def headings(html: str) -> list[Heading]:
-    """Returns the h2 and h3 headings that are outside spoilers."""
     found = _HEADING.findall(without_spoilers(html))
     return [Heading(int(level), anchor, plain(text)) for level, anchor, text in found]
 

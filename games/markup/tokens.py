@@ -1,5 +1,3 @@
-"""The tokens that both Markdown and BBCode are parsed into."""
-
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass

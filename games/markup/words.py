@@ -1,5 +1,3 @@
-"""Splits text into words and stems them, for search and for matching [[links]]."""
-
 import re
 import threading
 from functools import lru_cache
@@ -14,7 +12,7 @@ _WORD = re.compile(rf"[^\W_](?:[^\W_]|[\u0300-\u036f{IGNORED}])*|[{_EMOJI}]")
 CYRILLIC = re.compile("[а-я]")
 _FLEETING_VOWEL = re.compile(r"(?<=\w\w)[еоь](?=[кнлрц]$)")
 _SECTION = re.compile(r"(?<=\w)#.+")  # Matches a link's section: "#Tolls" in [[River#Tolls]].
-_stemmers = threading.local()  # A stemmer must not be shared between threads.
+_stemmers = threading.local()  # Each thread gets its own stemmers, as they are not thread-safe.
 
 
 @lru_cache(maxsize=20_000)

@@ -11,7 +11,8 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 MOST_DEPTH = 20
-LINK_STEPS = 25  # A [[link]]'s cost in the rendering budget, as it must be indexed and looked up.
+# A [[link]] counts as this many steps of rendering work, as it must be indexed and looked up.
+LINK_STEPS = 25
 
 
 class Element(NamedTuple):
@@ -91,7 +92,6 @@ class Writer:
         return "".join(self.html)
 
     def _is_misplaced(self, token: Token) -> bool:
-        """Whether the token is a list item outside a list, or a row or cell outside a table."""
         return token.tag in NEED_NO_END and self._parent_of(_block_name(token)) is None
 
     def _parent_of(self, name: str) -> int | None:
@@ -180,7 +180,8 @@ class Writer:
             case "blockquote" if argument:
                 return f"<blockquote><cite>{argument}</cite>"
             case "table":
-                return '<table tabindex="0">'  # Lets the keyboard scroll a wide table.
+                # The tabindex lets keyboard users focus a wide table and scroll it.
+                return '<table tabindex="0">'
             case "ol" if argument:
                 kind, _space, start = argument.partition(" ")
                 typed = "" if kind == "1" else f' type="{kind}"'

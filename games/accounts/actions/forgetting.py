@@ -1,5 +1,3 @@
-"""Taking a deleted account's name out of what others wrote."""
-
 import re
 import time
 from collections.abc import Callable, Iterator

@@ -81,7 +81,6 @@ def delete(request: Request) -> HttpResponse:
 
 @require_POST
 def preferences(request: HttpRequest) -> HttpResponse:
-    """The language and theme switches in the footer."""
     response = redirect(next_page(request, "/"))
     set_cookie = partial(response.set_cookie, max_age=settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
     if (language := request.POST.get("language")) in dict(settings.LANGUAGES):

@@ -5,7 +5,7 @@ allauth's own Russian has slips of grammar or punctuation, or words that the sit
 
 from django.utils.translation import gettext_noop, ngettext_lazy
 
-# Django's "password too short" message is translated again too, as allauth's pages show it.
+# Our catalog overrides Django's "password too short" message, which allauth's pages show.
 TOO_SHORT = ngettext_lazy(
     "This password is too short. It must contain at least %d character.",
     "This password is too short. It must contain at least %d characters.",

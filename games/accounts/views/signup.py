@@ -1,5 +1,3 @@
-"""Signing up by the owner's one-time link or by invitation, and our django-allauth adapter."""
-
 from copy import copy
 from typing import Any
 from urllib.parse import urlsplit
@@ -106,8 +104,6 @@ class AccountAdapter(DefaultAccountAdapter):
 
 
 class InvitedSignupView(SignupView):
-    """The sign-up page, which also shows the campaign that the visitor is invited to."""
-
     def get_context_data(self, **context: Any) -> Any:
         invite = _session_invite(self.request)
         context["invitation"] = invitation(invite) if invite else None
@@ -126,7 +122,6 @@ def _owner_token() -> str:
 
 
 def owner_link() -> str | None:
-    """The link that creates the site's first owner, or None once there is one."""
     if User.objects.filter(is_superuser=True).exists():
         return None
     return settings.SITE_URL + reverse("setup", args=[_owner_token()])

@@ -87,7 +87,6 @@ def close_scene(
 
 
 def _show_what_was_taken_away(change: Change, scene: Scene) -> tuple[Entry | None, set[int | None]]:
-    """Posts a summary of the scene's sheet changes, if any. Returns it and the players told."""
     if not (changes := net_changes(scene, change.recorded)):
         return None, set()
     summing_up = timeline.add_event(change, scene, TOOK_AWAY, changes=changes)
@@ -97,7 +96,7 @@ def _show_what_was_taken_away(change: Change, scene: Scene) -> tuple[Entry | Non
     for hero in dict.fromkeys(hero for hero, *_what in changes):
         character = characters[hero]
         own = [what for pk, *what in changes if pk == hero]
-        # The news item links to the sheet, as a player who left a private scene cannot open that.
+        # This news links to the sheet, as a player who left a private scene cannot open the scene.
         news.tell_player(change, character, "took_away", changes=own, scene=scene.title)
         told.add(character.player_id)
     return summing_up, told

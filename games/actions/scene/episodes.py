@@ -1,5 +1,3 @@
-"""Recording the scenes and conflicts that a character's biography lists."""
-
 from collections.abc import Iterable
 
 from games.models import Character, Entry, Episode

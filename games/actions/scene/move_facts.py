@@ -1,5 +1,3 @@
-"""The values that a move's form shows. The move is refused if they have changed since."""
-
 from collections.abc import Iterable
 
 from django.utils.translation import gettext_lazy as _
@@ -17,7 +15,6 @@ from games.rules.state import Debt
 
 
 def play_facts(campaign: Campaign, scene: Scene) -> Facts:
-    """The state that must not change between showing and sending an admin's form to undo play."""
     snapshot, moves = scene_snapshot(campaign, scene), engine.move_types(campaign.ruleset)
     rewindable = [(o.target_id, o.moment) for o in snapshot.options if moves[o.kind].rewinds]
     conflict = snapshot.play.conflict

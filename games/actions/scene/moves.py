@@ -1,5 +1,3 @@
-"""Making a move as a hero or the GM, with any narration or scene goal sent in the same form."""
-
 import re
 from dataclasses import dataclass, replace
 from typing import Any
@@ -52,7 +50,7 @@ def may_make(viewer: Viewer, snapshot: SceneSnapshot, option: Option) -> bool:
 
 
 def _require_as_shown(change: Change, snapshot: SceneSnapshot, move: Move) -> None:
-    """Refuses a stale form. A move for the wrong step or phase is left for the engine to refuse."""
+    """Refuses a move sent from a stale form. The rules engine refuses a wrong step or phase."""
     option = engine.find_option(snapshot.play, move.seat, move.kind, move.target_id)
     if option and move.moment in ("", option.moment):
         change.version.require_unchanged(move_facts(snapshot, option), vars(move))
@@ -131,7 +129,6 @@ def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -
 
 
 def _declares_nothing(snapshot: SceneSnapshot, move: Move) -> bool:
-    """Whether a hero's declaration has neither an intention nor a changed goal."""
     if not isinstance(move, Declare) or move.intention:
         return False
     part = snapshot.play.conflict.part(move.seat) if snapshot.play.conflict else None

@@ -75,7 +75,6 @@ def _add_events(
 def catch_up_scenes(
     change: Change, characters: Iterable[int] | None = None, but: Scene | None = None
 ) -> None:
-    """Updates open scenes after a change to sheets, absences or settings."""
     scenes = Scene.objects.filter(campaign=change.campaign, status=Scene.Status.OPEN)
     if characters is not None:
         there = Presence.objects.filter(character__in=list(characters), inside=True)
@@ -117,7 +116,7 @@ def amend(change: Change, scene: Scene, rule: Callable[..., Play], *args: Any) -
 
 
 def _engaged(play: Play) -> set[int]:
-    """The heroes whom a scene's conflict bars from joining another. A round bars nobody."""
+    """The heroes in a scene's conflict, who cannot join another. Empty if it is a round."""
     conflict = play.conflict
     return {part.hero for part in conflict.parts} if conflict and not conflict.round else set()
 

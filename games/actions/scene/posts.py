@@ -208,7 +208,6 @@ def add_narration(
 
 
 def tell_of_intention(change: Change, scene: Scene, before: str, current: str) -> None:
-    """Sends a news item to each member newly @mentioned in a hero's declared intention."""
     named, already = ({fold(name) for name in AT_NAME.findall(t)} for t in (current, before))
     if not named - already:
         return
@@ -254,7 +253,7 @@ def _mention(change: Change, entry: Entry, text: Text, but: set[int]) -> set[int
         u for u in _audience(change, entry) - but if fold(members[u].user.username) in names
     }
     Mention.objects.bulk_create(Mention(user_id=user, entry=entry) for user in mentioned)
-    # The inbox lists @mentions only in unread posts, so those who read the post get a news item.
+    # The inbox lists @mentions only in unread posts, so send news to those who have read this one.
     marks = ReadMark.objects.filter(user__in=mentioned, scene=entry.scene, seq__gte=entry.seq)
     past_it = set(marks.values_list("user", flat=True))
     notices.about_post(change, "mention", entry, mentioned - past_it)

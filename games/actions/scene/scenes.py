@@ -48,7 +48,7 @@ def scene_form_facts(scene: Scene) -> Facts:
 
 
 def _cast_facts(cast: Iterable[tuple[int, str]], scene: Scene) -> Facts:
-    # Concurrent edits of a scene's character list clash only while the scene awaits approval.
+    # Only a scene awaiting approval checks its character list for concurrent edits.
     if not scene.is_application:
         return {}
     hidden = set(scene.campaign.characters.filter(hidden=True).values_list("pk", flat=True))
@@ -221,7 +221,6 @@ def _no_longer_an_application(scene: Scene) -> Refusal:
 
 
 def open_scene(change: Change, scene: Scene) -> str:
-    """Opens a draft scene, or approves an application."""
     change.require_gm()
     if scene.status not in (Status.DRAFT, Status.APPLIED, Status.RETURNED):
         raise _no_longer_an_application(scene)

@@ -26,7 +26,6 @@ def stakes_facts(scene: Scene) -> Facts:
 
 
 def set_stakes(change: Change, scene: Scene, stakes: list[Stake]) -> set[int]:
-    """Replaces the scene's unsettled stakes. Returns the characters whose stakes changed."""
     stored = list(scene.stakes.filter(settled=False))
     before, after = ({stake.terms for stake in rows} for rows in (stored, stakes))
     cast = Character.objects.filter(presences__scene=scene, presences__inside=True).in_bulk()

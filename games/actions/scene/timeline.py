@@ -13,7 +13,7 @@ from games.queries.roster import roster
 from games.queries.search import searchable_text
 from games.rules.moves import Event
 
-IMPORT_UNDONE = "import_undone"  # This event tells open pages that imported entries were deleted.
+IMPORT_UNDONE = "import_undone"
 
 
 def add_entry(
@@ -153,7 +153,7 @@ def index(change: Change, entry: Entry) -> None:
 
 
 def reindex(change: Change, entry: Entry) -> None:
-    """Unchanged search rows keep their ids, so that the order of hits reveals no secret edit."""
+    """Reindexes an entry. Unchanged rows keep their ids, so hit order reveals no secret edit."""
     stored = SearchText.objects.filter(entry=entry)
     wanted = {row.is_note: row for row in search_rows(change.campaign.pk, entry)}
     for row in stored:
