@@ -1,5 +1,3 @@
-"""The base classes for moves, options and events, and the value types that their forms use."""
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
@@ -9,7 +7,7 @@ if TYPE_CHECKING:
 
 BY_ORDER, BY_ABSENCE, BY_GM, BY_ITSELF = "order", "absence", "gm", "itself"
 BY_DEADLINE, BY_NO_DICE = "deadline", "no_dice"
-# What a player can owe. Missing a move, or two turns in a row, can mark the player away.
+# Sorts of thing a player can owe. Missing a move, or two turns in a row, can mark them away.
 MOVE, TURN, REQUEST, NARRATION = "move", "turn", "request", "narration"
 
 

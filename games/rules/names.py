@@ -23,7 +23,6 @@ _NAME_KEYS = frozenset(
 
 
 def without_controls(name: str) -> str:
-    """Strip line breaks, control characters and text-direction marks from a name or title."""
     return _UNSEEN.sub("", _BREAKS.sub(" ", name)).strip()
 
 
@@ -53,7 +52,6 @@ def find_name(name: str, known: Iterable[str]) -> str | None:
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
-    """Remove duplicate names, keeping the first spelling of each."""
     spellings: dict[str, str] = {}
     for name in names:
         spellings.setdefault(name_key(name), name)

@@ -21,7 +21,7 @@ Typed = Mapping[str, str]
 class Page:
     template: str
     view: object
-    # The stored rules that this editor page changes, compared on saving to detect another's edit.
+    # The stored rules that an editor page covers, compared on saving to detect concurrent edits.
     rests_on: object = None
     draft: Book | None = None
     # Errors by field name. The key "" is for the whole form.
@@ -35,7 +35,7 @@ class Sheet:
     name: str
     numbers: Mapping[str, int]
     texts: Mapping[str, str]
-    formulas: Mapping[str, str]  # The character's named rolls: formulas by name.
+    formulas: Mapping[str, str]
 
 
 class Rulebook(ABC):

@@ -34,8 +34,6 @@ _OPTIONAL_TEMPLATES = (
 
 @dataclass(frozen=True)
 class OddsInput:
-    """A numeric input on the page where readers explore a rule set's dice odds."""
-
     name: str
     label: str
     values: range
@@ -127,9 +125,8 @@ class RuleSet:
     lines: Mapping[str, str] = {}
     # The kinds of event in which a hero is harmed. Summaries, such as recaps, always show them.
     harms: frozenset[str] = frozenset()
-    # The kinds of roll that are dramatic enough to be highlighted.
     momentous_rolls: frozenset[str] = frozenset()
-    # The rule set's wording for news in the inbox, by kind: a cure, or a counter set or refilled.
+    # Inbox messages, by kind, for when a hero is cured or a sheet's counter is set or refilled.
     news: Mapping[str, str] = {}
     # Display text for the values in an event's data, as {data key: {value: text}}.
     words: Mapping[str, Mapping[str, str]] = {}
@@ -190,14 +187,13 @@ class RuleSet:
         return skill
 
     def after_conversion(self, kept: Settings) -> Settings:
-        """Update a conflict's own copy of the settings after a change to them converted skills."""
+        """Adjust a running conflict's saved settings after a settings change rewrote skills."""
         return kept
 
     def reference_details(self, settings: Settings) -> object:
         return None
 
     def exported(self, hero: Hero, texts: Mapping[str, str]) -> dict[str, Any]:
-        """The rule set's own fields of a character in the JSON export."""
         return {
             "tracks": {key: {"value": t.value, "size": t.size} for key, t in hero.tracks.items()},
             "conditions": [
@@ -208,7 +204,6 @@ class RuleSet:
         }
 
     def imported(self, character: Mapping[str, Any]) -> Mapping[str, Any]:
-        """Read an exported character's counters (`tracks`), conditions and text fields."""
         return character
 
     def vet_moved(self, play: Play) -> None:
@@ -226,7 +221,7 @@ class RuleSet:
         return False
 
     def rolls_under_way(self, play: Play) -> int:
-        """Count pending checks that a rules change will not affect. Heroes are not loaded here."""
+        """Count the unrolled checks that keep the old rules after an edit. `play` has no heroes."""
         return 0
 
     def depart(self, turn: Turn, hero: int) -> None:
@@ -260,7 +255,6 @@ class RuleSet:
         return []
 
     def stopped(self, play: Play) -> tuple[int, ...]:
-        """The heroes who will roll no more in this step."""
         return ()
 
     def skill_to_roll(self, play: Play, option: Option) -> str:

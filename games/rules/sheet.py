@@ -89,7 +89,6 @@ class SheetSpec:
         return [track for track in self.tracks if track.sizes]
 
     def labels(self) -> dict[str, str]:
-        """The labels of a character sheet's fields, by the keys that forms and its history use."""
         parts: list[TrackSpec | ConditionSpec | TextSpec]
         parts = [*self.former, *self.tracks, *self.conditions, *self.texts]
         return {

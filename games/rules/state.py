@@ -1,5 +1,3 @@
-"""What the rules know about a scene. Everything here is frozen."""
-
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,7 +13,7 @@ if TYPE_CHECKING:
 GM = 0
 """The GM's seat. Every other seat is a hero's id."""
 
-FIRST_RISK = 1  # The id of the risk that a scene or conflict has by default.
+FIRST_RISK = 1
 STEPS_TO_WIN = {"whole": 1, "combo": 2, "action": 3}
 Settings = Mapping[str, Any]
 
@@ -97,8 +95,6 @@ class Habit:
 
 @dataclass(frozen=True)
 class OpenCheck:
-    """A check outside a conflict that is yet to be rolled."""
-
     id: int
     hero: int
     skill: str
@@ -140,7 +136,7 @@ class Terms:
     """What the GM sets for a step. Rule sets add fields in a subclass."""
 
     action: str
-    needs: tuple[int, ...]  # The successes that each side of players needs to win the step.
+    needs: tuple[int, ...]
 
     def form_values(self) -> dict[str, Any]:
         return {"action": self.action, "need": self.needs[0], "rival_need": self.needs[-1]}
@@ -268,7 +264,7 @@ class RollAhead:
 
     step_id: int
     about: str
-    # Why a talent is refused, if no extra dice could save this roll; else empty.
+    # The message that refuses a talent when extra dice cannot help this roll; otherwise empty.
     hopeless: str = ""
 
 
@@ -320,7 +316,7 @@ class Play:
     rounds: int = 0
     posting: Posting | None = None
     missed: tuple[Owed, ...] = ()  # Heroes' overdue moves, which the scene no longer waits for.
-    # Moves still awaited from absent players, as their deadlines were running when they left.
+    # Moves that stay awaited though their players are away, as the deadlines had already begun.
     kept: tuple[Owed, ...] = ()
 
     @property
@@ -329,7 +325,6 @@ class Play:
 
     @property
     def able(self) -> tuple[int, ...]:
-        """The ids of the heroes who can act."""
         return tuple(hero.id for hero in self.heroes.values() if hero.able)
 
     @property
@@ -378,7 +373,6 @@ class Play:
         return BY_ABSENCE if self.heroes[hero].away and Owed(hero, matter) not in self.kept else ""
 
     def askers(self) -> list[int]:
-        """The heroes whose question, clue search or request to join or leave awaits the GM."""
         asking = [question.hero for question in self.fight.questions]
         asking += [wish.hero for wish in self.fight.petitions]
         asking += [p.hero for p in self.active() if p.searches or self.heroes[p.hero].leaving]

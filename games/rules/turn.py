@@ -81,7 +81,6 @@ class Turn:
         self.events[-1] = replace(self.events[-1], shown_under=0)
 
     def tell(self, heroes: Iterable[int]) -> None:
-        """Marks the latest event so that the given heroes' players are notified of it."""
         self.events[-1] = replace(self.events[-1], concerns=tuple(heroes))
 
     def announce_roll(

@@ -118,7 +118,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
                 await self.shut_out(rooms.FAILED)
 
     async def _refuse(self, code: int) -> None:
-        # Accept first, or the browser would get HTTP 403 and never see the close code.
+        # Accept the socket before closing it, or the browser gets HTTP 403 and not the close code.
         await self.accept()
         await self.close(code)
 

@@ -1,5 +1,3 @@
-"""Building the WebSocket messages for a scene's pages from the current database state."""
-
 import json
 from dataclasses import dataclass, field
 
@@ -66,7 +64,7 @@ class Feed:
         if len(changes) == timeline.MOST_CHANGES:
             self.cursor = max(changes[-1].changed, scene.last_public)
             return dict.fromkeys(languages, CHANGED)
-        # Entries changed since the scene was loaded go in the next push, with the matching state.
+        # Leave entries changed since the scene was loaded to the next push, whose state matches.
         changes = [header for header in changes if header.changed <= scene.campaign.last_tick]
         self.cursor = changes[-1].changed if changes else follows
         changes.sort(key=lambda header: header.seq)

@@ -1,5 +1,3 @@
-"""Updates the shared screen when the thing that it shows is edited."""
-
 from typing import Any
 
 from django.db.models import Model
@@ -20,6 +18,6 @@ def follow_edit(change: Change, row: Model, **signal: Any) -> None:
             change.update_table()
     elif (exhibit := current_exhibit(change.campaign)) and exhibit.thing == row:
         if exhibit.secret:
-            # An edited secret leaves the shared screen, as the new text may not be for all to see.
+            # Take secret content off the shared screen once edited: its new text may be private.
             exhibit.delete()
         change.update_table()

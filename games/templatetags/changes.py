@@ -1,5 +1,3 @@
-"""Describes the changes in a character sheet's history, as values before and after."""
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -16,7 +16,6 @@ _HOUR = 3600
 
 
 def add_one(key: str, seconds: int = _HOUR) -> int:
-    """Increments a counter in the cache, which expires `seconds` after it was made."""
     try:
         return cache.incr(key)
     except ValueError:

@@ -107,7 +107,6 @@ def delete(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_post
 def create_npc(request: Request, pk: int) -> HttpResponse:
-    """Makes an NPC from one line of text: a name and, after a comma, a description."""
     viewer = fetch.campaign(request.user, pk)
     name, _comma, appearance = sent.text(request.POST, "text", required=True).partition(",")
     if not 0 < len(name := without_controls(name)) <= 80:

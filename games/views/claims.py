@@ -1,5 +1,3 @@
-"""Views for a GM to take an imported hero back from a player, or invite one to claim it."""
-
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _

@@ -112,7 +112,6 @@ def share(request: Request, pk: UUID) -> HttpResponse:
 
 @signed_in_post
 def give(request: Request, pk: UUID) -> HttpResponse:
-    """The GM gives a clue from the scene's prep panel, to chosen heroes or to all."""
     viewer, clue = fetch.content(request.user, Clue, pk)
     if sent.flag(request.POST, "to_all"):
         submit_action(request, fetch.as_gm(viewer), clues.share_clue, clue)

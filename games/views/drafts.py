@@ -83,7 +83,6 @@ def _save(
 
 @signed_in_get
 def state(request: Request, pk: int | None = None) -> HttpResponse:
-    """Serves the versions of a form's draft that are saved on the server."""
     query, scene = request.GET, None
     if pk is not None:
         viewer, scene = fetch.scene(request.user, pk)
@@ -127,7 +126,6 @@ def _entry_at(scene: Scene, url: str) -> Entry | None:
 
 
 def _has_same_readers(user: User, entry: Entry, draft: SavedDraft) -> bool:
-    """Whether a draft is addressed to a sent post's readers, and so can become an edit of it."""
     chosen = set(draft.values.get("whisper_to", ()))
     if entry.public:
         return not chosen and draft.values.get("mode") != "whisper"

@@ -107,7 +107,7 @@ def suspension(user: User) -> str:
 
 
 def _closed_doors(request: HttpRequest) -> Iterator[str]:
-    """Notes of a user's suspension or removal. Every 404 shows them, so none reveals a page."""
+    """Tells a user that they were suspended or removed. All 404s do, so none reveals a page."""
     if not request.user.is_authenticated:
         if (pk := request.session.get(SESSION_KEY)) is not None:
             yield from map(suspension, User.objects.filter(pk=pk, is_active=False))

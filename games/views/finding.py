@@ -1,5 +1,3 @@
-"""Finding a game: the list of those with free seats, and asking to join one."""
-
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _

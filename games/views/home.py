@@ -60,7 +60,6 @@ def inbox(request: Request) -> HttpResponse:
 
 @signed_in_get
 def inbox_update(request: Request) -> HttpResponse:
-    """Refreshes the count in a page's header and, with `whole`, the inbox itself."""
     shown = inbox_of(request.user.pk) if "whole" in request.GET else None
     return render(request, "inbox/update.html", {"inbox": shown})
 

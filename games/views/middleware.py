@@ -46,7 +46,7 @@ def device_zone(request: HttpRequest) -> str:
 
 
 def _from_a_person(request: HttpRequest) -> bool:
-    # Browsers send htmx and service worker requests by themselves, even when nobody is there.
+    # An htmx or service worker request may be automatic, so it is no sign that a person is there.
     unattended = "HTTP_HX_REQUEST" in request.META or "HTTP_SERVICE_WORKER" in request.META
     return "HTTP_ACCEPT_LANGUAGE" in request.META and not unattended
 
@@ -65,8 +65,6 @@ class AnswerFirstMiddleware(Middleware):
 
 
 class ReaderMiddleware(Middleware):
-    """Activates the reader's language and time zone, and adds the headers that every page has."""
-
     def __call__(self, request: HttpRequest) -> HttpResponse:
         language = getattr(request.user, "language", "") or translation.get_language_from_request(
             request
@@ -145,7 +143,6 @@ def _holds_a_nul(request: HttpRequest) -> bool:
 
 
 def _seconds_to_wait(request: HttpRequest) -> int:
-    """Counts a POST against the rate limit. Background ones, such as drafts, get more."""
     background = bool(
         request.resolver_match and request.resolver_match.url_name in _BACKGROUND_POSTS
     )

@@ -1,5 +1,3 @@
-"""What views that write have in common: signing in, running an action and showing a form."""
-
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -27,7 +25,7 @@ from games.rules.refusal import Refusal
 from games.views.errors import by_htmx, explain
 
 View = Callable[..., HttpResponseBase]
-Call = tuple[Action, *tuple[Any, ...]]  # An action, followed by the arguments to run it with.
+Call = tuple[Action, *tuple[Any, ...]]
 
 
 class Request(HttpRequest):
@@ -90,14 +88,12 @@ def next_page(request: HttpRequest, default: str) -> str:
 
 
 def answer_form(request: HttpRequest, url: str) -> HttpResponse:
-    """Redirects a plain form to `url`. A form sent by htmx leaves its page as it is."""
     return HttpResponse(status=204) if by_htmx(request) else HttpResponseRedirect(url)
 
 
 def submit_and_answer(
     request: HttpRequest, viewer: Viewer, action: Action, *args: Any
 ) -> HttpResponse:
-    """Runs an action, and redirects to the form's `next` address or else to the action's own."""
     return answer_form(request, next_page(request, submit_action(request, viewer, action, *args)))
 
 
@@ -106,7 +102,6 @@ def posted(request: HttpRequest) -> Any:
 
 
 def version_to_show(request: HttpRequest, facts: Facts) -> str:
-    """The version token for detecting concurrent edits. A resubmitted form keeps its old one."""
     return request.POST.get("version", "") if request.method == "POST" else version_of(facts)
 
 
@@ -118,10 +113,11 @@ def form_page(
     facts: Facts | None = None,
     **context: Any,
 ) -> HttpResponse:
-    """Shows a form until it is valid and saved. `facts` are hashed to detect concurrent edits."""
+    """Shows a form until it is saved. A hash of `facts`, its data, detects concurrent edits."""
     version = version_to_show(request, facts or {})
     if FIND in request.POST and hasattr(form, "finder"):
-        form.errors.clear()  # Searching for a name submits the form, so hide its errors.
+        # The form was sent only to search a field's choices, so show no validation errors.
+        form.errors.clear()
         return render(request, template, context | {"form": form, "version": version})
     if form.is_bound and form.is_valid():
         try:
@@ -149,7 +145,6 @@ def action_page(
     template: str = "form.html",
     **context: Any,
 ) -> HttpResponse:
-    """Shows a form until it is valid, and then runs the action that `call` returns."""
 
     def save() -> str:
         return submit_action(request, viewer, *call())
@@ -167,7 +162,6 @@ def confirm_action(
 def confirm_deletion(
     request: HttpRequest, viewer: Viewer, action: Action, row: Any, facts: Facts, intro: str
 ) -> HttpResponse:
-    """Asks a GM whether to delete a row that has a name, and a page to go back to."""
     return confirm_action(
         request,
         fetch.as_gm(viewer),

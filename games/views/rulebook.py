@@ -1,5 +1,3 @@
-"""The editor for rules that a GM writes. The rule set supplies its pages."""
-
 import json
 from typing import Any
 

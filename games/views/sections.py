@@ -1,5 +1,3 @@
-"""Views for a campaign's tabs that list its characters, discussions and scenes."""
-
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _

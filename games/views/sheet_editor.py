@@ -28,7 +28,7 @@ from games.presentation.sheets import sheet_page
 from games.views.respond import Request, form_page, posted, signed_in_form, submit_action
 from games.views.writing import draft_name, form_with_draft
 
-# The session key for the latest draft character's id and the key of the form that made it.
+# The session key that holds the id and idempotency key of the user's latest draft character.
 _BEGUN = "begun_sheet"
 _STEP_BUTTONS = {"go", "draft", "sample"}
 _TEMPLATE = "characters/edit.html"
@@ -130,7 +130,6 @@ def _key_of_story(request: Request) -> IdempotencyKey:
 def _save_step(
     request: Request, viewer: Viewer, draft: Character | None, editor: SheetEditor, step: Part
 ) -> str:
-    """Saves one step of a new character, and returns the address of the page to show next."""
     keys = [each.key for each in sheet_steps(viewer.campaign.sheet)]
     wanted = request.POST.get("go", "")
     wanted = wanted if wanted in keys and "draft" not in request.POST else step.key

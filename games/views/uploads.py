@@ -1,5 +1,3 @@
-"""Views for uploading pictures into texts, and for a campaign's list of uploaded pictures."""
-
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _

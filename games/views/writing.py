@@ -84,7 +84,6 @@ def drafted_page(
     template: str = "writing.html",
     **context: Any,
 ) -> HttpResponse:
-    """Shows a form that keeps a draft, and previews its text or runs the action from `call`."""
 
     def save() -> str:
         return submit_action(request, viewer, *call())

@@ -32,7 +32,6 @@ def page_tree(viewer: Viewer) -> list[Branch]:
 
 
 def kept_html(owner: Page | Handout, gm_part: bool = False) -> str:
-    """A wiki page's or handout's stored HTML, rendered afresh if none is stored yet."""
     rows = WorldText.objects.filter(is_secret_part=gm_part, **{str(owner._meta.model_name): owner})
     html, anchor = rows.values_list("html", flat=True).first(), "gm-" if gm_part else "part-"
     if html is None:

@@ -1,5 +1,3 @@
-"""Checks and their odds as pages show them: the rules page, the editor and a move's card."""
-
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate

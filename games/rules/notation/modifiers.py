@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from games.rules.notation.formula import Handful
 
-LATIN = str.maketrans("кхлдроф", "khldrof")  # Converts modifiers typed in Cyrillic to Latin.
+LATIN = str.maketrans("кхлдроф", "khldrof")
 _CONDITION = r"(?:[<>]=?|=)?[0-9]{1,6}"
 _NUMBER = r"([0-9]{1,6})"
 _PERHAPS_NUMBER = r"(?: ?([0-9]{1,6}))?"
@@ -83,8 +83,6 @@ _AT_FIRST = _SET_APART + _compiled(_FIRST_MARKS)
 
 
 class TypedDice(NamedTuple):
-    """A group of dice such as 4d6k3, and its position in the typed text."""
-
     handful: Handful
     start: int
     modifiers_from: int
@@ -114,7 +112,7 @@ def _written_in(text: str, dice: list[TypedDice], meaning: str, number: str) -> 
         die = text[start:end].lstrip("0123456789 ")
         return f"{text[:start]}{handful.count + int(number)}{die}{keep}{handful.count}{text[end:]}"
     modifier = meaning.format(number)
-    # Insert a comparison before other dice modifiers: after “!” it would say which faces explode.
+    # Put a comparison like >7 before other dice modifiers: after “!” it picks the exploding faces.
     at = dice[-1].modifiers_from if modifier[0] in "<>" else dice[-1].end
     return text[:at] + modifier + text[at:]
 

@@ -1,5 +1,3 @@
-"""The preview of typed rolls: how each was parsed, and its odds."""
-
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache

@@ -28,7 +28,7 @@ from games.rules.translatable import _
 MOST_DICE, MOST_SIDES, MOST_ROLLS, MOST_DEPTH = 100, 1000, 10, 8
 MOST_OPERANDS, LONGEST_LABEL, LONGEST_TEXT, LARGEST_TOTAL = 100, 120, 1000, 10**9
 MOST_THROWS = 1000  # The limit on dice expected in one post, with rerolls and explosions.
-# The most further modifiers that are respelt when suggesting a fix for a mistyped roll.
+# A suggested fix for a mistyped roll corrects at most this many more modifiers after the first.
 MOST_RESPELT = 4
 
 Names = Mapping[str, int | str]
@@ -102,7 +102,7 @@ def _plainly(text: str) -> str:
 
 
 def _known(names: Names) -> _Known:
-    """Index names for case-blind lookup, skipping any without a letter, which would shadow “2”."""
+    """Index stat and roll names, skipping any with no letter, which would shadow a number."""
     return {fold(name): (name, value) for name, value in names.items() if re.search(_LETTER, name)}
 
 
@@ -190,8 +190,6 @@ def _no_dice() -> Refusal:
 
 
 class _Reader:
-    """A recursive descent parser for one roll."""
-
     def __init__(self, text: str, known: _Known) -> None:
         self.text, self.known = text, known
         self.at = self.depth = self.operands = 0
@@ -264,7 +262,6 @@ class _Reader:
         return False
 
     def may_be_a_name(self) -> bool:
-        """Whether the rest of a formula starts with a known name, or could be a misspelt stat."""
         has_numbers = any(isinstance(meaning, int) for _name, meaning in self.known.values())
         return bool(self.name_ahead() or (has_numbers and len(self.text[self.at :].split()) == 1))
 
@@ -306,7 +303,7 @@ class _Reader:
             raise self.fault(_("“%(rest)s” is not a stat or a roll on the sheet."))
         else:
             raise self.fault() if self.text else _no_dice()
-        # “3[Strength]” only adds to the roll's label, so a typed 3 cannot pass for a real stat.
+        # Text in brackets, as in “3[Strength]”, is only a label, so nobody can fake a stat with it.
         if found := self.take(r"\s*\[([^\]]*)\]"):
             self.labels.append(found[1])
         return formula

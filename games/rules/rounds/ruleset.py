@@ -51,7 +51,7 @@ class RoundRuleSet(ConflictRuleSet):
             moves.has_rolled(turn, hero)
 
     def abandon_step(self, turn: Turn) -> None:
-        """Abandoning a round needs no cleanup, as all its state is in its own record."""
+        """Does nothing, as an abandoned round leaves no state outside its own record."""
 
     def posted(self, turn: Turn, seat: int) -> None:
         if posting.whose_turn(turn.play) == seat:
@@ -138,7 +138,7 @@ class RoundRuleSet(ConflictRuleSet):
 
 
 def _turns_from_now(play: Play) -> list[int]:
-    """The posting order, rotated to the current seat so that saving it as is skips nobody."""
+    """The posting order for its form, current seat first, so saving it unchanged skips nobody."""
     seats = posting.order(play) or (*play.heroes, GM)
     current = posting.whose_turn(play)
     place = seats.index(current) if current in seats else 0

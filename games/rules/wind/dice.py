@@ -1,5 +1,3 @@
-"""Wind's dice: reading a roll, building a pool, and the odds of its successes."""
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,7 +15,8 @@ def turned(rating: int) -> int:
 
 def hitting_faces(rating: int, settings: Settings) -> range:
     if settings.get("sheets_turned"):
-        rating = turned(rating)  # Undo a conversion of the sheets made during this conflict.
+        # Ratings were flipped on the sheets mid-conflict, so flip back to match its settings.
+        rating = turned(rating)
     return range(rating, SIDES) if settings["direction"] == "over" else range(1, rating + 1)
 
 
@@ -48,8 +47,6 @@ def spread(dice: int, rating: int, settings: Settings) -> odds.Spread:
 
 @dataclass(frozen=True)
 class RollPlan:
-    """The skills that one hero means to roll, phase by phase."""
-
     skills: tuple[Skill, ...]
     wounds: int = 0  # How many dice a hero loses to wounds and to other lasting harm.
     boosts: tuple[Boost, ...] = ()

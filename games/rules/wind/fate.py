@@ -1,4 +1,4 @@
-"""A fallen hero's saving roll (the wind roll), death, retirement, and healing after a scene."""
+"""A defeated hero's saving roll (the wind roll), death, retirement, and healing after a scene."""
 
 from games.rules.dice import Pool, count_hits
 from games.rules.moves import Move

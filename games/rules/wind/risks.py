@@ -11,7 +11,7 @@ from games.rules.wind.sheet import OUT, WOUND
 
 HEALTH = FIRST_RISK
 _KEYS = ("name", "first", "second", "third")
-# In Russian the harms are nouns, which suit a character of any gender.
+# Translate these names of harms into Russian as nouns, which suit a character of any gender.
 _STARTER = (
     (_("Health"), _("puzzled"), _("wounded"), _("out of action")),
     (_("Reputation"), _("embarrassed"), _("discredited"), _("disgraced")),
@@ -115,7 +115,7 @@ def risk_of(conflict: Conflict) -> Risk:
 
 
 def marks(hero: Hero, conflict: Conflict) -> int:
-    """The dice that a hero has lost to harm of the sort this conflict risks, wounds aside."""
+    """The dice lost to this conflict's sort of harm, or 0 for health, as wounds count apart."""
     risk = risk_of(conflict)
     return 0 if risk.is_health else len(hero.having(risk.mark))
 

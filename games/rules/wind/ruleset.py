@@ -121,7 +121,6 @@ class Wind(ConflictRuleSet):
         conflict, last = play.fight, play.fight.last_terms
 
         def need(side: int) -> int:
-            """Suggests the successes a step needs: as before, with “one per hero” recounted."""
             if last and last.needs[side] != len(conflict.heroes_by_side[side]):
                 return last.needs[side]
             return min(MOST_NEED, len(play.present(side)) or 1)

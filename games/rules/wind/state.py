@@ -50,8 +50,6 @@ class WindCost(Cost):
 
 @dataclass(frozen=True)
 class Fighter:
-    """A hero's state within one locked step."""
-
     hero: int
     side: int
     stopped: bool = False
@@ -82,7 +80,7 @@ class Round:
 
 @dataclass(frozen=True)
 class Fall:
-    """A hero's third harm in a step, which forces a saving roll with `stake` points at risk."""
+    """A saving roll that a hero owes after a third harm in a step. It risks `stake` wind points."""
 
     hero: int
     step: int

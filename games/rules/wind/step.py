@@ -73,7 +73,7 @@ def begin(turn: Turn) -> None:
 def stop(turn: Turn, hero: int) -> None:
     fighter = current_round(turn.play).fighter(hero)
     if fighter and not fighter.stopped:
-        # A hero removed after rolling risks no harm, so their successes no longer count.
+        # A hero taken out of a step escapes its harm, so they also forfeit their successes.
         _set_fighter(turn, hero, stopped=True, successes=0)
         turn.announce("stopped", hero, turn.play.fight.step)
         _resolve(turn)

@@ -45,7 +45,6 @@ def beats(
     views: Mapping[int, EntryView],
     people: Mapping[int, Person],
 ) -> list[Beat]:
-    """Consecutive harms share one animation, as do a conflict's last step and its end."""
     played: list[Beat] = []
     for entry in entries:
         view, found = views[entry.seq], _kind_and_tone(rules, entry)

@@ -1,5 +1,3 @@
-"""The GM's remote for in-person play: a row for each hero, and the one next action."""
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
@@ -67,11 +65,11 @@ class Remote:
     narrators: list[str]  # Names of the heroes who owe narration. An empty name is the GM.
     needs_goal: bool
     exhibit: ExhibitChoice | None
-    clocks: list[KeptClock]  # Secret clocks are left out, as players can see the GM's phone.
+    # The clocks on the GM's phone remote omit secret ones, as players can see that phone.
+    clocks: list[KeptClock]
 
 
 def _form_fields(values: Iterable[tuple[str, object]]) -> tuple[tuple[str, object], ...]:
-    """Values as a browser submits them: a field for each list item, and none for False."""
     listed = ((name, v if isinstance(v, list | tuple) else [v]) for name, v in values)
     return tuple((name, v) for name, each in listed for v in each if v is not False)
 
@@ -102,9 +100,8 @@ def _control(scene: Scene, snapshot: SceneSnapshot, card: Card) -> Control:
 
 
 def _of_hero(scene: Scene, snapshot: SceneSnapshot, cards: list[Card]) -> list[Control]:
-    """A hero's buttons on the GM's remote: the awaited move and its alternatives, or one other."""
     moves, conflict = engine.move_types(snapshot.play.context.ruleset), snapshot.play.conflict
-    # Heroes may not declare until the GM sets the step's terms, which would cancel declarations.
+    # Hide the move to declare until the GM sets the step's terms, as that cancels declarations.
     early = Declare.kind if conflict and not conflict.terms else None
     cards = [card for card in cards if card.option and card.name not in (Narrate.kind, early)]
     if due := next((card for card in cards if card.option and card.option.awaited), None):
@@ -131,7 +128,6 @@ def _lately(campaign: Campaign, scene: Scene) -> list[EntryView]:
     current = takewhile(lambda entry: entry.data.get("event") not in _FRESH_STARTS, recent)
     played = worth_playing(campaign.rules, list(current))
     roll = [entry for entry in played if entry.kind == Entry.Kind.ROLL][:1]
-    # Show how a conflict ended even if another roll has been made since.
     ending = [entry for entry in played if entry.data.get("event") in CONFLICT_ENDS][:1]
     return Presenter(table).present(list(dict.fromkeys(roll + played[:1] + ending)))
 

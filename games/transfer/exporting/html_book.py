@@ -1,5 +1,3 @@
-"""Exports a campaign's story as one HTML page, with its pictures embedded."""
-
 import base64
 from collections import Counter
 from collections.abc import Iterator

@@ -1,5 +1,3 @@
-"""The forms on an import's preview page, whose answers become the import's plan."""
-
 import re
 from datetime import date
 from typing import Any

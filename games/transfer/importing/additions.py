@@ -58,12 +58,11 @@ def _with_parts(campaign: Campaign, kind: Kind) -> dict[str, list[str]]:
     for part, owner in kind.dependents():
         for pk, digest in _digests(part.objects.filter(**{f"{owner}__in": rows}), owner):
             found[pk].append(digest)
-    # Digests are stored, so they must not depend on the order in which kinds are declared.
+    # Sort the stored digests, so that reordering the kinds in the code changes none of them.
     return {pk: sorted(parts) for pk, parts in found.items()}
 
 
 def digests(staging: Campaign) -> dict[str, dict[str, str]]:
-    """A digest of every imported row, by kind and id."""
     return {
         name: {pk: _digest(parts) for pk, parts in _with_parts(staging, kind).items()}
         for name, kind in brought_kinds().items()
@@ -89,7 +88,7 @@ def divide(campaign: Campaign, made: dict[str, Any]) -> tuple[Ids, Ids]:
         current, imported = _with_parts(campaign, kind), made.get("digests", {}).get(name)
         brought[name] = current.keys() & set(map(str, imported or made.get(name, ())))
         if imported is None:
-            # Imports by older releases have no digests, so any row that may have been used stays.
+            # Old imports have no digests to show edits, so an undo keeps rows that may be in use.
             may_be_given = bool(kind.model._meta.many_to_many)
             staying[name] = {pk for pk in brought[name] if len(current[pk]) > 1 or may_be_given}
         else:

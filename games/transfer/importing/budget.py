@@ -1,5 +1,3 @@
-"""Limits on an import's time, memory, disk space and share of its campaign's quota."""
-
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -23,7 +21,8 @@ POST_WORK, ROW_WORK, PICTURE_WORK = 1000, 5000, 100_000
 LEAST_SECONDS, BYTES_A_SECOND, MOST_SECONDS = 60, 50_000, 2 * 3600
 MOST_MEMORY = 768 * MB
 ENTRY_BYTES = 200  # The storage quota charged for each imported entry, on top of its text.
-WORLD = "world"  # Stands in for a scene's id when counting imported text that is in no scene.
+# The key, in place of a scene's id, under which imported text outside any scene is counted.
+WORLD = "world"
 
 _uncapped: tuple[int, int] | None = None
 
@@ -64,7 +63,7 @@ def cap_memory() -> None:
 
 @contextmanager
 def memory_uncapped() -> Iterator[None]:
-    """Lifts the memory cap, so that a child process does not inherit it."""
+    """Lifts the import's memory cap for a while, so that a child process does not inherit it."""
     if sys.platform != "linux" or _uncapped is None:
         yield
         return

@@ -1,5 +1,3 @@
-"""The summary of the files that an import's preview shows, and its default answers."""
-
 import re
 from collections.abc import Iterator
 from datetime import date
@@ -89,7 +87,7 @@ def first_title(job: Import) -> str:
 
 
 def first_plan(job: Import, zone: str, today: date) -> dict[str, Any]:
-    """The preview's default answers. Speakers keep their roles from earlier imports."""
+    """Default answers for an import's preview form. Speakers imported before keep their roles."""
     found, before = job.found, _earlier(job, "speakers")
     names = dict(job.campaign.characters.values_list("pk", "name")) if job.campaign else {}
 

@@ -32,7 +32,6 @@ PAUSE = 0.02  # Seconds between transactions, so that other writers can take SQL
 
 
 def _movable() -> dict[str, Any]:
-    """The models whose rows move between a staging campaign and a real one, with their children."""
     direct = (kind for kind in kinds.KINDS.values() if kind.to_campaign == "campaign")
     return {kind.plural: kind.model for kind in direct} | {"pictures": Picture}
 
@@ -103,7 +102,7 @@ def note_ends(scene_id: int) -> None:
 
 def index_world(staging: Campaign, budget: Budget) -> None:
     for kind in kinds.searched():
-        # The campaign's own description is indexed for search later, when the import goes live.
+        # Skip the campaign's own description, which is indexed for search when the import ends.
         if kind.model is not Campaign:
             rows = kind.rows(staging)
             indexing.index_stored(staging, rows, lambda size: budget.spend_on_text(size, WORLD))

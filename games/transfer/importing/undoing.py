@@ -54,7 +54,8 @@ def names_staying(campaign: Campaign, undoing: Undoing) -> list[str]:
     return [
         str(row)
         for name, kind in additions.brought_kinds().items()
-        if kind.has_name  # Unnamed content, such as a note, may be private, so it is not listed.
+        # List only content that has a name, as the rest, such as notes, may be private.
+        if kind.has_name
         for row in kind.rows(campaign).filter(pk__in=list(undoing.staying[name])[:MOST_NAMED])
     ]
 

@@ -67,7 +67,6 @@ def _language(job: Import) -> str:
 
 
 def _attempt(job: Import, only_short: bool) -> Refusal | None:
-    """Runs the import's next phase, and returns the reason if it fails."""
     try:
         job.set(begun=True, progress=0)
         with Bundle((name, job.folder / path) for name, path in job.files) as bundle:

@@ -62,7 +62,6 @@ class World:
         self.rows: dict[str, dict[Any, Any]] = defaultdict(dict)
 
     def with_our_pictures(self, data: Data) -> Data:
-        """Imports the pictures that `data` refers to, and rewrites their URLs."""
 
         def ours(found: re.Match[str]) -> str:
             picture = self.pictures.of_ours(found[1])

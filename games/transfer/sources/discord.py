@@ -1,5 +1,3 @@
-"""Parses the JSON files that DiscordChatExporter writes."""
-
 import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta

@@ -1,5 +1,3 @@
-"""The records that every import parser yields."""
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field

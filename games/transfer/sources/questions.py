@@ -1,5 +1,3 @@
-"""Works out which questions the preview must ask about the imported dates."""
-
 from itertools import pairwise
 from typing import Any
 

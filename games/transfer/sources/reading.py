@@ -38,7 +38,6 @@ class Reader:
     chosen_chats: Collection[str] = ()
     progress: Callable[[int], None] = lambda count: None
     report: Report = field(default_factory=dict)
-    # The chats found in a Telegram account's export, for the GM to choose from.
     chats: dict[str, dict[str, Any]] = field(default_factory=dict)
     own_file: File | None = None
     count: int = 0

@@ -88,7 +88,6 @@ class Spool:
         )
 
     def speakers(self) -> list[dict[str, Any]]:
-        """Speakers, each under their latest name, those with the most posts first."""
         return self._dicts(
             "SELECT speaker AS key, name, role, count(*) AS count, max(id) AS latest FROM post "
             "WHERE known_in = 0 AND follows IS NULL "
@@ -127,7 +126,7 @@ class Spool:
         if held:
             yield held
 
-    # Stores an export's raw JSON: an entry under its scene's index, anything else under -1.
+    # Stores an export's raw JSON by scene index, which is -1 for records that are not entries.
 
     def keep(self, scene: int, record: object) -> None:
         text = json.dumps(record, ensure_ascii=False)

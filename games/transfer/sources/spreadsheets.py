@@ -1,5 +1,3 @@
-"""A CSV of speaker, date and text, as spreadsheets save it."""
-
 import csv
 from collections import Counter
 from collections.abc import Iterator
@@ -80,7 +78,6 @@ def _shape(file: File) -> Shape:
 
 
 def _rows(file: File, shape: Shape) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yields each row's number in the spreadsheet, and its cells by column."""
     csv.field_size_limit(LARGEST_PIECE)
     number = shape.heading_row
     with file.open_text() as text:

@@ -25,7 +25,7 @@ PERSONAL = (
 _TAGS = {"bold": "b", "italic": "i", "underline": "u", "strikethrough": "s", "blockquote": "quote"}
 _ATTACHED = ("file", "poll", "location_information", "contact_information")
 _PRIVATE_CHATS = ("personal_chat", "saved_messages", "bot_chat")
-NOBODY = "Deleted Account"  # Telegram's own name for a deleted user.
+NOBODY = "Deleted Account"  # The name that Telegram shows for a user who deleted their account.
 
 
 def thread_of(chat: dict[str, Any]) -> Thread:

@@ -59,7 +59,7 @@ def create(request: Request, pk: int) -> HttpResponse:
 @signed_in_form
 def edit(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    # Accept an edit to a scene application that was just decided, so that its text is not lost.
+    # Let an applicant save their proposed scene even after the GM's decision, or the text is lost.
     late = request.method == "POST" and viewer.owns(scene.applicant_id)
     if not (scenes.may_edit(viewer, scene) or late):
         raise Http404

@@ -113,7 +113,6 @@ def submit_in_scene(
 
 
 def scene_form(read: Callable[[Request, Viewer], Call]) -> View:
-    """Makes a view of a function that reads a scene's form, and returns the action to run on it."""
 
     @wraps(read)
     def view(request: Request, pk: int) -> HttpResponse:
@@ -126,7 +125,6 @@ def scene_form(read: Callable[[Request, Viewer], Call]) -> View:
 def answer_in_scene(
     request: Request, viewer: Viewer, scene: Scene, url: str, since: int
 ) -> HttpResponse:
-    """Answers a form whose action has run, with what has changed after the tick `since`."""
     if not request.htmx:
         # Scenes open at the first unread post, so add `?newest` to show the post just sent.
         home = scene.get_absolute_url()

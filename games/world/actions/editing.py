@@ -8,7 +8,7 @@ from games.markup.prose import render_page
 
 
 def check_merged(change: Change, row: Any, edits: dict[str, Any], **typed: str | None) -> None:
-    """Renders a row's `typed` text fields, and refuses two merged edits that exceed the limits."""
+    """Refuses a text that exceeds the markup's limits after two people's edits were merged."""
     texts = {name: edits.get(name, getattr(row, name)) for name in typed}
     change.render_unlocked(*texts.values())
     for name, text in texts.items():

@@ -1,5 +1,3 @@
-"""A scene's notes for the GMs, and the players' notes on the case board."""
-
 from typing import Any
 
 from games.access.visibility import may_delete_note

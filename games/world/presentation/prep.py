@@ -1,5 +1,3 @@
-"""The GM's prep panel beside a scene: notes, clues, handouts and NPCs."""
-
 from dataclasses import dataclass
 from uuid import UUID
 

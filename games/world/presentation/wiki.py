@@ -72,8 +72,6 @@ def wiki_page(viewer: Viewer, page: Page) -> WikiPage:
 
 @dataclass(frozen=True)
 class Destinations:
-    """Where a [[link]] leads. Unless there is one `sure` target, the reader chooses."""
-
     choices: tuple[Source, ...]
     sure: bool
     # Shown to a GM: where the same [[link]] takes players, if that is somewhere else.
@@ -84,7 +82,7 @@ def destinations(viewer: Viewer, name: str) -> Destinations:
     mine = leads(viewer, [name])[name]
     theirs = None
     if viewer.is_gm:
-        # Find where players' links lead by viewing as the stream overlay, which has no secrets.
+        # To see where a [[link]] takes players, resolve it for a viewer who is shown no secrets.
         theirs = leads(Viewer(viewer.campaign, is_table=True, is_overlay=True), [name])[name].only
     astray = theirs if theirs != mine.only else None
     rows = {thing: row_of(thing) for thing in (*mine.things, astray) if thing}
