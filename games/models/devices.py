@@ -10,6 +10,5 @@ class PushSubscription(models.Model):
     endpoint = models.CharField(max_length=2000, unique=True)
     public_key = models.CharField(max_length=87)
     auth_secret = models.CharField(max_length=22)
-    # A device's name, as in "Firefox, Android".
     label = models.CharField(max_length=40, blank=True)
     created = models.DateTimeField(default=timezone.now, editable=False)

@@ -90,8 +90,6 @@ class Entry(models.Model):
 
 
 class Revision(models.Model):
-    """A post as it stood before an edit."""
-
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="revisions")
     body = models.TextField(blank=True)
     ooc = models.TextField(blank=True)
@@ -110,7 +108,7 @@ class Roll(models.Model):
     number = models.PositiveIntegerField(_("number"), null=True)
     occasion = models.CharField(max_length=20)
     label = models.CharField(_("label"), max_length=120, blank=True)
-    formula = models.TextField(blank=True)  # The dice formula, for a roll that a user typed.
+    formula = models.TextField(blank=True)
     # Each die is a dict of "sides", "face", "shown", "mark" and perhaps "exploded".
     dice = models.JSONField(_("Dice"))
     # Where the roll's dice came from, as dicts of "reason", "count" and "name".

@@ -13,7 +13,7 @@ class FrozenFile(FieldFile):
 
 
 class _NeverFilled(FrozenDict):
-    """Replaces a shared row's cache of related rows, so one request's loads never reach another."""
+    """A relation cache that stores nothing, so requests that share a row cannot change it."""
 
     def __setitem__(self, name: str, row: object) -> None:  # type: ignore[override]
         pass

@@ -1,5 +1,3 @@
-"""Indexes that are built from texts when they are saved: search terms, links and former names."""
-
 from typing import Any
 
 from django.db import models
@@ -28,7 +26,7 @@ class WorldText(models.Model):
     link_key = models.CharField(max_length=150, blank=True)
     terms = models.TextField()  # The text's word stems for search, each with a space on both sides.
     shown = models.TextField()  # The plain text that search excerpts may quote.
-    # The HTML of indexed content that has its own page. Null if an older release indexed it.
+    # The rendered text, kept only for content with a page of its own. Null in older index rows.
     html = models.TextField(null=True)  # noqa: DJ001
 
     class Meta:
@@ -65,8 +63,6 @@ class Reference(models.Model):
 
 
 class FormerName(models.Model):
-    """An earlier name of a renamed scene, page, character or other link target."""
-
     text = _owner("WorldText")
     scene = _owner("Scene")
     name = models.CharField(max_length=120)

@@ -61,8 +61,6 @@ class ReadMark(models.Model):
 
 
 class Subscription(models.Model):
-    """A user's explicit choice to follow or mute a scene."""
-
     user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
     scene = models.ForeignKey("Scene", models.CASCADE, related_name="subscriptions")
     muted = models.BooleanField(default=False)

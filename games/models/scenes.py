@@ -11,8 +11,6 @@ from games.rules.state import FIRST_RISK
 
 
 class Place(models.Model):
-    """A location in the game world, under which the scenes set there are listed."""
-
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="places")
     name = models.CharField(_("name"), max_length=80)
     description = models.TextField(_("description"), blank=True)

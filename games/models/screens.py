@@ -23,7 +23,7 @@ class Screen(models.Model):
 
     @property
     def overlay_token(self) -> str:
-        """The stream overlay's access token, hashed so it does not reveal the table screen's."""
+        """The stream overlay's token: a hash of the screen's own token, which must stay secret."""
         return f"{self.pk}-{sha256(f'overlay {self.token}'.encode()).hexdigest()[:24]}"
 
 

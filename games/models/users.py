@@ -20,7 +20,7 @@ class User(auth.AbstractUser, Freezable):
     username_key = models.CharField(max_length=300, unique=True, editable=False)
     language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
-    # The last browser's language and time zone, used for notices if the user has chosen none.
+    # The language and time zone of the user's latest browser, for notices if they chose none.
     device_language = models.CharField(max_length=8, blank=True, editable=False)
     device_zone = models.CharField(max_length=64, blank=True, editable=False)
     notify_moves = models.BooleanField(

@@ -36,7 +36,7 @@ class Notice(models.Model):
     device = models.BigIntegerField(null=True)
     # A notice's kind: move, reminder, overdue, nudge, mention, post, news, letter, test or event.
     kind = models.CharField(max_length=10)
-    letter = models.JSONField(null=True)  # The finished text of an account email.
+    letter = models.JSONField(null=True)
     # The id of the wait that the notice is about. The wait may since have been deleted.
     wait_id = models.BigIntegerField(null=True)
     # The scene that a group chat's notice is about. Null on a notice to a user.

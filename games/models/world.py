@@ -40,8 +40,6 @@ class Page(models.Model):
 
 
 class PageVersion(models.Model):
-    """A page's content as of one save."""
-
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     page = models.ForeignKey(Page, models.CASCADE, related_name="versions")
     author = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")

@@ -30,7 +30,6 @@ def pictures_in(post: Entry | Revision) -> list[str]:
 
 @register.simple_tag(takes_context=True)
 def admin_tabs(context: Any) -> list[tuple[str, str, bool]]:
-    """The admin's tabs, each as (name, URL, whether it is the current tab)."""
     request = context["request"]
     open_to_reader = {
         model["object_name"].lower(): (capfirst(model["name"]), model["admin_url"])

@@ -15,7 +15,7 @@ class Message:
     subject: str
     body: str
     link: str
-    device: int | None = None  # The target device's id, from `NoticeChannel.recipients`.
+    device: int | None = None
 
 
 @dataclass(frozen=True)

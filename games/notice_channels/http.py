@@ -5,7 +5,7 @@ from http.client import HTTPResponse
 
 
 class _AnyStatus(urllib.request.HTTPErrorProcessor):
-    """Replaces the handler through which urllib follows redirects and raises HTTPError."""
+    """Makes urllib return every response as it is, without following redirects or raising."""
 
     http_response = https_response = lambda self, request, response: response
 

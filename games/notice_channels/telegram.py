@@ -136,7 +136,7 @@ def _deep_link(parameter: str, code: str) -> str:
 
 
 def _say(chat_id: int | None, text: str, link: str, **more: Any) -> None:
-    # With no parse_mode, what people wrote stays plain text.
+    # Send no parse_mode, so that Telegram does not read users' text as markup.
     options = {"is_disabled": True}
     call("sendMessage", chat_id=chat_id, text=fit(text, link), link_preview_options=options, **more)
 
@@ -209,7 +209,7 @@ def _answer(message: dict[str, Any]) -> None:
     command, _space, code = message.get("text", "").partition(" ")
     chat = message.get("chat", {})
     if command.partition("@")[0] == "/start" and chat.get("type") in ("group", "supergroup"):
-        # A reply in the General topic has a thread id too, but we cannot send to that thread.
+        # Use the thread id only for a real topic: a reply in General has one that we can't post to.
         topic = message.get("message_thread_id") if message.get("is_topic_message") else None
         _link_group(chat, topic, code.strip())
     if command != "/start" or chat.get("type") != "private":

@@ -16,7 +16,7 @@ PAGE_SIZE = 18
 class CharacterRow:
     person: Person
     player: str
-    status: str  # The character's status label, empty while in play.
+    status: str
     hidden: bool
 
 

@@ -66,7 +66,7 @@ class PreparedClue:
     unreachable: bool
     shut_away: bool
     can_find: tuple[bool, ...]
-    finders: tuple[str, ...]  # The characters in the clue's scene who can find it.
+    finders: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -60,8 +60,6 @@ class JoinedCampaign:
 
 @dataclass(frozen=True)
 class ClosedCampaign:
-    """A campaign that the reader asked to join, or that refused or removed them with a reason."""
-
     title: str
     status: str
     verdict: str

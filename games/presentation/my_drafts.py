@@ -1,5 +1,3 @@
-"""The “My drafts” page: everything that a user has typed and not sent."""
-
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -45,7 +43,7 @@ class DraftName(NamedTuple):
 
 
 def parse_name(name: str) -> DraftName:
-    """Parses a draft's name, such as “page-7” for page 7. A new row's id is 0 or 16 digits."""
+    """Parses a draft's name, such as “page-7”. An id of 0, or 16 characters long, is a new row."""
     kind, _dash, rest = name.partition("-")
     target, _dash, extra = rest.partition("-")
     # A draft's name is split at dashes, but a UUID in it must be kept whole.
@@ -113,7 +111,7 @@ class UnsentText:
     form_url: str
     discard_url: str
     saved: datetime | None = None
-    # The draft's revision id. Empty for an unsent character sheet, which is deleted elsewhere.
+    # The draft's revision id. Empty for an unsent character, which has its own deletion URL.
     revision: str = ""
 
 

@@ -19,7 +19,7 @@ class Person:
 
 
 def person(character: Character, *, portrait: bool = True, table_token: str = "") -> Person:
-    """Presents a character, with no portrait if hidden. `table_token` serves it without a login."""
+    """A character's name and, unless hidden, portrait. With a token, its URL needs no login."""
     address = character.portrait_url if portrait and not character.hidden else ""
     if address and table_token:
         path = reverse("table_portrait", args=[table_token, character.pk])

@@ -35,7 +35,7 @@ class Invitation:
     pitch: Pitch
     role: str
     makes_character: bool
-    claims: str  # The name of the imported character that the invitation hands over.
+    claims: str
     rules_summary: str
     rules_key: str
     gms: tuple[str, ...]

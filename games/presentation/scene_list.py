@@ -21,7 +21,6 @@ MOST_CURRENT, MOST_DRAFTS, MOST_CLOSED, PAGE_SIZE = 10, 5, 3, 20
 
 Status = Scene.Status
 _USUAL_STATUSES = (Status.OPEN, Status.CLOSED, Status.TALK, Status.DRAFT)
-# The filter tabs of the scene list, each with the scene statuses that it includes.
 SHELVES = {
     "all": (*scene_list.CURRENT, Status.CLOSED),
     "current": scene_list.CURRENT,
@@ -152,7 +151,6 @@ def _result(viewer: Viewer, conflicts: list[outcomes.Outcome]) -> Episode.Kind |
 
 
 def _awaited(viewer: Viewer, wait: Wait, cast: list[Character]) -> str:
-    """The name to show for an awaited person: their character's, if they have one in the scene."""
     people = roster(viewer.campaign)
     if wait.subject:
         return wait.subject

@@ -94,7 +94,7 @@ def _known_finders(viewer: Viewer, clue: Clue) -> list[Character]:
 class GridRow:
     clue: Clue
     cells: list[bool]  # For each hero in the party, whether they can find the clue.
-    finders: list[Character]  # The heroes in the clue's scene who can find it.
+    finders: list[Character]
 
     @property
     def unreachable(self) -> bool:

@@ -7,7 +7,6 @@ from games.queries.roster import PROSE_FIELDS
 
 
 def drafts_of(user: User) -> list[Draft]:
-    """A user's drafts, newest first, without the empty rows that mark discarded drafts."""
     return [draft for draft in Draft.objects.filter(user=user).order_by("-saved") if draft.words]
 
 
@@ -17,7 +16,6 @@ def unsent_sheets(user: User) -> QuerySet[Character]:
 
 
 def sheet_texts(character: Character) -> dict[str, tuple[str, str]]:
-    """The label and content of each non-empty text on a sheet, by field name."""
     sheet = character.campaign.sheet
     columns = {column.name: column.verbose_name for column in Character._meta.fields}
     labels = {name: str(columns[name]) for name in ("name", *PROSE_FIELDS)}

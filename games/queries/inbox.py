@@ -1,5 +1,3 @@
-"""One user's inbox across their campaigns: waits, news, unread scenes and mentions."""
-
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -73,7 +71,7 @@ def memberships(user: int) -> list[Membership]:
 
 
 def _unread_posts(user: int, memberships: Sequence[Membership]) -> QuerySet[Entry]:
-    """A subquery of a scene's unread posts. The outer query must alias the read mark as `read`."""
+    """A subquery of a scene's unread posts. The outer query gives the last read tick as `read`."""
     running = [member.campaign_id for member in memberships if member.is_gm]
     return Entry.objects.filter(
         entries_open_to_player(user) | Q(scene__campaign__in=running),

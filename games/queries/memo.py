@@ -42,7 +42,7 @@ class Memo:
     def value(
         self, campaign: Campaign, name: Hashable, load: Callable[[], Value], revision: int | None
     ) -> Value:
-        """Cache `load()` until the campaign's state or `revision` changes (if None, its tick)."""
+        """Cache a value until the campaign's state or `revision` changes. None means any change."""
 
         def stamp() -> object:
             return campaign.last_tick if revision is None else (campaign.state_tick, revision)

@@ -1,5 +1,3 @@
-"""A scene's results: how its conflicts ended, and what it changed on the sheets."""
-
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +7,7 @@ from django.db.models import QuerySet
 from games.models import Condition, Entry, Episode, Possession, Scene, SheetChange
 from games.rules.tracks import ConditionSpec
 
-TOOK_AWAY = "took_away"  # The event that lists what heroes gained and lost in a scene.
+TOOK_AWAY = "took_away"
 Kind = Episode.Kind
 
 
@@ -80,7 +78,6 @@ def net_changes(scene: Scene, awarded: list[SheetChange]) -> list[list[Any]]:
 def _still_held(
     scene: Scene, spec: ConditionSpec, row: SheetChange, held: list[Condition]
 ) -> list[str]:
-    """A hero's amount of a condition: from other scenes only, and in total."""
     theirs = [c for c in held if (c.character_id, c.kind) == (row.character_id, spec.key)]
     from_elsewhere = sum(condition.scene_id != scene.pk for condition in theirs)
     return [str(spec.amount(count)) for count in (from_elsewhere, len(theirs))]

@@ -40,7 +40,6 @@ def named(rows: QuerySet[Row], field: str, words: str) -> QuerySet[Row]:
 def shortlist(
     rows: QuerySet[Row], field: str, words: str = "", keep: Collection[int] = ()
 ) -> tuple[list[Row], bool]:
-    """A drop-down's options (`keep`, then the first matches), and whether it needs a search box."""
     first = list(named(rows, field, words)[: SHORTLIST + 1])
     more, first = len(first) > SHORTLIST, first[:SHORTLIST]
     missing = set(keep) - {0, *(row.pk for row in first)}

@@ -17,7 +17,8 @@ def read_picture(picture: FieldFile) -> bytes | None:
             return bytes(file.read())
     except FileNotFoundError:
         return b""
-    except Exception as error:  # Each storage backend raises its own errors; S3's are not OSErrors.
+    # Catch everything, as storage backends such as S3 raise errors that are not OSErrors.
+    except Exception as error:
         logger.warning("The storage did not give the picture %s: %r", picture.name, error)
         return None
 

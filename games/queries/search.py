@@ -101,7 +101,6 @@ def search_scenes(viewer: Viewer, wanted: Wanted) -> list[Scene]:
 def search(
     viewer: Viewer, wanted: Wanted, scene: int | None, character: int | None, before: int | None
 ) -> tuple[list[Hit], bool]:
-    """A page of hits, the most recently written first, and whether there are more."""
     scopes = {"g": viewer.campaign.pk, "s": scene, "c": character}
     terms = wanted + [frozenset([SearchText.scope(kind, pk)]) for kind, pk in scopes.items() if pk]
     hits: list[Hit] = []

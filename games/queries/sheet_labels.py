@@ -12,6 +12,5 @@ _SHEET_LABELS = {field.name: field.verbose_name for field in Character._meta.fie
 
 
 def sheet_labels(campaign: Campaign) -> dict[str, str]:
-    """Translated labels for a sheet's fields, keyed by the names in its form and its history."""
     particular = {name: translated(label) for name, label in campaign.sheet.labels().items()}
     return {name: str(label) for name, label in _SHEET_LABELS.items()} | particular

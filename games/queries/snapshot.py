@@ -1,5 +1,3 @@
-"""Building the rules engine's view of a scene from its stored state and the character sheets."""
-
 import json
 from collections import defaultdict
 from collections.abc import Mapping
@@ -25,7 +23,7 @@ class Company:
     context: SceneContext
     roster: Roster
     cast: tuple[Character, ...]
-    asking: tuple[Character, ...]  # Characters whose players asked to join or leave the scene.
+    asking: tuple[Character, ...]
 
     @cached_property
     def knowledge(self) -> Mapping[int, tuple[str, ...]]:

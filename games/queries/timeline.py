@@ -21,8 +21,6 @@ _END = 2**62
 
 
 class EntryHeader(NamedTuple):
-    """The columns of an entry that are needed to look up its cached HTML."""
-
     id: int
     seq: int
     changed: int
@@ -91,7 +89,6 @@ def starting(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -
 
 
 def holding(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -> Window:
-    """The newest page if it contains entry `seq`, or else the page that starts at that entry."""
     newest = ending(viewer, scene, story_only=story_only)
     return starting(viewer, scene, seq, story_only) if seq < (newest.first or 0) else newest
 
@@ -116,7 +113,7 @@ def changes(
 
 
 def _changes_for_all(campaign: Campaign, scene: Scene, since: int) -> list[EntryHeader] | None:
-    """A scene's recently changed entries, from a shared cache. None if it cannot serve everyone."""
+    """A scene's recent changes, from a shared cache. None if too many, or if any is private."""
 
     def load() -> tuple[tuple[EntryHeader, bool], ...]:
         rows = Entry.objects.filter(scene=scene.pk).order_by("-changed")

@@ -21,7 +21,7 @@ def miss(play: Play, late: Iterable[tuple[int, str, int]]) -> Play:
 
 
 def keep_deadlines(play: Play, heroes: Collection[int]) -> Play:
-    """Keep these heroes' running deadlines in force. Call this before marking the heroes away."""
+    """Call before marking heroes away, so that play still waits for moves they already owe."""
     running = engine.everything_owed(play, engine.options(play))
     kept = (owed for owed in running if owed.hero in heroes and owed not in play.missed)
     return replace(play, kept=tuple(dict.fromkeys((*play.kept, *kept))))
@@ -33,7 +33,6 @@ def give_up_deadlines(play: Play, heroes: Collection[int]) -> Play:
 
 
 def await_again(play: Play, heroes: Collection[int]) -> Play:
-    """The GM gives these heroes more time for what they missed."""
     return replace(play, missed=tuple(owed for owed in play.missed if owed.hero not in heroes))
 
 

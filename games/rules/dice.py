@@ -1,5 +1,3 @@
-"""Dice pools, and the ways of reading a roll: counting hits, adding up or taking the highest."""
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -13,8 +11,6 @@ KEPT, DROPPED, REROLLED = "plain", "dropped", "rerolled"
 
 @dataclass(frozen=True)
 class PoolPart:
-    """One reason for dice being added to a pool or taken from it."""
-
     reason: str
     count: int
     name: str = ""
@@ -48,7 +44,8 @@ class Throw:
     result: int
     hitting: tuple[int, ...] = ()  # When counting hits: the lowest and highest face that hits.
     modifier: int = 0
-    shift: int = 0  # Added to a face to get the number shown: -2 for Fudge dice (-1 to 1).
+    # Added to a stored face for display: -2 turns a d3's 1 to 3 into a Fudge die's -1 to 1.
+    shift: int = 0
     # The roll's target: the number to reach or, if rolling under, not to exceed.
     against: int | None = None
 

@@ -145,7 +145,7 @@ def under_way(play: Play) -> list[int]:
 
 
 def after_conversion(play: Play) -> Play:
-    """Update a conflict's copy of the campaign settings, after a change that rewrote the sheets."""
+    """Adjust a running conflict's saved settings after a settings change rewrote the sheets."""
 
     def converted(conflict: Conflict) -> Conflict:
         return replace(conflict, settings=rules_of(play).after_conversion(conflict.settings))
@@ -180,7 +180,7 @@ def posted(play: Play, seat: int, dice: Dice) -> Play:
 
 
 def depart(play: Play, hero: int, dice: Dice) -> Outcome:
-    """Take a hero out of the scene. The result still holds them, so their healing can be saved."""
+    """Take a hero out of the scene, but keep them in the returned state so healing can be saved."""
     turn = Turn(play, rules_of(play), dice)
     steps.leave_scene(turn, hero)
     return turn.play, turn.events

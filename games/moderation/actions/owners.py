@@ -48,7 +48,7 @@ def set_suspended(owner: User, user: User, reason: str, suspended: bool) -> None
 
 
 def _follow_suspension(change: Change, owner_id: int, user_id: int, suspended: bool) -> None:
-    """Tells a campaign of a user's suspension or its end. They count as away until they act."""
+    """Tells a campaign that a member was suspended or reinstated. They stay away until they act."""
     campaign, people = change.campaign, roster(change.campaign)
     if user_id not in people.participants:
         return

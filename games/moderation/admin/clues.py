@@ -27,7 +27,7 @@ class ShortlistedClueForm(ClueForm):
         field: Any = self.fields["scene"]
         shown, _more = shortlist(field.queryset, "title", keep=[self.instance.scene_id or 0])
         field.widget = Select(choices=[(s.pk, f"{s.campaign}: {s}") for s in shown])
-        # A plain box: the rich editor uploads pictures to a campaign, which is not known yet.
+        # Use a plain text box, as the rich editor needs a campaign for uploads and none is chosen.
         self.fields["text"].widget = TextBox(4)
 
 

@@ -17,8 +17,6 @@ from games.rules.refusal import Refusal
 
 @dataclass(frozen=True)
 class Command:
-    """A bulk command that a moderator can run on the rows selected in an admin list."""
-
     name: str
     label: Any
     action: Action

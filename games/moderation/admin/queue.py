@@ -1,5 +1,3 @@
-"""The queue on the admin's first page: everything that awaits a GM's decision."""
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any

@@ -44,7 +44,7 @@ def _signed(origin: str, expires: int) -> str:
     from py_vapid import Vapid02
 
     claims = {"aud": origin, "exp": expires, "sub": f"https://{urlsplit(settings.SITE_URL).netloc}"}
-    # py_vapid's strict check refuses a site URL that has a port.
+    # Turn off py_vapid's strict mode, as it refuses a site URL that has a port.
     return Vapid02(_site_key(), {"no-strict": True}).sign(claims)["Authorization"]
 
 

@@ -90,7 +90,6 @@ def _post(origin: str, device: PushSubscription, content: bytes) -> tuple[int, s
 
 
 def _seconds(retry_after: str) -> float | None:
-    """Parses a Retry-After header, which holds either seconds or a date."""
     seconds = 0.0
     with suppress(ValueError, OverflowError):
         if retry_after.isdigit():

@@ -79,7 +79,7 @@ class Card:
 
     @property
     def edition(self) -> str:
-        """A suffix for the card's HTML id that changes with the move, so stale input is dropped."""
+        """A suffix for the card's HTML id. It changes as play moves on, to discard stale input."""
         return edition_of(self.option.moment) if self.option else ""
 
     @property
@@ -141,7 +141,7 @@ def all_cards(
     clues: Sequence[Clue],
     asked: Collection[str] = (),
 ) -> list[Card]:
-    """The viewer's cards, most urgent first. Prefilled variants appear only if `asked` has them."""
+    """The viewer's cards, most urgent first. A prefilled card is included only on request."""
     cards = [
         move_card(scene, snapshot, o)
         for o in snapshot.options
@@ -167,7 +167,7 @@ def _not_offered(card: Card, to: set[int]) -> Card:
 
 
 def _with_narration(card: Card, snapshot: SceneSnapshot) -> Card:
-    """Adds a box for owed narration to the card of an awaited move or a first declaration."""
+    """Lets a seat write the narration it owes on the card of an awaited move or declaration."""
     assert card.option is not None
     move, seat = engine.move_types(snapshot.play.context.ruleset)[card.name], card.option.seat
     undeclared = card.name == Declare.kind and not snapshot.play.part_of(seat).declared

@@ -80,7 +80,6 @@ def readers_of(
 
 
 def _voices(voices: list[Character], snapshot: SceneSnapshot, chosen: object) -> tuple[Voice, ...]:
-    """The characters offered as speakers: the scene's cast, the `chosen` one and the newest few."""
     cast = {character.pk for character in snapshot.cast}
     return tuple(
         Voice(c.pk, c.name, c.hidden)
@@ -105,7 +104,7 @@ class Composer:
     narrates: bool
     voices: tuple[Voice, ...]
     more_voices: bool
-    speaker: Person | None  # The character that the user posts as by default.
+    speaker: Person | None
     others: tuple[Reader, ...]
     more_readers: bool
     gone: tuple[str, ...]

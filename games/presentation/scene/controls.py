@@ -20,7 +20,7 @@ class Reminders:
     scene_id: int
     waiting: tuple[Awaited, ...]
     may_remind: bool
-    may_copy: bool  # Whether to offer the list of awaited players for pasting into a chat.
+    may_copy: bool
     may_extend: bool
 
 
@@ -48,13 +48,12 @@ class StandingOrders:
 
 @dataclass(frozen=True, kw_only=True)
 class Direction:
-    """A scene's editing controls, for a GM or for the player who proposed the scene."""
-
     scene_id: int
     status: str
     is_gm: bool
     version: str
-    claim: str  # The button for one of several GMs to "claim" or "unclaim" a scene, or else empty.
+    # Which button the GM gets: "claim" to take over the scene, "unclaim" to give it up, or "".
+    claim: str
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ def _direction(viewer: Viewer, scene: Scene) -> Direction:
         status=scene.status,
         is_gm=viewer.is_gm,
         version=version_of(shown(scene)),
-        # Omit the GM's button to take over a scene if a player proposed it: its card has one.
+        # A proposed scene's card already lets a GM take it over, so omit this second button.
         claim="" if scene.is_application and claim == "claim" else claim,
     )
 

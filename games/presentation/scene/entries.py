@@ -53,7 +53,7 @@ class EntryView:
 
     seq: int
     changed: int
-    url: str = ""  # The entry's permalink, which is empty when the campaign is exported as a book.
+    url: str = ""  # The entry's permalink. Empty when the story is exported for offline reading.
     secret: bool = False
     readers: str = ""  # The users, besides the GMs, who may read a secret entry.
 

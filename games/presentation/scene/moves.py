@@ -1,5 +1,3 @@
-"""Arranges one reader's moves: the current card, the queued cards, and links to the rest."""
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -43,10 +41,10 @@ class Moves:
     chances: tuple[CardLink, ...]
     offered: tuple[CardLink, ...]
     more: tuple[CardLink, ...]
-    asking: tuple[str, ...]  # The reader's characters who have asked to join or leave the scene.
+    asking: tuple[str, ...]
     unreachable: tuple[ClueLine, ...]
     unopened: tuple[str, ...]
-    mine: tuple[int, ...]  # The ids of the reader's heroes in this scene.
+    mine: tuple[int, ...]
     has_remote: bool
     in_person: bool
     rules: RuleSet
@@ -151,7 +149,6 @@ def _placed(
 
 
 def _offered(folded: Sequence[Card], current: Card | None) -> list[Card]:
-    """Picks the closed cards that get a button. Other characters' cards go in a menu."""
     whose = next((c.character for c in [current, *folded] if c and c.character), None)
     return [card for card in folded if card.offered and card.character in (None, whose)]
 
@@ -164,7 +161,7 @@ def moves(
     drafts: Mapping[str, SavedDraft] | None = None,
     refused: TypedForm | None = None,
 ) -> Moves:
-    """Arranges a reader's cards. One that failed validation, or else one they opened, leads."""
+    """Orders a reader's cards, starting with one that failed validation or that they opened."""
     drafts, ruleset = drafts or {}, viewer.campaign.ruleset
     sent = [refused.form] if refused else []
     asked, typed = [*sent, *opened], [*sent, *(form for form in drafts if drafts[form].has_text)]
@@ -198,7 +195,7 @@ def moves(
         rules=viewer.campaign.rules,
         rules_url=viewer.campaign.rules_url,
         scene=SceneFacts(scene.pk, scene.goal, scene.spots),
-        # Only cards need the conflict. Without any, omit it so its changes cause no re-render.
+        # Omit the conflict if no card is shown, so that its changes cause no re-render.
         conflict=situation.public_conflict(snapshot) if shown else None,
         characters=situation.named_in_play(snapshot, also=npcs),
         npcs=tuple(npc.pk for npc in npcs),

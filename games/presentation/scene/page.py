@@ -1,5 +1,3 @@
-"""A scene's page and its regions, some shared by all readers and some built for each reader."""
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -31,7 +29,7 @@ def _by_id(*regions: Region) -> Regions:
 
 def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
     snapshot, stranger = scene_snapshot(campaign, scene), Viewer(campaign)
-    # An undone move leaves the scene's state as it was, so the cache key adds the newest entry.
+    # Key the cache on the newest entry too: a move and its undoing add entries but no new state.
     latest = hash((snapshot.revision, scene.last_public))
 
     def cached(name: str, view: Callable[[], object], revision: int = 0) -> Region:
@@ -82,7 +80,7 @@ def moves_as_left(
     saved: Mapping[str, SavedDraft],
     refused: TypedForm | None = None,
 ) -> Region:
-    """Re-renders the cards with the reader's drafts. The hash stays, so live updates keep them."""
+    """Fills cards with the reader's drafts, keeping the hash so live updates don't wipe them."""
     if not (opened or refused or saved.keys() - {"post"}):
         return usual
     snapshot = scene_snapshot(viewer.campaign, scene)
@@ -91,7 +89,7 @@ def moves_as_left(
 
 
 def for_story_alone(regions: Regions) -> Regions:
-    """Blanks the game-mechanics regions for the story-only view, keeping their content hashes."""
+    """Empties the mechanics regions for the story-only view. Hashes stay, so none is resent."""
     emptied = ["live", *(each.id for each in hooks.story_regions)]
     return regions | {name: replace(regions[name], html=lambda: "") for name in emptied}
 

@@ -47,8 +47,6 @@ def post_menu(viewer: Viewer, entry: Entry) -> PostMenu:
 
 @dataclass(frozen=True)
 class Source:
-    """A post's raw source text, which only its author and the GMs may see."""
-
     body: str
     ooc: str
     gm_note: str

@@ -101,7 +101,7 @@ def cached_region(
 
 
 def count_digest(count: int) -> str:
-    """A stand-in content hash for the inbox's badge, so that live updates treat it as a region."""
+    """A version tag for the inbox's counter, so a page can be told when its count is stale."""
     return f"inbox{count}"
 
 

@@ -59,7 +59,7 @@ def heading(campaign: Campaign, scene: Scene) -> Heading:
 class Title:
     title: str
     subtitle: str
-    tally: tuple[int, ...]  # The steps won so far by each side of the current conflict.
+    tally: tuple[int, ...]
 
 
 def title(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Title:
@@ -77,7 +77,6 @@ def public_conflict(snapshot: SceneSnapshot) -> Conflict | None:
 
 
 def named_in_play(snapshot: SceneSnapshot, also: Iterable[Character] = ()) -> dict[int, Person]:
-    """The characters that the rule set's templates may name in this scene, by id."""
     play, characters = snapshot.play, snapshot.roster.characters
     named = [*play.heroes, *(debt.hero for debt in play.debts), *(c.pk for c in also)]
     if play.conflict:
@@ -95,7 +94,7 @@ class Situation:
     risk: str
     stakes: tuple[AtStake, ...]
     gm: str
-    order: tuple[int, ...]  # The heroes' ids, in posting order.
+    order: tuple[int, ...]
     turn: int | None
 
 
@@ -162,7 +161,7 @@ class Awaited:
 @dataclass(frozen=True)
 class Waiting:
     waiting: tuple[Awaited, ...]
-    reminder: str  # A reminder of who is awaited, for the GM to paste into a chat.
+    reminder: str
 
 
 def scene_waits(campaign: Campaign, scene: Scene) -> tuple[Wait, ...]:

@@ -30,7 +30,6 @@ class Takings:
 @dataclass(frozen=True)
 class Ending:
     link: Link
-    # Each result of the conflict, paired with the names of the heroes who got it.
     results: tuple[tuple[Episode.Kind, str], ...]
 
 

@@ -29,7 +29,7 @@ from games.templatetags import wording
 _RESULTS = {"step_won": "good", "step_lost": "bad", "step_taken": ""}
 # Events that a step block hides until it is expanded, mostly because its heading repeats them.
 _ROUTINE = {*_RESULTS, ROUND_END, "terms", "duel_terms", "locked", "ready_cleared"}
-_STOPS = ("stopped", "locked_without")  # Events that explain why a hero rolled no dice.
+_STOPS = ("stopped", "locked_without")
 
 
 class Record(NamedTuple):
@@ -118,7 +118,6 @@ def _falls_short(record: Record) -> bool:
 
 
 def _phases(rules: RuleSet, records: Sequence[Record]) -> dict[int, str]:
-    """A step block's subheadings by entry id: the kind of roll, where it changes or fails."""
     first = next((record.occasion for record in records if record.occasion), "")
     names, current = {}, first
     for record in records:

@@ -1,5 +1,3 @@
-"""Moves that propose, call for, agree to and help with a check outside a conflict."""
-
 from dataclasses import replace
 
 from games.rules.enigma import dice
@@ -101,7 +99,7 @@ class Call(_Offer):
         require_somebody(heroes)
         for hero in heroes:
             add_check(turn, check := self.new_check(turn, hero, self.text))
-        # A call for several heroes to roll creates several checks, so it is shown in no step block.
+        # A step block shows one check, so a call that creates several is shown outside any block.
         turn.show_under(check.id if len(heroes) == 1 else 0)
         turn.emit(
             "called", heroes=heroes, skill=self.skill, difficulty=self.difficulty, text=self.text

@@ -21,7 +21,7 @@ from games.rules.names import distinct_names, find_name
 from games.rules.ruleset import OrdersPreset, Values
 from games.rules.state import Boost, Play
 
-# The odds for a side that does not roll: a certain -1, which loses to any roll.
+# A duel's side that does not roll always scores -1, so it loses to any roll.
 NO_ROLL: odds.Spread = {-1: Fraction(1)}
 
 
@@ -30,7 +30,7 @@ class Choice:
     """One amount of effort that the player could spend, with the resulting dice and odds."""
 
     attempt: dice.Attempt
-    win: Fraction | None  # The chance of winning the step if it is part of a duel, or else None.
+    win: Fraction | None
 
     @property
     def impossible(self) -> bool:
@@ -58,11 +58,9 @@ class SkillOffered:
 
 @dataclass(frozen=True)
 class Offer:
-    """Template data for the forms that propose, call for, agree to or declare a check."""
-
     skills: tuple[SkillOffered, ...]
     others: tuple[int, ...] = ()
-    effort: int = 0  # The effort that the hero has free to spend.
+    effort: int = 0
     check: Check | None = None
     choice: Choice | None = None
     presets: tuple[OrdersPreset, ...] = ()
@@ -105,7 +103,7 @@ def status(play: Play) -> Status:
 
 
 def _expected_lead(play: Play, side: int) -> int:
-    """The hero expected to roll for a side, or 0. The GM's choice counts even before declaring."""
+    """The hero expected to roll for a side, or 0. One named by the GM need not have declared."""
     named = named_lead(play, side)
     if any(part.hero == named for part in play.present(side)):
         return named

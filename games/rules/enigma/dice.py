@@ -52,7 +52,7 @@ class Attempt:
     def of(cls, play: Play, check: Check, effort: int = 0) -> "Attempt":
         skill_level = level(play.heroes[check.hero], check.skill)
         needed_face = threshold(skill_level, check.untrained)
-        # Talents add no dice, and so cost nothing, when no face can succeed.
+        # If no die face can succeed, omit talents' bonus dice so the hero does not pay for them.
         boosts = (
             play.boosts_for(step_id_of(play, check), *check.team) if needed_face <= SIDES else ()
         )

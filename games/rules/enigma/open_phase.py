@@ -29,7 +29,7 @@ class SetTerms(open_phase.SetTerms):
         return terms
 
     def announce(self, turn: Turn, **more: Any) -> None:
-        # Emit an unused `stake`, as version 1 of the export format has it in every terms event.
+        # Version 1 of the export format expects `stake` in this event, though it is unused here.
         super().announce(turn, stake=0, **more)
         conflict, terms = turn.play.fight, enigma_terms(turn.play)
         for side in conflict.sides:

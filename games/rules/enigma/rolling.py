@@ -32,7 +32,7 @@ def lead_of(play: Play, side: int) -> Part | None:
 
     def precedence(part: Part) -> tuple[bool, bool, int]:
         away = bool(play.absence(part.hero, play.fight.step))
-        # Skip the GM's chosen roller if they are away with no standing order, or their side loses.
+        # Pass over the GM's chosen roller if away with no standing order, as their side would lose.
         will_roll = not away or (part.ready and orders_of(part).at_lock)
         return not (part.hero == named and will_roll), away, part.declared
 

@@ -227,7 +227,7 @@ def _check_options(play: Play, check: Check) -> Iterator[Option]:
 
 
 def _held_up(play: Play, check: Check) -> bool:
-    """Whether a roll awaits the GM's ruling on a talent or, if automatic, a helper's answer."""
+    """Whether a roll must wait: for a ruling on a talent or, if it is automatic, for helpers."""
     ordered_with_help = check.order is not None and bool(check.asked)
     return ordered_with_help or play.talent_awaits_gm(step_id_of(play, check), *check.team)
 

@@ -225,8 +225,6 @@ class CallOff(Move):
 
 
 class Stop(Move):
-    """Leaves the locked step. A rule set lists a subclass that names its own `rule`."""
-
     kind, label, urgency, prominent = "stop", _("Stop"), 0, True
     beside = "roll"
 

@@ -1,5 +1,3 @@
-"""Template data and initial values for the forms of the moves that rule sets share."""
-
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -28,9 +26,7 @@ from games.rules.tracks import TrackSpec
 
 @dataclass(frozen=True)
 class Setup:
-    """Template data for the forms that start a conflict or change its heroes, tempo or terms."""
-
-    free: tuple[int, ...] = ()  # The heroes who could join the conflict.
+    free: tuple[int, ...] = ()
     tempos: tuple[str, ...] = ()
     needs_goal: bool = False
     risks: tuple[tuple[int, str], ...] = ()

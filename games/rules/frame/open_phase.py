@@ -56,7 +56,7 @@ class SetTerms(Move):
 
 
 class GiveOrders(Move):
-    """Sets standing orders. A rule set adds its own fields both here and to the declare move."""
+    """Sets standing orders. A rule set's extra order fields must also go on its declare move."""
 
     kind, label, rule = "orders", _("Change my standing orders"), "orders"
 

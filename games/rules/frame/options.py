@@ -1,5 +1,3 @@
-"""Lists which of the moves that rule sets share are open, and to whom."""
-
 from collections.abc import Iterator
 
 from games.rules.frame.ruleset import with_conflicts
@@ -72,7 +70,7 @@ def _open(play: Play) -> Iterator[Option]:
             yield Option(part.hero, "consent", awaited=True, moment=moment)
             continue
         due = prepared and not part.ready
-        # Each GM answer makes the player's open declaration form stale, so they read it first.
+        # A GM's answer invalidates the player's open form, so they read it before declaring.
         read = f"{shown}.{len(part.answered)}" if part.answered else shown
         yield Option(part.hero, "declare", awaited=due, moment=read)
         yield Option(part.hero, "ask", moment=moment)

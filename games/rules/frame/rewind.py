@@ -22,8 +22,6 @@ def called_off_by_rewind(play: Play) -> Conflict | None:
 
 
 class Rewind(Move):
-    """Return to the open phase of the step that was locked last."""
-
     kind, label, rule, rewinds = "rewind", _("Rewind the latest step"), "rewind", True
 
     reason: str = ""

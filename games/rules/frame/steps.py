@@ -22,7 +22,7 @@ def reopened(conflict: Conflict, step: int) -> Conflict:
 
 
 def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any) -> None:
-    """Add a step to the winner's tally. With no `narrators`, the rule set picks them later."""
+    """Credit a step to the winning side. If given no narrators, the rule set picks them later."""
     conflict = turn.play.fight
     tally = tuple(count + (side == winner) for side, count in enumerate(conflict.tally))
     kind = "step_taken" if conflict.duel else ("step_won", "step_lost")[winner]
@@ -47,7 +47,6 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any
 
 
 def _latest_step_id(turn: Turn) -> int:
-    """The id of the conflict's last locked step, or 0 if no step has been locked."""
     undo = turn.play.undo
     return undo.conflict.step if undo and turn.play.fight.has_been_locked else 0
 

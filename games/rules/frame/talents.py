@@ -95,7 +95,7 @@ def _ask_before_rolling(turn: Turn, hero: int, step_id: int) -> None:
 
 
 def reconcile_talents(turn: Turn) -> None:
-    """Assign talents' bonus dice to their hero's next roll, and drop those whose roll is over."""
+    """Attach talents' bonus dice to the hero's next roll. Dice meant for a past roll are lost."""
     uses, boosts = turn.play.talent_uses, turn.play.boosts
     if not (uses or boosts):
         return

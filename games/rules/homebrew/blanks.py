@@ -20,7 +20,7 @@ from games.rules.translatable import Verbatim, _
 
 LONGEST_NAME = 40
 MOST_ROWS = {"stats": 12, "tracks": 12, "fields": 12, "checks": 30, "outcomes": 8}
-ANY = "*"  # Stands for "any stat" where a stat's name is expected.
+ANY = "*"
 DIFFICULTIES = range(-100, 201)
 OUT_OF_RANGE = _("Give a number from %(low)s to %(high)s.")
 

@@ -1,5 +1,3 @@
-"""The form fields that choose a check, its stat, difficulty, advantage and modifier."""
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields

@@ -125,7 +125,7 @@ def in_use(rows: Iterable[Row]) -> list[Row]:
 @dataclass(frozen=True)
 class Definition:
     about: str = ""
-    advice: str = ""  # The GM's advice to players on choosing stats.
+    advice: str = ""
     stats: tuple[Stat, ...] = ()
     tracks: tuple[Track, ...] = ()
     fields: tuple[Field, ...] = ()

@@ -29,7 +29,7 @@ class Plan:
     checks: tuple[tuple[int, str], ...]
     asks: bool
     pending: Pending | None
-    heroes: tuple[int, ...]  # The heroes whom the GM can call on to roll.
+    heroes: tuple[int, ...]
     attempt: Attempt | None = None
     stats: tuple[StatChoice, ...] = ()
     modifiers: range = range(1)

@@ -1,5 +1,3 @@
-"""A check with its numbers filled in: its dice, how they are read, and its exact odds."""
-
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache

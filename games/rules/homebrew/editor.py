@@ -32,7 +32,7 @@ class SheetForm:
 
 @dataclass(frozen=True)
 class CheckForm:
-    id: int  # The check's id, or 0 until the check is saved.
+    id: int
     controls: dict[str, forms.Control]
     outcomes: forms.RowList
     summary: summary.CheckSummary | None

@@ -1,5 +1,3 @@
-"""What a change of the rules will do to a campaign that is under way."""
-
 from collections.abc import Iterator, Sequence
 
 from games.rules.homebrew.definition import (

@@ -73,7 +73,7 @@ class Reader:
             self.check(row, known.pop(name_key(str(row.get("name"))), 0), path)
 
     def sheet(self, data: Data, by_id: bool = False) -> None:
-        """Load the sheet's layout. With `by_id`, its items match by id, so can be renamed."""
+        """Load a sheet's stats, tracks and fields. Matching them by id lets the GM rename them."""
         names: set[str] = set()
         entries: dict[str, Any] = {key: self._entries(data, key, by_id, names) for key in _KINDS}
         preface = self._values(data, blanks.PREFACE, "")
