@@ -1,4 +1,4 @@
-"""Compresses pages with ISA-L, as Django's gzip would take a quarter of a scene page's time."""
+"""Compresses pages with ISA-L, which is several times faster than Django's gzip."""
 
 import secrets
 from io import BytesIO

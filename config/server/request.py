@@ -2,7 +2,7 @@
 
 Daphne stores a whole body, of any size, before Django sees the request, and has no setting for
 that. So this overrides methods that Twisted and Daphne keep for their own use, which
-docs/architecture.md lists with their tests.
+docs/developing.md lists with their tests.
 """
 
 import asyncio

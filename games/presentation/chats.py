@@ -40,7 +40,14 @@ def _part(campaign: Campaign, service: ChatService) -> ChatPart:
     link = service.link_for(chat) if chat and not connection else ""
     command = service.command_for(chat) if chat and (connection or link) else ""
     return ChatPart(
-        service.key, service.name, service.is_on(), version, connection, bool(chat), link, command
+        key=service.key,
+        name=service.name,
+        is_on=service.is_on(),
+        version=version,
+        connection=connection,
+        link_asked_for=bool(chat),
+        link=link,
+        command=command,
     )
 
 

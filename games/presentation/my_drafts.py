@@ -155,17 +155,17 @@ def unsent_text(user: User, draft: Draft) -> UnsentText:
             url = _way_to_scene(viewer, scene, draft.form)
     labels = dict(draft.labels)
     return UnsentText(
-        form_page.label if form_page else _IN_SCENES.get(name.kind, _("Move")),
-        title,
-        campaign,
-        tuple(
+        kind=form_page.label if form_page else _IN_SCENES.get(name.kind, _("Move")),
+        title=title,
+        campaign=campaign,
+        parts=tuple(
             (LABELS.get(field) or labels.get(field, ""), text)
             for field, text in draft.words.items()
         ),
-        url,
-        reverse("discard_draft", args=[draft.pk]),
-        draft.saved,
-        draft.revision,
+        form_url=url,
+        discard_url=reverse("discard_draft", args=[draft.pk]),
+        saved=draft.saved,
+        revision=draft.revision,
     )
 
 

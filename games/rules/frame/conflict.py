@@ -67,15 +67,15 @@ class Start(Move):
         )
         action = self.action or "combined"
         conflict = Conflict(
-            self.about,
-            action,
-            self.tempo,
-            self.seat,
-            bool(rivals),
-            parts,
-            turn.play.context.settings,
-            turn.next_id(),
-            self.npcs,
+            about=self.about,
+            action=action,
+            tempo=self.tempo,
+            starter=self.seat,
+            duel=bool(rivals),
+            parts=parts,
+            settings=turn.play.context.settings,
+            step=turn.next_id(),
+            npcs=self.npcs,
             risk=risk,
         )
         turn.set(conflict=conflict)

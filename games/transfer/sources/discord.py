@@ -98,14 +98,14 @@ class Discord:
         if text.pictures or not self._goes_on(speaker, sent):
             self.run = []
         message = Message(
-            f"discord:{item['id']}:{int(sent.timestamp())}",
-            self.thread.key,
-            int(item["id"]),
-            speaker,
-            date,
-            text,
-            item.get("timestampEdited") or "",
-            is_roll,
+            key=f"discord:{item['id']}:{int(sent.timestamp())}",
+            thread=self.thread.key,
+            position=int(item["id"]),
+            speaker=speaker,
+            date=date,
+            text=text,
+            edited=item.get("timestampEdited") or "",
+            is_roll=is_roll,
             follows=self.run[-1].key if self.run else "",
         )
         self.run.append(message)

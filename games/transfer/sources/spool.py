@@ -122,7 +122,16 @@ class Spool:
             if held:
                 yield held
             text = Text(body, hidden, json.loads(pictures))
-            held = Post(origin, speaker, name, date, edited, bool(is_roll), text, [])
+            held = Post(
+                origin=origin,
+                speaker=speaker,
+                name=name,
+                date=date,
+                edited=edited,
+                is_roll=bool(is_roll),
+                text=text,
+                joined=[],
+            )
         if held:
             yield held
 

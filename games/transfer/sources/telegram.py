@@ -89,12 +89,12 @@ def read(bundle: Bundle, file: File, thread: str, item: dict[str, Any]) -> Itera
     sender = str(item.get("from_id") or name).removeprefix("user")
     is_bot = bool(re.search(r"(?:\bbot|Bot|\b[Бб]от)$", name))
     yield Message(
-        f"{thread}:{item['id']}",
-        thread,
-        int(item["id"]),
-        Speaker(f"telegram:{sender}", name, NAME_ONLY if is_bot else HERO),
-        str(item.get("date_unixtime") or item["date"]),
-        text,
-        str(item.get("edited_unixtime") or ""),
-        (is_bot or "via_bot" in item) and marks.tells_of_dice(text.body),
+        key=f"{thread}:{item['id']}",
+        thread=thread,
+        position=int(item["id"]),
+        speaker=Speaker(f"telegram:{sender}", name, NAME_ONLY if is_bot else HERO),
+        date=str(item.get("date_unixtime") or item["date"]),
+        text=text,
+        edited=str(item.get("edited_unixtime") or ""),
+        is_roll=(is_bot or "via_bot" in item) and marks.tells_of_dice(text.body),
     )

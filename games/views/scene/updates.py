@@ -49,14 +49,14 @@ class Position:
         query = request.GET
         cursor = sent.optional_number(query.get("since"))
         return cls(
-            since if cursor is None else cursor,
-            query.get("reader", ""),
-            sent.optional_number(query.get("first")),
-            sent.optional_number(query.get("after")),
-            "story" in query,
-            set(query.getlist("held")),
-            [card for card in query.getlist("open") if card not in query.getlist("close")],
-            "open" in query or "close" in query,
+            since=since if cursor is None else cursor,
+            reader=query.get("reader", ""),
+            first=sent.optional_number(query.get("first")),
+            after=sent.optional_number(query.get("after")),
+            story="story" in query,
+            held=set(query.getlist("held")),
+            opened=[card for card in query.getlist("open") if card not in query.getlist("close")],
+            wants_cards="open" in query or "close" in query,
         )
 
 

@@ -55,14 +55,16 @@ def prep_panel(viewer: Viewer, scene: Scene) -> PrepPanel | None:
     may_speak = scene.status in (Scene.Status.OPEN, Scene.Status.DRAFT)
     handouts = scene.handouts.order_by("created").prefetch_related("holders")
     return PrepPanel(
-        scene.pk,
-        campaign_id,
-        scene.is_open,
-        mark_safe(stored_page(prep_of(scene).text, campaign_id, "prep-")),
-        tuple(map(_clue, scene.clues.prefetch_related("finders"))),
-        tuple(_handout(viewer, handout) for handout in handouts),
-        tuple(PreparedNpc(_face(npc), prose(npc.secret, campaign_id), may_speak) for npc in npcs),
-        tuple(person(c) for c in snapshot.cast if c.in_play and not c.is_npc),
+        scene_id=scene.pk,
+        campaign_id=campaign_id,
+        is_open=scene.is_open,
+        notes=mark_safe(stored_page(prep_of(scene).text, campaign_id, "prep-")),
+        clues=tuple(map(_clue, scene.clues.prefetch_related("finders"))),
+        handouts=tuple(_handout(viewer, handout) for handout in handouts),
+        npcs=tuple(
+            PreparedNpc(_face(npc), prose(npc.secret, campaign_id), may_speak) for npc in npcs
+        ),
+        heroes=tuple(person(c) for c in snapshot.cast if c.in_play and not c.is_npc),
     )
 
 
