@@ -89,7 +89,10 @@ def hides_other_readers(entry: Entry) -> bool:
 def event_line(
     entry: Entry, rules: RuleSet, characters: Mapping[int, Character], privy: bool = False
 ) -> SafeString:
-    """An event as a sentence. A `privy` reader, its author or a GM, is told all its recipients."""
+    """Words an event as a sentence.
+
+    If a handout went to several heroes, only a `privy` reader (the giver or a GM) sees their names.
+    """
     data, name = entry.data, entry.data["event"]
     if hides_other_readers(entry) and not privy:
         name = "handout_given_apart"

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 
 from games.views.errors import explain
 
-BOOKS_PER_VISITOR = 20  # Hourly e-book downloads for one account, or one guest's IP address.
+# The most e-books that one account, or one guest's IP address, may download in an hour.
+BOOKS_PER_VISITOR = 20
 # The hourly limit on e-book downloads for all guests together, as crawlers use many addresses.
 BOOKS_FOR_GUESTS = 100
 _HOUR = 3600

@@ -107,7 +107,10 @@ def suspension(user: User) -> str:
 
 
 def _closed_doors(request: HttpRequest) -> Iterator[str]:
-    """Tells a user that they were suspended or removed. All 404s do, so none reveals a page."""
+    """Lines for the 404 page that tell a user of their suspension or removal from a campaign.
+
+    They appear on every 404, so they do not reveal whether the requested page exists.
+    """
     if not request.user.is_authenticated:
         if (pk := request.session.get(SESSION_KEY)) is not None:
             yield from map(suspension, User.objects.filter(pk=pk, is_active=False))

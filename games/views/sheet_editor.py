@@ -1,7 +1,7 @@
-"""Making and editing a sheet.
+"""Creating and editing a character's sheet, both with the same form.
 
-There is one form, and any page of it can be sent whole. A new character's is shown a step at a
-time, and each step is saved to a draft that only its player sees.
+For a new character, the form is shown one section at a time. Each section is saved to a draft
+character that only its player sees.
 """
 
 from dataclasses import replace
@@ -117,9 +117,10 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
 
 
 def _key_of_story(request: Request) -> IdempotencyKey:
-    """The idempotency key for saving a new character's story. Using it ends the text's draft.
+    """The idempotency key for saving a new character's backstory.
 
-    The draft does not record which button was pressed, so the key's digest omits the buttons.
+    The autosaved text is discarded when a save's key matches it. An autosave has no submit
+    button among its fields, so this key is computed without the buttons too.
     """
     fields = request.POST.copy()
     for button in _STEP_BUTTONS:

@@ -24,9 +24,10 @@ from games.views.respond import Call, Request, form_page, submit_action
 
 
 def draft_name(request: Request, kind: str, row: Model | None = None, under: object = "") -> str:
-    """Names a form's draft. A form for a new row gets a random name, kept in its URL as `draft`.
+    """The name under which a form's unsent text is autosaved.
 
-    `under` is the id of what the new thing will belong to, if its form has no field for that.
+    A form that creates something has no id to use, so it gets a random name, kept in `?draft=`.
+    `under` adds the parent's id, such as a new note's investigation, if the form does not hold it.
     """
     if row and not row._state.adding:
         return f"{kind}-{row.pk}"

@@ -66,7 +66,7 @@ def _passage(post: Entry, token: str) -> Passage:
 
 
 def _resets_count(entry: Entry) -> bool:
-    """Whether the entry starts a conflict, or ends a step or an attempt at one."""
+    """Whether earlier rolls stop counting here: a conflict began, or a step ended or failed."""
     event = entry.data.get("event")
     return event in (*STEP_ENDS, *STARTS) or {"got", "need"} <= entry.data.keys()
 
@@ -89,7 +89,7 @@ def _rolls(
 def board(viewer: Viewer, scene: Scene, token: str, since: int | None = None) -> Board:
     campaign, rules = viewer.campaign, viewer.campaign.rules
     snapshot = scene_snapshot(campaign, scene)
-    # Skip entries written since the scene was loaded, so that they match the state that is shown.
+    # Skip entries newer than the loaded scene, or the screen would show them beside stale state.
     entries = scene_entries(viewer, scene).filter(seq__lte=scene.last_public).order_by("-seq")
     posts = entries.filter(kind=Entry.Kind.POST, hidden=False).exclude(body="")
     post = posts.select_related("character", "author").first()

@@ -28,7 +28,8 @@ def zipped(files: Iterable[tuple[str, Content]]) -> Iterator[bytes]:
                     with archive.open(name, "w") as file:
                         for text in [content] if isinstance(content, str) else content:
                             file.write(text.encode())
-                            # An empty chunk lets other downloads take a turn on the shared thread.
+                            # Downloads take turns on one thread, a chunk at a time, so yield even
+                            # with no bytes to send.
                             yield b""
                 yield from unsent()
         yield from unsent()

@@ -85,7 +85,7 @@ class PostsForm(PlanForm):
     def __init__(self, data: Any, job: Import) -> None:
         self.job, found = job, job.found
         self.first = first_plan(job, timezone.get_current_timezone_name(), timezone.localdate())
-        # An import that failed and returned to its preview keeps the earlier answers.
+        # If an import failed and is being retried, prefill the form with what the GM chose before.
         is_answered = "threads" in job.plan
         self.first |= job.plan if is_answered else {}
         about = {"title": first_title(job), "language": get_language()}

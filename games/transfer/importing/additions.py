@@ -12,7 +12,8 @@ from games.models import Campaign, Entry, Map, Page, Pin, Presence, ProgressCloc
 
 Ids = dict[str, set[str]]
 _EDITABLE = (CharField, TextField, FileField, JSONField, BooleanField)
-# The numeric and foreign-key fields that count as a user's edit when an import is undone.
+# Undoing an import keeps the rows edited since. Of numbers and foreign keys, only a change in these
+# counts as an edit.
 _CHOSEN = {
     Map: ("picture",),
     Pin: ("x", "y", "place", "page", "scene"),
@@ -26,7 +27,7 @@ _DERIVED = ("play", "tracks", "earlier_texts")
 
 
 def brought_kinds() -> dict[str, Kind]:
-    """The kinds of content that an undo handles row by row. The rest follow their parent row."""
+    """The kinds that undoing an import keeps or deletes row by row, along with child rows."""
     parents = {kind.model for kind in kinds.KINDS.values()} - {Campaign}
     return {
         kind.plural: kind
@@ -40,7 +41,8 @@ def _digests(rows: QuerySet[Any], owner: str = "pk") -> list[tuple[str, str]]:
     fields = (field for field in rows.model._meta.fields if isinstance(field, _EDITABLE))
     names = [f.name for f in fields if f.name not in _DERIVED and "html" not in f.name]
     names += _CHOSEN.get(rows.model, ())
-    # Empty values are left out, so that a column which a later release adds changes no digest.
+    # Hash only non-empty values, or a column added by a later release would make every imported row
+    # look edited.
     return [
         (str(row[owner]), _digest(sorted(pair for pair in row.items() if pair[1])))
         for row in rows.order_by("pk").values(*{"pk", owner}, *names).iterator(50)
@@ -58,7 +60,8 @@ def _with_parts(campaign: Campaign, kind: Kind) -> dict[str, list[str]]:
     for part, owner in kind.dependents():
         for pk, digest in _digests(part.objects.filter(**{f"{owner}__in": rows}), owner):
             found[pk].append(digest)
-    # Sort the stored digests, so that reordering the kinds in the code changes none of them.
+    # Sort the hashes of each row's parts, so that reordering the kinds in the code does not make an
+    # imported row look edited.
     return {pk: sorted(parts) for pk, parts in found.items()}
 
 
@@ -70,7 +73,10 @@ def digests(staging: Campaign) -> dict[str, dict[str, str]]:
 
 
 def campaign_digest(campaign: Campaign) -> str:
-    """A digest that changes with the campaign's settings, members or set of content rows."""
+    """Hashes a campaign's settings and its members' and content's ids.
+
+    Undoing the import that created a campaign deletes the campaign only if this is unchanged.
+    """
     held = (campaign.memberships, campaign.investigations, campaign.chats, campaign.pictures)
     lists = (
         *(kind.rows(campaign) for kind in brought_kinds().values()),
@@ -88,7 +94,8 @@ def divide(campaign: Campaign, made: dict[str, Any]) -> tuple[Ids, Ids]:
         current, imported = _with_parts(campaign, kind), made.get("digests", {}).get(name)
         brought[name] = current.keys() & set(map(str, imported or made.get(name, ())))
         if imported is None:
-            # Old imports have no digests to show edits, so an undo keeps rows that may be in use.
+            # Imports by older releases stored no hashes to detect edits with. Undoing one keeps
+            # each row that has child rows or could have been given to someone.
             may_be_given = bool(kind.model._meta.many_to_many)
             staying[name] = {pk for pk in brought[name] if len(current[pk]) > 1 or may_be_given}
         else:

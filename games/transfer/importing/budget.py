@@ -15,13 +15,13 @@ from games.rules.translatable import _
 from games.transfer.sources.bundle import Bundle
 from games.transfer.sources.limits import MB
 
-# The cost of importing a post, a row and a picture, as the equivalent bytes of text.
+# To estimate an import's duration, each post, row and picture counts as this many extra bytes.
 POST_WORK, ROW_WORK, PICTURE_WORK = 1000, 5000, 100_000
 # An import's timeout grows with its size, and is about ten times what a small server needs.
 LEAST_SECONDS, BYTES_A_SECOND, MOST_SECONDS = 60, 50_000, 2 * 3600
 MOST_MEMORY = 768 * MB
 ENTRY_BYTES = 200  # The storage quota charged for each imported entry, on top of its text.
-# The key, in place of a scene's id, under which imported text outside any scene is counted.
+# An import's quota use is recorded by scene id. Text outside any scene goes under this key.
 WORLD = "world"
 
 _uncapped: tuple[int, int] | None = None

@@ -87,7 +87,10 @@ def first_title(job: Import) -> str:
 
 
 def first_plan(job: Import, zone: str, today: date) -> dict[str, Any]:
-    """Default answers for an import's preview form. Speakers imported before keep their roles."""
+    """Default answers for an import's preview form.
+
+    A speaker known from an earlier import is mapped as before, such as to the same character.
+    """
     found, before = job.found, _earlier(job, "speakers")
     names = dict(job.campaign.characters.values_list("pk", "name")) if job.campaign else {}
 

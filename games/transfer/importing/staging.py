@@ -60,7 +60,7 @@ def move_in(staging: Campaign, target: Campaign) -> None:
 
 
 def move_out(staging: Campaign, source: Campaign, made: dict[str, Any]) -> None:
-    """Moves imported rows back to a staging campaign, except pictures that are still in use."""
+    """Undoes an import by moving its rows to a hidden campaign. Pictures still in use stay."""
     for name, model in _movable().items():
         model._default_manager.filter(pk__in=made[name]).update(campaign=staging)
     for kind in kinds.searched():

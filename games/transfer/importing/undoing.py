@@ -16,7 +16,8 @@ from games.transfer.importing import additions
 from games.transfer.importing import staging as stage
 from games.transfer.importing.budget import WORLD
 
-MOST_NAMED = 30  # Before undoing an import, the GM is shown this many names per kind of what stays.
+# The page that confirms an import's undo names at most this many kept items of each kind.
+MOST_NAMED = 30
 
 
 def _has_been_played(job: Import) -> bool:
@@ -54,7 +55,7 @@ def names_staying(campaign: Campaign, undoing: Undoing) -> list[str]:
     return [
         str(row)
         for name, kind in additions.brought_kinds().items()
-        # List only content that has a name, as the rest, such as notes, may be private.
+        # Tell the GM only of named items that the undo keeps: others, like notes, may be private.
         if kind.has_name
         for row in kind.rows(campaign).filter(pk__in=list(undoing.staying[name])[:MOST_NAMED])
     ]

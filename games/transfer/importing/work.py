@@ -1,4 +1,4 @@
-"""The slow steps of an import. Only one process at a time may work on each."""
+"""Runs an import's slow work: parsing, writing and undoing. One process per import at a time."""
 
 import logging
 import shutil

@@ -174,7 +174,8 @@ class World:
     def page(self, data: Data) -> Page:
         page = built(Page, data, "title body gm_part audience position", campaign=self.staging)
         page.save()
-        # If players edited an imported wiki page, save the GMs' text and theirs as two versions.
+        # An export of a wiki page that players edited also holds the text as the GMs wrote it. Save
+        # both in the page's history, so that the players' edits can still be told apart.
         if "gm_body" in data:
             same = pick(page, "title gm_part audience") | {"saved": timezone.now()}
             prepared = built(Page, {"body": data["gm_body"]}, "body").body

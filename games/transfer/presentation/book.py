@@ -117,7 +117,7 @@ class Book:
 
     @property
     def reader(self) -> Viewer:
-        """The viewer that an exported story is rendered for: a stranger, unless it has secrets."""
+        """A book shows its maker's view if they asked for secrets, or else a stranger's."""
         return self.maker if self.with_secrets else Viewer(self.maker.campaign)
 
     def front(self, embed: Callable[[FieldFile], str]) -> FrontMatter:

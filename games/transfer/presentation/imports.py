@@ -49,7 +49,6 @@ def report_lines(job: Import) -> list[ReportLine]:
 
 
 def outcome(job: Import) -> Outcome:
-    """Builds an import's report from current data, so that later fixes show in it at once."""
     made = job.made
     scenes = Scene.objects.filter(pk__in=[*made["scenes"], *made["appended"]]).only("title")
     listed = scenes.exclude(title="").order_by("pk")

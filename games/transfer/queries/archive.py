@@ -187,7 +187,7 @@ def exported_character(campaign: Campaign, character: Character) -> dict[str, An
 
 def _roll(roll: Roll) -> dict[str, Any]:
     names = "number occasion label formula dice pool hitting result verdict"
-    # Only a roll with no formula that is not a count of successes exports its scoring method.
+    # Export how the dice are scored, unless a formula says so or it is the default (count hits).
     names += "" if roll.formula or roll.reading == COUNT else " reading modifier"
     names += " imported" if roll.imported else ""
     return pick(roll, f"{names} against outcome outcome_text" if roll.outcome else names)

@@ -55,7 +55,10 @@ def tells_of_dice(text: str) -> bool:
 
 
 def typed(markup: str) -> Text:
-    """Separates text in tags such as [hide]. If such tags are malformed, all of it is hidden."""
+    """Splits an imported post into public text and secret text, which is in tags such as [hide].
+
+    If those tags are malformed, the whole post is secret.
+    """
     shown, hidden, done = [], [], 0
     while opening := _HIDING.search(markup, done):
         closing = re.compile(rf"\[/{opening[1]}\]", re.IGNORECASE).search(markup, opening.end())

@@ -74,7 +74,7 @@ def one_line(text: object, longest: int) -> str:
 
 @contextmanager
 def damaged_at(place: str, also: tuple[type[Exception], ...] = ()) -> Iterator[None]:
-    """Turns the errors that malformed data causes into a Refusal that names `place`."""
+    """Turns errors from malformed import data into a message saying where it is."""
     usual = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
     try:
         yield

@@ -38,7 +38,7 @@ def picture_path(key: str) -> str:
 
 
 def own_origin(seq: int) -> int:
-    """The import identity of an entry written in Openphase, which is the same on every site."""
+    """An id that detects a repeated import of an entry, derived from its sequence number alone."""
     return origin_of(f"openphase:{seq}")
 
 

@@ -8,9 +8,9 @@ from games.transfer.sources.spool import Spool
 
 
 def about_dates(spool: Spool) -> dict[str, Any]:
-    """Finds what to ask about imported dates, with an example ambiguous and relative date."""
+    """What to ask the GM about imported dates: zone, day/month order, when “yesterday” was."""
     asked: dict[str, Any] = {"zone": False, "relative": "", "ambiguous": "", "month_first": False}
-    # Maps "day" and "month" to an imported date that is valid only if that part comes first.
+    # Examples that prove the date order, as in {"day": "25/01/2024", "month": "01/25/2024"}.
     only: dict[str, str] = {}
     for thread in spool.threads():
         for text in spool.dates(thread["key"]):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from games.markup.prose import tidy
 from games.transfer.sources.messages import Message, Text, Thread, one_line, origin_of
 
-# Texts have a table of their own, so that counting and sorting posts stays fast.
+# Post bodies are kept out of the `post` table, so that counting and sorting posts stays fast.
 _TABLES = """
     PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS thread (key TEXT PRIMARY KEY, title TEXT, is_secret INT);
@@ -135,7 +135,8 @@ class Spool:
         if held:
             yield held
 
-    # Stores an export's raw JSON by scene index, which is -1 for records that are not entries.
+    # An Openphase export is held as raw JSON until it is imported: each entry under its scene's
+    # index, and the rest of the file under -1.
 
     def keep(self, scene: int, record: object) -> None:
         text = json.dumps(record, ensure_ascii=False)

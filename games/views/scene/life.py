@@ -59,7 +59,8 @@ def create(request: Request, pk: int) -> HttpResponse:
 @signed_in_form
 def edit(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    # Let an applicant save their proposed scene even after the GM's decision, or the text is lost.
+    # A player may submit edits to a scene they proposed just after the GM ruled on it. Let that
+    # through to be refused with a reason, as a 404 would lose what they typed.
     late = request.method == "POST" and viewer.owns(scene.applicant_id)
     if not (scenes.may_edit(viewer, scene) or late):
         raise Http404

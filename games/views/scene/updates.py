@@ -102,7 +102,7 @@ def update(request: HttpRequest, pk: int) -> HttpResponse:
 def submit_in_scene(
     request: Request, viewer: Viewer, scene: Scene, action: Action, *args: Any
 ) -> HttpResponse:
-    """Runs `action(change, scene, *args)` for a form in a scene, and answers with what changed."""
+    """Runs the action for a form sent from a scene's page, and responds with the page's updates."""
     campaign = viewer.campaign
     before, state_before = campaign.last_tick, campaign.state_tick
     url = submit_action(request, viewer, action, scene, *args)

@@ -74,7 +74,7 @@ def wiki_page(viewer: Viewer, page: Page) -> WikiPage:
 class Destinations:
     choices: tuple[Source, ...]
     sure: bool
-    # Shown to a GM: where the same [[link]] takes players, if that is somewhere else.
+    # Shown to a GM when a [[link]] takes players to a different target than it takes the GM.
     for_players: Source | None
 
 
