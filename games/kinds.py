@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Kind:
-    name: str  # A searchable kind needs a foreign key of this name in the search index model.
+    # To make a kind searchable, give the search index model a foreign key with the kind's name.
+    name: str
     model: Any
     label: object
     visible: Callable[["Viewer"], QuerySet[Any]]
@@ -38,7 +39,8 @@ class Kind:
     gms_see_all: bool = False  # If GMs see all items of a kind, searches skip its access filter.
     may_edit: Callable[["Viewer", Any], object] = lambda viewer, row: viewer.is_gm
     address: Callable[[Any], str] = lambda row: row.get_absolute_url()
-    has_name: bool = True  # If false, an item of this kind is listed by its text's first words.
+    # False for content with no title, such as notes, which lists show by its first words.
+    has_name: bool = True
     prefetch: str = ""  # A relation to prefetch, as an item's URL or name is built from it.
     order: str = "pk"
 

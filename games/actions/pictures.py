@@ -34,14 +34,14 @@ from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 logger = logging.getLogger(__name__)
-# A signal sent with each stored picture's `name`, even if its form is later refused.
+# Reports each stored picture file, so that clean-up can later delete it if it is unused.
 picture_stored = Signal()
 
 NewFile = str | None
 """The stored name of a new picture, "" to remove the old one, or None to keep it."""
 
 _RENDERED = ("html", "ooc_html", "gm_note_html")
-UNSENT_SHARE = 0.1  # The share of a campaign's quota that one user's unsent pictures may fill.
+UNSENT_SHARE = 0.1
 IN_TEXTS = "pictures"
 
 
@@ -90,7 +90,7 @@ def keep_picture(upload: Redrawn, folder: str, **fields: object) -> Picture:
 
 
 def delete_files(names: Iterable[str]) -> None:
-    """Deletes files immediately, so use it only for files that nobody has been shown."""
+    """Deletes files at once, without the usual delay that protects a running backup."""
     for name in filter(None, names):
         with suppress(Exception):
             default_storage.delete(name)
@@ -117,7 +117,7 @@ def _require_room(viewer: Viewer, size: int) -> None:
 
 
 def _require_few_unsent(viewer: Viewer) -> None:
-    """Limits one user's unsent pictures, which use the quota but which no GM can see or delete."""
+    """Limits a user's uploaded but unposted pictures: they use storage, yet no GM can see them."""
     mine = _unsent().filter(campaign=viewer.campaign, uploader=viewer.user)
 
     def too_many() -> bool:

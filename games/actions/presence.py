@@ -104,7 +104,7 @@ def stop_waiting_for(change: Change, user_id: int, until: datetime | None = None
 
 
 def welcome_back(change: Change, user_id: int, has_lapsed: bool) -> None:
-    """Restores the waits of a user back from absence, even for a missed move that is still open."""
+    """When a user returns from absence, waits for their moves again, even any that they missed."""
     if has_lapsed:
         theirs = Presence.objects.filter(character__player=user_id, inside=True).values("scene")
         scenes = change.campaign.scenes.filter(pk__in=theirs, status=Scene.Status.OPEN)

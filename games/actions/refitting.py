@@ -28,7 +28,10 @@ def refit_sheets(change: Change, old: SheetSpec) -> None:
 
 
 def _fit_tracks(change: Change, character: Character, old: SheetSpec) -> None:
-    """Fits a sheet's counters to new ranges. Stored values are kept, in case ranges widen."""
+    """After a rules edit, logs and announces each number on a sheet that its new range cuts off.
+
+    The number is clamped only when read, so it comes back if the range widens again.
+    """
     before = {spec.key: spec for spec in old.tracks}
     for spec in change.campaign.sheet.tracks:
         track = character.track(spec)

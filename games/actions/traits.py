@@ -95,7 +95,10 @@ def measure(campaign: Campaign, traits: Traits) -> dict[str, int]:
 def vet_limits(
     campaign: Campaign, traits: Traits, allowed: Traits, parts: Collection[str] = tuple(LIMITS_ON)
 ) -> None:
-    """Refuses traits over the campaign's limits, except as far as the GM has already seen them."""
+    """Refuses skills and other traits that exceed the campaign's limits on a character.
+
+    A limit that the `allowed` traits already exceed is raised to their level.
+    """
     if "skills" in parts and campaign.sheet.skills and not traits.skills:
         raise Refusal("no_skills", _("Give your character at least one skill."))
     taken, already = measure(campaign, traits), measure(campaign, allowed)

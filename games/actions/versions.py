@@ -125,7 +125,8 @@ class Version:
         shown, edits = self._shown, self.edited(typed)
         unseen = self._unseen(facts, edits)
         if clashes := [name for name in unseen if name in edits or overwrites.get(name)]:
-            # Mark only clashing fields as seen, so that resending the form undoes no other edit.
+            # Let a resend of the refused form overwrite the fields that both users edited.
+            # Other fields keep their old digests, or the resend would undo others' edits to them.
             seen = shown | {name: _digest(facts[name].value) for name in clashes}
             raise Stale(_EDIT_CLASHES, _describe(facts, unseen, typed), _join(seen))
         self.kept = _describe(facts, (name for name in unseen if name in shown), typed)
@@ -138,7 +139,10 @@ class Version:
         history: Mapping[str, Iterable[str]],
         **overwrites: bool,
     ) -> dict[str, Any]:
-        """Returns a form's edits, merging concurrent ones by line if `history` has their base."""
+        """Returns the fields that a form edited, merging two users' edits to a text line by line.
+
+        That needs the text as the form first showed it, which is looked up in `history`.
+        """
         joined: dict[str, str] = {}
         clashes, theirs = [], {}
         joinable = self._shown.keys() & history.keys() & typed.keys()
@@ -188,7 +192,10 @@ def _lines_beyond(known: str, text: str) -> str:
 
 
 def rests_on_audience(name: str, secret: bool, to_be_secret: bool, *texts: str) -> dict[str, bool]:
-    """Fields that must be unchanged on save, lest a stale form publish secret or unseen text."""
+    """Maps field names to whether someone else's edit to that field must block this save.
+
+    A stale form must not write to an item that has become public, or reveal text that it never saw.
+    """
     return {name: not secret, **dict.fromkeys(texts, secret and not to_be_secret)}
 
 

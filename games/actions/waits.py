@@ -58,7 +58,6 @@ def drop(change: Change, waits: QuerySet[Wait] | list[Wait]) -> list[Wait]:
 
 
 def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
-    """Adds and drops a scope's stored waits to match `wanted`. Those that stay keep deadlines."""
     new = {(wait.user_id, wait.token): wait for wait in wanted}
     old = {(wait.user_id, wait.token): wait for wait in Wait.objects.filter(scope=scope)}
     drop(change, [wait for key, wait in old.items() if key not in new])
@@ -76,7 +75,7 @@ def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
 
 
 def _owed(wait: Wait) -> tuple[int, str]:
-    """Identifies a wait by user and move alone, so that it matches after its step has changed."""
+    """A wait's user and move, without its step: the key that pairs a reissued wait with the old."""
     return wait.user_id, wait.token.partition(".")[0]
 
 
@@ -137,13 +136,15 @@ def _for_unclaimed(scene: Scene, character: Character, people: Roster) -> Iterat
 
 
 def seat_and_target(wait: Wait) -> tuple[int, int]:
-    """The seat and target id of an awaited move. For a narration, the id is that of its debt."""
     _kind, seat, target_id, _moment = wait.token.split(":", 3)
     return int(seat), int(target_id)
 
 
 def sync_gms(change: Change) -> None:
-    """Reassigns the GMs' waits after the GMs change. Copying the rows avoids loading each scene."""
+    """When GMs are added or removed, hands the waits for GM moves to the current GMs.
+
+    Existing waits are copied, as working them out again would load every scene.
+    """
     people = roster(change.campaign)
     change.campaign.scenes.exclude(gm=None).exclude(gm__in=people.gm_ids).update(gm=None)
     moves = Wait.objects.filter(campaign=change.campaign, scope__startswith="moves:")
@@ -159,7 +160,7 @@ def sync_gms(change: Change) -> None:
                 change.publish(publish.inbox_changed(user))
     notices.about_waits(change, "move", Wait.objects.bulk_create(copies))
     if not held and people.gm_ids & people.suspended:
-        # Rebuild the GMs' waits, as none are stored while every GM is suspended.
+        # While every GM was suspended no waits were stored for them, so work them out afresh.
         sync_all_moves(change)
 
 

@@ -31,7 +31,7 @@ def would_mix_with_real_data() -> bool:
 
 
 def fill(long_scenes: Iterable[int], worlds: Iterable[int] = ()) -> None:
-    """Creates the demo on the first start, and adds missing long scenes and worlds on any start."""
+    """Creates the demo's data if the site is empty, then adds any missing benchmark data."""
     path = settings.DATA_DIR / "demo.json"
     with transaction.atomic():
         demo = (

@@ -20,7 +20,7 @@ def add_long_scene(change: Change, count: int) -> str:
     url = scenes.create_scene(change, edit, as_draft=True)
     scene = change.campaign.scenes.latest("pk")
     texts = [prose.render(post_text(number)) for number in range(min(count, _DISTINCT_TEXTS))]
-    # Generated posts end a day ago, so that the demo's story scene stays the most recent one.
+    # Date the benchmark's posts a day back, so that they do not count as the latest activity.
     first = change.tick() - (count + 86_400) * 10**6
 
     def post(number: int) -> Entry:

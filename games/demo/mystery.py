@@ -1,4 +1,4 @@
-"""The station story's prepared scenes and clues, which are also the sample adventure."""
+"""Scripts the GM's prepared scenes and clues for the demo campaign about a weather station."""
 
 from django.utils.translation import gettext as _
 

@@ -133,7 +133,6 @@ def _characters(change: Change, players: list[User], number: int) -> list[Charac
 def _scenes(
     change: Change, gms: list[User], characters: list[Character], number: int
 ) -> dict[Scene, list[Character]]:
-    """Returns each new scene with its heroes. Only the latest scenes are open."""
     campaign, arc = change.campaign, current_investigation(change.campaign)
     places = Place.objects.bulk_create(
         Place(campaign=campaign, name=f"Region {n + 1}") for n in range(PLACES)

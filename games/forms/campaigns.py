@@ -126,7 +126,6 @@ class SettingsForm(forms.ModelForm[Campaign]):
         return [(title, fields) for title, fields in sections if fields]
 
     def cell_facts(self) -> Facts:
-        """The values shown in the cells of list settings, so that a save can tell which changed."""
         return {name: fact for editor in self.lists for name, fact in editor.facts()}
 
     def typed(self) -> dict[str, Any]:
@@ -176,7 +175,8 @@ class InvestigationForm(forms.Form):
     )
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
-        # The GM can keep only recently active scenes in the old story arc. The rest move on.
+        # When a story arc starts, the form lists only the most recently active open scenes.
+        # The GM may leave those in the old arc; unlisted ones always move to the new arc.
         scenes = campaign.scenes.filter(status=Scene.Status.OPEN).order_by("-last_public")
         under_way = dict(sorted(scenes.values_list("pk", "title")[:SHORTLIST]))
         super().__init__(data, initial={"carry": list(under_way)})

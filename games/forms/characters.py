@@ -69,7 +69,8 @@ class SheetForm(forms.ModelForm[Character]):
         sizes, texts = [track.size_key for track in sized], [text.key for text in spec.texts]
         stats = [] if is_npc else spec.stats
         if not may_edit_traits(viewer, character):
-            # An approved sheet's stats are locked: any sent get a field only to show an error.
+            # If this user may not edit the character's stats, leave their fields out. Keep any
+            # that were submitted anyway, so that the form can show an error beside them.
             stats = [stat for stat in stats if stat.key in (data or ())]
         *first, secret = self.Meta.fields
         self.names = [*first[:3], *sizes, *first[3:], *texts, secret]
@@ -164,7 +165,6 @@ class KnowledgeForm(forms.Form):
 
 
 def within_limits(campaign: Campaign, spec: SkillSpec, stored: Traits) -> SkillSpec:
-    """Narrows a new character's skill choices to the campaign's limits, keeping stored values."""
     limits = campaign.chosen_limits
     ratings = [n for n, cost in point_costs(campaign).items() if cost <= limits.get("best", cost)]
     ratings += [skill.rating for skill in stored.skills]
@@ -215,7 +215,8 @@ class SheetEditor:
             rows = partial(_rows, SkillRow, "skills", data, limits, traits, usual_dice=usual_dice)
             allowed = skills if viewer.is_gm else within_limits(campaign, skills, traits)
             self.skills = rows(spec=allowed)
-            # An invalid skills form offers even over-limit choices, to show what was submitted.
+            # After an error, also offer skill ratings above the campaign's limit,
+            # so that each drop-down can still show the value that was submitted.
             if self.traits_sent and not self.skills.is_valid():
                 self.skills = rows(spec=skills)
         if talents := campaign.sheet.talents:
@@ -250,7 +251,8 @@ class SheetEditor:
             if fields.get(stat.key) == "":
                 del fields[stat.key]
         if fields.get("colour") == self.offered_colour:
-            # Drop an untouched default colour, as another character may have taken it meanwhile.
+            # The user kept the suggested colour, which another character may have taken since.
+            # Leave it out, so that a colour is picked afresh on saving.
             del fields["colour"]
         upload = upload_from(self.main.cleaned_data, "upload")
         traits = self.typed_traits() if self.traits_sent or self.shows_traits else None

@@ -96,7 +96,7 @@ class Ticks(forms.BoundField):
 
 
 class TicksField(forms.TypedMultipleChoiceField):
-    """A checkbox per database row. A row newer than the form does not count as unticked."""
+    """A checkbox per database row. Rows added after the page loaded do not count as unticked."""
 
     widget = forms.CheckboxSelectMultiple
     bound_field_class = Ticks

@@ -29,7 +29,8 @@ class RowsEditor:
         in_use = setting.in_use(stored)
         empty: list[Row] = [{"id": -number} for number in range(1, EMPTY_ROWS + 1)]
         offered = [*in_use, *empty[: setting.most - len(in_use)]]
-        # A submitted form keeps the list rows it showed, even if another GM has changed the list.
+        # Bind a submitted form to the table rows that it contains and not to the current ones,
+        # as another GM may have added or removed rows since the page was loaded.
         sent = (row for row in (*stored, *empty) if self.field_name(row, "name") in (data or ()))
         self.rows = offered if data is None else list(sent)
         self.keys = ["name", *(column.name for column in setting.columns)]
@@ -72,7 +73,7 @@ class RowsEditor:
                 form.add_error(name.name, gettext("Give it a name."))
 
     def gather(self, typed: dict[str, Any], version: Version) -> None:
-        """In submitted data, replaces a list setting's separate cells with one list, if edited."""
+        """Replaces a form's cell values for a table of rules with the whole table, if edited."""
         edits: dict[int, Row] = defaultdict(dict)
         for row in self.rows:
             cells = {self.field_name(row, key): key for key in self.keys}

@@ -147,7 +147,6 @@ class SceneForm(forms.ModelForm[Scene]):
 
 
 def _usual_cast(viewer: Viewer) -> list[int]:
-    """The default cast: a player's own characters or, for a GM, the party unless it is large."""
     heroes = viewer.campaign.characters.filter(status=Character.Status.APPROVED, is_npc=False)
     heroes = heroes if viewer.is_gm else heroes.filter(player=viewer.user_id)
     party = list(heroes.values_list("pk", flat=True)[: LARGEST_PARTY + 1])

@@ -12,7 +12,6 @@ NAME, STORY, REVIEW = "name", "story", "review"
 
 @dataclass(frozen=True)
 class Part:
-    # A form section of skills, knowledge or talents is keyed by its attribute name in `Traits`.
     key: str
     title: str
     hint: str = ""

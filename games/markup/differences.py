@@ -102,7 +102,8 @@ def join(mine: str, theirs: str) -> str:
             pieces += run.theirs
         else:
             other = "".join(run.theirs)
-            # When merging, keep both versions of a paragraph's first sentence on the same line.
+            # Both wordings of a sentence are kept. If the paragraph goes on after them,
+            # join them with a space, so that no line break splits the paragraph.
             inside = following and following.mine[0].startswith(" ")
             one_line = "\n" not in "".join(run.mine).strip() + other.strip()
             pieces += [*run.mine, f" {other.lstrip()}" if inside and one_line else other]

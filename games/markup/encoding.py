@@ -11,7 +11,10 @@ _BLOCK_BYTES, _MOST_BLOCKS = 32, 8000
 
 
 def encoding_of(file: IO[bytes], among: Collection[str] | None = USUAL, head: int = 32) -> str:
-    """Guesses an encoding. chardet weighs only 16 KB, so ASCII past `head` bytes is skipped."""
+    """Guesses a file's encoding from its first `head` bytes and its non-ASCII parts.
+
+    chardet weighs only 16 KB, which plain ASCII would fill without giving it any evidence.
+    """
     import chardet  # chardet is imported late: its first call takes 0.1 s and holds 30 MB for good.
 
     blocks = filterfalse(bytes.isascii, iter(partial(file.read, _BLOCK_BYTES), b""))

@@ -6,16 +6,16 @@ from games.rules.names import fold
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-# Names of other forums' text-hiding tags, as in [hide=5], which are never ordinary bracketed prose.
+# Tags that hide text on other forums, as in [hide=5]. They hide nothing here, so are refused.
 _NAMES = r"""
     private|priv|privado|note|whisper|secret|hidden|restricted|confidential|visible|showto
     | hide(?:[-_]?(?:thanks|thx|reply|replies|posts?|post_?count|users?|groups?|guests?|from|show))?
     | (?:users?|groups?)[-_]?(?:show|hide|only) | (?:gm|dm|mods?|admins?|staff|members?)[-_]?only
     | скрыть|скрыто|скрытый[ ]текст|хайд|приват|секрет|тайно|шепот|мастеру
 """
-# Tags like [gm] may be innocent asides, so they are refused only as [/gm] or [gm=...].
+# A bare [gm] may be ordinary prose. Only [/gm] or [gm=...] is refused as an attempt to hide text.
 _DOUBTFUL = r"gm|dm|pm|mod|admin|staff|show|only|to|you|users?|groups?|members?|мастер|гм|лично"
-# Tags that say who may read them, such as [Private to GM: …] or [Whisper to Ann].
+# Tags that name a reader, like [Whisper to Ann]. Refused, as everyone would see the text.
 _ADDRESSED = r"""
     (?:private|secret|whisper|note|pm|hidden|visible)[ ](?:to|for)[ ](?!self|a[ ])
     | (?:only[ ])?(?:to|for)[ ](?:the[ ])?(?:gm|dm)\b | (?:gm|dm)[ ](?:only|eyes)

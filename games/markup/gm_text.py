@@ -10,7 +10,7 @@ Phrase = tuple[str, ...]
 
 
 def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
-    """Rebuilds a page as its GMs wrote it, from (text, saved by a player) pairs, oldest first."""
+    """`versions` is a page's history, oldest first, as (text, whether a player saved it) pairs."""
     kept: list[str] = []
     before: list[str] = []
     of_gms, of_players = {""}, set[str]()
@@ -20,7 +20,8 @@ def as_gms_wrote_it(versions: Iterable[tuple[str, bool]]) -> str:
         if by_player:
             of_players |= new
         else:
-            # A GM's rewording of a player's line, spotted by a shared phrase, stays the player's.
+            # If a GM rewords a line that a player wrote, still count the player as its author.
+            # A rewording is recognised by a three-word phrase that both lines share.
             reworded = _phrases((set(before) - set(lines)) & of_players) - _phrases(kept)
             of_players |= {line for line in new if reworded & _phrases([line])}
             of_players |= new & _corrections(before, lines, of_players)
@@ -49,7 +50,7 @@ def _phrases(lines: Iterable[str]) -> set[Phrase]:
 
 
 def _with_restored(lines: list[str], earlier: list[str], seen_by_gm: set[str]) -> list[str]:
-    """Puts back a page's GM-written lines that a player removed before a GM's latest edit."""
+    """Adds back to a page's text the lines that a GM wrote and a player, not a GM, deleted."""
     present, anchor = set(lines) - {""}, None
     following: dict[str | None, list[str]] = defaultdict(list)
     for line in earlier:

@@ -25,7 +25,8 @@ class Match(IntEnum):
     EXACT = 0
     SAME_WORDS = 1
     INFLECTED = 2
-    # A [[link]] is doubtful if it is both an inflection of the title and a word of its own.
+    # The weakest match: the [[link]] could be an inflection of the title, but is also
+    # a different dictionary word.
     DOUBTFUL = 3
 
 

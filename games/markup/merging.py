@@ -15,7 +15,8 @@ class Edit(NamedTuple):
 
 class Merged(NamedTuple):
     text: str
-    clashes: list[str]  # The other editor's wording of lines that both editors rewrote.
+    # For each passage that two users both rewrote, the wording of the one who saved first.
+    clashes: list[str]
 
 
 class _BoundedMatcher(SequenceMatcher[str]):
@@ -25,7 +26,8 @@ class _BoundedMatcher(SequenceMatcher[str]):
         # The diff treats blank lines as junk, or they would match across unrelated paragraphs.
         super().__init__(lambda line: not line.strip(), old, new)
         counts = Counter(line for line in new if line.strip())
-        # Leave lines that make up over 1% of a long text out of the cost, as difflib skips them.
+        # Estimate the diff's comparisons. In a long text difflib skips any line that makes up
+        # over 1% of it, so such lines add none.
         most = len(new) // 100 + 1 if len(new) >= 200 else len(new)
         costs = (1 + (counts[line] if counts[line] <= most else 0) for line in old)
         self.costs_before, self.left = [0, *accumulate(costs)], MOST_COMPARISONS

@@ -74,7 +74,7 @@ def render_page(text: str, campaign_id: int = 0, anchor: str = "part-") -> Prose
 
 
 def unplaced(text: str, in_page: bool = False) -> str:
-    """A stored text's HTML, not yet tied to a campaign. Falls back to simpler markup on errors."""
+    """Renders a stored text with no campaign id in its links. Uses plainer markup on errors."""
     try:
         return _kept(text, in_page).html
     except Refusal:
@@ -102,7 +102,10 @@ def is_rendered(page: str) -> bool:
 
 
 def _kept(text: str, in_page: bool) -> Prose:
-    """Renders through the cache, which form validation fills before the campaign lock is taken."""
+    """Renders a text through the cache.
+
+    Form validation fills the cache, so that the slow work is done before the campaign is locked.
+    """
     _weight, found = _outcome(tidy(text), in_page)
     if isinstance(found, Prose):
         return found
@@ -115,7 +118,7 @@ def _outcome(text: str, in_page: bool) -> tuple[int, Prose | Refusal]:
     try:
         found = _render(text, in_page)
     except Refusal as refusal:
-        # Cache a copy, because the raised exception's traceback keeps all the tokens in memory.
+        # Cache a copy of the exception, as the original's traceback keeps all parsed tokens alive.
         return weight, Refusal(refusal.code, refusal.message, **refusal.params)
     return weight + len(found.html), found
 

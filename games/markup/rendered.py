@@ -91,7 +91,7 @@ def for_a_screen(html: str, pictures_at: str) -> str:
 
 
 def with_pictures_at(html: str, address: str) -> str:
-    """Moves picture URLs under a secret link's address, which gives a non-member access to them."""
+    """Prefixes picture URLs with a secret share link, so that non-members can load them."""
     return PICTURE.sub(rf'<img src="{address}pictures/\1/"', html)
 
 

@@ -56,7 +56,7 @@ def _style(token: Token) -> Element | None:
 
 
 class Writer:
-    """Writes tokens as HTML. Inline tags open only before text, so they never span two blocks."""
+    """Writes tokens as HTML. A style such as bold is closed and reopened in each paragraph."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget

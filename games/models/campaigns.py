@@ -156,7 +156,7 @@ class Membership(Freezable):
     muted = models.BooleanField(_("muted"), default=False)
     away = models.BooleanField(_("away"), default=False)
     away_until = models.DateTimeField(null=True, db_index=True)
-    # When the member last missed a deadline that counts as absence.
+    # When the member last missed a move's deadline. Two missed turns in a row mark them as away.
     missed_deadline = models.DateTimeField(null=True)
     # True if the member missed a move's deadline, and has not acted since.
     has_lapsed = models.BooleanField(default=False)
@@ -187,7 +187,7 @@ class Invite(models.Model):
 
 
 class Investigation(models.Model):
-    """A story arc: a group of scenes. A campaign's newest investigation is its current one."""
+    """A story arc, which groups scenes. A campaign's newest arc is its current one."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="investigations")
     title = models.CharField(_("title"), max_length=120)

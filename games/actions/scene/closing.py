@@ -96,7 +96,8 @@ def _show_what_was_taken_away(change: Change, scene: Scene) -> tuple[Entry | Non
     for hero in dict.fromkeys(hero for hero, *_what in changes):
         character = characters[hero]
         own = [what for pk, *what in changes if pk == hero]
-        # This news links to the sheet, as a player who left a private scene cannot open the scene.
+        # News of a scene's awards links to the character's sheet and not to the scene,
+        # which a player who has left it may no longer be allowed to open.
         news.tell_player(change, character, "took_away", changes=own, scene=scene.title)
         told.add(character.player_id)
     return summing_up, told

@@ -50,14 +50,20 @@ def may_make(viewer: Viewer, snapshot: SceneSnapshot, option: Option) -> bool:
 
 
 def _require_as_shown(change: Change, snapshot: SceneSnapshot, move: Move) -> None:
-    """Refuses a move sent from a stale form. The rules engine refuses a wrong step or phase."""
+    """Refuses a move if what its form showed has changed since the page was loaded.
+
+    A move sent for a past step or phase passes here, as the rules engine refuses it later.
+    """
     option = engine.find_option(snapshot.play, move.seat, move.kind, move.target_id)
     if option and move.moment in ("", option.moment):
         change.version.require_unchanged(move_facts(snapshot, option), vars(move))
 
 
 def _has_words(move: Move) -> bool:
-    """Whether a move carries free text, which a muted player may not post. Goals are exempt."""
+    """Whether a move must be refused from a muted player because it carries free text.
+
+    A declaration's goal and intention do not count, as the caller replaces them with "…".
+    """
     if isinstance(move, Declare):
         return not _BARE_DICE.fullmatch(getattr(move, "roll", ""))
     return any(getattr(move, name, "") for name in _SPEECH)
@@ -138,7 +144,7 @@ def _declares_nothing(snapshot: SceneSnapshot, move: Move) -> bool:
 def start_with_terms(
     change: Change, scene: Scene, start: Start, terms: SetTerms, extras: Extras
 ) -> str:
-    """Starts a conflict and sets its first terms. A `need` of 0 takes the suggested value."""
+    """Starts a conflict and sets its first terms. A target of 0 successes means the default."""
     url = make_move(change, scene, start, extras)
     change.version.skip_further_checks()
     state = scene_snapshot(change.campaign, scene).play
@@ -151,7 +157,7 @@ def start_with_terms(
 
 @keeps_state
 def tap(change: Change, scene: Scene, move: Move, extras: Extras) -> str:
-    """Makes a GM's move in in-person play. Starting a step counts owed narration as told aloud."""
+    """Makes a GM's move in face-to-face play. A new step clears owed narration as spoken aloud."""
     change.require_gm()
     if not change.campaign.in_person:
         raise Refusal("not_in_person", _("The remote is for in-person play, which is now off."))

@@ -47,7 +47,7 @@ def post_facts(entry: Entry) -> Facts:
 
 @dataclass(frozen=True)
 class Text:
-    """A post's body, out-of-character part and GM note, rendered before taking the lock."""
+    """A post's texts as HTML, rendered in advance so that the campaign is locked only briefly."""
 
     body: prose.Prose
     ooc: prose.Prose
@@ -120,7 +120,10 @@ def voice(viewer: Viewer, scene: Scene, pk: int) -> Character | None:
 
 
 def whisper_for_quote(viewer: Viewer, entry: Entry, whispering_to: set[int]) -> set[int]:
-    """The recipients of a post that quotes a whisper, narrowed to `whispering_to` if given."""
+    """Who may read a reply that quotes a whisper: the whisper's other readers, or else the GMs.
+
+    If the reply is already a whisper, only those of them whom it addresses remain.
+    """
     me = {viewer.user_id}
     readers = entry.reader_ids - me or set(roster(viewer.campaign).gm_ids - me)
     if not readers:

@@ -48,7 +48,8 @@ def scene_form_facts(scene: Scene) -> Facts:
 
 
 def _cast_facts(cast: Iterable[tuple[int, str]], scene: Scene) -> Facts:
-    # Only a scene awaiting approval checks its character list for concurrent edits.
+    # Concurrent edits to a scene's character list make a form stale only while the scene is
+    # a player's proposal that awaits the GM's approval.
     if not scene.is_application:
         return {}
     hidden = set(scene.campaign.characters.filter(hidden=True).values_list("pk", flat=True))
@@ -72,7 +73,6 @@ def may_edit(viewer: Viewer, scene: Scene) -> bool:
 
 
 def create_scene(change: Change, plan: SceneEdit, as_draft: bool = False) -> str:
-    """A player's new scene is an application. A GM's opens at once, or stays a hidden draft."""
     viewer = change.viewer
     change.require_voice()
     change.require(viewer.may_play)
@@ -183,7 +183,6 @@ def _apply_plan(change: Change, scene: Scene, plan: SceneEdit) -> None:
 
 
 def claim(change: Change, scene: Scene, mine: bool) -> str:
-    """A GM assigns a scene or an application to themselves, or releases it to all the GMs."""
     change.require(change.viewer.is_gm and change.viewer.member and not scene.is_talk)
     change.version.require_unchanged(scene_gm_facts(scene))
     gm = change.viewer.user if mine else None

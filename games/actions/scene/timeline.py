@@ -76,7 +76,7 @@ def count_faces(rolls: Iterable[Roll]) -> None:
             if die["sides"] <= FaceCount.MOST_SIDES:
                 sides = FaceCount.sides_of(die, roll.formula)
                 faces[roll.campaign_id, roll.number is not None, sides, die["face"]] += 1
-    # Dice counts are added in raw SQL, as the ORM's upsert can replace a value but not add to it.
+    # Counts how often each die face came up. Raw SQL, as the ORM's upsert cannot add to a value.
     with connection.cursor() as cursor:
         cursor.executemany(
             "INSERT INTO games_facecount (campaign_id, numbered, sides, face, count) "
@@ -139,7 +139,8 @@ def announce(change: Change, entry: Entry, only: set[int] | None = None) -> None
     if only is None and entry.public:
         change.update_pages(entry.scene)
         if entry.gm_note or entry.hidden:
-            # Pushed HTML omits GM notes and hidden text, so their readers must fetch the entry.
+            # The HTML broadcast to everyone omits GM notes and hidden posts' text,
+            # so tell the author's and the GMs' pages to fetch the full entry.
             announce(change, entry, only={entry.author_id or 0})
     else:
         readers = entry.reader_ids if only is None else only
