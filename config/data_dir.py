@@ -41,7 +41,6 @@ def secret_key(folder: Path) -> str:
 
 
 def write_key(folder: Path, key: str, name: str = KEY_FILE) -> None:
-    """Writes the key file atomically, readable only by its owner."""
     with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:
         file.write(key)
     put_in_place(Path(file.name), folder / name)
@@ -76,7 +75,7 @@ def lock_for_set_up(folder: Path) -> IO[str]:
 
 
 def lock_for_use(folder: Path, *, alone: bool, advice: str = "stop it first") -> IO[str]:
-    """Locks the data folder. Only servers with Redis may share it, and never with a restore."""
+    """Locks the data folder. Servers with Redis share the lock; a restore needs it alone."""
     try:
         return locks.take(folder / "lock", alone=alone, wait=False)
     except BlockingIOError:

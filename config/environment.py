@@ -15,7 +15,7 @@ from config.launch import CannotStart
 from games.markup.encoding import UNICODE, encoding_of
 
 PREFIX = "OPENPHASE_"
-# Variable names too common in other programs to be reported as our settings missing their prefix.
+# Other programs use these variable names too, so we never suggest adding OPENPHASE_ to them.
 _COMMON = {"DATA_DIR", "DEBUG", "ENV_FILE", "LANGUAGE", "SECRET_KEY", "STORAGE", "TIME_ZONE"}
 
 
@@ -117,12 +117,12 @@ class Environment:
         endings = {setting.removeprefix(PREFIX): setting for setting in self.known}
         starts = [name.upper()[:length] for length in range(len(PREFIX) - 2, len(PREFIX) + 2)]
         near = []
-        # Typo cutoffs: they catch OPENFASE_ and REDSI_URL, but not OPENHANDS_ or DATABASE_USER.
+        # The similarity thresholds for spotting a misspelt setting are tuned to catch OPENFASE_ and
+        # REDSI_URL, but not other programs' OPENHANDS_ or DATABASE_USER.
         if prefix := get_close_matches(PREFIX, starts, 1, 0.83):
             near = get_close_matches(name.upper().removeprefix(prefix[0]), endings, 1, 0.8)
         # An env variable ending in a digit, such as DATABASE_URL2, is not reported as a typo.
         elif name in self._from_file and not name[-1].isdigit():
-            # An unknown env variable is not reported as a typo of a setting that is already set.
             unset = [end for end in endings.keys() - _COMMON if endings[end] not in self._values]
             as_long = [ending for ending in unset if abs(len(ending) - len(name)) <= 1]
             near = get_close_matches(name, as_long, 1, 0.885)

@@ -41,7 +41,8 @@ def read(database: dict[str, Any]) -> str:
 
 
 def _from_file(path: Path) -> str:
-    # Treat a missing or damaged database file as never restored, so that a restore can still run.
+    # A missing or damaged database has no restore id. Raising here would stop the settings from
+    # loading, and so block the restore that could repair it.
     if path.exists():
         with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, 30)) as connection:
             return next((str(holder) for (holder,) in connection.execute(_QUERY)), "")
@@ -58,6 +59,5 @@ def waiting_keys(folder: Path) -> list[Path]:
 
 
 def adopt_key(folder: Path, identity: str) -> None:
-    """Installs the secret key of the restored backup whose id, `identity`, is in the database."""
     with suppress(FileNotFoundError):
         data_dir.put_in_place(folder / (_WAITING_KEY + identity), folder / data_dir.KEY_FILE)

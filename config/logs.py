@@ -8,7 +8,5 @@ _URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)[^\s@]+(?=@)")
 
 
 class RedactingFormatter(logging.Formatter):
-    """Removes secret tokens and passwords from a log record, including its traceback."""
-
     def format(self, record: logging.LogRecord) -> str:
         return _URL_PASSWORD.sub(r"\1…", _SECRET_PATH.sub(r"\1…", super().format(record)))

@@ -145,8 +145,8 @@ CACHES: dict[str, Any] = {
 }
 if _redis := env.url("REDIS_URL", ("redis", "rediss"), "redis://localhost:6379/0"):
     _require_extra("channels_redis", "redis", "REDIS_URL")
-    # Sites may share a Redis, whose channels ignore its database number. A restored copy has
-    # its original's secret key, so the prefix also depends on the site's identity.
+    # Sites may share a Redis, whose channels ignore its database number, so each gets a prefix.
+    # That includes the last restore's id, as a restored copy has its original's secret key.
     _identity = f"redis{identity.read(DATABASES['default'])}"
     _site = hmac.digest(SECRET_KEY.encode(), _identity.encode(), "sha256").hex()[:12]
     _prefix = f"openphase{_redis.path.strip('/')}-{_site}"
@@ -329,7 +329,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        # Scanners send bad Host headers all day, and the error page already says what to do.
+        # Do not log bad Host headers: scanners send them all day.
         "django.security.DisallowedHost": {"level": "CRITICAL"},
     },
 }

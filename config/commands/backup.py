@@ -83,7 +83,10 @@ def _stored_picture(name: str) -> bytes | None:
 
 
 def _store_picture(name: str, content: bytes) -> None:
-    """Skips a picture that is intact, so that a failed restore cannot lose it for the old site."""
+    """Restores a picture to storage, unless an identical file is there.
+
+    Replacing deletes first, so a failure halfway would lose a picture that the site still uses.
+    """
     if _stored_picture(name) != content:
         with _storage_explained("store", name):
             default_storage.delete(name)

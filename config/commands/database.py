@@ -91,7 +91,6 @@ def migrate_file(path: Path) -> None:
 
 
 def take_snapshot(target: Path) -> None:
-    """Copies the site's database into a new SQLite file, however far it has been migrated."""
     if is_sqlite():
         copy_sqlite(connections["default"].settings_dict["NAME"], target)
         return
@@ -139,7 +138,8 @@ def copy_rows(source: str, target: str, apps: Apps = current_apps) -> None:
     with transaction.atomic(source), transaction.atomic(target), writer.cursor() as cursor:
         if reader.vendor == "postgresql":
             reader.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        # Reset the sequences now, or PostgreSQL could not roll back the values they get later.
+        # Restart the id sequences while emptying the tables. That makes PostgreSQL treat the later
+        # changes to them as part of this transaction, so that a failure undoes those too.
         tables = [model._meta.db_table for model in models]
         for statement in writer.ops.sql_flush(no_style(), tables, reset_sequences=True):
             cursor.execute(statement)

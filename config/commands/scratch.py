@@ -19,7 +19,8 @@ _PREFIX = "tmp-openphase-"
 _LOCK, _LOCKED = "lock", "locked"
 _PLACES = "backup-folders"  # A file in the data folder that lists where backups were written.
 
-# A temporary folder that lacks our name prefix counts as ours only if it holds just our files.
+# Python's default name for a temporary folder. Clean-up deletes a folder named like this only if it
+# holds an Openphase database and nothing but a backup's working files.
 _USUAL_NAME = re.compile(r"tmp[a-z0-9_]{8}")
 _USUAL_CONTENTS = re.compile(
     r"database\.sqlite3(-wal|-shm|-journal)?|archive\.zip|secret-key|uploads"

@@ -37,7 +37,8 @@ def in_use(alias: str = "default") -> set[str]:
     names: set[str] = set()
     for model, field in FIELDS:
         if model._meta.db_table in tables:
-            # Skip portraits' and banners' Picture rows, which exist only to count towards quota.
+            # Portraits and banners have Picture rows only for the storage quota, so such a row does
+            # not prove that its file is in use.
             own = {f"{field}__startswith": f"{IN_TEXTS}/"} if model is Picture else {}
             names.update(
                 model._base_manager.using(alias).filter(**own).values_list(field, flat=True)
@@ -51,12 +52,13 @@ def keep_all() -> IO[str]:
 
 
 def note_each_upload() -> None:
-    """Records uploads as they are stored, or clean-up would miss one that is soon replaced."""
+    """Lists each upload for the clean-up of unused pictures, which only deletes listed files."""
     picture_stored.connect(_note_upload)
 
 
 def _note_upload(name: str, **_: Any) -> None:
-    # Ignore a failure to record an upload: clean-up records any picture that it finds in use.
+    # An upload must not fail because clean-up's list of pictures cannot be written. Clean-up itself
+    # adds any picture that it finds in use.
     with suppress(OSError):
         _note(name)
 
@@ -79,7 +81,6 @@ def _own_folder() -> Path | None:
 
 
 def _in_own_folder() -> set[str]:
-    """The pictures in the local uploads folder, which clean-up may delete even if unrecorded."""
     if (uploads := _own_folder()) is None:
         return set()
     real = (path for path in uploads.glob("*/*") if path.resolve() == path)
@@ -89,7 +90,8 @@ def _in_own_folder() -> set[str]:
 
 def delete_unused() -> None:
     if not User.objects.exists():
-        # Delete no pictures if the database is empty: DATABASE_URL may just have been lost.
+        # With no users, a missing DATABASE_URL may have pointed us at a new, empty database. Every
+        # picture would look unused, so delete none.
         return
     if is_copy() and not _own_folder():
         # A restored copy deletes no remote pictures, as the original site may still use them.

@@ -46,7 +46,7 @@ def _undated_copies() -> list[Path]:
 
 @contextmanager
 def _one_machine_at_a_time() -> Iterator[None]:
-    """Locks in PostgreSQL, as its servers may not share a folder. Disconnecting frees the lock."""
+    """Takes a PostgreSQL advisory lock, so that only one machine upgrades a shared database."""
     if not database.is_sqlite():
         database.migration_state()  # Raises a readable error if the database is down.
         connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])

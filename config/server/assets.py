@@ -19,7 +19,8 @@ _HASHED = re.compile(r"\.[0-9a-f]{12}\.\w+$")
 
 
 class Storage(CompressedManifestStaticFilesStorage):
-    # Django's own patterns for JS imports would also match comments in third-party scripts.
+    # Rewrite JS imports to hashed file names with our own narrow pattern, as Django's patterns
+    # would also match comments in third-party scripts.
     patterns = (
         *CompressedManifestStaticFilesStorage.patterns,
         ("js/*.js", ((r'(?P<matched>"(?P<url>\.\.?/[\w-]+\.js)";)', '"%(url)s";'),)),

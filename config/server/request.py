@@ -90,7 +90,10 @@ class BoundedRequest(WebRequest):
         super().connectionLost(reason)
 
     def handle_exception(self, exception: Exception) -> None:
-        """Aborts a response in progress, where Daphne would start a second and skip clean-up."""
+        """Drops the connection on an error in mid-response.
+
+        Daphne would instead send an error page on top of that response, and skip its clean-up.
+        """
         if self.answering:
             # Aborting, unlike a clean close, tells the browser that the download is incomplete.
             self.channel.transport.abortConnection()

@@ -18,7 +18,6 @@ PASSWORD_ROUTES = {
     "admin:games_user_add",
     "admin:auth_user_password_change",
 }
-# A smaller multipart body with no file parses quickly, so it is not sent to the upload thread.
 _SMALL_BYTES = 2**17
 
 

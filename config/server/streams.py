@@ -11,7 +11,8 @@ from django.http.response import HttpResponseBase
 
 # The share of a core that all low-priority exports get together, so that pages stay fast.
 LOW_PRIORITY_SHARE = 0.25
-# Cap on a throttled export's pause, in seconds, as a very slow chunk was blocked, not using CPU.
+# A low-priority export pauses after each chunk, in proportion to the time that the chunk took. This
+# caps the pause, in seconds: a very slow chunk was probably waiting, not using the CPU.
 _LONGEST_PAUSE = 3
 
 

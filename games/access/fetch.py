@@ -47,8 +47,9 @@ def as_player(viewer: Viewer) -> Viewer:
 
 
 def with_campaign(model: type[Row], pk: int) -> Any:
-    """Fetches a row and its campaign as of one moment, as the campaign's ticks key the caches.
+    """Fetches a row and its campaign, retrying if the campaign changes between the two reads.
 
+    Cache keys use the campaign's ticks, so a mismatched pair would cache stale data.
     Nearly every request does this, and one join in the ORM takes twice as long as two raw queries.
     """
     joined = f"{model._meta.db_table} r JOIN games_campaign c ON c.id = r.campaign_id"
@@ -87,7 +88,6 @@ def character(visitor: Visitor, pk: int) -> tuple[Viewer, Character]:
 
 
 def own_character(visitor: Visitor, pk: int) -> tuple[Viewer, Character]:
-    """Fetches a character, or raises 404 unless the visitor is its player or a GM."""
     viewer, found = character(visitor, pk)
     if not viewer.shares_secrets_of(found.player_id):
         raise Http404
@@ -108,7 +108,10 @@ def post(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
 
 
 def content(visitor: Visitor, model: type[Row], pk: object) -> tuple[Viewer, Row]:
-    """Fetches an item after its campaign, so that the item is at least as fresh as the campaign."""
+    """Fetches an item that the visitor may see, or raises 404.
+
+    The campaign is read first, as actions detect a stale item by a change in its campaign's tick.
+    """
     kind = kinds.kind_of(model())
     home = model._default_manager.filter(pk=pk).values(kind.to_campaign)
     viewer = admit(viewer_for(get_object_or_404(Campaign, pk__in=home), visitor))
@@ -130,7 +133,6 @@ def table(token: str) -> Viewer:
 
 
 def screen(token: str) -> Screen:
-    """Finds a shared screen by the token of either its table view or its stream overlay."""
     numbered = re.match(r"[0-9]{1,18}(?=-)", token)
     candidates = Q(token=token) | Q(pk=numbered and numbered[0])
     for found in Screen.objects.filter(candidates).select_related("campaign"):

@@ -37,7 +37,6 @@ class Viewer:
 
     @property
     def is_head_gm(self) -> bool:
-        """The campaign's main GM and not a co-GM, or the site's owner acting as that GM."""
         return self.is_gm and (self.member is None or self.member.role != Role.CO_GM)
 
     def owns(self, user_id: int | None) -> bool:
@@ -71,7 +70,6 @@ def admit(viewer: Viewer) -> Viewer:
 
 
 def moderated_campaigns(user: User) -> QuerySet[Campaign]:
-    """The campaigns whose secrets this user may see in the admin."""
     running = Membership.objects.filter(
         user=user, status=Membership.Status.ACTIVE, role__in=GM_ROLES
     )

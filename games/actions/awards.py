@@ -63,7 +63,6 @@ def vet_award(campaign: Campaign, character: Character, award: Award) -> None:
 
 
 def apply_award(change: Change, character: Character, award: Award) -> None:
-    """Applies a gain or loss to a sheet, clamping numbers. One that does not fit is ignored."""
     if not _has_place(change.campaign, award):
         return
     if award.kind == Kind.TRACK:

@@ -147,7 +147,6 @@ def _convert_sheets(change: Change, old: state.Settings) -> None:
 
 
 def start_investigation(change: Change, title: str, left_behind: Collection[int] = ()) -> str:
-    """Starts a story arc with the unfinished scenes. Only a new arc refills heroes' points."""
     change.require_gm()
     campaign = change.campaign
     change.version.require_unchanged(investigation_facts(campaign))

@@ -73,9 +73,10 @@ class Change:
         self._appearance_changed = True
 
     def render_unlocked(self, *pages: str) -> None:
-        """Renders long texts, such as two merged edits, without holding the campaign's lock.
+        """Has long texts rendered to HTML outside the campaign's lock, if they are not cached.
 
-        The action is rolled back and run again, so call this before changing any of its arguments.
+        To release the lock, the calling action is rolled back and then run again with the same
+        argument objects. So an action must call this before it modifies them.
         """
         waiting = [text for text in pages if len(text) > SHORT_TEXT and not prose.is_rendered(text)]
         if waiting and self.may_rerun:
@@ -94,7 +95,7 @@ class Change:
         self.publish(publish.changed(self.campaign.pk, scenes, only, on_table))
 
     def update_pages_of(self, scenes: list[Scene]) -> None:
-        """Sends one message for all the scenes, as every socket must examine each message."""
+        """Refreshes these scenes' open pages with one broadcast, as each one costs every socket."""
         if scenes:
             on_table = any(map(self._on_table, scenes))
             self.publish(publish.changed(self.campaign.pk, [s.pk for s in scenes], None, on_table))
@@ -152,7 +153,8 @@ class Change:
         Campaign.objects.filter(pk=campaign.pk).update(**dict.fromkeys(fields, tick))
         for field in fields:
             setattr(campaign, field, tick)
-        # Publish access rechecks first, so a removed reader's WebSocket closes before any update.
+        # Tell WebSockets to recheck their user's access before sending them any update, so that
+        # someone who has just lost access is disconnected first.
         messages = sorted(self._messages, key=lambda message: message[1]["type"] != publish.RECHECK)
         transaction.on_commit(lambda: publish.send(messages))
 
@@ -177,7 +179,11 @@ def commit_action(
     reason: str = "",
     version: Version | None = None,
 ) -> str:
-    """Runs an action. Model instances in `args` must be no older than the viewer's campaign."""
+    """Runs an action in a transaction, holding the campaign's lock.
+
+    Model instances in `args` are reloaded only if the campaign has changed since
+    `viewer.campaign` was read, so fetch them after it.
+    """
     version, reruns = version or Version(), 0
     while True:
         try:

@@ -88,7 +88,7 @@ def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = F
     npc = new_character(change.campaign, is_npc=True, status=Status.APPROVED)
     npc.name, npc.appearance, npc.hidden = name, appearance, hidden
     if hidden:
-        # A hidden NPC gets a fixed colour, as a skipped colour would reveal that it exists.
+        # A hidden NPC gets a fixed colour: players could notice a gap in the colour rotation.
         npc.colour = COLOURS[-1][0]
     npc.save()
     indexing.index_text(change, npc)
@@ -125,8 +125,8 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     for name in sheet.fields.keys() & edits.keys():
         record(change, character, name, shown[name].value, edits[name])
         _write(change, character, name, edits[name])
-    # Saving a sheet that the GM sent back does not make it a draft, because a draft would lose
-    # the GM's permission to exceed the campaign's limits.
+    # A sheet that the GM returned for changes stays returned when its player saves it. As a draft,
+    # it would lose the GM's permission to exceed the campaign's limits.
     if is_own and not character.accepted and (sheet.submit or not reworking):
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
     if character.unfilled and (stats or "skills" in edits or (sheet.traits and not viewer.is_gm)):

@@ -66,7 +66,7 @@ def about_entry(change: Change, entry: Entry) -> None:
 
 
 def about_waits(change: Change, waits: list[Wait]) -> None:
-    """Tells linked group chats that a scene awaits moves. Public waits must share one scene."""
+    """Tells linked group chats that a scene awaits moves. All `waits` must be for one scene."""
     if first := next((wait for wait in waits if wait.shown and wait.scene), None):
         assert first.scene is not None
         _queue(change, first.scene, kind="move", wait_id=first.pk)

@@ -58,7 +58,6 @@ def save_clue(change: Change, clue: Clue, fields: dict[str, Any]) -> str:
 
 
 def _retell(change: Change, clue: Clue, old_text: str) -> None:
-    """Copies a found clue's edited text into the scene's events that quote it."""
     for entry in clue.scene.entries.filter(data__event__startswith="clue_", data__text=old_text):
         # Older events store no clue id, so they are matched to the edited clue by text alone.
         if entry.data.get("tells", str(clue.pk)) == str(clue.pk):
@@ -97,7 +96,8 @@ def examine(
     unknown = unknown_to(character.pk, scene)
     here = within_reach(unknown, scene, spot, field)
     at_once = [clue for clue in here if not clue.ask_first]
-    # A search's result message ignores clues that need the GM's approval, to keep them secret.
+    # Word the reply to a hero's search for clues as if those that need the GM's approval did not
+    # exist, so that the player cannot detect them.
     name = "examined" if at_once else "inquired"
     search = {"skill": field, "spot": spot, "text": text}
     if not viewer.owns(character.player_id):
@@ -120,7 +120,8 @@ def _find(change: Change, clue: Clue, character: Character) -> Entry:
     clue.found = clue.found or change.now
     clue.save()
     clue.finders.add(character)
-    # The event stores the clue's id twice, as its "clue" key is removed when the clue is shared.
+    # Both keys hold the clue's id. "clue" is removed once the finder shares the clue, while "tells"
+    # stays, so that later edits of the clue can still be copied into this event.
     data = {"text": clue.text, "clue": str(clue.pk), "tells": str(clue.pk)}
     player = timeline.player_of(character)
     return timeline.add_event(change, clue.scene, "clue_found", character, player, **data)
@@ -129,7 +130,6 @@ def _find(change: Change, clue: Clue, character: Character) -> Entry:
 def answer_inquiry(
     change: Change, scene: Scene, inquiry: Inquiry, text: str, as_clue: bool, give: list[str]
 ) -> str:
-    """Answers a hero's search. An empty answer tells a waiting player that nothing was found."""
     change.require_gm()
     character = inquiry.character
     change.version.require_unchanged(search_facts(unknown_to(character.pk, scene)))

@@ -28,7 +28,10 @@ def _save_deadlines(change: Change, rows: list[Wait]) -> None:
 
 
 def follow_pace(change: Change, old_hours: int | None) -> None:
-    """Updates deadlines after a change of pace, a pause or a resumption. None moves earlier."""
+    """Updates deadlines when the campaign is paused, resumed or changes its time per move.
+
+    A shorter time per move does not bring existing deadlines forward.
+    """
     campaign, now = change.campaign, change.now
     rows = list(Wait.objects.filter(campaign=campaign).select_related("scene"))
     more = timedelta(hours=(campaign.pace_hours or 0) - (old_hours or 0))
@@ -58,7 +61,8 @@ def absentees(campaign: Campaign, scene: Scene) -> dict[Membership, bool]:
     people = snapshot.roster
     absent = [people.members[user] for user in sorted(silent_players(snapshot))]
     stalling = {people.characters[hero].player_id for hero in engine.stalled_by(snapshot.play)}
-    # Of the players marked away, only the last to miss a deadline counts as stalling the scene.
+    # True marks a player whom the scene is stuck on, and whom extending its deadline recalls by
+    # default. Among players marked away, that is only the last to miss a deadline.
     times = [m.missed_deadline for m in absent if m.user_id in stalling and m.missed_deadline]
     latest = max(times, default=None)
     return {
@@ -122,7 +126,6 @@ def remind(change: Change, scene: Scene) -> str:
 
 
 def _to_nudge(change: Change, scene: Scene) -> set[int]:
-    """The users a nudge reminds: those awaited, plus unresponsive players if only GMs are."""
     snapshot = scene_snapshot(change.campaign, scene)
     users = set(Wait.objects.filter(scene=scene).values_list("user", flat=True))
     if scene.is_open and users <= snapshot.roster.gm_ids:
@@ -144,7 +147,8 @@ def enforce(change: Change) -> None:
     returning = campaign.memberships.filter(away_until__lte=now)
     back = list(returning.values_list("user", flat=True))
     returning.update(away=False, away_until=None)
-    # Recompute overdue waits before enforcing them: older releases stored some for excused players.
+    # Recompute overdue waits before anyone forfeits a move. Older releases stored waits for players
+    # who owed nothing, such as those marked absent.
     forfeiting = Wait.objects.filter(campaign=campaign, forfeits=True, due__lte=now, alarm__lte=now)
     for pk in set(forfeiting.values_list("scene", flat=True)):
         play.catch_up_scene(change, Scene.objects.get(pk=pk))

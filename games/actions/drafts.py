@@ -119,7 +119,6 @@ def discard_draft(change: Change, scene: Scene, form: str) -> None:
     key = change.key or IdempotencyKey("")
     mine = Draft.objects.filter(user=change.viewer.user_id, scene=scene, form=form)
     sent = mine.filter(revision__in=key.drafts)
-    # A post's draft is simply deleted once sent, but other forms' drafts may hold unsent fields.
     if form != "post":
         _remove_sent(sent, key)
     else:

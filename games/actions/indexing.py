@@ -28,14 +28,18 @@ class Target(NamedTuple):
 
 
 def index_text(change: Change, owner: Any, as_stored: bool = False) -> None:
-    """Indexes a row's text. Unless `as_stored`, refuses new pictures the viewer cannot see."""
+    """Indexes an item's text for search, and records its links and pictures.
+
+    Unless `as_stored`, refuses a new picture that the acting user may not see.
+    """
     if isinstance(owner, Character) and owner.status == Character.Status.DRAFT:
         return
     kind = kinds.kind_of(owner)
     name = getattr(owner, kind.title) if kind.title else ""
     for is_secret, html in enumerate(render_parts(owner)):
         title = "" if is_secret else name
-        # Index an item's secret text even if empty, or a new row id would reveal when it is set.
+        # Create the search index row for an item's secret text even while that text is empty. Row
+        # ids are sequential, so adding the row later could reveal that a secret was written.
         text, _created = WorldText.objects.update_or_create(
             campaign=change.campaign,
             is_secret_part=bool(is_secret),
@@ -47,7 +51,8 @@ def index_text(change: Change, owner: Any, as_stored: bool = False) -> None:
                 "html": html if kind.keeps_html else "",
             },
         )
-        # Pictures in a player's notes are not indexed, as that would let the GMs see them.
+        # Record a note's links but not its pictures. Recording a picture as used in a text lets the
+        # GMs open it, and a player's notes may be private.
         targets = {t for t in _targets(html) if t.kind == LINK or not isinstance(owner, Note)}
         source = {"text": text}
         if not as_stored:
@@ -59,7 +64,7 @@ def index_text(change: Change, owner: Any, as_stored: bool = False) -> None:
 def index_stored(
     campaign: Campaign, rows: QuerySet[Any], spend: Callable[[int], None] = lambda size: None
 ) -> None:
-    """Indexes rows in short transactions, rendering each batch before taking the lock.
+    """Adds rows to the search index, rendering each batch before it locks the campaign.
 
     `spend` is called with the size of each batch's HTML, and may raise to stop the work.
     """
@@ -119,7 +124,10 @@ def targets_of(entry: Entry) -> dict[bool, set[Target]]:
 def note_references_of(
     change: Change, entry: Entry, is_new: bool = False, as_stored: bool = False
 ) -> None:
-    """Indexes an entry's links and pictures. An event's pictures were access-checked earlier."""
+    """Records an entry's links and pictures, refusing new pictures that the poster can't see.
+
+    Events need no such check, as they only quote texts that were checked when saved.
+    """
     for in_note, targets in targets_of(entry).items():
         if targets or not is_new:
             source = {"entry": entry, "in_note": in_note}

@@ -10,7 +10,10 @@ from games.models import Character, FormerName, Scene, WorldText
 
 
 def keep_name(owner: Model, new_name: str | None) -> None:
-    """Records a row's old name. Call it before the edit, which may change who sees the row."""
+    """Records an item's name before a rename, so that [[links]] to the old name keep working.
+
+    Call it before editing the item: the old name is secret if the unedited item is.
+    """
     kind = kinds.kind_of(owner)
     name = getattr(owner, kind.title)
     if owner._state.adding or not name or new_name in (None, name):

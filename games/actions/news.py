@@ -67,7 +67,10 @@ def tell_player(change: Change, character: Character, kind: str, **values: Any) 
 def tell_of_track(
     change: Change, character: Character, track: TrackSpec, what: str, **values: str
 ) -> None:
-    """Tells a player that a counter on their sheet changed. Stores its label, as rules change."""
+    """Sends a player news of a change to a track on their sheet.
+
+    The news stores the track's label, as the campaign's rules may later rename or drop the track.
+    """
     tell_player(change, character, f"{track.key}_{what}", track=str(track.label), **values)
 
 

@@ -31,7 +31,6 @@ def impatiently() -> Iterator[None]:
 
 @contextmanager
 def _if_possible() -> Iterator[None]:
-    """Skips the write if the database is locked or the disk is full, so reading still works."""
     with suppress(OperationalError), impatiently():
         yield
 

@@ -56,7 +56,7 @@ def delete_account(user: User) -> None:
     except OperationalError as error:
         if not is_deadlock(error):
             raise
-        # Retry deleting the account, as the user's own request that deadlocked with it has ended.
+        # Deleting the account deadlocked with one of the user's own requests, so try again.
         _delete(user, campaigns)
 
 
@@ -79,7 +79,7 @@ def _leave_everywhere(user: User) -> list[Campaign]:
 
 def _leave(change: Change) -> None:
     user = change.viewer.user
-    # Draft characters and private notes are deleted, as nobody else can ever see them.
+    # Delete the departing user's draft characters and private notes, which nobody else can see.
     change.campaign.characters.filter(player=user, status=Character.Status.DRAFT).delete()
     Note.objects.filter(investigation__campaign=change.campaign, author=user, shared=False).delete()
     if change.viewer.member:

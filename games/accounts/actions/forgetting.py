@@ -84,7 +84,8 @@ def _prose_fields(model: Any) -> tuple[str, ...]:
 def _might_name(rows: QuerySet[Any], names: tuple[str, ...], user: User) -> QuerySet[Any]:
     either = Q(pk__in=[])
     for name in names:
-        # JSON may store a username as \u escapes, so look there for "[quote=" and not the name.
+        # To find texts that may quote the user, search for the username. JSON columns may hold it
+        # as \u escapes, so search those for the opening of any quote tag instead.
         clue = "[quote=" if name in _PROSE_IN_JSON else user.username
         text = Cast(name, TextField())
         either |= Q(IContains(text, "@")) | Q(IContains(text, clue))

@@ -9,7 +9,8 @@ from games.accounts.actions.accounts import end_sockets
 from games.models import DutyState
 
 _PREFIX = "signout "
-# In seconds: how often the server polls for sign-out requests, and how long a command waits.
+# The `changepassword` command asks the server, through a database row, to close a user's
+# WebSockets. In seconds: how often the server looks for such rows, and how long the command waits.
 INTERVAL, LONGEST_WAIT = 1, 3
 
 
@@ -18,7 +19,6 @@ def _requests() -> QuerySet[DutyState]:
 
 
 def ask_server(user_id: int) -> None:
-    """Waits until a server has closed the user's sockets, or until the timeout."""
     DutyState(f"{_PREFIX}{user_id}", timezone.now(), cursor=user_id).save()
     deadline = time.monotonic() + LONGEST_WAIT
     while _requests().filter(cursor=user_id).exists() and time.monotonic() < deadline:

@@ -92,7 +92,8 @@ def preferences(request: HttpRequest) -> HttpResponse:
     return response
 
 
-@csrf_exempt  # Mail clients post here (RFC 8058), authorised by the signed token.
+# Mail clients unsubscribe by a POST with no CSRF token (RFC 8058). The URL's signature suffices.
+@csrf_exempt
 @require_http_methods(["GET", "HEAD", "POST"])
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     try:

@@ -47,7 +47,8 @@ def manifest(request: HttpRequest) -> HttpResponse:
 def worker(request: HttpRequest) -> HttpResponse:
     """A service worker controls only URLs below its own, so a stub at the root loads ours."""
     site = {
-        # Browsers reinstall a worker whose text changes, which refreshes the cached offline page.
+        # Hashing the offline page into the service worker's script makes browsers reinstall the
+        # worker, and so cache the page again, whenever the page changes.
         "version": hashlib.sha256(_offline_page().encode()).hexdigest()[:12],
         "offline": reverse("offline"),
         "files": [static(name) for name in _OFFLINE_FILES],
