@@ -39,7 +39,9 @@ class Harms:
 
 @dataclass(frozen=True)
 class RatedSkill:
-    """A skill drawn as a bar of its point cost, so longer is better even if low ratings win."""
+    """A skill shown as a bar. The bar measures the points that the skill cost, not its rating,
+    because in some games a lower rating is better.
+    """
 
     skill: Skill
     filled: int

@@ -29,6 +29,6 @@ def is_disk_full(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     signs = ("disk is full", "disk I/O error", "No space left")
-    # Imports use a scratch SQLite file without Django, so check for sqlite3's own error too.
+    # A full disk can also surface as sqlite3's own error, as imports use SQLite without Django.
     of_database = isinstance(error, OperationalError | sqlite3.OperationalError)
     return of_database and any(sign in str(error) for sign in signs)

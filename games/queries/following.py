@@ -10,7 +10,7 @@ from games.queries.snapshot import scene_snapshot
 
 
 def usual_followers(campaign: Campaign, scene: Scene) -> set[int]:
-    """A scene's default followers: its players, GMs and spectators. Everyone follows a thread."""
+    """A scene's default followers: its players, GMs and spectators. For table talk, everyone."""
     people = roster(campaign)
     if scene.is_talk:
         return set(people.usernames)

@@ -16,7 +16,7 @@ def hero_of(
     skills: Iterable[models.Skill] = (),
     talents: Iterable[models.Talent] = (),
 ) -> Hero:
-    """Build a hero from database rows. Others' rows are skipped, so one query serves a scene."""
+    """Build a hero. The rows passed may include other characters', which are ignored."""
     pk, specs = character.pk, {spec.key: spec for spec in sheet.conditions}
     return Hero(
         pk,

@@ -128,7 +128,10 @@ def unfinished_scenes(user: int, memberships: Sequence[Membership]) -> list[Any]
 
 
 def mentions(user: int, memberships: Sequence[Membership]) -> list[Mention]:
-    """Unread mentions, in muted scenes too. Access to each post was checked when it was written."""
+    """The user's unread @mentions, even in scenes that they muted.
+
+    Private posts need no filter here, as a mention is stored only for those who may read the post.
+    """
     if not memberships:
         return []
     read = ReadMark.objects.filter(

@@ -21,7 +21,7 @@ from games.markup.words import link_key, words_of
 from games.models import FormerName, Reference
 from games.rules.names import name_key
 
-# A dictionary lookup takes a millisecond a word, so these limits bound the work of a request.
+# Limits on the work of resolving [[links]]: finding a word's base forms takes a millisecond.
 MOST_WORDS, MOST_NAMESAKES, MOST_FORMER_NAMES = 300, 30, 10
 
 
@@ -82,7 +82,7 @@ def former_names(viewer: Viewer) -> dict[Thing, list[dict[str, Any]]]:
 
 
 def _rank(named: _Named, how: Match) -> tuple[bool, bool, bool, Match, bool]:
-    """Sorts matches, best first: an exact former name beats an inflected current name."""
+    """Sort key for the things that a [[link]] could mean, likeliest first."""
     is_scene = named.thing.kind == "scene"
     return how == Match.DOUBTFUL, how == Match.INFLECTED, named.is_former, how, is_scene
 
@@ -130,7 +130,10 @@ def names_leading_nowhere(viewer: Viewer, names: Collection[str]) -> set[str]:
 
 
 def links_to(viewer: Viewer, owner: Model) -> QuerySet[Reference] | None:
-    """The backlinks to a row that the viewer may read, or None if no [[link]] is like its name."""
+    """The [[links]] to a page, scene or the like, in texts that the viewer may read.
+
+    Returns None if no link in the campaign even resembles its present or former names.
+    """
     here = Thing(kinds.kind_of(owner).name, owner.pk)
     former = FormerName.objects.filter(**{f"text__{here.kind}": owner}).order_by("-pk")
     titles = [str(owner), *former.values_list("name", flat=True)[:MOST_FORMER_NAMES]]

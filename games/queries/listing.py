@@ -39,7 +39,6 @@ def listed_campaigns() -> list[Campaign]:
 
 
 def recruiting_campaigns(ruleset: str = "", language: str = "", pace: str = "") -> list[Campaign]:
-    """Campaigns with free seats, newest first. An empty argument does not filter."""
     wanted = {"ruleset": ruleset, "language": language}
     campaigns = Campaign.objects.filter(PACES.get(pace, Q()), free_seats__gt=0, listed=True)
     campaigns = campaigns.filter(**{name: value for name, value in wanted.items() if value})

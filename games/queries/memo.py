@@ -42,7 +42,10 @@ class Memo:
     def value(
         self, campaign: Campaign, name: Hashable, load: Callable[[], Value], revision: int | None
     ) -> Value:
-        """Cache a value until the campaign's state or `revision` changes. None means any change."""
+        """Cache a value until the campaign's `state_tick` or the given `revision` changes.
+
+        If `revision` is None, any change to the campaign expires the value, even a new post.
+        """
 
         def stamp() -> object:
             return campaign.last_tick if revision is None else (campaign.state_tick, revision)
@@ -105,5 +108,5 @@ def cached_rows(campaign: Campaign, scene: Scene, model: type[Row]) -> tuple[Row
 
 
 def cached_until_change(campaign: Campaign, name: Hashable, load: Callable[[], Value]) -> Value:
-    """Caches `load()` until anything in the campaign changes. Actions must not use this."""
+    """Cache `load()` until the campaign changes at all. Not for use while changing a campaign."""
     return recent.value(campaign, name, load, revision=None)

@@ -21,7 +21,7 @@ def miss(play: Play, late: Iterable[tuple[int, str, int]]) -> Play:
 
 
 def keep_deadlines(play: Play, heroes: Collection[int]) -> Play:
-    """Call before marking heroes away, so that play still waits for moves they already owe."""
+    """Keep waiting for the moves that these heroes owe now. Call before marking them away."""
     running = engine.everything_owed(play, engine.options(play))
     kept = (owed for owed in running if owed.hero in heroes and owed not in play.missed)
     return replace(play, kept=tuple(dict.fromkeys((*play.kept, *kept))))

@@ -42,7 +42,8 @@ class Throw:
     faces: tuple[int, ...]
     marks: tuple[str, ...]
     result: int
-    hitting: tuple[int, ...] = ()  # When counting hits: the lowest and highest face that hits.
+    # For a roll that counts successful dice: the lowest and highest face that succeeds.
+    hitting: tuple[int, ...] = ()
     modifier: int = 0
     # Added to a stored face for display: -2 turns a d3's 1 to 3 into a Fudge die's -1 to 1.
     shift: int = 0
@@ -53,7 +54,7 @@ class Throw:
 def count_hits(
     sides: int, faces: Sequence[int], hitting: range, marks: Sequence[str] | None = None
 ) -> Throw:
-    """Count a roll's hits. `marks` overrides which dice hit, as when one die cancels another."""
+    """Count the dice that succeed. Pass `marks` to judge each die by more than its own face."""
     marks = marks or [HIT if face in hitting else MISS for face in faces]
     ends = (hitting.start, hitting.stop - 1)
     return Throw(COUNT, sides, tuple(faces), tuple(marks), marks.count(HIT), ends)

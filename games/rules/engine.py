@@ -107,7 +107,6 @@ def apply(play: Play, move: Move, dice: Dice) -> Outcome:
 
 
 def make_automatic_moves(play: Play, dice: Dice) -> Outcome:
-    """Adjust to changed sheets, then make every move that needs no decision from anyone."""
     turn = Turn(play, rules_of(play), dice)
     steps.reconcile(turn)
     play, events = turn.play, turn.events
@@ -139,14 +138,12 @@ def at_rest(play: Play) -> bool:
 
 
 def under_way(play: Play) -> list[int]:
-    """The ids of the step and checks in progress. An id that leaves this list never returns."""
+    """The ids of the step and checks in progress. Once one ends, its id is never used again."""
     checks = [check.id for check in rules_of(play).open_checks(play)]
     return [play.conflict.step, *checks] if play.conflict else checks
 
 
 def after_conversion(play: Play) -> Play:
-    """Adjust a running conflict's saved settings after a settings change rewrote the sheets."""
-
     def converted(conflict: Conflict) -> Conflict:
         return replace(conflict, settings=rules_of(play).after_conversion(conflict.settings))
 
@@ -155,7 +152,7 @@ def after_conversion(play: Play) -> Play:
 
 
 def searched(play: Play, hero: int, search: str, dice: Dice) -> Play:
-    """Record a clue search that awaits the GM. In a conflict it counts as a question."""
+    """Record that a hero in a conflict searched for clues and awaits the GM's answer."""
     turn = Turn(play, rules_of(play), dice)
     if play.conflict and (part := play.conflict.part(hero)):
         turn.set_part(hero, searches=(*part.searches, search))
@@ -163,7 +160,7 @@ def searched(play: Play, hero: int, search: str, dice: Dice) -> Play:
 
 
 def answered(play: Play, hero: int, search: str | None, dice: Dice) -> Play:
-    """Record the GM's answer to a clue search or, if `search` is None, to a request to leave."""
+    """Record that the GM answered a hero's clue search or (`search` None) plea to exit a scene."""
     turn = Turn(play, rules_of(play), dice)
     part = play.conflict.part(hero) if play.conflict else None
     if part and search in (None, *part.searches):
@@ -180,7 +177,7 @@ def posted(play: Play, seat: int, dice: Dice) -> Play:
 
 
 def depart(play: Play, hero: int, dice: Dice) -> Outcome:
-    """Take a hero out of the scene, but keep them in the returned state so healing can be saved."""
+    """Take a hero out of the scene. The result still lists them, so their sheet can be saved."""
     turn = Turn(play, rules_of(play), dice)
     steps.leave_scene(turn, hero)
     return turn.play, turn.events

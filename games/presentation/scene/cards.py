@@ -124,7 +124,7 @@ def move_card(scene: Scene, snapshot: SceneSnapshot, option: Option) -> Card:
 
 
 def filled(card: Card, snapshot: SceneSnapshot, typed: Values, whole: bool = False) -> Card:
-    """Fills a card with typed values. With `whole`, a checkbox missing from them is unticked."""
+    """Fill a card with the user's input. If `whole`, omitted checkboxes count as unticked."""
     if card.option:
         form = move_form(snapshot.play, card.option, typed, whole)
         version = version_of(move_facts(snapshot, card.option))
@@ -141,7 +141,7 @@ def all_cards(
     clues: Sequence[Clue],
     asked: Collection[str] = (),
 ) -> list[Card]:
-    """The viewer's cards, most urgent first. A prefilled card is included only on request."""
+    """The viewer's cards, most urgent first. Unlisted moves get one only if named in `asked`."""
     cards = [
         move_card(scene, snapshot, o)
         for o in snapshot.options
@@ -167,7 +167,6 @@ def _not_offered(card: Card, to: set[int]) -> Card:
 
 
 def _with_narration(card: Card, snapshot: SceneSnapshot) -> Card:
-    """Lets a seat write the narration it owes on the card of an awaited move or declaration."""
     assert card.option is not None
     move, seat = engine.move_types(snapshot.play.context.ruleset)[card.name], card.option.seat
     undeclared = card.name == Declare.kind and not snapshot.play.part_of(seat).declared

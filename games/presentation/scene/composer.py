@@ -152,7 +152,8 @@ def composer(
         speaker=person(usual_voice) if usual_voice else None,
         others=others,
         more_readers=len(others) < len(readers),
-        # A private post keeps recipients who have left, so it is refused rather than made public.
+        # Keep a private draft's recipients who have left. Sending it then fails, whereas dropping
+        # them could leave no recipients, which would make the post public.
         gone=tuple(str(user) for user in whispering_to if str(user) not in map(str, readers)),
         audience=str(audience["audience"].text),
         version=version_of(audience),

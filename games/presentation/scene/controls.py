@@ -96,7 +96,7 @@ def _direction(viewer: Viewer, scene: Scene) -> Direction:
         status=scene.status,
         is_gm=viewer.is_gm,
         version=version_of(shown(scene)),
-        # A proposed scene's card already lets a GM take it over, so omit this second button.
+        # Hide the GM's "take over" button on a scene that a player proposed: its card has one.
         claim="" if scene.is_application and claim == "claim" else claim,
     )
 
@@ -109,7 +109,9 @@ def claim_on_offer(viewer: Viewer, scene: Scene) -> str:
 
 
 def following(viewer: Viewer, scene: Scene) -> str:
-    """A scene subscription: "mute" or "follow" if chosen, else "own" (followed) or "usual"."""
+    """How a member follows a scene: "follow" or "mute" if they chose. Otherwise "own" if they
+    follow it by default, and "usual" if they do not.
+    """
     if not viewer.member:
         return ""
     chosen = Subscription.objects.filter(user=viewer.user_id, scene=scene.pk).first()

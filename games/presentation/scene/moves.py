@@ -85,7 +85,8 @@ def _with_typing(
     if not draft.has_text:
         return filled(card, snapshot, {})
     if edition_of(draft.values.get("moment", "")) == card.edition and "version" in draft.values:
-        # A restored draft keeps the form version it was typed against, to detect later changes.
+        # Restore the draft with the version stamp of the form that it was typed in, so that
+        # submitting it detects whether the game has changed since.
         card = filled(card, snapshot, draft.values, whole=True)
         return replace(card, draft=draft, version=draft.values["version"])
     words = {name: text for name, text in draft.values.items() if name in Draft.WORDS and text}
@@ -93,7 +94,6 @@ def _with_typing(
 
 
 def _alternatives(cards: Sequence[Card], ruleset: str) -> dict[str, Card]:
-    """Maps the id of each alternative card to the main card that it is shown beside."""
     moves = engine.move_types(ruleset)
     by_move = {(c.name, c.option.seat, c.option.moment): c for c in cards if c.option}
     return {
@@ -119,7 +119,6 @@ def _beside_narration(card: Card, current: Card | None) -> Card:
 
 
 def _chances(cards: Iterable[Card], ruleset: str) -> list[Card]:
-    """Cards for moves that are open only briefly. One that any hero could make is listed once."""
     moves, found = engine.move_types(ruleset), {}
     for card in (card for card in reversed(list(cards)) if card.fleeting):
         found[card.id if moves[card.name].players_own else card.name] = card
@@ -195,7 +194,7 @@ def moves(
         rules=viewer.campaign.rules,
         rules_url=viewer.campaign.rules_url,
         scene=SceneFacts(scene.pk, scene.goal, scene.spots),
-        # Omit the conflict if no card is shown, so that its changes cause no re-render.
+        # Only cards use the conflict. With none shown, omit it so its changes cause no re-render.
         conflict=situation.public_conflict(snapshot) if shown else None,
         characters=situation.named_in_play(snapshot, also=npcs),
         npcs=tuple(npc.pk for npc in npcs),
@@ -204,7 +203,6 @@ def moves(
 
 
 def has_form(viewer: Viewer, scene: Scene, form: str) -> bool:
-    """Whether the scene's page offers the reader a form: "post", or the id of a card."""
     if form == "post":
         return may_post(viewer, scene)
     cards = moves(viewer, scene, scene_snapshot(viewer.campaign, scene), [form]).cards

@@ -80,7 +80,9 @@ def moves_as_left(
     saved: Mapping[str, SavedDraft],
     refused: TypedForm | None = None,
 ) -> Region:
-    """Fills cards with the reader's drafts, keeping the hash so live updates don't wipe them."""
+    """Fill the cards region with the reader's drafts. It keeps the hash of its unfilled form, so
+    that live updates see no change and do not wipe the drafts.
+    """
     if not (opened or refused or saved.keys() - {"post"}):
         return usual
     snapshot = scene_snapshot(viewer.campaign, scene)
@@ -89,7 +91,10 @@ def moves_as_left(
 
 
 def for_story_alone(regions: Regions) -> Regions:
-    """Empties the mechanics regions for the story-only view. Hashes stay, so none is resent."""
+    """Blank the regions that show game mechanics, for a reader who wants only the story.
+
+    Each keeps its content hash, so that live updates do not send it again.
+    """
     emptied = ["live", *(each.id for each in hooks.story_regions)]
     return regions | {name: replace(regions[name], html=lambda: "") for name in emptied}
 
@@ -132,7 +137,8 @@ def scene_page(
     opened: Sequence[str],
     typed: TypedForm | None,
 ) -> ScenePage:
-    # Fix the page's cursor before rendering, which may reload the scene at a later tick.
+    # Compute the cursor first: rendering may reload the scene, and a cursor taken after that
+    # could skip changes that the page does not show.
     newest = max([scene.last_public, *(header.changed for header in reading.window.headers)])
     cursor = min(newest, viewer.campaign.last_tick)
     regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)

@@ -51,7 +51,8 @@ class Record(NamedTuple):
 @dataclass(frozen=True)
 class Line:
     html: SafeString
-    # A step block shows "talk" lines while in progress, "routine" ones on request, others always.
+    # Sets when this line of a step block is visible: "talk" until the step ends, "routine" only
+    # when the reader expands the block, and any other value always.
     weight: str
     phase: str = ""
 
@@ -128,7 +129,6 @@ def _phases(rules: RuleSet, records: Sequence[Record]) -> dict[int, str]:
 
 
 def _roll_owed(rules: RuleSet, hero: int, records: Sequence[Record]) -> str:
-    """The text that asks a hero for a follow-up roll, as after harm. Empty if none is owed."""
     own = [record for record in records if record.hero == hero and not record.struck]
     if any(record.occasion in rules.momentous_rolls for record in own):
         return ""

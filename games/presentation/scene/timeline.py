@@ -17,10 +17,10 @@ from games.rules import engine
 
 
 def timeline_html(viewer: Viewer, scene: Scene, headers: Sequence[EntryHeader]) -> SafeString:
-    """Renders entries, with each finished step as one block at its last entry. Times are in UTC.
+    """Render a timeline, with times in UTC. A finished step's entries become one step block.
 
-    Steps in progress are left out, as another region shows them. A newer entry may have ended one,
-    so a page's cursor must not pass the tick at which the scene was read.
+    Steps in progress are omitted, as another region shows them. Such a step may have ended since
+    the scene was read, so the page's cursor must not pass that read's tick, or its block is missed.
     """
     html = each_entry_html(viewer, [header for header in headers if not header.shown_under])
     if places := {header.shown_under: header for header in headers if header.shown_under}:

@@ -99,7 +99,7 @@ class Call(_Offer):
         require_somebody(heroes)
         for hero in heroes:
             add_check(turn, check := self.new_check(turn, hero, self.text))
-        # A step block shows one check, so a call that creates several is shown outside any block.
+        # If the GM asks several heroes to roll, that event fits no single check's step block.
         turn.show_under(check.id if len(heroes) == 1 else 0)
         turn.emit(
             "called", heroes=heroes, skill=self.skill, difficulty=self.difficulty, text=self.text

@@ -53,7 +53,7 @@ class Status:
 @dataclass(frozen=True)
 class SkillOffered:
     name: str
-    level: int | None  # The hero's level in the skill; None when the GM is choosing for anyone.
+    level: int | None  # None on a GM's form that is not for one particular hero.
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,8 @@ def _skills(play: Play, hero: int, also: str = "") -> tuple[SkillOffered, ...]:
 
 def starting_values(play: Play, option: Option) -> Values:
     if option.kind == "declare" and not play.part_of(option.seat).declared:
-        # The form is prefilled with the last declaration; zero its effort if the hero lacks it now.
+        # The form repeats the hero's last declaration. If they can no longer afford the effort
+        # points that it spent, start that field at 0.
         habit = play.habit_of(option.seat)
         spent = getattr(habit and habit.orders, "effort", 0) > free_effort(play, option.seat)
         return {"effort": 0} if spent else {}

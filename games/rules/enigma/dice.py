@@ -40,7 +40,7 @@ def chances(successes: odds.Spread, difficulty: int) -> dict[str, Fraction]:
 
 @dataclass(frozen=True)
 class Attempt:
-    """A check's dice pool and threshold, for one amount of effort spent."""
+    """The dice that a check would roll, and the face each needs, if this much effort is spent."""
 
     effort: int
     pool: Pool

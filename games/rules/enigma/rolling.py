@@ -32,7 +32,8 @@ def lead_of(play: Play, side: int) -> Part | None:
 
     def precedence(part: Part) -> tuple[bool, bool, int]:
         away = bool(play.absence(part.hero, play.fight.step))
-        # Pass over the GM's chosen roller if away with no standing order, as their side would lose.
+        # A side that does not roll loses. So ignore the GM's choice of who rolls if that hero is
+        # away and left no standing order to roll.
         will_roll = not away or (part.ready and orders_of(part).at_lock)
         return not (part.hero == named and will_roll), away, part.declared
 
@@ -63,7 +64,6 @@ def _hopeless(play: Play, check: Check) -> str:
 
 
 def rolls_ahead(play: Play, hero: int) -> list[RollAhead]:
-    """The checks that a hero leads or may help with, their conflict's step first."""
     ahead = [
         RollAhead(step_id_of(play, c), c.purpose or c.skill, _hopeless(play, c))
         for c in sorted(enigma_state(play).checks, key=lambda check: check.side is None)

@@ -217,7 +217,8 @@ def _check_options(play: Play, check: Check) -> Iterator[Option]:
         yield Option(hero.id, "stop", moment=moment)
         return
     yield Option(GM, "agree", check.id, awaited=not check.agreed, moment=moment)
-    # A check outside a conflict is never forfeited: if its hero cannot roll, the GM is asked.
+    # If the hero is absent or unfit to roll, the check does not fail by itself. Instead the scene
+    # waits for the GM, who can cancel it.
     stuck = bool(play.absence(hero.id, check.id)) or not hero.able
     yield Option(GM, "cancel_check", check.id, awaited=stuck, moment=moment)
     if check.proposed:
@@ -227,7 +228,9 @@ def _check_options(play: Play, check: Check) -> Iterator[Option]:
 
 
 def _held_up(play: Play, check: Check) -> bool:
-    """Whether a roll must wait: for a ruling on a talent or, if it is automatic, for helpers."""
+    """Whether a check's roll must wait for the GM to approve a talent or, when a standing order
+    would roll it, for the heroes who were asked to help to answer.
+    """
     ordered_with_help = check.order is not None and bool(check.asked)
     return ordered_with_help or play.talent_awaits_gm(step_id_of(play, check), *check.team)
 

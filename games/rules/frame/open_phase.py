@@ -56,7 +56,9 @@ class SetTerms(Move):
 
 
 class GiveOrders(Move):
-    """Sets standing orders. A rule set's extra order fields must also go on its declare move."""
+    """The move that sets a hero's standing orders. Declaring sets them too, so a rule set that
+    adds fields to this move must add them to its declare move as well.
+    """
 
     kind, label, rule = "orders", _("Change my standing orders"), "orders"
 

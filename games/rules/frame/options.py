@@ -70,7 +70,8 @@ def _open(play: Play) -> Iterator[Option]:
             yield Option(part.hero, "consent", awaited=True, moment=moment)
             continue
         due = prepared and not part.ready
-        # A GM's answer invalidates the player's open form, so they read it before declaring.
+        # When the GM answers a player's question, the player's open declaration form becomes
+        # stale, so that they see the answer before declaring.
         read = f"{shown}.{len(part.answered)}" if part.answered else shown
         yield Option(part.hero, "declare", awaited=due, moment=read)
         yield Option(part.hero, "ask", moment=moment)

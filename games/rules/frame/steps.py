@@ -7,7 +7,8 @@ from games.rules.frame.talents import reconcile_talents
 from games.rules.state import GM, Conflict, Debt, Part
 from games.rules.turn import Turn
 
-# Maps each event that ends a step or conflict to its result. "taken" means a duel's side won.
+# The result of each event that ends a step or conflict. A duel has heroes on both sides, so its
+# result is "taken" (by one side) rather than "won" or "lost".
 STEP_ENDS = {"step_won": "won", "step_lost": "lost", "step_taken": "taken"}
 CONFLICT_ENDS = {"conflict_won": "won", "conflict_lost": "lost", "conflict_taken": "taken"}
 CONFLICT_OVER = (*CONFLICT_ENDS, "called_off")
@@ -90,7 +91,6 @@ def reconcile(turn: Turn) -> None:
 
 
 def _end_if_deserted(turn: Turn) -> bool:
-    """End the conflict if a side has nobody left. If both are empty, side 0 loses."""
     for side in turn.play.fight.sides:
         if not turn.play.active(side):
             end_conflict(turn, 1 - side)

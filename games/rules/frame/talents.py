@@ -1,4 +1,6 @@
-"""Using talents. One that adds dice is paid for at the roll, any other when confirmed."""
+"""Using a talent, a hero's special ability. Its cost is paid when the GM approves the use or,
+if it adds dice, when they are rolled.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -87,7 +89,7 @@ def _require_affordable(turn: Turn, hero: int, cost: int) -> None:
 
 
 def _ask_before_rolling(turn: Turn, hero: int, step_id: int) -> None:
-    """Stop a hero's roll from being made automatically, as a talent meant for it fell through."""
+    """Suspend a hero's automatic roll, so the player can rethink after losing a talent's dice."""
     conflict = turn.play.conflict
     if conflict and step_id in (0, conflict.step):
         turn.suspend_orders(hero)
@@ -95,7 +97,7 @@ def _ask_before_rolling(turn: Turn, hero: int, step_id: int) -> None:
 
 
 def reconcile_talents(turn: Turn) -> None:
-    """Attach talents' bonus dice to the hero's next roll. Dice meant for a past roll are lost."""
+    """Assign the bonus dice from heroes' talents to upcoming rolls, or cancel those too late."""
     uses, boosts = turn.play.talent_uses, turn.play.boosts
     if not (uses or boosts):
         return

@@ -42,7 +42,10 @@ def _possible(check: Check, stats: Sequence[Stat]) -> tuple[float, float]:
 
 
 def faults(check: Check, stats: Sequence[Stat]) -> Iterator[Phrase]:
-    """Yield the overlaps and gaps between bands. Expects sorted outcomes, each with low <= high."""
+    """Yield an error for each overlap or gap between the result ranges of a check's outcomes.
+
+    The outcomes must be sorted, each with low <= high.
+    """
     for lower, upper in pairwise(check.outcomes):
         (_low, top), (bottom, high) = ends(lower), ends(upper)
         if bottom <= top:

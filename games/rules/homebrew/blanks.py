@@ -1,4 +1,4 @@
-"""The fields that a GM fills in, with their limits. The editor and file import both use them."""
+"""The input fields of the GM's rules editor, and their limits, which file import shares."""
 
 import re
 import unicodedata

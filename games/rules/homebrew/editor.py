@@ -130,7 +130,6 @@ def _check(
 def _outlook(
     definition: Definition, data: dict[str, Any]
 ) -> tuple[summary.CheckSummary | None, Phrase | None]:
-    """The odds of a check being edited, or else its first error. Blank names are allowed."""
     outcomes = [
         row | {"name": row.get("name") or str(place)}
         for place, row in enumerate(data["outcomes"], start=1)

@@ -28,7 +28,8 @@ def effects(old: Definition, new: Definition, sheets: Sequence[Sheet], rolls: in
         if _is_mostly_lost(was, current):
             found.append(Phrase(_("The text “%(name)s” is replaced."), {"name": Phrase(label)}))
     changed = [check for check in old.checks if new.check(check.id) not in (check, None)]
-    # Warn the GM of removed checks, unless this only replaces a preset that no sheet uses yet.
+    # Warn the GM of each check that the new rules remove, unless the old rules were ready-made
+    # ones and no character has a sheet yet.
     if sheets or not old.preset:
         gone = (check for check in old.checks if not new.check(check.id))
         found += [Phrase(_("The check “%(name)s” is removed."), {"name": c.name}) for c in gone]

@@ -1,4 +1,4 @@
-"""A definition as a file, for another campaign or site. docs/homebrew.md describes the format."""
+"""Export and import of a GM's rules as a file. docs/homebrew.md describes the format."""
 
 from typing import Any
 

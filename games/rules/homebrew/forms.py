@@ -1,4 +1,4 @@
-"""The editor's forms. A field is named for its path in the data, as in `stats-0-name`."""
+"""The forms in which a GM edits the rules. Field names are data paths, as in `stats-0-name`."""
 
 import re
 from collections.abc import Iterable, Mapping

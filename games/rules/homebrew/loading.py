@@ -1,4 +1,4 @@
-"""Converts form or file data to a `Definition` and back. The data refers to things by name."""
+"""Converts a GM's rules to and from form or file data, which names stats instead of using ids."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -32,7 +32,7 @@ _TWICE = _("“%(name)s” is in the list twice.")
 
 
 class Reader:
-    """Applies form or file data to a definition, collecting errors in `faults` by field path."""
+    """Validates form or file data into a GM's rules, collecting errors by field in `faults`."""
 
     def __init__(self, definition: Definition) -> None:
         self.definition = replace(definition, preset="")
@@ -65,7 +65,7 @@ class Reader:
             yield from ((f"{path}{key}-{place}-", row) for place, row in enumerate(rows))
 
     def whole(self, data: Data) -> None:
-        """Replace all of the GM's rules. A stat, track, field or check keeps its id by name."""
+        """Replace all of the GM's rules. An item with the same name as an old one keeps its id."""
         known = {name_key(check.name): check.id for check in self.definition.checks}
         self.definition = replace(self.definition, checks=())
         self.sheet(data)
