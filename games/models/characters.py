@@ -186,7 +186,7 @@ class SheetChange(models.Model):
 
 
 class Episode(models.Model):
-    """A scene or conflict in a character's biography, tied to an entry that a GM may undo."""
+    """A scene or conflict in a character's biography. Left out of it once `entry` is undone."""
 
     class Kind(models.TextChoices):
         SCENE = "scene"

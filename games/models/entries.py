@@ -109,9 +109,10 @@ class Roll(models.Model):
     occasion = models.CharField(max_length=20)
     label = models.CharField(_("label"), max_length=120, blank=True)
     formula = models.TextField(blank=True)
-    # Each die is a dict of "sides", "face", "shown", "mark" and perhaps "exploded".
+    # A dict per die: "sides", "face" (as rolled), "shown" (the value displayed), "mark" (such as
+    # "hit" or "dropped") and, if it earned an extra die, "exploded".
     dice = models.JSONField(_("Dice"))
-    # Where the roll's dice came from, as dicts of "reason", "count" and "name".
+    # What added dice to the roll or took them away: [{"reason": "gear", "count": 2, "name": ""}].
     pool = models.JSONField(default=list)
     hitting = models.JSONField(default=list)  # The lowest and highest face that counts as a hit.
     # The method that turns the rolled dice into a result, such as counting successes.
@@ -171,7 +172,8 @@ class FaceCount(models.Model):
         """A die's number of sides, or FUDGE for a Fudge die, which is stored as a relabelled d3."""
         if die["sides"] != 3:
             return int(die["sides"])
-        # A subtracted d3 and a Fudge die look alike when stored, so consult the roll's formula.
+        # A Fudge die is stored as a three-sided die that shows -1, 0 or 1. The d3 in "5-1d3" can
+        # show -1 too, so tell them apart by the roll's formula.
         kinds = set(re.findall(r"\dd(F|3(?!\d))", formula))
         is_fudge = "F" in kinds if len(kinds) == 1 else die["shown"] != str(die["face"])
         return cls.FUDGE if is_fudge else 3
@@ -186,5 +188,5 @@ class SearchText(models.Model):
 
     @staticmethod
     def scope(kind: str, pk: int) -> str:
-        """A search term for filtering by campaign, scene or character. No typed word equals it."""
+        """A tag like “§scene7”, indexed with posts to filter searches. No typed word equals it."""
         return f"§{kind}{pk}"

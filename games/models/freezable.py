@@ -7,13 +7,13 @@ from games.rules.frozen import FrozenDict, frozen, refuse_change
 
 
 class FrozenFile(FieldFile):
-    """A cached row's file field. Open the file via its storage, or threads share one handle."""
+    """A read-only file field that threads share. Use `storage.open()` to get your own handle."""
 
     __setattr__ = __delattr__ = save = delete = refuse_change
 
 
 class _NeverFilled(FrozenDict):
-    """A relation cache that stores nothing, so requests that share a row cannot change it."""
+    """Django's cache of related objects, disabled so that reads cannot change a shared row."""
 
     def __setitem__(self, name: str, row: object) -> None:  # type: ignore[override]
         pass

@@ -8,7 +8,7 @@ def _owner(model: str) -> Any:
 
 
 class WorldText(models.Model):
-    """The search index of a page, sheet or other non-post text. Exactly one owner field is set."""
+    """Search data for a text that is not a post. One nullable foreign key points to its source."""
 
     campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="+", db_index=False)
     page = _owner("Page")
@@ -26,7 +26,8 @@ class WorldText(models.Model):
     link_key = models.CharField(max_length=150, blank=True)
     terms = models.TextField()  # The text's word stems for search, each with a space on both sides.
     shown = models.TextField()  # The plain text that search excerpts may quote.
-    # The rendered text, kept only for content with a page of its own. Null in older index rows.
+    # The text as HTML, if its source has a web page of its own; otherwise empty. Null means that an
+    # older release wrote this row, so it must be indexed again.
     html = models.TextField(null=True)  # noqa: DJ001
 
     class Meta:
@@ -43,8 +44,6 @@ class WorldText(models.Model):
 
 
 class Reference(models.Model):
-    """A picture or a [[link]] that appears in an entry or a `WorldText`."""
-
     class Kind(models.TextChoices):
         PICTURE = "picture"
         LINK = "link"

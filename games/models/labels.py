@@ -16,6 +16,5 @@ def said(phrase: Phrase) -> str:
 
 
 def word(rules: RuleSet, key: str, value: str) -> str:
-    """The rule set's translated word for a value, or the value itself if there is none."""
     known = engine.word(rules, key, value)
     return gettext(known) if known else value

@@ -11,7 +11,7 @@ from games.models.entries import Entry
 class Reports(models.QuerySet["Report"]):
     @staticmethod
     def campaign_of_each() -> models.Subquery:
-        """Each report's campaign id, as a subquery: a join makes SQLite scan all its posts."""
+        """A subquery for each reported post's campaign id. With a join, SQLite scans all posts."""
         post = Entry.objects.filter(pk=models.OuterRef("entry"))
         return models.Subquery(post.values("scene__campaign"))
 
@@ -93,7 +93,7 @@ class LogRecord(models.Model):
     actor = models.ForeignKey(
         "User", models.SET_NULL, null=True, related_name="+", verbose_name=_("who")
     )
-    # The moderator's action. The field is named `deed` because admin URLs filter by that name.
+    # What the moderator did. Renaming it would break admin URLs that filter by `deed`.
     deed = models.CharField(_("what"), max_length=20, choices=LogAction)
     subject = models.CharField(_("subject"), max_length=200)
     reason = models.TextField(_("why"), blank=True)

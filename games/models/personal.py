@@ -6,10 +6,10 @@ from django.utils import timezone
 
 
 class Draft(models.Model):
-    """One version of an unsent form. Devices with conflicting text each keep their own row.
+    """The autosaved text of an unsent form. Devices whose text conflicts each keep their own row.
 
-    A form outside any scene keeps its draft under the campaign's first thread. `scene` is null for
-    a form outside any campaign, and after the scene is deleted.
+    `scene` is the form's scene or, for a campaign's other forms, its oldest discussion thread. It
+    is null for a form outside any campaign, and after the scene is deleted.
     """
 
     WORDS = (
@@ -19,7 +19,7 @@ class Draft(models.Model):
 
     user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
     scene = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
-    # Copies of the titles that a draft's author last saw, shown if its scene is deleted or hidden.
+    # Shown with the draft if its author can no longer open the scene to get the current titles.
     campaign_title = models.TextField(default="")
     scene_title = models.TextField(default="")
     form = models.CharField(max_length=60)
@@ -72,7 +72,7 @@ class Subscription(models.Model):
 class Mention(models.Model):
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
     entry = models.ForeignKey("Entry", models.CASCADE, related_name="mentions")
-    # The user has read the post that mentions them, even if earlier posts are still unread.
+    # True if the user saw the post that mentions them while earlier posts were still unread.
     seen = models.BooleanField(default=False)
 
 

@@ -31,7 +31,7 @@ class Scene(models.Model):
         WITHDRAWN = "withdrawn", _("Withdrawn")
         OPEN = "open", _("Under way")
         CLOSED = "closed", _("Closed")
-        # A "scene" that is an out-of-character discussion thread. A campaign's first has no title.
+        # An out-of-character discussion thread, stored as a scene. The oldest has no title.
         TALK = "talk", _("Table talk")
 
     class Scale(models.TextChoices):

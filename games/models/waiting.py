@@ -34,7 +34,6 @@ class Notice(models.Model):
     # The key of the service that delivers the notice, such as "email" or "discord".
     channel = models.CharField(max_length=10)
     device = models.BigIntegerField(null=True)
-    # A notice's kind: move, reminder, overdue, nudge, mention, post, news, letter, test or event.
     kind = models.CharField(max_length=10)
     letter = models.JSONField(null=True)
     # The id of the wait that the notice is about. The wait may since have been deleted.

@@ -92,7 +92,10 @@ class Map(models.Model):
 
 
 class Pin(models.Model):
-    """A map marker. It is deleted with its target, or a pin for a secret would become visible."""
+    """A map marker, deleted with the place, page or scene that it links to.
+
+    If it were only unlinked, a marker for something secret would become visible to players.
+    """
 
     TARGETS = ("place", "page", "scene")
 

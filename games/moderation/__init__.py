@@ -1,1 +1,1 @@
-"""The admin panel: the GMs' queue and lists, the health of games, and the owner's pages."""
+"""The admin panel, where GMs moderate campaigns and the owner manages the site."""

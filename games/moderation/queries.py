@@ -26,7 +26,7 @@ _WEEK = timedelta(weeks=1)
 
 
 def campaigns_run_by(user: int) -> QuerySet[Campaign]:
-    """The user's campaigns as a GM, each annotated with its scenes' latest `last_public` tick."""
+    """The campaigns where the user is a GM. `last_public` is the newest public entry's tick."""
     mine = Membership.objects.filter(user=user, status=Membership.Status.ACTIVE, role__in=GM_ROLES)
     story = Scene.objects.filter(campaign=OuterRef("pk"), status__in=STORY_STATUSES)
     latest = story.order_by("-last_public").values("last_public")[:1]

@@ -130,11 +130,11 @@ class ChatService(ABC):
         return ""
 
     def link_for(self, chat: GroupChat) -> str:
-        """The URL at which a GM picks the group to connect, while `chat` has no address yet."""
+        """A link to the chat service, where a GM picks a group to connect to the campaign."""
         return ""
 
     def command_for(self, chat: GroupChat) -> str:
-        """The command that a GM posts in one of the group's topics to direct our messages there."""
+        """A bot command that a GM posts in a group chat's subforum to have notices sent there."""
         return ""
 
 

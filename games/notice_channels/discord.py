@@ -67,7 +67,8 @@ class Discord(ChatService):
         reason = f"Discord answered {status} {reply.get('message', '')}".strip()
         if status == 429:
             seconds = _seconds(reply.get("retry_after")) or _seconds(headers.get("Retry-After"))
-            # A site-wide rate limit has "global": true, or comes from Cloudflare with no JSON.
+            # Hold all Discord messages unless the reply says that the rate limit is not global. A
+            # reply with no JSON is from Cloudflare, whose limit is global.
             raise TryLater(reason, seconds or None, alone=reply.get("global") is False)
         if status in (401, 404) and "code" in reply:
             raise ChatGone(reason)

@@ -103,7 +103,7 @@ def _words(reply: bytes | str) -> str:
 
 
 def _blames_the_address(code: int, text: str) -> bool:
-    """Whether the recipient is at fault. Servers also report our own setup errors at RCPT TO."""
+    """Whether an SMTP rejection means a bad recipient address, not a fault in our mail setup."""
     if code < 500:
         return False
     if _ANY_STATUS.match(text):

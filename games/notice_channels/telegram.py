@@ -45,7 +45,8 @@ _this_process = secrets.token_hex(8)
 class TelegramState:
     linked: bool
     link_asked_for: bool
-    link: str  # The Telegram linking URL. Empty until it is requested and the bot's name is known.
+    # The URL for connecting a user's Telegram. Empty until requested and our bot is known.
+    link: str
 
 
 class Telegram(NoticeChannel):
@@ -80,7 +81,7 @@ class Telegram(NoticeChannel):
 
 
 class TelegramGroup(ChatService):
-    """A chat's address is "group_id", or "group_id/topic_id" for a topic other than General."""
+    """Sends notices to Telegram groups, addressed as "group_id" or "group_id/topic_id"."""
 
     key, name = "tg_group", "Telegram"
 
@@ -169,7 +170,7 @@ def fit(text: str, link: str) -> str:
 
 
 def _take_lease(holder: str) -> DutyState | None:
-    """Telegram allows one poller, so processes share a lease row. None if another holds it."""
+    """Takes the lock on polling Telegram, which allows one poller. None if it is taken."""
     now = timezone.now()
     DutyState.objects.get_or_create(name="telegram poll", defaults={"at": now})
     lease = DutyState.objects.filter(
@@ -180,7 +181,10 @@ def _take_lease(holder: str) -> DutyState | None:
 
 @transaction.atomic
 def _adopt_bot(bot_id: int, name: str) -> None:
-    """Stores the Telegram bot's id. A new bot unlinks all users, as bots cannot start chats."""
+    """Stores our Telegram bot's id. If it has changed, every user must connect Telegram again.
+
+    A bot cannot write to someone who has not written to it first.
+    """
     if DutyState.objects.filter(name="telegram bot").exclude(cursor=bot_id).exists():
         count = User.objects.exclude(telegram_chat=None).update(telegram_chat=None)
         logger.warning("The bot is now @%s. Chats that must be linked again: %d.", name, count)
@@ -209,7 +213,7 @@ def _answer(message: dict[str, Any]) -> None:
     command, _space, code = message.get("text", "").partition(" ")
     chat = message.get("chat", {})
     if command.partition("@")[0] == "/start" and chat.get("type") in ("group", "supergroup"):
-        # Use the thread id only for a real topic: a reply in General has one that we can't post to.
+        # Telegram gives replies outside forum topics a thread id too, but we cannot post to it.
         topic = message.get("message_thread_id") if message.get("is_topic_message") else None
         _link_group(chat, topic, code.strip())
     if command != "/start" or chat.get("type") != "private":
@@ -231,7 +235,10 @@ def _answer(message: dict[str, Any]) -> None:
 
 @transaction.atomic
 def _link_group(group: dict[str, Any], topic: int | None, code: str) -> None:
-    """Links a Telegram group by its code. An unknown code may be another bot's, so is ignored."""
+    """Connects a Telegram group to the campaign whose one-use code was posted in the group.
+
+    An unknown code is ignored, as it may be meant for another bot.
+    """
     chats = GroupChat.objects.filter(service=TelegramGroup.key)
     here = chats.filter(Q(address=group["id"]) | Q(address__startswith=f"{group['id']}/"))
     chat = next((linked for linked in here if _moving_code(linked) == code), None)

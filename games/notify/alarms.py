@@ -25,7 +25,8 @@ from games.models import (
 
 logger = logging.getLogger(__name__)
 HEARTBEAT = timedelta(minutes=1)
-DOWNTIME = timedelta(minutes=10)  # A longer gap between heartbeats means that the site was down.
+# If the background task that checks deadlines has not run for this long, the site was down.
+DOWNTIME = timedelta(minutes=10)
 LEAST_GRACE = timedelta(hours=1)
 RECEIPTS_LAST = READ_NEWS_LASTS = timedelta(days=90)
 

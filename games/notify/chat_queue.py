@@ -37,7 +37,7 @@ def deliver(service: ChatService, now: datetime, most: int) -> None:
 
 
 def _send_next(service: ChatService, chat_id: int, now: datetime) -> bool:
-    """Sends a chat's next message and unlocks the chat. False if the whole service is failing."""
+    """Sends a group chat's next queued message. False if its service (e.g. Discord) is failing."""
     row, queued = GroupChat.objects.filter(pk=chat_id), Notice.objects.filter(chat=chat_id)
     chat, oldest = row.select_related("campaign").first(), queued.order_by("pk").first()
     if not (chat and oldest):
@@ -58,7 +58,8 @@ def _send_next(service: ChatService, chat_id: int, now: datetime) -> bool:
         logger.warning("A chat's message was dropped: %s", error)
         row.update(error=outcomes.note_failure(service.key, error))
         if isinstance(error, ChatGone):
-            with suppress(Refusal):  # A GM may have disconnected the chat during the send.
+            # Disconnecting the dead chat is refused if a GM has just done so, which is fine.
+            with suppress(Refusal):
                 commit_action(as_referee(chat.campaign), chats.forget_dead_chat, chat)
     except TryLater as error:
         taken.update(attempts=F("attempts") + 1)

@@ -31,7 +31,10 @@ def start() -> None:
 
 
 def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
-    """Wraps a notice-sending task to record its failures, and to skip it on a copy of the site."""
+    """Wraps a notice-sending task to record its failures.
+
+    The task is skipped on a site restored from a backup, until its owner marks it as the real one.
+    """
 
     def watched() -> None:
         if is_copy():

@@ -51,7 +51,7 @@ def demo_shelf(language: str, tables: Iterable[Mapping[str, Any]]) -> DemoShelf:
 
 def _demo_table(table: Mapping[str, Any]) -> DemoTable:
     campaign = Campaign.objects.filter(memberships__user__username=table["gm"]).earliest("pk")
-    # Sort newest first: later rows overwrite earlier ones, so each player gets their oldest hero.
+    # Newest first, so that the dict below ends up with each player's oldest hero.
     played = campaign.characters.exclude(player=None).select_related("player").order_by("-pk")
     heroes = {str(hero.player): person(hero, portrait=False) for hero in played}
     seats = tuple(DemoPlayer(player, heroes.get(player)) for player in table["players"])

@@ -43,10 +43,13 @@ class DraftName(NamedTuple):
 
 
 def parse_name(name: str) -> DraftName:
-    """Parses a draft's name, such as “page-7”. An id of 0, or 16 characters long, is a new row."""
+    """Splits a draft's key, such as “page-7”, into the kind and id of the thing being edited.
+
+    For a new thing, the key has 0 or 16 random characters instead, and the id is empty.
+    """
     kind, _dash, rest = name.partition("-")
     target, _dash, extra = rest.partition("-")
-    # A draft's name is split at dashes, but a UUID in it must be kept whole.
+    # A UUID's own dashes are not separators.
     if len(rest) == 36 and rest.count("-") == 4:
         return DraftName(kind, rest)
     is_new = kind != "edit" and (target == "0" or len(target) == 16)
@@ -111,7 +114,7 @@ class UnsentText:
     form_url: str
     discard_url: str
     saved: datetime | None = None
-    # The draft's revision id. Empty for an unsent character, which has its own deletion URL.
+    # The version of the draft to discard. Empty if this item is an unsubmitted character sheet.
     revision: str = ""
 
 
@@ -144,7 +147,7 @@ def unsent_text(user: User, draft: Draft) -> UnsentText:
     title = "" if form_page else draft.scene_title
     if name[:2] == ("campaign", ""):
         url = f"{reverse('new_campaign')}?draft={draft.form}"
-    # An author who can no longer see the scene gets only the titles stored with the draft.
+    # Use the scene's and campaign's current titles only if the user may still see the scene.
     with suppress(Http404, NoReverseMatch):
         viewer, scene = fetch.scene(user, draft.scene_id or 0)
         campaign = fetch.as_insider(viewer).campaign.title

@@ -19,7 +19,10 @@ class Person:
 
 
 def person(character: Character, *, portrait: bool = True, table_token: str = "") -> Person:
-    """A character's name and, unless hidden, portrait. With a token, its URL needs no login."""
+    """A character's name and, unless the character is hidden, portrait.
+
+    With `table_token`, the shared screen's secret, the portrait's URL works without a login.
+    """
     address = character.portrait_url if portrait and not character.hidden else ""
     if address and table_token:
         path = reverse("table_portrait", args=[table_token, character.pk])

@@ -9,7 +9,8 @@ from games.models import Campaign, Invite, Role
 from games.presentation.people import Person, person
 from games.queries.roster import roster
 
-# How many skies and landscapes covers.css has for campaign covers. Consecutive ids differ in both.
+# How many skies and landscapes covers.css can combine into a campaign's cover picture. Consecutive
+# campaigns differ in both.
 SKIES, LANDS = 7, 3
 MOST_HEROES_SHOWN = 8
 

@@ -48,7 +48,10 @@ def set_suspended(owner: User, user: User, reason: str, suspended: bool) -> None
 
 
 def _follow_suspension(change: Change, owner_id: int, user_id: int, suspended: bool) -> None:
-    """Tells a campaign that a member was suspended or reinstated. They stay away until they act."""
+    """Updates a campaign, and tells its GMs, when a member is suspended or reinstated.
+
+    Suspension marks the member as away. Reinstatement does not clear that; their next action does.
+    """
     campaign, people = change.campaign, roster(change.campaign)
     if user_id not in people.participants:
         return

@@ -87,7 +87,7 @@ class AccountAdmin(Listed, UserAdmin[User]):
         return ", ".join(str(name) for name, is_set in flags.items() if is_set)
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
-        # An owner must not be able to lock themselves out.
+        # A site owner must not deactivate their own account or remove their own admin rights.
         own = ["is_active", "is_superuser"] if obj == request.user else []
         return ["username", "email", "date_joined", "last_login", *own] if obj else []
 

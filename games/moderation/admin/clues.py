@@ -67,4 +67,4 @@ class ClueAdmin(Moderated):
         report_merge(request, version)
 
     def save_related(self, *args: Any, **options: Any) -> None:
-        """Skips Django's saving of relations, as the admin never edits who found a clue."""
+        """Skips Django's many-to-many save: this admin form never edits who has found the clue."""

@@ -21,7 +21,7 @@ class Command:
     label: Any
     action: Action
     args: tuple[Any, ...] = ()
-    # Extra form fields for the command's confirmation page, whose values go to its action.
+    # Extra inputs, passed to `action`, for the page where a moderator confirms a command.
     fields: Callable[[list[Any]], dict[str, forms.Field]] = lambda rows: {}
     fits: Callable[[Any], object] = lambda row: True
     # The values that must not have changed since the moderator saw the row.
@@ -49,7 +49,8 @@ class Command:
         commit_action(
             viewer,
             self.action,
-            # Reload the selected row, so that it is no older than the campaign just loaded.
+            # Refetch the object being moderated: it may have changed since the request began, and
+            # must be no older than the campaign data just loaded.
             type(row).objects.get(pk=row.pk),
             *self.args,
             *values,
@@ -61,7 +62,7 @@ class Command:
     def run(
         self, request: HttpRequest, rows: Iterable[Any], reason: str, *values: Any
     ) -> list[Any]:
-        """Runs a moderator's command on each row, whose `moderated` is its campaign's id.
+        """Runs a moderator's command on each row. Callers set `row.moderated` to its campaign id.
 
         Returns the rows that were refused because they had changed since they were shown.
         """

@@ -39,7 +39,8 @@ class Section:
     facts: Callable[[Any], Facts]
     commands: tuple[Command, ...]
     details: Callable[[Any], object] = lambda row: None
-    claimed: bool = False  # Whether a GM can take a queued request, hiding it from the other GMs.
+    # If true, a request that one GM has taken on is hidden from the other GMs' to-do lists.
+    claimed: bool = False
 
     def commands_when(self, fits: Callable[[Any], object]) -> tuple[Command, ...]:
         def both(command: Command) -> Callable[[Any], object]:
@@ -139,7 +140,8 @@ class Item:
     row: Any
     campaign: Campaign
     version: str
-    reason: str  # The reason that the GM typed, kept for a retry if the row changed meanwhile.
+    # The GM's typed reason for a decision, put back in the form if the decision was not applied.
+    reason: str
     commands: list[Command]
     details: object
 
@@ -163,7 +165,10 @@ def pending(request: HttpRequest) -> list[tuple[Section, list[Item]]]:
 
 
 def decide(request: HttpRequest) -> bool:
-    """Applies a GM's decision to queued rows. False if one had changed and so was skipped."""
+    """Applies a GM's decision, such as approval, to the pending requests that they ticked.
+
+    Returns False if one was skipped because it had changed since the GM saw it.
+    """
     commands = {(s.name, c.name): (s, c) for s in SECTIONS for c in s.commands}
     chosen = (request.POST.get("section", ""), request.POST.get("command", ""))
     if chosen not in commands:

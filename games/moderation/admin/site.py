@@ -40,7 +40,8 @@ class ModerationSite(admin.AdminSite):
         return redirect_to_login(request.GET.get("next", "/admin/"))
 
     def app_index(self, request: HttpRequest, *args: Any, **options: Any) -> Any:
-        return redirect("admin:index")  # The tabs of every admin page list the models already.
+        # Skip Django's per-app list of models, as the admin's navigation tabs already list them.
+        return redirect("admin:index")
 
     def get_urls(self) -> list[Any]:
         stock = [r for r in super().get_urls() if getattr(r, "name", "") not in _UNWANTED_ROUTES]

@@ -169,7 +169,6 @@ def _game_health(
 
 
 def _games(reader: int, campaigns: dict[int, Campaign], now: datetime) -> list[GameHealth]:
-    """The health of each game and its scenes, worst first, without the lists of people."""
     waits, scenes = queries.waits_by_scene(campaigns), defaultdict(list)
     for scene in queries.open_scenes(reader, campaigns):
         campaign, its_waits = campaigns[scene.campaign_id], waits[scene.campaign_id, scene.pk]

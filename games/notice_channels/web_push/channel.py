@@ -58,7 +58,7 @@ class WebPush(NoticeChannel):
 
 
 def content(message: Message) -> bytes:
-    """The JSON payload for worker.js. The text is cut to fit; the link never is."""
+    """A push notification's JSON. Title and body are cut to fit the size limit; the link is not."""
     for most in (1000, 500, 200, 40):
         title, body = (_cut(text, most) for text in (message.subject, message.body))
         shown = {"title": title, "body": body, "link": message.link}

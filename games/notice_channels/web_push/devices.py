@@ -11,7 +11,7 @@ from games.rules.translatable import _
 
 MOST_DEVICES = 10
 MOST_ENDPOINT = 2000
-# User-Agent word -> browser name. The first match wins, as each browser also names others.
+# User-Agent substring -> browser name. Order matters: Edge's User-Agent also says Chrome.
 _BROWSERS = {
     "Edg": "Edge",
     "YaBrowser": "Yandex",
@@ -33,7 +33,7 @@ _SYSTEMS = {
 
 
 def signed_in(user: User) -> list[PushSubscription]:
-    """Subscriptions with a valid session. Rows outlive session expiry and password changes."""
+    """The user's push subscriptions, except those whose login session is no longer valid."""
     rows = PushSubscription.objects.filter(user=user, session__expire_date__gt=timezone.now())
     current = user.get_session_auth_hash()
     return [
@@ -44,7 +44,6 @@ def signed_in(user: User) -> list[PushSubscription]:
 
 
 def drop_signed_out(user: User) -> list[PushSubscription]:
-    """Deletes the subscriptions whose session is no longer valid, and returns the rest."""
     remaining = signed_in(user)
     PushSubscription.objects.filter(user=user).exclude(pk__in=[r.pk for r in remaining]).delete()
     return remaining

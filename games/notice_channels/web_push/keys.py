@@ -12,7 +12,8 @@ from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePrivateKey
 
-# Payload limit: 2,800 bytes encrypted. The RFC allows 4,096, but Firefox on Android under 3,070.
+# The largest push message, which is 2,800 bytes once encrypted. The Web Push standard allows 4,096,
+# but Firefox on Android accepts under 3,070.
 MOST_BYTES = 2697
 _TOKEN_SECONDS = 6 * 3600
 
@@ -35,7 +36,10 @@ def site_public_key() -> str:
 
 
 def authorization(origin: str) -> str:
-    """The VAPID header. Reused for 6 hours, as services ask; expires within 12 (they allow 24)."""
+    """The Authorization header for a push service.
+
+    Its token is reused for 6 hours, as services ask, and expires within 12 (their limit is 24).
+    """
     return _signed(origin, (int(time.time()) // _TOKEN_SECONDS + 2) * _TOKEN_SECONDS)
 
 

@@ -23,12 +23,12 @@ _THROTTLED = 406  # Microsoft's push service sends this status in place of 429.
 _BUSY = (_THROTTLED, 408, 429)
 # Microsoft's push service explains an error in these headers, and sends no body.
 _MICROSOFTS_REASONS = ("X-WNS-Status", "X-WNS-Error-Description")
-# Stricter than URL syntax, so that no parser can read a different host from an endpoint.
+# Accepts only simple push URLs, so the HTTP client cannot see another host than the one we check.
 _ENDPOINT = re.compile(r"(https?://[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})*(?::[0-9]{1,5})?)/[!-~]*")
 
 
 def listed_origin(endpoint: str) -> str | None:
-    """The endpoint's origin if PUSH_SERVICES allows it, else None. A client can send any URL."""
+    """The origin of a browser-supplied push URL, or None unless PUSH_SERVICES allows it."""
     if found := _ENDPOINT.fullmatch(endpoint):
         for service in settings.PUSH_SERVICES:
             if re.fullmatch(re.escape(service).replace(r"\*", "[a-z0-9.-]+"), found[1]):
