@@ -7,7 +7,8 @@ if TYPE_CHECKING:
 
 BY_ORDER, BY_ABSENCE, BY_GM, BY_ITSELF = "order", "absence", "gm", "itself"
 BY_DEADLINE, BY_NO_DICE = "deadline", "no_dice"
-# Sorts of thing a player can owe. Missing a move, or two turns in a row, can mark them away.
+# What a player can owe. A player may be marked as away after missing the deadline of one
+# move, or of two turns to post in a row.
 MOVE, TURN, REQUEST, NARRATION = "move", "turn", "request", "narration"
 
 
@@ -72,7 +73,7 @@ class Option:
     target_id: int = 0
     awaited: bool = False
     moment: str = ""  # A token for the step and phase, used to refuse a stale form.
-    # If true, this is a prefilled variant of a move, shown only when a link asks for its card.
+    # If true, the scene's page omits this move's form unless the page's URL names it.
     unlisted: bool = False
     # The id of the check, roll or turn that the move is owed for; 0 means the current step.
     matter: int = 0

@@ -36,7 +36,8 @@ def keeping(
     die: Ways, count: int, kept: int, highest: bool, score: Callable[[int], int] = int
 ) -> Ways:
     """The distribution of the total score of the `kept` highest, or lowest, of `count` dice."""
-    # `dealt[n]` maps a score to the number of ways n dice give it. Faces to keep are added first.
+    # `dealt[n]` maps a score to the number of ways n dice give it. Faces are visited best
+    # first, so only the first `kept` dice add to the score.
     dealt: list[Counter[int]] = [Counter({0: 1}), *(Counter() for _die in range(count))]
     for value in sorted(die, reverse=highest):
         for before in reversed(range(count)):

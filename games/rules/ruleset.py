@@ -83,7 +83,7 @@ class OrdersPreset:
 class SheetTap:
     option: Option
     label: str
-    # The stat that a player taps on their sheet to start this move; if empty, it gets a button.
+    # The stat on a character's sheet that links to this move. If empty, a button does.
     stat: str = ""
 
 
@@ -173,9 +173,8 @@ class RuleSet:
         return self.sheet
 
     def risks(self, settings: Settings, also: int = 0) -> dict[int, str]:
-        """The levels of danger on offer for a scene or conflict, as {id: key in `words["risk"]`}.
-
-        The risk whose id is `also` is listed even if the GM has since removed it.
+        """What a scene or conflict can endanger, such as reputation, as {id: untranslated name}.
+        The one whose id is `also` is listed even if the GM has since removed it.
         """
         return {}
 
@@ -187,7 +186,6 @@ class RuleSet:
         return skill
 
     def after_conversion(self, kept: Settings) -> Settings:
-        """Adjust a running conflict's saved settings after a settings change rewrote skills."""
         return kept
 
     def reference_details(self, settings: Settings) -> object:
@@ -221,7 +219,9 @@ class RuleSet:
         return False
 
     def rolls_under_way(self, play: Play) -> int:
-        """Count the unrolled checks that keep the old rules after an edit. `play` has no heroes."""
+        """Count the pending checks, which an edit to the rules will not affect.
+        Overrides must not read `play.heroes`, which the caller leaves empty.
+        """
         return 0
 
     def depart(self, turn: Turn, hero: int) -> None:
@@ -238,7 +238,7 @@ class RuleSet:
         return []
 
     def drop_order(self, turn: Turn, hero: int, step_id: int) -> None:
-        """Cancel a standing order to roll that counted on a talent the hero did not get."""
+        """Cancel a hero's automatic roll, because a talent meant to boost it fell through."""
 
     def announce_payment(self, turn: Turn, hero: int, cost: int, step_id: int) -> None:
         turn.emit("talent_paid", hero, step_id, cost=cost)
@@ -248,7 +248,7 @@ class RuleSet:
         return None
 
     def open_checks(self, play: Play) -> list[OpenCheck]:
-        """The unrolled checks outside a conflict. Each gets a live step block in the timeline."""
+        """The checks that are waiting to be rolled outside a conflict."""
         return []
 
     def sheet_taps(self, play: Play, hero: int) -> list[SheetTap]:

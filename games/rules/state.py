@@ -110,7 +110,9 @@ class Question:
 
 @dataclass(frozen=True)
 class Part:
-    """A hero's part in a conflict. Side 1 is the GM's or, in a duel, the challenged players'."""
+    """One hero's state in a conflict. Heroes are on side 0, against the GM. When heroes duel
+    each other, those who were challenged are on side 1.
+    """
 
     hero: int
     side: int = 0
@@ -125,7 +127,7 @@ class Part:
     conceding: bool = False
     answered: tuple[Question, ...] = ()
     searches: tuple[str, ...] = ()
-    roll: str = ""  # The free rolls that the hero declared for a round, as typed.
+    roll: str = ""  # The dice formulas that the hero declared for a round, as typed.
     # Declared rolls with stats replaced by values, used if the sheet later loses those stats.
     roll_as_read: str = ""
     due: bool = False  # The locked round is waiting for this hero's roll.
@@ -254,7 +256,7 @@ class Boost:
     name: str
     dice: int
     step_id: int = 0  # The step or check that gets a talent's extra dice; 0 until there is one.
-    # What a talent will cost when rolled; None in older saves, where it was paid on confirmation.
+    # The talent's price, paid when its dice are rolled. None if an older release prepaid it.
     cost: int | None = None
 
 
@@ -316,7 +318,7 @@ class Play:
     rounds: int = 0
     posting: Posting | None = None
     missed: tuple[Owed, ...] = ()  # Heroes' overdue moves, which the scene no longer waits for.
-    # Moves that stay awaited though their players are away, as the deadlines had already begun.
+    # Moves owed from before their players were marked as away. Play still waits for these.
     kept: tuple[Owed, ...] = ()
 
     @property
@@ -385,6 +387,6 @@ class Play:
         return any(use.step_id == step_id and use.hero in heroes for use in self.talent_uses)
 
     def spendable(self, hero: int, track: str) -> int:
-        """The points that a hero can spend, after setting aside the cost of confirmed talents."""
+        """A track's value, less what the hero is due to pay for talents the GM has approved."""
         set_aside = sum(boost.cost or 0 for boost in self.boosts if boost.hero == hero)
         return self.heroes[hero].tracks[track].value - set_aside

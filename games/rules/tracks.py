@@ -69,7 +69,8 @@ class ConditionSpec:
     drawn_as: str = CROSSES
     # Whether this condition stops a hero from acting. Such a one never stacks.
     disabling: bool = False
-    barring: bool = False  # Whether this condition bars a hero from the same scene's conflicts.
+    # If true, a hero who gets this condition in a scene can join no more conflicts there.
+    barring: bool = False
     # The badge for a hero whom this condition disables. Its gettext context is "a character".
     tag: str = ""
     part_of: str = ""

@@ -123,7 +123,7 @@ class Turn:
         self.set(debts=(*self.play.debts, debt))
 
     def suspend_orders(self, hero: int) -> None:
-        """Clear the hero's ready mark, so that no standing order rolls before the player looks."""
+        """Mark the hero as not ready, so that standing orders do not roll for them."""
         if self.play.conflict and self.play.fight.part(hero):
             self.set_part(hero, ready=False)
 
@@ -143,7 +143,7 @@ class Turn:
             self.set(undo=replace(undo, costs=(*undo.costs, cost)))
 
     def refund(self, cost: Cost, step_id: int) -> None:
-        """Refunds an undone roll's costs, and saves its talents' extra dice for another step."""
+        """Give back what an undone roll cost, and move its bonus dice to step `step_id`."""
         boosts = tuple(
             replace(b, step_id=step_id) for b in cost.boosts if b.hero in self.play.heroes
         )

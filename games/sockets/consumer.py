@@ -54,7 +54,7 @@ class Watch:
             return "changed" if message.get("table") else ""
         users = message.get("users")
         allowed = users is None or self.user in users
-        # A broadcast that names scenes is left to the shared listener of each of those scenes.
+        # A socket ignores broadcasts about scenes: one listener per scene handles those.
         return str(message.get("word", "")) if allowed and message.get("scenes") is None else ""
 
 

@@ -64,7 +64,8 @@ class Feed:
         if len(changes) == timeline.MOST_CHANGES:
             self.cursor = max(changes[-1].changed, scene.last_public)
             return dict.fromkeys(languages, CHANGED)
-        # Leave entries changed since the scene was loaded to the next push, whose state matches.
+        # Hold back entries that changed after the scene was loaded until the next push, or
+        # they would be newer than the rest of the page sent with them.
         changes = [header for header in changes if header.changed <= scene.campaign.last_tick]
         self.cursor = changes[-1].changed if changes else follows
         changes.sort(key=lambda header: header.seq)

@@ -69,8 +69,8 @@ class Declare(Choosing, rounds.Declare):
         if old and old.attempt.terms == attempt.terms:
             state.put(turn, old)
         else:
-            # The player chooses the stat freely. The GM must agree to a difficulty or a bonus,
-            # and to any new declaration after the GM has amended one in this round.
+            # A player's check needs the GM's approval if the GM already amended it this round,
+            # or if the campaign requires approval and the player set a difficulty or a bonus.
             favoured = attempt.advantage > 0 or attempt.modifier > 0
             asks = must_ask(play) and (favoured or attempt.check.difficulty is not None)
             asks = asks or Amendment(play.fight.step, self.seat) in state.checks_in(play).amended

@@ -177,7 +177,7 @@ def _of_lone_check(play: Play, pending: Pending) -> Iterator[Option]:
             hero.id, moves.Roll.kind, pending.id, awaited=True, moment=moment, matter=pending.id
         )
     yield Option(GM, moves.Agree.kind, pending.id, awaited=not pending.agreed, moment=moment)
-    # A check outside a round is never forfeited: if its hero cannot roll, the GM is asked.
+    # If a hero is absent or unable to roll their check, play waits for the GM to cancel it.
     stuck = pending.agreed and (bool(play.absence(hero.id, pending.id)) or not hero.able)
     yield Option(GM, moves.Cancel.kind, pending.id, awaited=stuck, moment=moment)
     if pending.proposed:

@@ -16,7 +16,8 @@ _PERHAPS_NUMBER = r"(?: ?([0-9]{1,6}))?"
 # A lookahead that stops the first letter of “I attack” or “t-rex” being read as a dice modifier.
 _NO_WORD_NEXT = r"(?![\s-]+[^\W\d])"
 
-# Maps a modifier's pattern to our spelling of each possible meaning. {} is its number, or 1.
+# Maps a regex for a mistyped dice modifier to the spellings to suggest instead.
+# In those, {} stands for the number that was typed, or 1 if none was.
 _MARKS = {
     r"adv(\d)?": ("advantage",),
     r"(?:disadv|dis)(\d)?": ("disadvantage",),
@@ -96,7 +97,9 @@ class Stray(NamedTuple):
     meanings: tuple[str, ...]
 
     def respelt(self, dice: list[TypedDice]) -> list[str]:
-        """Suggest corrected rolls, one per meaning of the modifier, with it inside the formula."""
+        """Suggest rolls with the misplaced dice modifier moved from the label into the formula,
+        one for each thing that it could mean.
+        """
         text, (start, end) = self.found.string, self.found.span()
         before, after = text[:start], text[end:]
         if before.endswith("(") and after.startswith(")"):
@@ -118,8 +121,8 @@ def _written_in(text: str, dice: list[TypedDice], meaning: str, number: str) -> 
 
 
 def stray_modifier(text: str, start: int, selects: bool) -> Stray | None:
-    """Find the first modifier between `start` and any “#”. If the formula already keeps or
-    drops dice (`selects`), words such as “advantage” only describe that and are allowed.
+    """Find the first dice modifier in a roll's label, from `start` up to any “#”. “Advantage”
+    and the like pass as plain text if the formula already keeps or drops dice (`selects`).
     """
     end = start + len(text[start:].partition("#")[0])
     words = re.compile(r"[^\s,:(-]+").finditer(text, start, end)

@@ -14,7 +14,7 @@ MOST_NAMED_ROLLS, LONGEST_NAME, LONGEST_FORMULA = 20, 40, 200
 
 
 def _numbers_of(hero: Hero) -> dict[str, int]:
-    # Formulas can name only the sheet counters that the GM named, as built-in names are translated.
+    # Dice formulas cannot use a sheet's built-in counters, whose names vary by language.
     own = (track for track in hero.tracks.values() if isinstance(track.spec.label, Verbatim))
     skills = {skill.name: skill.rating for skill in hero.skills}
     return skills | {str(track.spec.label): track.value for track in own}

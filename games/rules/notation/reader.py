@@ -227,7 +227,8 @@ class _Reader:
         handfuls = handfuls_of(formula)
         selects = any(handful.select for handful in handfuls)
         if handfuls and (stray := stray_modifier(self.text, self.at, selects)):
-            # Suggest a named roll's formula in place of its name, as modifiers attach only to dice.
+            # A dice modifier cannot follow a saved roll's name, so the error message
+            # suggests typing out that roll's formula.
             spelt_out = [f"{formula}{self.text[self.at :]}"]
             raise _Misspelt(stray.found[0], stray.respelt(self.dice) if self.dice else spelt_out)
 
@@ -303,7 +304,8 @@ class _Reader:
             raise self.fault(_("“%(rest)s” is not a stat or a roll on the sheet."))
         else:
             raise self.fault() if self.text else _no_dice()
-        # Text in brackets, as in “3[Strength]”, is only a label, so nobody can fake a stat with it.
+        # A real stat is displayed as “3[Strength]”. When a player types that, the
+        # bracketed text goes to the roll's label, so the 3 cannot pass for a stat.
         if found := self.take(r"\s*\[([^\]]*)\]"):
             self.labels.append(found[1])
         return formula

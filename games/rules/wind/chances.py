@@ -25,7 +25,7 @@ def against_the_gm(mine: odds.Spread, need: int, phase: int) -> PhaseChances:
 def in_a_duel(
     mine: odds.Spread, theirs: odds.Spread | None, side: int, needs: Sequence[int], phase: int
 ) -> PhaseChances:
-    """The odds of one phase of a duel. A hero wins for sure if no opponent is still rolling."""
+    """A hero's odds in one phase of a duel. `theirs` is None if no opponent is still rolling."""
     if theirs is None:
         return PhaseChances(ALWAYS, NEVER, NEVER)
     need, their_need = needs[side], needs[1 - side]

@@ -246,7 +246,7 @@ def _hopeless(play: Play, me: Fighter, short: int) -> bool:
     if most_now >= short or any(use.talent.dice for use in play.talent_uses):
         return False
     if play.fight.duel:
-        # A duel's step is not lost until the opponents have enough successes: they may yet fail.
+        # A hero who falls short in a duel still has hope until the opponents reach their target.
         return running.total(1 - me.side) >= play.terms.needs[1 - me.side]
     if running.phase == SECOND_REPEAT:
         return True
@@ -294,7 +294,7 @@ def _ordered(hero: Hero, declared: str, orders: Mapping[str, Any]) -> tuple[Skil
 
 
 def _plans(play: Play, parts: list[Part]) -> Iterator[dice.RollPlan]:
-    """Assume that other heroes always roll their declared skill or, if none, their best one."""
+    """For estimating odds, assume that each hero rolls their declared skill, or else their best."""
     for hero in (play.heroes[part.hero] for part in parts):
         if skill := _declared_skill(play, hero.id) or _best_skill(play, hero.id, hero.skills):
             yield _plan_of(play, hero.id, (skill,) * len(PHASES))

@@ -15,7 +15,8 @@ def turned(rating: int) -> int:
 
 def hitting_faces(rating: int, settings: Settings) -> range:
     if settings.get("sheets_turned"):
-        # Ratings were flipped on the sheets mid-conflict, so flip back to match its settings.
+        # The GM switched between roll-under and roll-over mid-conflict, which converted the
+        # sheets' ratings. The conflict keeps its old rule, so convert the rating back.
         rating = turned(rating)
     return range(rating, SIDES) if settings["direction"] == "over" else range(1, rating + 1)
 

@@ -60,7 +60,7 @@ class Die(Move):
 
 
 def depart(turn: Turn, hero: int) -> None:
-    # A departing hero cannot be asked to roll, so the wind rolls that they owe are made now.
+    # A hero who leaves the scene cannot be asked later, so make any saving rolls they owe now.
     for fall in wind_state(turn.play).owed:
         if fall.hero == hero:
             roll_wind(turn, fall)

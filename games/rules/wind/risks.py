@@ -64,7 +64,6 @@ class Risk:
 
     @property
     def is_original(self) -> bool:
-        """Whether a conflict's risk is the built-in one, Health, with no harm renamed."""
         return self.is_health and self.harms == _STARTER[0][1:]
 
     @property
@@ -97,7 +96,7 @@ class Risk:
 
 
 def _rows(settings: Settings) -> list[Row]:
-    """The campaign's kinds of risk, or the defaults in settings saved by an older release."""
+    """Settings saved by an older release lack the list of risks, so they get the default list."""
     return list(settings.get(RISKS.name, RISKS.starter))
 
 
@@ -115,7 +114,9 @@ def risk_of(conflict: Conflict) -> Risk:
 
 
 def marks(hero: Hero, conflict: Conflict) -> int:
-    """The dice lost to this conflict's sort of harm, or 0 for health, as wounds count apart."""
+    """The dice a hero loses to earlier harm of the kind that this conflict threatens, such as
+    to reputation. Wounds are left out, because callers add them in every conflict.
+    """
     risk = risk_of(conflict)
     return 0 if risk.is_health else len(hero.having(risk.mark))
 

@@ -80,7 +80,7 @@ class Round:
 
 @dataclass(frozen=True)
 class Fall:
-    """A saving roll that a hero owes after a third harm in a step. It risks `stake` wind points."""
+    """A saving roll that a defeated hero owes. Failing it costs `stake` points of Wind."""
 
     hero: int
     step: int
@@ -92,7 +92,8 @@ class Fall:
 class WindState:
     round: Round | None = None
     owed: tuple[Fall, ...] = ()
-    mortal: tuple[Fall, ...] = ()  # Failed saving rolls, after which a player may let a hero die.
+    # The saving rolls that heroes failed. Each lets the player choose to have the hero die.
+    mortal: tuple[Fall, ...] = ()
 
 
 def wind_state(play: Play) -> WindState:
