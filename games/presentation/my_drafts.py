@@ -49,7 +49,7 @@ def parse_name(name: str) -> DraftName:
     """
     kind, _dash, rest = name.partition("-")
     target, _dash, extra = rest.partition("-")
-    # A UUID's own dashes are not separators.
+    # If the id in a draft's name is a UUID, it has dashes of its own and must not be split.
     if len(rest) == 36 and rest.count("-") == 4:
         return DraftName(kind, rest)
     is_new = kind != "edit" and (target == "0" or len(target) == 16)
