@@ -31,9 +31,11 @@ async def bystanders(site):
     port, scene = site.servers[0].port, next(iter(site.long_scenes.values()))
     read = page(Client(port, site.reader), scene, OUR_POST, 50)
     writer = Client(port, site.four["sessions"][0])
+    form = Page((await writer.request(site.four["scene"])).body.decode()).form("post")
 
     async def post():
-        return (await writer.post(site.four["scene"], "Тем временем")).ms
+        fields = {"key": secrets.token_hex(16), "version": form.fields["version"]}
+        return (await writer.request(form.action, fields | {"body": "Тем временем"}, 302)).ms
 
     for _ in range(WARM_UP):
         await read()
@@ -57,11 +59,10 @@ async def measure(site, photo_size):
         finally:
             client.close()
 
-    async def upload(picture):
+    async def upload(picture, status=302):
         form = Page((await send(site.gm, edit, None, 200)).body.decode()).form()
-        del form.fields["version"]  # Or all but the first of four at once would be stale.
         fields = [(name, value) for name, values in form.fields.items() for value in values]
-        await send(site.gm, edit, multipart(fields, picture))
+        await send(site.gm, edit, multipart(fields, picture), status)
 
     def sign_ins():
         # From an address each, or the limit on attempts would turn most away unhashed.
@@ -82,7 +83,10 @@ async def measure(site, photo_size):
         f"{len(parts) / 10**6:.1f} MB of small parts": lambda: send(site.gm, edit, parts, 400),
         f"{len(site.sign_ins)} sign-ins at once": sign_ins,
         f"A join to a campaign with {site.sprawl['scenes']} open scenes": join,
-        f"Four PNGs of {sized} at once": lambda: asyncio.gather(*map(upload, [png] * 4)),
+        # Once one is saved the other forms are stale, but each picture has been decoded by then.
+        f"Four PNGs of {sized} at once": lambda: asyncio.gather(
+            *(upload(png, (302, 422)) for _ in range(4))
+        ),
     }
     read, post = await bystanders(site)
     print("\nOne player keeps opening a scene and another keeps posting, while others do this\n")

@@ -3,12 +3,13 @@
 import asyncio
 import gzip
 import re
-import secrets
 import time
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
 from websockets.asyncio.client import connect
+
+from tests.pages import Page
 
 CSRF = "b" * 32  # Django accepts any secret that the cookie and the header agree on.
 BOUNDARY = "benchmark-boundary"
@@ -83,13 +84,11 @@ class Client:
         length = re.search(rb"content-length: (\d+)", head)
         body = await reader.readexactly(int(length[1])) if length else b""
         elapsed = (time.perf_counter() - start) * 1000
+        content = gzip.decompress(body) if b": gzip" in head else body
         if int(head[9:12]) not in (status if isinstance(status, tuple) else (status,)):
-            raise RuntimeError(f"{path}: expected {status}, got {head[9:12]}: {body[-600:]}")
-        return Answer(elapsed, len(body), gzip.decompress(body) if b": gzip" in head else body)
-
-    async def post(self, scene, body):
-        form = {"key": secrets.token_hex(16), "body": body}
-        return await self.request(f"{scene}post/", form, 302)
+            said = Page(content.decode(errors="replace")).text[-1500:]
+            raise RuntimeError(f"{path}: expected {status}, got {head[9:12]}: {said}")
+        return Answer(elapsed, len(body), content)
 
     async def socket(self, path):
         return await connect(
