@@ -9,5 +9,6 @@ def test_a_gm_adds_several_rows_to_a_sheet_at_once(demo, browse):
     rows = gm.locator("input[name^=knowledge-][name$=-name]")
     for row, name in zip(rows.all()[-3:], names, strict=True):
         row.fill(name)
-    press(gm, "Save and stay")
+    with gm.expect_navigation():
+        press(gm, "Save and stay")
     assert [row.input_value() for row in rows.all()][-4:] == [*names, ""]
