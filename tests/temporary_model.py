@@ -16,10 +16,11 @@ def temporary_model(name, fields, world_text_column):
     apps.clear_cache()
     editor = connection.schema_editor()  # Not entered, which SQLite forbids in a transaction.
     editor.deferred_sql = []
-    with connection.cursor() as cursor:
-        cursor.execute(editor.table_sql(model)[0])
-        cursor.execute(f"ALTER TABLE games_worldtext ADD COLUMN {owner.column} bigint")
     try:
+        connection.check_constraints()  # PostgreSQL alters no table that has checks pending.
+        with connection.cursor() as cursor:
+            cursor.execute(editor.table_sql(model)[0])
+            cursor.execute(f"ALTER TABLE games_worldtext ADD COLUMN {owner.column} bigint")
         yield model
     finally:
         WorldText._meta.local_fields.remove(owner)
