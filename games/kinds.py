@@ -72,8 +72,12 @@ def register(*kinds: Kind) -> None:
     KINDS.update({kind.name: kind for kind in kinds})
 
 
+def by_model() -> dict[type[Model], Kind]:
+    return {kind.model: kind for kind in KINDS.values()}
+
+
 def kind_of(row: Model) -> Kind:
-    return next(kind for kind in KINDS.values() if isinstance(row, kind.model))
+    return by_model()[type(row)]
 
 
 def searched() -> list[Kind]:

@@ -112,7 +112,7 @@ def content(visitor: Visitor, model: type[Row], pk: object) -> tuple[Viewer, Row
 
     The campaign is read first, as actions detect a stale item by a change in its campaign's tick.
     """
-    kind = kinds.kind_of(model())
+    kind = kinds.by_model()[model]
     home = model._default_manager.filter(pk=pk).values(kind.to_campaign)
     viewer = admit(viewer_for(get_object_or_404(Campaign, pk__in=home), visitor))
     return viewer, get_object_or_404(kind.visible(viewer), pk=pk)

@@ -16,7 +16,6 @@ from games.table.presentation.screens import exhibit_preview, pinnable_scenes, s
 from games.table.queries import exhibit_of
 from games.views.respond import (
     Request,
-    answer_form,
     form_page,
     next_page,
     posted,
@@ -97,5 +96,4 @@ def put_on_table(request: Request, pk: int) -> HttpResponse:
 
 @signed_in_post
 def clear(request: Request, pk: int) -> HttpResponse:
-    url = submit_action(request, fetch.campaign(request.user, pk), screens.clear_table)
-    return answer_form(request, next_page(request, url))
+    return submit_and_answer(request, fetch.campaign(request.user, pk), screens.clear_table)

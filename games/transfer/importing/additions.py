@@ -28,7 +28,7 @@ _DERIVED = ("play", "tracks", "earlier_texts")
 
 def brought_kinds() -> dict[str, Kind]:
     """The kinds that undoing an import keeps or deletes row by row, along with child rows."""
-    parents = {kind.model for kind in kinds.KINDS.values()} - {Campaign}
+    parents = kinds.by_model().keys() - {Campaign}
     return {
         kind.plural: kind
         for kind in kinds.KINDS.values()

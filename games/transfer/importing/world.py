@@ -84,10 +84,8 @@ class World:
 
     def _former_names(self, row: Any, listed: list[Data]) -> None:
         # Add former names to newly imported rows only, not to an NPC the campaign already had.
-        is_linkable = any(
-            kind.title and isinstance(row, kind.model) for kind in kinds.KINDS.values()
-        )
-        if is_linkable and row.campaign_id == self.staging.pk:
+        kind = kinds.by_model().get(type(row))
+        if kind and kind.title and row.campaign_id == self.staging.pk:
             for data in listed:
                 former = built(FormerName, data, "name for_gms")
                 add_former_name(row, former.name, former.for_gms)
