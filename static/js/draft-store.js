@@ -15,11 +15,21 @@ function storage(use) {
   }
 }
 
+// A draft that a browser stored before an upgrade may have these older names for its form's fields.
+const RENAMED = new Map([
+  ["at", "moment"],
+  ["ref", "target_id"],
+  ["mark", "step_id"],
+  ["initial-cast", "was_ticked-cast"],
+  ["initial-came_true", "was_ticked-came_true"],
+]);
+
 function read(key) {
-  const copy = storage((local) => JSON.parse(local.getItem(key)));
+  const stored = storage((local) => JSON.parse(local.getItem(key)));
   // A browser may still hold a copy from when they were bare lists of fields.
-  if (Array.isArray(copy)) return { fields: copy, edited: true };
-  return Array.isArray(copy?.fields) ? copy : null;
+  const copy = Array.isArray(stored) ? { fields: stored, edited: true } : stored;
+  if (!Array.isArray(copy?.fields)) return null;
+  return { ...copy, fields: copy.fields.map(([name, value]) => [RENAMED.get(name) ?? name, value]) };
 }
 
 const write = (key, copy) => storage((local) => local.setItem(key, JSON.stringify(copy)) ?? true);

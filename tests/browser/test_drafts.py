@@ -164,6 +164,22 @@ def test_a_reloaded_declaration_keeps_its_choices_and_says_that_they_are_unsent(
     expect(phone.locator("[name=repeat]")).to_have_value("stop")
 
 
+def test_a_declaration_that_a_browser_stored_before_an_upgrade_keeps_its_choices(demo, phone):
+    scene = demo.demo["wind"]["scene"]
+    demo.play_as("ferryman").submit(f"{scene}?open=rewind-0-0", "rewind", reason="Again")
+    form = demo.play_as("marta").page(scene).form("declare").fields
+    form["at"], form["ref"] = form.pop("moment"), form.pop("target_id")
+    form |= {"intention": ["Glare"], "skill": ["Threats"]}
+    fields = [[name, value] for name, values in form.items() for value in values]
+    phone.goto("/me/")
+    key = f"draft {phone.locator('body').get_attribute('data-user')} {scene} declare-1-0"
+    copy = {"fields": fields, "edited": True}
+    phone.evaluate("([key, copy]) => localStorage.setItem(key, JSON.stringify(copy))", [key, copy])
+    phone.goto(scene)
+    expect(phone.locator("[name=declare] [name=intention]")).to_have_value("Glare")
+    expect(phone.locator("[name=declare] [name=skill]")).to_have_value("Threats")
+
+
 @pytest.fixture
 def unanswered(demo, phone):
     """A post with a roll that the server took, though the phone never heard so."""
