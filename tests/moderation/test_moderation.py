@@ -1,7 +1,9 @@
 import re
 
 import pytest
+from django.forms import Media
 
+from games.forms.fields import TextBox
 from games.models import Clue, LogRecord, Membership, Report, Roll, User
 from tests.cast import PASSWORD, Person, fresh, left
 from tests.pages import Page
@@ -183,3 +185,9 @@ def test_every_link_on_a_rows_page_opens_for_a_gm(wind):
         assert re.search(r"\b(ann|bo)\b", page.text)
         for address in set(re.findall(r'href="(/admin/[^"]*)"', page.source)):
             assert wind.master.get(address).status_code == 200, address
+
+
+def test_a_rows_page_links_the_scripts_that_its_form_asks_for(wind, monkeypatch):
+    monkeypatch.setattr(TextBox, "media", Media(js=["https://example.org/widget.js"]))
+    page = wind.master.page(f"/admin/games/character/{wind.anna.pk}/change/")
+    assert '<script src="https://example.org/widget.js"' in page.source

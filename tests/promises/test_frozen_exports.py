@@ -30,6 +30,17 @@ def sheets(export):
     return [(*map(sheet.get, kept), len(sheet["wounds"])) for sheet in export["characters"]]
 
 
+def keys(value, path=""):
+    """The path of each key, such as `.scenes[].title`."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield f"{path}.{key}"
+            yield from keys(inner, f"{path}.{key}")
+    elif isinstance(value, list):
+        for inner in value:
+            yield from keys(inner, f"{path}[]")
+
+
 @pytest.mark.parametrize("name", EXPORTS)
 def test_an_export_of_the_first_release_imports_whole(db, name):
     gm, old = Person("mover"), json.loads(EXPORTS[name])
@@ -37,5 +48,7 @@ def test_an_export_of_the_first_release_imports_whole(db, name):
     new = exported(gm, campaign)
     assert (story(new), sheets(new)) == (story(old), sheets(old))
     assert [clue["text"] for clue in new["clues"]] == [clue["text"] for clue in old["clues"]]
+    assert (new["format"], new["version"]) == (old["format"], 1)
+    assert set(keys(old)) - set(keys(new)) == set()
     for scene in campaign.scenes.all():
         assert gm.get(scene.get_absolute_url(), follow=True).status_code == 200

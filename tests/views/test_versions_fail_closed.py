@@ -8,7 +8,7 @@ from tests import props
 from tests.cast import fresh
 from tests.pages import Page
 
-DAMAGED = ["", "nonsense", "x.y", ".,."]
+DAMAGED = [None, "", "nonsense", "x.y", ".,."]  # With None, the form has no such field.
 
 
 @pytest.mark.parametrize("version", DAMAGED)
