@@ -10,9 +10,11 @@ _ITEM = re.compile(
     r'<(section|article)\s+id="(step-\d+|e\d+)".*?data-changed="(\d+)".*?</\1>', re.S
 )
 _REGION = re.compile(r'<div id="([\w-]+)" class="region" data-digest="(\w+)">')
-# Keys differ in each copy of a form, and a pushed time is worded by the page.
+# Keys differ in each copy of a form. The page itself words times, tucks remarks under their posts
+# and marks what is unread.
 _ONE_OFF = re.compile(
     r'(?<=name="key" )value="\w+"|(?<=token" )value="\w+"'
+    r'|(?<=class=")(?:under|unread) '
     r'| title="[^"]*"(?=>[^<]*</time>)|>[^<]*(?=</time>)'
 )
 
@@ -37,7 +39,8 @@ class LivePage:
 
     @property
     def shown(self):
-        return {name: html for name, (_changed, html) in self.entries.items()}, self.regions
+        entries = {name: html for name, (_changed, html) in self.entries.items()}
+        return {k: v for k, v in entries.items() if 'data-kind="gone"' not in v}, self.regions
 
     @property
     def held(self):

@@ -17,7 +17,8 @@ EXEMPT = {
     "who is in a campaign or a scene": "Membership Invite Presence Claim Oversight",
     "worked out from other rows": "WorldText Reference FormerName SearchText FaceCount Mention",
     "the outcome of play, with no prose": "Roll Condition Wait",
-    "one person's own, and deleted with their account": "Draft ReadMark Subscription Notice",
+    "one person's own, and deleted with their account": """
+        Draft ReadMark Subscription Follower Notice Reaction""",
     "a way to reach the group": "GroupChat Screen Pairing Exhibit",
     "only a title over its scenes": "Investigation",
     "a file, which the texts that show it keep": "Picture",

@@ -98,12 +98,21 @@ def entry(viewer: Viewer, scene: Scene, seq: int) -> Entry:
     return get_object_or_404(visibility.scene_entries(viewer, scene), seq=seq)
 
 
-def post(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
+def passage(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
+    """Fetches a post, or the prose that someone wrote in a move."""
     viewer, home = scene(visitor, scene_pk)
     found = entry(viewer, home, seq)
-    if found.kind != Entry.Kind.POST or not visibility.sees_text(viewer, found):
+    is_prose = found.kind == Entry.Kind.POST or found.is_told_in_a_move
+    if not (is_prose and visibility.sees_text(viewer, found)):
         raise Http404
     found.scene = home
+    return viewer, found
+
+
+def post(visitor: Visitor, scene_pk: int, seq: int) -> tuple[Viewer, Entry]:
+    viewer, found = passage(visitor, scene_pk, seq)
+    if found.kind != Entry.Kind.POST:
+        raise Http404
     return viewer, found
 
 

@@ -1,5 +1,6 @@
 """Who may see what. Pages, live updates, search, notices and exports all use these filters."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -7,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from games import kinds
 from games.access.viewer import Viewer
 from games.models import (
+    Campaign,
     Character,
     Clue,
     Entry,
@@ -58,13 +60,17 @@ def is_open_to_members(scene: Scene) -> bool:
     return scene.status != Scene.Status.DRAFT and not scene.private
 
 
+def is_open_to_all(campaign: Campaign, scene: Scene) -> bool:
+    return campaign.public and scene.status in STORY_STATUSES and not scene.private
+
+
 def sees_scene(viewer: Viewer, scene: Scene) -> bool:
     if scene.campaign_id != viewer.campaign.pk:
         return False
     if viewer.is_gm or (viewer.member and is_open_to_members(scene)):
         return True
     if not (viewer.member or viewer.is_table):
-        return viewer.campaign.public and scene.status in STORY_STATUSES and not scene.private
+        return is_open_to_all(viewer.campaign, scene)
     return visible_scenes(viewer).filter(pk=scene.pk).exists()
 
 
@@ -99,6 +105,15 @@ def _audience(viewer: Viewer) -> Q:
 def scene_entries(viewer: Viewer, scene: Scene) -> QuerySet[Entry]:
     """A scene's entries that the viewer may see. The caller must check access to the scene."""
     return Entry.objects.filter(_audience(viewer), scene=scene.pk)
+
+
+def is_among_readers(viewer: Viewer, readers: Collection[int] | None) -> bool:
+    """Whether the viewer may see an entry that has these readers, or None if it is public."""
+    return readers is None or viewer.is_gm or bool(viewer.member and viewer.user_id in readers)
+
+
+def sees_entry(viewer: Viewer, entry: Entry) -> bool:
+    return is_among_readers(viewer, None if entry.public else entry.reader_ids)
 
 
 def campaign_entries(viewer: Viewer) -> QuerySet[Entry]:

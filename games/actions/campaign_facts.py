@@ -9,9 +9,8 @@ from games.models import Campaign
 from games.models.labels import translated
 from games.rules.settings import Row, Rows, Setting
 
-_SETTINGS = (
-    "title description public free_seats pitch pace_hours paused auto_lock carry_terms in_person"
-)
+_SETTINGS = """title description public free_seats pitch
+    pace_hours turns paused auto_lock carry_terms in_person"""
 
 
 def settings_facts(campaign: Campaign) -> Facts:

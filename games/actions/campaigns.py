@@ -87,6 +87,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     campaign = change.campaign
     ran, pace, chosen = campaign.deadlines_run, campaign.pace_hours, campaign.chosen_settings
     rested, was_in_person, sheet = campaign.rests, campaign.in_person, campaign.sheet
+    way = campaign.turns
     edits = change.version.merge(settings_facts(campaign), fields)
     if edits.get("public") and not campaign.public:
         change.version.confirm_wider_audience(
@@ -115,7 +116,9 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     _convert_sheets(change, chosen)
     if campaign.sheet != sheet:
         refit_sheets(change, sheet)
-    play.catch_up_scenes(change)
+    play.catch_up_scenes(
+        change, turns_too=(way, was_in_person) != (campaign.turns, campaign.in_person)
+    )
     change.recheck_sockets()
     change.update_pages()
     return campaign.get_absolute_url()

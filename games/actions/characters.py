@@ -80,10 +80,16 @@ def create_character(change: Change, sheet: SheetEdit) -> str:
     change.version.skip_further_checks()
     character = new_character(change.campaign, player=change.viewer.user)
     character.save()
+    news.overtake(change, ["admitted"])
     return save_sheet(change, character, sheet)
 
 
 def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = False) -> str:
+    add_npc(change, name, appearance, hidden)
+    return f"{reverse('cast', args=[change.campaign.pk])}#npcs"
+
+
+def add_npc(change: Change, name: str, appearance: str = "", hidden: bool = False) -> Character:
     change.require_gm()
     npc = new_character(change.campaign, is_npc=True, status=Status.APPROVED)
     npc.name, npc.appearance, npc.hidden = name, appearance, hidden
@@ -93,7 +99,7 @@ def create_npc(change: Change, name: str, appearance: str = "", hidden: bool = F
     npc.save()
     indexing.index_text(change, npc)
     change.update_pages(only=roster(change.campaign).gm_ids)
-    return f"{reverse('cast', args=[change.campaign.pk])}#npcs"
+    return npc
 
 
 def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
@@ -129,6 +135,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     # it would lose the GM's permission to exceed the campaign's limits.
     if is_own and not character.accepted and (sheet.submit or not reworking):
         character.status = Status.SUBMITTED if sheet.submit else Status.DRAFT
+        news.overtake(change, ["sheet_returned"], character=character)
     if character.unfilled and (stats or "skills" in edits or (sheet.traits and not viewer.is_gm)):
         _note_filled(change, character)
     replace_picture(character.portrait, sheet.portrait)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import Q
+
 from games.actions import notices
 from games.actions.change import Change
 from games.live import publish
@@ -16,6 +18,17 @@ _ALTERNATIVES = (
     ("post_hidden", "post_restored"),
     ("muted", "unmuted"),
     ("gm_suspended", "gm_reinstated", "new_gm"),
+)
+
+# News that says nothing new once its reader has played anywhere in the campaign.
+_OVERTAKEN_BY_PLAY = (
+    *("admitted", "sheet_approved", "handed_over", "now_player", "now_co_gm", "now_gm"),
+    *("unmuted", "unbanned", "marked_away"),
+)
+# News of how one scene stands, which playing there overtakes, and so does its end.
+_OF_A_SCENES_STATE = (
+    *("scene_opened", "application_approved", "application_claimed", "scene_assigned"),
+    *("walked_in", "nudged", "extended", "missed"),
 )
 
 
@@ -57,6 +70,33 @@ def tell(
     notices.about_news(change, News.objects.bulk_create(rows))
     for row in rows:
         change.publish(publish.inbox_changed(row.user_id))
+
+
+def overtake(change: Change, kinds: Iterable[str], **about: object) -> None:
+    """Clears the acting user's news of these kinds, as what they have just done outdates it."""
+    _clear(change, Q(user=change.viewer.user_id, kind__in=kinds, **about))
+
+
+def overtake_by_play(change: Change, scene: Scene) -> None:
+    # A GM's own words come with some news, and stay until they are read.
+    outdated = Q(kind__in=_OVERTAKEN_BY_PLAY, reason="") | _about_state_of(scene)
+    _clear(change, outdated & Q(user=change.viewer.user_id, created__lt=change.now))
+
+
+def overtake_by_status(change: Change, scene: Scene) -> None:
+    _clear(change, _about_state_of(scene) & ~Q(kind="missed"))
+
+
+def _about_state_of(scene: Scene) -> Q:
+    return Q(kind__in=_OF_A_SCENES_STATE, url__startswith=scene.get_absolute_url())
+
+
+def _clear(change: Change, which: Q) -> None:
+    rows = News.objects.filter(which, campaign=change.campaign, read=False)
+    if users := set(rows.values_list("user", flat=True)):
+        rows.update(read=True)
+    for user in users:
+        change.publish(publish.inbox_changed(user))
 
 
 def tell_player(change: Change, character: Character, kind: str, **values: Any) -> None:

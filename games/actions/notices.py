@@ -6,6 +6,8 @@ from games.actions.change import Change
 from games.models import Entry, News, Notice, User, Wait
 from games.notice_channels.registry import channels_on
 
+_CHOSEN_APART = ("mention", "reacted")  # The kinds of news that have a setting of their own.
+
 
 def wants(user: User, kind: str) -> bool:
     if kind == "test":
@@ -14,7 +16,7 @@ def wants(user: User, kind: str) -> bool:
         return user.notify_posts
     if kind == "mention":
         return user.notify_mentions or user.notify_posts
-    return user.notify_moves
+    return user.notify_reactions if kind == "reacted" else user.notify_moves
 
 
 def about_waits(change: Change, kind: str, waits: Iterable[Wait]) -> None:
@@ -36,7 +38,9 @@ def about_post(change: Change, kind: str, entry: Entry, users: Iterable[int]) ->
 
 def about_news(change: Change, news: Iterable[News]) -> None:
     notices = [
-        Notice(user_id=row.user_id, kind="mention" if row.kind == "mention" else "news", news=row)
+        Notice(
+            user_id=row.user_id, kind=row.kind if row.kind in _CHOSEN_APART else "news", news=row
+        )
         for row in news
     ]
     _queue(change, notices)

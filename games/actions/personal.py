@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from games.access.viewer import Viewer
 from games.live import publish
-from games.models import Mention, News, ReadMark, Scene, Subscription, User
+from games.models import Campaign, Follower, Mention, News, ReadMark, Scene, Subscription, User
 from games.queries.timeline import unread_posts
 
 PATIENCE_MS = 500
@@ -76,6 +76,14 @@ def note_device(user: User, language: str, zone: str) -> None:
     if seen != {name: getattr(user, name) for name in seen}:
         with _if_possible():
             User.objects.filter(pk=user.pk).update(**seen)
+
+
+def follow_campaign(user: User, campaign: Campaign, follows: bool) -> None:
+    if follows:
+        Follower.objects.get_or_create(user=user, campaign=campaign)
+    else:
+        Follower.objects.filter(user=user, campaign=campaign).delete()
+    transaction.on_commit(lambda: publish.send([publish.unread_changed(user.pk)]))
 
 
 def subscribe(user: User, scene: Scene, muted: bool | None) -> None:

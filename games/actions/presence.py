@@ -110,6 +110,7 @@ def welcome_back(change: Change, user_id: int, has_lapsed: bool) -> None:
         scenes = change.campaign.scenes.filter(pk__in=theirs, status=Scene.Status.OPEN)
         _mark_scenes(change, [user_id], absence.await_again, scenes)
     play.catch_up_scenes_of_players(change, [user_id])
+    news.overtake(change, ["marked_away"], entry=None)
     change.publish(publish.inbox_changed(user_id))
 
 

@@ -19,6 +19,7 @@ from games.queries.roster import Roster, roster
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from games.rules.frame.narration import Narrate
+from games.rules.frame.posting import TakeTurn
 from games.rules.state import GM, Play
 
 # Kinds of wait that send no notice, because the news item that comes with them sends one.
@@ -102,6 +103,8 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
             yield from _for_unclaimed(scene, character, people)
             continue
         users = filter(None, [character.player_id]) if character else people.gms_of(scene)
+        card = card_id(option.kind, option.seat, option.target_id)
+        address = "#turn" if option.kind == TakeTurn.kind else f"?open={card}#now"
         owed = {option.target_id: ""}
         if narration:
             # One post settles all the narration that a seat owes, but each debt has its own
@@ -112,7 +115,7 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
                 user_id=user,
                 scene=scene,
                 kind=option.kind,
-                url=f"{home}?open={card_id(option.kind, option.seat, option.target_id)}#now",
+                url=home + address,
                 shown=True,
                 token=f"{option.kind}:{option.seat}:{target_id}:{option.moment}",
                 subject=character.name if character else "",

@@ -94,6 +94,7 @@ def play(gm: User, players: list[User]) -> Scene:
             "letter was four days on the road. I have been trying not to do the sum.**"
         ),
     )
+    troupe.react(scene, "heart", players[0], players[2])
     troupe.post(
         scene,
         lark,
@@ -212,6 +213,10 @@ def play(gm: User, players: list[User]) -> Scene:
             "over the chest."
         ),
     )
+    troupe.react(scene, "fire", gm, players[0], players[1])
+    troupe.react(scene, "laugh", gm, players[1])
+    troupe.post(scene, osip, "", ooc=_("now he tells us"))
+    troupe.post(scene, None, "", ooc=_("it is on his sheet, to be fair"))
     troupe.post(
         scene,
         None,

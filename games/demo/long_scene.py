@@ -51,6 +51,6 @@ def add_long_scene(change: Change, count: int) -> str:
         Entry.objects.bulk_create(batch)
         SearchText.objects.bulk_create(map(indexed, batch))
         Scene.objects.filter(pk=scene.pk).update(last_post=batch[-1].seq, last_public=batch[-1].seq)
-    Scene.objects.filter(pk=scene.pk).update(status=Scene.Status.OPEN)
+    Scene.objects.filter(pk=scene.pk).update(status=Scene.Status.OPEN, story_place=change.tick())
     mark_as_read(scene, change.tick())
     return url

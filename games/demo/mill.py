@@ -40,6 +40,7 @@ def play(troupe: Troupe, marta: Character, lark: Character) -> None:
         "Behind them one dog barks, with its mouth full."
     )
     troupe.move(scene, marta, "narrate", told)
+    troupe.react(scene, "bravo", *filter(None, (troupe.gm, lark.player)))
     gains = list(scene.stakes.values_list("pk", flat=True))
     summary = _("Marta has her hands back, and Lark has a key that he forgot to return.")
     troupe.run_action(None, closing.close_scene, scene, True, False, False, gains, summary)

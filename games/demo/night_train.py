@@ -70,6 +70,8 @@ def play(gm: User, players: list[User]) -> Scene:
         ),
         roll=TypedRolls("2d6", _("How well it is taken")),
     )
+    troupe.react(scene, "laugh", gm, players[0])
+    troupe.post(scene, nina, "", ooc=_("that is a bribe, Sister"))
     troupe.run_action(
         players[1], conditions.set_tracks, felix, {"counter2": 7}, reason=_("For the conductor")
     )
@@ -80,6 +82,6 @@ def play(gm: User, players: list[User]) -> Scene:
             "The timetable comes back thinner. **— Bless you, Sister.** The lamp turns to Nina. "
             "**— And which regiment was it, Colonel?**"
         ),
-        awaits=frozenset({players[0].pk}),
     )
+    troupe.move(scene, felix, "turn")
     return scene

@@ -6,9 +6,21 @@ from games.access import fetch
 from games.access.viewer import Viewer, viewer_for
 from games.actions import campaigns, characters, members
 from games.actions.change import Action, commit_action
-from games.actions.scene import moves, posts, scenes
+from games.actions.scene import moves, posts, reactions, scenes
+from games.actions.scene.post_texts import Text
 from games.actions.traits import Traits
-from games.models import Campaign, Character, Knowledge, Role, Scene, Skill, Stake, Talent, User
+from games.models import (
+    Campaign,
+    Character,
+    Entry,
+    Knowledge,
+    Role,
+    Scene,
+    Skill,
+    Stake,
+    Talent,
+    User,
+)
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.state import GM
@@ -81,9 +93,15 @@ class Troupe:
         gm_note: str = "",
         **options: Any,
     ) -> None:
-        text = posts.Text.render(self.viewer().campaign, body, ooc, gm_note)
+        text = Text.render(self.viewer().campaign, body, ooc, gm_note)
         post = posts.NewPost(text, who.pk if who else 0, **options)
         self.run_action(who.player if who else None, posts.add_post, scene, post)
+
+    def react(self, scene: Scene, kind: str, *users: User) -> None:
+        """Has each of these users react to the scene's latest post."""
+        latest = scene.entries.filter(kind=Entry.Kind.POST).exclude(body="").latest("seq")
+        for user in users:
+            self.run_action(user, reactions.react, scene, latest, kind)
 
     def scene_snapshot(self, scene: Scene) -> SceneSnapshot:
         viewer, fresh = fetch.scene(self.gm, scene.pk)

@@ -18,7 +18,7 @@ from games.rules.settings import Choice, Rows
 _PITCH_HELP = _("Your pitch: the first thing that someone whom you invite will read.")
 _ABOUT = ("title", "description", "public")
 _RECRUITING = ("free_seats", "pitch")
-_PACE = ("pace_hours", "paused", "auto_lock", "carry_terms", "in_person")
+_PACE = ("pace_hours", "turns", "paused", "auto_lock", "carry_terms", "in_person")
 
 
 class NewCampaignForm(forms.ModelForm[Campaign]):

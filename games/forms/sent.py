@@ -9,7 +9,9 @@ from django.http import QueryDict
 
 from games.actions.change import IdempotencyKey
 from games.actions.scene.free_rolls import TypedRolls
-from games.actions.scene.posts import NewPost, Text
+from games.actions.scene.post_edits import Address
+from games.actions.scene.post_texts import Text
+from games.actions.scene.posts import NewPost
 from games.actions.versions import Version
 from games.markup.foreign_tags import refuse_secret_tags
 from games.markup.prose import tidy
@@ -22,6 +24,7 @@ from games.rules.translatable import _
 SomeMove = TypeVar("SomeMove", bound=Move)
 MOST_TEXT = 5000
 MOST_REVISIONS = 200
+NEW_NPC = "new"  # The choice of speaker that asks for a name.
 _SHORT = {
     "skill": 80,
     "action": 40,
@@ -29,6 +32,7 @@ _SHORT = {
     "spot": 80,
     "roll_label": 120,
     "name": 80,
+    "new_npc": 80,
     "title": 120,
 }
 PLUMBING = ("csrfmiddlewaretoken", "key", "version", "draft_revisions", "may_widen")
@@ -120,16 +124,51 @@ def post(campaign: Campaign, data: QueryDict) -> NewPost:
         raise Refusal(
             "no_dice", _("The roll has a label but no dice. Add them, or clear the label.")
         )
-    if data.get("mode") == "whisper" and not data.getlist("whisper_to"):
-        raise Refusal("no_reader", _("Choose whom you are whispering to."))
+    is_new = data.get("character") == NEW_NPC
+    if is_new and not text(data, "new_npc"):
+        raise Refusal("no_name", _("Give the new NPC a name."))
+    readers = _whisper_to(data)
     return NewPost(
         post_text(campaign, data),
-        number(data.get("character") or "0"),
-        frozenset(numbers(data, "whisper_to")),
-        frozenset(numbers(data, "awaits")),
-        roll,
-        flag(data, "summary"),
+        character=0 if is_new else number(data.get("character") or "0"),
+        new_npc=text(data, "new_npc") if is_new else "",
+        whisper_to=readers or frozenset(),
+        to_gms=readers == frozenset(),
+        awaits=frozenset(numbers(data, "awaits")),
+        not_next=_offered(data, "turn_to") - frozenset(numbers(data, "turn_to")),
+        narrating=frozenset(numbers(data, "narrating")),
+        answers=optional_number(data.get("answers")) or 0,
+        roll=roll,
+        summary=flag(data, "summary"),
     )
+
+
+def offer(name: str, value: int) -> str:
+    """Names a box that starts ticked. A form lists these, so that an unticked one can be told."""
+    return f"{name}:{value}"
+
+
+def _offered(data: QueryDict, name: str) -> frozenset[int]:
+    pairs = (each.partition(":") for each in data.getlist("offered"))
+    return frozenset(number(value) for of, _colon, value in pairs if of == name)
+
+
+def _whisper_to(data: QueryDict) -> frozenset[int] | None:
+    """Who reads a post besides its author and the GMs, or None for everyone."""
+    if data.get("mode") == "gm":
+        return frozenset()
+    if data.get("mode") == "whisper" and not data.getlist("whisper_to"):
+        raise Refusal("no_reader", _("Choose whom you are whispering to."))
+    return frozenset(numbers(data, "whisper_to")) or None
+
+
+def address(data: QueryDict, is_whisper: bool) -> Address | None:
+    """An edited post's speaker and readers, or None if the form had only its texts."""
+    if "mode" not in data:
+        return None
+    # Without a script, a whisper's readers stay ticked when it is opened to everyone.
+    readers = None if is_whisper and not data["mode"] else _whisper_to(data)
+    return Address(number(data.get("character") or "0"), readers)
 
 
 def decision(data: QueryDict, name: str = "agree") -> bool:

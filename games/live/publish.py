@@ -65,8 +65,8 @@ def inbox_changed(user_id: int) -> Message:
     return user_group(user_id), {"type": WORD, "word": "inbox"}
 
 
-def unread_changed(user_id: int) -> Message:
-    return user_group(user_id), {"type": WORD, "word": "unread"}
+def unread_changed(user_id: int, in_talk: bool = False) -> Message:
+    return user_group(user_id), {"type": WORD, "word": "talk" if in_talk else "unread"}
 
 
 def access_changed(group: str) -> Message:

@@ -1,15 +1,18 @@
 """Reads our own HTML by regex, which works as typed “<” and typed quotes in tags are escaped."""
 
 import re
-from html import unescape
+from collections.abc import Mapping
+from html import escape, unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from games.markup.addresses import ANY_CAMPAIGN, PICTURE_KEY
+from games.rules.names import fold
 
 PICTURE = re.compile(rf'<img src="/pictures/({PICTURE_KEY})/"')
 WIKI_LINK = re.compile(r'<a class="wiki" href="[^"?]*\?name=([^"]*)"[^>]*>([^<]*)</a>')
 _SITE_LINK = re.compile(r'<a class="(wiki|picture)" href="[^"]*"[^>]*>')
+_MENTION = re.compile(r'<span class="mention">@([^<]*)</span>')
 _TAG = re.compile(r'<(?:"[^"]*"|[^">])*>')
 _LINE_END = re.compile(r"<br>|</(?:p|pre|cite|summary|h\d)>")
 _DESCRIPTION = re.compile(r'<img [^>]*?alt="(?:🖼|([^"]*))"[^>]*>')
@@ -55,6 +58,17 @@ def without_spoilers(html: str) -> str:
         elif not depth:
             kept.append(piece)
     return "".join(kept)
+
+
+def with_mentions_named(html: str, names: Mapping[str, str]) -> str:
+    """Shows a name for each @mention whose case-folded username `names` has."""
+
+    def named(found: re.Match[str]) -> str:
+        if name := names.get(fold(found[1])):
+            return f'<span class="mention named" title="@{found[1]}">{escape(name)}</span>'
+        return found[0]
+
+    return _MENTION.sub(named, html)
 
 
 def picture_keys(html: str) -> set[str]:

@@ -14,11 +14,11 @@ from games.models.chats import GroupChat
 from games.models.clocks import ProgressClock
 from games.models.clues import Clue, Inquiry, Note
 from games.models.devices import PushSubscription
-from games.models.entries import Entry, FaceCount, Revision, Roll, SearchText
+from games.models.entries import Entry, FaceCount, Reaction, Revision, Roll, SearchText
 from games.models.imports import Claim, Import
 from games.models.index import FormerName, Reference, WorldText
 from games.models.moderation import LogRecord, Oversight, Report
-from games.models.personal import Draft, Mention, News, ReadMark, Receipt, Subscription
+from games.models.personal import Draft, Follower, Mention, News, ReadMark, Receipt, Subscription
 from games.models.pictures import Picture
 from games.models.scenes import Place, Presence, Scene
 from games.models.screens import Exhibit, Pairing, Screen

@@ -9,9 +9,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models.freezable import Freezable
+from games.rules.frame.posting import WAYS
 from games.rules.registry import RULESETS
 from games.rules.ruleset import RuleSet
 from games.rules.sheet import SheetSpec
+from games.rules.state import GM_FIRST
 
 _EPOCH, _TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 
@@ -65,6 +67,13 @@ class Campaign(models.Model):
         null=True,
         blank=True,
         help_text=_("A reminder goes out halfway. Leave it empty for no deadlines."),
+    )
+    turns = models.CharField(
+        _("Turns"),
+        max_length=5,
+        choices=[(way, _(label)) for way, label in WAYS.items()],
+        default=GM_FIRST,
+        help_text=_("Whose post a scene awaits, unless you choose otherwise in that scene."),
     )
     auto_lock = models.BooleanField(_("Lock an open phase once everyone is ready"), default=True)
     carry_terms = models.BooleanField(_("Carry the terms over to the next step"), default=False)

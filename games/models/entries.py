@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.rules.dice import COUNT
+from games.rules.frame.steps import TOLD_IN_MOVES
 
 
 class Entry(models.Model):
@@ -47,6 +48,8 @@ class Entry(models.Model):
     step_id = models.PositiveIntegerField(default=0)
     # The id of the step block in which this entry is shown, or 0 for none.
     shown_under = models.PositiveIntegerField(default=0)
+    # For a remark, the seq of the entry that it answers.
+    answers = models.BigIntegerField(null=True)
     struck = models.BooleanField(default=False)
     hidden = models.BooleanField(_("hidden"), default=False)
     created = models.DateTimeField(_("created"), default=timezone.now)
@@ -85,6 +88,15 @@ class Entry(models.Model):
         return self.author.username if self.author else self.former_author
 
     @property
+    def is_told_in_a_move(self) -> bool:
+        """Whether this is an event that has prose of the story, such as a declaration."""
+        return self.data.get("event") in TOLD_IN_MOVES and bool(self.data.get("text"))
+
+    @property
+    def takes_reactions(self) -> bool:
+        return (self.kind == self.Kind.POST and not self.hidden) or self.is_told_in_a_move
+
+    @property
     def reader_ids(self) -> set[int]:
         return {int(user) for user in self.readers.split(",") if user}
 
@@ -95,6 +107,32 @@ class Revision(models.Model):
     ooc = models.TextField(blank=True)
     gm_note = models.TextField(blank=True)
     written = models.DateTimeField()
+
+
+class Reaction(models.Model):
+    """One person's applause for a post. Whoever sees the post sees it."""
+
+    class Kind(models.TextChoices):
+        BRAVO = "bravo", _("Bravo")
+        FIRE = "fire", _("Brilliant")
+        LAUGH = "laugh", _("Funny")
+        HEART = "heart", _("Touching")
+        GASP = "gasp", _("What a twist")
+
+    EMOJI = {"bravo": "👏", "fire": "🔥", "laugh": "😂", "heart": "❤️", "gasp": "😮"}
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="reactions", db_index=False)
+    user = models.ForeignKey("User", models.CASCADE, null=True, related_name="+")
+    # The name of whoever made an imported reaction.
+    former_author = models.CharField(max_length=150, blank=True)
+    kind = models.CharField(max_length=5, choices=Kind)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["entry", "user", "kind"], name="one_reaction")
+        ]
 
 
 class Roll(models.Model):

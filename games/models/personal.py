@@ -69,6 +69,16 @@ class Subscription(models.Model):
         constraints = [models.UniqueConstraint(fields=["user", "scene"], name="one_subscription")]
 
 
+class Follower(models.Model):
+    """Someone who follows all of a campaign's scenes. If it is public, they need be no member."""
+
+    user = models.ForeignKey("User", models.CASCADE, related_name="+", db_index=False)
+    campaign = models.ForeignKey("Campaign", models.CASCADE, related_name="followers")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "campaign"], name="one_follower")]
+
+
 class Mention(models.Model):
     user = models.ForeignKey("User", models.CASCADE, related_name="+")
     entry = models.ForeignKey("Entry", models.CASCADE, related_name="mentions")

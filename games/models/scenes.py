@@ -68,7 +68,9 @@ class Scene(models.Model):
         default=False,
         help_text=_("Any player can bring a character in, without asking the GM."),
     )
-    position = models.IntegerField(default=0)
+    position = models.IntegerField(default=0)  # A draft's place among the drafts.
+    # Orders the story's scenes. It is the tick at which the scene opened, until a GM moves it.
+    story_place = models.BigIntegerField(default=0)
     location = models.ForeignKey(
         Place,
         models.SET_NULL,
@@ -106,6 +108,9 @@ class Scene(models.Model):
     extended_until = models.DateTimeField(null=True)
     last_public = models.BigIntegerField(default=0)  # The tick of the scene's newest public entry.
     last_post = models.BigIntegerField(default=0)  # The tick of the newest post, public or private.
+    # The latest posts that have lost readers, for open pages to drop. Each is [the post's seq, the
+    # tick of the change, the ids of its former readers or else null if it was public].
+    narrowed_posts = models.JSONField(default=list)
 
     class Meta:
         verbose_name = _("scene")

@@ -28,6 +28,7 @@ class User(auth.AbstractUser, Freezable):
     )
     notify_mentions = models.BooleanField(_("When someone mentions me"), default=True)
     notify_posts = models.BooleanField(_("For every new post"), default=False)
+    notify_reactions = models.BooleanField(_("When someone reacts to my post"), default=False)
     notify_by_email = models.BooleanField(_("Send these by email"), default=True)
     # Why the account is suspended, as shown at sign-in.
     suspended_for = models.TextField(blank=True, editable=False)

@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.access.visibility import sees_private_parts
-from games.actions.scene import posts
-from games.actions.scene.posts import post_facts
+from games.actions.scene.post_edits import post_facts, withdraw_post
 from games.actions.versions import version_of
 from games.forms import sent
 from games.forms.campaigns import ReasonForm
@@ -41,7 +40,7 @@ def set_hidden(request: Request, pk: int, seq: int) -> HttpResponse:
         return render(request, "scene/hide_post.html", context)
     hide = sent.decision(request.POST, "hide")
     if as_author:
-        return submit_and_answer(request, viewer, posts.withdraw_post, entry, hide)
+        return submit_and_answer(request, viewer, withdraw_post, entry, hide)
     action = moderation.hide_post if hide else moderation.restore_post
     return submit_and_answer(request, viewer, action, entry)
 

@@ -1,61 +1,62 @@
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from django.urls import reverse
-from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
-from games.models import Membership, Mention, News
-from games.presentation.links import Link, link_to
-from games.presentation.pitch import Cover, cover
-from games.presentation.scene.turns import my_turn
+from games.models import Entry, Membership, Mention, News, Scene
+from games.presentation.excerpts import Excerpt, last_lines
+from games.presentation.links import Link
+from games.presentation.scene.turns import my_turn, others_turn, the_gm
 from games.queries import inbox as awaiting
+from games.queries.inbox import Reader
+from games.rules.frame.posting import TakeTurn
 from games.templatetags.news import news_line
 from games.templatetags.openphase import unmarked
 from games.templatetags.wording import wait_label
 
-MOST_MOVES, MOST_ELSEWHERE = 30, 5
+# Moves past the first few are folded, so that the list of games stays in reach on a phone.
+MOVES_AT_A_GLANCE, MOST_MOVES = 5, 30
 
 
 @dataclass(frozen=True)
 class AwaitedMove:
-    link: Link
+    url: str
     title: str
     turn: str
-    subject: str
+    task: str  # What to do, unless it is simply to write.
     where: tuple[str, ...]
     due: datetime | None
+    excerpt: Excerpt | None = None
+
+
+@dataclass(frozen=True)
+class Unread:
+    url: str
+    count: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    link: Link
+    moves: int
+    turn: str
+    since: datetime | None
+    unread: Unread | None
+    talk: Unread | None
+    elsewhere: Unread | None  # What is unread in open scenes that the reader does not follow.
 
 
 @dataclass(frozen=True)
 class NewsItem:
-    pk: int
-    line: SafeString
+    pk: int  # 0 for a mention, which is cleared by reading its post.
+    url: str
+    line: str
     reason: str
     source: tuple[str, ...]
     created: datetime
-
-
-@dataclass(frozen=True)
-class MentionRow:
-    link: Link
-    author: str
-    created: datetime
-
-
-@dataclass(frozen=True)
-class UnreadScene:
-    link: Link
-    campaign: str
-    unread: int
-
-
-@dataclass(frozen=True)
-class JoinedCampaign:
-    link: Link
-    cover: Cover
-    role: str
-    away: bool
 
 
 @dataclass(frozen=True)
@@ -68,37 +69,33 @@ class ClosedCampaign:
 @dataclass(frozen=True)
 class Inbox:
     moves: tuple[AwaitedMove, ...]
+    folded_moves: tuple[AwaitedMove, ...]
     more_moves: int
+    games: tuple[Game, ...]
     news: tuple[NewsItem, ...]
-    mentions: tuple[MentionRow, ...]
-    unread: tuple[UnreadScene, ...]
-    elsewhere: tuple[UnreadScene, ...]
-    campaigns: tuple[JoinedCampaign, ...]
     closed: tuple[ClosedCampaign, ...]
     asking: bool
+
+    @property
+    def clearable(self) -> list[int]:
+        return [item.pk for item in self.news if item.pk]
 
 
 def inbox_of(user_id: int) -> Inbox:
     memberships = awaiting.memberships(user_id)
     active = [member for member in memberships if member.status == Membership.Status.ACTIVE]
     closed = [member for member in memberships if _is_worth_telling(member)]
-    scenes = awaiting.unfinished_scenes(user_id, active)
-    followed = [scene for scene in scenes if scene.followed]
-    elsewhere = [scene for scene in scenes if not scene.followed][:MOST_ELSEWHERE]
-    unread = awaiting.unread_counts(user_id, active, [s.pk for s in (*followed, *elsewhere)])
+    reader = Reader(user_id, active, awaiting.followed_campaigns(user_id))
     waits = awaiting.waits(user_id)
-
-    def lines(scenes: list[Any]) -> tuple[UnreadScene, ...]:
-        return tuple(UnreadScene(link_to(s), s.campaign_title, unread.get(s.pk, 0)) for s in scenes)
-
+    passages = awaiting.passages(reader, waits[:MOST_MOVES])
+    moves = [awaited_move(wait, passages.get(wait.pk)) for wait in waits[:MOST_MOVES]]
+    news = [*map(_mention, awaiting.mentions(reader)), *map(_news_item, awaiting.news(user_id))]
     return Inbox(
-        moves=tuple(map(_move, waits[:MOST_MOVES])),
+        moves=tuple(moves[:MOVES_AT_A_GLANCE]),
+        folded_moves=tuple(moves[MOVES_AT_A_GLANCE:]),
         more_moves=len(waits[MOST_MOVES:]),
-        news=tuple(map(_news_item, awaiting.news(user_id))),
-        mentions=tuple(map(_mention, awaiting.mentions(user_id, active))),
-        unread=lines(followed),
-        elsewhere=lines(elsewhere),
-        campaigns=tuple(map(_joined_campaign, active)),
+        games=_games(reader, waits),
+        news=tuple(sorted(news, key=lambda item: item.created, reverse=True)),
         closed=tuple(map(_closed_campaign, closed)),
         asking=any(member.status == Membership.Status.ASKING for member in closed),
     )
@@ -115,32 +112,79 @@ def _known(*parts: str | None) -> tuple[str, ...]:
 
 def _news_item(news: News) -> NewsItem:
     source = _known(str(news.actor or ""), news.campaign.title, news.values.get("scene"))
-    return NewsItem(news.pk, news_line(news), unmarked(news.reason), source, news.created)
+    url, reason = news.get_absolute_url(), unmarked(news.reason)
+    return NewsItem(news.pk, url, news_line(news), reason, source, news.created)
 
 
-def _mention(mention: Mention) -> MentionRow:
+def _mention(mention: Mention) -> NewsItem:
     entry = mention.entry
-    link = Link(str(entry.scene), entry.get_absolute_url())
-    return MentionRow(link, str(entry.author or ""), entry.created)
+    line = _("%(name)s mentions you") if entry.public else _("%(name)s whispers to you")
+    line %= {"name": entry.author or _("A former player")}
+    return NewsItem(0, entry.get_absolute_url(), line, "", (str(entry.scene),), entry.created)
 
 
-# The inbox's row builders take `Any`, as their model instances carry query annotations.
+# The builders below take `Any`, as their model instances carry query annotations.
 
 
-def _move(wait: Any) -> AwaitedMove:
+def awaited_move(wait: Any, passage: Entry | None = None) -> AwaitedMove:
+    is_writing = wait.kind in (TakeTurn.kind, "reply")
+    task = _known(wait_label(wait.ruleset, wait.kind), wait.about)
     return AwaitedMove(
-        link=Link(wait_label(wait.ruleset, wait.kind), wait.url),
+        url=wait.url,
         title=wait.scene_title or wait.campaign_title,
         turn=my_turn(wait.kind),
-        subject=wait.subject,
-        where=_known(wait.scene_title and wait.campaign_title, wait.about),
+        task="" if is_writing and passage else " · ".join(task),
+        where=_known(wait.scene_title and wait.campaign_title, wait.subject),
         due=wait.due,
+        excerpt=last_lines(passage) if passage else None,
     )
 
 
-def _joined_campaign(member: Any) -> JoinedCampaign:
-    link = Link(member.campaign_title, reverse("campaign", args=[member.campaign_id]))
-    return JoinedCampaign(link, cover(member.campaign_id), member.get_role_display(), member.away)
+def _games(reader: Reader, waits: list[Any]) -> tuple[Game, ...]:
+    """One row for each game: first those that await the reader, then those with posts to read."""
+    owed, awaited = Counter(wait.campaign_id for wait in waits), awaiting.awaited_others(reader)
+    unfinished = defaultdict(list)
+    for scene in awaiting.unfinished_scenes(reader):
+        unfinished[scene.campaign_id].append(scene)
+    members: dict[int, Any] = {member.campaign_id: member for member in reader.memberships}
+
+    def game(pk: int, title: str) -> Game:
+        scenes, turn, since = unfinished[pk], *_turn(members.get(pk), owed[pk], awaited.get(pk, []))
+        in_story = [scene for scene in scenes if not scene.is_talk]
+        return Game(
+            link=Link(title, reverse("campaign", args=[pk])),
+            moves=owed[pk],
+            turn=turn,
+            since=since,
+            unread=_unread([scene for scene in in_story if scene.followed]),
+            talk=_unread([scene for scene in scenes if scene.is_talk]),
+            elsewhere=_unread([scene for scene in in_story if not scene.followed]),
+        )
+
+    titles = reader.following | {pk: member.campaign_title for pk, member in members.items()}
+    games = (game(pk, title) for pk, title in titles.items())
+    return tuple(sorted(games, key=lambda g: (not g.moves, not g.unread, g.link.label.casefold())))
+
+
+def _turn(member: Any, owed: int, awaited: list[Any]) -> tuple[str, datetime | None]:
+    """Whose turn it is in a game, in words, and since when if it is someone else's."""
+    if member and member.paused:
+        return _("paused"), None
+    if owed:
+        return _("your turn"), None
+    if member and member.away:
+        return _("you are away"), None
+    if not awaited:
+        return _("nobody is awaited"), None
+    names = (w.subject or (w.username if w.kind == "reply" else the_gm()) for w in awaited)
+    return others_turn(list(dict.fromkeys(names))), min(wait.since for wait in awaited)
+
+
+def _unread(scenes: list[Any]) -> Unread | None:
+    if not scenes:
+        return None
+    first: Scene = scenes[0]
+    return Unread(first.get_absolute_url(), sum(scene.unread for scene in scenes))
 
 
 def _closed_campaign(member: Any) -> ClosedCampaign:

@@ -4,6 +4,7 @@ from typing import Literal
 from games.access.viewer import Viewer
 from games.forms.sheet_parts import NAME
 from games.models import Character, Membership
+from games.presentation.contents import FollowButton, follow_button, start_url
 from games.presentation.links import Link
 from games.presentation.notices import Notices, notices
 from games.presentation.pitch import Pitch, pitch
@@ -27,6 +28,8 @@ class Overview:
     prompt: Prompt | None
     unfinished_sheet: Link | None
     scenes: SceneList
+    start_url: str
+    follow: FollowButton
 
 
 def campaign_overview(viewer: Viewer) -> Overview:
@@ -40,6 +43,8 @@ def campaign_overview(viewer: Viewer) -> Overview:
         prompt=_prompt(viewer, characters),
         unfinished_sheet=_unfinished_sheet(characters),
         scenes=list_scenes(viewer),
+        start_url=start_url(viewer),
+        follow="" if viewer.member else follow_button(viewer),
     )
 
 

@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.models import Character, Entry
+from games.rules.frame.steps import SITUATIONS
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,13 @@ def person(character: Character, *, portrait: bool = True, table_token: str = ""
     return Person(character.pk, character.name, character.colour, character.monogram, address)
 
 
+def is_narrators(entry: Entry) -> bool:
+    return bool(entry.data.get("narrator")) or entry.data.get("event") in SITUATIONS
+
+
 def speaker_name(post: Entry, character: Character | None) -> str:
     if character:
         return character.name
-    if post.data.get("narrator"):
+    if is_narrators(post):
         return _("Narrator")
     return post.author_name or _("A former player")

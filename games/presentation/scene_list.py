@@ -4,14 +4,13 @@ from datetime import datetime
 from typing import Any
 
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
 from games.access.viewer import Viewer
 from games.models import Character, Entry, Episode, Scene, Wait
 from games.presentation.links import Link, link_to
 from games.presentation.people import Person, person, speaker_name
 from games.presentation.scene.stakes import takings
-from games.presentation.scene.turns import my_turn, others_turn
+from games.presentation.scene.turns import my_turn, others_turn, the_gm
 from games.queries import inbox, outcomes, scene_list
 from games.queries.paging import Pager, named, page_of
 from games.queries.roster import roster
@@ -109,12 +108,14 @@ def threads(viewer: Viewer, number: object) -> Shelf:
 
 
 def scene_tiles(viewer: Viewer, scenes: list[Scene]) -> dict[Scene, SceneTile]:
-    ids, member = [scene.pk for scene in scenes], viewer.member
+    ids = [scene.pk for scene in scenes]
     casts, posts = scene_list.casts(viewer, ids), scene_list.last_open_posts(ids)
     waits = scene_list.known_waits(viewer, ids)
-    unread = inbox.unread_counts(member.user_id, [member], ids) if member else {}
+    unread = inbox.unread_for(viewer, ids)
     closed = [scene.pk for scene in scenes if scene.status == Status.CLOSED]
-    conflicts, changes = outcomes.outcomes(closed), outcomes.took_away(closed)
+    # How a scene ended would spoil it for someone who has yet to read it.
+    read = scene_list.read_to_the_end(viewer, closed)
+    conflicts, changes = outcomes.outcomes(read), outcomes.took_away(read)
 
     def tile(scene: Scene) -> SceneTile:
         cast, post = casts[scene.pk], posts.get(scene.pk)
@@ -155,7 +156,7 @@ def _awaited(viewer: Viewer, wait: Wait, cast: list[Character]) -> str:
     if wait.subject:
         return wait.subject
     if wait.user_id in people.gm_ids:
-        return pgettext("waiting for", "the GM")
+        return the_gm()
     played = (character.name for character in cast if character.player_id == wait.user_id)
     return next(played, people.username(wait.user_id))
 

@@ -20,8 +20,11 @@ def usual_followers(campaign: Campaign, scene: Scene) -> set[int]:
 
 
 def followers(campaign: Campaign, scene: Scene) -> set[int]:
+    """Those who follow a scene. The caller must check that they may read it."""
     chosen = dict(Subscription.objects.filter(scene=scene.pk).values_list("user", "muted"))
-    return {user for user in (*usual_followers(campaign, scene), *chosen) if not chosen.get(user)}
+    of_campaign = campaign.followers.values_list("user", flat=True)
+    users = (*usual_followers(campaign, scene), *of_campaign, *chosen)
+    return {user for user in users if not chosen.get(user)}
 
 
 def played_by(user: int) -> Q:
@@ -38,8 +41,11 @@ def run_by(user: int) -> Q:
     return Q(gm=user) | Q(gm=None) | Q(Exists(away))
 
 
-def followed_by(user: int, memberships: Sequence[Membership]) -> Q:
-    """Matches the scenes that a user follows, including muted ones, which the caller excludes."""
+def followed_by(user: int, memberships: Sequence[Membership], campaigns: Sequence[int]) -> Q:
+    """Matches the scenes that a user follows, including muted ones, which the caller excludes.
+
+    `campaigns` are those that the user follows as a whole.
+    """
     running = [member.campaign_id for member in memberships if member.is_gm]
     watching = [member.campaign_id for member in memberships if member.role == Role.SPECTATOR]
     return (
@@ -48,5 +54,5 @@ def followed_by(user: int, memberships: Sequence[Membership]) -> Q:
         | Q(applicant=user)
         | Q(status=Scene.Status.TALK)
         | (Q(campaign__in=running) & run_by(user))
-        | Q(campaign__in=watching)
+        | Q(campaign__in=[*watching, *campaigns])
     )

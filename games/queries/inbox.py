@@ -1,18 +1,23 @@
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import connection
 from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 
-from games.access.visibility import entries_open_to_player, scenes_open_to_player
-from games.models import Entry, Membership, Mention, News, ReadMark, Scene, Wait
+from games.access.viewer import Viewer
+from games.access.visibility import STORY_STATUSES, entries_open_to_player, scenes_open_to_player
+from games.models import Entry, Follower, Membership, Mention, News, Presence, ReadMark, Scene, Wait
 from games.queries.following import followed_by, played_by, subscribed_by
+from games.queries.story import PROSE
 from games.rules.frame.narration import Narrate
+from games.rules.frame.posting import TakeTurn
 
 MOST_UNREAD = 100
 MOST_NEWS = 50
-MOST_SCENES = 30
+MOST_SCENES = 100
+MOST_AWAITED = 500
 MOST_MENTIONS = 30
 
 # The news list loads only these columns, as whole rows of four joined tables take twice as long.
@@ -21,6 +26,10 @@ _FOR_WORDING = (
     *("campaign__title", "campaign__ruleset", "campaign__rule_settings", "campaign__state_tick"),
     *("entry__data", "entry__character"),
 )
+_FOR_EXCERPT = (
+    *("scene", "seq", "kind", "public", "html", "ooc_html", "data", "former_author"),
+    *("character__name", "author__username"),
+)
 
 
 class _Count(Subquery):
@@ -28,8 +37,19 @@ class _Count(Subquery):
     output_field = IntegerField()
 
 
-def _inbox_line(pk: int, kind: str, url: str) -> object:
-    """A key that groups waits into inbox lines: a hero's owed narrations share one line."""
+@dataclass(frozen=True)
+class Reader:
+    """Whose inbox it is."""
+
+    user: int
+    memberships: Sequence[Membership]
+    following: dict[int, str]  # The titles of the campaigns that they follow as a whole, by id.
+
+
+def _inbox_line(pk: int, kind: str, url: str, scene: int | None) -> object:
+    """A key that groups waits into inbox lines: those that one post settles share a line."""
+    if kind in (TakeTurn.kind, "reply"):
+        return "post", scene
     return url if kind == Narrate.kind else pk
 
 
@@ -41,7 +61,7 @@ def waits(user: int) -> list[Wait]:
     )
     lines: dict[object, Wait] = {}
     for wait in rows.order_by(F("due").asc(nulls_last=True), "urgency", "since"):
-        soonest = lines.setdefault(_inbox_line(wait.pk, wait.kind, wait.url), wait)
+        soonest = lines.setdefault(_inbox_line(wait.pk, wait.kind, wait.url, wait.scene_id), wait)
         if wait.about not in soonest.about:
             soonest.about = "; ".join(filter(None, (soonest.about, wait.about)))
     return list(lines.values())
@@ -52,8 +72,8 @@ def count(user: int) -> int:
     # it.
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT id, kind, url FROM games_wait WHERE user_id = %s UNION ALL "
-            "SELECT -id, '', '' FROM games_news WHERE user_id = %s AND NOT read",
+            "SELECT id, kind, url, scene_id FROM games_wait WHERE user_id = %s UNION ALL "
+            "SELECT -id, '', '', NULL FROM games_news WHERE user_id = %s AND NOT read",
             [user, user],
         )
         return len({_inbox_line(*row) for row in cursor.fetchall()})
@@ -66,15 +86,27 @@ def news(user: int) -> list[News]:
 
 
 def memberships(user: int) -> list[Membership]:
-    rows = Membership.objects.filter(user=user).annotate(campaign_title=F("campaign__title"))
-    return list(rows.order_by("campaign_title"))
+    rows = Membership.objects.filter(user=user)
+    return list(rows.annotate(campaign_title=F("campaign__title"), paused=F("campaign__paused")))
+
+
+def followed_campaigns(user: int) -> dict[int, str]:
+    rows = Follower.objects.filter(user=user)
+    joined = Membership.objects.filter(user=user, status=Membership.Status.ACTIVE)
+    readable = Q(campaign__public=True) | Q(campaign__in=joined.values("campaign"))
+    return dict(rows.filter(readable).values_list("campaign", "campaign__title"))
+
+
+def _open_to(user: int, memberships: Sequence[Membership]) -> Q:
+    """Matches the entries that a user may read, in scenes that they may."""
+    running = [member.campaign_id for member in memberships if member.is_gm]
+    return entries_open_to_player(user) | Q(scene__campaign__in=running)
 
 
 def _unread_posts(user: int, memberships: Sequence[Membership]) -> QuerySet[Entry]:
     """A subquery of a scene's unread posts. The outer query gives the last read tick as `read`."""
-    running = [member.campaign_id for member in memberships if member.is_gm]
     return Entry.objects.filter(
-        entries_open_to_player(user) | Q(scene__campaign__in=running),
+        _open_to(user, memberships),
         ~Q(author=user),
         scene=OuterRef("pk"),
         seq__gt=OuterRef("read"),
@@ -89,60 +121,114 @@ def _with_newer_posts(user: int, scenes: QuerySet[Scene]) -> QuerySet[Scene]:
     return unmuted.alias(read=Coalesce(Subquery(marks), 0)).filter(last_post__gt=F("read"))
 
 
-def _visible(user: int, memberships: Sequence[Membership]) -> QuerySet[Scene]:
-    joined = [member.campaign_id for member in memberships]
-    running = [member.campaign_id for member in memberships if member.is_gm]
-    open_to_user = Q(campaign__in=running) | scenes_open_to_player(user)
-    return Scene.objects.filter(open_to_user, campaign__in=joined)
+def _visible(reader: Reader) -> QuerySet[Scene]:
+    joined = [member.campaign_id for member in reader.memberships]
+    running = [member.campaign_id for member in reader.memberships if member.is_gm]
+    as_member = Q(campaign__in=running) | scenes_open_to_player(reader.user)
+    as_guest = Q(campaign__in=list(reader.following), private=False, status__in=STORY_STATUSES)
+    return Scene.objects.filter(as_member & Q(campaign__in=joined) | as_guest)
 
 
 def unread_counts(
     user: int, memberships: Sequence[Membership], scenes: Collection[int]
 ) -> dict[int, int]:
     """Unread posts by scene, omitting muted ones. The caller checks that the user sees `scenes`."""
-    if not (memberships and scenes):
+    if not scenes:
         return {}
     posts = _unread_posts(user, memberships).values("pk")[:MOST_UNREAD]
     counted = _with_newer_posts(user, Scene.objects.filter(pk__in=scenes))
     return dict(counted.annotate(unread=_Count(posts)).values_list("pk", "unread"))
 
 
-def unfinished_scenes(user: int, memberships: Sequence[Membership]) -> list[Any]:
+def unread_for(viewer: Viewer, scenes: Collection[int]) -> dict[int, int]:
+    memberships = [viewer.member] if viewer.member else []
+    return unread_counts(viewer.user_id, memberships, scenes) if viewer.user_id else {}
+
+
+def unfinished_scenes(reader: Reader) -> list[Any]:
     """A user's scenes with unread posts: those they play in or follow first, closed ones last."""
-    if not memberships:
+    user, memberships = reader.user, reader.memberships
+    if not (memberships or reader.following):
         return []
-    followed = followed_by(user, memberships)
-    # A player's inbox lists unread posts in any open scene; a GM's, only in scenes they follow.
+    followed = followed_by(user, memberships, list(reader.following))
+    # A player's inbox counts unread posts in any open scene; a GM's, only in scenes they follow.
     playing = [member.campaign_id for member in memberships if not member.is_gm]
-    unfinished = (
-        _with_newer_posts(user, _visible(user, memberships))
+    stirred = (
+        _with_newer_posts(user, _visible(reader))
         .filter(followed | Q(status=Scene.Status.OPEN, campaign__in=playing))
-        .filter(Exists(_unread_posts(user, memberships)))
         .annotate(
             followed=Case(When(played_by(user), then=2), When(followed, then=1), default=0),
-            campaign_title=F("campaign__title"),
+            unread=_Count(_unread_posts(user, memberships).values("pk")[:MOST_UNREAD]),
         )
     )
     over = Case(When(status=Scene.Status.CLOSED, then=1), default=0)
-    return list(unfinished.only("title").order_by(over, "-followed", "-last_public")[:MOST_SCENES])
+    ordered = stirred.only("campaign", "status").order_by(over, "-followed", "-last_public")
+    return list(ordered.filter(unread__gt=0)[:MOST_SCENES])
 
 
-def mentions(user: int, memberships: Sequence[Membership]) -> list[Mention]:
+def awaited_others(reader: Reader) -> dict[int, list[Any]]:
+    """For each campaign, the public waits of one scene: the user's own that is the most active."""
+    if not (reader.memberships or reader.following):
+        return {}
+    rows = Wait.objects.filter(shown=True, scene__in=_visible(reader).filter(status="open"))
+    own = Presence.objects.filter(
+        scene=OuterRef("scene"), inside=True, character__player=reader.user
+    )
+    ordered = rows.annotate(username=F("user__username")).order_by(
+        Exists(own).desc(), "-scene__last_public", "pk"
+    )
+    columns = ("campaign", "scene", "kind", "subject", "username", "since")
+    found: dict[int, list[Any]] = {}
+    for wait in ordered.values_list(*columns, named=True)[:MOST_AWAITED]:
+        of_campaign = found.setdefault(wait.campaign, [])
+        if not of_campaign or of_campaign[0].scene == wait.scene:
+            of_campaign.append(wait)
+    return found
+
+
+def passages(reader: Reader, waits: Sequence[Wait]) -> dict[int, Entry]:
+    """The text that leads to each wait, by its id: the post to reply to, or the story's latest."""
+    moves = {wait.scene_id for wait in waits if wait.scope.startswith("moves:")}
+    replies = {wait.pk: int(wait.token) for wait in waits if wait.kind == "reply"}
+    if not (moves or replies):
+        return {}
+    readable = Entry.objects.filter(_open_to(reader.user, reader.memberships), hidden=False)
+    latest = readable.filter(PROSE, scene=OuterRef("pk")).order_by("-seq").values("pk")[:1]
+    ends = Scene.objects.filter(pk__in=moves).annotate(end=Subquery(latest)).values("end")
+    wanted = Q(pk__in=ends)
+    for wait in (wait for wait in waits if wait.pk in replies):
+        wanted |= Q(pk__in=readable.filter(scene=wait.scene_id, seq=replies[wait.pk]).values("pk"))
+    rows = Entry.objects.filter(wanted).select_related("character", "author").only(*_FOR_EXCERPT)
+    found = {(entry.scene_id, entry.seq): entry for entry in rows.order_by("seq")}
+    newest = {scene: entry for (scene, _seq), entry in found.items() if scene in moves}
+    leading = {
+        wait.pk: found.get((wait.scene_id or 0, replies[wait.pk]))
+        if wait.pk in replies
+        else newest.get(wait.scene_id or 0)
+        if wait.scope.startswith("moves:")
+        else None
+        for wait in waits
+    }
+    return {pk: entry for pk, entry in leading.items() if entry}
+
+
+def mentions(reader: Reader) -> list[Mention]:
     """The user's unread @mentions, even in scenes that they muted.
 
     Private posts need no filter here, as a mention is stored only for those who may read the post.
     """
-    if not memberships:
+    if not reader.memberships:
         return []
+    user = reader.user
     read = ReadMark.objects.filter(
         user=user, scene=OuterRef("entry__scene"), seq__gte=OuterRef("entry__seq")
     )
-    seen = _visible(user, memberships).filter(pk=OuterRef("entry__scene"))
+    seen = _visible(replace(reader, following={})).filter(pk=OuterRef("entry__scene"))
     unread = Mention.objects.filter(
         ~Exists(read), Exists(seen), user=user, seen=False, entry__hidden=False
     )
     shown = unread.select_related("entry__scene", "entry__author").only(
-        *("entry__seq", "entry__created", "entry__author__username"),
+        *("entry__seq", "entry__created", "entry__public", "entry__author__username"),
         *("entry__scene__title", "entry__scene__status"),
     )
     return list(shown.order_by("-pk")[:MOST_MENTIONS])

@@ -19,10 +19,11 @@ from games.access.visibility import (
 from games.markup.links import Match, keys_of_forms, match
 from games.markup.words import link_key, words_of
 from games.models import FormerName, Reference
-from games.rules.names import name_key
+from games.rules.names import fold, name_key
 
 # Limits on the work of resolving [[links]]: finding a word's base forms takes a millisecond.
 MOST_WORDS, MOST_NAMESAKES, MOST_FORMER_NAMES = 300, 30, 10
+MOST_OFFERED = 4
 
 
 class Thing(NamedTuple):
@@ -65,6 +66,16 @@ def _filed_under(viewer: Viewer, keys: Collection[str]) -> Iterator[tuple[str, _
         if title and (key := link_key(title)) in keys:
             yield key, _Named(Thing("scene", pk), title)
     yield from _former(visible_former_names(viewer).filter(link_key__in=keys), "link_key")
+
+
+def names_to_link(viewer: Viewer, begun: str) -> list[str]:
+    """The names of the pages, characters and the like that have a word which starts so."""
+    titles = Coalesce(*(f"{kind.name}__{kind.title}" for kind in kinds.linkable()))
+    texts = visible_texts(viewer).exclude(link_key="").order_by("-pk")
+    wanted = fold(begun.strip())
+    names = dict.fromkeys(name for (name,) in texts.values_list(titles) if not set("[]|") & {*name})
+    found = [name for name in names if f" {wanted}" in f" {fold(name)}"]
+    return sorted(found, key=lambda name: not fold(name).startswith(wanted))[:MOST_OFFERED]
 
 
 def _former(rows: QuerySet[FormerName], field: str) -> Iterator[tuple[Any, _Named]]:

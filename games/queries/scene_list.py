@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from games.access.viewer import Viewer
-from games.access.visibility import sees_character, visible_scenes
-from games.models import Character, Entry, Presence, Scene, Wait
+from games.access.visibility import STORY_STATUSES, sees_character, visible_scenes
+from games.models import Character, Entry, Presence, ReadMark, Scene, Wait
 from games.queries.following import played_by, subscribed_by
 from games.queries.roster import roster
 
@@ -18,8 +19,20 @@ CURRENT = (Status.OPEN, Status.APPLIED, Status.RETURNED)
 def listed(viewer: Viewer, *statuses: str) -> QuerySet[Scene]:
     scenes = visible_scenes(viewer).filter(status__in=statuses).select_related("location")
     order = ("position", "pk") if statuses == (Status.DRAFT,) else ("-last_public", "-pk")
-    unneeded = ("play", "risk", "goal", "likely_conflicts", "location__description")
+    unneeded = (
+        "play",
+        "narrowed_posts",
+        "risk",
+        "goal",
+        "likely_conflicts",
+        "location__description",
+    )
     return scenes.defer(*unneeded).order_by(*order)
+
+
+def story_scenes(viewer: Viewer) -> QuerySet[Scene]:
+    """The scenes that have been played, in the order in which they are read."""
+    return visible_scenes(viewer).filter(status__in=STORY_STATUSES).order_by("story_place", "pk")
 
 
 def mine_and_others(viewer: Viewer, most: int) -> tuple[list[Scene], list[Scene]]:
@@ -54,6 +67,17 @@ def last_open_posts(scenes: Collection[int]) -> dict[int, Entry]:
     rows = Entry.objects.filter(pk__in=newest.values("post")).select_related("author")
     fields = ("scene", "character", "data", "created", "author__username")
     return {entry.scene_id: entry for entry in rows.only(*fields)}
+
+
+def read_to_the_end(viewer: Viewer, scenes: Collection[int]) -> set[int]:
+    """Those of these scenes in which the viewer has read all that others have put in the open."""
+    if not (viewer.user_id and scenes):
+        return set()
+    marks = ReadMark.objects.filter(user=viewer.user_id, scene=OuterRef("pk")).values("seq")
+    unread = Entry.objects.filter(scene=OuterRef("pk"), public=True, seq__gt=OuterRef("read"))
+    rows = Scene.objects.filter(pk__in=scenes).alias(read=Coalesce(Subquery(marks), 0))
+    finished = rows.exclude(Exists(unread.exclude(author=viewer.user_id)))
+    return set(finished.values_list("pk", flat=True))
 
 
 def known_waits(viewer: Viewer, scenes: Collection[int]) -> dict[int | None, list[Wait]]:

@@ -63,8 +63,9 @@ def searchable_text(entry: Entry) -> str:
 
 def _shown_text(entry: Entry, is_note: bool) -> str:
     """The text for a search excerpt. Spoilers are searchable, but excerpts leave them out."""
-    if tells_a_clue(entry):
-        return plain(without_spoilers(stored_prose(entry.data["text"])))
+    if tells_a_clue(entry) or entry.is_told_in_a_move:
+        said = plain(without_spoilers(stored_prose(entry.data["text"])))
+        return " · ".join(filter(None, (entry.data.get("goal"), said)))
     if entry.kind != Entry.Kind.POST:
         return searchable_text(entry)
     html = entry.gm_note_html if is_note else f"{entry.html} {entry.ooc_html}"

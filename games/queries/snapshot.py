@@ -102,6 +102,7 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
         in_person=campaign.in_person,
         skill_list=tuple(campaign.skill_list),
         risk=scene.risk_kind,
+        turns=campaign.turns,
     )
     return Company(context, people, tuple(cast), tuple(asking))
 
@@ -121,6 +122,7 @@ def _heroes(
             unclaimed=c.player_id is None,
             busy=c.conflict_in_id not in (None, scene.pk),
             leaving=c in asking,
+            player=c.player_id or 0,
         )
         for c in characters
     }

@@ -9,14 +9,16 @@ from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
 
 from games.access.viewer import Viewer
-from games.access.visibility import rank, scene_entries
+from games.access.visibility import is_among_readers, rank, scene_entries
 from games.models import Campaign, Entry, ReadMark, Scene
 from games.queries.memo import cached_until_change
+from games.queries.story import only_story
+from games.rules.frame.steps import DECLARATIONS
 
 PAGE_SIZE = 50
 MOST_CHANGES = 200
 LATEST_KEPT = 16
-STORY = Q(kind=Entry.Kind.POST) & ~Q(body="")
+GONE = "gone"  # The kind of a header that tells an open page to drop an entry.
 _END = 2**62
 
 
@@ -27,6 +29,7 @@ class EntryHeader(NamedTuple):
     author_id: int | None
     kind: str
     shown_under: int
+    answers: int | None
 
 
 @dataclass(frozen=True)
@@ -61,9 +64,10 @@ def _headers_for(viewer: Viewer, scene: Scene, story_only: bool) -> QuerySet[Ent
         seen = Coalesce("changed_openly", "changed")
         if viewer.member:
             seen = Case(When(author=viewer.user_id, then="changed"), default=seen)
-    entries = scene_entries(viewer, scene).annotate(seen=seen)
-    rows = entries.values_list("id", "seq", "seen", "author_id", "kind", "shown_under")
-    return rows.filter(STORY) if story_only else rows
+    entries = scene_entries(viewer, scene)
+    entries = only_story(entries) if story_only else entries
+    columns = ("seen" if name == "changed" else name for name in EntryHeader._fields)
+    return entries.annotate(seen=seen).values_list(*columns)
 
 
 def ending(
@@ -88,6 +92,11 @@ def starting(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -
     return Window(found[:PAGE_SIZE], rows.filter(seq__lt=seq).exists(), len(found) > PAGE_SIZE)
 
 
+def beginning(viewer: Viewer, scene: Scene, story_only: bool = False) -> Window:
+    key = ("beginning", scene.pk, (rank(viewer), viewer.user_id), story_only)
+    return cached_until_change(viewer.campaign, key, lambda: starting(viewer, scene, 0, story_only))
+
+
 def holding(viewer: Viewer, scene: Scene, seq: int, story_only: bool = False) -> Window:
     newest = ending(viewer, scene, story_only=story_only)
     return starting(viewer, scene, seq, story_only) if seq < (newest.first or 0) else newest
@@ -103,13 +112,42 @@ def changes(
 ) -> list[EntryHeader]:
     """New, edited and removed entries within a page's bounds, in the order that they changed."""
     bounds = range(first or 0, after or _END)
-    if not story_only and (found := _changes_for_all(viewer.campaign, scene, since)) is not None:
-        return [header for header in found if header.seq in bounds]
-    rows = _headers_for(viewer, scene, story_only).filter(Q(seen__gt=since), changed__gt=since)
-    if first or after:
+    if (found := _changes_for_all(viewer.campaign, scene, since)) is None:
+        found = _changes_for_one(viewer, scene, since, bounds)
+    found = [header for header in found if header.seq in bounds]
+    return _as_story(viewer, scene, found) if story_only and found else found
+
+
+def _gone(seq: int, tick: int) -> EntryHeader:
+    return EntryHeader(-seq, seq, tick, None, GONE, 0, None)
+
+
+def _changes_for_one(viewer: Viewer, scene: Scene, since: int, bounds: range) -> list[EntryHeader]:
+    rows = _headers_for(viewer, scene, False).filter(Q(seen__gt=since), changed__gt=since)
+    if bounds != range(_END):
         # Adding 0 stops the database using this column's index, so it picks a faster one.
         rows = rows.alias(place=F("seq") + 0).filter(place__gte=bounds.start, place__lt=bounds.stop)
-    return [EntryHeader(*row) for row in rows.order_by("seen")[:MOST_CHANGES]]
+    narrowed = {
+        seq: _gone(seq, tick)
+        for seq, tick, former in scene.narrowed_posts
+        if tick > since and seq in bounds and is_among_readers(viewer, former)
+    }
+    still_seen = {row[1]: EntryHeader(*row) for row in rows.order_by("seen")[:MOST_CHANGES]}
+    return sorted((narrowed | still_seen).values(), key=lambda h: h.changed)[:MOST_CHANGES]
+
+
+def _as_story(viewer: Viewer, scene: Scene, changed: list[EntryHeader]) -> list[EntryHeader]:
+    """Drops from a page of the story alone whatever these changes have taken out of the story."""
+    steps = {header.shown_under: header.changed for header in changed if header.shown_under}
+    declared = Q(shown_under__in=steps, shown_under__gt=0, data__event__in=DECLARATIONS)
+    entries = scene_entries(viewer, scene)
+    concerned = entries.filter(declared | Q(pk__in=[header.id for header in changed]))
+    told = set(only_story(concerned).values_list("seq", flat=True))
+    rows = entries.filter(declared).values_list("seq", "shown_under")
+    headers = {seq: _gone(seq, steps[step]) for seq, step in rows if seq not in told}
+    for header in changed:
+        headers.setdefault(header.seq, header if header.seq in told else _gone(*header[1:3]))
+    return sorted(headers.values(), key=lambda header: header.changed)
 
 
 def _changes_for_all(campaign: Campaign, scene: Scene, since: int) -> list[EntryHeader] | None:
@@ -137,7 +175,7 @@ def unread_posts(viewer: Viewer, scene: Scene, read: int | None = None) -> Query
 
 
 def read_up_to(viewer: Viewer, scene: Scene) -> int | None:
-    if not viewer.member:
+    if not viewer.user:
         return None
     marks = ReadMark.objects.filter(user=viewer.user_id, scene=scene.pk)
     return next(iter(marks.values_list("seq", flat=True)), None)

@@ -1,11 +1,11 @@
 """The engine's entry points: list the open moves, apply a move, and make the automatic ones."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cache
 
 from games.rules.dice import Dice
-from games.rules.frame import COMMON_MOVES, CONFLICT_MOVES, steps
+from games.rules.frame import COMMON_MOVES, CONFLICT_MOVES, posting, steps
 from games.rules.frame.automatic import automatic_moves
 from games.rules.frame.narration import Narrate
 from games.rules.frame.options import frame_options, waits_for_gm
@@ -73,7 +73,8 @@ def everything_owed(play: Play, among: Iterable[Option]) -> list[Owed]:
 
 def _options_of_all(play: Play) -> list[Option]:
     rules, kinds = rules_of(play), move_types(play.context.ruleset)
-    return [*rules.options(play), *(o for o in frame_options(play, rules) if o.kind in kinds)]
+    of_frame = (option for option in frame_options(play, rules) if option.kind in kinds)
+    return [*rules.options(play), *of_frame, *posting.options(play, rules)]
 
 
 def stalled_by(play: Play) -> set[int]:
@@ -102,13 +103,18 @@ def apply(play: Play, move: Move, dice: Dice) -> Outcome:
         # Making any move clears the seat's missed deadlines, so play waits for it again.
         turn.set(missed=tuple(owed for owed in play.missed if owed.hero != move.seat))
     move.run(turn)
-    steps.reconcile(turn)
+    _reconcile(turn)
     return turn.play, turn.events
+
+
+def _reconcile(turn: Turn) -> None:
+    steps.reconcile(turn)
+    posting.reconcile(turn)
 
 
 def make_automatic_moves(play: Play, dice: Dice) -> Outcome:
     turn = Turn(play, rules_of(play), dice)
-    steps.reconcile(turn)
+    _reconcile(turn)
     play, events = turn.play, turn.events
     while move := next(automatic_moves(play, turn.rules), None):
         play, more = apply(play, move, dice)
@@ -132,7 +138,7 @@ def _without_spent_marks(play: Play) -> Play:
 
 
 def at_rest(play: Play) -> bool:
-    """Whether a scene has nothing under way or owed, so that no automatic move can be triggered."""
+    """Whether nothing but a post is awaited in a scene, so that no sheet or rule can move it on."""
     waiting = play.conflict or play.debts or play.talent_uses or play.boosts or play.posting
     return not (waiting or rules_of(play).pending(play))
 
@@ -170,9 +176,18 @@ def answered(play: Play, hero: int, search: str | None, dice: Dice) -> Play:
     return turn.play
 
 
-def posted(play: Play, seat: int, dice: Dice) -> Play:
+def opened(play: Play, has_opening_post: bool, dice: Dice) -> Play:
     turn = Turn(play, rules_of(play), dice)
-    turn.rules.posted(turn, seat)
+    if has_opening_post:
+        posting.posted(turn, GM)
+    else:
+        posting.begin(turn)
+    return turn.play
+
+
+def posted(play: Play, seat: int, not_next: Collection[int], dice: Dice) -> Play:
+    turn = Turn(play, rules_of(play), dice)
+    posting.posted(turn, seat, not_next)
     return turn.play
 
 
@@ -191,4 +206,4 @@ def close(play: Play, dice: Dice, *, waive: bool = False) -> Outcome:
         raise Refusal("narration_owed", _("Narration is still owed. Wait for it, or waive it."))
     for hero in play.heroes:
         steps.leave_scene(turn, hero)
-    return replace(new_play(turn.play.context), serial=play.serial), turn.events
+    return replace(new_play(turn.play.context), serial=play.serial, way=play.way), turn.events

@@ -6,7 +6,7 @@ from typing import Any
 
 from games.rules.engine import rules_of
 from games.rules.frame import details as frame
-from games.rules.frame import shortcuts
+from games.rules.frame import posting, shortcuts
 from games.rules.moves import Input, Option, Shortcut
 from games.rules.ruleset import Values
 from games.rules.state import GM, Play
@@ -54,6 +54,8 @@ def concerns(play: Play, option: Option) -> int:
             return option.seat
         case "answer":
             return next(q.hero for q in play.fight.questions if q.id == option.target_id)
+        case posting.SkipTurn.kind:
+            return posting.whose_turn(play) or GM
         case "petition":
             return option.target_id
         case "confirm_talent":

@@ -9,11 +9,12 @@ from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from games.rules import codec, engine
+from games.rules.frame.posting import UNARRANGED, WAYS
 from games.rules.plain import plain
 from games.rules.rulebook import RULEBOOK
 from games.rules.ruleset import RuleSet
 from games.rules.settings import Choice, Row, Rows
-from games.rules.state import GM, Play, Settings
+from games.rules.state import GM, IN_ORDER, Owed, Play, Posting, Settings, Turns
 
 _HERO_KEYS = {"hero", "heroes", "rivals", "npcs", "starter", "seats", "left_out", "current"}
 # JSON keys whose value is a list of rows, each of which starts with a hero's id.
@@ -35,6 +36,32 @@ def renumbered(rules: RuleSet, data: Any, heroes: Mapping[int, int], key: str = 
     return heroes.get(data, GM) if is_hero else data
 
 
+def exported_turns(play: Play) -> dict[str, Any]:
+    """A scene's turns as an export has them. A seat is a hero's id, or 0 for the GM."""
+    order, turns = play.posting, play.turns
+    is_arranged = order and order.seats != UNARRANGED
+    awaited = [order.current] if order else [o.hero for o in turns.owed] or [GM] if turns else []
+    return {
+        "way": play.way or (IN_ORDER if is_arranged else ""),
+        "order": list(order.seats) if order else [],
+        "left_out": list(order.left_out) if order else [],
+        "next": awaited,
+    }
+
+
+def stored_turns(exported: Mapping[str, Any], serial: int) -> dict[str, Any]:
+    """The stored state of a scene that has only these exported turns, with ids above `serial`."""
+    seats, first = exported["next"], serial + 1
+    state = {"way": exported["way"], "serial": first + len(seats)}
+    if seats:
+        owed = [Owed(seat, matter) for matter, seat in enumerate(seats, first + 1) if seat != GM]
+        state["turns"] = plain(Turns(first, () if exported["order"] else tuple(owed)))
+    if seats and exported["order"]:
+        order, left_out = tuple(exported["order"]), tuple(exported["left_out"])
+        state["posting"] = plain(Posting(order, left_out, seats[0], first + 1))
+    return state
+
+
 def vet_play(play: Play) -> None:
     rules = engine.rules_of(play)
     for name, hint in codec.stored_types(play.context.ruleset).items():
@@ -43,6 +70,7 @@ def vet_play(play: Play) -> None:
         _vet_amounts(plain(value), _AMOUNTS | rules.amount_keys, name)
     for conflict in filter(None, (play.conflict, play.undo.conflict if play.undo else None)):
         _vet_choices(rules, conflict.settings)
+    require(play.way in ("", *WAYS), "way")
     rules.vet_moved(play)
     engine.options(play)
 

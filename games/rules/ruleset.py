@@ -227,9 +227,6 @@ class RuleSet:
     def depart(self, turn: Turn, hero: int) -> None:
         """A hook that is called when a hero leaves a scene."""
 
-    def posted(self, turn: Turn, seat: int) -> None:
-        """Called when this seat adds a post to the story."""
-
     def talents_paid_with(self, play: Play) -> TrackSpec | None:
         talents = self.sheet_for(play.context.settings).talents
         return talents.paid_with if talents else None

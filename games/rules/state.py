@@ -14,6 +14,8 @@ GM = 0
 """The GM's seat. Every other seat is a hero's id."""
 
 FIRST_RISK = 1
+# The ways in which a scene takes turns to post.
+GM_FIRST, IN_ORDER, FREELY = "gm", "order", "free"
 STEPS_TO_WIN = {"whole": 1, "combo": 2, "action": 3}
 Settings = Mapping[str, Any]
 
@@ -47,6 +49,7 @@ class Hero:
     busy: bool = False
     leaving: bool = False  # The player has asked the GM to let the hero leave the scene.
     named_rolls: Mapping[str, str] = field(default_factory=dict)
+    player: int = 0  # The same for all the heroes of one player; 0 if unknown.
 
     @property
     def able(self) -> bool:
@@ -241,6 +244,14 @@ class Posting:
 
 
 @dataclass(frozen=True)
+class Turns:
+    """Who has yet to answer the GM's latest post. With nobody, the turn is the GM's."""
+
+    number: int  # The id of the GM's next turn, unique in the scene.
+    owed: tuple[Owed, ...] = ()
+
+
+@dataclass(frozen=True)
 class TalentUse:
     id: int
     hero: int
@@ -302,6 +313,7 @@ class SceneContext:
     in_person: bool = False
     skill_list: tuple[str, ...] = ()
     risk: int = FIRST_RISK
+    turns: str = GM_FIRST  # The campaign's usual way of taking turns.
 
 
 @dataclass(frozen=True)
@@ -316,6 +328,9 @@ class Play:
     undo: Undo | None = None
     habits: tuple[Habit, ...] = ()
     rounds: int = 0
+    way: str = ""  # The scene's own way of taking turns; empty for the campaign's usual one.
+    # None in a scene that was imported, or opened by an older release, until a GM posts there.
+    turns: Turns | None = None
     posting: Posting | None = None
     missed: tuple[Owed, ...] = ()  # Heroes' overdue moves, which the scene no longer waits for.
     # Moves owed from before their players were marked as away. Play still waits for these.
@@ -338,6 +353,14 @@ class Play:
     def terms(self) -> Terms:
         assert self.fight.terms is not None
         return self.fight.terms
+
+    def played_with(self, seat: int) -> set[int]:
+        """This seat, and any other heroes here of the same player."""
+        player = self.heroes[seat].player if seat in self.heroes else 0
+        return {
+            seat,
+            *(hero.id for hero in self.heroes.values() if player and hero.player == player),
+        }
 
     def part_of(self, hero: int) -> Part:
         part = self.fight.part(hero)

@@ -161,7 +161,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def say_word(self, message: dict[str, Any]) -> None:
         if not (self.watch and (word := self.watch.word_for(message))):
             return
-        if not self.room:
+        if not self.room or word == "talk":
             await self.tell(word)
         elif word == "inbox":
             self.room.inbox_changed(self)

@@ -61,7 +61,7 @@ class Feed:
         """A scene's next WebSocket message in each language, with only what anyone may see."""
         stranger, follows = Viewer(scene.campaign), self.cursor
         changes = timeline.changes(stranger, scene, follows)
-        if len(changes) == timeline.MOST_CHANGES:
+        if len(changes) >= timeline.MOST_CHANGES:
             self.cursor = max(changes[-1].changed, scene.last_public)
             return dict.fromkeys(languages, CHANGED)
         # Hold back entries that changed after the scene was loaded until the next push, or

@@ -6,10 +6,10 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_noop as _
 
-from games.models import News
+from games.models import News, Reaction
 from games.queries.roster import roster
 from games.queries.sheet_labels import sheet_labels
 from games.templatetags.changes import Wording
@@ -56,6 +56,7 @@ LINES = {
     "marked_away": _("You missed a deadline, and are marked as away until you act again."),
     "nudged": SCENE_LINES["nudged"],
     "mention": _("You are mentioned in an edited post."),
+    "post_opened": _("A whisper is now open to you."),
     "named_in_move": _("You are mentioned in a declaration."),
     "post_hidden": _("A post of yours is hidden."),
     "post_restored": _("A post of yours is restored."),
@@ -99,9 +100,25 @@ _TRACK_LINES = {
 def news_line(news: News) -> SafeString:
     if news.kind == "event":
         return _event_line(news)
+    if news.kind == "reacted":
+        return escape(_reactions_line(news))
     if news.kind in ("missed", "marked_away") and news.entry:
         return format_html("{} {}", _own_line(news), _event_line(news))
     return _own_line(news)
+
+
+def _reactions_line(news: News) -> str:
+    others, name = news.values["people"] - 1, str(news.actor or gettext("A former player"))
+    if others:
+        name = ngettext("%(name)s and %(count)s other", "%(name)s and %(count)s others", others) % {
+            "name": name,
+            "count": others,
+        }
+    several = news.values["posts"] > 1
+    line = (
+        gettext("%(names)s liked your posts") if several else gettext("%(names)s liked your post")
+    )
+    return f"{Reaction.EMOJI[news.values['reaction']]} {line % {'names': name}}"
 
 
 def _event_line(news: News) -> SafeString:

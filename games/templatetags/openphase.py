@@ -33,6 +33,7 @@ register.filter(times.ago)
 register.filter(times.in_utc)
 register.filter("ago_in_utc", lambda moment: times.in_utc(moment, relative=True))
 register.filter(wording.percent)
+register.filter(wording.new_posts)
 register.filter(translated)
 register.filter("worded", lambda award, campaign: award.worded(campaign.sheet))
 register.filter(wording.names)
@@ -85,7 +86,7 @@ def absolute(request: HttpRequest, location: str) -> str:
 
 
 _TABS = {
-    "scenes": "campaign scenes new_scene edit_scene close_scene new_clock edit_clock",
+    "scenes": "campaign scenes contents new_scene edit_scene close_scene new_clock edit_clock",
     "cast": """cast character character_story new_character edit_character grant ask_for_advance
         named_rolls""",
     "world": """world place new_place edit_place page new_page edit_page page_history follow_link
@@ -213,8 +214,8 @@ def unrolled(count: int, sides: int) -> SafeString:
 
 
 _SCENE_MODULES = (
-    "arrival attach composer dice dock draft-choice draft-store drafts forms lightbox live morph "
-    "orders paste position reading requests site timeline times updates writer zoom"
+    "address arrival attach composer dice dock draft-choice draft-store drafts forms lightbox live "
+    "morph orders paste position reactions reading requests site timeline times updates writer zoom"
 )
 
 

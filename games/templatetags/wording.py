@@ -131,6 +131,13 @@ def pool_sum(rules: RuleSet, terms: Iterable[Mapping[str, Any]]) -> str:
     return " ".join(parts[1:] + total)
 
 
+def new_posts(count: int) -> str:
+    """A number of unread posts, in brief. They are counted only up to a hundred."""
+    if count > 99:
+        return gettext("99+ unread")
+    return ngettext("%(count)s new", "%(count)s new", count) % {"count": count}
+
+
 def percent(chance: Fraction) -> str:
     """A chance rounded to a tenth of a percent, but never to a false 0% or 100%."""
     if 0 < chance < Fraction(1, 1000):

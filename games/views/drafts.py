@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 
 from games.access import fetch
 from games.actions.drafts import Unsent, save_draft, save_draft_outside_campaigns
-from games.actions.scene.posts import post_facts
+from games.actions.scene.post_edits import post_facts
 from games.actions.versions import version_of
 from games.forms import sent
 from games.markup.differences import join
@@ -121,12 +121,12 @@ def _state(request: Request, scene: Scene | None, form: str, held: str, key: str
 
 def _entry_at(scene: Scene, url: str) -> Entry | None:
     seq = sent.optional_number(url.partition("#e")[2])
-    shown = ("scene", "seq", "kind", "hidden", "public", "readers", "body", "ooc", "gm_note")
-    return scene.entries.only(*shown).filter(seq=seq or 0).first()
+    return scene.entries.filter(seq=seq or 0).first()
 
 
 def _has_same_readers(user: User, entry: Entry, draft: SavedDraft) -> bool:
-    chosen = set(draft.values.get("whisper_to", ()))
+    mode = draft.values.get("mode")
+    chosen = set() if mode == "gm" else set(draft.values.get("whisper_to", ()))
     if entry.public:
-        return not chosen and draft.values.get("mode") != "whisper"
+        return not chosen and mode not in ("whisper", "gm")
     return chosen | {str(user.pk)} == set(entry.readers.strip(",").split(","))

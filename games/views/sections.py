@@ -1,15 +1,28 @@
-from django.http import Http404, HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
+from games.actions import personal
 from games.actions.scene import threads
+from games.forms import sent
 from games.forms.campaigns import ThreadForm
 from games.presentation import scene_list
 from games.presentation.cast import cast_page
-from games.views.respond import Request, action_page, posted, signed_in_form, signed_in_get
+from games.presentation.contents import contents_of
+from games.queries.links import names_to_link
+from games.views.respond import (
+    Request,
+    action_page,
+    next_page,
+    posted,
+    signed_in_form,
+    signed_in_get,
+    signed_in_post,
+)
 
 
 def shelf_of(request: HttpRequest, viewer: Viewer, **only: object) -> scene_list.Shelf:
@@ -24,6 +37,34 @@ def scenes(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     context = {"viewer": viewer, "shelf": shelf_of(request, viewer)}
     return render(request, "campaign/scenes.html", context)
+
+
+@require_safe
+def contents(request: HttpRequest, pk: int) -> HttpResponse:
+    viewer = fetch.campaign(request.user, pk)
+    context = {"viewer": viewer, "contents": contents_of(viewer, request.GET.get("page"))}
+    return render(request, "campaign/contents.html", context)
+
+
+@signed_in_post
+def follow(request: Request, pk: int) -> HttpResponse:
+    campaign, follows = (
+        fetch.campaign(request.user, pk).campaign,
+        sent.decision(request.POST, "follow"),
+    )
+    personal.follow_campaign(request.user, campaign, follows)
+    if follows:
+        said = _("You follow this game. Its new posts will be in your inbox.")
+        messages.success(request, said, extra_tags="toast")
+    return HttpResponseRedirect(next_page(request, campaign.get_absolute_url()))
+
+
+@signed_in_get
+def link_names(request: Request, pk: int) -> HttpResponse:
+    """Completes a [[link]] as it is typed."""
+    viewer = fetch.as_insider(fetch.campaign(request.user, pk))
+    names = names_to_link(viewer, request.GET.get("find", ""))
+    return JsonResponse({"names": names}, json_dumps_params={"ensure_ascii": False})
 
 
 @require_safe

@@ -1,4 +1,4 @@
-// Where a scene opens: at its recap, at the first thing unread, or at its end with the move at hand.
+// Where a scene opens: at its top for a newcomer, at its recap, at the first thing unread, or at its end.
 
 import { currentCard, dock, panelIsBeside, showSheet, storyWindow, toTheEnd } from "./dock.js";
 import { inView } from "./position.js";
@@ -9,15 +9,18 @@ const LEAST_OF_A_POST = 140;
 const { hash } = location;
 const unreadLine = document.getElementById("unread");
 const recap = document.getElementById("recap");
-const latestPost = [...entries.querySelectorAll(".post")].at(-1);
+const latestPost = [...entries.querySelectorAll(".post:not(.ooc)")].at(-1);
 
-const firstUnread = unreadLine && items().find((item) => seqOf(item) >= entries.dataset.unread);
+const unread = unreadLine ? items().filter((item) => seqOf(item) >= entries.dataset.unread) : [];
+// A new remark on an old post does not make the posts below it new.
+const firstUnread = unread.find((item) => !item.matches(".under")) ?? unread[0];
 if (firstUnread?.parentNode === entries) {
   firstUnread.before(unreadLine);
   unreadLine.hidden = false;
 }
 
 function scrollToStory() {
+  if (hash !== "#end" && "new" in entries.dataset) return scrollTo(0, 0);
   const start = hash !== "#end" && (recap ?? (unreadLine?.hidden === false && unreadLine));
   if (start) return start.scrollIntoView({ block: "start" });
   toTheEnd();

@@ -1,23 +1,24 @@
-// The post form: its audience, quoting, and starting afresh once a post is sent.
-
+// The post form: quoting, remarks, and starting afresh once a post is sent.
+import { showAddress } from "./address.js";
 import { showSheet } from "./dock.js";
+import { entries, seqOf } from "./timeline.js";
 import { grow, insert } from "./writer.js";
 
 export const composer = document.getElementById("composer");
 
-function showAudience() {
-  const chosen = composer.querySelectorAll("#whisper_to label:has(:checked)");
-  const names = [...chosen].map((label) => label.textContent.trim()).join(", ");
-  document.getElementById("whisper-names").textContent = names && `: ${names}`;
+function showAnswered() {
+  const post = document.getElementById(`e${composer.elements.answers.value}`);
+  const name = post?.querySelector(".speaker, .said > b")?.textContent;
+  document.getElementById("answering").textContent = name ? `↳ ${name}` : "";
 }
 
 // The speaker and the readers belong to one post, so the next starts from the usual ones.
 export function clearComposer() {
-  for (const field of composer.querySelectorAll("textarea, [name=roll], [name=roll_label]")) field.value = "";
-  for (const box of composer.querySelectorAll("[type=checkbox]")) box.checked = false;
+  const typed = "textarea, [name=roll], [name=roll_label], [name=new_npc], [name=answers], [name=mode]";
+  for (const field of composer.querySelectorAll(typed)) field.value = "";
+  for (const box of composer.querySelectorAll("[type=checkbox]")) box.checked = "startsTicked" in box.dataset;
   composer.elements.character.value = composer.querySelector("#voices").dataset.usual;
   for (const details of composer.querySelectorAll("details")) details.open = false;
-  composer.querySelector("#mode-story input").checked = true;
   composer.querySelector("[role=alert]").textContent = "";
   composer.querySelector(".versions").replaceChildren();
   composer.querySelectorAll("textarea").forEach(grow);
@@ -25,8 +26,10 @@ export function clearComposer() {
   composer.dispatchEvent(new Event("refreshed"));
 }
 
-async function quote(link) {
-  const { body, ooc } = composer.elements;
+// Begins a quote or a remark. The server gives the text to quote, if any, and who may read the answer.
+async function answer(link) {
+  const { body, ooc, answers } = composer.elements;
+  const post = link.closest(".post");
   const whisperingTo = (body.value + ooc.value).trim() ? new FormData(composer).getAll("whisper_to") : [];
   const query = new URLSearchParams(whisperingTo.map((reader) => ["whisper_to", reader]));
   const response = await fetch(`${link.pathname}?${query}`, { headers: { "HX-Request": "true" } });
@@ -38,27 +41,47 @@ async function quote(link) {
   const boxes = [...composer.querySelectorAll("[name=whisper_to]")];
   // Only the server can offer a box for someone who has left.
   if (readers.some((reader) => !boxes.some((box) => box.value === reader))) return location.assign(link.href);
-  if (readers.length) {
-    for (const box of boxes) box.checked = readers.includes(box.value);
-    showAudience();
+  if (readers.length) for (const box of boxes) box.checked = readers.includes(box.value);
+  const quoted = await response.text();
+  link.parentElement.replaceChildren();
+  composer.querySelector("#shows-remark input").checked = !quoted;
+  if (!quoted) answers.value = seqOf(post);
+  composer.dispatchEvent(new Event("refreshed"));
+  if (quoted) insert(body, quoted);
+  else ooc.focus();
+}
+
+// A remark answers the post that was last when it was begun, even if others come while it is written.
+function noteAnswered({ target }) {
+  const { ooc, answers } = composer.elements;
+  if (target.closest("#shows-remark") && !ooc.value) answers.value = "";
+  if (target === ooc && !answers.value && !entries.dataset.after && !document.querySelector("#live > .step")) {
+    const last = [...entries.querySelectorAll(":scope > [data-changed]:not(.secret, .ooc, [hidden])")].at(-1);
+    answers.value = last ? seqOf(last) : "";
   }
-  composer.elements.mode.value = composer.querySelector("#whisper_to :checked") ? "whisper" : "";
-  insert(body, await response.text());
+  showAnswered();
 }
 
 if (composer) {
-  for (const type of ["change", "refreshed"]) composer.addEventListener(type, showAudience);
+  composer.addEventListener("refreshed", showAnswered);
+  composer.addEventListener("input", noteAnswered);
   composer.addEventListener("sent", clearComposer);
   // The composer is about to be emptied, and would take these words with it.
   composer.addEventListener("beforeinput", (event) => "sending" in composer.dataset && event.preventDefault());
-  showAudience();
+  composer.addEventListener("change", ({ target }) => {
+    if (target.closest("#shows-remark")) composer.elements[target.checked ? "ooc" : "body"].focus();
+  });
+  showAnswered();
   document.addEventListener("click", (event) => {
     const voice = event.target.closest("[data-speak-as]")?.dataset.speakAs;
-    if (voice) composer.elements.character.value = voice;
-    const link = event.target.closest("[data-quote]");
+    if (voice) {
+      composer.elements.character.value = voice;
+      showAddress(composer);
+    }
+    const link = event.target.closest("[data-answer]");
     if (!link) return;
     event.preventDefault();
-    quote(link);
+    answer(link);
   });
 }
 

@@ -84,7 +84,7 @@ for (const type of ["focusin", "input"]) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (!panelIsBeside() || !target.isConnected || target.closest("#writing, [data-shows], [data-quote]")) return;
+  if (!panelIsBeside() || !target.isConnected || target.closest("#writing, [data-shows], [data-answer]")) return;
   if (!dock.querySelector("#composer :is(textarea:not(:placeholder-shown), .version)")) showSheet("");
 });
 

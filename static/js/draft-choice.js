@@ -17,7 +17,9 @@ function joined(form, other, words) {
   const whispers = [fields, other].map((each) => each.getAll("whisper_to")).filter((readers) => readers.length);
   fields.delete("whisper_to");
   for (const reader of whispers[0] ?? []) if (whispers.at(-1).includes(reader)) fields.append("whisper_to", reader);
+  const isForGms = [fields, other].some((each) => each.get("mode") === "gm");
   if (whispers.length) fields.set("mode", "whisper");
+  if (isForGms) fields.set("mode", "gm");
   return fields;
 }
 

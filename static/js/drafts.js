@@ -48,12 +48,17 @@ function report(form, state) {
 
 const showVersions = (form, html) => refill(form.querySelector(".versions"), parse(html));
 
+// A box that starts ticked stays so, unless the draft had it and left it unticked.
+const isTicked = ({ name, value, dataset }, fields) =>
+  fields.getAll(name).includes(value) ||
+  ("startsTicked" in dataset && !fields.getAll("offered").includes(`${name}:${value}`));
+
 // The choices of a draft that was made for an earlier step are left out.
 export function fill(form, fields) {
   const whole = fields.get("moment") === (form.elements.moment?.value ?? null);
   const controls = whole ? "textarea, select, input:not([type=hidden], [type=file], [type=search])" : "textarea";
   for (const field of form.querySelectorAll(controls)) {
-    if (field.matches("[type=checkbox], [type=radio]")) field.checked = fields.getAll(field.name).includes(field.value);
+    if (field.matches("[type=checkbox], [type=radio]")) field.checked = isTicked(field, fields);
     else if (whole || fields.get(field.name)) field.value = fields.get(field.name) ?? field.value;
     touch(field);
   }

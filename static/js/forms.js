@@ -68,7 +68,8 @@ function sent(form) {
     if ("decides" in form.dataset) form.elements.version.value = "";
   }
   // What was sent lands at the end of the story, which an earlier page does not show.
-  if (entries.dataset.after) location.assign(`${entries.dataset.url}?newest${story ? "&story" : ""}#end`);
+  if (entries.dataset.after && form.name !== "react")
+    location.assign(`${entries.dataset.url}?newest${story ? "&story" : ""}#end`);
 }
 
 function refused(form, xhr) {

@@ -13,7 +13,7 @@ export async function fetchText(url) {
 }
 
 // Refreshes never overlap, and none is dropped. Those that many pages make are spread over `spread` ms.
-export function goLive({ socketPath, load, words, spread = 0, onFrame, onGone, onForbidden }) {
+export function goLive({ socketPath, load, words, spread = 0, onFrame, onWord, onGone, onForbidden }) {
   const banner = document.getElementById("offline");
   const noConnection = banner.textContent;
   let socket,
@@ -73,6 +73,7 @@ export function goLive({ socketPath, load, words, spread = 0, onFrame, onGone, o
       // A page that cannot show a scene's frame, such as the GM's remote, asks for what it needs.
       if (data.startsWith("{")) (onFrame ?? refreshSoon)(JSON.parse(data));
       else if (words.includes(data)) refreshSoon();
+      else onWord?.(data);
     };
     const opened = Date.now();
     // Every close is retried: Daphne ends each socket after a day with the "normal" code 1000.

@@ -24,5 +24,5 @@ function follow(region, url, socketPath, words) {
 const holdsTyping = (node) => Boolean(node.querySelector("textarea")?.value.trim());
 
 if (sheet) follow(sheet, sheet.dataset.url, `/ws${sheet.dataset.url}`, ["changed", "inbox"]);
-else if (inbox) follow(inbox, "/inbox/update/?whole", "/ws/", ["inbox", "unread"]);
+else if (inbox) follow(inbox, "/inbox/update/?whole", "/ws/", ["inbox", "unread", "talk"]);
 else if (document.body.dataset.user) follow(null, "/inbox/update/", "/ws/", ["inbox"]);

@@ -7,8 +7,10 @@ import { currentCard, panelIsBeside, rest, showCard, toTheEnd } from "./dock.js"
 import { sync } from "./drafts.js";
 import { hasTyping } from "./forms.js";
 import { failure, goLive } from "./live.js";
+import { morph, parse } from "./morph.js";
+import { ask } from "./requests.js";
 import { copy } from "./site.js";
-import { entries, watching } from "./timeline.js";
+import { entries, story, watching } from "./timeline.js";
 import { heldDigests, main, openedCards } from "./updates.js";
 
 // A crowd that is told to fetch, or whose server has restarted, does not all come at once.
@@ -22,7 +24,9 @@ const cursor = () => Number(entries.dataset.cursor);
 const show = ({ html }) => htmx.swap(main, html, { swapStyle: "update" }, { contextElement: main });
 
 function onFrame(frame) {
-  if (frame.html) {
+  // A push holds the mechanics too, so a page of the story alone asks for its own part.
+  if (frame.html && story) expected.cursor = Infinity;
+  else if (frame.html) {
     if (frame.follows > heardUpTo) expected.cursor = frame.follows;
     heardUpTo = frame.cursor;
     expected.shared = frame.shared;
@@ -50,9 +54,9 @@ main.addEventListener("htmx:beforeRequest", ({ detail: { elt, target, xhr } }) =
   // Read now, as the swap may turn the link that was pressed into its neighbour.
   const before = {
     opens: elt.dataset.open,
-    sends: elt.matches("[data-draft]") && elt,
+    sends: elt.matches("[data-draft], #pass") && elt,
     paging: elt.closest("#earlier") && entries.firstElementChild,
-    inPanel: document.activeElement.closest("#now"),
+    inPanel: document.activeElement.closest("#now, #pass"),
   };
   const ended = new Promise((resolve) => xhr.addEventListener("loadend", resolve));
   request = { xhr, ended };
@@ -100,7 +104,7 @@ main.addEventListener("htmx:confirm", (event) => {
 // A second press on a post's ⋯ closes its menu.
 main.addEventListener("htmx:confirm", (event) => {
   const { elt, target } = event.detail;
-  if (!elt.matches(".menu") || !target.childElementCount) return;
+  if (!elt.matches(".menu") || !target.querySelector("a")) return;
   event.preventDefault();
   target.replaceChildren();
 });
@@ -111,12 +115,22 @@ main.addEventListener("click", ({ target }) => {
   if (button) copy(button, `${reminder} ${document.getElementById("now").dataset.address}`.trim());
 });
 
+async function showTalk() {
+  const link = document.getElementById("to-talk");
+  const response = link && (await ask("talk/"));
+  if (response?.ok) morph(link, parse(await response.text()).firstElementChild);
+}
+
+// The reader may have been to the table talk meanwhile, in this tab or another.
+document.addEventListener("visibilitychange", () => document.hidden || showTalk());
+
 const live = goLive({
   socketPath: `/ws${entries.dataset.url}?language=${document.documentElement.lang}`,
   load,
   words: ["changed"],
   spread,
   onFrame,
+  onWord: (word) => word === "talk" && showTalk(),
   onGone() {
     if (![...document.forms].some(hasTyping)) location.reload();
   },

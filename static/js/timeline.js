@@ -1,4 +1,5 @@
 // The entries of a scene: placing new ones, and reading them out.
+import { morph } from "./morph.js";
 
 export const entries = document.getElementById("entries");
 export const story = new URLSearchParams(location.search).has("story");
@@ -12,7 +13,7 @@ export const items = () => [...document.querySelectorAll("#entries > [data-chang
 function belongsHere(article) {
   const first = Number(document.getElementById("earlier").dataset.first);
   const after = Number(entries.dataset.after ?? Infinity);
-  return seqOf(article) >= first && seqOf(article) < after && (!story || "story" in article.dataset);
+  return seqOf(article) >= first && seqOf(article) < after;
 }
 
 // A push and an answer may cross. The later change wins, and then the copy that has its secrets.
@@ -21,23 +22,42 @@ function supersedes(fresh, old) {
   return later > 0 || (later === 0 && "private" in fresh.dataset && !("private" in old.dataset));
 }
 
+// Each remark goes under the post that it answers, after the earlier ones, if that post is on the page.
+function tuckRemarks() {
+  const remarks = [...entries.querySelectorAll(":scope > [data-answers]")].sort((a, b) => seqOf(a) - seqOf(b));
+  const lastUnder = new Map();
+  for (const remark of remarks) {
+    const post = document.getElementById(`e${remark.dataset.answers}`)?.closest("#entries > :not([hidden])");
+    remark.classList.toggle("under", Boolean(post));
+    if (!post) continue;
+    const above = lastUnder.get(post) ?? post;
+    const between = above.nextElementSibling?.id === "unread" ? above.nextElementSibling : above;
+    if (between.nextElementSibling !== remark) above.after(remark);
+    lastUnder.set(post, remark);
+  }
+}
+
 // Returns the entries that are new to the page.
 export function place(articles) {
   const added = [];
   for (const article of articles) {
     const old = document.getElementById(article.id);
     if (old && !supersedes(article, old)) continue;
+    // A block does not fold until its reader has been past it on an earlier visit.
+    if (article.matches(".step") && seqOf(article) > entries.dataset.read) article.classList.add("unread");
     if (!belongsHere(article)) old?.remove();
-    else if (old && seqOf(old) === seqOf(article)) old.replaceWith(article);
+    // A reaction must not shut a spoiler or a menu, or take the focus away.
+    else if (old && seqOf(old) === seqOf(article)) morph(old, article);
     else {
+      if (old?.querySelector(".fold[open]")) article.querySelector(".fold").open = true;
       old?.remove();
       const earlier = [...entries.children].findLast((item) => item.dataset.changed && seqOf(item) < seqOf(article));
       if (earlier) earlier.after(article);
       else entries.prepend(article);
       added.push(article);
     }
-    if (old?.querySelector(".fold[open]")) article.querySelector(".fold").open = true;
   }
+  tuckRemarks();
   return added;
 }
 

@@ -1,5 +1,6 @@
 // The one swap of a scene's page. Answers and pushes both come through it.
 
+import { showAddress } from "./address.js";
 import { composer } from "./composer.js";
 import { landDice } from "./dice.js";
 import { currentCard, dock, showSheet } from "./dock.js";
@@ -7,13 +8,14 @@ import { holdsDraft, recover, sync } from "./drafts.js";
 import { mustStay } from "./forms.js";
 import { isTouched, morph, refill } from "./morph.js";
 import { keepingPosition } from "./position.js";
+import { includesMe, markOwnReactions } from "./reactions.js";
 import { noteReading } from "./reading.js";
 import { showCount, showTime } from "./site.js";
 import { announce, entries, place, story } from "./timeline.js";
 
 export const main = document.getElementById("main");
 export const heldDigests = () => [...document.querySelectorAll("[data-digest]")].map(({ dataset }) => dataset.digest);
-const allEntries = () => [...main.querySelectorAll(".timeline article")];
+const allEntries = () => [...main.querySelectorAll(".timeline article:not([hidden])")];
 
 // A card that is being filled in counts too, so that no other move takes its place.
 export const openedCards = () =>
@@ -47,10 +49,15 @@ function adoptForms(within) {
   }
 }
 
-// A live step block is the same for everyone, so its reader's own rows are marked here.
+// The story is the same for everyone, so what is its reader's own is marked here.
 function markMine() {
+  markOwnReactions();
+  for (const name of [...main.querySelectorAll("[data-you]")].filter(includesMe)) {
+    name.textContent = name.dataset.you;
+    name.classList.add("you");
+  }
   for (const hero of document.getElementById("cards")?.dataset.mine.split(" ") ?? []) {
-    for (const tag of main.querySelectorAll(`[data-hero="${hero}"] > [data-mine]`)) {
+    for (const tag of main.querySelectorAll(`[data-hero="${hero}"] [data-mine]`)) {
       tag.textContent = tag.dataset.mine;
       tag.classList.add("turn");
     }
@@ -79,9 +86,9 @@ function update(fragment) {
   const card = currentCard();
   keepingPosition(() => {
     for (const [region, fresh] of regions) morph(region, fresh, { mustStay });
-    markMine();
     if (dock.dataset.sheet === "move" && card && !main.querySelector(".card:is(.current, .closed)")) showSheet("");
     const added = place(articles);
+    markMine();
     return earlier ? [] : added;
   });
   const fresh = earlier ? [] : allEntries().filter(({ id }) => !known.has(id));
@@ -101,7 +108,9 @@ function update(fragment) {
   if (composer && holdsDraft(composer) && fresh.some((entry) => entry.matches(".post"))) sync(composer);
   // A composer that has come back must start from its draft.
   if (![null, composer].includes(document.getElementById("composer"))) location.reload();
-  return [...regions.map(([region]) => region), ...articles.filter((article) => article.isConnected)];
+  if (composer) showAddress(composer);
+  const placed = articles.map(({ id }) => document.getElementById(id));
+  return [...regions.map(([region]) => region), ...placed.filter(Boolean)];
 }
 
 htmx.defineExtension("scene", {

@@ -1,4 +1,4 @@
-// Every field that takes prose: it grows, has the toolbar, completes @names and keeps pasted emphasis.
+// Every field that takes prose: it grows, has the toolbar, completes @names and [[links]], and keeps pasted emphasis.
 
 import { choosePictures } from "./attach.js";
 import { parse, refill } from "./morph.js";
@@ -39,8 +39,10 @@ function use(button) {
   const [field, { tag, line }] = [fieldOf(button), button.dataset];
   if (tag) wrap(field, `[${tag}]`, `[/${tag}]`);
   else if (line) beginLines(field, line);
-  else if ("link" in button.dataset) wrap(field, "[[", "]]");
-  else if ("table" in button.dataset) wrap(field, "\n\n| ", " |  |\n| --- | --- |\n|  |  |\n");
+  else if ("link" in button.dataset) {
+    wrap(field, "[[", "]]");
+    if (begunLink(field) === "" && field.selectionStart === field.selectionEnd) suggestLinks(field);
+  } else if ("table" in button.dataset) wrap(field, "\n\n| ", " |  |\n| --- | --- |\n|  |  |\n");
   else if ("attach" in button.dataset) choosePictures(field);
   else complete(field, button.value);
 }
@@ -55,27 +57,35 @@ export function grow(field) {
 
 const folded = (text) => text.toLowerCase().replaceAll("ё", "е");
 const begun = (field) => field.value.slice(0, field.selectionStart).match(/(?<![\p{L}\d_@])@([\p{L}\d_.+-]*)$/u)?.[1];
+const begunLink = (field) => field.value.slice(0, field.selectionStart).match(/\[\[([^[\]|\n]{0,60})$/)?.[1];
 
 // A character's name finds its player too.
 function suggest(field, start) {
   const people = start === undefined ? [] : [...document.querySelectorAll("#mentionable option")];
   const matches = ({ value, label }) =>
     [value, ...label.split(" ")].some((word) => folded(word).startsWith(folded(start)));
-  const buttons = people
-    .filter(matches)
-    .slice(0, MOST_NAMES)
-    .map(({ value, label }, index) => {
-      const textContent = label && label !== value ? `@${value} · ${label}` : `@${value}`;
-      const button = Object.assign(document.createElement("button"), {
-        type: "button",
-        value,
-        textContent,
-        tabIndex: -1,
-      });
-      if (!index) button.setAttribute("aria-current", "true");
-      return button;
-    });
+  const found = people.filter(matches).slice(0, MOST_NAMES);
+  const worded = ({ value, label }) => [value, label && label !== value ? `${label} · @${value}` : `@${value}`];
+  offer(field, found.map(worded));
+}
+
+function offer(field, choices) {
+  const buttons = choices.map(([value, textContent]) =>
+    Object.assign(document.createElement("button"), { type: "button", value, textContent, tabIndex: -1 }),
+  );
+  buttons[0]?.setAttribute("aria-current", "true");
   field.form.querySelector(".names")?.replaceChildren(...buttons);
+}
+
+async function suggestLinks(field) {
+  const [find, { names: address }] = [begunLink(field), document.body.dataset];
+  const response = address && (await ask(`${address}?${new URLSearchParams({ find })}`));
+  const { names = [] } = response?.ok ? await response.json() : {};
+  if (begunLink(field) !== find) return;
+  offer(
+    field,
+    names.map((name) => [name, name]),
+  );
 }
 
 // A large campaign's page holds only some of its names.
@@ -89,6 +99,11 @@ async function suggestOthers(field, start) {
 }
 
 function complete(field, name) {
+  if (begunLink(field) !== undefined) {
+    field.selectionStart -= begunLink(field).length;
+    if (field.value.startsWith("]]", field.selectionEnd)) field.selectionEnd += 2;
+    return insert(field, `${name}]]`);
+  }
   field.selectionStart -= begun(field)?.length ?? 0;
   insert(field, `${name} `);
 }
@@ -101,6 +116,7 @@ document.addEventListener("focusin", ({ target }) => {
 document.addEventListener("input", ({ target }) => {
   if (target.matches("textarea")) grow(target);
   if (!target.matches("[data-prose]")) return;
+  if (begunLink(target) !== undefined) return suggestLinks(target);
   suggest(target, begun(target));
   suggestOthers(target, begun(target));
 });

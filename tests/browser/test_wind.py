@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import connected, follow, open_move, press, shows
+from tests.browser.helpers import connected, follow, open_move, press, shows, write
 from tests.cast import PASSWORD
 from tests.server import eventually
 
@@ -90,9 +90,13 @@ def test_three_people_play_from_sign_up_to_a_closed_scene(launch, browse):
     press(ann, "Make the wind roll")
     for page, story in ((gm, "The gate stays shut."), (ann, "She falls."), (bo, "He backs away.")):
         shows(page, "Narrate", "#next")
-        open_move(page)
-        page.get_by_label("What happens?").fill(story)
-        press(page, "Narrate")
+        if page is ann:
+            open_move(page)
+            page.get_by_label("What happens?").fill(story)
+            press(page, "Narrate")
+        else:
+            follow(page, "Write the narration")
+            write(page, story)
     for page in everyone:
         shows(page, "He backs away.", "#entries")
         expect(page.locator("[data-kind=roll]")).to_have_count(5)

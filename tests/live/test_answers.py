@@ -22,7 +22,7 @@ def test_a_move_is_answered_with_its_roll_and_the_next_card(wind, dice):
     answer = page.submit("roll")
     assert answer.count("roll") == 1
     assert answer.form("roll").fields["moment"] != shown_for
-    assert "writing" not in regions(answer)
+    assert "heading" not in regions(answer)
     assert page.shown == LivePage(wind.ann, wind.url).shown
 
 

@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from games.actions.scene import posts, scenes
+from games.actions.scene import post_edits, scenes
 from games.actions.scene.free_rolls import TypedRolls
+from games.actions.scene.post_texts import Text
 from games.moderation.actions import moderation
 from games.queries import inbox
 from tests.cast import Person, Table, fresh
@@ -21,8 +22,8 @@ def happenings(table, rng):
     def edit(note_only):
         if not (post := some_post()).hidden:
             body = post.body if note_only else str(rng.random())
-            text = posts.Text.render(table.campaign, body, gm_note=str(rng.random()))
-            table.run_action(ann, posts.edit_post, post, text)
+            text = Text.render(table.campaign, body, gm_note=str(rng.random()))
+            table.run_action(ann, post_edits.edit_post, post, text)
 
     def play_on():
         options = table.scene_snapshot(main).options

@@ -27,7 +27,9 @@ def test_everyone_gets_the_same_bytes_from_one_rendering(db, sockets, monkeypatc
     people = (table.master, table.ann, table.watcher, table.outsider, Person())
     listening = [sockets.connect(person, f"{table.url}?language=en") for person in people]
     render = entries.render_entries
-    monkeypatch.setattr(entries, "render_entries", lambda *a: rendered.append(1) or render(*a))
+    monkeypatch.setattr(
+        entries, "render_entries", lambda *a, **k: rendered.append(1) or render(*a, **k)
+    )
     table.post(table.main, table.anna, "Hello")
     [frame] = {frame for socket in listening for frame in pushed(socket)}
     assert "Hello" in json.loads(frame)["html"]

@@ -103,6 +103,7 @@ def test_between_scenes_a_game_slows_and_an_unanswered_application_stalls_it(win
 
 
 def test_of_scenes_that_are_moving_those_that_await_someone_come_first(wind, hours_pass):
+    wind.move(wind.main, None, "set_turns", way="free")
     hours_pass(1)
     ask_ann(wind, wind.add_scene("The inn", [wind.anna]))
     assert order(wind.master) == ["moving", "The inn", "The gate"]
@@ -130,7 +131,8 @@ def test_a_nudge_reaches_the_awaited_comes_back_and_revives_nothing(wind, hours_
     assert wind.master.submit("/admin/", "nudge") == "/admin/"
     assert "A nudge from the GM" in wind.ann.page(wind.url).text
     assert order(wind.master)[0] == "stalled"
-    wind.post(wind.main, wind.anna, "Sorry")
+    for hero in (wind.anna, wind.boris):
+        wind.post(wind.main, hero, "Sorry")
     wind.master.send(stale)
     assert "Nobody else is awaited here." in overview(wind.master).text
 

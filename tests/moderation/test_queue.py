@@ -1,6 +1,7 @@
 """The queue shows all of what is being judged."""
 
-from games.actions.scene import posts
+from games.actions.scene import post_edits
+from games.actions.scene.post_texts import Text
 from games.models import Character
 from tests import props
 
@@ -21,8 +22,8 @@ def test_a_reported_post_comes_whole_with_its_remark_and_its_pictures(wind):
 
 def test_a_post_that_was_mended_after_its_report_is_shown_as_it_was_too(wind):
     def rewrite(text):
-        edited = posts.Text.render(wind.campaign, text)
-        wind.run_action(wind.ann.user, posts.edit_post, wind.last(kind="post"), edited)
+        edited = Text.render(wind.campaign, text)
+        wind.run_action(wind.ann.user, post_edits.edit_post, wind.last(kind="post"), edited)
 
     wind.post(wind.main, wind.anna, "A first try")
     rewrite("You fool")

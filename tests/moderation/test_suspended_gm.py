@@ -60,5 +60,5 @@ def test_with_a_co_gm_the_game_just_goes_on(wind, owner):
     wind.run_action(None, members.set_role, wind.member(wind.watcher), Role.CO_GM)
     wind.apply()
     wind.command("suspend", wind.gm, owner, reason="Spam")
-    assert awaited() == {("watcher", "application")}
+    assert awaited() == {("watcher", "application"), ("watcher", "turn")}
     assert "suspended" not in wind.ann.page("/inbox/").text

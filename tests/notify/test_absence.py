@@ -143,7 +143,7 @@ def test_anything_that_a_player_does_brings_them_back(enigma, hours_pass, deed):
 @pytest.mark.parametrize("writes_between", [False, True])
 def test_it_takes_two_turns_in_a_row_to_be_away(table_of, hours_pass, writes_between):
     table = pace(table_of("freeform"))
-    table.move(table.main, None, "set_order", turns=(table.anna.pk, table.boris.pk))
+    table.move(table.main, None, "set_turns", seats=(table.anna.pk, table.boris.pk))
     hours_pass(25)
     assert not is_away(table, table.ann)
     assert owed(table.bo) == {("turn", 24)}

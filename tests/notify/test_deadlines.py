@@ -74,8 +74,8 @@ def test_a_reply_is_awaited_but_never_forfeits(paced, hours_pass):
     hours_pass(100)
     inbox = paced.bo.page("/inbox/").text
     assert inbox.startswith("(1)")
-    assert "Reply" in inbox
-    assert "Mentions" in inbox
+    assert "your reply Anna: Well, Boris?" in inbox
+    assert "ann mentions you" in inbox
     assert not away(paced.bo)
     assert "bo: Reply · due" in paced.master.page(paced.url).text
     paced.master.press(f"{paced.url}remind/")

@@ -28,7 +28,8 @@ from games.actions import (
     rulebook,
 )
 from games.actions.change import Change
-from games.actions.scene import casting, closing, free_rolls, moves, posts, scenes
+from games.actions.scene import casting, closing, free_rolls, moves, post_edits, scenes
+from games.actions.scene.post_texts import Text
 from games.models import (
     Advance,
     Character,
@@ -332,7 +333,7 @@ simple(
     lambda t: t.run_action(None, moves.rewind_latest, t.main, reason="Again"),
     won,
 )
-simple("posts.add_post", "Mentions", lambda t: t.post(t.main, t.boris, "@ann"))
+simple("posts.add_post", "bo mentions you", lambda t: t.post(t.main, t.boris, "@ann"))
 
 move(
     "start",
@@ -406,14 +407,14 @@ move(
 
 
 def in_order(t):
-    t.move(t.main, None, "set_order", turns=(t.anna.pk, t.boris.pk))
+    t.move(t.main, None, "set_turns", seats=(t.anna.pk, t.boris.pk))
 
 
 def boris_first(t):
-    t.move(t.main, None, "set_order", turns=(t.boris.pk, t.anna.pk))
+    t.move(t.main, None, "set_turns", seats=(t.boris.pk, t.anna.pk))
 
 
-simple("set_order", "Write the next post", in_order, ruleset="freeform")
+simple("set_turns", "Write the next post", in_order, ruleset="freeform")
 move("turn", "Write the next post", boris_first, by=lambda t: t.boris, ruleset="freeform")
 move("skip_turn", "skips the turn", in_order, ruleset="freeform")
 action(free_rolls.name_rolls, "is changed: named rolls", lambda t: (t.anna, {"Axe": "d8"}))
@@ -433,14 +434,28 @@ for function, arguments in (
     simple(f"rulebook.{function.__name__}", "changed the campaign's rules", act, ruleset="homebrew")
 
 
-@case("posts.edit_post")
+@case("post_edits.edit_post")
 def a_mention_is_added(t):
     t.post(t.main, t.boris, "Look")
     t.ann.page(t.url)
     yield "mentioned in an edited post"
     t.run_action(
-        t.bo.user, posts.edit_post, t.last(), posts.Text.render(t.viewer().campaign, "@ann")
+        t.bo.user, post_edits.edit_post, t.last(), Text.render(t.viewer().campaign, "@ann")
     )
+
+
+@case("post_edits.edit_post")
+def a_whisper_is_opened(t):
+    t.post(t.main, t.boris, "Psst", to_gms=True)
+    yield "A whisper is now open to you"
+    t.bo.submit(f"{t.at(t.last())}edit/", "edit", mode="")
+
+
+@case("reactions.react")
+def a_post_is_applauded(t):
+    posted(t)
+    yield "bo liked your post"
+    t.react(t.main, "fire", t.bo.user)
 
 
 @case("deadlines.enforce")
@@ -547,12 +562,13 @@ ABOUT_NOBODY_ELSE = """
     chats.disconnect_chat characters.create_character characters.create_npc
     clues.delete_clue clues.examine clues.share_clue members.create_invite members.revoke_invite
     members.accept_invite members.ask_to_join members.leave members.set_away moderation.report_post
-    posts.withdraw_post scenes.withdraw_application casting.ask_to_move spots.open_spot
+    post_edits.withdraw_post scenes.withdraw_application casting.ask_to_move spots.open_spot
     spots.close_spot spots.rename_spot characters.save_draft_sheet scenes.move_draft
+    scenes.move_in_story
     places.save_place places.delete_place threads.start_thread threads.rename_thread
     advances.ask_for_advance advances.withdraw_advance claims.offer_again
     shift ask_to_join ask_to_leave concede fight_on orders declare ask narrate pass_narration
-    use_talent roll stop wind_roll die end_help join_round sit_out end_order
+    use_talent roll stop wind_roll die end_help join_round sit_out
     clocks.start_clock clocks.tick_clock clocks.edit_clock clocks.remove_clock"""
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
@@ -562,7 +578,9 @@ PARTS_OF_ACTIONS = """
     scenes.set_status chats.about_entry chats.about_waits moves.tap
     conditions.set_tracks deadlines.follow_pace
     moves.make_move moves.start_with_terms moves.narrate_and_move drafts.discard_draft
-    posts.add_narration posts.bring_out posts.tell_of_intention
+    posts.add_narration post_texts.bring_out characters.add_npc
+    post_readers.tell_of_intention post_readers.tell_of_post post_readers.tell_mentioned
+    post_readers.readers_of
     casting.enter casting.send_out casting.leave casting.cast_changed
     drafts.keep_unsent_sheets refitting.refit_sheets
     free_rolls.roll_freely editing.check_merged editing.save_edits"""

@@ -55,7 +55,7 @@ class Game:
             "call": {"skill": "Talk", "heroes": both[:1], "helpers": both},
             "agree": {"skill": "Talk", "helpers": both},
             "help": {"answer": "once"},
-            "set_order": {"turns": both},
+            "set_turns": {"seats": both},
         }.get(option.kind, {})
         move = engine.move_types(ruleset)[option.kind](option.seat, option.target_id, **fields)
         table.run_action(hero and hero.player, moves.make_move, scene, move, moves.Extras("Told"))
@@ -83,7 +83,7 @@ class Game:
         table, rng, luck = self.table, self.rng, self.rng.random()
         if luck < 0.5:
             self.maybe(None, () if rng.random() < 0.8 else ("terms",))
-            self.maybe(None, ("start", "call", "set_order"))
+            self.maybe(None, ("start", "call", "set_turns"))
         elif luck < 0.68:
             self.maybe(table.boris)
         elif luck < 0.78:

@@ -54,6 +54,7 @@ _TABLE = {
     (MEMBERS, NOBODY): """
         campaign dice_log members ask_to_join board campaign_book scene scene_update scene_earlier
         entry post_menu scene_book page character draft_state scene_rail
+        contents link_names talk_link
         scenes cast world talk more place character_story scene_readers read_dice
         books scene_books campaign_epub scene_epub map picture whole_picture scene_picture""",
     (GMS, NOBODY): """
@@ -71,7 +72,7 @@ _TABLE = {
         edit_map delete_map new_pin edit_pin delete_pin delete_picture chats put_on_table
         undo_import new_clock edit_clock remove_clock""",
     (NOBODY, GMS): """
-        change_spot move_draft cure answer_advance move_page give_clue hide_page_history
+        change_spot move_draft move_in_story cure answer_advance move_page give_clue hide_page_history
         new_invite new_npc new_screen pair_screen evening open_spot answer_inquiry decide_scene
         answer_move remind decide_member revoke_invite decide_character share_clue revoke_screen
         admin:queue admin:nudge greet_chat disconnect_chat clear_table tick_clock""",
@@ -84,9 +85,9 @@ _TABLE = {
     (PLAYERS, "gm cogm ann"): """
         new_scene""",
     (NOBODY, MEMBERS): """
-        back save_draft follow""",
+        back save_draft follow follow_campaign react""",
     (PLAYERS, NOBODY): """
-        quote""",
+        quote remark""",
     ("ann", "ann"): """
         edit_post withdraw_application ask_for_advance""",
     ("gm cogm ann", NOBODY): """

@@ -62,9 +62,9 @@ def test_the_round_is_played_to_its_end(site):
 def test_the_posting_order_goes_on(site):
     nina, felix = signed_in(site, "nina", "felix")
     scene = FROZEN["freeform"]["scene"]
-    assert f"{scene}?open=" not in felix.page("/inbox/").source
+    assert f"{scene}#turn" not in felix.page("/inbox/").source
     nina.submit(scene, "post", body="The Ninth Hussars.")
-    assert f"{scene}?open=" in felix.page("/inbox/").source
+    assert f"{scene}#turn" in felix.page("/inbox/").source
 
 
 @pytest.mark.parametrize(

@@ -177,8 +177,9 @@ def test_a_socket_stirs_only_for_those_who_may_know(sockets):
     }
     assert woken_by(lambda: world.post(world.main, world.anna, "", gm_note="Hi")) == GMS | {"ann"}
     assert woken_by(lambda: world.post(world.main, None, "", roll=secret)) == GMS
-    assert woken_by(lambda: world.post(private, None, "Hi")) == set()
-    assert woken_by(lambda: world.add_scene("Attic", [world.anna], private=True)) == {"ann"}
+    assert woken_by(lambda: world.post(private, None, "Hi")) == GMS | {"ann"}
+    assert woken_by(lambda: world.post(private, None, "Hi again")) == set()
+    assert woken_by(lambda: world.add_scene("Attic", [world.anna], private=True)) == GMS | {"ann"}
     assert woken_by(lambda: world.move(world.main, world.anna, "orders", repeat="stop")) == GMS | {
         "ann"
     }

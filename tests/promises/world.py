@@ -14,8 +14,9 @@ from games.actions.change import IdempotencyKey
 from games.actions.drafts import Unsent, save_draft
 from games.actions.names import add_former_name
 from games.actions.pictures import Redrawn, store_picture
-from games.actions.scene import posts, scenes
+from games.actions.scene import post_edits, scenes
 from games.actions.scene.free_rolls import TypedRolls, name_rolls
+from games.actions.scene.post_texts import Text
 from games.clocks import actions
 from games.models import (
     Advance,
@@ -94,7 +95,7 @@ class World(Table):
         )
         self.post(main, anna, marker("revision"))
         self.run_action(
-            ann, posts.edit_post, self.last(), posts.Text.render(self.campaign, "Rewritten")
+            ann, post_edits.edit_post, self.last(), Text.render(self.campaign, "Rewritten")
         )
         self.post(main, anna, marker("hidden"))
         self.run_action(None, moderation.hide_post, self.last())

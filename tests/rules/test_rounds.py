@@ -75,11 +75,11 @@ def test_an_unreadable_roll_is_refused_when_it_is_declared():
 
 def test_the_turn_passes_on_a_post_and_skips_the_absent():
     game = freeform(3)
-    game.move(GM, "set_order", turns=(BO, ANN, CY, GM))
+    game.move(GM, "set_turns", seats=(BO, ANN, CY, GM))
     game.change(ANN, away=True)
     turns = []
     for seat in (CY, BO, CY, GM):
-        game.play = engine.posted(game.play, seat, game.dice)
+        game.play = engine.posted(game.play, seat, (), game.dice)
         turns += game.awaited()
     assert turns == [(BO, "turn"), (CY, "turn"), (GM, "turn"), (BO, "turn")]
     game.change(BO, away=True)
@@ -88,7 +88,7 @@ def test_the_turn_passes_on_a_post_and_skips_the_absent():
 
 def test_the_order_rests_during_a_round():
     game = freeform()
-    game.move(GM, "set_order", turns=(BO, ANN))
+    game.move(GM, "set_turns", seats=(BO, ANN))
     assert (BO, "turn") not in begun(game).awaited()
     game.move(GM, "call_off")
     assert game.awaited() == {(BO, "turn")}
@@ -96,7 +96,7 @@ def test_the_order_rests_during_a_round():
 
 @pytest.mark.parametrize("turns", [(ANN,), (ANN, ANN), (ANN, 9)])
 def test_an_order_that_makes_no_sense_is_refused(turns):
-    assert freeform().refused(GM, "set_order", turns=turns)
+    assert freeform().refused(GM, "set_turns", seats=turns)
 
 
 def test_a_check_is_proposed_agreed_rolled_and_told_by_whom_its_outcome_names():

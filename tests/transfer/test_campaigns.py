@@ -18,7 +18,7 @@ from tests.transfer.sources.files import as_json, zipped
 
 OWN_IDS = ("characters", "scenes", "places", "investigations", "pages", "maps", "clues", "handouts")
 REFERENCES = {
-    "characters": "character cast finders holders shared_by heroes rivals seats",
+    "characters": "character cast finders holders shared_by heroes rivals seats order left_out next",
     "scenes": "scene out_in",
     "places": "location",
     "investigations": "investigation",

@@ -87,7 +87,8 @@ def test_it_tells_nobody_and_gives_nothing_to_an_account_by_its_name(wind, setti
     confirm(wind.master, job, **{"speaker-0-as": "existing"})
     rows = Entry.objects.exclude(origin=None).values_list("author", "character__player")
     assert set(rows) == {(None, None), (None, wind.ann.user.pk)}
-    assert [model.objects.count() for model in (Notice, News, Wait)] == [0, 0, 0]
+    assert [model.objects.count() for model in (Notice, News)] == [0, 0]
+    assert not Wait.objects.exclude(scene=wind.main).exists()
     assert wind.ann.page("/inbox/").text == inbox
 
 

@@ -53,7 +53,7 @@ def test_an_application_can_be_withdrawn(wind):
     url = wind.apply()
     assert f'href="{url}withdraw/"' in wind.ann.page(url).source
     wind.ann.submit(f"{url}withdraw/")
-    assert "Nothing is waiting" in wind.master.page("/inbox/").text
+    assert "Wish" not in wind.master.page("/inbox/").text
     assert "The application is withdrawn" in wind.master.page(url).text
 
 
@@ -62,7 +62,7 @@ def test_an_unused_character_can_be_deleted(wind):
     assert f'href="{url}delete/"' in wind.ann.page(url).source
     wind.ann.submit(f"{url}delete/")
     assert wind.ann.get(url).status_code == 404
-    assert "Nothing is waiting" in wind.master.page("/inbox/").text
+    assert "Approve a sheet" not in wind.master.page("/inbox/").text
 
 
 def test_a_character_with_a_part_in_the_story_stays(wind):

@@ -34,7 +34,11 @@ def test_a_name_is_enough_for_a_character(table):
 
 
 def test_nobody_is_offered_a_conflict_a_check_or_a_talent(table):
-    assert {o.kind for o in table.scene_snapshot(table.main).options} == {"start", "set_order"}
+    assert {o.kind for o in table.scene_snapshot(table.main).options} == {
+        "start",
+        "set_turns",
+        "turn",
+    }
     assert "conflict" not in table.master.page(table.url).text.lower()
     assert "conflict" not in table.master.page(f"{table.home}settings/").text.lower()
     assert table.ann.press(f"{table.url}move/concede/", seat=0, target_id=0).status_code == 404

@@ -60,5 +60,5 @@ def test_a_field_that_is_both_ticked_and_typed_is_one(wind):
 def test_a_renamed_hero_has_the_new_name_in_waits_and_the_inbox(wind):
     wind.start()
     wind.ann.submit(f"/characters/{wind.anna.pk}/edit/", "sheet", name="Hanna")
-    assert "Declare · Hanna" in wind.ann.page("/inbox/").text
+    assert "Declare Saga Hanna" in wind.ann.page("/inbox/").text
     assert "Hanna: Declare" in wind.master.page(wind.url).text

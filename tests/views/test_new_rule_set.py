@@ -85,8 +85,8 @@ def test_a_roll_is_its_highest_die(table, dice):
 
 def test_it_is_offered_no_conflicts(table):
     assert {option.kind for option in table.scene_snapshot(table.main).options} == {
-        "risk",
-        "gamble",
+        *("risk", "gamble"),
+        *("set_turns", "turn"),
     }
     assert "conflict" not in table.master.page(table.url).text.lower()
 

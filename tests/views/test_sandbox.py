@@ -29,7 +29,7 @@ def awaited_in(person):
 
 
 def inbox(person):
-    return person.page("/inbox/").text.partition("My campaigns")[0]
+    return person.page("/inbox/").text
 
 
 def test_each_gms_inbox_holds_only_their_own_work(shared):
@@ -96,7 +96,7 @@ def test_a_newcomer_walks_into_an_open_scene_and_its_gm_is_told(wind):
     wind.ann.submit(inn.get_absolute_url(), "move_cast")
     assert inn.presences.filter(character=wind.anna, inside=True).exists()
     assert "Anna enters the scene" in inbox(wind.master)
-    assert awaited_in(wind.master) == set()
+    assert not Wait.objects.exclude(kind="turn").exists()
 
 
 @pytest.fixture
@@ -111,27 +111,31 @@ def busy(wind):
 
 def test_my_own_scene_comes_first_and_then_those_that_i_follow(busy):
     busy.ann.press(f"{busy.others[0].get_absolute_url()}follow/", choice="follow")
-    mine, _heading, elsewhere = inbox(busy.ann).partition("In other scenes")
-    assert mine.index("The gate") < mine.index("Other 0")
-    assert "Other 6" in elsewhere
+    page = busy.ann.page("/inbox/")
+    assert f'href="{busy.url}">2 new<' in page.source
+    assert "In other scenes: 6 new" in page.text
 
 
-def test_a_muted_scene_brings_only_mentions(busy):
+def test_a_muted_scene_brings_only_mentions_and_turns(busy):
     busy.ann.submit(busy.url, "follow", choice="mute")
-    busy.post(busy.main, None, "More")
-    assert "The gate" not in inbox(busy.ann)
+    busy.post(busy.main, busy.anna, "Mine")
+    busy.post(busy.main, busy.boris, "More")
+    assert f'href="{busy.url}' not in busy.ann.page("/inbox/").source
     busy.post(busy.main, None, "@ann")
-    assert "Mentions The gate" in inbox(busy.ann)
+    assert "gm mentions you The gate" in inbox(busy.ann)
+    assert awaited_in(busy.ann) == {"The gate"}
 
 
 def test_the_two_ways_of_saying_who_follows_agree(shared):
     shared.ann.press(f"{shared.docks.get_absolute_url()}follow/", choice="follow")
     shared.bo.press(f"{shared.url}follow/", choice="mute")
+    shared.bo.press(f"{shared.home}follow/", follow="1")
     shared.apply()
     campaign = fresh(shared.campaign)
     for member in campaign.memberships.all():
         user = member.user_id
-        followed = campaign.scenes.filter(following.followed_by(user, [member]))
+        as_a_whole = [campaign.pk] if user == shared.bo.user.pk else []
+        followed = campaign.scenes.filter(following.followed_by(user, [member], as_a_whole))
         assert set(followed.exclude(following.subscribed_by(user, muted=True))) == {
             scene for scene in campaign.scenes.all() if user in following.followers(campaign, scene)
         }
@@ -160,7 +164,7 @@ def test_a_player_starts_a_thread_and_a_gm_renames_it(wind):
     wind.master.submit(f"{url}rename/", title="Absences")
     text = wind.bo.page(f"{wind.home}talk/").text
     assert text.index("Absences") < text.index("Table talk")
-    assert "Absences" in inbox(wind.bo)
+    assert f'href="{url}">Table talk: 1 new<' in wind.bo.page("/inbox/").source
 
 
 def test_drafts_keep_the_gms_order(wind):
@@ -174,7 +178,7 @@ def test_drafts_keep_the_gms_order(wind):
 def test_a_whisper_reaches_the_inbox_from_a_muted_scene(wind):
     wind.ann.submit(wind.url, "follow", choice="mute")
     wind.post(wind.main, wind.boris, "Psst", whisper_to=frozenset({wind.ann.user.pk}))
-    assert "The gate bo" in inbox(wind.ann)
+    assert "bo whispers to you The gate" in inbox(wind.ann)
 
 
 def test_the_application_and_posts_of_a_gm_who_is_away_reach_the_others(shared):
@@ -182,7 +186,9 @@ def test_the_application_and_posts_of_a_gm_who_is_away_reach_the_others(shared):
     shared.run_action(shared.co.user, members.set_away, timezone.now() + timedelta(days=3))
     shared.post(shared.docks, shared.boris, "Anyone?")
     assert "Wish" in shared.master.page("/admin/").text
-    assert "The docks" in inbox(shared.master).partition("Unread")[2]
+    assert (
+        f'href="{shared.docks.get_absolute_url()}">1 new<' in shared.master.page("/inbox/").source
+    )
 
 
 def test_entering_from_a_second_page_is_no_request_to_leave(wind):

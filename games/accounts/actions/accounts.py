@@ -16,7 +16,7 @@ from games.notice_channels.registry import CHANNELS
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-_PROFILE = "language time_zone notify_moves notify_mentions notify_posts"
+_PROFILE = "language time_zone notify_moves notify_mentions notify_posts notify_reactions"
 
 
 def profile_fields() -> list[str]:

@@ -6,6 +6,7 @@ from games.actions import clues, dice, news
 from games.actions.change import Change
 from games.actions.scene import play, posts, stakes, timeline
 from games.actions.scene.move_facts import debts_fact
+from games.actions.scene.post_texts import Text
 from games.actions.scene.scenes import set_status
 from games.actions.scene.stakes import stakes_facts
 from games.actions.versions import Fact, Facts
@@ -75,8 +76,9 @@ def close_scene(
     scene.presences.filter(inside=False).delete()
     scene.presences.update(asking=False)
     if summary:
-        text = posts.Text.render(change.campaign, summary)
-        posts.add_post(change, scene, posts.NewPost(text, summary=True), typed_in="close")
+        text = Text.render(change.campaign, summary)
+        last_word = posts.NewPost(text, not_next=frozenset(state.heroes), summary=True)
+        posts.add_post(change, scene, last_word, typed_in="close")
     change.log(LogAction.CLOSE, scene)
     entry = set_status(change, scene, Status.CLOSED, "closed")
     stakes.settle_stakes(change, scene, came_true)
@@ -109,5 +111,6 @@ def reopen_scene(change: Change, scene: Scene) -> str:
         raise Refusal("not_closed", _("Only a closed scene can be reopened."))
     change.log(LogAction.REOPEN, scene)
     entry = set_status(change, scene, Status.OPEN, "reopened")
+    play.amend(change, scene, engine.opened, False)
     news.tell_of_entry(change, news.players_in(scene), entry)
     return scene.get_absolute_url()

@@ -7,6 +7,7 @@ from games.models import Campaign, Scene
 from games.models.labels import translated, word
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
+from games.rules.frame import posting
 from games.rules.frame.options import holding_up
 from games.rules.frame.rewind import called_off_by_rewind
 from games.rules.frame.ruleset import current_terms
@@ -82,6 +83,11 @@ def _of_frame_move(snapshot: SceneSnapshot, option: Option) -> Facts:
             return {
                 "debts": debts_fact(snapshot, [d for d in play.debts if option.seat in d.seats])
             }
+        case posting.SetTurns.kind:
+            return {"turns": Fact(_("Whose turn it is"), posting.form_values(play), _("changed"))}
+        case posting.TakeTurn.kind if play.turns:
+            written = _("The GM has written since.")
+            return {"turns": Fact(_("Whose turn it is"), play.turns.number, written)}
         case "waive":
             return {"debts": debts_fact(snapshot, play.debts)}
         case "consent":

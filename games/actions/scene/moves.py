@@ -5,18 +5,21 @@ from typing import Any
 from django.urls import reverse
 
 from games.access.viewer import Viewer
-from games.actions import dice
+from games.actions import dice, news, waits
 from games.actions.change import Change, keeps_state
 from games.actions.drafts import card_id, discard_draft
 from games.actions.scene import play, posts
 from games.actions.scene.move_facts import move_facts, play_facts
-from games.models import Scene
+from games.actions.scene.post_readers import tell_of_intention
+from games.actions.scene.post_texts import Text, bring_out
+from games.models import Scene, Wait
 from games.models.moderation import LogAction
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.frame.conflict import CallOff, Start
 from games.rules.frame.narration import Narrate
 from games.rules.frame.open_phase import Declare, GiveOrders, SetTerms
+from games.rules.frame.posting import TakeTurn
 from games.rules.frame.ruleset import current_terms
 from games.rules.moves import BY_GM, Move, Option
 from games.rules.refusal import Refusal
@@ -84,7 +87,8 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
         move = replace(move, by=BY_GM)
     _require_as_shown(change, snapshot, move)
     if isinstance(move, Narrate):
-        move = replace(move, aloud=change.campaign.in_person and not extras.body)
+        aloud = change.campaign.in_person and not extras.body
+        move = replace(move, aloud=aloud, not_next=posts.not_awaited(change.viewer, snapshot))
     elif isinstance(move, Start):
         move = _with_npcs(change, scene, snapshot, move)
     if change.viewer.member and change.viewer.member.muted:
@@ -94,13 +98,15 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
         move = replace(move, goal="…", intention="…") if isinstance(move, Declare) else move
     state, events = engine.apply(snapshot.play, move, dice.roll)
     if isinstance(move, Narrate) and not move.aloud:
-        topics = [debt.topic for debt in snapshot.play.debts if move.seat in debt.seats]
-        narrator = snapshot.roster.characters.get(move.seat)
-        posts.add_narration(change, scene, narrator, extras.body, topics)
+        posts.add_narration(change, scene, snapshot, move.seat, extras.body)
     play.commit(change, scene, snapshot, state, events)
     if isinstance(move, Declare):
         before = snapshot.play.part_of(move.seat).intention
-        posts.tell_of_intention(change, scene, before, move.intention)
+        tell_of_intention(change, scene, before, move.intention)
+    elif isinstance(move, TakeTurn):
+        replies = Wait.objects.filter(scope=waits.replies_scope(scene), shown=True)
+        waits.drop(change, replies.filter(user=change.viewer.user_id))
+    news.overtake_by_play(change, scene)
     # A change of standing orders refreshes only its author's and the GMs' pages, to stay secret.
     private = move.kind == GiveOrders.kind and not events
     only = {change.viewer.user_id or 0, *snapshot.roster.gm_ids} if private else None
@@ -126,7 +132,7 @@ def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -
         url = make_move(change, scene, Narrate(move.seat), Extras(extras.body))
     else:
         # Someone else has written the owed narration meanwhile, so post this one as ordinary text.
-        post = posts.NewPost(posts.Text.render(change.campaign, extras.body), move.seat)
+        post = posts.NewPost(Text.render(change.campaign, extras.body), move.seat)
         url = posts.add_post(change, scene, post, typed_in=form)
     if only_narrates:
         discard_draft(change, scene, form)
@@ -198,5 +204,5 @@ def _with_npcs(change: Change, scene: Scene, snapshot: SceneSnapshot, start: Sta
     chosen = (c for c in snapshot.cast if c.is_npc and c.pk in start.npcs)
     npcs = [npc for npc in chosen if change.viewer.is_gm or not npc.hidden]
     for npc in npcs:
-        posts.bring_out(change, scene, npc)
+        bring_out(change, scene, npc)
     return replace(start, npcs=tuple(npc.pk for npc in npcs))

@@ -73,8 +73,16 @@ def _add_events(
 
 
 def catch_up_scenes(
-    change: Change, characters: Iterable[int] | None = None, but: Scene | None = None
+    change: Change,
+    characters: Iterable[int] | None = None,
+    but: Scene | None = None,
+    turns_too: bool = False,
 ) -> None:
+    """Makes the automatic moves that a change outside a scene has made due, and updates its waits.
+
+    A scene that awaits only posts is left alone, unless `turns_too` is set, or players owe them
+    and some of its `characters` have changed.
+    """
     scenes = Scene.objects.filter(campaign=change.campaign, status=Scene.Status.OPEN)
     if characters is not None:
         there = Presence.objects.filter(character__in=list(characters), inside=True)
@@ -84,7 +92,10 @@ def catch_up_scenes(
     empty = SceneContext(change.campaign.ruleset, 0, {})
     resting = []
     for scene in scenes:
-        if engine.at_rest(codec.load(empty, scene.play)):
+        stored = codec.load(empty, scene.play)
+        turns = stored.turns
+        may_move = turns and (turns_too or (turns.owed and characters is not None))
+        if engine.at_rest(stored) and not may_move:
             resting.append(scene)
         else:
             # Load each scene just before its update, as updating one can change the next.

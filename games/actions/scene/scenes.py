@@ -3,6 +3,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import Max
+from django.urls import reverse
 from django.utils.translation import gettext
 
 from games.access.viewer import Viewer
@@ -11,14 +12,17 @@ from games.actions.change import Change, already_decided
 from games.actions.drafts import discard_draft
 from games.actions.names import keep_name
 from games.actions.pictures import NewFile, replace_picture
-from games.actions.scene import casting, episodes, posts, stakes, timeline
+from games.actions.scene import casting, episodes, play, stakes, timeline
+from games.actions.scene.post_texts import bring_out
 from games.actions.scene.stakes import staked, stakes_facts
 from games.actions.versions import Fact, Facts, field_facts
-from games.models import Character, Entry, Scene, Stake
+from games.models import Character, Entry, Scene, Stake, Wait
 from games.models.labels import translated
 from games.models.moderation import LogAction
 from games.queries.clues import current_investigation
 from games.queries.roster import roster
+from games.queries.scene_list import story_scenes
+from games.rules import engine
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
@@ -116,6 +120,7 @@ def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
         change.require_voice()
         scene.status = Status.APPLIED
         timeline.add_event(change, scene, "reapplied")
+        news.overtake(change, ["application_returned"], url=scene.get_absolute_url())
     was_private = scene.private
     if plan.fields.get("private") and not was_private:
         _withdraw_from_view(change, scene)
@@ -213,6 +218,24 @@ def move_draft(change: Change, scene: Scene, up: bool) -> str:
     return f"{change.campaign.get_absolute_url()}#drafts"
 
 
+def move_in_story(change: Change, scene: Scene, up: bool) -> str:
+    """Swaps a scene with the one before or after it in the story's order."""
+    change.require_gm()
+    story = list(story_scenes(change.viewer).only("story_place"))
+    if scene not in story:
+        raise already_decided()
+    place, places = story.index(scene), sorted(each.story_place for each in story)
+    story.insert(max(0, place - 1 if up else place + 1), story.pop(place))
+    moved, last = [], 0
+    for each, wanted in zip(story, places, strict=True):
+        last = max(wanted, last + 1)  # Imported scenes may share a place.
+        if each.story_place != last:
+            each.story_place = last
+            moved.append(each)
+    Scene.objects.bulk_update(moved, ["story_place"])
+    return reverse("contents", args=[change.campaign.pk])
+
+
 def _no_longer_an_application(scene: Scene) -> Refusal:
     if scene.status == Status.WITHDRAWN:
         return Refusal("gone", _("The application is withdrawn."))
@@ -228,15 +251,22 @@ def open_scene(change: Change, scene: Scene) -> str:
     if applicants:
         change.log(LogAction.APPROVE, scene)
     _claim_by_deciding(change, scene)
-    scene.investigation = current_investigation(change.campaign)
+    scene.investigation, scene.story_place = current_investigation(change.campaign), change.tick()
+    prepared = scene.entries.filter(kind=Entry.Kind.POST, public=True, hidden=False).exclude(
+        body=""
+    )
+    has_opening_post = scene.status == Status.DRAFT and prepared.exists()
     entry = set_status(change, scene, Status.OPEN, "opened")
+    play.amend(change, scene, engine.opened, has_opening_post)
     cast = Character.objects.filter(presences__scene=scene, presences__inside=True)
     episodes.note_scene(entry, cast)
     _tell(change, applicants, "application_approved", scene, entry)
-    _tell(change, set(news.players_in(scene)) - set(applicants), "scene_opened", scene, entry)
+    # Those whose turn it is hear of the scene by that.
+    told = {*applicants, *Wait.objects.filter(scene=scene).values_list("user", flat=True)}
+    _tell(change, set(news.players_in(scene)) - told, "scene_opened", scene, entry)
     speakers = scene.entries.filter(public=True).values("character")
     for npc in Character.objects.filter(hidden=True, pk__in=speakers):
-        posts.bring_out(change, scene, npc)
+        bring_out(change, scene, npc)
     return scene.get_absolute_url()
 
 
@@ -263,7 +293,8 @@ def withdraw_application(change: Change, scene: Scene) -> str:
 
 def set_status(change: Change, scene: Scene, status: str, event: str) -> Entry:
     scene.status = status
-    scene.save(update_fields=["status", "investigation", "gm"])
+    scene.save(update_fields=["status", "investigation", "gm", "story_place"])
+    news.overtake_by_status(change, scene)
     entry = timeline.add_event(change, scene, event, text=change.reason)
     discard_draft(change, scene, "decide-0")
     casting.cast_changed(change, scene)

@@ -122,6 +122,12 @@ def resend_step_block(change: Change, scene: Scene, step_id: int) -> None:
         touch(change, last)
 
 
+def mark_block_changed(scene: Scene, entry: Entry) -> None:
+    """Has a step that is under way drawn again, as its block is cached by the newest entry."""
+    scene.last_public = entry.changed
+    scene.save(update_fields=["last_public"])
+
+
 def player_of(character: Character | None) -> list[int]:
     return [character.player_id] if character and character.player_id else []
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 from games.actions import news, waits
 from games.actions.change import Change, already_decided
 from games.actions.scene import timeline
-from games.actions.scene.posts import post_facts
+from games.actions.scene.post_edits import post_facts
 from games.actions.versions import Facts, field_facts
 from games.models import Campaign, Entry, Oversight, Report
 from games.models.moderation import LogAction

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from games.actions.scene import closing, moves
 from games.actions.scene.closing import closing_facts
 from games.actions.scene.move_facts import play_facts
-from games.actions.scene.posts import post_facts
+from games.actions.scene.post_edits import post_facts
 from games.actions.versions import Facts
 from games.forms.scenes import CloseForm
 from games.markup.rendered import plain

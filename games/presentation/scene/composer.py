@@ -1,19 +1,26 @@
-from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
-from games.actions.scene import posts
+from games.actions.drafts import card_id
+from games.actions.scene import post_texts, posts
 from games.actions.versions import version_of
-from games.models import Character, Scene
+from games.forms import sent
+from games.models import Scene
 from games.presentation.people import Person, person
+from games.presentation.scene.addressing import Addressing, addressing
+from games.presentation.scene.moves import CardLink
 from games.presentation.scene.typed import SavedDraft, TypedForm, Values
-from games.queries.roster import scene_readers
 from games.queries.snapshot import SceneSnapshot
-from games.rules.names import fold
-
-MOST_OTHERS = 16
+from games.rules import engine
+from games.rules.frame import posting
+from games.rules.moves import Option
+from games.rules.notation.preview import Readings
+from games.rules.state import GM, GM_FIRST, Debt
+from games.templatetags.wording import word
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,10 @@ class Preview:
 
 
 def preview(viewer: Viewer, scene: Scene, post: posts.NewPost) -> Preview:
-    text, character = post.text, posts.voice(viewer, scene, post.character)
+    text, character = (
+        post.text.in_scene(viewer.campaign, scene),
+        post_texts.voice(viewer, scene, post.character),
+    )
     rolls = post.roll.read(viewer.campaign, character) if post.roll else []
     return Preview(
         mark_safe(text.body.html),
@@ -35,62 +45,38 @@ def preview(viewer: Viewer, scene: Scene, post: posts.NewPost) -> Preview:
     )
 
 
-@dataclass(frozen=True)
-class Voice:
-    pk: int
-    name: str
-    hidden: bool
+class Occasion(NamedTuple):
+    """All that the composer takes from the state of play, so that other moves leave it cached."""
+
+    next_up: tuple[int, ...]  # The heroes whom a GM's post would await.
+    debts: tuple[Debt, ...]
+    checks: tuple[Option, ...]
 
 
-@dataclass(frozen=True)
-class Reader:
-    pk: int
-    username: str
-    characters: str
-    here: bool
-
-
-def readers_of(
-    viewer: Viewer,
-    scene: Scene,
-    snapshot: SceneSnapshot,
-    chosen: Collection[str] = (),
-    words: str = "",
-) -> tuple[Reader, ...]:
-    """Lists a private post's possible recipients: those present or chosen, and search matches."""
-    others, people = scene_readers(viewer.campaign, scene) - {viewer.user_id}, snapshot.roster
-    played: dict[int | None, list[str]] = {}
-    for character in people.seen_by(viewer) if words else snapshot.cast:
-        played.setdefault(character.player_id, []).append(character.name)
-    present = {*(c.player_id for c in snapshot.cast), *people.gms_of(scene), scene.applicant_id}
-    everyone = (
-        Reader(pk, name, ", ".join(played.get(pk, ())), pk in present or not snapshot.cast)
-        for pk, name in people.usernames.items()
-        if pk in others
-    )
-    kept: list[Reader] = []
-    rest: list[Reader] = []
-    for reader in everyone:
-        names = f"{reader.username} {reader.characters}"
-        if not words and (reader.pk in present or str(reader.pk) in chosen):
-            kept.append(reader)
-        elif len(rest) < MOST_OTHERS and fold(words) in fold(names):
-            rest.append(reader)
-    return tuple(sorted([*kept, *rest], key=lambda one: (not one.characters, not one.here)))
-
-
-def _voices(voices: list[Character], snapshot: SceneSnapshot, chosen: object) -> tuple[Voice, ...]:
-    cast = {character.pk for character in snapshot.cast}
-    return tuple(
-        Voice(c.pk, c.name, c.hidden)
-        for place, c in enumerate(voices)
-        if c.pk in cast or str(c.pk) == str(chosen) or len(voices) - place <= MOST_OTHERS
+def occasion(viewer: Viewer, snapshot: SceneSnapshot) -> Occasion:
+    play, seats = snapshot.play, posts.seats_of(viewer, snapshot)
+    kinds = engine.move_types(play.context.ruleset)
+    leads = GM in seats and snapshot.is_open and not posting.are_resting(play)
+    heroes = posting.answerers(play) if leads and posting.way_of(play) == GM_FIRST else []
+    return Occasion(
+        tuple(hero for hero in heroes if hero not in seats and not play.heroes[hero].away),
+        tuple(debt for debt in play.debts if not set(seats).isdisjoint(debt.seats)),
+        tuple(
+            option
+            for option in snapshot.options
+            if option.seat in seats and kinds[option.kind].brings_dice and not option.unlisted
+        ),
     )
 
 
-def voices_named(viewer: Viewer, scene: Scene, words: str) -> tuple[Voice, ...]:
-    found = [c for c in posts.voices(viewer, scene) if fold(words) in fold(c.name)]
-    return tuple(Voice(c.pk, c.name, c.hidden) for c in found[:MOST_OTHERS])
+@dataclass(frozen=True)
+class Chip:
+    """A box that starts ticked."""
+
+    value: int
+    label: str
+    ticked: bool
+    face: Person | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,26 +84,54 @@ class Composer:
     scene_id: int
     campaign_id: int
     rules_url: str
-    scene_status: str
-    username: str
     is_gm: bool
-    narrates: bool
-    voices: tuple[Voice, ...]
-    more_voices: bool
-    speaker: Person | None
-    others: tuple[Reader, ...]
-    more_readers: bool
-    gone: tuple[str, ...]
-    audience: str
+    address: Addressing
+    prompt: str
+    next_up: tuple[Chip, ...]
+    narrating: tuple[Chip, ...]
+    checks: tuple[CardLink, ...]
+    readings: Readings
     version: str
     values: Values
     error: str
     preview: Preview | None
     draft: SavedDraft
 
-    @property
-    def anyone_elsewhere(self) -> bool:
-        return self.more_readers or not all(reader.here for reader in self.others)
+
+def _chip(values: Values, name: str, value: int, label: str, face: Person | None = None) -> Chip:
+    was_offered = sent.offer(name, value) in values.get("offered", ())
+    return Chip(value, label, str(value) in values.get(name, ()) or not was_offered, face)
+
+
+def _narrations(viewer: Viewer, snapshot: SceneSnapshot, values: Values) -> tuple[Chip, ...]:
+    rules, chips = viewer.campaign.rules, []
+    for seat in posts.seats_of(viewer, snapshot):
+        if topics := posts.topics_owed(snapshot, seat):
+            label = ", ".join(word(rules, "topic", topic) for topic in topics)
+            chips.append(_chip(values, "narrating", seat, label))
+    return tuple(chips)
+
+
+def _checks(snapshot: SceneSnapshot, options: tuple[Option, ...]) -> tuple[CardLink, ...]:
+    """Links to the cards by which this game's own rules roll dice."""
+    play, links = snapshot.play, []
+    rules, kinds = engine.rules_of(play), engine.move_types(play.context.ruleset)
+    several = len({option.seat for option in options}) > 1
+    for option in options:
+        whose = str(snapshot.roster.characters.get(option.seat, "")) if several else ""
+        taps = rules.sheet_taps(play, option.seat) if option.seat != GM else []
+        named = [(tap.option, tap.label) for tap in taps if tap.option.kind == option.kind]
+        for each, label in named or [(option, _(kinds[option.kind].label))]:
+            links.append(CardLink(card_id(each.kind, each.seat, each.target_id), label, whose))
+    return tuple(links)
+
+
+def _prompt(scene: Scene, usual: Person | None, narrating: tuple[Chip, ...]) -> str:
+    if narrating:
+        return f"{_('Yours to tell')}: {narrating[0].label}"
+    if usual:
+        return _("What does %(name)s do?") % {"name": usual.name}
+    return _("What happens next?") if scene.is_open else _("Your post")
 
 
 def composer(
@@ -131,33 +145,27 @@ def composer(
         return None
     draft = draft or SavedDraft()
     typed = typed or TypedForm("post", draft.values)
-    readers = scene_readers(viewer.campaign, scene) - {viewer.user_id}
-    voices = posts.voices(viewer, scene)
-    usual_voice = next((c for c in voices if not c.is_npc and not viewer.is_gm), None)
-    audience = posts.audience_facts(viewer.campaign, scene)
-    whispering_to = typed.values.get("whisper_to") or ()
-    offered = _voices(voices, snapshot, typed.values.get("character"))
-    chosen = [*whispering_to, *(typed.values.get("awaits") or ())]
-    others = readers_of(viewer, scene, snapshot, list(map(str, chosen)))
+    values, characters, now = typed.values, snapshot.roster.characters, occasion(viewer, snapshot)
+    address, narrating = (
+        addressing(viewer, scene, snapshot, values),
+        _narrations(viewer, snapshot, values),
+    )
+    faces = (person(characters[hero]) for hero in now.next_up)
+    speaker = characters[address.face.pk] if address.face else None
+    facts = posts.audience_facts(viewer.campaign, scene) | posts.narration_facts(viewer, snapshot)
     return Composer(
         scene_id=scene.pk,
         campaign_id=scene.campaign_id,
         rules_url=viewer.campaign.rules_url,
-        scene_status=scene.status,
-        username=snapshot.roster.username(viewer.user_id),
         is_gm=viewer.is_gm,
-        narrates=viewer.is_gm and scene.status in ("open", "draft"),
-        voices=offered,
-        more_voices=len(offered) < len(voices),
-        speaker=person(usual_voice) if usual_voice else None,
-        others=others,
-        more_readers=len(others) < len(readers),
-        # Keep a private draft's recipients who have left. Sending it then fails, whereas dropping
-        # them could leave no recipients, which would make the post public.
-        gone=tuple(str(user) for user in whispering_to if str(user) not in map(str, readers)),
-        audience=str(audience["audience"].text),
-        version=version_of(audience),
-        values={"character": usual_voice.pk if usual_voice else 0, **typed.values},
+        address=address,
+        prompt=_prompt(scene, address.usual, narrating),
+        next_up=tuple(_chip(values, "turn_to", face.pk, face.name, face) for face in faces),
+        narrating=narrating,
+        checks=_checks(snapshot, now.checks),
+        readings=Readings("", offered=tuple(speaker.formulas if speaker else ())),
+        version=version_of(facts),
+        values=values,
         error=typed.error,
         preview=preview(viewer, scene, typed.preview) if typed.preview else None,
         draft=draft,

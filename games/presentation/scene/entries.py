@@ -19,7 +19,8 @@ from games.actions.versions import version_of
 from games.markup.prose import stored_page
 from games.models import Clue, Entry, User
 from games.presentation.links import Link
-from games.presentation.people import Person, person, speaker_name
+from games.presentation.people import Person, is_narrators, person, speaker_name
+from games.presentation.scene.reactions import Applause, applause_for
 from games.presentation.scene.rolls import Throw, throw
 from games.presentation.scene.stakes import Takings, amendments, takings
 from games.queries.memo import fragments
@@ -33,8 +34,6 @@ from games.templatetags.openphase import prose
 
 MILESTONES = {*STARTS, "opened", "closed", *STEP_ENDS, *CONFLICT_ENDS}
 
-DECLARATIONS = ("declared", "revised")
-_PROSE = (*DECLARATIONS, "round_started", "situation_changed")
 
 _TO_RENDER = Entry.objects.select_related("author", "roll").defer(
     *("body", "ooc", "gm_note"),
@@ -62,12 +61,12 @@ class EntryView:
 class RemovedPost(EntryView):
     template = "entries/removed.html"
 
-    in_story: bool
+    answers: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class PostView(EntryView):
-    template = "entries/post.html"
+    """A post, or the prose that someone wrote in a move."""
 
     speaker: str
     character: Person | None
@@ -75,21 +74,40 @@ class PostView(EntryView):
     author: str
     created: datetime
     edited: bool
-    topics: str
-    summary: bool
+    topics: str = ""
+    summary: bool = False
     # "roll" for an imported post by a dice bot, "hidden" for one that its source forum hid.
-    imported_as: str
+    imported_as: str = ""
     html: SafeString
-    ooc_html: SafeString
+    ooc_html: str = ""
     # A post's note to the GM, removal flag and removal reason are set only for its author and GMs.
-    note_html: SafeString
-    removed: bool
-    verdict: str
+    note_html: str = ""
+    removed: bool = False
+    verdict: str = ""
+    applause: tuple[Applause, ...] = ()
+    # For prose in a move, the move in words and the goal that came with it.
+    line: str = ""
+    goal: str = ""
+
+    template = "entries/post.html"
+
+    @property
+    def signature(self) -> str:
+        """The name beside a remark, which is its writer's own and not a character's."""
+        return self.author or self.speaker
 
     @property
     def classes(self) -> str:
         colour = self.character.colour if self.character else ""
         return _classes(colour, narrator=self.narrator, secret=self.secret, removed=self.removed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemarkView(PostView):
+    template = "entries/remark.html"
+
+    answers: int | None
+    answered_url: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,6 +172,7 @@ class Presenter:
         self.viewer, self.in_book, self.story_only = viewer, in_book, story_only
         self.rules = viewer.campaign.rules
         self.characters = roster(viewer.campaign).characters
+        self._applause: dict[int, tuple[Applause, ...]] = {}
 
     def render(self, entries: Sequence[Entry]) -> list[str]:
         views = self.present(entries)
@@ -164,6 +183,8 @@ class Presenter:
         listed = {user for entry in entries for user in entry.reader_ids}
         users = User.objects.filter(pk__in=listed).values_list("pk", "username") if listed else ()
         usernames = dict(users)
+        told = [entry.pk for entry in entries if entry.pk and entry.takes_reactions]
+        self._applause = applause_for(told) if told and not self.in_book else {}
         build = {"post": self._post, "roll": self._roll, "event": self._event}
         return [build[entry.kind](entry, self._common(entry, usernames)) for entry in entries]
 
@@ -186,30 +207,40 @@ class Presenter:
     def _post(self, entry: Entry, common: dict[str, Any]) -> EntryView:
         privy = sees_private_parts(self.viewer, entry)
         if entry.hidden and not privy:
-            return RemovedPost(**common, in_story=bool(entry.html))
-        character = self.characters.get(entry.character_id or 0)
-        narrator = not character and bool(entry.data.get("narrator"))
-        speaker = speaker_name(entry, character)
-        names_author = entry.author_name != speaker or (entry.author and character)
+            return RemovedPost(**common, answers=entry.answers)
         asides = not self.story_only
         topics = entry.data.get("topics", ()) if asides else ()
-        return PostView(
+        fields: dict[str, Any] = {
             **common,
-            speaker=speaker,
-            character=person(character, portrait=not self.in_book) if character else None,
-            narrator=narrator,
-            author=entry.author_name if names_author else "",
-            created=entry.created,
-            edited=entry.edited is not None,
-            topics=", ".join(wording.word(self.rules, "topic", topic) for topic in topics),
-            summary=bool(entry.data.get("summary")),
-            imported_as=entry.data.get("imported_as", ""),
-            html=mark_safe(entry.html),
-            ooc_html=mark_safe(entry.ooc_html if asides else ""),
-            note_html=mark_safe(entry.gm_note_html if asides and privy else ""),
-            removed=entry.hidden,
-            verdict=entry.data.get("verdict", "") if entry.hidden else "",
-        )
+            **self._byline(entry),
+            "topics": ", ".join(wording.word(self.rules, "topic", topic) for topic in topics),
+            "summary": bool(entry.data.get("summary")),
+            "imported_as": entry.data.get("imported_as", ""),
+            "html": mark_safe(entry.html),
+            "ooc_html": mark_safe(entry.ooc_html if asides else ""),
+            "note_html": mark_safe(entry.gm_note_html if asides and privy else ""),
+            "removed": entry.hidden,
+            "verdict": entry.data.get("verdict", "") if entry.hidden else "",
+        }
+        if entry.html or not entry.ooc_html:
+            return PostView(**fields)
+        answered = Entry(scene_id=entry.scene_id, seq=entry.answers or 0)
+        url = answered.get_absolute_url() if entry.answers and not self.in_book else ""
+        return RemarkView(**fields, answers=entry.answers, answered_url=url)
+
+    def _byline(self, entry: Entry) -> dict[str, Any]:
+        character = self.characters.get(entry.character_id or 0)
+        speaker = speaker_name(entry, character)
+        names_author = entry.author_name != speaker or (entry.author and character)
+        return {
+            "speaker": speaker,
+            "character": person(character, portrait=not self.in_book) if character else None,
+            "narrator": not character and is_narrators(entry),
+            "author": entry.author_name if names_author else "",
+            "created": entry.created,
+            "edited": entry.edited is not None,
+            "applause": self._applause.get(entry.pk, ()),
+        }
 
     def _roll(self, entry: Entry, common: dict[str, Any]) -> EntryView:
         character = self.characters.get(entry.character_id or 0)
@@ -233,12 +264,15 @@ class Presenter:
             rows = takings(self.viewer.campaign, data["changes"])
             return TookAwayView(**common, line=line, rows=rows)
         is_clue, text = tells_a_clue(entry), data.get("text", "")
-        is_prose = is_clue or data["event"] in _PROSE
-        said = [data.get("note"), "" if is_prose else text]
+        if entry.is_told_in_a_move:
+            move = {} if self.story_only else {"line": line, "goal": data.get("goal", "")}
+            html = prose(text, self.viewer.campaign.pk)
+            return PostView(**common, **self._byline(entry), **move, html=html)
+        said = [data.get("note"), "" if is_clue else text]
         if data["event"] == "stakes_amended":
             said = list(amendments(self.viewer.campaign, data))
         may_share = data.get("clue") and not self.in_book
-        html, handout = prose(text, self.viewer.campaign.pk) if is_prose else "", None
+        html, handout = prose(text if is_clue else "", self.viewer.campaign.pk), None
         if "handout" in data:
             html = mark_safe(stored_page(data["body"], self.viewer.campaign.pk, f"e{entry.seq}-"))
             address = "" if self.in_book else reverse("handout", args=[data["handout"]])
@@ -265,7 +299,9 @@ def render_entries(viewer: Viewer, entries: Sequence[Entry], **options: bool) ->
     return Presenter(viewer, **options).render(entries)
 
 
-def each_entry_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> dict[int, SafeString]:
+def each_entry_html(
+    viewer: Viewer, headers: Sequence[EntryHeader], story_only: bool = False
+) -> dict[int, SafeString]:
     """Each entry's cached HTML, by entry id. Times in the HTML are in UTC."""
     campaign = viewer.campaign
     appearance = (campaign.appearance_tick, translation.get_language())
@@ -273,11 +309,12 @@ def each_entry_html(viewer: Viewer, headers: Sequence[EntryHeader]) -> dict[int,
     def key(header: EntryHeader) -> Hashable:
         may_differ = header.kind != Entry.Kind.ROLL and not header.shown_under
         privy = may_differ and viewer.shares_secrets_of(header.author_id)
-        return header.id, header.changed, appearance, privy
+        return header.id, header.changed, appearance, privy, story_only
 
     def render(ids: list[int]) -> dict[int, str]:
         rows = list(_TO_RENDER.filter(pk__in=ids))
-        return dict(zip((row.pk for row in rows), render_entries(viewer, rows), strict=True))
+        html = render_entries(viewer, rows, story_only=story_only)
+        return dict(zip((row.pk for row in rows), html, strict=True))
 
     found = fragments.html(campaign, {header.id: key(header) for header in headers}, render)
     return {pk: mark_safe(html) for pk, html in found.items()}

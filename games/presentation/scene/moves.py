@@ -1,10 +1,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from games.access.viewer import Viewer
-from games.access.visibility import has_prep, sees_character
+from games.access.visibility import STORY_STATUSES, has_prep, sees_character
 from games.actions.scene.posts import may_post
 from games.models import Clue, Draft, Scene
+from games.presentation.contents import FollowButton
 from games.presentation.people import Person
 from games.presentation.scene import situation
 from games.presentation.scene.cards import Card, ClueLine, all_cards, edition_of, filled
@@ -15,6 +17,7 @@ from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.frame.narration import Narrate
 from games.rules.frame.open_phase import Declare
+from games.rules.frame.posting import TakeTurn, answerers
 from games.rules.ruleset import RuleSet
 from games.rules.state import Conflict
 
@@ -32,6 +35,17 @@ class CardLink:
     label: str
     whose: str = ""
     awaited: bool = False
+
+
+@dataclass(frozen=True)
+class OwnTurn:
+    """The reader's turn to post, which the dock offers in the place of a card."""
+
+    hero: str
+    may_pass: bool
+    action: str
+    hidden: dict[str, Any]
+    version: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +68,7 @@ class Moves:
     characters: dict[int, Person]
     npcs: tuple[int, ...]
     name_cards: bool
+    turn: OwnTurn | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +81,11 @@ class Dock:
     has_prep: bool
     has_remote: bool
     warns: bool
+    turn: OwnTurn | None
+    # For someone who can only read: the campaign, and which button to follow it they get.
+    campaign_id: int
+    follow: FollowButton
+    is_story: bool
 
 
 def _links(cards: Iterable[Card], named: bool) -> tuple[CardLink, ...]:
@@ -167,6 +187,8 @@ def moves(
     clues = cached_rows(viewer.campaign, scene, Clue) if viewer.is_gm and scene.is_open else ()
     cards = all_cards(viewer, scene, snapshot, clues, asked)
 
+    turn = next((card for card in cards if card.name == TakeTurn.kind and card.awaited), None)
+    cards = [card for card in cards if card.name != TakeTurn.kind]
     wanted = [card for pk in asked for card in cards if card.id == pk]
     shown = [card for card in cards if card.awaited or card.prominent or card in wanted]
     alternatives = _alternatives(cards, ruleset)
@@ -199,7 +221,14 @@ def moves(
         characters=situation.named_in_play(snapshot, also=npcs),
         npcs=tuple(npc.pk for npc in npcs),
         name_cards=named,
+        turn=_own_turn(filled(turn, snapshot, {}), snapshot) if turn else None,
     )
+
+
+def _own_turn(card: Card, snapshot: SceneSnapshot) -> OwnTurn:
+    hero = card.character.name if card.character else ""
+    may_pass = bool(hero or answerers(snapshot.play))
+    return OwnTurn(hero, may_pass, card.action, card.hidden, card.version)
 
 
 def has_form(viewer: Viewer, scene: Scene, form: str) -> bool:
@@ -209,14 +238,19 @@ def has_form(viewer: Viewer, scene: Scene, form: str) -> bool:
     return any(card.id == form for card in cards)
 
 
-def dock(viewer: Viewer, scene: Scene, usual: Moves) -> Dock:
+def dock(viewer: Viewer, scene: Scene, usual: Moves, follow: FollowButton) -> Dock:
+    first = [card for card in usual.cards[:1] if card.awaited or not usual.turn]
     return Dock(
         scene=usual.scene,
-        next=next(iter(_links(usual.cards[:1], usual.name_cards)), None),
+        next=next(iter(_links(first, usual.name_cards)), None),
         also_awaited=sum(link.awaited for link in usual.queue),
         chances=usual.chances,
         may_post=may_post(viewer, scene),
         has_prep=has_prep(viewer, scene),
         has_remote=usual.has_remote,
         warns=bool(usual.unreachable or usual.unopened),
+        turn=usual.turn,
+        campaign_id=scene.campaign_id,
+        follow=follow,
+        is_story=scene.status in STORY_STATUSES,
     )

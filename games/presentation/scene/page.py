@@ -5,13 +5,18 @@ from functools import cache, partial
 from games import hooks
 from games.access.viewer import Viewer
 from games.access.visibility import reader_tag
+from games.actions.scene.posts import may_post
 from games.models import Campaign, Scene
+from games.presentation.contents import follow_button
 from games.presentation.notices import notices
 from games.presentation.scene import controls, situation, steps
-from games.presentation.scene.composer import composer
+from games.presentation.scene.composer import composer, occasion
 from games.presentation.scene.moves import dock, moves
+from games.presentation.scene.onward import Sequel, Talk, sequel, table_talk
+from games.presentation.scene.reactions import Applause, on_offer
 from games.presentation.scene.reading import Reading
 from games.presentation.scene.regions import Region, cached_region, region
+from games.presentation.scene.turns import whose_turn
 from games.presentation.scene.typed import SavedDraft, TypedForm, drafts
 from games.queries.snapshot import scene_snapshot
 
@@ -43,6 +48,7 @@ def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
         cached("heading", lambda: situation.heading(campaign, scene)),
         cached("situation", lambda: situation.situation(campaign, scene, snapshot), revision),
         cached("seats", lambda: situation.cast(campaign, snapshot), revision),
+        region("turn", whose_turn(campaign, scene, snapshot)),
         region("awaited", situation.waiting(campaign, scene, snapshot)),
     )
 
@@ -61,11 +67,18 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
         return cached_region(name, campaign, (scene.pk, reader), view, revision)
 
     usual, revision = cache(lambda: moves(subject, scene, snapshot)), snapshot.revision
+    follow = "" if may_post(viewer, scene) else follow_button(viewer)
+
+    def bar() -> object:
+        return dock(subject, scene, usual(), follow)
+
     return _by_id(
         cached("notices", lambda: notices(subject, return_to=f"{scene.get_absolute_url()}#now")),
-        cached("writing", lambda: composer(subject, scene, snapshot)),
+        cached(
+            "writing", lambda: composer(subject, scene, snapshot), hash(occasion(subject, snapshot))
+        ),
         cached("moves", usual, revision),
-        cached("next", lambda: dock(subject, scene, usual()), revision),
+        cached_region("next", campaign, (scene.pk, reader, follow), bar, revision),
         cached("backstage", lambda: controls.backstage(subject, scene, snapshot), revision),
         *(cached(r.id, partial(r.present, subject, scene)) for r in hooks.panel_regions),
         region("reminders", controls.reminders(viewer, scene, snapshot)),
@@ -105,6 +118,7 @@ class ScenePage:
     title: str
     campaign_id: int
     is_talk: bool
+    is_over: bool
     story: bool
     may_post: bool
     is_insider: bool
@@ -116,6 +130,10 @@ class ScenePage:
     regions: Regions
     following: str
     has_stranded_draft: bool
+    talk: Talk | None
+    sequel: Sequel | None
+    reactions: tuple[Applause, ...]
+    latest_post: int  # The seq of the page's last post, or 0.
 
     @property
     def layout(self) -> str:
@@ -157,6 +175,7 @@ def scene_page(
         title=str(scene),
         campaign_id=scene.campaign_id,
         is_talk=scene.is_talk,
+        is_over=scene.is_over,
         story=story,
         may_post=bool(regions["writing"].html()),
         is_insider=viewer.is_insider,
@@ -168,4 +187,8 @@ def scene_page(
         regions=for_story_alone(regions) if story else regions,
         following=controls.following(viewer, scene),
         has_stranded_draft=scene.is_over and any(draft.has_text for draft in saved.values()),
+        talk=None if scene.is_talk else table_talk(viewer),
+        sequel=None if reading.window.has_later else sequel(viewer, scene),
+        reactions=on_offer(),
+        latest_post=next((h.seq for h in reversed(reading.window.headers) if h.kind == "post"), 0),
     )

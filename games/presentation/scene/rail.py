@@ -29,9 +29,9 @@ def rail(viewer: Viewer, current: Scene) -> Rail:
     threads = list(scene_list.listed(viewer, Scene.Status.TALK)[:MOST_THREADS])
     if current not in (*mine, *others, *threads):
         (threads if current.is_talk else others).insert(0, current)
-    ids, member = [scene.pk for scene in (*mine, *others, *threads)], viewer.member
+    ids = [scene.pk for scene in (*mine, *others, *threads)]
     waits = scene_list.known_waits(viewer, ids)
-    unread = inbox.unread_counts(member.user_id, [member], ids) if member else {}
+    unread = inbox.unread_for(viewer, ids)
 
     def links(scenes: list[Scene]) -> tuple[RailScene, ...]:
         return tuple(

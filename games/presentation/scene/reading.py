@@ -11,12 +11,13 @@ from games.queries.timeline import Window
 @dataclass(frozen=True)
 class Reading:
     window: Window
-    # The creation tick of the last entry that the reader has read, or None for a non-member.
+    # The creation tick of the last entry that the reader has read, or None for a guest.
     read: int | None = None
     first_unread: int | None = None
     unread_posts: tuple[int, ...] = ()
     unread_earlier: int = 0
     recap: Recap | None = None
+    is_new: bool = False  # The reader has not been here before, so the page opens at its top.
 
     @property
     def at_a_glance(self) -> bool:
@@ -26,8 +27,10 @@ class Reading:
 
 def reading(viewer: Viewer, scene: Scene, story: bool, window: Window | None = None) -> Reading:
     """Picks the page of a scene to show: the one requested, or that of the first unread entry."""
+    if not (window or viewer.user):
+        return Reading(timeline.beginning(viewer, scene, story), is_new=True)
     asked, window = window is not None, window or timeline.ending(viewer, scene, None, story)
-    if not (viewer.member and window.headers):
+    if not (viewer.user and window.headers):
         return Reading(window)
     read = timeline.read_up_to(viewer, scene) or 0
     first = None
@@ -51,4 +54,4 @@ def reading(viewer: Viewer, scene: Scene, story: bool, window: Window | None = N
         and header.kind == Entry.Kind.POST
         and header.author_id != viewer.user_id
     )
-    return Reading(window, read, first, unread_posts=posts, unread_earlier=earlier, recap=missed)
+    return Reading(window, read, first, posts, earlier, missed, is_new=not (read or asked))

@@ -16,7 +16,6 @@ from django.utils.translation import gettext as _
 from games.access.viewer import Viewer
 from games.access.visibility import scene_entries
 from games.markup.inline import AT_NAME
-from games.markup.rendered import plain, without_spoilers
 from games.models import Entry, Scene
 from games.presentation.people import Person, person, speaker_name
 from games.presentation.scene.situation import scene_waits
@@ -84,12 +83,16 @@ def recap(viewer: Viewer, scene: Scene, read: int) -> Recap | None:
         first_visit=not read,
         days=away.days,
         posts=size["count"],
-        minutes=max(1, round(size["length"] / CHARACTERS_A_MINUTE)),
+        minutes=reading_minutes(size["length"]),
         lines=(*sorted(told, key=lambda line: line.seq), *_awaited(viewer, scene)),
         untold=untold,
         summary=mark_safe(summary.html if summary else ""),
         summary_url=summary.get_absolute_url() if summary else "",
     )
+
+
+def reading_minutes(characters: int) -> int:
+    return max(1, round(characters / CHARACTERS_A_MINUTE))
 
 
 def _short(text: str) -> str:
@@ -148,7 +151,8 @@ def _mentions(viewer: Viewer, scene: Scene, read: int) -> Iterator[Line]:
     me = viewer.user.username_key
     posts = timeline.unread_posts(viewer, scene, read).filter(mentions__user=viewer.user)
     for post in posts.select_related("character", "author").order_by("-seq")[:MOST_MENTIONS]:
-        prose = plain(without_spoilers(f"{post.html} {post.ooc_html}"))
+        # The post's own HTML shows a hero's name in the place of an @name, so read its source.
+        prose = f"{unmarked(post.body)} {unmarked(post.ooc)}"
         sentences = re.split(r"(?<=[.!?…])\s+(?!@\S+$)", prose)
         said = next((s for s in sentences if me in map(fold, AT_NAME.findall(s))), "")
         text = _("%(name)s mentions you") % {"name": speaker_name(post, post.character)}

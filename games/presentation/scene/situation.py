@@ -14,7 +14,7 @@ from games.presentation.scene.stakes import AtStake, at_stake
 from games.queries.memo import cached_until_change
 from games.queries.roster import roster
 from games.queries.snapshot import SceneSnapshot
-from games.rules.rounds import posting
+from games.rules.frame import posting
 from games.rules.ruleset import RuleSet
 from games.rules.state import Conflict, Hero
 from games.templatetags.wording import wait_label

@@ -13,22 +13,26 @@ from games.models import Campaign, Entry, Scene
 from games.models.labels import translated
 from games.presentation.people import Person, person
 from games.presentation.scene import situation
-from games.presentation.scene.entries import DECLARATIONS, each_entry_html
+from games.presentation.scene.entries import each_entry_html
 from games.queries import timeline
 from games.queries.roster import roster
 from games.queries.snapshot import SceneSnapshot
 from games.queries.timeline import EntryHeader
 from games.rules import engine
 from games.rules.frame.narration import Narrate
-from games.rules.frame.steps import ROUND_END
+from games.rules.frame.steps import DECLARATIONS, INTENTIONS, ROUND_END
 from games.rules.moves import BY_ABSENCE, BY_DEADLINE, Option
 from games.rules.ruleset import RuleSet
 from games.rules.state import Conflict, Play
 from games.templatetags import wording
 
 _RESULTS = {"step_won": "good", "step_lost": "bad", "step_taken": ""}
-# Events that a step block hides until it is expanded, mostly because its heading repeats them.
-_ROUTINE = {*_RESULTS, ROUND_END, "terms", "duel_terms", "locked", "ready_cleared"}
+# Events that a step block hides until it is expanded: the haggling over its terms, and those that
+# its heading repeats.
+_ROUTINE = {
+    *(*_RESULTS, ROUND_END, "locked", *INTENTIONS),
+    *("terms", "duel_terms", "ready_cleared", "agreed", "amended"),
+}
 _STOPS = ("stopped", "locked_without")
 
 
@@ -51,8 +55,8 @@ class Record(NamedTuple):
 @dataclass(frozen=True)
 class Line:
     html: SafeString
-    # Sets when this line of a step block is visible: "talk" until the step ends, "routine" only
-    # when the reader expands the block, and any other value always.
+    # Sets when this line of a step block is visible: "talk" until the step has ended and been read,
+    # "routine" only when the reader expands the block, and any other value always.
     weight: str
     phase: str = ""
 
@@ -61,6 +65,9 @@ class Line:
 class Row:
     character: Person
     skill: str
+    words: str  # The HTML of what the hero's player wrote in their move, if anything.
+    goal: str
+    dice: tuple[Line, ...]
     lines: tuple[Line, ...]
     awaited: str = ""
     awaited_of_me: str = ""
@@ -81,8 +88,9 @@ class StepBlock:
     remark: str = ""
     struck: bool = False
     live: bool = False
-    # If true, the step block is not collapsed when its step ends.
+    # If true, each roll is shown with its title and result, and not as bare dice.
     full: bool = False
+    is_check: bool = False
 
 
 def records_of(campaign: Campaign, headers: Sequence[EntryHeader]) -> dict[int, list[Record]]:
@@ -136,27 +144,22 @@ def _roll_owed(rules: RuleSet, hero: int, records: Sequence[Record]) -> str:
     return next((_(words) for words in owed if words), "")
 
 
+def _weight(rules: RuleSet, record: Record) -> str:
+    if not record.event:
+        return "throw"
+    if record.event in rules.harms:
+        return "harm"
+    if record.event in _STOPS:
+        return "stop"
+    if record.event in _ROUTINE:
+        return "routine"
+    return "words" if record.data.get("text") else "talk"
+
+
 def _lines(
-    rules: RuleSet, records: Sequence[Record], phases: Mapping[int, str]
+    rules: RuleSet, records: Iterable[Record], phases: Mapping[int, str]
 ) -> tuple[Line, ...]:
-    declaration = _latest(records, *DECLARATIONS)
-
-    def weight(record: Record) -> str:
-        if not record.event:
-            return "throw"
-        if record.event in rules.harms:
-            return "harm"
-        if record.event in _STOPS:
-            return "stop"
-        revised = record.event in DECLARATIONS and record is not declaration
-        return "routine" if revised or record.event in _ROUTINE else "talk"
-
-    lines = [Line(r.html, weight(r), phases.get(r.header.id, "")) for r in records]
-    # A hero's declaration needs no heading when it is the first line under the hero's name.
-    first = next((place for place, line in enumerate(lines) if line.weight != "routine"), None)
-    if first is not None and records[first] is declaration:
-        lines[first] = replace(lines[first], weight="talk intention")
-    return tuple(lines)
+    return tuple(Line(r.html, _weight(rules, r), phases.get(r.header.id, "")) for r in records)
 
 
 def _skill(rules: RuleSet, records: Sequence[Record]) -> str:
@@ -181,18 +184,31 @@ def _block(
 
     def row(hero: int) -> Row:
         own = [record for record in records if record.hero == hero and in_a_row(record)]
-        lines, owed = _lines(rules, own, phases), _roll_owed(rules, hero, records)
-        return Row(person(characters[hero]), _skill(rules, own), lines, owed, owed)
+        said = _latest(own, *INTENTIONS)
+        said = said if said and said.data.get("text") else None
+        lines = _lines(rules, (record for record in own if record is not said), phases)
+        owed = _roll_owed(rules, hero, records)
+        return Row(
+            character=person(characters[hero]),
+            skill=_skill(rules, own),
+            words=said.html if said else "",
+            goal=next((r.data["goal"] for r in reversed(own) if r.data.get("goal")), ""),
+            dice=tuple(line for line in lines if line.weight in ("throw", "stop")),
+            lines=tuple(line for line in lines if line.weight not in ("throw", "stop")),
+            awaited=owed,
+            awaited_of_me=owed,
+        )
 
     return StepBlock(
         step_id,
-        _title(rules, records),
+        (title := _title(rules, records)) or _("Check"),
         tuple(map(row, shown)),
         _lines(rules, [record for record in records if not in_a_row(record)], phases),
         seq=records[-1].header.seq if records else 0,
         changed=max((record.header.changed for record in records), default=0),
         struck=any(record.struck for record in records),
         full=rules.has_rounds,
+        is_check=not title,
     )
 
 
@@ -201,10 +217,11 @@ def _step_title(rules: RuleSet, number: int) -> str:
 
 
 def _title(rules: RuleSet, records: Sequence[Record]) -> str:
+    """The title of a step's block, or "" if the block is that of a lone check."""
     if number := next((r.data["number"] for r in records if "number" in r.data), 0):
         return _step_title(rules, number)
     of_a_step = _latest(records, *DECLARATIONS, "asked", "situation_changed")
-    return _(rules.step_name) if of_a_step else _("Check")
+    return _(rules.step_name) if of_a_step else ""
 
 
 def finished_block(campaign: Campaign, step_id: int, records: Sequence[Record]) -> StepBlock:
@@ -222,7 +239,7 @@ def finished_block(campaign: Campaign, step_id: int, records: Sequence[Record]) 
             # The roll already shows its outcome beside the dice, so the heading omits it.
             return block
         verdict = wording.word(campaign.rules, "verdict", roll.verdict)
-        return replace(block, result=verdict, tone=roll.verdict, remark=roll.skill)
+        return replace(block, result=verdict, tone=roll.verdict)
     return replace(block, result=_("not played out"))
 
 
@@ -275,7 +292,8 @@ def live(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Live:
         rows = (
             replace(r, absence=_absence(rules, snapshot.play, r.character.pk)) for r in block.rows
         )
-        blocks.append(replace(block, title=_step_title(rules, conflict.number), rows=tuple(rows)))
+        title = _step_title(rules, conflict.number)
+        blocks.append(replace(block, title=title, rows=tuple(rows), is_check=False))
     for check in checks:
         of_check = [option for option in awaited if option.target_id == check.id]
         heroes = [check.hero, *(option.seat for option in of_check)]

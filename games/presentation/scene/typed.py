@@ -14,7 +14,7 @@ from games.rules.registry import RULESETS
 
 Values = dict[str, Any]
 
-_LIST_FIELDS = {"whisper_to", "awaits", "give"} | {
+_LIST_FIELDS = {"whisper_to", "awaits", "give", "turn_to", "narrating", "offered", "shows"} | {
     each.name
     for key in RULESETS
     for move in engine.move_types(key).values()

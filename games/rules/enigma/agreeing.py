@@ -10,6 +10,7 @@ from games.rules.enigma.state import (
     free_effort,
     set_check,
 )
+from games.rules.frame import posting
 from games.rules.moves import REQUEST, Move
 from games.rules.names import name_key
 from games.rules.refusal import Refusal
@@ -71,6 +72,7 @@ class _Offer(Move):
 
 class Propose(_Offer):
     kind, label, rule, offered = "propose", _("Propose a check"), "E2", True
+    brings_dice = True
 
     text: str = ""
     at_once: bool = False
@@ -86,10 +88,13 @@ class Propose(_Offer):
         turn.announce(
             "proposed", self.seat, skill=self.skill, difficulty=self.difficulty, text=self.text
         )
+        if self.text:
+            posting.posted(turn, self.seat)
 
 
 class Call(_Offer):
     kind, label, rule, offered = "call", _("Call for a check"), "E2", True
+    brings_dice = True
 
     heroes: tuple[int, ...] = ()
     text: str = ""

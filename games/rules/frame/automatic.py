@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from games.rules.frame import options
+from games.rules.frame import options, posting
 from games.rules.frame.conflict import Consent
 from games.rules.frame.narration import PassNarration
 from games.rules.frame.open_phase import Lock
@@ -24,6 +24,7 @@ def automatic_moves(play: Play, rules: RuleSet) -> Iterator[Move]:
         for seat in debt.seats:
             if seat != GM and (by := play.absence(seat, debt.id)):
                 yield PassNarration(seat, by=by)
+    yield from posting.automatic(play)
 
 
 def _locks_itself(play: Play) -> bool:

@@ -33,6 +33,7 @@ def _require_free(turn: Turn, heroes: tuple[int, ...]) -> None:
 
 class Start(Move):
     kind, label, rule, offered = "start", _("Start a conflict"), "F1", True
+    brings_dice = True
 
     about: str = ""
     action: str = "combined"

@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from games.rules.frame import posting
 from games.rules.frame.conflict import neighbouring_tempos, risks_on_offer, suggested_tempo
 from games.rules.frame.options import free_heroes, waits_for_gm
 from games.rules.frame.rewind import called_off_by_rewind
@@ -55,6 +56,12 @@ class Locking:
 
 
 @dataclass(frozen=True)
+class Seating:
+    ways: tuple[tuple[str, str], ...]
+    seats: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Petitioner:
     leaving: bool
 
@@ -89,6 +96,8 @@ def starting_values(play: Play, rules: RuleSet, option: Option) -> Values:
             return _declaration_values(play, rules, play.part_of(option.seat))
         case "confirm_talent":
             return {"dice": play.talent_use(option.target_id).talent.dice}
+        case posting.SetTurns.kind:
+            return posting.form_values(play)
     return {}
 
 
@@ -117,6 +126,8 @@ def details(play: Play, rules: RuleSet, option: Option, values: Mapping[str, Any
             return Setup(free, tuple(STEPS_TO_WIN), needs_goal, risks)
         case "terms":
             return Setup(needs_goal=needs_goal)
+        case posting.SetTurns.kind:
+            return Seating(tuple(posting.WAYS.items()), (*play.heroes, GM))
         case "rewind":
             return called_off_by_rewind(play)
         case "shift":

@@ -1,6 +1,6 @@
 """Moves that settle who owes narration. The prose itself is a post, which the rules never see."""
 
-from games.rules.frame import steps
+from games.rules.frame import posting, steps
 from games.rules.moves import BY_ABSENCE, BY_DEADLINE, NARRATION, Event, Move
 from games.rules.translatable import _
 from games.rules.turn import Turn
@@ -13,13 +13,14 @@ class Narrate(Move):
     owed_as = NARRATION
 
     aloud: bool = False
+    not_next: tuple[int, ...] = ()  # The heroes whose answer a GM's narration does not await.
 
     def run(self, turn: Turn) -> None:
         turn.set(debts=tuple(debt for debt in turn.play.debts if self.seat not in debt.seats))
         if self.aloud:
             turn.announce("told_aloud", self.seat)
         else:
-            turn.rules.posted(turn, self.seat)
+            posting.posted(turn, self.seat, self.not_next)
 
 
 class PassNarration(Move):

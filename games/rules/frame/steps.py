@@ -2,6 +2,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+from games.rules.frame import posting
 from games.rules.frame.ruleset import with_conflicts
 from games.rules.frame.talents import reconcile_talents
 from games.rules.state import GM, Conflict, Debt, Part
@@ -14,6 +15,11 @@ CONFLICT_ENDS = {"conflict_won": "won", "conflict_lost": "lost", "conflict_taken
 CONFLICT_OVER = (*CONFLICT_ENDS, "called_off")
 STARTS = ("started", "duel_started", "round_started")
 ROUND_END = "round_ended"
+DECLARATIONS = ("declared", "revised")
+# The events whose text is a hero's prose, and those whose text is the narrator's.
+INTENTIONS = (*DECLARATIONS, "proposed", "attempted")
+SITUATIONS = ("round_started", "situation_changed")
+TOLD_IN_MOVES = (*INTENTIONS, *SITUATIONS)
 
 
 def reopened(conflict: Conflict, step: int) -> Conflict:
@@ -138,6 +144,7 @@ def pass_debts(turn: Turn, hero: int, debts: Collection[Debt]) -> None:
 def leave_scene(turn: Turn, hero: int) -> None:
     leave_conflict(turn, hero)
     turn.rules.depart(turn, hero)
+    posting.depart(turn, hero)
     pass_debts(turn, hero, turn.play.debts)
     turn.set(
         boosts=tuple(boost for boost in turn.play.boosts if boost.hero != hero),

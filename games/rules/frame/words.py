@@ -48,6 +48,11 @@ LINES = {
     "talent_lapsed": _("%(hero)s: the talent “%(talent)s” goes unused, and costs nothing."),
     "talent_paid": _("%(hero)s pays for a talent: %(cost)s."),
     "rewound": _("The GM rewinds the step. Everyone declares afresh."),
+    "gm_leads": _("From now on the GM writes, and then everyone."),
+    "order_set": _("Posting order: %(seats)s."),
+    "order_ended": _("From now on there are no turns: write when you like."),
+    "turn_passed": _("%(hero)s passes the turn."),
+    "turn_skipped": _("%(hero)s: the GM skips the turn."),
 }
 
 WORDS = {

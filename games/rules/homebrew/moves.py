@@ -1,6 +1,7 @@
 from dataclasses import replace
 from typing import Any
 
+from games.rules.frame import posting
 from games.rules.frame.rewind import strike_out
 from games.rules.homebrew import state
 from games.rules.homebrew.choosing import Choosing
@@ -31,6 +32,7 @@ def _begin(turn: Turn, pending: Pending) -> None:
 
 class Propose(Choosing, Move):
     kind, label, rule, offered = "propose", _("Propose a check"), "H3", True
+    brings_dice = True
 
     text: str = ""
     at_once: bool = False
@@ -41,10 +43,13 @@ class Propose(Choosing, Move):
         _begin(turn, replace(pending, agreed=not asks, proposed=True, at_once=self.at_once))
         kind = "proposed" if asks else "attempted"
         turn.announce(kind, self.seat, skill=attempt.described, text=self.text)
+        if self.text:
+            posting.posted(turn, self.seat)
 
 
 class Call(Choosing, Move):
     kind, label, rule, offered = "call", _("Call for a check"), "H3", True
+    brings_dice = True
 
     heroes: tuple[int, ...] = ()
     text: str = ""

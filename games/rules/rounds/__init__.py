@@ -1,1 +1,1 @@
-"""Rounds and a posting order, for rule sets that have no conflicts."""
+"""Rounds, for rule sets that have no conflicts."""

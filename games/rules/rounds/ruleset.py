@@ -1,16 +1,15 @@
-"""The base class for rule sets with rounds and a posting order. It is playable as it is."""
+"""The base class for rule sets with rounds. It is playable as it is."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from games.rules.frame import shortcuts
 from games.rules.frame.options import free_heroes
 from games.rules.frame.ruleset import ConflictRuleSet
-from games.rules.moves import BY_ORDER, Move, Option, Shortcut, Tap, Worded
+from games.rules.moves import BY_ORDER, Move, Option, Shortcut, Tap
 from games.rules.notation.names import names_of
 from games.rules.notation.preview import Readings, readings
-from games.rules.rounds import moves, posting
+from games.rules.rounds import moves
 from games.rules.rounds.words import LINES, WORDS
 from games.rules.ruleset import Shown, Values
 from games.rules.state import GM, Play
@@ -20,19 +19,12 @@ from games.rules.turn import Turn
 ROLLS_ON_REMOTE = 3
 
 
-@dataclass(frozen=True)
-class Seating:
-    seats: tuple[int, ...]
-
-
 class RoundRuleSet(ConflictRuleSet):
     has_conflicts, has_rounds = False, True
     step_name, step_title = _("Round"), _("Round %(number)s")
-    moves: tuple[type[Move], ...] = (*moves.MOVES, *posting.MOVES)
+    moves: tuple[type[Move], ...] = moves.MOVES
     lines: Mapping[str, str] = LINES
     words: Mapping[str, Mapping[str, str]] = WORDS
-
-    depart = staticmethod(posting.depart)
 
     def declared_roll(self, play: Play, hero: int) -> int | None:
         return 0 if play.part_of(hero).roll else None
@@ -53,12 +45,7 @@ class RoundRuleSet(ConflictRuleSet):
     def abandon_step(self, turn: Turn) -> None:
         """Does nothing, as an abandoned round leaves no state outside its own record."""
 
-    def posted(self, turn: Turn, seat: int) -> None:
-        if posting.whose_turn(turn.play) == seat:
-            posting.pass_on(turn)
-
     def options(self, play: Play) -> Iterator[Option]:
-        yield from posting.options(play)
         if play.conflict is None:
             if free_heroes(play):
                 yield Option(GM, moves.Start.kind)
@@ -74,7 +61,6 @@ class RoundRuleSet(ConflictRuleSet):
             yield from (Option(h.id, moves.Join.kind, moment=moment) for h in free_heroes(play))
 
     def automatic(self, play: Play) -> Iterator[Move]:
-        yield from posting.automatic(play)
         roll = next(move for move in reversed(self.moves) if move.kind == moves.Roll.kind)
         for part in play.active() if play.conflict else ():
             if part.due and part.ready and part.orders and part.orders.at_lock:
@@ -88,8 +74,6 @@ class RoundRuleSet(ConflictRuleSet):
                 return {"about": play.fight.about}
             case moves.Declare.kind:
                 return {"roll": play.part_of(option.seat).roll}
-            case posting.SetOrder.kind:
-                return {"turns": _turns_from_now(play)}
         return {}
 
     def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
@@ -98,24 +82,14 @@ class RoundRuleSet(ConflictRuleSet):
                 return self.read_roll(play, option.seat, str(values.get("roll", "")))
             case moves.Roll.kind:
                 return readings(*moves.declared_dice(play, option.seat))
-            case posting.SetOrder.kind:
-                return Seating((*play.heroes, GM))
         return None
 
     def read_roll(self, play: Play, hero: int, typed: str) -> Readings:
         return readings(typed, names_of(play.heroes[hero]))
 
-    def concerns(self, play: Play, option: Option) -> int:
-        if option.kind == posting.SkipTurn.kind:
-            return posting.whose_turn(play) or GM
-        return super().concerns(play, option)
-
     def shown(self, play: Play, option: Option) -> Shown:
         if option.kind == moves.ChangeSituation.kind:
             return {"about": (_("The situation"), play.fight.about)}
-        if option.kind == posting.SetOrder.kind:
-            turns = Worded(_turns_from_now(play), _("changed"))
-            return {"turns": (_("Whose turn it is"), turns)}
         return {}
 
     def shortcut(self, play: Play, option: Option) -> Shortcut | None:
@@ -132,15 +106,4 @@ class RoundRuleSet(ConflictRuleSet):
                 return shortcuts.just_do(_("Roll") if option.awaited else moves.Join.label)
             case moves.Stop.kind:
                 return shortcuts.just_do(moves.Stop.label, usual=False)
-            case posting.TakeTurn.kind:
-                return shortcuts.just_do(_("Pass the turn"))
         return None
-
-
-def _turns_from_now(play: Play) -> list[int]:
-    """The posting order for its form, current seat first, so saving it unchanged skips nobody."""
-    seats = posting.order(play) or (*play.heroes, GM)
-    current = posting.whose_turn(play)
-    place = seats.index(current) if current in seats else 0
-    unseated = [posting.NOBODY] * (len(play.heroes) + 1 - len(seats))
-    return [*seats[place:], *seats[:place], *unseated]

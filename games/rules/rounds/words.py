@@ -15,9 +15,5 @@ LINES = {
     "stopped": _("%(hero)s does not roll."),
     "forfeited": _("%(hero)s is silent, and the GM goes on."),
     "rewound": _("The GM rewinds the round. Everyone declares afresh."),
-    "order_set": _("Posting order: %(seats)s."),
-    "order_ended": _("The posting order ends: write when you like."),
-    "turn_passed": _("%(hero)s passes the turn."),
-    "turn_skipped": _("%(hero)s: the GM skips the turn."),
 }
 WORDS = {"topic": {"round": _("what came of the round")}}

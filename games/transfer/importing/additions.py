@@ -23,7 +23,7 @@ _CHOSEN = {
     Stake: ("amount",),
 }
 # Fields that the site itself rewrites, so a change in them is no sign of a user's edit.
-_DERIVED = ("play", "tracks", "earlier_texts")
+_DERIVED = ("play", "narrowed_posts", "tracks", "earlier_texts")
 
 
 def brought_kinds() -> dict[str, Kind]:

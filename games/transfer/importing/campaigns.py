@@ -21,6 +21,7 @@ from games.models import (
     Invite,
     Note,
     Place,
+    Reaction,
     Revision,
     Role,
     Roll,
@@ -48,7 +49,7 @@ from games.transfer.sources.spool import Spool
 MOST_DICE = 5000
 _SETTINGS = (
     "title description ruleset language rule_settings skill_list knowledge_list limits "
-    "pace_hours auto_lock carry_terms created pitch"
+    "pace_hours turns auto_lock carry_terms created pitch"
 )
 _ROLL = (
     "occasion label formula dice pool hitting result verdict reading modifier against "
@@ -181,13 +182,15 @@ class Restorer:
             scene.refresh_from_db()
             lost_conflict = under_way and scene.is_open and "play" not in data
             note(self.job.report, "conflict", str(scene), count=lost_conflict)
-            self._state(scene, with_plain_names(data.get("play") or {}))
+            self._state(scene, with_plain_names(data.get("play") or {}), data.get("turns"))
 
-    def _state(self, scene: Scene, stored: Data) -> None:
+    def _state(self, scene: Scene, stored: Data, turns: Data | None) -> None:
         used = scene.entries.aggregate(a=Max("step_id", default=0), b=Max("shown_under", default=0))
         # Start the scene's id counter above the imported steps' ids, so new steps never reuse one.
         serial = max(*used.values(), stored.get("serial", 0))
-        scene.play = moving.renumbered(self.staging.rules, stored | {"serial": serial}, self.heroes)
+        # A JSON export has no state of play, apart from its turns.
+        added = moving.stored_turns(turns, serial) if turns and not stored else {"serial": serial}
+        scene.play = moving.renumbered(self.staging.rules, stored | added, self.heroes)
         snapshot = scene_snapshot(self.staging, scene)
         moving.vet_play(snapshot.play)
         parts = snapshot.play.conflict.parts if snapshot.play.conflict else ()
@@ -202,7 +205,7 @@ class Restorer:
             self.staging.characters.filter(pk__in=engaged).update(conflict_in=scene)
 
     def _entry(self, scene: Scene, data: Data) -> Entry:
-        fields = "seq kind public data struck hidden created edited step_id shown_under"
+        fields = "seq kind public data struck hidden created edited step_id shown_under answers"
         entry = built(Entry, data, fields, scene=scene, origin=ours.origin(data))
         require(0 < entry.seq < self.latest_tick and (entry.public or not entry.shown_under))
         self.staging.last_tick = max(self.staging.last_tick, entry.seq)
@@ -215,10 +218,17 @@ class Restorer:
             entry.data[Entry.FORMER_READERS] = [reader["name"] for reader in readers]
         texts = built(Entry, data, "body ooc gm_note")
         self.writer.render(entry, body=texts.body, ooc=texts.ooc, gm_note=texts.gm_note)
-        rows: list[Roll | Revision] = [
+        rows: list[Roll | Revision | Reaction] = [
             built(Revision, old, "body ooc gm_note written", entry=entry)
             for old in data["revisions"]
         ]
+        for given in data.get("reactions", ()):
+            named = {
+                "kind": given["kind"],
+                "former_author": given["author"],
+                "created": given["created"],
+            }
+            rows.append(built(Reaction, named, " ".join(named), entry=entry))
         if entry.kind == Entry.Kind.ROLL:
             own = {"entry": entry, "campaign": self.staging, "imported": True}
             rows.append(roll := built(Roll, data["roll"], _ROLL, **own))

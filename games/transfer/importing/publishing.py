@@ -76,8 +76,8 @@ def _bring_in(
         )
         for user in roster(campaign).participants
     )
-    if campaign.paused and made["is_new"]:
-        for scene in scenes.filter(status=Scene.Status.OPEN):
+    if made["is_new"]:
+        for scene in scenes.filter(status=Scene.Status.OPEN).exclude(play={}):
             snapshot = scene_snapshot(campaign, scene)
             waits.sync_moves(change, scene, snapshot.play, snapshot.roster)
     waits.sync_requests(change)

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Max, Q
 
 from games import kinds
+from games.access.visibility import STORY_STATUSES
 from games.actions import indexing
 from games.actions.pictures import delete_files
 from games.actions.scene import timeline
@@ -18,6 +19,7 @@ from games.models import (
     Import,
     Invite,
     Picture,
+    Reaction,
     Reference,
     Revision,
     Roll,
@@ -98,6 +100,13 @@ def note_ends(scene_id: int) -> None:
 
     ends = {"last_public": last(Q(public=True)), "last_post": last(Q(kind=Entry.Kind.POST))}
     Scene.objects.filter(pk=scene_id).update(**ends)
+    # A scene that comes with no place in the story takes the one that its first entry gives it.
+    unplaced = Scene.objects.filter(pk=scene_id, story_place=0, status__in=STORY_STATUSES)
+    first = (
+        entries.filter(data__event="opened").order_by("seq").first()
+        or entries.order_by("seq").first()
+    )
+    unplaced.update(story_place=first.seq if first else 0)
 
 
 def index_world(staging: Campaign, budget: Budget) -> None:
@@ -108,7 +117,7 @@ def index_world(staging: Campaign, budget: Budget) -> None:
             indexing.index_stored(staging, rows, lambda size: budget.spend_on_text(size, WORLD))
 
 
-def _stored_bytes(*rows: Entry | Roll | Revision) -> int:
+def _stored_bytes(*rows: Entry | Roll | Revision | Reaction) -> int:
     values = (value for row in rows for value in vars(row).values())
     texts = (str(value) for value in values if value and isinstance(value, str | list | dict))
     return ENTRY_BYTES * len(rows) + sum(len(text.encode()) for text in texts)
@@ -131,7 +140,7 @@ class EntryWriter:
             html = "html" if name == "body" else f"{name}_html"
             setattr(entry, html, imported_prose(text, self.home_id))
 
-    def add(self, entry: Entry, *rows: Roll | Revision, bound_for: int = 0) -> None:
+    def add(self, entry: Entry, *rows: Roll | Revision | Reaction, bound_for: int = 0) -> None:
         """Queues an imported entry for saving. `bound_for` is an existing scene to add it to."""
         self.budget.spend_on_text(_stored_bytes(entry, *rows), bound_for or entry.scene_id)
         scene, entry.scene_id = entry.scene_id, bound_for or entry.scene_id
@@ -150,7 +159,7 @@ class EntryWriter:
     def flush(self) -> None:
         with transaction.atomic():
             Entry.objects.bulk_create(self.entries)
-            models: tuple[Any, ...] = (Roll, Revision, SearchText, Reference)
+            models: tuple[Any, ...] = (Roll, Revision, Reaction, SearchText, Reference)
             for model in models:
                 model.objects.bulk_create(row for row in self.attached if type(row) is model)
             job = self.budget.job

@@ -46,7 +46,7 @@ MOST_ROWS = {"pages": MOST_PAGES, "characters": 5000}
 MOST_OF_ANY = 20_000
 _SCENE = (
     "title status private scale place rolls risk goal likely_conflicts open_spots "
-    "open_to_join position"
+    "open_to_join position story_place"
 )
 
 

@@ -17,7 +17,7 @@ from games.access.visibility import (
 )
 from games.markup.prose import stored_page
 from games.models import Entry, Picture, Reference, Scene
-from games.queries.timeline import STORY
+from games.queries.story import only_story
 from games.transfer.queries.archive import batches
 from games.world.actions.notes import prep_of
 from games.world.presentation.maps import MapPage, map_page
@@ -139,7 +139,7 @@ class Book:
 
     def entries(self, scene: Scene) -> Iterator[list[Entry]]:
         entries = scene_entries(self.reader, scene).select_related("author", "roll")
-        return batches(entries.filter(STORY, hidden=False) if self.story_only else entries)
+        return batches(only_story(entries.filter(hidden=False)) if self.story_only else entries)
 
     def picture(self, key: str) -> Picture | None:
         campaign = self.maker.campaign

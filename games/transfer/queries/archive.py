@@ -23,8 +23,10 @@ from games.models import Campaign, Character, Entry, Episode, Page, Prep, Roll, 
 from games.queries.heroes import hero_of
 from games.queries.links import Thing, former_names
 from games.queries.roster import PROSE_FIELDS, roster
+from games.rules import codec, moving
 from games.rules.dice import COUNT
 from games.rules.registry import RULESETS
+from games.rules.state import SceneContext
 from games.transfer.queries.former_players import FormerPlayers
 from games.transfer.sources.ours import CAMPAIGN, VERSION, own_origin
 
@@ -63,11 +65,13 @@ def campaign_json(viewer: Viewer, in_archive: bool = False) -> Iterator[str]:
     yield _left_open(head, "scenes")
     for index, scene in enumerate(visible_scenes(viewer).order_by("pk")):
         more = _only_in_archive(scene) if in_archive else {}
-        data = exported_scene(scene) | more
+        data = exported_scene(scene) | {"turns": _turns(viewer.campaign, scene)} | more
         add_former_names({"scenes": [data]}, renamed)
         yield ("," if index else "") + _left_open(data, "entries")
         entries = scene_entries(viewer, scene).select_related("author", "roll")
-        for number, batch in enumerate(batches(entries.prefetch_related("revisions"))):
+        for number, batch in enumerate(
+            batches(entries.prefetch_related("revisions", "reactions__user"))
+        ):
             lines = (_json(_entry(entry, former)) for entry in batch)
             yield ("," if number else "") + ",\n".join(lines)
         yield "]}\n"
@@ -80,6 +84,12 @@ def add_former_names(lists: dict[str, Any], renamed: dict[Thing, list[Any]]) -> 
         for row in lists.get(f"{kind}s", ()):
             if names := renamed.get(Thing(kind, row["id"])):
                 row["former_names"] = names
+
+
+def _turns(campaign: Campaign, scene: Scene) -> dict[str, Any]:
+    return moving.exported_turns(
+        codec.load(SceneContext(campaign.ruleset, scene.pk, {}), scene.play)
+    )
 
 
 def _only_in_archive(scene: Scene) -> dict[str, Any]:
@@ -104,7 +114,7 @@ def _head(viewer: Viewer, former: FormerPlayers, in_archive: bool) -> dict[str, 
         "campaign": pick(
             campaign,
             "title description ruleset language public rule_settings skill_list knowledge_list "
-            "limits pace_hours auto_lock carry_terms created free_seats pitch",
+            "limits pace_hours turns auto_lock carry_terms created free_seats pitch",
         ),
         "members": [
             {"id": user, "username": member.user.username, "role": member.role}
@@ -196,7 +206,7 @@ def _roll(roll: Roll) -> dict[str, Any]:
 def exported_scene(scene: Scene) -> dict[str, Any]:
     names = (
         "id investigation title status private scale place rolls risk goal "
-        "likely_conflicts open_spots location gm risk_kind open_to_join position"
+        "likely_conflicts open_spots location gm risk_kind open_to_join position story_place"
     )
     cast = scene.presences.filter(inside=True).values_list("character", flat=True)
     stakes = [pick(s, "character kind name amount text loss settled") for s in scene.stakes.all()]
@@ -208,11 +218,16 @@ def _entry(entry: Entry, former: FormerPlayers) -> dict[str, Any]:
     names = "seq kind character public body ooc gm_note struck hidden created edited"
     author = entry.author.username if entry.author else former.name(entry.former_author)
     return {
-        **pick(entry, f"{names} step_id shown_under"),
+        **pick(entry, f"{names} step_id shown_under answers"),
         "data": {key: value for key, value in entry.data.items() if key != Entry.FORMER_READERS},
         "author": author or None,
         "readers": sorted(entry.reader_ids | former.readers_of(entry)),
         **({} if entry.origin in (None, own_origin(entry.seq)) else {"origin": entry.origin}),
         "revisions": [pick(old, "body ooc gm_note written") for old in entry.revisions.all()],
+        "reactions": [
+            pick(row, "kind created")
+            | {"author": row.user.username if row.user else former.name(row.former_author)}
+            for row in entry.reactions.all()
+        ],
         "roll": _roll(entry.roll) if entry.kind == Entry.Kind.ROLL else None,
     }

@@ -5,7 +5,8 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.access.visibility import STORY_STATUSES, is_open_to_members, visible_scenes
+from games.access.visibility import is_open_to_members
+from games.queries.scene_list import story_scenes
 from games.transfer.exporting.html_book import html_book
 from games.transfer.exporting.zips import zipped
 from games.transfer.presentation.book import Book
@@ -37,8 +38,7 @@ def scene_file(request: HttpRequest, pk: int, extension: str) -> HttpResponseBas
 def campaign_file(request: HttpRequest, pk: int, extension: str) -> HttpResponseBase:
     viewer = fetch.campaign(request.user, pk)
     story, secrets = "story" in request.GET, _wants_secrets(request, viewer)
-    scenes = visible_scenes(viewer).order_by("investigation", "pk")
-    scenes = scenes.filter(status__in=STORY_STATUSES)
+    scenes = story_scenes(viewer)
     chapters = list(scenes if secrets else scenes.filter(private=False))
     book = Book(viewer, chapters, is_whole=True, story_only=story, with_secrets=secrets)
     return _download(request, book, extension)

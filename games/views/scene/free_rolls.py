@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from games.access import fetch
-from games.actions.scene import free_rolls, posts
+from games.actions.scene import free_rolls, post_texts
 from games.forms import sent
 from games.forms.named_rolls import NamedRollsForm
 from games.queries.heroes import formula_names
@@ -16,7 +16,9 @@ def reading(request: Request, pk: int) -> HttpResponse:
     """Explains a dice formula in words while it is being typed in the composer."""
     viewer, scene = fetch.scene(request.user, pk)
     speaker = sent.optional_number(request.GET.get("character")) or 0
-    names = formula_names(viewer.campaign, posts.voice(fetch.as_insider(viewer), scene, speaker))
+    names = formula_names(
+        viewer.campaign, post_texts.voice(fetch.as_insider(viewer), scene, speaker)
+    )
     read = readings(request.GET.get("roll", ""), names)
     return render(request, "parts/readings.html", {"readings": read})
 

@@ -124,6 +124,13 @@ def move_draft(request: Request, pk: int) -> HttpResponse:
     return submit_and_answer(request, viewer, scenes.move_draft, scene, up)
 
 
+@signed_in_post
+def move_in_story(request: Request, pk: int) -> HttpResponse:
+    viewer, scene = fetch.scene(request.user, pk)
+    up = sent.decision(request.POST, "up")
+    return submit_and_answer(request, viewer, scenes.move_in_story, scene, up)
+
+
 @scene_form
 def ask_to_move(request: Request, viewer: Viewer) -> Call:
     return casting.ask_to_move, named_character(request, viewer)

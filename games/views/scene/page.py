@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
@@ -12,8 +14,9 @@ from games.actions.versions import Stale
 from games.forms import sent
 from games.forms.fields import wording
 from games.models import Scene
-from games.presentation.scene.composer import readers_of, voices_named
+from games.presentation.scene.addressing import readers_of, voices_named
 from games.presentation.scene.moves import has_form
+from games.presentation.scene.onward import next_move, table_talk
 from games.presentation.scene.page import scene_page
 from games.presentation.scene.rail import rail
 from games.presentation.scene.reading import reading
@@ -57,12 +60,15 @@ def show(
         personal.try_to_mark_read(viewer, scene, place.window.headers[-1].seq, story_only=story)
     page = scene_page(viewer, scene, place, story, query.getlist("open"), typed_form)
     regions = {name: for_reader(request, each.element) for name, each in page.regions.items()}
+    entries = timeline_html(viewer, scene, place.window.headers, story, place.read)
     context = {
         "viewer": viewer,
         "page": page,
+        # The template asks for this only if the inbox holds anything.
+        "next_move": partial(next_move, viewer, scene),
         "marked": marked,
         "window": place.window,
-        "entries": for_reader(request, timeline_html(viewer, scene, place.window.headers)),
+        "entries": for_reader(request, entries),
         "regions": regions,
         "story_regions": [regions[each.id] for each in hooks.story_regions],
         "panel_regions": [regions[each.id] for each in hooks.panel_regions],
@@ -78,6 +84,12 @@ def other_scenes(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @signed_in_get
+def talk_link(request: Request, pk: int) -> HttpResponse:
+    viewer, _scene = fetch.scene(request.user, pk)
+    return render(request, "scene/talk_link.html", {"talk": table_talk(fetch.as_insider(viewer))})
+
+
+@signed_in_get
 def find_readers(request: Request, pk: int) -> HttpResponse:
     """Autocompletes a name in the composer: an @mention, a recipient or a character to post as."""
     viewer, scene = fetch.scene(request.user, pk)
@@ -87,9 +99,14 @@ def find_readers(request: Request, pk: int) -> HttpResponse:
     snapshot = scene_snapshot(fetch.as_insider(viewer).campaign, scene)
     if name == "character":
         voices = voices_named(viewer, scene, words)
-        return render(request, "scene/voice_options.html", {"voices": voices})
-    context = {"name": name, "others": readers_of(viewer, scene, snapshot, words=words)}
-    return render(request, "scene/readers.html" if name else "scene/mentionable.html", context)
+        return render(request, "scene/composer/voice_options.html", {"voices": voices})
+    others = readers_of(viewer, scene, snapshot, words=words)
+    context = {"name": name, "address": {"others": others}}
+    return render(
+        request,
+        "scene/composer/readers.html" if name else "scene/composer/mentionable.html",
+        context,
+    )
 
 
 @signed_in_post
@@ -125,7 +142,6 @@ def show_refusal(
 @signed_in_post
 def mark_read(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    fetch.as_insider(viewer)
     if "all" in request.POST:
         last = max((header.seq for header in timeline.ending(viewer, scene).headers), default=0)
     else:

@@ -1,24 +1,24 @@
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext as _
 
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
-from games.actions.scene import posts
-from games.actions.versions import Stale
+from games.actions.scene import post_edits, posts, reactions
+from games.actions.versions import Stale, WiderAudience
 from games.forms import sent
 from games.forms.fields import wording
 from games.markup import prose
-from games.models import Entry
+from games.models import Entry, Reaction
+from games.presentation.people import speaker_name
 from games.presentation.scene import composer
-from games.presentation.scene.post_pages import earlier_versions, post_menu, source
+from games.presentation.scene.addressing import addressing
+from games.presentation.scene.post_pages import earlier_versions, post_menu, values_of
 from games.presentation.scene.typed import SavedDraft, TypedForm, drafts, typed_values
 from games.queries.snapshot import scene_snapshot
 from games.rules.refusal import Refusal
 from games.views.respond import (
     Request,
-    posted,
     signed_in_form,
     signed_in_get,
     signed_in_post,
@@ -51,50 +51,69 @@ def preview(request: Request, pk: int) -> HttpResponse:
     except Refusal as refusal:
         return show_refusal(request, viewer, scene, "post", refusal)
     if request.htmx:
-        return render(request, "scene/preview.html", {"preview": shown})
+        return render(request, "scene/composer/preview.html", {"preview": shown})
     typed = TypedForm("post", typed_values(request.POST), preview=post)
     return show(request, viewer, scene, typed_form=typed)
 
 
 @signed_in_get
 def menu(request: Request, pk: int, seq: int) -> HttpResponse:
-    viewer, entry = fetch.post(request.user, pk, seq)
+    viewer, entry = fetch.passage(request.user, pk, seq)
     context = {"viewer": viewer, "menu": post_menu(fetch.as_insider(viewer), entry)}
     return render(request, "entries/menu.html" if request.htmx else "scene/post_menu.html", context)
 
 
+@signed_in_post
+def react(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.passage(request.user, pk, seq)
+    kind = request.POST.get("reaction", Reaction.Kind.BRAVO)
+    if kind not in Reaction.Kind.values:
+        raise sent.malformed()
+    return submit_in_scene(request, viewer, entry.scene, reactions.react, entry, kind)
+
+
 @signed_in_get
 def quote(request: Request, pk: int, seq: int) -> HttpResponse:
-    """Quotes a post's story text into the composer. Quoting a whisper makes the reply a whisper."""
-    viewer, entry = fetch.post(request.user, pk, seq)
+    viewer, entry = fetch.passage(request.user, pk, seq)
+    said = entry.body or entry.ooc or entry.data.get("text", "")
+    quoted = prose.quoted(said, speaker_name(entry, entry.character))
+    return _begin_answer(request, viewer, entry, f"{quoted}\n\n")
+
+
+@signed_in_get
+def remark(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = fetch.passage(request.user, pk, seq)
+    return _begin_answer(request, viewer, entry, "", answers=entry.seq, shows=["remark"])
+
+
+def _begin_answer(
+    request: Request, viewer: Viewer, entry: Entry, quoted: str, **chosen: object
+) -> HttpResponse:
+    """Opens the composer on an answer to a post. An answer to a whisper is a whisper too."""
     if entry.hidden or not posts.may_post(viewer, entry.scene):
         raise Http404
-    speaker = str(
-        entry.character or (_("Narrator") if entry.data.get("narrator") else entry.author or "")
-    )
-    text = f"{prose.quoted(entry.body or entry.ooc, speaker)}\n\n"
     if request.htmx:
-        readers = _quote_readers(viewer, entry, request.GET.getlist("whisper_to"))
-        return HttpResponse(
-            text, "text/plain; charset=utf-8", headers={"X-Whisper-To": ",".join(map(str, readers))}
-        )
+        readers = _answer_readers(viewer, entry, request.GET.getlist("whisper_to"))
+        headers = {"X-Whisper-To": ",".join(map(str, readers))}
+        return HttpResponse(quoted, "text/plain; charset=utf-8", headers=headers)
     draft = drafts(viewer, entry.scene).get("post", SavedDraft()).values
     written = any(draft.get(name, "").strip() for name in ("body", "ooc"))
     try:
-        readers = _quote_readers(viewer, entry, draft.get("whisper_to", []) if written else [])
+        readers = _answer_readers(viewer, entry, draft.get("whisper_to", []) if written else [])
     except Refusal as refusal:
         return show(
             request, viewer, entry.scene, typed_form=TypedForm("post", draft, wording(refusal))
         )
     values = {
         **draft,
-        "body": f"{draft.get('body', '')}\n\n{text}".lstrip(),
+        **chosen,
+        "body": "\n\n".join(filter(None, (draft.get("body"), quoted))),
         "whisper_to": readers or draft.get("whisper_to"),
     }
     return show(request, viewer, entry.scene, typed_form=TypedForm("post", values))
 
 
-def _quote_readers(viewer: Viewer, entry: Entry, whispering_to: list[str]) -> list[int]:
+def _answer_readers(viewer: Viewer, entry: Entry, whispering_to: list[str]) -> list[int]:
     if entry.public:
         return []
     chosen = {sent.optional_number(user) or 0 for user in whispering_to}
@@ -106,22 +125,29 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
     viewer, entry = fetch.post(request.user, pk, seq)
     if not viewer.owns(entry.author_id):
         raise Http404
-    typed = posted(request) or {}
+    values = values_of(entry)
+    if request.method == "POST":
+        values |= typed_values(request.POST)
+        if "mode" in request.POST:
+            is_for_all = not (entry.public or values["mode"])
+            values["whisper_to"] = [] if is_for_all else request.POST.getlist("whisper_to")
     snapshot = scene_snapshot(viewer.campaign, entry.scene)
     context = {
         "viewer": viewer,
         "post_url": entry.get_absolute_url(),
-        "values": typed or source(entry),
-        "version": version_to_show(request, posts.post_facts(entry)),
+        "values": values,
+        "address": addressing(viewer, entry.scene, snapshot, values, entry.character),
+        "version": version_to_show(request, post_edits.post_facts(entry)),
         **draft_context(request, entry.scene_id, f"edit-{entry.seq}"),
-        "others": composer.readers_of(viewer, entry.scene, snapshot),
     }
     if request.method != "POST":
         return render(request, "scene/edit_post.html", context)
     try:
-        return submit_and_answer(
-            request, viewer, posts.edit_post, entry, sent.post_text(viewer.campaign, request.POST)
-        )
+        text = sent.post_text(viewer.campaign, request.POST)
+        address = sent.address(request.POST, is_whisper=not entry.public)
+        return submit_and_answer(request, viewer, post_edits.edit_post, entry, text, address)
+    except WiderAudience as question:
+        return render(request, "scene/edit_post.html", context | {"widening": wording(question)})
     except Refusal as refusal:
         if isinstance(refusal, Stale):
             context["version"] = refusal.version

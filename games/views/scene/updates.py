@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
@@ -17,6 +17,7 @@ from games.access.visibility import reader_tag
 from games.actions.change import Action
 from games.forms import sent
 from games.models import Scene
+from games.presentation.scene.onward import next_move
 from games.presentation.scene.page import (
     for_story_alone,
     moves_as_left,
@@ -67,7 +68,7 @@ def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position)
     # The cursor is read before the entries, so it may repeat an entry but never skip one.
     cursor, last_tick = max(page.since, scene.last_public), viewer.campaign.last_tick
     changes = timeline.changes(viewer, scene, page.since, page.story, page.first, page.after)
-    incomplete = len(changes) == timeline.MOST_CHANGES
+    incomplete = len(changes) >= timeline.MOST_CHANGES
     if changes:
         cursor = changes[-1].changed if incomplete else max(cursor, changes[-1].changed)
         cursor = max(page.since, min(cursor, last_tick))
@@ -83,8 +84,11 @@ def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position)
     if holds_count and not (changes or stale):
         return HttpResponse(status=204)
     panel = panel_ids()
+    in_order = sorted(changes, key=lambda header: header.seq)
     context = {
-        "entries": timeline_html(viewer, scene, sorted(changes, key=lambda header: header.seq)),
+        "entries": timeline_html(viewer, scene, in_order, page.story),
+        "has_new_count": not holds_count,
+        "next_move": partial(next_move, viewer, scene),
         "cursor": cursor,
         "incomplete": incomplete,
         "count": count,
@@ -142,10 +146,13 @@ def earlier(request: HttpRequest, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
     story = "story" in request.GET
     window = timeline.ending(viewer, scene, sent.optional_number(request.GET.get("before")), story)
+    entries = timeline_html(
+        viewer, scene, window.headers, story, timeline.read_up_to(viewer, scene)
+    )
     context = {
         "scene_id": scene.pk,
         "first": window.first,
         "story": story,
-        "entries": for_reader(request, timeline_html(viewer, scene, window.headers)),
+        "entries": for_reader(request, entries),
     }
     return render(request, "scene/earlier_page.html", context)

@@ -18,7 +18,7 @@ def asked(wind):
 def test_an_answer_holds_the_orders_until_the_asker_confirms(asked, dice):
     asked.master.submit(asked.url, "answer", text="Four metres")
     assert not Roll.objects.exists()
-    assert "Declare · Anna" in asked.ann.page("/inbox/").text
+    assert "Declare Saga Anna" in asked.ann.page("/inbox/").text
     dice.queue([1, 2, 3])
     asked.ann.submit(asked.url, "declare")
     assert Roll.objects.count() == 1
@@ -74,4 +74,4 @@ def test_a_search_or_a_request_to_leave_holds_the_dice_until_its_answer_is_read(
     assert "Awaiting your word: Anna" in wind.master.page(wind.url).text
     wind.master.submit(wind.url, reply, agree="0")
     assert not Roll.objects.exists()
-    assert "Declare · Anna" in wind.ann.page("/inbox/").text
+    assert "Declare Saga Anna" in wind.ann.page("/inbox/").text

@@ -14,7 +14,7 @@ from tests.views.test_homebrew import roll
 
 def card(table, kind):
     page = html5lib.parse(table.watcher.get(table.url).text, namespaceHTMLElements=False)
-    return next(s for s in page.iter("section") if s.get("class", "").startswith(f"step {kind}"))
+    return next(s for s in page.iter("section") if f"step {kind}" in s.get("class", ""))
 
 
 def words(element):
@@ -49,7 +49,7 @@ def test_a_wind_roll_is_owed_only_until_it_is_made_and_each_phase_is_named(falle
     fallen.move(fallen.main, fallen.anna, "wind_roll")
     over = card(fallen, "over")
     assert "owes" not in words(over)
-    assert phases(over.find("ul")) == ["repeat", "second repeat", "wind roll"]
+    assert phases(over.find("div")) == ["repeat", "second repeat", "wind roll"]
 
 
 def test_a_stop_stays_on_the_folded_card(fallen):
@@ -57,7 +57,7 @@ def test_a_stop_stays_on_the_folded_card(fallen):
 
 
 def test_a_hero_who_is_out_is_said_to_be_in_the_next_step(fallen):
-    rows = [words(row) for row in card(fallen, "live").iter("li")]
+    rows = [words(row) for row in card(fallen, "live").findall("div[@class='doer']")]
     assert ["out of action" in row.lower() for row in rows] == [True, False]
 
 
@@ -68,14 +68,14 @@ def test_a_step_lost_through_absence_says_so(table_of, ruleset):
     table.declare(table.anna)
     go_away(table, table.ann)
     table.move(table.main, None, "forfeit")
-    assert words(card(table, "over")).startswith("Step 1 lost through absence")
+    assert "Step 1 lost through absence" in words(card(table, "over"))
 
 
 def test_a_step_that_everyone_gave_up_is_not_put_down_to_absence(wind):
     wind.start(heroes=[wind.anna])
     wind.declare(wind.anna)
     wind.move(wind.main, wind.anna, "stop")
-    assert words(card(wind, "over")).startswith("Step 1 lost without a roll")
+    assert "Step 1 lost without a roll" in words(card(wind, "over"))
 
 
 def test_each_count_of_successes_names_its_phase(wind, dice):
@@ -89,12 +89,12 @@ def test_each_count_of_successes_names_its_phase(wind, dice):
     assert "initial roll Not enough: 2 of 6" in live
 
 
-def test_a_declaration_after_a_question_keeps_its_heading(wind):
+def test_a_declaration_leads_its_heros_row_though_a_question_came_first(wind):
     wind.start()
     wind.ask(wind.anna)
     wind.declare()
-    # The style sheet hides the heading of an "intention".
-    assert [line.split()[0] for line in lines(card(wind, "live"), "talk intention")] == ["Boris"]
+    row = words(card(wind, "live").find("div[@class='doer']"))
+    assert row.index("Push") < row.index("How wide is it?")
 
 
 def test_a_checks_bonus_is_shown_beside_its_dice(table_of, dice):

@@ -107,4 +107,4 @@ def test_owed_narration_names_its_conflict(wind, dice):
     dice.queue([1, 2, 3])
     wind.ann.submit(wind.url, "roll")
     assert "the win · The guard" in card(wind.ann, wind.url, "narrate")
-    assert "Saga · The guard" in wind.ann.page("/inbox/").text
+    assert "Narrate · The guard" in wind.ann.page("/inbox/").text

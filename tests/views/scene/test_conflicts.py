@@ -40,7 +40,7 @@ def test_a_whole_conflict_with_forms_as_they_are_rendered(wind, dice):
     assert "The conflict is lost" in page.text
     assert "haggling" in page.text
     assert (left(wind.anna, "wind"), fresh(wind.anna).status) == (4, "retired")
-    assert not Wait.objects.exists()
+    assert set(Wait.objects.values_list("user__username", "kind")) == {("gm", "turn")}
 
 
 def test_the_odds_are_shown_before_the_roll_and_for_a_plan(wind):

@@ -36,16 +36,16 @@ def test_a_scene_opens_at_the_first_unread_even_after_a_post_was_hidden_and_rest
         wind.post(wind.main, wind.boris, f"Number {number}.")
     wind.run_action(None, moderation.hide_post, fresh(middle))
     wind.run_action(None, moderation.restore_post, fresh(middle))
-    assert "55 new posts" in wind.ann.page("/inbox/").text
+    assert "55 new " in wind.ann.page("/inbox/").text
     assert "55 new posts" in wind.ann.page(wind.home).text
-    assert "new post" not in wind.bo.page("/inbox/").text
+    assert " new " not in wind.bo.page("/inbox/").text
     text = wind.ann.page(wind.url).text
     assert "Number 0." in text
     assert "Read already" not in text
     assert "Number 54." not in text
-    assert "55 new posts" in wind.ann.page("/inbox/").text
+    assert "55 new " in wind.ann.page("/inbox/").text
     wind.ann.submit(wind.url, "read")
-    assert " 5 new posts" in wind.ann.page("/inbox/").text
+    assert " 5 new " in wind.ann.page("/inbox/").text
 
 
 def test_opening_a_few_posts_reads_them_only_for_a_client_with_no_script(wind):
@@ -53,8 +53,8 @@ def test_opening_a_few_posts_reads_them_only_for_a_client_with_no_script(wind):
     wind.bo.cookies["zone"] = "UTC"
     for person in (wind.ann, wind.bo):
         person.page(wind.url)
-    assert "new post" not in wind.ann.page("/inbox/").text
-    assert "1 new post" in wind.bo.page("/inbox/").text
+    assert " new " not in wind.ann.page("/inbox/").text
+    assert "1 new " in wind.bo.page("/inbox/").text
 
 
 def test_the_story_view_leaves_out_the_mechanics(wind):

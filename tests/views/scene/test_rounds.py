@@ -34,12 +34,12 @@ def test_a_round_is_one_card_and_the_inbox_knows_whose_move_it_is(table, dice):
     dice.queue([3, 4])
     declare(table, table.bo)
     page = table.watcher.page(table.url)
-    assert page.source.count('class="step ') == 1
+    assert page.source.count('id="step-') == 1
     assert "shove · 2d6 by standing order 3 4 = 7" in page.text
     assert "<em>door</em>" in page.source
     assert awaited() == {("gm", "narrate")}
     table.master.submit(table.url, "narrate", body="It gives.")
-    assert awaited() == set()
+    assert awaited() == {("ann", "turn"), ("bo", "turn")}
 
 
 def test_a_round_needs_no_goal_and_keeps_nobody_from_another(table):
@@ -93,7 +93,7 @@ def test_the_remote_plays_a_round(table):
 
 
 def test_only_a_post_in_the_story_passes_the_turn(table):
-    table.master.submit(table.opened("set_order"), "set_order")
+    table.master.submit(table.opened("set_turns"), "set_turns", way="order")
     assert "Posting order: Anna → Boris → The GM." in table.bo.page(table.url).text
     table.ann.submit(table.url, "post", ooc="Soon!")
     table.ann.submit(table.url, "post", body="Psst.", whisper_to=table.bo.user.pk)
@@ -101,28 +101,28 @@ def test_only_a_post_in_the_story_passes_the_turn(table):
     assert awaited() == {("ann", "turn")}
     table.ann.submit(table.url, "post", body="I knock.")
     assert awaited() == {("bo", "turn")}
-    table.bo.submit(table.url, "turn")
+    table.bo.submit(table.url, "pass")
     table.master.submit(table.url, "post", body="Nobody comes.")
     assert awaited() == {("ann", "turn")}
 
 
 def test_a_turn_that_is_missed_passes_by_itself(table, hours_pass):
     table.run_action(None, campaigns.configure, {"pace_hours": 24})
-    table.master.submit(table.opened("set_order"), "set_order")
+    table.master.submit(table.opened("set_turns"), "set_turns", way="order")
     hours_pass(25)
     assert awaited() == {("bo", "turn")}
 
 
 def test_a_stale_order_does_not_take_a_turn_back(table):
-    table.master.submit(table.opened("set_order"), "set_order")
-    stale = table.master.page(table.opened("set_order")).form("set_order")
+    table.master.submit(table.opened("set_turns"), "set_turns", way="order")
+    stale = table.master.page(table.opened("set_turns")).form("set_turns")
     table.ann.submit(table.url, "post", body="I knock.")
     assert table.master.send(stale).status_code == 422
     assert awaited() == {("bo", "turn")}
 
 
 def test_the_gms_narration_passes_the_turn(table):
-    table.move(table.main, None, "set_order", turns=(0, table.anna.pk))
+    table.move(table.main, None, "set_turns", seats=(0, table.anna.pk))
     begin(table)
     table.move(table.main, None, "lock", without_silent=True)
     table.master.submit(table.opened("narrate"), "narrate", body="It holds.")
@@ -130,7 +130,7 @@ def test_the_gms_narration_passes_the_turn(table):
 
 
 def test_a_post_under_ones_own_name_passes_the_turn(table):
-    table.master.submit(table.opened("set_order"), "set_order")
+    table.master.submit(table.opened("set_turns"), "set_turns", way="order")
     table.bo.submit(table.url, "post", body="Out of turn.", character=0)
     assert awaited() == {("ann", "turn")}
     table.ann.submit(table.url, "post", body="I knock.", character=0)

@@ -121,6 +121,8 @@ def test_closing_changes_the_sheets_shows_a_card_and_tells_the_players(wind):
     assert "Boris − History + a key Wind points 5 → 9" in wind.watcher.page(wind.url).text
     assert "The scene ends. Anna: Sword 6 → 7" in wind.ann.page("/inbox/").text
     assert "Items a key" in sheet(wind.ann, boris).text
+    assert "Anna: Sword 6 → 7" not in wind.ann.page(wind.home).text
+    wind.ann.page(wind.url)
     assert "Anna: Sword 6 → 7" in wind.ann.page(wind.home).text
 
 
@@ -250,7 +252,7 @@ def asked(wind):
     ("command", "now", "news"), [("approve", 7, "6 → 7"), ("reject", 6, "declined")]
 )
 def test_the_gm_decides_an_advance_from_the_queue(asked, command, now, news):
-    assert "Decide on an advance · Anna" in asked.master.page("/inbox/").text
+    assert "Decide on an advance Anna" in asked.master.page("/inbox/").text
     queue = asked.master.page("/admin/")
     assert "Sword +1 The gate I fenced" in queue.text
     form = next(form for form in queue.forms if form.fields.get("section") == ["advances"])

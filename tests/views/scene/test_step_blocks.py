@@ -12,7 +12,7 @@ def cards(person, url):
     page = html5lib.parse(person.get(url).text, namespaceHTMLElements=False)
     found = {"live": [], "over": []}
     for card in page.iter("section"):
-        if (classes := card.get("class", "").split())[:1] == ["step"]:
+        if (classes := card.get("class", "").removeprefix("unread").split())[:1] == ["step"]:
             words = " ".join(" ".join(card.itertext()).split())
             found[classes[1]].append((words, [a.get("data-kind") for a in card.iter("article")]))
     return found
@@ -43,7 +43,7 @@ def test_a_finished_step_has_its_result_harm_and_every_entry_once(wind, dice):
     found = cards(wind.bo, wind.url)
     [(words, kinds)] = found["over"]
     assert found["live"] == []
-    assert words.startswith("Step 1 lost: 0 of 3")
+    assert "Step 1 lost: 0 of 3" in words
     assert "Anna is wounded" in words
     assert kinds.count("roll") == 3
     shown = [article["id"] for article in wind.bo.page(wind.url).articles]
@@ -73,7 +73,7 @@ def test_a_step_that_was_called_off_or_rewound_says_so(wind, dice):
     wind.declare(wind.anna)
     wind.move(wind.main, None, "call_off")
     rewound, unfinished = (words for words, _kinds in cards(wind.bo, wind.url)["over"])
-    assert rewound.startswith("Step 1 rewound")
+    assert "Step 1 rewound" in rewound
     assert "not played out" in unfinished
 
 
@@ -85,8 +85,8 @@ def test_a_check_is_one_card_from_its_proposal_to_its_verdict(enigma, dice):
     dice.queue([6, 1])
     enigma.move(enigma.main, enigma.anna, "roll")
     [(words, kinds)] = cards(enigma.bo, enigma.url)["over"]
-    assert words.startswith("Check success Talk")
-    assert kinds == ["event", "event", "roll"]
+    assert "Talk Check success" in words
+    assert kinds == ["post", "roll", "event"]
 
 
 def test_the_story_view_has_no_cards(wind):
