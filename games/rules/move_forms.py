@@ -34,7 +34,8 @@ def move_form(
     rules, values = rules_of(play), _starting_values(play, option)
     unticked = {name: False for name, value in values.items() if whole and value is True}
     details = frame.details(play, rules, option, {**values, **unticked, **typed})
-    return MoveForm(values, details, rules.inputs(play, option))
+    is_its_own = any(move.kind == option.kind for move in rules.moves)
+    return MoveForm(values, details, rules.inputs(play, option) if is_its_own else ())
 
 
 def shortcut(play: Play, option: Option) -> Shortcut | None:

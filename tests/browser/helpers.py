@@ -53,12 +53,14 @@ def open_more(page):
     _open_sheet(page, "more", ".to-more")
 
 
-def open_pen(page, mode=None):
+def open_pen(page, part=None):
     _open_sheet(page, "pen", "#next [data-shows=pen]")
     if page.get_attribute("#dock", "data-sheet") != "pen":
         page.focus(BODY)
-    if mode:
-        page.get_by_role("radio", name=mode).check()
+    if part == "whisper":
+        page.select_option("#audience select", "whisper")
+    elif part:
+        page.check(f"#shows-{part} input")
 
 
 def type_post(page, text):

@@ -30,7 +30,8 @@ def pages(server):
     server.play_as("observer").submit(f"{case}screens/", "evening", in_person="on")
     closed = server.sql("SELECT id FROM games_scene WHERE status = 'closed'")[0][0]
     draft = server.play_as("marta").submit_sample(home, name="Vi", draft="1") + "edit/"
-    own = server.demo["homebrew"]
+    own, train = server.demo["homebrew"], server.demo["freeform"]["scene"]
+    post = re.search(r"/s/\d+/e/\d+/(?=menu/)", server.play_as("nina").page(train).source)[0]
     rules, imports = f"{own['campaign']}rules/", import_pages(server)
     return {
         None: [
@@ -41,6 +42,8 @@ def pages(server):
             "/help/",
             "/games/",
             "/games/1/",
+            f"{home}contents/",
+            f"/s/{closed}/",
             *(f"/join/{token}/" for (token,) in server.sql("SELECT token FROM games_invite")),
             "/accounts/signup/?invited",
             "/rules/wind/",
@@ -71,7 +74,7 @@ def pages(server):
             f"{home}talk/",
         ],
         "ferryman": [
-            *(home + path for path in ("", "cast/", "world/", "more/", "settings/")),
+            *(home + path for path in ("", "cast/", "world/", "more/", "settings/", "contents/")),
             *(f"{scene}{path}/" for path in ("edit", "close")),
             place,
             *(f"/pages/1/{path}" for path in ("", "edit/", "history/")),
@@ -96,6 +99,8 @@ def pages(server):
             f"{case}investigations/new/",
         ],
         "vera": [enigma["scene"]],
+        "nina": ["/inbox/", train, f"{train}?story", f"{post}menu/", f"{post}remark/"],
+        "conductor": [f"{train}?open=set_turns-0-0", f"{post}edit/"],
         "fence": [
             *(rules + part for part in ("", "presets/", "sheet/", "new-check/", "load/")),
             f"{own['scene']}clocks/new/",

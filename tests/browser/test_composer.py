@@ -29,32 +29,39 @@ def test_the_toolbar_preview_and_quoting_a_whisper(demo, marta, browse):
     marta.fill(BODY, "hush")
     marta.press(BODY, "Control+a")
     press(marta, "Bold")
-    open_pen(marta, "Whisper")
+    open_pen(marta, "whisper")
     marta.locator("#whisper_to").get_by_label("osip").check()
-    expect(marta.locator(".to-some")).to_be_visible()
+    shows(marta, "Brother Osip", "#audience :checked")
+    open_pen(marta, "more")
     press(marta, "Preview")
     expect(marta.locator("#preview strong")).to_have_text("hush")
     press(marta, "Send")
     quote(osip.locator(".post.secret", has_text="hush"))
     expect(osip.locator(BODY)).to_have_value("[quote=Marta Reed][b]hush[/b][/quote]\n\n")
-    shows(osip, "marta", ".to-some")
+    shows(osip, "Marta Reed", "#audience :checked")
 
 
 def test_a_whisper_to_nobody_is_not_published(marta):
-    open_pen(marta, "Whisper")
+    open_pen(marta, "whisper")
     marta.fill(BODY, "I am the spy")
     press(marta, "Send")
     shows(marta, "Choose whom you are whispering to", "#composer")
     expect(marta.locator(BODY)).to_have_value("I am the spy")
 
 
-def test_a_part_that_holds_words_stays_in_sight_in_every_mode(marta):
-    open_pen(marta, "To the GM")
-    expect(marta.locator(BODY)).to_be_hidden()
+def test_a_part_that_holds_words_stays_in_sight(marta):
+    open_pen(marta, "more")
     marta.get_by_label("Note to the GM").fill("I cannot swim")
-    open_pen(marta, "Story")
+    marta.get_by_label("More options").uncheck()
     expect(marta.get_by_label("Note to the GM")).to_be_visible()
-    expect(marta.get_by_label("Out of character")).to_be_hidden()
+    expect(marta.locator("#awaiting")).to_be_hidden()
+
+
+def test_a_link_is_completed_from_pages_and_characters(marta):
+    marta.keyboard.type("Ask [[osi")
+    shows(marta, "Brother Osip", "#composer .names")
+    marta.keyboard.press("Enter")
+    expect(marta.locator(BODY)).to_have_value("Ask [[Brother Osip]]")
 
 
 def test_a_name_is_completed_from_its_player_or_their_character(marta):

@@ -184,7 +184,7 @@ def test_a_declaration_that_a_browser_stored_before_an_upgrade_keeps_its_choices
 def unanswered(demo, phone):
     """A post with a roll that the server took, though the phone never heard so."""
     type_post(phone, "I jump for the rop")
-    open_pen(phone, "Dice")
+    open_pen(phone, "roll")
     phone.get_by_role("textbox", name="Dice").fill("1d20")
     phone.get_by_label("What it is for").fill("Leap")
     demo.script([17])
@@ -219,7 +219,7 @@ def test_a_whisper_is_not_offered_as_the_correction_of_an_open_post(phone, unans
     phone.fill(BODY, "I jump for the rope")
     phone.context.set_offline(False)
     shows(phone, "Correct that post", "#composer")
-    open_pen(phone, "Whisper")
+    open_pen(phone, "whisper")
     phone.get_by_role("checkbox", name="Lark").first.check()
     expect(phone.get_by_role("button", name="Correct that post")).to_have_count(0)
     shows(phone, "This is a new post", "#composer")
@@ -227,7 +227,7 @@ def test_a_whisper_is_not_offered_as_the_correction_of_an_open_post(phone, unans
 
 def test_two_whispers_that_are_joined_gain_no_reader(phone, laptop):
     for page in (phone, laptop):
-        open_pen(page, "Whisper")
+        open_pen(page, "whisper")
     for page, reader in ((laptop, "Lark"), (phone, "Osip")):
         page.get_by_role("checkbox", name=reader).first.check()
         page.fill(BODY, f"For {reader}")
@@ -235,7 +235,7 @@ def test_two_whispers_that_are_joined_gain_no_reader(phone, laptop):
     press(phone, "Join them")
     expect(phone.locator(BODY)).to_have_value("For Osip\n\nFor Lark")
     expect(phone.locator("[name=whisper_to]:checked")).to_have_count(0)
-    expect(phone.get_by_role("radio", name="Whisper")).to_be_checked()
+    expect(phone.get_by_label("Who reads it")).to_have_value("whisper")
 
 
 def test_words_typed_after_a_lost_answer_can_be_a_new_post(demo, phone):

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.helpers import PHONE, connected, follow, open_move, open_pen, press, shows
+from tests.browser.helpers import PHONE, connected, follow, open_move, open_pen, press, shows, write
 
 
 def write_rules(gm):
@@ -92,8 +92,7 @@ def test_a_gm_writes_the_rules_and_plays_a_round_with_a_clock_on_the_table(demo,
     press(gm, "The alarm: fill a segment")
     for page in (table, wren):
         expect(page.locator("#dials .filled")).to_have_count(1)
-    gm.get_by_label("What happens?").fill("Wren folds up quietly.")
-    press(gm, "Narrate")
+    write(gm, "Wren folds up quietly.")
     shows(table, "Wren folds up quietly.")
 
 
@@ -103,7 +102,7 @@ def test_dice_are_read_back_as_they_are_typed_and_a_named_roll_is_a_tap(demo, br
     ida.submit(f"/characters/{hero}/rolls/", name0="Knife", formula0="d4+Stealth")
     page = browse(demo, "ida", **PHONE)
     page.goto(game["scene"])
-    open_pen(page, "Dice")
+    open_pen(page, "roll")
     page.fill("#composer [name=roll]", "2d20kl")
     shows(page, "keep the lowest 1", "#readings")
     page.fill("#composer [name=roll]", "2d20kl luck")

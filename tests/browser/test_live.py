@@ -142,15 +142,15 @@ def test_a_card_that_is_opened_gets_the_focus(demo, browse):
 def test_a_second_press_closes_a_posts_menu(demo, browse):
     nina = browse(demo, "nina")
     connected(nina)
-    post = nina.locator("[data-kind=post]").last
-    for links in (3, 0):
+    post = nina.locator(".post.narrator").last
+    for links in (4, 0):
         post.get_by_role("link", name="What to do with this post").click()
         expect(post.locator(".menu-items a")).to_have_count(links)
 
 
 def test_a_note_being_typed_outlasts_the_closing_of_its_scene(demo, browse):
     nina = browse(demo, "nina")
-    open_pen(nina, "To the GM")
+    open_pen(nina, "more")
     nina.fill("[name=gm_note]", "The case is full of")
     demo.play_as("conductor").submit(f"{demo.demo['freeform']['scene']}close/")
     shows(nina, "This scene is over")

@@ -53,7 +53,7 @@ def test_not_now_discards_and_a_restored_audience_is_named_and_confirmed(demo, g
 
 def test_the_composer_forgets_its_speaker_and_readers_once_a_post_is_sent(gm):
     connected(gm)
-    open_pen(gm, "Whisper")
+    open_pen(gm, "whisper")
     gm.locator("#whisper_to").get_by_label("osip").check()
     gm.select_option("#voices select", index=1)
     gm.fill(BODY, "Psst")
@@ -62,8 +62,8 @@ def test_the_composer_forgets_its_speaker_and_readers_once_a_post_is_sent(gm):
     for _ in range(2):
         expect(gm.locator("#voices select")).to_have_value("0")
         expect(gm.locator("[name=whisper_to]:checked")).to_have_count(0)
-        expect(gm.locator("#mode-story input")).to_be_checked()
-        open_pen(gm, "Whisper")
+        expect(gm.get_by_label("Who reads it")).to_have_value("")
+        open_pen(gm, "whisper")
         with gm.expect_response("**/draft/"):
             gm.locator("#whisper_to").get_by_label("osip").check()
         gm.reload()

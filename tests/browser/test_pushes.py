@@ -25,9 +25,8 @@ def test_a_page_that_has_followed_along_looks_like_a_fresh_one(demo, browse):
     for page in (marta, osip, gm):
         page.reload()  # By now the server knows the device's time zone.
         connected(page)
-    open_pen(osip, "To the GM")
+    open_pen(osip, "more")
     osip.fill("[name=gm_note]", "I cannot swim")
-    open_pen(osip, "Story")
     write(osip, "Mind the ice")
     rolls = gm.locator("[data-kind=roll]").count()
     demo.script([7, 8, 9], [9, 9, 9])

@@ -24,7 +24,7 @@ def test_skills_dice_and_captions_have_room_on_a_phone(demo, browse):
     assert page.locator(".step.live .doer").evaluate_all(CUT_SHORT) == 0
     caption = page.get_by_text("Описание: победа")
     assert (caption.evaluate("(line) => line.getClientRects().length"), caption.count()) == (1, 1)
-    open_pen(page, "Кубики")
+    open_pen(page, "roll")
     assert page.locator("input[name=roll]").bounding_box()["width"] > 300
 
     demo.script([1, 2, 3])
@@ -60,7 +60,7 @@ def test_a_refusal_is_not_hidden_behind_the_send_button(demo, browse):
     game = demo.demo["wind"]
     page = browse(demo, game["players"][0], width=390, height=700)
     page.goto(game["scene"])
-    open_pen(page, "Dice")
+    open_pen(page, "roll")
     page.fill("input[name=roll]", "4d6 dl1")
     shows(page, "drop the lowest", "#readings")
     press(page, "Send")

@@ -91,11 +91,11 @@ def test_a_large_worlds_people_are_found_by_typing(launch, browse):
 
     gm.goto(world["scene"])
     connected(gm)
-    open_pen(gm, "Whisper")
+    open_pen(gm, "whisper")
     gm.locator(".for-whisper summary").click()
     gm.locator("[name=find_whisper_to]").fill("world1-29")
     gm.locator("#whisper_to").get_by_label("world1-29").check()
-    shows(gm, "world1-29", "#whisper-names")
+    shows(gm, "world1-29", "#whisper_to label:has(:checked)")
     gm.get_by_label("Add an NPC to that list").fill("stranger 10")
     gm.get_by_label("Post as").select_option(label="Stranger 10")
     gm.locator(BODY).press_sequentially("@world1-28")

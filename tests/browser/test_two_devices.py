@@ -75,7 +75,7 @@ def test_a_second_whisper_is_not_quoted_into_a_reply_to_the_first(demo, browse):
 def test_enter_in_a_one_line_field_sends_nothing(demo, browse):
     marta = browse(demo, "marta")
     marta.fill(BODY, "Half a thou")
-    open_pen(marta, "Dice")
+    open_pen(marta, "roll")
     marta.get_by_label("What it is for").fill("Leap")
     marta.get_by_role("textbox", name="Dice").fill("d6")
     marta.get_by_label("What it is for").press("Enter")

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from games.actions.scene import post_edits, scenes
+from games.actions.scene import post_edits, reactions, scenes
 from games.actions.scene.free_rolls import TypedRolls
 from games.actions.scene.post_texts import Text
 from games.moderation.actions import moderation
@@ -24,6 +24,16 @@ def happenings(table, rng):
             body = post.body if note_only else str(rng.random())
             text = Text.render(table.campaign, body, gm_note=str(rng.random()))
             table.run_action(ann, post_edits.edit_post, post, text)
+
+    def narrow():
+        if not (post := some_post()).hidden:
+            text = Text.render(table.campaign, post.body, post.ooc, post.gm_note)
+            address = post_edits.Address(table.anna.pk, frozenset())
+            table.run_action(ann, post_edits.edit_post, post, text, address)
+
+    def react():
+        if not (post := some_post()).hidden:
+            table.run_action(None, reactions.react, main, post, "fire")
 
     def play_on():
         options = table.scene_snapshot(main).options
@@ -51,6 +61,9 @@ def happenings(table, rng):
             None, rng.choice([moderation.hide_post, moderation.restore_post]), some_post()
         ),
         lambda: edit(note_only=rng.random() < 0.5),
+        lambda: table.post(main, table.boris, "", ooc="Ha", answers=some_post().seq),
+        narrow,
+        react,
         rename_scene,
         *[play_on] * 4,
     ]

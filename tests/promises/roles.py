@@ -72,7 +72,8 @@ _TABLE = {
         edit_map delete_map new_pin edit_pin delete_pin delete_picture chats put_on_table
         undo_import new_clock edit_clock remove_clock""",
     (NOBODY, GMS): """
-        change_spot move_draft move_in_story cure answer_advance move_page give_clue hide_page_history
+        change_spot move_draft move_in_story cure answer_advance move_page give_clue
+        hide_page_history
         new_invite new_npc new_screen pair_screen evening open_spot answer_inquiry decide_scene
         answer_move remind decide_member revoke_invite decide_character share_clue revoke_screen
         admin:queue admin:nudge greet_chat disconnect_chat clear_table tick_clock""",

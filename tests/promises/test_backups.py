@@ -54,6 +54,9 @@ def test_a_backup_taken_under_load_restores_whole_and_its_conflict_can_be_finish
     assert restore(tmp_path / "site.zip", tmp_path / "copy").returncode == 0
     copy = launch("serve", folder=tmp_path / "copy")
     assert set(earlier) <= {body for (body,) in copy.sql("SELECT body FROM games_entry")}
+    assert copy.count("reaction") == demo.count("reaction") > 0
+    turns = "SELECT user_id, scene_id FROM games_wait WHERE subject = 'Nina Orlo'"
+    assert copy.sql(turns) == demo.sql(turns) != []
     returning = Remote(copy.url, cookies=marta.http.cookies)
     assert returning.get("/characters/1/portrait/").headers["Content-Type"] == "image/webp"
     assert "Tolls" in returning.page("/pages/1/").text

@@ -20,14 +20,14 @@ GMS = {"gm", "cogm"}
 MEMBERS = GMS | {"ann", "bo", "watcher"}
 ALLOWED = {
     "open": MEMBERS | {"table"},
-    "whisper": GMS | {"ann", "bo"},
-    "whisperroll": GMS | {"ann", "bo"},
+    **{name: GMS | {"ann", "bo"} for name in ("whisper", "whisperroll", "remark", "reaction")},
     **{
         name: GMS | {"ann"}
         for name in (
             "note",
             "revision",
             "hidden",
+            "narrowed",
             "unshared",
             "inquiry",
             "advance",
@@ -64,6 +64,15 @@ def close_a_private_scene(world):
     assert scene.stakes.get().settled
 
 
+def await_everyone_after_secrets(world):
+    """Inboxes quote the latest passage of a scene, and an outsider may follow the campaign."""
+    world.outsider.press(f"{world.home}follow/", follow="1")
+    scene = world.add_scene("The inn", [world.anna, world.boris])
+    world.post(scene, None, "Well?", awaits=frozenset({world.watcher.user.pk}))
+    world.post(scene, None, marker("excerpt"), whisper_to=frozenset({world.ann.user.pk}))
+    assert marker("excerpt") in world.ann.page("/inbox/").text
+
+
 @pytest.mark.parametrize("public", [pytest.param(False, marks=pytest.mark.once), True])
 @pytest.mark.slow
 def test_every_secret_on_every_surface(db, settings, bot, discord, public):
@@ -78,6 +87,7 @@ def test_every_secret_on_every_surface(db, settings, bot, discord, public):
     world.add_scene(marker("opentitle"), [])
     world.plant()
     close_a_private_scene(world)
+    await_everyone_after_secrets(world)
     found = defaultdict(set)
 
     def read(role, text):
@@ -117,6 +127,7 @@ def test_every_secret_on_every_surface(db, settings, bot, discord, public):
                     )
     readers = {*world.people, "table"} if public else ALLOWED["open"]
     expected = dict.fromkeys(("open", "openpicture"), readers)
+    expected["excerpt"] = GMS | {"ann"}
     expected["opentitle"] = readers - {"table"} | {"discord", "telegram"}
     assert dict(found) == ALLOWED | expected
 
@@ -147,9 +158,10 @@ def test_every_pushed_frame_as_every_role(sockets, monkeypatch, public):
     everyone = set(world.people) if public else MEMBERS
     assert found == {
         "open": everyone,
-        # These were open posts when they were pushed, and were edited or hidden afterwards.
+        # These were open posts when they were pushed, and were changed afterwards.
         "revision": everyone,
         "hidden": everyone,
+        "narrowed": everyone,
         "private": ALLOWED["private"],
         "privatetitle": ALLOWED["privatetitle"],
     }
@@ -175,6 +187,7 @@ def test_a_socket_stirs_only_for_those_who_may_know(sockets):
         "ann",
         "bo",
     }
+    assert woken_by(lambda: world.react(world.main, "fire", world.bo.user)) == GMS | {"ann", "bo"}
     assert woken_by(lambda: world.post(world.main, world.anna, "", gm_note="Hi")) == GMS | {"ann"}
     assert woken_by(lambda: world.post(world.main, None, "", roll=secret)) == GMS
     assert woken_by(lambda: world.post(private, None, "Hi")) == GMS | {"ann"}

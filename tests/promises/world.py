@@ -14,7 +14,7 @@ from games.actions.change import IdempotencyKey
 from games.actions.drafts import Unsent, save_draft
 from games.actions.names import add_former_name
 from games.actions.pictures import Redrawn, store_picture
-from games.actions.scene import post_edits, scenes
+from games.actions.scene import post_edits, reactions, scenes
 from games.actions.scene.free_rolls import TypedRolls, name_rolls
 from games.actions.scene.post_texts import Text
 from games.clocks import actions
@@ -30,6 +30,7 @@ from games.models import (
     Note,
     Pin,
     Place,
+    Reaction,
     Role,
     Scene,
     Stake,
@@ -93,6 +94,7 @@ class World(Table):
             whisper_to=frozenset({bo.pk}),
             roll=roll,
         )
+        self.plant_around_a_whisper()
         self.post(main, anna, marker("revision"))
         self.run_action(
             ann, post_edits.edit_post, self.last(), Text.render(self.campaign, "Rewritten")
@@ -153,6 +155,17 @@ class World(Table):
         self.start()
         self.declare(anna, repeat="roll:Talk", second_repeat="stop")
         return self
+
+    def plant_around_a_whisper(self):
+        """A remark and a reaction, and a post that was open until its author narrowed it."""
+        whisper = self.last(kind="post")
+        self.post(self.main, self.boris, "", ooc=marker("remark"), answers=whisper.seq)
+        Reaction.objects.create(entry=whisper, kind="fire", former_author=marker("reaction"))
+        self.run_action(self.bo.user, reactions.react, self.main, whisper, "fire")
+        self.post(self.main, self.anna, marker("narrowed"))
+        text = Text.render(self.campaign, marker("narrowed"))
+        address = post_edits.Address(self.anna.pk, frozenset())
+        self.run_action(self.ann.user, post_edits.edit_post, self.last(), text, address)
 
     def import_a_table(self):
         row = f"Keeper,Long ago [hide]{marker('imported')}[/hide]"

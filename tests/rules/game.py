@@ -61,6 +61,11 @@ class Game:
         move = engine.move_types(self.play.context.ruleset)[kind](seat, **fields)
         return self._keep(engine.apply(self.play, move, self.dice)) + self.catch_up()
 
+    def post(self, seat, not_next=()):
+        self._keep((engine.posted(self.play, seat, not_next, self.dice), []))
+        self.catch_up()
+        return self
+
     def catch_up(self, *rolls):
         self.dice.queue(*rolls)
         events = self._keep(engine.make_automatic_moves(self.play, self.dice))

@@ -1,13 +1,12 @@
-"""Rounds, the posting order and Homebrew's checks (H3, H5)."""
+"""Rounds and Homebrew's checks (H3, H5)."""
 
 from dataclasses import replace
 
 import pytest
 
-from games.rules import engine
 from games.rules.plain import plain
 from games.rules.state import GM, Hero
-from tests.rules.game import ANN, BO, CY, Game
+from tests.rules.game import ANN, BO, Game
 from tests.rules.homebrew import defined, homebrew_game, preset_file, with_stress
 
 STRESS = "track5"
@@ -71,32 +70,6 @@ def test_a_round_goes_on_without_the_absent_but_not_without_everyone():
 
 def test_an_unreadable_roll_is_refused_when_it_is_declared():
     assert begun(freeform()).refused(ANN, "declare", intention="Push", roll="2d") == "bad_dice"
-
-
-def test_the_turn_passes_on_a_post_and_skips_the_absent():
-    game = freeform(3)
-    game.move(GM, "set_turns", seats=(BO, ANN, CY, GM))
-    game.change(ANN, away=True)
-    turns = []
-    for seat in (CY, BO, CY, GM):
-        game.play = engine.posted(game.play, seat, (), game.dice)
-        turns += game.awaited()
-    assert turns == [(BO, "turn"), (CY, "turn"), (GM, "turn"), (BO, "turn")]
-    game.change(BO, away=True)
-    assert game.awaited() == {(CY, "turn")}
-
-
-def test_the_order_rests_during_a_round():
-    game = freeform()
-    game.move(GM, "set_turns", seats=(BO, ANN))
-    assert (BO, "turn") not in begun(game).awaited()
-    game.move(GM, "call_off")
-    assert game.awaited() == {(BO, "turn")}
-
-
-@pytest.mark.parametrize("turns", [(ANN,), (ANN, ANN), (ANN, 9)])
-def test_an_order_that_makes_no_sense_is_refused(turns):
-    assert freeform().refused(GM, "set_turns", seats=turns)
 
 
 def test_a_check_is_proposed_agreed_rolled_and_told_by_whom_its_outcome_names():

@@ -18,7 +18,8 @@ from tests.transfer.sources.files import as_json, zipped
 
 OWN_IDS = ("characters", "scenes", "places", "investigations", "pages", "maps", "clues", "handouts")
 REFERENCES = {
-    "characters": "character cast finders holders shared_by heroes rivals seats order left_out next",
+    "characters": """character cast finders holders shared_by heroes rivals seats
+        order left_out next""",
     "scenes": "scene out_in",
     "places": "location",
     "investigations": "investigation",
@@ -229,3 +230,22 @@ def test_a_campaign_must_come_alone(wind, archived):
         confirm(wind.outsider, bring(wind.outsider, as_json(archived)), title="Mine").campaign.title
         == "Mine"
     )
+
+
+@pytest.mark.parametrize("file", ["export.json", "export.zip"])
+def test_turns_reactions_and_remarks_move_with_a_campaign(wind, file):
+    wind.post(wind.main, None, "What do you do?")
+    wind.react(wind.main, "fire", wind.ann.user, wind.bo.user)
+    wind.post(wind.main, wind.boris, "I knock.")
+    wind.post(
+        wind.main, wind.anna, "", ooc="Ominous", answers=wind.last(body__startswith="What").seq
+    )
+    job = imported(wind.outsider, downloaded(wind.master, f"{wind.home}{file}"))
+    claim(wind.watcher, job, "Anna")
+    scene = job.campaign.scenes.get(status="open")
+    assert list(Wait.objects.filter(scene=scene, kind="turn").values_list("user", "subject")) == [
+        (wind.watcher.user.pk, "Anna")
+    ]
+    page = wind.watcher.page(scene.get_absolute_url())
+    assert "Brilliant, 2: ann, bo" in page.source
+    assert page.text.index("Ominous") < page.text.index("I knock.")

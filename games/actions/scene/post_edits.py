@@ -108,7 +108,7 @@ def _widens(old: Readers, new: Readers) -> bool:
 
 
 def _change_readers(change: Change, entry: Entry, readers: Readers) -> None:
-    old, scene, had = audience_of(entry), entry.scene, readers_of(change, entry)
+    old, scene = audience_of(entry), entry.scene
     if readers and not readers - (old or set()) <= scene_readers(change.campaign, scene):
         raise Refusal("not_a_reader", _("Someone you chose cannot see this scene."))
     if _widens(old, readers):
@@ -117,7 +117,17 @@ def _change_readers(change: Change, entry: Entry, readers: Readers) -> None:
             if readers is None
             else _("Once you save, those whom you have added will see this whisper.")
         )
-    if _widens(readers, old):
+    _set_readers(change, entry, readers)
+    # Remarks would give the post away to those who can no longer read it.
+    for remark in scene.entries.filter(answers=entry.seq) if _widens(readers, old) else ():
+        kept = entry.reader_ids if remark.public else entry.reader_ids & remark.reader_ids
+        if (narrower := frozenset(kept - {remark.author_id or 0})) != audience_of(remark):
+            _set_readers(change, remark, narrower)
+
+
+def _set_readers(change: Change, entry: Entry, readers: Readers) -> None:
+    scene, had = entry.scene, readers_of(change, entry)
+    if _widens(readers, audience_of(entry)):
         _take_off_pages(change, entry)
     packed = "" if readers is None else Entry.pack_readers({*readers, entry.author_id or 0})
     data = {key: value for key, value in entry.data.items() if key != Entry.FORMER_READERS}

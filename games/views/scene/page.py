@@ -102,11 +102,8 @@ def find_readers(request: Request, pk: int) -> HttpResponse:
         return render(request, "scene/composer/voice_options.html", {"voices": voices})
     others = readers_of(viewer, scene, snapshot, words=words)
     context = {"name": name, "address": {"others": others}}
-    return render(
-        request,
-        "scene/composer/readers.html" if name else "scene/composer/mentionable.html",
-        context,
-    )
+    template = "scene/composer/readers.html" if name else "scene/composer/mentionable.html"
+    return render(request, template, context)
 
 
 @signed_in_post

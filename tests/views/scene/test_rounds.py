@@ -1,4 +1,4 @@
-"""Rounds and the posting order, over HTTP."""
+"""Rounds, over HTTP."""
 
 import pytest
 
@@ -92,47 +92,9 @@ def test_the_remote_plays_a_round(table):
     assert not Roll.objects.exists()
 
 
-def test_only_a_post_in_the_story_passes_the_turn(table):
-    table.master.submit(table.opened("set_turns"), "set_turns", way="order")
-    assert "Posting order: Anna → Boris → The GM." in table.bo.page(table.url).text
-    table.ann.submit(table.url, "post", ooc="Soon!")
-    table.ann.submit(table.url, "post", body="Psst.", whisper_to=table.bo.user.pk)
-    table.bo.submit(table.url, "post", body="Out of turn.")
-    assert awaited() == {("ann", "turn")}
-    table.ann.submit(table.url, "post", body="I knock.")
-    assert awaited() == {("bo", "turn")}
-    table.bo.submit(table.url, "pass")
-    table.master.submit(table.url, "post", body="Nobody comes.")
-    assert awaited() == {("ann", "turn")}
-
-
-def test_a_turn_that_is_missed_passes_by_itself(table, hours_pass):
-    table.run_action(None, campaigns.configure, {"pace_hours": 24})
-    table.master.submit(table.opened("set_turns"), "set_turns", way="order")
-    hours_pass(25)
-    assert awaited() == {("bo", "turn")}
-
-
-def test_a_stale_order_does_not_take_a_turn_back(table):
-    table.master.submit(table.opened("set_turns"), "set_turns", way="order")
-    stale = table.master.page(table.opened("set_turns")).form("set_turns")
-    table.ann.submit(table.url, "post", body="I knock.")
-    assert table.master.send(stale).status_code == 422
-    assert awaited() == {("bo", "turn")}
-
-
 def test_the_gms_narration_passes_the_turn(table):
     table.move(table.main, None, "set_turns", seats=(0, table.anna.pk))
     begin(table)
     table.move(table.main, None, "lock", without_silent=True)
     table.master.submit(table.opened("narrate"), "narrate", body="It holds.")
     assert awaited() == {("ann", "turn")}
-
-
-def test_a_post_under_ones_own_name_passes_the_turn(table):
-    table.master.submit(table.opened("set_turns"), "set_turns", way="order")
-    table.bo.submit(table.url, "post", body="Out of turn.", character=0)
-    assert awaited() == {("ann", "turn")}
-    table.ann.submit(table.url, "post", body="I knock.", character=0)
-    assert table.last().character is None
-    assert awaited() == {("bo", "turn")}
