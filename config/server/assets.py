@@ -8,6 +8,7 @@ from typing import Any
 from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+from django.core.files.base import ContentFile, File
 from django.core.files.storage import storages
 from django.core.management import call_command
 from servestatic import ServeStaticASGI
@@ -17,6 +18,13 @@ from config.launch import CannotStart
 
 _HASHED = re.compile(r"\.[0-9a-f]{12}\.\w+$")
 
+# Comments and indentation are a seventh of our scripts and styles, even once they are compressed.
+# ServeStatic's own minifying would break nested CSS.
+_UNREAD = {
+    "js": re.compile(rb"^ *//.*\n|^ +", re.MULTILINE),
+    "css": re.compile(rb"^ */\*(?s:.*?)\*/\n|^ +", re.MULTILINE),
+}
+
 
 class Storage(CompressedManifestStaticFilesStorage):
     # Rewrite JS imports to hashed file names with our own narrow pattern, as Django's patterns
@@ -25,6 +33,11 @@ class Storage(CompressedManifestStaticFilesStorage):
         *CompressedManifestStaticFilesStorage.patterns,
         ("js/*.js", ((r'(?P<matched>"(?P<url>\.\.?/[\w-]+\.js)";)', '"%(url)s";'),)),
     )
+
+    def _save(self, name: str, content: File[bytes]) -> str:
+        if unread := _UNREAD.get(Path(name).parts[0]):
+            content = ContentFile(unread.sub(b"", b"".join(content.chunks())))
+        return str(super()._save(name, content))
 
 
 def _sources() -> list[Path]:

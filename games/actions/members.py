@@ -5,7 +5,7 @@ from django.urls import reverse
 from games.actions import claims, news, presence, waits
 from games.actions.change import Change, already_decided
 from games.actions.drafts import keep_unsent_sheets
-from games.actions.scene import casting
+from games.actions.scene import casting, play
 from games.actions.versions import Facts, field_facts
 from games.live import publish
 from games.models import Advance, Invite, Membership, Role, Scene, Wait
@@ -160,9 +160,10 @@ def mute(change: Change, member: Membership, muted: bool) -> str:
     if muted:
         _require_active(member)
     member.muted = muted
-    if muted:
-        return _decide(change, member, LogAction.MUTE, "muted")
-    return _decide(change, member, LogAction.UNMUTE, "unmuted")
+    action, told = (LogAction.MUTE, "muted") if muted else (LogAction.UNMUTE, "unmuted")
+    url = _decide(change, member, action, told)
+    play.catch_up_scenes_of_players(change, [member.user_id])
+    return url
 
 
 def remove(change: Change, member: Membership, ban: bool) -> str:

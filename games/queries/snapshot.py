@@ -112,6 +112,7 @@ def _heroes(
 ) -> dict[int, Hero]:
     sheet, characters = campaign.sheet, [c for c in cast if not c.is_npc]
     away = {user for user, member in people.participants.items() if member.away}
+    muted = {user for user, member in people.participants.items() if member.muted}
     conditions = list(models.Condition.objects.filter(character__in=characters))
     skills = list(models.Skill.objects.filter(character__in=characters))
     talents = list(models.Talent.objects.filter(character__in=characters))
@@ -123,6 +124,7 @@ def _heroes(
             busy=c.conflict_in_id not in (None, scene.pk),
             leaving=c in asking,
             player=c.player_id or 0,
+            muted=c.player_id in muted,
         )
         for c in characters
     }

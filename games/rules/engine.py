@@ -14,7 +14,7 @@ from games.rules.moves import BY_GM, Event, Move, Option
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
 from games.rules.ruleset import RuleSet
-from games.rules.state import GM, Conflict, Owed, Play, SceneContext
+from games.rules.state import GM, IN_ORDER, Conflict, Owed, Play, SceneContext
 from games.rules.translatable import _
 from games.rules.turn import Turn
 
@@ -176,10 +176,10 @@ def answered(play: Play, hero: int, search: str | None, dice: Dice) -> Play:
     return turn.play
 
 
-def opened(play: Play, has_opening_post: bool, dice: Dice) -> Play:
+def opened(play: Play, has_opening_post: bool, not_next: Collection[int], dice: Dice) -> Play:
     turn = Turn(play, rules_of(play), dice)
     if has_opening_post:
-        posting.posted(turn, GM)
+        posting.posted(turn, GM, not_next)
     else:
         posting.begin(turn)
     return turn.play
@@ -206,4 +206,5 @@ def close(play: Play, dice: Dice, *, waive: bool = False) -> Outcome:
         raise Refusal("narration_owed", _("Narration is still owed. Wait for it, or waive it."))
     for hero in play.heroes:
         steps.leave_scene(turn, hero)
-    return replace(new_play(turn.play.context), serial=play.serial, way=play.way), turn.events
+    way = "" if play.way == IN_ORDER else play.way  # A posting order ends with its scene.
+    return replace(new_play(turn.play.context), serial=play.serial, way=way), turn.events

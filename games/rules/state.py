@@ -50,6 +50,11 @@ class Hero:
     leaving: bool = False  # The player has asked the GM to let the hero leave the scene.
     named_rolls: Mapping[str, str] = field(default_factory=dict)
     player: int = 0  # The same for all the heroes of one player; 0 if unknown.
+    muted: bool = False  # The player may make moves, but may not write.
+
+    @property
+    def may_write(self) -> bool:
+        return self.able and not self.muted
 
     @property
     def able(self) -> bool:

@@ -48,10 +48,8 @@ def contents(request: HttpRequest, pk: int) -> HttpResponse:
 
 @signed_in_post
 def follow(request: Request, pk: int) -> HttpResponse:
-    campaign, follows = (
-        fetch.campaign(request.user, pk).campaign,
-        sent.decision(request.POST, "follow"),
-    )
+    campaign = fetch.campaign(request.user, pk).campaign
+    follows = sent.decision(request.POST, "follow")
     personal.follow_campaign(request.user, campaign, follows)
     if follows:
         said = _("You follow this game. Its new posts will be in your inbox.")

@@ -1,7 +1,17 @@
 // The line of a post's form that says who speaks and who reads.
 
+// The usual voice is that of the hero whose turn it is. An empty form follows it when it changes.
+function followUsualVoice(form) {
+  const voices = form.querySelector("#voices");
+  const { usual } = voices.dataset;
+  const { character, body } = form.elements;
+  if (character.value === voices.followed && !body.value) character.value = usual;
+  voices.followed = usual;
+}
+
 export function showAddress(form) {
   const { character, mode } = form.elements;
+  followUsualVoice(form);
   const chosen = [...form.querySelectorAll("#whisper_to label:has(:checked)")];
   if (chosen.length && mode.value !== "gm") mode.value = "whisper";
   // A draft may hold a choice that the list no longer has.

@@ -5,6 +5,7 @@ import { parse, refill } from "./morph.js";
 import { withEmphasis } from "./paste.js";
 import { ask } from "./requests.js";
 
+const TYPING_PAUSE = 120;
 const MOST_NAMES = 4;
 const lastUsed = new WeakMap();
 
@@ -79,6 +80,8 @@ function offer(field, choices) {
 
 async function suggestLinks(field) {
   const [find, { names: address }] = [begunLink(field), document.body.dataset];
+  await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE));
+  if (begunLink(field) !== find) return;
   const response = address && (await ask(`${address}?${new URLSearchParams({ find })}`));
   const { names = [] } = response?.ok ? await response.json() : {};
   if (begunLink(field) !== find) return;

@@ -40,7 +40,8 @@ def test_from_the_inbox_the_latest_post_my_move_and_the_way_back_are_on_screen(d
         marta.locator("#dock").locator(".main, #next-move").filter(has_text=move, visible=True)
     )
     expect(offered).to_be_in_viewport(ratio=1)
-    post, dock = (marta.locator(part).last.bounding_box() for part in (".post .prose", "#dock"))
+    parts = ("#entries > .post > .prose", "#dock")
+    post, dock = (marta.locator(part).last.bounding_box() for part in parts)
     assert min(post["y"] + post["height"], dock["y"]) - max(post["y"], 58) > 80
 
 
@@ -58,7 +59,7 @@ def test_a_later_declaration_takes_my_text_and_two_taps(demo, browse):
     expect(marta.get_by_text("skill and orders as last time")).to_be_visible()
     marta.keyboard.type("Hauls the line in")
     press(marta, "Declare")
-    shows(marta, "Marta Reed declares: Seafaring Hauls the line in", "#live")
+    shows(marta, "Hauls the line in Seafaring ready", "#live")
 
 
 def test_a_plain_choice_of_orders_shows_its_odds_and_is_followed(demo, browse):
@@ -79,13 +80,13 @@ def test_a_plain_choice_of_orders_shows_its_odds_and_is_followed(demo, browse):
     shows(marta, "Marta Reed stops", "#live")
 
 
-def test_a_finished_step_folds_to_its_dice_and_a_link_opens_it(demo, browse):
+def test_a_finished_step_folds_only_its_mechanics_and_a_link_opens_them(demo, browse):
     marta = browse(demo, "marta", **PHONE)
-    card = marta.locator(".step.over").last
-    assert card.bounding_box()["height"] < 110
-    declaration = card.locator(".intention article").first
-    expect(declaration).to_be_hidden()
-    seq = declaration.get_attribute("id")[1:]
+    block = marta.locator(".step.over").last
+    expect(block.locator(".prose").first).to_be_visible()
+    terms = block.locator(".as-routine article").first
+    expect(terms).to_be_hidden()
+    seq = terms.get_attribute("id")[1:]
     marta.goto(f"{demo.demo['wind']['scene']}e/{seq}/#e{seq}")
     expect(marta.locator(f"#e{seq}")).to_be_in_viewport()
 

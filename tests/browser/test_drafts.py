@@ -157,7 +157,7 @@ def test_a_reloaded_declaration_keeps_its_choices_and_says_that_they_are_unsent(
         phone.wait_for_timeout(1000)
     phone.reload()
     open_move(phone)
-    shows(phone, "Marta Reed Seafaring", "#live")
+    shows(phone, "Seafaring ready", "#live")
     expect(phone.get_by_text("unsent draft")).to_be_visible()
     expect(phone.locator("[name=skill]")).to_have_value("Threats")
     expect(phone.get_by_label("I am ready")).not_to_be_checked()

@@ -158,7 +158,7 @@ def test_a_note_being_typed_outlasts_the_closing_of_its_scene(demo, browse):
 
 
 def test_a_closed_card_is_whole_when_it_returns_and_empty_once_dismissed(demo, browse):
-    marta, scene = browse(demo, "marta"), demo.demo["wind"]["scene"]
+    marta, scene = browse(demo, "marta", width=390, height=844), demo.demo["wind"]["scene"]
     osip, gm = demo.play_as("osip"), demo.play_as("ferryman")
     card = marta.locator("form[name=narrate]")
 
@@ -175,6 +175,8 @@ def test_a_closed_card_is_whole_when_it_returns_and_empty_once_dismissed(demo, b
 
     demo.script([1, 2, 3])
     osip.submit(scene, "roll")
+    shows(marta, "Narrate", "#next")
+    open_move(marta)
     with marta.expect_response("**/draft/"):
         card.locator("textarea").fill("I was going to")
     osip_narrates_first()

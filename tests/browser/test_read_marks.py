@@ -91,6 +91,7 @@ def test_opening_a_mention_far_ahead_settles_only_that_mention(behind, browse):
     behind.server.sql(f"INSERT INTO games_mention (user_id, entry_id, seen) VALUES {mention}")
     phone = browse(behind.server, "marta", **PHONE)
     phone.goto("/inbox/")
+    phone.click("#news summary")
     phone.locator(f"a[href*='{behind.posts[99]}']").click()
     expect(behind.post(phone, 100)).to_be_in_viewport()
     behind.scroll_through(phone, [100])

@@ -21,7 +21,7 @@ def test_skills_dice_and_captions_have_room_on_a_phone(demo, browse):
     page = browse(demo, game["players"][0], **PHONE, locale="ru")
     page.goto(game["scene"])
     assert page.locator(".step.live .doer").count() == 3
-    assert page.locator(".step.live .doer").evaluate_all(CUT_SHORT) == 0
+    assert page.locator(".step.live .dice-line").evaluate_all(CUT_SHORT) == 0
     caption = page.get_by_text("Описание: победа")
     assert (caption.evaluate("(line) => line.getClientRects().length"), caption.count()) == (1, 1)
     open_pen(page, "roll")

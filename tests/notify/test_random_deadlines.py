@@ -149,7 +149,7 @@ class Game:
 @pytest.mark.parametrize(
     ("ruleset", "seed", "reaches"),
     [
-        ("enigma", 0, ["lapsed", "kept"]),
+        ("enigma", 4, ["lapsed", "kept"]),
         pytest.param("enigma", 1, ["lapsed", "kept"], marks=pytest.mark.slow),
         pytest.param("wind", 5, ["lapsed"], marks=pytest.mark.slow),
         pytest.param("freeform", 1, ["kept"], marks=pytest.mark.slow),

@@ -53,7 +53,14 @@ def test_a_book_with_secrets_says_so_on_its_button_its_title_page_and_its_file(w
         assert SAYS_SECRETS in title_page(downloaded(world.master, address))
         of_gm, of_bo = (secrets_in(body_of(p.get(address))) for p in (world.master, world.bo))
         assert {"whisper", "private", "note", "gmpart", "prep", "ungivenpicture"} <= of_gm
-        assert of_bo == {"open", "openpicture", "whisper", "whisperroll", "whisperpicture"}
+        assert of_bo == {
+            "open",
+            "openpicture",
+            "whisper",
+            "whisperroll",
+            "whisperpicture",
+            "remark",
+        }
 
 
 def test_a_private_scenes_book_is_for_its_readers_and_says_so(world):

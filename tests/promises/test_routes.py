@@ -29,7 +29,8 @@ FIELDS += ["endpoint", "p256dh", "auth", "device", "what", "amount", "condition"
 FIELDS += ["find", "page", "shelf", "for", "player", "scenes", "came_true", "stakes-TOTAL_FORMS"]
 FIELDS += ["gm_part", "audience", "parent", "under", "heroes", "target", "x", "y", "arc", "preview"]
 FIELDS += ["service", "address", "channel", "code", "size", "filled", "forward", "name0"]
-FIELDS += ["formula0", "preset", "edit", "stats-0-id", "outcomes-0-low", "check", "stat", "turns"]
+FIELDS += ["formula0", "preset", "edit", "stats-0-id", "outcomes-0-low", "check", "stat", "seats"]
+FIELDS += ["way", "reaction", "answers", "mode", "new_npc", "turn_to", "offered", "narrating"]
 PNG = encoded(Image.new("RGB", (9, 9)), "PNG")
 SERVICE = "http://127.0.0.1:9"  # Nothing is sent: no test here runs the queue.
 
@@ -100,6 +101,7 @@ def sensible(world):
         "size": 6,
         "filled": 1,
         "forward": "1",
+        "follow": "1",
         "heroes": [world.boris.pk],
         "post": "yes",
         "_save": "1",
@@ -137,6 +139,7 @@ def waiting_for_decisions(world):
         "push_off": ("/me/push/off/", {"device": PushSubscription.objects.get().pk}),
         "cure": (f"{world.anna.get_absolute_url()}cure/", {**key, "condition": "wounds"}),
         "move_draft": (f"{draft}order/", {**key, "up": "1"}),
+        "move_in_story": (f"{world.url}place/", {**key, "up": "0"}),
         "move_page": (f"{setting}order/", {**key, "up": "0"}),
         "hide_page_history": (f"{log.get_absolute_url()}history/hide/", {}),
         "new_map": (f"{world.home}maps/new/", {**key, "title": "T", "upload": Reread(PNG)}),

@@ -60,6 +60,12 @@ def test_a_player_with_two_heroes_has_one_turn_which_either_takes():
     assert up(game.post(BO)) == {CY}
 
 
+def test_a_turn_goes_to_the_other_hero_of_a_player_whose_first_retires():
+    game = prose([Hero(ANN, player=7), Hero(BO, player=7)])
+    game.change(ANN, retired=True)
+    assert up(game) == up(game.post(GM)) == {BO}
+
+
 def test_nobody_waits_for_the_absent_and_one_who_returns_takes_no_turn_from_the_gm():
     game = prose()
     game.change(CY, away=True)

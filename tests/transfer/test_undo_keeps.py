@@ -4,6 +4,7 @@ import pytest
 
 from games import kinds
 from games.models import Campaign, Clue, Entry, Scene
+from games.transfer.importing import additions
 from tests import props
 from tests.cast import fresh
 from tests.importing import claim, downloaded, finish, imported
@@ -132,3 +133,14 @@ def test_an_undo_does_not_depend_on_the_order_of_the_kinds(wind, monkeypatch):
     monkeypatch.setattr(kinds, "KINDS", dict(reversed(kinds.KINDS.items())))
     undo(wind.outsider, job)
     assert list(Campaign.objects.all()) == [wind.campaign]
+
+
+def test_a_setting_that_a_later_release_added_is_no_edit_while_it_has_its_default(
+    wind, monkeypatch
+):
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(additions, "_DERIVED", (*additions._DERIVED, "turns"))
+        stored = additions.campaign_digest(wind.campaign)
+    assert additions.campaign_digest(wind.campaign) == stored
+    wind.master.submit(f"{wind.home}settings/", turns="free")
+    assert additions.campaign_digest(wind.campaign) != stored

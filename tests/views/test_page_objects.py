@@ -56,8 +56,8 @@ def test_each_secret_is_only_in_the_objects_of_those_who_may_see_it(db):
                 holders[secret].add(role)
     assert holders == {
         "open": set(world.people),
-        **dict.fromkeys(("whisper", "whisperroll"), GMS | {"ann", "bo"}),
-        **dict.fromkeys(("note", "hidden", "private", "privatetitle"), GMS | {"ann"}),
+        **dict.fromkeys(("whisper", "whisperroll", "remark"), GMS | {"ann", "bo"}),
+        **dict.fromkeys(("note", "hidden", "narrowed", "private", "privatetitle"), GMS | {"ann"}),
         **dict.fromkeys(("unshared", "inquiry", "given", "sheet"), GMS | {"ann"}),
         **dict.fromkeys(("gmpage", "gmpart", "ungiven", "pin", "map"), GMS),
         "partynote": GMS | {"ann", "bo", "watcher"},

@@ -82,7 +82,7 @@ def test_a_list_shows_an_ending_only_to_those_who_have_read_it(saga, dice):
     saga.run_action(None, closing.close_scene, saga.main, True)
     saga.watcher.press(f"{saga.url}read/", all="1")
     lists = [p.page(f"{saga.home}scenes/").text for p in (Person(), saga.bo, saga.watcher)]
-    assert ["The guard" in text for text in lists] == [False, False, True]
+    assert [" won " in text for text in lists] == [False, False, True]
 
 
 def test_a_follower_has_the_open_story_in_their_inbox_while_it_is_public(saga):

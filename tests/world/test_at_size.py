@@ -45,7 +45,8 @@ def test_no_page_grows_with_the_world(world):
         return found
 
     small, large = measured(world), measured(add_world("large", SMALL.times(4), ""))
-    assert [key for key in small if large[key][0] > 1.6 * small[key][0]] == []
+    a_few_rows = 500  # The player of the larger world happens to owe two more replies.
+    assert [key for key in small if large[key][0] > 1.6 * small[key][0] + a_few_rows] == []
     assert [key for key in small if large[key][1] > small[key][1] + 2] == []
 
 

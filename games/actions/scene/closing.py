@@ -111,6 +111,6 @@ def reopen_scene(change: Change, scene: Scene) -> str:
         raise Refusal("not_closed", _("Only a closed scene can be reopened."))
     change.log(LogAction.REOPEN, scene)
     entry = set_status(change, scene, Status.OPEN, "reopened")
-    play.amend(change, scene, engine.opened, False)
+    play.amend(change, scene, engine.opened, False, ())
     news.tell_of_entry(change, news.players_in(scene), entry)
     return scene.get_absolute_url()

@@ -89,6 +89,8 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
     if isinstance(move, Narrate):
         aloud = change.campaign.in_person and not extras.body
         move = replace(move, aloud=aloud, not_next=posts.not_awaited(change.viewer, snapshot))
+    elif isinstance(move, TakeTurn):
+        move = replace(move, not_next=posts.not_awaited(change.viewer, snapshot))
     elif isinstance(move, Start):
         move = _with_npcs(change, scene, snapshot, move)
     if change.viewer.member and change.viewer.member.muted:

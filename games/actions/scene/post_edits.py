@@ -1,30 +1,40 @@
 """Changing a post that has been sent: its words, its speaker, its readers, or removing it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.translation import gettext
 
 from games.actions import news, waits
 from games.actions.change import Change, keeps_state
 from games.actions.drafts import discard_draft
-from games.actions.scene import timeline
+from games.actions.scene import play, timeline
 from games.actions.scene.post_readers import readers_of, tell_mentioned
 from games.actions.scene.post_texts import Text, bring_out, narrates, voice
 from games.actions.versions import Fact, Facts, field_facts
 from games.live import publish
 from games.models import Entry, News, Revision, Wait
-from games.queries.roster import scene_readers
+from games.queries.roster import roster, scene_readers
+from games.queries.snapshot import scene_snapshot
+from games.rules import engine
+from games.rules.frame.posting import TakeTurn
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 # A scene remembers this many narrowed posts, which is far more than an open page can miss.
 MOST_NARROWED = 200
+# Marks a remark that was open until its post was narrowed, and so opens again with that post.
+WAS_OPEN = "was_open"
 Readers = frozenset[int] | None
 """Those besides its author and the GMs who may read a post, or None if it is public."""
 
 
 def audience_of(entry: Entry) -> Readers:
     return None if entry.public else frozenset(entry.reader_ids - {entry.author_id or 0})
+
+
+def _without(data: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if key not in keys}
 
 
 def _listed(readers: Readers) -> list[int] | None:
@@ -60,6 +70,7 @@ def edit_post(change: Change, entry: Entry, text: Text, address: Address | None 
     rests_on = {"readers": True, "body": widens, "ooc": widens}
     edits = change.version.merge(post_facts(entry), typed, **rests_on)
     text = text.in_scene(change.campaign, entry.scene).over(entry, edits)
+    speaker = entry.character_id
     if address and "character" in edits and address.character != (entry.character_id or 0):
         _change_speaker(change, entry, address.character)
     if address and "readers" in edits and address.readers != audience_of(entry):
@@ -67,7 +78,7 @@ def edit_post(change: Change, entry: Entry, text: Text, address: Address | None 
     if not (text.is_spoken or (text.gm_note.source and not entry.public)):
         raise Refusal("empty", _("A post cannot be empty. You can remove it instead."))
     _change_text(change, entry, text)
-    if entry.public and entry.character:
+    if entry.public and entry.character and (widens or entry.character_id != speaker):
         bring_out(change, entry.scene, entry.character)
     discard_draft(change, entry.scene, f"edit-{entry.seq}")
     return entry.get_absolute_url()
@@ -86,7 +97,8 @@ def _change_text(change: Change, entry: Entry, text: Text) -> None:
     )
     # Only the author and the GMs may learn of an edit to the GM note alone.
     only = None if spoken else {entry.author_id or 0}
-    data, edited = {**entry.data, "revised": True}, change.now if spoken else entry.edited
+    data = {**_without(entry.data, WAS_OPEN), "revised": True}
+    edited = change.now if spoken else entry.edited
     answers = None if text.body.source else entry.answers  # With story in it, it is no remark.
     fields = {"data": data, "edited": edited, "answers": answers, **text.fields}
     timeline.touch(change, entry, only=only, **fields)
@@ -117,28 +129,51 @@ def _change_readers(change: Change, entry: Entry, readers: Readers) -> None:
             if readers is None
             else _("Once you save, those whom you have added will see this whisper.")
         )
+    had = readers_of(change, entry)
     _set_readers(change, entry, readers)
-    # Remarks would give the post away to those who can no longer read it.
-    for remark in scene.entries.filter(answers=entry.seq) if _widens(readers, old) else ():
-        kept = entry.reader_ids if remark.public else entry.reader_ids & remark.reader_ids
-        if (narrower := frozenset(kept - {remark.author_id or 0})) != audience_of(remark):
-            _set_readers(change, remark, narrower)
+    _carry_remarks(change, entry)
+    have = readers_of(change, entry)
+    _release_turns(change, entry, had - have)
+    # The post is above their read mark, where they would never come upon it.
+    news.tell(change, have - had, "post_opened", entry.get_absolute_url(), scene=str(scene))
 
 
-def _set_readers(change: Change, entry: Entry, readers: Readers) -> None:
+def _carry_remarks(change: Change, post: Entry) -> None:
+    """Keeps a post's remarks within its readers, as they would give it away to anyone else."""
+    for remark in post.scene.entries.filter(answers=post.seq):
+        was_open = remark.public or WAS_OPEN in remark.data
+        if post.public:
+            readers = None if was_open else audience_of(remark)
+        else:
+            kept = post.reader_ids if was_open else post.reader_ids & remark.reader_ids
+            readers = frozenset(kept - {remark.author_id or 0})
+        if readers != audience_of(remark):
+            _set_readers(change, remark, readers, was_open and not post.public)
+
+
+def _set_readers(change: Change, entry: Entry, readers: Readers, was_open: bool = False) -> None:
     scene, had = entry.scene, readers_of(change, entry)
     if _widens(readers, audience_of(entry)):
         _take_off_pages(change, entry)
     packed = "" if readers is None else Entry.pack_readers({*readers, entry.author_id or 0})
-    data = {key: value for key, value in entry.data.items() if key != Entry.FORMER_READERS}
+    data = _without(entry.data, Entry.FORMER_READERS, WAS_OPEN)
+    data |= {WAS_OPEN: True} if was_open else {}
     timeline.touch(change, entry, public=readers is None, readers=packed, data=data)
     if entry.public and entry.seq > scene.last_public:
         scene.last_public = entry.seq
         scene.save(update_fields=["last_public"])
-    have = readers_of(change, entry)
-    _forget_for(change, entry, had - have)
-    # The post is above their read mark, where they would never come upon it.
-    news.tell(change, have - had, "post_opened", entry.get_absolute_url(), scene=str(scene))
+    _forget_for(change, entry, had - readers_of(change, entry))
+
+
+def _release_turns(change: Change, post: Entry, users: set[int]) -> None:
+    """Stops awaiting these users, if this GM's post was all that they had to answer."""
+    scene, gms = post.scene, roster(change.campaign).gm_ids
+    later = scene.entries.filter(seq__gt=post.seq, author__in=gms, public=True).exclude(body="")
+    if post.author_id not in gms or scene_snapshot(change.campaign, scene).play.posting:
+        return
+    turns = Wait.objects.filter(scene=scene, kind=TakeTurn.kind, user__in=users, since=post.created)
+    for wait in () if later.exists() else list(turns):
+        play.amend(change, scene, engine.posted, waits.seat_and_target(wait)[0], ())
 
 
 def _take_off_pages(change: Change, entry: Entry) -> None:

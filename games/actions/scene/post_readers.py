@@ -56,7 +56,13 @@ def tell_of_post(
         change.publish(publish.unread_changed(user, in_talk=entry.scene.is_talk))
     # A whisper leaves public waits alone, or everyone would see that someone had replied.
     earlier = Wait.objects.filter(scope=scope, user__in=[entry.author_id, *awaited])
-    waits.drop(change, earlier if entry.public else earlier.filter(shown=False))
+    settled = list(earlier if entry.public else earlier.filter(shown=False))
+    if settled and text.is_remark and not text.gm_note.source and entry.scene.is_open:
+        # A word out of character answers only a question that was put out of character.
+        asking = entry.scene.entries.filter(seq__in=[int(wait.token) for wait in settled])
+        in_story = {str(seq) for seq in asking.exclude(body="").values_list("seq", flat=True)}
+        settled = [w for w in settled if w.user_id in awaited or w.token not in in_story]
+    waits.drop(change, settled)
     members, url = roster(change.campaign).members, entry.get_absolute_url()
     reply = partial(Wait, scene=entry.scene, kind="reply", token=str(entry.seq), url=url)
     present = [user for user in awaited if not members[user].away]

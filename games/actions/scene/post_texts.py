@@ -56,6 +56,10 @@ class Text:
         return bool(self.body.source or self.ooc.source)
 
     @property
+    def is_remark(self) -> bool:
+        return bool(self.ooc.source and not self.body.source)
+
+    @property
     def fields(self) -> dict[str, Any]:
         return {
             "body": self.body.source,

@@ -144,18 +144,27 @@ def add_post(change: Change, scene: Scene, post: NewPost, typed_in: str = "post"
 
 
 def _speaker(change: Change, scene: Scene, post: NewPost) -> Character | None:
-    if post.new_npc:
+    # The composer hides its choice of speaker for a remark, so an NPC left there must not speak.
+    speaks = post.text.body.source or post.roll
+    if post.new_npc and speaks:
         change.require(narrates(change.viewer, scene))
         return _npc_named(change, post.new_npc)
     character = voice(change.viewer, scene, post.character)
     if post.character and character is None:
         raise Refusal("not_your_voice", _("You cannot post as that character in this scene."))
-    return character
+    return character if speaks or not (character and character.is_npc) else None
 
 
 def _npc_named(change: Change, name: str) -> Character:
     npcs = (c for c in roster(change.campaign).characters.values() if c.is_npc)
-    if known := next((npc for npc in npcs if same_name(npc.name, name)), None):
+    known = next((npc for npc in npcs if same_name(npc.name, name)), None)
+    if known and known.hidden:
+        raise Refusal(
+            "hidden_namesake",
+            _("You have a hidden NPC named %(name)s. Choose them from the list, or another name."),
+            name=known.name,
+        )
+    if known:
         return known
     change.mark_state_changed()
     return characters.add_npc(change, name, hidden=True)
@@ -163,7 +172,7 @@ def _npc_named(change: Change, name: str) -> Character:
 
 def _answered(viewer: Viewer, scene: Scene, post: NewPost) -> Entry | None:
     """The entry that a remark goes under: the one that it names, or else the newest public one."""
-    if post.text.body.source or not post.text.ooc.source:
+    if not post.text.is_remark:
         return None
     entries = scene_entries(viewer, scene).only("seq", "answers", "public", "readers")
     if not post.answers:
@@ -179,7 +188,9 @@ def _readers(
     if not post.whisper_to | post.awaits <= scene_readers(change.campaign, scene):
         raise Refusal("not_a_reader", _("Someone you chose cannot see this scene."))
     readers = author if post.to_gms else author | post.whisper_to if post.whisper_to else None
-    if answered and not answered.public:
+    if post.answers and post.text.is_remark and not answered:
+        readers = author  # Its post has been narrowed since, and this reader left out.
+    elif answered and not answered.public:
         # A remark would give the whisper away to anyone who is not in it.
         readers = author | (readers or answered.reader_ids) & frozenset(answered.reader_ids)
     if readers and not post.awaits <= readers | gms:

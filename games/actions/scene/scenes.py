@@ -12,7 +12,7 @@ from games.actions.change import Change, already_decided
 from games.actions.drafts import discard_draft
 from games.actions.names import keep_name
 from games.actions.pictures import NewFile, replace_picture
-from games.actions.scene import casting, episodes, play, stakes, timeline
+from games.actions.scene import casting, episodes, play, posts, stakes, timeline
 from games.actions.scene.post_texts import bring_out
 from games.actions.scene.stakes import staked, stakes_facts
 from games.actions.versions import Fact, Facts, field_facts
@@ -22,6 +22,7 @@ from games.models.moderation import LogAction
 from games.queries.clues import current_investigation
 from games.queries.roster import roster
 from games.queries.scene_list import story_scenes
+from games.queries.snapshot import scene_snapshot
 from games.rules import engine
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -252,12 +253,11 @@ def open_scene(change: Change, scene: Scene) -> str:
         change.log(LogAction.APPROVE, scene)
     _claim_by_deciding(change, scene)
     scene.investigation, scene.story_place = current_investigation(change.campaign), change.tick()
-    prepared = scene.entries.filter(kind=Entry.Kind.POST, public=True, hidden=False).exclude(
-        body=""
-    )
-    has_opening_post = scene.status == Status.DRAFT and prepared.exists()
+    prepared = scene.entries.filter(kind=Entry.Kind.POST, public=True, hidden=False)
+    has_opening_post = scene.status == Status.DRAFT and prepared.exclude(body="").exists()
     entry = set_status(change, scene, Status.OPEN, "opened")
-    play.amend(change, scene, engine.opened, has_opening_post)
+    own = posts.not_awaited(change.viewer, scene_snapshot(change.campaign, scene))
+    play.amend(change, scene, engine.opened, has_opening_post, own)
     cast = Character.objects.filter(presences__scene=scene, presences__inside=True)
     episodes.note_scene(entry, cast)
     _tell(change, applicants, "application_approved", scene, entry)

@@ -7,12 +7,13 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.actions.scene import post_texts
-from games.actions.scene.posts import audience_facts
+from games.actions.scene.posts import audience_facts, seats_of
 from games.models import Character, Scene
 from games.presentation.people import Person, person
 from games.presentation.scene.typed import Values
 from games.queries.roster import scene_readers
 from games.queries.snapshot import SceneSnapshot
+from games.rules.frame.posting import owed_turns
 from games.rules.names import fold
 
 MOST_OTHERS = 16
@@ -112,6 +113,13 @@ def _everyone(viewer: Viewer, scene: Scene) -> str:
     }[str(audience_facts(viewer.campaign, scene)["audience"].value)]
 
 
+def owing(viewer: Viewer, snapshot: SceneSnapshot) -> tuple[int, ...]:
+    """The viewer's heroes whose turn it is, if that decides which voice a post starts in."""
+    seats = seats_of(viewer, snapshot)
+    owed = (each.hero for each in owed_turns(snapshot.play))
+    return tuple(hero for hero in owed if hero in seats) if len(seats) > 1 else ()
+
+
 def addressing(
     viewer: Viewer,
     scene: Scene,
@@ -122,7 +130,9 @@ def addressing(
     """`spoken_by` is the speaker of a post that is being edited, who may have left the scene."""
     voices = post_texts.voices(viewer, scene)
     voices += [spoken_by] if spoken_by and spoken_by not in voices else []
-    usual = next((c for c in voices if not c.is_npc and not viewer.is_gm), None)
+    heroes, owed = [c for c in voices if not c.is_npc], owing(viewer, snapshot)
+    usual = next((c for c in heroes if c.pk in owed), None)
+    usual = usual or (heroes[0] if heroes and not viewer.is_gm else None)
     character = str(values.get("character", usual.pk if usual else 0))
     offered = tuple(map(_voice, _shortlist(voices, snapshot, character)))
     readers = scene_readers(viewer.campaign, scene) - {viewer.user_id}

@@ -11,7 +11,7 @@ from games.actions.versions import version_of
 from games.forms import sent
 from games.models import Scene
 from games.presentation.people import Person, person
-from games.presentation.scene.addressing import Addressing, addressing
+from games.presentation.scene.addressing import Addressing, addressing, owing
 from games.presentation.scene.moves import CardLink
 from games.presentation.scene.typed import SavedDraft, TypedForm, Values
 from games.queries.snapshot import SceneSnapshot
@@ -32,10 +32,8 @@ class Preview:
 
 
 def preview(viewer: Viewer, scene: Scene, post: posts.NewPost) -> Preview:
-    text, character = (
-        post.text.in_scene(viewer.campaign, scene),
-        post_texts.voice(viewer, scene, post.character),
-    )
+    text = post.text.in_scene(viewer.campaign, scene)
+    character = post_texts.voice(viewer, scene, post.character)
     rolls = post.roll.read(viewer.campaign, character) if post.roll else []
     return Preview(
         mark_safe(text.body.html),
@@ -51,6 +49,7 @@ class Occasion(NamedTuple):
     next_up: tuple[int, ...]  # The heroes whom a GM's post would await.
     debts: tuple[Debt, ...]
     checks: tuple[Option, ...]
+    owing: tuple[int, ...]
 
 
 def occasion(viewer: Viewer, snapshot: SceneSnapshot) -> Occasion:
@@ -66,6 +65,7 @@ def occasion(viewer: Viewer, snapshot: SceneSnapshot) -> Occasion:
             for option in snapshot.options
             if option.seat in seats and kinds[option.kind].brings_dice and not option.unlisted
         ),
+        owing(viewer, snapshot),
     )
 
 
@@ -146,10 +146,8 @@ def composer(
     draft = draft or SavedDraft()
     typed = typed or TypedForm("post", draft.values)
     values, characters, now = typed.values, snapshot.roster.characters, occasion(viewer, snapshot)
-    address, narrating = (
-        addressing(viewer, scene, snapshot, values),
-        _narrations(viewer, snapshot, values),
-    )
+    address = addressing(viewer, scene, snapshot, values)
+    narrating = _narrations(viewer, snapshot, values)
     faces = (person(characters[hero]) for hero in now.next_up)
     speaker = characters[address.face.pk] if address.face else None
     facts = posts.audience_facts(viewer.campaign, scene) | posts.narration_facts(viewer, snapshot)

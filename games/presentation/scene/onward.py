@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Sum
+from django.db.models import Count, Q, Sum
 from django.db.models.functions import Length
 from django.urls import reverse
 
@@ -64,21 +64,18 @@ def sequel(viewer: Viewer, scene: Scene) -> Sequel | None:
     plays_here = viewer.is_gm or any(viewer.owns(character.player_id) for character in cast)
     if scene.status not in STORY_STATUSES or (scene.is_open and plays_here):
         return None
-    order = list(story_scenes(viewer).values_list("pk", "title"))
-    number = next((n for n, (pk, _title) in enumerate(order, 2) if pk == scene.pk), 0)
-    if not 0 < number <= len(order):
+    story, place = story_scenes(viewer), scene.story_place
+    later = Q(story_place__gt=place) | Q(story_place=place, pk__gt=scene.pk)
+    if not (following := story.filter(later).only("title").first()):
         return None
-    following = Scene(pk=order[number - 1][0])
+    counts = story.aggregate(total=Count("pk"), later=Count("pk", filter=later))
     posts = scene_entries(viewer, following).filter(kind=Entry.Kind.POST, hidden=False)
-    size = (
-        posts.annotate(length=Length("body"))
-        .values("length")[: MOST_TIMED + 1]
-        .aggregate(count=Count("length"), characters=Sum("length", default=0))
-    )
+    lengths = posts.annotate(length=Length("body")).values("length")[: MOST_TIMED + 1]
+    size = lengths.aggregate(count=Count("length"), characters=Sum("length", default=0))
     return Sequel(
-        Link(order[number - 1][1], f"{following.get_absolute_url()}?from=1"),
-        number,
-        len(order),
+        Link(following.title, f"{following.get_absolute_url()}?from=1"),
+        counts["total"] - counts["later"] + 1,
+        counts["total"],
         reading_minutes(size["characters"]) if 0 < size["count"] <= MOST_TIMED else 0,
     )
 

@@ -71,6 +71,11 @@ def values_of(entry: Entry) -> dict[str, Any]:
     }
 
 
+def came_with_a_roll(post: Entry) -> bool:
+    following = post.scene.entries.filter(seq__gt=post.seq).order_by("seq")
+    return following.values_list("kind", "created").first() == (Entry.Kind.ROLL, post.created)
+
+
 @dataclass(frozen=True)
 class Source:
     body: str

@@ -59,18 +59,19 @@ def next_in_order(play: Play) -> int | None:
 
 def answerers(play: Play) -> list[int]:
     """The heroes whom a GM's post awaits: one for each player."""
-    able = [hero.id for hero in play.heroes.values() if hero.able and not hero.unclaimed]
+    able = [hero.id for hero in play.heroes.values() if hero.may_write and not hero.unclaimed]
     return [hero for hero in able if hero == next(h for h in able if h in play.played_with(hero))]
 
 
 def _can_post(play: Play, seat: int) -> bool:
-    return seat == GM or (play.heroes[seat].able and play.heroes[seat].at_hand)
+    return seat == GM or (play.heroes[seat].may_write and play.heroes[seat].at_hand)
 
 
 def _is_absent(play: Play, owed: Owed) -> bool:
     if owed.hero == GM:
         return False
-    return not play.heroes[owed.hero].able or play.absence(owed.hero, owed.matter) == BY_ABSENCE
+    is_away = play.absence(owed.hero, owed.matter) == BY_ABSENCE
+    return is_away or not play.heroes[owed.hero].may_write
 
 
 def _falls_to_gm(play: Play) -> bool:
@@ -118,12 +119,21 @@ def posted(turn: Turn, seat: int, not_next: Collection[int] = ()) -> None:
         _pass_on(turn)
 
 
+def _with_able_hero(play: Play, owed: Owed) -> Owed:
+    """Moves a player's turn to another of their heroes, if the one who had it cannot take it."""
+    if play.heroes[owed.hero].may_write:
+        return owed
+    others = (hero for hero in answerers(play) if hero in play.played_with(owed.hero))
+    return replace(owed, hero=next(others, owed.hero))
+
+
 def reconcile(turn: Turn) -> None:
     """Bring the stored turns into line with the scene's way, its cast and its conflict."""
     play, turns, way = turn.play, turn.play.turns, way_of(turn.play)
     if turns is None:
         return
-    owed = () if play.conflict else tuple(o for o in turns.owed if o.hero in play.heroes)
+    here = () if play.conflict else (each for each in turns.owed if each.hero in play.heroes)
+    owed = tuple(_with_able_hero(play, each) for each in here)
     # When the way changes, whoever was awaited keeps their turn, and so its deadline.
     if way == IN_ORDER and not play.posting:
         first = owed[0] if owed else Owed(GM, turns.number)
@@ -185,9 +195,11 @@ class TakeTurn(Move):
     kind, label, rule, urgency = "turn", _("Write the next post"), "S8", 5
     owed_as = TURN
 
+    not_next: tuple[int, ...] = ()  # The heroes whose answer a GM's pass does not await.
+
     def run(self, turn: Turn) -> None:
         turn.announce("turn_passed", self.seat)
-        posted(turn, self.seat)
+        posted(turn, self.seat, self.not_next)
 
 
 class SkipTurn(Move):
@@ -206,7 +218,7 @@ def options(play: Play, rules: RuleSet) -> Iterator[Option]:
     yield Option(GM, SetTurns.kind)
     for owed in owed_turns(play):
         seat, moment = owed.hero, str(owed.matter)
-        due = (seat == GM or play.heroes[seat].able) and not _is_busy(play, rules, seat)
+        due = (seat == GM or play.heroes[seat].may_write) and not _is_busy(play, rules, seat)
         yield Option(seat, TakeTurn.kind, awaited=due, moment=moment, matter=owed.matter)
         if play.posting and seat != GM:
             yield Option(GM, SkipTurn.kind, moment=moment)

@@ -9,6 +9,7 @@ from django.db.models import BooleanField, CharField, FileField, JSONField, Quer
 from games import kinds
 from games.kinds import Kind
 from games.models import Campaign, Entry, Map, Page, Pin, Presence, ProgressClock, Scene, Stake
+from games.rules.state import GM_FIRST
 
 Ids = dict[str, set[str]]
 _EDITABLE = (CharField, TextField, FileField, JSONField, BooleanField)
@@ -24,6 +25,8 @@ _CHOSEN = {
 }
 # Fields that the site itself rewrites, so a change in them is no sign of a user's edit.
 _DERIVED = ("play", "narrowed_posts", "tracks", "earlier_texts")
+# The defaults of columns that were added after imports had been made, and that are not empty.
+_AS_EMPTY = (("turns", GM_FIRST),)
 
 
 def brought_kinds() -> dict[str, Kind]:
@@ -44,7 +47,7 @@ def _digests(rows: QuerySet[Any], owner: str = "pk") -> list[tuple[str, str]]:
     # Hash only non-empty values, or a column added by a later release would make every imported row
     # look edited.
     return [
-        (str(row[owner]), _digest(sorted(pair for pair in row.items() if pair[1])))
+        (str(row[owner]), _digest(sorted(p for p in row.items() if p[1] and p not in _AS_EMPTY)))
         for row in rows.order_by("pk").values(*{"pk", owner}, *names).iterator(50)
     ]
 

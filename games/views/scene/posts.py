@@ -13,7 +13,12 @@ from games.models import Entry, Reaction
 from games.presentation.people import speaker_name
 from games.presentation.scene import composer
 from games.presentation.scene.addressing import addressing
-from games.presentation.scene.post_pages import earlier_versions, post_menu, values_of
+from games.presentation.scene.post_pages import (
+    came_with_a_roll,
+    earlier_versions,
+    post_menu,
+    values_of,
+)
 from games.presentation.scene.typed import SavedDraft, TypedForm, drafts, typed_values
 from games.queries.snapshot import scene_snapshot
 from games.rules.refusal import Refusal
@@ -136,6 +141,7 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
         "viewer": viewer,
         "post_url": entry.get_absolute_url(),
         "values": values,
+        "has_roll": came_with_a_roll(entry),
         "address": addressing(viewer, entry.scene, snapshot, values, entry.character),
         "version": version_to_show(request, post_edits.post_facts(entry)),
         **draft_context(request, entry.scene_id, f"edit-{entry.seq}"),

@@ -42,6 +42,23 @@ def test_an_npc_who_is_named_in_a_whisper_stays_hidden(wind):
     assert "The spy" not in wind.bo.page(f"{wind.home}cast/").text
 
 
+@pytest.mark.parametrize("slip", ["remark", "namesake", "edit"])
+def test_a_hidden_npc_is_not_revealed_by_a_slip(wind, slip):
+    spy = wind.npc("The spy", hidden=slip != "edit")
+    if slip == "remark":
+        wind.master.submit(wind.url, "post", ooc="Brb", character=spy.pk)
+    elif slip == "namesake":
+        refused = wind.master.attempt(
+            wind.url, "post", body="Hi", character="new", new_npc="the spy"
+        )
+        assert "You have a hidden NPC named The spy" in refused.text
+    else:
+        wind.post(wind.main, spy, "Hello")
+        wind.master.submit(f"{spy.get_absolute_url()}edit/", hidden="on")
+        wind.master.submit(edit_url(wind), "edit", gm_note="Lying")
+    assert fresh(spy).hidden
+
+
 def test_no_npc_comes_of_a_player_or_of_a_refused_post(wind):
     wind.ann.attempt(wind.url, "post", body="Hi", character="new", new_npc="Mine")
     refused = wind.master.attempt(wind.url, "post", roll="2x", character="new", new_npc="Keeper")
@@ -85,6 +102,27 @@ def test_remarks_on_a_post_are_narrowed_with_it(wind):
     wind.bo.submit(wind.url, "post", ooc="Oops")
     wind.ann.submit(url, "edit", mode="gm")
     assert readers(wind, "Oops") == {"ann", "bo", "gm"}
+    wind.ann.submit(url, "edit", mode="")
+    assert readers(wind, "Oops") == {"ann", "bo", "gm", "watcher"}
+
+
+def test_a_remark_that_was_written_or_edited_in_secret_does_not_open_with_its_post(wind):
+    wind.post(wind.main, wind.anna, "Slip")
+    url, seq = edit_url(wind), wind.last().seq
+    wind.bo.submit(wind.url, "post", ooc="Oops")
+    wind.ann.submit(url, "edit", mode="gm")
+    wind.bo.submit(edit_url(wind), "edit", ooc="Traitor")
+    wind.bo.submit(wind.url, "post", ooc="Belated", answers=seq)
+    wind.ann.submit(url, "edit", mode="")
+    assert readers(wind, "Traitor") == {"ann", "bo", "gm"}
+    assert readers(wind, "Belated") == {"bo", "gm"}
+
+
+def test_nobody_is_left_to_answer_a_post_that_they_can_no_longer_read(wind):
+    wind.master.submit(wind.url, "post", body="Well?", roll="d6 luck")
+    assert "The roll that came with this post" in wind.master.page(edit_url(wind)).text
+    wind.master.submit(edit_url(wind), "edit", mode="whisper", whisper_to=wind.ann.user.pk)
+    assert Wait.objects.get().user == wind.ann.user
 
 
 @pytest.mark.parametrize("to", ["everyone", "one more"])

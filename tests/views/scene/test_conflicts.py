@@ -196,13 +196,12 @@ def test_every_move_has_a_form_that_the_server_understands(table_of, refusals, r
     for person in people:
         person.cookies["django_language"] = language
     for _ in range(90):
-        now = table.scene_snapshot(table.main)
-        if not now.options:
+        # A turn has no card, and its button is offered only while it is awaited.
+        options = [o for o in table.scene_snapshot(table.main).options if o.kind != "turn"]
+        if not options:
             break
-        unseen = [option for option in now.options if option.kind not in seen]
-        option = rng.choice(
-            unseen or [option for option in now.options if option.awaited] or now.options
-        )
+        unseen = [option for option in options if option.kind not in seen]
+        option = rng.choice(unseen or [option for option in options if option.awaited] or options)
         person = {0: table.master, table.anna.pk: table.ann, table.boris.pk: table.bo}[option.seat]
         form = next(
             form

@@ -4,7 +4,7 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
 
-from games.actions import campaigns
+from games.actions import campaigns, members
 from games.actions.scene import closing, scenes
 from games.models import Notice, Role, Wait
 from games.notify import queue
@@ -147,11 +147,13 @@ def test_a_drafts_opening_post_awaits_the_cast_when_it_opens(wind):
 
 
 def test_closing_ends_the_turns_and_reopening_starts_them_with_the_gm(wind):
-    ask(wind)
+    set_order(wind)
     wind.master.submit(f"{wind.url}close/", summary="They got in.")
     assert awaited() == set()
     wind.run_action(None, closing.reopen_scene, wind.main)
     assert awaited() == {"gm"}
+    ask(wind)
+    assert awaited() == {"ann", "bo"}
 
 
 def test_either_gms_post_takes_the_turn_of_both(wind):
@@ -160,6 +162,31 @@ def test_either_gms_post_takes_the_turn_of_both(wind):
     assert awaited() == {"gm", "co"}
     co.submit(wind.url, "post", body="Night falls.")
     assert awaited() == {"ann", "bo"}
+
+
+def test_a_gm_who_plays_answers_as_their_hero_and_never_awaits_themselves(wind):
+    wind.run_action(None, members.set_role, wind.member(wind.bo), Role.CO_GM)
+    ask(wind)
+    wind.bo.submit(wind.url, "post", body="I knock.")
+    assert (wind.last().character, awaited()) == (wind.boris, {"ann"})
+    wind.ann.submit(wind.url, "pass")
+    wind.bo.submit(wind.url, "pass")
+    assert awaited() == {"ann"}
+
+
+def test_a_muted_player_has_no_turn(wind):
+    ask(wind)
+    wind.run_action(None, members.mute, wind.member(wind.bo), True)
+    assert awaited() == {"ann"}
+    wind.ann.submit(wind.url, "pass")
+    assert awaited() == {"gm"}
+
+
+@pytest.mark.parametrize(("asked_in", "is_settled"), [("body", False), ("ooc", True)])
+def test_a_remark_is_a_reply_only_to_a_remark(wind, asked_in, is_settled):
+    wind.bo.submit(wind.url, "post", awaits=wind.ann.user.pk, **{asked_in: "Well?"})
+    wind.ann.submit(wind.url, "post", ooc="Later!")
+    assert Wait.objects.filter(kind="reply").exists() != is_settled
 
 
 def test_a_campaigns_usual_way_holds_in_scenes_that_have_none_of_their_own(wind):
