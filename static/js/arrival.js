@@ -1,7 +1,6 @@
 // Where a scene opens: at its top for a newcomer, at its recap, at the first thing unread, or at its end.
 
 import { currentCard, dock, panelIsBeside, showSheet, storyWindow, toTheEnd } from "./dock.js";
-import { inView } from "./position.js";
 import { startReading } from "./reading.js";
 import { entries, items, seqOf } from "./timeline.js";
 
@@ -29,11 +28,17 @@ function scrollToStory() {
   scrollBy(0, Math.min(0, Math.max(top, bottom - LEAST_OF_A_POST) - storyWindow().top));
 }
 
+function isReadable(post) {
+  const [box, story] = [post.getBoundingClientRect(), storyWindow()];
+  const shown = Math.min(box.bottom, story.bottom) - Math.max(box.top, story.top);
+  return shown >= Math.min(box.height, LEAST_OF_A_POST) - 1;
+}
+
 function arrive() {
   scrollToStory();
   // The bar offers this same move, and what has yet to be read comes first.
   const isNext = document.getElementById("next-move")?.dataset.open === currentCard()?.dataset.draft;
-  const crowded = recap || (latestPost && !inView(latestPost));
+  const crowded = recap || (latestPost && !isReadable(latestPost));
   if (dock.dataset.sheet !== "move" || !isNext || !crowded || panelIsBeside()) return;
   showSheet("");
   scrollToStory();

@@ -2,7 +2,7 @@
 
 import { atTheEnd, storyWindow, toTheEnd } from "./dock.js";
 
-export function inView(element) {
+function inView(element) {
   const [box, story] = [element.getBoundingClientRect(), storyWindow()];
   return box.bottom > story.top && box.top < story.bottom;
 }
