@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Q
-
 from games.actions import notices
 from games.actions.change import Change
 from games.live import publish
@@ -74,28 +72,36 @@ def tell(
 
 def overtake(change: Change, kinds: Iterable[str], **about: object) -> None:
     """Clears the acting user's news of these kinds, as what they have just done outdates it."""
-    _clear(change, Q(user=change.viewer.user_id, kind__in=kinds, **about))
+    _clear(change, _unread(change, user=change.viewer.user_id, kind__in=kinds, **about))
 
 
 def overtake_by_play(change: Change, scene: Scene) -> None:
-    # A GM's own words come with some news, and stay until they are read.
-    outdated = Q(kind__in=_OVERTAKEN_BY_PLAY, reason="") | _about_state_of(scene)
-    _clear(change, outdated & Q(user=change.viewer.user_id, created__lt=change.now))
+    def is_outdated(item: Any) -> bool:
+        # A GM's own words come with some news, and stay until they are read.
+        is_general = item.kind in _OVERTAKEN_BY_PLAY and not item.reason
+        return item.created < change.now and (is_general or _is_about_state_of(scene, item))
+
+    _clear(change, filter(is_outdated, _unread(change, user=change.viewer.user_id)))
 
 
 def overtake_by_status(change: Change, scene: Scene) -> None:
-    _clear(change, _about_state_of(scene) & ~Q(kind="missed"))
+    of_scene = _unread(change, url__startswith=scene.get_absolute_url())
+    _clear(change, (n for n in of_scene if _is_about_state_of(scene, n) and n.kind != "missed"))
 
 
-def _about_state_of(scene: Scene) -> Q:
-    return Q(kind__in=_OF_A_SCENES_STATE, url__startswith=scene.get_absolute_url())
+def _is_about_state_of(scene: Scene, item: Any) -> bool:
+    return item.kind in _OF_A_SCENES_STATE and item.url.startswith(scene.get_absolute_url())
 
 
-def _clear(change: Change, which: Q) -> None:
-    rows = News.objects.filter(which, campaign=change.campaign, read=False)
-    if users := set(rows.values_list("user", flat=True)):
-        rows.update(read=True)
-    for user in users:
+def _unread(change: Change, **about: object) -> Iterable[Any]:
+    rows = News.objects.filter(campaign=change.campaign.pk, read=False, **about)
+    return rows.values_list("id", "user", "kind", "url", "reason", "created", named=True)
+
+
+def _clear(change: Change, items: Iterable[Any]) -> None:
+    if users := {item.id: item.user for item in items}:
+        News.objects.filter(pk__in=users).update(read=True)
+    for user in set(users.values()):
         change.publish(publish.inbox_changed(user))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import Exists, OuterRef, Q
 
-from games.models import Campaign, Membership, Presence, Role, Scene, Subscription
+from games.models import Campaign, Follower, Membership, Presence, Role, Scene, Subscription
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 
@@ -22,7 +22,7 @@ def usual_followers(campaign: Campaign, scene: Scene) -> set[int]:
 def followers(campaign: Campaign, scene: Scene) -> set[int]:
     """Those who follow a scene. The caller must check that they may read it."""
     chosen = dict(Subscription.objects.filter(scene=scene.pk).values_list("user", "muted"))
-    of_campaign = campaign.followers.values_list("user", flat=True)
+    of_campaign = Follower.objects.filter(campaign=campaign.pk).values_list("user", flat=True)
     users = (*usual_followers(campaign, scene), *of_campaign, *chosen)
     return {user for user in users if not chosen.get(user)}
 

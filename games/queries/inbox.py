@@ -1,5 +1,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from django.db import connection
@@ -26,7 +27,7 @@ _FOR_WORDING = (
     *("campaign__title", "campaign__ruleset", "campaign__rule_settings", "campaign__state_tick"),
     *("entry__data", "entry__character"),
 )
-_FOR_EXCERPT = (
+_TO_QUOTE = Entry.objects.select_related("character", "author").only(
     *("scene", "seq", "kind", "public", "html", "ooc_html", "data", "former_author"),
     *("character__name", "author__username"),
 )
@@ -44,6 +45,16 @@ class Reader:
     user: int
     memberships: Sequence[Membership]
     following: dict[int, str]  # The titles of the campaigns that they follow as a whole, by id.
+
+    @cached_property
+    def scenes(self) -> QuerySet[Scene]:
+        """Those that they may see, in all their campaigns."""
+        joined = [member.campaign_id for member in self.memberships]
+        running = [member.campaign_id for member in self.memberships if member.is_gm]
+        seen = (Q(campaign__in=running) | scenes_open_to_player(self.user)) & Q(campaign__in=joined)
+        if self.following:
+            seen |= Q(campaign__in=list(self.following), private=False, status__in=STORY_STATUSES)
+        return Scene.objects.filter(seen)
 
 
 def _inbox_line(pk: int, kind: str, url: str, scene: int | None) -> object:
@@ -121,14 +132,6 @@ def _with_newer_posts(user: int, scenes: QuerySet[Scene]) -> QuerySet[Scene]:
     return unmuted.alias(read=Coalesce(Subquery(marks), 0)).filter(last_post__gt=F("read"))
 
 
-def _visible(reader: Reader) -> QuerySet[Scene]:
-    joined = [member.campaign_id for member in reader.memberships]
-    running = [member.campaign_id for member in reader.memberships if member.is_gm]
-    as_member = Q(campaign__in=running) | scenes_open_to_player(reader.user)
-    as_guest = Q(campaign__in=list(reader.following), private=False, status__in=STORY_STATUSES)
-    return Scene.objects.filter(as_member & Q(campaign__in=joined) | as_guest)
-
-
 def unread_counts(
     user: int, memberships: Sequence[Membership], scenes: Collection[int]
 ) -> dict[int, int]:
@@ -154,23 +157,23 @@ def unfinished_scenes(reader: Reader) -> list[Any]:
     # A player's inbox counts unread posts in any open scene; a GM's, only in scenes they follow.
     playing = [member.campaign_id for member in memberships if not member.is_gm]
     stirred = (
-        _with_newer_posts(user, _visible(reader))
-        .filter(followed | Q(status=Scene.Status.OPEN, campaign__in=playing))
+        _with_newer_posts(user, reader.scenes)
         .annotate(
             followed=Case(When(played_by(user), then=2), When(followed, then=1), default=0),
             unread=_Count(_unread_posts(user, memberships).values("pk")[:MOST_UNREAD]),
         )
+        .filter(Q(followed__gt=0) | Q(status=Scene.Status.OPEN, campaign__in=playing))
     )
     over = Case(When(status=Scene.Status.CLOSED, then=1), default=0)
     ordered = stirred.only("campaign", "status").order_by(over, "-followed", "-last_public")
-    return list(ordered.filter(unread__gt=0)[:MOST_SCENES])
+    return [scene for scene in ordered[:MOST_SCENES] if scene.unread]
 
 
 def awaited_others(reader: Reader) -> dict[int, list[Any]]:
     """For each campaign, the public waits of one scene: the user's own that is the most active."""
     if not (reader.memberships or reader.following):
         return {}
-    rows = Wait.objects.filter(shown=True, scene__in=_visible(reader).filter(status="open"))
+    rows = Wait.objects.filter(shown=True, scene__in=reader.scenes.filter(status="open"))
     own = Presence.objects.filter(
         scene=OuterRef("scene"), inside=True, character__player=reader.user
     )
@@ -188,28 +191,22 @@ def awaited_others(reader: Reader) -> dict[int, list[Any]]:
 
 def passages(reader: Reader, waits: Sequence[Wait]) -> dict[int, Entry]:
     """The text that leads to each wait, by its id: the post to reply to, or the story's latest."""
-    moves = {wait.scene_id for wait in waits if wait.scope.startswith("moves:")}
-    replies = {wait.pk: int(wait.token) for wait in waits if wait.kind == "reply"}
-    if not (moves or replies):
-        return {}
-    readable = Entry.objects.filter(_open_to(reader.user, reader.memberships), hidden=False)
-    latest = readable.filter(PROSE, scene=OuterRef("pk")).order_by("-seq").values("pk")[:1]
-    ends = Scene.objects.filter(pk__in=moves).annotate(end=Subquery(latest)).values("end")
-    wanted = Q(pk__in=ends)
-    for wait in (wait for wait in waits if wait.pk in replies):
-        wanted |= Q(pk__in=readable.filter(scene=wait.scene_id, seq=replies[wait.pk]).values("pk"))
-    rows = Entry.objects.filter(wanted).select_related("character", "author").only(*_FOR_EXCERPT)
-    found = {(entry.scene_id, entry.seq): entry for entry in rows.order_by("seq")}
-    newest = {scene: entry for (scene, _seq), entry in found.items() if scene in moves}
-    leading = {
-        wait.pk: found.get((wait.scene_id or 0, replies[wait.pk]))
-        if wait.pk in replies
-        else newest.get(wait.scene_id or 0)
-        if wait.scope.startswith("moves:")
-        else None
-        for wait in waits
-    }
-    return {pk: entry for pk, entry in leading.items() if entry}
+    moves = {wait.pk: wait.scene_id for wait in waits if wait.scope.startswith("moves:")}
+    replies = {wait.pk: (wait.scene_id, int(wait.token)) for wait in waits if wait.kind == "reply"}
+    may_read = _open_to(reader.user, reader.memberships) & Q(hidden=False)
+    found: dict[int, Entry] = {}
+    if moves:
+        told = Entry.objects.filter(may_read, PROSE, scene=OuterRef("pk"))
+        latest = told.order_by("-seq").values("pk")[:1]
+        ends = Scene.objects.filter(pk__in=set(moves.values())).values_list(Subquery(latest))
+        by_scene = {entry.scene_id: entry for entry in _TO_QUOTE.filter(pk__in=ends)}
+        found |= {pk: by_scene[scene] for pk, scene in moves.items() if scene in by_scene}
+    if replies:
+        scenes, seqs = zip(*replies.values(), strict=True)
+        asking = _TO_QUOTE.filter(may_read, scene__in=scenes, seq__in=seqs)
+        by_place = {(entry.scene_id, entry.seq): entry for entry in asking}
+        found |= {pk: by_place[place] for pk, place in replies.items() if place in by_place}
+    return found
 
 
 def mentions(reader: Reader) -> list[Mention]:
@@ -219,11 +216,11 @@ def mentions(reader: Reader) -> list[Mention]:
     """
     if not reader.memberships:
         return []
-    user = reader.user
+    user, as_member = reader.user, replace(reader, following={}) if reader.following else reader
     read = ReadMark.objects.filter(
         user=user, scene=OuterRef("entry__scene"), seq__gte=OuterRef("entry__seq")
     )
-    seen = _visible(replace(reader, following={})).filter(pk=OuterRef("entry__scene"))
+    seen = as_member.scenes.filter(pk=OuterRef("entry__scene"))
     unread = Mention.objects.filter(
         ~Exists(read), Exists(seen), user=user, seen=False, entry__hidden=False
     )

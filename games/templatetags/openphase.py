@@ -220,6 +220,7 @@ _SCENE_MODULES = (
 
 
 @register.simple_tag
+@cache
 def scene_modules() -> SafeString:
     """Preloads every module that scene.js imports, so that the browser fetches them in parallel."""
     urls = ((static(f"js/{name}.js"),) for name in _SCENE_MODULES.split())

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any, ClassVar
 
 from django.template.loader import get_template
@@ -10,6 +11,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
+from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
@@ -172,18 +174,22 @@ class Presenter:
         self.viewer, self.in_book, self.story_only = viewer, in_book, story_only
         self.rules = viewer.campaign.rules
         self.characters = roster(viewer.campaign).characters
+        self._home = cache(lambda scene: reverse("scene", args=[scene]))
         self._applause: dict[int, tuple[Applause, ...]] = {}
 
     def render(self, entries: Sequence[Entry]) -> list[str]:
         views = self.present(entries)
         templates = {name: get_template(name) for name in {view.template for view in views}}
-        return [templates[view.template].render({"entry": view}) for view in views]
+        labels = {"react_label": _("React"), "menu_label": _("What to do with this post")}
+        contexts = ({"entry": view, "menu_url": f"{view.url}menu/", **labels} for view in views)
+        return [templates[v.template].render(c) for v, c in zip(views, contexts, strict=True)]
 
     def present(self, entries: Sequence[Entry]) -> list[EntryView]:
         listed = {user for entry in entries for user in entry.reader_ids}
         users = User.objects.filter(pk__in=listed).values_list("pk", "username") if listed else ()
         usernames = dict(users)
-        told = [entry.pk for entry in entries if entry.pk and entry.takes_reactions]
+        # A reaction changes its entry, so of those that stand as written only imports have any.
+        told = [e.pk for e in entries if (e.changed != e.seq or e.origin) and e.takes_reactions]
         self._applause = applause_for(told) if told and not self.in_book else {}
         build = {"post": self._post, "roll": self._roll, "event": self._event}
         return [build[entry.kind](entry, self._common(entry, usernames)) for entry in entries]
@@ -196,7 +202,7 @@ class Presenter:
         return {
             "seq": entry.seq,
             "changed": entry.changed if privy else entry.changed_openly or entry.changed,
-            "url": "" if self.in_book else reverse("entry", args=[entry.scene_id, entry.seq]),
+            "url": "" if self.in_book else f"{self._home(entry.scene_id)}e/{entry.seq}/",
             "secret": not entry.public,
             "readers": ", ".join(sorted(filter(None, map(usernames.get, readers)))),
         }

@@ -2,6 +2,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
+from django.utils.translation import get_language
+
 from games import hooks
 from games.access.viewer import Viewer
 from games.access.visibility import reader_tag
@@ -13,7 +15,7 @@ from games.presentation.scene import controls, situation, steps
 from games.presentation.scene.composer import composer, occasion
 from games.presentation.scene.moves import dock, moves
 from games.presentation.scene.onward import Sequel, Talk, sequel, table_talk
-from games.presentation.scene.reactions import Applause, on_offer
+from games.presentation.scene.reactions import palette
 from games.presentation.scene.reading import Reading
 from games.presentation.scene.regions import Region, cached_region, region
 from games.presentation.scene.turns import whose_turn
@@ -132,7 +134,7 @@ class ScenePage:
     has_stranded_draft: bool
     talk: Talk | None
     sequel: Sequel | None
-    reactions: tuple[Applause, ...]
+    palette: str
     latest_post: int  # The seq of the page's last post, or 0.
 
     @property
@@ -189,6 +191,6 @@ def scene_page(
         has_stranded_draft=scene.is_over and any(draft.has_text for draft in saved.values()),
         talk=None if scene.is_talk else table_talk(viewer),
         sequel=None if reading.window.has_later else sequel(viewer, scene),
-        reactions=on_offer(),
+        palette=palette(get_language()),
         latest_post=next((h.seq for h in reversed(reading.window.headers) if h.kind == "post"), 0),
     )

@@ -1,5 +1,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
 
 from games.models import Reaction
 
@@ -35,6 +39,12 @@ def on_offer(given: Collection[Applause] = ()) -> tuple[Applause, ...]:
     """Every kind of reaction, with those that a post has been given."""
     by_kind = {each.kind: each for each in given}
     return tuple(by_kind.get(kind.value) or _applause(kind, []) for kind in Reaction.Kind)
+
+
+@cache
+def palette(language: str | None) -> SafeString:
+    """The row of reactions that a post's smile opens. It is rendered once for each language."""
+    return mark_safe(render_to_string("scene/palette.html", {"reactions": on_offer()}))
 
 
 def applause_for(entries: Collection[int]) -> dict[int, tuple[Applause, ...]]:

@@ -19,6 +19,11 @@ class Reading:
     recap: Recap | None = None
     is_new: bool = False  # The reader has not been here before, so the page opens at its top.
 
+    def ends_with_word_of(self, viewer: Viewer) -> bool:
+        """Whether the scene's latest post or move is the reader's own, and is on this page."""
+        headers = self.window.headers
+        return bool(headers) and not self.window.has_later and viewer.owns(headers[-1].author_id)
+
     @property
     def at_a_glance(self) -> bool:
         elsewhere = self.unread_earlier or self.window.has_later

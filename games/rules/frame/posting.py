@@ -104,6 +104,8 @@ def begin(turn: Turn) -> None:
 
 def posted(turn: Turn, seat: int, not_next: Collection[int] = ()) -> None:
     """Take a seat's turn. A GM's post awaits every player but those of the heroes `not_next`."""
+    if turn.play.conflict and turn.play.turns:
+        return
     running = turn.play.turns.owed if turn.play.turns else ()
     if seat == GM:
         begin(turn)

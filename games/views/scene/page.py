@@ -1,5 +1,3 @@
-from functools import partial
-
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
@@ -64,8 +62,7 @@ def show(
     context = {
         "viewer": viewer,
         "page": page,
-        # The template asks for this only if the inbox holds anything.
-        "next_move": partial(next_move, viewer, scene),
+        "next_move": next_move(viewer, scene) if place.ends_with_word_of(viewer) else None,
         "marked": marked,
         "window": place.window,
         "entries": for_reader(request, entries),

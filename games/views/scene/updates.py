@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial, wraps
+from functools import wraps
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
@@ -83,12 +83,12 @@ def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position)
     holds_count = viewer.user_id is None or count_digest(count) in page.held
     if holds_count and not (changes or stale):
         return HttpResponse(status=204)
-    panel = panel_ids()
+    panel, has_acted = panel_ids(), request.method == "POST"
     in_order = sorted(changes, key=lambda header: header.seq)
     context = {
         "entries": timeline_html(viewer, scene, in_order, page.story),
-        "has_new_count": not holds_count,
-        "next_move": partial(next_move, viewer, scene),
+        "renews_offer": not holds_count or has_acted,
+        "next_move": next_move(viewer, scene) if count and has_acted else None,
         "cursor": cursor,
         "incomplete": incomplete,
         "count": count,
