@@ -18,6 +18,7 @@ PROMPT = 3  # What a page does within this many seconds of a move counts as part
 
 DIGEST = re.compile(r'id="([\w-]+)"\s+class="\w+"\s+data-digest="(\w+)"')
 ARTICLE = re.compile(r'<article\s+id="e(\d+)"\s+data-kind="(\w+)"\s+data-changed="(\d+)"')
+STEP_BLOCK = re.compile(r'<section\s+id="step-.*?</section>', re.S)
 CURSOR = re.compile(r'id="entries"[^>]*data-cursor="(\d+)"')
 
 
@@ -197,8 +198,10 @@ class OpenPage:
     def _show(self, html):
         if not html:
             return
+        # A page marks a block as read as it does dice, even if it holds a declaration.
+        in_blocks = {seq for seq, *_ in ARTICLE.findall("".join(STEP_BLOCK.findall(html)))}
         for seq, kind, changed in ARTICLE.findall(html):
-            self.entries[int(seq)] = kind
+            self.entries[int(seq)] = "block" if seq in in_blocks else kind
             self.newest_change = max(self.newest_change, int(changed))
         _before, *parts = DIGEST.split(html)
         for name, digest, content in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
