@@ -53,7 +53,12 @@ def play_as(request: HttpRequest) -> HttpResponse:
 
 @signed_in_get
 def inbox(request: Request) -> HttpResponse:
-    context = {"inbox": inbox_of(request.user.pk), "public": public_campaigns()}
+    own = inbox_of(request.user.pk)
+    listed = {game.link.url for game in own.games}
+    context = {
+        "inbox": own,
+        "public": tuple(c for c in public_campaigns() if c.link.url not in listed),
+    }
     owns_a_copy = request.user.is_superuser and is_copy()
     return render(request, "inbox/page.html", context | {"owns_a_copy": owns_a_copy})
 

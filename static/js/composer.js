@@ -1,6 +1,6 @@
 // The post form: quoting, remarks, and starting afresh once a post is sent.
 import { showAddress } from "./address.js";
-import { showSheet } from "./dock.js";
+import { currentCard, showSheet } from "./dock.js";
 import { entries, seqOf } from "./timeline.js";
 import { grow, insert } from "./writer.js";
 
@@ -62,7 +62,24 @@ function noteAnswered({ target }) {
   showAnswered();
 }
 
+const isBegun = () => [...composer.querySelectorAll("textarea, [name=roll]")].some(({ value }) => value.trim());
+
+function put(field, text) {
+  field.value = text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// What was written before choosing one of the game's checks becomes its intention, and leaves once that is sent.
+function carryIntoCheck({ detail: { elt } }) {
+  const { body, mode } = composer.elements;
+  const [words, field] = [body.value, elt.matches(".by-rules") && currentCard()?.elements.text];
+  if (!field || field.value || mode.value || !words.trim()) return;
+  put(field, words);
+  field.form.addEventListener("accepted", () => body.value === words && put(body, ""), { once: true });
+}
+
 if (composer) {
+  composer.addEventListener("htmx:afterRequest", carryIntoCheck);
   composer.addEventListener("refreshed", showAnswered);
   composer.addEventListener("input", noteAnswered);
   composer.addEventListener("sent", clearComposer);
@@ -79,7 +96,8 @@ if (composer) {
       showAddress(composer);
     }
     const link = event.target.closest("[data-answer]");
-    if (!link) return;
+    // A remark must not send an unfinished post along with it, so it then goes to its own page.
+    if (!link || (link.pathname.endsWith("/remark/") && isBegun())) return;
     event.preventDefault();
     answer(link);
   });

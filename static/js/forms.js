@@ -59,6 +59,7 @@ export function mustStay(node) {
 
 function sent(form) {
   renewKey(form);
+  form.dispatchEvent(new Event("accepted"));
   if (form === composer) clearComposer();
   letTextGo(form);
   if (form.dataset.draft && dock.dataset.sheet === (form === composer ? "pen" : "move")) showSheet("");

@@ -99,6 +99,35 @@ def test_reactions_and_remarks_come_live_and_disturb_nothing(demo, browse):
     shows(felix, "Nina Orlo", "#turn")
 
 
+def test_a_remark_does_not_send_an_unfinished_post(demo, browse):
+    nina = browse(demo, "nina")
+    connected(nina)
+    nina.fill(BODY, "Half written")
+    post = nina.locator(".post.narrator").first
+    follow(post, "What to do with this post")
+    follow(post, "Remark")
+    nina.wait_for_url("**/remark/")
+    nina.get_by_label("Out of character").fill("what a lamp")
+    press(nina, "Send")
+    expect(post.locator("+ .ooc")).to_contain_text("what a lamp")
+    expect(nina.locator(BODY)).to_have_value("Half written")
+    shows(nina, "you", "#turn")
+
+
+def test_words_written_before_choosing_a_check_become_its_intention(demo, browse):
+    gm, scene = demo.play_as("fence"), demo.demo["homebrew"]["scene"]
+    gm.submit(f"{scene}?open=call_off-0-0", "call_off")
+    ida = browse(demo, "ida", **PHONE)
+    connected(ida)
+    open_pen(ida, "roll")
+    ida.fill(BODY, "She lifts the key.")
+    follow(ida.locator(".checks"), "Stealth")
+    expect(ida.locator(".card.current [name=text]")).to_have_value("She lifts the key.")
+    ida.click(".card.current .main")
+    shows(ida, "She lifts the key.", "#live")
+    expect(ida.locator(BODY)).to_have_value("")
+
+
 def test_a_narrowed_post_leaves_an_open_page(demo, browse):
     nina, felix = browse(demo, "nina"), browse(demo, "felix")
     connected(felix)

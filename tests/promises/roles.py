@@ -82,13 +82,13 @@ _TABLE = {
     (MEMBERS, "cogm ann bo watcher"): """
         leave""",
     (PLAYERS, PLAYERS): """
-        new_character new_thread new_note edit_note""",
+        new_character new_thread new_note edit_note remark""",
     (PLAYERS, "gm cogm ann"): """
         new_scene""",
     (NOBODY, MEMBERS): """
         back save_draft follow follow_campaign react""",
     (PLAYERS, NOBODY): """
-        quote remark""",
+        quote""",
     ("ann", "ann"): """
         edit_post withdraw_application ask_for_advance""",
     ("gm cogm ann", NOBODY): """

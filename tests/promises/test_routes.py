@@ -140,6 +140,7 @@ def waiting_for_decisions(world):
         "cure": (f"{world.anna.get_absolute_url()}cure/", {**key, "condition": "wounds"}),
         "move_draft": (f"{draft}order/", {**key, "up": "1"}),
         "move_in_story": (f"{world.url}place/", {**key, "up": "0"}),
+        "remark": (f"{world.at(world.open_post)}remark/", {**key, "ooc": "O"}),
         "move_page": (f"{setting}order/", {**key, "up": "0"}),
         "hide_page_history": (f"{log.get_absolute_url()}history/hide/", {}),
         "new_map": (f"{world.home}maps/new/", {**key, "title": "T", "upload": Reread(PNG)}),

@@ -210,7 +210,7 @@ def test_a_sheets_own_secret_part_takes_any_tag(wind):
 
 def test_an_open_composer_is_told_of_a_new_audience(wind):
     wind.master.submit(f"{wind.home}settings/", public="on")
-    assert "anyone at all" in wind.ann.page(f"{wind.url}update/").text
+    assert "everyone, in public" in wind.ann.page(f"{wind.url}update/").text
 
 
 def test_a_draft_is_not_opened_to_an_audience_that_its_page_did_not_show(wind):

@@ -121,6 +121,8 @@ def add_post(change: Change, scene: Scene, post: NewPost, typed_in: str = "post"
             "narrator": not character and narrates(viewer, scene),
             "summary": post.summary and viewer.is_gm,
             "topics": topics,
+            # A remark on a declaration stands outside its step's block, and so says whose it is.
+            "hero": answered and answered.shown_under and answered.character_id,
         }
         entry = timeline.add_entry(
             change,
@@ -174,7 +176,7 @@ def _answered(viewer: Viewer, scene: Scene, post: NewPost) -> Entry | None:
     """The entry that a remark goes under: the one that it names, or else the newest public one."""
     if not post.text.is_remark:
         return None
-    entries = scene_entries(viewer, scene).only("seq", "answers", "public", "readers")
+    entries = scene_entries(viewer, scene).defer("body", "html")
     if not post.answers:
         return entries.filter(public=True, answers=None).order_by("seq").last()
     return entries.filter(seq=post.answers).first()

@@ -106,7 +106,7 @@ def _everyone(viewer: Viewer, scene: Scene) -> str:
     if scene.status == Scene.Status.DRAFT:
         return _("everyone, once it opens")
     return {
-        "public": _("anyone at all"),
+        "public": _("everyone, in public"),
         "members": _("everyone"),
         "private": _("this scene's players"),
         "table": _("its players and the table screen"),

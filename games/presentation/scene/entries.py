@@ -110,6 +110,7 @@ class RemarkView(PostView):
 
     answers: int | None
     answered_url: str
+    answered_hero: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -232,7 +233,8 @@ class Presenter:
             return PostView(**fields)
         answered = Entry(scene_id=entry.scene_id, seq=entry.answers or 0)
         url = answered.get_absolute_url() if entry.answers and not self.in_book else ""
-        return RemarkView(**fields, answers=entry.answers, answered_url=url)
+        hero = str(self.characters.get(entry.data.get("hero", 0), ""))
+        return RemarkView(**fields, answers=entry.answers, answered_url=url, answered_hero=hero)
 
     def _byline(self, entry: Entry) -> dict[str, Any]:
         character = self.characters.get(entry.character_id or 0)

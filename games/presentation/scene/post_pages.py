@@ -36,7 +36,7 @@ def post_menu(viewer: Viewer, entry: Entry) -> PostMenu:
 
     items = []
     if not entry.hidden and may_post(viewer, entry.scene):
-        items.append(MenuItem(_("Remark"), f"{url('remark')}#composer", in_composer=True))
+        items.append(MenuItem(_("Remark"), url("remark"), in_composer=True))
         items.append(MenuItem(_("Quote"), f"{url('quote')}#composer", in_composer=True))
     if entry.kind == Entry.Kind.POST:
         items += (MenuItem(label, url(route)) for label, route in _of_a_post(viewer, entry))

@@ -10,6 +10,7 @@ from games.forms import sent
 from games.forms.fields import wording
 from games.markup import prose
 from games.models import Entry, Reaction
+from games.presentation.excerpts import last_lines
 from games.presentation.people import speaker_name
 from games.presentation.scene import composer
 from games.presentation.scene.addressing import addressing
@@ -77,30 +78,27 @@ def react(request: Request, pk: int, seq: int) -> HttpResponse:
     return submit_in_scene(request, viewer, entry.scene, reactions.react, entry, kind)
 
 
-@signed_in_get
-def quote(request: Request, pk: int, seq: int) -> HttpResponse:
+def _answerable(request: Request, pk: int, seq: int) -> tuple[Viewer, Entry]:
     viewer, entry = fetch.passage(request.user, pk, seq)
-    said = entry.body or entry.ooc or entry.data.get("text", "")
-    quoted = prose.quoted(said, speaker_name(entry, entry.character))
-    return _begin_answer(request, viewer, entry, f"{quoted}\n\n")
-
-
-@signed_in_get
-def remark(request: Request, pk: int, seq: int) -> HttpResponse:
-    viewer, entry = fetch.passage(request.user, pk, seq)
-    return _begin_answer(request, viewer, entry, "", answers=entry.seq, shows=["remark"])
-
-
-def _begin_answer(
-    request: Request, viewer: Viewer, entry: Entry, quoted: str, **chosen: object
-) -> HttpResponse:
-    """Opens the composer on an answer to a post. An answer to a whisper is a whisper too."""
     if entry.hidden or not posts.may_post(viewer, entry.scene):
         raise Http404
+    return viewer, entry
+
+
+def _for_composer(request: Request, viewer: Viewer, entry: Entry, quoted: str) -> HttpResponse:
+    """Tells a script how to begin an answer to a post. An answer to a whisper is a whisper too."""
+    readers = _answer_readers(viewer, entry, request.GET.getlist("whisper_to"))
+    headers = {"X-Whisper-To": ",".join(map(str, readers))}
+    return HttpResponse(quoted, "text/plain; charset=utf-8", headers=headers)
+
+
+@signed_in_get
+def quote(request: Request, pk: int, seq: int) -> HttpResponse:
+    viewer, entry = _answerable(request, pk, seq)
+    said = entry.body or entry.ooc or entry.data.get("text", "")
+    quoted = f"{prose.quoted(said, speaker_name(entry, entry.character))}\n\n"
     if request.htmx:
-        readers = _answer_readers(viewer, entry, request.GET.getlist("whisper_to"))
-        headers = {"X-Whisper-To": ",".join(map(str, readers))}
-        return HttpResponse(quoted, "text/plain; charset=utf-8", headers=headers)
+        return _for_composer(request, viewer, entry, quoted)
     draft = drafts(viewer, entry.scene).get("post", SavedDraft()).values
     written = any(draft.get(name, "").strip() for name in ("body", "ooc"))
     try:
@@ -111,11 +109,35 @@ def _begin_answer(
         )
     values = {
         **draft,
-        **chosen,
         "body": "\n\n".join(filter(None, (draft.get("body"), quoted))),
         "whisper_to": readers or draft.get("whisper_to"),
     }
     return show(request, viewer, entry.scene, typed_form=TypedForm("post", values))
+
+
+@signed_in_form
+def remark(request: Request, pk: int, seq: int) -> HttpResponse:
+    """A remark has a page of its own, for when the composer holds an unfinished post."""
+    viewer, entry = _answerable(request, pk, seq)
+    if request.htmx:
+        return _for_composer(request, viewer, entry, "")
+    context = {
+        "viewer": viewer,
+        "answered": last_lines(entry),
+        "post_url": entry.get_absolute_url(),
+        "ooc": request.POST.get("ooc", ""),
+        "version": version_to_show(request, posts.audience_facts(viewer.campaign, entry.scene)),
+    }
+    if request.method != "POST":
+        return render(request, "scene/remark.html", context)
+    try:
+        post = posts.NewPost(sent.post_text(viewer.campaign, request.POST), answers=entry.seq)
+        return submit_and_answer(request, viewer, posts.add_post, entry.scene, post, "remark")
+    except Refusal as refusal:
+        context |= {"version": refusal.version} if isinstance(refusal, Stale) else {}
+        return render(
+            request, "scene/remark.html", context | {"error": wording(refusal)}, status=422
+        )
 
 
 def _answer_readers(viewer: Viewer, entry: Entry, whispering_to: list[str]) -> list[int]:

@@ -131,6 +131,13 @@ def test_a_remark_goes_under_the_post_that_it_answers(wind):
     assert order(wind.watcher, f"{wind.url}?story") == ["Post one", "Post two"]
 
 
+def test_a_remark_on_a_declaration_names_its_hero(wind):
+    wind.start()
+    wind.declare(wind.anna)
+    wind.bo.submit(f"{wind.at(wind.last(data__event='declared'))}remark/", "post", ooc="Bold")
+    assert "bo ↳ Anna: Out of character: Bold" in wind.watcher.page(wind.url).text
+
+
 def test_a_remark_on_a_whisper_is_for_its_readers_whatever_the_form_says(wind):
     wind.post(wind.main, wind.anna, "Post hushed", whisper_to=frozenset({wind.bo.user.pk}))
     whisper = wind.last()
