@@ -18,7 +18,7 @@ PROMPT = 3  # What a page does within this many seconds of a move counts as part
 
 DIGEST = re.compile(r'id="([\w-]+)"\s+class="\w+"\s+data-digest="(\w+)"')
 ARTICLE = re.compile(r'<article\s+id="e(\d+)"\s+data-kind="(\w+)"\s+data-changed="(\d+)"')
-STEP_BLOCK = re.compile(r'<section\s+id="step-.*?</section>', re.S)
+STEP_BLOCK = re.compile(r'<section\s+id="(?:step|live)-.*?</section>', re.S)
 CURSOR = re.compile(r'id="entries"[^>]*data-cursor="(\d+)"')
 
 
