@@ -109,8 +109,8 @@ def listed_risks(settings: Settings, also: int = 0) -> list[Risk]:
 
 
 def risk_of(conflict: Conflict) -> Risk:
-    risks = every_risk(conflict.settings)
-    return next((risk for risk in risks if risk.id == conflict.risk), risks[0])
+    rows = list(_rows(conflict.settings))
+    return Risk.of_row(next((row for row in rows if row["id"] == conflict.risk), rows[0]))
 
 
 def marks(hero: Hero, conflict: Conflict) -> int:
