@@ -13,9 +13,9 @@ from tests.cast import Person
 
 # With nothing cached, then with everything.
 PINNED = {
-    "inbox": (12, 12),
-    "scene": (25, 9),
-    "update": (24, 8),
+    "inbox": (13, 13),
+    "scene": (24, 9),
+    "update": (23, 8),
     "table": (16, 7),
     "admin": (14, 14),
     "admin character": (7, 7),

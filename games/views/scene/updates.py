@@ -87,7 +87,7 @@ def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position)
     in_order = sorted(changes, key=lambda header: header.seq)
     context = {
         "entries": timeline_html(viewer, scene, in_order, page.story),
-        "renews_offer": not holds_count or has_acted,
+        "has_new_count": not holds_count,
         "next_move": next_move(viewer, scene) if count and has_acted else None,
         "cursor": cursor,
         "incomplete": incomplete,
