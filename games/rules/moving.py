@@ -9,12 +9,12 @@ from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from games.rules import codec, engine
-from games.rules.frame.posting import UNARRANGED, WAYS
+from games.rules.frame.posting import WAYS, own_way
 from games.rules.plain import plain
 from games.rules.rulebook import RULEBOOK
 from games.rules.ruleset import RuleSet
 from games.rules.settings import Choice, Row, Rows
-from games.rules.state import GM, IN_ORDER, Owed, Play, Posting, Settings, Turns
+from games.rules.state import GM, Owed, Play, Posting, Settings, Turns
 
 _HERO_KEYS = {"hero", "heroes", "rivals", "npcs", "starter", "seats", "left_out", "current"}
 # JSON keys whose value is a list of rows, each of which starts with a hero's id.
@@ -39,10 +39,9 @@ def renumbered(rules: RuleSet, data: Any, heroes: Mapping[int, int], key: str = 
 def exported_turns(play: Play) -> dict[str, Any]:
     """A scene's turns as an export has them. A seat is a hero's id, or 0 for the GM."""
     order, turns = play.posting, play.turns
-    is_arranged = order and order.seats != UNARRANGED
     awaited = [order.current] if order else [o.hero for o in turns.owed] or [GM] if turns else []
     return {
-        "way": play.way or (IN_ORDER if is_arranged else ""),
+        "way": own_way(play),
         "order": list(order.seats) if order else [],
         "left_out": list(order.left_out) if order else [],
         "next": awaited,

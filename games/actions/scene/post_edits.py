@@ -10,7 +10,7 @@ from games.actions.change import Change, keeps_state
 from games.actions.drafts import discard_draft
 from games.actions.scene import play, timeline
 from games.actions.scene.post_readers import readers_of, tell_mentioned
-from games.actions.scene.post_texts import Text, bring_out, narrates, voice
+from games.actions.scene.post_texts import Text, bring_out, narrates, required_voice
 from games.actions.versions import Fact, Facts, field_facts
 from games.live import publish
 from games.models import Entry, News, Revision, Wait
@@ -107,9 +107,7 @@ def _change_text(change: Change, entry: Entry, text: Text) -> None:
 
 
 def _change_speaker(change: Change, entry: Entry, pk: int) -> None:
-    character = voice(change.viewer, entry.scene, pk)
-    if pk and character is None:
-        raise Refusal("not_your_voice", _("You cannot post as that character in this scene."))
+    character = required_voice(change.viewer, entry.scene, pk)
     data = {**entry.data, "narrator": not character and narrates(change.viewer, entry.scene)}
     timeline.touch(change, entry, character=character, data=data, edited=change.now)
     timeline.reindex(change, entry)
@@ -168,11 +166,16 @@ def _set_readers(change: Change, entry: Entry, readers: Readers, was_open: bool 
 def _release_turns(change: Change, post: Entry, users: set[int]) -> None:
     """Stops awaiting these users, if this GM's post was all that they had to answer."""
     scene, gms = post.scene, roster(change.campaign).gm_ids
-    later = scene.entries.filter(seq__gt=post.seq, author__in=gms, public=True).exclude(body="")
     if post.author_id not in gms or scene_snapshot(change.campaign, scene).play.posting:
         return
+    if (
+        scene.entries.filter(seq__gt=post.seq, author__in=gms, public=True)
+        .exclude(body="")
+        .exists()
+    ):
+        return
     turns = Wait.objects.filter(scene=scene, kind=TakeTurn.kind, user__in=users, since=post.created)
-    for wait in () if later.exists() else list(turns):
+    for wait in turns:
         play.amend(change, scene, engine.posted, waits.seat_and_target(wait)[0], ())
 
 

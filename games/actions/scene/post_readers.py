@@ -11,6 +11,7 @@ from games.markup.inline import AT_NAME
 from games.models import Entry, Mention, ReadMark, Scene, Wait
 from games.queries.following import followers
 from games.queries.roster import roster, scene_readers
+from games.rules.frame.steps import DECLARATIONS
 from games.rules.names import fold
 
 
@@ -41,7 +42,7 @@ def tell_mentioned(change: Change, entry: Entry, text: Text, but: set[int]) -> s
 def tell_of_post(
     change: Change, entry: Entry, text: Text, awaits: frozenset[int] = frozenset()
 ) -> None:
-    audience, scope = readers_of(change, entry), waits.replies_scope(entry.scene)
+    audience = readers_of(change, entry)
     awaited = audience & awaits
     mentioned = tell_mentioned(change, entry, text, but=set())
     following = followers(change.campaign, entry.scene) - {entry.author_id}
@@ -54,6 +55,12 @@ def tell_of_post(
     notices.about_post(change, "post", entry, told - mentioned - awaited)
     for user in told:
         change.publish(publish.unread_changed(user, in_talk=entry.scene.is_talk))
+    _renew_replies(change, entry, text, awaited)
+
+
+def _renew_replies(change: Change, entry: Entry, text: Text, awaited: set[int]) -> None:
+    """Settles the replies that a post's author owed, and awaits those that it asks for."""
+    scope = waits.replies_scope(entry.scene)
     # A whisper leaves public waits alone, or everyone would see that someone had replied.
     earlier = Wait.objects.filter(scope=scope, user__in=[entry.author_id, *awaited])
     settled = list(earlier if entry.public else earlier.filter(shown=False))
@@ -75,6 +82,6 @@ def tell_of_intention(change: Change, scene: Scene, before: str, current: str) -
         return
     members, readers = roster(change.campaign).members, scene_readers(change.campaign, scene)
     told = [user for user in readers if members[user].user.username_key in named - already]
-    entry = scene.entries.filter(data__event__in=("declared", "revised")).latest("seq")
+    entry = scene.entries.filter(data__event__in=DECLARATIONS).latest("seq")
     url = entry.get_absolute_url()
     news.tell(change, told, "named_in_move", url, entry=entry, reason="", scene=str(scene))

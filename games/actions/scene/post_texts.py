@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from games.access.viewer import Viewer
-from games.access.visibility import is_known_to_all
+from games.access.visibility import STORY_STATUSES, is_known_to_all
 from games.actions.change import Change
 from games.markup import prose
 from games.markup.foreign_tags import refuse_dice_tags, refuse_secret_tags
@@ -14,6 +14,11 @@ from games.models import Campaign, Character, Entry, Scene
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 from games.rules.names import fold
+from games.rules.refusal import Refusal
+from games.rules.translatable import _
+
+# Threads and applications are out of character, so their posts have no character or narrator.
+_WITH_VOICES = (*STORY_STATUSES, Scene.Status.DRAFT)
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,7 @@ def _hero_names(campaign: Campaign, scene: Scene) -> dict[str, str]:
 
 
 def voices(viewer: Viewer, scene: Scene) -> list[Character]:
-    if scene.status not in (Scene.Status.OPEN, Scene.Status.DRAFT, Scene.Status.CLOSED):
+    if scene.status not in _WITH_VOICES:
         return []
     snapshot = scene_snapshot(viewer.campaign, scene)
     npcs = [c for c in snapshot.roster.characters.values() if c.is_npc and viewer.is_gm]
@@ -90,13 +95,21 @@ def voice(viewer: Viewer, scene: Scene, pk: int) -> Character | None:
     return next((character for character in voices(viewer, scene) if character.pk == pk), None)
 
 
+def required_voice(viewer: Viewer, scene: Scene, pk: int) -> Character | None:
+    """The chosen speaker, or None for no character. Refuses one whom the viewer may not voice."""
+    character = voice(viewer, scene, pk)
+    if pk and character is None:
+        raise Refusal("not_your_voice", _("You cannot post as that character in this scene."))
+    return character
+
+
 def narrates(viewer: Viewer, scene: Scene) -> bool:
     """Whether the viewer's post with no character is the narrator's, and not their own."""
-    return viewer.is_gm and scene.status in ("open", "draft", "closed")
+    return viewer.is_gm and scene.status in _WITH_VOICES
 
 
 def bring_out(change: Change, scene: Scene, npc: Character) -> None:
-    if npc.hidden and scene.status in ("open", "closed") and not scene.private:
+    if npc.hidden and scene.status in STORY_STATUSES and not scene.private:
         change.mark_state_changed()
         change.mark_appearance_changed()
         Character.objects.filter(pk=npc.pk).update(hidden=False)

@@ -11,7 +11,7 @@ from games.actions.scene import play, timeline
 from games.actions.scene.free_rolls import TypedRolls, roll_freely
 from games.actions.scene.move_facts import debts_fact
 from games.actions.scene.post_readers import tell_of_post
-from games.actions.scene.post_texts import Text, bring_out, narrates, voice
+from games.actions.scene.post_texts import Text, bring_out, narrates, required_voice
 from games.actions.versions import Fact, Facts
 from games.models import Campaign, Character, Entry, Scene
 from games.queries.roster import roster, scene_readers
@@ -21,7 +21,7 @@ from games.rules.frame.narration import Narrate
 from games.rules.frame.posting import whose_turn
 from games.rules.names import same_name
 from games.rules.refusal import Refusal
-from games.rules.state import GM
+from games.rules.state import GM, Debt
 from games.rules.translatable import _
 
 
@@ -44,9 +44,13 @@ def seats_of(viewer: Viewer, snapshot: SceneSnapshot) -> list[int]:
     return [GM, *heroes] if viewer.is_gm else heroes
 
 
-def narration_facts(viewer: Viewer, snapshot: SceneSnapshot) -> Facts:
+def debts_of(viewer: Viewer, snapshot: SceneSnapshot) -> tuple[Debt, ...]:
     seats = set(seats_of(viewer, snapshot))
-    owed = [debt for debt in snapshot.play.debts if seats.intersection(debt.seats)]
+    return tuple(debt for debt in snapshot.play.debts if seats.intersection(debt.seats))
+
+
+def narration_facts(viewer: Viewer, snapshot: SceneSnapshot) -> Facts:
+    owed = debts_of(viewer, snapshot)
     return {"debts": debts_fact(snapshot, owed)} if owed else {}
 
 
@@ -151,9 +155,7 @@ def _speaker(change: Change, scene: Scene, post: NewPost) -> Character | None:
     if post.new_npc and speaks:
         change.require(narrates(change.viewer, scene))
         return _npc_named(change, post.new_npc)
-    character = voice(change.viewer, scene, post.character)
-    if post.character and character is None:
-        raise Refusal("not_your_voice", _("You cannot post as that character in this scene."))
+    character = required_voice(change.viewer, scene, post.character)
     return character if speaks or not (character and character.is_npc) else None
 
 

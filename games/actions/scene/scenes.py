@@ -11,6 +11,7 @@ from games.actions import news, waits
 from games.actions.change import Change, already_decided
 from games.actions.drafts import discard_draft
 from games.actions.names import keep_name
+from games.actions.ordering import shift
 from games.actions.pictures import NewFile, replace_picture
 from games.actions.scene import casting, episodes, play, posts, stakes, timeline
 from games.actions.scene.post_texts import bring_out
@@ -211,8 +212,7 @@ def move_draft(change: Change, scene: Scene, up: bool) -> str:
     drafts = list(change.campaign.scenes.filter(status=Status.DRAFT).order_by("position", "pk"))
     if scene not in drafts:
         raise already_decided()
-    place = drafts.index(scene)
-    drafts.insert(max(0, place - 1 if up else place + 1), drafts.pop(place))
+    shift(drafts, scene, up)
     for position, draft in enumerate(drafts):
         draft.position = position
     Scene.objects.bulk_update(drafts, ["position"])
@@ -225,8 +225,8 @@ def move_in_story(change: Change, scene: Scene, up: bool) -> str:
     story = list(story_scenes(change.viewer).only("story_place"))
     if scene not in story:
         raise already_decided()
-    place, places = story.index(scene), sorted(each.story_place for each in story)
-    story.insert(max(0, place - 1 if up else place + 1), story.pop(place))
+    places = sorted(each.story_place for each in story)
+    shift(story, scene, up)
     moved, last = [], 0
     for each, wanted in zip(story, places, strict=True):
         last = max(wanted, last + 1)  # Imported scenes may share a place.

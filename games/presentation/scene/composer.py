@@ -59,7 +59,7 @@ def occasion(viewer: Viewer, snapshot: SceneSnapshot) -> Occasion:
     heroes = posting.answerers(play) if leads and posting.way_of(play) == GM_FIRST else []
     return Occasion(
         tuple(hero for hero in heroes if hero not in seats and not play.heroes[hero].away),
-        tuple(debt for debt in play.debts if not set(seats).isdisjoint(debt.seats)),
+        posts.debts_of(viewer, snapshot),
         tuple(
             option
             for option in snapshot.options

@@ -45,7 +45,7 @@ def table_talk(viewer: Viewer) -> Talk | None:
         marks = ReadMark.objects.filter(user=member.user_id, scene__in=list(threads))
         read = dict(marks.values_list("scene", "seq"))
         stirred = [pk for pk, last_post in threads.items() if last_post > read.get(pk, 0)]
-        unread = inbox.unread_counts(member.user_id, [member], stirred)
+        unread = inbox.unread_for(viewer, stirred)
     wanted = min(threads, key=lambda pk: not unread.get(pk))
     return Talk(reverse("scene", args=[wanted]), sum(unread.values()))
 

@@ -19,10 +19,15 @@ WAYS = {GM_FIRST: _("The GM, then everyone"), IN_ORDER: _("In order"), FREELY: _
 UNARRANGED = (GM,)
 
 
-def way_of(play: Play) -> str:
+def own_way(play: Play) -> str:
+    """The way that a GM has chosen for this scene, or "" if it follows its campaign's."""
     # Older releases stored a posting order without naming the way.
     is_arranged = play.posting and play.posting.seats != UNARRANGED
-    return play.way or (IN_ORDER if is_arranged else play.context.turns)
+    return play.way or (IN_ORDER if is_arranged else "")
+
+
+def way_of(play: Play) -> str:
+    return own_way(play) or play.context.turns
 
 
 def order(play: Play) -> tuple[int, ...]:

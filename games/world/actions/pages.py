@@ -6,6 +6,7 @@ from django.urls import reverse
 from games.access.visibility import may_edit_page, visible_versions
 from games.actions import news
 from games.actions.change import Change
+from games.actions.ordering import shift
 from games.actions.versions import Facts, field_facts, rests_on_audience
 from games.models import Page
 from games.queries.roster import roster
@@ -114,8 +115,7 @@ def move_page(change: Change, page: Page, up: bool) -> str:
     change.require_gm()
     siblings = change.campaign.pages.filter(parent=page.parent_id).only("campaign", "position")
     rows = list(siblings.order_by("position", "pk"))
-    place = rows.index(page)
-    rows.insert(max(0, place - 1) if up else place + 1, rows.pop(place))
+    shift(rows, page, up)
     for position, row in enumerate(rows):
         row.position = position
     Page.objects.bulk_update(rows, ["position"])
