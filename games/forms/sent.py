@@ -125,7 +125,7 @@ def post(campaign: Campaign, data: QueryDict) -> NewPost:
             "no_dice", _("The roll has a label but no dice. Add them, or clear the label.")
         )
     is_new = data.get("character") == NEW_NPC
-    if is_new and not text(data, "new_npc"):
+    if is_new and not text(data, "new_npc") and (roll or data.get("body", "").strip()):
         raise Refusal("no_name", _("Give the new NPC a name."))
     readers = _whisper_to(data)
     return NewPost(

@@ -118,6 +118,8 @@ def quote(request: Request, pk: int, seq: int) -> HttpResponse:
 @signed_in_form
 def remark(request: Request, pk: int, seq: int) -> HttpResponse:
     """A remark has a page of its own, for when the composer holds an unfinished post."""
+    if request.method == "POST":
+        return _send_remark(request, pk, seq)
     viewer, entry = _answerable(request, pk, seq)
     if request.htmx:
         return _for_composer(request, viewer, entry, "")
@@ -125,19 +127,27 @@ def remark(request: Request, pk: int, seq: int) -> HttpResponse:
         "viewer": viewer,
         "answered": last_lines(entry),
         "post_url": entry.get_absolute_url(),
-        "ooc": request.POST.get("ooc", ""),
         "version": version_to_show(request, posts.audience_facts(viewer.campaign, entry.scene)),
     }
-    if request.method != "POST":
-        return render(request, "scene/remark.html", context)
+    return render(request, "scene/remark.html", context)
+
+
+def _send_remark(request: Request, pk: int, seq: int) -> HttpResponse:
+    """The answered post may have gone, so only the scene is fetched. A refusal keeps the text."""
+    viewer, scene = fetch.scene(request.user, pk)
     try:
-        post = posts.NewPost(sent.post_text(viewer.campaign, request.POST), answers=entry.seq)
-        return submit_and_answer(request, viewer, posts.add_post, entry.scene, post, "remark")
+        post = posts.NewPost(sent.post_text(viewer.campaign, request.POST), answers=seq)
+        return submit_and_answer(request, viewer, posts.add_post, scene, post, "remark")
     except Refusal as refusal:
-        context |= {"version": refusal.version} if isinstance(refusal, Stale) else {}
-        return render(
-            request, "scene/remark.html", context | {"error": wording(refusal)}, status=422
-        )
+        shown = version_to_show(request, posts.audience_facts(viewer.campaign, scene))
+        context = {
+            "viewer": viewer,
+            "post_url": scene.get_absolute_url(),
+            "ooc": request.POST.get("ooc", ""),
+            "version": refusal.version if isinstance(refusal, Stale) else shown,
+            "error": wording(refusal),
+        }
+        return render(request, "scene/remark.html", context, status=422)
 
 
 def _answer_readers(viewer: Viewer, entry: Entry, whispering_to: list[str]) -> list[int]:

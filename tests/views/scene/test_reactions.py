@@ -131,6 +131,25 @@ def test_a_remark_goes_under_the_post_that_it_answers(wind):
     assert order(wind.watcher, f"{wind.url}?story") == ["Post one", "Post two"]
 
 
+@pytest.mark.parametrize("meanwhile", ["closed", "narrowed"])
+def test_a_remarks_own_page_loses_nothing_when_it_has_gone_stale(posted, meanwhile):
+    url = f"{posted.at(posted.line)}remark/"
+    form = posted.bo.page(url).form("post")
+    if meanwhile == "closed":
+        posted.run_action(None, closing.close_scene, posted.main)
+        refused = posted.bo.send(form, url, ooc="Remark late")
+        assert (refused.status_code, ">Remark late</textarea>" in refused.text) == (422, True)
+    else:
+        posted.ann.submit(f"{posted.at(posted.line)}edit/", "edit", mode="gm")
+        posted.bo.send(form, url, ooc="Remark late")
+        assert [order(p, posted.url) for p in (posted.bo, posted.watcher)] == [["Remark late"], []]
+
+
+def test_a_remark_needs_no_name_for_a_new_npc_who_was_left_chosen(posted):
+    posted.master.submit(posted.url, "post", ooc="Remark brief", character="new")
+    assert order(posted.bo, posted.url) == ["Remark brief"]
+
+
 def test_a_remark_on_a_declaration_names_its_hero(wind):
     wind.start()
     wind.declare(wind.anna)
