@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from games.rules.turn import Turn
 
 BY_ORDER, BY_ABSENCE, BY_GM, BY_ITSELF = "order", "absence", "gm", "itself"
-BY_DEADLINE, BY_NO_DICE = "deadline", "no_dice"
+BY_DEADLINE, BY_NO_DICE, BY_NO_HOPE = "deadline", "no_dice", "no_hope"
 # What a player can owe. A player may be marked as away after missing the deadline of one
 # move, or of two turns to post in a row.
 MOVE, TURN, REQUEST, NARRATION = "move", "turn", "request", "narration"

@@ -16,7 +16,10 @@ from games.rules.ruleset import RuleSet
 from games.rules.settings import Choice, Row, Rows
 from games.rules.state import GM, Owed, Play, Posting, Settings, Turns
 
-_HERO_KEYS = {"hero", "heroes", "rivals", "npcs", "starter", "seats", "left_out", "current"}
+_HERO_KEYS = {
+    *("hero", "heroes", "rivals", "allies", "npcs"),
+    *("starter", "seats", "left_out", "current"),
+}
 # JSON keys whose value is a list of rows, each of which starts with a hero's id.
 _LISTS_BY_HERO = {"changes", "was", "now"}
 # JSON keys of numbers that affect dice counts. Imports cap them, as every page view computes odds.

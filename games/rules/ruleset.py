@@ -25,6 +25,7 @@ _OPTIONAL_TEMPLATES = (
     "outlook",
     "preset_odds",
     "terms_fields",
+    "further_terms",
     "declare_fields",
     "orders_fields",
     "orders_summary",
@@ -253,6 +254,10 @@ class RuleSet:
 
     def stopped(self, play: Play) -> tuple[int, ...]:
         return ()
+
+    def is_hopeless(self, play: Play, option: Option) -> bool:
+        """Whether a roll, or the stop beside it, is in a step that its side can no longer win."""
+        return False
 
     def skill_to_roll(self, play: Play, option: Option) -> str:
         return ""

@@ -186,6 +186,7 @@ class Conflict:
     questions: tuple[Question, ...] = ()
     petitions: tuple[Petition, ...] = ()
     locked: bool = False
+    held: bool = False  # The GM wants to read this step's declarations, so it does not lock itself.
     risk: int = FIRST_RISK
     round: int = 0
 
@@ -224,6 +225,13 @@ class Debt:
     about: str = ""
     id: int = 0
     note: str = ""  # The outcome of a roll or conflict in words, as a prompt for its narrator.
+    allies: tuple[int, ...] = ()  # The heroes who share a win, to whom its narrator may hand it.
+
+
+@dataclass(frozen=True)
+class Narrated:
+    hero: int
+    times: int
 
 
 @dataclass(frozen=True)
@@ -332,6 +340,7 @@ class Play:
     boosts: tuple[Boost, ...] = ()
     undo: Undo | None = None
     habits: tuple[Habit, ...] = ()
+    narrated: tuple[Narrated, ...] = ()  # How often each hero has narrated in this scene.
     rounds: int = 0
     way: str = ""  # The scene's own way of taking turns; empty for the campaign's usual one.
     # None in a scene that was imported, or opened by an older release, until a GM posts there.
@@ -377,6 +386,9 @@ class Play:
 
     def habits_with(self, habit: Habit) -> tuple[Habit, ...]:
         return (*(other for other in self.habits if other.hero != habit.hero), habit)
+
+    def times_narrated(self, hero: int) -> int:
+        return sum(each.times for each in self.narrated if each.hero == hero)
 
     def talent_use(self, use_id: int) -> TalentUse:
         return next(use for use in self.talent_uses if use.id == use_id)

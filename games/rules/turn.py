@@ -118,8 +118,9 @@ class Turn:
         about: str,
         hero: int = 0,
         note: str = "",
+        allies: tuple[int, ...] = (),
     ) -> None:
-        debt = Debt(topic, seats, step_id, hero, about, self.next_id(), note)
+        debt = Debt(topic, seats, step_id, hero, about, self.next_id(), note, allies)
         self.set(debts=(*self.play.debts, debt))
 
     def suspend_orders(self, hero: int) -> None:

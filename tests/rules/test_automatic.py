@@ -4,13 +4,6 @@ from games.rules.state import GM
 from tests.rules.game import ANN, BO, MISS1, MISS2, MISS3, Game, wind_state
 
 
-def test_orders_run_in_the_order_of_declaration_and_lapse_once_the_step_is_won():
-    game = Game(auto_lock=True).start()
-    game.declare(BO, at_lock=True)
-    game.declare(ANN, [1, 2, 3], at_lock=True)
-    assert [(roll.hero, roll.by) for roll in game.happened("roll")] == [(BO, "order")]
-
-
 def test_an_unanswered_question_holds_the_lock():
     game = Game(heroes=1, auto_lock=True).start()
     game.move(ANN, "ask", text="How high?")

@@ -57,7 +57,10 @@ def _of_frame_move(snapshot: SceneSnapshot, option: Option) -> Facts:
         case "terms":
             rules = engine.rules_of(play)
             action = current_terms(play, rules).action
-            return {"action": Fact(_("Kind of action"), action, word(rules, "action", action))}
+            return {
+                "action": Fact(_("Kind of action"), action, word(rules, "action", action)),
+                "hold": Fact(_("Let me read the declarations first"), play.fight.held),
+            }
         case "declare" | "orders":
             part = play.part_of(option.seat)
             return {

@@ -152,8 +152,13 @@ def _declares_nothing(snapshot: SceneSnapshot, move: Move) -> bool:
 def start_with_terms(
     change: Change, scene: Scene, start: Start, terms: SetTerms, extras: Extras
 ) -> str:
-    """Starts a conflict and sets its first terms. A target of 0 successes means the default."""
-    url = make_move(change, scene, start, extras)
+    """Starts a conflict and sets its first terms. A need of 0 stands for the suggested one.
+
+    A scene that has no goal yet takes what the conflict is about, unless the GM typed another.
+    """
+    url = make_move(
+        change, scene, start, replace(extras, scene_goal=extras.scene_goal or start.about)
+    )
     change.version.skip_further_checks()
     state = scene_snapshot(change.campaign, scene).play
     if state.conflict:

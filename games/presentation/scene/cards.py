@@ -24,6 +24,7 @@ from games.queries.clues import closed_spots, unknown_to, within_reach
 from games.queries.memo import cached_rows
 from games.queries.snapshot import SceneSnapshot
 from games.rules import engine
+from games.rules.frame.conflict import Stop
 from games.rules.frame.details import owed_by
 from games.rules.frame.narration import Narrate, PassNarration
 from games.rules.frame.open_phase import Declare, SetTerms
@@ -67,6 +68,7 @@ class Card:
     fleeting: bool = False
     # A card's position: "current" (shown now), "beside" (an alternative to that one) or "later".
     place: str = "later"
+    beside: str = ""  # The kind of move that this one is an alternative to.
     opened: bool = False
     narration: tuple[Debt, ...] = ()
     draft: SavedDraft = SavedDraft()
@@ -95,11 +97,19 @@ def edition_of(moment: str) -> str:
     return "-".join(moment.split(".")[:2])
 
 
+def _is_awaited(snapshot: SceneSnapshot, seat: int, kind: str) -> bool:
+    return any(o.awaited and (o.seat, o.kind) == (seat, kind) for o in snapshot.options)
+
+
 def move_card(scene: Scene, snapshot: SceneSnapshot, option: Option) -> Card:
     key, kind = snapshot.play.context.ruleset, option.kind
     move, character = engine.move_types(key)[kind], snapshot.roster.characters.get(option.seat)
-    label = _(move.label)
-    if skill := engine.rules_of(snapshot.play).skill_to_roll(snapshot.play, option):
+    rules, label, awaited = engine.rules_of(snapshot.play), _(move.label), option.awaited
+    if hopeless := rules.is_hopeless(snapshot.play, option):
+        # Stopping is then the move to make, and the roll only an alternative to it.
+        awaited = kind == Stop.kind and _is_awaited(snapshot, option.seat, Stop.beside)
+        label = label if kind == Stop.kind else _("Roll anyway")
+    elif skill := rules.skill_to_roll(snapshot.play, option):
         label = _("Roll %(skill)s") % {"skill": skill}
     elif kind == Declare.kind and snapshot.play.part_of(option.seat).declared:
         label = _("Confirm your declaration") if option.awaited else _("Your declaration")
@@ -109,13 +119,14 @@ def move_card(scene: Scene, snapshot: SceneSnapshot, option: Option) -> Card:
         id=card_id(kind, option.seat, option.target_id),
         label=label,
         action=reverse("move", args=[scene.pk, kind]),
-        templates=engine.rules_of(snapshot.play).move_templates(kind),
+        templates=rules.move_templates(kind),
         character=person(character, portrait=False) if character else None,
         option=option,
         about=str(about),
         rule=move.rule,
-        urgency=move.urgency,
-        awaited=option.awaited,
+        urgency=move.urgency + (hopeless and kind != Stop.kind),
+        awaited=awaited,
+        beside="" if hopeless else move.beside,
         prominent=move.prominent,
         offered=move.offered,
         fleeting=move.fleeting,
@@ -172,7 +183,7 @@ def _with_narration(card: Card, snapshot: SceneSnapshot) -> Card:
     undeclared = card.name == Declare.kind and not snapshot.play.part_of(seat).declared
     tells = card.name == Narrate.kind or (move.takes_narration and (card.awaited or undeclared))
     if tells and (owed := owed_by(snapshot.play, seat)):
-        due = any(o.awaited and (o.seat, o.kind) == (seat, Narrate.kind) for o in snapshot.options)
+        due = _is_awaited(snapshot, seat, Narrate.kind)
         return replace(card, narration=owed, awaited=card.awaited or due)
     return card
 

@@ -113,13 +113,12 @@ def _with_typing(
     return replace(filled(card, snapshot, words), draft=draft)
 
 
-def _alternatives(cards: Sequence[Card], ruleset: str) -> dict[str, Card]:
-    moves = engine.move_types(ruleset)
+def _alternatives(cards: Sequence[Card]) -> dict[str, Card]:
     by_move = {(c.name, c.option.seat, c.option.moment): c for c in cards if c.option}
     return {
         card.id: main
-        for (kind, seat, moment), card in by_move.items()
-        if (main := by_move.get((moves[kind].beside, seat, moment)))
+        for (_kind, seat, moment), card in by_move.items()
+        if (main := by_move.get((card.beside, seat, moment)))
     }
 
 
@@ -191,7 +190,7 @@ def moves(
     cards = [card for card in cards if card.name != TakeTurn.kind]
     wanted = [card for pk in asked for card in cards if card.id == pk]
     shown = [card for card in cards if card.awaited or card.prominent or card in wanted]
-    alternatives = _alternatives(cards, ruleset)
+    alternatives = _alternatives(cards)
     leads_to = alternatives | _told_elsewhere(cards, typed)
     current, queue = _current_and_queue(shown, wanted, leads_to, typed)
     placed = _placed(shown, current, wanted, alternatives)

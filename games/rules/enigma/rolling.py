@@ -114,7 +114,9 @@ def _resolve_step(turn: Turn) -> None:
     if conflict.duel and scores[0] == scores[1]:
         turn.emit("tied", step_id=conflict.step)
     abandon_step(turn)
-    finish_step(turn, winner, tuple(part.hero for part in turn.play.active(winner)) or (GM,))
+    earned = {check.hero: check.successes for check in checks if check.successes is not None}
+    narrators = tuple(part.hero for part in turn.play.active(winner)) or (GM,)
+    finish_step(turn, winner, narrators, earned)
 
 
 class Stop(BaseStop):

@@ -29,4 +29,5 @@ def automatic_moves(play: Play, rules: RuleSet) -> Iterator[Move]:
 
 def _locks_itself(play: Play) -> bool:
     every_side_present = all(map(play.present, play.fight.sides))
-    return play.context.auto_lock and every_side_present and options.ready_to_lock(play)
+    wanted = play.context.auto_lock and not play.fight.held
+    return wanted and every_side_present and options.ready_to_lock(play)

@@ -4,6 +4,7 @@ from typing import Any
 
 from games.rules.frame import posting
 from games.rules.frame.conflict import neighbouring_tempos, risks_on_offer, suggested_tempo
+from games.rules.frame.narration import HandNarration, heirs
 from games.rules.frame.options import free_heroes, waits_for_gm
 from games.rules.frame.rewind import called_off_by_rewind
 from games.rules.frame.ruleset import current_terms
@@ -31,6 +32,8 @@ class Setup:
     tempos: tuple[str, ...] = ()
     needs_goal: bool = False
     risks: tuple[tuple[int, str], ...] = ()
+    locks_itself: bool = False
+    plan: object = None
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ def starting_values(play: Play, rules: RuleSet, option: Option) -> Values:
             tempo = suggested_tempo(play.context.rolls)
             return {"tempo": tempo, "heroes": heroes, "risk": play.context.risk}
         case "terms":
-            return current_terms(play, rules).form_values()
+            return current_terms(play, rules).form_values() | {"hold": play.fight.held}
         case "declare" | "orders":
             return _declaration_values(play, rules, play.part_of(option.seat))
         case "confirm_talent":
@@ -118,14 +121,18 @@ def _declaration_values(play: Play, rules: RuleSet, part: Part) -> Values:
 
 
 def details(play: Play, rules: RuleSet, option: Option, values: Mapping[str, Any]) -> object:
-    seat, needs_goal = option.seat, not play.context.has_goal
+    seat, needs_goal, auto_lock = option.seat, not play.context.has_goal, play.context.auto_lock
     match option.kind:
         case "start" | "enlist":
             free = tuple(hero.id for hero in free_heroes(play) if hero.id != seat)
             risks = tuple(risks_on_offer(play, rules).items())
-            return Setup(free, tuple(STEPS_TO_WIN), needs_goal, risks)
+            plan = rules.details(play, option, values)
+            return Setup(free, tuple(STEPS_TO_WIN), needs_goal, risks, auto_lock, plan)
         case "terms":
-            return Setup(needs_goal=needs_goal)
+            plan = rules.details(play, option, values)
+            return Setup(needs_goal=needs_goal, locks_itself=auto_lock, plan=plan)
+        case HandNarration.kind:
+            return Setup(free=heirs(play, seat))
         case posting.SetTurns.kind:
             return Seating(tuple(posting.WAYS.items()), (*play.heroes, GM))
         case "rewind":
@@ -166,6 +173,6 @@ def _locking(play: Play, plan: object) -> Locking:
         unready=tuple(part.hero for part in play.present() if not part.ready),
         questions=questions,
         askers=tuple(hero for hero in play.askers() if all(q.hero != hero for q in questions)),
-        automatic=play.context.auto_lock,
+        automatic=play.context.auto_lock and not play.fight.held,
         plan=plan,
     )

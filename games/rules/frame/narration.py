@@ -1,7 +1,11 @@
 """Moves that settle who owes narration. The prose itself is a post, which the rules never see."""
 
+from dataclasses import replace
+
 from games.rules.frame import posting, steps
 from games.rules.moves import BY_ABSENCE, BY_DEADLINE, NARRATION, Event, Move
+from games.rules.refusal import Refusal
+from games.rules.state import GM, Debt, Narrated, Play
 from games.rules.translatable import _
 from games.rules.turn import Turn
 
@@ -17,6 +21,10 @@ class Narrate(Move):
 
     def run(self, turn: Turn) -> None:
         turn.set(debts=tuple(debt for debt in turn.play.debts if self.seat not in debt.seats))
+        if self.seat != GM:
+            others = (each for each in turn.play.narrated if each.hero != self.seat)
+            count = Narrated(self.seat, turn.play.times_narrated(self.seat) + 1)
+            turn.set(narrated=(*others, count))
         if self.aloud:
             turn.announce("told_aloud", self.seat)
         else:
@@ -24,7 +32,7 @@ class Narrate(Move):
 
 
 class PassNarration(Move):
-    kind, label, rule = "pass_narration", _("Leave the narration to others"), "F7"
+    kind, label, rule = "pass_narration", _("Leave the narration to the GM"), "F7"
 
     def run(self, turn: Turn) -> None:
         debts = [debt for debt in turn.play.debts if self.seat in debt.seats]
@@ -37,6 +45,32 @@ class PassNarration(Move):
         steps.pass_debts(turn, self.seat, debts)
 
 
+def heirs(play: Play, hero: int) -> tuple[int, ...]:
+    """The allies to whom a hero may hand the telling of a win."""
+    allies = {ally for debt in play.debts if hero in debt.seats for ally in debt.allies}
+    here = (h for h in play.heroes.values() if h.id in allies and h.at_hand and not h.muted)
+    return tuple(ally.id for ally in here if ally.id != hero)
+
+
+class HandNarration(Move):
+    kind, label, rule, offered = "hand_narration", _("Let an ally tell the win"), "F7", True
+
+    hero: int = 0
+
+    def run(self, turn: Turn) -> None:
+        if self.hero not in heirs(turn.play, self.seat):
+            raise Refusal("no_ally", _("Choose an ally who shares the win."))
+
+        def handed(debt: Debt) -> Debt:
+            if self.seat not in debt.seats or self.hero not in debt.allies:
+                return debt
+            allies = tuple(self.seat if ally == self.hero else ally for ally in debt.allies)
+            return replace(debt, seats=(self.hero,), allies=allies, id=turn.next_id())
+
+        turn.set(debts=tuple(map(handed, turn.play.debts)))
+        turn.announce("narration_handed", self.seat, heroes=(self.hero,))
+
+
 class Waive(Move):
     kind, label, rule = "waive", _("Waive the narration owed"), "S5"
 
@@ -46,4 +80,4 @@ class Waive(Move):
         turn.set(debts=())
 
 
-MOVES = (Narrate, PassNarration, Waive)
+MOVES = (Narrate, PassNarration, HandNarration, Waive)

@@ -22,6 +22,7 @@ class SetTerms(Move):
     action: str = ""
     need: int = 1
     rival_need: int = 1
+    hold: bool = False
 
     def vetted(self, play: Play, action: str, needs: tuple[int, ...]) -> Terms:
         for need in needs:
@@ -43,6 +44,7 @@ class SetTerms(Move):
         conflict = turn.play.fight
         needs = (self.need, self.rival_need)[: len(conflict.sides)]
         terms = self.vetted(turn.play, self.action or conflict.action, needs)
+        turn.set_conflict(held=self.hold)
         if terms == conflict.terms:
             return
         turn.set_conflict(terms=terms)

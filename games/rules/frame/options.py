@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from games.rules.frame.narration import heirs
 from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import Option
 from games.rules.ruleset import RuleSet
@@ -49,6 +50,8 @@ def frame_options(play: Play, rules: RuleSet) -> Iterator[Option]:
         yield Option(seat, "narrate", awaited=True)
         if seat != GM:
             yield Option(seat, "pass_narration")
+            if heirs(play, seat):
+                yield Option(seat, "hand_narration")
     if play.debts:
         yield Option(GM, "waive")
     yield from (Option(h.id, "use_talent") for h in play.heroes.values() if h.talents and h.able)

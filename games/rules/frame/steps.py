@@ -1,11 +1,11 @@
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 from games.rules.frame import posting
 from games.rules.frame.ruleset import with_conflicts
 from games.rules.frame.talents import reconcile_talents
-from games.rules.state import GM, Conflict, Debt, Part
+from games.rules.state import GM, Conflict, Debt, Part, Play
 from games.rules.turn import Turn
 
 # The result of each event that ends a step or conflict. A duel has heroes on both sides, so its
@@ -25,11 +25,18 @@ TOLD_IN_MOVES = (*INTENTIONS, *SITUATIONS)
 def reopened(conflict: Conflict, step: int) -> Conflict:
     """Reset a conflict for a new step: heroes keep goals, but lose declarations and orders."""
     parts = tuple(Part(p.hero, p.side, goal=p.goal, skill=p.skill) for p in conflict.parts)
-    return replace(conflict, step=step, parts=parts, locked=False, questions=(), petitions=())
+    return replace(
+        conflict, step=step, parts=parts, locked=False, held=False, questions=(), petitions=()
+    )
 
 
-def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any) -> None:
-    """Credit a step to the winning side. If given no narrators, the rule set picks them later."""
+def finish_step(
+    turn: Turn, winner: int, narrators: tuple[int, ...], earned: Mapping[int, int], **data: Any
+) -> None:
+    """Credit a step to the winning side. If given no narrators, the rule set picks them later.
+
+    `earned` has the successes of each hero who stayed in the step to its end.
+    """
     conflict = turn.play.fight
     tally = tuple(count + (side == winner) for side, count in enumerate(conflict.tally))
     kind = "step_taken" if conflict.duel else ("step_won", "step_lost")[winner]
@@ -41,8 +48,12 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any
         score="{}:{}".format(*tally),
         **data,
     )
-    if narrators:
-        turn.owe("loss" if narrators == (GM,) else "win", narrators, conflict.step, conflict.about)
+    if narrators == (GM,):
+        turn.owe("loss", narrators, conflict.step, conflict.about)
+    elif narrators:
+        earner = _earner(turn.play, narrators, earned)
+        allies = tuple(hero for hero in narrators if hero != earner)
+        turn.owe("win", (earner,), conflict.step, conflict.about, allies=allies)
     turn.set_conflict(tally=tally, locked=False)
     if tally[winner] >= conflict.steps_to_win:
         end_conflict(turn, winner)
@@ -51,6 +62,17 @@ def finish_step(turn: Turn, winner: int, narrators: tuple[int, ...], **data: Any
         following = replace(turn.play.fight, terms=terms, last_terms=conflict.terms)
         step = turn.next_id()
         turn.set(conflict=reopened(following, step))
+
+
+def _earner(play: Play, heroes: tuple[int, ...], earned: Mapping[int, int]) -> int:
+    """Of those who can write, the one with the most successes, and then the fewest narrations."""
+
+    def merit(hero: int) -> tuple[bool, int, int]:
+        owed = sum(hero in debt.seats for debt in play.debts)
+        can_write = play.heroes[hero].at_hand and not play.heroes[hero].muted
+        return can_write, earned.get(hero, -1), -play.times_narrated(hero) - owed
+
+    return max(heroes, key=merit)
 
 
 def _latest_step_id(turn: Turn) -> int:

@@ -40,6 +40,7 @@ LINES = {
     "told_aloud": _("%(hero)s narrates aloud."),
     "narration_passed": _("%(hero)s leaves the narration to the GM."),
     "narration_left": _("%(hero)s leaves the narration to others."),
+    "narration_handed": _("%(hero)s hands the telling of the win to %(heroes)s."),
     "waived": _("The GM waives the narration owed."),
     "talent_used": _("%(hero)s calls on a talent: %(talent)s"),
     "talent_confirmed": _("%(hero)s: the talent “%(talent)s” takes effect."),
@@ -78,6 +79,7 @@ WORDS = {
         "itself": _("everyone was ready"),
         "deadline": _("the time ran out"),
         "no_dice": _("no dice left"),
+        "no_hope": _("the step cannot be won"),
     },
 }
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from games.rules import odds
 from games.rules.state import Settings
 from games.rules.wind import dice
-from games.rules.wind.state import REPEAT, SECOND_REPEAT
+from games.rules.wind.state import INITIAL, REPEAT, SECOND_REPEAT
 
 NEVER, ALWAYS = Fraction(0), Fraction(1)
 
@@ -73,6 +73,8 @@ def ladder(
         else:
             theirs = _rolls(rivals, phase, settings)
             chances = in_a_duel(ours, odds.combine(theirs) if theirs else None, side, needs, phase)
+        if phase != INITIAL and len(needs) == 1 and not chances.win:
+            reached = NEVER  # No order makes a repeat that must fail.
         wins.append(reached * chances.win)
         harms[phase] = reached * chances.harm
         reached *= chances.goes_on

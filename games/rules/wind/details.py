@@ -8,23 +8,21 @@ from games.rules.dice import Pool
 from games.rules.moves import Option
 from games.rules.ruleset import OrdersPreset
 from games.rules.state import Hero, Part, Play, Skill
-from games.rules.wind import chances, dice
+from games.rules.wind import chances, dice, prospects
 from games.rules.wind.chances import Ladder, PhaseChances
-from games.rules.wind.risks import Risk, marks, risk_of
+from games.rules.wind.risks import Risk, risk_of
 from games.rules.wind.state import (
     PHASES,
     REPEAT,
     SAME_SKILL,
-    SECOND_REPEAT,
     Fighter,
     current_round,
     stake,
     wind_left,
     wind_state,
-    wounds,
 )
-from games.rules.wind.step import pool_now, rollable
-from games.rules.wind.words import PRESETS
+from games.rules.wind.step import dice_lost, pool_now, rollable
+from games.rules.wind.words import PLAIN_PRESETS, PRESETS
 
 
 @dataclass(frozen=True)
@@ -95,6 +93,10 @@ class RollDetails(Opposition):
         return self.risk.harms[PHASES.index(self.phase) :]
 
     @property
+    def may_win(self) -> bool:
+        return any(choice.chances.win for choice in self.choices)
+
+    @property
     def may_harm(self) -> bool:
         return any(choice.chances.harm for choice in self.choices)
 
@@ -102,6 +104,7 @@ class RollDetails(Opposition):
 @dataclass(frozen=True)
 class StopDetails(Opposition):
     alone: bool
+    hopeless: bool
 
 
 @dataclass(frozen=True)
@@ -150,7 +153,8 @@ def details(play: Play, option: Option, values: Mapping[str, Any]) -> object:
         case "stop":
             me = _fighter(play, option.seat)
             alone = current_round(play).standing(me.side) == [me]
-            return StopDetails(**vars(_opposition(play, me)), alone=alone)
+            hopeless = prospects.is_hopeless(play, me.side)
+            return StopDetails(**vars(_opposition(play, me)), alone=alone, hopeless=hopeless)
     return None
 
 
@@ -207,10 +211,7 @@ def _roll(play: Play, hero: int) -> RollDetails:
     running, me, needs = current_round(play), _fighter(play, hero), play.terms.needs
     allies = [fighter for fighter in running.standing(me.side) if fighter != me]
     ours, theirs = _expected(play, allies), _expected(play, running.standing(1 - me.side))
-    need = needs[me.side]
-    if play.fight.duel:
-        need = chances.to_beat(running.total(1 - me.side), me.side, needs)
-    short = max(0, need - running.total(me.side))
+    short = prospects.shortfall(play, me.side)
 
     def choice(skill: Skill) -> Choice:
         mine = _spread(play, hero, skill)
@@ -219,7 +220,7 @@ def _roll(play: Play, hero: int) -> RollDetails:
             rivals = odds.combine(theirs) if theirs else None
             outcome = chances.in_a_duel(total, rivals, me.side, needs, running.phase)
         else:
-            outcome = chances.against_the_gm(total, need, running.phase)
+            outcome = chances.against_the_gm(total, needs[0], running.phase)
         alone = odds.at_least(mine, short)
         return Choice(**vars(_skill_now(play, hero, skill)), alone=alone, chances=outcome)
 
@@ -230,46 +231,20 @@ def _roll(play: Play, hero: int) -> RollDetails:
         risk=risk_of(play.fight),
         short=short,
         allies=tuple(ally.hero for ally in allies if ally.deciding),
-        hopeless=_hopeless(play, me, short),
+        hopeless=prospects.is_hopeless(play, me.side),
         talent_waits=play.talent_awaits_gm(play.fight.step, hero),
     )
-
-
-def _hopeless(play: Play, me: Fighter, short: int) -> bool:
-    running = current_round(play)
-    standing = running.standing(me.side)
-    most_now = sum(
-        max((pool_now(play, f.hero, skill).size for skill in rollable(play, f.hero)), default=0)
-        for f in standing
-        if f.deciding
-    )
-    if most_now >= short or any(use.talent.dice for use in play.talent_uses):
-        return False
-    if play.fight.duel:
-        # A hero who falls short in a duel still has hope until the opponents reach their target.
-        return running.total(1 - me.side) >= play.terms.needs[1 - me.side]
-    if running.phase == SECOND_REPEAT:
-        return True
-    heroes = [play.heroes[fighter.hero] for fighter in standing]
-    new_harm = 1 if running.phase == REPEAT else 0
-    most_later = sum(
-        max(
-            (dice.pool(s, _dice_lost(play, hero) + new_harm, 0).size for s in hero.skills),
-            default=0,
-        )
-        for hero in heroes
-    )
-    return most_later < play.terms.needs[me.side]
 
 
 def _plan(play: Play, hero_id: int, values: Mapping[str, Any]) -> PlanDetails:
     hero, part = play.heroes[hero_id], play.part_of(hero_id)
     skills = tuple(_skill_now(play, hero_id, skill) for skill in hero.skills)
-    presets = tuple(OrdersPreset.among(values, *preset) for preset in PRESETS)
+    every = (OrdersPreset.among(values, *preset) for preset in PRESETS)
+    presets = tuple(p for place, p in enumerate(every) if place < PLAIN_PRESETS or p.chosen)
     if play.fight.terms is None or play.fight.locked:
         return PlanDetails(skills, presets, risk_of(play.fight))
-    allies = list(_plans(play, [ally for ally in play.present(part.side) if ally != part]))
-    rivals = list(_plans(play, play.active(1 - part.side)))
+    allies = list(roll_plans(play, [ally for ally in play.present(part.side) if ally != part]))
+    rivals = list(roll_plans(play, play.active(1 - part.side)))
 
     def ladder(orders: Mapping[str, Any]) -> Ladder:
         mine = _plan_of(play, hero_id, _ordered(hero, str(values.get("skill", "")), orders))
@@ -293,7 +268,7 @@ def _ordered(hero: Hero, declared: str, orders: Mapping[str, Any]) -> tuple[Skil
     return tuple(chosen)
 
 
-def _plans(play: Play, parts: list[Part]) -> Iterator[dice.RollPlan]:
+def roll_plans(play: Play, parts: list[Part]) -> Iterator[dice.RollPlan]:
     """For estimating odds, assume that each hero rolls their declared skill, or else their best."""
     for hero in (play.heroes[part.hero] for part in parts):
         if skill := _declared_skill(play, hero.id) or _best_skill(play, hero.id, hero.skills):
@@ -301,9 +276,5 @@ def _plans(play: Play, parts: list[Part]) -> Iterator[dice.RollPlan]:
 
 
 def _plan_of(play: Play, hero: int, skills: tuple[Skill, ...]) -> dice.RollPlan:
-    lost = _dice_lost(play, play.heroes[hero])
+    lost = dice_lost(play, play.heroes[hero])
     return dice.RollPlan(skills, lost, play.boosts_for(play.fight.step, hero))
-
-
-def _dice_lost(play: Play, hero: Hero) -> int:
-    return wounds(hero) + marks(hero, play.fight)

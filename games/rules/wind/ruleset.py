@@ -1,24 +1,22 @@
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from games.rules import odds
 from games.rules.frame import shortcuts
-from games.rules.frame.open_phase import MOST_NEED
-from games.rules.frame.ruleset import ConflictRuleSet, current_terms
+from games.rules.frame.ruleset import ConflictRuleSet
 from games.rules.frame.talents import describe_boosts
-from games.rules.moves import BY_NO_DICE, BY_ORDER, Move, Option, Shortcut, Tap, Worded
+from games.rules.moves import Move, Option, Shortcut, Tap, Worded
 from games.rules.ruleset import Chart, Shown
 from games.rules.sheet import SheetSpec
-from games.rules.state import Hero, Part, Play, RollAhead, Settings, Skill, Terms
+from games.rules.state import GM, Hero, Play, RollAhead, Settings, Skill, Terms
 from games.rules.translatable import Verbatim, _
 from games.rules.turn import Turn
-from games.rules.wind import chances, details, dice, fate, step
+from games.rules.wind import chances, details, dice, fate, needs, orders, prospects, step
 from games.rules.wind.open_phase import Declare, GiveOrders, SetTerms
 from games.rules.wind.risks import every_risk, listed_risks, marks, vet_risks
 from games.rules.wind.sheet import OUT, SHEET, SHEET_FOR_ROLLING_OVER, WIND, WOUND
 from games.rules.wind.state import (
-    INITIAL,
     PHASES,
     SAME_SKILL,
     WindCost,
@@ -62,7 +60,6 @@ class Wind(ConflictRuleSet):
     withdraw = staticmethod(step.stop)
     depart = staticmethod(fate.depart)
     status = staticmethod(details.status)
-    details = staticmethod(details.details)
 
     def sheet_for(self, settings: Settings) -> SheetSpec:
         sheet = SHEET_FOR_ROLLING_OVER if settings["direction"] == "over" else SHEET
@@ -119,14 +116,19 @@ class Wind(ConflictRuleSet):
 
     def suggest_terms(self, play: Play) -> Terms:
         conflict, last = play.fight, play.fight.last_terms
+        suggested = tuple(side.suggested.successes for side in needs.for_terms(play))
+        return replace(last, needs=suggested) if last else WindTerms(conflict.action, suggested)
 
-        def need(side: int) -> int:
-            if last and last.needs[side] != len(conflict.heroes_by_side[side]):
-                return last.needs[side]
-            return min(MOST_NEED, len(play.present(side)) or 1)
+    def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
+        if option.kind == "start" and option.seat == GM:
+            return needs.for_start(play, values)
+        if option.kind == "terms":
+            return needs.for_terms(play)
+        return details.details(play, option, values)
 
-        needs = tuple(map(need, conflict.sides))
-        return replace(last, needs=needs) if last else WindTerms(conflict.action, needs)
+    def is_hopeless(self, play: Play, option: Option) -> bool:
+        rolling = option.kind in ("roll", "stop")
+        return rolling and prospects.is_hopeless(play, play.part_of(option.seat).side)
 
     def deciding(self, play: Play) -> set[int]:
         running = wind_state(play).round
@@ -167,20 +169,7 @@ class Wind(ConflictRuleSet):
     def automatic(self, play: Play) -> Iterator[Move]:
         state = wind_state(play)
         if state.round:
-            parts = [
-                part
-                for part in play.active()
-                if part.hero in self.deciding(play)
-                and not play.talent_awaits_gm(play.fight.step, part.hero)
-            ]
-            for part in sorted(parts, key=lambda part: part.declared):
-                if not step.rollable(play, part.hero):
-                    yield step.Stop(part.hero, by=BY_NO_DICE)
-                elif part.ready:
-                    yield from _follow_order(play, part, state.round.phase)
-            for part in parts:
-                if (by := play.absence(part.hero, play.fight.step)) and play.present(part.side):
-                    yield step.Stop(part.hero, by=by)
+            yield from orders.automatic_moves(play)
         for fall in state.owed:
             if by := play.absence(fall.hero, fall.step):
                 yield fate.WindRoll(fall.hero, fall.step, by=by)
@@ -197,6 +186,8 @@ class Wind(ConflictRuleSet):
         return skills[0].name if len(skills) == 1 else ""
 
     def shortcut(self, play: Play, option: Option) -> Shortcut | None:
+        if option.kind == "terms" and not play.fight.duel:
+            return self._needs_with_odds(play)
         if option.kind != "roll":
             return shortcuts.just_do(fate.WindRoll.label) if option.kind == "wind_roll" else None
 
@@ -206,6 +197,11 @@ class Wind(ConflictRuleSet):
             return Tap(skill.name, Verbatim(skill.name), shortcuts.dice(size, dice.SIDES), declared)
 
         return Shortcut("skill", tuple(map(tap, step.rollable(play, option.seat))), {}, _("Roll"))
+
+    def _needs_with_odds(self, play: Play) -> Shortcut:
+        plain = shortcuts.terms(play, self, _("Successes needed"))
+        words = {need.successes: need.word for need in needs.needs_of(play, 0).choices}
+        return replace(plain, taps=tuple(replace(t, note=words[int(t.value)]) for t in plain.taps))
 
     def shown(self, play: Play, option: Option) -> Shown:
         if option.kind == "roll":
@@ -218,20 +214,21 @@ class Wind(ConflictRuleSet):
                 "talents": (_("Talents"), describe_boosts(step.boosts_now(play, hero.id))),
             }
         if option.kind in ("declare", "orders"):
-            orders = orders_of(play.part_of(option.seat))
+            given = orders_of(play.part_of(option.seat))
             return {
-                phase: (_("Standing orders"), _worded(getattr(orders, phase)))
+                phase: (_("Standing orders"), _worded(getattr(given, phase)))
                 for phase in PHASES[1:]
             }
         if option.kind != "terms":
             return {}
-        terms = current_terms(play, self).form_values()
+        # The suggested need shifts as heroes declare, which must not make the GM's form stale.
+        terms = play.fight.terms.form_values() if play.fight.terms else {}
         shown: Shown = {
-            "need": (_("Successes needed"), terms["need"]),
-            "stake": (_("Wind at stake"), terms["stake"]),
+            "need": (_("Successes needed"), terms.get("need")),
+            "stake": (_("Wind at stake"), terms.get("stake")),
         }
         if play.fight.duel:
-            shown["rival_need"] = (_("Successes needed by the other side"), terms["rival_need"])
+            shown["rival_need"] = (_("Successes needed by the other side"), terms.get("rival_need"))
         return shown
 
     def charts(self, inputs: Mapping[str, int], settings: Settings) -> list[Chart]:
@@ -260,20 +257,3 @@ class Wind(ConflictRuleSet):
 def _worded(order: str) -> Worded:
     words = {"": _("ask me"), "stop": _("stop"), SAME_SKILL: _("roll")}
     return Worded(order, words.get(order) or Verbatim(order.removeprefix("roll:")))
-
-
-def _follow_order(play: Play, part: Part, phase: int) -> Iterator[Move]:
-    orders = orders_of(part)
-    if phase == INITIAL:
-        order = f"roll:{part.skill}" if orders.at_lock else ""
-        cleared = replace(orders, at_lock=False)
-    else:
-        asking: dict[str, Any] = {PHASES[phase]: ""}
-        order, cleared = getattr(orders, PHASES[phase]), replace(orders, **asking)
-    skill = part.skill if order == SAME_SKILL else order.removeprefix("roll:")
-    if order == "stop":
-        yield step.Stop(part.hero, by=BY_ORDER)
-    elif order and play.heroes[part.hero].skill(skill) in step.rollable(play, part.hero):
-        yield step.Roll(part.hero, by=BY_ORDER, skill=skill)
-    elif order:
-        yield GiveOrders(part.hero, by=BY_ORDER, **asdict(cleared))

@@ -9,7 +9,7 @@ from games.rules.frame.steps import finish_step
 from games.rules.moves import Move
 from games.rules.names import same_name
 from games.rules.refusal import Refusal
-from games.rules.state import GM, Boost, Play, Skill
+from games.rules.state import GM, Boost, Hero, Play, Skill
 from games.rules.tracks import Condition
 from games.rules.translatable import _
 from games.rules.turn import Turn
@@ -35,6 +35,10 @@ from games.rules.wind.state import (
 
 def boosts_now(play: Play, hero: int) -> tuple[Boost, ...]:
     return play.boosts_for(play.fight.step, hero) if initial_roll_ahead(play, hero) else ()
+
+
+def dice_lost(play: Play, hero: Hero) -> int:
+    return wounds(hero) + marks(hero, play.fight)
 
 
 def pool_now(play: Play, hero: int, skill: Skill) -> Pool:
@@ -89,32 +93,43 @@ class Roll(Move):
     skill: str = ""
 
     def run(self, turn: Turn) -> None:
-        play, running = turn.play, current_round(turn.play)
+        play = turn.play
         skill = turn.hero(self.seat).skill(self.skill)
         if skill is None:
             raise Refusal("no_skill", _("Choose a skill from the sheet."))
-        pool = pool_now(play, self.seat, skill)
-        if not pool.size:
+        if not pool_now(play, self.seat, skill).size:
             raise Refusal("no_dice", _("That skill has no dice left. Pick another, or stop."))
         if skill not in rollable(play, self.seat):
             raise Refusal("not_declared", _("The initial roll uses the skill that you declared."))
-        faces = list(turn.dice(pool.size, dice.SIDES))
-        read = dice.read(faces, skill.rating, play.fight.settings)
-        hitting = dice.hitting_faces(skill.rating, play.fight.settings)
-        throw = count_hits(dice.SIDES, faces, hitting, read)
-        _set_fighter(turn, self.seat, rolled=skill.name, successes=throw.result)
-        turn.announce_roll(
-            self.seat,
-            play.fight.step,
-            pool,
-            throw,
-            label=skill.name,
-            occasion=PHASES[running.phase],
-        )
-        if boosts := boosts_now(play, self.seat):
-            turn.spend_boosts(boosts, play.fight.step)
-            turn.note_cost(play.fight.step, WindCost(self.seat, boosts=boosts))
+        _throw(turn, self.seat, skill)
         _resolve(turn)
+
+
+class OrderedRolls(Move):
+    """All the rolls that standing orders make in a phase. It is judged only after the last."""
+
+    kind = Roll.kind
+
+    skills: tuple[tuple[int, Skill], ...] = ()
+
+    def run(self, turn: Turn) -> None:
+        for hero, skill in self.skills:
+            _throw(turn, hero, skill)
+        _resolve(turn)
+
+
+def _throw(turn: Turn, hero: int, skill: Skill) -> None:
+    play, conflict, pool = turn.play, turn.play.fight, pool_now(turn.play, hero, skill)
+    faces = list(turn.dice(pool.size, dice.SIDES))
+    read = dice.read(faces, skill.rating, conflict.settings)
+    hitting = dice.hitting_faces(skill.rating, conflict.settings)
+    throw = count_hits(dice.SIDES, faces, hitting, read)
+    _set_fighter(turn, hero, rolled=skill.name, successes=throw.result)
+    occasion = PHASES[current_round(play).phase]
+    turn.announce_roll(hero, conflict.step, pool, throw, label=skill.name, occasion=occasion)
+    if boosts := boosts_now(play, hero):
+        turn.spend_boosts(boosts, conflict.step)
+        turn.note_cost(conflict.step, WindCost(hero, boosts=boosts))
 
 
 def _set_fighter(turn: Turn, hero: int, **changes: Any) -> None:
@@ -210,6 +225,7 @@ def _next_phase(turn: Turn) -> None:
 
 
 def _finish(turn: Turn, winner: int, narrators: tuple[int, ...]) -> None:
-    phase = PHASES[current_round(turn.play).phase]
+    running = current_round(turn.play)
+    earned = {fighter.hero: fighter.successes for fighter in running.standing(winner)}
     turn.set_ruleset_state(round=None)
-    finish_step(turn, winner, narrators, phase=phase)
+    finish_step(turn, winner, narrators, earned, phase=PHASES[running.phase])

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 from games.rules.ruleset import OddsInput
 from games.rules.settings import Choice
 from games.rules.translatable import _, ngettext
@@ -96,9 +98,19 @@ def _orders(repeat: str, second_repeat: str) -> dict[str, object]:
 
 
 PRESETS = (
-    ("ask", _("Ask me"), _("Before every roll"), {**_orders("", ""), "at_lock": False}),
-    ("careful", _("Careful"), _("Roll once, then stop"), _orders("stop", "stop")),
-    ("steady", _("Steady"), _("Roll twice, then stop"), _orders(SAME_SKILL, "stop")),
-    ("bold", _("Daring"), _("Roll to the end"), _orders(SAME_SKILL, SAME_SKILL)),
     ("once", _("One roll"), _("Then ask me"), _orders("", "")),
+    ("careful", _("Careful"), _("Roll once, then stop"), _orders("stop", "stop")),
+    ("bold", _("Daring"), _("Roll to the end"), _orders(SAME_SKILL, SAME_SKILL)),
+    ("steady", _("Steady"), _("Roll twice, then stop"), _orders(SAME_SKILL, "stop")),
+    ("ask", _("Ask me"), _("Before every roll"), {**_orders("", ""), "at_lock": False}),
+)
+PLAIN_PRESETS = 3  # The others show only to someone whose orders in detail match them.
+
+# How hard a need is, by the least chance that earns each word.
+DIFFICULTIES = (
+    (Fraction(80, 100), _("easy")),
+    (Fraction(50, 100), _("fair")),
+    (Fraction(30, 100), _("hard")),
+    (Fraction(10, 100), _("very hard")),
+    (Fraction(0), _("desperate")),
 )

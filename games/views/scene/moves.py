@@ -12,6 +12,7 @@ from games.presentation.scene.situation import named_in_play, public_conflict
 from games.presentation.scene.typed import typed_values
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
+from games.rules.frame.conflict import Start
 from games.rules.frame.open_phase import Declare, SetTerms
 from games.rules.refusal import Refusal
 from games.rules.state import GM
@@ -56,13 +57,16 @@ def plan_odds(request: Request, pk: int) -> HttpResponse:
     option = next((o for o in snapshot.options if (o.seat, o.kind, o.target_id) == wanted), None)
     if option is None or not (viewer.is_gm or moves.holds_seat(viewer, snapshot, option.seat)):
         raise Http404
+    card = filled(move_card(scene, snapshot, option), snapshot, typed_values(query), whole=True)
     context = {
-        "card": filled(
-            move_card(scene, snapshot, option), snapshot, typed_values(request.GET), whole=True
-        ),
+        "card": card,
         "rules": viewer.campaign.rules,
         "conflict": public_conflict(snapshot),
         "characters": named_in_play(snapshot),
         "rules_url": viewer.campaign.rules_url,
     }
-    return render(request, viewer.campaign.rules.plan_templates, context)
+    rules = viewer.campaign.rules
+    if option.kind == Start.kind and rules.has_conflicts:
+        context |= {"values": card.values, "details": card.details}
+        return render(request, rules.templates["terms_fields"], context)
+    return render(request, rules.plan_templates, context)

@@ -29,14 +29,45 @@ def test_a_rival_who_cannot_be_caught_leaves_no_chance(wind, dice):
     roll = card(wind.ann, wind.url, "roll")
     assert "9 more successes are needed" in roll
     assert "19% that it fails" in roll
-    assert "hits on 1–6 0%" in roll
+    assert "The step cannot be won. If you roll: puzzled, for nothing." in roll
+
+
+def test_a_step_that_cannot_be_won_leads_with_stop(wind):
+    wind.start(need=7)
+    wind.declare()
+    page = wind.ann.page(wind.url)
+    assert [form.name for form in page.forms if form.name in ("roll", "stop")] == ["stop", "roll"]
+    assert page.by_id["next-move"]["data-open"] == f"stop-{wind.anna.pk}-0"
+    assert "Stopping costs nothing more" in card(wind.ann, wind.url, "stop")
+
+
+def test_a_first_declaration_offers_three_orders_and_one_is_chosen(wind):
+    wind.start()
+    page = wind.ann.page(wind.url)
+    assert (page.source.count('name="preset"'), page.form("declare").fields["preset"]) == (
+        3,
+        ["once"],
+    )
+
+
+def test_the_terms_are_sent_though_a_declaration_has_moved_the_suggestion(wind):
+    Skill.objects.filter(character=wind.anna, name="Talk").update(rating=1)
+    wind.move(wind.main, wind.anna, "start", about="The guard", heroes=(wind.boris.pk,))
+    form = wind.master.page(wind.url).form("terms")
+    assert "3 · fair · 66.5%" in card(wind.master, wind.url, "terms")
+    wind.move(wind.main, wind.anna, "declare", goal="In", intention="Ask", skill="Talk")
+    assert wind.master.page(wind.url).form("terms").fields["need"] != form.fields["need"]
+    assert wind.master.send(form, need="5").status_code == 302
 
 
 def test_stopping_is_not_advised_while_a_repeat_could_win(wind):
     Skill.objects.filter(character=wind.anna, name="Sword").update(dice=1)
     wind.start(heroes=[wind.anna], need=2)
     wind.declare(wind.anna)
-    assert "Stopping costs nothing" not in card(wind.ann, wind.url, "roll")
+    roll = card(wind.ann, wind.url, "roll")
+    assert "This roll cannot win. The cost of staying in: puzzled. You then get another" in roll
+    assert "%" not in roll
+    assert "Stopping costs nothing" not in wind.ann.page(wind.url).text
 
 
 def test_the_wind_roll_names_what_it_can_really_cost(wind, dice):

@@ -93,7 +93,7 @@ def test_nobody_moves_for_another_except_the_gm_in_person(wind, dice):
         who.send(form, **TEXT).status_code for who in (wind.bo, wind.master, wind.outsider)
     ] == [403, 403, 404]
     wind.master.submit(f"{wind.home}screens/", "evening", in_person="on")
-    dice.queue([1, 2, 3])
+    dice.queue([7, 8, 9], [1, 2, 3])
     assert wind.master.send(form).status_code == 302
     wind.bo.submit(wind.url, "declare")
     wind.bo.submit(wind.url, "narrate")
@@ -118,7 +118,7 @@ def test_with_orders_each_person_visits_once_a_step(wind, dice):
         assert person.send(page.form(form), **values).status_code == 302
 
     miss, hit = [7, 8, 9], [1, 2, 3]
-    steps = [[miss] * 3 + [miss[:2]] * 3 + [hit[:2]] * 2, [hit[:2]] * 2, [miss[:2]] * 3 + [[1]] * 3]
+    steps = [[miss] * 3 + [miss[:2]] * 3 + [hit[:2]] * 3, [hit[:2]] * 3, [miss[:2]] * 3 + [[1]] * 3]
     for number, rolls in enumerate(steps):
         if number:
             visit(wind.master, url, "terms")

@@ -82,7 +82,8 @@ def test_a_stale_form_leaves_the_stakes(wind):
 
 
 @pytest.mark.parametrize(
-    ("faces", "ticked", "result"), [([[1, 1, 1]], "pride", "won"), ([[9] * 3] * 2, "Sword", "lost")]
+    ("faces", "ticked", "result"),
+    [([[1, 1, 1]] * 2, "pride", "won"), ([[9] * 3] * 2, "Sword", "lost")],
 )
 def test_closing_shows_how_it_ended_and_ticks_the_stakes_to_match(
     wind, dice, faces, ticked, result
@@ -96,7 +97,7 @@ def test_closing_shows_how_it_ended_and_ticks_the_stakes_to_match(
 
 def test_a_rewound_end_is_no_end(wind, dice):
     stake(wind, (wind.anna, "gain:value", "pride"))
-    play_out(wind, dice, [[1, 1, 1]])
+    play_out(wind, dice, [[1, 1, 1]] * 2)
     wind.move(wind.main, None, "rewind", reason="Again")
     assert "came_true" not in wind.master.page(f"{wind.url}close/").form().fields
     assert "The guard" not in sheet(wind.ann, wind.anna).text
