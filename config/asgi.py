@@ -18,6 +18,7 @@ from games.sockets.consumer import LiveConsumer, NoSuchSocket  # noqa: E402
 sockets = URLRouter(
     [
         path("ws/", LiveConsumer.as_asgi()),
+        path("ws/c/<int:campaign>/", LiveConsumer.as_asgi()),
         path("ws/s/<int:pk>/", LiveConsumer.as_asgi()),
         path("ws/characters/<int:character>/", LiveConsumer.as_asgi()),
         path("ws/table/<slug:token>/", LiveConsumer.as_asgi()),

@@ -27,5 +27,19 @@ story_regions: list[SceneRegion] = []
 # Regions in a scene's side panel, which are rendered separately for each reader.
 panel_regions: list[SceneRegion] = []
 
+
+@dataclass(frozen=True)
+class CampaignPanel:
+    """A panel that a feature package adds to a campaign's page. Its template gets `panel`."""
+
+    template: str
+    present: Callable[[Viewer], object]  # Returns None for a viewer who gets no panel.
+
+
+campaign_panels: list[CampaignPanel] = []
+
+# Each gives the labels and addresses of what a GM can add to a scene, for its "Add…" menu.
+scene_additions: list[Callable[[Viewer, Scene], list[tuple[str, str]]]] = []
+
 # Signal sent, with `change` and `row`, when an action edits content or is about to delete it.
 edited = Signal()

@@ -1,5 +1,6 @@
 """Reading pages as a browser without JavaScript would."""
 
+import re
 from html.parser import HTMLParser
 
 
@@ -107,6 +108,20 @@ class Visitor:
     def submit(self, url, name=None, /, **values):
         """Fill in a form as rendered, agree if it asks again, and return where it leads."""
         return self._follow(self.attempt(url, name, **values), url)
+
+    def configure(self, home, **values):
+        """Saves each setting on the page of the settings that has it."""
+        for url in self.settings_pages(home):
+            page = self.page(url)
+            if here := {n: values.pop(n) for n in list(values) if f'name="{n}"' in page.source}:
+                self._follow(self.send(page.form(), url, **here), url)
+            if not values:
+                return
+        raise AssertionError(f"no page of the settings has {values}")
+
+    def settings_pages(self, home):
+        source = self.page(f"{home}settings/").source
+        return list(dict.fromkeys(re.findall(r'href="(/c/\d+/settings/[^"]*)"', source)))
 
     def _follow(self, response, url):
         if response.status_code == 200 and (asked := Page(response.text)).has_form("confirm"):

@@ -63,7 +63,7 @@ def test_an_export_has_a_list_for_each_kind_that_is_no_part_of_another(wind):
 def test_a_deleted_name_leaves_sheets_places_and_the_description(wind):
     said = f"Ask @{wind.bo.user} about the kraken"
     wind.master.submit(f"{wind.home}places/new/", name="Quay", description=said)
-    wind.master.submit(f"{wind.home}settings/", description=said)
+    wind.master.configure(wind.home, description=said)
     sheet = Character.objects.get(player=wind.ann.user)
     wind.ann.submit(f"{sheet.get_absolute_url()}edit/", biography=said)
     delete_account(wind.bo.user)

@@ -31,7 +31,12 @@ def holdings_facts(character: Character) -> Facts:
 
 def kinds_on_sheet(campaign: Campaign) -> list[str]:
     sheet = campaign.sheet
-    lacking = {Kind.SKILL: sheet.skills, Kind.TALENT: sheet.talents, Kind.TRACK: sheet.tracks}
+    lacking = {
+        Kind.SKILL: sheet.skills,
+        Kind.KNOWLEDGE: campaign.has_clues,
+        Kind.TALENT: sheet.talents,
+        Kind.TRACK: sheet.tracks,
+    }
     return [kind for kind in Kind if lacking.get(kind, True)]
 
 

@@ -3,7 +3,6 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext
 
@@ -11,7 +10,8 @@ from games.access.viewer import viewer_for
 from games.actions import deadlines, indexing, news, notices
 from games.actions.campaign_facts import settings_facts
 from games.actions.change import Change, IdempotencyKey, commit_action, earlier_result, keep_receipt
-from games.actions.characters import record, refilled_tracks, set_track
+from games.actions.characters import record, refilled_tracks, set_track, settle_sheet
+from games.actions.pictures import change_cover
 from games.actions.refitting import refit_sheets
 from games.actions.scene import play
 from games.actions.traits import Traits
@@ -27,7 +27,7 @@ from games.models import (
     User,
     Wait,
 )
-from games.queries.clues import current_investigation
+from games.queries.clues import current_investigation, holds_clues
 from games.rules import codec, engine, state
 from games.rules.frame.words import STARTER_KNOWLEDGE
 from games.rules.refusal import Refusal
@@ -48,15 +48,15 @@ def require_room_to_found(user: User) -> None:
         )
 
 
-def lay_out(campaign: Campaign) -> Campaign:
+def lay_out(campaign: Campaign, starting_point: str = "") -> Campaign:
     suggested = campaign.sheet.skills.suggested if campaign.sheet.skills else ()
     with translation.override(campaign.language):
         campaign.skill_list = [gettext(name) for name in suggested]
         campaign.knowledge_list = [gettext(name) for name in STARTER_KNOWLEDGE]
         first_arc = f"{gettext(campaign.rules.arc_name)} 1"
         if rulebook := campaign.rules.rulebook:
-            campaign.rule_settings = {RULEBOOK: rulebook.starter(gettext)}
-    campaign.limits = campaign.chosen_limits
+            campaign.rule_settings = {RULEBOOK: rulebook.starter(gettext, starting_point)}
+    campaign.limits, campaign.has_clues = campaign.chosen_limits, campaign.rules.has_clues
     campaign.save()
     Investigation.objects.create(campaign=campaign, title=first_arc)
     Scene.objects.create(campaign=campaign, status=Scene.Status.TALK)
@@ -64,19 +64,20 @@ def lay_out(campaign: Campaign) -> Campaign:
 
 
 def create_campaign(
-    user: User, fields: dict[str, Any], idempotency_key: IdempotencyKey | None = None
+    user: User,
+    fields: dict[str, Any],
+    starting_point: str = "",
+    idempotency_key: IdempotencyKey | None = None,
 ) -> str:
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
         if (earlier := earlier_result(user, idempotency_key)) is not None:
             return earlier
         require_room_to_found(user)
-        campaign = lay_out(Campaign(founder=user, **fields))
+        campaign = lay_out(Campaign(founder=user, **fields), starting_point)
         Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
         commit_action(viewer_for(campaign, user), indexing.index_text, campaign)
         url = campaign.get_absolute_url()
-        if rulebook := campaign.rules.rulebook:
-            url = reverse("rulebook_part", args=[campaign.pk, rulebook.first_part])
         keep_receipt(user, idempotency_key, url)
     return url
 
@@ -93,6 +94,13 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
         change.version.confirm_wider_audience(
             _("Only members read this campaign. Once you save, anyone can, without signing in.")
         )
+    if edits.get("has_clues") is False and holds_clues(campaign):
+        raise Refusal(
+            "has_clues",
+            _("This campaign has clues, knowledge or notes on its case board, so they stay on."),
+        )
+    if "cover" in edits:
+        change_cover(change, edits["cover"])
     campaign.rule_settings = chosen
     for name, value in edits.items():
         match name.split("_", 1):
@@ -114,6 +122,9 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
         # In-person play has ended, so send the "your move" notices that it held back.
         notices.about_waits(change, "move", Wait.objects.filter(campaign=campaign, shown=True))
     _convert_sheets(change, chosen)
+    if edits.get("open_sheets"):
+        for sheet_sent in campaign.characters.filter(status=Character.Status.SUBMITTED):
+            settle_sheet(change, sheet_sent, approve=True)
     if campaign.sheet != sheet:
         refit_sheets(change, sheet)
     play.catch_up_scenes(

@@ -103,6 +103,13 @@ class Change:
     def update_table(self) -> None:
         self.publish(publish.changed(self.campaign.pk, None, roster(self.campaign).gm_ids, True))
 
+    def update_world(self, only: Iterable[int] | None = None) -> None:
+        """Refreshes the campaign's open pages other than scenes, for all or for these users."""
+        self.publish(publish.world_changed(self.campaign.pk, only))
+
+    def update_world_for(self, *, gms_only: bool) -> None:
+        self.update_world(roster(self.campaign).gm_ids if gms_only else None)
+
     def update_sheet_pages(self, character_id: int, only: Iterable[int] | None = None) -> None:
         self.publish(publish.sheet_changed(character_id, only))
 

@@ -10,9 +10,10 @@ from games.access.viewer import Viewer
 from games.actions import indexing, news, waits
 from games.actions.campaign_facts import rule_settings_facts
 from games.actions.change import Change, already_decided
+from games.actions.features import turn_on_clues
 from games.actions.names import keep_name
 from games.actions.pictures import NewFile, replace_picture
-from games.actions.scene import play
+from games.actions.scene import casting, play
 from games.actions.traits import Traits, vet_limits, vet_traits
 from games.actions.versions import Fact, Facts, field_facts
 from games.models import Campaign, Character, Entry, Scene, SheetChange
@@ -146,8 +147,12 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         change.log(LogAction.SHEET, character)
         news.tell_player(change, character, "sheet_changed", parts=" ".join(sorted(changed)))
     elif viewer.is_gm and is_own and character.status == Status.SUBMITTED:
-        change.version.skip_further_checks()
-        decide_sheet(change, character, True)
+        settle_sheet(change, character, approve=True)
+    elif is_own and character.status == Status.SUBMITTED and change.campaign.open_sheets:
+        character.verdict = ""
+        _let_in(change, character)
+        gms, url = roster(change.campaign).gm_ids, character.get_absolute_url()
+        news.tell(change, gms, "hero_arrived", url, character=character)
     _show_changes(change, character, changed)
     return character.get_absolute_url()
 
@@ -158,15 +163,6 @@ def _note_filled(change: Change, character: Character) -> None:
     if not change.viewer.is_gm:
         gms, url = roster(change.campaign).gm_ids, character.get_absolute_url()
         news.tell(change, gms, "sheet_filled", url, character=character)
-
-
-def save_draft_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
-    """Saves a step of character creation, unless another tab has submitted the sheet already."""
-    if character.status != Status.DRAFT:
-        raise Refusal(
-            "sent", _("This sheet has been sent meanwhile. Open it to see how it stands.")
-        )
-    return save_sheet(change, character, sheet)
 
 
 def _write(change: Change, character: Character, name: str, value: Any) -> None:
@@ -220,6 +216,8 @@ def _save_traits(
     if not change.viewer.is_gm and (character.unfilled or (submit and not character.accepted)):
         unseen = character.status == Status.DRAFT
         vet_limits(change.campaign, traits, allowed=Traits() if unseen else stored)
+    if traits.knowledge:
+        turn_on_clues(change)
     if "skills" in edited:
         rename_in_rolls(change.campaign.sheet, character, _renamed_skills(stored, traits))
     for name in edited:
@@ -294,17 +292,29 @@ def decide_sheet(change: Change, character: Character, approve: bool) -> str:
     if character.status != Status.SUBMITTED:
         raise already_decided()
     change.version.require_unchanged(sheet_facts(character))
-    character.status = Status.APPROVED if approve else Status.RETURNED
+    settle_sheet(change, character, approve)
+    return character.get_absolute_url()
+
+
+def settle_sheet(change: Change, character: Character, approve: bool) -> None:
     character.verdict = change.reason
-    character.as_returned = {} if approve else as_judged(character)
+    change.log(LogAction.APPROVE if approve else LogAction.RETURN, character)
+    news.tell_player(change, character, "sheet_approved" if approve else "sheet_returned")
+    if approve:
+        _let_in(change, character)
+    else:
+        character.status, character.as_returned = Status.RETURNED, as_judged(character)
+        character.save()
+    change.update_sheet_pages(character.pk)
+    waits.sync_requests(change)
+
+
+def _let_in(change: Change, character: Character) -> None:
+    character.status, character.as_returned = Status.APPROVED, {}
     character.tracks = character.tracks_with(*refilled_tracks(change.campaign, character))
     character.save()
     record(change, character, "status", Status.SUBMITTED.value, character.status)
-    change.log(LogAction.APPROVE if approve else LogAction.RETURN, character)
-    news.tell_player(change, character, "sheet_approved" if approve else "sheet_returned")
-    change.update_sheet_pages(character.pk)
-    waits.sync_requests(change)
-    return character.get_absolute_url()
+    casting.gather(change, character)
 
 
 def is_unused(character: Character) -> bool:

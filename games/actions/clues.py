@@ -1,6 +1,7 @@
 """Preparing, finding and sharing clues. Only the GMs know of a clue until it is found."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.urls import reverse
@@ -9,11 +10,12 @@ from django.utils.translation import gettext
 from games.actions import indexing, news, waits
 from games.actions.change import Change
 from games.actions.drafts import discard_draft
+from games.actions.features import turn_on_clues
 from games.actions.scene import play, spots, timeline
 from games.actions.versions import Fact, Facts, field_facts
 from games.models import Character, Clue, Entry, Inquiry, Scene
 from games.models.moderation import LogAction
-from games.queries.clues import unknown_to, within_reach
+from games.queries.clues import seekers, unknown_to, within_reach
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
@@ -41,14 +43,33 @@ def _tell_gms(change: Change) -> str:
     return reverse("clues", args=[change.campaign.pk])
 
 
+@contextmanager
+def _updating_docks(change: Change, scenes: Collection[Scene]) -> Iterator[None]:
+    """Refreshes the pages of only those players who gain or lose something to look for."""
+    campaign = change.campaign
+
+    def who_would_find(scene: Scene) -> frozenset[int]:
+        return seekers(campaign, scene, scene_snapshot(campaign, scene))
+
+    before = {scene: who_would_find(scene) for scene in scenes if scene.is_open}
+    yield
+    for scene, heroes in before.items():
+        if changed := heroes ^ who_would_find(scene):
+            players = (roster(campaign).characters[hero].player_id for hero in changed)
+            change.update_pages(scene, filter(None, players))
+
+
 def save_clue(change: Change, clue: Clue, fields: dict[str, Any]) -> str:
     change.require(change.viewer.is_gm and fields["scene"].campaign_id == change.campaign.pk)
+    scenes = {fields["scene"], *([clue.scene] if clue.scene_id else [])}
     fields, old_text = change.version.merge(clue_facts(clue), fields), clue.text
     if clue.found and fields.get("scene", clue.scene) != clue.scene:
         raise Refusal("found", _("A clue that has been found stays where it was found."))
-    for name, value in fields.items():
-        setattr(clue, name, value)
-    clue.save()
+    with _updating_docks(change, scenes):
+        for name, value in fields.items():
+            setattr(clue, name, value)
+        clue.save()
+    turn_on_clues(change)
     indexing.index_text(change, clue)
     change.announce_edit(clue)
     if clue.found and clue.text != old_text:
@@ -65,8 +86,7 @@ def _retell(change: Change, clue: Clue, old_text: str) -> None:
             timeline.reindex(change, entry)
     finders = clue.finders.values_list("player", flat=True)
     news.tell(change, finders, "clue_changed", clue.board_url, reason=clue.text)
-    if clue.shared:
-        change.update_pages()
+    change.update_world(None if clue.shared else filter(None, finders))
 
 
 def delete_clue(change: Change, clue: Clue) -> str:
@@ -76,7 +96,8 @@ def delete_clue(change: Change, clue: Clue) -> str:
     change.version.require_unchanged(clue_facts(clue))
     change.log(LogAction.CLUE_DELETE, clue)
     change.announce_edit(clue)
-    clue.delete()
+    with _updating_docks(change, [clue.scene]):
+        clue.delete()
     return _tell_gms(change)
 
 
@@ -124,6 +145,7 @@ def _find(change: Change, clue: Clue, character: Character) -> Entry:
     # stays, so that later edits of the clue can still be copied into this event.
     data = {"text": clue.text, "clue": str(clue.pk), "tells": str(clue.pk)}
     player = timeline.player_of(character)
+    change.update_world(roster(change.campaign).player_and_gms(character))
     return timeline.add_event(change, clue.scene, "clue_found", character, player, **data)
 
 

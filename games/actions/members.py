@@ -84,6 +84,7 @@ def ask_to_join(change: Change, message: str) -> str:
 def _save(change: Change, member: Membership) -> str:
     member.save()
     waits.sync_requests(change)
+    change.update_world_for(gms_only=True)
     return _members_page(change)
 
 

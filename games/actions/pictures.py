@@ -102,7 +102,7 @@ def _require_room(viewer: Viewer, size: int) -> None:
             "storage_full",
             _(
                 "This campaign's %(most)s MB are used up. A GM can delete some pictures under "
-                "More → Pictures, or the site's owner can give it more room."
+                "Settings → Pictures, or the site's owner can give it more room."
             ),
             most=floatformat(settings.CAMPAIGN_STORAGE_BYTES / 2**20, -1),
         )
@@ -157,6 +157,17 @@ def replace_picture(field: FieldFile, picture: NewFile) -> None:
     if picture is not None:
         Picture.objects.filter(file=field.name or "").delete()
         field.name = picture
+
+
+def change_cover(change: Change, picture: Picture | None) -> None:
+    """Keeps a campaign's new cover, and deletes the old one unless a text or a map shows it too."""
+    campaign = change.campaign
+    shown = Reference.objects.filter(campaign=campaign, kind=Reference.Kind.PICTURE)
+    old = campaign.pictures.filter(pk=campaign.cover_id, maps=None)
+    old.exclude(pk__in=shown.values("target")).delete()
+    if picture:
+        picture.sent = True
+        picture.save(update_fields=["sent"])
 
 
 def delete_picture(change: Change, picture: Picture) -> str:

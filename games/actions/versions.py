@@ -55,9 +55,12 @@ class Stale(Refusal):
         self.joined: dict[str, str] = {}
 
 
-class WiderAudience(Refusal):
-    def __init__(self, message: str) -> None:
-        super().__init__("wider_audience", message)
+class MustConfirm(Refusal):
+    """Sends a form back unsaved, with a warning and a button that says `verb`."""
+
+    def __init__(self, message: str, verb: str) -> None:
+        super().__init__("must_confirm", message)
+        self.verb = verb
 
 
 def _digest(value: object) -> str:
@@ -79,8 +82,8 @@ def version_of(facts: Facts) -> str:
 class Version:
     """Checks whether a form is stale. With `sent=None` there was no form, so all checks pass."""
 
-    def __init__(self, sent: str | None = None, *, may_widen: bool = False) -> None:
-        self._sent, self._may_widen = sent, may_widen
+    def __init__(self, sent: str | None = None, *, is_sure: bool = False) -> None:
+        self._sent, self._is_sure = sent, is_sure
         self.start_over()
 
     def start_over(self) -> None:
@@ -94,8 +97,11 @@ class Version:
 
     def confirm_wider_audience(self, warning: str) -> None:
         """Asks the user to confirm an edit that would show something to more readers."""
-        if self._checks and not self._may_widen:
-            raise WiderAudience(warning)
+        self.confirm(warning, _("Save and show it"))
+
+    def confirm(self, warning: str, verb: str) -> None:
+        if self._checks and not self._is_sure:
+            raise MustConfirm(warning, verb)
 
     def _unseen(self, facts: Facts, typed: Mapping[str, object]) -> list[str]:
         return [

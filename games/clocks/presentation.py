@@ -1,6 +1,9 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.urls import reverse
+from django.utils.translation import gettext
+
 from games.access.viewer import Viewer
 from games.access.visibility import visible_clocks
 from games.actions.versions import version_of
@@ -62,4 +65,9 @@ def clockwork(viewer: Viewer, scene: Scene) -> Clockwork | None:
         )
         for c in visible_clocks(viewer, scene)
     )
-    return Clockwork(scene.pk, tuple(clocks))
+    return Clockwork(scene.pk, kept) if (kept := tuple(clocks)) else None
+
+
+def additions(viewer: Viewer, scene: Scene) -> list[tuple[str, str]]:
+    link = (gettext("Set a clock"), reverse("new_clock", args=[scene.pk]))
+    return [link] if keeps_clocks(scene) else []

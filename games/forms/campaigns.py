@@ -3,139 +3,81 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.html import format_html
+from django.utils.text import capfirst
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.actions.versions import Facts
-from games.forms import pickers, sent
-from games.forms.fields import LineField, NamesField, ProseField, TextField, TicksField, answered
-from games.forms.rule_settings import RowsEditor, choice_field
+from games.forms import pickers
+from games.forms.fields import LineField, ProseField, TextField, TicksField
 from games.models import Campaign, Character, Claim, Membership, Role, Scene, User
+from games.models.labels import pace
 from games.queries.paging import SHORTLIST
 from games.rules.registry import RULESETS
-from games.rules.settings import Choice, Rows
 
-_PITCH_HELP = _("Your pitch: the first thing that someone whom you invite will read.")
-_ABOUT = ("title", "description", "public")
-_RECRUITING = ("free_seats", "pitch")
-_PACE = ("pace_hours", "turns", "paused", "auto_lock", "carry_terms", "in_person")
+PITCH_HELP = _("Your pitch: the first thing that someone whom you invite will read.")
+PACES, USUAL_PACE = (12, 24, 48, 72, 168, None), 48  # In hours for a move.
+
+
+class GameChoice(forms.RadioSelect):
+    """Marks the games whose rules the GM writes, for which the page offers starting points."""
+
+    def create_option(self, name: str, value: Any, *args: Any, **options: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *args, **options)
+        option["attrs"]["data-rulebook"] = bool(RULESETS[value].rulebook)
+        return option
+
+
+def _described(name: str, summary: str) -> str:
+    return format_html('<span><b>{}</b> <span class="hint">{}</span></span>', name, summary)
+
+
+def _starting_points() -> list[tuple[str, str]]:
+    books = (rules.rulebook for rules in RULESETS.values() if rules.rulebook)
+    points = (point for book in books for point in book.starting_points)
+    return [(p.key, _described(gettext(p.name), gettext(p.summary))) for p in points]
 
 
 class NewCampaignForm(forms.ModelForm[Campaign]):
-    description = ProseField(label=_("Description"), required=False, help_text=_PITCH_HELP)
+    description = ProseField(label=_("Description"), required=False, help_text=PITCH_HELP)
     ruleset = forms.ChoiceField(
-        label=_("Rule set"),
-        widget=forms.RadioSelect,
+        label=_("The game"),
+        widget=GameChoice,
         initial=next(iter(RULESETS)),
         help_text=_("It cannot be changed later."),
         choices=lambda: [
-            (key, f"{gettext(r.name)} — {gettext(r.summary)}") for key, r in RULESETS.items()
+            (key, _described(gettext(r.name), gettext(r.summary))) for key, r in RULESETS.items()
         ],
     )
+    preset = forms.ChoiceField(
+        label=_("Which dice does your game use?"),
+        widget=forms.RadioSelect,
+        required=False,
+        initial=lambda: _starting_points()[0][0],
+        help_text=_(
+            "Take the nearest. You can then change its stats and checks, and add your own."
+        ),
+        choices=_starting_points,
+    )
+    pace_hours = forms.TypedChoiceField(
+        label=_("Pace"),
+        required=False,
+        coerce=int,
+        empty_value=None,
+        help_text=_("Players are reminded halfway. If one is late, the game goes on without them."),
+        choices=lambda: [(hours or "", capfirst(pace(hours))) for hours in PACES],
+    )
     language = forms.ChoiceField(label=_("Language of play"), choices=settings.LANGUAGES)
+    field_order = ["title", "ruleset", "preset", "pace_hours"]
+    folded = ("language", "description", "public")
 
     class Meta:
         model = Campaign
-        fields = ["title", "ruleset", "language", "description", "public"]
+        fields = ["title", "ruleset", "pace_hours", "description", "language", "public"]
         field_classes = {"title": LineField}
 
-
-class SettingsForm(forms.ModelForm[Campaign]):
-    description = ProseField(label=_("Description"), required=False, help_text=_PITCH_HELP)
-    free_seats = forms.IntegerField(
-        label=_("Free seats"),
-        required=False,
-        min_value=0,
-        max_value=99,
-        help_text=Campaign._meta.get_field("free_seats").help_text,
-    )
-    pitch = ProseField(
-        label=_("Pitch"),
-        required=False,
-        max_length=3000,
-        help_text=_("Anyone can read it while there are free seats. The scenes stay private."),
-    )
-    pace_hours = forms.IntegerField(
-        label=_("Hours for a move"),
-        required=False,
-        min_value=1,
-        max_value=24 * 60,
-        help_text=Campaign._meta.get_field("pace_hours").help_text,
-    )
-    skill_list = NamesField(
-        label=_("Skills to suggest"), required=False, help_text=_("Separate them with commas.")
-    )
-    knowledge_list = NamesField(
-        label=_("Fields of knowledge"), required=False, help_text=_("Separate them with commas.")
-    )
-
-    class Meta:
-        model = Campaign
-        field_classes = {"title": LineField}
-        fields = [*_ABOUT, *_RECRUITING, *_PACE]
-
-    def __init__(self, data: Any, campaign: Campaign) -> None:
-        shown = (*self.Meta.fields, "skill_list", "knowledge_list")
-        offered, chosen = campaign.rules.settings, campaign.chosen_settings
-        self.choices = [setting for setting in offered if isinstance(setting, Choice)]
-        self.lists = [RowsEditor(s, chosen[s.name], data) for s in offered if isinstance(s, Rows)]
-        super().__init__(data, initial={name: getattr(campaign, name) for name in shown})
-        for choice in self.choices:
-            self.fields[f"rule_{choice.name}"] = choice_field(choice, chosen[choice.name])
-        for editor in self.lists:
-            self.fields.update(editor.fields())
-        for limit in campaign.sheet.limits:
-            self.fields[f"limit_{limit.name}"] = forms.IntegerField(
-                label=gettext(limit.label),
-                initial=campaign.chosen_limits[limit.name],
-                min_value=limit.values[0],
-                max_value=limit.values[-1],
-            )
-        if not campaign.rules.has_conflicts:
-            del self.fields["carry_terms"]
-        if not (campaign.rules.has_conflicts or campaign.rules.has_rounds):
-            del self.fields["auto_lock"]
-        if not campaign.sheet.skills:
-            del self.fields["skill_list"]
-
-    def clean_free_seats(self) -> int:
-        return self.cleaned_data["free_seats"] or 0
-
-    def clean(self) -> None:
-        super().clean()
-        if self.cleaned_data.get("free_seats") and self.cleaned_data.get("pitch") == "":
-            self.add_error("pitch", gettext("Say what the game is, so that players can choose it."))
-        for editor in self.lists:
-            editor.check(self)
-
-    def list_sections(self) -> list[tuple[Rows, list[list[forms.BoundField]]]]:
-        return [(editor.setting, editor.lines(self)) for editor in self.lists]
-
-    def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
-        groups = (
-            (_("Campaign"), _ABOUT),
-            (_("Looking for players"), _RECRUITING),
-            (_("Pace"), _PACE),
-            (_("Rules"), ("rule_", "skill_list", "knowledge_list")),
-            (_("Limits for a new character"), ("limit_",)),
-        )
-        sections = [
-            (title, [field for field in self if field.name.startswith(names)])
-            for title, names in groups
-        ]
-        return [(title, fields) for title, fields in sections if fields]
-
-    def cell_facts(self) -> Facts:
-        return {name: fact for editor in self.lists for name, fact in editor.facts()}
-
-    def typed(self) -> dict[str, Any]:
-        typed, version = answered(self), sent.version(self.data)  # type: ignore[arg-type]
-        for editor in self.lists:
-            editor.gather(typed, version)
-        for setting in self.choices:
-            name = f"rule_{setting.name}"
-            typed[name] = next(v for v, _label in setting.choices if str(v) == typed[name])
-        return typed
+    def __init__(self, data: Any) -> None:
+        super().__init__(data, initial={"language": get_language(), "pace_hours": USUAL_PACE})
 
 
 class PlaceForm(forms.Form):

@@ -7,8 +7,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import Viewer
-from games.access.visibility import visible_characters
+from games.access.visibility import STORY_STATUSES, visible_characters
 from games.actions.pictures import store_picture
+from games.actions.scene.post_texts import Text
 from games.actions.scene.scenes import SceneEdit
 from games.forms import pickers
 from games.forms.awards import EMPTY_STAKES, sent_stakes, stake_rows
@@ -53,16 +54,22 @@ class SceneForm(forms.ModelForm[Scene]):
         label=_("Keep it as a draft that only the GMs see"), required=False
     )
     risk_kind = forms.TypedChoiceField(label=_("What is at risk"), coerce=int, required=False)
+    body = ProseField(
+        label=_("Opening post"),
+        required=False,
+        widget=WritingBox(8),
+        help_text=_("Set the scene, and end on something for the heroes to answer."),
+    )
     field_order = [
-        *("title", "location", "place", "cast", "scale", "rolls"),
-        *("goal", "likely_conflicts", "risk_kind", "risk", "gm", "private", "open_to_join"),
+        *("title", "location", "place", "cast", "scale", "rolls", "body", "goal", "upload"),
+        *("remove_picture", "likely_conflicts", "risk_kind", "risk", "gm", "investigation"),
     ]
 
     class Meta:
         model = Scene
         fields = [
             *("title", "location", "place", "scale", "rolls", "risk", "goal", "likely_conflicts"),
-            *("gm", "private", "open_to_join"),
+            *("gm", "private", "open_to_join", "gathering"),
         ]
         widgets = {name: TextBox(2) for name in ("risk", "goal", "likely_conflicts")}
         field_classes = dict.fromkeys(widgets, TextField) | {"title": LineField, "place": LineField}
@@ -76,7 +83,8 @@ class SceneForm(forms.ModelForm[Scene]):
             initial = {**model_to_dict(scene, names), "cast": cast}
         else:
             cast = _usual_cast(viewer)
-            initial = {"cast": cast, "gm": viewer.user_id}
+            is_first = not campaign.scenes.filter(status__in=STORY_STATUSES).exists()
+            initial = {"cast": cast, "gm": viewer.user_id, "gathering": is_first}
         super().__init__(data, files, initial=initial)
         stakes = list(scene.stakes.filter(settled=False)) if scene else []
         heroes = self._offer_cast(cast, [stake.character_id for stake in stakes])
@@ -90,16 +98,30 @@ class SceneForm(forms.ModelForm[Scene]):
         self._offer("investigation", arcs if scene and viewer.is_gm else arcs.none(), at_least=2)
         risks = campaign.rules.risks(campaign.chosen_settings, scene.risk_kind if scene else 0)
         pickers.offer_or_drop(self, "risk_kind", {pk: translated(n) for pk, n in risks.items()})
+        # Rule S2 says what an application for a scene with conflicts must give.
+        self.is_formal = campaign.rules.has_conflicts and not viewer.is_gm
+        self.fields["place"].required = self.is_formal and "location" not in self.fields
         if "location" in self.fields:
-            self.fields["place"].required = False
             self.fields["place"].help_text = _("Choose above, describe it here, or both.")
-        if not campaign.rules.has_conflicts:
-            del self.fields["rolls"], self.fields["likely_conflicts"]
-            self.fields["goal"].help_text = ""
-        if scene or not viewer.is_gm:
-            del self.fields["as_draft"]
-        if not (scene and scene.picture):
-            del self.fields["remove_picture"]
+        self.fields["goal"].help_text = ""
+        self.has_heroes = bool(heroes)
+        used = {
+            **dict.fromkeys(("rolls", "likely_conflicts"), campaign.rules.has_conflicts),
+            "body": self.is_new,
+            "as_draft": self.is_new and viewer.is_gm,
+            "gathering": viewer.is_gm,
+            "remove_picture": scene and scene.picture,
+        }
+        for name in (name for name, in_use in used.items() if not in_use):
+            del self.fields[name]
+        if "body" in self.fields and not viewer.is_gm:
+            vars(self.fields["body"]).update(label=_("A few words for the GM"), help_text="")
+
+    @property
+    def folded(self) -> list[str]:
+        upfront = {"title", "location", "place", "cast", "body" if self.is_new else "goal"}
+        upfront |= {"scale", "rolls"} if self.is_formal else set()
+        return [name for name in self.fields if name not in upfront]
 
     def _offer(self, name: str, rows: QuerySet[Any], at_least: int, **options: Any) -> None:
         if len(rows) < at_least:
@@ -129,7 +151,9 @@ class SceneForm(forms.ModelForm[Scene]):
     def clean(self) -> None:
         super().clean()
         data = self.cleaned_data
-        if not (data.get("place") or data.get("location") or "place" in self.errors):
+        if self.is_formal and not (
+            data.get("place") or data.get("location") or "place" in self.errors
+        ):
             self.add_error("place", self.fields["place"].error_messages["required"])
 
     def plan(self) -> SceneEdit:
@@ -143,6 +167,7 @@ class SceneForm(forms.ModelForm[Scene]):
             leaving=frozenset() if self.is_new else unticked(self, "cast"),
             picture=store_picture(self.viewer, upload_from(self.cleaned_data, "upload"), "scenes"),
             stakes=sent_stakes(self.stakes),
+            opening=Text.render(self.viewer.campaign, data["body"]) if data.get("body") else None,
         )
 
 

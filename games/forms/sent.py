@@ -35,7 +35,7 @@ _SHORT = {
     "new_npc": 80,
     "title": 120,
 }
-PLUMBING = ("csrfmiddlewaretoken", "key", "version", "draft_revisions", "may_widen")
+PLUMBING = ("csrfmiddlewaretoken", "key", "version", "draft_revisions", "is_sure")
 
 
 def malformed() -> Refusal:
@@ -59,7 +59,7 @@ def idempotency_key(data: QueryDict) -> IdempotencyKey:
 
 
 def version(data: QueryDict, name: str = "version") -> Version:
-    return Version(data.get(name, ""), may_widen=flag(data, "may_widen"))
+    return Version(data.get(name, ""), is_sure=flag(data, "is_sure"))
 
 
 def optional_number(raw: str | None) -> int | None:

@@ -40,6 +40,10 @@ def sheet_group(character_id: int) -> str:
     return f"sheet.{character_id}"
 
 
+def world_group(campaign_id: int) -> str:
+    return f"world.{campaign_id}"
+
+
 def _sorted(ids: Iterable[int] | None) -> list[int] | None:
     return None if ids is None else sorted(ids)
 
@@ -59,6 +63,10 @@ def changed(
 
 def sheet_changed(character_id: int, users: Iterable[int] | None) -> Message:
     return sheet_group(character_id), {"type": WORD, "word": "changed", "users": _sorted(users)}
+
+
+def world_changed(campaign_id: int, users: Iterable[int] | None) -> Message:
+    return world_group(campaign_id), {"type": WORD, "word": "changed", "users": _sorted(users)}
 
 
 def inbox_changed(user_id: int) -> Message:

@@ -57,11 +57,24 @@ class Campaign(models.Model):
         help_text=_("While there are any, the site lists the game for those who look for one."),
     )
     pitch = models.TextField(_("Pitch"), blank=True)
+    cover = models.ForeignKey(
+        "Picture", models.SET_NULL, null=True, related_name="+", verbose_name=_("Cover")
+    )
     founder = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     rule_settings = models.JSONField(default=dict)
     skill_list = models.JSONField(default=list)
     knowledge_list = models.JSONField(default=list)
     limits = models.JSONField(default=dict)
+    has_clues = models.BooleanField(
+        _("Clues and knowledge"),
+        default=False,
+        help_text=_("For mysteries: heroes find the clues that you prepare by what they know."),
+    )
+    open_sheets = models.BooleanField(
+        _("Let sheets in without approval"),
+        default=False,
+        help_text=_("Those that are waiting come in too. You can still change any sheet."),
+    )
     pace_hours = models.PositiveSmallIntegerField(
         _("Hours for a move"),
         null=True,
@@ -133,6 +146,11 @@ class Campaign(models.Model):
     @property
     def is_recruiting(self) -> bool:
         return self.free_seats > 0 and self.listed
+
+    @property
+    def has_arcs(self) -> bool:
+        """Whether beginning a new story arc does anything in this game."""
+        return self.has_clues or any(track.refills for track in self.sheet.tracks)
 
     @property
     def rests(self) -> bool:

@@ -1,4 +1,4 @@
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 
 from games.rules import engine
 from games.rules.ruleset import RuleSet
@@ -18,3 +18,16 @@ def said(phrase: Phrase) -> str:
 def word(rules: RuleSet, key: str, value: str) -> str:
     known = engine.word(rules, key, value)
     return gettext(known) if known else value
+
+
+def pace(hours: int | None) -> str:
+    if not hours:
+        return gettext("no deadlines")
+    days, rest = divmod(hours, 24)
+    if hours == 24:
+        return gettext("a move a day")
+    if rest:
+        said = ngettext("a move every %(count)s hour", "a move every %(count)s hours", hours)
+        return said % {"count": hours}
+    said = ngettext("a move every %(count)s day", "a move every %(count)s days", days)
+    return said % {"count": days}

@@ -68,6 +68,11 @@ class Scene(models.Model):
         default=False,
         help_text=_("Any player can bring a character in, without asking the GM."),
     )
+    gathering = models.BooleanField(
+        _("New players' heroes join it"),
+        default=False,
+        help_text=_("Each comes in as soon as the sheet is approved, unless the scene is private."),
+    )
     position = models.IntegerField(default=0)  # A draft's place among the drafts.
     # Orders the story's scenes. It is the tick at which the scene opened, until a GM moves it.
     story_place = models.BigIntegerField(default=0)

@@ -1,5 +1,5 @@
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import template
 from django.urls import reverse
@@ -13,7 +13,6 @@ from games.models import Entry, Revision, User
 register = template.Library()
 _ACCOUNT_LINK = re.compile(r'<a href="/admin/games/user/[^"]*">([^<]*)</a>')
 _BOOLEAN_ICON = re.compile(r'<img [^>]*alt="(True|False)">')
-_LISTS = "entry membership character scene clue report roll logrecord campaign user"
 
 
 @register.filter
@@ -28,18 +27,37 @@ def pictures_in(post: Entry | Revision) -> list[str]:
     return list(dict.fromkeys(OUR_PICTURE.findall(f"{post.body} {post.ooc} {post.gm_note}")))
 
 
+class Tab(NamedTuple):
+    name: str
+    url: str
+    is_current: bool
+
+
 @register.simple_tag(takes_context=True)
-def admin_tabs(context: Any) -> list[tuple[str, str, bool]]:
+def admin_tabs(context: Any) -> dict[str, list[Tab]]:
+    """The admin's groups of pages, and the pages of the current group if it has several."""
     request = context["request"]
-    open_to_reader = {
+    pages = {
         model["object_name"].lower(): (capfirst(model["name"]), model["admin_url"])
         for app in context["available_apps"]
         for model in app["models"]
     }
-    home = reverse("admin:index")
-    tabs = [(_("Overview"), home)]
+    pages["overview"] = (_("Overview"), reverse("admin:index"))
     if request.user.is_superuser:
-        tabs.append((_("Site"), reverse("admin:site")))
-    tabs += [open_to_reader[name] for name in _LISTS.split() if name in open_to_reader]
-    here = max((url for _name, url in tabs if request.path.startswith(url)), key=len)
-    return [(name, url, url == here) for name, url in tabs]
+        pages["site"] = (_("Site"), reverse("admin:site"))
+    groups = {
+        _("Overview"): "overview",
+        _("Story"): "entry scene clue roll",
+        _("People"): "membership character report",
+        _("Records"): "logrecord campaign",
+        _("Site"): "site user",
+    }
+    here = max((url for _name, url in pages.values() if request.path.startswith(url)), key=len)
+    tabs: dict[str, list[Tab]] = {"groups": [], "pages": []}
+    for title, names in groups.items():
+        own = [Tab(*pages[n], pages[n][1] == here) for n in names.split() if n in pages]
+        if own:
+            tabs["groups"].append(Tab(title, own[0].url, any(tab.is_current for tab in own)))
+        if len(own) > 1 and tabs["groups"][-1].is_current:
+            tabs["pages"] = own
+    return tabs

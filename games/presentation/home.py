@@ -40,7 +40,7 @@ class DemoShelf:
 
 def public_campaigns() -> tuple[PublicCampaign, ...]:
     return tuple(
-        PublicCampaign(link_to(campaign), gettext(campaign.rules.name), cover(campaign.pk))
+        PublicCampaign(link_to(campaign), gettext(campaign.rules.name), cover(campaign))
         for campaign in listed_campaigns()
     )
 

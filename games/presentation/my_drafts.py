@@ -11,11 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions.scene import posts, scenes
-from games.forms.sheet_parts import NAME
 from games.kinds import KINDS
 from games.models import Character, Draft, Scene, User
 from games.presentation.scene.moves import has_form
-from games.presentation.sheet_editor import step_url
 from games.queries.drafts import drafts_of, sheet_texts, unsent_sheets
 from games.queries.paging import Pager, page_of
 
@@ -86,7 +84,8 @@ _FORM_PAGES = {
         _("Character"),
         fetch.character,
         "edit_character",
-        allows=lambda viewer, character: viewer.shares_secrets_of(character.player_id),
+        "new_character",
+        lambda viewer, hero: viewer.shares_secrets_of(hero.player_id) if hero else viewer.may_play,
     ),
     "campaign": FormPage(
         _("Campaign"),
@@ -136,7 +135,7 @@ def _of_sheet(character: Character) -> UnsentText:
         character.name,
         character.campaign.title,
         tuple(sheet_texts(character).values()),
-        step_url(character.pk, NAME),
+        reverse("edit_character", args=[character.pk]),
         reverse("delete_character", args=[character.pk]),
     )
 

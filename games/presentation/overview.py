@@ -1,22 +1,21 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from django.urls import reverse
+
+from games import hooks
 from games.access.viewer import Viewer
-from games.forms.sheet_parts import NAME
 from games.models import Character, Membership
 from games.presentation.contents import FollowButton, follow_button, start_url
+from games.presentation.first_steps import FirstSteps, first_steps, waiting_sheets
 from games.presentation.links import Link
 from games.presentation.notices import Notices, notices
 from games.presentation.pitch import Pitch, pitch
 from games.presentation.scene_list import SceneList, list_scenes
-from games.presentation.sheet_editor import step_url
 from games.queries.clues import current_investigation
-from games.queries.roster import roster
 
-# The next step that a campaign's page suggests to a newcomer, or to a GM with no players.
-Prompt = Literal[
-    "ask_to_join", "await_answer", "invite_players", "make_character", "await_approval"
-]
+# The next step that a campaign's page suggests to a newcomer.
+Prompt = Literal["ask_to_join", "await_answer", "make_character", "await_approval"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,9 @@ class Overview:
     arc: str
     prompt: Prompt | None
     unfinished_sheet: Link | None
+    first_steps: FirstSteps | None
+    waiting_sheets: tuple[Link, ...]
+    panels: tuple[tuple[str, object], ...]  # Each feature's template, with what it shows.
     scenes: SceneList
     start_url: str
     follow: FollowButton
@@ -35,13 +37,18 @@ class Overview:
 def campaign_overview(viewer: Viewer) -> Overview:
     campaign = viewer.campaign
     characters = list(campaign.characters.filter(player=viewer.user_id or 0))
+    steps = first_steps(viewer) if viewer.is_gm else None
+    panels = [] if steps else [(p.template, p.present(viewer)) for p in hooks.campaign_panels]
     return Overview(
         paused=campaign.paused,
         notices=notices(viewer),
         pitch=pitch(campaign),
-        arc=current_investigation(campaign).title,
+        arc=current_investigation(campaign).title if campaign.has_arcs else "",
         prompt=_prompt(viewer, characters),
         unfinished_sheet=_unfinished_sheet(characters),
+        first_steps=steps,
+        waiting_sheets=waiting_sheets(viewer) if viewer.is_gm else (),
+        panels=tuple((template, shown) for template, shown in panels if shown),
         scenes=list_scenes(viewer),
         start_url=start_url(viewer),
         follow="" if viewer.member else follow_button(viewer),
@@ -57,7 +64,7 @@ def _prompt(viewer: Viewer, own: list[Character]) -> Prompt | None:
             return "await_answer"
         return "ask_to_join"
     if viewer.is_gm:
-        return "invite_players" if len(roster(viewer.campaign).usernames) == 1 else None
+        return None
     mine = [character.status for character in own]
     if viewer.may_play and not mine:
         return "make_character"
@@ -68,4 +75,6 @@ def _prompt(viewer: Viewer, own: list[Character]) -> Prompt | None:
 
 def _unfinished_sheet(own: list[Character]) -> Link | None:
     drafts = [character for character in own if character.status == Character.Status.DRAFT]
-    return Link(drafts[-1].name, step_url(drafts[-1].pk, NAME)) if drafts else None
+    return (
+        Link(drafts[-1].name, reverse("edit_character", args=[drafts[-1].pk])) if drafts else None
+    )

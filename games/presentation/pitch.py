@@ -1,11 +1,13 @@
 """A campaign as it is shown to someone who has not joined it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from django.utils.translation import gettext, ngettext
+from django.urls import reverse
+from django.utils.translation import gettext
 
 from games.access.visibility import is_known_to_all
 from games.models import Campaign, Invite, Role
+from games.models.labels import pace
 from games.presentation.people import Person, person
 from games.queries.roster import roster
 
@@ -19,6 +21,7 @@ MOST_HEROES_SHOWN = 8
 class Cover:
     sky: int
     land: int
+    picture_url: str = ""  # The GM's own picture, which takes the place of the landscape.
 
 
 @dataclass(frozen=True)
@@ -44,31 +47,27 @@ class Invitation:
     more_heroes: int
 
 
-def cover(campaign_id: int) -> Cover:
+def landscape(campaign_id: int) -> Cover:
     return Cover((campaign_id - 1) % SKIES, (campaign_id - 1) % LANDS)
 
 
-def pace(hours: int | None) -> str:
-    if not hours:
-        return gettext("no deadlines")
-    days, rest = divmod(hours, 24)
-    if hours == 24:
-        return gettext("a move a day")
-    if rest:
-        said = ngettext("a move every %(count)s hour", "a move every %(count)s hours", hours)
-        return said % {"count": hours}
-    said = ngettext("a move every %(count)s day", "a move every %(count)s days", days)
-    return said % {"count": days}
+def cover(campaign: Campaign, invite: Invite | None = None) -> Cover:
+    if not campaign.cover_id:
+        return landscape(campaign.pk)
+    url = reverse("cover", args=[campaign.pk, campaign.cover_id])
+    return replace(
+        landscape(campaign.pk), picture_url=f"{url}?invite={invite.token}" if invite else url
+    )
 
 
-def pitch(campaign: Campaign) -> Pitch:
+def pitch(campaign: Campaign, invite: Invite | None = None) -> Pitch:
     return Pitch(
         campaign.title,
         campaign.description,
         campaign.language,
         gettext(campaign.rules.name),
         pace(campaign.pace_hours),
-        cover(campaign.pk),
+        cover(campaign, invite),
     )
 
 
@@ -81,7 +80,7 @@ def invitation(invite: Invite) -> Invitation:
         if is_known_to_all(character) and character.in_play and not character.is_npc
     ]
     return Invitation(
-        pitch(campaign),
+        pitch(campaign, invite),
         role=invite.get_role_display(),
         makes_character=invite.role == Role.PLAYER and not invite.character,
         claims=str(invite.character or ""),

@@ -35,7 +35,7 @@ def storage_page(viewer: Viewer, page: object) -> Storage:
     references = Reference.objects.filter(
         campaign=campaign, kind=Reference.Kind.PICTURE, target__in=[row.key for row in rows]
     )
-    shown = set(references.values_list("target", flat=True))
+    shown = set(references.values_list("target", flat=True)) | {campaign.cover_id}
     pictures = (
         StoredPicture(row.key, row.size, str(row.uploader or "—"), row.created, row.key in shown)
         for row in rows

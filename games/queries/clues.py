@@ -4,8 +4,20 @@ from dataclasses import dataclass
 
 from games.access.viewer import Viewer
 from games.access.visibility import visible_clues, visible_scenes
-from games.models import Campaign, Character, Clue, Investigation, Knowledge, Scene
+from games.models import (
+    Advance,
+    Award,
+    Campaign,
+    Character,
+    Clue,
+    Investigation,
+    Knowledge,
+    Note,
+    Scene,
+    Stake,
+)
 from games.queries import scene_list
+from games.queries.memo import cached_state
 from games.queries.paging import Pager, named, page_of
 from games.queries.snapshot import SceneSnapshot
 from games.rules.names import distinct_names, find_name, name_key, same_name
@@ -27,6 +39,34 @@ def is_shut_away(clue: Clue, scene: Scene) -> bool:
 
 def unknown_to(character_id: int, scene: Scene) -> list[Clue]:
     return list(scene.clues.filter(shared=False).exclude(finders=character_id))
+
+
+def holds_clues(campaign: Campaign) -> bool:
+    """Whether a campaign has anything that turning its clues off would hide."""
+    sheets = {"character__campaign": campaign}
+    held = (
+        Clue.objects.filter(scene__campaign=campaign),
+        Note.objects.filter(investigation__campaign=campaign),
+        Knowledge.objects.filter(**sheets),
+        *(model.objects.filter(kind=Award.Kind.KNOWLEDGE, **sheets) for model in (Stake, Advance)),
+    )
+    return any(rows.exists() for rows in held)
+
+
+def seekers(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> frozenset[int]:
+    """The heroes who would find a clue by looking. Clues that ask the GM first must not show."""
+
+    def load() -> frozenset[int]:
+        lying = Clue.objects.filter(scene=scene, shared=False, ask_first=False)
+        clues = [c for c in lying.prefetch_related("finders") if not is_shut_away(c, scene)]
+        return frozenset(
+            hero
+            for hero, fields in snapshot.company.knowledge.items()
+            for clue in clues
+            if finds(clue, fields) and all(finder.pk != hero for finder in clue.finders.all())
+        )
+
+    return cached_state(campaign, ("seekers", scene.pk), load)
 
 
 def within_reach(clues: Iterable[Clue], scene: Scene, spot: str, field: str) -> list[Clue]:

@@ -191,6 +191,12 @@ def posted(play: Play, seat: int, not_next: Collection[int], dice: Dice) -> Play
     return turn.play
 
 
+def welcomed(play: Play, hero: int, dice: Dice) -> Play:
+    turn = Turn(play, rules_of(play), dice)
+    posting.welcome(turn, hero)
+    return turn.play
+
+
 def depart(play: Play, hero: int, dice: Dice) -> Outcome:
     """Take a hero out of the scene. The result still lists them, so their sheet can be saved."""
     turn = Turn(play, rules_of(play), dice)

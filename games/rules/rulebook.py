@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from games.rules.translatable import Phrase
 
@@ -38,12 +38,21 @@ class Sheet:
     formulas: Mapping[str, str]
 
 
+class StartingPoint(Protocol):
+    @property
+    def key(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def summary(self) -> str: ...
+
+
 class Rulebook(ABC):
-    first_part: str  # The rules editor's page that the GM is sent to after creating a campaign.
+    starting_points: Sequence[StartingPoint]
 
     @abstractmethod
-    def starter(self, translate: Translate) -> Book:
-        """The editable rules that a new campaign starts with."""
+    def starter(self, translate: Translate, key: str = "") -> Book:
+        """The editable rules of this starting point, or else of the first."""
 
     @abstractmethod
     def page(self, book: Book, part: str, typed: Typed | None, translate: Translate) -> Page | None:

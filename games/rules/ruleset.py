@@ -114,6 +114,7 @@ class RuleSet:
     odds_inputs: tuple[OddsInput, ...] = ()
     has_conflicts = False
     has_rounds = False
+    has_clues = False  # Whether a new campaign starts with clues and knowledge turned on.
     step_name, step_title = _("Step"), _("Step %(number)s")
     rulebook: Rulebook | None = None
 

@@ -39,6 +39,8 @@ class Watch:
     scene: int | None = None
     table: bool = False
     character: int | None = None
+    world: int | None = None  # The campaign again, if the page is one of its own, such as a map.
+    is_gm: bool = False
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -46,6 +48,7 @@ class Watch:
             (publish.user_group, self.user),
             (publish.campaign_group, self.campaign),
             (publish.sheet_group, self.character),
+            (publish.world_group, self.world),
         )
         return tuple(group(pk) for group, pk in watched if pk)
 
@@ -53,13 +56,18 @@ class Watch:
         if self.table:
             return "changed" if message.get("table") else ""
         users = message.get("users")
-        allowed = users is None or self.user in users
-        # A socket ignores broadcasts about scenes: one listener per scene handles those.
-        return str(message.get("word", "")) if allowed and message.get("scenes") is None else ""
+        if users is not None and self.user not in users:
+            return ""
+        if message.get("scenes") is None:
+            return str(message.get("word", ""))
+        # A list of scenes must not hear of a secret one, whose players are told through their
+        # inboxes. A scene's own page is served by its room.
+        is_known = message.get("table") or self.is_gm or users is not None
+        return "scenes" if self.world and is_known else ""
 
 
 class LiveConsumer(AsyncWebsocketConsumer):
-    """A socket that watches a scene, a sheet, a table screen, or just the user's inbox."""
+    """A socket that watches a scene, a sheet, a campaign, a table screen or the user's inbox."""
 
     watch: Watch | None = None
     room: rooms.Room | None = None
@@ -194,6 +202,9 @@ class LiveConsumer(AsyncWebsocketConsumer):
             if "character" in route:
                 viewer, character = fetch.character(user, route["character"])
                 return Watch(user.pk, viewer.campaign.pk, character=character.pk), None
+            if "campaign" in route:
+                viewer = fetch.campaign(user, pk := route["campaign"])
+                return Watch(user.pk, pk, world=pk, is_gm=viewer.is_gm), None
             if "pk" in route:
                 viewer, scene = fetch.scene(user, route["pk"])
                 self.user = viewer.user

@@ -84,6 +84,7 @@ LINES = {
     "new_gm": _("The site's owner has handed the campaign to a new GM."),
     "reinstated": _("The site's owner has lifted a member's suspension."),
     "sheet_filled": _("The sheet of %(hero)s is filled in. Look it over."),
+    "hero_arrived": _("%(hero)s joins the campaign."),
     "claimed": _("A player has claimed %(hero)s."),
     "claim_undone": _("The claim to %(hero)s is undone: its imported posts and whispers go back."),
     "past_given": _("The imported posts and whispers of %(hero)s are now yours."),

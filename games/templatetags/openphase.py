@@ -8,6 +8,7 @@ from typing import Any
 
 from django import template
 from django.conf import settings
+from django.forms import BaseForm, BoundField
 from django.http import HttpRequest
 from django.template.context import Context
 from django.templatetags.static import static
@@ -94,13 +95,30 @@ _TABS = {
     "clues": "board clues new_clue edit_clue new_note edit_note",
     "talk": "talk new_thread",
     "more": """more members dice_log rules odds screens put_on_table chats campaign_settings
-        pictures rulebook rulebook_part load_rules""",
+        settings_part pictures rulebook rulebook_part load_rules transfer""",
 }
 
 
 @register.filter
 def tab_of(route: str) -> str:
     return next((tab for tab, routes in _TABS.items() if route in routes.split()), "")
+
+
+@register.filter
+def upfront(form: BaseForm) -> list[BoundField]:
+    return [
+        field for field in form.visible_fields() if field.name not in getattr(form, "folded", ())
+    ]
+
+
+@register.filter
+def folded(form: BaseForm) -> list[BoundField]:
+    return [field for field in form.visible_fields() if field.name in getattr(form, "folded", ())]
+
+
+@register.filter
+def have_errors(fields: list[BoundField]) -> bool:
+    return any(field.errors for field in fields)
 
 
 @register.filter

@@ -3,6 +3,7 @@ from django.urls import include, path
 from games.transfer.views import books, exports, imports
 
 campaign_routes = [
+    path("transfer/", exports.menu, name="transfer"),
     path("import/", imports.start, name="import_into"),
     path("adventure/", exports.adventure, name="adventure"),
     path("book/", books.of_campaign, name="books"),

@@ -1,14 +1,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.actions import campaigns
-from games.actions.campaign_facts import settings_facts
 from games.forms import sent
-from games.forms.campaigns import InvestigationForm, NewCampaignForm, SettingsForm
+from games.forms.campaigns import InvestigationForm, NewCampaignForm
 from games.forms.fields import unticked
 from games.models.labels import translated
 from games.presentation.dice_log import dice_log_page
@@ -16,7 +14,7 @@ from games.presentation.filters import Selection
 from games.presentation.overview import campaign_overview
 from games.presentation.search import search_page
 from games.views.respond import Request, action_page, posted, signed_in_form, signed_in_get
-from games.views.writing import draft_name, drafted_page, form_with_draft
+from games.views.writing import draft_name, form_with_draft
 
 
 def _selection(request: HttpRequest) -> Selection:
@@ -40,34 +38,23 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
 
 @signed_in_form
 def create(request: Request) -> HttpResponse:
-    form = NewCampaignForm(posted(request), initial={"language": get_language()})
+    form = NewCampaignForm(posted(request))
+
+    def save() -> str:
+        fields, key = dict(form.cleaned_data), sent.idempotency_key(request.POST)
+        starting_point = fields.pop("preset")
+        return campaigns.create_campaign(request.user, fields, starting_point, key)
+
     return form_with_draft(
         request,
         None,
         form,
         draft_name(request, "campaign"),
-        lambda: campaigns.create_campaign(
-            request.user, form.cleaned_data, sent.idempotency_key(request.POST)
-        ),
+        save,
+        template="campaign/new.html",
         title=_("Start a campaign"),
         submit=_("Start the campaign"),
         intro=_("You will be its GM."),
-    )
-
-
-@signed_in_form
-def configure(request: Request, pk: int) -> HttpResponse:
-    viewer = fetch.as_gm(fetch.campaign(request.user, pk))
-    form = SettingsForm(posted(request), viewer.campaign)
-    return drafted_page(
-        request,
-        viewer,
-        form,
-        draft_name(request, "campaign", viewer.campaign),
-        lambda: (campaigns.configure, form.typed()),
-        settings_facts(viewer.campaign) | form.cell_facts(),
-        "campaign/settings.html",
-        title=_("Settings"),
     )
 
 

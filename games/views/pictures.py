@@ -69,6 +69,17 @@ def in_pitch(request: HttpRequest, pk: int, picture_key: str) -> HttpResponseBas
     return _shown_in(request, campaign, campaign.pitch, picture_key)
 
 
+@require_safe
+def cover(request: HttpRequest, pk: int, picture_key: str) -> HttpResponseBase:
+    """A cover is seen by whoever sees its campaign's title: readers, applicants and the invited."""
+    campaign = get_object_or_404(Campaign.objects.select_related("cover"), pk=pk, cover=picture_key)
+    token = request.GET.get("invite", "").replace("\0", "")
+    if not (campaign.public or campaign.invites.filter(token=token).exists()):
+        fetch.game_on_offer(request.user, pk)
+    assert campaign.cover is not None
+    return revalidated(request, campaign.cover.file)
+
+
 def _shown_in(request: HttpRequest, campaign: Campaign, text: str, key: str) -> HttpResponseBase:
     in_text = campaign.pictures.filter(key__in=picture_keys(stored_prose(text)))
     return revalidated(request, get_object_or_404(in_text, key=key).file)

@@ -16,7 +16,7 @@ from django_htmx.middleware import HtmxDetails
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.actions.change import Action, commit_action
-from games.actions.versions import Facts, Stale, Version, WiderAudience, version_of
+from games.actions.versions import Facts, MustConfirm, Stale, Version, version_of
 from games.forms import sent
 from games.forms.fields import wording
 from games.forms.pickers import FIND
@@ -122,8 +122,9 @@ def form_page(
     if form.is_bound and form.is_valid():
         try:
             return HttpResponseRedirect(save())
-        except WiderAudience as question:
-            context |= {"form": form, "version": version, "widening": wording(question)}
+        except MustConfirm as question:
+            context |= {"form": form, "version": version, "caution": wording(question)}
+            context["verb"] = _(question.verb)
             return render(request, template, context)
         except Refusal as refusal:
             form.add_error(None, wording(refusal))

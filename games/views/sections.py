@@ -13,6 +13,7 @@ from games.forms.campaigns import ThreadForm
 from games.presentation import scene_list
 from games.presentation.cast import cast_page
 from games.presentation.contents import contents_of
+from games.presentation.scene.rail import rail
 from games.queries.links import names_to_link
 from games.views.respond import (
     Request,
@@ -37,6 +38,12 @@ def scenes(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = fetch.campaign(request.user, pk)
     context = {"viewer": viewer, "shelf": shelf_of(request, viewer)}
     return render(request, "campaign/scenes.html", context)
+
+
+@require_safe
+def rail_scenes(request: HttpRequest, pk: int) -> HttpResponse:
+    context = {"rail": rail(fetch.campaign(request.user, pk))}
+    return render(request, "scene/rail_scenes.html", context)
 
 
 @require_safe

@@ -1,6 +1,6 @@
-// A sheet's form: counts what it takes of each limit, offers skills, and keeps a step's unsent typing.
+// A sheet's form: counts what it takes of each limit, and offers skills.
 
-const form = document.querySelector("form[data-sheet]");
+const form = document.querySelector(".sheet-editor");
 const section = (part) => form.querySelector(`[data-part=${part}]`);
 const costs = JSON.parse(document.getElementById("costs")?.textContent ?? "{}");
 const suggestions = form.querySelector(".suggestions");
@@ -46,37 +46,8 @@ suggestions?.addEventListener("click", ({ target }) => {
   empty.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
-// The server has each step once a button has sent it. Until then, this tab has it.
-function keepTyping(step) {
-  const slot = `sheet ${document.body.dataset.user} ${form.dataset.sheet} ${step}`;
-  const fields = [
-    ...(section(step)?.querySelectorAll("input:not([type=hidden], [type=file]), select, textarea") ?? []),
-  ];
-  const ticks = (field) => field.type === "checkbox" || field.type === "radio";
-  const saved = JSON.stringify(fields.map(asRendered));
-  const kept = JSON.parse(sessionStorage.getItem(slot));
-  // If the server now has something else, the step has arrived. A send that failed leaves it here.
-  if (kept?.saved !== saved) sessionStorage.removeItem(slot);
-  else {
-    for (const [place, field] of fields.entries()) field[ticks(field) ? "checked" : "value"] = kept.typed[place];
-  }
-  form.addEventListener("input", () => {
-    const typed = fields.map((field) => (ticks(field) ? field.checked : field.value));
-    sessionStorage.setItem(slot, JSON.stringify({ saved, typed }));
-  });
-}
-
-function asRendered(field) {
-  return [field.name, field.defaultValue, field.defaultChecked, field.querySelector("[selected]")?.value];
-}
-
 for (const type of ["input", "refreshed"]) form.addEventListener(type, count);
 addEventListener("pageshow", count);
 if (suggestions) suggestions.hidden = false;
-try {
-  // The step with the story keeps a whole draft instead.
-  if (form.elements.step && !form.dataset.draft) keepTyping(form.elements.step.value);
-} catch {
-  // Storage can be forbidden, and the steps work without it.
-}
+
 count();

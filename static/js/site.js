@@ -34,6 +34,9 @@ document.addEventListener("click", ({ target }) => {
   if (button?.dataset.copy) copy(button, button.dataset.copy);
 });
 
+// A browser cannot point at a wrong field that is folded away.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+
 document.addEventListener("keydown", (event) => {
   const form = event.target.form;
   if (!form || event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;

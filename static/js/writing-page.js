@@ -20,7 +20,9 @@ function differs(field) {
 // Whatever a draft or the browser has put back is named, as it may be far down the page.
 function showRestored() {
   const controls = form.querySelectorAll("textarea, select, input:not([type=hidden], [type=file], [type=search])");
-  const labels = new Set([...controls].filter(differs).map(labelOf));
+  const restored = [...controls].filter(differs);
+  for (const field of restored) field.closest("details")?.setAttribute("open", "");
+  const labels = new Set(restored.map(labelOf));
   notice.hidden = !labels.size;
   notice.querySelector("[data-fields]").textContent = [...labels].filter(Boolean).join(", ");
 }

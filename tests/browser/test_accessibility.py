@@ -7,8 +7,6 @@ from tests import totp
 from tests.browser.helpers import shows
 from tests.real_imports import import_over_http, preview_over_http
 
-STEPS = ("skills", "knowledge", "talents", "story", "review")
-
 
 def import_pages(server):
     """A report, and then a preview."""
@@ -24,7 +22,7 @@ def pages(server):
     gm = server.play_as("ferryman")
     place = gm.submit(f"{home}places/new/", name="Overwater")
     gm.submit(f"{home}scenes/new/", title="Fair", location=1, as_draft="on")
-    gm.submit(f"{home}settings/", free_seats=2, pitch="Two more for the crossing")
+    gm.configure(home, free_seats=2, pitch="Two more for the crossing")
     handout = re.search(r"/handouts/[0-9a-f-]+/", gm.page(scene).source)[0]
     gm.submit(f"{home}screens/show/?what=map-1")
     server.play_as("observer").submit(f"{case}screens/", "evening", in_person="on")
@@ -63,7 +61,6 @@ def pages(server):
             "/accounts/email/",
             "/characters/1/",
             f"{home}characters/new/",
-            *(f"{draft}?step={step}" for step in STEPS),
             draft,
             f"{home}scenes/new/",
             f"{home}dice/",
@@ -75,6 +72,8 @@ def pages(server):
         ],
         "ferryman": [
             *(home + path for path in ("", "cast/", "world/", "more/", "settings/", "contents/")),
+            *(home + path for path in ("settings/pace/", "settings/risks/", "transfer/")),
+            gm.submit("/c/new/", title="Lanterns"),
             *(f"{scene}{path}/" for path in ("edit", "close")),
             place,
             *(f"/pages/1/{path}" for path in ("", "edit/", "history/")),

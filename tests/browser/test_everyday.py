@@ -13,16 +13,16 @@ def bring_in(demo, gm, home, player, hero):
     gm.submit(f"{home}members/", "invite")
     [(token,)] = demo.sql("SELECT token FROM games_invite ORDER BY id DESC LIMIT 1")
     player.submit(f"/join/{token}/", "join")
-    sheet = player.submit_sample(home, name=hero)
-    gm.submit(sheet, "decide", agree="1")
-    return sheet.split("/")[2]
+    player.submit_sample(home, name=hero)
+    [(pk,)] = demo.sql("SELECT max(id) FROM games_character")
+    gm.submit(f"/characters/{pk}/", "decide", agree="1")
+    return pk
 
 
 def new_game(demo):
-    """A campaign with every setting as it comes, but for the pace that a deadline needs."""
+    """A campaign with every setting as it comes."""
     gm = demo.play_as("conductor")
     home = gm.submit("/c/new/", title="Lanterns", ruleset="wind")
-    gm.submit(f"{home}settings/", pace_hours=24)
     cast = [bring_in(demo, gm, home, demo.play_as(name), hero) for name, hero in HEROES.items()]
     return gm.submit(f"{home}scenes/new/", title="The far bank", place="A ferry", cast=cast)
 

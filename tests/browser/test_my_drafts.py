@@ -147,17 +147,17 @@ def test_a_closing_summary_and_a_scenes_edit_come_back_without_undoing_others(de
 
 
 def test_a_new_characters_story_outlasts_its_tab_and_leaves_no_draft_once_saved(demo, browse):
-    step = demo.play_as("marta").submit_sample(demo.demo["wind"]["campaign"], name="Vi", go="story")
     first = browse(demo, "marta")
-    first.goto(step)
-    first.fill("[name=biography]", "Born at sea")
-    page = first.context.new_page()
+    first.goto(f"{demo.demo['wind']['campaign']}characters/new/")
+    first.fill("[name=name]", "Vi")
+    first.fill("[name=appearance]", "Born at sea")
+    page, address = first.context.new_page(), first.url
     first.close()
-    page.goto(step)
-    expect(page.locator("[name=biography]")).to_have_value("Born at sea")
-    page.fill("[name=biography]", "Born ashore")
-    press(page, "Next")
-    page.wait_for_url("**step=review")
+    page.goto(address)
+    expect(page.locator("[name=appearance]")).to_have_value("Born at sea")
+    page.fill("[name=appearance]", "Born ashore")
+    press(page, "Save as a draft")
+    shows(page, "This is a draft")
     page.goto("/drafts/")
     page.wait_for_load_state("networkidle")
     expect(page.locator("#drafts .typed", has_text="Born")).to_have_text(["Born ashore"])

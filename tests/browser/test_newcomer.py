@@ -1,4 +1,4 @@
-"""The first five minutes: the demo's front page, and the steps of a new character."""
+"""The first five minutes: the demo's front page, and a new character."""
 
 import pytest
 from playwright.sync_api import expect
@@ -11,9 +11,6 @@ def at_the_skills(demo, browse):
     page = browse(demo, "marta", width=390, height=844)
     page.goto(f"{demo.demo['wind']['campaign']}characters/new/")
     page.get_by_label("Name", exact=True).fill("Vi")
-    page.keyboard.press("Enter")
-    shows(page, "Skills", "h1")
-    page.wait_for_load_state()
     return page
 
 
@@ -39,21 +36,16 @@ def test_an_invited_newcomer_makes_a_character_without_javascript(demo, browse):
     page.fill("[name=username]", "new")
     page.fill("[name=password1]", PASSWORD)
     press(page, "Create the account")
-    steps = {
-        "Who they are": {"name": "Vi"},
-        "Skills": {"skills-0-name": "Song", "skills-1-name": "Dance"},
-        "Knowledge": {"other": "Bees"},
-        "Talents": {"talents-0-name": "Luck"},
-        "Their story": {"biography": "Born at sea"},
-    }
-    for title, typed in steps.items():
-        shows(page, title, "h1")
-        assert page.locator("form[name=sheet]").bounding_box()["height"] < 844
-        for name, text in typed.items():
-            page.fill(f"[name={name}]", text)
-        press(page, "Next")
+    for part in ("Talents", "Portrait and story"):
+        page.get_by_text(part, exact=True).click()
+    typed = {"name": "Vi", "skills-0-name": "Song", "skills-1-name": "Dance", "other": "Bees"}
+    for name, text in (typed | {"talents-0-name": "Luck", "biography": "Born at sea"}).items():
+        page.fill(f"[name={name}]", text)
     press(page, "Send to the GM")
-    for words in ("The sheet is with the GM", "Dance", "Bees", "Luck", "Born at sea"):
+    shows(page, "Your sheet is with the GM")
+    follow(page, "Cast")
+    follow(page, "Vi")
+    for words in ("Dance", "Bees", "Luck", "Born at sea"):
         shows(page, words)
 
 
@@ -67,31 +59,32 @@ def test_a_suggested_skill_is_one_tap_and_is_counted(demo, browse):
     shows(page, "Points spent: 7 of 30")
 
 
-def test_a_steps_typing_outlasts_a_reload_and_the_back_button(demo, browse):
+def test_a_new_sheets_typing_outlasts_a_reload_and_shows_where_it_is_folded(demo, browse):
     page = at_the_skills(demo, browse)
     page.fill("[name=skills-0-name]", "Song")
+    page.get_by_text("Portrait and story").click()
+    page.fill("[name=biography]", "Born at sea")
     page.reload()
-    page.go_back()
     expect(page.get_by_label("Name", exact=True)).to_have_value("Vi")
-    press(page, "Next")
     expect(page.locator("[name=skills-0-name]")).to_have_value("Song")
-    assert demo.sql("SELECT count(*) FROM games_character WHERE name = 'Vi'") == [(1,)]
+    expect(page.locator("[name=biography]")).to_be_visible()
+    shows(page, "Chosen: 1 of 6")
 
 
-def test_a_step_that_never_arrives_is_still_there_when_it_is_opened_again(demo, browse):
+def test_a_sheet_that_never_arrives_is_still_there_when_it_is_opened_again(demo, browse):
     page = at_the_skills(demo, browse)
-    step = page.url
+    address = page.url
     page.fill("[name=skills-0-name]", "Song")
     page.context.set_offline(True)
     with page.expect_event("requestfailed", lambda request: request.method == "POST"):
-        press(page, "Next")
+        press(page, "Send to the GM")
     page.wait_for_function("() => location.protocol === 'chrome-error:'")
     page.context.set_offline(False)
-    page.goto(f"{step}&again")
+    page.goto(address)
     expect(page.locator("[name=skills-0-name]")).to_have_value("Song")
 
 
-def test_typing_that_was_saved_does_not_cover_the_sample(demo, browse):
+def test_typing_does_not_cover_the_sample(demo, browse):
     page = at_the_skills(demo, browse)
     page.fill("[name=skills-0-name]", "Song")
     page.select_option("[name=skills-0-rating]", "1")

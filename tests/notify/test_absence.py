@@ -185,9 +185,9 @@ def test_one_missed_deadline_passes_a_steps_narrations_once(wind, dice, hours_pa
 def test_the_end_of_a_pause_stops_no_hero_who_has_no_player_yet(wind):
     wind.start()
     wind.declare()
-    wind.master.submit(f"{wind.home}settings/", paused="on")
+    wind.master.configure(wind.home, paused="on")
     Character.objects.filter(pk=wind.boris.pk).update(player=None)
-    wind.master.submit(f"{wind.home}settings/", paused=None)
+    wind.master.configure(wind.home, paused=None)
     assert "Boris stops" not in wind.master.page(wind.url).text
     assert "Find a player" in news_of(wind.master)
     wind.move(wind.main, None, "dismiss", hero=wind.boris.pk)
@@ -195,7 +195,7 @@ def test_the_end_of_a_pause_stops_no_hero_who_has_no_player_yet(wind):
 
 
 def test_one_who_missed_a_check_but_was_not_away_is_awaited_again_once_they_act(enigma, hours_pass):
-    enigma.master.submit(f"{enigma.home}settings/", pace_hours=24)
+    enigma.master.configure(enigma.home, pace_hours=24)
     enigma.move(enigma.main, None, "call", heroes=(enigma.anna.pk,), skill="Talk")
     enigma.ann.submit(enigma.url, "post", ooc="Tomorrow")
     hours_pass(25)

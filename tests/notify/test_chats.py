@@ -45,7 +45,7 @@ def test_a_chat_hears_of_a_scene_of_who_is_awaited_and_of_a_steps_end(wind, disc
     dice.queue([1, 1, 1])
     wind.declare(wind.boris, at_lock=True)
     assert heard(discord) == [
-        "Step 1 is won. Score 1:0. Waiting for: Anna, Boris (narrate); The GM (set the terms)",
+        "Step 1 is won. Score 1:0. Waiting for: Boris (narrate); The GM (set the terms)",
     ]
     assert "hookmarker" not in wind.master.page(f"{wind.home}chats/").source
 

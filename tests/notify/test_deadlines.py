@@ -8,7 +8,7 @@ from tests.cast import fresh, is_out, left, wounds
 
 @pytest.fixture
 def paced(wind):
-    wind.master.submit(f"{wind.home}settings/", pace_hours=48)
+    wind.master.configure(wind.home, pace_hours=48)
     return wind
 
 
@@ -89,9 +89,9 @@ def test_downtime_and_a_pause_forfeit_nothing(paced, hours_pass):
     hours_pass(40)
     hours_pass(100, down=True)
     hours_pass(7)
-    paced.master.submit(f"{paced.home}settings/", paused="on")
+    paced.master.configure(paced.home, paused="on")
     hours_pass(500)
-    paced.master.submit(f"{paced.home}settings/", paused=None)
+    paced.master.configure(paced.home, paused=None)
     hours_pass(47)
     assert not away(paced.ann)
     hours_pass(2)

@@ -553,6 +553,15 @@ def a_chat_is_gone(t):
     t.run_action(None, chats.forget_dead_chat, chat)
 
 
+@case("hand_narration")
+def handed_the_win(t):
+    t.start(need=1)
+    t.declare()
+    t.move(t.main, t.boris, "roll", skill="Sword")
+    yield "Narrate"
+    t.move(t.main, t.boris, "hand_narration", hero=t.anna.pk)
+
+
 # One's own affairs, requests that go to the GMs' queue, and things that are nobody's.
 ABOUT_NOBODY_ELSE = """
     pages.delete_page pages.move_page pages.hide_history handouts.delete_handout notes.save_prep
@@ -563,7 +572,7 @@ ABOUT_NOBODY_ELSE = """
     clues.delete_clue clues.examine clues.share_clue members.create_invite members.revoke_invite
     members.accept_invite members.ask_to_join members.leave members.set_away moderation.report_post
     post_edits.withdraw_post scenes.withdraw_application casting.ask_to_move spots.open_spot
-    spots.close_spot spots.rename_spot characters.save_draft_sheet scenes.move_draft
+    spots.close_spot spots.rename_spot scenes.move_draft
     scenes.move_in_story
     places.save_place places.delete_place threads.start_thread threads.rename_thread
     advances.ask_for_advance advances.withdraw_advance claims.offer_again
@@ -582,6 +591,7 @@ PARTS_OF_ACTIONS = """
     post_readers.tell_of_intention post_readers.tell_of_post post_readers.tell_mentioned
     post_readers.readers_of
     casting.enter casting.send_out casting.leave casting.cast_changed
+    casting.gather characters.settle_sheet features.turn_on_clues pictures.change_cover
     drafts.keep_unsent_sheets refitting.refit_sheets
     free_rolls.roll_freely editing.check_merged editing.save_edits"""
 PLUMBING = ("forgetting", "indexing", "news", "notices", "play", "presence", "timeline", "waits")

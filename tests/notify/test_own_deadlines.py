@@ -13,7 +13,7 @@ HOUR = timedelta(hours=1)
 
 @pytest.fixture
 def paced(wind):
-    wind.master.submit(f"{wind.home}settings/", pace_hours=24)
+    wind.master.configure(wind.home, pace_hours=24)
     return wind
 
 
@@ -89,7 +89,7 @@ def test_my_clock_rests_while_i_wait_to_be_let_out_of_the_scene(paced, hours_pas
 
 
 def test_an_order_that_waits_for_a_helper_costs_its_roller_no_time(enigma, dice, hours_pass):
-    enigma.master.submit(f"{enigma.home}settings/", pace_hours=24)
+    enigma.master.configure(enigma.home, pace_hours=24)
     proposal = enigma.opened("propose", enigma.anna)
     enigma.ann.submit(proposal, "propose", helpers=[enigma.boris.pk], at_once="on")
     enigma.master.submit(enigma.url, "agree")
@@ -132,7 +132,7 @@ def test_when_a_whole_side_is_away_the_gm_can_extend_for_those_who_just_missed_i
 def test_a_new_pace_never_brings_a_deadline_nearer(paced, pace):
     paced.start()
     extend(paced, 9 * 24)
-    paced.master.submit(f"{paced.home}settings/", pace_hours=pace)
+    paced.master.configure(paced.home, pace_hours=pace)
     assert hours_left(paced.ann, "declare")[0] >= 9 * 24
 
 
@@ -144,7 +144,7 @@ def test_an_extension_outlasts_new_terms_and_a_pause(paced, interruption):
         paced.move(paced.main, None, "terms", need=5)
     else:
         for paused in ("on", None):
-            paced.master.submit(f"{paced.home}settings/", paused=paused)
+            paced.master.configure(paced.home, paused=paused)
     assert hours_left(paced.ann, "declare") == [9 * 24]
 
 
@@ -199,18 +199,22 @@ def test_a_stored_deadline_of_one_who_waits_for_the_gm_does_not_ring(paced, hour
     assert away(paced) == set()
 
 
-def test_everyone_who_shared_an_overdue_narration_is_told(paced, dice, hours_pass):
+def test_a_win_handed_on_late_has_a_whole_deadline_and_then_goes_to_the_gm(paced, dice, hours_pass):
+    def told():
+        return ["leaves the narration" in p.page("/inbox/").text for p in (paced.ann, paced.bo)]
+
     win_a_step(paced, dice)
-    hours_pass(25)
-    assert ["leaves the narration" in p.page("/inbox/").text for p in (paced.ann, paced.bo)] == [
-        True,
-        True,
-    ]
+    hours_pass(20)
+    paced.move(paced.main, paced.anna, "hand_narration", hero=paced.boris.pk)
+    hours_pass(20)
+    assert told() == [False, False]
+    hours_pass(5)
+    assert told() == [False, True]
 
 
 def test_an_extension_shortens_no_deadline_but_an_earlier_extension(paced):
     paced.start()
-    paced.master.submit(f"{paced.home}settings/", pace_hours=6)
+    paced.master.configure(paced.home, pace_hours=6)
     soon = f"{timezone.now() + 10 * HOUR:%Y-%m-%dT%H:%M}"
     assert "already has longer" in paced.master.attempt(f"{paced.url}deadline/", until=soon).text
     assert hours_left(paced.ann, "declare") == [24]

@@ -29,7 +29,7 @@ _TABLE = {
         mfa_authenticate mfa_reauthenticate mfa_activate_totp mfa_deactivate_totp
         mfa_view_recovery_codes mfa_generate_recovery_codes mfa_download_recovery_codes
         rulebook rulebook_part preview_rules load_rules download_rules
-        invitation_picture pitch_picture
+        invitation_picture pitch_picture cover
         undo_claim new_claim_link
         import_piece drop_import remote_move clear_news news set_tracks game follow_link
         setup mark_read preview plan_odds portrait table_portrait admin:login
@@ -54,12 +54,13 @@ _TABLE = {
     (MEMBERS, NOBODY): """
         campaign dice_log members ask_to_join board campaign_book scene scene_update scene_earlier
         entry post_menu scene_book page character draft_state scene_rail
-        contents link_names talk_link
+        campaign_rail contents link_names talk_link
         scenes cast world talk more place character_story scene_readers read_dice
         books scene_books campaign_epub scene_epub map picture whole_picture scene_picture""",
     (GMS, NOBODY): """
-        campaign_settings clues screens campaign_archive close_scene extend
-        campaign_zip adventure import_into import page_history pictures handout remote admin:game
+        campaign_settings settings_part clues screens campaign_archive close_scene extend
+        transfer campaign_zip adventure import_into import page_history pictures handout remote
+        admin:game
         admin:games_character_history admin:games_character_change admin:games_clue_history
         admin:games_membership_history admin:games_membership_change admin:games_logrecord_history
         admin:games_logrecord_change admin:games_roll_history admin:games_roll_change

@@ -95,3 +95,23 @@ def test_a_password_set_by_the_owner_ends_the_accounts_sockets(wind, sockets):
     socket = sockets.connect(wind.ann, f"{wind.url}?language=en")
     owner.submit(f"/admin/games/user/{wind.ann.user.pk}/password/", password1=new, password2=new)
     assert socket.close_code == 4403
+
+
+def test_a_campaigns_pages_hear_nothing_of_what_their_reader_may_not_see(demo):
+    wind = demo.demo["wind"]
+    gm, home = demo.play_as(wind["gm"]), wind["campaign"]
+    with demo.play_as("lark").socket(home) as player, gm.socket(home) as gms:
+        page = gm.submit(f"{home}pages/new/", title="Plot", body="Soon", audience="gms")
+        gm.submit("/maps/1/pins/new/", label="Lair", x=1, y=1, secret="on")
+        gm.submit(f"{home}scenes/new/", title="Ambush", body="Dust", as_draft="on")
+        private = gm.submit(f"{home}scenes/new/", title="Aside", private="on", cast=[1])
+        gm.submit(private, "post", body="Hush")
+        assert {"changed", "scenes"} <= set(frames(gms))
+        assert frames(player) == []
+        gm.submit(f"{page}edit/", audience="all")
+        assert player.recv(10) == "changed"
+    with (
+        demo.play_as("vera").socket(home) as refused,
+        pytest.raises(ConnectionClosed, match="4403"),
+    ):
+        refused.recv(10)

@@ -248,7 +248,7 @@ class World(Table):
             ),
             "clock_id": lambda: campaign.progress_clocks.values_list("pk", flat=True),
             "job_id": lambda: campaign.imports.values_list("pk", flat=True),
-            "part": lambda: ["sheet"],
+            "part": lambda: ["pace" if "settings" in route else "sheet"],
             "key": lambda: ["wind"],
             "uidb36": lambda: ["1"],
             "app_label": lambda: ["games"],

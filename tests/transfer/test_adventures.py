@@ -116,7 +116,7 @@ def test_the_sample_mystery_can_be_run_at_once(table_of, ruleset):
     loft = table.campaign.scenes.get(title="The Loft")
     assert (job.fault, job.report, len(job.made["scenes"]), loft.status) == ("", {}, 3, "draft")
     table.master.submit(f"{loft.get_absolute_url()}edit/", cast=[table.anna.pk])
-    table.master.submit(loft.get_absolute_url(), "direct", verdict="open")
+    table.master.submit(loft.get_absolute_url(), "open_scene")
     table.ann.submit(
         f"{loft.get_absolute_url()}?open=examine-{table.anna.pk}", "examine", field="Forensics"
     )

@@ -25,7 +25,7 @@ ADDITIONS = {
     "a page": lambda gm, home: gm.submit(f"{home}pages/new/", title="Lore", body="Old"),
     "a handout": lambda gm, home: gm.submit(f"{home}handouts/new/", title="Note", body="Come"),
     "a place": lambda gm, home: gm.submit(f"{home}places/new/", name="Town"),
-    "a description": lambda gm, home: gm.submit(f"{home}settings/", description="Salt and fog"),
+    "a description": lambda gm, home: gm.configure(home, description="Salt and fog"),
 }
 
 
@@ -44,7 +44,8 @@ def test_a_new_campaign_stays_once_anything_is_added_to_it(wind, addition):
     assert [titles(rows) for rows in (campaign.pages, campaign.handouts, campaign.places)] == made
     assert (titles(campaign.scenes), titles(campaign.characters)) == (["Table talk"], [])
     reader = wind.ann if addition == "a player" else wind.outsider
-    assert "No scene is under way" in reader.page(home).text
+    expected = "No scene is under way" if addition == "a player" else "Write the opening scene"
+    assert expected in reader.page(home).text
 
 
 def test_a_page_that_asks_about_less_does_not_delete_the_campaign_or_new_work(wind):
@@ -142,5 +143,5 @@ def test_a_setting_that_a_later_release_added_is_no_edit_while_it_has_its_defaul
         earlier_release.setattr(additions, "_DERIVED", (*additions._DERIVED, "turns"))
         stored = additions.campaign_digest(wind.campaign)
     assert additions.campaign_digest(wind.campaign) == stored
-    wind.master.submit(f"{wind.home}settings/", turns="free")
+    wind.master.configure(wind.home, turns="free")
     assert additions.campaign_digest(wind.campaign) != stored

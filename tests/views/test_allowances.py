@@ -87,7 +87,7 @@ def test_the_owner_can_unlist_a_campaign_on_the_record(wind):
 
 @pytest.mark.parametrize("change", ["join", "co_gm", "ask", "away", "back"])
 def test_a_change_of_membership_costs_the_same_however_many_scenes_are_open(wind, change):
-    wind.master.submit(f"{wind.home}settings/", public="on")
+    wind.master.configure(wind.home, public="on")
 
     def queries(person):
         wind.run_action(

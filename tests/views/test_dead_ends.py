@@ -37,7 +37,7 @@ def test_a_wrong_pairing_code_comes_back_to_be_corrected(wind):
 
 
 def test_a_refused_form_leads_back_to_its_page(wind):
-    refused = wind.master.attempt(wind.home, "npc", text=", nameless")
+    refused = wind.master.attempt(f"{wind.home}cast/", "npc", text=", nameless")
     assert f'<a href="{wind.home}">Go back</a>' in refused.text
 
 

@@ -9,7 +9,7 @@ from tests.cast import Person, fresh
 @pytest.fixture
 def hiring(wind):
     fields = {"free_seats": 1, "pitch": "Smugglers wanted", "description": "Members only"}
-    wind.master.submit(f"{wind.home}settings/", pace_hours=48, **fields)
+    wind.master.configure(wind.home, pace_hours=48, **fields)
     wind.game = f"/games/{wind.campaign.pk}/"
     return wind
 

@@ -10,7 +10,7 @@ from tests.pages import Page
 class FreeformTable(Table):
     def define(self, setting, line, **values):
         fields = {f"list_{setting}-{line}-{key}": value for key, value in values.items()}
-        return self.master.attempt(f"{self.home}settings/", **fields)
+        return self.master.attempt(f"{self.home}settings/{setting}/", **fields)
 
     def sheet_text(self, person=None):
         return (person or self.bo).page(self.anna.get_absolute_url()).text
@@ -40,7 +40,7 @@ def test_nobody_is_offered_a_conflict_a_check_or_a_talent(table):
         "turn",
     }
     assert "conflict" not in table.master.page(table.url).text.lower()
-    assert "conflict" not in table.master.page(f"{table.home}settings/").text.lower()
+    assert "conflict" not in table.master.page(f"{table.home}settings/pace/").text.lower()
     assert table.ann.press(f"{table.url}move/concede/", seat=0, target_id=0).status_code == 404
 
 
@@ -126,7 +126,7 @@ def test_a_lowered_most_is_on_the_record_and_overwrites_no_value(table):
 
 
 def test_an_edit_of_a_counter_that_another_gm_has_removed_is_not_lost(table):
-    url = f"{table.home}settings/"
+    url = f"{table.home}settings/counters/"
     form = table.master.page(url).form()
     table.define("counters", 1, name="")
     refused = table.master.send(form, url, **{"list_counters-1-name": "Vigour"})
@@ -136,7 +136,7 @@ def test_an_edit_of_a_counter_that_another_gm_has_removed_is_not_lost(table):
 
 
 def test_a_counter_for_a_place_that_another_gm_has_taken_is_refused_aloud(table):
-    url = f"{table.home}settings/"
+    url = f"{table.home}settings/counters/"
     for number in range(10):
         table.define("counters", "new1", name=f"Counter {number}")
     form = table.master.page(url).form()

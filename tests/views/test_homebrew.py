@@ -59,9 +59,9 @@ def roll(table, dice, *faces):
 
 
 def test_a_new_campaign_asks_for_its_dice_and_speaks_its_own_language(table):
-    url = table.outsider.submit("/c/new/", title="Mine", ruleset="homebrew", language="ru")
-    contents = table.outsider.submit(url, "rulebook", preset="highest_die")
-    text = table.outsider.page(contents).text
+    chosen = {"ruleset": "homebrew", "preset": "highest_die", "language": "ru"}
+    home = table.outsider.submit("/c/new/", title="Mine", **chosen)
+    text = table.outsider.page(f"{home}rules/").text
     assert ("Скрытность 0 to 4" in text, "Выдержка" in text) == (True, False)
 
 
@@ -130,7 +130,7 @@ def test_no_change_of_the_rules_loses_a_sheets_data(table):
     assert "Anna: “Nerve” will count as 1, and not 3." in edit(
         table, "sheet", **{"stats-0-high": 1}
     )
-    table.master.submit(f"{table.home}settings/", title="Renamed")
+    table.master.configure(table.home, title="Renamed")
     assert "Nerve 1" in sheet(table)
     assert "“Trade” leaves the sheets" in edit(table, "presets", preset="highest_die")
     assert "Smith" not in sheet(table)

@@ -10,7 +10,7 @@ PITCH = "The gate has been shut for a hundred years."
 
 
 def invite(table, role=Role.PLAYER):
-    table.master.submit(f"{table.home}settings/", description=PITCH, pace_hours="48")
+    table.master.configure(table.home, description=PITCH, pace_hours="48")
     table.run_action(None, members.create_invite, role)
     return table.campaign.invites.get().get_absolute_url()
 

@@ -32,13 +32,13 @@ def test_it_does_not_lift_the_limit_on_the_points_in_all(wind, raised):
 
 def test_the_sample_is_cut_to_low_limits(wind):
     low = {"limit_best": 4, "limit_points": 10, "limit_dice": 2, "limit_knowledge": 1}
-    wind.master.submit(f"{wind.home}settings/", **low)
+    wind.master.configure(wind.home, **low)
     assert ratings(wind.send_sheet()) == [4, 4, 2]
 
 
 def test_a_new_direction_converts_every_sheet_and_says_so_first(wind):
-    assert "converts every sheet" in wind.master.page(f"{wind.home}settings/").text
-    wind.master.submit(f"{wind.home}settings/", rule_direction="over")
+    assert "converts every sheet" in wind.master.page(f"{wind.home}settings/rules/").text
+    wind.master.configure(wind.home, rule_direction="over")
     assert ratings(wind.anna.get_absolute_url()) == [4, 5]
     assert "Sword 6 → 4" in wind.ann.page(wind.anna.get_absolute_url()).text
 
@@ -46,7 +46,7 @@ def test_a_new_direction_converts_every_sheet_and_says_so_first(wind):
 def test_a_conflict_under_way_keeps_its_direction_and_its_chances(wind, dice):
     wind.start()
     wind.declare()
-    wind.master.submit(f"{wind.home}settings/", rule_direction="over")
+    wind.master.configure(wind.home, rule_direction="over")
     dice.queue([5, 6, 7])
     wind.ann.submit(wind.url, "roll")
     assert (Roll.objects.get().hitting, Roll.objects.get().result) == ([1, 6], 2)
@@ -55,7 +55,7 @@ def test_a_conflict_under_way_keeps_its_direction_and_its_chances(wind, dice):
 def test_a_new_sheet_begun_under_the_old_direction_is_held_back(wind):
     url = f"{wind.home}characters/new/"
     form = wind.ann.page(url).form("sheet")
-    wind.master.submit(f"{wind.home}settings/", rule_direction="over")
+    wind.master.configure(wind.home, rule_direction="over")
     assert "the rating or more" in wind.ann.send(form, url, name="Vi").text
     assert not Character.objects.filter(name="Vi").exists()
 

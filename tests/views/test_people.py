@@ -54,7 +54,7 @@ def test_a_campaign_starts_with_lists_in_its_own_language():
 
 
 def test_a_public_campaign_is_read_by_all_and_joined_by_asking(wind):
-    wind.master.submit(f"{wind.home}settings/", public="on")
+    wind.master.configure(wind.home, public="on")
     assert not Person().page(wind.url).has_form("post")
     wind.outsider.submit(f"{wind.home}ask/", message="May I?")
     wind.master.submit(f"{wind.home}members/", agree="1")
@@ -94,7 +94,7 @@ def test_only_the_gm_changes_an_approved_sheets_numbers_and_it_is_on_record(wind
 
 
 def test_an_npc_takes_one_line_and_appears_with_their_first_open_post(wind):
-    wind.master.submit(wind.home, "npc", text="Yaga, a witch", hidden="on")
+    wind.master.submit(f"{wind.home}cast/", "npc", text="Yaga, a witch", hidden="on")
     npc = Character.objects.get(name="Yaga", appearance="a witch")
     assert "Yaga" not in wind.ann.page(wind.home).text
     wind.master.submit(wind.url, "post", body="Boo", character=npc.pk)

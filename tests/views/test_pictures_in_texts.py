@@ -206,7 +206,7 @@ def test_the_invitation_and_the_pitch_show_their_own_pictures_and_no_others(wind
     described, pitched, posted = (props.picture(wind) for _ in range(3))
     wind.post(wind.main, None, props.shown(posted))
     texts = {"description": props.shown(described), "pitch": props.shown(pitched)}
-    wind.master.submit(f"{wind.home}settings/", free_seats=1, **texts)
+    wind.master.configure(wind.home, free_seats=1, **texts)
     wind.run_action(None, members.create_invite, "player")
     invite, game = wind.campaign.invites.get().get_absolute_url(), f"/games/{wind.campaign.pk}/"
     for url, own in ((invite, described), (game, pitched)):
@@ -215,5 +215,5 @@ def test_the_invitation_and_the_pitch_show_their_own_pictures_and_no_others(wind
             status = Person().get(f"{url}pictures/{picture.key}/").status_code
             assert status == (200 if picture == own else 404)
     assert fresh(pitched).sent
-    wind.master.submit(f"{wind.home}settings/", free_seats=0)
+    wind.master.configure(wind.home, free_seats=0)
     assert Person().get(f"{game}pictures/{pitched.key}/").status_code == 404

@@ -14,8 +14,8 @@ from tests.cast import Person
 # With nothing cached, then with everything.
 PINNED = {
     "inbox": (13, 13),
-    "scene": (24, 9),
-    "update": (23, 8),
+    "scene": (26, 9),
+    "update": (25, 8),
     "table": (16, 7),
     "admin": (14, 14),
     "admin character": (7, 7),

@@ -15,7 +15,7 @@ def test_every_move_links_to_a_rule_that_exists(db, key, language):
 
 
 def test_the_reference_and_the_odds_use_the_campaigns_settings(wind):
-    wind.master.submit(f"{wind.home}settings/", rule_direction="over")
+    wind.master.configure(wind.home, rule_direction="over")
     query = f"?campaign={wind.campaign.pk}&rating=9&dice=1"
     assert "shows: the rating or more" in wind.ann.page(f"/rules/wind/{query}").text
     assert "Win on the initial roll 10%" in wind.ann.page(f"/rules/wind/odds/{query}").text

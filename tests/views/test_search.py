@@ -93,6 +93,6 @@ assert "pymorphy3" in sys.modules"""
 
 
 def test_pins_and_the_worlds_description_are_found(wind):
-    wind.master.submit(f"{wind.home}settings/", description="An abbey by a river")
+    wind.master.configure(wind.home, description="An abbey by a river")
     props.pin(wind, props.world_map(wind), "The abbey")
     assert kinds(wind.ann, wind, "abbey") == ["world", "pin"]

@@ -209,7 +209,7 @@ def test_a_sheets_own_secret_part_takes_any_tag(wind):
 
 
 def test_an_open_composer_is_told_of_a_new_audience(wind):
-    wind.master.submit(f"{wind.home}settings/", public="on")
+    wind.master.configure(wind.home, public="on")
     assert "everyone, in public" in wind.ann.page(f"{wind.url}update/").text
 
 

@@ -58,7 +58,7 @@ def test_an_application_that_changed_is_not_approved(wind):
 
 
 def test_a_request_to_join_that_changed_is_not_approved(wind):
-    wind.master.submit(f"{wind.home}settings/", public="on")
+    wind.master.configure(wind.home, public="on")
     wind.outsider.submit(f"{wind.home}ask/", message="Hello")
     form = wind.master.page(f"{wind.home}members/").form()
     wind.outsider.submit(f"{wind.home}ask/", message="On my own terms")
@@ -136,7 +136,7 @@ def test_a_narration_does_not_pay_a_debt_that_it_did_not_show(wind, dice):
 def test_two_settings_tabs_undo_nothing_of_each_other(wind):
     url = f"{wind.home}settings/"
     first = wind.master.page(url).form()
-    wind.master.submit(url, rule_stacking="True", limit_points=20)
+    wind.master.configure(wind.home, rule_stacking="True", limit_points=20)
     assert wind.master.send(first, url, title="Epic").status_code == 302
     campaign = fresh(wind.campaign)
     assert (campaign.title, campaign.rule_settings["stacking"]) == ("Epic", True)

@@ -77,7 +77,7 @@ class AccountAdapter(DefaultAccountAdapter):
         invite = _session_invite(request)
         request.session.pop(_INVITE, None)
         if invite is None:
-            return reverse("inbox")
+            return reverse("new_campaign")
         viewer = viewer_for(invite.campaign, request.user)
         return commit_action(viewer, members.accept_invite, invite)
 
@@ -141,7 +141,7 @@ def create_owner(request: HttpRequest, token: str) -> HttpResponse:
                 raise Http404
             owner.save()
         auth.login(request, owner)
-        return reverse("inbox")
+        return reverse("new_campaign")
 
     return form_page(
         request,

@@ -37,6 +37,20 @@ def enter(change: Change, scene: Scene, character: Character) -> None:
         news.tell_of_entry(change, [character.player_id], entry)
 
 
+def gather(change: Change, hero: Character) -> None:
+    """Brings a new player's hero into the scenes that take them, to answer what is written."""
+    heroes = change.campaign.characters.filter(player=hero.player_id)
+    if heroes.filter(status=Character.Status.APPROVED).count() > 1:
+        return
+    taking = change.campaign.scenes.filter(gathering=True, private=False)
+    for scene in taking.filter(status__in=(Scene.Status.DRAFT, Scene.Status.OPEN)):
+        enter(change, scene, hero)
+        has_begun = scene.is_open and timeline.has_story(scene)
+        if has_begun and hero.player_id not in roster(change.campaign).gm_ids:
+            play.amend(change, scene, engine.welcomed, hero.pk)
+        cast_changed(change, scene)
+
+
 def send_out(change: Change, scene: Scene, character: Character) -> None:
     leave(change, scene, character)
     if scene.is_open:

@@ -14,7 +14,7 @@ from games.actions.names import keep_name
 from games.actions.ordering import shift
 from games.actions.pictures import NewFile, replace_picture
 from games.actions.scene import casting, episodes, play, posts, stakes, timeline
-from games.actions.scene.post_texts import bring_out
+from games.actions.scene.post_texts import Text, bring_out
 from games.actions.scene.stakes import staked, stakes_facts
 from games.actions.versions import Fact, Facts, field_facts
 from games.models import Character, Entry, Scene, Stake, Wait
@@ -40,7 +40,7 @@ def scene_facts(scene: Scene) -> Facts:
     cast = scene.presences.filter(inside=True).values_list("character", "character__name")
     return {
         **field_facts(scene, "title status private scale place rolls risk goal likely_conflicts"),
-        **field_facts(scene, "gm location open_to_join"),
+        **field_facts(scene, "gm location open_to_join gathering"),
         **stakes_facts(scene),
         "risk_kind": Fact(
             gettext("What is at risk"), scene.risk_kind, translated(risks.get(scene.risk_kind, ""))
@@ -70,6 +70,7 @@ class SceneEdit:
     leaving: frozenset[int] = frozenset()
     picture: NewFile = None
     stakes: list[Stake] | None = None
+    opening: Text | None = None
 
 
 def may_edit(viewer: Viewer, scene: Scene) -> bool:
@@ -90,13 +91,28 @@ def create_scene(change: Change, plan: SceneEdit, as_draft: bool = False) -> str
         position=change.campaign.scenes.aggregate(last=Max("position", default=0))["last"] + 1,
     )
     _apply_plan(change, scene, plan)
+    if viewer.is_gm and not (as_draft or scene_snapshot(change.campaign, scene).play.heroes):
+        _warn_of_no_heroes(change, scene)
+    change.version.skip_further_checks()
+    opening = posts.NewPost(plan.opening) if plan.opening and plan.opening.is_spoken else None
+    if viewer.is_gm and not as_draft:
+        return open_scene(change, scene, opening)
     if not viewer.is_gm:
         timeline.add_event(change, scene, "applied")
         waits.sync_requests(change)
-    elif not as_draft:
-        change.version.skip_further_checks()
-        open_scene(change, scene)
+    if opening:
+        posts.add_post(change, scene, opening)
+    change.update_pages(scene, roster(change.campaign).gm_ids)
     return scene.get_absolute_url()
+
+
+def _warn_of_no_heroes(change: Change, scene: Scene) -> None:
+    """A campaign with no heroes yet is told so on the form, so it is not asked again."""
+    characters = roster(change.campaign).characters.values()
+    if not scene.open_to_join and any(c.in_play and not c.is_npc for c in characters):
+        change.version.confirm(
+            _("No hero is in this scene, so it will await nobody."), _("Open it anyway")
+        )
 
 
 def edit_scene(change: Change, scene: Scene, plan: SceneEdit) -> str:
@@ -243,7 +259,7 @@ def _no_longer_an_application(scene: Scene) -> Refusal:
     return already_decided()
 
 
-def open_scene(change: Change, scene: Scene) -> str:
+def open_scene(change: Change, scene: Scene, opening: posts.NewPost | None = None) -> str:
     change.require_gm()
     if scene.status not in (Status.DRAFT, Status.APPLIED, Status.RETURNED):
         raise _no_longer_an_application(scene)
@@ -253,11 +269,13 @@ def open_scene(change: Change, scene: Scene) -> str:
         change.log(LogAction.APPROVE, scene)
     _claim_by_deciding(change, scene)
     scene.investigation, scene.story_place = current_investigation(change.campaign), change.tick()
-    prepared = scene.entries.filter(kind=Entry.Kind.POST, public=True, hidden=False)
-    has_opening_post = scene.status == Status.DRAFT and prepared.exclude(body="").exists()
+    has_opening_post = scene.status == Status.DRAFT and timeline.has_story(scene)
     entry = set_status(change, scene, Status.OPEN, "opened")
     own = posts.not_awaited(change.viewer, scene_snapshot(change.campaign, scene))
-    play.amend(change, scene, engine.opened, has_opening_post, own)
+    if opening:
+        posts.add_post(change, scene, opening)
+    if not (opening and opening.text.body.source):
+        play.amend(change, scene, engine.opened, has_opening_post, own)
     cast = Character.objects.filter(presences__scene=scene, presences__inside=True)
     episodes.note_scene(entry, cast)
     _tell(change, applicants, "application_approved", scene, entry)

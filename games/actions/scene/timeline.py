@@ -179,3 +179,8 @@ def search_rows(campaign_id: int, entry: Entry) -> Iterator[SearchText]:
     for is_note, text in ((False, searchable_text(entry)), (True, plain(entry.gm_note_html))):
         if words := stems(text):
             yield SearchText(entry=entry, is_note=is_note, terms=" ".join(words + tags))
+
+
+def has_story(scene: Scene) -> bool:
+    posts = scene.entries.filter(kind=Entry.Kind.POST, public=True, hidden=False)
+    return posts.exclude(body="").exists()

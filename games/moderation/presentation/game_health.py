@@ -10,11 +10,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.urls import reverse
 from django.utils import timezone
 
+from games.access.viewer import Viewer
 from games.models import Campaign, Scene, Wait
 from games.models.campaigns import time_of
 from games.moderation import queries
+from games.presentation.links import Link
 from games.queries.paging import Pager, page_of
 from games.templatetags.wording import wait_label
 
@@ -224,3 +227,26 @@ def one_game(reader: int, campaign: Campaign, page: object) -> tuple[GameHealth,
     [game] = _with_people(_games(reader, campaigns, now), campaigns, reader, now, MOST_NAMES)
     scenes, pager = page_of(game.scenes, page, SCENES_A_PAGE)
     return replace(game, scenes=scenes), pager
+
+
+@dataclass(frozen=True)
+class Glance:
+    campaign_id: int
+    state: str
+    has_requests: bool
+    # The scene that is furthest behind, if any is, and the wait that holds it up, if one does.
+    scene: Link | None
+    awaited: Awaited | None
+
+
+def at_a_glance(viewer: Viewer) -> Glance | None:
+    """A game's state for its GM, on the campaign's own page."""
+    if not (viewer.is_gm and viewer.user):
+        return None
+    campaigns = queries.campaigns_run_by(viewer.user.pk).in_bulk([viewer.campaign.pk])
+    for game in _games(viewer.user.pk, campaigns, timezone.now()):
+        worst = next((s for s in game.scenes if s.state != "moving" and not game.rests), None)
+        link = Link(worst.title, reverse("scene", args=[worst.pk])) if worst else None
+        awaited = next(iter(worst.awaited), None) if worst else None
+        return Glance(game.pk, game.state, bool(game.requests), link, awaited)
+    return None

@@ -20,7 +20,7 @@ from games.models import Clue, Inquiry, Scene
 from games.presentation.people import Person, person
 from games.presentation.scene.controls import claim_on_offer
 from games.presentation.scene.typed import SavedDraft, Values
-from games.queries.clues import closed_spots, unknown_to, within_reach
+from games.queries.clues import closed_spots, seekers, unknown_to, within_reach
 from games.queries.memo import cached_rows
 from games.queries.snapshot import SceneSnapshot
 from games.rules import engine
@@ -223,6 +223,7 @@ def _player_cards(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Iter
             "hidden": {"character": character.pk},
         }
         if fields := snapshot.company.knowledge.get(character.pk):
+            within_reach_here = character.pk in seekers(viewer.campaign, scene, snapshot)
             yield _request_card(
                 "examine",
                 character.pk,
@@ -230,7 +231,8 @@ def _player_cards(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Iter
                 reverse("examine", args=[scene.pk]),
                 rule="C2",
                 urgency=4,
-                offered=True,
+                offered=not within_reach_here,
+                fleeting=within_reach_here,
                 details=fields,
                 **about,
             )
@@ -264,6 +266,17 @@ def _gm_cards(
             and viewer.user_id in snapshot.roster.gms_of(scene),
             details=claim_on_offer(viewer, scene),
             prominent=True,
+            version=version_of(scene_facts(scene)),
+        )
+    if scene.status == Scene.Status.DRAFT:
+        yield _request_card(
+            "open_scene",
+            0,
+            _("Open the scene"),
+            reverse("decide_scene", args=[scene.pk]),
+            prominent=True,
+            hidden={"verdict": "open"},
+            details={"has_heroes": bool(snapshot.play.heroes), "gathering": scene.gathering},
             version=version_of(scene_facts(scene)),
         )
     if not scene.is_open:
@@ -305,6 +318,8 @@ def _gm_cards(
             values={"give": [clue.pk for clue in held]},
             version=version_of(search_facts(unknown)),
         )
+    if not viewer.campaign.has_clues:
+        return
     spots = closed_spots(clues, scene)
     yield _request_card(
         "spot",

@@ -1,12 +1,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+from games import hooks
 from games.access.viewer import Viewer
 from games.access.visibility import is_known_to_all, sees_character
 from games.actions.deadlines import silent_players
-from games.actions.scene.scenes import may_edit, scene_facts, scene_gm_facts
+from games.actions.scene.scenes import may_edit, scene_gm_facts
 from games.actions.versions import version_of
 from games.models import Scene, Subscription
+from games.presentation.links import Link
 from games.presentation.people import Person, person
 from games.presentation.scene.situation import Awaited, awaited, scene_waits
 from games.queries.following import usual_followers
@@ -61,7 +63,7 @@ class Backstage:
     rules: RuleSet
     unseen: tuple[Person, ...]
     standing_orders: tuple[StandingOrders, ...]
-    direction: Direction | None
+    additions: tuple[Link, ...]
     busy: tuple[tuple[str, int], ...]
 
 
@@ -71,6 +73,7 @@ def backstage(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Backstag
     unseen = (c for c in snapshot.cast if sees_character(viewer, c) and not is_known_to_all(c))
     orders = ((characters[p.hero], p.orders) for p in parts if p.ready and p.orders)
     own = (c for c in snapshot.cast if scene.is_open and viewer.shares_secrets_of(c.player_id))
+    additions = hooks.scene_additions if viewer.is_gm and not scene.is_talk else ()
     return Backstage(
         rules=viewer.campaign.rules,
         unseen=tuple(map(person, unseen)),
@@ -79,7 +82,7 @@ def backstage(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Backstag
             for hero, given in orders
             if viewer.shares_secrets_of(hero.player_id)
         ),
-        direction=_direction(viewer, scene) if may_edit(viewer, scene) or viewer.is_gm else None,
+        additions=tuple(Link(*link) for offer in additions for link in offer(viewer, scene)),
         busy=tuple(
             (c.name, c.conflict_in_id)
             for c in own
@@ -88,14 +91,15 @@ def backstage(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Backstag
     )
 
 
-def _direction(viewer: Viewer, scene: Scene) -> Direction:
-    shown = scene_facts if scene.status == Scene.Status.DRAFT else scene_gm_facts
+def direction(viewer: Viewer, scene: Scene) -> Direction | None:
+    if not (may_edit(viewer, scene) or viewer.is_gm):
+        return None
     claim = claim_on_offer(viewer, scene)
     return Direction(
         scene_id=scene.pk,
         status=scene.status,
         is_gm=viewer.is_gm,
-        version=version_of(shown(scene)),
+        version=version_of(scene_gm_facts(scene)),
         # Hide the GM's "take over" button on a scene that a player proposed: its card has one.
         claim="" if scene.is_application and claim == "claim" else claim,
     )

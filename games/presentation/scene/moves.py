@@ -2,6 +2,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from games.access.viewer import Viewer
 from games.access.visibility import STORY_STATUSES, has_prep, sees_character
 from games.actions.scene.posts import may_post
@@ -15,6 +17,7 @@ from games.queries.clues import closed_spots, out_of_reach
 from games.queries.memo import cached_rows
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
+from games.rules.frame.conflict import Start
 from games.rules.frame.narration import Narrate
 from games.rules.frame.open_phase import Declare
 from games.rules.frame.posting import TakeTurn, answerers
@@ -63,12 +66,16 @@ class Moves:
     in_person: bool
     rules: RuleSet
     rules_url: str
+    campaign_id: int
     scene: SceneFacts
     conflict: Conflict | None
     characters: dict[int, Person]
     npcs: tuple[int, ...]
     name_cards: bool
     turn: OwnTurn | None
+    # For a GM in an open scene with no heroes: "gathering" if they will come, and else "empty".
+    lacks_heroes: str
+    why_no_start: str  # Why the reader is offered no conflict or round, if they would expect one.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,7 +147,8 @@ def _beside_narration(card: Card, current: Card | None) -> Card:
 def _chances(cards: Iterable[Card], ruleset: str) -> list[Card]:
     moves, found = engine.move_types(ruleset), {}
     for card in (card for card in reversed(list(cards)) if card.fleeting):
-        found[card.id if moves[card.name].players_own else card.name] = card
+        is_shared = card.option and not moves[card.name].players_own
+        found[card.name if is_shared else card.id] = card
     return list(reversed(found.values()))
 
 
@@ -214,6 +222,7 @@ def moves(
         in_person=viewer.campaign.in_person,
         rules=viewer.campaign.rules,
         rules_url=viewer.campaign.rules_url,
+        campaign_id=scene.campaign_id,
         scene=SceneFacts(scene.pk, scene.goal, scene.spots),
         # Only cards use the conflict. With none shown, omit it so its changes cause no re-render.
         conflict=situation.public_conflict(snapshot) if shown else None,
@@ -221,7 +230,29 @@ def moves(
         npcs=tuple(npc.pk for npc in npcs),
         name_cards=named,
         turn=_own_turn(filled(turn, snapshot, {}), snapshot) if turn else None,
+        lacks_heroes=_lacks_heroes(scene, snapshot) if viewer.is_gm else "",
+        why_no_start=_why_no_start(viewer, scene, snapshot, cards),
     )
+
+
+def _lacks_heroes(scene: Scene, snapshot: SceneSnapshot) -> str:
+    if snapshot.play.heroes or not scene.is_open:
+        return ""
+    return "gathering" if scene.gathering and not scene.private else "empty"
+
+
+def _why_no_start(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot, cards: list[Card]) -> str:
+    rules, play = viewer.campaign.rules, snapshot.play
+    plays_here = rules.has_conflicts and any(viewer.owns(c.player_id) for c in snapshot.cast)
+    would_expect = plays_here or (viewer.is_gm and (rules.has_conflicts or rules.has_rounds))
+    if not (would_expect and scene.is_open) or play.conflict:
+        return ""
+    if any(card.name == Start.kind for card in cards):
+        return ""
+    label = _(engine.move_types(rules.key)[Start.kind].label)
+    if not play.heroes:
+        return _("“%(move)s” needs a hero in the scene.") % {"move": label}
+    return _("“%(move)s” needs a hero who can act, and is in no other conflict.") % {"move": label}
 
 
 def _own_turn(card: Card, snapshot: SceneSnapshot) -> OwnTurn:
@@ -247,7 +278,7 @@ def dock(viewer: Viewer, scene: Scene, usual: Moves, follow: FollowButton) -> Do
         may_post=may_post(viewer, scene),
         has_prep=has_prep(viewer, scene),
         has_remote=usual.has_remote,
-        warns=bool(usual.unreachable or usual.unopened),
+        warns=bool(usual.unreachable or usual.unopened or usual.lacks_heroes == "empty"),
         turn=usual.turn,
         campaign_id=scene.campaign_id,
         follow=follow,

@@ -27,7 +27,8 @@ Regions = dict[str, Region]
 
 def panel_ids() -> list[str]:
     plugged = (each.id for each in hooks.panel_regions)
-    return ["notices", "moves", "situation", "awaited", "reminders", *plugged, "seats", "backstage"]
+    of_scene = ("notices", "moves", "awaited", "reminders", "situation")
+    return [*of_scene, *plugged, "seats", "backstage", "direction"]
 
 
 def _by_id(*regions: Region) -> Regions:
@@ -82,6 +83,7 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
         cached("moves", usual, revision),
         cached_region("next", campaign, (scene.pk, reader, follow), bar, revision),
         cached("backstage", lambda: controls.backstage(subject, scene, snapshot), revision),
+        cached("direction", lambda: controls.direction(subject, scene)),
         *(cached(r.id, partial(r.present, subject, scene)) for r in hooks.panel_regions),
         region("reminders", controls.reminders(viewer, scene, snapshot)),
     )

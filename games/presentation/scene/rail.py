@@ -24,10 +24,10 @@ class Rail:
     threads: tuple[RailScene, ...]
 
 
-def rail(viewer: Viewer, current: Scene) -> Rail:
+def rail(viewer: Viewer, current: Scene | None = None) -> Rail:
     mine, others = scene_list.mine_and_others(viewer, MOST_SCENES)
     threads = list(scene_list.listed(viewer, Scene.Status.TALK)[:MOST_THREADS])
-    if current not in (*mine, *others, *threads):
+    if current and current not in (*mine, *others, *threads):
         (threads if current.is_talk else others).insert(0, current)
     ids = [scene.pk for scene in (*mine, *others, *threads)]
     waits = scene_list.known_waits(viewer, ids)

@@ -33,6 +33,7 @@ class Enigma(ConflictRuleSet):
     summary = _("Mystery. Clues are never lost to dice; checks are a few d6 and scarce effort.")
     arc_name = _("Investigation")
     next_arc = _("Begin a new investigation")
+    has_clues = True
     next_arc_note = _("Everyone's effort refills.")
     credits = CREDITS
     state_type, terms_type = EnigmaState, EnigmaTerms

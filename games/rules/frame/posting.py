@@ -126,6 +126,14 @@ def posted(turn: Turn, seat: int, not_next: Collection[int] = ()) -> None:
         _pass_on(turn)
 
 
+def welcome(turn: Turn, hero: int) -> None:
+    """Await a post from a hero who has come in after the GM's."""
+    turns = turn.play.turns
+    if turns and not turn.play.conflict and way_of(turn.play) == GM_FIRST:
+        owed = Owed(hero, turn.next_id())
+        turn.set(turns=replace(turns, owed=(*turns.owed, owed)))
+
+
 def _with_able_hero(play: Play, owed: Owed) -> Owed:
     """Moves a player's turn to another of their heroes, if the one who had it cannot take it."""
     if play.heroes[owed.hero].may_write:

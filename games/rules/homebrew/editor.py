@@ -11,6 +11,8 @@ from games.rules.plain import plain
 from games.rules.rulebook import Book, Page, Rulebook, Sheet, Translate, Typed
 from games.rules.translatable import Phrase, _
 
+_REFINEMENTS = ("critical", "difficulty", "advantage", "modifier")
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -38,12 +40,25 @@ class CheckForm:
     summary: summary.CheckSummary | None
     fault: Phrase | None
 
+    @property
+    def basics(self) -> list[forms.Control]:
+        return [control for key, control in self.controls.items() if key not in _REFINEMENTS]
+
+    @property
+    def refinements(self) -> list[forms.Control]:
+        return [self.controls[key] for key in _REFINEMENTS]
+
+    @property
+    def refinements_are_wrong(self) -> bool:
+        return any(control.fault for control in self.refinements)
+
 
 class Editor(Rulebook):
-    first_part = "presets"
+    starting_points = PRESETS
 
-    def starter(self, translate: Translate) -> Book:
-        return plain(PRESETS[0].over(Definition(), translate))
+    def starter(self, translate: Translate, key: str = "") -> Book:
+        preset = next((preset for preset in PRESETS if preset.key == key), PRESETS[0])
+        return plain(preset.over(Definition(), translate))
 
     def page(self, book: Book, part: str, typed: Typed | None, translate: Translate) -> Page | None:
         definition = from_book(book)

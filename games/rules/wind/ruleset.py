@@ -41,6 +41,7 @@ class Wind(ConflictRuleSet):
         "Wounds and marks that are due to heal will heal, and those out of action recover."
     )
     credits = CREDITS
+    has_clues = True
     state_type, terms_type, orders_type, cost_type = WindState, WindTerms, WindOrders, WindCost
     moves = (SetTerms, GiveOrders, Declare, step.Roll, step.Stop, fate.WindRoll, fate.Die)
     actions = ("magic", "combat", "social", "research", "crafting", "enchanting", "combined")

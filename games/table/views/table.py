@@ -15,7 +15,7 @@ from games.access.viewer import Viewer
 from games.access.visibility import sees_character, sees_picture, visible_scenes
 from games.forms import sent
 from games.models import Pairing
-from games.presentation.pitch import cover
+from games.presentation.pitch import landscape
 from games.presentation.scene.regions import fields_of
 from games.table.actions import pairing
 from games.table.presentation.exhibits import exhibit_view
@@ -37,7 +37,7 @@ def _show(request: HttpRequest, viewer: Viewer, token: str, template: str) -> Ht
     with translation.override(language if language in ("en", "ru") else campaign.language):
         context: dict[str, Any] = {
             "campaign_title": campaign.title,
-            "cover": cover(campaign.pk),
+            "cover": landscape(campaign.pk),
             "table_token": token,
         }
         if not viewer.is_overlay and (exhibit := current_exhibit(campaign)):

@@ -76,7 +76,9 @@ class Epub:
         yield "mimetype", b"application/epub+zip"
         yield "META-INF/container.xml", self._rendered("container.xml")
         front = self.book.front(self._picture)
-        banner = next(filter(None, (self._picture(s.picture) for s in self.book.scenes)), "")
+        cover = self.book.maker.campaign.cover
+        pictures = (*([cover.file] if cover else []), *(s.picture for s in self.book.scenes))
+        banner = next(filter(None, map(self._picture, pictures)), "")
         for name, content in chain(self._pages(front, banner), self._closing(front, banner)):
             for each, held in (*self.waiting, (name, content)):
                 self.written.append(each)

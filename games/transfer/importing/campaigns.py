@@ -49,7 +49,7 @@ from games.transfer.sources.spool import Spool
 MOST_DICE = 5000
 _SETTINGS = (
     "title description ruleset language rule_settings skill_list knowledge_list limits "
-    "pace_hours turns auto_lock carry_terms created pitch"
+    "pace_hours turns auto_lock carry_terms created pitch has_clues open_sheets"
 )
 _ROLL = (
     "occasion label formula dice pool hitting result verdict reading modifier against "
@@ -62,6 +62,8 @@ def campaign_in(head: Data) -> Campaign:
     with reading("campaign"):
         campaign = built(Campaign, head["campaign"], _SETTINGS)
         require(campaign.title and campaign.ruleset in RULESETS and campaign.language)
+        if "has_clues" not in head["campaign"]:
+            campaign.has_clues = campaign.rules.has_clues
         moving.vet_settings(campaign.rules, campaign.chosen_settings)
         names(campaign.skill_list + campaign.knowledge_list)
         limits = campaign.chosen_limits
@@ -95,6 +97,8 @@ class Restorer:
         world.each("pages", world.place_page)
         world.each("maps", world.map)
         world.each("clocks", world.clock)
+        with reading("campaign"):
+            world.cover(head["campaign"].get("cover"))
         world.each("notes", self._note)
         # Keep the half-imported campaign's state out of the cache while its scenes are built.
         self.staging.state_changing = True

@@ -10,9 +10,10 @@ from games.access.viewer import viewer_for
 from games.actions import indexing, waits
 from games.actions.campaigns import require_room_to_found
 from games.actions.change import Change, already_decided, commit_action
+from games.actions.features import turn_on_clues
 from games.models import Campaign, Entry, Import, Membership, Presence, ReadMark, Role, Scene
 from games.models.moderation import LogAction
-from games.queries.clues import current_investigation
+from games.queries.clues import current_investigation, holds_clues
 from games.queries.pictures import storage_used
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
@@ -81,6 +82,8 @@ def _bring_in(
             snapshot = scene_snapshot(campaign, scene)
             waits.sync_moves(change, scene, snapshot.play, snapshot.roster)
     waits.sync_requests(change)
+    if holds_clues(campaign):
+        turn_on_clues(change)
     change.log(LogAction.IMPORT, job)
     change.update_pages()
     if made["is_new"]:

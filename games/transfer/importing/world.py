@@ -23,6 +23,7 @@ from games.models import (
     Knowledge,
     Map,
     Page,
+    Picture,
     Pin,
     Possession,
     Prep,
@@ -46,7 +47,7 @@ MOST_ROWS = {"pages": MOST_PAGES, "characters": 5000}
 MOST_OF_ANY = 20_000
 _SCENE = (
     "title status private scale place rolls risk goal likely_conflicts open_spots "
-    "open_to_join position story_place"
+    "open_to_join gathering position story_place"
 )
 
 
@@ -190,6 +191,12 @@ class World:
         if page and parent and not above:
             page.parent = parent
             page.save(update_fields=["parent"])
+
+    def cover(self, key: str | None) -> None:
+        if key and (picture := self.pictures.of_ours(key)):
+            Picture.objects.filter(pk=picture.pk).update(sent=True)
+            self.staging.cover = picture
+            self.staging.save(update_fields=["cover"])
 
     def map(self, data: Data) -> Map:
         key = OUR_PICTURE.fullmatch(picture_address(data["picture"]))[1]  # type: ignore[index]

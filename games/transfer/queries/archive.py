@@ -114,7 +114,8 @@ def _head(viewer: Viewer, former: FormerPlayers, in_archive: bool) -> dict[str, 
         "campaign": pick(
             campaign,
             "title description ruleset language public rule_settings skill_list knowledge_list "
-            "limits pace_hours turns auto_lock carry_terms created free_seats pitch",
+            "limits pace_hours turns auto_lock carry_terms created free_seats pitch "
+            "has_clues open_sheets cover",
         ),
         "members": [
             {"id": user, "username": member.user.username, "role": member.role}
@@ -206,7 +207,8 @@ def _roll(roll: Roll) -> dict[str, Any]:
 def exported_scene(scene: Scene) -> dict[str, Any]:
     names = (
         "id investigation title status private scale place rolls risk goal "
-        "likely_conflicts open_spots location gm risk_kind open_to_join position story_place"
+        "likely_conflicts open_spots location gm risk_kind open_to_join position story_place "
+        "gathering"
     )
     cast = scene.presences.filter(inside=True).values_list("character", flat=True)
     stakes = [pick(s, "character kind name amount text loss settled") for s in scene.stakes.all()]

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 
+from django.http import HttpResponse
 from django.http.response import HttpResponseBase
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -56,3 +58,9 @@ def adventure(request: Request, pk: int) -> HttpResponseBase:
         ),
         cancel=reverse("more", args=[pk]),
     )
+
+
+@signed_in_get
+def menu(request: Request, pk: int) -> HttpResponse:
+    viewer = fetch.as_gm(fetch.campaign(request.user, pk))
+    return render(request, "transfer/menu.html", {"viewer": viewer})

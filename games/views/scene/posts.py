@@ -5,7 +5,7 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import sees_private_parts
 from games.actions.scene import post_edits, posts, reactions
-from games.actions.versions import Stale, WiderAudience
+from games.actions.versions import MustConfirm, Stale
 from games.forms import sent
 from games.forms.fields import wording
 from games.markup import prose
@@ -184,8 +184,8 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
         text = sent.post_text(viewer.campaign, request.POST)
         address = sent.address(request.POST, is_whisper=not entry.public)
         return submit_and_answer(request, viewer, post_edits.edit_post, entry, text, address)
-    except WiderAudience as question:
-        return render(request, "scene/edit_post.html", context | {"widening": wording(question)})
+    except MustConfirm as question:
+        return render(request, "scene/edit_post.html", context | {"caution": wording(question)})
     except Refusal as refusal:
         if isinstance(refusal, Stale):
             context["version"] = refusal.version

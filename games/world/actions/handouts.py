@@ -65,6 +65,7 @@ def _retell(change: Change, handout: Handout) -> None:
         timeline.reindex(change, entry)
     holders = _heroes(change) if handout.for_all else handout.holders.all()
     told = [hero.player_id for hero in holders]
+    change.update_world(None if handout.for_all else filter(None, told))
     news.tell(
         change,
         told,
@@ -111,6 +112,7 @@ def give_handout(change: Change, handout: Handout, scene: Scene | None, giving: 
     handout.given, handout.for_all = True, giving.to_all
     handout.save(update_fields=["given", "for_all"])
     players = {hero.player_id for hero in heroes if hero.player_id}
+    change.update_world(None if giving.to_all else players)
     url, entry, there = handout.get_absolute_url(), None, set()
     if scene:
         entry = _arrive(change, handout, scene, giver, [] if giving.to_all else heroes)

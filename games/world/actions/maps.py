@@ -44,7 +44,9 @@ def save_map(
         change.version.confirm_wider_audience(_OPENS_TO_ALL)
     if picture:
         edits["picture"] = picture
+    was_secret = world_map.secret or not world_map.pk
     save_edits(change, world_map, edits)
+    change.update_world_for(gms_only=was_secret and world_map.secret)
     change.announce_edit(world_map)
     return world_map.get_absolute_url()
 
@@ -53,6 +55,7 @@ def delete_map(change: Change, world_map: Map) -> str:
     change.require_gm()
     change.version.require_unchanged(map_facts(world_map))
     change.announce_edit(world_map)
+    change.update_world_for(gms_only=world_map.secret)
     world_map.delete()
     return reverse("world", args=[change.campaign.pk])
 
@@ -64,6 +67,7 @@ def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -
     edits = change.version.merge(pin_facts(pin), fields, **guarded)
     if pin.secret and edits.get("secret") is False:
         change.version.confirm_wider_audience(_OPENS_TO_ALL)
+    was_secret = pin.secret or pin._state.adding
     if "target" in edits:
         edits |= _targets(change, edits.pop("target"))
     for name, value in {"map": world_map, **edits}.items():
@@ -72,6 +76,7 @@ def save_pin(change: Change, world_map: Map, pin: Pin, fields: dict[str, Any]) -
         raise Refusal("empty", _("Give the pin a label, or something to lead to."))
     pin.save()
     indexing.index_text(change, pin)
+    change.update_world_for(gms_only=world_map.secret or (was_secret and pin.secret))
     change.announce_edit(world_map)
     return world_map.get_absolute_url()
 
@@ -90,5 +95,6 @@ def delete_pin(change: Change, pin: Pin) -> str:
     change.require_gm()
     change.version.require_unchanged(pin_facts(pin))
     pin.delete()
+    change.update_world_for(gms_only=pin.map.secret or pin.secret)
     change.announce_edit(pin.map)
     return pin.map.get_absolute_url()

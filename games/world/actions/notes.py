@@ -3,6 +3,7 @@ from typing import Any
 from games.access.visibility import may_delete_note
 from games.actions import indexing, news
 from games.actions.change import Change
+from games.actions.features import turn_on_clues
 from games.actions.versions import Facts, field_facts, rests_on_audience
 from games.models import Note, Prep, Scene
 from games.queries.roster import roster
@@ -56,7 +57,9 @@ def save_note(change: Change, note: Note, fields: dict[str, Any]) -> str:
     if note.shared:
         change.require_voice()
     note.save()
+    turn_on_clues(change)
     indexing.index_text(change, note)
+    _update_boards(change, note)
     if not set(before.splitlines()) <= set(note.text.splitlines()):
         _tell_writers(change, note, "note_edited", before)
     if note.text != before and viewer.user and not viewer.owns(note.author_id):
@@ -68,8 +71,13 @@ def delete_note(change: Change, note: Note) -> str:
     change.require(may_delete_note(change.viewer, note))
     change.version.require_unchanged(note_facts(note))
     _tell_writers(change, note, "note_deleted", note.text)
+    _update_boards(change, note)
     note.delete()
     return note.get_absolute_url()
+
+
+def _update_boards(change: Change, note: Note) -> None:
+    change.update_world(None if note.shared else [note.author_id or 0])
 
 
 def _tell_writers(change: Change, note: Note, kind: str, old_text: str) -> None:

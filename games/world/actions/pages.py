@@ -39,7 +39,9 @@ def save_page(change: Change, page: Page, fields: dict[str, Any]) -> str:
         _keep_version(change, page, is_original=True)
     if is_new or "parent" in edits:
         _place_last(change, page, edits.get("parent"))
+    was_secret = is_new or page.secret
     save_edits(change, page, edits)
+    change.update_world_for(gms_only=(was_secret and page.secret) or edits.keys() == {"gm_part"})
     if edits.keys() & {"title", "audience"}:
         change.announce_edit(page)
     if edits.keys() - {"parent"}:
@@ -119,6 +121,7 @@ def move_page(change: Change, page: Page, up: bool) -> str:
     for position, row in enumerate(rows):
         row.position = position
     Page.objects.bulk_update(rows, ["position"])
+    change.update_world_for(gms_only=page.secret)
     return f"{reverse('world', args=[change.campaign.pk])}?arrange#page-{page.pk}"
 
 
@@ -127,5 +130,6 @@ def delete_page(change: Change, page: Page) -> str:
     change.version.require_unchanged(page_facts(page))
     page.children.update(parent=page.parent_id, position=page.position)
     change.announce_edit(page)
+    change.update_world_for(gms_only=page.secret)
     page.delete()
     return reverse("world", args=[change.campaign.pk])

@@ -1,8 +1,10 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 
 from games.access.viewer import Viewer
 from games.access.visibility import has_prep
@@ -38,7 +40,6 @@ class PreparedNpc:
 @dataclass(frozen=True)
 class PrepPanel:
     scene_id: int
-    campaign_id: int
     is_open: bool
     notes: SafeString
     clues: tuple[ToGive, ...]
@@ -54,9 +55,8 @@ def prep_panel(viewer: Viewer, scene: Scene) -> PrepPanel | None:
     npcs = Character.objects.filter(pk__in=[c.pk for c in snapshot.cast if c.is_npc])
     may_speak = scene.status in (Scene.Status.OPEN, Scene.Status.DRAFT)
     handouts = scene.handouts.order_by("created").prefetch_related("holders")
-    return PrepPanel(
+    panel = PrepPanel(
         scene_id=scene.pk,
-        campaign_id=campaign_id,
         is_open=scene.is_open,
         notes=mark_safe(stored_page(prep_of(scene).text, campaign_id, "prep-")),
         clues=tuple(map(_clue, scene.clues.prefetch_related("finders"))),
@@ -66,6 +66,19 @@ def prep_panel(viewer: Viewer, scene: Scene) -> PrepPanel | None:
         ),
         heroes=tuple(person(c) for c in snapshot.cast if c.in_play and not c.is_npc),
     )
+    return panel if panel.notes or panel.clues or panel.handouts or panel.npcs else None
+
+
+def additions(viewer: Viewer, scene: Scene) -> list[tuple[str, str]]:
+    def for_scene(route: str) -> str:
+        return f"{reverse(route, args=[scene.campaign_id])}?scene={scene.pk}"
+
+    clue = [(gettext("Prepare a clue"), for_scene("new_clue"))]
+    return [
+        (gettext("Write notes"), reverse("edit_prep", args=[scene.pk])),
+        *(clue if viewer.campaign.has_clues else ()),
+        (gettext("Prepare a handout"), for_scene("new_handout")),
+    ]
 
 
 def _face(npc: Character) -> Person:

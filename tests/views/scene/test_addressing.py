@@ -126,7 +126,7 @@ def test_nobody_is_left_to_answer_a_post_that_they_can_no_longer_read(wind):
 
 
 @pytest.mark.parametrize("to", ["everyone", "one more"])
-def test_widening_is_a_step_of_its_own(whispered, to):
+def test_caution_is_a_step_of_its_own(whispered, to):
     both = [whispered.bo.user.pk, whispered.watcher.user.pk]
     wider, url = {"mode": ""} if to == "everyone" else {"whisper_to": both}, edit_url(whispered)
     asked = Page(whispered.ann.attempt(url, "edit", body="Hush now", **wider).text)

@@ -14,7 +14,7 @@ TEXT = {"goal": "Get in", "intention": "Push"}
 
 
 def test_a_whole_conflict_with_forms_as_they_are_rendered(wind, dice):
-    wind.master.submit(f"{wind.home}settings/", auto_lock=None)
+    wind.master.configure(wind.home, auto_lock=None)
     wind.ann.submit(
         wind.opened("start", wind.anna), "start", about="The guard", heroes=[wind.boris.pk]
     )
@@ -156,7 +156,9 @@ def test_a_rewind_strikes_the_rolls_and_reverses_the_harm(wind, dice):
 def test_a_wound_and_a_conflict_are_known_in_other_scenes(wind, dice):
     other = wind.add_scene("Inn", [wind.anna])
     wind.start(heroes=[wind.anna])
-    assert "Start a conflict" not in wind.ann.page(other.get_absolute_url()).text
+    page = wind.ann.page(f"{other.get_absolute_url()}?open=start-{wind.anna.pk}-0")
+    assert not page.has_form("start")
+    assert "“Start a conflict” needs a hero who can act, and is in no other conflict" in page.text
     wind.declare(wind.anna)
     wind.fall(dice, wind.anna)
     assert "out of action" in wind.ann.page(other.get_absolute_url()).text

@@ -18,7 +18,7 @@ def test_a_draft_is_unseen_until_it_opens(wind):
     url = wind.master.submit(f"{wind.home}scenes/new/", title="Ambush", place="Road", as_draft="on")
     wind.master.submit(url, "post", body="Dust.")
     assert wind.ann.get(url).status_code == 404
-    wind.master.submit(url, "direct", verdict="open")
+    wind.master.submit(url, "open_scene")
     assert "Dust." in wind.ann.page(url).text
 
 

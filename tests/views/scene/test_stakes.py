@@ -305,7 +305,7 @@ def test_a_conflict_speaks_in_the_words_of_its_risk(wind, dice):
 def test_the_gms_own_risk_is_offered_and_is_in_the_reference(wind):
     words = {"name": "Faith", "first": "in doubt", "second": "lapsed", "third": "damned"}
     fields = {f"list_risks-new1-{key}": word for key, word in words.items()}
-    wind.master.submit(f"{wind.home}settings/", **fields, **{"list_risks-4-name": ""})
+    wind.master.configure(wind.home, **fields, **{"list_risks-4-name": ""})
     reference = wind.ann.page(wind.campaign.rules_url).text
     assert "Faith: in doubt → lapsed → damned" in reference
     assert "Fortune" not in reference
@@ -314,7 +314,7 @@ def test_the_gms_own_risk_is_offered_and_is_in_the_reference(wind):
 
 
 def test_saving_the_settings_in_russian_leaves_the_risks_in_each_readers_language(wind):
-    russian, url = {"Accept-Language": "ru"}, f"{wind.home}settings/"
+    russian, url = {"Accept-Language": "ru"}, f"{wind.home}settings/risks/"
     form = Page(wind.master.get(url, headers=russian).text).form()
     assert form.fields["list_risks-2-name"] == ["Репутация"]
     wind.master.post(url, {**form.fields, "list_risks-3-first": "не в себе"}, headers=russian)

@@ -193,7 +193,7 @@ def test_a_campaigns_usual_way_holds_in_scenes_that_have_none_of_their_own(wind)
     inn = wind.add_scene("The inn", [wind.anna, wind.boris])
     wind.move(inn, None, "set_turns", seats=(wind.boris.pk, wind.anna.pk))
     ask(wind)
-    wind.master.submit(f"{wind.home}settings/", turns="free")
+    wind.master.configure(wind.home, turns="free")
     assert list(Wait.objects.values_list("scene", "user")) == [(inn.pk, wind.bo.user.pk)]
 
 

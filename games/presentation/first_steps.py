@@ -1,0 +1,54 @@
+"""The checklist on a new campaign's page, which leads its GM to the first post."""
+
+from dataclasses import dataclass
+
+from games.access.viewer import Viewer
+from games.access.visibility import STORY_STATUSES
+from games.models import Character, Role, Scene
+from games.presentation.links import Link, link_to
+from games.queries.roster import roster
+
+MOST_NAMED = 12
+
+
+@dataclass(frozen=True)
+class FirstSteps:
+    invite_url: str
+    players: tuple[str, ...]
+    opening: Link | None  # The first scene, once one is open.
+    prepared: Link | None  # Until then, the first of the drafts.
+    without_sheet: tuple[str, ...]
+    has_hero: bool
+    open_sheets: bool
+
+
+def first_steps(viewer: Viewer) -> FirstSteps | None:
+    """None once the game has begun, with a scene and a hero."""
+    campaign, people = viewer.campaign, roster(viewer.campaign)
+    sheets = [c for c in people.characters.values() if c.status != Character.Status.DRAFT]
+    has_hero = any(sheet.accepted and not sheet.is_npc for sheet in sheets)
+    scenes = campaign.scenes.only("campaign", "title")
+    opening = scenes.filter(status__in=STORY_STATUSES).order_by("story_place").first()
+    if opening and has_hero:
+        return None
+    prepared = scenes.filter(status=Scene.Status.DRAFT).order_by("position", "pk").first()
+    invite = campaign.invites.filter(role=Role.PLAYER, character=None).last()
+    players = {
+        pk: str(member) for pk, member in people.members.items() if member.role == Role.PLAYER
+    }
+    sent = {sheet.player_id for sheet in sheets}
+    return FirstSteps(
+        invite_url=invite.get_absolute_url() if invite else "",
+        players=tuple(players.values())[:MOST_NAMED],
+        opening=link_to(opening) if opening else None,
+        prepared=link_to(prepared) if prepared else None,
+        without_sheet=tuple(name for pk, name in players.items() if pk not in sent)[:MOST_NAMED],
+        has_hero=has_hero,
+        open_sheets=campaign.open_sheets,
+    )
+
+
+def waiting_sheets(viewer: Viewer) -> tuple[Link, ...]:
+    sheets = roster(viewer.campaign).characters.values()
+    sent = [sheet for sheet in sheets if sheet.status == Character.Status.SUBMITTED]
+    return tuple(map(link_to, sent[:MOST_NAMED]))
