@@ -45,6 +45,9 @@ def sheet_facts(character: Character) -> Facts:
             (character.status == Character.Status.RETURNED, character.verdict),
             " · ".join(filter(None, (character.get_status_display(), character.verdict))),
         ),
+        "is_draft": Fact(
+            gettext("status"), character.status == Status.DRAFT, character.get_status_display()
+        ),
         "portrait": Fact(gettext("Portrait"), character.portrait.name or "", gettext("changed")),
     }
 
@@ -112,7 +115,11 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     # Resubmitting a sheet is refused if the GM sent it back after the form was shown.
     reworking = character.status == Status.RETURNED and is_own
     merged = change.version.merge(
-        shown, typed, verdict=reworking, portrait=sheet.portrait is not None
+        shown,
+        typed,
+        verdict=reworking,
+        portrait=sheet.portrait is not None,
+        is_draft=not sheet.submit,
     )
     edits = {
         name: value
@@ -284,7 +291,9 @@ def refilled_tracks(campaign: Campaign, character: Character) -> list[Track]:
 def as_judged(character: Character) -> dict[str, str]:
     """The sheet's fields as strings, in the form that `SheetChange` stores."""
     shown = sheet_facts(character)
-    return {name: str(fact.value) for name, fact in shown.items() if name != "verdict"}
+    return {
+        name: str(fact.value) for name, fact in shown.items() if name not in ("verdict", "is_draft")
+    }
 
 
 def decide_sheet(change: Change, character: Character, approve: bool) -> str:

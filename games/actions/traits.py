@@ -1,5 +1,4 @@
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext
@@ -92,20 +91,17 @@ def measure(campaign: Campaign, traits: Traits) -> dict[str, int]:
     }
 
 
-def vet_limits(
-    campaign: Campaign, traits: Traits, allowed: Traits, parts: Collection[str] = tuple(LIMITS_ON)
-) -> None:
+def vet_limits(campaign: Campaign, traits: Traits, allowed: Traits) -> None:
     """Refuses skills and other traits that exceed the campaign's limits on a character.
 
     A limit that the `allowed` traits already exceed is raised to their level.
     """
-    if "skills" in parts and campaign.sheet.skills and not traits.skills:
+    if campaign.sheet.skills and not traits.skills:
         raise Refusal("no_skills", _("Give your character at least one skill."))
     taken, already = measure(campaign, traits), measure(campaign, allowed)
-    checked = {name for part in parts for name in LIMITS_ON.get(part, ())}
     for limit in campaign.sheet.limits:
         most = campaign.chosen_limits[limit.name]
-        if limit.name in checked and taken[limit.name] > max(most, already[limit.name]):
+        if limit.name in taken and taken[limit.name] > max(most, already[limit.name]):
             raise Refusal(
                 "over_limit",
                 _("Over the GM's limit: “%(label)s %(most)s”. You have %(count)s."),

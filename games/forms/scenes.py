@@ -83,7 +83,9 @@ class SceneForm(forms.ModelForm[Scene]):
             initial = {**model_to_dict(scene, names), "cast": cast}
         else:
             cast = _usual_cast(viewer)
-            is_first = not campaign.scenes.filter(status__in=STORY_STATUSES).exists()
+            is_first = not campaign.scenes.filter(
+                Q(status__in=STORY_STATUSES) | Q(gathering=True)
+            ).exists()
             initial = {"cast": cast, "gm": viewer.user_id, "gathering": is_first}
         super().__init__(data, files, initial=initial)
         stakes = list(scene.stakes.filter(settled=False)) if scene else []
@@ -115,7 +117,8 @@ class SceneForm(forms.ModelForm[Scene]):
         for name in (name for name, in_use in used.items() if not in_use):
             del self.fields[name]
         if "body" in self.fields and not viewer.is_gm:
-            vars(self.fields["body"]).update(label=_("A few words for the GM"), help_text="")
+            self.fields["body"].label = _("What you would like to play")
+            self.fields["body"].help_text = _("Everyone who sees the scene will read it.")
 
     @property
     def folded(self) -> list[str]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from games.models import Campaign
 from games.presentation.filters import Choice
-from games.presentation.pitch import Pitch, pitch
+from games.presentation.pitch import Pitch, pitch, rules_summary
 from games.queries.listing import PACES, recruiting_campaigns
 from games.queries.paging import Pager, page_of
 from games.rules.registry import RULESETS
@@ -36,7 +36,7 @@ class Games:
 def game(campaign: Campaign) -> Game:
     """A game's public listing. It shows the pitch, as the full description is not public."""
     offered = replace(pitch(campaign), description=campaign.pitch)
-    summary = _(campaign.rules.summary)
+    summary = rules_summary(campaign)
     return Game(campaign.pk, offered, campaign.free_seats, campaign.ruleset, summary)
 
 

@@ -71,6 +71,13 @@ def pitch(campaign: Campaign, invite: Invite | None = None) -> Pitch:
     )
 
 
+def rules_summary(campaign: Campaign) -> str:
+    """The summary of a rule set that the GM edits is addressed to GMs, so players get another."""
+    if campaign.rules.rulebook:
+        return gettext("The GM's own stats and checks, which the site rolls.")
+    return gettext(campaign.rules.summary)
+
+
 def invitation(invite: Invite) -> Invitation:
     """An invited person is not a member yet, so they see names but no portraits or sheets."""
     campaign, people = invite.campaign, roster(invite.campaign)
@@ -84,7 +91,7 @@ def invitation(invite: Invite) -> Invitation:
         role=invite.get_role_display(),
         makes_character=invite.role == Role.PLAYER and not invite.character,
         claims=str(invite.character or ""),
-        rules_summary=gettext(campaign.rules.summary),
+        rules_summary=rules_summary(campaign),
         rules_key=campaign.ruleset,
         gms=tuple(name for user, name in people.usernames.items() if user in people.gm_ids),
         heroes=tuple(heroes[:MOST_HEROES_SHOWN]),

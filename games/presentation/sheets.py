@@ -2,6 +2,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
@@ -9,9 +10,11 @@ from games.access.visibility import visible_scenes
 from games.actions import characters
 from games.actions.awards import holdings_facts
 from games.actions.conditions import condition_facts
+from games.actions.traits import Traits, measure
 from games.actions.versions import version_of
 from games.forms.sample import point_costs
 from games.models import Advance, Campaign, Character, Possession
+from games.models.labels import translated
 from games.presentation.backlinks import Source, backlinks
 from games.presentation.biography import Biography, biography, scene_titles
 from games.presentation.links import Link, link_to
@@ -80,6 +83,7 @@ class PrivatePart:
     may_moderate: bool
     may_grant: bool
     decision_version: str
+    to_judge_by: tuple[str, ...]  # What a sheet that awaits the GM has taken, or should have.
     may_ask_for_advance: bool
     advances: tuple[AdvanceAsked, ...]
     holdings_version: str
@@ -180,6 +184,7 @@ def _private_part(viewer: Viewer, character: Character) -> PrivatePart:
         may_moderate=viewer.is_gm and not character.is_npc,
         may_grant=viewer.is_gm and character.accepted and not character.is_npc,
         decision_version=version_of(characters.sheet_facts(character)) if decides else "",
+        to_judge_by=_to_judge_by(character) if decides else (),
         may_ask_for_advance=viewer.owns(character.player_id)
         and character.in_play
         and character.episodes.exists(),
@@ -202,3 +207,12 @@ def _advance_asked(viewer: Viewer, advance: Advance) -> AdvanceAsked:
     return AdvanceAsked(
         advance.pk, what, advance.text, advance.message, tuple(map(link_to, scenes))
     )
+
+
+def _to_judge_by(character: Character) -> tuple[str, ...]:
+    campaign = character.campaign
+    taken, most = measure(campaign, Traits.of(character)), campaign.chosen_limits
+    counted = {"points": gettext("Points spent"), "knowledge": gettext("Knowledge")}
+    limits = (name for name in counted if name in most and (campaign.has_clues or name == "points"))
+    lines = (f"{counted[name]}: {taken[name]} / {most[name]}" for name in limits)
+    return tuple(filter(None, (*lines, translated(campaign.sheet.stats_hint))))

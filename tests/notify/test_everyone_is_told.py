@@ -591,7 +591,8 @@ PARTS_OF_ACTIONS = """
     post_readers.tell_of_intention post_readers.tell_of_post post_readers.tell_mentioned
     post_readers.readers_of
     casting.enter casting.send_out casting.leave casting.cast_changed
-    casting.gather characters.settle_sheet features.turn_on_clues pictures.change_cover
+    casting.gather casting.gather_waiting
+    characters.settle_sheet features.turn_on_clues pictures.change_cover
     drafts.keep_unsent_sheets refitting.refit_sheets
     free_rolls.roll_freely editing.check_merged editing.save_edits"""
 PLUMBING = ("forgetting", "indexing", "news", "notices", "play", "presence", "timeline", "waits")

@@ -164,3 +164,25 @@ def test_no_order_makes_a_repeat_with_too_few_dice(seed):
         rolls = [e.data for e in events if e.kind == "roll" and e.data["occasion"] == phase]
         if any(event.kind == harm for event in events):
             assert sum(len(roll["faces"]) for roll in rolls) >= need
+
+
+def test_a_challengers_order_makes_no_last_roll_that_must_lose_the_duel():
+    game = Game(auto_lock=True).start(rivals=(BO,), need=5, rival_need=5)
+    game.declare(ANN, **DARING)
+    game.declare(BO, MISS3, MISS3, MISS2, MISS2, [9], **DARING)
+    assert [(e.hero, e.by) for e in game.happened("stopped")] == [(ANN, "no_hope")]
+    assert not game.harmed("out")
+
+
+def test_one_roll_and_then_a_stop_is_not_made_with_too_few_dice():
+    skills = (Skill("sword", 6, 2), Skill("talk", 6, 4))
+    game = Game(heroes=[wind_hero(ANN, skills=skills)], auto_lock=True).start(need=3)
+    game.declare(ANN, at_lock=True, repeat="stop")
+    assert game.awaited() == {(ANN, "roll")}
+
+
+def test_a_rewound_step_is_held_as_it_was():
+    game = Game(heroes=1, auto_lock=True).start(hold=True).lock()
+    game.move(GM, "rewind", reason="Again")
+    game.declare(ANN)
+    assert game.awaited() == {(GM, "lock")}

@@ -90,6 +90,21 @@ def test_no_newcomer_is_put_in_a_scene_that_is_private_or_closed_to_them(game, c
     assert not Scene.objects.get(title="The bank").presences.exists()
 
 
+def test_heroes_enter_no_draft_but_join_the_first_one_as_it_opens(game):
+    drafts = [game.scene(body="Dusk.", as_draft="on") for _ in range(2)]
+    ada = game.join("Ada")
+    game.approve("Ada")
+    assert not Character.objects.get().presences.exists()
+    for draft in reversed(drafts):
+        game.gm.submit(draft, "open_scene")
+    assert [is_awaited(ada, draft) for draft in drafts] == [True, False]
+
+
+def test_a_players_note_does_not_turn_clues_on(game):
+    refused = game.join("Ada").attempt(f"{game.home}notes/new/", text="Hm")
+    assert ("no case board" in refused.text, fresh(game.campaign).has_clues) == (True, False)
+
+
 def test_sheets_come_in_unapproved_once_the_gm_says_so(game):
     scene, ada = game.scene(body="Dusk."), game.join("Ada")
     game.gm.configure(game.home, open_sheets="on")

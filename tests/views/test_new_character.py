@@ -92,3 +92,16 @@ def test_a_tab_left_open_adds_to_a_sheet_that_was_sent(wind):
     wind.ann.send(stale, biography="Born at sea")
     assert (vi().status, vi().skills.count()) == (Status.SUBMITTED, 1)
     assert vi().biography == "Born at sea"
+
+
+def test_a_tab_left_open_does_not_take_back_a_sheet_that_was_sent(wind):
+    edit = wind.ann.submit(new(wind), "sheet", name="Vi", draft="1") + "edit/"
+    stale = wind.ann.page(edit).form("sheet")
+    wind.ann.submit(edit, "sheet", **SWORD)
+    assert wind.ann.send(stale, draft="1").status_code == 422
+    assert vi().status == Status.SUBMITTED
+
+
+def test_the_gm_sees_what_a_sheet_has_taken(wind):
+    sheet = wind.ann.submit(new(wind), "sheet", name="Vi", **SWORD)
+    assert "Points spent: 6 / 30 · Knowledge: 0 / 3" in wind.master.page(sheet).text

@@ -96,7 +96,7 @@ def create_scene(change: Change, plan: SceneEdit, as_draft: bool = False) -> str
     change.version.skip_further_checks()
     opening = posts.NewPost(plan.opening) if plan.opening and plan.opening.is_spoken else None
     if viewer.is_gm and not as_draft:
-        return open_scene(change, scene, opening)
+        return _open(change, scene, opening)
     if not viewer.is_gm:
         timeline.add_event(change, scene, "applied")
         waits.sync_requests(change)
@@ -259,11 +259,16 @@ def _no_longer_an_application(scene: Scene) -> Refusal:
     return already_decided()
 
 
-def open_scene(change: Change, scene: Scene, opening: posts.NewPost | None = None) -> str:
+def open_scene(change: Change, scene: Scene) -> str:
     change.require_gm()
     if scene.status not in (Status.DRAFT, Status.APPLIED, Status.RETURNED):
         raise _no_longer_an_application(scene)
     change.version.require_unchanged(scene_facts(scene))
+    casting.gather_waiting(change, scene)
+    return _open(change, scene)
+
+
+def _open(change: Change, scene: Scene, opening: posts.NewPost | None = None) -> str:
     applicants = [scene.applicant_id] if scene.is_application else []
     if applicants:
         change.log(LogAction.APPROVE, scene)

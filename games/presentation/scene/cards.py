@@ -27,7 +27,7 @@ from games.rules import engine
 from games.rules.frame.conflict import Stop
 from games.rules.frame.details import owed_by
 from games.rules.frame.narration import Narrate, PassNarration
-from games.rules.frame.open_phase import Declare, SetTerms
+from games.rules.frame.open_phase import Declare, Lock, SetTerms
 from games.rules.move_forms import concerns, move_form
 from games.rules.moves import Input, Option
 from games.rules.state import Debt
@@ -111,6 +111,8 @@ def move_card(scene: Scene, snapshot: SceneSnapshot, option: Option) -> Card:
         label = label if kind == Stop.kind else _("Roll anyway")
     elif skill := rules.skill_to_roll(snapshot.play, option):
         label = _("Roll %(skill)s") % {"skill": skill}
+    elif kind == Lock.kind and not awaited:
+        label = _("Go on without waiting")
     elif kind == Declare.kind and snapshot.play.part_of(option.seat).declared:
         label = _("Confirm your declaration") if option.awaited else _("Your declaration")
     about = "" if character else snapshot.roster.characters.get(concerns(snapshot.play, option), "")
@@ -276,7 +278,10 @@ def _gm_cards(
             reverse("decide_scene", args=[scene.pk]),
             prominent=True,
             hidden={"verdict": "open"},
-            details={"has_heroes": bool(snapshot.play.heroes), "gathering": scene.gathering},
+            details={
+                "has_heroes": bool(snapshot.play.heroes),
+                "gathering": scene.gathering and not scene.private,
+            },
             version=version_of(scene_facts(scene)),
         )
     if not scene.is_open:

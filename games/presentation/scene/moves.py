@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
 from games.access.visibility import STORY_STATUSES, has_prep, sees_character
+from games.actions.drafts import card_id
 from games.actions.scene.posts import may_post
 from games.models import Clue, Draft, Scene
 from games.presentation.contents import FollowButton
@@ -19,10 +20,10 @@ from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import engine
 from games.rules.frame.conflict import Start
 from games.rules.frame.narration import Narrate
-from games.rules.frame.open_phase import Declare
+from games.rules.frame.open_phase import Declare, Lock
 from games.rules.frame.posting import TakeTurn, answerers
 from games.rules.ruleset import RuleSet
-from games.rules.state import Conflict
+from games.rules.state import GM, Conflict
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ class Dock:
     campaign_id: int
     follow: FollowButton
     is_story: bool
+    begins_next: bool  # For a GM whose scene is over, which offers them a new one.
 
 
 def _links(cards: Iterable[Card], named: bool) -> tuple[CardLink, ...]:
@@ -200,11 +202,14 @@ def moves(
     shown = [card for card in cards if card.awaited or card.prominent or card in wanted]
     alternatives = _alternatives(cards)
     leads_to = alternatives | _told_elsewhere(cards, typed)
-    current, queue = _current_and_queue(shown, wanted, leads_to, typed)
+    # A lock that nobody awaits would skip players, so it is offered but never leads.
+    early = [c for c in shown if c.name == Lock.kind and not c.awaited and c not in wanted]
+    leading = [card for card in shown if card not in early]
+    current, queue = _current_and_queue(leading, wanted, leads_to, typed)
     placed = _placed(shown, current, wanted, alternatives)
 
     folded = [card for card in cards if card not in shown]
-    chances, offered = _chances(folded, ruleset), _offered(folded, current)
+    chances, offered = _chances(folded, ruleset), [*_offered(folded, current), *early]
     more = [card for card in folded if card not in (*offered, *chances)]
     named = len({card.character for card in cards}) > 1
     npcs = [c for c in snapshot.cast if c.is_npc and sees_character(viewer, c)]
@@ -269,12 +274,15 @@ def has_form(viewer: Viewer, scene: Scene, form: str) -> bool:
 
 
 def dock(viewer: Viewer, scene: Scene, usual: Moves, follow: FollowButton) -> Dock:
-    first = [card for card in usual.cards[:1] if card.awaited or not usual.turn]
+    current = (card for card in usual.cards if card.place == "current")
+    first = [card for card in current if card.awaited or not usual.turn]
+    # On their turn a GM may as well start a conflict as write.
+    starts = (link for link in usual.offered if link.id == card_id(Start.kind, GM, 0))
     return Dock(
         scene=usual.scene,
         next=next(iter(_links(first, usual.name_cards)), None),
         also_awaited=sum(link.awaited for link in usual.queue),
-        chances=usual.chances,
+        chances=(*usual.chances, *(starts if usual.turn else ())),
         may_post=may_post(viewer, scene),
         has_prep=has_prep(viewer, scene),
         has_remote=usual.has_remote,
@@ -283,4 +291,5 @@ def dock(viewer: Viewer, scene: Scene, usual: Moves, follow: FollowButton) -> Do
         campaign_id=scene.campaign_id,
         follow=follow,
         is_story=scene.status in STORY_STATUSES,
+        begins_next=viewer.is_gm and scene.is_over,
     )

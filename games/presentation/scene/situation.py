@@ -32,7 +32,7 @@ class Heading:
 
 
 def heading(campaign: Campaign, scene: Scene) -> Heading:
-    has_scale = campaign.rules.has_conflicts or scene.scale != Scene.Scale.SMALL
+    has_scale = scene.is_application or scene.scale != Scene.Scale.SMALL
     setting = list(filter(None, (scene.setting, scene.get_scale_display() if has_scale else "")))
     if not scene.is_open:
         setting.append(scene.get_status_display())

@@ -164,11 +164,15 @@ def _lines(
 
 def _skill(rules: RuleSet, records: Sequence[Record]) -> str:
     declaration = _latest(records, *DECLARATIONS)
+    if declaration and not rules.has_rounds:
+        # A repeat may use another skill than the declared one.
+        rolled = (r.skill for r in records if r.occasion and r.skill and not r.struck)
+        return ", ".join(dict.fromkeys([declaration.skill, *rolled]))
     if rules.has_rounds:
         # In a round, show the skill that the hero declared, or the GM's later correction of it.
         named = _latest(records, *DECLARATIONS, "amended") if declaration else None
     else:
-        named = declaration or next((r for r in reversed(records) if r.skill), None)
+        named = next((r for r in reversed(records) if r.skill), None)
     return named.skill if named else ""
 
 

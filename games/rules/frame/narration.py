@@ -32,7 +32,7 @@ class Narrate(Move):
 
 
 class PassNarration(Move):
-    kind, label, rule = "pass_narration", _("Leave the narration to the GM"), "F7"
+    kind, label, rule = "pass_narration", _("Leave the narration to others"), "F7"
 
     def run(self, turn: Turn) -> None:
         debts = [debt for debt in turn.play.debts if self.seat in debt.seats]

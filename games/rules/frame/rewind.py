@@ -60,4 +60,5 @@ class Rewind(Move):
             taken = [c for c in hero.conditions if (c.scene, c.step) == (scene, step)]
             turn.remove_conditions(hero.id, taken)
         turn.set(rounds=undo.conflict.round or turn.play.rounds)
-        turn.set(conflict=steps.reopened(replace(undo.conflict, parts=parts), fresh), undo=None)
+        replayed = steps.reopened(replace(undo.conflict, parts=parts), fresh)
+        turn.set(conflict=replace(replayed, held=undo.conflict.held), undo=None)

@@ -93,8 +93,8 @@ class RollDetails(Opposition):
         return self.risk.harms[PHASES.index(self.phase) :]
 
     @property
-    def may_win(self) -> bool:
-        return any(choice.chances.win for choice in self.choices)
+    def must_fail(self) -> bool:
+        return all(choice.chances.harm == 1 and not choice.chances.win for choice in self.choices)
 
     @property
     def may_harm(self) -> bool:

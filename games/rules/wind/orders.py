@@ -34,7 +34,7 @@ def automatic_moves(play: Play) -> Iterator[Move]:
         elif (by := play.absence(part.hero, play.fight.step)) and play.present(part.side):
             yield step.Stop(part.hero, by=by)
     for part in (part for part in parts if part.hero in ordered):
-        if prospects.is_hopeless(play, part.side):
+        if prospects.is_hopeless(play, part.side, ordered):
             yield step.Stop(part.hero, by=BY_NO_HOPE)
         elif _needs_another_skill(play, part, ordered):
             yield _lapse(play, part)
@@ -53,12 +53,16 @@ def _order_now(play: Play, part: Part) -> str:
 
 
 def _needs_another_skill(play: Play, part: Part, ordered: dict[int, Skill]) -> bool:
-    """Whether the ordered repeats must fail, and this hero has a skill with more dice."""
-    if play.fight.duel or current_round(play).phase == INITIAL:
+    """Whether the ordered rolls must fail, though this hero could do better with another skill.
+
+    An initial roll must use the declared skill, so it is in vain only if a stop follows it.
+    """
+    if play.fight.duel or prospects.may_win_now(play, part.side, ordered):
         return False
+    if current_round(play).phase == INITIAL:
+        return orders_of(part).repeat == "stop"
     size = step.pool_now(play, part.hero, ordered[part.hero]).size
-    has_better = size < prospects.most_dice(play, part.hero)
-    return has_better and not prospects.may_win_now(play, part.side, ordered)
+    return size < prospects.most_dice(play, part.hero)
 
 
 def _lapse(play: Play, part: Part) -> Move:

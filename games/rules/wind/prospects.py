@@ -1,6 +1,6 @@
 """Whether a side can still take a locked step, if every die that it rolls is a hit."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from games.rules.names import same_name
 from games.rules.state import Play, Skill
@@ -29,19 +29,31 @@ def may_win_now(play: Play, side: int, chosen: Mapping[int, Skill]) -> bool:
     return sum(pools) >= shortfall(play, side)
 
 
-def is_hopeless(play: Play, side: int) -> bool:
+def is_hopeless(play: Play, side: int, about_to_roll: Collection[int] = ()) -> bool:
     """Whether a side can win the step neither in this phase nor in a later one."""
     running = current_round(play)
     may_get_dice = running.phase == INITIAL and any(use.talent.dice for use in play.talent_uses)
     if may_get_dice or may_win_now(play, side, {}):
         return False
     if play.fight.duel:
-        # A side that falls short in a duel has hope until its opponents reach their own need.
-        return running.total(1 - side) >= play.terms.needs[1 - side]
+        return _has_lost_duel(play, side, about_to_roll)
     if running.phase == SECOND_REPEAT:
         return True
     # Pools only shrink from one phase to the next, so the next phase is the best chance left.
     return sum(_most_dice_next(play, f) for f in running.standing(side)) < play.terms.needs[side]
+
+
+def _has_lost_duel(play: Play, side: int, about_to_roll: Collection[int]) -> bool:
+    """A side that must fall short has hope while its opponents may yet stop, or fall with it."""
+    running, needs = current_round(play), play.terms.needs
+    most = running.total(side) + sum(
+        most_dice(play, f.hero) for f in running.standing(side) if f.deciding
+    )
+    if most >= needs[side]:
+        return False  # It may lose the step, but reaching its need still spares it the harm.
+    rivals_stay = any(f.rolled or f.hero in about_to_roll for f in running.standing(1 - side))
+    loses_the_last_tie = side == 0 and running.phase == SECOND_REPEAT and rivals_stay
+    return loses_the_last_tie or running.total(1 - side) >= needs[1 - side]
 
 
 def _most_dice_next(play: Play, fighter: Fighter) -> int:

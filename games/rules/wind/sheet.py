@@ -33,7 +33,7 @@ _SKILLS = SkillSpec(
     dice=range(1, 11),
     hint=_(
         "A d10 hits when it shows the rating or less, so higher is better. "
-        "The ratings are the points."
+        "Each step of a rating costs a point, and dice cost nothing."
     ),
     suggested=(
         _("Swordplay"),

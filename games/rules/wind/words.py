@@ -98,7 +98,7 @@ def _orders(repeat: str, second_repeat: str) -> dict[str, object]:
 
 
 PRESETS = (
-    ("once", _("One roll"), _("Then ask me"), _orders("", "")),
+    ("once", _("Wait and see"), _("Roll once, then ask me"), _orders("", "")),
     ("careful", _("Careful"), _("Roll once, then stop"), _orders("stop", "stop")),
     ("bold", _("Daring"), _("Roll to the end"), _orders(SAME_SKILL, SAME_SKILL)),
     ("steady", _("Steady"), _("Roll twice, then stop"), _orders(SAME_SKILL, "stop")),

@@ -7,6 +7,7 @@ from games.actions.features import turn_on_clues
 from games.actions.versions import Facts, field_facts, rests_on_audience
 from games.models import Note, Prep, Scene
 from games.queries.roster import roster
+from games.rules.refusal import Refusal
 from games.rules.translatable import _
 from games.world.actions.editing import check_merged
 
@@ -44,6 +45,10 @@ def save_note(change: Change, note: Note, fields: dict[str, Any]) -> str:
     viewer, before = change.viewer, note.text
     change.require(viewer.may_play and (note.shared or viewer.owns(note.author_id)))
     if note._state.adding:
+        if not (change.campaign.has_clues or viewer.is_gm):
+            raise Refusal(
+                "no_board", _("This game has no case board. Ask the GM to turn clues on.")
+            )
         change.require_room(note.investigation.notes.filter(author=viewer.user), MOST_NOTES)
     guarded = rests_on_audience("shared", not note.shared, not fields.get("shared"), "text")
     history = {"text": note.earlier_texts}

@@ -29,7 +29,7 @@ def test_a_rival_who_cannot_be_caught_leaves_no_chance(wind, dice):
     roll = card(wind.ann, wind.url, "roll")
     assert "9 more successes are needed" in roll
     assert "19% that it fails" in roll
-    assert "The step cannot be won. If you roll: puzzled, for nothing." in roll
+    assert "hits on 1–6 0%" in roll
 
 
 def test_a_step_that_cannot_be_won_leads_with_stop(wind):
@@ -139,3 +139,19 @@ def test_owed_narration_names_its_conflict(wind, dice):
     wind.ann.submit(wind.url, "roll")
     assert "the win · The guard" in card(wind.ann, wind.url, "narrate")
     assert "Narrate · The guard" in wind.ann.page("/inbox/").text
+
+
+def test_a_lock_that_would_skip_players_does_not_lead(wind):
+    wind.start()
+    page = wind.master.page(wind.url)
+    assert ("next-move" in page.by_id, page.has_form("lock")) == (False, True)
+    assert "Go on without waiting" in page.text
+
+
+def test_a_step_names_the_skill_of_a_repeat_too(wind, dice):
+    wind.start(heroes=[wind.anna])
+    wind.declare(wind.anna)
+    dice.queue([7, 8, 9], [1, 2, 3])
+    for skill in ("Sword", "Talk"):
+        wind.move(wind.main, wind.anna, "roll", skill=skill)
+    assert '<span class="planned">Sword, Talk</span>' in wind.bo.page(wind.url).source
