@@ -4,7 +4,7 @@ from config import data_dir, locks
 from tests.server import Server, new_postgres
 
 # What filling the demo rolls, for each language. With these, Wind's first step is won.
-DEMO_DICE = ([3, 7, 9], [2, 8, 9], [1, 7, 9], [3, 8, 8], [9, 9, 8], [4, 5], [2, 5]) * 2
+DEMO_DICE = ([3, 7, 9], [9, 9, 8], [2, 8, 9], [1, 7, 9], [3, 8, 8], [4, 5], [2, 5]) * 2
 
 
 class Originals:

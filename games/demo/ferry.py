@@ -160,14 +160,9 @@ def play(gm: User, players: list[User]) -> Scene:
             repeat="stop",
         )
     if troupe.scene_snapshot(scene).play.fight.tally[0]:
-        [earner] = troupe.scene_snapshot(scene).play.debts[0].seats
-        if earner != osip.pk:
-            teller = next(hero for hero in heroes if hero.pk == earner)
-            troupe.move(scene, teller, "hand_narration", hero=osip.pk)
-        troupe.move(
+        troupe.tell_win(
             scene,
             osip,
-            "narrate",
             _(
                 "At the ninth name the pipe goes out. The keeper pats one pocket, then the "
                 "other, and Lark politely hands him the key. He unlocks the chain himself."

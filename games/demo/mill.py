@@ -39,7 +39,7 @@ def play(troupe: Troupe, marta: Character, lark: Character) -> None:
         "The punt goes through the sluice like a dropped plate, and lands the right way up. "
         "Behind them one dog barks, with its mouth full."
     )
-    troupe.move(scene, marta, "narrate", told)
+    troupe.tell_win(scene, marta, told)
     troupe.react(scene, "bravo", *filter(None, (troupe.gm, lark.player)))
     gains = list(scene.stakes.values_list("pk", flat=True))
     summary = _("Marta has her hands back, and Lark has a key that he forgot to return.")

@@ -117,3 +117,11 @@ class Troupe:
         self.run_action(
             who.player if who else None, moves.make_move, scene, move, moves.Extras(body)
         )
+
+    def tell_win(self, scene: Scene, teller: Character, body: str) -> None:
+        """Has this hero narrate the latest win, which whoever the dice favoured hands over."""
+        snapshot = self.scene_snapshot(scene)
+        [earner] = [debt for debt in snapshot.play.debts if debt.topic == "win"][-1].seats
+        if earner != teller.pk:
+            self.move(scene, Character.objects.get(pk=earner), "hand_narration", hero=teller.pk)
+        self.move(scene, teller, "narrate", body)

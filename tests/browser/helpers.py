@@ -27,6 +27,10 @@ def follow(page, name):
     page.get_by_role("link", name=name).first.click()
 
 
+def unfold(within, summary="More options"):
+    within.get_by_text(summary, exact=True).filter(visible=True).click()
+
+
 def shows(page, text, where="main"):
     expect(page.locator(where)).to_contain_text(text)
 

@@ -119,7 +119,9 @@ def admin_pages(server):
     marta.submit(f"{post}report/", reason="Rude")
     owner = server.play_as("ferryman")
     owner.submit("/admin/games/clue/add/", text="Ash", found_by="Law")
-    lists = re.findall(r'href="(/admin/games/\w+/)"', owner.page("/admin/").source)
+    groups = ("", "games/entry/", "games/membership/", "games/logrecord/", "site/")
+    tabs = "".join(owner.page(f"/admin/{group}").source for group in groups)
+    lists = sorted(set(re.findall(r'href="(/admin/games/\w+/)"', tabs)))
     rows = [re.search(rf"{each}[\w-]+/change/", owner.page(each).source)[0] for each in lists]
     assert len(rows) == 10
     accounts = ("add/", "3/password/", "3/delete/", "3/history/")

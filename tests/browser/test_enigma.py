@@ -28,7 +28,6 @@ def test_a_clue_with_the_gm_offline_and_effort_that_returns_only_with_a_new_case
     press(gm, "Call for a check")
     expect(vera.locator("form[name=roll] [name=effort]")).to_have_count(1)
     follow(gm, "The Six O'Clock Report")
-    follow(gm.locator(".tabs"), "More")
     follow(gm, "Begin a new investigation")
     gm.get_by_label("Title").fill("The thaw")
     press(gm, "Begin")

@@ -4,16 +4,26 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.helpers import PHONE, connected, follow, open_move, open_pen, press, shows, write
+from tests.browser.helpers import (
+    PHONE,
+    connected,
+    follow,
+    open_move,
+    open_pen,
+    press,
+    shows,
+    unfold,
+    write,
+)
 
 
 def write_rules(gm):
     gm.goto("/c/new/")
     gm.get_by_label("Title").fill("Night Work")
     gm.get_by_role("radio", name="Homebrew").check()
-    press(gm, "Start the campaign")
     gm.get_by_role("radio", name="Highest die").check()
-    press(gm, "Start from this")
+    press(gm, "Start the campaign")
+    follow(gm, "Edit the rules")
     gm.get_by_role("link", name="Edit", exact=True).click()
     press(gm, "Add a track")
     expect(gm.locator("[name=tracks-0-name]")).to_be_focused()
@@ -40,9 +50,10 @@ def join(server, gm, home, name, hero, force):
     player.submit(f"/join/{invite}/")
     form = player.page(f"{home}characters/new/").form("sheet")
     stat = next(field for field in form.fields if re.fullmatch(r"stat\d+", field))
-    sheet = player.submit(f"{home}characters/new/", "sheet", name=hero, **{stat: force})
-    gm.submit(sheet, "decide", agree=1)
-    return sheet.split("/")[2]
+    player.submit(f"{home}characters/new/", "sheet", name=hero, **{stat: force})
+    [(pk,)] = server.sql("SELECT max(id) FROM games_character")
+    gm.submit(f"/characters/{pk}/", "decide", agree=1)
+    return pk
 
 
 def declare(page, intention, odds):
@@ -66,6 +77,7 @@ def test_a_gm_writes_the_rules_and_plays_a_round_with_a_clock_on_the_table(demo,
         page.goto(url)
         connected(page)
 
+    unfold(gm, "Add…")
     follow(gm, "Set a clock")
     gm.get_by_label("What draws near").fill("The alarm")
     press(gm, "Save")

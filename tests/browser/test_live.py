@@ -46,7 +46,7 @@ def test_a_declaration_is_kept_while_others_move_and_even_when_its_form_closes(d
     gm.get_by_label("The reason").fill("Once more")
     press(gm, "Rewind the latest step")
     marta.get_by_label("Intention").fill("I was going to")
-    marta.get_by_text("Orders and odds in detail").click()
+    marta.get_by_text("Other orders").click()
     marta.get_by_label("If that fails (").select_option("roll:Threats")
     odds = marta.locator(".odds")
     expect(odds).not_to_contain_text("A wound0%")
@@ -54,6 +54,7 @@ def test_a_declaration_is_kept_while_others_move_and_even_when_its_form_closes(d
     press(osip, "Declare")
     shows(marta, "Pray")
     expect(marta.get_by_label("If that fails (")).to_have_value("roll:Threats")
+    follow(gm, "Go on without waiting")
     press(gm, "Lock without them")
     shows(marta, "no longer open", "form[name=declare]")
     expect(marta.get_by_label("Intention")).to_have_value("I was going to")
@@ -112,9 +113,11 @@ def test_a_form_stays_whole_and_in_order_as_the_panel_changes_around_it(demo, br
     open_move(marta)
     marta.get_by_label("Goal").fill("Across")
     marta.get_by_label("Intention").fill("Row")
-    gm.submit(scene, "terms", need=9)
-    shows(marta, "9 successes to win it")
-    marta.get_by_label("Before every roll").check()
+    gm.submit(scene, "terms", need=2)
+    shows(marta, "2 successes to win it")
+    marta.get_by_text("Other orders").click()
+    marta.get_by_label("Roll when the phase is locked").uncheck()
+    demo.script([9, 9, 9], [9, 9, 9])
     press(marta, "Declare")
     shows(marta, "You are ready")
     gm.submit(scene, "lock")
@@ -125,7 +128,7 @@ def test_a_form_stays_whole_and_in_order_as_the_panel_changes_around_it(demo, br
     open_move(marta)
     follow(marta.locator("#queue"), "Narrate")
     marta.get_by_label("What happens?").fill("She slips")
-    demo.play_as("marta").submit(scene, "roll")
+    demo.play_as("marta").submit(scene, "roll", skill="Threats")
     shows(marta, "second repeat", "form[name=roll] h3")
     expect(marta.get_by_label("What happens?")).to_be_focused()
     expect(marta.locator("#cards > form:visible")).to_have_count(1)
@@ -159,30 +162,30 @@ def test_a_note_being_typed_outlasts_the_closing_of_its_scene(demo, browse):
 
 def test_a_closed_card_is_whole_when_it_returns_and_empty_once_dismissed(demo, browse):
     marta, scene = browse(demo, "marta", width=390, height=844), demo.demo["wind"]["scene"]
-    osip, gm = demo.play_as("osip"), demo.play_as("ferryman")
+    elsewhere, gm = demo.play_as("marta"), demo.play_as("ferryman")
     card = marta.locator("form[name=narrate]")
 
-    def osip_narrates_first():
-        osip.submit(scene, "narrate", body="We land.")
+    def marta_passes_it_on():
+        elsewhere.submit(f"{scene}?open=hand_narration-1-0", "hand_narration")
         expect(card).to_contain_text("no longer open")
 
     def win_the_step_again():
         gm.submit(f"{scene}?open=rewind-0-0", "rewind", reason="Once more")
         demo.script([1, 2, 3])
         for name in demo.demo["wind"]["players"]:
-            at_lock = "on" if name == "osip" else None
+            at_lock = "on" if name == "marta" else None
             demo.play_as(name).submit(scene, "declare", goal="Go", intention="Row", at_lock=at_lock)
 
     demo.script([1, 2, 3])
-    osip.submit(scene, "roll")
+    elsewhere.submit(scene, "roll")
     shows(marta, "Narrate", "#next")
     open_move(marta)
     with marta.expect_response("**/draft/"):
         card.locator("textarea").fill("I was going to")
-    osip_narrates_first()
+    marta_passes_it_on()
     win_the_step_again()
     expect(card.get_by_role("alert", include_hidden=True)).to_be_empty()
-    osip_narrates_first()
+    marta_passes_it_on()
     with marta.expect_response("**/draft/"):
         press(marta, "Discard this")
     win_the_step_again()

@@ -1,6 +1,7 @@
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.helpers import unfold
 from tests.pictures import encoded
 
 
@@ -8,7 +9,8 @@ def test_a_picture_over_the_limit_is_turned_down_before_it_is_sent(launch, brows
     server = launch(OPENPHASE_UPLOAD_BYTES=str(2**20))
     page, small = browse(server, "ferryman"), encoded(Image.new("RGB", (9, 9)), "PNG")
     page.goto(f"{server.demo['wind']['scene']}edit/")
-    field, warning = page.get_by_label("Picture", exact=True), page.get_by_role("alert")
+    unfold(page)
+    field, warning = page.get_by_label("Picture", exact=True), page.locator(".field [role=alert]")
 
     def choose(size):
         content = small.ljust(size, b"\0")

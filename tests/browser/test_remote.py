@@ -36,7 +36,7 @@ def test_a_step_of_five_takes_six_taps_and_no_scrolling(demo, browse):
     table.goto(game["table"])
     connected(table)
     tap(phone, "[name=start] [value=combo]")
-    demo.script(*[[1, 9, 9]] * 5)
+    demo.script(*[[1, 1, 1]] * 5)
     tap(phone, "[name=terms] .usual")
     for hero in heroes:
         tap(phone, f"#seat-{hero} [name=declare] button")

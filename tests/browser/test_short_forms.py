@@ -18,7 +18,10 @@ CONTROLS_BY_FORM = """() => [...document.forms].map((form) => {
     return [form.getAttribute("name"), [...shown].map((each) => each.name ?? each)];
 })"""
 LINKS = "() => [...document.links].map((link) => link.href)"
-FILES = re.compile(r"export\.|\.json|/pictures/[0-9a-f]|/picture/|/portrait/|/news/|/table/")
+FILES = re.compile(
+    r"export\.|\.json|/pictures/[0-9a-fx-]+/(whole/)?$|/(picture|portrait|news|table)/"
+)
+DIFFER_BY_ROLE = ("/s/N/", "/scenes/new/", "/characters/N/", "/menu/")
 SHEETS = ("new_character", "edit_character", "admin:games_character_change")
 # The pages with a form that no link leads to in the demo's game of Wind. Each has a field or two.
 NOT_IN_THE_DEMO = """account_logout admin:games_user_change admin:games_user_delete join
@@ -40,9 +43,12 @@ class Walk:
         self.too_long, self.routes, self.forms = {}, set(), set()
         self.pages = [browse(server, name, **PHONE) for name in (game["gm"], game["players"][0])]
 
-    def through(self, within, start=None):
+    def through(self, within, *starts):
+        """A player gets only the pages that the GM did not, and those that differ for them."""
+        seen = set()
         for page in self.pages:
-            seen, waiting = set(), [self.server.url + (start or self.game["scene"])]
+            seen = {kind for kind in seen if not kind[0].endswith(DIFFER_BY_ROLE)}
+            waiting = [self.server.url + start for start in starts or [self.game["scene"]]]
             while waiting:
                 if kind_of(url := waiting.pop(0)) not in seen and not FILES.search(url):
                     seen.add(kind_of(url))
@@ -70,27 +76,28 @@ def test_every_page_of_a_campaign_and_of_the_site(demo, browse):
     scene = game["scene"].split("/")[2]
     gm.submit(f"{game['campaign']}clues/new/", scene=scene, text="Mud", found_by="Nature")
     walk = Walk(demo, browse, game)
-    walk.through("/")
+    walk.through("/characters/", "/characters/1/")
+    [(talk,)] = demo.sql("SELECT min(id) FROM games_scene WHERE status = 'talk'")
+    unsent = gm.submit(f"{game['campaign']}handouts/new/", title="A letter", body="Come")
+    walk.through("/", game["scene"], f"/s/{talk}/rename/", f"{unsent}delete/")
     assert walk.too_long == {}
     with_forms = {route for route, (opens, sends) in ACCESS.items() if opens and sends}
     assert with_forms - walk.routes == set(NOT_IN_THE_DEMO.split())
 
 
-@pytest.mark.parametrize("ruleset", ["enigma", "homebrew", "freeform"])
-def test_the_pages_that_differ_by_game(demo, browse, ruleset):
-    walk = Walk(demo, browse, game := demo.demo[ruleset])
-    walk.through(game["scene"])
-    walk.through(game["campaign"], start=game["campaign"])
-    assert walk.too_long == {}
-
-
 @pytest.mark.parametrize("ruleset", ["wind", "enigma", "homebrew", "freeform"])
-def test_the_cards_of_a_conflict_or_a_round(demo, browse, ruleset):
+def test_the_cards_and_the_pages_that_differ_by_game(demo, browse, ruleset):
     game = demo.demo[ruleset]
     gm = demo.play_as(game["gm"])
+    walk, home = Walk(demo, browse, game), game["campaign"]
+    walk.through(f"{game['scene']}?open")
+    if ruleset != "wind":
+        walk.through(f"{home}settings/", f"{home}settings/")
+        walk.through(f"{home}scenes/new/", f"{home}scenes/new/")
+    if ruleset == "homebrew":
+        walk.through(f"{home}rules/", f"{home}rules/")
     if gm.page(f"{game['scene']}?open=call_off-0-0").has_form("call_off"):
         gm.submit(f"{game['scene']}?open=call_off-0-0", "call_off")
-    walk = Walk(demo, browse, game)
     walk.through(f"{game['scene']}?open")
     gm.submit(f"{game['scene']}?open=start-0-0", "start", about="The door")
     walk.through(f"{game['scene']}?open")

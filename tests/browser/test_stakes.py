@@ -11,6 +11,7 @@ from tests.browser.helpers import (
     open_pen,
     press,
     shows,
+    unfold,
 )
 
 
@@ -22,6 +23,8 @@ def test_a_gain_and_a_mark_reach_the_sheet_each_linked_to_its_scene(demo, browse
     follow(marta, "Apply for a scene")
     marta.get_by_label("Title").fill("The Parish Meeting")
     marta.get_by_label("Place", exact=True).fill("The hall")
+    unfold(marta)
+    unfold(marta, "At stake")
     marta.get_by_label("Goal").fill("Clear her father's name")
     marta.get_by_label("What is at risk").select_option(label="Reputation")
     first, second = marta.locator(".award").all()[:2]
@@ -38,7 +41,8 @@ def test_a_gain_and_a_mark_reach_the_sheet_each_linked_to_its_scene(demo, browse
     press(gm, "Approve")
     follow(gm, "Start a conflict")
     gm.get_by_label("What is it about?").fill("The vote")
-    gm.get_by_label("first to two steps").check()
+    gm.get_by_label("Tempo").select_option("combo")
+    gm.get_by_label("Successes needed").select_option("1")
     gm.click("form[name=start] .main")
 
     def declare(intention, orders, *rolls):
@@ -52,13 +56,18 @@ def test_a_gain_and_a_mark_reach_the_sheet_each_linked_to_its_scene(demo, browse
         marta.click("form[name=declare] .main")
 
     # The first step is given up with a mark, which then costs a die in the next two.
-    declare("Stands up", "Steady", [9, 9, 9], [9, 9])
+    declare("Stands up", "Wait and see", [9, 9, 9], [9, 9])
+    shows(marta, "repeat", "form[name=roll] h3")
+    demo.play_as("marta").submit(scene, "roll", skill="Seafaring")
+    demo.play_as("marta").submit(scene, "stop")
     shows(marta, "Marta Reed is discredited.", "#entries")
     for intention in ("Shows the splice", "Names the liar"):
+        gm.get_by_label("Successes needed").select_option("1")
         gm.click("form[name=terms] .main")
         declare(intention, "Careful", [1, 1])
     shows(marta, "The conflict is won.", "#entries")
 
+    unfold(gm, "Scene menu")
     follow(gm, "Close the scene")
     expect(gm.get_by_label("Marta Reed: Threats +1")).to_be_checked()
     gm.get_by_label("Waive the narration").check()

@@ -4,7 +4,17 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.helpers import BODY, connected, follow, open_pen, press, quote, shows, write
+from tests.browser.helpers import (
+    BODY,
+    connected,
+    follow,
+    open_pen,
+    press,
+    quote,
+    shows,
+    unfold,
+    write,
+)
 
 
 def remove(server, name):
@@ -34,6 +44,7 @@ def test_a_terms_card_follows_another_device_in_what_was_left_alone(demo, browse
     laptop.submit(f"{scene}?open=rewind-0-0", "rewind", reason="Again")
     phone = browse(demo, "ferryman")
     follow(phone, "Set the terms")
+    unfold(phone)
     phone.get_by_label("Wind at stake").select_option("3")
     laptop.submit(f"{scene}?open=terms-0-0", "terms", need=7)
     expect(phone.get_by_label("Successes needed")).to_have_value("7")

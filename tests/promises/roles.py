@@ -58,7 +58,7 @@ _TABLE = {
         scenes cast world talk more place character_story scene_readers read_dice
         books scene_books campaign_epub scene_epub map picture whole_picture scene_picture""",
     (GMS, NOBODY): """
-        campaign_settings settings_part clues screens campaign_archive close_scene extend
+        settings_part clues screens campaign_archive close_scene extend
         transfer campaign_zip adventure import_into import page_history pictures handout remote
         admin:game
         admin:games_character_history admin:games_character_change admin:games_clue_history
@@ -67,6 +67,7 @@ _TABLE = {
         admin:games_scene_history admin:games_scene_change admin:games_entry_history
         admin:games_entry_change admin:games_report_history admin:games_report_change""",
     (GMS, GMS): """
+        campaign_settings
         new_investigation new_page new_clue edit_scene edit_page delete_page set_role edit_clue
         delete_clue admin:games_clue_change new_place edit_place delete_place grant hand_over
         rename_thread edit_prep new_handout edit_handout give_handout delete_handout new_map
