@@ -122,6 +122,11 @@ class PlanDetails:
     ladder: Ladder | None = None
     allies: int = 0
 
+    @property
+    def is_out_of_reach(self) -> bool:
+        ladders = (preset.odds for preset in self.presets if isinstance(preset.odds, Ladder))
+        return self.ladder is not None and not any(each.win for each in (self.ladder, *ladders))
+
 
 def status(play: Play) -> Status | None:
     if play.conflict is None or play.conflict.terms is None:

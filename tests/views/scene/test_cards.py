@@ -34,6 +34,8 @@ def test_a_rival_who_cannot_be_caught_leaves_no_chance(wind, dice):
 
 def test_a_step_that_cannot_be_won_leads_with_stop(wind):
     wind.start(need=7)
+    declaration = card(wind.ann, wind.url, "declare")
+    assert ("too few dice to win" in declaration, "%" in declaration) == (True, False)
     wind.declare()
     page = wind.ann.page(wind.url)
     assert [form.name for form in page.forms if form.name in ("roll", "stop")] == ["stop", "roll"]
