@@ -134,4 +134,6 @@ def decide(request: Request, pk: int) -> HttpResponse:
         )
     except Stale as refusal:
         return _show(request, *fetch.character(request.user, pk), wording(refusal))
+    if sent.decision(request.POST):
+        messages.success(request, _("%(name)s is approved.") % {"name": character.name})
     return answer_form(request, reverse("inbox") if inbox.count(request.user.pk) else url)

@@ -8,6 +8,7 @@ from games.actions.campaign_facts import settings_facts
 from games.actions.pictures import Redrawn, add_picture
 from games.forms.pictures import upload_from
 from games.forms.settings import SettingsForm, settings_pages
+from games.presentation.pitch import cover
 from games.views.respond import Request, form_page, posted, signed_in_form, submit_action
 from games.views.writing import draft_name, form_with_draft
 
@@ -31,7 +32,7 @@ def edit(request: Request, pk: int, part: str = "") -> HttpResponse:
         return request.path
 
     facts = settings_facts(campaign) | form.cell_facts()
-    context = {"title": _("Settings"), "page": page, "pages": pages}
+    context = {"title": _("Settings"), "page": page, "pages": pages, "cover": cover(campaign)}
     if "description" not in page.fields:
         return form_page(request, form, save, _TEMPLATE, facts, viewer=viewer, **context)
     draft = draft_name(request, "campaign", campaign)

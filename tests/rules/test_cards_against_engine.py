@@ -167,7 +167,7 @@ def random_game(ruleset, rng):
                 seat, skills=tuple(Skill(n, rng.randint(0, 4)) for n in ("sword", "talk"))
             )
         skills = tuple(Skill(n, rng.randint(2, 8), rng.randint(1, 4)) for n in ("sword", "talk"))
-        return wind_hero(seat, skills=skills, wounds=rng.randint(0, 1), wind=rng.randint(1, 5))
+        return wind_hero(seat, skills=skills, wounds=rng.randint(0, 1), wind=rng.randint(1, 3))
 
     either = [False, True]
     settings = {

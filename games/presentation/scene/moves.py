@@ -23,7 +23,7 @@ from games.rules.frame.narration import Narrate
 from games.rules.frame.open_phase import Declare, Lock
 from games.rules.frame.posting import TakeTurn, answerers
 from games.rules.ruleset import RuleSet
-from games.rules.state import GM, Conflict
+from games.rules.state import GM, Conflict, Play
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,7 @@ class Moves:
     turn: OwnTurn | None
     # For a GM in an open scene with no heroes: "gathering" if they will come, and else "empty".
     lacks_heroes: str
+    may_be_over: bool  # For a GM, once a conflict has ended and no other has begun.
     why_no_start: str  # Why the reader is offered no conflict or round, if they would expect one.
 
 
@@ -236,8 +237,13 @@ def moves(
         name_cards=named,
         turn=_own_turn(filled(turn, snapshot, {}), snapshot) if turn else None,
         lacks_heroes=_lacks_heroes(scene, snapshot) if viewer.is_gm else "",
+        may_be_over=viewer.is_gm and scene.is_open and _is_after_conflict(snapshot.play),
         why_no_start=_why_no_start(viewer, scene, snapshot, cards),
     )
+
+
+def _is_after_conflict(play: Play) -> bool:
+    return bool(play.undo and not (play.conflict or play.undo.conflict.round))
 
 
 def _lacks_heroes(scene: Scene, snapshot: SceneSnapshot) -> str:

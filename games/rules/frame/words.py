@@ -57,7 +57,11 @@ LINES = {
 }
 
 WORDS = {
-    "tempo": {"whole": _("whole conflict"), "combo": _("by combo"), "action": _("by action")},
+    "tempo": {
+        "whole": _("one step decides"),
+        "combo": _("first to two steps"),
+        "action": _("first to three steps"),
+    },
     "action": {
         "magic": _("magic"),
         "combat": _("combat"),

@@ -61,6 +61,10 @@ class SkillNow:
     hitting: range
 
     @property
+    def has_failed(self) -> bool:
+        return any(part.reason == "failure" for part in self.pool.parts)
+
+    @property
     def order(self) -> str:
         return f"roll:{self.skill.name}"
 

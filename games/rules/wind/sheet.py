@@ -32,7 +32,7 @@ _SKILLS = SkillSpec(
     ratings=range(1, 10),
     dice=range(1, 11),
     hint=_(
-        "A d10 hits when it shows the rating or less, so higher is better. "
+        "A d10 hits when it shows the rating or less, so higher is better. A 10 cancels a hit. "
         "Each step of a rating costs a point, and dice cost nothing."
     ),
     suggested=(

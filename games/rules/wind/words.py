@@ -52,7 +52,7 @@ WORDS = {
     "risk": RISK_NAMES,
     "harm": HARM_WORDS,
     "topic": {
-        "puzzled": _("the setback"),
+        "puzzled": _("the first roll's setback"),
         "wounded": _("the wound"),
         "marked": _("the harm"),
         "fate": _("the fate"),
