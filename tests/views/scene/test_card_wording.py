@@ -112,4 +112,4 @@ def test_a_narration_of_another_risks_harm_is_not_captioned_in_healths_russian(w
     wind.move(wind.main, wind.anna, "roll", skill="Sword")
     wind.move(wind.main, wind.anna, "narrate", "She blushes.")
     page = wind.watcher.get(wind.url, headers={"Accept-Language": "ru"}).text
-    assert re.findall(r"Описание: ([^<]*)", page) == ["неудача"]
+    assert re.findall(r"Описание: ([^<]*)", page) == ["заминка на первом броске"]

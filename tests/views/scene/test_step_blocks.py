@@ -101,7 +101,7 @@ def test_six_characters_are_one_move_and_a_link_to_each_other(wind):
     url = wind.main.get_absolute_url()
     page = wind.ann.page(url)
     assert on_show(wind.ann, url) == ["declare"]
-    assert "Declare Anna and 5 more" in page.text
+    assert "Declare Anna then 5 more" in page.text
     assert sum((name or "").startswith("queued-") for name in page.by_id) == 5
     assert sum((name or "").startswith("button-") for name in page.by_id) <= 3
 
