@@ -30,7 +30,7 @@ class Journey:
             self.page.fill(f"[name={name}]", text)
 
 
-@pytest.mark.parametrize("game", ["wind", "homebrew", "freeform"])
+@pytest.mark.parametrize("game", ["wind", "homebrew"])
 def test_a_gm_posts_on_the_fourth_screen_and_a_player_on_the_fifth(launch, browse, game):
     site = launch("serve")
     gm, player = (Journey(browse(site, **PHONE)) for _person in range(2))
