@@ -9,14 +9,14 @@ from games.models import Campaign
 from games.models.labels import translated
 from games.rules.settings import Row, Rows, Setting
 
-_SETTINGS = """title description public free_seats pitch
+PLAIN_SETTINGS = """title description public free_seats pitch
     pace_hours turns paused auto_lock carry_terms in_person has_clues open_sheets"""
 
 
 def settings_facts(campaign: Campaign) -> Facts:
     chosen, limits = campaign.chosen_limits, campaign.sheet.limits
     return {
-        **field_facts(campaign, _SETTINGS),
+        **field_facts(campaign, PLAIN_SETTINGS),
         "cover": Fact(gettext("Cover"), campaign.cover_id, gettext("changed")),
         "skill_list": Fact(gettext("Skills to suggest"), campaign.skill_list),
         "knowledge_list": Fact(gettext("Fields of knowledge"), campaign.knowledge_list),

@@ -7,6 +7,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.actions.campaign_facts import PLAIN_SETTINGS
 from games.actions.versions import Facts
 from games.forms import sent
 from games.forms.campaigns import PITCH_HELP
@@ -18,10 +19,6 @@ from games.rules.settings import Choice, Rows
 
 _ABOUT = ("title", "description", "upload", "remove_picture", "public", "free_seats", "pitch")
 _PACE = ("pace_hours", "turns", "paused", "auto_lock", "carry_terms", "in_person")
-_STORED = (
-    *("title", "description", "public", "free_seats", "pitch"),
-    *(*_PACE, "has_clues", "open_sheets"),
-)
 
 
 @dataclass(frozen=True)
@@ -83,10 +80,11 @@ class SettingsForm(forms.ModelForm[Campaign]):
     class Meta:
         model = Campaign
         field_classes = {"title": LineField}
-        fields = _STORED
+        fields = PLAIN_SETTINGS.split()
 
     def __init__(self, data: Any, files: Any, campaign: Campaign, page: SettingsPage) -> None:
-        shown, chosen = (*_STORED, "skill_list", "knowledge_list"), campaign.chosen_settings
+        shown = (*self.Meta.fields, "skill_list", "knowledge_list")
+        chosen = campaign.chosen_settings
         super().__init__(data, files, initial={name: getattr(campaign, name) for name in shown})
         self.choices = [each for each in campaign.rules.settings if isinstance(each, Choice)]
         for choice in self.choices:

@@ -147,6 +147,10 @@ class Scene(models.Model):
         return self.status == self.Status.OPEN
 
     @property
+    def takes_newcomers(self) -> bool:
+        return self.gathering and not self.private
+
+    @property
     def is_application(self) -> bool:
         return self.status in (self.Status.APPLIED, self.Status.RETURNED)
 

@@ -15,11 +15,10 @@ MOST_NAMED = 12
 class FirstSteps:
     invite_url: str
     players: tuple[str, ...]
-    opening: Link | None  # The first scene, once one is open.
-    prepared: Link | None  # Until then, the first of the drafts.
+    has_opened: bool
+    prepared: Link | None  # The first of the draft scenes.
     without_sheet: tuple[str, ...]
     has_hero: bool
-    open_sheets: bool
 
 
 def first_steps(viewer: Viewer) -> FirstSteps | None:
@@ -28,8 +27,8 @@ def first_steps(viewer: Viewer) -> FirstSteps | None:
     sheets = [c for c in people.characters.values() if c.status != Character.Status.DRAFT]
     has_hero = any(sheet.accepted and not sheet.is_npc for sheet in sheets)
     scenes = campaign.scenes.only("campaign", "title")
-    opening = scenes.filter(status__in=STORY_STATUSES).order_by("story_place").first()
-    if opening and has_hero:
+    has_opened = scenes.filter(status__in=STORY_STATUSES).exists()
+    if has_opened and has_hero:
         return None
     prepared = scenes.filter(status=Scene.Status.DRAFT).order_by("position", "pk").first()
     invite = campaign.invites.filter(role=Role.PLAYER, character=None).last()
@@ -40,11 +39,10 @@ def first_steps(viewer: Viewer) -> FirstSteps | None:
     return FirstSteps(
         invite_url=invite.get_absolute_url() if invite else "",
         players=tuple(players.values())[:MOST_NAMED],
-        opening=link_to(opening) if opening else None,
+        has_opened=has_opened,
         prepared=link_to(prepared) if prepared else None,
         without_sheet=tuple(name for pk, name in players.items() if pk not in sent)[:MOST_NAMED],
         has_hero=has_hero,
-        open_sheets=campaign.open_sheets,
     )
 
 

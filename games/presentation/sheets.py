@@ -2,7 +2,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from django.urls import reverse
-from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
@@ -212,7 +211,7 @@ def _advance_asked(viewer: Viewer, advance: Advance) -> AdvanceAsked:
 def _to_judge_by(character: Character) -> tuple[str, ...]:
     campaign = character.campaign
     taken, most = measure(campaign, Traits.of(character)), campaign.chosen_limits
-    counted = {"points": gettext("Points spent"), "knowledge": gettext("Knowledge")}
+    counted = {"points": _("Points spent"), "knowledge": _("Knowledge")}
     limits = (name for name in counted if name in most and (campaign.has_clues or name == "points"))
     lines = (f"{counted[name]}: {taken[name]} / {most[name]}" for name in limits)
     return tuple(filter(None, (*lines, translated(campaign.sheet.stats_hint))))

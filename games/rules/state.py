@@ -66,6 +66,10 @@ class Hero:
         return not (self.away or self.unclaimed)
 
     @property
+    def may_narrate(self) -> bool:
+        return self.at_hand and not self.muted
+
+    @property
     def gauges(self) -> list[Track]:
         return [track for track in self.tracks.values() if not track.spec.is_stat]
 
@@ -201,6 +205,11 @@ class Conflict:
     @property
     def has_been_locked(self) -> bool:
         return self.locked or any(self.tally)
+
+    @property
+    def step_action(self) -> str:
+        """The step's kind of action. Until its terms are set, that of the step before."""
+        return (self.terms or self.last_terms or self).action
 
     @property
     def steps_to_win(self) -> int:
@@ -362,6 +371,10 @@ class Play:
     def fight(self) -> Conflict:
         assert self.conflict is not None
         return self.conflict
+
+    @property
+    def locks_when_ready(self) -> bool:
+        return self.context.auto_lock and not self.fight.held
 
     @property
     def terms(self) -> Terms:

@@ -123,8 +123,7 @@ def form_page(
         try:
             return HttpResponseRedirect(save())
         except MustConfirm as question:
-            context |= {"form": form, "version": version, "caution": wording(question)}
-            context["verb"] = _(question.verb)
+            context |= {"form": form, "version": version, **caution_context(question)}
             return render(request, template, context)
         except Refusal as refusal:
             form.add_error(None, wording(refusal))
@@ -174,3 +173,7 @@ def confirm_deletion(
         submit=_("Delete"),
         cancel=row.get_absolute_url(),
     )
+
+
+def caution_context(question: MustConfirm) -> dict[str, str]:
+    return {"caution": wording(question), "verb": _(question.verb)}

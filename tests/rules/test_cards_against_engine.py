@@ -160,14 +160,15 @@ def check_enigma(play, option, card):
         assert paid == promised
 
 
-def random_game(ruleset, rng):
+def random_game(ruleset, rng, most_wind):
     def hero(seat):
         if ruleset == "enigma":
             return enigma_hero(
                 seat, skills=tuple(Skill(n, rng.randint(0, 4)) for n in ("sword", "talk"))
             )
         skills = tuple(Skill(n, rng.randint(2, 8), rng.randint(1, 4)) for n in ("sword", "talk"))
-        return wind_hero(seat, skills=skills, wounds=rng.randint(0, 1), wind=rng.randint(1, 3))
+        wounds, wind = rng.randint(0, 1), rng.randint(1, most_wind)
+        return wind_hero(seat, skills=skills, wounds=wounds, wind=wind)
 
     either = [False, True]
     settings = {
@@ -185,9 +186,10 @@ def random_game(ruleset, rng):
 @pytest.mark.parametrize("ruleset", ["wind", "enigma"])
 def test_every_roll_card_tells_the_truth(ruleset):
     seen, met = set(), Counter()
-    for seed in range(32):
+    # The last games have heroes with almost no Wind, as others seldom come near retiring.
+    for seed, most_wind in enumerate([5] * 32 + [1] * 16):
         rng = RandomDice(seed)
-        game = random_game(ruleset, rng)
+        game = random_game(ruleset, rng, most_wind)
         game.start("combo", rivals=(BO,) if seed % 2 else (), need=rng.randint(1, 3))
         for hero in game.play.heroes if seed % 4 < 2 else ():
             game.declare(hero)  # With no orders, so that everyone is shown a card.

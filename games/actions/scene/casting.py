@@ -42,9 +42,8 @@ def gather(change: Change, hero: Character) -> None:
     heroes = change.campaign.characters.filter(player=hero.player_id)
     if heroes.filter(status=Character.Status.APPROVED).count() > 1:
         return
-    for scene in change.campaign.scenes.filter(
-        status=Scene.Status.OPEN, gathering=True, private=False
-    ):
+    running = change.campaign.scenes.filter(status=Scene.Status.OPEN)
+    for scene in running.filter(gathering=True, private=False):
         enter(change, scene, hero)
         if timeline.has_story(scene) and hero.player_id not in roster(change.campaign).gm_ids:
             play.amend(change, scene, engine.welcomed, hero.pk)
@@ -53,9 +52,7 @@ def gather(change: Change, hero: Character) -> None:
 
 def gather_waiting(change: Change, draft: Scene) -> None:
     """Brings the heroes who are in no scene yet into a draft that takes them, if it has none."""
-    if draft.gathering and not (
-        draft.private or scene_snapshot(change.campaign, draft).play.heroes
-    ):
+    if draft.takes_newcomers and not scene_snapshot(change.campaign, draft).play.heroes:
         heroes = change.campaign.characters.filter(status=Character.Status.APPROVED, is_npc=False)
         for hero in heroes.filter(presences=None).exclude(player=None):
             enter(change, draft, hero)

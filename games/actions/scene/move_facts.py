@@ -10,7 +10,6 @@ from games.rules import engine
 from games.rules.frame import posting
 from games.rules.frame.options import holding_up
 from games.rules.frame.rewind import called_off_by_rewind
-from games.rules.frame.ruleset import current_terms
 from games.rules.moves import Heroes, OneHero, Option, Worded
 from games.rules.state import Debt
 
@@ -56,7 +55,7 @@ def _of_frame_move(snapshot: SceneSnapshot, option: Option) -> Facts:
     match option.kind:
         case "terms":
             rules = engine.rules_of(play)
-            action = current_terms(play, rules).action
+            action = play.fight.step_action
             return {
                 "action": Fact(_("Kind of action"), action, word(rules, "action", action)),
                 "hold": Fact(_("Let me read the declarations first"), play.fight.held),

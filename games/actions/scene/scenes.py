@@ -107,7 +107,7 @@ def create_scene(change: Change, plan: SceneEdit, as_draft: bool = False) -> str
 
 
 def _warn_of_no_heroes(change: Change, scene: Scene) -> None:
-    """A campaign with no heroes yet is told so on the form, so it is not asked again."""
+    """Asks the GM to confirm an empty cast, unless heroes can walk in or none exist yet."""
     characters = roster(change.campaign).characters.values()
     if not scene.open_to_join and any(c.in_play and not c.is_npc for c in characters):
         change.version.confirm(

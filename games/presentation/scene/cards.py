@@ -280,7 +280,7 @@ def _gm_cards(
             hidden={"verdict": "open"},
             details={
                 "has_heroes": bool(snapshot.play.heroes),
-                "gathering": scene.gathering and not scene.private,
+                "gathering": scene.takes_newcomers,
             },
             version=version_of(scene_facts(scene)),
         )

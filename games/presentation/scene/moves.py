@@ -249,7 +249,7 @@ def _is_after_conflict(play: Play) -> bool:
 def _lacks_heroes(scene: Scene, snapshot: SceneSnapshot) -> str:
     if snapshot.play.heroes or not scene.is_open:
         return ""
-    return "gathering" if scene.gathering and not scene.private else "empty"
+    return "gathering" if scene.takes_newcomers else "empty"
 
 
 def _why_no_start(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot, cards: list[Card]) -> str:

@@ -29,5 +29,4 @@ def automatic_moves(play: Play, rules: RuleSet) -> Iterator[Move]:
 
 def _locks_itself(play: Play) -> bool:
     every_side_present = all(map(play.present, play.fight.sides))
-    wanted = play.context.auto_lock and not play.fight.held
-    return wanted and every_side_present and options.ready_to_lock(play)
+    return play.locks_when_ready and every_side_present and options.ready_to_lock(play)

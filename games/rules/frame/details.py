@@ -173,6 +173,6 @@ def _locking(play: Play, plan: object) -> Locking:
         unready=tuple(part.hero for part in play.present() if not part.ready),
         questions=questions,
         askers=tuple(hero for hero in play.askers() if all(q.hero != hero for q in questions)),
-        automatic=play.context.auto_lock and not play.fight.held,
+        automatic=play.locks_when_ready,
         plan=plan,
     )

@@ -48,7 +48,7 @@ class PassNarration(Move):
 def heirs(play: Play, hero: int) -> tuple[int, ...]:
     """The allies to whom a hero may hand the telling of a win."""
     allies = {ally for debt in play.debts if hero in debt.seats for ally in debt.allies}
-    here = (h for h in play.heroes.values() if h.id in allies and h.at_hand and not h.muted)
+    here = (h for h in play.heroes.values() if h.id in allies and h.may_narrate)
     return tuple(ally.id for ally in here if ally.id != hero)
 
 

@@ -12,9 +12,7 @@ class ConflictRuleSet(RuleSet, ABC):
     actions: tuple[str, ...] = ("combat", "social", "research", "combined")
 
     def suggest_terms(self, play: Play) -> Terms:
-        conflict = play.fight
-        action = (conflict.last_terms or conflict).action
-        return self.terms_type(action, (1,) * len(conflict.sides))
+        return self.terms_type(play.fight.step_action, (1,) * len(play.fight.sides))
 
     @abstractmethod
     def begin_step(self, turn: Turn) -> None:

@@ -69,8 +69,8 @@ def _earner(play: Play, heroes: tuple[int, ...], earned: Mapping[int, int]) -> i
 
     def merit(hero: int) -> tuple[bool, int, int]:
         owed = sum(hero in debt.seats for debt in play.debts)
-        can_write = play.heroes[hero].at_hand and not play.heroes[hero].muted
-        return can_write, earned.get(hero, -1), -play.times_narrated(hero) - owed
+        narrations = play.times_narrated(hero) + owed
+        return play.heroes[hero].may_narrate, earned.get(hero, -1), -narrations
 
     return max(heroes, key=merit)
 

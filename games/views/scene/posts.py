@@ -25,6 +25,7 @@ from games.queries.snapshot import scene_snapshot
 from games.rules.refusal import Refusal
 from games.views.respond import (
     Request,
+    caution_context,
     signed_in_form,
     signed_in_get,
     signed_in_post,
@@ -185,7 +186,7 @@ def edit(request: Request, pk: int, seq: int) -> HttpResponse:
         address = sent.address(request.POST, is_whisper=not entry.public)
         return submit_and_answer(request, viewer, post_edits.edit_post, entry, text, address)
     except MustConfirm as question:
-        return render(request, "scene/edit_post.html", context | {"caution": wording(question)})
+        return render(request, "scene/edit_post.html", context | caution_context(question))
     except Refusal as refusal:
         if isinstance(refusal, Stale):
             context["version"] = refusal.version
