@@ -97,7 +97,7 @@ def configure(change: Change, fields: dict[str, Any]) -> str:
     if edits.get("has_clues") is False and holds_clues(campaign):
         raise Refusal(
             "has_clues",
-            _("This campaign has clues, knowledge or notes on its case board, so they stay on."),
+            _("This campaign has clues, knowledge, notes or several chapters, so clues stay on."),
         )
     if "cover" in edits:
         change_cover(change, edits["cover"])

@@ -223,7 +223,16 @@ def _save_traits(
     if not change.viewer.is_gm and (character.unfilled or (submit and not character.accepted)):
         unseen = character.status == Status.DRAFT
         vet_limits(change.campaign, traits, allowed=Traits() if unseen else stored)
-    if traits.knowledge:
+    if "knowledge" in edited and traits.knowledge:
+        if not (change.campaign.has_clues or change.viewer.is_gm):
+            raise Refusal(
+                "no_knowledge",
+                _(
+                    "The GM has turned clues off, so this knowledge cannot be saved: %(typed)s. "
+                    "Send the form again to save the rest."
+                ),
+                typed=edits["knowledge"],
+            )
         turn_on_clues(change)
     if "skills" in edited:
         rename_in_rolls(change.campaign.sheet, character, _renamed_skills(stored, traits))

@@ -86,7 +86,10 @@ def _retell(change: Change, clue: Clue, old_text: str) -> None:
             timeline.reindex(change, entry)
     finders = clue.finders.values_list("player", flat=True)
     news.tell(change, finders, "clue_changed", clue.board_url, reason=clue.text)
-    change.update_world(None if clue.shared else filter(None, finders))
+    if clue.shared:
+        change.update_pages()
+    else:
+        change.update_world(filter(None, finders))
 
 
 def delete_clue(change: Change, clue: Clue) -> str:

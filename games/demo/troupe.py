@@ -6,6 +6,7 @@ from games.access import fetch
 from games.access.viewer import Viewer, viewer_for
 from games.actions import campaigns, characters, members
 from games.actions.change import Action, commit_action
+from games.actions.features import turn_on_clues
 from games.actions.scene import moves, posts, reactions, scenes
 from games.actions.scene.post_texts import Text
 from games.actions.traits import Traits
@@ -58,6 +59,8 @@ class Troupe:
         talents: list[Talent],
         **fields: str | int,
     ) -> Character:
+        if knowledge and not self.campaign.has_clues:
+            self.run_action(None, turn_on_clues)
         dice = self.campaign.limits.get("dice", 0)
         traits = Traits(
             [Skill(name=skill, rating=rating, dice=dice) for skill, rating in skills.items()],

@@ -150,7 +150,7 @@ class Campaign(models.Model):
     @property
     def has_arcs(self) -> bool:
         """Whether beginning a new story arc does anything in this game."""
-        return self.has_clues or any(track.refills for track in self.sheet.tracks)
+        return self.has_clues or self.sheet.refills
 
     @property
     def rests(self) -> bool:

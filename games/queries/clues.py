@@ -50,7 +50,9 @@ def holds_clues(campaign: Campaign) -> bool:
         Knowledge.objects.filter(**sheets),
         *(model.objects.filter(kind=Award.Kind.KNOWLEDGE, **sheets) for model in (Stake, Advance)),
     )
-    return any(rows.exists() for rows in held)
+    # A game whose counters refill with each story arc shows its arcs either way.
+    hides_arcs = not campaign.sheet.refills and campaign.investigations.count() > 1
+    return hides_arcs or any(rows.exists() for rows in held)
 
 
 def seekers(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> frozenset[int]:

@@ -88,6 +88,10 @@ class SheetSpec:
     def sized_tracks(self) -> list[TrackSpec]:
         return [track for track in self.tracks if track.sizes]
 
+    @property
+    def refills(self) -> bool:
+        return any(track.refills for track in self.tracks)
+
     def labels(self) -> dict[str, str]:
         parts: list[TrackSpec | ConditionSpec | TextSpec]
         parts = [*self.former, *self.tracks, *self.conditions, *self.texts]

@@ -168,6 +168,15 @@ def test_the_case_board_holds_only_shared_clues_and_a_clue_can_be_shown_unshared
     assert "soot" not in wind.ann.page(f"{wind.home}board/").text
 
 
+def test_the_table_hears_that_a_shared_clue_was_reworded_in_a_private_scene(wind, screen, sockets):
+    cellar = wind.add_scene("The cellar", [wind.anna], private=True)
+    ash = wind.prepare("Cold ash", scene=cellar.pk)
+    wind.run_action(None, clues.share_clue, ash)
+    socket = sockets.connect(Person(), screen)
+    wind.master.submit(f"/clues/{ash.pk}/edit/", text="Warm ash")
+    assert socket.take() == ["changed"]
+
+
 @pytest.mark.parametrize("key", ["map-x", "map-" + "9" * 30, "clue-1", "page-1", "-", "handout"])
 def test_nothing_else_can_be_put_on_the_table(wind, key):
     assert wind.master.get(f"{wind.home}screens/show/?what={key}").status_code == 404

@@ -105,6 +105,18 @@ def test_a_players_note_does_not_turn_clues_on(game):
     assert ("no case board" in refused.text, fresh(game.campaign).has_clues) == (True, False)
 
 
+def test_a_sheet_begun_before_clues_were_turned_off_does_not_turn_them_on(game):
+    game.gm.configure(game.home, has_clues="on")
+    ada, url = game.join("Ada"), f"{game.home}characters/new/"
+    stale = ada.page(url).form("sheet")
+    game.gm.configure(game.home, has_clues=None)
+    refused = Page(ada.send(stale, url, name="Eve", other="Locks").text)
+    assert "The GM has turned clues off" in refused.text
+    assert ada.send(refused.form("sheet"), url).status_code == 302
+    assert not Character.objects.get(name="Eve").knowledge.exists()
+    assert not fresh(game.campaign).has_clues
+
+
 def test_sheets_come_in_unapproved_once_the_gm_says_so(game):
     scene, ada = game.scene(body="Dusk."), game.join("Ada")
     game.gm.configure(game.home, open_sheets="on")
@@ -170,6 +182,13 @@ def test_a_game_with_no_mystery_shows_no_clues_until_they_are_turned_on(game):
 def test_a_campaign_that_has_a_clue_keeps_them_on(game):
     scene = game.scene().split("/")[2]
     game.gm.submit(f"{game.home}clues/new/", scene=scene, text="Mud", found_by="Nature")
+    refused = game.gm.attempt(f"{game.home}settings/rules/", has_clues=None)
+    assert (refused.status_code, fresh(game.campaign).has_clues) == (422, True)
+
+
+def test_a_campaign_that_has_a_second_chapter_keeps_clues_on(game):
+    game.gm.configure(game.home, has_clues="on")
+    game.gm.submit(f"{game.home}investigations/new/", title="Two")
     refused = game.gm.attempt(f"{game.home}settings/rules/", has_clues=None)
     assert (refused.status_code, fresh(game.campaign).has_clues) == (422, True)
 
