@@ -35,6 +35,11 @@ def shows(page, text, where="main"):
     expect(page.locator(where)).to_contain_text(text)
 
 
+def address_of(page):
+    """`page.url` lags behind an address that a script has just set, such as a new draft's."""
+    return page.evaluate("location.href")
+
+
 def connected(page):
     expect(page.locator("html")).to_have_attribute("data-live", "on", timeout=30_000)
 

@@ -4,7 +4,16 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.helpers import BODY, connected, follow, open_pen, press, shows, type_post
+from tests.browser.helpers import (
+    BODY,
+    address_of,
+    connected,
+    follow,
+    open_pen,
+    press,
+    shows,
+    type_post,
+)
 
 TEXT = "[name=body]"
 
@@ -151,7 +160,7 @@ def test_a_new_characters_story_outlasts_its_tab_and_leaves_no_draft_once_saved(
     first.goto(f"{demo.demo['wind']['campaign']}characters/new/")
     first.fill("[name=name]", "Vi")
     first.fill("[name=appearance]", "Born at sea")
-    page, address = first.context.new_page(), first.url
+    page, address = first.context.new_page(), address_of(first)
     first.close()
     page.goto(address)
     expect(page.locator("[name=appearance]")).to_have_value("Born at sea")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import follow, press, shows
+from tests.browser.helpers import address_of, follow, press, shows
 from tests.cast import PASSWORD
 
 
@@ -73,7 +73,7 @@ def test_a_new_sheets_typing_outlasts_a_reload_and_shows_where_it_is_folded(demo
 
 def test_a_sheet_that_never_arrives_is_still_there_when_it_is_opened_again(demo, browse):
     page = at_the_skills(demo, browse)
-    address = page.url
+    address = address_of(page)
     page.fill("[name=skills-0-name]", "Song")
     page.context.set_offline(True)
     with page.expect_event("requestfailed", lambda request: request.method == "POST"):
