@@ -42,6 +42,11 @@ class Unsent:
     revision: str
     after_send: bool = False
     labels: list[tuple[str, str]] = field(default_factory=list)
+    # The digest that the form would have if it were sent with a sheet's “Save as a draft” button.
+    digest_as_draft: str | None = None
+
+    def was_sent_as_is(self, receipt: Receipt) -> bool:
+        return receipt.digest in (self.key.digest, self.digest_as_draft)
 
 
 def save_draft(viewer: Viewer, scene: Scene, unsent: Unsent) -> Receipt | None:
@@ -61,7 +66,7 @@ def _save(draft: Draft, unsent: Unsent, lock: QuerySet[Scene] | QuerySet[User]) 
     with impatiently(), transaction.atomic():
         lock.select_for_update(no_key=True).values_list("pk").get()
         receipt = Receipt.objects.filter(user=draft.user_id, key=unsent.key.key).first()
-        if receipt and (receipt.digest == unsent.key.digest or not unsent.after_send):
+        if receipt and (unsent.was_sent_as_is(receipt) or not unsent.after_send):
             return receipt
         _store(draft, unsent)
     return None

@@ -51,8 +51,7 @@ def idempotency_key(data: QueryDict) -> IdempotencyKey:
     sent = [
         (name, list(map(tidy, values)))
         for name, values in sorted(data.lists())
-        # A sheet's “Save as a draft” button is in no autosave, whose digest must match this one.
-        if name not in (*PLUMBING, "draft")
+        if name not in PLUMBING
     ]
     drafts = frozenset(data.get("draft_revisions", "").split()[-MOST_REVISIONS:])
     digest = hashlib.sha256(ascii(sent).encode()).hexdigest()

@@ -51,8 +51,9 @@ def _unsent(data: QueryDict) -> Unsent:
         form.pop(name, None)
     fields = {n: values for n, values in form.lists() if n == "version" or n not in sent.PLUMBING}
     key = sent.idempotency_key(form)
-    after_send = sent.flag(data, "after_send")
-    return Unsent(_form_name(data), fields, key, revision, after_send, _labels(data))
+    form["draft"] = "1"
+    after_send, as_draft = sent.flag(data, "after_send"), sent.idempotency_key(form).digest
+    return Unsent(_form_name(data), fields, key, revision, after_send, _labels(data), as_draft)
 
 
 @signed_in_post
@@ -77,7 +78,7 @@ def _save(
         # If the database is busy, skipping a draft's save is safe: the browser has its own copy.
         return HttpResponse(status=503)
     if receipt:
-        return JsonResponse({"sent_as_is": receipt.digest == unsent.key.digest}, status=410)
+        return JsonResponse({"sent_as_is": unsent.was_sent_as_is(receipt)}, status=410)
     return _state(request, scene, unsent.form, unsent.revision, unsent.key.key)
 
 

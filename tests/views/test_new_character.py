@@ -102,6 +102,27 @@ def test_a_tab_left_open_does_not_take_back_a_sheet_that_was_sent(wind):
     assert vi().status == Status.SUBMITTED
 
 
+def test_sending_a_form_that_was_saved_as_a_draft_is_not_taken_for_a_repeat(wind):
+    edit = wind.ann.submit(new(wind), "sheet", name="Vi", draft="1", **SWORD) + "edit/"
+    gone_back_to = wind.ann.page(edit).form("sheet")
+    wind.ann.send(gone_back_to, draft="1")
+    refused = wind.ann.send(gone_back_to)
+    assert (refused.status_code, vi().status) == (422, Status.DRAFT)
+    assert "Send it again" in refused.text
+    wind.ann.send(Page(refused.text).form("sheet"))
+    assert vi().status == Status.SUBMITTED
+
+
+def test_an_autosave_that_comes_after_save_as_a_draft_leaves_no_unsent_text(wind):
+    page = wind.ann.page(new(wind))
+    name, home = re.search(r'data-draft="(.+?)"\s+data-drafts-at="(.+?)"', page.source).groups()
+    (form := page.form("sheet")).fields |= {"name": "Vi", "biography": "Born at sea"}
+    wind.ann.send(form, draft="1")
+    about = {"draft": name, "revision": "a1", "after_send": "1"}
+    late = wind.ann.post(f"{home}draft/", form.fields | about)
+    assert (late.status_code, late.json()) == (410, {"sent_as_is": True})
+
+
 def test_the_gm_sees_what_a_sheet_has_taken(wind):
     sheet = wind.ann.submit(new(wind), "sheet", name="Vi", **SWORD)
     assert "Points spent: 6 / 30 · Knowledge: 0 / 3" in wind.master.page(sheet).text
