@@ -14,6 +14,7 @@ from games.actions.scene import closing
 from games.actions.scene.free_rolls import TypedRolls
 from games.models import Notice, Stake, User
 from games.notify import queue
+from tests import props
 from tests.promises.world import World, body_of, marker
 
 GMS = {"gm", "cogm"}
@@ -83,7 +84,8 @@ def test_every_secret_on_every_surface(db, settings, bot, discord, public):
         user.save()
         EmailAddress.objects.create(user=user, email=user.email, verified=True)
     world.campaign.chats.create(service="tg_group", address="-1")
-    world.run_action(None, campaigns.configure, {})
+    cover = props.picture(world, content=props.marked(marker("cover")))
+    world.run_action(None, campaigns.configure, {"cover": cover})
     world.add_scene(marker("opentitle"), [])
     world.plant()
     close_a_private_scene(world)
@@ -127,9 +129,22 @@ def test_every_secret_on_every_surface(db, settings, bot, discord, public):
                     )
     readers = {*world.people, "table"} if public else ALLOWED["open"]
     expected = dict.fromkeys(("open", "openpicture"), readers)
+    expected["cover"] = set(world.people)  # A game with free seats shows it to anyone.
     expected["excerpt"] = GMS | {"ann"}
     expected["opentitle"] = readers - {"table"} | {"discord", "telegram"}
     assert dict(found) == ALLOWED | expected
+
+
+def test_a_private_games_cover_reaches_only_its_members(db):
+    world = World()
+    cover = props.picture(world, content=props.marked(marker("cover")))
+    world.run_action(None, campaigns.configure, {"cover": cover})
+    addresses = [a for each in world.plant().addresses().values() for a in each if cover.pk in a]
+    assert {
+        role
+        for role, person in world.people.items()
+        if any("cover" in secrets_in(body_of(person.get(address))) for address in addresses)
+    } == MEMBERS
 
 
 @pytest.mark.parametrize("public", [False, True])
