@@ -105,7 +105,6 @@ class SceneForm(forms.ModelForm[Scene]):
         self.fields["place"].required = self.is_formal and "location" not in self.fields
         if "location" in self.fields:
             self.fields["place"].help_text = _("Choose above, describe it here, or both.")
-        self.fields["goal"].help_text = ""
         self.has_heroes = bool(heroes)
         used = {
             **dict.fromkeys(("rolls", "likely_conflicts"), campaign.rules.has_conflicts),

@@ -46,4 +46,9 @@ class Migration(migrations.Migration):
                 verbose_name="New players' heroes join it",
             ),
         ),
+        migrations.AlterField(
+            model_name="scene",
+            name="goal",
+            field=models.TextField(blank=True, max_length=2000, verbose_name="goal"),
+        ),
     ]

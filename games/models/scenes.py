@@ -98,12 +98,7 @@ class Scene(models.Model):
     risk = models.TextField(
         _("risk"), blank=True, max_length=2000, help_text=_("What may go wrong, in your own words.")
     )
-    goal = models.TextField(
-        _("goal"),
-        blank=True,
-        max_length=2000,
-        help_text=_("Needed before the first roll of a conflict."),
-    )
+    goal = models.TextField(_("goal"), blank=True, max_length=2000)
     likely_conflicts = models.TextField(_("likely conflicts"), blank=True, max_length=2000)
     picture = models.FileField(upload_to="scenes", blank=True)
     open_spots = models.JSONField(default=list)
