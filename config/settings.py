@@ -81,7 +81,8 @@ except ValueError:
 
 WRITES_PER_MINUTE = env.number("OPENPHASE_WRITES_PER_MINUTE", 120)
 SOCKETS_PER_USER = env.number("OPENPHASE_SOCKETS_PER_USER", 20)
-SOCKET_FRAME_BYTES = env.number("OPENPHASE_SOCKET_FRAME_BYTES", 1024)
+# A heartbeat needs up to 1,024.
+SOCKET_FRAME_BYTES = max(1024, env.number("OPENPHASE_SOCKET_FRAME_BYTES", 1024))
 PUSH_BYTES = 128 * 1024  # A live update larger than this is fetched over HTTP, not pushed.
 DATA_UPLOAD_MAX_MEMORY_SIZE = env.number("OPENPHASE_REQUEST_BYTES", 2**20)
 UPLOAD_BYTES = env.number("OPENPHASE_UPLOAD_BYTES", 15 * 2**20)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from urllib.parse import urlencode
 
 from tests.pages import Page
 
@@ -13,7 +14,7 @@ _REGION = re.compile(r'<div id="([\w-]+)" class="region" data-digest="(\w+)">')
 # Keys differ in each copy of a form. The page itself words times, tucks remarks under their posts
 # and marks what is unread.
 _ONE_OFF = re.compile(
-    r'(?<=name="key" )value="\w+"|(?<=token" )value="\w+"'
+    r'(?<=name="key" )value="\w+"|(?<=token" )value="\w*"'
     r'|(?<=class=")(?:under|unread) '
     r'| title="[^"]*"(?=>[^<]*</time>)|>[^<]*(?=</time>)'
 )
@@ -33,9 +34,20 @@ class LivePage:
     def __init__(self, person, url, sockets=None, language="en"):
         self.person, self.url, self.fetches = person, url, 0
         self.entries, self.regions, self.cursor, self.heard, self.count = {}, {}, 0, 0, ""
-        self._take_answer(person.get(f"{url}?newest").text)
+        self.opened, self._sockets, self._language = [], sockets, language
+        html = person.get(f"{url}?newest").text
+        self.reader = re.search(r'data-reader="(\w+)"', html)[1]
+        self._take_answer(html)
         if sockets:
-            self.socket = sockets.connect(person, f"{url}?language={language}")
+            self.connect()
+
+    def connect(self):
+        self.socket = self._sockets.connect(self.person, f"{self.url}?language={self._language}")
+        self.beat()
+
+    def beat(self):
+        self._sockets.say(self.socket, f"beat?{self.position}")
+        self.socket.frames.remove("beat")
 
     @property
     def shown(self):
@@ -48,7 +60,9 @@ class LivePage:
 
     @property
     def position(self):
-        return "&".join([f"since={self.cursor}", *(f"held={digest}" for digest in self.held)])
+        held = list(filter(None, self.held))
+        said = {"since": self.cursor, "reader": self.reader, "held": held, "open": self.opened}
+        return urlencode(said, doseq=True)
 
     def _show(self, html):
         html = _ONE_OFF.sub("", html)
@@ -80,18 +94,24 @@ class LivePage:
         self._take_answer(answer.text)
         return Page(answer.text)
 
-    def follow(self, lose=lambda: False):
-        """Acts on what its socket has said, but for the frames that are lost."""
-        behind, expected = False, {}
-        for text in (text for text in self.socket.take() if not lose()):
-            if text == "changed":
-                behind = True
-                continue
-            frame = json.loads(text)
-            expected |= {name: frame[name] for name in ("own", "shared") if name in frame}
-            if "html" in frame:
-                behind |= frame["follows"] > max(self.heard, self.cursor)
-                self.heard = frame["cursor"]
-                self._show(frame["html"])
-        if behind or any(set(digests) - set(self.held) for digests in expected.values()):
+    def _take(self, frame):
+        """False if the page must say what it holds."""
+        in_step = frame["follows"] <= max(self.heard, self.cursor)
+        if "open" not in frame:
+            self._show(frame["html"])
+        elif frame["follows"] <= self.cursor <= frame["cursor"] and frame["open"] == self.opened:
+            self._take_answer(frame["html"])
+        else:
+            return False
+        self.heard = frame["cursor"]
+        return in_step and set(frame["digests"]) <= set(self.held)
+
+    def follow(self, on_the_way=list):
+        """Acts on what its socket has said, after `on_the_way` has had its way with the frames."""
+        texts = on_the_way(self.socket.take())
+        taken = [self._take(json.loads(text)) for text in texts if text.startswith("{")]
+        if "changed" in texts:
             self.catch_up()
+        if not all(taken):
+            self.beat()
+            self.follow(on_the_way)

@@ -48,6 +48,9 @@ class Sockets:
         }
         return self.run(self._connect(scope))
 
+    def say(self, socket, text):
+        self.run(socket.inbound.put({"type": "websocket.receive", "text": text}))
+
     def deliver(self, messages):
         self.run(self._deliver(messages))
 

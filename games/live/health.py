@@ -4,18 +4,18 @@ from typing import Any
 
 from channels.layers import get_channel_layer
 
-from games.live.publish import TIMEOUT, running_server_loop
+from games.live.publish import TIMEOUT, note_failure, running_server_loop
 
 logger = logging.getLogger(__name__)
 
 
 def layer_works() -> bool:
     if loop := running_server_loop():
-        return asyncio.run_coroutine_threadsafe(_probe(), loop).result()
-    return asyncio.run(_probe())
+        return asyncio.run_coroutine_threadsafe(probe(), loop).result()
+    return asyncio.run(probe())
 
 
-async def _probe() -> bool:
+async def probe() -> bool:
     layer = get_channel_layer()
     try:
         async with asyncio.timeout(TIMEOUT):
@@ -23,6 +23,7 @@ async def _probe() -> bool:
             await layer.group_send("nobody", {"type": "echo"})
             await _echo(layer)
     except Exception as error:
+        note_failure()
         logger.warning("The channel layer does not answer: %r", error)
         return False
     return True

@@ -1,5 +1,7 @@
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,6 +18,13 @@ WORD, RECHECK = "say_word", "recheck"
 
 _held: ContextVar[list[Message] | None] = ContextVar("held", default=None)
 _server_loop: asyncio.AbstractEventLoop | None = None
+last_failure = -math.inf
+"""When the channel layer last failed this process, by `time.monotonic`."""
+
+
+def note_failure() -> None:
+    global last_failure
+    last_failure = time.monotonic()
 
 
 def note_server_loop() -> None:
@@ -111,4 +120,5 @@ async def _send(messages: list[Message]) -> None:
             for group, message in messages:
                 await get_channel_layer().group_send(group, message)
     except Exception as error:
+        note_failure()
         logger.warning("A live update was not sent: %r", error)

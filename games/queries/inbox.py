@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -78,16 +79,28 @@ def waits(user: int) -> list[Wait]:
     return list(lines.values())
 
 
-def count(user: int) -> int:
+def counts_by_scene(users: Collection[int]) -> dict[int, Counter[int | None]]:
+    """For each user, how many lines of their inbox each scene has, or None for no scene."""
     # Raw SQL: every request runs this, and the ORM takes ten times as long to build it as to run
     # it.
+    listed = ", ".join(["%s"] * len(users))
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT id, kind, url, scene_id FROM games_wait WHERE user_id = %s UNION ALL "
-            "SELECT -id, '', '', NULL FROM games_news WHERE user_id = %s AND NOT read",
-            [user, user],
+            f"SELECT user_id, id, kind, url, scene_id FROM games_wait WHERE user_id IN ({listed}) "
+            "UNION ALL SELECT n.user_id, -n.id, '', '', e.scene_id FROM games_news n "
+            "LEFT JOIN games_entry e ON e.id = n.entry_id "
+            f"WHERE n.user_id IN ({listed}) AND NOT n.read",
+            [*users, *users],
         )
-        return len({_inbox_line(*row) for row in cursor.fetchall()})
+        lines = {(user, _inbox_line(*row), row[-1]) for user, *row in cursor.fetchall()}
+    counts = {user: Counter[int | None]() for user in users}
+    for user, _line, scene in lines:
+        counts[user][scene] += 1
+    return counts
+
+
+def count(user: int) -> int:
+    return counts_by_scene([user])[user].total()
 
 
 def news(user: int) -> list[News]:

@@ -4,9 +4,10 @@ Threads share the values, so each must be deeply immutable. tests/caches.py asse
 reloads every cache hit to compare it.
 """
 
+import math
 import threading
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -27,17 +28,25 @@ def _loading(campaign: Campaign) -> AbstractContextManager[object]:
 class Memo:
     """A least-recently-used cache that threads can share. Unlike Django's, it does not pickle."""
 
-    def __init__(self, capacity: int, weigh: Callable[[Any], int] | None = None) -> None:
-        self.items, self._lock = LRUCache[Hashable, Any](capacity, weigh), threading.Lock()
+    rooms = 0  # How many scenes have a page open on this process.
+
+    def __init__(
+        self, least: int, for_each_room: int, weigh: Callable[[Any], int] | None = None
+    ) -> None:
+        self._least, self._for_each_room = least, for_each_room
+        self.items, self._lock = LRUCache[Hashable, Any](math.inf, weigh), threading.Lock()
 
     def get(self, key: Hashable) -> Any:
         with self._lock:
             return self.items.get(key)
 
     def put(self, key: Hashable, value: Any) -> None:
-        # The cache raises ValueError for a value larger than itself, which is then left uncached.
-        with self._lock, suppress(ValueError):
-            self.items[key] = value
+        capacity = self._least + self._for_each_room * Memo.rooms
+        with self._lock:
+            if self.items.getsizeof(value) <= capacity:
+                self.items[key] = value
+            while self.items.currsize > capacity:
+                self.items.popitem()
 
     def value(
         self, campaign: Campaign, name: Hashable, load: Callable[[], Value], revision: int | None
@@ -77,12 +86,14 @@ class Memo:
         return {pk: html or "" for pk, html in found.items()}
 
 
-# These in-process caches are sized for about 300 active scenes of five people.
-states = Memo(2000)
-recent = Memo(1000)
-digests = Memo(7000)
-# The cache of rendered HTML is sized in characters, and holds about sixty pages of posts.
-fragments = Memo(4_000_000, len)
+# What is added for each room holds a table of five at play.
+states = Memo(1000, 8)
+recent = Memo(500, 4)
+digests = Memo(2000, 50)
+# HTML is sized in characters. Regions change with every move, and would crowd out the posts, which
+# have room for about fifty pages.
+regions_html = Memo(1_000_000, 10_000, len)
+entries_html = Memo(3_000_000, 5000, len)
 
 
 def cached_state(

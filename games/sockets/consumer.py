@@ -1,6 +1,6 @@
-import asyncio
-import random
+import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -14,22 +14,29 @@ from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib import auth
-from django.db import DatabaseError
 from django.http import Http404, parse_cookie
 from django.http.request import split_domain_port, validate_host
+from django.utils.datastructures import MultiValueDict
 
 from games.access import fetch
 from games.live import publish
 from games.models import Scene, User
+from games.presentation.scene.update import Position
 from games.sockets import rooms
+from games.sockets.audience import SignIn
+from games.sockets.pulse import pulse
+from games.sockets.pushes import Page
 from games.sockets.rooms import FORBIDDEN
+from games.views.scene.page import save_read_mark
 
 TOO_LARGE, TOO_MANY = 4413, 4429
-SESSION_CHECK_SECONDS = 600
+MOST_MESSAGES_A_MINUTE = 600
 # An IP address of guests gets this many times one user's socket limit, as guests may share it.
 GUESTS_PER_ADDRESS = 5
 
 _open_sockets: Counter[str] = Counter()
+# Read marks have a thread of their own, as they may wait for SQLite's lock and no push must.
+marks_thread: ThreadPoolExecutor | None = ThreadPoolExecutor(1, "marks")
 
 
 @dataclass(frozen=True)
@@ -66,18 +73,29 @@ class Watch:
         return "scenes" if self.world and is_known else ""
 
 
+def _fields(query: str) -> MultiValueDict[str, str]:
+    return MultiValueDict(parse_qs(query))
+
+
+def _save_read_mark(user: User, scene: int, query: str) -> None:
+    with suppress(Http404):
+        save_read_mark(*fetch.scene(user, scene), _fields(query))
+
+
 class LiveConsumer(AsyncWebsocketConsumer):
     """A socket that watches a scene, a sheet, a campaign, a table screen or the user's inbox."""
 
     watch: Watch | None = None
     room: rooms.Room | None = None
-    user: User | None = None
-    holder = language = ""
+    page: Page | None = None
+    sign_in: SignIn | None = None
+    holder = ""
     accepted = False
     # Channels still delivers queued messages after a socket closes; this flag gets them ignored.
     closed = False
     groups_joined: tuple[str, ...] = ()
-    session_checks: asyncio.Task[None] | None = None
+    caught_up_at = 0.0  # When a page that is in no room was last told to fetch.
+    heard_in_minute = (0, 0)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Skip Channels' closing of old database connections, which queues on its one sync thread.
@@ -104,10 +122,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
         for group in self.groups_joined:
             await self.channel_layer.group_add(group, self.channel_name)
         if scene:
-            self.language = self._asked_language()
-            self.room = rooms.enter(scene, self)
+            self.page = Page(self.sign_in, self._asked_language(), self.tell, self.shut_out)
+            self.room = rooms.enter(scene, self.page)
             await self.room.listening.wait()
-            self.session_checks = asyncio.create_task(self._keep_checking_session())
+        self.caught_up_at = time.monotonic()
         if not self.closed:
             await self.accept()
             self.accepted = True
@@ -115,15 +133,6 @@ class LiveConsumer(AsyncWebsocketConsumer):
     def _asked_language(self) -> str:
         asked = parse_qs(self.scope["query_string"].decode("latin1")).get("language", [""])[0]
         return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
-
-    async def _keep_checking_session(self) -> None:
-        """Rechecks the session regularly, so that pushed content stops once the session ends."""
-        while self.user and not self.closed:
-            await asyncio.sleep(SESSION_CHECK_SECONDS * random.uniform(0.5, 1))
-            try:
-                await self.recheck({})
-            except DatabaseError:
-                await self.shut_out(rooms.FAILED)
 
     async def _refuse(self, code: int) -> None:
         # Accept the socket before closing it, or the browser gets HTTP 403 and not the close code.
@@ -143,10 +152,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
         _open_sockets[self.holder] -= 1
         if not _open_sockets[self.holder]:
             del _open_sockets[self.holder]
-        if self.room:
-            self.room.leave(self)
-        if self.session_checks:
-            self.session_checks.cancel()
+        if self.room and self.page:
+            self.room.leave(self.page)
         for group in self.groups_joined:
             with suppress(Exception):
                 await self.channel_layer.group_discard(group, self.channel_name)
@@ -154,6 +161,32 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if len(bytes_data or (text_data or "").encode()) > settings.SOCKET_FRAME_BYTES:
             await self.shut_out(TOO_LARGE)
+        elif self._is_flooding():
+            await self.shut_out(TOO_MANY)
+        if self.closed or not self.watch:
+            return
+        word, _, query = (text_data or "").partition("?")
+        if word == "beat":
+            await self._answer_heartbeat(query)
+        elif word == "read" and self.watch.scene and self.sign_in:
+            save = database_sync_to_async(
+                _save_read_mark, thread_sensitive=not marks_thread, executor=marks_thread
+            )
+            await save(self.sign_in.user, self.watch.scene, query)
+
+    def _is_flooding(self) -> bool:
+        minute, (counted, count) = int(time.monotonic() // 60), self.heard_in_minute
+        self.heard_in_minute = minute, count + 1 if minute == counted else 1
+        return self.heard_in_minute[1] > MOST_MESSAGES_A_MINUTE
+
+    async def _answer_heartbeat(self, query: str) -> None:
+        """A scene's page says what it holds. Any other is told when it has cause to fetch."""
+        await self.tell("beat")
+        if self.room and self.page and query:
+            await self.room.heartbeat(self.page, Position.of(_fields(query)))
+        elif await pulse.may_have_missed_a_message(self.caught_up_at):
+            self.caught_up_at = time.monotonic()
+            await self.tell("missed")
 
     async def tell(self, text: str) -> None:
         # Dropping a message before the socket is accepted is safe: pages catch up on connecting.
@@ -169,10 +202,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def say_word(self, message: dict[str, Any]) -> None:
         if not (self.watch and (word := self.watch.word_for(message))):
             return
-        if not self.room or word == "talk":
+        if not (self.room and self.page) or word == "talk":
             await self.tell(word)
-        elif word == "inbox":
-            self.room.inbox_changed(self)
+        elif word == "inbox" and self.page.position:
+            await self.room.bring_up_to_date(self.page)
 
     async def recheck(self, message: dict[str, Any]) -> None:
         if not self.closed and (await self._authorise())[0] != self.watch:
@@ -207,7 +240,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
                 return Watch(user.pk, pk, world=pk, is_gm=viewer.is_gm), None
             if "pk" in route:
                 viewer, scene = fetch.scene(user, route["pk"])
-                self.user = viewer.user
+                self.sign_in = SignIn(viewer.user, session.session_key) if viewer.user else None
                 return Watch(user.pk, viewer.campaign.pk, scene.pk), scene
             return Watch(user.pk) if user.pk else None, None
         return None, None

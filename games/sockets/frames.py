@@ -1,58 +1,30 @@
 import json
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cache
 
 from django.conf import settings
-from django.http import Http404
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from games.access import fetch
 from games.access.viewer import Viewer, viewer_for
-from games.access.visibility import sees_scene
-from games.models import Campaign, Scene, User
-from games.presentation.scene.page import own_regions, shared_regions
-from games.presentation.scene.regions import count_digest
+from games.models import Scene, User
+from games.presentation.scene.page import shared_regions
+from games.presentation.scene.regions import with_keys
 from games.presentation.scene.timeline import timeline_html
+from games.presentation.scene.typed import drafts_by_user
+from games.presentation.scene.update import Position, update_for
 from games.queries import inbox, timeline
-from games.queries.roster import roster, scene_readers
+from games.queries.roster import roster
 
 CHANGED = "changed"
 """This message tells a page to fetch its updates over HTTP."""
 
 
-@dataclass(frozen=True)
-class Audience:
-    scene: Scene | None
-    members: frozenset[int] = frozenset()
-    anyone: bool = False
-    participants: frozenset[int] = frozenset()
-    as_of: tuple[int, int] = (0, 0)
-
-    def is_current(self) -> bool:
-        query = "SELECT id FROM games_campaign WHERE id = %s AND state_tick = %s"
-        return bool(Campaign.objects.raw(query, self.as_of))
-
-    def admits(self, user: User | None) -> bool:
-        return self.anyone or (user is not None and user.pk in self.members)
-
-
-def audience(scene_id: int) -> Audience:
-    try:
-        scene = fetch.with_campaign(Scene, scene_id)
-    except Http404:
-        return Audience(None)
-    return Audience(
-        scene,
-        scene_readers(scene.campaign, scene),
-        sees_scene(Viewer(scene.campaign), scene),
-        frozenset(roster(scene.campaign).participants),
-        (scene.campaign_id, scene.campaign.state_tick),
-    )
-
-
 @dataclass
 class Feed:
-    """The stream of a scene's pushed messages. Each holds the changes since the previous one."""
+    """The frames that a scene's spectators share. Each holds the changes since the previous one."""
 
     cursor: int
     digests: dict[str, list[str]] = field(default_factory=dict)
@@ -60,6 +32,9 @@ class Feed:
     def next_frames(self, scene: Scene, languages: set[str]) -> dict[str, str]:
         """A scene's next WebSocket message in each language, with only what anyone may see."""
         stranger, follows = Viewer(scene.campaign), self.cursor
+        if not languages:
+            self.cursor, self.digests = max(follows, scene.last_public), {}
+            return {}
         changes = timeline.changes(stranger, scene, follows)
         if len(changes) >= timeline.MOST_CHANGES:
             self.cursor = max(changes[-1].changed, scene.last_public)
@@ -78,17 +53,49 @@ class Feed:
                 context = {"entries": timeline_html(stranger, scene, changes), "regions": changed}
                 html = render_to_string("scene/pushed.html", context)
             shared = self.digests[language] = [region.digest for region in regions]
-            frame = {"follows": follows, "cursor": self.cursor, "shared": shared, "html": html}
-            text = json.dumps(frame, ensure_ascii=False)
-            frames[language] = text if len(text.encode()) <= settings.PUSH_BYTES else CHANGED
+            frame = {"follows": follows, "cursor": self.cursor, "digests": shared, "html": html}
+            frames[language] = _fitted(frame)
         return frames
 
 
-def own_digests(scene: Scene, user: User, language: str) -> str:
-    """Hashes of a user's private regions of a scene's page, which fetches any that changed."""
-    campaign = scene.campaign
-    member = roster(campaign).participants.get(user.pk)
-    viewer = Viewer(campaign, user, member, member.is_gm) if member else viewer_for(campaign, user)
-    with translation.override(language):
-        digests = [region.digest for region in own_regions(viewer, scene).values()]
-    return json.dumps({"own": [*digests, count_digest(inbox.count(user.pk))]})
+def _fitted(frame: dict[str, object]) -> str:
+    text = json.dumps(frame, ensure_ascii=False)
+    return text if len(text.encode()) <= settings.PUSH_BYTES else CHANGED
+
+
+class OwnFrames:
+    """Makes the frames that are for one reader each, reading once what several of them need."""
+
+    def __init__(self, scene: Scene, users: Collection[int]) -> None:
+        self._scene = scene
+        self._waiting = inbox.counts_by_scene(users) if users else {}
+        self._drafts = cache(lambda: drafts_by_user(scene, users))
+        self._shared = cache(lambda language: shared_regions(scene.campaign, scene))
+
+    def viewer(self, user: User | None) -> Viewer:
+        campaign = self._scene.campaign
+        if user and (member := roster(campaign).participants.get(user.pk)):
+            return Viewer(campaign, user, member, member.is_gm)
+        return viewer_for(campaign, user)
+
+    def make(self, viewer: Viewer, language: str, page: Position) -> tuple[str, Position]:
+        """The frame, or "" if the page lacks nothing, and what the page will then hold."""
+        user = viewer.user_id or 0
+        with translation.override(language):
+            update = update_for(
+                viewer,
+                self._scene,
+                page,
+                shared=self._shared(language),
+                waiting=self._waiting.get(user, Counter()),
+                drafts=lambda: self._drafts()[user] if viewer.is_insider else {},
+            )
+            if update is None:
+                return "", page
+            then = update.leads_to
+            if update.is_incomplete:
+                return CHANGED, then
+            # The page takes the CSRF token from its cookie.
+            html = with_keys(update.html(), lambda: "")
+        frame = {"follows": page.since, "cursor": then.since, "digests": sorted(then.held)}
+        return _fitted({**frame, "open": page.opened, "html": html}), then

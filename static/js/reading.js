@@ -1,6 +1,7 @@
 // How far one has read. An entry counts once its end has been on screen, and not before.
 
 import { storyWindow } from "./dock.js";
+import { say } from "./live.js";
 import { send } from "./requests.js";
 import { entries, items, seqOf, story, watching } from "./timeline.js";
 
@@ -27,17 +28,21 @@ function runs() {
   return [...found];
 }
 
-async function save() {
+// A socket does not answer, and may not outlive its page, so HTTP saves it `surely`.
+async function save({ surely = false } = {}) {
   clearTimeout(timer);
   due = Infinity;
   const all = runs();
   // One stretch may let the mark pass on to the next, so those after a new one are sent again.
   const first = all.findIndex(({ from, seq }) => !reported.has(`${from} ${seq}`));
   for (const run of first < 0 ? [] : all.slice(first)) {
-    const response = await send("read/", { ...run, story: story ? "1" : "" }, { keepalive: true });
-    if (response?.ok) reported.add(`${run.from} ${run.seq}`);
+    const fields = { ...run, story: story ? "1" : "" };
+    const isSent = (!surely && say("read", fields)) || (await send("read/", fields, { keepalive: true }))?.ok;
+    if (isSent) reported.add(`${run.from} ${run.seq}`);
   }
 }
+
+const saveSurely = () => save({ surely: true });
 
 // A post counts as unread until this is saved. Dice can wait, and so can a crowd of watchers.
 function saveSoon(hasPost) {
@@ -75,7 +80,12 @@ skipped?.addEventListener("click", (event) => {
 export function startReading() {
   addEventListener("scroll", noteReading, { passive: true });
   new ResizeObserver(noteReading).observe(document.getElementById("dock"));
-  document.addEventListener("visibilitychange", () => (document.hidden ? save() : noteReading()));
-  addEventListener("pagehide", save);
-  addEventListener("online", save);
+  document.addEventListener("visibilitychange", () => (document.hidden ? saveSurely() : noteReading()));
+  addEventListener("pagehide", saveSurely);
+  addEventListener("online", saveSurely);
+  // What was said last may have gone with the socket.
+  document.addEventListener("disconnected", () => {
+    reported.clear();
+    saveSoon(false);
+  });
 }

@@ -1,4 +1,4 @@
-// A scene's page: shows what is pushed, and catches up over HTTP when that is not enough.
+// A scene's page: shows what is pushed, and catches up over HTTP when it has no socket.
 
 import "./arrival.js";
 import "./draft-choice.js";
@@ -11,40 +11,48 @@ import { morph, parse } from "./morph.js";
 import { ask } from "./requests.js";
 import { copy } from "./site.js";
 import { entries, story, watching } from "./timeline.js";
-import { heldDigests, main, openedCards } from "./updates.js";
+import { holds, main } from "./updates.js";
 
 // A crowd that is told to fetch, or whose server has restarted, does not all come at once.
 const spread = watching ? 10_000 : 0;
 const underWay = new Set(); // For each request, a promise of its end.
 let crossed = []; // Frames that came during a request, whose answer may be older than they are.
-let expected = {}; // What the socket last said that the page should hold.
+let expected = []; // The digests that the socket last said that the page should hold.
+let outOfStep = false;
 let heardUpTo = 0;
 
 const cursor = () => Number(entries.dataset.cursor);
-const show = ({ html }) => htmx.swap(main, html, { swapStyle: "update" }, { contextElement: main });
+
+// A reader's own frame was made for what the server last heard that the page holds.
+const fits = (frame) =>
+  frame.follows <= cursor() && cursor() <= frame.cursor && frame.open.join() === holds().getAll("open").join();
+
+function take(frame) {
+  const isOwn = "open" in frame;
+  // A shared frame holds the mechanics too, so a page of the story alone asks for its own part.
+  if (isOwn ? !fits(frame) : story) {
+    outOfStep = true;
+    return;
+  }
+  if (frame.follows > Math.max(heardUpTo, cursor())) outOfStep = true;
+  heardUpTo = frame.cursor;
+  expected = frame.digests;
+  htmx.swap(main, frame.html, { swapStyle: "update" }, { contextElement: main });
+}
 
 function onFrame(frame) {
-  // A push holds the mechanics too, so a page of the story alone asks for its own part.
-  if (frame.html && story) expected.cursor = Infinity;
-  else if (frame.html) {
-    if (frame.follows > heardUpTo) expected.cursor = frame.follows;
-    heardUpTo = frame.cursor;
-    expected.shared = frame.shared;
-    show(frame);
-    if (underWay.size) crossed.push(frame);
-  } else expected.own = frame.own;
+  if (underWay.size) crossed.push(frame);
+  // A form that is being sent must be dealt with by its own answer.
+  if (!("open" in frame && main.querySelector("[data-sending]") && underWay.size)) take(frame);
   review();
 }
 
 function review() {
   if (underWay.size) return;
-  const { cursor: needed = 0, shared = [], own = [] } = expected;
-  const held = heldDigests();
-  const lacks = [...shared, ...own].some((digest) => !held.includes(digest));
-  // The socket knows nothing of the cards that this page has opened.
-  const unsure = own.length > 0 && openedCards().length > 0;
-  expected = {};
-  if (lacks || unsure || needed > cursor() || "incomplete" in entries.dataset) live.refreshSoon();
+  const held = holds().getAll("held");
+  if ("incomplete" in entries.dataset) live.refresh();
+  else if (outOfStep || expected.some((digest) => !held.includes(digest))) live.beatSoon();
+  [expected, outOfStep] = [[], false];
 }
 
 let request; // The latest of those that the swap answers.
@@ -64,7 +72,7 @@ main.addEventListener("htmx:beforeRequest", ({ detail: { elt, target, xhr } }) =
   xhr.addEventListener("abort", () => (xhr.gaveWay = true));
   ended.then(() => {
     underWay.delete(ended);
-    crossed.forEach(show);
+    crossed.forEach(take);
     if (!underWay.size) crossed = [];
     if (xhr.status === 200) guideTheEye(before);
     else if (xhr.status !== 204 && elt.id !== "catch-up") live.refresh();
@@ -129,6 +137,7 @@ const live = goLive({
   load,
   words: ["changed"],
   spread,
+  holds,
   onFrame,
   onWord: (word) => word === "talk" && showTalk(),
   onGone() {

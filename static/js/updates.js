@@ -1,4 +1,4 @@
-// The one swap of a scene's page. Answers and pushes both come through it.
+// The one swap of a scene's page. Answers and frames both come through it.
 
 import { showAddress } from "./address.js";
 import { composer } from "./composer.js";
@@ -10,32 +10,38 @@ import { isTouched, morph, refill } from "./morph.js";
 import { keepingPosition } from "./position.js";
 import { includesMe, markOwnReactions } from "./reactions.js";
 import { noteReading } from "./reading.js";
+import { csrfToken } from "./requests.js";
 import { showCount, showTime } from "./site.js";
 import { announce, entries, place, story } from "./timeline.js";
 
 export const main = document.getElementById("main");
-export const heldDigests = () => [...document.querySelectorAll("[data-digest]")].map(({ dataset }) => dataset.digest);
 const allEntries = () => [...main.querySelectorAll(".timeline article:not([hidden])")];
 
 // A card that is being filled in counts too, so that no other move takes its place.
-export const openedCards = () =>
+const openedCards = () =>
   [...main.querySelectorAll(".card:not(.closed)")].filter(
     (card) => "opened" in card.dataset || (card === currentCard() && isTouched(card)),
   );
 
-// Each request says what the page holds, and is answered with the rest.
-main.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (detail.target !== main) return;
-  const url = new URL(detail.path, location);
-  const say = (name, value) => value && url.searchParams.append(name, value);
+// Each request and heartbeat says what the page holds, and is answered with the rest.
+export function holds() {
+  const fields = new URLSearchParams();
+  const say = (name, value) => value && fields.append(name, value);
   say("since", entries.dataset.cursor);
   say("reader", entries.dataset.reader);
   say("first", document.getElementById("earlier").dataset.first);
   say("after", entries.dataset.after);
   say("story", story && "1");
-  for (const digest of heldDigests()) say("held", digest);
+  for (const { dataset } of document.querySelectorAll("[data-digest]")) say("held", dataset.digest);
   for (const card of openedCards()) say("open", card.dataset.draft);
-  if (detail.elt.matches(".card")) say("close", detail.elt.dataset.draft);
+  return fields;
+}
+
+main.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.target !== main) return;
+  const url = new URL(detail.path, location);
+  for (const field of holds()) url.searchParams.append(...field);
+  if (detail.elt.matches(".card")) url.searchParams.append("close", detail.elt.dataset.draft);
   detail.path = url.pathname + url.search;
 });
 
@@ -64,17 +70,19 @@ function markMine() {
   }
 }
 
-function followCount(fragment) {
+function followCount(fragment, { elsewhere }) {
   const before = document.getElementById("inbox-count")?.dataset.digest;
   showCount(fragment);
-  const rail = document.getElementById("rail-scenes");
   const changed = document.getElementById("inbox-count")?.dataset.digest !== before;
-  if (changed && rail.childElementCount) htmx.trigger(rail, "outdated");
+  if (changed && !fragment.querySelector("#onward")) document.getElementById("onward").replaceChildren();
+  const basis = document.querySelector("#rail-scenes data");
+  if (elsewhere && basis && basis.value !== elsewhere) htmx.trigger("#rail-scenes", "outdated");
 }
 
 function update(fragment) {
-  // What is pushed is the same for everyone, so its times are in UTC.
+  // A frame has no request behind it, so its times are in UTC and its forms lack the token.
   for (const time of fragment.querySelectorAll("time")) if (time.textContent.endsWith("UTC")) showTime(time);
+  for (const field of fragment.querySelectorAll("[name=csrfmiddlewaretoken]")) field.value ||= csrfToken();
   const news = fragment.querySelector("#entries");
   const earlier = "earlier" in news.dataset;
   const articles = [...news.children];
@@ -96,12 +104,12 @@ function update(fragment) {
   fresh.forEach(announce);
   landDice(fresh);
   if (card !== currentCard()) document.getElementById("now").scrollTop = 0;
-  // Only an answer moves the cursor: a push leaves out the secrets that came before it.
+  // A shared frame does not move the cursor, as it leaves out the secrets that came before it.
   if (news.dataset.cursor) {
     entries.dataset.cursor = news.dataset.cursor;
     entries.toggleAttribute("data-incomplete", "incomplete" in news.dataset);
   }
-  followCount(fragment);
+  followCount(fragment, news.dataset);
   for (const [region] of regions) adoptForms(region);
   noteReading();
   // The post may be this very draft, sent from another device.

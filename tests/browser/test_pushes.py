@@ -53,10 +53,28 @@ def test_a_post_reaches_a_page_with_no_request_and_its_sender_with_one(demo, bro
     asked = {marta: [], osip: []}
     for page, urls in asked.items():
         page.goto("about:blank")  # Or the page before might be the one that is heard.
-        with page.expect_response("**/update/**"):  # A page catches up once it has connected.
-            page.goto(demo.demo["wind"]["scene"])
+        page.goto(demo.demo["wind"]["scene"])
+        connected(page)
         page.on("request", lambda request, urls=urls: urls.append(request.url.split("/")[5]))
     write(osip, "Mind the ice")
     shows(marta, "Mind the ice")
     assert "update" not in asked[marta] + asked[osip]
     assert asked[osip].count("post") == 1
+
+
+def test_a_socket_that_has_gone_silent_is_replaced_after_its_heartbeat(demo, browse):
+    marta, osip, sockets = browse(demo, "marta"), browse(demo, "osip"), []
+    marta.clock.install()
+    # The first socket leads nowhere, as after a change of network that nobody announced.
+    marta.route_web_socket("**/ws/**", lambda s: sockets.append(sockets and s.connect_to_server()))
+    marta.reload()
+    connected(marta)
+    write(osip, "Mind the ice")
+    shows(osip, "Mind the ice")
+    expect(marta.get_by_text("Mind the ice")).to_have_count(0)
+    marta.clock.run_for(17_000)
+    shows(marta, "Mind the ice")
+    eventually(lambda: marta.wait_for_timeout(50) or len(sockets) == 2)
+    write(osip, "It is thin")
+    shows(marta, "It is thin")
+    expect(marta.locator("#offline")).to_be_hidden()

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.helpers import PHONE, connected, follow, open_pen, press, shows, write
 from tests.server import eventually
 
+SAVING_MS = 500  # The socket does not answer a mark.
+
 
 class Behind:
     def __init__(self, server):
@@ -41,8 +43,18 @@ def behind(launch):
 
 
 @pytest.fixture
-def phone(behind, browse):
+def marks():
+    """The read marks that the phone has sent down its socket."""
+    return []
+
+
+@pytest.fixture
+def phone(behind, browse, marks):
+    def note(text):
+        marks.extend([text] if text.startswith("read?") else [])
+
     page = browse(behind.server, "marta", **PHONE)
+    page.on("websocket", lambda socket: socket.on("framesent", note))
     page.goto(behind.url)
     connected(page)
     return page
@@ -55,8 +67,7 @@ def test_a_scene_never_visited_opens_at_its_beginning(behind, phone):
 
 
 def test_a_reload_marks_only_what_was_scrolled_through(behind, phone):
-    with phone.expect_response("**/read/"):
-        behind.scroll_through(phone, range(1, 6))
+    behind.scroll_through(phone, range(1, 6))
     eventually(lambda: phone.wait_for_timeout(50) or behind.read == 5)
     for _ in range(2):
         phone.reload()
@@ -76,10 +87,12 @@ def test_what_was_read_offline_is_marked_later_and_the_laptop_opens_there(behind
     expect(laptop.locator("#entries article").first).to_have_id(f"e{behind.posts[3]}")
 
 
-def test_replying_from_the_first_page_leaves_the_rest_unread(behind, phone):
-    with phone.expect_response(lambda r: r.url.endswith("/read/") and "newest" in phone.url):
-        write(phone, "A late thought")
+def test_replying_from_the_first_page_leaves_the_rest_unread(behind, phone, marks):
+    write(phone, "A late thought")
     expect(phone.get_by_text("A late thought")).to_be_in_viewport()
+    [(own,)] = behind.server.sql("SELECT max(seq) FROM games_entry")
+    eventually(lambda: phone.wait_for_timeout(50) or f"seq={own}" in "".join(marks))
+    phone.wait_for_timeout(SAVING_MS)
     assert behind.read <= 1
     follow(phone, "Unread posts above")
     shows(phone, "posts · about", "#recap")
@@ -100,9 +113,10 @@ def test_opening_a_mention_far_ahead_settles_only_that_mention(behind, browse):
     assert behind.read == 0
 
 
-def test_leaping_to_the_end_of_a_page_reads_nothing_between(behind, phone):
-    with phone.expect_response("**/read/"):
-        behind.scroll_through(phone, [50])
+def test_leaping_to_the_end_of_a_page_reads_nothing_between(behind, phone, marks):
+    behind.scroll_through(phone, [50])
+    eventually(lambda: phone.wait_for_timeout(50) or f"seq={behind.posts[49]}" in "".join(marks))
+    phone.wait_for_timeout(SAVING_MS)
     expect(phone.get_by_role("link", name="Unread posts above")).to_be_visible()
     assert behind.read <= 1
 

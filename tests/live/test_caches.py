@@ -178,5 +178,21 @@ def test_a_related_row_that_a_reader_loads_is_not_shared(wind):
 
 
 def test_html_that_outweighs_its_cache_is_still_given():
-    html = Memo(3, len).html(Campaign(pk=1), {1: "key"}, lambda ids: {1: "long"})
+    html = Memo(3, 0, len).html(Campaign(pk=1), {1: "key"}, lambda ids: {1: "long"})
     assert html == {1: "long"}
+
+
+def test_a_cache_grows_with_the_rooms_that_are_open_and_shrinks_after(wind, sockets):
+    memo = Memo(2, 3)
+
+    def filled():
+        for key in range(20):
+            memo.put(key, key)
+        return len(memo.items)
+
+    assert filled() == 2
+    for scene in (wind.main, wind.main, wind.add_scene("The yard", [])):
+        sockets.connect(wind.master, scene.get_absolute_url())
+    assert filled() == 8
+    sockets.run(sockets.close())
+    assert filled() == 2

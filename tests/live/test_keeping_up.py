@@ -1,6 +1,8 @@
 """An old page, plus the answers and frames that it was sent, equals a fresh page."""
 
 import random
+from collections import defaultdict
+from functools import partial
 
 import pytest
 
@@ -9,6 +11,7 @@ from games.actions.scene.free_rolls import TypedRolls
 from games.actions.scene.post_texts import Text
 from games.moderation.actions import moderation
 from games.queries import inbox
+from tests.caches import clear_caches
 from tests.cast import Person, Table, fresh
 from tests.live_page import LivePage
 
@@ -113,22 +116,58 @@ def test_by_doing_only_what_its_socket_says(table, sockets, seed):
         for page in rng.sample(pages, 3):
             page.follow()
         assert_fresh(page)
-    assert [page.fetches for page in pages[3:]] == [0, 0]
+    assert not any(page.fetches for page in pages)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_with_frames_lost_on_the_way(table, sockets, seed):
-    rng = random.Random(seed)
+@pytest.mark.parametrize("seed", range(4))
+def test_with_frames_lost_repeated_and_reordered(table, sockets, seed):
+    rng, earlier = random.Random(seed), defaultdict(list)
     pages = [LivePage(person, table.url, sockets) for person in readers(table)]
     choices = happenings(table, rng)
+
+    def garbled(page, frames):
+        earlier[page] += frames
+        repeated = rng.sample(earlier[page], min(len(earlier[page]), rng.random() < 0.3))
+        arriving = [frame for frame in frames if rng.random() < 0.6] + repeated
+        return rng.sample(arriving, len(arriving))
+
     for _ in range(12):
         rng.choice(choices)()
-        for page in pages:
-            page.follow(lose=lambda: rng.random() < 0.4)
-    table.post(table.main, table.boris, "The last word")
-    for page in pages[3:]:
+        for page in rng.sample(pages, 3):
+            page.follow(partial(garbled, page))
+    for page in pages:
+        page.socket.take()
+        page.beat()
         page.follow()
         assert_fresh(page)
-    for page in pages[:3]:
-        page.catch_up()  # A lost word of a secret leaves no gap, and waits for the poll.
+    assert not any(page.fetches for page in pages)
+
+
+def test_when_the_channel_layer_loses_everything(table, sockets, monkeypatch):
+    rng = random.Random(0)
+    pages = [LivePage(person, table.url, sockets) for person in readers(table)]
+    monkeypatch.setattr("games.live.publish.send", lambda messages: None)
+    for happen in happenings(table, rng):
+        happen()
+    for page in pages:
+        assert page.socket.take() == []
+        page.beat()
+        page.follow()
         assert_fresh(page)
+
+
+def test_across_a_restart(table, sockets):
+    rng = random.Random(0)
+    pages = [LivePage(person, table.url, sockets) for person in readers(table)]
+    choices = happenings(table, rng)
+    for number, happen in enumerate(choices):
+        happen()
+        if number == 5:
+            pages[0].follow()
+            sockets.run(sockets.close())
+            clear_caches()
+    for page in pages:
+        page.connect()
+        page.follow()
+        assert_fresh(page)
+    assert not any(page.fetches for page in pages)

@@ -8,14 +8,18 @@ import pytest
 from asgiref.sync import sync_to_async
 from channels.layers import get_channel_layer
 from django.contrib.sessions.models import Session
+from django.db import connections
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.actions import members
 from games.live import publish
+from games.models import ReadMark
 from games.presentation.scene import entries
 from games.sockets.frames import Feed
 from tests.cast import PASSWORD, Person, Table
 from tests.live_page import LivePage
+from tests.pages import Page
 
 
 def pushed(socket):
@@ -50,18 +54,82 @@ def test_a_socket_with_no_known_language_gets_the_sites(wind, sockets, query):
     assert "Narrator" in socket.take()[0]
 
 
-def test_only_those_whose_cards_changed_ask_for_more(wind, sockets):
+def own_frames(page):
+    return [json.loads(frame) for frame in page.socket.frames if '"open"' in frame]
+
+
+def test_a_player_is_sent_their_cards_when_those_change_and_asks_for_nothing(wind, sockets):
     wind.start()
     wind.declare(wind.anna)
-    pages = [LivePage(person, wind.url, sockets) for person in (wind.bo, wind.watcher)]
+    player, watcher = (LivePage(person, wind.url, sockets) for person in (wind.bo, wind.watcher))
     wind.post(wind.main, wind.anna, "Hello")
-    for page in pages:
-        page.follow()
-    assert [page.fetches for page in pages] == [0, 0]
     wind.declare(wind.boris)
-    for page in pages:
-        page.follow()
-    assert [page.fetches for page in pages] == [1, 0]
+    assert ['id="moves"' in frame["html"] for frame in own_frames(player)] == [False, True]
+    assert own_frames(watcher) == []
+    player.follow()
+    assert ('name="roll"' in player.regions["moves"][1], player.fetches) == (True, 0)
+
+
+def test_cards_come_with_their_drafts_and_with_keys_of_their_own(wind, sockets):
+    wind.bo.save_draft(wind.url, f"declare-{wind.boris.pk}-0", intention="Half a thought")
+    tabs = [LivePage(wind.bo, wind.url, sockets) for _ in range(2)]
+    wind.start()
+    assert all("Half a thought" in own_frames(tab)[-1]["html"] for tab in tabs)
+    wind.declare()
+    first, second = (Page(own_frames(tab)[-1]["html"]).form("roll").fields for tab in tabs)
+    assert first["key"] != second["key"]
+    assert first["csrfmiddlewaretoken"] == [""]
+
+
+def test_a_card_that_the_page_has_opened_stays_open_and_is_not_sent_twice(wind, sockets):
+    wind.start()
+    page = LivePage(wind.master, wind.url, sockets)
+    page.opened = ["call_off-0-0"]
+    wind.declare(wind.anna)
+    page.follow()
+    assert ('name="call_off"' in page.regions["moves"][1], page.fetches) == (True, 0)
+    wind.add_scene("Elsewhere", [])
+    page.follow()
+    wind.post(wind.main, wind.anna, "Hello")
+    assert ['id="moves"' in frame["html"] for frame in own_frames(page)] == [False]
+
+
+def test_an_idle_pages_heartbeat_reads_nothing(wind, sockets, monkeypatch):
+    page = LivePage(wind.bo, wind.url, sockets)
+    page.beat()
+    monkeypatch.setattr("games.sockets.pulse.FRESH_SECONDS", 600)
+    with CaptureQueriesContext(connections["default"]) as queries:
+        page.beat()
+    assert (page.socket.frames, len(queries)) == ([], 0)
+
+
+def test_after_a_failure_of_the_layer_a_heartbeat_sends_other_pages_to_fetch(wind, sockets):
+    socket = sockets.connect(wind.bo, wind.home)
+    sockets.say(socket, "beat?")
+    assert socket.take() == ["beat"]
+    publish.note_failure()
+    for _ in range(2):
+        sockets.say(socket, "beat?")
+    assert socket.take() == ["beat", "missed", "beat"]
+
+
+def test_a_read_mark_is_saved_from_the_socket(wind, sockets):
+    socket = sockets.connect(wind.bo, wind.url)
+    wind.post(wind.main, wind.anna, "Hello")
+    seq = wind.main.entries.latest("seq").seq
+    for nonsense in ("read?seq=1", "read?seq=x", "read", "?", "beat?since=-1&open=%00"):
+        sockets.say(socket, nonsense)
+    assert not ReadMark.objects.filter(user=wind.bo.user).exists()
+    sockets.say(socket, f"read?seq={seq}")
+    assert (ReadMark.objects.get(user=wind.bo.user).seq, socket.close_code) == (seq, None)
+
+
+def test_a_socket_that_floods_is_closed(wind, sockets, monkeypatch):
+    monkeypatch.setattr("games.sockets.consumer.MOST_MESSAGES_A_MINUTE", 2)
+    socket = sockets.connect(wind.bo, wind.url)
+    for _ in range(5):  # Enough even if the minute turns.
+        sockets.say(socket, "beat?")
+    assert socket.close_code == 4429
 
 
 def test_the_mover_asks_for_nothing_after_the_answer(wind, sockets):
@@ -108,17 +176,17 @@ def test_a_scene_that_turns_private_stops_reaching_those_outside_it(wind, socket
 
 
 def test_a_session_that_has_expired_loses_its_socket(wind, sockets, monkeypatch):
-    monkeypatch.setattr("games.sockets.consumer.SESSION_CHECK_SECONDS", 0)
+    monkeypatch.setattr("games.sockets.pushes.SESSION_CHECK_SECONDS", 0)
     socket = sockets.connect(wind.bo, f"{wind.url}?language=en")
-    assert socket.close_code is None
-    sockets.run(sync_to_async(Session.objects.update)(expire_date=timezone.now()))
-    assert socket.close_code == 4403
+    Session.objects.update(expire_date=timezone.now())
+    wind.post(wind.main, None, "Hello")
+    assert (socket.take(), socket.close_code) == ([], 4403)
 
 
 def test_a_room_that_fails_sends_its_pages_to_a_new_one(wind, sockets, monkeypatch):
     first = sockets.connect(wind.bo, f"{wind.url}?language=en")
     with monkeypatch.context() as broken:
-        broken.setattr("games.sockets.frames.audience", lambda scene: 1 / 0)
+        broken.setattr("games.sockets.pushes.audience", lambda scene: 1 / 0)
         wind.post(wind.main, None, "Lost")
     assert first.close_code == 4500
     second = sockets.connect(wind.bo, f"{wind.url}?language=en")

@@ -7,14 +7,18 @@ from functools import partial
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.contrib.sessions.models import Session
 from django.core import mail
+from django.utils import timezone
 
-from games.actions import campaigns
+from games.actions import campaigns, members
 from games.actions.scene import closing
 from games.actions.scene.free_rolls import TypedRolls
-from games.models import Notice, Stake, User
+from games.models import Notice, Role, Stake, User
 from games.notify import queue
+from games.sockets.frames import OwnFrames
 from tests import props
+from tests.live_page import LivePage
 from tests.promises.world import World, body_of, marker
 
 GMS = {"gm", "cogm"}
@@ -182,13 +186,76 @@ def test_every_pushed_frame_as_every_role(sockets, monkeypatch, public):
     }
 
 
+def test_every_frame_of_ones_own_as_every_role(sockets, monkeypatch):
+    world, pages = World(public=True), []
+
+    def open_for_all(scene):
+        for role, person in world.people.items():
+            if person.get(url := scene.get_absolute_url()).status_code == 200:
+                pages.append((role, LivePage(person, url, sockets)))
+        return scene
+
+    add_scene = world.add_scene
+    monkeypatch.setattr(world, "add_scene", lambda *a, **more: open_for_all(add_scene(*a, **more)))
+    open_for_all(world.main)
+    world.plant()
+    found = defaultdict(set)
+    for role, page in pages:
+        page.beat()  # It has taken nothing, so it is sent all again.
+        for frame in page.socket.take():
+            for secret in secrets_in(json.loads(frame)["html"]):
+                found[secret].add(role)
+    were_open = ("open", "revision", "hidden", "narrowed")
+    assert [found.pop(name) for name in were_open] == [set(world.people)] * 4
+    assert found.pop("sheet") == {"ann"}  # Her named rolls, which her composer offers.
+    assert found == {name: ALLOWED[name] for name in found}
+    assert {"whisper", "note", "secretroll", "orders", "npc", "private", "prep"} <= found.keys()
+
+
+LOSSES = {
+    "signs out": lambda world: world.people["bo"].post("/accounts/logout/"),
+    "is removed": lambda world: world.command("remove", world.member(world.bo)),
+    "session expires": lambda world: Session.objects.update(expire_date=timezone.now()),
+    "password changes": lambda world: User.objects.filter(username="bo").update(password="!"),
+    "is suspended": lambda world: User.objects.filter(username="bo").update(is_active=False),
+}
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_no_frame_follows_a_loss_of_access_even_if_word_of_it_is_lost(sockets, monkeypatch, loss):
+    world = World()
+    page = LivePage(world.people["bo"], world.url, sockets)
+    with monkeypatch.context() as redis_is_down:
+        redis_is_down.setattr("games.live.publish.send", lambda messages: None)
+        world.post(world.main, None, marker("whisper"), whisper_to=frozenset({world.bo.user.pk}))
+        LOSSES[loss](world)
+    world.post(world.main, None, marker("open"))
+    assert (page.socket.take(), page.socket.close_code) == ([], 4403)
+
+
+def test_a_gm_who_steps_down_while_their_frame_is_made_does_not_get_it(sockets, monkeypatch):
+    world = World()
+    page, make = LivePage(world.people["cogm"], world.url, sockets), OwnFrames.make
+
+    def overtaken(*args):
+        with monkeypatch.context() as unheard:
+            unheard.setattr("games.live.publish.send", lambda messages: None)
+            world.run_action(None, members.set_role, world.member(page.person), Role.PLAYER)
+            world.post(world.main, world.anna, "", gm_note=marker("note"))
+        return make(*args)
+
+    monkeypatch.setattr(OwnFrames, "make", overtaken)
+    world.post(world.main, None, "", roll=TypedRolls("d6", "x", secret=True))
+    assert (page.socket.take(), page.socket.close_code) == ([], 4403)
+
+
 def test_a_socket_stirs_only_for_those_who_may_know(sockets):
     world = World()
     private = world.add_scene("Cellar", [world.anna], private=True)
     world.start()
     world.declare()
     ids = {role: person.user.pk for role, person in world.people.items() if role in MEMBERS}
-    listening = {role: sockets.connect(world.people[role], world.url) for role in ids}
+    listening = {role: LivePage(world.people[role], world.url, sockets).socket for role in ids}
     table = world.campaign.screens.get().get_absolute_url()
     listening["table"] = sockets.connect(world.people["nobody"], table)
 

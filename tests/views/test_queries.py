@@ -63,7 +63,7 @@ def counts(table):
         person.get(url)
         memo.states.items.clear()
         memo.digests.items.clear()
-        memo.fragments.items.clear()
+        memo.entries_html.items.clear()
         return count(person, url), count(person, url)
 
     table.bo.press(f"{table.url}read/", all="1")

@@ -25,7 +25,7 @@ from games.presentation.people import Person, is_narrators, person, speaker_name
 from games.presentation.scene.reactions import Applause, applause_for
 from games.presentation.scene.rolls import Throw, throw
 from games.presentation.scene.stakes import Takings, amendments, takings
-from games.queries.memo import fragments
+from games.queries.memo import entries_html
 from games.queries.outcomes import TOOK_AWAY
 from games.queries.roster import roster
 from games.queries.search import tells_a_clue
@@ -324,5 +324,5 @@ def each_entry_html(
         html = render_entries(viewer, rows, story_only=story_only)
         return dict(zip((row.pk for row in rows), html, strict=True))
 
-    found = fragments.html(campaign, {header.id: key(header) for header in headers}, render)
+    found = entries_html.html(campaign, {header.id: key(header) for header in headers}, render)
     return {pk: mark_safe(html) for pk, html in found.items()}

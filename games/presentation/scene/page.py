@@ -51,8 +51,8 @@ def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
         cached("heading", lambda: situation.heading(campaign, scene)),
         cached("situation", lambda: situation.situation(campaign, scene, snapshot), revision),
         cached("seats", lambda: situation.cast(campaign, snapshot), revision),
-        region("turn", whose_turn(campaign, scene, snapshot)),
-        region("awaited", situation.waiting(campaign, scene, snapshot)),
+        cached("turn", lambda: whose_turn(campaign, scene, snapshot), campaign.last_tick),
+        cached("awaited", lambda: situation.waiting(campaign, scene, snapshot), campaign.last_tick),
     )
 
 

@@ -22,6 +22,8 @@ class Rail:
     mine: tuple[RailScene, ...]
     others: tuple[tuple[str, tuple[RailScene, ...]], ...]
     threads: tuple[RailScene, ...]
+    # The reader's inbox lines outside the current scene. Its page fetches a rail when these change.
+    count_elsewhere: int
 
 
 def rail(viewer: Viewer, current: Scene | None = None) -> Rail:
@@ -31,7 +33,10 @@ def rail(viewer: Viewer, current: Scene | None = None) -> Rail:
         (threads if current.is_talk else others).insert(0, current)
     ids = [scene.pk for scene in (*mine, *others, *threads)]
     waits = scene_list.known_waits(viewer, ids)
-    unread = inbox.unread_for(viewer, ids)
+    unread, elsewhere = inbox.unread_for(viewer, ids), 0
+    if current and (user := viewer.user_id):
+        waiting = inbox.counts_by_scene([user])[user]
+        elsewhere = waiting.total() - waiting[current.pk]
 
     def links(scenes: list[Scene]) -> tuple[RailScene, ...]:
         return tuple(
@@ -39,11 +44,11 @@ def rail(viewer: Viewer, current: Scene | None = None) -> Rail:
                 scene.get_absolute_url(),
                 str(scene),
                 scene == current,
-                any(viewer.owns(wait.user_id) for wait in waits[scene.pk]),
+                scene != current and any(viewer.owns(wait.user_id) for wait in waits[scene.pk]),
                 0 if scene == current else unread.get(scene.pk, 0),
             )
             for scene in scenes
         )
 
     places = tuple((at.label if at else "", links(there)) for at, there in by_place(others))
-    return Rail(links(mine), places, links(threads))
+    return Rail(links(mine), places, links(threads), elsewhere)

@@ -22,7 +22,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games import hooks
 from games.models import Campaign
-from games.queries.memo import cached_state, digests, fragments
+from games.queries.memo import cached_state, digests, regions_html
 from games.rules.ruleset import RuleSet
 from games.templatetags.openphase import KEYS_GO_HERE, form_keys
 from games.templatetags.times import in_readers_zone
@@ -59,7 +59,7 @@ def _plain(value: object) -> object:
     raise TypeError(f"A region is made of plain data, not of {type(value).__name__}.")
 
 
-def _digest(text: str, size: int) -> str:
+def digest_of(text: str, size: int) -> str:
     return blake2b(text.encode(errors="backslashreplace"), digest_size=size).hexdigest()
 
 
@@ -70,16 +70,16 @@ def _render(name: str, view: object) -> str:
 
 
 def _key_and_html(name: str, view: object) -> tuple[str, str]:
-    key = _digest(json.dumps([name, translation.get_language(), view], default=_plain), 16)
-    html = fragments.get(key)
+    key = digest_of(json.dumps([name, translation.get_language(), view], default=_plain), 16)
+    html = regions_html.get(key)
     if html is None:
-        fragments.put(key, html := _render(name, view) if view else "")
+        regions_html.put(key, html := _render(name, view) if view else "")
     return key, html
 
 
 def region(name: str, view: object) -> Region:
     _key, html = _key_and_html(name, view)
-    return Region(name, _digest(name + html, 6), lambda: html)
+    return Region(name, digest_of(name + html, 6), lambda: html)
 
 
 def cached_region(
@@ -89,10 +89,10 @@ def cached_region(
 
     def load() -> tuple[str, str]:
         key, html = _key_and_html(name, view())
-        return key, _digest(name + html, 6)
+        return key, digest_of(name + html, 6)
 
     def html() -> str:
-        found: str | None = fragments.get(key)
+        found: str | None = regions_html.get(key)
         return _key_and_html(name, view())[1] if found is None else found
 
     slot = (name, whose, translation.get_language())
@@ -105,9 +105,13 @@ def count_digest(count: int) -> str:
     return f"inbox{count}"
 
 
+def with_keys(html: str, csrf_token: Callable[[], str]) -> str:
+    """Gives each form its own idempotency key, and the token, which cached HTML must not hold."""
+    if not KEYS_GO_HERE.search(html):
+        return html
+    token = csrf_token()
+    return KEYS_GO_HERE.sub(lambda found: form_keys(token, found[1]), html)
+
+
 def for_reader(request: HttpRequest, html: str) -> SafeString:
-    """Adds what cached HTML must not hold: CSRF tokens, idempotency keys and local times."""
-    if KEYS_GO_HERE.search(html):
-        token = get_token(request)
-        html = KEYS_GO_HERE.sub(lambda found: form_keys(token, found[1]), html)
-    return mark_safe(in_readers_zone(html))
+    return in_readers_zone(with_keys(html, lambda: get_token(request)))

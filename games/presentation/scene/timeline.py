@@ -10,7 +10,7 @@ from games.models import Campaign, Scene
 from games.presentation.scene import steps
 from games.presentation.scene.entries import each_entry_html
 from games.queries import timeline
-from games.queries.memo import cached_until_change, fragments
+from games.queries.memo import cached_until_change, entries_html
 from games.queries.snapshot import scene_snapshot
 from games.queries.timeline import EntryHeader
 from games.rules import engine
@@ -73,5 +73,5 @@ def _blocks_html(
             html[step] = render_to_string("entries/step.html", {"step": block})
         return html
 
-    found = fragments.html(campaign, keys, render)
+    found = entries_html.html(campaign, keys, render)
     return {places[step].id: mark_safe(html) for step, html in found.items()}

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any
@@ -79,9 +79,16 @@ def _differences(shown: Draft, other: Draft) -> tuple[Difference, ...]:
     )
 
 
+def drafts_by_user(scene: Scene, users: Collection[int]) -> dict[int, dict[str, SavedDraft]]:
+    versions: dict[int, dict[str, list[Draft]]] = {user: {} for user in users}
+    for draft in Draft.objects.filter(user__in=users, scene=scene.pk).order_by("pk"):
+        versions[draft.user_id].setdefault(draft.form, []).append(draft)
+    return {
+        user: {form: saved_draft(each) for form, each in by_form.items()}
+        for user, by_form in versions.items()
+    }
+
+
 def drafts(viewer: Viewer, scene: Scene) -> dict[str, SavedDraft]:
-    by_form: dict[str, list[Draft]] = {}
-    if viewer.is_insider:
-        for draft in Draft.objects.filter(user=viewer.user_id, scene=scene.pk).order_by("pk"):
-            by_form.setdefault(draft.form, []).append(draft)
-    return {form: saved_draft(versions) for form, versions in by_form.items()}
+    user = viewer.user_id
+    return drafts_by_user(scene, [user])[user] if user and viewer.is_insider else {}

@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -133,15 +134,19 @@ def show_refusal(
     return show(request, viewer, scene, typed_form=typed_form)
 
 
+def save_read_mark(viewer: Viewer, scene: Scene, data: MultiValueDict[str, str]) -> None:
+    if "all" in data:
+        last = max((header.seq for header in timeline.ending(viewer, scene).headers), default=0)
+    else:
+        last = fetch.entry(viewer, scene, sent.optional_number(data.get("seq")) or 0).seq
+    first = sent.optional_number(data.get("from")) or 0
+    personal.try_to_mark_read(viewer, scene, last, first, bool(data.get("story")))
+
+
 @signed_in_post
 def mark_read(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    if "all" in request.POST:
-        last = max((header.seq for header in timeline.ending(viewer, scene).headers), default=0)
-    else:
-        last = fetch.entry(viewer, scene, sent.optional_number(request.POST.get("seq")) or 0).seq
-    first = sent.optional_number(request.POST.get("from")) or 0
-    personal.try_to_mark_read(viewer, scene, last, first, sent.flag(request.POST, "story"))
+    save_read_mark(viewer, scene, request.POST)
     if "next" in request.POST:
         return HttpResponseRedirect(next_page(request, scene.get_absolute_url()))
     return HttpResponse(status=204)

@@ -1,106 +1,54 @@
 """Answers htmx with the entries and regions that an open scene page does not have yet."""
 
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.access.visibility import reader_tag
 from games.actions.change import Action
 from games.forms import sent
 from games.models import Scene
 from games.presentation.scene.onward import next_move
 from games.presentation.scene.page import (
-    for_story_alone,
-    moves_as_left,
-    own_regions,
-    panel_ids,
     shared_regions,
 )
-from games.presentation.scene.regions import count_digest, for_reader
+from games.presentation.scene.regions import for_reader
 from games.presentation.scene.timeline import timeline_html
 from games.presentation.scene.typed import drafts
+from games.presentation.scene.update import Position, update_for
 from games.queries import inbox, timeline
 from games.views.respond import Call, Request, View, signed_in_post, submit_action
 
 
-@dataclass(frozen=True)
-class Position:
-    """What an open scene page already shows, as it reports in the query string of every request."""
-
-    since: int
-    reader: str  # Identifies the user and role that the open page was rendered for.
-    first: int | None
-    after: int | None
-    story: bool
-    held: set[str]  # Hashes of the regions that the open page already shows.
-    opened: list[str]  # The ids of the cards open on the page, the visible one first.
-    wants_cards: bool
-
-    @classmethod
-    def of(cls, request: HttpRequest, since: int = 0) -> "Position":
-        query = request.GET
-        cursor = sent.optional_number(query.get("since"))
-        return cls(
-            since=since if cursor is None else cursor,
-            reader=query.get("reader", ""),
-            first=sent.optional_number(query.get("first")),
-            after=sent.optional_number(query.get("after")),
-            story="story" in query,
-            held=set(query.getlist("held")),
-            opened=[card for card in query.getlist("open") if card not in query.getlist("close")],
-            wants_cards="open" in query or "close" in query,
-        )
-
-
-def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, page: Position) -> HttpResponse:
-    if page.reader and page.reader != reader_tag(viewer):
-        # The reader's role has changed, and with it what they may see, so the page must reload.
+def _missing(request: HttpRequest, viewer: Viewer, scene: Scene, since: int = 0) -> HttpResponse:
+    page, user = Position.of(request.GET, since), viewer.user_id
+    if page.was_drawn_for_another(viewer):
         return HttpResponseClientRefresh()
-    # The cursor is read before the entries, so it may repeat an entry but never skip one.
-    cursor, last_tick = max(page.since, scene.last_public), viewer.campaign.last_tick
-    changes = timeline.changes(viewer, scene, page.since, page.story, page.first, page.after)
-    incomplete = len(changes) >= timeline.MOST_CHANGES
-    if changes:
-        cursor = changes[-1].changed if incomplete else max(cursor, changes[-1].changed)
-        cursor = max(page.since, min(cursor, last_tick))
-    regions = shared_regions(viewer.campaign, scene) | own_regions(viewer, scene)
-    if page.story:
-        regions = for_story_alone(regions)
-    stale = {name: region for name, region in regions.items() if region.digest not in page.held}
-    if page.wants_cards or "moves" in stale:
-        saved = drafts(viewer, scene)
-        stale["moves"] = moves_as_left(viewer, scene, regions["moves"], page.opened, saved)
-    count = inbox.count(viewer.user_id) if viewer.user_id else 0
-    holds_count = viewer.user_id is None or count_digest(count) in page.held
-    if holds_count and not (changes or stale):
+    found = update_for(
+        viewer,
+        scene,
+        page,
+        shared=shared_regions(viewer.campaign, scene),
+        waiting=inbox.counts_by_scene([user])[user] if user else Counter(),
+        drafts=lambda: drafts(viewer, scene),
+    )
+    if found is None:
         return HttpResponse(status=204)
-    panel, has_acted = panel_ids(), request.method == "POST"
-    in_order = sorted(changes, key=lambda header: header.seq)
-    context = {
-        "entries": timeline_html(viewer, scene, in_order, page.story),
-        "has_new_count": not holds_count,
-        "next_move": next_move(viewer, scene) if count and has_acted else None,
-        "cursor": cursor,
-        "incomplete": incomplete,
-        "count": count,
-        "in_panel": [stale[name].element for name in panel if name in stale],
-        "elsewhere": [region.element for name, region in stale.items() if name not in panel],
-    }
-    return HttpResponse(for_reader(request, render_to_string("scene/update.html", context)))
+    leads_on = request.method == "POST" and found.waiting.keys() - {scene.pk}
+    html = found.html(next_move(viewer, scene) if leads_on else None)
+    return HttpResponse(for_reader(request, html))
 
 
 @require_safe
 def update(request: HttpRequest, pk: int) -> HttpResponse:
-    return _missing(request, *fetch.scene(request.user, pk), Position.of(request))
+    return _missing(request, *fetch.scene(request.user, pk))
 
 
 def submit_in_scene(
@@ -112,7 +60,7 @@ def submit_in_scene(
     url = submit_action(request, viewer, action, scene, *args)
     if request.htmx and campaign.last_tick != before and campaign.state_tick == state_before:
         # Reuse the loaded viewer and scene if the request changed only entries and play state.
-        return _missing(request, viewer, scene, Position.of(request, before))
+        return _missing(request, viewer, scene, before)
     return answer_in_scene(request, viewer, scene, url, before)
 
 
@@ -138,7 +86,7 @@ def answer_in_scene(
         viewer, scene = fetch.scene(request.user, scene.pk)
     except Http404:
         return HttpResponseClientRefresh()
-    return _missing(request, viewer, scene, Position.of(request, since))
+    return _missing(request, viewer, scene, since)
 
 
 @require_safe
