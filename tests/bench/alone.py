@@ -6,7 +6,6 @@ import re
 from games.demo.filler import post_text, word_of_rank
 from tests.bench.client import Client
 from tests.bench.open_page import OpenPage
-from tests.bench.table import Table
 from tests.bench.timing import FLOOR, interleave, report
 
 OUR_POST, THEIR_POST = b'data-kind="post"', b'class="post-content"'
@@ -46,7 +45,6 @@ async def reads(site, peer, rounds):
         "A scene in mid-conflict, with a roll waiting": page(
             reader, site.scene, b'data-draft="roll-', 1
         ),
-        "Inbox with 20 campaigns": page(Client(site.ports[0], site.busy), "/inbox/", b"#now", 20),
         "Search, one common word": search("дракона"),
         "Search, three common words": search("дракона+холодная+мельницы"),
         "Search, one rare word": search(word_of_rank(max(50, length // 200))),
@@ -61,16 +59,13 @@ async def reads(site, peer, rounds):
 
 async def writes(site, peer, rounds):
     forum = Client(peer.port, peer.session)
-    table, texts = Table(site.ports[:1], **site.four), map(post_text, itertools.count())
+    texts = map(post_text, itertools.count())
     long = list(site.long_scenes.values())[-1]
     writer = OpenPage(Client(site.ports[0], site.reader), long)
     await writer.load()
 
     async def post():
         return (await writer.submit(writer.form("post"), body=next(texts))).ms
-
-    async def roll():
-        return (await (await table.next_roll())()).ms
 
     async def reply():
         form = {"subject": "Re", "content": next(texts)}
@@ -79,7 +74,6 @@ async def writes(site, peer, rounds):
     cases = {
         **floor(peer),
         f"Posting, {site.length:,} posts": post,
-        "Rolling, four heroes": roll,
         "machina: replying, 10,000 posts": reply,
     }
     report("Writing", await interleave(cases, rounds))

@@ -1,37 +1,82 @@
 """The server with many people connected, or busy with an export."""
 
 import asyncio
+import itertools
 import random
 import time
 
 import httpx
 
-from tests.bench.alone import OUR_POST, page
+from tests.bench.alone import OUR_POST, floor, page
 from tests.bench.client import Client
+from tests.bench.open_page import OpenPage
 from tests.bench.table import Table
-from tests.bench.timing import Figure
+from tests.bench.timing import FLOOR, Figure, interleave
 from tests.bench.usage import cpu_ms, megabytes, memory
 
+MOST_P95 = 30  # Times the floor.
+TABS = 10  # For each person, when there are only to be idle sockets.
 
-async def live(site, seconds, rates):
-    tables = [Table(site.ports, **table) for table in site.tables]
-    for table in tables:
+
+async def live(builds, peer, seconds, rates):
+    """The builds take turns at each rate, each until it first falls behind."""
+    tables = {b.name: [b.Table(b.site.ports, **table) for table in b.site.tables] for b in builds}
+    for table in itertools.chain(*tables.values()):
         await table.open()
-    sockets = sum(len(table.pages) for table in tables)
-    print(f"\nMemory with {sockets:,} idle sockets: {memory(site.servers)}.")
-    print(f"\n{len(tables)} tables of 5, for {seconds} s: from a move until its table holds it\n")
-    print("| Moves a second | Errors | Missed | Median, ms | p95, ms | Server CPU | Memory |")
-    print("|--:|--:|--:|--:|--:|--:|--:|")
+    print(f"\n{len(tables['Now'])} tables of 5, for {seconds} s: from a move until all hold it\n")
+    print(
+        "| Build | Moves a second | Errors | Missed | Median, ms | p95, ms | p95, × floor "
+        "| Server CPU | Memory |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|"
+    )
+    ask_floor, keeping_up = floor(peer)[FLOOR], list(builds)
     for rate in rates:
-        if not await soak(site, tables, seconds, rate):
-            break
-    for table in tables:
+        for build in list(keeping_up):
+            floor_ms = (await interleave({FLOOR: ask_floor}, 100))[FLOOR].median
+            if not await soak(build, tables[build.name], seconds, rate, floor_ms):
+                keeping_up.remove(build)
+                for table in tables[build.name]:
+                    await table.close()
+    for table in itertools.chain(*(tables[build.name] for build in keeping_up)):
         await table.close()
 
 
-async def soak(site, tables, seconds, rate):
+async def idle(site, seconds):
+    """The crowd's people have ten tabs each, all in view, while one more table plays."""
+    pages, start = [], time.monotonic()
+
+    async def open_tabs(seats):
+        for scene, session in seats:
+            first = OpenPage(Client(site.ports[0], session), scene)
+            await first.open()
+            pages.append(first)
+            for _ in range(TABS - 1):
+                pages.append(tab := first.duplicate())
+                await tab.connect()
+
+    seats = ((table["scene"], session) for table in site.tables for session in table["sessions"])
+    await asyncio.gather(*(open_tabs(seats) for _ in range(4)))
+    connecting, start, cpu = time.monotonic() - start, time.monotonic(), cpu_ms(site.servers[:1])
+    await asyncio.sleep(seconds)
+    load = (cpu_ms(site.servers[:1]) - cpu) / 1000 / (time.monotonic() - start)
+    table = Table(site.ports[:1], **site.five)
+    await table.open()
+    waits = []
+    for _ in range(2 * seconds):
+        waits.append((await table.play((await table.next_move())[1])).cards)
+        await asyncio.sleep(0.2)
+    figure = Figure.of(waits)
+    print(
+        f"\n{len(pages):,} idle sockets on one process: opened in {connecting:.0f} s, they take "
+        f"{memory(site.servers[:1])} and {load:.1%} of a core. Among them a move reaches its table "
+        f"in {figure.median:.0f} ms, and {figure.p95:.0f} at p95.",
+        flush=True,
+    )
+    await asyncio.gather(table.close(), *(each.close() for each in pages))
+
+
+async def soak(build, tables, seconds, rate, floor_ms):
     """Moves start on schedule, even if earlier ones have not ended. True if the server kept up."""
-    rng, idle, moves = random.Random(rate), list(tables), []
+    site, rng, idle, moves = build.site, random.Random(rate), list(tables), []
 
     async def play(table):
         try:
@@ -52,12 +97,12 @@ async def soak(site, tables, seconds, rate):
     errors = [result for result in results if isinstance(result, Exception)]
     figure = Figure.of([result for result in results if result not in errors])
     print(
-        f"| {rate} | {len(errors)} | {missed} | {figure.median:.0f} | {figure.p95:.0f} "
-        f"| {load:.0%} | {memory(site.servers)} |",
+        f"| {build.name} | {rate} | {len(errors)} | {missed} | {figure.median:.0f} "
+        f"| {figure.p95:.0f} | {figure.p95 / floor_ms:.1f} | {load:.0%} | {memory(site.servers)} |",
         *map(repr, errors[:3]),
         flush=True,
     )
-    return not errors and figure.median < 1000
+    return not errors and figure.p95 < MOST_P95 * floor_ms
 
 
 async def exports(site):

@@ -1,6 +1,7 @@
 """A scene's page in a tab that is in view. It asks and sends what static/js does, and when.
 
-The names follow those in live.js, scene.js, updates.js and timeline.js: change them together.
+The names follow those in live.js, scene.js, updates.js and reading.js, and
+tests/browser/test_benchmarks_page.py compares its traffic with Chromium's.
 """
 
 import asyncio
@@ -12,7 +13,7 @@ from urllib.parse import urlencode
 
 from tests.pages import Page
 
-POLL, WATCHERS_SPREAD = 60, 10
+HEARTBEAT, WATCHERS_SPREAD = 60, 10
 MARK_AFTER_POST, MARK_AFTER_DICE, WATCHERS_MARK = 1.5, 30, (60, 300)
 PROMPT = 3  # What a page does within this many seconds of a move counts as part of that move.
 
@@ -26,28 +27,41 @@ class OpenPage:
     def __init__(self, client, scene):
         self.client, self.scene, self.is_live = client, scene, False
         self.cursor = self.heard_up_to = self.newest_change = 0
-        self.entries, self.held, self.regions, self.expected = {}, {}, {}, {}
-        self.opened, self.incomplete = [], False
+        self.entries, self.held, self.regions, self.opened = {}, {}, {}, []
+        self._crossed, self._expected, self._out_of_step = [], [], False
         self._one_at_a_time, self._progress = asyncio.Lock(), asyncio.Event()
-        self._under_way, self._awaits_own_digests, self._again = 0, False, False
-        self._timers, self._tasks, self._loader, self._failure = {}, set(), None, None
+        self._under_way = self._sending = self._unanswered = 0
+        self._timers, self._tasks, self._failure = {}, set(), None
 
     async def load(self):
         html = (await self.client.request(f"{self.scene}?newest")).body.decode()
         self.language = re.search(r'<html[^>]* lang="(\w+)"', html)[1]
         self.first = re.search(r'data-first="(\d*)"', html)[1]
         self.watching = "watching" in re.search(r'<main[^>]* class="([^"]*)"', html)[1].split()
+        self.reader = re.search(r'data-reader="(\w+)"', html)[1]
         self._saved = self._seen = max(int(seq) for seq, *_ in ARTICLE.findall(html))
+        self._run_from = None
         self._show(html)
 
     async def open(self):
         await self.load()
+        self.client.close()  # As a proxy would, or each page would count as two sockets.
+        await self.connect()
+
+    def duplicate(self):
+        """Another tab that shows the same, without the server's work to draw it."""
+        tab = OpenPage(self.client, self.scene)
+        for name in ("language", "first", "watching", "reader", "cursor", "_saved", "_seen"):
+            setattr(tab, name, getattr(self, name))
+        tab.entries, tab.held, tab._run_from = dict(self.entries), dict(self.held), None
+        return tab
+
+    async def connect(self):
         self._socket = await self.client.socket(f"{self.scene}?language={self.language}")
         self.is_live = True
         self._listener = self._start(self._listen())
-        await self.catch_up()
-        self.client.close()  # As a proxy would, or each page would count as two sockets.
-        self._after(POLL * random.random(), self._poll)  # People come at different times.
+        await self.heartbeat()
+        self._after(HEARTBEAT * random.random(), self._every_minute)  # People come at any time.
 
     async def close(self):
         for job in (*self._timers.values(), *self._tasks):
@@ -64,19 +78,20 @@ class OpenPage:
         await self._until(lambda: self.newest_change >= microsecond)
 
     async def hold_all_after(self, microsecond):
-        """Its own cards too, even if it had to ask for them."""
+        """Its own cards too, which come in the frame that moves it past that time."""
         await self._until(
-            lambda: (
-                self.heard_up_to >= microsecond
-                and not (self._awaits_own_digests or self._under_way or self._loader)
-            )
+            lambda: max(self.heard_up_to, self.cursor) >= microsecond and not self._under_way
         )
 
+    async def heartbeat(self):
+        self._beat()
+        await self._until(lambda: not self._unanswered)
+
     async def finish(self):
-        """Does at once what it would do within a few seconds, and waits for the answers."""
+        """Does at once what it would do within a few seconds. A read mark gets no answer."""
         soon = asyncio.get_running_loop().time() + PROMPT
         for action, timer in list(self._timers.items()):
-            if timer.when() < soon and action != self._poll:
+            if timer.when() < soon and action != self._every_minute:
                 self._fire(action)
         await self._until(lambda: self._tasks == {self._listener})
 
@@ -98,14 +113,11 @@ class OpenPage:
         card = re.search(rf'data-open="({name}-[\w-]+)"', self.regions["moves"])
         if card:
             await self._ask(f"{self.scene}update/", open=[card[1]])
-            self.opened.append(card[1])
 
     async def submit(self, form, **typed):
         fields = {**form.fields, **typed, "key": secrets.token_hex(16)}
         closing = [] if form.name == "post" else [self._card_id(form.name)]
-        answer = await self._ask(form.action, fields, close=closing)
-        self.opened = [card for card in self.opened if card not in closing]
-        return answer
+        return await self._ask(form.action, fields, close=closing)
 
     def _card_id(self, name):
         return re.search(rf'name="{name}"[^>]*data-draft="([\w-]+)"', self.regions["moves"])[1]
@@ -115,21 +127,23 @@ class OpenPage:
 
     async def save_read_mark(self):
         self._saved = self._seen
-        async with self._one_at_a_time:  # This client has one connection, where a browser has six.
-            form, headers = {"seq": self._seen}, ["HX-Request: true"]
-            return await self.client.request(f"{self.scene}read/", form, 204, headers)
+        await self._say("read", {"from": self._run_from or self._seen, "seq": self._seen})
+
+    def _holds(self):
+        return {
+            "since": self.cursor,
+            "reader": self.reader,
+            "first": self.first or [],
+            "held": list(self.held.values()),
+            "open": self.opened,
+        }
 
     async def _ask(self, path, form=None, open=(), close=()):
         self._under_way += 1
+        self._sending += form is not None
         try:
             async with self._one_at_a_time:
-                position = {
-                    "since": self.cursor,
-                    "first": self.first or [],
-                    "held": list(self.held.values()),
-                    "open": [*open, *self.opened],
-                    "close": close,
-                }
+                position = self._holds() | {"open": [*open, *self.opened], "close": close}
                 headers = [
                     "HX-Request: true",
                     "HX-Target: main",
@@ -138,62 +152,73 @@ class OpenPage:
                 address = f"{path}?{urlencode(position, doseq=True)}"
                 answer = await self.client.request(address, form, (200, 204), headers)
                 self._show(answer.body.decode())
+                self.opened = [card for card in (*open, *self.opened) if card not in close]
         finally:
             self._under_way -= 1
+            self._sending -= form is not None
+        for frame in self._crossed:
+            self._take(frame)
+        if not self._under_way:
+            self._crossed = []
         self._review()
         return answer
 
     # Keeping up
 
+    async def _say(self, word, fields):
+        await self._socket.send(f"{word}?{urlencode(fields, doseq=True)}")
+
     async def _listen(self):
         async for text in self._socket:
-            if text == "changed":
-                self._refresh_soon()
-            elif text.startswith("{"):
-                self._on_frame(json.loads(text))
+            self._hear(text)
         raise RuntimeError(f"A socket of {self.scene} was closed.")
 
-    def _on_frame(self, frame):
-        if "html" in frame:
-            if frame["follows"] > self.heard_up_to:
-                self.expected["cursor"] = frame["follows"]
-            self.heard_up_to, self.expected["shared"] = frame["cursor"], frame["shared"]
-            self._awaits_own_digests = not self.watching
-            self._show(frame["html"])
-        else:
-            self.expected["own"], self._awaits_own_digests = frame["own"], False
+    def _hear(self, text):
+        if text == "beat":
+            self._unanswered -= 1
+        elif text == "changed":
+            self._soon(self._refresh)
+        elif text.startswith("{"):
+            frame = json.loads(text)
+            if self._under_way:
+                self._crossed.append(frame)
+            if not ("open" in frame and self._sending):
+                self._take(frame)
         self._review()
+
+    def _take(self, frame):
+        fits = frame["follows"] <= self.cursor <= frame["cursor"]
+        if "open" in frame and not (fits and frame["open"] == self.opened):
+            self._out_of_step = True
+            return
+        self._out_of_step |= frame["follows"] > max(self.heard_up_to, self.cursor)
+        self.heard_up_to, self._expected = frame["cursor"], frame["digests"]
+        self._show(frame["html"])
 
     def _review(self):
         self._progress.set()
         if self._under_way:
             return
-        expected, self.expected = self.expected, {}
-        own = expected.get("own", [])
-        lacks = {*expected.get("shared", []), *own} - set(self.held.values())
-        behind = expected.get("cursor", 0) > self.cursor
-        if lacks or (own and self.opened) or behind or self.incomplete:
-            self._refresh_soon()
+        if self._out_of_step or set(self._expected) - set(self.held.values()):
+            self._soon(self._beat)
+        self._expected, self._out_of_step = [], False
 
-    def _refresh_soon(self):
+    def _soon(self, action):
         if not self.watching:
-            self._refresh()
-        elif self._refresh not in self._timers:
-            self._after(WATCHERS_SPREAD / 4 * random.random(), self._refresh)
+            action()
+        elif action not in self._timers:
+            self._after(WATCHERS_SPREAD / 4 * random.random(), action)
 
     def _refresh(self):
-        async def load_until_fresh():
-            while self._again:
-                self._again = False
-                await self.catch_up()
-            self._loader = None
+        self._start(self.catch_up())
 
-        self._again = True
-        self._loader = self._loader or self._start(load_until_fresh())
+    def _beat(self):
+        self._unanswered += 1
+        self._start(self._say("beat", self._holds()))
 
-    def _poll(self):
-        self._after(POLL, self._poll)
-        self._refresh()
+    def _every_minute(self):
+        self._after(HEARTBEAT, self._every_minute)
+        self._beat()
 
     def _show(self, html):
         if not html:
@@ -208,13 +233,13 @@ class OpenPage:
             self.held[name], self.regions[name] = digest, content
         if cursor := CURSOR.search(html):
             self.cursor = int(cursor[1])
-        self.incomplete = "data-incomplete" in html
         if self.is_live:
             self._note_reading()
 
     def _note_reading(self):
         if max(self.entries) == self._seen:
             return
+        self._run_from = self._run_from or min(seq for seq in self.entries if seq > self._seen)
         self._seen = max(self.entries)
         if self.watching:
             delay = random.uniform(*WATCHERS_MARK)

@@ -13,6 +13,7 @@ class Sizes:
     photo: tuple[int, int] = (8000, 6000)
     rounds: int = 200
     seconds: int = 60
+    rates: tuple[int, ...] = (3, 5, 10, 15, 20, 25)
     worlds: tuple[int, int] = (1, 10)
     world_rounds: int = 15
     renderings: int = 3
@@ -29,6 +30,7 @@ QUICK = Sizes(
     photo=(800, 600),
     rounds=10,
     seconds=2,
+    rates=(5, 10),
     worlds=(1, 2),
     world_rounds=1,
     renderings=1,

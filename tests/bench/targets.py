@@ -1,147 +1,228 @@
-"""The figures that have a target, each as a multiple of the floor."""
+"""The figures that have a target, each as a multiple of the floor, for one build or two."""
 
 import asyncio
+import itertools
+from collections import Counter
+from contextlib import AsyncExitStack
 from functools import partial
+from types import SimpleNamespace
 
-from tests.bench import audience
+from games.demo.filler import post_text
 from tests.bench.alone import OUR_POST, floor, page
 from tests.bench.client import Client
-from tests.bench.table import Table, microsecond
+from tests.bench.table import microsecond
 from tests.bench.timing import FLOOR, WARM_UP, Figure, interleave
 from tests.bench.usage import cpu_ms, megabytes
 
-NEWEST, UNCACHED, EIGHT_PAGES = 1.8, 3.5, 5
-TABLE_CPU, AUDIENCE_CPU, ROLLERS_WAIT = 5, 40, 5
+NEWEST, UNCACHED, INBOX, ROLLING, EIGHT_PAGES = 1.3, 3, 2.5, 3, 5
+MOVE_CPU, PROSE_CPU, AUDIENCE_CPU, ROLLERS_WAIT = 4.5, 3, 25, 5
 MEGABYTES = 200
-AFTERMATH = 0.01  # Seconds for a server to clear up after its last answer.
+QUIET = 0.01  # A server that has used no CPU for this many seconds has finished.
 
 
-def verdict(value, target):
-    return "met" if value <= target else "**missed**"
+def row(name, shown, value, target=None):
+    judged = "" if target is None else "met" if value <= target else "**missed**"
+    print(f"| {name} | {' | '.join(shown)} | {'' if target is None else target} | {judged} |")
 
 
-def row(name, ms, floor_ms, target=None):
-    ratio = ms / floor_ms
-    judged = f"{target} | {verdict(ratio, target)}" if target else "|"
-    print(f"| {name} | {ms:.1f} | {floor_ms:.1f} | {ratio:.2f} | {judged} |", flush=True)
+def timed_row(name, each_builds_ms, floor_ms, target=None):
+    shown = [f"{ms:.1f} ms, {ms / floor_ms:.2f}" for ms in each_builds_ms]
+    row(name, shown, each_builds_ms[0] / floor_ms, target)
 
 
 async def with_cpu(servers, work):
-    """What the work returns, and the CPU time that the servers took for it."""
+    """What the work returns, and the CPU time that the servers took for it and for what follows."""
     before = cpu_ms(servers)
-    result = await work()
-    await asyncio.sleep(AFTERMATH)
-    return result, cpu_ms(servers) - before
+    result, used = await work(), before
+    while (now := cpu_ms(servers)) - used > 0.1:
+        used = now
+        await asyncio.sleep(QUIET)
+    return result, now - before
 
 
-async def measure(site, peer, rounds):
-    print("\nTargets\n\n| Case | ms | Floor, ms | × floor | Target | |\n|---|--:|--:|--:|--:|---|")
-    await pages(site, peer, rounds)
-    await table_of_five(site, peer, rounds // 2)
-    watched = Table(site.ports, **site.watched)
-    async with audience.watching(site.ports, watched.scene, site.spectators) as spectators:
-        await eight_pages(site, peer, rounds // 2)
-        await watched_roll(site, peer, max(2, rounds // 10), watched, spectators)
-        most = max(map(megabytes, site.servers))
-    name = f"Memory of a process, with {len(site.spectators):,} sockets"
-    print(f"| {name} | | | {most:.0f} MB | {MEGABYTES} MB | {verdict(most, MEGABYTES)} |")
+async def cpu_of(servers, work):
+    return (await with_cpu(servers, work))[1]
 
 
-async def pages(site, peer, rounds):
-    reader = Client(site.ports[0], site.reader)
-    short, long = site.long_scenes.values()
-    # Each starts a page that shares no post with another, or with the newest.
-    unseen = site.seqs_of(long)[:-100:50]
-    assert len(unseen) >= WARM_UP + rounds
-    for path in (short, long):  # Or it would open at the first unread.
-        await reader.request(f"{path}read/", {"seq": site.seqs_of(path)[-1]}, 204)
-
-    def scene(path):
-        return page(reader, path, OUR_POST, 50)
-
-    cases = {
-        "Newest page, 1,000 posts": (scene(short), NEWEST),
-        f"Newest page, {site.length:,} posts": (scene(long), NEWEST),
-        "A page that is not in the cache": (
-            scene(lambda: f"{long}?from={unseen.pop(0)}"),
-            UNCACHED,
-        ),
-    }
-    figures = await interleave(floor(peer) | {name: cases[name][0] for name in cases}, rounds)
-    for name, (_case, target) in cases.items():
-        row(name, figures[name].median, figures[FLOOR].median, target)
-    for path in (short, long):
-        assert f'id="e{site.seqs_of(path)[-1]}"'.encode() in (await reader.request(path)).body
-
-
-async def table_of_five(site, peer, rounds):
-    """Means, since the script's moves differ."""
-    table = Table(site.ports, **site.five)
-    await table.open()
-    player = table.pages[1]
-
-    async def cpu_of(work, servers=site.servers):
-        return (await with_cpu(servers, work))[1]
-
-    async def move():
-        _name, send = await table.next_move()
-        return await cpu_of(partial(table.play, send))
-
-    async def poll():
-        await player.catch_up()  # So that the next finds nothing new.
-        return await cpu_of(player.catch_up)
-
-    cases = {
-        FLOOR: partial(cpu_of, floor(peer)[FLOOR], [peer]),
-        "move": move,
-        "poll": poll,
-        "mark": partial(cpu_of, player.save_read_mark),
-    }
+async def compare(builds, floor_case, cases_of, rounds):
+    """The floor's figure, and every build's for each case that `cases_of` a build gives."""
+    cases = {FLOOR: floor_case}
+    for build in builds:
+        cases |= {(name, build.name): case for name, case in (await cases_of(build)).items()}
     figures = await interleave(cases, rounds)
-    assert not (missed := await table.missed_updates()), missed
-    await table.close()
-    floor_cpu = figures[FLOOR].mean
-    row("Server CPU for a move at a table of five", figures["move"].mean, floor_cpu, TABLE_CPU)
-    row("… for a poll that finds nothing new", figures["poll"].mean, floor_cpu)
-    row("… for a read mark", figures["mark"].mean, floor_cpu)
+    of_floor, by_name = figures.pop(FLOOR), {}
+    for (name, _build), figure in figures.items():
+        by_name.setdefault(name, []).append(figure)
+    return of_floor, by_name
 
 
-async def eight_pages(site, peer, rounds):
-    table, until_cards = Table(site.ports, **site.eight), []
-    await table.open()
+async def measure(builds, peer, rounds):
+    names = " | ".join(f"{build.name}, × floor" for build in builds)
+    print(f"\nTargets\n\n| Case | {names} | Target | |\n|---|{'--:|' * len(builds)}--:|---|")
+    await requests(builds, peer, rounds)
+    await table_of_five(builds, peer, rounds // 2)
+    async with AsyncExitStack() as stack:
+        spectators = {}
+        for build in builds:
+            site = build.site
+            watching = build.audience.watching(site.ports, site.watched["scene"], site.spectators)
+            spectators[build.name] = await stack.enter_async_context(watching)
+        await eight_pages(builds, peer, rounds // 2)
+        await watched_roll(builds, peer, max(2, rounds // 10), spectators)
+        most = [max(map(megabytes, build.site.servers)) for build in builds]
+    name = f"Memory of a process with {len(site.spectators):,} sockets, MB"
+    row(name, [f"{each:.0f}" for each in most], most[0], MEGABYTES)
 
-    async def roll():
-        waits = await table.play(await table.next_roll())
-        until_cards.append(waits.cards)
-        return waits.entry
 
-    figures = await interleave(floor(peer) | {"roll": roll}, rounds)
-    await table.close()
-    floor_ms, cards = figures[FLOOR].median, Figure.of(until_cards[WARM_UP:]).median
-    row("From a roll's POST until 8 pages hold it", figures["roll"].median, floor_ms, EIGHT_PAGES)
-    row("… and until each has its own new cards too", cards, floor_ms)
+async def requests(builds, peer, rounds):
+    targets = {}
+
+    async def cases_of(build):
+        site = build.site
+        reader, table = Client(site.ports[0], site.reader), build.Table(site.ports[:1], **site.four)
+        short, long = site.long_scenes.values()
+        # Each starts a page that shares no post with another, or with the newest.
+        unseen = site.seqs_of(long)[:-100:50]
+        assert len(unseen) >= WARM_UP + rounds
+        for path in (short, long):  # Or it would open at the first unread.
+            await reader.request(f"{path}read/", {"seq": (last := site.seqs_of(path)[-1])}, 204)
+            assert f'id="e{last}"'.encode() in (await reader.request(path)).body
+
+        def scene(path):
+            return page(reader, path, OUR_POST, 50)
+
+        async def roll():
+            return (await (await table.next_roll())()).ms
+
+        inbox = page(Client(site.ports[0], site.busy), "/inbox/", b"#now", 20)
+        cases = {
+            "Newest page, 1,000 posts": (scene(short), NEWEST),
+            f"Newest page, {site.length:,} posts": (scene(long), NEWEST),
+            "A page that is not in the cache": (
+                scene(lambda: f"{long}?from={unseen.pop(0)}"),
+                UNCACHED,
+            ),
+            "Inbox with 20 campaigns": (inbox, INBOX),
+            "Rolling": (roll, ROLLING),
+        }
+        targets.update({name: target for name, (_case, target) in cases.items()})
+        return {name: case for name, (case, _target) in cases.items()}
+
+    of_floor, figures = await compare(builds, floor(peer)[FLOOR], cases_of, rounds)
+    for name, each in figures.items():
+        timed_row(name, [figure.median for figure in each], of_floor.median, targets[name])
 
 
-async def watched_roll(site, peer, rounds, table, spectators):
-    ask_floor, rolls, floors = floor(peer)[FLOOR], [], []
-    await table.open()
+def _count_requests(table, counts, name):
+    def counting(request):
+        return lambda *args: counts.update([name]) or request(*args)
 
-    async def play(send):
+    for each in table.pages:
+        each.client.request = counting(each.client.request)
+
+
+async def table_of_five(builds, peer, rounds):
+    """Means, since the script's moves differ."""
+    tables, sent, besides = [], Counter(), Counter()
+
+    async def cases_of(build):
+        site, texts = build.site, map(post_text, itertools.count())
+        table, talkers = (build.Table(site.ports, **each) for each in (site.five, site.tables[0]))
+        for each in (table, talkers):
+            await each.open()
+            tables.append(each)
+        _count_requests(table, sent, build.name)
+        writers, readers = (itertools.cycle(talkers.pages) for _ in range(2))
+
+        async def move():
+            _name, send = await table.next_move()
+            before = sent[build.name]
+            used = await cpu_of(site.servers, partial(table.play, send))
+            besides[build.name] += sent[build.name] - before - 1
+            return used
+
+        def post():
+            writer = next(writers)
+            send = partial(writer.submit, writer.form("post"), body=next(texts))
+            return cpu_of(site.servers, partial(talkers.play, send))
+
+        def react():
+            reader = next(readers)
+            latest = max(seq for seq, kind in reader.entries.items() if kind == "post")
+            address = f"{talkers.scene}e/{latest}/react/"
+            form = SimpleNamespace(name="post", action=address, fields={"reaction": "fire"})
+            return cpu_of(site.servers, partial(talkers.play, partial(reader.submit, form)))
+
+        async def idle():
+            player = table.pages[1]
+            minutely = getattr(player, "heartbeat", player.catch_up)  # An earlier page polls.
+            await minutely()  # So that the next finds nothing new.
+            await asyncio.sleep(QUIET)
+            return await cpu_of(site.servers, minutely)
+
+        return {"move": move, "post": post, "react": react, "idle": idle}
+
+    floor_cpu = partial(cpu_of, [peer], floor(peer)[FLOOR])
+    of_floor, figures = await compare(builds, floor_cpu, cases_of, rounds)
+    for table in tables:
+        assert not (missed := await table.missed_updates()), missed
+        await table.close()
+    for case, name, target in (
+        ("move", "Server CPU for a move at a table of five", MOVE_CPU),
+        ("post", "… for a prose post there", PROSE_CPU),
+        ("react", "… for a reaction there", PROSE_CPU),
+        ("idle", "… for an idle page's minute", None),
+    ):
+        timed_row(name, [figure.mean for figure in figures[case]], of_floor.mean, target)
+    counts = [besides[build.name] / (WARM_UP + rounds) for build in builds]
+    row("Other HTTP requests for each move", [f"{n:.2f}" for n in counts], counts[0], 0)
+
+
+async def eight_pages(builds, peer, rounds):
+    tables = []
+
+    async def cases_of(build):
+        tables.append(table := build.Table(build.site.ports, **build.site.eight))
+        await table.open()
+
+        async def roll():
+            return (await table.play(await table.next_roll())).cards
+
+        return {"roll": roll}
+
+    of_floor, figures = await compare(builds, floor(peer)[FLOOR], cases_of, rounds)
+    for table in tables:
+        await table.close()
+    name = "From a roll's POST until 8 pages hold it and their own cards"
+    timed_row(name, [figure.median for figure in figures["roll"]], of_floor.median, EIGHT_PAGES)
+
+
+async def watched_roll(builds, peer, rounds, spectators):
+    ask_floor, floors = floor(peer)[FLOOR], []
+    tables = {build.name: build.Table(build.site.ports, **build.site.watched) for build in builds}
+    rolls = {name: [] for name in tables}
+
+    async def play(name, send):
         start = microsecond()
-        waits = await table.play(send)
-        await spectators.catch_up(start)
+        waits = await tables[name].play(send)
+        await spectators[name].catch_up(start)
         return waits.answer
 
-    while len(rolls) <= rounds:  # The first is for warming up.
-        name, send = await table.next_move()
-        sample = await with_cpu(site.servers, partial(play, send))
-        if name == "roll":
-            rolls.append(sample)
-            floors += [await with_cpu([peer], ask_floor) for _ in range(5)]
-    await table.close()
-    wait, cpu = map(Figure.of, zip(*rolls[1:], strict=True))
+    for table in tables.values():
+        await table.open()
+    while min(map(len, rolls.values())) <= rounds:  # The first is for warming up.
+        for build in builds:
+            move, send = await tables[build.name].next_move()
+            sample = await with_cpu(build.site.servers, partial(play, build.name, send))
+            if move == "roll":
+                rolls[build.name].append(sample)
+                floors += [await with_cpu([peer], ask_floor) for _ in range(5)]
+    for table in tables.values():
+        await table.close()
     floor_wait, floor_cpu = map(Figure.of, zip(*floors[5:], strict=True))
-    count = f"{len(site.spectators):,}"
+    waits = [Figure.of([wait for wait, _cpu in each[1:]]).median for each in rolls.values()]
+    cpus = [Figure.of([cpu for _wait, cpu in each[1:]]).mean for each in rolls.values()]
+    count = f"{len(builds[0].site.spectators):,}"
     name = f"Server CPU for a roll that {count} spectators watch"
-    row(name, cpu.mean, floor_cpu.mean, AUDIENCE_CPU)
-    row(f"The roller's own wait, among those {count}", wait.median, floor_wait.median, ROLLERS_WAIT)
+    timed_row(name, cpus, floor_cpu.mean, AUDIENCE_CPU)
+    timed_row(f"The roller's own wait, among those {count}", waits, floor_wait.median, ROLLERS_WAIT)
