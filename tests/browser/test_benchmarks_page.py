@@ -78,17 +78,12 @@ def test_it_has_the_same_traffic_as_chromium(demo, browse, run):
     model = Recorded(Client(demo.port, session), scene)
     run(model.open())
 
-    def both_have(check):
-        eventually(lambda: real.wait_for_timeout(50) or all(map(check, (heard, model.heard))))
-
     demo.script([7, 8, 9])
     osip.submit(scene, "roll")
-    both_have(lambda frames: len(frames) == 2)
+    eventually(lambda: real.wait_for_timeout(50) or len(heard) == len(model.heard) == 2)
     osip.submit(scene, "post", body="Mind the ice")
     shows(real, "Mind the ice")
-    eventually(
-        lambda: real.wait_for_timeout(50) or all(s[-1][0] == "read" for s in (said, model.said))
-    )
+    eventually(lambda: real.wait_for_timeout(50) or said[-1][0] == model.said[-1][0] == "read")
     assert (model.asked, asked) == ([], [])
     assert model.heard == heard
     assert [model.said[0], model.said[-1]] == [said[0], said[-1]]
