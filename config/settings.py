@@ -306,6 +306,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "games.templatetags.openphase",
+                "games.templatetags.remembered",
             ],
             "libraries": {"dials": "games.clocks.dials", "moderation": "games.moderation.tags"},
             "context_processors": [

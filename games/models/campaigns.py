@@ -4,11 +4,11 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models.freezable import Freezable
+from games.models.routes import path_to
 from games.rules.frame.posting import WAYS
 from games.rules.registry import RULESETS
 from games.rules.ruleset import RuleSet
@@ -121,7 +121,7 @@ class Campaign(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("campaign", args=[self.pk])
+        return path_to("campaign", self.pk)
 
     @property
     def rules(self) -> RuleSet:
@@ -129,7 +129,7 @@ class Campaign(models.Model):
 
     @property
     def rules_url(self) -> str:
-        return f"{reverse('rules', args=[self.ruleset])}?campaign={self.pk}"
+        return f"{path_to('rules', self.ruleset)}?campaign={self.pk}"
 
     @property
     def chosen_settings(self) -> dict[str, Any]:
@@ -210,7 +210,7 @@ class Invite(models.Model):
     character = models.OneToOneField("Character", models.CASCADE, null=True, related_name="+")
 
     def get_absolute_url(self) -> str:
-        return reverse("join", args=[self.token])
+        return path_to("join", self.token)
 
 
 class Investigation(models.Model):

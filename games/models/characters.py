@@ -2,11 +2,11 @@ from pathlib import PurePath
 from typing import Any
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models.freezable import Freezable
+from games.models.routes import path_to
 from games.rules.sheet import SheetSpec
 from games.rules.tracks import Track, TrackSpec
 
@@ -67,7 +67,7 @@ class Character(Freezable):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("character", args=[self.pk])
+        return path_to("character", self.pk)
 
     def track(self, spec: TrackSpec) -> Track:
         stored = self.tracks.get(spec.key, {})
@@ -107,7 +107,7 @@ class Character(Freezable):
     def portrait_url(self) -> str:
         if not self.portrait:
             return ""
-        return f"{reverse('portrait', args=[self.pk])}?v={PurePath(self.portrait.name).stem[:8]}"
+        return f"{path_to('portrait', self.pk)}?v={PurePath(self.portrait.name).stem[:8]}"
 
 
 class Trait(models.Model):

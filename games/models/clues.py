@@ -1,13 +1,13 @@
 import uuid
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models.characters import Character
 from games.models.freezable import Freezable
 from games.models.mergeable import Mergeable
+from games.models.routes import path_to
 from games.models.users import User
 
 
@@ -45,7 +45,7 @@ class Clue(Freezable):
 
     @property
     def board_url(self) -> str:
-        board = reverse("board", args=[self.scene.campaign_id])
+        board = path_to("board", self.scene.campaign_id)
         return f"{board}?arc={self.scene.investigation_id}"
 
 
@@ -78,5 +78,5 @@ class Note(Mergeable):
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     def get_absolute_url(self) -> str:
-        board = reverse("board", args=[self.investigation.campaign_id])
+        board = path_to("board", self.investigation.campaign_id)
         return f"{board}?arc={self.investigation_id}#notes"

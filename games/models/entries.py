@@ -3,10 +3,10 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.models.routes import path_to
 from games.rules.dice import COUNT
 from games.rules.frame.steps import TOLD_IN_MOVES
 
@@ -77,7 +77,7 @@ class Entry(models.Model):
         return self.body[:60] or self.ooc[:60] or f"#{self.seq}"
 
     def get_absolute_url(self) -> str:
-        return f"{reverse('entry', args=[self.scene_id, self.seq])}#e{self.seq}"
+        return f"{path_to('entry', self.scene_id, self.seq)}#e{self.seq}"
 
     @staticmethod
     def pack_readers(users: Iterable[int]) -> str:

@@ -3,8 +3,9 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
+
+from games.models.routes import path_to
 
 
 class Import(models.Model):
@@ -53,7 +54,7 @@ class Import(models.Model):
         return self.files[0][0] if self.files else "—"
 
     def get_absolute_url(self) -> str:
-        return reverse("import", args=[self.pk])
+        return path_to("import", self.pk)
 
     @staticmethod
     def all_folders() -> Path:

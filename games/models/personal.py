@@ -1,8 +1,9 @@
 """Rows that belong to one user, and that no other user sees."""
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
+
+from games.models.routes import path_to
 
 
 class Draft(models.Model):
@@ -105,7 +106,7 @@ class News(models.Model):
         indexes = [models.Index(fields=["user", "read"])]
 
     def get_absolute_url(self) -> str:
-        return reverse("news", args=[self.pk])
+        return path_to("news", self.pk)
 
 
 class Receipt(models.Model):

@@ -1,11 +1,11 @@
 from pathlib import PurePath
 
 from django.db import models
-from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.models.labels import translated
+from games.models.routes import path_to
 from games.rules.names import distinct_names
 from games.rules.state import FIRST_RISK
 
@@ -19,7 +19,7 @@ class Place(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("place", args=[self.pk])
+        return path_to("place", self.pk)
 
 
 class Scene(models.Model):
@@ -121,7 +121,7 @@ class Scene(models.Model):
         return self.title or gettext("Table talk")
 
     def get_absolute_url(self) -> str:
-        return reverse("scene", args=[self.pk])
+        return path_to("scene", self.pk)
 
     @property
     def setting(self) -> str:
@@ -162,7 +162,7 @@ class Scene(models.Model):
         if not self.picture:
             return ""
         version = PurePath(self.picture.name).stem[:8]
-        return f"{reverse('scene_picture', args=[self.pk])}?v={version}"
+        return f"{path_to('scene_picture', self.pk)}?v={version}"
 
 
 class Presence(models.Model):

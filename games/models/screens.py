@@ -1,13 +1,13 @@
 from hashlib import sha256
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.models.campaigns import new_token
 from games.models.clues import Clue
+from games.models.routes import path_to
 from games.models.world import Handout, Map
 
 
@@ -19,7 +19,7 @@ class Screen(models.Model):
     created = models.DateTimeField(default=timezone.now, editable=False)
 
     def get_absolute_url(self) -> str:
-        return reverse("table", args=[self.token])
+        return path_to("table", self.token)
 
     @property
     def overlay_token(self) -> str:

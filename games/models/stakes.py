@@ -1,10 +1,10 @@
 from django.db import models
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from games.models.characters import Character
 from games.models.freezable import Freezable
 from games.models.labels import translated
+from games.models.routes import path_to
 from games.models.scenes import Scene
 from games.rules.sheet import SheetSpec
 
@@ -65,4 +65,4 @@ class Advance(Award):
         return self.character.name
 
     def get_absolute_url(self) -> str:
-        return f"{reverse('character', args=[self.character_id])}#advances"
+        return f"{path_to('character', self.character_id)}#advances"

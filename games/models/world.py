@@ -1,12 +1,12 @@
 import uuid
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models.characters import Character
 from games.models.mergeable import Mergeable
+from games.models.routes import path_to
 from games.models.scenes import Place, Scene
 
 
@@ -32,7 +32,7 @@ class Page(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("page", args=[self.pk])
+        return path_to("page", self.pk)
 
     @property
     def secret(self) -> bool:
@@ -75,7 +75,7 @@ class Handout(Mergeable):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("handout", args=[self.pk])
+        return path_to("handout", self.pk)
 
 
 class Map(models.Model):
@@ -88,7 +88,7 @@ class Map(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("map", args=[self.pk])
+        return path_to("map", self.pk)
 
 
 class Pin(models.Model):
@@ -113,7 +113,7 @@ class Pin(models.Model):
         return self.label or str(self.target)
 
     def get_absolute_url(self) -> str:
-        return reverse("map", args=[self.map_id])
+        return path_to("map", self.map_id)
 
     @property
     def target(self) -> "Place | Page | Scene | None":
