@@ -19,12 +19,13 @@ class Excerpt:
     is_whisper: bool
 
 
-def last_lines(entry: Entry, most: int = MOST_CHARACTERS) -> Excerpt:
+def last_lines(entry: Entry, most: int = MOST_CHARACTERS, speaker: str = "") -> Excerpt:
     if entry.kind == Entry.Kind.POST:
         text = plain(without_spoilers(entry.html or entry.ooc_html))
     else:
         text = unmarked(entry.data["text"])
-    return Excerpt(speaker_name(entry, entry.character), _ending(text, most), not entry.public)
+    speaker = speaker or speaker_name(entry, entry.character)
+    return Excerpt(speaker, _ending(text, most), not entry.public)
 
 
 def _ending(text: str, most: int) -> str:

@@ -3,14 +3,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from games.models import Entry, Membership, Mention, News, Scene
+from games.models import Entry, Membership, News, Scene
+from games.models.routes import path_to
 from games.presentation.excerpts import Excerpt, last_lines
 from games.presentation.links import Link
+from games.presentation.people import voice_name
 from games.presentation.scene.turns import my_turn, others_turn, the_gm
 from games.queries import inbox as awaiting
+from games.queries.following import Joined
 from games.queries.inbox import Reader
 from games.rules.frame.posting import TakeTurn
 from games.templatetags.news import news_line
@@ -85,7 +87,9 @@ def inbox_of(user_id: int) -> Inbox:
     memberships = awaiting.memberships(user_id)
     active = [member for member in memberships if member.status == Membership.Status.ACTIVE]
     closed = [member for member in memberships if _is_worth_telling(member)]
-    reader = Reader(user_id, active, awaiting.followed_campaigns(user_id))
+    followed = awaiting.followed_campaigns(user_id)
+    joined = tuple(Joined(member.campaign_id, member.role) for member in active)
+    reader = Reader(user_id, joined, tuple(followed))
     waits = awaiting.waits(user_id)
     passages = awaiting.passages(reader, waits[:MOST_MOVES])
     moves = [awaited_move(wait, passages.get(wait.pk)) for wait in waits[:MOST_MOVES]]
@@ -94,7 +98,7 @@ def inbox_of(user_id: int) -> Inbox:
         moves=tuple(moves[:MOVES_AT_A_GLANCE]),
         folded_moves=tuple(moves[MOVES_AT_A_GLANCE:]),
         more_moves=len(waits[MOST_MOVES:]),
-        games=_games(reader, waits),
+        games=_games(reader, active, followed, waits),
         news=tuple(sorted(news, key=lambda item: item.created, reverse=True)),
         closed=tuple(map(_closed_campaign, closed)),
         asking=any(member.status == Membership.Status.ASKING for member in closed),
@@ -112,18 +116,18 @@ def _known(*parts: str | None) -> tuple[str, ...]:
 
 def _news_item(news: News) -> NewsItem:
     source = _known(str(news.actor or ""), news.campaign.title, news.values.get("scene"))
-    url, reason = news.get_absolute_url(), unmarked(news.reason)
+    url, reason = news.get_absolute_url(), news.reason and unmarked(news.reason)
     return NewsItem(news.pk, url, news_line(news), reason, source, news.created)
 
 
-def _mention(mention: Mention) -> NewsItem:
-    entry = mention.entry
-    line = _("%(name)s mentions you") if entry.public else _("%(name)s whispers to you")
-    line %= {"name": entry.author or _("A former player")}
-    return NewsItem(0, entry.get_absolute_url(), line, "", (str(entry.scene),), entry.created)
-
-
 # The builders below take `Any`, as their model instances carry query annotations.
+
+
+def _mention(entry: Any) -> NewsItem:
+    line = _("%(name)s mentions you") if entry.public else _("%(name)s whispers to you")
+    line %= {"name": entry.username or _("A former player")}
+    scene = entry.scene_title or _("Table talk")
+    return NewsItem(0, entry.get_absolute_url(), line, "", (scene,), entry.created)
 
 
 def awaited_move(wait: Any, passage: Entry | None = None) -> AwaitedMove:
@@ -136,23 +140,31 @@ def awaited_move(wait: Any, passage: Entry | None = None) -> AwaitedMove:
         task="" if is_writing and passage else " · ".join(task),
         where=_known(wait.scene_title and wait.campaign_title, wait.subject),
         due=wait.due,
-        excerpt=last_lines(passage) if passage else None,
+        excerpt=_excerpt(passage) if passage else None,
     )
 
 
-def _games(reader: Reader, waits: list[Any]) -> tuple[Game, ...]:
+def _excerpt(passage: Any) -> Excerpt:
+    return last_lines(
+        passage, speaker=passage.character_name or voice_name(passage, passage.signed)
+    )
+
+
+def _games(
+    reader: Reader, active: list[Any], followed: dict[int, str], waits: list[Any]
+) -> tuple[Game, ...]:
     """One row for each game: first those that await the reader, then those with posts to read."""
     owed, awaited = Counter(wait.campaign_id for wait in waits), awaiting.awaited_others(reader)
     unfinished = defaultdict(list)
     for scene in awaiting.unfinished_scenes(reader):
         unfinished[scene.campaign_id].append(scene)
-    members: dict[int, Any] = {member.campaign_id: member for member in reader.memberships}
+    members = {member.campaign_id: member for member in active}
 
     def game(pk: int, title: str) -> Game:
         scenes, turn, since = unfinished[pk], *_turn(members.get(pk), owed[pk], awaited.get(pk, []))
         in_story = [scene for scene in scenes if not scene.is_talk]
         return Game(
-            link=Link(title, reverse("campaign", args=[pk])),
+            link=Link(title, path_to("campaign", pk)),
             moves=owed[pk],
             turn=turn,
             since=since,
@@ -161,7 +173,7 @@ def _games(reader: Reader, waits: list[Any]) -> tuple[Game, ...]:
             elsewhere=_unread([scene for scene in in_story if not scene.followed]),
         )
 
-    titles = reader.following | {pk: member.campaign_title for pk, member in members.items()}
+    titles = followed | {pk: member.campaign_title for pk, member in members.items()}
     games = (game(pk, title) for pk, title in titles.items())
     return tuple(sorted(games, key=lambda g: (not g.moves, not g.unread, g.link.label.casefold())))
 

@@ -36,8 +36,9 @@ def is_narrators(entry: Entry) -> bool:
 
 
 def speaker_name(post: Entry, character: Character | None) -> str:
-    if character:
-        return character.name
-    if is_narrators(post):
-        return _("Narrator")
-    return post.author_name or _("A former player")
+    return character.name if character else voice_name(post, post.author_name)
+
+
+def voice_name(post: Entry, author_name: str) -> str:
+    """Who speaks in a post that is no character's."""
+    return _("Narrator") if is_narrators(post) else author_name or _("A former player")

@@ -1,12 +1,25 @@
 """Who follows a scene. `followers` (by scene) and `followed_by` (by user) must agree."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 
 from games.models import Campaign, Follower, Membership, Presence, Role, Scene, Subscription
+from games.models.campaigns import GM_ROLES
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
+
+
+class Joined(NamedTuple):
+    """As much of an active membership as a query across campaigns depends on."""
+
+    campaign_id: int
+    role: str
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role in GM_ROLES
 
 
 def usual_followers(campaign: Campaign, scene: Scene) -> set[int]:
@@ -41,7 +54,7 @@ def run_by(user: int) -> Q:
     return Q(gm=user) | Q(gm=None) | Q(Exists(away))
 
 
-def followed_by(user: int, memberships: Sequence[Membership], campaigns: Sequence[int]) -> Q:
+def followed_by(user: int, memberships: Sequence[Joined], campaigns: Sequence[int]) -> Q:
     """Matches the scenes that a user follows, including muted ones, which the caller excludes.
 
     `campaigns` are those that the user follows as a whole.

@@ -1,8 +1,6 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, When
@@ -10,8 +8,9 @@ from django.db.models.functions import Coalesce
 
 from games.access.viewer import Viewer
 from games.access.visibility import STORY_STATUSES, entries_open_to_player, scenes_open_to_player
-from games.models import Entry, Follower, Membership, Mention, News, Presence, ReadMark, Scene, Wait
-from games.queries.following import followed_by, played_by, subscribed_by
+from games.models import Entry, Follower, Membership, News, Presence, ReadMark, Scene, Wait
+from games.queries.following import Joined, followed_by, played_by, subscribed_by
+from games.queries.prepared import prepared
 from games.queries.story import PROSE
 from games.rules.frame.narration import Narrate
 from games.rules.frame.posting import TakeTurn
@@ -28,9 +27,10 @@ _FOR_WORDING = (
     *("campaign__title", "campaign__ruleset", "campaign__rule_settings", "campaign__state_tick"),
     *("entry__data", "entry__character"),
 )
-_TO_QUOTE = Entry.objects.select_related("character", "author").only(
-    *("scene", "seq", "kind", "public", "html", "ooc_html", "data", "former_author"),
-    *("character__name", "author__username"),
+_TO_QUOTE = Entry.objects.only(
+    "scene", "seq", "kind", "public", "html", "ooc_html", "data"
+).annotate(
+    character_name=F("character__name"), signed=Coalesce("author__username", "former_author")
 )
 
 
@@ -39,22 +39,21 @@ class _Count(Subquery):
     output_field = IntegerField()
 
 
-@dataclass(frozen=True)
-class Reader:
+class Reader(NamedTuple):
     """Whose inbox it is."""
 
     user: int
-    memberships: Sequence[Membership]
-    following: dict[int, str]  # The titles of the campaigns that they follow as a whole, by id.
+    memberships: tuple[Joined, ...]
+    following: tuple[int, ...] = ()  # The campaigns that they follow as a whole.
 
-    @cached_property
+    @property
     def scenes(self) -> QuerySet[Scene]:
         """Those that they may see, in all their campaigns."""
         joined = [member.campaign_id for member in self.memberships]
         running = [member.campaign_id for member in self.memberships if member.is_gm]
         seen = (Q(campaign__in=running) | scenes_open_to_player(self.user)) & Q(campaign__in=joined)
         if self.following:
-            seen |= Q(campaign__in=list(self.following), private=False, status__in=STORY_STATUSES)
+            seen |= Q(campaign__in=self.following, private=False, status__in=STORY_STATUSES)
         return Scene.objects.filter(seen)
 
 
@@ -65,14 +64,19 @@ def _inbox_line(pk: int, kind: str, url: str, scene: int | None) -> object:
     return url if kind == Narrate.kind else pk
 
 
-def waits(user: int) -> list[Wait]:
+@prepared
+def _waits(user: int) -> QuerySet[Wait]:
     rows = Wait.objects.filter(user=user).annotate(
         campaign_title=F("campaign__title"),
         ruleset=F("campaign__ruleset"),
         scene_title=F("scene__title"),
     )
+    return rows.order_by(F("due").asc(nulls_last=True), "urgency", "since")
+
+
+def waits(user: int) -> list[Wait]:
     lines: dict[object, Wait] = {}
-    for wait in rows.order_by(F("due").asc(nulls_last=True), "urgency", "since"):
+    for wait in _waits(user):
         soonest = lines.setdefault(_inbox_line(wait.pk, wait.kind, wait.url, wait.scene_id), wait)
         if wait.about not in soonest.about:
             soonest.about = "; ".join(filter(None, (soonest.about, wait.about)))
@@ -109,25 +113,34 @@ def news(user: int) -> list[News]:
     return list(joined[:MOST_NEWS])
 
 
-def memberships(user: int) -> list[Membership]:
-    rows = Membership.objects.filter(user=user)
-    return list(rows.annotate(campaign_title=F("campaign__title"), paused=F("campaign__paused")))
+@prepared
+def memberships(user: int) -> QuerySet[Membership]:
+    rows = Membership.objects.filter(user=user).only(
+        "campaign", "role", "status", "verdict", "away"
+    )
+    return rows.annotate(campaign_title=F("campaign__title"), paused=F("campaign__paused"))
 
 
-def followed_campaigns(user: int) -> dict[int, str]:
+@prepared
+def _follows(user: int) -> QuerySet[Any]:
     rows = Follower.objects.filter(user=user)
     joined = Membership.objects.filter(user=user, status=Membership.Status.ACTIVE)
     readable = Q(campaign__public=True) | Q(campaign__in=joined.values("campaign"))
-    return dict(rows.filter(readable).values_list("campaign", "campaign__title"))
+    return rows.filter(readable).annotate(title=F("campaign__title"))
 
 
-def _open_to(user: int, memberships: Sequence[Membership]) -> Q:
+def followed_campaigns(user: int) -> dict[int, str]:
+    """The titles of the campaigns that a user follows as a whole, by id."""
+    return {follow.campaign_id: follow.title for follow in _follows(user)}
+
+
+def _open_to(user: int, memberships: Sequence[Joined]) -> Q:
     """Matches the entries that a user may read, in scenes that they may."""
     running = [member.campaign_id for member in memberships if member.is_gm]
     return entries_open_to_player(user) | Q(scene__campaign__in=running)
 
 
-def _unread_posts(user: int, memberships: Sequence[Membership]) -> QuerySet[Entry]:
+def _unread_posts(user: int, memberships: Sequence[Joined]) -> QuerySet[Entry]:
     """A subquery of a scene's unread posts. The outer query gives the last read tick as `read`."""
     return Entry.objects.filter(
         _open_to(user, memberships),
@@ -145,28 +158,20 @@ def _with_newer_posts(user: int, scenes: QuerySet[Scene]) -> QuerySet[Scene]:
     return unmuted.alias(read=Coalesce(Subquery(marks), 0)).filter(last_post__gt=F("read"))
 
 
-def unread_counts(
-    user: int, memberships: Sequence[Membership], scenes: Collection[int]
-) -> dict[int, int]:
-    """Unread posts by scene, omitting muted ones. The caller checks that the user sees `scenes`."""
-    if not scenes:
+def unread_for(viewer: Viewer, scenes: Collection[int]) -> dict[int, int]:
+    """Unread posts by scene, omitting muted ones. The caller checks access to `scenes`."""
+    if not (scenes and (user := viewer.user_id)):
         return {}
+    memberships = [Joined(viewer.campaign.pk, viewer.member.role)] if viewer.member else []
     posts = _unread_posts(user, memberships).values("pk")[:MOST_UNREAD]
     counted = _with_newer_posts(user, Scene.objects.filter(pk__in=scenes))
     return dict(counted.annotate(unread=_Count(posts)).values_list("pk", "unread"))
 
 
-def unread_for(viewer: Viewer, scenes: Collection[int]) -> dict[int, int]:
-    memberships = [viewer.member] if viewer.member else []
-    return unread_counts(viewer.user_id, memberships, scenes) if viewer.user_id else {}
-
-
-def unfinished_scenes(reader: Reader) -> list[Any]:
-    """A user's scenes with unread posts: those they play in or follow first, closed ones last."""
+@prepared
+def _stirred_scenes(reader: Reader) -> QuerySet[Any]:
     user, memberships = reader.user, reader.memberships
-    if not (memberships or reader.following):
-        return []
-    followed = followed_by(user, memberships, list(reader.following))
+    followed = followed_by(user, memberships, reader.following)
     # A player's inbox counts unread posts in any open scene; a GM's, only in scenes they follow.
     playing = [member.campaign_id for member in memberships if not member.is_gm]
     stirred = (
@@ -179,66 +184,94 @@ def unfinished_scenes(reader: Reader) -> list[Any]:
     )
     over = Case(When(status=Scene.Status.CLOSED, then=1), default=0)
     ordered = stirred.only("campaign", "status").order_by(over, "-followed", "-last_public")
-    return [scene for scene in ordered[:MOST_SCENES] if scene.unread]
+    return ordered[:MOST_SCENES]
 
 
-def awaited_others(reader: Reader) -> dict[int, list[Any]]:
-    """For each campaign, the public waits of one scene: the user's own that is the most active."""
+def unfinished_scenes(reader: Reader) -> list[Any]:
+    """A user's scenes with unread posts: those they play in or follow first, closed ones last."""
     if not (reader.memberships or reader.following):
-        return {}
+        return []
+    return [scene for scene in _stirred_scenes(reader) if scene.unread]
+
+
+@prepared
+def _others_waits(reader: Reader) -> QuerySet[Wait]:
     rows = Wait.objects.filter(shown=True, scene__in=reader.scenes.filter(status="open"))
+    rows = rows.exclude(campaign__in=Wait.objects.filter(user=reader.user).values("campaign"))
     own = Presence.objects.filter(
         scene=OuterRef("scene"), inside=True, character__player=reader.user
     )
     ordered = rows.annotate(username=F("user__username")).order_by(
         Exists(own).desc(), "-scene__last_public", "pk"
     )
-    columns = ("campaign", "scene", "kind", "subject", "username", "since")
-    found: dict[int, list[Any]] = {}
-    for wait in ordered.values_list(*columns, named=True)[:MOST_AWAITED]:
-        of_campaign = found.setdefault(wait.campaign, [])
-        if not of_campaign or of_campaign[0].scene == wait.scene:
+    return ordered.only("campaign", "scene", "kind", "subject", "since")[:MOST_AWAITED]
+
+
+def awaited_others(reader: Reader) -> dict[int, list[Wait]]:
+    """For each campaign that does not await the user, the public waits of one scene: the user's own
+    that is the most active.
+    """
+    if not (reader.memberships or reader.following):
+        return {}
+    found: dict[int, list[Wait]] = {}
+    for wait in _others_waits(reader):
+        of_campaign = found.setdefault(wait.campaign_id, [])
+        if not of_campaign or of_campaign[0].scene_id == wait.scene_id:
             of_campaign.append(wait)
     return found
+
+
+def _may_quote(reader: Reader) -> Q:
+    return _open_to(reader.user, reader.memberships) & Q(hidden=False)
+
+
+@prepared
+def _latest_prose(reader: Reader, scenes: tuple[int | None, ...]) -> QuerySet[Entry]:
+    told = Entry.objects.filter(_may_quote(reader), PROSE, scene=OuterRef("pk"))
+    latest = told.order_by("-seq").values("pk")[:1]
+    return _TO_QUOTE.filter(
+        pk__in=Scene.objects.filter(pk__in=scenes).values_list(Subquery(latest))
+    )
+
+
+@prepared
+def _posts_at(reader: Reader, places: tuple[tuple[int | None, int], ...]) -> QuerySet[Entry]:
+    scenes, seqs = zip(*places, strict=True)
+    return _TO_QUOTE.filter(_may_quote(reader), scene__in=scenes, seq__in=seqs)
 
 
 def passages(reader: Reader, waits: Sequence[Wait]) -> dict[int, Entry]:
     """The text that leads to each wait, by its id: the post to reply to, or the story's latest."""
     moves = {wait.pk: wait.scene_id for wait in waits if wait.scope.startswith("moves:")}
     replies = {wait.pk: (wait.scene_id, int(wait.token)) for wait in waits if wait.kind == "reply"}
-    may_read = _open_to(reader.user, reader.memberships) & Q(hidden=False)
     found: dict[int, Entry] = {}
     if moves:
-        told = Entry.objects.filter(may_read, PROSE, scene=OuterRef("pk"))
-        latest = told.order_by("-seq").values("pk")[:1]
-        ends = Scene.objects.filter(pk__in=set(moves.values())).values_list(Subquery(latest))
-        by_scene = {entry.scene_id: entry for entry in _TO_QUOTE.filter(pk__in=ends)}
+        by_scene = {entry.scene_id: entry for entry in _latest_prose(reader, (*moves.values(),))}
         found |= {pk: by_scene[scene] for pk, scene in moves.items() if scene in by_scene}
     if replies:
-        scenes, seqs = zip(*replies.values(), strict=True)
-        asking = _TO_QUOTE.filter(may_read, scene__in=scenes, seq__in=seqs)
+        asking = _posts_at(reader, (*replies.values(),))
         by_place = {(entry.scene_id, entry.seq): entry for entry in asking}
         found |= {pk: by_place[place] for pk, place in replies.items() if place in by_place}
     return found
 
 
-def mentions(reader: Reader) -> list[Mention]:
-    """The user's unread @mentions, even in scenes that they muted.
+@prepared
+def _mentioning(reader: Reader) -> QuerySet[Entry]:
+    user = reader.user
+    read = ReadMark.objects.filter(user=user, scene=OuterRef("scene"), seq__gte=OuterRef("seq"))
+    seen = reader.scenes.filter(pk=OuterRef("scene"))
+    unread = Entry.objects.filter(
+        ~Exists(read), Exists(seen), mentions__user=user, mentions__seen=False, hidden=False
+    )
+    shown = unread.only("scene", "seq", "created", "public").annotate(
+        scene_title=F("scene__title"), username=F("author__username")
+    )
+    return shown.order_by("-mentions__pk")[:MOST_MENTIONS]
+
+
+def mentions(reader: Reader) -> list[Entry]:
+    """The posts with the user's unread @mentions, even in scenes that they muted.
 
     Private posts need no filter here, as a mention is stored only for those who may read the post.
     """
-    if not reader.memberships:
-        return []
-    user, as_member = reader.user, replace(reader, following={}) if reader.following else reader
-    read = ReadMark.objects.filter(
-        user=user, scene=OuterRef("entry__scene"), seq__gte=OuterRef("entry__seq")
-    )
-    seen = as_member.scenes.filter(pk=OuterRef("entry__scene"))
-    unread = Mention.objects.filter(
-        ~Exists(read), Exists(seen), user=user, seen=False, entry__hidden=False
-    )
-    shown = unread.select_related("entry__scene", "entry__author").only(
-        *("entry__seq", "entry__created", "entry__public", "entry__author__username"),
-        *("entry__scene__title", "entry__scene__status"),
-    )
-    return list(shown.order_by("-pk")[:MOST_MENTIONS])
+    return _mentioning(Reader(reader.user, reader.memberships)) if reader.memberships else []

@@ -40,6 +40,15 @@ def test_an_excerpt_is_of_a_whisper_only_for_its_readers_and_never_of_a_removed_
     assert "Narrator: What do you do?" in inbox(wind.bo)
 
 
+def test_an_excerpt_follows_a_change_of_role(wind):
+    wind.post(wind.main, None, "What do you do?")
+    wind.post(wind.main, None, "Run.", whisper_to=frozenset({wind.ann.user.pk}))
+    member = wind.campaign.memberships.get(user=wind.bo.user)
+    for role, excerpt in (("co_gm", "in a whisper: Run."), ("player", "Narrator: What do you do?")):
+        wind.master.submit(f"/members/{member.pk}/role/", role=role)
+        assert excerpt in inbox(wind.bo)
+
+
 def test_a_turn_and_a_reply_in_one_scene_are_one_move(wind):
     wind.post(wind.main, None, "Well?", awaits=frozenset({wind.ann.user.pk}))
     assert inbox(wind.ann).startswith("(1)")

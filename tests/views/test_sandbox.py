@@ -135,7 +135,8 @@ def test_the_two_ways_of_saying_who_follows_agree(shared):
     for member in campaign.memberships.all():
         user = member.user_id
         as_a_whole = [campaign.pk] if user == shared.bo.user.pk else []
-        followed = campaign.scenes.filter(following.followed_by(user, [member], as_a_whole))
+        joined = [following.Joined(campaign.pk, member.role)]
+        followed = campaign.scenes.filter(following.followed_by(user, joined, as_a_whole))
         assert set(followed.exclude(following.subscribed_by(user, muted=True))) == {
             scene for scene in campaign.scenes.all() if user in following.followers(campaign, scene)
         }
