@@ -1,13 +1,15 @@
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.models import Campaign, Scene
+from games.queries.prepared import prepared
 
 MOST_LISTED = 20
+AT_A_TIME = 100
 
 _STORY = Scene.objects.filter(
     campaign=OuterRef("pk"),
@@ -25,21 +27,32 @@ PACES = {
 }
 
 
-def _a_few_of_each_founder(campaigns: QuerySet[Campaign]) -> Iterator[Campaign]:
+def _a_few_of_each_founder(campaigns: Iterable[Campaign]) -> Iterator[Campaign]:
     founded: Counter[int | None] = Counter()
-    for campaign in campaigns.iterator(chunk_size=100):
+    for campaign in campaigns:
         founded[campaign.founder_id] += 1
         if founded[campaign.founder_id] <= settings.LISTED_PER_USER:
             yield campaign
 
 
+@prepared
+def _readable_from(start: int) -> QuerySet[Campaign]:
+    return _READABLE.only("title", "ruleset", "founder", "cover")[start : start + AT_A_TIME]
+
+
+def _readable() -> Iterator[Campaign]:
+    for start in count(step=AT_A_TIME):
+        yield from (campaigns := _readable_from(start))
+        if len(campaigns) < AT_A_TIME:
+            return
+
+
 def listed_campaigns() -> list[Campaign]:
-    readable = _READABLE.only("title", "ruleset", "founder")
-    return list(islice(_a_few_of_each_founder(readable), MOST_LISTED))
+    return list(islice(_a_few_of_each_founder(_readable()), MOST_LISTED))
 
 
 def recruiting_campaigns(ruleset: str = "", language: str = "", pace: str = "") -> list[Campaign]:
     wanted = {"ruleset": ruleset, "language": language}
     campaigns = Campaign.objects.filter(PACES.get(pace, Q()), free_seats__gt=0, listed=True)
     campaigns = campaigns.filter(**{name: value for name, value in wanted.items() if value})
-    return list(_a_few_of_each_founder(campaigns.order_by("-pk")))
+    return list(_a_few_of_each_founder(campaigns.order_by("-pk").iterator(AT_A_TIME)))

@@ -3,6 +3,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games.actions import campaigns
 from games.demo.troupe import Troupe
 from games.moderation.actions import moderation
 from games.moderation.admin import site
@@ -44,6 +45,7 @@ def grow(table, number):
     table.master.submit(table.url, "post", roll="d6", roll_label="x")
     table.master.submit(f"{table.home}clues/new/", text="x", found_by="Law")
     other = Troupe(person.user, title=f"Other {number}", ruleset="enigma", language="en")
+    other.run_action(None, campaigns.configure, {"public": True})
     other.join(table.ann.user)
     other.post(
         other.scene([], title="Elsewhere", place="x"),
