@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from django.db import connection
 from django.db.models import Case, F, Q, QuerySet, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
 
 from games.access.viewer import Viewer
 from games.access.visibility import is_among_readers, rank, scene_entries
-from games.models import Campaign, Entry, ReadMark, Scene
+from games.models import Campaign, Entry, Scene
 from games.queries.memo import cached_until_change
 from games.queries.story import only_story
 from games.rules.frame.steps import DECLARATIONS
@@ -177,5 +178,8 @@ def unread_posts(viewer: Viewer, scene: Scene, read: int | None = None) -> Query
 def read_up_to(viewer: Viewer, scene: Scene) -> int | None:
     if not viewer.user:
         return None
-    marks = ReadMark.objects.filter(user=viewer.user_id, scene=scene.pk)
-    return next(iter(marks.values_list("seq", flat=True)), None)
+    # Raw SQL, as every page of a scene runs this.
+    with connection.cursor() as cursor:
+        query = "SELECT seq FROM games_readmark WHERE user_id = %s AND scene_id = %s"
+        cursor.execute(query, [viewer.user_id, scene.pk])
+        return next((seq for (seq,) in cursor.fetchall()), None)

@@ -1,7 +1,7 @@
 """Displays times. Shared HTML holds them in UTC, converted to each reader's zone when sent."""
 
 import re
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, tzinfo
 from functools import lru_cache
 
 from django.utils import timezone, translation
@@ -43,17 +43,25 @@ def _distance(count: int, unit: int, ahead: bool, language: str) -> str:
     return (future if ahead else past) % {"count": count}
 
 
+@lru_cache(maxsize=4096)
+def _local(stamp: str, zone: tzinfo, language: str) -> tuple[float, str, str]:
+    """A time in seconds, and its day and its minute as a reader sees them."""
+    moment = datetime.fromisoformat(stamp).astimezone(zone)
+    day = _day(moment.date(), language)
+    return moment.timestamp(), day, f"{day}, {moment.hour:02}:{moment.minute:02}"
+
+
 def in_readers_zone(html: str) -> SafeString:
+    if "<time" not in html:
+        return mark_safe(html)
     language, zone = translation.get_language(), timezone.get_current_timezone()
-    now = timezone.now()
+    now = timezone.now().timestamp()
 
     def localised(found: re.Match[str]) -> str:
-        moment = datetime.fromisoformat(found[1]).astimezone(zone)
-        shown = day = _day(moment.date(), language)
-        exact = f"{day}, {moment.hour:02}:{moment.minute:02}"
+        moment, shown, exact = _local(found[1], zone, language)
         if not found[2]:
             return f'<time datetime="{found[1]}">{exact}</time>'
-        seconds = int(abs((now - moment).total_seconds()))
+        seconds = int(abs(now - moment))
         if seconds < _DAYS_TOLD_RELATIVELY * _DAY:
             unit = _MINUTE if seconds < _HOUR else _HOUR if seconds < 2 * _DAY else _DAY
             shown = _distance(seconds // unit, unit, moment > now, language)

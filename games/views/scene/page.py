@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.datastructures import MultiValueDict
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -27,6 +28,9 @@ from games.queries.snapshot import scene_snapshot
 from games.rules.refusal import Refusal
 from games.views.middleware import device_zone
 from games.views.respond import Request, next_page, signed_in_get, signed_in_post
+
+# Users cannot forge this, as the sanitiser allows no comments.
+_ENTRIES_GO_HERE = mark_safe("<!--entries-->")
 
 
 @require_safe
@@ -66,13 +70,17 @@ def show(
         "next_move": next_move(viewer, scene) if place.ends_with_word_of(viewer) else None,
         "marked": marked,
         "window": place.window,
-        "entries": for_reader(request, entries),
+        "entries": _ENTRIES_GO_HERE,
         "regions": regions,
         "story_regions": [regions[each.id] for each in hooks.story_regions],
         "panel_regions": [regions[each.id] for each in hooks.panel_regions],
     }
     refused = typed_form and typed_form.error
-    return render(request, "scene/page.html", context, status=422 if refused else 200)
+    response = render(request, "scene/page.html", context, status=422 if refused else 200)
+    # The entries are most of the page, and each tag around them would copy them twice.
+    shown = for_reader(request, entries).encode()
+    response.content = response.content.replace(_ENTRIES_GO_HERE.encode(), shown, 1)
+    return response
 
 
 @require_safe
