@@ -304,6 +304,7 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "django.templatetags.i18n",
+                "django.templatetags.l10n",
                 "django.templatetags.static",
                 "games.templatetags.openphase",
                 "games.templatetags.remembered",

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from django.template.loader import get_template
 from django.urls import reverse
 from django.utils import translation
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 from django.utils.translation import gettext as _
@@ -20,6 +21,7 @@ from games.actions.scene.timeline import IMPORT_UNDONE
 from games.actions.versions import version_of
 from games.markup.prose import stored_page
 from games.models import Clue, Entry, User
+from games.models.routes import path_to
 from games.presentation.links import Link
 from games.presentation.people import Person, is_narrators, person, speaker_name
 from games.presentation.scene.reactions import Applause, applause_for
@@ -37,7 +39,7 @@ from games.templatetags.openphase import prose
 MILESTONES = {*STARTS, "opened", "closed", *STEP_ENDS, *CONFLICT_ENDS}
 
 
-_TO_RENDER = Entry.objects.select_related("author", "roll").defer(
+_TO_RENDER = Entry.objects.select_related("author").defer(
     *("body", "ooc", "gm_note"),
     *(f"author__{field.name}" for field in User._meta.fields if field.name != "username"),
 )
@@ -175,15 +177,28 @@ class Presenter:
         self.viewer, self.in_book, self.story_only = viewer, in_book, story_only
         self.rules = viewer.campaign.rules
         self.characters = roster(viewer.campaign).characters
-        self._home = cache(lambda scene: reverse("scene", args=[scene]))
+        self._person = cache(lambda pk: person(self.characters[pk], portrait=not in_book))
         self._applause: dict[int, tuple[Applause, ...]] = {}
 
     def render(self, entries: Sequence[Entry]) -> list[str]:
         views = self.present(entries)
         templates = {name: get_template(name) for name in {view.template for view in views}}
-        labels = {"react_label": _("React"), "menu_label": _("What to do with this post")}
-        contexts = ({"entry": view, "menu_url": f"{view.url}menu/", **labels} for view in views)
-        return [templates[v.template].render(c) for v, c in zip(views, contexts, strict=True)]
+        labels = {
+            "react_label": escape(_("React")),
+            "menu_label": escape(_("What to do with this post")),
+        }
+
+        def html(view: EntryView) -> str:
+            # The fields are given by name too, as a template finds those twice as fast.
+            context = {
+                **vars(view),
+                **labels,
+                "entry": view,
+                "menu_url": escape(f"{view.url}menu/"),
+            }
+            return templates[view.template].render(context)
+
+        return list(map(html, views))
 
     def present(self, entries: Sequence[Entry]) -> list[EntryView]:
         listed = {user for entry in entries for user in entry.reader_ids}
@@ -203,7 +218,7 @@ class Presenter:
         return {
             "seq": entry.seq,
             "changed": entry.changed if privy else entry.changed_openly or entry.changed,
-            "url": "" if self.in_book else f"{self._home(entry.scene_id)}e/{entry.seq}/",
+            "url": "" if self.in_book else f"{path_to('scene', entry.scene_id)}e/{entry.seq}/",
             "secret": not entry.public,
             "readers": ", ".join(sorted(filter(None, map(usernames.get, readers)))),
         }
@@ -242,7 +257,7 @@ class Presenter:
         names_author = entry.author_name != speaker or (entry.author and character)
         return {
             "speaker": speaker,
-            "character": person(character, portrait=not self.in_book) if character else None,
+            "character": self._person(character.pk) if character else None,
             "narrator": not character and is_narrators(entry),
             "author": entry.author_name if names_author else "",
             "created": entry.created,
@@ -320,7 +335,10 @@ def each_entry_html(
         return header.id, header.changed, appearance, privy, story_only
 
     def render(ids: list[int]) -> dict[int, str]:
-        rows = list(_TO_RENDER.filter(pk__in=ids))
+        has_rolls = any(header.kind == Entry.Kind.ROLL for header in headers)
+        rows = list(
+            (_TO_RENDER.select_related("roll") if has_rolls else _TO_RENDER).filter(pk__in=ids)
+        )
         html = render_entries(viewer, rows, story_only=story_only)
         return dict(zip((row.pk for row in rows), html, strict=True))
 
