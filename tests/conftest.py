@@ -174,7 +174,8 @@ def sockets(db, monkeypatch):
 
     monkeypatch.setattr("channels.db.close_old_connections", lambda: None)
     monkeypatch.setattr("django.db.transaction.on_commit", lambda run: run())
-    monkeypatch.setattr("games.sockets.consumer.marks_thread", None)  # It has no way into our data.
+    monkeypatch.setattr("games.sockets.marks.thread", None)  # It has no way into our data.
+    monkeypatch.setattr("games.sockets.marks.GATHER_SECONDS", 0)
     monkeypatch.setattr("games.sockets.pulse.FRESH_SECONDS", 0)
     with running_sockets() as running:
         monkeypatch.setattr("games.live.publish.send", running.deliver)

@@ -1,15 +1,17 @@
 """Writes to one user's own data, such as read marks. None takes the campaign's lock."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 from django.db import OperationalError, connection, transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 
 from games.access.viewer import Viewer
 from games.live import publish
 from games.models import Campaign, Follower, Mention, News, ReadMark, Scene, Subscription, User
-from games.queries.timeline import unread_posts
+from games.queries.prepared import prepared
+from games.queries.timeline import read_marks, unread_posts
 
 PATIENCE_MS = 500
 
@@ -35,36 +37,70 @@ def _if_possible() -> Iterator[None]:
         yield
 
 
-def try_to_mark_read(
-    viewer: Viewer, scene: Scene, last: int, first: int = 0, story_only: bool = False
-) -> None:
-    """Marks entries `first` to `last` as read. The read mark never skips an unread post."""
-    assert viewer.user is not None
-    if story_only:
-        asides = unread_posts(viewer, scene).filter(html="", seq__lte=last).order_by("seq")
-        last = next((seq - 1 for seq in asides.values_list("seq", flat=True)[:1]), last)
+@dataclass(frozen=True)
+class Stretch:
+    """The entries from `first` to `last`, which a signed-in reader has had on screen."""
+
+    viewer: Viewer
+    last: int
+    first: int = 0
+    story_only: bool = False
+
+
+@prepared
+def _news_of_entries(scene: int, users: tuple[int, ...]) -> QuerySet[News]:
+    unread = News.objects.filter(user__in=users, read=False, entry__scene=scene)
+    return unread.only("user").annotate(seq=F("entry__seq"))
+
+
+def try_to_mark_read(scene: Scene, *stretches: Stretch) -> None:
+    """Moves read marks on, but never past an unread post. Many cost little more than one."""
+    users = tuple(sorted({each.viewer.user_id or 0 for each in stretches}))
     with _if_possible():
-        if first and unread_posts(viewer, scene).filter(seq__lt=first).exists():
-            on_screen = {"entry__scene": scene, "entry__seq__range": (first, last)}
-            Mention.objects.filter(user=viewer.user, **on_screen).update(seen=True)
-            mark_news_read(viewer.user, News.objects.filter(**on_screen))
-            return
-        earlier = ReadMark.objects.filter(user=viewer.user, scene=scene, seq__lt=last)
-        if not earlier.update(seq=last):
-            ReadMark.objects.bulk_create(
-                [ReadMark(user=viewer.user, scene=scene, seq=last)], ignore_conflicts=True
-            )
-        mark_news_read(viewer.user, News.objects.filter(entry__scene=scene, entry__seq__lte=last))
+        stored = dict(read_marks(scene.pk, users))
+        marks, seen = dict(stored), []
+        for each in stretches:
+            user = each.viewer.user_id or 0
+            seqs = _counted_as_read(scene, each, marks.get(user, 0))
+            if seqs.start:
+                on_screen = Q(entry__scene=scene, entry__seq__range=(seqs.start, seqs.stop - 1))
+                Mention.objects.filter(on_screen, user=user).update(seen=True)
+            else:
+                marks[user] = max(marks.get(user, 0), seqs.stop - 1)
+            seen.append((user, seqs))
+        _store_marks(scene, marks, stored)
+        for item in _news_of_entries(scene.pk, users):
+            if any(user == item.user_id and vars(item)["seq"] in seqs for user, seqs in seen):
+                mark_news_read(item.user_id, News.objects.filter(pk=item.pk))
 
 
-def mark_news_read(user: User, news: QuerySet[News]) -> None:
+def _counted_as_read(scene: Scene, stretch: Stretch, read: int) -> range:
+    """It starts at 0 if no unread post lies before the stretch."""
+    viewer, first, last = stretch.viewer, stretch.first, stretch.last
+    if stretch.story_only:
+        asides = unread_posts(viewer, scene, read).filter(html="", seq__lte=last).order_by("seq")
+        last = next((seq - 1 for seq in asides.values_list("seq", flat=True)[:1]), last)
+    skips = first > read and unread_posts(viewer, scene, read).filter(seq__lt=first).exists()
+    return range(first if skips else 0, last + 1)
+
+
+def _store_marks(scene: Scene, marks: Mapping[int, int], stored: Mapping[int, int]) -> None:
+    new = [ReadMark(user_id=u, scene=scene, seq=marks[u]) for u in marks.keys() - stored.keys()]
+    ReadMark.objects.bulk_create(new, ignore_conflicts=True)
+    moved = {user: seq for user, seq in marks.items() if seq != stored.get(user)}
+    for seq in set(moved.values()):
+        users = [user for user in moved if moved[user] == seq]
+        ReadMark.objects.filter(scene=scene, user__in=users, seq__lt=seq).update(seq=seq)
+
+
+def mark_news_read(user: int, news: QuerySet[News]) -> None:
     if news.filter(user=user, read=False).update(read=True):
-        transaction.on_commit(lambda: publish.send([publish.inbox_changed(user.pk)]))
+        transaction.on_commit(lambda: publish.send([publish.inbox_changed(user)]))
 
 
 def try_to_mark_news_read(user: User, news: News) -> None:
     with _if_possible():
-        mark_news_read(user, News.objects.filter(pk=news.pk))
+        mark_news_read(user.pk, News.objects.filter(pk=news.pk))
 
 
 def note_device(user: User, language: str, zone: str) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
+from django.db import connection
 from django.db.models import Model, QuerySet
 
 Row = TypeVar("Row", bound=Model)
@@ -18,7 +19,7 @@ def _holds_a_row(value: object) -> bool:
     return isinstance(value, Model) or (isinstance(value, tuple) and any(map(_holds_a_row, value)))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def _compiled(build: Callable[..., QuerySet[Any]], *args: Hashable) -> tuple[Any, str, Any]:
     if _holds_a_row(args):
         raise TypeError("A row cannot key a prepared query: it equals its own outdated copies.")
@@ -31,7 +32,7 @@ def prepared(build: Callable[[*Args], QuerySet[Row]]) -> Callable[[*Args], list[
     """Turns a function that builds a queryset into one that returns its rows.
 
     The queryset must depend on nothing but the arguments, which are plain values or tuples of them,
-    and must not be empty by its very filters. It runs through `raw`, so it cannot use `values` or
+    and must not be empty by its very filters. It runs through `raw`, so it cannot use
     `select_related`, and annotations come as the database gives them: a boolean may be 0 or 1.
     """
 
@@ -39,5 +40,20 @@ def prepared(build: Callable[[*Args], QuerySet[Row]]) -> Callable[[*Args], list[
     def run(*args: *Args) -> list[Row]:
         model, sql, params = _compiled(build, *args)
         return list(model._default_manager.raw(sql, params))
+
+    return run
+
+
+def prepared_values(
+    build: Callable[[*Args], QuerySet[Any, Any]],
+) -> Callable[[*Args], list[tuple[Any, ...]]]:
+    """The same for a `values_list`. No field converts its values, so it suits numbers and texts."""
+
+    @wraps(build)
+    def run(*args: *Args) -> list[tuple[Any, ...]]:
+        _model, sql, params = _compiled(build, *args)
+        with connection.cursor() as cursor:
+            cursor.execute(sql, params)
+            return list(cursor.fetchall())
 
     return run

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from django.db.models import F, Q, QuerySet
 from django.utils.functional import cached_property
 
-from games.access.viewer import Viewer, as_member
+from games.access.viewer import Viewer, as_member, viewer_for
 from games.access.visibility import is_open_to_members, sees_character, sees_scene
 from games.models import Campaign, Character, Membership, Role, Scene, User
 from games.queries.memo import cached_state
@@ -76,6 +76,13 @@ def roster(campaign: Campaign) -> Roster:
         return Roster(campaign.pk, frozen({character.pk: character for character in characters}))
 
     return cached_state(campaign, "roster", load)
+
+
+def known_viewer(campaign: Campaign, user: User | None) -> Viewer:
+    """`viewer_for`, with no query for someone who takes part. It is for reading only."""
+    if user and (member := roster(campaign).participants.get(user.pk)):
+        return Viewer(campaign, user, member, member.is_gm)
+    return viewer_for(campaign, user)
 
 
 def scene_readers(campaign: Campaign, scene: Scene) -> frozenset[int]:

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db import connection
 from django.db.models import Case, F, Q, QuerySet, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
 
 from games.access.viewer import Viewer
 from games.access.visibility import is_among_readers, rank, scene_entries
-from games.models import Campaign, Entry, Scene
+from games.models import Campaign, Entry, ReadMark, Scene
 from games.queries.memo import cached_until_change
+from games.queries.prepared import prepared_values
 from games.queries.story import only_story
 from games.rules.frame.steps import DECLARATIONS
 
@@ -50,11 +50,16 @@ class Window:
         return self.headers[-1].seq + 1 if self.headers else 1
 
 
+@prepared_values
+def _on_blocks(scene: int, step_ids: tuple[int, ...]) -> QuerySet[Entry, Any]:
+    # The redundant "greater than 0" condition lets the database use a partial index.
+    entries = Entry.objects.filter(scene=scene, shown_under__in=step_ids, shown_under__gt=0)
+    return entries.values_list(*EntryHeader._fields)
+
+
 def on_blocks(scene: Scene, step_ids: Iterable[int]) -> tuple[EntryHeader, ...]:
     """The entries in the blocks of these steps and checks. All such entries are public."""
-    # The redundant "greater than 0" condition lets the database use a partial index.
-    entries = Entry.objects.filter(scene=scene.pk, shown_under__in=step_ids, shown_under__gt=0)
-    rows = entries.values_list(*EntryHeader._fields)
+    rows = _on_blocks(scene.pk, wanted) if (wanted := tuple(step_ids)) else ()
     return tuple(sorted(map(EntryHeader._make, rows), key=lambda header: header.seq))
 
 
@@ -151,13 +156,18 @@ def _as_story(viewer: Viewer, scene: Scene, changed: list[EntryHeader]) -> list[
     return sorted(headers.values(), key=lambda header: header.changed)
 
 
+@prepared_values
+def _latest_changed(scene: int) -> QuerySet[Entry, Any]:
+    rows = Entry.objects.filter(scene=scene).order_by("-changed")
+    return rows.values_list(*EntryHeader._fields, "public", "changed_openly")[:LATEST_KEPT]
+
+
 def _changes_for_all(campaign: Campaign, scene: Scene, since: int) -> list[EntryHeader] | None:
     """A scene's recent changes, from a shared cache. None if too many, or if any is private."""
 
     def load() -> tuple[tuple[EntryHeader, bool], ...]:
-        rows = Entry.objects.filter(scene=scene.pk).order_by("-changed")
-        latest = rows.values_list(*EntryHeader._fields, "public", "changed_openly")[:LATEST_KEPT]
-        return tuple((EntryHeader(*row), public and not openly) for *row, public, openly in latest)
+        rows = _latest_changed(scene.pk)
+        return tuple((EntryHeader(*row), bool(public and not only)) for *row, public, only in rows)
 
     latest = cached_until_change(campaign, ("latest", scene.pk), load)
     newer = {header: for_all for header, for_all in latest if header.changed > since}
@@ -175,11 +185,11 @@ def unread_posts(viewer: Viewer, scene: Scene, read: int | None = None) -> Query
     return posts.exclude(author=viewer.user)
 
 
+@prepared_values
+def read_marks(scene: int, users: tuple[int, ...]) -> QuerySet[ReadMark, Any]:
+    return ReadMark.objects.filter(scene=scene, user__in=users).values_list("user", "seq")
+
+
 def read_up_to(viewer: Viewer, scene: Scene) -> int | None:
-    if not viewer.user:
-        return None
-    # Raw SQL, as every page of a scene runs this.
-    with connection.cursor() as cursor:
-        query = "SELECT seq FROM games_readmark WHERE user_id = %s AND scene_id = %s"
-        cursor.execute(query, [viewer.user_id, scene.pk])
-        return next((seq for (seq,) in cursor.fetchall()), None)
+    marks = read_marks(scene.pk, (viewer.user_id,)) if viewer.user_id else ()
+    return next((seq for _user, seq in marks), None)

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
@@ -11,7 +13,13 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import sees_scene
 from games.models import Campaign, Scene, User
+from games.queries.prepared import prepared, prepared_values
 from games.queries.roster import roster, scene_readers
+
+
+@prepared_values
+def _state_tick(campaign: int) -> QuerySet[Campaign, Any]:
+    return Campaign.objects.filter(pk=campaign).values_list("state_tick")
 
 
 @dataclass(frozen=True)
@@ -23,8 +31,8 @@ class Audience:
     as_of: tuple[int, int] = (0, 0)
 
     def is_current(self) -> bool:
-        query = "SELECT id FROM games_campaign WHERE id = %s AND state_tick = %s"
-        return bool(Campaign.objects.raw(query, self.as_of))
+        campaign, tick = self.as_of
+        return _state_tick(campaign) == [(tick,)]
 
     def admits(self, user: User | None) -> bool:
         return self.anyone or (user is not None and user.pk in self.members)
@@ -53,18 +61,28 @@ class SignIn:
     session_key: str
 
 
+@prepared
+def _sessions(keys: tuple[str, ...]) -> QuerySet[Session]:
+    return Session.objects.filter(pk__in=keys).only("expire_date")
+
+
+@prepared_values
+def _credentials(users: tuple[int, ...]) -> QuerySet[User, Any]:
+    return User.objects.filter(pk__in=users, is_active=True).values_list(
+        "pk", "password", "session_salt"
+    )
+
+
 def still_valid(sign_ins: Collection[SignIn]) -> set[SignIn]:
-    """Those whose session has not ended, and whose account is active with the same password."""
+    """Those whose session has not ended, and whose account has not ended all of its own."""
     if not sign_ins:
         return set()
-    keys, users = [s.session_key for s in sign_ins], [s.user.pk for s in sign_ins]
-    sessions = Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
-    live = set(sessions.values_list("pk", flat=True))
-    passwords = dict(
-        User.objects.filter(pk__in=users, is_active=True).values_list("pk", "password")
-    )
+    sessions, now = _sessions(tuple(sorted({s.session_key for s in sign_ins}))), timezone.now()
+    live = {session.pk for session in sessions if session.expire_date > now}
+    current = set(_credentials(tuple(sorted({each.user.pk for each in sign_ins}))))
     return {
         each
         for each in sign_ins
-        if each.session_key in live and passwords.get(each.user.pk) == each.user.password
+        if each.session_key in live
+        and (each.user.pk, each.user.password, each.user.session_salt) in current
     }

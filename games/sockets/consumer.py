@@ -1,6 +1,5 @@
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -20,14 +19,13 @@ from django.utils.datastructures import MultiValueDict
 
 from games.access import fetch
 from games.live import publish
-from games.models import Scene, User
+from games.models import Scene
 from games.presentation.scene.update import Position
-from games.sockets import rooms
+from games.sockets import marks, rooms
 from games.sockets.audience import SignIn
 from games.sockets.pulse import pulse
 from games.sockets.pushes import Page
 from games.sockets.rooms import FORBIDDEN
-from games.views.scene.page import save_read_mark
 
 TOO_LARGE, TOO_MANY = 4413, 4429
 MOST_MESSAGES_A_MINUTE = 600
@@ -35,8 +33,6 @@ MOST_MESSAGES_A_MINUTE = 600
 GUESTS_PER_ADDRESS = 5
 
 _open_sockets: Counter[str] = Counter()
-# Read marks have a thread of their own, as they may wait for SQLite's lock and no push must.
-marks_thread: ThreadPoolExecutor | None = ThreadPoolExecutor(1, "marks")
 
 
 @dataclass(frozen=True)
@@ -75,11 +71,6 @@ class Watch:
 
 def _fields(query: str) -> MultiValueDict[str, str]:
     return MultiValueDict(parse_qs(query))
-
-
-def _save_read_mark(user: User, scene: int, query: str) -> None:
-    with suppress(Http404):
-        save_read_mark(*fetch.scene(user, scene), _fields(query))
 
 
 class LiveConsumer(AsyncWebsocketConsumer):
@@ -169,10 +160,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         if word == "beat":
             await self._answer_heartbeat(query)
         elif word == "read" and self.watch.scene and self.sign_in:
-            save = database_sync_to_async(
-                _save_read_mark, thread_sensitive=not marks_thread, executor=marks_thread
-            )
-            await save(self.sign_in.user, self.watch.scene, query)
+            await marks.save(self.watch.scene, self.sign_in.user, _fields(query))
 
     def _is_flooding(self) -> bool:
         minute, (counted, count) = int(time.monotonic() // 60), self.heard_in_minute

@@ -8,15 +8,14 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from games.access.viewer import Viewer, viewer_for
-from games.models import Scene, User
+from games.access.viewer import Viewer
+from games.models import Scene
 from games.presentation.scene.page import shared_regions
 from games.presentation.scene.regions import with_keys
 from games.presentation.scene.timeline import timeline_html
 from games.presentation.scene.typed import drafts_by_user
 from games.presentation.scene.update import Position, update_for
 from games.queries import inbox, timeline
-from games.queries.roster import roster
 
 CHANGED = "changed"
 """This message tells a page to fetch its updates over HTTP."""
@@ -71,12 +70,6 @@ class OwnFrames:
         self._waiting = inbox.counts_by_scene(users) if users else {}
         self._drafts = cache(lambda: drafts_by_user(scene, users))
         self._shared = cache(lambda language: shared_regions(scene.campaign, scene))
-
-    def viewer(self, user: User | None) -> Viewer:
-        campaign = self._scene.campaign
-        if user and (member := roster(campaign).participants.get(user.pk)):
-            return Viewer(campaign, user, member, member.is_gm)
-        return viewer_for(campaign, user)
 
     def make(self, viewer: Viewer, language: str, page: Position) -> tuple[str, Position]:
         """The frame, or "" if the page lacks nothing, and what the page will then hold."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from games.models import User
 from games.presentation.scene.update import Position
+from games.queries.roster import known_viewer
 from games.sockets.audience import SignIn, audience, still_valid
 from games.sockets.frames import Feed, OwnFrames
 
@@ -62,7 +63,7 @@ def prepare(
     frames = OwnFrames(scene, {page.user.pk for page in personal if page.user})
     own = {}
     for page, at in personal.items():
-        if at.was_drawn_for_another(viewer := frames.viewer(page.user)):
+        if at.was_drawn_for_another(viewer := known_viewer(scene.campaign, page.user)):
             del admitted[page]
         else:
             own[page] = frames.make(viewer, page.language, at)

@@ -79,5 +79,5 @@ def follow_news(request: Request, pk: int) -> HttpResponse:
 @signed_in_post
 def clear_news(request: Request) -> HttpResponse:
     """Marks as read only the news that the page showed, and none that arrived later."""
-    mark_news_read(request.user, News.objects.filter(pk__in=sent.numbers(request.POST, "news")))
+    mark_news_read(request.user.pk, News.objects.filter(pk__in=sent.numbers(request.POST, "news")))
     return answer_form(request, reverse("inbox"))

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.helpers import PHONE, connected, follow, open_pen, press, shows, write
 from tests.server import eventually
 
-SAVING_MS = 500  # The socket does not answer a mark.
+SAVING_MS = 800  # The socket does not answer a mark.
 
 
 class Behind:

@@ -117,7 +117,7 @@ def test_a_read_mark_is_saved_from_the_socket(wind, sockets):
     socket = sockets.connect(wind.bo, wind.url)
     wind.post(wind.main, wind.anna, "Hello")
     seq = wind.main.entries.latest("seq").seq
-    for nonsense in ("read?seq=1", "read?seq=x", "read", "?", "beat?since=-1&open=%00"):
+    for nonsense in (f"read?seq={2 * seq}", "read?seq=x", "read", "?", "beat?since=-1&open=%00"):
         sockets.say(socket, nonsense)
     assert not ReadMark.objects.filter(user=wind.bo.user).exists()
     sockets.say(socket, f"read?seq={seq}")

@@ -15,6 +15,7 @@ from games.actions import campaigns, members
 from games.actions.scene import closing
 from games.actions.scene.free_rolls import TypedRolls
 from games.models import Notice, Role, Stake, User
+from games.moderation.actions.owners import set_suspended
 from games.notify import queue
 from games.sockets.frames import OwnFrames
 from tests import props
@@ -217,7 +218,10 @@ LOSSES = {
     "is removed": lambda world: world.command("remove", world.member(world.bo)),
     "session expires": lambda world: Session.objects.update(expire_date=timezone.now()),
     "password changes": lambda world: User.objects.filter(username="bo").update(password="!"),
-    "is suspended": lambda world: User.objects.filter(username="bo").update(is_active=False),
+    "is suspended": lambda world: set_suspended(world.gm, world.bo.user, "Rude", True),
+    "was suspended": lambda world: [
+        set_suspended(world.gm, world.bo.user, "Rude", is_so) for is_so in (True, False)
+    ],
 }
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from games.models import User
-from games.queries.prepared import prepared
+from games.queries.prepared import prepared, prepared_values
 
 
 def test_it_is_built_once_for_its_arguments_and_read_afresh(db):
@@ -24,3 +24,10 @@ def test_a_row_is_refused_as_an_argument():
     namesakes = prepared(lambda users: User.objects.filter(username=users[0].username))
     with pytest.raises(TypeError, match="A row cannot"):
         namesakes((User(pk=1),))
+
+
+def test_values_are_read_afresh_too(db):
+    names = prepared_values(lambda: User.objects.values_list("username"))
+    assert names() == []
+    User.objects.create(username="ann")
+    assert names() == [("ann",)]

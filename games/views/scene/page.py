@@ -1,7 +1,6 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.utils.datastructures import MultiValueDict
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -60,7 +59,8 @@ def show(
     # Without JavaScript (seen by the missing time zone cookie), opening a scene marks it as read.
     marked = place.first_unread and place.at_a_glance and not device_zone(request)
     if marked and request.method != "HEAD":
-        personal.try_to_mark_read(viewer, scene, place.window.headers[-1].seq, story_only=story)
+        last = place.window.headers[-1].seq
+        personal.try_to_mark_read(scene, personal.Stretch(viewer, last, story_only=story))
     page = scene_page(viewer, scene, place, story, query.getlist("open"), typed_form)
     regions = {name: for_reader(request, each.element) for name, each in page.regions.items()}
     entries = timeline_html(viewer, scene, place.window.headers, story, place.read)
@@ -142,19 +142,16 @@ def show_refusal(
     return show(request, viewer, scene, typed_form=typed_form)
 
 
-def save_read_mark(viewer: Viewer, scene: Scene, data: MultiValueDict[str, str]) -> None:
-    if "all" in data:
-        last = max((header.seq for header in timeline.ending(viewer, scene).headers), default=0)
-    else:
-        last = fetch.entry(viewer, scene, sent.optional_number(data.get("seq")) or 0).seq
-    first = sent.optional_number(data.get("from")) or 0
-    personal.try_to_mark_read(viewer, scene, last, first, bool(data.get("story")))
-
-
 @signed_in_post
 def mark_read(request: Request, pk: int) -> HttpResponse:
     viewer, scene = fetch.scene(request.user, pk)
-    save_read_mark(viewer, scene, request.POST)
+    if "all" in request.POST:
+        last = max((header.seq for header in timeline.ending(viewer, scene).headers), default=0)
+    else:
+        last = fetch.entry(viewer, scene, sent.optional_number(request.POST.get("seq")) or 0).seq
+    first = sent.optional_number(request.POST.get("from")) or 0
+    story = sent.flag(request.POST, "story")
+    personal.try_to_mark_read(scene, personal.Stretch(viewer, last, first, story))
     if "next" in request.POST:
         return HttpResponseRedirect(next_page(request, scene.get_absolute_url()))
     return HttpResponse(status=204)
