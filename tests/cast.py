@@ -1,15 +1,18 @@
 """One cast for all tests: a GM, two players, a spectator and an outsider."""
 
 import secrets
+from dataclasses import replace
 
 from django.test import Client
 from django.test.client import MULTIPART_CONTENT
 from django.utils.http import urlencode
 
 from games.actions.clues import revealing_facts
+from games.actions.scene import play
 from games.actions.versions import version_of
 from games.demo.troupe import Troupe
 from games.models import Character, Clue, News, Role, Talent, User
+from games.rules.state import Debt
 from tests.pages import Page, Visitor
 
 PASSWORD = "correct horse battery"
@@ -179,3 +182,17 @@ def wound(character):
 
 def is_out(character):
     return character.conditions.filter(kind="out_in").exists()
+
+
+def owe(troupe, scene, count):
+    """Has a scene's heroes owe this many more narrations between them, no two alike."""
+
+    def add_debts(state, _dice):
+        heroes = list(state.heroes)
+        debts = [
+            Debt("win", (heroes[n % len(heroes)],), 0, about=f"Deed {n}", id=state.serial + n)
+            for n in range(1, count + 1)
+        ]
+        return replace(state, debts=(*state.debts, *debts), serial=state.serial + count)
+
+    troupe.run_action(None, play.amend, scene, add_debts)

@@ -20,6 +20,7 @@ from games.markup import prose
 from games.models import Campaign, LogRecord, Membership, Receipt, Scene, SheetChange, User
 from games.models.campaigns import tick_at
 from games.models.moderation import LogAction
+from games.queries.prepared import prepared_values
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
@@ -212,9 +213,16 @@ def commit_action(
         version.start_over()
 
 
+@prepared_values
+def _locked_tick(campaign: int) -> QuerySet[Campaign, Any]:
+    locked = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign)
+    return locked.values_list("last_tick")
+
+
 def _lock(campaign: Campaign) -> int:
-    locked = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk)
-    return locked.values_list("last_tick", flat=True).get()
+    if not (found := _locked_tick(campaign.pk)):
+        raise Campaign.DoesNotExist
+    return int(found[0][0])
 
 
 def _run(change: Change, action: Action, args: tuple[Any, ...]) -> str:
@@ -267,13 +275,14 @@ def _refresh(args: tuple[Any, ...]) -> None:
 def earlier_result(user: User | None, key: IdempotencyKey | None) -> str | None:
     if user is None or key is None:
         return None
-    receipt = Receipt.objects.filter(user=user, key=key.key).first()
-    if receipt and receipt.digest != key.digest:
+    receipts = Receipt.objects.filter(user=user.pk, key=key.key).values_list("digest", "result")
+    digest, result = next(iter(receipts), (key.digest, None))
+    if digest != key.digest:
         raise Refusal(
             "key_spent",
             _("This form was sent before, with other contents. Send it again to add this too."),
         )
-    return receipt.result if receipt else None
+    return result
 
 
 def keep_receipt(user: User | None, key: IdempotencyKey | None, result: str) -> None:

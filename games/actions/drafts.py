@@ -121,7 +121,8 @@ def _remove_sent(drafts: QuerySet[Draft], key: IdempotencyKey) -> None:
 
 def discard_draft(change: Change, scene: Scene, form: str) -> None:
     """Deletes a submitted form's draft, but keeps revisions that another device wrote meanwhile."""
-    key = change.key or IdempotencyKey("")
+    if not ((key := change.key) and key.drafts):
+        return
     mine = Draft.objects.filter(user=change.viewer.user_id, scene=scene, form=form)
     sent = mine.filter(revision__in=key.drafts)
     if form != "post":

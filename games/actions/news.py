@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import QuerySet
+
 from games.actions import notices
 from games.actions.change import Change
 from games.live import publish
 from games.models import Character, Entry, News, Scene
+from games.queries.prepared import prepared
 from games.rules.tracks import TrackSpec
 
 # Groups of news kinds that supersede each other: a new item marks older ones for its URL as read.
@@ -28,6 +31,7 @@ _OF_A_SCENES_STATE = (
     *("scene_opened", "application_approved", "application_claimed", "scene_assigned"),
     *("walked_in", "nudged", "extended", "missed"),
 )
+_TO_OVERTAKE = ("user", "kind", "url", "reason", "created")
 
 
 def tell(
@@ -75,13 +79,19 @@ def overtake(change: Change, kinds: Iterable[str], **about: object) -> None:
     _clear(change, _unread(change, user=change.viewer.user_id, kind__in=kinds, **about))
 
 
+@prepared
+def _unread_by(user: int, campaign: int) -> QuerySet[News]:
+    return News.objects.filter(user=user, campaign=campaign, read=False).only(*_TO_OVERTAKE)
+
+
 def overtake_by_play(change: Change, scene: Scene) -> None:
-    def is_outdated(item: Any) -> bool:
+    def is_outdated(item: News) -> bool:
         # A GM's own words come with some news, and stay until they are read.
         is_general = item.kind in _OVERTAKEN_BY_PLAY and not item.reason
         return item.created < change.now and (is_general or _is_about_state_of(scene, item))
 
-    _clear(change, filter(is_outdated, _unread(change, user=change.viewer.user_id)))
+    if user := change.viewer.user_id:
+        _clear(change, filter(is_outdated, _unread_by(user, change.campaign.pk)))
 
 
 def overtake_by_status(change: Change, scene: Scene) -> None:
@@ -89,17 +99,17 @@ def overtake_by_status(change: Change, scene: Scene) -> None:
     _clear(change, (n for n in of_scene if _is_about_state_of(scene, n) and n.kind != "missed"))
 
 
-def _is_about_state_of(scene: Scene, item: Any) -> bool:
+def _is_about_state_of(scene: Scene, item: News) -> bool:
     return item.kind in _OF_A_SCENES_STATE and item.url.startswith(scene.get_absolute_url())
 
 
-def _unread(change: Change, **about: object) -> Iterable[Any]:
+def _unread(change: Change, **about: object) -> Iterable[News]:
     rows = News.objects.filter(campaign=change.campaign.pk, read=False, **about)
-    return rows.values_list("id", "user", "kind", "url", "reason", "created", named=True)
+    return rows.only(*_TO_OVERTAKE)
 
 
-def _clear(change: Change, items: Iterable[Any]) -> None:
-    if users := {item.id: item.user for item in items}:
+def _clear(change: Change, items: Iterable[News]) -> None:
+    if users := {item.pk: item.user_id for item in items}:
         News.objects.filter(pk__in=users).update(read=True)
     for user in set(users.values()):
         change.publish(publish.inbox_changed(user))

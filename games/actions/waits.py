@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from datetime import datetime, timedelta
 from functools import partial
-from itertools import product
+from itertools import islice, product
 
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -15,6 +15,7 @@ from games.actions.change import Change
 from games.actions.drafts import card_id
 from games.live import publish
 from games.models import Advance, Campaign, Character, Entry, Inquiry, Presence, Report, Scene, Wait
+from games.queries.prepared import prepared
 from games.queries.roster import Roster, roster
 from games.queries.snapshot import scene_snapshot
 from games.rules import engine
@@ -24,6 +25,7 @@ from games.rules.state import GM, Play
 
 # Kinds of wait that send no notice, because the news item that comes with them sends one.
 _TOLD_AS_NEWS = ("rework_scene", "rework_sheet", "fill_sheet")
+MOST_TIMED_DEBTS = 10
 
 
 def set_deadline(wait: Wait, due: datetime, now: datetime) -> None:
@@ -58,9 +60,14 @@ def drop(change: Change, waits: QuerySet[Wait] | list[Wait]) -> list[Wait]:
     return dropped
 
 
+@prepared
+def in_scope(scope: str) -> QuerySet[Wait]:
+    return Wait.objects.filter(scope=scope)
+
+
 def _sync(change: Change, scope: str, wanted: Iterable[Wait]) -> None:
     new = {(wait.user_id, wait.token): wait for wait in wanted}
-    old = {(wait.user_id, wait.token): wait for wait in Wait.objects.filter(scope=scope)}
+    old = {(wait.user_id, wait.token): wait for wait in in_scope(scope)}
     drop(change, [wait for key, wait in old.items() if key not in new])
     replaced = {_owed(wait): wait.since for key, wait in old.items() if key not in new}
     added = [wait for key, wait in new.items() if key not in old]
@@ -108,8 +115,9 @@ def _moves(scene: Scene, play: Play, people: Roster) -> Iterator[Wait]:
         owed = {option.target_id: ""}
         if narration:
             # One post settles all the narration that a seat owes, but each debt has its own
-            # deadline.
-            owed = {debt.id: debt.about for debt in play.debts if option.seat in debt.seats}
+            # deadline. That of a debt in a long queue starts once it is among the oldest.
+            debts = (debt for debt in play.debts if option.seat in debt.seats)
+            owed = {debt.id: debt.about for debt in islice(debts, MOST_TIMED_DEBTS)}
         for user, target_id in product(users, owed):
             yield Wait(
                 user_id=user,

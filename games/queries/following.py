@@ -1,12 +1,13 @@
 """Who follows a scene. `followers` (by scene) and `followed_by` (by user) must agree."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.models import Campaign, Follower, Membership, Presence, Role, Scene, Subscription
 from games.models.campaigns import GM_ROLES
+from games.queries.prepared import prepared_values
 from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 
@@ -32,10 +33,21 @@ def usual_followers(campaign: Campaign, scene: Scene) -> set[int]:
     return {*filter(None, (*players, scene.applicant_id)), *people.gms_of(scene), *spectators}
 
 
+@prepared_values
+def subscriptions(scene: int) -> QuerySet[Subscription, Any]:
+    """Each user who has chosen how to follow a scene, and whether that is to mute it."""
+    return Subscription.objects.filter(scene=scene).values_list("user", "muted")
+
+
+@prepared_values
+def _following_all_of(campaign: int) -> QuerySet[Follower, Any]:
+    return Follower.objects.filter(campaign=campaign).values_list("user")
+
+
 def followers(campaign: Campaign, scene: Scene) -> set[int]:
     """Those who follow a scene. The caller must check that they may read it."""
-    chosen = dict(Subscription.objects.filter(scene=scene.pk).values_list("user", "muted"))
-    of_campaign = Follower.objects.filter(campaign=campaign.pk).values_list("user", flat=True)
+    chosen = dict(subscriptions(scene.pk))
+    of_campaign = (user for (user,) in _following_all_of(campaign.pk))
     users = (*usual_followers(campaign, scene), *of_campaign, *chosen)
     return {user for user in users if not chosen.get(user)}
 

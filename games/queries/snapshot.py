@@ -60,13 +60,22 @@ class SceneSnapshot:
 
 def scene_snapshot(campaign: Campaign, scene: Scene) -> SceneSnapshot:
     company = cached_state(campaign, ("company", scene.pk), lambda: _company(campaign, scene))
-    revision = hash(json.dumps(scene.play, sort_keys=True))
+    revision = _revision(scene)
 
     def load() -> SceneSnapshot:
         play = codec.load(company.context, scene.play)
         return SceneSnapshot(play, company, scene.is_open, revision)
 
     return cached_state(campaign, ("snapshot", scene.pk), load, revision)
+
+
+def _revision(scene: Scene) -> int:
+    """Remembered on the row, whose state is replaced as a whole and never changed in place."""
+    hashed, revision = vars(scene).get("_revision", (None, 0))
+    if hashed is not scene.play:
+        revision = hash(json.dumps(scene.play, sort_keys=True))
+        vars(scene)["_revision"] = scene.play, revision
+    return revision
 
 
 def _company(campaign: Campaign, scene: Scene) -> Company:

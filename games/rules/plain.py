@@ -11,6 +11,8 @@ Reader = Callable[[Any], Any]
 
 
 def plain(value: Any) -> Any:
+    if isinstance(value, str | int | NoneType):
+        return value
     if is_dataclass(value):
         return {name: plain(item) for name, item in vars(value).items()}
     if isinstance(value, tuple):

@@ -23,6 +23,7 @@ Shown = dict[str, tuple[str, object]]
 _OPTIONAL_TEMPLATES = (
     "status",
     "outlook",
+    "shared_odds",
     "preset_odds",
     "terms_fields",
     "further_terms",
@@ -244,6 +245,10 @@ class RuleSet:
 
     def status(self, play: Play) -> object:
         """Template data for the rule set's summary of a scene. It must hold no secrets."""
+        return None
+
+    def shared_odds(self, play: Play) -> object:
+        """Template data for a chance that is the same for several allies, and so on no card."""
         return None
 
     def open_checks(self, play: Play) -> list[OpenCheck]:

@@ -1,6 +1,7 @@
 """In random games, each roll card's odds and cost equal what the engine does, by enumeration."""
 
 from collections import Counter, defaultdict
+from dataclasses import astuple
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import factorial, prod
@@ -101,16 +102,18 @@ def check_wind_roll(play, option, card):
 def check_wind(play, option, card):
     hero = option.seat
     ladder = HARMS if risk_of(play.fight).is_original else WORDED_HARMS
+    shared = engine.rules_of(play).shared_odds(play)
     for choice in card.choices:
+        win, fail = (shared.chance, 1 - shared.chance) if shared else astuple(choice.chances)[:2]
         move = make(play, hero, "roll", skill=choice.skill.name)
         endings = list(play_out(play, move, lambda other: other.moment == option.moment))
         assert len(endings[0][1][0].data["faces"]) == choice.pool.size
-        assert chance_of(endings, wins(hero)) == choice.chances.win
+        assert chance_of(endings, wins(hero)) == win
         for harm in HARMS + WORDED_HARMS:
-            expected = choice.chances.harm if harm == ladder[PHASES.index(card.phase)] else 0
+            expected = fail if harm == ladder[PHASES.index(card.phase)] else 0
             assert chance_of(endings, lambda e, h=harm: (e.kind, e.hero) == (h, hero)) == expected
-        assert not (card.hopeless and choice.chances.win)
-    if card.hopeless:
+        assert shared or not (card.hopeless and win)
+    if not shared and card.hopeless:
         assert not luckiest_step_wins(play, hero)
 
 
@@ -212,14 +215,21 @@ def test_every_roll_card_tells_the_truth(ruleset):
                 (check_wind_roll if option.kind == "wind_roll" else checker)(play, option, card)
                 met.update(
                     name
-                    for name in ("unopposed", "challenged", "hopeless", "bought", "retires")
+                    for name in (
+                        "unopposed",
+                        "challenged",
+                        "hopeless",
+                        "bought",
+                        "retires",
+                        "shares_odds",
+                    )
                     if getattr(card, name, None)
                 )
             urgent = [o for o in every if o.kind in ("use_talent", "stop")]
             awaited = [o for o in every if o.awaited and o.kind != "narrate"]
             if every:
                 attempt(rng, game, rng.choice((awaited if rng.random() < 0.8 else urgent) or every))
-    rare = {"hopeless", "retires"} if ruleset == "wind" else {"bought"}
+    rare = {"hopeless", "retires", "shares_odds"} if ruleset == "wind" else {"bought"}
     assert {"unopposed", "challenged", *rare} <= met.keys()
 
 

@@ -43,10 +43,11 @@ def _fact(snapshot: SceneSnapshot, label: object, value: object) -> Fact:
 
 def debts_fact(snapshot: SceneSnapshot, debts: Iterable[Debt]) -> Fact:
     debts, rules = list(debts), engine.rules_of(snapshot.play)
+    topics = {topic: word(rules, "topic", topic) for topic in {debt.topic for debt in debts}}
     return Fact(
         _("Narration owed"),
         [(debt.id, debt.topic) for debt in debts],
-        [" · ".join(filter(None, (word(rules, "topic", d.topic), d.about))) for d in debts],
+        [" · ".join(filter(None, (topics[d.topic], d.about))) for d in debts],
     )
 
 

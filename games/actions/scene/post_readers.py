@@ -28,6 +28,8 @@ def tell_mentioned(change: Change, entry: Entry, text: Text, but: set[int]) -> s
     mentioned = {
         u for u in readers_of(change, entry) - but if fold(members[u].user.username) in names
     }
+    if not mentioned:
+        return mentioned
     Mention.objects.bulk_create(Mention(user_id=user, entry=entry) for user in mentioned)
     # The inbox lists @mentions only in unread posts, so send news to those who have read this one.
     marks = ReadMark.objects.filter(user__in=mentioned, scene=entry.scene, seq__gte=entry.seq)
@@ -62,8 +64,8 @@ def _renew_replies(change: Change, entry: Entry, text: Text, awaited: set[int]) 
     """Settles the replies that a post's author owed, and awaits those that it asks for."""
     scope = waits.replies_scope(entry.scene)
     # A whisper leaves public waits alone, or everyone would see that someone had replied.
-    earlier = Wait.objects.filter(scope=scope, user__in=[entry.author_id, *awaited])
-    settled = list(earlier if entry.public else earlier.filter(shown=False))
+    earlier = (w for w in waits.in_scope(scope) if w.user_id in (entry.author_id, *awaited))
+    settled = [wait for wait in earlier if entry.public or not wait.shown]
     if settled and text.is_remark and not text.gm_note.source and entry.scene.is_open:
         # A word out of character answers only a question that was put out of character.
         asking = entry.scene.entries.filter(seq__in=[int(wait.token) for wait in settled])

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import UUID
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.access.viewer import Viewer
@@ -17,6 +16,7 @@ from games.actions.scene.moves import holds_seat, may_make
 from games.actions.scene.scenes import scene_facts
 from games.actions.versions import version_of
 from games.models import Clue, Inquiry, Scene
+from games.models.routes import path_to
 from games.presentation.people import Person, person
 from games.presentation.scene.controls import claim_on_offer
 from games.presentation.scene.typed import SavedDraft, Values
@@ -31,6 +31,8 @@ from games.rules.frame.open_phase import Declare, Lock, SetTerms
 from games.rules.move_forms import concerns, move_form
 from games.rules.moves import Input, Option
 from games.rules.state import Debt
+
+MOST_LISTED_DEBTS = 10
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class Card:
     beside: str = ""  # The kind of move that this one is an alternative to.
     opened: bool = False
     narration: tuple[Debt, ...] = ()
+    more_narration: int = 0  # How many older debts are not listed.
     draft: SavedDraft = SavedDraft()
     hidden: dict[str, Any] = field(default_factory=dict)
     values: Values = field(default_factory=dict)
@@ -120,7 +123,7 @@ def move_card(scene: Scene, snapshot: SceneSnapshot, option: Option) -> Card:
         name=kind,
         id=card_id(kind, option.seat, option.target_id),
         label=label,
-        action=reverse("move", args=[scene.pk, kind]),
+        action=path_to("move", scene.pk, kind),
         templates=rules.move_templates(kind),
         character=person(character, portrait=False) if character else None,
         option=option,
@@ -186,7 +189,9 @@ def _with_narration(card: Card, snapshot: SceneSnapshot) -> Card:
     tells = card.name == Narrate.kind or (move.takes_narration and (card.awaited or undeclared))
     if tells and (owed := owed_by(snapshot.play, seat)):
         due = _is_awaited(snapshot, seat, Narrate.kind)
-        return replace(card, narration=owed, awaited=card.awaited or due)
+        listed = owed[-MOST_LISTED_DEBTS:]
+        more = len(owed) - len(listed)
+        return replace(card, narration=listed, more_narration=more, awaited=card.awaited or due)
     return card
 
 
@@ -230,7 +235,7 @@ def _player_cards(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Iter
                 "examine",
                 character.pk,
                 _("Look for clues"),
-                reverse("examine", args=[scene.pk]),
+                path_to("examine", scene.pk),
                 rule="C2",
                 urgency=4,
                 offered=not within_reach_here,
@@ -246,7 +251,7 @@ def _player_cards(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> Iter
                 "move_cast",
                 character.pk,
                 label,
-                reverse("ask_to_move", args=[scene.pk]),
+                path_to("ask_to_move", scene.pk),
                 urgency=9,
                 prominent=absent,
                 version=version_of(presence_facts(character, character in snapshot.cast)),
@@ -262,7 +267,7 @@ def _gm_cards(
             "decide",
             0,
             _("Decide on an application"),
-            reverse("decide_scene", args=[scene.pk]),
+            path_to("decide_scene", scene.pk),
             rule="S4",
             awaited=scene.status == Scene.Status.APPLIED
             and viewer.user_id in snapshot.roster.gms_of(scene),
@@ -275,7 +280,7 @@ def _gm_cards(
             "open_scene",
             0,
             _("Open the scene"),
-            reverse("decide_scene", args=[scene.pk]),
+            path_to("decide_scene", scene.pk),
             prominent=True,
             hidden={"verdict": "open"},
             details={
@@ -291,7 +296,7 @@ def _gm_cards(
             "cast",
             character.pk,
             _("Decide who is in the scene"),
-            reverse("answer_move", args=[scene.pk]),
+            path_to("answer_move", scene.pk),
             awaited=True,
             about=character.name,
             hidden={"character": character.pk},
@@ -306,7 +311,7 @@ def _gm_cards(
             "inquiry",
             inquiry.pk,
             _("Answer a search"),
-            reverse("answer_inquiry", args=[scene.pk, inquiry.pk]),
+            path_to("answer_inquiry", scene.pk, inquiry.pk),
             rule="C2",
             urgency=2,
             awaited=True,
@@ -330,13 +335,11 @@ def _gm_cards(
         "spot",
         0,
         _("Open a spot to examine"),
-        reverse("open_spot", args=[scene.pk]),
+        path_to("open_spot", scene.pk),
         urgency=8,
         offered=bool(spots),
         details=spots,
     )
     if scene.spots:
         label = _("Rename or close a spot")
-        yield _request_card(
-            "change_spot", 0, label, reverse("change_spot", args=[scene.pk]), urgency=8
-        )
+        yield _request_card("change_spot", 0, label, path_to("change_spot", scene.pk), urgency=8)

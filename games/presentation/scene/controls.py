@@ -7,11 +7,11 @@ from games.access.visibility import is_known_to_all, sees_character
 from games.actions.deadlines import silent_players
 from games.actions.scene.scenes import may_edit, scene_gm_facts
 from games.actions.versions import version_of
-from games.models import Scene, Subscription
+from games.models import Scene
 from games.presentation.links import Link
 from games.presentation.people import Person, person
 from games.presentation.scene.situation import Awaited, awaited, scene_waits
-from games.queries.following import usual_followers
+from games.queries.following import subscriptions, usual_followers
 from games.queries.roster import roster
 from games.queries.snapshot import SceneSnapshot
 from games.rules.ruleset import RuleSet
@@ -118,7 +118,6 @@ def following(viewer: Viewer, scene: Scene) -> str:
     """
     if not viewer.member:
         return ""
-    chosen = Subscription.objects.filter(user=viewer.user_id, scene=scene.pk).first()
-    if chosen:
-        return "mute" if chosen.muted else "follow"
+    if (muted := dict(subscriptions(scene.pk)).get(viewer.user_id)) is not None:
+        return "mute" if muted else "follow"
     return "own" if viewer.user_id in usual_followers(viewer.campaign, scene) else "usual"

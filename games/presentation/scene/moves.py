@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -13,6 +14,7 @@ from games.presentation.contents import FollowButton
 from games.presentation.people import Person
 from games.presentation.scene import situation
 from games.presentation.scene.cards import Card, ClueLine, all_cards, edition_of, filled
+from games.presentation.scene.regions import InParts
 from games.presentation.scene.typed import SavedDraft, TypedForm
 from games.queries.clues import closed_spots, out_of_reach
 from games.queries.memo import cached_rows
@@ -53,8 +55,24 @@ class OwnTurn:
 
 
 @dataclass(frozen=True, kw_only=True)
+class DrawnCard:
+    """A card with all that its template may use, so that it is drawn again only if that changes."""
+
+    card: Card
+    in_person: bool
+    rules: RuleSet
+    rules_url: str
+    campaign_id: int
+    scene: SceneFacts
+    conflict: Conflict | None
+    characters: dict[int, Person]
+    npcs: tuple[int, ...]
+    name_cards: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Moves:
-    cards: tuple[Card, ...]
+    cards: tuple[DrawnCard, ...]
     queue: tuple[CardLink, ...]
     chances: tuple[CardLink, ...]
     offered: tuple[CardLink, ...]
@@ -64,14 +82,8 @@ class Moves:
     unopened: tuple[str, ...]
     mine: tuple[int, ...]
     has_remote: bool
-    in_person: bool
-    rules: RuleSet
-    rules_url: str
     campaign_id: int
     scene: SceneFacts
-    conflict: Conflict | None
-    characters: dict[int, Person]
-    npcs: tuple[int, ...]
     name_cards: bool
     turn: OwnTurn | None
     # For a GM in an open scene with no heroes: "gathering" if they will come, and else "empty".
@@ -214,8 +226,21 @@ def moves(
     more = [card for card in folded if card not in (*offered, *chances)]
     named = len({card.character for card in cards}) > 1
     npcs = [c for c in snapshot.cast if c.is_npc and sees_character(viewer, c)]
+    facts = SceneFacts(scene.pk, scene.goal, scene.spots)
+    drawn = partial(
+        DrawnCard,
+        in_person=viewer.campaign.in_person,
+        rules=viewer.campaign.rules,
+        rules_url=viewer.campaign.rules_url,
+        campaign_id=scene.campaign_id,
+        scene=facts,
+        conflict=situation.public_conflict(snapshot),
+        characters=situation.named_in_play(snapshot, also=npcs),
+        npcs=tuple(npc.pk for npc in npcs),
+        name_cards=named,
+    )
     return Moves(
-        cards=tuple(_with_typing(card, snapshot, drafts, refused) for card in placed),
+        cards=tuple(drawn(card=_with_typing(card, snapshot, drafts, refused)) for card in placed),
         queue=_links(queue, named),
         chances=_links(chances, named),
         offered=_links(offered, named),
@@ -225,21 +250,20 @@ def moves(
         unopened=tuple(closed_spots((c for c in clues if c.is_key and not c.found), scene)),
         mine=tuple(c.pk for c in snapshot.cast if viewer.owns(c.player_id)),
         has_remote=viewer.is_gm and viewer.campaign.in_person and scene.is_open,
-        in_person=viewer.campaign.in_person,
-        rules=viewer.campaign.rules,
-        rules_url=viewer.campaign.rules_url,
         campaign_id=scene.campaign_id,
-        scene=SceneFacts(scene.pk, scene.goal, scene.spots),
-        # Only cards use the conflict. With none shown, omit it so its changes cause no re-render.
-        conflict=situation.public_conflict(snapshot) if shown else None,
-        characters=situation.named_in_play(snapshot, also=npcs),
-        npcs=tuple(npc.pk for npc in npcs),
+        scene=facts,
         name_cards=named,
         turn=_own_turn(filled(turn, snapshot, {}), snapshot) if turn else None,
         lacks_heroes=_lacks_heroes(scene, snapshot) if viewer.is_gm else "",
         may_be_over=viewer.is_gm and scene.is_open and _is_after_conflict(snapshot.play),
         why_no_start=_why_no_start(viewer, scene, snapshot, cards),
     )
+
+
+def in_parts(view: Moves) -> InParts:
+    # The frame needs the turn only when there is no card to show instead.
+    frame = replace(view, cards=(), turn=None if view.cards else view.turn)
+    return InParts(frame, "scene/card.html", view.cards)
 
 
 def _is_after_conflict(play: Play) -> bool:
@@ -276,11 +300,11 @@ def has_form(viewer: Viewer, scene: Scene, form: str) -> bool:
     if form == "post":
         return may_post(viewer, scene)
     cards = moves(viewer, scene, scene_snapshot(viewer.campaign, scene), [form]).cards
-    return any(card.id == form for card in cards)
+    return any(drawn.card.id == form for drawn in cards)
 
 
 def dock(viewer: Viewer, scene: Scene, usual: Moves, follow: FollowButton) -> Dock:
-    current = (card for card in usual.cards if card.place == "current")
+    current = (drawn.card for drawn in usual.cards if drawn.card.place == "current")
     first = [card for card in current if card.awaited or not usual.turn]
     # On their turn a GM may as well start a conflict as write.
     starts = (link for link in usual.offered if link.id == card_id(Start.kind, GM, 0))

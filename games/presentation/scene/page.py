@@ -13,7 +13,7 @@ from games.presentation.contents import follow_button
 from games.presentation.notices import notices
 from games.presentation.scene import controls, situation, steps
 from games.presentation.scene.composer import composer, occasion
-from games.presentation.scene.moves import dock, moves
+from games.presentation.scene.moves import dock, in_parts, moves
 from games.presentation.scene.onward import Sequel, Talk, sequel, table_talk
 from games.presentation.scene.reactions import palette
 from games.presentation.scene.reading import Reading
@@ -27,7 +27,7 @@ Regions = dict[str, Region]
 
 def panel_ids() -> list[str]:
     plugged = (each.id for each in hooks.panel_regions)
-    of_scene = ("notices", "moves", "awaited", "reminders", "situation")
+    of_scene = ("notices", "odds", "moves", "awaited", "reminders", "situation")
     return [*of_scene, *plugged, "seats", "backstage", "direction"]
 
 
@@ -50,6 +50,7 @@ def shared_regions(campaign: Campaign, scene: Scene) -> Regions:
         cached("live", lambda: steps.live(campaign, scene, snapshot), latest),
         cached("heading", lambda: situation.heading(campaign, scene)),
         cached("situation", lambda: situation.situation(campaign, scene, snapshot), revision),
+        cached("odds", lambda: situation.shared_odds(campaign, snapshot), revision),
         cached("seats", lambda: situation.cast(campaign, snapshot), revision),
         cached("turn", lambda: whose_turn(campaign, scene, snapshot), campaign.last_tick),
         cached("awaited", lambda: situation.waiting(campaign, scene, snapshot), campaign.last_tick),
@@ -80,7 +81,7 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
         cached(
             "writing", lambda: composer(subject, scene, snapshot), hash(occasion(subject, snapshot))
         ),
-        cached("moves", usual, revision),
+        cached("moves", lambda: in_parts(usual()), revision),
         cached_region("next", campaign, (scene.pk, reader, follow), bar, revision),
         cached("backstage", lambda: controls.backstage(subject, scene, snapshot), revision),
         cached("direction", lambda: controls.direction(subject, scene)),
@@ -104,7 +105,7 @@ def moves_as_left(
         return usual
     snapshot = scene_snapshot(viewer.campaign, scene)
     view = moves(viewer, scene, snapshot, opened, drafts=saved, refused=refused)
-    return replace(usual, html=region(usual.id, view).html)
+    return replace(usual, html=region(usual.id, in_parts(view)).html)
 
 
 def for_story_alone(regions: Regions) -> Regions:

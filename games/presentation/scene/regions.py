@@ -6,9 +6,10 @@ of the object is a sound key for the HTML, and two readers share it only if they
 
 import json
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
+from functools import partial
 from hashlib import blake2b
 from typing import Any
 from uuid import UUID
@@ -27,6 +28,8 @@ from games.rules.ruleset import RuleSet
 from games.templatetags.openphase import KEYS_GO_HERE, form_keys
 from games.templatetags.times import in_readers_zone
 
+_PARTS_GO_HERE = "<!--parts-->"
+
 
 @dataclass(frozen=True)
 class Region:
@@ -40,6 +43,15 @@ class Region:
         return mark_safe(f"{opening}{self.html()}</div>")
 
 
+@dataclass(frozen=True)
+class InParts:
+    """A region's object, split so that only the parts whose own data changed are drawn again."""
+
+    frame: object  # For the region's template, which marks the place of the parts with a comment.
+    template: str
+    parts: tuple[object, ...]
+
+
 def fields_of(view: Any) -> dict[str, Any]:
     return {name: getattr(view, name) for name in view.__dataclass_fields__}
 
@@ -47,7 +59,7 @@ def fields_of(view: Any) -> dict[str, Any]:
 def _plain(value: object) -> object:
     if isinstance(value, RuleSet):
         return value.key
-    if is_dataclass(value):
+    if hasattr(value, "__dataclass_fields__"):
         return type(value).__name__, fields_of(value)
     if isinstance(value, Fraction | datetime | UUID | range | Promise):
         return str(value)
@@ -63,18 +75,32 @@ def digest_of(text: str, size: int) -> str:
     return blake2b(text.encode(errors="backslashreplace"), digest_size=size).hexdigest()
 
 
-def _render(name: str, view: object) -> str:
-    of_features = {each.id: each.template for each in (*hooks.story_regions, *hooks.panel_regions)}
-    template = of_features.get(name, f"scene/regions/{name}.html")
-    return render_to_string(template, {"view": view, **fields_of(view)}).strip()
+def _key(template: str, view: object) -> str:
+    return digest_of(json.dumps([template, translation.get_language(), view], default=_plain), 16)
+
+
+def _remembered(key: str, draw: Callable[[], str]) -> str:
+    html: str | None = regions_html.get(key)
+    if html is None:
+        regions_html.put(key, html := draw())
+    return html
+
+
+def _render(template: str, view: object) -> str:
+    return render_to_string(template, {"view": view, **fields_of(view)}).strip() if view else ""
 
 
 def _key_and_html(name: str, view: object) -> tuple[str, str]:
-    key = digest_of(json.dumps([name, translation.get_language(), view], default=_plain), 16)
-    html = regions_html.get(key)
-    if html is None:
-        regions_html.put(key, html := _render(name, view) if view else "")
-    return key, html
+    of_features = {each.id: each.template for each in (*hooks.story_regions, *hooks.panel_regions)}
+    template = of_features.get(name, f"scene/regions/{name}.html")
+    if not isinstance(view, InParts):
+        key = _key(template, view)
+        return key, _remembered(key, lambda: _render(template, view))
+    pieces = [(template, view.frame), *((view.template, part) for part in view.parts)]
+    keys = [_key(*piece) for piece in pieces]
+    frame, *parts = map(_remembered, keys, (partial(_render, *piece) for piece in pieces))
+    key = "".join(keys)
+    return key, _remembered(key, lambda: frame.replace(_PARTS_GO_HERE, "".join(parts)))
 
 
 def region(name: str, view: object) -> Region:

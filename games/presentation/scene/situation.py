@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.access.visibility import is_known_to_all
@@ -12,11 +13,12 @@ from games.models import Campaign, Character, Scene, Wait
 from games.presentation.people import Person, person
 from games.presentation.scene.stakes import AtStake, at_stake
 from games.queries.memo import cached_until_change
+from games.queries.prepared import prepared
 from games.queries.roster import roster
 from games.queries.snapshot import SceneSnapshot
 from games.rules.frame import posting
 from games.rules.ruleset import RuleSet
-from games.rules.state import Conflict, Hero
+from games.rules.state import Conflict, Hero, Part
 from games.templatetags.wording import wait_label
 
 
@@ -71,10 +73,14 @@ def title(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Title:
 
 
 def public_conflict(snapshot: SceneSnapshot) -> Conflict | None:
-    """The current conflict, without the players' standing orders, which are secret."""
+    """The current conflict in outline, without what each hero has declared or ordered.
+
+    Orders are secret, and the rest would have every ally's cards drawn again at each declaration.
+    """
     if (conflict := snapshot.play.conflict) is None:
         return None
-    return replace(conflict, parts=tuple(replace(p, orders=None) for p in conflict.parts))
+    sides = tuple(Part(part.hero, part.side) for part in conflict.parts)
+    return replace(conflict, parts=sides, questions=(), petitions=())
 
 
 def named_in_play(snapshot: SceneSnapshot, also: Iterable[Character] = ()) -> dict[int, Person]:
@@ -113,6 +119,18 @@ def situation(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Situ
         order=posting.order(snapshot.play),
         turn=posting.whose_turn(snapshot.play),
     )
+
+
+@dataclass(frozen=True)
+class Odds:
+    rules: RuleSet
+    characters: dict[int, Person]
+    odds: Any
+
+
+def shared_odds(campaign: Campaign, snapshot: SceneSnapshot) -> Odds | None:
+    odds = campaign.rules.shared_odds(snapshot.play)
+    return Odds(campaign.rules, named_in_play(snapshot), odds) if odds else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,10 +183,14 @@ class Waiting:
     reminder: str
 
 
+@prepared
+def _waits_in(scene: int) -> QuerySet[Wait]:
+    return Wait.objects.filter(scene=scene).order_by("since", "pk")
+
+
 def scene_waits(campaign: Campaign, scene: Scene) -> tuple[Wait, ...]:
     def load() -> tuple[Wait, ...]:
-        waits = Wait.objects.filter(scene=scene.pk).order_by("since", "pk")
-        return tuple(wait.freeze() for wait in waits)
+        return tuple(wait.freeze() for wait in _waits_in(scene.pk))
 
     return cached_until_change(campaign, ("waits", scene.pk), load)
 

@@ -94,6 +94,8 @@ class StepBlock:
 
 
 def records_of(campaign: Campaign, headers: Sequence[EntryHeader]) -> dict[int, list[Record]]:
+    if not headers:
+        return {}
     html = each_entry_html(Viewer(campaign), headers)
     rows = Entry.objects.filter(pk__in=html).values_list(
         *("pk", "character", "data", "struck"),

@@ -3,12 +3,14 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import QueryDict
 
 from games.access.viewer import Viewer
 from games.actions.scene.posts import NewPost
 from games.markup.differences import Difference, differences
 from games.models import Draft, Scene
+from games.queries.prepared import prepared
 from games.rules import engine
 from games.rules.registry import RULESETS
 
@@ -79,9 +81,14 @@ def _differences(shown: Draft, other: Draft) -> tuple[Difference, ...]:
     )
 
 
+@prepared
+def _drafts_of(scene: int, users: tuple[int, ...]) -> QuerySet[Draft]:
+    return Draft.objects.filter(user__in=users, scene=scene).order_by("pk")
+
+
 def drafts_by_user(scene: Scene, users: Collection[int]) -> dict[int, dict[str, SavedDraft]]:
     versions: dict[int, dict[str, list[Draft]]] = {user: {} for user in users}
-    for draft in Draft.objects.filter(user__in=users, scene=scene.pk).order_by("pk"):
+    for draft in _drafts_of(scene.pk, tuple(sorted(users))):
         versions[draft.user_id].setdefault(draft.form, []).append(draft)
     return {
         user: {form: saved_draft(each) for form, each in by_form.items()}

@@ -1,11 +1,12 @@
 """What an open scene page lacks. An answer over HTTP and a reader's own frame both hold this."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from django.template.loader import render_to_string
 from django.utils.datastructures import MultiValueDict
+from django.utils.safestring import SafeString, mark_safe
 
 from games.access.viewer import Viewer
 from games.access.visibility import reader_tag
@@ -19,7 +20,7 @@ from games.presentation.scene.page import (
     own_regions,
     panel_ids,
 )
-from games.presentation.scene.regions import count_digest, digest_of
+from games.presentation.scene.regions import Region, count_digest, digest_of
 from games.presentation.scene.timeline import timeline_html
 from games.presentation.scene.typed import SavedDraft
 from games.queries import timeline
@@ -59,6 +60,10 @@ class Position:
         return bool(self.reader) and self.reader != reader_tag(viewer)
 
 
+def _joined(regions: Iterable[Region]) -> SafeString:
+    return mark_safe("".join(region.element for region in regions))
+
+
 @dataclass(frozen=True)
 class Update:
     viewer: Viewer
@@ -83,8 +88,8 @@ class Update:
             "incomplete": self.is_incomplete,
             "count": count,
             "count_elsewhere": count - self.waiting[self.scene.pk],
-            "in_panel": [stale[name].element for name in panel if name in stale],
-            "elsewhere": [region.element for name, region in stale.items() if name not in panel],
+            "in_panel": _joined(stale[name] for name in panel if name in stale),
+            "elsewhere": _joined(region for name, region in stale.items() if name not in panel),
         }
         return render_to_string("scene/update.html", context)
 

@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from games.rules import odds
 from games.rules.state import Settings
@@ -65,7 +66,20 @@ def ladder(
     rivals: Sequence[dice.RollPlan] = (),
     side: int = 0,
 ) -> Ladder:
-    wins, harms, reached = [], [NEVER] * 3, ALWAYS
+    dice_rules = tuple((name, settings.get(name)) for name in dice.SETTINGS)
+    return _ladder(mine, tuple(allies), tuple(needs), dice_rules, tuple(rivals), side)
+
+
+@lru_cache(maxsize=4096)  # Each declaration asks again for those of every ally.
+def _ladder(
+    mine: dice.RollPlan,
+    allies: tuple[dice.RollPlan, ...],
+    needs: tuple[int, ...],
+    dice_rules: tuple[tuple[str, object], ...],
+    rivals: tuple[dice.RollPlan, ...],
+    side: int,
+) -> Ladder:
+    settings, wins, harms, reached = dict(dice_rules), [], [NEVER] * 3, ALWAYS
     for phase in range(len(mine.pools(settings))):
         ours = odds.combine(_rolls((mine, *allies), phase, settings))
         if len(needs) == 1:

@@ -106,6 +106,28 @@ class RollDetails(Opposition):
 
 
 @dataclass(frozen=True)
+class SharedOdds:
+    heroes: tuple[int, ...]
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class RollTogether:
+    """A roll whose odds are `SharedOdds`. Nothing here changes when an ally rolls."""
+
+    choices: tuple[SkillNow, ...]
+    phase: str
+    risk: Risk
+    talent_waits: bool
+
+    shares_odds = may_harm = True
+
+    @property
+    def harms_ahead(self) -> tuple[str, ...]:
+        return self.risk.harms[PHASES.index(self.phase) :]
+
+
+@dataclass(frozen=True)
 class StopDetails(Opposition):
     alone: bool
     hopeless: bool
@@ -216,8 +238,25 @@ def _opposition(play: Play, me: Fighter) -> Opposition:
     )
 
 
-def _roll(play: Play, hero: int) -> RollDetails:
+def shared_odds(play: Play) -> SharedOdds | None:
+    """The chance of a step in doubt, while several allies must roll and none has a choice."""
+    running = wind_state(play).round
+    if running is None or play.fight.duel:
+        return None
+    heroes = tuple(fighter.hero for fighter in running.standing(0) if fighter.deciding)
+    if len(heroes) < 2 or any(len(rollable(play, hero)) != 1 for hero in heroes):
+        return None
+    chance = odds.at_least(odds.combine(_expected(play, running.standing(0))), play.terms.needs[0])
+    return SharedOdds(heroes, chance) if 0 < chance < 1 else None
+
+
+def _roll(play: Play, hero: int) -> RollDetails | RollTogether:
     running, me, needs = current_round(play), _fighter(play, hero), play.terms.needs
+    phase, risk = PHASES[running.phase], risk_of(play.fight)
+    talent_waits = play.talent_awaits_gm(play.fight.step, hero)
+    if shared_odds(play):
+        skills = tuple(_skill_now(play, hero, skill) for skill in rollable(play, hero))
+        return RollTogether(skills, phase, risk, talent_waits)
     allies = [fighter for fighter in running.standing(me.side) if fighter != me]
     ours, theirs = _expected(play, allies), _expected(play, running.standing(1 - me.side))
     short = prospects.shortfall(play, me.side)
@@ -236,12 +275,12 @@ def _roll(play: Play, hero: int) -> RollDetails:
     return RollDetails(
         **vars(_opposition(play, me)),
         choices=tuple(sorted(map(choice, rollable(play, hero)), key=lambda c: -c.chances.win)),
-        phase=PHASES[running.phase],
-        risk=risk_of(play.fight),
+        phase=phase,
+        risk=risk,
         short=short,
         allies=tuple(ally.hero for ally in allies if ally.deciding),
         hopeless=prospects.is_hopeless(play, me.side),
-        talent_waits=play.talent_awaits_gm(play.fight.step, hero),
+        talent_waits=talent_waits,
     )
 
 

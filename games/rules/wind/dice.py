@@ -6,6 +6,7 @@ from games.rules.dice import CANCELLED, CANCELLER, HIT, MISS, Pool, PoolPart
 from games.rules.state import Boost, Settings, Skill
 
 SIDES = 10
+SETTINGS = ("direction", "sheets_turned", "stacking")  # All that the dice depend on.
 
 
 def turned(rating: int) -> int:

@@ -117,6 +117,8 @@ def marks(hero: Hero, conflict: Conflict) -> int:
     """The dice a hero loses to earlier harm of the kind that this conflict threatens, such as
     to reputation. Wounds are left out, because callers add them in every conflict.
     """
+    if not hero.conditions:
+        return 0
     risk = risk_of(conflict)
     return 0 if risk.is_health else len(hero.having(risk.mark))
 

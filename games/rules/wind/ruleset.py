@@ -61,6 +61,7 @@ class Wind(ConflictRuleSet):
     withdraw = staticmethod(step.stop)
     depart = staticmethod(fate.depart)
     status = staticmethod(details.status)
+    shared_odds = staticmethod(details.shared_odds)
 
     def sheet_for(self, settings: Settings) -> SheetSpec:
         sheet = SHEET_FOR_ROLLING_OVER if settings["direction"] == "over" else SHEET

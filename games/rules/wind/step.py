@@ -1,5 +1,6 @@
 """Rolling in a step that the GM has locked: the initial roll and up to two repeats."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -34,7 +35,8 @@ from games.rules.wind.state import (
 
 
 def boosts_now(play: Play, hero: int) -> tuple[Boost, ...]:
-    return play.boosts_for(play.fight.step, hero) if initial_roll_ahead(play, hero) else ()
+    boosts = play.boosts_for(play.fight.step, hero)
+    return boosts if boosts and initial_roll_ahead(play, hero) else ()
 
 
 def dice_lost(play: Play, hero: Hero) -> int:
@@ -51,11 +53,14 @@ def pool_now(play: Play, hero: int, skill: Skill) -> Pool:
 
 def rollable(play: Play, hero: int) -> list[Skill]:
     """The skills a hero may roll now. A step's first roll must use the declared one, if it can."""
-    skills = [skill for skill in play.heroes[hero].skills if pool_now(play, hero, skill).size]
-    part = play.fight.part(hero)
+    skills, part = play.heroes[hero].skills, play.fight.part(hero)
+
+    def with_dice(among: Iterable[Skill]) -> list[Skill]:
+        return [skill for skill in among if pool_now(play, hero, skill).size]
+
     if part and current_round(play).phase == INITIAL:
-        return [skill for skill in skills if same_name(skill.name, part.skill)] or skills
-    return skills
+        return with_dice(s for s in skills if same_name(s.name, part.skill)) or with_dice(skills)
+    return with_dice(skills)
 
 
 def initial_roll_ahead(play: Play, hero: int) -> bool:

@@ -1,7 +1,10 @@
 """What a card says is what the engine will do."""
 
-from games.models import Skill
-from tests.cast import left, set_track
+import re
+
+from games.models import Skill, Wait
+from tests.cast import Person, left, owe, set_track
+from tests.live_page import LivePage
 from tests.pages import Page
 
 
@@ -157,3 +160,39 @@ def test_a_step_names_the_skill_of_a_repeat_too(wind, dice):
     for skill in ("Sword", "Talk"):
         wind.move(wind.main, wind.anna, "roll", skill=skill)
     assert '<span class="planned">Sword, Talk</span>' in wind.bo.page(wind.url).source
+
+
+def test_a_long_queue_of_narration_lists_its_latest_and_times_its_oldest(wind):
+    owe(wind, wind.main, 26)
+    owed = [f"Deed {number}" for number in range(2, 27, 2)]
+    narration = card(wind.ann, wind.url, "narrate")
+    assert (re.findall(r"Deed \d+", narration), "and 3 more" in narration) == (owed[3:], True)
+    waits = Wait.objects.filter(user=wind.ann.user, kind="narrate").order_by("pk")
+    assert [wait.about for wait in waits] == owed[:10]
+    wind.ann.submit(wind.url, "narrate", body="All of it, in short.")
+    assert not waits.all()
+
+
+def test_allies_with_no_choice_share_one_chance_and_keep_their_cards(wind, dice):
+    carl = Person("carl")
+    wind.join(carl.user)
+    heroes = [wind.anna, wind.boris, wind.add_hero(carl, "Carl")]
+    wind.main = wind.add_scene("Three", heroes)
+    wind.start(heroes=heroes, need=4)
+    wind.declare(*heroes)
+    url, page = wind.main.get_absolute_url(), LivePage(wind.bo, wind.main.get_absolute_url())
+
+    def shared():
+        return Page(page.regions["odds"][1]).text
+
+    before, cards = shared(), page.regions["moves"]
+    assert before == "Yet to roll: Anna, Boris, Carl 74.4% together"
+    dice.queue([1, 9, 9])
+    carl.submit(url, "roll")
+    page.catch_up()
+    assert shared().startswith("Yet to roll: Anna, Boris ")
+    assert (page.regions["moves"], "%" in card(wind.bo, url, "roll")) == (cards, False)
+    dice.queue([1, 9, 9])
+    wind.ann.submit(url, "roll")
+    page.catch_up()
+    assert (shared(), "%" in card(wind.bo, url, "roll")) == ("", True)
