@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from tests.bench import alone, bystanders, crowd, imports, markup, sites, targets, worlds
+from tests.bench import alone, bystanders, crowd, imports, markup, owed, sites, targets, worlds
 from tests.bench.builds import build
 from tests.bench.sizes import FULL, QUICK
 from tests.server import new_postgres
@@ -79,6 +79,7 @@ with ExitStack() as stack:
         peer = stack.enter_context(sites.peer(folder / "peer", with_forum=everything))
     if options.targets or everything:
         asyncio.run(targets.measure(builds, peer, sizes.rounds))
+        asyncio.run(owed.measure(site, sizes.rounds // 4))
     if options.crowd or everything:
         for each in builds:
             each.site.restart()

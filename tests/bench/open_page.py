@@ -15,6 +15,7 @@ from tests.pages import Page
 
 HEARTBEAT, WATCHERS_SPREAD = 60, 10
 MARK_AFTER_POST, MARK_AFTER_DICE, WATCHERS_MARK = 1.5, 30, (60, 300)
+MARK_IS_SAVED = 0.27  # The server gathers read marks, and does not answer them.
 PROMPT = 3  # What a page does within this many seconds of a move counts as part of that move.
 
 DIGEST = re.compile(r'id="([\w-]+)"\s+class="\w+"\s+data-digest="(\w+)"')
@@ -88,7 +89,7 @@ class OpenPage:
         await self._until(lambda: not self._unanswered)
 
     async def finish(self):
-        """Does at once what it would do within a few seconds. A read mark gets no answer."""
+        """Does at once what it would do within a few seconds. It waits for the server too."""
         soon = asyncio.get_running_loop().time() + PROMPT
         for action, timer in list(self._timers.items()):
             if timer.when() < soon and action != self._every_minute:
@@ -128,6 +129,7 @@ class OpenPage:
     async def save_read_mark(self):
         self._saved = self._seen
         await self._say("read", {"from": self._run_from or self._seen, "seq": self._seen})
+        await asyncio.sleep(MARK_IS_SAVED)
 
     def _holds(self):
         return {

@@ -17,6 +17,7 @@ from games.demo.filler import post_text  # noqa: E402
 from games.demo.troupe import Troupe  # noqa: E402
 from games.models import Membership, Role, Scene, User  # noqa: E402
 from tests.bench.sizes import Sizes  # noqa: E402
+from tests.cast import owe  # noqa: E402
 
 PASSWORD = "a benchmark's password"
 sizes = Sizes(**json.loads(sys.argv[1]))
@@ -32,7 +33,7 @@ def person(name):
     return User.objects.get_or_create(username=name, defaults={"language": "ru"})[0]
 
 
-def table(name, players, spectators=0):
+def table(name, players, spectators=0, debts=0):
     """A Wind conflict that awaits everyone's declaration, after a post that nobody has read."""
     troupe = Troupe(person(f"{name}-gm"), title=name, ruleset="wind", language="ru")
     watchers = [person(f"{name}-watcher{number}") for number in range(spectators)]
@@ -47,6 +48,7 @@ def table(name, players, spectators=0):
         scene, None, "start", about="Стража", tempo="whole", heroes=tuple(h.pk for h in heroes)
     )
     troupe.move(scene, None, "terms", need=5)
+    owe(troupe, scene, debts)
     people = [troupe.gm, *players, *watchers]
     return {"scene": scene.get_absolute_url(), "sessions": [session(user) for user in people]}
 
@@ -105,6 +107,7 @@ with transaction.atomic():
         "busy": session(busy),
         "four": table("four", party("four")),
         "five": table("five", party("five")),
+        "owing": {n: table(f"owing{n}", party(f"owing{n}"), debts=n) for n in (10, 500)},
         "watched": watched,
         "spectators": spectators(watched["scene"]),
         "eight": table("eight", party("eight"), spectators=3),

@@ -131,6 +131,8 @@ async def table_of_five(builds, peer, rounds):
         for each in (table, talkers):
             await each.open()
             tables.append(each)
+        await (gm := talkers.pages[0]).open_card("call_off")  # So that they take turns in prose.
+        await talkers.play(partial(gm.submit, gm.form("call_off"), reason="Довольно"))
         _count_requests(table, sent, build.name)
         writers, readers = (itertools.cycle(talkers.pages) for _ in range(2))
 
