@@ -24,14 +24,23 @@ class WorldText(models.Model):
     is_secret_part = models.BooleanField(default=False)
     # The indexed content's title, normalised so that [[links]] can look it up.
     link_key = models.CharField(max_length=150, blank=True)
-    terms = models.TextField()  # The text's word stems for search, each with a space on both sides.
+    terms = models.TextField()  # The text's word stems. A migration adds the FTS5 or GIN index.
     shown = models.TextField()  # The plain text that search excerpts may quote.
     # The text as HTML, if its source has a web page of its own; otherwise empty. Null means that an
     # older release wrote this row, so it must be indexed again.
     html = models.TextField(null=True)  # noqa: DJ001
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "link_key"])]
+        # All that the filter reads, as SQLite reaches these columns only past the texts.
+        indexes = [
+            models.Index(
+                fields=[
+                    *("campaign", "link_key", "is_secret_part", "page", "character", "place"),
+                    *("map", "pin", "handout", "clue", "prep", "note", "world"),
+                ],
+                name="games_text_owners",
+            )
+        ]
 
     @property
     def kind(self) -> str:

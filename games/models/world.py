@@ -28,6 +28,14 @@ class Page(models.Model):
     )
     position = models.IntegerField(default=0)
 
+    class Meta:
+        # All that the tree and the filter read, as SQLite reaches these columns only past the text.
+        indexes = [
+            models.Index(
+                fields=["campaign", "position", "parent", "audience"], name="games_page_tree"
+            )
+        ]
+
     def __str__(self) -> str:
         return self.title
 

@@ -73,8 +73,8 @@ def names_to_link(viewer: Viewer, begun: str) -> list[str]:
     titles = Coalesce(*(f"{kind.name}__{kind.title}" for kind in kinds.linkable()))
     texts = visible_texts(viewer).exclude(link_key="").order_by("-pk")
     wanted = fold(begun.strip())
-    names = dict.fromkeys(name for (name,) in texts.values_list(titles) if not set("[]|") & {*name})
-    found = [name for name in names if f" {wanted}" in f" {fold(name)}"]
+    names = dict.fromkeys(texts.values_list(titles, flat=True))
+    found = [n for n in names if f" {wanted}" in f" {fold(n)}" and not set("[]|") & {*n}]
     return sorted(found, key=lambda name: not fold(name).startswith(wanted))[:MOST_OFFERED]
 
 

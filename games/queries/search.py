@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
 from games.access.viewer import Viewer
@@ -34,7 +34,7 @@ Candidate = tuple[int, int, bool]
 
 _SQLITE = """
     FROM games_search JOIN games_searchtext AS text ON text.id = games_search.rowid
-    WHERE games_search MATCH %s"""
+    WHERE games_search """
 _POSTGRESQL = "FROM games_searchtext AS text WHERE "
 _HOLDS_ONE = "string_to_array(terms, ' ') && %s::text[]"
 
@@ -81,13 +81,10 @@ def marked(text: str, wanted: Wanted) -> str:
 
 
 def search_world(viewer: Viewer, wanted: Wanted) -> list[int]:
-    """Search the campaign's non-story texts, which are too few to index. Name matches go first."""
+    """Searches the campaign's texts other than the story. Matches in a name go first."""
     if not wanted:
         return []
-    found = visible_texts(viewer)
-    for terms in wanted:
-        holds_a_term = Q(*(Q(terms__contains=f" {term} ") for term in terms), _connector=Q.OR)
-        found = found.filter(holds_a_term)
+    found = visible_texts(viewer).filter(pk__in=_texts_holding(wanted, viewer.campaign.pk))
     names = {pk: set(key.split()) for pk, key in found.values_list("pk", "link_key")}
     keys = [set(map(link_key, terms)) for terms in wanted]
     return sorted(names, key=lambda pk: (not all(each & names[pk] for each in keys), pk))
@@ -118,13 +115,30 @@ def search(
     return hits, False
 
 
-def _index(terms: Wanted) -> tuple[str, str, list[Any]]:
-    """The full-text query for this database: (SQL clauses, column to order by, SQL parameters)."""
+def _condition(terms: Wanted) -> tuple[str, list[Any]]:
+    """What follows the name of an FTS5 table, or WHERE on PostgreSQL, and its parameters."""
     if connection.vendor == "sqlite":
         groups = (" OR ".join(f'"{term}"' for term in sorted(group)) for group in terms)
-        return _SQLITE, "games_search.rowid", [" AND ".join(f"({group})" for group in groups)]
-    conditions = " AND ".join([_HOLDS_ONE] * len(terms))
-    return _POSTGRESQL + conditions, "text.id", [sorted(group) for group in terms]
+        return "MATCH %s", [" AND ".join(f"({group})" for group in groups)]
+    return " AND ".join([_HOLDS_ONE] * len(terms)), [sorted(group) for group in terms]
+
+
+def _index(terms: Wanted) -> tuple[str, str, list[Any]]:
+    """The full-text query for this database: (SQL clauses, column to order by, SQL parameters)."""
+    condition, arguments = _condition(terms)
+    if connection.vendor == "sqlite":
+        return _SQLITE + condition, "games_search.rowid", arguments
+    return _POSTGRESQL + condition, "text.id", arguments
+
+
+def _texts_holding(wanted: Wanted, campaign_id: int) -> RawSQL:
+    if connection.vendor == "sqlite":
+        source = "SELECT rowid FROM games_worldsearch WHERE games_worldsearch"
+        wanted = [*wanted, frozenset([SearchText.scope("g", campaign_id)])]
+    else:
+        source = "SELECT id FROM games_worldtext WHERE"
+    condition, arguments = _condition(wanted)
+    return RawSQL(f"{source} {condition}", arguments)
 
 
 def matching(entries: QuerySet[Entry], words: str) -> QuerySet[Entry]:

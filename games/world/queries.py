@@ -1,4 +1,5 @@
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.access.viewer import Viewer
@@ -9,26 +10,34 @@ from games.models import Handout, Page, WorldText
 
 
 class Branch(NamedTuple):
-    page: Page
+    pk: int
     parent: int | None
     depth: int
 
 
 def page_tree(viewer: Viewer) -> list[Branch]:
     """The visible pages in reading order. The children of a secret page move up into its place."""
-    rows = viewer.campaign.pages.defer("body", "gm_part").order_by("-position", "-pk")
+    rows = viewer.campaign.pages.order_by("-position", "-pk").values_list("pk", "parent")
     visible = set(visible_pages(viewer).values_list("pk", flat=True))
-    under: dict[int | None, list[Page]] = defaultdict(list)
-    for page in rows:
-        under[page.parent_id].append(page)
-    tree, waiting = [], [Branch(page, None, 0) for page in under[None]]
+    under: dict[int | None, list[int]] = defaultdict(list)
+    for pk, parent in rows:
+        under[parent].append(pk)
+    tree: list[Branch] = []
+    waiting = [Branch(pk, None, 0) for pk in under[None]]
     while waiting:
-        page, parent, depth = branch = waiting.pop()
-        if page.pk in visible:
+        pk, parent, depth = branch = waiting.pop()
+        if pk in visible:
             tree.append(branch)
-            parent, depth = page.pk, depth + 1
-        waiting += [Branch(child, parent, depth) for child in under[page.pk]]
+            parent, depth = pk, depth + 1
+        if pk in under:
+            waiting += [Branch(child, parent, depth) for child in under[pk]]
     return tree
+
+
+def pages_at(viewer: Viewer, branches: Sequence[Branch]) -> list[tuple[Page, Branch]]:
+    """The pages of these branches, without their texts."""
+    pages = visible_pages(viewer).only("title", "audience").in_bulk([b.pk for b in branches])
+    return [(pages[branch.pk], branch) for branch in branches if branch.pk in pages]
 
 
 def kept_html(owner: Page | Handout, gm_part: bool = False) -> str:

@@ -21,7 +21,7 @@ from games.queries.story import only_story
 from games.transfer.queries.archive import batches
 from games.world.actions.notes import prep_of
 from games.world.presentation.maps import MapPage, map_page
-from games.world.queries import page_tree
+from games.world.queries import page_tree, pages_at
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,10 @@ def _campaign_front(
         cast=tuple(CastMember(c.name, c.appearance, embed(c.portrait)) for c in cast),
         world=(
             *(WorldEntry("map", m.pk, m.title) for m in visible_maps(viewer).order_by("pk")),
-            *(WorldEntry("page", b.page.pk, b.page.title) for b in page_tree(viewer)),
+            *(
+                WorldEntry("page", p.pk, p.title)
+                for p, _branch in pages_at(viewer, page_tree(viewer))
+            ),
             *(
                 WorldEntry(kind.name, pk, title)
                 for kind in other_pages

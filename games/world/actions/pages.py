@@ -115,12 +115,15 @@ def hide_history(change: Change, page: Page) -> str:
 
 def move_page(change: Change, page: Page, up: bool) -> str:
     change.require_gm()
-    siblings = change.campaign.pages.filter(parent=page.parent_id).only("campaign", "position")
-    rows = list(siblings.order_by("position", "pk"))
-    shift(rows, page, up)
-    for position, row in enumerate(rows):
-        row.position = position
-    Page.objects.bulk_update(rows, ["position"])
+    siblings = change.campaign.pages.filter(parent=page.parent_id).order_by("position", "pk")
+    held = dict(siblings.values_list("pk", "position"))
+    order = list(held)
+    shift(order, page.pk, up)
+    # Two pages trade positions, unless a deletion or an import has left some of them equal.
+    positions = held.values() if len(set(held.values())) == len(held) else range(len(held))
+    placed = zip(order, positions, strict=True)
+    moved = [Page(pk=pk, position=position) for pk, position in placed if position != held[pk]]
+    Page.objects.bulk_update(moved, ["position"])
     change.update_world_for(gms_only=page.secret)
     return f"{reverse('world', args=[change.campaign.pk])}?arrange#page-{page.pk}"
 

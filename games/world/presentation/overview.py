@@ -8,10 +8,10 @@ from games.presentation.links import Link, link_to
 from games.queries.paging import Pager, page_of
 from games.world.presentation.handouts import HandoutTile, handout_tile
 from games.world.presentation.maps import MapPage, map_without_pins
-from games.world.presentation.wiki import maps_showing
-from games.world.queries import page_tree
+from games.world.presentation.wiki import PAGES_SHOWN, maps_showing
+from games.world.queries import page_tree, pages_at
 
-PAGES_SHOWN, HANDOUTS_SHOWN, DEEPEST_INDENT = 60, 20, 4
+HANDOUTS_SHOWN, DEEPEST_INDENT = 20, 4
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,8 @@ def world_page(viewer: Viewer, page: object, handouts_page: object) -> World:
         campaign.description,
         tuple(map(map_without_pins, visible_maps(viewer).order_by("pk"))),
         tuple(
-            PageRow(row.pk, link_to(row), min(depth, DEEPEST_INDENT), row.secret)
-            for row, _parent, depth in branches
+            PageRow(row.pk, link_to(row), min(branch.depth, DEEPEST_INDENT), row.secret)
+            for row, branch in pages_at(viewer, branches)
         ),
         pages_pager,
         tuple(map(link_to, campaign.places.only("name", "campaign").order_by("name"))),

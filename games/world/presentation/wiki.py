@@ -13,10 +13,10 @@ from games.presentation.backlinks import Source, backlinks, source_named
 from games.presentation.links import Link, link_to
 from games.queries.links import leads, names_leading_nowhere, row_of
 from games.queries.paging import Pager, page_of
-from games.world.queries import kept_html, page_tree
+from games.world.queries import kept_html, page_tree, pages_at
 
 HEADINGS = range(3, 501)  # A page with this many headings gets a table of contents.
-VERSIONS_A_PAGE = 10
+PAGES_SHOWN, VERSIONS_A_PAGE = 60, 10
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class WikiPage:
     contents: tuple[rendered.Heading, ...]
     above: tuple[Link, ...]
     below: tuple[Link, ...]
+    below_pager: Pager
     maps: tuple[Link, ...]
     backlinks: tuple[Source, ...]
 
@@ -46,15 +47,17 @@ def maps_showing(viewer: Viewer, **target: object) -> tuple[Link, ...]:
     return tuple(dict.fromkeys(link_to(pin.map) for pin in pins))
 
 
-def wiki_page(viewer: Viewer, page: Page) -> WikiPage:
+def wiki_page(viewer: Viewer, page: Page, number: object) -> WikiPage:
     html = kept_html(page)
     gm_part = kept_html(page, gm_part=True) if viewer.is_gm and page.gm_part else ""
     headings = rendered.headings(html)
-    tree = {branch.page.pk: branch for branch in page_tree(viewer)}
+    tree = {branch.pk: branch for branch in page_tree(viewer)}
     above, parent = [], tree[page.pk].parent if page.pk in tree else None
     while parent:
-        above.append(link_to(tree[parent].page))
+        above.append(tree[parent])
         parent = tree[parent].parent
+    children = [branch for branch in tree.values() if branch.parent == page.pk]
+    below, below_pager = page_of(children, number, PAGES_SHOWN)
     return WikiPage(
         page.pk,
         page.title,
@@ -63,8 +66,9 @@ def wiki_page(viewer: Viewer, page: Page) -> WikiPage:
         page.secret,
         may_edit_page(viewer, page),
         contents=tuple(headings) if len(headings) in HEADINGS else (),
-        above=tuple(reversed(above)),
-        below=tuple(link_to(branch.page) for branch in tree.values() if branch.parent == page.pk),
+        above=tuple(link_to(row) for row, _branch in pages_at(viewer, above[::-1])),
+        below=tuple(link_to(row) for row, _branch in pages_at(viewer, below)),
+        below_pager=below_pager,
         maps=maps_showing(viewer, page=page),
         backlinks=backlinks(viewer, page),
     )

@@ -30,7 +30,8 @@ from games.world.presentation.wiki import destinations, page_history, wiki_page
 @require_safe
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     viewer, found = fetch.content(request.user, Page, pk)
-    return render(request, "world/page.html", {"viewer": viewer, "page": wiki_page(viewer, found)})
+    shown = wiki_page(viewer, found, request.GET.get("page"))
+    return render(request, "world/page.html", {"viewer": viewer, "page": shown})
 
 
 @require_safe

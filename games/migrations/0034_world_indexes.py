@@ -1,0 +1,70 @@
+"""Indexes for a large wiki. The ORM cannot express the one over WorldText.terms.
+
+SQLite drops a table's triggers when a migration rebuilds it, so a later change to WorldText
+must create them again.
+"""
+
+from django.db import migrations, models
+
+# The campaign's tag keeps other campaigns' texts out of a search's matches.
+_ADD = """INSERT INTO games_worldsearch(rowid, terms)
+    VALUES (new.id, '§g' || new.campaign_id || ' ' || new.terms);"""
+_REMOVE = """INSERT INTO games_worldsearch(games_worldsearch, rowid, terms)
+    VALUES ('delete', old.id, '§g' || old.campaign_id || ' ' || old.terms);"""
+CREATE = {
+    "sqlite": [
+        """CREATE VIRTUAL TABLE games_worldsearch USING fts5(
+            terms, content='', tokenize='ascii', detail=none, columnsize=0)""",
+        """INSERT INTO games_worldsearch(rowid, terms)
+            SELECT id, '§g' || campaign_id || ' ' || terms FROM games_worldtext""",
+        f"CREATE TRIGGER games_worldsearch_add AFTER INSERT ON games_worldtext BEGIN {_ADD} END",
+        f"""CREATE TRIGGER games_worldsearch_drop AFTER DELETE ON games_worldtext
+            BEGIN {_REMOVE} END""",
+        f"""CREATE TRIGGER games_worldsearch_edit AFTER UPDATE OF terms, campaign_id
+            ON games_worldtext BEGIN {_REMOVE} {_ADD} END""",
+    ],
+    "postgresql": [
+        "CREATE INDEX games_worldsearch ON games_worldtext USING gin (string_to_array(terms, ' '))"
+    ],
+}
+DROP = {
+    "sqlite": [
+        "DROP TRIGGER games_worldsearch_add",
+        "DROP TRIGGER games_worldsearch_drop",
+        "DROP TRIGGER games_worldsearch_edit",
+        "DROP TABLE games_worldsearch",
+    ],
+    "postgresql": ["DROP INDEX games_worldsearch"],
+}
+
+
+def running(statements):
+    def run(apps, editor):
+        for statement in statements[editor.connection.vendor]:
+            editor.execute(statement)
+
+    return run
+
+
+class Migration(migrations.Migration):
+    dependencies = [("games", "0033_clues_in_use")]
+    operations = [
+        migrations.RemoveIndex("worldtext", "games_world_campaig_531c86_idx"),
+        migrations.AddIndex(
+            "worldtext",
+            models.Index(
+                fields=[
+                    *("campaign", "link_key", "is_secret_part", "page", "character", "place"),
+                    *("map", "pin", "handout", "clue", "prep", "note", "world"),
+                ],
+                name="games_text_owners",
+            ),
+        ),
+        migrations.AddIndex(
+            "page",
+            models.Index(
+                fields=["campaign", "position", "parent", "audience"], name="games_page_tree"
+            ),
+        ),
+        migrations.RunPython(running(CREATE), running(DROP)),
+    ]
