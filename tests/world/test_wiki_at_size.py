@@ -86,6 +86,7 @@ def test_a_page_moves_one_place_among_others_of_equal_position(wind):
 
 
 @only_sqlite
+@pytest.mark.once
 def test_a_search_asks_the_index_and_reads_no_text(wind):
     props.page(wind, "Lore", "A comet")
     read = set()
@@ -98,6 +99,7 @@ def test_a_search_asks_the_index_and_reads_no_text(wind):
 
 
 @only_sqlite
+@pytest.mark.once
 def test_a_search_does_not_visit_the_matches_in_other_campaigns(wind):
     props.page(wind, "Lore", "A comet")
     elsewhere = Table("freeform", "other").campaign
