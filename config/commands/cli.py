@@ -192,13 +192,14 @@ def _demo(arguments: argparse.Namespace) -> None:
             "for a network."
         )
     launch.demo, launch.data_dir = True, arguments.data_dir or Path("openphase-demo")
+    gc.set_threshold(10_000)  # Starting makes little garbage, so looking for it is time lost.
 
     def prepare() -> list[str]:
         from games.demo import fill
 
         if fill.would_mix_with_real_data():
             raise CannotStart("That is a real site's data: give the demo an empty --data-dir.")
-        fill.fill(arguments.long_scene, arguments.world)
+        fill.fill(arguments.long_scene, arguments.world, partial(print, flush=True))
         return ["Open it and press a “Play as” button."]
 
     _run_site(arguments, prepare)

@@ -1,6 +1,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,9 @@ from django.db.migrations.executor import MigrationExecutor
 
 from config.launch import CannotStart
 from config.settings import sqlite_database
+
+# These create what no model describes.
+_MIGRATIONS_WITH_SQL = ("0002_search_index", "0034_world_indexes")
 
 
 class MigrationState(NamedTuple):
@@ -88,6 +92,21 @@ def migrate_file(path: Path) -> None:
     compact = path.with_stem("compact")
     copy_compactly(path, compact)
     compact.replace(path)
+
+
+def create_file(path: Path) -> None:
+    """Gives an empty scratch SQLite file today's tables, without replaying the migrations."""
+    with temporary_alias(path) as alias, _as_default(alias):
+        with connections[alias].schema_editor(atomic=False) as editor:
+            for model in current_apps.get_models():
+                if model._meta.managed and not model._meta.proxy:
+                    editor.create_model(model)
+            for name in _MIGRATIONS_WITH_SQL:
+                for statement in import_module(f"games.migrations.{name}").CREATE["sqlite"]:
+                    editor.execute(statement)
+        call_command("migrate", database=alias, verbosity=0, fake=True)
+        # With nothing left to apply, this only adds the content types and permissions.
+        call_command("migrate", database=alias, verbosity=0)
 
 
 def take_snapshot(target: Path) -> None:

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from config import data_dir
 from config.commands import backup, database, scratch
-from config.launch import CannotStart, UpgradeFailed
+from config.launch import CannotStart, UpgradeFailed, launch
 
 _ADVISORY_LOCK = 0x09E7_94A5
 # An SQLite upgrade needs room for three times the data (the migrated copy, the backup and the
@@ -79,6 +79,8 @@ def _explained() -> Iterator[None]:
 def _upgrade(exists: bool) -> None:
     if exists:
         print("Upgrading the database. If this is stopped, nothing changes.", flush=True)
+    else:
+        print("Creating the database.", flush=True)
     scratch.remove_abandoned()
     for copy in _undated_copies():
         copy.unlink()
@@ -103,7 +105,10 @@ def _upgrade_file(exists: bool) -> None:
             # Block writes to the live database while its copy is migrated, or they would be lost.
             guard.execute("BEGIN IMMEDIATE")
             database.copy_compactly(live, migrated)
-            database.migrate_file(migrated)
+            if launch.demo and not exists:
+                database.create_file(migrated)
+            else:
+                database.migrate_file(migrated)
             if exists:
                 database.copy_compactly(live, original)
                 data_dir.put_in_place(original, kept)

@@ -51,6 +51,7 @@ def collect() -> None:
     fingerprint = hashlib.sha256(repr(listing).encode()).hexdigest()
     marker = Path(settings.STATIC_ROOT) / ".collected"
     if not marker.exists() or marker.read_text() != fingerprint:
+        print("Preparing the styles and scripts.", flush=True)
         call_command("collectstatic", interactive=False, clear=marker.exists(), verbosity=0)
         marker.write_text(fingerprint)
 

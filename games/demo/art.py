@@ -19,7 +19,7 @@ def _picture(width: int, height: int, ground: str, draw: Callable[[Pen], None]) 
     image = Image.new("RGB", (width * 2, height * 2), ground)
     draw(ImageDraw.Draw(image))
     file = io.BytesIO()
-    image.reduce(2).save(file, "WEBP", quality=75)
+    image.reduce(2).save(file, "WEBP", quality=75, method=2)
     return Redrawn(file.getvalue(), width, height)
 
 

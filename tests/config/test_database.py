@@ -1,5 +1,9 @@
 """What a start learns of the database, through Django's `MigrationExecutor`."""
 
+import re
+import sqlite3
+from contextlib import closing
+
 import pytest
 from django.db import connection
 
@@ -25,3 +29,22 @@ def test_a_database_from_a_newer_release_is_refused(db):
     run("INSERT INTO django_migrations (app, name, applied) VALUES ('games', '9999', '2030-01-01')")
     with pytest.raises(CannotStart, match="newer"):
         database.migration_state()
+
+
+def groundwork(folder):
+    """All that migrating leaves in a new database, whatever the order of each table's columns."""
+    queries = (
+        "SELECT sql FROM sqlite_master WHERE sql IS NOT NULL",
+        "SELECT app, name FROM django_migrations",
+        "SELECT app_label, model FROM django_content_type",
+        "SELECT codename FROM auth_permission",
+    )
+    address = f"{(folder / 'openphase.sqlite3').as_uri()}?mode=ro"
+    with closing(sqlite3.connect(address, uri=True)) as file:
+        statements, *rows = (set(file.execute(query)) for query in queries)
+    return {frozenset(re.split(r', |" \((?=")|\)$', sql)) for (sql,) in statements}, rows
+
+
+@pytest.mark.once
+def test_the_demo_creates_the_database_that_the_migrations_would(originals):
+    assert groundwork(originals.folder("demo")) == groundwork(originals.folder("serve"))

@@ -68,6 +68,23 @@ def test_the_demo_is_as_its_file_describes_it_and_is_filled_once(demo):
     assert (demo.start().demo, demo.count("entry")) == (site, posts)
 
 
+@pytest.mark.slow
+def test_the_demo_tells_each_step_of_its_first_start_and_repeats_none(tmp_path):
+    server = Server(tmp_path, fork=True)
+
+    def steps():
+        server.lines.clear()
+        server.start().kill()
+        eventually(lambda: "Play as" in server.log)
+        return [line.split()[0] for line in server.lines[:-2]]
+
+    try:
+        assert steps() == ["Creating", "Preparing", *["Playing"] * 8]
+        assert steps() == []
+    finally:
+        server.kill()
+
+
 def test_it_starts_on_a_terminal_that_knows_only_ascii(launch):
     server = launch(fork=False, PYTHONIOENCODING="ascii")
     eventually(lambda: "?Play as?" in server.log)
