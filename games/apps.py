@@ -20,11 +20,19 @@ class GamesConfig(AppConfig):
 
     def ready(self) -> None:
         connection_created.connect(_watch_transactions)
+        connection_created.connect(_turn_off_jit)
         import_module("games.core_kinds")
         for feature in FEATURES:
             for part in ("kinds", "hooks"):
                 if find_spec(name := f"games.{feature}.{part}"):
                     import_module(name)
+
+
+def _turn_off_jit(connection: BaseDatabaseWrapper, **signal: Any) -> None:
+    """PostgreSQL overrates the cost of the filters, and compiles for 150 ms to run for 4."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET jit = off")
 
 
 def _watch_transactions(connection: BaseDatabaseWrapper, **signal: Any) -> None:

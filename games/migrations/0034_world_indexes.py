@@ -14,7 +14,7 @@ _REMOVE = """INSERT INTO games_worldsearch(games_worldsearch, rowid, terms)
 CREATE = {
     "sqlite": [
         """CREATE VIRTUAL TABLE games_worldsearch USING fts5(
-            terms, content='', tokenize='ascii', detail=none, columnsize=0)""",
+            terms, content='', tokenize='ascii', detail=none)""",
         """INSERT INTO games_worldsearch(rowid, terms)
             SELECT id, '§g' || campaign_id || ' ' || terms FROM games_worldtext""",
         f"CREATE TRIGGER games_worldsearch_add AFTER INSERT ON games_worldtext BEGIN {_ADD} END",
@@ -24,7 +24,11 @@ CREATE = {
             ON games_worldtext BEGIN {_REMOVE} {_ADD} END""",
     ],
     "postgresql": [
-        "CREATE INDEX games_worldsearch ON games_worldtext USING gin (string_to_array(terms, ' '))"
+        # The planner takes a bare string_to_array to be cheap, and would split every long text.
+        """CREATE FUNCTION games_stems(terms text) RETURNS text[] IMMUTABLE PARALLEL SAFE COST 1000
+            LANGUAGE plpgsql AS $$ BEGIN RETURN string_to_array(terms, ' '); END $$""",
+        """CREATE INDEX games_worldsearch ON games_worldtext USING gin (games_stems(terms))
+            WITH (fastupdate = off)""",
     ],
 }
 DROP = {
@@ -34,7 +38,7 @@ DROP = {
         "DROP TRIGGER games_worldsearch_edit",
         "DROP TABLE games_worldsearch",
     ],
-    "postgresql": ["DROP INDEX games_worldsearch"],
+    "postgresql": ["DROP INDEX games_worldsearch", "DROP FUNCTION games_stems"],
 }
 
 

@@ -34,7 +34,7 @@ Candidate = tuple[int, int, bool]
 
 _SQLITE = """
     FROM games_search JOIN games_searchtext AS text ON text.id = games_search.rowid
-    WHERE games_search """
+    WHERE games_search MATCH %s"""
 _POSTGRESQL = "FROM games_searchtext AS text WHERE "
 _HOLDS_ONE = "string_to_array(terms, ' ') && %s::text[]"
 
@@ -115,30 +115,28 @@ def search(
     return hits, False
 
 
-def _condition(terms: Wanted) -> tuple[str, list[Any]]:
-    """What follows the name of an FTS5 table, or WHERE on PostgreSQL, and its parameters."""
-    if connection.vendor == "sqlite":
-        groups = (" OR ".join(f'"{term}"' for term in sorted(group)) for group in terms)
-        return "MATCH %s", [" AND ".join(f"({group})" for group in groups)]
-    return " AND ".join([_HOLDS_ONE] * len(terms)), [sorted(group) for group in terms]
+def _fts_query(terms: Wanted) -> str:
+    groups = (" OR ".join(f'"{term}"' for term in sorted(group)) for group in terms)
+    return " AND ".join(f"({group})" for group in groups)
 
 
 def _index(terms: Wanted) -> tuple[str, str, list[Any]]:
     """The full-text query for this database: (SQL clauses, column to order by, SQL parameters)."""
-    condition, arguments = _condition(terms)
     if connection.vendor == "sqlite":
-        return _SQLITE + condition, "games_search.rowid", arguments
-    return _POSTGRESQL + condition, "text.id", arguments
+        return _SQLITE, "games_search.rowid", [_fts_query(terms)]
+    conditions = " AND ".join([_HOLDS_ONE] * len(terms))
+    return _POSTGRESQL + conditions, "text.id", [sorted(group) for group in terms]
 
 
 def _texts_holding(wanted: Wanted, campaign_id: int) -> RawSQL:
     if connection.vendor == "sqlite":
-        source = "SELECT rowid FROM games_worldsearch WHERE games_worldsearch"
-        wanted = [*wanted, frozenset([SearchText.scope("g", campaign_id)])]
-    else:
-        source = "SELECT id FROM games_worldtext WHERE"
-    condition, arguments = _condition(wanted)
-    return RawSQL(f"{source} {condition}", arguments)
+        query = _fts_query([*wanted, frozenset([SearchText.scope("g", campaign_id)])])
+        return RawSQL("SELECT rowid FROM games_worldsearch(%s)", [query])
+    conditions = " AND games_stems(terms) && %s::text[]" * len(wanted)
+    return RawSQL(
+        f"SELECT id FROM games_worldtext WHERE campaign_id = %s{conditions}",
+        [campaign_id, *map(sorted, wanted)],
+    )
 
 
 def matching(entries: QuerySet[Entry], words: str) -> QuerySet[Entry]:

@@ -9,6 +9,7 @@ from django.db import connection
 
 from config.commands import database
 from config.launch import CannotStart
+from tests.server import new_postgres, openphase
 
 
 def run(statement):
@@ -48,3 +49,10 @@ def groundwork(folder):
 @pytest.mark.once
 def test_the_demo_creates_the_database_that_the_migrations_would(originals):
     assert groundwork(originals.folder("demo")) == groundwork(originals.folder("serve"))
+
+
+@pytest.mark.slow
+def test_postgresql_is_told_to_compile_no_query(tmp_path):
+    script = "from django.db import connection as c; print(*c.cursor().execute('SHOW jit'))"
+    words = ("shell", "-v0", "-c", script, "--data-dir", tmp_path)
+    assert openphase(*words, DATABASE_URL=new_postgres()).stdout == "('off',)\n"
