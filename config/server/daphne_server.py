@@ -61,6 +61,8 @@ def run(host: str, port: int, ready: Callable[[], None]) -> bool:
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
         ready_callable=ready,
         request_buffer_size=2**16,
+        # Pings are most of what an idle socket costs. Proxies close one after a silent minute.
+        ping_interval=50,
         # Daphne's WebSocket size limit also covers output, so our consumer limits input further.
         websocket_max_message_size=max(settings.PUSH_BYTES, settings.SOCKET_FRAME_BYTES),
         websocket_max_frame_size=settings.SOCKET_FRAME_BYTES,

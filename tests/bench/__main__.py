@@ -9,7 +9,18 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from tests.bench import alone, bystanders, crowd, imports, markup, owed, sites, targets, worlds
+from tests.bench import (
+    alone,
+    bystanders,
+    crowd,
+    imports,
+    markup,
+    owed,
+    sites,
+    targets,
+    wiki,
+    worlds,
+)
 from tests.bench.builds import build
 from tests.bench.sizes import FULL, QUICK
 from tests.server import new_postgres
@@ -67,6 +78,7 @@ with ExitStack() as stack:
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="openphase-bench-")))
     if options.worlds or (everything and not options.two_processes):
         worlds.measure(folder, sizes.worlds, sizes.world_rounds)
+        wiki.measure(folder, sizes.wikis, sizes.world_rounds)
     if options.worlds:
         raise SystemExit
     commits = [None, options.beside] if options.beside else [None]
@@ -79,6 +91,7 @@ with ExitStack() as stack:
         peer = stack.enter_context(sites.peer(folder / "peer", with_forum=everything))
     if options.targets or everything:
         asyncio.run(targets.measure(builds, peer, sizes.rounds))
+        targets.first_starts(builds, folder, sizes.starts)
         asyncio.run(owed.measure(site, sizes.rounds // 4))
     if options.crowd or everything:
         for each in builds:

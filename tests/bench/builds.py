@@ -22,6 +22,7 @@ class Build:
     site: SimpleNamespace
     audience: object
     Table: type
+    Server: type
 
 
 def _ours():
@@ -55,4 +56,4 @@ def build(folder, wanted_sizes, commit=None, **set_up):
     audience, sites, sizes, table = _parts_at(commit, folder / "code") if commit else _parts()
     known = {field.name: asdict(wanted_sizes)[field.name] for field in fields(sizes.Sizes)}
     with sites.openphase(folder / "site", sizes.Sizes(**known), **set_up) as site:
-        yield Build(commit or "Now", site, audience, table.Table)
+        yield Build(commit or "Now", site, audience, table.Table, sites.Server)

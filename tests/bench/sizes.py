@@ -15,7 +15,9 @@ class Sizes:
     seconds: int = 60
     rates: tuple[int, ...] = (3, 5, 10, 15, 20, 25)
     worlds: tuple[int, int] = (1, 10)
+    wikis: tuple[int, int] = (100, 1000)
     world_rounds: int = 15
+    starts: int = 3
     renderings: int = 3
 
 
@@ -32,6 +34,8 @@ QUICK = Sizes(
     seconds=2,
     rates=(5, 10),
     worlds=(1, 2),
+    wikis=(4, 8),
     world_rounds=1,
+    starts=1,
     renderings=1,
 )

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import time
 from collections import Counter
 from contextlib import AsyncExitStack
 from functools import partial
@@ -13,6 +14,7 @@ from tests.bench.client import Client
 from tests.bench.table import microsecond
 from tests.bench.timing import FLOOR, WARM_UP, Figure, interleave
 from tests.bench.usage import cpu_ms, megabytes
+from tests.server import OPENPHASE
 
 NEWEST, UNCACHED, INBOX, ROLLING, EIGHT_PAGES = 1.3, 3, 2.5, 3, 5
 MOVE_CPU, PROSE_CPU, AUDIENCE_CPU, ROLLERS_WAIT = 4.5, 3, 25, 5
@@ -228,3 +230,17 @@ async def watched_roll(builds, peer, rounds, spectators):
     name = f"Server CPU for a roll that {count} spectators watch"
     timed_row(name, cpus, floor_cpu.mean, AUDIENCE_CPU)
     timed_row(f"The roller's own wait, among those {count}", waits, floor_wait.median, ROLLERS_WAIT)
+
+
+def first_starts(builds, folder, rounds):
+    seconds = {build.name: [] for build in builds}
+    for number, build in enumerate(builds * rounds):
+        demo = build.Server(folder / f"demo{number}", "demo", program=OPENPHASE)
+        start = time.monotonic()
+        try:
+            demo.start()
+            seconds[build.name].append(time.monotonic() - start)
+        finally:
+            demo.kill()
+    medians = [Figure.of(each).median for each in seconds.values()]
+    row("The demo's first start, s", [f"{each:.1f}" for each in medians], medians[0])
