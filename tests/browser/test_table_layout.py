@@ -61,7 +61,7 @@ IN_VIEW = """(word) => {
 def open_table(browse, server, address, size=SCREENS[0], **options):
     table = browse(server, width=size[0], height=size[1], reduced_motion="reduce", **options)
     table.clock.install()
-    table.add_init_script("AbortSignal.timeout = undefined")  # Or a leap in time would end a poll.
+    table.add_init_script("AbortSignal.timeout = undefined")  # Or a leap in time would end a fetch.
     table.goto(address)
     connected(table)
     return table

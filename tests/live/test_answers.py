@@ -39,12 +39,12 @@ def test_a_request_that_says_no_position_gets_the_entries_that_it_made(wind):
     assert "Before" not in answer.text
 
 
-def test_an_unchanged_poll_has_no_body(wind):
+def test_an_needless_catch_up_has_no_body(wind):
     wind.start()
     assert LivePage(wind.ann, wind.url).catch_up().status_code == 204
 
 
-def test_a_guests_unchanged_poll_has_no_body_either(db):
+def test_a_guests_needless_catch_up_has_no_body_either(db):
     assert LivePage(Person(), Table(public=True).url).catch_up().status_code == 204
 
 
