@@ -177,6 +177,7 @@ def sockets(db, monkeypatch):
     monkeypatch.setattr("games.sockets.marks.thread", None)  # It has no way into our data.
     monkeypatch.setattr("games.sockets.marks.GATHER_SECONDS", 0)
     monkeypatch.setattr("games.sockets.pulse.FRESH_SECONDS", 0)
+    monkeypatch.setattr("games.sockets.consumer._messages", {})  # Users' ids repeat between tests.
     with running_sockets() as running:
         monkeypatch.setattr("games.live.publish.send", running.deliver)
         yield running

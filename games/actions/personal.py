@@ -119,7 +119,7 @@ def follow_campaign(user: User, campaign: Campaign, follows: bool) -> None:
         Follower.objects.get_or_create(user=user, campaign=campaign)
     else:
         Follower.objects.filter(user=user, campaign=campaign).delete()
-    transaction.on_commit(lambda: publish.send([publish.unread_changed(user.pk)]))
+    transaction.on_commit(lambda: publish.send([publish.inbox_changed(user.pk)]))
 
 
 def subscribe(user: User, scene: Scene, muted: bool | None) -> None:

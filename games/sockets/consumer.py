@@ -28,11 +28,13 @@ from games.sockets.pushes import Page
 from games.sockets.rooms import FORBIDDEN
 
 TOO_LARGE, TOO_MANY = 4413, 4429
-MOST_MESSAGES_A_MINUTE = 600
+# Someone may send this many messages a minute for each socket that they may open, on any of them.
+MESSAGES_PER_SOCKET = 10
 # An IP address of guests gets this many times one user's socket limit, as guests may share it.
 GUESTS_PER_ADDRESS = 5
 
 _open_sockets: Counter[str] = Counter()
+_messages: dict[int, Counter[str]] = {}  # This minute's, by who holds the socket.
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     closed = False
     groups_joined: tuple[str, ...] = ()
     caught_up_at = 0.0  # When a page that is in no room was last told to fetch.
-    heard_in_minute = (0, 0)
+    most_sockets = 0
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Skip Channels' closing of old database connections, which queues on its one sync thread.
@@ -106,7 +108,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         if _open_sockets[holder] >= most:
             await self._refuse(TOO_MANY)
             return
-        self.watch, self.holder = watch, holder
+        self.watch, self.holder, self.most_sockets = watch, holder, most
         _open_sockets[holder] += 1
         # A scene's sockets share one listener for campaign broadcasts, so none subscribes itself.
         self.groups_joined = (Watch(watch.user) if scene else watch).groups
@@ -160,12 +162,14 @@ class LiveConsumer(AsyncWebsocketConsumer):
         if word == "beat":
             await self._answer_heartbeat(query)
         elif word == "read" and self.watch.scene and self.sign_in:
-            await marks.save(self.watch.scene, self.sign_in.user, _fields(query))
+            await marks.save(self.watch.scene, self.sign_in, _fields(query))
 
     def _is_flooding(self) -> bool:
-        minute, (counted, count) = int(time.monotonic() // 60), self.heard_in_minute
-        self.heard_in_minute = minute, count + 1 if minute == counted else 1
-        return self.heard_in_minute[1] > MOST_MESSAGES_A_MINUTE
+        if (minute := int(time.monotonic() // 60)) not in _messages:
+            _messages.clear()
+        heard = _messages.setdefault(minute, Counter())
+        heard[self.holder] += 1
+        return heard[self.holder] > self.most_sockets * MESSAGES_PER_SOCKET
 
     async def _answer_heartbeat(self, query: str) -> None:
         """A scene's page says what it holds. Any other is told when it has cause to fetch."""

@@ -1,15 +1,20 @@
 """One push of a room: which frame each of its pages gets, and which pages may no longer listen."""
 
+import logging
 import time
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
+from django.db import DatabaseError
+
+from games.access.viewer import Viewer
 from games.models import User
 from games.presentation.scene.update import Position
 from games.queries.roster import known_viewer
 from games.sockets.audience import SignIn, audience, still_valid
-from games.sockets.frames import Feed, OwnFrames
+from games.sockets.frames import CHANGED, Feed, OwnFrames
 
+logger = logging.getLogger(__name__)
 # A shared frame goes to no sign-in that was last checked longer ago. An own frame always checks.
 SESSION_CHECK_SECONDS = 600
 
@@ -66,7 +71,7 @@ def prepare(
         if at.was_drawn_for_another(viewer := known_viewer(scene.campaign, page.user)):
             del admitted[page]
         else:
-            own[page] = frames.make(viewer, page.language, at)
+            own[page] = _own_frame(frames, viewer, page.language, at)
     shared = feed.next_frames(scene, {page.language for page in watching}) if for_all else {}
 
     # Access is checked last, or a reader who has just lost it could be sent what was written since.
@@ -83,6 +88,19 @@ def prepare(
         shared=[(page, shared[page.language]) for page in watching if page not in refused],
         tick=scene.campaign.last_tick,
     )
+
+
+def _own_frame(
+    frames: OwnFrames, viewer: Viewer, language: str, at: Position
+) -> tuple[str, Position]:
+    try:
+        return frames.make(viewer, language, at)
+    except DatabaseError:
+        raise
+    except Exception:
+        # A fault in one reader's cards must not stop the others' frames.
+        logger.exception("The frame of user %s cannot be made.", viewer.user_id)
+        return CHANGED, at
 
 
 def _signed_out(pages: list[Page]) -> set[Page]:

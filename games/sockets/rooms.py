@@ -75,7 +75,10 @@ class Room:
         if said != page.position:
             page.position = said
         elif not (
-            await pulse.has_changed(self.campaign_id, page.tick, _rooms_by_campaign)
+            # Opened cards change with their drafts. If only a new tick brought them, their reader
+            # would learn when something secret had happened.
+            said.wants_cards
+            or await pulse.has_changed(self.campaign_id, page.tick, _rooms_by_campaign)
             or await pulse.may_have_missed_a_message(page.up_to_date_at)
         ):
             return

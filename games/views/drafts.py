@@ -49,7 +49,12 @@ def _unsent(data: QueryDict) -> Unsent:
     form = data.copy()
     for name in _ABOUT_THE_SAVE:
         form.pop(name, None)
-    fields = {n: values for n, values in form.lists() if n == "version" or n not in sent.PLUMBING}
+    fields = {
+        # A form in UTF-7 can hold a lone surrogate, with which no page could be sent.
+        name: [value.encode(errors="replace").decode() for value in values]
+        for name, values in form.lists()
+        if name == "version" or name not in sent.PLUMBING
+    }
     key = sent.idempotency_key(form)
     form["draft"] = "1"
     after_send, as_draft = sent.flag(data, "after_send"), sent.idempotency_key(form).digest

@@ -26,7 +26,7 @@ export async function fetchText(url) {
 
 // Refreshes never overlap, and none is dropped. Those that many pages make are spread over `spread` ms.
 // A page that can say what it `holds` does so in each heartbeat, and is sent what it lacks.
-export function goLive({ socketPath, load, words, spread = 0, holds, onFrame, onWord, onGone, onForbidden }) {
+export function goLive({ socketPath, load, words, spread = 0, holds, polls, onFrame, onWord, onGone, onForbidden }) {
   const banner = document.getElementById("offline");
   const noConnection = banner.textContent;
   let retry,
@@ -101,9 +101,12 @@ export function goLive({ socketPath, load, words, spread = 0, holds, onFrame, on
       else refresh();
     };
     socket.onmessage = ({ data }) => {
-      delay = 500;
       heard();
-      if (data === "beat" && !(loading || failing)) banner.hidden = true;
+      if (data === "beat") {
+        if (!(loading || failing)) banner.hidden = true;
+        return;
+      }
+      delay = 500;
       // A page that cannot show a scene's frame, such as the GM's remote, asks for what it needs.
       if (data.startsWith("{")) (onFrame ?? refreshSoon)(JSON.parse(data));
       else if (data === "missed" || words.includes(data)) refreshSoon();
@@ -114,11 +117,10 @@ export function goLive({ socketPath, load, words, spread = 0, holds, onFrame, on
     socket.onclose = ({ code }) => {
       heard();
       document.documentElement.dataset.live = "off";
-      document.dispatchEvent(new Event("disconnected"));
       if (Date.now() - opened > 10_000) delay = 500;
       if (delay > 1000) banner.hidden = false;
       if (code === 4403) stopped = onForbidden?.() === "stop";
-      if (code === 4403 || delay === 4000) refresh();
+      if (code >= 4400 || delay === 4000) refresh();
       const pause = code === 4429 ? HEARTBEAT : delay + (delay + spread) * Math.random();
       retry = setTimeout(() => shutOut || connect(), pause);
       delay = Math.min(delay * 2, 8000);
@@ -140,6 +142,7 @@ export function goLive({ socketPath, load, words, spread = 0, holds, onFrame, on
     if (shutOut || stopped || document.hidden) return;
     connect();
     beat();
+    if (polls) refresh();
   }, HEARTBEAT);
   connect();
   return { refresh, beatSoon };

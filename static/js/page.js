@@ -17,13 +17,13 @@ async function fillRail() {
   if (rail?.offsetParent) rail.replaceChildren(parse(await fetchText(rail.dataset.url)));
 }
 
-function follow(region, url, socketPath, words) {
+function follow(region, url, socketPath, words, polls = false) {
   async function load() {
     const fresh = parse(await fetchText(url));
     if (region) morph(region, fresh.getElementById(region.id), { mustStay: holdsTyping });
     showCount(fresh);
   }
-  goLive({ socketPath, load, words });
+  goLive({ socketPath, load, words, polls });
 }
 
 // A form that someone else has dealt with stays for as long as it holds unsent words.
@@ -47,13 +47,24 @@ function followCampaign() {
     await fillRail();
   }
   const words = ["changed", "inbox", ...(main.dataset.live === "scenes" ? ["scenes", "unread"] : [])];
+  // The other words are of scenes, which the rail lists. A burst of them makes one fetch.
+  let railIsDue = false;
+  function onWord() {
+    if (railIsDue || document.hidden) return;
+    railIsDue = true;
+    setTimeout(() => {
+      railIsDue = false;
+      fillRail().catch(() => {});
+    }, 5000);
+  }
   // What has been deleted, or made secret, leaves the screen at once.
   const onGone = () => main.replaceChildren();
-  goLive({ socketPath: `/ws/c/${document.body.dataset.campaign}/`, load, words, spread: 2000, onGone });
+  goLive({ socketPath: `/ws/c/${document.body.dataset.campaign}/`, load, words, spread: 2000, onWord, onGone });
 }
 
 fillRail().catch(() => {});
 if (main) followCampaign();
 else if (sheet) follow(sheet, sheet.dataset.url, `/ws${sheet.dataset.url}`, ["changed", "inbox"]);
-else if (inbox) follow(inbox, "/inbox/update/?whole", "/ws/", ["inbox", "unread", "talk"]);
+// No word says whom the reader's games wait for, as it would go to every follower at every move.
+else if (inbox) follow(inbox, "/inbox/update/?whole", "/ws/", ["inbox", "unread", "talk"], true);
 else if (document.body.dataset.user) follow(null, "/inbox/update/", "/ws/", ["inbox"]);

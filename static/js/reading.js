@@ -9,7 +9,7 @@ const skipped = document.getElementById("skipped");
 const read = Number(entries.dataset.read ?? Infinity);
 const unreadPosts = new Set(entries.dataset.unreadPosts.split(" ").filter(Boolean).map(Number));
 const seen = new Set();
-const reported = new Set();
+const reported = new Map(); // For each stretch that was sent, whether the server answered.
 let timer;
 let due = Infinity;
 
@@ -34,11 +34,12 @@ async function save({ surely = false } = {}) {
   due = Infinity;
   const all = runs();
   // One stretch may let the mark pass on to the next, so those after a new one are sent again.
-  const first = all.findIndex(({ from, seq }) => !reported.has(`${from} ${seq}`));
+  const isSaved = ({ from, seq }) => (surely ? reported.get(`${from} ${seq}`) : reported.has(`${from} ${seq}`));
+  const first = all.findIndex((run) => !isSaved(run));
   for (const run of first < 0 ? [] : all.slice(first)) {
-    const fields = { ...run, story: story ? "1" : "" };
-    const isSent = (!surely && say("read", fields)) || (await send("read/", fields, { keepalive: true }))?.ok;
-    if (isSent) reported.add(`${run.from} ${run.seq}`);
+    const [name, fields] = [`${run.from} ${run.seq}`, { ...run, story: story ? "1" : "" }];
+    if (!surely && say("read", fields)) reported.set(name, false);
+    else if ((await send("read/", fields, { keepalive: true }))?.ok) reported.set(name, true);
   }
 }
 
@@ -83,9 +84,4 @@ export function startReading() {
   document.addEventListener("visibilitychange", () => (document.hidden ? saveSurely() : noteReading()));
   addEventListener("pagehide", saveSurely);
   addEventListener("online", saveSurely);
-  // What was said last may have gone with the socket.
-  document.addEventListener("disconnected", () => {
-    reported.clear();
-    saveSoon(false);
-  });
 }

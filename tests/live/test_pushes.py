@@ -3,12 +3,14 @@
 import asyncio
 import json
 import threading
+from types import SimpleNamespace
 
 import pytest
 from asgiref.sync import sync_to_async
 from channels.layers import get_channel_layer
 from django.contrib.sessions.models import Session
 from django.db import connections
+from django.test.client import encode_multipart
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -16,7 +18,7 @@ from games.actions import members
 from games.live import publish
 from games.models import ReadMark
 from games.presentation.scene import entries
-from games.sockets.frames import Feed
+from games.sockets.frames import Feed, OwnFrames
 from tests.cast import PASSWORD, Person, Table
 from tests.live_page import LivePage
 from tests.pages import Page
@@ -122,14 +124,62 @@ def test_a_read_mark_is_saved_from_the_socket(wind, sockets):
     assert not ReadMark.objects.filter(user=wind.bo.user).exists()
     sockets.say(socket, f"read?seq={seq}")
     assert (ReadMark.objects.get(user=wind.bo.user).seq, socket.close_code) == (seq, None)
+    wind.post(wind.main, wind.anna, "Again")
+    Session.objects.all().delete()
+    sockets.say(socket, f"read?seq={wind.main.entries.latest('seq').seq}")
+    assert ReadMark.objects.get(user=wind.bo.user).seq == seq
 
 
-def test_a_socket_that_floods_is_closed(wind, sockets, monkeypatch):
-    monkeypatch.setattr("games.sockets.consumer.MOST_MESSAGES_A_MINUTE", 2)
-    socket = sockets.connect(wind.bo, wind.url)
-    for _ in range(5):  # Enough even if the minute turns.
+def test_a_flood_is_counted_over_all_of_someones_sockets(wind, sockets, settings, monkeypatch):
+    settings.SOCKETS_PER_USER = 2
+    monkeypatch.setattr("games.sockets.consumer.MESSAGES_PER_SOCKET", 1)
+    monkeypatch.setattr("games.sockets.consumer.time", SimpleNamespace(monotonic=lambda: 1e12))
+    first, second, anothers = (sockets.connect(p, wind.url) for p in (wind.bo, wind.bo, wind.ann))
+    for socket in (first, first, second, anothers):
         sockets.say(socket, "beat?")
-    assert socket.close_code == 4429
+    assert [socket.close_code for socket in (first, second, anothers)] == [None, 4429, None]
+
+
+def test_a_fault_in_one_readers_frame_leaves_the_others_theirs(wind, sockets, monkeypatch):
+    failing, other = (LivePage(person, wind.url, sockets) for person in (wind.bo, wind.ann))
+    make = OwnFrames.make
+    monkeypatch.setattr(
+        OwnFrames, "make", lambda *a: 1 / 0 if a[1].user == wind.bo.user else make(*a)
+    )
+    wind.post(wind.main, None, "Hello")
+    assert (failing.socket.take(), failing.socket.close_code) == (["changed"], None)
+    assert "Hello" in own_frames(other)[0]["html"]
+
+
+def test_a_draft_with_a_lone_surrogate_still_comes_back(wind):
+    wind.start()
+    fields = {"key": "k" * 32, "draft": f"declare-{wind.boris.pk}-0", "revision": "ab"}
+    body = encode_multipart("B", fields | {"intention": "Half+2AA-way"})
+    wind.bo.generic(
+        "POST", f"{wind.url}draft/", body, "multipart/form-data; boundary=B; charset=utf-7"
+    )
+    assert "Half?way" in wind.bo.get(wind.url).text
+
+
+def test_a_secret_brings_a_heartbeat_nothing_that_it_would_not_have_had(db, sockets):
+    table = Table(public=True)
+    table.start()
+    player, guest = (LivePage(person, table.url, sockets) for person in (table.bo, table.outsider))
+    player.opened = [card := f"declare-{table.boris.pk}-0"]
+    table.bo.save_draft(table.url, card, intention="Half")
+    for page in (player, guest, player):
+        page.beat()
+        page.follow()
+    table.bo.save_draft(table.url, card, intention="Half a thought")
+    table.outsider.press(f"{table.home}follow/", follow="1")
+    for page in (player, guest):
+        page.follow()
+        page.beat()
+        page.follow()
+    table.prepare("A secret")
+    for page in (player, guest):
+        page.beat()
+        assert page.socket.take() == []
 
 
 def test_the_mover_asks_for_nothing_after_the_answer(wind, sockets):

@@ -14,6 +14,7 @@ def start_thread(change: Change, title: str) -> str:
     change.require_voice()
     change.require(change.viewer.may_play)
     thread = Scene.objects.create(campaign=change.campaign, status=Scene.Status.TALK, title=title)
+    change.update_pages(thread)
     return thread.get_absolute_url()
 
 

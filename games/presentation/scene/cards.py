@@ -15,6 +15,7 @@ from games.actions.scene.move_facts import move_facts
 from games.actions.scene.moves import holds_seat, may_make
 from games.actions.scene.scenes import scene_facts
 from games.actions.versions import version_of
+from games.actions.waits import MOST_TIMED_DEBTS
 from games.models import Clue, Inquiry, Scene
 from games.models.routes import path_to
 from games.presentation.people import Person, person
@@ -31,8 +32,6 @@ from games.rules.frame.open_phase import Declare, Lock, SetTerms
 from games.rules.move_forms import concerns, move_form
 from games.rules.moves import Input, Option
 from games.rules.state import Debt
-
-MOST_LISTED_DEBTS = 10
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ class Card:
     beside: str = ""  # The kind of move that this one is an alternative to.
     opened: bool = False
     narration: tuple[Debt, ...] = ()
-    more_narration: int = 0  # How many older debts are not listed.
+    more_narration: int = 0  # How many later debts are not listed.
     draft: SavedDraft = SavedDraft()
     hidden: dict[str, Any] = field(default_factory=dict)
     values: Values = field(default_factory=dict)
@@ -189,7 +188,7 @@ def _with_narration(card: Card, snapshot: SceneSnapshot) -> Card:
     tells = card.name == Narrate.kind or (move.takes_narration and (card.awaited or undeclared))
     if tells and (owed := owed_by(snapshot.play, seat)):
         due = _is_awaited(snapshot, seat, Narrate.kind)
-        listed = owed[-MOST_LISTED_DEBTS:]
+        listed = owed[:MOST_TIMED_DEBTS]
         more = len(owed) - len(listed)
         return replace(card, narration=listed, more_narration=more, awaited=card.awaited or due)
     return card

@@ -162,11 +162,11 @@ def test_a_step_names_the_skill_of_a_repeat_too(wind, dice):
     assert '<span class="planned">Sword, Talk</span>' in wind.bo.page(wind.url).source
 
 
-def test_a_long_queue_of_narration_lists_its_latest_and_times_its_oldest(wind):
+def test_a_long_queue_of_narration_lists_and_times_its_oldest(wind):
     owe(wind, wind.main, 26)
     owed = [f"Deed {number}" for number in range(2, 27, 2)]
     narration = card(wind.ann, wind.url, "narrate")
-    assert (re.findall(r"Deed \d+", narration), "and 3 more" in narration) == (owed[3:], True)
+    assert (re.findall(r"Deed \d+", narration), "and 3 more" in narration) == (owed[:10], True)
     waits = Wait.objects.filter(user=wind.ann.user, kind="narrate").order_by("pk")
     assert [wait.about for wait in waits] == owed[:10]
     wind.ann.submit(wind.url, "narrate", body="All of it, in short.")
