@@ -28,7 +28,8 @@ def row(name, shown, value, target=None):
 
 
 def timed_row(name, each_builds_ms, floor_ms, target=None):
-    shown = [f"{ms:.1f} ms, {ms / floor_ms:.2f}" for ms in each_builds_ms]
+    """An earlier build that lacks the feature has None."""
+    shown = ["" if ms is None else f"{ms:.1f} ms, {ms / floor_ms:.2f}" for ms in each_builds_ms]
     row(name, shown, each_builds_ms[0] / floor_ms, target)
 
 
@@ -164,7 +165,10 @@ async def table_of_five(builds, peer, rounds):
             await asyncio.sleep(QUIET)
             return await cpu_of(site.servers, minutely)
 
-        return {"move": move, "post": post, "react": react, "idle": idle}
+        cases = {"move": move, "post": post, "idle": idle}
+        if b'id="reactions"' in (await gm.client.request(talkers.scene)).body:
+            cases["react"] = react
+        return cases
 
     floor_cpu = partial(cpu_of, [peer], floor(peer)[FLOOR])
     of_floor, figures = await compare(builds, floor_cpu, cases_of, rounds)
@@ -177,7 +181,8 @@ async def table_of_five(builds, peer, rounds):
         ("react", "… for a reaction there", PROSE_CPU),
         ("idle", "… for an idle page's minute", None),
     ):
-        timed_row(name, [figure.mean for figure in figures[case]], of_floor.mean, target)
+        means = [figure.mean for figure in figures[case]]
+        timed_row(name, means + [None] * (len(builds) - len(means)), of_floor.mean, target)
     counts = [besides[build.name] / (WARM_UP + rounds) for build in builds]
     row("Other HTTP requests for each move", [f"{n:.2f}" for n in counts], counts[0], 0)
 
