@@ -29,7 +29,8 @@ class OpenPage:
         self.client, self.scene, self.is_live = client, scene, False
         self.cursor = self.heard_up_to = self.newest_change = 0
         self.entries, self.held, self.regions, self.opened = {}, {}, {}, []
-        self._crossed, self._expected, self._out_of_step = [], [], False
+        self._crossed, self._expected = [], []
+        self._out_of_step = self._incomplete = False
         self._one_at_a_time, self._progress = asyncio.Lock(), asyncio.Event()
         self._under_way = self._sending = self._unanswered = 0
         self._timers, self._tasks, self._failure = {}, set(), None
@@ -201,7 +202,10 @@ class OpenPage:
         self._progress.set()
         if self._under_way:
             return
-        if self._out_of_step or set(self._expected) - set(self.held.values()):
+        if self._incomplete:
+            self._incomplete = False  # The answer says so again if more remains.
+            self._refresh()
+        elif self._out_of_step or set(self._expected) - set(self.held.values()):
             self._soon(self._beat)
         self._expected, self._out_of_step = [], False
 
@@ -234,7 +238,7 @@ class OpenPage:
         for name, digest, content in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
             self.held[name], self.regions[name] = digest, content
         if cursor := CURSOR.search(html):
-            self.cursor = int(cursor[1])
+            self.cursor, self._incomplete = int(cursor[1]), "data-incomplete" in html
         if self.is_live:
             self._note_reading()
 
