@@ -15,7 +15,7 @@ from django.test import Client  # noqa: E402
 from games.actions import members  # noqa: E402
 from games.demo.filler import post_text  # noqa: E402
 from games.demo.troupe import Troupe  # noqa: E402
-from games.models import Membership, Role, Scene, User  # noqa: E402
+from games.models import Membership, ReadMark, Role, Scene, User  # noqa: E402
 from tests.bench.sizes import Sizes  # noqa: E402
 from tests.cast import owe  # noqa: E402
 
@@ -33,8 +33,8 @@ def person(name):
     return User.objects.get_or_create(username=name, defaults={"language": "ru"})[0]
 
 
-def table(name, players, spectators=0, debts=0):
-    """A Wind conflict that awaits everyone's declaration, after a post that nobody has read."""
+def table(name, players, spectators=0, debts=0, is_read=True):
+    """A Wind conflict that awaits everyone's declaration, after one post."""
     troupe = Troupe(person(f"{name}-gm"), title=name, ruleset="wind", language="ru")
     watchers = [person(f"{name}-watcher{number}") for number in range(spectators)]
     for user in players:
@@ -50,6 +50,11 @@ def table(name, players, spectators=0, debts=0):
     troupe.move(scene, None, "terms", need=5)
     owe(troupe, scene, debts)
     people = [troupe.gm, *players, *watchers]
+    if is_read:
+        newest = scene.entries.latest("seq").seq
+        ReadMark.objects.bulk_create(
+            ReadMark(user=user, scene=scene, seq=newest) for user in people
+        )
     return {"scene": scene.get_absolute_url(), "sessions": [session(user) for user in people]}
 
 
@@ -98,7 +103,7 @@ def accounts():
 with transaction.atomic():
     busy = person("busy")
     for number in range(sizes.inbox_campaigns):
-        table(f"inbox{number}", [busy])
+        table(f"inbox{number}", [busy], is_read=False)
     User.objects.filter(username="marta").update(language="ru")
     watched = table("watched", party("watched"))
     seeded = {
