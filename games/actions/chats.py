@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -13,6 +14,7 @@ from games.models.moderation import LogAction
 from games.notice_channels.base import ChatService
 from games.notice_channels.registry import CHAT_SERVICES
 from games.queries.memo import cached_state
+from games.queries.prepared import prepared_values
 from games.queries.roster import roster
 from games.rules.frame.steps import CONFLICT_ENDS, ROUND_END, STEP_ENDS
 
@@ -72,12 +74,15 @@ def about_waits(change: Change, waits: list[Wait]) -> None:
         _queue(change, first.scene, kind="move", wait_id=first.pk)
 
 
+@prepared_values
+def _chats_of(campaign: int) -> QuerySet[GroupChat, Any]:
+    return GroupChat.objects.filter(campaign=campaign).values_list("pk", "service")
+
+
 def _queue(change: Change, scene: Scene, **fields: Any) -> None:
     campaign = change.campaign
     if is_open_to_members(scene) and not campaign.in_person:
-        chats = cached_state(
-            campaign, "chats", lambda: tuple(campaign.chats.values_list("pk", "service"))
-        )
+        chats = cached_state(campaign, "chats", lambda: tuple(_chats_of(campaign.pk)))
         Notice.objects.bulk_create(
             Notice(chat_id=pk, channel=service, scene=scene, next_try=change.now, **fields)
             for pk, service in chats

@@ -69,9 +69,13 @@ def try_to_mark_read(scene: Scene, *stretches: Stretch) -> None:
                 marks[user] = max(marks.get(user, 0), seqs.stop - 1)
             seen.append((user, seqs))
         _store_marks(scene, marks, stored)
-        for item in _news_of_entries(scene.pk, users):
-            if any(user == item.user_id and vars(item)["seq"] in seqs for user, seqs in seen):
-                mark_news_read(item.user_id, News.objects.filter(pk=item.pk))
+        if told := [
+            item
+            for item in _news_of_entries(scene.pk, users)
+            if any(user == item.user_id and vars(item)["seq"] in seqs for user, seqs in seen)
+        ]:
+            News.objects.filter(pk__in=[item.pk for item in told]).update(read=True)
+            _recount_inboxes(*{item.user_id for item in told})
 
 
 def _counted_as_read(scene: Scene, stretch: Stretch, read: int) -> range:
@@ -93,9 +97,13 @@ def _store_marks(scene: Scene, marks: Mapping[int, int], stored: Mapping[int, in
         ReadMark.objects.filter(scene=scene, user__in=users, seq__lt=seq).update(seq=seq)
 
 
+def _recount_inboxes(*users: int) -> None:
+    transaction.on_commit(lambda: publish.send([publish.inbox_changed(user) for user in users]))
+
+
 def mark_news_read(user: int, news: QuerySet[News]) -> None:
     if news.filter(user=user, read=False).update(read=True):
-        transaction.on_commit(lambda: publish.send([publish.inbox_changed(user)]))
+        _recount_inboxes(user)
 
 
 def try_to_mark_news_read(user: User, news: News) -> None:
@@ -119,7 +127,7 @@ def follow_campaign(user: User, campaign: Campaign, follows: bool) -> None:
         Follower.objects.get_or_create(user=user, campaign=campaign)
     else:
         Follower.objects.filter(user=user, campaign=campaign).delete()
-    transaction.on_commit(lambda: publish.send([publish.inbox_changed(user.pk)]))
+    _recount_inboxes(user.pk)
 
 
 def subscribe(user: User, scene: Scene, muted: bool | None) -> None:

@@ -11,9 +11,11 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
+from django.db.models import QuerySet
 
 from games.models import Campaign, Scene
 from games.models.freezable import Freezable
+from games.queries.prepared import prepared
 
 Value = TypeVar("Value")
 Row = TypeVar("Row", bound=Freezable)
@@ -110,10 +112,15 @@ def cached_state(
     return load() if campaign.state_changing else memo.value(campaign, name, load, revision)
 
 
+@prepared
+def _rows_in(scene: int, model: type[Row]) -> QuerySet[Any]:
+    return model._default_manager.filter(scene=scene)
+
+
 def cached_rows(campaign: Campaign, scene: Scene, model: type[Row]) -> tuple[Row, ...]:
 
     def load() -> tuple[Row, ...]:
-        return tuple(row.freeze() for row in model._default_manager.filter(scene=scene.pk))
+        return tuple(row.freeze() for row in _rows_in(scene.pk, model))
 
     return cached_state(campaign, (model.__name__, scene.pk), load)
 

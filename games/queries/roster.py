@@ -1,5 +1,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import F, Q, QuerySet
 from django.utils.functional import cached_property
@@ -8,6 +9,7 @@ from games.access.viewer import Viewer, as_member, viewer_for
 from games.access.visibility import is_open_to_members, sees_character, sees_scene
 from games.models import Campaign, Character, Membership, Role, Scene, User
 from games.queries.memo import cached_state
+from games.queries.prepared import prepared, prepared_values
 from games.rules.frozen import FrozenDict, frozen
 
 PROSE_FIELDS = ("appearance", "biography", "gear", "secret")
@@ -18,6 +20,23 @@ def _active_members(campaign_id: int) -> QuerySet[Membership]:
     members = Membership.objects.filter(campaign=campaign_id, status=Membership.Status.ACTIVE)
     # Members are cached without `last_acted`, as posting updates it without clearing the cache.
     return members.defer("last_acted").order_by("pk")
+
+
+@prepared
+def _taking_part(campaign: int) -> QuerySet[Membership]:
+    owners = Character.objects.filter(campaign=campaign).values("player")
+    members = _active_members(campaign).annotate(is_active=F("user__is_active"))
+    return members.filter(~Q(role=Role.SPECTATOR) | Q(user__in=owners))
+
+
+@prepared_values
+def _usernames(campaign: int) -> QuerySet[Membership, Any]:
+    return _active_members(campaign).values_list("user", "user__username")
+
+
+@prepared
+def _characters(campaign: int) -> QuerySet[Character]:
+    return Character.objects.filter(campaign=campaign).defer(*PROSE_FIELDS, "texts", "as_returned")
 
 
 @dataclass(frozen=True)
@@ -35,10 +54,7 @@ class Roster:
 
     @cached_property
     def participants(self) -> Mapping[int, Membership]:
-        owners = {c.player_id for c in self.characters.values() if c.player_id}
-        members = _active_members(self.campaign_id).annotate(is_active=F("user__is_active"))
-        taking_part = members.filter(~Q(role=Role.SPECTATOR) | Q(user__in=owners))
-        return FrozenDict({m.user_id: m.freeze() for m in taking_part})
+        return FrozenDict({m.user_id: m.freeze() for m in _taking_part(self.campaign_id)})
 
     @cached_property
     def suspended(self) -> frozenset[int]:
@@ -46,7 +62,7 @@ class Roster:
 
     @cached_property
     def usernames(self) -> Mapping[int, str]:
-        return FrozenDict(_active_members(self.campaign_id).values_list("user", "user__username"))
+        return FrozenDict(_usernames(self.campaign_id))
 
     @cached_property
     def gm_ids(self) -> frozenset[int]:
@@ -71,9 +87,7 @@ class Roster:
 
 def roster(campaign: Campaign) -> Roster:
     def load() -> Roster:
-        unneeded = (*PROSE_FIELDS, "texts", "as_returned")
-        characters = Character.objects.filter(campaign=campaign).defer(*unneeded)
-        return Roster(campaign.pk, frozen({character.pk: character for character in characters}))
+        return Roster(campaign.pk, frozen({each.pk: each for each in _characters(campaign.pk)}))
 
     return cached_state(campaign, "roster", load)
 

@@ -2,18 +2,40 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
+from django.db.models import Model, QuerySet
 from django.utils.functional import cached_property
 
 from games import models
 from games.models import Campaign, Character, Presence, Scene
 from games.queries.heroes import hero_of
 from games.queries.memo import cached_state
+from games.queries.prepared import prepared, prepared_values
 from games.queries.roster import Roster, roster
 from games.rules import codec, engine
 from games.rules.frozen import FrozenDict, frozen
 from games.rules.moves import Option
 from games.rules.state import Hero, Play, SceneContext
+
+
+@prepared_values
+def _state_tick(campaign: int) -> QuerySet[Campaign, Any]:
+    return Campaign.objects.filter(pk=campaign).values_list("state_tick")
+
+
+def state_is_still_at(campaign: int, tick: int) -> bool:
+    return _state_tick(campaign) == [(tick,)]
+
+
+@prepared_values
+def _presences(scene: int) -> QuerySet[Presence, Any]:
+    return Presence.objects.filter(scene=scene).values_list("character", "inside", "asking")
+
+
+@prepared
+def _on_sheets(model: type[Model], heroes: tuple[int, ...]) -> QuerySet[Any]:
+    return model._default_manager.filter(character__in=heroes)
 
 
 @dataclass(frozen=True)
@@ -28,9 +50,9 @@ class Company:
     @cached_property
     def knowledge(self) -> Mapping[int, tuple[str, ...]]:
         fields: dict[int, list[str]] = defaultdict(list)
-        rows = models.Knowledge.objects.filter(character__in=list(self.context.heroes))
-        for hero, name in rows.values_list("character", "name"):
-            fields[hero].append(name)
+        heroes = tuple(self.context.heroes)
+        for row in _on_sheets(models.Knowledge, heroes) if heroes else ():
+            fields[row.character_id].append(row.name)
         return FrozenDict({hero: tuple(names) for hero, names in fields.items()})
 
 
@@ -82,8 +104,7 @@ def _company(campaign: Campaign, scene: Scene) -> Company:
     # These queries run without a lock, so repeat them if the campaign changed meanwhile.
     while True:
         found = _read_company(campaign, scene)
-        unchanged = Campaign.objects.filter(pk=campaign.pk, state_tick=campaign.state_tick)
-        if campaign.state_changing or unchanged.exists():
+        if campaign.state_changing or state_is_still_at(campaign.pk, campaign.state_tick):
             return found
         campaign.refresh_from_db()
         scene.refresh_from_db()
@@ -91,10 +112,9 @@ def _company(campaign: Campaign, scene: Scene) -> Company:
 
 def _read_company(campaign: Campaign, scene: Scene) -> Company:
     people = roster(campaign)
-    presences = Presence.objects.filter(scene=scene).values_list("character", "inside", "asking")
     known = [
         (people.characters[pk], inside, asks)
-        for pk, inside, asks in presences
+        for pk, inside, asks in _presences(scene.pk)
         if pk in people.characters
     ]
     cast = [character for character, inside, _ in known if inside]
@@ -120,11 +140,14 @@ def _heroes(
     campaign: Campaign, scene: Scene, people: Roster, cast: list[Character], asking: list[Character]
 ) -> dict[int, Hero]:
     sheet, characters = campaign.sheet, [c for c in cast if not c.is_npc]
+    if not characters:
+        return {}
     away = {user for user, member in people.participants.items() if member.away}
     muted = {user for user, member in people.participants.items() if member.muted}
-    conditions = list(models.Condition.objects.filter(character__in=characters))
-    skills = list(models.Skill.objects.filter(character__in=characters))
-    talents = list(models.Talent.objects.filter(character__in=characters))
+    conditions, skills, talents = (
+        _on_sheets(model, tuple(c.pk for c in characters))
+        for model in (models.Condition, models.Skill, models.Talent)
+    )
     return {
         c.pk: replace(
             hero_of(c, sheet, conditions, skills, talents),

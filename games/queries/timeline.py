@@ -51,16 +51,24 @@ class Window:
 
 
 @prepared_values
-def _on_blocks(scene: int, step_ids: tuple[int, ...]) -> QuerySet[Entry, Any]:
+def _on_blocks(scene: int, step_ids: tuple[int, ...], *fields: str) -> QuerySet[Entry, Any]:
     # The redundant "greater than 0" condition lets the database use a partial index.
     entries = Entry.objects.filter(scene=scene, shown_under__in=step_ids, shown_under__gt=0)
-    return entries.values_list(*EntryHeader._fields)
+    return entries.values_list(*fields)
 
 
 def on_blocks(scene: Scene, step_ids: Iterable[int]) -> tuple[EntryHeader, ...]:
     """The entries in the blocks of these steps and checks. All such entries are public."""
-    rows = _on_blocks(scene.pk, wanted) if (wanted := tuple(step_ids)) else ()
+    wanted = tuple(step_ids)
+    rows = _on_blocks(scene.pk, wanted, *EntryHeader._fields) if wanted else ()
     return tuple(sorted(map(EntryHeader._make, rows), key=lambda header: header.seq))
+
+
+def facts_on_blocks(scene: Scene, step_ids: Iterable[int]) -> dict[int, tuple[Any, ...]]:
+    """By entry: its character, its data as JSON text, if it is struck, and its roll's words."""
+    of_rolls = ("roll__label", "roll__verdict", "roll__outcome", "roll__occasion")
+    rows = _on_blocks(scene.pk, tuple(step_ids), "pk", "character", "data", "struck", *of_rolls)
+    return {row[0]: row[1:] for row in rows}
 
 
 def _headers_for(viewer: Viewer, scene: Scene, story_only: bool) -> QuerySet[Entry, Any]:

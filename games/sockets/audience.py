@@ -12,14 +12,10 @@ from django.utils import timezone
 from games.access import fetch
 from games.access.viewer import Viewer
 from games.access.visibility import sees_scene
-from games.models import Campaign, Scene, User
+from games.models import Scene, User
 from games.queries.prepared import prepared, prepared_values
 from games.queries.roster import roster, scene_readers
-
-
-@prepared_values
-def _state_tick(campaign: int) -> QuerySet[Campaign, Any]:
-    return Campaign.objects.filter(pk=campaign).values_list("state_tick")
+from games.queries.snapshot import state_is_still_at
 
 
 @dataclass(frozen=True)
@@ -31,8 +27,7 @@ class Audience:
     as_of: tuple[int, int] = (0, 0)
 
     def is_current(self) -> bool:
-        campaign, tick = self.as_of
-        return _state_tick(campaign) == [(tick,)]
+        return state_is_still_at(*self.as_of)
 
     def admits(self, user: User | None) -> bool:
         return self.anyone or (user is not None and user.pk in self.members)

@@ -1,5 +1,6 @@
 """Step blocks, which group the entries of one step or check. All readers see the same block."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from games.access.viewer import Viewer
-from games.models import Campaign, Entry, Scene
+from games.models import Campaign, Scene
 from games.models.labels import translated
 from games.presentation.people import Person, person
 from games.presentation.scene import situation
@@ -93,23 +94,22 @@ class StepBlock:
     is_check: bool = False
 
 
-def records_of(campaign: Campaign, headers: Sequence[EntryHeader]) -> dict[int, list[Record]]:
+def records_of(
+    campaign: Campaign, scene: Scene, headers: Sequence[EntryHeader]
+) -> dict[int, list[Record]]:
     if not headers:
         return {}
     html = each_entry_html(Viewer(campaign), headers)
-    rows = Entry.objects.filter(pk__in=html).values_list(
-        *("pk", "character", "data", "struck"),
-        *("roll__label", "roll__verdict", "roll__outcome", "roll__occasion"),
-    )
-    facts = {row[0]: row[1:] for row in rows}
+    facts = timeline.facts_on_blocks(scene, {header.shown_under for header in headers})
     records: dict[int, list[Record]] = {}
     for header in (header for header in headers if header.id in facts):
-        hero, data, struck, label, verdict, outcome, occasion = facts[header.id]
+        hero, stored, struck, label, verdict, outcome, occasion = facts[header.id]
+        data = json.loads(stored)
         record = Record(
             header=header,
             hero=hero or 0,
             data=data,
-            struck=struck,
+            struck=bool(struck),
             skill=label or data.get("skill", ""),
             verdict=verdict or "",
             outcome=outcome or "",
@@ -283,7 +283,7 @@ def live(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Live:
     rules, conflict = campaign.rules, snapshot.play.conflict
     # Skip entries written after the scene's state was read, so that the two stay consistent.
     headers = [h for h in timeline.on_blocks(scene, step_ids) if h.seq <= scene.last_public]
-    records = records_of(campaign, headers)
+    records = records_of(campaign, scene, headers)
     awaited = [o for o in snapshot.options if o.awaited and o.kind != Narrate.kind]
     checks, blocks = rules.open_checks(snapshot.play), []
     if conflict:

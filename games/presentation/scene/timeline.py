@@ -68,7 +68,7 @@ def _blocks_html(
 
     def render(step_ids: list[int]) -> dict[int, SafeString]:
         html, wanted = {}, [header for header in headers if header.shown_under in step_ids]
-        for step, records in steps.records_of(campaign, wanted).items():
+        for step, records in steps.records_of(campaign, scene, wanted).items():
             block = replace(steps.finished_block(campaign, step, records), seq=places[step].seq)
             html[step] = render_to_string("entries/step.html", {"step": block})
         return html
