@@ -38,6 +38,8 @@ def peer(folder, with_forum):
 @contextmanager
 def openphase(folder, sizes, processes=1, **env):
     """Filled by `demo`, then served by `serve`, so that filling counts in no figure."""
+    # It also sets how much one person may say on sockets, and here minutes of play take seconds.
+    env["OPENPHASE_SOCKETS_PER_USER"] = "1000"
     lengths = ("--long-scene", "1000", "--long-scene", str(sizes.posts))
     filler = Server(folder, "demo", *lengths, program=OPENPHASE, **env)
     servers = [Server(folder, "serve", program=OPENPHASE, **env) for _ in range(processes)]
