@@ -135,9 +135,10 @@ def test_shutting_a_sheet_keeps_its_words_and_says_so(demo, browse):
 
 def test_a_wide_screen_has_a_rail_of_scenes_that_a_phone_never_asks_for(demo, browse):
     laptop, phone, asked = browse(demo, "marta"), browse(demo, "marta", **PHONE), []
-    shows(laptop, "your move", "#rail [aria-current]")
+    shows(laptop, "Black Water", "#rail [aria-current]")
     follow(laptop.locator("#rail"), "Table talk")
     shows(laptop, "Table talk", "h1")
+    shows(laptop, "your move", "#rail a:has-text('Black Water')")
     phone.on("request", lambda request: asked.append(request.url))
     phone.reload()
     connected(phone)
