@@ -12,11 +12,12 @@ from tests.bench.open_page import OpenPage
 
 PLAYERS = 4
 TYPED = {
-    "declare": {"goal": "Войти", "intention": "Напролом", "at_lock": ""},
+    "declare": {"goal": "Войти", "at_lock": ""},
     "roll": {},
     "post": {"body": post_text(1)},
     "rewind": {"reason": "Ещё раз"},
 }
+_sittings = itertools.count()
 
 
 @dataclass
@@ -39,6 +40,9 @@ class Table:
         self.pages = [
             OpenPage(Client(*seat), scene) for seat in zip(itertools.cycle(ports), sessions)
         ]
+        # An earlier Table may have left declarations here, and one repeated exactly writes nothing.
+        anew = {**TYPED["declare"], "intention": f"Напролом {next(_sittings)}"}
+        self._typed = {**TYPED, "declare": anew}
         gm, *players = self.pages[: PLAYERS + 1]
         self._script = itertools.cycle(
             [(player, name) for name in ("declare", "roll") for player in players]
@@ -53,7 +57,7 @@ class Table:
             if not page.form(name):
                 await page.open_card(name)
             if form := page.form(name):
-                return name, partial(page.submit, form, **TYPED[name])
+                return name, partial(page.submit, form, **self._typed[name])
         raise RuntimeError(f"Nobody in {self.scene} has a move.")
 
     async def next_roll(self):
