@@ -10,7 +10,7 @@ from django.db.models.signals import post_init
 
 from games.models import Page, WorldText
 from games.queries.search import search_world, wanted_by
-from games.world.actions.pages import move_page
+from games.world.actions.pages import delete_page, move_page
 from tests import props
 from tests.cast import Table
 
@@ -83,6 +83,16 @@ def test_a_page_moves_one_place_among_others_of_equal_position(wind):
     first, second, third, fourth = add_pages(wind, 4, position=2)
     wind.run_action(None, move_page, third, True)
     assert list(positions()) == [first.pk, third.pk, second.pk, fourth.pk]
+
+
+@pytest.mark.parametrize("places", [{}, {"position": 2}])
+def test_a_deleted_pages_subpages_take_its_place_in_their_own_order(wind, places):
+    before, deleted, after = add_pages(wind, 3, **places)
+    first, second, third = add_pages(wind, 3, parent=deleted)
+    wind.run_action(None, move_page, third, True)
+    wind.run_action(None, delete_page, deleted)
+    assert list(positions()) == [page.pk for page in (before, first, third, second, after)]
+    assert not Page.objects.exclude(parent=None)
 
 
 @only_sqlite

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import F, Max, Q
 from django.urls import reverse
 
 from games.access.visibility import may_edit_page, visible_versions
@@ -128,10 +128,21 @@ def move_page(change: Change, page: Page, up: bool) -> str:
     return f"{reverse('world', args=[change.campaign.pk])}?arrange#page-{page.pk}"
 
 
+def _lift_subpages(change: Change, page: Page) -> None:
+    """Makes a page's subpages its next siblings, in their own order."""
+    subpages = list(page.children.order_by("position", "pk").values_list("pk", flat=True))
+    later = Q(position__gt=page.position) | Q(position=page.position, pk__gt=page.pk)
+    siblings = change.campaign.pages.filter(later, parent=page.parent_id)
+    siblings.update(position=F("position") + len(subpages) + 1)
+    places = enumerate(subpages, page.position + 1)
+    lifted = [Page(pk=pk, parent_id=page.parent_id, position=place) for place, pk in places]
+    Page.objects.bulk_update(lifted, ["parent", "position"])
+
+
 def delete_page(change: Change, page: Page) -> str:
     change.require_gm()
     change.version.require_unchanged(page_facts(page))
-    page.children.update(parent=page.parent_id, position=page.position)
+    _lift_subpages(change, page)
     change.announce_edit(page)
     change.update_world_for(gms_only=page.secret)
     page.delete()
