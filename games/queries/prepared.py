@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Model, QuerySet
 
@@ -24,22 +25,25 @@ def _compiled(build: Callable[..., QuerySet[Any]], *args: Hashable) -> tuple[Any
     if _holds_a_row(args):
         raise TypeError("A row cannot key a prepared query: it equals its own outdated copies.")
     rows = build(*args)
-    sql, params = rows.query.sql_with_params()
+    try:
+        sql, params = rows.query.sql_with_params()
+    except EmptyResultSet:  # Its filters can match nothing, so the ORM writes no SQL.
+        sql, params = "", ()
     return rows.model, sys.intern(sql), params  # Most users' queries differ only in parameters.
 
 
 def prepared(build: Callable[[*Args], QuerySet[Row]]) -> Callable[[*Args], list[Row]]:
     """Turns a function that builds a queryset into one that returns its rows.
 
-    The queryset must depend on nothing but the arguments, which are plain values or tuples of them,
-    and must not be empty by its very filters. It runs through `raw`, so it cannot use
-    `select_related`, and annotations come as the database gives them: a boolean may be 0 or 1.
+    The queryset must depend on nothing but the arguments, which are plain values or tuples of them.
+    It runs through `raw`, so it cannot use `select_related`, and annotations come as the database
+    gives them: a boolean may be 0 or 1.
     """
 
     @wraps(build)
     def run(*args: *Args) -> list[Row]:
         model, sql, params = _compiled(build, *args)
-        return list(model._default_manager.raw(sql, params))
+        return list(model._default_manager.raw(sql, params)) if sql else []
 
     return run
 
@@ -52,6 +56,8 @@ def prepared_values(
     @wraps(build)
     def run(*args: *Args) -> list[tuple[Any, ...]]:
         _model, sql, params = _compiled(build, *args)
+        if not sql:
+            return []
         with connection.cursor() as cursor:
             cursor.execute(sql, params)
             return list(cursor.fetchall())

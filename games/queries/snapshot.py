@@ -50,8 +50,7 @@ class Company:
     @cached_property
     def knowledge(self) -> Mapping[int, tuple[str, ...]]:
         fields: dict[int, list[str]] = defaultdict(list)
-        heroes = tuple(self.context.heroes)
-        for row in _on_sheets(models.Knowledge, heroes) if heroes else ():
+        for row in _on_sheets(models.Knowledge, tuple(self.context.heroes)):
             fields[row.character_id].append(row.name)
         return FrozenDict({hero: tuple(names) for hero, names in fields.items()})
 
@@ -140,8 +139,6 @@ def _heroes(
     campaign: Campaign, scene: Scene, people: Roster, cast: list[Character], asking: list[Character]
 ) -> dict[int, Hero]:
     sheet, characters = campaign.sheet, [c for c in cast if not c.is_npc]
-    if not characters:
-        return {}
     away = {user for user, member in people.participants.items() if member.away}
     muted = {user for user, member in people.participants.items() if member.muted}
     conditions, skills, talents = (

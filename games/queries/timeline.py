@@ -1,5 +1,6 @@
 """Pages of a scene's timeline. Paging by sequence number keeps long scenes fast."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -59,16 +60,18 @@ def _on_blocks(scene: int, step_ids: tuple[int, ...], *fields: str) -> QuerySet[
 
 def on_blocks(scene: Scene, step_ids: Iterable[int]) -> tuple[EntryHeader, ...]:
     """The entries in the blocks of these steps and checks. All such entries are public."""
-    wanted = tuple(step_ids)
-    rows = _on_blocks(scene.pk, wanted, *EntryHeader._fields) if wanted else ()
+    rows = _on_blocks(scene.pk, tuple(step_ids), *EntryHeader._fields)
     return tuple(sorted(map(EntryHeader._make, rows), key=lambda header: header.seq))
 
 
 def facts_on_blocks(scene: Scene, step_ids: Iterable[int]) -> dict[int, tuple[Any, ...]]:
-    """By entry: its character, its data as JSON text, if it is struck, and its roll's words."""
+    """By entry: its character, its data, whether it is struck, and its roll's words."""
     of_rolls = ("roll__label", "roll__verdict", "roll__outcome", "roll__occasion")
     rows = _on_blocks(scene.pk, tuple(step_ids), "pk", "character", "data", "struck", *of_rolls)
-    return {row[0]: row[1:] for row in rows}
+    return {
+        pk: (hero, json.loads(data), bool(struck), *words)
+        for pk, hero, data, struck, *words in rows
+    }
 
 
 def _headers_for(viewer: Viewer, scene: Scene, story_only: bool) -> QuerySet[Entry, Any]:

@@ -31,3 +31,8 @@ def test_values_are_read_afresh_too(db):
     assert names() == []
     User.objects.create(username="ann")
     assert names() == [("ann",)]
+
+
+@pytest.mark.parametrize("prepare", [prepared, prepared_values])
+def test_a_filter_on_an_empty_list_asks_the_database_nothing(prepare):
+    assert prepare(lambda ids: User.objects.filter(pk__in=ids))(()) == []

@@ -1,6 +1,5 @@
 """Step blocks, which group the entries of one step or check. All readers see the same block."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -103,13 +102,12 @@ def records_of(
     facts = timeline.facts_on_blocks(scene, {header.shown_under for header in headers})
     records: dict[int, list[Record]] = {}
     for header in (header for header in headers if header.id in facts):
-        hero, stored, struck, label, verdict, outcome, occasion = facts[header.id]
-        data = json.loads(stored)
+        hero, data, struck, label, verdict, outcome, occasion = facts[header.id]
         record = Record(
             header=header,
             hero=hero or 0,
             data=data,
-            struck=bool(struck),
+            struck=struck,
             skill=label or data.get("skill", ""),
             verdict=verdict or "",
             outcome=outcome or "",
