@@ -203,7 +203,7 @@ class OpenPage:
         if self._under_way:
             return
         if self._incomplete:
-            self._incomplete = False  # The answer says so again if more remains.
+            self._incomplete = False  # The next answer is marked too if entries still remain.
             self._refresh()
         elif self._out_of_step or set(self._expected) - set(self.held.values()):
             self._soon(self._beat)

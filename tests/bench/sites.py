@@ -38,7 +38,7 @@ def peer(folder, with_forum):
 @contextmanager
 def openphase(folder, sizes, processes=1, **env):
     """Filled by `demo`, then served by `serve`, so that filling counts in no figure."""
-    # It also sets how much one person may say on sockets, and here minutes of play take seconds.
+    # The limit on socket messages grows with this, and the benchmark sends heartbeats very fast.
     env["OPENPHASE_SOCKETS_PER_USER"] = "1000"
     lengths = ("--long-scene", "1000", "--long-scene", str(sizes.posts))
     filler = Server(folder, "demo", *lengths, program=OPENPHASE, **env)
