@@ -24,7 +24,7 @@ def bring(person, content, home="/", name="game.json"):
 
 def confirm(person, job, **answers):
     job = finish(person.submit(job.get_absolute_url(), "confirm", **answers))
-    assert (job.state, job.fault) == ("done", "")
+    assert (job.state, job.fault, job.report.get("unread")) == ("done", "", None)
     return job
 
 

@@ -67,6 +67,7 @@ def _add_import_flags(command: argparse.ArgumentParser) -> None:
     add("files", type=Path, nargs="+", metavar="FILE", help="or a zip, or a folder")
     add("--gm", required=True, metavar="NAME", help="the account that will run it")
     add("--into", type=int, metavar="N", help="add to the campaign at /c/N/")
+    add("--preview", action="store_true", help="say what would happen, and add nothing")
     add("--title", default="", help="of the new campaign")
     add("--rules", help="its rule set; by default one with no checks")
     add("--language", choices=("en", "ru"), help="its language; by default the GM's")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import available_timezones
 
-from config.commands import database, importer, stored_pictures
+from config.commands import database, import_preview, importer, stored_pictures
 from config.launch import CannotStart
 from games.access.viewer import viewer_for
 from games.forms.fields import wording
@@ -16,8 +16,6 @@ from games.rules.refusal import Refusal
 from games.rules.registry import FOR_ANY_STORY, RULESETS
 from games.transfer.importing import budget, jobs, plans
 from games.transfer.importing.work import work
-from games.transfer.sources.messages import NAME_ONLY, NPC
-from games.transfer.sources.report import REASONS
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -44,7 +42,8 @@ def run(arguments: argparse.Namespace) -> None:
                 job.set(state=Import.State.FAILED)
                 work(job)
                 jobs.drop(job)
-    _tell(job)
+    if not arguments.preview:
+        _tell(job)
 
 
 def _vet_flags(arguments: argparse.Namespace) -> None:
@@ -86,7 +85,13 @@ def _carry_out(job: Import, arguments: argparse.Namespace) -> None:
         jobs.answer(job, {"chats": _chats(job.found["chats"], arguments.chat)}, read_again=True)
         _work(job)
     is_ours = job.found["kind"] != plans.POSTS
-    jobs.answer(job, {"title": arguments.title[:120]} if is_ours else _plan(job, arguments))
+    plan = {"title": arguments.title[:120]} if is_ours else _plan(job, arguments)
+    import_preview.tell_plan(job, plan)
+    if arguments.preview:
+        import_preview.tell_report(job)
+        print("Nothing was imported (--preview).")
+        return
+    jobs.answer(job, plan)
     _work(job)
 
 
@@ -116,8 +121,6 @@ def _plan(job: Import, arguments: argparse.Namespace) -> dict[str, Any]:
     plan = plans.first_plan(job, zone, saved)
     if dates["ambiguous"]:
         plan["month_first"] = arguments.dates == "month-first"
-    for speaker in plan["speakers"].values():
-        speaker["role"] = NPC if speaker["role"] == NAME_ONLY else speaker["role"]
     campaign = {
         "title": arguments.title[:120] or plans.first_title(job),
         "ruleset": arguments.rules or FOR_ANY_STORY,
@@ -129,8 +132,7 @@ def _plan(job: Import, arguments: argparse.Namespace) -> dict[str, Any]:
 def _tell(job: Import) -> None:
     assert job.campaign is not None
     print(f"Entries imported: {job.progress}.")
-    for reason, line in job.report.items():
-        print(f"{REASONS[reason]}: {line['count']}.")
+    import_preview.tell_report(job)
     invites = Invite.objects.filter(character__in=job.made["characters"])
     for invite in invites.select_related("character"):
         print(f"To claim {invite.character}: {invite.get_absolute_url()}")

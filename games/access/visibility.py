@@ -137,12 +137,15 @@ def is_known_to_all(character: Character) -> bool:
 def sees_character(viewer: Viewer, character: Character) -> bool:
     if character.status == Character.Status.DRAFT:
         return viewer.owns(character.player_id)
+    if character.is_ready_made:
+        return viewer.may_play
     return viewer.shares_secrets_of(character.player_id) or is_known_to_all(character)
 
 
 def visible_characters(viewer: Viewer) -> QuerySet[Character]:
+    """Leaves out ready-made heroes, so that lists and links find only the copies in play."""
     status, characters = Character.Status, Character.objects.filter(campaign=viewer.campaign)
-    others = ~Q(status=status.DRAFT)
+    others = ~Q(status__in=(status.DRAFT, status.READY))
     if not viewer.is_gm:
         others = Q(status__in=(status.APPROVED, status.RETIRED), hidden=False)
     own = Q(player=viewer.user_id) if viewer.is_insider and viewer.user_id else Q(pk=0)

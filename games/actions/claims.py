@@ -117,6 +117,12 @@ def pass_past(change: Change, character: Character, player: User | None) -> None
     change.update_pages()
 
 
+def give_new_posts(change: Change) -> None:
+    """After a further import, gives each claimed hero's new posts to whoever has its old ones."""
+    for held in _claims(change):
+        _give(change, held)
+
+
 def _require_no_player(character: Character) -> None:
     if character.player_id:
         raise Refusal("gone", _("%(name)s has a player already."), name=character.name)

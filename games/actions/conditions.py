@@ -106,7 +106,7 @@ def hand_over(change: Change, character: Character, player: User, with_past: boo
     """Gives a hero to another player, and with `with_past` their imported posts and notes too."""
     _require_as_shown(change, character)
     member = roster(change.campaign).members.get(player.pk)
-    if character.is_npc or member is None or member.role == "spectator":
+    if character.is_npc or character.is_ready_made or member is None or member.role == "spectator":
         raise Refusal(
             "not_a_player", _("A player's character goes to a player of the same campaign.")
         )

@@ -155,7 +155,10 @@ def _stored(content: bytes, folder: str) -> str:
 def replace_picture(field: FieldFile, picture: NewFile) -> None:
     """Replaces a picture but leaves the old file for later clean-up, as a backup may be running."""
     if picture is not None:
-        Picture.objects.filter(file=field.name or "").delete()
+        old = field.name or ""
+        # A ready-made hero shares its portrait with the copy that a player took.
+        if not old or Character.objects.filter(portrait=old).count() < 2:
+            Picture.objects.filter(file=old).delete()
         field.name = picture
 
 

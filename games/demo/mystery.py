@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from games.clocks import actions
 from games.demo import props
 from games.demo.troupe import Troupe
-from games.models import Character, Page
+from games.models import Character, Page, Talent
 from games.world.actions import notes, pages
 
 
@@ -30,6 +30,38 @@ def prepare_the_rest(troupe: Troupe, girl: Character) -> None:
     troupe.run_action(None, pages.save_page, Page(), page)
     _loft(troupe, girl)
     _morning(troupe, girl)
+    _ready_heroes(troupe)
+
+
+def _ready_heroes(troupe: Troupe) -> None:
+    """Any two of them have the knowledge for every key clue."""
+    troupe.ready_hero(
+        _("Irma Falk"),
+        {_("Persuasion"): 4, _("Composure"): 3, _("Stealth"): 2, _("Athletics"): 1},
+        [_("Forensics"), _("Law"), _("Psychology")],
+        Talent(name=_("Take your time"), text=_("People tell you things."), cost=1, dice=2),
+        appearance=_("A retired magistrate, who asks one question too many."),
+        secret=_("Ten years ago you signed an order that sent a child to the orphanage."),
+    )
+    troupe.ready_hero(
+        _("Osip Kray"),
+        {_("Athletics"): 4, _("Stealth"): 3, _("Driving"): 2, _("Composure"): 1},
+        [_("Nature"), _("Streetwise"), _("Medicine")],
+        Talent(name=_("Sure of foot"), text=_("You have climbed worse than this."), cost=1, dice=2),
+        appearance=_("A mountain guide and, they say, once a smuggler."),
+        secret=_("You carried the old man's stores up, and wondered who needed so much sugar."),
+    )
+    troupe.ready_hero(
+        _("Nina Sorel"),
+        {_("Mechanics"): 4, _("Athletics"): 2, _("Driving"): 2, _("Persuasion"): 2},
+        [_("Exact sciences"), _("Law"), _("Streetwise")],
+        Talent(
+            name=_("A bit of wire"), text=_("Anything can be made to work once."), cost=1, dice=2
+        ),
+        appearance=_("A radio engineer from the ministry, on her first trip out of town."),
+        secret=_("In your bag is the order to close the station. It lacks only the date."),
+    )
+    props.give_faces(troupe, props.READY_FACES)
 
 
 def _loft(troupe: Troupe, girl: Character) -> None:

@@ -20,6 +20,11 @@ STATION_FACES = (
     Face("#cadfd2", "#35563c", "#5a3d28", has="cap beard"),
     Face("#d5dae3", "#b23a48", "#e0c27a", "#f3d2b6", "long"),
 )
+READY_FACES = (
+    Face("#d9d2e6", "#3b3560", "#8f8a82", has="glasses"),
+    Face("#d3e0d6", "#7a4a22", "#3a2a20", "#d9a583", "hood beard"),
+    Face("#ead8c4", "#2f5560", "#a5552a", "#f0c9a6", "long cap"),
+)
 TRAIN_FACES = (
     Face("#ecd0c8", "#2f3a4a", "#1f1b1a", "#d8a47c", "long"),
     Face("#d6dfc8", "#4a4a42", "#7b6a58", has="glasses"),
@@ -32,7 +37,9 @@ HARBOUR_FACES = (
 
 
 def give_faces(troupe: Troupe, faces: tuple[Face, ...]) -> None:
-    for character, face in zip(troupe.campaign.characters.all(), faces, strict=True):
+    """Gives faces to the latest characters."""
+    latest = list(troupe.campaign.characters.all())[-len(faces) :]
+    for character, face in zip(latest, faces, strict=True):
         stored = store_picture(troupe.viewer(character.player), art.portrait(face), "portraits")
         edit = characters.SheetEdit({}, portrait=stored)
         troupe.run_action(character.player, characters.save_sheet, character, edit)
@@ -129,11 +136,8 @@ def of_the_station(troupe: Troupe, scene: Scene, girl: Character, vera: Characte
     give_faces(troupe, STATION_FACES)
     set_secret(troupe, girl, _("His granddaughter, aged eleven. She fears the orphanage."))
     prep = _(
-        "Read [[What happened at the station]] first, and tick the heroes in the scene's cast. "
-        "Then post this:\n\n"
-        "> The station's only observer was buried on Monday, yet its reports still come at six "
-        "every evening. You are sent to learn why. The snow at the door is a metre deep and "
-        "untrodden, but the stove is warm.\n\n"
+        "Read [[What happened at the station]] first. You can open this scene at once: heroes "
+        "join it as the players pick or make them.\n\n"
         "- Open the spot “the mast” when someone goes outside. Climbing it is a check of "
         "Athletics: whoever fails still sees the roof, but falls, and she hears it.\n"
         "- At six sharp, steps cross the roof. If anyone shouts, she drops the logbook."

@@ -50,11 +50,9 @@ def play(gm: User, players: list[User]) -> Scene:
         place=_("The weather station, ten to six"),
         goal=_("Learn who sends the reports."),
         risk=_("Ice, height, and a blizzard on its way."),
-    )
-    troupe.post(
-        scene,
-        None,
-        _(
+        opening=_(
+            "The station's only observer was buried on Monday, yet its reports still come at six "
+            "every evening. You are sent to learn why.\n\n"
             "The snow at the door lies smooth and a metre deep. Nobody has come or gone since "
             "the funeral.\n\n"
             "Inside, the stove is warm. The logbook is open on the desk, and somebody has "

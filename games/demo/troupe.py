@@ -4,7 +4,7 @@ from typing import Any
 
 from games.access import fetch
 from games.access.viewer import Viewer, viewer_for
-from games.actions import campaigns, characters, members
+from games.actions import campaigns, characters, members, ready_heroes
 from games.actions.change import Action, commit_action
 from games.actions.features import turn_on_clues
 from games.actions.scene import moves, posts, reactions, scenes
@@ -59,6 +59,26 @@ class Troupe:
         talents: list[Talent],
         **fields: str | int,
     ) -> Character:
+        edit = self._sheet(name, skills, knowledge, talents, fields)
+        self.run_action(user, characters.create_character, edit)
+        self.run_action(None, characters.decide_sheet, self.campaign.characters.latest("pk"), True)
+        return self.campaign.characters.latest("pk")
+
+    def ready_hero(
+        self, name: str, skills: dict[str, int], knowledge: list[str], talent: Talent, **fields: str
+    ) -> Character:
+        edit = self._sheet(name, skills, knowledge, [talent], fields)
+        self.run_action(None, ready_heroes.create, edit)
+        return self.campaign.characters.latest("pk")
+
+    def _sheet(
+        self,
+        name: str,
+        skills: dict[str, int],
+        knowledge: list[str],
+        talents: list[Talent],
+        fields: dict[str, Any],
+    ) -> characters.SheetEdit:
         if knowledge and not self.campaign.has_clues:
             self.run_action(None, turn_on_clues)
         dice = self.campaign.limits.get("dice", 0)
@@ -67,10 +87,7 @@ class Troupe:
             [Knowledge(name=field) for field in knowledge],
             talents,
         )
-        edit = characters.SheetEdit({"name": name, **fields}, traits)
-        self.run_action(user, characters.create_character, edit)
-        self.run_action(None, characters.decide_sheet, self.campaign.characters.latest("pk"), True)
-        return self.campaign.characters.latest("pk")
+        return characters.SheetEdit({"name": name, **fields}, traits)
 
     def npc(self, name: str, appearance: str = "", hidden: bool = False) -> Character:
         self.run_action(None, characters.create_npc, name, appearance, hidden)
@@ -81,9 +98,11 @@ class Troupe:
         cast: list[Character],
         as_draft: bool = False,
         stakes: list[Stake] | None = None,
+        opening: str = "",
         **fields: Any,
     ) -> Scene:
-        edit = scenes.SceneEdit(fields, frozenset(c.pk for c in cast), stakes=stakes)
+        text = Text.render(self.viewer().campaign, opening, "", "") if opening else None
+        edit = scenes.SceneEdit(fields, frozenset(c.pk for c in cast), stakes=stakes, opening=text)
         self.run_action(None, scenes.create_scene, edit, as_draft)
         return self.campaign.scenes.latest("pk")
 

@@ -50,10 +50,17 @@ class PictureField(forms.FileField):
     widget = PictureInput(attrs={"accept": ACCEPTED})
 
     def __init__(
-        self, *, longest_side: int = PAGE_SIDE, zoomable: bool = False, **options: Any
+        self,
+        *,
+        longest_side: int = PAGE_SIDE,
+        zoomable: bool = False,
+        takes_gif: bool = False,
+        **options: Any,
     ) -> None:
         super().__init__(**{"required": False, **options})
         self.longest_side, self.zoomable = longest_side, zoomable
+        # An upload that is a GIF is refused, as whoever sends one expects it to move.
+        self.formats = (*redraw.FORMATS, "GIF") if takes_gif else redraw.FORMATS
 
     def to_python(self, data: Any) -> Any:
         upload = super().to_python(data)
@@ -63,20 +70,20 @@ class PictureField(forms.FileField):
             raise forms.ValidationError(_too_heavy())
         with _one_at_a_time, tempfile.TemporaryFile() as file:
             shutil.copyfileobj(upload, file)
-            shown = _redrawn(file, self.longest_side)
+            shown = _redrawn(file, self.longest_side, self.formats)
             if not self.zoomable or max(shown.width, shown.height) < self.longest_side:
                 return shown
-            whole = _redrawn(file, WHOLE_SIDE)
+            whole = _redrawn(file, WHOLE_SIDE, self.formats)
             is_larger = whole.width * whole.height > shown.width * shown.height
             return replace(shown, whole=whole.content) if is_larger else shown
 
 
-def _redrawn(file: IO[bytes], longest_side: int) -> Redrawn:
+def _redrawn(file: IO[bytes], longest_side: int, formats: tuple[str, ...]) -> Redrawn:
     # A child process moves the file's offset without Python's buffer knowing, so use lseek.
     file.flush()
     os.lseek(file.fileno(), 0, os.SEEK_SET)
     # Python's -P flag stops files beside the script from shadowing the modules that it imports.
-    command = [sys.executable, "-P", redraw.__file__, str(longest_side)]
+    command = [sys.executable, "-P", redraw.__file__, str(longest_side), *formats]
     try:
         child = subprocess.run(command, stdin=file, capture_output=True, timeout=REDRAW_SECONDS)
     except (OSError, subprocess.TimeoutExpired) as error:

@@ -1,6 +1,6 @@
 """A program that turns a picture into a WebP: upright, resized, in sRGB and with no metadata.
 
-    python redraw.py LONGEST_SIDE < picture > picture.webp
+    python redraw.py LONGEST_SIDE FORMAT... < picture > picture.webp
 
 The last line of its error stream is the result's width and height. Decoding takes hundreds of
 megabytes, which only a process that ends is sure to give back. The server imports this file for
@@ -23,6 +23,7 @@ from typing import IO, TYPE_CHECKING
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+FORMATS = ("JPEG", "PNG", "WEBP", "HEIF")
 MOST_PIXELS = 60_000_000
 _ORIENTATION = 0x0112
 _NCLX_DISPLAY_P3 = 12
@@ -41,7 +42,7 @@ class Exit(IntEnum):
     NO_MEMORY = 12
 
 
-def redraw(file: IO[bytes], longest_side: int, output: IO[bytes]) -> Exit:
+def redraw(file: IO[bytes], longest_side: int, output: IO[bytes], formats: list[str]) -> Exit:
     import pillow_heif
     from PIL import Image
 
@@ -49,7 +50,7 @@ def redraw(file: IO[bytes], longest_side: int, output: IO[bytes]) -> Exit:
     # Turn off Pillow's pixel limit, as our own lower limit is checked before decoding.
     Image.MAX_IMAGE_PIXELS = None
     try:
-        picture: Image.Image = Image.open(file, formats=("JPEG", "PNG", "WEBP", "HEIF"))
+        picture: Image.Image = Image.open(file, formats=formats)
         if picture.width * picture.height > MOST_PIXELS:
             return Exit.TOO_MANY_PIXELS
         # A JPEG can be decoded at a reduced size. Twice the target size keeps the result sharp.
@@ -156,4 +157,4 @@ def _give_way_to_the_server() -> None:
 
 if __name__ == "__main__":
     _give_way_to_the_server()
-    sys.exit(redraw(sys.stdin.buffer, int(sys.argv[1]), sys.stdout.buffer))
+    sys.exit(redraw(sys.stdin.buffer, int(sys.argv[1]), sys.stdout.buffer, sys.argv[2:]))

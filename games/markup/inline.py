@@ -23,7 +23,7 @@ _TARGET = r"""\(((?>(?:[^\s()]|\([^\s()]{0,200}\)){1,2000}))(?:[ ]"[^"\n]{0,200}
 _MEDIA = "img|url|email|youtube|video"
 
 _ANYWHERE = {
-    "escape": re.compile(r"\\([*\[~|>])"),
+    "escape": re.compile(r"\\([*\[~|>]|_(?!\(|_{0,20}/))"),  # In a shrug, \_ escapes nothing.
     "wiki": re.compile(r"\[\[([^\[\]\n|\\]{1,120})(?:\\?\|([^\[\]\n]{1,200}))?\]\]"),
     "picture": re.compile(rf"!\[([^\[\]\n]{{0,500}})\]{_TARGET}"),
     "wrapped": re.compile(

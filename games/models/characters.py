@@ -29,6 +29,7 @@ class Character(Freezable):
         RETURNED = "returned", _("Returned for changes")
         APPROVED = "approved", _("In play")
         RETIRED = "retired", _("Retired")
+        READY = "ready", _("Ready-made")
 
     campaign = models.ForeignKey(
         "Campaign", models.CASCADE, related_name="characters", verbose_name=_("campaign")
@@ -56,6 +57,8 @@ class Character(Freezable):
     # The character's saved dice rolls, as dicts of "name" and "formula".
     named_rolls = models.JSONField(_("Named rolls"), default=list)
     unfilled = models.BooleanField(default=False)
+    # For a ready-made hero, the copy that a player has taken.
+    taken_as = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     conflict_in = models.ForeignKey("Scene", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
@@ -98,6 +101,10 @@ class Character(Freezable):
     @property
     def in_play(self) -> bool:
         return self.status == self.Status.APPROVED
+
+    @property
+    def is_ready_made(self) -> bool:
+        return self.status == self.Status.READY
 
     @property
     def monogram(self) -> str:

@@ -4,9 +4,12 @@ from django.db.models import Case, QuerySet, When
 
 from games.access.viewer import Viewer
 from games.access.visibility import visible_characters
+from games.markup.prose import unplaced
+from games.markup.rendered import plain, without_spoilers
 from games.models import Character
 from games.presentation.people import Person, person
 from games.queries.paging import Pager, named, page_of
+from games.queries.ready_heroes import offered
 from games.queries.roster import PROSE_FIELDS, roster
 
 PAGE_SIZE = 18
@@ -27,14 +30,37 @@ class Gallery:
 
 
 @dataclass(frozen=True)
+class ReadyHero:
+    person: Person
+    about: str
+    player: str  # Who has taken this hero, if anyone.
+
+
+@dataclass(frozen=True)
 class CastPage:
     words: str
+    ready_made: tuple[ReadyHero, ...]
     heroes: Gallery
     npcs: Gallery
 
     @property
     def searchable(self) -> bool:
         return bool(self.words) or max(self.heroes.pager.pages, self.npcs.pager.pages) > 1
+
+
+def ready_made(viewer: Viewer) -> tuple[ReadyHero, ...]:
+    people, heroes = roster(viewer.campaign), offered(viewer)
+    looks = Character.objects.filter(pk__in=[hero.pk for hero in heroes])
+    abouts = dict(looks.values_list("pk", "appearance"))
+
+    def row(hero: Character) -> ReadyHero:
+        taken = people.characters.get(hero.taken_as_id or 0)
+        about = plain(without_spoilers(unplaced(abouts.get(hero.pk, ""))))
+        return ReadyHero(
+            person(hero), about, (people.username(taken.player_id) or "—") if taken else ""
+        )
+
+    return tuple(map(row, heroes))
 
 
 def cast_page(viewer: Viewer, words: str, page: object, npc_page: object) -> CastPage:
@@ -51,4 +77,5 @@ def cast_page(viewer: Viewer, words: str, page: object, npc_page: object) -> Cas
         return Gallery(tuple(map(row, shown)), pager)
 
     heroes = seen.filter(is_npc=False).order_by(own_first, "pk")
-    return CastPage(words, gallery(heroes, page), gallery(seen.filter(is_npc=True), npc_page))
+    npcs = gallery(seen.filter(is_npc=True), npc_page)
+    return CastPage(words, ready_made(viewer), gallery(heroes, page), npcs)

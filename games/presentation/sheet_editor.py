@@ -8,6 +8,7 @@ from games.actions.traits import LIMITS_ON, measure
 from games.forms.characters import SheetEditor
 from games.forms.sheet_parts import Part, sheet_parts
 from games.models import Campaign, Character
+from games.presentation.cast import ReadyHero, ready_made
 
 # Labels for the sheet editor's running counters, one for each limit on a new character's totals.
 _COUNTED = {
@@ -47,6 +48,8 @@ class EditingPage:
     returned_because: str
     asks_reason: bool
     is_new: bool
+    may_be_ready_made: bool
+    ready_made: tuple[ReadyHero, ...]
     goes_to_gm: bool
     offers_sample: bool
     suggested_skills: tuple[str, ...]
@@ -64,7 +67,9 @@ def editing_page(viewer: Viewer, stored: Character | None, editor: SheetEditor) 
         portrait_url=character.portrait_url,
         returned_because=character.verdict if character.status == Character.Status.RETURNED else "",
         asks_reason=viewer.is_gm and character.accepted and not character.is_npc,
-        is_new=not character.accepted,
+        is_new=not (character.accepted or character.is_ready_made),
+        may_be_ready_made=viewer.is_gm and not stored,
+        ready_made=() if stored or viewer.is_gm else ready_made(viewer),
         goes_to_gm=not (character.accepted or viewer.is_gm or campaign.open_sheets),
         offers_sample=bool(campaign.sheet.sample) and character.status == Character.Status.DRAFT,
         suggested_skills=tuple(campaign.skill_list),

@@ -19,6 +19,7 @@ from games.presentation.biography import Biography, biography, scene_titles
 from games.presentation.links import Link, link_to
 from games.presentation.sheet_taps import Taps, sheet_taps
 from games.queries.heroes import hero_of
+from games.queries.ready_heroes import may_pick
 from games.queries.sheet_labels import sheet_labels
 from games.rules.sheet import SheetSpec
 from games.rules.state import Hero, Skill, Talent
@@ -100,6 +101,8 @@ class SheetPage:
     caption: str
     awaits_gm: bool
     is_draft: bool
+    may_pick: bool
+    is_taken: bool
     spec: SheetSpec
     stats: tuple[Track, ...]
     taps: Taps | None
@@ -134,6 +137,8 @@ def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
         caption=_caption(character),
         awaits_gm=character.status == Character.Status.SUBMITTED and not viewer.is_gm,
         is_draft=character.status == Character.Status.DRAFT,
+        may_pick=character.is_ready_made and not character.taken_as_id and may_pick(viewer),
+        is_taken=bool(character.taken_as_id),
         spec=spec,
         stats=() if character.is_npc else tuple(map(character.track, spec.stats)),
         taps=sheet_taps(viewer, character),
@@ -159,6 +164,8 @@ def _rated(campaign: Campaign, skills: tuple[Skill, ...]) -> tuple[RatedSkill, .
 
 
 def _caption(character: Character) -> str:
+    if character.is_ready_made:
+        return character.get_status_display()
     if not character.is_npc:
         return f"{character.player or _('no player')} · {character.get_status_display()}"
     return f"{_('NPC')} · {_('Hidden until they appear')}" if character.hidden else _("NPC")
@@ -180,7 +187,7 @@ def _private_part(viewer: Viewer, character: Character) -> PrivatePart:
         verdict=character.verdict,
         named_rolls=tuple(character.formulas.items()),
         may_delete=characters.is_unused(character),
-        may_moderate=viewer.is_gm and not character.is_npc,
+        may_moderate=viewer.is_gm and not (character.is_npc or character.is_ready_made),
         may_grant=viewer.is_gm and character.accepted and not character.is_npc,
         decision_version=version_of(characters.sheet_facts(character)) if decides else "",
         to_judge_by=_to_judge_by(character) if decides else (),

@@ -7,6 +7,10 @@ from games.rules.frame.steps import DECLARATIONS, TOLD_IN_MOVES
 
 _IN_A_MOVE = Q(kind=Entry.Kind.EVENT, data__event__in=TOLD_IN_MOVES) & ~Q(data__text="")
 PROSE = (Q(kind=Entry.Kind.POST) & ~Q(body="")) | _IN_A_MOVE
+# Earlier releases marked a forum's whole post as a roll for a [dice] tag anywhere in it.
+_IMPORTED_ROLL = Q(data__has_key="imported_as", data__imported_as="roll") & ~Q(
+    body__contains="[dice"
+)
 
 
 def only_story(entries: QuerySet[Entry]) -> QuerySet[Entry]:
@@ -19,4 +23,4 @@ def only_story(entries: QuerySet[Entry]) -> QuerySet[Entry]:
     taken_back = Q(kind=Entry.Kind.EVENT, data__event__in=DECLARATIONS) & Q(
         Exists(in_step.filter(revised | Q(struck=True)))
     )
-    return entries.filter(PROSE).exclude(taken_back)
+    return entries.filter(PROSE).exclude(taken_back).exclude(_IMPORTED_ROLL)

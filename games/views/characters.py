@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import characters, conditions
+from games.actions import characters, conditions, ready_heroes
 from games.actions.versions import Stale, version_of
 from games.forms import sent
 from games.forms.characters import TracksForm
@@ -119,6 +119,18 @@ def create_npc(request: Request, pk: int) -> HttpResponse:
         appearance.strip(),
         sent.flag(request.POST, "hidden"),
     )
+
+
+@signed_in_post
+def pick(request: Request, pk: int) -> HttpResponse:
+    viewer, ready = fetch.character(request.user, pk)
+    try:
+        return HttpResponseRedirect(submit_action(request, viewer, ready_heroes.pick, ready))
+    except Refusal as refusal:
+        if refusal.code not in ("taken", "has_hero"):
+            raise
+        messages.warning(request, wording(refusal))
+        return HttpResponseRedirect(reverse("cast", args=[viewer.campaign.pk]))
 
 
 @signed_in_post

@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import characters
+from games.actions import characters, ready_heroes
 from games.actions.campaign_facts import rule_settings_facts
 from games.actions.drafts import home_of_drafts
 from games.actions.traits import Traits
@@ -45,7 +45,8 @@ def _editor(request: Request, viewer: Viewer, character: Character | None) -> Ht
         if character:
             url = submit_action(request, viewer, characters.save_sheet, character, filled)
         else:
-            url = submit_action(request, viewer, characters.create_character, filled)
+            add = ready_heroes.create if "ready" in request.POST else characters.create_character
+            url = submit_action(request, viewer, add, filled)
         is_sent = filled.submit and not (character and character.accepted) and not viewer.is_gm
         is_first = is_sent and campaign.characters.filter(player=request.user).count() == 1
         # A newcomer's next step is on the campaign's page.

@@ -119,6 +119,7 @@ character_routes = [
     path("advances/<int:advance_id>/", awards.answer_advance, name="answer_advance"),
     path("tracks/", characters.set_tracks, name="set_tracks"),
     path("rolls/", free_rolls.name, name="named_rolls"),
+    path("pick/", characters.pick, name="pick_hero"),
     path("decide/", characters.decide, name="decide_character"),
     path("delete/", characters.delete, name="delete_character"),
     path("portrait/", pictures.portrait, name="portrait"),

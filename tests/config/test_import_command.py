@@ -17,12 +17,35 @@ def test_it_works_beside_a_running_server_and_prints_the_campaigns_path_last(dem
     home, marta = done.stdout.splitlines()[-1], demo.play_as("marta")
     assert (done.returncode, done.stdout.count("/join/")) == (0, 3)
     file.write_bytes(discord(*CHAT))
-    assert run(demo, file, "--into", home.split("/")[2]).stdout.startswith("Entries imported: 1.")
+    assert "Entries imported: 1." in run(demo, file, "--into", home.split("/")[2]).stdout
     export = json.loads(marta.get(f"{home}export.json").text)
     assert [each["name"] for each in export["characters"]] == ["Keeper", "Mira", "Tom"]
     assert [entry["body"] for entry in export["scenes"][1]["entries"]] == [
-        m["content"] for m in CHAT
+        "The tide is [b]out[/b].",
+        "I take the [i]lantern[/i].",
+        "I follow.",
+        "Hush.",
     ]
+
+
+def test_it_says_what_the_preview_would_and_can_stop_there(demo, tmp_path):
+    sams = (said(n, "Sam", "I row.", author={"id": n, "name": f"sam{n}"}) for n in (2, 3))
+    (tmp_path / "a.json").write_bytes(discord(said(1, "Jo (GM)", "Rain."), *sams, channel="ooc"))
+    campaigns, done = demo.count("campaign"), run(demo, tmp_path, "--preview")
+    assert done.stdout.splitlines() == [
+        "A new campaign, “Salt” (--title).",
+        "Threads:",
+        "  ooc (3 posts, March 1, 2024): table talk",
+        "    Jo (GM): Rain.",
+        "    Sam: I row.",
+        "Speakers:",
+        "  Sam (sam2) (1 post): a player's character",
+        "  Sam (sam3) (1 post): a player's character. May be the same person as Sam (sam2); "
+        "only the site's preview joins them.",
+        "  Jo (GM) (1 post): the narrator",
+        "Nothing was imported (--preview).",
+    ]
+    assert demo.count("campaign") == campaigns
 
 
 def test_it_asks_for_what_it_cannot_know_and_leaves_nothing_meanwhile(demo, tmp_path):

@@ -569,6 +569,7 @@ ABOUT_NOBODY_ELSE = """
     screens.arrange_evening screens.create_screen screens.revoke_screen screens.pair_screen
     screens.put_on_table screens.clear_table chats.connect_chat chats.greet_chat
     chats.disconnect_chat characters.create_character characters.create_npc
+    ready_heroes.create ready_heroes.pick
     clues.delete_clue clues.examine clues.share_clue members.create_invite members.revoke_invite
     members.accept_invite members.ask_to_join members.leave members.set_away moderation.report_post
     post_edits.withdraw_post scenes.withdraw_application casting.ask_to_move spots.open_spot
@@ -582,7 +583,8 @@ ABOUT_NOBODY_ELSE = """
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
     members.give_role characters.record characters.set_track characters.set_track_in_play
-    claims.claim claims.pass_past claims.right_a_swap
+    claims.claim claims.pass_past claims.right_a_swap claims.give_new_posts
+    characters.let_in
     awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
     scenes.set_status chats.about_entry chats.about_waits moves.tap
     conditions.set_tracks deadlines.follow_pace

@@ -30,7 +30,7 @@ _TABLE = {
         mfa_view_recovery_codes mfa_generate_recovery_codes mfa_download_recovery_codes
         rulebook rulebook_part preview_rules load_rules download_rules
         invitation_picture pitch_picture cover
-        undo_claim new_claim_link
+        undo_claim new_claim_link pick_hero
         import_piece drop_import remote_move clear_news news set_tracks game follow_link
         setup mark_read preview plan_odds portrait table_portrait admin:login
         admin:logout admin/games/user/<path:object_id>/ admin:games_character_add

@@ -1,7 +1,9 @@
 import json
 
 import pytest
+from django.urls import reverse
 
+from games.actions import rulebook
 from games.models import Campaign, Clue
 from games.transfer.importing.jobs import SAMPLES
 from tests import adventures, props
@@ -39,6 +41,69 @@ def test_an_adventure_has_the_prep_and_none_of_the_play(db):
     for played in ("whisper", "note", "sheet", "private", "secretroll", "partynote", "draftscene"):
         assert f"{played}marker" not in text
     assert "Anna" not in text
+
+
+def test_opening_posts_are_kept_after_play_and_no_later_post_is(wind):
+    draft = wind.add_scene("Loft", [wind.anna], as_draft=True)
+    wind.post(draft, None, "A lamp.")
+    wind.master.submit(draft.get_absolute_url(), "open_scene")
+    wind.post(draft, None, "Anna climbs in.")
+    at_once = wind.add_scene("Roof", [wind.anna], opening="Ice.")
+    wind.post(at_once, None, "Anna slips.")
+    form = wind.master.page(f"{wind.home}adventure/")
+    assert form.source.count("checked") == 3
+    data = json.loads(unzipped(saved(wind, at_once, draft))["adventure.json"])
+    assert [[post["body"] for post in scene["posts"]] for scene in data["scenes"]] == [
+        ["A lamp."],
+        ["Ice."],
+    ]
+
+
+def test_a_places_description_comes_as_a_secret_page(wind):
+    place = wind.campaign.places.create(name="Mill", description="It has a cellar.")
+    scene = wind.add_scene("Dusk", [wind.anna], location=place)
+    page = imported(wind.outsider, saved(wind, scene)).campaign.pages.get()
+    assert (page.title, page.body, page.audience) == ("Mill", "It has a cellar.", "gms")
+
+
+@pytest.fixture
+def with_own_rules(table_of):
+    table = table_of("homebrew")
+    rules = json.loads(
+        downloaded(table.master, reverse("download_rules", args=[table.campaign.pk]))
+    )
+    rules["stats"][0]["name"] = "Gall"
+    with pytest.raises(rulebook.Unconfirmed) as asked:
+        table.run_action(None, rulebook.load_rules, rules, "")
+    table.run_action(None, rulebook.load_rules, rules, asked.value.digest)
+    return table
+
+
+def stats_of(campaign):
+    return [stat.label for stat in Campaign.objects.get(pk=campaign.pk).sheet.stats]
+
+
+def test_a_homebrew_adventure_brings_its_rules_to_a_new_or_a_blank_campaign(with_own_rules):
+    gm, content = with_own_rules.master, saved(with_own_rules, with_own_rules.main)
+    blank = other_campaign(gm, "homebrew")
+    assert "Gall" not in stats_of(blank)
+    job = imported(gm, content, blank.get_absolute_url())
+    assert "now plays by the adventure's rules" in gm.page(job.get_absolute_url()).text
+    assert stats_of(imported(gm, content).campaign)[0] == stats_of(blank)[0] == "Gall"
+
+
+def test_a_campaign_with_heroes_keeps_its_rules_and_is_told(with_own_rules):
+    gm, content = with_own_rules.master, saved(with_own_rules, with_own_rules.main)
+    running = other_campaign(gm, "homebrew")
+    running.characters.create(name="Vi", status="approved")
+    job = imported(gm, content, running.get_absolute_url())
+    assert ("Gall" in stats_of(running), list(job.report)) == (False, ["own_rules"])
+
+
+def test_a_homebrew_adventure_from_before_rules_were_saved_says_so(with_own_rules):
+    data = json.loads(unzipped(saved(with_own_rules, with_own_rules.main))["adventure.json"])
+    del data["rules"], data["heroes"]
+    assert list(imported(with_own_rules.master, json.dumps(data).encode()).report) == ["no_rules"]
 
 
 def test_it_takes_what_its_links_lead_to(wind):
@@ -114,7 +179,8 @@ def test_the_sample_mystery_can_be_run_at_once(table_of, ruleset):
     table = table_of(ruleset)
     job = finish(table.master.submit(f"{table.home}import/", "sample", sample=1))
     loft = table.campaign.scenes.get(title="The Loft")
-    assert (job.fault, job.report, len(job.made["scenes"]), loft.status) == ("", {}, 3, "draft")
+    assert (job.fault, len(job.made["scenes"]), loft.status) == ("", 3, "draft")
+    assert list(job.report) == ([] if ruleset == "enigma" else ["other_rules"])
     table.master.submit(f"{loft.get_absolute_url()}edit/", cast=[table.anna.pk])
     table.master.submit(loft.get_absolute_url(), "open_scene")
     table.ann.submit(
@@ -140,8 +206,9 @@ def test_the_sample_is_the_demos_mystery(demo, language):
             "investigations": [],
             "clues": [c | {"id": 0} for c in data["clues"]],
         }
-        for npc in data["characters"]:
-            npc["portrait"] = bool(npc["portrait"])
+        data["characters"] += data.pop("heroes")
+        for each in data["characters"]:
+            each["portrait"] = bool(each["portrait"])
         return comparable(data)
 
     shipped = (SAMPLES / language / "adventure.json").read_bytes()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from games.transfer.exporting.covers import drawn_cover
 from tests import props
 from tests.importing import downloaded, unzipped
 from tests.promises.world import World
@@ -80,3 +81,10 @@ def test_a_long_scene_is_several_files_and_one_line_of_contents(wind, monkeypatc
     files = unzipped(downloaded(wind.bo, f"{wind.url}export.epub?story"))
     assert sum("scene-" in name for name in files) == 3
     assert files["book/contents.xhtml"].count(b"<li>") == 1
+
+
+def test_a_book_with_no_picture_gets_a_jpeg_cover_with_its_title(wind):
+    files = unzipped(downloaded(wind.master, f"{wind.home}export.epub"))
+    assert re.search(r'"image/jpeg"\s+properties="cover-image"', files["book/package.opf"].decode())
+    assert files["book/cover.jpg"] == drawn_cover(wind.campaign.title)
+    assert len({drawn_cover(title) for title in ("Соль", "Мель", "Соль 🐉")}) == 2

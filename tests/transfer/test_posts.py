@@ -82,9 +82,9 @@ def test_it_tells_nobody_and_gives_nothing_to_an_account_by_its_name(wind, setti
         discord(said(1, "ann", "Hi @bo"), said(2, "Anna", "Hi")),
     )
     job = bring(wind.master, content, wind.home)
-    refused = wind.master.attempt(job.get_absolute_url(), "confirm")
+    refused = wind.master.attempt(job.get_absolute_url(), "confirm", **{"speaker-0-name": "Anna"})
     assert (refused.status_code, "This name is taken." in refused.text) == (422, True)
-    confirm(wind.master, job, **{"speaker-0-as": "existing"})
+    confirm(wind.master, job, **{"speaker-0-as": "existing", "speaker-0-name": "Anna"})
     rows = Entry.objects.exclude(origin=None).values_list("author", "character__player")
     assert set(rows) == {(None, None), (None, wind.ann.user.pk)}
     assert [model.objects.count() for model in (Notice, News)] == [0, 0]
@@ -230,7 +230,8 @@ def test_an_import_is_undone_whole(wind, into_existing):
     if into_existing:  # A campaign of its own would stay for the player who has joined it.
         claim(wind.outsider, job, "Mira")
     url = scene_of(job)
-    wind.master.submit(f"{job.get_absolute_url()}undo/")
+    deleting = wind.master.page(wind.master.submit(f"{job.get_absolute_url()}undo/")).text
+    assert ("Undoing the import" in deleting, "Choose other files" in deleting) == (True, False)
     assert wind.master.get(url).status_code == wind.outsider.get(url).status_code == 404
     assert (finish(job.get_absolute_url()).state, everything()) == ("undone", before)
 

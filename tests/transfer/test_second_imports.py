@@ -1,9 +1,13 @@
 """An import after another: nothing comes twice, and no secret changes hands."""
 
+import pytest
+from django.urls import reverse
+
 from games.models import Character, Entry, Role, Scene
 from tests.cast import Person
 from tests.importing import bring, claim, confirm, downloaded, finish, imported
-from tests.transfer.sources.files import CHAT, discord, said
+from tests.transfer.sources.boards import BOARDS, Said
+from tests.transfer.sources.files import CHAT, START, as_json, chat, discord, phpbb, said, sent
 
 GAME = discord(*CHAT)
 NOTHING_NEW = "All of these posts are in the campaign already."
@@ -82,3 +86,76 @@ def test_an_exports_drafts_and_hidden_npcs_stay_unseen_in_a_campaign_that_exists
     assert ("Tom" in seen, "Killer" in seen, "betrays" in seen) == (True, False, False)
     assert Scene.objects.filter(title="Boris betrays").count() == 2
     assert Character.objects.filter(name="Killer").count() == 2
+
+
+def authors(*bodies):
+    return [Entry.objects.get(body=body).author for body in bodies]
+
+
+def test_a_claimed_heros_new_posts_are_its_players_until_the_claim_is_undone(wind):
+    first = imported(wind.outsider, discord(*CHAT[:3]))
+    claim(wind.ann, first, "Mira")
+    imported(wind.outsider, GAME, home_of(first))
+    assert authors("Hush.", "I follow.") == [wind.ann.user, None]
+    mira = first.campaign.characters.get(name="Mira")
+    wind.outsider.submit(reverse("undo_claim", args=[mira.pk]), "confirm")
+    assert authors("Hush.") == [None]
+
+
+def test_a_hero_from_an_archive_gets_its_new_posts_and_its_players_namesake_does_not(wind):
+    job = moved(wind.master, wind.home, wind.outsider)
+    table = b"speaker,text\nAnna,Mine\nAnna,[hide]Secret[/hide]\nann,Not mine"
+    imported(wind.outsider, table, home_of(job), **{"speaker-0-same": "on"})
+    claim(wind.bo, job, "Anna")
+    assert authors("Mine", "Secret", "Not mine") == [wind.bo.user, None, None]
+
+
+DATE, LATER = "2024-03-01 18:00", "2024-03-02 18:07"
+
+
+@pytest.mark.parametrize("text", ["One", "One, as edited since"])
+def test_a_renamed_authors_posts_come_once_and_as_the_same_character(wind, text):
+    first = imported(wind.outsider, phpbb((1, "Ann", DATE, "One")))
+    imported(wind.outsider, phpbb((1, "Vi", DATE, text), (2, "Vi", LATER, "Two")), home_of(first))
+    posts = Entry.objects.filter(scene__in=first.made["scenes"]).order_by("seq")
+    assert list(posts.values_list("character__name", "body")) == [("Ann", "One"), ("Ann", "Two")]
+
+
+def test_another_forums_post_of_the_same_number_is_new(wind):
+    first = imported(wind.outsider, phpbb((1, "Ann", DATE, "One")))
+    assert imported(wind.outsider, phpbb((1, "Vi", LATER, "Two")), home_of(first)).progress == 1
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda n, name: discord(said(n, name, f"w{n}", author={"id": "41"})),
+        lambda n, name: BOARDS["XenForo 2"].topic(7, "Inn", Said(n, name, 5, START, f"w{n}")),
+    ],
+)
+def test_a_renamed_account_is_known_with_no_post_in_common(wind, written):
+    first = imported(wind.outsider, written(1, "Ann"))
+    imported(wind.outsider, written(2, "Vi"), home_of(first))
+    assert Entry.objects.get(body="w2").character.name == "Ann"
+
+
+def test_later_messages_of_a_topic_find_its_scene_with_no_notice_of_it(wind):
+    opening = sent(1, "GM", "", type="service", action="topic_created", title="Tavern")
+    first = imported(
+        wind.outsider, as_json(chat(opening, sent(2, "Ann", "Hi", reply_to_message_id=1)))
+    )
+    later = (sent(n, "Ann", f"w{n}", reply_to_message_id=n - 7) for n in (8, 9))
+    imported(wind.outsider, as_json(chat(*later)), home_of(first))
+    assert first.campaign.scenes.get(title="Tavern").entries.count() == 3
+
+
+@pytest.mark.parametrize("edited", range(3))
+def test_an_edited_row_of_a_table_is_not_new_and_nor_is_the_next(wind, edited):
+    def table(rows):
+        return "\n".join(("speaker,text", *(f"Ann,{row}" for row in rows))).encode()
+
+    rows = ["I take the lantern", "I go down the stairs", "Yes", "Nobody is there"]
+    first = imported(wind.outsider, table(rows))
+    rows[edited] += "!"
+    second = imported(wind.outsider, table([*rows, "Yes"]), home_of(first))
+    assert (second.progress, second.report["known"]["count"]) == (1, 4)

@@ -2,7 +2,6 @@
 
 import io
 import re
-import textwrap
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -26,6 +25,7 @@ from games.markup.addresses import OUR_PICTURE
 from games.presentation.scene.entries import Presenter
 from games.queries.pictures import read_picture
 from games.queries.roster import roster
+from games.transfer.exporting.covers import drawn_cover
 from games.transfer.exporting.zips import Content
 from games.transfer.presentation.book import Book, FrontMatter, WorldPart, prep_notes, world_part
 from games.world.presentation.maps import PinView
@@ -36,7 +36,6 @@ _TYPES = {
     "xhtml": "application/xhtml+xml",
     "jpg": "image/jpeg",
     "css": "text/css",
-    "svg": "image/svg+xml",
 }
 
 
@@ -114,7 +113,7 @@ class Epub:
         campaign = self.book.maker.campaign
         yield "book.css", Path(str(finders.find("css/transfer/epub.css"))).read_text("utf-8")
         if not banner:
-            yield "cover.svg", self._rendered("cover.svg", lines=textwrap.wrap(front.title, 18)[:7])
+            yield "cover.jpg", drawn_cover(front.title)
         contents = self.contents or [("cover.xhtml", front.title)]
         yield "contents.xhtml", self._rendered("contents.xhtml", contents=contents)
         people = roster(campaign)
@@ -129,7 +128,7 @@ class Epub:
             * self.book.maker.is_insider,
             modified=f"{timezone.now():%Y-%m-%dT%H:%M:%SZ}",
             files=[(name, _TYPES[name.rpartition(".")[2]]) for name in self.written],
-            cover=banner or "cover.svg",
+            cover=banner or "cover.jpg",
         )
         yield "package.opf", package
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Case, When
 from django.utils.translation import gettext_lazy as _
 
 from games.access.viewer import Viewer
@@ -8,6 +9,7 @@ from games.forms import pickers
 from games.forms.fields import LineField
 from games.models import Campaign, Membership, Scene
 from games.models.campaigns import GM_ROLES
+from games.queries.paging import SHORTLIST
 
 
 class AdventureForm(forms.Form):
@@ -26,12 +28,14 @@ class AdventureForm(forms.Form):
 
     def __init__(self, data: Any, viewer: Viewer) -> None:
         campaign, Status = viewer.campaign, Scene.Status
-        super().__init__(data, initial={"title": campaign.title})
         scenes = campaign.scenes.filter(status__in=(Status.DRAFT, Status.OPEN, Status.CLOSED))
-        listed = scenes.defer("play").order_by("position", "pk")
-        self.offered = pickers.offer(self, "scenes", listed, "title")
-        if not hasattr(self, "finder"):
-            self.initial["scenes"] = [scene.pk for scene in self.offered]
+        drafts_last = Case(When(status=Status.DRAFT, then=1), default=0)
+        listed = scenes.defer("play").order_by(drafts_last, "story_place", "position", "pk")
+        # Of a long campaign, the latest scenes are likeliest to be the adventure.
+        ticked = list(listed.reverse().values_list("pk", flat=True)[:SHORTLIST])
+        super().__init__(data, initial={"title": campaign.title, "scenes": ticked})
+        self.listed = listed
+        pickers.offer(self, "scenes", listed, "title")
         run = Campaign.objects.filter(
             memberships__user=viewer.user,
             memberships__role__in=GM_ROLES,
@@ -40,4 +44,4 @@ class AdventureForm(forms.Form):
         self.fields["into"].queryset = run.exclude(pk=campaign.pk)  # type: ignore[attr-defined]
 
     def clean_scenes(self) -> list[Scene]:
-        return [scene for scene in self.offered if scene.pk in self.cleaned_data["scenes"]]
+        return list(self.listed.filter(pk__in=self.cleaned_data["scenes"]))

@@ -1,7 +1,6 @@
-import re
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.conf import settings
@@ -11,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 
 from games.forms.fields import LineField
 from games.models import Import, Scene
-from games.queries.roster import roster
 from games.rules.names import name_key
 from games.rules.registry import FOR_ANY_STORY, RULESETS
 from games.transfer.importing.plans import (
@@ -19,29 +17,54 @@ from games.transfer.importing.plans import (
     EXISTING,
     LEAVE_OUT,
     PRIVATE,
+    cast_of,
     first_plan,
     first_title,
+    lookalikes,
 )
+from games.transfer.presentation.days import days_of
+from games.transfer.sources.dates import zone_names
 from games.transfer.sources.messages import HERO, NAME_ONLY, NARRATOR, NPC
 
-# The import preview lists this many speakers. The rest get no character, only a name on posts.
-MOST_SPEAKERS_SHOWN = 200
-_NARRATORS = {"gm", "dm", "game master", "narrator", "гм", "мастер", "ведущий", "рассказчик"}
-_TALK = re.compile(r"\b(?:ooc|off-?topic|флуд|оффтоп)", re.IGNORECASE)
-_KINDS = {
+KINDS = {
     Scene.Status.OPEN.value: _("a scene under way"),
-    PRIVATE: _("a private scene"),
+    PRIVATE: _("a private scene, for those who spoke in it"),
     Scene.Status.CLOSED.value: _("a closed scene"),
     Scene.Status.TALK.value: _("table talk"),
     LEAVE_OUT: _("leave out"),
 }
-_ROLES = {
+ROLES = {
     HERO: _("a player's character"),
     NPC: _("an NPC"),
     NARRATOR: _("the narrator"),
     NAME_ONLY: _("only this name"),
     LEAVE_OUT: _("leave out"),
 }
+
+
+def kinds_for(thread: dict[str, Any]) -> dict[str, Any]:
+    more = gettext("more of “%(title)s”")
+    if thread["home_is_private"]:
+        more = gettext("more of “%(title)s”, which is private")
+    return ({APPEND: more % {"title": thread["home_title"]}} if thread["home"] else {}) | KINDS
+
+
+def roles_for(job: Import) -> dict[str, Any]:
+    return ROLES | ({EXISTING: _("a character who is here already")} if job.campaign else {})
+
+
+@dataclass(frozen=True)
+class Row:
+    """A thread or a speaker in the preview."""
+
+    found: dict[str, Any]
+    name: forms.BoundField
+    kind: forms.BoundField
+    extra: forms.BoundField | None  # A thread's place in the story, or a speaker's offer to join.
+
+    @property
+    def days(self) -> str:
+        return days_of(self.found)
 
 
 class PlanForm(forms.Form):
@@ -97,19 +120,32 @@ class PostsForm(PlanForm):
             self.fields.clear()
         self.about_campaign = list(self.fields)
         self.about_dates = self._ask_about_dates(found["dates"])
-        for place, thread in enumerate(found["threads"]):
-            follows = gettext("more of “%(title)s”") % {"title": thread.get("home_title")}
-            kinds = {APPEND: follows} if thread["home"] else {}
-            chosen = self.first["threads"][thread["key"]]
-            is_talk = chosen["kind"] == Scene.Status.OPEN and _TALK.search(chosen["title"])
-            kind = Scene.Status.TALK.value if is_talk and not is_answered else chosen["kind"]
-            self._add_row(f"thread-{place}", chosen["title"], 120, kinds | _KINDS, kind)
-        roles = _ROLES | ({EXISTING: _("a character who is here already")} if job.campaign else {})
-        for place, speaker in enumerate(found["speakers"][:MOST_SPEAKERS_SHOWN]):
-            chosen = self.first["speakers"][speaker["key"]]
-            narrates = chosen["role"] == HERO and name_key(chosen["name"]) in _NARRATORS
-            role = NARRATOR if narrates and not is_answered else chosen["role"]
-            self._add_row(f"speaker-{place}", chosen["name"], 80, roles, role)
+        self._ask_about_threads(found["threads"])
+        self._ask_about_speakers(found["speakers"])
+
+    def _ask_about_threads(self, threads: list[dict[str, Any]]) -> None:
+        order = self.first["order"] or [thread["key"] for thread in threads]
+        for place, thread in enumerate(threads):
+            chosen, row = self.first["threads"][thread["key"]], f"thread-{place}"
+            self._add_row(row, chosen["title"], 120, kinds_for(thread), chosen["kind"])
+            if len(threads) > 1:
+                self.fields[f"{row}-place"] = forms.IntegerField(
+                    label=_("Place in the story"),
+                    required=False,
+                    min_value=0,
+                    initial=order.index(thread["key"]) + 1,
+                )
+
+    def _ask_about_speakers(self, speakers: list[dict[str, Any]]) -> None:
+        self.cast, self.lookalikes = cast_of(self.job), lookalikes(self.job)
+        answers, roles = self.first["speakers"], roles_for(self.job)
+        for place, speaker in enumerate(speakers[: len(answers)]):
+            chosen, row = answers[speaker["key"]], f"speaker-{place}"
+            self._add_row(row, chosen["name"], 80, roles, chosen["role"])
+            if other := self.lookalikes.get(speaker["key"]):
+                name = self.cast[other] if isinstance(other, int) else answers[other]["name"]
+                label = gettext("The same person as %(name)s") % {"name": name}
+                self.fields[f"{row}-same"] = forms.BooleanField(label=label, required=False)
 
     def _add_row(
         self, row: str, name: str, longest: int, choices: dict[str, Any], chosen: str
@@ -131,7 +167,7 @@ class PostsForm(PlanForm):
         if dates["zone"]:
             asked["zone"] = forms.ChoiceField(
                 label=_("The time zone of its dates"),
-                choices=[(zone, zone) for zone in sorted(available_timezones())],
+                choices=[(zone, zone) for zone in sorted(zone_names())],
                 initial=self.first["zone"],
             )
         if dates["relative"]:
@@ -150,20 +186,22 @@ class PostsForm(PlanForm):
             raise forms.ValidationError(_("Choose today or an earlier day."))
         return saved
 
-    def _rows(self, kind: str) -> list[tuple[dict[str, Any], forms.BoundField, forms.BoundField]]:
-        listed = self.job.found[f"{kind}s"]
-        rows = ((each, f"{kind}-{place}") for place, each in enumerate(listed))
+    def _rows(self, kind: str, extra: str) -> list[Row]:
+        rows = ((each, f"{kind}-{n}") for n, each in enumerate(self.job.found[f"{kind}s"]))
         return [
-            (each, self[f"{row}-name"], self[f"{row}-as"])
+            Row(each, self[f"{row}-name"], self[f"{row}-as"], self._if_asked(f"{row}-{extra}"))
             for each, row in rows
             if f"{row}-as" in self.fields
         ]
 
-    def threads(self) -> list[Any]:
-        return self._rows("thread")
+    def _if_asked(self, name: str) -> forms.BoundField | None:
+        return self[name] if name in self.fields else None
 
-    def speakers(self) -> list[Any]:
-        return self._rows("speaker")
+    def threads(self) -> list[Row]:
+        return self._rows("thread", "place")
+
+    def speakers(self) -> list[Row]:
+        return self._rows("speaker", "same")
 
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
         named = ((gettext("Campaign"), self.about_campaign), (gettext("Dates"), self.about_dates))
@@ -173,34 +211,54 @@ class PostsForm(PlanForm):
         """A speaker becomes an existing character only by choice, never because names match."""
         if self.errors:
             return
-        cast = roster(self.job.campaign).characters.values() if self.job.campaign else ()
-        self.known = {name_key(c.name): c.pk for c in cast if c.accepted}
-        for _speaker, name, role in self.speakers():
-            is_known, chosen = name_key(self.cleaned_data[name.name]) in self.known, role.data
+        self.known = {name_key(name): pk for pk, name in self.cast.items()}
+        for row in (row for row in self.speakers() if not self._answer(row.extra)):
+            is_known, chosen = name_key(self._answer(row.name)) in self.known, row.kind.data
             if chosen == EXISTING and not is_known:
-                self.add_error(name.name, gettext("The campaign has no character of this name."))
+                self.add_error(
+                    row.name.name, gettext("The campaign has no character of this name.")
+                )
             elif chosen in (HERO, NPC) and is_known:
                 said = gettext(
                     "This name is taken. Give another, or choose “a character who is here already”."
                 )
-                self.add_error(name.name, said)
+                self.add_error(row.name.name, said)
         for rows in (self.threads(), self.speakers()):
-            if all(kind.data == LEAVE_OUT for _row, _name, kind in rows):
+            if all(row.kind.data == LEAVE_OUT for row in rows):
                 raise forms.ValidationError(gettext("That would leave out everything."))
+
+    def _answer(self, field: forms.BoundField | None) -> Any:
+        return None if field is None else self.cleaned_data[field.name]
+
+    def _speakers_chosen(self) -> dict[str, dict[str, Any]]:
+        chosen: dict[str, dict[str, Any]] = {}
+        for row in self.speakers():
+            key, role, name = row.found["key"], row.kind.data, self._answer(row.name)
+            other = self.lookalikes[key] if self._answer(row.extra) else None
+            if isinstance(other, int):
+                role, name = EXISTING, self.cast[other]
+            elif other:
+                role, name = chosen[other]["role"], chosen[other]["name"]
+            chosen[key] = {"role": role, "name": name, "character": self.known.get(name_key(name))}
+        return chosen
+
+    def _order_chosen(self) -> list[str]:
+        """A thread that is given another's number pushes that one aside, towards its old place."""
+        places = {}
+        for shown, row in enumerate(self.threads(), start=1):
+            asked = self._answer(row.extra)
+            places[row.found["key"]] = (shown, 0) if asked is None else (asked, asked - shown)
+        order = sorted(places, key=places.__getitem__)
+        return [] if order == list(places) else order
 
     def plan(self) -> dict[str, Any]:
         cleaned, plan = self.cleaned_data, self.first
-        for thread, title, kind in self.threads():
-            plan["threads"][thread["key"]] |= {"title": cleaned[title.name], "kind": kind.data}
-        plan["speakers"] = {
-            speaker["key"]: {
-                "role": role.data,
-                "name": cleaned[name.name],
-                "character": self.known.get(name_key(cleaned[name.name])),
-            }
-            for speaker, name, role in self.speakers()
-        }
+        for row in self.threads():
+            answers = {"title": self._answer(row.name), "kind": row.kind.data}
+            plan["threads"][row.found["key"]] |= answers
         return plan | {
+            "order": self._order_chosen(),
+            "speakers": self._speakers_chosen(),
             "campaign": {name: cleaned[name] for name in self.about_campaign},
             "month_first": plan["month_first"] or cleaned.get("order") == "month",
             "zone": cleaned.get("zone", plan["zone"]),

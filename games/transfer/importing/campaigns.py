@@ -38,8 +38,9 @@ from games.rules.frame.steps import CONFLICT_OVER, ROUND_END, STARTS
 from games.rules.moving import require
 from games.rules.names import with_plain_names
 from games.rules.registry import RULESETS
+from games.transfer.importing.adventure_rules import vet_rules
 from games.transfer.importing.pictures import Pictures
-from games.transfer.importing.rows import built, names, reading
+from games.transfer.importing.rows import built, reading
 from games.transfer.importing.staging import EntryWriter, note_ends
 from games.transfer.importing.world import Data, World
 from games.transfer.sources import ours
@@ -64,10 +65,7 @@ def campaign_in(head: Data) -> Campaign:
         require(campaign.title and campaign.ruleset in RULESETS and campaign.language)
         if "has_clues" not in head["campaign"]:
             campaign.has_clues = campaign.rules.has_clues
-        moving.vet_settings(campaign.rules, campaign.chosen_settings)
-        names(campaign.skill_list + campaign.knowledge_list)
-        limits = campaign.chosen_limits
-        require(all(limits[limit.name] in limit.values for limit in campaign.sheet.limits))
+        vet_rules(campaign)
     return campaign
 
 
@@ -139,18 +137,13 @@ class Restorer:
     @transaction.atomic
     def _sheet(self, data: Data) -> None:
         """Restores the parts of a sheet that refer to scenes or belong to the rule set."""
-        character, sheet = self.world.rows["characters"][data["id"]], self.staging.sheet
-        own = self.staging.rules.imported(data)
-        for spec in (spec for spec in sheet.tracks if spec.key in own["tracks"]):
-            value, size = (own["tracks"][spec.key].get(key) for key in ("value", "size"))
-            require(type(value) is int and (not spec.sizes or size in (0, *spec.sizes)))
-            character.tracks = character.tracks_with(spec.holding(value, size))
-        character.texts = {text.key: own["texts"].get(text.key, "") for text in sheet.texts}
-        character.named_rolls = [
-            {key: roll[key] for key in ("name", "formula")} for roll in data.get("named_rolls", ())
-        ]
-        names([*character.texts.values(), *character.formulas, *character.formulas.values()])
-        character.save()
+        character, own = (
+            self.world.rows["characters"][data["id"]],
+            self.staging.rules.imported(data),
+        )
+        if character.is_ready_made:
+            character.taken_as = self.world.find("characters", data.get("taken_as"))
+        self.world.fill_sheet(character, own, data.get("named_rolls", ()))
         require(len(own["conditions"]) <= 200)
         for model, rows, fields in (
             (Condition, own["conditions"], "kind step passing"),
@@ -159,7 +152,7 @@ class Restorer:
             for row in rows:
                 scene = self.world.find("scenes", row.get("scene"))
                 built(model, row, fields, character=character, scene=scene).save()
-        if not character.is_npc:
+        if not (character.is_npc or character.is_ready_made):
             player = self.world.find("members", data["player"])
             # Whoever claims a hero that a GM played must not inherit the GM's posts.
             former = player["name"] if player and player["role"] == Role.PLAYER else ""

@@ -13,6 +13,7 @@ from games.models import Campaign, Picture
 from games.transfer.importing.budget import Budget, memory_uncapped
 from games.transfer.sources.bundle import Bundle, File
 from games.transfer.sources.limits import MOST_PICTURES
+from games.transfer.sources.messages import origin_of
 from games.transfer.sources.ours import picture_path
 from games.transfer.sources.report import note
 
@@ -23,9 +24,11 @@ class Pictures:
         self.taken: dict[tuple[str, str], Picture | None] = {}
 
     def take(self, path: str, folder: str = IN_TEXTS) -> Picture | None:
-        if (path, folder) not in self.taken:
-            self.taken[path, folder] = self._take(self.bundle.at(path), folder)
-        return self.taken[path, folder]
+        # A picture that a page holds within itself has all its bytes for a path.
+        key = (str(origin_of(path)), folder)
+        if key not in self.taken:
+            self.taken[key] = self._take(self.bundle.at(path), folder)
+        return self.taken[key]
 
     def of_ours(self, key: str, folder: str = IN_TEXTS) -> Picture | None:
         """Imports the picture that an Openphase archive or adventure refers to by `key`."""
@@ -50,7 +53,7 @@ class Pictures:
             return None
         try:
             with file.open() as stream, memory_uncapped():
-                field = PictureField(zoomable=folder == IN_TEXTS)
+                field = PictureField(zoomable=folder == IN_TEXTS, takes_gif=True)
                 redrawn = field.clean(UploadedFile(stream, "picture", size=file.size))
         except ValidationError:
             note(self.job.report, "bad_picture", file.name)
@@ -58,6 +61,7 @@ class Pictures:
         if redrawn.size > self.budget.room_for_pictures:
             note(self.job.report, "no_room", file.name)
             return None
+        note(self.job.report, "gif", file.name, count=file.path.lower().endswith(".gif"))
         return self._keep(redrawn, folder)
 
     def _keep(self, redrawn: Redrawn, folder: str) -> Picture:

@@ -18,12 +18,12 @@ from games.models.characters import COLOURS
 from games.rules.names import name_key
 from games.transfer.importing.budget import ENTRY_BYTES
 from games.transfer.importing.pictures import Pictures
-from games.transfer.importing.plans import APPEND, EXISTING, LEAVE_OUT, PRIVATE
+from games.transfer.importing.plans import APPEND, EXISTING, LEAVE_OUT, PRIVATE, by_first_post
 from games.transfer.importing.staging import EntryWriter, note_ends
-from games.transfer.sources import questions
+from games.transfer.sources import questions, replies
 from games.transfer.sources.dates import Calendar
 from games.transfer.sources.messages import HERO, NARRATOR, NPC
-from games.transfer.sources.report import note
+from games.transfer.sources.report import messages_reported, note
 from games.transfer.sources.spool import Post, Spool
 
 # Posts appended to existing scenes are limited, as they all move in one transaction.
@@ -54,20 +54,55 @@ class PostWriter:
         self._colours = cycle(colour for colour, _name in COLOURS)
         self.scenes: dict[str, int] = {}
         self.appended: dict[int, int] = {}
+        self.written = 0
+        # For a hero from an archive, the player whose name marks the posts that a claim gives.
+        claims = Claim.objects.filter(character__campaign=self.home).exclude(former_player="")
+        self._former_players = dict(claims.values_list("character", "former_player"))
 
     def write(self) -> None:
         self.pictures.budget.expect_text(self._least_bytes())
-        room = MOST_APPENDED
-        for thread in self.spool.threads():
-            chosen = self.job.plan["threads"].get(thread["key"])
-            if not chosen or chosen["kind"] == LEAVE_OUT:
-                note(self.job.report, "unwanted", thread["title"], thread["count"])
+        room, report = MOST_APPENDED, self.job.report
+        for thread in self._threads():
+            chosen = self.job.plan["threads"][thread["key"]]
+            if chosen["kind"] == LEAVE_OUT:
+                note(report, "unwanted", thread["title"], thread["count"])
                 continue
             home = None
             if chosen["kind"] == APPEND and thread["count"] <= room:
                 home = self.home.scenes.filter(pk=chosen["home"]).first()
                 room -= thread["count"]
             self._write_thread(thread["key"], self._scene(chosen), home)
+        self._keep_order()
+        missing = self.job.found["messages"] - self.written - messages_reported(report)
+        note(report, "unread", count=missing)
+
+    def speakers(self) -> dict[str, int | str]:
+        """What each speaker became, by key and by account, for a later import to do the same."""
+        became = {key: chosen["role"] for key, chosen in self.job.plan["speakers"].items()}
+        became |= {
+            key: chosen["character"]
+            for key, chosen in self.job.plan["speakers"].items()
+            if chosen["role"] == EXISTING
+        }
+        became |= {key: character.pk for key, character in self.characters.items()}
+        accounts = ((each["account"], each["key"]) for each in self.job.found["speakers"])
+        return became | {
+            account: became[key] for account, key in accounts if account and key in became
+        }
+
+    def _threads(self) -> list[dict[str, Any]]:
+        threads, order = self.job.found["threads"], self.job.plan["order"]
+        if order:
+            return sorted(threads, key=lambda thread: order.index(thread["key"]))
+        return by_first_post(self.spool, threads, self.calendar)
+
+    def _keep_order(self) -> None:
+        """Deals out the new scenes' places in the story again, in the order they were written."""
+        story = self.staging.scenes.exclude(story_place=0).exclude(pk__in=self.appended)
+        scenes, last = list(story.order_by("pk").only("story_place")), 0
+        for scene, place in zip(scenes, sorted(s.story_place for s in scenes), strict=True):
+            scene.story_place = last = max(place, last + 1)
+        Scene.objects.bulk_update(scenes, ["story_place"])
 
     def _least_bytes(self) -> int:
         """The least storage that imported posts need, as each is kept as markup and as HTML."""
@@ -91,10 +126,8 @@ class PostWriter:
 
     def _write_thread(self, key: str, scene: Scene, home: Scene | None) -> None:
         taken = set(home.entries.values_list("seq", flat=True)) if home else set()
-        backwards = key.startswith("table:") and questions.is_newest_first(
-            self.spool, key, self.calendar
-        )
-        first = next(self.spool.dates(key), "")
+        backwards = questions.is_newest_first(self.spool, key, self.calendar)
+        first = self.spool.first_new_date(key, backwards)
         moment, seq, cast = self.calendar.moment(first) or self.now, 0, {}
         # Imported posts get ticks no later than now, or they would sort after posts yet to come.
         latest = tick_at(self.now)
@@ -131,27 +164,44 @@ class PostWriter:
         text, edited = post.text, self.calendar.moment(post.edited)
         note(self.job.report, "hidden", where, count=bool(text.hidden.strip()))
         note(self.job.report, "split", where, count=len(text.body) > MOST_IMPORTED)
-        for public, markup in ((True, text.body), (False, text.hidden)):
+        self.written += 1
+        for public, markup in ((True, self._with_quote(post)), (False, text.hidden)):
             data: dict[str, Any] = {"narrator": True} if chosen["role"] == NARRATOR else {}
             if post.joined:
                 data["joined"] = [f"{origin:x}" for origin in post.joined]
             if post.is_roll or not public:
                 data["imported_as"] = "roll" if public else "hidden"
             for piece in _pieces(self._with_pictures(markup, text.pictures)):
+                character = self._character(post.speaker, chosen)
                 entry = Entry(
                     scene=scene,
                     kind=Entry.Kind.POST,
-                    character=self._character(post.speaker, chosen),
+                    character=character,
                     public=public,
                     readers="" if public else Entry.pack_readers(()),
                     data=data,
                     created=moment,
                     edited=edited,
                     origin=post.origin,
-                    former_author=post.name,
+                    former_author=self._signature(post.name, character if public else None),
                 )
                 self.writer.render(entry, body=piece)
                 yield entry
+
+    def _with_quote(self, post: Post) -> str:
+        if not post.quote:
+            return post.text.body
+        chosen = self.job.plan["speakers"].get(post.quote.speaker, {"role": ""})
+        if chosen["role"] == LEAVE_OUT:
+            return post.text.body
+        name = chosen["name"] if chosen["role"] in (HERO, NPC, EXISTING) else post.quote.name
+        return replies.quoting(name, post.quote.markup, post.text.body)
+
+    def _signature(self, name: str, hero: Character | None) -> str:
+        """A claim gives the posts that its former player signed, so only their hero's may be."""
+        if hero and hero.pk in self._former_players:
+            return self._former_players[hero.pk]
+        return f"{name}*" if name in self._former_players.values() else name
 
     def _with_pictures(self, markup: str, files: dict[str, str]) -> str:
         for address, path in files.items():

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F
 
 from games.access.viewer import viewer_for
-from games.actions import indexing, waits
+from games.actions import claims, indexing, waits
 from games.actions.campaigns import require_room_to_found
 from games.actions.change import Change, already_decided, commit_action
 from games.actions.features import turn_on_clues
@@ -19,7 +19,7 @@ from games.queries.roster import roster
 from games.queries.snapshot import scene_snapshot
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
-from games.transfer.importing import additions, plans
+from games.transfer.importing import additions, adventure_rules, earlier
 from games.transfer.importing import staging as stage
 from games.transfer.importing.budget import Budget, over_quota
 from games.transfer.sources.report import Report
@@ -53,9 +53,11 @@ def _bring_in(
     if job.state != Import.State.WRITING:
         raise already_decided()
     staging = Campaign.objects.get(staged_by=job)
-    if "after" in job.found and job.found["after"] != plans.imports_done(job):
+    if "after" in job.found and job.found["after"] != earlier.imports_done(job):
         message = _("Another import has changed the campaign meanwhile. Bring the files again.")
         raise Refusal("outdated", message)
+    if made.get("took_rules"):
+        adventure_rules.adopt(change, staging)
     _count_text(campaign, sum(made["bytes"].values()))
     made["appended"] = {
         str(home): _append(change, staged, home) for staged, home in appended.items()
@@ -81,6 +83,8 @@ def _bring_in(
         for scene in scenes.filter(status=Scene.Status.OPEN).exclude(play={}):
             snapshot = scene_snapshot(campaign, scene)
             waits.sync_moves(change, scene, snapshot.play, snapshot.roster)
+    else:
+        claims.give_new_posts(change)
     waits.sync_requests(change)
     if holds_clues(campaign):
         turn_on_clues(change)

@@ -4,6 +4,7 @@ import logging
 import shutil
 import time
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any
 
 from django.db import DatabaseError, transaction
@@ -18,7 +19,7 @@ from games.rules.moving import require
 from games.rules.refusal import Refusal
 from games.rules.registry import RULESETS
 from games.rules.translatable import _
-from games.transfer.importing import jobs, plans
+from games.transfer.importing import earlier, jobs, plans
 from games.transfer.importing import staging as stage
 from games.transfer.importing.budget import WORLD, Budget, size_of, too_slow
 from games.transfer.importing.campaigns import Restorer, campaign_in
@@ -118,9 +119,10 @@ def _read(budget: Budget, bundle: Bundle) -> None:
 
     (job.folder / "spool").unlink(missing_ok=True)
     with closing(Spool(job.folder / "spool")) as spool:
-        reader = Reader(bundle, spool, bool(job.campaign), job.plan.get("chats", ()), progress)
+        chats, known = job.plan.get("chats", ()), partial(earlier.threads_of, job)
+        reader = Reader(bundle, spool, bool(job.campaign), chats, progress, known)
         reader.read()
-        job.report = reader.report
+        job.report = spool.report
         if reader.own_file:
             found = _own_file(spool.head) | {"file": reader.own_file.path, "count": reader.count}
         elif len(reader.chats) == 1 and not reader.chosen_chats:
@@ -130,7 +132,7 @@ def _read(budget: Budget, bundle: Bundle) -> None:
             found = {"kind": plans.CHATS, "chats": reader.chats}
         else:
             found = plans.survey(job, spool)
-    if not any(file.is_picture for file in bundle.files) and found["kind"] == plans.POSTS:
+    if not bundle.gave_pictures and found["kind"] == plans.POSTS:
         # Uploads may hold a whole account's private chats, so they are emptied once read.
         for _name, path in (pair for pair in job.files if pair[1].isdigit()):
             (job.folder / path).write_bytes(b"")
@@ -148,6 +150,8 @@ def _own_file(head: dict[str, Any]) -> dict[str, Any]:
     for kind in kinds.KINDS.values():
         with reading(kind.plural):
             counts[kind.plural] = len(head.get(kind.plural, ()))
+    with reading("heroes"):
+        counts["heroes"] = len(head.get("heroes", ()))
     return {
         "kind": head["format"],
         "title": campaign.title,
@@ -195,8 +199,9 @@ def _write(budget: Budget, bundle: Bundle) -> None:
         staging = _staging(job, spool)
         pictures = Pictures(budget, bundle, staging)
         if job.found["kind"] == ours.ADVENTURE:
-            DraftWriter(job, spool.head, pictures, staging).write()
-            publish(budget, staging, {})
+            drafts = DraftWriter(job, spool.head, pictures, staging)
+            drafts.write()
+            publish(budget, staging, {}, took_rules=drafts.takes_rules)
         elif job.found["kind"] == ours.CAMPAIGN:
             Restorer(job, spool, pictures, staging).write()
             heroes = staging.characters.values_list("pk", "name")
@@ -205,6 +210,5 @@ def _write(budget: Budget, bundle: Bundle) -> None:
         else:
             writer = PostWriter(job, spool, pictures, staging)
             writer.write()
-            speakers = {key: chosen["role"] for key, chosen in job.plan["speakers"].items()}
-            speakers |= {key: character.pk for key, character in writer.characters.items()}
-            publish(budget, staging, writer.appended, speakers=speakers, threads=writer.scenes)
+            made = {"speakers": writer.speakers(), "threads": writer.scenes}
+            publish(budget, staging, writer.appended, **made)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.db import transaction
@@ -130,6 +130,18 @@ class World:
             for saved in (character, *rows):
                 saved.save()
         return character
+
+    def fill_sheet(self, character: Character, own: Mapping[str, Any], rolls: list[Data]) -> None:
+        """Saves the parts of a sheet that the rule set defines: `own` has its tracks and texts."""
+        sheet = self.staging.sheet
+        for spec in (spec for spec in sheet.tracks if spec.key in own["tracks"]):
+            value, size = (own["tracks"][spec.key].get(key) for key in ("value", "size"))
+            require(type(value) is int and (not spec.sizes or size in (0, *spec.sizes)))
+            character.tracks = character.tracks_with(spec.holding(value, size))
+        character.texts = {text.key: own["texts"].get(text.key, "") for text in sheet.texts}
+        character.named_rolls = [{key: roll[key] for key in ("name", "formula")} for roll in rolls]
+        names([*character.texts.values(), *character.formulas, *character.formulas.values()])
+        character.save()
 
     def scene(self, data: Data, **fixed: Any) -> Scene:
         scene = built(Scene, data, _SCENE, campaign=self.staging)

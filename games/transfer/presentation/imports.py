@@ -4,10 +4,10 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from games.models import Character, Claim, Clue, Import, Invite, Knowledge, Scene
-from games.presentation.links import Link
+from games.presentation.links import Link, link_to
 from games.presentation.people import Person, person
 from games.queries.clues import finds
-from games.transfer.sources.report import REASONS
+from games.transfer.sources.report import REASONS, UNCOUNTED
 
 MOST_SCENES_LISTED = 20
 
@@ -35,6 +35,7 @@ class Outcome:
     scenes: tuple[Link, ...]
     more_scenes: int
     claims: tuple[ClaimRow, ...]
+    ready_made: tuple[Link, ...]
     has_party: bool
     has_key_clues: bool
     lost_clues: tuple[Clue, ...]  # Essential clues that no hero has the knowledge to find.
@@ -42,7 +43,7 @@ class Outcome:
 
 def report_lines(job: Import) -> list[ReportLine]:
     return [
-        ReportLine(gettext(label), line["count"], tuple(line["places"]))
+        ReportLine(gettext(label), line["count"] * (reason not in UNCOUNTED), tuple(line["places"]))
         for reason, label in REASONS.items()
         if (line := job.report.get(reason))
     ]
@@ -52,7 +53,9 @@ def outcome(job: Import) -> Outcome:
     made = job.made
     scenes = Scene.objects.filter(pk__in=[*made["scenes"], *made["appended"]]).only("title")
     listed = scenes.exclude(title="").order_by("pk")
-    heroes = Character.objects.filter(pk__in=made["characters"], is_npc=False)
+    brought = Character.objects.filter(pk__in=made["characters"], is_npc=False)
+    heroes = brought.exclude(status=Character.Status.READY)
+    ready = brought.filter(status=Character.Status.READY)
     invites = {each.character_id: each for each in Invite.objects.filter(character__in=heroes)}
     holders = dict(Claim.objects.filter(character__in=heroes).values_list("character", "player"))
     approved = Character.objects.filter(campaign=job.campaign, status=Character.Status.APPROVED)
@@ -82,6 +85,7 @@ def outcome(job: Import) -> Outcome:
         scenes=tuple(Link(str(scene), scene.get_absolute_url()) for scene in shown),
         more_scenes=max(0, listed.count() - MOST_SCENES_LISTED),
         claims=tuple(map(claim, heroes.select_related("player"))),
+        ready_made=tuple(map(link_to, ready)),
         has_party=party.exists(),
         has_key_clues=bool(key_clues),
         lost_clues=tuple(clue for clue in key_clues if not finds(clue, known)),

@@ -189,6 +189,7 @@ def exported_character(campaign: Campaign, character: Character) -> dict[str, An
         "talents": [pick(talent, "name text cost dice") for talent in character.talents.all()],
         "named_rolls": character.named_rolls,
         **({"unfilled": True} if character.unfilled else {}),
+        **(pick(character, "taken_as") if character.is_ready_made else {}),
         "possessions": [pick(row, "kind name text") for row in character.possessions.all()],
         "changes": [
             pick(row, "field before after reason created scene") for row in character.changes.all()

@@ -1,8 +1,10 @@
 """Dates as forums and spreadsheets write them, in English or Russian."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import cache, lru_cache
+from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser
 
@@ -16,13 +18,16 @@ _MONTHS = [
 ]
 _FILLER = re.compile(
     r"\b(?:пн|вт|ср|чт|пт|сб|вс|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье"
-    r"|в|года?)\b|(?<![а-я])г\b\.?"
+    r"|в|года?|posted|on|добавлено)\b|(?<![а-я])г\b\.?"
 )
 _DAYS_BACK = {"today": 0, "сегодня": 0, "yesterday": 1, "вчера": 1}
 _RELATIVE = re.compile("|".join(_DAYS_BACK))
 _NUMBERS = re.compile(r"(?<![\d:./-])(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})(?![\d:])")
 # Zones are parsed here, as dateutil inverts the sign of “UTC+3” and takes other names as local.
 _ZONE = re.compile(r"\b(utc|gmt|msk|мск)\s*(?:([+−-])\s*(\d{1,2})(?::?(\d\d))?)?")
+# Ends a date whose offset is that of the day when its page was saved, so not right all year.
+SEASONAL = " ±DST"
+zone_names = cache(available_timezones)
 _SPREADSHEET_ZERO = datetime(1899, 12, 30)
 _SOME_DAYS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 YEARS = range(1971, 2200)
@@ -36,10 +41,24 @@ class Date:
     month_first: datetime | None
     # How many days back a date such as “yesterday” lies from the day that its page was saved.
     days_back: int | None = None
+    is_seasonal: bool = False
 
     @property
     def either(self) -> datetime | None:
         return self.day_first or self.month_first
+
+    @property
+    def label(self) -> str:
+        """The date for a line of the report, if it is beyond doubt."""
+        is_sure = self.days_back is None and None in (self.day_first, self.month_first)
+        is_sure |= self.days_back is None and self.day_first == self.month_first
+        return f"{self.either:%F %R}" if is_sure else ""
+
+
+def rough_moment(read: Date) -> datetime:
+    """For comparing the dates of one source before the GM has been asked about them."""
+    assert read.either is not None
+    return read.either.replace(tzinfo=read.either.tzinfo or UTC)
 
 
 @dataclass(frozen=True)
@@ -57,14 +76,18 @@ class Calendar:
         assert found is not None
         if read.days_back is not None:
             found = datetime.combine(self.saved - timedelta(read.days_back), found.timetz())
-        return found.replace(tzinfo=found.tzinfo or self.zone).astimezone(UTC)
+        seasons = (datetime(self.saved.year, m, 1, tzinfo=self.zone).utcoffset() for m in (1, 7))
+        is_ours = not found.tzinfo or (read.is_seasonal and found.utcoffset() in seasons)
+        return (found.replace(tzinfo=self.zone) if is_ours else found).astimezone(UTC)
 
 
+@lru_cache(256)
 def read_date(text: str) -> Date | None:
     try:
-        read = _read(" ".join(text.split())[:100])
+        read = _read(" ".join(text.removesuffix(SEASONAL).split())[:100])
     except (ValueError, OverflowError):
         return None
+    read = replace(read, is_seasonal=True) if text.endswith(SEASONAL) else read
     return read if read.either and read.either.year in YEARS else None
 
 
@@ -76,7 +99,8 @@ def _read(text: str) -> Date:
         return _plain(_SPREADSHEET_ZERO + timedelta(seconds=seconds))
     if re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d:[\d:.]+(Z|[+-][\d:]+)?)?", text):
         return _plain(datetime.fromisoformat(text))
-    text, zone = _without_zone(_FILLER.sub(" ", text.lower()))
+    text, zone = _without_zone(text)
+    text = _FILLER.sub(" ", text).strip(" :")
     for russian, english in _MONTHS:
         text = russian.sub(english, text)
     if relative := _RELATIVE.search(text):
@@ -101,7 +125,10 @@ def _plain(moment: datetime) -> Date:
 
 
 def _without_zone(text: str) -> tuple[str, tzinfo | None]:
-    if not (found := _ZONE.search(text)):
+    rest, _space, last = text.rpartition(" ")
+    if "/" in last and last[0].isalpha() and last in zone_names():
+        return rest.lower(), ZoneInfo(last)
+    if not (found := _ZONE.search(text := text.lower())):
         return text, None
     name, sign, hours, minutes = found.groups()
     offset = timedelta(hours=int(hours or 0), minutes=int(minutes or 0))

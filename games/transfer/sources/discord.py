@@ -1,131 +1,178 @@
-import re
-from collections.abc import Iterator
-from datetime import datetime, timedelta
-from typing import Any
+"""DiscordChatExporter's JSON, and what its CSV shares with it."""
 
-from games.transfer.sources import marks
+import posixpath
+import re
+from datetime import datetime
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from games.transfer.sources import marks, speakers
 from games.transfer.sources.bundle import Bundle, File, names_a_picture
+from games.transfer.sources.discord_text import markup
 from games.transfer.sources.messages import (
     HERO,
+    KEPT,
     NAME_ONLY,
-    Found,
+    NARRATOR,
     Message,
+    Part,
+    Quote,
     Skipped,
     Speaker,
     Text,
     Thread,
 )
+from games.transfer.sources.spool import place_of
 
+Data = dict[str, Any]
 # Message types to import. The last two are replies to commands, which dice bots use.
 _POSTS = {"Default", "Reply", "0", "19", "20", "23", "ChatInputCommand", "ContextMenuCommand"}
 # Channel types that only their participants read, by the exporter's names and Discord's numbers.
 _PRIVATE = {"DirectTextChat", "DirectGroupTextChat", "GuildPrivateThread", "1", "3", "12"}
-# Discord allows 2,000 characters, so a nearly full message is joined to its author's next one.
-NEARLY_FULL, SOON = 1200, timedelta(minutes=5)
-MOST_JOINED = 25
-
-_CODE = re.compile(r"```(?:\w{1,20}\n)?(.+?)```|`([^`\n]+)`", re.DOTALL)
-# Finds Discord spoiler bars (||). Code and escapes also match, so that bars in them are skipped.
-_BARS = re.compile(rf"{_CODE.pattern}|\\.|(?P<bars>\|\|)", re.DOTALL)
-_SPOILER_END = re.compile(r"\\*\[(?=/(?:spoiler|sblock)\])", re.IGNORECASE)
-_REWRITES = (
-    (re.compile(r"(?<![\w\\])__(?=\S)([^\n]{1,2000}?)(?<=\S)__(?!\w)"), r"[u]\1[/u]"),
-    (re.compile(r"^(#{1,3}) +(.+)", re.MULTILINE), r"[h3]\2[/h3]"),
-    (re.compile(r"^-# +(.+)", re.MULTILINE), r"[size=small]\1[/size]"),
-    (re.compile(r"^>>> (.+)", re.MULTILINE | re.DOTALL), r"[quote]\1 [/quote]"),
-    (re.compile(r"<(https?://[^\s<>]+)>"), r"\1"),
-    (re.compile(r"<a?(:\w+:)\d+>"), r"\1"),
+NEARLY_FULL = 1200  # Of the 2,000 characters that Discord allows.
+# A proxy bot cannot reply, so PluralKit and its like add an embed that links to the message.
+_PROXIED_REPLY = re.compile(
+    r"\*+\[(?:Reply to:|\(click to see attachment\))\]\(<?\S+/(\d{1,19})>?\)\*+ ?(.*)", re.DOTALL
 )
 
 
-def _with_spoilers(content: str) -> str:
-    bars = [found for found in _BARS.finditer(content) if found["bars"]]
-    pieces, done = [], 0
-    for opener, closer in zip(bars[::2], bars[1::2], strict=False):
-        inner = _SPOILER_END.sub(r"\\[", content[opener.end() : closer.start()])
-        pieces += [marks.disarmed_end(content[done : opener.start()]), marks.spoiler(inner)]
-        done = closer.end()
-    return "".join(pieces) + content[done:]
+def thread_of(head: Data) -> Thread:
+    channel, guild = head["channel"], head.get("guild") or {}
+    key = f"discord:{guild.get('id')}:{channel['id']}"
+    server = "" if str(guild.get("id")) == "0" else guild.get("name") or ""
+    return Thread(key, channel["name"], str(channel.get("type")) in _PRIVATE, server)
 
 
-def _markup(content: str) -> str:
-    pieces = []
-    for place, piece in enumerate(_CODE.split(_with_spoilers(content))):
-        if piece and place % 3:
-            piece = marks.code(piece) if place % 3 == 1 else marks.literal(piece)
-        elif piece:
-            for pattern, ours in _REWRITES:
-                piece = pattern.sub(ours, piece)
-        pieces.append(piece or "")
-    return "".join(pieces)
+def _speaker(author: Data) -> Speaker:
+    handle = author["name"]
+    key = f"discord:{author['id']}:{handle}"
+    if not author.get("isBot"):
+        is_gm = any(speakers.is_gm_title(role["name"]) for role in author.get("roles") or ())
+        name, account = author.get("nickname") or handle, f"discord account:{author['id']}"
+        return Speaker(key, name, NARRATOR if is_gm else HERO, account, handle)
+    # A webhook's message is a character's post, sent through a proxy bot such as Tupperbox.
+    if author.get("discriminator") == "0000":
+        return Speaker(f"discord:{handle}", handle)
+    return Speaker(key, handle, NAME_ONLY)
 
 
-def _embedded(embed: dict[str, Any]) -> str:
-    lines = [marks.tagged("b", _markup(embed.get("title") or "")), embed.get("description") or ""]
-    lines += [f"{field['name']}: {field['value']}" for field in embed.get("fields") or ()]
-    return _markup("\n".join(filter(None, lines)))
+def _pictures_of(embed: Data) -> list[str]:
+    """An embed's `images` include its `image`, but only in newer exports."""
+    pictures = (embed.get("image"), *(embed.get("images") or ()), embed.get("thumbnail"))
+    return list(dict.fromkeys(each["url"] for each in pictures if each and each.get("url")))
 
 
-class Discord:
-    def __init__(self, bundle: Bundle, file: File, head: dict[str, Any]) -> None:
-        self.bundle, self.file = bundle, file
-        channel, guild = head["channel"], head.get("guild") or {}
-        key = f"discord:{guild.get('id')}:{channel['id']}"
-        self.thread = Thread(key, channel["name"], str(channel.get("type")) in _PRIVATE)
-        self.run: list[Message] = []
-        self.continues_until: datetime | None = None
+def _count_parts(item: Data, by_bot: bool) -> int:
+    attached = sum(len(item.get(key) or ()) for key in ("attachments", "embeds", "stickers"))
+    in_embeds = sum(len(_pictures_of(embed)) for embed in item.get("embeds") or ()) * by_bot
+    forwarded = item.get("forwardedMessage")
+    return attached + in_embeds + (_count_parts(forwarded, True) if forwarded else 0)
 
-    def read(self, item: dict[str, Any]) -> Iterator[Found]:
-        author, date, content = item["author"], item["timestamp"], item.get("content") or ""
-        where = f"{author['name']} · {date[:16].replace('T', ' ')}"
-        if str(item.get("type", "Default")) not in _POSTS:
-            yield Skipped("notice", where)
-            return
-        is_bot = bool(author.get("isBot"))
-        # Only a bot's embeds are kept, as a person's are link previews.
-        embeds = map(_embedded, item.get("embeds") or ()) if is_bot else ()
-        text = Text("\n\n".join(filter(None, (_markup(content), *embeds))))
-        yield from self._attach(item, text, where)
-        # A webhook's message is a character's post, sent through a proxy bot such as Tupperbox.
-        is_proxy = is_bot and author.get("discriminator") == "0000"
-        is_roll = is_bot and not is_proxy and marks.tells_of_dice(text.body)
-        name = author["name"] if is_bot else author.get("nickname") or author["name"]
-        key = (
-            f"discord:{author['name']}" if is_proxy else f"discord:{author['id']}:{author['name']}"
+
+def attachment(bundle: Bundle, file: File, text: Text, address: str, name: str = "") -> str:
+    """An attachment as a picture or a link. A file that is neither leaves nothing in the post."""
+    name = name or posixpath.basename(unquote(urlsplit(address.replace("\\", "/")).path))
+    if path := bundle.attached_picture(address, file):
+        shown = text.picture(path, name)
+    else:
+        text.parts.append(Part(name, "no_picture" if names_a_picture(name) else "attachment"))
+        shown = marks.link_or_nothing(name, address)
+    return marks.tagged("spoiler", shown) if name.startswith("SPOILER_") else shown
+
+
+def read(bundle: Bundle, file: File, thread: str, item: Data) -> Message | Skipped:
+    speaker, content = _speaker(item["author"]), item.get("content") or ""
+    if str(item.get("type", "Default")) not in _POSTS:
+        return Skipped("notice", place_of(speaker.name, item["timestamp"][:16].replace("T", " ")))
+    by_bot = bool(item["author"].get("isBot"))
+    message = Message(
+        key=f"discord:{item['id']}:{int(datetime.fromisoformat(item['timestamp']).timestamp())}",
+        thread=thread,
+        position=int(item["id"]),
+        speaker=speaker,
+        date=item["timestamp"],
+        text=Text(),
+        edited=item.get("timestampEdited") or "",
+        listed=_count_parts(item, by_bot),
+        notes=["reactions"] if item.get("reactions") else [],
+        is_full=len(content) >= NEARLY_FULL,
+    )
+    names = {user["id"]: _speaker(user).name for user in item.get("mentions") or ()}
+    message.text.body = _Writer(bundle, file, message, names).body(item, by_bot)
+    reference, command = item.get("reference") or {}, item.get("interaction") or {}
+    if command:
+        user = _speaker(command["user"])
+        message.quote = Quote(user.key, user.name, marks.literal(f"/{command['name']}"))
+    elif reference.get("messageId") and not item.get("forwardedMessage"):
+        message.answers = int(reference["messageId"])
+    if speaker.role == NAME_ONLY:
+        asked = marks.names_a_roll(command.get("name", ""))
+        message.is_roll = asked or marks.tells_of_dice(message.text.body)
+    else:
+        message.is_roll = marks.is_dice_command(content)
+    return message
+
+
+class _Writer:
+    def __init__(self, bundle: Bundle, file: File, message: Message, names: dict[str, str]) -> None:
+        self.bundle, self.file, self.message, self.names = bundle, file, message, names
+        self.text = message.text
+
+    def body(self, item: Data, by_bot: bool) -> str:
+        content = item.get("content") or ""
+        pieces = [self._markup(content)]
+        if forwarded := item.get("forwardedMessage"):
+            pieces.append(marks.tagged("quote", self.body(forwarded, by_bot=True)))
+        for embed in item.get("embeds") or ():
+            shown = self._embed(embed) if by_bot else self._preview(embed)
+            # Discord covers the preview of a link that is under a spoiler.
+            pieces.append(marks.tagged("spoiler", shown) if _has_covered_link(content) else shown)
+        for each in item.get("attachments") or ():
+            pieces.append(self._attachment(each["url"], each.get("fileName") or ""))
+        self.text.parts += (Part(each["name"], "attachment") for each in item.get("stickers") or ())
+        return "\n\n".join(filter(None, pieces))
+
+    def _markup(self, content: str | None) -> str:
+        return markup(content or "", self.names)
+
+    def _attachment(self, address: str, name: str = "") -> str:
+        return attachment(self.bundle, self.file, self.text, address, name)
+
+    def _preview(self, embed: Data) -> str:
+        """A person's embed previews a link of theirs. If it leads to a picture, that is shown."""
+        is_picture = not (embed.get("title") or embed.get("description") or embed.get("video"))
+        paths = (self.bundle.picture(address, self.file) for address in _pictures_of(embed))
+        if is_picture and (path := next(filter(None, paths), None)):
+            return self.text.picture(path)
+        self.text.parts.append(Part(embed.get("title") or embed.get("url") or "", "preview"))
+        return ""
+
+    def _embed(self, embed: Data) -> str:
+        author = (embed.get("author") or {}).get("name") or ""
+        pictures = "\n\n".join(filter(None, map(self._attachment, _pictures_of(embed))))
+        if reply := _PROXIED_REPLY.match(embed.get("description") or ""):
+            name = author.removesuffix("\ufe0f").removesuffix("↩").strip()
+            self.message.answers = int(reply[1])
+            self.message.quote = Quote(f"discord:{name}", name, self._markup(reply[2]) or "🖼")
+            self.text.parts.append(Part(name, KEPT))
+            return pictures
+        title = marks.linked(self._markup(embed.get("title")), embed.get("url") or "")
+        footer = marks.literal((embed.get("footer") or {}).get("text") or "")
+        lines = (
+            marks.tagged("b", marks.literal(author)),
+            marks.tagged("b", title),
+            self._markup(embed.get("description")),
+            *(
+                f"{self._markup(field['name'])}: {self._markup(field['value'])}"
+                for field in embed.get("fields") or ()
+            ),
+            marks.tagged("size", footer, "small"),
         )
-        speaker = Speaker(key, name, NAME_ONLY if is_bot and not is_proxy else HERO)
-        sent = datetime.fromisoformat(date)
-        if text.pictures or not self._goes_on(speaker, sent):
-            self.run = []
-        message = Message(
-            key=f"discord:{item['id']}:{int(sent.timestamp())}",
-            thread=self.thread.key,
-            position=int(item["id"]),
-            speaker=speaker,
-            date=date,
-            text=text,
-            edited=item.get("timestampEdited") or "",
-            is_roll=is_roll,
-            follows=self.run[-1].key if self.run else "",
-        )
-        self.run.append(message)
-        self.continues_until = sent + SOON if len(content) >= NEARLY_FULL else None
-        yield message
+        shown = "\n\n".join(filter(None, ("\n".join(filter(None, lines)), pictures)))
+        outcome = "embed" if embed.get("video") or not (shown or _pictures_of(embed)) else KEPT
+        self.text.parts.append(Part(embed.get("title") or embed.get("url") or "", outcome))
+        return shown
 
-    def _goes_on(self, speaker: Speaker, sent: datetime) -> bool:
-        same = 0 < len(self.run) < MOST_JOINED and self.run[-1].speaker == speaker
-        return same and self.continues_until is not None and sent <= self.continues_until
 
-    def _attach(self, item: dict[str, Any], text: Text, where: str) -> Iterator[Found]:
-        for attachment in item.get("attachments") or ():
-            name, address = attachment.get("fileName") or "", attachment["url"]
-            if path := self.bundle.picture(address, self.file):
-                shown = text.picture(path, name)
-            else:
-                shown = marks.linked(marks.literal(name), address)
-                is_picture = names_a_picture(name)
-                yield Skipped("no_picture" if is_picture else "attachment", f"{where} · {name}")
-            is_spoiler = name.startswith("SPOILER_")
-            text.body += "\n\n" + (marks.tagged("spoiler", shown) if is_spoiler else shown)
-        for sticker in item.get("stickers") or ():
-            yield Skipped("attachment", f"{where} · {sticker['name']}")
+def _has_covered_link(content: str) -> bool:
+    return any("://" in covered for covered in content.split("||")[1:-1:2])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from decimal import Decimal
 from typing import IO, Any
 
 import ijson
@@ -54,7 +55,7 @@ class JsonStream:
 
     def items(self) -> Iterator[tuple[Path, Any]]:
         try:
-            yield from self._build(ijson.basic_parse(self._feed, _CHUNK, use_float=True))
+            yield from self._build(ijson.basic_parse(self._feed, _CHUNK))
         except ijson.JSONError as error:
             near = " ".join(str(error).split("\n")[1:2]).strip()
             if "premature" in str(error) or not near:
@@ -79,6 +80,9 @@ class JsonStream:
             else:
                 if event == "string":
                     value = value.replace("\0", "")
+                elif isinstance(value, Decimal):
+                    # ijson could make floats itself, but would then refuse integers past 64 bits.
+                    value = float(value)
                 elif event in ("start_map", "start_array"):
                     value = {} if event == "start_map" else []
                 if isinstance(parent, list):

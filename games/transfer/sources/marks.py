@@ -6,13 +6,21 @@ from games.rules.refusal import Refusal
 from games.transfer.sources.messages import Text, one_line
 
 # Markup characters to escape. URLs are skipped, as a backslash would cut them short.
-_MARKS = re.compile(r"(https?://[^\s\[*|]+)|[*\[]|~(?=~)|\|(?=\|)|^>|>(?=!)", re.MULTILINE)
+_MARKS = re.compile(
+    r"""((?:https?://|www\.)[^\s\[*|]+) | [*\[] | ~(?=~) | \|(?=\|) | ^> | >(?=!)
+    | (?:(?<![^\W_])_|_(?![^\W_]))(?!\(|_{0,20}/)  # Not in snake_case, nor in a shrug
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 _HIDING = re.compile(
-    r"\[(hide|hidden|private|secret|whisper|usershow|groupshow|gm|хайд|скрыть)"
+    r"\\?\[(hide|hidden|private|secret|whisper|usershow|groupshow|gm|хайд|скрыть)"
     r"(?:[= ][^\]\n]{0,200})?\]",
     re.IGNORECASE,
 )
 _DICE = re.compile(r"(?<!\w)\d*[dдк](?:\d+|[f%])(?![^\W\dkdr])|🎲", re.IGNORECASE)
+_ROLL = re.compile(r"[/!.]?(?:r|roll\w*|dice|\d*[dдк]\d+\w*|бросок|кубик\w*)\b", re.IGNORECASE)
+_RESULT = re.compile(r"(?:[=:→(\[]|->|\brolled|\bвыпало)[\s*]*-?\d+(?![\ddдк])", re.IGNORECASE)
+LONGEST_ROLL = 200
 
 
 def literal(text: str) -> str:
@@ -33,7 +41,7 @@ def tagged(tag: str, inner: str, argument: str = "") -> str:
 
 def spoiler(inner: str) -> str:
     """||Inline spoilers|| work only within one paragraph, so longer text gets a spoiler block."""
-    if any(mark in inner for mark in ("\n", "|", "```")):
+    if any(mark in inner for mark in ("\n", "|", "[code]", "[quote", "[spoiler")):
         return tagged("spoiler", inner)
     return f"||{disarmed_end(inner)}||" if inner else ""
 
@@ -46,6 +54,18 @@ def linked(inner: str, address: str) -> str:
     return tagged("url", inner, safe.replace("[", "%5B").replace("]", "%5D"))
 
 
+def link_or_nothing(words: str, address: str) -> str:
+    shown = literal(words or address)
+    return linked(shown, address) if re.match("https?://", address) else ""
+
+
+def bare_link(address: str, is_ended: bool = False) -> str:
+    """Wraps a URL in [url], unless a space ends it: else what follows would become part of it."""
+    if not re.fullmatch(r"https?://[^\s\[\]]+", address):
+        return literal(address)
+    return address if is_ended and address[-1].isalnum() else tagged("url", address)
+
+
 def code(text: str) -> str:
     return tagged("code", re.sub(r"(?i)\[(?=/(?:code|pre|noparse)\])", "[ ", text))
 
@@ -54,14 +74,31 @@ def tells_of_dice(text: str) -> bool:
     return bool(_DICE.search(text))
 
 
+def names_a_roll(command: str) -> bool:
+    return bool(_ROLL.match(command))
+
+
+def is_dice_command(text: str) -> bool:
+    """Whether a message is only an order to a dice bot, such as “!roll 2d6”."""
+    is_command = re.fullmatch(rf"[/!]\w[^\n]{{0,{LONGEST_ROLL}}}", text.strip())
+    return bool(is_command) and (names_a_roll(text) or tells_of_dice(text))
+
+
+def gives_a_result(text: str, asked: bool) -> bool:
+    """Whether a message reads like a dice bot's. `asked` says that it follows an order to roll."""
+    if len(text) > LONGEST_ROLL:
+        return False
+    return bool(re.search(r"\d", text) if asked else tells_of_dice(text) and _RESULT.search(text))
+
+
 def typed(markup: str) -> Text:
     """Splits an imported post into public text and secret text, which is in tags such as [hide].
 
-    If those tags are malformed, the whole post is secret.
+    The tags may be escaped. If they are malformed, the whole post is secret.
     """
     shown, hidden, done = [], [], 0
     while opening := _HIDING.search(markup, done):
-        closing = re.compile(rf"\[/{opening[1]}\]", re.IGNORECASE).search(markup, opening.end())
+        closing = re.compile(rf"\\?\[/{opening[1]}\]", re.IGNORECASE).search(markup, opening.end())
         if not closing:
             break
         shown.append(markup[done : opening.start()])

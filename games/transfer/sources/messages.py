@@ -1,12 +1,19 @@
+"""What a reader makes of a source. Each of its messages becomes one `Message` or one `Skipped`."""
+
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from typing import NamedTuple
 
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
 HERO, NPC, NARRATOR, NAME_ONLY = "hero", "npc", "narrator", "name"
+KEPT = ""
+MASKED = " » "  # In a speaker's key, it stands between an account and the name that it signs.
+_NEW_PICTURE = re.compile(r"/pictures/new-\d+/")
 
 
 def origin_of(key: str) -> int:
@@ -19,6 +26,15 @@ class Speaker:
     key: str
     name: str
     role: str = HERO
+    account: str = ""  # An id that stays the same when the speaker is renamed, if there is one.
+    handle: str = ""  # The account's own name, which tells two speakers of one name apart.
+
+
+class Part(NamedTuple):
+    """An attachment or an embed."""
+
+    name: str
+    outcome: str  # KEPT, or the reason under which the report counts it.
 
 
 @dataclass
@@ -27,13 +43,30 @@ class Text:
     hidden: str = ""  # The part of a post that only some users of the original site could read.
     # Maps a post's placeholder picture URLs to the paths of uploaded files.
     pictures: dict[str, str] = field(default_factory=dict)
+    parts: list[Part] = field(default_factory=list)
 
     def picture(self, file: str, description: str = "") -> str:
         """Registers a picture file, and returns markup with a placeholder URL for it."""
+        self.parts.append(Part(description, KEPT))
+        words = " ".join(description.replace("[", " ").replace("]", " ").split())[:200]
+        return f"![{words}]({self._address(file)})"
+
+    def _address(self, file: str) -> str:
         address = f"/pictures/new-{len(self.pictures)}/"
         self.pictures[address] = file
-        words = " ".join(description.replace("[", " ").replace("]", " ").split())[:200]
-        return f"![{words}]({address})"
+        return address
+
+    def extend(self, rest: "Text") -> None:
+        moved = {address: self._address(file) for address, file in rest.pictures.items()}
+        self.body += "\n\n" + _NEW_PICTURE.sub(lambda old: moved.get(old[0], old[0]), rest.body)
+
+
+class Quote(NamedTuple):
+    """What a message answers: another message, or the command that a bot obeys."""
+
+    speaker: str  # A speaker's key.
+    name: str
+    markup: str
 
 
 @dataclass
@@ -45,10 +78,16 @@ class Message:
     date: str  # The date as the source wrote it. If empty, the previous message's date is used.
     text: Text
     edited: str = ""
-    is_roll: bool = False
-    follows: str = ""
     # An id stored with a post so that it is never imported twice; by default, its key's hash.
     origin: int | None = None
+    # How many attachments and embeds the source has. The reader counts them before reading them.
+    listed: int = 0
+    notes: list[str] = field(default_factory=list)  # Further reasons for a line in the report.
+    is_roll: bool = False
+    may_be_roll: bool = False  # It is one if nearly all that its speaker sends looks like this.
+    is_full: bool = False  # It is near its chat's limit of length, so the next may continue it.
+    answers: int | None = None  # The position of the message to which it replies.
+    quote: Quote | None = None  # Stands for the answered message if that is not in the files.
 
 
 @dataclass(frozen=True)
@@ -56,6 +95,7 @@ class Thread:
     key: str
     title: str
     is_secret: bool = False
+    site: str = ""  # The name of its server, group or forum.
 
 
 @dataclass(frozen=True)
@@ -64,7 +104,15 @@ class Skipped:
     where: str
 
 
-Found = Message | Thread | Skipped
+@dataclass(frozen=True)
+class Remark:
+    """A line for the report that is about a file, not about one of its messages."""
+
+    reason: str
+    where: str
+
+
+Found = Message | Thread | Skipped | Remark
 
 
 def one_line(text: object, longest: int) -> str:

@@ -25,6 +25,7 @@ from games.transfer.sources.messages import (
 from games.transfer.sources.spool import Spool
 
 CAMPAIGN, ADVENTURE, VERSION = "openphase-campaign", "openphase-adventure", 1
+RULES = "rule_settings skill_list knowledge_list limits"  # What an adventure has of its campaign's.
 
 
 def vet_version(head: dict[str, Any]) -> None:

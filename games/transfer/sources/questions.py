@@ -16,7 +16,7 @@ def about_dates(spool: Spool) -> dict[str, Any]:
         for text in spool.dates(thread["key"]):
             read = read_date(text)
             assert read is not None
-            asked["zone"] |= not (read.either and read.either.tzinfo)
+            asked["zone"] |= read.is_seasonal or not (read.either and read.either.tzinfo)
             if read.days_back is not None:
                 asked["relative"] = text
             if not (read.day_first and read.month_first):
@@ -31,6 +31,8 @@ def about_dates(spool: Spool) -> dict[str, Any]:
 
 def is_newest_first(spool: Spool, thread: str, calendar: Calendar) -> bool:
     """Whether a spreadsheet is sorted newest first, so that its rows must be reversed."""
+    if not thread.startswith("table:"):
+        return False
     fell = False
     for before, after in pairwise(filter(None, map(calendar.moment, spool.dates(thread)))):
         if after > before:

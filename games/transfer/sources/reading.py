@@ -1,33 +1,75 @@
 """Detects each uploaded file's format, and parses it into the spool (a scratch database)."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO, Any
 
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
-from games.transfer.sources import forums, ours, telegram
+from games.transfer.sources import discord, ours, saved_pages, settling, telegram
 from games.transfer.sources.bundle import Bundle, File
 from games.transfer.sources.dates import read_date
-from games.transfer.sources.discord import Discord
-from games.transfer.sources.json_stream import JsonStream
+from games.transfer.sources.forums import Forums
+from games.transfer.sources.json_stream import JsonStream, Path
 from games.transfer.sources.limits import MOST_POSTS
 from games.transfer.sources.messages import Found, Message, Skipped, Thread, damaged_at, one_line
-from games.transfer.sources.report import Report, note
-from games.transfer.sources.spool import Spool
+from games.transfer.sources.report import note
+from games.transfer.sources.spool import Spool, place_of
 from games.transfer.sources.spreadsheets import read_table
+from games.transfer.sources.telegram_topics import EarlierThreads, Topics
 
 _MESSAGES, _ANSWERS, _ENTRIES = ("messages",), ("response",), ("scenes", "entries")
 _CHATS = [(shelf, "list", "messages") for shelf in ("chats", "left_chats")]
-_READABLE = (".json", ".html", ".htm", ".xhtml", ".php", ".csv", ".tsv", ".txt")
+_PAGES = (".html", ".htm", ".xhtml", ".php", *saved_pages.ENDINGS)
+_READABLE = (".json", ".csv", ".tsv", ".txt", *_PAGES)
+_JSON = re.compile(r'\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|$)')
+# The folder in which a browser saves a page's pictures, or DiscordChatExporter a chat's media.
+_ASSETS = re.compile(r"(.+?)[_.-](?:files|fichiers|dateien)/", re.IGNORECASE)
 _UNKNOWN = _("It is no export, saved page or table that we know.")
 
 
 def _by_name(file: File) -> str:
     """A sort key that puts “part 2” before “part 10”."""
     return re.sub(r"\d+", lambda number: number[0].zfill(12), file.path)
+
+
+def _stream(text: IO[str]) -> JsonStream:
+    return JsonStream(text, (_MESSAGES, _ANSWERS, _ENTRIES, *_CHATS), telegram.PERSONAL)
+
+
+class _Chats:
+    """Tells whose messages a file's stream is at."""
+
+    def __init__(self, file: File) -> None:
+        self.file = file
+
+    @cached_property
+    def _whole_head(self) -> Any:
+        """An editor may have moved a chat's id after its messages, which costs a second pass."""
+        with self.file.open_text() as text:
+            deque((json := _stream(text)).items(), maxlen=0)
+        return json.head
+
+    def at(self, head: Any, path: Path) -> dict[str, Any]:
+        def within(whole: Any) -> Any:
+            return (
+                whole
+                if path == _MESSAGES
+                else whole[path[0]]["list"][len(head[path[0]]["list"]) - 1]
+            )
+
+        chat = within(head)
+        chat = (
+            chat
+            if "id" in chat or {"guild", "channel"} <= chat.keys()
+            else within(self._whole_head)
+        )
+        if not chat.keys() & {"id", "channel"}:
+            raise Refusal("unknown", _UNKNOWN)
+        return dict(chat)
 
 
 @dataclass
@@ -37,28 +79,51 @@ class Reader:
     only_posts: bool = False
     chosen_chats: Collection[str] = ()
     progress: Callable[[int], None] = lambda count: None
-    report: Report = field(default_factory=dict)
-    chats: dict[str, dict[str, Any]] = field(default_factory=dict)
-    own_file: File | None = None
-    count: int = 0
+    earlier_threads: EarlierThreads = lambda keys: {}
 
     def read(self) -> None:
-        # Browsers save a page's assets in a folder named “<page>_files”, which is skipped.
-        stems = {file.path.rpartition(".")[0] for file in self.bundle.files} - {""}
-        for place, file in enumerate(sorted(self.bundle.files, key=_by_name)):
-            if file.is_picture or file.path.rpartition("_files/")[0] in stems:
-                continue
-            if file.in_zip and not file.path.lower().endswith(_READABLE):
-                note(self.report, "file", file.name)
-                continue
-            try:
-                self._take(self._read_file(file, place))
-            except Refusal as refusal:
-                if refusal.code == "unknown" and len(self.bundle.files) > 1:
-                    note(self.report, "file", file.name)
-                    continue
+        faults = self._read_all()
+        # A file may come before the message that attaches it. Then all is read again without it.
+        if not self.bundle.attached.isdisjoint(self._tried):
+            faults = self._read_all()
+        found_any = self.spool.messages or self.count or self.chats or self.own_file
+        for file, refusal in faults:
+            if refusal.code != "unknown" or not found_any:
                 message = _("“%(file)s”: %(fault)s")
-                raise Refusal(refusal.code, message, file=file.name, fault=refusal.phrase) from None
+                raise Refusal(refusal.code, message, file=file.name, fault=refusal.phrase)
+        for file in self._sources():
+            if file not in self._tried or file in dict(faults):
+                note(self.spool.report, "file", file.name)
+        self._topics.sort_out(self._supergroups, self.earlier_threads)
+        settling.find_dice_bots(self.spool)
+        settling.join_split_posts(self.spool)
+
+    def _sources(self) -> Iterator[File]:
+        stems = {file.path.rpartition(".")[0] for file in self.bundle.files} - {""}
+        for file in sorted(self.bundle.files, key=_by_name):
+            owners = (file.path[: found.end(1)] for found in _ASSETS.finditer(file.path))
+            is_asset = any(each in stems or each.lower().endswith(_READABLE) for each in owners)
+            if not (file.is_picture or is_asset or file in self.bundle.attached):
+                yield file
+
+    def _read_all(self) -> list[tuple[File, Refusal]]:
+        self.spool.clear()
+        self.chats: dict[str, dict[str, Any]] = {}
+        self.own_file: File | None = None
+        self.count, self._tried, self._supergroups = 0, set[File](), set[str]()
+        self._topics, self._forums = Topics(self.spool), Forums(self.bundle)
+        faults = []
+        # Exports go first, as they tell which of the other files are attachments.
+        numbered = enumerate(self._sources())
+        for place, file in sorted(numbered, key=lambda pair: not pair[1].path.endswith(".json")):
+            is_readable = not file.in_zip or file.path.lower().endswith(_READABLE)
+            if is_readable and file not in self.bundle.attached:
+                self._tried.add(file)
+                try:
+                    self._take(self._read_file(file, place))
+                except Refusal as refusal:
+                    faults.append((file, refusal.with_traceback(None)))
+        return faults
 
     def _counted(self) -> None:
         self.count += 1
@@ -69,49 +134,41 @@ class Reader:
 
     def _take(self, findings: Iterable[Found]) -> None:
         for found in findings:
-            if isinstance(found, Thread):
+            if isinstance(found, Message):
+                self._take_message(found)
+            elif isinstance(found, Thread):
                 self.spool.name_thread(found)
             elif isinstance(found, Skipped):
-                note(self.report, found.reason, one_line(found.where, 200))
+                self.spool.skip(found)
             else:
-                self._take_message(found)
+                note(self.spool.report, found.reason, one_line(found.where, 200))
 
     def _take_message(self, message: Message) -> None:
-        where = one_line(f"{message.speaker.name} · {message.date.replace('T', ' ')[:30]}", 200)
+        read = read_date(message.date)
+        where = place_of(message.speaker.name, (read and read.label) or message.date[:30])
         self._counted()
         with damaged_at(where):
-            if message.date and not read_date(message.date):
+            if message.date and not read:
                 raise ValueError("The date cannot be read.")
-            if not (message.text.body.strip() or message.text.hidden.strip()):
-                note(self.report, "empty", where)
-            elif not self.spool.add(message):
-                note(self.report, "twice", where)
+            self.spool.add(message, where)
 
     def _read_file(self, file: File, place: int) -> Iterator[Found]:
+        self.progress(self.count)
         with file.open() as stream:
-            start = stream.read(1024)
-        first = start.decode(file.encoding, "ignore").lstrip()[:1]
-        if not first:
+            start = stream.read(1024).decode(file.encoding, "ignore").lstrip()
+        if not start:
             raise Refusal("unknown", _("It is empty."))
-        if first in "{[":
-            yield from self._read_json(file)
-        elif first != "<":
-            yield from read_table(file, first_position=place << 32)
-        else:
-            found = list(forums.read_page(self.bundle, file))
-            if not found:
-                message = _(
-                    "It has no posts of phpBB or PunBB. From Discord or Telegram, export JSON, "
-                    "and not HTML."
-                )
-                raise Refusal("unknown", message)
-            yield from found
+        if _JSON.match(start):
+            return self._read_json(file)
+        if start[0] == "<" or file.path.lower().endswith(_PAGES):
+            return self._forums.read_page(file)
+        return read_table(self.bundle, file, first_position=place << 32)
 
     def _read_json(self, file: File) -> Iterator[Found]:
-        discord: Discord | None = None
         in_chats: Counter[str] = Counter()
+        chat, channel = telegram.Chat(self.bundle, file, ""), None
         with file.open_text() as text:
-            json = JsonStream(text, (_MESSAGES, _ANSWERS, _ENTRIES, *_CHATS), telegram.PERSONAL)
+            json, chats = _stream(text), _Chats(file)
             for number, (path, item) in enumerate(json.items(), start=1):
                 head = json.head
                 with damaged_at(f"{path[-1]} › {number}"):
@@ -119,20 +176,27 @@ class Reader:
                         self._counted()
                         self.spool.keep(len(head["scenes"]) - 1, item)
                     elif path == _ANSWERS:
-                        yield from forums.read_answer(self.bundle, file, item)
-                    elif path == _MESSAGES and "channel" in head:
-                        discord = discord or Discord(self.bundle, file, head)
-                        yield from discord.read(item)
-                    elif path == _MESSAGES and "id" not in head:
-                        raise Refusal("unknown", _UNKNOWN)
+                        yield from self._forums.read_answer(file, item)
+                    elif channel or "channel" in (about := chats.at(head, path)):
+                        channel = channel or discord.thread_of(about)
+                        yield discord.read(self.bundle, file, channel.key, item)
                     else:
-                        chat = head if path == _MESSAGES else head[path[0]]["list"][-1]
-                        key = telegram.thread_of(chat).key
+                        key = telegram.thread_of(about).key
+                        chat = chat if chat.key == key else telegram.Chat(self.bundle, file, key)
                         in_chats[key] += item["type"] == "message"
                         if path == _MESSAGES or key in self.chosen_chats:
-                            yield from telegram.read(self.bundle, file, key, item)
+                            self._topics.note(key, item)
+                            yield chat.read(item)
+                        else:
+                            self.bundle.note_attached(str(item.get("file")), file)
         with damaged_at(file.name):
-            yield from [discord.thread] if discord else self._finish(file, json.head, in_chats)
+            yield from [channel] if channel else self._finish(file, json.head, in_chats)
+
+    def _telegram_thread(self, chat: dict[str, Any]) -> Thread:
+        thread = telegram.thread_of(chat)
+        if "supergroup" in str(chat.get("type")):
+            self._supergroups.add(thread.key)
+        return thread
 
     def _finish(self, file: File, head: Any, in_chats: Counter[str]) -> Iterator[Found]:
         if not isinstance(head, dict):
@@ -142,13 +206,13 @@ class Reader:
         elif "chats" in head:
             chats = (c for shelf, *_rest in _CHATS for c in head.get(shelf, {}).get("list", ()))
             for chat in chats:
-                thread = telegram.thread_of(chat)
+                thread = self._telegram_thread(chat)
                 if count := in_chats[thread.key]:
                     self.chats[thread.key] = {"title": one_line(thread.title, 120), "count": count}
                 if thread.key in self.chosen_chats:
                     yield thread
         elif in_chats:
-            yield telegram.thread_of(head)
+            yield self._telegram_thread(head)
         elif not head.keys() & {"messages", "response"}:
             raise Refusal("unknown", _UNKNOWN)
 

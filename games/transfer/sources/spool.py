@@ -1,25 +1,44 @@
-"""A scratch SQLite database of parsed posts, which keeps a large import out of memory."""
+"""A scratch SQLite database of parsed posts, which keeps a large import out of memory.
+
+It also keeps the books: every message, attachment and embed that it is given is either stored or
+counted in its report.
+"""
 
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from games.markup.prose import tidy
-from games.transfer.sources.messages import Message, Text, Thread, one_line, origin_of
+from games.transfer.sources.messages import (
+    KEPT,
+    Message,
+    Quote,
+    Skipped,
+    Speaker,
+    Text,
+    Thread,
+    one_line,
+    origin_of,
+)
+from games.transfer.sources.report import Report, note
 
 # Post bodies are kept out of the `post` table, so that counting and sorting posts stays fast.
 _TABLES = """
     PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
-    CREATE TABLE IF NOT EXISTS thread (key TEXT PRIMARY KEY, title TEXT, is_secret INT);
+    CREATE TABLE IF NOT EXISTS thread (key TEXT PRIMARY KEY, title TEXT, is_secret INT, site TEXT);
+    CREATE TABLE IF NOT EXISTS speaker (key TEXT PRIMARY KEY, role TEXT, account TEXT, handle TEXT);
+    CREATE INDEX IF NOT EXISTS by_account ON speaker (account);
     CREATE TABLE IF NOT EXISTS post (
-        id INTEGER PRIMARY KEY, key INT UNIQUE, origin INT, follows INT, thread TEXT, position INT,
-        speaker TEXT, name TEXT, role TEXT, date TEXT, edited TEXT, is_roll INT,
-        known_in INT DEFAULT 0);
+        id INTEGER PRIMARY KEY, key INT UNIQUE, origin INT, thread TEXT, position INT,
+        speaker TEXT, name TEXT, date TEXT, edited TEXT, is_roll INT, may_be_roll INT,
+        is_full INT, answers INT, follows INT, known_in INT DEFAULT 0);
     CREATE INDEX IF NOT EXISTS by_origin ON post (origin);
     CREATE INDEX IF NOT EXISTS in_order ON post (thread, position);
-    CREATE TABLE IF NOT EXISTS text (id INTEGER PRIMARY KEY, body TEXT, hidden TEXT, pictures TEXT);
+    CREATE TABLE IF NOT EXISTS text (
+        id INTEGER PRIMARY KEY, body TEXT, hidden TEXT, pictures TEXT, quote TEXT);
     CREATE TABLE IF NOT EXISTS record (scene INT, json TEXT);
     CREATE INDEX IF NOT EXISTS by_scene ON record (scene);
 """
@@ -33,47 +52,124 @@ class Post(NamedTuple):
     edited: str
     is_roll: bool
     text: Text
+    quote: Quote | None
     joined: list[int]  # The import ids of the later messages that were merged into this post.
+
+
+def place_of(name: str, date: str) -> str:
+    """How the report names a message."""
+    return one_line(f"{name} · {date}" if date else name, 200)
 
 
 class Spool:
     def __init__(self, path: Path) -> None:
         self.db = sqlite3.connect(path)
         self.db.executescript(_TABLES)
+        self.report: Report = {}
+        self.messages = 0
+        self._speakers: dict[Speaker, str] = {}
 
     def close(self) -> None:
         self.db.commit()
         self.db.close()
 
-    def name_thread(self, thread: Thread) -> None:
-        row = (one_line(thread.key, 200), one_line(thread.title, 120) or "—", thread.is_secret)
-        self.db.execute("INSERT OR IGNORE INTO thread VALUES (?, ?, ?)", row)
+    def clear(self) -> None:
+        for table in ("thread", "speaker", "post", "text", "record"):
+            self.db.execute(f"DELETE FROM {table}")
+        self.report, self.messages, self._speakers = {}, 0, {}
 
-    def add(self, message: Message) -> bool:
-        """Stores a parsed message, and returns False if it is a duplicate."""
+    def name_thread(self, thread: Thread) -> None:
+        names = (one_line(thread.key, 200), one_line(thread.title, 120) or "—")
+        row = (*names, thread.is_secret, one_line(thread.site, 120))
+        self.db.execute("INSERT OR IGNORE INTO thread VALUES (?, ?, ?, ?)", row)
+
+    def skip(self, skipped: Skipped) -> None:
+        self.messages += 1
+        note(self.report, skipped.reason, one_line(skipped.where, 200))
+
+    def add(self, message: Message, where: str) -> None:
+        self.messages += 1
+        text = message.text
+        if not (tidy(text.body) or tidy(text.hidden)):
+            note(self.report, "empty", where)
+        elif not self._store(message):
+            note(self.report, "twice", where)
+            return
+        for part in text.parts:
+            if part.outcome != KEPT:
+                note(self.report, part.outcome, place_of(where, one_line(part.name, 120)))
+        note(self.report, "unread", where, max(0, message.listed - len(text.parts)))
+        for reason in message.notes:
+            note(self.report, reason, where)
+
+    def _store(self, message: Message) -> bool:
         speaker, text, key = message.speaker, message.text, origin_of(message.key)
         added = self.db.execute(
-            "INSERT OR IGNORE INTO post VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+            "INSERT OR IGNORE INTO post VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0)",
             (
                 *(key, key if message.origin is None else message.origin),
-                origin_of(message.follows) if message.follows else None,
                 *(one_line(message.thread, 200), message.position),
-                *(one_line(speaker.key, 200), one_line(speaker.name, 80), speaker.role),
-                *(message.date, str(message.edited), message.is_roll),
+                *(self.key_of(speaker), one_line(speaker.name, 80)),
+                *(message.date, str(message.edited), message.is_roll, message.may_be_roll),
+                *(message.is_full, message.answers),
             ),
         )
         if added.rowcount:
-            row = (added.lastrowid, tidy(text.body), tidy(text.hidden), json.dumps(text.pictures))
-            self.db.execute("INSERT INTO text VALUES (?, ?, ?, ?)", row)
+            more = (json.dumps(text.pictures), message.quote and json.dumps(message.quote))
+            row = (added.lastrowid, tidy(text.body), tidy(text.hidden), *more)
+            self.db.execute("INSERT INTO text VALUES (?, ?, ?, ?, ?)", row)
         return bool(added.rowcount)
 
-    def mark_known(self, imported: Iterable[tuple[int, int | None]]) -> int:
-        self.db.execute("UPDATE post SET known_in = 0")
+    def key_of(self, speaker: Speaker) -> str:
+        """An account is one speaker under all its names, and two accounts are never one."""
+        if speaker not in self._speakers:
+            key, account = one_line(speaker.key, 200), one_line(speaker.account, 200)
+            query = "SELECT key FROM speaker WHERE account = ?1 AND ?1 != ''"
+            if same := self.db.execute(query, (account,)).fetchone():
+                key = same[0]
+            elif account and self._has_other_account(key):
+                return self.key_of(replace(speaker, key=f"{account} {key}"))
+            row = (key, speaker.role, account, one_line(speaker.handle, 80))
+            self.db.execute("INSERT OR IGNORE INTO speaker VALUES (?, ?, ?, ?)", row)
+            self._speakers[speaker] = key
+        return self._speakers[speaker]
+
+    def _has_other_account(self, key: str) -> bool:
+        query = "SELECT 1 FROM speaker WHERE key = ? AND account != ''"
+        return bool(self.db.execute(query, (key,)).fetchone())
+
+    def mark_known(self, imported: Iterable[tuple[int, int]]) -> None:
+        """Takes (scene, origin) for the posts that the campaign has already."""
         self.db.executemany("UPDATE post SET known_in = ? WHERE origin = ?", imported)
         self.db.execute(
-            "UPDATE post SET follows = NULL WHERE follows IN (SELECT key FROM post WHERE known_in)"
+            "UPDATE post SET follows = NULL WHERE follows IN (SELECT id FROM post WHERE known_in)"
         )
-        return int(self.db.execute("SELECT count(*) FROM post WHERE known_in").fetchone()[0])
+
+    def set_origin(self, row: int, origin: int) -> None:
+        self.db.execute("UPDATE post SET origin = ? WHERE id = ?", (origin, row))
+
+    def a_known_post(self) -> list[tuple[str, int]]:
+        """For each speaker with posts in the campaign already, the origin of one of them."""
+        query = "SELECT speaker, origin FROM post WHERE known_in GROUP BY speaker"
+        return self.db.execute(query).fetchall()
+
+    def origins_in(self, thread: str) -> dict[int, int]:
+        query = "SELECT id, origin FROM post WHERE thread = ? ORDER BY position, id"
+        return dict(self.db.execute(query, (thread,)))
+
+    def body_of(self, row: int) -> str:
+        return str(self.db.execute("SELECT body FROM text WHERE id = ?", (row,)).fetchone()[0])
+
+    def speaker_keys(self) -> list[str]:
+        return [key for (key,) in self.db.execute("SELECT key FROM speaker")]
+
+    def new_posts_of(self, speaker: str) -> list[tuple[int, int, str, str]]:
+        query = "SELECT id, position, date, body FROM post JOIN text USING (id) "
+        return self.db.execute(query + "WHERE speaker = ? AND NOT known_in", (speaker,)).fetchall()
+
+    def count(self, condition: str) -> int:
+        query = f"SELECT count(*) FROM post WHERE {condition}"
+        return int(self.db.execute(query).fetchone()[0])
 
     def _dicts(self, query: str) -> list[dict[str, Any]]:
         rows = self.db.execute(query)
@@ -82,16 +178,18 @@ class Spool:
     def threads(self) -> list[dict[str, Any]]:
         """The parsed threads in order, each with the latest scene that already has its posts."""
         return self._dicts(
-            "SELECT thread.key, title, is_secret, max(known_in) AS home, "
+            "SELECT thread.key, title, is_secret, site, max(known_in) AS home, "
             "sum(known_in = 0 AND follows IS NULL) AS count FROM thread "
             "JOIN post ON post.thread = thread.key GROUP BY thread.key ORDER BY thread.rowid"
         )
 
     def speakers(self) -> list[dict[str, Any]]:
+        """Those with new posts, under the name of their latest, and with the most posts first."""
         return self._dicts(
-            "SELECT speaker AS key, name, role, count(*) AS count, max(id) AS latest FROM post "
+            "SELECT speaker.key, name, role, account, handle, count(*) AS count, "
+            "max(position) AS latest FROM post JOIN speaker ON speaker.key = post.speaker "
             "WHERE known_in = 0 AND follows IS NULL "
-            "GROUP BY speaker ORDER BY count(*) DESC, speaker"
+            "GROUP BY speaker.key ORDER BY count(*) DESC, speaker.key"
         )
 
     def sizes(self) -> list[dict[str, Any]]:
@@ -106,34 +204,40 @@ class Spool:
         query = "SELECT date FROM post WHERE thread = ? AND date != '' ORDER BY position, id"
         return (date for (date,) in self.db.execute(query, (thread,)))
 
+    def first_new_date(self, thread: str, backwards: bool) -> str:
+        query = "SELECT date FROM post WHERE thread = ? AND date != '' AND known_in = 0 "
+        row = self.db.execute(query + _order(backwards), (thread,)).fetchone()
+        return row[0] if row else ""
+
     def new_posts(self, thread: str, backwards: bool = False) -> Iterator[Post]:
         rows = self.db.execute(
-            "SELECT origin, follows, speaker, name, date, edited, is_roll, body, hidden, pictures "
-            "FROM post JOIN text USING (id) WHERE thread = ? AND known_in = 0 "
-            + ("ORDER BY position DESC, id DESC" if backwards else "ORDER BY position, id"),
+            "SELECT follows, answers, quote, body, hidden, pictures, "
+            "origin, speaker, name, date, edited, is_roll "
+            "FROM post JOIN text USING (id) WHERE thread = ? AND known_in = 0 " + _order(backwards),
             (thread,),
         )
         held: Post | None = None
-        for origin, follows, speaker, name, date, edited, is_roll, body, hidden, pictures in rows:
-            if held and follows == [held.origin, *held.joined][-1]:
-                held.text.body += f"\n\n{body}"
-                held.joined.append(origin)
+        for follows, answers, quote, body, hidden, pictures, *about in rows:
+            text = Text(body, hidden, json.loads(pictures))
+            if held and follows:
+                held.text.extend(text)
+                held.joined.append(about[0])
                 continue
             if held:
                 yield held
-            text = Text(body, hidden, json.loads(pictures))
-            held = Post(
-                origin=origin,
-                speaker=speaker,
-                name=name,
-                date=date,
-                edited=edited,
-                is_roll=bool(is_roll),
-                text=text,
-                joined=[],
-            )
+            answered = self._answered(thread, answers) or (quote and Quote(*json.loads(quote)))
+            held = Post._make((*about, text, answered, []))
         if held:
             yield held
+
+    def _answered(self, thread: str, position: int | None) -> Quote | None:
+        """Looks only in the reply's own thread, as another may have other readers."""
+        query = (
+            "SELECT speaker, name, body FROM post JOIN text USING (id) "
+            "WHERE thread = ? AND position = ?"
+        )
+        row = position is not None and self.db.execute(query, (thread, position)).fetchone()
+        return Quote(*row) if row else None
 
     # An Openphase export is held as raw JSON until it is imported: each entry under its scene's
     # index, and the rest of the file under -1.
@@ -153,3 +257,7 @@ class Spool:
     @property
     def head(self) -> Any:
         return next(self.records(-1))
+
+
+def _order(backwards: bool) -> str:
+    return "ORDER BY position DESC, id DESC" if backwards else "ORDER BY position, id"

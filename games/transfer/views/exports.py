@@ -53,8 +53,8 @@ def adventure(request: Request, pk: int) -> HttpResponseBase:
         viewer=viewer,
         title=_("Save or copy an adventure"),
         intro=_(
-            "Scenes with all that you prepared for them, to run for another group. "
-            "Nothing that players wrote goes with them: no posts, edits of pages or applications."
+            "Scenes with their opening posts and all that you prepared for them, to run for "
+            "another group. The rules and ready-made heroes go too, and nothing that players wrote."
         ),
         cancel=reverse("more", args=[pk]),
     )

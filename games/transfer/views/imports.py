@@ -16,6 +16,7 @@ from games.rules.refusal import Refusal
 from games.transfer.forms.preview import ChatsForm, OwnFileForm, PostsForm
 from games.transfer.importing import jobs, plans, undoing
 from games.transfer.presentation.imports import outcome, report_lines
+from games.transfer.sources import forum_engines
 from games.transfer.sources.limits import MB
 from games.views.respond import (
     Request,
@@ -87,6 +88,7 @@ def start(request: Request, pk: int | None = None) -> HttpResponse:
     context = {
         "viewer": viewer,
         "fault": fault,
+        "engines": forum_engines.KNOWN,
         "piece_bytes": min(PIECE_BYTES, settings.UPLOAD_BYTES),
         "most_bytes": settings.IMPORT_BYTES,
         "too_large": wording(jobs.too_large()),

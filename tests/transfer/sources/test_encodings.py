@@ -35,7 +35,7 @@ def test_a_short_file(read, written, text, encoding):
 @pytest.mark.parametrize("written", [table, export])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251", "cp866"])
 def test_a_long_file_that_turns_to_russian_at_its_end(read, written, encoding):
-    content = written(*["We wait for the ferry. " * 1000] * 60, RUSSIAN).encode(encoding)
+    content = written(*["We wait for the ferry. " * 60] * 1000, RUSSIAN).encode(encoding)
     assert read(zipped({"game.txt": content})).lines[-1] == ("Ann", RUSSIAN)
 
 

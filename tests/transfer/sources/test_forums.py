@@ -1,5 +1,9 @@
+from datetime import date
+from zoneinfo import ZoneInfo
+
 import pytest
 
+from games.transfer.sources.dates import Calendar
 from tests.transfer.sources.files import as_json, phpbb, punbb, zipped
 
 DATE = "17 Jul 2011 17:51"
@@ -30,6 +34,9 @@ def test_an_old_boards_summer_time(read):
             "<cite>Bo</cite><p>Hi</p>",
         ),
         ("2 * 3 * 4, *not bold* [b]", "2 * 3 * 4, *not bold* [b]"),
+        ("_x_ __y__ a_b \\_z_ ¯\\_(ツ)_/¯", "<p>_x_ __y__ a_b \\_z_ ¯\\_(ツ)_/¯</p>"),
+        ('<iframe src="//v.example/2"></iframe>', 'href="https://v.example/2"'),
+        ('<video><source src="https://v.example/2.mp4"></video>', "▶ v.example</a>"),
         ('<img class="smilies" src="s.gif" alt=":)">', "<p>:)</p>"),
         ("<ul><li>a</li><li>b</li></ul>", "<ul><li>"),
         (
@@ -133,3 +140,44 @@ def test_what_phpbb_attaches_is_shown_or_reported(read):
     found = read({"t.html": page, "t_files/a.jpg": b"", "t_files/frame.html": b"<p>"})
     assert list(found.posts[0].text.pictures.values()) == ["t_files/a.jpg"]
     assert found.skipped == {"attachment": 1}
+
+
+@pytest.mark.parametrize(
+    ("title", "gms_zone", "hour"),
+    [
+        ("Europe/Berlin", "Asia/Tokyo", 20),
+        ("America/Los Angeles", "Asia/Tokyo", 5),
+        ("Европа/Берлин", "Europe/Berlin", 20),
+        ("Европа/Берлин", "Asia/Tokyo", 19),
+    ],
+)
+def test_a_winter_post_on_a_page_that_was_saved_in_summer(read, title, gms_zone, hour):
+    footer = f'All times are <span title="{title}">UTC+02:00</span>'
+    [post] = read(phpbb((1, "Ann", "Mon Jan 13, 2020 9:00 pm", "Snow"), zone=footer)).posts
+    assert Calendar(False, ZoneInfo(gms_zone), date(2020, 7, 1)).moment(post.date).hour == hour
+
+
+def test_a_mask_is_the_speaker_but_not_a_quoted_one(read):
+    mask = "<p>[nick]Страж[/nick][status]у ворот[/status][icon]https://a.example/a_.png[/icon]</p>"
+    quoted = f'<div class="quote-box"><blockquote>Стой{mask}</blockquote></div>'
+    found = read(punbb((1, "Лев", DATE, f"<p>Стой</p>{mask}"), (2, "Ася", DATE, f"{quoted}Иду")))
+    assert found.lines[0] == ("Страж", "Стой")
+    assert (found.lines[1][0], "nick" in found.html) == ("Ася", False)
+
+
+def test_a_forums_own_dice_are_read_and_only_a_bare_roll_is_marked(read):
+    roll = "[dice=3872-9680-2:6:1:Удар]"
+    posts = read(punbb((1, "Лев", DATE, roll), (2, "Лев", DATE, f"Бью. {roll}"))).posts
+    assert [(post.text.body, post.is_roll) for post in posts] == [
+        ("🎲 2d6+1: 2, 5 = 8 (Удар)", True),
+        ("Бью. 🎲 2d6+1: 2, 5 = 8 (Удар)", False),
+    ]
+
+
+def test_an_inline_attachment_keeps_its_place_and_its_comment(read):
+    box = (
+        '<div class="inline-attachment"><dl class="file"><dt class="attach-image"><img src="a.jpg">'
+        "</dt><dd><em>North</em></dd><dd>a.jpg (20 KiB) Viewed 12 times</dd></dl></div>"
+    )
+    found = read({"t.html": phpbb((1, "Ann", DATE, f"See{box}Go")), "a.jpg": b""})
+    assert found.lines == [("Ann", "See\n\n![](/pictures/new-0/)\n[i]North[/i]\n\nGo")]

@@ -1,0 +1,64 @@
+"""The rules that an adventure was written for, and whether its new home takes them."""
+
+from typing import Any
+
+from django.utils import translation
+from django.utils.translation import gettext
+
+from games.actions import news
+from games.actions.change import Change
+from games.models import Campaign
+from games.models.moderation import LogAction
+from games.queries.roster import roster
+from games.rules import moving
+from games.rules.moving import require
+from games.rules.refusal import Refusal
+from games.rules.rulebook import RULEBOOK
+from games.rules.translatable import _
+from games.transfer.importing.rows import built, names, reading
+from games.transfer.sources.ours import RULES
+
+
+def vet_rules(campaign: Campaign) -> None:
+    moving.vet_settings(campaign.rules, campaign.chosen_settings)
+    names(campaign.skill_list + campaign.knowledge_list)
+    limits = campaign.chosen_limits
+    require(all(limits[limit.name] in limit.values for limit in campaign.sheet.limits))
+
+
+def written_for(head: dict[str, Any]) -> Campaign | None:
+    """An unsaved campaign with the adventure's rules. Files of earlier releases have none."""
+    if "rules" not in head:
+        return None
+    with reading("rules"):
+        campaign = built(Campaign, head["rules"], RULES, ruleset=head["ruleset"])
+        vet_rules(campaign)
+    return campaign
+
+
+def is_blank(campaign: Campaign) -> bool:
+    """Whether other rules would undo nothing: it has no sheets, and its GM has changed none."""
+    defaults, settings = campaign.rules.with_defaults({}), campaign.chosen_settings
+    stock = [defaults]
+    if book := campaign.rules.rulebook:
+        with translation.override(campaign.language):
+            starters = (book.starter(gettext, point.key) for point in book.starting_points)
+            stock += [defaults | {RULEBOOK: starter} for starter in starters]
+    return settings in stock and not campaign.characters.filter(is_npc=False).exists()
+
+
+def copy_rules(source: Campaign, target: Campaign, fields: str = RULES) -> None:
+    for name in fields.split():
+        setattr(target, name, getattr(source, name))
+    target.save(update_fields=fields.split())
+
+
+def adopt(change: Change, staging: Campaign) -> None:
+    """Gives a campaign the rules under which an adventure's sheets were staged for it."""
+    campaign = change.campaign
+    if not is_blank(campaign):
+        raise Refusal("outdated", _("The campaign has changed meanwhile. Bring the files again."))
+    copy_rules(staging, campaign, "rule_settings")
+    change.log(LogAction.RULES, campaign)
+    players = roster(campaign).participants.keys() - roster(campaign).gm_ids
+    news.tell(change, players, "rules_changed", campaign.rules_url, replaces_earlier=True)
