@@ -108,7 +108,8 @@ class Character(Freezable):
 
     @property
     def monogram(self) -> str:
-        return "".join(word[0] for word in self.name.split()[:2]).upper()
+        words = self.name.split()
+        return "".join(word[0] for word in words[:2] if word[0] != "(" or word == words[0]).upper()
 
     @property
     def portrait_url(self) -> str:

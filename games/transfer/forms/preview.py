@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.utils import timezone
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language, gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games.forms.fields import LineField
@@ -28,7 +28,7 @@ from games.transfer.sources.messages import HERO, NAME_ONLY, NARRATOR, NPC
 
 KINDS = {
     Scene.Status.OPEN.value: _("a scene under way"),
-    PRIVATE: _("a private scene, for those who spoke in it"),
+    PRIVATE: _("a private scene"),
     Scene.Status.CLOSED.value: _("a closed scene"),
     Scene.Status.TALK.value: _("table talk"),
     LEAVE_OUT: _("leave out"),
@@ -130,7 +130,7 @@ class PostsForm(PlanForm):
             self._add_row(row, chosen["title"], 120, kinds_for(thread), chosen["kind"])
             if len(threads) > 1:
                 self.fields[f"{row}-place"] = forms.IntegerField(
-                    label=_("Place in the story"),
+                    label=pgettext_lazy("of scenes", "Order"),
                     required=False,
                     min_value=0,
                     initial=order.index(thread["key"]) + 1,
