@@ -342,8 +342,16 @@ def is_unused(character: Character) -> bool:
     return not (played.exists() or Entry.objects.filter(character=character).exists())
 
 
+def may_delete(viewer: Viewer, character: Character) -> bool:
+    """A player who could delete a ready-made hero's copy could pick each, and read its secret."""
+    was_picked = any(
+        c.taken_as_id == character.pk for c in roster(viewer.campaign).characters.values()
+    )
+    return viewer.is_gm or (viewer.owns(character.player_id) and not was_picked)
+
+
 def delete_character(change: Change, character: Character) -> str:
-    change.require(change.viewer.shares_secrets_of(character.player_id))
+    change.require(may_delete(change.viewer, character))
     change.version.require_unchanged(sheet_facts(character))
     if not is_unused(character):
         raise Refusal(

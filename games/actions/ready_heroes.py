@@ -41,7 +41,7 @@ def pick(change: Change, ready: Character) -> str:
     hero.portrait.name = ready.portrait.name
     hero.save()
     traits = Traits.of(ready)
-    rows: list[Any] = [*traits.skills, *traits.knowledge, *traits.talents, *ready.possessions.all()]
+    rows: list[Any] = [*traits.skills, *traits.knowledge, *traits.talents]
     for row in rows:
         row.pk, row.character = None, hero
         row.save(force_insert=True)

@@ -186,7 +186,7 @@ def _private_part(viewer: Viewer, character: Character) -> PrivatePart:
         secret=character.secret,
         verdict=character.verdict,
         named_rolls=tuple(character.formulas.items()),
-        may_delete=characters.is_unused(character),
+        may_delete=characters.may_delete(viewer, character) and characters.is_unused(character),
         may_moderate=viewer.is_gm and not (character.is_npc or character.is_ready_made),
         may_grant=viewer.is_gm and character.accepted and not character.is_npc,
         decision_version=version_of(characters.sheet_facts(character)) if decides else "",

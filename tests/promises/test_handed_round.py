@@ -125,7 +125,7 @@ def test_an_adventure_has_the_gms_prep_and_nothing_that_players_wrote(world):
     world.run_action(None, scenes.open_scene, world.campaign.scenes.latest("pk"))
     found = secrets_in(body_of(adventure_of(world, world.main, world.campaign.scenes.latest("pk"))))
     illustrated = {"open", "gmpage", "gmpart", "prep", "ungiven", "given"}
-    plain = {"npc", "unfound", "unshared", "pin", "map", "clock"}
+    plain = {"npc", "unfound", "unshared", "pin", "map", "clock", "ready"}
     assert found == illustrated | {f"{name}picture" for name in illustrated} | plain
 
 

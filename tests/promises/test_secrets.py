@@ -46,6 +46,7 @@ ALLOWED = {
     },
     **dict.fromkeys(("npc", "secretroll", "unfound", "draftscene", "report", "imported"), GMS),
     **dict.fromkeys(("gmpage", "gmpart", "prep", "ungiven", "pin", "map", "clock"), GMS),
+    "ready": GMS,
     "given": GMS | {"ann"},
     "partynote": MEMBERS,
     "ownnote": {"ann"},

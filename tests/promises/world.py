@@ -9,7 +9,16 @@ from django.apps import apps
 from django.db import connection, transaction
 from django.urls import URLResolver, get_resolver
 
-from games.actions import advances, campaigns, characters, chats, clues, conditions, members
+from games.actions import (
+    advances,
+    campaigns,
+    characters,
+    chats,
+    clues,
+    conditions,
+    members,
+    ready_heroes,
+)
 from games.actions.change import IdempotencyKey
 from games.actions.drafts import Unsent, save_draft
 from games.actions.names import add_former_name
@@ -102,6 +111,8 @@ class World(Table):
         self.post(main, anna, marker("hidden"))
         self.run_action(None, moderation.hide_post, self.last())
         ghost = self.npc(marker("npc"), hidden=True)
+        ready_made = characters.SheetEdit({"name": "Spare", "secret": marker("ready")})
+        self.run_action(None, ready_heroes.create, ready_made)
         self.run_action(
             None,
             scenes.edit_scene,

@@ -137,6 +137,7 @@ def test_a_page_is_not_skipped_for_one_with_a_name_like_its_own(wind):
 
 def test_the_new_players_see_nothing_of_it(db):
     world = World().plant()
+    world.campaign.characters.filter(status="ready").delete()  # Those are there to be seen.
     content, campaign = saved(world, world.main, whole_world="on"), other_campaign(world.outsider)
     campaign.memberships.create(user=world.bo.user)
     home = campaign.get_absolute_url()

@@ -183,7 +183,7 @@ def test_speakers_threads_order_and_words(wind, source, seed):
 
     threads = list(dict.fromkeys(line.thread for line in game))
     scenes = job.campaign.scenes.exclude(title="").order_by("story_place")
-    assert [scene.title for scene in scenes] == [TITLES[thread] for thread in threads]
+    assert [s.title.removeprefix("[IC] ") for s in scenes] == [TITLES[thread] for thread in threads]
     played = sorted(game, key=lambda line: threads.index(line.thread))
     entries = Entry.objects.filter(scene__in=scenes).order_by("scene__story_place", "seq")
     assert [as_read(entry) for entry in entries] == [

@@ -63,6 +63,16 @@ def test_a_player_with_a_hero_takes_no_other_and_a_spectator_sees_none(wind):
     assert Character.objects.filter(name="Irma").count() == 1
 
 
+def test_only_a_gm_gives_a_picked_hero_back(wind):
+    url, player = ready_made(wind).get_absolute_url(), newcomer(wind.campaign)
+    player.submit(url, "pick")
+    delete = f"{Character.objects.get(player=player.user).get_absolute_url()}delete/"
+    player.attempt(delete)
+    assert not player.page(url).has_form("pick")
+    wind.master.submit(delete)
+    assert player.page(url).has_form("pick")
+
+
 def test_only_a_gm_makes_one(wind):
     sheet = {"name": "Mine", "ready": 1, "skills-0-name": "Sword", "skills-0-rating": 4}
     wind.ann.attempt(f"{wind.home}characters/new/", "sheet", **sheet)

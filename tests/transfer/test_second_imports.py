@@ -1,5 +1,7 @@
 """An import after another: nothing comes twice, and no secret changes hands."""
 
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
 
@@ -159,3 +161,43 @@ def test_an_edited_row_of_a_table_is_not_new_and_nor_is_the_next(wind, edited):
     rows[edited] += "!"
     second = imported(wind.outsider, table([*rows, "Yes"]), home_of(first))
     assert (second.progress, second.report["known"]["count"]) == (1, 4)
+
+
+def test_a_private_conversation_is_not_taken_for_a_topic_with_its_numbers(wind):
+    board, later = BOARDS["XenForo 2"], START + timedelta(days=3)
+    first = imported(wind.outsider, board.topic(7, "Inn", Said(12, "Ann", 5, START, "Hi")))
+    talk = board.topic(7, "Plot", Said(12, "Ann", 5, later, "Psst"), Said(14, "Bo", 6, later, "Eh"))
+    talk = talk.replace(b"--post", b"--conversationMessage")
+    imported(wind.outsider, talk, home_of(first))
+    scene = first.campaign.scenes.get(title="[IC] Plot")
+    assert (scene.private, scene.entries.count()) == (True, 2)
+    assert bring(wind.outsider, talk, home_of(first)).fault == NOTHING_NEW
+
+
+def test_an_old_topic_is_known_after_its_author_has_come_under_a_new_name(wind):
+    def topic(number, name):
+        return BOARDS["phpBB"].topic(
+            number, f"T{number}", Said(number, name, 5, START, f"w{number}")
+        )
+
+    first = imported(wind.outsider, topic(5, "Ann"))
+    imported(wind.outsider, topic(6, "Anna"), home_of(first))
+    assert bring(wind.outsider, topic(5, "Anna"), home_of(first)).fault == NOTHING_NEW
+
+
+def test_a_new_row_that_is_like_an_old_one_is_new(wind):
+    head, shared = "speaker,date,text\n", "GM,2024-03-01 10:05,It dodges.\n"
+    old, new = (
+        "Ann,2024-03-01 10:00,I swing my sword.\n",
+        "Ann,2024-03-01 10:30,I swing my sword!\n",
+    )
+    first = imported(wind.outsider, (head + old + shared).encode())
+    assert imported(wind.outsider, (head + shared + new).encode(), home_of(first)).progress == 1
+
+
+def test_two_tables_that_share_one_row_stay_two(wind):
+    first = imported(wind.outsider, b"scene,speaker,text\nStove,GM,***\nStove,Ann,Warm")
+    loft = b"scene,speaker,text\nLoft,GM,***\nLoft,Ann,Cold"
+    imported(wind.outsider, loft, home_of(first))
+    assert first.campaign.scenes.get(title="Loft").entries.count() == 2
+    assert bring(wind.outsider, loft, home_of(first)).fault == NOTHING_NEW

@@ -146,7 +146,7 @@ def lookalikes(job: Import) -> dict[str, str | int]:
 
 
 def _first_kind(thread: Data) -> str:
-    if thread["home"]:
+    if thread["home"] and (thread["home_is_private"] or not thread["is_secret"]):
         return APPEND
     if thread["is_secret"]:
         return PRIVATE

@@ -1,17 +1,26 @@
-"""Finds the posts of an import that its campaign has already."""
+"""Finds the posts of an import that its campaign has already.
 
+A chat's message has an id that never changes. A forum post's origin is only its number and its
+author's name, and a table row's is its content, so those can match falsely, or fail to.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import UTC, timedelta
 from difflib import SequenceMatcher
 from itertools import pairwise
+from typing import Any
+
+from django.utils import timezone
 
 from games.models import Entry, Import
 from games.transfer.importing.earlier import posts_in, remembered, with_origins
-from games.transfer.sources.dates import read_date
+from games.transfer.sources.dates import Calendar, read_date
 from games.transfer.sources.forums import released_key
 from games.transfer.sources.messages import MASKED, origin_of
 from games.transfer.sources.ours import own_origin
-from games.transfer.sources.spool import Spool
+from games.transfer.sources.questions import is_newest_first
+from games.transfer.sources.spool import Row, Spool
 
 # Two readings of one date differ by a zone's offset at most, which is whole quarters of an hour.
 _ZONES_APART, _ZONE_STEP = timedelta(hours=26), timedelta(minutes=15)
@@ -27,68 +36,102 @@ def _origins(job: Import) -> Iterator[tuple[int, int]]:
 
 
 def mark_known(job: Import, spool: Spool) -> None:
-    if job.campaign:
-        spool.mark_known(_origins(job))
-        spool.mark_known(_under_former_names(job, spool))
-        for thread in spool.threads():
-            if thread["key"].startswith("table:") and thread["home"] and thread["count"]:
-                spool.mark_known(_edited_rows(job, spool, thread["key"], thread["home"]))
+    if not job.campaign:
+        return
+    spool.mark_known(_origins(job))
+    doubtful = [t for t in spool.threads() if t["key"].startswith(("forum", "table:"))]
+    if doubtful:
+        look = _SecondLook(job, spool)
+        for thread in doubtful:
+            (look.at_a_topic if thread["key"].startswith("forum") else look.at_a_table)(thread)
+    spool.part_from_known()
+
+
+class _SecondLook:
+    def __init__(self, job: Import, spool: Spool) -> None:
+        self.job, self.spool = job, spool
+        self.scenes = {origin: scene for scene, origin in _origins(job)}
+        self.homes = remembered(job, "threads")
+        self.titles = dict(job.campaign.scenes.values_list("pk", "title")) if job.campaign else {}
+        names = set(map(_forum_name, remembered(job, "speakers")))
+        self.former_names = names - set(map(_forum_name, spool.speaker_keys())) - {""}
+
+    def _known_elsewhere(self, thread: dict[str, Any]) -> list[Row]:
+        """The posts that matched in a scene which no earlier import made of this thread."""
+        home, title = self.homes.get(thread["key"]), thread["title"]
+        known = (row for row in self.spool.rows(thread["key"]) if row.known_in)
+        return [r for r in known if r.known_in != home and self.titles.get(r.known_in) != title]
+
+    def _set_apart(self, thread: dict[str, Any], row: Row) -> None:
+        origin = origin_of(f"{thread['key']}:{row.origin}")
+        self.spool.identify(row, origin, self.scenes.get(origin, 0))
+
+    def _confirm(self, candidates: dict[Row, set[int]]) -> list[Row]:
+        """Takes each post for a candidate with its time or its text, and returns the others."""
+        entries, others = defaultdict(list), []
+        for entry in with_origins(self.job, set().union(*candidates.values())):
+            entries[entry.origin].append(entry)
+        for row, origins in candidates.items():
+            body, alike = self.spool.body_of(row), (e for o in origins for e in entries[o])
+            if same := next((e for e in alike if e.body == body or _is_same_time(e, row)), None):
+                self.spool.identify(row, same.origin or 0, same.scene_id)
+            else:
+                others.append(row)
+        return others
+
+    def at_a_topic(self, thread: dict[str, Any]) -> None:
+        for row in self._confirm({row: {row.origin} for row in self._known_elsewhere(thread)}):
+            self._set_apart(thread, row)
+        renamed = {}
+        for row in (row for row in self.spool.rows(thread["key"]) if not row.known_in):
+            origins = (origin_of(released_key(row.position, name)) for name in self.former_names)
+            if found := set(filter(self.scenes.__contains__, origins)):
+                renamed[row] = found
+        self._confirm(renamed)
+
+    def at_a_table(self, thread: dict[str, Any]) -> None:
+        rows, strays = self.spool.rows(thread["key"]), self._known_elsewhere(thread)
+        # Two tables with no dates may well share one row, such as “***”.
+        if len(strays) == 1 < len(rows) and not strays[0].date:
+            self._set_apart(thread, strays[0])
+        calendar = Calendar(False, UTC, timezone.localdate())
+        rows = self.spool.rows(thread["key"])
+        if scene := max(row.known_in for row in rows):
+            backwards = is_newest_first(self.spool, thread["key"], calendar)
+            self._find_edited(rows[::-1] if backwards else rows, scene)
+
+    def _find_edited(self, rows: list[Row], scene: int) -> None:
+        """An edited row stands where an old post did that no row matches, and is like it."""
+        posts = posts_in(self.job).filter(scene=scene).exclude(origin=None).order_by("seq", "pk")
+        old = list(dict.fromkeys(origin or 0 for origin in posts.values_list("origin", flat=True)))
+        origins = {row: row.origin for row in rows}
+        rowless = set(old) - set(origins.values())
+        for way, old_way in ((rows, old), (rows[::-1], old[::-1])):
+            following = dict(pairwise(old_way))
+            for before, row in pairwise(way):
+                origin = following.get(origins[before], 0)
+                if origins[row] in self.scenes or origin not in rowless:
+                    continue
+                if _is_edit_of(posts.filter(origin=origin)[0], row, self.spool.body_of(row)):
+                    origins[row] = origin
+                    rowless.remove(origin)
+                    self.spool.identify(row, origin, scene)
 
 
 def _forum_name(speaker_key: str) -> str:
     return speaker_key.partition("forum:")[2].partition(MASKED)[0]
 
 
-def _under_former_names(job: Import, spool: Spool) -> list[tuple[int, int]]:
-    """A forum post's origin has its author's name, so a new name hides that it is here already.
-
-    Each post of a new name is tried under the names that are gone. It is the same post if its time
-    or its text is the same too, as another forum may have a post of that number and name.
-    """
-    before = set(map(_forum_name, remembered(job, "speakers")))
-    present = {key: _forum_name(key) for key in spool.speaker_keys()}
-    gone = before - set(present.values()) - {""}
-    newcomers = (key for key, name in present.items() if name and name not in before)
-    if not gone:
-        return []
-    found, origins = [], {origin for _scene, origin in _origins(job)}
-    for row, number, date, body in (post for key in newcomers for post in spool.new_posts_of(key)):
-        for origin in origins & {origin_of(released_key(number, name)) for name in gone}:
-            entry = next(with_origins(job, [origin]), None)
-            if entry and (entry.body == body or _is_same_time(entry, date)):
-                spool.set_origin(row, origin)
-                found.append((entry.scene_id, origin))
-    return found
-
-
-def _is_same_time(entry: Entry, date: str) -> bool:
-    read = read_date(date)
+def _is_same_time(entry: Entry, row: Row) -> bool:
+    read = read_date(row.date)
     readings = filter(None, (read.day_first, read.month_first) if read else ())
     gaps = (each.replace(tzinfo=None) - entry.created.replace(tzinfo=None) for each in readings)
     return any(abs(gap) <= _ZONES_APART and not gap % _ZONE_STEP for gap in gaps)
 
 
-def _edited_rows(job: Import, spool: Spool, thread: str, scene: int) -> list[tuple[int, int]]:
-    """A table's row has no id, so an edit hides that it is here already.
-
-    It is known by its neighbour: next to that stands a post that is like it, and in no row.
-    """
-    rows, found = spool.origins_in(thread), []
-    posts = posts_in(job).filter(scene=scene).exclude(origin=None).order_by("seq", "pk")
-    old = list(dict.fromkeys(origin or 0 for origin in posts.values_list("origin", flat=True)))
-    places, rowless = {origin: n for n, origin in enumerate(old)}, set(old) - set(rows.values())
-    for before, row in (*pairwise(rows), *pairwise(reversed(rows))):
-        if rows[row] in places or (place := places.get(rows[before])) is None:
-            continue
-        beside = (origin for origin in old[max(0, place - 1) : place + 2] if origin in rowless)
-        text = spool.body_of(row)
-        if same := next((o for o in beside if _is_alike(posts.filter(origin=o)[0].body, text)), 0):
-            rows[row] = same
-            rowless.remove(same)
-            spool.set_origin(row, same)
-            found.append((scene, same))
-    return found
-
-
-def _is_alike(one: str, other: str) -> bool:
-    return SequenceMatcher(None, one[:COMPARED], other[:COMPARED], autojunk=False).ratio() >= ALIKE
+def _is_edit_of(entry: Entry, row: Row, body: str) -> bool:
+    # A claimed post no longer has its former author's name.
+    if entry.former_author not in (row.name, "") or (row.date and not _is_same_time(entry, row)):
+        return False
+    texts = (entry.body[:COMPARED], body[:COMPARED])
+    return SequenceMatcher(None, *texts, autojunk=False).ratio() >= ALIKE

@@ -91,10 +91,9 @@ def read(bundle: Bundle, file: File, thread: str, item: Data) -> Message | Skipp
         position=int(item["id"]),
         speaker=speaker,
         date=item["timestamp"],
-        text=Text(),
+        text=Text(notes=["reactions"] if item.get("reactions") else []),
         edited=item.get("timestampEdited") or "",
         listed=_count_parts(item, by_bot),
-        notes=["reactions"] if item.get("reactions") else [],
         is_full=len(content) >= NEARLY_FULL,
     )
     names = {user["id"]: _speaker(user).name for user in item.get("mentions") or ()}

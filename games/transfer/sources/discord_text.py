@@ -12,13 +12,14 @@ _SPAN = "{1,4000}?"
 _ESCAPED = rf"(?>\\.|[^\\]){_SPAN}"
 _CODE = rf"```(?:\w{{1,20}}\n)?(.{_SPAN})```"
 _ADDRESS = r"https?://[^\s<>]{1,2000}"
+_IN_ADDRESS = r"(?>[^\s<>|()]|\([^\s<>|()]{0,200}\))"  # A bracket counts only with its pair.
 # Where several rules match at one place, the longest match wins, and then the first rule.
 _RULES = {
     name: re.compile(pattern, re.DOTALL | re.MULTILINE)
     for name, pattern in {
         "text": r"(¯\\_\(ツ\)_/¯)|\\([^\w\s]|_)|<a?(:\w+:)\d+>|``([^`]{1,4000})``|`([^`]{1,4000})`",
         "code": _CODE,
-        "address": rf"<({_ADDRESS})>|(https?://[^\s<>|]{{0,2000}}[^\s<>|.,:;\"'\]*])",
+        "address": rf"<({_ADDRESS})>|(https?://{_IN_ADDRESS}{{1,2000}}(?<![.,:;!?\"'\]*]))",
         "link": r"\[([^\[\]\n]{1,500})\]\(<?(https?://(?>[^\s()<>]|\([^\s()]*\)){1,2000})>?\)",
         "i": rf"\*(?=\S)((?>\*\*|\\.|\s+(?>\\.|[^\s*\\]|\*\*)|[^\s*\\]){_SPAN})\*(?!\*)"
         rf"|(?<![^\W_])_((?>__|\\.|[^\\_]){_SPAN})_(?!\w)",

@@ -8,6 +8,7 @@ from games.transfer.sources.forum_engines import CODE, QUOTE, SPOILER, Box, Engi
 from games.transfer.sources.forum_text import (
     ATTACHED_FILE,
     cited,
+    covers_text,
     is_secret_box,
     is_title,
     says_secret,
@@ -46,7 +47,7 @@ def simplify(post: Tag, content: Tag, engine: Engine) -> None:
     for link in content.select("a.samItem"):  # An advert that was laid over the author's word.
         link.unwrap()
     attached = post.select(engine.attachments) if engine.attachments else []
-    for tag in outermost(attached):
+    for tag in outermost([each for each in attached if not covers_text(each)]):
         plain = _attachment(tag)
         if any(parent is content for parent in tag.parents):
             tag.replace_with(plain)
@@ -90,7 +91,7 @@ def _rebuild(tag: Tag, box: Box) -> None:
         heading = Tag(name="cite" if box.becomes == QUOTE else "summary")
         heading.string = title if box.becomes == QUOTE else _SAYS_SPOILER.sub("", title)
         tag.insert(0, heading)
-    elif box.becomes == CODE:
+    elif box.becomes == CODE and not covers_text(tag):
         tag.string = (tag.select_one("pre, code") or _with_line_ends(tag)).get_text()
 
 

@@ -46,6 +46,7 @@ class Engine:
 
 _PHPBB_IDS = ", ".join(f"[id^=p{digit}]" for digit in range(1, 10))
 _PHPBB_NAMES = ".username, .username-coloured"
+_XENFORO_FILE = "a[href*='attachments/']:not([href*=discord])"
 _VBULLETIN_CELL = ":scope > tbody > tr > td"
 _VBULLETIN_FILES = "a[href*='attachment.php'], a[id^=attachment], img.attach"
 
@@ -91,7 +92,7 @@ ENGINES = (
         private=".post.pm",
         number=r"p(?:ost_content|ost-)?(\d+)",
         attachments="dl.file, dl.thumbnail",
-        dropped=".signature, .notice, dl.file > dt:not(.attach-image) > img",
+        dropped=".signature, .notice:not(.content *), dl.file > dt:not(.attach-image) > img",
         withheld=(".deleted, .post-notice:not(.reported), .rules a[href*='approve_details']"),
     ),
     Engine(
@@ -130,7 +131,7 @@ ENGINES = (
                 ".bbCodeSpoiler-content, .bbCodeBlock--spoiler",
             ),
         ),
-        attachments=".attachmentList > li, .message-body a[href*='attachments/']",
+        attachments=f".attachmentList > li, .message-body {_XENFORO_FILE}",
         dropped=".message-signature, .message-lastEdit, .bbCodeBlock-expandLink, "
         ".bbCodeBlock--unfurl :is(.contentRow-figure, .contentRow-snippet, .contentRow-minor)",
         withheld=".message--deleted, .messageNotice--deleted, .messageNotice--moderated",
@@ -155,7 +156,7 @@ ENGINES = (
                 ".bbCodeSpoilerText",
             ),
         ),
-        attachments=".attachmentList > li, .messageText a[href*='attachments/']",
+        attachments=f".attachmentList > li, .messageText {_XENFORO_FILE}",
         dropped=".signature, .editDate, .quoteExpand",
         withheld=".deleted, .deletedNotice, .moderatedNotice",
     ),
@@ -206,9 +207,11 @@ ENGINES = (
             Box(
                 QUOTE,
                 ".smallfont + table",
-                f"{_VBULLETIN_CELL} > div:first-child:has(> strong, > b):has(+ div)",
+                f"{_VBULLETIN_CELL} > div:first-child:has(> strong, > b)"
+                ":has(+ div[style*=italic], > a[href*='#post'])",
                 "strong, b",
-                f":scope > *, :scope > * > *, {_VBULLETIN_CELL}, {_VBULLETIN_CELL} > div + div",
+                f":scope > *, :scope > * > *, {_VBULLETIN_CELL}, "
+                f"{_VBULLETIN_CELL} > div + [style*=italic]",
                 label_before=".smallfont",
             ),
         ),

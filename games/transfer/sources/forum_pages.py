@@ -59,8 +59,7 @@ def _first(page: Tag, selectors: tuple[str, ...]) -> Tag | None:
 def thread_of(page: BeautifulSoup, engine: Engine, file_name: str, is_secret: bool) -> Thread:
     """Takes a page from which the posts have been removed, as they may hold headings too."""
     heading = _first(page, (*engine.title, "title"))
-    for label in heading.select(".label, .prefix") if heading else ():
-        label.extract()
+    labels = [tag.extract() for tag in heading.select(".label, .prefix")] if heading else []
     title = one_line(heading.get_text().strip("»\xa0 \n\t") if heading else file_name, 120)
     links = (*(heading.select("a[href]") if heading else ()), *page.select(_OWN_ADDRESS))
     addresses = (str(link.get("href") or link.get("content")) for link in links)
@@ -69,7 +68,8 @@ def thread_of(page: BeautifulSoup, engine: Engine, file_name: str, is_secret: bo
         *(found[found.lastindex or 0] for found in map(_TOPIC_NUMBER.search, addresses) if found),
     )
     key = f"forum{' private' * is_secret}:{numbers[0] if numbers else title}"
-    return Thread(key, title, is_secret, _site(page, engine, title))
+    prefixes = "".join(f"[{one_line(label.get_text(), 30)}] " for label in labels)
+    return Thread(key, prefixes + title, is_secret, _site(page, engine, title))
 
 
 def _site(page: BeautifulSoup, engine: Engine, topic: str) -> str:

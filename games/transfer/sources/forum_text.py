@@ -28,7 +28,9 @@ _SECRET_LABEL = re.compile(
     r"|скрытый текст|скрытое содержимое)",
     re.IGNORECASE,
 )
-_LABEL_CLASS = re.compile("title|head|smallfont|description|^type$")
+_LABEL_CLASS = re.compile("title|head|smallfont|description|^type$", re.IGNORECASE)
+_WRAPPERS = ("div", "blockquote", "dt", "dd")
+_INVISIBLE = re.compile(r"(?<![\w-])color:\s*transparent|visibility:\s*hidden", re.IGNORECASE)
 _TAGS = {
     **dict.fromkeys(("b", "strong"), "b"),
     **dict.fromkeys(("i", "em"), "i"),
@@ -164,11 +166,11 @@ class _Writer:
         return ""
 
     def _shown(self, tag: Tag, classes: set[str], depth: int) -> str:
-        if tag.name == "details" or any("spoil" in name.lower() for name in classes):
+        if _is_spoiler(tag):
             return self._spoiler(tag, depth)
         if tag.name == "blockquote" or classes & {"quote-box", "quotebox"}:
             return self._quote(tag, depth)
-        if tag.name == "pre" or classes & {"codebox", "code-box"}:
+        if (tag.name == "pre" or classes & {"codebox", "code-box"}) and not covers_text(tag):
             return self._code(tag)
         if tag.name == ATTACHED_FILE:
             return self._file(tag)
@@ -191,15 +193,22 @@ class _Writer:
 
     def _spoiler(self, tag: Tag, depth: int) -> str:
         """Converts a forum's spoiler box to markup. Being folded away does not make it secret."""
-        parts = [child for child in tag.children if isinstance(child, Tag)]
-        is_boxed = tag.name not in ("span", "details") and len(parts) > 1
-        has_title = parts and (parts[0].name == "summary" or (is_boxed and is_title(parts[0])))
-        title = parts.pop(0).extract().get_text() if has_title else ""
-        for part in parts if is_boxed else ():
-            if not is_secret_box(part):
+        label = _spoilers_label(tag)
+        title = label.extract().get_text() if label else ""
+        # After a label, these only wrap the text, though they may be styled as unseen.
+        for part in tag.find_all(_WRAPPERS, recursive=False) if label else ():
+            if tag.name != "details" and not is_secret_box(part):
                 part.name, part.attrs = "div", {}
+        if label and not (tag.get_text().strip() or count_parts(tag) or tag.img):
+            self.text.notes.append("no_spoiler")
+            tag.string = "…"
+        match _contents(tag):
+            case [Tag() as only] if _is_spoiler(only) and not label:
+                return self.write(only, depth + 1)
+            case [Tag(name="span") as only] if _is_spoiler(only) and not is_secret_box(only):
+                only.attrs = {}
         words = _tidy(self.inside(tag, depth))
-        if tag.name == "span" and "\n" not in words:
+        if tag.name in ("span", "font") and "\n" not in words:
             return marks.spoiler(words)
         return f"\n\n{marks.tagged('spoiler', words, title)}\n\n"
 
@@ -251,6 +260,35 @@ class _Writer:
 
 def _is_hidden(tag: Tag) -> bool:
     return is_secret_box(tag) or bool(re.search(r"display:\s*none", str(tag.get("style", ""))))
+
+
+def _is_spoiler(tag: Tag) -> bool:
+    named = any("spoil" in name.lower() for name in tag.get_attribute_list("class"))
+    inked = f"{tag.get('style', '')};color:{tag.get('color', '')}"
+    return tag.name == "details" or named or bool(_INVISIBLE.search(inked))
+
+
+def covers_text(tag: Tag) -> bool:
+    """Whether taking only the tag's words would lay open a secret or a spoiler."""
+    return any((_is_hidden(t) or _is_spoiler(t)) and t.get_text().strip() for t in tag.select("*"))
+
+
+def _contents(tag: Tag) -> list[PageElement]:
+    return [child for child in tag.children if isinstance(child, Tag) or child.get_text().strip()]
+
+
+def _spoilers_label(tag: Tag) -> Tag | None:
+    """A label is shown in the open, so only what is surely one is taken for one."""
+    first, *rest = _contents(tag) or [NavigableString("")]
+    if not isinstance(first, Tag):
+        return None
+    if first.name == "summary":
+        return first
+    wrapped = [part for part in rest if isinstance(part, Tag) and part.name in _WRAPPERS]
+    is_marked = first.has_attr("onclick") or _LABEL_CLASS.search(str(first.get("class")))
+    is_boxed = len(wrapped) == len(rest) == 1 and first.name in _WRAPPERS
+    is_boxed = is_boxed and (wrapped[0].name != first.name or wrapped[0].attrs != first.attrs)
+    return first if rest and (is_marked or is_boxed) and is_title(first) else None
 
 
 def is_title(tag: Tag) -> bool:

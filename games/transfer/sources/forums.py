@@ -192,16 +192,17 @@ class _Page:
             text.hidden = mybb.with_dice_read(mybb.without_masks(text.hidden))[0]
         if text.parts and not (text.body or text.hidden):
             text.body = "📎"  # The post keeps its place in the topic, though all it had is lost.
-        is_dated = bool(read_date(date))
+        if not read_date(date):
+            date = ""
+            text.notes.append("no_date")
         return Message(
             key=f"{self.thread.key}:{number}",
             thread=self.thread.key,
             position=number,
             speaker=speaker,
-            date=date if is_dated else "",
+            date=date,
             text=text,
             origin=origin_of(released_key(number, name)),
             listed=listed,
-            notes=[] if is_dated else ["no_date"],
             is_roll=is_roll,
         )

@@ -81,14 +81,17 @@ def names_a_roll(command: str) -> bool:
 def is_dice_command(text: str) -> bool:
     """Whether a message is only an order to a dice bot, such as “!roll 2d6”."""
     is_command = re.fullmatch(rf"[/!]\w[^\n]{{0,{LONGEST_ROLL}}}", text.strip())
-    return bool(is_command) and (names_a_roll(text) or tells_of_dice(text))
+    has_formula = tells_of_dice(text.replace("🎲", "")) and not text.startswith("/me ")
+    return bool(is_command) and (names_a_roll(text) or has_formula)
 
 
 def gives_a_result(text: str, asked: bool) -> bool:
     """Whether a message reads like a dice bot's. `asked` says that it follows an order to roll."""
     if len(text) > LONGEST_ROLL:
         return False
-    return bool(re.search(r"\d", text) if asked else tells_of_dice(text) and _RESULT.search(text))
+    if asked and (tells_of_dice(text) or re.search(r"\d\W*$", text)):
+        return True
+    return bool((asked or tells_of_dice(text)) and _RESULT.search(text))
 
 
 def typed(markup: str) -> Text:

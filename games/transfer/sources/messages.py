@@ -44,6 +44,7 @@ class Text:
     # Maps a post's placeholder picture URLs to the paths of uploaded files.
     pictures: dict[str, str] = field(default_factory=dict)
     parts: list[Part] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # Further reasons for a line in the report.
 
     def picture(self, file: str, description: str = "") -> str:
         """Registers a picture file, and returns markup with a placeholder URL for it."""
@@ -82,7 +83,6 @@ class Message:
     origin: int | None = None
     # How many attachments and embeds the source has. The reader counts them before reading them.
     listed: int = 0
-    notes: list[str] = field(default_factory=list)  # Further reasons for a line in the report.
     is_roll: bool = False
     may_be_roll: bool = False  # It is one if nearly all that its speaker sends looks like this.
     is_full: bool = False  # It is near its chat's limit of length, so the next may continue it.

@@ -22,6 +22,7 @@ REASONS = OF_MESSAGES | {
     "preview": _("Previews of links are left out, and the links stay"),
     "reactions": _("Posts come without their reactions"),
     "reply": _("Replies to a post that is not in their thread's files come without its quote"),
+    "no_spoiler": _("Spoilers that were saved without their text are empty. Save the page as HTML"),
     "no_picture": _("Pictures that are not among the files are left out, or kept as links"),
     "bad_picture": _("Pictures that are damaged or too large are left out"),
     "gif": _("GIFs come as still pictures"),

@@ -56,6 +56,17 @@ class Post(NamedTuple):
     joined: list[int]  # The import ids of the later messages that were merged into this post.
 
 
+class Row(NamedTuple):
+    """What tells whether a stored message is in a campaign already."""
+
+    id: int
+    origin: int
+    known_in: int  # The scene that has it, or 0.
+    position: int
+    name: str
+    date: str
+
+
 def place_of(name: str, date: str) -> str:
     """How the report names a message."""
     return one_line(f"{name} · {date}" if date else name, 200)
@@ -99,7 +110,7 @@ class Spool:
             if part.outcome != KEPT:
                 note(self.report, part.outcome, place_of(where, one_line(part.name, 120)))
         note(self.report, "unread", where, max(0, message.listed - len(text.parts)))
-        for reason in message.notes:
+        for reason in text.notes:
             note(self.report, reason, where)
 
     def _store(self, message: Message) -> bool:
@@ -141,31 +152,31 @@ class Spool:
     def mark_known(self, imported: Iterable[tuple[int, int]]) -> None:
         """Takes (scene, origin) for the posts that the campaign has already."""
         self.db.executemany("UPDATE post SET known_in = ? WHERE origin = ?", imported)
+
+    def identify(self, row: Row, origin: int, scene: int) -> None:
+        query = "UPDATE post SET origin = ?, known_in = ? WHERE id = ?"
+        self.db.execute(query, (origin, scene, row.id))
+
+    def part_from_known(self) -> None:
+        """The rest of a cut post whose start is in the campaign becomes a post of its own."""
         self.db.execute(
             "UPDATE post SET follows = NULL WHERE follows IN (SELECT id FROM post WHERE known_in)"
         )
-
-    def set_origin(self, row: int, origin: int) -> None:
-        self.db.execute("UPDATE post SET origin = ? WHERE id = ?", (origin, row))
 
     def a_known_post(self) -> list[tuple[str, int]]:
         """For each speaker with posts in the campaign already, the origin of one of them."""
         query = "SELECT speaker, origin FROM post WHERE known_in GROUP BY speaker"
         return self.db.execute(query).fetchall()
 
-    def origins_in(self, thread: str) -> dict[int, int]:
-        query = "SELECT id, origin FROM post WHERE thread = ? ORDER BY position, id"
-        return dict(self.db.execute(query, (thread,)))
+    def rows(self, thread: str) -> list[Row]:
+        query = f"SELECT {', '.join(Row._fields)} FROM post WHERE thread = ? {_order(False)}"
+        return list(map(Row._make, self.db.execute(query, (thread,))))
 
-    def body_of(self, row: int) -> str:
-        return str(self.db.execute("SELECT body FROM text WHERE id = ?", (row,)).fetchone()[0])
+    def body_of(self, row: Row) -> str:
+        return str(self.db.execute("SELECT body FROM text WHERE id = ?", (row.id,)).fetchone()[0])
 
     def speaker_keys(self) -> list[str]:
         return [key for (key,) in self.db.execute("SELECT key FROM speaker")]
-
-    def new_posts_of(self, speaker: str) -> list[tuple[int, int, str, str]]:
-        query = "SELECT id, position, date, body FROM post JOIN text USING (id) "
-        return self.db.execute(query + "WHERE speaker = ? AND NOT known_in", (speaker,)).fetchall()
 
     def count(self, condition: str) -> int:
         query = f"SELECT count(*) FROM post WHERE {condition}"

@@ -113,11 +113,11 @@ class Chat:
             text=text,
             edited=str(item.get("edited_unixtime") or ""),
             listed=any(key in item for key in _ATTACHED) + _count_parts(item.get("rich_message")),
-            notes=["reactions"] * bool(item.get("reactions")),
             is_full=len(words) >= NEARLY_FULL,
             answers=answered_by(item),
         )
-        message.notes += ["reply"] * ("reply_to_peer_id" in item)
+        text.notes = ["reactions"] * bool(item.get("reactions"))
+        text.notes += ["reply"] * ("reply_to_peer_id" in item)
         self._note_dice(message, words, "via_bot" in item, before)
         return message
 

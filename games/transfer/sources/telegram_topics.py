@@ -14,8 +14,9 @@ from games.transfer.sources.telegram import answered_by
 EarlierThreads = Callable[[Collection[str]], dict[str, Thread]]
 """For keys of messages or topics, the threads in which earlier imports brought them."""
 
-# An export that starts late lacks a topic's notice. It shows as a message with many replies.
-REPLIES_TO_A_TOPIC = 5
+# An export that starts late lacks a topic's notice. It shows as a message to which the same people
+# reply again and again, whereas each answers an ordinary one once.
+REPEATS_IN_A_TOPIC = 3
 
 
 class Topics:
@@ -62,16 +63,17 @@ class Topics:
     ) -> dict[int, Thread]:
         key, titles = chat["key"], dict(self.titles[chat["key"]])
         older = self.db.execute(
-            "SELECT root, sum(parent = root) FROM link WHERE chat = ?1 "
+            "SELECT root, count(speaker) - count(DISTINCT speaker) FROM link LEFT JOIN post "
+            "ON thread = chat AND position = link.id AND parent = root WHERE chat = ?1 "
             "AND root < (SELECT min(id) FROM link WHERE chat = ?1 AND id > 0) GROUP BY root",
             (key,),
         ).fetchall()
-        known = earlier([f"{key}:{root}" for root, _replies in older]) if older else {}
+        known = earlier([f"{key}:{root}" for root, _repeats in older]) if older else {}
         found = {
-            root: known[each] for root, _replies in older if (each := f"{key}:{root}") in known
+            root: known[each] for root, _repeats in older if (each := f"{key}:{root}") in known
         }
-        for root, replies in older:
-            if may_have_topics and replies >= REPLIES_TO_A_TOPIC:
+        for root, repeats in older:
+            if may_have_topics and repeats >= REPEATS_IN_A_TOPIC:
                 titles[root] = f"{chat['title']} · {root}"
         is_secret, site = chat["is_secret"], chat["site"]
         named = {n: Thread(f"{key}:{n}", title, is_secret, site) for n, title in titles.items()}

@@ -35,6 +35,7 @@ def test_parts_of_an_export_come_in_order_and_once(read):
         ("2 * 3 * 4 ¯\\_(ツ)_/¯", "<p>2 * 3 * 4 ¯\\_(ツ)_/¯</p>"),
         ("[a map](<https://a.example/_b_>)", 'href="https://a.example/_b_"'),
         ("*see https://a.example/_b_c*", 'href="https://a.example/_b_c"'),
+        ("(see https://a.example/b_(c))", 'href="https://a.example/b_(c)"'),
         ("~~no~~ <:wave:12> <t:1709316000:R>", "<s>no</s> :wave: 2024-03-01 18:00 UTC"),
         ("<script>alert(1)</script>", "&lt;script&gt;"),
     ],
@@ -238,11 +239,14 @@ def test_a_dice_bot_is_known_by_what_it_sends(read):
                 sent(3, "Ann", "I hit for 1d8 = 5, and run."),
                 sent(4, "Fates", "🎲 1d20: 4"),
                 sent(5, "Bo", "I have 2d6 for that."),
+                sent(6, "Bo", "/roll 1d20"),
+                sent(7, "Marina", "You fall 3 metres."),
+                sent(8, "Bo", "/me throws the 🎲"),
             )
         )
     )
-    assert found.roles == {"Ann": "hero", "Fates": "name", "Bo": "hero"}
-    assert [post.is_roll for post in found.posts] == [1, 1, 0, 1, 0]
+    assert found.roles == {"Ann": "hero", "Fates": "name", "Bo": "hero", "Marina": "hero"}
+    assert [post.is_roll for post in found.posts] == [1, 1, 0, 1, 0, 1, 0, 0]
 
 
 def test_topics_are_followed_through_replies_and_stickers(read):
@@ -263,9 +267,10 @@ def test_topics_are_followed_through_replies_and_stickers(read):
 
 def test_a_topic_that_began_before_the_export(read):
     messages = [sent(n, "Ann", str(n), reply_to_message_id=2) for n in range(10, 15)]
-    group = chat(*messages, sent(15, "Bo", "All", reply_to_message_id=3))
+    answers = (sent(15 + n, "B" * n, "All", reply_to_message_id=3) for n in range(1, 6))
+    group = chat(*messages, *answers)
     found = read(as_json(group | {"type": "private_supergroup"}))
-    assert found.threads == {"Маяк": ["All"], "Маяк · 2": ["10", "11", "12", "13", "14"]}
+    assert found.threads == {"Маяк": ["All"] * 5, "Маяк · 2": ["10", "11", "12", "13", "14"]}
 
 
 def test_each_part_of_a_cut_post_keeps_its_picture(read):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from games.markup.rendered import plain, without_spoilers
 from games.rules.refusal import Refusal
 from tests.transfer.sources.boards import BOARDS, FORUM, Said
 from tests.transfer.sources.files import START
@@ -22,7 +23,8 @@ def page(board, html, **more):
 def test_who_wrote_what_where_and_when(read, board):
     found = read(page(board, "I <b>knock</b>, _twice_."))
     [thread] = found.reader.spool.threads()
-    assert (thread["key"], thread["title"], thread["site"]) == ("forum:7", "The cellar", FORUM)
+    title = "[IC] The cellar" if ">IC<" in board.page else "The cellar"
+    assert (thread["key"], thread["title"], thread["site"]) == ("forum:7", title, FORUM)
     assert [(post.name, post.text.hidden) for post in found.posts] == [("Ann", "")]
     assert found.html == "<p>I <strong>knock</strong>, _twice_.</p>"
     assert found.times == ["2024-03-13 18:00"]
@@ -114,3 +116,46 @@ def test_pages_of_an_unknown_engine_are_refused_with_the_known_ones(read):
         read(dict.fromkeys(("1.html", "2.html"), b'<html><div class="post">Hi</div>'))
     fault = caught.value.params["fault"]
     assert ("XenForo 2" in fault.params["engines"], "CSV" in fault.message) == (True, True)
+
+
+COVERED = '<span class="bbCodeInlineSpoiler">Boris</span>'
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div class="spoiler">It is <b>Boris</b>.<br>Hush.</div>',
+        '<blockquote class="ipsStyle_spoiler"><b>Boris</b> did it<br>truly</blockquote>',
+        '<div class="spoiler"><div>Boris</div><div>did it</div></div>',
+        f'<a href="https://a.example/attachments/1">A map of {COVERED}</a>',
+        f'<div class="bbCodeBlock--code"><pre><code>It is {COVERED}</code></pre></div>',
+        '<span style="color: transparent">Boris</span>',
+    ],
+)
+def test_what_took_a_click_to_see_still_does(read, html):
+    shown = read(page(BOARDS["XenForo 2"], html)).html
+    assert ("Boris" in shown, "Boris" in plain(without_spoilers(shown))) == (True, False)
+
+
+def test_a_spoiler_that_was_saved_without_its_text_is_reported(read):
+    board = BOARDS["XenForo 2"]
+    found = read(page(board, board.spoiler.format(title="A letter", html="")))
+    assert (found.lines[0][1], found.skipped) == (
+        "[spoiler=A letter]…[/spoiler]",
+        {"no_spoiler": 1},
+    )
+
+
+@pytest.mark.parametrize(
+    ("engine", "html"),
+    [
+        ("phpBB", '<div class="notice"><b>Wanted</b> for murder</div>'),
+        (
+            "vBulletin 3",
+            '<div class="smallfont">Quote:</div><table><tr><td><div><b>Wanted</b> for murder</div>'
+            "<div>By order</div></td></tr></table>",
+        ),
+    ],
+)
+def test_an_authors_text_is_not_taken_for_the_forums_own(read, engine, html):
+    assert "<strong>Wanted</strong> for murder" in read(page(BOARDS[engine], html)).html

@@ -86,7 +86,7 @@ def test_a_russian_board(read):
     "secret",
     [
         '<div class="quote-box hide-box"><cite>Скрыто:</cite><blockquote>яд</blockquote></div>',
-        '<div class="spoiler-box"><div>A</div><div><div class="hide-box">яд</div></div></div>',
+        '<div class="spoiler-box"><div onclick>A</div><div><p class="hide-box">яд</p></div></div>',
         '<span style="display: none">яд</span>',
         "<p>[usershow=Ася]яд[/usershow]</p>",
         "<b>" * 70 + "яд" + "</b>" * 70,
