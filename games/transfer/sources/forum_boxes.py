@@ -4,8 +4,7 @@ import re
 
 from bs4 import Tag
 
-from games.transfer.sources.forum_engines import CODE, QUOTE, SPOILER, Box, Engine
-from games.transfer.sources.forum_text import (
+from games.transfer.sources.forum_elements import (
     ATTACHED_FILE,
     cited,
     covers_text,
@@ -13,6 +12,7 @@ from games.transfer.sources.forum_text import (
     is_title,
     says_secret,
 )
+from games.transfer.sources.forum_engines import CODE, QUOTE, SPOILER, Box, Engine
 from games.transfer.sources.messages import one_line
 
 _ADVERTS = (

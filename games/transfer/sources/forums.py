@@ -15,8 +15,9 @@ from games.rules.translatable import _
 from games.transfer.sources import forum_boxes, forum_pages, mybb
 from games.transfer.sources.bundle import Bundle, File
 from games.transfer.sources.dates import read_date
+from games.transfer.sources.forum_elements import count_parts
 from games.transfer.sources.forum_engines import ENGINES, KNOWN, Engine
-from games.transfer.sources.forum_text import count_parts, text_of
+from games.transfer.sources.forum_text import text_of
 from games.transfer.sources.limits import LARGEST_PAGE, MB
 from games.transfer.sources.messages import (
     MASKED,
