@@ -22,7 +22,10 @@ def crowded_scene(server, game, count, title="The whole company"):
     """A new scene of `count` heroes. Those that the demo lacks are the GM's own."""
     gm, home = server.play_as(game["gm"]), game["campaign"]
     campaign = re.search(r"\d+", home)[0]
-    in_play = f"SELECT id FROM games_character WHERE campaign_id = {campaign} AND NOT is_npc"
+    in_play = (
+        f"SELECT id FROM games_character WHERE campaign_id = {campaign} "
+        "AND NOT is_npc AND status = 'approved'"
+    )
     for name in NAMES[: max(0, count - len(server.sql(in_play)))]:
         gm.submit_sample(home, name=name)
     heroes = sorted(pk for (pk,) in server.sql(in_play))[:count]

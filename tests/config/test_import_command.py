@@ -31,7 +31,7 @@ def test_it_works_beside_a_running_server_and_prints_the_campaigns_path_last(dem
 def test_it_says_what_the_preview_would_and_can_stop_there(demo, tmp_path):
     sams = (said(n, "Sam", "I row.", author={"id": n, "name": f"sam{n}"}) for n in (2, 3))
     (tmp_path / "a.json").write_bytes(discord(said(1, "Jo (GM)", "Rain."), *sams, channel="ooc"))
-    campaigns, done = demo.count("campaign"), run(demo, tmp_path, "--preview")
+    campaigns, done = demo.count("campaign"), run(demo, tmp_path / "a.json", "--preview")
     assert done.stdout.splitlines() == [
         "A new campaign, “Salt” (--title).",
         "Threads:",
