@@ -1,7 +1,12 @@
 """A chat or a table becomes a campaign, or scenes in one."""
 
+from importlib import import_module
+from types import SimpleNamespace
+
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from PIL import Image
 
 from games.models import Campaign, Character, Entry, Import, News, Notice, Picture, Wait
@@ -310,3 +315,12 @@ def test_an_unfinished_import_is_its_makers_alone_and_is_forgotten_in_a_day(wind
     hours_pass(25)
     jobs.forget_unfinished()
     assert (Import.objects.exists(), job.folder.exists()) == (False, False)
+
+
+def test_an_upgrade_ends_an_import_that_awaits_its_preview_and_no_other(wind):
+    done, waiting = imported(wind.master, GAME), bring(wind.outsider, GAME)
+    migration = import_module("games.migrations.0036_unconfirmed_imports")
+    migration.end_them(apps, SimpleNamespace(connection=connection))
+    assert [finish(job.get_absolute_url()).state for job in (done, waiting)] == ["done", "failed"]
+    assert "Choose other files" in wind.outsider.page(waiting.get_absolute_url()).text
+    assert not waiting.folder.exists()
