@@ -42,7 +42,8 @@ function identity(element) {
 
 function copyAttributes(node, fresh) {
   for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    if (THE_USERS.has(name)) continue;
+    // An element that was made focusable to hold the focus would lose it along with its tabindex.
+    if (THE_USERS.has(name) || (name === "tabindex" && node === document.activeElement)) continue;
     if (!fresh.hasAttribute(name)) node.removeAttribute(name);
     else if (node.getAttribute(name) !== fresh.getAttribute(name)) node.setAttribute(name, fresh.getAttribute(name));
   }

@@ -42,6 +42,10 @@ def test_a_conflict_by_keyboard_alone_and_without_javascript(demo, browse):
     plain.get_by_label("Intention").fill("Prays")
     press(plain, "Declare")
     demo.script([1, 9, 9], [1, 1, 1])
+    # Another player's move redraws the region that holds the focus.
+    expect(keys.locator("form[name=roll].current")).to_be_attached()
+    keys.evaluate("new Promise(requestAnimationFrame)")
+    expect(keys.locator("#next")).to_be_focused()
     move_by_keys(keys, "roll")
     shows(keys, "Seafaring", "#announcer")
     plain.reload()
