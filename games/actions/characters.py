@@ -157,9 +157,7 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         settle_sheet(change, character, approve=True)
     elif is_own and character.status == Status.SUBMITTED and change.campaign.open_sheets:
         character.verdict = ""
-        let_in(change, character)
-        gms, url = roster(change.campaign).gm_ids, character.get_absolute_url()
-        news.tell(change, gms, "hero_arrived", url, character=character)
+        arrive(change, character)
     _show_changes(change, character, changed)
     return character.get_absolute_url()
 
@@ -319,7 +317,7 @@ def settle_sheet(change: Change, character: Character, approve: bool) -> None:
     change.log(LogAction.APPROVE if approve else LogAction.RETURN, character)
     news.tell_player(change, character, "sheet_approved" if approve else "sheet_returned")
     if approve:
-        let_in(change, character)
+        _let_in(change, character)
     else:
         character.status, character.as_returned = Status.RETURNED, as_judged(character)
         character.save()
@@ -327,7 +325,14 @@ def settle_sheet(change: Change, character: Character, approve: bool) -> None:
     waits.sync_requests(change)
 
 
-def let_in(change: Change, character: Character) -> None:
+def arrive(change: Change, character: Character) -> None:
+    """Brings a hero into play with no approval, and so tells the GMs."""
+    _let_in(change, character)
+    gms, url = roster(change.campaign).gm_ids, character.get_absolute_url()
+    news.tell(change, gms, "hero_arrived", url, character=character)
+
+
+def _let_in(change: Change, character: Character) -> None:
     was, character.status, character.as_returned = character.status, Status.APPROVED, {}
     character.tracks = character.tracks_with(*refilled_tracks(change.campaign, character))
     character.save()

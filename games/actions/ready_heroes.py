@@ -13,7 +13,7 @@ from games.actions.change import Change
 from games.actions.traits import Traits
 from games.models import Character
 from games.queries.ready_heroes import may_pick
-from games.queries.roster import PROSE_FIELDS, roster
+from games.queries.roster import PROSE_FIELDS
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
@@ -47,11 +47,9 @@ def pick(change: Change, ready: Character) -> str:
         row.save(force_insert=True)
     ready.taken_as = hero
     ready.save(update_fields=["taken_as"])
-    characters.let_in(change, hero)
+    characters.arrive(change, hero)
     indexing.index_text(change, hero, as_stored=True)
     news.overtake(change, ["admitted"])
-    gms, url = roster(change.campaign).gm_ids, hero.get_absolute_url()
-    news.tell(change, gms, "hero_arrived", url, character=hero)
     waits.sync_requests(change)
     change.update_sheet_pages(hero.pk)
     return change.campaign.get_absolute_url()

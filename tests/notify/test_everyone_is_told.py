@@ -584,7 +584,7 @@ ABOUT_NOBODY_ELSE = """
 PARTS_OF_ACTIONS = """
     members.give_role characters.record characters.set_track characters.set_track_in_play
     claims.claim claims.pass_past claims.right_a_swap claims.give_new_posts
-    characters.let_in
+    characters.arrive
     awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
     scenes.set_status chats.about_entry chats.about_waits moves.tap
     conditions.set_tracks deadlines.follow_pace

@@ -241,8 +241,14 @@ def move_in_story(change: Change, scene: Scene, up: bool) -> str:
     story = list(story_scenes(change.viewer).only("story_place"))
     if scene not in story:
         raise already_decided()
-    places = sorted(each.story_place for each in story)
     shift(story, scene, up)
+    put_in_order(story)
+    return reverse("contents", args=[change.campaign.pk])
+
+
+def put_in_order(story: list[Scene]) -> None:
+    """Deals out the places in the story that these scenes have, so that they follow the list."""
+    places = sorted(each.story_place for each in story)
     moved, last = [], 0
     for each, wanted in zip(story, places, strict=True):
         last = max(wanted, last + 1)  # Imported scenes may share a place.
@@ -250,7 +256,6 @@ def move_in_story(change: Change, scene: Scene, up: bool) -> str:
             each.story_place = last
             moved.append(each)
     Scene.objects.bulk_update(moved, ["story_place"])
-    return reverse("contents", args=[change.campaign.pk])
 
 
 def _no_longer_an_application(scene: Scene) -> Refusal:

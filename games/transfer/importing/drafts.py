@@ -29,8 +29,8 @@ class DraftWriter:
         self.world = World(head, pictures, staging)
         self.writer = EntryWriter(pictures.budget, staging, self.home.pk)
         self.source, self.takes_rules = adventure_rules.written_for(head), False
-        self._choose_rules(head, staging)
         self.same_rules = head["ruleset"] == staging.ruleset
+        self._choose_rules(head, staging)
         self.same_sheets = bool(
             self.same_rules and self.source and self.source.sheet == staging.sheet
         )
@@ -40,13 +40,12 @@ class DraftWriter:
         self.heroes = {name_key(c.name) for c in self.home.characters.filter(is_npc=False)}
 
     def _choose_rules(self, head: Data, staging: Campaign) -> None:
-        source, is_same_set = self.source, head["ruleset"] == staging.ruleset
-        has_own_rules = RULESETS[head["ruleset"]].rulebook
+        source, has_own_rules = self.source, RULESETS[head["ruleset"]].rulebook
         if not source:
             note(self.job.report, "no_rules", count=bool(has_own_rules))
         elif not self.job.campaign:
             adventure_rules.copy_rules(source, staging)
-        elif not is_same_set:
+        elif not self.same_rules:
             note(self.job.report, "own_rules", count=bool(has_own_rules))
         elif source.chosen_settings != staging.chosen_settings:
             self.takes_rules = adventure_rules.is_blank(self.home)

@@ -5,11 +5,10 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from games.actions.claims import IDS_IN_A_QUERY
 from games.models import Entry, Import
 from games.transfer.sources.messages import MASKED, NARRATOR, Thread, origin_of
 from games.transfer.sources.spool import Spool
-
-KEYS_IN_A_QUERY = 900
 
 
 def _done(job: Import) -> QuerySet[Import]:
@@ -34,8 +33,8 @@ def posts_in(job: Import) -> QuerySet[Entry]:
 
 def with_origins(job: Import, origins: Collection[int]) -> Iterator[Entry]:
     listed = list(origins)
-    for start in range(0, len(listed), KEYS_IN_A_QUERY):
-        yield from posts_in(job).filter(origin__in=listed[start : start + KEYS_IN_A_QUERY])
+    for start in range(0, len(listed), IDS_IN_A_QUERY):
+        yield from posts_in(job).filter(origin__in=listed[start : start + IDS_IN_A_QUERY])
 
 
 def note_speakers(job: Import, spool: Spool, speakers: list[dict[str, Any]]) -> None:

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from games.actions.characters import new_character
 from games.actions.scene import episodes
+from games.actions.scene.scenes import put_in_order
 from games.markup.prose import MOST_IMPORTED
 from games.models import Campaign, Character, Claim, Entry, Import, Invite, Presence, Scene
 from games.models.campaigns import tick_at
@@ -72,7 +73,8 @@ class PostWriter:
                 home = self.home.scenes.filter(pk=chosen["home"]).first()
                 room -= thread["count"]
             self._write_thread(thread["key"], self._scene(chosen), home)
-        self._keep_order()
+        story = self.staging.scenes.exclude(story_place=0).exclude(pk__in=self.appended)
+        put_in_order(list(story.order_by("pk").only("story_place")))
         missing = self.job.found["messages"] - self.written - messages_reported(report)
         note(report, "unread", count=missing)
 
@@ -95,14 +97,6 @@ class PostWriter:
         if order:
             return sorted(threads, key=lambda thread: order.index(thread["key"]))
         return by_first_post(self.spool, threads, self.calendar)
-
-    def _keep_order(self) -> None:
-        """Deals out the new scenes' places in the story again, in the order they were written."""
-        story = self.staging.scenes.exclude(story_place=0).exclude(pk__in=self.appended)
-        scenes, last = list(story.order_by("pk").only("story_place")), 0
-        for scene, place in zip(scenes, sorted(s.story_place for s in scenes), strict=True):
-            scene.story_place = last = max(place, last + 1)
-        Scene.objects.bulk_update(scenes, ["story_place"])
 
     def _least_bytes(self) -> int:
         """The least storage that imported posts need, as each is kept as markup and as HTML."""

@@ -108,7 +108,7 @@ def _resource(page: File, place: int) -> IO[bytes]:
 
 
 def _contents(number: int, page: File) -> list[File]:
-    """Any file as it is, but a page that was saved as one file with its pictures beside it."""
+    """Unpacks a page that was saved as one file into its HTML and pictures. Others stay whole."""
     if page.is_picture or (page.in_zip and not page.path.lower().endswith(saved_pages.ENDINGS)):
         return [page]
     with page.open() as stream:

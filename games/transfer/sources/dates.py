@@ -50,8 +50,8 @@ class Date:
     @property
     def label(self) -> str:
         """The date for a line of the report, if it is beyond doubt."""
-        is_sure = self.days_back is None and None in (self.day_first, self.month_first)
-        is_sure |= self.days_back is None and self.day_first == self.month_first
+        readings = {self.day_first, self.month_first} - {None}
+        is_sure = self.days_back is None and len(readings) == 1
         return f"{self.either:%F %R}" if is_sure else ""
 
 

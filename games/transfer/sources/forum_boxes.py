@@ -12,7 +12,7 @@ from games.transfer.sources.forum_elements import (
     is_title,
     says_secret,
 )
-from games.transfer.sources.forum_engines import CODE, QUOTE, SPOILER, Box, Engine
+from games.transfer.sources.forum_engines import QUOTE, SPOILER, Box, Engine
 from games.transfer.sources.messages import one_line
 
 _ADVERTS = (
@@ -91,14 +91,6 @@ def _rebuild(tag: Tag, box: Box) -> None:
         heading = Tag(name="cite" if box.becomes == QUOTE else "summary")
         heading.string = title if box.becomes == QUOTE else _SAYS_SPOILER.sub("", title)
         tag.insert(0, heading)
-    elif box.becomes == CODE and not covers_text(tag):
-        tag.string = (tag.select_one("pre, code") or _with_line_ends(tag)).get_text()
-
-
-def _with_line_ends(tag: Tag) -> Tag:
-    for line_end in tag.select("br"):
-        line_end.replace_with("\n")
-    return tag
 
 
 def _attachment(tag: Tag) -> Tag:

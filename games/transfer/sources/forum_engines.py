@@ -50,19 +50,20 @@ _XENFORO_FILE = "a[href*='attachments/']:not([href*=discord])"
 _VBULLETIN_CELL = ":scope > tbody > tr > td"
 _VBULLETIN_FILES = "a[href*='attachment.php'], a[id^=attachment], img.attach"
 
+MYBB = Engine(
+    "mybb.ru, rusff",
+    post="div.post:has(.post-content):not(:has(.postbody))",
+    content=".post-content",
+    speaker=(".pa-author",),
+    date=("a.permalink", "h3 a[href*='#p']"),
+    title=("#pun-main h1", "h1"),
+    site=("#pun-crumbs1 a", "#pun-title h1"),
+    number=r"p(\d+)",
+    dropped=".post-sig, .lastedit, .acchide",
+    has_masks=True,
+)
 ENGINES = (
-    Engine(
-        "mybb.ru, rusff",
-        post="div.post:has(.post-content):not(:has(.postbody))",
-        content=".post-content",
-        speaker=(".pa-author",),
-        date=("a.permalink", "h3 a[href*='#p']"),
-        title=("#pun-main h1", "h1"),
-        site=("#pun-crumbs1 a", "#pun-title h1"),
-        number=r"p(\d+)",
-        dropped=".post-sig, .lastedit, .acchide",
-        has_masks=True,
-    ),
+    MYBB,
     Engine(
         "FluxBB",
         post="div.blockpost",

@@ -62,11 +62,10 @@ def text_of(content: Tag, bundle: Bundle, file: File) -> Text:
 
 
 def _tidy(markup: str) -> str:
-    parts = re.split(r"((?<!\\)\[code\].*?\[/code\])", markup, flags=re.DOTALL)
-    for place in range(0, len(parts), 2):
-        lines = (line.strip(" ") for line in parts[place].split("\n"))
-        parts[place] = re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
-    return "".join(parts).strip()
+    def tidied(piece: str) -> str:
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(line.strip(" ") for line in piece.split("\n")))
+
+    return marks.outside_code(markup, tidied).strip()
 
 
 class _Writer:

@@ -16,7 +16,7 @@ from games.transfer.sources import forum_boxes, forum_pages, mybb
 from games.transfer.sources.bundle import Bundle, File
 from games.transfer.sources.dates import read_date
 from games.transfer.sources.forum_elements import count_parts
-from games.transfer.sources.forum_engines import ENGINES, KNOWN, Engine
+from games.transfer.sources.forum_engines import ENGINES, KNOWN, MYBB, Engine
 from games.transfer.sources.forum_text import text_of
 from games.transfer.sources.limits import LARGEST_PAGE, MB
 from games.transfer.sources.messages import (
@@ -77,9 +77,9 @@ class Forums:
         thread = Thread(f"forum:{item.get('topic_id') or title}", title)
         yield thread
         content = forum_pages.parsed(f"<div>{item['message']}</div>")
-        forum_boxes.drop_furniture(content, ENGINES[0])
+        forum_boxes.drop_furniture(content, MYBB)
         name = one_line(item["username"], 80)
-        page = _Page(self.bundle, file, ENGINES[0], thread)
+        page = _Page(self.bundle, file, MYBB, thread)
         yield page.message(content, int(item["id"]), name, "", str(item["posted"]))
 
 
@@ -141,7 +141,7 @@ class _Page:
     zone: str = ""
 
     def _within(self, post: Tag, content: Tag, selectors: tuple[str, ...]) -> Iterator[Tag]:
-        """Finds the parts of a post's frame, and never anything that its author typed."""
+        """Finds matches in a post or the post itself, but never in what its author typed."""
         for selector in selectors:
             for tag in (*[post] * bool(post.css.match(selector)), *post.select(selector)):
                 if not any(parent is content for parent in tag.parents):
@@ -183,11 +183,8 @@ class _Page:
         speaker = Speaker(f"forum:{name}", name, account=account)
         if self.engine.has_masks and (mask := mybb.mask_name(content)) and mask != name:
             speaker = Speaker(f"forum:{name}{MASKED}{mask}", mask, handle=name)
-        listed, text, is_roll = (
-            count_parts(content),
-            text_of(content, self.bundle, self.file),
-            False,
-        )
+        listed, is_roll = count_parts(content), False
+        text = text_of(content, self.bundle, self.file)
         if self.engine.has_masks:
             text.body, is_roll = mybb.with_dice_read(mybb.without_masks(text.body))
             text.hidden = mybb.with_dice_read(mybb.without_masks(text.hidden))[0]

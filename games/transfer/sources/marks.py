@@ -1,4 +1,5 @@
 import re
+from collections.abc import Callable
 
 from games.markup.addresses import safe_address
 from games.markup.foreign_tags import refuse_secret_tags
@@ -68,6 +69,12 @@ def bare_link(address: str, is_ended: bool = False) -> str:
 
 def code(text: str) -> str:
     return tagged("code", re.sub(r"(?i)\[(?=/(?:code|pre|noparse)\])", "[ ", text))
+
+
+def outside_code(markup: str, changed: Callable[[str], str]) -> str:
+    pieces = re.split(r"((?<!\\)\[code\].*?\[/code\])", markup, flags=re.DOTALL)
+    pieces[::2] = map(changed, pieces[::2])
+    return "".join(pieces)
 
 
 def tells_of_dice(text: str) -> bool:

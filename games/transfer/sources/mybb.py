@@ -4,6 +4,8 @@ import re
 
 from bs4 import Tag
 
+from games.transfer.sources import marks
+
 # A mask shows another name, picture and signature over one post.
 _NAME_TAGS = "nick|nic|name"
 _OF_MASK = rf"{_NAME_TAGS}|icon|ava|avatar|status|sta|sign|sgn|fld\d|lz|zv|info|charinfo|fandom"
@@ -27,9 +29,7 @@ def mask_name(content: Tag) -> str:
 
 
 def without_masks(markup: str) -> str:
-    pieces = re.split(r"((?<!\\)\[code\].*?\[/code\])", markup, flags=re.DOTALL)
-    pieces[::2] = (_MASK.sub("", piece) for piece in pieces[::2])
-    cleaned = "".join(pieces)
+    cleaned = marks.outside_code(markup, lambda piece: _MASK.sub("", piece))
     return markup if cleaned == markup else _EMPTY_TAG.sub("", cleaned).strip()
 
 

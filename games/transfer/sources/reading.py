@@ -54,22 +54,16 @@ class _Chats:
         return json.head
 
     def at(self, head: Any, path: Path) -> dict[str, Any]:
-        def within(whole: Any) -> Any:
-            return (
-                whole
-                if path == _MESSAGES
-                else whole[path[0]]["list"][len(head[path[0]]["list"]) - 1]
-            )
-
-        chat = within(head)
-        chat = (
-            chat
-            if "id" in chat or {"guild", "channel"} <= chat.keys()
-            else within(self._whole_head)
-        )
+        if path == _MESSAGES:
+            is_named = "id" in head or {"guild", "channel"} <= head.keys()
+            chat: dict[str, Any] = head if is_named else self._whole_head
+        else:
+            so_far = head[path[0]]["list"]
+            listed = so_far if "id" in so_far[-1] else self._whole_head[path[0]]["list"]
+            chat = listed[len(so_far) - 1]
         if not chat.keys() & {"id", "channel"}:
             raise Refusal("unknown", _UNKNOWN)
-        return dict(chat)
+        return chat
 
 
 @dataclass
@@ -91,8 +85,9 @@ class Reader:
             if refusal.code != "unknown" or not found_any:
                 message = _("“%(file)s”: %(fault)s")
                 raise Refusal(refusal.code, message, file=file.name, fault=refusal.phrase)
+        read = self._tried - {file for file, _refusal in faults}
         for file in self._sources():
-            if file not in self._tried or file in dict(faults):
+            if file not in read:
                 note(self.spool.report, "file", file.name)
         self._topics.sort_out(self._supergroups, self.earlier_threads)
         settling.find_dice_bots(self.spool)
