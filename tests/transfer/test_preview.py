@@ -12,6 +12,7 @@ SAMS = discord(
     said(1, "Sam", "I row.", author={"id": "41", "name": "sam.north"}),
     said(2, "Sam", "I steer.", author={"id": "42", "name": "sam.south"}),
 )
+NORTH = "discord:41:sam.north"
 MONTHS = zipped(
     {
         "a.json": discord(said(1, "Mira", "It is warm.", 90 * 24 * 60), channel="May"),
@@ -39,16 +40,23 @@ def test_namesakes_are_offered_for_joining_and_stay_two_unasked(wind):
     job = bring(wind.outsider, SAMS)
     assert "The same person as Sam (sam.north)" in wind.outsider.page(job.get_absolute_url()).text
     assert speakers(confirm(wind.outsider, job)) == ["Sam (sam.north)", "Sam (sam.south)"]
-    joined = imported(wind.outsider, SAMS, **{"speaker-0-name": "Sam", "speaker-1-same": "on"})
+    joined = imported(wind.outsider, SAMS, **{"speaker-0-name": "Sam", "speaker-1-same": NORTH})
     assert speakers(joined) == ["Sam", "Sam"]
 
 
-@pytest.mark.parametrize(
-    ("answers", "name"), [({}, "Anna (2)"), ({"speaker-0-same": "on"}, "Anna")]
-)
-def test_a_speaker_is_a_character_of_their_name_only_if_asked(wind, answers, name):
+@pytest.mark.parametrize(("is_asked", "name"), [(False, "Anna (2)"), (True, "Anna")])
+def test_a_speaker_is_a_character_of_their_name_only_if_asked(wind, is_asked, name):
     content = discord(said(1, "Anna", "Hi", author={"name": "Anna"}))
+    answers = {"speaker-0-same": wind.anna.pk} if is_asked else {}
     assert speakers(imported(wind.master, content, wind.home, **answers)) == [name]
+
+
+def test_a_stale_tick_does_not_join_a_speaker_to_a_character_who_has_come_since(wind):
+    url = bring(wind.master, SAMS, wind.home).get_absolute_url()
+    assert f'value="{NORTH}"' in wind.master.page(url).source
+    wind.npc("Sam")
+    refused = wind.master.attempt(url, "confirm", **{"speaker-1-same": NORTH})
+    assert (refused.status_code, "have changed meanwhile" in refused.text) == (422, True)
 
 
 def test_each_thread_has_its_start_its_dates_and_its_readers(wind):

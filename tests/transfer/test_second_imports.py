@@ -107,7 +107,8 @@ def test_a_claimed_heros_new_posts_are_its_players_until_the_claim_is_undone(win
 def test_a_hero_from_an_archive_gets_its_new_posts_and_its_players_namesake_does_not(wind):
     job = moved(wind.master, wind.home, wind.outsider)
     table = b"speaker,text\nAnna,Mine\nAnna,[hide]Secret[/hide]\nann,Not mine"
-    imported(wind.outsider, table, home_of(job), **{"speaker-0-same": "on"})
+    anna = job.campaign.characters.get(name="Anna")
+    imported(wind.outsider, table, home_of(job), **{"speaker-0-same": anna.pk})
     claim(wind.bo, job, "Anna")
     assert authors("Mine", "Secret", "Not mine") == [wind.bo.user, None, None]
 

@@ -145,7 +145,9 @@ class PostsForm(PlanForm):
             if other := self.lookalikes.get(speaker["key"]):
                 name = self.cast[other] if isinstance(other, int) else answers[other]["name"]
                 label = gettext("The same person as %(name)s") % {"name": name}
-                self.fields[f"{row}-same"] = forms.BooleanField(label=label, required=False)
+                self.fields[f"{row}-same"] = forms.BooleanField(
+                    label=label, required=False, widget=forms.CheckboxInput({"value": str(other)})
+                )
 
     def _add_row(
         self, row: str, name: str, longest: int, choices: dict[str, Any], chosen: str
@@ -212,7 +214,13 @@ class PostsForm(PlanForm):
         if self.errors:
             return
         self.known = {name_key(name): pk for pk, name in self.cast.items()}
-        for row in (row for row in self.speakers() if not self._answer(row.extra)):
+        for row in self.speakers():
+            if row.extra is not None and self._answer(row.extra):
+                # A character who has come since the page was shown may be a closer match.
+                if self.data[row.extra.name] != str(self.lookalikes[row.found["key"]]):
+                    said = gettext("The characters have changed meanwhile. Check this name again.")
+                    self.add_error(row.extra.name, said)
+                continue
             is_known, chosen = name_key(self._answer(row.name)) in self.known, row.kind.data
             if chosen == EXISTING and not is_known:
                 self.add_error(

@@ -18,6 +18,7 @@ _HIDING = re.compile(
     r"(?:[= ][^\]\n]{0,200})?\]",
     re.IGNORECASE,
 )
+_EMPHASIS = re.compile(r"(?<!\\)\[/?[bius]\]")
 _DICE = re.compile(r"(?<!\w)\d*[dдк](?:\d+|[f%])(?![^\W\dkdr])|🎲", re.IGNORECASE)
 _ROLL = re.compile(r"[/!.]?(?:r|roll\w*|dice|\d*[dдк]\d+\w*|бросок|кубик\w*)\b", re.IGNORECASE)
 _RESULT = re.compile(r"(?:[=:→(\[]|->|\brolled|\bвыпало)[\s*]*-?\d+(?![\ddдк])", re.IGNORECASE)
@@ -101,6 +102,19 @@ def gives_a_result(text: str, asked: bool) -> bool:
     return bool((asked or tells_of_dice(text)) and _RESULT.search(text))
 
 
+def _without_crossing(secret: str) -> tuple[str, str]:
+    """Takes out of a secret the tags, such as [/b], whose other halves are in the public text."""
+    crossing: list[re.Match[str]] = []
+    for tag in _EMPHASIS.finditer(secret):
+        if crossing and tag[0] == crossing[-1][0].replace("[", "[/", 1):
+            crossing.pop()
+        else:
+            crossing.append(tag)
+    places = {tag.start() for tag in crossing}
+    rest = _EMPHASIS.sub(lambda tag: "" if tag.start() in places else tag[0], secret)
+    return rest, "".join(tag[0] for tag in crossing)
+
+
 def typed(markup: str) -> Text:
     """Splits an imported post into public text and secret text, which is in tags such as [hide].
 
@@ -111,8 +125,9 @@ def typed(markup: str) -> Text:
         closing = re.compile(rf"\\?\[/{opening[1]}\]", re.IGNORECASE).search(markup, opening.end())
         if not closing:
             break
-        shown.append(markup[done : opening.start()])
-        hidden.append(markup[opening.end() : closing.start()].strip())
+        secret, crossing = _without_crossing(markup[opening.end() : closing.start()])
+        shown.append(markup[done : opening.start()] + crossing)
+        hidden.append(secret.strip())
         done = closing.end()
     body = "".join(shown) + markup[done:]
     try:

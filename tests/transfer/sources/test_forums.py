@@ -181,3 +181,15 @@ def test_an_inline_attachment_keeps_its_place_and_its_comment(read):
     )
     found = read({"t.html": phpbb((1, "Ann", DATE, f"See{box}Go")), "a.jpg": b""})
     assert found.lines == [("Ann", "See\n\n![](/pictures/new-0/)\n[i]North[/i]\n\nGo")]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "shown"),
+    [
+        ("<b>Да [hide]я</b>д[/hide] нет", "<p><strong>Да </strong> нет</p>"),
+        ("Да [hide]я<b>д[/hide] нет</b>", "<p>Да <strong> нет</strong></p>"),
+    ],
+)
+def test_emphasis_that_runs_into_a_secret_leaves_no_stray_tag(read, theirs, shown):
+    found = read(punbb((1, "Лев", DATE, theirs)))
+    assert (found.html, found.posts[0].text.hidden) == (shown, "яд")
