@@ -12,6 +12,7 @@ from config import locks
 from config.launch import CannotStart
 
 KEY_FILE = "secret-key"
+LEAST_KEY_LENGTH = 50
 _SPARE_MB = 10
 
 
@@ -65,7 +66,8 @@ def require_room(folder: Path, size: float) -> None:
     if free < needed:
         raise CannotStart(
             f"This needs {needed} MB of free space in {folder}, which has {free} MB: "
-            f"free {needed - free} MB more and try again."
+            f"free {needed - free} MB more and try again.",
+            "no_room",
         )
 
 

@@ -9,6 +9,10 @@ class CannotStart(Exception):
 
     exit_status = 1
 
+    def __init__(self, message: str, kind: str = "other") -> None:
+        super().__init__(message)
+        self.kind = kind  # By which a page can say the same in its reader's language.
+
     @classmethod
     def without_database(cls, error: Exception) -> "CannotStart":
         return cls(

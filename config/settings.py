@@ -36,8 +36,11 @@ _folder = env.text("OPENPHASE_DATA_DIR", "openphase-data")
 DATA_DIR = data_dir.prepare(launch.data_dir or Path(_folder).expanduser())
 DEBUG = env.flag("OPENPHASE_DEBUG") and not launch.demo
 DEMO = launch.demo
-_signups = ("open", "invite") if DEMO else ("invite", "open")
-OPEN_SIGNUP = env.choice("OPENPHASE_SIGNUP", *_signups) == "open"
+
+# The fields of `games.models.site.Site` that the environment sets, and the owner therefore cannot.
+FIXED_OPTIONS: dict[str, Any] = {}
+if env.text("OPENPHASE_SIGNUP") or DEMO:
+    FIXED_OPTIONS["open_signup"] = env.choice("OPENPHASE_SIGNUP", "open", "invite") == "open"
 
 _public = env.url("OPENPHASE_PUBLIC_URL", ("https", "http"), "https://play.example.org")
 ALLOWED_HOSTS = addresses.names_for(launch.host)
@@ -132,7 +135,7 @@ if env.url(
 if identity.waiting_keys(DATA_DIR):
     identity.adopt_key(DATA_DIR, identity.read(DATABASES["default"]))
 SECRET_KEY = env.text("OPENPHASE_SECRET_KEY") or data_dir.secret_key(DATA_DIR)
-if len(SECRET_KEY) < 50:
+if len(SECRET_KEY) < data_dir.LEAST_KEY_LENGTH:
     raise CannotStart(
         "The secret key is too short: give OPENPHASE_SECRET_KEY 50 random characters or more."
     )
@@ -165,7 +168,8 @@ PROCESSES_SHARE_UPDATES = _redis is not None
 
 UNUSED_FILE_DAYS = env.number("OPENPHASE_UNUSED_FILE_DAYS", 7)
 MIGRATION_COPY_DAYS = env.number("OPENPHASE_MIGRATION_COPY_DAYS", 30)
-BACKUP_STAMP = DATA_DIR / "last-backup"
+_nightly = env.text("OPENPHASE_NIGHTLY_BACKUPS").lower() not in ("0", "off") and not DEMO
+NIGHTLY_BACKUPS = env.number("OPENPHASE_NIGHTLY_BACKUPS", 7) if _nightly else 0
 MEDIA_ROOT = DATA_DIR / "uploads"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
@@ -195,27 +199,30 @@ _smtp = env.url(
     ("smtp", "smtp+tls", "smtps"),
     "smtp+tls://user:password@mail.example.org:587",
 )
-EMAIL_ON = _smtp is not None
-DEFAULT_FROM_EMAIL = env.text("OPENPHASE_MAIL_FROM")
-EMAIL_TIMEOUT = 20
+if _sender := env.text("OPENPHASE_MAIL_FROM"):
+    FIXED_OPTIONS["mail_from"] = _sender
 if _smtp:
-    if "@" not in DEFAULT_FROM_EMAIL:
+    if "@" not in _sender:
         raise CannotStart(
             "Mail needs a sender: set OPENPHASE_MAIL_FROM to an address such as games@example.org."
         )
-    EMAIL_HOST = _smtp.hostname
-    EMAIL_PORT = _smtp.port or {"smtp": 25, "smtp+tls": 587, "smtps": 465}[_smtp.scheme]
-    EMAIL_HOST_USER = unquote(_smtp.username or "")
-    EMAIL_HOST_PASSWORD = unquote(_smtp.password or "")
-    EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.scheme == "smtp+tls", _smtp.scheme == "smtps"
+    FIXED_OPTIONS["mail"] = {
+        "host": _smtp.hostname,
+        "port": _smtp.port or {"smtp": 25, "smtp+tls": 587, "smtps": 465}[_smtp.scheme],
+        "security": {"smtp": "", "smtp+tls": "starttls", "smtps": "tls"}[_smtp.scheme],
+        "user": unquote(_smtp.username or ""),
+        "password": unquote(_smtp.password or ""),
+    }
 
-TELEGRAM_TOKEN = env.text("OPENPHASE_TELEGRAM_TOKEN")
+TELEGRAM_TOKEN_PATTERN = r"[0-9]{1,18}:[A-Za-z0-9_-]+"
+if _token := env.text("OPENPHASE_TELEGRAM_TOKEN"):
+    if not re.fullmatch(TELEGRAM_TOKEN_PATTERN, _token):
+        raise CannotStart(
+            "OPENPHASE_TELEGRAM_TOKEN is not a bot token: copy the whole of it from @BotFather."
+        )
+    FIXED_OPTIONS["telegram_token"] = _token
 _telegram = env.url("OPENPHASE_TELEGRAM_API", ("https", "http"), "https://api.telegram.org")
 TELEGRAM_API = _telegram.geturl().rstrip("/") if _telegram else "https://api.telegram.org"
-if TELEGRAM_TOKEN and not re.fullmatch(r"[0-9]{1,18}:[\w-]+", TELEGRAM_TOKEN):
-    raise CannotStart(
-        "OPENPHASE_TELEGRAM_TOKEN is not a bot token: copy the whole of it from @BotFather."
-    )
 
 _discord = env.url("OPENPHASE_DISCORD_API", ("https", "http"), "https://discord.com")
 DISCORD_API = _discord.geturl().rstrip("/") if _discord else "https://discord.com"
@@ -229,6 +236,8 @@ PUSH_SERVICES = _push_services if _https or _trial else []
 
 LANGUAGES = [("en", "English"), ("ru", "Русский")]
 LANGUAGE_CODE = env.choice("OPENPHASE_LANGUAGE", "en", "ru")
+if env.text("OPENPHASE_LANGUAGE"):
+    FIXED_OPTIONS["language"] = LANGUAGE_CODE
 LOCALE_PATHS = [_package.parent / "games" / "locale"]
 TIME_ZONE = env.text("OPENPHASE_TIME_ZONE", "UTC")
 try:
@@ -237,6 +246,8 @@ except (ValueError, KeyError, OSError):
     raise CannotStart(
         f"OPENPHASE_TIME_ZONE is “{TIME_ZONE}”: write a name such as Europe/Moscow."
     ) from None
+if env.text("OPENPHASE_TIME_ZONE"):
+    FIXED_OPTIONS["time_zone"] = TIME_ZONE
 
 env.refuse_misspellings()
 
@@ -252,9 +263,7 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "inbox"
 ACCOUNT_ADAPTER = "games.accounts.views.signup.AccountAdapter"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
-ACCOUNT_EMAIL_VERIFICATION = "optional" if EMAIL_ON else "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "Openphase: "
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {"signup": "10/m/ip,40/h/ip"}
 MFA_TOTP_ISSUER = "Openphase"
@@ -282,7 +291,7 @@ MIDDLEWARE = [
     "games.views.middleware.AnswerFirstMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "config.server.compression.CompressionMiddleware",
-    "games.views.health.without_session",
+    "games.views.health.answer_health_checks",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from django.dispatch import Signal
 
 from games.access.viewer import Viewer
-from games.models import Scene
+from games.models import Scene, User
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,17 @@ class CampaignPanel:
 
 
 campaign_panels: list[CampaignPanel] = []
+
+
+@dataclass(frozen=True)
+class InboxPanel:
+    """The same, at the top of the inbox."""
+
+    template: str
+    present: Callable[[User], object]
+
+
+inbox_panels: list[InboxPanel] = []
 
 # Each gives the labels and addresses of what a GM can add to a scene, for its "Add…" menu.
 scene_additions: list[Callable[[Viewer, Scene], list[tuple[str, str]]]] = []

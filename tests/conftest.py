@@ -13,6 +13,8 @@ from games.rules.registry import RULESETS
 from tests import chat_services, migrated
 from tests.caches import CacheCheck, clear_caches
 from tests.dice import ScriptedDice
+from tests.mailbox import Mailbox
+from tests.options import fix_options
 from tests.originals import Originals
 from tests.prebuilt import Prebuilt
 from tests.server import Server
@@ -156,8 +158,18 @@ def hours_pass(monkeypatch):
 @pytest.fixture
 def bot(settings):
     with chat_services.running(chat_services.BotApi) as server:
-        settings.TELEGRAM_TOKEN, settings.TELEGRAM_API = "1:token", server.url
+        fix_options(settings, telegram_token="1:token")
+        settings.TELEGRAM_API = server.url
         yield server
+
+
+@pytest.fixture
+def mailbox(settings):
+    box = Mailbox()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    yield box
+    if box.server:
+        box.server.stop()
 
 
 @pytest.fixture

@@ -2,13 +2,14 @@
 
 import json
 import secrets
+import shutil
 import sqlite3
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from importlib.metadata import version
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from django.conf import settings
 from django.core.files.base import ContentFile
@@ -22,9 +23,16 @@ from config.launch import CannotStart
 from config.server import assets
 from games.actions import copies
 from games.models import DutyState, User
+from games.moderation.actions import backups
 
 FORMAT = 1
 MANIFEST, DATABASE, UPLOADS = "manifest.json", "database.sqlite3", "uploads/"
+_MOST_PART_BYTES = 64 * 2**20
+_SIGNS_OF_DAMAGE = (
+    *(OSError, EOFError, zipfile.BadZipFile, zlib.error, sqlite3.Error),
+    RuntimeError,  # A zip with a password, or with a compression that Python lacks.
+    *(ValueError, KeyError, TypeError, AttributeError),  # A manifest that is not ours.
+)
 
 
 def back_up(target: Path) -> None:
@@ -34,9 +42,8 @@ def back_up(target: Path) -> None:
             f"There is no site in {settings.DATA_DIR}: name its folder with --data-dir."
         )
     write_archive(target)
-    # The backup's time is kept in a file, because a backup must not write to the database.
     with suppress(OSError):
-        settings.BACKUP_STAMP.touch()
+        backups.note_success()
 
 
 def write_archive(target: Path, *, pictures: bool = True) -> None:
@@ -117,22 +124,28 @@ def _pack(path: Path, snapshot: Path, pictures: list[str]) -> None:
 
 
 def restore(source: Path, replace: bool) -> None:
+    with data_dir.lock_for_use(settings.DATA_DIR, alone=True):
+        replace_site(source, overwrite=replace)
+
+
+def replace_site(source: Path, *, overwrite: bool) -> None:
     """Replaces the database in one transaction, and then the secret key."""
-    assets.check_upload_storage()
-    with (
-        data_dir.lock_for_use(settings.DATA_DIR, alone=True),
-        _writing_explained(),
-        scratch.folder_in(settings.DATA_DIR) as folder,
-    ):
-        uploads = _unpack(source, folder)
-        if not replace and database.migration_state().exists and User.objects.exists():
+
+    def spare_existing_data() -> None:
+        if not overwrite and database.migration_state().exists and User.objects.exists():
             raise CannotStart("This site already has data: add --replace to overwrite it.")
+
+    assets.check_upload_storage()
+    with _writing_explained(), scratch.folder_in(settings.DATA_DIR) as folder:
+        uploads = _unpack(source, folder)
+        spare_existing_data()
         database.migrate_file(folder / DATABASE)
         new_identity = _mark_as_a_copy(folder / DATABASE)
         for upload in uploads:
             _store_picture(upload, (folder / UPLOADS / upload).read_bytes())
             (folder / UPLOADS / upload).unlink()
         key = (folder / data_dir.KEY_FILE).read_text()
+        spare_existing_data()  # Again, as a server that is running may have got an account.
         identity.leave_key(settings.DATA_DIR, new_identity, key)
         _replace_database(folder / DATABASE)
     identity.adopt_key(settings.DATA_DIR, new_identity)
@@ -145,7 +158,8 @@ def _writing_explained() -> Iterator[None]:
     except (OSError, sqlite3.OperationalError, OperationalError) as error:
         raise CannotStart(
             f"Cannot write the database ({str(error).splitlines()[0]}); nothing was changed: free "
-            "some space and try again."
+            "some space and try again.",
+            "no_room",
         ) from None
 
 
@@ -186,40 +200,55 @@ def _unpack(source: Path, folder: Path) -> list[str]:
     """Reads every byte, so that a damaged archive is refused before anything changes."""
     try:
         with zipfile.ZipFile(source) as archive:
-            manifest = json.loads(archive.read(MANIFEST))
-            ours = _release(version("openphase"))
-            if manifest["format"] > FORMAT or _release(manifest["version"]) > ours:
-                raise CannotStart(
-                    f"{source} comes from Openphase {manifest['version']}, which is newer: "
-                    "upgrade first."
-                )
-            uploads: list[str] = manifest["uploads"]
-            if any(name.startswith("/") or ".." in PurePosixPath(name).parts for name in uploads):
-                raise ValueError("a file outside the uploads")
+            members = _members(archive)
+            uploads = _listed_uploads(source, archive, members)
+            names = [DATABASE, data_dir.KEY_FILE, *(UPLOADS + name for name in uploads)]
             # Restoring needs disk space for two more copies of the database: journal and live file.
-            unpacked = sum(member.file_size for member in archive.infolist())
-            data_dir.require_room(
-                settings.DATA_DIR, unpacked + 2.5 * archive.getinfo(DATABASE).file_size
-            )
-            archive.extractall(
-                folder, [DATABASE, data_dir.KEY_FILE, *(UPLOADS + name for name in uploads)]
-            )
+            unpacked = sum(members[name].file_size for name in names)
+            data_dir.require_room(settings.DATA_DIR, unpacked + 2.5 * members[DATABASE].file_size)
+            for name in names:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                with archive.open(members[name]) as packed, (folder / name).open("wb") as file:
+                    shutil.copyfileobj(packed, file)
+        if len((folder / data_dir.KEY_FILE).read_text().strip()) < data_dir.LEAST_KEY_LENGTH:
+            raise ValueError("its secret key is cut short")
         with closing(sqlite3.connect(folder / DATABASE)) as check:
             if check.execute("PRAGMA integrity_check").fetchone() != ("ok",):
                 raise ValueError("its database is damaged")
             check.execute("SELECT count(*) FROM games_user")
-    except (
-        OSError,
-        ValueError,
-        KeyError,
-        TypeError,
-        EOFError,
-        zipfile.BadZipFile,
-        zlib.error,
-        sqlite3.Error,
-    ) as error:
+    except _SIGNS_OF_DAMAGE as error:
         raise CannotStart(
             f"{source} is not a whole Openphase backup ({error}); nothing was changed: try "
-            "another copy."
+            "another copy.",
+            "damaged",
         ) from None
     return uploads
+
+
+def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """By name. Safari unzips what it downloads, and zipping that again puts it in a folder."""
+    manifests = (name for name in archive.namelist() if PurePosixPath(name).name == MANIFEST)
+    root = min(manifests, key=len, default="").removesuffix(MANIFEST)
+    members = {member.filename.removeprefix(root): member for member in archive.infolist()}
+    # These are read into memory whole.
+    for name, member in members.items():
+        if name != DATABASE and member.file_size > max(_MOST_PART_BYTES, settings.UPLOAD_BYTES):
+            raise ValueError(f"{name} is too large")
+    return members
+
+
+def _listed_uploads(
+    source: Path, archive: zipfile.ZipFile, members: dict[str, zipfile.ZipInfo]
+) -> list[str]:
+    manifest = json.loads(archive.read(members[MANIFEST]))
+    if manifest["format"] > FORMAT or _release(manifest["version"]) > _release(
+        version("openphase")
+    ):
+        raise CannotStart(
+            f"{source} comes from Openphase {manifest['version']}, which is newer: upgrade first.",
+            "newer",
+        )
+    uploads: list[str] = manifest["uploads"]
+    if any(PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts for name in uploads):
+        raise ValueError("a file outside the uploads")
+    return list(dict.fromkeys(uploads))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import date
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 import django
@@ -30,6 +31,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Play-by-post role-playing that referees the game.",
         epilog="Any other word goes to Django's commands: try `openphase help`.",
     )
+    parser.add_argument("--version", action="version", version=f"Openphase {version('openphase')}")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, summary in (
         ("serve", "run a real site"),
@@ -78,7 +80,7 @@ def _add_import_flags(command: argparse.ArgumentParser) -> None:
 
 
 def main() -> None:
-    if sys.argv[1:2] and sys.argv[1] not in (*_COMMANDS, "-h", "--help"):
+    if sys.argv[1:2] and sys.argv[1] not in (*_COMMANDS, "-h", "--help", "--version"):
         run_django()
         return
     arguments = _parser().parse_args()
@@ -140,7 +142,7 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
     django.setup()
     from django.db import connections
 
-    from config.commands import importer, pruning, upgrade
+    from config.commands import importer, moving_in, nightly, pruning, upgrade
     from config.server import assets, daphne_server
     from games.actions.copies import is_copy
     from games.notify import duties
@@ -167,6 +169,8 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
             duties.start()
             pruning.start()
             importer.start()
+            nightly.start()
+            moving_in.start()
             gc.freeze()  # Objects made at start-up last for good, so the collector can skip them.
             # Collect garbage less often: by default it rescans all open sockets every few seconds.
             gc.set_threshold(10_000)
@@ -178,7 +182,7 @@ def _run_site(arguments: argparse.Namespace, prepare: Callable[[], list[str]]) -
 
 def _serve(arguments: argparse.Namespace) -> None:
     def prepare() -> list[str]:
-        from games.accounts.views.signup import owner_link
+        from games.moderation.views.first_page import owner_link
 
         link = owner_link()
         return [f"Create the owner's account (this link works once): {link}"] if link else []

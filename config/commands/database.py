@@ -41,7 +41,9 @@ def migration_state(alias: str = "default") -> MigrationState:
         app == "games" and (app, name) not in executor.loader.disk_migrations
         for app, name in applied
     ):
-        raise CannotStart("This data comes from a newer Openphase: upgrade Openphase first.")
+        raise CannotStart(
+            "This data comes from a newer Openphase: upgrade Openphase first.", "newer"
+        )
     plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
     return MigrationState(exists=bool(applied), behind=bool(plan))
 

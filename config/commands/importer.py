@@ -1,22 +1,16 @@
-"""Each import runs in its own process, so that it does not hold the web server's GIL."""
+"""Starts and watches a child process for each import."""
 
-import json
 import logging
-import os
 import shutil
 import subprocess
 import sys
-import threading
 from dataclasses import dataclass, field
-from pathlib import Path
 from time import monotonic
 from typing import IO, TYPE_CHECKING
 from uuid import UUID
 
-import django
-
 from config import locks
-from config.launch import launch
+from config.commands import children
 
 if TYPE_CHECKING:
     from games.models import Import
@@ -83,7 +77,8 @@ class Importers:
         # Reload the import job, as another server may have finished it before we locked it.
         fresh = Import.objects.filter(pk=job.pk).first()
         if fresh and Import.objects.filter(Import.NEEDS_WORK, pk=job.pk).exists():
-            self.runs[lane] = _Run(fresh, _spawn(fresh, lane, lock), lock, monotonic())
+            child = children.spawn(__name__, lock, str(fresh.pk), lane)
+            self.runs[lane] = _Run(fresh, child, lock, monotonic())
             return
         if not fresh or fresh.state != Import.State.ASKING:
             shutil.rmtree(job.folder, ignore_errors=True)
@@ -118,32 +113,7 @@ def _stage(job: "Import") -> tuple[str, bool]:
     return job.state, job.begun
 
 
-def _spawn(job: "Import", lane: str, lock: IO[str]) -> "subprocess.Popen[bytes]":
-    from django.conf import settings
-
-    launched = json.dumps({"data_dir": str(settings.DATA_DIR), "demo": launch.demo})
-    return subprocess.Popen(
-        [sys.executable, "-P", __file__, launched, str(job.pk), lane],
-        stdin=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
-        # The import process inherits its folder's lock, so the lock outlasts a killed server.
-        pass_fds=[lock.fileno()] if locks.AVAILABLE else [],
-    )
-
-
-def _end_with_the_server() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
-
-
-def _work_on(launched: str, job_id: str, lane: str) -> None:
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
-    if sys.platform != "win32":
-        os.nice(10)
-    chosen = json.loads(launched)
-    launch.data_dir, launch.demo = Path(chosen["data_dir"]), chosen["demo"]
-    launch.importing = True
-    django.setup()
+def _work_on(job_id: str, lane: str) -> None:
     from config.commands import stored_pictures
     from games.models import Import
     from games.queries.disk import is_disk_full
@@ -162,4 +132,4 @@ def _work_on(launched: str, job_id: str, lane: str) -> None:
 
 
 if __name__ == "__main__":
-    _work_on(*sys.argv[1:])
+    _work_on(*children.begin())

@@ -18,6 +18,8 @@ PASSWORD_ROUTES = {
     "admin:games_user_add",
     "admin:auth_user_password_change",
 }
+# These check a password too, and then wait for another server or for a backup.
+WAITING_ROUTES = {"admin:mail", "admin:telegram", "admin:backups"}
 _SMALL_BYTES = 2**17
 
 
@@ -25,20 +27,24 @@ class SlowRequestThreads:
     def __init__(self) -> None:
         self.passwords = ThreadPoolExecutor(1, "password")
         self.uploads = ThreadPoolExecutor(1, "upload")
+        self.waiting = ThreadPoolExecutor(2, "waiting")
 
     def choose(self, scope: dict[str, Any], body: IO[bytes]) -> Executor | None:
         if scope["method"].upper() != "POST":
             return None
-        if takes_password(scope["path"]):
+        route = route_of(scope["path"])
+        if route in PASSWORD_ROUTES:
             return self.passwords
+        if route in WAITING_ROUTES:
+            return self.waiting
         return self.uploads if _is_upload(scope, body) else None
 
 
-def takes_password(path: str) -> bool:
+def route_of(path: str) -> str:
     try:
-        return resolve(path).view_name in PASSWORD_ROUTES
+        return resolve(path).view_name
     except Resolver404:
-        return False
+        return ""
 
 
 def _is_upload(scope: dict[str, Any], body: IO[bytes]) -> bool:

@@ -2,6 +2,8 @@ from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
+from allauth.account.adapter import get_adapter
+from allauth.core import context as allauth_context
 from django import forms
 from django.conf import settings
 from django.contrib.auth.forms import BaseUserCreationForm
@@ -13,9 +15,8 @@ from games.rules.names import fold
 
 
 @cache
-def _time_zones() -> list[tuple[str, Any]]:
-    zones = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
-    return [("", _("The same as this device")), *((zone, zone) for zone in zones)]
+def time_zones() -> list[tuple[str, Any]]:
+    return [(zone, zone) for zone in sorted(available_timezones()) if "/" in zone or zone == "UTC"]
 
 
 def vet_username(username: str) -> str:
@@ -30,7 +31,11 @@ class ProfileForm(forms.Form):
         required=False,
         choices=[("", _("The same as this device")), *settings.LANGUAGES],
     )
-    time_zone = forms.ChoiceField(label=_("Time zone"), required=False, choices=_time_zones)
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        required=False,
+        choices=lambda: [("", _("The same as this device")), *time_zones()],
+    )
 
     def __init__(self, data: Any, user: User) -> None:
         names = profile_fields()
@@ -50,23 +55,33 @@ class OwnerForm(BaseUserCreationForm[User]):
 class AccountForm(forms.ModelForm[User]):
     class Meta:
         model = User
-        fields = ["is_active", "is_superuser"]
-        labels = {"is_active": _("May sign in"), "is_superuser": _("Owner")}
+        fields = ["is_active", "is_superuser", "allowed_to_found"]
+        labels = {
+            "is_active": _("May sign in"),
+            "is_superuser": _("Owner"),
+            "allowed_to_found": _("May start campaigns"),
+        }
         help_texts = {
             "is_active": "",
+            "allowed_to_found": _("It matters only while the site does not let everyone."),
             "is_superuser": _(
                 "An owner manages accounts, and can open any campaign on the record."
             ),
         }
 
 
-class DeleteAccountForm(forms.Form):
-    password = forms.CharField(label=_("Your password"), strip=False, widget=forms.PasswordInput)
+class OwnPasswordField(forms.CharField):
+    """Wrong tries count against the account, as they do at signing in."""
 
-    def __init__(self, data: Any, user: User) -> None:
-        super().__init__(data)
-        self.user = user
+    def __init__(self, **options: Any) -> None:
+        widget = forms.PasswordInput({"autocomplete": "current-password"})
+        super().__init__(**{"label": _("Your password"), **options}, strip=False, widget=widget)
 
-    def clean_password(self) -> None:
-        if not self.user.check_password(self.cleaned_data["password"]):
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if not get_adapter().reauthenticate(allauth_context.request.user, value):
             raise forms.ValidationError(_("That is not your password."))
+
+
+class DeleteAccountForm(forms.Form):
+    password = OwnPasswordField()

@@ -39,7 +39,13 @@ def investigation_facts(campaign: Campaign) -> Facts:
     return {"current": Fact(gettext(campaign.rules.arc_name), current_investigation(campaign))}
 
 
+def require_leave_to_found(user: User) -> None:
+    if not user.may_found:
+        raise Refusal("forbidden", _("To start a campaign here, ask the site's owner to allow it."))
+
+
 def require_room_to_found(user: User) -> None:
+    require_leave_to_found(user)
     if Campaign.objects.filter(founder=user).count() >= settings.CAMPAIGNS_PER_USER:
         raise Refusal(
             "too_many_campaigns",

@@ -33,6 +33,11 @@ def _too_heavy() -> str:
     return _("A picture may be %(size)s MB at most.") % {"size": megabytes}
 
 
+def piece_bytes() -> int:
+    """A file that is larger than any picture is sent in pieces of this size."""
+    return int(min(8 * 2**20, settings.UPLOAD_BYTES))
+
+
 def picture_limit() -> dict[str, Any]:
     return {"accept": ACCEPTED, "most_bytes": settings.UPLOAD_BYTES, "refusal": _too_heavy()}
 

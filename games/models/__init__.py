@@ -22,6 +22,7 @@ from games.models.personal import Draft, Follower, Mention, News, ReadMark, Rece
 from games.models.pictures import Picture
 from games.models.scenes import Place, Presence, Scene
 from games.models.screens import Exhibit, Pairing, Screen
+from games.models.site import SiteOption
 from games.models.stakes import Advance, Award, Stake
 from games.models.users import User
 from games.models.waiting import ChannelState, DutyState, Notice, Wait

@@ -82,6 +82,11 @@ class LogAction(models.TextChoices):
     MAKE_OWNER = "make_owner", _("Made someone an owner")
     UNMAKE_OWNER = "unmake_owner", _("Took away the owner's role")
     SECOND_FACTOR = "second_factor", _("Turned off someone's second factor")
+    PASSWORD = "password", _("Set someone's password")
+    RESET_LINK = "reset_link", _("Made a link that resets a password")
+    DELETE_ACCOUNT = "delete_account", _("Deleted an account")
+    OPTIONS = "options", _("Changed the site's settings")
+    BACKUP = "backup", _("Downloaded a backup")
 
 
 class LogRecord(models.Model):

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from games.models.freezable import Freezable
+from games.models.site import site
 from games.rules.names import fold
 
 
@@ -30,6 +31,8 @@ class User(auth.AbstractUser, Freezable):
     notify_posts = models.BooleanField(_("For every new post"), default=False)
     notify_reactions = models.BooleanField(_("When someone reacts to my post"), default=False)
     notify_by_email = models.BooleanField(_("Send these by email"), default=True)
+    chose_a_channel = models.BooleanField(default=False, editable=False)
+    allowed_to_found = models.BooleanField(default=False)
     # Why the account is suspended, as shown at sign-in.
     suspended_for = models.TextField(blank=True, editable=False)
     session_salt = models.CharField(max_length=40, blank=True, editable=False)
@@ -47,12 +50,16 @@ class User(auth.AbstractUser, Freezable):
         super().save(*args, **kwargs)
 
     @property
+    def may_found(self) -> bool:
+        return self.is_superuser or self.allowed_to_found or site().anyone_founds
+
+    @property
     def notice_language(self) -> str:
-        return self.language or self.device_language or settings.LANGUAGE_CODE
+        return self.language or self.device_language or site().language
 
     @property
     def notice_zone(self) -> str:
-        return self.time_zone or self.device_zone or settings.TIME_ZONE
+        return self.time_zone or self.device_zone or site().time_zone
 
     def get_session_auth_hash(self) -> str:
         """Adds a per-user salt to the session hash, so that changing it signs the user out."""

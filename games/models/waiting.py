@@ -62,3 +62,7 @@ class ChannelState(models.Model):
     last_sent = models.DateTimeField(null=True)
     last_failed = models.DateTimeField(null=True)
     error = models.CharField(max_length=300, blank=True)
+
+    @property
+    def last_try_failed(self) -> bool:
+        return bool(self.last_failed and not (self.last_sent and self.last_sent > self.last_failed))

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from games.markup.addresses import OUR_PICTURE
 from games.models import Entry, Revision, User
+from games.moderation.admin.site import site
 
 register = template.Library()
 _ACCOUNT_LINK = re.compile(r'<a href="/admin/games/user/[^"]*">([^<]*)</a>')
@@ -39,18 +40,25 @@ def admin_tabs(context: Any) -> dict[str, list[Tab]]:
     request = context["request"]
     pages = {
         model["object_name"].lower(): (capfirst(model["name"]), model["admin_url"])
-        for app in context["available_apps"]
+        for app in context.get("available_apps") or site.get_app_list(request)
         for model in app["models"]
     }
     pages["overview"] = (_("Overview"), reverse("admin:index"))
     if request.user.is_superuser:
-        pages["site"] = (_("Site"), reverse("admin:site"))
+        own_pages = {
+            "site": _("State"),
+            "options": _("Name and access"),
+            "mail": _("Email"),
+            "telegram": "Telegram",
+            "backups": _("Backups"),
+        }
+        pages |= {name: (title, reverse(f"admin:{name}")) for name, title in own_pages.items()}
     groups = {
         _("Overview"): "overview",
         _("Story"): "entry scene clue roll",
         _("People"): "membership character report",
         _("Records"): "logrecord campaign",
-        _("Site"): "site user",
+        _("Site"): "site options mail telegram backups user",
     }
     here = max((url for _name, url in pages.values() if request.path.startswith(url)), key=len)
     tabs: dict[str, list[Tab]] = {"groups": [], "pages": []}

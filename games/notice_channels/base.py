@@ -3,9 +3,12 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from django.conf import settings
+from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 from games.models import GroupChat, User
+from games.models.site import site
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,11 @@ class Message:
     body: str
     link: str
     device: int | None = None
+
+
+def trial_message() -> Message:
+    subject = _("A test from %(site)s") % {"site": site().name}
+    return Message(subject, _("Notices reach you here."), settings.SITE_URL)
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,14 @@ class Undeliverable(Exception):
     """This message failed permanently and must not be retried."""
 
 
+class TrialFailed(Exception):
+    """Settings that the owner typed do not work. `detail` is the service's own answer."""
+
+    def __init__(self, cause: str, detail: str = "") -> None:
+        super().__init__(cause)
+        self.cause, self.detail = cause, detail
+
+
 class NoticeChannel(ABC):
     """One way to reach people. Subclass it, and list it in `registry.py`.
 
@@ -54,6 +70,9 @@ class NoticeChannel(ABC):
 
     name: ClassVar[StrOrPromise] = ""
     """The channel's name as shown to the site's owner."""
+
+    offer: ClassVar[StrOrPromise] = ""
+    """The button by which an awaited player picks this channel. With none, it is not offered."""
 
     profile_fields: ClassVar[tuple[str, ...]] = ()
     """Fields of `User` for the settings page's form to save. `profile_part` shows them."""
@@ -97,6 +116,14 @@ class NoticeChannel(ABC):
     def profile_part(self, user: User) -> ProfilePart | None:
         """The channel's section of the settings page. Called even when the channel is off."""
         return None
+
+    def fields_when_picked(self) -> dict[str, Any]:
+        """The fields of `User` to set when a player presses `offer`."""
+        return {}
+
+    def part_when_picked(self, user: User) -> ProfilePart | None:
+        """What that player is shown next, to finish turning the channel on."""
+        return self.profile_part(user)
 
 
 class ChatGone(Undeliverable):

@@ -2,20 +2,23 @@ import re
 import smtplib
 from collections.abc import Collection
 from dataclasses import dataclass
+from email.utils import parseaddr, quote
 from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core import signing
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMessage, get_connection
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games.models import Notice, User
+from games.models.site import Site, site
 from games.notice_channels.base import Message, NoticeChannel, ProfilePart, TryLater, Undeliverable
 
+TIMEOUT = 20
 unsubscribe_signer = signing.Signer(salt="openphase.unsubscribe")
 
 # RFC 3463 codes for a bad recipient address or mailbox. (5.1.7 and 5.1.8 blame the sender.)
@@ -34,10 +37,11 @@ class EmailState:
 
 class Email(NoticeChannel):
     key, name = "email", gettext_lazy("Email")
+    offer = gettext_lazy("By email")
     profile_fields = ("notify_by_email",)
 
     def is_on(self) -> bool:
-        return bool(settings.EMAIL_ON)
+        return bool(site().mail)
 
     def reachable(self, users: Collection[User]) -> list[User]:
         willing = [user for user in users if user.notify_by_email and user.email]
@@ -66,6 +70,13 @@ class Email(NoticeChannel):
         state = EmailState(self.is_on(), verified)
         return ProfilePart("accounts/channels/email.html", state, in_form=True)
 
+    def fields_when_picked(self) -> dict[str, Any]:
+        return {"notify_by_email": True}
+
+    def part_when_picked(self, user: User) -> ProfilePart:
+        address = EmailAddress.objects.filter(user=user).order_by("-verified", "-primary").first()
+        return ProfilePart("accounts/channels/email_address.html", address)
+
 
 def queue_letter(user: User | None, to: str, subject: str, body: str) -> None:
     """Queues account mail, such as a password reset, which ignores notification settings."""
@@ -78,27 +89,49 @@ def queue_letter(user: User | None, to: str, subject: str, body: str) -> None:
     )
 
 
-def _send_mail(to: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
+def hand_to_server(
+    options: Site, to: str, subject: str, body: str, headers: dict[str, str] | None = None
+) -> None:
+    if (server := options.mail) is None:
+        raise TryLater("mail has been turned off")
+    connection = get_connection(
+        host=server.host,
+        port=server.port,
+        username=server.user,
+        password=server.password,
+        use_tls=server.security == "starttls",
+        use_ssl=server.security == "tls",
+        timeout=TIMEOUT,
+    )
+    own_name, address = parseaddr(options.mail_from)
+    sender = f'"{quote(own_name or options.name)}" <{address}>'
     headers = {"Auto-Submitted": "auto-generated", **(headers or {})}
+    subject = " ".join(subject.split())
+    _Letter(subject, body, sender, [to], connection=connection, headers=headers).send()
+
+
+def _send_mail(to: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
     try:
-        _Letter(" ".join(subject.split()), body, to=[to], headers=headers).send()
+        hand_to_server(site(), to, subject, body, headers)
     except smtplib.SMTPRecipientsRefused as error:
         [(code, text)] = error.recipients.values()
-        outcome = Undeliverable if _blames_the_address(code, _words(text)) else TryLater
-        raise outcome(f"the mail server answered the address with {code} {_words(text)}") from None
+        outcome = Undeliverable if _blames_the_address(code, reply_text(text)) else TryLater
+        raise outcome(
+            f"the mail server answered the address with {code} {reply_text(text)}"
+        ) from None
     except smtplib.SMTPResponseException as error:
         code = error.smtp_code
         final = isinstance(error, smtplib.SMTPDataError) and code >= 500 and code != _SIGN_IN_FIRST
         outcome = Undeliverable if final else TryLater
-        raise outcome(f"the mail server answered {code} {_words(error.smtp_error)}") from None
+        raise outcome(f"the mail server answered {code} {reply_text(error.smtp_error)}") from None
     except OSError as error:
         raise TryLater(f"the mail server failed: {error!r}") from None
     except UnicodeEncodeError:
         # Do not chain or log the original error: it contains the SMTP password.
-        raise TryLater("the user and password in OPENPHASE_SMTP_URL must be ASCII") from None
+        raise TryLater("the mail server's user and password must be ASCII") from None
 
 
-def _words(reply: bytes | str) -> str:
+def reply_text(reply: bytes | str) -> str:
     return " ".join((reply.decode(errors="replace") if isinstance(reply, bytes) else reply).split())
 
 

@@ -16,14 +16,17 @@ from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from games.models import DutyState, GroupChat, Notice, User
+from games.models.site import catch_up, site
 from games.notice_channels.base import (
     ChatGone,
     ChatService,
     Message,
     NoticeChannel,
     ProfilePart,
+    TrialFailed,
     TryLater,
     Undeliverable,
     cut_to_fit,
@@ -51,9 +54,10 @@ class TelegramState:
 
 class Telegram(NoticeChannel):
     key, name = "telegram", "Telegram"
+    offer = gettext_lazy("In Telegram")
 
     def is_on(self) -> bool:
-        return bool(settings.TELEGRAM_TOKEN)
+        return bool(site().telegram_token)
 
     def reachable(self, users: Collection[User]) -> list[User]:
         return [user for user in users if user.telegram_chat]
@@ -79,6 +83,9 @@ class Telegram(NoticeChannel):
         )
         return ProfilePart("accounts/channels/telegram.html", state)
 
+    def fields_when_picked(self) -> dict[str, Any]:
+        return {"telegram_code": secrets.token_urlsafe(24)}
+
 
 class TelegramGroup(ChatService):
     """Sends notices to Telegram groups, addressed as "group_id" or "group_id/topic_id"."""
@@ -86,13 +93,13 @@ class TelegramGroup(ChatService):
     key, name = "tg_group", "Telegram"
 
     def is_on(self) -> bool:
-        return bool(settings.TELEGRAM_TOKEN)
+        return bool(site().telegram_token)
 
     def link_for(self, chat: GroupChat) -> str:
         return _deep_link("startgroup", chat.code) if chat.created > _oldest_code() else ""
 
     def command_for(self, chat: GroupChat) -> str:
-        name, code = _bot_name(), _moving_code(chat) if chat.address else chat.code
+        name, code = bot_name(), _moving_code(chat) if chat.address else chat.code
         return f"/start@{name} {code}" if name else ""
 
     def send(self, chat: GroupChat, text: str, link: str) -> float:
@@ -111,6 +118,10 @@ class TelegramGroup(ChatService):
         return 0
 
 
+class _Unreachable(TryLater):
+    pass
+
+
 class _Moved(Undeliverable):
     def __init__(self, to: int) -> None:
         self.to = str(to)
@@ -126,13 +137,13 @@ def _moving_code(chat: GroupChat) -> str:
     return digest.hexdigest()[:16]
 
 
-def _bot_name() -> str:
+def bot_name() -> str:
     bot = DutyState.objects.filter(name="telegram bot").first()
     return bot.holder if bot else ""
 
 
 def _deep_link(parameter: str, code: str) -> str:
-    name = _bot_name()
+    name = bot_name()
     return f"https://t.me/{name}?{parameter}={code}" if name and code else ""
 
 
@@ -142,14 +153,14 @@ def _say(chat_id: int | None, text: str, link: str, **more: Any) -> None:
     call("sendMessage", chat_id=chat_id, text=fit(text, link), link_preview_options=options, **more)
 
 
-def call(method: str, **parameters: Any) -> Any:
-    url = f"{settings.TELEGRAM_API}/bot{settings.TELEGRAM_TOKEN}/{method}"
+def call(method: str, token: str = "", **parameters: Any) -> Any:
+    url = f"{settings.TELEGRAM_API}/bot{token or site().telegram_token}/{method}"
     body, headers = json.dumps(parameters).encode(), {"Content-Type": "application/json"}
     try:
         with post(url, body, headers, timeout=parameters.get("timeout", 0) + 15) as answer:
             reply = dict(json.load(answer))
     except (OSError, HTTPException, TypeError, ValueError) as error:
-        raise TryLater(f"Telegram cannot be reached ({type(error).__name__})") from None
+        raise _Unreachable(f"Telegram cannot be reached ({type(error).__name__})") from None
     if reply.get("ok"):
         return reply["result"]
     reason = f"Telegram answered {reply.get('error_code')}: {reply.get('description')}"
@@ -179,28 +190,56 @@ def _take_lease(holder: str) -> DutyState | None:
     return lease.get() if lease.update(holder=holder, at=now + LEASE) else None
 
 
+def _bot_id(token: str) -> int:
+    return int(token.partition(":")[0])
+
+
 @transaction.atomic
-def _adopt_bot(bot_id: int, name: str) -> None:
+def adopt_bot(token: str, name: str) -> None:
     """Stores our Telegram bot's id. If it has changed, every user must connect Telegram again.
 
     A bot cannot write to someone who has not written to it first.
     """
+    bot_id = _bot_id(token)
     if DutyState.objects.filter(name="telegram bot").exclude(cursor=bot_id).exists():
-        count = User.objects.exclude(telegram_chat=None).update(telegram_chat=None)
+        linked = User.objects.exclude(telegram_chat=None)
+        count = linked.update(telegram_chat=None, chose_a_channel=False)
         logger.warning("The bot is now @%s. Chats that must be linked again: %d.", name, count)
     DutyState("telegram bot", timezone.now(), name, bot_id).save()
     DutyState.objects.filter(name="telegram poll").update(cursor=0)
+
+
+def try_token(token: str) -> str:
+    """Returns the name of a token's bot, or raises TrialFailed."""
+    try:
+        name = str(call("getMe", token)["username"])
+    except _Unreachable as error:
+        cause = gettext_noop("This server cannot reach Telegram. Its provider may be blocking it.")
+        raise TrialFailed(cause, str(error)) from None
+    except TryLater as error:
+        cause = gettext_noop("Telegram did not accept this token. Copy it from @BotFather again.")
+        raise TrialFailed(cause, str(error)) from None
+    with suppress(TryLater):
+        if call("getWebhookInfo", token).get("url"):
+            cause = gettext_noop("Another service is using this bot. Make a new one for the site.")
+            raise TrialFailed(cause)
+    return name
 
 
 def poll(holder: str = _this_process, seconds: int = POLL_SECONDS) -> None:
     lease = _take_lease(holder)
     if lease is None:
         return
-    bot_id = int(settings.TELEGRAM_TOKEN.partition(":")[0])
-    if not DutyState.objects.filter(name="telegram bot", cursor=bot_id).exists():
-        _adopt_bot(bot_id, call("getMe")["username"])
+    token = site().telegram_token
+    if not DutyState.objects.filter(name="telegram bot", cursor=_bot_id(token)).exists():
+        adopt_bot(token, call("getMe", token)["username"])
         lease.cursor = 0
-    updates = call("getUpdates", offset=lease.cursor, timeout=seconds, allowed_updates=["message"])
+    updates = call(
+        "getUpdates", token, offset=lease.cursor, timeout=seconds, allowed_updates=["message"]
+    )
+    catch_up()
+    if token != site().telegram_token:
+        return  # The owner changed the bot while we waited, and these updates are the old one's.
     # Telegram restarts update ids after an idle week, so an empty poll resets the offset to 0.
     DutyState.objects.filter(pk=lease.pk).update(
         cursor=updates[-1]["update_id"] + 1 if updates else 0
@@ -222,7 +261,7 @@ def _answer(message: dict[str, Any]) -> None:
     spoken = message.get("from", {}).get("language_code", "")[:2]
     with translation.override(
         (user and user.language)
-        or (spoken if spoken in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE)
+        or (spoken if spoken in dict(settings.LANGUAGES) else site().language)
     ):
         if user:
             User.objects.filter(pk=user.pk).update(telegram_chat=chat["id"], telegram_code="")

@@ -4,51 +4,60 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from django.db import DatabaseError, close_old_connections, connections
 
 from games.accounts.actions import sign_outs
 from games.actions.copies import is_copy
-from games.notice_channels.base import TryLater
-from games.notice_channels.registry import channels_on, chat_services_on
+from games.models.site import catch_up
+from games.notice_channels.base import ChatService, NoticeChannel, TryLater
+from games.notice_channels.registry import CHANNELS, CHAT_SERVICES
 from games.notify import alarms, outcomes, queue, upgrade
 
 logger = logging.getLogger(__name__)
 INTERVAL, AFTER_FAILURE = 2, 15
+Sender = NoticeChannel | ChatService
 
 
 def start() -> None:
     repeat("deadlines", alarms.ring_due)
     repeat("sign-outs", sign_outs.carry_out, sign_outs.INTERVAL)
     repeat("indexing", upgrade.index_old_texts, interval=None)
-    for channel in channels_on():
-        repeat(channel.key, _watched(channel.key, partial(queue.deliver, channel.key)))
+    senders: dict[str, Sender] = {**CHANNELS, **CHAT_SERVICES}
+    for key, sender in senders.items():
+        repeat(key, _Watched(sender, partial(queue.deliver, key)))
+    for channel in CHANNELS.values():
         for name, duty in channel.duties().items():
-            repeat(name, _watched(channel.key, duty))
-    for service in chat_services_on():
-        repeat(service.key, _watched(service.key, partial(queue.deliver, service.key)))
+            repeat(name, _Watched(channel, duty))
 
 
-def _watched(channel_key: str, duty: Callable[[], None]) -> Callable[[], None]:
-    """Wraps a notice-sending task to record its failures.
+@dataclass
+class _Watched:
+    """A channel's task, with its failures on record until it works again.
 
-    The task is skipped on a site restored from a backup, until its owner marks it as the real one.
+    It rests while the channel is off, and on a restored site until that is marked as the real one.
     """
 
-    def watched() -> None:
-        if is_copy():
+    sender: Sender
+    duty: Callable[[], None]
+    error: str = ""
+
+    def __call__(self) -> None:
+        if not self.sender.is_on() or is_copy():
             return
         try:
-            duty()
+            self.duty()
         except DatabaseError:
             # Do not record a database error as a delivery failure: recording it would fail too.
             raise
         except Exception as error:
-            outcomes.note_failure(channel_key, error)
+            self.error = outcomes.note_failure(self.sender.key, error)
             raise
-
-    return watched
+        if self.error:
+            outcomes.withdraw_failure(self.sender.key, self.error)
+            self.error = ""
 
 
 def repeat(name: str, duty: Callable[[], None], interval: float | None = INTERVAL) -> None:
@@ -60,6 +69,7 @@ def _repeat(name: str, duty: Callable[[], None], interval: float | None) -> None
     while True:
         pause = interval
         try:
+            catch_up()
             duty()
         except TryLater as error:
             pause = error.seconds or AFTER_FAILURE

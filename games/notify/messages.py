@@ -10,7 +10,7 @@ from games.access.viewer import viewer_for
 from games.access.visibility import campaign_entries
 from games.markup.rendered import plain, without_spoilers
 from games.models import Entry, News, Notice, User, Wait
-from games.notice_channels.base import Message
+from games.notice_channels.base import Message, trial_message
 from games.presentation.excerpts import last_lines
 from games.presentation.people import speaker_name
 from games.queries.story import PROSE
@@ -26,7 +26,7 @@ MOST_QUOTED = 600
 def compose(notice: Notice, user: User) -> Message | None:
     """Builds a notice's message, or None if the user has acted on, read or lost access to it."""
     if notice.kind == "test":
-        return Message(_("A test from Openphase"), _("Notices reach you here."), settings.SITE_URL)
+        return trial_message()
     if notice.news:
         return None if notice.news.read else _about_news(notice.news)
     return _about_post(notice, user) if notice.entry else _about_wait(notice, user)

@@ -34,6 +34,10 @@ def note_failure(channel_key: str, error: Exception) -> str:
     return words
 
 
+def withdraw_failure(channel_key: str, words: str) -> None:
+    ChannelState.objects.filter(key=channel_key, error=words).update(last_failed=None, error="")
+
+
 def _pause_name(channel_key: str) -> str:
     return f"{channel_key} rests"
 

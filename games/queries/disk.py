@@ -19,9 +19,14 @@ def disk_full() -> Refusal:
     return Refusal("disk_full", message)
 
 
-def require_disk_room(folder: Path, size: int = 0) -> None:
+def spare_room(folder: Path, reserves: int = 1) -> int:
+    """The free bytes beyond so many reserves. It may be negative."""
     usage = shutil.disk_usage(next(path for path in (folder, *folder.parents) if path.exists()))
-    if usage.free - size < min(RESERVE, usage.total // 10):
+    return usage.free - reserves * min(RESERVE, usage.total // 10)
+
+
+def require_disk_room(folder: Path, size: int = 0) -> None:
+    if size > spare_room(folder):
         raise disk_full()
 
 

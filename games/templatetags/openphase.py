@@ -22,6 +22,7 @@ from games.markup import prose as markup
 from games.markup.rendered import plain, with_pictures_at, without_site_links, without_spoilers
 from games.models import User
 from games.models.labels import said, translated
+from games.models.site import site
 from games.queries import inbox
 from games.rules.dice import Pool
 from games.templatetags import times, wording
@@ -70,8 +71,13 @@ def version_field(version: str) -> SafeString:
 
 
 @register.simple_tag
-def setting(name: str) -> Any:
-    return getattr(settings, name)
+def site_name() -> str:
+    return site().name
+
+
+@register.simple_tag
+def site_has(option: str) -> bool:
+    return bool(getattr(site(), option))
 
 
 @register.simple_tag

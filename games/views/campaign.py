@@ -38,6 +38,8 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
 
 @signed_in_form
 def create(request: Request) -> HttpResponse:
+    if request.method != "POST":  # A form that is refused must come back with its text.
+        campaigns.require_leave_to_found(request.user)
     form = NewCampaignForm(posted(request))
 
     def save() -> str:

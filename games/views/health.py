@@ -1,29 +1,24 @@
 from collections.abc import Callable
 
-from django.conf import settings
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.live.health import layer_works
 from games.models import User
 
 
-def without_session(
+def answer_health_checks(
     get_response: Callable[[HttpRequest], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
-    """Middleware that drops a health check's cookie, as its session needs a working database."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path_info == "/healthz":
-            request.COOKIES.pop(settings.SESSION_COOKIE_NAME, None)
-        return get_response(request)
-
-    return middleware
+    """A middleware and not a route, as the middleware after it needs a working database."""
+    return lambda request: (_check if request.path_info == "/healthz" else get_response)(request)
 
 
+@never_cache
 @require_safe
-def check(request: HttpRequest) -> HttpResponse:
+def _check(request: HttpRequest) -> HttpResponse:
     try:
         database = User.objects.exists() is not None
     except DatabaseError:

@@ -10,10 +10,11 @@ from django.urls import reverse
 from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 
-from games.actions.copies import is_copy
+from games import hooks
 from games.actions.personal import mark_news_read, try_to_mark_news_read
 from games.forms import sent
 from games.models import News, User
+from games.presentation.channel_offers import channel_offers
 from games.presentation.home import demo_shelf, public_campaigns
 from games.presentation.inbox import inbox_of
 from games.views.respond import Request, answer_form, signed_in_get, signed_in_post
@@ -58,9 +59,10 @@ def inbox(request: Request) -> HttpResponse:
     context = {
         "inbox": own,
         "public": tuple(c for c in public_campaigns() if c.link.url not in listed),
+        "panels": [(each.template, each.present(request.user)) for each in hooks.inbox_panels],
+        "offers": channel_offers(request.user),
     }
-    owns_a_copy = request.user.is_superuser and is_copy()
-    return render(request, "inbox/page.html", context | {"owns_a_copy": owns_a_copy})
+    return render(request, "inbox/page.html", context)
 
 
 @signed_in_get

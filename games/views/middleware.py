@@ -18,6 +18,7 @@ from games.actions.versions import Stale
 from games.forms.fields import wording
 from games.live import publish
 from games.models import User
+from games.models.site import catch_up, site
 from games.queries.disk import is_disk_full
 from games.rules.refusal import Refusal
 from games.views.allowance import add_one
@@ -35,6 +36,7 @@ _BACKGROUND_POSTS = (
     "preview",
     "preview_rules",
     "import_piece",
+    "restore",
 )
 _BACKGROUND_POSTS_PER_WRITE = 10
 
@@ -43,6 +45,14 @@ def device_zone(request: HttpRequest) -> str:
     with suppress(ValueError, KeyError, OSError):
         return ZoneInfo(request.COOKIES.get("zone", "")).key
     return ""
+
+
+def _device_language(request: HttpRequest) -> str:
+    """Django's choice, unless that is only its default, as the browser asked for none of ours."""
+    language = translation.get_language_from_request(request)
+    asked = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
+    asked += request.headers.get("Accept-Language", "")
+    return language if language in asked.lower() else site().language
 
 
 def _from_a_person(request: HttpRequest) -> bool:
@@ -66,13 +76,12 @@ class AnswerFirstMiddleware(Middleware):
 
 class ReaderMiddleware(Middleware):
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        language = getattr(request.user, "language", "") or translation.get_language_from_request(
-            request
-        )
+        catch_up()
+        language = getattr(request.user, "language", "") or _device_language(request)
         translation.activate(language)
         request.LANGUAGE_CODE = language
         timezone.activate(
-            getattr(request.user, "time_zone", "") or device_zone(request) or settings.TIME_ZONE
+            getattr(request.user, "time_zone", "") or device_zone(request) or site().time_zone
         )
         # Background requests from an open tab must not change the language and zone of notices.
         if isinstance(request.user, User) and _from_a_person(request):

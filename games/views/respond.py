@@ -82,7 +82,7 @@ def report_merge(request: HttpRequest, version: Version) -> None:
 
 def next_page(request: HttpRequest, default: str) -> str:
     """The address in the form's `next` field if it is on this site, and otherwise `default`."""
-    wanted = request.POST.get("next", "")
+    wanted = (request.POST if request.method == "POST" else request.GET).get("next", "")
     ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
     return wanted if ours else default
 

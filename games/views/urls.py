@@ -9,7 +9,6 @@ from games.views import (
     clues,
     drafts,
     finding,
-    health,
     home,
     members,
     my_drafts,
@@ -127,7 +126,6 @@ character_routes = [
 
 urlpatterns = [
     path("", home.front, name="home"),
-    path("healthz", health.check, name="health"),
     path("robots.txt", robots.robots, name="robots"),
     path("inbox/", home.inbox, name="inbox"),
     path("inbox/update/", home.inbox_update, name="inbox_update"),

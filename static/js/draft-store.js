@@ -51,7 +51,8 @@ export function take(name) {
 
 export function store(name, fields, labels, edited) {
   const page = document.querySelector("[data-drafts-at]") ? location.pathname + location.search : undefined;
-  const title = document.title.replace(/^\(\d+\) | · Openphase$/g, "");
+  const siteName = document.querySelector("meta[name=application-name]").content;
+  const title = document.title.replace(/^\(\d+\) /, "").replace(` · ${siteName}`, "");
   if (makeWay(keyOf(name))) write(keyOf(name), { fields, labels, edited, page, title, tab });
 }
 

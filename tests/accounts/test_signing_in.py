@@ -12,12 +12,13 @@ from games.accounts.views.account_wording import RETRANSLATED
 from games.models import Notice
 from games.notice_channels.email import unsubscribe_signer
 from tests.cast import PASSWORD, Person
+from tests.options import fix_options, turn_on_mail
 from tests.pages import Page
 
 
 @pytest.fixture(autouse=True)
 def open_signup(settings):
-    settings.OPEN_SIGNUP = True
+    fix_options(settings, open_signup=True)
 
 
 def sign_in(name, password, **request):
@@ -58,7 +59,7 @@ def test_signing_in_often_or_anothers_failures_lock_nobody(db):
     ],
 )
 def test_a_letters_link_leads_to_the_site_whatever_host_was_asked(db, settings, path, fields):
-    settings.EMAIL_ON, settings.ACCOUNT_EMAIL_VERIFICATION = True, "optional"
+    turn_on_mail(settings)
     ann = Person("ann", email="ann@example.org").user
     EmailAddress.objects.create(user=ann, email=ann.email, verified=True, primary=True)
     Person().post(path, fields, HTTP_HOST="localhost:81")
@@ -99,7 +100,7 @@ def test_a_name_with_a_space_is_refused_in_plain_words(db):
 
 
 def test_a_password_reset_ends_at_a_way_to_sign_in(db, settings):
-    settings.EMAIL_ON = True
+    turn_on_mail(settings)
     ann, guest = Person("ann", email="ann@example.org").user, Person()
     EmailAddress.objects.create(user=ann, email=ann.email, verified=True, primary=True)
     guest.post("/accounts/password/reset/", {"email": ann.email})

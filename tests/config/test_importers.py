@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from contextlib import nullcontext
+from uuid import UUID
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -22,7 +23,7 @@ class Child(nullcontext):
 
     def __init__(self, job):
         super().__init__()
-        self.job = job.pk
+        self.job = UUID(job)
 
     def poll(self):
         return self.returncode
@@ -35,7 +36,7 @@ class Site:
     def __init__(self):
         self.children, self.now, self.importers = [], 0, importer.Importers()
 
-    def spawn(self, job, lane, lock):
+    def spawn(self, module, lock, job, lane):
         self.children.append(Child(job))
         return self.children[-1]
 
@@ -48,7 +49,7 @@ class Site:
 @pytest.fixture
 def site(db, monkeypatch):
     site = Site()
-    monkeypatch.setattr(importer, "_spawn", site.spawn)
+    monkeypatch.setattr(importer.children, "spawn", site.spawn)
     monkeypatch.setattr(importer, "monotonic", lambda: site.now)
     yield site
     for run in site.importers.runs.values():

@@ -192,7 +192,7 @@ def test_pages_and_sockets_work_through_caddy(launch, tmp_path):
 @pytest.mark.skipif(not shutil.which("caddy"), reason="there is no caddy on PATH")
 def test_while_the_site_is_down_the_recipes_caddy_logs_no_secret_link(tmp_path):
     recipe, port = (ROOT / "docs/deploy/Caddyfile").read_text(), free_port()
-    recipe = recipe.replace(":8000", f":{free_port()}")
+    recipe = recipe.replace(":8000", f":{free_port()}").replace("15s", "0s")
     (tmp_path / "Caddyfile").write_text(
         recipe.replace("play.example.org", f"http://127.0.0.1:{port}")
     )

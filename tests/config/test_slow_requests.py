@@ -1,6 +1,6 @@
 import re
 
-from config.server.slow_requests import PASSWORD_ROUTES, takes_password
+from config.server.slow_requests import PASSWORD_ROUTES, WAITING_ROUTES, route_of
 from tests.promises.world import World, body_of, routes
 
 
@@ -13,8 +13,8 @@ def test_every_form_that_asks_for_a_password_takes_its_turn(db):
         if re.search(r'<input[^>]*type="password"', body_of(world.people[role].get(address)))
     }
     assert len(asking) >= 6
-    assert [address for address in asking if not takes_password(address)] == []
+    assert set(map(route_of, asking)) <= PASSWORD_ROUTES | WAITING_ROUTES
 
 
 def test_the_routes_that_take_turns_exist():
-    assert {name for name, _route in routes()} >= PASSWORD_ROUTES
+    assert {name for name, _route in routes()} >= PASSWORD_ROUTES | WAITING_ROUTES

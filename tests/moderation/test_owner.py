@@ -1,7 +1,5 @@
 """The owner's page, and what an owner does to an account."""
 
-import os
-import time
 from datetime import timedelta
 
 import pytest
@@ -14,6 +12,7 @@ from games.models import LogRecord, Notice, Wait
 from games.notify import queue
 from tests import props, totp
 from tests.cast import PASSWORD, Person, fresh
+from tests.options import turn_on_mail
 from tests.server import free_port
 
 SITE, LOG = "/admin/site/", "/admin/games/logrecord/"
@@ -21,7 +20,9 @@ SITE, LOG = "/admin/site/", "/admin/games/logrecord/"
 
 @pytest.fixture
 def owner(wind):
-    return Person("owner", is_superuser=True, email="owner@example.org")
+    person = Person("owner", is_superuser=True, email="owner@example.org")
+    person.submit("/accounts/reauthenticate/", password=PASSWORD)
+    return person
 
 
 def sign_in(name, password=PASSWORD):
@@ -54,7 +55,11 @@ def test_the_accounts_own_form_is_on_the_record_too(wind, owner):
     deeds = LogRecord.objects.filter(campaign=None).order_by("pk").values_list("deed", "subject")
     assert list(deeds) == [("suspend", "ann"), ("make_owner", "ann")]
     owner.submit(page.replace("change", "delete"))
-    assert list(deeds.all()) == [("suspend", "—"), ("make_owner", "—")]
+    assert list(deeds.all()) == [
+        ("suspend", "—"),
+        ("make_owner", "—"),
+        ("delete_account", f"#{wind.ann.user.pk}"),
+    ]
 
 
 def test_a_stale_account_form_lifts_no_suspension(wind, owner):
@@ -99,21 +104,12 @@ def test_storage_is_listed_by_campaign(wind, owner):
     assert "Saga 2.0 KB" in owner.page(SITE).text
 
 
-def test_the_age_of_the_last_backup(owner, settings, tmp_path):
-    settings.BACKUP_STAMP = tmp_path / "last-backup"
-    assert "None is on record." in owner.page(SITE).text
-    settings.BACKUP_STAMP.touch()
-    assert "openphase backup" not in owner.page(SITE).text
-    os.utime(settings.BACKUP_STAMP, (0, time.time() - 3.5 * 86_400))
-    assert "3 days ago Run this on the server" in owner.page(SITE).text
-
-
 def test_a_test_message_shows_its_error_and_then_that_it_went(owner, settings, hours_pass):
-    settings.EMAIL_ON, working = True, settings.EMAIL_BACKEND
+    turn_on_mail(settings, port=free_port())
+    working = settings.EMAIL_BACKEND
     assert not owner.page(SITE).has_form("test-email")
     EmailAddress.objects.create(user=owner.user, email=owner.user.email, verified=True)
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
     for _ in range(2):
         owner.submit(SITE, "test-email")
     queue.deliver("email")

@@ -4,6 +4,7 @@ import pytest
 
 from games.models import Membership, Notice, Roll, User, Wait
 from tests.cast import fresh, is_out, left, wounds
+from tests.options import fix_options
 
 
 @pytest.fixture
@@ -47,7 +48,7 @@ def test_a_wind_roll_is_made_and_narration_passes_to_the_gm(paced, dice, hours_p
 
 
 def test_a_silent_side_forfeits_nothing_and_a_late_gm_is_only_reminded(paced, hours_pass, settings):
-    settings.TELEGRAM_TOKEN = "1:x"
+    fix_options(settings, telegram_token="1:x")
     User.objects.update(telegram_chat=1)
     paced.start()
     paced.declare()

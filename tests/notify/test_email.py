@@ -1,75 +1,22 @@
-import email
-import email.policy
 import re
-import ssl
 from urllib.parse import quote
 
 import pytest
-import trustme
-from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
 from allauth.account.models import EmailAddress
 from django.utils import timezone
 
 from games.models import Notice
 from games.notify import queue
 from tests.cast import PASSWORD, Person
-from tests.server import Remote, eventually, free_port
-
-SMTP_PASSWORD = "p@ss:w/rd"
-
-
-class Mailbox:
-    """A real SMTP server on loopback, down until it is started."""
-
-    def __init__(self):
-        self.port, self.raw, self.server = free_port(), [], None
-        self.refusals, self.passwords = {}, []
-
-    def start(self, **options):
-        self.server = Controller(self, hostname="127.0.0.1", port=self.port, **options)
-        self.server.start()
-
-    def start_guarded(self, certificate_file):
-        """It takes mail only after STARTTLS and a password. Trust the file to reach it."""
-        authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-        authority.issue_cert("127.0.0.1").configure_cert(context)
-        authority.cert_pem.write_to_path(certificate_file)
-        self.start(
-            tls_context=context,
-            require_starttls=True,
-            auth_required=True,
-            authenticator=self.authenticate,
-        )
-
-    def authenticate(self, server, session, envelope, mechanism, given):
-        self.passwords.append(given.password.decode())
-        return AuthResult(success=self.passwords[-1] == SMTP_PASSWORD, handled=False)
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        envelope.rcpt_tos.append(address)
-        return self.refusals.get("RCPT", "250 OK")
-
-    async def handle_DATA(self, server, session, envelope):
-        if "DATA" in self.refusals:
-            return self.refusals["DATA"]
-        self.raw.append(envelope.content)
-        return "250 OK"
-
-    @property
-    def letters(self):
-        return [email.message_from_bytes(raw, policy=email.policy.default) for raw in self.raw]
+from tests.mailbox import SMTP_PASSWORD
+from tests.options import turn_on_mail
+from tests.server import Remote, eventually
 
 
 @pytest.fixture
-def mailbox(settings):
-    box = Mailbox()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_ON, settings.EMAIL_HOST, settings.EMAIL_PORT = True, "127.0.0.1", box.port
-    settings.DEFAULT_FROM_EMAIL = "games@example.org"
-    yield box
-    if box.server:
-        box.server.stop()
+def mailbox(mailbox, settings):
+    turn_on_mail(settings, port=mailbox.port)
+    return mailbox
 
 
 def give_address(person, verified=True, **fields):
@@ -169,8 +116,7 @@ def test_a_password_that_fails_keeps_the_letter_and_stays_out_of_the_log(
 ):
     mailbox.start_guarded(tmp_path / "ca.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
-    settings.EMAIL_USE_TLS, settings.EMAIL_HOST_USER = True, "games"
-    settings.EMAIL_HOST_PASSWORD = password
+    turn_on_mail(settings, security="starttls", user="games", password=password)
     send_a_letter()
     assert Notice.objects.exists()
     assert logged in caplog.text
@@ -181,8 +127,7 @@ def test_a_server_with_an_unknown_certificate_gets_no_password(
     db, mailbox, settings, caplog, tmp_path
 ):
     mailbox.start_guarded(tmp_path / "ca.pem")
-    settings.EMAIL_USE_TLS, settings.EMAIL_HOST_USER = True, "games"
-    settings.EMAIL_HOST_PASSWORD = SMTP_PASSWORD
+    turn_on_mail(settings, security="starttls", user="games", password=SMTP_PASSWORD)
     send_a_letter()
     assert Notice.objects.exists()
     assert not mailbox.passwords

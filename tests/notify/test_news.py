@@ -7,6 +7,7 @@ from django.core import mail
 from games.models import User
 from games.moderation.actions import moderation
 from games.notify import queue
+from tests.options import turn_on_mail
 from tests.pages import Page
 
 
@@ -23,7 +24,7 @@ def approved(wind):
 
 @pytest.fixture
 def mailed(wind, settings):
-    settings.EMAIL_ON = True
+    turn_on_mail(settings)
     User.objects.filter(username="ann").update(email="ann@example.org")
     EmailAddress.objects.create(user=wind.ann.user, email="ann@example.org", verified=True)
 

@@ -7,13 +7,14 @@ import pytest
 
 from games.actions import campaigns
 from games.models import Notice, User
+from tests.options import fix_options
 
 NUDGE = "A nudge from the GM"
 
 
 @pytest.fixture
 def reachable(wind, settings):
-    settings.TELEGRAM_TOKEN = "1:x"
+    fix_options(settings, telegram_token="1:x")
     User.objects.update(telegram_chat=1)
     return wind
 

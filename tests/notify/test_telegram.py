@@ -10,6 +10,7 @@ from games.notice_channels.base import TryLater
 from games.notify import queue
 from tests import chat_services
 from tests.cast import Person, fresh
+from tests.options import fix_options
 
 
 def test_a_deep_link_works_once_and_notices_follow(wind, bot):
@@ -74,7 +75,7 @@ def test_a_chat_that_the_bot_cannot_find_is_unlinked(wind, bot, description, lin
 def test_another_bot_unlinks_every_chat_and_a_renewed_token_none(db, bot, settings, token, linked):
     ann = Person("ann", telegram_chat=7)
     telegram.poll()
-    settings.TELEGRAM_TOKEN = token
+    fix_options(settings, telegram_token=token)
     telegram.poll()
     assert ("Your chat is linked" in ann.page("/me/").text) == linked
 
@@ -82,7 +83,8 @@ def test_another_bot_unlinks_every_chat_and_a_renewed_token_none(db, bot, settin
 def test_another_bot_does_not_skip_updates_by_the_old_ones_count(db, bot, settings):
     bot.updates = [{"update_id": 900}]
     telegram.poll()
-    settings.TELEGRAM_TOKEN, bot.errors = "2:token", [{"error_code": 502}]
+    fix_options(settings, telegram_token="2:token")
+    bot.errors = [{"error_code": 502}]
     start = {"text": "/start", "chat": {"id": 7, "type": "private"}}
     bot.updates = [{"update_id": 1, "message": start}]
     with pytest.raises(TryLater):
@@ -100,7 +102,8 @@ def test_a_long_message_is_cut_to_fit_and_keeps_its_link():
 @pytest.mark.parametrize("reply", [[], None, "Bad gateway"])
 def test_a_reply_that_is_no_object_is_tried_later(settings, reply):
     with chat_services.running(chat_services.Gateway) as gateway:
-        settings.TELEGRAM_TOKEN, settings.TELEGRAM_API = "1:token", gateway.url
+        fix_options(settings, telegram_token="1:token")
+        settings.TELEGRAM_API = gateway.url
         gateway.errors = [(200, reply, {})]
         with pytest.raises(TryLater):
             telegram.call("getMe")
@@ -108,7 +111,8 @@ def test_a_reply_that_is_no_object_is_tried_later(settings, reply):
 
 def test_a_redirect_is_not_followed(settings):
     with chat_services.running(chat_services.Gateway) as gateway:
-        settings.TELEGRAM_TOKEN, settings.TELEGRAM_API = "1:token", gateway.url
+        fix_options(settings, telegram_token="1:token")
+        settings.TELEGRAM_API = gateway.url
         gateway.errors = [(302, {}, {"Location": "/elsewhere"}), (200, {}, {})]
         with pytest.raises(TryLater):
             telegram.call("getMe")

@@ -13,13 +13,13 @@ _TABLE = {
         home account_login account_signup""",
     (ALL, NOBODY): """
         manifest worker offline
-        health robots account_inactive account_email_verification_sent account_reset_password
+        robots account_inactive account_email_verification_sent account_reset_password
         account_confirm_email account_reset_password_from_key_done account_reset_password_from_key
         account_reset_password_done games help rules odds tv table table_update overlay
         overlay_update table_backdrop table_picture""",
     (SIGNED_IN, NOBODY): """
         new_import inbox inbox_update delete_account account_reauthenticate account_email
-        account_change_password mfa_index my_drafts own_draft_state""",
+        account_change_password mfa_index my_drafts own_draft_state turn_on_channel""",
     # Only Ann has push on, and signing out drops her device.
     (SIGNED_IN, "ann"): """
         account_logout""",
@@ -32,7 +32,7 @@ _TABLE = {
         invitation_picture pitch_picture cover
         undo_claim new_claim_link pick_hero
         import_piece drop_import remote_move clear_news news set_tracks game follow_link
-        setup mark_read preview plan_odds portrait table_portrait admin:login
+        setup restore mark_read preview plan_odds portrait table_portrait admin:login
         admin:logout admin/games/user/<path:object_id>/ admin:games_character_add
         admin:games_character_delete admin/games/character/<path:object_id>/
         admin:games_clue_delete admin/games/clue/<path:object_id>/ admin:games_membership_add
@@ -44,9 +44,9 @@ _TABLE = {
         admin:games_scene_delete admin/games/scene/<path:object_id>/ admin:games_entry_add
         admin:games_entry_delete admin/games/entry/<path:object_id>/ admin:games_report_add
         admin:games_report_delete admin/games/report/<path:object_id>/ admin/<url>
-        admin:mark_real""",
+        admin:mark_real admin:ask_again""",
     (NOBODY, SIGNED_IN): """
-        save_own_draft preferences telegram push_on""",
+        save_own_draft preferences telegram push_on choose_channel""",
     (SIGNED_IN, SIGNED_IN): """
         profile new_campaign""",
     ("outsider rival owner nobody", "outsider rival owner"): """
@@ -108,11 +108,11 @@ _TABLE = {
         admin:games_entry_changelist admin:games_report_changelist""",
     ("owner", NOBODY): """
         admin:auth_user_password_change admin:games_user_changelist admin:games_user_add
-        admin:games_user_history admin:site""",
+        admin:games_user_history admin:site admin:mail admin:telegram admin:backups""",
     (NOBODY, "owner"): """
-        admin:send_test""",
+        admin:send_test admin:reset_link""",
     ("owner", "owner"): """
-        admin:games_user_delete admin:games_user_change""",
+        admin:games_user_delete admin:games_user_change admin:options""",
     ("gm cogm rival owner", GMS): """
         admin:games_clue_add""",
     ("gm cogm owner", NOBODY): """

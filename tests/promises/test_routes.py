@@ -14,6 +14,7 @@ from games.models import Campaign, Draft, Membership, Notice, PushSubscription, 
 from games.table.actions import pairing, screens
 from tests.cast import Browser, Person, wound
 from tests.chat_services import WEBHOOK
+from tests.options import fix_options
 from tests.pictures import encoded
 from tests.promises.roles import ACCESS
 from tests.promises.world import ROLES, Watch, World
@@ -30,6 +31,7 @@ FIELDS += ["find", "page", "shelf", "for", "player", "scenes", "came_true", "sta
 FIELDS += ["gm_part", "audience", "parent", "under", "heroes", "target", "x", "y", "arc", "preview"]
 FIELDS += ["service", "address", "channel", "code", "size", "filled", "forward", "name0"]
 FIELDS += ["formula0", "preset", "edit", "stats-0-id", "outcomes-0-low", "check", "stat", "seats"]
+FIELDS += ["account", "host", "port", "token", "which", "ask", "offset"]
 FIELDS += ["way", "reaction", "answers", "mode", "new_npc", "turn_to", "offered", "narrating"]
 PNG = encoded(Image.new("RGB", (9, 9)), "PNG")
 SERVICE = "http://127.0.0.1:9"  # Nothing is sent: no test here runs the queue.
@@ -46,7 +48,8 @@ class Reread(io.BytesIO):
 def world(db, settings):
     settings.ACCOUNT_RATE_LIMITS = False
     settings.PUSH_SERVICES = [SERVICE]
-    settings.TELEGRAM_TOKEN, settings.TELEGRAM_API = "1:token", SERVICE
+    fix_options(settings, telegram_token="1:token")
+    settings.TELEGRAM_API = SERVICE
     return World().plant()
 
 
@@ -135,6 +138,13 @@ def waiting_for_decisions(world):
         "own_draft_state": ("/me/drafts/?draft=campaign-0", {}),
         "chats": (f"{world.home}chats/", {**key, "service": "discord", "address": WEBHOOK}),
         "admin:send_test": ("/admin/site/test/", {"channel": "telegram"}),
+        "admin:reset_link": ("/admin/site/reset-link/", {"account": world.ann.user.pk}),
+        "admin:options": (
+            "/admin/site/settings/",
+            {"name": "N", "language": "en", "time_zone": "UTC"}
+            | dict.fromkeys(("open_signup", "anyone_founds"), "True"),
+        ),
+        "choose_channel": ("/me/notices/", {"channel": "none"}),
         "push_on": ("/me/push/", Device(SERVICE).fields),
         "push_off": ("/me/push/off/", {"device": PushSubscription.objects.get().pk}),
         "cure": (f"{world.anna.get_absolute_url()}cure/", {**key, "condition": "wounds"}),

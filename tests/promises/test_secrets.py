@@ -20,6 +20,7 @@ from games.notify import queue
 from games.sockets.frames import OwnFrames
 from tests import props
 from tests.live_page import LivePage
+from tests.options import turn_on_mail
 from tests.promises.world import World, body_of, marker
 
 GMS = {"gm", "cogm"}
@@ -83,7 +84,7 @@ def await_everyone_after_secrets(world):
 @pytest.mark.parametrize("public", [pytest.param(False, marks=pytest.mark.once), True])
 @pytest.mark.slow
 def test_every_secret_on_every_surface(db, settings, bot, discord, public):
-    settings.EMAIL_ON = True
+    turn_on_mail(settings)
     world = World(public=public, free_seats=2, pitch="Two more are wanted")
     for user in User.objects.all():
         user.email, user.telegram_chat, user.notify_posts = f"{user}@example.org", user.pk, True

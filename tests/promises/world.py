@@ -250,6 +250,7 @@ class World(Table):
         values = {
             "pk": lambda: [row.pk for row in rows[head]],
             "token": lambda: [tokens.get(head, "x")],
+            "channel": lambda: ["telegram", "email", "push"],
             "kind": lambda: ["concede"],
             "inquiry": lambda: [self.main.inquiries.get().pk],
             "scene_id": lambda: [scene.pk for scene in rows["s"]],

@@ -12,6 +12,7 @@ from PIL import Image
 from games.models import Campaign, Character, Entry, Import, News, Notice, Picture, Wait
 from games.transfer.importing import jobs, posts, staging
 from tests.importing import bring, claim, confirm, finish, imported
+from tests.options import turn_on_mail
 from tests.pages import Page
 from tests.pictures import encoded
 from tests.transfer.sources.files import CHAT, as_json, chat, discord, punbb, said, sent, zipped
@@ -79,7 +80,7 @@ def test_the_preview_guesses_a_narrator_and_table_talk_by_their_names(wind):
 
 
 def test_it_tells_nobody_and_gives_nothing_to_an_account_by_its_name(wind, settings):
-    settings.EMAIL_ON = True
+    turn_on_mail(settings)
     wind.campaign.chats.create(service="tg_group", address="-1")
     Notice.objects.all().delete()
     inbox, content = (

@@ -16,6 +16,7 @@ from games.notify import queue
 from games.rules.names import without_controls
 from tests.chat_services import WEBHOOK
 from tests.importing import downloaded, imported, unzipped
+from tests.options import turn_on_mail
 from tests.prebuilt import stored_rows
 from tests.server import ROOT
 from tests.views.test_homebrew import confirm
@@ -109,7 +110,7 @@ def test_an_upgrade_mends_the_stored_names_and_leaves_prose_alone(wind):
 
 
 def test_no_title_forges_a_line_in_a_chat_or_reaches_a_subject(wind, discord, settings):
-    settings.EMAIL_ON = True
+    turn_on_mail(settings)
     wind.ann.user.emailaddress_set.create(email="ann@example.org", verified=True)
     type(wind.ann.user).objects.filter(pk=wind.ann.user.pk).update(email="ann@example.org")
     wind.master.submit(f"{wind.home}chats/", "discord", address=WEBHOOK)

@@ -1,9 +1,10 @@
 import pytest
 
-from games.accounts.views.signup import owner_link
 from games.actions import members
 from games.models import Character, Membership, User
+from games.moderation.views.first_page import owner_link
 from tests.cast import PASSWORD, Person, fresh
+from tests.options import fix_options
 from tests.pages import Page
 
 pytestmark = pytest.mark.django_db
@@ -17,7 +18,7 @@ def test_a_new_site_lets_no_stranger_in():
 
 
 def test_cyrillic_names_work_in_any_case(settings):
-    settings.OPEN_SIGNUP = True
+    fix_options(settings, open_signup=True)
     Person().submit(SIGNUP, username="Алёна", password1=PASSWORD)
     assert Person().submit(LOGIN, login="АЛЁНА", password=PASSWORD) == "/inbox/"
     assert (

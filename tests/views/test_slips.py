@@ -8,6 +8,7 @@ from games.models import Entry, User
 from games.notify import queue
 from games.table.actions import screens
 from tests.cast import PASSWORD, Person
+from tests.options import turn_on_mail
 from tests.pages import Page
 from tests.promises.world import body_of
 
@@ -164,7 +165,7 @@ SPOILT = "@ann It was [spoiler=Who]the [spoiler]old[/spoiler] butler[/spoiler] a
 
 
 def test_mail_keeps_a_spoiler_folded(wind, settings):
-    settings.EMAIL_ON = True
+    turn_on_mail(settings)
     User.objects.filter(username="ann").update(email="ann@example.org")
     EmailAddress.objects.create(user=wind.ann.user, email="ann@example.org", verified=True)
     wind.post(wind.main, wind.boris, SPOILT)

@@ -1,6 +1,7 @@
-import secrets
 from functools import partial
 
+from allauth.account import views as allauth_views
+from allauth.account.decorators import reauthentication_required
 from django.conf import settings
 from django.contrib import auth
 from django.core import signing
@@ -18,6 +19,7 @@ from games.forms import sent
 from games.models import User
 from games.notice_channels.email import unsubscribe_signer
 from games.notice_channels.registry import CHANNELS
+from games.notice_channels.telegram import Telegram
 from games.views.respond import (
     Request,
     form_page,
@@ -53,16 +55,22 @@ def profile(request: Request) -> HttpResponse:
     )
 
 
+# An address can reset its account's password, which guards the site's secrets if it is an owner's.
+email = reauthentication_required(
+    allauth_views.email, allow_get=True, enabled=lambda request: request.user.is_superuser
+)
+
+
 @signed_in_post
 def telegram(request: Request) -> HttpResponse:
-    code = secrets.token_urlsafe(24) if sent.decision(request.POST, "link") else ""
-    accounts.save_profile(request.user, {"telegram_code": code, "telegram_chat": None})
+    code = Telegram().fields_when_picked() if sent.decision(request.POST, "link") else {}
+    accounts.save_profile(request.user, {"telegram_code": "", "telegram_chat": None} | code)
     return redirect(reverse("profile") + "#telegram")
 
 
 @signed_in_form
 def delete(request: Request) -> HttpResponse:
-    form = DeleteAccountForm(posted(request), request.user)
+    form = DeleteAccountForm(posted(request))
 
     def save() -> str:
         accounts.delete_account(User.objects.get(pk=request.user.pk))

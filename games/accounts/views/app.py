@@ -10,6 +10,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from games.models.site import site
 from games.presentation.my_drafts import LABELS
 
 PAPER = "#faf6ee"
@@ -31,8 +32,8 @@ def manifest(request: HttpRequest) -> HttpResponse:
     ]
     described = {
         "id": "/",
-        "name": "Openphase",
-        "short_name": "Openphase",
+        "name": site().name,
+        "short_name": site().name,
         "start_url": "/",
         "scope": "/",
         "display": "standalone",

@@ -7,30 +7,28 @@ from allauth.account.signals import password_changed, password_reset, password_s
 from allauth.account.views import SignupView
 from allauth.core import context as allauth_context
 from django.conf import settings
-from django.contrib import auth
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.dispatch import receiver
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from games.access.viewer import viewer_for
 from games.accounts.actions import accounts
-from games.accounts.forms import OwnerForm, vet_username
+from games.accounts.forms import vet_username
 from games.actions import members
 from games.actions.change import commit_action
 from games.markup.words import fold
 from games.models import Invite, User
+from games.models.site import site
 from games.notice_channels.email import queue_letter
 from games.presentation.pitch import invitation
 from games.views.errors import explain, suspension
 from games.views.middleware import device_zone
-from games.views.respond import form_page, posted, submit_and_answer
+from games.views.respond import submit_and_answer
 
 _INVITE = "invite"
 
@@ -62,7 +60,7 @@ class AccountAdapter(DefaultAccountAdapter):
         return _on_this_site(super().get_email_confirmation_url(request, emailconfirmation))
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return bool(settings.OPEN_SIGNUP or _session_invite(request))
+        return bool(site().open_signup or _session_invite(request))
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         if " " in username:
@@ -77,7 +75,7 @@ class AccountAdapter(DefaultAccountAdapter):
         invite = _session_invite(request)
         request.session.pop(_INVITE, None)
         if invite is None:
-            return reverse("new_campaign")
+            return reverse("new_campaign" if site().anyone_founds else "inbox")
         viewer = viewer_for(invite.campaign, request.user)
         return commit_action(viewer, members.accept_invite, invite)
 
@@ -93,12 +91,18 @@ class AccountAdapter(DefaultAccountAdapter):
         if not (template or "").endswith(("logged_in.txt", "logged_out.txt")):
             super().add_message(request, level, template, *args, **options)
 
+    def should_send_confirmation_mail(self, *args: Any, **options: Any) -> bool:
+        return bool(site().mail)
+
+    def format_email_subject(self, subject: str) -> str:
+        return f"{site().name}: {subject}"
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """allauth's emails are queued like ours, so that a dead mail server slows no page."""
-        if settings.EMAIL_ON:
+        if site().mail:
             request = allauth_context.request
-            site = {"name": "Openphase", "domain": urlsplit(settings.SITE_URL).netloc}
-            defaults = {"request": request, "email": email, "current_site": site}
+            current = {"name": site().name, "domain": urlsplit(settings.SITE_URL).netloc}
+            defaults = {"request": request, "email": email, "current_site": current}
             mail = self.render_mail(template_prefix, email, defaults | context)
             queue_letter(context.get("user"), email, mail.subject, mail.body)
 
@@ -115,42 +119,6 @@ class InvitedSignupView(SignupView):
 def end_old_sessions_sockets(user: User, **signal: Any) -> None:
     """A new password ends the user's other sessions, so their WebSockets must close too."""
     accounts.end_sockets(user.pk)
-
-
-def _owner_token() -> str:
-    return salted_hmac("openphase.owner", "", algorithm="sha256").hexdigest()[:32]
-
-
-def owner_link() -> str | None:
-    if User.objects.filter(is_superuser=True).exists():
-        return None
-    return settings.SITE_URL + reverse("setup", args=[_owner_token()])
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def create_owner(request: HttpRequest, token: str) -> HttpResponse:
-    if not (owner_link() and constant_time_compare(token, _owner_token())) or settings.DEMO:
-        raise Http404
-    blank = User(is_superuser=True, is_staff=True, time_zone=device_zone(request))
-    form = OwnerForm(posted(request), instance=blank)
-
-    def save() -> str:
-        owner = form.save(commit=False)
-        with transaction.atomic():
-            if not owner_link():
-                raise Http404
-            owner.save()
-        auth.login(request, owner)
-        return reverse("new_campaign")
-
-    return form_page(
-        request,
-        form,
-        save,
-        title=_("Create the owner's account"),
-        submit=_("Create the account"),
-        intro=_("The owner manages the site's accounts. This link stops working once it is used."),
-    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -1,5 +1,7 @@
 """The site owner's actions on accounts. Each is written to the moderation log."""
 
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
 from allauth.mfa.models import Authenticator
 from django.db import transaction
 from django.urls import reverse
@@ -20,10 +22,10 @@ from games.rules.translatable import _
 
 
 def account_facts(user: User) -> Facts:
-    return field_facts(user, "is_active is_superuser")
+    return field_facts(user, "is_active is_superuser allowed_to_found")
 
 
-def _record(owner: User | None, action: LogAction, user: User, reason: str) -> None:
+def record(owner: User | None, action: LogAction, user: User, reason: str) -> None:
     LogRecord.objects.create(actor=owner, deed=action, subject=user.username, reason=reason)
 
 
@@ -40,7 +42,7 @@ def set_suspended(owner: User, user: User, reason: str, suspended: bool) -> None
     standing = {"is_active": not suspended, "suspended_for": reason if suspended else ""}
     if not account.update(**standing, session_salt=new_token()):
         raise already_decided()
-    _record(owner, LogAction.SUSPEND if suspended else LogAction.REINSTATE, user, reason)
+    record(owner, LogAction.SUSPEND if suspended else LogAction.REINSTATE, user, reason)
     accounts.end_sockets(user.pk)
     playing = Membership.objects.filter(user=user, status=Membership.Status.ACTIVE)
     for campaign in Campaign.objects.filter(pk__in=playing.values("campaign")).order_by("pk"):
@@ -98,7 +100,7 @@ def hand_over(change: Change, campaign: Campaign, member_id: int) -> None:
 @transaction.atomic
 def set_owner(owner: User, user: User, is_owner: bool) -> None:
     User.objects.filter(pk=user.pk).update(is_superuser=is_owner)
-    _record(owner, LogAction.MAKE_OWNER if is_owner else LogAction.UNMAKE_OWNER, user, "")
+    record(owner, LogAction.MAKE_OWNER if is_owner else LogAction.UNMAKE_OWNER, user, "")
 
 
 @transaction.atomic
@@ -107,7 +109,30 @@ def turn_off_second_factor(owner: User | None, user: User, reason: str) -> None:
     _require_another(owner, user)
     if not Authenticator.objects.filter(user=user).delete()[0]:
         raise Refusal("no_second_factor", _("This account has no second factor."))
-    _record(owner, LogAction.SECOND_FACTOR, user, reason)
+    record(owner, LogAction.SECOND_FACTOR, user, reason)
+
+
+def make_reset_link(owner: User, user: User) -> str:
+    """The link stops working once the password is changed or its user signs in, or in 3 days."""
+    if user.is_superuser:
+        # It would get round the password that an owner must give to reach the site's secrets.
+        raise Refusal("is_owner", _("For an owner, set a new password instead."))
+    key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+    record(owner, LogAction.RESET_LINK, user, "")
+    return reverse("account_reset_password_from_key", kwargs=key)
+
+
+def delete_account(owner: User, user: User) -> None:
+    """The log has the account's number, as a deleted account's name is erased everywhere."""
+    number = user.pk
+    accounts.delete_account(user)
+    actor = None if owner.pk == number else owner
+    LogRecord.objects.create(actor=actor, deed=LogAction.DELETE_ACCOUNT, subject=f"#{number}")
+
+
+def ask_again(users: list[int]) -> None:
+    for start in range(0, len(users), 500):
+        User.objects.filter(pk__in=users[start : start + 500]).update(chose_a_channel=False)
 
 
 def send_test(owner: User, channel: NoticeChannel) -> None:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from allauth.account.decorators import reauthentication_required
 from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
@@ -13,14 +14,24 @@ from games.actions.change import IdempotencyKey, earlier_result, keep_receipt
 from games.actions.versions import Facts
 from games.forms import sent
 from games.models import User
+from games.models.moderation import LogAction
 from games.moderation.actions import owners
 from games.moderation.actions.owners import account_facts
 from games.moderation.admin.base import Listed
 from games.moderation.admin.commands import Command
 from games.moderation.admin.site import site
+from games.moderation.forms import SetPasswordForm
 
 _SAVE_BUTTONS = {"_save", "_continue", "_addanother"}
-_FIELDS = ("username", "email", "is_active", "is_superuser", "date_joined", "last_login")
+_FIELDS = (
+    "username",
+    "email",
+    "is_active",
+    "is_superuser",
+    "allowed_to_found",
+    "date_joined",
+    "last_login",
+)
 
 
 class AccountCommand(Command):
@@ -40,6 +51,7 @@ class AccountFilter(admin.BooleanFieldListFilter):
 @admin.register(User, site=site)
 class AccountAdmin(Listed, UserAdmin[User]):
     form, add_form = AccountForm, OwnerForm
+    change_password_form = SetPasswordForm
     change_form_template = "moderation/account.html"
     delete_confirmation_template = "moderation/delete_account.html"
     add_form_template = "moderation/row.html"
@@ -102,7 +114,11 @@ class AccountAdmin(Listed, UserAdmin[User]):
         # Refuse an empty POST: it would untick all the account's checkboxes and lock the user out.
         if request.method == "POST" and not request.POST.keys() & _SAVE_BUTTONS:
             raise sent.malformed()
-        return super().change_view(request, *args, **options)
+        view = super().change_view
+        if request.user.is_superuser and "is_superuser" in request.POST:
+            # Or whoever found an owner signed in could make an owner whose password they know.
+            view = reauthentication_required(view)
+        return view(request, *args, **options)
 
     def save_model(self, request: Any, obj: User, form: Any, change: bool) -> None:
         if not change:
@@ -113,10 +129,14 @@ class AccountAdmin(Listed, UserAdmin[User]):
             owners.set_suspended(request.user, stored, "", stored.is_active)
         if edits.get("is_superuser", stored.is_superuser) != stored.is_superuser:
             owners.set_owner(request.user, stored, not stored.is_superuser)
+        if "allowed_to_found" in edits:
+            accounts.save_profile(stored, {"allowed_to_found": edits["allowed_to_found"]})
         return None
 
-    def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+    def log_change(self, request: Any, obj: Any, message: Any) -> Any:
         # Django calls this hook after a password change too, so close the user's WebSockets here.
+        if request.resolver_match.url_name == "auth_user_password_change":
+            owners.record(request.user, LogAction.PASSWORD, obj, "")
         accounts.end_sockets(obj.pk)
         return super().log_change(request, obj, message)
 
@@ -124,12 +144,12 @@ class AccountAdmin(Listed, UserAdmin[User]):
         """Lists no related rows on the deletion page, as the site owner may not read campaigns."""
         return [str(user) for user in objs], {}, set(), []
 
-    def delete_view(self, request: HttpRequest, object_id: str, *args: Any) -> HttpResponse:
+    def delete_view(self, request: Any, object_id: str, *args: Any) -> HttpResponse:
         """Deletes an account. Django's own view uses one long transaction and accepts any POST."""
         user = self.get_object(request, object_id) if self.has_delete_permission(request) else None
         if not (user and request.method == "POST"):
             return super().delete_view(request, object_id, *args)
         if request.POST.get("post") != "yes":
             raise sent.malformed()
-        accounts.delete_account(user)
+        owners.delete_account(request.user, user)
         return self.response_delete(request, str(user), user.pk)

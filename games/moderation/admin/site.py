@@ -3,7 +3,9 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext
@@ -13,11 +15,33 @@ from django.views.decorators.http import require_POST, require_safe
 from games.access.viewer import moderated_campaigns
 from games.models import User
 from games.moderation.admin import pages, queue
+from games.moderation.admin.owner import backups, options, overview
 from games.moderation.presentation.game_health import my_games
 from games.views.errors import explain
+from games.views.respond import View
 
 # Django admin routes to remove. "view_on_site" would reveal any row's URL, even a secret link.
 _UNWANTED_ROUTES = ("view_on_site", "autocomplete", "password_change", "password_change_done")
+_OWNERS: dict[str, tuple[str, View]] = {
+    "site": ("", overview.page),
+    "send_test": ("test/", overview.send_test),
+    "mark_real": ("real/", overview.mark_real),
+    "ask_again": ("ask/", overview.ask_again),
+    "reset_link": ("reset-link/", overview.reset_link),
+    "options": ("settings/", options.basics),
+    "mail": ("mail/", options.mail),
+    "telegram": ("telegram/", options.telegram),
+    "backups": ("backups/", backups.page),
+}
+
+
+def _for_owners(view: View) -> View:
+    def checked(request: HttpRequest) -> HttpResponseBase:
+        if not request.user.is_superuser:
+            raise PermissionDenied
+        return view(request)
+
+    return checked
 
 
 class ModerationSite(admin.AdminSite):
@@ -45,14 +69,12 @@ class ModerationSite(admin.AdminSite):
 
     def get_urls(self) -> list[Any]:
         stock = [r for r in super().get_urls() if getattr(r, "name", "") not in _UNWANTED_ROUTES]
-        ours = {
+        ours: dict[str, tuple[str, Any]] = {
             "queue": ("queue/", require_POST(self.decide)),
             "game": ("health/<int:pk>/", self._page("moderation/game.html", pages.game)),
             "nudge": ("nudge/<int:pk>/", require_POST(pages.nudge)),
-            "site": ("site/", self._page("moderation/site.html", pages.site)),
-            "send_test": ("site/test/", require_POST(pages.send_test)),
-            "mark_real": ("site/real/", require_POST(pages.mark_real)),
         }
+        ours |= {name: (f"site/{at}", _for_owners(view)) for name, (at, view) in _OWNERS.items()}
         routes = (path(at, self.admin_view(view), name=name) for name, (at, view) in ours.items())
         return [*routes, *stock]
 

@@ -1,10 +1,10 @@
 """The owner's status page for the site. The page shows nothing of any campaign's story."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
+from importlib.metadata import version
 
 from allauth.mfa.models import Authenticator
-from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
 from django.db.models import BigIntegerField, Count, ExpressionWrapper, F, Q, Sum
 from django.utils import timezone
@@ -12,11 +12,13 @@ from django.utils.translation import gettext as _
 
 from games.actions.copies import is_copy
 from games.models import Campaign, ChannelState, Notice, Picture, User
+from games.moderation.actions import backups
 from games.notice_channels.registry import CHANNELS, CHAT_SERVICES
 from games.queries.paging import Pager, page_of
 
-BACKUP_GETS_OLD = timedelta(days=2)
 CAMPAIGNS_A_PAGE = 10
+# The routes of the pages on which a channel is set up.
+_SET_UP_AT = {"email": "admin:mail", "telegram": "admin:telegram", "tg_group": "admin:telegram"}
 
 
 @dataclass(frozen=True)
@@ -31,19 +33,19 @@ class Channel:
     last_sent: datetime | None
     last_failed: datetime | None
     error: str
+    failing: bool
 
     @property
-    def failing(self) -> bool:
-        return bool(self.last_failed and not (self.last_sent and self.last_sent > self.last_failed))
+    def set_up_at(self) -> str:
+        return _SET_UP_AT.get(self.key, "")
 
 
 @dataclass(frozen=True)
 class SiteState:
     is_copy: bool
     accounts: dict[str, int]
-    has_second_factor: bool
+    version: str
     last_backup: datetime | None
-    backup_is_old: bool
     channels: list[Channel]
     stored: list[dict[str, object]]
     stored_pager: Pager
@@ -61,7 +63,7 @@ def _accounts() -> dict[str, int]:
     )
 
 
-def _channels(owner: User) -> list[Channel]:
+def channels(owner: User) -> list[Channel]:
     counts = Notice.objects.values("channel").annotate(
         waiting=Count("pk"), retrying=Count("pk", filter=Q(attempts__gt=0))
     )
@@ -72,7 +74,7 @@ def _channels(owner: User) -> list[Channel]:
         state, personal = states.get(key, ChannelState()), CHANNELS.get(key)
         reaches = bool(is_on and personal and personal.reachable([owner]))
         waiting, retrying = queued.get(key, (0, 0))
-        lately = (state.last_sent, state.last_failed, state.error)
+        lately = (state.last_sent, state.last_failed, state.error, state.last_try_failed)
         return Channel(key, name, is_on, bool(personal), reaches, waiting, retrying, *lately)
 
     return [
@@ -90,15 +92,12 @@ def site_state(owner: User, page: object) -> SiteState:
     sizes = campaigns.annotate(size=ExpressionWrapper(used, BigIntegerField()))
     largest = sizes.order_by("-size", "pk").values("pk", "title", "listed", "size")
     rows, pager = page_of(largest, page, CAMPAIGNS_A_PAGE)
-    stamp = settings.BACKUP_STAMP
-    backup = datetime.fromtimestamp(stamp.stat().st_mtime, UTC) if stamp.exists() else None
     return SiteState(
         is_copy=is_copy(),
         accounts=_accounts(),
-        has_second_factor=is_mfa_enabled(owner),
-        last_backup=backup,
-        backup_is_old=backup is None or backup < timezone.now() - BACKUP_GETS_OLD,
-        channels=_channels(owner),
+        version=version("openphase"),
+        last_backup=backups.last_success(),
+        channels=channels(owner),
         stored=rows,
         stored_pager=pager,
         stored_in_all=Picture.objects.aggregate(size=Sum("size", default=0))["size"]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.conf import settings
+from django.utils.translation import gettext_lazy as _
 
 from games.models import PushSubscription, User
 from games.notice_channels.base import Message, NoticeChannel, ProfilePart
@@ -29,6 +30,7 @@ class PushState:
 
 class WebPush(NoticeChannel):
     key, name = "push", "Web Push"
+    offer = _("On this device")
 
     def is_on(self) -> bool:
         return bool(settings.PUSH_SERVICES)

@@ -11,6 +11,7 @@ from games.access import fetch
 from games.access.viewer import Viewer
 from games.forms import sent
 from games.forms.fields import wording
+from games.forms.pictures import piece_bytes
 from games.models import Import
 from games.rules.refusal import Refusal
 from games.transfer.forms.preview import ChatsForm, OwnFileForm, PostsForm
@@ -28,7 +29,6 @@ from games.views.respond import (
 )
 
 State = Import.State
-PIECE_BYTES = 8 * MB
 EARLIER_SHOWN = 20
 _PREVIEW_FORMS = {plans.POSTS: PostsForm, plans.CHATS: ChatsForm}
 
@@ -89,7 +89,7 @@ def start(request: Request, pk: int | None = None) -> HttpResponse:
         "viewer": viewer,
         "fault": fault,
         "engines": forum_engines.KNOWN,
-        "piece_bytes": min(PIECE_BYTES, settings.UPLOAD_BYTES),
+        "piece_bytes": piece_bytes(),
         "most_bytes": settings.IMPORT_BYTES,
         "too_large": wording(jobs.too_large()),
         "unfinished": unfinished.only("files").first(),

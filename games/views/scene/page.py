@@ -13,6 +13,7 @@ from games.actions.versions import Stale
 from games.forms import sent
 from games.forms.fields import wording
 from games.models import Scene
+from games.presentation.channel_offers import channel_offers
 from games.presentation.scene.addressing import readers_of, voices_named
 from games.presentation.scene.moves import has_form
 from games.presentation.scene.onward import next_move, table_talk
@@ -69,6 +70,7 @@ def show(
         "page": page,
         "next_move": next_move(viewer, scene) if place.ends_with_word_of(viewer) else None,
         "marked": marked,
+        "offers": channel_offers(viewer.user) if viewer.user else (),
         "window": place.window,
         "entries": _ENTRIES_GO_HERE,
         "regions": regions,

@@ -96,7 +96,7 @@ function draw() {
   blank.replaceWith(...drafts.map((held) => editor(blank, held)));
   page.querySelector(`[data-when=${drafts.length ? "none" : "some"}]`).remove();
   page.querySelector("button").addEventListener("click", tryAgain);
-  document.title = `${page.querySelector("h1").textContent} · Openphase`;
+  document.title = `${page.querySelector("h1").textContent} · ${page.querySelector(".eyebrow").textContent}`;
   document.documentElement.lang = lang;
   main.replaceChildren(page);
 }

@@ -11,6 +11,7 @@ from games.actions.scene import closing
 from games.models import News, Notice, Reaction
 from games.moderation.actions import moderation
 from tests.importing import downloaded
+from tests.options import turn_on_mail
 
 
 @pytest.fixture
@@ -94,7 +95,8 @@ def test_a_reaction_that_is_taken_back_leaves_no_news(posted):
 
 @pytest.mark.parametrize("asked", [False, True])
 def test_no_mail_is_sent_of_reactions_unless_asked_and_then_one(posted, settings, asked):
-    settings.EMAIL_ON, user = True, posted.ann.user
+    turn_on_mail(settings)
+    user = posted.ann.user
     user.email, user.notify_posts, user.notify_reactions = "ann@example.org", True, asked
     user.save()
     EmailAddress.objects.create(user=user, email=user.email, verified=True)

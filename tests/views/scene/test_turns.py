@@ -11,6 +11,7 @@ from games.notify import queue
 from games.rules.registry import RULESETS
 from tests.cast import Person
 from tests.notify.test_chats import connect, heard
+from tests.options import turn_on_mail
 from tests.pages import Page
 
 
@@ -62,7 +63,8 @@ def test_the_groups_chat_hears_whose_turn_it_is(wind, discord):
 
 @pytest.mark.parametrize("wants_posts", [False, True])
 def test_several_posts_in_a_row_send_one_notice_of_the_turn(wind, settings, wants_posts):
-    settings.EMAIL_ON, user = True, wind.ann.user
+    turn_on_mail(settings)
+    user = wind.ann.user
     user.email, user.notify_posts = "ann@example.org", wants_posts
     user.save()
     EmailAddress.objects.create(user=user, email=user.email, verified=True)

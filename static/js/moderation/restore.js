@@ -1,0 +1,4 @@
+import { sendInPieces } from "../pieces.js";
+
+const form = document.forms.restore;
+sendInPieces(form, () => ({ piecesTo: form.action, thenOpen: `${form.action}?sent` }));
