@@ -8,7 +8,7 @@ as_database_owner() { if [ "$(id -u)" = 0 ]; then (cd / && runuser -u postgres -
 install_programs() {
   local packages=(
     caddy chromium chromium-headless-shell epubcheck fonts-liberation gettext git postgresql
-    python3-pip python3-venv redis-server
+    python3-pip python3-venv redis-server shellcheck
   )
   command -v npx >/dev/null || packages+=(npm) # For Biome. Debian's would clash with a Node from elsewhere.
   if [ "$(dpkg-query -W -f '${Status}\n' "${packages[@]}" 2>/dev/null | grep -c 'ok installed')" != "${#packages[@]}" ]; then

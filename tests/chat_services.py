@@ -14,7 +14,12 @@ class BotApi(BaseHTTPRequestHandler):
         sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         bot.calls.append(method)
         reply = {"ok": True, "result": {"username": "phase_bot"}}
-        if method == "getUpdates" and bot.errors:
+        bot.tokens.append(token := self.path.split("/")[1].removeprefix("bot"))
+        if token.endswith("revoked"):
+            reply = {"ok": False, "error_code": 401, "description": "Unauthorized"}
+        elif method == "getWebhookInfo":
+            reply["result"] = {"url": "https://other.test" if token.endswith("hooked") else ""}
+        elif method == "getUpdates" and bot.errors:
             reply = {"ok": False, **bot.errors.pop(0)}
         elif method == "getUpdates":
             bot.updates = reply["result"] = [
@@ -77,6 +82,7 @@ class Gateway(BaseHTTPRequestHandler):
 def running(handler):
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         server.calls, server.updates, server.errors, server.messages = [], [], [], []
+        server.tokens = []
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.02,)).start()
         try:

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from config.commands import nightly
 from config.commands.cli import main
 from games.actions import dice
 
@@ -19,4 +20,5 @@ def scripted_roll(count, sides):
 
 
 dice.roll = scripted_roll
+nightly.LOOK_EVERY = int(os.environ.get("TEST_BACKUP_LOOK_SECONDS", nightly.LOOK_EVERY))
 main()

@@ -21,4 +21,4 @@ from config.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WRITES_PER_MINUTE = 100_000
-DISCORD_API = "http://127.0.0.1:9"  # Until a test starts its stand-in.
+DISCORD_API = TELEGRAM_API = "http://127.0.0.1:9"  # Until a test starts its stand-in.

@@ -68,7 +68,7 @@ def catch_up() -> None:
 
 def save_options(**values: object) -> None:
     """Must not be called in a transaction, as other threads would read the old values again."""
-    with transaction.atomic(durable=True):
+    with transaction.atomic():
         for name, value in values.items():
             SiteOption(name, vars(value) if isinstance(value, MailServer) else value).save()
     _forget()

@@ -71,6 +71,11 @@ def version_field(version: str) -> SafeString:
 
 
 @register.simple_tag
+def setting(name: str) -> Any:
+    return getattr(settings, name)
+
+
+@register.simple_tag
 def site_name() -> str:
     return site().name
 

@@ -37,7 +37,9 @@ def test_a_gm_posts_on_the_fourth_screen_and_a_player_on_the_fifth(launch, brows
     gm.page.goto(re.search(r"/setup/\w+/", site.log)[0])
     gm.fill(username="keeper", password1=PASSWORD, password2=PASSWORD)
     press(gm.page, "Create the account")
+    follow(gm.page, "Go straight to a campaign")
     gm.fill(title="Lanterns")
+    gm.screens.remove("/admin/site/settings/")  # Only a site's owner gets the wizard.
     gm.page.check(f"[name=ruleset][value={game}]")
     expect(gm.page.locator("[name=preset]").first).to_be_visible(visible=game == "homebrew")
     press(gm.page, "Start the campaign")

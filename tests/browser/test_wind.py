@@ -16,6 +16,7 @@ def test_three_people_play_from_sign_up_to_a_closed_scene(launch, browse):
     for name, value in {"username": "gm", "password1": PASSWORD, "password2": PASSWORD}.items():
         gm.fill(f"[name={name}]", value)
     press(gm, "Create the account")
+    follow(gm, "Go straight to a campaign")
     gm.get_by_label("Title").fill("Saga")
     press(gm, "Start the campaign")
     press(gm, "Make an invite link")

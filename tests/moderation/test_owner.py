@@ -1,5 +1,6 @@
 """The owner's page, and what an owner does to an account."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -127,3 +128,34 @@ def test_a_channel_that_cannot_reach_the_owner_says_so(owner):
     owner.post(f"{SITE}test/", {"channel": "telegram"})
     assert "in your own settings first" in owner.page(SITE).text
     assert not Notice.objects.exists()
+
+
+def test_a_reset_link_works_once_on_a_site_without_mail_and_is_on_the_record(wind, owner):
+    made = owner.attempt(f"/admin/games/user/{wind.ann.user.pk}/change/", "reset_link")
+    link, ann = re.search(r"/accounts/password/reset/key/[^/]+/", made.text)[0], Person()
+    assert "Made a link that resets a passwordann" in owner.page(LOG).text
+    assert link not in owner.page(LOG).source
+    ann.submit(ann.get(link).url, password1="a new horse", password2="a new horse")
+    assert sign_in("ann", "a new horse").status_code == 302
+    assert wind.ann.get("/inbox/").status_code == 302
+    assert "password1" not in Person().get(link, follow=True).text
+
+
+def test_setting_a_password_is_on_the_record(wind, owner):
+    page = f"/admin/games/user/{wind.ann.user.pk}/password/"
+    owner.submit(page, password1="a new horse", password2="a new horse")
+    assert LogRecord.objects.filter(deed="password", subject="ann", actor=owner.user).exists()
+
+
+def test_an_owners_session_alone_gets_no_owners_password(wind):
+    found = Person("owner", is_superuser=True)
+    own, anns = (f"/admin/games/user/{user.pk}/" for user in (found.user, wind.ann.user))
+    assert found.post(f"{SITE}reset-link/", {"account": found.user.pk}).status_code == 422
+    found.attempt(f"{own}password/", password1="a new horse", password2="a new horse")
+    assert fresh(found.user).check_password(PASSWORD)
+    found.post("/accounts/email/", {"email": "thief@example.org", "action_add": ""})
+    assert not EmailAddress.objects.exists()
+    asked = found.attempt(f"{anns}change/", "row", is_superuser="on").url
+    assert not fresh(wind.ann.user).is_superuser
+    found.submit(asked, password=PASSWORD)
+    assert fresh(wind.ann.user).is_superuser

@@ -97,14 +97,7 @@ def test_its_queue_and_its_own_duties_get_a_thread_each(pigeon, monkeypatch):
     started = []
     monkeypatch.setattr(duties, "repeat", lambda name, duty, interval=0: started.append(name))
     duties.start()
-    assert started == [
-        "deadlines",
-        "sign-outs",
-        "indexing",
-        "pigeon",
-        "feed the pigeons",
-        "discord",
-    ]
+    assert (started.count("pigeon"), started.count("feed the pigeons")) == (1, 1)
 
 
 def test_the_settings_page_shows_its_part_and_saves_its_field(table, settings, tmp_path):

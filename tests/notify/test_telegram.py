@@ -102,18 +102,16 @@ def test_a_long_message_is_cut_to_fit_and_keeps_its_link():
 @pytest.mark.parametrize("reply", [[], None, "Bad gateway"])
 def test_a_reply_that_is_no_object_is_tried_later(settings, reply):
     with chat_services.running(chat_services.Gateway) as gateway:
-        fix_options(settings, telegram_token="1:token")
         settings.TELEGRAM_API = gateway.url
         gateway.errors = [(200, reply, {})]
         with pytest.raises(TryLater):
-            telegram.call("getMe")
+            telegram.call("getMe", "1:token")
 
 
 def test_a_redirect_is_not_followed(settings):
     with chat_services.running(chat_services.Gateway) as gateway:
-        fix_options(settings, telegram_token="1:token")
         settings.TELEGRAM_API = gateway.url
         gateway.errors = [(302, {}, {"Location": "/elsewhere"}), (200, {}, {})]
         with pytest.raises(TryLater):
-            telegram.call("getMe")
+            telegram.call("getMe", "1:token")
     assert gateway.calls == ["/bot1:token/getMe"]

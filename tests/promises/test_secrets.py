@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from functools import partial
+from itertools import chain
 
 import pytest
 from allauth.account.models import EmailAddress
@@ -15,13 +16,16 @@ from games.actions import campaigns, members
 from games.actions.scene import closing
 from games.actions.scene.free_rolls import TypedRolls
 from games.models import Notice, Role, Stake, User
+from games.models.site import MailServer, save_options, site
 from games.moderation.actions.owners import set_suspended
 from games.notify import queue
 from games.sockets.frames import OwnFrames
 from tests import props
+from tests.cast import PASSWORD
 from tests.live_page import LivePage
 from tests.options import turn_on_mail
 from tests.promises.world import World, body_of, marker
+from tests.server import free_port
 
 GMS = {"gm", "cogm"}
 MEMBERS = GMS | {"ann", "bo", "watcher"}
@@ -284,3 +288,28 @@ def test_a_socket_stirs_only_for_those_who_may_know(sockets):
     assert woken_by(lambda: world.move(world.main, world.anna, "orders", repeat="stop")) == GMS | {
         "ann"
     }
+
+
+@pytest.mark.slow
+@pytest.mark.once
+def test_the_sites_saved_secrets_reach_nobody_not_even_its_owner(db, settings, caplog):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.TELEGRAM_API = f"http://127.0.0.1:{free_port()}"
+    server = MailServer("127.0.0.1", free_port(), "starttls", "games", marker("mailpassword"))
+    save_options(mail=server, mail_from="a@example.org", telegram_token=f"1:{marker('token')}")
+    world = World()
+    User.objects.update(telegram_chat=1, email="a@example.org")
+    world.plant().ann.post("/accounts/email/", {"email": "b@example.org", "action_add": ""})
+    for channel in ("email", "telegram"):
+        queue.deliver(channel)  # Each fails, and its error is on the owner's page.
+    owner, seen = world.people["owner"], secrets_in(caplog.text + repr(site()))
+    assert owner.page("/admin/site/").text.count("Check its settings") == 2
+    for address in chain.from_iterable(world.addresses().values()):
+        for role in ("owner", "gm", "nobody"):
+            seen |= secrets_in(body_of(world.people[role].get(address, QUERY)))
+    seen |= secrets_in(owner.attempt("/admin/site/mail/", "mail", own_password=PASSWORD).text)
+    typed = {"token": f"2:{marker('token')}", "own_password": PASSWORD}
+    for person in (owner, world.people["nobody"], world.people["gm"]):
+        seen |= secrets_in(person.post("/admin/site/telegram/", typed).text)
+    assert "open" in seen
+    assert not seen & {"mailpassword", "token"}

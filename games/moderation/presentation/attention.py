@@ -78,6 +78,7 @@ def unreached_players() -> list[User]:
 
 def attention(owner: User) -> Attention:
     unreached = unreached_players()
+    names = [user.username for user in unreached[:_NAMES_SHOWN]]
     return Attention(
         troubles=troubles(owner),
         lacks_https=not settings.SITE_URL.startswith("https:"),
@@ -86,5 +87,5 @@ def attention(owner: User) -> Attention:
         lacks_telegram=not site().telegram_token,
         has_a_channel=bool(channels_on()),
         unreached=len(unreached),
-        unreached_names=[user.username for user in unreached[:_NAMES_SHOWN]],
+        unreached_names=names + ["…"] * (len(unreached) > len(names)),
     )
