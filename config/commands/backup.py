@@ -1,6 +1,7 @@
 """Backups. An archive is a zip with an SQLite file in it, whichever database the site runs on."""
 
 import json
+import os
 import secrets
 import shutil
 import sqlite3
@@ -124,6 +125,10 @@ def _pack(path: Path, snapshot: Path, pictures: list[str]) -> None:
 
 
 def restore(source: Path, replace: bool) -> None:
+    if not os.access(source, os.R_OK):
+        raise CannotStart(
+            f"Cannot read {source.absolute()}: check its path, and that this user may read it."
+        )
     with data_dir.lock_for_use(settings.DATA_DIR, alone=True):
         replace_site(source, overwrite=replace)
 

@@ -103,7 +103,9 @@ def _migrate() -> None:
     """Replaces Django's `migrate`, which can stop halfway and keeps no copy of the database."""
     django.setup()
     from config.commands import upgrade
+    from config.server import assets
 
+    assets.check_upload_storage()  # After migrating, it would be too late to keep the old release.
     with data_dir.lock_for_set_up(settings.DATA_DIR):
         upgrade.run()
     print("The database is up to date.")
@@ -215,7 +217,7 @@ def _backup(arguments: argparse.Namespace) -> None:
     from config.commands.backup import back_up
 
     back_up(arguments.file)
-    print(f"Wrote {arguments.file}. It holds every secret of the site: keep it safe.")
+    print(f"Wrote {arguments.file.absolute()}. It holds every secret of the site: keep it safe.")
 
 
 def _restore(arguments: argparse.Namespace) -> None:

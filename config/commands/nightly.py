@@ -66,7 +66,6 @@ def write(target: Path) -> None:
         logger.error("No backup was made. %s", error)
         backups.note_failure(error.kind, str(error))
     else:
-        backups.forget_failure()
         backups.thin_out()
 
 

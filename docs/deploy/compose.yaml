@@ -20,9 +20,9 @@ x-site: &site
   environment:
     OPENPHASE_PUBLIC_URL: https://${SITE_HOST:?put SITE_HOST=play.example.org in docs/deploy/.env}
     # The port is not published, so only Caddy reaches it.
-    OPENPHASE_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
-    DATABASE_URL: ${COMPOSE_PROFILES:+postgres://openphase:${POSTGRES_PASSWORD:-}@postgres/openphase}
-    REDIS_URL: ${COMPOSE_PROFILES:+redis://redis/0}
+    OPENPHASE_TRUSTED_PROXIES: ${OPENPHASE_TRUSTED_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
+    DATABASE_URL: ${DATABASE_URL:-${COMPOSE_PROFILES:+postgres://openphase:${POSTGRES_PASSWORD:-}@postgres/openphase}}
+    REDIS_URL: ${REDIS_URL:-${COMPOSE_PROFILES:+redis://redis/0}}
   depends_on:
     postgres: { condition: service_healthy, required: false }
     redis: { condition: service_started, required: false }

@@ -9,6 +9,7 @@ deploy=$(cd "$(dirname "$0")" && pwd)
 home=/var/lib/openphase
 program=/opt/openphase # A link to the release in use.
 releases=/opt/openphase-releases
+extras=/etc/openphase-requirements.txt # Other libraries, such as a storage backend.
 caddyfile=/etc/caddy/Caddyfile
 
 stop() {
@@ -97,10 +98,23 @@ check_caddyfile() {
     stop "$caddyfile has been edited, and does not serve $host: add '$host { reverse_proxy 127.0.0.1:8000 }' to it, on three lines, and run this again."
 }
 
+# The commands below read only .env, so a unit with settings of its own would run another site than they do.
+check_unit() {
+  systemctl cat openphase >/dev/null 2>&1 || return 0
+  own=$(systemctl cat openphase | grep -E '^(Environment|EnvironmentFile|ExecStart|User|WorkingDirectory)=' |
+    grep -vxFf "$deploy/openphase.service" | cut -d = -f 1 | head -n 1)
+  [ -z "$own" ] ||
+    stop "The unit openphase.service has its own $own line: move its settings to $home/.env, or upgrade by hand as docs/hosting.md says."
+}
+
 install_packages() {
   echo "Installing Caddy and Python."
   # A new server is often still installing its own updates.
-  { quietly apt-get update && quietly apt-get -o DPkg::Lock::Timeout=300 install -y ca-certificates caddy curl python3-venv; } ||
+  for _ in 1 2 3 4 5 6; do
+    if quietly apt-get update; then break; fi
+    sleep 10
+  done
+  quietly apt-get -o DPkg::Lock::Timeout=300 install -y ca-certificates caddy curl python3-venv ||
     stop "The system's packages could not be installed: see the lines above."
   host=$(python3 -c 'import sys; print(sys.argv[1].encode("idna").decode())' "$host")
 }
@@ -111,7 +125,9 @@ build_release() {
   mkdir -p "$releases"
   release=$(mktemp -d "$releases/$(date +%Y%m%d)-XXXX")
   chmod 755 "$release"
-  if ! { quietly python3 -m venv "$release" && quietly "$release/bin/pip" install --no-cache-dir "$deploy/../..[postgres,redis]"; }; then
+  set -- "$deploy/../..[postgres,redis]"
+  [ ! -f "$extras" ] || set -- "$@" -r "$extras"
+  if ! { quietly python3 -m venv "$release" && quietly "$release/bin/pip" install --no-cache-dir "$@"; }; then
     rm -rf "$release"
     stop "Openphase could not be installed, and no site was changed: see the lines above."
   fi
@@ -124,21 +140,17 @@ make_home() {
 }
 
 switch_release() {
-  earlier=$(readlink -f "$program")
   [ ! -f /etc/systemd/system/openphase.service ] || systemctl stop openphase
   if ! as_site "$release/bin/openphase" migrate; then
     rm -rf "$release"
     [ ! -e "$program" ] || systemctl start openphase
     stop "The new release cannot start, so any earlier one is running again: see the line above."
   fi
-  if [ -d "$program" ] && [ ! -L "$program" ]; then # It was installed by hand.
-    earlier=$releases/by-hand
-    mv "$program" "$earlier"
-  fi
+  [ ! -e "$program" ] || touch "$program"
+  [ -L "$program" ] || [ ! -d "$program" ] || mv "$program" "$releases/$(date +%Y%m%d)-by-hand"
   ln -sfn "$release" "$program"
-  for each in "$releases"/*/; do
-    case ${each%/} in "$release" | "$earlier") ;; *) rm -rf "$each" ;; esac
-  done
+  # An earlier release is kept for as long as the copy of the database that it can open.
+  find "$releases" -mindepth 1 -maxdepth 1 -type d -mtime +30 -exec rm -rf {} +
 }
 
 start_site() {
@@ -146,7 +158,7 @@ start_site() {
     as_site sed -i '/^OPENPHASE_PUBLIC_URL=/d' .env
     printf '\nOPENPHASE_PUBLIC_URL=https://%s\n' "$host" >>"$home/.env"
   fi
-  install -m 644 "$deploy/openphase.service" /etc/systemd/system/
+  install -b -m 644 "$deploy/openphase.service" /etc/systemd/system/
   install -m 755 "$deploy/as-the-site.sh" /usr/local/sbin/openphase
   if may_write_caddyfile; then
     sed "s/play.example.org/$host/" "$deploy/Caddyfile" >"$caddyfile"
@@ -181,6 +193,7 @@ check_system
 if [ -n "$checks_name" ] && [ "$(installed_host)" != "$host" ]; then check_name; fi
 check_ports
 check_caddyfile
+check_unit
 install_packages
 build_release
 make_home

@@ -62,7 +62,14 @@ class ChannelState(models.Model):
     last_sent = models.DateTimeField(null=True)
     last_failed = models.DateTimeField(null=True)
     error = models.CharField(max_length=300, blank=True)
+    # Whether the failure is the channel's own though no notice waits for a retry.
+    is_lasting = models.BooleanField(default=False)
 
     @property
     def last_try_failed(self) -> bool:
         return bool(self.last_failed and not (self.last_sent and self.last_sent > self.last_failed))
+
+    def is_down(self) -> bool:
+        """Not so if the last try only met one bad address."""
+        retried = Notice.objects.filter(channel=self.key, attempts__gt=0)
+        return self.last_try_failed and (self.is_lasting or retried.exists())

@@ -135,12 +135,19 @@ class MailForm(_OptionsForm):
         if saved.password:
             self.fields["password"].help_text = _("One is saved. Leave this empty to keep it.")
 
+    def clean_password(self) -> str:
+        """An app password that is copied from a page may have no-break spaces."""
+        return str(self.cleaned_data["password"]).replace("\N{NO-BREAK SPACE}", " ")
+
     def clean(self) -> None:
         typed, saved = self.cleaned_data, site().mail
         if self.errors:
             return
-        typed["mail_from"] = typed["mail_from"] or typed["user"]
-        if not re.search(r"\S@\S", typed["mail_from"]):
+        try:
+            typed["mail_from"] = self.fields["mail_from"].clean(typed["mail_from"] or typed["user"])
+        except forms.ValidationError:
+            typed["mail_from"] = ""
+        if not typed["mail_from"]:
             self.add_error("mail_from", _("Give the address that letters will come from."))
         # A saved password goes to no other server than the one that it was typed for.
         if saved and (saved.host, saved.user) == (typed["host"], typed["user"]):

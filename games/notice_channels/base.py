@@ -51,6 +51,10 @@ class Undeliverable(Exception):
     """This message failed permanently and must not be retried."""
 
 
+class SiteRefused(Undeliverable):
+    """The service blames the message or its sender, so the next will probably fail too."""
+
+
 class TrialFailed(Exception):
     """Settings that the owner typed do not work. `detail` is the service's own answer."""
 

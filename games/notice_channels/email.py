@@ -16,7 +16,14 @@ from django.utils.translation import gettext_lazy
 
 from games.models import Notice, User
 from games.models.site import Site, site
-from games.notice_channels.base import Message, NoticeChannel, ProfilePart, TryLater, Undeliverable
+from games.notice_channels.base import (
+    Message,
+    NoticeChannel,
+    ProfilePart,
+    SiteRefused,
+    TryLater,
+    Undeliverable,
+)
 
 TIMEOUT = 20
 unsubscribe_signer = signing.Signer(salt="openphase.unsubscribe")
@@ -122,7 +129,7 @@ def _send_mail(to: str, subject: str, body: str, headers: dict[str, str] | None 
     except smtplib.SMTPResponseException as error:
         code = error.smtp_code
         final = isinstance(error, smtplib.SMTPDataError) and code >= 500 and code != _SIGN_IN_FIRST
-        outcome = Undeliverable if final else TryLater
+        outcome = SiteRefused if final else TryLater
         raise outcome(f"the mail server answered {code} {reply_text(error.smtp_error)}") from None
     except OSError as error:
         raise TryLater(f"the mail server failed: {error!r}") from None

@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from django.db import DatabaseError, close_old_connections, connections
@@ -27,37 +26,35 @@ def start() -> None:
     repeat("indexing", upgrade.index_old_texts, interval=None)
     senders: dict[str, Sender] = {**CHANNELS, **CHAT_SERVICES}
     for key, sender in senders.items():
-        repeat(key, _Watched(sender, partial(queue.deliver, key)))
+        repeat(key, _watched(sender, partial(queue.deliver, key)))
     for channel in CHANNELS.values():
         for name, duty in channel.duties().items():
-            repeat(name, _Watched(channel, duty))
+            repeat(name, _watched(channel, duty, is_its_own=True))
 
 
-@dataclass
-class _Watched:
-    """A channel's task, with its failures on record until it works again.
+def _watched(
+    sender: Sender, duty: Callable[[], None], *, is_its_own: bool = False
+) -> Callable[[], None]:
+    """Records a sending task's failures. One of a channel's own tasks stands until it works again.
 
-    It rests while the channel is off, and on a restored site until that is marked as the real one.
+    The task rests while the channel is off, and on a restored site until that is marked as real.
     """
 
-    sender: Sender
-    duty: Callable[[], None]
-    error: str = ""
-
-    def __call__(self) -> None:
-        if not self.sender.is_on() or is_copy():
+    def watched() -> None:
+        if not sender.is_on() or is_copy():
             return
         try:
-            self.duty()
+            duty()
         except DatabaseError:
             # Do not record a database error as a delivery failure: recording it would fail too.
             raise
         except Exception as error:
-            self.error = outcomes.note_failure(self.sender.key, error)
+            outcomes.note_failure(sender.key, error, is_lasting=is_its_own)
             raise
-        if self.error:
-            outcomes.withdraw_failure(self.sender.key, self.error)
-            self.error = ""
+        if is_its_own:
+            outcomes.withdraw_lasting_failure(sender.key)
+
+    return watched
 
 
 def repeat(name: str, duty: Callable[[], None], interval: float | None = INTERVAL) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from games.models import ChannelState, DutyState
-from games.notice_channels.base import TryLater, Undeliverable
+from games.notice_channels.base import SiteRefused, TryLater, Undeliverable
 
 logger = logging.getLogger(__name__)
 CLAIM = timedelta(minutes=3)  # If a process dies sending a notice, another retries after this long.
@@ -26,16 +26,18 @@ def note_success(channel_key: str) -> None:
     _note(channel_key, last_sent=timezone.now())
 
 
-def note_failure(channel_key: str, error: Exception) -> str:
+def note_failure(channel_key: str, error: Exception, *, is_lasting: bool = False) -> str:
     """Records only the type of a third-party error, as its message might contain a secret."""
     ours = isinstance(error, TryLater | Undeliverable)
     words = str(error).replace("\0", "")[:MOST_ERROR] if ours else type(error).__name__
-    _note(channel_key, last_failed=timezone.now(), error=words)
+    is_lasting |= isinstance(error, SiteRefused)
+    _note(channel_key, last_failed=timezone.now(), error=words, is_lasting=is_lasting)
     return words
 
 
-def withdraw_failure(channel_key: str, words: str) -> None:
-    ChannelState.objects.filter(key=channel_key, error=words).update(last_failed=None, error="")
+def withdraw_lasting_failure(channel_key: str) -> None:
+    if (state := ChannelState.objects.filter(key=channel_key, is_lasting=True)).exists():
+        state.update(last_failed=None, error="", is_lasting=False)
 
 
 def _pause_name(channel_key: str) -> str:

@@ -26,7 +26,7 @@ def outside(tmp_path):
 
 def fill(page, **typed):
     for name, text in typed.items():
-        page.fill(f"[name={name}]", str(text))
+        page.fill(f"input[name={name}]", str(text))
 
 
 def first_page(server):

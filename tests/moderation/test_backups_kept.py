@@ -121,6 +121,8 @@ def test_a_night_without_room_is_told_to_the_owner_and_tried_again_in_an_hour(
     assert "The last backup failed, just now The disk has no room" in said
     assert "The site needs your attention" in owner.page("/inbox/").text
     assert "attention" not in Person("ann").page("/inbox/").text
+    backups.note_success()
+    assert "failed" not in needs_attention(owner)
 
 
 def test_an_old_backup_needs_attention_and_a_new_site_does_not(owner, tmp_path):

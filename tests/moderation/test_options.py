@@ -158,6 +158,9 @@ def test_a_relay_on_this_machine_needs_no_encryption_and_any_other_does(
         ({"password": "пароль"}, {}, "only Latin"),
         ({"password": ""}, {}, "Give this user's password"),
         ({"user": "games"}, {}, "Give the address"),
+        ({"user": "games@example,org"}, {}, "Give the address"),
+        ({"user": "games@@example.org"}, {}, "Give the address"),
+        ({"password": "abcd\xa0efgh"}, {}, "refused the user or the password"),
         ({"host": "smtp://a.test:25"}, {}, "only the server's name"),
         ({"own_password": "a guess"}, {}, "not your password"),
         ({}, {"RCPT": "550 5.1.1 Who?"}, "will not deliver.* 550 5.1.1 Who"),
@@ -276,12 +279,13 @@ def test_the_old_bots_last_poll_does_not_move_the_new_bots_cursor(owner, api, mo
 
 def test_a_poll_that_works_again_withdraws_its_error(owner, api):
     try_token(owner, "1:token")
-    api.errors, poll = [{"error_code": 502}], duties._Watched(telegram.Telegram(), telegram.poll)
+    api.errors = [{"error_code": 502}]
+    poll = duties._watched(telegram.Telegram(), telegram.poll, is_its_own=True)
     with pytest.raises(TryLater):
         poll()
-    assert ChannelState.objects.get().last_try_failed
+    assert ChannelState.objects.get().is_down()
     poll()
-    assert not ChannelState.objects.get().last_try_failed
+    assert not ChannelState.objects.get().is_down()
 
 
 def test_a_copy_sends_no_test(owner, guarded, api):
@@ -289,3 +293,16 @@ def test_a_copy_sends_no_test(owner, guarded, api):
     for answer in (try_mail(owner, guarded.port), try_token(owner, "1:token")):
         assert "A restored copy sends nothing" in answer.text
     assert (guarded.passwords, api.calls) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("refusals", "is_grave"), [({"RCPT": "550 5.1.1 Who?"}, False), ({"DATA": "554 Spam"}, True)]
+)
+def test_a_dropped_letter_alarms_the_owner_unless_its_address_was_wrong(
+    owner, guarded, refusals, is_grave
+):
+    try_mail(owner, guarded.port)
+    guarded.refusals = refusals
+    Person("ann").post("/accounts/email/", {"email": "ann@example.org", "action_add": ""})
+    queue.deliver("email")
+    assert ("needs your attention" in owner.page("/inbox/").text) == is_grave

@@ -159,3 +159,12 @@ def test_an_owners_session_alone_gets_no_owners_password(wind):
     assert not fresh(wind.ann.user).is_superuser
     found.submit(asked, password=PASSWORD)
     assert fresh(wind.ann.user).is_superuser
+
+
+def test_a_reset_link_ends_when_its_user_becomes_an_owner(wind, owner, hours_pass):
+    page = f"/admin/games/user/{wind.ann.user.pk}/change/"
+    made = owner.attempt(page, "reset_link")
+    link = re.search(r"/accounts/password/reset/key/[^/]+/", made.text)[0]
+    hours_pass(0.01)
+    owner.submit(page, "row", is_superuser="on")
+    assert "password1" not in Person().get(link, follow=True).text

@@ -44,11 +44,9 @@ def test_only_the_awaited_are_asked_and_only_once(awaited):
     assert offered(awaited.bo) == []
 
 
-def test_only_what_works_is_offered(awaited, hours_pass):
-    outcomes.note_failure("telegram", TryLater("Telegram cannot be reached"))
+def test_only_what_works_is_offered(awaited):
     outcomes.note_failure("email", Undeliverable("no such address"))
-    hours_pass(1)
-    outcomes.note_failure("telegram", TryLater("Telegram cannot be reached"))
+    outcomes.note_failure("telegram", TryLater("Telegram cannot be reached"), is_lasting=True)
     assert offered(awaited.ann) == ["email", "none"]
     copies.mark_copy("default")
     assert offered(awaited.ann) == []
@@ -74,7 +72,7 @@ def test_email_takes_an_address_or_confirms_the_one_from_sign_up(awaited, gave_o
         EmailAddress.objects.create(user=ann.user, email="ann@example.org")
     url = ann.submit("/inbox/", "hear", channel="email")
     button = re.search(r"action_\w+", ann.page(url).source)[0]
-    ann.submit(url, "address", **typed, **{button: ""})
+    assert ann.submit(url, "address", **typed, **{button: ""}) == url
     queue.deliver("email")
     ann.submit(re.search(r"/accounts/confirm-email/\S+", mail.outbox[0].body)[0])
     assert "Notices will come to ann@example.org" in ann.page(url).text

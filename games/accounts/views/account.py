@@ -56,9 +56,12 @@ def profile(request: Request) -> HttpResponse:
 
 
 # An address can reset its account's password, which guards the site's secrets if it is an owner's.
-email = reauthentication_required(
-    allauth_views.email, allow_get=True, enabled=lambda request: request.user.is_superuser
-)
+@reauthentication_required(allow_get=True, enabled=lambda request: request.user.is_superuser)
+def email(request: HttpRequest) -> HttpResponse:
+    """allauth's page, which here can also return to the page that a form was sent from."""
+    response: HttpResponse = allauth_views.email(request)
+    is_done = response.get("Location") == request.path
+    return redirect(next_page(request, request.path)) if is_done else response
 
 
 @signed_in_post

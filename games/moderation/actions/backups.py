@@ -133,6 +133,7 @@ def _changed_at(path: Path) -> datetime:
 
 def note_success() -> None:
     (settings.DATA_DIR / "last-backup").touch()
+    (folder() / "failed").unlink(missing_ok=True)
 
 
 def last_success() -> datetime | None:
@@ -145,10 +146,6 @@ def last_success() -> datetime | None:
 def note_failure(kind: str, detail: str) -> None:
     with suppress(OSError):  # On a full disk the file stays empty, which says enough.
         (made_folder() / "failed").write_text(f"{kind}\n{detail}", encoding="utf-8")
-
-
-def forget_failure() -> None:
-    (folder() / "failed").unlink(missing_ok=True)
 
 
 def failure() -> Failure | None:

@@ -99,7 +99,10 @@ def hand_over(change: Change, campaign: Campaign, member_id: int) -> None:
 
 @transaction.atomic
 def set_owner(owner: User, user: User, is_owner: bool) -> None:
-    User.objects.filter(pk=user.pk).update(is_superuser=is_owner)
+    # A link that resets the password must not come to open an owner's account. A new time of
+    # signing in ends any.
+    voids_links = {"last_login": timezone.now()} if is_owner else {}
+    User.objects.filter(pk=user.pk).update(is_superuser=is_owner, **voids_links)
     record(owner, LogAction.MAKE_OWNER if is_owner else LogAction.UNMAKE_OWNER, user, "")
 
 

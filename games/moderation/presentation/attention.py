@@ -58,7 +58,7 @@ def troubles(owner: User) -> Troubles:
         backup_failure=backups.failure(),
         backup_is_old=(last or owner.date_joined) < long_ago,
         last_backup=last,
-        failing=[each for each in channels(owner) if each.is_on and each.failing],
+        failing=[each for each in channels(owner) if each.is_on and each.is_down],
     )
 
 

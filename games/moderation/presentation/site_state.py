@@ -34,6 +34,7 @@ class Channel:
     last_failed: datetime | None
     error: str
     failing: bool
+    is_down: bool
 
     @property
     def set_up_at(self) -> str:
@@ -74,7 +75,13 @@ def channels(owner: User) -> list[Channel]:
         state, personal = states.get(key, ChannelState()), CHANNELS.get(key)
         reaches = bool(is_on and personal and personal.reachable([owner]))
         waiting, retrying = queued.get(key, (0, 0))
-        lately = (state.last_sent, state.last_failed, state.error, state.last_try_failed)
+        lately = (
+            state.last_sent,
+            state.last_failed,
+            state.error,
+            state.last_try_failed,
+            state.is_down(),
+        )
         return Channel(key, name, is_on, bool(personal), reaches, waiting, retrying, *lately)
 
     return [

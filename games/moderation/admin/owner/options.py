@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.urls import reverse
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext_noop
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
@@ -40,8 +40,9 @@ def _page(
         try:
             save()
         except TrialFailed as failed:
-            said = f"{_('Nothing was saved.')} {_(failed.cause)}\n{failed.detail[:300]}"
-            raise Refusal("trial_failed", "%(said)s", said=said.strip()) from None
+            said = f"{_(failed.cause)}\n{failed.detail[:300]}".strip()
+            message = gettext_noop("Nothing was saved. %(said)s")
+            raise Refusal("trial_failed", message, said=said) from None
         return after
 
     page = form_page(request, form, save_and_go_on, f"moderation/options/{template}", **context)
