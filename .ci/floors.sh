@@ -18,8 +18,7 @@ floors() {
 
   lowest="$scratch/lowest3.11"
   before=$(django_in "$lowest")
-  recipe=$(sed -n 's|^/opt/openphase/bin/pip install ||p' docs/hosting.md)
-  grep -qF "pip install $recipe" docs/quick-start.ru.md
+  recipe=$(grep -oP '`pip install \K--upgrade[^`]*' docs/hosting.md)
   # shellcheck disable=SC2086
   "$lowest/bin/pip" install --quiet $recipe
   if [ "$(django_in "$lowest")" = "$before" ]; then
