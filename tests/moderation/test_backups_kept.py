@@ -126,11 +126,11 @@ def test_a_night_without_room_is_told_to_the_owner_and_tried_again_in_an_hour(
 
 
 def test_an_old_backup_needs_attention_and_a_new_site_does_not(owner, tmp_path):
-    assert "backup" not in needs_attention(owner)
+    assert "no backup" not in needs_attention(owner)
     User.objects.update(date_joined=timezone.now() - timedelta(days=3))
     assert "no backup for over two days Make one now" in needs_attention(owner)
     backups.note_success()
-    assert "backup" not in needs_attention(owner)
+    assert "no backup" not in needs_attention(owner)
     os.utime(tmp_path / "last-backup", (0, time.time() - 3.5 * 86_400))
     assert "no backup for over two days" in needs_attention(owner)
 
@@ -140,6 +140,7 @@ def test_each_finding_goes_when_it_is_mended(wind, owner, settings):
     assert "cannot tell anyone" in said
     assert "Set up email Set up Telegram" in said
     assert "no https" in said
+    assert "Nothing needs" not in said
     fix_options(settings, telegram_token="1:token")
     totp.turn_on(owner)
     settings.SITE_URL = "https://play.example.org"
@@ -149,7 +150,7 @@ def test_each_finding_goes_when_it_is_mended(wind, owner, settings):
     owner.submit(SITE, "ask", ask="yes")
     assert set(User.objects.filter(chose_a_channel=False)) == {wind.ann.user, wind.bo.user}
     User.objects.update(telegram_chat=1)
-    assert needs_attention(owner).split(" ", 1)[1] == "Nothing needs your attention. "
+    assert needs_attention(owner).endswith("for them. Nothing needs your attention. ")
 
 
 def test_a_kept_backup_is_downloaded_only_with_the_password(owner):

@@ -48,6 +48,11 @@ class Attention:
     unreached: int
     unreached_names: list[str]
 
+    @property
+    def all_is_well(self) -> bool:
+        lacks = self.lacks_https or self.lacks_second_factor or not self.has_a_channel
+        return not (self.troubles or lacks or self.unreached)
+
 
 def troubles(owner: User) -> Troubles:
     long_ago, last = timezone.now() - BACKUP_GETS_OLD, backups.last_success()
