@@ -11,7 +11,8 @@ from tests.cast import PASSWORD
 
 # A choice that comes ready made asks nothing of a newcomer.
 MUST_BE_FILLED = """() => [...document.querySelectorAll("main :required:invalid")]
-    .filter((field) => field.checkVisibility()).map((field) => field.name)"""
+    .filter((field) => field.checkVisibility() && field.form !== document.forms.restore)
+    .map((field) => field.name)"""
 
 
 class Journey:

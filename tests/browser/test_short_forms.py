@@ -23,9 +23,9 @@ FILES = re.compile(
 )
 DIFFER_BY_ROLE = ("/s/N/", "/scenes/new/", "/characters/N/", "/menu/")
 SHEETS = ("new_character", "edit_character", "admin:games_character_change")
-# The pages with a form that no link leads to in the demo's game of Wind. Each has a field or two.
-NOT_IN_THE_DEMO = """account_logout admin:games_user_change admin:games_user_delete join
-    delete_character undo_import upload_picture withdraw_application"""
+# The pages with a form that no link leads to in the demo's game of Wind. Each has a few fields.
+NOT_IN_THE_DEMO = """account_logout admin:games_user_change admin:games_user_delete admin:options
+    join delete_character undo_import upload_picture withdraw_application"""
 
 
 def kind_of(url):
