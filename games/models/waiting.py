@@ -68,8 +68,3 @@ class ChannelState(models.Model):
     @property
     def last_try_failed(self) -> bool:
         return bool(self.last_failed and not (self.last_sent and self.last_sent > self.last_failed))
-
-    def is_down(self) -> bool:
-        """Not so if the last try only met one bad address."""
-        retried = Notice.objects.filter(channel=self.key, attempts__gt=0)
-        return self.last_try_failed and (self.is_lasting or retried.exists())

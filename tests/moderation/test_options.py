@@ -8,11 +8,12 @@ from allauth.account.models import EmailAddress
 from django.core import mail
 
 from games.actions import copies
-from games.models import Campaign, ChannelState, DutyState, LogRecord, Notice, SiteOption, User
+from games.models import Campaign, DutyState, LogRecord, Notice, SiteOption, User
 from games.models.site import save_options, site
 from games.notice_channels import telegram
 from games.notice_channels.base import TryLater
 from games.notify import duties, queue
+from games.queries.channels import channels_down
 from tests import chat_services
 from tests.cast import PASSWORD, Person, fresh
 from tests.mailbox import SMTP_PASSWORD
@@ -283,9 +284,9 @@ def test_a_poll_that_works_again_withdraws_its_error(owner, api):
     poll = duties._watched(telegram.Telegram(), telegram.poll, is_its_own=True)
     with pytest.raises(TryLater):
         poll()
-    assert ChannelState.objects.get().is_down()
+    assert [state.key for state in channels_down()] == ["telegram"]
     poll()
-    assert not ChannelState.objects.get().is_down()
+    assert channels_down() == []
 
 
 def test_a_copy_sends_no_test(owner, guarded, api):

@@ -2,7 +2,7 @@
 
 import shutil
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
@@ -12,12 +12,15 @@ from games.actions.copies import is_copy
 from games.models import Membership, Role, User
 from games.models.site import site
 from games.moderation.actions import backups
-from games.moderation.presentation.site_state import Channel, channels
-from games.notice_channels.registry import channels_on
+from games.moderation.presentation.site_state import Channel, channel_of
+from games.notice_channels.registry import CHANNELS, CHAT_SERVICES, channels_on
+from games.queries.channels import channels_down
 from games.queries.disk import spare_room
 
 BACKUP_GETS_OLD = timedelta(days=2)
-_RESERVES = 4  # The warning comes while backups, pictures and imports still have room.
+# The disk counts as short under this many times the space that is always kept free, which is
+# while backups, pictures and imports still have room.
+_RESERVES = 4
 _NAMES_SHOWN = 12
 
 
@@ -29,7 +32,6 @@ class Troubles:
     free_bytes: int | None  # None while there is enough.
     backup_failure: backups.Failure | None
     backup_is_old: bool
-    last_backup: datetime | None
     failing: list[Channel]
 
     def __bool__(self) -> bool:
@@ -57,13 +59,13 @@ class Attention:
 def troubles(owner: User) -> Troubles:
     long_ago, last = timezone.now() - BACKUP_GETS_OLD, backups.last_success()
     is_short = spare_room(settings.DATA_DIR, _RESERVES) < 0
+    known = (state for state in channels_down() if state.key in {*CHANNELS, *CHAT_SERVICES})
     return Troubles(
         is_copy=is_copy(),
         free_bytes=shutil.disk_usage(settings.DATA_DIR).free if is_short else None,
         backup_failure=backups.failure(),
         backup_is_old=(last or owner.date_joined) < long_ago,
-        last_backup=last,
-        failing=[each for each in channels(owner) if each.is_on and each.is_down],
+        failing=[each for each in map(channel_of, known) if each.is_on],
     )
 
 

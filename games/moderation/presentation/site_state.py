@@ -10,7 +10,6 @@ from django.db.models import BigIntegerField, Count, ExpressionWrapper, F, Q, Su
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.actions.copies import is_copy
 from games.models import Campaign, ChannelState, Notice, Picture, User
 from games.moderation.actions import backups
 from games.notice_channels.registry import CHANNELS, CHAT_SERVICES
@@ -26,15 +25,7 @@ class Channel:
     key: str
     name: str
     is_on: bool
-    is_personal: bool
-    reaches_me: bool
-    waiting: int
-    retrying: int
-    last_sent: datetime | None
-    last_failed: datetime | None
-    error: str
-    failing: bool
-    is_down: bool
+    state: ChannelState
 
     @property
     def set_up_at(self) -> str:
@@ -42,12 +33,20 @@ class Channel:
 
 
 @dataclass(frozen=True)
+class Queue:
+    channel: Channel
+    is_personal: bool
+    reaches_me: bool
+    waiting: int
+    retrying: int
+
+
+@dataclass(frozen=True)
 class SiteState:
-    is_copy: bool
     accounts: dict[str, int]
     version: str
     last_backup: datetime | None
-    channels: list[Channel]
+    queues: list[Queue]
     stored: list[dict[str, object]]
     stored_pager: Pager
     stored_in_all: int
@@ -64,33 +63,27 @@ def _accounts() -> dict[str, int]:
     )
 
 
-def channels(owner: User) -> list[Channel]:
+def channel_of(state: ChannelState) -> Channel:
+    if personal := CHANNELS.get(state.key):
+        return Channel(state.key, str(personal.name or state.key), personal.is_on(), state)
+    service = CHAT_SERVICES[state.key]
+    name = _("Group chats: %(service)s") % {"service": service.name}
+    return Channel(state.key, name, service.is_on(), state)
+
+
+def _queues(owner: User) -> list[Queue]:
     counts = Notice.objects.values("channel").annotate(
         waiting=Count("pk"), retrying=Count("pk", filter=Q(attempts__gt=0))
     )
     queued = {row["channel"]: (row["waiting"], row["retrying"]) for row in counts}
     states = ChannelState.objects.in_bulk()
 
-    def channel(key: str, name: str, is_on: bool) -> Channel:
-        state, personal = states.get(key, ChannelState()), CHANNELS.get(key)
-        reaches = bool(is_on and personal and personal.reachable([owner]))
-        waiting, retrying = queued.get(key, (0, 0))
-        lately = (
-            state.last_sent,
-            state.last_failed,
-            state.error,
-            state.last_try_failed,
-            state.is_down(),
-        )
-        return Channel(key, name, is_on, bool(personal), reaches, waiting, retrying, *lately)
+    def queue(key: str) -> Queue:
+        channel, personal = channel_of(states.get(key, ChannelState(key))), CHANNELS.get(key)
+        reaches = bool(channel.is_on and personal and personal.reachable([owner]))
+        return Queue(channel, bool(personal), reaches, *queued.get(key, (0, 0)))
 
-    return [
-        *(channel(key, str(each.name or key), each.is_on()) for key, each in CHANNELS.items()),
-        *(
-            channel(key, _("Group chats: %(service)s") % {"service": each.name}, each.is_on())
-            for key, each in CHAT_SERVICES.items()
-        ),
-    ]
+    return [queue(key) for key in (*CHANNELS, *CHAT_SERVICES)]
 
 
 def site_state(owner: User, page: object) -> SiteState:
@@ -100,11 +93,10 @@ def site_state(owner: User, page: object) -> SiteState:
     largest = sizes.order_by("-size", "pk").values("pk", "title", "listed", "size")
     rows, pager = page_of(largest, page, CAMPAIGNS_A_PAGE)
     return SiteState(
-        is_copy=is_copy(),
         accounts=_accounts(),
         version=version("openphase"),
         last_backup=backups.last_success(),
-        channels=channels(owner),
+        queues=_queues(owner),
         stored=rows,
         stored_pager=pager,
         stored_in_all=Picture.objects.aggregate(size=Sum("size", default=0))["size"]

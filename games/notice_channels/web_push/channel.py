@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from games.models import PushSubscription, User
 from games.notice_channels.base import Message, NoticeChannel, ProfilePart
 from games.notice_channels.web_push import devices, keys, services
+from games.queries.prepared import prepared_values
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class PushState:
     devices: tuple[Device, ...] = ()
 
 
+@prepared_values
+def _devices_of(users: tuple[int, ...]) -> QuerySet[PushSubscription, tuple[int, int]]:
+    return PushSubscription.objects.filter(user__in=users).order_by("pk").values_list("user", "pk")
+
+
 class WebPush(NoticeChannel):
     key, name = "push", "Web Push"
     offer = _("On this device")
@@ -40,8 +47,7 @@ class WebPush(NoticeChannel):
         return [user for user in users if user.pk in reached]
 
     def recipients(self, users: Collection[User]) -> list[tuple[int, int | None]]:
-        rows = PushSubscription.objects.filter(user__in=[user.pk for user in users])
-        return list(rows.order_by("pk").values_list("user", "pk"))
+        return _devices_of(tuple(user.pk for user in users))
 
     def send(self, user: User, message: Message) -> None:
         device = next((row for row in devices.signed_in(user) if row.pk == message.device), None)
