@@ -11,7 +11,7 @@ class CannotStart(Exception):
 
     def __init__(self, message: str, kind: str = "other") -> None:
         super().__init__(message)
-        self.kind = kind  # By which a page can say the same in its reader's language.
+        self.kind = kind  # Lets a page pick a message in its reader's language.
 
     @classmethod
     def without_database(cls, error: Exception) -> "CannotStart":

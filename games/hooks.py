@@ -41,7 +41,7 @@ campaign_panels: list[CampaignPanel] = []
 
 @dataclass(frozen=True)
 class InboxPanel:
-    """The same, at the top of the inbox."""
+    """A panel that a feature package adds to the top of the inbox. Its template gets `panel`."""
 
     template: str
     present: Callable[[User], object]

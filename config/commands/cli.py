@@ -222,7 +222,7 @@ def _backup(arguments: argparse.Namespace) -> None:
 
 def _restore(arguments: argparse.Namespace) -> None:
     django.setup()
-    from config.commands.backup import restore
+    from config.commands.restore import restore
 
     restore(arguments.file, arguments.replace)
     print(f"Restored {arguments.file} into {settings.DATA_DIR}.\n{_ABOUT_A_COPY}")

@@ -27,7 +27,9 @@ def _watch(identity: str) -> None:
     from games.moderation.actions import restoring
 
     while True:
-        is_empty = restoring.site_is_empty()  # First, as a restore changes both at once.
+        is_empty = (
+            restoring.site_is_empty()
+        )  # Before the identity, or a restore could slip between.
         if restoring.identity() != identity:
             _restart()
         if not is_empty:
@@ -59,11 +61,11 @@ def _restart() -> None:
 
 
 def _restore() -> None:
-    from config.commands import backup
+    from config.commands.restore import replace_site
     from games.moderation.actions import restoring
 
     try:
-        backup.replace_site(restoring.archive(), overwrite=False)
+        replace_site(restoring.archive(), overwrite=False)
     except CannotStart as error:
         logger.warning("%s", error)
         restoring.fail(error.kind, str(error))

@@ -11,7 +11,8 @@ from config.launch import CannotStart
 
 logger = logging.getLogger(__name__)
 INTERVAL = 0.5
-LOOK_EVERY, REST_AFTER_FAILURE = 60, 3600  # For the nightly one, in seconds.
+# In seconds: how often to see whether the nightly backup is due, and the wait after it fails.
+LOOK_EVERY, REST_AFTER_FAILURE = 60, 3600
 
 
 def start() -> None:

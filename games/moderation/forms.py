@@ -95,8 +95,12 @@ def _secret_field(label: Any, **options: Any) -> forms.CharField:
     return forms.CharField(label=label, max_length=2000, widget=widget, **options)
 
 
+def _own_password_field() -> OwnPasswordField:
+    return OwnPasswordField(label=_("Your password on this site"))
+
+
 class OwnPasswordForm(forms.Form):
-    own_password = OwnPasswordField(label=_("Your password on this site"))
+    own_password = _own_password_field()
 
 
 class MailForm(_OptionsForm):
@@ -123,7 +127,7 @@ class MailForm(_OptionsForm):
     test_to = forms.EmailField(
         label=_("Send the test to"), required=False, help_text=_("If not to the sender.")
     )
-    own_password = OwnPasswordField(label=_("Your password on this site"))
+    own_password = _own_password_field()
 
     def __init__(self, data: Any) -> None:
         saved = site().mail or MailServer("", 587)
@@ -161,7 +165,7 @@ class MailForm(_OptionsForm):
 
 class TelegramForm(forms.Form):
     token = _secret_field(_("The bot's token"))
-    own_password = OwnPasswordField(label=_("Your password on this site"))
+    own_password = _own_password_field()
 
     def clean_token(self) -> str:
         """The token is found even if all of @BotFather's message is pasted."""
@@ -174,7 +178,7 @@ class TelegramForm(forms.Form):
 class BackupForm(forms.Form):
     NEW = "new"
     which = forms.ChoiceField(label=_("Which one"), initial=NEW, widget=forms.RadioSelect)
-    own_password = OwnPasswordField(label=_("Your password on this site"))
+    own_password = _own_password_field()
 
     def __init__(self, data: Any, kept: list[Backup]) -> None:
         super().__init__(data)

@@ -26,6 +26,7 @@ from games.notice_channels.base import (
 )
 
 TIMEOUT = 20
+Refused = smtplib.SMTPRecipientsRefused | smtplib.SMTPResponseException
 unsubscribe_signer = signing.Signer(salt="openphase.unsubscribe")
 
 # RFC 3463 codes for a bad recipient address or mailbox. (5.1.7 and 5.1.8 blame the sender.)
@@ -121,16 +122,14 @@ def _send_mail(to: str, subject: str, body: str, headers: dict[str, str] | None 
     try:
         hand_to_server(site(), to, subject, body, headers)
     except smtplib.SMTPRecipientsRefused as error:
-        [(code, text)] = error.recipients.values()
-        outcome = Undeliverable if _blames_the_address(code, reply_text(text)) else TryLater
-        raise outcome(
-            f"the mail server answered the address with {code} {reply_text(text)}"
-        ) from None
+        code, text = reply_in(error)
+        outcome = Undeliverable if _blames_the_address(code, text) else TryLater
+        raise outcome(f"the mail server answered the address with {code} {text}") from None
     except smtplib.SMTPResponseException as error:
-        code = error.smtp_code
+        code, text = reply_in(error)
         final = isinstance(error, smtplib.SMTPDataError) and code >= 500 and code != _SIGN_IN_FIRST
         outcome = SiteRefused if final else TryLater
-        raise outcome(f"the mail server answered {code} {reply_text(error.smtp_error)}") from None
+        raise outcome(f"the mail server answered {code} {text}") from None
     except OSError as error:
         raise TryLater(f"the mail server failed: {error!r}") from None
     except UnicodeEncodeError:
@@ -138,8 +137,15 @@ def _send_mail(to: str, subject: str, body: str, headers: dict[str, str] | None 
         raise TryLater("the mail server's user and password must be ASCII") from None
 
 
-def reply_text(reply: bytes | str) -> str:
-    return " ".join((reply.decode(errors="replace") if isinstance(reply, bytes) else reply).split())
+def reply_in(error: Refused) -> tuple[int, str]:
+    """The mail server's code, and its words on one line."""
+    reply: bytes | str
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        [(code, reply)] = error.recipients.values()
+    else:
+        code, reply = error.smtp_code, error.smtp_error
+    text = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
+    return code, " ".join(text.split())
 
 
 def _blames_the_address(code: int, text: str) -> bool:

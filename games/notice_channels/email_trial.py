@@ -8,7 +8,7 @@ from dataclasses import replace
 from config.addresses import is_loopback
 from games.models.site import MailServer, Site
 from games.notice_channels.base import TrialFailed, trial_message
-from games.notice_channels.email import hand_to_server, reply_text
+from games.notice_channels.email import Refused, hand_to_server, reply_in
 from games.rules.translatable import _
 
 _TLS_PORT = 465
@@ -58,13 +58,5 @@ def try_mail(options: Site, server: MailServer, to: str) -> MailServer:
             return send("")
     except OSError as error:
         cause = next(text for kind, text in _CAUSES.items() if isinstance(error, kind))
-        raise TrialFailed(cause, _detail(error)) from None
-
-
-def _detail(error: OSError) -> str:
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        [(code, text)] = error.recipients.values()
-        return f"{code} {reply_text(text)}"
-    if isinstance(error, smtplib.SMTPResponseException):
-        return f"{error.smtp_code} {reply_text(error.smtp_error)}"
-    return str(error)
+        detail = "{} {}".format(*reply_in(error)) if isinstance(error, Refused) else str(error)
+        raise TrialFailed(cause, detail) from None

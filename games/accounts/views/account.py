@@ -55,7 +55,7 @@ def profile(request: Request) -> HttpResponse:
     )
 
 
-# An address can reset its account's password, which guards the site's secrets if it is an owner's.
+# An owner gives their password to change their address, as mail to it can reset that password.
 @reauthentication_required(allow_get=True, enabled=lambda request: request.user.is_superuser)
 def email(request: HttpRequest) -> HttpResponse:
     """allauth's page, which here can also return to the page that a form was sent from."""

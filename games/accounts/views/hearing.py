@@ -20,11 +20,11 @@ NOT_AT_ALL = "none"
 @signed_in_post
 def choose(request: Request) -> HttpResponse:
     key, back = request.POST.get("channel", ""), next_page(request, reverse("inbox"))
-    if key != NOT_AT_ALL and key not in CHANNELS:
-        raise sent.malformed()
     if key == NOT_AT_ALL:
         accounts.save_profile(request.user, {"chose_a_channel": True})
         return redirect(back)
+    if key not in CHANNELS:
+        raise sent.malformed()
     if not CHANNELS[key].is_on():
         raise Refusal("channel_off", gettext_noop("The site's owner has turned this way off."))
     fields = CHANNELS[key].fields_when_picked()

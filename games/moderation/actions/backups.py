@@ -20,7 +20,7 @@ from games.models.site import site
 from games.queries.disk import spare_room
 
 NIGHTLY_HOUR = 4
-# Backups stop well before pictures and imports do, which leave only one reserve.
+# Backups leave this many times the disk space that pictures and imports must, so they stop first.
 RESERVES = 2
 _NAME = re.compile(r"openphase-(\d{8}-\d{6})(-by-hand)?\.zip")
 _TIME = "%Y%m%d-%H%M%S"

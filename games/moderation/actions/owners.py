@@ -99,8 +99,7 @@ def hand_over(change: Change, campaign: Campaign, member_id: int) -> None:
 
 @transaction.atomic
 def set_owner(owner: User, user: User, is_owner: bool) -> None:
-    # A link that resets the password must not come to open an owner's account. A new time of
-    # signing in ends any.
+    # Changing `last_login` ends any link that resets the password, as an owner may have none.
     voids_links = {"last_login": timezone.now()} if is_owner else {}
     User.objects.filter(pk=user.pk).update(is_superuser=is_owner, **voids_links)
     record(owner, LogAction.MAKE_OWNER if is_owner else LogAction.UNMAKE_OWNER, user, "")
@@ -118,7 +117,7 @@ def turn_off_second_factor(owner: User | None, user: User, reason: str) -> None:
 def make_reset_link(owner: User, user: User) -> str:
     """The link stops working once the password is changed or its user signs in, or in 3 days."""
     if user.is_superuser:
-        # It would get round the password that an owner must give to reach the site's secrets.
+        # A reset would get round the password that guards the site's secrets.
         raise Refusal("is_owner", _("For an owner, set a new password instead."))
     key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
     record(owner, LogAction.RESET_LINK, user, "")

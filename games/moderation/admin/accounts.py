@@ -116,7 +116,7 @@ class AccountAdmin(Listed, UserAdmin[User]):
             raise sent.malformed()
         view = super().change_view
         if request.user.is_superuser and "is_superuser" in request.POST:
-            # Or whoever found an owner signed in could make an owner whose password they know.
+            # Making an owner needs the password, or an open session could mint one to its liking.
             view = reauthentication_required(view)
         return view(request, *args, **options)
 

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.contrib import auth
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -104,15 +105,17 @@ def restore(request: HttpRequest, token: str) -> HttpResponse:
 def _receive(request: HttpRequest) -> HttpResponse:
     """With JavaScript the file comes in pieces, and a request with none says that it is whole."""
     piece, in_pieces = request.FILES.get("files"), "in_pieces" in request.POST
-    if restoring.is_under_way():
-        if piece:
-            raise Refusal("busy", gettext_noop("Another backup is being restored."))
-    else:
-        if piece and (piece.size or 0) > settings.UPLOAD_BYTES:  # The server has cut it short.
-            message = gettext_noop("A backup of over %(most)s MB can be sent only with JavaScript.")
-            raise Refusal("too_large", message, most=settings.UPLOAD_BYTES // 2**20)
-        if piece:
-            restoring.receive(piece, sent.optional_number(request.POST.get("offset")) or 0)
-        if not (piece and in_pieces):
-            restoring.begin()
+    if piece:
+        _store(piece, sent.optional_number(request.POST.get("offset")) or 0)
+    if not (piece and in_pieces) and not restoring.is_under_way():
+        restoring.begin()
     return JsonResponse({}) if in_pieces else redirect(f"{request.path}?sent")
+
+
+def _store(piece: UploadedFile, offset: int) -> None:
+    if restoring.is_under_way():
+        raise Refusal("busy", gettext_noop("Another backup is being restored."))
+    if (piece.size or 0) > settings.UPLOAD_BYTES:  # The server has cut it short.
+        message = gettext_noop("A backup of over %(most)s MB can be sent only with JavaScript.")
+        raise Refusal("too_large", message, most=settings.UPLOAD_BYTES // 2**20)
+    restoring.receive(piece, offset)
