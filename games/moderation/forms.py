@@ -17,6 +17,7 @@ from games.forms.fields import LineField
 from games.models import User
 from games.models.site import MailServer, site
 from games.moderation.actions.backups import Backup
+from games.notice_channels.telegram import bot_name
 from games.templatetags.times import when
 
 _VARIABLES = {
@@ -165,7 +166,15 @@ class MailForm(_OptionsForm):
 
 class TelegramForm(forms.Form):
     token = _secret_field(_("The bot's token"))
+    unlink = forms.BooleanField(
+        label=_("This is a different bot, and everyone will link their chat again"), required=False
+    )
     own_password = _own_password_field()
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        if not bot_name():
+            del self.fields["unlink"]
 
     def clean_token(self) -> str:
         """The token is found even if all of @BotFather's message is pasted."""

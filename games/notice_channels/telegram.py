@@ -194,6 +194,14 @@ def _bot_id(token: str) -> int:
     return int(token.partition(":")[0])
 
 
+def chats_lost_to(token: str) -> int:
+    """How many people's and groups' chats are linked to another bot than this token's."""
+    if not DutyState.objects.filter(name="telegram bot").exclude(cursor=_bot_id(token)).exists():
+        return 0
+    groups = GroupChat.objects.filter(service=TelegramGroup.key).exclude(address="")
+    return User.objects.exclude(telegram_chat=None).count() + groups.count()
+
+
 @transaction.atomic
 def adopt_bot(token: str, name: str) -> None:
     """Stores our Telegram bot's id. If it has changed, every user must connect Telegram again.

@@ -307,3 +307,16 @@ def test_a_dropped_letter_alarms_the_owner_unless_its_address_was_wrong(
     Person("ann").post("/accounts/email/", {"email": "ann@example.org", "action_add": ""})
     queue.deliver("email")
     assert ("needs your attention" in owner.page("/inbox/").text) == is_grave
+
+
+def test_another_bot_unlinks_chats_only_if_the_owner_says_so(owner, api):
+    stale = owner.page(TELEGRAM).form("telegram")
+    try_token(owner, "1:token")
+    User.objects.update(telegram_chat=7)
+    assert try_token(owner, "1:renewed").status_code == 302
+    refused = Page(owner.send(stale, TELEGRAM, token="2:token", own_password=PASSWORD).text)
+    assert "chats that are linked (1)" in refused.text
+    assert 'name="unlink"' in refused.source
+    assert (site().telegram_token, fresh(owner.user).telegram_chat) == ("1:renewed", 7)
+    owner.submit(TELEGRAM, "telegram", token="2:token", unlink="on", own_password=PASSWORD)
+    assert (site().telegram_token, fresh(owner.user).telegram_chat) == ("2:token", None)

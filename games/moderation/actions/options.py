@@ -48,10 +48,16 @@ def turn_off_mail(owner: User) -> None:
     _start_afresh(_MAIL_KEYS)
 
 
-def set_up_telegram(owner: User, token: str) -> str:
+def set_up_telegram(owner: User, token: str, *, may_unlink: bool) -> str:
     """Returns the bot's name."""
     _require_real_site()
     name = telegram.try_token(token)
+    if not may_unlink and (chats := telegram.chats_lost_to(token)):
+        message = _(
+            "Nothing was saved: this is a different bot, and the chats that are linked "
+            "(%(chats)s) would have to be linked again. Tick the box if you mean that."
+        )
+        raise Refusal("unlinks", message, chats=chats)
     save(owner, "Telegram", telegram_token=token)
     telegram.adopt_bot(token, name)
     _start_afresh(_TELEGRAM_KEYS)

@@ -112,7 +112,9 @@ def mail(request: Request) -> HttpResponse:
 @form_view
 def telegram(request: Request) -> HttpResponse:
     def set_up(typed: dict[str, Any]) -> str:
-        name = options.set_up_telegram(request.user, typed["token"])
+        name = options.set_up_telegram(
+            request.user, typed["token"], may_unlink=typed.get("unlink", False)
+        )
         return _("Telegram works. The site's bot is @%(name)s.") % {"name": name}
 
     return _channel_page(
