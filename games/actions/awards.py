@@ -3,8 +3,9 @@ from django.db.models import Model
 from games.actions import news
 from games.actions.change import Change
 from games.actions.characters import record, set_track, set_track_in_play
-from games.actions.conditions import tracks_facts
+from games.actions.roles import role_facts
 from games.actions.scene import play
+from games.actions.tracks import tracks_facts
 from games.actions.traits import Traits
 from games.actions.versions import Fact, Facts
 from games.models import Award, Campaign, Character, Knowledge, Possession, Skill, Talent
@@ -26,7 +27,10 @@ def holdings_facts(character: Character) -> Facts:
     held = Traits.of(character).summary() | {
         kind: ", ".join(row.name for row in owned if row.kind == kind) for kind in Possession.Kind
     }
-    return tracks_facts(character) | {name: Fact(labels[name], text) for name, text in held.items()}
+    facts = tracks_facts(character) | {
+        name: Fact(labels[name], text) for name, text in held.items()
+    }
+    return facts | (role_facts(character, labels) if character.campaign.sheet.roles else {})
 
 
 def kinds_on_sheet(campaign: Campaign) -> list[str]:
@@ -36,13 +40,16 @@ def kinds_on_sheet(campaign: Campaign) -> list[str]:
         Kind.KNOWLEDGE: campaign.has_clues,
         Kind.TALENT: sheet.talents,
         Kind.TRACK: sheet.tracks,
+        Kind.PICK: sheet.pickable,
     }
     return [kind for kind in Kind if lacking.get(kind, True)]
 
 
 def _has_place(campaign: Campaign, award: Award) -> bool:
     if award.kind == Kind.TRACK:
-        return any(spec.key == award.name for spec in campaign.sheet.tracks)
+        return any(spec.key == award.name for spec in campaign.sheet.settable)
+    if award.kind == Kind.PICK:
+        return any(feature.key == award.name for feature in campaign.sheet.pickable)
     return award.kind in kinds_on_sheet(campaign)
 
 
@@ -60,7 +67,9 @@ def vet_award(campaign: Campaign, character: Character, award: Award) -> None:
         raise Refusal("not_on_sheet", _("Sheets in this campaign have no place for that."))
     if award.kind == Kind.TRACK:
         return
-    held = _held(character, award)
+    held: object = _held(character, award)
+    if award.kind == Kind.PICK:
+        held, names["name"] = award.name in character.picks, campaign.sheet.labels()[award.name]
     if award.loss and not held:
         raise Refusal("not_held", _("The sheet of %(hero)s has no “%(name)s” to lose."), **names)
     if held and not award.loss and award.kind not in (Kind.SKILL, Kind.ITEM):
@@ -77,6 +86,11 @@ def apply_award(change: Change, character: Character, award: Award) -> None:
         write = set_track_in_play if character.in_play else set_track
         write(change, character, track.set_to(track.value + _signed(award)))
         character.save(update_fields=["tracks", "status"])
+    elif award.kind == Kind.PICK:
+        picks = sorted({*character.picks, award.name} - ({award.name} if award.loss else set()))
+        record(change, character, "picks", " ".join(character.picks), " ".join(picks))
+        character.picks = picks
+        character.save(update_fields=["picks"])
     elif award.kind in _ROWS:
         part = _ROWS[Kind(award.kind)]
         before = Traits.of(character).summary()[part]

@@ -14,6 +14,7 @@ from games.actions.characters import record, refilled_tracks, set_track, settle_
 from games.actions.pictures import change_cover
 from games.actions.refitting import refit_sheets
 from games.actions.scene import play
+from games.actions.tracks import shared_numbers
 from games.actions.traits import Traits
 from games.actions.versions import Fact, Facts
 from games.models import (
@@ -61,7 +62,8 @@ def lay_out(campaign: Campaign, starting_point: str = "") -> Campaign:
         campaign.knowledge_list = [gettext(name) for name in STARTER_KNOWLEDGE]
         first_arc = f"{gettext(campaign.rules.arc_name)} 1"
         if rulebook := campaign.rules.rulebook:
-            campaign.rule_settings = {RULEBOOK: rulebook.starter(gettext, starting_point)}
+            book = rulebook.starter(gettext, starting_point)
+            campaign.rule_settings = {RULEBOOK: book, **rulebook.settings_for(book)}
     campaign.limits, campaign.has_clues = campaign.chosen_limits, campaign.rules.has_clues
     campaign.save()
     Investigation.objects.create(campaign=campaign, title=first_arc)
@@ -179,6 +181,8 @@ def start_investigation(change: Change, title: str, left_behind: Collection[int]
             character.save(update_fields=["tracks"])
             news.tell_of_track(change, character, track.spec, "refilled", arc=title)
             change.update_sheet_pages(character.pk)
+    if refilled := [t.refilled() for t in shared_numbers(campaign).values() if t.spec.refills]:
+        play.save_shared(change, refilled)
     play.catch_up_scenes(change)
     change.update_pages()
     return campaign.get_absolute_url()

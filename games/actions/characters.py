@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from games.access.viewer import Viewer
-from games.actions import indexing, news, waits
+from games.actions import indexing, news, roles, waits
 from games.actions.campaign_facts import rule_settings_facts
 from games.actions.change import Change, already_decided
 from games.actions.features import turn_on_clues
@@ -25,7 +25,7 @@ from games.queries.sheet_labels import sheet_labels
 from games.rules.notation.names import with_new_names
 from games.rules.refusal import Refusal
 from games.rules.sheet import SheetSpec
-from games.rules.tracks import Track
+from games.rules.tracks import OWN, Track
 from games.rules.translatable import _
 
 Status = Character.Status
@@ -36,7 +36,10 @@ def sheet_facts(character: Character) -> Facts:
     traits = Traits.of(character).summary()
     particular = [t.size_key for t in sheet.sized_tracks]
     particular += [*(stat.key for stat in sheet.stats), *(text.key for text in sheet.texts)]
+    particular += [track.own_key for track in sheet.own_numbers if character.is_npc]
     return {
+        **(field_facts(character, "numbers_shown") if character.is_npc and sheet.for_npcs else {}),
+        **(roles.role_facts(character, labels) if sheet.roles else {}),
         **field_facts(character, f"name colour hidden {' '.join(PROSE_FIELDS)}"),
         **{name: Fact(labels[name], character.sheet_value(sheet, name)) for name in particular},
         **{name: Fact(labels[name], summary) for name, summary in traits.items()},
@@ -74,7 +77,9 @@ def new_character(campaign: Campaign, **fields: Any) -> Character:
     limits = campaign.chosen_limits
     character = Character(campaign=campaign, colour=next_colour(campaign), **fields)
     starts = ((spec, limits.get(spec.key, spec.start)) for spec in campaign.sheet.tracks)
-    character.tracks = character.tracks_with(*(spec.holding(n, n) for spec, n in starts))
+    plain = (spec.holding(n, n) for spec, n in starts if not (spec.formula or spec.start_formula))
+    character.tracks = character.tracks_with(*plain)
+    character.tracks = character.tracks_with(*campaign.sheet.numbers(character.tracks).values())
     return character
 
 
@@ -130,15 +135,24 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
         change.version.confirm_wider_audience(
             _("This NPC is hidden. Once you save, the players will see them and their sheet.")
         )
+    if edits.get("numbers_shown"):
+        change.version.confirm_wider_audience(
+            _("Only the GMs see this NPC's numbers. Once you save, the players will.")
+        )
+    if not viewer.is_gm:
+        roles.vet(character, edits, is_open=may_edit_traits(viewer, character))
     stats = [stat.key for stat in change.campaign.sheet.stats if stat.key in edits]
     if stats and not may_edit_traits(viewer, character):
         raise _approved_meanwhile(f"{shown[name].label} {edits[name]}" for name in stats)
     if sheet.traits:
         _save_traits(change, character, sheet.traits, edits, sheet.submit or reworking)
     keep_name(character, edits.get("name"))
+    untouched = _untouched_tracks(change.campaign, character)
     for name in sheet.fields.keys() & edits.keys():
         record(change, character, name, shown[name].value, edits[name])
         _write(change, character, name, edits[name])
+    numbers = change.campaign.sheet.numbers(character.tracks)
+    character.tracks = character.tracks_with(*(numbers[key].refilled() for key in untouched))
     # A sheet that the GM returned for changes stays returned when its player saves it. As a draft,
     # it would lose the GM's permission to exceed the campaign's limits.
     if is_own and not character.accepted and (sheet.submit or not reworking):
@@ -162,6 +176,15 @@ def save_sheet(change: Change, character: Character, sheet: SheetEdit) -> str:
     return character.get_absolute_url()
 
 
+def _untouched_tracks(campaign: Campaign, character: Character) -> list[str]:
+    """The counters that stand at their start on a sheet still being made, and move with it."""
+    if character.accepted and not (character.is_npc or character.unfilled):
+        return []
+    numbers = campaign.sheet.numbers(character.tracks)
+    own = (numbers[spec.key] for spec in campaign.sheet.own_numbers if not spec.is_stat)
+    return [track.spec.key for track in own if track == track.refilled()]
+
+
 def _note_filled(change: Change, character: Character) -> None:
     """Marks an imported hero's sheet as completed. Being in play already, it needs no approval."""
     character.unfilled = False
@@ -179,6 +202,13 @@ def _write(change: Change, character: Character, name: str, value: Any) -> None:
         set_track(change, character, sized.holding(character.track(sized).value, size=value))
     elif any(text.key == name for text in spec.texts):
         character.texts = {**character.texts, name: value}
+    elif own := next((track for track in spec.own_numbers if track.own_key == name), None):
+        stored = {key: n for key, n in character.tracks.get(own.key, {}).items() if key != OWN}
+        character.tracks = character.tracks | {
+            own.key: stored | ({} if value is None else {OWN: value})
+        }
+    elif name == "picks":
+        character.picks = value.split()
     else:
         setattr(character, name, value)
 
@@ -192,7 +222,7 @@ def _show_changes(change: Change, character: Character, changed: set[str]) -> No
         change.update_sheet_pages(character.pk, roster(change.campaign).player_and_gms(character))
         return
     change.update_sheet_pages(character.pk)
-    if not character.hidden:
+    if not character.hidden or "hidden" in changed:
         play.catch_up_scenes(change, [character.pk])
 
 
@@ -268,8 +298,8 @@ def record(change: Change, character: Character, name: str, before: object, afte
             character=character,
             author=change.viewer.user,
             field=name,
-            before=str(before),
-            after=str(after),
+            before="" if before is None else str(before),
+            after="" if after is None else str(after),
             reason=change.reason,
         )
         change.recorded.append(row)

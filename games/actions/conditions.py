@@ -1,25 +1,17 @@
 from collections import Counter
-from collections.abc import Mapping
 
-from games.access.viewer import Viewer
 from games.actions import claims, news, waits
 from games.actions.change import Change
-from games.actions.characters import record, set_track_in_play
-from games.actions.scene import play
+from games.actions.characters import record
+from games.actions.tracks import save_and_show, set_by_hand, tracks_facts
 from games.actions.versions import Fact, Facts, field_facts
 from games.models import Character, User
 from games.models.labels import translated
 from games.models.moderation import LogAction
 from games.queries.roster import roster
 from games.rules.refusal import Refusal
-from games.rules.tracks import ConditionSpec, Track, TrackSpec
+from games.rules.tracks import ConditionSpec
 from games.rules.translatable import _
-from games.rules.turn import require_between
-
-
-def tracks_facts(character: Character) -> Facts:
-    tracks = character.campaign.sheet.tracks
-    return {spec.key: Fact(translated(spec.label), character.track(spec).value) for spec in tracks}
 
 
 def condition_facts(character: Character) -> Facts:
@@ -36,13 +28,6 @@ def _require_as_shown(change: Change, character: Character) -> None:
     change.version.require_unchanged(condition_facts(character))
 
 
-def _save(change: Change, character: Character) -> str:
-    character.save()
-    change.update_sheet_pages(character.pk)
-    play.catch_up_scenes(change, [character.pk])
-    return character.get_absolute_url()
-
-
 def cure(change: Change, character: Character, spec: ConditionSpec) -> str:
     """Removes one of a hero's conditions, preferring lasting to temporary ones."""
     _require_as_shown(change, character)
@@ -53,7 +38,7 @@ def cure(change: Change, character: Character, spec: ConditionSpec) -> str:
     record(change, character, spec.key, spec.amount(len(had)), spec.amount(len(had) - 1))
     change.log(LogAction.REVIVE if spec.disabling else LogAction.HEAL, character)
     news.tell_player(change, character, spec.cure.news)
-    return _save(change, character)
+    return save_and_show(change, character)
 
 
 def cure_by_key(change: Change, character: Character, key: str) -> str:
@@ -65,41 +50,12 @@ def cure_by_key(change: Change, character: Character, key: str) -> str:
 
 def correct(change: Change, character: Character, amount: int, key: str = "") -> str:
     _require_as_shown(change, character)
-    spec = next((t for t in change.campaign.sheet.tracks if key in ("", t.key)), None)
+    spec = next((t for t in change.campaign.sheet.settable if key in ("", t.key)), None)
     if spec is None:
         raise Refusal("no_track", _("This sheet has no such number."))
-    _set_by_hand(change, character, character.track(spec), amount)
+    set_by_hand(change, character, character.track(spec), amount)
     change.log(LogAction.CORRECT, character)
-    return _save(change, character)
-
-
-def tracks_open_to(viewer: Viewer, character: Character) -> list[TrackSpec]:
-    in_use = character.status != Character.Status.RETIRED and not character.is_npc
-    if not (in_use and viewer.shares_secrets_of(character.player_id)):
-        return []
-    return [spec for spec in viewer.campaign.sheet.tracks if spec.players_set]
-
-
-def set_tracks(change: Change, character: Character, values: Mapping[str, int]) -> str:
-    specs = {spec.key: spec for spec in tracks_open_to(change.viewer, character)}
-    change.require(specs and values.keys() <= specs.keys())
-    if change.reason:
-        change.require_voice()
-    edits = change.version.merge(tracks_facts(character), values)
-    tracks = [character.track(specs[key]) for key in edits]
-    changed = [track for track in tracks if track.value != edits[track.spec.key]]
-    for track in changed:
-        _set_by_hand(change, character, track, edits[track.spec.key])
-    if changed and not change.viewer.owns(character.player_id):
-        change.log(LogAction.CORRECT, character)
-    return _save(change, character)
-
-
-def _set_by_hand(change: Change, character: Character, track: Track, value: int) -> None:
-    spec = track.spec
-    require_between(value, spec.values[0], track.size, _("Give a number from %(low)s to %(high)s."))
-    set_track_in_play(change, character, track.set_to(value))
-    news.tell_of_track(change, character, spec, "set", before=str(track.value), after=str(value))
+    return save_and_show(change, character)
 
 
 def hand_over(change: Change, character: Character, player: User, with_past: bool = False) -> str:
@@ -122,6 +78,6 @@ def hand_over(change: Change, character: Character, player: User, with_past: boo
     change.campaign.invites.filter(character=character).delete()
     change.recheck_sockets()
     news.tell_player(change, character, "handed_over")
-    url = _save(change, character)
+    url = save_and_show(change, character)
     waits.sync_requests(change)
     return url

@@ -17,7 +17,17 @@ from games.queries.roster import PROSE_FIELDS
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-_COPIED = ("name", "colour", "tracks", "texts", "named_rolls", "unfilled", *PROSE_FIELDS)
+_COPIED = (
+    "name",
+    "colour",
+    "tracks",
+    "texts",
+    "named_rolls",
+    "unfilled",
+    "role",
+    "picks",
+    *PROSE_FIELDS,
+)
 
 
 def create(change: Change, sheet: characters.SheetEdit) -> str:

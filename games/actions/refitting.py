@@ -1,10 +1,14 @@
 """Adapting character sheets to changed rules, without losing any stored value."""
 
+from collections.abc import Mapping
+
 from games.actions import indexing, news
 from games.actions.change import Change
 from games.actions.characters import record, rename_in_rolls
+from games.actions.scene import play
 from games.models import Character
 from games.rules.sheet import SheetSpec
+from games.rules.tracks import Track
 
 
 def refit_sheets(change: Change, old: SheetSpec) -> None:
@@ -16,28 +20,35 @@ def refit_sheets(change: Change, old: SheetSpec) -> None:
     }
     come_or_gone = {text.key for text in old.texts} ^ {text.key for text in sheet.texts}
     for character in change.campaign.characters.all():
-        if not character.is_npc:
+        if sheet.for_npcs or not character.is_npc:
             stored = (character.tracks, character.named_rolls)
             rename_in_rolls(old, character, new_names)
             _fit_tracks(change, character, old)
             if (character.tracks, character.named_rolls) != stored:
                 character.save(update_fields=["tracks", "named_rolls"])
+        if not character.is_npc:
             change.update_sheet_pages(character.pk)
         if any(map(character.texts.get, come_or_gone)):
             indexing.index_text(change, character, as_stored=True)
+    for shared in filter(None, (old.shared, sheet.shared)):
+        play.save_shared(change, _unstored(shared, change.campaign.shared_tracks))
+
+
+def _unstored(sheet: SheetSpec, stored: Mapping[str, Mapping[str, int]]) -> list[Track]:
+    """The numbers that a sheet has only by default. Once stored, a new default leaves them be."""
+    return [t for key, t in sheet.numbers(stored).items() if "value" not in stored.get(key, {})]
 
 
 def _fit_tracks(change: Change, character: Character, old: SheetSpec) -> None:
-    """After a rules edit, logs and announces each number on a sheet that its new range cuts off.
+    """After a rules edit, logs and announces each number on a sheet that now reads otherwise.
 
-    The number is clamped only when read, so it comes back if the range widens again.
+    A number is clamped only when read, so it comes back if its range widens again.
     """
-    before = {spec.key: spec for spec in old.tracks}
-    for spec in change.campaign.sheet.tracks:
-        track = character.track(spec)
-        if spec.key not in character.tracks:
-            character.tracks = character.tracks_with(track)
-        elif (was := character.track(before.get(spec.key, spec)).value) != track.value:
-            record(change, character, spec.key, was, track.value)
+    sheet, before = change.campaign.sheet, old.numbers(character.tracks)
+    for spec in (old, sheet):
+        character.tracks = character.tracks_with(*_unstored(spec, character.tracks))
+    for key, track in sheet.numbers(character.tracks).items():
+        if key in before and (was := before[key].value) != track.value:
+            record(change, character, key, was, track.value)
             values = {"before": str(was), "after": str(track.value)}
-            news.tell_of_track(change, character, spec, "set", **values)
+            news.tell_of_track(change, character, track.spec, "set", **values)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import Any
 
 from django.urls import reverse
 from django.utils import translation
@@ -14,10 +15,11 @@ from games.actions.scene import play
 from games.actions.versions import Fact, Facts
 from games.models import Campaign, Character, Scene
 from games.models.moderation import LogAction
-from games.queries.roster import roster
+from games.queries.roster import PROSE_FIELDS, roster
 from games.rules import codec
 from games.rules.refusal import Refusal
 from games.rules.rulebook import RULEBOOK, Book, Page, Rulebook, Sheet, Translate, Typed
+from games.rules.settings import Choice
 from games.rules.state import SceneContext
 from games.rules.translatable import Phrase, _
 
@@ -58,7 +60,8 @@ def edit_rules(change: Change, part: str, typed: Typed) -> str:
     change.version.require_unchanged(facts_of(page.rests_on if page else None))
     if not (page and page.draft):
         raise Refusal("changed", _("The rules have changed meanwhile. Send the form again."))
-    return _save(change, page.draft, typed.get("confirmed", ""))
+    home = _save(change, page.draft, typed.get("confirmed", ""))
+    return f"{home}#{page.anchor}" if page.anchor else home
 
 
 def load_rules(change: Change, data: object, confirmed: str) -> str:
@@ -74,9 +77,11 @@ def _save(change: Change, book: Book, confirmed: str) -> str:
         return home
     sheets = _sheets(campaign)
     effects = rulebook_of(campaign).effects(old_book, book, sheets, _rolls_under_way(campaign))
+    settings = rulebook_of(campaign).settings_for(book)
+    effects += _on_settings(campaign, settings) if sheets else []
     if effects and (unseen := Unconfirmed(effects)).digest != confirmed:
         raise unseen
-    campaign.rule_settings = {**campaign.rule_settings, RULEBOOK: book}
+    campaign.rule_settings = {**campaign.rule_settings, **settings, RULEBOOK: book}
     campaign.save(update_fields=["rule_settings"])
     refit_sheets(change, old_sheet)
     change.log(LogAction.RULES, campaign)
@@ -87,13 +92,31 @@ def _save(change: Change, book: Book, confirmed: str) -> str:
     return home
 
 
-def _sheets(campaign: Campaign) -> list[Sheet]:
-    """Draft sheets are left out, as only their authors may see them."""
-    heroes = campaign.characters.filter(is_npc=False).exclude(status=Character.Status.DRAFT)
+def _on_settings(campaign: Campaign, settings: dict[str, Any]) -> list[Phrase]:
+    changed = [name for name, value in settings.items() if value != campaign.chosen_settings[name]]
     return [
-        Sheet(c.name, {key: track["value"] for key, track in c.tracks.items()}, c.texts, c.formulas)
-        for c in heroes.only("campaign", "name", "tracks", "texts", "named_rolls")
+        Phrase(
+            _("%(field)s: %(value)s."),
+            {"field": Phrase(each.label), "value": Phrase(dict(each.choices)[settings[each.name]])},
+        )
+        for each in campaign.rules.settings
+        if isinstance(each, Choice) and each.name in changed
     ]
+
+
+def _sheets(campaign: Campaign) -> list[Sheet]:
+    """Leaves out drafts, which only their authors may see, and NPCs who were given no numbers."""
+    usual = campaign.sheet.numbers({})
+    sheets = [
+        Sheet(c.name, c.tracks, c.texts, c.formulas, c.role, c.picks)
+        for c in campaign.characters.exclude(status=Character.Status.DRAFT).defer(*PROSE_FIELDS)
+        if not c.is_npc or c.role or campaign.sheet.numbers(c.tracks) != usual
+    ]
+    if (shared := campaign.sheet.shared) and shared.numbers(
+        campaign.shared_tracks
+    ) != shared.numbers({}):
+        sheets.append(Sheet(shared.title, campaign.shared_tracks, {}, {}, is_shared=True))
+    return sheets
 
 
 def _rolls_under_way(campaign: Campaign) -> int:

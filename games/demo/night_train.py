@@ -1,7 +1,7 @@
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from games.actions import campaigns, conditions
+from games.actions import campaigns, tracks
 from games.actions.scene.free_rolls import TypedRolls
 from games.demo import props
 from games.demo.troupe import Troupe
@@ -73,7 +73,7 @@ def play(gm: User, players: list[User]) -> Scene:
     troupe.react(scene, "laugh", gm, players[0])
     troupe.post(scene, nina, "", ooc=_("that is a bribe, Sister"))
     troupe.run_action(
-        players[1], conditions.set_tracks, felix, {"counter2": 7}, reason=_("For the conductor")
+        players[1], tracks.set_tracks, felix, {"counter2": 7}, reason=_("For the conductor")
     )
     troupe.post(
         scene,

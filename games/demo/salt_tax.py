@@ -18,8 +18,8 @@ def _write_rules(troupe: Troupe) -> None:
     rules["tracks"] = [{"name": _("Stress"), "size": 6, "refills": "chapter"}]
     rules["fields"] = [{"name": _("Owes a favour to")}]
     bad, partial, *_good = rules["checks"][0]["outcomes"]
-    bad |= {"track": _("Stress"), "change": 2}
-    partial |= {"track": _("Stress"), "change": 1}
+    bad["effects"] = [{"track": _("Stress"), "by": 2}]
+    partial["effects"] = [{"track": _("Stress"), "by": 1}]
     try:
         troupe.run_action(None, rulebook.load_rules, rules, "")
     except rulebook.Unconfirmed as effects:

@@ -18,13 +18,17 @@ SomeAward = TypeVar("SomeAward", bound=Award)
 Kind = Award.Kind
 EMPTY_STAKES = 6
 MOST_AMOUNT = 99_999
+_BY_KEY = (Kind.TRACK, Kind.PICK)  # These are chosen from the rules, and the rest are named.
 
 
-def _choices(campaign: Campaign, way: str) -> list[tuple[str, str]]:
-    kinds = [Kind(kind) for kind in kinds_on_sheet(campaign) if kind != Kind.TRACK]
+def _choices(campaign: Campaign, way: str, role: str | None) -> list[tuple[str, str]]:
+    """If a `role` is given, the features of the others are left out."""
+    sheet, kinds = campaign.sheet, [Kind(k) for k in kinds_on_sheet(campaign) if k not in _BY_KEY]
+    features = (f for each in sheet.roles if role in (None, each.key) for f in each.optional)
     return [
+        *((f"{way}:pick:{feature.key}", translated(feature.label)) for feature in features),
         *((f"{way}:{kind}", str(kind.label)) for kind in kinds),
-        *((f"{way}:track:{t.key}", translated(t.label).lower()) for t in campaign.sheet.tracks),
+        *((f"{way}:track:{t.key}", translated(t.label).lower()) for t in sheet.settable),
     ]
 
 
@@ -46,12 +50,14 @@ class AwardForm(forms.Form):
     # Each option's label starts with "Gains" or "Loses", as a closed <select> hides group headings.
     ways: dict[str, Any] = {"gain": _("Gains"), "loss": _("Loses")}
 
-    def __init__(self, *args: Any, campaign: Campaign, **options: Any) -> None:
+    def __init__(
+        self, *args: Any, campaign: Campaign, role: str | None = None, **options: Any
+    ) -> None:
         super().__init__(*args, **options)
         choices = [
             (value, f"{verb}: {label}")
             for way, verb in self.ways.items()
-            for value, label in _choices(campaign, way)
+            for value, label in _choices(campaign, way, role)
         ]
         self.fields["what"].choices = [("", "—"), *choices]  # type: ignore[attr-defined]
 
@@ -64,7 +70,7 @@ class AwardForm(forms.Form):
 
     def clean(self) -> None:
         what, name = self.cleaned_data.get("what"), self.cleaned_data.get("name")
-        if what and ":track:" not in what and not name and "name" not in self.errors:
+        if what and what.split(":")[1] not in _BY_KEY and not name and "name" not in self.errors:
             self.add_error("name", gettext("Give it a name."))
         elif what == f"gain:{Kind.KNOWLEDGE}" and "," in (name or ""):
             self.add_error("name", gettext("Name one field of knowledge, with no commas."))
@@ -95,7 +101,7 @@ class AdvanceForm(AwardForm):
     message = TextField(label=_("A few words for the GM"), max_length=2000, required=False)
 
     def __init__(self, data: Any, viewer: Viewer, character: Character) -> None:
-        super().__init__(data, campaign=viewer.campaign)
+        super().__init__(data, campaign=viewer.campaign, role=character.role)
         self.fields["what"].label = _("What")
         played = visible_scenes(viewer).filter(pk__in=character.episodes.values("scene"))
         pickers.offer(self, "scenes", played.only("title").order_by("-last_public"), "title")
@@ -122,8 +128,8 @@ def stake_rows(data: Any, campaign: Campaign, heroes: list[Character], stored: l
         {
             "character": stake.character_id,
             "what": f"{'loss' if stake.loss else 'gain'}:{stake.kind}"
-            + (f":{stake.name}" if stake.kind == Kind.TRACK else ""),
-            "name": "" if stake.kind == Kind.TRACK else stake.name,
+            + (f":{stake.name}" if stake.kind in _BY_KEY else ""),
+            "name": "" if stake.kind in _BY_KEY else stake.name,
             "amount": stake.amount,
             "text": stake.text,
         }

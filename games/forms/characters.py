@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -23,6 +24,7 @@ from games.forms.fields import (
     choice_of,
 )
 from games.forms.pictures import PictureField, upload_from
+from games.forms.roles import RoleForm
 from games.forms.sample import point_costs, sample_traits
 from games.forms.sheet_parts import Part
 from games.models import Campaign, Character, Knowledge, Skill, Talent
@@ -30,16 +32,33 @@ from games.models.labels import translated
 from games.queries.roster import PROSE_FIELDS
 from games.rules.frame.talents import MOST_DICE
 from games.rules.names import distinct_names, find_name
+from games.rules.notation.amounts import LARGEST_AMOUNT
 from games.rules.sheet import SkillSpec, TalentSpec
 from games.rules.tracks import Track, TrackSpec
 
 ROWS_WITH_NO_LIMIT = 6
+LONGEST_DROP_DOWN = 12
 
 
-def _stat_field(stat: TrackSpec) -> forms.Field:
-    field = choice_of(stat.values, translated(stat.label), stat.start)
-    field.required = False
-    return field
+def _stat_field(stat: TrackSpec, by_role: bool) -> forms.Field:
+    """A stat that roles give a value to can be left empty, to get that value."""
+    label, low, high = translated(stat.label), stat.values[0], stat.values[-1]
+    if len(stat.values) > LONGEST_DROP_DOWN:
+        return forms.IntegerField(label=label, min_value=low, max_value=high, required=False)
+    choices = [*[("", "—")] * by_role, *((n, n) for n in stat.values)]
+    return forms.TypedChoiceField(
+        label=label, choices=choices, coerce=int, empty_value=None, required=False
+    )
+
+
+def _own_field(track: Track) -> forms.Field:
+    spec = track.spec
+    low, usual = (spec.values[0], track.value) if spec.is_stat else (1, track.size)
+    widget = forms.NumberInput({"placeholder": usual})
+    label = translated(spec.label)
+    return forms.IntegerField(
+        label=label, min_value=low, max_value=LARGEST_AMOUNT, required=False, widget=widget
+    )
 
 
 class Swatches(forms.RadioSelect):
@@ -67,7 +86,7 @@ class SheetForm(forms.ModelForm[Character]):
         spec, is_npc = viewer.campaign.sheet, bool(character and character.is_npc)
         sized = spec.sized_tracks if viewer.is_gm and character and not is_npc else []
         sizes, texts = [track.size_key for track in sized], [text.key for text in spec.texts]
-        stats = [] if is_npc else spec.stats
+        stats = [] if is_npc and not spec.for_npcs else spec.stats
         if not may_edit_traits(viewer, character):
             # If this user may not edit the character's stats, leave their fields out. Keep any
             # that were submitted anyway, so that the form can show an error beside them.
@@ -75,18 +94,31 @@ class SheetForm(forms.ModelForm[Character]):
         *first, secret = self.Meta.fields
         self.names = [*first[:3], *sizes, *first[3:], *texts, secret]
         self.names += [stat.key for stat in stats]
+        own = spec.own_numbers if is_npc else []
+        self.names += [
+            *(track.own_key for track in own),
+            *["numbers_shown"] * (is_npc and spec.for_npcs),
+        ]
+        by_role = {key for role in spec.roles for key, _value in role.starts}
         initial = (
             {name: character.sheet_value(spec, name) for name in self.names}
             if character
             else {"colour": next_colour(viewer.campaign)}
+            | {stat.key: stat.start for stat in stats if stat.key not in by_role}
         )
         super().__init__(data, files, initial=initial)
+        if character and is_npc and spec.for_npcs:
+            plain = spec.numbers({s.key: {"value": character.track(s).value} for s in stats})
+            self.fields |= {track.own_key: _own_field(plain[track.key]) for track in own}
+            self.fields["numbers_shown"] = forms.BooleanField(
+                label=_("Players see these numbers"), required=False
+            )
         for track in sized:
             assert track.sizes is not None
             label = translated(track.size_label)
             self.fields[track.size_key] = choice_of(track.sizes, label, track.sizes[0])
         for stat in stats:
-            self.fields[stat.key] = _stat_field(stat)
+            self.fields[stat.key] = _stat_field(stat, stat.key in by_role and not character)
         for text in spec.texts:
             self.fields[text.key] = ProseField(
                 label=translated(text.label), required=False, widget=TextBox(2)
@@ -99,7 +131,7 @@ class SheetForm(forms.ModelForm[Character]):
 
 
 class TracksForm(forms.Form):
-    def __init__(self, data: Any, tracks: list[Track]) -> None:
+    def __init__(self, data: Any, tracks: Iterable[Track]) -> None:
         super().__init__(data)
         for track in tracks:
             label = translated(track.spec.label)
@@ -201,6 +233,7 @@ class SheetEditor:
         campaign, self.viewer = viewer.campaign, viewer
         self.is_bound = data is not None
         self.main = SheetForm(data, files, viewer, character)
+        self.role = RoleForm.of(data, viewer, character)
         self.shows_traits, self.stored = may_edit_traits(viewer, character), traits
         self.offered_colour = (data or {}).get(
             "offered_colour", "" if character else self.main.initial["colour"]
@@ -230,7 +263,8 @@ class SheetEditor:
 
     def is_valid(self) -> bool:
         traits = [self.skills, self.talents, self.knowledge] if self.traits_sent else []
-        parts = [part for part in (self.main, *traits) if part is not None]
+        role = self.role if self.role and self.role.is_bound else None
+        parts = [part for part in (self.main, role, *traits) if part is not None]
         return all([part.is_valid() for part in parts])  # noqa: C419 - every part shows its errors.
 
     def add_error(self, field: None, message: str) -> None:
@@ -247,9 +281,12 @@ class SheetEditor:
 
     def sheet(self, submit: bool) -> SheetEdit:
         fields = {name: v for name, v in answered(self.main).items() if name in self.main.names}
+        starts = self.role.starts() if self.role else {}
         for stat in self.viewer.campaign.sheet.stats:
-            if fields.get(stat.key) == "":
+            if stat.key in fields and fields[stat.key] is None:
                 del fields[stat.key]
+                fields |= {stat.key: starts[stat.key]} if stat.key in starts else {}
+        fields |= self.role.chosen() if self.role else {}
         if fields.get("colour") == self.offered_colour:
             # The user kept the suggested colour, which another character may have taken since.
             # Leave it out, so that a colour is picked afresh on saving.

@@ -34,6 +34,7 @@ _SHORT = {
     "name": 80,
     "new_npc": 80,
     "title": 120,
+    "offer": 200,
 }
 PLUMBING = ("csrfmiddlewaretoken", "key", "version", "draft_revisions", "is_sure")
 

@@ -62,6 +62,8 @@ class Campaign(models.Model):
     )
     founder = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
     rule_settings = models.JSONField(default=dict)
+    # The numbers on the sheet that the party shares, stored like a character's.
+    shared_tracks = models.JSONField(default=dict)
     skill_list = models.JSONField(default=list)
     knowledge_list = models.JSONField(default=list)
     limits = models.JSONField(default=dict)

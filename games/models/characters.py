@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from games.models.freezable import Freezable
 from games.models.routes import path_to
 from games.rules.sheet import SheetSpec
-from games.rules.tracks import Track, TrackSpec
+from games.rules.tracks import OWN, Track, TrackSpec, stored_with
 
 COLOURS = [
     ("rust", _("Rust")),
@@ -51,11 +51,16 @@ class Character(Freezable):
     gear = models.TextField(_("gear"), blank=True)
     secret = models.TextField(_("For the GM alone"), blank=True)
     # Sheet fields that the rule set defines, by key; read them with `track` and `sheet_value`.
-    # A track is a counter on the sheet, stored as a dict of "value" and, optionally, "size".
+    # A track is a counter on the sheet, stored as a dict of "value" and, maybe, "size" or "own".
     tracks = models.JSONField(default=dict)
     texts = models.JSONField(default=dict)
     # The character's saved dice rolls, as dicts of "name" and "formula".
     named_rolls = models.JSONField(_("Named rolls"), default=list)
+    # The keys of the character's role, and of the role's checks and talents that were chosen.
+    role = models.CharField(_("Role"), max_length=20, blank=True)
+    picks = models.JSONField(_("Picked"), default=list, blank=True)
+    bonuses = models.JSONField(default=list)  # What rolls have left for later ones.
+    numbers_shown = models.BooleanField(_("Players see these numbers"), default=False)
     unfilled = models.BooleanField(default=False)
     # For a ready-made hero, the copy that a player has taken.
     taken_as = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
@@ -73,18 +78,24 @@ class Character(Freezable):
         return path_to("character", self.pk)
 
     def track(self, spec: TrackSpec) -> Track:
-        stored = self.tracks.get(spec.key, {})
-        return spec.holding(stored.get("value", spec.start), stored.get("size"))
+        if spec.formula or spec.start_formula:
+            return self.campaign.sheet.numbers(self.tracks)[spec.key]
+        return spec.read(self.tracks.get(spec.key, {}), {})
 
     def tracks_with(self, *changed: Track) -> dict[str, dict[str, int]]:
-        return self.tracks | {
-            t.spec.key: {"value": t.value, "size": t.size} if t.spec.sizes else {"value": t.value}
-            for t in changed
-        }
+        return stored_with(self.tracks, changed)
+
+    @property
+    def has_secret_numbers(self) -> bool:
+        return self.is_npc and not self.numbers_shown
 
     def sheet_value(self, sheet: SheetSpec, name: str) -> Any:
-        if stat := next((spec for spec in sheet.stats if spec.key == name), None):
+        if stat := next((spec for spec in sheet.tracks if spec.key == name), None):
             return self.track(stat).value
+        if name.startswith(f"{OWN}_"):
+            return self.tracks.get(name.removeprefix(f"{OWN}_"), {}).get(OWN)
+        if name == "picks":
+            return " ".join(self.picks)
         if any(text.key == name for text in sheet.texts):
             return self.texts.get(name, "")
         sized = next((spec for spec in sheet.sized_tracks if spec.size_key == name), None)

@@ -26,3 +26,8 @@ class ProgressClock(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def number(self) -> int:
+        """The clock's id in the rules, whose moves take whole numbers of up to nine digits."""
+        return self.id.int % 999_999_999 + 1

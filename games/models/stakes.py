@@ -19,10 +19,11 @@ class Award(models.Model):
         ITEM = "item", _("an item")
         VALUE = "value", _("a value")
         TRACK = "track"
+        PICK = "pick"
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="%(class)ss")
     kind = models.CharField(max_length=10, choices=Kind)
-    # The name of the skill, item or the like that is awarded, or the key of a sheet's counter.
+    # The name of the skill, item or the like, or the key of a counter or of a role's feature.
     name = models.CharField(max_length=80)
     amount = models.PositiveIntegerField(default=1)
     text = models.TextField(blank=True)
@@ -44,6 +45,9 @@ class Award(models.Model):
             if all(track.key != self.name for track in sheet.tracks):
                 label = f"{label} ({_('no longer on the sheets')})"
             return f"{label} {sign}{self.amount}"
+        if self.kind == self.Kind.PICK:
+            label = translated(sheet.labels().get(self.name, ""))
+            return f"{sign}\N{NO-BREAK SPACE}{label}" if signed else label
         if self.kind == self.Kind.SKILL:
             return f"{self.name} {sign}{self.amount}"
         thing = f"{self.name} ({self.get_kind_display()})"

@@ -59,9 +59,7 @@ class EditingPage:
 def editing_page(viewer: Viewer, stored: Character | None, editor: SheetEditor) -> EditingPage:
     campaign, character = viewer.campaign, stored or Character()
     taken = {} if character.accepted else measure(campaign, editor.typed_traits())
-    parts = [part for part in sheet_parts(campaign) if part.fields or editor.shows_traits]
-    if character.is_npc or not editor.shows_traits:
-        parts = [part for part in parts if part.key != "stats"]
+    parts = [part for part in sheet_parts(campaign) if _is_shown(part, editor)]
     return EditingPage(
         name=character.name,
         portrait_url=character.portrait_url,
@@ -77,6 +75,16 @@ def editing_page(viewer: Viewer, stored: Character | None, editor: SheetEditor) 
     )
 
 
+def _is_shown(part: Part, editor: SheetEditor) -> bool:
+    if part.key == "role":
+        return editor.role is not None
+    if part.has_numbers and not editor.shows_traits:
+        return False
+    if part.fields or part.has_numbers:
+        return any(name in editor.main.fields for name in part.fields)
+    return editor.shows_traits
+
+
 def _section(campaign: Campaign, editor: SheetEditor, part: Part, taken: dict[str, int]) -> Section:
     most = campaign.chosen_limits
     names = LIMITS_ON.get(part.key, ()) if taken else ()
@@ -89,7 +97,7 @@ def _section(campaign: Campaign, editor: SheetEditor, part: Part, taken: dict[st
             for limit in limits
             if limit.name in _COUNTED
         ),
-        folds=part.optional and bool(taken),
+        folds=part.is_long or (part.optional and bool(taken)),
         is_open=editor.has_errors_in(part) or bool(taken.get(part.key)),
         caps=tuple(
             (gettext(limit.label), most[limit.name])

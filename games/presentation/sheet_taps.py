@@ -1,10 +1,10 @@
 from dataclasses import dataclass
 
 from games.access.viewer import Viewer
-from games.access.visibility import visible_scenes
 from games.actions.drafts import card_id
 from games.actions.scene.moves import may_make
-from games.models import Character, Scene
+from games.actions.tracks import current_scene
+from games.models import Character
 from games.presentation.links import Link, link_to
 from games.queries.snapshot import scene_snapshot
 
@@ -12,7 +12,7 @@ from games.queries.snapshot import scene_snapshot
 @dataclass(frozen=True)
 class Taps:
     scene: Link
-    stats: dict[str, str]
+    links: dict[str, str]  # By the key of the stat or the role's check that is tapped.
     others: tuple[Link, ...]
 
 
@@ -21,17 +21,16 @@ def sheet_taps(viewer: Viewer, character: Character) -> Taps | None:
     campaign = viewer.campaign
     if not (campaign.rules.rulebook and viewer.shares_secrets_of(character.player_id)):
         return None
-    there = character.presences.filter(inside=True).values("scene")
-    scenes = visible_scenes(viewer).filter(pk__in=there, status=Scene.Status.OPEN)
-    if (scene := scenes.order_by("-last_public").first()) is None:
+    if (scene := current_scene(viewer, character)) is None:
         return None
-    snapshot, stats, others = scene_snapshot(campaign, scene), {}, []
+    snapshot, links, others = scene_snapshot(campaign, scene), {}, []
+    open_to_hero = {option for option in snapshot.options if option.seat == character.pk}
     for tap in campaign.rules.sheet_taps(snapshot.play, character.pk):
-        if tap.option in snapshot.options and may_make(viewer, snapshot, tap.option):
+        if tap.option in open_to_hero and may_make(viewer, snapshot, tap.option):
             card = card_id(tap.option.kind, tap.option.seat, tap.option.target_id)
             url = f"{scene.get_absolute_url()}?newest&open={card}#now"
-            if tap.stat:
-                stats[tap.stat] = url
+            if tap.key:
+                links[tap.key] = url
             else:
                 others.append(Link(tap.label, url))
-    return Taps(link_to(scene), stats, tuple(others)) if stats or others else None
+    return Taps(link_to(scene), links, tuple(others)) if links or others else None

@@ -1,5 +1,5 @@
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -9,19 +9,22 @@ from games.access.visibility import visible_scenes
 from games.actions import characters
 from games.actions.awards import holdings_facts
 from games.actions.conditions import condition_facts
+from games.actions.roles import has_choice_left
 from games.actions.traits import Traits, measure
 from games.actions.versions import version_of
 from games.forms.sample import point_costs
 from games.models import Advance, Campaign, Character, Possession
 from games.models.labels import translated
+from games.presentation import counters
 from games.presentation.backlinks import Source, backlinks
 from games.presentation.biography import Biography, biography, scene_titles
+from games.presentation.counters import Counters
 from games.presentation.links import Link, link_to
 from games.presentation.sheet_taps import Taps, sheet_taps
 from games.queries.heroes import hero_of
 from games.queries.ready_heroes import may_pick
 from games.queries.sheet_labels import sheet_labels
-from games.rules.sheet import SheetSpec
+from games.rules.sheet import Feature, RoleSpec, SheetSpec
 from games.rules.state import Hero, Skill, Talent
 from games.rules.tracks import WORD, ConditionSpec, Track
 
@@ -64,6 +67,13 @@ class Holdings:
 
 
 @dataclass(frozen=True)
+class StatGroup:
+    label: str
+    stats: tuple[Track, ...]
+    derived: tuple[Track, ...]  # Shown beside the heading, if the group has other stats.
+
+
+@dataclass(frozen=True)
 class AdvanceAsked:
     pk: int
     what: str
@@ -77,6 +87,7 @@ class PrivatePart:
     """The part of a sheet that only the character's player and the GMs see."""
 
     secret: str
+    has_choice_left: bool
     verdict: str
     named_rolls: tuple[tuple[str, str], ...]
     may_delete: bool
@@ -104,7 +115,11 @@ class SheetPage:
     may_pick: bool
     is_taken: bool
     spec: SheetSpec
-    stats: tuple[Track, ...]
+    groups: tuple[StatGroup, ...]
+    role: RoleSpec | None
+    features: tuple[Feature, ...]
+    counters: Counters | None
+    shared: Counters | None
     taps: Taps | None
     tracks: tuple[Track, ...]
     harms: tuple[Harms, ...]
@@ -127,6 +142,10 @@ def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
     scenes = scene_titles(viewer, {condition.scene for condition in hero.conditions})
     prose = ["appearance", "biography", "gear", *(text.key for text in spec.texts)]
     passages = (Passage(labels[name], character.sheet_value(spec, name)) for name in prose)
+    has_numbers = not character.is_npc or (spec.for_npcs and (privy or character.numbers_shown))
+    # Without its numbers an NPC has no role either, which would tell what they are.
+    hero = hero if has_numbers else replace(hero, tracks={}, role="", picks=(), bonuses=())
+    own = counters.of_character(viewer, character, hero, reverse("set_tracks", args=[character.pk]))
     return SheetPage(
         id=character.pk,
         url=character.get_absolute_url(),
@@ -140,9 +159,13 @@ def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
         may_pick=character.is_ready_made and not character.taken_as_id and may_pick(viewer),
         is_taken=bool(character.taken_as_id),
         spec=spec,
-        stats=() if character.is_npc else tuple(map(character.track, spec.stats)),
+        groups=tuple(_groups(spec, hero)),
+        role=spec.role(hero.role),
+        features=tuple(spec.features_of(hero.role, hero.picks)),
+        counters=own if own.counters or own.carried else None,
+        shared=None if character.is_npc else counters.of_party(viewer, ""),
         taps=sheet_taps(viewer, character),
-        tracks=() if character.is_npc else tuple(hero.gauges),
+        tracks=tuple(track for track in hero.gauges if not track.spec.players_set),
         harms=() if character.is_npc else tuple(_harms(hero, spec, scenes)),
         skills=_rated(viewer.campaign, hero.skills),
         knowledge=tuple(character.knowledge.values_list("name", flat=True)),
@@ -153,6 +176,15 @@ def sheet_page(viewer: Viewer, character: Character) -> SheetPage:
         backlinks=backlinks(viewer, character),
         private=_private_part(viewer, character) if privy else None,
     )
+
+
+def _groups(sheet: SheetSpec, hero: Hero) -> Iterator[StatGroup]:
+    for key, label in (("", ""), *((group.key, group.label) for group in sheet.groups)):
+        stats = tuple(t for t in hero.tracks.values() if t.spec.is_stat and t.spec.group == key)
+        derived = tuple(stat for stat in stats if stat.spec.formula)
+        derived = derived if key and derived != stats else ()
+        if stats:
+            yield StatGroup(label, tuple(stat for stat in stats if stat not in derived), derived)
 
 
 def _rated(campaign: Campaign, skills: tuple[Skill, ...]) -> tuple[RatedSkill, ...]:
@@ -184,6 +216,7 @@ def _private_part(viewer: Viewer, character: Character) -> PrivatePart:
     advances = tuple(_advance_asked(viewer, advance) for advance in character.advances.all())
     return PrivatePart(
         secret=character.secret,
+        has_choice_left=character.in_play and not character.is_npc and has_choice_left(character),
         verdict=character.verdict,
         named_rolls=tuple(character.formulas.items()),
         may_delete=characters.may_delete(viewer, character) and characters.is_unused(character),

@@ -5,8 +5,8 @@ from games.rules.frozen import frozen
 from games.rules.notation.names import names_of
 from games.rules.notation.reader import Names
 from games.rules.sheet import SheetSpec
-from games.rules.state import Hero, Skill, Talent
-from games.rules.tracks import Condition
+from games.rules.state import PARTY, Hero, Skill, Talent
+from games.rules.tracks import Bonus, Condition
 
 
 def hero_of(
@@ -24,7 +24,7 @@ def hero_of(
         tuple(
             Talent(t.pk, t.name, t.text, t.cost, t.dice) for t in talents if t.character_id == pk
         ),
-        frozen({spec.key: character.track(spec) for spec in sheet.tracks}),
+        frozen(sheet.numbers(character.tracks)),
         tuple(
             Condition(specs[row.kind], row.scene_id, row.step, row.passing, row.pk)
             for row in conditions
@@ -32,7 +32,18 @@ def hero_of(
         ),
         retired=not character.in_play,
         named_rolls=frozen(character.formulas),
+        role=character.role,
+        picks=tuple(character.picks),
+        bonuses=tuple(Bonus(**bonus) for bonus in character.bonuses),
+        secret=character.has_secret_numbers,
     )
+
+
+def party_of(campaign: models.Campaign) -> Hero | None:
+    """The sheet that the party shares, if the rules have one."""
+    if (shared := campaign.sheet.shared) is None:
+        return None
+    return Hero(PARTY, tracks=frozen(shared.numbers(campaign.shared_tracks)))
 
 
 def hero_for_formulas(campaign: models.Campaign, character: models.Character) -> Hero:

@@ -56,7 +56,8 @@ def net_changes(scene: Scene, awarded: list[SheetChange]) -> list[list[Any]]:
 
     Each is [hero, field, before, after]. Conditions that have healed are left out.
     """
-    in_play = SheetChange.objects.filter(scene=scene, author=None).order_by("pk")
+    of_heroes = SheetChange.objects.filter(scene=scene, author=None, character__is_npc=False)
+    in_play = of_heroes.order_by("pk")
     if summed_up := _summaries([scene.pk]).last():
         later = in_play.filter(created__gt=summed_up.created)
         in_play = later.exclude(entry__seq__lte=summed_up.seq)

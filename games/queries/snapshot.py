@@ -8,15 +8,17 @@ from django.db.models import Model, QuerySet
 from django.utils.functional import cached_property
 
 from games import models
+from games.access.viewer import Viewer
+from games.access.visibility import visible_clocks
 from games.models import Campaign, Character, Presence, Scene
-from games.queries.heroes import hero_of
+from games.queries.heroes import hero_of, party_of
 from games.queries.memo import cached_state
 from games.queries.prepared import prepared, prepared_values
 from games.queries.roster import Roster, roster
 from games.rules import codec, engine
 from games.rules.frozen import FrozenDict, frozen
 from games.rules.moves import Option
-from games.rules.state import Hero, Play, SceneContext
+from games.rules.state import Clock, Hero, Play, SceneContext
 
 
 @prepared_values
@@ -131,8 +133,22 @@ def _read_company(campaign: Campaign, scene: Scene) -> Company:
         skill_list=tuple(campaign.skill_list),
         risk=scene.risk_kind,
         turns=campaign.turns,
+        others=frozen(_others(campaign, cast)),
+        clocks=_clocks(campaign, scene) if campaign.sheet.moves_clocks else (),
     )
     return Company(context, people, tuple(cast), tuple(asking))
+
+
+def _others(campaign: Campaign, cast: list[Character]) -> dict[int, Hero]:
+    sheet = campaign.sheet
+    npcs = (c for c in cast if c.is_npc and sheet.for_npcs and not c.hidden)
+    others = (party_of(campaign), *(hero_of(npc, sheet, ()) for npc in npcs))
+    return {each.id: each for each in others if each}
+
+
+def _clocks(campaign: Campaign, scene: Scene) -> tuple[Clock, ...]:
+    rows = visible_clocks(Viewer(campaign, is_gm=True), scene)
+    return tuple(Clock(c.number, c.name, c.size, c.filled, c.secret) for c in rows)
 
 
 def _heroes(

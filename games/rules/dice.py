@@ -49,6 +49,7 @@ class Throw:
     shift: int = 0
     # The roll's target: the number to reach or, if rolling under, not to exceed.
     against: int | None = None
+    exploded: tuple[int, ...] = ()  # The places of the dice that earned another die.
 
 
 def count_hits(

@@ -18,7 +18,7 @@ from games.rules.state import GM, Owed, Play, Posting, Settings, Turns
 
 _HERO_KEYS = {
     *("hero", "heroes", "rivals", "allies", "npcs"),
-    *("starter", "seats", "left_out", "current"),
+    *("starter", "seats", "left_out", "current", "queue"),
 }
 # JSON keys whose value is a list of rows, each of which starts with a hero's id.
 _LISTS_BY_HERO = {"changes", "was", "now"}

@@ -26,16 +26,20 @@ class Page:
     draft: Book | None = None
     # Errors by field name. The key "" is for the whole form.
     faults: Mapping[str, Phrase] = field(default_factory=dict)
+    anchor: str = ""  # The place on the page of contents to return to, once this is saved.
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """A character's stored values, including any that the current rules no longer define."""
+    """A sheet's stored values, including any that the current rules no longer define."""
 
     name: str
-    numbers: Mapping[str, int]
+    tracks: Mapping[str, Mapping[str, int]]
     texts: Mapping[str, str]
     formulas: Mapping[str, str]
+    role: str = ""
+    picks: Sequence[str] = ()
+    is_shared: bool = False
 
 
 class StartingPoint(Protocol):
@@ -53,6 +57,10 @@ class Rulebook(ABC):
     @abstractmethod
     def starter(self, translate: Translate, key: str = "") -> Book:
         """The editable rules of this starting point, or else of the first."""
+
+    @abstractmethod
+    def settings_for(self, book: Book) -> dict[str, Any]:
+        """The other settings that come with a starting point, if `book` is one as it stands."""
 
     @abstractmethod
     def page(self, book: Book, part: str, typed: Typed | None, translate: Translate) -> Page | None:

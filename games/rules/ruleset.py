@@ -85,8 +85,8 @@ class OrdersPreset:
 class SheetTap:
     option: Option
     label: str
-    # The stat on a character's sheet that links to this move. If empty, a button does.
-    stat: str = ""
+    # The stat or feature on a character's sheet that links to this move. If none, a button does.
+    key: str = ""
 
 
 @dataclass(frozen=True)
@@ -128,6 +128,8 @@ class RuleSet:
     lines: Mapping[str, str] = {}
     # The kinds of event in which a hero is harmed. Summaries, such as recaps, always show them.
     harms: frozenset[str] = frozenset()
+    # The kinds of event that say what else came of a roll. A folded step block still shows them.
+    consequences: frozenset[str] = frozenset()
     momentous_rolls: frozenset[str] = frozenset()
     # Inbox messages, by kind, for when a hero is cured or a sheet's counter is set or refilled.
     news: Mapping[str, str] = {}

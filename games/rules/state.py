@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from games.rules.moves import BY_ABSENCE, BY_DEADLINE
 from games.rules.names import same_name
-from games.rules.tracks import Condition, ConditionSpec, Track
+from games.rules.tracks import Bonus, Condition, ConditionSpec, Track
 
 if TYPE_CHECKING:
     from games.rules.turn import Turn
 
 GM = 0
 """The GM's seat. Every other seat is a hero's id."""
+PARTY = 0
+"""The id of the sheet that the whole party shares."""
 
 FIRST_RISK = 1
 # The ways in which a scene takes turns to post.
@@ -51,6 +53,10 @@ class Hero:
     named_rolls: Mapping[str, str] = field(default_factory=dict)
     player: int = 0  # The same for all the heroes of one player; 0 if unknown.
     muted: bool = False  # The player may make moves, but may not write.
+    role: str = ""
+    picks: tuple[str, ...] = ()
+    bonuses: tuple[Bonus, ...] = ()
+    secret: bool = False  # An NPC whose numbers only the GMs may learn.
 
     @property
     def may_write(self) -> bool:
@@ -193,6 +199,8 @@ class Conflict:
     held: bool = False  # The GM wants to read this step's declarations, so it does not lock itself.
     risk: int = FIRST_RISK
     round: int = 0
+    # In a locked round that resolves in an order, the heroes and NPCs who have yet to act.
+    queue: tuple[int, ...] = ()
 
     @property
     def number(self) -> int:
@@ -321,6 +329,15 @@ class Undo:
 
 
 @dataclass(frozen=True)
+class Clock:
+    id: int
+    name: str
+    size: int
+    filled: int
+    secret: bool = False
+
+
+@dataclass(frozen=True)
 class SceneContext:
     """Facts about a scene that the rules need but do not store. They are loaded for each move."""
 
@@ -336,6 +353,9 @@ class SceneContext:
     skill_list: tuple[str, ...] = ()
     risk: int = FIRST_RISK
     turns: str = GM_FIRST  # The campaign's usual way of taking turns.
+    # The sheets that have numbers but no seat: those of the NPCs who have appeared, and `PARTY`.
+    others: Mapping[int, Hero] = field(default_factory=dict)
+    clocks: tuple[Clock, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -362,6 +382,13 @@ class Play:
     @property
     def heroes(self) -> Mapping[int, Hero]:
         return self.context.heroes
+
+    @property
+    def npcs(self) -> list[int]:
+        return [pk for pk in self.context.others if pk != PARTY]
+
+    def sheet(self, pk: int) -> Hero | None:
+        return self.heroes.get(pk) or self.context.others.get(pk)
 
     @property
     def able(self) -> tuple[int, ...]:

@@ -25,7 +25,8 @@ class Turn:
         self._shown_under = 0
 
     def hero(self, hero: int) -> Hero:
-        return self.play.heroes[hero]
+        """A hero, or else one of the sheets that have no seat."""
+        return self.play.heroes.get(hero) or self.play.context.others[hero]
 
     def set(self, **changes: Any) -> None:
         self.play = replace(self.play, **changes)
@@ -43,8 +44,11 @@ class Turn:
         )
 
     def set_hero(self, hero: int, **changes: Any) -> None:
-        heroes = {**self.play.heroes, hero: replace(self.hero(hero), **changes)}
-        self.set(context=replace(self.play.context, heroes=heroes))
+        context, changed = self.play.context, {hero: replace(self.hero(hero), **changes)}
+        if hero in context.heroes:
+            self.set(context=replace(context, heroes={**context.heroes, **changed}))
+        else:
+            self.set(context=replace(context, others={**context.others, **changed}))
 
     def add_to_track(self, hero: int, key: str, amount: int) -> None:
         tracks = self.hero(hero).tracks
@@ -79,6 +83,10 @@ class Turn:
     def stand_alone(self) -> None:
         """Take the latest event out of its step block, so that it is never folded away."""
         self.events[-1] = replace(self.events[-1], shown_under=0)
+
+    def conceal(self) -> None:
+        """Keep the latest event for the GMs, and for its hero's player."""
+        self.events[-1] = replace(self.events[-1], private=True)
 
     def tell(self, heroes: Iterable[int]) -> None:
         self.events[-1] = replace(self.events[-1], concerns=tuple(heroes))

@@ -50,6 +50,8 @@ class Wording:
             "status": dict(Character.Status.choices),
             "colour": dict(COLOURS),
             "hidden": yes_no,
+            "numbers_shown": yes_no,
+            "role": self.labels,
             **{spec.key: yes_no for spec in campaign.sheet.conditions if spec.disabling},
         }
 
@@ -60,6 +62,12 @@ class Wording:
         label = self.labels[field]
         if field in Possession.Kind.values:
             return [Difference(before or after, "", "", label, "+" if after else "−")]
+        if field == "picks":
+            old, new = set(before.split()), set(after.split())
+            changed = (key for key in sorted(old ^ new) if key in self.labels)
+            return [
+                Difference(self.labels[k], "", "", label, "−" if k in old else "+") for k in changed
+            ]
         if field in _ROWS:
             return list(_of_rows(field, label, before, after))
         words = self._choices.get(field, {})

@@ -100,7 +100,7 @@ def absolute(request: HttpRequest, location: str) -> str:
 _TABS = {
     "scenes": "campaign scenes contents new_scene edit_scene close_scene new_clock edit_clock",
     "cast": """cast character character_story new_character edit_character grant ask_for_advance
-        named_rolls""",
+        named_rolls shared_sheet""",
     "world": """world place new_place edit_place page new_page edit_page page_history follow_link
         map new_map edit_map new_pin edit_pin handout new_handout edit_handout give_handout""",
     "clues": "board clues new_clue edit_clue new_note edit_note",

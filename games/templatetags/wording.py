@@ -48,6 +48,8 @@ SCENE_LINES = {
     "clock_filled": _("The clock “%(clock)s” is full."),
     "clock_changed": _("A clock is changed: “%(clock)s”, %(filled)s of %(size)s."),
     "clock_removed": _("The clock “%(clock)s” is put away."),
+    "track_set": _("%(hero)s: %(track)s %(before)s → %(after)s."),
+    "shared_set": _("%(sheet)s: %(track)s %(before)s → %(after)s."),
     "nudged": _("A nudge from the GM: the scene is waiting for you."),
     "report_upheld": _("The post that you reported has been hidden."),
     "report_dismissed": _("The post that you reported stays."),
@@ -112,6 +114,10 @@ def event_line(
     safe["hero"] = format_html("<b>{}</b>", hero.name if hero else gettext("The GM"))
     line = rules.lines.get(name) or frame.LINES.get(name) or SCENE_LINES[name]
     worded = escape(gettext(line)) % safe
+    if data.get("target") in characters:
+        worded += escape(f" → {characters[data['target']].name}")
+    if data.get("working"):
+        worded += escape(f" ({data['working']})")
     if "risk" in data:
         worded += " · " + escape(gettext("at risk: %(risk)s")) % safe
     return mark_safe(worded)

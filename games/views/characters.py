@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from games.access import fetch
 from games.access.viewer import Viewer
-from games.actions import characters, conditions, ready_heroes
+from games.actions import characters, ready_heroes, tracks
 from games.actions.versions import Stale, version_of
 from games.forms import sent
 from games.forms.characters import TracksForm
@@ -48,8 +48,7 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _tracks_form(viewer: Viewer, character: Character, data: Any = None) -> TracksForm:
-    specs = conditions.tracks_open_to(viewer, character)
-    return TracksForm(data, [character.track(spec) for spec in specs])
+    return TracksForm(data, map(character.track, tracks.tracks_open_to(viewer, character)))
 
 
 def _show(
@@ -61,7 +60,7 @@ def _show(
     tracks_version: str | None = None,
 ) -> HttpResponse:
     if tracks_version is None:
-        tracks_version = version_of(conditions.tracks_facts(character))
+        tracks_version = version_of(tracks.tracks_facts(character))
     context = {
         "viewer": viewer,
         "sheet": sheet_page(viewer, character),
@@ -82,7 +81,7 @@ def set_tracks(request: Request, pk: int) -> HttpResponse:
     if not form.is_valid():
         return _show(request, viewer, character, "", form, version)
     try:
-        url = submit_action(request, viewer, conditions.set_tracks, character, form.values())
+        url = submit_action(request, viewer, tracks.set_tracks, character, form.values())
     except Refusal as refusal:
         version = refusal.version if isinstance(refusal, Stale) else version
         return _show(request, *fetch.character(request.user, pk), wording(refusal), form, version)

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.http import Http404, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
@@ -47,7 +48,7 @@ def _refused(refusal: Refusal) -> dict[str, Any]:
 def _show(request: Request, viewer: Viewer, part: str, page: Page, **more: Any) -> HttpResponse:
     context = {
         "viewer": viewer,
-        "part": part,
+        "preview": reverse("preview_rules", args=[viewer.campaign.pk, part]) if part else "",
         "view": page.view,
         "faults": page.faults,
         "version": version_to_show(request, rulebook.facts_of(page.rests_on)),

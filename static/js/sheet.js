@@ -1,4 +1,4 @@
-// A sheet's form: counts what it takes of each limit, and offers skills.
+// A sheet's form: counts what it takes of each limit, offers skills, and fills in a role's stats.
 
 const form = document.querySelector(".sheet-editor");
 const section = (part) => form.querySelector(`[data-part=${part}]`);
@@ -45,6 +45,16 @@ suggestions?.addEventListener("click", ({ target }) => {
   empty.closest(".row").querySelector("select").focus({ preventScroll: true });
   empty.dispatchEvent(new Event("input", { bubbles: true }));
 });
+
+function fillStats(role, overwrite) {
+  for (const [name, value] of Object.entries(JSON.parse(role?.dataset.starts ?? "{}"))) {
+    const field = form.elements[name];
+    if (field && (overwrite || !field.value)) field.value = value;
+  }
+}
+
+form.addEventListener("change", ({ target }) => target.name === "role" && fillStats(target, true));
+fillStats(form.querySelector("[name=role]:checked"), false);
 
 for (const type of ["input", "refreshed"]) form.addEventListener(type, count);
 addEventListener("pageshow", count);

@@ -1,8 +1,9 @@
 """Homebrew's rules without a campaign."""
 
 from games.rules.homebrew.definition import Definition, from_book
-from games.rules.homebrew.editor import Editor
+from games.rules.homebrew.editor.pages import Editor
 from games.rules.homebrew.presets import PRESETS
+from games.rules.homebrew.sheets import sheet_of
 from games.rules.plain import plain
 from games.rules.state import Hero
 from tests.rules.game import Game
@@ -16,7 +17,7 @@ def preset_file(key):
 def with_stress(key="highest_die"):
     """Its worst outcome adds 2 stress."""
     data = preset_file(key) | {"tracks": [{"name": "Stress", "size": 3, "refills": "scene"}]}
-    data["checks"][0]["outcomes"][0] |= {"track": "Stress", "change": 2}
+    data["checks"][0]["outcomes"][0] |= {"effects": [{"track": "Stress", "by": "2"}]}
     return data
 
 
@@ -29,7 +30,7 @@ def homebrew_game(data=None, heroes=2, asking=True, **context):
     definition = defined(data or with_stress())
 
     def hero(pk):
-        specs = definition.sheet.tracks
+        specs = sheet_of(definition).tracks
         return Hero(pk, tracks={s.key: s.holding(pk - 1 if s.is_stat else 0) for s in specs})
 
     settings = {"rulebook": plain(definition), "asking": asking}

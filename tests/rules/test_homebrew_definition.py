@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.models.labels import said
-from games.rules.homebrew import files, summary
+from games.rules.homebrew import summary
+from games.rules.homebrew.editor import files
 from games.rules.homebrew.presets import PRESETS
 from games.rules.refusal import Refusal
 from tests.rules.homebrew import defined, preset_file, with_stress

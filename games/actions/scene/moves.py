@@ -93,6 +93,8 @@ def make_move(change: Change, scene: Scene, move: Move, extras: Extras = Extras(
         move = replace(move, not_next=posts.not_awaited(change.viewer, snapshot))
     elif isinstance(move, Start):
         move = _with_npcs(change, scene, snapshot, move)
+        # An NPC who has just come out of hiding has a sheet in the scene from now on.
+        snapshot = scene_snapshot(change.campaign, scene)
     if change.viewer.member and change.viewer.member.muted:
         # A muted player can still move, so that nobody waits for them, but cannot publish text.
         if _has_words(move):

@@ -2,15 +2,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
+from games.access.viewer import Viewer
+from games.access.visibility import visible_clocks
 from games.actions import dice, news, waits
 from games.actions.change import Change
 from games.actions.scene import episodes, timeline
 from games.models import Character, Condition, Entry, Presence, Scene, SheetChange
+from games.queries.roster import roster
 from games.queries.snapshot import SceneSnapshot, scene_snapshot
 from games.rules import codec, engine
 from games.rules.frame.steps import CONFLICT_OVER
 from games.rules.moves import Event
-from games.rules.state import Hero, Play, SceneContext
+from games.rules.plain import plain
+from games.rules.state import PARTY, Clock, Hero, Play, SceneContext
+from games.rules.tracks import Track, stored_with
 
 
 def commit(
@@ -30,13 +35,17 @@ def commit(
         events = events + more
     affected = _save_engagement(change, scene, before.play, play)
     recorded: list[SheetChange] = []
-    for seat, hero in {**play.heroes, **leavers}.items():
-        if hero != before.play.heroes[seat]:
-            change.mark_state_changed()
-            character = before.roster.characters[seat]
-            recorded += _save_hero(scene, character, before.play.heroes[seat], hero)
-            change.update_sheet_pages(seat)
+    for seat, hero in {**play.heroes, **leavers, **play.context.others}.items():
+        if (was := before.play.sheet(seat)) is None or hero == was:
+            continue
+        change.mark_state_changed()
+        if seat == PARTY:
+            save_shared(change, (t for key, t in hero.tracks.items() if t != was.tracks[key]))
+        else:
+            recorded += _save_hero(scene, before.roster.characters[seat], was, hero)
+            change.update_sheet_pages(seat, before.roster.gm_ids if hero.secret else None)
             affected.add(seat)
+    _save_clocks(change, scene, set(play.context.clocks) - set(before.play.context.clocks))
     store(scene, play)
     latest = _add_events(change, scene, before, events)
     for row in recorded:
@@ -46,8 +55,28 @@ def commit(
     for step_id in ended - {event.shown_under for event in events}:
         timeline.resend_step_block(change, scene, step_id)
     waits.sync_moves(change, scene, play, before.roster)
-    if affected:
+    if play.sheet(PARTY) != before.play.sheet(PARTY):
+        catch_up_scenes(change, but=scene)
+    elif affected:
         catch_up_scenes(change, affected, but=scene)
+
+
+def save_shared(change: Change, moved: Iterable[Track]) -> None:
+    campaign = change.campaign
+    campaign.shared_tracks = stored_with(campaign.shared_tracks, moved)
+    campaign.save(update_fields=["shared_tracks"])
+    change.update_world()
+
+
+def _save_clocks(change: Change, scene: Scene, moved: set[Clock]) -> None:
+    filled = {clock.id: clock.filled for clock in moved}
+    for row in visible_clocks(Viewer(change.campaign, is_gm=True), scene) if moved else ():
+        if row.number in filled:
+            change.mark_state_changed()
+            row.filled = filled[row.number]
+            row.save(update_fields=["filled"])
+            only = roster(change.campaign).gm_ids if row.secret else None
+            change.update_pages(scene if row.scene_id else None, only)
 
 
 def store(scene: Scene, play: Play) -> None:
@@ -149,7 +178,7 @@ def _save_hero(scene: Scene, character: Character, old: Hero, new: Hero) -> list
     """Saves a hero's counters and conditions. Returns unsaved rows for the sheet's history."""
     moved = [track for key, track in new.tracks.items() if track != old.tracks[key]]
     Character.objects.filter(pk=new.id).update(
-        tracks=character.tracks_with(*moved), status=_status(new)
+        tracks=character.tracks_with(*moved), bonuses=plain(new.bonuses), status=_status(new)
     )
     ended = {c.id for c in old.conditions} - {c.id for c in new.conditions}
     if ended:

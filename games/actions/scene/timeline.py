@@ -106,11 +106,12 @@ def add_rule_event(
 
 
 def _with_dice(
-    sides: int, faces: list[int], marks: list[str], shift: int, **fields: Any
+    sides: int, faces: list[int], marks: list[str], shift: int, exploded: list[int], **fields: Any
 ) -> dict[str, Any]:
     dice = [
         {"sides": sides, "face": face, "shown": str(face + shift), "mark": mark}
-        for face, mark in zip(faces, marks, strict=True)
+        | ({"exploded": True} if place in exploded else {})
+        for place, (face, mark) in enumerate(zip(faces, marks, strict=True))
     ]
     return {**fields, "dice": dice}
 

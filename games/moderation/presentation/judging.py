@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 
+from games.actions.roles import role_facts
 from games.models import Character, Report, Revision
 from games.presentation.resent import Resent, resent
 from games.presentation.sheets import Passage
@@ -20,8 +21,11 @@ def sheet_to_judge(character: Character) -> SheetToJudge:
         every = (Passage(labels[name], character.sheet_value(spec, name)) for name in names)
         return [passage for passage in every if passage.text != ""]
 
+    chosen = role_facts(character, labels) if spec.roles else {}
+    role = (Passage(str(fact.label), str(fact.text)) for fact in chosen.values())
+    prose = filled("appearance", "biography", "gear", *(t.key for t in spec.texts), "secret")
     return SheetToJudge(
-        filled("appearance", "biography", "gear", *(text.key for text in spec.texts), "secret"),
+        [*(passage for passage in role if passage.text), *prose],
         filled(*(t.size_key for t in spec.sized_tracks), *(stat.key for stat in spec.stats)),
         resent(character),
     )

@@ -9,6 +9,7 @@ from games.access.viewer import Viewer
 from games.access.visibility import reader_tag
 from games.actions.scene.posts import may_post
 from games.models import Campaign, Scene
+from games.presentation import counters
 from games.presentation.contents import follow_button
 from games.presentation.notices import notices
 from games.presentation.scene import controls, situation, steps
@@ -27,7 +28,7 @@ Regions = dict[str, Region]
 
 def panel_ids() -> list[str]:
     plugged = (each.id for each in hooks.panel_regions)
-    of_scene = ("notices", "odds", "moves", "awaited", "reminders", "situation")
+    of_scene = ("notices", "odds", "moves", "counters", "awaited", "reminders", "situation")
     return [*of_scene, *plugged, "seats", "backstage", "direction"]
 
 
@@ -83,6 +84,7 @@ def own_regions(viewer: Viewer, scene: Scene) -> Regions:
         ),
         cached("moves", lambda: in_parts(usual()), revision),
         cached_region("next", campaign, (scene.pk, reader, follow), bar, revision),
+        cached("counters", lambda: counters.in_scene(subject, scene, snapshot)),
         cached("backstage", lambda: controls.backstage(subject, scene, snapshot), revision),
         cached("direction", lambda: controls.direction(subject, scene)),
         *(cached(r.id, partial(r.present, subject, scene)) for r in hooks.panel_regions),

@@ -19,6 +19,7 @@ from games.queries.snapshot import SceneSnapshot
 from games.rules.frame import posting
 from games.rules.ruleset import RuleSet
 from games.rules.state import Conflict, Hero, Part
+from games.rules.tracks import Track
 from games.templatetags.wording import wait_label
 
 
@@ -85,7 +86,7 @@ def public_conflict(snapshot: SceneSnapshot) -> Conflict | None:
 
 def named_in_play(snapshot: SceneSnapshot, also: Iterable[Character] = ()) -> dict[int, Person]:
     play, characters = snapshot.play, snapshot.roster.characters
-    named = [*play.heroes, *(debt.hero for debt in play.debts), *(c.pk for c in also)]
+    named = [*play.heroes, *play.npcs, *(debt.hero for debt in play.debts), *(c.pk for c in also)]
     if play.conflict:
         named += [*play.conflict.npcs, *(part.hero for part in play.conflict.parts)]
     return {pk: person(characters[pk], portrait=False) for pk in named if pk in characters}
@@ -137,6 +138,7 @@ def shared_odds(campaign: Campaign, snapshot: SceneSnapshot) -> Odds | None:
 class Seat:
     character: Person
     hero: Hero | None
+    gauges: tuple[Track, ...]  # An NPC's counters, once the GM has shown them.
     awaited: bool
     skill: str  # The skill that the hero has declared for this step.
     ready: bool
@@ -156,9 +158,15 @@ def cast(campaign: Campaign, snapshot: SceneSnapshot, table_token: str = "") -> 
 
     def seat(character: Character) -> Seat:
         part = conflict.part(character.pk) if conflict else None
+        hero, npc = (
+            snapshot.play.heroes.get(character.pk),
+            snapshot.play.context.others.get(character.pk),
+        )
         return Seat(
             character=person(character, table_token=table_token),
-            hero=snapshot.play.heroes.get(character.pk),
+            # A seat shows no stats, and a sheet can have a hundred.
+            hero=hero and replace(hero, tracks={track.spec.key: track for track in hero.gauges}),
+            gauges=tuple(npc.gauges) if npc and not npc.secret else (),
             awaited=character.pk in awaited,
             skill=part.skill if part and part.declared else "",
             ready=bool(conflict and part and part.ready and not conflict.locked),

@@ -149,6 +149,8 @@ def _weight(rules: RuleSet, record: Record) -> str:
         return "throw"
     if record.event in rules.harms:
         return "harm"
+    if record.event in rules.consequences:
+        return "consequence"
     if record.event in _STOPS:
         return "stop"
     if record.event in _ROUTINE:
@@ -180,11 +182,14 @@ def _block(
     campaign: Campaign, step_id: int, records: Sequence[Record], heroes: Iterable[int] = ()
 ) -> StepBlock:
     rules, characters = campaign.rules, roster(campaign).characters
-    shown = [pk for pk in dict.fromkeys([*(r.hero for r in records), *heroes]) if pk in characters]
+    apart = rules.harms | rules.consequences
+    # Someone whom a roll only befell gets no row.
+    doers = (r.hero for r in records if r.event not in apart or not rules.consequences)
+    shown = [pk for pk in dict.fromkeys([*doers, *heroes]) if pk in characters]
     phases = _phases(rules, records)
 
     def in_a_row(record: Record) -> bool:
-        return record.hero in shown and record.event not in rules.harms
+        return record.hero in shown and record.event not in apart
 
     def row(hero: int) -> Row:
         own = [record for record in records if record.hero == hero and in_a_row(record)]
@@ -236,7 +241,7 @@ def finished_block(campaign: Campaign, step_id: int, records: Sequence[Record]) 
         score = _("score %(score)s") % end.data
         result = _step_result(campaign, end, records)
         return replace(block, result=result, tone=_RESULTS[end.event], remark=score)
-    if _latest(records, ROUND_END):
+    if _latest(records, ROUND_END, *campaign.rules.consequences):
         return block
     if roll := next((record for record in records if record.verdict), None):
         if roll.outcome:

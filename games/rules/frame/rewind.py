@@ -1,10 +1,11 @@
+from collections.abc import Iterable
 from dataclasses import replace
 
 from games.rules.frame import steps
 from games.rules.frame.ruleset import with_conflicts
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
-from games.rules.state import Conflict, Play
+from games.rules.state import PARTY, Conflict, Cost, Play
 from games.rules.translatable import _
 from games.rules.turn import Turn
 
@@ -14,6 +15,14 @@ def strike_out(turn: Turn, kind: str, step_id: int, reason: str, hero: int = 0) 
         raise Refusal("text_missing", _("Give the table a reason for the rewind."))
     turn.set(debts=tuple(debt for debt in turn.play.debts if debt.step_id != step_id))
     turn.emit(kind, hero, strikes=step_id, text=reason)
+
+
+def require_payers(play: Play, costs: Iterable[Cost]) -> None:
+    if any(cost.hero != PARTY and not play.sheet(cost.hero) for cost in costs):
+        raise Refusal(
+            "absent",
+            _("That step cost someone who has since left. Bring them back into the scene first."),
+        )
 
 
 def called_off_by_rewind(play: Play) -> Conflict | None:
@@ -33,14 +42,7 @@ class Rewind(Move):
         parts = tuple(part for part in undo.conflict.parts if part.hero in turn.play.heroes)
         if any(turn.hero(part.hero).busy for part in parts):
             raise Refusal("busy", _("A character can be in only one conflict at a time."))
-        if any(cost.hero not in turn.play.heroes for cost in undo.costs):
-            raise Refusal(
-                "absent",
-                _(
-                    "That step cost someone who has since left. Bring them back into the scene "
-                    "first."
-                ),
-            )
+        require_payers(turn.play, undo.costs)
         if called_off_by_rewind(turn.play):
             steps.end_conflict(turn, None)
         strike_out(turn, "rewound", step, self.reason)
@@ -54,7 +56,8 @@ class Rewind(Move):
                 replace(b, step_id=fresh) if b.step_id == step else b for b in turn.play.boosts
             )
         )
-        for cost in undo.costs:
+        # Latest first, as a track stops at its ends, and so the order of its changes matters.
+        for cost in reversed(undo.costs):
             turn.refund(cost, fresh)
         for hero in turn.play.heroes.values():
             taken = [c for c in hero.conditions if (c.scene, c.step) == (scene, step)]

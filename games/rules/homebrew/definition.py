@@ -3,25 +3,23 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from hashlib import blake2b
 from typing import TypeVar
 
-from games.rules.dice import COUNT, HIGHEST, SUM
+from games.rules.frozen import FrozenDict
+from games.rules.homebrew.checks import ANY_DERIVED, ANY_STAT, Check
 from games.rules.plain import reader
 from games.rules.rulebook import RULEBOOK, Book
-from games.rules.sheet import SheetSpec, TextSpec
-from games.rules.state import Settings
-from games.rules.tracks import TrackSpec
-from games.rules.translatable import Verbatim
+from games.rules.state import Hero, Settings
 
-NO_STAT, ANY_STAT = 0, -1
-FUDGE = "dF"
 NEVER, EACH_SCENE, EACH_CHAPTER = "never", "scene", "chapter"
+SHARED = -1  # The `group` of the stats and tracks that are on the shared sheet.
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A stat, track or text field on every sheet. Removal only flags it, so its values survive."""
+    """A named part of the rules. Removal only flags it, so what sheets store for it survives."""
 
     id: int
     name: str
@@ -36,11 +34,9 @@ class Entry:
 class Stat(Entry):
     low: int = 0
     high: int = 0
-
-    @property
-    def spec(self) -> TrackSpec:
-        values, start = range(self.low, self.high + 1), max(self.low, min(0, self.high))
-        return TrackSpec(self.key, Verbatim(self.name), values, start, is_stat=True)
+    usual: int | None = None
+    formula: str = ""
+    group: int = 0
 
 
 @dataclass(frozen=True)
@@ -48,19 +44,9 @@ class Track(Entry):
     size: int = 1
     starts: str = "empty"
     refills: str = NEVER
-
-    @property
-    def spec(self) -> TrackSpec:
-        return TrackSpec(
-            self.key,
-            Verbatim(self.name),
-            range(self.size + 1),
-            start=self.size if self.starts == "full" else 0,
-            shows_size=True,
-            refills=self.refills == EACH_CHAPTER,
-            counts_up=self.starts != "full",
-            players_set=True,
-        )
+    size_formula: str = ""
+    start_formula: str = ""
+    group: int = 0
 
 
 @dataclass(frozen=True)
@@ -69,50 +55,28 @@ class Field(Entry):
 
 
 @dataclass(frozen=True)
-class Outcome:
-    name: str
-    low: int | None = None
-    high: int | None = None
-    tone: str = "success"
-    narrator: str = "gm"
-    text: str = ""
-    track: int = 0
-    change: int = 0
+class Group(Entry):
+    pass
 
 
 @dataclass(frozen=True)
-class Check:
-    id: int
-    name: str
-    outcomes: tuple[Outcome, ...]  # A check's outcomes, sorted from lowest result to highest.
+class Start:
+    stat: int
+    value: int
+
+
+@dataclass(frozen=True)
+class Role(Entry):
     text: str = ""
-    reading: str = SUM
-    dice: int = 2
-    die: str = "d6"
-    stat: int = ANY_STAT
-    hit: int = 5  # The lowest face that is a hit, in a check that counts hits.
-    # If true and only the highest die counts, two top faces score one more: two sixes give 7.
-    critical: bool = False
-    difficulty: int | None = None
-    advantage: bool = False
-    modifier: bool = False
+    picks: int = 0
+    starts: tuple[Start, ...] = ()
 
-    @property
-    def sides(self) -> int:
-        return 3 if self.die == FUDGE else int(self.die[1:])
 
-    @property
-    def is_pool(self) -> bool:
-        """Whether the stat, advantage and modifier add dice, rather than adding to the result."""
-        return self.reading in (HIGHEST, COUNT)
-
-    def takes(self, stat: int) -> bool:
-        return self.stat in (ANY_STAT, stat)
-
-    def outcome_of(self, result: int) -> Outcome:
-        """The outcome for a result. One beyond all the ranges gets the first or last outcome."""
-        within = (o for o in self.outcomes if o.high is None or result <= o.high)
-        return next(within, self.outcomes[-1])
+@dataclass(frozen=True)
+class Talent(Entry):
+    text: str = ""
+    optional: bool = False
+    role: int = 0
 
 
 Row = TypeVar("Row", bound=Entry)
@@ -130,37 +94,67 @@ class Definition:
     tracks: tuple[Track, ...] = ()
     fields: tuple[Field, ...] = ()
     checks: tuple[Check, ...] = ()
-    serial: int = 0  # The last id given to a stat, track, field or check. No id is ever reused.
+    serial: int = 0  # The last id given to any part of the rules. No id is ever reused.
     preset: str = ""  # The key of the ready-made rules in use; cleared once the GM edits them.
+    groups: tuple[Group, ...] = ()
+    roles: tuple[Role, ...] = ()
+    talents: tuple[Talent, ...] = ()
+    shared: str = ""  # The shared sheet's name.
+    initiative: str = ""  # A formula. The higher that it comes out, the sooner one acts in a round.
+    # Removed checks. One that is added again gets its id back, and so do the heroes who picked it.
+    former_checks: tuple[Entry, ...] = ()
 
     @property
     def entries(self) -> tuple[Entry, ...]:
-        return (*self.stats, *self.tracks, *self.fields)
+        """What has a name that formulas and checks can use, or that stands beside those."""
+        return (*self.stats, *self.tracks, *self.fields, *self.groups)
 
-    @property
-    def sheet(self) -> SheetSpec:
-        lists: tuple[tuple[Stat | Track, ...], ...] = (self.stats, self.tracks)
-        return SheetSpec(
-            tracks=tuple(row.spec for rows in lists for row in in_use(rows)),
-            texts=tuple(TextSpec(field.key, Verbatim(field.name)) for field in in_use(self.fields)),
-            stats_hint=Verbatim(self.advice),
-            former=tuple(row.spec for rows in lists for row in rows if row.removed),
-        )
+    @cached_property
+    def by_id(self) -> dict[int, Entry]:
+        return {entry.id: entry for entry in (*self.entries, *self.roles, *self.talents)}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Differs once any check has changed."""
+        return blake2b(ascii(self.checks).encode(), digest_size=8).hexdigest()
+
+    def name_of(self, entry_id: int) -> str:
+        return self.by_id[entry_id].name if entry_id in self.by_id else ""
 
     def check(self, check_id: int) -> Check | None:
         return next((check for check in self.checks if check.id == check_id), None)
 
-    def track(self, track_id: int) -> Track | None:
-        return next((track for track in in_use(self.tracks) if track.id == track_id), None)
+    def number(self, entry_id: int) -> Stat | Track | None:
+        entry = self.by_id.get(entry_id)
+        return entry if isinstance(entry, Stat | Track) and not entry.removed else None
 
-    def stats_for(self, check: Check) -> list[Stat]:
-        return [stat for stat in in_use(self.stats) if check.takes(stat.id)]
+    def offered(self, selector: int) -> list[Stat | Track]:
+        """The numbers among which a check's `stat` or `second` lets its roller choose."""
+        if selector in (ANY_STAT, ANY_DERIVED):
+            own = (stat for stat in in_use(self.stats) if stat.group != SHARED)
+            return [stat for stat in own if bool(stat.formula) == (selector == ANY_DERIVED)]
+        if number := self.number(selector):
+            return [number]
+        members = [stat for stat in in_use(self.stats) if selector and stat.group == selector]
+        return [stat for stat in members if not stat.formula] or list(members)
 
-    def rollable_stats(self) -> list[Stat]:
-        return [stat for stat in in_use(self.stats) if self.check_for(stat.id)]
+    def checks_of(self, hero: Hero | None) -> list[Check]:
+        """The checks that a character can roll; for None, those that anyone might."""
+        if hero is None:
+            return list(self.checks)
+        roles = (0, *(role.id for role in in_use(self.roles) if role.key == hero.role))
+        return [c for c in self.checks if (c.key in hero.picks if c.optional else c.role in roles)]
 
-    def check_for(self, stat: int) -> Check | None:
-        return next((check for check in self.checks if stat and check.takes(stat)), None)
+    @cached_property
+    def _rolled_by(self) -> dict[int, list[int]]:
+        return {check.id: [n.id for n in self.offered(check.stat)] for check in self.checks}
+
+    def first_checks(self, hero: Hero | None) -> dict[int, Check]:
+        """For each stat or track that a character can roll, the first of their checks that does."""
+        found: dict[int, Check] = {}
+        for check in self.checks_of(hero):
+            found = dict.fromkeys(self._rolled_by[check.id], check) | found
+        return {n.id: found[n.id] for n in (*self.stats, *self.tracks) if n.id in found}
 
 
 _read = reader(Definition, {})
@@ -172,7 +166,12 @@ def _parsed(text: str) -> Definition:
 
 
 def from_book(book: Book) -> Definition:
-    return _parsed(json.dumps(book))
+    if not isinstance(book, FrozenDict):
+        return _parsed(json.dumps(book))
+    # A scene reads its rules many times in each move. Its copy cannot change, so it keeps them.
+    if "definition" not in vars(book):
+        vars(book)["definition"] = _parsed(json.dumps(book))
+    return vars(book)["definition"]
 
 
 def definition_in(settings: Settings) -> Definition:

@@ -1,109 +1,317 @@
+"""What the cards of checks show. A player's card gets no number of a secret NPC."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from games.rules.homebrew import state
-from games.rules.homebrew.choosing import Choosing
-from games.rules.homebrew.definition import Stat
-from games.rules.homebrew.dice import Attempt, modifiers
-from games.rules.homebrew.moves import must_ask
+from games.rules.homebrew import allies, npcs, outlook, standing, state
+from games.rules.homebrew.checks import BY_GM, BY_PLAYER, NOBODY, ROLLER, TARGET, Check
+from games.rules.homebrew.choosing import Choosing, option_number, targets_for, vet, vet_price
+from games.rules.homebrew.dice import Attempt, Offer, modifiers
+from games.rules.homebrew.outlook import Odds
 from games.rules.homebrew.state import Pending
-from games.rules.homebrew.summary import Odds, odds_of
 from games.rules.moves import Option
 from games.rules.notation.preview import Readings
 from games.rules.refusal import Refusal
 from games.rules.ruleset import Values
-from games.rules.state import GM, Play
-from games.rules.translatable import Phrase
+from games.rules.state import GM, PARTY, Play
+from games.rules.tracks import Track
+from games.rules.translatable import Phrase, _
+
+OF_NPCS = (npcs.RollForNpc.kind, npcs.DeclareForNpc.kind)
+# The moves whose forms say what is rolled, and those among them that may roll no check.
+PLANNING = ("propose", "call", "declare", "agree", *OF_NPCS)
+_IN_A_ROUND = ("declare", npcs.DeclareForNpc.kind)
+_LABELS = _("Stat"), _("Second stat")
+_TURNED = {ROLLER: TARGET, TARGET: ROLLER, NOBODY: NOBODY}
 
 
 @dataclass(frozen=True)
-class StatChoice:
-    id: int
+class Offered:
+    """One line of a drop-down, or one thing to tick."""
+
+    value: int
     name: str
-    rating: int | None
+    chosen: bool
+    rating: int | None = None
+    terms: tuple[Phrase, ...] = ()
+
+
+@dataclass(frozen=True)
+class Picker:
+    name: str
+    label: Phrase
+    lines: tuple[Offered, ...]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The fields of one check. Those that are the other side's to fill in are `settled`."""
+
+    check: Check
+    difficulty: int | None
+    advantage: int
+    modifier: int
+    modifiers: range
+    stats: tuple[Picker, ...]
+    targets: tuple[int, ...]
+    target: int
+    choices: tuple[Picker, ...]
+    settled: tuple[str, ...]
+    clocks: tuple[Picker, ...]
+    offer: Offer | None
+    makes_offer: bool
+    helpers: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Plan:
-    checks: tuple[tuple[int, str], ...]
-    asks: bool
-    pending: Pending | None
-    heroes: tuple[int, ...]
-    attempt: Attempt | None = None
-    stats: tuple[StatChoice, ...] = ()
-    modifiers: range = range(1)
+    checks: tuple[tuple[int, str], ...] = ()
+    may_roll_none: bool = False
+    asks: bool = False
+    heroes: tuple[int, ...] = ()
+    terms: Terms | None = None
     odds: tuple[tuple[int, Odds], ...] = ()
     fault: Phrase | None = None
     readings: Readings | None = None
+    about: "Waiting | None" = None
 
 
 @dataclass(frozen=True)
 class Waiting:
-    pending: Pending
-    odds: Odds
+    """A check as anyone may see it."""
+
+    id: int
+    hero: int
+    target: int
+    title: str
+    purpose: str
+    agreed: bool
+    how: tuple[Phrase, ...]
+    helper: int
+    help: tuple[Phrase, ...]
 
 
 def waiting(play: Play, pending: Pending) -> Waiting:
-    attempt = state.as_it_stands(play, pending.hero, pending.attempt)
-    return Waiting(replace(pending, at_once=False), odds_of(state.definition_of(play), attempt))
-
-
-def _begun(play: Play, option: Option) -> Pending | None:
-    if option.kind == "agree":
-        return state.find(play, option.target_id)
-    return state.declared(play).get(option.seat) if option.kind == "declare" else None
-
-
-def starting_values(play: Play, option: Option) -> Values:
-    if pending := _begun(play, option):
-        return pending.attempt.terms
-    if option.kind not in ("propose", "call"):
-        return {}
-    definition, tapped = state.definition_of(play), option.target_id
-    check = definition.check(tapped) or definition.check_for(tapped) or definition.checks[0]
-    stat = tapped if tapped != check.id else 0
-    if option.kind == "propose":
-        return {"check": check.id, "stat": stat, "at_once": True}
-    return {"check": check.id, "heroes": list(play.able) if len(play.able) == 1 else []}
-
-
-def plan(play: Play, option: Option, values: Mapping[str, Any]) -> Plan:
-    definition, pending = state.definition_of(play), _begun(play, option)
-    begun = pending.attempt if pending else None
-    checks = {check.id: check.name for check in definition.checks}
-    checks |= {begun.check.id: begun.check.name} if begun else {}
-    able = play.able
-    shown = Plan(tuple(checks.items()), must_ask(play), pending, able)
-    choice = Choosing.typed(values)
-    if option.kind == "declare" and not choice.check:
-        return shown
-    own = pending.hero if pending else option.seat
-    ticked = map(str, values.get("heroes", ()))
-    rollers = [int(h) for h in ticked if h in map(str, able)] if own == GM else [own]
-    try:
-        attempts = [choice.attempt(play, hero, begun) for hero in rollers or able[:1]]
-    except Refusal as refusal:
-        usual = Choosing(choice.check if choice.check in checks else next(iter(checks), 0))
-        shown, rollers = replace(shown, fault=refusal.phrase), []
-        attempts = [usual.attempt(play, own or able[0], begun)] if checks else []
-    if not attempts:
-        return shown
-    return replace(
-        shown,
-        attempt=attempts[0],
-        stats=_stats(play, own, attempts[0]),
-        modifiers=modifiers(attempts[0].check),
-        odds=tuple((h, odds_of(definition, a)) for h, a in zip(rollers, attempts, strict=False)),
+    attempt, definition = standing.current(play, pending), state.definition_of(play)
+    how = (*outlook.in_words(attempt), *map(outlook.verbatim, attempt.choices_made))
+    return Waiting(
+        *(pending.id, pending.hero, attempt.target, attempt.title, pending.purpose, pending.agreed),
+        how=() if standing.is_secret(play, pending.hero) else how,
+        helper=standing.helper_of(play, pending),
+        help=tuple(p for aid in attempt.check.help for p in outlook.worded_aid(definition, aid)),
     )
 
 
-def _stats(play: Play, hero: int, attempt: Attempt) -> tuple[StatChoice, ...]:
-    def choice(stat: Stat) -> StatChoice:
-        rating = play.heroes[hero].tracks[stat.key].value if hero != GM else None
-        return StatChoice(stat.id, stat.name, rating)
+@dataclass(frozen=True)
+class Status:
+    checks: tuple[Waiting, ...]
+    queue: tuple[int, ...]
+    shared: str
+    numbers: tuple[Track, ...]
 
-    offered = tuple(map(choice, state.definition_of(play).stats_for(attempt.check)))
-    if attempt.stat and all(stat.id != attempt.stat for stat in offered):
-        return (StatChoice(attempt.stat, attempt.stat_name, attempt.rating), *offered)
-    return offered
+
+def status(play: Play) -> Status:
+    party = play.sheet(PARTY)
+    return Status(
+        tuple(waiting(play, pending) for pending in state.lone(play)),
+        tuple(filter(play.sheet, play.conflict.queue)) if play.conflict else (),
+        state.definition_of(play).shared,
+        tuple(party.tracks.values()) if party else (),
+    )
+
+
+def _begun(play: Play, option: Option) -> Pending | None:
+    if option.kind in _IN_A_ROUND:
+        return state.declared(play).get(option.seat or option.target_id)
+    return state.find(play, option.target_id) if option.kind == "agree" else None
+
+
+def _roller(play: Play, option: Option) -> int:
+    """Who would roll, or 0 while the GM is yet to say."""
+    if option.kind == "agree":
+        return state.find(play, option.target_id).hero
+    return option.target_id if option.kind in OF_NPCS else option.seat
+
+
+def starting_values(play: Play, option: Option) -> Values:
+    if option.kind == "start":
+        return {"npcs": play.npcs if state.definition_of(play).initiative else []}
+    if option.kind not in PLANNING:
+        return {}
+    if pending := _begun(play, option):
+        return pending.attempt.terms
+    definition, roller = state.definition_of(play), _roller(play, option)
+    sheet = play.sheet(roller) if roller else None
+    checks, tapped = definition.checks_of(sheet), option.target_id * (option.kind == "propose")
+    if option.kind == "declare" or not checks:
+        return {}
+    check = definition.check(tapped) or definition.first_checks(sheet).get(tapped) or checks[0]
+    if option.kind == "call":
+        return {"check": check.id, "heroes": list(play.able) if len(play.able) == 1 else []}
+    return {"check": check.id, "stat": tapped if tapped != check.id else 0, "at_once": True}
+
+
+def _stats(play: Play, hero: int, attempt: Attempt, prefix: str = "") -> tuple[Picker, ...]:
+    """`hero` is whose ratings stand beside the names, or 0 for nobody's."""
+
+    def picker(name: str, label: str, selector: int, held: int, held_name: str) -> Picker:
+        named = {n.id: n.name for n in state.definition_of(play).offered(selector)}
+        named = named if held in (0, *named) else {held: held_name, **named}
+        lines = (
+            Offered(pk, text, pk == held, standing.value_of(play, hero, pk) if hero else None)
+            for pk, text in named.items()
+        )
+        return Picker(prefix + name, Phrase(label), tuple(lines))
+
+    check = attempt.check
+    first, second = (_("The target's stat"), _("Its second stat")) if prefix else _LABELS
+    pickers = (
+        picker("stat", first, check.stat, attempt.stat, attempt.stat_name),
+        picker("second", second, check.second, attempt.second, attempt.second_name),
+    )
+    return tuple(picker for picker in pickers if picker.lines)
+
+
+def _choices(play: Play, attempt: Attempt, by: tuple[str, ...]) -> tuple[Picker, ...]:
+    definition, made = (
+        state.definition_of(play),
+        zip(attempt.check.choices, attempt.chosen, strict=False),
+    )
+    return tuple(
+        Picker(
+            "options",
+            outlook.verbatim(choice.name),
+            tuple(
+                Offered(
+                    option_number(number, place),
+                    option.name,
+                    place == chosen,
+                    terms=outlook.worded_aid(definition, option),
+                )
+                for place, option in enumerate(choice.options)
+            ),
+        )
+        for number, (choice, chosen) in enumerate(made)
+        if choice.by in by
+    )
+
+
+def _clocks(play: Play, attempt: Attempt) -> tuple[Picker, ...]:
+    clocks = play.context.clocks
+    return tuple(
+        Picker(
+            "clocks",
+            Phrase(_("Clock for “%(name)s”"), {"name": kind}),
+            tuple(Offered(c.id, c.name, c == state.find_clock(play, chosen)) for c in clocks),
+        )
+        for kind, chosen in zip(attempt.check.clocks, attempt.clocks, strict=False)
+        if clocks
+    )
+
+
+def _terms(play: Play, hero: int, attempt: Attempt, by: tuple[str, ...], helper: int) -> Terms:
+    check, is_gms = attempt.check, BY_GM in by
+    pairs = zip(check.choices, attempt.chosen, strict=False)
+    theirs = replace(attempt, chosen=tuple(-1 if c.by in by else place for c, place in pairs))
+    may_ask = by == (BY_PLAYER,) and not helper
+    return Terms(
+        check,
+        attempt.difficulty if check.difficulty is not None and not check.against else None,
+        attempt.advantage,
+        attempt.modifier,
+        modifiers(check),
+        _stats(play, hero, attempt),
+        tuple(targets_for(play, hero, check)) if check.has_target else (),
+        attempt.target,
+        _choices(play, attempt, by),
+        tuple(theirs.choices_made),
+        _clocks(play, attempt) if is_gms else (),
+        attempt.offer,
+        makes_offer=check.offers and by == (BY_GM,),
+        helpers=tuple(allies.helpers(play, hero, attempt)) if may_ask else (),
+    )
+
+
+def _odds(play: Play, seat: int, attempt: Attempt, rival: Attempt | None) -> Odds:
+    if rival:
+        rival = standing.as_it_stands(play, attempt.target, rival)
+    secret = attempt.veiled or bool(rival and standing.is_secret(play, attempt.target))
+    if seat == GM:
+        attempt, secret = replace(attempt, veiled=False), False
+    return outlook.odds_of(state.definition_of(play), attempt, rival, secret)
+
+
+def _rival(play: Play, form: Choosing, attempt: Attempt, pending: Pending | None) -> Attempt | None:
+    begun = pending.rival if pending else None
+    try:
+        return form.rival(play, attempt, begun)
+    except Refusal:
+        return Choosing().rival(play, attempt, begun)
+
+
+def plan(play: Play, option: Option, values: Mapping[str, Any]) -> Plan:
+    pending, own, form = _begun(play, option), _roller(play, option), Choosing.typed(values)
+    begun, helper = (pending.attempt, standing.helper_of(play, pending)) if pending else (None, 0)
+    ticked = [int(h) for h in map(str, values.get("heroes", ())) if h in map(str, play.able)]
+    rollers = [own] if own else ticked
+    checks = {
+        c.id: c.name for c in state.definition_of(play).checks_of(play.sheet(own) if own else None)
+    }
+    checks |= {begun.check.id: begun.check.name} if begun else {}
+    about = waiting(play, pending) if pending else None
+    shown = Plan(tuple(checks.items()), option.kind in _IN_A_ROUND, heroes=play.able, about=about)
+    if not checks or (shown.may_roll_none and not form.check):
+        return shown
+    by = npcs.BOTH_SIDES if option.kind in OF_NPCS else (BY_PLAYER if option.seat else BY_GM,)
+    try:
+        attempts = {hero: form.attempt(play, hero, begun, by) for hero in rollers}
+        attempt = next(iter(attempts.values()), None) or form.attempt(play, GM, begun, by)
+    except Refusal as refusal:
+        usual = Choosing(form.check if form.check in checks else next(iter(checks)))
+        attempts, attempt = {}, usual.attempt(play, own, begun, by)
+        shown = replace(shown, fault=refusal.phrase)
+    terms = _terms(play, own, attempt, by, helper)
+    rival = _rival(play, form, attempt, pending)
+    if rival and option.seat == GM and attempt.target in play.npcs:
+        terms = replace(terms, stats=terms.stats + _stats(play, attempt.target, rival, "rival_"))
+    shown = replace(shown, terms=terms, asks=standing.must_ask(play, attempt))
+    try:
+        for hero, each in attempts.items():
+            vet(play, hero, each)
+    except Refusal as refusal:
+        return replace(shown, fault=refusal.phrase)
+    helped = {hero: standing.as_it_stands(play, hero, a, helper) for hero, a in attempts.items()}
+    return replace(
+        shown, odds=tuple((h, _odds(play, option.seat, a, rival)) for h, a in helped.items())
+    )
+
+
+def to_roll(play: Play, option: Option, values: Mapping[str, Any]) -> Plan:
+    """A roller's last word on a check: their own choices, and the odds that those give."""
+    pending = state.find(play, option.target_id)
+    pending = replace(pending, attempt=Choosing.typed(values).with_choices(pending.attempt))
+    attempt, about = standing.current(play, pending), waiting(play, pending)
+    terms = _terms(play, pending.hero, attempt, (BY_PLAYER,), about.helper or pending.asked)
+    shown = Plan(terms=replace(terms, stats=(), targets=()), about=about)
+    try:
+        vet_price(play, pending.hero, attempt)
+    except Refusal as refusal:
+        shown = replace(shown, fault=refusal.phrase)
+    return replace(shown, odds=((pending.hero, _odds(play, option.seat, attempt, pending.rival)),))
+
+
+def to_oppose(play: Play, option: Option, values: Mapping[str, Any]) -> Plan:
+    """The rival's side: the stat to answer with, and their own chances."""
+    pending, form = state.find(play, option.target_id), Choosing.typed(values)
+    attempt, hero = standing.current(play, pending), option.seat
+    rival = _rival(play, form, attempt, pending)
+    assert rival is not None
+    rival = standing.as_it_stands(play, hero, rival)
+    # The odds are the rival's, so who takes a tie is turned round too.
+    turned = replace(rival, check=replace(rival.check, opposed=_TURNED[rival.check.opposed]))
+    secret = standing.is_secret(play, pending.hero)
+    odds = outlook.odds_of(state.definition_of(play), turned, attempt, secret)
+    stats = tuple(replace(p, name=f"rival_{p.name}") for p in _stats(play, hero, rival))
+    terms = replace(_terms(play, hero, rival, (), 0), stats=stats, targets=())
+    return Plan(terms=terms, odds=((hero, odds),), about=waiting(play, pending))

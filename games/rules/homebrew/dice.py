@@ -1,29 +1,51 @@
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import lru_cache
+"""One try at a check: its terms, its dice, and what they come to."""
 
-from games.rules import odds
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import floor
+
 from games.rules.dice import (
+    CANCELLER,
     COUNT,
     HIGHEST,
-    KEPT,
+    HIT,
     LOWEST,
+    MISS,
     UNDER,
     Dice,
     Pool,
     PoolPart,
     Throw,
-    count_hits,
     mark_kept,
 )
-from games.rules.homebrew.definition import FUDGE, Check, Outcome
+from games.rules.homebrew.checks import TONES, Aid, Check, Outcome
+from games.rules.homebrew.reading import Fall, Handful, falls
+from games.rules.notation.formula import MOST_REPEATS
 
 MOST_POOL = 30
+LONGEST_TITLE = 120
 
 
 def modifiers(check: Check) -> range:
     most = 5 if check.is_pool else max(5, check.sides // 2)
     return range(-most, most + 1) if check.modifier else range(1)
+
+
+@dataclass(frozen=True)
+class ClockChosen:
+    """A clock that a check moves. An archive gives clocks new ids, so the name is kept too."""
+
+    id: int = 0
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Offer:
+    text: str
+    amount: int
+    taken: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,28 +58,82 @@ class Attempt:
     difficulty: int = 0
     advantage: int = 0  # 1 for advantage, -1 for disadvantage, 0 for neither.
     modifier: int = 0
+    second: int = 0
+    second_name: str = ""
+    second_rating: int = 0
+    chosen: tuple[int, ...] = ()  # For each of the check's choices, its option's place, or -1.
+    target: int = 0
+    clocks: tuple[ClockChosen, ...] = ()  # One for each of the check's `clocks`.
+    offer: Offer | None = None
+    # These two are worked out from the sheets for each use. See `standing.as_it_stands`.
+    extras: tuple[Aid, ...] = ()  # An ally's help, and the bonuses left by earlier rolls.
+    veiled: bool = False  # The difficulty is a secret NPC's stat.
 
     @property
     def title(self) -> str:
-        return " · ".join(dict.fromkeys(filter(None, (self.check.name, self.stat_name))))
+        stats = " + ".join(filter(None, (self.stat_name, self.second_name)))
+        return " · ".join(dict.fromkeys(filter(None, (self.check.name, stats))))[:LONGEST_TITLE]
+
+    @property
+    def options(self) -> list[Aid]:
+        picked = zip(self.check.choices, self.chosen, strict=False)
+        return [choice.options[place] for choice, place in picked if place >= 0]
+
+    @property
+    def choices_made(self) -> list[str]:
+        return [
+            f"{choice.name}: {choice.options[place].name}" if choice.usual == 0 else choice.name
+            for choice, place in zip(self.check.choices, self.chosen, strict=False)
+            if place >= 0
+        ]
 
     @property
     def described(self) -> str:
-        return f"{self.title} · {self.formula}"
+        return " · ".join(filter(None, (self.title, self.formula, *self.choices_made)))
 
     @property
     def terms(self) -> dict[str, int]:
         return {
             "check": self.check.id,
             "stat": self.stat,
-            "difficulty": self.difficulty,
+            "second": self.second,
+            "difficulty": 0 if self.check.against else self.difficulty,
             "advantage": self.advantage,
             "modifier": self.modifier,
+            "target": self.target,
         }
+
+    def is_like(self, other: "Attempt") -> bool:
+        mine, theirs = ((a.terms, a.chosen, a.offer) for a in (self, other))
+        return mine == theirs
+
+    @cached_property
+    def aids(self) -> list[Aid]:
+        taken = [self.check.aid("", self.offer.amount)] if self.offer and self.offer.taken else []
+        return [*self.options, *taken, *self.extras]
+
+    @cached_property
+    def _parts(self) -> list[PoolPart]:
+        edge = "advantage" if self.advantage > 0 else "disadvantage"
+        parts = [PoolPart("stat" if aid.name else "offer", aid.dice, aid.name) for aid in self.aids]
+        if not self.check.is_pool:
+            return [PoolPart("dice", self.check.dice), *parts, PoolPart(edge, abs(self.advantage))]
+        return [
+            PoolPart("dice", self.check.dice),
+            PoolPart("stat", self.rating, self.stat_name),
+            PoolPart("stat", self.second_rating, self.second_name),
+            PoolPart(edge, self.advantage),
+            PoolPart("modifier", self.modifier),
+            *parts,
+        ]
+
+    @property
+    def _dropped(self) -> int:
+        return 0 if self.check.is_pool else abs(self.advantage)
 
     @property
     def _wanted_dice(self) -> int:
-        return self.check.dice + self.rating + self.advantage + self.modifier
+        return sum(part.count for part in self._parts) - self._dropped
 
     @property
     def takes_lower(self) -> bool:
@@ -65,120 +141,138 @@ class Attempt:
 
     @property
     def pool(self) -> Pool:
-        check = self.check
-        edge = "advantage" if self.advantage > 0 else "disadvantage"
-        if not check.is_pool:
-            return Pool.of(PoolPart("dice", check.dice), PoolPart(edge, abs(self.advantage)))
         if self._wanted_dice < 1:
-            return Pool.of(PoolPart("empty_pool", 2 if self.takes_lower else 1))
+            return Pool.of(PoolPart("empty_pool", 2 if self.takes_lower else 1 + self._dropped))
         if self._wanted_dice > MOST_POOL:
-            return Pool.plain(MOST_POOL)
-        parts = (
-            PoolPart("dice", check.dice),
-            PoolPart("stat", self.rating, self.stat_name),
-            PoolPart(edge, self.advantage),
-            PoolPart("modifier", self.modifier),
-        )
-        return Pool.of(*sorted(parts, key=lambda part: part.count < 0))
+            return Pool.plain(MOST_POOL + self._dropped)
+        return Pool.of(*sorted(self._parts, key=lambda part: part.count < 0))
 
-    @property
-    def _added(self) -> int:
-        return 0 if self.check.is_pool or self.check.reading == UNDER else self.bonus
-
-    @property
+    @cached_property
     def bonus(self) -> int:
-        return self.rating + self.modifier
+        """The number that is added to the result or, in a roll under a stat, that is the stat."""
+        own = 0 if self.check.is_pool else self.rating + self.second_rating + self.modifier
+        return own + sum(aid.number for aid in self.aids)
+
+    @property
+    def added(self) -> int:
+        return 0 if self.check.reading == UNDER else self.bonus
 
     @property
     def against(self) -> int | None:
         if self.check.reading == UNDER:
             return self.bonus - self.difficulty
-        return None if self.check.difficulty is None else self.difficulty
+        return self.difficulty if self.check.has_difficulty else None
 
     def margin(self, result: int) -> int:
-        """How far a roll beats its target number (0 if it has none). This selects the outcome."""
+        """How far a roll beats its target number (0 if it has none). This selects the band."""
         return (result - (self.against or 0)) * (-1 if self.check.reading == UNDER else 1)
-
-    @property
-    def _kept(self) -> tuple[int, bool]:
-        """How many of the rolled dice count, and whether those are the highest or the lowest."""
-        if self.check.reading == HIGHEST:
-            return 1, not self.takes_lower
-        return self.check.dice, (self.advantage >= 0) != (self.check.reading == UNDER)
-
-    @property
-    def _shift(self) -> int:
-        return -2 if self.check.die == FUDGE else 0
-
-    @property
-    def formula(self) -> str:
-        (kept, highest), size = self._kept, self.pool.size
-        text = f"{size}{self.check.die}"
-        if self.check.reading == COUNT:
-            text += f">={self.check.hit}"
-        elif kept < size:
-            text += f"{'kh' if highest else 'kl'}{kept}"
-        text += f"{self._added:+}" if self._added else ""
-        if self.against is None:
-            return text
-        return f"{text} {'≤' if self.check.reading == UNDER else 'vs'} {self.against}"
-
-    def roll(self, dice: Dice) -> tuple[Throw, Outcome]:
-        check, sides = self.check, self.check.sides
-        faces = tuple(dice(self.pool.size, sides))
-        if check.reading == COUNT:
-            counted = count_hits(sides, faces, range(check.hit, sides + 1))
-            throw = replace(counted, against=self.against)
-            return throw, check.outcome_of(self.margin(throw.result))
-        critical = self._may_be_critical and faces.count(sides) > 1
-        kept, highest = self._kept
-        marks = mark_kept(faces, faces.count(sides) if critical else kept, highest)
-        values = [f + self._shift for f, mark in zip(faces, marks, strict=True) if mark == KEPT]
-        throw = Throw(
-            LOWEST if self.takes_lower else check.reading,
-            sides,
-            faces,
-            marks,
-            sum(values[:kept]) + self._added,
-            modifier=self._added,
-            shift=self._shift,
-            against=self.against,
-        )
-        return throw, check.outcome_of(self.margin(throw.result + critical))
 
     @property
     def _may_be_critical(self) -> bool:
         return self.check.reading == HIGHEST and self.check.critical and not self.takes_lower
 
+    @cached_property
+    def handful(self) -> Handful:
+        check, size = self.check, self.pool.size
+        kept, highest = size - self._dropped, (self.advantage >= 0) != (check.reading == UNDER)
+        if check.reading == HIGHEST:
+            kept, highest = 1, not self.takes_lower
+        watched = [(o.face, o.times) for o in check.outcomes if o.face is not None]
+        watched += [(check.sides, 2)] * self._may_be_critical
+        counted = (check.hit, check.cancels) if check.reading == COUNT else (0, 0)
+        return Handful(
+            *(check.reading, check.sides, size, kept, highest, check.shift),
+            *(*counted, check.explodes, tuple(watched)),
+        )
+
     @property
-    def spread(self) -> odds.Spread:
-        """The chance of each result of the roll. A critical scores the die's top face plus 1."""
-        size, sides = self.pool.size, self.check.sides
-        if self.check.reading == COUNT:
-            return odds.successes(size, sides, sides - self.check.hit + 1)
-        if self.check.reading == HIGHEST and not self.takes_lower:
-            return _highest(size, sides, self._may_be_critical)
-        kept, highest = self._kept
-        more = kept * self._shift + self._added
-        return {total + more: p for total, p in _best_of(size, sides, kept, highest).items()}
+    def formula(self) -> str:
+        """A plain sum in dice notation. Other rolls are put into words where they are shown."""
+        if self.check.is_pool or self.advantage:
+            return ""
+        text = f"{self.pool.size}{self.check.die}" + (f"{self.added:+}" if self.added else "")
+        if self.against is None or self.veiled:
+            return text
+        return f"{text} {'≤' if self.check.reading == UNDER else 'vs'} {self.against}"
+
+    def within(self, outcome: Outcome) -> int:
+        """The highest roll that is within an outcome's share of the stat."""
+        return floor((self.against or 0) * outcome.fraction)
+
+    def judged(self, fall: Fall) -> tuple[Outcome, int]:
+        """A roll's outcome and its margin. Named faces and totals come before shares of the stat,
+        and those before bands. Of several named ones, a bad one wins, or else the best.
+        """
+        check, critical = self.check, self._may_be_critical and fall.tally[-1] > 1
+        margin = self.margin(fall.score + self.added + critical)
+        with_faces = (outcome for outcome in check.outcomes if outcome.face is not None)
+        shown = [o for o, count in zip(with_faces, fall.tally, strict=False) if count >= o.times]
+        if named := [o for o in check.outcomes if o in shown or fall.score in o.totals]:
+            return (named[0] if named[0].is_bad else named[-1]), margin
+        if shares := [o for o in check.outcomes if o.share and fall.score <= self.within(o)]:
+            return min(shares, key=lambda outcome: outcome.fraction), margin
+        bands = check.bands
+        # A result beyond all the bands gets the first or the last.
+        return next((o for o in bands if o.high is None or margin <= o.high), bands[-1]), margin
+
+    def standing(self, outcome: Outcome, margin: int) -> tuple[int, ...]:
+        """What two opposed rolls are compared by: the outcome, and then the result."""
+        return TONES.index(outcome.tone), self.check.outcomes.index(outcome), margin
+
+    def _chains(self, dice: Dice) -> list[list[int]]:
+        sides = self.check.sides
+        chains = [[face] for face in dice(self.pool.size, sides)]
+        for chain in chains if self.check.explodes else ():
+            while chain[-1] == sides and len(chain) <= MOST_REPEATS:
+                chain += dice(1, sides)
+        return chains
+
+    def roll(self, dice: Dice) -> tuple[Throw, Outcome, int]:
+        check, handful, chains = self.check, self.handful, self._chains(dice)
+        values, faces = list(map(sum, chains)), [face for chain in chains for face in chain]
+        fall = handful.fall(values)
+        critical = self._may_be_critical and fall.tally[-1] > 1
+        kept = values.count(check.sides) if critical else handful.kept
+        of_dice = zip(chains, mark_kept(values, kept, handful.highest), strict=True)
+        marks = [self._mark(face, mark) for chain, mark in of_dice for face in chain]
+        goes_on = [n < len(chain) for chain in chains for n, _face in enumerate(chain, 1)]
+        throw = Throw(
+            LOWEST if self.takes_lower else check.reading,
+            check.sides,
+            tuple(faces),
+            tuple(marks),
+            fall.score + self.added,
+            hitting=(check.hit, check.sides) if check.reading == COUNT else (),
+            modifier=self.added,
+            shift=check.shift,
+            against=None if self.veiled else self.against,
+            exploded=tuple(place for place, more in enumerate(goes_on) if more),
+        )
+        return throw, *self.judged(fall)
+
+    def _mark(self, face: int, mark: str) -> str:
+        counts = self.check.reading == COUNT
+        return {1: HIT, 0: MISS, -1: CANCELLER}[self.handful.worth(face)] if counts else mark
+
+    @property
+    def ways(self) -> Counter[tuple[Outcome, int]]:
+        """The ways to roll each outcome with each margin. Empty if that takes too long to say."""
+        found: Counter[tuple[Outcome, int]] = Counter()
+        for fall, ways in falls(self.handful).ways.items():
+            found[self.judged(fall)] += ways
+        return found
 
     @property
     def chances(self) -> list[Fraction]:
-        chances = dict.fromkeys(self.check.outcomes, Fraction(0))
-        for result, chance in self.spread.items():
-            chances[self.check.outcome_of(self.margin(result))] += chance
-        return list(chances.values())
+        """The chance of each outcome, or none at all if that takes too long to say."""
+        ways = self.ways
+        by_outcome = dict.fromkeys(self.check.outcomes if ways else (), 0)
+        for (outcome, _margin), count in ways.items():
+            by_outcome[outcome] += count
+        total = ways.total()
+        return [Fraction(count, total) for count in by_outcome.values()]
 
-
-@lru_cache(maxsize=256)
-def _best_of(size: int, sides: int, kept: int, highest: bool) -> odds.Spread:
-    return odds.spread_of(odds.keeping(dict.fromkeys(range(1, sides + 1), 1), size, kept, highest))
-
-
-@lru_cache(maxsize=256)
-def _highest(size: int, sides: int, critical: bool) -> odds.Spread:
-    ways = {face: face**size - (face - 1) ** size for face in range(1, sides + 1)}
-    if critical and size > 1:
-        just_one = size * (sides - 1) ** (size - 1)
-        ways |= {sides: just_one, sides + 1: ways[sides] - just_one}
-    return odds.spread_of(ways)
+    def text_of(self, outcome: Outcome) -> str:
+        """What an outcome means. The texts of the options taken stand in for its own."""
+        texts = (each for option in self.options for each in option.texts)
+        return " ".join(t.text for t in texts if t.outcome == outcome.name) or outcome.text

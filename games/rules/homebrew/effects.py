@@ -1,124 +1,138 @@
-from collections.abc import Iterator, Sequence
+"""What a roll does to sheets and clocks. Each change is noted, so that a rewind can undo it."""
 
-from games.rules.homebrew.definition import (
-    EACH_CHAPTER,
-    EACH_SCENE,
-    Definition,
-    Entry,
-    Stat,
-    Track,
-    in_use,
-)
-from games.rules.names import fold
-from games.rules.rulebook import Sheet
-from games.rules.translatable import Phrase, _
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
 
-_REFILLS = {
-    EACH_SCENE: _("“%(name)s” will return to %(start)s after each scene."),
-    EACH_CHAPTER: _("“%(name)s” will return to %(start)s in each new chapter."),
-}
+from games.rules.homebrew import formulas, standing, state
+from games.rules.homebrew.checks import BONUS, CLOCK, TARGET, Effect, Outcome
+from games.rules.homebrew.definition import Stat
+from games.rules.homebrew.dice import Attempt, ClockChosen
+from games.rules.homebrew.state import Altered
+from games.rules.notation.amounts import roll_amount
+from games.rules.sheet import values_of
+from games.rules.state import PARTY, Play
+from games.rules.tracks import Bonus
+from games.rules.turn import Turn
 
-
-def effects(old: Definition, new: Definition, sheets: Sequence[Sheet], rolls: int) -> list[Phrase]:
-    found = list(_on_sheets(old, new, sheets)) if sheets else []
-    for label, was, current in (
-        (_("About the game"), old.about, new.about),
-        (_("How to choose stats"), "" if old.preset else old.advice, new.advice),
-    ):
-        if _is_mostly_lost(was, current):
-            found.append(Phrase(_("The text “%(name)s” is replaced."), {"name": Phrase(label)}))
-    changed = [check for check in old.checks if new.check(check.id) not in (check, None)]
-    # Warn the GM of each check that the new rules remove, unless the old rules were ready-made
-    # ones and no character has a sheet yet.
-    if sheets or not old.preset:
-        gone = (check for check in old.checks if not new.check(check.id))
-        found += [Phrase(_("The check “%(name)s” is removed."), {"name": c.name}) for c in gone]
-    if sheets or (len(changed) > 1 and not old.preset):
-        message = _("The check “%(name)s” changes. Rolls already made stay as they are.")
-        found += [Phrase(message, {"name": check.name}) for check in changed]
-    if rolls and not set(old.checks) <= set(new.checks):
-        message = _("Checks under way keep the rules that they began with: %(count)s in all.")
-        found.append(Phrase(message, {"count": rolls}))
-    if found:
-        added = (check for check in new.checks if not old.check(check.id))
-        found += [Phrase(_("The check “%(name)s” is added."), {"name": c.name}) for c in added]
-    return found
+MOST_BONUSES = 20  # How many one sheet can hold for later rolls.
 
 
-def _is_mostly_lost(old: str, new: str) -> bool:
-    words = set(old.split())
-    return 2 * len(words - set(new.split())) > len(words)
+def numbers_of(play: Play, hero: int) -> dict[str, int]:
+    """What a formula sees when it is worked out for a character."""
+    sheets = filter(None, (play.sheet(PARTY), play.sheet(hero)))
+    return {key: value for sheet in sheets for key, value in values_of(sheet.tracks).items()}
 
 
-def _on_sheets(old: Definition, new: Definition, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
-    before = {entry.id: entry for entry in in_use(old.entries)}
-    for entry in new.entries:
-        was, named = before.get(entry.id), {"name": entry.name}
-        if was and entry.removed:
-            yield from _on_named_rolls(was.name, sheets)
-            message = _(
-                "“%(name)s” leaves the sheets. Its values are kept, and return if you add it again."
-            )
-            yield Phrase(message, named)
-        elif not entry.removed:
-            yield from _on_entry(was, entry, sheets)
+@dataclass(frozen=True)
+class Side:
+    """What one character rolled."""
+
+    hero: int
+    attempt: Attempt
+    result: int
+    outcome: Outcome
+    margin: int
 
 
-def _on_named_rolls(name: str, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
-    message = _("%(hero)s: the roll “%(roll)s” uses “%(name)s”, and will need mending.")
-    for sheet in sheets:
-        for roll, formula in sheet.formulas.items():
-            if fold(name) in fold(formula):
-                yield Phrase(message, {"hero": sheet.name, "roll": roll, "name": name})
+class Changes:
+    def __init__(self, turn: Turn, step_id: int) -> None:
+        self.turn, self.step_id = turn, step_id
+        self.made: list[Altered] = []
 
+    def pay(self, hero: int, attempt: Attempt, helper: int = 0) -> None:
+        for bonus in standing.bonuses_for(self.turn.play, hero, attempt):
+            state.change_bonus(self.turn, hero, bonus, gained=False)
+            self.made.append(Altered(hero, change=-1, bonus=bonus))
+            self._tell_of_bonus("bonus_spent", hero, bonus)
+        for price in standing.prices(attempt, hero, helper):
+            self._track(price.hero, price.aid.track, price.aid.change, price.aid.name)
 
-def _on_return(entry: Entry, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
-    named = {"name": entry.name}
-    misfits = [
-        {"hero": sheet.name, "before": stored, "after": entry.spec.holding(stored).value}
-        for sheet in sheets
-        if isinstance(entry, Stat | Track)
-        and (stored := sheet.numbers.get(entry.key, entry.spec.start)) not in entry.spec.values
-    ]
-    if not misfits:
-        yield Phrase(_("“%(name)s” returns to the sheets, with the values that it had."), named)
-        return
-    yield Phrase(_("“%(name)s” returns to the sheets, but its range is now narrower."), named)
-    message = _(
-        "%(hero)s: “%(name)s” will count as %(after)s, and not %(before)s. "
-        "A wider range brings it back."
-    )
-    yield from (Phrase(message, named | misfit) for misfit in misfits)
+    def follow(self, side: Side, effects: Iterable[Effect], target: int) -> None:
+        """Apply an outcome's effects. Their formulas all see the sheets as the roll found them."""
+        attempt, hero = side.attempt, side.hero
+        values = numbers_of(self.turn.play, hero) | {
+            formulas.RESULT: side.result,
+            formulas.STAT: attempt.rating + attempt.second_rating,
+        }
+        for effect in effects:
+            amount, working = roll_amount(formulas.parsed(effect.by), values, self.turn.dice)
+            # Dice beside the amount would show what a secret NPC's stats add to them.
+            working = "" if standing.is_secret(self.turn.play, hero) else working
+            whom = target if effect.on == TARGET else hero
+            if effect.kind == CLOCK:
+                chosen = dict(zip(attempt.check.clocks, attempt.clocks, strict=False))
+                self._clock(chosen.get(effect.clock, ClockChosen()), amount, working)
+            elif effect.kind == BONUS:
+                stat = Stat(effect.stat, "").key if effect.stat else ""
+                self._bonus(whom, Bonus(attempt.check.name, amount, stat))
+            else:
+                harms = amount < 0 if whom != hero else side.outcome.is_bad
+                altered = self._track(whom, effect.track, amount, working, harms)
+                if altered and altered.hero not in (hero, PARTY):
+                    self._befall(altered)
 
+    def _track(
+        self, hero: int, track_id: int, by: int, working: str, harms: bool = False
+    ) -> Altered | None:
+        turn, definition = self.turn, state.definition_of(self.turn.play)
+        if not (by and (track := definition.number(track_id))):
+            return None
+        owner = standing.owner_of(track, hero)
+        before = turn.hero(owner).tracks[track.key].value
+        turn.add_to_track(owner, track.key, by)
+        after = turn.hero(owner).tracks[track.key].value
+        self.made.append(Altered(owner, track=track.key, change=after - before))
+        said = {"track": track.name, "working": working}
+        if is_secret := standing.is_secret(turn.play, owner):
+            # The full amount, as the part that the track could take would tell what was left.
+            change = f"{by:+}".replace("-", "−")
+            turn.emit("track_veiled", owner, self.step_id, change=change, **said)
+        kind = "track_at_end" if after == before else "track_hurt" if harms else "track_moved"
+        if owner == PARTY:
+            kind, said = "shared_moved", said | {"sheet": definition.shared}
+        turn.emit(kind, owner, self.step_id, before=before, after=after, **said)
+        if is_secret:
+            turn.conceal()
+        return self.made[-1]
 
-def _on_entry(was: Entry | None, entry: Entry, sheets: Sequence[Sheet]) -> Iterator[Phrase]:
-    named = {"name": entry.name}
-    if was is None and any(entry.key in {**sheet.numbers, **sheet.texts} for sheet in sheets):
-        yield from _on_return(entry, sheets)
-    elif was is None and isinstance(entry, Stat | Track):
-        start = {"start": entry.spec.start}
-        yield Phrase(_("“%(name)s” is added to every sheet, at %(start)s."), {**named, **start})
-    elif was is None:
-        yield Phrase(_("“%(name)s” is added to every sheet."), named)
-    elif was.name != entry.name:
-        message = _("“%(old)s” becomes “%(name)s”, and keeps its values.")
-        yield Phrase(message, named | {"old": was.name})
-    if isinstance(was, Track) and isinstance(entry, Track) and entry.refills in _REFILLS:
-        start = {"start": entry.spec.start}
-        if (was.refills, was.spec.start) != (entry.refills, entry.spec.start):
-            yield Phrase(_REFILLS[entry.refills], {**named, **start})
-    if isinstance(was, Stat | Track) and isinstance(entry, Stat | Track):
-        if was.spec.values != (values := entry.spec.values):
-            ends = {"low": values[0], "high": values[-1]}
-            yield Phrase(_("“%(name)s” will run from %(low)s to %(high)s."), {**named, **ends})
-        for sheet in sheets:
-            stored = sheet.numbers.get(entry.key, was.spec.start)
-            before, after = (row.spec.holding(stored).value for row in (was, entry))
-            if before != after:
-                message = _(
-                    "%(hero)s: “%(name)s” will count as %(after)s, and not %(before)s. "
-                    "Undoing this change brings it back."
-                )
-                yield Phrase(
-                    message, {**named, "hero": sheet.name, "before": before, "after": after}
-                )
+    def _befall(self, altered: Altered) -> None:
+        """Tell a target's player. One whose track has run out is asked before any declared roll."""
+        turn, target = self.turn, altered.hero
+        turn.tell([target])
+        track = turn.hero(target).tracks[altered.track]
+        if altered.change and track.value == (0 if track.spec.start else track.size):
+            turn.suspend_orders(target)
+            if target not in turn.play.heroes:
+                state.drop_declared(turn, target)
+
+    def _clock(self, chosen: ClockChosen, by: int, working: str) -> None:
+        if not (clock := state.find_clock(self.turn.play, chosen)):
+            return
+        moved = state.move_clock(self.turn, clock, by)
+        if change := moved.filled - clock.filled:
+            self.made.append(Altered(PARTY, change=change, clock=ClockChosen(clock.id, clock.name)))
+            kind = "clock_filled" if moved.filled == moved.size else "clock_ticked"
+            shown: dict[str, Any] = {
+                "clock": moved.name,
+                "filled": moved.filled,
+                "size": moved.size,
+            }
+            kind = kind if change > 0 else "clock_turned_back"
+            self.turn.emit(kind, step_id=self.step_id, working=working, **shown)
+            if clock.secret:
+                self.turn.conceal()
+
+    def _bonus(self, hero: int, bonus: Bonus) -> None:
+        if bonus.amount and len(self.turn.hero(hero).bonuses) < MOST_BONUSES:
+            state.change_bonus(self.turn, hero, bonus, gained=True)
+            self.made.append(Altered(hero, change=1, bonus=bonus))
+            self._tell_of_bonus("bonus_left", hero, bonus)
+
+    def _tell_of_bonus(self, kind: str, hero: int, bonus: Bonus) -> None:
+        said = {"amount": f"{bonus.amount:+}".replace("-", "−"), "name": bonus.source}
+        if stat := self.turn.hero(hero).tracks.get(bonus.stat) if kind == "bonus_left" else None:
+            kind, said = "bonus_left_for", said | {"track": str(stat.spec.label)}
+        self.turn.emit(kind, hero, self.step_id, **said)
+        if standing.is_secret(self.turn.play, hero):
+            self.turn.conceal()

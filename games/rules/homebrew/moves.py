@@ -1,12 +1,14 @@
+"""The moves that set a check up: proposing, calling, declaring, agreeing and cancelling."""
+
 from dataclasses import replace
 from typing import Any
 
 from games.rules.frame import posting
-from games.rules.frame.rewind import strike_out
-from games.rules.homebrew import state
-from games.rules.homebrew.choosing import Choosing
-from games.rules.homebrew.definition import Outcome
-from games.rules.homebrew.state import Amendment, Pending, Rolled, TrackCost
+from games.rules.homebrew import allies, standing, state
+from games.rules.homebrew.checks import BY_GM
+from games.rules.homebrew.choosing import Choosing, vet, vet_target
+from games.rules.homebrew.dice import Attempt
+from games.rules.homebrew.state import Amendment, Pending
 from games.rules.moves import Move
 from games.rules.refusal import Refusal
 from games.rules.rounds import moves as rounds
@@ -17,17 +19,28 @@ from games.rules.turn import Turn, require_able, require_somebody
 MOST_PENDING = 5  # The most checks that one hero can have waiting to be rolled.
 
 
-def must_ask(play: Play) -> bool:
-    return bool(play.context.settings["asking"])
+def new_check(turn: Turn, form: Choosing, hero: int, attempt: Attempt, **more: Any) -> Pending:
+    vet(turn.play, hero, attempt)
+    return Pending(turn.next_id(), hero, attempt, rival=form.rival(turn.play, attempt), **more)
 
 
-def _begin(turn: Turn, pending: Pending) -> None:
-    require_able(turn, (pending.hero,))
+def begin(turn: Turn, pending: Pending) -> None:
     if sum(other.hero == pending.hero for other in state.lone(turn.play)) >= MOST_PENDING:
         message = _("A character can have %(most)s checks waiting. Roll or cancel one first.")
         raise Refusal("too_many", message, most=MOST_PENDING)
     state.put(turn, pending)
     turn.show_under(pending.id)
+
+
+def told(play: Play, pending: Pending) -> dict[str, Any]:
+    """What an event says of a check."""
+    target = pending.attempt.target
+    return {"skill": standing.described(play, pending), **({"target": target} if target else {})}
+
+
+def _tell_offer(turn: Turn, pending: Pending, earlier: Attempt | None = None) -> None:
+    if (offer := pending.attempt.offer) and offer != (earlier and earlier.offer):
+        turn.emit("offered", pending.hero, amount=f"{offer.amount:+}", text=offer.text)
 
 
 class Propose(Choosing, Move):
@@ -38,11 +51,13 @@ class Propose(Choosing, Move):
     at_once: bool = False
 
     def run(self, turn: Turn) -> None:
-        attempt, asks = self.attempt(turn.play, self.seat), must_ask(turn.play)
-        pending = Pending(turn.next_id(), self.seat, attempt, self.text)
-        _begin(turn, replace(pending, agreed=not asks, proposed=True, at_once=self.at_once))
+        attempt = self.attempt(turn.play, self.seat)
+        asks = standing.must_ask(turn.play, attempt)
+        pending = new_check(turn, self, self.seat, attempt, purpose=self.text, proposed=True)
+        begin(turn, replace(pending, agreed=not asks, at_once=self.at_once))
         kind = "proposed" if asks else "attempted"
-        turn.announce(kind, self.seat, skill=attempt.described, text=self.text)
+        turn.announce(kind, self.seat, **told(turn.play, pending), text=self.text)
+        allies.ask_for_help(turn, pending.id, self.ask)
         if self.text:
             posting.posted(turn, self.seat)
 
@@ -58,30 +73,43 @@ class Call(Choosing, Move):
         require_somebody(self.heroes)
         require_able(turn, self.heroes)
         for hero in dict.fromkeys(self.heroes):
-            attempt = self.attempt(turn.play, hero)
-            _begin(turn, Pending(turn.next_id(), hero, attempt, self.text))
-            turn.emit("called", hero, skill=attempt.described, text=self.text)
+            attempt = self.attempt(turn.play, hero, by=(BY_GM,))
+            begin(turn, pending := new_check(turn, self, hero, attempt, purpose=self.text))
+            turn.emit("called", hero, **told(turn.play, pending), text=self.text)
+            _tell_offer(turn, pending)
+
+
+def holds_the_lock(play: Play, hero: int, attempt: Attempt) -> bool:
+    """Whether a declared check needs the GM's approval before its round can lock by itself."""
+    if Amendment(play.fight.step, hero) in state.checks_in(play).amended:
+        return True
+    asking, favoured = (
+        play.context.settings["asking"],
+        attempt.advantage > 0 or attempt.modifier > 0,
+    )
+    return bool(asking) and (standing.gm_chooses(play, attempt) or (favoured and asking is True))
 
 
 class Declare(Choosing, rounds.Declare):
     def plan(self, turn: Turn) -> dict[str, Any]:
         play, old = turn.play, state.declared(turn.play).get(self.seat)
-        earlier = (p for p in state.checks_in(play).pending if p.step and p.hero == self.seat)
-        state.drop(turn, *(pending.id for pending in earlier))
+        state.drop_declared(turn, self.seat)
         if not self.wants_check:
             return super().plan(turn)
         attempt = self.attempt(play, self.seat, old.attempt if old else None)
+        vet(play, self.seat, attempt)
         if old and old.attempt.terms == attempt.terms:
-            state.put(turn, old)
+            pending = replace(old, attempt=attempt)
         else:
-            # A player's check needs the GM's approval if the GM already amended it this round,
-            # or if the campaign requires approval and the player set a difficulty or a bonus.
-            favoured = attempt.advantage > 0 or attempt.modifier > 0
-            asks = must_ask(play) and (favoured or attempt.check.difficulty is not None)
-            asks = asks or Amendment(play.fight.step, self.seat) in state.checks_in(play).amended
-            pending = Pending(turn.next_id(), self.seat, attempt, agreed=not asks)
-            state.put(turn, replace(pending, step=play.fight.step))
-        return {"roll": "", "skill": attempt.described}
+            agreed = not holds_the_lock(play, self.seat, attempt)
+            pending = new_check(turn, self, self.seat, attempt, agreed=agreed, step=play.fight.step)
+        state.put(turn, pending)
+        return {"roll": "", "skill": standing.described(play, pending)}
+
+    def run(self, turn: Turn) -> None:
+        super().run(turn)
+        if pending := state.declared(turn.play).get(self.seat):
+            allies.ask_for_help(turn, pending.id, self.ask)
 
 
 class Agree(Choosing, Move):
@@ -89,21 +117,31 @@ class Agree(Choosing, Move):
 
     def run(self, turn: Turn) -> None:
         old = state.find(turn.play, self.target_id)
-        attempt = self.attempt(turn.play, old.hero, old.attempt)
-        same = attempt.terms == old.attempt.terms
+        attempt = self.attempt(turn.play, old.hero, old.attempt, by=(BY_GM,))
+        vet_target(turn.play, old.hero, attempt)
+        same = attempt.is_like(old.attempt)
+        # A hero who has agreed to oppose the check has chosen their own stat.
+        rival = old.rival if same and old.consented else self.rival(turn.play, attempt, old.rival)
+        new = replace(old, attempt=attempt, rival=rival, agreed=True)
         if same and old.agreed:
+            state.put(turn, new)
             return
-        new = old if same else replace(old, at_once=False, edition=old.edition + 1)
-        state.put(turn, replace(new, attempt=attempt, agreed=True))
+        if not same:
+            new = replace(new, at_once=False, edition=old.edition + 1, consented=False)
+            new = new if attempt.check == old.attempt.check else replace(new, asked=0, helper=0)
+        state.put(turn, new)
         if old.step and not same:
-            turn.set_part(old.hero, skill=attempt.described, ready=False)
+            turn.set_part(old.hero, skill=standing.described(turn.play, new), ready=False)
             amended = (*state.checks_in(turn.play).amended, Amendment(old.step, old.hero))
             turn.set_ruleset_state(
                 amended=tuple(dict.fromkeys(each for each in amended if each.step == old.step))
             )
         turn.show_under(old.step or old.id)
-        turn.emit("agreed" if same else "amended", old.hero, skill=attempt.described)
+        turn.emit(
+            "agreed" if same else "amended", old.hero, **({} if same else told(turn.play, new))
+        )
         turn.tell([old.hero])
+        _tell_offer(turn, new, old.attempt)
 
 
 class Cancel(Move):
@@ -111,80 +149,14 @@ class Cancel(Move):
 
     def run(self, turn: Turn) -> None:
         pending = state.find(turn.play, self.target_id)
-        state.drop(turn, pending.id)
-        turn.show_under(pending.id)
         kind = "check_cancelled" if self.seat == GM else "check_withdrawn"
-        turn.announce(kind, pending.hero, skill=pending.attempt.title)
+        turn.show_under(pending.step or pending.id)
+        if standing.has_lost_someone(turn.play, pending):
+            turn.emit("check_lapsed", pending.hero if turn.play.sheet(pending.hero) else GM)
+        else:
+            turn.announce(kind, pending.hero, skill=pending.attempt.title)
         turn.tell([pending.hero])
+        allies.give_up(turn, pending)
 
 
-class Roll(rounds.Roll):
-    """Rolls a pending check or, if `target_id` is 0, the dice formulas that the hero declared."""
-
-    rule = "H3"
-
-    def run(self, turn: Turn) -> None:
-        if not self.target_id:
-            super().run(turn)
-            return
-        pending = state.find(turn.play, self.target_id)
-        attempt = state.as_it_stands(turn.play, self.seat, pending.attempt)
-        throw, outcome = attempt.roll(turn.dice)
-        step_id = pending.step or pending.id
-        turn.announce_roll(
-            self.seat,
-            step_id,
-            attempt.pool,
-            throw,
-            label=attempt.title,
-            verdict=outcome.tone,
-            outcome=outcome.name,
-            outcome_text=outcome.text,
-        )
-        cost = _change_track(turn, self.seat, step_id, outcome)
-        state.drop(turn, pending.id)
-        # In a round, the GM narrates once at its end rather than after each roll.
-        if outcome.narrator == "player" or not pending.step:
-            narrator = self.seat if outcome.narrator == "player" else GM
-            about = f"{outcome.name} · {pending.purpose or attempt.title}"
-            turn.owe("outcome", (narrator,), step_id, about, self.seat, outcome.text)
-        if not pending.step:
-            others = (r for r in state.checks_in(turn.play).rolled if r.pending.hero != self.seat)
-            turn.set_ruleset_state(rolled=(*others, Rolled(pending, cost)))
-            return
-        if cost.change:
-            turn.note_cost(step_id, cost)
-        rounds.has_rolled(turn, self.seat)
-
-
-def _change_track(turn: Turn, hero: int, step_id: int, outcome: Outcome) -> TrackCost:
-    """Apply the outcome to its track. Returns the actual change, which the track's range limits."""
-    track = state.definition_of(turn.play).track(outcome.track)
-    if track is None:
-        return TrackCost(hero)
-    before = turn.hero(hero).tracks[track.key].value
-    turn.add_to_track(hero, track.key, outcome.change)
-    after = turn.hero(hero).tracks[track.key].value
-    kind = "track_hurt" if outcome.tone in ("failure", "mixed") else "track_moved"
-    kind = kind if after != before else "track_at_end"
-    turn.emit(kind, hero, step_id, track=track.name, before=before, after=after)
-    return TrackCost(hero, track=track.key, change=after - before)
-
-
-class RewindCheck(Move):
-    kind, label, rule, rewinds = "rewind_check", _("Rewind a check"), "rewind", True
-
-    reason: str = ""
-
-    def run(self, turn: Turn) -> None:
-        rolled = state.checks_in(turn.play).rolled
-        past = next(past for past in rolled if past.pending.id == self.target_id)
-        strike_out(turn, "check_rewound", self.target_id, self.reason, past.pending.hero)
-        turn.tell([past.pending.hero])
-        turn.set_ruleset_state(rolled=tuple(other for other in rolled if other != past))
-        fresh = turn.next_id()
-        turn.refund(past.cost, fresh)
-        state.put(turn, replace(past.pending, id=fresh, at_once=False))
-
-
-MOVES = (Propose, Call, Declare, Agree, Cancel, Roll, RewindCheck)
+MOVES = (Propose, Call, Declare, Agree, Cancel)

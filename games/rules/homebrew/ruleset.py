@@ -2,70 +2,110 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from games.rules.homebrew import details, moves, shortcuts, state, summary
-from games.rules.homebrew.definition import EACH_SCENE, definition_in, in_use
-from games.rules.homebrew.editor import Editor
-from games.rules.homebrew.loading import has_sane_dice
-from games.rules.homebrew.state import Checks, Pending, TrackCost
-from games.rules.homebrew.words import LINES, REASONS, WORDS
-from games.rules.moves import BY_ORDER, Move, Option, Shortcut, Worded
+from games.rules.homebrew import (
+    allies,
+    details,
+    moves,
+    npcs,
+    options,
+    outlook,
+    rolling,
+    shortcuts,
+    standing,
+    state,
+    summary,
+)
+from games.rules.homebrew.definition import EACH_SCENE, SHARED, definition_in, in_use
+from games.rules.homebrew.editor.pages import Editor
+from games.rules.homebrew.editor.vetting import vet_stored
+from games.rules.homebrew.sheets import sheet_of
+from games.rules.homebrew.state import Altered, Checks
+from games.rules.homebrew.words import CONSEQUENCES, LINES, REASONS, WORDS
+from games.rules.moves import Move, Option, Shortcut, Worded
 from games.rules.rounds.ruleset import RoundRuleSet
 from games.rules.ruleset import SheetTap, Shown, Values
 from games.rules.settings import Choice
 from games.rules.sheet import SheetSpec
-from games.rules.state import GM, OpenCheck, Play, Settings
+from games.rules.state import OpenCheck, Play, Settings
 from games.rules.translatable import _
 from games.rules.turn import Turn
 
 ASKING = Choice(
     "asking",
     _("A player's own check"),
-    ((True, _("waits for the GM to agree")), (False, _("is rolled without asking"))),
+    (
+        (True, _("waits for the GM to agree")),
+        (standing.IF_THE_GM_CHOOSES, _("waits only if the GM has a choice to make")),
+        (False, _("is rolled without asking")),
+    ),
 )
-_CHOOSING = ("propose", "call", "declare", "agree")
+_OF_A_CHECK = (rolling.Roll, rolling.RewindCheck, moves.Agree, moves.Cancel, *allies.MOVES)
 
 
 class Homebrew(RoundRuleSet):
     key = "homebrew"
     name = _("Homebrew")
-    summary = _("Any light game. Start from 2d6, a pool, d20 or Fudge, and make it your own.")
+    summary = _(
+        "Your own game: a heist, playbooks, percentile dice, a d20. Start from the nearest."
+    )
     next_arc_note = _("Tracks that return with a new chapter do so now.")
     settings = (ASKING,)
     rulebook = Editor()
-    moves = (*RoundRuleSet.moves, *moves.MOVES)
-    state_type, cost_type = Checks, TrackCost
+    moves = (*RoundRuleSet.moves, *moves.MOVES, *rolling.MOVES, *allies.MOVES, *npcs.MOVES)
+    state_type, cost_type = Checks, Altered
     lines, words, reasons = LINES, WORDS, REASONS
     harms = frozenset({"track_hurt"})
+    consequences = frozenset({*CONSEQUENCES, "clock_ticked", "clock_filled", "clock_turned_back"})
+    hero_keys = frozenset({"target", "asked", "helper"})
 
     def sheet_for(self, settings: Settings) -> SheetSpec:
-        return definition_in(settings).sheet
+        return sheet_of(definition_in(settings))
 
     def reference_details(self, settings: Settings) -> object:
         return summary.whole(definition_in(settings))
 
     def declared_roll(self, play: Play, hero: int) -> int | None:
+        checks = state.at_step(play, play.fight.step) if play.part_of(hero).declared else ()
+        own = next((pending.id for pending in checks if pending.hero == hero), None)
+        return own or super().declared_roll(play, hero)
+
+    def order_round(self, turn: Turn) -> tuple[int, ...]:
+        return npcs.order_round(turn)
+
+    def may_roll(self, play: Play, hero: int) -> bool:
         pending = state.declared(play).get(hero)
-        return pending.id if pending else super().declared_roll(play, hero)
+        is_clear = not pending or standing.may_be_rolled(play, pending)
+        return is_clear and super().may_roll(play, hero)
+
+    def rolls_unasked(self, play: Play, hero: int) -> bool:
+        pending = state.declared(play).get(hero)
+        return not pending or standing.needs_no_word(play, pending)
 
     def unagreed(self, play: Play) -> bool:
         return not all(pending.agreed for pending in state.declared(play).values())
 
+    def forget(self, turn: Turn, step: int) -> None:
+        state.drop_picking(turn, step)
+
     def pending(self, play: Play) -> bool:
-        return bool(state.lone(play))
+        return bool(state.lone(play) or state.checks_in(play).picking)
 
     def rolls_under_way(self, play: Play) -> int:
-        parts = play.conflict.parts if play.conflict else ()
-        rolling = {part.hero for part in parts if part.due or not play.fight.locked}
-        return sum(
-            not p.step or (p.hero in rolling and p.step == play.fight.step)
-            for p in state.checks_in(play).pending
+        if (conflict := play.conflict) is None:
+            return len(state.lone(play))
+        rolling = {part.hero for part in conflict.parts if part.due or not conflict.locked}
+        declared = (
+            p for p in state.at_step(play, conflict.step) if p.hero in {*rolling, *conflict.npcs}
         )
+        return len([*state.lone(play), *declared])
 
     def vet_moved(self, play: Play) -> None:
         checks = state.checks_in(play)
         for pending in (*checks.pending, *(past.pending for past in checks.rolled)):
-            if not has_sane_dice(pending.attempt.check):
-                raise ValueError(pending.attempt.check.name)
+            vet_stored(pending)
+        for picking in checks.picking:
+            if not 0 < picking.count <= len(picking.lines):
+                raise ValueError(picking.about)
 
     def depart(self, turn: Turn, hero: int) -> None:
         super().depart(turn, hero)
@@ -75,8 +115,10 @@ class Homebrew(RoundRuleSet):
             rolled=tuple(past for past in checks.rolled if past.pending.hero != hero),
         )
         for track in in_use(state.definition_of(turn.play).tracks):
+            if track.refills != EACH_SCENE or track.group == SHARED:
+                continue
             current = turn.hero(hero).tracks[track.key]
-            if track.refills == EACH_SCENE and (after := current.refilled().value) != current.value:
+            if (after := current.refilled().value) != current.value:
                 turn.add_to_track(hero, track.key, after - current.value)
                 turn.emit(
                     "track_refilled", hero, track=track.name, before=current.value, after=after
@@ -85,53 +127,50 @@ class Homebrew(RoundRuleSet):
 
     def options(self, play: Play) -> Iterator[Option]:
         yield from super().options(play)
-        for pending in state.lone(play):
-            yield from _of_lone_check(play, pending)
-        if play.conflict and not play.conflict.locked:
-            for pending in state.declared(play).values():
-                yield Option(GM, moves.Agree.kind, pending.id, moment=_moment(pending))
-        if play.able and (taps := _tappable(play)):
-            yield Option(GM, moves.Call.kind)
-            for hero in play.able:
-                yield Option(hero, moves.Propose.kind)
-                yield from (Option(hero, moves.Propose.kind, tap, unlisted=True) for tap in taps)
-        for past in state.checks_in(play).rolled:
-            yield Option(GM, moves.RewindCheck.kind, past.pending.id)
+        yield from options.options(play)
 
     def automatic(self, play: Play) -> Iterator[Move]:
+        yield from options.automatic(play)
         yield from super().automatic(play)
-        for pending in state.lone(play):
-            if pending.agreed and pending.at_once and play.heroes[pending.hero].able:
-                by = BY_ORDER if moves.must_ask(play) else ""
-                yield moves.Roll(pending.hero, pending.id, by=by)
 
     def open_checks(self, play: Play) -> list[OpenCheck]:
         return [OpenCheck(p.id, p.hero, p.attempt.title) for p in state.lone(play)]
 
     def status(self, play: Play) -> object:
-        return tuple(details.waiting(play, pending) for pending in state.lone(play))
+        return details.status(play)
 
     def sheet_taps(self, play: Play, hero: int) -> list[SheetTap]:
+        taps = options.tappable(play, hero) if hero in play.heroes else {}
         return [
-            SheetTap(Option(hero, moves.Propose.kind, tap, unlisted=True), label, stat)
-            for tap, (label, stat) in _tappable(play).items()
+            SheetTap(Option(hero, moves.Propose.kind, tap, unlisted=True), label, key)
+            for tap, (label, key) in taps.items()
         ]
 
     def skill_to_roll(self, play: Play, option: Option) -> str:
-        of_check = option.kind == moves.Roll.kind and option.target_id
+        of_check = option.kind == rolling.Roll.kind and option.target_id
         return state.find(play, option.target_id).attempt.title if of_check else ""
 
     def starting_values(self, play: Play, option: Option) -> Values:
         return super().starting_values(play, option) | details.starting_values(play, option)
 
     def details(self, play: Play, option: Option, values: Mapping[str, Any]) -> object:
-        if option.kind == moves.Declare.kind:
-            free = self.read_roll(play, option.seat, str(values.get("roll", "")))
-            return replace(details.plan(play, option, values), readings=free)
-        if option.kind in _CHOOSING:
-            return details.plan(play, option, values)
-        if option.kind == "lock":
-            return tuple(details.waiting(play, p) for p in state.declared(play).values())
+        match option.kind:
+            case moves.Declare.kind:
+                free = self.read_roll(play, option.seat, str(values.get("roll", "")))
+                return replace(details.plan(play, option, values), readings=free)
+            case kind if kind in details.PLANNING:
+                return details.plan(play, option, values)
+            case rolling.Roll.kind if option.target_id:
+                return details.to_roll(play, option, values)
+            case allies.Oppose.kind:
+                return details.to_oppose(play, option, values)
+            case rolling.Pick.kind:
+                return state.find_picking(play, option.target_id)
+            case "start":
+                return bool(state.definition_of(play).initiative)
+            case "lock":
+                declared = state.declared(play).items()
+                return tuple(details.waiting(play, p) for pk, p in declared if pk in play.heroes)
         if _is_about_a_check(option):
             return details.waiting(play, state.find(play, option.target_id))
         return super().details(play, option, values)
@@ -140,45 +179,25 @@ class Homebrew(RoundRuleSet):
         return shortcuts.shortcut(play, option) or super().shortcut(play, option)
 
     def concerns(self, play: Play, option: Option) -> int:
+        if option.kind in details.OF_NPCS:
+            return option.target_id
+        if option.kind == rolling.Pick.kind:
+            return state.find_picking(play, option.target_id).hero
         if _is_about_a_check(option):
             return state.find(play, option.target_id).hero
         return super().concerns(play, option)
 
     def shown(self, play: Play, option: Option) -> Shown:
-        if option.kind in _CHOOSING:
-            rules = (state.definition_of(play).checks, moves.must_ask(play))
+        if option.kind in details.PLANNING:
+            rules = (state.definition_of(play).fingerprint, play.context.settings["asking"])
             return {"rules": (_("Rules"), Worded(rules, _("changed")))}
-        if option.kind == moves.Roll.kind and option.target_id:
-            pending = state.find(play, option.target_id)
-            attempt = state.as_it_stands(play, pending.hero, pending.attempt)
-            return {"dice": (_("Dice"), attempt.formula)}
+        if option.kind == rolling.Roll.kind and option.target_id:
+            # A form carries a digest of this, so it must hold nothing that its reader may not know.
+            attempt = standing.current(play, state.find(play, option.target_id))
+            dice = (outlook.in_words(attempt), attempt.extras)
+            return {"dice": (_("Dice"), Worded(dice, _("changed")))}
         return super().shown(play, option)
 
 
 def _is_about_a_check(option: Option) -> bool:
-    kinds = (moves.Roll.kind, moves.Agree.kind, moves.Cancel.kind, moves.RewindCheck.kind)
-    return option.kind in kinds and bool(option.target_id)
-
-
-def _moment(pending: Pending) -> str:
-    return f"{pending.id}.{pending.edition}"
-
-
-def _tappable(play: Play) -> dict[int, tuple[str, str]]:
-    definition = state.definition_of(play)
-    checks = {check.id: (check.name, "") for check in definition.checks}
-    return checks | {stat.id: (stat.name, stat.key) for stat in definition.rollable_stats()}
-
-
-def _of_lone_check(play: Play, pending: Pending) -> Iterator[Option]:
-    moment, hero = _moment(pending), play.heroes[pending.hero]
-    if pending.agreed and hero.able:
-        yield Option(
-            hero.id, moves.Roll.kind, pending.id, awaited=True, moment=moment, matter=pending.id
-        )
-    yield Option(GM, moves.Agree.kind, pending.id, awaited=not pending.agreed, moment=moment)
-    # If a hero is absent or unable to roll their check, play waits for the GM to cancel it.
-    stuck = pending.agreed and (bool(play.absence(hero.id, pending.id)) or not hero.able)
-    yield Option(GM, moves.Cancel.kind, pending.id, awaited=stuck, moment=moment)
-    if pending.proposed:
-        yield Option(hero.id, moves.Cancel.kind, pending.id, moment=moment)
+    return bool(option.target_id) and any(option.kind == move.kind for move in _OF_A_CHECK)

@@ -1,11 +1,19 @@
 """The syntax tree of a dice formula. `str()` gives notation again, with stats' values filled in."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
-from operator import add, floordiv, mul, sub
+from operator import add, mul, sub
 
 MOST_REPEATS = 10  # How often one die may explode, or be rolled again.
-OPERATIONS = {"+": add, "-": sub, "*": mul, "/": floordiv}
+OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "+": add,
+    "-": sub,
+    "*": mul,
+    "/": lambda left, right: left // right if right else 0,  # A stat to divide by may be 0.
+    "min": min,
+    "max": max,
+}
 NUMBERED, FUDGE, D66 = "numbered", "fudge", "d66"
 
 

@@ -63,7 +63,7 @@ def read_rolls(text: str, names: Names | None = None, declared: bool = False) ->
     if len(text) > LONGEST_TEXT:
         message = _("That field takes %(most)s characters at most.")
         raise Refusal("too_long", message, most=LONGEST_TEXT)
-    text, known = _plainly(text), _known(names or {})
+    text, known = plainly(text), known_names(names or {})
     rolls: list[FreeRoll] = []
     for part in filter(str.strip, _each_roll(text, known)):
         opening = _OPENING.match(part)
@@ -86,10 +86,10 @@ def read_rolls(text: str, names: Names | None = None, declared: bool = False) ->
 
 def renamed(formula: str, names: Names, new_names: Mapping[str, str]) -> str:
     """One roll's text with its names replaced from `new_names`, and the rest as typed."""
-    text = _plainly(formula).strip()
+    text = plainly(formula).strip()
     opening = _OPENING.match(text)
     assert opening is not None
-    reader = _Reader(text, _known(names))
+    reader = Reader(text, known_names(names))
     reader.at = opening.end()
     reader.sum()
     for start, end, name in reversed(reader.names):
@@ -97,11 +97,11 @@ def renamed(formula: str, names: Names, new_names: Mapping[str, str]) -> str:
     return text
 
 
-def _plainly(text: str) -> str:
+def plainly(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(str.maketrans(_TYPOGRAPHY))
 
 
-def _known(names: Names) -> _Known:
+def known_names(names: Names) -> _Known:
     """Index stat and roll names, skipping any with no letter, which would shadow a number."""
     return {fold(name): (name, value) for name, value in names.items() if re.search(_LETTER, name)}
 
@@ -112,7 +112,7 @@ def _each_roll(text: str, known: _Known) -> Iterator[str]:
         roll, *pieces = line.split(",")
         for piece in pieces:
             in_comment = "#" in roll.strip().lstrip("0123456789 #")
-            named = not in_comment and _name_at(piece, 0, known)
+            named = not in_comment and name_at(piece, 0, known)
             is_roll = named and isinstance(named[2], str)
             if named and is_roll and re.match(rf"\s*{_LETTER}", piece[named[0] :]):
                 message = _(
@@ -128,7 +128,7 @@ def _each_roll(text: str, known: _Known) -> Iterator[str]:
         yield roll
 
 
-def _name_at(text: str, at: int, known: _Known) -> tuple[int, str, int | str] | None:
+def name_at(text: str, at: int, known: _Known) -> tuple[int, str, int | str] | None:
     ends = [word.end() for word in re.finditer(r"\w+|\S", text[at : at + 90])] if known else []
     for end in reversed(ends):
         if found := known.get(fold(text[at : at + end].strip())):
@@ -145,7 +145,7 @@ class _Misspelt(Exception):
 
 def _read_one(text: str, known: _Known) -> FreeRoll:
     try:
-        return _Reader(text, known).roll()
+        return Reader(text, known).roll()
     except _Misspelt as fault:
         modifier, spellings = fault.modifier, list(_readable(fault.attempts, known, MOST_RESPELT))
     if not spellings:
@@ -169,7 +169,7 @@ def _read_one(text: str, known: _Known) -> FreeRoll:
 def _readable(texts: list[str], known: _Known, more: int) -> Iterator[str]:
     for text in texts:
         try:
-            _vet_counts(_Reader(text, known).roll().formula)
+            _vet_counts(Reader(text, known).roll().formula)
         except _Misspelt as fault:
             yield from _readable(fault.attempts, known, more - 1) if more else ()
         except Refusal:
@@ -189,7 +189,7 @@ def _no_dice() -> Refusal:
     return Refusal("bad_dice", _("Write the roll like 2d6+1, 4d6k3 or 4dF."))
 
 
-class _Reader:
+class Reader:
     def __init__(self, text: str, known: _Known) -> None:
         self.text, self.known = text, known
         self.at = self.depth = self.operands = 0
@@ -211,7 +211,7 @@ class _Reader:
         formula = self.sum()
         self.refuse_stray_modifier(formula)
         label = vet_label(" ".join(" ".join([*self.labels, self.label()]).split()))
-        _vet(formula)
+        vet_dice(formula)
         return FreeRoll(formula, label)
 
     def take(self, pattern: str) -> re.Match[str] | None:
@@ -242,7 +242,7 @@ class _Reader:
         if not self.take(rf"[,:]?\s+(?!{_DICE})(?={_LETTER}|[(«“\"'])"):
             raise self.fault()
         signs = re.compile(r"[+*]|\s-(?=\S)").finditer(self.text, self.at)
-        named = (sign for sign in signs if _name_at(self.text, sign.end(), self.known))
+        named = (sign for sign in signs if name_at(self.text, sign.end(), self.known))
         if lost := _LOST_IN_LABEL.search(self.text, self.at) or next(named, None):
             self.at = lost.start()
             raise self.fault(_("“%(rest)s” stands among the words. Put the words last."))
@@ -270,11 +270,14 @@ class _Reader:
         formula = self.signed()
         while found := self.take(r"\s*([*/]|[xх](?=\s*[0-9(]))"):
             before, right = self.at, self.signed()
-            if found[1] == "/" and not (isinstance(right, Number) and right.value):
+            if found[1] == "/" and not self.may_divide_by(right):
                 self.at = before
                 raise self.fault(_("Divide by a number other than 0, and not by “%(rest)s”."))
             formula = Operation("/" if found[1] == "/" else "*", formula, right)
         return formula
+
+    def may_divide_by(self, divisor: Formula) -> bool:
+        return isinstance(divisor, Number) and bool(divisor.value)
 
     def signed(self) -> Formula:
         signs = self.take(r"[\s+-]*")
@@ -311,17 +314,23 @@ class _Reader:
         return formula
 
     def bracketed(self) -> Formula:
+        self.descend()
+        formula = self.sum()
+        self.ascend()
+        return formula
+
+    def descend(self) -> None:
         self.depth += 1
         if self.depth > MOST_DEPTH:
             raise Refusal("too_deep", _("Brackets go %(most)s deep at most."), most=MOST_DEPTH)
-        formula = self.sum()
+
+    def ascend(self) -> None:
         if not self.take(r"\s*\)"):
             raise self.fault()
         self.depth -= 1
-        return formula
 
     def name_ahead(self) -> tuple[int, str, int | str] | None:
-        return _name_at(self.text, self.at, self.known)
+        return name_at(self.text, self.at, self.known)
 
     def named(self, end: int, name: str, meaning: int | str) -> Formula:
         self.names.append((self.at, end, name))
@@ -397,7 +406,7 @@ def _past_the_limits() -> Refusal:
     return Refusal("dice_limits", message, dice=MOST_DICE, sides=MOST_SIDES)
 
 
-def _vet(formula: Formula) -> None:
+def vet_dice(formula: Formula) -> None:
     handfuls = handfuls_of(formula)
     if not handfuls:
         raise _no_dice()

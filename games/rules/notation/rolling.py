@@ -27,7 +27,7 @@ class Thrown:
 
 def recorded(roll: FreeRoll, dice: Dice) -> dict[str, Any]:
     formula = roll.formula
-    thrown, total = _roll(formula, dice)
+    thrown, total = rolled(formula, dice)
     hitting = _hitting(formula) if isinstance(formula, Handful) else []
     return {
         "occasion": "free",
@@ -49,12 +49,12 @@ def _hitting(handful: Handful) -> list[int]:
     return [hits[0], hits[-1]] if hits and not handful.compound else []
 
 
-def _roll(formula: Formula, dice: Dice) -> tuple[list[Thrown], int]:
+def rolled(formula: Formula, dice: Dice) -> tuple[list[Thrown], int]:
     if isinstance(formula, Number):
         return [], formula.value
     if isinstance(formula, Handful):
         return _roll_handful(formula, dice)
-    (first, left), (second, right) = _roll(formula.left, dice), _roll(formula.right, dice)
+    (first, left), (second, right) = rolled(formula.left, dice), rolled(formula.right, dice)
     if formula.sign == "-":
         second = [replace(die, value=-die.value) for die in second]
     return first + second, OPERATIONS[formula.sign](left, right)

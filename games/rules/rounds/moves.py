@@ -34,6 +34,7 @@ class Start(conflict.Start):
             parts=tuple(map(Part, heroes)),
             settings={},
             step=turn.next_id(),
+            npcs=tuple(npc for npc in self.npcs if npc in turn.play.npcs),
             terms=_NO_TERMS,
             round=number,
         )
@@ -107,14 +108,20 @@ def declared_dice(play: Play, hero: int) -> tuple[str, Names]:
 
 def finish_if_rolled(turn: Turn) -> None:
     locked = turn.play.fight
-    if not any(part.due for part in locked.parts):
+    if not (locked.queue or any(part.due for part in locked.parts)):
         turn.emit(steps.ROUND_END, step_id=locked.step, number=locked.number)
         turn.owe("round", (GM,), locked.step, locked.about)
         turn.set(conflict=None)
 
 
+def is_up(play: Play, hero: int) -> bool:
+    """Whether a locked round has come to this hero or NPC. With no order, all are up at once."""
+    return play.fight.queue[:1] in ((), (hero,))
+
+
 def has_rolled(turn: Turn, hero: int) -> None:
     turn.set_part(hero, due=False)
+    turn.set_conflict(queue=tuple(other for other in turn.play.fight.queue if other != hero))
     finish_if_rolled(turn)
 
 

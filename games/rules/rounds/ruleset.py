@@ -32,13 +32,27 @@ class RoundRuleSet(ConflictRuleSet):
     def begin_step(self, turn: Turn) -> None:
         for part in turn.play.active():
             turn.set_part(part.hero, due=self.declared_roll(turn.play, part.hero) is not None)
+        turn.set_conflict(queue=self.order_round(turn))
         moves.finish_if_rolled(turn)
 
+    def order_round(self, turn: Turn) -> tuple[int, ...]:
+        """Who rolls after whom in the round that is being locked. If empty, all roll at once."""
+        return ()
+
+    def may_roll(self, play: Play, hero: int) -> bool:
+        """Whether the roll that a hero owes in a locked round can be made now."""
+        return moves.is_up(play, hero)
+
+    def rolls_unasked(self, play: Play, hero: int) -> bool:
+        """Whether a standing order may make that roll, as there is nothing left to decide."""
+        return True
+
     def deciding(self, play: Play) -> set[int]:
-        return {part.hero for part in play.fight.parts if part.due} if play.conflict else set()
+        parts = play.conflict.parts if play.conflict else ()
+        return {part.hero for part in parts if part.due and self.may_roll(play, part.hero)}
 
     def withdraw(self, turn: Turn, hero: int) -> None:
-        if hero in self.deciding(turn.play):
+        if (part := turn.play.fight.part(hero)) and part.due:
             turn.announce("stopped", hero, turn.play.fight.step)
             moves.has_rolled(turn, hero)
 
@@ -53,7 +67,8 @@ class RoundRuleSet(ConflictRuleSet):
             moment = f"{play.conflict.step}.locked"
             for part in (part for part in play.active() if part.due):
                 roll = self.declared_roll(play, part.hero) or 0
-                yield Option(part.hero, moves.Roll.kind, roll, awaited=True, moment=moment)
+                if self.may_roll(play, part.hero):
+                    yield Option(part.hero, moves.Roll.kind, roll, awaited=True, moment=moment)
                 yield Option(part.hero, moves.Stop.kind, moment=moment)
         else:
             moment = f"{play.conflict.step}.open"
@@ -63,9 +78,12 @@ class RoundRuleSet(ConflictRuleSet):
     def automatic(self, play: Play) -> Iterator[Move]:
         roll = next(move for move in reversed(self.moves) if move.kind == moves.Roll.kind)
         for part in play.active() if play.conflict else ():
-            if part.due and part.ready and part.orders and part.orders.at_lock:
+            if not (part.due and self.may_roll(play, part.hero)):
+                continue
+            ordered = part.ready and part.orders and part.orders.at_lock
+            if ordered and self.rolls_unasked(play, part.hero):
                 yield roll(part.hero, self.declared_roll(play, part.hero) or 0, by=BY_ORDER)
-            elif part.due and (by := play.absence(part.hero, play.fight.step)) and play.present():
+            elif (by := play.absence(part.hero, play.fight.step)) and play.present():
                 yield moves.Stop(part.hero, by=by)
 
     def starting_values(self, play: Play, option: Option) -> Values:

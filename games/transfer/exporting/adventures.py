@@ -54,11 +54,13 @@ def _opening_posts(scene: Scene) -> QuerySet[Entry]:
 
 
 def _sheet(campaign: Campaign, character: Character) -> Data:
-    """An NPC or a ready-made hero. Only the latter's tracks are still as they were prepared."""
+    """An NPC or a ready-made hero. An NPC's counters start afresh, as play may have moved them."""
     whole = exported_character(campaign, character)
-    return _only(whole, _OF_SHEET) | {
+    stats = {stat.key: {"value": character.track(stat).value} for stat in campaign.sheet.stats}
+    chosen = [key for key in ("role", "picks", "own_numbers") if key in whole]
+    return _only(whole, " ".join([_OF_SHEET, *chosen])) | {
         "portrait": file_key(character.portrait),
-        "tracks": character.tracks if character.is_ready_made else {},
+        "tracks": character.tracks if character.is_ready_made else stats,
         "texts": {text.key: character.texts.get(text.key, "") for text in campaign.sheet.texts},
         **({"unfilled": True} if character.unfilled else {}),
     }

@@ -24,7 +24,15 @@ _CHOSEN = {
     Stake: ("amount",),
 }
 # Fields that the site itself rewrites, so a change in them is no sign of a user's edit.
-_DERIVED = ("play", "narrowed_posts", "tracks", "earlier_texts", "has_clues")
+_DERIVED = (
+    "play",
+    "narrowed_posts",
+    "tracks",
+    "shared_tracks",
+    "bonuses",
+    "earlier_texts",
+    "has_clues",
+)
 # The defaults of columns that were added after imports had been made, and that are not empty.
 _AS_EMPTY = (("turns", GM_FIRST),)
 

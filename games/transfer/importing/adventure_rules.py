@@ -38,13 +38,21 @@ def written_for(head: dict[str, Any]) -> Campaign | None:
 
 def is_blank(campaign: Campaign) -> bool:
     """Whether other rules would undo nothing: it has no sheets, and its GM has changed none."""
-    defaults, settings = campaign.rules.with_defaults({}), campaign.chosen_settings
+    defaults = campaign.rules.with_defaults({})
     stock = [defaults]
     if book := campaign.rules.rulebook:
         with translation.override(campaign.language):
             starters = (book.starter(gettext, point.key) for point in book.starting_points)
-            stock += [defaults | {RULEBOOK: starter} for starter in starters]
-    return settings in stock and not campaign.characters.filter(is_npc=False).exists()
+            stock += [defaults | {RULEBOOK: each} | book.settings_for(each) for each in starters]
+    own = comparable(campaign, campaign.chosen_settings)
+    is_stock = any(comparable(campaign, settings) == own for settings in stock)
+    return is_stock and not campaign.characters.filter(is_npc=False).exists()
+
+
+def comparable(campaign: Campaign, settings: dict[str, Any]) -> dict[str, Any]:
+    """Settings in a form that does not depend on the release that stored them."""
+    book = campaign.rules.rulebook
+    return settings | {RULEBOOK: book.as_file(settings[RULEBOOK])} if book else settings
 
 
 def copy_rules(source: Campaign, target: Campaign, fields: str = RULES) -> None:

@@ -1,5 +1,6 @@
 """Restores an Openphase export or archive as a new campaign, without its user accounts."""
 
+import re
 from typing import Any
 
 from django.db import transaction
@@ -42,7 +43,7 @@ from games.transfer.importing.adventure_rules import vet_rules
 from games.transfer.importing.pictures import Pictures
 from games.transfer.importing.rows import built, reading
 from games.transfer.importing.staging import EntryWriter, note_ends
-from games.transfer.importing.world import Data, World
+from games.transfer.importing.world import Data, World, is_amount
 from games.transfer.sources import ours
 from games.transfer.sources.report import note
 from games.transfer.sources.spool import Spool
@@ -66,6 +67,9 @@ def campaign_in(head: Data) -> Campaign:
         if "has_clues" not in head["campaign"]:
             campaign.has_clues = campaign.rules.has_clues
         vet_rules(campaign)
+        for key, stored in head["campaign"].get("shared_tracks", {}).items():
+            require(re.fullmatch(r"\w{1,20}", key) and is_amount(stored["value"]))
+            campaign.shared_tracks[key] = {"value": stored["value"]}
     return campaign
 
 

@@ -35,7 +35,11 @@ from games.models import (
 )
 from games.queries.roster import PROSE_FIELDS
 from games.rules.moving import require
+from games.rules.notation.amounts import LARGEST_AMOUNT
+from games.rules.plain import plain
 from games.rules.refusal import Refusal
+from games.rules.sheet import SheetSpec
+from games.rules.tracks import OWN, Bonus, stored_with
 from games.rules.translatable import _
 from games.transfer.importing.pictures import Pictures
 from games.transfer.importing.rows import built, names, reading
@@ -134,10 +138,14 @@ class World:
     def fill_sheet(self, character: Character, own: Mapping[str, Any], rolls: list[Data]) -> None:
         """Saves the parts of a sheet that the rule set defines: `own` has its tracks and texts."""
         sheet = self.staging.sheet
-        for spec in (spec for spec in sheet.tracks if spec.key in own["tracks"]):
-            value, size = (own["tracks"][spec.key].get(key) for key in ("value", "size"))
-            require(type(value) is int and (not spec.sizes or size in (0, *spec.sizes)))
-            character.tracks = character.tracks_with(spec.holding(value, size))
+        character.tracks = _numbers(sheet, character.tracks, own)
+        character.role, character.picks = own.get("role", ""), sorted(own.get("picks", []))
+        character.numbers_shown = own.get("numbers_shown") is True
+        bonuses = sorted(Bonus(**bonus) for bonus in own.get("bonuses", ()))
+        character.bonuses = plain(tuple(bonuses))
+        require(len(bonuses) <= 100 and all(is_amount(bonus.amount) for bonus in bonuses))
+        names([*(bonus.source for bonus in bonuses), *(bonus.stat for bonus in bonuses)])
+        require(all(re.fullmatch(r"\w{0,20}", key) for key in (character.role, *character.picks)))
         character.texts = {text.key: own["texts"].get(text.key, "") for text in sheet.texts}
         character.named_rolls = [{key: roll[key] for key in ("name", "formula")} for roll in rolls]
         names([*character.texts.values(), *character.formulas, *character.formulas.values()])
@@ -228,3 +236,20 @@ class World:
         clock = built(ProgressClock, data, "name size filled secret", **home)
         require(clock.size in ProgressClock.SIZES and clock.filled <= clock.size)
         clock.save()
+
+
+def is_amount(value: object) -> bool:
+    return type(value) is int and abs(value) <= LARGEST_AMOUNT
+
+
+def _numbers(sheet: SheetSpec, usual: Data, own: Mapping[str, Any]) -> Data:
+    """A sheet's numbers as they are stored. A counter that the file lacks is at its start."""
+    stored: Data = {spec.key: {} for spec in sheet.own_numbers if not spec.is_stat}
+    for spec in (spec for spec in sheet.settable if spec.key in own["tracks"]):
+        value, size = (own["tracks"][spec.key].get(key) for key in ("value", "size"))
+        require(type(value) is int and (not spec.sizes or size in (0, *spec.sizes)))
+        stored[spec.key] = {"value": value, **({"size": size} if spec.sizes else {})}
+    for spec in (spec for spec in sheet.own_numbers if spec.key in own.get("own_numbers", {})):
+        require(is_amount(own["own_numbers"][spec.key]))
+        stored.setdefault(spec.key, {})[OWN] = own["own_numbers"][spec.key]
+    return stored_with(usual | stored, sheet.numbers(usual | stored).values())

@@ -27,6 +27,7 @@ from games.rules import codec, moving
 from games.rules.dice import COUNT
 from games.rules.registry import RULESETS
 from games.rules.state import SceneContext
+from games.rules.tracks import OWN
 from games.transfer.queries.former_players import FormerPlayers
 from games.transfer.sources.ours import CAMPAIGN, VERSION, own_origin
 
@@ -115,7 +116,7 @@ def _head(viewer: Viewer, former: FormerPlayers, in_archive: bool) -> dict[str, 
             campaign,
             "title description ruleset language public rule_settings skill_list knowledge_list "
             "limits pace_hours turns auto_lock carry_terms created free_seats pitch "
-            "has_clues open_sheets cover",
+            "has_clues open_sheets cover shared_tracks",
         ),
         "members": [
             {"id": user, "username": member.user.username, "role": member.role}
@@ -188,6 +189,7 @@ def exported_character(campaign: Campaign, character: Character) -> dict[str, An
         "knowledge": [field.name for field in character.knowledge.all()],
         "talents": [pick(talent, "name text cost dice") for talent in character.talents.all()],
         "named_rolls": character.named_rolls,
+        **_of_fuller_sheet(character),
         **({"unfilled": True} if character.unfilled else {}),
         **(pick(character, "taken_as") if character.is_ready_made else {}),
         "possessions": [pick(row, "kind name text") for row in character.possessions.all()],
@@ -195,6 +197,13 @@ def exported_character(campaign: Campaign, character: Character) -> dict[str, An
             pick(row, "field before after reason created scene") for row in character.changes.all()
         ],
     }
+
+
+def _of_fuller_sheet(character: Character) -> dict[str, Any]:
+    """What only some sheets have. Each part is left out where it is empty."""
+    own = {key: stored[OWN] for key, stored in character.tracks.items() if OWN in stored}
+    parts = pick(character, "role picks bonuses numbers_shown") | {"own_numbers": own}
+    return {name: part for name, part in parts.items() if part}
 
 
 def _roll(roll: Roll) -> dict[str, Any]:
