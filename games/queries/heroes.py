@@ -43,7 +43,9 @@ def party_of(campaign: models.Campaign) -> Hero | None:
     """The sheet that the party shares, if the rules have one."""
     if (shared := campaign.sheet.shared) is None:
         return None
-    return Hero(PARTY, tracks=frozen(shared.numbers(campaign.shared_tracks)))
+    return Hero(
+        PARTY, tracks=frozen(shared.numbers(campaign.shared_tracks)), named_rolls=frozen({})
+    )
 
 
 def hero_for_formulas(campaign: models.Campaign, character: models.Character) -> Hero:

@@ -35,12 +35,14 @@ def write_rules(gm):
     shows(gm, "no outcome covers exactly 3", "#outlook")
     gm.fill("[name=outcomes-1-low]", "3")
     shows(gm, "55.6%", "#outlook")
-    gm.select_option("[name=outcomes-0-track]", "Stress")
-    gm.fill("[name=outcomes-0-change]", "2")
+    gm.get_by_text("Effects", exact=True).first.click()
+    press(gm, "Add an effect")
+    gm.select_option("[name=outcomes-0-effects-0-track]", "Stress")
+    gm.fill("[name=outcomes-0-effects-0-by]", "2")
     gm.fill("[name=outcomes-0-text]", "Choose:\ncough\nfaint")
     press(gm, "Save")
     shows(gm, "Stress +2")
-    return gm.url.removesuffix("rules/")
+    return gm.url.partition("rules/")[0]
 
 
 def join(server, gm, home, name, hero, force):

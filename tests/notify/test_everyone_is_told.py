@@ -26,6 +26,7 @@ from games.actions import (
     members,
     pictures,
     rulebook,
+    tracks,
 )
 from games.actions.change import Change
 from games.actions.scene import casting, closing, free_rolls, moves, post_edits, scenes
@@ -52,6 +53,8 @@ from games.world.actions import handouts, notes, pages
 from tests import props
 from tests.cast import Person, Table, set_track, wound
 from tests.rules.homebrew import preset_file
+from tests.views.test_homebrew import edit, load
+from tests.views.test_homebrew_fuller import Parts, bring_in, tries
 
 CASES = {}
 
@@ -562,6 +565,53 @@ def handed_the_win(t):
     t.move(t.main, t.boris, "hand_narration", hero=t.anna.pk)
 
 
+def starting_from(t, preset):
+    edit(t, "presets", preset=preset)
+    t.parts = Parts(t.campaign)
+
+
+@case("tracks.set_tracks", "homebrew")
+def a_track_is_tapped(t):
+    starting_from(t, "heist")
+    yield "Stress"
+    t.run_action(None, tracks.set_tracks, t.anna, {t.parts["Stress"].key: 2})
+
+
+@case("help", "homebrew")
+def an_ally_helps(t):
+    starting_from(t, "heist")
+    tries(t, "Take a risk")
+    yield "Boris helps"
+    t.move(t.main, t.boris, "help")
+
+
+@case("oppose", "homebrew")
+def a_rival_refuses(t):
+    starting_from(t, "percentile")
+    tries(t, "Contest", target=t.boris.pk)
+    yield "declines the challenge"
+    t.move(t.main, t.boris, "oppose", agree=False)
+
+
+@case("npc_check", "homebrew")
+def an_npc_challenges(t):
+    starting_from(t, "percentile")
+    bring_in(t)
+    yield "Answer an opposed check"
+    t.move(t.main, None, "npc_check", check=t.parts["Contest"].id, target=t.anna.pk)
+
+
+@case("pick", "homebrew")
+def the_gm_chooses_for_a_hero(t):
+    rules = preset_file("two_dice")
+    rules["checks"][0]["outcomes"][0] |= {"pick": 1, "among": "Run\nHide"}
+    load(t, rules)
+    t.move(t.main, None, "call", heroes=(t.anna.pk,), stat=1)
+    t.move(t.main, t.anna, "roll")
+    yield "chooses: Hide"
+    t.move(t.main, None, "pick", lines=(1,))
+
+
 # One's own affairs, requests that go to the GMs' queue, and things that are nobody's.
 ABOUT_NOBODY_ELSE = """
     pages.delete_page pages.move_page pages.hide_history handouts.delete_handout notes.save_prep
@@ -578,7 +628,7 @@ ABOUT_NOBODY_ELSE = """
     places.save_place places.delete_place threads.start_thread threads.rename_thread
     advances.ask_for_advance advances.withdraw_advance claims.offer_again
     shift ask_to_join ask_to_leave concede fight_on orders declare ask narrate pass_narration
-    use_talent roll stop wind_roll die end_help join_round sit_out
+    tracks.set_shared npc_turn use_talent roll stop wind_roll die end_help join_round sit_out
     clocks.start_clock clocks.tick_clock clocks.edit_clock clocks.remove_clock"""
 # These take a Change, but only other actions call them. The moves have cases of their own.
 PARTS_OF_ACTIONS = """
@@ -587,7 +637,7 @@ PARTS_OF_ACTIONS = """
     characters.arrive
     awards.apply_award awards.apply_at_once stakes.set_stakes stakes.settle_stakes
     scenes.set_status chats.about_entry chats.about_waits moves.tap
-    conditions.set_tracks deadlines.follow_pace
+    tracks.set_by_hand tracks.save_and_show tracks.tap_in_scene deadlines.follow_pace
     moves.make_move moves.start_with_terms moves.narrate_and_move drafts.discard_draft
     posts.add_narration post_texts.bring_out characters.add_npc
     post_readers.tell_of_intention post_readers.tell_of_post post_readers.tell_mentioned

@@ -32,6 +32,7 @@ _TABLE = {
         invitation_picture pitch_picture cover
         undo_claim new_claim_link pick_hero
         import_piece drop_import remote_move clear_news news set_tracks game follow_link
+        shared_sheet set_shared scene_tracks
         setup restore mark_read preview plan_odds portrait table_portrait admin:login
         admin:logout admin/games/user/<path:object_id>/ admin:games_character_add
         admin:games_character_delete admin/games/character/<path:object_id>/

@@ -22,6 +22,7 @@ from tests.cast import Person
 from tests.importing import exported, imported, unzipped
 from tests.promises.load import finish_conflict
 from tests.promises.test_frozen_exports import sheets, story
+from tests.rules.homebrew import defined
 from tests.server import Remote, Server, eventually, new_postgres, openphase
 from tests.views.test_homebrew import load, saved
 
@@ -128,4 +129,13 @@ def test_the_adventure_imports_whole(db):
 def test_the_rules_file_loads_whole(table_of):
     table, old = table_of("homebrew"), json.loads((HERE / "frozen-0018-rules.json").read_text())
     load(table, old)
-    assert saved(table) == old
+    new = saved(table)
+    for check in old["checks"]:
+        for outcome in check["outcomes"]:
+            track, change = outcome.pop("track"), outcome.pop("change")
+            outcome["effects"] = [{"track": track, "by": str(change)}] if track else []
+    assert defined(new) == defined(old)
+    assert [o.get("effects", []) for o in new["checks"][0]["outcomes"]] == [
+        o["effects"] for o in old["checks"][0]["outcomes"]
+    ]
+    assert (new["version"], new["stats"], new["fields"]) == (2, old["stats"], old["fields"])

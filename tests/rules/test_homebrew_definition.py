@@ -12,6 +12,7 @@ from games.models.labels import said
 from games.rules.homebrew import summary
 from games.rules.homebrew.editor import files
 from games.rules.homebrew.presets import PRESETS
+from games.rules.homebrew.sheets import sheet_of
 from games.rules.refusal import Refusal
 from tests.rules.homebrew import defined, preset_file, with_stress
 
@@ -64,8 +65,8 @@ def test_a_critical_needs_an_outcome_too():
     ("change", "words"),
     [
         ({"format": "openphase-campaign"}, "not a file of rules"),
-        ({"version": 2}, "reads rules of version 1, and the file has 2"),
-        ({"stats": [{"name": f"S{n}"} for n in range(13)]}, "at stats: This list takes 12"),
+        ({"version": 3}, "reads rules up to version 2, and the file has 3"),
+        ({"stats": [{"name": f"S{n}"} for n in range(101)]}, "at stats: This list takes 100"),
         (
             {"stats": [{"name": "Ёж"}, {"name": "еж"}]},
             "at stats › 2 › name: “еж” is in the list twice",
@@ -96,17 +97,17 @@ def test_dice_that_make_no_sense_are_refused(check, words):
 
 @pytest.mark.parametrize("key", [preset.key for preset in PRESETS])
 def test_a_file_that_is_loaded_and_saved_again_is_the_same(key):
-    data = with_stress(key) | {"about": "Line one\nЛиния два", "fields": [{"name": "Trade"}]}
+    data = preset_file(key) | {"about": "Line one\nЛиния два", "fields": [{"name": "Trade"}]}
     saved = files.written(defined(data))
     assert files.written(defined(json.loads(json.dumps(saved)))) == saved
-    assert saved["checks"][0]["outcomes"][0]["track"] == "Stress"
+    assert saved == data
 
 
 def test_what_has_the_same_name_keeps_its_key_and_no_key_is_used_again():
     first = defined(with_stress("two_dice"))
     second = defined(preset_file("d20"), over=first)
     third = defined(with_stress("two_dice"), over=second)
-    keys = [{str(t.label): t.key for t in each.sheet.tracks} for each in (first, second, third)]
+    keys = [{str(t.label): t.key for t in sheet_of(each).tracks} for each in (first, second, third)]
     assert keys[2] == keys[0]
     assert keys[1]["Wits"] == keys[0]["Wits"]
     assert keys[1]["Agility"] not in keys[0].values()
@@ -119,7 +120,8 @@ def places(data, path=()):
             yield from places(data[step], (*path, step))
 
 
-SOUND = with_stress()
+SOUND = {key: preset_file(key) for key in ("heist", "playbooks", "adventure")}
+PLACES = [path for path in places(SOUND) if len(path) > 1]
 JUNK = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=9),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.just("name"), inner),
@@ -127,15 +129,81 @@ JUNK = st.recursive(
 )
 
 
-@settings(max_examples=600)
-@given(st.sampled_from(list(places(SOUND))[1:]), JUNK)
+@settings(max_examples=400)
+@given(st.sampled_from(PLACES), JUNK)
 def test_junk_anywhere_in_a_file_is_refused_or_gives_rules_that_work(path, junk):
-    data = parent = deepcopy(SOUND)
-    for step in path[:-1]:
+    data = parent = deepcopy(SOUND[path[0]])
+    for step in path[1:-1]:
         parent = parent[step]
     parent[path[-1]] = junk
     with suppress(Refusal):
         definition = defined(data)
         assert b"\\u0000" not in json.dumps(files.written(definition), ensure_ascii=False).encode()
         for check in summary.whole(definition).checks:
-            assert {sum(share.chance for share in row.shares) for row in check.rows} == {1}
+            assert {sum(share.chance for share in odds.shares) for _n, odds in check.rows} == {1}
+
+
+def sheet_with(formula, **more):
+    stats = [{"name": "Str", "usual": 3}, {"name": "Iron will", "low": -3, "usual": -2}]
+    group = {"name": "Body", "stats": [{"name": "Ёж", "usual": 1}, {"name": "Run"}]}
+    return {"format": files.FORMAT, "version": 2, "groups": [group], **more} | {
+        "stats": [*stats, {"name": "Worked out", "formula": formula}, *more.get("stats", ())]
+    }
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        ("(str − 10) / 2", -4),
+        ("Str * 2 + Iron will", 4),
+        ("6 - max(Str, Iron will; 1)", 3),
+        ("-мин(Str, 2)", -2),
+        ("счёт(body) + COUNT( Body )", 2),
+        ("Str / (еж + 1)", 1),
+        ("Str / Run", 0),
+        ("999 * 999", 999),
+    ],
+)
+def test_a_derived_stat_is_worked_out(formula, value):
+    definition = defined(sheet_with(formula))
+    assert sheet_of(definition).numbers({})["stat3"].value == value
+    assert sheet_of(defined(files.written(definition))).numbers({})["stat3"].value == value
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ("Str + Luck", "“Luck” is not a number that this formula can use"),
+        ("d6 + Str", "takes no dice"),
+        ("count(Str)", "“Str)” is not a group"),
+        ("Body", "is not a number"),
+        ("Str +", "Something is missing"),
+        ("Str / 0", "Divide by a number other than 0"),
+        ("__import__('os')", "cannot be read"),
+        ("{stat1}", "cannot be read"),
+        ("(" * 9 + "1" + ")" * 9, "8 deep"),
+        ("1+" * 100 + "1", "200 characters"),
+        ("Worked out + 1", "circle: Worked out → Worked out"),
+    ],
+)
+def test_a_formula_that_makes_no_sense_is_refused(formula, words):
+    assert words in fault(sheet_with(formula))
+
+
+def test_a_circle_is_refused_by_name():
+    others = [{"name": "Second", "formula": "Third"}, {"name": "Third", "formula": "Worked out"}]
+    assert "Worked out → Second → Third → Worked out" in fault(sheet_with("Second", stats=others))
+
+
+def test_a_hundred_stats_may_each_use_those_before():
+    stats = [{"name": "S0", "usual": 1}]
+    stats += [{"name": f"S{n}", "formula": f"S{n - 1} * 2 - S{n - 1} + 1"} for n in range(1, 100)]
+    numbers = sheet_of(defined(sheet_with("1") | {"stats": stats[::-1], "groups": []})).numbers({})
+    assert numbers["stat1"].value == 100
+
+
+def test_a_file_of_version_1_gives_its_track_as_an_effect():
+    old = with_stress() | {"version": 1}
+    del old["checks"][0]["outcomes"][0]["effects"]
+    old["checks"][0]["outcomes"][0] |= {"track": "Stress", "change": 2}
+    assert defined(old) == defined(with_stress())

@@ -53,6 +53,7 @@ def random_fields(rng, game, option):
         "advantage": 0,
         "modifier": rng.randint(-1, 1),
         "shown_check": None,
+        **dict.fromkeys(("second", "target", "rival_stat", "rival_second", "ask"), 0),
         "by": "",
         "seat": option.seat,
         "target_id": option.target_id,

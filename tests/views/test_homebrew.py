@@ -173,7 +173,7 @@ def test_rows_are_added_and_removed_with_no_script(table):
     for button in ("add-tracks", "add-tracks", "remove-stats-0"):
         form = Page(table.master.send(form, url, edit=button).text).form("rulebook")
     confirm(table, url, table.master.send(form, url, **{"tracks-0-name": "Stress"}))
-    assert "Force 0 Wits 0 Charm 0 Instinct 0 Stress" in sheet(table)
+    assert "Stress 0/6 Force 0 Wits 0 Charm 0 Instinct 0" in sheet(table)
 
 
 def test_what_a_check_uses_cannot_be_removed(table):

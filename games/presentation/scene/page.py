@@ -28,7 +28,7 @@ Regions = dict[str, Region]
 
 def panel_ids() -> list[str]:
     plugged = (each.id for each in hooks.panel_regions)
-    of_scene = ("notices", "odds", "moves", "counters", "awaited", "reminders", "situation")
+    of_scene = ("notices", "odds", "moves", "awaited", "reminders", "situation", "counters")
     return [*of_scene, *plugged, "seats", "backstage", "direction"]
 
 

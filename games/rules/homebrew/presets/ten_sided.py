@@ -10,7 +10,7 @@ def rules(_: Translate) -> Data:
         *(_("Athletics"), _("Fisticuffs"), _("Shooting"), _("Stealth"), _("Persuasion")),
         *(_("Deception"), _("Keen eye"), _("Mending"), _("The occult")),
     )
-    effort = {"name": _("Dig deep"), "number": 1, "track": resolve, "change": -1}
+    digging = {"name": _("Dig deep"), "number": 1, "track": resolve, "change": -1}
     check = {
         "name": _("Take a risk"),
         "text": _("When it could go wrong, and that would matter."),
@@ -23,7 +23,7 @@ def rules(_: Translate) -> Data:
         "explodes": True,
         "cancels": 1,
         "modifier": True,
-        "choices": [{"name": effort["name"], "options": [effort]}],
+        "choices": [{"name": digging["name"], "options": [digging]}],
         "outcomes": [
             outcome(
                 _, None, -1, "failure", _("Disaster"), text=_("It fails, and the worst happens.")

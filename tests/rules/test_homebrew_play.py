@@ -1,0 +1,377 @@
+"""Roles, choices, effects, opposed checks and initiative, in the five fuller starting points."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+
+from games.rules import codec, engine
+from games.rules.homebrew import state
+from games.rules.homebrew.choosing import option_number
+from games.rules.move_forms import move_form, shortcut
+from games.rules.refusal import Refusal
+from games.rules.state import GM, PARTY, Clock
+from games.rules.tracks import Bonus
+from tests.rules.game import ANN, BO, CY
+from tests.rules.homebrew import FULLER, WOLF, Company, preset_file
+from tests.rules.test_random_games import RandomDice
+
+WATCH = Clock(5, "The watch", 6, 1)
+
+
+def outcomes(game):
+    return [event.data["outcome"] for event in game.happened("roll")]
+
+
+@pytest.fixture
+def heist():
+    game = Company("heist", clocks=(WATCH,))
+    game.give(ANN, {"Sneak": 2, "Brawl": 1, "Stress": 3})
+    return game
+
+
+def agreed(game, *rolls, **more):
+    terms = game.terms("Take a risk", "Sneak", "grave", clocks=(WATCH.id,), **more)
+    return game.move(GM, "agree", *rolls, **terms)
+
+
+def test_a_player_rolls_unasked_unless_the_gm_has_a_choice(heist):
+    heist.tries(ANN, "Resist", "Toughness", [4, 2])
+    assert heist.left(ANN, "Stress") == 3 + 6 - 4
+    heist.tries(ANN, "Take a risk", "Sneak")
+    assert heist.awaited() == {(GM, "agree")}
+
+
+def test_pushing_help_and_an_offer_add_dice_and_are_paid_at_the_roll(heist):
+    heist.tries(ANN, "Take a risk", "Sneak")
+    agreed(heist, offer="Soot on the ledger")
+    terms = heist.terms("Take a risk", "", "Push yourself", takes_offer=True)
+    heist.move(ANN, "roll", **terms, ask=BO)
+    assert (heist.awaited(), heist.left(ANN, "Stress")) == ({(BO, "help")}, 3)
+    heist.move(BO, "help", [5, 1, 1, 2, 3])
+    assert (heist.left(ANN, "Stress"), heist.left(BO, "Stress")) == (5, 1)
+    assert heist.play.context.clocks[0].filled == 2
+    [roll] = heist.happened("roll")
+    assert roll.data["outcome_text"].startswith("You are badly hurt, or in deep trouble. You get")
+
+
+def test_a_check_that_is_withdrawn_costs_nobody_anything(heist):
+    before = heist.play.context
+    heist.move(ANN, "propose", **heist.terms("Take a risk", "Sneak", "Push yourself"))
+    heist.move(BO, "help")
+    heist.move(ANN, "cancel_check")
+    assert heist.play.context == before
+
+
+def test_each_side_makes_only_its_own_choices(heist):
+    heist.move(ANN, "propose", **heist.terms("Take a risk", "Sneak", "slight", "Push yourself"))
+    assert state.lone(heist.play)[0].attempt.chosen == (0, 0, 0)
+    agreed(heist)
+    assert state.lone(heist.play)[0].attempt.chosen == (2, 0, 0)
+
+
+def test_a_price_that_cannot_be_paid_is_refused_and_stops_an_automatic_roll(heist):
+    pushing = heist.terms("Take a risk", "Sneak", "Push yourself")
+    heist.move(ANN, "propose", at_once=True, **pushing)
+    heist.give(ANN, {"Stress": 8})
+    heist.move(GM, "agree", **heist.terms("Take a risk", "Sneak"))
+    assert heist.awaited() == {(ANN, "roll")}
+    assert heist.refused(ANN, "roll", **pushing) == "too_dear"
+    heist.move(ANN, "roll", [6, 1], **heist.terms("Take a risk"))
+    assert heist.left(ANN, "Stress") == 8
+
+
+def test_help_lapses_when_its_giver_can_no_longer_pay(heist):
+    heist.move(ANN, "propose", **heist.terms("Take a risk", "Sneak"))
+    agreed(heist)
+    heist.move(BO, "help")
+    heist.give(BO, {"Stress": 9})
+    heist.move(ANN, "roll", [6, 1])
+
+
+def test_an_ally_who_is_away_does_not_hold_the_roll_up(heist):
+    heist.tries(ANN, "Take a risk", "Sneak", ask=BO)
+    heist.move(GM, "agree", **heist.terms("Take a risk", "Sneak"))
+    heist.dice.queue([6, 1])
+    heist.change(BO, away=True)
+    assert outcomes(heist) == ["Full success"]
+
+
+def test_a_crews_stat_is_rolled_and_its_tracks_change(heist):
+    heist.tries(BO, "Lie low", "", [2])
+    assert heist.left(PARTY, "Coin") == 1
+
+
+def test_a_roles_checks_are_its_own_and_some_must_be_picked():
+    game = Company("playbooks")
+    game.change(ANN, role=game.ids["The Fox"].key)
+    assert game.refused(BO, "propose", **game.terms("Spin a tale")) == "not_theirs"
+    assert game.refused(GM, "call", heroes=(ANN,), **game.terms("Slip away")) == "not_theirs"
+    game.change(ANN, picks=(game.ids["Slip away"].key,))
+    game.tries(ANN, "Slip away", "", [1, 2])
+    assert game.left(ANN, "Experience") == 1
+
+
+def test_a_list_is_chosen_from_before_the_gm_tells_and_a_bonus_goes_forward():
+    game = Company("playbooks")
+    game.tries(ANN, "Size things up", "", [5, 5])
+    assert (game.awaited(), game.play.debts) == ({(ANN, "pick")}, ())
+    assert game.refused(ANN, "pick", lines=(0,)) == "miscounted"
+    game.move(ANN, "pick", lines=(0, 2))
+    assert game.play.debts[0].note == "What here is not as it seems? · What is the safest way on?"
+    assert game.hero(ANN).bonuses == (Bonus("Size things up", 1),)
+    game.tries(ANN, "Take a risk", "", [3, 3])
+    assert (outcomes(game)[-1], game.hero(ANN).bonuses) == ("At a cost", ())
+
+
+def test_the_gm_chooses_for_a_player_who_is_away():
+    game = Company("playbooks")
+    game.tries(ANN, "Come to blows", "", [5, 5])
+    game.change(ANN, away=True)
+    assert game.awaited() == {(GM, "pick")}
+
+
+def test_sanity_starts_at_a_stat_is_rolled_against_and_loses_a_die():
+    game = Company("percentile")
+    assert (game.left(ANN, "Sanity"), str(game.hero(ANN).tracks[game.ids["Hit points"].key])) == (
+        50,
+        "10/10",
+    )
+    game.tries(ANN, "Face the horror", "", [51], [4])
+    game.tries(ANN, "Face the horror", "", [47], [1])
+    assert (outcomes(game), game.left(ANN, "Sanity")) == (["Shaken", "Shaken"], 45)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "winner"),
+    [(24, 11, ANN), (30, 10, BO), (30, 15, ANN), (48, 15, BO), (45, 15, BO), (60, 99, ANN)],
+)
+def test_the_better_outcome_wins_then_the_better_result_and_the_target_a_tie(ours, theirs, winner):
+    game = Company("percentile")
+    game.tries(ANN, "Contest", "Force", target=BO)
+    assert game.awaited() == {(BO, "oppose")}
+    game.move(BO, "oppose", [ours], [theirs], rival_stat=game.ids["Climbing"].id)
+    assert game.harmed("contest_won") == [winner]
+
+
+def test_a_hero_who_refuses_is_not_rolled_against():
+    game = Company("percentile")
+    game.tries(ANN, "Contest", "Force", target=BO)
+    game.move(BO, "oppose", agree=False)
+    assert (state.lone(game.play), outcomes(game)) == ([], [])
+
+
+def test_changed_terms_need_a_rivals_consent_again():
+    game = Company("percentile")
+    game.move(GM, "call", heroes=(ANN,), **game.terms("Contest", "Force", target=BO))
+    game.move(BO, "oppose")
+    game.move(GM, "agree", **game.terms("Contest", "Force", target=BO, advantage=1))
+    assert game.awaited() == {(BO, "oppose")}
+
+
+def test_tens_explode_and_ones_cancel():
+    game = Company("ten_sided")
+    game.give(ANN, {"Stealth": 2})
+    second = game.ids["Stealth"].id
+    game.tries(ANN, "Take a risk", "Agility", [10, 1, 7, 3], [10], [8], second=second)
+    [roll] = game.happened("roll")
+    assert (roll.data["faces"], roll.data["exploded"]) == ((10, 10, 8, 1, 7, 3), (0, 1))
+    assert (roll.data["result"], roll.data["outcome"]) == (3, "Success")
+
+
+@pytest.mark.parametrize(
+    ("rolls", "armour", "left"),
+    [([[9], [3]], 2, 4), ([[8]], 2, 10), ([[20], [1, 2]], 8, 4), ([[1]], 0, 10)],
+)
+def test_an_attack_is_made_against_defence_and_takes_hit_points(rolls, armour, left):
+    game = Company("adventure")
+    game.give(ANN, {"Force": 17})
+    game.give(WOLF, {"Armour": armour, "Agility": 1 if armour == 0 else 10})
+    game.tries(ANN, "Attack", "Force bonus", *rolls)
+    assert game.left(WOLF, "Hit points") == left
+
+
+def fight(game, *rolls):
+    """Ann attacks the wolf, which attacks Bo, who only waits."""
+    game.move(GM, "start", about="Teeth", heroes=(ANN, BO), npcs=(WOLF,))
+    game.move(GM, "npc_turn", **game.terms("Attack", target=BO))
+    game.move(ANN, "declare", intention="Hit", ready=True, at_lock=True, **game.terms("Attack"))
+    game.move(BO, "declare", intention="Wait", ready=True)
+    game.move(GM, "lock", *rolls)
+
+
+def test_a_round_resolves_in_the_order_of_initiative():
+    game = Company("adventure")
+    fight(game, [5], [12], [17], [15], [2], [15], [3])
+    assert game.happened("round_ordered")[0].data["seats"] == [WOLF, BO, ANN]
+    assert (game.harmed("roll"), game.play.conflict) == ([WOLF, ANN], None)
+    assert (game.left(BO, "Hit points"), game.left(WOLF, "Hit points")) == (8, 7)
+
+
+def test_an_npc_who_is_felled_first_does_not_strike_by_itself():
+    game = Company("adventure")
+    fight(game, [18], [12], [3], [20], [8, 8])
+    assert (game.awaited(), game.left(BO, "Hit points")) == ({(GM, "npc_turn")}, 10)
+    game.move(GM, "npc_turn")
+    assert game.play.conflict is None
+
+
+def test_a_check_at_someone_who_has_left_is_dropped():
+    game = Company("adventure")
+    game.move(GM, "call", heroes=(ANN,), **game.terms("Attack"))
+    game.play = replace(game.play, context=replace(game.play.context, others={}))
+    game.catch_up()
+    assert state.lone(game.play) == []
+
+
+def test_a_check_that_an_earlier_release_stored_is_rewound():
+    game = Company("heist")
+    game.give(ANN, {"Stress": 2})
+    stress = game.ids["Stress"]
+    outcome = {"name": "Bad", "track": stress.id, "change": 2}
+    pending = {
+        "id": 1,
+        "hero": ANN,
+        "attempt": {"check": {"id": 99, "name": "Old", "outcomes": [outcome]}},
+    }
+    rolled = {"pending": pending, "cost": {"hero": ANN, "track": stress.key, "change": 2}}
+    game.play = codec.load(game.play.context, {"serial": 1, "ruleset_state": {"rolled": [rolled]}})
+    game.move(GM, "rewind_check", reason="Oops")
+    assert game.left(ANN, "Stress") == 0
+    game.move(ANN, "roll", [1, 1])
+    assert game.left(ANN, "Stress") == 2
+
+
+def tangled(rng):
+    """The heist's sheets, with checks that have every kind of cost and effect."""
+    tracks = ["Stress", "Injuries", "Coin", "Heat"]
+
+    def effect():
+        by = rng.choice(["1", "-2", "1d6", "-1d4", "4 - result", "Stress - 1"])
+        kind, on = (
+            rng.choice(["track", "track", "clock", "bonus"]),
+            rng.choice(["roller", "target"]),
+        )
+        clock, stat = rng.choice(["The watch", "Doom"]), rng.choice(["", "Sneak"])
+        return {"kind": kind, "on": on, "by": by, "track": rng.choice(tracks), "clock": clock, "stat": stat}
+
+    def aid():
+        return {
+            "name": "Aid",
+            "dice": 1,
+            "track": rng.choice(tracks),
+            "change": rng.choice([-1, 2]),
+        }
+
+    def check(number):
+        outcomes = [
+            {"name": name, **ends, "effects": [effect() for _ in range(rng.randint(0, 5))]}
+            | rng.choice([{}, {"pick": 1, "among": "This\nThat"}])
+            for name, ends in (("Low", {"high": 3}), ("High", {"low": 4}))
+        ]
+        aimed = rng.choice([{}, {"against": "Sneak"}, {"opposed": "target"}, {"opposed": "nobody"}])
+        priced = {"choices": [{"name": "Aid", "options": [aid()]}], "help": [aid()], "offers": True}
+        return (
+            {"name": f"No. {number}", "reading": "highest", "outcomes": outcomes} | priced | aimed
+        )
+
+    initiative = rng.choice(["", "Sneak", "d6"])
+    return preset_file("heist") | {"checks": list(map(check, range(4))), "initiative": initiative}
+
+
+def random_move(rng, game, option):
+    check, sheets = rng.choice(game.rules.checks), [*game.play.heroes, WOLF]
+    if option.kind in ("agree", "roll", "oppose") and option.target_id:
+        check = state.find(game.play, option.target_id).attempt.check
+    ticked = (option_number(n, rng.randrange(3)) for n in range(len(check.choices)))
+    terms = {"check": check.id, "shown_check": check.id, "options": tuple(ticked)}
+    terms |= {"target": rng.choice(sheets), "ask": rng.choice([0, 0, 0, BO]), "clocks": (5, 6)}
+    terms |= {"offer": rng.choice(["", "Soot"]), "takes_offer": rng.random() < 0.5}
+    fields = {
+        "propose": terms | {"at_once": rng.random() < 0.7},
+        "call": terms | {"heroes": (rng.choice(sheets),)},
+        "declare": terms | {"intention": "Try", "ready": True, "at_lock": rng.random() < 0.7},
+        "start": {"about": "Go", "heroes": tuple(game.play.heroes), "npcs": (WOLF,)},
+        "oppose": {"agree": rng.random() < 0.8},
+        "help": {"agree": rng.random() < 0.8},
+        "pick": {"lines": tuple(range(rng.randint(1, 2)))},
+        "lock": {"without_silent": True},
+        "npc_turn": rng.choice([terms, terms, {}]),
+        **dict.fromkeys(("agree", "roll", "npc_check"), terms),
+    }
+    move_form(game.play, option, {})
+    shortcut(game.play, option)
+    with suppress(Refusal):
+        game.move(
+            option.seat, option.kind, target_id=option.target_id, **fields.get(option.kind, {})
+        )
+
+
+def play_out(rng, game):
+    for _move in range(300):
+        if not (game.play.conflict or engine.rules_of(game.play).pending(game.play)):
+            return
+        every = [option for option in engine.options(game.play) if option.kind != "narrate"]
+        awaited = [option for option in every if option.awaited]
+        assert awaited, "play is stuck with nobody to move"
+        others = [option for option in every if option.kind in ("help", "npc_turn")]
+        random_move(rng, game, rng.choice(awaited + others))
+    raise AssertionError("play does not end")
+
+
+def random_company(seed):
+    rng = RandomDice(seed)
+    rules = FULLER[seed] if seed < len(FULLER) else tangled(rng)
+    clocks, asking = (
+        (WATCH, Clock(6, "Doom", 4, 3, secret=True)),
+        rng.choice([True, False, "choices"]),
+    )
+    game = Company(rules, asking, secret=seed % 2 == 0, clocks=clocks, auto_lock=seed % 3 == 0)
+    game.dice = rng
+    return rng, game
+
+
+def opening(rng, game, kinds):
+    options = [o for o in engine.options(game.play) if o.kind in kinds and not o.unlisted]
+    random_move(rng, game, rng.choice(options))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_rewind_leaves_every_sheet_and_clock_as_it_was(seed):
+    (rng, game), changes = random_company(seed), 0
+    for _check in range(15):
+        before, serial = game.play.context, game.play.serial
+        opening(rng, game, ("propose", "call", "npc_check", "start"))
+        play_out(rng, game)
+        changes += game.play.context != before
+        rewinds = (o for o in game.options(GM) if o.kind in ("rewind", "rewind_check"))
+        latest = [o for o in rewinds if (o.target_id or int(o.moment)) > serial]
+        if latest and rng.random() < 0.7:
+            game.move(GM, latest[0].kind, target_id=latest[0].target_id, reason="Oops")
+            assert game.play.context == before
+            assert state.checks_in(game.play).picking == ()
+            play_out(rng, game)
+    assert changes
+
+
+@pytest.mark.parametrize("seed", range(20, 30))
+def test_play_goes_on_as_people_and_npcs_come_and_go(seed):
+    rng, game = random_company(seed)
+    others = game.play.context.others
+    for _move in range(120):
+        if rng.random() < 0.05:
+            game.change(rng.choice([BO, CY]), away=rng.random() < 0.5)
+        elif rng.random() < 0.05:
+            here = rng.choice([others, {PARTY: others[PARTY]}])
+            game.play = replace(game.play, context=replace(game.play.context, others=here))
+            engine.options(game.play)
+            game.catch_up()
+        else:
+            every = [o for o in engine.options(game.play) if not o.unlisted]
+            awaited = [o for o in every if o.awaited]
+            random_move(rng, game, rng.choice(awaited if awaited and rng.random() < 0.6 else every))
+        engine.rules_of(game.play).status(game.play)
+    for hero in (BO, CY):
+        game.change(hero, away=False)
+    play_out(rng, game)
+    game.close()
