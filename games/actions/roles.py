@@ -23,7 +23,11 @@ def has_choice_left(character: Character) -> bool:
     if (role := sheet.role(character.role)) is None:
         return bool(sheet.roles)
     taken = sum(feature.key in character.picks for feature in role.optional)
-    return taken < min(role.picks, len(role.optional))
+    if taken >= min(role.picks, len(role.optional)):
+        return False
+    # A pick that was lost in play leaves no gap for the player to fill.
+    changes = character.changes.filter(field="picks").values_list("before", "after")
+    return not any(set(before.split()) - set(after.split()) for before, after in changes)
 
 
 def vet(character: Character, edits: Mapping[str, Any], is_open: bool) -> None:
@@ -33,7 +37,8 @@ def vet(character: Character, edits: Mapping[str, Any], is_open: bool) -> None:
     sheet, had = character.campaign.sheet, set(character.picks)
     role = sheet.role(edits.get("role", character.role))
     picks = set(edits["picks"].split()) if "picks" in edits else had
-    if not is_open and (had - picks or ("role" in edits and sheet.role(character.role))):
+    replaces = had - picks or ("role" in edits and sheet.role(character.role))
+    if not is_open and (replaces or not has_choice_left(character)):
         message = _("This sheet has been approved, so only a GM can change what was chosen.")
         raise Refusal("approved", message)
     listed = {feature.key for feature in role.optional} if role else set()

@@ -15,6 +15,7 @@ from games.actions.scene import play
 from games.actions.versions import Fact, Facts
 from games.models import Campaign, Character, Scene
 from games.models.moderation import LogAction
+from games.queries.numbered import has_own_numbers, shared_sheet_has_moved
 from games.queries.roster import PROSE_FIELDS, roster
 from games.rules import codec
 from games.rules.refusal import Refusal
@@ -106,15 +107,12 @@ def _on_settings(campaign: Campaign, settings: dict[str, Any]) -> list[Phrase]:
 
 def _sheets(campaign: Campaign) -> list[Sheet]:
     """Leaves out drafts, which only their authors may see, and NPCs who were given no numbers."""
-    usual = campaign.sheet.numbers({})
     sheets = [
         Sheet(c.name, c.tracks, c.texts, c.formulas, c.role, c.picks)
         for c in campaign.characters.exclude(status=Character.Status.DRAFT).defer(*PROSE_FIELDS)
-        if not c.is_npc or c.role or campaign.sheet.numbers(c.tracks) != usual
+        if not c.is_npc or has_own_numbers(campaign, c)
     ]
-    if (shared := campaign.sheet.shared) and shared.numbers(
-        campaign.shared_tracks
-    ) != shared.numbers({}):
+    if (shared := campaign.sheet.shared) and shared_sheet_has_moved(campaign):
         sheets.append(Sheet(shared.title, campaign.shared_tracks, {}, {}, is_shared=True))
     return sheets
 

@@ -49,11 +49,14 @@ class RoleForm(forms.Form):
 
     def offered(self) -> list[RoleOffered]:
         picks = self["picks"].value() or ()
+        is_in_play = self.character.accepted and not (
+            self.character.is_npc or self.character.unfilled
+        )
         return [
             RoleOffered(
                 role,
                 role.key == self["role"].value(),
-                json.dumps({} if self.character.accepted else dict(role.starts)),
+                json.dumps({} if is_in_play else dict(role.starts)),
                 [feature for feature in role.features if not feature.optional],
                 [(feature, feature.key in picks) for feature in role.optional],
             )

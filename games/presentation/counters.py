@@ -116,7 +116,7 @@ def in_scene(viewer: Viewer, scene: Scene, snapshot: SceneSnapshot) -> InScene |
             found = of_character(viewer, character, hero, action)
             (own if viewer.owns(character.player_id) else others).append(found)
     party = of_party(viewer, action)
-    (own if own or not others else others).extend([party] if party else [])
+    own += [party] if party else []
     shown = [
         tuple(each for each in sheets if each.counters or each.carried) for sheets in (own, others)
     ]

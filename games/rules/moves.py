@@ -97,6 +97,8 @@ class Move:
     beside: ClassVar[str] = ""
     # If true, the move's form also has a box for narration that the seat owes.
     takes_narration: ClassVar[bool] = False
+    # If true, that narration tells of the move, and so comes after it.
+    is_narrated: ClassVar[bool] = False
     # If true, the move leads to a roll by the rules, so the composer offers it before free dice.
     brings_dice: ClassVar[bool] = False
     # If true, the move undoes rolls, and must have a `reason` field.

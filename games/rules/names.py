@@ -17,7 +17,7 @@ _NAME_KEYS = frozenset(
         *("name", "title", "label", "skill", "field", "spot", "action", "place"),
         *("skill_list", "knowledge_list", "found_by", "open_spots"),
         *("rolled", "failed", "repeat", "second_repeat", "talent", "stat_name", "clock", "changes"),
-        *("track", "risk", "first", "second", "third"),
+        *("track", "risk", "first", "second", "third", "second_name", "source", "sheet"),
     )
 )
 

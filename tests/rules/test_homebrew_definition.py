@@ -71,7 +71,7 @@ def test_a_critical_needs_an_outcome_too():
             {"stats": [{"name": "Ёж"}, {"name": "еж"}]},
             "at stats › 2 › name: “еж” is in the list twice",
         ),
-        ({"tracks": [{"name": "Wits"}]}, "“Wits” is in the list twice"),
+        ({"tracks": [{"name": "Wits"}]}, "“Wits” is taken"),
         ({"tracks": [{"name": "x" * 41}]}, "40 characters at most"),
         ({"tracks": [{"name": "HP", "size": "2+2"}]}, "a number from 1 to 999"),
         ({"fields": "Trade"}, "A list of entries belongs here"),
@@ -175,7 +175,8 @@ def test_a_derived_stat_is_worked_out(formula, value):
     [
         ("Str + Luck", "“Luck” is not a number that this formula can use"),
         ("d6 + Str", "takes no dice"),
-        ("count(Str)", "“Str)” is not a group"),
+        ("count(Str)", "“Str” is not a group"),
+        ("target(Str)", "Only an effect's formula"),
         ("Body", "is not a number"),
         ("Str +", "Something is missing"),
         ("Str / 0", "Divide by a number other than 0"),

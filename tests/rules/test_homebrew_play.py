@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from games.rules import codec, engine
+from games.rules import codec, engine, moving
 from games.rules.homebrew import state
 from games.rules.homebrew.choosing import option_number
 from games.rules.move_forms import move_form, shortcut
@@ -97,6 +97,35 @@ def test_an_ally_who_is_away_does_not_hold_the_roll_up(heist):
     assert outcomes(heist) == ["Full success"]
 
 
+def test_an_ally_who_leaves_does_not_hold_the_roll_up(heist):
+    heist.tries(ANN, "Take a risk", "Sneak", ask=BO)
+    heist.move(GM, "agree", **heist.terms("Take a risk", "Sneak"))
+    heist.play, _events = engine.depart(heist.play, BO, heist.dice)
+    heist.catch_up([6, 1])
+    assert outcomes(heist) == ["Full success"]
+
+
+def test_a_secret_clock_has_no_say_in_whether_the_gm_is_asked():
+    rules = preset_file("heist")
+    del rules["checks"][0]["choices"]
+    secret = Clock(6, "Trouble brewing", 4, 0, secret=True)
+    for clocks in ((WATCH,), (WATCH, secret)):
+        game = Company(rules, clocks=clocks)
+        game.tries(ANN, "Take a risk")
+        assert game.awaited() == {(GM, "agree")}
+
+
+def test_a_bonus_does_not_outlive_its_roll_whatever_the_order_of_rewinds(heist):
+    heist.tries(ANN, "Case the place", "", [6, 6])
+    heist.move(GM, "start", about="Go", heroes=(ANN,))
+    resisting = heist.terms("Resist", "Toughness")
+    heist.move(ANN, "declare", intention="Duck", ready=True, at_lock=True, **resisting)
+    heist.move(GM, "lock", [1, 1, 1])
+    heist.move(GM, "rewind_check", reason="Oops")
+    heist.move(GM, "rewind", reason="Oops")
+    assert heist.hero(ANN).bonuses == ()
+
+
 def test_a_crews_stat_is_rolled_and_its_tracks_change(heist):
     heist.tries(BO, "Lie low", "", [2])
     assert heist.left(PARTY, "Coin") == 1
@@ -154,6 +183,22 @@ def test_the_better_outcome_wins_then_the_better_result_and_the_target_a_tie(our
     assert game.harmed("contest_won") == [winner]
 
 
+def test_no_players_card_in_a_contest_depends_on_a_secret_npcs_numbers():
+    def shown_to_players(skill):
+        game = Company("percentile", secret=True)
+        game.give(WOLF, {"Force": skill})
+        contest, rules = game.terms("Contest", "Force"), engine.rules_of(game.play)
+        game.move(GM, "call", heroes=(ANN,), **contest)
+        game.move(GM, "npc_check", **contest, target=BO)
+        options = [o for o in engine.options(game.play) if o.seat != GM]
+        assert {"roll", "oppose", "propose"} <= {option.kind for option in options}
+        typed = {"check": contest["check"], "target": WOLF}
+        cards = [(move_form(game.play, o, typed), rules.shown(game.play, o)) for o in options]
+        return cards, rules.status(game.play), [e for e in game.events if not e.private]
+
+    assert shown_to_players(20) == shown_to_players(80)
+
+
 def test_a_hero_who_refuses_is_not_rolled_against():
     game = Company("percentile")
     game.tries(ANN, "Contest", "Force", target=BO)
@@ -191,6 +236,20 @@ def test_an_attack_is_made_against_defence_and_takes_hit_points(rolls, armour, l
     assert game.left(WOLF, "Hit points") == left
 
 
+@pytest.mark.parametrize("secret", [False, True])
+def test_damage_can_use_the_margin_and_spill_over_the_targets_track(secret):
+    rules = preset_file("adventure")
+    rules["tracks"].append({"name": "Wounds"})
+    blows = {"Hit points": "-margin", "Wounds": "max(0, margin - target(Hit points))"}
+    hit = [{"on": "target", "track": track, "by": by} for track, by in blows.items()]
+    rules["checks"][1]["outcomes"][2]["effects"] = hit
+    game = Company(rules, secret=secret)
+    game.give(WOLF, {"Hit points": 3})
+    events = game.tries(ANN, "Attack", "", [15])
+    assert (game.left(WOLF, "Hit points"), game.left(WOLF, "Wounds")) == (0, 2)
+    assert any(event.hero == WOLF and not event.private for event in events) != secret
+
+
 def fight(game, *rolls):
     """Ann attacks the wolf, which attacks Bo, who only waits."""
     game.move(GM, "start", about="Teeth", heroes=(ANN, BO), npcs=(WOLF,))
@@ -224,6 +283,24 @@ def test_a_check_at_someone_who_has_left_is_dropped():
     assert state.lone(game.play) == []
 
 
+def test_what_an_npc_declared_stays_unknown_when_its_target_leaves():
+    game = Company("adventure")
+    game.move(GM, "start", about="Teeth", heroes=(ANN, BO), npcs=(WOLF,))
+    game.move(GM, "npc_turn", **game.terms("Attack", target=BO))
+    play, _events = engine.depart(game.play, BO, game.dice)
+    game.play = replace(play, context=replace(play.context, heroes={ANN: game.hero(ANN)}))
+    assert [event.private for event in game.catch_up()] == [True]
+
+
+def test_a_check_whose_target_an_archive_lacks_is_dropped():
+    game = Company("adventure")
+    game.move(GM, "call", heroes=(ANN,), **game.terms("Attack"))
+    stored = moving.renumbered(engine.rules_of(game.play), codec.dump(game.play), {ANN: ANN})
+    game.play = codec.load(game.play.context, stored)
+    game.catch_up()
+    assert state.lone(game.play) == []
+
+
 def test_a_check_that_an_earlier_release_stored_is_rewound():
     game = Company("heist")
     game.give(ANN, {"Stress": 2})
@@ -253,7 +330,14 @@ def tangled(rng):
             rng.choice(["roller", "target"]),
         )
         clock, stat = rng.choice(["The watch", "Doom"]), rng.choice(["", "Sneak"])
-        return {"kind": kind, "on": on, "by": by, "track": rng.choice(tracks), "clock": clock, "stat": stat}
+        return {
+            "kind": kind,
+            "on": on,
+            "by": by,
+            "track": rng.choice(tracks),
+            "clock": clock,
+            "stat": stat,
+        }
 
     def aid():
         return {

@@ -52,7 +52,7 @@ def test_dice_are_free_rolls(table, dice):
 
 def test_a_new_counter_is_on_the_sheets_and_beside_the_story(table):
     assert "Health 5/6" in table.sheet_text()
-    assert table.bo.page(table.url).text.count("Health 5/6") == 2
+    assert table.bo.page(table.url).text.count("Health 5/6") == 3
 
 
 def test_a_player_keeps_their_own_counter_and_the_change_is_recorded(table):

@@ -410,3 +410,48 @@ def test_no_value_in_any_field_crashes_the_fuller_forms(playing):
         for field in [f for f in form.fields if not re.match(r"\w+-[1-9]", f)]:
             for junk in (None, "-7", "\0%s{}"):
                 assert table.master.send(form, url, **{field: junk}).status_code < 500
+
+
+def test_an_adventures_rules_are_not_taken_over_an_npcs_numbers(playing):
+    table = playing("heist")
+    content, gm = adventure_of(table, table.main), table.master
+    home = gm.submit("/c/new/", title="Mine", ruleset="homebrew", preset="adventure", language="en")
+    gm.submit(f"{home}cast/", "npc", text="Ogre")
+    ogre = Character.objects.get(name="Ogre")
+    gm.submit(f"{ogre.get_absolute_url()}edit/", "sheet", stat1=3)
+    assert list(imported(gm, content, home).report) == ["own_rules"]
+    assert "Level 3" in gm.page(ogre.get_absolute_url()).text
+
+
+@pytest.mark.parametrize(("preset", "kept"), [("adventure", True), ("percentile", False)])
+def test_an_npcs_numbers_come_to_a_campaign_with_equal_rules_or_are_reported(playing, preset, kept):
+    table = playing("adventure")
+    bring_in(table, **{f"own_{table.parts['Hit points'].key}": 30})
+    content, gm = adventure_of(table, table.main), table.master
+    home = gm.submit("/c/new/", title="Mine", ruleset="homebrew", preset=preset, language="en")
+    gm.submit(f"{home}characters/new/", "sheet", name="Vi")
+    job = imported(gm, content, home)
+    wolf = gm.page(job.campaign.characters.get(name="Wolf").get_absolute_url()).text
+    assert ("Hit points 30/30" in wolf, "other_rules" not in job.report) == (kept, kept)
+
+
+def test_a_stale_declaration_does_not_take_an_offer_that_has_changed(playing):
+    table = playing("heist")
+    table.master.submit(table.opened("start"), "start", about="Go")
+    check = table.parts["Take a risk"].id
+    table.ann.submit(table.url, "declare", intention="Climb", check=check)
+    card = table.opened("agree", 0, fresh(table.main).play["ruleset_state"]["pending"][0]["id"])
+    table.master.submit(card, "agree", offer="A torn sleeve")
+    stale = table.ann.page(table.url).form("declare")
+    table.master.submit(card, "agree", offer="Your sister hangs")
+    answer = table.ann.send(stale, takes_offer="on")
+    assert (answer.status_code, "Your sister hangs" in answer.text) == (422, True)
+
+
+def test_a_pick_that_is_lost_in_play_is_not_simply_ticked_again(playing):
+    table = playing("playbooks")
+    away, url = table.parts["Slip away"].key, table.anna.get_absolute_url()
+    edit_sheet(table, table.anna, role=table.parts["The Fox"].key, picks=away)
+    table.master.submit(f"{url}grant/", what=f"loss:pick:{away}", reason="A bad leg")
+    again = {"with_role": 1, "role": table.parts["The Fox"].key, "picks": away}
+    assert table.ann.attempt(f"{url}edit/", "sheet", **again).status_code == 422

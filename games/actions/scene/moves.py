@@ -132,13 +132,15 @@ def narrate_and_move(change: Change, scene: Scene, move: Move, extras: Extras) -
     if not only_narrates:
         _require_as_shown(change, snapshot, move)
     change.version.skip_further_checks()
-    if engine.find_option(snapshot.play, move.seat, Narrate.kind, 0):
+    if move.is_narrated:
+        make_move(change, scene, move)
+    if engine.find_option(scene_snapshot(change.campaign, scene).play, move.seat, Narrate.kind, 0):
         url = make_move(change, scene, Narrate(move.seat), Extras(extras.body))
     else:
         # Someone else has written the owed narration meanwhile, so post this one as ordinary text.
         post = posts.NewPost(Text.render(change.campaign, extras.body), move.seat)
         url = posts.add_post(change, scene, post, typed_in=form)
-    if only_narrates:
+    if only_narrates or move.is_narrated:
         discard_draft(change, scene, form)
         return url
     return make_move(change, scene, move, replace(extras, body=""))

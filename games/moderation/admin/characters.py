@@ -107,7 +107,7 @@ def _which_condition(rows: list[Any]) -> dict[str, forms.Field]:
 
 def _amount(rows: list[Any]) -> dict[str, forms.Field]:
     sheets = [row.campaign.sheet for row in rows]
-    tracks = [track for sheet in sheets for track in sheet.tracks]
+    tracks = [track for sheet in sheets for track in sheet.settable]
     labels = {track.key: translated(track.label) for track in tracks}
     fields: dict[str, forms.Field] = {
         "amount": forms.IntegerField(

@@ -186,6 +186,8 @@ def _block(
     # Someone whom a roll only befell gets no row.
     doers = (r.hero for r in records if r.event not in apart or not rules.consequences)
     shown = [pk for pk in dict.fromkeys([*doers, *heroes]) if pk in characters]
+    if order := next((record.data["seats"] for record in records if "seats" in record.data), None):
+        shown.sort(key=lambda pk: order.index(pk) if pk in order else len(order))
     phases = _phases(rules, records)
 
     def in_a_row(record: Record) -> bool:
@@ -307,8 +309,7 @@ def live(campaign: Campaign, scene: Scene, snapshot: SceneSnapshot) -> Live:
         of_check = [option for option in awaited if option.target_id == check.id]
         heroes = [check.hero, *(option.seat for option in of_check)]
         block = _block(campaign, check.id, records.get(check.id, []), heroes)
-        remark = "" if block.full and block.seq else check.skill
-        blocks.append(replace(_awaiting(rules, block, of_check, set()), remark=remark))
+        blocks.append(replace(_awaiting(rules, block, of_check, set()), remark=check.skill))
     status = "applied" if scene.is_application else "over" if scene.is_over else scene.status
     return Live(
         blocks=tuple(blocks),

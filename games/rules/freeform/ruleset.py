@@ -53,8 +53,8 @@ class Freeform(RoundRuleSet):
             _("Sheets"),
             _(
                 "A sheet is a name and prose. The GM may add counters and fields to every sheet, "
-                "under Settings. A player changes their own counters on the sheet, and each "
-                "change is recorded."
+                "under Settings. A player taps their own counters, on the sheet or in the scene, "
+                "and the scene notes each change."
             ),
         ),
         Rule(

@@ -58,7 +58,8 @@ class Help(Move):
         helper = self.seat if self.agree else 0 if pending.helper == self.seat else pending.helper
         state.put(turn, replace(pending, asked=asked, helper=helper))
         turn.show_under(pending.step or pending.id)
-        turn.announce("helps" if self.agree else "help_refused", self.seat, heroes=(pending.hero,))
+        # The line stands in the roller's row, as a helper rolls nothing and so gets none.
+        turn.announce("helps" if self.agree else "no_help", pending.hero, heroes=(self.seat,))
         turn.tell([pending.hero])
 
 

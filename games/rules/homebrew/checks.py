@@ -27,6 +27,7 @@ class Effect:
         ""  # What the clock stands for. Each roll says which of the scene's clocks that is.
     )
     stat: int = 0  # The stat whose next roll gets a bonus; 0 for the next roll of any.
+    reads_target: bool = False  # Whether its formula uses the target's numbers.
 
 
 @dataclass(frozen=True)
@@ -161,7 +162,7 @@ class Check:
 
     @property
     def has_target(self) -> bool:
-        aimed = (effect.on == TARGET for effect in self.effects)
+        aimed = (effect.on == TARGET or effect.reads_target for effect in self.effects)
         return bool(self.against or self.opposed or any(aimed))
 
     @property

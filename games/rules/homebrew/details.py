@@ -275,6 +275,8 @@ def plan(play: Play, option: Option, values: Mapping[str, Any]) -> Plan:
     rival = _rival(play, form, attempt, pending)
     if rival and option.seat == GM and attempt.target in play.npcs:
         terms = replace(terms, stats=terms.stats + _stats(play, attempt.target, rival, "rival_"))
+    if option.seat != GM and not (pending and pending.agreed):
+        terms = replace(terms, settled=())  # The GM has yet to choose.
     shown = replace(shown, terms=terms, asks=standing.must_ask(play, attempt))
     try:
         for hero, each in attempts.items():

@@ -9,7 +9,7 @@ from games.rules.homebrew.checks import BONUS, CLOCK, TARGET, Effect, Outcome
 from games.rules.homebrew.definition import Stat
 from games.rules.homebrew.dice import Attempt, ClockChosen
 from games.rules.homebrew.state import Altered
-from games.rules.notation.amounts import roll_amount
+from games.rules.notation.amounts import OF_TARGET, roll_amount
 from games.rules.sheet import values_of
 from games.rules.state import PARTY, Play
 from games.rules.tracks import Bonus
@@ -51,8 +51,11 @@ class Changes:
     def follow(self, side: Side, effects: Iterable[Effect], target: int) -> None:
         """Apply an outcome's effects. Their formulas all see the sheets as the roll found them."""
         attempt, hero = side.attempt, side.hero
+        aimed = numbers_of(self.turn.play, target) if target else {}
         values = numbers_of(self.turn.play, hero) | {
+            **{OF_TARGET + key: value for key, value in aimed.items()},
             formulas.RESULT: side.result,
+            formulas.MARGIN: side.margin,
             formulas.STAT: attempt.rating + attempt.second_rating,
         }
         for effect in effects:
@@ -68,13 +71,21 @@ class Changes:
                 self._bonus(whom, Bonus(attempt.check.name, amount, stat))
             else:
                 harms = amount < 0 if whom != hero else side.outcome.is_bad
-                altered = self._track(whom, effect.track, amount, working, harms)
+                telling = effect.reads_target or formulas.MARGIN in formulas.keys_used(effect.by)
+                altered = self._track(whom, effect.track, amount, working, harms, telling)
                 if altered and altered.hero not in (hero, PARTY):
                     self._befall(altered)
 
     def _track(
-        self, hero: int, track_id: int, by: int, working: str, harms: bool = False
+        self,
+        hero: int,
+        track_id: int,
+        by: int,
+        working: str,
+        harms: bool = False,
+        telling: bool = False,
     ) -> Altered | None:
+        """An amount is `telling` if it was worked out from the numbers of whoever it befalls."""
         turn, definition = self.turn, state.definition_of(self.turn.play)
         if not (by and (track := definition.number(track_id))):
             return None
@@ -84,7 +95,8 @@ class Changes:
         after = turn.hero(owner).tracks[track.key].value
         self.made.append(Altered(owner, track=track.key, change=after - before))
         said = {"track": track.name, "working": working}
-        if is_secret := standing.is_secret(turn.play, owner):
+        is_secret = standing.is_secret(turn.play, owner)
+        if is_secret and not telling:
             # The full amount, as the part that the track could take would tell what was left.
             change = f"{by:+}".replace("-", "−")
             turn.emit("track_veiled", owner, self.step_id, change=change, **said)

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from games.rules.homebrew.definition import Definition, Entry, Group, Stat, Track
-from games.rules.notation.amounts import AmountReader, keys_in
+from games.rules.notation.amounts import OF_TARGET, AmountReader, keys_in
 from games.rules.notation.formula import Formula, handfuls_of
 from games.rules.refusal import Refusal
 from games.rules.translatable import _
 
-RESULT, STAT = "result", "stat"
+RESULT, STAT, MARGIN = "result", "stat", "margin"
 # What an effect's formula may name besides the sheet, in either language. They stay as typed.
-OF_THE_ROLL = {"result": RESULT, "результат": RESULT, "stat": STAT, "характеристика": STAT}
+OF_THE_ROLL = {word: word for word in (RESULT, STAT, MARGIN)}
+OF_THE_ROLL |= {"результат": RESULT, "характеристика": STAT, "разница": MARGIN}
 _KEY = re.compile(r"\{([a-z]+([0-9]{1,9}))\}")
 
 
@@ -22,11 +23,14 @@ def stored(
     numbers = {entry.name: entry.key for entry in known if isinstance(entry, Stat | Track)}
     groups = {entry.name: entry.key for entry in known if isinstance(entry, Group)}
     reader = AmountReader(typed, (OF_THE_ROLL if of_the_roll else {}) | numbers, groups)
-    if handfuls_of(reader.whole()) and not dice:
+    formula = reader.whole()
+    if handfuls_of(formula) and not dice:
         raise Refusal("bad_dice", _("This formula takes no dice."))
+    if any(key.startswith(OF_TARGET) for key in keys_in(formula)) and not of_the_roll:
+        raise Refusal("bad_dice", _("Only an effect's formula can use a target's numbers."))
     text = reader.text
     for start, end, key in reversed(reader.names):
-        text = text if key in (RESULT, STAT) else f"{text[:start]}{{{key}}}{text[end:]}"
+        text = text if key in OF_THE_ROLL else f"{text[:start]}{{{key}}}{text[end:]}"
     return text
 
 
@@ -38,6 +42,10 @@ def parsed(text: str) -> Formula:
 
 def keys_used(text: str) -> list[str]:
     return keys_in(parsed(text)) if text else []
+
+
+def reads_target(text: str) -> bool:
+    return any(key.startswith(OF_TARGET) for key in keys_used(text))
 
 
 def ids_used(text: str) -> list[int]:

@@ -40,7 +40,7 @@ def told(play: Play, pending: Pending) -> dict[str, Any]:
 
 def _tell_offer(turn: Turn, pending: Pending, earlier: Attempt | None = None) -> None:
     if (offer := pending.attempt.offer) and offer != (earlier and earlier.offer):
-        turn.emit("offered", pending.hero, amount=f"{offer.amount:+}", text=offer.text)
+        turn.emit("offered", pending.hero, amount=f"{offer.amount:+}", note=offer.text)
 
 
 class Propose(Choosing, Move):
@@ -153,6 +153,8 @@ class Cancel(Move):
         turn.show_under(pending.step or pending.id)
         if standing.has_lost_someone(turn.play, pending):
             turn.emit("check_lapsed", pending.hero if turn.play.sheet(pending.hero) else GM)
+            if pending.step and pending.hero not in turn.play.heroes:
+                turn.conceal()  # Players do not know what an NPC has declared.
         else:
             turn.announce(kind, pending.hero, skill=pending.attempt.title)
         turn.tell([pending.hero])

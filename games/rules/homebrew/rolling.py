@@ -96,6 +96,8 @@ def resolve(turn: Turn, pending: Pending) -> None:
     else:
         changes.follow(roller, roller.outcome.effects, target)
     _owe(turn, pending, winner or roller, decided=winner is not None)
+    # What only the GMs see stands outside the roll's block, so it goes after it and not before.
+    turn.events.sort(key=lambda event: event.private)
     costs = tuple(cost for cost in changes.made if cost.change)
     if pending.step:
         for cost in costs:
@@ -128,7 +130,7 @@ class Roll(Choosing, rounds.Roll):
 
 class Pick(Move):
     kind, label, rule, urgency = "pick", _("Choose"), "H11", 1
-    takes_narration, owed_as = True, NARRATION
+    takes_narration, is_narrated, owed_as = True, True, NARRATION
 
     lines: tuple[int, ...] = ()
 

@@ -111,7 +111,11 @@ class Homebrew(RoundRuleSet):
         super().depart(turn, hero)
         checks = state.checks_in(turn.play)
         turn.set_ruleset_state(
-            pending=tuple(pending for pending in checks.pending if pending.hero != hero),
+            pending=tuple(
+                replace(pending, asked=0) if pending.asked == hero else pending
+                for pending in checks.pending
+                if pending.hero != hero
+            ),
             rolled=tuple(past for past in checks.rolled if past.pending.hero != hero),
         )
         for track in in_use(state.definition_of(turn.play).tracks):
@@ -190,7 +194,15 @@ class Homebrew(RoundRuleSet):
     def shown(self, play: Play, option: Option) -> Shown:
         if option.kind in details.PLANNING:
             rules = (state.definition_of(play).fingerprint, play.context.settings["asking"])
-            return {"rules": (_("Rules"), Worded(rules, _("changed")))}
+            shown: Shown = {"rules": (_("Rules"), Worded(rules, _("changed")))}
+            if option.kind == moves.Declare.kind:
+                begun = state.declared(play).get(option.seat)
+                offer = begun.attempt.offer if begun else None
+                shown["offered"] = (
+                    _("The price"),
+                    f"{offer.text} (+{offer.amount})" if offer else "",
+                )
+            return shown
         if option.kind == rolling.Roll.kind and option.target_id:
             # A form carries a digest of this, so it must hold nothing that its reader may not know.
             attempt = standing.current(play, state.find(play, option.target_id))

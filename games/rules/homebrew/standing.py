@@ -103,7 +103,9 @@ def described(play: Play, pending: Pending) -> str:
 
 
 def has_lost_someone(play: Play, pending: Pending) -> bool:
-    return not all(map(play.sheet, filter(None, (pending.hero, pending.attempt.target))))
+    attempt = pending.attempt
+    needed = (pending.hero, attempt.target) if attempt.check.has_target else (pending.hero,)
+    return not all(pk != PARTY and play.sheet(pk) for pk in needed)
 
 
 def awaits_rival(play: Play, pending: Pending) -> bool:
@@ -124,13 +126,13 @@ def needs_no_word(play: Play, pending: Pending) -> bool:
 def gm_chooses(play: Play, attempt: Attempt) -> bool:
     check, definition = attempt.check, definition_of(play)
     # A secret clock is left out, or a wait for the GM would tell of it.
-    has_clocks = any(not clock.secret for clock in play.context.clocks)
-    unmatched = any(not find_clock(play, chosen) for chosen in attempt.clocks)
+    clocks = [clock for clock in play.context.clocks if not clock.secret]
+    unmatched = any(find_clock(play, chosen) not in clocks for chosen in attempt.clocks)
     npc_picks = attempt.target in play.npcs and len(definition.offered(check.stat)) > 1
     return (
         (check.difficulty is not None and not check.against)
         or any(choice.by == BY_GM for choice in check.choices)
-        or (has_clocks and unmatched)
+        or bool(clocks and unmatched)
         or bool(check.opposed and npc_picks)
     )
 

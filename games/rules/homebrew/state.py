@@ -40,6 +40,8 @@ class Altered(Cost):
         if self.clock:
             if clock := find_clock(turn.play, self.clock):
                 move_clock(turn, clock, -self.change)
+        elif sheet and self.bonus and self.change > 0 and self.bonus not in sheet.bonuses:
+            _forget_spending(turn, replace(self, change=-1))
         elif sheet and self.bonus:
             change_bonus(turn, self.hero, self.bonus, gained=self.change < 0)
         elif sheet and self.track in sheet.tracks:
@@ -84,6 +86,15 @@ class Checks:
     rolled: tuple[Rolled, ...] = ()  # Each hero's latest check outside a round, kept for a rewind.
     amended: tuple[Amendment, ...] = ()
     picking: tuple[Picking, ...] = ()
+
+
+def _forget_spending(turn: Turn, spent: Altered) -> None:
+    """A later roll has spent a bonus whose source is rewound, so must not give it back either."""
+    rolled, undo = checks_in(turn.play).rolled, turn.play.undo
+    turn.set_ruleset_state(
+        rolled=tuple(replace(r, costs=tuple(c for c in r.costs if c != spent)) for r in rolled)
+    )
+    turn.set(undo=undo and replace(undo, costs=tuple(c for c in undo.costs if c != spent)))
 
 
 def definition_of(play: Play) -> Definition:

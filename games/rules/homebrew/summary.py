@@ -79,7 +79,7 @@ def _dice(check: Check, has_stat: bool) -> list[str]:
     elif check.reading == COUNT:
         lines.append(_("Count the dice that show %(hit)s or more. With no dice, roll one."))
     elif check.reading == UNDER:
-        lines.append(_("The result is the stat less the roll: 0 or more is at or under it."))
+        lines.append(_("The margin is the stat less the roll: 0 or more is at or under it."))
     elif has_stat:
         lines.append(_("Add the stat."))
     lines += [_("A die that shows %(sides)s is rolled again, and both count.")] * check.explodes

@@ -1,10 +1,12 @@
 """Amounts are the formulas in a GM's rules, such as `(Strength - 10) / 2` or `6 - result`.
 
-They are dice notation with `min`, `max` and `count`, and need no dice. One is read once and worked
-out for many sheets, so a named `Number` in it holds only a sign, and gets its value later.
+They are dice notation with `min`, `max`, `count` and `target`, and need no dice. One is read once
+and worked out for many sheets, so a named `Number` in it holds only a sign until then.
 """
 
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import reduce
 
 from games.rules.dice import Dice
@@ -25,7 +27,9 @@ from games.rules.translatable import _
 
 LARGEST_AMOUNT = 999
 _FUNCTIONS = {"min": "min", "мин": "min", "max": "max", "макс": "max"}
-_COUNT = ("count", "счет")
+_COUNT, _TARGET = ("count", "счет"), ("target", "цель")
+OF_TARGET = "target:"  # What the key of a number starts with if it is another character's.
+_NO_NUMBER = _("“%(rest)s” is not a number that this formula can use.")
 
 
 class AmountReader(Reader):
@@ -59,15 +63,18 @@ class AmountReader(Reader):
         if word in _FUNCTIONS:
             return self.extreme(_FUNCTIONS[word])
         if word in _COUNT:
-            return self.count()
+            return self.inner(self.groups, _("“%(rest)s” is not a group of stats."))
+        if word in _TARGET:
+            number = self.inner(self.known, _NO_NUMBER)
+            return replace(number, name=OF_TARGET + number.name)
         self.at = start
         if named := self.name_ahead():
             return self.named(*named)
         if self.take(r"(?=[^\W\d_]{2})(?![dдк][fф]\b)"):
-            raise self.fault(_("“%(rest)s” is not a number that this formula can use."))
+            raise self.unknown(_NO_NUMBER)
         return super().operand()
 
-    def named(self, end: int, name: str, meaning: int | str) -> Formula:
+    def named(self, end: int, name: str, meaning: int | str) -> Number:
         self.names.append((self.at, end, str(meaning)))
         self.at = end
         return Number(1, str(meaning))
@@ -80,13 +87,18 @@ class AmountReader(Reader):
         self.ascend()
         return reduce(lambda left, right: Operation(sign, left, right), terms)
 
-    def count(self) -> Formula:
-        if (group := name_at(self.text, self.at, self.groups)) is None:
-            raise self.fault(_("“%(rest)s” is not a group of stats."))
+    def inner(self, known: Mapping[str, tuple[str, int | str]], otherwise: str) -> Number:
+        """The one name in a function's brackets."""
+        if (found := name_at(self.text, self.at, known)) is None:
+            raise self.unknown(otherwise)
         self.descend()
-        formula = self.named(*group)
+        number = self.named(*found)
         self.ascend()
-        return formula
+        return number
+
+    def unknown(self, message: str) -> Refusal:
+        name = re.split(r"[-+*/(),;]", self.text[self.at :])[0].strip()
+        return Refusal("bad_dice", message, rest=name[:40])
 
 
 def keys_in(formula: Formula) -> list[str]:

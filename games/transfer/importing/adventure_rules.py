@@ -9,6 +9,7 @@ from games.actions import news
 from games.actions.change import Change
 from games.models import Campaign
 from games.models.moderation import LogAction
+from games.queries.numbered import has_own_numbers, shared_sheet_has_moved
 from games.queries.roster import roster
 from games.rules import moving
 from games.rules.moving import require
@@ -46,7 +47,9 @@ def is_blank(campaign: Campaign) -> bool:
             stock += [defaults | {RULEBOOK: each} | book.settings_for(each) for each in starters]
     own = comparable(campaign, campaign.chosen_settings)
     is_stock = any(comparable(campaign, settings) == own for settings in stock)
-    return is_stock and not campaign.characters.filter(is_npc=False).exists()
+    sheets = campaign.characters.only("campaign", "is_npc", "role", "tracks")
+    has_sheets = any(not c.is_npc or has_own_numbers(campaign, c) for c in sheets)
+    return is_stock and not (has_sheets or shared_sheet_has_moved(campaign))
 
 
 def comparable(campaign: Campaign, settings: dict[str, Any]) -> dict[str, Any]:
@@ -67,6 +70,35 @@ def adopt(change: Change, staging: Campaign) -> None:
     if not is_blank(campaign):
         raise Refusal("outdated", _("The campaign has changed meanwhile. Bring the files again."))
     copy_rules(staging, campaign, "rule_settings")
+    if campaign.rules.rulebook:
+        # These hold only the old rules' usual values, under keys that now mean other things.
+        campaign.characters.update(tracks={})
+        campaign.shared_tracks = {}
+        campaign.save(update_fields=["shared_tracks"])
     change.log(LogAction.RULES, campaign)
     players = roster(campaign).participants.keys() - roster(campaign).gm_ids
     news.tell(change, players, "rules_changed", campaign.rules_url, replaces_earlier=True)
+
+
+def matching_keys(source: Campaign, target: Campaign) -> dict[str, str] | None:
+    """The target's key for each part of the source's sheets, or None if their sheets differ.
+
+    Two campaigns can come to the same rules by different edits, and so with different keys.
+    """
+
+    def keys(campaign: Campaign) -> list[str]:
+        sheet = campaign.sheet
+        features = (feature for role in sheet.roles for feature in role.features)
+        return [
+            part.key
+            for parts in (sheet.tracks, sheet.texts, sheet.roles, features)
+            for part in parts
+        ]
+
+    def sheets(campaign: Campaign) -> object:
+        book = comparable(campaign, campaign.chosen_settings).get(RULEBOOK)
+        return (book | {"about": "", "advice": ""}) if book else campaign.sheet
+
+    if source.sheet != target.sheet and sheets(source) != sheets(target):
+        return None
+    return dict(zip(keys(source), keys(target), strict=True))

@@ -31,9 +31,9 @@ class DraftWriter:
         self.source, self.takes_rules = adventure_rules.written_for(head), False
         self.same_rules = head["ruleset"] == staging.ruleset
         self._choose_rules(head, staging)
-        self.same_sheets = bool(
-            self.same_rules and self.source and self.source.sheet == staging.sheet
-        )
+        source = self.source if self.same_rules else None
+        self.keys = adventure_rules.matching_keys(source, staging) if source else None
+        self.same_sheets = self.keys is not None
         self.position = self.home.scenes.aggregate(last=Max("position", default=0))["last"]
         self.npcs = {name_key(npc.name): npc for npc in self.home.characters.filter(is_npc=True)}
         self.titles = set(map(name_key, self.home.pages.values_list("title", flat=True)))
@@ -70,8 +70,23 @@ class DraftWriter:
             note(self.job.report, "exists", known.name)
             return known
         loses_numbers = bool(data["skills"] or data["talents"]) and not self.same_rules
+        loses_numbers = loses_numbers or (not self.same_sheets and self._has_numbers(data))
         note(self.job.report, "other_rules", data["name"][:80], loses_numbers)
         return self._character(data, is_npc=True, hidden=True, status=Character.Status.APPROVED)
+
+    def _has_numbers(self, npc: Data) -> bool:
+        stats = self.source.sheet.stats if self.source else []
+        given = (npc["tracks"].get(s.key, {}).get("value", s.start) != s.start for s in stats)
+        return bool(npc.get("role") or npc.get("own_numbers") or any(given))
+
+    def _rekeyed(self, data: Data) -> Data:
+        keys = self.keys or {}
+        numbers = {
+            part: {keys[key]: value for key, value in data.get(part, {}).items() if key in keys}
+            for part in ("tracks", "texts", "own_numbers")
+        }
+        picks = [keys[key] for key in data.get("picks", ()) if key in keys]
+        return data | numbers | {"role": keys.get(data.get("role", ""), ""), "picks": picks}
 
     def _hero(self, data: Data) -> Character | None:
         if name_key(data["name"]) in self.heroes:
@@ -93,7 +108,7 @@ class DraftWriter:
                 skill["rating"] = staging.rules.converted(rated, *settings).rating
         character = self.world.character(data, self.same_rules, **fixed)
         if self.same_sheets:
-            self.world.fill_sheet(character, data, data["named_rolls"])
+            self.world.fill_sheet(character, self._rekeyed(data), data["named_rolls"])
         elif written := [text for text in data.get("texts", {}).values() if text.strip()]:
             # Other rules have other fields, so the texts go where every sheet has room for them.
             character.biography = "\n\n".join((character.biography, *written)).strip()

@@ -95,7 +95,7 @@ class Fold:
     label: str
     parts: "tuple[Part, ...]"
     hint: str = ""
-    opens: bool = True  # If false, only a mistake in it unfolds it.
+    unremarkable: tuple[str, ...] = ()  # The keys of the fields whose use leaves it folded.
 
 
 Part = Blank | Rows | Fold

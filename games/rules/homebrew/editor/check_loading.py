@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from games.rules.dice import COUNT, UNDER
-from games.rules.homebrew import bands, checks
+from games.rules.homebrew import bands, checks, formulas
 from games.rules.homebrew.checks import Aid, Check, Choice, Effect, Outcome, Rewording
 from games.rules.homebrew.definition import SHARED, Entry
 from games.rules.homebrew.editor import layout, vetting
@@ -107,6 +107,7 @@ class CheckReader:
         reader, path, kind = self.reader, row["path"], row["kind"]
         read = partial(reader.formula, dice=True, of_the_roll=True)
         effect = Effect(kind, read(f"{path}by", row["by"], reader.definition.entries) or "0")
+        effect = replace(effect, reads_target=formulas.reads_target(effect.by))
         if row["by"] in ("", "0"):
             reader.fault(f"{path}by", _("Say by how much, such as 1 or -2."))
         if kind == checks.CLOCK:

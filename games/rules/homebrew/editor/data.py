@@ -12,7 +12,10 @@ from games.rules.homebrew.editor.blanks import Part, Rows, unfolded
 Data = dict[str, Any]
 _SELECTORS = {checks.ANY_STAT: layout.ANY, checks.ANY_DERIVED: layout.ANY_DERIVED}
 # What a file says even at its default, as it shows a reader what the entry is.
-_ALWAYS = {"name", "low", "high", "size", "reading", "dice", "die", "tone", "narrator", "by"}
+_ALWAYS = {
+    *("name", "stats", "tracks", "fields", "low", "high", "size", "refills"),
+    *("reading", "dice", "die", "tone", "narrator", "by"),
+}
 
 
 class Writer:
@@ -45,10 +48,12 @@ class Writer:
         return data
 
     def _numbers(self, group: int) -> Data:
-        lists: Data = {"stats": self.definition.stats, "tracks": self.definition.tracks}
+        # An archive could hide an entry from its checks by naming a group that does not exist.
+        groups = (SHARED, *(each.id for each in in_use(self.definition.groups)))
+        stats, tracks = in_use(self.definition.stats), in_use(self.definition.tracks)
         return {
-            key: [r for r in rows if r.group == group and not r.removed]
-            for key, rows in lists.items()
+            "stats": [s for s in stats if (s.group if s.group in groups else 0) == group],
+            "tracks": [t for t in tracks if (SHARED if t.group == SHARED else 0) == group],
         }
 
     def sheet(self) -> Data:

@@ -107,7 +107,11 @@ def drawn(
         if isinstance(part, Fold):
             inner = unfolded(part.parts)
             is_wrong = any(at.startswith(path + each.key) for at in faults for each in inner)
-            is_used = part.opens and any(_is_used(data, each) for each in inner)
+            lists = (data.get(each.key, ()) for each in inner if isinstance(each, Rows))
+            has_grown = any(row.get("is_new") for rows in lists for row in rows)
+            is_used = has_grown or any(
+                _is_used(data, each) for each in inner if each.key not in part.unremarkable
+            )
             return Folded(part, drawn(data, part.parts, faults, path), is_wrong or is_used)
         name = path + part.key
         if isinstance(part, Rows):

@@ -188,7 +188,15 @@ def _effects(definition: Definition) -> Rows:
             Blank("track", _("Track"), choices=(("", "—"), *_named(definition.tracks))),
             Blank("clock", _("What the clock is for"), longest=LONGEST_NAME, one_line=True),
             Blank("stat", _("With"), choices=(("", _("any stat")), *_own_stats(definition))),
-            _formula("by", _("By"), _("Such as 2, -1d6 or 6 - result."), "1"),
+            _formula(
+                "by",
+                _("By"),
+                _(
+                    "Such as 2, -1d6, 6 - result or -margin. "
+                    "A name is the roller's, and target(a name) the target's."
+                ),
+                "1",
+            ),
         ),
     )
 
@@ -248,7 +256,11 @@ def _choices(definition: Definition, outcomes: Iterable[str]) -> Rows:
     option: tuple[Part, ...] = (
         NAME,
         *_aid(definition),
-        Fold(_("Other words for an outcome"), (Rows("texts", _("Add a text"), 4, texts),)),
+        Fold(
+            _("Other words for an outcome"),
+            (Rows("texts", _("Add a text"), 4, texts),),
+            unremarkable=("texts",),
+        ),
     )
     return Rows(
         "choices",
@@ -302,7 +314,11 @@ def of_check(definition: Definition, outcomes: Iterable[str] = ()) -> tuple[Part
         Blank("die", _("Die"), "d6", choices=tuple((die, Verbatim(die)) for die in DICE)),
         Blank("hit", _("Lowest face that hits"), 5, values=range(2, 101)),
         Blank("stat", _("Stat"), ANY, choices=(*rolled, ("", _("no stat")))),
-        Fold(_("Difficulty, advantage and more"), refinements, opens=False),
+        Fold(
+            _("Difficulty, advantage and more"),
+            refinements,
+            unremarkable=("critical", "advantage", "modifier"),
+        ),
         Fold(_("Against someone"), aimed),
         Fold(_("Whose check it is"), (role, _OPTIONAL)),
         _outcomes(definition),

@@ -29,6 +29,7 @@ Data = Mapping[str, Any]
 Values = dict[str, Any]
 MOST_REMOVED = 300  # How many removed entries of each kind are kept.
 TWICE = _("“%(name)s” is in the list twice.")
+_TAKEN = _("“%(name)s” is taken. Stats, tracks, fields and groups cannot share a name.")
 TOO_MANY = _("This list takes %(most)s at most.")
 BACKWARDS = _("This is less than the number before it.")
 _FORMULAS = {"stats": ("formula",), "tracks": ("size_formula", "start_formula")}
@@ -165,11 +166,12 @@ class Reader:
         self._put(key, Entry, [], which)
 
     def _no_twins(self, entries: Iterable[Entry]) -> None:
-        seen: set[str] = set()
+        seen: dict[str, type] = {}
         for entry in sorted(in_use(entries), key=lambda entry: entry.id in self._unsettled):
             if name_key(entry.name) in seen:
-                self.fault(f"{self._unsettled.get(entry.id, '')}name", TWICE, name=entry.name)
-            seen.add(name_key(entry.name))
+                message = TWICE if seen[name_key(entry.name)] is type(entry) else _TAKEN
+                self.fault(f"{self._unsettled.get(entry.id, '')}name", message, name=entry.name)
+            seen[name_key(entry.name)] = type(entry)
 
     def formula(self, path: str, typed: str, names: Iterable[Entry], **allowed: bool) -> str:
         def read() -> str:

@@ -1,0 +1,12 @@
+"""Which NPCs, and whether the shared sheet, have numbers other than those that they start with."""
+
+from games.models import Campaign, Character
+
+
+def has_own_numbers(campaign: Campaign, npc: Character) -> bool:
+    return bool(npc.role) or campaign.sheet.numbers(npc.tracks) != campaign.sheet.numbers({})
+
+
+def shared_sheet_has_moved(campaign: Campaign) -> bool:
+    shared = campaign.sheet.shared
+    return bool(shared and shared.numbers(campaign.shared_tracks) != shared.numbers({}))
