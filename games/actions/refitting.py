@@ -1,14 +1,14 @@
 """Adapting character sheets to changed rules, without losing any stored value."""
 
-from collections.abc import Mapping
-
 from games.actions import indexing, news
 from games.actions.change import Change
 from games.actions.characters import record, rename_in_rolls
 from games.actions.scene import play
 from games.models import Character
 from games.rules.sheet import SheetSpec
-from games.rules.tracks import Track
+from games.rules.tracks import Track, stored_with
+
+Stored = dict[str, dict[str, int]]
 
 
 def refit_sheets(change: Change, old: SheetSpec) -> None:
@@ -23,18 +23,29 @@ def refit_sheets(change: Change, old: SheetSpec) -> None:
         if sheet.for_npcs or not character.is_npc:
             stored = (character.tracks, character.named_rolls)
             rename_in_rolls(old, character, new_names)
-            _fit_tracks(change, character, old)
+            if character.is_npc:
+                character.tracks = _unless_usual(old, character.tracks)
+            else:
+                _fit_tracks(change, character, old)
             if (character.tracks, character.named_rolls) != stored:
                 character.save(update_fields=["tracks", "named_rolls"])
         if not character.is_npc:
             change.update_sheet_pages(character.pk)
         if any(map(character.texts.get, come_or_gone)):
             indexing.index_text(change, character, as_stored=True)
-    for shared in filter(None, (old.shared, sheet.shared)):
-        play.save_shared(change, _unstored(shared, change.campaign.shared_tracks))
+    if old.shared:
+        change.campaign.shared_tracks = _unless_usual(old.shared, change.campaign.shared_tracks)
+        play.save_shared(change, ())
 
 
-def _unstored(sheet: SheetSpec, stored: Mapping[str, Mapping[str, int]]) -> list[Track]:
+def _unless_usual(old: SheetSpec, stored: Stored) -> Stored:
+    """An NPC's or the party's numbers. If nobody has set any, they follow the new usual values."""
+    if old.numbers(stored) != old.numbers({}):
+        return stored_with(stored, _unstored(old, stored))
+    return {key: each for key, each in stored.items() if all(key != t.key for t in old.tracks)}
+
+
+def _unstored(sheet: SheetSpec, stored: Stored) -> list[Track]:
     """The numbers that a sheet has only by default. Once stored, a new default leaves them be."""
     return [t for key, t in sheet.numbers(stored).items() if "value" not in stored.get(key, {})]
 

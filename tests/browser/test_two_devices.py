@@ -156,9 +156,9 @@ def test_an_untouched_counter_follows_the_gms_change_while_another_is_typed(demo
     nina.click("#cast a")
     connected(nina)
     nina.click("#tracks summary")
-    nina.get_by_label("Coins").fill("3")
+    nina.get_by_role("spinbutton", name="Coins").fill("3")
     narrower = {"list_counters-1-start": 2, "list_counters-1-most": 2}
     demo.play_as(table["gm"]).configure(table["campaign"], **narrower)
     expect(nina.get_by_label("Nerve", exact=True)).to_have_value("2")
     press(nina, "Save")
-    shows(nina, "2/2 Coins 3", ".gauges")
+    shows(nina, "2/2 Coins 3", ".counters")

@@ -455,3 +455,16 @@ def test_a_pick_that_is_lost_in_play_is_not_simply_ticked_again(playing):
     table.master.submit(f"{url}grant/", what=f"loss:pick:{away}", reason="A bad leg")
     again = {"with_role": 1, "role": table.parts["The Fox"].key, "picks": away}
     assert table.ann.attempt(f"{url}edit/", "sheet", **again).status_code == 422
+
+
+def test_numbers_that_nobody_has_set_follow_new_usual_values_and_the_rest_stay(playing):
+    table = playing("heist")
+    plain, strong = bring_in(table, "Clerk"), bring_in(table, "Ox", **{table.parts["Brawl"].key: 3})
+    edit(table, "shared", **{"tracks-0-start_formula": "4"})
+    edit(table, f"group-{table.parts['Body'].id}", **{"stats-0-usual": 1})
+    assert "Coin 4/8" in table.bo.page(f"{table.home}shared/").text
+    for npc, numbers in ((plain, "Sneak 1 Brawl 0"), (strong, "Sneak 0 Brawl 3")):
+        assert numbers in table.master.page(npc.get_absolute_url()).text
+    tap(table.bo, table.url, table.parts["Heat"], 1)
+    edit(table, "shared", **{"tracks-0-start_formula": "6"})
+    assert "Coin 4/8 Heat 1/9" in table.bo.page(f"{table.home}shared/").text

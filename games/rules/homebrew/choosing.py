@@ -168,9 +168,10 @@ class Choosing:
     def _with_gms_terms(self, play: Play, attempt: Attempt) -> Attempt:
         check, clocks = attempt.check, {clock.id: clock.name for clock in play.context.clocks}
         if self.shown_check is None:
-            # With one kind of clock and one clock, the GM's form starts with that.
-            sole = len(attempt.clocks) == len(clocks) == 1 and not attempt.clocks[0].id
-            return replace(attempt, clocks=(ClockChosen(*clocks.popitem()),)) if sole else attempt
+            # With one kind of clock and one clock in view, the GM's form starts with that.
+            shown = tuple(ClockChosen(c.id, c.name) for c in play.context.clocks if not c.secret)
+            sole = len(attempt.clocks) == len(shown) == 1 and not attempt.clocks[0].id
+            return replace(attempt, clocks=shown) if sole else attempt
         offer = None
         if check.offers and self.offer:
             message = _("Give a number from %(low)s to %(high)s.")

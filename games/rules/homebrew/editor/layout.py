@@ -90,7 +90,7 @@ def _tracks(*refills: tuple[str, str]) -> Rows:
 
 
 SHEET: tuple[Part, ...] = (
-    _stats(Fold(_("Usual value, or a formula"), (_USUAL, _DERIVED))),
+    _stats(Fold(_("Usual value, or a formula"), (_USUAL, _DERIVED), unremarkable=("usual",))),
     Blank(
         "advice",
         _("How to choose stats"),

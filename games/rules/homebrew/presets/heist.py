@@ -3,8 +3,8 @@ from games.rules.homebrew.presets.parts import Data, bonus, changes, outcome, st
 from games.rules.rulebook import Translate
 
 
-def _group(name: str, resistance: str, *actions: str) -> Data:
-    derived = {"name": resistance, "formula": f"count({name})"}
+def _group(_: Translate, name: str, resistance: str, *actions: str) -> Data:
+    derived = {"name": resistance, "formula": _("count(%(group)s)") % {"group": name}}
     return {"name": name, "stats": [*stats(0, 4, *actions), derived]}
 
 
@@ -106,9 +106,11 @@ def rules(_: Translate) -> Data:
     return {
         "advice": _("Share out seven dice, with no more than two in one stat."),
         "groups": [
-            _group(_("Body"), _("Toughness"), _("Sneak"), _("Brawl"), _("Pilfer"), _("Smash")),
-            _group(_("Head"), _("Alertness"), _("Observe"), _("Recall"), _("Shadow"), _("Rig")),
-            _group(_("Tongue"), _("Composure"), _("Bluff"), _("Coax"), _("Browbeat"), _("Mingle")),
+            _group(_, _("Body"), _("Toughness"), _("Sneak"), _("Brawl"), _("Pilfer"), _("Smash")),
+            _group(_, _("Head"), _("Alertness"), _("Observe"), _("Recall"), _("Shadow"), _("Rig")),
+            _group(
+                _, _("Tongue"), _("Composure"), _("Bluff"), _("Coax"), _("Browbeat"), _("Mingle")
+            ),
         ],
         "tracks": [
             {"name": _("Stress"), "size": 9, "refills": "chapter"},
