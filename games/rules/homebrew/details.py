@@ -4,64 +4,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from games.rules.homebrew import allies, npcs, outlook, standing, state
-from games.rules.homebrew.checks import BY_GM, BY_PLAYER, NOBODY, ROLLER, TARGET, Check
-from games.rules.homebrew.choosing import Choosing, option_number, targets_for, vet, vet_price
-from games.rules.homebrew.dice import Attempt, Offer, modifiers
+from games.rules.homebrew import npcs, outlook, standing, state
+from games.rules.homebrew.checks import BY_GM, BY_PLAYER, NOBODY, ROLLER, TARGET
+from games.rules.homebrew.choosing import Choosing, vet, vet_price
+from games.rules.homebrew.dice import Attempt
 from games.rules.homebrew.outlook import Odds
+from games.rules.homebrew.pickers import Terms, stat_pickers, terms_of
 from games.rules.homebrew.state import Pending
+from games.rules.homebrew.status import Waiting, waiting
 from games.rules.moves import Option
 from games.rules.notation.preview import Readings
 from games.rules.refusal import Refusal
 from games.rules.ruleset import Values
-from games.rules.state import GM, PARTY, Play
-from games.rules.tracks import Track
-from games.rules.translatable import Phrase, _
+from games.rules.state import GM, Play
+from games.rules.translatable import Phrase
 
 OF_NPCS = (npcs.RollForNpc.kind, npcs.DeclareForNpc.kind)
 # The moves whose forms say what is rolled, and those among them that may roll no check.
 PLANNING = ("propose", "call", "declare", "agree", *OF_NPCS)
 _IN_A_ROUND = ("declare", npcs.DeclareForNpc.kind)
-_LABELS = _("Stat"), _("Second stat")
 _TURNED = {ROLLER: TARGET, TARGET: ROLLER, NOBODY: NOBODY}
-
-
-@dataclass(frozen=True)
-class Offered:
-    """One line of a drop-down, or one thing to tick."""
-
-    value: int
-    name: str
-    chosen: bool
-    rating: int | None = None
-    terms: tuple[Phrase, ...] = ()
-
-
-@dataclass(frozen=True)
-class Picker:
-    name: str
-    label: Phrase
-    lines: tuple[Offered, ...]
-
-
-@dataclass(frozen=True)
-class Terms:
-    """The fields of one check. Those that are the other side's to fill in are `settled`."""
-
-    check: Check
-    difficulty: int | None
-    advantage: int
-    modifier: int
-    modifiers: range
-    stats: tuple[Picker, ...]
-    targets: tuple[int, ...]
-    target: int
-    choices: tuple[Picker, ...]
-    settled: tuple[str, ...]
-    clocks: tuple[Picker, ...]
-    offer: Offer | None
-    makes_offer: bool
-    helpers: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -74,51 +36,7 @@ class Plan:
     odds: tuple[tuple[int, Odds], ...] = ()
     fault: Phrase | None = None
     readings: Readings | None = None
-    about: "Waiting | None" = None
-
-
-@dataclass(frozen=True)
-class Waiting:
-    """A check as anyone may see it."""
-
-    id: int
-    hero: int
-    target: int
-    title: str
-    purpose: str
-    agreed: bool
-    how: tuple[Phrase, ...]
-    helper: int
-    help: tuple[Phrase, ...]
-
-
-def waiting(play: Play, pending: Pending) -> Waiting:
-    attempt, definition = standing.current(play, pending), state.definition_of(play)
-    how = (*outlook.in_words(attempt), *map(outlook.verbatim, attempt.choices_made))
-    return Waiting(
-        *(pending.id, pending.hero, attempt.target, attempt.title, pending.purpose, pending.agreed),
-        how=() if standing.is_secret(play, pending.hero) else how,
-        helper=standing.helper_of(play, pending),
-        help=tuple(p for aid in attempt.check.help for p in outlook.worded_aid(definition, aid)),
-    )
-
-
-@dataclass(frozen=True)
-class Status:
-    checks: tuple[Waiting, ...]
-    queue: tuple[int, ...]
-    shared: str
-    numbers: tuple[Track, ...]
-
-
-def status(play: Play) -> Status:
-    party = play.sheet(PARTY)
-    return Status(
-        tuple(waiting(play, pending) for pending in state.lone(play)),
-        tuple(filter(play.sheet, play.conflict.queue)) if play.conflict else (),
-        state.definition_of(play).shared,
-        tuple(party.tracks.values()) if party else (),
-    )
+    about: Waiting | None = None
 
 
 def _begun(play: Play, option: Option) -> Pending | None:
@@ -150,87 +68,6 @@ def starting_values(play: Play, option: Option) -> Values:
     if option.kind == "call":
         return {"check": check.id, "heroes": list(play.able) if len(play.able) == 1 else []}
     return {"check": check.id, "stat": tapped if tapped != check.id else 0, "at_once": True}
-
-
-def _stats(play: Play, hero: int, attempt: Attempt, prefix: str = "") -> tuple[Picker, ...]:
-    """`hero` is whose ratings stand beside the names, or 0 for nobody's."""
-
-    def picker(name: str, label: str, selector: int, held: int, held_name: str) -> Picker:
-        named = {n.id: n.name for n in state.definition_of(play).offered(selector)}
-        named = named if held in (0, *named) else {held: held_name, **named}
-        lines = (
-            Offered(pk, text, pk == held, standing.value_of(play, hero, pk) if hero else None)
-            for pk, text in named.items()
-        )
-        return Picker(prefix + name, Phrase(label), tuple(lines))
-
-    check = attempt.check
-    first, second = (_("The target's stat"), _("Its second stat")) if prefix else _LABELS
-    pickers = (
-        picker("stat", first, check.stat, attempt.stat, attempt.stat_name),
-        picker("second", second, check.second, attempt.second, attempt.second_name),
-    )
-    return tuple(picker for picker in pickers if picker.lines)
-
-
-def _choices(play: Play, attempt: Attempt, by: tuple[str, ...]) -> tuple[Picker, ...]:
-    definition, made = (
-        state.definition_of(play),
-        zip(attempt.check.choices, attempt.chosen, strict=False),
-    )
-    return tuple(
-        Picker(
-            "options",
-            outlook.verbatim(choice.name),
-            tuple(
-                Offered(
-                    option_number(number, place),
-                    option.name,
-                    place == chosen,
-                    terms=outlook.worded_aid(definition, option),
-                )
-                for place, option in enumerate(choice.options)
-            ),
-        )
-        for number, (choice, chosen) in enumerate(made)
-        if choice.by in by
-    )
-
-
-def _clocks(play: Play, attempt: Attempt) -> tuple[Picker, ...]:
-    clocks = play.context.clocks
-    return tuple(
-        Picker(
-            "clocks",
-            Phrase(_("Clock for “%(name)s”"), {"name": kind}),
-            tuple(Offered(c.id, c.name, c == state.find_clock(play, chosen)) for c in clocks),
-        )
-        for kind, chosen in zip(attempt.check.clocks, attempt.clocks, strict=False)
-        if clocks
-    )
-
-
-def _terms(play: Play, hero: int, attempt: Attempt, by: tuple[str, ...], helper: int) -> Terms:
-    check, is_gms = attempt.check, BY_GM in by
-    pairs = zip(check.choices, attempt.chosen, strict=False)
-    theirs = replace(attempt, chosen=tuple(-1 if c.by in by else place for c, place in pairs))
-    may_ask = by == (BY_PLAYER,) and not helper
-    return Terms(
-        check,
-        attempt.difficulty if check.difficulty is not None and not check.against else None,
-        attempt.advantage,
-        attempt.modifier,
-        modifiers(check),
-        _stats(play, hero, attempt),
-        tuple(targets_for(play, hero, check)) if check.has_target else (),
-        attempt.target,
-        _choices(play, attempt, by),
-        tuple(theirs.choices_made),
-        _clocks(play, attempt) if is_gms else (),
-        attempt.offer,
-        makes_offer=check.offers and by == (BY_GM,),
-        helpers=tuple(allies.helpers(play, hero, attempt)) if may_ask else (),
-    )
 
 
 def _odds(play: Play, seat: int, attempt: Attempt, rival: Attempt | None) -> Odds:
@@ -271,10 +108,12 @@ def plan(play: Play, option: Option, values: Mapping[str, Any]) -> Plan:
         usual = Choosing(form.check if form.check in checks else next(iter(checks)))
         attempts, attempt = {}, usual.attempt(play, own, begun, by)
         shown = replace(shown, fault=refusal.phrase)
-    terms = _terms(play, own, attempt, by, helper)
+    terms = terms_of(play, own, attempt, by, helper)
     rival = _rival(play, form, attempt, pending)
     if rival and option.seat == GM and attempt.target in play.npcs:
-        terms = replace(terms, stats=terms.stats + _stats(play, attempt.target, rival, "rival_"))
+        terms = replace(
+            terms, stats=terms.stats + stat_pickers(play, attempt.target, rival, "rival_")
+        )
     if option.seat != GM and not (pending and pending.agreed):
         terms = replace(terms, settled=())  # The GM has yet to choose.
     shown = replace(shown, terms=terms, asks=standing.must_ask(play, attempt))
@@ -294,7 +133,7 @@ def to_roll(play: Play, option: Option, values: Mapping[str, Any]) -> Plan:
     pending = state.find(play, option.target_id)
     pending = replace(pending, attempt=Choosing.typed(values).with_choices(pending.attempt))
     attempt, about = standing.current(play, pending), waiting(play, pending)
-    terms = _terms(play, pending.hero, attempt, (BY_PLAYER,), about.helper or pending.asked)
+    terms = terms_of(play, pending.hero, attempt, (BY_PLAYER,), about.helper or pending.asked)
     shown = Plan(terms=replace(terms, stats=(), targets=()), about=about)
     try:
         vet_price(play, pending.hero, attempt)
@@ -314,6 +153,6 @@ def to_oppose(play: Play, option: Option, values: Mapping[str, Any]) -> Plan:
     turned = replace(rival, check=replace(rival.check, opposed=_TURNED[rival.check.opposed]))
     secret = standing.is_secret(play, pending.hero)
     odds = outlook.odds_of(state.definition_of(play), turned, attempt, secret)
-    stats = tuple(replace(p, name=f"rival_{p.name}") for p in _stats(play, hero, rival))
-    terms = replace(_terms(play, hero, rival, (), 0), stats=stats, targets=())
+    stats = tuple(replace(p, name=f"rival_{p.name}") for p in stat_pickers(play, hero, rival))
+    terms = replace(terms_of(play, hero, rival, (), 0), stats=stats, targets=())
     return Plan(terms=terms, odds=((hero, odds),), about=waiting(play, pending))

@@ -13,6 +13,7 @@ from games.rules.homebrew import (
     shortcuts,
     standing,
     state,
+    status,
     summary,
 )
 from games.rules.homebrew.definition import EACH_SCENE, SHARED, definition_in, in_use
@@ -141,7 +142,7 @@ class Homebrew(RoundRuleSet):
         return [OpenCheck(p.id, p.hero, p.attempt.title) for p in state.lone(play)]
 
     def status(self, play: Play) -> object:
-        return details.status(play)
+        return status.status(play)
 
     def sheet_taps(self, play: Play, hero: int) -> list[SheetTap]:
         taps = options.tappable(play, hero) if hero in play.heroes else {}
@@ -174,9 +175,9 @@ class Homebrew(RoundRuleSet):
                 return bool(state.definition_of(play).initiative)
             case "lock":
                 declared = state.declared(play).items()
-                return tuple(details.waiting(play, p) for pk, p in declared if pk in play.heroes)
+                return tuple(status.waiting(play, p) for pk, p in declared if pk in play.heroes)
         if _is_about_a_check(option):
-            return details.waiting(play, state.find(play, option.target_id))
+            return status.waiting(play, state.find(play, option.target_id))
         return super().details(play, option, values)
 
     def shortcut(self, play: Play, option: Option) -> Shortcut | None:
