@@ -256,12 +256,11 @@ def test_a_pool_is_put_into_words(playing):
     assert ("the lower of two counts" in text, bool(re.search(r"\dd6k", text))) == (True, False)
 
 
-def fights_a_wolf(table, dice, defence, health, force):
+def fights_a_wolf(table, dice, wolf, defence, health, force):
     """Whatever the wolf's numbers, the same things happen. Gives all that others were sent."""
     parts, seen = table.parts, []
     own = {f"own_{parts['Defence'].key}": defence, f"own_{parts['Hit points'].key}": health}
-    wolf = bring_in(table, **own, **{parts["Force"].key: force})
-    table.run_action(None, screens.create_screen)
+    edit_sheet(table, wolf, **own, **{parts["Force"].key: force})
     screen = f"/table/{table.campaign.screens.get().token}/"
     attack = table.opened("propose", table.anna, parts["Attack"].id)
     odds = f"{table.url}odds/?kind=propose&seat={table.anna.pk}&check={parts['Attack'].id}"
@@ -294,7 +293,8 @@ def fights_a_wolf(table, dice, defence, health, force):
 
 
 def without_chance(text):
-    """A page without its one-time keys, times and ticks."""
+    """A page without its one-time keys, times and ticks, and the ids that a rollback uses up."""
+    text = re.sub(r"news[/-]\d+|'Content-Length': '\d+'", "", text)
     text = re.sub(r'name="(csrfmiddlewaretoken|key)" value="[^"]*"|/table/[\w-]+', "", text)
     return re.sub(
         r"\d{13,}|\d{4}-\d\d-\d\d[T ][\d:.+]+|\d\d?:\d\d|data-digest=\S+|nonce=\S+", "", text
@@ -303,9 +303,11 @@ def without_chance(text):
 
 def test_a_secret_npcs_numbers_make_no_difference_to_what_a_player_is_sent(playing, dice):
     table, pages = playing("adventure"), []
+    wolf = bring_in(table)
+    table.run_action(None, screens.create_screen)
     for numbers in ((13, 77, 10), (18, 5, 16)):
         with transaction.atomic():
-            seen = fights_a_wolf(table, dice, *numbers)
+            seen = fights_a_wolf(table, dice, wolf, *numbers)
             pages.append(list(map(without_chance, seen)))
             assert f"Hit points {numbers[1]} →" in table.master.page(table.url).text
             transaction.set_rollback(True)
