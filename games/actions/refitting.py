@@ -40,7 +40,7 @@ def refit_sheets(change: Change, old: SheetSpec) -> None:
 
 def _unless_usual(old: SheetSpec, stored: Stored) -> Stored:
     """An NPC's or the party's numbers. If nobody has set any, they follow the new usual values."""
-    if old.numbers(stored) != old.numbers({}):
+    if not old.has_usual_numbers(stored):
         return stored_with(stored, _unstored(old, stored))
     return {key: each for key, each in stored.items() if all(key != t.key for t in old.tracks)}
 

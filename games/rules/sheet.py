@@ -119,6 +119,9 @@ class SheetSpec:
     for_npcs: bool = False  # Whether NPCs have these numbers too.
     moves_clocks: bool = False  # Whether rolls can fill the scene's clocks.
 
+    def has_usual_numbers(self, stored: Mapping[str, Mapping[str, int]]) -> bool:
+        return self.numbers(stored) == self.numbers({})
+
     def numbers(self, stored: Mapping[str, Mapping[str, int]]) -> dict[str, Track]:
         """Every number on one sheet, by key."""
         found = {spec.key: spec.read(stored.get(spec.key, {}), {}) for spec in self.tracks}

@@ -53,8 +53,8 @@ from games.world.actions import handouts, notes, pages
 from tests import props
 from tests.cast import Person, Table, set_track, wound
 from tests.rules.homebrew import preset_file
+from tests.views.homebrew import Parts, bring_in, tries
 from tests.views.test_homebrew import edit, load
-from tests.views.test_homebrew_fuller import Parts, bring_in, tries
 
 CASES = {}
 

@@ -31,7 +31,7 @@ def ask_for_help(turn: Turn, check_id: int, ally: int) -> None:
     if ally not in helpers(turn.play, pending.hero, pending.attempt):
         raise Refusal("no_ally", _("That character cannot help with this now."))
     state.put(turn, replace(pending, asked=ally))
-    turn.show_under(pending.step or pending.id)
+    turn.show_under(pending.block)
     turn.announce("help_asked", pending.hero, heroes=(ally,))
 
 
@@ -54,10 +54,11 @@ class Help(Move):
         pending = state.find(turn.play, self.target_id)
         if self.agree:
             vet_price(turn.play, pending.hero, replace(pending.attempt, chosen=()), self.seat)
-        asked = pending.asked if pending.asked != self.seat and not self.agree else 0
-        helper = self.seat if self.agree else 0 if pending.helper == self.seat else pending.helper
+            asked, helper = 0, self.seat
+        else:
+            asked, helper = (0 if pk == self.seat else pk for pk in (pending.asked, pending.helper))
         state.put(turn, replace(pending, asked=asked, helper=helper))
-        turn.show_under(pending.step or pending.id)
+        turn.show_under(pending.block)
         # The line stands in the roller's row, as a helper rolls nothing and so gets none.
         turn.announce("helps" if self.agree else "no_help", pending.hero, heroes=(self.seat,))
         turn.tell([pending.hero])
@@ -71,7 +72,7 @@ class Oppose(Choosing, Move):
 
     def run(self, turn: Turn) -> None:
         pending = state.find(turn.play, self.target_id)
-        turn.show_under(pending.step or pending.id)
+        turn.show_under(pending.block)
         turn.announce("consented" if self.agree else "declined", self.seat)
         if self.agree:
             rival = self.rival(turn.play, pending.attempt, pending.rival)

@@ -111,7 +111,7 @@ class Choosing:
         begun: Attempt | None = None,
         by: tuple[str, ...] = (BY_PLAYER,),
     ) -> Attempt:
-        """Build a roll from the form of a player, the GM or, for an NPC, one who is `by` both.
+        """Build a roll from a form. `by` says whose choices it holds: for an NPC, both sides'.
 
         A check already begun ignores the GM's later rule edits, and keeps the other side's choices.
         """

@@ -20,7 +20,7 @@ from games.rules.state import GM, Play
 from games.rules.translatable import Phrase
 
 OF_NPCS = (npcs.RollForNpc.kind, npcs.DeclareForNpc.kind)
-# The moves whose forms say what is rolled, and those among them that may roll no check.
+# The moves whose forms choose a check and its terms.
 PLANNING = ("propose", "call", "declare", "agree", *OF_NPCS)
 _IN_A_ROUND = ("declare", npcs.DeclareForNpc.kind)
 _TURNED = {ROLLER: TARGET, TARGET: ROLLER, NOBODY: NOBODY}

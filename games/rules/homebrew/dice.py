@@ -20,7 +20,7 @@ from games.rules.dice import (
     Throw,
     mark_kept,
 )
-from games.rules.homebrew.checks import TONES, Aid, Check, Outcome
+from games.rules.homebrew.checks import TONES, Aid, Check, Choice, Outcome
 from games.rules.homebrew.reading import Fall, Handful, falls
 from games.rules.notation.formula import MOST_REPEATS
 
@@ -75,15 +75,18 @@ class Attempt:
         return " · ".join(dict.fromkeys(filter(None, (self.check.name, stats))))[:LONGEST_TITLE]
 
     @property
+    def places(self) -> list[tuple[Choice, int]]:
+        return list(zip(self.check.choices, self.chosen, strict=False))
+
+    @property
     def options(self) -> list[Aid]:
-        picked = zip(self.check.choices, self.chosen, strict=False)
-        return [choice.options[place] for choice, place in picked if place >= 0]
+        return [choice.options[place] for choice, place in self.places if place >= 0]
 
     @property
     def choices_made(self) -> list[str]:
         return [
             f"{choice.name}: {choice.options[place].name}" if choice.usual == 0 else choice.name
-            for choice, place in zip(self.check.choices, self.chosen, strict=False)
+            for choice, place in self.places
             if place >= 0
         ]
 

@@ -8,6 +8,7 @@ from games.rules.homebrew import formulas, standing, state
 from games.rules.homebrew.checks import BONUS, CLOCK, TARGET, Effect, Outcome
 from games.rules.homebrew.definition import Stat
 from games.rules.homebrew.dice import Attempt, ClockChosen
+from games.rules.homebrew.outlook import signed
 from games.rules.homebrew.state import Altered
 from games.rules.notation.amounts import OF_TARGET, roll_amount
 from games.rules.sheet import values_of
@@ -49,7 +50,7 @@ class Changes:
             self._track(price.hero, price.aid.track, price.aid.change, price.aid.name)
 
     def follow(self, side: Side, effects: Iterable[Effect], target: int) -> None:
-        """Apply an outcome's effects. Their formulas all see the sheets as the roll found them."""
+        """Apply an outcome's effects. No formula sees what an earlier one of them changed."""
         attempt, hero = side.attempt, side.hero
         aimed = numbers_of(self.turn.play, target) if target else {}
         values = numbers_of(self.turn.play, hero) | {
@@ -98,8 +99,7 @@ class Changes:
         is_secret = standing.is_secret(turn.play, owner)
         if is_secret and not telling:
             # The full amount, as the part that the track could take would tell what was left.
-            change = f"{by:+}".replace("-", "−")
-            turn.emit("track_veiled", owner, self.step_id, change=change, **said)
+            turn.emit("track_veiled", owner, self.step_id, change=signed(by), **said)
         kind = "track_at_end" if after == before else "track_hurt" if harms else "track_moved"
         if owner == PARTY:
             kind, said = "shared_moved", said | {"sheet": definition.shared}
@@ -109,7 +109,7 @@ class Changes:
         return self.made[-1]
 
     def _befall(self, altered: Altered) -> None:
-        """Tell a target's player. One whose track has run out is asked before any declared roll."""
+        """Tell a target's player of a change. If the track ran out, hold the target's own roll."""
         turn, target = self.turn, altered.hero
         turn.tell([target])
         track = turn.hero(target).tracks[altered.track]
@@ -142,7 +142,7 @@ class Changes:
             self._tell_of_bonus("bonus_left", hero, bonus)
 
     def _tell_of_bonus(self, kind: str, hero: int, bonus: Bonus) -> None:
-        said = {"amount": f"{bonus.amount:+}".replace("-", "−"), "name": bonus.source}
+        said = {"amount": signed(bonus.amount), "name": bonus.source}
         if stat := self.turn.hero(hero).tracks.get(bonus.stat) if kind == "bonus_left" else None:
             kind, said = "bonus_left_for", said | {"track": str(stat.spec.label)}
         self.turn.emit(kind, hero, self.step_id, **said)

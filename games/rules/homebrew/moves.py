@@ -136,7 +136,7 @@ class Agree(Choosing, Move):
             turn.set_ruleset_state(
                 amended=tuple(dict.fromkeys(each for each in amended if each.step == old.step))
             )
-        turn.show_under(old.step or old.id)
+        turn.show_under(old.block)
         turn.emit(
             "agreed" if same else "amended", old.hero, **({} if same else told(turn.play, new))
         )
@@ -150,7 +150,7 @@ class Cancel(Move):
     def run(self, turn: Turn) -> None:
         pending = state.find(turn.play, self.target_id)
         kind = "check_cancelled" if self.seat == GM else "check_withdrawn"
-        turn.show_under(pending.step or pending.id)
+        turn.show_under(pending.block)
         if standing.has_lost_someone(turn.play, pending):
             turn.emit("check_lapsed", pending.hero if turn.play.sheet(pending.hero) else GM)
             if pending.step and pending.hero not in turn.play.heroes:

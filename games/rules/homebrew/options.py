@@ -53,7 +53,8 @@ def _of_check(play: Play, pending: Pending) -> Iterator[Option]:
     yield from _of_others(play, pending)
     ready = _is_due(play, pending) and standing.may_be_rolled(play, pending)
     if hero is None:
-        yield from [Option(GM, rolling.Roll.kind, pending.id, unlisted=True)] * ready
+        if ready:
+            yield Option(GM, rolling.Roll.kind, pending.id, unlisted=True)
     elif not (pending.step and play.fight.locked):
         awaited = not (pending.agreed or pending.step)
         yield Option(GM, moves.Agree.kind, pending.id, awaited, moment)

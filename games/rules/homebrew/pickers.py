@@ -72,10 +72,7 @@ def stat_pickers(play: Play, hero: int, attempt: Attempt, prefix: str = "") -> t
 
 
 def _choices(play: Play, attempt: Attempt, by: tuple[str, ...]) -> tuple[Picker, ...]:
-    definition, made = (
-        state.definition_of(play),
-        zip(attempt.check.choices, attempt.chosen, strict=False),
-    )
+    definition = state.definition_of(play)
     return tuple(
         Picker(
             "options",
@@ -90,7 +87,7 @@ def _choices(play: Play, attempt: Attempt, by: tuple[str, ...]) -> tuple[Picker,
                 for place, option in enumerate(choice.options)
             ),
         )
-        for number, (choice, chosen) in enumerate(made)
+        for number, (choice, chosen) in enumerate(attempt.places)
         if choice.by in by
     )
 
@@ -110,8 +107,7 @@ def _clocks(play: Play, attempt: Attempt) -> tuple[Picker, ...]:
 
 def terms_of(play: Play, hero: int, attempt: Attempt, by: tuple[str, ...], helper: int) -> Terms:
     check, is_gms = attempt.check, BY_GM in by
-    pairs = zip(check.choices, attempt.chosen, strict=False)
-    theirs = replace(attempt, chosen=tuple(-1 if c.by in by else place for c, place in pairs))
+    theirs = replace(attempt, chosen=tuple(-1 if c.by in by else n for c, n in attempt.places))
     may_ask = by == (BY_PLAYER,) and not helper
     return Terms(
         check,

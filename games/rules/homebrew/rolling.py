@@ -58,11 +58,7 @@ def _contest(turn: Turn, changes: Changes, roller: Side, rival: Side) -> Side | 
 
 
 def _owe(turn: Turn, pending: Pending, side: Side, decided: bool) -> None:
-    step_id, outcome, is_hero = (
-        pending.step or pending.id,
-        side.outcome,
-        side.hero in turn.play.heroes,
-    )
+    step_id, outcome, is_hero = pending.block, side.outcome, side.hero in turn.play.heroes
     about = f"{outcome.name} · {pending.purpose or pending.attempt.title}"
     own = decided and is_hero and outcome.narrator == BY_PLAYER
     # In a round, the GM narrates once at its end rather than after each roll.
@@ -78,7 +74,7 @@ def _owe(turn: Turn, pending: Pending, side: Side, decided: bool) -> None:
 
 def resolve(turn: Turn, pending: Pending) -> None:
     play, hero, target = turn.play, pending.hero, pending.attempt.target
-    changes = Changes(turn, pending.step or pending.id)
+    changes = Changes(turn, pending.block)
     attempt = standing.current(play, pending)
     state.drop(turn, pending.id)
     if attempt.offer:

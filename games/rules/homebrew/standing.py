@@ -48,7 +48,7 @@ class Price:
 
 
 def prices(attempt: Attempt, hero: int, helper: int) -> Iterator[Price]:
-    for choice, place in zip(attempt.check.choices, attempt.chosen, strict=False):
+    for choice, place in attempt.places:
         if place >= 0:
             firm = choice.by != BY_GM and place != choice.usual
             yield Price(hero, choice.options[place], firm)
@@ -118,9 +118,8 @@ def may_be_rolled(play: Play, pending: Pending) -> bool:
 
 
 def needs_no_word(play: Play, pending: Pending) -> bool:
-    """Whether a check that is meant to be rolled by itself has nothing left to decide."""
-    is_npc = pending.hero not in play.heroes
-    return is_npc or not (pending.asked or unpayable(play, pending.attempt, pending.hero))
+    """Whether a hero's check can be rolled for them: no ally is awaited, and they can pay."""
+    return not (pending.asked or unpayable(play, pending.attempt, pending.hero))
 
 
 def gm_chooses(play: Play, attempt: Attempt) -> bool:

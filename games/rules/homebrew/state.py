@@ -25,6 +25,11 @@ class Pending:
     rival: Attempt | None = None  # The target's side of an opposed check.
     consented: bool = False  # Whether a hero who is that target has agreed to roll.
 
+    @property
+    def block(self) -> int:
+        """The id under which the scene groups this check's lines: its round's, or else its own."""
+        return self.step or self.id
+
 
 @dataclass(frozen=True)
 class Altered(Cost):

@@ -100,7 +100,7 @@ def whole_fault(definition: Definition) -> Phrase | None:
 def vet_stored(pending: Pending) -> None:
     """Raise ValueError for a check from another site that could not be rolled."""
     for attempt in filter(None, (pending.attempt, pending.rival)):
-        check, made = attempt.check, zip(attempt.check.choices, attempt.chosen, strict=False)
+        check = attempt.check
         is_sound = (
             check.die in DICE
             and check.reading in dict(READINGS)
@@ -110,7 +110,7 @@ def vet_stored(pending: Pending) -> None:
             and abs(attempt.advantage) <= 1
             and len(pending.attempt.chosen) == len(pending.attempt.check.choices)
             and not any(dice_faults(check))
-            and all(-1 <= place < len(choice.options) for choice, place in made)
+            and all(-1 <= place < len(choice.options) for choice, place in attempt.places)
             and all(o.tone in TONES and o.share == share_in(o.share) for o in check.outcomes)
             and all(0 <= o.pick <= len(o.lines) for o in check.outcomes)
             and all(formulas.parsed(effect.by) for effect in check.effects)
