@@ -111,6 +111,19 @@ def test_a_secret_clock_has_no_say_in_whether_the_gm_is_asked():
         assert game.awaited() == {(GM, "agree")}
 
 
+@pytest.mark.parametrize(("declined", "filled"), [(False, 2), (True, 1)])
+def test_a_lock_takes_the_only_clock_unless_the_gm_chose_none(heist, declined, filled):
+    terms = heist.terms("Take a risk", "Brawl")
+    heist.move(GM, "start", about="The wall", heroes=(ANN, BO))
+    heist.move(ANN, "declare", intention="Climb", ready=True, **terms)
+    heist.move(BO, "declare", intention="Wait")
+    if declined:
+        heist.move(GM, "agree", **terms)
+    heist.move(GM, "lock")
+    heist.move(ANN, "roll", [4])
+    assert heist.play.context.clocks[0].filled == filled
+
+
 def test_a_bonus_does_not_outlive_its_roll_whatever_the_order_of_rewinds(heist):
     heist.tries(ANN, "Case the place", "", [6, 6])
     heist.move(GM, "start", about="Go", heroes=(ANN,))

@@ -47,6 +47,13 @@ def vet_price(play: Play, hero: int, attempt: Attempt, helper: int = 0) -> None:
         raise Refusal("too_dear", message, track=track, name=price.aid.name)
 
 
+def with_usual_clock(play: Play, attempt: Attempt) -> Attempt:
+    """Unless the GM says otherwise, a check that moves one clock takes the only one in view."""
+    shown = tuple(ClockChosen(c.id, c.name) for c in play.context.clocks if not c.secret)
+    sole = len(attempt.clocks) == len(shown) == 1 and not attempt.clocks[0].id
+    return replace(attempt, clocks=shown) if sole else attempt
+
+
 @dataclass(frozen=True)
 class Choosing:
     check: int = 0  # The chosen check's id; 0 means the first check that can use the chosen stat.
@@ -168,10 +175,7 @@ class Choosing:
     def _with_gms_terms(self, play: Play, attempt: Attempt) -> Attempt:
         check, clocks = attempt.check, {clock.id: clock.name for clock in play.context.clocks}
         if self.shown_check is None:
-            # With one kind of clock and one clock in view, the GM's form starts with that.
-            shown = tuple(ClockChosen(c.id, c.name) for c in play.context.clocks if not c.secret)
-            sole = len(attempt.clocks) == len(shown) == 1 and not attempt.clocks[0].id
-            return replace(attempt, clocks=shown) if sole else attempt
+            return with_usual_clock(play, attempt)
         offer = None
         if check.offers and self.offer:
             message = _("Give a number from %(low)s to %(high)s.")

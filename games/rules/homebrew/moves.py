@@ -6,7 +6,7 @@ from typing import Any
 from games.rules.frame import posting
 from games.rules.homebrew import allies, standing, state
 from games.rules.homebrew.checks import BY_GM
-from games.rules.homebrew.choosing import Choosing, vet, vet_target
+from games.rules.homebrew.choosing import Choosing, vet, vet_target, with_usual_clock
 from games.rules.homebrew.dice import Attempt
 from games.rules.homebrew.state import Amendment, Pending
 from games.rules.moves import Move
@@ -88,6 +88,13 @@ def holds_the_lock(play: Play, hero: int, attempt: Attempt) -> bool:
         attempt.advantage > 0 or attempt.modifier > 0,
     )
     return bool(asking) and (standing.gm_chooses(play, attempt) or (favoured and asking is True))
+
+
+def give_usual_clocks(turn: Turn) -> None:
+    """A lock agrees to the checks that the GM has not opened, as their forms would have begun."""
+    for pending in state.at_step(turn.play, turn.play.fight.step):
+        if not pending.agreed:
+            state.put(turn, replace(pending, attempt=with_usual_clock(turn.play, pending.attempt)))
 
 
 class Declare(Choosing, rounds.Declare):

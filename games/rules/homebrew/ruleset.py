@@ -70,6 +70,10 @@ class Homebrew(RoundRuleSet):
         own = next((pending.id for pending in checks if pending.hero == hero), None)
         return own or super().declared_roll(play, hero)
 
+    def begin_step(self, turn: Turn) -> None:
+        moves.give_usual_clocks(turn)
+        super().begin_step(turn)
+
     def order_round(self, turn: Turn) -> tuple[int, ...]:
         return npcs.order_round(turn)
 
